@@ -1,0 +1,34 @@
+"""Check the inequality chains of learning theory.
+
+The names in ``__all__`` are the public interface. Every submodule is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from symbounds.errors import AmbiguousInput as AmbiguousInput
+    from symbounds.errors import InputError as InputError
+    from symbounds.terms.reader import parse as parse
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that `symbounds --help` does not pay for sympy.
+_HOMES = {
+    "AmbiguousInput": "errors",
+    "InputError": "errors",
+    "parse": "terms.reader",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'symbounds' has no attribute {name!r}")
+    value = getattr(import_module(f"symbounds.{_HOMES[name]}"), name)
+    globals()[name] = value
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

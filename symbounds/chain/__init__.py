@@ -1,0 +1,1 @@
+"""Chains, and results that are proved by chains and by other results."""

@@ -1,0 +1,92 @@
+"""What a result says, and what checking it gives. Plain data, for LaTeX and the displays."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from symbounds.kernel.verdict import Status, Verdict
+from symbounds.terms.tree import Term
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A result's guarantee as one formula in real variables, for numbers, plots and LaTeX."""
+
+    formula: Term
+    conditions: tuple[Term, ...] = ()  # where it applies, integer(n) included
+    kind: str = "risk"  # risk, probability, sample size or value
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A result as written, with its abbreviations not expanded."""
+
+    id: str
+    title: str
+    source: str
+    claim: Term
+    hypotheses: tuple[tuple[str, Term], ...] = ()  # (name, formula)
+    definitions: tuple[tuple[Term, Term], ...] = ()  # (abbreviation, meaning)
+    note: str = ""
+    bound: Bound | None = None
+    repair: str = ""  # the id of the version that holds
+
+
+@dataclass(frozen=True)
+class Step:
+    """One checked line. In a chain its claim is a relation from the line before."""
+
+    label: str  # such as "2.3"
+    claim: Term  # as written
+    status: Status
+    rule: str
+    reason: str
+    why: str = ""  # the author's line of prose
+    verdict: Verdict | None = None  # the proof or counterexample; None for a cited step
+    cites: tuple[str, ...] = ()  # outside results that it rests on, directly or not
+    uses: tuple[str, ...] = ()  # ids of the results that it applies
+    hypotheses: tuple[str, ...] = ()  # names of the hypotheses that its proof used
+
+
+@dataclass(frozen=True)
+class CheckedChain:
+    """Steps that link up to one conclusion, or a single statement."""
+
+    conclusion: Term
+    steps: tuple[Step, ...]
+    status: Status
+    assumptions: tuple[Term, ...] = ()  # its own, beyond the hypotheses of its result
+    title: str = ""
+    cites: tuple[str, ...] = ()
+    choices: tuple[tuple[Term, Term], ...] = ()  # (parameter, chosen value)
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A check beside the proof: a remark, or a misprint with its correction."""
+
+    why: str
+    verdict: Verdict  # of the remark, or of the corrected form
+    printed: Verdict | None = None  # of the form as printed, for a misprint
+
+
+@dataclass(frozen=True)
+class CheckedResult:
+    statement: Statement
+    status: Status
+    reason: str
+    chains: tuple[CheckedChain, ...]
+    refutations: tuple[Verdict, ...] = ()  # of the statement itself, one for each model
+    asides: tuple[Aside, ...] = ()
+    cites: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()  # hypotheses that were taken away for this check
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(step for chain in self.chains for step in chain.steps)
+
+    @property
+    def broken_step(self) -> Step | None:
+        """The first step that does not hold."""
+        return next((step for step in self.steps if not step.status.holds), None)

@@ -1,0 +1,148 @@
+"""Goals, rules and theorems.
+
+A goal is valid if its claim is true (almost surely) wherever all its facts are. Inside the kernel
+every term has a value: x/0 is 0, and any other meaningless term is some unspecified real. So no
+rule may assume that a term is defined. Being defined is a separate claim (see ``defined``).
+
+A rule turns a goal into subgoals whose validity implies its own, or refuses. A ``Theorem`` comes
+only from closing a rule's subgoals with theorems, so a search can propose anything.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Concatenate, Generic, ParamSpec
+
+from symbounds.terms.tree import Term, conjuncts
+
+Arguments = ParamSpec("Arguments")
+Sentence = tuple[str | Term, ...]  # words and formulas, so that it can be printed or typeset
+_SEAL = object()
+
+
+class Refusal(Exception):
+    """A rule does not apply. The message says what is missing."""
+
+
+@dataclass(frozen=True)
+class Goal:
+    facts: tuple[Term, ...]
+    claim: Term
+
+    def to_show(self, claim: Term) -> Goal:
+        return Goal(self.facts, claim)
+
+    def assuming(self, *formulas: Term) -> Goal:
+        parts = [part for formula in formulas for part in conjuncts(formula)]
+        return Goal(tuple(dict.fromkeys([*self.facts, *parts])), self.claim)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return (*self.facts, self.claim)
+
+    @property
+    def is_real(self) -> bool:
+        return all(term.is_real for term in self.terms)
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """What a rule answers: the goals that remain, and a sentence for the reader.
+
+    An empty sentence marks bookkeeping that an explanation may leave out.
+    """
+
+    subgoals: Sequence[Goal] = ()
+    says: Sentence = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Theorem:
+    """A valid goal, with its derivation."""
+
+    goal: Goal
+    rule: str
+    says: Sentence
+    premises: tuple[Theorem, ...]
+    _seal: object = field(repr=False, default=None)
+
+    def __post_init__(self) -> None:
+        if self._seal is not _SEAL:
+            raise TypeError("only a kernel rule makes a theorem")
+        object.__setattr__(self, "_seal", None)  # or dataclasses.replace could forge one
+
+    def walk(self) -> Iterator[Theorem]:
+        """This theorem and each one that it rests on, once."""
+        seen, stack = {self}, [self]
+        while stack:
+            theorem = stack.pop()
+            yield theorem
+            new = [premise for premise in dict.fromkeys(theorem.premises) if premise not in seen]
+            seen.update(new)
+            stack.extend(reversed(new))
+
+
+@dataclass(frozen=True)
+class Inference:
+    """A rule that has accepted a goal, and waits for theorems of its subgoals."""
+
+    goal: Goal
+    rule: str
+    subgoals: tuple[Goal, ...]
+    says: Sentence
+    _seal: object = field(repr=False, default=None)
+
+    def __post_init__(self) -> None:
+        if self._seal is not _SEAL:
+            raise TypeError("only a kernel rule makes an inference")
+        object.__setattr__(self, "_seal", None)
+
+    def close(self, *premises: Theorem) -> Theorem:
+        if len(premises) != len(self.subgoals) or not all(map(settles, premises, self.subgoals)):
+            raise Refusal(f"the subgoals of the rule {self.rule!r} were not all proved")
+        return Theorem(self.goal, self.rule, self.says, premises, _SEAL)
+
+
+def settles(theorem: Theorem, goal: Goal) -> bool:
+    """Whether the theorem has the goal's claim, from the goal's facts or fewer."""
+    return (
+        isinstance(theorem, Theorem)
+        and theorem.goal.claim is goal.claim
+        and set(goal.facts).issuperset(theorem.goal.facts)
+    )
+
+
+class Rule(Generic[Arguments]):
+    """Call it with a goal and its arguments to get an ``Inference``, or a ``Refusal``."""
+
+    def __init__(
+        self, reduce: Callable[Concatenate[Goal, Arguments], Reduction], real_only: bool
+    ) -> None:
+        if not reduce.__module__.startswith("symbounds.kernel."):
+            raise TypeError("rules are defined in the kernel")
+        self.name = reduce.__name__.replace("_", " ").strip()
+        self.__doc__ = reduce.__doc__
+        self._reduce, self._real_only = reduce, real_only
+        RULES.append(self)
+
+    def __call__(self, goal: Goal, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Inference:
+        if self._real_only and not goal.is_real:
+            raise Refusal(f"the rule {self.name!r} is for real variables alone")
+        reduction = self._reduce(goal, *args, **kwargs)
+        if self._real_only and not all(subgoal.is_real for subgoal in reduction.subgoals):
+            raise Refusal(f"the rule {self.name!r} is for real variables alone")
+        return Inference(goal, self.name, tuple(reduction.subgoals), reduction.says, _SEAL)
+
+
+RULES: list[Rule[...]] = []
+
+
+def rule(reduce: Callable[Concatenate[Goal, Arguments], Reduction]) -> Rule[Arguments]:
+    """Declare a rule that is sound for every goal."""
+    return Rule(reduce, real_only=False)
+
+
+def real_rule(reduce: Callable[Concatenate[Goal, Arguments], Reduction]) -> Rule[Arguments]:
+    """Declare a rule for goals in real variables alone; it refuses all others."""
+    return Rule(reduce, real_only=True)

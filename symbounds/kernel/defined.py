@@ -1,0 +1,117 @@
+"""The conditions under which a written term has a meaning."""
+
+from typing import NamedTuple
+
+from symbounds.terms.binding import body_at
+from symbounds.terms.tree import (
+    RANGED,
+    E,
+    Term,
+    all_of,
+    any_of,
+    fact,
+    implies,
+    literal,
+    negate,
+    node,
+)
+
+
+class Condition(NamedTuple):
+    formula: Term
+    term: Term  # the part of the written term that needs it
+
+
+def conditions(term: Term) -> list[Condition]:
+    """What must hold for the term to be defined, inner terms first, without repeats.
+
+    The branches of ``If`` and the conclusion of ``implies`` count only where they are reached.
+    """
+    found: dict[Term, Condition] = {}
+    _collect(term, found, set())
+    return list(found.values())
+
+
+def _collect(term: Term, found: dict[Term, Condition], seen: set[Term]) -> None:
+    if term in seen:
+        return
+    seen.add(term)
+    needed: list[Condition] = []
+    if term.bound:
+        operands = term.args[1 + len(term.bound) :]
+        needed = [Condition(_under(term, c.formula), c.term) for c in conditions(term.args[0])]
+    elif term.op in ("if", "implies"):
+        operands = term.args[:1]
+        guards = (term.args[0], negate(term.args[0]))
+        for guard, branch in zip(guards, term.args[1:], strict=False):
+            needed += [Condition(implies(guard, c.formula), c.term) for c in conditions(branch)]
+    else:
+        operands = term.args
+    for operand in operands:
+        _collect(operand, found, seen)
+    for condition in [*(Condition(formula, term) for formula in _own(term)), *needed]:
+        found.setdefault(condition.formula, condition)
+
+
+def _under(binder: Term, formula: Term) -> Term:
+    """The condition, for each value that the binder gives its variables."""
+    if binder.op == "let":
+        return body_at(binder.with_args((formula, *binder.args[1:])), binder.args[2])
+    if binder.op != "lambda":
+        return Term("forall", (formula, *binder.args[1:]))
+    for leaf in binder.bound:
+        if formula is fact("integer", leaf):  # a lambda that indexes by its variable is a sequence
+            return all_of([])
+        formula = Term("forall", (formula, leaf))
+    return formula
+
+
+def _own(term: Term) -> list[Term]:
+    """What the top operator asks of its operands, less what plain numbers already meet."""
+    args = term.args
+    match term.op:
+        case "div":
+            return _sign("ne", args[1])
+        case "sqrt":
+            return _sign("ge", args[0])
+        case "log":
+            base = [*_sign("gt", args[1]), node("ne", args[1], 1)] if len(args) == 2 else []
+            return _sign("gt", args[0]) + base
+        case "lambertw":
+            lower = len(args) == 2 and literal(args[1]) == -1
+            return [node("ge", args[0], -node("exp", -1)), *(_sign("lt", args[0]) if lower else [])]
+        case "pow":
+            return _power(*args)
+        case "index":
+            return _whole(args[1])
+    if term.op in RANGED and len(args) == 4:
+        inhabited = [node("le", args[2], args[3])] if term.op in ("sup", "inf", "argmax") else []
+        return _whole(args[2]) + _whole(args[3]) + inhabited
+    return []
+
+
+def _sign(relation: str, term: Term) -> list[Term]:
+    value = literal(term)
+    if value is not None and {"ne": value != 0, "ge": value >= 0}.get(relation, False):
+        return []
+    if relation == "gt" and (term is E or (value is not None and value > 0)):
+        return []
+    return [node(relation, term, 0)]
+
+
+def _whole(term: Term) -> list[Term]:
+    value = literal(term)
+    return [] if value is not None and value.denominator == 1 else [fact("integer", term)]
+
+
+def _power(base: Term, exponent: Term) -> list[Term]:
+    value = literal(exponent)
+    if not _sign("gt", base):
+        return []
+    if value is not None and value.denominator == 1:
+        return [] if value >= 0 else _sign("ne", base)
+    if value is not None:
+        return _sign("ge" if value > 0 else "gt", base)
+    at_zero = all_of([node("eq", base, 0), node("ge", exponent, 0)])
+    negative = all_of([node("lt", base, 0), fact("integer", exponent)])
+    return [any_of([node("gt", base, 0), at_zero, negative])]

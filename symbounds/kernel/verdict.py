@@ -1,0 +1,96 @@
+"""Statuses, and the only ways to get a verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Protocol
+
+from symbounds.kernel.core import Refusal, Theorem, settles
+from symbounds.kernel.problem import Problem
+
+_SEAL = object()
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    UNDEFINED = "undefined"
+    VACUOUS = "vacuous"
+    UNKNOWN = "unknown"
+    CITED = "cited"
+    CONDITIONAL = "conditional"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+    @property
+    def holds(self) -> bool:
+        return self in (Status.PROVED, Status.CITED, Status.CONDITIONAL)
+
+
+class Counterexample(Protocol):
+    """A certified point or finite model, with the values that it gives."""
+
+    @property
+    def witness(self) -> Any:
+        """What ``Verdict.witness`` hands to the user."""
+
+    def describe(self) -> str:
+        """The witness and both sides' values, for a person."""
+
+    def to_json(self) -> dict[str, Any]: ...
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Verdict:
+    """The outcome of a check. Public: ``status``, ``reason``, ``witness`` and ``explain()``."""
+
+    status: Status
+    reason: str
+    problem: Problem
+    proofs: tuple[Theorem, ...] = ()
+    counterexample: Counterexample | None = None
+    _seal: object = field(default=None)
+
+    def __post_init__(self) -> None:
+        if self._seal is not _SEAL:
+            raise TypeError("only the kernel makes a verdict")
+        object.__setattr__(self, "_seal", None)  # or dataclasses.replace could forge one
+
+    @property
+    def witness(self) -> Any:
+        return None if self.counterexample is None else self.counterexample.witness
+
+    def __repr__(self) -> str:
+        return f"{self.status}: {self.reason}"
+
+
+def _issue(
+    status: Status,
+    reason: str,
+    problem: Problem,
+    proofs: Sequence[Theorem] = (),
+    counterexample: Counterexample | None = None,
+) -> Verdict:
+    """For the kernel's modules alone, each after its own check."""
+    return Verdict(status, reason, problem, tuple(proofs), counterexample, _SEAL)
+
+
+def proved(problem: Problem, theorems: Sequence[Theorem]) -> Verdict:
+    """From one theorem for each of ``problem.goals``."""
+    if len(theorems) != len(problem.goals) or not all(map(settles, theorems, problem.goals)):
+        raise Refusal("the theorems are not those of this problem")
+    where = "wherever the assumptions hold" if problem.assumptions else "everywhere"
+    return _issue(Status.PROVED, f"The claim is defined and true {where}.", problem, theorems)
+
+
+def vacuous(problem: Problem, theorem: Theorem) -> Verdict:
+    if not settles(theorem, problem.contradiction):
+        raise Refusal("the theorem does not show a contradiction in these assumptions")
+    return _issue(Status.VACUOUS, "The assumptions contradict each other.", problem, [theorem])
+
+
+def unknown(problem: Problem, reason: str) -> Verdict:
+    return _issue(Status.UNKNOWN, reason, problem)

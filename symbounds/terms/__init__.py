@@ -1,0 +1,1 @@
+"""Formulas as written: the tree, the text reader and writer, and the bridge to sympy."""

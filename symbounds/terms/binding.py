@@ -1,0 +1,103 @@
+"""Substitution that respects binders."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import count
+
+from symbounds.terms.tree import Term, random_var, var
+
+
+def fresh(stem: str, avoid: Iterable[Term]) -> Term:
+    """A variable named after ``stem`` that is free in none of ``avoid``."""
+    taken = {leaf.value for term in avoid for leaf in term.free}
+    if stem not in taken:
+        return var(stem)
+    stem = stem.rstrip("0123456789")
+    return next(var(f"{stem}{k}") for k in count(1) if f"{stem}{k}" not in taken)
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Put values for free leaves, all at once, renaming bound variables where they would clash.
+
+    A random value for a fixed variable stays outside any expectation: x := X turns E[x*Y]
+    into Let(E[x*Y], (x, X)), which is X*E[Y], and not into E[X*Y].
+    """
+    return _substitute(term, values, {})
+
+
+def _substitute(term: Term, values: Mapping[Term, Term], done: dict[Term, Term]) -> Term:
+    if term.free.isdisjoint(values):
+        return term
+    if not term.args:
+        return values[term]
+    if term not in done:
+        done[term] = _substitute_node(term, values, done)
+    return done[term]
+
+
+def _substitute_node(term: Term, values: Mapping[Term, Term], done: dict[Term, Term]) -> Term:
+    if term.reads_law:
+        for leaf, value in values.items():
+            if leaf.op == "var" and value.is_random and leaf in term.free:
+                held = fresh(leaf.value, [Term("let", (term, leaf, value)), *values.values()])
+                return Term("let", (substitute(term, {**values, leaf: held}), held, value))
+    if term.bound:
+        body = term.args[0]
+        inner = {k: v for k, v in values.items() if k in body.free and k not in term.bound}
+        bound = list(term.bound)
+        for k, leaf in enumerate(term.bound):
+            if any(leaf.value in value.names for value in inner.values()):
+                bound[k] = inner[leaf] = fresh(leaf.value, [body, *inner.values(), *bound])
+        outside = [_substitute(a, values, done) for a in term.args[1 + len(bound) :]]
+        return term.with_args([substitute(body, inner), *bound, *outside])
+    args = [_substitute(a, values, done) for a in term.args]
+    if term.op in ("index", "call") and len(args[0].bound) == len(args) - 1:
+        return apply(args[0], args[1:], term.op)
+    return term.with_args(args)
+
+
+def apply(function: Term, arguments: Sequence[Term], op: str = "call") -> Term:
+    """``function`` at ``arguments``, written out if it is a lambda."""
+    if function.op == "lambda" and len(function.bound) == len(arguments):
+        return substitute(function.args[0], dict(zip(function.bound, arguments, strict=True)))
+    return Term(op, (function, *arguments))
+
+
+def body_at(binder: Term, value: Term) -> Term:
+    """The body of a binder with ``value`` for its variable."""
+    return substitute(binder.args[0], {binder.args[1]: value})
+
+
+def mark_random(term: Term, names: Collection[str]) -> Term:
+    """The same term with the free variables of these names read as random."""
+    if term.names.isdisjoint(names):
+        return term
+    if not term.args:
+        return random_var(term.value)
+    if not term.bound:
+        return term.with_args([mark_random(a, names) for a in term.args])
+    inner = set(names) - {leaf.value for leaf in term.bound}
+    outside = [mark_random(a, names) for a in term.args[1 + len(term.bound) :]]
+    return term.with_args([mark_random(term.args[0], inner), *term.bound, *outside])
+
+
+@lru_cache(maxsize=100_000)
+def binder_height(term: Term) -> int:
+    """How many bound variables are nested in the term, at the most."""
+    return 0 if term.is_real else len(term.bound) + max(map(binder_height, term.args), default=0)
+
+
+@lru_cache(maxsize=100_000)
+def canonical(term: Term) -> Term:
+    """One fixed choice of bound names, so that terms which differ only in them are equal."""
+    if term.is_real:
+        return term
+    if not term.bound:
+        return term.with_args([canonical(a) for a in term.args])
+    body = term.args[0]
+    height = binder_height(body)
+    bound: list[Term] = []
+    for k in range(len(term.bound)):
+        bound.append(fresh(f"_{height + k}_", [term, *bound]))
+    body = canonical(substitute(body, dict(zip(term.bound, bound, strict=True))))
+    return term.with_args([body, *bound, *map(canonical, term.args[1 + len(bound) :])])
