@@ -1,6 +1,7 @@
 """The stated limits on input, and the check of a finished tree against them."""
 
 import math
+import sys
 
 from symbounds.errors import InputError
 from symbounds.terms.tree import Term
@@ -9,6 +10,9 @@ MAX_LENGTH = 100_000
 MAX_NESTING = 200
 MAX_DIGITS = 4_000  # of a typed number, and of its exponent of ten
 MAX_POWER_DIGITS = 1_000_000  # of a power of two numbers
+
+# Reading and printing take several frames a level, more than Python's default leaves room for.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 20 * MAX_NESTING))
 
 
 def check_limits(term: Term) -> Term:
