@@ -1,0 +1,153 @@
+"""Polynomial arithmetic, by Z3.
+
+Z3 sees only sums, products and order. Any other term is a fresh unknown, tied to the rest by its
+definition (quotients and roots) or by laws, so Z3's own meaning for x/0 or 0**0 plays no part.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import z3
+
+from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
+from symbounds.kernel.real.laws import instance
+from symbounds.kernel.real.signs import is_whole
+from symbounds.terms.tree import Term, literal, num
+
+Law = tuple[str, tuple[Term, ...]]
+MAX_DEGREE = 24
+_MAX_BITS = 10_000
+_SAME = {
+    "add": "+", "mul": "*", "neg": "-", "le": "<=", "lt": "<", "ge": ">=", "gt": ">", "eq": "=",
+    "ne": "distinct", "not": "not", "implies": "=>", "and": "and true", "or": "or false",
+}  # fmt: skip
+
+
+class Satisfiable(Refusal):
+    """The goal does not follow from the laws given, however long Z3 works."""
+
+
+class _Script:
+    """SMT-LIB text for some formulas. Names are numbered, so no user's text reaches Z3."""
+
+    def __init__(self, facts: Sequence[Term], integers: bool) -> None:
+        self.known, self.integers = frozenset(facts), integers
+        self.lines: list[str] = []
+        self.done: dict[Term, str] = {}
+
+    def unknown(self, sort: str = "Real") -> str:
+        name = f"v{len(self.lines)}"
+        self.lines.append(f"(declare-const {name} {sort})")
+        return name
+
+    def require(self, text: str) -> None:
+        self.lines.append(f"(assert {text})")
+
+    def text(self, term: Term) -> str:
+        if term not in self.done:
+            text = self._text(term)
+            if len(text) > 200:  # shared subterms must not be written out again and again
+                name, sort = f"v{len(self.lines)}", "Bool" if term.is_formula else "Real"
+                self.lines.append(f"(define-fun {name} () {sort} {text})")
+                text = name
+            self.done[term] = text
+        return self.done[term]
+
+    def _text(self, term: Term) -> str:
+        op, value = term.op, literal(term)
+        if value is not None:
+            if max(abs(value.numerator), value.denominator).bit_length() > _MAX_BITS:
+                return self.unknown()
+            size = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
+            return f"(- {size})" if value < 0 else size
+        if op in _SAME:
+            return f"({_SAME[op]} {' '.join(map(self.text, term.args))})"
+        if op == "div":
+            return self._quotient(*map(self.text, term.args), literal(term.args[1]))
+        if op == "sqrt":
+            return self._power(term.args[0], Fraction(1, 2))
+        if op == "pow" and (exponent := literal(term.args[1])) is not None:
+            return self._power(term.args[0], exponent)
+        if op == "abs":
+            inner = self.text(term.args[0])
+            return f"(ite (< {inner} 0.0) (- {inner}) {inner})"
+        if op in ("min", "max"):
+            name, parts = self.unknown(), list(map(self.text, term.args))
+            for part in parts:
+                self.require(f"({'<=' if op == 'min' else '>='} {name} {part})")
+            self.require(f"(or {' '.join(f'(= {name} {part})' for part in parts)})")
+            return name
+        if op == "fact":
+            if self.integers:
+                return f"(is_int {self.text(term.args[0])})"
+            return "true" if is_whole(term.args[0], self.known) else self.unknown("Bool")
+        if self.integers and op in ("floor", "ceil"):
+            return f"(to_real {self.unknown('Int')})"
+        return self.unknown()
+
+    def _quotient(self, top: str, bottom: str, constant: Fraction | None) -> str:
+        if constant:
+            return f"(* {top} {self.text(num(1 / constant))})"
+        name = self.unknown()
+        self.require(f"(ite (= {bottom} 0.0) (= {name} 0.0) (= (* {name} {bottom}) {top}))")
+        return name
+
+    def _power(self, base: Term, exponent: Fraction) -> str:
+        p, q = exponent.numerator, exponent.denominator
+        if max(abs(p), q) > MAX_DEGREE:
+            return self.unknown()
+        inner = self.text(base)
+        raised = f"(* 1.0 {' '.join([inner] * abs(p))})"
+        if p >= 0 and q == 1:
+            return raised
+        name = self.unknown()
+        root = f"(* 1.0 {' '.join([name] * q)})"
+        equation = f"(= {root} {raised})" if p > 0 else f"(= (* {root} {raised}) 1.0)"
+        if q == 1:
+            self.require(f"(or (= {inner} 0.0) {equation})")
+        else:
+            guard = f"({'>=' if p > 0 else '>'} {inner} 0.0)"
+            self.require(f"(=> {guard} (and (>= {name} 0.0) {equation}))")
+        return name
+
+
+@cache
+def _engine(name: str) -> Any:
+    context = z3.Context()
+    steps = {
+        "cells": ("simplify", "elim-term-ite", "tseitin-cnf-core", "nlsat"),
+        "solve": ("simplify", "qfnra-nlsat"),
+    }.get(name, ("simplify", "smt"))
+    return z3.Then(*steps, ctx=context)
+
+
+@real_rule
+def arithmetic(
+    goal: Goal, laws: Sequence[Law], engine: str, work: int, seconds: float
+) -> Reduction:
+    """The facts, some instances of the laws and the negated claim have no real solution.
+
+    Only the engine "integers" knows that integers are discrete; the others go by the laws.
+    """
+    instances = [instance(name, *values) for name, values in laws]
+    if not all(formula.is_real for formula in instances):
+        raise Refusal("the laws are about real variables alone")
+    script = _Script(goal.facts, engine == "integers")
+    for formula in (*goal.facts, *instances, Term("not", (goal.claim,))):
+        script.require(script.text(formula))
+    solver = _engine(engine).solver()
+    solver.set(rlimit=work, timeout=max(1, int(1000 * seconds)), ctrl_c=False)
+    try:
+        solver.from_string("\n".join(script.lines))
+        answer = solver.check()
+    except z3.Z3Exception as error:
+        raise Refusal(f"Z3 stopped: {error}") from None
+    if answer == z3.sat:
+        raise Satisfiable("it does not follow by arithmetic alone")
+    if answer != z3.unsat:
+        raise Refusal("Z3 gave no answer within its limit")
+    topics = sorted({name.split()[0] for name, _ in laws} - {"gap", "inverse", "e", "pi"})
+    basis = f" and the basic laws of {', '.join(topics)}" if topics else ""
+    return Reduction(says=(f"By arithmetic{basis}.",))

@@ -1,0 +1,1 @@
+"""The search for proofs. It is untrusted: it only proposes rules to the kernel."""

@@ -1,0 +1,163 @@
+"""Proofs in one step: by signs, or by Z3 with the laws that the goal's terms call for."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import combinations, permutations
+
+from symbounds.budget import Budget
+from symbounds.kernel.core import Goal, Refusal, Theorem
+from symbounds.kernel.real.laws import instance
+from symbounds.kernel.real.signs import evident, is_evident, is_whole
+from symbounds.kernel.real.solver import MAX_DEGREE, Law, Satisfiable, arithmetic
+from symbounds.terms.tree import ONE, RELATIONS, ZERO, E, Term, all_of, literal
+
+_MAX_PAIRS = 7  # terms of one kind that are compared with each other
+
+
+def is_transcendental(term: Term) -> bool:
+    """Whether Z3 knows nothing of this term but what the laws tell it."""
+    if term.op == "pow":
+        exponent = literal(term.args[1])
+        return exponent is None or max(abs(exponent.numerator), exponent.denominator) > MAX_DEGREE
+    return term.op in ("exp", "log", "cosh", "sinh", "tanh", "lambertw", "const")
+
+
+@lru_cache(maxsize=50_000)
+def grade(term: Term) -> int:
+    """0 for a linear term, 1 for an algebraic one, 2 for any other."""
+    if is_transcendental(term):
+        return 2
+    varying = [part for part in term.args if part.free]
+    curved = (
+        term.op in ("pow", "sqrt")
+        or (term.op == "mul" and len(varying) > 1)
+        or (term.op == "div" and literal(term.args[1]) is None)
+    )
+    return max([int(curved), *map(grade, term.args)])
+
+
+def connected(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
+    """The facts that share a variable with the claim, directly or through each other."""
+    reached, size = set(claim.free), -1
+    if not reached:
+        return tuple(facts)
+    while size != len(reached):
+        size = len(reached)
+        for formula in facts:
+            if not reached.isdisjoint(formula.free):
+                reached |= formula.free
+    return tuple(formula for formula in facts if formula.free <= reached)
+
+
+def _definitions(term: Term) -> list[Law]:
+    args = term.args
+    if term.op == "const":
+        return [(term.value, ())]
+    if term.op in ("cosh", "sinh", "tanh", "floor", "ceil"):
+        return [(term.op, args)]
+    if term.op == "log" and len(args) == 2:
+        return [("log base", args)]
+    if term.op == "lambertw":
+        return [("lambertw" + "".join(f" {literal(branch)}" for branch in args[1:]), args[:1])]
+    if term.op == "pow" and is_transcendental(term):
+        return [("power edge", args), ("power sign", args), ("power", args)]
+    return []
+
+
+def laws_for(goal: Goal, curved: bool) -> list[Law]:
+    """Definitions, signs and order; with ``curved``, the laws that are not linear too."""
+    laws: dict[Law, None] = {}
+    terms: dict[Term, None] = {}
+    fresh = list(goal.terms)
+    while fresh:
+        found = [term for term in all_of(fresh).walk() if term not in terms]
+        terms.update(dict.fromkeys(found))
+        new = [law for term in found for law in _definitions(term) if law not in laws]
+        laws.update(dict.fromkeys(new))
+        fresh = [instance(name, *values) for name, values in new]
+    exps = [t.args[0] for t in terms if t.op == "exp"]
+    logs = [t.args[0] for t in terms if t.op == "log" and len(t.args) == 1]
+    more: list[Law] = [("e", ())] if ONE in exps or E in logs else []
+    for name, arguments in (("exp", exps), ("log", logs)):
+        kinds = ("sign", "tangent", "pole") if curved else ("sign", "tangent")
+        more += [(f"{name} {kind}", (a,)) for a in arguments for kind in kinds]
+        more += [(f"{name} order", pair) for pair in combinations(arguments[-_MAX_PAIRS:], 2)]
+    more += [("inverse", (a, b)) for a in exps[-4:] for b in logs[-4:]]
+    powers = [t for t in terms if t.op == "pow" and is_transcendental(t)][-_MAX_PAIRS:]
+    for first, second in permutations(powers, 2):
+        if first.args[1] is second.args[1]:
+            more.append(("power base", (first.args[0], second.args[0], first.args[1])))
+        elif first.args[0] is second.args[0]:
+            more.append(("power step", (*first.args, second.args[1])))
+    more += [("power whole", t.args) for t in powers if node_is_integer(t, terms)]
+    return [*laws, *more, *_gaps(goal, terms)]
+
+
+def node_is_integer(power: Term, terms: Iterable[Term]) -> bool:
+    return any(t.op == "fact" and power in t.walk() for t in terms)
+
+
+def _gaps(goal: Goal, terms: Iterable[Term]) -> list[Law]:
+    rounded = [t for t in terms if t.op in ("floor", "ceil")]
+    if not rounded and not any(formula.op == "fact" for formula in goal.facts):
+        return []
+    pairs = [t.args for t in all_of(goal.terms).walk() if t.op in RELATIONS]
+    pairs += [(t, bound) for t in rounded for bound in (ZERO, ONE)]
+    pairs += combinations(rounded[:4], 2)
+    return [("gap", pair) for pair in pairs if all(is_whole(side, goal.facts) for side in pair)]
+
+
+@lru_cache(maxsize=20_000)
+def _attempts(goal: Goal) -> dict[tuple[str, bool], Theorem | float]:
+    """For each way of asking Z3, the theorem, or the most work that has been spent in vain."""
+    return {}
+
+
+def ask(goal: Goal, engine: str, work: int, budget: Budget, curved: bool = False) -> Theorem | None:
+    attempts, way = _attempts(goal), (engine, curved)
+    before = attempts.get(way, 0)
+    if isinstance(before, Theorem):
+        return before
+    if before >= work:
+        return None
+    budget.check()
+    seconds = min(budget.left, work / 100_000)
+    try:
+        theorem = arithmetic(goal, laws_for(goal, curved), engine, work, seconds).close()
+    except Satisfiable:
+        attempts[way] = float("inf")
+    except Refusal:
+        budget.check()
+        attempts[way] = work
+    else:
+        attempts[way] = theorem
+        return theorem
+    return None
+
+
+def by_signs(goal: Goal) -> Theorem | None:
+    return evident(goal).close() if is_evident(goal.claim, goal.facts) else None
+
+
+def _has_integers(goal: Goal) -> bool:
+    return any(t.op in ("fact", "floor", "ceil") for t in all_of(goal.terms).walk())
+
+
+def directly(goal: Goal, budget: Budget, work: int = 10_000) -> Theorem | None:
+    """Try the simplest facts first: those that do not matter slow Z3 down."""
+    if theorem := by_signs(goal):
+        return theorem
+    claim = goal.claim
+    near = connected(goal.facts, claim)
+    own = [f for f in near if f.free <= claim.free and grade(f) <= grade(claim)]
+    simple = connected([f for f in near if grade(f) == 0 or f in own], claim)
+    for facts in dict.fromkeys([simple, near]):
+        part = Goal(facts, claim)
+        level = max(map(grade, part.terms))
+        if theorem := ask(part, "cells" if level else "linear", work, budget):
+            return theorem
+    if _has_integers(part) and (theorem := ask(part, "integers", work, budget)):
+        return theorem
+    if level and _attempts(part)["cells", False] != float("inf"):
+        return ask(part, "linear", work, budget)
+    return None
