@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from symbounds.checking import check as check
     from symbounds.errors import AmbiguousInput as AmbiguousInput
     from symbounds.errors import InputError as InputError
     from symbounds.terms.reader import parse as parse
@@ -17,6 +18,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "AmbiguousInput": "errors",
     "InputError": "errors",
+    "check": "checking",
     "parse": "terms.reader",
 }
 __all__ = sorted(_HOMES)

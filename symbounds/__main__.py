@@ -1,0 +1,5 @@
+import sys
+
+from symbounds.cli import main
+
+sys.exit(main())

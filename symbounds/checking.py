@@ -1,0 +1,62 @@
+"""The public check of one claim."""
+
+from typing import Any
+
+from symbounds import worker
+from symbounds.budget import Budget
+from symbounds.inputs import listed, make_problem, to_seconds
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.verdict import Verdict, unknown
+
+
+def check(
+    claim: Any,
+    assume: Any = (),
+    integers: Any = (),
+    random: Any = (),
+    timeout: float = 10,
+    *,
+    functions: Any = (),
+    hints: Any = (),
+    model: Any = None,
+) -> Verdict:
+    """Prove or refute a claim, given as text or as a sympy relation.
+
+    ``assume`` lists conditions. ``integers``, ``random`` and ``functions`` list the names that
+    are integers, random variables and unspecified functions. ``hints`` suggest steps of a proof,
+    and ``model`` a counterexample; both are checked. The search runs in a subprocess and is
+    stopped after ``timeout`` seconds.
+
+    The verdict has ``status``, ``reason``, ``witness`` and ``explain()``.
+    Raises ``InputError`` for input that cannot be used.
+    """
+    seconds = to_seconds(timeout)
+    problem = make_problem(claim, assume, integers, random, functions)
+    return check_problem(problem, seconds, tuple(listed(hints, "hints")), model)
+
+
+def check_problem(
+    problem: Problem, seconds: float, hints: tuple[Any, ...] = (), model: Any = None
+) -> Verdict:
+    """``decide`` under the hard limits."""
+    try:
+        return worker.run(_Decider(), problem, seconds, hints, model, timeout=seconds)
+    except worker.Stopped as stopped:
+        return unknown(problem, stopped.reason)
+
+
+class _Decider:
+    """Unpickles as the deciding function, so that only the worker imports the searches."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Decider, (), "loaded"
+
+    def __setstate__(self, state: str) -> None:
+        import symbounds.decide  # noqa: F401  (before the task's clock starts)
+
+    def __call__(
+        self, problem: Problem, seconds: float, hints: tuple[Any, ...], model: Any
+    ) -> Verdict:
+        from symbounds.decide import decide
+
+        return decide(problem, Budget(seconds), hints, model)

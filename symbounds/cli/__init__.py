@@ -1,0 +1,73 @@
+"""The command line.
+
+Each module of COMMANDS has ``register(commands)``, which adds its subparsers and gives each a
+``run(arguments) -> exit status`` through ``set_defaults``. These modules import the library
+inside ``run``, so that ``--help`` stays quick. An ``InputError`` becomes exit status 2 here.
+"""
+
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from symbounds import __version__
+from symbounds.cli.common import BAD_INPUT, Parser, print_json
+from symbounds.errors import InputError
+
+COMMANDS = [
+    "check",
+]
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="symbounds",
+        description="Check the inequality chains of learning theory.",
+        epilog="Exit status: 0 all proved, cited or conditional; 1 something refuted, undefined "
+        "or vacuous; 2 bad input; 3 something unknown.",
+    )
+    parser.add_argument("--version", action="version", version=f"symbounds {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in COMMANDS:
+        import_module(f"{__name__}.{name}").register(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(words)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("\ninterrupted", file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        with contextlib.suppress(OSError):  # or Python would complain again as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    return status
+
+
+def _run(words: list[str]) -> int:
+    parser = build_parser()
+    if not words:
+        parser.print_help(sys.stderr)
+        return BAD_INPUT
+    try:
+        arguments = parser.parse_args(words)
+        return int(arguments.run(arguments))
+    except InputError as error:
+        readings = [str(reading) for reading in getattr(error, "readings", ())]
+        if "--json" in words:
+            print_json({"error": str(error), "readings": readings})
+        print(f"symbounds: error: {error}", file=sys.stderr)
+        for reading in readings:
+            print(f"  it could mean: {reading}", file=sys.stderr)
+        return BAD_INPUT

@@ -1,0 +1,85 @@
+"""``symbounds check``: one claim, or a draft in LaTeX."""
+
+import os
+from argparse import Namespace
+from importlib import import_module
+
+from symbounds.cli.common import (
+    Commands,
+    add_json,
+    add_list,
+    add_timeout,
+    exit_status,
+    print_json,
+    witness_json,
+)
+from symbounds.errors import InputError
+
+_CLAIM_FLAGS = ("assume", "integer", "random", "function", "explain")
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "check",
+        help="prove or refute a claim, or check the steps in a .tex file",
+        description="Prove or refute a claim, or check each displayed step of a LaTeX draft.",
+        epilog='Example: symbounds check "log(1+x) <= x" -a "x > -1" --explain',
+    )
+    parser.add_argument("claim", metavar="CLAIM|FILE.tex")
+    add_timeout(parser, "seconds for the claim (default 10), or for each step of a file", None)
+    add_json(parser)
+    claim = parser.add_argument_group("for a claim")
+    add_list(claim, "-a", "--assume", metavar="CONDITION", help="an assumption")
+    add_list(claim, "--integer", metavar="NAME", help="a name that is an integer")
+    add_list(claim, "--random", metavar="NAME", help="a name that is random")
+    add_list(claim, "--function", metavar="NAME", help="a name that is an unspecified function")
+    claim.add_argument("--explain", action="store_true", help="print the proof")
+    draft = parser.add_argument_group("for a file")
+    draft.add_argument(
+        "--allow-unknown", action="store_true", help="exit with 0 if steps are only left open"
+    )
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> int:
+    if _names_a_file(arguments.claim):
+        for flag in _CLAIM_FLAGS:
+            if getattr(arguments, flag):
+                raise InputError(
+                    f"--{flag} is for a single claim; a file declares its symbols in comments "
+                    "such as '% symbounds assume: $n \\ge 1$'"
+                )
+        arguments.file = arguments.claim
+        arguments.timeout = 10 if arguments.timeout is None else arguments.timeout
+        return int(import_module("symbounds.cli.draft").run(arguments))
+    if arguments.allow_unknown:
+        raise InputError("--allow-unknown is for a .tex file")
+    return _check_claim(arguments)
+
+
+def _names_a_file(word: str) -> bool:
+    if word.lower().endswith((".tex", ".ltx")):
+        return True
+    if os.path.exists(word) and not set(word) & set("<=>≤≥≠("):
+        raise InputError(f"{word} is neither a claim nor a .tex file")
+    return False
+
+
+def _check_claim(arguments: Namespace) -> int:
+    from symbounds.checking import check
+
+    verdict = check(
+        arguments.claim,
+        arguments.assume,
+        arguments.integer,
+        arguments.random,
+        10 if arguments.timeout is None else arguments.timeout,
+        functions=arguments.function,
+    )
+    if arguments.json:
+        print_json(
+            {"status": verdict.status, "reason": verdict.reason, "witness": witness_json(verdict)}
+        )
+    else:
+        print(verdict)
+    return exit_status([verdict.status])

@@ -1,0 +1,60 @@
+"""What the commands share: the argument parser, exit statuses and JSON."""
+
+import argparse
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NoReturn, TypeAlias
+
+from symbounds.errors import InputError
+
+HOLDS, FAILS, BAD_INPUT, OPEN = 0, 1, 2, 3
+Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
+
+
+class Parser(argparse.ArgumentParser):
+    """Raises InputError for bad usage, and takes ``-x**2 <= 0`` as a formula, not an option."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # An abbreviation that works today would break when a flag is added.
+        super().__init__(*args, **{"allow_abbrev": False, **kwargs})
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see '{self.prog} --help')")
+
+    def _parse_optional(self, word: str) -> Any:
+        is_option = re.fullmatch(r"--[A-Za-z][-\w]*(=.*)?|-[A-Za-z]=.*|-[jo][\w./]+", word, re.S)
+        if is_option or word in self._option_string_actions:
+            return super()._parse_optional(word)
+        return None
+
+
+def exit_status(statuses: Iterable[str]) -> int:
+    found = set(statuses)
+    if found & {"refuted", "undefined", "vacuous"}:
+        return FAILS
+    return OPEN if "unknown" in found else HOLDS
+
+
+def print_json(fields: Mapping[str, Any]) -> None:
+    """The one object that ``--json`` prints."""
+    print(json.dumps({"schema": 1, **fields}, indent=2))
+
+
+def witness_json(verdict: Any) -> dict[str, Any] | None:
+    """The witness of a verdict, or None if there is no verdict or no witness."""
+    counterexample = None if verdict is None else verdict.counterexample
+    return None if counterexample is None else dict(counterexample.to_json())
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def add_timeout(parser: argparse.ArgumentParser, what: str, default: float | None = 10) -> None:
+    parser.add_argument("--timeout", type=float, default=default, metavar="S", help=what)
+
+
+def add_list(parser: argparse._ActionsContainer, *flags: str, metavar: str, help: str) -> None:
+    """A flag that may be repeated."""
+    parser.add_argument(*flags, action="append", default=[], metavar=metavar, help=help)

@@ -1,0 +1,172 @@
+"""Give a problem its status, by sharing a time budget between the searches."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import Any, TypeVar
+
+from symbounds.budget import Budget, OutOfTime
+from symbounds.errors import InputError
+from symbounds.kernel.core import Goal, Refusal, Theorem
+from symbounds.kernel.defined import conditions
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.verdict import Status, Verdict, proved, unknown, vacuous
+from symbounds.worker.process import debugging
+
+Found = TypeVar("Found")
+
+
+def _search(module: str, name: str) -> Callable[..., Any]:
+    try:
+        return getattr(import_module(f"symbounds.{module}"), name, lambda *args, **kwargs: None)
+    except ModuleNotFoundError:
+        return lambda *args, **kwargs: None
+
+
+prove_real = _search("prove.real", "prove_real")
+prove_chance = _search("prove.chance", "prove")
+find_point = _search("refute.points", "find_counterexample")
+find_example_point = _search("refute.points", "find_example")
+find_model = _search("refute.models", "find_model")
+find_example_model = _search("refute.models", "find_example")
+refute_with = _search("refute.models", "refute_with")
+
+
+def decide(
+    problem: Problem, budget: Budget, hints: Sequence[Any] = (), model: Any = None
+) -> Verdict:
+    """The verdict, worked out in this process. ``model`` is tried as a counterexample first."""
+    return _Decision(problem, budget, hints).run(model)
+
+
+class _Decision:
+    def __init__(self, problem: Problem, budget: Budget, hints: Sequence[Any]) -> None:
+        self.problem, self.budget, self.hints = problem, budget, hints
+        self.theorems: dict[Goal, Theorem] = {}
+        self.refusals: dict[Goal, str] = {}
+        self.remarks: list[str] = []
+        self.has_example = not problem.assumptions
+        self.proof_cut_short = self.refutation_cut_short = False
+
+    def run(self, model: Any) -> Verdict:
+        budget = self.budget
+        verdict = (
+            self.try_model(model)
+            or self.refute(budget.share(0.1, 1.0), quick=True)
+            or self.prove(budget.share(0.2 if self.problem.is_real else 0.5), quick=True)
+            or self.refute(budget.share(0.2 if self.problem.is_real else 0.5))
+            or self.contradict(budget.share(0.15, 1.0), quick=True)
+            or self.prove(budget.share(0.8 if self.refutation_cut_short else 0.9))
+            or (self.refute(budget.share(0.9)) if self.refutation_cut_short else None)
+            or self.contradict(budget)
+        )
+        return verdict or unknown(self.problem, self.what_is_open())
+
+    def attempt(self, task: str, search: Callable[[], Found]) -> Found | None:
+        """A search may fail in any way; it is untrusted, and the others still get their turn."""
+        try:
+            return search()
+        except OutOfTime:
+            return None
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:
+            if debugging():
+                raise
+            cause = f"{type(error).__name__}: {error}".splitlines()[0][:200]
+            self.remarks.append(f"The search for {task} hit an internal error ({cause}).")
+            return None
+
+    def try_model(self, model: Any) -> Verdict | None:
+        if model is None:
+            return None
+        verdict = self.attempt(
+            "the model's values", lambda: refute_with(self.problem, model, self.budget.share(0.9))
+        )
+        if verdict is None or verdict.status != Status.UNKNOWN:
+            return verdict
+        self.remarks.append(verdict.reason)
+        return None
+
+    def refute(self, budget: Budget, quick: bool = False) -> Verdict | None:
+        find = find_point if self.problem.is_real else find_model
+        verdict = self.attempt("a counterexample", lambda: find(self.problem, budget, quick=quick))
+        self.refutation_cut_short = not budget.left
+        return verdict
+
+    def prove(self, budget: Budget, quick: bool = False) -> Verdict | None:
+        goals = self.problem.goals
+        for goal in goals:
+            if goal not in self.theorems:
+                hints = self.hints if goal is goals[-1] else ()
+                theorem = self.prove_goal(goal, budget, quick, hints)
+                if theorem is not None:
+                    self.theorems[goal] = theorem
+                elif not quick:
+                    break
+        self.proof_cut_short = not budget.left
+        if not self.theorems.keys() >= set(goals):
+            return None
+        return self.unless_vacuous(proved(self.problem, [self.theorems[goal] for goal in goals]))
+
+    def prove_goal(
+        self, goal: Goal, budget: Budget, quick: bool, hints: Sequence[Any] = ()
+    ) -> Theorem | None:
+        def search() -> Theorem | None:
+            if goal.is_real:
+                return prove_real(goal, budget, quick=quick, hints=hints)
+            if goal.claim.is_real:
+                part = Goal(tuple(fact for fact in goal.facts if fact.is_real), goal.claim)
+                theorem = prove_real(part, budget.share(0.5), quick=quick, hints=hints)
+                if theorem is not None:
+                    return theorem
+            if goal in self.refusals:
+                return None
+            try:
+                return prove_chance(goal, budget)
+            except Refusal as refusal:
+                if budget.left:
+                    self.refusals[goal] = str(refusal)
+                return None
+
+        return self.attempt("a proof", search)
+
+    def unless_vacuous(self, verdict: Verdict) -> Verdict:
+        """Contradictory assumptions prove anything, so a proof is not yet an answer."""
+        budget = self.budget
+        contradiction = self.contradict(budget.share(0.3, 0.5), quick=True) or self.contradict(
+            budget if self.problem.is_real else budget.share(0.5, 1.0)
+        )
+        if contradiction is not None:
+            return contradiction
+        if self.has_example or not self.problem.is_real:
+            return verdict
+        reason = (
+            "The claim follows from the assumptions, but they may contradict each other: "
+            "no point that meets them all was found."
+        )
+        return unknown(self.problem, " ".join([reason, *dict.fromkeys(self.remarks)]))
+
+    def contradict(self, budget: Budget, quick: bool = False) -> Verdict | None:
+        """Look for an example that meets the assumptions; failing that, for a contradiction."""
+        if not self.has_example:
+            find = find_example_point if self.problem.is_real else find_example_model
+            example = self.attempt("an example", lambda: find(self.problem, budget.share(0.5)))
+            self.has_example = example is not None
+        if self.has_example:
+            return None
+        theorem = self.prove_goal(self.problem.contradiction, budget, quick)
+        return None if theorem is None else vacuous(self.problem, theorem)
+
+    def what_is_open(self) -> str:
+        goals = self.problem.goals
+        position = next(k for k, goal in enumerate(goals) if goal not in self.theorems)
+        needs = conditions(self.problem.claim)
+        limit = " within the time limit" if self.proof_cut_short else ""
+        if position < len(needs):
+            formula, term = needs[position]
+            reason = f"{term} is defined only if {formula}, which was not settled{limit}"
+        else:
+            reason = f"Neither a proof nor a counterexample was found{limit}"
+        if self.refusals.get(goals[position]):
+            reason += f": {self.refusals[goals[position]].rstrip('.')}"
+        return " ".join([f"{reason}.", *dict.fromkeys(self.remarks)])

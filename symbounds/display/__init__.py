@@ -1,0 +1,1 @@
+"""Terminal, notebook, plots and report."""

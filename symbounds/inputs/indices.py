@@ -1,0 +1,142 @@
+"""Subscripts: which names count, and which assumptions hold for every index."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+
+from symbounds.terms.binding import fresh
+from symbounds.terms.tree import (
+    RANGED,
+    Term,
+    all_of,
+    conjuncts,
+    fact,
+    implies,
+    literal,
+    node,
+    var,
+)
+
+_KEEPS_WHOLE = frozenset({"add", "neg", "mul", "pow", "min", "max", "abs"})
+
+
+def quantify_indices(
+    assumptions: Sequence[Term],
+    claim: Term,
+    integers: Collection[str] = (),
+    *,
+    known: Sequence[Term] = (),
+) -> tuple[Term, ...]:
+    """Each assumption, made to hold for every value of its free indices.
+
+    A fixed name in a subscript is a free index unless it is a parameter: it stands outside
+    subscripts in the claim, or in an assumption that does not subscript with it, or it is a
+    declared integer that is free in the claim. An index that also stands outside subscripts, as
+    in ``a[i] <= 1/i``, starts at 1, or at 0 if the claim does. ``known`` holds facts about single
+    names, such as those of sympy symbols; they restrict an index without making it a parameter.
+    """
+    parts = [part for assumption in assumptions for part in conjuncts(assumption)]
+    declarations = [part for part in (*parts, *known) if _declares_integer(part)]
+    declared = {*integers, *(part.args[0].value for part in declarations)}
+    parameters = {*_places(claim)[1], *(declared & claim.names)}
+    for part in parts:
+        inside, outside = _places(part)
+        if part not in declarations:
+            parameters.update(name for name in outside if name not in inside)
+    start = 0 if _starts_at_zero(claim) else 1
+    return tuple(_quantified(term, parameters, start, known) for term in assumptions)
+
+
+def _quantified(assumption: Term, parameters: set[str], start: int, known: Sequence[Term]) -> Term:
+    inside, outside = _places(assumption)
+    for name in reversed([name for name in inside if name not in parameters]):
+        index = var(name)
+        guards = [fact("integer", index)]
+        if name in outside:
+            guards.append(node("ge", index, start))
+        guards += [term for term in known if term.free == {index}]
+        assumption = Term("forall", (implies(all_of(dict.fromkeys(guards)), assumption), index))
+    return assumption
+
+
+def _declares_integer(formula: Term) -> bool:
+    return formula.op == "fact" and formula.value == "integer" and formula.args[0].op == "var"
+
+
+def _places(formula: Term) -> tuple[dict[str, None], dict[str, None]]:
+    """The free fixed names that stand inside subscripts, and those outside, in written order."""
+    inside: dict[str, None] = {}
+    outside: dict[str, None] = {}
+    seen = set()
+
+    def visit(term: Term, bound: frozenset[Term], subscript: bool) -> None:
+        if term.free <= bound or (term, bound, subscript) in seen:
+            return
+        seen.add((term, bound, subscript))
+        if term.op == "var":
+            (inside if subscript else outside)[term.value] = None
+        elif term.bound:
+            visit(term.args[0], bound.union(term.bound), subscript)
+            for operand in term.args[1 + len(term.bound) :]:
+                visit(operand, bound, subscript)
+        else:
+            for k, operand in enumerate(term.args):
+                is_head = k == 0 and term.op in ("index", "call") and not operand.args
+                visit(operand, bound, not is_head and (subscript or (term.op, k) == ("index", 1)))
+
+    visit(formula, frozenset(), False)
+    return inside, outside
+
+
+def _starts_at_zero(claim: Term) -> bool:
+    return any(
+        (term.op == "index" and literal(term.args[1]) == 0)
+        or (term.op in RANGED and len(term.args) == 4 and literal(term.args[2]) == 0)
+        for term in claim.walk()
+    )
+
+
+def scoped(term: Term) -> Iterator[tuple[Term, frozenset[Term]]]:
+    """Each subterm in written order, with the variables that are bound around it."""
+    seen: set[tuple[Term, frozenset[Term]]] = set()
+    stack: list[tuple[Term, frozenset[Term]]] = [(term, frozenset())]
+    while stack:
+        place = stack.pop()
+        if place not in seen:
+            seen.add(place)
+            yield place
+            part, bound = place
+            inner = bound.union(part.bound)
+            below = [(a, inner if k <= len(part.bound) else bound) for k, a in enumerate(part.args)]
+            stack.extend(reversed(below))
+
+
+def counting_names(claim: Term) -> tuple[str, ...]:
+    """The free names that subscripts and the limits of sums count with: these are integers.
+
+    The x of ``a[floor(x)]`` is not among them.
+    """
+    if claim.is_real:
+        return ()
+    found = []
+    for term, bound in scoped(claim):
+        counts = term.args[1:] if term.op == "index" else term.args[2:] if term.op in RANGED else ()
+        found += [leaf.value for leaf in _counted(counts) if leaf not in bound]
+    return tuple(dict.fromkeys(found))
+
+
+def _counted(terms: Iterable[Term]) -> Iterator[Term]:
+    for term in terms:
+        if term.op in ("var", "random"):
+            yield term
+        elif term.op in _KEEPS_WHOLE:
+            yield from _counted(term.args)
+        elif term.op == "div":
+            yield from _counted(term.args[:1])
+
+
+def each_entry(sequence: Term, depth: int, says: Callable[[Term], Term]) -> Term:
+    """That ``says`` holds of every entry of a sequence with ``depth`` subscripts."""
+    if not depth:
+        return says(sequence)
+    index = fresh("i", [sequence])
+    body = each_entry(sequence[index], depth - 1, says)
+    return Term("forall", (implies(fact("integer", index), body), index))

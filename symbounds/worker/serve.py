@@ -1,0 +1,122 @@
+"""The worker's side: take a task, answer it, and die with the parent."""
+
+import contextlib
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from symbounds.errors import InputError
+
+_BACKSTOP = 5.0  # seconds past a deadline at which the worker ends itself, if the parent has not
+_LONGEST_TIMER = 1e8
+
+_channel: Any = None
+_listeners: list[Callable[[Any], object] | None] = []  # of the calls that are running inline
+
+
+def in_worker() -> bool:
+    return _channel is not None
+
+
+def report(item: object, *, renew: float | None = None) -> None:
+    """Hand a partial result to the caller's ``on_report``. Outside a task this does nothing.
+
+    With ``renew``, the task's hard deadline moves to that many seconds from now.
+    """
+    if _listeners:
+        if _listeners[-1] is not None:
+            _listeners[-1](item)
+    elif in_worker():
+        if renew is not None:
+            _end_after(renew + _BACKSTOP)
+        _send("report", (item, renew))
+
+
+@contextlib.contextmanager
+def reporting_to(listener: Callable[[Any], object] | None) -> Iterator[None]:
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.pop()
+
+
+def serve(handle: int) -> None:
+    global _channel
+    _die_with_parent()
+    if sys.platform == "win32":
+        from multiprocessing.connection import PipeConnection as Connection
+    else:
+        from multiprocessing.connection import Connection
+
+        os.set_inheritable(handle, False)
+    _channel = Connection(handle)
+    with contextlib.suppress(EOFError, ConnectionError):
+        while True:
+            _answer(_channel.recv_bytes())
+    os._exit(0)
+
+
+def _answer(task: bytes) -> None:
+    try:
+        function, arguments, timeout = pickle.loads(task)  # imports what the function needs
+        _send("started", None)
+        _end_after(timeout + _BACKSTOP)
+        _send("returned", function(*arguments))
+    except Exception as error:
+        _send("raised", _portable(error))
+    _end_after(0)
+
+
+def _send(kind: str, payload: object) -> None:
+    _channel.send_bytes(pickle.dumps((kind, time.monotonic(), payload), pickle.HIGHEST_PROTOCOL))
+
+
+def _portable(error: Exception) -> Exception:
+    """The error, or a stand-in if it would not survive pickling."""
+    trace = "".join(traceback.format_exception(error, limit=-30))
+    try:
+        error = pickle.loads(pickle.dumps(error))
+    except Exception:
+        kind = InputError if isinstance(error, InputError) else RuntimeError
+        error = kind(str(error) if kind is InputError else f"{type(error).__name__}: {error}")
+    if not isinstance(error, InputError):
+        error.add_note(f"In the worker process:\n{trace}")
+    return error
+
+
+def _end_after(seconds: float) -> None:
+    """SIGALRM has no handler here, so it ends the process even inside C code. 0 cancels."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_REAL, min(seconds, _LONGEST_TIMER))
+
+
+def _die_with_parent() -> None:
+    """Standard input is a pipe that nobody writes to, and that closes when the parent is gone.
+
+    A thread waits for that. It cannot run while C code holds the interpreter lock, so Linux is
+    also asked to deliver SIGKILL. (PR_SET_PDEATHSIG would fire when the parent's *thread* ends.)
+    """
+    lifeline = os.dup(0)
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+            fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+            fcntl.fcntl(lifeline, fcntl.F_SETFL, fcntl.fcntl(lifeline, fcntl.F_GETFL) | os.O_ASYNC)
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
