@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from symbounds.errors import AmbiguousInput as AmbiguousInput
     from symbounds.errors import InputError as InputError
     from symbounds.terms.reader import parse as parse
+    from symbounds.tex.write.export import latex as latex
 
 __version__ = "0.1.0"
 
@@ -19,6 +20,7 @@ _HOMES = {
     "AmbiguousInput": "errors",
     "InputError": "errors",
     "check": "checking",
+    "latex": "tex.write.export",
     "parse": "terms.reader",
 }
 __all__ = sorted(_HOMES)
