@@ -1,7 +1,9 @@
 """``symbounds check``: one claim, or a draft in LaTeX."""
 
 import os
+import sys
 from argparse import Namespace
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 
 from symbounds.cli.common import (
@@ -26,7 +28,7 @@ def register(commands: Commands) -> None:
         epilog='Example: symbounds check "log(1+x) <= x" -a "x > -1" --explain',
     )
     parser.add_argument("claim", metavar="CLAIM|FILE.tex")
-    add_timeout(parser, "seconds for the claim (default 10), or for each step of a file", None)
+    add_timeout(parser, "seconds for the claim, or for each step of a file (default 10)")
     add_json(parser)
     claim = parser.add_argument_group("for a claim")
     add_list(claim, "-a", "--assume", metavar="CONDITION", help="an assumption")
@@ -50,7 +52,6 @@ def run(arguments: Namespace) -> int:
                     "such as '% symbounds assume: $n \\ge 1$'"
                 )
         arguments.file = arguments.claim
-        arguments.timeout = 10 if arguments.timeout is None else arguments.timeout
         return int(import_module("symbounds.cli.draft").run(arguments))
     if arguments.allow_unknown:
         raise InputError("--allow-unknown is for a .tex file")
@@ -68,18 +69,29 @@ def _names_a_file(word: str) -> bool:
 def _check_claim(arguments: Namespace) -> int:
     from symbounds.checking import check
 
-    verdict = check(
-        arguments.claim,
-        arguments.assume,
-        arguments.integer,
-        arguments.random,
-        10 if arguments.timeout is None else arguments.timeout,
-        functions=arguments.function,
-    )
-    if arguments.json:
-        print_json(
-            {"status": verdict.status, "reason": verdict.reason, "witness": witness_json(verdict)}
+    with _waiting():
+        verdict = check(
+            arguments.claim,
+            arguments.assume,
+            arguments.integer,
+            arguments.random,
+            arguments.timeout,
+            functions=arguments.function,
         )
+    if arguments.json:
+        fields = {"status": verdict.status, "reason": verdict.reason}
+        proof = {"explanation": verdict.explain()} if arguments.explain else {}
+        print_json({**fields, "witness": witness_json(verdict), **proof})
     else:
-        print(verdict)
+        from symbounds.display.terminal import console, write_verdict
+
+        write_verdict(console(), verdict, arguments.explain)
     return exit_status([verdict.status])
+
+
+def _waiting() -> AbstractContextManager[object]:
+    if not sys.stderr.isatty():
+        return nullcontext()
+    from symbounds.display.terminal import progress
+
+    return progress("checking", 1)

@@ -63,8 +63,19 @@ class Verdict:
     def witness(self) -> Any:
         return None if self.counterexample is None else self.counterexample.witness
 
+    def explain(self, *, full: bool = False) -> str:
+        """The proof or the counterexample, for a person. ``full`` folds and omits nothing."""
+        from symbounds.explain import explain
+
+        return explain(self, full)
+
     def __repr__(self) -> str:
         return f"{self.status}: {self.reason}"
+
+    def _repr_html_(self) -> str:
+        from symbounds.display.notebook import html
+
+        return html(self)
 
 
 def _issue(

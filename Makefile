@@ -1,0 +1,41 @@
+# Each target sets up .venv with what it needs, and again when pyproject.toml changes.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: verify test lint bench lab
+
+verify: $(VENV)/.has-library
+	$(BIN)/python -m symbounds verify --steps
+
+test: $(VENV)/.has-test
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(PYTEST_ARGS)
+
+lint: $(VENV)/.has-lint
+	$(BIN)/python -m ruff check .
+	$(BIN)/python -m ruff format --check .
+	$(BIN)/python -m mypy
+
+# -P: or tests/benchmarks/numbers.py would shadow the standard library's numbers module.
+bench: $(VENV)/.has-bench
+	$(BIN)/python -P tests/benchmarks/peers.py
+	$(BIN)/python -P tests/benchmarks/numbers.py
+
+lab: $(VENV)/.has-notebook
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab notebooks
+
+$(VENV)/.created:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "symbounds needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	@touch $@
+
+$(VENV)/.has-library: pyproject.toml $(VENV)/.created
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+# The stem names an extra of pyproject.toml.
+$(VENV)/.has-%: pyproject.toml $(VENV)/.created
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@ $(VENV)/.has-library
+
+.NOTPARALLEL:

@@ -1,0 +1,186 @@
+"""``symbounds verify`` and ``symbounds show``: the catalogue's results."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from symbounds.cli.common import (
+    FAILS,
+    HOLDS,
+    Commands,
+    add_json,
+    add_list,
+    exit_status,
+    print_json,
+    witness_json,
+)
+from symbounds.errors import InputError
+
+if TYPE_CHECKING:
+    from symbounds.chain.records import CheckedResult
+
+_MOST_UNFOLDED = 5
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "verify",
+        help="check the catalogue's results from scratch",
+        description="Check results of the catalogue, all of them by default. Exits with 0 if "
+        "each computed status is the documented one, 'refuted' included.",
+    )
+    parser.add_argument("ids", nargs="*", metavar="ID", help="such as lauer.thm2, or hoeffding")
+    add_list(
+        parser, "--without", metavar="HYPOTHESIS", help="drop a hypothesis, and see what breaks"
+    )
+    parser.add_argument("--jobs", type=int, metavar="N", help="processes (default: one a core)")
+    parser.add_argument(
+        "--steps",
+        action="store_true",
+        help=f"print every step, even of more than {_MOST_UNFOLDED} results",
+    )
+    add_json(parser)
+    parser.set_defaults(run=verify)
+
+    parser = commands.add_parser(
+        "show",
+        help="print a result with its proof and what it rests on",
+        description="Check a result of the catalogue, and print it with its proof.",
+    )
+    parser.add_argument("id", metavar="ID", help="such as lauer.thm2, or hoeffding")
+    parser.set_defaults(run=show)
+
+
+def verify(arguments: Namespace) -> int:
+    from symbounds import catalog
+
+    if arguments.jobs is not None and arguments.jobs < 1:
+        raise InputError(f"--jobs must be at least 1, not {arguments.jobs}")
+    names = arguments.ids or catalog.ids()
+    ids = list(dict.fromkeys(catalog.get(name).statement.id for name in names))
+    if arguments.without:
+        return _what_if(ids, arguments)
+    results = _checked(ids, jobs=arguments.jobs)
+    documented = {id: catalog.documented(id) for id in ids}
+    if arguments.json:
+        rows = [_as_json(r) | {"documented": documented[r.statement.id]} for r in results]
+        print_json({"results": rows})
+    else:
+        _write_run(results, arguments.steps or len(results) <= _MOST_UNFOLDED)
+    surprises = [result for result in results if result.status != documented[result.statement.id]]
+    for result in surprises:
+        id = result.statement.id
+        print(f"{id} is documented as {documented[id]}, but is {result.status}.", file=sys.stderr)
+    if not surprises and not arguments.json:
+        print("Each status is the documented one.")
+    return FAILS if surprises else HOLDS
+
+
+def _write_run(results: Sequence[CheckedResult], with_steps: bool) -> None:
+    from symbounds.display import terminal_results as page
+    from symbounds.display.terminal import console
+
+    out, uses = console(), _uses(results)
+    for result in results:
+        if with_steps or not result.status.holds:
+            page.write_checked(out, result, page.heirs_of(result.statement.id, uses), with_steps)
+    page.write_table(out, results)
+    if not with_steps:
+        out.print("For the steps, add --steps or run 'symbounds show ID'.")
+
+
+def _what_if(ids: list[str], arguments: Namespace) -> int:
+    from symbounds import catalog
+    from symbounds.display import terminal_results as page
+    from symbounds.display.terminal import console
+
+    without = list(dict.fromkeys(arguments.without))
+    named = {id: [name for name, _ in catalog.get(id).statement.hypotheses] for id in ids}
+    having = [id for id in ids if set(without) <= set(named[id])]
+    if not having or (arguments.ids and having != ids):
+        raise InputError(_no_such_hypothesis(without, named, bool(arguments.ids)))
+    originals = _checked(having, jobs=arguments.jobs)
+    results = _checked(having, without, arguments.jobs)
+    pairs = list(zip(results, originals, strict=True))
+    if arguments.json:
+        rows = [
+            _as_json(result) | {"used_by": [s.label for s in page.steps_using(original, without)]}
+            for result, original in pairs
+        ]
+        print_json({"results": rows})
+    else:
+        out = console()
+        for result, original in pairs:
+            page.write_what_if(out, result, original)
+        if len(results) > 1:
+            page.write_table(out, results)
+    return exit_status(result.status for result in results)
+
+
+def _no_such_hypothesis(without: list[str], named: dict[str, list[str]], chosen: bool) -> str:
+    if not chosen:
+        return f"no result has the hypothesis {' and '.join(map(repr, without))}"
+    id, missing = next((id, name) for id in named for name in without if name not in named[id])
+    known = ", ".join(dict.fromkeys(filter(None, named[id]))) or "none"
+    return f"{id} has no hypothesis named {missing!r}; it has: {known}"
+
+
+def show(arguments: Namespace) -> int:
+    from symbounds import catalog
+    from symbounds.display import terminal_results as page
+    from symbounds.display.terminal import console
+
+    id = catalog.get(arguments.id).statement.id
+    [result] = _checked([id])
+    used = _checked(result.uses) if result.uses else []
+    page.write_in_full(console(), result, used, page.heirs_of(id, _uses([result, *used])))
+    return HOLDS
+
+
+def _uses(results: Sequence[CheckedResult]) -> dict[str, Sequence[str]]:
+    return {result.statement.id: result.uses for result in results}
+
+
+def _checked(
+    ids: Sequence[str], without: Sequence[str] = (), jobs: int | None = None
+) -> list[CheckedResult]:
+    from symbounds import catalog
+    from symbounds.display.terminal import progress
+
+    with progress("checking", len(ids)) as advance:
+        return catalog.verify(
+            list(ids),
+            without=tuple(without),
+            jobs=jobs,
+            progress=lambda result: advance(result.statement.id),
+        )
+
+
+def _as_json(result: CheckedResult) -> dict[str, Any]:
+    statement, broken = result.statement, result.broken_step
+    return {
+        "id": statement.id,
+        "title": statement.title,
+        "status": result.status,
+        "reason": result.reason,
+        "cites": list(result.cites),
+        "uses": list(result.uses),
+        "without": list(result.dropped),
+        "witness": witness_json(next(iter(result.refutations), None)),
+        "broken_step": None if broken is None else broken.label,
+        "repair": statement.repair or None,
+        "steps": [
+            {
+                "label": step.label,
+                "claim": str(step.claim),
+                "status": step.status,
+                "rule": step.rule,
+                "reason": step.reason,
+                "witness": witness_json(step.verdict),
+            }
+            for step in result.steps
+        ],
+    }

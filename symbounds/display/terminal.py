@@ -1,0 +1,100 @@
+"""Text for a terminal. It is plain ASCII, and a status is always a word, never a colour alone."""
+
+import contextlib
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from symbounds import explain
+from symbounds.kernel.verdict import Verdict
+
+STATUS_WIDTH = len("conditional")
+_STYLES = {
+    "proved": "green",
+    "cited": "cyan",
+    "conditional": "cyan",
+    "refuted": "bold red",
+    "undefined": "bold red",
+    "vacuous": "bold magenta",
+    "unknown": "yellow",
+}
+_NARROWEST = 20
+_CONTROLS = {code: repr(chr(code))[1:-1] for code in [*range(9), *range(11, 32), *range(127, 160)]}
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # rich would exit with 1, which here means "refuted"
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that takes every string literally: ``a[i]`` is no markup."""
+    return _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def status_text(status: str, width: int = 0) -> Text:
+    return Text.assemble((str(status), _STYLES.get(status, "")), " " * (width - len(status)))
+
+
+def write(
+    out: Console, words: object, indent: int = 0, label: Text | str = "", style: str = ""
+) -> None:
+    """A paragraph that wraps under its own first word, after an optional label."""
+    first = Text.assemble(" " * indent, label)
+    width = max(out.width - len(first), _NARROWEST)
+    for line in str(words).translate(_CONTROLS).split("\n"):
+        is_table = "  " in line.strip()
+        hang = "" if label else "    "
+        rows = textwrap.wrap(
+            line, width, subsequent_indent=hang, break_on_hyphens=False, break_long_words=False
+        )
+        for row in [line] if is_table or not rows else rows:
+            whole = Text.assemble(first, (row, style))
+            whole.rstrip()
+            out.print(whole, soft_wrap=True)
+            first = Text(" " * len(first))
+
+
+def write_argument(out: Console, verdict: Verdict, indent: int) -> None:
+    """The proof or the counterexample."""
+    for depth, sentence in explain.lines(verdict):
+        write(out, explain.text(sentence), indent + 2 * depth)
+
+
+def write_verdict(out: Console, verdict: Verdict, with_proof: bool = False) -> None:
+    write(out, verdict.problem.claim, label=status_text(verdict.status) + "  ")
+    write(out, verdict.reason, 2)
+    if verdict.counterexample is not None or (with_proof and verdict.proofs):
+        write_argument(out, verdict, 2)
+
+
+@contextlib.contextmanager
+def progress(description: str, total: int | None = None) -> Iterator[Callable[[str], None]]:
+    """Gives ``advance(label)``. On standard error: a bar in a terminal, else a line an item."""
+    errors = console(stderr=True)
+    if not (errors.is_interactive and sys.stderr.isatty()):
+        done = iter(range(1, sys.maxsize))
+
+        def announce(label: str = "") -> None:
+            if total != 1:
+                write(errors, f"[{next(done)}/{total or '?'}] {label or description}")
+
+        yield announce
+        return
+
+    from rich import progress as bars
+
+    columns: list[bars.ProgressColumn] = [bars.TextColumn("{task.description}", markup=False)]
+    if total is not None and total > 1:
+        columns += [bars.BarColumn(20), bars.MofNCompleteColumn()]
+    columns += [bars.TimeElapsedColumn(), bars.TextColumn("{task.fields[label]}", markup=False)]
+    with bars.Progress(*columns, console=errors, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total, label="")
+
+        def advance(label: str = "") -> None:
+            bar.update(task, advance=1, label=label)
+
+        yield advance
