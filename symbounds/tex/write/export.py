@@ -1,12 +1,73 @@
 """``symbounds.latex``."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
+from importlib import import_module
 from typing import Any
 
+from symbounds.chain.records import CheckedChain, CheckedResult
+from symbounds.errors import InputError
 from symbounds.inputs import to_term
+from symbounds.kernel.verdict import Verdict
+from symbounds.terms.tree import Term
 from symbounds.tex.write import formula
+from symbounds.tex.write.displays import Typesetter
+from symbounds.tex.write.documents import ARTICLE_WIDTH, STANDALONE_WIDTH, document, passage
+from symbounds.tex.write.outline import Checked
+
+_ID = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)+")
+_WIDTHS = (200, 10_000)
 
 
-def latex(thing: Any, *, macros: Mapping[str, str] | None = None) -> str:
-    """LaTeX for a formula."""
-    return formula(to_term(thing), macros)
+def latex(
+    thing: Any,
+    *,
+    macros: Mapping[str, str] | None = None,
+    standalone: bool = False,
+    preamble: str = "",
+    width: float | None = None,
+    label: str | None = None,
+    functions: Collection[str] = (),
+) -> str:
+    r"""LaTeX for a formula, a verdict, a chain, a result or a catalogue id.
+
+    A formula comes out bare, for math mode; the others as passages for the body of a paper.
+    ``macros`` maps names to your own LaTeX, as in ``{"eps": r"\eps"}``. ``standalone`` gives a
+    whole document, with ``preamble`` added to its own. Rows are broken to fit a text ``width``
+    in points; given one, a formula comes out as a display. ``label`` starts each \label.
+    ``functions`` names the unspecified functions of a formula given as text.
+    """
+    if not isinstance(preamble, str) or not isinstance(label, str | None):
+        raise InputError("preamble and label must be text")
+    if preamble and not standalone:
+        raise InputError("a preamble is only for a standalone document")
+    points = text_width(width, standalone)
+    subject = checked(thing, functions)
+    if not isinstance(subject, Term):
+        text = passage(subject, macros, points, label)
+    elif standalone or width is not None:
+        text = Typesetter([subject], macros, points / 10).display([subject])
+    else:
+        return formula(subject, macros)
+    return document([text], preamble, points) if standalone else text
+
+
+def text_width(width: Any, standalone: bool) -> float:
+    if width is None:
+        return STANDALONE_WIDTH if standalone else ARTICLE_WIDTH
+    least, most = _WIDTHS[0], 560 if standalone else _WIDTHS[1]
+    if not isinstance(width, int | float) or not least <= width <= most:
+        raise InputError(f"the width must be from {least} to {most:,} points, not {width!r}")
+    return width
+
+
+def checked(thing: Any, functions: Collection[str] = ()) -> Term | Checked:
+    """A term, or the outcome of checking a chain, a result or an entry of the catalogue."""
+    if isinstance(thing, str) and _ID.fullmatch(thing.strip()):
+        # The catalogue is a later layer, and is loaded only for one of its ids.
+        thing = import_module("symbounds.catalog").get(thing.strip())
+    if type(thing).__module__.startswith("symbounds.chain") and hasattr(thing, "check"):
+        thing = thing.check()
+    if isinstance(thing, Verdict | CheckedChain | CheckedResult):
+        return thing
+    return to_term(thing, functions)

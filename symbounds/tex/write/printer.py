@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 
-from symbounds.terms.tree import ONE, E, Term, mul_all, num
+from symbounds.terms.tree import ONE, PI, E, Term, mul_all, num
 from symbounds.tex.write import statements
 from symbounds.tex.write.boxes import (
     Box,
@@ -157,7 +157,7 @@ class Printer:
             name = term.value
             special = name in self.notation.called or name in self.notation.macros
             return special or name.split("_")[0] not in _PLAIN_FACTORS
-        return term.op in ("call", *_NAMED, *_CHANCE)
+        return term is PI or term.op in ("call", *_NAMED, *_CHANCE)
 
     def _is_word(self, term: Term) -> bool:
         while term.op in ("pow", "index", "call"):
@@ -186,7 +186,7 @@ class Printer:
         width = max(over.width, under.width) * (SCRIPT_SCALE if small else 1) + 0.24
         if self.is_too_wide(width, style):
             if under.width < self.room / 3:
-                return self._juxtaposed([ONE / bottom, top], style)
+                return self._juxtaposed([ONE / bottom, top], style, not is_short(bottom))
             slashed = self._slashed(top, bottom, style)
             return parenthesized(slashed) if is_factor else slashed
         height = Height.SMALL_FRACTION if small else Height.FRACTION
@@ -198,8 +198,10 @@ class Printer:
         over = self._juxtaposed(factors(top), style, followed=True)
         under = self.box(bottom, style)
         base = unfolded(bottom.args[0]) if bottom.op == "pow" else bottom
-        if base.op not in ("num", "const", "var", "random", "index", "sqrt", "add") or (
-            bottom.op == "add"
+        if (
+            base.args
+            and base.op not in ("index", "sqrt")
+            and (bottom.op, base.op) != ("pow", "add")
         ):
             under = parenthesized(under)
         return row(over, gap(4 if under.width > 6 else 30), "/", under)
@@ -331,7 +333,9 @@ class Printer:
             own, height = math_width(name), Height.FRACTION
         width = (max(own, span.width) if tall else own + span.width) + 2 * THIN
         head = atom(name + span.tex, width, height if tall else Height.NESTED)
-        return row(head, gap(9, " "), self.operand(term.args[0], style).with_break_cost(1))
+        # As a factor, a quotient keeps its bar: a slash would leave the scope in doubt.
+        body = self._juxtaposed(factors(term.args[0]), style)
+        return row(head, gap(9, " "), body.with_break_cost(1))
 
     def _vector(self, term: Term, style: Style) -> Box:
         vector = row(parenthesized(self.box(term.args[0], style)), self._limits(term))

@@ -1,0 +1,60 @@
+"""``symbounds latex``: results of the catalogue as theorems and proofs."""
+
+import argparse
+from pathlib import Path
+
+from symbounds.cli.common import HOLDS, Commands, add_list
+from symbounds.errors import InputError
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "latex",
+        help="write results as LaTeX",
+        description="Check results of the catalogue, and print them as theorems and proofs.",
+    )
+    parser.add_argument("ids", nargs="+", metavar="ID", help="an id or an alias")
+    parser.add_argument("--standalone", action="store_true", help="print a whole document")
+    add_list(parser, "--macro", metavar="NAME=TEX", help=r"your own symbol, as in 'eps=\eps'")
+    parser.add_argument("--preamble", metavar="FILE", help="added to the document's preamble")
+    parser.add_argument("--width", type=float, metavar="PT", help="the text width, in points")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from symbounds import catalog
+    from symbounds.display.terminal import progress
+    from symbounds.tex.write.documents import document, passage
+    from symbounds.tex.write.export import text_width
+    from symbounds.tex.write.names import checked_macros
+
+    macros = checked_macros(dict(map(_macro, arguments.macro)))
+    width = text_width(arguments.width, arguments.standalone)
+    preamble = _preamble(arguments)
+    ids = list(dict.fromkeys(catalog.get(name).statement.id for name in arguments.ids))
+    with progress("checking", len(ids)) as advance:
+        results = catalog.verify(ids, progress=lambda result: advance(result.statement.id))
+    passages = [passage(result, macros, width) for result in results]
+    text = document(passages, preamble, width) if arguments.standalone else "\n\n".join(passages)
+    print(text.rstrip("\n"))
+    return HOLDS
+
+
+def _macro(setting: str) -> tuple[str, str]:
+    name, equals, tex = setting.partition("=")
+    if not equals:
+        raise InputError(rf"--macro {setting}: write NAME=TEX, as in 'eps=\eps'")
+    return name.strip(), tex
+
+
+def _preamble(arguments: argparse.Namespace) -> str:
+    if arguments.preamble is None:
+        return ""
+    if not arguments.standalone:
+        raise InputError("--preamble needs --standalone")
+    try:
+        return Path(arguments.preamble).read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot read {arguments.preamble}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"cannot read {arguments.preamble}: it is not UTF-8 text") from None

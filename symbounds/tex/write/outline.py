@@ -1,0 +1,133 @@
+"""What is said about verdicts, steps and results, the same in LaTeX and in HTML."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
+from symbounds.kernel.core import Sentence
+from symbounds.kernel.verdict import Status, Verdict
+from symbounds.terms.tree import RELATIONS, Term, node
+
+Checked = Verdict | CheckedChain | CheckedResult
+WARNINGS = {
+    Status.REFUTED: "false",
+    Status.UNDEFINED: "undefined",
+    Status.VACUOUS: "vacuous",
+    Status.UNKNOWN: "not proved",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of a display. With a relation and no left side, it goes on from the line before."""
+
+    left: Term | None
+    relation: str
+    right: Term
+
+    @classmethod
+    def of(cls, claim: Term, before: Term | None = None) -> "Row":
+        if claim.op not in RELATIONS:
+            return cls(None, "", claim)
+        left, right = claim.args
+        continues = before is not None and before.op in RELATIONS and before.args[1] is left
+        return cls(None if continues else left, claim.op, right)
+
+
+def rows(steps: Sequence[Step]) -> list[Row]:
+    claims = [step.claim for step in steps]
+    return [Row.of(claim, before) for claim, before in zip(claims, [None, *claims], strict=False)]
+
+
+def terms_of(thing: Checked) -> Iterator[Term]:
+    """The formulas that share one notation."""
+    if isinstance(thing, Verdict):
+        yield from (thing.problem.claim, *thing.problem.assumptions)
+    elif isinstance(thing, CheckedChain):
+        yield from (thing.conclusion, *thing.assumptions, *(step.claim for step in thing.steps))
+        yield from (term for choice in thing.choices for term in choice)
+    else:
+        statement = thing.statement
+        yield from (statement.claim, *(formula for _, formula in statement.hypotheses))
+        yield from (term for definition in statement.definitions for term in definition)
+        yield from (term for chain in thing.chains for term in terms_of(chain))
+
+
+def full_stop(text: str) -> str:
+    text = text.strip()
+    return text if not text or text[-1] in ".!?" else text + "."
+
+
+def in_words(parts: Iterable[str]) -> str:
+    *first, last = parts
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def justification(step: Step) -> str:
+    """The author's line, and the results that the step applies."""
+    said = [step.why.strip()] if step.why.strip() else []
+    if step.status == Status.CITED:
+        said.append("cited: " + ", ".join(step.cites or [step.rule]))
+    elif step.uses:
+        said.append("by " + in_words(step.uses))
+    if len(said) == 2:
+        return f"{said[0].rstrip('.')} ({said[1]})"
+    return "".join(said)
+
+
+def hypotheses(result: CheckedResult) -> list[tuple[str, list[Term]]]:
+    """The hypotheses in force, by name."""
+    groups: dict[str, list[Term]] = {}
+    for name, formula in result.statement.hypotheses:
+        if name not in result.dropped:
+            groups.setdefault(name, []).append(formula)
+    return list(groups.items())
+
+
+def definitions(statement: Statement) -> list[Term]:
+    return [node("eq", short, meaning) for short, meaning in statement.definitions]
+
+
+def choices(chain: CheckedChain) -> list[Term]:
+    return [node("eq", parameter, value) for parameter, value in chain.choices]
+
+
+def headline(result: CheckedResult) -> str:
+    """The status, as it stands beside the title of a result that does not hold."""
+    if result.status == Status.REFUTED:
+        return "false without " + in_words(result.dropped) if result.dropped else "false as stated"
+    return WARNINGS.get(result.status, "")
+
+
+def standing(result: CheckedResult) -> list[str]:
+    """What a reader must know before relying on the result. The repair is left to the caller."""
+    said = []
+    if result.dropped:
+        said.append(f"Checked without the hypothesis {in_words(result.dropped)}.")
+    if not result.status.holds:
+        said.append(full_stop(result.reason))
+        broken = result.broken_step
+        if broken and broken.label not in result.reason:
+            said.append(f"The first step that does not hold is {broken.label}.")
+    if result.cites:
+        said.append(f"Cited, and not proved here: {'; '.join(result.cites)}.")
+    return said
+
+
+def needs_repair(result: CheckedResult) -> bool:
+    return bool(result.statement.repair) and not result.status.holds
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A counterexample, ready to be typeset."""
+
+    header: Sequence[str | Term]
+    rows: Sequence[Sequence[str | Term]]
+    sentences: Sequence[Sentence]
+
+
+def exhibit(verdict: Verdict | None) -> Exhibit | None:
+    if verdict is None or verdict.counterexample is None:
+        return None
+    return Exhibit((), (), [(verdict.counterexample.describe(),)])
