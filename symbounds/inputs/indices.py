@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-from symbounds.terms.binding import fresh
+from symbounds.errors import InputError
+from symbounds.kernel.defined import conditions
+from symbounds.terms.binding import fresh, substitute
 from symbounds.terms.tree import (
     RANGED,
+    ZERO,
     Term,
     all_of,
     conjuncts,
@@ -47,14 +50,62 @@ def quantify_indices(
 
 def _quantified(assumption: Term, parameters: set[str], start: int, known: Sequence[Term]) -> Term:
     inside, outside = _places(assumption)
-    for name in reversed([name for name in inside if name not in parameters]):
-        index = var(name)
+    indices = [var(name) for name in inside if name not in parameters]
+    if not indices:
+        return assumption
+    _refuse_self_independence(assumption, indices)
+    # Without these guards a[i] <= 1/(n - i) would say that n - i is never 0: a contradiction.
+    for need in reversed([condition.formula for condition in conditions(assumption)]):
+        if need.is_real and not need.free.isdisjoint(indices) and not _is_routine(need, start):
+            assumption = implies(need, assumption)
+    for index in reversed(indices):
         guards = [fact("integer", index)]
-        if name in outside:
+        if index.value in outside:
             guards.append(node("ge", index, start))
         guards += [term for term in known if term.free == {index}]
         assumption = Term("forall", (implies(all_of(dict.fromkeys(guards)), assumption), index))
     return assumption
+
+
+def _is_routine(need: Term, start: int) -> bool:
+    """Whether a condition for being defined plainly holds at every index from ``start``."""
+    if need.op == "fact":
+        return _is_whole(need.args[0])
+    if need.op not in ("ne", "gt", "ge") or need.args[1] is not ZERO or len(need.free) > 1:
+        return False
+    least = _least(need.args[0], start)
+    return least is not None and (least > 0 or need.op == "ge")
+
+
+def _is_whole(term: Term) -> bool:
+    if term.op == "num":
+        return bool(term.value.denominator == 1)
+    if term.op in ("add", "mul", "neg", "min", "max", "abs"):
+        return all(map(_is_whole, term.args))
+    return term.op in ("var", "floor", "ceil")
+
+
+def _least(term: Term, start: int) -> int | None:
+    """1 if the term is plainly positive from ``start`` on, 0 if plainly not negative."""
+    if term.op in ("num", "var", "const"):
+        value = term.value if term.op == "num" else start if term.op == "var" else 1
+        return None if value < 0 else int(value > 0)
+    signs = [sign for operand in term.args if (sign := _least(operand, start)) is not None]
+    if len(signs) < len(term.args) or term.op not in ("add", "mul", "div", "sqrt", "pow"):
+        return None
+    return max(signs) if term.op == "add" else signs[0] if term.op == "pow" else min(signs)
+
+
+def _refuse_self_independence(assumption: Term, indices: Sequence[Term]) -> None:
+    for part in conjuncts(assumption):
+        if part.op == "fact" and part.value == "independent":
+            anywhere = dict.fromkeys(indices, ZERO)
+            entries = [substitute(operand, anywhere) for operand in part.args]
+            if len(set(entries)) < len(set(part.args)):
+                raise InputError(
+                    f"{part} would hold for equal indices too, making each entry a constant; "
+                    "for the entries of a sequence X write independent(X)"
+                )
 
 
 def _declares_integer(formula: Term) -> bool:
