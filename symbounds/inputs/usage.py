@@ -21,7 +21,7 @@ def check_usage(formulas: Sequence[Term]) -> None:
         _check_chance(term, bound)
         for operand in _numeric_operands(term):
             head, depth = _entry(operand)
-            if head in bound:
+            if head in bound or (head in term.bound and operand is term.args[0]):
                 continue
             if operand in functions:
                 raise InputError(f"{head} is a function, but {_short(term)} uses it as a number")

@@ -141,6 +141,7 @@ class _Task:
         self.worker = process.take()
 
     def send(self, message: bytes) -> None:
+        self.message = message
         try:
             self.worker.channel.send_bytes(message)
         except OSError:
@@ -200,8 +201,12 @@ class _Task:
     def _out_of_memory(self) -> Stopped:
         return Stopped(f"The memory limit of {self.memory_limit:,} MB was reached.")
 
-    def _crashed(self) -> Stopped:
-        self.worker.kill()
+    def _crashed(self) -> object:
+        self.worker.kill(patience=0.2)
+        if self.worker.has_served and not self.started:  # it died while idle, not of this task
+            self.worker = process.take()
+            self.send(self.message)
+            return _PENDING
         code = self.worker.process.returncode or 0
         names = {-number: f"signal {number.name}" for number in signal.Signals}
         event = "ended unexpectedly" if self.started else "could not start"

@@ -61,6 +61,7 @@ def memory_limit_mb() -> int:
 
 class Worker:
     def __init__(self) -> None:
+        self.has_served = False
         self.channel, far_end = Pipe()
         with far_end:
             handle = far_end.fileno()
@@ -79,7 +80,10 @@ class Worker:
         except psutil.Error:
             return 0.0
 
-    def kill(self) -> None:
+    def kill(self, patience: float = 0) -> None:
+        """``patience`` lets a process that is already ending keep its own exit status."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(patience)
         self.process.kill()
         self.disconnect()
         # Freeing gigabytes takes a while; subprocess reaps a straggler later.
@@ -132,6 +136,7 @@ def take() -> Worker:
 
 
 def give_back(worker: Worker) -> None:
+    worker.has_served = True
     # What earlier tasks left in caches must not count against the next one's memory.
     roomy = worker.memory_mb() < memory_limit_mb() / 2
     with _lock:

@@ -88,11 +88,11 @@ def test_the_memory_limit(monkeypatch):
 
 @posix
 def test_a_crash_costs_one_result():
-    tasks = [("1", {}), ("import os; os.kill(os.getpid(), 9)", {}), ("raise SystemExit(4)", {})]
+    tasks = [("1", {}), ("import os; os.kill(os.getpid(), 9)", {}), ("import os; os._exit(4)", {})]
     fine, killed, exited, after = worker.run_all(exec, [*tasks, ("1", {})], LONG, jobs=1)
     assert fine is None and after is None
     assert "SIGKILL" in killed.reason
-    assert isinstance(exited, worker.Stopped)
+    assert "exit status 4" in exited.reason
 
 
 def test_a_worker_that_died_while_idle_is_replaced():
