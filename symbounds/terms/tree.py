@@ -180,6 +180,11 @@ class Term:
 
     __repr__ = __str__
 
+    def _repr_latex_(self) -> str:
+        from symbounds.tex.write import formula
+
+        return rf"$\displaystyle {formula(self)}$"
+
     def __add__(self, other: Operand) -> Term:
         return Term("add", (*(self.args if self.op == "add" else (self,)), lift(other)))
 

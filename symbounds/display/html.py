@@ -1,0 +1,222 @@
+"""Verdicts, chains and results as HTML. The notebook and the report set the maths their own way."""
+
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+
+from symbounds import explain
+from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
+from symbounds.kernel.core import Sentence
+from symbounds.kernel.verdict import Status, Verdict
+from symbounds.terms.tree import Term
+from symbounds.tex.write import outline
+from symbounds.tex.write.boxes import Box, atom, row
+from symbounds.tex.write.lines import break_lines
+from symbounds.tex.write.names import Notation
+from symbounds.tex.write.outline import Row, full_stop
+from symbounds.tex.write.printer import Printer
+from symbounds.tex.write.shapes import Style
+from symbounds.tex.write.statements import SIGNS
+
+BADGES = {
+    Status.PROVED: "✓",
+    Status.CONDITIONAL: "(✓)",
+    Status.CITED: "§",
+    Status.UNKNOWN: "?",
+    Status.REFUTED: "✗",
+    Status.UNDEFINED: "!",
+    Status.VACUOUS: "∅",
+}
+# Tints are translucent and text keeps the page's colour, so one sheet serves light and dark.
+STYLE = (
+    ".sb{line-height:1.5;max-width:62em}"
+    ".sb table.steps{width:100%;table-layout:auto;margin:.4em 0;border-collapse:collapse;"
+    "font-size:inherit}"
+    ".sb table.steps>tbody>tr{background:none!important;border-top:1px solid #8884}"
+    ".sb .steps>tbody>tr>td{padding:.4em .5em;vertical-align:baseline;width:1%;white-space:nowrap}"
+    ".sb .steps>tbody>tr>td.f{width:100%;max-width:0;white-space:normal}"
+    ".sb .m{overflow:auto hidden;padding:.2em 0}"
+    ".sb summary{cursor:pointer;font-size:90%;opacity:.8}"
+    ".sb details>div{border-left:2px solid #8886;padding-left:.8em;margin:.3em 0;overflow-x:auto}"
+    ".sb .s{padding:.1em .5em;border-radius:.3em;white-space:nowrap;font-size:90%;background:#db03}"
+    ".sb .proved{background:#2a53}.sb .cited,.sb .conditional{background:#39d3}"
+    ".sb .refuted,.sb .undefined,.sb .vacuous{background:#e335}"
+)
+_LEFT = ' style="text-align:left"'  # inline, since an untrusted notebook drops style sheets
+_MOST_TABLE_ROWS = 64
+# A lone sign in an element of its own cannot open a formula for MathJax.
+_INERT = str.maketrans({"$": "<span>$</span>", "\\": "<span>\\</span>"})
+
+
+def text(words: object) -> str:
+    return escape(str(words), quote=False).translate(_INERT)
+
+
+def badge(status: Status) -> str:
+    return f'<b class="s {status}">{BADGES[status]}&nbsp;{status}</b>'
+
+
+def fold(summary: str, body: str, is_open: bool = False) -> str:
+    return f"<details{' open' * is_open}><summary>{summary}</summary><div>{body}</div></details>"
+
+
+def _paragraph(*parts: str) -> str:
+    body = " ".join(filter(None, parts))
+    return body and f"<p>{body}</p>"
+
+
+class Markup:
+    """``math(tex, displayed)`` sets one line; ``link(id)`` names another result."""
+
+    def __init__(
+        self,
+        terms: Iterable[Term],
+        math: Callable[[str, bool], str],
+        width: float,
+        link: Callable[[str], str] = text,
+    ) -> None:
+        self.math, self.width, self.link = math, width, link
+        self.printer = Printer(Notation(terms), width - 7)
+
+    def inline(self, term: Term) -> str:
+        """In short pieces, so that the browser can wrap between them."""
+        lines = break_lines(self.printer.box(term, Style.TEXT), 0.7 * self.width)
+        return " ".join(self.math(line.tex, False) for line in lines)
+
+    def series(self, terms: Iterable[Term]) -> str:
+        return ";&ensp;".join(map(self.inline, terms))
+
+    def sentence(self, sentence: Sentence) -> str:
+        return "".join(self.inline(p) if isinstance(p, Term) else text(p) for p in sentence)
+
+    def display(self, line: Row) -> str:
+        right = self.printer.box(line.right)
+        if not line.relation:
+            return self._lines([(0, right)])
+        right = row(atom(SIGNS[line.relation] + " ", 1.35), right)
+        if line.left is None:
+            return self._lines([(1, right)])
+        left = self.printer.box(line.left)
+        if left.width + right.width <= self.width or left.width < self.width / 6:
+            return self._lines([(0, row(left, atom(" ", 0), right))])
+        return self._lines([(0, left), (1, right)])
+
+    def _lines(self, boxes: Sequence[tuple[int, Box]]) -> str:
+        lines = []
+        for indent, box in boxes:
+            for k, line in enumerate(break_lines(box, self.width - indent)):
+                margin = indent + 2 * bool(k)
+                style = f' style="margin-left:{margin}em"' if margin else ""
+                tex = "{}" * bool(margin) + line.tex  # or a leading + would be set as a sign
+                lines.append(f'<div class="m"{style}>{self.math(tex, True)}</div>')
+        return "".join(lines)
+
+    def evidence(self, verdict: Verdict) -> str:
+        """The counterexample, or the proof."""
+        exhibit = outline.exhibit(verdict)
+        if exhibit is None:
+            return "".join(
+                f'<div style="margin-left:{1.2 * depth:g}em">{self.sentence(sentence)}</div>'
+                if depth
+                else f"<div>{self.sentence(sentence)}</div>"
+                for depth, sentence in explain.lines(verdict)
+            )
+        said = _paragraph(*map(self.sentence, exhibit.sentences))
+        if not exhibit.rows:
+            return said
+        lines = [self._table_row("th", exhibit.header)]
+        lines += [self._table_row("td", cells) for cells in exhibit.rows[:_MOST_TABLE_ROWS]]
+        more = len(exhibit.rows) - _MOST_TABLE_ROWS
+        rest = _paragraph(f"There are {more:,} more rows.") if more > 0 else ""
+        return f'{said}<table class="witness">{"".join(lines)}</table>{rest}'
+
+    def _table_row(self, tag: str, cells: Sequence[str | Term]) -> str:
+        return f"<tr>{''.join(f'<{tag}>{self.sentence((cell,))}</{tag}>' for cell in cells)}</tr>"
+
+    def _steps(self, lines: Iterable[tuple[str, str, Status]]) -> str:
+        body = "".join(
+            f"<tr>{label and f'<td>{text(label)}</td>'}"
+            f'<td class="f"{_LEFT}>{content}</td><td>{badge(status)}</td></tr>\n'
+            for label, content, status in lines
+        )
+        return f'<table class="steps"><tbody>\n{body}</tbody></table>'
+
+    def verdict(self, verdict: Verdict, is_open: bool = True) -> str:
+        problem = verdict.problem
+        content = self.display(Row.of(problem.claim))
+        if problem.assumptions:
+            content += f"<div>Assuming {self.series(problem.assumptions)}.</div>"
+        if verdict.proofs or verdict.counterexample is not None:
+            is_open = is_open and not verdict.status.holds
+            content += fold(text(verdict.reason), self.evidence(verdict), is_open)
+        else:
+            content += f"<div>{text(verdict.reason)}</div>"
+        return self._steps([("", content, verdict.status)])
+
+    def chain(self, chain: CheckedChain, concludes: bool = True) -> str:
+        opening = _paragraph(
+            f"<i>{text(full_stop(chain.title))}</i>" if chain.title.strip() else "",
+            f"Suppose {self.series(chain.assumptions)}." if chain.assumptions else "",
+            f"Take {self.series(outline.choices(chain))}." if chain.choices else "",
+        )
+        lines = [
+            (step.label or " ", self.display(line) + self._reasons(step), step.status)
+            for step, line in zip(chain.steps, outline.rows(chain.steps), strict=True)
+        ]
+        told = len(chain.steps) == 1 and chain.steps[0].status == chain.status
+        hidden = not chain.status.holds and all(step.status.holds for step in chain.steps)
+        if hidden or (concludes and not told):
+            label = "Hence" if chain.status.holds else "Claim"
+            lines.append((label, self.display(Row.of(chain.conclusion)), chain.status))
+        return opening + self._steps(lines)
+
+    def _reasons(self, step: Step) -> str:
+        verdict = step.verdict
+        has_evidence = verdict is not None and bool(verdict.proofs or verdict.counterexample)
+        summary = outline.justification(step) or (step.rule if step.status.holds else "")
+        facts = _paragraph(
+            text(full_stop(step.reason)) * (step.status != Status.PROVED or not has_evidence),
+            f"Applies {outline.in_words(map(self.link, step.uses))}." if step.uses else "",
+            text(f"Rests on {outline.in_words(step.cites)}.") if step.cites else "",
+            text(f"Hypotheses used: {', '.join(step.hypotheses)}.") if step.hypotheses else "",
+        )
+        body = facts + (self.evidence(verdict) if verdict and has_evidence else "")
+        return fold(text(summary or "why"), body, is_open=not step.status.holds)
+
+    def statement(self, result: CheckedResult) -> str:
+        statement = result.statement
+        remarks = [text(sentence) for sentence in outline.standing(result)]
+        if outline.needs_repair(result):
+            remarks.append(f"The version that holds is {self.link(statement.repair)}.")
+        headline = outline.headline(result)
+        warning = f"<b>{text(headline[0].upper() + headline[1:])}.</b>" if headline else ""
+        definitions = [self.display(Row.of(term)) for term in outline.definitions(statement)]
+        items = "".join(
+            f"<li>{self.series(formulas)}{name and f'&emsp;<small>({text(name)})</small>'}</li>"
+            for name, formulas in outline.hypotheses(result)
+        )
+        return "".join([
+            _paragraph(warning, *remarks),
+            _paragraph("Write") + "".join(definitions) if definitions else "",
+            f"<p>Suppose:</p><ul>{items}</ul>" if items else "",
+            _paragraph("Then" if result.status.holds else "The claim is") * bool(items or definitions),
+            self.display(Row.of(statement.claim)),
+            _paragraph(text(statement.note)),
+        ])  # fmt: skip
+
+    def result(self, result: CheckedResult) -> str:
+        """All but its heading."""
+        parts = [self.statement(result)]
+        for k, verdict in enumerate(result.refutations):
+            number = f" {k + 1}" * (len(result.refutations) > 1)
+            parts.append(fold(f"Counterexample{number}", self.evidence(verdict), is_open=k == 0))
+        if result.chains:
+            parts.append(f"<p><b>{'Proof' if result.status.holds else 'Attempted proof'}</b></p>")
+        parts += [self.chain(chain, concludes=False) for chain in result.chains]
+        return "\n".join([*parts, *map(self._aside, result.asides)])
+
+    def _aside(self, aside: Aside) -> str:
+        why, main = text(full_stop(aside.why)), self.verdict(aside.verdict, is_open=False)
+        if aside.printed is None:
+            return _paragraph("<b>Remark.</b>", why) + main
+        printed = self.verdict(aside.printed, is_open=False)
+        return f"<p><b>Misprint.</b> {why} As printed:</p>{printed}<p>Corrected:</p>{main}"

@@ -1,0 +1,24 @@
+"""Results with their proofs, plots and dependencies, as one HTML page and one LaTeX document."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from symbounds.chain.records import CheckedResult
+from symbounds.display.report.figures import figure_of
+from symbounds.display.report.folder import Folder
+from symbounds.display.report.page import page
+from symbounds.display.report.paper import paper, plot_file
+
+PAGE, PAPER = "index.html", "report.tex"
+
+
+def refuse_early(directory: Path, ids: Sequence[str]) -> None:
+    """Raise now what ``write_report`` would raise only after the long check."""
+    Folder(directory).require_free([PAGE, PAPER, *map(plot_file, ids)])
+
+
+def write_report(directory: Path, results: Sequence[CheckedResult]) -> None:
+    figures = {r.statement.id: figure for r in results if (figure := figure_of(r))}
+    files = {PAGE: page(results, figures).encode(), PAPER: paper(results, figures).encode()}
+    files |= {plot_file(name): figure.pdf for name, figure in figures.items()}
+    Folder(directory).write(files)

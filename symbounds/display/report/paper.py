@@ -1,0 +1,83 @@
+"""The report as a LaTeX document."""
+
+from collections.abc import Mapping, Sequence
+
+from symbounds.chain.records import CheckedResult
+from symbounds.display.report import wording
+from symbounds.display.report.figures import Figure
+from symbounds.display.report.graph import Node, layout
+from symbounds.tex.write.displays import Typesetter
+from symbounds.tex.write.documents import STANDALONE_WIDTH, document, label_for, passage
+from symbounds.tex.write.outline import terms_of
+from symbounds.tex.write.prose import escape
+
+_ROW, _LANE = 10, 7  # in points
+
+
+def plot_file(name: str) -> str:
+    """Without further dots, which older versions of graphicx take for the file's type."""
+    return f"plots/{label_for(name).replace('.', '-').replace(':', '-')}.pdf"
+
+
+def paper(results: Sequence[CheckedResult], figures: Mapping[str, Figure]) -> str:
+    legend = [rf"\item[{status}] {escape(meaning)}" for status, meaning in wording.legend(results)]
+    parts = [
+        rf"\title{{{wording.TITLE}}}\author{{}}\date{{}}\maketitle",
+        rf"\noindent {escape(wording.summary(results))}",
+        "\n".join([r"\begin{description}\itemsep0pt", *legend, r"\end{description}"]) * bool(legend),
+        r"\section*{Results}",
+        _contents(results),
+        r"\section*{What rests on what}",
+        wording.GRAPH,
+        _graph(layout(results)),
+        r"\section*{Statements and proofs}",
+    ]
+    for result in results:
+        parts.append(passage(result, width=STANDALONE_WIDTH))
+        if result.statement.id in figures:
+            parts.append(_figure(result, figures[result.statement.id]))
+        parts.append(r"\bigskip")
+    return document(parts, r"\usepackage{longtable}")
+
+
+def _contents(results: Sequence[CheckedResult]) -> str:
+    lines = [
+        rf"\raggedright {escape(r.statement.id)} & \raggedright {escape(r.statement.title)} & "
+        rf"{r.status} & \pageref{{{label_for(r.statement.id)}}} \\"
+        for r in results
+    ]
+    head = r"\begin{longtable}{@{}p{135pt}p{190pt}p{52pt}r@{}}"
+    titles = r"\toprule id & title & status & page \\ \midrule \endhead"
+    return "\n".join([head, titles, *lines, r"\bottomrule", r"\end{longtable}"])
+
+
+def _figure(result: CheckedResult, figure: Figure) -> str:
+    caption = Typesetter(terms_of(result), None, STANDALONE_WIDTH / 10).sentence(figure.caption)
+    plot = rf"\includegraphics[width=0.62\linewidth]{{{plot_file(result.statement.id)}}}"
+    return "\n".join([r"\begin{center}", plot + r"\\*", rf"\small {caption}", r"\end{center}"])
+
+
+def _graph(nodes: Sequence[Node]) -> str:
+    """A picture for each row, so that the graph can run over pages."""
+    left = 12 + _LANE * max((node.lane for node in nodes), default=0)
+    last_use = {source.name: node.row for node in nodes for source in node.sources}
+    middle, rows = _ROW // 2, []
+    for node in nodes:
+        x = 3 + _LANE * node.lane
+        marks = [rf"\put({x},{middle}){{\circle*{{4}}}}"]
+        for other in nodes[: node.row]:
+            if last_use.get(other.name, -1) > node.row:
+                marks.append(rf"\put({3 + _LANE * other.lane},0){{\line(0,1){{{_ROW}}}}}")
+        if node.name in last_use:
+            marks.append(rf"\put({x},0){{\line(0,1){{{middle}}}}}")
+        for source in node.sources:
+            start = 3 + _LANE * source.lane
+            marks.append(rf"\put({x},{_ROW}){{\oval({2 * (x - start)},{_ROW})[bl]}}")
+        room = int((STANDALONE_WIDTH - left - 50) / 4.1) - len(node.name)
+        title = rf"\quad\emph{{{escape(wording.shortened(node.title, room))}}}"
+        marks.append(rf"\put({left},2.5){{{node.status or 'not included'}}}")
+        marks.append(rf"\put({left + 50},2.5){{{escape(node.name)}{title}}}")
+        picture = rf"\begin{{picture}}({STANDALONE_WIDTH},{_ROW}){''.join(marks)}\end{{picture}}"
+        rows.append(rf"\noindent{picture}\par")
+    opening = r"\medskip{\footnotesize\offinterlineskip\parskip=0pt\unitlength=1pt"
+    return "\n".join([opening, *rows, "}"])
