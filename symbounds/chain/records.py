@@ -8,6 +8,13 @@ from symbounds.kernel.verdict import Status, Verdict
 from symbounds.terms.tree import Term
 
 
+class _Typeset:
+    def _repr_html_(self) -> str:
+        from symbounds.display.notebook import html
+
+        return html(self)
+
+
 @dataclass(frozen=True)
 class Bound:
     """A result's guarantee as one formula in real variables, for numbers, plots and LaTeX."""
@@ -49,7 +56,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class CheckedChain:
+class CheckedChain(_Typeset):
     """Steps that link up to one conclusion, or a single statement."""
 
     conclusion: Term
@@ -71,7 +78,7 @@ class Aside:
 
 
 @dataclass(frozen=True)
-class CheckedResult:
+class CheckedResult(_Typeset):
     statement: Statement
     status: Status
     reason: str

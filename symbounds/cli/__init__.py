@@ -18,6 +18,8 @@ from symbounds.errors import InputError
 
 COMMANDS = [
     "check",
+    "latex",
+    "report",
 ]
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
