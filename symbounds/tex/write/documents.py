@@ -12,13 +12,15 @@ from symbounds.tex.write.outline import WARNINGS, Checked, Row, full_stop
 from symbounds.tex.write.prose import escape
 
 ARTICLE_WIDTH, STANDALONE_WIDTH = 345, 440  # in points
+_ONE_LINE = 60  # characters
 _MARKS = {**WARNINGS, Status.UNKNOWN: "?"}
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[textwidth=%gpt,vmargin=1in]{geometry}
 \usepackage{amsmath,amssymb,amsthm,booktabs,graphicx}
 \theoremstyle{definition}
 \newtheorem{theorem}{Theorem}
-\allowdisplaybreaks"""
+\allowdisplaybreaks
+\emergencystretch=3em"""
 
 
 def document(passages: Sequence[str], preamble: str = "", width: float = STANDALONE_WIDTH) -> str:
@@ -46,10 +48,12 @@ def label_for(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9.:_-]", "-", name)
 
 
-def _paragraph(*parts: str) -> str:
-    r"""With \sloppy, a formula that cannot be broken moves down instead of into the margin."""
+def _paragraph(*parts: str, display: str = "") -> str:
+    """In a sloppypar, a formula that cannot be broken moves down instead of into the margin."""
     text = tidy(" ".join(filter(None, parts)))
-    return text and f"{{\\sloppy\\emergencystretch=\\linewidth\\noindent {text}\\par}}"
+    if len(text) > _ONE_LINE:
+        return _block(r"\begin{sloppypar}\noindent", text, display, r"\end{sloppypar}")
+    return _block(text and rf"\par\noindent {text}", display)
 
 
 def _list(items: Sequence[tuple[str, str]]) -> str:
@@ -75,9 +79,9 @@ class _Writer:
         entry = Entry(Row.of(claim), _MARKS.get(verdict.status, ""))
         if verdict.status.holds:
             shown = self.set.display([claim], ".")
-            return _block(_paragraph(lead, given, "Then" * bool(given), "\n" + shown))
+            return _paragraph(lead, given, "Then" * bool(given), display=shown)
         return _block(
-            _paragraph(lead, given, "The claim is", "\n" + self.set.align([entry])[0]),
+            _paragraph(lead, given, "The claim is", display=self.set.align([entry])[0]),
             _paragraph(_warning(verdict.status), escape(full_stop(verdict.reason))),
             self.counterexample(verdict),
         )
@@ -88,7 +92,7 @@ class _Writer:
             return ""
         said = map(self.set.sentence, exhibit.sentences)
         table = self.set.table(exhibit.header, exhibit.rows) if exhibit.rows else ""
-        return _block(r"\smallskip", _paragraph(rf"\emph{{{title}}}", *said), table)
+        return _block(r"\par\smallskip", _paragraph(rf"\emph{{{title}}}", *said), table)
 
     def chain(self, chain: CheckedChain, tagged: bool = False) -> str:
         """A result's steps keep the numbers that its status refers to; others take the paper's."""
@@ -118,7 +122,7 @@ class _Writer:
         ]
         unmarked = not chain.status.holds and all(step.status.holds for step in chain.steps)
         return _block(
-            _paragraph(*opening, "\n" + display) if any(opening) else display,
+            _paragraph(*opening, display=display),
             _list(notes) if notes else "",
             _paragraph(_warning(chain.status)) if unmarked else "",
             *failures,
@@ -141,7 +145,7 @@ class _Writer:
         return _block(
             self._theorem(result, " ".join(remarks)),
             _paragraph(escape(full_stop(statement.note))),
-            _paragraph(rf"\footnotesize {escape(': '.join(filter(None, facts)))}")
+            _paragraph(rf"{{\footnotesize {escape(': '.join(filter(None, facts)))}}}")
             if statement.source
             else "",
             *map(self.counterexample, result.refutations),
@@ -183,9 +187,9 @@ class _Writer:
     def _aside(self, aside: Aside) -> str:
         why = escape(full_stop(aside.why))
         if aside.printed is None:
-            return _block(r"\medskip", self.verdict(aside.verdict, rf"\textbf{{Remark.}} {why}"))
+            return _block(r"\par\medskip", self.verdict(aside.verdict, rf"\textbf{{Remark.}} {why}"))
         return _block(
-            r"\medskip",
+            r"\par\medskip",
             self.verdict(aside.printed, rf"\textbf{{Misprint.}} {why} \emph{{As printed.}}"),
             self.verdict(aside.verdict, r"\emph{Corrected.}"),
         )

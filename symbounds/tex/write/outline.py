@@ -81,7 +81,8 @@ def hypotheses(result: CheckedResult) -> list[tuple[str, list[Term]]]:
     for name, formula in result.statement.hypotheses:
         if name not in result.dropped:
             groups.setdefault(name, []).append(formula)
-    return list(groups.items())
+    # A name is left out where the hypothesis itself says it.
+    return [("" if fs[0].value == name else name, fs) for name, fs in groups.items()]
 
 
 def definitions(statement: Statement) -> list[Term]:

@@ -44,6 +44,7 @@ _NAMED = ("log", "cosh", "sinh", "tanh", "lambertw", "min", "max")
 # Before a bracket these letters read as factors; any other symbol might be a function.
 _PLAIN_FACTORS = {*"abcdkmnpqstuvxyzBCKMN", "alpha", "beta", "delta", "eps", "epsilon"}
 _PLAIN_FACTORS |= {"varepsilon", "eta", "lambda", "theta"}
+_FUNCTION_LETTERS = {*"fghFGHL", "ell", "loss", "phi", "varphi", "psi"}
 _LONGEST_EXPONENT = 7.0
 
 
@@ -120,13 +121,16 @@ class Printer:
 
     def _juxtaposed(self, terms: Sequence[Term], style: Style, followed: bool = False) -> Box:
         parts: list[Box] = []
-        bars = False
+        bars, width = False, 0.0
         for k, term in enumerate(terms):
             box = self._factor(term, style, followed or k + 1 < len(terms))
             if k:
                 # |a|b|c| pairs off in two ways.
                 unclear = bars and box.tex.startswith(r"\lvert") and terms[k - 1].op != "abs"
-                parts.append(self._times(terms[k - 1], term, box, style, unclear))
+                times = self._times(terms[k - 1], term, box, style, unclear)
+                # A small coefficient stays on the line of what it multiplies.
+                parts.append(times.with_break_cost(20 * (min(width, box.width) < 2.5)))
+            width += box.width
             bars = bars or r"\rvert" in box.tex
             parts.append(box)
         return row(*parts)
@@ -148,15 +152,16 @@ class Printer:
         apart = left.op in (*_NAMED, "sqrt") or self._is_word(left) or self._is_word(right)
         apart = apart or (right.op in (*_CHANCE, "indicator") and left.op not in ("num", "div"))
         spaced = apart or right.op in _NAMED or box.tex.startswith(r"\exp")
-        return gap(5 if box.width > 3 else 12, r"\," * apart, THIN * spaced, lead=r"\times ")
+        return gap(5, r"\," * apart, THIN * spaced, lead=r"\times ")
 
     def _may_call(self, term: Term) -> bool:
+        is_entry = False
         while term.op in ("pow", "index"):
-            term = term.args[0]
+            is_entry, term = is_entry or term.op == "index", term.args[0]
         if is_name(term):
-            name = term.value
+            name, stem = term.value, term.value.split("_")[0]
             special = name in self.notation.called or name in self.notation.macros
-            return special or name.split("_")[0] not in _PLAIN_FACTORS
+            return special or (stem in _FUNCTION_LETTERS if is_entry else stem not in _PLAIN_FACTORS)
         return term is PI or term.op in ("call", *_NAMED, *_CHANCE)
 
     def _is_word(self, term: Term) -> bool:

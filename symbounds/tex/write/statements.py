@@ -34,10 +34,10 @@ _FACTS = {
     ("stationary", 1): "[0] stationary",
     ("rademacher", 1): "[0] i.i.d. Rademacher signs",
     ("filtration", 1): "[0] a filtration",
-    ("ghost", 2): "[0] a ghost sample for {1}",
-    ("adapted", 2): "[0] adapted to {1}",
-    ("predictable", 2): "[0] predictable with respect to {1}",
-    ("centred", 2): "[0] martingale differences with respect to {1}",
+    ("ghost", 2): "[0] a ghost sample for [1]",
+    ("adapted", 2): "[0] adapted to [1]",
+    ("predictable", 2): "[0] predictable with respect to [1]",
+    ("centred", 2): "[0] martingale differences with respect to [1]",
     ("measurable", 2): "{0} a function of {1}",
 }
 _JOINTLY = {"independent": " independent", "same_law": " equal in law"}
