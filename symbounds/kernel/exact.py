@@ -13,7 +13,18 @@ from flint import fmpz
 from symbounds import intervals
 from symbounds.intervals import Interval, connect, precision
 from symbounds.kernel.ties import MAX_BITS, Forms, TooLarge
-from symbounds.terms.tree import CONNECTIVES, ONE, ZERO, E, Term, literal, node, num
+from symbounds.terms.tree import (
+    CONNECTIVES,
+    ONE,
+    ZERO,
+    E,
+    Term,
+    add_all,
+    literal,
+    mul_all,
+    node,
+    num,
+)
 
 _CHEAP_BITS = (64, 256)
 _DEAR_BITS = (1024, 4096, 32_768)
@@ -111,7 +122,7 @@ def simplify(term: Term) -> Term:
         case "log":
             if any(_sign(a) <= 0 for a in args) or (args[1:] and _compare(args[1], ONE) == 0):
                 raise Undefined(term)
-            top = ZERO if x is ONE else node("log", x)
+            top = ZERO if x is ONE else ONE if x is E else node("log", x)
             return _arithmetic("div", [top, node("log", args[1])]) if args[1:] else top
         case "lambertw":
             return _lambert(term, x, lower=len(args) == 2 and literal(term.args[1]) == -1)
@@ -128,12 +139,17 @@ def simplify(term: Term) -> Term:
 def _arithmetic(op: str, args: list[Term]) -> Term:
     if (op == "mul" and ZERO in args) or (op == "div" and args[0] is ZERO):
         return ZERO
-    if any(a.op != "num" for a in args) or sum(_bits(a.value) for a in args) > 4 * MAX_BITS:
+    values = [a.value for a in args if a.op == "num"]
+    rest = [a for a in args if a.op != "num"]
+    if sum(map(_bits, values)) > 4 * MAX_BITS:
         return Term(op, args)
-    values = [a.value for a in args]
-    if op in ("add", "mul"):
-        return num(sum(values) if op == "add" else prod(values))
-    return num(-values[0] if op == "neg" else values[0] / values[1])
+    if op == "add":
+        return add_all([num(sum(values)), *rest] if sum(values) else rest)
+    if op == "mul":
+        return mul_all(rest if prod(values) == 1 else [num(prod(values)), *rest])
+    if not rest:
+        return num(-values[0] if op == "neg" else values[0] / values[1])
+    return args[0] if op == "div" and args[1] is ONE else Term(op, args)
 
 
 def _bits(value: Fraction) -> int:
@@ -143,6 +159,8 @@ def _bits(value: Fraction) -> int:
 def _exponential(op: str, x: Term) -> Term:
     if x is ZERO:
         return ONE if op in ("exp", "cosh") else ZERO
+    if op == "exp" and (x is ONE or x.op == "log"):
+        return E if x is ONE else x.args[0]
     return node(op, x)
 
 
@@ -161,6 +179,8 @@ def _power(written: Term, base: Term, exponent: Term) -> Term:
         exponent = num(_floor(exponent))
     if base is ONE or exponent is ZERO:
         return ONE
+    if exponent is ONE:
+        return base
     if base.op == exponent.op == "num":
         value, power = base.value, exponent.value
         if _bits(value) * abs(power.numerator) <= MAX_BITS and power.denominator <= 1000:

@@ -1,0 +1,1 @@
+"""Searches for counterexamples. They only propose; the kernel checks."""

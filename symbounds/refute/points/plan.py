@@ -1,0 +1,229 @@
+"""Build points that meet the facts, one variable after another.
+
+Each variable is placed between bounds in the earlier ones by a gene: the logarithm of its distance
+from a bound. So a sample covers many scales, and a point on a boundary stays on it when the
+earlier variables move.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from symbounds.budget import Budget
+from symbounds.kernel import exact
+from symbounds.refute.points.algebra import Bound, Signs, Solver
+from symbounds.refute.points.arithmetic import Arithmetic, Array, Batch
+from symbounds.terms.binding import substitute
+from symbounds.terms.tree import Term, conjuncts, fact, literal, node, var
+
+EDGE = 700.0  # a gene of this size puts its variable exactly on the bound
+SMALL = 1e-9  # an unbounded variable is on a linear scale below this size
+_MAX_SIZE = 3000  # of a fact after an equation has been put into it
+_HALF = node("div", 1, 2)
+
+
+@dataclass
+class Step:
+    leaf: Term
+    integer: bool = False
+    low: Term | None = None
+    high: Term | None = None
+    equal: Term | None = None
+    strict: tuple[bool, bool] = (False, False)  # whether each end is left out
+    met: list[Term] = field(default_factory=list)  # the facts that gave the bounds
+    open: list[Term] = field(default_factory=list)  # the others in this and earlier variables
+
+    def __post_init__(self) -> None:
+        self.knobs = var(f"{self.leaf.value} up"), var(f"{self.leaf.value} down")
+        self.value = self._value()
+
+    @property
+    def ends(self) -> list[Term]:
+        return [end for end in (self.equal, self.low, self.high) if end is not None]
+
+    def _value(self) -> Term:
+        (up, down), low, high = self.knobs, self.low, self.high
+        if self.equal is not None:
+            return self.equal
+        if low is not None and high is not None:
+            value = low * down + high * up
+        elif low is not None:
+            value = up if literal(low) == 0 else low + up * (1 + node("abs", low))
+        elif high is not None:
+            value = high - down * (1 + node("abs", high))
+        else:
+            value = up
+        return node("floor", value + _HALF) if self.integer else value
+
+    def place(self, batch: Batch, genes: Array) -> Any:
+        """The values that the genes give."""
+        lift, (up, down) = batch.arithmetic.lift, self.knobs
+        if self.equal is not None:
+            pass
+        elif self.low is not None and self.high is not None:
+            small = np.exp(-np.abs(genes)) * (np.abs(genes) < EDGE)
+            small /= 1 + small
+            # Each weight is 1 - small or small; worked out apart, so that neither end cancels.
+            batch.values[up] = lift(np.where(genes < 0, small, -small))
+            batch.values[down] = lift(np.where(genes < 0, -small, small))
+            for knob, whole in ((up, genes >= 0), (down, genes < 0)):
+                parts = [batch.values[knob], lift(whole.astype(float))]
+                batch.values[knob] = batch.arithmetic.apply(_SUM, parts)
+        elif self.low is not None:
+            batch.values[up] = lift(np.exp(genes) * (genes > -EDGE))
+        elif self.high is not None:
+            batch.values[down] = lift(np.exp(-genes) * (genes < EDGE))
+        else:
+            batch.values[up] = lift(SMALL * np.sinh(genes))
+        return batch.value(self.value)
+
+    def genes_for(self, batch: Batch, wanted: Array) -> Array:
+        """The genes that give these values; nan for a value out of bounds."""
+        if self.low is None and self.high is None:
+            return np.arcsinh(wanted / SMALL)
+        low, high = (None if end is None else batch.floats(end) for end in (self.low, self.high))
+        above = 1 + np.abs(high) if low is None else wanted - low
+        below = 1 + np.abs(low) if high is None else high - wanted
+        return np.clip(np.log(above) - np.log(below), -EDGE, EDGE)
+
+
+_SUM = node("add", 0, 0)
+
+
+class Sample(NamedTuple):
+    batch: Batch
+    inside: Array  # whether all facts seem to hold
+    shortfall: Array  # how far they are from that
+
+
+class Plan:
+    """The same facts and seed give the same plan. Seed 0 gives the one most likely to work."""
+
+    def __init__(
+        self, leaves: Sequence[Term], facts: Sequence[Term], signs: Signs, seed: int, budget: Budget
+    ) -> None:
+        self.random, self.seed = Random(seed), seed
+        self.solver = Solver(signs, lambda: not seed or self.random.random() < 0.5)
+        self.solved: dict[tuple[Term, Term], list[Bound]] = {}
+        self.steps: list[Step] = []
+        left = [part for formula in facts for part in self._chosen(formula)]
+        self.integers = {leaf for leaf in leaves if fact("integer", leaf) in left}
+        waiting = list(leaves)
+        while waiting:  # from the last variable to the first
+            budget.check()
+            uses: dict[Term, list[Term]] = {leaf: [] for leaf in waiting}
+            for formula in left:
+                for leaf in formula.free:
+                    uses[leaf].append(formula)
+            leaf = min(reversed(waiting), key=lambda leaf: self._cost(leaf, uses[leaf]))
+            waiting.remove(leaf)
+            step, passed_on = self._step(leaf, uses[leaf])
+            left = [formula for formula in left if leaf not in formula.free] + passed_on
+            self.steps.insert(0, step)
+        self.is_empty = any(exact.truth(formula) is False for formula in left)
+        self.moving = [k for k, step in enumerate(self.steps) if step.equal is None]
+
+    def _chosen(self, formula: Term) -> list[Term]:
+        """The conjuncts; a later plan also commits itself to one case of a disjunction."""
+        parts = []
+        for part in conjuncts(formula):
+            commits = part.op == "or" and part.args and self.seed
+            parts += self._chosen(self.random.choice(part.args)) if commits else [part]
+        return parts
+
+    def _bounds(self, formula: Term, leaf: Term) -> list[Bound]:
+        if (formula, leaf) not in self.solved:
+            bounds = self.solver.solve(formula, leaf)
+            if any(not b.term.free and not exact.defined(b.term) for b in bounds):
+                bounds = []
+            if self.seed % 3 == 2 and formula.op != "eq" and any(b.depth for b in bounds):
+                bounds = []  # solving may have lost a branch, so some plans do without
+            self.solved[formula, leaf] = bounds
+        return self.solved[formula, leaf]
+
+    def _cost(self, leaf: Term, facts: Sequence[Term]) -> float:
+        """How bad a choice the variable is for the last place."""
+        cost = 3 * self.random.random() if self.seed else 0.0
+        equations = [
+            b for f in facts if f.op == "eq" for b in self._bounds(f, leaf) if b.op == "eq"
+        ]
+        if equations:
+            return cost - 100 + min(b.depth for b in equations) + 20 * (leaf in self.integers)
+        sides = set()
+        for formula in facts:
+            bounds = self._bounds(formula, leaf)
+            sides |= {bound.op[0] for bound in bounds}
+            if len(formula.free) > 1:
+                cost += bounds[0].depth / 4 - 1 if bounds else 4
+        return cost + (len(sides) > 1) / 2  # two bounds may leave no room between them
+
+    def _step(self, leaf: Term, facts: Sequence[Term]) -> tuple[Step, list[Term]]:
+        """The step, and what its facts ask of the earlier variables."""
+        solved = [(formula, bound) for formula in facts for bound in self._bounds(formula, leaf)]
+        equations = [(formula, bound) for formula, bound in solved if bound.op == "eq"]
+        if equations:
+            equation, bound = min(equations, key=lambda pair: pair[1].depth)
+            others = [formula for formula in facts if formula is not equation]
+            if any(formula.size * bound.term.size > _MAX_SIZE for formula in others):
+                return Step(leaf, equal=bound.term, met=[equation], open=others), []
+            passed_on = [substitute(formula, {leaf: bound.term}) for formula in others]
+            return Step(leaf, equal=bound.term, met=[equation]), passed_on
+        integer = leaf in self.integers
+        met = list(dict.fromkeys(formula for formula, _ in solved))
+        low, high = ([b for _, b in solved if b.op[0] == side] for side in "gl")
+        strict = [not integer and any(b.op[1] == "t" for b in side) for side in (low, high)]
+        return Step(
+            leaf, integer, _end(low, "max", integer), _end(high, "min", integer), None,
+            (strict[0], strict[1]), met, [formula for formula in facts if formula not in met],
+        ), []  # fmt: skip
+
+    def build(
+        self,
+        arithmetic: Arithmetic,
+        genes: Array,
+        wishes: Array = None,
+        pins: Mapping[Term, Sequence[Term]] | None = None,
+        repeats: int = 1,
+    ) -> Sample:
+        """The points of the genes, which have a row for each step and a column for each point.
+
+        ``wishes`` has values to take where the bounds allow (infinity for that of the variable
+        before); the genes are changed to match. ``pins`` has closed terms that a variable must
+        take: one for all points, or several, each for ``repeats`` points in turn.
+        """
+        rows = genes.shape[1]
+        batch = Batch(arithmetic, rows)
+        inside, shortfall = np.full(rows, not self.is_empty), np.zeros(rows)
+        for k, step in enumerate(self.steps):
+            pinned = [batch.value(term) for term in (pins or {}).get(step.leaf, ())]
+            if len(pinned) == 1 and k < len(pins or ()) - 1:
+                batch.values[step.leaf] = pinned[0]
+                continue
+            if wishes is not None and step.equal is None:
+                before = batch.floats(self.steps[k - 1].leaf) if k else 1.0
+                wished = step.genes_for(batch, np.where(np.isinf(wishes[k]), before, wishes[k]))
+                genes[k] = np.where(np.isnan(wished), genes[k], wished)
+            value = step.place(batch, genes[k])
+            batch.values[step.leaf] = (
+                arithmetic.overlay(value, rows, pinned, repeats) if pinned else value
+            )
+            for formula in (*step.met, *step.open):
+                margin = batch.margin(formula)
+                holds = margin.loose
+                inside &= holds
+                shortfall += np.where(holds, 0, np.abs(margin.score) + 0.01)
+        return Sample(batch, inside, shortfall)
+
+
+def _end(bounds: Sequence[Bound], join: str, integer: bool) -> Term | None:
+    ends = list(dict.fromkeys(_whole_end(bound) if integer else bound.term for bound in bounds))
+    end = Term(join, ends) if len(ends) > 1 else ends[0] if ends else None
+    return end if end is None or end.free or not exact.defined(end) else exact.simplify(end)
+
+
+def _whole_end(bound: Bound) -> Term:
+    rounded = node("ceil" if bound.op in ("ge", "lt") else "floor", bound.term)
+    return rounded + 1 if bound.op == "gt" else rounded - 1 if bound.op == "lt" else rounded
