@@ -1,11 +1,12 @@
 """Formulas in sentences, displays and tables, within a given text width."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from symbounds.kernel.core import Sentence
 from symbounds.terms.tree import Term
-from symbounds.tex.write.boxes import Box, atom, row
+from symbounds.tex.write.boxes import Box, atom, gap, row
 from symbounds.tex.write.lines import INDENT, Line, break_lines
 from symbounds.tex.write.metrics import SCRIPT_SCALE, math_width, text_width
 from symbounds.tex.write.names import Notation
@@ -15,7 +16,7 @@ from symbounds.tex.write.prose import escape
 from symbounds.tex.write.shapes import Style
 from symbounds.tex.write.statements import SIGNS
 
-_SAFETY = 0.95  # of the text width, since widths are estimates
+_SAFETY = 0.98  # of the text width, since widths are estimates
 _TAG_WIDTH = 3.5
 _FRAME_WIDTH = 7.0  # what stands beside a fraction on its line: indent, relation and brackets
 _COLUMN_GAP = 1.2
@@ -79,35 +80,43 @@ class Typesetter:
         """The environment, and whether the notes found room beside their rows."""
         numbered = any(entry.tag for entry in entries)
         room = self.room - margin - _TAG_WIDTH * numbered
-        lefts = [entry.row.left and self.printer.box(entry.row.left) for entry in entries]
-        rights = []
-        for k, entry in enumerate(entries):
-            following = entries[k + 1].row if k + 1 < len(entries) else None
-            goes_on = following and following.relation and following.left is None
-            stop = "" if goes_on else (between or ",") if following else punctuation
-            rights.append(row(self.right_side(entry), stop))
-        column = max((left.width for left in lefts if left), default=0)
-        widest = max(right.width for right in rights)
+        sides = [
+            self._sides(entry, following, between or ",", punctuation, room)
+            for entry, following in zip(entries, [*entries[1:], None], strict=True)
+        ]
+        column = max((left.width for left, _ in sides if left), default=0)
+        widest = max(right.width for _, right in sides)
         # A long left side would squeeze every row, so it then gets a line of its own.
         beside = column + widest <= room or column <= room / 6
         column, indent = (column, "") if beside else (1.0, r"\quad ")
         note_width = max(text_width(entry.note) + 1 if entry.note else 0 for entry in entries)
         with_notes = beside and column + widest + note_width + 2 <= room
-        lines = []
-        for entry, left, right in zip(entries, lefts, rights, strict=True):
-            if left and not beside:
-                lines += [line + r" \notag" * numbered for line in _set(left, room, "")]
-            own = _set(right, room - column, indent if entry.row.relation else "")
+        steps = []
+        for entry, (left, right) in zip(entries, sides, strict=True):
+            lines = _set(right, room - column, indent if left or entry.row.continues else "")
             if left and beside:
-                own[0] = f"{left.tex} {own[0]}"
-            lines += [line + r" \notag" * numbered for line in own[:-1]]
+                lines[0] = f"{left.tex} {lines[0]}"
+            elif left:
+                lines[:0] = _set(left, room, "")
             note = rf" && \text{{{escape(entry.note)}}}" if with_notes and entry.note else ""
-            lines.append(f"{own[-1]}{note} {entry.tag}".rstrip())
+            joint = r" \notag" * numbered + " \\\\*\n  "  # no page break within a step
+            steps.append(f"{joint.join(lines)}{note} {entry.tag}".rstrip())
         name = "align" if numbered else "align*"
-        body = " \\\\\n  ".join(lines)
+        body = " \\\\\n  ".join(steps)
         return f"\\begin{{{name}}}\n  {body}\n\\end{{{name}}}", with_notes
 
-    def right_side(self, entry: Entry) -> Box:
+    def _sides(
+        self, entry: Entry, following: Entry | None, between: str, end: str, room: float
+    ) -> tuple[Box | None, Box]:
+        """What stands before the point of alignment, and what after it."""
+        goes_on = following is not None and following.row.continues
+        right = row(self._right_side(entry), "" if goes_on else between if following else end)
+        left = entry.row.left and self.printer.box(entry.row.left)
+        if left and left.width > room and not goes_on:  # a short right side can join its last line
+            return None, row(left.with_break_cost(1), gap(0, " "), right.with_break_cost(1))
+        return left, right
+
+    def _right_side(self, entry: Entry) -> Box:
         box = self.printer.box(entry.row.right)
         if not entry.row.relation:
             return row(rf"\text{{({entry.mark})}}\quad ", box) if entry.mark else box
@@ -151,5 +160,5 @@ def _set(box: Box, room: float, indent: str) -> list[str]:
 
 def tidy(text: str) -> str:
     """Without the stray spaces and blank lines that displays leave in a paragraph."""
-    lines = text.replace("\n ", "\n\0").replace("\n\0 ", "\n  ").replace("\0", "").split("\n")
+    lines = re.sub(r"(?m)^ (?! )", "", text).split("\n")
     return "\n".join(line.rstrip() for line in lines if line.strip())

@@ -7,12 +7,13 @@ SCRIPT_SCALE = 0.82  # the 7-point fonts are wider than seven tenths of the 10-p
 THIN = 0.167
 
 _WIDTHS = {
-    0.28: ", . ' ! : ; | [ ]",
-    0.4: r"( ) i l t \iota",
+    0.28: r", . ' ! : ; | [ ] \lvert \rvert",
+    0.45: r"\lfloor \rfloor \lceil \rceil \lVert \rVert",
+    0.4: r"( ) i l t \iota \cdot",
     0.5: r"""0 1 2 3 4 5 6 7 8 9 / * b c e j o r s z \{ \} \ell \delta \epsilon \varepsilon \zeta
         \theta \xi \_""",
     0.61: r"a d f g h k n p q u v x y I \beta \gamma \eta \kappa \lambda \mu \nu \pi \rho \tau",
-    0.7: r"J L S \alpha \sigma \phi \varphi \chi \psi \omega \in \cdot",
+    0.7: r"J L S \alpha \sigma \phi \varphi \chi \psi \omega \in",
     0.8: r"w A B C E F G O P Q R T U V Y Z + - = < > \le \ge \ne \times",
     0.92: r"m D H K N X",
     1.09: r"M W \mapsto",

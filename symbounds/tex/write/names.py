@@ -106,6 +106,10 @@ class Notation:
         self.macros = checked_macros(macros)
         nodes = list(Term("tuple", terms).walk())
         self.called = {t.args[0].value for t in nodes if t.op == "call"}
+        applied = {t.args[0].value for t in nodes if t.op in ("call", "index")}
+        for name, tex in self.macros.items():
+            if "#" in tex and name not in applied and any(t.value == name for t in nodes):
+                raise InputError(f"macros: {name} has no argument or index to put for #1")
         self._filtrations = {
             leaf.value
             for t in nodes

@@ -25,6 +25,10 @@ class Row:
     relation: str
     right: Term
 
+    @property
+    def continues(self) -> bool:
+        return bool(self.relation) and self.left is None
+
     @classmethod
     def of(cls, claim: Term, before: Term | None = None) -> "Row":
         if claim.op not in RELATIONS:

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 
+from symbounds.errors import InputError
 from symbounds.terms.tree import ONE, PI, E, Term, mul_all, num
 from symbounds.tex.write import statements
 from symbounds.tex.write.boxes import (
@@ -287,8 +288,13 @@ class Printer:
     def _template(self, head: Term, arguments: Sequence[Term]) -> Box | None:
         """A user's macro with #1, #2, ... for the arguments or the indices."""
         template = self.notation.macros.get(head.value, "") if is_name(head) else ""
-        if {*re.findall(r"#(\d)", template)} != {str(k + 1) for k in range(len(arguments))}:
+        if "#" not in template:
             return None
+        if {*re.findall(r"#(.?)", template)} != {str(k + 1) for k in range(len(arguments))}:
+            raise InputError(
+                f"macros: {head} has {len(arguments)} argument(s), and its LaTeX must use "
+                "each of them (#1, #2, ...) and no others"
+            )
         boxes = [self.box(argument, Style.TEXT) for argument in arguments]
 
         def fill(place: re.Match[str]) -> str:
@@ -332,9 +338,9 @@ class Printer:
         if term.op in ("sum", "product"):
             span, own, height = self._limits(term), 1.45, Height.OPERATOR
         else:
-            index, low, high = (self.box(part, Style.SCRIPT) for part in term.args[1:])
+            index, *ends = (self.box(part, Style.SCRIPT) for part in term.args[1:])
             at_most = self.sign(r"\le", Style.SCRIPT, 0)
-            span = script("_", row(low, at_most, index, at_most, high))
+            span = script("_", row(ends[0], at_most, index, at_most, ends[1]) if ends else index)
             own, height = math_width(name), Height.FRACTION
         width = (max(own, span.width) if tall else own + span.width) + 2 * THIN
         head = atom(name + span.tex, width, height if tall else Height.NESTED)
