@@ -4,9 +4,11 @@ from typing import Any
 
 from symbounds import worker
 from symbounds.budget import Budget
+from symbounds.errors import InputError
 from symbounds.inputs import listed, make_problem, to_seconds
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Verdict, unknown
+from symbounds.worker.process import debugging, describe_error
 
 
 def check(
@@ -43,6 +45,12 @@ def check_problem(
         return worker.run(_Decider(), problem, seconds, hints, model, timeout=seconds)
     except worker.Stopped as stopped:
         return unknown(problem, stopped.reason)
+    except InputError:
+        raise
+    except Exception as error:  # outside the searches: a proof too deep to send back, say
+        if debugging():
+            raise
+        return unknown(problem, f"The check hit an internal error ({describe_error(error)}).")
 
 
 class _Decider:

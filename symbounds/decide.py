@@ -10,7 +10,9 @@ from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict, proved, unknown, vacuous
-from symbounds.worker.process import debugging
+from symbounds.prove.real import prove_real
+from symbounds.refute import points
+from symbounds.worker.process import debugging, describe_error
 
 Found = TypeVar("Found")
 
@@ -22,10 +24,7 @@ def _search(module: str, name: str) -> Callable[..., Any]:
         return lambda *args, **kwargs: None
 
 
-prove_real = _search("prove.real", "prove_real")
 prove_chance = _search("prove.chance", "prove")
-find_point = _search("refute.points", "find_counterexample")
-find_example_point = _search("refute.points", "find_example")
 find_model = _search("refute.models", "find_model")
 find_example_model = _search("refute.models", "find_example")
 refute_with = _search("refute.models", "refute_with")
@@ -72,7 +71,7 @@ class _Decision:
         except Exception as error:
             if debugging():
                 raise
-            cause = f"{type(error).__name__}: {error}".splitlines()[0][:200]
+            cause = describe_error(error)
             self.remarks.append(f"The search for {task} hit an internal error ({cause}).")
             return None
 
@@ -88,7 +87,7 @@ class _Decision:
         return None
 
     def refute(self, budget: Budget, quick: bool = False) -> Verdict | None:
-        find = find_point if self.problem.is_real else find_model
+        find = points.find_counterexample if self.problem.is_real else find_model
         verdict = self.attempt("a counterexample", lambda: find(self.problem, budget, quick=quick))
         self.refutation_cut_short = not budget.left
         return verdict
@@ -149,7 +148,7 @@ class _Decision:
     def contradict(self, budget: Budget, quick: bool = False) -> Verdict | None:
         """Look for an example that meets the assumptions; failing that, for a contradiction."""
         if not self.has_example:
-            find = find_example_point if self.problem.is_real else find_example_model
+            find = points.find_example if self.problem.is_real else find_example_model
             example = self.attempt("an example", lambda: find(self.problem, budget.share(0.5)))
             self.has_example = example is not None
         if self.has_example:

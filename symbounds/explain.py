@@ -61,10 +61,17 @@ def explain(verdict: Verdict, full: bool = False) -> Explanation:
     heading: list[Line] = [(0, ("Claim: ", problem.claim))]
     if problem.assumptions:
         heading.append((0, ("Assuming: ", *_joined(problem.assumptions))))
-    heading.append((0, (f"{verdict.status.capitalize()}. {verdict.reason}",)))
+    status = f"{verdict.status.capitalize()}."
+    heading.append((0, (status if repeats_reason(verdict) else f"{status} {verdict.reason}",)))
     if not verdict.proofs and verdict.counterexample is None:
         return Explanation(heading)
     return Explanation([*heading, *((depth + 1, line) for depth, line in lines(verdict, full))])
+
+
+def repeats_reason(verdict: Verdict) -> bool:
+    """Whether the counterexample's description already holds the verdict's reason."""
+    found = verdict.counterexample
+    return found is not None and verdict.reason in found.describe()
 
 
 def lines(verdict: Verdict, full: bool = False) -> list[Line]:

@@ -52,6 +52,10 @@ def debugging() -> bool:
     return os.environ.get(DEBUG_VARIABLE, "") not in ("", "0")
 
 
+def describe_error(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}".splitlines()[0][:200]
+
+
 def memory_limit_mb() -> int:
     setting = os.environ.get(MEMORY_VARIABLE) or str(_DEFAULT_MEMORY_MB)
     if not (setting.isascii() and setting.isdigit() and len(setting) < 12 and int(setting)):
