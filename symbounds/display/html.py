@@ -147,7 +147,7 @@ class Markup:
             content += f"<div>Assuming {self.series(problem.assumptions)}.</div>"
         if verdict.proofs or verdict.counterexample is not None:
             is_open = is_open and not verdict.status.holds
-            content += fold(text(verdict.reason), self.evidence(verdict), is_open)
+            content += fold(text(outline.cause(verdict.reason, verdict) or "Counterexample"), self.evidence(verdict), is_open)
         else:
             content += f"<div>{text(verdict.reason)}</div>"
         return self._steps([("", content, verdict.status)])
@@ -174,7 +174,7 @@ class Markup:
         has_evidence = verdict is not None and bool(verdict.proofs or verdict.counterexample)
         summary = outline.justification(step) or (step.rule if step.status.holds else "")
         facts = _paragraph(
-            text(full_stop(step.reason)) * (step.status != Status.PROVED or not has_evidence),
+            text(outline.cause(step.reason, verdict)) * (not has_evidence or not step.status.holds),
             f"Applies {outline.in_words(map(self.link, step.uses))}." if step.uses else "",
             text(f"Rests on {outline.in_words(step.cites)}.") if step.cites else "",
             text(f"Hypotheses used: {', '.join(step.hypotheses)}.") if step.hypotheses else "",

@@ -1,30 +1,19 @@
 """The report as one HTML page that needs no script and no network."""
 
-import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from html import escape
 from importlib.resources import files
-
-from latex2mathml.converter import convert
 
 from symbounds.chain.records import CheckedResult
 from symbounds.display.html import BADGES, STYLE, Markup, badge, text
 from symbounds.display.report import wording
 from symbounds.display.report.figures import Figure
 from symbounds.display.report.graph import Node, layout
+from symbounds.display.report.mathml import mathml
 from symbounds.tex.write.outline import terms_of
 
-_WIDTH = 38  # in ems
-_ROW, _LANE, _BEND = 23, 15, 7  # in pixels
-
-
-@lru_cache(maxsize=4096)
-def mathml(tex: str, displayed: bool) -> str:
-    tex = tex.replace(r"\operatorname*{arg\,max}", r"\operatorname*{argmax}")
-    markup = convert(tex, display="block" if displayed else "inline")
-    opening = '<math displaystyle="true">' if displayed else "<math>"
-    return re.sub("^<math[^>]*>", opening, markup)
+_WIDTH = 41  # in ems
+_ROW, _LANE, _BEND = 23, 19, 11  # in pixels
 
 
 def page(results: Sequence[CheckedResult], figures: Mapping[str, Figure]) -> str:

@@ -11,7 +11,7 @@ from symbounds.tex.write.documents import STANDALONE_WIDTH, document, label_for,
 from symbounds.tex.write.outline import terms_of
 from symbounds.tex.write.prose import escape
 
-_ROW, _LANE = 10, 7  # in points
+_ROW, _LANE = 10, 9  # in points
 
 
 def plot_file(name: str) -> str:
@@ -27,10 +27,10 @@ def paper(results: Sequence[CheckedResult], figures: Mapping[str, Figure]) -> st
         "\n".join([r"\begin{description}\itemsep0pt", *legend, r"\end{description}"]) * bool(legend),
         r"\section*{Results}",
         _contents(results),
-        r"\section*{What rests on what}",
+        r"\clearpage\section*{What rests on what}",
         wording.GRAPH,
         _graph(layout(results)),
-        r"\section*{Statements and proofs}",
+        r"\clearpage\section*{Statements and proofs}",
     ]
     for result in results:
         parts.append(passage(result, width=STANDALONE_WIDTH))
@@ -43,11 +43,11 @@ def paper(results: Sequence[CheckedResult], figures: Mapping[str, Figure]) -> st
 def _contents(results: Sequence[CheckedResult]) -> str:
     lines = [
         rf"\raggedright {escape(r.statement.id)} & \raggedright {escape(r.statement.title)} & "
-        rf"{r.status} & \pageref{{{label_for(r.statement.id)}}} \\"
-        for r in results
+        rf"{r.status} & {number} \\"
+        for number, r in enumerate(results, 1)
     ]
-    head = r"\begin{longtable}{@{}p{135pt}p{190pt}p{52pt}r@{}}"
-    titles = r"\toprule id & title & status & page \\ \midrule \endhead"
+    head = r"\begin{longtable}{@{}p{135pt}p{175pt}p{52pt}r@{}}"
+    titles = r"\toprule id & title & status & theorem \\ \midrule \endhead"
     return "\n".join([head, titles, *lines, r"\bottomrule", r"\end{longtable}"])
 
 
@@ -65,6 +65,8 @@ def _graph(nodes: Sequence[Node]) -> str:
     for node in nodes:
         x = 3 + _LANE * node.lane
         marks = [rf"\put({x},{middle}){{\circle*{{4}}}}"]
+        dots = (left - x - 8) // 4
+        marks.append(rf"\multiput({x + 5},{middle})(4,0){{{dots}}}{{\rule{{.3pt}}{{.3pt}}}}")
         for other in nodes[: node.row]:
             if last_use.get(other.name, -1) > node.row:
                 marks.append(rf"\put({3 + _LANE * other.lane},0){{\line(0,1){{{_ROW}}}}}")
@@ -73,10 +75,10 @@ def _graph(nodes: Sequence[Node]) -> str:
         for source in node.sources:
             start = 3 + _LANE * source.lane
             marks.append(rf"\put({x},{_ROW}){{\oval({2 * (x - start)},{_ROW})[bl]}}")
-        room = int((STANDALONE_WIDTH - left - 50) / 4.1) - len(node.name)
+        room = int((STANDALONE_WIDTH - left - 54) / 4.1) - len(node.name)
         title = rf"\quad\emph{{{escape(wording.shortened(node.title, room))}}}"
         marks.append(rf"\put({left},2.5){{{node.status or 'not included'}}}")
-        marks.append(rf"\put({left + 50},2.5){{{escape(node.name)}{title}}}")
+        marks.append(rf"\put({left + 54},2.5){{{escape(node.name)}{title}}}")
         picture = rf"\begin{{picture}}({STANDALONE_WIDTH},{_ROW}){''.join(marks)}\end{{picture}}"
         rows.append(rf"\noindent{picture}\par")
     opening = r"\medskip{\footnotesize\offinterlineskip\parskip=0pt\unitlength=1pt"

@@ -82,7 +82,7 @@ class _Writer:
             return _paragraph(lead, given, "Then" * bool(given), display=shown)
         return _block(
             _paragraph(lead, given, "The claim is", display=self.set.align([entry])[0]),
-            _paragraph(_warning(verdict.status), escape(full_stop(verdict.reason))),
+            _paragraph(_warning(verdict.status), escape(outline.cause(verdict.reason, verdict))),
             self.counterexample(verdict),
         )
 
@@ -131,7 +131,7 @@ class _Writer:
     def _note(self, step: Step, repeats: bool) -> str:
         said = [escape(full_stop(outline.justification(step)))] if repeats else []
         if not step.status.holds:
-            said += [_warning(step.status), escape(full_stop(step.reason))]
+            said += [_warning(step.status), escape(outline.cause(step.reason, step.verdict))]
         elif step.status == Status.CONDITIONAL and step.cites:
             said.append(escape(f"Rests on {outline.in_words(step.cites)}."))
         return " ".join(filter(None, said))

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
 from symbounds.kernel.core import Sentence
+from symbounds.kernel.readout import short
 from symbounds.kernel.verdict import Status, Verdict
+from symbounds.kernel.witness import Point
+from symbounds.terms.reader import parse
 from symbounds.terms.tree import RELATIONS, Term, node
 
 Checked = Verdict | CheckedChain | CheckedResult
@@ -90,7 +93,7 @@ def hypotheses(result: CheckedResult) -> list[tuple[str, list[Term]]]:
 
 
 def definitions(statement: Statement) -> list[Term]:
-    return [node("eq", short, meaning) for short, meaning in statement.definitions]
+    return [node("eq", name, meaning) for name, meaning in statement.definitions]
 
 
 def choices(chain: CheckedChain) -> list[Term]:
@@ -135,4 +138,22 @@ class Exhibit:
 def exhibit(verdict: Verdict | None) -> Exhibit | None:
     if verdict is None or verdict.counterexample is None:
         return None
-    return Exhibit((), (), [(verdict.counterexample.describe(),)])
+    found = verdict.counterexample
+    if isinstance(found, Point):
+        if not found.values:
+            return Exhibit((), (), [(found.describe(),)])
+        leaves, values = zip(*found.values, strict=True)
+        return Exhibit(leaves, [[*map(_readable, values)]], [(f"At this point {found.finding}.",)])
+    return Exhibit((), (), [(found.describe(),)])
+
+
+def _readable(value: Term) -> Term:
+    """A long fraction as the decimal that it equals."""
+    digits = short(value) if value.op == "num" else ""
+    return parse(digits) if 0 < len(digits) < 100 else value
+
+
+def cause(reason: str, verdict: Verdict | None) -> str:
+    """The reason, unless it only describes the counterexample that is shown with it."""
+    found = verdict and verdict.counterexample
+    return "" if found and reason == found.describe() else full_stop(reason)
