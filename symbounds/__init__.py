@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from symbounds.errors import InputError as InputError
     from symbounds.terms.reader import parse as parse
     from symbounds.tex.write.export import latex as latex
+    from symbounds.tex.read.formula import parse_latex as parse_latex
 
 __version__ = "0.1.0"
 
@@ -22,6 +23,7 @@ _HOMES = {
     "check": "checking",
     "latex": "tex.write.export",
     "parse": "terms.reader",
+    "parse_latex": "tex.read.formula",
 }
 __all__ = sorted(_HOMES)
 

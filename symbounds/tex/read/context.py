@@ -1,0 +1,75 @@
+"""What is known about the letters of a formula, and what reading it finds out."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from symbounds.terms.tree import Term, node, var
+from symbounds.tex.read.choices import Choices
+from symbounds.tex.read.nodes import Nodes, Unread, letters, tex, walk
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The collections hold letters without their subscripts."""
+
+    opaque: bool = False  # whether a part that we cannot look inside may stand as a symbol
+    numbers: Collection[str] = ()
+    random: Collection[str] = ()
+    functions: Collection[str] = ()
+    vectors: Collection[str] = ()
+    variables: Collection[str] = ()  # e and pi, where the author has taken them for variables
+
+
+@dataclass
+class Findings:
+    spellings: dict[str, str] = field(default_factory=dict)  # the LaTeX of each name
+    opaque: dict[str, frozenset[str]] = field(default_factory=dict)  # with the letters in each
+    facts: list[Term] = field(default_factory=list)  # true of the opaque parts by their kind
+    finite: dict[Term, str] = field(default_factory=dict)  # binders whose set we take as finite
+    events: set[str] = field(default_factory=set)
+    has_odd_root: bool = False
+
+
+def is_opaque(name: str) -> bool:
+    return name.startswith('"')
+
+
+class Context:
+    def __init__(self, setting: Setting, choices: Choices, findings: Findings) -> None:
+        self.setting, self.choices, self.findings = setting, choices, findings
+        self.bound: dict[str, Term] = {}
+        self.measure: Nodes | None = None  # the subscript that every E and P here has
+
+    def choose(self, doubt: str, options: int = 2) -> int:
+        return self.choices.choose(doubt, options)
+
+    @contextmanager
+    def binding(self, letter: str, value: Term) -> Iterator[None]:
+        outer = self.bound
+        self.bound = outer | {letter: value}
+        try:
+            yield
+        finally:
+            self.bound = outer
+
+    def symbol(self, text: str, mentions: Collection[str] = ()) -> Term:
+        """A variable named by a piece of LaTeX. The quotes keep it apart from every other."""
+        self.findings.opaque[f'"{text}"'] = frozenset(mentions)
+        return var(f'"{text}"')
+
+    def opaque(self, nodes: Nodes, *, nonnegative: bool = False) -> Term:
+        """A number that we know only by its spelling, and by the indices that it may depend on."""
+        if not self.setting.opaque:
+            raise Unread(f"{tex(nodes)} is not among the terms that can be checked")
+        mentioned = letters(nodes)
+        hidden = any(part.kind in ("unknown", "text") for part in walk(nodes))
+        indices = [name for name in self.bound if hidden or name in mentioned]
+        slots = {name: f"#{k}" for k, name in enumerate(indices, start=1)}
+        term = self.symbol(tex(nodes, slots) + "".join(indices if hidden else ()), mentioned)
+        if indices:
+            term = Term("call", (term, *(self.bound[name] for name in indices)))
+            return node("abs", term) if nonnegative else term
+        if nonnegative:
+            self.findings.facts.append(node("ge", term, 0))
+        return term

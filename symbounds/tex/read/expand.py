@@ -1,0 +1,262 @@
+"""Expand macros, take the branches of conditionals, and follow included files."""
+
+import os
+import re
+from pathlib import Path
+
+from symbounds.errors import InputError
+from symbounds.tex.read.macros import DEFINERS, PACKAGES, UNFOLLOWED, Macro, unfollowed
+from symbounds.tex.read.source import MAX_BYTES, Source, Token, read_file, spelled, tokens_of
+from symbounds.tex.read.stream import Stream, made
+
+MAX_EXPANSION = 100_000  # tokens that one use of a macro may give
+MAX_ALL_EXPANSIONS = 20_000_000
+MAX_FILES = 10_000
+_CONDITIONAL = re.compile(
+    r"\\if(x|num|dim|case|cat|odd|defined|csname|[hv]mode|inner|void|[hv]box|eof|pdf"
+    r"|xetex|luatex|@.*|)$"
+)
+_INPUTS = {r"\input", r"\include", r"\subfile", r"\import", r"\subimport", r"\InputIfFileExists"}
+_LOADERS = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
+_SHIPPED_WITH_TEX = {"glyphtounicode", "xy", "xypic", "epsf", "amssym", "amssym.def", "pictex"}
+
+
+class Expander(Stream):
+    """``folder`` is where included files are looked for; with None, no file is opened."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        super().__init__()
+        self.folder = folder
+        self.macros: dict[str, Macro] = {}
+        self.switches = {r"\iftrue": True, r"\iffalse": False, r"\ifmmode": True}
+        self.saved: list[dict[str, Macro | None]] = []  # what each open group must put back
+        self.branches: list[bool] = []  # of each open conditional: whether we could decide it
+        self.packages: set[str] = set()
+        self.allowance, self.files_read, self.expanded = MAX_BYTES, 0, 0
+        self.is_global = False
+
+    def open(self, path: Path, *, package: bool = False) -> None:
+        text = read_file(path, self.allowance)
+        self.allowance -= len(text)
+        self.files_read += 1
+        if self.files_read > MAX_FILES:
+            raise InputError(f"{path}: the draft includes files more than {MAX_FILES:,} times")
+        self.inputs.append(Source(text, str(path), package=package))
+
+    def enter_group(self) -> None:
+        self.saved.append({})
+
+    def leave_group(self) -> None:
+        for name, macro in (self.saved.pop() if self.saved else {}).items():
+            if macro is None:
+                self.macros.pop(name, None)
+            else:
+                self.macros[name] = macro
+
+    def define(self, name: str, macro: Macro) -> None:
+        old = self.macros.get(name)
+        if not all(self.branches) and old and old.meaning != macro.meaning:
+            macro = unfollowed(name)  # it depends on a branch that we could not decide
+        if self.is_global:
+            for group in self.saved:
+                group.pop(name, None)
+        elif self.saved:
+            self.saved[-1].setdefault(name, old)
+        self.macros[name] = macro
+
+    def use(self, macro: Macro, token: Token) -> None:
+        before = self.since_source
+        tokens = macro.expand(self, token)
+        self.since_source = max(before, self.since_source) + len(tokens) + 1
+        self.expanded += len(tokens) + 1
+        if self.since_source > MAX_EXPANSION or self.expanded > MAX_ALL_EXPANSIONS:
+            cause = "does not stop expanding; is it defined in terms of itself?"
+            raise InputError(f"{token.place}: the macro {token.text} {cause}")
+        self.push(tokens)
+
+    def next(self) -> Token | None:
+        """The next token that is neither a macro nor a command that we carry out."""
+        while token := self.raw():
+            text = token.text
+            if text[0] != "\\":
+                if text == "{":
+                    self.enter_group()
+                elif text == "}":
+                    self.leave_group()
+                return token
+            if text in self.macros and not token.frozen:
+                self.use(self.macros[text], token)
+            elif not self._carry_out(token):
+                return token
+        return None
+
+    def expansion(self, tokens: list[Token]) -> list[Token]:
+        """These tokens expanded on their own, wherever the stream stands."""
+        inputs, self.inputs = self.inputs, []
+        try:
+            self.push(tokens)
+            return list(iter(self.next, None))
+        finally:
+            self.inputs = inputs
+
+    def _carry_out(self, token: Token) -> bool:
+        text = token.text
+        if text in DEFINERS:
+            self.is_global |= text in (r"\gdef", r"\xdef")
+            for name, macro in DEFINERS[text](self, token).items():
+                if text in (r"\edef", r"\xdef") and any(t.text in self.macros for t in macro.body):
+                    macro = unfollowed(name)
+                if "provide" not in text.lower() or name not in self.macros:
+                    self.define(name, macro)
+            self.is_global = False
+        elif text == r"\let":
+            self._let(token)
+        elif text == r"\global":
+            self.is_global = True
+        elif text == r"\expandafter":
+            self._expand_after()
+        elif text in (r"\begingroup", r"\endgroup"):
+            self.enter_group() if text == r"\begingroup" else self.leave_group()
+        elif text in (r"\makeatletter", r"\makeatother"):
+            for source in self.open_files[-1:]:
+                source.at_is_letter = text == r"\makeatletter"
+        elif text == r"\endinput":
+            for source in self.open_files[-1:]:
+                source.at = len(source.text)
+        elif text in _INPUTS and self.folder:
+            self._input(token, self.folder)
+        elif text in _LOADERS:
+            self._load(token)
+        else:
+            return self._branch(token)
+        return True
+
+    def _let(self, owner: Token) -> None:
+        name = self.word(owner)
+        self.skip("=")
+        if target := self.solid():
+            if target.text in self.switches:
+                self.switches[name] = self.switches[target.text]
+            elif target.text in (r"\relax", r"\undefined", r"\@undefined"):
+                self.macros.pop(name, None)
+            else:
+                built_in = Macro((target._replace(frozen=True),))
+                self.define(name, self.macros.get(target.text, built_in))
+        self.is_global = False
+
+    def _expand_after(self) -> None:
+        """Only as it is used to name a macro: \\expandafter\\def\\csname name\\endcsname."""
+        first = self.solid()
+        if first and self.skip(r"\csname"):
+            name = spelled(self.until([r"\endcsname"], first)).replace(" ", "")
+            self.push([first, *made(["\\" + name], first)])
+        elif first:
+            self.push([first])
+
+    def _branch(self, token: Token) -> bool:
+        text = token.text
+        if text == r"\newif":
+            self.switches[self.word(token)] = False
+        elif text in self.switches:
+            self._take(self.switches[text])
+        elif _CONDITIONAL.match(text):
+            self._test(token)
+        elif text == r"\else" and self.branches:
+            if self.branches[-1]:
+                self._skip_branch(to_else=False)
+                self.branches.pop()
+        elif text == r"\fi" and self.branches:
+            self.branches.pop()
+        elif (setting := re.fullmatch(r"\\(.+)(true|false)", text)) and (
+            "\\if" + setting[1] in self.switches
+        ):
+            self.switches["\\if" + setting[1]] = setting[2] == "true"
+        else:
+            return False
+        return True
+
+    def _test(self, token: Token) -> None:
+        compares = token.text in (r"\if", r"\ifx")
+        count = 2 if compares else int(token.text == r"\ifdefined")
+        operands = [operand for _ in range(count) if (operand := self.solid())]
+        texts = [operand.text for operand in operands]
+        if token.text == r"\ifdefined" and texts:
+            self._take(texts[0] in self.macros)
+        elif compares and len(texts) == 2 and texts[0].isalnum():
+            self._take(texts[0] == texts[1])
+        else:
+            self.branches.append(False)  # both branches are read
+            self.push(made([UNFOLLOWED + token.text], token))
+
+    def _take(self, first_branch: bool) -> None:
+        if first_branch or self._skip_branch(to_else=True):
+            self.branches.append(True)
+
+    def _skip_branch(self, *, to_else: bool) -> bool:
+        """Pass over a branch, and say whether an \\else ended it."""
+        depth = 0
+        while True:
+            if source := self.source:
+                source.prose()
+            token = self.raw()
+            if token is None or (token.text == r"\fi" and not depth):
+                return False
+            if token.text == r"\else" and to_else and not depth:
+                return True
+            opens = token.text in self.switches or bool(_CONDITIONAL.match(token.text))
+            depth += opens - (token.text == r"\fi")
+
+    def _file_name(self, owner: Token) -> str:
+        if self.skip("{"):
+            tokens = self.until("}", owner)
+        else:
+            tokens = []
+            while (token := self.raw()) and not re.match(r"[ }%]|\\(par|relax)$", token.text):
+                tokens.append(token)
+            self.push([token] if token else [])
+        return spelled(self.expansion(tokens)).replace('"', "").replace("\\_", "_").strip()
+
+    def _input(self, owner: Token, folder: Path) -> None:
+        name = self._file_name(owner)
+        if owner.text.endswith("import"):
+            name = os.path.join(name, self._file_name(owner))
+        folders = [folder, *(Path(source.file).parent for source in self.open_files[::-1])]
+        paths = [place / (name + suffix) for place in folders for suffix in (".tex", "")]
+        path = next((path for path in paths if os.path.isfile(path)), None)
+        if path is None:
+            if name.removesuffix(".tex") in _SHIPPED_WITH_TEX or owner.text.endswith("Exists"):
+                return
+            raise InputError(f"{owner.place}: cannot find the file of {owner.text}{{{name}}}")
+        reading = [source.file for source in self.open_files if source.file]
+        if any(path.samefile(file) for file in reading):
+            circle = " -> ".join([*reading, str(path)])
+            raise InputError(f"{owner.place}: circular {owner.text}: {circle}")
+        self.open(path, package=path.suffix in (".sty", ".cls"))
+
+    def _load(self, owner: Token) -> None:
+        self.optional(owner)
+        for name in reversed([name.strip() for name in self.word(owner).split(",")]):
+            if name in self.packages:
+                continue
+            self.packages.add(name)
+            path = self.folder and self.folder / (name + _LOADERS[owner.text])
+            if path and os.path.isfile(path):
+                self._read_package(path)
+            elif name in PACKAGES:
+                self.push(tokens_of(PACKAGES[name]))
+
+    def _read_package(self, path: Path) -> None:
+        """Take a package's definitions. It is a program, so what we cannot follow is left."""
+        outer = self.inputs, self.saved, self.branches
+        self.inputs, self.saved, self.branches = [], [], []
+        self.open(path, package=True)
+        while self.inputs:
+            try:
+                while self.next():
+                    if source := self.source:
+                        source.prose()
+            except InputError:
+                if self.expanded > MAX_ALL_EXPANSIONS:
+                    raise
+                self.inputs = [*self.open_files]
+        self.inputs, self.saved, self.branches = outer

@@ -1,0 +1,272 @@
+"""Cut a display into its statements: chains, their side conditions, and remarks."""
+
+import re
+from dataclasses import dataclass, field
+
+from symbounds.tex.read.nodes import Node, Nodes, solid, split, tex
+
+_CONDITION = re.compile(
+    r"\b(for|forall|if|when|whenever|where|with|provided|given|unless|assuming|such that|s\.t"
+    r"|subject to|as long as|on|under|in case)\b"
+)
+_REASON = re.compile(r"\b(since|because|as|by|using|from|recall|due to)\b")
+_FOLLOWS = re.compile(r"\b(so|hence|thus|therefore|then|implies|i\.e|that is|gives|yields)\b")
+_HEDGE = re.compile(
+    r"\b(probability|w\.?h?\.?p|large|small|eventually|enough|some|exists?|infinitely|event|unless"
+    r"|or|otherwise|only|not|iff|up to)\b"
+)
+_HARMLESS = re.compile(r"(\W|\b(for|all|any|every|each|and|if|when|whenever|where|with|provided"
+                       r"|that|given|assuming|such|as long as|a\.s|almost surely)\b)*")  # fmt: skip
+_LABEL = re.compile(r"\((\d+[a-z]?|\d+\.\d+|[ivx]+|[a-z]|\\star|\*+|\\dagger|\\mathrm\{\w+\})\)")
+_SENTENCE = re.compile(r"\(?(since|because|by|using)")
+_CONTINUING = ("+", "-", "*", "/", r"\wedge", r"\vee", r"\pm")
+
+
+@dataclass
+class Statement:
+    """``role`` is claim, condition (of the claims around it) or reason (offered for them)."""
+
+    nodes: list[Node] = field(default_factory=list)
+    role: str = "claim"
+    row: int = 0  # the last that it is on
+    link: str = ""  # implies, iff or if, when an arrow leads to it from the statement before
+    fault: str = ""  # why the layout leaves its meaning open
+    aligned: bool = False  # it has something to the left of an alignment mark
+
+    @property
+    def signs(self) -> list[Node]:
+        return [part for part in self.nodes if part.kind == "relation"]
+
+    @property
+    def sides(self) -> list[Nodes]:
+        return split(self.nodes, lambda part: part.kind == "relation")
+
+
+@dataclass
+class Layout:
+    statements: list[Statement] = field(default_factory=list)
+    hedges: list[str] = field(default_factory=list)  # words that limit what is claimed
+
+
+def lay_out(nodes: Nodes, environment: str = "") -> Layout:
+    cutter = _Cutter(environment.rstrip("*"))
+    parts = solid(nodes)
+    if parts and parts[0].kind == "environment" and parts[0].text == "array":
+        if all(part.is_sign(",", ".") for part in parts[1:]):
+            cutter, nodes = _Cutter("eqnarray"), parts[0].inside
+    for row in split(_ungrouped(nodes), lambda part: part.kind == "row"):
+        cutter.row(row)
+    for statement in cutter.layout.statements:
+        while statement.nodes and statement.nodes[-1].kind in ("thin", "gap"):
+            statement.nodes.pop()
+    return cutter.layout
+
+
+def _ungrouped(nodes: Nodes) -> Nodes:
+    """Braces around a relation group nothing."""
+    result: list[Node] = []
+    for part in nodes:
+        is_idle = part.kind == "group" and not part.has_scripts
+        if is_idle and any(inner.kind == "relation" for inner in _ungrouped(part.inside)):
+            result += _ungrouped(part.inside)
+        else:
+            result.append(part)
+    return tuple(result)
+
+
+def _continues(nodes: Nodes) -> bool:
+    parts = solid(nodes)
+    return bool(parts) and (parts[0].kind == "relation" or parts[0].is_sign(*_CONTINUING))
+
+
+def _is_complete(statement: Statement) -> bool:
+    parts = solid(statement.nodes[-20:])
+    return bool(parts) and (parts[-1].ends_operand or parts[-1].kind == "bar")
+
+
+class _Cutter:
+    def __init__(self, environment: str) -> None:
+        self.environment = environment
+        self.layout = Layout()
+        self.claims: dict[int, Statement] = {}  # the latest of each column
+        self.current: Statement | None = None
+        self.role, self.link, self.column, self.row_number = "claim", "", 0, 0
+
+    def row(self, nodes: Nodes) -> None:
+        self.row_number += 1
+        cells = split(nodes, lambda part: part.kind == "tab")
+        width = len(cells) if self.environment.endswith("eqnarray") else 2
+        self.role, self.column = "claim", 0
+        started = False
+        for column, start in enumerate(range(0, len(cells), width)):
+            pair = cells[start : start + width]
+            content = sum(pair, ())
+            if not solid(content):
+                continue
+            own = self.claims.get(column)
+            if not started or (own and _continues(content) and not solid(pair[0])):
+                self.column = column if own or not _continues(content) else 0
+                self.resume(content, bool(solid(pair[0])) and len(pair) > 1)
+            elif not _continues(content) or (solid(pair[0]) and _continues(sum(pair[1:], ()))):
+                if self.current is None or _is_complete(self.current):
+                    self.current, self.column = None, column
+            started = True
+            self.cell(content)
+            if self.current and solid(pair[0]) and len(pair) > 1:
+                self.current.aligned = True
+
+    def resume(self, content: Nodes, is_left_of_mark: bool) -> None:
+        """At the start of a row: go on with the chain above, or begin a statement."""
+        above, first = self.claims.get(self.column), solid(content)[0]
+        was_open, self.current = self.current is not None, None
+        if above is None:
+            return
+        has_sign = any(part.kind == "relation" for part in content)
+        if first.kind == "relation" or not _is_complete(above):
+            self.current = above
+        elif first.is_sign("-") and has_sign and above.signs:
+            indented = any(part.kind == "gap" for part in content[: content.index(first)])
+            if is_left_of_mark or not (was_open or indented):
+                return
+            if above.aligned or indented or self.environment == "multline":
+                self.current = above
+            else:
+                above.fault = "a row that starts with a minus may continue the row before it"
+                self.start(first).fault = above.fault
+        elif _continues(content):
+            self.current = above
+        elif was_open and first.starts_operand and not (has_sign and above.signs):
+            if not above.signs and self.environment == "gather":
+                return
+            self.current = above
+            if self.environment != "multline" and not first.is_bracket("(", "[", r"\{"):
+                above.fault = "a row starts with neither a relation nor an operator"
+
+    def start(self, first: Node) -> Statement:
+        self.current = Statement(role=self.role, link=self.link)
+        self.layout.statements.append(self.current)
+        self.link = ""
+        if self.role == "claim":
+            self.claims[self.column] = self.current
+        return self.current
+
+    def cell(self, nodes: Nodes) -> None:
+        at = 0
+        while at < len(nodes):
+            part, rest = nodes[at], nodes[at + 1 : at + 40]
+            at += 1
+            if part.kind == "text" or (part.kind == "word" and self.is_remark(part, rest)):
+                self.words(part.text, part.parts)
+            elif part.kind == "logic":
+                self.logic(part)
+            elif part.is_bracket("(", "[") and self.is_aside(part, rest):
+                self.aside(part)
+            elif part.is_sign(",", ";", ".", ":") and not self.is_in_number(part, rest):
+                self.punctuation(part, rest)
+            elif part.kind == "gap":
+                if self.current and _is_complete(self.current) and not _continues(rest):
+                    self.current = None
+            elif self.current or part.kind != "thin":
+                self.add(part)
+
+    def add(self, part: Node) -> None:
+        if self.current is None and part.kind == "relation" and not self.link:
+            self.current = self.claims.get(self.column)
+        statement = self.current or self.start(part)
+        statement.nodes.append(part)
+        statement.row = self.row_number
+
+    def is_in_number(self, mark: Node, rest: Nodes) -> bool:
+        digits = len(re.match("d*", "".join(part.kind[0] for part in rest[:4])).group())  # type: ignore[union-attr]
+        after_digit = bool(self.current and self.current.nodes[-1].kind == "digit")
+        return (mark.text == "." and digits > 0) or (
+            mark.text == "," and after_digit and digits == 3
+        )
+
+    def punctuation(self, mark: Node, rest: Nodes) -> None:
+        following = solid(rest)
+        statement = self.current
+        is_list = statement and following and mark.text == "," and rest[0].kind != "gap"
+        if statement and is_list and not statement.signs and following[0].kind != "text":
+            statement.nodes.append(mark)  # as in x, y > 0
+            return
+        listed = statement and any(
+            part.is_sign(r"\dots") for part in (*statement.nodes[-1:], *following[:3])
+        )
+        if statement and mark.text == "," and listed:
+            statement.nodes.append(mark)  # as in i = 1, \dots, n
+            statement.role = "condition"
+            return
+        self.current = None
+        if self.role != "claim" and not any(s.role == "claim" for s in self.layout.statements):
+            ends = mark.text == ":" or not following or any(p.kind == "gap" for p in rest[:2])
+            self.role = "claim" if ends else self.role
+
+    def is_remark(self, word: Node, rest: Nodes) -> bool:
+        """A lone upright word after a wide space is a remark; elsewhere it is a name."""
+        following = solid(rest)
+        return self.current is None and not following and bool(self.claims) and not word.has_scripts
+
+    def is_aside(self, bracket: Node, rest: Nodes) -> bool:
+        if bracket.has_scripts or _continues(rest):
+            return False
+        inside = solid(bracket.inside)
+        spoken = bool(inside) and (
+            inside[0].kind in ("text", "logic") or bool(_SENTENCE.match(tex(inside)))
+        )
+        if self.current is not None:
+            return spoken and _is_complete(self.current)
+        return bool(self.claims) and not solid(rest)[:1] or spoken
+
+    def aside(self, bracket: Node) -> None:
+        self.current = None
+        inside = solid(bracket.inside)
+        if _LABEL.fullmatch(tex([bracket])):
+            return
+        if _SENTENCE.match(tex(inside)):
+            self.layout.hedges.append(tex([bracket]))
+            return
+        outer, self.role = self.role, "reason"
+        if inside and inside[0].kind not in ("text", "logic", "word"):
+            if not any(part.kind == "relation" for part in inside):
+                self.role = outer
+                self.add(bracket)
+                return
+        self.cell(bracket.inside)
+        self.role, self.current = outer, None
+
+    def words(self, text: str, formulas: tuple[Nodes, ...]) -> None:
+        statement, self.current = self.current, None
+        if statement and not _is_complete(statement):
+            statement.fault = f"the words '{text}' stand where a term should"
+        said = re.sub(r"\$[^$]*\$", " ", text.lower())
+        condition, reason = _CONDITION.search(said), _REASON.search(said)
+        if reason and not (condition and condition.start() <= reason.start()):
+            self.role = "reason"
+        elif condition:
+            self.role = "condition"
+        elif _FOLLOWS.search(said):
+            self.role, self.link = "claim", "implies"
+        elif said.strip(" ,") not in ("and", "or"):
+            self.role = "reason"
+        limited = self.role == "condition" and not _HARMLESS.fullmatch(said)
+        if limited or (_HEDGE.search(said) and not reason):
+            self.layout.hedges.append(text)
+            self.role = "reason" if self.role == "condition" else self.role
+        outer = self.role
+        for formula in formulas:
+            self.role = "reason" if outer == "claim" else outer
+            self.cell(formula)
+            self.current = None
+        self.role = outer
+        if formulas and not any(s.role == "claim" for s in self.layout.statements):
+            self.role = "claim"
+
+    def logic(self, sign: Node) -> None:
+        self.current = None
+        if sign.text in ("forall", "exists"):
+            self.role = "condition"
+            if sign.text == "exists":
+                self.layout.hedges.append(sign.spelling)
+        else:
+            self.role, self.link = "claim", sign.text

@@ -1,0 +1,364 @@
+"""Turn the expanded tokens of a formula into nodes, dropping what only affects its look."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symbounds.errors import InputError
+from symbounds.terms.limits import MAX_LENGTH, MAX_NESTING
+from symbounds.tex.read import vocabulary as words
+from symbounds.tex.read.nodes import Node, Nodes, Unread, solid, tex
+from symbounds.tex.read.source import Token, spelled, tokens_of
+from symbounds.tex.read.stream import Stream, made
+
+_JOINED = {("lt", "eq"): "le", ("gt", "eq"): "ge", (":", "eq"): "defines", ("eq", ":"): "defined"}
+_CANONICAL = {"le": r"\le", "ge": r"\ge", "ne": r"\ne", "defines": ":=", "defined": "=:"}
+_DEFINING = re.compile(r"def|\\triangle|\\Delta|\\vartriangle", re.I)
+_IN_LAW = re.compile(r"(\\[a-z]+)?\{?(d|D|law|dist|st|p|P|\?)\}?")
+
+
+def nest(tokens: Sequence[Token]) -> Nodes:
+    if len(tokens) > MAX_LENGTH:
+        raise Unread(f"the formula is longer than the limit of {MAX_LENGTH:,} characters")
+    try:
+        return _Nester(_without_unicode(tokens), 0).all()
+    except InputError as error:
+        raise Unread(str(error)) from None
+
+
+def _without_unicode(tokens: Sequence[Token]) -> list[Token]:
+    result: list[Token] = []
+    script = ""
+    for token in tokens:
+        text = token.text
+        mark = "^" if text in words.SUPERSCRIPTS else "_" if text in words.SUBSCRIPTS else ""
+        if mark != script:
+            result += made("}" * bool(script) + (mark and mark + "{"), token)
+            script = mark
+        if mark:
+            result += made([words.SUPERSCRIPTS.get(text) or words.SUBSCRIPTS[text]], token)
+        elif len(text) == 1 and not text.isascii():
+            result += tokens_of(words.in_latex(text), token.file, token.line)
+        elif text[0] != "%":
+            result.append(token)
+    return result + made("}", tokens[-1]) if script else result
+
+
+class _Nester(Stream):
+    def __init__(self, tokens: list[Token], depth: int) -> None:
+        super().__init__()
+        if depth > MAX_NESTING:
+            raise Unread(f"the formula is nested more than {MAX_NESTING} levels deep")
+        self.push(tokens)
+        self.depth = depth
+        self.nodes: list[Node] = []
+        self.outer: list[tuple[Node, list[Node]]] = []  # each open bracket, and what precedes it
+
+    def all(self) -> Nodes:
+        while token := self.solid():
+            self.read(token)
+        while self.outer:  # left for the step that holds it to report
+            opening, before = self.outer.pop()
+            self.nodes = [*before, replace(opening, kind="unknown"), *self.nodes]
+        return tuple(self.nodes)
+
+    def nested(self, tokens: list[Token]) -> Nodes:
+        return _Nester(tokens, self.depth + len(self.outer) + 1).all()
+
+    def operand(self, owner: Token) -> Nodes:
+        """An argument. Without braces it is one token, or a font or fraction with its own."""
+        token = self.solid()
+        if token is None:
+            raise Unread(f"{owner.text} is missing an argument")
+        if token.text == "{":
+            return self.nested(self.until("}", owner))
+        tokens = [token]
+        takes_one = any(token.text in group for group in (words.FONTS, words.ACCENTS, words.TEXTS))
+        for _ in range(2 if token.text in words.FRACTIONS else takes_one or token.text == r"\sqrt"):
+            tokens += [*made("{", token), *self.argument(token), *made("}", token)]
+        return self.nested(tokens)
+
+    def add(self, kind: str, text: str, token: Token, *parts: Nodes, spelling: str = "") -> None:
+        self.nodes.append(Node(kind, text, token, parts, spelling=spelling))
+
+    def read(self, token: Token, side: str = "") -> None:
+        text = token.text
+        if text in words.GREEK or (text.isascii() and text.isalpha()):
+            self.add("letter", text.lstrip("\\"), token, spelling=text)
+        elif text.isascii() and text.isdigit():
+            self.add("digit", text, token)
+        elif text in ("^", "_", "'"):
+            self.script(token)
+        elif text == "{":
+            self.group(self.until("}", token), token)
+        elif text in words.OPENING:
+            if self.depth + len(self.outer) >= MAX_NESTING:
+                raise Unread(f"the formula is nested more than {MAX_NESTING} levels deep")
+            self.outer.append((Node("bracket", words.OPENING[text], token), self.nodes))
+            self.nodes = []
+        elif text in words.CLOSING and self.outer:
+            opening, before = self.outer.pop()
+            closed = replace(opening, parts=(tuple(self.nodes),), spelling=words.CLOSING[text])
+            self.nodes = [*before, closed]
+        elif text in words.BARS:
+            side = {r"\l": "open", r"\r": "close"}.get(text[:2], side)
+            self.add("bar", words.BARS[text], token, spelling=side)
+        elif text in words.RELATIONS or text == ":":
+            self.relation(token)
+        elif text in words.SIGNS:
+            self.add("sign", words.SIGNS[text], token)
+        elif text in words.LOGIC:
+            self.add("logic", words.LOGIC[text], token, spelling=text)
+        elif text[1:] in words.OPERATORS:
+            self.add("op", text[1:], token)
+        elif not (self.layout(token) or self.structure(token)):
+            self.add("unknown", text, token)
+
+    def relation(self, token: Token) -> None:
+        meaning = words.RELATIONS.get(token.text, ":")
+        last = self.nodes[-1] if self.nodes else None
+        if last and last.kind in ("relation", "sign") and (last.text, meaning) in _JOINED:
+            meaning = _JOINED[self.nodes.pop().text, meaning]
+        elif last and last.text == r"\not":
+            self.nodes.pop()
+            meaning = {"eq": "ne", "in": "other"}.get(meaning, "order")
+            token = token._replace(text=r"\not" + token.text)
+        if meaning == ":":
+            self.add("sign", ":", token)
+        else:
+            self.add("relation", meaning, token, spelling=_CANONICAL.get(meaning, token.text))
+
+    def script(self, token: Token) -> None:
+        prime = Node("sign", r"\prime", token)
+        script = (prime,) if token.text == "'" else self.operand(token)
+        while self.nodes and self.nodes[-1].kind == "thin":
+            self.nodes.pop()
+        if not self.nodes:
+            self.add("unknown", token.text, token, script)
+            return
+        base = self.nodes.pop()
+        if token.text == "_" and base.sub is None:
+            base = replace(base, sub=script)
+        elif token.text != "_" and all(node == prime for node in base.sup or ()):
+            base = replace(base, sup=(*(base.sup or ()), *script))
+        else:
+            base = Node("unknown", f"a double script ({token.text})", token, ((base,), script))
+        self.nodes.append(base)
+
+    def group(self, tokens: list[Token], token: Token) -> None:
+        texts = [t.text for t in tokens if t.text != " "]
+        if texts == [","] and self.nodes and self.nodes[-1].kind == "digit":
+            self.add("sign", "{,}", token)
+        elif len(texts) == 1 and texts[0] not in words.FONTS:
+            self.push(tokens)
+        elif texts[:1] == [r"\color"]:
+            self.printed(self.nested(tokens), token)
+        elif inside := self.nested(tokens):
+            if len(inside) == 1 and not inside[0].has_scripts:
+                self.nodes += inside
+            else:
+                self.add("group", "", token, inside)
+
+    def printed(self, inside: Nodes, token: Token) -> None:
+        """Add nodes whose braces are there for colour or size, and group nothing."""
+        following = self.solid()
+        self.push([following] if following else [])
+        scripted = following and following.text in "^_'" and len(inside) > 1
+        if scripted or any(node.is_sign(r"\over", r"\choose") for node in inside):
+            self.add("group", "", token, inside)
+        else:
+            self.nodes += inside
+
+    def layout(self, token: Token) -> bool:
+        text = token.text
+        if text in words.SIZES:
+            self.sized(token)
+        elif text in words.THIN_SPACES or text in words.GAPS:
+            self.add("gap" if text in words.GAPS else "thin", "", token)
+        elif text in (r"\hspace", r"\phantom", r"\hphantom"):
+            self.skip("*")
+            self.argument(token)
+            self.add("gap", "", token)
+        elif text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
+            while (part := self.solid()) and part.text in "+-.0123456789":
+                pass
+            self.solid()  # the second letter of the unit
+        elif text in ("\\\\", r"\cr", r"\newline"):
+            self.row(token)
+        elif text == "&":
+            self.add("tab", "", token)
+        elif text in (r"\intertext", r"\shortintertext"):
+            self.argument(token)
+            self.add("row", "", token)
+        elif text in (r"\MoveEqLeft", r"\displaybreak"):
+            self.optional(token)
+        elif text in (r"\tag", r"\eqno"):
+            self.skip("*")
+            label = self.argument(token) if text == r"\tag" else list(iter(self.raw, None))
+            if any(part.text in words.RELATIONS for part in label):
+                self.prose([*made("by ", token), *label], token)
+        elif text in words.SILENT_WITH_ARGUMENT:
+            self.skip("*")
+            self.optional(token)
+            self.argument(token)
+        elif text in words.WRAPPERS:
+            if text in (r"\smash", r"\textcolor"):
+                self.optional(token)
+            for _ in range(words.WRAPPERS[text]):
+                self.argument(token)
+            inside = self.nested([part for part in self.argument(token) if part.text != "$"])
+            if text == r"\boxed" and not any(node.kind == "relation" for node in inside):
+                self.add("group", "", token, inside)
+            else:
+                self.printed(inside, token)
+        else:
+            return text in words.SILENT
+        return True
+
+    def row(self, token: Token) -> None:
+        self.skip("*")
+        if self.skip("["):
+            rest = self.until("]", token)
+            if not re.fullmatch(r"[-+\d. ]*(pt|e[mx]|[mc]m|in|\\[a-z]+) *", spelled(rest)):
+                self.push([*made("[", token), *rest, *made("]", token)])
+        self.add("row", "", token)
+
+    def sized(self, size: Token) -> None:
+        delimiter = self.argument(size)
+        if len(delimiter) != 1:
+            self.push(delimiter)
+        elif delimiter[0].text != ".":
+            name, sign = size.text, delimiter[0]
+            side = "open" if name.endswith(("left", "gl")) else ""
+            side = "close" if name.endswith(("right", "gr")) else side
+            angle = {"<": r"\langle", ">": r"\rangle"}.get(sign.text, sign.text)
+            self.read(sign._replace(text=angle), side)
+
+    def structure(self, token: Token) -> bool:
+        text = token.text
+        if text in words.FRACTIONS or text in words.BINOMIALS:
+            if text == r"\cfrac":
+                self.optional(token)
+            name = r"\frac" if text in words.FRACTIONS else r"\binom"
+            self.add("command", name, token, self.operand(token), self.operand(token))
+        elif text == r"\sqrt":
+            degree = self.optional(token)
+            parts = [self.operand(token), *([self.nested(degree)] if degree else [])]
+            self.add("command", text, token, *parts)
+        elif text == r"\surd":
+            self.add("op", "surd", token)
+        elif text in words.FONT_SWITCHES:
+            self.styled(token, self.nested(list(iter(self.raw, None))))
+        elif text in words.FONTS or text in words.ACCENTS:
+            if text == r"\operatorname":
+                self.skip("*")
+            self.styled(token, self.operand(token))
+        elif text in words.TEXTS:
+            self.prose(self.argument(token), token)
+        elif text in (r"\eqref", r"\ref", r"\cref", r"\Cref", r"\cite"):
+            self.add("text", f"({self.word(token)})", token, ())
+        elif text in words.BRACES:
+            self.optional(token)
+            inside = self.operand(token)
+            while self.skip("_") or self.skip("^"):
+                self.operand(token)
+            self.add("group", "", token, inside)
+        elif text in (r"\overset", r"\stackrel", r"\underset"):
+            self.stacked(token)
+        elif text == r"\begin":
+            self.environment(token)
+        else:
+            return False
+        return True
+
+    def styled(self, token: Token, inside: Nodes) -> None:
+        style = words.FONTS.get(token.text) or words.ACCENTS[token.text]
+        is_font = token.text in words.FONTS
+        parts = solid(inside)
+        if len(parts) == 1 and parts[0].kind == "group" and not parts[0].has_scripts:
+            parts = parts[0].inside
+        word = "".join(part.text for part in parts)
+        plain = all(p.kind in ("letter", "digit", "op") or p.is_sign("-", ".") for p in parts)
+        if len(parts) == 1 and parts[0].kind in ("letter", "word"):
+            letter, command = parts[0], _STYLE_COMMANDS[style]
+            if style != "it" and not (style == "rm" and letter.text != letter.spelling):
+                spelling = f"{command}{{{tex([letter.bare])}}}"
+                letter = replace(letter, kind="letter", text=word + style, spelling=spelling)
+            self.nodes.append(letter)
+        elif word == "1" and style in ("bb", "bold", "bm"):
+            self.nodes.append(replace(parts[0], kind="letter", text="1bb", spelling=r"\mathbb{1}"))
+        elif is_font and plain and word[:1].isalpha() and not any(p.has_scripts for p in parts):
+            if " ".join(word.lower().split()) in _PROSE_WORDS:
+                self.add("text", word, token, ())
+            elif style in ("rm", "it", "sf", "tt") or word in ("Var", "Pr"):
+                self.add("op" if word in words.OPERATORS else "word", word, token)
+            else:
+                self.add("letter", word + style, token, spelling=f"{token.text}{{{word}}}")
+        elif is_font and (style == "it" or not any(p.kind == "letter" for p in parts)):
+            self.nodes += inside
+        else:
+            self.add("command", _STYLE_COMMANDS[style], token, inside)
+
+    def prose(self, tokens: list[Token], token: Token) -> None:
+        """Words, and the formulas between dollar signs among them."""
+        pieces: list[list[Token]] = [[]]
+        for part in tokens:
+            if part.text in ("$", r"\(", r"\)"):
+                pieces.append([])
+            else:
+                pieces[-1].append(part)
+        text = " ".join(re.sub(r"\\[ ,;]|~|\\q?quad", " ", spelled(tokens)).split())
+        formulas = [self.nested(piece) for piece in pieces[1::2]]
+        if len(pieces) == 3 and not spelled(pieces[0] + pieces[2]).strip():
+            self.nodes += formulas[0]
+        elif not text or text in ",.;":
+            self.add("sign" if text else "thin", text, token)
+        elif text == "e":
+            self.add("letter", "erm", token, spelling=r"\mathrm{e}")
+        elif re.fullmatch("[A-Za-z][-A-Za-z0-9]*", spelled(tokens)) and (
+            text.lower() not in _PROSE_WORDS
+        ):
+            self.add("op" if text in words.OPERATORS else "word", text, token)
+        else:
+            self.add("text", text, token, *formulas)
+
+    def stacked(self, token: Token) -> None:
+        label = self.argument(token)
+        base = solid(self.operand(token))
+        if len(base) == 1 and base[0].kind in ("relation", "logic"):
+            sign, note = base[0], spelled(label).replace(" ", "")
+            if sign.text == "eq" and _DEFINING.search(note) and "ref" not in note:
+                sign = replace(sign, text="defines")
+            elif sign.kind == "relation" and _IN_LAW.fullmatch(note) and note != "?":
+                sign = replace(sign, text="order", spelling=f"{sign.spelling} in law")
+            self.nodes.append(sign)
+        elif base and base[-1].kind in ("op", "word", "letter") and token.text == r"\underset":
+            self.nodes += [*base[:-1], replace(base[-1], sub=self.nested(label))]
+        else:
+            self.add("unknown", token.text, token, self.nested(label), base)
+
+    def environment(self, token: Token) -> None:
+        name = self.word(token)
+        if name in words.ROW_ENVIRONMENTS and self.skip("["):
+            place = self.until("]", token)
+            if spelled(place) not in ("t", "b", "c"):
+                self.push([*made("[", token), *place, *made("]", token)])
+        if name.rstrip("*") in ("array", "alignedat", "alignat", "subarray"):
+            self.argument(token)
+        body, depth = [], 0
+        while (part := self.raw()) and (depth or part.text != r"\end"):
+            depth += (part.text == r"\begin") - (part.text == r"\end")
+            body.append(part)
+        if part is None or self.word(token) != name:
+            raise Unread(rf"\begin{{{name}}} is not closed")
+        if name in words.ROW_ENVIRONMENTS or name.rstrip("*") in words.DISPLAYS:
+            self.nodes += self.nested(body)
+        else:
+            self.add("environment", name, token, self.nested(body))
+
+
+_STYLE_COMMANDS = {style: name for name, style in reversed((words.FONTS | words.ACCENTS).items())}
+_PROSE_WORDS = frozenset(
+    "and or not if for forall where when with since by then otherwise else so hence thus as whenever "
+    "provided because s.t. a.s. w.p. i.e. iff".split()
+)

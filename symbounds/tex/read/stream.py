@@ -1,0 +1,88 @@
+"""A stream of tokens over nested files, with TeX's ways of taking an argument."""
+
+from collections.abc import Iterable, Sequence
+
+from symbounds.errors import InputError
+from symbounds.tex.read.source import Source, Token, spelled
+
+
+class Stream:
+    def __init__(self) -> None:
+        self.inputs: list[Source | list[Token]] = []  # innermost last; a list is held reversed
+        self.since_source = 0  # tokens put back since a file was last read
+
+    def push(self, tokens: Sequence[Token]) -> None:
+        if not self.inputs or isinstance(self.inputs[-1], Source):
+            self.inputs.append([])
+        assert isinstance(self.inputs[-1], list)
+        self.inputs[-1].extend(reversed(tokens))
+
+    @property
+    def source(self) -> Source | None:
+        """The file that the next token comes straight from, if it does."""
+        while self.inputs and self.inputs[-1] == []:
+            self.inputs.pop()
+        top = self.inputs[-1] if self.inputs else None
+        return top if isinstance(top, Source) else None
+
+    @property
+    def open_files(self) -> list[Source]:
+        return [source for source in self.inputs if isinstance(source, Source)]
+
+    def raw(self) -> Token | None:
+        while self.inputs:
+            top = self.inputs[-1]
+            if isinstance(top, Source):
+                if token := top.next():
+                    self.since_source = 0
+                    return token
+            elif top:
+                return top.pop()
+            self.inputs.pop()
+        return None
+
+    def solid(self) -> Token | None:
+        """The next token that is not a space."""
+        token = self.raw()
+        while token and token.text == " ":
+            token = self.raw()
+        return token
+
+    def skip(self, text: str) -> bool:
+        token = self.solid()
+        if token and token.text != text:
+            self.push([token])
+        return token is not None and token.text == text
+
+    def until(self, closing: Sequence[str], owner: Token) -> list[Token]:
+        """The tokens before ``closing`` appears outside braces."""
+        found: list[Token] = []
+        depth, size = 0, len(closing)
+        while token := self.raw():
+            found.append(token)
+            ends = not depth and token.text == closing[-1]
+            if ends and [t.text for t in found[-size:]] == list(closing):
+                return found[:-size]
+            depth += (token.text == "{") - (token.text == "}")
+            if depth < 0:
+                break
+        raise InputError(f"{owner.place}: {owner.text} is missing its closing {''.join(closing)}")
+
+    def argument(self, owner: Token) -> list[Token]:
+        token = self.solid()
+        if token is None or token.text == "}":
+            if token:
+                self.push([token])
+            return []
+        return self.until("}", owner) if token.text == "{" else [token]
+
+    def optional(self, owner: Token) -> list[Token] | None:
+        return self.until("]", owner) if self.skip("[") else None
+
+    def word(self, owner: Token) -> str:
+        return spelled(self.argument(owner)).strip()
+
+
+def made(texts: Iterable[str], like: Token) -> list[Token]:
+    """Tokens with these texts at the place of another."""
+    return [Token(text, like.file, like.line) for text in texts]
