@@ -14,7 +14,7 @@ _BRACKETS = {
 }  # fmt: skip
 _FUNCTIONS = {"log", "exp", "cosh", "sinh", "tanh"}
 _OPENING = {*"([{⌊⌈≤≥<>=≠,"}
-_TIGHT = {*"/|‖⌊⌋⌈⌉*", "Var", "W", "min", "max"}
+_TIGHT = {*"/|‖⌊⌋⌈⌉", "Var", "W", "min", "max"}
 _THIN = "0.167em"
 
 
@@ -39,6 +39,8 @@ def _mend(element: Element, before: Element | None) -> None:
     sign = element.text = _BRACKETS.get(element.text or "", element.text)
     if sign == "1" and element.attrib.pop("mathvariant", "") == "bold":
         element.text = "𝟏"
+    elif sign == "*":
+        element.text = "∗"
     elif sign == "⟹":
         element.tag = "mo"
     elif sign in ("sup", "inf", "argmax"):

@@ -1,0 +1,124 @@
+import random
+import re
+from xml.etree.ElementTree import fromstring
+
+import pytest
+
+import symbounds as sb
+from symbounds.display.report import write_report
+from symbounds.display.report.folder import MANIFEST, Folder
+from symbounds.display.report.graph import layout
+from symbounds.display.report.mathml import mathml
+from symbounds.tex.write import formula
+from symbounds.tex.write.lines import break_lines
+from symbounds.tex.write.names import Notation
+from symbounds.tex.write.printer import Printer
+from tests.tex.write import samples
+from tests.tex.write.test_formulas import CASES, EVERY_FACT
+
+
+def using(name, uses=(), cites=()):
+    links = [("le", "y", "", "proved", {"uses": tuple(uses)})]
+    links += [("le", "z", "", "cited", {"cites": (cite,)}) for cite in cites]
+    chains = [samples.chain(1, "x", *links)]
+    return samples.result(name, "proved", chains, uses=tuple(uses), cites=tuple(cites))
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report") / "new folder"
+    repaired = using("demo.bound.repaired", ["demo.lemma"], ["Sauer's <lemma>"])
+    write_report(folder, [samples.result(), repaired, using("demo.lemma")])
+    return folder
+
+
+def test_the_page_is_whole_and_offline(report):
+    page = (report / "index.html").read_text(encoding="utf-8")
+    assert not re.search(r"<script|<link|<img|@import|https?:|url\((?!#)", page)
+    targets = re.findall(r' id="([^"]*)"', page)
+    assert len(set(targets)) == len(targets)
+    assert set(re.findall(r'href="#([^"]*)"', page)) <= set(targets)
+    assert 'holds is <a href="#demo.bound.repaired">' in page
+    assert "3 results: 2 proved and 1 refuted" in page
+    assert "<b>y</b>" not in page and "<lemma>" not in page
+
+
+@samples.needs_tex
+def test_the_document_compiles(report):
+    samples.compile_tex(report, name="report")
+
+
+def test_no_command_is_left_unconverted():
+    rng = random.Random(3)
+    sources = [*CASES.values(), *map(formula, EVERY_FACT)]
+    for value in (samples.random_value(rng, 4, chance=True) for _ in range(40)):
+        sources += [line.tex for line in break_lines(Printer(Notation([value]), 14).box(value), 20)]
+    for tex in sources:
+        assert not re.search(r"[\\&]", "".join(fromstring(mathml(tex, True)).itertext())), tex
+
+
+def test_each_link_has_a_lane_to_itself():
+    rng = random.Random(5)
+    names = [f"r.n{k}" for k in range(60)]
+    uses = {name: rng.sample(names[:k], min(k, rng.randint(0, 3))) for k, name in enumerate(names)}
+    nodes = layout([using(name, uses[name]) for name in rng.sample(names, len(names))])
+    assert {node.name: [source.name for source in node.sources] for node in nodes} == uses
+    for node in nodes:
+        for source in node.sources:
+            assert source.row < node.row and source.lane < node.lane
+            assert all(other.lane != source.lane for other in nodes[source.row + 1 : node.row])
+
+
+def contents(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def test_its_own_files_are_replaced_and_others_kept(tmp_path):
+    (tmp_path / "notes.txt").write_bytes(b"mine")
+    Folder(tmp_path).write({"a": b"1", "plots/b": b"1"})
+    Folder(tmp_path).write({"a": b"2"})
+    Folder(tmp_path).write({"plots/b": b"3"})
+    found = contents(tmp_path)
+    del found[MANIFEST]
+    assert found == {"notes.txt": b"mine", "a": b"2", "plots/b": b"3"}
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("a", "has changed since"),
+        ("b", "was not written by"),
+        ("plots", "is not a folder"),
+        (MANIFEST, "is not a list"),
+    ],
+)
+def test_nothing_is_written_if_a_users_file_is_in_the_way(tmp_path, name, message):
+    Folder(tmp_path).write({"first": b"1", "a": b"1"})
+    (tmp_path / name).write_bytes(b"mine")
+    before = contents(tmp_path)
+    with pytest.raises(sb.InputError, match=message):
+        Folder(tmp_path).write({"first": b"2", "a": b"2", "b": b"2", "plots/c": b"2"})
+    assert contents(tmp_path) == before
+
+
+def test_a_link_is_not_followed(tmp_path):
+    (tmp_path / "a").symlink_to(tmp_path / "elsewhere")
+    with pytest.raises(sb.InputError, match="was not written by"):
+        Folder(tmp_path).write({"a": b"1"})
+    assert not (tmp_path / "elsewhere").exists()
+
+
+def test_an_interrupted_run_can_be_repeated(tmp_path, monkeypatch):
+    Folder(tmp_path).write({"a": b"1", "b": b"1"})
+    replace = Folder._replace
+
+    def interrupted(self, name, content):
+        if name == "b":
+            raise KeyboardInterrupt
+        replace(self, name, content)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Folder, "_replace", interrupted)
+        Folder(tmp_path).write({"a": b"2", "b": b"2"})
+    Folder(tmp_path).write({"a": b"3", "b": b"3"})
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes() == b"3"
