@@ -202,7 +202,7 @@ def _lambert(written: Term, x: Term, lower: bool) -> Term:
         raise Undefined(written)
     if side == 0:
         return num(-1)
-    term = node("lambertw", x, -lower)
+    term = node("lambertw", x, -1) if lower else node("lambertw", x)
     guess = _nearby(term)
     if guess is not None and (guess < -1) == lower and _is_tie(guess * node("exp", guess) - x):
         return num(guess)

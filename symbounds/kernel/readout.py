@@ -4,68 +4,89 @@ from fractions import Fraction
 
 from symbounds.intervals import precision
 from symbounds.kernel import exact
-from symbounds.terms.tree import Term
+from symbounds.kernel.core import Sentence
+from symbounds.terms.tree import Term, node, num
 
 _MAX_LENGTH = 200
 
 
 def short(term: Term) -> str:
-    """The text of a term, with a long fraction as the decimal that it equals: 1e-300."""
-    if term.op == "num":
-        return _fraction(term)
-    text = str(term)
-    return text if len(text) <= _MAX_LENGTH else text[:_MAX_LENGTH] + "..."
+    """The text of a term; the middle of a very long one is left out."""
+    text, half = str(term), _MAX_LENGTH // 2
+    return text if len(text) <= _MAX_LENGTH else f"{text[:half]}...{text[-half:]}"
 
 
-def side_by_side(left: Term, right: Term) -> str:
+def spelled(term: Term) -> Term:
+    """The same number, with a long fraction written as the decimal that it equals: 1e-300."""
+    if term.op != "num":
+        return term
+    value: Fraction = term.value
+    if value < 0:
+        size = spelled(num(-value))
+        return -size if size.spelling else term
+    places = value.denominator.bit_length()
+    scaled = value * 10**places
+    if (value.denominator <= 12 and value.numerator < 10**6) or scaled.denominator != 1:
+        return term
+    digits = str(num(scaled))
+    exponent, digits = len(digits) - places - 1, digits.rstrip("0")
+    if -5 <= exponent < 0:
+        text = f"0.{'0' * (-exponent - 1)}{digits}"
+    elif 0 <= exponent < len(digits) - 1:
+        text = f"{digits[: exponent + 1]}.{digits[exponent + 1 :]}"
+    else:
+        text = f"{digits[0]}.{digits[1:]}".rstrip(".") + f"e{exponent}"
+    return term if value.denominator == 1 and len(text) > exponent else _decimal(text, value)
+
+
+def side_by_side(left: Term, right: Term) -> Sentence:
     """Both values, to as many digits as it takes to tell them apart."""
     if exact.sign(left - right) == 0:
-        return f"both sides are {_value(left, 6)}"
-    digits = next((d for d in range(5, 26) if _decimal(left, d) != _decimal(right, d)), None)
+        return ("both sides are ", *_value(left, 6))
+    apart = (d for d in range(6, 23) if all(_differ(left, right, k) for k in (d - 1, d)))
+    digits = next(apart, None)
     if digits is None:
         gap = _value(left - right, 3)
-        return f"both sides are close to {_decimal(left, 6)}, but left minus right is {gap}"
-    texts = [_value(side, digits + 1) for side in (left, right)]
-    return f"the left side is {texts[0]} and the right side is {texts[1]}"
+        return ("both sides are near ", _rounded(left, 6), ", and left minus right is ", *gap)
+    first, second = (_value(side, digits) for side in (left, right))
+    return ("the left side is ", *first, " and the right side is ", *second)
 
 
-def _fraction(number: Term) -> str:
-    value: Fraction = number.value
-    plain = str(number)
-    if value.denominator <= 100 and abs(value.numerator) < 10**6:
-        return plain
-    places = value.denominator.bit_length()
-    scaled = abs(value) * 10**places
-    if scaled.denominator != 1:
-        return plain
-    digits = str(Term("num", value=scaled))
-    exponent, digits = len(digits) - places - 1, digits.rstrip("0")
-    sign = "-" * (value < 0)
-    if -5 <= exponent < 0:
-        return f"{sign}0.{'0' * (-exponent - 1)}{digits}"
-    if 0 <= exponent < len(digits) - 1:
-        return f"{sign}{digits[: exponent + 1]}.{digits[exponent + 1 :]}"
-    return min(plain, f"{sign}{digits[0]}.{digits[1:]}".rstrip(".") + f"e{exponent}", key=len)
+def _differ(left: Term, right: Term, digits: int) -> bool:
+    return _rounded(left, digits) is not _rounded(right, digits)
 
 
-def _value(term: Term, digits: int) -> str:
+def _decimal(text: str, value: Fraction) -> Term:
+    return Term("num", (), value, text)
+
+
+def _value(term: Term, digits: int) -> Sentence:
     value = exact.rational(term)
-    if value is not None:
-        text = _fraction(Term("num", value=value))
-        if len(text) <= digits + 4:
-            return text
-    return f"about {_decimal(term, digits)}"
+    if value is not None and max(abs(value.numerator), value.denominator).bit_length() < 20_000:
+        number = spelled(num(value))
+        if len(str(number)) <= digits + 3:
+            return (number,)
+    return ("about ", _rounded(term, digits))
 
 
-def _decimal(term: Term, digits: int) -> str:
+def _rounded(term: Term, digits: int) -> Term:
+    """A decimal; the exponential of one if it is too far out; the term itself if all else fails."""
     if exact.sign(term) == 0:
-        return "0"
+        return num(0)
     for bits in (128, 512, 4096, 32_768):
         around = exact.enclose(term, bits)
         with precision(bits):
             ball = around.low.union(around.high)
             if ball.rel_accuracy_bits() > 4 * digits + 10:
-                if not abs(abs(ball).log()) < 1e12:
-                    return "-" * (ball < 0) + f"exp({abs(ball).log().str(digits, radius=False)})"
-                return str(ball.str(digits, radius=False)).replace("e+", "e")
-    return short(exact.simplify(term))
+                far = not abs(abs(ball).log()) < 9000
+                shown = abs(ball).log() if far else ball
+                if not abs(abs(shown).log()) < 9000:
+                    break
+                text = abs(shown).str(digits, radius=False).replace("e+", "e")
+                number = (
+                    -_decimal(text, Fraction(text)) if shown < 0 else _decimal(text, Fraction(text))
+                )
+                if not far:
+                    return number
+                return -node("exp", number) if ball < 0 else node("exp", number)
+    return exact.simplify(term)

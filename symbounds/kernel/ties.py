@@ -7,6 +7,7 @@ of atoms. Each step is an identity, so an empty form means zero. The converse ma
     ("exp", m)      the exponential of a monomial
     ("base", f)     a form whose value is positive
     ("pi", None)
+    ("lambert", t)  the size of t, a nonzero value of Lambert's W
     ("log", a)      the logarithm of one of the atoms above, which are all positive
     ("other", t)    a term that is not looked into
 
@@ -152,6 +153,8 @@ class Forms:
                 return self.of((rising + falling if term.op == "cosh" else rising - falling) / 2)
             case "tanh":
                 return self.of(node("sinh", args[0]) / node("cosh", args[0]))
+            case "lambertw":
+                return _scaled(_single(("lambert", term)), Fraction(self._sign(term)))
             case "log" if len(args) == 1:
                 return self._log(args[0])
         return _single(("other", term))
@@ -215,10 +218,14 @@ class Forms:
         return self._product(factor, [(atom, k * power) for atom, k in parts])
 
     def _log(self, positive: Term) -> Form:
-        return _total(
-            _scaled({atom[1]: _ONE} if atom[0] == "exp" else _single(("log", atom)), power)
-            for atom, power in self._split(self.of(positive))
-        )
+        parts = self._split(self.of(positive))
+        return _total(_scaled(self._log_of_atom(atom), power) for atom, power in parts)
+
+    def _log_of_atom(self, atom: Atom) -> Form:
+        kind, inner = atom
+        if kind == "lambert":  # W(x) has the sign of x, and log|W(x)| = log|x| - W(x)
+            return self.of(node("log", self._sign(inner) * inner.args[0]) - inner)
+        return {inner: _ONE} if kind == "exp" else _single(("log", atom))
 
     def _exp(self, form: Form) -> Form:
         powers, others = [], []
@@ -226,11 +233,8 @@ class Forms:
             (kind, inner), power = next(iter(monomial)) if len(monomial) == 1 else (("", None), 0)
             if kind == "log" and power == 1:
                 powers.append((inner, c))
-            elif kind == "other" and power == 1 and c == 1 and self._is_nonzero_lambert(inner):
-                others.append(self.of(inner.args[0] / inner))  # W(x) exp(W(x)) = x
+            elif kind == "lambert" and power == 1:  # exp(W(x)) = x/W(x)
+                others.append(self._power(inner.args[0] / inner, c * self._sign(inner)))
             else:
                 powers.append((("exp", monomial), c))
         return reduce(self._times, others, self._product(_ONE, powers))
-
-    def _is_nonzero_lambert(self, term: Any) -> bool:
-        return term.op == "lambertw" and self._sign(term.args[0]) != 0

@@ -12,13 +12,13 @@ from typing import Any
 from symbounds import intervals
 from symbounds.intervals import Interval
 from symbounds.kernel import exact
-from symbounds.kernel.core import Refusal
+from symbounds.kernel.core import Refusal, Sentence
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.readout import short, side_by_side
+from symbounds.kernel.readout import short, side_by_side, spelled
 from symbounds.kernel.verdict import Status, Verdict, _issue
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import RELATIONS, Term, conjuncts, literal, num
+from symbounds.terms.tree import RELATIONS, Term, conjuncts, literal, node, num
 
 Values = Mapping[Term, Term]
 
@@ -28,15 +28,23 @@ class Point:
     """Exact values of the variables, by name, and a sentence on what they show."""
 
     values: tuple[tuple[Term, Term], ...]
-    finding: str = ""
+    finding: Sentence = ()
 
     @property
     def witness(self) -> dict[str, Any]:
         return {leaf.value: value.to_sympy() for leaf, value in self.values}
 
+    def sentences(self) -> list[Sentence]:
+        """The point and what it shows, in words and formulas."""
+        place = [
+            part for leaf, value in self.values for part in (node("eq", leaf, spelled(value)), ", ")
+        ]
+        return [("At " if place else "Here ", *place, *self.finding, ".")]
+
     def describe(self) -> str:
-        place = ", ".join(f"{leaf} = {short(value)}" for leaf, value in self.values)
-        return f"At {place}, {self.finding}." if place else f"Here {self.finding}."
+        place = "".join(f"{leaf} = {short(spelled(value))}, " for leaf, value in self.values)
+        finding = "".join(part if isinstance(part, str) else short(part) for part in self.finding)
+        return f"{'At' if place else 'Here'} {place}{finding}."
 
     def to_json(self) -> dict[str, Any]:
         return {leaf.value: str(value) for leaf, value in self.values}
@@ -63,7 +71,7 @@ def example(problem: Problem, values: Values) -> Point:
         instance = substitute(assumption, point)
         if not (exact.truth(instance) and exact.defined(instance)):
             raise Refusal(f"the point is not shown to meet the assumption {assumption}")
-    return Point(tuple(point.items()), "the assumptions hold")
+    return Point(tuple(point.items()), ("the assumptions hold",))
 
 
 def counterexample(problem: Problem, values: Values) -> Verdict:
@@ -135,19 +143,19 @@ def _coordinates(problem: Problem, values: Values) -> dict[Term, Term]:
         raise Refusal("a coordinate of the point is not shown to be defined") from None
 
 
-def _what_is_undefined(claim: Term, point: Values) -> str:
+def _what_is_undefined(claim: Term, point: Values) -> Sentence:
     for formula, term in conditions(claim):
         if exact.truth(substitute(formula, point)) is False:
             while formula.op in ("implies", "or"):  # for a power, the usual case: a positive base
                 formula = formula.args[formula.op == "implies"]
-            advice = f"; it needs an assumption such as {short(formula)}" if formula.free else ""
-            return f"{short(term)} is undefined{advice}"
-    return "a term of the claim is undefined"
+            advice = ("; it needs an assumption such as ", formula) if formula.free else ()
+            return (term, " is undefined", *advice)
+    return ("a term of the claim is undefined",)
 
 
-def _what_fails(claim: Term, point: Values) -> str:
+def _what_fails(claim: Term, point: Values) -> Sentence:
     failing = next(p for p in conjuncts(claim) if exact.truth(substitute(p, point)) is False)
     if failing.op not in RELATIONS:
-        return f"{short(failing)} is false"
+        return (failing, " is false")
     sides = side_by_side(*(substitute(side, point) for side in failing.args))
-    return sides if failing is claim else f"{short(failing)} fails: {sides}"
+    return sides if failing is claim else (failing, " fails: ", *sides)

@@ -15,6 +15,9 @@ from flint import arb, fmpq
 from symbounds.terms.tree import E, Term, literal
 
 Array = Any
+# An operator for plans: (low, high, odds, from_high) is the point that divides the way from one
+# end to the other at these odds. The last operand is a plain array of booleans.
+BETWEEN = "between"
 _EPS = 2.0**-52
 _TINY = 1e-300  # the error of a result that has underflowed
 
@@ -25,6 +28,7 @@ class Gap(NamedTuple):
     share: Array  # from -1 to 1
     doubt: Array  # the error of share
     size: Array  # of the sum itself
+    error: Array  # of the sum itself
 
 
 class Floats:
@@ -34,6 +38,8 @@ class Floats:
 
     def lift(self, floats: Array) -> Any:
         return floats, 8 * _EPS * np.abs(floats)
+
+    distance = lift
 
     def number(self, value: Fraction) -> Any:
         try:
@@ -63,10 +69,17 @@ class Floats:
     def gap(self, added: Sequence[Any], taken: Sequence[Any]) -> Gap:
         total = sum(v for v, _ in added) - sum(v for v, _ in taken)
         scale = sum(np.abs(v) for v, _ in (*added, *taken)) + 1e-320
-        return Gap(total / scale, sum(e for _, e in (*added, *taken)) / scale, np.abs(total))
+        error = sum(e for _, e in (*added, *taken))
+        return Gap(total / scale, error / scale, np.abs(total), error)
 
     def apply(self, term: Term, parts: Sequence[Any]) -> Any:
         op, (x, dx) = term.op, parts[0]
+        if op == BETWEEN:
+            (y, dy), (odds, _), from_high = parts[1:]
+            move = (y - x) * odds / (1 + odds)
+            value = np.where(from_high, y - move, x + move)
+            rounding = _EPS * (np.abs(value) + 8 * np.abs(move))
+            return value, np.where(from_high, dy, dx) + (dx + dy) * odds + rounding * (odds > 0)
         if op == "neg":
             return -x, dx
         if op == "abs":
@@ -158,10 +171,16 @@ _RADIUS = _each(lambda x: float(x.rad()))
 
 
 class Balls:
-    """A value is an array of Arb's balls. Use it under ``precision(bits)``."""
+    """A value is an array of Arb's balls. Use it under ``precision(bits)``.
 
-    def __init__(self, bits: int) -> None:
-        self.bits = bits
+    Distances from a bound are raised to the odd power ``stretch``, to reach past the floats' range.
+    """
+
+    def __init__(self, bits: int, stretch: int = 1) -> None:
+        self.bits, self.stretch = bits, stretch
+
+    def distance(self, floats: Array) -> Any:
+        return self.lift(floats) ** self.stretch
 
     def lift(self, floats: Array) -> Any:
         return _each(arb)(floats)
@@ -191,9 +210,14 @@ class Balls:
     def gap(self, added: Sequence[Any], taken: Sequence[Any]) -> Gap:
         total = sum(added) - sum(taken)
         share = total / (sum(np.abs(v) for v in (*added, *taken)) + arb(2) ** -(2**200))
-        return Gap(self.floats(share), _RADIUS(share).astype(float), np.abs(self.floats(total)))
+        doubt, error = (_RADIUS(part).astype(float) for part in (share, total))
+        return Gap(self.floats(share), doubt, np.abs(self.floats(total)), error)
 
     def apply(self, term: Term, parts: Sequence[Any]) -> Any:
+        if term.op == BETWEEN:
+            low, high, odds, from_high = parts
+            move = (high - low) * odds / (1 + odds)
+            return np.where(from_high, high - move, low + move)
         if term.op == "lambertw":
             branch = -1 if len(parts) == 2 and literal(term.args[1]) == -1 else 0
             return _each(lambda x: x.lambertw(branch))(parts[0])
@@ -249,8 +273,10 @@ class Batch:
             return found
         if op in ("fact", "not"):
             return self._integer((formula if op == "fact" else args[0]).args[0], op == "fact")
-        share, doubt, size = self._gap(*args)
-        tie = (np.abs(share) <= doubt) & ((doubt < 1e-9) | (size < 1e-14) & (doubt < 1e3))
+        share, doubt, size, error = self._gap(*args)
+        # Where both sides vanish the share says nothing; but neither does an underflow.
+        vanishing = (size <= error) & (error < 1e-12) & (error > 1e-100)
+        tie = (np.abs(share) <= doubt) & (doubt < 1e-9) | vanishing
         if op == "eq":
             return Margin(-np.abs(share), tie & (doubt == 0), tie)
         lead = (np.abs(share) if op == "ne" else share) - 2 * doubt

@@ -9,10 +9,11 @@ from symbounds.kernel.core import Refusal
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict
-from symbounds.refute.points.algebra import normal
+from symbounds.refute.points.algebra import normal, with_plain_ties
 from symbounds.refute.points.arithmetic import Balls
 from symbounds.refute.points.descent import Effort
 from symbounds.refute.points.search import Search, edges
+from symbounds.refute.points.solutions import from_solver
 from symbounds.terms.tree import Term
 
 Attempts = Iterator[Verdict | None]
@@ -32,7 +33,6 @@ def find_counterexample(problem: Problem, budget: Budget, quick: bool = False) -
         hunt = _Hunt(problem, budget)
         verdict = next(filter(None, hunt.quick() if quick else hunt.thorough()), None)
         if verdict is not None and verdict.status == Status.REFUTED:
-            hunt.only_undefined = True
             return next(filter(None, hunt.undefined(1 if quick else 3)), verdict)
     except OutOfTime:
         pass
@@ -41,15 +41,16 @@ def find_counterexample(problem: Problem, budget: Budget, quick: bool = False) -
 
 class _Hunt:
     def __init__(self, problem: Problem, budget: Budget) -> None:
-        self.problem, self.only_undefined = problem, False
+        self.problem = problem
         self.search = search = Search(problem, self.certify, budget)
         needs = [condition.formula for condition in conditions(problem.claim)]
-        self.flaws = [normal(need, False) for need in needs if not search.signs.shows(normal(need))]
-        self.failure = normal(problem.claim, False)
+        doubtful = [need for need in needs if not search.signs.shows(normal(need))]
+        self.flaws = [with_plain_ties(normal(need, False)) for need in doubtful]
+        self.failure = with_plain_ties(normal(problem.claim, False))
 
-    def certify(self, values: Mapping[Term, Term]) -> Verdict:
+    def certify(self, values: Mapping[Term, Term], target: Term) -> Verdict:
         verdict = witness.counterexample(self.problem, values)
-        if self.only_undefined and verdict.status != Status.UNDEFINED:
+        if target is not self.failure and verdict.status != Status.UNDEFINED:
             raise Refusal("the claim is defined at the point")
         return verdict
 
@@ -66,12 +67,16 @@ class _Hunt:
         yield from self.undefined(2)
         yield from self.on_edges(failure, 0)
         yield search.run(search.plan(also=[failure]), [failure], Effort(600, 16, 6))
+        if any(edges(failure)):
+            yield search.run(search.plan(), [failure], Effort(300, 48, 25, lines=True))
+        yield from_solver(search, failure)
         yield search.run(search.plan(), targets, Effort(240, 4, 4, reach=3), Balls(256))
         for seed in (1, 2, 3):
             effort = Effort(2000, 32, 25, reach=(1, 0.7, 2)[seed - 1])
             yield search.run(search.plan(seed), targets, effort, seed=seed + 1)
             yield from self.on_edges(failure, seed)
         yield search.run(search.plan(), targets, Effort(150, reach=25), Balls(1200))
+        yield search.run(search.plan(), targets, Effort(100, reach=25), Balls(128, stretch=11))
 
     def undefined(self, plans: int) -> Attempts:
         search = self.search
@@ -81,6 +86,8 @@ class _Hunt:
                 yield search.run(search.plan(seed, [flaw]), [flaw], Effort(300))
                 if seed < 2:
                     yield search.run(search.plan(seed), [flaw], Effort(600, 16, 6), seed=seed + 1)
+                if seed == 1:
+                    yield from_solver(search, flaw)
 
     def on_edges(self, target: Term, seed: int) -> Attempts:
         for equation in dict.fromkeys(edges(target)):

@@ -11,10 +11,11 @@ from symbounds.refute.points.plan import EDGE, SMALL, Plan, Sample
 from symbounds.terms.tree import Term
 
 _SIMPLE = np.array(
-    [0, 0, 1, 1, 1, 2, 2, 0.5, 0.5, -1, -1, 3, 4, 0.25, 0.75, -2, -0.5, 10, np.inf, np.inf]
+    [0, 0, 1, 1, 1, 2, 2, 0.5, 0.5, -1, -1, 3, 4, 0.25, 0.75, 1 / 3, -2, -0.5, 10, np.inf, np.inf]
 )
 _CHILDREN = 12
 _LOST = -1e9
+TOUCHING = -1e-9  # a walker with this score has come close enough to a tie to guess where it is
 
 
 class Effort(NamedTuple):
@@ -22,6 +23,7 @@ class Effort(NamedTuple):
     walkers: int = 0
     rounds: int = 0
     reach: float = 1.0  # stretches the scales that are sampled
+    lines: bool = False  # walk from simple points, along one variable each
 
 
 class Hit(NamedTuple):
@@ -55,11 +57,10 @@ def draw(plan: Plan, random: np.random.Generator, rows: int, reach: float = 1.0)
     return np.clip(genes, -EDGE, EDGE)
 
 
-def _wishes(random: np.random.Generator, shape: tuple[int, int]) -> Array:
-    """Simple values for the first third of the points, since ties and poles lie at such."""
+def _wishes(random: np.random.Generator, shape: tuple[int, int], count: int) -> Array:
+    """Simple values for the first points, since ties and poles lie at such."""
     wishes = np.full(shape, np.nan)
-    simple = _SIMPLE[random.integers(len(_SIMPLE), size=(shape[0], shape[1] // 3))]
-    wishes[:, : shape[1] // 3] = simple
+    wishes[:, :count] = _SIMPLE[random.integers(len(_SIMPLE), size=(shape[0], count))]
     return wishes
 
 
@@ -73,14 +74,22 @@ def _judge(sample: Sample, target: Term) -> tuple[Array, Array, Array]:
     )
 
 
+def _wildness(genes: Array) -> Array:
+    """How far each point is from one whose variables are all near 1 or on a bound."""
+    sizes = np.abs(genes)
+    unbounded = np.abs(sizes - np.arcsinh(1 / SMALL))
+    return np.where(sizes == EDGE, 0, np.minimum(sizes, unbounded)).sum(axis=0)
+
+
 def _hits(target: Term, genes: Array, firm: Array, loose: Array) -> Iterator[Hit]:
     """The tamest point that meets the target; failing that, the tamest that ties."""
     is_tie = not firm.any()
     chosen = loose if is_tie else firm
     if chosen.any():
-        sizes = np.abs(genes)
-        wildness = np.where(sizes == EDGE, 0, np.minimum(sizes, np.abs(sizes - 21.4))).sum(axis=0)
-        yield Hit(target, genes[:, np.where(chosen, wildness, np.inf).argmin()].copy(), is_tie)
+        wildness = np.where(chosen, _wildness(genes), np.inf)
+        # Far out, floats see a tie wherever they run out of digits.
+        if not is_tie or wildness.min() < 8 + 2 * len(genes):
+            yield Hit(target, genes[:, wildness.argmin()].copy(), is_tie)
 
 
 class Descent:
@@ -97,7 +106,8 @@ class Descent:
             return
         rows = effort.samples if self.plan.moving else 1
         genes = draw(self.plan, self.random, rows, effort.reach)
-        sample = self.plan.build(self.arithmetic, genes, _wishes(self.random, genes.shape))
+        wishes = _wishes(self.random, genes.shape, rows if effort.lines else rows // 3)
+        sample = self.plan.build(self.arithmetic, genes, wishes)
         for target in targets:
             self.budget.check()
             score, firm, loose = _judge(sample, target)
@@ -108,19 +118,20 @@ class Descent:
             chosen = np.argsort(-score, kind="stable")[
                 np.maximum(ranks, np.arange(len(ranks))) % rows
             ]
-            yield from self._walk(targets[-1], genes[:, chosen], score[chosen], effort.rounds)
+            yield from self._walk(targets[-1], genes[:, chosen], score[chosen], effort)
 
-    def _walk(self, target: Term, genes: Array, score: Array, rounds: int) -> Iterator[Hit]:
+    def _walk(self, target: Term, genes: Array, score: Array, effort: Effort) -> Iterator[Hit]:
         walkers = len(score)
         stride, heading = np.ones(walkers), np.zeros_like(genes)
         # Some walkers keep a variable fixed, so that they cannot slide off to a trivial limit.
         free = self.random.random(genes.shape) < (0.8 if len(self.plan.moving) > 1 else 1)
         free[[k for k in range(len(genes)) if k not in self.plan.moving]] = False
-        ties = np.zeros(0, bool)
-        for _ in range(rounds):
+        if effort.lines:
+            free = self.random.choice(self.plan.moving, walkers) == np.arange(len(genes))[:, None]
+        for _ in range(effort.rounds):
             self.budget.check()
             children, moves = self._children(genes, stride, heading, free)
-            scores, firm, ties = _judge(self.plan.build(self.arithmetic, children), target)
+            scores, firm, _ = _judge(self.plan.build(self.arithmetic, children), target)
             if firm.any():
                 yield from _hits(target, children, firm, firm)
             pick = scores.reshape(walkers, -1).argmax(axis=1) + _CHILDREN * np.arange(walkers)
@@ -131,7 +142,10 @@ class Descent:
             heading = np.where(better, heading * 0.6 + moves[:, pick], heading * 0.5)
             genes, score = np.where(better, children[:, pick], genes), np.fmax(score, scores[pick])
             self.best = genes[:, np.argsort(-score, kind="stable")]
-        yield from _hits(target, children, np.zeros_like(ties), ties)
+        touching = (score > TOUCHING) & effort.lines
+        for row in np.argsort(_wildness(genes), kind="stable"):
+            if touching[row]:
+                yield Hit(target, genes[:, row], is_tie=True)
 
     def _children(
         self, genes: Array, stride: Array, heading: Array, free: Array

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -18,6 +17,7 @@ from symbounds.refute.points.descent import Descent, Effort
 from symbounds.refute.points.plan import Plan, Step
 from symbounds.refute.points.rounding import FAVOURITES, closed, meets
 from symbounds.refute.points.search import Search
+from symbounds.refute.points.solutions import from_solver
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import TRUE, Term, node, num
 
@@ -35,10 +35,11 @@ def find_example(problem: Problem, budget: Budget) -> Point | Bracket | None:
 
 
 def _attempts(problem: Problem, budget: Budget) -> Iterator[Point | Bracket | None]:
-    search = Search(problem, partial(witness.example, problem), budget)
+    search = Search(problem, lambda values, _: witness.example(problem, values), budget)
     yield _guess(search)
     yield search.run(search.plan(), [TRUE], Effort(600, 16, 10))
     yield _by_sign_change(problem, search)
+    yield from_solver(search, TRUE)
     for seed in (1, 2, 3):
         yield search.run(search.plan(seed), [TRUE], Effort(1000, 24, 20, reach=seed), seed=seed)
     yield search.run(search.plan(), [TRUE], Effort(150, 4, 4, reach=5), Balls(512))
@@ -52,7 +53,7 @@ def _guess(search: Search[Point]) -> Point | None:
         search.budget.check()
         if len(values) == len(steps):
             with suppress(Refusal):
-                return search.certify(values)
+                return search.certify(values, TRUE)
             break
         step = steps[len(values)]
         pending += [_obvious(step, dict(values))] * (len(pending) == len(values))

@@ -14,8 +14,9 @@ import numpy as np
 
 from symbounds.budget import Budget
 from symbounds.kernel import exact
-from symbounds.refute.points.algebra import Bound, Signs, Solver
-from symbounds.refute.points.arithmetic import Arithmetic, Array, Batch
+from symbounds.refute.points.algebra import Signs
+from symbounds.refute.points.arithmetic import BETWEEN, Arithmetic, Array, Batch
+from symbounds.refute.points.solving import Bound, Solver
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import Term, conjuncts, fact, literal, node, var
 
@@ -37,7 +38,7 @@ class Step:
     open: list[Term] = field(default_factory=list)  # the others in this and earlier variables
 
     def __post_init__(self) -> None:
-        self.knobs = var(f"{self.leaf.value} up"), var(f"{self.leaf.value} down")
+        self.knobs = var(f"{self.leaf.value} away"), var(f"{self.leaf.value} side")
         self.value = self._value()
 
     @property
@@ -45,39 +46,34 @@ class Step:
         return [end for end in (self.equal, self.low, self.high) if end is not None]
 
     def _value(self) -> Term:
-        (up, down), low, high = self.knobs, self.low, self.high
+        (away, side), low, high = self.knobs, self.low, self.high
         if self.equal is not None:
             return self.equal
         if low is not None and high is not None:
-            value = low * down + high * up
+            # Measured from the nearer end, so that both ends can be approached closely.
+            value = node(BETWEEN, low, high, away, side)
         elif low is not None:
-            value = up if literal(low) == 0 else low + up * (1 + node("abs", low))
+            value = away if literal(low) == 0 else low + away * (1 + node("abs", low))
         elif high is not None:
-            value = high - down * (1 + node("abs", high))
+            value = high - away * (1 + node("abs", high))
         else:
-            value = up
+            value = away
         return node("floor", value + _HALF) if self.integer else value
 
     def place(self, batch: Batch, genes: Array) -> Any:
         """The values that the genes give."""
-        lift, (up, down) = batch.arithmetic.lift, self.knobs
         if self.equal is not None:
-            pass
-        elif self.low is not None and self.high is not None:
-            small = np.exp(-np.abs(genes)) * (np.abs(genes) < EDGE)
-            small /= 1 + small
-            # Each weight is 1 - small or small; worked out apart, so that neither end cancels.
-            batch.values[up] = lift(np.where(genes < 0, small, -small))
-            batch.values[down] = lift(np.where(genes < 0, -small, small))
-            for knob, whole in ((up, genes >= 0), (down, genes < 0)):
-                parts = [batch.values[knob], lift(whole.astype(float))]
-                batch.values[knob] = batch.arithmetic.apply(_SUM, parts)
-        elif self.low is not None:
-            batch.values[up] = lift(np.exp(genes) * (genes > -EDGE))
-        elif self.high is not None:
-            batch.values[down] = lift(np.exp(-genes) * (genes < EDGE))
+            return batch.value(self.equal)
+        distance, side = self.knobs
+        if self.low is None and self.high is None:
+            away = SMALL * np.sinh(genes)
+        elif self.low is None or self.high is None:
+            outward = genes if self.high is None else -genes
+            away = np.exp(outward) * (outward > -EDGE)
         else:
-            batch.values[up] = lift(SMALL * np.sinh(genes))
+            away = np.exp(-np.abs(genes)) * (np.abs(genes) < EDGE)
+            batch.values[side] = genes > 0
+        batch.values[distance] = batch.arithmetic.distance(away)
         return batch.value(self.value)
 
     def genes_for(self, batch: Batch, wanted: Array) -> Array:
@@ -88,9 +84,6 @@ class Step:
         above = 1 + np.abs(high) if low is None else wanted - low
         below = 1 + np.abs(low) if high is None else high - wanted
         return np.clip(np.log(above) - np.log(below), -EDGE, EDGE)
-
-
-_SUM = node("add", 0, 0)
 
 
 class Sample(NamedTuple):

@@ -11,20 +11,17 @@ from symbounds.budget import Budget
 from symbounds.kernel import exact
 from symbounds.kernel.core import Refusal
 from symbounds.refute.points.arithmetic import Arithmetic, Batch
-from symbounds.refute.points.descent import Hit, draw
+from symbounds.refute.points.descent import TOUCHING, Hit, draw
 from symbounds.refute.points.plan import EDGE, Plan, Step
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import E, Term, num
+from symbounds.terms.tree import E, Term, node, num
 
 Found = TypeVar("Found")
-Certify = Callable[[Mapping[Term, Term]], Found]
+Certify = Callable[[Mapping[Term, Term], Term], Found]  # from a point and the target that it meets
 
-FAVOURITES = [
-    num(Fraction(text))
-    for text in ["1", "0", "2", "1/2", "-1", "3", "4", "1/4", "3/4", "-2", "-1/2", "5", "10", "1/10", "100", "1/100"]
-]  # fmt: skip
-_CLOSED_FORM = 12.0  # the cost of an irrational coordinate: that of about five digits
-_TRIES = 4
+_FAVOURITES = "1 0 2 1/2 -1 3 4 1/4 3/4 -2 -1/2 5 10 1/10 100 1/100"
+FAVOURITES = [num(Fraction(text)) for text in _FAVOURITES.split()]
+_TRIES = 12  # exact checks for one variable
 
 
 def _cost(value: Fraction) -> float:
@@ -33,7 +30,8 @@ def _cost(value: Fraction) -> float:
     if not top:
         return 0.0
     plain = 1.3 * math.log10(top * bottom) + math.log10(bottom)
-    places = bottom.bit_length()
+    twos = (bottom & -bottom).bit_length() - 1
+    places = max(twos, round(math.log(bottom >> twos, 5)))
     digits, left = divmod(top * 10**places, bottom)
     if left:
         return plain
@@ -42,7 +40,27 @@ def _cost(value: Fraction) -> float:
     return min(plain, 2 * math.log10(digits) + 1.5 + math.log1p(abs(places)))
 
 
-def _roundings(value: Fraction, most: int) -> Iterator[Fraction]:
+def _constants(near: Fraction) -> Iterator[Term]:
+    """Closed forms, such as 1/e or log(2), that are close to the number."""
+    if not 1e-3 < abs(near) < 100:
+        return
+    size = float(abs(near))
+    shapes: list[tuple[float, Callable[[Term], Term]]] = [
+        (math.log(size), lambda q: node("exp", q)),
+        (math.exp(size), lambda q: node("log", q)),
+        (size**2, lambda q: node("sqrt", q)),
+        (size / math.e, lambda q: q * E),
+        (size * math.e, lambda q: q / E),
+        (math.log1p(size), lambda q: node("exp", q) - 1),
+    ]
+    for inner, shape in shapes:
+        simple = Fraction(inner).limit_denominator(6)
+        if simple and abs(simple) <= 20 and abs(simple - inner) < 1e-3:
+            term = shape(num(simple))
+            yield exact.simplify(term if near > 0 else -term)
+
+
+def roundings(value: Fraction, most: int) -> Iterator[Fraction]:
     """Powers of ten on the way to 1, then the decimals on either side with ever more digits."""
     if not value:
         return
@@ -72,18 +90,18 @@ def _candidates(step: Step, batch: Batch, values: Mapping[Term, Term], is_tie: b
     near = batch.arithmetic.fraction(batch.value(step.leaf), 0)
     if step.equal is not None or near is None:
         return ends
-    most = int(batch.arithmetic.bits * 0.3)
-    numbers = {*_roundings(near, most), *(near.limit_denominator(q) for q in (12, 100, 10_000))}
+    most = 3 if is_tie else int(batch.arithmetic.bits * 0.3)
+    numbers = {*roundings(near, most), near.limit_denominator(12)}
+    close = near.limit_denominator(100 if is_tie else 10_000)
+    numbers.update([close] if is_tie or abs(close - near) * 10**13 < abs(near) else [])
     for end in ends:  # a point very near a bound is best told by its distance from it
         if end.op == "num" and abs(near - end.value) * 1000 < abs(end.value):
-            numbers.update(end.value + offset for offset in _roundings(near - end.value, 6))
-    others = [*ends, *list(values.values())[-3:], *([E, 1 / E] if is_tie else [])]
+            numbers.update(end.value + offset for offset in roundings(near - end.value, 6))
+    others = [*ends, *list(values.values())[-3:], *(_constants(near) if is_tie else [])]
     numbers.update(term.value for term in others if term.op == "num")
     numbers.difference_update(term.value for term in FAVOURITES)
-    ranked = [(_cost(value), value, None) for value in numbers]
-    ranked += [(_CLOSED_FORM, k, term) for k, term in enumerate(others) if term.op != "num"]
-    ranked.sort(key=lambda entry: entry[:2])
-    terms = [*FAVOURITES, *(term or num(value) for _, value, term in ranked)]
+    ranked = sorted(numbers, key=lambda value: (_cost(value), value))
+    terms = [*FAVOURITES, *map(num, ranked), *(term for term in others if term.op != "num")]
     return [t for t in terms if not step.integer or (t.op == "num" and t.value.denominator == 1)]
 
 
@@ -110,9 +128,10 @@ def settle(
         pins = {leaf: [value] for leaf, value in values.items()} | {step.leaf: options}
         sample = plan.build(arithmetic, trial, pins=pins, repeats=repeats)
         margin = sample.batch.margin(hit.target)
-        passed = sample.inside & (margin.loose if hit.is_tie else margin.firm)
+        close = margin.loose | (margin.score > TOUCHING)
+        passed = sample.inside & (close if hit.is_tie else margin.firm)
         passed = passed.reshape(len(options), repeats)
-        for choice in np.flatnonzero(passed.any(axis=1))[: 4 * _TRIES]:
+        for choice in np.flatnonzero(passed.any(axis=1))[:_TRIES]:
             budget.check()
             values[step.leaf] = options[choice]
             if not meets(step, values):
@@ -121,7 +140,7 @@ def settle(
                 genes = trial[:, choice * repeats + passed[choice].argmax()]
                 break
             try:
-                return certify(values)
+                return certify(values, hit.target)
             except Refusal:
                 continue
         else:

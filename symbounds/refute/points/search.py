@@ -9,12 +9,12 @@ from symbounds.budget import Budget
 from symbounds.intervals import precision
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.witness import variables
-from symbounds.refute.points.algebra import Signs, normal, zeros
+from symbounds.refute.points.algebra import Signs, normal
 from symbounds.refute.points.arithmetic import Arithmetic, Floats
 from symbounds.refute.points.descent import Descent, Effort
 from symbounds.refute.points.plan import Plan
 from symbounds.refute.points.rounding import Certify, Found, settle
-from symbounds.terms.tree import ZERO, Term, conjuncts, node
+from symbounds.terms.tree import Term, conjuncts
 
 _MAX_CELLS = 2_000_000  # samples times subterms, which bounds the memory of a batch
 _MAX_FAILURES = 3  # hits that the kernel may refuse before a descent is given up
@@ -69,8 +69,4 @@ def edges(target: Term) -> Iterator[Term]:
         for part in target.args:
             yield from edges(part)
     elif target.op in ("eq", "ge"):
-        left, right = target.args
-        if ZERO in target.args:
-            yield from zeros(right if left is ZERO else left)
-        else:
-            yield node("eq", left, right)
+        yield Term("eq", target.args)
