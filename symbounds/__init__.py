@@ -10,6 +10,11 @@ if TYPE_CHECKING:
     from symbounds.checking import check as check
     from symbounds.errors import AmbiguousInput as AmbiguousInput
     from symbounds.errors import InputError as InputError
+    from symbounds.models import Model as Model
+    from symbounds.models import iid as iid
+    from symbounds.models import markov as markov
+    from symbounds.models import repeated as repeated
+    from symbounds.models import variable as variable
     from symbounds.terms.reader import parse as parse
     from symbounds.tex.write.export import latex as latex
     from symbounds.tex.read.formula import parse_latex as parse_latex
@@ -22,6 +27,11 @@ _HOMES = {
     "InputError": "errors",
     "check": "checking",
     "latex": "tex.write.export",
+    "Model": "models",
+    "iid": "models",
+    "markov": "models",
+    "repeated": "models",
+    "variable": "models",
     "parse": "terms.reader",
     "parse_latex": "tex.read.formula",
 }

@@ -1,0 +1,114 @@
+"""Verdicts from a model: the only makers of ``refuted`` and ``undefined`` beyond real points."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from symbounds.budget import Budget
+from symbounds.kernel.core import Refusal
+from symbounds.kernel.defined import conditions
+from symbounds.kernel.finite import portrait
+from symbounds.kernel.finite.evaluate import Evaluator, Prover
+from symbounds.kernel.finite.space import Process, Random
+from symbounds.kernel.finite.values import Table, Value, parts
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.readout import short
+from symbounds.kernel.verdict import Status, Verdict, _issue
+from symbounds.terms.binding import mark_random
+from symbounds.terms.tree import Term, fact
+
+
+class FiniteModel:
+    """A value for each name, or a formula in the other names."""
+
+    def __init__(self, values: Mapping[str, Value]) -> None:
+        random: dict[str, bool | None] = {}
+
+        def is_random(name: str) -> bool:
+            if name not in values:
+                raise Refusal(f"the model gives {name} no value")
+            if name not in random:
+                random[name], value = None, values[name]
+                if isinstance(value, Term):
+                    value = mark_random(value, list(filter(is_random, sorted(value.names))))
+                random[name] = _varies(value)
+            if random[name] is None:
+                raise Refusal(f"{name} is defined in terms of itself")
+            return bool(random[name])
+
+        self._random = frozenset(filter(is_random, values))
+        self._values = {
+            name: mark_random(value, self._random) if isinstance(value, Term) else value
+            for name, value in values.items()
+        }
+
+
+def _varies(value: Value) -> bool:
+    if isinstance(value, Term):
+        return value.is_random
+    inside = (value.default, *value.rows.values()) if isinstance(value, Table) else parts(value)
+    return isinstance(value, Random | Process) or any(map(_varies, inside or ()))
+
+
+def example(
+    problem: Problem, model: FiniteModel, budget: Budget, prover: Prover | None = None
+) -> Evaluator:
+    """The model's evaluator, if every assumption is defined and true in it."""
+    leaves = problem.claim.free.union(*(formula.free for formula in problem.assumptions))
+    missing = sorted({leaf.value for leaf in leaves}.difference(model._values))
+    if missing:
+        raise Refusal(f"the model gives no value for {', '.join(missing)}")
+    for leaf in sorted(leaves, key=str):
+        if leaf.op == "var" and leaf.value in model._random:
+            raise Refusal(f"{leaf} is random in the model, but it is not declared random")
+    evaluator = Evaluator(model._values, budget, prover)
+    for formula in problem.facts:
+        truth = holds(evaluator, formula)
+        if truth is False:
+            raise Refusal(f"the hypothesis {short(formula)} fails in the model")
+        if truth is None:
+            raise _undecided(f"the hypothesis {short(formula)}", evaluator)
+    return evaluator
+
+
+def counterexample(
+    problem: Problem, model: FiniteModel, budget: Budget, prover: Prover | None = None
+) -> Verdict:
+    """``undefined`` or ``refuted``, from a model that meets the assumptions."""
+    evaluator = example(problem, model, budget, prover)
+    for formula, term in conditions(problem.claim):
+        truth = holds(evaluator, formula)
+        if truth is False:
+            found = portrait.undefined(model, term, formula)
+            return _issue(Status.UNDEFINED, found.reason, problem, counterexample=found)
+        if truth is None:
+            raise _undecided(f"whether {short(term)} is defined", evaluator)
+    truth = holds(evaluator, problem.claim)
+    if truth is None:
+        raise _undecided("the claim", evaluator)
+    if truth:
+        sides = portrait.both_sides(evaluator, problem.claim)
+        raise Refusal(f"the claim holds in the model{sides and ': '}{sides}")
+    found = portrait.refuted(model, evaluator, problem.claim)
+    return _issue(Status.REFUTED, found.reason, problem, counterexample=found)
+
+
+def holds(evaluator: Evaluator, formula: Term) -> bool | None:
+    evaluator.reals.doubt = ""
+    return _only_counts(formula, frozenset()) or evaluator.holds(formula)
+
+
+def _only_counts(formula: Term, counters: frozenset[Term]) -> bool:
+    """Whether it only asks that the variable of a range be an integer, which costs n**2 to run."""
+    if formula.op == "forall":
+        variable = {fact("integer", formula.args[1])}
+        ranged = len(formula.args) == 4
+        return _only_counts(formula.args[0], counters | variable if ranged else counters - variable)
+    return (
+        _only_counts(formula.args[1], counters) if formula.op == "implies" else formula in counters
+    )
+
+
+def _undecided(what: str, evaluator: Evaluator) -> Refusal:
+    cause = evaluator.reals.doubt
+    return Refusal(f"{what} could not be decided in the model{cause and ': '}{cause}")
