@@ -15,9 +15,12 @@ if TYPE_CHECKING:
     from symbounds.models import markov as markov
     from symbounds.models import repeated as repeated
     from symbounds.models import variable as variable
+    from symbounds.prove.real.hints import cases as cases
+    from symbounds.prove.real.hints import lemma as lemma
+    from symbounds.prove.real.hints import substitution as substitution
     from symbounds.terms.reader import parse as parse
-    from symbounds.tex.write.export import latex as latex
     from symbounds.tex.read.formula import parse_latex as parse_latex
+    from symbounds.tex.write.export import latex as latex
 
 __version__ = "0.1.0"
 
@@ -26,6 +29,9 @@ _HOMES = {
     "AmbiguousInput": "errors",
     "InputError": "errors",
     "check": "checking",
+    "cases": "prove.real.hints",
+    "lemma": "prove.real.hints",
+    "substitution": "prove.real.hints",
     "latex": "tex.write.export",
     "Model": "models",
     "iid": "models",

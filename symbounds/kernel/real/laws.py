@@ -10,8 +10,7 @@ from symbounds.terms.reader import parse
 from symbounds.terms.tree import Term, var
 
 LAWS = {
-    "e": "2.718281828 < e < 2.718281829 and exp(1) == e and log(e) == 1",
-    "pi": "3.141592653 < pi < 3.141592654",
+    "e": "exp(1) == e and log(e) == 1",
     "exp sign": "exp(a) > 0 and implies(a < 0, exp(a) < 1) and implies(a == 0, exp(a) == 1)",
     "exp tangent": "exp(a) > 1 + a or a == 0",
     "exp pole": "exp(a)*(1 - a) < 1 or a == 0",

@@ -5,12 +5,14 @@ definition (quotients and roots) or by laws, so Z3's own meaning for x/0 or 0**0
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
 import z3
 
+from symbounds.kernel import exact
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
 from symbounds.kernel.real.laws import instance
 from symbounds.kernel.real.signs import is_whole
@@ -18,7 +20,7 @@ from symbounds.terms.tree import Term, literal, num
 
 Law = tuple[str, tuple[Term, ...]]
 MAX_DEGREE = 24
-_MAX_BITS = 10_000
+_MAX_BITS, _CONSTANT_BITS = 10_000, 20
 _SAME = {
     "add": "+", "mul": "*", "neg": "-", "le": "<=", "lt": "<", "ge": ">=", "gt": ">", "eq": "=",
     "ne": "distinct", "not": "not", "implies": "=>", "and": "and true", "or": "or false",
@@ -29,7 +31,7 @@ class Satisfiable(Refusal):
     """The goal does not follow from the laws given, however long Z3 works."""
 
 
-class _Script:
+class Script:
     """SMT-LIB text for some formulas. Names are numbered, so no user's text reaches Z3."""
 
     def __init__(self, facts: Sequence[Term], integers: bool) -> None:
@@ -85,7 +87,18 @@ class _Script:
             return "true" if is_whole(term.args[0], self.known) else self.unknown("Bool")
         if self.integers and op in ("floor", "ceil"):
             return f"(to_real {self.unknown('Int')})"
-        return self.unknown()
+        return self._bounded(term)
+
+    def _bounded(self, term: Term) -> str:
+        """An unknown; for a constant, one that lies in its enclosure."""
+        name = self.unknown()
+        if not term.free:
+            with suppress(ArithmeticError):
+                low, high = exact.enclose(term, _CONSTANT_BITS).fractions()
+                for sign, end in ((">=", low), ("<=", high)):
+                    if end is not None:
+                        self.require(f"({sign} {name} {self.text(num(end))})")
+        return name
 
     def _quotient(self, top: str, bottom: str, constant: Fraction | None) -> str:
         if constant:
@@ -134,7 +147,7 @@ def arithmetic(
     instances = [instance(name, *values) for name, values in laws]
     if not all(formula.is_real for formula in instances):
         raise Refusal("the laws are about real variables alone")
-    script = _Script(goal.facts, engine == "integers")
+    script = Script(goal.facts, engine == "integers")
     for formula in (*goal.facts, *instances, Term("not", (goal.claim,))):
         script.require(script.text(formula))
     solver = _engine(engine).solver()
@@ -148,6 +161,6 @@ def arithmetic(
         raise Satisfiable("it does not follow by arithmetic alone")
     if answer != z3.unsat:
         raise Refusal("Z3 gave no answer within its limit")
-    topics = sorted({name.split()[0] for name, _ in laws} - {"gap", "inverse", "e", "pi"})
+    topics = sorted({name.split()[0] for name, _ in laws} - {"gap", "inverse", "e"})
     basis = f" and the basic laws of {', '.join(topics)}" if topics else ""
     return Reduction(says=(f"By arithmetic{basis}.",))

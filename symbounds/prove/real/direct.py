@@ -51,8 +51,6 @@ def connected(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
 
 def _definitions(term: Term) -> list[Law]:
     args = term.args
-    if term.op == "const":
-        return [(term.value, ())]
     if term.op in ("cosh", "sinh", "tanh", "floor", "ceil"):
         return [(term.op, args)]
     if term.op == "log" and len(args) == 2:
@@ -77,7 +75,7 @@ def laws_for(goal: Goal, curved: bool) -> list[Law]:
         fresh = [instance(name, *values) for name, values in new]
     exps = [t.args[0] for t in terms if t.op == "exp"]
     logs = [t.args[0] for t in terms if t.op == "log" and len(t.args) == 1]
-    more: list[Law] = [("e", ())] if ONE in exps or E in logs else []
+    more: list[Law] = [("e", ())] if E in terms and (ONE in exps or E in logs) else []
     for name, arguments in (("exp", exps), ("log", logs)):
         kinds = ("sign", "tangent", "pole") if curved else ("sign", "tangent")
         more += [(f"{name} {kind}", (a,)) for a in arguments for kind in kinds]
@@ -161,3 +159,10 @@ def directly(goal: Goal, budget: Budget, work: int = 10_000) -> Theorem | None:
     if level and _attempts(part)["cells", False] != float("inf"):
         return ask(part, "linear", work, budget)
     return None
+
+
+def is_hopeless(goal: Goal) -> bool:
+    """Whether Z3 has found a counterexample, with nothing hidden from it."""
+    if any(grade(term) == 2 for term in goal.terms) or _has_integers(goal):
+        return False
+    return float("inf") in _attempts(goal).values()

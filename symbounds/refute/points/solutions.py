@@ -7,7 +7,7 @@ from typing import Any
 import z3
 
 from symbounds.kernel.core import Refusal
-from symbounds.kernel.real.solver import _Script as Script
+from symbounds.kernel.real.solver import Script
 from symbounds.refute.points.rounding import Found, roundings
 from symbounds.refute.points.search import Search
 from symbounds.terms.tree import ZERO, Term, literal, node, num

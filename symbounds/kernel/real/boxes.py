@@ -1,0 +1,78 @@
+"""Proofs by computing with intervals."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from symbounds.budget import Budget
+from symbounds.intervals import Interval, MaybeUndefined, enclose, holds
+from symbounds.kernel import exact
+from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
+from symbounds.kernel.real.algebra import ORDER, gap
+from symbounds.kernel.real.calculus import derivative, smoothness
+from symbounds.terms.binding import fresh
+from symbounds.terms.tree import ZERO, Term, all_of, node
+
+Box = Mapping[Term, tuple[Fraction, Fraction]]
+
+
+@real_rule
+def compute(goal: Goal) -> Reduction:
+    """The claim has no variable, and is true."""
+    if goal.claim.free or exact.truth(goal.claim) is not True:
+        raise Refusal("it cannot be shown by computing")
+    return Reduction(says=("By computing both sides.",))
+
+
+def _intervals(box: Box) -> dict[Term, Interval]:
+    return {x: Interval.between(*ends) for x, ends in box.items()}
+
+
+def _by_mean_value(claim: Term, box: Box) -> bool:
+    """The gap is its value at one point of the box, plus slopes times steps from there."""
+    function, wide = gap(claim), _intervals(box)
+    try:
+        slopes = {x: enclose(derivative(function, x), wide) for x in box}
+        if not holds(all_of(need for x in box for need in smoothness(function, x)), wide):
+            return False
+        centre = {
+            x: low if slopes[x].low >= 0 else high if slopes[x].high <= 0 else (low + high) / 2
+            for x, (low, high) in box.items()
+        }
+        total = fresh("value", [])
+        parts = {total: enclose(function, {x: Interval.point(at) for x, at in centre.items()})}
+    except (MaybeUndefined, Refusal):
+        return False
+    for x, (low, high) in box.items():
+        slope = fresh("slope", parts)
+        parts[slope] = slopes[x]
+        step = fresh("step", parts)
+        parts[step] = Interval.between(low - centre[x], high - centre[x])
+        total += slope * step
+    return bool(holds(node("gt" if claim.op in ("lt", "gt") else "ge", total, ZERO), parts))
+
+
+@real_rule
+def subdivide(goal: Goal, box: Box, most: int, budget: Budget) -> Reduction:
+    """The variables lie in a box, and on each piece of it the claim holds or a fact fails."""
+    claim, facts = goal.claim, all_of(goal.facts)
+    if set(box) != claim.free or not box or any(low >= high for low, high in box.values()):
+        raise Refusal("the box must give each variable of the claim a proper interval")
+    pending, pieces = [dict(box)], 0
+    while pending:
+        budget.check()
+        piece = pending.pop()
+        wide = _intervals(piece)
+        verdict = holds(facts, wide) is False or holds(claim, wide)
+        if verdict or (verdict is None and claim.op in ORDER and _by_mean_value(claim, piece)):
+            pieces += 1
+            continue
+        if pieces + len(pending) >= most or len(pending) > 60:
+            raise Refusal("the intervals stay too wide")
+        x = max(piece, key=lambda y: (piece[y][1] - piece[y][0]) / (box[y][1] - box[y][0]))
+        low, high = piece[x]
+        pending += [{**piece, x: (low, (low + high) / 2)}, {**piece, x: ((low + high) / 2, high)}]
+    ranges = [all_of([node("le", low, x), node("le", x, high)]) for x, (low, high) in box.items()]
+    where = [part for formula in ranges for part in (" and ", formula)][1:]
+    count = f", cut into {pieces} pieces." if pieces > 1 else "."
+    subgoals = [goal.to_show(end) for formula in ranges for end in formula.args]
+    return Reduction(subgoals, ("By interval arithmetic on ", *where, count))

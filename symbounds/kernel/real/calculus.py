@@ -1,0 +1,189 @@
+"""The mean value theorem, in two forms.
+
+Both follow one variable along a segment of real numbers. Nothing that is assumed of the variable
+is taken to hold on the segment unless it is shown there, so an integer stays no integer between
+its values and a gap in the domain stays a gap.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
+from symbounds.kernel.real.algebra import ORDER, gap
+from symbounds.terms.binding import fresh, substitute
+from symbounds.terms.tree import ONE, ZERO, Term, add_all, all_of, any_of, literal, mul_all, node
+
+
+def _times(*factors: Term) -> Term:
+    return ZERO if ZERO in factors else mul_all([f for f in factors if f is not ONE])
+
+
+def _plus(*summands: Term) -> Term:
+    return add_all([s for s in summands if s is not ZERO])
+
+
+@lru_cache(maxsize=50_000)
+def derivative(term: Term, x: Term) -> Term:
+    """The derivative in x, wherever ``smoothness`` holds."""
+    if x not in term.free:
+        return ZERO
+    if term is x:
+        return ONE
+    args = term.args
+    u, slopes = args[0], [derivative(part, x) for part in args]
+    match term.op:
+        case "add":
+            return _plus(*slopes)
+        case "neg":
+            return -slopes[0]
+        case "mul":
+            return _plus(
+                *[_times(*args[:k], slope, *args[k + 1 :]) for k, slope in enumerate(slopes)]
+            )
+        case "div":
+            first = ZERO if slopes[0] is ZERO else slopes[0] / args[1]
+            return (
+                first if slopes[1] is ZERO else _plus(first, -(_times(u, slopes[1]) / args[1] ** 2))
+            )
+        case "exp":
+            return _times(slopes[0], term)
+        case "log" if len(args) == 1:
+            return slopes[0] / u
+        case "sqrt":
+            return slopes[0] / (2 * term)
+        case "pow" if x in args[1].free:
+            return _times(term, derivative(_times(args[1], node("log", u)), x))
+        case "pow":
+            power = literal(args[1])
+            lower = args[1] - 1 if power is None else power - 1
+            return ZERO if power == 0 else _times(args[1], u**lower, slopes[0])
+    raise Refusal(f"{term} may have no derivative in {x}")
+
+
+def _vanishes_with(term: Term, u: Term) -> bool:
+    is_power = term.op == "sqrt" or (term.op == "pow" and (literal(term.args[1]) or 0) > 0)
+    return term is u or (is_power and term.args[0] is u)
+
+
+def smoothness(term: Term, x: Term, ends: bool = False) -> list[Term]:
+    """What makes the term differentiable in x; with ``ends``, just continuous."""
+    if x not in term.free:
+        return []
+    op, args = term.op, term.args
+    if ends and op == "mul":
+        # u*log(u) tends to 0, which is its value at u = 0 whatever log(0) is; so with powers of u.
+        logs = [
+            part for part in args if part.op == "log" and len(part.args) == 1 and x in part.free
+        ]
+        if len(logs) == 1 and any(_vanishes_with(part, logs[0].args[0]) for part in args):
+            rest = mul_all(part for part in args if part is not logs[0])
+            return [node("ge", logs[0].args[0], 0), *smoothness(rest, x, ends)]
+    needs = [need for part in args for need in smoothness(part, x, ends)]
+    if op == "div" and x in args[1].free:
+        needs.append(node("ne", args[1], 0))
+    elif op in ("log", "sqrt"):
+        needs.append(node("ge" if ends and op == "sqrt" else "gt", args[0], 0))
+    elif op == "pow":
+        power, positive = literal(args[1]), node("gt", args[0], 0)
+        if power is not None and power.denominator == 1:
+            needs += [node("ne", args[0], 0)] if power < 0 else []
+        elif ends:
+            at_zero = all_of([node("ge", args[0], 0), node("gt", args[1], 0)])
+            needs.append(any_of([positive, at_zero]))
+        else:
+            needs.append(positive)
+    return list(dict.fromkeys(needs))
+
+
+def _difference(goal: Goal, x: Term, *points: Term) -> Term:
+    if goal.claim.op not in ORDER or x.op != "var":
+        raise Refusal("the rule is for an inequality and a variable")
+    if any(x in point.free or point.is_formula for point in points):
+        raise Refusal(f"an end of the segment must be a value that does not depend on {x}")
+    return gap(goal.claim)
+
+
+def _segment(
+    goal: Goal, x: Term, low: Term, high: Term, function: Term, inside: Sequence[Term]
+) -> list[Goal]:
+    """The function is continuous from low to high; between, it is smooth and ``inside`` holds."""
+    t = fresh("t", [*goal.terms, low, high, *inside])
+    closed = goal.assuming(node("lt", low, high), node("le", low, t), node("le", t, high))
+    between = goal.assuming(node("lt", low, t), node("lt", t, high))
+    at_ends = smoothness(function, x, ends=True)
+    within = [need for need in (*smoothness(function, x), *inside) if need not in at_ends]
+    return [
+        context.to_show(substitute(need, {x: t}))
+        for context, needs in ((closed, at_ends), (between, within))
+        for need in dict.fromkeys(needs)
+    ]
+
+
+def _elsewhere(goal: Goal, x: Term, claim: Term, *known: Term) -> Goal:
+    """A goal about another value of x, of which only ``known`` is assumed."""
+    return Goal(tuple(f for f in goal.facts if x not in f.free), claim).assuming(*known)
+
+
+@real_rule
+def monotone(
+    goal: Goal, x: Term, anchor: Term, direction: int, region: Sequence[Term], strictly: bool
+) -> Reduction:
+    """The claim holds at x = anchor, and its gap grows as x moves away.
+
+    x lies above the anchor (direction 1), below it (-1) or on either side (0). The formulas of
+    ``region`` hold between the two. With ``strictly`` the gap may be 0 at the anchor even for a
+    strict claim, but must then grow strictly.
+    """
+    function = _difference(goal, x, anchor)
+    slope, start = derivative(function, x), substitute(goal.claim, {x: anchor})
+    if strictly:
+        start = Term(start.op[0] + "e", start.args)
+    above, below = ("gt", "lt") if strictly else ("ge", "le")
+    main, routine = [goal.to_show(start)], []
+    if direction:
+        routine.append(goal.to_show(node(above if direction > 0 else below, x, anchor)))
+    elif strictly:
+        routine.append(goal.to_show(node("ne", x, anchor)))
+    if direction >= 0:
+        main.append(_elsewhere(goal, x, node(above, slope, 0), *region, node("gt", x, anchor)))
+        routine += _segment(goal, x, anchor, x, function, region)
+    if direction <= 0:
+        main.append(_elsewhere(goal, x, node(below, slope, 0), *region, node("lt", x, anchor)))
+        routine += _segment(goal, x, x, anchor, function, region)
+    way = ("either side", "above it", "below it")[direction]
+    sign = x - anchor if anchor is not ZERO else x
+    says = ("It holds at ", node("eq", x, anchor), ", and the gap between the sides grows as ", x)
+    if direction:
+        trend = "not negative" if direction > 0 else "not positive"
+        return Reduction(main + routine, (*says, f" moves {way}: its derivative is {trend}."))
+    return Reduction(
+        main + routine, (*says, " moves away: its derivative has the sign of ", sign, ".")
+    )
+
+
+@real_rule
+def concave(
+    goal: Goal, x: Term, low: Term, high: Term, region: Sequence[Term], scale: Term
+) -> Reduction:
+    """The claim holds at both ends, and in between its gap can only rise and then fall.
+
+    That is so if the derivative, divided by a positive ``scale``, never increases.
+    """
+    function = _difference(goal, x, low, high)
+    slope = derivative(function, x) if scale is ONE else derivative(function, x) / scale
+    bend = node("le", derivative(slope, x), 0)
+    inside = [*region, *smoothness(slope, x), node("gt", scale, 0)]
+    subgoals = [
+        *(goal.to_show(substitute(goal.claim, {x: end})) for end in (low, high)),
+        _elsewhere(goal, x, bend, *region, node("gt", x, low), node("lt", x, high)),
+        goal.to_show(node("ge", x, low)),
+        goal.to_show(node("le", x, high)),
+        *_segment(goal, x, low, high, function, inside),
+    ]
+    ends = ("It holds at ", node("eq", x, low), " and at ", node("eq", x, high))
+    if scale is ONE:
+        return Reduction(
+            subgoals, (*ends, ", and the gap between the sides is concave in ", x, ".")
+        )
+    shape = ", and the gap between the sides can only rise and then fall: its derivative over "
+    return Reduction(subgoals, (*ends, shape, scale, " never increases."))

@@ -1,0 +1,113 @@
+"""Rules that rest on logic and order alone."""
+
+from collections.abc import Mapping, Sequence
+
+from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
+from symbounds.kernel.real.algebra import ORDER, STRICT, sides
+from symbounds.terms.binding import substitute
+from symbounds.terms.tree import Term, any_of, negate, node
+
+
+def _listed(terms: Sequence[Term]) -> list[str | Term]:
+    return [part for term in terms for part in (", ", term)][1:]
+
+
+@real_rule
+def have(goal: Goal, *formulas: Term) -> Reduction:
+    """Show the formulas, then use them."""
+    return Reduction([*map(goal.to_show, formulas), goal.assuming(*formulas)])
+
+
+@real_rule
+def cases(goal: Goal, *alternatives: Term) -> Reduction:
+    """One of the alternatives holds, and the claim follows from each."""
+    subgoals = [goal.assuming(alternative) for alternative in alternatives]
+    if len(alternatives) != 2 or alternatives[1] is not negate(alternatives[0]):
+        subgoals.append(goal.to_show(any_of(alternatives)))
+    return Reduction(subgoals, ("By cases: ", *_listed(alternatives), "."))
+
+
+@real_rule
+def contrapose(goal: Goal, formula: Term) -> Reduction:
+    """If the claim fails, then so does one of the facts."""
+    if formula not in goal.facts:
+        raise Refusal(f"{formula} is not among the facts")
+    others = tuple(other for other in goal.facts if other is not formula)
+    subgoal = Goal(others, negate(formula)).assuming(negate(goal.claim))
+    return Reduction([subgoal], ("If not, the assumption ", formula, " would fail."))
+
+
+@real_rule
+def define(goal: Goal, name: Term, value: Term) -> Reduction:
+    """Give a term a name that is not in use."""
+    if name.op != "var" or any(name in term.free for term in (*goal.terms, value)):
+        raise Refusal(f"{name} is not a new variable")
+    return Reduction(
+        [goal.assuming(node("eq", name, value))], ("Let ", node("eq", name, value), ".")
+    )
+
+
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    done = {old: new}
+    for part in term.walk():
+        if part not in done:
+            done[part] = part.with_args([done[operand] for operand in part.args])
+    return done[term]
+
+
+@real_rule
+def replace(goal: Goal, old: Term, new: Term) -> Reduction:
+    """Put ``new`` for ``old`` in the claim and the facts; the two must be equal."""
+    if not old.free or old.is_formula or new.is_formula:
+        raise Refusal("only a value that varies can be replaced")
+    *facts, claim = (replaced(term, old, new) for term in goal.terms)
+    subgoals = [goal.to_show(node("eq", old, new)), Goal((), claim).assuming(*facts)]
+    return Reduction(subgoals, ("Put ", new, " for ", old, "."))
+
+
+@real_rule
+def specialise(goal: Goal, general: Goal, values: Mapping[Term, Term]) -> Reduction:
+    """The goal is a case of a more general one, whose facts must then be shown."""
+    if any(name.op != "var" or not value.is_real for name, value in values.items()):
+        raise Refusal("values are real terms, given to variables")
+    if substitute(general.claim, values) is not goal.claim:
+        raise Refusal("the claim is not a case of the general one")
+    needs = [goal.to_show(substitute(formula, values)) for formula in general.facts]
+    equations = _listed([node("eq", name, value) for name, value in values.items()])
+    return Reduction([general, *needs], ("This is ", general.claim, " at ", *equations, "."))
+
+
+@real_rule
+def both_sides(goal: Goal, function: str) -> Reduction:
+    """Compare the sides after "log", "exp" or "square", each increasing on its domain."""
+    claim = goal.claim
+    small, large = sides(claim)
+    if function == "log":
+        needs, says = [node("gt", small, 0), node("gt", large, 0)], "Take logarithms."
+    elif function == "square":
+        needs, says = [node("ge", large, 0)], "Square both sides."
+        if claim.op == "eq":
+            needs.append(node("ge", small, 0))
+    elif function == "exp":
+        needs, says = [], "Take exponentials."
+    else:
+        raise Refusal(f"{function} is not one of log, exp and square")
+    after = [side**2 if function == "square" else node(function, side) for side in claim.args]
+    return Reduction([goal.to_show(need) for need in (claim.with_args(after), *needs)], (says,))
+
+
+@real_rule
+def compare_inside(goal: Goal) -> Reduction:
+    """Both sides are the same increasing function; compare its arguments."""
+    claim = goal.claim
+    small, large = sides(claim)
+    rising: tuple[str, ...] = ("exp", "sinh", "tanh", "log", "sqrt")
+    if claim.op in ORDER and claim.op not in STRICT:
+        rising += ("floor", "ceil")
+    if small.op != large.op or small.op not in rising or len(small.args + large.args) != 2:
+        raise Refusal("the sides are not one increasing function of two arguments")
+    needs = [claim.with_args([side.args[0] for side in claim.args])]
+    if small.op in ("log", "sqrt"):
+        needs.append(node("gt" if small.op == "log" else "ge", small.args[0], 0))
+    says = (f"Compare the arguments, since {small.op} is increasing.",)
+    return Reduction([goal.to_show(need) for need in needs], says)

@@ -1,0 +1,207 @@
+"""Moves that get rid of a term by subtracting a fact, or a standard inequality, from the claim."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cache, partial
+from itertools import permutations
+from typing import NamedTuple
+
+from symbounds.kernel.core import Goal, Theorem
+from symbounds.kernel.real.algebra import STRICT, gap, rearrange, sides
+from symbounds.kernel.real.logic import specialise
+from symbounds.kernel.real.products import Product, atom
+from symbounds.prove.real.context import Context, Sum
+from symbounds.prove.real.plans import Move, Plan, step
+from symbounds.terms.binding import substitute
+from symbounds.terms.reader import parse
+from symbounds.terms.tree import ONE, Term, all_of, node, var
+
+# Not trusted: the search proves each one when it is first used. The best guesses come first.
+_STANDARD = {
+    "log": [
+        ("log(y) <= y - 1", "y > 0"),
+        ("1 - 1/y <= log(y)", "y > 0"),
+        ("log(y) <= y/e", "y > 0"),
+        ("-1/(e*y) <= log(y)", "y > 0"),
+        ("2*(y - 1)/(y + 1) <= log(y)", "y >= 1"),
+        ("log(y) <= 2*(y - 1)/(y + 1)", "y > 0", "y <= 1"),
+        ("log(y) <= (y - 1/y)/2", "y >= 1"),
+        ("(y - 1/y)/2 <= log(y)", "y > 0", "y <= 1"),
+        ("log(y) <= 2*sqrt(y) - 2", "y > 0"),
+        ("2 - 2/sqrt(y) <= log(y)", "y > 0"),
+        ("log(y) <= (y - 1)/sqrt(y)", "y >= 1"),
+        ("(y - 1)/sqrt(y) <= log(y)", "y > 0", "y <= 1"),
+        ("0 <= log(y)", "y >= 1"),
+        ("log(y) <= 0", "y > 0", "y <= 1"),
+    ],
+    "exp": [
+        ("1 + y <= exp(y)",),
+        ("1 <= exp(y)", "y >= 0"),
+        ("exp(y) <= 1", "y <= 0"),
+        ("e*y <= exp(y)",),
+        ("exp(y) <= 1/(1 - y)", "y < 1"),
+        ("1 + y + y**2/2 <= exp(y)", "y >= 0"),
+        ("exp(y) <= 1 + y + y**2/2", "y <= 0"),
+        ("exp(y) <= 1 + y + y**2", "y <= 1"),
+        ("1 + y + y**2/2 + y**3/6 <= exp(y)",),
+    ],
+    "floor": [("floor(y) <= y",), ("y - 1 < floor(y)",), ("y/2 < floor(y)", "y >= 1")],
+    "ceil": [("y <= ceil(y)",), ("ceil(y) < y + 1",), ("ceil(y) < 2*y", "y >= 1")],
+}
+_Y = var("y")
+_MOST_BOUNDS = 8
+Prover = Callable[[Goal], Theorem | None]
+
+
+@cache
+def standard(function: str) -> list[Goal]:
+    return [Goal(tuple(map(parse, facts)), parse(claim)) for claim, *facts in _STANDARD[function]]
+
+
+def _subtracting(
+    context: Context,
+    goal: Goal,
+    weight: Term,
+    used: Term,
+    plan: Callable[[], Plan | None],
+    cost: float,
+) -> Iterator[Move]:
+    """The claim is weight * (the relation used) and a rest, if the points agree."""
+    algebra, points = context.algebra, context.points
+    rest = gap(goal.claim) - weight * gap(used)
+    if not (points.nonnegative(weight) and points.nonnegative(rest) and points.mostly_finite(rest)):
+        return
+    product = algebra.form(rest)
+    left = algebra.write(product)
+    guess = max(context.hardness(product), context.hardness(algebra.form(weight)) - 1)
+    strict = goal.claim.op in STRICT
+
+    def make(used_is_strict: bool) -> Plan | None:
+        proof = plan()
+        if proof is None:
+            return None
+        if strict and not used_is_strict:
+            parts = [(ONE, node("gt", left, 0)), (weight, used)]
+            return step(rearrange(goal, algebra, parts), None, proof)
+        parts = [(weight, used), *([(ONE, node("ge", left, 0))] if product.number else [])]
+        return step(rearrange(goal, algebra, parts), proof)
+
+    if strict and used.op in STRICT:
+        yield Move(cost, guess, partial(make, True))
+    if product.number or not strict:
+        yield Move(cost + 0.1 * strict, guess, partial(make, False))
+
+
+def _bases(summands: Sum) -> list[Term]:
+    return list(dict.fromkeys(base for part in summands for base, _ in part.powers if base.free))
+
+
+def by_facts(context: Context, goal: Goal) -> Iterator[Move]:
+    algebra, summands = context.algebra, context.summands(gap(goal.claim))
+    tables = {base: context.in_powers_of(summands, base) for base in _bases(summands)}
+    for known in context.known:
+        weights = {}
+        for base in _bases(known.summands):
+            ours, theirs = tables.get(base, {}), context.in_powers_of(known.summands, base)
+            if len(ours) == 2 and max(ours) >= max(theirs):
+                top = algebra.times(ours[max(ours)], atom(base, max(ours) - max(theirs)))
+                weights[algebra.write(context.quotient(top, theirs[max(theirs)]))] = None
+        cost = 0.2 if len(known.summands) > 2 or known.formula.size > 7 else 0.5
+        for weight in weights:
+            yield from _subtracting(
+                context, goal, weight, known.formula, lambda k=known: k.plan, cost
+            )  # type: ignore[misc]
+
+
+class _Target(NamedTuple):
+    """The claim's gap holds coefficient * function(argument)."""
+
+    function: str
+    argument: Term
+    coefficient: Term
+    cost: float
+
+
+def _log_targets(context: Context, summands: Sum) -> Iterator[_Target]:
+    algebra = context.algebra
+    groups = context.groups(summands, lambda base, _: base in algebra.logs)
+    logs = {key[0][0]: c for key, c in groups.items() if len(key) == 1 and key[0][1] == 1}
+    elsewhere = [b for known in context.known for b in _bases(known.summands) if b in algebra.logs]
+    free = algebra.expand(groups.get((), Product(0)))
+    for log in _bases(summands):
+        if log not in algebra.logs:
+            continue
+        table = context.in_powers_of(summands, log)
+        coefficient = algebra.times(table[max(table)], atom(log, max(table) - 1))
+        inner = algebra.times(atom(algebra.logs[log]))
+        ratios = {other: context.quotient(c, coefficient) for other, c in logs.items()}
+        mates = [atom(algebra.logs[b], r.number) for b, r in ratios.items() if not r.powers]
+        together = algebra.times(*mates) if log in logs else inner
+        varying = (
+            algebra.times(*[m for m in mates if m.powers[0][0].free]) if log in logs else inner
+        )
+        arguments = {together: 0.0, varying: 0.1, inner: 0.1}
+        for other in dict.fromkeys([*_bases(summands), *elsewhere]):
+            if other in algebra.logs and other is not log:
+                for power, number in ((-1, 1), (1, 1), (-1, 2), (-1, Fraction(1, 2))):
+                    pair = algebra.times(inner, atom(algebra.logs[other], power), Product(number))
+                    arguments.setdefault(pair, 0.2)
+        for part in free[:6]:  # the tangent that cancels this summand, or half of it
+            if any(base is algebra.logs[log] and power == 1 for base, power in part.powers):
+                for number in (-1, Fraction(-1, 2)):
+                    balance = algebra.times(Product(number), context.quotient(part, coefficient))
+                    arguments.setdefault(balance, 0.2)
+        for argument, cost in arguments.items():
+            yield _Target("log", algebra.write(argument), algebra.write(coefficient), cost)
+
+
+def _other_targets(context: Context, summands: Sum) -> Iterator[_Target]:
+    algebra = context.algebra
+    groups = context.groups(summands, lambda base, _: base in algebra.exps and bool(base.free))
+    for one, other in permutations(groups, 2) if len(groups) <= 4 else ():
+        ratio = algebra.log(context.quotient(Product(1, one), Product(1, other)))
+        if ratio is not None:
+            coefficient = algebra.write(algebra.times(groups[one], Product(1, other)))
+            yield _Target("exp", algebra.write(ratio), coefficient, 0.1)
+    for base in _bases(summands):
+        if base.op in ("floor", "ceil"):
+            table = context.in_powers_of(summands, base)
+            if max(table) == 1:
+                yield _Target(base.op, base.args[0], algebra.write(table[1]), -0.3)
+
+
+def use_standard(goal: Goal, lemma: Goal, argument: Term, prove: Prover) -> Plan | None:
+    theorem = prove(lemma)
+    claim = substitute(lemma.claim, {_Y: argument})
+    return theorem and step(specialise(goal.to_show(claim), lemma, {_Y: argument}), theorem)
+
+
+def at(lemma: Goal, argument: Term) -> tuple[Term, Term]:
+    """The lemma's conditions and claim for this argument."""
+    values = {_Y: argument}
+    return substitute(all_of(lemma.facts), values), substitute(lemma.claim, values)
+
+
+def by_standard_bounds(prove: Prover, context: Context, goal: Goal) -> Iterator[Move]:
+    points, summands = context.points, context.summands(gap(goal.claim))
+    found = 0
+    targets = dict.fromkeys([*_log_targets(context, summands), *_other_targets(context, summands)])
+    for target in sorted(targets, key=lambda target: target.cost):
+        sign = points.sign(target.coefficient)
+        if not sign or not points.count:
+            continue
+        context.budget.check()
+        weight, taken = target.coefficient if sign > 0 else -target.coefficient, 0
+        for position, lemma in enumerate(standard(target.function)):
+            if (sides(lemma.claim)[1].op == target.function) != (sign > 0):
+                continue
+            conditions, used = at(lemma, target.argument)
+            if points.refute(conditions) or taken == 2:
+                continue
+            plan = partial(use_standard, goal, lemma, target.argument, prove)
+            cost = 0.45 + target.cost + 0.01 * position
+            moves = list(_subtracting(context, goal, weight, used, plan, cost))
+            yield from moves
+            taken, found = taken + bool(moves), found + bool(moves)
+            if found == _MOST_BOUNDS:
+                return

@@ -1,0 +1,109 @@
+"""Which moves are offered for a goal, and how soon."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from symbounds.budget import Budget
+from symbounds.kernel.core import Goal, Refusal, Theorem
+from symbounds.kernel.real.algebra import ORDER, gap
+from symbounds.kernel.real.boxes import compute
+from symbounds.prove.real import bounding, changes, sides, slopes, splits, tidy
+from symbounds.prove.real.context import Context, context_of, difficulty
+from symbounds.prove.real.direct import ask, by_signs, directly, grade, is_hopeless
+from symbounds.prove.real.plans import Move, Open, Plan
+from symbounds.prove.real.search import Search
+from symbounds.terms.tree import FALSE
+
+Tactic = Callable[[Context, Goal], Plan | Iterable[Move] | None]
+_LEMMA_ROUNDS = 150
+_lemmas: dict[Goal, Theorem | None] = {}
+
+
+class Strategy:
+    def __init__(self, budget: Budget, quick: bool, lemmas: bool = True) -> None:
+        self.budget, self.quick, self.lemmas = budget, quick, lemmas
+        self.search = Search(self.moves, budget)
+
+    def context(self, goal: Goal) -> Context:
+        return context_of(goal, self.budget)
+
+    def lemma(self, goal: Goal) -> Theorem | None:
+        if goal not in _lemmas:
+            search = Strategy(self.budget, quick=False, lemmas=False).search
+            _lemmas[goal] = search.run(goal, _LEMMA_ROUNDS)
+        return _lemmas[goal]
+
+    def moves(self, task: Open) -> Iterable[Move]:
+        if task.reduced:
+            return self._for_reduced(task.goal)
+        plan = self._forced(task.goal)
+        return self._for_written(task.goal) if plan is None else [Move(0, 0, lambda: plan)]
+
+    def _forced(self, goal: Goal) -> Plan | None:
+        budget, claim = self.budget, goal.claim
+        if theorem := by_signs(goal):
+            return theorem
+        if not claim.free and claim is not FALSE:
+            try:
+                return compute(goal).close()
+            except Refusal:
+                pass
+        if grade(claim) < 2 and claim.size < 25 and (theorem := directly(goal, budget, 3_000)):
+            return theorem
+        if plan := tidy.without_connectives(goal, budget) or tidy.without_equations(goal):
+            return plan
+        smaller = tidy.essential(goal, budget, thorough=False)
+        if not self.context(smaller).points.refute(claim):
+            smaller = tidy.essential(smaller, budget, thorough=not self.quick)
+        if len(smaller.facts) < len(goal.facts):
+            return Open(smaller)
+        context = self.context(goal)
+        if context.points.refute(claim):
+            raise Refusal("the claim fails at a point")
+        return tidy.solved_equation(context, goal) or tidy.without_outsiders(context, goal)
+
+    def _for_written(self, goal: Goal) -> Iterator[Move]:
+        context, budget, claim = self.context(goal), self.budget, goal.claim
+        if is_hopeless(goal):
+            return
+        hardness = difficulty(claim)
+        yield Move(0, 0 if claim.size < 25 else hardness, lambda: directly(goal, budget))
+        if claim.op in (*ORDER, "eq"):
+            yield Move(0, 0, partial(tidy.normal_form, context, goal))
+            yield Move(-0.01, 0, partial(sides.as_written, context, goal))
+        yield from tidy.by_shape(context, goal)
+        if self.quick:
+            return
+        if not context.points.count and claim is not FALSE:
+            yield Move(0.2, 0, partial(tidy.from_formulas, goal, budget, FALSE))
+        yield Move(0.1, hardness, partial(splits.past_rounding, context, goal))
+        yield Move(0.4, hardness, partial(changes.by_generalising, context, goal))
+        yield Move(1.5, hardness, partial(ask, goal, "solve", 30_000, budget, curved=True))
+
+    def _for_reduced(self, goal: Goal) -> Iterator[Move]:
+        context = self.context(goal)
+        hardness = context.hardness(context.algebra.form(gap(goal.claim)))
+        algebraic = all(grade(term) < 2 for term in goal.terms)
+        tactics: list[tuple[float, Tactic]] = [
+            (-0.2, partial(tidy.with_known, work=10_000)),
+            (-0.1, splits.at_kinks),
+            (0.0, sides.transformed),
+        ]
+        if goal.claim.op != "eq":
+            tactics.append((0.1, bounding.by_facts))
+        if goal.claim.op != "eq" and not self.quick:
+            tactics += [
+                (0.15, slopes.by_derivative),
+                (0.3, splits.at_small_integers),
+                (0.3, splits.by_intervals),
+                (0.4, changes.by_substitution),
+                (0.5, sides.term_by_term),
+                (0.5, splits.by_contraposition),
+                (0.3 if algebraic else 1.2, partial(tidy.with_known, work=60_000, engine="solve")),
+                (1.0, splits.at_signs),
+                (2.5, partial(tidy.with_known, work=600_000, engine="solve")),
+            ]
+            if self.lemmas:
+                tactics.append((0.35, partial(bounding.by_standard_bounds, self.lemma)))
+        for cost, tactic in tactics:
+            yield Move(cost, hardness, partial(tactic, context, goal))

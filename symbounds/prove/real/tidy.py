@@ -1,0 +1,224 @@
+"""The steps that need no choice: connectives, equations, idle facts, and the normal form."""
+
+from collections.abc import Iterator
+
+from symbounds.budget import Budget
+from symbounds.kernel.core import Goal, Theorem
+from symbounds.kernel.real.algebra import ORDER, STRICT, TRIVIAL, gap, rearrange
+from symbounds.kernel.real.logic import cases, contrapose, have, replace
+from symbounds.kernel.real.products import Product
+from symbounds.kernel.real.signs import is_evident
+from symbounds.prove.real.context import Context, difficulty
+from symbounds.prove.real.direct import ask, connected, directly, grade
+from symbounds.prove.real.floats import plain_bounds, sample, variables
+from symbounds.prove.real.plans import Move, Open, Plan, step
+from symbounds.terms.tree import FALSE, Term, all_of, any_of, conjuncts, negate, node
+
+_LOGIC_WORK = 100_000
+
+
+def plain(formula: Term, denied: bool = False) -> Term:
+    """The same formula with "and" and "or" alone, and no negation but that of integer(...)."""
+    if formula.op == "not":
+        return plain(formula.args[0], not denied)
+    if formula.op == "implies":
+        return plain(any_of([Term("not", formula.args[:1]), formula.args[1]]), denied)
+    if formula.op in ("and", "or"):
+        join = all_of if (formula.op == "and") != denied else any_of
+        return join([plain(part, denied) for part in formula.args])
+    return negate(formula) if denied else formula
+
+
+def from_formulas(goal: Goal, budget: Budget, *formulas: Term) -> Plan | None:
+    """Reduce the claim to formulas that give it by logic and linear arithmetic."""
+    parts = tuple(part for formula in formulas for part in conjuncts(formula))
+    closing = Goal(parts, goal.claim)
+    theorem = directly(closing, budget) or ask(closing, "linear", _LOGIC_WORK, budget)
+    return theorem and step(have(goal, *parts), *[None] * len(parts), theorem)
+
+
+def without_connectives(goal: Goal, budget: Budget) -> Plan | None:
+    for formula in goal.facts:
+        if (simpler := plain(formula)) is not formula or formula.op == "and":
+            rest = Goal(tuple(f for f in goal.facts if f is not formula), goal.claim)
+            same = directly(Goal((formula,), simpler), budget)
+            return (
+                step(have(goal, simpler), same, Open(rest.assuming(simpler)))
+                if same
+                else Open(rest)
+            )
+    claim = plain(goal.claim)
+    if claim is not goal.claim or claim.op == "and":
+        return from_formulas(goal, budget, claim)
+    return None
+
+
+def without_equations(goal: Goal) -> Plan | None:
+    """Put its value for a variable that an equation gives outright."""
+    for x in variables(*goal.facts):
+        for relation, value in plain_bounds(goal.facts, x):
+            if relation == "eq":
+                return step(replace(goal, x, value))
+    return None
+
+
+def solved_equation(context: Context, goal: Goal) -> Plan | None:
+    for formula in goal.facts:
+        if formula.op == "eq":
+            product = context.algebra.form(gap(formula))
+            roots = [(root, x) for x in variables(formula) for root in context.zeros(product, x)]
+            for root, x in sorted(roots, key=lambda pair: pair[0].size)[:3]:
+                if theorem := directly(goal.to_show(node("eq", x, root)), context.budget):
+                    return step(have(goal, theorem.goal.claim), theorem)
+    return None
+
+
+def essential(goal: Goal, budget: Budget, thorough: bool) -> Goal:
+    """The goal without the facts that are apart from the claim or follow from simpler ones."""
+    facts = [f for f in connected(goal.facts, goal.claim) if not is_evident(f, ())]
+    for formula in sorted(facts, key=lambda f: (f.op in ORDER, -f.size)):
+        if formula.op == "fact":
+            continue
+        others = tuple(f for f in facts if f is not formula and f.free <= formula.free)
+        implied = is_evident(formula, others)
+        if thorough and not implied:
+            others = tuple(f for f in facts if f is not formula and grade(f) <= grade(formula))
+            simpler = tuple(f for f in connected(others, formula) if f.size <= formula.size + 2)
+            if simpler or grade(formula):
+                names = tuple(variables(formula, *simpler))
+                doubtful = grade(formula) and sample(simpler, names).refute(formula)
+                implied = not doubtful and bool(directly(Goal(simpler, formula), budget, 3_000))
+        if implied:
+            facts.remove(formula)
+    return Goal(tuple(facts), goal.claim)
+
+
+def without_outsiders(context: Context, goal: Goal) -> Plan | None:
+    """Drop a variable that the claim lacks, keeping what its bounds say of the others."""
+    for x in variables(*goal.facts):
+        if x in goal.claim.free:
+            continue
+        about = [f for f in goal.facts if x in f.free and f.op in ORDER]
+        bounds = context.bounds(x)
+        if {bound.source for bound in bounds if bound.side} != set(about):
+            continue
+        kept = [
+            node(
+                "lt" if low.source.op in STRICT or high.source.op in STRICT else "le",
+                low.value,
+                high.value,
+            )
+            for low in bounds
+            for high in bounds
+            if (low.side, high.side) == (1, -1)
+        ]
+        theorems = [directly(goal.to_show(formula), context.budget) for formula in kept]
+        if len(kept) > 4 or not all(theorems):
+            continue
+        smaller = Goal(tuple(f for f in goal.facts if x not in f.free), goal.claim).assuming(*kept)
+        is_whole = any(x in f.free and f not in about for f in goal.facts)
+        if not is_whole or not sample(smaller.facts, tuple(variables(*smaller.terms))).refute(
+            goal.claim
+        ):
+            return step(have(goal, *kept), *theorems, Open(smaller))
+    return None
+
+
+def by_shape(context: Context, goal: Goal) -> Iterator[Move]:
+    """Moves for a claim that is not an inequality."""
+    claim, budget, points = goal.claim, context.budget, context.points
+
+    def via(cost: float, *formulas: Term) -> Move:
+        return Move(cost, 0, lambda: from_formulas(goal, budget, *formulas))
+
+    if claim is FALSE:
+        for formula in goal.facts:
+            if formula.op in (*ORDER, "eq"):
+                yield Move(2 / formula.size, 0, lambda f=formula: step(contrapose(goal, f)))  # type: ignore[misc]
+    elif claim.op == "or":
+        yield from (via(0.1, part) for part in claim.args if not points.refute(part))
+        undecided = [part for part in claim.args if not points.truth(part).max(initial=0) <= 0]
+        for part in sorted(undecided, key=lambda part: part.size)[:1]:
+            if points.refute(part):
+                yield Move(0.3, 0, lambda p=part: step(cases(goal, p, negate(p))))  # type: ignore[misc]
+    elif claim.op == "ne":
+        for relation in ("gt", "lt"):
+            if not points.refute(Term(relation, claim.args)):
+                yield via(0.1, Term(relation, claim.args))
+        yield Move(0.5, 0, lambda: step(cases(goal, claim, negate(claim))))
+    elif claim.op == "eq":
+        yield via(0.8, Term("le", claim.args), Term("ge", claim.args))
+
+
+def normal_form(context: Context, goal: Goal) -> Plan | None:
+    """Factor the gap, and cancel all but the hardest factor."""
+    algebra, points, claim = context.algebra, context.points, goal.claim
+    product, strict = algebra.form(gap(claim)), claim.op in STRICT
+    if not product.number:
+        return step(rearrange(goal, algebra, []))
+    if claim.op == "eq":
+        return _equation(context, goal, product)
+    rest = algebra.signed(product, strict)[1]
+    if not rest.powers:
+        if rest.number < 0:
+            return None
+        return step(rearrange(goal, algebra, [(algebra.write(product), TRIVIAL)]))
+    bases = sorted((base for base, _ in rest.powers), key=difficulty)
+    main = bases.pop()
+    for base in bases:
+        if points.sign(base) is None:
+            return step(cases(goal, node("gt", base, 0), node("le", base, 0)))
+    weight = context.quotient(product, Product(1, ((main, 1),)))
+    sign = -1 if points.sign(algebra.write(weight)) == -1 else 1
+    if not bases and rest.powers[0][1] == 1:
+        sign = 1 if rest.number > 0 else -1
+    reduced = context.relation(algebra.expand(Product(sign, ((main, 1),))), strict)
+    rest_open = Open(goal.to_show(reduced), reduced=True)
+    if reduced is claim:
+        return rest_open
+    factor = algebra.write(algebra.times(Product(sign), weight))
+    return step(rearrange(goal, algebra, [(factor, reduced)]), rest_open)
+
+
+def _equation(context: Context, goal: Goal, product: Product) -> Plan | None:
+    algebra = context.algebra
+    for base, exponent in product.powers:
+        if exponent == 1 and context.points.sign(base) == 0:
+            core = Product(1, ((base, 1),))
+            reduced = Term("eq", context.relation(algebra.expand(core), strict=False).args)
+            weight = context.quotient(product, algebra.form(gap(reduced)))
+            inference = rearrange(goal, algebra, [(algebra.write(weight), reduced)])
+            return step(inference, Open(goal.to_show(reduced), reduced=True))
+    return None
+
+
+def with_known(context: Context, goal: Goal, work: int, engine: str = "") -> Plan | Theorem | None:
+    """Z3, with claim and facts in normal form, so that they share their unknowns."""
+    algebra = context.algebra
+
+    def apart(formula: Term) -> Term:
+        return formula.with_args(
+            [algebra.write_sum(context.summands(side), merge=False) for side in formula.args]
+        )
+
+    one = algebra.write(Product(1))
+    forms = {apart(known.formula): known for known in context.known}
+    sources = {known.source for known in context.known}
+    kept = [f for f in goal.facts if f not in sources or grade(f) == 0]
+    claim = apart(goal.claim)
+    bare = Goal((), claim).assuming(*kept, *forms)
+    if engine:
+        theorem = ask(bare, engine, work, context.budget, curved=True)
+    else:
+        theorem = directly(bare, context.budget, work)
+    if theorem is None:
+        return None
+    new = [formula for formula in theorem.goal.facts if formula not in goal.facts]
+    plans = [
+        forms[f].plan
+        if f is forms[f].formula
+        else step(rearrange(goal.to_show(f), algebra, [(one, forms[f].formula)]), forms[f].plan)
+        for f in new
+    ]
+    plan = step(have(goal.to_show(claim), *new), *plans, theorem)
+    return plan if claim is goal.claim else step(rearrange(goal, algebra, [(one, claim)]), plan)
