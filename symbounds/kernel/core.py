@@ -29,21 +29,26 @@ class Refusal(Exception):
 class Goal:
     facts: tuple[Term, ...]
     claim: Term
+    local: tuple[Term, ...] = ()  # supposed at the present outcome only, so of no use under E
 
     def to_show(self, claim: Term) -> Goal:
+        return Goal(self.facts, claim, self.local)
+
+    def everywhere(self, claim: Term) -> Goal:
+        """A claim to show at almost every outcome, not just where the local facts hold."""
         return Goal(self.facts, claim)
 
     def assuming(self, *formulas: Term) -> Goal:
         parts = [part for formula in formulas for part in conjuncts(formula)]
-        return Goal(tuple(dict.fromkeys([*self.facts, *parts])), self.claim)
+        return Goal(tuple(dict.fromkeys([*self.facts, *parts])), self.claim, self.local)
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        return (*self.facts, self.claim)
+        return (*self.facts, *self.local, self.claim)
 
     @property
     def is_real(self) -> bool:
-        return all(term.is_real for term in self.terms)
+        return not self.local and all(term.is_real for term in self.terms)
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,7 @@ class Reduction:
 
     subgoals: Sequence[Goal] = ()
     says: Sentence = ()
+    name: str = ""  # of the law that was applied, where one rule serves several
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +116,7 @@ def settles(theorem: Theorem, goal: Goal) -> bool:
         isinstance(theorem, Theorem)
         and theorem.goal.claim is goal.claim
         and set(goal.facts).issuperset(theorem.goal.facts)
+        and set(goal.local).issuperset(theorem.goal.local)
     )
 
 
@@ -132,7 +139,8 @@ class Rule(Generic[Arguments]):
         reduction = self._reduce(goal, *args, **kwargs)
         if self._real_only and not all(subgoal.is_real for subgoal in reduction.subgoals):
             raise Refusal(f"the rule {self.name!r} is for real variables alone")
-        return Inference(goal, self.name, tuple(reduction.subgoals), reduction.says, _SEAL)
+        name = reduction.name or self.name
+        return Inference(goal, name, tuple(reduction.subgoals), reduction.says, _SEAL)
 
 
 RULES: list[Rule[...]] = []

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from symbounds.kernel.chance.meaning import meaning
 from symbounds.terms.binding import body_at
 from symbounds.terms.tree import (
     RANGED,
@@ -40,6 +41,8 @@ def _collect(term: Term, found: dict[Term, Condition], seen: set[Term]) -> None:
     if term.bound:
         operands = term.args[1 + len(term.bound) :]
         needed = [Condition(_under(term, c.formula), c.term) for c in conditions(term.args[0])]
+    elif term.op == "fact" and term.value == "bounded_differences":
+        operands = (meaning(term),)
     elif term.op in ("if", "implies"):
         operands = term.args[:1]
         guards = (term.args[0], negate(term.args[0]))
@@ -60,9 +63,7 @@ def _under(binder: Term, formula: Term) -> Term:
     if binder.op != "lambda":
         return Term("forall", (formula, *binder.args[1:]))
     for leaf in binder.bound:
-        if formula is fact("integer", leaf):  # a lambda that indexes by its variable is a sequence
-            return all_of([])
-        formula = Term("forall", (formula, leaf))
+        formula = Term("forall", (implies(fact("integer", leaf), formula), leaf))
     return formula
 
 
@@ -84,6 +85,8 @@ def _own(term: Term) -> list[Term]:
             return _power(*args)
         case "index":
             return _whole(args[1])
+    if term.op in ("sup", "inf") and len(args) == 2:  # it is a bound only if there is one
+        return [node("forall", node("ge" if term.op == "sup" else "le", term, args[0]), args[1])]
     if term.op in RANGED and len(args) == 4:
         inhabited = [node("le", args[2], args[3])] if term.op in ("sup", "inf", "argmax") else []
         return _whole(args[2]) + _whole(args[3]) + inhabited

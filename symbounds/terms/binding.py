@@ -16,44 +16,51 @@ def fresh(stem: str, avoid: Iterable[Term]) -> Term:
     return next(var(f"{stem}{k}") for k in count(1) if f"{stem}{k}" not in taken)
 
 
-def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+def substitute(term: Term, values: Mapping[Term, Term], write_out: bool = True) -> Term:
     """Put values for free leaves, all at once, renaming bound variables where they would clash.
 
     A random value for a fixed variable stays outside any expectation: x := X turns E[x*Y]
     into Let(E[x*Y], (x, X)), which is X*E[Y], and not into E[X*Y].
+    With ``write_out``, an entry of a lambda sequence is replaced by the lambda's body.
     """
-    return _substitute(term, values, {})
+    done: dict[Term, Term] = {}
+
+    def visit(part: Term) -> Term:
+        if part.free.isdisjoint(values):
+            return part
+        if not part.args:
+            return values[part]
+        if part not in done:
+            done[part] = _held(part, values, write_out) or rebuild(part)
+        return done[part]
+
+    def rebuild(part: Term) -> Term:
+        if part.bound:
+            body = part.args[0]
+            inner = {k: v for k, v in values.items() if k in body.free and k not in part.bound}
+            bound = list(part.bound)
+            for k, leaf in enumerate(part.bound):
+                if any(leaf.value in value.names for value in inner.values()):
+                    bound[k] = inner[leaf] = fresh(leaf.value, [body, *inner.values(), *bound])
+            outside = [visit(a) for a in part.args[1 + len(bound) :]]
+            return part.with_args([substitute(body, inner, write_out), *bound, *outside])
+        args = [visit(a) for a in part.args]
+        if part.op == "call" or (part.op == "index" and write_out):
+            return apply(args[0], args[1:], part.op)
+        return part.with_args(args)
+
+    return visit(term)
 
 
-def _substitute(term: Term, values: Mapping[Term, Term], done: dict[Term, Term]) -> Term:
-    if term.free.isdisjoint(values):
-        return term
-    if not term.args:
-        return values[term]
-    if term not in done:
-        done[term] = _substitute_node(term, values, done)
-    return done[term]
-
-
-def _substitute_node(term: Term, values: Mapping[Term, Term], done: dict[Term, Term]) -> Term:
+def _held(term: Term, values: Mapping[Term, Term], write_out: bool) -> Term | None:
+    """The substitution as a let, if it would carry a random value under an expectation."""
     if term.reads_law:
         for leaf, value in values.items():
             if leaf.op == "var" and value.is_random and leaf in term.free:
                 held = fresh(leaf.value, [Term("let", (term, leaf, value)), *values.values()])
-                return Term("let", (substitute(term, {**values, leaf: held}), held, value))
-    if term.bound:
-        body = term.args[0]
-        inner = {k: v for k, v in values.items() if k in body.free and k not in term.bound}
-        bound = list(term.bound)
-        for k, leaf in enumerate(term.bound):
-            if any(leaf.value in value.names for value in inner.values()):
-                bound[k] = inner[leaf] = fresh(leaf.value, [body, *inner.values(), *bound])
-        outside = [_substitute(a, values, done) for a in term.args[1 + len(bound) :]]
-        return term.with_args([substitute(body, inner), *bound, *outside])
-    args = [_substitute(a, values, done) for a in term.args]
-    if term.op in ("index", "call") and len(args[0].bound) == len(args) - 1:
-        return apply(args[0], args[1:], term.op)
-    return term.with_args(args)
+                inside = substitute(term, {**values, leaf: held}, write_out)
+                return Term("let", (inside, held, value))
+    return None
 
 
 def apply(function: Term, arguments: Sequence[Term], op: str = "call") -> Term:
@@ -65,7 +72,7 @@ def apply(function: Term, arguments: Sequence[Term], op: str = "call") -> Term:
 
 def body_at(binder: Term, value: Term) -> Term:
     """The body of a binder with ``value`` for its variable."""
-    return substitute(binder.args[0], {binder.args[1]: value})
+    return substitute(binder.args[0], {binder.args[1]: value}, write_out=False)
 
 
 def mark_random(term: Term, names: Collection[str]) -> Term:
@@ -101,3 +108,16 @@ def canonical(term: Term) -> Term:
         bound.append(fresh(f"_{height + k}_", [term, *bound]))
     body = canonical(substitute(body, dict(zip(term.bound, bound, strict=True))))
     return term.with_args([body, *bound, *map(canonical, term.args[1 + len(bound) :])])
+
+
+def replace(term: Term, parts: Mapping[Term, Term]) -> Term:
+    """Swap whole subterms, but not under a binder that would capture a variable of either."""
+    if term in parts:
+        return parts[term]
+    if not term.args:
+        return term
+    if not term.bound:
+        return term.with_args([replace(a, parts) for a in term.args])
+    inner = {k: v for k, v in parts.items() if (k.free | v.free).isdisjoint(term.bound)}
+    outside = [replace(a, parts) for a in term.args[1 + len(term.bound) :]]
+    return term.with_args([replace(term.args[0], inner), *term.bound, *outside])

@@ -279,7 +279,7 @@ class _Reader:
                 raise misuse
             return Term(op, parts)
         for scope in scopes:  # the first scope is the innermost, as in sympy
-            if scope.op == "var" and op in QUANTIFIERS:
+            if scope.op == "var" and (op in QUANTIFIERS or op in ("sup", "inf")):
                 body = Term(op, (body, scope))
             elif scope.op == "tuple" and len(scope.args) == (3 if op in RANGED else 2):
                 if scope.args[0].op != "var":

@@ -12,7 +12,7 @@ structure   index(sequence, i), where a[i, j] is a[i][j]; call(function, *argume
 chance      expect(X), prob(event), variance(X), each with an optional second operand
             that it is conditioned on
 binders     (body, variable, low, high), over the integers from low to high: those of RANGED;
-            forall(body, variable) and exists(body, variable), over all values;
+            forall, exists, sup and inf also as (body, variable), over all values;
             lambda(body, *variables), a function or a sequence without end;
             let(body, variable, value): the body is worked out with the variable held
             fixed, even under an expectation, and the value is put in afterwards

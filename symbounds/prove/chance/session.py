@@ -1,0 +1,103 @@
+"""Run the search on a goal with rising effort, and say what is missing when it fails."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from symbounds.budget import Budget, OutOfTime
+from symbounds.kernel.chance.meaning import for_each, plain
+from symbounds.kernel.core import Goal, Refusal, Theorem
+from symbounds.prove.chance import forward
+from symbounds.prove.chance.prover import Effort, Prover, Run
+from symbounds.prove.chance.strategy import NAMED, TOP_DEPTH, decide
+from symbounds.terms.binding import fresh
+from symbounds.terms.tree import Term, fact, node
+
+QUICK, THOROUGH = Effort(TOP_DEPTH), Effort(TOP_DEPTH, thorough=True)
+
+
+def prover_for(facts: Sequence[Term], budget: Budget) -> Prover:
+    return Prover(Run(budget, decide), [forward.assumed(formula) for formula in facts])
+
+
+def search(prover: Prover, claim: Term, strategy: str = "") -> Theorem | None:
+    """Raises ``OutOfTime`` when the prover's budget is spent."""
+    for effort in (QUICK, THOROUGH):
+        if strategy:
+            theorem = _by_name(prover, plain(claim), strategy, effort)
+        else:
+            theorem = prover.prove(claim, effort)
+        if theorem:
+            return forward.restated(theorem, claim)
+    return None
+
+
+def _by_name(prover: Prover, claim: Term, strategy: str, effort: Effort) -> Theorem | None:
+    try:
+        return NAMED[strategy](prover, claim, effort)
+    except Refusal:
+        return None
+
+
+def prove(goal: Goal, budget: Budget) -> Theorem:
+    """A theorem that settles the goal. Raises ``Refusal``, with what is missing if that is known."""
+    prover = prover_for(goal.facts, budget.share(0.85))
+    try:
+        theorem = search(prover, goal.claim)
+    except OutOfTime:
+        theorem = None
+    if theorem is None:
+        prover.run.budget = budget.share(0.9, 2)
+        raise Refusal(what_is_missing(prover, goal.claim))
+    return theorem
+
+
+def what_is_missing(prover: Prover, claim: Term, strategy: str = "") -> str:
+    """One more hypothesis with which the claim would be proved, if a likely one does it."""
+    wanted = [p for p in dict.fromkeys(prover.run.missing) if p.free <= prover.leaves | claim.free]
+    if strategy and wanted:
+        return f"the rule '{strategy}' needs {in_words(wanted[0])}"
+    try:
+        for hypothesis in dict.fromkeys(_likely_hypotheses(claim)):
+            if prover.prove(hypothesis, Effort(0)) is None:
+                larger = prover.knowing([forward.assumed(hypothesis)])
+                if larger.prove(claim, QUICK) and not larger.prove(node("or"), Effort(1)):
+                    return f"it needs {in_words(hypothesis)}"
+    except OutOfTime:
+        pass
+    return f"the rule '{strategy}' does not apply" if strategy else "no rule applies"
+
+
+def _likely_hypotheses(claim: Term) -> Iterator[Term]:
+    names = sorted((leaf for leaf in claim.free if leaf.op == "random"), key=str)
+    sequences = {part.args[0] for part in claim.walk() if part.op == "index"} & claim.free
+    index = fresh("i", [claim])
+    yield from (fact("independent", name) for name in names if name in sequences)
+    yield from (
+        fact(kind, *pair) for kind in ("independent", "same_law") for pair in combinations(names, 2)
+    )
+    functions = {part.args[0] for part in claim.walk() if part.op == "call"}
+    for leaf in sorted(claim.free - functions, key=str):
+        yield (
+            for_each(index, node("ge", leaf[index], 0))
+            if leaf in sequences
+            else node("ge", leaf, 0)
+        )
+
+
+def in_words(hypothesis: Term) -> str:
+    args = hypothesis.args
+    if hypothesis.value == "independent" and len(args) == 1:
+        return (
+            f"{args[0]}[1], {args[0]}[2], ... independent"
+            if not args[0].args
+            else f"the entries of {args[0]} independent"
+        )
+    if hypothesis.value == "independent":
+        return f"{', '.join(map(str, args[:-1]))} and {args[-1]} independent"
+    if hypothesis.value == "same_law" and len(args) == 2:
+        return f"{args[0]} and {args[1]} to have the same law"
+    if hypothesis.value == "measurable":
+        return f"{args[0]} to be a function of {args[1]}"
+    if hypothesis.op == "forall" and args[0].op == "implies" and args[0].args[0].value == "integer":
+        return f"{in_words(args[0].args[1])} for each {args[1]}"
+    return str(hypothesis)
