@@ -34,6 +34,11 @@ def check(
     """
     seconds = to_seconds(timeout)
     problem = make_problem(claim, assume, integers, random, functions)
+    if model is not None:
+        from symbounds.models import Model
+
+        if not isinstance(model, Model):
+            raise InputError(f"model must be a symbounds.Model, not {type(model).__name__}")
     return check_problem(problem, seconds, tuple(listed(hints, "hints")), model)
 
 

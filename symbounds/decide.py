@@ -11,7 +11,7 @@ from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict, proved, unknown, vacuous
 from symbounds.prove.real import prove_real
-from symbounds.refute import points
+from symbounds.refute import models, points
 from symbounds.worker.process import debugging, describe_error
 
 Found = TypeVar("Found")
@@ -25,9 +25,6 @@ def _search(module: str, name: str) -> Callable[..., Any]:
 
 
 prove_chance = _search("prove.chance", "prove")
-find_model = _search("refute.models", "find_model")
-find_example_model = _search("refute.models", "find_example")
-refute_with = _search("refute.models", "refute_with")
 
 
 def decide(
@@ -79,7 +76,8 @@ class _Decision:
         if model is None:
             return None
         verdict = self.attempt(
-            "the model's values", lambda: refute_with(self.problem, model, self.budget.share(0.9))
+            "the model's values",
+            lambda: models.refute_with(self.problem, model, self.budget.share(0.9)),
         )
         if verdict is None or verdict.status != Status.UNKNOWN:
             return verdict
@@ -87,7 +85,7 @@ class _Decision:
         return None
 
     def refute(self, budget: Budget, quick: bool = False) -> Verdict | None:
-        find = points.find_counterexample if self.problem.is_real else find_model
+        find = points.find_counterexample if self.problem.is_real else models.find_model
         verdict = self.attempt("a counterexample", lambda: find(self.problem, budget, quick=quick))
         self.refutation_cut_short = not budget.left
         return verdict
@@ -148,7 +146,7 @@ class _Decision:
     def contradict(self, budget: Budget, quick: bool = False) -> Verdict | None:
         """Look for an example that meets the assumptions; failing that, for a contradiction."""
         if not self.has_example:
-            find = points.find_example if self.problem.is_real else find_example_model
+            find = points.find_example if self.problem.is_real else models.find_example
             example = self.attempt("an example", lambda: find(self.problem, budget.share(0.5)))
             self.has_example = example is not None
         if self.has_example:

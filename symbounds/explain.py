@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -22,34 +21,26 @@ _LARGEST_ROUTINE = 12
 class Explanation(str):
     """Plain text that a notebook shows typeset."""
 
-    _lines: Sequence[Line]
+    _parts: tuple[Verdict, Sequence[Line], Sequence[Line]]
 
-    def __new__(cls, parts: Sequence[Line]) -> Explanation:
-        self = super().__new__(cls, "\n".join("  " * depth + text(line) for depth, line in parts))
-        self._lines = parts
+    def __new__(
+        cls, verdict: Verdict, heading: Sequence[Line], body: Sequence[Line]
+    ) -> Explanation:
+        rows = ["  " * depth + text(sentence) for depth, sentence in (*heading, *body)]
+        self = super().__new__(cls, "\n".join(rows))
+        self._parts = verdict, heading, body
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Explanation, (self._lines,)
+        return Explanation, self._parts
 
     def __repr__(self) -> str:
         return str(self)
 
     def _repr_html_(self) -> str:
-        from symbounds.tex.write import formula
+        from symbounds.display.explanation import typeset
 
-        def typeset(part: str | Term) -> str:
-            if isinstance(part, Term):
-                return html.escape(f"${formula(part)}$")
-            return html.escape(part).replace("$", "<span>$</span>")
-
-        rows = []
-        for depth, line in self._lines:
-            is_table = any(isinstance(part, str) and "  " in part for part in line)
-            style = "; white-space: pre; font-family: monospace" if is_table else ""
-            body = "".join(map(typeset, line))
-            rows.append(f'<div style="margin-left: {1.5 * depth}em{style}">{body}</div>')
-        return "\n".join(rows)
+        return typeset(*self._parts)
 
 
 def text(sentence: Sentence) -> str:
@@ -57,21 +48,14 @@ def text(sentence: Sentence) -> str:
 
 
 def explain(verdict: Verdict, full: bool = False) -> Explanation:
-    problem = verdict.problem
+    problem, status = verdict.problem, verdict.status.capitalize()
     heading: list[Line] = [(0, ("Claim: ", problem.claim))]
     if problem.assumptions:
         heading.append((0, ("Assuming: ", *_joined(problem.assumptions))))
-    status = f"{verdict.status.capitalize()}."
-    heading.append((0, (status if repeats_reason(verdict) else f"{status} {verdict.reason}",)))
-    if not verdict.proofs and verdict.counterexample is None:
-        return Explanation(heading)
-    return Explanation([*heading, *((depth + 1, line) for depth, line in lines(verdict, full))])
-
-
-def repeats_reason(verdict: Verdict) -> bool:
-    """Whether the counterexample's description already holds the verdict's reason."""
-    found = verdict.counterexample
-    return found is not None and verdict.reason in found.describe()
+    has_witness = verdict.counterexample is not None  # its description says what the reason does
+    heading.append((0, (f"{status}." if has_witness else f"{status}. {verdict.reason}",)))
+    body = lines(verdict, full) if has_witness or verdict.proofs else []
+    return Explanation(verdict, heading, [(depth + 1, sentence) for depth, sentence in body])
 
 
 def lines(verdict: Verdict, full: bool = False) -> list[Line]:

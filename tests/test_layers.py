@@ -16,7 +16,7 @@ LAYERS = [
     {"intervals"},
     {"kernel"},
     {"inputs", "explain"},
-    {"prove", "refute", "models"},
+    {"models", "prove", "refute"},
     {"decide", "checking"},
     {"chain"},
     {"numerics", "tex"},

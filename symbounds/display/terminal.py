@@ -66,7 +66,7 @@ def write_argument(out: Console, verdict: Verdict, indent: int) -> None:
 
 def write_verdict(out: Console, verdict: Verdict, with_proof: bool = False) -> None:
     write(out, verdict.problem.claim, label=status_text(verdict.status) + "  ")
-    if not explain.repeats_reason(verdict):
+    if verdict.counterexample is None:
         write(out, verdict.reason, 2)
     if verdict.counterexample is not None or (with_proof and verdict.proofs):
         write_argument(out, verdict, 2)
