@@ -52,5 +52,10 @@ def __getattr__(name: str) -> Any:
     return value
 
 
+def load_ipython_extension(shell: Any) -> None:
+    """For ``%load_ext symbounds``, which adds the ``%%check`` cell magic."""
+    import_module("symbounds.display.magic").register(shell)
+
+
 def __dir__() -> list[str]:
     return __all__

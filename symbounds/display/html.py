@@ -147,7 +147,11 @@ class Markup:
             content += f"<div>Assuming {self.series(problem.assumptions)}.</div>"
         if verdict.proofs or verdict.counterexample is not None:
             is_open = is_open and not verdict.status.holds
-            content += fold(text(outline.cause(verdict.reason, verdict) or "Counterexample"), self.evidence(verdict), is_open)
+            content += fold(
+                text(outline.cause(verdict.reason, verdict) or "Counterexample"),
+                self.evidence(verdict),
+                is_open,
+            )
         else:
             content += f"<div>{text(verdict.reason)}</div>"
         return self._steps([("", content, verdict.status)])

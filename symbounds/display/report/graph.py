@@ -70,7 +70,9 @@ def layout(results: Sequence[CheckedResult]) -> list[Node]:
         lane = next(k for k in count(first) if busy_until.get(k, -1) < row)
         busy_until[lane] = last_use.get(name, row)
         if name in by_id:
-            nodes[name] = Node(name, by_id[name].statement.title, by_id[name].status, row, lane, above)
+            nodes[name] = Node(
+                name, by_id[name].statement.title, by_id[name].status, row, lane, above
+            )
         else:
             nodes[name] = Node(name, "", Status.CITED if name in cited else None, row, lane, above)
     return list(nodes.values())

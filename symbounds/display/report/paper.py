@@ -24,7 +24,8 @@ def paper(results: Sequence[CheckedResult], figures: Mapping[str, Figure]) -> st
     parts = [
         rf"\title{{{wording.TITLE}}}\author{{}}\date{{}}\maketitle",
         rf"\noindent {escape(wording.summary(results))}",
-        "\n".join([r"\begin{description}\itemsep0pt", *legend, r"\end{description}"]) * bool(legend),
+        "\n".join([r"\begin{description}\itemsep0pt", *legend, r"\end{description}"])
+        * bool(legend),
         r"\section*{Results}",
         _contents(results),
         r"\clearpage\section*{What rests on what}",

@@ -187,7 +187,9 @@ class _Writer:
     def _aside(self, aside: Aside) -> str:
         why = escape(full_stop(aside.why))
         if aside.printed is None:
-            return _block(r"\par\medskip", self.verdict(aside.verdict, rf"\textbf{{Remark.}} {why}"))
+            return _block(
+                r"\par\medskip", self.verdict(aside.verdict, rf"\textbf{{Remark.}} {why}")
+            )
         return _block(
             r"\par\medskip",
             self.verdict(aside.printed, rf"\textbf{{Misprint.}} {why} \emph{{As printed.}}"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
 from symbounds.kernel.core import Sentence
+from symbounds.kernel.finite.portrait import ModelCounterexample
 from symbounds.kernel.readout import short
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.kernel.witness import Point
@@ -144,6 +145,8 @@ def exhibit(verdict: Verdict | None) -> Exhibit | None:
             return Exhibit((), (), [(found.describe(),)])
         leaves, values = zip(*found.values, strict=True)
         return Exhibit(leaves, [[*map(_readable, values)]], [(f"At this point {found.finding}.",)])
+    if isinstance(found, ModelCounterexample):
+        return Exhibit(*found.table(), found.sentences())
     return Exhibit((), (), [(found.describe(),)])
 
 
@@ -155,5 +158,5 @@ def _readable(value: Term) -> Term:
 
 def cause(reason: str, verdict: Verdict | None) -> str:
     """The reason, unless it only describes the counterexample that is shown with it."""
-    found = verdict and verdict.counterexample
-    return "" if found and reason == found.describe() else full_stop(reason)
+    is_shown = verdict is not None and verdict.counterexample is not None
+    return "" if verdict and is_shown and reason == verdict.reason else full_stop(reason)

@@ -148,21 +148,27 @@ class Printer:
     def _times(self, left: Term, right: Term, box: Box, style: Style, unclear: bool) -> Box:
         opens = box.tex.startswith(("(", r"\left(", r"\bigl("))
         mixed_number = left.op == "num" and re.match(r"\\frac\{\d+\}", box.tex)
-        if unclear or mixed_number or box.tex[0].isdigit() or (opens and self._may_call(left)):
+        call = opens and self._may_call(left, right)
+        if unclear or mixed_number or call or box.tex[0].isdigit():
             return self.sign(r"\cdot", style, cost=5)
         apart = left.op in (*_NAMED, "sqrt") or self._is_word(left) or self._is_word(right)
         apart = apart or (right.op in (*_CHANCE, "indicator") and left.op not in ("num", "div"))
         spaced = apart or right.op in _NAMED or box.tex.startswith(r"\exp")
         return gap(5, r"\," * apart, THIN * spaced, lead=r"\times ")
 
-    def _may_call(self, term: Term) -> bool:
+    def _may_call(self, term: Term, argument: Term) -> bool:
+        """Whether the product could be taken for a function's value. m(1 - p) cannot."""
+        argument = argument.args[0] if argument.op == "pow" else argument
         is_entry = False
         while term.op in ("pow", "index"):
             is_entry, term = is_entry or term.op == "index", term.args[0]
         if is_name(term):
             name, stem = term.value, term.value.split("_")[0]
             special = name in self.notation.called or name in self.notation.macros
-            return special or (stem in _FUNCTION_LETTERS if is_entry else stem not in _PLAIN_FACTORS)
+            special = special or argument.op not in ("add", "div", *OPERATORS)
+            return special or (
+                stem in _FUNCTION_LETTERS if is_entry else stem not in _PLAIN_FACTORS
+            )
         return term is PI or term.op in ("call", *_NAMED, *_CHANCE)
 
     def _is_word(self, term: Term) -> bool:
@@ -215,8 +221,10 @@ class Printer:
     def _power(self, term: Term, style: Style) -> Box:
         base, exponent = unfolded(term.args[0]), term.args[1]
         above = script("^", self.box(exponent, Style.SCRIPT))
-        if base is E and self.is_too_wide(above.width, style):
+        if base is E and (self.is_too_wide(above.width, style) or self._is_word(exponent)):
             return self._exponential(Term("exp", [exponent]), style)
+        if is_name(exponent) and self._is_word(exponent):  # alone, a word would pass for a label
+            above = script("^", self.box(ONE * exponent, Style.SCRIPT))
         box, head = self.box(base, style), base
         while head.op == "index":
             head = head.args[0]
@@ -240,6 +248,7 @@ class Printer:
         (exponent,) = term.args
         above = self.box(exponent, Style.SCRIPT)
         flat = not any(sign in above.tex for sign in (r"\frac", "/(", r"\sum", r"\sup", r"\prod"))
+        flat = flat and not self._is_word(exponent)
         if flat and "e^" not in above.tex and above.width <= _LONGEST_EXPONENT:
             return row("e", script("^", above))
         return row(r"\exp", parenthesized(self.box(exponent, style)))
@@ -267,6 +276,8 @@ class Printer:
 
     def _fence(self, term: Term, style: Style) -> Box:
         inside = self.box(term.args[0], style)
+        if term.op == term.args[0].op == "abs":  # or it would be a norm
+            inside = parenthesized(inside)
         nested = term.op == "abs" and r"\lvert" in inside.tex
         return fenced(*_FENCES[term.op], inside, least=Height(nested))
 

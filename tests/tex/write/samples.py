@@ -39,7 +39,9 @@ def chain(number, first, *links, **fields):
     for k, (op, right, why, status, *extra) in enumerate(links, 1):
         claim = Term(op, [left, term(right)])
         reason = "It follows." if Status(status).holds else "It needs Z_1..Z_n independent."
-        steps.append(Step(f"{number}.{k}", claim, Status(status), "algebra", reason, why, **dict(*extra)))
+        steps.append(
+            Step(f"{number}.{k}", claim, Status(status), "algebra", reason, why, **dict(*extra))
+        )
         left = claim.args[1]
     status = next((step.status for step in steps if not step.status.holds), Status.PROVED)
     return CheckedChain(Term("le", [term(first), left]), tuple(steps), status, **fields)

@@ -13,7 +13,7 @@ CASES = {
     "a - (b - c)": "a - (b - c)",
     "a + -b*c": "a - bc",
     "a - -b": "a - (-b)",
-    "a*-b": "a(-b)",
+    "a*-b": r"a \cdot (-b)",
     "-(a + b)": "-(a + b)",
     "-(a + b)/c": r"-\frac{a + b}{c}",
     "(-x)**2": "(-x)^2",
@@ -44,6 +44,9 @@ CASES = {
     "h*(u + v)": r"h \cdot (u + v)",
     "abs(a)*b*abs(c)": r"\lvert a\rvert b \cdot \lvert c\rvert",
     "abs(abs(x) - 1)": r"\bigl\lvert\lvert x\rvert - 1\bigr\rvert",
+    "abs(abs(x))": r"\bigl\lvert(\lvert x\rvert)\bigr\rvert",
+    "exp(rate)": r"\exp(\mathrm{rate})",
+    "n*mustar**2": r"n \cdot (\mu^*)^2",
     "min(1, floor(x))": r"\min\{1, \lfloor x\rfloor\}",
     "lambertw(x, -1)": r"\operatorname{W}_{-1}(x)",
     # Names
