@@ -87,6 +87,11 @@ class _Reader:
             raise self.unexpected(repr(sign))
 
     def whole(self) -> Term:
+        depth = 0
+        for token in self.tokens:
+            depth += (token.text in ("(", "[")) - (token.text in (")", "]"))
+            if depth > MAX_NESTING:
+                raise self.fail(token, f"nested more than {MAX_NESTING} levels deep")
         term = self.expression()
         if self.next.kind != "end":
             raise self.unexpected("an operator or the end")
@@ -109,7 +114,7 @@ class _Reader:
     def expression(self, floor: int = _OR) -> Term:
         """Operators of level ``floor`` and above, by precedence climbing."""
         self.nesting += 1
-        if self.nesting > MAX_NESTING + 2:
+        if self.nesting > 2 * (MAX_NESTING + 2):  # a level may have an operator and a bracket
             raise self.fail(self.next, f"nested more than {MAX_NESTING} levels deep")
         left = self.operand()
         while True:

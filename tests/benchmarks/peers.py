@@ -267,7 +267,7 @@ def label(case):
 
 
 def grade(tool, case, outcome):
-    """right, wrong or open. A peer is not asked to tell undefined from false, or vacuous from true."""
+    """right, wrong or open. A peer need not tell undefined from false, or vacuous from true."""
     if outcome.status == "unknown":
         return "open"
     coarse = {} if tool == "symbounds" else {"undefined": "refuted", "vacuous": "proved"}
