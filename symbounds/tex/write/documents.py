@@ -79,7 +79,10 @@ class _Writer:
         entry = Entry(Row.of(claim), _MARKS.get(verdict.status, ""))
         if verdict.status.holds:
             shown = self.set.display([claim], ".")
-            return _paragraph(lead, given, "Then" * bool(given), display=shown)
+            proviso = escape(verdict.reason) * (verdict.status != Status.PROVED)
+            return _block(
+                _paragraph(lead, given, "Then" * bool(given), display=shown), _paragraph(proviso)
+            )
         return _block(
             _paragraph(lead, given, "The claim is", display=self.set.align([entry])[0]),
             _paragraph(_warning(verdict.status), escape(outline.cause(verdict.reason, verdict))),

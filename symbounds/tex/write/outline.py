@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.finite.portrait import ModelCounterexample
-from symbounds.kernel.readout import short
+from symbounds.kernel.readout import spelled
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.kernel.witness import Point
-from symbounds.terms.reader import parse
 from symbounds.terms.tree import RELATIONS, Term, node
 
 Checked = Verdict | CheckedChain | CheckedResult
@@ -142,18 +141,12 @@ def exhibit(verdict: Verdict | None) -> Exhibit | None:
     found = verdict.counterexample
     if isinstance(found, Point):
         if not found.values:
-            return Exhibit((), (), [(found.describe(),)])
+            return Exhibit((), (), found.sentences())
         leaves, values = zip(*found.values, strict=True)
-        return Exhibit(leaves, [[*map(_readable, values)]], [(f"At this point {found.finding}.",)])
+        return Exhibit(leaves, [[*map(spelled, values)]], [("At this point ", *found.finding, ".")])
     if isinstance(found, ModelCounterexample):
         return Exhibit(*found.table(), found.sentences())
     return Exhibit((), (), [(found.describe(),)])
-
-
-def _readable(value: Term) -> Term:
-    """A long fraction as the decimal that it equals."""
-    digits = short(value) if value.op == "num" else ""
-    return parse(digits) if 0 < len(digits) < 100 else value
 
 
 def cause(reason: str, verdict: Verdict | None) -> str:
