@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from symbounds.checking import check as check
+    from symbounds.display.plots import plot as plot
+    from symbounds.display.tables import table as table
     from symbounds.errors import AmbiguousInput as AmbiguousInput
     from symbounds.errors import InputError as InputError
     from symbounds.models import Model as Model
@@ -15,6 +17,15 @@ if TYPE_CHECKING:
     from symbounds.models import markov as markov
     from symbounds.models import repeated as repeated
     from symbounds.models import variable as variable
+    from symbounds.numerics.blocks import best_blocks as best_blocks
+    from symbounds.numerics.constants import best_constant as best_constant
+    from symbounds.numerics.minimizing import minimize as minimize
+    from symbounds.numerics.points import NoAnswer as NoAnswer
+    from symbounds.numerics.sizes import sample_size as sample_size
+    from symbounds.numerics.subject import BoundWarning as BoundWarning
+    from symbounds.numerics.thresholds import solve_for as solve_for
+    from symbounds.numerics.values import curve as curve
+    from symbounds.numerics.values import evaluate as evaluate
     from symbounds.prove.real.hints import cases as cases
     from symbounds.prove.real.hints import lemma as lemma
     from symbounds.prove.real.hints import substitution as substitution
@@ -40,6 +51,17 @@ _HOMES = {
     "variable": "models",
     "parse": "terms.reader",
     "parse_latex": "tex.read.formula",
+    "evaluate": "numerics.values",
+    "curve": "numerics.values",
+    "minimize": "numerics.minimizing",
+    "best_blocks": "numerics.blocks",
+    "NoAnswer": "numerics.points",
+    "BoundWarning": "numerics.subject",
+    "sample_size": "numerics.sizes",
+    "solve_for": "numerics.thresholds",
+    "best_constant": "numerics.constants",
+    "plot": "display.plots",
+    "table": "display.tables",
 }
 __all__ = sorted(_HOMES)
 

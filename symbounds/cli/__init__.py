@@ -20,6 +20,8 @@ COMMANDS = [
     "check",
     "latex",
     "report",
+    "numbers",
+    "numbers_plot",
 ]
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE

@@ -1,0 +1,126 @@
+"""Tail bounds against the exact tail of a Markov chain, as its dependence grows."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from symbounds.display.plots import canvas
+from symbounds.errors import InputError
+from symbounds.inputs import listed
+from symbounds.kernel import exact
+from symbounds.models import Model, markov
+from symbounds.numerics.blocks import BLOCK_LENGTH, BLOCK_PAIRS, MIXING
+from symbounds.numerics.points import Outside, Point, fill, read_point, require_values, to_value
+from symbounds.numerics.subject import Subject, labelled, resolve_bound
+from symbounds.numerics.values import value_at
+from symbounds.terms.tree import Term, num, var
+
+BOUNDS = {
+    "McDiarmid's bound for independent data": "exp(-2*n*t**2)",
+    "with the chain's contraction": "exp(-2*n*t**2*(1 - theta)**2)",
+    "by blocks of the best length": "exp(-2*mu*t**2) + 2*(mu - 1)*beta_a",
+}
+_STRENGTHS = (*(Fraction(k, 20) for k in range(20)), Fraction(49, 50))
+_MOST_POINTS = 2000
+_N, _T, _THETA = map(var, ("n", "t", "theta"))
+
+
+def dependence(
+    n: Any = 200,
+    t: Any = "0.1",
+    *,
+    bounds: Any = None,
+    at: Any = None,
+    strengths: Any = None,
+    ax: Any = None,
+) -> Any:
+    """P[mean of n bits >= 1/2 + t], exactly, for fair bits whose neighbours have correlation theta.
+
+    ``bounds`` are formulas in n, t and theta, or in blocks a and mu (n = 2*a*mu) with the chain's
+    mixing coefficient ``beta_a``. Where the exact tail is above a bound, that bound is crossed.
+    """
+    size, margin = _rational(n, "n"), _rational(t, "t")
+    if size.denominator != 1 or not 2 <= size <= _MOST_POINTS:
+        raise InputError(f"n must be a whole number from 2 to {_MOST_POINTS:,}, not {n}")
+    if not 0 < margin <= Fraction(1, 2):
+        raise InputError(f"t must be above 0 and at most 1/2, not {t}")
+    given = _STRENGTHS if strengths is None else listed(strengths, "strengths")
+    thetas = sorted({_rational(theta, "theta") for theta in given})
+    if not thetas or not 0 <= thetas[0] <= thetas[-1] < 1:
+        raise InputError("strengths must be numbers from 0 to below 1")
+    named = [
+        (k, resolve_bound(b)) for k, b in labelled(BOUNDS if bounds is None else bounds, "bounds")
+    ]
+    point = {_N: num(size), _T: to_value(t, "t")} | read_point(at, (_N, _T, _THETA))
+    tails = [exact_tail(int(size), margin, theta) for theta in thetas]
+    ax, xs = canvas.axes(ax), list(map(float, thetas))
+    ax.plot(xs, list(map(float, tails)), label="exact tail", zorder=3, **canvas.style(0, True))
+    for k, (label, subject) in enumerate(named, start=1):
+        terms = [_bound_at(subject, point, theta) for theta in thetas]
+        ys = [math.nan if term is None else canvas.number(term, {}) for term in terms]
+        name = canvas.name_of(label, subject)
+        if label is not None and not subject.id:
+            name += f": {canvas.typeset(subject.formula)}"
+        look = canvas.style(k)
+        ax.plot(xs, ys, label=name, **look)
+        fails = [
+            j for j, (term, tail) in enumerate(zip(terms, tails, strict=True))
+            if term is not None and exact.sign(term - tail) == -1
+        ]  # fmt: skip
+        if fails:
+            note = (
+                f"the bound above fails here, first at {canvas.typeset(_THETA)} = {xs[fails[0]]:g}"
+            )
+            crosses = [xs[j] for j in fails], [ys[j] for j in fails]
+            ax.plot(*crosses, "x", color=look["color"], markersize=7, label=note)
+    ax.set_yscale("log", nonpositive="mask")
+    ax.set_ylim(top=1.5)
+    ax.set_xlabel(rf"dependence: the correlation {canvas.typeset(_THETA)} of neighbouring bits")
+    ax.set_ylabel(r"$\mathbb{P}[\,\mathrm{mean} \geq 1/2 + t\,]$")
+    ax.set_title(f"A two-state Markov chain,  {canvas.settings(point, [_N, _T])}", fontsize=10)
+    canvas.legend(ax)
+    return ax
+
+
+def _rational(value: Any, name: str) -> Fraction:
+    term = fill(to_value(value, name), {})
+    number = None if term.free else exact.rational(term)
+    if number is None:
+        raise InputError(f"{name} must be a rational number, not {term}")
+    return number
+
+
+@lru_cache(maxsize=256)
+def _chain(theta: Fraction) -> Any:
+    stay, flip = (1 + theta) / 2, (1 - theta) / 2
+    return markov([[stay, flip], [flip, stay]])
+
+
+@lru_cache(maxsize=4096)
+def exact_tail(n: int, t: Fraction, theta: Fraction) -> Fraction:
+    least = math.ceil(n * (Fraction(1, 2) + t))
+    return Fraction(Model(Z=_chain(theta)).value(f"P[Sum(Z[i], (i, 1, {n})) >= {least}]"))
+
+
+def _bound_at(subject: Subject, point: Point, theta: Fraction) -> Term | None:
+    """A closed term; None where the bound's conditions fail. Blocks take their best length."""
+    points = [point | {_THETA: num(_chain(theta).dobrushin)}]
+    if MIXING in subject.formula.free:
+        n = int(point[_N].value)
+        blocks = [(a, n // (2 * a)) for a in range(1, n // 2 + 1) if n % (2 * a) == 0]
+        points = [
+            points[0]
+            | {BLOCK_LENGTH: num(a), BLOCK_PAIRS: num(mu), MIXING: num(_chain(theta).beta(a))}
+            for a, mu in blocks
+        ]
+    found = []
+    for there in map(read_point, points):
+        require_values(subject.formula, there)
+        try:
+            found.append((value_at(subject, there, 17), fill(subject.formula, there)))
+        except Outside:
+            continue
+    return min(found, key=lambda pair: pair[0])[1] if found else None

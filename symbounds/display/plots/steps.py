@@ -1,0 +1,175 @@
+"""What each step of a chain gives away."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
+from symbounds.checking import check_problem
+from symbounds.display.plots import canvas
+from symbounds.errors import InputError
+from symbounds.inputs import make_problem
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.verdict import Status
+from symbounds.numerics.points import (
+    Point,
+    one_name,
+    open_conditions,
+    read_point,
+    require_values,
+)
+from symbounds.numerics.subject import Subject
+from symbounds.numerics.values import curve_of
+from symbounds.terms.binding import substitute
+from symbounds.terms.tree import RELATIONS, TRUE, Term, conjuncts
+
+_SIGNS = {"le": r"$\leq$", "lt": "$<$", "ge": r"$\geq$", "gt": "$>$", "eq": "$=$", "ne": r"$\neq$"}
+_MOST_STEPS = 40
+
+
+def slack(
+    chain: Any,
+    at: Any = None,
+    variable: Any = None,
+    over: Any = None,
+    *,
+    assume: Any = (),
+    number: int = 1,
+    model: Any = None,
+    ax: Any = None,
+) -> Any:
+    """A bar for each step at one point; or, given ``variable``, a curve for each step.
+
+    ``chain`` is a Chain, text such as ``"a <= b <= c"``, or a result, of which the chain with this
+    ``number`` is drawn. ``model`` gives values to probabilities and sequences.
+    """
+    checked, statement, caution = _chain_of(chain, assume, number)
+    steps = [step for step in checked.steps if step.claim.op in RELATIONS]
+    if not 1 <= len(steps) <= _MOST_STEPS:
+        raise InputError(f"the chain must have from 1 to {_MOST_STEPS} steps that compare numbers")
+    moving = [] if variable is None else [one_name(variable, "the variable")]
+    given = read_point(at, moving)
+    meanings = [*checked.choices, *(statement.definitions if statement else ())]
+    point = {k: v for k, v in meanings if k.op in ("var", "random") and k not in moving} | given
+    for _ in range(len(meanings)):
+        point = {leaf: substitute(value, point) for leaf, value in point.items()}
+    stated = [formula for _, formula in statement.hypotheses] if statement else []
+    stated += make_problem(TRUE, assume).assumptions
+    conditions = tuple(c for c in (*stated, *checked.assumptions) if substitute(c, point).is_real)
+    if moving and model is not None:
+        raise InputError("a model fixes one point, so give either a model or a variable")
+    if moving:
+        ax = _curves(steps, conditions, point, moving[0], over, ax)
+    else:
+        open_conditions(Subject(steps[0].claim, conditions), point)
+        ax = _bars(steps, point, model, ax)
+    used = canvas.settings(given, [step.claim for step in steps])
+    title = "\n".join(filter(None, [canvas.words(checked.title), canvas.words(caution), used]))
+    ax.set_title(title, fontsize=10)
+    return ax
+
+
+def _chain_of(thing: Any, assume: Any, number: int) -> tuple[CheckedChain, Statement | None, str]:
+    if isinstance(thing, str) and not any(sign in thing for sign in "<>=≤≥"):
+        from symbounds import catalog
+
+        thing = catalog.get(thing.strip())
+    if isinstance(thing, str | Term):
+        problem = make_problem(thing, assume)
+        steps = []
+        for k, claim in enumerate(conjuncts(problem.claim)[: _MOST_STEPS + 1], start=1):
+            verdict = check_problem(Problem(claim, problem.assumptions), 3)
+            steps.append(Step(str(k), claim, verdict.status, "", verdict.reason))
+        return CheckedChain(problem.claim, tuple(steps), Status.UNKNOWN), None, ""
+    checked = thing.check() if hasattr(thing, "check") else thing
+    if isinstance(checked, CheckedChain):
+        return checked, None, ""
+    if not isinstance(checked, CheckedResult):
+        raise InputError(f"plot.slack takes a chain or a result, not {type(thing).__name__}")
+    statement, count = checked.statement, len(checked.chains)
+    if not isinstance(number, int) or not 1 <= number <= count:
+        raise InputError(f"{statement.id} has {count} chain(s), so there is no number {number}")
+    about = Subject(
+        statement.claim, id=statement.id, status=checked.status, repair=statement.repair
+    )
+    return checked.chains[number - 1], statement, about.caution
+
+
+def _gap(step: Step) -> Term:
+    left, right = step.claim.args
+    return left - right if step.claim.op in ("ge", "gt") else right - left
+
+
+def _name(step: Step) -> str:
+    status = "" if step.status == "proved" else f" ({step.status})"
+    return f"{_SIGNS[step.claim.op]} {canvas.typeset(step.claim.args[1])}{status}"
+
+
+def _value(term: Term, point: Point, model: Any) -> float:
+    filled = substitute(term, point)
+    if model is not None:
+        return float(model.value(filled))
+    if any(part.reads_law or part.op in ("random", "index", "call") for part in filled.walk()):
+        return math.nan
+    return canvas.number(term, point)
+
+
+def _bars(steps: list[Step], point: Point, model: Any, ax: Any) -> Any:
+    rows = [[_value(t, point, model) for t in (*step.claim.args, _gap(step))] for step in steps]
+    if all(math.isnan(gap) for _, _, gap in rows):
+        raise InputError("no step of this chain has a value without a model")
+    ax = canvas.axes(ax)
+    ax.plot([rows[0][0]], [0], "o", color="black", markersize=5)
+    notes = [f"{rows[0][0]:.4g}" if math.isfinite(rows[0][0]) else "needs a model"]
+    for k, (step, (left, right, gap)) in enumerate(zip(steps, rows, strict=True), start=1):
+        ax.plot([right], [k], "o", color="black", markersize=5)
+        if math.isnan(gap):
+            notes.append("needs a model")
+            continue
+        fails = gap < 0 or (gap != 0 and step.claim.op == "eq")
+        look = (
+            {"color": "white", "edgecolor": "#d55e00", "hatch": "xxx"}
+            if fails
+            else {"color": "#8fbfdc"}
+        )
+        ax.barh(k, right - left, left=left, height=0.5, **look)
+        ax.plot([left, left], [k - 1, k], color="0.5", linewidth=0.7)
+        ratio = max(left, right) / min(left, right) if min(left, right) > 0 else math.inf
+        times = f" (× {ratio:.3g})" if 1.005 < ratio < math.inf else ""
+        notes.append(
+            "no slack" if not gap else f"{'FAILS by' if fails else 'slack'} {abs(gap):.3g}{times}"
+        )
+    names = [canvas.typeset(steps[0].claim.args[0]), *map(_name, steps)]
+    ax.set_yticks(range(len(names)), names, fontsize=10)
+    ax.set_ylim(len(steps) + 0.6, -0.6)
+    for k, note in enumerate(notes):
+        ax.text(1.02, k, note, transform=ax.get_yaxis_transform(), va="center", fontsize=9)
+    sides = [side for row in rows for side in row[:2] if math.isfinite(side)]
+    if min(sides) > 0 and max(sides) > 30 * min(sides):
+        ax.set_xscale("log")
+    ax.use_sticky_edges = False
+    ax.autoscale(axis="x")
+    ax.set_xlabel("value of each line")
+    return ax
+
+
+def _curves(
+    steps: list[Step], conditions: tuple[Term, ...], point: Point, x: Term, over: Any, ax: Any
+) -> Any:
+    real = [step for step in steps if step.claim.is_real and step.claim.op != "eq"]
+    if not real:
+        raise InputError("the chain has no inequality between real formulas to plot")
+    ends = canvas.ends_of(over, x, point)
+    ax = canvas.axes(ax)
+    xs, missing = canvas.spread(ax, ends, 150), [False] * 150
+    for k, step in enumerate(real):
+        require_values(step.claim, point, [x])
+        ys = curve_of(Subject(_gap(step) + 0 * x, conditions), x, xs, point)
+        ax.plot(xs, ys, label=f"step {canvas.words(step.label)}: {_name(step)}", **canvas.style(k))
+        missing = [gone or math.isnan(y) for gone, y in zip(missing, ys, strict=True)]
+    canvas.shade(ax, xs, missing, "outside the assumptions, or undefined", "///")
+    ax.axhline(0, color="0.45", linewidth=0.8)
+    ax.set(xlabel=canvas.typeset(x), ylabel="slack")
+    canvas.legend(ax)
+    return ax

@@ -1,0 +1,202 @@
+"""Bounds and sample sizes over a grid of parameters, as text, CSV, booktabs or HTML."""
+
+from __future__ import annotations
+
+import csv
+import html
+import io
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, NamedTuple
+
+from symbounds.errors import InputError
+from symbounds.inputs import listed
+from symbounds.numerics.digits import Rounding, check_digits
+from symbounds.numerics.points import (
+    NoAnswer,
+    Outside,
+    Point,
+    describe,
+    one_name,
+    read_point,
+    to_value,
+)
+from symbounds.numerics.question import question_of
+from symbounds.numerics.sizes import size_of
+from symbounds.numerics.subject import Subject, labelled, resolve
+from symbounds.numerics.values import UNINFORMATIVE, value_at
+from symbounds.terms.tree import Term, var
+from symbounds.tex.write import formula
+from symbounds.tex.write.prose import escape
+
+MAX_CELLS = 100_000
+_ROUNDINGS = {"up": "rounded up", "down": "rounded down", "nearest": "rounded"}
+
+
+class Cell(NamedTuple):
+    number: str  # empty where there is none
+    note: str = ""
+
+
+@dataclass(frozen=True, repr=False)
+class Table:
+    """Public: ``text()``, ``csv()``, ``latex()`` and ``rows``."""
+
+    variables: tuple[Term, ...]
+    columns: tuple[tuple[Any, Subject], ...]
+    body: tuple[tuple[tuple[Term, ...], tuple[Cell, ...]], ...]
+    caption: str
+
+    @property
+    def names(self) -> list[str]:
+        columns = [str(s.id or s.formula) if k is None else str(k) for k, s in self.columns]
+        return [*map(str, self.variables), *columns]
+
+    @property
+    def rows(self) -> list[list[str | None]]:
+        """The values as text: those of the grid, then one for each column, or None."""
+        return [[*map(str, keys), *(c.number or None for c in cells)] for keys, cells in self.body]
+
+    @property
+    def marks(self) -> dict[str, str]:
+        """A letter or two for each note."""
+        cautions = [subject.caution for _, subject in self.columns]
+        notes = filter(None, [*cautions, *(cell.note for _, cells in self.body for cell in cells)])
+        return {n: chr(97 + k % 26) * (k // 26 + 1) for k, n in enumerate(dict.fromkeys(notes))}
+
+    def _plain(self) -> tuple[list[list[str]], list[str]]:
+        marks = self.marks
+
+        def marked(text: str, note: str) -> str:
+            return f"({marks[note]}) {text}" if note else text
+
+        cautions = [""] * len(self.variables) + [subject.caution for _, subject in self.columns]
+        grid = [list(map(marked, self.names, cautions))]
+        for keys, cells in self.body:
+            grid.append([*map(str, keys), *(marked(c.number or "-", c.note) for c in cells)])
+        return grid, [self.caption, *(f"({mark}) {note}." for note, mark in marks.items())]
+
+    def text(self) -> str:
+        grid, notes = self._plain()
+        widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+        grid.insert(1, ["-" * width for width in widths])
+        return "\n".join([*("  ".join(map(str.rjust, row, widths)) for row in grid), "", *notes])
+
+    def csv(self) -> str:
+        """Numbers alone in the cells; what must be said of them is in a last column, notes."""
+        out = io.StringIO()
+        writer = csv.writer(out, lineterminator="\n")
+        writer.writerow([*self.names, "notes"])
+        names = self.names[len(self.variables) :]
+        cautions = [subject.caution for _, subject in self.columns if subject.caution]
+        for row, (_, cells) in zip(self.rows, self.body, strict=True):
+            notes = [f"{name}: {c.note}" for name, c in zip(names, cells, strict=True) if c.note]
+            writer.writerow([*row, ". ".join([*cautions, *notes])])
+        return out.getvalue()
+
+    def latex(self) -> str:
+        """A tabular with its notes under it. It needs the booktabs package."""
+        marks = self.marks
+
+        def marked(tex: str, note: str) -> str:
+            return rf"\textsuperscript{{{marks[note]}}}\,{tex}" if note else tex
+
+        head = [f"${formula(leaf)}$" for leaf in self.variables]
+        for label, subject in self.columns:
+            named = label is not None or subject.id
+            name = (
+                escape(str(subject.id if label is None else label))
+                if named
+                else f"${formula(subject.formula)}$"
+            )
+            head.append(marked(name, subject.caution))
+        rows = [
+            [
+                *(f"${formula(key)}$" for key in keys),
+                *(marked(_tex(c.number), c.note) for c in cells),
+            ]
+            for keys, cells in self.body
+        ]
+        top, *body = (" & ".join(row) + r" \\" for row in (head, *rows))
+        notes = [escape(self.caption), *(marked(escape(f"{note}."), note) for note in marks)]
+        lines = [rf"\begin{{tabular}}{{{'r' * len(head)}}}", r"\toprule", top, r"\midrule", *body]
+        foot = r"\par\smallskip{\footnotesize\noindent " + "\n".join(notes) + r"\par}"
+        return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", foot])
+
+    def _repr_html_(self) -> str:
+        grid, notes = self._plain()
+        rows = (
+            "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row)
+            for tag, row in zip(["th", *["td"] * len(self.body)], grid, strict=True)
+        )
+        body = "".join(f"<tr>{row}</tr>" for row in rows)
+        foot = "<br>".join(map(html.escape, notes))
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><table>{body}</table><p>{foot}</p></div>'
+        )
+
+    def __repr__(self) -> str:
+        return self.text()
+
+
+def _tex(number: str) -> str:
+    mantissa, _, exponent = number.partition("e")
+    power = rf" \times 10^{{{exponent}}}" if exponent else ""
+    return f"${mantissa}{power}$" if number else "--"
+
+
+def table(
+    columns: Any,
+    over: Any,
+    at: Any = None,
+    *,
+    digits: int = 4,
+    rounding: Rounding = "up",
+    assume: Any = (),
+    kind: str | None = None,
+) -> Table:
+    """One row for each combination of the values in ``over``, a dict of lists.
+
+    ``columns`` is a bound, a list of them or {label: bound}. A column that is a condition on n
+    gives sample sizes. Values are rounded up, so that an upper bound stays one.
+    """
+    if not isinstance(over, Mapping) or not over:
+        raise InputError("over must be a dict of lists, such as {'n': [100, 1000]}")
+    if rounding not in tuple(_ROUNDINGS):
+        raise InputError(f"rounding must be 'up', 'down' or 'nearest', not {rounding!r}")
+    grid = {
+        one_name(k, "a key of over"): [to_value(v, k) for v in listed(vs, "over")]
+        for k, vs in over.items()
+    }
+    named = tuple((k, resolve(c, assume, kind=kind)) for k, c in labelled(columns, "columns"))
+    if not 0 < math.prod(map(len, grid.values())) * len(named) <= MAX_CELLS:
+        raise InputError(f"a table must have from 1 to {MAX_CELLS:,} cells")
+    fixed, digits, body = read_point(at, grid), check_digits(digits), []
+    used = frozenset().union(*(t.free for _, s in named for t in (s.formula, *s.conditions)))
+    used = used.union(*(value.free for value in fixed.values()))
+    if unused := [str(leaf) for leaf in grid if leaf not in used]:
+        raise InputError(f"no column depends on {', '.join(unused)}")
+    for keys in product(*grid.values()):
+        point = read_point(fixed | dict(zip(grid, keys, strict=True)))
+        body.append((keys, tuple(_cell(s, point, digits, rounding) for _, s in named)))
+    caption = [f"At {where}."] if (where := describe(fixed, used)) else []
+    if not all(subject.formula.is_formula for _, subject in named):
+        caption.append(f"Values are {_ROUNDINGS[rounding]} to {digits} digits.")
+    if any(subject.formula.is_formula for _, subject in named):
+        caption.append("For a condition: the least sample size from which it always holds.")
+    return Table(tuple(grid), named, tuple(body), " ".join(caption))
+
+
+def _cell(subject: Subject, point: Point, digits: int, rounding: Rounding) -> Cell:
+    try:
+        if subject.formula.is_formula:
+            size = var("m") if var("m") in subject.formula.free - point.keys() else var("n")
+            return Cell(str(size_of(question_of(subject, size, point, None), 20)))
+        value = value_at(subject, point, digits, rounding)
+    except Outside as error:
+        return Cell("", error.brief)
+    except NoAnswer as error:
+        return Cell("", "There is none" if error.status == "refuted" else "Not certified")
+    return Cell(str(value), UNINFORMATIVE.capitalize() * value.uninformative)

@@ -1,0 +1,1 @@
+"""Values, sample sizes, optimal parameters and best constants of a bound."""

@@ -1,0 +1,102 @@
+"""Blocks for mixing data: mu pairs of blocks of length a, where ``beta_a`` is beta(a)."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from symbounds import worker
+from symbounds.budget import Budget
+from symbounds.errors import InputError
+from symbounds.inputs import to_seconds
+from symbounds.kernel import exact
+from symbounds.numerics.boxes import edges
+from symbounds.numerics.lattice import least_on_lattice
+from symbounds.numerics.minimizing import minimum_of
+from symbounds.numerics.minimum import Minimum
+from symbounds.numerics.points import (
+    NoAnswer,
+    Point,
+    fill,
+    open_conditions,
+    read_point,
+    require_mention,
+    require_values,
+    to_value,
+    with_value,
+)
+from symbounds.numerics.question import Question
+from symbounds.numerics.subject import Subject, resolve_bound
+from symbounds.terms.reader import parse
+from symbounds.terms.tree import Term, fact, node, num, var
+
+BLOCK_LENGTH, BLOCK_PAIRS, MIXING = var("a"), var("mu"), var("beta_a")
+_BLOCKS = (BLOCK_LENGTH, BLOCK_PAIRS)
+_SIZES = (var("n"), var("m"))
+_WHOLE = tuple(map(parse, ("a >= 1", "mu >= 1", "integer(a)", "integer(mu)")))
+
+
+def best_blocks(
+    bound: Any, n: Any, mixing: Any = None, at: Any = None, *, assume: Any = (), timeout: float = 60
+) -> Minimum:
+    """The whole numbers (a, mu) with 2*a*mu <= n that make a mixing bound least.
+
+    ``mixing`` is the coefficient beta(a) as a formula in a; the bound calls it ``beta_a``.
+    """
+    subject, point = resolve_bound(bound, assume), read_point(at, _BLOCKS)
+    if mixing is not None:
+        require_mention(subject.formula, MIXING, "the bound")
+        point = read_point({**point, MIXING: to_value(mixing, "mixing")})
+    given = fill(to_value(n, "n"), point)
+    size = None if given.free else exact.rational(given)
+    if size is None or size.denominator != 1 or size < 2:
+        raise InputError(f"n must be a whole number, at least 2, not {given}")
+    used, subject, point = _on_blocks(subject, point)
+    subject = replace(subject, conditions=(*subject.conditions, node("le", used, size)))
+    found = minimum_of(subject, _BLOCKS, point, to_seconds(timeout))
+    subject.warn()
+    rival = _slides_choice(num(size), point)
+    return replace(found, rival=None if rival is None else ("The slides' choice", rival))
+
+
+def _on_blocks(subject: Subject, point: Point) -> tuple[Term, Subject, Point]:
+    """Apply the bound to just the points that the blocks use, which are 2*a*mu unless it says."""
+    used, kept = parse("2*a*mu"), []
+    for condition in subject.conditions:
+        ends = [end for n in _SIZES for op, end in edges([condition], n) if op in ("eq", "ge")]
+        if ends and ends[0].free == set(_BLOCKS):
+            used = ends[0]
+        elif condition not in [fact("integer", n) for n in _SIZES]:
+            kept.append(condition)
+    for n in _SIZES:
+        point = with_value(point, n, used)
+    return used, replace(subject, conditions=tuple(dict.fromkeys([*kept, *_WHOLE]))), point
+
+
+def _slides_choice(n: Term, point: Point) -> tuple[Term, ...] | None:
+    """Mohri and Rostamizadeh's mu for beta(a) = beta0*a**(-r), rounded down."""
+    if var("r") not in point:
+        return None
+    pairs = fill(parse("floor(n**((2*r + 1)/(2*r + 4))/2)"), point | {_SIZES[0]: n})
+    count = None if pairs.free else exact.rational(pairs)
+    return (num(n.value // (2 * count)), num(count)) if count else None
+
+
+def least_size(question: Question, seconds: float = 20) -> int:
+    """A number of points that some blocks make enough, within 2% of the least."""
+    used, subject, point = _on_blocks(question.subject, question.point)
+    require_values(question.condition, point, _BLOCKS)
+    sides = [side for side in open_conditions(subject, point) if side.free <= set(_BLOCKS)]
+    conditions = [*sides, fill(question.condition, point)]
+    try:
+        found = worker.run(_least, used, conditions, seconds, timeout=seconds)
+    except worker.Stopped as stop:
+        raise NoAnswer(stop.reason) from None
+    if found.status != "certified" or found.least is None:
+        raise NoAnswer(found.reason)
+    return int(exact.rational(found.least) or 0)
+
+
+def _least(used: Term, conditions: list[Term], seconds: float) -> Minimum:
+    return least_on_lattice(used, _BLOCKS, conditions, Budget(seconds / 4), Fraction(51, 50))

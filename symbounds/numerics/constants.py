@@ -1,0 +1,102 @@
+"""The best constant in an inequality, between one that is proved and one that is refuted."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from symbounds import worker
+from symbounds.errors import InputError
+from symbounds.inputs import make_problem, to_seconds
+from symbounds.kernel import exact
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.verdict import Verdict
+from symbounds.numerics.minimum import shown
+from symbounds.numerics.points import one_name, read_point, require_mention, to_value
+from symbounds.numerics.subject import Subject, resolve
+from symbounds.terms.binding import substitute
+from symbounds.terms.tree import Term
+
+
+@dataclass(frozen=True, repr=False)
+class BestConstant:
+    """Public: ``holds_at``, ``fails_at``, ``closed_form``, ``status``, ``reason``, ``proof``,
+    ``refutation`` and ``explain()``."""
+
+    name: Term
+    holding: Term | None = None
+    failing: Term | None = None
+    proof: Verdict | None = None
+    refutation: Verdict | None = None
+    is_named: bool = False
+    status: str = "unknown"
+    reason: str = "The time limit was reached."
+    subject: Subject | None = None
+
+    @property
+    def holds_at(self) -> Any:
+        """An exact sympy number with which the claim is proved; None if none was found."""
+        return None if self.holding is None else self.holding.to_sympy()
+
+    @property
+    def fails_at(self) -> Any:
+        return None if self.failing is None else self.failing.to_sympy()
+
+    @property
+    def closed_form(self) -> Any:
+        """``holds_at``, if it is a simple form that agrees with the estimated sharp constant."""
+        return self.holds_at if self.is_named else None
+
+    def lines(self) -> list[str]:
+        ends = (("proved", self.holding), ("refuted", self.failing))
+        found = [f"{word} at {self.name} = {shown(end, 10)}" for word, end in ends if end]
+        caution = self.subject.caution if self.subject else ""
+        return [*found, f"{self.status}: {self.reason}", *[f"{caution}."] * bool(caution)]
+
+    def explain(self) -> str:
+        verdicts = [verdict for verdict in (self.proof, self.refutation) if verdict is not None]
+        return "\n\n".join(["\n".join(self.lines()), *(v.explain() for v in verdicts)])
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())
+
+
+def best_constant(
+    claim: Any,
+    constant: Any,
+    assume: Any = (),
+    *,
+    at: Any = None,
+    integers: Any = (),
+    random: Any = (),
+    tolerance: Any = "1e-4",
+    timeout: float = 60,
+) -> BestConstant:
+    """Bracket the sharp value of ``constant``, to within a relative ``tolerance``.
+
+    A catalogue id may stand for its bound on the left, as in ``"lauer.thm3 <= C*sqrt(log(n)/n)"``.
+    """
+    leaf, seconds = one_name(constant, "the constant"), to_seconds(timeout)
+    width = to_value(tolerance, "tolerance")
+    gap = None if width.free or not width.is_real else exact.rational(width)
+    if gap is None or not Fraction(1, 10**9) <= gap < 1:
+        raise InputError(f"the tolerance must be a number from 1e-9 to below 1, not {width}")
+    subject, point = resolve(claim, assume), read_point(at, [leaf])
+    formula, *conditions = (substitute(t, point) for t in (subject.formula, *subject.conditions))
+    problem = make_problem(formula, conditions, integers, random)
+    require_mention(problem.claim, leaf, "the claim")
+    subject.warn()
+    so_far = [BestConstant(leaf)]
+    try:
+        task = (problem, leaf, gap, seconds)
+        found = worker.run(_search, *task, timeout=seconds, on_report=so_far.append)
+    except worker.Stopped as stop:
+        found = replace(so_far[-1], reason=stop.reason)
+    return replace(found, subject=subject)
+
+
+def _search(problem: Problem, constant: Term, tolerance: Fraction, seconds: float) -> BestConstant:
+    from symbounds.numerics.bracket import Bracketing
+
+    return Bracketing(problem, constant, tolerance, seconds).run()

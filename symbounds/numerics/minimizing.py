@@ -1,0 +1,104 @@
+"""The best value of a parameter."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from symbounds import worker
+from symbounds.budget import Budget
+from symbounds.errors import InputError
+from symbounds.inputs import listed, to_names, to_seconds
+from symbounds.kernel import exact
+from symbounds.numerics.minimum import Minimum
+from symbounds.numerics.points import (
+    Point,
+    fill,
+    open_conditions,
+    read_point,
+    require_defined,
+    require_mention,
+    require_values,
+)
+from symbounds.numerics.subject import Subject, resolve_bound
+from symbounds.terms.tree import Term, all_of, fact, node, var
+
+
+def minimize(
+    objective: Any,
+    variable: Any,
+    assume: Any = (),
+    at: Any = None,
+    *,
+    integers: Any = (),
+    timeout: float = 30,
+) -> Minimum:
+    """The global minimum over ``variable``, where the objective is defined and ``assume`` holds.
+
+    Names without a value in ``at`` stay symbolic. Several variables must all be ``integers``.
+    """
+    subject = resolve_bound(objective, assume, integers)
+    variables = tuple(map(var, to_names(variable, "the variable")))
+    found = minimum_of(subject, variables, read_point(at, variables), to_seconds(timeout))
+    symbols = [s for t in (objective, *listed(assume)) for s in getattr(t, "free_symbols", ())]
+    subject.warn()
+    return replace(found, symbols=tuple(symbols))
+
+
+def minimum_of(
+    subject: Subject, variables: tuple[Term, ...], point: Point, seconds: float
+) -> Minimum:
+    if not variables:
+        raise InputError("name the variable to minimise over")
+    conditions = tuple(open_conditions(subject, point))
+    require_defined(subject.formula, point)
+    objective = fill(subject.formula, point)
+    for x in variables:
+        require_mention(objective, x, "the objective")
+    whole = [fact("integer", x) in conditions for x in variables]
+    if len(variables) > 1 and not all(whole):
+        raise InputError("several variables can be chosen at once only if all are integers")
+    if all(whole):
+        require_values(objective, {}, variables)
+    if objective.free <= set(variables):
+        for condition in conditions:
+            if not condition.free.isdisjoint(variables):
+                require_values(condition, {}, variables)
+        conditions = tuple(c for c in conditions if c.free <= set(variables))
+    so_far = [Minimum(objective, variables, conditions)]
+    try:
+        task = (objective, variables, conditions, seconds)
+        found = worker.run(_search, *task, timeout=seconds, on_report=so_far.append)
+    except worker.Stopped as stop:
+        found = so_far[-1] if so_far[1:] else replace(so_far[0], reason=stop.reason)
+    return replace(found, subject=subject, point=point)
+
+
+def _search(
+    objective: Term, variables: tuple[Term, ...], conditions: tuple[Term, ...], seconds: float
+) -> Minimum:
+    x, budget = variables[0], Budget(seconds)
+    if fact("integer", x) in conditions:
+        from symbounds.numerics.lattice import least_on_lattice
+
+        return least_on_lattice(objective, variables, conditions, budget)
+    from symbounds.numerics.enclosure import enclose_minimum, prove_enclosure
+    from symbounds.numerics.optimum import derive
+
+    if objective.free != {x}:
+        return derive(objective, x, conditions, budget, worker.report)
+    closed = derive(objective, x, conditions, budget.share(0.6), worker.report)
+    if closed.status in ("proved", "vacuous"):
+        return closed
+    numeric = enclose_minimum(objective, x, closed.assumptions, budget.share(0.6))
+    if closed.place is not None and closed.status != "refuted":
+        if numeric.ranges is None:
+            return closed
+        (low, high), (place,) = numeric.ranges[0], closed.place
+        if exact.truth(all_of([node("le", low, place), node("le", place, high)])):
+            if numeric.status != "certified":
+                return closed
+            reason = "Interval arithmetic encloses the global minimiser, and this form lies inside."
+            return replace(closed, status="certified", reason=reason, ranges=numeric.ranges)
+    worker.report(numeric)
+    return prove_enclosure(numeric, budget.share(0.9, 6))

@@ -1,0 +1,175 @@
+"""What ``minimize`` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from symbounds.checking import check_problem
+from symbounds.errors import InputError
+from symbounds.inputs import listed, to_seconds
+from symbounds.kernel import exact
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.verdict import Verdict
+from symbounds.numerics.boxes import with_meaning
+from symbounds.numerics.points import (
+    NoAnswer,
+    Point,
+    describe,
+    fill,
+    open_conditions,
+    read_point,
+    require_defined,
+    to_value,
+)
+from symbounds.numerics.subject import Subject
+from symbounds.numerics.values import rounded
+from symbounds.terms.binding import substitute
+from symbounds.terms.tree import Term, all_of, conjuncts, node
+
+Range = tuple[Fraction, Fraction]
+
+
+@dataclass(frozen=True, repr=False)
+class Minimum:
+    """Public: ``argmin``, ``value``, ``status``, ``reason``, ``enclosure``, ``value_enclosure``,
+    ``loss()``, ``check_loss()`` and ``explain()``."""
+
+    objective: Term
+    variables: tuple[Term, ...]
+    assumptions: tuple[Term, ...]
+    place: tuple[Term, ...] | None = None
+    least: Term | None = None
+    status: str = "unknown"
+    reason: str = ""
+    verdicts: tuple[Verdict, ...] = ()
+    ranges: tuple[Range, Range] | None = None  # around the place and the least value
+    is_decimal: bool = False  # the place and the value are rounded
+    subject: Subject | None = None
+    point: Point = field(default_factory=dict)
+    symbols: tuple[Any, ...] = ()  # the user's own sympy symbols, to answer in
+    rival: tuple[str, tuple[Term, ...]] | None = None  # a named choice to compare with
+
+    def _sympy(self, term: Term) -> Any:
+        import sympy
+
+        if self.is_decimal and term.spelling:
+            return sympy.Float(term.spelling, "")
+        if self.is_decimal and term.op == "neg":
+            return -self._sympy(term.args[0])
+        return term.to_sympy().xreplace({sympy.Symbol(s.name): s for s in self.symbols})
+
+    @property
+    def argmin(self) -> Any:
+        """A sympy expression, or a tuple of them for several variables; None if none was found."""
+        if self.place is None:
+            return None
+        found = tuple(map(self._sympy, self.place))
+        return found[0] if len(found) == 1 else found
+
+    @property
+    def value(self) -> Any:
+        return None if self.least is None else self._sympy(self.least)
+
+    @property
+    def enclosure(self) -> Range | None:
+        """Two fractions around the minimiser, where it has no closed form."""
+        return self.ranges[0] if self.ranges else None
+
+    @property
+    def value_enclosure(self) -> Range | None:
+        return self.ranges[1] if self.ranges else None
+
+    def spelt(self, choice: Any) -> Point:
+        if isinstance(choice, Mapping):
+            given = read_point(choice)
+        else:
+            values = listed(choice, "the choice")
+            given = {x: to_value(v, x) for x, v in zip(self.variables, values, strict=False)}
+            given = given if len(values) == len(self.variables) else {}
+        if set(given) != set(self.variables):
+            raise InputError(f"the choice must give one value for each of {list(self.variables)}")
+        chosen = {x: fill(given[x], self.point) for x in self.variables}
+        if any(not value.free.isdisjoint(self.variables) for value in chosen.values()):
+            raise InputError("the choice cannot depend on the variable that it chooses")
+        return chosen
+
+    def choice(self, choice: Any) -> Point:
+        """A value for each variable, checked against the conditions."""
+        chosen = self.spelt(choice)
+        open_conditions(Subject(self.objective, self.assumptions), chosen)
+        require_defined(self.objective, chosen)
+        return chosen
+
+    @property
+    def has_ratio(self) -> bool:
+        return self.least is not None and bool(self.least.free or exact.sign(self.least) == 1)
+
+    def ratio(self, choice: Any) -> Term:
+        if self.least is None:
+            raise NoAnswer(f"there is no minimum to compare with. {self.reason}")
+        if not self.has_ratio:
+            raise InputError(f"a loss is a ratio, but the minimum {self.least} is not positive")
+        return substitute(self.objective, self.choice(choice)) / self.least
+
+    def loss(self, choice: Any) -> Any:
+        """The objective at this choice over the minimum, as a sympy expression."""
+        return self._sympy(self.ratio(choice))
+
+    def check_loss(self, choice: Any, factor: Any, *, timeout: float = 20) -> Verdict:
+        """Check that the choice is allowed, and below ``factor`` times the objective anywhere."""
+        chosen, times = self.choice(choice), fill(to_value(factor, "factor"), self.point)
+        moving = [f for f in self.assumptions if not f.free.isdisjoint(chosen)]
+        allowed = with_meaning(substitute(f, chosen) for f in moving)
+        smaller = node("lt", substitute(self.objective, chosen), times * self.objective)
+        claim = all_of([*conjuncts(allowed), smaller])
+        return check_problem(Problem(claim, self.assumptions), to_seconds(timeout))
+
+    def lines(self, digits: int = 12) -> list[str]:
+        found = []
+        if self.place is not None and self.least is not None:
+            pairs = [
+                *zip(map(str, self.variables), self.place, strict=True),
+                ("minimum", self.least),
+            ]
+            found = [f"{name} = {shown(term, digits)}" for name, term in pairs]
+        found.append(f"{self.status}: {self.reason}")
+        if self.rival is not None and self.least is not None:
+            found.append(self.loss_line(*self.rival))
+        if self.subject is not None and self.subject.caution:
+            found.append(f"{self.subject.caution}.")
+        return found
+
+    def loss_line(self, name: str, choice: Any) -> str:
+        where = describe(self.spelt(choice))
+        try:
+            ratio = self.ratio(choice)
+        except InputError as error:
+            return f"{name} {where} cannot be compared: {error}."
+        size = str(ratio) if ratio.free else rounded(ratio, 6, "up")
+        return f"{name} {where} loses a factor {size}."
+
+    def explain(self) -> str:
+        """The answer, and each claim that its proof rests on."""
+        claims = []
+        for verdict in self.verdicts:
+            own = [f for f in verdict.problem.assumptions if f not in self.assumptions]
+            given = f", given {all_of(own)}" if own else ""
+            claims.append(f"  {verdict.status}: {verdict.problem.claim}{given}")
+        where = f" where {all_of(self.assumptions)}" if self.assumptions else ""
+        return "\n".join([f"Minimise {self.objective}{where}.", *self.lines(), *claims])
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())
+
+
+def shown(term: Term, digits: int) -> str:
+    """A closed form, with its decimals if it is a number that has more to show."""
+    size = term.args[0] if term.op == "neg" else term
+    if term.free or size.op == "num":
+        return str(term)
+    decimals, number = rounded(term, digits), exact.rational(term)
+    ends = number is not None and number == decimals.fraction
+    return " = ".join(dict.fromkeys(map(str, (term, decimals.term if ends else decimals))))

@@ -1,0 +1,204 @@
+"""Derive a minimiser in closed form, and have the kernel prove that it is global."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations, islice, product
+from typing import Any, NamedTuple
+
+import sympy
+
+from symbounds.budget import Budget
+from symbounds.decide import decide
+from symbounds.errors import InputError
+from symbounds.intervals import Interval, MaybeUndefined, enclose, holds
+from symbounds.kernel.core import Goal
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.verdict import Status, Verdict
+from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra, lift_signs
+from symbounds.numerics.boxes import defined_parts, edges, samples, with_meaning
+from symbounds.numerics.minimum import Minimum
+from symbounds.prove.real import prove_real
+from symbounds.terms.binding import fresh, substitute
+from symbounds.terms.tree import Term, all_of, conjuncts, node
+
+_MOST_PIECES = 16
+
+
+class _Candidate(NamedTuple):
+    place: Term
+    equation: Any = None  # the sympy factor of the derivative that vanishes there
+
+
+def derive(
+    objective: Term,
+    variable: Term,
+    assumptions: Sequence[Term],
+    budget: Budget,
+    report: Any = None,
+) -> Minimum:
+    """In this process. ``report`` gets the candidate before its proof starts."""
+    stated = [part for formula in assumptions for part in conjuncts(formula)]
+    return _Derivation(objective, variable, stated, budget).run(report)
+
+
+class _Derivation:
+    def __init__(self, objective: Term, x: Term, stated: list[Term], budget: Budget) -> None:
+        self.objective, self.x, self.budget = objective, x, budget
+        self.domain = with_meaning(stated, objective)
+        self.facts = tuple(stated)
+        for part in defined_parts(objective):  # only where the objective has a meaning
+            if not prove_real(Goal(self.facts, part), budget.share(0.05, 0.3), quick=True):
+                self.facts += (part,)
+        self.algebra = Algebra(x, [objective, *self.facts])
+        self.answer = Minimum(objective, (x,), self.facts)
+        leaves = sorted(objective.free | self.domain.free, key=str)
+        self.samples = samples(self.domain, leaves, 24)
+
+    def run(self, report: Any) -> Minimum:
+        best = self.best(list(self.candidates(last_resort=False)))
+        if best is None and self.objective.free != {self.x}:
+            best = self.best(list(self.candidates(last_resort=True)))
+        if best is None:
+            return replace(self.answer, reason="No closed form was found for a minimiser.")
+        least = self.simplified(best)
+        self.answer = replace(
+            self.answer,
+            place=(best.place,),
+            least=lift_signs(substitute(least, {self.x: best.place})),
+            reason="This point was not proved to be the global minimiser in time.",
+        )
+        if report is not None:
+            report(self.answer)
+        return self.prove(best, least)
+
+    def candidates(self, last_resort: bool) -> Iterator[_Candidate]:
+        """Stationary points, kinks and closed ends."""
+        algebra, inner = self.algebra, []
+        for piece in islice(_pieces(self.objective), _MOST_PIECES):
+            with suppress(InputError, *SYMPY_GIVES_UP):
+                slope = algebra.load(piece).diff(algebra.x)
+                for factor in [slope] if last_resort else algebra.factors(slope):
+                    inner += [_Candidate(r, factor) for r in algebra.roots(factor, last_resort)]
+        for gap in [*_kinks(self.objective), *self.borders()]:
+            with suppress(InputError):
+                inner += map(_Candidate, algebra.roots(algebra.load(gap), last_resort))
+        yield from inner
+        ends = [(op, end) for op, end in edges(self.facts, self.x) if op in ("ge", "le", "eq")]
+        yield from (_Candidate(end) for _, end in ends)
+        for candidate in inner:  # the parameters may push it against an end
+            place = candidate.place
+            for op, end in ends:
+                if place.free and op != "eq":
+                    clip = "max" if op == "ge" else "min"
+                    yield _Candidate(node(clip, candidate.place, end))
+                    place = node(clip, place, end)
+            yield _Candidate(place)
+
+    def borders(self) -> list[Term]:
+        closed = [f for f in self.facts if f.op in ("le", "ge", "eq") and self.x in f.free]
+        return [f.args[0] - f.args[1] for f in closed if not edges([f], self.x)]
+
+    def best(self, candidates: list[_Candidate]) -> _Candidate | None:
+        """The first that no sample shows to be outside the domain, or worse than another point."""
+        table = {c: [self.height(c.place, point) for point in self.samples] for c in candidates}
+        columns = [
+            [self.height(self.x, point), *(row[k] for row in table.values())]
+            for k, point in enumerate(self.samples)
+        ]
+        floors = [min((h.high for h in column if h), default=None) for column in columns]
+        for candidate, row in table.items():
+            if all(h and h.low <= floor for h, floor in zip(row, floors, strict=True)):
+                return candidate
+        return None
+
+    def height(self, place: Term, point: dict[Term, Fraction]) -> Interval | None:
+        box = {leaf: Interval.point(value, 192) for leaf, value in point.items()}
+        try:
+            box[self.x] = enclose(place, box, 192)
+            parts = conjuncts(self.domain)
+            strict = [f for f in parts if f.op in ("lt", "gt", "ne") and self.x in f.free]
+            if holds(self.domain, box, 192) is False or not holds(all_of(strict), box, 192):
+                return None
+            return enclose(self.objective, box, 192, where_defined=True)
+        except MaybeUndefined:
+            return None
+
+    def simplified(self, best: _Candidate) -> Term:
+        """The least value. Where the place is a Lambert W, it is written with the variable."""
+        algebra = self.algebra
+        with suppress(InputError, *SYMPY_GIVES_UP):
+            height = algebra.load(self.objective)
+            if _is_implicit(best):
+                return algebra.store(algebra.on_curve(height, best.equation))
+            value = height.xreplace({algebra.x: algebra.load(best.place)})
+            forms = [value, sympy.factor(value), sympy.simplify(value)]
+            least = algebra.tidy(min(forms, key=sympy.count_ops))
+            if self.decide(node("eq", self.at(best.place), least), 0.2).status == Status.PROVED:
+                return least
+        return self.objective
+
+    def at(self, place: Term) -> Term:
+        return substitute(self.objective, {self.x: place})
+
+    def decide(self, claim: Term, share: float, *more: Term) -> Verdict:
+        return decide(Problem(claim, (*self.facts, *more)), self.budget.share(share))
+
+    def prove(self, best: _Candidate, least: Term) -> Minimum:
+        x, place = self.x, best.place
+        inside = all_of(f for f in self.facts if x in f.free)
+        verdicts = [self.decide(substitute(inside, {x: place}), 0.4)] if inside.args else []
+        if _is_implicit(best):
+            # All that matters of a Lambert W is the equation that it solves.
+            star = fresh(f"{x.value}star", [self.objective, self.domain])
+            equation = node("eq", self.algebra.store(best.equation), 0)
+            there = [substitute(f, {x: star}) for f in (*conjuncts(inside), equation)]
+            low = substitute(least, {x: star})
+            verdicts.append(self.decide(substitute(equation, {x: place}), 0.4))
+            verdicts.append(self.decide(node("eq", self.at(star), low), 0.4, *there))
+            verdicts.append(self.decide(node("ge", self.objective, low), 0.95, *there))
+        else:
+            low = substitute(least, {x: place})
+            verdicts.append(self.decide(node("ge", self.objective, low), 0.95))
+            verdicts.append(self.decide(node("eq", self.at(place), low), 0.9))
+        answer = replace(self.answer, verdicts=tuple(verdicts))
+        failed = [verdict for verdict in verdicts if verdict.status != Status.PROVED]
+        if not failed:
+            return replace(answer, status="proved", reason="The minimum is global.")
+        verdict = next((v for v in failed if v.status != Status.UNKNOWN), failed[0])
+        if verdict.status == Status.VACUOUS:
+            return replace(answer, place=None, least=None, status="vacuous", reason=verdict.reason)
+        cause = f"{verdict.problem.claim} is {verdict.status}. {verdict.reason}"
+        status = (
+            "refuted" if verdict.status == Status.REFUTED and not _is_implicit(best) else "unknown"
+        )
+        return replace(answer, status=status, reason=f"This point is only a candidate: {cause}")
+
+
+def _is_implicit(candidate: _Candidate) -> bool:
+    has_w = any(part.op == "lambertw" for part in candidate.place.walk())
+    return has_w and candidate.equation is not None
+
+
+def _pieces(term: Term) -> Iterator[Term]:
+    """The smooth formulas of which the term is one at each point."""
+    if term.op in ("min", "max"):
+        for operand in term.args:
+            yield from _pieces(operand)
+    elif term.op == "abs":
+        for piece in _pieces(term.args[0]):
+            yield from (piece, -piece)
+    else:
+        choices = [list(islice(_pieces(a), _MOST_PIECES)) for a in term.args]
+        yield from map(term.with_args, product(*choices))
+
+
+def _kinks(term: Term) -> Iterator[Term]:
+    for part in term.walk():
+        if part.op == "abs":
+            yield part.args[0]
+        elif part.op in ("min", "max"):
+            yield from (a - b for a, b in islice(combinations(part.args, 2), _MOST_PIECES))

@@ -1,0 +1,140 @@
+"""The condition that a sample size or a threshold must meet, and its closed form."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from symbounds.errors import InputError
+from symbounds.intervals import MaybeUndefined
+from symbounds.kernel import exact
+from symbounds.numerics.points import (
+    Point,
+    fill,
+    open_conditions,
+    read_point,
+    require_defined,
+    require_mention,
+    require_values,
+    to_value,
+)
+from symbounds.numerics.subject import Subject, resolve
+from symbounds.terms.binding import substitute
+from symbounds.terms.tree import RELATIONS, Term, add_all, all_of, fact, mul_all, node, var
+
+_TARGETS = {"risk": "eps", "probability": "delta", "sample size": "n"}
+
+
+class Question(NamedTuple):
+    subject: Subject
+    condition: Term  # as written
+    x: Term
+    point: Point
+
+    def filled(self, numeric: bool = True) -> tuple[Term, list[Term]]:
+        """The condition, and the side conditions that the point leaves open."""
+        if numeric:
+            require_values(self.condition, self.point, [self.x])
+        sides = open_conditions(self.subject, self.point)
+        require_defined(self.condition, self.point)
+        condition = fill(self.condition, self.point)
+        require_mention(condition, self.x, "the condition")
+        if condition.free == {self.x}:
+            sides = [side for side in sides if self.x in side.free]
+            require_values(all_of(sides), {}, [self.x])
+        return condition, [side for side in sides if side is not fact("integer", self.x)]
+
+
+def ask(thing: Any, x: Term, at: Any, target: Any, assume: Any) -> Question:
+    """A relation as it is; a bound as ``bound <= target``."""
+    return question_of(resolve(thing, assume), x, read_point(at, [x]), target)
+
+
+def question_of(subject: Subject, x: Term, point: Point, target: Any) -> Question:
+    formula = subject.formula
+    if formula.is_formula:
+        if target is not None:
+            raise InputError(f"{formula} is already a condition, so it takes no target")
+        return Question(subject, formula, x, point)
+    if target is None:
+        usual = var(_TARGETS.get(subject.kind, "(none)"))
+        if usual in formula.free or (usual not in point and usual is not x):
+            raise InputError(
+                f"{subject.id or formula} is not a condition: give a target for it to stay under"
+            )
+        target = usual
+    return Question(subject, node("le", formula, to_value(target, "target")), x, point)
+
+
+def closed_forms(question: Question, last_resort: bool) -> list[Term]:
+    """Guesses at where the condition turns, in the names of the parameters. Run it in a worker."""
+    from symbounds.numerics.algebra import Algebra, lift_signs
+
+    formulas = {leaf: value for leaf, value in question.point.items() if value.free}
+    condition, x = substitute(question.condition, formulas), question.x
+    if not condition.is_real:
+        condition = fill(question.condition, question.point)
+    positive = [
+        x,
+        *(k for k, v in question.point.items() if not v.free and exact.sign(fill(v, {})) == 1),
+    ]
+    algebra = Algebra(
+        x, [condition, *question.subject.conditions, *(node("gt", p, 0) for p in positive)]
+    )
+    found = []
+    for part in condition.walk():
+        if part.op in RELATIONS and x in part.free:
+            for gap in (_gap_of_logs(*part.args), part.args[0] - part.args[1]):
+                with suppress(InputError):
+                    found += algebra.roots(algebra.load(gap), last_resort) if gap else []
+    return sorted(dict.fromkeys(map(lift_signs, found)), key=lambda form: form.size)
+
+
+def _gap_of_logs(left: Term, right: Term) -> Term | None:
+    """log(right/left) for a tail bound, with its brackets kept: sympy would multiply them out."""
+    plain: dict[int, list[Term]] = {1: [], -1: []}
+    exponents, stack = [], [(right, 1), (left, -1)]
+    while stack:
+        term, sign = stack.pop()
+        if term.op in ("mul", "div"):
+            stack += [
+                (a, -sign if term.op == "div" and k else sign) for k, a in enumerate(term.args)
+            ]
+        elif term.op == "exp":
+            exponents.append(sign * term.args[0])
+        elif term.op == "pow" and term.args[1].free:
+            exponents.append(sign * term.args[1] * node("log", term.args[0]))
+        else:
+            plain[sign].append(term)
+    return (
+        add_all(exponents) - node("log", mul_all(plain[-1]) / mul_all(plain[1]))
+        if exponents
+        else None
+    )
+
+
+def lies_within(form: Term, point: Point, low: Fraction, high: Fraction) -> bool:
+    with suppress(InputError, MaybeUndefined):
+        value = fill(form, point)
+        inside = all_of([node("le", low, value), node("le", value, high)])
+        return not value.free and bool(exact.truth(inside))
+    return False
+
+
+def _form_within(question: Question, low: Fraction, high: Fraction) -> Term | None:
+    for last_resort in (False, True):
+        for form in closed_forms(question, last_resort):
+            if lies_within(form, question.point, low, high):
+                return form
+    return None
+
+
+def form_within(question: Question, low: Fraction, high: Fraction) -> Term | None:
+    """The closed form whose value at the point lies in this range, which picks the branch."""
+    from symbounds import worker
+
+    try:
+        return worker.run(_form_within, question, low, high, timeout=8)
+    except worker.Stopped:
+        return None

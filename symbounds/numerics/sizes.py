@@ -1,0 +1,160 @@
+"""How many samples are enough."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from symbounds import worker
+from symbounds.budget import Budget
+from symbounds.inputs import to_seconds
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.verdict import Status
+from symbounds.numerics.boxes import with_meaning
+from symbounds.numerics.digits import round_fraction
+from symbounds.numerics.growth import settled_tail
+from symbounds.numerics.minimum import shown
+from symbounds.numerics.points import NoAnswer, describe, fill, one_name
+from symbounds.numerics.question import Question, ask, form_within
+from symbounds.numerics.scan import GaveUp, guess_last_failure, last_whole_failure, truth_at
+from symbounds.numerics.values import rounded
+from symbounds.terms.binding import substitute
+from symbounds.terms.tree import RELATIONS, Term, fact, negate, node, num
+
+
+class SampleSize(int):
+    """An int. Public besides: ``closed_form``, ``status``, ``repair`` and ``explain()``."""
+
+    question: Question
+    tail: str  # how all larger sizes were covered
+
+    @property
+    def status(self) -> str | None:
+        """That of the result which the bound comes from; None for a bare condition."""
+        return self.question.subject.status
+
+    @property
+    def repair(self) -> str | None:
+        return self.question.subject.repair or None
+
+    @cached_property
+    def form(self) -> Term | None:
+        return form_within(self.question, Fraction(self - 1), Fraction(self))
+
+    @property
+    def closed_form(self) -> Any:
+        """Where the condition turns, between N - 1 and N, as a sympy expression; or None."""
+        return None if self.form is None else self.form.to_sympy()
+
+    def lines(self) -> list[str]:
+        subject, condition, x, point = self.question
+        where = describe(point, condition.free)
+        found = [f"The condition is {condition}" + (f", at {where}." if where else ".")]
+        if self > 1:
+            found.append(f"It fails at {x} = {num(self - 1)}{self._sides(self - 1)}.")
+        found.append(f"It holds at {x} = {num(int(self))}{self._sides(self)}.")
+        found.append(f"It holds for every larger {x}, {self.tail}.")
+        if self.form is not None:
+            digits = min(60, max(12, self.bit_length() * 3 // 10 + 4))
+            value = shown(fill(self.form, point), digits).rpartition(" = ")[2]
+            forms = " = ".join(dict.fromkeys([str(self.form), value]))
+            found.append(f"It turns at {x} = {forms}.")
+        return found + [f"{subject.caution}."] * bool(subject.caution)
+
+    def _sides(self, size: int) -> str:
+        condition, sides = self.question.filled()
+        x = self.question.x
+        for side in sides:
+            if not truth_at(with_meaning([side]), x, size):
+                return f", where {side} does not hold"
+        if not truth_at(with_meaning([], condition), x, size):
+            return ", where it is undefined"
+        if condition.op not in RELATIONS:
+            return ""
+        digits = min(60, max(6, self.bit_length() * 3 // 10 + 4))
+        left, right = (rounded(substitute(a, {x: num(int(size))}), digits) for a in condition.args)
+        return f": {left} against {right}"
+
+    def explain(self) -> str:
+        return "\n".join(self.lines())
+
+    def __str__(self) -> str:
+        return str(num(int(self)))  # int's own str stops at 4,300 digits
+
+
+def sample_size(
+    condition: Any,
+    variable: Any = "n",
+    at: Any = None,
+    *,
+    target: Any = None,
+    assume: Any = (),
+    timeout: float = 20,
+) -> SampleSize:
+    """The least N >= 1 such that the condition holds for every whole number from N on.
+
+    With a bound or a catalogue id, the condition is ``bound <= target``.
+    Raises ``NoAnswer`` if there is no such N, or if none could be certified.
+    """
+    question = ask(condition, one_name(variable, "the variable"), at, target, assume)
+    question.subject.warn()
+    return size_of(question, to_seconds(timeout))
+
+
+def size_of(question: Question, seconds: float) -> SampleSize:
+    condition, sides = question.filled()
+    formula = with_meaning([*sides, condition])
+    try:
+        count, tail = worker.run(_search, formula, question.x, seconds, timeout=seconds)
+    except worker.Stopped as stop:
+        raise NoAnswer(f"cannot tell the sample size. {stop}") from None
+    size = SampleSize(count)
+    size.question, size.tail = question, tail
+    return size
+
+
+def _search(formula: Term, x: Term, seconds: float) -> tuple[int, str]:
+    budget = Budget(seconds)
+    tail = settled_tail(formula, x)
+    if tail is not None and not tail[1]:
+        raise _none(x, tail[0])
+    if tail is not None:
+        try:
+            size = last_whole_failure(formula, x, tail[0], budget.share(0.5)) + 1
+            return size, "by interval arithmetic that covers the whole tail"
+        except GaveUp:
+            pass
+    return _by_proof(formula, x, budget), "as the kernel proved"
+
+
+def _by_proof(formula: Term, x: Term, budget: Budget) -> int:
+    """Guess from samples and ask for a proof."""
+    from symbounds.decide import decide
+
+    def beyond(claim: Term, start: int) -> Any:
+        problem = Problem(claim, (node("ge", x, start), fact("integer", x)))
+        return decide(problem, budget.share(0.9))
+
+    try:
+        turn = guess_last_failure(formula, x, None)
+    except GaveUp:
+        if beyond(negate(formula), 2**64).status == Status.PROVED:
+            raise _none(x, 2**64) from None
+        message = f"cannot tell the sample size: the condition still fails at {x} = 2**1100"
+        raise NoAnswer(message) from None
+    size = 1 if turn is None else int(turn[1])
+    verdict = beyond(formula, size)
+    if verdict.status == Status.PROVED and (size == 1 or truth_at(formula, x, size - 1) is False):
+        return size
+    if verdict.witness:
+        seen = f"it fails again at {x} = {verdict.witness[x.value]}"
+    else:
+        seen = f"it was not proved for every larger {x}"
+    raise NoAnswer(f"cannot tell the sample size: the condition holds at {x} = {size}, but {seen}")
+
+
+def _none(x: Term, start: int) -> NoAnswer:
+    since = start if start < 10**6 else round_fraction(Fraction(start), 2, "up")
+    message = f"there is no such sample size: the condition fails for every {x} >= {since}"
+    return NoAnswer(message, "refuted")

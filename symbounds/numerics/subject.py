@@ -1,0 +1,139 @@
+"""What a number is about: the user's own formula, or the bound of a result."""
+
+from __future__ import annotations
+
+import re
+import sys
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from importlib import import_module
+from typing import Any
+
+from symbounds.errors import InputError
+from symbounds.inputs import listed, read, to_formula, to_names
+from symbounds.kernel.verdict import Status
+from symbounds.terms.binding import substitute
+from symbounds.terms.reader import parse
+from symbounds.terms.tree import Term, conjuncts, fact, var
+
+KINDS = ("risk", "probability", "sample size", "value")
+
+
+class BoundWarning(UserWarning):
+    """A number comes from a result that does not hold, or says nothing."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    formula: Term
+    conditions: tuple[Term, ...] = ()
+    kind: str = "value"
+    id: str = ""
+    status: Status | None = None  # of the result; None for a bare formula
+    repair: str = ""
+
+    @property
+    def caution(self) -> str:
+        """What must be said beside every number that comes from a result which does not hold."""
+        if self.status is None or self.status.holds:
+            return ""
+        state = "not proved" if self.status is Status.UNKNOWN else f"{self.status} as stated"
+        return f"{self.id} is {state}" + (f"; use {self.repair}" if self.repair else "")
+
+    @property
+    def is_chance(self) -> bool:
+        """Whether a value above 1 says nothing."""
+        return self.kind in ("risk", "probability")
+
+    def warn(self) -> None:
+        if self.caution:
+            warn(self.caution + ".")
+
+
+def warn(message: str) -> None:
+    """Warn at the user's own line, however deep the call is."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("symbounds."):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, BoundWarning, stacklevel=level)
+
+
+def resolve(thing: Any, assume: Any = (), integers: Any = (), kind: str | None = None) -> Subject:
+    """From a catalogue id, a result or a formula, with the user's own conditions added."""
+    subject = _from_text(thing) if isinstance(thing, str) else _from_object(thing)
+    if added := _assumptions(assume, integers):
+        subject = replace(subject, conditions=_flat([*subject.conditions, *added]))
+    if kind is not None and kind not in KINDS:
+        raise InputError(f"kind must be one of {', '.join(map(repr, KINDS))}, not {kind!r}")
+    return replace(subject, kind=kind) if kind else subject
+
+
+def resolve_bound(
+    thing: Any, assume: Any = (), integers: Any = (), kind: str | None = None
+) -> Subject:
+    subject = resolve(thing, assume, integers, kind)
+    if subject.formula.is_formula:
+        raise InputError(f"{subject.formula} is a relation; give a formula that has a value")
+    return subject
+
+
+def labelled(things: Any, what: str) -> list[tuple[Any, Any]]:
+    """(label or None, thing) from one thing, a list or a dict."""
+    is_named = isinstance(things, Mapping)
+    found = list(things.items()) if is_named else [(None, thing) for thing in listed(things, what)]
+    if not found:
+        raise InputError(f"{what} is empty")
+    return found
+
+
+def _assumptions(assume: Any, integers: Any) -> list[Term]:
+    found: list[Term] = []
+    for position, value in enumerate(listed(assume), start=1):
+        formula, of_symbols = to_formula(value, f"assumption {position}")
+        found += [formula, *of_symbols]
+    return found + [fact("integer", var(name)) for name in to_names(integers, "integers")]
+
+
+def _flat(formulas: Iterable[Term]) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(part for formula in formulas for part in conjuncts(formula)))
+
+
+def _catalog() -> Any:
+    """The catalogue is a later layer, and slow to load: this is the only place that meets it."""
+    return import_module("symbounds.catalog")
+
+
+@lru_cache(maxsize=512)
+def _from_text(text: str) -> Subject:
+    """An id, a formula, or an id that stands for its bound on the left of a relation."""
+    found = re.fullmatch(r"\s*([A-Za-z][\w.]{3,})\s*([<>≤≥].*)?", text, re.DOTALL)
+    name, rest = found.groups() if found else ("", None)
+    if not ("." in name or (name and not rest and _catalog().is_id(name))):
+        return Subject(parse(text))
+    statement = _catalog().get(name).statement
+    subject = _of_statement(statement, _catalog().documented(statement.id))
+    if not rest:
+        return subject
+    hole = "_" * len(name)  # as long as the id, so that columns in errors stay right
+    relation = substitute(parse(text.replace(name, hole, 1)), {var(hole): subject.formula})
+    return replace(subject, formula=relation)
+
+
+def _from_object(thing: Any) -> Subject:
+    if isinstance(thing, Subject):
+        return thing
+    if hasattr(thing, "statement"):  # a Result, checked or not
+        checked = thing if hasattr(thing, "reason") else thing.check()
+        return _of_statement(checked.statement, checked.status)
+    term, of_symbols = read(thing)
+    return Subject(term, _flat(of_symbols))
+
+
+def _of_statement(statement: Any, status: Status) -> Subject:
+    bound = statement.bound
+    if bound is None:
+        raise InputError(f"{statement.id} has no bound to work out: it is not one formula")
+    conditions = _flat(bound.conditions)
+    return Subject(bound.formula, conditions, bound.kind, statement.id, status, statement.repair)

@@ -1,0 +1,187 @@
+"""Solve a condition for a positive real, such as eps or delta."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from symbounds import worker
+from symbounds.budget import Budget
+from symbounds.errors import InputError
+from symbounds.inputs import to_seconds
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.verdict import Status, Verdict
+from symbounds.numerics.boxes import samples, simplest, with_meaning
+from symbounds.numerics.digits import bits_for, check_digits
+from symbounds.numerics.growth import settled_tail
+from symbounds.numerics.points import NoAnswer, one_name
+from symbounds.numerics.question import Question, ask, closed_forms, form_within, lies_within
+from symbounds.numerics.scan import GaveUp, guess_last_failure, last_real_failure, truth_at
+from symbounds.numerics.subject import Subject
+from symbounds.numerics.values import Value, value_at
+from symbounds.terms.binding import substitute
+from symbounds.terms.tree import Term, all_of, implies, negate, node, num
+
+MAX_DIGITS = 1000
+_SIGNS = {"ge": ">=", "le": "<="}
+
+
+@dataclass(frozen=True, repr=False)
+class Threshold:
+    """Public: ``value``, ``enclosure``, ``closed_form``, ``side``, ``status`` and ``reason``."""
+
+    question: Question
+    relation: str  # ge where the condition holds above the threshold, le where below
+    status: str
+    reason: str
+    enclosure: tuple[Fraction, Fraction] | None = None
+    value: Value | None = None
+    form: Term | None = None
+
+    @property
+    def side(self) -> str:
+        return "above" if self.relation == "ge" else "below"
+
+    @property
+    def closed_form(self) -> Any:
+        return None if self.form is None else self.form.to_sympy()
+
+    def lines(self) -> list[str]:
+        ends = dict.fromkeys(str(end) for end in (self.form, self.value) if end is not None)
+        found = [f"{self.question.x} {_SIGNS[self.relation]} {' = '.join(ends)}"]
+        caution = self.question.subject.caution
+        return [*found, f"{self.status}: {self.reason}", *[f"{caution}."] * bool(caution)]
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())
+
+
+def solve_for(
+    condition: Any,
+    variable: Any,
+    at: Any = None,
+    *,
+    target: Any = None,
+    assume: Any = (),
+    digits: int = 30,
+    timeout: float = 20,
+) -> Threshold:
+    """The positive value of ``variable`` from which the condition holds, upward or downward.
+
+    Where ``at`` leaves other names without a value, the answer is a closed form in them.
+    """
+    question = ask(condition, one_name(variable, "the variable"), at, target, assume)
+    question.subject.warn()
+    return threshold_of(question, check_digits(digits), to_seconds(timeout))
+
+
+def threshold_of(question: Question, digits: int, seconds: float) -> Threshold:
+    if digits > MAX_DIGITS:
+        raise InputError(f"a threshold can have at most {MAX_DIGITS:,} digits")
+    condition, sides = question.filled(numeric=False)
+    task = _numeric if condition.free == {question.x} else _symbolic
+    try:
+        found = worker.run(task, question, condition, sides, digits, seconds, timeout=seconds)
+    except worker.Stopped as stop:
+        raise NoAnswer(f"cannot tell where the condition turns. {stop}") from None
+    if found.enclosure is None:
+        return found
+    middle = num(simplest(*found.enclosure))
+    subject = replace(question.subject, formula=middle, conditions=(), kind="value")
+    value = value_at(subject, {}, digits)
+    return replace(found, value=value, form=form_within(question, *found.enclosure))
+
+
+def _turn(
+    condition: Term, sides: list[Term], x: Term, bits: int, budget: Budget
+) -> tuple[str, Fraction, Fraction]:
+    """The side on which the condition holds, and an enclosure of where that begins."""
+    domain = with_meaning(sides, condition)
+    formula, undecided = implies(domain, condition), False
+    for relation, view in (("ge", x), ("le", 1 / x)):
+        seen = substitute(formula, {x: view})
+        tail = settled_tail(seen, x)
+        try:
+            if tail is None:
+                raise GaveUp
+            ends = last_real_failure(seen, x, tail[0], bits, budget) if tail[1] else ()
+        except GaveUp:
+            undecided = True
+            continue
+        if ends is None:
+            if samples(all_of([domain, node("gt", x, 0)]), [x], 1):
+                raise NoAnswer(
+                    f"there is no threshold: the condition holds for every allowed {x}", "refuted"
+                )
+            raise NoAnswer(f"no {x} > 0 was found that meets the side conditions")
+        # Past the edge of the domain the implication holds, but the condition does not.
+        if ends and truth_at(substitute(all_of([domain, condition]), {x: view}), x, ends[1]):
+            return ("ge", *ends) if relation == "ge" else ("le", 1 / ends[1], 1 / ends[0])
+    if undecided:
+        raise GaveUp
+    message = f"there is no threshold: the condition fails towards both ends of the range of {x}"
+    raise NoAnswer(message, "refuted")
+
+
+def _proof(condition: Term, facts: list[Term], budget: Budget) -> Verdict:
+    from symbounds.decide import decide
+
+    return decide(Problem(condition, tuple(facts)), budget)
+
+
+def _numeric(
+    question: Question, condition: Term, sides: list[Term], digits: int, seconds: float
+) -> Threshold:
+    x, bits, budget = question.x, bits_for(digits) - 24, Budget(seconds)
+    with suppress(GaveUp):
+        relation, low, high = _turn(condition, sides, x, bits, budget.share(0.5))
+        found = Threshold(question, relation, "certified", "", (low, high))
+        reason = (
+            f"The condition holds for every allowed {x} {found.side} this, and fails just past it."
+        )
+        return replace(found, reason=reason)
+    domain = with_meaning(sides, condition)
+    for relation, view in (("ge", x), ("le", 1 / x)):
+        with suppress(GaveUp):
+            ends = guess_last_failure(substitute(implies(domain, condition), {x: view}), x, bits)
+            if ends is None:
+                break
+            failing, holding = ends if relation == "ge" else (1 / ends[0], 1 / ends[1])
+            facts = [domain, node("gt", x, 0), node(relation, x, holding)]
+            turns = truth_at(all_of([domain, negate(condition)]), x, failing)
+            if turns and _proof(condition, facts, budget.share(0.9)).status == Status.PROVED:
+                reason = "The condition holds from here on, and fails just past it."
+                low, high = sorted((failing, holding))
+                return Threshold(question, relation, "proved", reason, (low, high))
+    raise NoAnswer(f"cannot tell where the condition turns as {x} moves")
+
+
+def _symbolic(
+    question: Question, condition: Term, sides: list[Term], digits: int, seconds: float
+) -> Threshold:
+    """Pick the form that agrees with the numbers at sample parameters, then have it proved."""
+    x, budget = question.x, Budget(seconds)
+    domain = with_meaning([*sides, node("gt", x, 0)], condition)
+    turns = []
+    for sample in samples(domain, sorted(domain.free | condition.free, key=str), 8):
+        point = {leaf: num(value) for leaf, value in sample.items() if leaf is not x}
+        with suppress(GaveUp, NoAnswer):
+            there = [substitute(side, point) for side in sides]
+            turns.append(
+                (point, *_turn(substitute(condition, point), there, x, 24, budget.share(0.1)))
+            )
+    bare = Question(Subject(condition, tuple(sides)), condition, x, {})
+    for last_resort in (False, True) if turns else ():
+        for form in closed_forms(bare, last_resort):
+            relation = turns[0][1]
+            if all(r == relation and lies_within(form, p, a, b) for p, r, a, b in turns):
+                facts = [*sides, node("gt", x, 0), node(relation, x, form)]
+                verdict = _proof(condition, facts, budget.share(0.8))
+                reason = "Wherever this form is defined, the condition holds from it on."
+                if verdict.status != Status.PROVED:
+                    reason = f"This form agrees with the numbers at sample values. {verdict.reason}"
+                return Threshold(question, relation, str(verdict.status), reason, form=form)
+    names = ", ".join(sorted(condition.names - {x.value}))
+    raise NoAnswer(f"no closed form was found; give conditions on {names}, or values for them")

@@ -1,0 +1,320 @@
+"""The value of a bound, with every digit certified."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import mpmath
+from flint import arb
+
+from symbounds import worker
+from symbounds.inputs import listed, to_seconds
+from symbounds.intervals import precision
+from symbounds.kernel import exact
+from symbounds.numerics import balls
+from symbounds.numerics.digits import (
+    Rounded,
+    Rounding,
+    bits_for,
+    check_digits,
+    round_end,
+    round_ends,
+    round_fraction,
+)
+from symbounds.numerics.points import (
+    NoAnswer,
+    Outside,
+    Point,
+    describe,
+    fill,
+    one_name,
+    open_conditions,
+    read_point,
+    require_defined,
+    require_mention,
+    require_values,
+    to_value,
+    with_value,
+)
+from symbounds.numerics.subject import Subject, resolve_bound, warn
+from symbounds.terms.binding import substitute
+from symbounds.terms.tree import Term, literal, num
+
+MAX_BITS = 2**19  # about 158,000 digits, for what cancellation takes away
+UNINFORMATIVE = "above 1, so it says nothing about a probability or a loss in [0, 1]"
+_LIGHT_WORK = 400_000  # terms times bits: up to here a value takes milliseconds, so no worker
+_CURVE_BITS = 96
+Binary = tuple[int, int]  # mantissa and exponent
+
+
+class Value(mpmath.mpf):
+    """An mpf that holds and prints all the digits that were asked for, whatever ``mp.dps`` is.
+
+    Public besides: ``digits``, ``status``, ``repair``, ``uninformative`` and ``explain()``.
+    """
+
+    rounded: Rounded
+    digits: int
+    subject: Subject
+    point: Point
+
+    @property
+    def status(self) -> str | None:
+        """That of the result which the bound comes from; None for a bare formula."""
+        return self.subject.status
+
+    @property
+    def repair(self) -> str | None:
+        return self.subject.repair or None
+
+    @property
+    def uninformative(self) -> bool:
+        return self.subject.is_chance and bool(self > 1)
+
+    @property
+    def remarks(self) -> list[str]:
+        found = [f"{self.subject.caution}."] if self.subject.caution else []
+        return found + [f"The bound is {UNINFORMATIVE}."] * self.uninformative
+
+    @property
+    def substituted(self) -> Term:
+        return substitute(self.subject.formula, self.point)
+
+    def explain(self) -> str:
+        """The formula, the substitution and the value."""
+        rows = dict.fromkeys(map(str, (self.subject.formula, self.substituted, self)))
+        lines = ["  " + "\n= ".join(rows)]
+        skipped = [str(c) for c in self.subject.conditions if substitute(c, self.point).free]
+        if skipped:
+            lines.append(f"Not checked, for lack of a value: {'; '.join(skipped)}.")
+        return "\n".join(lines + self.remarks)
+
+    def __str__(self) -> str:
+        return str(self.rounded)
+
+    def __repr__(self) -> str:
+        return "  ".join([str(self), *(f"[{remark}]" for remark in self.remarks)])
+
+    def __format__(self, spec: str) -> str:
+        from decimal import Decimal
+
+        return format(Decimal(str(self)), spec) if spec else str(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        sign, mantissa, exponent, _ = self._mpf_
+        binary = (int(-mantissa if sign else mantissa), exponent)
+        return _value, (binary, self.rounded, self.digits, self.subject, self.point)
+
+
+def _value(binary: Binary, rounded: Rounded, digits: int, subject: Subject, point: Point) -> Value:
+    value = object.__new__(Value)
+    value._mpf_ = mpmath.libmp.from_man_exp(*binary)
+    value.rounded, value.digits, value.subject, value.point = rounded, digits, subject, point
+    return value
+
+
+def evaluate(
+    bound: Any,
+    at: Any = None,
+    digits: int = 30,
+    *,
+    assume: Any = (),
+    kind: str | None = None,
+    timeout: float = 20,
+) -> Value:
+    """The value of a formula, a catalogue id or a result, correctly rounded to ``digits`` digits.
+
+    A point that breaks a condition of the result, or one in ``assume``, is an error.
+    """
+    subject = resolve_bound(bound, assume, (), kind)
+    point = read_point(at)
+    for condition in () if subject.id else subject.conditions:
+        require_values(condition, point)
+    value = value_at(subject, point, check_digits(digits), timeout=to_seconds(timeout))
+    for remark in value.remarks:
+        warn(remark)
+    return value
+
+
+def value_at(
+    subject: Subject, point: Point, digits: int, rounding: Rounding = "nearest", timeout: float = 20
+) -> Value:
+    require_values(subject.formula, point)
+    found = _quickly(subject, point, digits, rounding)
+    if found is None:
+        try:
+            found = worker.run(_carefully, subject, point, digits, rounding, timeout=timeout)
+        except worker.Stopped as stop:
+            raise NoAnswer(f"the value could not be certified. {stop}") from None
+    return _value(*found, digits, subject, point)
+
+
+def rounded(closed: Term, digits: int, rounding: Rounding = "nearest") -> Rounded:
+    """For terms of the library's own making."""
+    return value_at(Subject(closed), {}, digits, rounding).rounded
+
+
+@lru_cache(maxsize=256)
+def _program(
+    subject: Subject, formulas: tuple[tuple[Term, Term], ...], known: frozenset[Term], moving: str
+) -> balls.Program | None:
+    formula, *conditions = (
+        substitute(term, dict(formulas)) for term in (subject.formula, *subject.conditions)
+    )
+    conditions = [condition for condition in conditions if condition.free <= known]
+    if not all(map(balls.can_run, (formula, *conditions))):
+        return None
+    return balls.Program(formula, conditions, moving)
+
+
+def _prepared(
+    subject: Subject, point: Point, moving: Term | None = None
+) -> tuple[balls.Program | None, dict[str, Fraction]]:
+    numbers, formulas, known = {}, [], [moving] if moving else []
+    for leaf, value in point.items():
+        number = value.value if value.op == "num" else literal(value)
+        if number is None:
+            formulas.append((leaf, value))
+        else:
+            numbers[leaf.value] = number
+            known.append(leaf)
+    name = moving.value if moving else ""
+    return _program(subject, tuple(formulas), frozenset(known), name), numbers
+
+
+def _quickly(
+    subject: Subject, point: Point, digits: int, rounding: Rounding
+) -> tuple[Binary, Rounded] | None:
+    program, numbers = _prepared(subject, point)
+    bits = bits_for(digits)
+    if program is None or program.size * bits > _LIGHT_WORK:
+        return None
+    with precision(bits):
+        try:
+            ball = program.finish(program.start(numbers))
+        except (balls.Doubt, balls.Outside):
+            return None
+        if not ball.is_finite() or not (ball == 0 or ball.rel_accuracy_bits() > bits - 40):
+            return None
+        found = round_ends(ball.lower(), ball.upper(), digits, rounding)
+        return None if found is None else _carrying(ball.mid(), found, rounding)
+
+
+def _carrying(near: arb, found: Rounded, rounding: Rounding) -> tuple[Binary, Rounded]:
+    """A binary number with guard digits, which mpmath too prints as ``found``."""
+    if rounding == "nearest" and found.whole:
+        # mpmath truncates before it rounds, so a number just past a tie is moved clear of it.
+        unit = arb(10) ** found.power
+        if abs(near) / unit < abs(found.whole) - arb(0.5 - 2**-14):
+            near = ((abs(found.whole) - arb(0.5 - 2**-14)) * unit * near.sgn()).mid()
+    mantissa, exponent = near.man_exp()
+    return (int(mantissa), int(exponent)), found
+
+
+def _carefully(
+    subject: Subject, point: Point, digits: int, rounding: Rounding
+) -> tuple[Binary, Rounded]:
+    """Settle the conditions, the domain, exact zeros and ties; then raise the precision."""
+    open_conditions(subject, point)
+    require_defined(subject.formula, point)
+    closed, bits = fill(subject.formula, point), bits_for(digits)
+    number = exact.rational(closed)
+    if number is not None:
+        with precision(bits):
+            found = round_fraction(number, digits, rounding)
+            return _carrying(balls.ball(number).mid(), found, rounding)
+    while True:
+        low, high = exact.enclose(closed, bits)
+        with precision(bits + 32):
+            middle = low.union(high)
+            if middle.is_finite() and middle.rel_accuracy_bits() > bits_for(digits) - 40:
+                settled = round_ends(low, high, digits, rounding) or _tie(
+                    closed, low, digits, rounding
+                )
+                if settled is not None:
+                    with precision(bits_for(digits)):
+                        return _carrying((+low).mid(), settled, rounding)
+        if bits >= MAX_BITS:
+            raise NoAnswer(_why_not(subject.formula, point, low, high))
+        bits = min(4 * bits, MAX_BITS)
+
+
+def _tie(closed: Term, near: arb, digits: int, rounding: Rounding) -> Rounded | None:
+    """Round a value that lies on, or extremely near, the point where the rounding changes."""
+    edge = round_end(near, digits + 1, "nearest", 1)
+    if edge is None or abs(edge.power) > 100_000:
+        return None
+    side = exact.sign(closed - num(edge.fraction))
+    if side is None:
+        return None
+    return round_fraction(edge.fraction + side * Fraction(10) ** (edge.power - 1), digits, rounding)
+
+
+def _why_not(formula: Term, point: Point, low: arb, high: arb) -> str:
+    where = f"{formula} at {describe(point, formula.free)}" if formula.free else str(formula)
+    ends = f"{low.str(5, radius=False)[:40]} and {high.str(5, radius=False)[:40]}"
+    if not (low.is_finite() and high.is_finite()) or 0 in (low, high):
+        return f"{where} is too large or too small to work out"
+    return f"the digits of {where} are not settled at {MAX_BITS:,} bits: it lies between {ends}"
+
+
+def curve(
+    bound: Any, variable: Any, values: Iterable[Any], at: Any = None, *, assume: Any = ()
+) -> list[float]:
+    """The bound at each of ``values``, as floats that are right to the last place.
+
+    It is nan where a condition fails or the formula is undefined.
+    """
+    subject, leaf = resolve_bound(bound, assume), one_name(variable, "the variable")
+    found = curve_of(subject, leaf, listed(values, "values"), read_point(at, [leaf]))
+    subject.warn()
+    return found
+
+
+def curve_of(subject: Subject, leaf: Term, values: list[Any], point: Point) -> list[float]:
+    require_values(subject.formula, point, [leaf])
+    require_mention(substitute(subject.formula, point), leaf, subject.id or "the formula")
+    program, numbers = _prepared(subject, point, leaf)
+    found: list[float | None] = [None] * len(values)
+    with precision(_CURVE_BITS):
+        try:
+            registers = program.start(numbers) if program else []
+        except balls.Outside:
+            return [math.nan] * len(values)
+        except balls.Doubt:
+            program = None
+        if program:
+            found = [_on_curve(program, registers, value) for value in values]
+    for k, value in enumerate(values):
+        if found[k] is None:
+            found[k] = _slowly(subject, point, leaf, to_value(value, leaf))
+    return found  # type: ignore[return-value]
+
+
+def _on_curve(program: balls.Program, registers: list[Any], value: Any) -> float | None:
+    if type(value) is int:
+        moving = arb(value)
+    elif isinstance(value, float) and math.isfinite(value):
+        moving = arb(float.__repr__(value))  # a float means its shortest decimal spelling
+    elif (number := literal(to_value(value, "the variable"))) is not None:
+        moving = balls.ball(number)
+    else:
+        return None
+    try:
+        ball = program.finish(registers, moving)
+    except balls.Outside:
+        return math.nan
+    except balls.Doubt:
+        return None
+    return float(ball) if ball.is_finite() and ball.rel_accuracy_bits() > 56 else None
+
+
+def _slowly(subject: Subject, point: Point, leaf: Term, value: Term) -> float:
+    try:
+        return float(value_at(subject, with_value(point, leaf, value), 17))
+    except Outside:
+        return math.nan

@@ -1,0 +1,189 @@
+"""Estimate a sharp constant, by climbing towards the point that asks the most of it.
+
+Only a guide: what it finds is handed to the kernel. It works in Arb because the worst point is
+often a limit such as x -> 0, where floats cancel to nothing.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from symbounds.budget import Budget
+from symbounds.errors import InputError
+from symbounds.intervals import precision
+from symbounds.numerics import balls
+from symbounds.numerics.algebra import Algebra
+from symbounds.numerics.boxes import samples, span, with_meaning
+from symbounds.terms.binding import substitute
+from symbounds.terms.tree import Term, conjuncts, fact
+
+HUGE = 1e30
+_BITS = 512
+_REACH = 60.0  # of a gene, so that points keep between about 1e-26 and 1e26 of their bounds
+_POWERS = [10.0**k for k in range(-12, 13)]
+_GRIDS = (_POWERS, [*(-c for c in reversed(_POWERS)), 0.0, *_POWERS])
+Values = dict[Term, Fraction]
+
+
+class Worst(NamedTuple):
+    constant: float  # the claim fails with it at ``point``, and holds there with one just past it
+    point: Values
+
+
+class Climber:
+    def __init__(self, claim: Term, constant: Term, assumptions: Sequence[Term]) -> None:
+        self.solved: dict[Term, Term] = {}  # variables that an equation fixes
+        facts = [part for formula in assumptions for part in conjuncts(formula)]
+        while (solved := _solve_one(facts, constant)) is not None:
+            equation, step = solved
+            self.solved = {k: substitute(v, step) for k, v in self.solved.items()} | step
+            facts = [substitute(f, step) for f in facts if f is not equation]
+        claim = substitute(claim, self.solved)
+        self.domain = with_meaning(f for f in facts if constant not in f.free)
+        self.leaves = sorted((claim.free | self.domain.free) - {constant}, key=str)
+        self.spans = [span(conjuncts(self.domain), leaf) for leaf in self.leaves]
+        self.whole = [fact("integer", leaf) in facts for leaf in self.leaves]
+        self.program = balls.Program(claim, facts, constant.value)
+        self.chance = random.Random(0)
+        self.direction = 0  # 1 if a larger constant is safer, -1 if a smaller one is
+
+    def outcomes(self, point: Values, constants: Sequence[float]) -> list[bool | None]:
+        found: list[bool | None] = [None] * len(constants)
+        with precision(_BITS), suppress(balls.Doubt, balls.Outside):
+            registers = self.program.start({leaf.value: value for leaf, value in point.items()})
+            for k, constant in enumerate(constants):
+                with suppress(balls.Doubt, balls.Outside):
+                    found[k] = self.program.finish(registers, balls.arb(constant))
+        return found
+
+    def fails(self, point: Values, constant: float) -> bool:
+        return self.outcomes(point, [constant])[0] is False
+
+    def starts(self) -> list[Worst]:
+        """Find the direction, and the samples that ask the most."""
+        points = samples(self.domain, self.leaves, 60)
+        for grid in _GRIDS:
+            columns = zip(*(self.outcomes(point, grid) for point in points), strict=True)
+            states = [
+                (c, False not in seen)
+                for c, seen in zip(grid, columns, strict=False)
+                if seen != (None,) * len(seen)
+            ]
+            for (low, low_holds), (high, high_holds) in pairwise(states):
+                if low_holds != high_holds:
+                    self.direction = 1 if high_holds else -1
+                    failing = [
+                        c
+                        for c in (grid if high_holds else grid[::-1])
+                        if self.direction * (c - (low if high_holds else high)) <= 0
+                    ]
+                    return self._ranked(points, failing[::-1][:3])
+        return []
+
+    def _ranked(self, points: list[Values], failing: list[float]) -> list[Worst]:
+        found = []
+        for point in points:
+            constant = next((c for c in failing if self.fails(point, c)), None)
+            if constant is not None:
+                found.append(self.push(point, constant))
+        return sorted(found, key=lambda worst: -self.direction * worst.constant)
+
+    def push(self, point: Values, failing: float, step: float = 1e-3) -> Worst:
+        """Move the constant for as long as the claim still fails at the point."""
+        step *= self.direction * (abs(failing) or 1e-12)
+        while abs(failing) < HUGE:
+            if failing * (failing + step) <= 0 and abs(failing) > 1 / HUGE**2:
+                step = -0.75 * failing  # across zero, a constant that divides changes its role
+            if not self.fails(point, failing + step):
+                break
+            failing, step = failing + step, step * 8
+        for _ in range(120):
+            step /= 2
+            if abs(step) < 1e-12 * abs(failing) or abs(failing) >= HUGE:
+                break
+            if self.fails(point, failing + step):
+                failing += step
+        return Worst(failing, point)
+
+    def climb(self, worst: Worst, budget: Budget) -> Worst:
+        genes, stride = self.genes(worst.point), 1.0
+        heading, idle, gain = [0.0] * len(genes), 0, 1e-3
+        while (
+            genes
+            and idle < 120 + 40 * len(genes)
+            and budget.left
+            and 1 / HUGE < abs(worst.constant) < HUGE
+        ):
+            move = self.move(heading, stride)
+            trial = [max(-_REACH, min(_REACH, g + m)) for g, m in zip(genes, move, strict=True)]
+            point = self.point(trial)
+            further = worst.constant + self.direction * 1e-11 * abs(worst.constant)
+            idle += 1
+            if self.fails(point, further):
+                better = self.push(point, further, gain)
+                gain = max(abs(better.constant / worst.constant - 1), 1e-11)
+                worst, genes, stride = better, trial, min(2 * stride, 8)
+                heading = [h / 2 + m for h, m in zip(heading, move, strict=True)]
+                idle = 0 if gain > 1e-10 else idle
+            else:
+                stride = stride * 0.85 if stride > 1e-6 else 1.0
+        return worst
+
+    def move(self, heading: list[float], stride: float) -> list[float]:
+        chance, luck = self.chance, self.chance.random()
+        size = stride * math.exp(chance.gauss(0, 1.5))
+        if luck < 0.15:
+            scale = chance.choice((0.3, 1, 3))
+            return [scale * h for h in heading]
+        if luck < 0.5:  # along an axis or a diagonal, which keeps products and ratios
+            size = chance.choice((size, size, 1.0))
+            return [size * chance.choice((-1, 0, 1)) for _ in heading]
+        return [size * chance.gauss(0, 1) for _ in heading]
+
+    def genes(self, point: Values) -> list[float]:
+        found = []
+        for leaf, (low, high) in zip(self.leaves, self.spans, strict=True):
+            if low is None and high is None:
+                found.append(math.asinh(1000 * float(max(-HUGE, min(HUGE, point[leaf])))))
+            else:
+                above = 1 if low is None else point[leaf] - low
+                below = 1 if high is None else high - point[leaf]
+                found.append(_log(above) - _log(below))
+        return found
+
+    def point(self, genes: list[float]) -> Values:
+        found = {}
+        for leaf, gene, (low, high), whole in zip(
+            self.leaves, genes, self.spans, self.whole, strict=True
+        ):
+            odds = Fraction(math.exp(gene))
+            if low is None:
+                value = Fraction(math.sinh(gene) / 1000) if high is None else high - 1 / odds
+            else:
+                value = low + odds if high is None else low + (high - low) * odds / (1 + odds)
+            found[leaf] = Fraction(round(value)) if whole else value
+        return found
+
+
+def _log(value: Fraction | int) -> float:
+    return math.log(value.numerator) - math.log(value.denominator) if value > 0 else -_REACH
+
+
+def _solve_one(facts: list[Term], constant: Term) -> tuple[Term, dict[Term, Term]] | None:
+    """An equation, and a variable that it fixes. Samples would never meet it by luck."""
+    for equation in (f for f in facts if f.op == "eq" and constant not in f.free):
+        for leaf in sorted(
+            equation.free, key=lambda leaf: (fact("integer", leaf) in facts, str(leaf))
+        ):
+            algebra = Algebra(leaf, facts)
+            with suppress(InputError):
+                roots = algebra.roots(algebra.load(equation.args[0] - equation.args[1]))
+                if roots:
+                    return equation, {leaf: min(roots, key=lambda root: root.size)}
+    return None
