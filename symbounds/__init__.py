@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from symbounds.prove.real.hints import lemma as lemma
     from symbounds.prove.real.hints import substitution as substitution
     from symbounds.terms.reader import parse as parse
+    from symbounds.tex.draft import check_draft as check_draft
     from symbounds.tex.read.formula import parse_latex as parse_latex
     from symbounds.tex.write.export import latex as latex
 
@@ -49,6 +50,7 @@ _HOMES = {
     "markov": "models",
     "repeated": "models",
     "variable": "models",
+    "check_draft": "tex.draft",
     "parse": "terms.reader",
     "parse_latex": "tex.read.formula",
     "evaluate": "numerics.values",

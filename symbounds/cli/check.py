@@ -40,6 +40,7 @@ def register(commands: Commands) -> None:
     draft.add_argument(
         "--allow-unknown", action="store_true", help="exit with 0 if steps are only left open"
     )
+    draft.add_argument("--jobs", type=int, metavar="N", help="processes (default: one a core)")
     parser.set_defaults(run=run)
 
 
@@ -53,8 +54,8 @@ def run(arguments: Namespace) -> int:
                 )
         arguments.file = arguments.claim
         return int(import_module("symbounds.cli.draft").run(arguments))
-    if arguments.allow_unknown:
-        raise InputError("--allow-unknown is for a .tex file")
+    if arguments.allow_unknown or arguments.jobs is not None:
+        raise InputError("--allow-unknown and --jobs are for a .tex file")
     return _check_claim(arguments)
 
 

@@ -87,6 +87,7 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     used = [k + 1 for k in range(at + 1, end) if _mentions(nodes[k : k + 1], variables)]
     rest = range(used[0] if used else end, end)
     again = [k for k in rest if binds(nodes[k]) and _variables(nodes[k]) == variables]
+    again = [k for k in again if nodes[k - 1].ends_operand or nodes[k - 1].is_sign("*", "/")]
     stop = min(again[:1] + used[-1:], default=end)
     while stop < end and nodes[stop].is_bracket("(") and nodes[stop - 1].kind == "letter":
         stop += 1
@@ -110,7 +111,7 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     if high.value in reader.findings.opaque:
         reader.findings.finite[high] = tex([head])
         if term.op in ("sup", "inf"):
-            reader.findings.facts.append(node("le", low, high))
+            reader.findings.note(high, node("le", low, high))
     return term, end
 
 
@@ -142,7 +143,7 @@ def _range(reader: "Reader", head: Node) -> tuple[str, Range] | None:
         elif chained and counts:
             low, high = reader.expression(sides[0]), reader.expression(sides[2])
             limits = low + 1 if signs[0] == "lt" else low, high - 1 if signs[1] == "lt" else high
-        elif signs in (["eq"], ["in"]) and (listed := _listed(reader, sides[1])):
+        elif signs in (["eq"], ["in"]) and (listed := listed_range(reader, sides[1])):
             limits = listed
         elif not signs and counts and len(letter) == 1:
             limits = reader.symbol(f"first {letter}"), reader.symbol(f"last {letter}")
@@ -155,7 +156,7 @@ def _range(reader: "Reader", head: Node) -> tuple[str, Range] | None:
     return letter, (var(letter), *limits)
 
 
-def _listed(reader: "Reader", nodes: Nodes) -> tuple[Term, Term] | None:
+def listed_range(reader: "Reader", nodes: Nodes) -> tuple[Term, Term] | None:
     """The limits of [n], of \\{1, \\dots, n\\} and of 1, \\dots, n."""
     if len(nodes) == 1 and nodes[0].is_bracket("[", r"\{") and not nodes[0].has_scripts:
         inside = solid(nodes[0].inside)

@@ -140,7 +140,7 @@ def _bracketed(reader: "Reader", kind: str, head: Node, bracket: Node) -> Term:
         raise cause
     term = reader.opaque((head, bracket), nonnegative=kind != "expect")
     if kind == "prob" and term.op == "var":
-        reader.findings.facts.append(node("le", term, 1))
+        reader.findings.note(term, node("le", term, 1))
     return term
 
 

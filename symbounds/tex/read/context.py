@@ -25,10 +25,12 @@ class Setting:
 class Findings:
     spellings: dict[str, str] = field(default_factory=dict)  # the LaTeX of each name
     opaque: dict[str, frozenset[str]] = field(default_factory=dict)  # with the letters in each
-    facts: list[Term] = field(default_factory=list)  # true of the opaque parts by their kind
+    facts: dict[Term, set[Term]] = field(default_factory=dict)  # true of a part by its kind
     finite: dict[Term, str] = field(default_factory=dict)  # binders whose set we take as finite
     events: set[str] = field(default_factory=set)
-    has_odd_root: bool = False
+
+    def note(self, symbol: Term, formula: Term) -> None:
+        self.facts.setdefault(symbol, set()).add(formula)
 
 
 def is_opaque(name: str) -> bool:
@@ -71,5 +73,5 @@ class Context:
             term = Term("call", (term, *(self.bound[name] for name in indices)))
             return node("abs", term) if nonnegative else term
         if nonnegative:
-            self.findings.facts.append(node("ge", term, 0))
+            self.findings.note(term, node("ge", term, 0))
         return term

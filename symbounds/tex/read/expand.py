@@ -5,19 +5,28 @@ import re
 from pathlib import Path
 
 from symbounds.errors import InputError
+from symbounds.tex.read import vocabulary as words
 from symbounds.tex.read.macros import DEFINERS, PACKAGES, UNFOLLOWED, Macro, unfollowed
 from symbounds.tex.read.source import MAX_BYTES, Source, Token, read_file, spelled, tokens_of
 from symbounds.tex.read.stream import Stream, made
 
-MAX_EXPANSION = 100_000  # tokens that one use of a macro may give
-MAX_ALL_EXPANSIONS = 20_000_000
+MAX_EXPANSION = 200_000  # tokens that one use of a macro may give, beside its arguments
+MAX_ALL_EXPANSIONS = 2_000_000
+_GROWTH = 50  # what each token of the file adds to these two
+ENTER, LEAVE = "\\enter ", "\\leave "  # stand around an environment of the author's
 MAX_FILES = 10_000
 _CONDITIONAL = re.compile(
-    r"\\if(x|num|dim|case|cat|odd|defined|csname|[hv]mode|inner|void|[hv]box|eof|pdf"
-    r"|xetex|luatex|@.*|)$"
+    r"\\if(?!f$|thenelse|toggle|bool|str|blank|def$|undef|defempty|csdef|csundef|numcomp)[\w@]*$"
 )
 _INPUTS = {r"\input", r"\include", r"\subfile", r"\import", r"\subimport", r"\InputIfFileExists"}
 _LOADERS = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
+# Classes and packages redefine these for the look, never for the meaning.
+_FIXED = {
+    *words.SILENT, *words.SIZES, *words.SILENT_WITH_ARGUMENT, *words.THIN_SPACES, "\\\\",
+    *"\\begin \\end \\[ \\] \\( \\) \\tag \\ref \\eqref \\section \\item \\verb \\url".split(),
+    *(f"{end} {name}{star}" for end in ("begin", "end") for star in ("", "*")
+      for name in (*words.DISPLAYS, "document", "proof", "comment")),
+} - {r"\!", r"\/", r"\-", r"\index", r"\color"}  # fmt: skip
 _SHIPPED_WITH_TEX = {"glyphtounicode", "xy", "xypic", "epsf", "amssym", "amssym.def", "pictex"}
 
 
@@ -33,6 +42,8 @@ class Expander(Stream):
         self.branches: list[bool] = []  # of each open conditional: whether we could decide it
         self.packages: set[str] = set()
         self.allowance, self.files_read, self.expanded = MAX_BYTES, 0, 0
+        self.streak = 0  # the tokens that macros gave since one came straight from a file
+        self.streak_start = 0
         self.is_global = False
 
     def open(self, path: Path, *, package: bool = False) -> None:
@@ -54,6 +65,8 @@ class Expander(Stream):
                 self.macros[name] = macro
 
     def define(self, name: str, macro: Macro) -> None:
+        if name in _FIXED:
+            return
         old = self.macros.get(name)
         if not all(self.branches) and old and old.meaning != macro.meaning:
             macro = unfollowed(name)  # it depends on a branch that we could not decide
@@ -65,18 +78,27 @@ class Expander(Stream):
         self.macros[name] = macro
 
     def use(self, macro: Macro, token: Token) -> None:
-        before = self.since_source
         tokens = macro.expand(self, token)
-        self.since_source = max(before, self.since_source) + len(tokens) + 1
+        self.streak += len(tokens) + 1
         self.expanded += len(tokens) + 1
-        if self.since_source > MAX_EXPANSION or self.expanded > MAX_ALL_EXPANSIONS:
+        most = MAX_EXPANSION + _GROWTH * (self.tokens_read - self.streak_start)
+        if self.streak > most or self.is_exhausted:
             cause = "does not stop expanding; is it defined in terms of itself?"
             raise InputError(f"{token.place}: the macro {token.text} {cause}")
         self.push(tokens)
 
+    @property
+    def is_exhausted(self) -> bool:
+        return self.expanded > MAX_ALL_EXPANSIONS + _GROWTH * self.tokens_read
+
     def next(self) -> Token | None:
         """The next token that is neither a macro nor a command that we carry out."""
-        while token := self.raw():
+        while True:
+            if self.source:
+                self.streak, self.streak_start = 0, self.tokens_read
+            token = self.raw()
+            if token is None:
+                return None
             text = token.text
             if text[0] != "\\":
                 if text == "{":
@@ -86,9 +108,28 @@ class Expander(Stream):
                 return token
             if text in self.macros and not token.frozen:
                 self.use(self.macros[text], token)
+            elif text in (r"\begin", r"\end"):
+                return self._environment(token)
             elif not self._carry_out(token):
                 return token
-        return None
+
+    def _environment(self, token: Token) -> Token:
+        """The author's own environments are replaced by what they stand for."""
+        name = self.word(token)
+        if "\\" in name:
+            name = spelled(self.expansion(tokens_of(name)))
+        macro = self.macros.get(f"{token.text[1:]} {name}")
+        if token.text == r"\begin":
+            self.enter_group()
+        else:
+            self.push(made([r"\endgroup"], token))
+        if macro is None:
+            self.push(made(f"{{{name}}}", token))
+            return token
+        if token.text == r"\end":
+            self.push(made([LEAVE + name], token))
+        self.use(macro, token._replace(text=f"{token.text}{{{name}}}"))
+        return token._replace(text=ENTER + name if token.text == r"\begin" else " ")
 
     def expansion(self, tokens: list[Token]) -> list[Token]:
         """These tokens expanded on their own, wherever the stream stands."""
@@ -203,7 +244,8 @@ class Expander(Stream):
                 return False
             if token.text == r"\else" and to_else and not depth:
                 return True
-            opens = token.text in self.switches or bool(_CONDITIONAL.match(token.text))
+            is_test = bool(_CONDITIONAL.match(token.text)) and token.text not in self.macros
+            opens = token.text in self.switches or is_test
             depth += opens - (token.text == r"\fi")
 
     def _file_name(self, owner: Token) -> str:
@@ -256,7 +298,7 @@ class Expander(Stream):
                     if source := self.source:
                         source.prose()
             except InputError:
-                if self.expanded > MAX_ALL_EXPANSIONS:
+                if self.is_exhausted:
                     raise
                 self.inputs = [*self.open_files]
         self.inputs, self.saved, self.branches = outer

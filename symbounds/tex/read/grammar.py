@@ -218,7 +218,6 @@ class Reader(Context):
         degree = self.expression(part.parts[1]) if len(part.parts) > 1 else num(2)
         if literal(degree) == 2:
             return node("sqrt", term)
-        self.findings.has_odd_root = True
         return term ** (1 / degree)
 
     def norm(self, part: Node) -> Term:

@@ -17,7 +17,7 @@ _MARKS = {".": ".", ",": ",", "{,}": ";"}
 
 def grouped(nodes: Nodes, choices: Choices, *, is_list: bool = False) -> Nodes:
     """Nodes with no spaces or bars, each number in one node, and only the braces that group."""
-    nodes = solid(_numbers(nodes, is_list))
+    nodes = _scientific(solid(_numbers(nodes, is_list)), choices)
     if any(node.kind == "group" for node in nodes):
         nodes = _without_idle_braces(nodes, choices)
     return _paired(nodes, choices) if any(node.kind == "bar" for node in nodes) else nodes
@@ -47,6 +47,19 @@ def _numbers(nodes: Nodes, is_list: bool) -> Iterator[Node]:
         thousands = re.match(r"[1-9]\d{0,2}([ ,;]\d{3})+(?!\d)", text)
         text = re.sub("[ ,;]", "", text) if thousands else text.replace(";", ".")
         yield replace(nodes[at - 1], text=text)
+
+
+def _scientific(nodes: Nodes, choices: Choices) -> Nodes:
+    """1e-3 is a thousandth to a programmer, and e - 3 in print."""
+    for k in range(1, len(nodes) - 1):
+        if nodes[k].text == "e" and nodes[k - 1].kind == "digit":
+            end = k + (2 if nodes[k + 1].kind == "digit" else 3)
+            text = tex(nodes[k - 1 : end])
+            doubt = f"{text} is one number, or has Euler's e in it"
+            if re.fullmatch(r"[\d.]+e[-+]?\d{1,3}", text) and not choices.choose(doubt):
+                rest = _scientific(nodes[end:], choices)
+                return (*nodes[: k - 1], replace(nodes[k - 1], text=text), *rest)
+    return nodes
 
 
 def is_sum(nodes: Nodes) -> bool:

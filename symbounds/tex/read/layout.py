@@ -18,6 +18,7 @@ _HEDGE = re.compile(
 _HARMLESS = re.compile(r"(\W|\b(for|all|any|every|each|and|if|when|whenever|where|with|provided"
                        r"|that|given|assuming|such|as long as|a\.s|almost surely)\b)*")  # fmt: skip
 _LABEL = re.compile(r"\((\d+[a-z]?|\d+\.\d+|[ivx]+|[a-z]|\\star|\*+|\\dagger|\\mathrm\{\w+\})\)")
+_JOINS = re.compile(r"\W*([(\[]|and\b|or\b|a\.s|almost|w\.|$)")
 _SENTENCE = re.compile(r"\(?(since|because|by|using)")
 _CONTINUING = ("+", "-", "*", "/", r"\wedge", r"\vee", r"\pm")
 
@@ -30,6 +31,7 @@ class Statement:
     role: str = "claim"
     row: int = 0  # the last that it is on
     link: str = ""  # implies, iff or if, when an arrow leads to it from the statement before
+    is_spoken: bool = False  # the link is a word such as "hence": what precedes it is claimed
     fault: str = ""  # why the layout leaves its meaning open
     aligned: bool = False  # it has something to the left of an alignment mark
 
@@ -56,7 +58,11 @@ def lay_out(nodes: Nodes, environment: str = "") -> Layout:
             cutter, nodes = _Cutter("eqnarray"), parts[0].inside
     for row in split(_ungrouped(nodes), lambda part: part.kind == "row"):
         cutter.row(row)
-    for statement in cutter.layout.statements:
+    statements = cutter.layout.statements
+    leads = parts and parts[0].kind in ("logic", "text") and len(statements) > 1
+    if leads and all(statement.role == "condition" for statement in statements):
+        statements[-1].role = "claim"
+    for statement in statements:
         while statement.nodes and statement.nodes[-1].kind in ("thin", "gap"):
             statement.nodes.pop()
     return cutter.layout
@@ -90,6 +96,7 @@ class _Cutter:
         self.layout = Layout()
         self.claims: dict[int, Statement] = {}  # the latest of each column
         self.current: Statement | None = None
+        self.is_spoken = False
         self.role, self.link, self.column, self.row_number = "claim", "", 0, 0
 
     def row(self, nodes: Nodes) -> None:
@@ -143,7 +150,7 @@ class _Cutter:
                 above.fault = "a row starts with neither a relation nor an operator"
 
     def start(self, first: Node) -> Statement:
-        self.current = Statement(role=self.role, link=self.link)
+        self.current = Statement(role=self.role, link=self.link, is_spoken=self.is_spoken)
         self.layout.statements.append(self.current)
         self.link = ""
         if self.role == "claim":
@@ -171,10 +178,17 @@ class _Cutter:
 
     def add(self, part: Node) -> None:
         if self.current is None and part.kind == "relation" and not self.link:
-            self.current = self.claims.get(self.column)
+            above = self.claims.get(self.column)
+            self.current = above if above and above.row == self.row_number else None
         statement = self.current or self.start(part)
+        if not statement.nodes and part.is_sign(*_CONTINUING) and not part.is_sign("-"):
+            self.interrupt(f"the terms from {tex([part])} on stand apart from their relation")
         statement.nodes.append(part)
         statement.row = self.row_number
+
+    def interrupt(self, fault: str) -> None:
+        if claim := self.claims.get(self.column) or self.claims.get(0):
+            claim.fault = fault
 
     def is_in_number(self, mark: Node, rest: Nodes) -> bool:
         digits = len(re.match("d*", "".join(part.kind[0] for part in rest[:4])).group())  # type: ignore[union-attr]
@@ -186,7 +200,7 @@ class _Cutter:
     def punctuation(self, mark: Node, rest: Nodes) -> None:
         following = solid(rest)
         statement = self.current
-        is_list = statement and following and mark.text == "," and rest[0].kind != "gap"
+        is_list = following and mark.text == "," and rest[0].kind not in ("gap", "thin")
         if statement and is_list and not statement.signs and following[0].kind != "text":
             statement.nodes.append(mark)  # as in x, y > 0
             return
@@ -241,12 +255,23 @@ class _Cutter:
             statement.fault = f"the words '{text}' stand where a term should"
         said = re.sub(r"\$[^$]*\$", " ", text.lower())
         condition, reason = _CONDITION.search(said), _REASON.search(said)
+        cued = condition or reason or _FOLLOWS.search(said) or _JOINS.match(said)
+        if statement and statement.role == "claim" and not cued and not statement.fault:
+            statement.fault = f"the words '{text}' may be a remark or a factor"
         if reason and not (condition and condition.start() <= reason.start()):
             self.role = "reason"
         elif condition:
+            before = self.layout.statements[-3:]
+            roles = [part.role for part in before]
+            if roles == ["claim", "condition", "condition"] and condition[0] in (
+                "if",
+                "for",
+                "when",
+            ):
+                before[-1].role = "claim"  # the second of two cases
             self.role = "condition"
         elif _FOLLOWS.search(said):
-            self.role, self.link = "claim", "implies"
+            self.role, self.link, self.is_spoken = "claim", "implies", True
         elif said.strip(" ,") not in ("and", "or"):
             self.role = "reason"
         limited = self.role == "condition" and not _HARMLESS.fullmatch(said)
@@ -269,4 +294,4 @@ class _Cutter:
             if sign.text == "exists":
                 self.layout.hedges.append(sign.spelling)
         else:
-            self.role, self.link = "claim", sign.text
+            self.role, self.link, self.is_spoken = "claim", sign.text, False

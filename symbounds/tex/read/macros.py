@@ -11,7 +11,7 @@ from symbounds.tex.read.stream import Stream, made
 # A body with one of these computes its result, which only TeX can do.
 _PROGRAMMING = re.compile(
     r"\\(if(?!f$|false$|true$|mmode$)(x|num|dim|case|cat|odd|defined|csname|thenelse|[hv]mode)?"
-    r"|If[A-Z]\w*|@if\w*|expandafter|futurelet|csname|loop|afterassignment|noexpand)$"
+    r"|If[A-Z]\w*|@if\w*|expandafter|futurelet|csname|loop|afterassignment|noexpand|\w*@[\w@]*)$"
 )
 UNFOLLOWED = "\\unfollowed "  # with a space, so that no typed command has this name
 

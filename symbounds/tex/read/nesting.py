@@ -7,6 +7,7 @@ from dataclasses import replace
 from symbounds.errors import InputError
 from symbounds.terms.limits import MAX_LENGTH, MAX_NESTING
 from symbounds.tex.read import vocabulary as words
+from symbounds.tex.read.expand import ENTER, LEAVE
 from symbounds.tex.read.nodes import Node, Nodes, Unread, solid, tex
 from symbounds.tex.read.source import Token, spelled, tokens_of
 from symbounds.tex.read.stream import Stream, made
@@ -39,7 +40,7 @@ def _without_unicode(tokens: Sequence[Token]) -> list[Token]:
             result += made([words.SUPERSCRIPTS.get(text) or words.SUBSCRIPTS[text]], token)
         elif len(text) == 1 and not text.isascii():
             result += tokens_of(words.in_latex(text), token.file, token.line)
-        elif text[0] != "%":
+        elif not (token.is_comment or text.startswith((ENTER, LEAVE))):
             result.append(token)
     return result + made("}", tokens[-1]) if script else result
 

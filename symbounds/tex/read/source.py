@@ -20,6 +20,10 @@ class Token(NamedTuple):
     frozen: bool = False  # keeps its built-in meaning, whatever is defined later
 
     @property
+    def is_comment(self) -> bool:
+        return self.text[0] == "%"
+
+    @property
     def place(self) -> str:
         return f"{self.file}:{self.line}" if self.file else f"line {self.line}"
 

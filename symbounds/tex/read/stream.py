@@ -9,7 +9,7 @@ from symbounds.tex.read.source import Source, Token, spelled
 class Stream:
     def __init__(self) -> None:
         self.inputs: list[Source | list[Token]] = []  # innermost last; a list is held reversed
-        self.since_source = 0  # tokens put back since a file was last read
+        self.tokens_read = 0  # from files, one by one
 
     def push(self, tokens: Sequence[Token]) -> None:
         if not self.inputs or isinstance(self.inputs[-1], Source):
@@ -34,7 +34,7 @@ class Stream:
             top = self.inputs[-1]
             if isinstance(top, Source):
                 if token := top.next():
-                    self.since_source = 0
+                    self.tokens_read += 1
                     return token
             elif top:
                 return top.pop()
@@ -70,6 +70,10 @@ class Stream:
 
     def argument(self, owner: Token) -> list[Token]:
         token = self.solid()
+        if token and token.is_comment:
+            argument = self.argument(owner)
+            self.push([token])
+            return argument
         if token is None or token.text == "}":
             if token:
                 self.push([token])

@@ -1,0 +1,319 @@
+"""Turn a step and its scope into a problem, and note what we had to guess for it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+
+from symbounds.inputs import make_problem
+from symbounds.inputs.indices import each_entry, scoped
+from symbounds.inputs.usage import sequence_depths
+from symbounds.kernel.problem import Problem
+from symbounds.terms.binding import mark_random, substitute
+from symbounds.terms.limits import check_limits
+from symbounds.terms.tree import CHANCE, Term, all_of, fact, implies, node, var
+from symbounds.tex.draft.scope import Scope
+from symbounds.tex.draft.steps import Step
+from symbounds.tex.read.context import Findings, is_opaque
+from symbounds.tex.read.names import entry, flat_name, sequences, settle_entries
+from symbounds.tex.read.nodes import Unread
+
+_GENERIC = frozenset("ijktn")  # an assumption on a_i is one on a_1 and a_j too
+_USUALLY_RANDOM = re.compile("[UVWXYZ]")
+_MAX_SIZE = 20_000
+
+
+@dataclass(frozen=True)
+class Case:
+    """One reading of a step, ready to be decided."""
+
+    shown: Term
+    problem: Problem
+    undeclared: tuple[str, ...]
+    guessed_random: tuple[str, ...]
+    opaque: tuple[str, ...]
+    premises: tuple[Term, ...]
+    hedges: tuple[str, ...]
+    remarks: tuple[str, ...]  # what a proof takes for granted
+    spellings: tuple[tuple[str, str], ...]
+    has_givens: bool
+    proof_counts: bool
+    has_root: bool
+
+
+def _stems(terms: Iterable[Term]) -> set[str]:
+    return {name for term in terms for name in term.names}
+
+
+@lru_cache(maxsize=256)
+def components(assumptions: tuple[Term, ...]) -> list[tuple[frozenset[str], tuple[Term, ...]]]:
+    """The assumptions in groups that share no name."""
+    groups: list[tuple[frozenset[str], tuple[Term, ...]]] = []
+    for assumption in assumptions:
+        linked = [group for group in groups if not group[0].isdisjoint(assumption.names)]
+        groups = [group for group in groups if group[0].isdisjoint(assumption.names)]
+        names = assumption.names.union(*(names for names, _ in linked))
+        groups.append((names, (*(term for _, terms in linked for term in terms), assumption)))
+    return groups
+
+
+def _has_chance(term: Term) -> bool:
+    return not term.is_real and any(part.reads_law for part in term.walk())
+
+
+def _entries(terms: Iterable[Term]) -> list[Term]:
+    return [
+        part for term in terms if not term.is_real for part in term.walk() if part.op == "index"
+    ]
+
+
+def _free_indices(assumption: Term, parameters: set[str]) -> list[Term]:
+    inside = {p for term in _entries([assumption]) for p in entry(term)[1] if p.value in _GENERIC}
+    return sorted(
+        (p for p in inside if p.value not in parameters and p in assumption.free), key=str
+    )
+
+
+def _instances(assumption: Term, claims: Sequence[Term], parameters: set[str]) -> list[Term]:
+    """An assumption on a_i, for each plain subscript that the step gives to a."""
+    indices = _free_indices(assumption, parameters)
+    heads = {entry(term)[0] for term in _entries([assumption])}
+    if not indices or len(indices) > 2 or sequences([assumption, *claims]):
+        return [assumption]
+    used = {p for t in _entries(claims) if entry(t)[0] in heads for p in entry(t)[1]}
+    used = {p for p in used if p.op == "num" or p.value in _GENERIC | {"m", "T", "N", "K"}}
+    outside = settle_entries([assumption])[0][0].free  # as i in a_i <= 1/i, which starts at 1
+    used = {p for p in used if outside.isdisjoint(indices) or (p.op == "num" and p.value >= 1)}
+    choices = list(product(sorted(used, key=str), repeat=len(indices)))[:50]
+    found = [substitute(assumption, dict(zip(indices, c, strict=True))) for c in choices]
+    return found or [assumption]
+
+
+def _expanded(term: Term, definitions: dict[Term, Term], used: dict[Term, Term]) -> Term:
+    for _ in range(len(definitions) + 1):
+        values = {leaf: definitions[leaf] for leaf in term.free if leaf in definitions}
+        if not values:
+            return check_limits(term)
+        bound = {leaf.value for part in term.walk() for leaf in part.bound}
+        if not bound.isdisjoint(_stems(values.values())):
+            raise Unread("a symbol that the draft defines depends on the index of a sum here")
+        used |= values
+        term = substitute(term, values)
+        if term.size > _MAX_SIZE:
+            break
+    raise Unread("the definitions of its symbols are circular or too long to write out")
+
+
+def _reached(scope: Scope, terms: list[Term]) -> tuple[list[Term], dict[Term, Term | None]]:
+    """The assumptions and definitions that have a bearing on the terms."""
+    names = _stems(terms)
+    while True:
+        groups = [g for g in components(scope.assumptions) if not g[0].isdisjoint(names)]
+        assumptions = [term for _, group in groups for term in group]
+        defined = {s: v for s, v in scope.definitions.items() if entry(s)[0].value in names}
+        more = _stems([*assumptions, *filter(None, defined.values())])
+        if more <= names:
+            return assumptions, defined
+        names |= more
+
+
+def side_problems(scope: Scope) -> list[tuple[frozenset[str], Problem]]:
+    """For each group of assumptions, the problem whose refutation shows that it can be met."""
+    found = []
+    for names, group in components(scope.assumptions):
+        settled, origins = settle_entries(group)
+        kinds = _Kinds(scope, origins)
+        if all(term.is_real for term in settled):
+            whole = [
+                fact("integer", var(n)) for n in sorted(_stems(settled)) if kinds.has(n, "integer")
+            ]
+            found.append((names, Problem(node("lt", 1, 0), (*settled, *whole))))
+    return found
+
+
+class _Kinds:
+    """What the comments say of each settled name."""
+
+    def __init__(self, scope: Scope, origins: dict[str, Term]) -> None:
+        self.scope, self.origins = scope, origins
+
+    def _spellings(self, name: str) -> list[Term]:
+        origin = self.origins.get(name, var(name))
+        head, positions = entry(origin)
+        if not positions:
+            return [origin]
+        generic = [head[var(letter)] for letter in sorted(_GENERIC)] if len(positions) == 1 else [
+            symbol for symbol in self.scope.kinds
+            if entry(symbol)[0] is head and len(entry(symbol)[1]) == len(positions)
+            and all(p.value in _GENERIC for p in entry(symbol)[1])
+        ]  # fmt: skip
+        is_sequence = name != flat_name(origin) and name == head.value
+        return [origin, *generic, *([head] if is_sequence else [])]
+
+    def has(self, name: str, *kinds: str) -> bool:
+        declared = (self.scope.kinds.get(symbol, frozenset()) for symbol in self._spellings(name))
+        return any(not found.isdisjoint(kinds) for found in declared)
+
+
+def make_case(step: Step, reading: Term, findings: Findings) -> Case:
+    scope = step.scope
+    own = [reading, *step.givens]
+    assumptions, defined = _reached(scope, own)
+    if step.has_measure:  # what is assumed of E need not hold of E with a subscript
+        assumptions = [term for term in assumptions if not _has_chance(term)]
+    labels = {s.value for kind in ("real", "random") for s in scope.of_kind(kind) if not s.args}
+    labels -= {s.value for s in scope.of_kind("integer")}
+    values = [value for value in defined.values() if value is not None]
+    parameters = _stems(settle_entries(own)[0]) if assumptions and _entries(assumptions) else set()
+    stated = [i for term in assumptions for i in _instances(term, [*own, *values], parameters)]
+    near = _stems([*own, *stated, *values])
+    premises = [p for p in (*step.premises, *scope.premises) if not near.isdisjoint(p.names)]
+    equations = [node("eq", symbol, value or symbol) for symbol, value in defined.items()]
+    groups = [own, stated, premises, equations]
+    flat, origins = settle_entries([term for group in groups for term in group], labels=labels)
+    pieces = iter(flat)
+    (claim, *givens), stated, premises, equations = ([next(pieces) for _ in g] for g in groups)
+    builder = _Builder(step, findings, origins)
+    return builder.case(claim, givens, stated, premises, equations)
+
+
+class _Builder:
+    def __init__(self, step: Step, findings: Findings, origins: dict[str, Term]) -> None:
+        self.step, self.findings, self.origins = step, findings, origins
+        self.kinds = _Kinds(step.scope, origins)
+        self.hedges = list(step.hedges)
+        self.remarks: list[str] = []
+
+    def case(
+        self,
+        claim: Term,
+        givens: list[Term],
+        stated: list[Term],
+        premises: list[Term],
+        equations: list[Term],
+    ) -> Case:
+        if _has_chance(claim):  # a side condition may name a random variable that we take for fixed
+            random = {n for n in _stems(givens) if self.kinds.has(n, "random") or n[0].isupper()}
+            premises += [term for term in givens if not random.isdisjoint(term.names)]
+            givens = [term for term in givens if random.isdisjoint(term.names)]
+        shown, mentioned = implies(all_of(givens), claim), _stems(stated)
+        definitions = {
+            symbol: value
+            for symbol, value in (equation.args for equation in equations)
+            if symbol.op == "var" and symbol is not value
+        }
+        used: dict[Term, Term] = {}
+        claim, *givens = (_expanded(term, definitions, used) for term in (claim, *givens))
+        stated = [_expanded(term, definitions, used) for term in stated]
+        premises = [_expanded(term, definitions, {}) for term in premises]
+        self.remarks += [
+            f"{symbol} = {value}, as the draft defines it" for symbol, value in used.items()
+        ]
+        names = _stems([shown, claim])
+        for equation in equations:
+            head = entry(equation.args[0])[0]
+            if head not in definitions and head.value in names:
+                self.hedges.append(f"the draft defines {head.value} in a way that was not used")
+        opaque = sorted(filter(is_opaque, names))
+        notes = [
+            f for name in opaque for f in sorted(self.findings.facts.get(var(name), ()), key=str)
+        ]
+        subscripts = names - _outside_subscripts([shown, claim])
+        undeclared = [
+            name
+            for name in sorted(names - mentioned - subscripts - set(opaque))
+            if not self.kinds.has(name, "real", "integer", "random")
+        ]
+        assumptions = [*stated, *givens, *notes]
+        random, guessed = self.random_names([claim, *assumptions], mentioned)
+        depths = sequence_depths([claim, *assumptions])
+        for name in sorted(_stems([claim, *assumptions])):
+            if self.kinds.has(name, "integer"):
+                whole = each_entry(var(name), depths.get(name, 0), lambda x: fact("integer", x))
+                assumptions.append(whole)
+        claim, *assumptions = (mark_random(term, random) for term in (claim, *assumptions))
+        problem = make_problem(claim, assumptions)
+        spellings = {name: self.spelling(name) for name in names | _stems(premises)}
+        return Case(
+            shown,
+            problem,
+            tuple(name for name in undeclared if name not in guessed),
+            tuple(name for name in guessed if not is_opaque(name)),
+            tuple(opaque),
+            tuple(mark_random(term, random) for term in premises),
+            tuple(self.hedges),
+            tuple(self.remarks + self.finite_sets(claim)),
+            tuple(sorted(spellings.items())),
+            bool(givens or used),
+            self.survives_infinite_sets(claim),
+            self.step.has_root,
+        )
+
+    def random_names(self, terms: list[Term], assumed: set[str]) -> tuple[set[str], list[str]]:
+        """A constant is a special random variable, so to take a name for random is the safe guess."""
+        if not any(map(_has_chance, terms)):
+            return set(), []
+        names = _stems(terms)
+        declared = {name for name in names if self.kinds.has(name, "random")}
+        letters = {entry(s)[0].value for s in self.step.scope.of_kind("random")}
+        guessed = {n for n in names if not letters.isdisjoint(self.findings.opaque.get(n, ()))}
+        for part, bound in (place for term in terms for place in scoped(term)):
+            if not part.reads_law:
+                continue
+            inside = _outside_subscripts(part.args) - {leaf.value for leaf in bound}
+            inside = {name for name in inside if var(name) not in self.findings.finite}
+            has_chance = not (declared | set(filter(is_opaque, inside))).isdisjoint(inside)
+            for name in inside - declared:
+                is_fixed = self.kinds.has(name, "real", "integer") or (
+                    name in assumed and not is_opaque(name) and not _USUALLY_RANDOM.match(name)
+                )
+                if not (is_fixed and has_chance and declared) or self.is_averaged(name):
+                    guessed.add(name)
+        if self.step.has_measure:
+            self.hedges.append("we took its subscripted E and P to be over all that is random")
+        return declared | guessed, sorted(guessed)
+
+    def is_averaged(self, name: str) -> bool:
+        return name.partition("_")[0] in self.step.averaged
+
+    def finite_sets(self, claim: Term) -> list[str]:
+        found = [self.findings.finite[leaf] for leaf in claim.free if leaf in self.findings.finite]
+        return [f"{binder} over a finite set" for binder in sorted(found)]
+
+    def survives_infinite_sets(self, claim: Term) -> bool:
+        """A supremum over an infinite set need not be attained, which only a jump can notice."""
+        jumps = {"lt", "gt", "ne", "prob", "indicator", "floor", "ceil", "if", "implies"}
+        return not any(
+            inner.op in ("sup", "inf") and inner.args[-1] in self.findings.finite
+            for part in claim.walk()
+            if part.op in jumps and not part.is_real
+            for inner in part.walk()
+        )
+
+    def spelling(self, name: str) -> str:
+        if is_opaque(name):
+            return name.strip('"')
+        head, positions = entry(self.origins.get(name, var(name)))
+        stem = self.findings.spellings.get(head.value, head.value)
+        if not positions:
+            return stem
+        if name == flat_name(self.origins[name]):
+            below = ",".join(self.findings.spellings.get(str(p), str(p)) for p in positions)
+        else:
+            below = ",".join("ijk"[: len(positions)])
+        return f"{stem}_{below}" if len(below) == 1 else f"{stem}_{{{below}}}"
+
+
+def _outside_subscripts(terms: Iterable[Term]) -> set[str]:
+    names: set[str] = set()
+    for term in terms:
+        if term.is_real:
+            names |= term.names
+        elif term.op == "index":
+            names |= entry(term)[0].names
+        elif term.op in CHANCE or not term.bound:
+            names |= _outside_subscripts(term.args) if term.args else term.names
+        else:
+            names |= _outside_subscripts(term.args) - {leaf.value for leaf in term.bound}
+    return names

@@ -1,0 +1,229 @@
+"""Walk through a draft, and list its displays, environments and comments in order."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from symbounds.errors import InputError
+from symbounds.tex.read import vocabulary as words
+from symbounds.tex.read.expand import ENTER, LEAVE, Expander
+from symbounds.tex.read.source import PARAGRAPH, Token, spelled, tokens_of
+
+KINDS = ("assume", "integer", "real", "random", "cite", "skip")
+_ALIASES = {"integers": "integer", "reals": "real", "assumption": "assume"}
+_COMMENT = re.compile(r"%+\s*symbounds\b[\s:]*([A-Za-z]*)\s*(:?)\s*(.*?)\s*", re.I | re.S)
+_VERBATIM = {"verbatim", "Verbatim", "lstlisting", "minted", "comment", "filecontents", "alltt"}
+_DIVISIONS = {r"\section", r"\chapter", r"\part", r"\appendix"}
+_LEAD_IN = 60  # pieces of prose that are kept before a display
+
+
+@dataclass
+class Comment:
+    kind: str
+    text: str
+    token: Token
+    tokens: list[Token] = field(default_factory=list)  # the text, with macros expanded
+
+
+@dataclass
+class Display:
+    start: Token
+    environment: str
+    lead_in: str  # the prose before it, with $ for an inline formula and $= for a relation
+    tokens: list[Token] = field(default_factory=list)
+    comments: list[Comment] = field(default_factory=list)
+    fault: str = ""
+
+
+@dataclass
+class Mark:
+    """``kind`` is begin, end, label, section or theorem (a \\newtheorem, with its title)."""
+
+    kind: str
+    name: str = ""
+    detail: str = ""
+
+
+Event = Comment | Display | Mark
+
+
+def scan(path: Path) -> tuple[list[Event], set[str]]:
+    """The events, and the text of every formula, inline ones included."""
+    scanner = _Scanner(path)
+    scanner.run()
+    return scanner.events, scanner.formulas
+
+
+class _Scanner:
+    def __init__(self, path: Path) -> None:
+        self.stream = Expander(path.parent)
+        self.stream.open(path)
+        self.events: list[Event] = []
+        self.formulas: set[str] = set()
+        self.prose: list[str] = []
+
+    def run(self) -> None:
+        stream = self.stream
+        while True:
+            if source := stream.source:
+                self.say(source.prose())
+            token = stream.next()
+            if token is None or not self.read(token):
+                return
+
+    def say(self, text: str) -> None:
+        self.prose.append(text[-300:])
+        if len(self.prose) > 20 * _LEAD_IN:
+            self.prose = ["".join(self.prose)[-400:]]
+
+    def read(self, token: Token) -> bool:
+        """Deal with a token of prose. False at the end of the document."""
+        text, stream = token.text, self.stream
+        if token.is_comment:
+            self.events += self.comment(token)
+        elif text == "$" and self.is_doubled():
+            self.display(token, "$$")
+        elif text in ("$", r"\("):
+            self.inline("$" if text == "$" else r"\)")
+        elif text == r"\[":
+            self.display(token, r"\]")
+        elif text == r"\begin":
+            self.begin(token, stream.word(token))
+        elif text == r"\end":
+            self.events.append(Mark("end", name := stream.word(token)))
+            return name != "document" or len(stream.open_files) > 1
+        elif text.startswith(ENTER):
+            self.begin(token, text.removeprefix(ENTER))
+        elif text.startswith(LEAVE):
+            self.events.append(Mark("end", text.removeprefix(LEAVE)))
+        elif text[1:] in words.DISPLAYS:
+            self.display(token, r"\end" + text[1:], text[1:])
+        elif text == r"\label":
+            self.events.append(Mark("label", stream.word(token)))
+        elif text == r"\newtheorem":
+            stream.skip("*")
+            name = stream.word(token)
+            stream.optional(token)
+            self.events.append(Mark("theorem", name, stream.word(token)))
+        elif text in (r"\verb", r"\lstinline", r"\url", r"\href"):
+            self.skip_verbatim()
+        elif text in _DIVISIONS:
+            self.events.append(Mark("section"))
+            self.say(". ")
+        else:
+            self.say(text if len(text) == 1 and text not in "{}" else " ")
+        return True
+
+    def is_doubled(self) -> bool:
+        following = self.stream.raw()
+        if following and following.text != "$":
+            self.stream.push([following])
+        return following is not None and following.text == "$"
+
+    def skip_verbatim(self) -> None:
+        if source := self.stream.source:
+            pattern = r"\*?(?:\{[^}\n]*\}|([^\s{]).*?\1)"
+            source.match(re.compile(pattern))
+
+    def begin(self, token: Token, name: str) -> None:
+        stream, stem = self.stream, name.rstrip("*")
+        if stem in words.DISPLAYS:
+            if stem in ("empheq", "dmath"):
+                stream.optional(token)
+            for _ in range(words.DISPLAYS[stem]):
+                stream.argument(token)
+            self.display(token, name, name)
+        elif stem in _VERBATIM and (source := stream.source):
+            source.skip_past(rf"\end{{{name}}}")
+            stream.leave_group()
+        else:
+            title = (stream.optional(token) if name == "proof" else None) or []
+            if name == "document":  # a comment may stand above the macros that it uses
+                for event in self.events:
+                    if isinstance(event, Comment):
+                        self.expand(event)
+            self.events.append(Mark("begin", name, spelled(title)))
+            self.say("" if name == "subequations" else ". ")
+
+    def comment(self, token: Token) -> list[Comment]:
+        found = _COMMENT.fullmatch(token.text)
+        assert found
+        word, colon, text = found.groups()
+        kind = _ALIASES.get(word.lower(), word.lower())
+        if kind not in KINDS:
+            if not (colon or text.startswith("$") or (word and not text)):
+                return []  # a sentence that starts with our name
+            listed = ", ".join(KINDS)
+            raise InputError(f"{token.place}: '% symbounds {word}' is not one of {listed}")
+        if not text and kind != "skip":
+            raise InputError(f"{token.place}: '% symbounds {kind}:' has nothing after it")
+        comment = Comment(kind, text, token)
+        self.expand(comment)
+        return [comment]
+
+    def expand(self, comment: Comment) -> None:
+        if comment.kind not in ("cite", "skip"):
+            tokens = tokens_of(comment.text, comment.token.file, comment.token.line)
+            comment.tokens = self.stream.expansion(tokens)
+
+    def inline(self, closing: str) -> None:
+        tokens, depth = [], 0
+        while (token := self.stream.next()) and token.text != PARAGRAPH:
+            if token.text == closing and depth <= 0:
+                break
+            depth += (token.text == "{") - (token.text == "}")
+            if token.is_comment:
+                self.events += self.comment(token)
+            elif token.text in (r"\[", r"\section") or self.starts_display(token):
+                self.stream.push([token._replace(frozen=True)] if token.text == r"\[" else [])
+                break
+            else:
+                tokens.append(token)
+        self.note(tokens)
+        self.say(" $= " if any(token.text in words.RELATIONS for token in tokens) else " $ ")
+
+    def starts_display(self, token: Token) -> bool:
+        """Put a display back for the caller's caller: a lost $ or \\] must not swallow it."""
+        if token.text != r"\begin":
+            return False
+        name = self.stream.word(token)
+        braced = tokens_of(f"{{{name}}}", token.file, token.line)
+        if name.rstrip("*") not in words.DISPLAYS:
+            self.stream.push(braced)
+            return False
+        self.stream.leave_group()
+        self.stream.push([token, *braced])
+        return True
+
+    def note(self, tokens: list[Token]) -> None:
+        self.formulas.add(
+            "".join(t.text + " " * (len(t.text) > 1) for t in tokens if t.text != " ")
+        )
+
+    def display(self, start: Token, closing: str, environment: str = "") -> None:
+        display = Display(start, environment, "".join(self.prose)[-400:])
+        self.events.append(display)
+        self.prose = []
+        stream, depth, inner = self.stream, 0, 0
+        while token := stream.next():
+            text = token.text
+            if token.is_comment:
+                display.comments += self.comment(token)
+                continue
+            if text == closing or (text == "$" == closing[0] and depth <= 0 and self.is_doubled()):
+                return self.note(display.tokens)
+            if text == r"\end" and not inner:
+                name = stream.word(token)
+                if name == closing:
+                    return self.note(display.tokens)
+                self.events.append(Mark("end", name))
+                break
+            if text == r"\[" or self.starts_display(token):
+                stream.push([token] if text == r"\[" else [])
+                break
+            if text == PARAGRAPH and closing == "$$" and depth <= 0:
+                break
+            depth += (text == "{") - (text == "}")
+            inner += (text == r"\begin") - (text == r"\end")
+            display.tokens.append(token)
+        display.fault = f"the display that opens at line {start.line} is not closed"

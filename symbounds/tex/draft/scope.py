@@ -1,0 +1,236 @@
+"""What holds at a place in a draft: the declarations of its comments, and its definitions."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from symbounds.errors import InputError
+from symbounds.inputs import to_formula
+from symbounds.terms.tree import Term, conjuncts
+from symbounds.tex.draft.scan import Comment, Mark
+from symbounds.tex.read.context import Findings, Setting, is_opaque
+from symbounds.tex.read.formula import readings
+from symbounds.tex.read.grammar import Reader
+from symbounds.tex.read.logic import chain
+from symbounds.tex.read.layout import lay_out
+from symbounds.tex.read.names import entry, families
+from symbounds.tex.read.nesting import nest
+from symbounds.tex.read.nodes import Nodes, Unread, by_commas, letters, solid, tex
+from symbounds.tex.read.source import Token, spelled
+
+MAX_PREMISES = 12
+_THEOREMS = re.compile(r"theorem|thm|lem|prop|cor|claim|fact|conj|restatable|satz", re.I)
+_ASIDES = re.compile(r"remark|rmk|^rem$|example|^ex$|note|defin|^def|assum|hypoth|condition", re.I)
+_GIVENS = re.compile(r"defin|^defn?$|assum|^asm|hypoth|condition|notation", re.I)
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    base: Setting
+    assumptions: tuple[Term, ...] = ()
+    kinds: Mapping[Term, frozenset[str]] = field(default_factory=dict)  # real, integer, random
+    definitions: Mapping[Term, Term | None] = field(default_factory=dict)  # None: we lost it
+    premises: tuple[Term, ...] = ()  # what the text supposes, but no comment does
+
+    @property
+    def declared(self) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
+        """All that decides whether the assumptions can be met."""
+        return self.assumptions, tuple(self.of_kind("integer"))
+
+    def of_kind(self, kind: str) -> list[Term]:
+        return [symbol for symbol, kinds in self.kinds.items() if kind in kinds]
+
+    @cached_property
+    def setting(self) -> Setting:
+        stems = {stem for stem, _ in families([*self.assumptions, *self.kinds])}
+        random = {entry(symbol)[0].value for symbol in self.of_kind("random")}
+        # The reader asks by letter, before it has seen primes, stars and word subscripts.
+        bare = {re.sub("(prime|star)*(_.*)?$", "", stem) or stem for stem in stems}
+        return replace(
+            self.base,
+            numbers=frozenset(stems | bare),
+            random=frozenset(random),
+            variables=frozenset(symbol.value for symbol in self.kinds if symbol.op == "var"),
+        )
+
+    def declaring(self, comment: Comment, findings: Findings) -> "Scope":
+        try:
+            if comment.kind == "assume":
+                stated = _assumptions(comment, self.setting, findings)
+                return replace(self, assumptions=tuple(dict.fromkeys([*self.assumptions, *stated])))
+            symbols = _symbols(comment, findings)
+        except InputError as error:
+            place = comment.token.place
+            raise InputError(f"{place}: cannot use '% symbounds {comment.kind}': {error}") from None
+        kinds = {s: self.kinds.get(s, frozenset()) | {comment.kind} for s in symbols}
+        return replace(self, kinds={**self.kinds, **kinds})
+
+    def defining(self, symbol: Term, value: Term | None) -> "Scope":
+        """A definition that rests on the old meaning of the symbol ends with it."""
+        kept = {
+            other: None if old is None or symbol in old.walk() else old
+            for other, old in self.definitions.items()
+        } if symbol in self.definitions else self.definitions  # fmt: skip
+        return self._with(definitions={**kept, symbol: value})
+
+    def supposing(self, formula: Term) -> "Scope":
+        return self._with(premises=(*self.premises, formula)[-MAX_PREMISES:])
+
+    def in_new_section(self) -> "Scope":
+        """Letters are often reused, so a definition is not relied on past its section."""
+        return self._with(definitions=dict.fromkeys(self.definitions))
+
+    def _with(self, **changes: object) -> "Scope":
+        scope = replace(self, **changes)  # type: ignore[arg-type]
+        scope.__dict__["setting"] = self.setting
+        return scope
+
+
+def _pieces(comment: Comment) -> tuple[list[Nodes], str]:
+    """The formulas between dollar signs, and the text around them."""
+    pieces: list[list[Token]] = [[]]
+    for token in comment.tokens:
+        if token.text in ("$", r"\(", r"\)"):
+            pieces.append([])
+        else:
+            pieces[-1].append(token)
+    if len(pieces) % 2 == 0:
+        raise InputError("a $ has no partner")
+    outside = " ".join(spelled(piece) for piece in pieces[::2])
+    return [nest(piece) for piece in pieces[1::2]], outside
+
+
+def _formulas(comment: Comment) -> list[Nodes]:
+    formulas, outside = _pieces(comment)
+    if not formulas:
+        return [nest(comment.tokens)]
+    if stray := re.sub(r"\band\b|[,;.]", " ", outside).strip():
+        raise InputError(f"'{stray}' stands outside the dollar signs; list formulas alone")
+    return formulas
+
+
+def _assumptions(comment: Comment, setting: Setting, findings: Findings) -> list[Term]:
+    if re.match(r"[a-z_]{3,}\(", comment.text) and not set(comment.text) & set("$\\"):
+        return conjuncts(to_formula(comment.text.replace(";", " and "), "it")[0])
+    stated = []
+    for nodes in _formulas(comment):
+        for piece in _statements(nodes):
+            found, doubts = readings(lambda r, p=piece: r.formula(p), piece, setting, findings)
+            if len(found) > 1:
+                raise InputError(f"{doubts[0]}; add brackets or a \\cdot")
+            if any(part.sub for part in piece if part.text in ("Ebb", "Pbb", "Pr")):
+                raise InputError("write E and P without a subscript in an assumption")
+            stated += conjuncts(found[0])
+            if not found[0].free:  # as x \in \mathbb{R}, which only declares
+                stated += _mentions(piece, setting, findings)
+    return stated
+
+
+def _mentions(nodes: Nodes, setting: Setting, findings: Findings) -> list[Term]:
+    end = next((k for k, part in enumerate(nodes) if part.text == "in"), 0)
+    terms = [
+        readings(lambda r, p=item: r.expression(p), item, setting, findings)[0][0]
+        for item in (by_commas(nodes[:end]) if end else ())
+    ]
+    return [Term("eq", (term, term)) for term in terms]
+
+
+def _statements(nodes: Nodes) -> list[Nodes]:
+    if any(part.kind in ("logic", "text") or part.is_sign(r"\vee") for part in nodes):
+        return [nodes]
+    found = [tuple(statement.nodes) for statement in lay_out(nodes).statements]
+    return found or [nodes]
+
+
+def _symbols(comment: Comment, findings: Findings) -> list[Term]:
+    symbols = []
+    for item in (solid(item) for nodes in _formulas(comment) for item in by_commas(nodes)):
+        if not item:
+            continue
+        names = frozenset(letters(item))
+        setting = Setting(opaque=True, numbers=names, variables=names)
+        found = readings(lambda r, p=item: r.expression(p), item, setting, findings)[0]
+        head = entry(found[0])[0]
+        if len(item) > 1 or head.op != "var" or is_opaque(head.value):
+            raise Unread(f"{tex(item)} is not a symbol")
+        symbols.append(found[0])
+    return symbols
+
+
+def read_condition(reader: Reader, nodes: Nodes) -> Term:
+    """A side condition; i = 1, \\dots, n says what i \\in \\{1, \\dots, n\\} does."""
+    signs = [k for k, part in enumerate(nodes) if part.kind == "relation"]
+    if len(signs) == 1 and any(part.is_sign(r"\dots") for part in nodes):
+        sign = nodes[signs[0]]
+        members = replace(
+            sign, kind="bracket", text=r"\{", spelling=r"\}", parts=(nodes[signs[0] + 1 :],)
+        )
+        nodes = (*nodes[: signs[0]], replace(sign, text="in"), members)
+    return chain(reader, nodes, lists=True)
+
+
+class Scopes:
+    """The scope as environments open and close. A theorem's reaches into its proof."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.current = scope
+        self.open: list[tuple[str, Scope, list[str]]] = []  # name, the scope before, its labels
+        self.titles: dict[str, str] = {}
+        self.theorem: tuple[Scope, Scope] | None = None  # before and after the latest one
+        self.labelled: dict[str, tuple[Scope, Scope]] = {}
+
+    @property
+    def is_given(self) -> bool:
+        """Whether we are in a definition or an assumption."""
+        return any(_GIVENS.search(self.titles.get(name, name)) for name, _, _ in self.open)
+
+    def follow(self, mark: Mark) -> None:
+        if mark.kind == "theorem":
+            self.titles[mark.name] = mark.detail
+        elif mark.kind == "section":
+            self.current, self.theorem = self.current.in_new_section(), None
+        elif mark.kind == "label" and self.open:
+            self.open[-1][2].append(mark.name)
+        elif mark.kind == "begin":
+            self.open.append((mark.name, self.current, []))
+            if re.match("proof|pf|IEEEproof", mark.name):
+                self._enter_proof(mark.detail)
+        elif mark.kind == "end" and any(name == mark.name for name, _, _ in self.open):
+            while self._close() != mark.name:
+                pass
+
+    def _close(self) -> str:
+        name, before, labels = self.open.pop()
+        title = self.titles.get(name, name)
+        if (name in self.titles or _THEOREMS.search(name)) and not _ASIDES.search(title):
+            self.theorem = before, self.current
+            self.labelled |= dict.fromkeys(labels, self.theorem)
+        elif re.match("proof|pf|IEEEproof", name):
+            self.theorem = None
+        inner, self.current = self.current, before
+        for symbol, value in inner.definitions.items():  # the text may go on using them
+            if before.definitions.get(symbol, symbol) is not value:
+                kept = value if name == "subequations" else None
+                self.current = self.current.defining(symbol, kept)
+        return name
+
+    def _enter_proof(self, title: str) -> None:
+        named = re.findall(r"ref\*?\{([^}]*)\}", title)
+        theorem = self.labelled.get(named[0]) if named else self.theorem
+        self.theorem = None
+        if theorem is None:
+            return
+        (before, after), here = theorem, self.current
+        own = [term for term in after.assumptions if term not in before.assumptions]
+        self.current = replace(
+            here,
+            assumptions=tuple(dict.fromkeys([*here.assumptions, *own])),
+            kinds={**here.kinds, **_added(before.kinds, after.kinds)},
+            definitions={**here.definitions, **_added(before.definitions, after.definitions)},
+            premises=tuple(dict.fromkeys([*here.premises, *after.premises]))[-MAX_PREMISES:],
+        )
+
+
+def _added(before: Mapping, after: Mapping) -> dict:
+    return {key: value for key, value in after.items() if before.get(key, key) != value}
