@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 from math import prod
+from operator import mul
 from typing import Any
 
 from symbounds.budget import Budget
@@ -28,7 +29,7 @@ from symbounds.kernel.finite.space import (
     weights,
 )
 from symbounds.kernel.finite.transfer import joint_sums
-from symbounds.kernel.finite.values import RATIONAL, Undecided, Value, is_plain
+from symbounds.kernel.finite.values import RATIONAL, Undecided, Value, is_plain, reduced
 
 Law = dict[tuple[Value, ...], int]  # positive weights, in proportion to the probabilities
 _SYMMETRIC = ("and", "or", "min", "max", "mul")
@@ -132,6 +133,9 @@ class Laws:
                 rest = self.apply(op, 0, *[total([(1, a), (-1, args[0])]) for a in args[1:]])
                 return self.apply("add", self.expect(args[0], given), self.expect(rest, given))
         seen = given.relevant(value.coords) if given else []
+        if not seen and isinstance(value, Local) and is_rational(value):
+            chances = weights(value.coords)
+            return reduced(Fraction(sum(map(mul, chances, value.values)), sum(chances)))
         if not seen or (isinstance(value, Deferred) and _is_blind(value, seen)):
             return self.mean((weight, v) for (v,), weight in self.joint([value]).items())
         if given and given.revealed.issuperset(value.coords):

@@ -50,6 +50,7 @@ _ON_RATIONALS: dict[str, Callable[..., Any]] = {
     "ceil": ceil,
     "integer": lambda x: x.denominator == 1,
 }
+_ARBITRARY = Symbol()
 _MOST_BITS = 200_000  # of a power that is multiplied out
 
 
@@ -88,6 +89,7 @@ def weighted_sum(pairs: Iterable[tuple[Any, Value]]) -> Value:
 class Reals:
     def __init__(self) -> None:
         self.symbols = Symbols()
+        self._rows: dict[tuple[Table, tuple[Value, ...]], Value] = {}
         self.doubt = ""  # why something was last left undecided
 
     def unknown(self, cause: str) -> Term:
@@ -101,6 +103,8 @@ class Reals:
         if RATIONAL.issuperset(map(type, args)):
             if op in _ON_RATIONALS:
                 return _ON_RATIONALS[op](*args)
+            if op == "div" and args[1]:
+                return reduced(Fraction(*args))
             if op == "pow" and _multiplies_out(*args):
                 base, power = args[0], int(args[1])
                 return base**power if power >= 0 else reduced(Fraction(base) ** power)
@@ -228,10 +232,27 @@ class Reals:
     def look_up(self, table: Table, *arguments: Value) -> Value:
         if is_plain(arguments):
             return table.at(arguments)
+        if any(isinstance(a, Term) and self.symbols.get(a) == _ARBITRARY for a in arguments):
+            return self._some_row(table, arguments)
         found = table.default
         for key, value in table.rows.items():
             found = self.choose(self.equal(arguments, key), value, found)
         return found
+
+    def _some_row(self, table: Table, arguments: tuple[Value, ...]) -> Value:
+        """At an arbitrary argument, all that is kept is that the result is one of the values."""
+        if (table, arguments) not in self._rows:
+            values = {table.default: None}
+            for key, value in table.rows.items():
+                pairs = zip(key, arguments, strict=False)
+                if len(key) == len(arguments) and all(k == a or not is_plain(a) for k, a in pairs):
+                    values[value] = None
+            if not all(map(is_number, values)):
+                raise Undecided("a table of tuples or sequences is read at an arbitrary value")
+            lows, highs = zip(*map(self.symbols.range, values), strict=True)
+            symbol = Symbol(range=(min(lows), max(highs)), among=tuple(values))
+            self._rows[table, arguments] = self.symbols.new(symbol) if len(values) > 1 else table.default
+        return self._rows[table, arguments]
 
     def first_greatest(self, *numbers: Value) -> int:
         best = 0

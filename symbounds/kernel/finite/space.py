@@ -98,6 +98,8 @@ def chances(coord: Coordinate, before: Coordinate | None) -> Weights:
 @lru_cache(maxsize=1024)
 def weights(coords: tuple[Coordinate, ...]) -> list[int]:
     """The weight of each assignment of states, with the last coordinate changing fastest."""
+    if len(coords) == 1:
+        return chances(coords[0], None)[0]
     assignments = list(product(*(range(c.source.size) for c in coords)))
     found = [1] * len(assignments)
     for coord, before in earlier(coords).items():

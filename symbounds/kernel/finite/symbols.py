@@ -10,7 +10,7 @@ from typing import Any
 
 from symbounds import intervals
 from symbounds.kernel.finite.values import RATIONAL, Value
-from symbounds.terms.tree import Term, fact, negate, node, var
+from symbounds.terms.tree import Term, any_of, fact, negate, node, var
 
 Range = tuple[Any, Any]  # rationals, or the floats -inf and inf
 EVERYTHING = (-inf, inf)
@@ -31,6 +31,7 @@ class Symbol:
     far: int = 0  # 1 towards plus infinity, -1 towards minus infinity
     edge: int | None = None  # None while it stands for every integer
     range: Range = EVERYTHING
+    among: tuple[Value, ...] = ()  # if not empty, it is one of these numbers
     definition: Term | None = None
 
     def move_past(self, point: int | Fraction) -> None:
@@ -67,6 +68,8 @@ class Symbols(dict[Term, Symbol]):
                 found.append(whole if symbol.integer else negate(whole))
             if symbol.edge is not None:
                 found.append(node("ge" if symbol.far > 0 else "le", leaf, symbol.edge))
+            if symbol.among:
+                found.append(any_of(node("eq", leaf, number) for number in symbol.among))
             if symbol.definition:
                 found.append(symbol.definition)
         return tuple(found)
