@@ -11,4 +11,5 @@ sequences    sequences without end, as a window and two tails
 facts        the meaning of each named hypothesis
 certify      verdicts
 portrait     a model in words, a table and JSON; no verdict rests on it
+findings     what a model shows about a claim, in words; nor on this
 """

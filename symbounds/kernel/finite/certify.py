@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from symbounds.budget import Budget
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.defined import conditions
-from symbounds.kernel.finite import portrait
+from symbounds.kernel.finite import findings
 from symbounds.kernel.finite.evaluate import Evaluator, Prover
 from symbounds.kernel.finite.space import Process, Random
 from symbounds.kernel.finite.values import Table, Value, parts
@@ -79,7 +79,7 @@ def counterexample(
     for formula, term in conditions(problem.claim):
         truth = holds(evaluator, formula)
         if truth is False:
-            found = portrait.undefined(model, term, formula)
+            found = findings.undefined(model, term, formula)
             return _issue(Status.UNDEFINED, found.reason, problem, counterexample=found)
         if truth is None:
             raise _undecided(f"whether {short(term)} is defined", evaluator)
@@ -87,9 +87,9 @@ def counterexample(
     if truth is None:
         raise _undecided("the claim", evaluator)
     if truth:
-        sides = portrait.both_sides(evaluator, problem.claim)
+        sides = findings.both_sides(evaluator, problem.claim)
         raise Refusal(f"the claim holds in the model{sides and ': '}{sides}")
-    found = portrait.refuted(model, evaluator, problem.claim)
+    found = findings.refuted(model, evaluator, problem.claim)
     return _issue(Status.REFUTED, found.reason, problem, counterexample=found)
 
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import chain
 from math import inf
@@ -13,19 +11,18 @@ from typing import TYPE_CHECKING, Any
 from symbounds.budget import Budget
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.finite.laws import Laws
-from symbounds.kernel.finite.reals import Reals, is_number
+from symbounds.kernel.finite.reals import Reals
 from symbounds.kernel.finite.space import Coordinate, Local, Process, Random, coords_of, fits
-from symbounds.kernel.finite.values import Scope, Table, Undecided, Value, Vector, is_closed
-from symbounds.kernel.readout import short, side_by_side
-from symbounds.terms.tree import RELATIONS, Term, lift, num, var
+from symbounds.kernel.finite.values import Table, Value, Vector
+from symbounds.kernel.readout import short
+from symbounds.terms.tree import Term, lift, num, var
 
 if TYPE_CHECKING:
-    from symbounds.kernel.finite.certify import FiniteModel
-    from symbounds.kernel.finite.evaluate import Evaluator
+    pass
 
 Cell = str | Term
 Columns = list[tuple[Term, Value]]
-_MOST_ROWS = 16
+_MOST_ROWS, _MOST_LISTED = 16, 40
 _EACH = var("i")
 
 
@@ -43,11 +40,20 @@ def _listed(items: Iterable[Sentence], last: str = ", ") -> Sentence:
 
 
 def _terms(values: Iterable[Value], last: str = ", ") -> Sentence:
-    return _listed([(as_term(value),) for value in values], last)
+    items: list[Sentence] = [(as_term(value),) for value in values]
+    if len(items) > _MOST_LISTED:
+        items[8:-1] = [(f"... ({len(items) - 9:,} more)",)]
+    return _listed(items, last)
 
 
-def _text(sentence: Sentence) -> str:
-    return "".join(map(str, sentence)).replace(" == ", " = ")
+def text_of(sentence: Sentence) -> str:
+    return "".join(map(_written, sentence))
+
+
+def _written(part: Cell) -> str:
+    if isinstance(part, Term) and part.op == "eq":
+        return " = ".join(map(short, part.args))
+    return part if isinstance(part, str) else short(part)
 
 
 class Portrait:
@@ -103,7 +109,8 @@ class Portrait:
             rows: list[list[Cell]] = [
                 [num(p), *map(as_term, row)] for p, row in self.outcomes(columns)
             ]
-            return ["probability", *(head for head, _ in columns)], rows
+            if max(len(rows), len(columns)) <= _MOST_LISTED:
+                return ["probability", *(head for head, _ in columns)], rows
         return [], []
 
     def processes(self) -> list[Columns]:
@@ -115,9 +122,11 @@ class Portrait:
 
     def sentences(self) -> list[Sentence]:
         found = list(self.notes)
-        for columns in self.groups()[1:]:
+        tabled = bool(self.table()[0])
+        for k, columns in list(enumerate(self.groups()))[tabled:]:
             head = _joint([head for head, _ in columns])
-            found.append(("Independently, ", head, " is ", *_law(self.outcomes(columns)), "."))
+            law = _law(self.outcomes(columns))
+            found.append(("Independently, " if k else "", head, " is ", *law, "."))
         found += map(self._process, self.processes())
         parameters: list[Sentence] = []
         for name, value in self.values.items():
@@ -151,7 +160,7 @@ class Portrait:
         cells = [[str(cell) for cell in row] for row in (header, *rows) if row]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         lines = ["  ".join(map(str.rjust, row, widths)) for row in cells]
-        return "\n".join([*lines, *map(_text, [*self.sentences(), *more])])
+        return "\n".join([*lines, *map(text_of, [*self.sentences(), *more])])
 
     def to_json(self) -> dict[str, Any]:
         spaces = [
@@ -183,7 +192,7 @@ class Portrait:
             "independent_outcomes": spaces[1:],
             "processes": processes,
             "parameters": parameters,
-            "notes": list(map(_text, self.notes)),
+            "notes": list(map(text_of, self.notes)),
         }
 
 
@@ -242,85 +251,3 @@ def _function(name: Term, table: Table) -> Sentence:
     if not rows:
         return (name, " is ", as_term(table.default), " everywhere.")
     return (*_terms(rows), "; elsewhere ", name, " is ", as_term(table.default), ".")
-
-
-@dataclass(frozen=True)
-class ModelCounterexample:
-    witness: FiniteModel
-    finding: str  # what goes wrong, in words
-    sides: tuple[tuple[Term, Term], ...] = ()  # each side of the failing relation, with its value
-
-    @property
-    def reason(self) -> str:
-        return f"In a finite model that meets the assumptions, {self.finding}."
-
-    @property
-    def portrait(self) -> Portrait:
-        return Portrait(self.witness._values)
-
-    def table(self) -> tuple[list[Cell], list[list[Cell]]]:
-        return self.portrait.table()
-
-    def sentences(self) -> list[Sentence]:
-        return [*self.portrait.sentences(), (f"Here {self.finding}.",)]
-
-    def describe(self) -> str:
-        return self.portrait.text([(f"Here {self.finding}.",)])
-
-    def to_json(self) -> dict[str, Any]:
-        sides = [{"term": str(side), "value": str(value)} for side, value in self.sides]
-        return {**self.portrait.to_json(), "sides": sides}
-
-
-def undefined(model: FiniteModel, term: Term, needed: Term) -> ModelCounterexample:
-    while needed.op in ("forall", "implies", "or"):  # for a power, the usual case: a positive base
-        needed = needed.args[needed.op == "implies"]
-    advice = f"it needs an assumption such as {short(needed)}"
-    return ModelCounterexample(model, f"{short(term)} is undefined; {advice}")
-
-
-def refuted(model: FiniteModel, evaluator: Evaluator, claim: Term) -> ModelCounterexample:
-    part, scope = _failing(evaluator, claim, {})
-    place = ", ".join(f"{leaf} = {as_term(value)}" for leaf, value in scope.items())
-    named = f"{short(part)} fails" + (f" at {place}" if place else "")
-    for chance, values in _sides(evaluator, part, scope, failing=True):
-        finding = side_by_side(*values)
-        if chance != 1:
-            finding = f"with probability {short(num(chance))}, {finding}"
-        finding = finding if part is claim else f"{named}: {finding}"
-        return ModelCounterexample(model, finding, tuple(zip(part.args, values, strict=True)))
-    return ModelCounterexample(model, named)
-
-
-def both_sides(evaluator: Evaluator, claim: Term) -> str:
-    found = _sides(evaluator, claim, {}, failing=False)
-    return next((side_by_side(*values) for chance, values in found if chance == 1), "")
-
-
-def _sides(
-    evaluator: Evaluator, relation: Term, scope: Scope, failing: bool
-) -> Iterator[tuple[Fraction, tuple[Term, ...]]]:
-    if relation.op in RELATIONS:
-        with suppress(Undecided):
-            sides = [evaluator.whole(evaluator.value(side, scope)) for side in relation.args]
-            law = evaluator.laws.joint(sides)
-            for row, weight in law.items():
-                numbers = all(is_number(value) and is_closed(value) for value in row)
-                if numbers and evaluator.apply(relation.op, *row) is not failing:
-                    yield Fraction(weight, sum(law.values())), tuple(map(lift, row))
-
-
-def _failing(evaluator: Evaluator, formula: Term, scope: Scope) -> tuple[Term, Scope]:
-    """The innermost part of a false formula that is to blame, with values for its variables."""
-    trials: list[tuple[Term, Scope]] = []
-    if formula.op == "and":
-        trials = [(part, scope) for part in formula.args]
-    elif formula.op == "implies" and evaluator.holds(formula.args[0], scope):
-        trials = [(formula.args[1], scope)]
-    elif formula.op == "forall":
-        values = [v for v in evaluator.instances.get(formula, ()) if is_closed(v)]
-        trials = [(formula.args[0], {**scope, formula.args[1]: v}) for v in values[::-1][:20]]
-    for part, inner in trials:
-        if evaluator.holds(part, inner) is False:
-            return _failing(evaluator, part, inner)
-    return formula, scope

@@ -1,9 +1,9 @@
 """Statements about all values or all integers, decided from finitely many cases.
 
 The body is worked out once at a symbol. Each comparison on the way takes a value, or a bounded run
-of integers, away from what the symbol stands for (see ``Symbol``), and those are then worked out one
-by one. What is left at the symbol is true by bounds, or by a theorem, or undecided. Further samples
-are only ever used to show that a statement is false.
+of integers, away from what the symbol stands for (see ``Symbol``), and those are then worked out
+one by one. What is left at the symbol is true by bounds, or by a theorem, or undecided. Further
+samples are only ever used to show that a statement is false.
 """
 
 from __future__ import annotations

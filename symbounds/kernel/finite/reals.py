@@ -251,7 +251,9 @@ class Reals:
                 raise Undecided("a table of tuples or sequences is read at an arbitrary value")
             lows, highs = zip(*map(self.symbols.range, values), strict=True)
             symbol = Symbol(range=(min(lows), max(highs)), among=tuple(values))
-            self._rows[table, arguments] = self.symbols.new(symbol) if len(values) > 1 else table.default
+            self._rows[table, arguments] = (
+                self.symbols.new(symbol) if len(values) > 1 else table.default
+            )
         return self._rows[table, arguments]
 
     def first_greatest(self, *numbers: Value) -> int:

@@ -12,11 +12,10 @@ from symbounds.kernel.finite.values import RATIONAL, reduced
 
 Option = TypeVar("Option")
 # Simplest first.
-NUMBERS = [
-    reduced(Fraction(text))
-    for text in "0 1 -1 2 1/2 -2 3 -1/2 4 1/4 -3 3/2 10 1/10 3/4 -10 5 9/10 100 1/100 -100".split()
-]
-_FACTORS = [Fraction(text) for text in "2 1/2 3/2 2/3 5/4 4/5 11/10 9/10 -1 4 1/4".split()]
+_NUMBERS = "0 1 -1 2 1/2 -2 3 -1/2 4 1/4 -3 3/2 10 1/10 3/4 -10 5 9/10 100 1/100 -100"
+_STEPS = "2 1/2 3/2 2/3 5/4 4/5 11/10 9/10 -1 4 1/4"
+NUMBERS = [reduced(Fraction(text)) for text in _NUMBERS.split()]
+_FACTORS = [Fraction(text) for text in _STEPS.split()]
 
 
 class Gene(NamedTuple):
@@ -27,6 +26,13 @@ class Gene(NamedTuple):
 @dataclass(frozen=True)
 class Chosen:
     """The key of a parameter's value where it is set outright, not placed at a tie or a limit."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Size:
+    """The key of a length or of a number of outcomes, which is worth most to shrink."""
 
     name: str
 
@@ -54,9 +60,10 @@ class Genes:
         self.used[key] = gene or Gene(NUMBERS[self._position(len(NUMBERS), 3)], 0)
         return self.used[key].value
 
-    def mutated(self) -> Genes:
+    def mutated(self, keep_sizes: bool = False) -> Genes:
         random, given = self.random, dict(self.used)
         keys = [key for key, gene in given.items() if gene.options != 1]
+        keys = [key for key in keys if not (keep_sizes and isinstance(key, Size))]
         for key in random.sample(keys, min(len(keys), random.choice((1, 1, 1, 2, 3)))):
             value, options = given.pop(key)
             if options:

@@ -19,7 +19,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict, unknown
 from symbounds.models import Model
 from symbounds.refute.models.build import Candidate
-from symbounds.refute.models.genes import Genes
+from symbounds.refute.models.genes import Genes, Size
 from symbounds.refute.models.shape import Shape
 from symbounds.terms.tree import Term, conjuncts
 
@@ -173,11 +173,27 @@ class _Search:
             return False
         assert self.verdict is not None
         self.only_undefined = self.verdict.status == Status.UNDEFINED
-        simplest = self.shrunk(found)
+        simplest = self.shrunk(self.smaller(found))
         assert simplest.candidate is not None
         outright = self.trial(simplest.genes.choosing(simplest.candidate.values))
         self.certified(self.shrunk(outright) if outright.candidate else simplest)
         return True
+
+    def smaller(self, found: _Trial) -> _Trial:
+        """A smaller size seldom works with the same numbers, so each gets a short climb."""
+        for key in [key for key in found.genes.used if isinstance(key, Size)]:
+            for genes in found.genes.simpler(key) if key in found.genes.used else ():
+                current = self.trial(genes)
+                for _ in range(_QUICK):
+                    if current.candidate is None:
+                        trial = self.trial(current.genes.mutated(keep_sizes=True))
+                        current = (
+                            trial if trial.candidate or trial.score >= current.score else current
+                        )
+                if current.candidate is not None:
+                    found = current
+                    break
+        return found
 
     def shrunk(self, simplest: _Trial) -> _Trial:
         effort = _SHRINK

@@ -59,6 +59,12 @@ class Role:
         return str(self.leaf.value)
 
     @property
+    def is_loose(self) -> bool:
+        """Whether nothing is asked of it but limits, one of them set by another random name."""
+        asked = self.traits or self.apart or self.totals
+        return not asked and any(limit.bound.is_random for limit in self.limits)
+
+    @property
     def is_random(self) -> bool:
         return self.leaf.op == "random"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
 from symbounds.kernel.core import Sentence
-from symbounds.kernel.finite.portrait import ModelCounterexample
+from symbounds.kernel.finite.findings import ModelCounterexample
 from symbounds.kernel.readout import spelled
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.kernel.witness import Point

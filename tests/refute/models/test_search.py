@@ -40,7 +40,9 @@ def test_false_steps_are_refuted(step):
 @pytest.mark.parametrize("step", of_corpus(True))
 def test_true_steps_have_an_example_and_no_counterexample(step):
     assert find_model(step, Budget(200), quick=True) is None
-    assert "the claim holds" in refute_with(step, find_example(step, Budget(200)), Budget(200)).reason
+    assert (
+        "the claim holds" in refute_with(step, find_example(step, Budget(200)), Budget(200)).reason
+    )
 
 
 SAMPLE = "g(Seq(Z[j], (j, 1, n)))"
@@ -85,7 +87,11 @@ FALSE = {
     "one condition fewer, for all": (f"ForAll({SAME}, (i, 1, n), z)", *DIFFERENCES),
     "martingale, sharper": (AZUMA.replace("-2*", "-3*"), *MARTINGALE.values(), *SIZES),
     **{
-        f"martingale without {name}": (AZUMA, *SIZES, *(v for k, v in MARTINGALE.items() if k != name))
+        f"martingale without {name}": (
+            AZUMA,
+            *SIZES,
+            *(v for k, v in MARTINGALE.items() if k != name),
+        )
         for name in MARTINGALE
     },
     "not convex": ("f(E[X]) <= E[f(X)]", "ForAll(f(x) >= 0, x)"),
