@@ -156,7 +156,8 @@ def _rising(
 
 
 def _negative(x: Interval) -> Interval:
-    return Interval(x.high.neg(exact=True), x.low.neg(exact=True))
+    # Not arb.neg(exact=True): in python-flint 0.8 that leaves the sign as it is.
+    return Interval(_down(-x.high), _up(-x.low))
 
 
 def _absolute(x: Interval) -> Interval:

@@ -26,6 +26,7 @@ def ends(text, low, high, **options):
 @pytest.mark.parametrize(
     ("text", "box", "expected"),
     [
+        ("-x", (2, None), (None, -2)),
         ("x**2", (-1, 1), (0, 1)),
         ("x**3", (-2, 1), (-8, 1)),
         ("x**0", (None, None), (1, 1)),

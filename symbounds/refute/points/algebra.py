@@ -50,7 +50,7 @@ def zeros(term: Term) -> list[Term]:
         return []
     if term.op == "mul":
         return [equation for factor in term.args for equation in zeros(factor)]
-    if term.op in ("neg", "abs", "sqrt", "pow", "div", "sinh", "tanh"):
+    if term.op in ("neg", "abs", "sqrt", "pow", "div", "sinh", "tanh", "lambertw"):
         return zeros(term.args[0])
     return [node("eq", term.args[0], 1) if term.op == "log" else node("eq", term, 0)]
 

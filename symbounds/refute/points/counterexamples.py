@@ -12,6 +12,7 @@ from symbounds.kernel.verdict import Status, Verdict
 from symbounds.refute.points.algebra import normal, with_plain_ties
 from symbounds.refute.points.arithmetic import Balls
 from symbounds.refute.points.descent import Effort
+from symbounds.refute.points.guessing import guess
 from symbounds.refute.points.search import Search, edges
 from symbounds.refute.points.solutions import from_solver
 from symbounds.terms.tree import Term
@@ -69,6 +70,7 @@ class _Hunt:
         yield search.run(search.plan(also=[failure]), [failure], Effort(600, 16, 6))
         if any(edges(failure)):
             yield search.run(search.plan(), [failure], Effort(300, 48, 25, lines=True))
+        yield guess(search, search.plan(also=[failure]), failure)
         yield from_solver(search, failure)
         yield search.run(search.plan(), targets, Effort(240, 4, 4, reach=3), Balls(256))
         for seed in (1, 2, 3):

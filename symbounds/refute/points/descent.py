@@ -40,6 +40,8 @@ def draw(plan: Plan, random: np.random.Generator, rows: int, reach: float = 1.0)
     spread = np.array([1, 1, 2, 2, 3, 5, 9, 20])[random.integers(8, size=rows)] * reach
     genes = random.standard_normal(shape) * spread
     luck = random.random(shape)
+    # Every tenth point has all its genes alike: a corner or a diagonal, which chance would miss.
+    genes[:, 9::10], luck[:, 9::10] = genes[:1, 9::10], luck[:1, 9::10]
     for k, step in enumerate(plan.steps):
         if step.low is None and step.high is None:
             signed = np.where(luck[k] < 0.55, 1, -1) * np.exp(genes[k])

@@ -1,9 +1,8 @@
 """Search for a point that meets the assumptions, which shows that they are consistent."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain
 
 import numpy as np
 
@@ -14,14 +13,12 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.witness import Bracket, Point
 from symbounds.refute.points.arithmetic import Balls, Floats
 from symbounds.refute.points.descent import Descent, Effort
-from symbounds.refute.points.plan import Plan, Step
-from symbounds.refute.points.rounding import FAVOURITES, closed, meets
+from symbounds.refute.points.guessing import guess
+from symbounds.refute.points.plan import Plan
 from symbounds.refute.points.search import Search
 from symbounds.refute.points.solutions import from_solver
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import TRUE, Term, node, num
-
-_GUESSES = 12  # for each variable, on average
+from symbounds.terms.tree import TRUE, num
 
 
 def find_example(problem: Problem, budget: Budget) -> Point | Bracket | None:
@@ -36,51 +33,13 @@ def find_example(problem: Problem, budget: Budget) -> Point | Bracket | None:
 
 def _attempts(problem: Problem, budget: Budget) -> Iterator[Point | Bracket | None]:
     search = Search(problem, lambda values, _: witness.example(problem, values), budget)
-    yield _guess(search)
+    yield guess(search, search.plan(), TRUE)
     yield search.run(search.plan(), [TRUE], Effort(600, 16, 10))
     yield _by_sign_change(problem, search)
     yield from_solver(search, TRUE)
     for seed in (1, 2, 3):
         yield search.run(search.plan(seed), [TRUE], Effort(1000, 24, 20, reach=seed), seed=seed)
     yield search.run(search.plan(), [TRUE], Effort(150, 4, 4, reach=5), Balls(512))
-
-
-def _guess(search: Search[Point]) -> Point | None:
-    """Try the obvious values in exact arithmetic, backing up a little where they fail."""
-    steps, values = search.plan().steps, dict[Term, Term]()
-    pending: list[Iterator[Term]] = []
-    for _ in range(_GUESSES * len(steps) + 1):
-        search.budget.check()
-        if len(values) == len(steps):
-            with suppress(Refusal):
-                return search.certify(values, TRUE)
-            break
-        step = steps[len(values)]
-        pending += [_obvious(step, dict(values))] * (len(pending) == len(values))
-        value = next(pending[-1], None)
-        if value is not None and meets(step, {**values, step.leaf: value}):
-            values[step.leaf] = value
-        elif value is None:
-            pending.pop()
-            if not values:
-                break
-            values.popitem()
-    return None
-
-
-def _obvious(step: Step, values: Mapping[Term, Term]) -> Iterator[Term]:
-    low, high = step.low, step.high
-    if step.equal is not None:
-        guesses = [step.equal]
-    elif low is not None and high is not None:
-        middle = (low + high) / 2
-        guesses = [node("floor", middle) if step.integer else middle, low, high]
-    elif low is not None:
-        guesses = [node("floor", low) + 1, node("ceil", node("abs", low)) * 100 + 100]
-    else:
-        guesses = [] if high is None else [node("ceil", high) - 1]
-    found = (closed(guess, values) for guess in guesses)
-    return chain(filter(None, found), FAVOURITES[:5] if step.equal is None else ())
 
 
 def _by_sign_change(problem: Problem, search: Search[Point]) -> Bracket | None:

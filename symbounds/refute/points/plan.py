@@ -104,19 +104,26 @@ class Plan:
         self.steps: list[Step] = []
         left = [part for formula in facts for part in self._chosen(formula)]
         self.integers = {leaf for leaf in leaves if fact("integer", leaf) in left}
-        waiting = list(leaves)
-        while waiting:  # from the last variable to the first
-            budget.check()
-            uses: dict[Term, list[Term]] = {leaf: [] for leaf in waiting}
+        uses: dict[Term, list[Term]] = {leaf: [] for leaf in reversed(leaves)}
+        costs: dict[Term, float] = {}
+        self.is_empty = False
+        while True:  # from the last variable to the first
             for formula in left:
+                self.is_empty |= not formula.free and exact.truth(formula) is False
                 for leaf in formula.free:
                     uses[leaf].append(formula)
-            leaf = min(reversed(waiting), key=lambda leaf: self._cost(leaf, uses[leaf]))
-            waiting.remove(leaf)
-            step, passed_on = self._step(leaf, uses[leaf])
-            left = [formula for formula in left if leaf not in formula.free] + passed_on
+            if not uses:
+                break
+            for leaf in [leaf for leaf in uses if leaf not in costs]:
+                budget.check()
+                costs[leaf] = self._cost(leaf, uses[leaf])
+            last = min(uses, key=costs.__getitem__)
+            step, left = self._step(last, uses[last])
             self.steps.insert(0, step)
-        self.is_empty = any(exact.truth(formula) is False for formula in left)
+            for formula in uses.pop(last):
+                for leaf in formula.free - {last}:
+                    uses[leaf].remove(formula)
+                    costs.pop(leaf, None)
         self.moving = [k for k, step in enumerate(self.steps) if step.equal is None]
 
     def _chosen(self, formula: Term) -> list[Term]:

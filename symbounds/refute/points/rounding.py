@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import TypeVar
 
@@ -21,6 +22,7 @@ Certify = Callable[[Mapping[Term, Term], Term], Found]  # from a point and the t
 
 _FAVOURITES = "1 0 2 1/2 -1 3 4 1/4 3/4 -2 -1/2 5 10 1/10 100 1/100"
 FAVOURITES = [num(Fraction(text)) for text in _FAVOURITES.split()]
+_FEW = 12  # more variables than this are first rounded all at once
 _TRIES = 12  # exact checks for one variable
 
 
@@ -116,6 +118,10 @@ def settle(
     random = np.random.default_rng(0)
     genes, values = hit.genes, dict[Term, Term]()
     batch = plan.build(arithmetic, genes[:, None]).batch
+    for digits in (0, 1, 2, 4, 8, 15) if len(plan.steps) > _FEW else ():
+        budget.check()
+        with suppress(Refusal):
+            return certify(_all_at_once(plan, batch, digits), hit.target)
     for k, step in enumerate(plan.steps):
         budget.check()
         options = _candidates(step, batch, values, hit.is_tie)
@@ -147,6 +153,14 @@ def settle(
             return None
         batch = _single(plan, arithmetic, genes, values, k + 1)
     return None
+
+
+def _all_at_once(plan: Plan, batch: Batch, places: int) -> dict[Term, Term]:
+    values: dict[Term, Term] = {}
+    for step in plan.steps:
+        near = batch.arithmetic.fraction(batch.value(step.leaf), 0) or Fraction(0)
+        values[step.leaf] = substitute(step.equal or num(round(near, places)), values)
+    return values
 
 
 def _single(

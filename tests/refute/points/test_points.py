@@ -47,6 +47,7 @@ def test_the_corpus_is_refuted_where_false_and_consistent_throughout():
         ("exp(-n) >= exp(-n + 1e-3)", "n > 1e6", ""),
         ("exp(-(x - 700)**2) <= 1/2", "", ""),
         ("x**x >= 0.69221", "x > 0", ""),
+        ("x < 10**999999", "", ""),
         ("(x - 1234.5678)**2 + (y + 0.0003)**2 >= 1e-14", "", ""),
         ("sqrt(x) < 1e-3", "0.3 < x < 0.3 + 1e-25", ""),
         ("lambertw(-exp(-u - 1), -1) >= -1 - sqrt(2*u) - 0.9*u", "u > 0", ""),
@@ -143,9 +144,9 @@ def test_a_spent_budget_gives_none_and_leaves_no_trace():
 
 
 def test_many_variables():
-    names = [f"x{k}" for k in range(40)]
+    names = [f"x{k}" for k in range(200)]
     assume = ";".join(f"0 <= {name} <= 1" for name in names)
-    assert search(" + ".join(names) + " <= 30", assume).status == "refuted"
+    assert search(" + ".join(names) + " <= 150", assume).status == "refuted"
 
 
 def test_each_run_gives_the_same_witness():
