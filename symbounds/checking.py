@@ -34,12 +34,29 @@ def check(
     """
     seconds = to_seconds(timeout)
     problem = make_problem(claim, assume, integers, random, functions)
-    if model is not None:
+    return check_problem(problem, seconds, _hints(hints, problem), _model(model))
+
+
+def _hints(given: Any, problem: Problem) -> tuple[Any, ...]:
+    hints = tuple(listed(given, "hints"))
+    if hints:
+        from symbounds.prove.real.hints import Hint
+
+        for hint in hints:
+            if not isinstance(hint, Hint):
+                raise InputError(f"a hint comes from lemma, substitution or cases, unlike {hint!r}")
+        if not problem.claim.is_real:
+            raise InputError("hints are for claims in real variables; break this one into a Chain")
+    return hints
+
+
+def _model(given: Any) -> Any:
+    if given is not None:
         from symbounds.models import Model
 
-        if not isinstance(model, Model):
-            raise InputError(f"model must be a symbounds.Model, not {type(model).__name__}")
-    return check_problem(problem, seconds, tuple(listed(hints, "hints")), model)
+        if not isinstance(given, Model):
+            raise InputError(f"model must be a symbounds.Model, not {type(given).__name__}")
+    return given
 
 
 def check_problem(

@@ -1,30 +1,24 @@
 """Give a problem its status, by sharing a time budget between the searches."""
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from typing import Any, TypeVar
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.errors import InputError
+from symbounds.explain.tidy import tidy
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.readout import short
 from symbounds.kernel.verdict import Status, Verdict, proved, unknown, vacuous
-from symbounds.prove.real import prove_real
+from symbounds.prove.chance import prove as prove_chance
+from symbounds.prove.real import left_open, prove_real
 from symbounds.refute import models, points
 from symbounds.worker.process import debugging, describe_error
 
 Found = TypeVar("Found")
 
-
-def _search(module: str, name: str) -> Callable[..., Any]:
-    try:
-        return getattr(import_module(f"symbounds.{module}"), name, lambda *args, **kwargs: None)
-    except ModuleNotFoundError:
-        return lambda *args, **kwargs: None
-
-
-prove_chance = _search("prove.chance", "prove")
+_SPENT = 0.2  # a search that ends with less than this share of its time may have wanted more
 
 
 def decide(
@@ -39,19 +33,24 @@ class _Decision:
         self.problem, self.budget, self.hints = problem, budget, hints
         self.theorems: dict[Goal, Theorem] = {}
         self.refusals: dict[Goal, str] = {}
+        self.hopeless: set[Goal] = set()  # refused with time to spare
         self.remarks: list[str] = []
         self.has_example = not problem.assumptions
         self.proof_cut_short = self.refutation_cut_short = False
 
     def run(self, model: Any) -> Verdict:
+        """Each stage takes a share of the time that is left, so that none starves the later ones.
+
+        Nearly all false claims fall to the first stage, and most true ones to the second.
+        """
         budget = self.budget
         verdict = (
             self.try_model(model)
-            or self.refute(budget.share(0.1, 1.0), quick=True)
-            or self.prove(budget.share(0.2 if self.problem.is_real else 0.5), quick=True)
-            or self.refute(budget.share(0.2 if self.problem.is_real else 0.5))
-            or self.contradict(budget.share(0.15, 1.0), quick=True)
-            or self.prove(budget.share(0.8 if self.refutation_cut_short else 0.9))
+            or self.refute(budget.share(0.15, 1.0), quick=True)
+            or self.prove(budget.share(0.2, 2.0 if self.problem.is_real else 0.5), quick=True)
+            or self.refute(budget.share(0.2, 5.0 if self.problem.is_real else 1.0))
+            or self.contradict(budget.share(0.1, 1.0), quick=True)
+            or self.prove(budget.share(0.75 if self.refutation_cut_short else 0.95))
             or (self.refute(budget.share(0.9)) if self.refutation_cut_short else None)
             or self.contradict(budget)
         )
@@ -86,23 +85,20 @@ class _Decision:
 
     def refute(self, budget: Budget, quick: bool = False) -> Verdict | None:
         find = points.find_counterexample if self.problem.is_real else models.find_model
+        granted = budget.left
         verdict = self.attempt("a counterexample", lambda: find(self.problem, budget, quick=quick))
-        self.refutation_cut_short = not budget.left
+        self.refutation_cut_short = budget.left <= _SPENT * granted
         return verdict
 
     def prove(self, budget: Budget, quick: bool = False) -> Verdict | None:
-        goals = self.problem.goals
+        goals, granted = self.problem.goals, budget.left
         for goal in goals:
             if goal not in self.theorems:
-                hints = self.hints if goal is goals[-1] else ()
-                theorem = self.prove_goal(goal, budget, quick, hints)
-                if theorem is not None:
-                    self.theorems[goal] = theorem
-                elif not quick:
-                    break
-        self.proof_cut_short = not budget.left
-        if not self.theorems.keys() >= set(goals):
-            return None
+                theorem = self.prove_goal(goal, budget, quick, self.hints)
+                if theorem is None:
+                    self.proof_cut_short = budget.left <= _SPENT * granted
+                    return None
+                self.theorems[goal] = theorem
         return self.unless_vacuous(proved(self.problem, [self.theorems[goal] for goal in goals]))
 
     def prove_goal(
@@ -111,18 +107,19 @@ class _Decision:
         def search() -> Theorem | None:
             if goal.is_real:
                 return prove_real(goal, budget, quick=quick, hints=hints)
-            if goal.claim.is_real:
-                part = Goal(tuple(fact for fact in goal.facts if fact.is_real), goal.claim)
-                theorem = prove_real(part, budget.share(0.5), quick=quick, hints=hints)
+            if goal.claim.is_real:  # perhaps from the facts about real variables alone
+                theorem = prove_real(goal, budget.share(0.5), quick=quick, hints=hints)
                 if theorem is not None:
                     return theorem
-            if goal in self.refusals:
+            if goal in self.hopeless:
                 return None
+            granted = budget.left
             try:
                 return prove_chance(goal, budget)
             except Refusal as refusal:
-                if budget.left:
-                    self.refusals[goal] = str(refusal)
+                self.refusals[goal] = str(refusal)
+                if budget.left > _SPENT * granted:
+                    self.hopeless.add(goal)
                 return None
 
         return self.attempt("a proof", search)
@@ -161,9 +158,14 @@ class _Decision:
         limit = " within the time limit" if self.proof_cut_short else ""
         if position < len(needs):
             formula, term = needs[position]
-            reason = f"{term} is defined only if {formula}, which was not settled{limit}"
+            reason = (
+                f"{short(term)} is defined only if {short(formula)}, which was not settled{limit}"
+            )
         else:
             reason = f"Neither a proof nor a counterexample was found{limit}"
-        if self.refusals.get(goals[position]):
+        rest = left_open(goals[position]) if goals[position].is_real else None
+        if rest is not None:
+            reason += f": it comes down to {short(tidy(rest))}"
+        elif self.refusals.get(goals[position]):
             reason += f": {self.refusals[goals[position]].rstrip('.')}"
         return " ".join([f"{reason}.", *dict.fromkeys(self.remarks)])

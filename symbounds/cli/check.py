@@ -17,7 +17,16 @@ from symbounds.cli.common import (
 )
 from symbounds.errors import InputError
 
-_CLAIM_FLAGS = ("assume", "integer", "random", "function", "explain")
+_CLAIM_FLAGS = (
+    "assume",
+    "integer",
+    "random",
+    "function",
+    "lemma",
+    "substitute",
+    "cases",
+    "explain",
+)
 
 
 def register(commands: Commands) -> None:
@@ -35,6 +44,9 @@ def register(commands: Commands) -> None:
     add_list(claim, "--integer", metavar="NAME", help="a name that is an integer")
     add_list(claim, "--random", metavar="NAME", help="a name that is random")
     add_list(claim, "--function", metavar="NAME", help="a name that is an unspecified function")
+    add_list(claim, "--lemma", metavar="RELATION", help="a hint: prove this first, then use it")
+    add_list(claim, "--substitute", metavar="NAME=FORMULA", help="a hint: change a variable")
+    add_list(claim, "--cases", metavar="CONDITION", help="a hint: split on this condition")
     claim.add_argument("--explain", action="store_true", help="print the proof")
     draft = parser.add_argument_group("for a file")
     draft.add_argument(
@@ -78,6 +90,7 @@ def _check_claim(arguments: Namespace) -> int:
             arguments.random,
             arguments.timeout,
             functions=arguments.function,
+            hints=_hints(arguments),
         )
     if arguments.json:
         fields = {"status": verdict.status, "reason": verdict.reason}
@@ -88,6 +101,22 @@ def _check_claim(arguments: Namespace) -> int:
 
         write_verdict(console(), verdict, arguments.explain)
     return exit_status([verdict.status])
+
+
+def _hints(arguments: Namespace) -> list[object]:
+    """Substitutions come first, so that the other hints may use the new variables."""
+    if not (arguments.substitute or arguments.lemma or arguments.cases):
+        return []
+    from symbounds.prove.real import hints
+
+    found: list[object] = []
+    for equation in arguments.substitute:
+        name, equals, value = equation.partition("=")
+        if not equals:
+            raise InputError(f"--substitute takes NAME=FORMULA, as in u=x/y, not {equation!r}")
+        found.append(hints.substitution(**{name.strip(): value.removeprefix("=")}))
+    found += map(hints.lemma, arguments.lemma)
+    return found + ([hints.cases(*arguments.cases)] if arguments.cases else [])
 
 
 def _waiting() -> AbstractContextManager[object]:
