@@ -1,6 +1,7 @@
 """Give a problem its status, by sharing a time budget between the searches."""
 
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import Any, TypeVar
 
 from symbounds.budget import Budget, OutOfTime
@@ -13,6 +14,7 @@ from symbounds.kernel.readout import short
 from symbounds.kernel.verdict import Status, Verdict, proved, unknown, vacuous
 from symbounds.prove.chance import prove as prove_chance
 from symbounds.prove.real import left_open, prove_real
+from symbounds.prove.vacuity import find_contradiction
 from symbounds.refute import models, points
 from symbounds.worker.process import debugging, describe_error
 
@@ -127,9 +129,9 @@ class _Decision:
     def unless_vacuous(self, verdict: Verdict) -> Verdict:
         """Contradictory assumptions prove anything, so a proof is not yet an answer."""
         budget = self.budget
-        contradiction = self.contradict(budget.share(0.3, 0.5), quick=True) or self.contradict(
-            budget if self.problem.is_real else budget.share(0.5, 1.0)
-        )
+        contradiction = self.contradict(budget.share(0.3, 1.0), quick=True)
+        if contradiction is None:
+            contradiction = self.contradict(budget.share(0.9, inf if self.problem.is_real else 3.0))
         if contradiction is not None:
             return contradiction
         if self.has_example or not self.problem.is_real:
@@ -148,7 +150,11 @@ class _Decision:
             self.has_example = example is not None
         if self.has_example:
             return None
-        theorem = self.prove_goal(self.problem.contradiction, budget, quick)
+        problem = self.problem
+        first = budget if problem.is_real else budget.share(0.5)
+        theorem = self.prove_goal(problem.contradiction, first, quick)
+        if theorem is None and not problem.is_real:
+            theorem = self.attempt("a contradiction", lambda: find_contradiction(problem, budget))
         return None if theorem is None else vacuous(self.problem, theorem)
 
     def what_is_open(self) -> str:

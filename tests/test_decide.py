@@ -40,6 +40,10 @@ def endless(subject, budget, **kwargs):
         ("x <= x", ["exp(x) < x"], "vacuous"),
         ("1 <= 0", ["log(x) > 0", "x < 0"], "vacuous"),
         ("a[1] <= 0", ["t > 1", "t < 0"], "vacuous"),
+        ("a[1] >= 5", ["a[i] > 0", "a[i] < 0"], "vacuous"),
+        ("Sum(a[i], (i, 1, n)) >= 5*n", ["a[i] > 1", "a[i] < 1/i", "n >= 1"], "vacuous"),
+        ("a[k] >= 5", ["a[i] > i", "a[i] < 3"], "vacuous"),
+        ("a[0] + a[1] <= 1", ["a[i] <= 1/i"], "refuted"),  # it says nothing of a[0]
     ],
 )
 def test_statuses(claim, assume, status):
@@ -136,6 +140,17 @@ def test_a_lost_worker_costs_an_unknown(monkeypatch, error):
     monkeypatch.setattr(checking.worker, "run", lost)
     verdict = sb.check("x <= x")
     assert verdict.status == "unknown" and "killed" in verdict.reason
+
+
+def test_hints_are_checked_and_not_trusted():
+    verdict = sb.check("exp(x) >= 6", hints=sb.lemma("x >= 5"), timeout=LONG)
+    assert verdict.status == "refuted"
+    claim = "(x + y)**p <= x**p + y**p", ["x > 0", "y > 0", "0 < p < 1"]
+    assert "u == x/y" in sb.check(*claim, hints=sb.substitution(u="x/y"), timeout=LONG).explain()
+    with pytest.raises(sb.InputError, match="a hint comes from"):
+        sb.check("x <= x", hints="x >= 5")
+    with pytest.raises(sb.InputError, match="real variables"):
+        sb.check("a[1] <= a[1]", hints=sb.lemma("x >= 5"))
 
 
 def test_a_given_model_is_tried_first():

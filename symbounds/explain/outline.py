@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from symbounds.explain.tidy import tidy
 from symbounds.kernel.core import Sentence, Theorem
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import FALSE, RELATIONS, Term, all_of, conjuncts, literal, node
+from symbounds.terms.tree import FALSE, RELATIONS, ZERO, Term, all_of, conjuncts, literal, node
 
 _MOST_LISTED = 6  # formulas in one folded line
 _LARGEST_FORMULA = 100  # nodes; a longer one tells the reader nothing
@@ -116,7 +116,8 @@ class _Teller:
         if lemmas and rest and not last.premises:
             first, *others = rest[0].sentence
             if isinstance(first, str) and first.startswith("By "):
-                rest = [Node(("The claim follows by " + first.removeprefix("By "), *others))]
+                outcome = "A contradiction" if theorem.goal.claim is FALSE else "The claim"
+                rest = [Node((f"{outcome} follows by " + first.removeprefix("By "), *others))]
         return [*lemmas, *rest]
 
     def parts(self, theorem: Theorem, context: _Context) -> list[Node]:
@@ -130,10 +131,21 @@ class _Teller:
         slope = premises[count].goal.claim.args[0]
         ends = [self.titled(end, context) for end in premises[:count] if not _is_evident(end)]
         return ends + [
-            self.titled(premise, context)
+            self.derivative(premise, context) if count == 1 else self.titled(premise, context)
             for premise in premises[count : count + 2]
             if premise.goal.claim.args[:1] == (slope,)
         ]
+
+    def derivative(self, theorem: Theorem, context: _Context) -> Node:
+        """Its sign; by its factored form alone, where the proof has one."""
+        says, claim = theorem.says, theorem.goal.claim
+        if theorem.premises or says[:1] != ("The two sides differ by ",):
+            return self.titled(theorem, context)
+        new, size = _supposed(theorem, context), says[1]
+        assert isinstance(size, Term)
+        sign = claim.with_args([size if claim.op in ("ge", "gt") else -size, ZERO])
+        where = ("Where ", *self.listed(new, context), ", it is ") if new else ("It is ",)
+        return Node((*where, self.show(sign, context), "."))
 
     def titled_all(self, premises: Sequence[Theorem], context: _Context, of: Theorem) -> list[Node]:
         nodes, routine = [], []
@@ -270,6 +282,8 @@ def _has_idea(theorem: Theorem) -> bool:
 
 
 def _is_small_sign(claim: Term) -> bool:
+    if claim.op == "and":
+        return all(map(_is_small_sign, claim.args))
     has_number = claim.op in RELATIONS and any(literal(side) is not None for side in claim.args)
     is_simple = claim.is_real or all(
         len(part.args) <= 2 and not part.reads_law for part in claim.walk()

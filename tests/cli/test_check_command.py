@@ -40,6 +40,10 @@ def start(*words, folder, stdout=subprocess.PIPE, **environment):
         (["-a<=0", "-a", "-a<-1"], "proved", 0),
         (["-h<=0", "--assume=-h<-1"], "proved", 0),
         (["--", "-x**2<=0"], "proved", 0),
+        (["x/y > 0", "-a", "x*y > 0", "--substitute", "u=x/y", "--cases", "x > 0"], "proved", 0),
+        (["x >= 1", "--lemma", "x >= 2"], "refuted", 1),
+        (["P[X >= t] <= E[X]/t", "-a", "t > 0", "-a", "X >= 0", "--random", "X"], "proved", 0),
+        (["f(x) <= f(y)", "-a", "x == y", "--function", "f"], "proved", 0),
     ],
 )
 def test_status_and_exit_status(capsys, words, status, exit_status):
@@ -70,6 +74,7 @@ def test_a_witness_is_exact(capsys):
         (["check", "x <= 1", "--allow-unknown"], ".tex"),
         (["check", "paper.tex", "-a", "x > 0"], "--assume is for a single claim"),
         (["check", str(ROOT / "README.md")], "neither a claim nor a .tex file"),
+        (["check", "x <= 1", "--substitute", "u"], "NAME=FORMULA"),
         (["check"], "required"),
         (["prove"], "invalid choice"),
     ],
