@@ -120,9 +120,9 @@ class Model(FiniteModel):
 
     def __init__(self, outcomes: Any = None, /, **names: Any) -> None:
         values = {} if outcomes is None else _joint(outcomes)
-        spelled = {_name(name): value for name, value in names.items()}
+        spelled = list(map(_name, names))
         functions = _callable([*values, *spelled])
-        for name, value in spelled.items():
+        for name, value in zip(spelled, names.values(), strict=True):
             if name in values:
                 raise InputError(f"{name} is given a value twice")
             with _about(f"the value of {name}"):

@@ -231,7 +231,7 @@ class Evaluator:
                 return sequences.to_far_limit(self, term.op, _closure(term, scope), low, high)
             low, high = 1, 0
         op, (body, variable) = term.op, term.args[:2]
-        low, high = self.integer(low), self.integer(high)
+        low, high = self.integer(self.apply("ceil", low)), self.integer(self.apply("floor", high))
         places = quantifiers.span(low, high)
 
         def at(k: int) -> Value:

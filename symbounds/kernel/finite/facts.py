@@ -197,7 +197,7 @@ class _Facts:
 
     def bounded_differences(self, function: Value, bounds: Value, length: Value) -> Value:
         model = self.model
-        places = span(1, model.integer(length))
+        places = span(1, model.integer(model.apply("floor", length)))
 
         def result(entries: Sequence[Value]) -> Value:
             return model.whole(model.call(function, [Vector(tuple(entries))]))

@@ -198,7 +198,7 @@ class Portrait:
 
 def _json(value: Value) -> Any:
     if isinstance(value, Table):
-        rows = [{"arguments": _json(key), "value": _json(v)} for key, v in value.rows.items()]
+        rows = [{"arguments": _json(key), "value": _json(v)} for key, v in _rows(value)]
         return {"table": rows, "otherwise": _json(value.default)}
     if isinstance(value, Vector):
         ends = {"before": _json(value.before), "after": _json(value.after)}
@@ -242,10 +242,16 @@ def _sequence(name: Term, vector: Vector) -> Sentence:
     return (*_terms(entries), ". ", *_continuation(name, vector))
 
 
+def _rows(table: Table) -> list[tuple[tuple[Value, ...], Value]]:
+    """Without the rows that repeat another's arguments as one tuple or one sequence."""
+    packed = {((one,), v) for key, v in table.rows.items() for one in (key, Vector(key))}
+    return [row for row in table.rows.items() if row not in packed]
+
+
 def _function(name: Term, table: Table) -> Sentence:
     rows = [
         Term("eq", (Term("call", (name, *map(as_term, key))), as_term(value)))
-        for key, value in table.rows.items()
+        for key, value in _rows(table)
         if value != table.default
     ]
     if not rows:
