@@ -59,7 +59,7 @@ def check_file(
     tasks = list(dict.fromkeys(task for _, task in asked))  # a repeated step is checked once
     sides = {step.scope.declared: step.scope for step, _ in asked}
     side_lists = {key: side_problems(scope) for key, scope in sides.items()}
-    checks = list(dict.fromkeys(p for problems in side_lists.values() for _, p in problems))
+    checks = list(dict.fromkeys(p for problems in side_lists.values() for p in problems))
     with progress(len(tasks)) as advance:
         met = dict(zip(checks, _run(checks, seconds, jobs, lambda k: None), strict=True))
         decided = dict(
@@ -70,7 +70,7 @@ def check_file(
         if isinstance(plan, DraftStep):
             results.append(plan)
             continue
-        others = [met[problem] for _, problem in side_lists[step.scope.declared]]
+        others = [met[problem] for problem in side_lists[step.scope.declared]]
         results.append(_result(step, plan[0], _among(decided[plan], others)))
     passed = [
         PassedOver(s.sign.file, s.sign.line, s.text, s.passed_over) for s in found if s.passed_over

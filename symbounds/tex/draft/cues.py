@@ -20,8 +20,10 @@ _CUE = re.compile(
     rf"\b(?:(?P<hypothesis>{_SUPPOSES})|(?P<definition>{_DEFINES})|(?P<condition>{_LIMITS})"
     rf"|(?P<claim>{_CLAIMS}))\b"
 )
-_CHANCE = re.compile(r"with (high )?probability|w\.h?\.?p\.|on (the|this|that) event|large enough"
-                     r"|sufficiently (large|small)|small enough|there (exists?|is an?)")  # fmt: skip
+_CHANCE = re.compile(
+    r"with (high )?probability|w\.h?\.?p\.|on (the|this|that) event|large enough"
+    r"|sufficiently (large|small)|small enough|there (exists?|is an?)"
+)
 _LETTER = r"(\\[A-Za-z]+ |[A-Za-z])"
 _VECTOR = re.compile(
     rf"(?<![A-Za-z_^]\{{){_LETTER}(?:\^\{{?\\(?:top|intercal) |\\in \\mathbb \{{?R\}}?\^)"

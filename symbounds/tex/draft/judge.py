@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from symbounds import worker
 from symbounds.budget import Budget, OutOfTime
 from symbounds.decide import decide
-from symbounds.inputs import make_problem
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.kernel.witness import Point
 from symbounds.refute.points import find_counterexample
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, conjuncts, node, var
+from symbounds.terms.tree import RELATIONS, Term, conjuncts, node, var
 from symbounds.tex.draft.outcome import Outcome
 from symbounds.tex.draft.problems import Case
 from symbounds.tex.draft.slips import mend
@@ -84,7 +83,8 @@ class _Judge:
             return Outcome(Status.VACUOUS, verdict.reason)
         if case.opaque:
             reason = f"It needs a fact about {_listed(case.opaque)}, which we cannot look inside."
-            return Outcome(Status.UNKNOWN, reason)
+            is_open = verdict.status == Status.UNKNOWN  # then the fact may not be all it lacks
+            return Outcome(Status.UNKNOWN, f"{reason} {verdict.reason}" if is_open else reason)
         if verdict.status == Status.UNKNOWN:
             return Outcome(Status.UNKNOWN, " ".join([verdict.reason, *self.missing()]))
         return self.failure()
@@ -92,14 +92,18 @@ class _Judge:
     def granted(self) -> list[str]:
         case = self.case
         real = [name for name in case.undeclared if name in case.problem.claim.names]
+        real = [name for name in real if f"{name} as an integer" not in case.remarks]
         taken = [f"{_listed(real)} as real"] if real else []
         taken += [f"{_listed(case.guessed_random)} as random"] if case.guessed_random else []
-        taken += [f"{_listed(case.opaque)} as real"] if case.opaque else []
+        taken += [f"{_listed(case.opaque)} as opaque"] if case.opaque else []
         taken += case.remarks
         return [f"This takes {'; '.join(taken)}."] if taken else []
 
     def comments(self) -> list[str]:
-        kinds = (("real", self.case.undeclared), ("random", self.case.guessed_random))
+        guessed = self.case.guessed_random
+        random = [name for name in guessed if name[0].isupper()] or list(guessed)
+        real = [*self.case.undeclared, *(name for name in guessed if name not in random)]
+        kinds = (("real", real), ("random", random))
         return [
             f"% symbounds {kind}: {_listed([f'${self.spellings.get(n, n)}$' for n in names])}"
             for kind, names in kinds
@@ -117,9 +121,8 @@ class _Judge:
         case, verdict = self.case, self.verdict
         unmet = ""
         if case.premises:
-            stricter = make_problem(case.problem.claim, [*case.problem.assumptions, *case.premises])
-            second = decide(stricter, self.budget.share(0.5))
-            if second.status in FAILS:
+            second = case.with_premises and decide(case.with_premises, self.budget.share(0.5))
+            if second and second.status in FAILS:
                 verdict = second
             else:
                 unmet = f"the draft also says {_listed(case.premises)}"
@@ -178,7 +181,7 @@ class _Judge:
                 found = verdict if verdict.status in FAILS else None
             if found and rung < 3:
                 failing, usual = found, guesses
-        if failing.status == Status.UNDEFINED:
+        if failing.status == Status.UNDEFINED or problem.claim.op not in RELATIONS:
             return outcome
         example = failing.counterexample
         point = dict(example.values) if isinstance(example, Point) else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from symbounds.kernel.verdict import Counterexample, Status
+from symbounds.kernel.witness import Point
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,12 @@ class DraftStep:
     @property
     def witness(self) -> Any:
         return None if self._counterexample is None else self._counterexample.witness
+
+    @property
+    def model(self) -> str:
+        """The table of a finite model, if that is the witness."""
+        found = self._counterexample
+        return "" if found is None or isinstance(found, Point) else found.describe()
 
     def to_json(self) -> dict[str, Any]:
         found = self._counterexample

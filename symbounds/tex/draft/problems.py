@@ -1,27 +1,30 @@
 """Turn a step and its scope into a problem, and note what we had to guess for it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
+from symbounds.errors import InputError
 from symbounds.inputs import make_problem
-from symbounds.inputs.indices import each_entry, scoped
+from symbounds.inputs.indices import counting_names, each_entry, scoped
 from symbounds.inputs.usage import sequence_depths
 from symbounds.kernel.problem import Problem
 from symbounds.terms.binding import mark_random, substitute
 from symbounds.terms.limits import check_limits
-from symbounds.terms.tree import CHANCE, Term, all_of, fact, implies, node, var
+from symbounds.terms.tree import CHANCE, FALSE, Term, all_of, fact, implies, node, var
 from symbounds.tex.draft.scope import Scope
 from symbounds.tex.draft.steps import Step
 from symbounds.tex.read.context import Findings, is_opaque
-from symbounds.tex.read.names import entry, flat_name, sequences, settle_entries
+from symbounds.tex.read.names import Family, entry, families, flat_name, sequences, settle_entries
 from symbounds.tex.read.nodes import Unread
 
 _GENERIC = frozenset("ijktn")  # an assumption on a_i is one on a_1 and a_j too
 _USUALLY_RANDOM = re.compile("[UVWXYZ]")
+_POSITIONS = _GENERIC | set("mKNT")
 _MAX_SIZE = 20_000
+_MAX_INSTANCES = 200
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Case:
     guessed_random: tuple[str, ...]
     opaque: tuple[str, ...]
     premises: tuple[Term, ...]
+    with_premises: Problem | None
     hedges: tuple[str, ...]
     remarks: tuple[str, ...]  # what a proof takes for granted
     spellings: tuple[tuple[str, str], ...]
@@ -49,13 +53,14 @@ def _stems(terms: Iterable[Term]) -> set[str]:
 @lru_cache(maxsize=256)
 def components(assumptions: tuple[Term, ...]) -> list[tuple[frozenset[str], tuple[Term, ...]]]:
     """The assumptions in groups that share no name."""
-    groups: list[tuple[frozenset[str], tuple[Term, ...]]] = []
-    for assumption in assumptions:
-        linked = [group for group in groups if not group[0].isdisjoint(assumption.names)]
-        groups = [group for group in groups if group[0].isdisjoint(assumption.names)]
-        names = assumption.names.union(*(names for names, _ in linked))
-        groups.append((names, (*(term for _, terms in linked for term in terms), assumption)))
-    return groups
+    members = {k: [k] for k in range(len(assumptions))}
+    group_of: dict[str, int] = {}
+    for k, assumption in enumerate(assumptions):
+        for other in {group_of[name] for name in assumption.names if name in group_of}:
+            members[k] += members.pop(other)
+        group_of |= dict.fromkeys(_stems(assumptions[j] for j in members[k]), k)
+    groups = [tuple(assumptions[j] for j in sorted(group)) for group in members.values()]
+    return [(frozenset(_stems(group)), group) for group in groups]
 
 
 def _has_chance(term: Term) -> bool:
@@ -75,19 +80,33 @@ def _free_indices(assumption: Term, parameters: set[str]) -> list[Term]:
     )
 
 
-def _instances(assumption: Term, claims: Sequence[Term], parameters: set[str]) -> list[Term]:
-    """An assumption on a_i, for each plain subscript that the step gives to a."""
-    indices = _free_indices(assumption, parameters)
-    heads = {entry(term)[0] for term in _entries([assumption])}
-    if not indices or len(indices) > 2 or sequences([assumption, *claims]):
-        return [assumption]
-    used = {p for t in _entries(claims) if entry(t)[0] in heads for p in entry(t)[1]}
-    used = {p for p in used if p.op == "num" or p.value in _GENERIC | {"m", "T", "N", "K"}}
-    outside = settle_entries([assumption])[0][0].free  # as i in a_i <= 1/i, which starts at 1
-    used = {p for p in used if outside.isdisjoint(indices) or (p.op == "num" and p.value >= 1)}
-    choices = list(product(sorted(used, key=str), repeat=len(indices)))[:50]
-    found = [substitute(assumption, dict(zip(indices, c, strict=True))) for c in choices]
-    return found or [assumption]
+def _for_each_index(assumptions: list[Term], claims: list[Term]) -> tuple[list[Term], set[Family]]:
+    """Apply what is assumed of a_i to a_1 and a_j. Also gives the letters that are sequences."""
+    counted = sequences([*assumptions, *claims])
+    if not _entries(assumptions):
+        return assumptions, counted
+    parameters = _outside_subscripts(claims)
+    generic = {term: found for term in assumptions if (found := _free_indices(term, parameters))}
+    for _ in generic:  # in a_i <= b_i, both are sequences or neither is
+        for term in generic:
+            own = {family for family in families([term]) if family[1]}
+            counted |= set() if counted.isdisjoint(own) else own
+    positions = {p for term in _entries([*claims, *assumptions]) for p in entry(term)[1]}
+    used = sorted((p for p in positions if p.op == "num" or p.value in _POSITIONS), key=str)
+    stated = []
+    for term in assumptions:
+        indices = generic.get(term, [])
+        if not indices or len(indices) > 2 or not counted.isdisjoint(families([term])):
+            stated.append(term)
+            continue
+        stands_alone = not _outside_subscripts([term]).isdisjoint(_stems(indices))
+        allowed = [p for p in used if not stands_alone or (p.op == "num" and p.value >= 1)]
+        choices = list(product(allowed, repeat=len(indices)))
+        if len(choices) > _MAX_INSTANCES:
+            raise Unread("it has too many subscripts to apply the assumptions to each")
+        found = [substitute(term, dict(zip(indices, c, strict=True))) for c in choices]
+        stated += [*found, term] if stands_alone else found
+    return list(dict.fromkeys(stated)), counted
 
 
 def _expanded(term: Term, definitions: dict[Term, Term], used: dict[Term, Term]) -> Term:
@@ -118,17 +137,15 @@ def _reached(scope: Scope, terms: list[Term]) -> tuple[list[Term], dict[Term, Te
         names |= more
 
 
-def side_problems(scope: Scope) -> list[tuple[frozenset[str], Problem]]:
+def side_problems(scope: Scope) -> list[Problem]:
     """For each group of assumptions, the problem whose refutation shows that it can be met."""
     found = []
-    for names, group in components(scope.assumptions):
+    for _, group in components(scope.assumptions):
         settled, origins = settle_entries(group)
         kinds = _Kinds(scope, origins)
         if all(term.is_real for term in settled):
-            whole = [
-                fact("integer", var(n)) for n in sorted(_stems(settled)) if kinds.has(n, "integer")
-            ]
-            found.append((names, Problem(node("lt", 1, 0), (*settled, *whole))))
+            whole = [var(name) for name in sorted(_stems(settled)) if kinds.has(name, "integer")]
+            found.append(Problem(FALSE, (*settled, *(fact("integer", n) for n in whole))))
     return found
 
 
@@ -153,7 +170,11 @@ class _Kinds:
 
     def has(self, name: str, *kinds: str) -> bool:
         declared = (self.scope.kinds.get(symbol, frozenset()) for symbol in self._spellings(name))
-        return any(not found.isdisjoint(kinds) for found in declared)
+        head, positions = entry(self.origins.get(name, var(name)))
+        is_family = bool(positions) and "random" in self.scope.kinds.get(head, ())
+        return any(not found.isdisjoint(kinds) for found in declared) or (
+            is_family and "random" in kinds and not self.has(name, "real", "integer")
+        )
 
 
 def make_case(step: Step, reading: Term, findings: Findings) -> Case:
@@ -165,13 +186,12 @@ def make_case(step: Step, reading: Term, findings: Findings) -> Case:
     labels = {s.value for kind in ("real", "random") for s in scope.of_kind(kind) if not s.args}
     labels -= {s.value for s in scope.of_kind("integer")}
     values = [value for value in defined.values() if value is not None]
-    parameters = _stems(settle_entries(own)[0]) if assumptions and _entries(assumptions) else set()
-    stated = [i for term in assumptions for i in _instances(term, [*own, *values], parameters)]
+    stated, counted = _for_each_index(assumptions, [*own, *values])
     near = _stems([*own, *stated, *values])
     premises = [p for p in (*step.premises, *scope.premises) if not near.isdisjoint(p.names)]
     equations = [node("eq", symbol, value or symbol) for symbol, value in defined.items()]
     groups = [own, stated, premises, equations]
-    flat, origins = settle_entries([term for group in groups for term in group], labels=labels)
+    flat, origins = settle_entries([term for group in groups for term in group], counted, labels)
     pieces = iter(flat)
     (claim, *givens), stated, premises, equations = ([next(pieces) for _ in g] for g in groups)
     builder = _Builder(step, findings, origins)
@@ -216,9 +236,12 @@ class _Builder:
             if head not in definitions and head.value in names:
                 self.hedges.append(f"the draft defines {head.value} in a way that was not used")
         opaque = sorted(filter(is_opaque, names))
-        notes = [
-            f for name in opaque for f in sorted(self.findings.facts.get(var(name), ()), key=str)
-        ]
+        behind = sorted(filter(is_opaque, _stems([*stated, *givens]) - names))
+        self.hedges += [f"the assumptions speak of {name}, which is opaque" for name in behind]
+        facts = (self.findings.facts.get(var(name), ()) for name in (*opaque, *behind))
+        notes = [note for known in facts for note in sorted(known, key=str)]
+        counts = [name for name in counting_names(claim) if not is_opaque(name)]
+        self.remarks += [f"{n} as an integer" for n in counts if not self.kinds.has(n, "integer")]
         subscripts = names - _outside_subscripts([shown, claim])
         undeclared = [
             name
@@ -226,14 +249,13 @@ class _Builder:
             if not self.kinds.has(name, "real", "integer", "random")
         ]
         assumptions = [*stated, *givens, *notes]
-        random, guessed = self.random_names([claim, *assumptions], mentioned)
-        depths = sequence_depths([claim, *assumptions])
-        for name in sorted(_stems([claim, *assumptions])):
-            if self.kinds.has(name, "integer"):
-                whole = each_entry(var(name), depths.get(name, 0), lambda x: fact("integer", x))
-                assumptions.append(whole)
-        claim, *assumptions = (mark_random(term, random) for term in (claim, *assumptions))
-        problem = make_problem(claim, assumptions)
+        problem, guessed = self.problem([claim, *assumptions], mentioned)
+        try:
+            stricter = self.problem([claim, *assumptions, *premises], mentioned)[0]
+        except InputError:
+            stricter = None
+        if self.step.has_measure:
+            self.hedges.append("we took its subscripted E and P to be over all that is random")
         spellings = {name: self.spelling(name) for name in names | _stems(premises)}
         return Case(
             shown,
@@ -241,7 +263,8 @@ class _Builder:
             tuple(name for name in undeclared if name not in guessed),
             tuple(name for name in guessed if not is_opaque(name)),
             tuple(opaque),
-            tuple(mark_random(term, random) for term in premises),
+            tuple(premises),
+            stricter,
             tuple(self.hedges),
             tuple(self.remarks + self.finite_sets(claim)),
             tuple(sorted(spellings.items())),
@@ -250,29 +273,48 @@ class _Builder:
             self.step.has_root,
         )
 
+    def problem(self, terms: list[Term], assumed: set[str]) -> tuple[Problem, list[str]]:
+        """The claim is the first term. Also gives the names that we took for random."""
+        random, guessed = self.random_names(terms, assumed)
+        depths = sequence_depths(terms)
+        whole = [
+            each_entry(var(name), depths.get(name, 0), lambda x: fact("integer", x))
+            for name in sorted(_stems(terms))
+            if self.kinds.has(name, "integer")
+        ]
+        claim, *assumptions = (mark_random(term, random) for term in (*terms, *whole))
+        return make_problem(claim, assumptions), guessed
+
     def random_names(self, terms: list[Term], assumed: set[str]) -> tuple[set[str], list[str]]:
-        """A constant is a special random variable, so to take a name for random is the safe guess."""
+        """A constant is a special random variable, so random is the safe guess for a name."""
         if not any(map(_has_chance, terms)):
             return set(), []
         names = _stems(terms)
         declared = {name for name in names if self.kinds.has(name, "random")}
         letters = {entry(s)[0].value for s in self.step.scope.of_kind("random")}
         guessed = {n for n in names if not letters.isdisjoint(self.findings.opaque.get(n, ()))}
+        counts = {name for term in terms for name in counting_names(term)} - {"tau", "N"}
+        for tie in (term for term in terms[1:] if term.op == "eq" and term.is_real):
+            if not declared.isdisjoint(tie.names):  # as S in S = X + Y
+                guessed |= {
+                    n for n in tie.names - declared if var(n) in tie.args and self.is_open(n)
+                }
         for part, bound in (place for term in terms for place in scoped(term)):
             if not part.reads_law:
                 continue
             inside = _outside_subscripts(part.args) - {leaf.value for leaf in bound}
             inside = {name for name in inside if var(name) not in self.findings.finite}
             has_chance = not (declared | set(filter(is_opaque, inside))).isdisjoint(inside)
-            for name in inside - declared:
+            for name in inside - declared - counts:
                 is_fixed = self.kinds.has(name, "real", "integer") or (
                     name in assumed and not is_opaque(name) and not _USUALLY_RANDOM.match(name)
                 )
                 if not (is_fixed and has_chance and declared) or self.is_averaged(name):
                     guessed.add(name)
-        if self.step.has_measure:
-            self.hedges.append("we took its subscripted E and P to be over all that is random")
         return declared | guessed, sorted(guessed)
+
+    def is_open(self, name: str) -> bool:
+        return not self.kinds.has(name, "real", "integer")
 
     def is_averaged(self, name: str) -> bool:
         return name.partition("_")[0] in self.step.averaged

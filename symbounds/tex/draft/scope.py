@@ -12,8 +12,8 @@ from symbounds.tex.draft.scan import Comment, Mark
 from symbounds.tex.read.context import Findings, Setting, is_opaque
 from symbounds.tex.read.formula import readings
 from symbounds.tex.read.grammar import Reader
-from symbounds.tex.read.logic import chain
 from symbounds.tex.read.layout import lay_out
+from symbounds.tex.read.logic import chain
 from symbounds.tex.read.names import entry, families
 from symbounds.tex.read.nesting import nest
 from symbounds.tex.read.nodes import Nodes, Unread, by_commas, letters, solid, tex
@@ -79,7 +79,7 @@ class Scope:
 
     def in_new_section(self) -> "Scope":
         """Letters are often reused, so a definition is not relied on past its section."""
-        return self._with(definitions=dict.fromkeys(self.definitions))
+        return self._with(definitions=dict.fromkeys(self.definitions), premises=())
 
     def _with(self, **changes: object) -> "Scope":
         scope = replace(self, **changes)  # type: ignore[arg-type]
@@ -103,6 +103,9 @@ def _pieces(comment: Comment) -> tuple[list[Nodes], str]:
 
 def _formulas(comment: Comment) -> list[Nodes]:
     formulas, outside = _pieces(comment)
+    each = re.search(r"for (all|each|every)\W*$", outside)
+    if each and formulas and tex(formulas[-1]) in set("ijktn"):  # as any free index is
+        formulas, outside = formulas[:-1], outside[: each.start()]
     if not formulas:
         return [nest(comment.tokens)]
     if stray := re.sub(r"\band\b|[,;.]", " ", outside).strip():
@@ -114,7 +117,10 @@ def _assumptions(comment: Comment, setting: Setting, findings: Findings) -> list
     if re.match(r"[a-z_]{3,}\(", comment.text) and not set(comment.text) & set("$\\"):
         return conjuncts(to_formula(comment.text.replace(";", " and "), "it")[0])
     stated = []
-    for nodes in _formulas(comment):
+    formulas = _formulas(comment)
+    plain = {name for nodes in formulas for name in _plain_letters(solid(nodes))}
+    setting = replace(setting, numbers=plain.union(setting.numbers))
+    for nodes in formulas:
         for piece in _statements(nodes):
             found, doubts = readings(lambda r, p=piece: r.formula(p), piece, setting, findings)
             if len(found) > 1:
@@ -125,6 +131,15 @@ def _assumptions(comment: Comment, setting: Setting, findings: Findings) -> list
             if not found[0].free:  # as x \in \mathbb{R}, which only declares
                 stated += _mentions(piece, setting, findings)
     return stated
+
+
+def _plain_letters(nodes: Nodes) -> list[str]:
+    """The letters that are surely numbers: no bracket follows them."""
+    return [
+        part.text
+        for part, following in zip(nodes, (*nodes[1:], None), strict=False)
+        if part.kind == "letter" and not (following and following.kind == "bracket")
+    ]
 
 
 def _mentions(nodes: Nodes, setting: Setting, findings: Findings) -> list[Term]:

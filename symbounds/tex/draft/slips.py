@@ -11,7 +11,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status
 from symbounds.refute.points import find_counterexample
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import MIRRORED, RELATIONS, ONE, Term, add_all, mul_all, num
+from symbounds.terms.tree import MIRRORED, ONE, RELATIONS, Term, add_all, mul_all, num
 
 Edit = tuple[Term, str]  # the edited term, and the kind of slip that it mends
 _MAX_EDITS = 400
@@ -86,7 +86,8 @@ def _brackets(term: Term) -> Iterator[Term]:
 
 
 def _edits(term: Term, parent: str) -> Iterator[Edit]:
-    if parent in ("add", "exp", *RELATIONS):
+    # Turning a whole side of an inequality negative would mend far too many.
+    if parent in ("add", "exp", "eq") or (parent in RELATIONS and term.op == "neg"):
         yield _negated(term), "a sign"
     yield from ((edit, "a bracket") for edit in _brackets(term))
     if parent not in ("mul", "div", "neg", "pow") and not term.is_formula:

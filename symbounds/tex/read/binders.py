@@ -1,6 +1,7 @@
 """Sums, products and suprema: their ranges, and how far their bodies reach."""
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symbounds.terms.tree import ONE, Term, node, var
@@ -55,7 +56,7 @@ def summands(reader: "Reader", nodes: Nodes) -> list[Nodes]:
     """Cut at + and -, but for those that a sum, a supremum or an integral reaches over."""
     cuts = [k for k in range(1, len(nodes)) if nodes[k].is_sign("+", "-")]
     cuts = [0, *(k for k in cuts if nodes[k - 1].ends_operand), len(nodes)]
-    pieces = [nodes[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    pieces = [nodes[start:end] for start, end in pairwise(cuts)]
     result, k = [], 0
     while k < len(pieces):
         last = _reach(reader, pieces[k : k + _MAX_REACH])

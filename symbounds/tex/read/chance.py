@@ -13,8 +13,8 @@ from symbounds.tex.read.nodes import (
     letters,
     solid,
     split,
-    walk,
     tex,
+    walk,
 )
 
 if TYPE_CHECKING:

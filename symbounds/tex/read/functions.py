@@ -157,7 +157,7 @@ def application(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         return reader.scripted(reader.opaque((head, bracket.bare)), bracket), at + 2
     if head.text in reader.bound or letters(head.sub or ()) & set(reader.bound):
         indices = [reader.bound[name] for name in reader.bound if name in letters([head])]
-        slots = {name: "" for name in reader.bound}
+        slots = dict.fromkeys(reader.bound, "")
         name = re.sub(r"\W", "", tex([replace(head, sup=None)], slots)) + suffix or "apply"
     else:
         indices, name = [], names.flat_name(names.named(reader, head, suffix))

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from symbounds.tex.read.nodes import Node, Nodes, solid, split, tex
+from symbounds.tex.read.nodes import Node, Nodes, by_commas, letters, solid, split, tex
 
 _CONDITION = re.compile(
     r"\b(for|forall|if|when|whenever|where|with|provided|given|unless|assuming|such that|s\.t"
@@ -29,7 +29,10 @@ class Statement:
 
     nodes: list[Node] = field(default_factory=list)
     role: str = "claim"
+    first_row: int = 0
     row: int = 0  # the last that it is on
+    in_column: bool = False  # it stands in a column of its own, where reasons go
+    is_listed: bool = False  # the word "and" leads to it
     link: str = ""  # implies, iff or if, when an arrow leads to it from the statement before
     is_spoken: bool = False  # the link is a word such as "hence": what precedes it is claimed
     fault: str = ""  # why the layout leaves its meaning open
@@ -53,9 +56,9 @@ class Layout:
 def lay_out(nodes: Nodes, environment: str = "") -> Layout:
     cutter = _Cutter(environment.rstrip("*"))
     parts = solid(nodes)
-    if parts and parts[0].kind == "environment" and parts[0].text == "array":
-        if all(part.is_sign(",", ".") for part in parts[1:]):
-            cutter, nodes = _Cutter("eqnarray"), parts[0].inside
+    is_array = bool(parts) and parts[0].kind == "environment" and parts[0].text == "array"
+    if is_array and all(part.is_sign(",", ".") for part in parts[1:]):
+        cutter, nodes = _Cutter("eqnarray"), parts[0].inside
     for row in split(_ungrouped(nodes), lambda part: part.kind == "row"):
         cutter.row(row)
     statements = cutter.layout.statements
@@ -65,7 +68,37 @@ def lay_out(nodes: Nodes, environment: str = "") -> Layout:
     for statement in statements:
         while statement.nodes and statement.nodes[-1].kind in ("thin", "gap"):
             statement.nodes.pop()
+    _find_bare_conditions(statements)
     return cutter.layout
+
+
+def _bounded(statement: Statement) -> set[str]:
+    """The symbols that a statement such as x >= 1 or n >= 8/t puts a bound on."""
+    sides = [solid(side) for side in statement.sides]
+    lone = [s for s in sides if s and all(p.kind == "letter" or p.is_sign(",") for p in s)]
+    lone = [s for s in lone if all(len(item) == 1 and not item[0].sup for item in by_commas(s))]
+    others = letters(part for side in sides if side not in lone for part in side)
+    return letters(sum(lone, ())) - others if statement.signs else set()
+
+
+def _find_bare_conditions(statements: list[Statement]) -> None:
+    """In "log x <= x - 1, x > 0" the second relation is the first one's condition."""
+    claim: Statement | None = None
+    for statement in statements:
+        if statement.role != "claim" or not statement.signs:
+            continue
+        if claim and _qualifies(statement, claim):
+            is_reason = statement.in_column and claim.first_row < claim.row
+            statement.role = "reason" if is_reason else "condition"
+        else:
+            claim = statement
+
+
+def _qualifies(statement: Statement, claim: Statement) -> bool:
+    if statement.first_row > claim.row or statement.link or statement.is_listed:
+        return False
+    is_alike = all(len(solid(side)) < 4 for side in claim.sides) and bool(_bounded(claim))
+    return not (is_alike or _bounded(statement).isdisjoint(letters(claim.nodes)))
 
 
 def _ungrouped(nodes: Nodes) -> Nodes:
@@ -96,7 +129,7 @@ class _Cutter:
         self.layout = Layout()
         self.claims: dict[int, Statement] = {}  # the latest of each column
         self.current: Statement | None = None
-        self.is_spoken = False
+        self.is_spoken = self.is_listed = False
         self.role, self.link, self.column, self.row_number = "claim", "", 0, 0
 
     def row(self, nodes: Nodes) -> None:
@@ -111,12 +144,12 @@ class _Cutter:
             if not solid(content):
                 continue
             own = self.claims.get(column)
+            is_new = not _continues(content) or (solid(pair[0]) and _continues(sum(pair[1:], ())))
             if not started or (own and _continues(content) and not solid(pair[0])):
                 self.column = column if own or not _continues(content) else 0
                 self.resume(content, bool(solid(pair[0])) and len(pair) > 1)
-            elif not _continues(content) or (solid(pair[0]) and _continues(sum(pair[1:], ()))):
-                if self.current is None or _is_complete(self.current):
-                    self.current, self.column = None, column
+            elif is_new and (self.current is None or _is_complete(self.current)):
+                self.current, self.column = None, column
             started = True
             self.cell(content)
             if self.current and solid(pair[0]) and len(pair) > 1:
@@ -151,8 +184,10 @@ class _Cutter:
 
     def start(self, first: Node) -> Statement:
         self.current = Statement(role=self.role, link=self.link, is_spoken=self.is_spoken)
+        self.current.first_row, self.current.in_column = self.row_number, self.column > 0
+        self.current.is_listed = self.is_listed
         self.layout.statements.append(self.current)
-        self.link = ""
+        self.link, self.is_listed = "", False
         if self.role == "claim":
             self.claims[self.column] = self.current
         return self.current
@@ -230,7 +265,7 @@ class _Cutter:
         )
         if self.current is not None:
             return spoken and _is_complete(self.current)
-        return bool(self.claims) and not solid(rest)[:1] or spoken
+        return (bool(self.claims) and not solid(rest)[:1]) or spoken
 
     def aside(self, bracket: Node) -> None:
         self.current = None
@@ -242,10 +277,11 @@ class _Cutter:
             return
         outer, self.role = self.role, "reason"
         if inside and inside[0].kind not in ("text", "logic", "word"):
+            self.role = outer
             if not any(part.kind == "relation" for part in inside):
-                self.role = outer
                 self.add(bracket)
                 return
+            self.role = "reason" if self.column else "condition"
         self.cell(bracket.inside)
         self.role, self.current = outer, None
 
@@ -274,6 +310,7 @@ class _Cutter:
             self.role, self.link, self.is_spoken = "claim", "implies", True
         elif said.strip(" ,") not in ("and", "or"):
             self.role = "reason"
+        self.is_listed = said.strip(" ,") == "and"
         limited = self.role == "condition" and not _HARMLESS.fullmatch(said)
         if limited or (_HEDGE.search(said) and not reason):
             self.layout.hedges.append(text)

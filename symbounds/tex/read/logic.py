@@ -1,6 +1,7 @@
 """Relations, events and conditions."""
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symbounds.terms.tree import RELATIONS, Term, all_of, any_of, fact, node
@@ -31,7 +32,7 @@ def refuse_orders(nodes: Nodes) -> None:
         *(part for whole in walk(nodes) for part in (*whole.parts, whole.sup or ())),
     ):
         run = solid(run)
-        for head, following in zip(run, run[1:], strict=False):
+        for head, following in pairwise(run):
             is_order = head.kind in ("letter", "word") and _ORDERS.fullmatch(head.text)
             if is_order and following.is_bracket("(", "[") and not head.sup:
                 raise OutOfScope(f"{tex([head])}(...) hides a constant")

@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from symbounds.errors import InputError
 from symbounds.terms.limits import MAX_LENGTH, MAX_NESTING
 from symbounds.tex.read import vocabulary as words
 from symbounds.tex.read.expand import ENTER, LEAVE
 from symbounds.tex.read.nodes import Node, Nodes, Unread, solid, tex
 from symbounds.tex.read.source import Token, spelled, tokens_of
-from symbounds.tex.read.stream import Stream, made
+from symbounds.tex.read.stream import Stream, Unclosed, made
 
 _JOINED = {("lt", "eq"): "le", ("gt", "eq"): "ge", (":", "eq"): "defines", ("eq", ":"): "defined"}
 _CANONICAL = {"le": r"\le", "ge": r"\ge", "ne": r"\ne", "defines": ":=", "defined": "=:"}
@@ -23,8 +22,8 @@ def nest(tokens: Sequence[Token]) -> Nodes:
         raise Unread(f"the formula is longer than the limit of {MAX_LENGTH:,} characters")
     try:
         return _Nester(_without_unicode(tokens), 0).all()
-    except InputError as error:
-        raise Unread(str(error)) from None
+    except Unclosed as error:
+        raise Unread(error.cause) from None
 
 
 def _without_unicode(tokens: Sequence[Token]) -> list[Token]:
@@ -359,7 +358,8 @@ class _Nester(Stream):
 
 
 _STYLE_COMMANDS = {style: name for name, style in reversed((words.FONTS | words.ACCENTS).items())}
-_PROSE_WORDS = frozenset(
-    "and or not if for forall where when with since by then otherwise else so hence thus as whenever "
-    "provided because s.t. a.s. w.p. i.e. iff".split()
-)
+_PROSE_WORDS = {
+    "and", "or", "not", "if", "for", "forall", "where", "when", "with", "since", "by", "then",
+    "otherwise", "else", "so", "hence", "thus", "as", "whenever", "provided", "because", "s.t.",
+    "a.s.", "w.p.", "i.e.", "iff",
+}  # fmt: skip

@@ -6,6 +6,12 @@ from symbounds.errors import InputError
 from symbounds.tex.read.source import Source, Token, spelled
 
 
+class Unclosed(InputError):
+    def __init__(self, owner: Token, closing: str) -> None:
+        self.cause = f"{owner.text} is missing its closing {closing}"
+        super().__init__(f"{owner.place}: {self.cause}")
+
+
 class Stream:
     def __init__(self) -> None:
         self.inputs: list[Source | list[Token]] = []  # innermost last; a list is held reversed
@@ -66,7 +72,7 @@ class Stream:
             depth += (token.text == "{") - (token.text == "}")
             if depth < 0:
                 break
-        raise InputError(f"{owner.place}: {owner.text} is missing its closing {''.join(closing)}")
+        raise Unclosed(owner, "".join(closing))
 
     def argument(self, owner: Token) -> list[Token]:
         token = self.solid()
