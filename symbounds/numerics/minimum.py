@@ -153,11 +153,7 @@ class Minimum:
 
     def explain(self) -> str:
         """The answer, and each claim that its proof rests on."""
-        claims = []
-        for verdict in self.verdicts:
-            own = [f for f in verdict.problem.assumptions if f not in self.assumptions]
-            given = f", given {all_of(own)}" if own else ""
-            claims.append(f"  {verdict.status}: {verdict.problem.claim}{given}")
+        claims = [f"  {verdict.status}: {verdict.problem.claim}" for verdict in self.verdicts]
         where = f" where {all_of(self.assumptions)}" if self.assumptions else ""
         return "\n".join([f"Minimise {self.objective}{where}.", *self.lines(), *claims])
 

@@ -21,8 +21,9 @@ from symbounds.kernel.verdict import Status, Verdict
 from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra, lift_signs
 from symbounds.numerics.boxes import defined_parts, edges, samples, with_meaning
 from symbounds.numerics.minimum import Minimum
+from symbounds.numerics.stationary import Stationary
 from symbounds.prove.real import prove_real
-from symbounds.terms.binding import fresh, substitute
+from symbounds.terms.binding import substitute
 from symbounds.terms.tree import Term, all_of, conjuncts, node
 
 _MOST_PIECES = 16
@@ -144,26 +145,23 @@ class _Derivation:
     def at(self, place: Term) -> Term:
         return substitute(self.objective, {self.x: place})
 
-    def decide(self, claim: Term, share: float, *more: Term) -> Verdict:
-        return decide(Problem(claim, (*self.facts, *more)), self.budget.share(share))
+    def decide(self, claim: Term, share: float) -> Verdict:
+        return decide(Problem(claim, self.facts), self.budget.share(share))
 
     def prove(self, best: _Candidate, least: Term) -> Minimum:
-        x, place = self.x, best.place
+        x, place, budget = self.x, best.place, self.budget
         inside = all_of(f for f in self.facts if x in f.free)
-        verdicts = [self.decide(substitute(inside, {x: place}), 0.4)] if inside.args else []
-        if _is_implicit(best):
-            # All that matters of a Lambert W is the equation that it solves.
-            star = fresh(f"{x.value}star", [self.objective, self.domain])
-            equation = node("eq", self.algebra.store(best.equation), 0)
-            there = [substitute(f, {x: star}) for f in (*conjuncts(inside), equation)]
-            low = substitute(least, {x: star})
-            verdicts.append(self.decide(substitute(equation, {x: place}), 0.4))
-            verdicts.append(self.decide(node("eq", self.at(star), low), 0.4, *there))
-            verdicts.append(self.decide(node("ge", self.objective, low), 0.95, *there))
+        verdicts = [self.decide(substitute(inside, {x: place}), 0.4)] if self.facts else []
+        low, route = substitute(least, {x: place}), None
+        if best.equation is not None:
+            route = Stationary(self.algebra, self.objective, self.facts, best.equation, place)
+        if route and _is_implicit(best):
+            verdicts += [route.is_least(least, budget.share(0.8)), route.attains(least, budget)]
         else:
-            low = substitute(least, {x: place})
-            verdicts.append(self.decide(node("ge", self.objective, low), 0.95))
-            verdicts.append(self.decide(node("eq", self.at(place), low), 0.9))
+            bound = self.decide(node("ge", self.objective, low), 0.5 if route else 0.9)
+            if route and bound.status == Status.UNKNOWN:
+                bound = route.is_least(self.objective, budget.share(0.9))
+            verdicts += [bound, self.decide(node("eq", self.at(place), low), 0.9)]
         answer = replace(self.answer, verdicts=tuple(verdicts))
         failed = [verdict for verdict in verdicts if verdict.status != Status.PROVED]
         if not failed:
@@ -172,9 +170,7 @@ class _Derivation:
         if verdict.status == Status.VACUOUS:
             return replace(answer, place=None, least=None, status="vacuous", reason=verdict.reason)
         cause = f"{verdict.problem.claim} is {verdict.status}. {verdict.reason}"
-        status = (
-            "refuted" if verdict.status == Status.REFUTED and not _is_implicit(best) else "unknown"
-        )
+        status = "refuted" if verdict.status == Status.REFUTED else "unknown"
         return replace(answer, status=status, reason=f"This point is only a candidate: {cause}")
 
 

@@ -1,0 +1,147 @@
+"""Proofs about a stationary point that use nothing of it but the equation which it solves.
+
+A closed form such as a Lambert W is too tangled to reason with. So the claim is shown for any point
+m where the equation E(m) = 0 holds, and the kernel then puts the closed form for m. Adding a
+multiple of E(m) to the claim gives one that holds for every m, which the prover can handle.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import sympy
+
+from symbounds.budget import Budget
+from symbounds.errors import InputError
+from symbounds.kernel.core import Goal, Inference, Refusal, Theorem
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.real.algebra import rearrange
+from symbounds.kernel.real.logic import specialise
+from symbounds.kernel.verdict import Verdict, proved, unknown
+from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra
+from symbounds.numerics.boxes import defined_parts
+from symbounds.prove.real import prove_real
+from symbounds.prove.real.context import context_of
+from symbounds.terms.binding import fresh, substitute
+from symbounds.terms.bridge import from_sympy
+from symbounds.terms.tree import ONE, Term, node
+from symbounds.terms.tree import var as variable
+
+Parts = list[tuple[Term, Term]]
+
+
+class Stationary:
+    def __init__(
+        self, algebra: Algebra, objective: Term, facts: Sequence[Term], equation: Any, place: Term
+    ) -> None:
+        self.algebra, self.objective, self.facts = algebra, objective, tuple(facts)
+        self.x, self.place = variable(algebra.x.name), place
+        self.star = fresh(f"{self.x.value}star", [objective, *facts, *algebra.held])
+        self.m = sympy.Symbol(self.star.value, **algebra.x.assumptions0)
+        self.equation = equation.xreplace({algebra.x: self.m})
+        self.vanishes = node("eq", algebra.store(self.equation), 0)
+        inside = [f for f in (*facts, *defined_parts(objective)) if self.x in f.free]
+        self.there = tuple(dict.fromkeys([*facts, *(self.at_star(f) for f in inside)]))
+        self.known: dict[Term, Theorem] = {}  # facts of the closed form
+
+    def at_star(self, term: Term) -> Term:
+        return substitute(term, {self.x: self.star})
+
+    def load(self, term: Term) -> Any:
+        algebra = self.algebra
+        return algebra.hold(algebra.split_logs(algebra.load(term)))
+
+    def is_least(self, low: Term, budget: Budget) -> Verdict:
+        """The objective is at least ``low``, which is written with the variable for the place."""
+        claim = node("ge", self.objective, self.at_star(low))
+        return self.verdict(claim, self.floors(low), budget)
+
+    def attains(self, low: Term, budget: Budget) -> Verdict:
+        claim = node("eq", self.at_star(self.objective), self.at_star(low))
+        return self.verdict(claim, self.excess(low), budget)
+
+    def excess(self, low: Term) -> Iterator[Parts]:
+        gap = (self.load(self.objective) - self.load(low)).xreplace({self.algebra.x: self.m})
+        yield from self.either_sign([], gap)
+
+    def either_sign(self, parts: Parts, multiple: Any) -> Iterator[Parts]:
+        weight = self.algebra.store(sympy.factor(multiple / self.equation))
+        yield from ([*parts, (sign, self.vanishes)] for sign in (weight, -weight))
+
+    def floors(self, low: Term) -> Iterator[Parts]:
+        """Ways to write objective - low as a gap that is never negative, plus a multiple of E(m)."""
+        x, m, equation = self.algebra.x, self.m, self.equation
+        height, floor = self.load(self.objective), self.load(low).xreplace({x: m})
+        gaps = []
+        for name in sorted(equation.free_symbols - {m}, key=lambda s: (s.name[:4] != "held", s.name)):
+            slope = equation.diff(name)
+            if not slope.has(name) and not height.diff(name, 2) and not gaps:
+                solved = {name: sympy.expand(name - equation / slope, log=False)}
+                gaps.append((height.xreplace(solved), floor.xreplace(solved)))
+        at_m, slope = height.xreplace({x: m}), height.diff(x).xreplace({x: m})
+        gaps.append((height, at_m + slope * (x - m)))
+        if x.is_positive:
+            gaps.append((height, at_m + slope * m * (sympy.log(x) - sympy.log(m))))
+        for left, right in gaps:
+            lemma = node("ge", *(self.algebra.store(sympy.factor_terms(s)) for s in (left, right)))
+            yield from self.either_sign([(ONE, lemma)], height - floor - (left - right))
+
+    def verdict(self, claim: Term, ways: Iterator[Parts], budget: Budget) -> Verdict:
+        problem = Problem(substitute(claim, {self.star: self.place}), self.facts)
+        general = Goal((*self.there, self.vanishes), claim)
+        with suppress(Refusal, InputError, *SYMPY_GIVES_UP):
+            theorem = self.for_any(general, ways, budget)
+            *needs, goal = problem.goals
+            step = specialise(goal, general, {self.star: self.place})
+            premises = [self.of_place(need.claim, budget) for need in step.subgoals[1:]]
+            defined = [_shown(need, budget) for need in needs]
+            return proved(problem, [*defined, step.close(theorem, *premises)])
+        return unknown(problem, "No proof was found.")
+
+    def for_any(self, general: Goal, ways: Iterator[Parts], budget: Budget) -> Theorem:
+        normal_forms = context_of(general, budget).algebra
+        for parts in ways:
+            with suppress(Refusal):
+                step = rearrange(general, normal_forms, parts)
+                return step.close(*(self.without_equation(g, budget.share(0.4)) for g in step.subgoals))
+        return _shown(general, budget.share(0.5))
+
+    def without_equation(self, goal: Goal, budget: Budget) -> Theorem:
+        return _shown(goal if goal.claim is self.vanishes else Goal(self.there, goal.claim), budget)
+
+    def of_place(self, claim: Term, budget: Budget) -> Theorem:
+        if claim not in self.known:
+            goal = Goal(self.facts, claim)
+            is_equation = claim is substitute(self.vanishes, {self.star: self.place})
+            found = self.with_plain_names(goal, budget.share(0.5)) if is_equation else None
+            self.known[claim] = found or _shown(goal, budget)
+        return self.known[claim]
+
+    def with_plain_names(self, goal: Goal, budget: Budget) -> Theorem | None:
+        """The prover would simplify exp(-log(8/eps)), so such parts are first given names."""
+        held = self.algebra.held
+        names = {meaning: name for name, meaning in held.items()}
+        place = _renamed(self.place, names)
+        claim = substitute(node("eq", from_sympy(self.equation)[0], 0), {self.star: place})
+        facts = [f for f in self.facts if self.x not in f.free and f.free <= claim.free]
+        general = Goal((), claim).assuming(*facts, *defined_parts(place))
+        with suppress(Refusal):
+            return _closed(specialise(goal, general, held), budget)
+        return None
+
+
+def _renamed(term: Term, names: dict[Term, Term]) -> Term:
+    return names.get(term) or term.with_args(_renamed(a, names) for a in term.args)
+
+
+def _closed(step: Inference, budget: Budget) -> Theorem:
+    return step.close(*(_shown(goal, budget) for goal in step.subgoals))
+
+
+def _shown(goal: Goal, budget: Budget) -> Theorem:
+    theorem = prove_real(goal, budget)
+    if theorem is None:
+        raise Refusal(f"{goal.claim} was not proved")
+    return theorem
