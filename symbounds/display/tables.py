@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 
 from symbounds.errors import InputError
 from symbounds.inputs import listed
+from symbounds.kernel.core import Sentence
 from symbounds.numerics.digits import Rounding, check_digits
 from symbounds.numerics.points import (
     NoAnswer,
     Outside,
     Point,
-    describe,
     one_name,
     read_point,
     to_value,
@@ -27,7 +27,7 @@ from symbounds.numerics.question import question_of
 from symbounds.numerics.sizes import size_of
 from symbounds.numerics.subject import Subject, labelled, resolve
 from symbounds.numerics.values import UNINFORMATIVE, value_at
-from symbounds.terms.tree import Term, var
+from symbounds.terms.tree import Term, node, var
 from symbounds.tex.write import formula
 from symbounds.tex.write.prose import escape
 
@@ -37,7 +37,7 @@ _ROUNDINGS = {"up": "rounded up", "down": "rounded down", "nearest": "rounded"}
 
 class Cell(NamedTuple):
     number: str  # empty where there is none
-    note: str = ""
+    note: Sentence = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +47,7 @@ class Table:
     variables: tuple[Term, ...]
     columns: tuple[tuple[Any, Subject], ...]
     body: tuple[tuple[tuple[Term, ...], tuple[Cell, ...]], ...]
-    caption: str
+    caption: Sentence
 
     @property
     def names(self) -> list[str]:
@@ -60,23 +60,23 @@ class Table:
         return [[*map(str, keys), *(c.number or None for c in cells)] for keys, cells in self.body]
 
     @property
-    def marks(self) -> dict[str, str]:
+    def marks(self) -> dict[Sentence, str]:
         """A letter or two for each note."""
-        cautions = [subject.caution for _, subject in self.columns]
+        cautions = [_caution(subject) for _, subject in self.columns]
         notes = filter(None, [*cautions, *(cell.note for _, cells in self.body for cell in cells)])
         return {n: chr(97 + k % 26) * (k // 26 + 1) for k, n in enumerate(dict.fromkeys(notes))}
 
     def _plain(self) -> tuple[list[list[str]], list[str]]:
         marks = self.marks
 
-        def marked(text: str, note: str) -> str:
+        def marked(text: str, note: Sentence) -> str:
             return f"({marks[note]}) {text}" if note else text
 
-        cautions = [""] * len(self.variables) + [subject.caution for _, subject in self.columns]
+        cautions = [*[()] * len(self.variables), *(_caution(s) for _, s in self.columns)]
         grid = [list(map(marked, self.names, cautions))]
         for keys, cells in self.body:
             grid.append([*map(str, keys), *(marked(c.number or "-", c.note) for c in cells)])
-        return grid, [self.caption, *(f"({mark}) {note}." for note, mark in marks.items())]
+        return grid, [_said(self.caption), *(f"({mark}) {_said(note)}." for note, mark in marks.items())]
 
     def text(self) -> str:
         grid, notes = self._plain()
@@ -92,7 +92,7 @@ class Table:
         names = self.names[len(self.variables) :]
         cautions = [subject.caution for _, subject in self.columns if subject.caution]
         for row, (_, cells) in zip(self.rows, self.body, strict=True):
-            notes = [f"{name}: {c.note}" for name, c in zip(names, cells, strict=True) if c.note]
+            notes = [f"{name}: {_said(c.note)}" for name, c in zip(names, cells, strict=True) if c.note]
             writer.writerow([*row, ". ".join([*cautions, *notes])])
         return out.getvalue()
 
@@ -100,7 +100,7 @@ class Table:
         """A tabular with its notes under it. It needs the booktabs package."""
         marks = self.marks
 
-        def marked(tex: str, note: str) -> str:
+        def marked(tex: str, note: Sentence) -> str:
             return rf"\textsuperscript{{{marks[note]}}}\,{tex}" if note else tex
 
         head = [f"${formula(leaf)}$" for leaf in self.variables]
@@ -111,7 +111,7 @@ class Table:
                 if named
                 else f"${formula(subject.formula)}$"
             )
-            head.append(marked(name, subject.caution))
+            head.append(marked(name, _caution(subject)))
         rows = [
             [
                 *(f"${formula(key)}$" for key in keys),
@@ -120,7 +120,7 @@ class Table:
             for keys, cells in self.body
         ]
         top, *body = (" & ".join(row) + r" \\" for row in (head, *rows))
-        notes = [escape(self.caption), *(marked(escape(f"{note}."), note) for note in marks)]
+        notes = [_typeset(self.caption), *(marked(_typeset(note) + ".", note) for note in marks)]
         lines = [rf"\begin{{tabular}}{{{'r' * len(head)}}}", r"\toprule", top, r"\midrule", *body]
         foot = r"\par\smallskip{\footnotesize\noindent " + "\n".join(notes) + r"\par}"
         return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", foot])
@@ -139,6 +139,18 @@ class Table:
 
     def __repr__(self) -> str:
         return self.text()
+
+
+def _caution(subject: Subject) -> Sentence:
+    return (subject.caution,) if subject.caution else ()
+
+
+def _said(sentence: Sentence) -> str:
+    return "".join(str(p).replace("==", "=") if isinstance(p, Term) else p for p in sentence)
+
+
+def _typeset(sentence: Sentence) -> str:
+    return "".join(escape(part) if isinstance(part, str) else f"${formula(part)}$" for part in sentence)
 
 
 def _tex(number: str) -> str:
@@ -181,12 +193,14 @@ def table(
     for keys in product(*grid.values()):
         point = read_point(fixed | dict(zip(grid, keys, strict=True)))
         body.append((keys, tuple(_cell(s, point, digits, rounding) for _, s in named)))
-    caption = [f"At {where}."] if (where := describe(fixed, used)) else []
+    given = [node("eq", leaf, value) for leaf, value in fixed.items() if leaf in used]
+    caption: list[str | Term] = [part for k, eq in enumerate(given) for part in (", " if k else "At ", eq)]
+    said = [""] if not given else ["."]
     if not all(subject.formula.is_formula for _, subject in named):
-        caption.append(f"Values are {_ROUNDINGS[rounding]} to {digits} digits.")
+        said.append(f"Values are {_ROUNDINGS[rounding]} to {digits} digits.")
     if any(subject.formula.is_formula for _, subject in named):
-        caption.append("For a condition: the least sample size from which it always holds.")
-    return Table(tuple(grid), named, tuple(body), " ".join(caption))
+        said.append("For a condition: the least sample size from which it always holds.")
+    return Table(tuple(grid), named, tuple(body), (*caption, " ".join(said).strip()))
 
 
 def _cell(subject: Subject, point: Point, digits: int, rounding: Rounding) -> Cell:
@@ -198,5 +212,5 @@ def _cell(subject: Subject, point: Point, digits: int, rounding: Rounding) -> Ce
     except Outside as error:
         return Cell("", error.brief)
     except NoAnswer as error:
-        return Cell("", "There is none" if error.status == "refuted" else "Not certified")
-    return Cell(str(value), UNINFORMATIVE.capitalize() * value.uninformative)
+        return Cell("", ("There is none" if error.status == "refuted" else "Not certified",))
+    return Cell(str(value), (UNINFORMATIVE.capitalize(),) * value.uninformative)

@@ -65,9 +65,10 @@ class Algebra:
 
     def tidy(self, expr: Any) -> Term:
         """As ``store``, in the form that a person would write."""
-        if expr.has(sympy.LambertW):
-            return self.store(expr)
-        expr = self.load(self.store(expr)).replace(sympy.exp, _as_power)
+        written = self.store(expr)
+        expr = self.load(written).replace(sympy.exp, _as_power)
+        if expr.has(sympy.LambertW):  # W(q*exp(y)) is the form that proofs can use
+            return written if expr.has(sympy.exp) else self.store(expr)
         radicands = [
             p.base
             for p in expr.atoms(sympy.Pow)
@@ -126,7 +127,7 @@ class Algebra:
             for root in self._solve(expr) if last_resort else self._roots(expr, _DEPTH):
                 if not root.has(self.x, sympy.I, sympy.nan, sympy.zoo, sympy.oo, -sympy.oo):
                     with suppress(InputError):
-                        found.append(self.tidy(root))
+                        found.append(lift_signs(self.tidy(root)))
         return list(dict.fromkeys(found))
 
     def on_curve(self, expr: Any, equation: Any) -> Any:
@@ -243,11 +244,23 @@ def _as_power(exponent: Any) -> Any:
 
 
 def lift_signs(term: Term) -> Term:
-    """4*d*(-w)/eps becomes -(4*d*w/eps)."""
-    args = [lift_signs(a) for a in term.args]
+    """4*d*(-w)/eps becomes -4*d*w/eps."""
+    return _leading(_lifted(term))
+
+
+def _lifted(term: Term) -> Term:
+    args = [_lifted(a) for a in term.args]
     if term.op not in ("mul", "div", "neg"):
         return term.with_args(args)
     flips = sum(a.op == "neg" for a in args) + (term.op == "neg")
     args = [a.args[0] if a.op == "neg" else a for a in args]
     size = args[0] if term.op == "neg" else term.with_args(args)
     return -size if flips % 2 else size
+
+
+def _leading(term: Term, subtracted: bool = False) -> Term:
+    """-(a*b) becomes -a*b, but for where it is written as a subtraction."""
+    if term.op == "neg" and term.args[0].op in ("mul", "div") and not subtracted:
+        first, *rest = term.args[0].args
+        return _leading(term.args[0].with_args([-first, *rest]))
+    return term.with_args(_leading(a, term.op == "add" and k > 0) for k, a in enumerate(term.args))

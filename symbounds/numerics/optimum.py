@@ -64,7 +64,9 @@ class _Derivation:
         if best is None and self.objective.free != {self.x}:
             best = self.best(list(self.candidates(last_resort=True)))
         if best is None:
-            return replace(self.answer, reason="No closed form was found for a minimiser.")
+            names = ", ".join(sorted(self.objective.names - {self.x.value}))
+            reason = f"No closed form was found; conditions on {names}, or values, may help."
+            return replace(self.answer, reason=reason)
         least = self.simplified(best)
         self.answer = replace(
             self.answer,
@@ -104,17 +106,23 @@ class _Derivation:
         return [f.args[0] - f.args[1] for f in closed if not edges([f], self.x)]
 
     def best(self, candidates: list[_Candidate]) -> _Candidate | None:
-        """The first that no sample shows to be outside the domain, or worse than another point."""
+        """The first that no sample shows to be outside the domain, or worse than another point.
+
+        Failing that, one that does for many values of the parameters: a condition may be missing.
+        """
         table = {c: [self.height(c.place, point) for point in self.samples] for c in candidates}
         columns = [
             [self.height(self.x, point), *(row[k] for row in table.values())]
             for k, point in enumerate(self.samples)
         ]
         floors = [min((h.high for h in column if h), default=None) for column in columns]
-        for candidate, row in table.items():
-            if all(h and h.low <= floor for h, floor in zip(row, floors, strict=True)):
-                return candidate
-        return None
+        wins = {
+            candidate: sum(bool(h and h.low <= floor) for h, floor in zip(row, floors, strict=True))
+            for candidate, row in table.items()
+        }
+        best = max(wins, key=wins.__getitem__, default=None)
+        share = 1 if self.objective.free == {self.x} else 0.25
+        return best if best is not None and wins[best] >= share * len(self.samples) else None
 
     def height(self, place: Term, point: dict[Term, Fraction]) -> Interval | None:
         box = {leaf: Interval.point(value, 192) for leaf, value in point.items()}
@@ -156,12 +164,17 @@ class _Derivation:
         if best.equation is not None:
             route = Stationary(self.algebra, self.objective, self.facts, best.equation, place)
         if route and _is_implicit(best):
+            if verdicts and verdicts[0].status == Status.UNDEFINED:
+                return self.concluded(verdicts)
             verdicts += [route.is_least(least, budget.share(0.8)), route.attains(least, budget)]
         else:
             bound = self.decide(node("ge", self.objective, low), 0.5 if route else 0.9)
             if route and bound.status == Status.UNKNOWN:
                 bound = route.is_least(self.objective, budget.share(0.9))
             verdicts += [bound, self.decide(node("eq", self.at(place), low), 0.9)]
+        return self.concluded(verdicts)
+
+    def concluded(self, verdicts: list[Verdict]) -> Minimum:
         answer = replace(self.answer, verdicts=tuple(verdicts))
         failed = [verdict for verdict in verdicts if verdict.status != Status.PROVED]
         if not failed:

@@ -11,6 +11,7 @@ from typing import Any
 from symbounds.errors import InputError
 from symbounds.inputs import to_names, to_term
 from symbounds.kernel import exact
+from symbounds.kernel.core import Sentence
 from symbounds.numerics.subject import Subject
 from symbounds.terms.binding import body_at, substitute
 from symbounds.terms.limits import check_limits
@@ -44,7 +45,7 @@ class NoAnswer(InputError):
 class Outside(InputError):
     """A condition fails at the point, or the formula is undefined. ``brief`` omits the point."""
 
-    def __init__(self, message: str, brief: str = "") -> None:
+    def __init__(self, message: str, brief: Sentence = ()) -> None:
         super().__init__(message)
         self.brief = brief
 
@@ -147,7 +148,7 @@ def open_conditions(subject: Subject, point: Point) -> list[Term]:
             if truth is None:
                 raise NoAnswer(f"cannot tell whether the condition {condition} holds at {where}")
             message = f"the condition {condition}{owner} fails at {where}{_sides(filled)}"
-            raise Outside(message, f"Needs {condition}")
+            raise Outside(message, ("Needs ", condition))
     return left
 
 
@@ -178,7 +179,7 @@ def require_defined(term: Term, point: Point) -> None:
             exact.simplify(filled)
         except exact.Undefined as error:
             message = f"{part} is undefined{where}: {_cause(error.term)}"
-            raise Outside(message, f"Here {part} is undefined") from None
+            raise Outside(message, ("Here ", part, " is undefined")) from None
         except exact.Undecided:
             raise NoAnswer(f"cannot tell whether {part} is defined{where}") from None
 

@@ -69,7 +69,7 @@ def question_of(subject: Subject, x: Term, point: Point, target: Any) -> Questio
 
 def closed_forms(question: Question, last_resort: bool) -> list[Term]:
     """Guesses at where the condition turns, in the names of the parameters. Run it in a worker."""
-    from symbounds.numerics.algebra import Algebra, lift_signs
+    from symbounds.numerics.algebra import Algebra
 
     formulas = {leaf: value for leaf, value in question.point.items() if value.free}
     condition, x = substitute(question.condition, formulas), question.x
@@ -88,7 +88,7 @@ def closed_forms(question: Question, last_resort: bool) -> list[Term]:
             for gap in (_gap_of_logs(*part.args), part.args[0] - part.args[1]):
                 with suppress(InputError):
                     found += algebra.roots(algebra.load(gap), last_resort) if gap else []
-    return sorted(dict.fromkeys(map(lift_signs, found)), key=lambda form: form.size)
+    return sorted(dict.fromkeys(found), key=lambda form: form.size)
 
 
 def _gap_of_logs(left: Term, right: Term) -> Term | None:

@@ -18,7 +18,7 @@ from symbounds.errors import InputError
 from symbounds.kernel.core import Goal, Inference, Refusal, Theorem
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.real.algebra import rearrange
-from symbounds.kernel.real.logic import specialise
+from symbounds.kernel.real.logic import have, replaced, specialise
 from symbounds.kernel.verdict import Verdict, proved, unknown
 from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra
 from symbounds.numerics.boxes import defined_parts
@@ -42,7 +42,7 @@ class Stationary:
         self.m = sympy.Symbol(self.star.value, **algebra.x.assumptions0)
         self.equation = equation.xreplace({algebra.x: self.m})
         self.vanishes = node("eq", algebra.store(self.equation), 0)
-        inside = [f for f in (*facts, *defined_parts(objective)) if self.x in f.free]
+        inside = [f for f in facts if self.x in f.free]
         self.there = tuple(dict.fromkeys([*facts, *(self.at_star(f) for f in inside)]))
         self.known: dict[Term, Theorem] = {}  # facts of the closed form
 
@@ -75,7 +75,14 @@ class Stationary:
         x, m, equation = self.algebra.x, self.m, self.equation
         height, floor = self.load(self.objective), self.load(low).xreplace({x: m})
         gaps = []
-        for name in sorted(equation.free_symbols - {m}, key=lambda s: (s.name[:4] != "held", s.name)):
+        weights = [
+            sympy.expand(e, log=False).coeff(sympy.log(v)) for e, v in ((height, x), (equation, m))
+        ]
+        if all(weights):  # so that log(x) comes only as log(x) - log(m)
+            gaps.append((sympy.factor(height - weights[0] / weights[1] * equation), floor))
+        for name in sorted(
+            equation.free_symbols - {m}, key=lambda s: (s.name[:4] != "held", s.name)
+        ):
             slope = equation.diff(name)
             if not slope.has(name) and not height.diff(name, 2) and not gaps:
                 solved = {name: sympy.expand(name - equation / slope, log=False)}
@@ -96,7 +103,7 @@ class Stationary:
             *needs, goal = problem.goals
             step = specialise(goal, general, {self.star: self.place})
             premises = [self.of_place(need.claim, budget) for need in step.subgoals[1:]]
-            defined = [_shown(need, budget) for need in needs]
+            defined = [self.of_place(need.claim, budget) for need in needs]
             return proved(problem, [*defined, step.close(theorem, *premises)])
         return unknown(problem, "No proof was found.")
 
@@ -105,7 +112,9 @@ class Stationary:
         for parts in ways:
             with suppress(Refusal):
                 step = rearrange(general, normal_forms, parts)
-                return step.close(*(self.without_equation(g, budget.share(0.4)) for g in step.subgoals))
+                return step.close(
+                    *(self.without_equation(g, budget.share(0.4)) for g in step.subgoals)
+                )
         return _shown(general, budget.share(0.5))
 
     def without_equation(self, goal: Goal, budget: Budget) -> Theorem:
@@ -115,25 +124,43 @@ class Stationary:
         if claim not in self.known:
             goal = Goal(self.facts, claim)
             is_equation = claim is substitute(self.vanishes, {self.star: self.place})
-            found = self.with_plain_names(goal, budget.share(0.5)) if is_equation else None
-            self.known[claim] = found or _shown(goal, budget)
+            found = self.by_lambert(goal, budget.share(0.5)) if is_equation else None
+            self.known[claim] = found or self.from_known(goal, budget)
         return self.known[claim]
 
-    def with_plain_names(self, goal: Goal, budget: Budget) -> Theorem | None:
-        """The prover would simplify exp(-log(8/eps)), so such parts are first given names."""
-        held = self.algebra.held
-        names = {meaning: name for name, meaning in held.items()}
-        place = _renamed(self.place, names)
-        claim = substitute(node("eq", from_sympy(self.equation)[0], 0), {self.star: place})
-        facts = [f for f in self.facts if self.x not in f.free and f.free <= claim.free]
-        general = Goal((), claim).assuming(*facts, *defined_parts(place))
-        with suppress(Refusal):
-            return _closed(specialise(goal, general, held), budget)
+    def from_known(self, goal: Goal, budget: Budget) -> Theorem:
+        if goal.claim in self.facts:
+            return _shown(goal, budget)
+        known = [
+            t for claim, t in self.known.items() if claim.op != "eq" and claim not in self.facts
+        ]
+        step = have(goal, *(theorem.goal.claim for theorem in known))
+        return step.close(*known, _shown(step.subgoals[-1], budget))
+
+    def by_lambert(self, goal: Goal, budget: Budget) -> Theorem | None:
+        """The equation is a multiple of log(W/q) + W = y, which defines W = lambertw(q*exp(y))."""
+        w = next((part for part in self.place.walk() if part.op == "lambertw"), None)
+        power = w and next((p for p in reversed([*w.args[0].walk()]) if p.op == "exp"), None)
+        if w is None or power is None:
+            return None
+        y, algebra = fresh("y", goal.terms), self.algebra
+        plain = replaced(w, power, node("exp", y))
+        scale = algebra.load(replaced(w.args[0], power, ONE))
+        stand_in = fresh("w", [*goal.terms, y])
+        inside = substitute(algebra.store(algebra.symbol(stand_in) / scale), {stand_in: plain})
+        general = Goal(self.facts, node("eq", node("log", inside) + plain, y))
+        general = general.assuming(*defined_parts(plain))
+        law = substitute(general.claim, {y: power.args[0]})
+        gap = algebra.load(replaced(goal.claim.args[0], w, stand_in))
+        gap = gap.replace(sympy.log, lambda _: sympy.S.Zero)
+        weight = algebra.store(gap.diff(algebra.symbol(stand_in)))
+        for sign in (weight, -weight):
+            with suppress(Refusal):
+                step = rearrange(goal, context_of(goal, budget).algebra, [(sign, law)])
+                return step.close(
+                    _closed(specialise(goal.to_show(law), general, {y: power.args[0]}), budget)
+                )
         return None
-
-
-def _renamed(term: Term, names: dict[Term, Term]) -> Term:
-    return names.get(term) or term.with_args(_renamed(a, names) for a in term.args)
 
 
 def _closed(step: Inference, budget: Budget) -> Theorem:
@@ -141,7 +168,9 @@ def _closed(step: Inference, budget: Budget) -> Theorem:
 
 
 def _shown(goal: Goal, budget: Budget) -> Theorem:
-    theorem = prove_real(goal, budget)
+    theorem = None
+    with suppress(ArithmeticError):  # a search that fails in any way has merely found no proof
+        theorem = prove_real(goal, budget)
     if theorem is None:
         raise Refusal(f"{goal.claim} was not proved")
     return theorem

@@ -45,7 +45,7 @@ from symbounds.terms.binding import substitute
 from symbounds.terms.tree import Term, literal, num
 
 MAX_BITS = 2**19  # about 158,000 digits, for what cancellation takes away
-UNINFORMATIVE = "above 1, so it says nothing about a probability or a loss in [0, 1]"
+UNINFORMATIVE = "above 1, so it says nothing about a probability or a loss of at most 1"
 _LIGHT_WORK = 400_000  # terms times bits: up to here a value takes milliseconds, so no worker
 _CURVE_BITS = 96
 Binary = tuple[int, int]  # mantissa and exponent

@@ -15,6 +15,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.mathtext import MathTextParser
+from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.transforms import ScaledTranslation
 
 from symbounds.errors import InputError
 from symbounds.inputs import listed
@@ -24,14 +26,14 @@ from symbounds.numerics.values import value_at
 from symbounds.terms.tree import Term, node
 from symbounds.tex.write import formula
 
-FIGURE = {"figsize": (6.4, 4.4), "layout": "constrained"}
+FIGURE = {"figsize": (6.4, 4.8), "layout": "constrained"}
 FORMATS = ("pdf", "svg", "png")
 _COLOURS = ("#000000", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
 _DASHES = ("-", "--", "-.", ":", (0, (6, 1.5, 1, 1.5, 1, 1.5)), (0, (10, 2)), (0, (1, 2.5)))
 _MARKERS = "os^Dvx"
 _USUAL = {"n": (10, 1e7), "m": (10, 1e7), "delta": (1e-12, 1), "d": (1, 1000), "eps": (0.01, 0.5)}
 _SPELLINGS = {  # LaTeX that mathtext knows by another name, or does without
-    r"\\le\b": r"\\leq", r"\\ge\b": r"\\geq", r"\\ne\b": r"\\neq", r"\\[td]frac": r"\\frac",
+    r"\\le\b": r"\\leq", r"\\ge\b": r"\\geq", r"\\ne\b": r"\\neq", r"\\t?frac": r"\\dfrac",
     r"\\[lr]vert\b": "|", r"\\[lr]Vert\b": r"\\|", r"\\[bB]igg?[lrm]?\b": "", r"\\mathop\b": "",
     r"\\implies": r"\\Rightarrow", r"\\(no)?limits": "", r"\\mathbb\{1\}": r"\\mathbf{1}",
 }  # fmt: skip
@@ -60,11 +62,9 @@ def style(k: int, marked: bool = False) -> dict[str, Any]:
 
 def legend(ax: Axes) -> None:
     """Under the axes, where long formulas hide nothing."""
-    from matplotlib.transforms import ScaledTranslation
-
     below = ax.transAxes + ScaledTranslation(0, -0.5, ax.figure.dpi_scale_trans)
     place = {"loc": "upper left", "bbox_to_anchor": (0, 0), "bbox_transform": below}
-    ax.legend(frameon=False, fontsize=9, handlelength=3, borderaxespad=0, **place)
+    ax.legend(frameon=False, fontsize=9, labelspacing=0.7, handlelength=3, borderaxespad=0, **place)
 
 
 def shade(ax: Axes, xs: Sequence[float], marks: Sequence[bool], label: str, hatch: str) -> None:
@@ -149,14 +149,21 @@ def spread(ax: Axes, ends: tuple[float, float], count: Any, whole: bool = False)
     xs = (np.geomspace if is_wide else np.linspace)(low, high, count).tolist()
     ax.set_xscale("log" if is_wide else "linear")
     ax.set_xlim(low, high)
+    if is_wide and high <= 1000 * low:  # few powers of ten: plain numbers, at 1, 2 and 5
+        ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        ax.xaxis.set_major_formatter("{x:g}")
+    ax.xaxis.set_minor_formatter(NullFormatter())
     return sorted({round(x) for x in xs}) if whole else xs
 
 
 def fit_heights(ax: Axes, heights: Iterable[float]) -> None:
+    """A logarithmic axis, if nearly all the values are positive and they range widely."""
     finite = [y for y in heights if math.isfinite(y)]
     positive = [y for y in finite if y > 0]
-    if positive and min(finite) >= 0 and max(positive) >= 30 * min(positive):
+    if positive and len(positive) >= 0.85 * len(finite) and max(positive) >= 30 * min(positive):
         ax.set_yscale("log", nonpositive="mask")
+        if len(positive) < len(finite):
+            ax.plot([], [], " ", label="values that are not positive are off this axis")
 
 
 def check_path(path: Any, overwrite: bool) -> Path:

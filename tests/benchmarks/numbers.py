@@ -1,0 +1,83 @@
+"""Certified numbers against the uncertified usual ways, as ratios of CPU time in one run.
+
+    python -P tests/benchmarks/numbers.py
+
+Exits with 1 if a value is wrong or a ratio is over its target.
+"""
+
+import sys
+from pathlib import Path
+
+# Run as a script, this file would hide the standard library's own ``numbers``.
+HERE = Path(__file__).resolve().parent
+sys.path[:] = [str(HERE.parents[1]), *(p for p in sys.path if Path(p).resolve() != HERE)]
+
+import json  # noqa: E402
+import statistics  # noqa: E402
+import time  # noqa: E402
+
+import mpmath  # noqa: E402
+import sympy  # noqa: E402
+
+import symbounds as sb  # noqa: E402
+
+ROUNDS = 7
+TARGETS = {"value": 1.0, "curve": 2.0}
+
+
+def seconds(first, second, repeats):
+    """The least CPU time of a call of each. They take turns, so that load hits both alike."""
+    times = ([], [])
+    for _ in range(ROUNDS):
+        for work, taken in zip((first, second), times, strict=True):
+            start = time.process_time()
+            for _ in range(repeats):
+                work()
+            taken.append((time.process_time() - start) / repeats)
+    return min(times[0]), min(times[1])
+
+
+def compare(case):
+    """(our time, theirs) for one 50-digit value, and for a curve of 1,000 points."""
+    formula, at = case["formula"], case["at"]
+    assert str(sb.evaluate(formula, at, 40)) == case["value"], case["id"]
+    expression = sb.parse(formula).to_sympy()
+    exact = {sympy.Symbol(name): sympy.Rational(value) for name, value in at.items()}
+    value = seconds(
+        lambda: sb.evaluate(formula, at, 50), lambda: sympy.N(expression, 50, subs=exact), 20
+    )
+    name = next(n for n in ("n", "m", "mu", "eps") if sympy.Symbol(n) in expression.free_symbols)
+    fixed = {key: text for key, text in at.items() if key != name}
+    xs = [float(at[name]) * (1 + k / 10_000) for k in range(1000)]
+    symbols = [sympy.Symbol(key) for key in (name, *fixed)]
+    plain = sympy.lambdify(symbols, expression, "mpmath")  # of the corpus's text, not a user's
+    rest = [mpmath.mpf(text) for text in fixed.values()]
+    ours, theirs = sb.curve(formula, name, xs, fixed), [plain(mpmath.mpf(x), *rest) for x in xs]
+    assert all(abs(a / b - 1) < 1e-11 for a, b in zip(ours, theirs, strict=True)), case["id"]
+    curve = seconds(
+        lambda: sb.curve(formula, name, xs, fixed),
+        lambda: [plain(mpmath.mpf(x), *rest) for x in xs],
+        1,
+    )
+    return {"value": value, "curve": curve}
+
+
+def main():
+    lines = (HERE / "corpus" / "values.jsonl").read_text(encoding="utf-8").splitlines()
+    cases = [case for case in map(json.loads, lines) if case["kind"] == "value"]
+    ratios = {kind: [] for kind in TARGETS}
+    print(f"{'':34}{'value, ms':>11}{'sympy.N':>9}{'ratio':>7}{'curve, ms':>11}{'lambdify':>9}{'ratio':>7}")
+    for case in cases:
+        row = f"{case['id']:34}"
+        for kind, (ours, theirs) in compare(case).items():
+            ratios[kind].append(ours / theirs)
+            row += f"{1000 * ours:11.3f}{1000 * theirs:9.3f}{ours / theirs:7.2f}"
+        print(row)
+    for kind, found in ratios.items():
+        middle, worst = statistics.median(found), max(found)
+        print(f"{kind}: median ratio {middle:.2f}, worst {worst:.2f}, target {TARGETS[kind]:g}")
+    return int(any(max(found) > TARGETS[kind] for kind, found in ratios.items()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
