@@ -5,7 +5,7 @@ from fractions import Fraction
 from symbounds.intervals import precision
 from symbounds.kernel import exact
 from symbounds.kernel.core import Sentence
-from symbounds.terms.tree import Term, node, num
+from symbounds.terms.tree import E, Term, node, num
 
 _MAX_LENGTH = 200
 
@@ -39,6 +39,11 @@ def spelled(term: Term) -> Term:
     return term if value.denominator == 1 and len(text) > exponent else _decimal(text, value)
 
 
+def without_e(term: Term) -> Term:
+    """With exp(1) for e, which other programs would take for a variable."""
+    return node("exp", 1) if term is E else term.with_args(map(without_e, term.args))
+
+
 def side_by_side(left: Term, right: Term) -> Sentence:
     """Both values, to as many digits as it takes to tell them apart."""
     if exact.sign(left - right) == 0:
@@ -61,6 +66,8 @@ def _decimal(text: str, value: Fraction) -> Term:
 
 
 def _value(term: Term, digits: int) -> Sentence:
+    if term.spelling:
+        return (term,)
     value = exact.rational(term)
     if value is not None and max(abs(value.numerator), value.denominator).bit_length() < 20_000:
         number = spelled(num(value))

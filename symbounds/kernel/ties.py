@@ -32,6 +32,7 @@ MAX_BITS = 1 << 17  # of a power of a rational number that is worked out
 _MAX_WORK = 5_000  # products of two monomials
 _UNIT: Monomial = frozenset()
 _ONE = Fraction(1)
+_PI: Atom = ("pi", None)
 _PRIMES = [p for p in range(2, 1000) if fmpz(p).is_prime()]
 
 
@@ -130,7 +131,7 @@ class Forms:
             case "num":
                 return _constant(term.value)
             case "const":
-                return _single(("exp", _UNIT) if term.value == "e" else ("pi", None))
+                return _single(("exp", _UNIT) if term.value == "e" else _PI)
             case "add":
                 return _total(map(self.of, args))
             case "neg":
@@ -228,12 +229,14 @@ class Forms:
         return {inner: _ONE} if kind == "exp" else _single(("log", atom))
 
     def _exp(self, form: Form) -> Form:
-        powers, others = [], []
+        powers: list[tuple[Atom, Fraction]] = []
+        others = []
         for monomial, c in form.items():
-            (kind, inner), power = next(iter(monomial)) if len(monomial) == 1 else (("", None), 0)
-            if kind == "log" and power == 1:
+            (kind, inner), power = next(iter(monomial), (_PI, _ONE))
+            alone = len(monomial) == 1 and power == 1
+            if alone and kind == "log":
                 powers.append((inner, c))
-            elif kind == "lambert" and power == 1:  # exp(W(x)) = x/W(x)
+            elif alone and kind == "lambert":  # exp(W(x)) = x/W(x)
                 others.append(self._power(inner.args[0] / inner, c * self._sign(inner)))
             else:
                 powers.append((("exp", monomial), c))

@@ -15,7 +15,7 @@ from symbounds.kernel import exact
 from symbounds.kernel.core import Refusal, Sentence
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.readout import short, side_by_side, spelled
+from symbounds.kernel.readout import short, side_by_side, spelled, without_e
 from symbounds.kernel.verdict import Status, Verdict, _issue
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import RELATIONS, Term, conjuncts, literal, node, num
@@ -47,7 +47,7 @@ class Point:
         return f"{'At' if place else 'Here'} {place}{finding}."
 
     def to_json(self) -> dict[str, Any]:
-        return {leaf.value: str(value) for leaf, value in self.values}
+        return {leaf.value: str(without_e(value)) for leaf, value in self.values}
 
 
 @dataclass(frozen=True)

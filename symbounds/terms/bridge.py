@@ -126,13 +126,15 @@ def from_sympy(expression: Any) -> tuple[Term, tuple[Term, ...]]:
         term = check_limits(reader.term(expression))
     except RecursionError:
         raise InputError("the sympy expression is nested too deeply to read") from None
+    limits = [f for leaf, ends in reader.ranges.items() if leaf in term.free for f in ends]
+    names = term.names.union(*(formula.names for formula in limits))
     stated = [
         formula
         for name, symbol in sorted(reader.symbols.items())
-        if name in term.names
+        if name in names
         for formula in _assumptions(symbol, reader.entry(name, term))
     ]
-    return term, tuple(stated)
+    return term, (*stated, *limits)
 
 
 def _assumptions(symbol: Any, leaf: Term) -> list[Term]:
@@ -175,6 +177,7 @@ def _decimal(number: Any) -> Term:
 class _Inward:
     def __init__(self) -> None:
         self.symbols: dict[str, Any] = {}
+        self.ranges: dict[Term, list[Term]] = {}  # the limits that an Idx carries
         self.ranks: dict[str, int] = {}  # how many indices a sequence takes
 
     def entry(self, name: str, term: Term) -> Term:
@@ -221,6 +224,12 @@ class _Inward:
             return _decimal(it)
         if it is sympy.E or it is sympy.pi:
             return E if it is sympy.E else PI
+        if isinstance(it, sympy.Idx) and it.lower is not None:
+            leaf = self.term(it.label)
+            self.ranges[leaf] = [node("ge", leaf, self.value(it.lower))]
+            self.ranges[leaf] += (
+                [] if it.upper is sympy.oo else [node("le", leaf, self.value(it.upper))]
+            )
         if isinstance(it, sympy.Idx | sympy.IndexedBase):
             return self.term(it.label)
         if isinstance(it, sympy.Symbol):
@@ -308,7 +317,8 @@ class _Inward:
         term = (self.formula if op in QUANTIFIERS else self.value)(args[0])
         for scope in args[1:]:
             parts = list(scope) if isinstance(scope, sympy.Tuple) else [scope]
-            if len(parts) != (2 if op == "let" else 3) and (op not in QUANTIFIERS or parts[1:]):
+            unranged = len(parts) == 1 and op in (*QUANTIFIERS, "sup", "inf")
+            if len(parts) != (2 if op == "let" else 3) and not unranged:
                 raise InputError(f"the range of {NAMES[op]} must be of the form (i, 1, n)")
             term = Term(op, [term, self.bound(parts[0]), *map(self.value, parts[1:])])
         return term

@@ -33,6 +33,7 @@ def test_a_tie_at_a_closed_term():
     verdict = witness.counterexample(problem("log(x) < x/e", "x > 0"), at(x="exp(1)"))
     assert (verdict.status, verdict.witness) == ("refuted", {"x": sympy.E})
     assert "both sides are 1" in verdict.reason
+    assert verdict.counterexample.to_json() == {"x": "exp(1)"}
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import sympy
 
 from symbounds import InputError, parse
 from symbounds.terms.bridge import from_sympy
+from symbounds.terms.tree import node
 
 x, y, n, i = sympy.symbols("x y n i")
 
@@ -57,6 +58,16 @@ def test_assumptions_on_symbols(declared, expected):
 def test_assumptions_on_a_sequence_hold_for_each_entry():
     a, k = sympy.IndexedBase("a", positive=True), sympy.Symbol("k", integer=True)
     assert list(map(str, from_sympy(sympy.Sum(a[k], (k, 1, n)))[1])) == ["a[i] > 0"]
+
+
+def test_a_supremum_over_all_values():
+    term = node("sup", parse("x*z"), parse("z"))
+    assert from_sympy(term.to_sympy())[0] is term
+
+
+def test_an_index_keeps_its_range():
+    assumptions = from_sympy(sympy.Idx("j", (1, sympy.Symbol("m", integer=True))) + x)[1]
+    assert list(map(str, assumptions)) == ["integer(j)", "integer(m)", "j >= 1", "j <= m"]
 
 
 def test_floats_mean_their_shortest_decimal():

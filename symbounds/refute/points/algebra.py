@@ -77,8 +77,9 @@ class Signs:
         self.stated: dict[Term, frozenset[int]] = {}
         for fact in facts:
             if fact.op in _WANTED:
-                self._note(*fact.args, frozenset(_WANTED[fact.op]))
-                self._note(*fact.args[::-1], frozenset(-s for s in _WANTED[fact.op]))
+                left, right = fact.args
+                self._note(left, right, frozenset(_WANTED[fact.op]))
+                self._note(right, left, frozenset(-s for s in _WANTED[fact.op]))
 
     def _note(self, term: Term, other: Term, sides: frozenset[int]) -> None:
         value = literal(other)
