@@ -38,22 +38,24 @@ class _Decision:
         self.hopeless: set[Goal] = set()  # refused with time to spare
         self.remarks: list[str] = []
         self.has_example = not problem.assumptions
-        self.proof_cut_short = self.refutation_cut_short = False
+        self.proof_cut_short = False
+        self.refutation_wants = 0.0  # more seconds than this, to get any further
 
     def run(self, model: Any) -> Verdict:
         """Each stage takes a share of the time that is left, so that none starves the later ones.
 
-        Nearly all false claims fall to the first stage, and most true ones to the second.
+        Nearly all false claims fall to the first stage, and most true ones to the second. The
+        search for points ends by itself, and soon; that for models takes all it is given.
         """
-        budget = self.budget
+        budget, is_real = self.budget, self.problem.is_real
         verdict = (
             self.try_model(model)
             or self.refute(budget.share(0.15, 1.0), quick=True)
-            or self.prove(budget.share(0.2, 2.0 if self.problem.is_real else 0.5), quick=True)
-            or self.refute(budget.share(0.2, 5.0 if self.problem.is_real else 1.0))
+            or self.prove(budget.share(0.2, 2.0 if is_real else 0.6), quick=True)
+            or self.refute(budget.share(0.35) if is_real else budget.share(0.2, 1.0))
             or self.contradict(budget.share(0.1, 1.0), quick=True)
-            or self.prove(budget.share(0.75 if self.refutation_cut_short else 0.95))
-            or (self.refute(budget.share(0.9)) if self.refutation_cut_short else None)
+            or self.prove(budget.share(0.95 if is_real else 0.75))
+            or self.refute_longer(budget.share(0.9))
             or self.contradict(budget)
         )
         return verdict or unknown(self.problem, self.what_is_open())
@@ -89,8 +91,12 @@ class _Decision:
         find = points.find_counterexample if self.problem.is_real else models.find_model
         granted = budget.left
         verdict = self.attempt("a counterexample", lambda: find(self.problem, budget, quick=quick))
-        self.refutation_cut_short = budget.left <= _SPENT * granted
+        self.refutation_wants = inf if budget.left else granted
         return verdict
+
+    def refute_longer(self, budget: Budget) -> Verdict | None:
+        """The search starts afresh, so it is worth repeating only with more time than before."""
+        return self.refute(budget) if budget.left > self.refutation_wants else None
 
     def prove(self, budget: Budget, quick: bool = False) -> Verdict | None:
         goals, granted = self.problem.goals, budget.left
