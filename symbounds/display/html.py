@@ -198,11 +198,12 @@ class Markup:
             f"<li>{self.series(formulas)}{name and f'&emsp;<small>({text(name)})</small>'}</li>"
             for name, formulas in outline.hypotheses(result)
         )
+        then = "Then" if result.status.holds else "The claim is"
         return "".join([
             _paragraph(warning, *remarks),
             _paragraph("Write") + "".join(definitions) if definitions else "",
             f"<p>Suppose:</p><ul>{items}</ul>" if items else "",
-            _paragraph("Then" if result.status.holds else "The claim is") * bool(items or definitions),
+            _paragraph(then) if items or definitions else "",
             self.display(Row.of(statement.claim)),
             _paragraph(text(statement.note)),
         ])  # fmt: skip

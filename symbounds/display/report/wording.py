@@ -39,7 +39,8 @@ def _counted(statuses: Sequence[Status], noun: str) -> str:
 
 def legend(results: Sequence[CheckedResult]) -> list[tuple[Status, str]]:
     """The statuses that occur, with their meanings."""
-    found = {part.status for result in results for part in (result, *result.steps)}
+    found = {result.status for result in results}
+    found |= {step.status for result in results for step in result.steps}
     return [(status, meaning) for status, meaning in _MEANINGS.items() if status in found]
 
 

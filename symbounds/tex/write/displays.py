@@ -111,7 +111,7 @@ class Typesetter:
         """What stands before the point of alignment, and what after it."""
         goes_on = following is not None and following.row.continues
         right = row(self._right_side(entry), "" if goes_on else between if following else end)
-        left = entry.row.left and self.printer.box(entry.row.left)
+        left = self.printer.box(entry.row.left) if entry.row.left else None
         if left and left.width > room and not goes_on:  # a short right side can join its last line
             return None, row(left.with_break_cost(1), gap(0, " "), right.with_break_cost(1))
         return left, right

@@ -38,7 +38,7 @@ def _character(character: str) -> str:
         return rf"\ensuremath{{{_MATH[character]}}}"
     if " " <= character <= "~" or character in _TEXT:
         return _ASCII.get(character) or _TEXT.get(character, character)
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     return f"(U+{ord(character):04X})"  # pdflatex has no glyph for it
