@@ -123,7 +123,7 @@ class _Judge:
         if case.premises:
             second = case.with_premises and decide(case.with_premises, self.budget.share(0.5))
             if second and second.status in FAILS:
-                verdict = second
+                verdict = verdict if case.undeclared else second
             else:
                 unmet = f"the draft also says {_listed(case.premises)}"
         doubts = [*case.hedges, *([unmet] if unmet else [])]

@@ -189,12 +189,18 @@ def make_case(step: Step, reading: Term, findings: Findings) -> Case:
     stated, counted = _for_each_index(assumptions, [*own, *values])
     near = _stems([*own, *stated, *values])
     premises = [p for p in (*step.premises, *scope.premises) if not near.isdisjoint(p.names)]
+    unused = []
+    if all(term.is_real for term in settle_entries([*own, *stated], counted)[0]):
+        unused = [p for p in premises if not settle_entries([p])[0][0].is_real]  # it stays real
+        premises = [p for p in premises if p not in unused]
     equations = [node("eq", symbol, value or symbol) for symbol, value in defined.items()]
     groups = [own, stated, premises, equations]
     flat, origins = settle_entries([term for group in groups for term in group], counted, labels)
     pieces = iter(flat)
     (claim, *givens), stated, premises, equations = ([next(pieces) for _ in g] for g in groups)
     builder = _Builder(step, findings, origins)
+    about = [p for p in unused if any(not side.args and side.value in near for side in p.args)]
+    builder.hedges += [f"the draft also says {premise}" for premise in about]
     return builder.case(claim, givens, stated, premises, equations)
 
 
@@ -252,6 +258,7 @@ class _Builder:
         problem, guessed = self.problem([claim, *assumptions], mentioned)
         try:
             stricter = self.problem([claim, *assumptions, *premises], mentioned)[0]
+            stricter = None if any(map(is_opaque, _stems(premises))) else stricter
         except InputError:
             stricter = None
         if self.step.has_measure:
@@ -296,16 +303,15 @@ class _Builder:
         counts = {name for term in terms for name in counting_names(term)} - {"tau", "N"}
         for tie in (term for term in terms[1:] if term.op == "eq" and term.is_real):
             if not declared.isdisjoint(tie.names):  # as S in S = X + Y
-                guessed |= {
-                    n for n in tie.names - declared if var(n) in tie.args and self.is_open(n)
-                }
+                sides = {side.value for side in tie.args if side.op == "var"}
+                guessed |= set(filter(self.is_open, sides - declared))
         for part, bound in (place for term in terms for place in scoped(term)):
             if not part.reads_law:
                 continue
             inside = _outside_subscripts(part.args) - {leaf.value for leaf in bound}
             inside = {name for name in inside if var(name) not in self.findings.finite}
             has_chance = not (declared | set(filter(is_opaque, inside))).isdisjoint(inside)
-            for name in inside - declared - counts:
+            for name in (inside - counts or inside) - declared:
                 is_fixed = self.kinds.has(name, "real", "integer") or (
                     name in assumed and not is_opaque(name) and not _USUALLY_RANDOM.match(name)
                 )

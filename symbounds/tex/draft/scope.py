@@ -182,6 +182,8 @@ def read_condition(reader: Reader, nodes: Nodes) -> Term:
             sign, kind="bracket", text=r"\{", spelling=r"\}", parts=(nodes[signs[0] + 1 :],)
         )
         nodes = (*nodes[: signs[0]], replace(sign, text="in"), members)
+    if any(part.is_sign(r"\wedge", r"\vee") for part in nodes):
+        return reader.formula(nodes)
     return chain(reader, nodes, lists=True)
 
 

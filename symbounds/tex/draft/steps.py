@@ -188,13 +188,14 @@ class _DisplayReader:
         statements = self.layout.statements
         self.scope(self.display.tokens[-1].line if self.display.tokens else 0)  # for their errors
         self.sides = [k for k, s in enumerate(statements) if s.role != "claim"]
+        self.runs, premises = _runs(statements)
         for k, statement in enumerate(statements):
             follower = next((s for s in statements[k + 1 : k + 9] if s.role == "claim"), None)
             if statement.role != "claim":
                 self.pass_over(statement, statement.role)
             elif not statement.signs:
                 self.loose(statement, statements[k - 1] if k else None, follower)
-            elif follower and follower.link and not follower.is_spoken and not statement.link:
+            elif k in premises:
                 self.pass_over(statement, "premise")
             else:
                 self.chain(k)
@@ -297,7 +298,7 @@ class _DisplayReader:
             if fault := self.layout.statements[position].fault:
                 raise Unread(fault)
             if not solid(left):
-                raise Unread("the relation has no left side")
+                raise Unread("the relation has no formula on its left")
             step.readings, step.doubts = self.read(nodes, step.scope)
         except Unread as error:
             step.unread, step.is_out_of_scope = str(error), isinstance(error, OutOfScope)
@@ -308,6 +309,12 @@ class _DisplayReader:
         step.hedges += self.hedges
         if self.cue == "condition" or (self.cue == "definition" and sign.text != "eq"):
             step.hedges.append("the text presents it as a condition")
+        middle = self.layout.statements[position].sides[1:-1]
+        if any(
+            side in middle and any(p.is_sign(r"\wedge", r"\vee") for p in side)
+            for side in (left, right)
+        ):
+            step.hedges.append("its \\wedge or \\vee may mean 'and' or 'or'")
         self.side_conditions(step, position, letters(nodes))
         self.arrows(step, position)
 
@@ -336,34 +343,54 @@ class _DisplayReader:
             owner = max((c for c in claims if c < k), default=position)
             on_its_row = side.nodes[0].token.line in range(step.lines[0], step.lines[1] + 1)
             applies = owner == position and (k < position or side.row >= own.row or on_its_row)
-            is_given = side.role == "condition" and applies
+            is_given = side.role == "condition" and applies and not self.layout.hedges
             (step.givens if is_given else step.premises).extend(conjuncts(term))
 
     def arrows(self, step: Step, position: int) -> None:
         """What follows an arrow is claimed only where that which precedes it holds."""
-        statements = [s for s in self.layout.statements[: position + 1] if s.role == "claim"]
-        own, earlier = statements[-1], []
-        while statements and statements.pop().link:
-            before = statements[-1] if statements else None
-            term = before and self.condition(before, step, letters(own.nodes))
-            if term is None:
-                step.hedges.append("it follows from something that was not read")
-                break
-            earlier.append(term)
-        if not earlier:
+        statements = self.layout.statements
+        *earlier, own = self.runs[position]
+        link = statements[own[0]].link
+        if not link:
             return
-        whole = self.condition(own, step, set()) if own.link != "implies" else None
-        backward = [node("implies", whole, earlier[0])] if whole else []
-        if own.link == "implies":
-            step.givens += [part for term in reversed(earlier) for part in conjuncts(term)]
-        elif not backward:
+        mentioned = letters(statements[position].nodes)
+        terms = [
+            self.condition(statements[k], step, mentioned) for group in earlier[-9:] for k in group
+        ]
+        known = [part for term in terms if term for part in conjuncts(term)]
+        if not terms or None in terms or self.layout.hedges:
+            step.hedges.append("it follows from something that was not read in full")
+        if link == "implies":
+            (step.premises if self.layout.hedges else step.givens).extend(known)
+            return
+        before = terms[-len(earlier[-1]) :] if earlier else [None]
+        after = [self.condition(statements[k], step, set()) for k in own]
+        if None in before or None in after or self.layout.hedges:
             step.unread = "the two sides of the arrow are not both read in one way"
-        elif own.link == "if":
-            step.readings = backward
+            return
+        premise, whole = all_of(filter(None, before)), all_of(filter(None, after))
+        forward = [node("implies", premise, step.readings[0])] if link == "iff" else []
+        step.readings = [all_of([*forward, node("implies", whole, premise)])]
+
+
+def _runs(statements: list[Statement]) -> tuple[dict[int, list[list[int]]], set[int]]:
+    """For each claim, the groups of claims that arrows lead through to its own; and the premises."""
+    runs: dict[int, list[list[int]]] = {}
+    premises: set[int] = set()
+    run: list[list[int]] = []
+    for k, statement in enumerate(statements):
+        if statement.role != "claim" or not (statement.signs or statement.link or not run):
+            continue
+        if statement.link:
+            if len(run) == 1 and not statement.is_spoken and not statements[run[0][0]].link:
+                premises.update(run[0])
+            run = [*run[-9:], [k]]
+        elif run and statement.first_row == statements[run[-1][-1]].row:
+            run[-1].append(k)
         else:
-            step.readings = [
-                all_of([node("implies", earlier[0], r), *backward]) for r in step.readings
-            ]
+            run = [[k]]
+        runs[k] = run
+    return runs, premises
 
 
 _SETTLES = ("definition", "hypothesis")

@@ -38,7 +38,7 @@ def _variables(part: Node) -> set[str]:
     sides = split(script, lambda piece: piece.kind == "relation")
     if len(sides) == 3 and not any(piece.is_sign(",") for piece in script):
         return letters(sides[1])
-    return {name for item in by_commas(script) for name in letters(item[:1])}
+    return letters(item[0].bare for item in by_commas(script) if item)
 
 
 def _mentions(nodes: Nodes, variables: set[str]) -> bool:

@@ -61,6 +61,8 @@ def _plain_kind(reader: "Reader", head: Node, following: Node | None) -> str | N
         return kind
     if not kind or not following or not following.is_bracket(*_BRACKETS):
         return None
+    if kind == "prob" and following.text == r"\{" and head.text not in reader.setting.numbers:
+        return kind
     if kind != "expect":
         return kind if _has_relation(following.inside) else None
     is_random = not letters(following.inside).isdisjoint(reader.setting.random)

@@ -41,6 +41,7 @@ class Context:
     def __init__(self, setting: Setting, choices: Choices, findings: Findings) -> None:
         self.setting, self.choices, self.findings = setting, choices, findings
         self.bound: dict[str, Term] = {}
+        self.factors: Collection[str] = ()  # letters that this formula uses as numbers
         self.measure: Nodes | None = None  # the subscript that every E and P here has
 
     def choose(self, doubt: str, options: int = 2) -> int:

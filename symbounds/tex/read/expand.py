@@ -260,17 +260,17 @@ class Expander(Stream):
         return spelled(self.expansion(tokens)).replace('"', "").replace("\\_", "_").strip()
 
     def _input(self, owner: Token, folder: Path) -> None:
+        reading = [source.file for source in self.open_files if source.file]
         name = self._file_name(owner)
         if owner.text.endswith("import"):
             name = os.path.join(name, self._file_name(owner))
-        folders = [folder, *(Path(source.file).parent for source in self.open_files[::-1])]
+        folders = [folder, *(Path(file).parent for file in reversed(reading))]
         paths = [place / (name + suffix) for place in folders for suffix in (".tex", "")]
         path = next((path for path in paths if os.path.isfile(path)), None)
         if path is None:
             if name.removesuffix(".tex") in _SHIPPED_WITH_TEX or owner.text.endswith("Exists"):
                 return
             raise InputError(f"{owner.place}: cannot find the file of {owner.text}{{{name}}}")
-        reading = [source.file for source in self.open_files if source.file]
         if any(path.samefile(file) for file in reading):
             circle = " -> ".join([*reading, str(path)])
             raise InputError(f"{owner.place}: circular {owner.text}: {circle}")

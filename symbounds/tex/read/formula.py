@@ -1,6 +1,7 @@
 """Read one formula, or one chain, from a string of LaTeX."""
 
 from collections.abc import Callable
+from itertools import zip_longest
 from typing import Any
 
 from symbounds.errors import AmbiguousInput, InputError
@@ -15,7 +16,7 @@ from symbounds.tex.read.layout import lay_out
 from symbounds.tex.read.logic import chain, has_relation, refuse_orders
 from symbounds.tex.read.names import settle_entries
 from symbounds.tex.read.nesting import nest
-from symbounds.tex.read.nodes import Nodes, OutOfScope, Unread, solid, tex
+from symbounds.tex.read.nodes import Nodes, OutOfScope, Unread, solid, tex, walk
 from symbounds.tex.read.source import MAX_BYTES, Source, Token
 
 _DELIMITERS = (("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
@@ -81,11 +82,11 @@ def readings(
     read: Callable[[Reader], Term], nodes: Nodes, setting: Setting, findings: Findings
 ) -> tuple[list[Term], list[str]]:
     """Every meaning that ``read`` can give to the nodes, and the doubts between them."""
-    measure = common_measure(nodes)
+    measure, factors = common_measure(nodes), _factors(nodes)
 
     def once(choices: Choices) -> Term:
         reader = Reader(setting, choices, findings)
-        reader.measure = measure
+        reader.measure, reader.factors = measure, factors
         return check_limits(read(reader))
 
     try:
@@ -97,6 +98,18 @@ def readings(
     except InputError as error:
         raise Unread(str(error)) from None
     return terms, [doubt.strip() for doubt in doubts]
+
+
+def _factors(nodes: Nodes) -> set[str]:
+    """The letters that are somewhere squared, or multiplied by the letter after them."""
+    runs = [nodes, *(part for whole in walk(nodes) for part in (*whole.parts, whole.sup or ()))]
+    return {
+        part.text
+        for run in map(solid, runs)
+        for part, following in zip_longest(run, run[1:])
+        if part.kind == "letter" and not part.sub and not (following and following.is_bracket("("))
+        if tex(part.sup or ()).isdigit() or (following and following.kind == "letter")
+    }
 
 
 def _expanded(text: str, preamble: str) -> list[Token]:

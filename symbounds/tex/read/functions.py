@@ -84,11 +84,13 @@ def function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     return reader.scripted(applied(reader.enclosed(following.bare)), following), at + 2
 
 
-def _stops(nodes: Nodes, at: int) -> bool:
-    """Whether an argument without brackets must end here."""
+def _stops(nodes: Nodes, at: int, head: Node) -> bool:
+    """Whether an argument without brackets must end here, as in \\log m \\log k."""
     if at >= len(nodes) or not nodes[at].starts_operand:
         return True
-    return nodes[at].kind == "op" or chance.kind_of(nodes[at]) in ("expect", "prob", "variance")
+    part = nodes[at]
+    is_alike = part.text == head.text or {part.text, head.text} <= {"log", "ln", "lg"}
+    return (part.kind == "op" and is_alike) or chance.kind_of(part) not in (None, "indicator")
 
 
 def bare_argument(
@@ -97,18 +99,19 @@ def bare_argument(
     """An argument without brackets may end after any of: one factor, a product, a quotient."""
     first, end = reader.factor(nodes, at + 1)
     ends, factors = [end], [first]
-    while not _stops(nodes, end):
+    while not _stops(nodes, end, nodes[at]):
         factor, end = reader.factor(nodes, end)
         factors.append(factor)
     ends = [end, *ends] if len(factors) > 1 else ends
-    while end < len(nodes) and nodes[end].is_sign("/") and not _stops(nodes, end + 1):
+    while end < len(nodes) and nodes[end].is_sign("/") and not _stops(nodes, end + 1, nodes[at]):
         end += 1
-        while not _stops(nodes, end):
+        while not _stops(nodes, end, nodes[at]):
             end = reader.factor(nodes, end)[1]
     is_quotient = end > ends[0]
     ends = [end, *ends] if is_quotient else ends
     doubt = f"it is unclear where the argument ends in {tex(nodes[at:end])}"
-    option = reader.choose(doubt, len(ends))
+    is_mean = chance.kind_of(nodes[at]) and re.match(r"\d|\\frac\{\d", tex(nodes[at + 1 : at + 2]))
+    option = 0 if is_mean else reader.choose(doubt, len(ends))  # nobody takes the mean of 1/n
     if is_quotient and not option:
         return applied(reader.product(nodes[at + 1 : end])), end
     return applied(first if option == len(ends) - 1 else mul_all(factors)), ends[option]
@@ -129,7 +132,7 @@ def _unknown_function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     if following.is_bracket(*ROUND):
         return reader.scripted(reader.opaque((nodes[at], following.bare)), following), at + 2
     end = at + 2
-    while end < len(nodes) and (following.kind == "op" or not _stops(nodes, end)):
+    while end < len(nodes) and (following.kind == "op" or not _stops(nodes, end, nodes[at])):
         end += 1
     if end < len(nodes) and nodes[end].is_sign("/"):
         end = len(nodes)
@@ -198,7 +201,11 @@ def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
         # What holds for every function holds for a product, so this reading is the safe one.
         if needless:
             return True
-        likely = named or head.text in setting.functions or head.text in reader.bound
+        is_factor = head.text in reader.factors or tex(head.sup or ()).isdigit()
+        likely = named or head.text in reader.bound
+        likely |= head.text in setting.functions and not is_factor
+        if is_factor and is_sum(inside) and not likely:
+            return False
         return (likely or not is_sum(inside) or head.text[0].isupper()) and bool(
             reader.choose(doubt)
         )

@@ -9,7 +9,7 @@ from symbounds.tex.read import binders, chance, functions, logic, names
 from symbounds.tex.read.context import Context
 from symbounds.tex.read.grouping import grouped, is_sum
 from symbounds.tex.read.macros import UNFOLLOWED
-from symbounds.tex.read.nodes import Node, Nodes, Unread, solid, split, tex
+from symbounds.tex.read.nodes import Node, Nodes, OutOfScope, Unread, solid, split, tex
 
 MAX_FACTORS = 500
 Factor = tuple[Term, int]  # with the position after it
@@ -199,6 +199,8 @@ class Reader(Context):
             raise Unread(describe(part))
         if part.kind == "bracket" and part.text + part.spelling not in _PAIRS:
             raise Unread(f"the brackets of {tex([part])} do not match")
+        if part.is_bracket(r"\{") and logic.has_relation(part.inside):
+            raise OutOfScope("a set is not a number")
         if part.is_bracket(r"\|") or (part.is_bracket("|") and self.is_no_number(part)):
             return self.raised(self.norm(replace(part, sup=None)), solid(part.sup or ()))
         if part.is_bracket(r"\langle") or (part.kind == "command" and part.text not in _COMMANDS):

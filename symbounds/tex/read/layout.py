@@ -60,7 +60,7 @@ def lay_out(nodes: Nodes, environment: str = "") -> Layout:
     if is_array and all(part.is_sign(",", ".") for part in parts[1:]):
         cutter, nodes = _Cutter("eqnarray"), parts[0].inside
     for row in split(_ungrouped(nodes), lambda part: part.kind == "row"):
-        cutter.row(row)
+        cutter.row(_with_connectives(row))
     statements = cutter.layout.statements
     leads = parts and parts[0].kind in ("logic", "text") and len(statements) > 1
     if leads and all(statement.role == "condition" for statement in statements):
@@ -113,6 +113,18 @@ def _ungrouped(nodes: Nodes) -> Nodes:
     return tuple(result)
 
 
+def _with_connectives(row: Nodes) -> Nodes:
+    """Between relations, \\land and \\lor are words; \\wedge and \\vee may be a minimum or maximum."""
+    signs = [k for k, part in enumerate(row) if part.kind == "relation"] or [0]
+    said = {r"\land": "and", r"\lor": "or"}
+    return tuple(
+        Node("text", said[part.token.text], part.token)
+        if part.token.text in said and signs[0] < k < signs[-1]
+        else part
+        for k, part in enumerate(row)
+    )
+
+
 def _continues(nodes: Nodes) -> bool:
     parts = solid(nodes)
     return bool(parts) and (parts[0].kind == "relation" or parts[0].is_sign(*_CONTINUING))
@@ -129,7 +141,7 @@ class _Cutter:
         self.layout = Layout()
         self.claims: dict[int, Statement] = {}  # the latest of each column
         self.current: Statement | None = None
-        self.is_spoken = self.is_listed = False
+        self.is_spoken = self.is_listed = self.is_unexplained = False
         self.role, self.link, self.column, self.row_number = "claim", "", 0, 0
 
     def row(self, nodes: Nodes) -> None:
@@ -215,6 +227,8 @@ class _Cutter:
         if self.current is None and part.kind == "relation" and not self.link:
             above = self.claims.get(self.column)
             self.current = above if above and above.row == self.row_number else None
+            self.role = "claim" if self.is_unexplained else self.role  # the words were a side
+        self.is_unexplained = False
         statement = self.current or self.start(part)
         if not statement.nodes and part.is_sign(*_CONTINUING) and not part.is_sign("-"):
             self.interrupt(f"the terms from {tex([part])} on stand apart from their relation")
@@ -310,6 +324,7 @@ class _Cutter:
             self.role, self.link, self.is_spoken = "claim", "implies", True
         elif said.strip(" ,") not in ("and", "or"):
             self.role = "reason"
+        self.is_unexplained = not cued
         self.is_listed = said.strip(" ,") == "and"
         limited = self.role == "condition" and not _HARMLESS.fullmatch(said)
         if limited or (_HEDGE.search(said) and not reason):

@@ -51,7 +51,8 @@ def _is_claim(nodes: Nodes) -> bool:
 
 
 def _says(part: Node, *texts: str) -> bool:
-    return part.kind in ("text", "word", "sign", "logic") and part.text.strip(", ") in texts
+    said = part.text.strip(", ") if part.kind == "text" else part.text
+    return part.kind in ("text", "word", "sign", "logic") and said in texts
 
 
 def formula(reader: "Reader", nodes: Nodes, *, events: bool = False) -> Term:

@@ -65,7 +65,7 @@ def unfollowed(name: str) -> Macro:
 
 
 def _macro(name: str, body: list[Token], parameters: list[Parameter]) -> Macro:
-    if any(_PROGRAMMING.match(token.text) for token in body):
+    if "@" in name or any(_PROGRAMMING.match(token.text) for token in body):
         return unfollowed(name)
     return Macro(tuple(body), tuple(parameters))
 
