@@ -251,6 +251,8 @@ class Normaliser(Scope):
         length = poly.as_constant(poly.minus(high, low))
         if length is not None and length < _UNROLLED and (length >= 0 or term.op != "sup"):
             parts = [body_at(term, first + k) for k in range(int(length) + 1)]
+            if not parts:
+                return constant(1 if term.op == "product" else 0)
             return self.value(Term({"sum": "add", "product": "mul", "sup": "max"}[term.op], parts))
         if term.op == "sup":
             return atom(self._inside_out(term))

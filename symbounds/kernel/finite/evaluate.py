@@ -172,7 +172,7 @@ class Evaluator:
             return self.by_cases(function, lambda f: self.call(f, arguments))
         if len(arguments) == 1 and not isinstance(function, Closure):
             return self.index(function, arguments[0])
-        return self.reals.unknown("a function is given the wrong number of arguments")
+        raise Undecided("a function is given the wrong number of arguments")
 
     def index(self, sequence: Value, position: Value) -> Value:
         if isinstance(sequence, Table | Closure | Random):
@@ -191,7 +191,7 @@ class Evaluator:
             listed = self.reals.surely(self.connect("and", inside))
             return self.call(sequence.entries, [position]) if listed else 0
         if self.apply("integer", position) is not True:
-            return self.reals.unknown("a subscript is not known to be an integer")
+            return self._no_entry(sequence, "a subscript is not known to be an integer")
         if isinstance(sequence, Process):
             return local((self._coordinate(sequence, position),), sequence.values)
         if isinstance(sequence, Vector):
@@ -203,7 +203,12 @@ class Evaluator:
                 return sequence.before
         if isinstance(sequence, tuple) and position in range(1, len(sequence) + 1):
             return sequence[position - 1]
-        return self.reals.unknown("a subscript is put on something that has no such entry")
+        return self._no_entry(sequence, "a subscript is put on something that has no such entry")
+
+    def _no_entry(self, sequence: Value, cause: str) -> Term:
+        if self.varies(sequence):  # a symbol would pass for a value that is not random
+            raise Undecided(cause)
+        return self.reals.unknown(cause)
 
     def integer(self, number: Value) -> int:
         """A closed number that must be an integer."""

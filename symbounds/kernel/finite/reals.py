@@ -97,7 +97,9 @@ class Reals:
         return self.symbols.new(Symbol())
 
     def undecided(self, cause: str) -> Term:
-        return node("gt", self.unknown(cause), 0)
+        """A truth value about which nothing is known, not even that it is not random."""
+        self.doubt = cause
+        return node("gt", self.symbols.new(Symbol(erratic=True)), 0)
 
     def apply(self, op: str, *args: Value) -> Value:
         if RATIONAL.issuperset(map(type, args)):
@@ -218,6 +220,8 @@ class Reals:
     def choose(self, condition: Truth, then: Value, otherwise: Value) -> Value:
         if isinstance(condition, bool) or then == otherwise:
             return then if condition else otherwise
+        if any(self.symbols[leaf].erratic for leaf in condition.free):
+            raise Undecided(self.doubt)
         if not (is_number(then) and is_number(otherwise)):
             raise Undecided("an undecided condition chooses between values that are not numbers")
         lows, highs = zip(self.symbols.range(then), self.symbols.range(otherwise), strict=True)

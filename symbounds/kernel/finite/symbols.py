@@ -31,6 +31,7 @@ class Symbol:
     far: int = 0  # 1 towards plus infinity, -1 towards minus infinity
     edge: int | None = None  # None while it stands for every integer
     range: Range = EVERYTHING
+    erratic: bool = False  # it may differ between outcomes, so no expectation may see it
     among: tuple[Value, ...] = ()  # if not empty, it is one of these numbers
     definition: Term | None = None
 

@@ -8,7 +8,7 @@ from symbounds.terms.tree import all_of, conjuncts, implies
 
 SUM, PRODUCT, SUP = (f"{name}($e, (i, $m, $n))" for name in ("Sum", "Product", "Sup"))
 CURVES = [
-    "Lambda(x**2, x) ; Lambda(2*x, x) ; Where(-9 <= x, x)",
+    "Lambda(x**2 + 1, x) ; Lambda(2*x, x) ; Where(-9 <= x, x)",
     "Lambda(x**3, x) ; Lambda(3*x**2, x) ; Where(0 <= x, x)",
     "Lambda(-x**2, x) ; Lambda(-2*x, x) ; Where(-9 <= x <= 9, x)",
 ]
@@ -35,7 +35,9 @@ ARGUMENTS = {
         "independent($x, Y) ; independent($x, Y)",
         "If($f, $x, 1) ; If($f, $x, 1)",
     ],
-    "mean_sign": [f"E[$x{given}] {sign} 0" for given in ("", " | $G") for sign in (">=", ">", "==")],
+    "mean_sign": [
+        f"E[$x{given}] {sign} 0" for given in ("", " | $G") for sign in (">=", ">", "==")
+    ],
     "cauchy_schwarz": ["E[($x)*($x)]", "E[($x)*($x) | $G]", "Sum(($e)*($e), (i, $m, $n))"],
     "jensen": [
         f"{mean} ; {curve}" + weight

@@ -39,7 +39,9 @@ def chained(samples, goal):
 
 def rearranged(samples, goal):
     x, y = samples.terms("$x ; $x")
-    return rearrange(goal.to_show(node("le", 2 * x, y + x)), [node("ge", y - x, 0)], lambda _: False)
+    return rearrange(
+        goal.to_show(node("le", 2 * x, y + x)), [node("ge", y - x, 0)], lambda _: False
+    )
 
 
 RULES = {

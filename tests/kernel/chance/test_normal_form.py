@@ -60,11 +60,11 @@ def test_the_value_is_kept(samples, template):
         ("E[E[X | Y] | U]", "measurable"),
         ("X/X", "!="),
         ("If(t > 0, X, Y)", ">"),
-        ("Sum(Z[i], (i, 1, n/2 + 1))", "integer"),
+        ("Sum(X, (i, 1, n/2 + 1))", "integer"),
         ("Sum(X, (i, 1, n - 2))", ">="),
         ("Sum(2 + Z[i]**2, (i, 3, n + 1))", "<="),
         ("Sum(2 + Z[i]**2, (i, 0, n - 2))", "<="),
-        ("Sum(If(i == 3, 5, 0), (i, 1, n))", "<= n"),
+        ("Sum(If(i == 3, 5, 0), (i, 1, n))", "and"),
         ("Seq(1, (i, 1, n))[N]", "<= n"),
     ],
 )
@@ -77,7 +77,7 @@ def test_a_side_condition_that_is_wrongly_granted_changes_the_value(samples, tex
         def oracle(formula):
             if not model.holds(formula) and condition in str(formula):
                 granted.append(formula)
-            return formula in granted or bool(model.holds(formula))
+            return formula in granted or (formula.op != "forall" and bool(model.holds(formula)))
 
         normaliser = Normaliser(oracle)
         wrong = model.holds(agree(term, normaliser.normal(term))) is False
@@ -96,3 +96,8 @@ def test_a_term_is_a_function_of_its_support(samples, template):
         truths.append(samples.evaluator().holds(fact("measurable", term, support(term))))
         assert truths[-1] is not False, f"{term} is not a function of {support(term)}"
     assert truths.count(True) >= 25
+
+
+def test_an_empty_range_is_worked_out(samples):
+    term = samples.term("Sum(Z[i], (i, 1, 0)) + Product(Z[i], (i, 3, 1))")
+    assert str(Normaliser(lambda _: False).normal(term)) == "1"
