@@ -1,5 +1,6 @@
 """The public check of one claim."""
 
+import time
 from typing import Any
 
 from symbounds import worker
@@ -9,6 +10,8 @@ from symbounds.inputs import listed, make_problem, to_seconds
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Verdict, unknown
 from symbounds.worker.process import debugging, describe_error
+
+_NOTICEABLE = 0.3  # seconds of reading a huge formula, from which they count against the timeout
 
 
 def check(
@@ -32,8 +35,11 @@ def check(
     The verdict has ``status``, ``reason``, ``witness`` and ``explain()``.
     Raises ``InputError`` for input that cannot be used.
     """
-    seconds = to_seconds(timeout)
+    seconds, start = to_seconds(timeout), time.monotonic()
     problem = make_problem(claim, assume, integers, random, functions)
+    reading = time.monotonic() - start
+    if reading > _NOTICEABLE:
+        seconds = max(round(seconds - reading, 1), seconds / 10)
     return check_problem(problem, seconds, _hints(hints, problem), _model(model))
 
 

@@ -141,6 +141,7 @@ def test_names_that_count_are_integers():
         ({"claim": "E[X**2] >= E[X]**2"}, "declared random"),
         ({"claim": "E[X*Y] == E[X]*E[Y]", "random": "X"}, r"nothing in E\[Y\]"),
         ({"claim": "P[X > t] <= 1", "random": "x"}, "declared random"),
+        ({"claim": SUM, "assume": "+".join(f"a[i{k}]" for k in range(21)) + "> 0"}, "at most 20"),
         ({"claim": "x > 0", "integers": "2n"}, "not a name"),
         ({"claim": "x > 0", "integers": [3]}, "takes names"),
         ({"claim": "x > 0", "random": "X[i]"}, "give X alone"),

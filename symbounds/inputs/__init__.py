@@ -130,7 +130,7 @@ def to_formula(
         error.args = (f"{what}: {error}",)
         raise
     if not term.is_formula:
-        text = str(term) if term.size < 30 else "..."
+        text = str(term) if term.size < 30 and len(str(term)) < 60 else "..."
         raise InputError(
             f"{what} is not a relation: compare it with something, as in '{text} >= 0'"
         )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from symbounds.errors import InputError
 from symbounds.kernel.defined import conditions
 from symbounds.terms.binding import fresh, substitute
+from symbounds.terms.limits import check_limits
 from symbounds.terms.tree import (
     RANGED,
     ZERO,
@@ -18,6 +19,7 @@ from symbounds.terms.tree import (
     var,
 )
 
+_MOST_INDICES = 20
 _KEEPS_WHOLE = frozenset({"add", "neg", "mul", "pow", "min", "max", "abs"})
 
 
@@ -53,6 +55,8 @@ def _quantified(assumption: Term, parameters: set[str], start: int, known: Seque
     indices = [var(name) for name in inside if name not in parameters]
     if not indices:
         return assumption
+    if len(indices) > _MOST_INDICES:
+        raise InputError(f"an assumption may have at most {_MOST_INDICES} free indices")
     _refuse_self_independence(assumption, indices)
     # Without these guards a[i] <= 1/(n - i) would say that n - i is never 0: a contradiction.
     for need in reversed([condition.formula for condition in conditions(assumption)]):
@@ -64,7 +68,7 @@ def _quantified(assumption: Term, parameters: set[str], start: int, known: Seque
             guards.append(node("ge", index, start))
         guards += [term for term in known if term.free == {index}]
         assumption = Term("forall", (implies(all_of(dict.fromkeys(guards)), assumption), index))
-    return assumption
+    return check_limits(assumption)
 
 
 def _is_routine(need: Term, start: int) -> bool:
