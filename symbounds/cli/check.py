@@ -4,7 +4,6 @@ import os
 import sys
 from argparse import Namespace
 from contextlib import AbstractContextManager, nullcontext
-from importlib import import_module
 
 from symbounds.cli.common import (
     Commands,
@@ -64,8 +63,10 @@ def run(arguments: Namespace) -> int:
                     f"--{flag} is for a single claim; a file declares its symbols in comments "
                     "such as '% symbounds assume: $n \\ge 1$'"
                 )
+        from symbounds.cli import draft
+
         arguments.file = arguments.claim
-        return int(import_module("symbounds.cli.draft").run(arguments))
+        return draft.run(arguments)
     if arguments.allow_unknown or arguments.jobs is not None:
         raise InputError("--allow-unknown and --jobs are for a .tex file")
     return _check_claim(arguments)

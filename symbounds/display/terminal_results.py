@@ -66,8 +66,8 @@ def write_in_full(
             write(out, formula, 2, Text(f"{name:{width}}  ", "cyan") if width else "")
     if statement.definitions:
         _write_section(out, "Definitions")
-        for name, meaning in statement.definitions:
-            write(out, meaning, 2, f"{name} := ")
+        for abbreviation, meaning in statement.definitions:
+            write(out, meaning, 2, f"{abbreviation} := ")
     _write_section(out, "Statement")
     write(out, statement.claim, 2)
     if statement.bound is not None:

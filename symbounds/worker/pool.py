@@ -161,7 +161,8 @@ class _Task:
         except (EOFError, OSError):
             return self._overdue() if now > self.deadline else self._crashed()
         # A message is judged by when it was sent: a slow callback must not cost a task its result.
-        kind, when, payload = ("silence", now, None) if data is None else pickle.loads(data)
+        message: tuple[str, float, Any] = pickle.loads(data) if data else ("silence", now, None)
+        kind, when, payload = message
         if kind == "returned":
             self.reusable = True
             return payload
