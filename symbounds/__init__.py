@@ -7,6 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from symbounds.chain.building import Chain as Chain
+    from symbounds.chain.building import Result as Result
+    from symbounds.chain.hints import cite as cite
+    from symbounds.chain.hints import law as law
     from symbounds.checking import check as check
     from symbounds.display.plots import plot as plot
     from symbounds.display.tables import table as table
@@ -40,6 +44,10 @@ __version__ = "0.1.0"
 _HOMES = {
     "AmbiguousInput": "errors",
     "InputError": "errors",
+    "Chain": "chain.building",
+    "Result": "chain.building",
+    "cite": "chain.hints",
+    "law": "chain.hints",
     "check": "checking",
     "cases": "prove.real.hints",
     "lemma": "prove.real.hints",

@@ -18,6 +18,7 @@ from symbounds.errors import InputError
 
 COMMANDS = [
     "check",
+    "results",
     "latex",
     "report",
     "numbers",

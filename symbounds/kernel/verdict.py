@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Protocol
@@ -52,6 +52,7 @@ class Verdict:
     problem: Problem
     proofs: tuple[Theorem, ...] = ()
     counterexample: Counterexample | None = None
+    cites: tuple[str, ...] = ()  # the outside results that the proof rests on
     _seal: object = field(default=None)
 
     def __post_init__(self) -> None:
@@ -84,9 +85,10 @@ def _issue(
     problem: Problem,
     proofs: Sequence[Theorem] = (),
     counterexample: Counterexample | None = None,
+    cites: Iterable[str] = (),
 ) -> Verdict:
     """For the kernel's modules alone, each after its own check."""
-    return Verdict(status, reason, problem, tuple(proofs), counterexample, _SEAL)
+    return Verdict(status, reason, problem, tuple(proofs), counterexample, tuple(cites), _SEAL)
 
 
 def proved(problem: Problem, theorems: Sequence[Theorem]) -> Verdict:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from symbounds.kernel.chance.logic import same
 from symbounds.kernel.chance.meaning import expect, for_each, plain, within
-from symbounds.kernel.chance.support import bundle, masked, support
+from symbounds.kernel.chance.support import bundle, masked, reads, support
 from symbounds.kernel.core import Goal, Reduction, Refusal, rule
 from symbounds.terms.binding import body_at, fresh, substitute
 from symbounds.terms.tree import (
@@ -209,6 +209,9 @@ def congruence(first: Term, second: Term) -> Instance:
         raise Refusal("congruence needs the same operator on both sides")
     if first.op == "call" and first.args[0] is not second.args[0]:
         raise Refusal("congruence needs the same function on both sides")
+    called = {part.args[0] for part in (*first.walk(), *second.walk()) if part.op == "call"}
+    if first.value == "bounded_differences" or called & {*first.bound, *second.bound}:
+        raise Refusal("lambdas are compared as sequences, so not where they are called")
     skipped = 2 if first.bound else 0
     pairs = zip(first.args[skipped:], second.args[skipped:], strict=True)
     equal = [_agree(a, b) for a, b in pairs if not same(a, b)]
@@ -314,7 +317,8 @@ def freeze(frozen: Term, given: Term) -> Instance:
 def function_of(term: Term, given: Term) -> Instance:
     """A term is known from ``given`` if its operands are."""
     known = fact("measurable", term, given)
-    if not term.is_random or term is given or (given.op == "tuple" and term in given.args):
+    seen = {given, *(given.args if given.op == "tuple" else ())}
+    if term in seen or seen.issuperset(reads(term, fresh("j", [term]))):
         return Instance([], known)
     if term.op == "random":
         raise Refusal(f"needs {term} to be a function of {given}")

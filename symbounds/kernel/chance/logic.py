@@ -45,7 +45,12 @@ def restate(goal: Goal, other: Term) -> Reduction:
     claim = goal.claim
     if claim.op == "fact" and same(meaning(claim), other):
         return Reduction([goal.everywhere(other)])
-    parts = [other, *conjuncts(other), *([meaning(other)] if other.op == "fact" else [])]
+    parts = [
+        other,
+        *conjuncts(other),
+        *(other.args if other.op == "and" else ()),
+        *([meaning(other)] if other.op == "fact" else []),
+    ]
     _need(any(same(claim, part) for part in parts), "the two formulas differ")
     return Reduction([goal.to_show(other)])
 
@@ -88,14 +93,16 @@ def _is_countable(universal: Term) -> bool:
     return len(universal.args) == 4 or guarded
 
 
+def can_generalise(universal: Term) -> bool:
+    return _is_countable(universal) or not universal.is_random
+
+
 @rule
 def generalise(goal: Goal, leaf: Term) -> Reduction:
     claim = goal.claim
     _need(claim.op == "forall", "the claim is not universal")
     _need(leaf.op == "var" and not any(leaf in t.free for t in goal.terms), f"{leaf} is in use")
-    _need(
-        _is_countable(claim) or not claim.is_random, "a random claim over uncountably many values"
-    )
+    _need(can_generalise(claim), "a random claim over uncountably many values")
     return Reduction([goal.to_show(opened(claim, leaf))])
 
 

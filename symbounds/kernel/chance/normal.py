@@ -23,8 +23,10 @@ from symbounds.terms.tree import (
     ZERO,
     E,
     Term,
+    add_all,
     conjuncts,
     fact,
+    mul_all,
     negate,
     node,
     num,
@@ -105,6 +107,8 @@ class Normaliser(Scope):
         if len(term.bound) > 1:
             return canonical(term)
         limits = [self.normal(limit) for limit in term.args[2:]]
+        if term.op == "seq" and self.formula(node("gt", *limits)) is TRUE:
+            return _closed(term, ZERO, term.args[1], ONE, ZERO)
         with self.opened(term) as leaf:
             body = self.normal(body_at(term, leaf))
         if term.op == "lambda" and body.op == "index" and body.args[1] is leaf:
@@ -215,12 +219,29 @@ class Normaliser(Scope):
             return branches[0]
         if test.op == "not":
             test, branches = test.args[0], branches[::-1]
-        return atom(node("if", test, *map(render, branches)))
+        then, otherwise = map(render, branches)
+        for leaf in sorted(test.free, key=poly.order):
+            place = self._solved(test, leaf)
+            if place is not None and not self.value(
+                substitute(then - otherwise, {leaf: place}, False)
+            ):
+                return branches[1]  # the one exception is no exception
+        return atom(node("if", test, then, otherwise))
+
+    def _solved(self, test: Term, leaf: Term) -> Term | None:
+        """The t for which a normal equation in real variables says ``leaf == t``."""
+        if test.op != "eq" or not test.is_real:
+            return None
+        gap = self.value(test.args[0] - test.args[1])
+        slope = gap.get(frozenset({(leaf, 1)}))
+        place = render(poly.minus(atom(leaf), poly.scaled(gap, 1 / slope))) if slope else leaf
+        return None if leaf in place.free else place
 
     def _application(self, term: Term) -> Polynomial:
         head = term.args[0]
         if term.op == "call" or head.op not in ("seq", "lambda"):
-            term = term.with_args(map(self.normal, term.args))
+            normal_head = head if term.op == "call" else self.normal(head)
+            term = term.with_args([normal_head, *map(self.normal, term.args[1:])])
         for k, operand in enumerate(term.args):
             if operand.op == "if":
                 cases = [
@@ -251,9 +272,9 @@ class Normaliser(Scope):
         length = poly.as_constant(poly.minus(high, low))
         if length is not None and length < _UNROLLED and (length >= 0 or term.op != "sup"):
             parts = [body_at(term, first + k) for k in range(int(length) + 1)]
-            if not parts:
-                return constant(1 if term.op == "product" else 0)
-            return self.value(Term({"sum": "add", "product": "mul", "sup": "max"}[term.op], parts))
+            if term.op == "sup":
+                return self.value(Term("max", parts))
+            return self.value(add_all(parts) if term.op == "sum" else mul_all(parts))
         if term.op == "sup":
             return atom(self._inside_out(term))
         join = "add" if term.op == "sum" else "mul"
@@ -298,14 +319,8 @@ class Normaliser(Scope):
     def _singled_out(self, body: Term, leaf: Term, term: Term) -> Term | None:
         """A sum whose terms ask ``index == t``: the sum with the answer no, mended at t."""
         for test in body.walk():
-            if test.op != "eq" or not test.is_real or not {leaf} <= test.free <= body.free:
-                continue
-            gap = self.value(test.args[0] - test.args[1])
-            slope = gap.get(frozenset({(leaf, 1)}))
-            place = render(poly.minus(atom(leaf), poly.scaled(gap, 1 / slope))) if slope else leaf
-            if leaf not in place.free and self.knows(
-                within(place, *term.args[2:]), "one term apart"
-            ):
+            place = self._solved(test, leaf) if {leaf} <= test.free <= body.free else None
+            if place is not None and self.knows(within(place, *term.args[2:]), "one term apart"):
                 others = node("sum", replace(body, {test: FALSE}), leaf, *term.args[2:])
                 return others - body_at(others, place) + substitute(body, {leaf: place}, False)
         return None
@@ -376,7 +391,7 @@ class Normaliser(Scope):
             while core.op == "let" and core.args[2].free.isdisjoint(values):
                 leaf = stack.enter_context(self.opened(core, term))
                 values[leaf], core = core.args[2], body_at(core, leaf)
-        if core.op != "expect":
+        if core.op != "expect" or not all(value.is_random for value in values.values()):
             pushed = substitute(core, values, False)
             return atom(canonical(pushed)) if core.op == "let" else self.value(pushed)
         normals = {leaf: self.normal(value) for leaf, value in values.items() if leaf in core.free}

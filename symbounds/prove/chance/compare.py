@@ -1,12 +1,14 @@
 """Strategies that look under E, sums and suprema by comparing what stands inside."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from symbounds.kernel.chance.logic import same
 from symbounds.kernel.chance.meaning import expect
 from symbounds.kernel.core import Theorem
 from symbounds.prove.chance import forward
-from symbounds.prove.chance.ground import atoms_of, from_lemmas, settle
+from symbounds.prove.chance.algebra import Force, from_lemmas
+from symbounds.prove.chance.ground import atoms_of, settle, settle_harder
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
 from symbounds.prove.chance.shapes import (
     as_sign,
@@ -18,32 +20,32 @@ from symbounds.prove.chance.shapes import (
     tests_in,
 )
 from symbounds.terms.binding import body_at, canonical
-from symbounds.terms.tree import RELATIONS, ZERO, Term, add_all, literal, mul_all, node
+from symbounds.terms.tree import RELATIONS, ZERO, Term, add_all, all_of, literal, mul_all, node
 
 Pick = Callable[[Term], Term | None]
 _MOST_PAIRS = 6
 
 
-def _linearised(term: Term, pick: Pick, constants: bool) -> Term | None:
+def _linearised(term: Term, pick: Pick, through: str, constants: bool = True) -> Term | None:
     """The first-order expansion of the term, with each picked mean replaced by what it averages.
 
-    Its own mean is the term again. Without ``constants``, the parts that have no mean are dropped.
-    None if nothing is picked.
+    Its own mean is the term again. It looks inside the operator ``through`` too. Without
+    ``constants``, the parts that have no mean are dropped. None if nothing is picked.
     """
     if term.is_real:
         return None
     if (inside := pick(term)) is not None:
         return inside
     args = term.args
-    if term.op in ("neg", "div", "sum", "expect"):
-        inner = _linearised(args[0], pick, constants)
+    if term.op in ("neg", "div", through):
+        inner = _linearised(args[0], pick, through, constants)
         return None if inner is None else term.with_args([inner, *args[1:]])
     power = literal(args[1]) if term.op == "pow" else None
     if power is not None and power.denominator == 1 and 2 <= power <= 4:
-        return _linearised(mul_all([args[0]] * int(power)), pick, constants)
+        return _linearised(mul_all([args[0]] * int(power)), pick, through, constants)
     if term.op not in ("add", "mul"):
         return None
-    inners = [_linearised(a, pick, constants) for a in args]
+    inners = [_linearised(a, pick, through, constants) for a in args]
     if not any(inners):
         return None
     if term.op == "add":
@@ -58,71 +60,102 @@ def _means(term: Term, op: str) -> Iterator[Term]:
         if part.op == op:
             yield part
         elif part.op in ("sum", "expect"):
+            inner = _means(part.args[0], op)
             yield from (
-                m
-                for m in _means(part.args[0], op)
-                if m.args[-1].free.isdisjoint(part.bound) or op == "expect"
+                m for m in inner if all_of(m.args[1 + len(m.bound) :]).free.isdisjoint(part.bound)
             )
 
 
-def _forms(prover: Prover, claim: Term) -> tuple[str, list[Term]]:
+def _forms(prover: Prover, claim: Term, effort: Effort) -> tuple[str, list[Term]]:
+    """The gap between the sides as written and, near the top, in normal form."""
     sign, gap = as_sign(claim)
-    return sign, list(dict.fromkeys([gap, prover.normal(gap)])) if sign != "ne" else []
+    forms = [gap, prover.normal(gap)] if effort.level < 2 else [gap]
+    return sign, list(dict.fromkeys(forms)) if sign != "ne" else []
 
 
 def _signs(sign: str) -> tuple[str, ...]:
     return ("gt", "ge") if sign == "gt" else (sign,)
 
 
+def _integrand(given: tuple[Term, ...], term: Term) -> Term | None:
+    return term.args[0] if term.op == "expect" and term.args[1:] == given else None
+
+
 def under_expectation(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """Write the gap between the sides as one expectation, and show that its integrand has a sign."""
-    sign, gaps = _forms(prover, claim)
+    sign, gaps = _forms(prover, claim, effort)
     for gap in gaps:
         conditions = dict.fromkeys(mean.args[1:] for mean in _means(gap, "expect"))
         for given in sorted(conditions, key=len, reverse=True):
-
-            def pick(term: Term, given: tuple[Term, ...] = given) -> Term | None:
-                return term.args[0] if term.op == "expect" and term.args[1:] == given else None
-
-            body = _linearised(gap, pick, constants=True)
-            for weaker in _signs(sign) if body else ():
-                relation = node(weaker, expect(body or ZERO, *given), 0)
+            body = _linearised(gap, partial(_integrand, given), "sum")
+            if body is None or prover.normal(expect(body, *given) - gap) is not ZERO:
+                continue
+            for weaker in _signs(sign):
+                relation = node(weaker, expect(body, *given), 0)
                 lemma = prover.law("mean_sign", relation, effort=effort.less)
-                if lemma and (theorem := settle(prover, claim, ROUTINE, [lemma])):
+                if lemma and (
+                    theorem := prover.rearranged(claim, [lemma]) or settle(prover, claim, [lemma])
+                ):
                     return theorem
     return None
 
 
+def _summand(
+    prover: Prover, scope: tuple[Term, ...], weight: Term | None, term: Term
+) -> Term | None:
+    if term.op != "sum" or tuple(map(prover.normal, term.args[2:])) != scope[1:]:
+        return None
+    return body_at(term, scope[0]) if weight is None else weight * body_at(term, scope[0])
+
+
 def term_by_term(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """Write the gap between the sides as one sum, and show that each term has a sign."""
-    sign, gaps = _forms(prover, claim)
+    sign, gaps = _forms(prover, claim, effort)
     for gap in gaps:
         ranges = {tuple(map(prover.normal, s.args[2:])): s for s in _means(gap, "sum")}
-        for limits, example in ranges.items():
-            bound = [leaf for part in gap.walk() for leaf in part.bound]
-            index = prover.fresh(example.args[1], claim, *bound)
-            size = limits[1] - limits[0] + 1
-            bodies = []
-            for weight in (None, size):  # the second way spreads the rest of the gap over the terms
-
-                def pick(
-                    term: Term, limits: tuple[Term, ...] = limits, weight: Term | None = weight
-                ) -> Term | None:
-                    if term.op != "sum" or tuple(map(prover.normal, term.args[2:])) != limits:
-                        return None
-                    return body_at(term, index) if weight is None else weight * body_at(term, index)
-
-                bodies.append(_linearised(gap, pick, constants=weight is not None))
-            whole = (
-                bodies[0] and prover.normal(node("sum", bodies[0], index, *limits) - gap) is ZERO
-            )
-            for body in filter(None, bodies[:1] if whole else bodies[::-1]):
+        for (low, high), example in ranges.items():
+            scope = (prover.fresh(example.args[1], claim), low, high)
+            if any(
+                scope[0] in part.bound
+                for part in gap.walk()
+                if part.op == "sum" and part.args[2:] != example.args[2:]
+            ):
+                scope = (
+                    prover.fresh(
+                        scope[0], claim, scope[0], *(x for p in gap.walk() for x in p.bound)
+                    ),
+                    low,
+                    high,
+                )
+            size = prover.normal(high - low + 1)
+            alone = _linearised(gap, partial(_summand, prover, scope, None), "expect", False)
+            if alone is None:
+                continue
+            bodies = [alone]
+            if prover.normal(node("sum", alone, *scope) - gap) is not ZERO:
+                # The rest of the gap is spread evenly over the terms; failing that, it is left out.
+                spread = _linearised(gap, partial(_summand, prover, scope, size), "expect")
+                bodies = [spread or alone, alone] if sign != "eq" else [spread or alone]
+            for body in bodies:
                 for weaker in _signs(sign):
-                    law = prover.law("sum_sign", node(weaker, node("sum", body, index, *limits), 0))
+                    law = prover.law("sum_sign", node(weaker, node("sum", body, *scope), 0))
                     lemma = prover.detach(law, effort.less)
-                    if lemma and (theorem := settle(prover, claim, ROUTINE, [lemma])):
+                    if lemma and (
+                        theorem := prover.rearranged(claim, [lemma])
+                        or settle(prover, claim, [lemma])
+                    ):
                         return theorem
     return None
+
+
+def under_a_mean(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """Go under the sums or the expectations, whichever stand outermost."""
+    outer = {part.op for part in opaque_parts(claim) if not claim.is_random or part.is_random}
+    ways = {"sum": term_by_term, "expect": under_expectation}
+    outer = outer & ways.keys() or {part.op for part in opaque_parts(claim)}
+    return next(
+        filter(None, (way(prover, claim, effort) for op, way in ways.items() if op in outer)), None
+    )
 
 
 def for_each_member(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
@@ -157,7 +190,7 @@ def for_each_member(prover: Prover, claim: Term, effort: Effort) -> Theorem | No
                     if k > 0 and s.args[2:] == supremum.args[2:]
                 }
                 lemma = prover.prove(swap_parts(claim, alike), effort.less)
-                if lemma and (theorem := settle(prover, claim, ROUTINE, [lemma, member])):
+                if lemma and (theorem := settle(prover, claim, [lemma, member])):
                     return theorem
     return None
 
@@ -254,8 +287,8 @@ def part_by_part(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         lemmas = prover.all(relations, effort.less)
         if lemmas:
             found += [lemma for lemma in lemmas if atoms_of(prover, lemma.goal.claim)]
-            if theorem := from_lemmas(prover, claim, found) or settle(
-                prover, claim, Effort(1), found
+            if theorem := from_lemmas(prover, claim, found) or settle_harder(
+                prover, claim, effort, found
             ):
                 return theorem
-    return from_lemmas(prover, claim, found, True) if found and effort.thorough else None
+    return from_lemmas(prover, claim, found, Force.THOROUGH) if found and effort.thorough else None

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from symbounds.kernel.chance.meaning import within
 from symbounds.kernel.core import Theorem
-from symbounds.prove.chance.ground import atoms_of, settle, settle_thoroughly
+from symbounds.prove.chance.ground import atoms_of, settle_harder
 from symbounds.prove.chance.prover import SIDE, Effort, Prover
 from symbounds.prove.chance.shapes import as_sign, parts_of, polarities
 from symbounds.terms.binding import body_at, fresh, replace, substitute
@@ -133,14 +133,10 @@ def by_jensen(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
                 plain_mean,
                 *(node("lambda", f, x) for f in functions),
                 weight,
-                effort=Effort(2, True),
+                effort=Effort(1, True, 3),
             )
-            if lemma:
-                theorem = settle(prover, claim, Effort(1), [lemma])
-                if theorem := theorem or (
-                    settle_thoroughly(prover, claim, [lemma]) if effort.thorough else None
-                ):
-                    return theorem
+            if lemma and (theorem := settle_harder(prover, claim, effort, [lemma])):
+                return theorem
     return None
 
 
@@ -179,4 +175,4 @@ def by_cauchy_schwarz(prover: Prover, claim: Term, effort: Effort) -> Theorem | 
             lemma = prover.law("cauchy_schwarz", node(model.op, node("mul", a, b), *scope))
             if lemma and atoms_of(prover, lemma.goal.claim) <= atoms:
                 lemmas[prover.normal(lemma.goal.claim)] = lemma
-    return settle(prover, claim, Effort(1), list(lemmas.values())) if lemmas else None
+    return settle_harder(prover, claim, effort, list(lemmas.values())) if lemmas else None

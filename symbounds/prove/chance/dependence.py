@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import permutations, product
 
+from symbounds.kernel.chance.meaning import for_each
 from symbounds.kernel.chance.support import bundle, masked, reads
 from symbounds.kernel.core import Theorem
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
 from symbounds.prove.chance.shapes import deep_match, match
 from symbounds.terms.binding import body_at, canonical, fresh, replace
-from symbounds.terms.tree import ONE, ZERO, Term, fact, negate, node, var
+from symbounds.terms.tree import ONE, ZERO, Term, all_of, fact, negate, node, var
 
 
 def prove_fact(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
@@ -70,6 +71,21 @@ def _measurable(prover: Prover, term: Term, given: Term) -> Theorem | None:
     claim = fact("measurable", term, given)
     if not term.is_random or term is given or (given.op == "tuple" and term in given.args):
         return _law(prover, "function_of", term, given)
+    names, visible = set(_names(term)), set(_names(given))
+    if names <= {given, *(given.args if given.op == "tuple" else ())}:
+        return _law(prover, "function_of", term, given)
+    if not names <= visible | _named_in_measurability(prover):
+        normal = prover.normal(term)  # a name may cancel
+        is_less = set(_names(normal)) < names
+        return (
+            _as(prover, claim, prover.prove(fact("measurable", normal, given), ROUTINE))
+            if is_less
+            else None
+        )
+    if any(_is_unread_entry(part) for part in (term, given)):
+        read = [prover.normal(part) if _is_unread_entry(part) else part for part in (term, given)]
+        if read != [term, given]:
+            return _as(prover, claim, prover.prove(fact("measurable", *read), ROUTINE))
     normal = prover.normal(term)
     if normal is prover.normal(given):
         return _as(prover, claim, _law(prover, "function_of", given, given))
@@ -91,6 +107,17 @@ def _measurable(prover: Prover, term: Term, given: Term) -> Theorem | None:
     if theorem is None and normal is not canonical(term) and term.op != "let":
         theorem = _as(prover, claim, prover.prove(fact("measurable", normal, given), ROUTINE))
     return theorem or _through_visible_part(prover, term, given)
+
+
+def _named_in_measurability(prover: Prover) -> set[Term]:
+    formulas = [t.goal.claim for t in prover.facts] + [rule.pattern for rule in prover.universals]
+    return {leaf for f in formulas if f.value == "measurable" for leaf in f.args[0].free}
+
+
+def _is_unread_entry(term: Term) -> bool:
+    return term.op == "index" and (
+        term.args[0].op in ("seq", "lambda") or _is_unread_entry(term.args[0])
+    )
 
 
 def _components(given: Term, term: Term) -> list[Term]:
@@ -137,6 +164,8 @@ def _split(prover: Prover, whole: Term, first: Term, second: Term) -> Theorem | 
     for value in whole.args:
         names = set(_names(value))
         sides = [side for side, wanted in ((ZERO, left), (ONE, right)) if names & wanted]
+        if len(sides) == 2 and value.op == "random":
+            return None
         choices.append(sides or ([ZERO, ONE] if len(whole.args) == 2 else [ONE]))
     for sides_chosen in product(*choices):
         if len(set(sides_chosen)) == 2:
@@ -169,6 +198,8 @@ def _halves(prover: Prover, first: Term, second: Term) -> Iterator[Theorem]:
     index = fresh("j", [first, second, *prover.leaves])
     left, right = reads(first, index), reads(second, index)
     shared = [name for name in left if name in right]
+    if not _may_be_disjoint(prover, index, [(left[name], right[name]) for name in shared]):
+        return
     rows = _rows(prover, shared)
     if rows is None:
         return
@@ -192,6 +223,19 @@ def _halves(prover: Prover, first: Term, second: Term) -> Iterator[Theorem]:
             cut = context.knowing([cut]).prove(fact("independent", *halves, *rest), ROUTINE)
         if cut:
             yield cut
+
+
+def _may_be_disjoint(
+    prover: Prover, index: Term, reads: list[tuple[Term | None, Term | None]]
+) -> bool:
+    for first, second in reads:
+        if first is None and second is None:
+            return False
+        if first is not None and second is not None:
+            apart = for_each(index, negate(all_of([first, second])))
+            if first is second or prover.prove(apart, ROUTINE) is None:
+                return False
+    return True
 
 
 def _rows(prover: Prover, names: list[Term]) -> Theorem | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, product
 
 from symbounds.kernel.chance.meaning import meaning, plain
@@ -29,6 +30,13 @@ class Universal:
     @property
     def variables(self) -> list[Term]:
         return [step for step in self.path if isinstance(step, Term)]
+
+    @cached_property
+    def heads(self) -> frozenset[Term]:
+        """The functions, sequences and random names that the conclusion is about."""
+        applied = {part.args[0] for part in self.pattern.walk() if part.op in ("call", "index")}
+        free = self.pattern.free.difference(self.variables)
+        return frozenset(leaf for leaf in free if leaf in applied or leaf.op == "random")
 
     def bindings(self, targets: Sequence[Term], nearby: Sequence[Term]) -> list[Binding]:
         """Likely values of the variables, so that the conclusion speaks of the ``targets``."""
@@ -88,9 +96,9 @@ def _conclusions(rule: Universal) -> list[Universal]:
     if claim.op == "forall":
         leaf = fresh("_v", [claim, *rule.variables])
         body = substitute(claim.args[0], {claim.args[1]: leaf})
-        if len(claim.args) == 2:
-            return deeper(leaf, body)
-        return deeper(leaf, Term("implies", (fact("integer", leaf), body)))
+        if len(claim.args) == 4:
+            body = Term("implies", (fact("integer", leaf), body))
+        return ([rule] if rule.path else []) + deeper(leaf, body)
     if claim.op == "implies":
         whole = [g.args[0] for g in conjuncts(claim.args[0]) if g.value == "integer"]
         return deeper("if", claim.args[1], *whole)

@@ -15,6 +15,7 @@ from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.prove.chance import forward
 from symbounds.prove.chance.knowledge import Universal, sort_out
 from symbounds.prove.chance.shapes import Binding
+from symbounds.prove.real.hints import Hint
 from symbounds.terms.binding import canonical, fresh
 from symbounds.terms.tree import TRUE, Term, all_of, conjuncts, negate
 
@@ -22,16 +23,28 @@ from symbounds.terms.tree import TRUE, Term, all_of, conjuncts, negate
 class Effort(NamedTuple):
     depth: int  # how many strategies may be stacked
     thorough: bool = False  # whether real goals get the whole search
+    level: int = 0  # how many have been; the costly ones are kept for the first few
 
     @property
     def less(self) -> Effort:
-        return Effort(max(self.depth - 1, 0), self.thorough)
+        return (
+            Effort(self.depth - 1, self.thorough, min(self.level + 1, 3))
+            if self.depth > 1
+            else LEAF[self.thorough]
+        )
 
     def covers(self, other: Effort) -> bool:
-        return self.depth >= other.depth and self.thorough >= other.thorough
+        return (
+            self.depth >= other.depth
+            and self.thorough >= other.thorough
+            and self.level <= other.level
+        )
 
 
-ROUTINE, SIDE = Effort(0), Effort(2)
+ROUTINE, SIDE = Effort(0, level=4), Effort(2, level=3)
+LEAF = (Effort(0, False, 3), Effort(0, True, 3))  # algebra alone, but with all its lemmas
+
+_DEEPEST = 70
 
 
 @dataclass
@@ -41,11 +54,12 @@ class Run:
     budget: Budget
     decide: Callable[[Prover, Term, Effort], Theorem | None]  # proves a formula with no logic left
     missing: list[Term] = field(default_factory=list)  # premises of laws that were not proved
-    cut_short: int = 0  # counts the goals given up because they were already being tried
+    trying: list[tuple[Term, Prover | None]] = field(default_factory=list)  # the open goals
+    hints: Sequence[Hint] = ()  # for the search in real variables
 
 
 class Prover:
-    """Proves formulas from its theorems. It never changes; ``knowing`` makes a larger one."""
+    """Proves formulas from its theorems. ``knowing`` makes a larger one."""
 
     def __init__(
         self,
@@ -63,7 +77,10 @@ class Prover:
         self.leaves: frozenset[Term] = self.added | (parent.leaves if parent else frozenset())
         self._proved = {canonical(t.goal.claim): t for t in [*theorems, *facts]}
         self._failed: dict[Term, list[Effort]] = {}
-        self._trying: set[Term] = set()
+        self.real_facts = [theorem for theorem in self.facts if theorem.goal.claim.is_real]
+        self.atoms: dict[Term, frozenset[Term]] = {}
+        self.signs: dict[Term, Theorem | None] = {}
+        self._normal: dict[Term, Term] = {}
         self._children: dict[Term, Prover] = {}
         self._instances: dict[tuple[object, ...], Theorem | None] = {}
         # The same context, less what is supposed at the present outcome only.
@@ -88,7 +105,10 @@ class Prover:
         return self.sure.prove(formula, ROUTINE) is not None
 
     def normal(self, term: Term) -> Term:
-        return Normaliser(self.oracle).normal(term)
+        known = self.sure._normal
+        if term not in known:
+            known[term] = Normaliser(self.oracle).normal(term)
+        return known[term]
 
     def side_theorems(self, normaliser: Normaliser) -> list[Theorem]:
         wanted = [formula for formula, (yes, _) in normaliser.asked.items() if yes]
@@ -104,6 +124,10 @@ class Prover:
             return None
         premises = [*theorems, *self.side_theorems(normaliser)]
         return forward.infer(rearrange, claim, premises, others, answers_of(normaliser))
+
+    def remember(self, theorem: Theorem) -> None:
+        """Keep a theorem for later look-up, without offering it as a lemma."""
+        self._proved.setdefault(canonical(plain(theorem.goal.claim)), theorem)
 
     def recall(self, key: Term) -> Theorem | None:
         prover: Prover | None = self
@@ -122,24 +146,30 @@ class Prover:
                 and claim.free
                 and self.added.isdisjoint(claim.free)
             ):
-                return self.parent.prove(formula, effort)
-            if key in self._trying:
-                self.run.cut_short += 1
+                home = self.parent
+                while home.parent and home.added.isdisjoint(claim.free):
+                    home = home.parent
+                return home.prove(formula, effort)
+            if self._mark(key, effort) in self.run.trying or len(self.run.trying) > _DEEPEST:
                 return None
             if any(tried.covers(effort) for tried in self._failed.get(key, ())):
                 return None
             theorem = self._attempt(claim, key, effort)
         return theorem and forward.restated(theorem, formula)
 
+    def _mark(self, key: Term, effort: Effort) -> tuple[Term, Prover | None]:
+        """A side condition must not come up inside its own proof, even in a larger context."""
+        return key, None if effort == ROUTINE else self
+
     def _attempt(self, claim: Term, key: Term, effort: Effort) -> Theorem | None:
         self.run.budget.check()
-        self._trying.add(key)
+        self.run.trying.append(self._mark(key, effort))
         try:
             theorem = self._by_logic(claim, effort)
         except Refusal:
             theorem = None
         finally:
-            self._trying.remove(key)
+            self.run.trying.pop()
         if theorem is None:
             self._failed.setdefault(key, []).append(effort)
             return None
@@ -171,7 +201,7 @@ class Prover:
             premise, conclusion = claim.args
             theorem = self.supposing(premise).prove(conclusion, effort)
             return theorem and forward.discharged(premise, theorem)
-        if claim.op == "forall":
+        if claim.op == "forall" and logic.can_generalise(claim):
             leaf = self.fresh(claim.args[1], claim)
             theorem = self.prove(logic.opened(claim, leaf), effort)
             if theorem:

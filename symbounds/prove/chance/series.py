@@ -6,7 +6,8 @@ from symbounds.kernel.chance import logic
 from symbounds.kernel.chance.meaning import expect, within
 from symbounds.kernel.core import Goal, Theorem
 from symbounds.prove.chance import forward
-from symbounds.prove.chance.ground import Selection, from_lemmas, settle
+from symbounds.prove.chance.algebra import Force, from_lemmas
+from symbounds.prove.chance.ground import Selection, settle, settle_harder
 from symbounds.prove.chance.prover import ROUTINE, SIDE, Effort, Prover
 from symbounds.prove.chance.shapes import as_sign, parts_of, polarities, swap_parts
 from symbounds.terms.binding import body_at, canonical, substitute
@@ -20,7 +21,7 @@ def _finish(
     found = [lemma for lemma in lemmas if lemma and not prover.recall(canonical(lemma.goal.claim))]
     if not found:
         return None
-    theorem = settle(prover, claim, ROUTINE, found)
+    theorem = settle(prover, claim, found)
     return theorem or prover.knowing(found, pinned=True).prove(claim, effort.less)
 
 
@@ -56,7 +57,7 @@ def by_independence(prover: Prover, claim: Term, effort: Effort) -> Theorem | No
                 )
             )
     found = [equation for equation in equations if equation]
-    theorem = settle(prover, claim, ROUTINE, found) if found else None
+    theorem = settle(prover, claim, found) if found else None
     return theorem or _rewritten(prover, claim, found, effort)
 
 
@@ -78,7 +79,7 @@ def by_products(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         prover.detach(prover.law("product_order", a, b), effort.less)
         for a, b in permutations(products, 2)
     ]
-    if any(lemmas) and (theorem := settle(prover, claim, ROUTINE, list(filter(None, lemmas)))):
+    if any(lemmas) and (theorem := settle(prover, claim, list(filter(None, lemmas)))):
         return theorem
     for product in products:  # against a product of exponentials, or of one constant
         rivals = [
@@ -93,7 +94,7 @@ def by_products(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         for rival in [*rivals, node("product", num(1), *product.args[1:])]:
             for pair in ((product, rival), (rival, product)):
                 lemma = prover.detach(prover.law("product_order", *pair), effort.less)
-                if lemma and (theorem := settle(prover, claim, ROUTINE, [lemma])):
+                if lemma and (theorem := settle(prover, claim, [lemma])):
                     return theorem
     logs = [prover.detach(prover.law("positive_product", product), SIDE) for product in products]
     return _rewritten(prover, claim, list(filter(None, logs)), effort)
@@ -143,7 +144,7 @@ def by_one_term(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         selection.insist(lemma)
     selection.signs()
     return selection.attempt() or next(
-        filter(None, (selection.attempt() for _ in selection.rounds(effort))), None
+        filter(None, (selection.attempt() for _ in selection.rounds(2))), None
     )
 
 
@@ -186,8 +187,8 @@ def by_averaging_facts(prover: Prover, claim: Term, effort: Effort) -> Theorem |
     found = list(filter(None, lemmas))
     if not found:
         return None
-    return settle(prover, claim, Effort(1), found) or (
-        from_lemmas(prover, claim, found, True) if effort.thorough else None
+    return settle_harder(prover, claim, effort, found) or (
+        from_lemmas(prover, claim, found, Force.THOROUGH) if effort.thorough else None
     )
 
 
@@ -197,7 +198,7 @@ def is_whole(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         prover.detach(prover.law("integer_sum", part), SIDE)
         for part in parts_of([claim], "sum", "product")
     ]
-    return settle(prover, claim, ROUTINE, list(filter(None, lemmas))) if any(lemmas) else None
+    return settle(prover, claim, list(filter(None, lemmas))) if any(lemmas) else None
 
 
 def by_induction(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:

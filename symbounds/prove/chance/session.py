@@ -7,12 +7,22 @@ from symbounds.budget import Budget, OutOfTime
 from symbounds.kernel.chance.meaning import for_each, plain
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.prove.chance import forward
-from symbounds.prove.chance.prover import Effort, Prover, Run
-from symbounds.prove.chance.strategy import NAMED, TOP_DEPTH, decide
+from symbounds.prove.chance.prover import ROUTINE, Effort, Prover, Run
+from symbounds.prove.chance.strategy import NAMED, decide
 from symbounds.terms.binding import fresh
 from symbounds.terms.tree import Term, fact, node
 
-QUICK, THOROUGH = Effort(TOP_DEPTH), Effort(TOP_DEPTH, thorough=True)
+# Shallow searches come first: a wrong turn at the top of a deep one takes long to undo.
+_PASSES = (
+    Effort(1),
+    Effort(2),
+    Effort(1, True),
+    Effort(4),
+    Effort(3, True),
+    Effort(7),
+    Effort(7, True),
+)
+QUICK = Effort(3)
 
 
 def prover_for(facts: Sequence[Term], budget: Budget) -> Prover:
@@ -21,13 +31,15 @@ def prover_for(facts: Sequence[Term], budget: Budget) -> Prover:
 
 def search(prover: Prover, claim: Term, strategy: str = "") -> Theorem | None:
     """Raises ``OutOfTime`` when the prover's budget is spent."""
-    for effort in (QUICK, THOROUGH):
+    for effort in _PASSES:
         if strategy:
             theorem = _by_name(prover, plain(claim), strategy, effort)
         else:
             theorem = prover.prove(claim, effort)
         if theorem:
             return forward.restated(theorem, claim)
+        if claim.op == "fact" and claim.value != "integer":  # more effort changes nothing here
+            break
     return None
 
 
@@ -58,7 +70,7 @@ def what_is_missing(prover: Prover, claim: Term, strategy: str = "") -> str:
         return f"the rule '{strategy}' needs {in_words(wanted[0])}"
     try:
         for hypothesis in dict.fromkeys(_likely_hypotheses(claim)):
-            if prover.prove(hypothesis, Effort(0)) is None:
+            if prover.prove(hypothesis, ROUTINE) is None:
                 larger = prover.knowing([forward.assumed(hypothesis)])
                 if larger.prove(claim, QUICK) and not larger.prove(node("or"), Effort(1)):
                     return f"it needs {in_words(hypothesis)}"

@@ -5,25 +5,38 @@ from collections.abc import Callable
 from symbounds.kernel.core import Theorem
 from symbounds.prove.chance import compare, convexity, series, symmetry
 from symbounds.prove.chance.dependence import prove_fact
-from symbounds.prove.chance.ground import from_lemmas, settle, settle_thoroughly
+from symbounds.prove.chance.ground import settle, settle_harder
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
 from symbounds.prove.chance.shapes import opaque_parts, tests_in
 from symbounds.terms.binding import canonical
 from symbounds.terms.tree import RELATIONS, Term, negate
 
 Strategy = Callable[[Prover, Term, Effort], Theorem | None]
-TOP_DEPTH = 7
-_NEAR_THE_TOP = TOP_DEPTH - 3
+_NEAR_THE_TOP = 2
+
+
+def by_algebra(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    if effort.thorough:
+        # Each branch of an If is easier for the search in real variables than all at once.
+        tests = tests_in(claim)
+        tests = [t for t in tests if not any(prover.recall(canonical(c)) for c in (t, negate(t)))]
+        if 0 < len(tests) <= 3 and _is_shallow(claim):
+            return prover.by_cases(claim, tests[0], effort)
+    return settle_harder(prover, claim, effort)
+
+
+def _is_shallow(claim: Term) -> bool:
+    return all(part.op in ("random", "index", "call") for part in opaque_parts(claim))
+
 
 _ALWAYS: list[Strategy] = [
     compare.by_congruence,
     symmetry.by_renaming,
+    series.by_independence,
     compare.both_ways,
     compare.for_each_member,
-    compare.under_expectation,
-    compare.term_by_term,
+    compare.under_a_mean,
     compare.part_by_part,
-    series.by_independence,
     series.by_one_term,
 ]
 _AT_THE_TOP: list[Strategy] = [
@@ -38,9 +51,9 @@ _AT_THE_TOP: list[Strategy] = [
 ]
 # A step may name one of these, to have it tried alone.
 NAMED: dict[str, Strategy] = {
-    "algebra": lambda prover, claim, effort: _by_algebra(prover, claim, effort),
+    "algebra": by_algebra,
     "cauchy-schwarz": convexity.by_cauchy_schwarz,
-    "congruence": compare.part_by_part,
+    "congruence": lambda *task: compare.by_congruence(*task) or compare.part_by_part(*task),
     "exchange": symmetry.by_exchange,
     "independence": series.by_independence,
     "induction": series.by_induction,
@@ -54,39 +67,28 @@ NAMED: dict[str, Strategy] = {
 def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     if claim.op == "fact" and claim.value != "integer":
         return prove_fact(prover, claim, effort)
-    if claim.op == "forall":
-        return series.by_induction(prover, claim, effort) if effort.depth == TOP_DEPTH else None
-    if not claim.is_real and (theorem := prover.rearranged(claim)):
+    if claim.op == "forall":  # it was not proved for an arbitrary value
+        if claim.is_random and len(claim.args) == 2:
+            return settle(prover, claim)
+        return series.by_induction(prover, claim, effort) if _is_last_resort(effort) else None
+    if effort == ROUTINE:
+        return (None if claim.is_real else prover.rearranged(claim)) or settle(prover, claim)
+    theorem = prover.prove(claim, ROUTINE)
+    shallow = _is_shallow(claim) or not effort.depth
+    if theorem or (shallow and (theorem := by_algebra(prover, claim, effort))):
         return theorem
-    theorem = settle(prover, claim, ROUTINE)
-    if theorem or effort == ROUTINE:
-        return theorem
-    shallow = all(part.op in ("random", "index", "call") for part in opaque_parts(claim))
-    if shallow and (theorem := _by_algebra(prover, claim, effort)):
-        return theorem
+    if not effort.depth:
+        return None
     strategies = [series.is_whole] if claim.op == "fact" else [series.by_one_term]
     if claim.op in RELATIONS:
-        strategies = _ALWAYS + (_AT_THE_TOP if effort.depth >= _NEAR_THE_TOP else [])
+        strategies = _ALWAYS + (_AT_THE_TOP if effort.level <= _NEAR_THE_TOP else [])
     for strategy in strategies if not claim.is_real else ():
         if theorem := strategy(prover, claim, effort):
             return theorem
-    if not shallow and (theorem := _by_algebra(prover, claim, effort)):
+    if not shallow and (theorem := by_algebra(prover, claim, effort)):
         return theorem
-    if effort.depth == TOP_DEPTH and effort.thorough:
-        return series.by_induction(prover, claim, effort)
-    return None
+    return series.by_induction(prover, claim, effort) if _is_last_resort(effort) else None
 
 
-def _by_algebra(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
-    theorem = settle(prover, claim, effort)
-    if theorem or not effort.thorough:
-        return theorem
-    # Each branch of an If is easier for the search in real variables than all of them at once.
-    tests = [
-        t for t in tests_in(claim) if not any(prover.recall(canonical(c)) for c in (t, negate(t)))
-    ]
-    if 0 < len(tests) <= 3:
-        return prover.by_cases(claim, tests[0], effort)
-    if claim.is_real and (theorem := from_lemmas(prover, claim, [], thorough=True)):
-        return theorem
-    return settle_thoroughly(prover, claim)
+def _is_last_resort(effort: Effort) -> bool:
+    return effort.level == 0 and effort.thorough and effort.depth >= 3

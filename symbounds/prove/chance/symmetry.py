@@ -6,8 +6,8 @@ from itertools import combinations, permutations
 from symbounds.kernel.chance.meaning import expect
 from symbounds.kernel.chance.support import bundle
 from symbounds.kernel.core import Theorem
+from symbounds.prove.chance.algebra import from_lemmas
 from symbounds.prove.chance.dependence import image, pieces, stated, template
-from symbounds.prove.chance.ground import from_lemmas
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
 from symbounds.prove.chance.shapes import parts_of, swap_parts
 from symbounds.terms.binding import fresh
@@ -120,7 +120,7 @@ def by_stated_law(prover: Prover, claim: Term, effort: Effort) -> Theorem | None
                 claim,
                 changes,
                 list(found.values()),
-                Effort(min(effort.depth, 3), effort.thorough),
+                effort,
             ):
                 return theorem
     return None
@@ -164,7 +164,7 @@ def over_the_sample(prover: Prover, claim: Term, effort: Effort) -> Theorem | No
             continue
         each = expect(image(function, [parts[0].args[0][index]]))
         average = node("sum", each, index, low, high) / (high - low + 1)
-        lemma = prover.prove(node("eq", average, mean), Effort(2))
+        lemma = prover.prove(node("eq", average, mean), Effort(3, level=2))
         if lemma and (theorem := _via(prover, claim, {mean: average}, [lemma], effort)):
             return theorem
     return None

@@ -1,0 +1,70 @@
+"""The results of the two papers, by id. The entries use the public interface alone."""
+
+import re
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from functools import cache
+from importlib import import_module
+
+from symbounds.catalog.index import ALIASES, ENTRIES
+from symbounds.chain.building import Result
+from symbounds.chain.records import CheckedResult
+from symbounds.chain.running import check_scripts
+from symbounds.errors import InputError
+from symbounds.kernel.verdict import Status
+
+_STEP_SECONDS = 60
+
+
+def ids() -> list[str]:
+    return list(ENTRIES)
+
+
+def is_id(text: object) -> bool:
+    """Whether the text names an entry, or is shaped like an id and so is no formula."""
+    if not isinstance(text, str):
+        return False
+    name = text.strip().lower()
+    return name in ENTRIES or name in ALIASES or bool(re.fullmatch(r"[a-z]\w*(\.[a-z]\w*)+", name))
+
+
+def _resolve(name: str) -> str:
+    key = str(name).strip().lower()
+    key = ALIASES.get(key, key)
+    if key in ENTRIES:
+        return key
+    close = [id for id in ENTRIES if id.partition(".")[2] == key]
+    close += get_close_matches(key, [*ENTRIES, *ALIASES], n=3)
+    advice = (
+        f"did you mean {' or '.join(dict.fromkeys(close))}?"
+        if close
+        else "'symbounds verify' lists them all"
+    )
+    raise InputError(f"there is no result {str(name)[:60]!r}; {advice}")
+
+
+@cache
+def _results_in(module: str) -> dict[str, Result]:
+    values = vars(import_module(f"symbounds.catalog.{module}")).values()
+    return {value.statement.id: value for value in values if isinstance(value, Result)}
+
+
+def get(name: str) -> Result:
+    """The entry with this id or common name."""
+    id = _resolve(name)
+    return _results_in(ENTRIES[id][0])[id]
+
+
+def documented(name: str) -> Status:
+    """The status that the docs give. ``verify`` computes the real one, and compares."""
+    return Status(ENTRIES[_resolve(name)][1])
+
+
+def verify(
+    names: Sequence[str],
+    without: Sequence[str] = (),
+    jobs: int | None = None,
+    progress: Callable[[CheckedResult], object] | None = None,
+) -> list[CheckedResult]:
+    scripts = [get(name)._script.without(without) for name in names]
+    return check_scripts(scripts, _STEP_SECONDS, jobs, progress)

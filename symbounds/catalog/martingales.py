@@ -1,0 +1,122 @@
+"""Hoeffding's lemma and the supermartingale bound: Lemmas 3 and 4 and Theorem 10 of the preprint."""
+
+import symbounds as sb
+from symbounds.catalog.shared import PREPRINT
+
+hoeffding_lemma = proof = sb.Result(
+    "lauer.lem3",
+    "E[exp(beta*W) | G] <= exp(beta**2*(U - L)**2/8)",
+    title="Hoeffding's lemma",
+    source=f"{PREPRINT}, Lemma 3",
+    note="G is what is known beforehand; a constant G gives the unconditional lemma. "
+    "The printed proof divides by U - L, so the case U = L is treated apart here.",
+    random="W, L, U, G",
+    define={
+        "q": "If(L < U, -L/(U - L), 0)",
+        "slope": "If(L < U, (exp(beta*U) - exp(beta*L))/(U - L), 0)",
+        "h(p, u)": "log(1 - p + p*exp(u)) - p*u",
+    },
+    hypotheses={
+        "bounded": "L <= W <= U",
+        "predictable": ["measurable(L, G)", "measurable(U, G)"],
+        "centred": "E[W | G] == 0",
+    },
+)
+key = proof.have(
+    "h(p, u) <= u**2/8",
+    each=["p", "u"],
+    assume="0 <= p <= 1",
+    why="h and its derivative in u vanish at 0, and its second derivative is at most 1/4.",
+)
+proof.have("L <= E[W | G] <= U", why="Known bounds on W also bound its conditional mean.")
+proof.have("0 <= q <= 1", why="That mean is 0, so 0 lies a fraction q of the way from L to U.")
+proof.have(
+    "exp(beta*W) <= exp(beta*L) + slope*(W - L)",
+    why="Between L and U the exponential lies below its chord.",
+)
+(
+    proof.chain("E[exp(beta*W) | G]")
+    .le("E[exp(beta*L) + slope*(W - L) | G]", why="Average the chord bound.")
+    .eq("exp(beta*L) - slope*L", why="L and the slope are known, and W has mean 0.")
+    .eq("exp(h(q, beta*(U - L)))", why="Factor out the exponential at L.")
+    .le(
+        "exp(beta**2*(U - L)**2/8)",
+        by=key.at(p="q", u="beta*(U - L)"),
+        why="Apply the bound on h.",
+    )
+)
+
+_PROCESS = {
+    "random": "W, L, U, A",
+    "integers": "n",
+    "define": {
+        "S(m)": "Sum(W[i], (i, 1, m))",
+        "V(m)": "Sum((U[i] - L[i])**2, (i, 1, m))",
+        "zeta(m, beta)": "exp(beta*S(m) - beta**2*V(m)/8)",
+    },
+}
+_INCREMENTS = {
+    "size": "n >= 1",
+    "filtration": "filtration(A)",
+    "adapted": "ForAll(measurable(W[i], A[i]), (i, 1, n))",
+    "predictable": "ForAll(measurable(L[i], A[i - 1]) and measurable(U[i], A[i - 1]), (i, 1, n))",
+    "bounded": "ForAll(L[i] <= W[i] <= U[i], (i, 1, n))",
+    "centred": "ForAll(E[W[i] | A[i - 1]] == 0, (i, 1, n))",
+}
+
+supermartingale = proof = sb.Result(
+    "lauer.lem4",
+    "ForAll(E[zeta(m + 1, beta) | A[m]] <= zeta(m, beta), (m, 0, n - 1))",
+    title="The exponential supermartingale",
+    source=f"{PREPRINT}, Lemma 4",
+    note="It holds for every real beta; the preprint asks for beta > 0.",
+    hypotheses=_INCREMENTS,
+    **_PROCESS,
+)
+(
+    proof.chain("E[zeta(m + 1, beta) | A[m]]", each="(m, 0, n - 1)")
+    .eq(
+        "E[zeta(m, beta)*exp(-beta**2*(U[m + 1] - L[m + 1])**2/8)*exp(beta*W[m + 1]) | A[m]]",
+        why="Set the last term of each sum apart.",
+    )
+    .eq(
+        "zeta(m, beta)*exp(-beta**2*(U[m + 1] - L[m + 1])**2/8)*E[exp(beta*W[m + 1]) | A[m]]",
+        why="All but the last increment is known at time m.",
+    )
+    .le(
+        "zeta(m, beta)",
+        by=hoeffding_lemma.at(W="W[m + 1]", L="L[m + 1]", U="U[m + 1]", G="A[m]"),
+        why="Hoeffding's lemma cancels the middle factor.",
+    )
+)
+
+azuma = proof = sb.Result(
+    "lauer.thm10",
+    "P[S(n) >= t and V(n) <= c**2] <= exp(-2*t**2/c**2)",
+    title="Hoeffding's inequality for martingales",
+    source=f"{PREPRINT}, Theorem 10",
+    hypotheses=_INCREMENTS | {"positive": ["t > 0", "c > 0"]},
+    **_PROCESS,
+)
+proof.bound("exp(-2*t**2/c**2)", kind="probability")
+(
+    proof.chain("E[zeta(m + 1, beta)]", each=["beta", "(m, 0, n - 1)"])
+    .eq("E[E[zeta(m + 1, beta) | A[m]]]", why="Condition on the past first.")
+    .le("E[zeta(m, beta)]", by=supermartingale, why="The process is a supermartingale.")
+)
+proof.have(
+    "ForAll(E[zeta(m, beta)] <= 1, (m, 0, n))",
+    each="beta",
+    by="induction",
+    why="The mean starts at 1 and never rises.",
+)
+(
+    proof.chain("P[S(n) >= t and V(n) <= c**2]", each="beta", assume="beta > 0")
+    .le(
+        "exp(-beta*t + beta**2*c**2/8)*E[zeta(n, beta)]",
+        why="On this event the process is large, and it is never negative.",
+    )
+    .le("exp(-beta*t + beta**2*c**2/8)", why="Its mean is at most 1.")
+    .choose(beta="4*t/c**2", optimal=True, why="No other beta gives a smaller bound.")
+    .eq("exp(-2*t**2/c**2)", why="Simplify.")
+)

@@ -1,0 +1,27 @@
+"""The sources, and the learning set-up that most entries share."""
+
+from typing import Any
+
+import symbounds as sb
+
+PREPRINT = "Lauer 2023 (hal-04037480v1)"
+SLIDES = "Rostamizadeh and Mohri, slides"
+
+FINITE_CLASS = "The class is finite here: its members are numbered 1 to K, for any K."
+
+# Z is the sample and Zprime its ghost; loss(k, z) is the loss of member k on the point z.
+RISKS = {
+    "L(k)": "Sum(E[loss(k, Z[i])], (i, 1, n))/n",
+    "Lhat(k)": "Sum(loss(k, Z[i]), (i, 1, n))/n",
+    "Lhatprime(k)": "Sum(loss(k, Zprime[i]), (i, 1, n))/n",
+}
+LEARNING: dict[str, Any] = {"random": "Z, Zprime, sigma", "integers": "n, K", "functions": "loss"}
+SIZES = {"size": ["n >= 1", "K >= 1"]}
+BOUNDED_LOSS = {"bounded": "ForAll(0 <= loss(k, z) <= B, z, (k, 1, K))"}
+
+FAIR_BIT = {0: "1/2", 1: "1/2"}
+
+
+def sticky_bit(flip: str) -> Any:
+    """The stationary chain on 0 and 1 that changes its state with this probability."""
+    return sb.markov([[f"1 - {flip}", flip], [flip, f"1 - {flip}"]], states=[0, 1])

@@ -1,0 +1,60 @@
+"""What may stand after ``by=`` in a step."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from symbounds.errors import InputError
+
+
+@dataclass(frozen=True)
+class Citation:
+    source: str
+
+
+@dataclass(frozen=True)
+class LawUse:
+    name: str
+    terms: tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """A result, a line or a hypothesis, with values for some of its names."""
+
+    subject: Any
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    name: str
+
+    def at(self, /, **values: Any) -> Instance:
+        """The hypothesis at these values of its quantified variables."""
+        return Instance(self, values)
+
+
+def cite(source: str) -> Citation:
+    """Take a step from an outside result. Whatever rests on the step shows the citation."""
+    if not isinstance(source, str) or not source.strip():
+        raise InputError("cite takes the name of an outside result, as text")
+    return Citation(source.strip())
+
+
+def law(name: str, *terms: Any) -> LawUse:
+    """Apply a primitive law to these terms. Its premises are checked."""
+    from inspect import signature
+
+    from symbounds.kernel.chance.laws import LAWS
+
+    if name not in LAWS:
+        raise InputError(f"there is no law {name!r}; the laws are {', '.join(sorted(LAWS))}")
+    takes = signature(LAWS[name][1])
+    try:
+        takes.bind(*terms)
+    except TypeError:
+        raise InputError(f"the law {name} takes ({', '.join(takes.parameters)})") from None
+    return LawUse(name, terms)

@@ -1,0 +1,215 @@
+"""Put a worker's findings before the kernel's ledger, and write down the outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from symbounds.chain.findings import Finding
+from symbounds.chain.naming import rule_of
+from symbounds.chain.plan import Line, Plan, UseResult
+from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
+from symbounds.kernel.chance.logic import valid
+from symbounds.kernel.ledger import Ledger, Unsupported
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.verdict import Status, Verdict, unknown
+from symbounds.terms.tree import Term
+
+if TYPE_CHECKING:
+    from symbounds.chain.blocks import Block, Row
+    from symbounds.chain.script import Script
+
+Findings = Mapping[tuple[str, int], Finding]
+_WORST_FIRST = (Status.VACUOUS, Status.UNDEFINED, Status.REFUTED, Status.UNKNOWN)
+
+
+def judge(
+    script: Script, plan: Plan, groups: list[list[Line]], findings: Findings
+) -> tuple[CheckedResult, Verdict]:
+    return _Judge(script, plan, findings).run(groups)
+
+
+class _Judge:
+    def __init__(self, script: Script, plan: Plan, findings: Findings) -> None:
+        self.script, self.plan, self.findings = script, plan, findings
+        self.ledger = Ledger(plan.problem.assumptions)
+        self.others = {o.statement.id: o.outcome[1] for o in script.used() if o.outcome}
+        self.fallen: dict[Term, str] = {}  # formulas that do not stand, each with the first cause
+        for other in script.used():
+            verdict = other.outcome[1] if other.outcome else None
+            if verdict:
+                self.ledger.admit(verdict)
+                self.fallen[valid(verdict.problem)] = (
+                    f"{other.statement.id}, which is {verdict.status}"
+                )
+        named = script.hypotheses()[0]
+        self.names = [(name, set(Problem(f, (f,)).facts)) for name, f in named if name]
+        self.doubt = next(iter(self._finding("hypotheses", 0).verdicts), None)
+        self.position = 0
+        self.ends: dict[Term, Verdict] = {}
+
+    def _finding(self, kind: str, k: int) -> Finding:
+        lost = Finding(verdicts=(unknown(self.plan.problem, "The worker process gave no answer."),))
+        return self.findings.get((kind, k), lost)
+
+    def _next_verdict(self, line: Line, label: str) -> Verdict:
+        finding = self._finding("line", self.position)
+        self.position += 1
+        problem = Problem(line.formula, self.plan.problem.assumptions)
+        if self.doubt is not None and (
+            finding.theorems is not None or self.doubt.status == Status.VACUOUS
+        ):
+            return self.doubt
+        if finding.theorems is None:
+            verdict = finding.verdicts[0]
+            self.fallen.setdefault(line.formula, f"step {label}, which is {verdict.status}")
+            return verdict
+        try:
+            return self.ledger.enter(line.formula, finding.theorems, line.source)
+        except Unsupported as unsupported:
+            cause = self.fallen.get(unsupported.formula, "a line that was not proved")
+            self.fallen.setdefault(line.formula, cause)
+            return unknown(problem, f"It follows, but from {cause}.")
+
+    def _step(self, label: str, row: Row, line: Line, verdicts: Sequence[Verdict]) -> Step:
+        """``verdicts`` ends with the row's own; before it come those that a choice asks for."""
+        failed = next((v for v in verdicts if not v.status.holds), None)
+        verdict = failed or verdicts[-2 if row.optimal else -1]
+        status, reason = verdict.status, verdict.reason
+        uses = tuple(dict.fromkeys(h.id for h in line.hints if isinstance(h, UseResult)))
+        if status.holds and any(self.others[id].status == Status.CITED for id in uses):
+            status = Status.CITED
+        rule = rule_of(line, verdict)
+        if row.choice:
+            values = ", ".join(f"{leaf} = {value}" for leaf, value in row.choice)
+            rule = f"choose {values}" + (", the global optimum" if row.optimal else "")
+            if failed is not None and failed is not verdicts[-1]:
+                asked = "is allowed" if failed is verdicts[0] else "is the best"
+                reason = f"That the choice {asked} is {status}. {reason}"
+        used = self.ledger.ground([line.formula]).hypotheses if failed is None else frozenset()
+        hypotheses = tuple(dict.fromkeys(name for name, facts in self.names if facts & used))
+        cites = _all_cites(verdicts)
+        if cites and status == Status.PROVED:
+            status = Status.CONDITIONAL
+        return Step(
+            label, row.claim, status, rule, reason, row.why, verdict, cites, uses, hypotheses
+        )
+
+    def _chain(self, number: int, block: Block, lines: Sequence[Line], alone: bool) -> CheckedChain:
+        steps: list[Step] = []
+        verdicts: list[Verdict] = []
+        rows = iter(block.rows)
+        for line in lines:
+            label = (
+                str(len(steps) + 1)
+                if alone
+                else f"{number}.{len(steps) + 1}"
+                if block.is_chain
+                else str(number)
+            )
+            verdicts.append(self._next_verdict(line, label))
+            if line.written is not None:
+                steps.append(self._step(label, next(rows), line, verdicts))
+                end, verdicts = verdicts[-1], []
+        end = verdicts[-1] if verdicts else end
+        self.ends[lines[-1].formula] = end
+        statuses = {step.status for step in steps} | {
+            end.status if end.status != Status.REFUTED else Status.UNKNOWN
+        }
+        cites = _all_cites([end, *(step.verdict for step in steps if step.verdict)])
+        status = next(
+            (s for s in _WORST_FIRST if s in statuses),
+            Status.CONDITIONAL if cites else Status.PROVED,
+        )
+        frame = block.frames()[-1]
+        assumptions = frame.conditions
+        if self.script.is_bare_chain:
+            assumptions = (*(f for _, f in self.script.statement.hypotheses), *block.frame.assume)
+        return CheckedChain(
+            block.conclusion, tuple(steps), status, assumptions, block.title, cites, block.choices
+        )
+
+    def run(self, groups: list[list[Line]]) -> tuple[CheckedResult, Verdict]:
+        script = self.script
+        blocks = script.written_blocks()
+        chains = [
+            self._chain(number, block, lines, len(blocks) == 1)
+            for number, (block, lines) in enumerate(zip(blocks, groups, strict=True), start=1)
+        ]
+        verdict = self._next_verdict(self.plan.lines[-1], "the last")
+        if script.cited and verdict.status.holds:
+            verdict = self.ends[groups[-1][-1].formula]
+        tried = self._finding("statement", 0).verdicts
+        refutations = tuple(v for v in tried if v.status in (Status.REFUTED, Status.UNDEFINED))
+        last = self.ends[groups[-1][-1].formula]
+        if (
+            not refutations
+            and last.status in (Status.REFUTED, Status.UNDEFINED)
+            and last.problem == self.plan.problem
+        ):
+            refutations = (last,)
+        verdict = refutations[0] if refutations else verdict
+        if script.is_bare_chain:
+            chains = [replace(chains[0], status=_of_bare_chain(chains[0], verdict))]
+        steps = [step for chain in chains for step in chain.steps]
+        broken = next((step for step in steps if not step.status.holds), None)
+        if verdict.status.holds and broken is not None:  # even a step that nothing rests on
+            verdict = unknown(self.plan.problem, verdict.reason)
+        reason = verdict.reason
+        if verdict.status == Status.UNKNOWN and broken is not None:
+            reason = f"Step {broken.label} is {broken.status}, and no counterexample to the statement was found."
+        if self.plan.models:
+            reason += "".join(
+                f" A model on offer does not refute it: {v.reason}"
+                for v in tried
+                if v not in refutations
+            )
+        cites = tuple(sorted({*verdict.cites, *(c for step in steps for c in step.cites)}))
+        status = Status.CONDITIONAL if cites and verdict.status == Status.PROVED else verdict.status
+        uses = tuple(dict.fromkeys(id for step in steps for id in step.uses))
+        checked = CheckedResult(
+            script.statement,
+            status,
+            reason,
+            tuple(chains),
+            refutations,
+            self._asides(),
+            cites,
+            uses,
+            script.dropped,
+        )
+        return checked, verdict
+
+    def _asides(self) -> tuple[Aside, ...]:
+        asides, count = [], 0
+        for remark in self.script.remarks:
+            verdicts: list[Verdict | None] = []
+            for check in self.script.side_checks(remark, self.plan.problem):
+                verdicts.append(check and self._finding("side", count).verdicts[0])
+                count += check is not None
+            asides.append(
+                Aside(remark.why, verdicts[1] or self._verdict_of(remark.claim), verdicts[0])
+            )
+        return tuple(asides)
+
+    def _verdict_of(self, subject: object) -> Verdict:
+        other = self.script.other(subject)
+        if other is not None:
+            return self.others[other.statement.id]
+        return self.ends[self.script.formula_of(subject)]
+
+
+def _all_cites(verdicts: Iterable[Verdict]) -> tuple[str, ...]:
+    return tuple(sorted({source for verdict in verdicts for source in verdict.cites}))
+
+
+def _of_bare_chain(chain: CheckedChain, verdict: Verdict) -> Status:
+    """A false step does not make the conclusion false: only a witness against that does."""
+    if chain.status == Status.REFUTED and verdict.status != Status.REFUTED:
+        return Status.UNKNOWN
+    return (
+        verdict.status
+        if verdict.status == Status.REFUTED and chain.status == Status.UNKNOWN
+        else chain.status
+    )

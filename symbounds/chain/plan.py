@@ -1,0 +1,93 @@
+"""A proof as plain data, ready to be sent to a worker."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from symbounds.kernel.chance.meaning import within
+from symbounds.kernel.problem import Problem
+from symbounds.terms.tree import Term, all_of, implies, node
+
+Values = tuple[tuple[Term, Term], ...]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What a line holds for: each value of some variables, under some assumptions."""
+
+    each: tuple[tuple[Term, ...], ...] = ()  # (variable,) or (index, low, high), outermost first
+    assume: tuple[Term, ...] = ()
+
+    @property
+    def variables(self) -> list[Term]:
+        return [scope[0] for scope in self.each]
+
+    @property
+    def conditions(self) -> tuple[Term, ...]:
+        return (*(within(*scope) for scope in self.each if len(scope) == 3), *self.assume)
+
+    def around(self, claim: Term) -> Term:
+        formula = implies(all_of(self.assume), claim)
+        for scope in reversed(self.each):
+            formula = node("forall", formula, *scope)
+        return formula
+
+
+@dataclass(frozen=True)
+class UseResult:
+    id: str
+    problem: Problem
+    values: Values
+    is_doubted: bool  # it has a counterexample on offer
+
+
+@dataclass(frozen=True)
+class UseFact:
+    """A hypothesis or an earlier line, at some values of its variables."""
+
+    name: str
+    formula: Term
+    values: tuple[tuple[str, Term], ...]
+
+
+@dataclass(frozen=True)
+class UseLaw:
+    name: str
+    terms: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Line:
+    """One thing to prove. Abbreviations are expanded in all but ``written``."""
+
+    claim: Term
+    frame: Frame = Frame()
+    hints: tuple[Any, ...] = ()  # the Use classes, and hints for real variables
+    strategy: str = ""
+    source: str = ""  # for a cited line
+    links: tuple[tuple[Line, Values], ...] = ()  # for the end of a chain: its steps, and choices
+    is_kept: bool = False  # later lines may use it
+    written: Term | None = field(default=None, compare=False)  # None for a line that is not shown
+    why: str = field(default="", compare=False)
+
+    @property
+    def formula(self) -> Term:
+        return self.frame.around(self.claim)
+
+
+@dataclass(frozen=True)
+class SideCheck:
+    problem: Problem
+    model: Any = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """``lines`` ends with the statement, unless the result is cited."""
+
+    id: str
+    problem: Problem
+    lines: tuple[Line, ...]
+    models: tuple[Any, ...] = ()
+    side_checks: tuple[SideCheck, ...] = ()

@@ -1,0 +1,158 @@
+"""Prove one line: step inside its frame, follow its hints, search, and step out again."""
+
+from collections.abc import Callable, Sequence
+
+from symbounds.budget import OutOfTime
+from symbounds.chain.blocks import chosen
+from symbounds.chain.plan import Frame, Line, UseFact, UseLaw, UseResult, Values
+from symbounds.kernel.chance import laws, logic
+from symbounds.kernel.chance.meaning import plain, within
+from symbounds.kernel.core import Refusal, Theorem
+from symbounds.kernel.defined import conditions
+from symbounds.kernel.problem import Problem
+from symbounds.prove.chance import forward
+from symbounds.prove.chance.knowledge import sort_out
+from symbounds.prove.chance.prover import ROUTINE, SIDE, Prover
+from symbounds.prove.chance.session import QUICK, in_words, search, what_is_missing
+from symbounds.terms.binding import canonical
+from symbounds.terms.tree import Term, all_of, var
+
+Search = Callable[[Prover, Term], Theorem | None]
+
+
+def prove_line(prover: Prover, line: Line, result: Problem, briefly: bool) -> tuple[Theorem, ...]:
+    """A theorem for each goal of the line. Raises ``Refusal`` with what is missing."""
+    run = prover.run
+    run.missing.clear()
+    run.hints = [h for h in line.hints if not isinstance(h, UseResult | UseFact | UseLaw)]
+    find: Search = (lambda context, claim: context.prove(claim, QUICK)) if briefly else search
+    try:
+        return _theorems(prover, line, result, find, briefly)
+    except OutOfTime:
+        raise Refusal("the time limit was reached") from None
+
+
+def _theorems(
+    prover: Prover, line: Line, result: Problem, find: Search, briefly: bool
+) -> tuple[Theorem, ...]:
+    frame = line.frame
+    inside = prover
+    for premise in _premises(frame):
+        inside = inside.supposing(premise)
+    lemmas = [lemma for hint in line.hints for lemma in _follow(inside, hint, find)]
+    if line.links:
+        lemmas = [
+            _enter(inside, forward.assumed(step.formula), step.frame, values, find)
+            for step, values in line.links
+        ]
+    inside = inside.knowing([] if line.links else lemmas, pinned=True)
+    proofs: dict[Term, Theorem] = {}
+    for formula, term in conditions(line.claim):
+        theorem = _recalled(prover, inside, frame, formula) or inside.prove(formula, ROUTINE)
+        theorem = theorem or find(inside, formula)
+        if theorem is None:
+            raise Refusal(f"{term} is defined only if {in_words(formula)}")
+        proofs[frame.around(formula)] = _outside(frame, theorem)
+        prover.remember(proofs[frame.around(formula)])
+        inside = inside.knowing([theorem] if _is_news(formula) else [])
+    if line.links:
+        proofs[line.formula] = _outside(
+            frame, forward.restated(forward.chained(lemmas), line.claim)
+        )
+    elif not line.source:
+        theorem = (
+            search(inside, line.claim, line.strategy) if line.strategy else find(inside, line.claim)
+        )
+        if theorem is None:
+            prover.run.budget = prover.run.budget.share(0 if briefly else 0.5, 3)
+            raise Refusal(what_is_missing(inside, line.claim, line.strategy))
+        proofs[line.formula] = _outside(frame, theorem)
+    goals = Problem(line.formula, result.assumptions).goals[: -1 if line.source else None]
+    theorems = [proofs.get(goal.claim) or find(prover, goal.claim) for goal in goals]
+    if None in theorems:
+        raise Refusal(f"it is defined only if {in_words(goals[theorems.index(None)].claim)}")
+    return tuple(filter(None, theorems))
+
+
+def _is_news(condition: Term) -> bool:
+    """Signs help the search for real variables; that an index is whole it finds by itself."""
+    return condition.op in ("ge", "gt", "ne", "or")
+
+
+def _recalled(prover: Prover, inside: Prover, frame: Frame, formula: Term) -> Theorem | None:
+    """A condition that an earlier line with the same frame has met."""
+    theorem = prover.recall(canonical(plain(frame.around(formula))))
+    if theorem is None:
+        return None
+    theorem = forward.restated(theorem, frame.around(formula))
+    return _enter(inside, theorem, frame, (), lambda context, claim: context.prove(claim, ROUTINE))
+
+
+def _premises(frame: Frame) -> list[Term]:
+    ranges = [within(*scope) for scope in frame.each if len(scope) == 3]
+    return [*ranges, *([all_of(frame.assume)] if frame.assume else [])]
+
+
+def _outside(frame: Frame, theorem: Theorem) -> Theorem:
+    """From a theorem inside the frame, the formula for each value."""
+    claim = theorem.goal.claim
+    if frame.assume:
+        theorem = forward.discharged(all_of(frame.assume), theorem)
+    for k, scope in reversed(list(enumerate(frame.each))):
+        if len(scope) == 3:
+            theorem = forward.discharged(within(*scope), theorem)
+        universal = Frame(frame.each[k:], frame.assume).around(claim)
+        theorem = forward.generalised(universal, scope[0], theorem)
+    return theorem
+
+
+def _enter(prover: Prover, theorem: Theorem, frame: Frame, values: Values, find: Search) -> Theorem:
+    """From a formula for each value, the one inside the frame, at the values that were chosen."""
+
+    def detach() -> Theorem:
+        premise = find(prover, theorem.goal.claim.args[0])
+        if premise is None:
+            raise Refusal(f"a step needs {theorem.goal.claim.args[0]}")
+        return forward.detached(theorem, premise)
+
+    for scope in frame.each:
+        theorem = forward.specialised(theorem, chosen(scope[0], values))
+        theorem = detach() if len(scope) == 3 else theorem
+    return detach() if frame.assume else theorem
+
+
+def _follow(prover: Prover, hint: object, find: Search) -> list[Theorem]:
+    """What a hint gives, once its own hypotheses are proved."""
+    if isinstance(hint, UseResult):
+        values = dict(hint.values)
+        needed = logic.instance(hint.problem, values)[0]
+        hypotheses = _required(prover.sure, needed, hint.id, find)
+        return [forward.from_result(hint.problem, values, hint.id, hypotheses)]
+    if isinstance(hint, UseLaw):
+        premises, conclusion = laws.instance_of(hint.name, hint.terms)
+        theorems = _required(prover.sure, premises, f"the law {hint.name}", find)
+        theorem = forward.infer(laws.by_law, conclusion, theorems, hint.name, hint.terms)
+        return [prover.detach(theorem, QUICK) or theorem]
+    if not isinstance(hint, UseFact):
+        return []
+    known = prover.prove(hint.formula, ROUTINE)
+    if known is None:
+        raise Refusal(f"it uses {hint.name} that is not available here")
+    facts, universals = sort_out([known])
+    given = dict(hint.values)
+    for rule in universals:
+        if given or prover.leaves.issuperset(map(var, rule.written)):
+            values = [given.get(name) or var(name) for name in rule.written]
+            instance = prover.instance(rule, dict(zip(rule.variables, values, strict=True)), SIDE)
+            facts += [instance] if instance else []
+    return facts
+
+
+def _required(prover: Prover, formulas: Sequence[Term], owner: str, find: Search) -> list[Theorem]:
+    theorems = []
+    for formula in formulas:
+        theorem = prover.prove(formula, ROUTINE) or find(prover, formula)
+        if theorem is None:
+            raise Refusal(f"{owner} needs {in_words(formula)}")
+        theorems.append(theorem)
+    return theorems

@@ -1,0 +1,127 @@
+"""The names, abbreviations and hypotheses that the lines of one proof share."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from symbounds.chain.plan import Frame
+from symbounds.errors import InputError
+from symbounds.inputs import listed, quantify_indices, read, to_names
+from symbounds.inputs.indices import counting_names, each_entry
+from symbounds.inputs.usage import check_usage, sequence_depths
+from symbounds.terms.binding import mark_random, substitute
+from symbounds.terms.tree import Term, fact, node, var
+
+
+class Setting:
+    def __init__(self, integers: Any, random: Any, functions: Any, define: Any) -> None:
+        self.integers = to_names(integers, "integers")
+        self.random = to_names(random, "random")
+        self.functions = list(to_names(functions, "functions"))
+        self.definitions: list[tuple[Term, Term]] = []
+        self.of_symbols: dict[Term, None] = {}  # what sympy symbols say of themselves
+        self._meanings: dict[Term, Term] = {}
+        if not isinstance(define or {}, Mapping):
+            raise InputError("define takes a dict, as in {'S(m)': 'Sum(W[i], (i, 1, m))'}")
+        for head, body in (define or {}).items():
+            self._define(str(head), body)
+
+    def _define(self, text: str, body: Any) -> None:
+        name = to_names(text.partition("(")[0].partition("[")[0], "define")
+        meaning = self.read(body, f"the definition of {text}")
+        if "(" in text:
+            self.functions += name
+        head = self.read(text, "define")
+        leaves = [leaf for leaf in head.walk() if not leaf.args]
+        inner = [part for part in head.walk() if part.args]
+        distinct = head.size == len(leaves) + len(inner)
+        shaped = all(p.op == head.op and not any(a.args for a in p.args[1:]) for p in inner)
+        if (
+            head.op not in ("var", "call", "index")
+            or not (distinct and shaped)
+            or any(x.op != "var" for x in leaves)
+        ):
+            raise InputError(f"define: {text!r} must be a fixed name, as in R, L(k) or W[i]")
+        if any(name[0] in m.names for m in [meaning, *self._meanings, *self._meanings.values()]):
+            raise InputError(f"define: {leaves[0]} is defined twice, or used before its definition")
+        if meaning.is_formula:
+            raise InputError(f"define: {text} must be a value; for an event use Indicator(...)")
+        value = self.expand(meaning)
+        if value.is_random:  # so that it is written out under an expectation too
+            self.random += name
+            head, leaves[0] = mark_random(head, name), mark_random(leaves[0], name)
+        self.definitions.append((head, meaning))
+        for group in [leaves[1:]] if head.op == "call" else [[leaf] for leaf in leaves[:0:-1]]:
+            value = node("lambda", value, *group)
+        self._meanings[leaves[0]] = value
+
+    def read(self, value: Any, what: str) -> Term:
+        """A term as written, with its random names marked."""
+        try:
+            term, facts = read(value, self.functions)
+        except InputError as error:
+            error.args = (f"{what}: {error}",)
+            raise
+        self.of_symbols.update(dict.fromkeys(mark_random(f, self.random) for f in facts))
+        return mark_random(term, self.random)
+
+    def formula(self, value: Any, what: str) -> Term:
+        term = self.read(value, what)
+        if not term.is_formula:
+            raise InputError(f"{what} is not a relation: {str(term)[:60]}")
+        return term
+
+    def value(self, value: Any, what: str) -> Term:
+        term = self.read(value, what)
+        if term.is_formula:
+            raise InputError(f"{what} must be a value, not a relation: {str(term)[:60]}")
+        return term
+
+    def expand(self, term: Term, keep: Sequence[Term] = ()) -> Term:
+        """The term with its abbreviations written out, but for those in ``keep``."""
+        for part in term.walk():
+            meaning = self._meanings.get(part.args[0]) if part.op == "call" else None
+            if meaning is not None and len(meaning.bound) != len(part.args) - 1:
+                raise InputError(f"{part.args[0]} takes {len(meaning.bound)} argument(s) in {part}")
+        return substitute(term, {k: v for k, v in self._meanings.items() if k not in keep})
+
+    def frame(self, each: Any, assume: Any) -> Frame:
+        """From text such as each=["(i, 1, n)", "v"]; as written."""
+        scopes = []
+        for item in [each] if isinstance(each, str) else listed(each, "each"):
+            scope = self.read(item, "each")
+            parts = scope.args if scope.op == "tuple" else (scope,)
+            if len(parts) not in (1, 3) or parts[0].op != "var" or parts[0] in self._meanings:
+                raise InputError(
+                    f"each takes a fixed name, or a range such as '(i, 1, n)', not {scope}"
+                )
+            scopes.append(parts)
+        return Frame(tuple(scopes), tuple(self.formula(a, "assume") for a in listed(assume)))
+
+    def expand_frame(self, frame: Frame) -> Frame:
+        each = tuple(tuple(map(self.expand, scope)) for scope in frame.each)
+        return Frame(each, tuple(map(self.expand, frame.assume)))
+
+    def hypotheses(
+        self, stated: Sequence[Term], claims: Sequence[Term]
+    ) -> tuple[list[Term], list[Term]]:
+        """The stated hypotheses, expanded and with free indices quantified; and the implied ones."""
+        claim = Term("and", map(self.expand, claims))
+        expanded = [self.expand(term) for term in stated]
+        symbols = tuple(self.of_symbols)
+        check_usage([claim, *expanded])
+        quantified = list(quantify_indices(expanded, claim, self.integers, known=symbols))
+        leaves = {leaf.value: leaf for term in (claim, *quantified) for leaf in term.free}
+        depths = sequence_depths([claim, *quantified])
+        whole = [
+            each_entry(
+                leaves.get(name, var(name)), depths.get(name, 0), lambda x: fact("integer", x)
+            )
+            for name in dict.fromkeys([*self.integers, *counting_names(claim)])
+            if name in leaves
+        ]
+        relevant = [
+            f for f in quantify_indices(symbols, claim, self.integers) if f.names & leaves.keys()
+        ]
+        return quantified, [*whole, *relevant]

@@ -1,0 +1,180 @@
+"""In the worker: search for a proof of each line of a plan, or for a counterexample to it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from typing import TypeVar
+
+from symbounds import worker
+from symbounds.budget import Budget, OutOfTime
+from symbounds.chain.findings import Finding, Task
+from symbounds.chain.plan import Line, Plan, SideCheck, UseResult
+from symbounds.chain.proving import prove_line
+from symbounds.decide import decide
+from symbounds.errors import InputError
+from symbounds.kernel.core import Refusal, Theorem
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.verdict import Status, Verdict, unknown, vacuous
+from symbounds.prove.chance import forward
+from symbounds.prove.chance.prover import Effort, Prover
+from symbounds.prove.chance.session import prover_for
+from symbounds.refute import models, points
+from symbounds.terms.tree import FALSE
+from symbounds.worker.process import debugging, describe_error
+
+Found = TypeVar("Found")
+
+
+def work(plans: Sequence[Plan], done: Collection[Task], seconds: float) -> None:
+    """Report a finding for each task. Plans that share a proof share its theorems."""
+    shared: dict[Line, tuple[Theorem, ...]] = {}
+    for place, plan in enumerate(plans):
+        job = _Job(plan, seconds, shared)
+        tasks: list[tuple[str, int, Callable[[], Finding]]] = [("hypotheses", 0, job.hypotheses)]
+        tasks += [("line", k, partial(job.line, line)) for k, line in enumerate(plan.lines)]
+        tasks += [("statement", 0, job.statement)]
+        tasks += [("side", k, partial(job.side, check)) for k, check in enumerate(plan.side_checks)]
+        for kind, k, task in tasks:
+            if (place, kind, k) not in done:
+                worker.report(((place, kind, k), None), renew=seconds)
+                job.budget = Budget(seconds)
+                worker.report(((place, kind, k), job.guarded(task)))
+            elif kind == "line":
+                job.is_incomplete = True  # it is not known here how that line ended
+            if kind == "line" and plan.lines[k].is_kept:
+                job.prover = job.prover.knowing([forward.assumed(plan.lines[k].formula)])
+
+
+class _Job:
+    def __init__(self, plan: Plan, seconds: float, shared: dict[Line, tuple[Theorem, ...]]) -> None:
+        self.plan, self.shared, self.budget = plan, shared, Budget(seconds)
+        self.prover: Prover = prover_for(plan.problem.facts, self.budget)
+        self.available = set(plan.problem.facts)
+        self.is_incomplete = False
+
+    def guarded(self, task: Callable[[], Finding]) -> Finding:
+        try:
+            return task()
+        except (InputError, MemoryError):
+            raise
+        except OutOfTime:
+            reason = "The time limit was reached."
+        except Exception as error:  # a search is untrusted, and may fail in any way
+            if debugging():
+                raise
+            reason = f"The search hit an internal error ({describe_error(error)})."
+        self.is_incomplete = True
+        return Finding(verdicts=(unknown(self.plan.problem, reason),))
+
+    def hypotheses(self) -> Finding:
+        """Contradictory hypotheses prove anything, so they are looked at first."""
+        problem = self.plan.problem
+        if not problem.assumptions:
+            return Finding()
+        real = Problem(FALSE, tuple(f for f in problem.facts if f.is_real))
+        is_met = _within(points.find_example, real, self.budget.share(0.2)) is not None
+        if is_met and len(real.assumptions) == len(problem.facts):
+            return Finding()
+        self.prover.run.budget = self.budget.share(0.5, 3 if is_met else 30)
+        try:
+            theorem = self.prover.prove(FALSE, Effort(1, thorough=not is_met))
+        except OutOfTime:
+            theorem = None
+        if theorem:
+            return Finding(verdicts=(vacuous(problem, theorem),))
+        reason = "The hypotheses may contradict each other: no point that meets them was found."
+        return Finding() if is_met else Finding(verdicts=(unknown(problem, reason),))
+
+    def line(self, line: Line) -> Finding:
+        finding = self._line(line)
+        self.available.add(line.formula)
+        self.is_incomplete |= finding.theorems is None or _is_doubted(line)
+        return finding
+
+    def _line(self, line: Line) -> Finding:
+        problem = self._problem(line)
+        before = self.shared.get(line)
+        fits = before is not None and all(
+            f in self.available or f.op == "result" for t in before for f in t.goal.facts
+        )
+        if _is_doubted(line) and (verdict := self._by_models(problem)):
+            return Finding(verdicts=(verdict,))
+        if fits:
+            return Finding(before)
+        if line.written is not None and (problem.is_real or line.source):
+            find = points.find_counterexample if problem.is_real else models.find_model
+            if verdict := _within(partial(find, quick=True), problem, self.budget.share(0.1, 2)):
+                return Finding(verdicts=(verdict,))
+        # Where the shared proof needed a hypothesis that is gone, a long search is seldom repaid.
+        is_likely_false = before is not None and bool(self.plan.models)
+        self.prover.run.budget = self.budget.share(0.6)
+        try:
+            theorems = prove_line(self.prover, line, self.plan.problem, briefly=is_likely_false)
+        except Refusal as refusal:
+            return Finding(verdicts=(self._refuted(line, problem, str(refusal)),))
+        self.shared.setdefault(line, theorems)
+        return Finding(theorems)
+
+    def _problem(self, line: Line) -> Problem:
+        """The line with its variables free, if it means the same; a witness can then name them."""
+        assumptions = self.plan.problem.assumptions
+        if any(condition.is_random for condition in line.frame.conditions):
+            return Problem(line.formula, assumptions)
+        return Problem(line.claim, (*assumptions, *line.frame.conditions))
+
+    def _by_models(self, problem: Problem) -> Verdict | None:
+        for model in self.plan.models:
+            verdict = _within(partial(_try_model, model), problem, self.budget.share(0.4))
+            if verdict and verdict.status != Status.UNKNOWN:
+                return verdict
+        return None
+
+    def _refuted(self, line: Line, problem: Problem, missing: str) -> Verdict:
+        whole = Problem(line.formula, self.plan.problem.assumptions)
+        verdict = self._by_models(whole)
+        if verdict is None and not line.links:
+            find = points.find_counterexample if problem.is_real else models.find_model
+            verdict = _within(find, problem, self.budget.share(0.7, 3 if self.plan.models else 30))
+        reason = f"Not proved: {missing}."
+        if verdict is None and problem.claim.is_real and not problem.is_real:
+            part = Problem(problem.claim, tuple(f for f in problem.facts if f.is_real))
+            if near := _within(points.find_counterexample, part, self.budget.share(0.7, 2)):
+                reason += f" Under the hypotheses on real variables alone it is {near.status}: {near.reason}"
+        return verdict or unknown(whole, reason)
+
+    def statement(self) -> Finding:
+        """Counterexamples to the statement itself."""
+        problem = self.plan.problem
+        share = 0.9 / max(len(self.plan.models), 1)
+        seconds = self.budget.left * share
+        found = [
+            _within(partial(_try_model, m), problem, Budget(seconds)) for m in self.plan.models
+        ]
+        if not self.plan.models and self.is_incomplete:
+            find = points.find_counterexample if problem.is_real else models.find_model
+            found = [_within(find, problem, self.budget.share(0.9))]
+        return Finding(verdicts=tuple(filter(None, found)))
+
+    def side(self, check: SideCheck) -> Finding:
+        return Finding(verdicts=(decide(check.problem, self.budget, (), check.model),))
+
+
+def _is_doubted(line: Line) -> bool:
+    return any(isinstance(hint, UseResult) and hint.is_doubted for hint in line.hints)
+
+
+def _try_model(model: object, problem: Problem, budget: Budget) -> Verdict:
+    try:
+        return models.refute_with(problem, model, budget)
+    except InputError as error:
+        return unknown(problem, str(error))
+
+
+def _within(
+    search: Callable[[Problem, Budget], Found], problem: Problem, budget: Budget
+) -> Found | None:
+    try:
+        return search(problem, budget)
+    except OutOfTime:
+        return None
