@@ -38,6 +38,6 @@ def run(arguments: argparse.Namespace) -> int:
             ids, jobs=arguments.jobs, progress=lambda result: advance(result.statement.id)
         )
     with progress("drawing and writing"):
-        report.write_report(directory, results)
+        report.write_report(directory, results, whole=not chosen)
     print(f"wrote {directory / report.PAGE} and {directory / report.PAPER}")
     return HOLDS

@@ -1,17 +1,124 @@
-"""The plot that goes with a result."""
+"""The report's plots, each as inline SVG and as PDF."""
 
-from dataclasses import dataclass
+import io
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import matplotlib
+from matplotlib import figure
 
 from symbounds.chain.records import CheckedResult
-from symbounds.kernel.core import Sentence
+from symbounds.display.plots import plot
+from symbounds.kernel import exact
+from symbounds.numerics.boxes import defined_parts
+from symbounds.numerics.subject import Subject, resolve
+from symbounds.terms.binding import substitute
+from symbounds.terms.reader import parse
+from symbounds.terms.tree import Term, var
+
+DEPENDENCE = "dependence"  # the name of the figure that belongs to no one result
+# The variable to plot against, by preference, with its range and a typical value.
+_AXES = {
+    "n": (100, 10**7, "100000"), "mu": (10, 10**5, "1000"), "m": (100, 10**7, "100000"),
+    "eps": (0.01, 0.5, "0.1"), "t": (0, 3, "1"), "delta": (1e-9, 0.5, "0.05"),
+}  # fmt: skip
+_OTHER_AXIS = (0, 3, "1")
+_USUAL = {
+    "delta": "0.05", "eps": "0.1", "t": "0.1", "d": "10", "K": "100", "a": "50", "r": "2",
+    "beta_a": "1e-7", "theta": "0.5", "gamma": "0.1", "Lhat": "0.05",
+}  # fmt: skip
+_SPARES = ("1", "2", "0.5", "0", "10", "0.1", "0.01", "1000", "1e-9")
 
 
 @dataclass(frozen=True)
 class Figure:
     svg: str
     pdf: bytes
-    caption: Sentence
+    caption: str
 
 
 def figure_of(result: CheckedResult) -> Figure | None:
-    return None
+    """Its bound against the sample size, or the like, with usual values for the other names."""
+    if result.statement.bound is None:
+        return None
+    subject = _without_equations(resolve(result))
+    names = sorted(subject.formula.names)
+    if not names:
+        return None
+    x = next((name for name in _AXES if name in names), names[0])
+    low, high, typical = _AXES.get(x, _OTHER_AXIS)
+    at = _usual_point(subject, var(x), parse(typical))
+    if at is None:
+        return None
+    caption = f"The bound of {subject.id}, at values chosen for illustration."
+    return _drawn(
+        subject.id,
+        lambda ax: plot.bound(subject, x, (low, high), at, points=80, ax=ax),
+        f"{caption} {subject.caution}." if subject.caution else caption,
+        (5.6, 3.4),
+    )
+
+
+def dependence_figure() -> Figure:
+    caption = (
+        "The exact tail of the mean of fair bits that form a Markov chain, against three bounds. "
+        "The bound for independent data fails once the dependence is strong enough."
+    )
+    return _drawn(DEPENDENCE, lambda ax: plot.dependence(ax=ax), caption, (6.4, 4.8))
+
+
+def _without_equations(subject: Subject) -> Subject:
+    """With a condition such as n == 2*a*mu put into the formula, since no two can vary alone."""
+    for condition in subject.conditions:
+        if condition.op == "eq" and condition.args[0].op == "var":
+            leaf, value = condition.args
+            if leaf not in value.free:
+                others = (c for c in subject.conditions if c is not condition)
+                rest = tuple(substitute(c, {leaf: value}) for c in others)
+                formula = substitute(subject.formula, {leaf: value})
+                return _without_equations(replace(subject, formula=formula, conditions=rest))
+    return subject
+
+
+def _usual_point(subject: Subject, x: Term, typical: Term) -> dict[Term, Term] | None:
+    """Values for the other names that meet the conditions, changed one at a time until they do."""
+    conditions = [c for c in (*subject.conditions, *defined_parts(subject.formula)) if c.is_real]
+    leaves = sorted(subject.formula.free.union(*(c.free for c in conditions)) - {x}, key=str)
+
+    def failures(values: dict[Term, Term]) -> int:
+        return sum(not exact.truth(substitute(c, values | {x: typical})) for c in conditions)
+
+    def usual(name: str) -> str:
+        return _USUAL.get(name) or _USUAL.get(name.split("_")[0]) or _AXES.get(name, ("1",))[-1]
+
+    point = {leaf: parse(usual(leaf.value)) for leaf in leaves}
+    while count := failures(point):
+        trials = (point | {leaf: parse(spare)} for spare in _SPARES for leaf in leaves)
+        better = next((trial for trial in trials if failures(trial) < count), None)
+        if better is None:
+            return None
+        point = better
+    return point
+
+
+def _drawn(name: str, draw: Callable[[Any], Any], caption: str, size: tuple[float, float]) -> Figure:
+    """The same bytes on each run."""
+    canvas = figure.Figure(figsize=size, layout="constrained")
+    draw(canvas.subplots())
+    svg, pdf = io.StringIO(), io.BytesIO()
+    with matplotlib.rc_context({"svg.hashsalt": name, "svg.fonttype": "path"}):
+        canvas.savefig(svg, format="svg", metadata={"Date": None})
+        canvas.set_layout_engine("none")
+        canvas.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return Figure(_inlined(svg.getvalue(), name), pdf.getvalue(), caption)
+
+
+def _inlined(svg: str, name: str) -> str:
+    """Without its prologue and page-wide style, and with ids that no other figure has."""
+    svg = svg[svg.index("<svg") :].replace("xlink:href", "href")
+    svg = re.sub(r'(?s)<(metadata|style)\b.*?</\1>|<!--.*?-->| xmlns(:\w+)?="[^"]*"', "", svg)
+    svg = re.sub(r'<g id="[^"]*"', "<g", svg)
+    prefix = re.sub(r"\W", "-", name)
+    return re.sub(r"\s+", " ", re.sub(r'( id="|href="#|url\(#)', rf"\g<1>{prefix}-", svg))

@@ -7,7 +7,7 @@ from importlib.resources import files
 from symbounds.chain.records import CheckedResult
 from symbounds.display.html import BADGES, STYLE, Markup, badge, text
 from symbounds.display.report import wording
-from symbounds.display.report.figures import Figure
+from symbounds.display.report.figures import DEPENDENCE, Figure
 from symbounds.display.report.graph import Node, layout
 from symbounds.display.report.mathml import mathml
 from symbounds.tex.write.outline import terms_of
@@ -32,7 +32,7 @@ def page(results: Sequence[CheckedResult], figures: Mapping[str, Figure]) -> str
             f"<h3>{text(statement.title or statement.id)} {badge(result.status)}</h3>",
             f'<p class="origin">{origin} · <a href="#results">all results</a></p>',
             markup.result(result),
-            _figure(figures[statement.id], markup) if statement.id in figures else "",
+            _figure(figures.get(statement.id)),
             "</section>",
         ]
     contents = "".join(
@@ -53,6 +53,7 @@ def page(results: Sequence[CheckedResult], figures: Mapping[str, Figure]) -> str
         '<nav><a href="#results">Results</a> · <a href="#graph">What rests on what</a> · '
         '<a href="#proofs">Statements and proofs</a></nav>',
         f'<table class="list">{legend}</table>',
+        _figure(figures.get(DEPENDENCE)),
         f'<h2 id="results">Results</h2>\n<table class="list">\n{contents}</table>',
         f'<h2 id="graph">What rests on what</h2>\n<p>{wording.GRAPH} Point at a result to '
         f'pick out its links.</p>\n<div class="m">{_graph(layout(results), ids)}</div>',
@@ -62,9 +63,10 @@ def page(results: Sequence[CheckedResult], figures: Mapping[str, Figure]) -> str
     ])  # fmt: skip
 
 
-def _figure(figure: Figure, markup: Markup) -> str:
-    caption = markup.sentence(figure.caption)
-    return f"<figure>{figure.svg}<figcaption>{caption}</figcaption></figure>"
+def _figure(figure: Figure | None) -> str:
+    if figure is None:
+        return ""
+    return f"<figure>{figure.svg}<figcaption>{text(figure.caption)}</figcaption></figure>"
 
 
 def _centre(node: Node) -> tuple[int, int]:

@@ -4,11 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from symbounds.chain.records import CheckedResult
 from symbounds.display.report import wording
-from symbounds.display.report.figures import Figure
+from symbounds.display.report.figures import DEPENDENCE, Figure
 from symbounds.display.report.graph import Node, layout
-from symbounds.tex.write.displays import Typesetter
 from symbounds.tex.write.documents import STANDALONE_WIDTH, document, label_for, passage
-from symbounds.tex.write.outline import terms_of
 from symbounds.tex.write.prose import escape
 
 _ROW, _LANE = 10, 9  # in points
@@ -26,6 +24,7 @@ def paper(results: Sequence[CheckedResult], figures: Mapping[str, Figure]) -> st
         rf"\noindent {escape(wording.summary(results))}",
         "\n".join([r"\begin{description}\itemsep0pt", *legend, r"\end{description}"])
         * bool(legend),
+        _figure(DEPENDENCE, figures),
         r"\section*{Results}",
         _contents(results),
         r"\clearpage\section*{What rests on what}",
@@ -35,10 +34,8 @@ def paper(results: Sequence[CheckedResult], figures: Mapping[str, Figure]) -> st
     ]
     for result in results:
         parts.append(passage(result, width=STANDALONE_WIDTH))
-        if result.statement.id in figures:
-            parts.append(_figure(result, figures[result.statement.id]))
-        parts.append(r"\bigskip")
-    return document(parts, r"\usepackage{longtable}")
+        parts += [_figure(result.statement.id, figures), r"\bigskip"]
+    return document([part for part in parts if part], r"\usepackage{longtable}")
 
 
 def _contents(results: Sequence[CheckedResult]) -> str:
@@ -52,10 +49,12 @@ def _contents(results: Sequence[CheckedResult]) -> str:
     return "\n".join([head, titles, *lines, r"\bottomrule", r"\end{longtable}"])
 
 
-def _figure(result: CheckedResult, figure: Figure) -> str:
-    caption = Typesetter(terms_of(result), None, STANDALONE_WIDTH / 10).sentence(figure.caption)
-    plot = rf"\includegraphics[width=0.62\linewidth]{{{plot_file(result.statement.id)}}}"
-    return "\n".join([r"\begin{center}", plot + r"\\*", rf"\small {caption}", r"\end{center}"])
+def _figure(name: str, figures: Mapping[str, Figure]) -> str:
+    if name not in figures:
+        return ""
+    plot = rf"\includegraphics[scale=0.7]{{{plot_file(name)}}}\\*"
+    caption = rf"\small {escape(figures[name].caption)}"
+    return "\n".join([r"\begin{center}", plot, caption, r"\end{center}"])
 
 
 def _graph(nodes: Sequence[Node]) -> str:
