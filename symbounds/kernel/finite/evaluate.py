@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 
 from symbounds.budget import Budget
@@ -23,11 +24,12 @@ from symbounds.kernel.finite.values import (
     parts,
     reduced,
 )
-from symbounds.terms.tree import CHANCE, QUANTIFIERS, RANGED, Term, conjuncts
+from symbounds.terms.tree import CHANCE, QUANTIFIERS, RANGED, Term, conjuncts, node
 
 Prover = Callable[[Goal], Theorem | None]  # untrusted: its theorems are matched against the goal
 _FOLDS = {"sum": "add", "product": "mul", "sup": "max", "inf": "min"}
 _NO_SCOPE: Scope = {}
+_LONG = 100  # a longer range is first tried at a symbol, in case its terms stop changing
 
 
 class Evaluator:
@@ -237,6 +239,15 @@ class Evaluator:
             low, high = 1, 0
         op, (body, variable) = term.op, term.args[:2]
         low, high = self.integer(self.apply("ceil", low)), self.integer(self.apply("floor", high))
+        repeats = 0  # how often the last term comes again
+        if high - low > _LONG and op not in ("seq", "product", "norm"):
+            with suppress(Undecided):
+                end = sequences.tail(self, _closure(term, scope), 1)
+                if end.is_constant:
+                    last = low if end.edge is None else min(max(end.edge, low), high)
+                    high, repeats = last, high - last
+                elif op in QUANTIFIERS and self._is_open(_closure(term, scope)):
+                    return node("gt", self.reals.unknown("a long range of arbitrary entries"), 0)
         places = quantifiers.span(low, high)
 
         def at(k: int) -> Value:
@@ -248,6 +259,8 @@ class Evaluator:
         if op == "seq":
             return Vector(tuple(map(at, places)), low)
         values = [self.whole(at(k)) for k in places]
+        if op == "sum" and repeats:
+            values.append(self.apply("mul", repeats, values[-1]))
         if op == "norm":
             return self.apply("sqrt", self.apply("add", *[self.apply("pow", v, 2) for v in values]))
         if not values and op not in ("sum", "product"):
@@ -255,6 +268,12 @@ class Evaluator:
         if op == "argmax":
             return pointwise(lambda *row: low + self.reals.first_greatest(*row), values)
         return values[0] if len(values) == 1 else self.apply(_FOLDS[op], *values)
+
+    def _is_open(self, entries: Closure) -> bool:
+        """Whether they are not random, and read a sequence about which nothing is known."""
+        arbitrary = {sequence for sequence, _ in self.entries}
+        read = (v for v in entries.scope.values() if isinstance(v, Term))
+        return not self.varies(entries) and not arbitrary.isdisjoint(read)
 
     def _chance(self, op: str, operand: Value, *condition: Value) -> Value:
         value = self.apply("indicator", operand) if op == "prob" else self.whole(operand)

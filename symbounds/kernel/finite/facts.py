@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from symbounds.kernel.finite import sequences
 from symbounds.kernel.finite.quantifiers import SAMPLES, each_integer, each_value, span
 from symbounds.kernel.finite.sequences import information, leaves, outline
-from symbounds.kernel.finite.space import Process, Random, coords_of
+from symbounds.kernel.finite.space import Process, Random, Source, coords_of
 from symbounds.kernel.finite.symbols import Symbol
 from symbounds.kernel.finite.values import Closure, Stretch, Undecided, Value, Vector, parts
 from symbounds.terms.tree import Term
@@ -68,7 +68,7 @@ class _Facts:
         if not self.laws.independent([leaves(entry) for entry in window.values()]):
             return False
         # Outside the window, each entry must read fresh draws that no other entry reads.
-        lags = set()
+        lags: set[tuple[Source, float]] = set()
         for end in (below, above):
             for coord in coords_of(leaves(end.entry)):
                 if coord.far is not end.symbol or coord.source.matrix:

@@ -62,7 +62,8 @@ def linear(number: Value) -> tuple[dict[Term, Any], Any]:
     """A number as rational multiples of other terms, plus a rational."""
     if not isinstance(number, Term):
         return {}, number
-    multiples, constant = {}, 0
+    multiples: dict[Term, Any] = {}
+    constant = 0
     for part in number.args if number.op == "add" else (number,):
         if part.op == "num":
             constant += part.value

@@ -212,7 +212,7 @@ def is_rational(value: Value) -> bool:
 def total(pairs: Iterable[tuple[Any, Value]]) -> Value:
     """The sum of weight times value, for values that are ``is_rational``."""
     tables: dict[tuple[Coordinate, ...], Sequence[Any]] = {}
-    constant = 0
+    constant: Any = 0
     for weight, value in pairs:
         if isinstance(value, Random):
             for part in value.parts if isinstance(value, Total) else (value,):

@@ -105,8 +105,8 @@ class Symbols(dict[Term, Symbol]):
                     ends = min(corners), max(corners)
                 return ends
         box = {
-            a: intervals.Interval.between(*[None if abs(end) == inf else end for end in ends])
-            for a, ends in zip(term.args, operands, strict=True)
+            a: intervals.Interval.between(None if x == -inf else x, None if y == inf else y)
+            for a, (x, y) in zip(term.args, operands, strict=True)
         }
         try:
             low, high = intervals.enclose(term, box).fractions()

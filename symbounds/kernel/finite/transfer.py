@@ -72,9 +72,9 @@ def joint_sums(sums: Sequence[Total], budget: Budget) -> dict[tuple[Any, ...], i
     law = {}
     whole = _product([forms[step][0] for step in steps], budget)[()][()]
     for powers, weight in whole.to_dict().items():
-        gain = [int(p) * u + low for p, u, low in zip(powers, units, lows, strict=False)]
+        shift = [int(p) * u + low for p, u, low in zip(powers, units, lows, strict=False)]
         moved = [
-            sum(g * row[k] for g, row in zip(gain, basis, strict=True)) for k in range(len(sums))
+            sum(g * row[k] for g, row in zip(shift, basis, strict=True)) for k in range(len(sums))
         ]
         values = zip(offset, moved, scales, strict=True)
         law[tuple(reduced((a + Fraction(b, int(divisor))) / s) for a, b, s in values)] = int(weight)
@@ -134,7 +134,7 @@ def _product(matrices: list[Matrix], budget: Budget) -> Matrix:
 def _times(left: Matrix, right: Matrix, budget: Budget) -> Matrix:
     found: Matrix = {}
     for a, row in left.items():
-        found[a] = out = {}
+        out = found.setdefault(a, {})
         for b, first in row.items():
             for c, second in right.get(b, {}).items():
                 budget.check()

@@ -148,19 +148,20 @@ class Candidate:
     def number(self, role: Role, index: tuple[Value, ...], label: Value, case: Value) -> Value:
         key = (role.name, index, case)
         if not role.limits:
-            return floor(self.genes.number(key)) if role.integer else self.genes.number(key)
+            return Window(role.integer).fit(self.genes.number(key, self.shape.unusual))
         window = self.window(role, index, label, case)
         if window.ends and not (role.is_random or role.arity) and window.is_linked:
             if self.genes.pick(("tight", role.name), (True, False, True)):
                 return window.fit(self.genes.pick(("end", role.name), window.ends))
         elif window.is_closed and self.genes.pick(("spread", role.name), (True, False)):
             return window.fit(self.genes.pick(("end", *key), window.ends))
-        return window.fit(self.genes.number(key))
+        return window.fit(self.genes.number(key, self.shape.unusual))
 
     def count(self, role: Role) -> Value:
         if not role.counts:
             return self.number(role, (), 0, 0)
-        return self.window(role, (), 0, 0).fit(self.genes.pick(Size(role.name), _COUNTS, 3))
+        counts = _COUNTS if self.shape.is_random else (*_COUNTS, 100, 500)
+        return self.window(role, (), 0, 0).fit(self.genes.pick(Size(role.name), counts, 3))
 
     def parameter(self, role: Role) -> Value:
         window = self.window(role, (), 0, 0)

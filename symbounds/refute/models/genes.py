@@ -55,8 +55,10 @@ class Genes:
         self.used[key] = Gene(position % len(options), len(options))
         return options[position % len(options)]
 
-    def number(self, key: Hashable) -> Any:
+    def number(self, key: Hashable, unusual: Sequence[Any] = ()) -> Any:
         gene = self.used.get(key) or self.given.get(key)
+        if not gene and unusual and self.random.random() < self.heat / 3:
+            gene = Gene(self.random.choice(unusual) * self.random.choice((1, 1, -1)), 0)
         self.used[key] = gene or Gene(NUMBERS[self._position(len(NUMBERS), 3)], 0)
         return self.used[key].value
 
@@ -74,11 +76,14 @@ class Genes:
         return Genes(random, max(self.heat, 0.5), given)
 
     def choosing(self, values: Mapping[str, Any]) -> Genes:
-        numbers = {Chosen(k): Gene(v, 0) for k, v in values.items() if type(v) in RATIONAL}
+        numbers: dict[Hashable, Gene] = {
+            Chosen(k): Gene(v, 0) for k, v in values.items() if type(v) in RATIONAL
+        }
         return Genes(self.random, 0, {**self.used, **numbers})
 
     def simpler(self, key: Hashable) -> Iterator[Genes]:
         value, options = self.used[key]
+        values: list[Any]
         if options:
             values = list(range(min(value, 4)))
         else:

@@ -10,7 +10,9 @@ from typing import NamedTuple
 from symbounds.inputs.indices import scoped
 from symbounds.inputs.usage import sequence_depths
 from symbounds.kernel.defined import conditions
+from symbounds.kernel.finite.values import reduced
 from symbounds.kernel.problem import Problem
+from symbounds.refute.models.genes import NUMBERS
 from symbounds.terms.binding import body_at, fresh
 from symbounds.terms.tree import (
     CHANCE,
@@ -85,6 +87,11 @@ class Shape:
         self.roles = {leaf.value: Role(leaf) for leaf in leaves}
         for name, depth in sequence_depths(formulas).items():
             self.roles[name].depth = depth
+        written = {
+            term.value for formula in formulas for term in formula.walk() if term.op == "num"
+        }
+        self.unusual = sorted(map(reduced, written.difference(NUMBERS)))  # worth trying as values
+        self.is_random = any(leaf.op == "random" for leaf in leaves)
         self.ends: list[Term] = []  # indices that the window of a sequence must reach
         self.shifts = False
         for formula in formulas:
@@ -169,10 +176,10 @@ class Shape:
             self._read_relation(node("le", args[0], args[2]), quantified)
         elif name == "independent" and len(args) > 1:
             sides = [{leaf.value for leaf in a.free if leaf.op == "random"} for a in args]
-            for one, other in permutations(sides, 2):
-                for member in one:
-                    self.roles[member].apart |= other - {member}
-                    if member in other:
+            for members, others in permutations(sides, 2):
+                for member in members:
+                    self.roles[member].apart |= others - {member}
+                    if member in others:
                         self.roles[member].traits.add("independent")
         elif first is None or first.leaf in quantified:
             return

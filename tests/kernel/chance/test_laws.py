@@ -12,7 +12,7 @@ CURVES = [
     "Lambda(x**3, x) ; Lambda(3*x**2, x) ; Where(0 <= x, x)",
     "Lambda(-x**2, x) ; Lambda(-2*x, x) ; Where(-9 <= x <= 9, x)",
 ]
-# Templates of each law's arguments; conftest.py fills their $holes and explains Where.
+# Templates of each law's arguments; ../conftest.py fills their $holes and explains Where.
 ARGUMENTS = {
     "sum_sign": [f"{SUM} {sign} 0" for sign in (">=", ">", "==")],
     "one_term": [f"{SUM} ; $k"],

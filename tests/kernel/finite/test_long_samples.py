@@ -72,7 +72,12 @@ def test_rademacher_bound(law, n, classes, failure, empirical):
 
 
 @pytest.mark.parametrize(
-    ("law", "n", "failure"), [(sb.repeated(BIT), 41, 1), (chain("1/50"), 1000, 0.322599420307153)]
+    ("law", "n", "failure"),
+    [
+        (sb.repeated(BIT), 41, 1),
+        (sb.repeated(BIT), 10**9, 1),
+        (chain("1/50"), 1000, 0.322599420307153),
+    ],
 )
 def test_relative_deviations(law, n, failure):
     cost = "log(4*Pi/delta)"

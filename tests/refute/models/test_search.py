@@ -94,6 +94,9 @@ FALSE = {
         )
         for name in MARTINGALE
     },
+    "a written number as a value": ("P[X >= 1000] <= E[X]/1001", "X >= 0"),
+    "a long sum": ("Sum(1/i, (i, 1, n)) <= 3 + log(n)/2", "n >= 1"),
+    "a large sample": ("Var[Sum(X[i], (i, 1, n))] <= n", "0 <= X[i] <= 1", "n >= 100"),
     "not convex": ("f(E[X]) <= E[f(X)]", "ForAll(f(x) >= 0, x)"),
     "monotone": ("E[f(X)] <= f(E[X])", "ForAll(implies(x <= y, f(x) <= f(y)), x, y)"),
     "known": ("E[X*Y | Z] == X*E[Y]", "measurable(X, Z)"),

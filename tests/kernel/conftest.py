@@ -1,4 +1,4 @@
-"""Seeded random models and terms, for testing the rules against the finite evaluator."""
+"""Seeded random models and terms, for testing the rules and the finite evaluator."""
 
 import random
 import re
