@@ -26,7 +26,7 @@ LAYERS = [
 ]
 RANK = {name: rank for rank, layer in enumerate(LAYERS) for name in layer}
 # A function may import these when it is called: an object shows itself, or an id is looked up.
-ON_DEMAND = {"explain", "tex", "display", "catalog"}
+ON_DEMAND = {"explain", "numerics", "tex", "display", "catalog"}
 SOURCES = [
     path for path in sorted(PACKAGE.rglob("*.py")) if path.parent != PACKAGE or path.stem[0] != "_"
 ]

@@ -18,6 +18,8 @@ ENTRIES = {
     # Examples and chaining
     # (end of examples and chaining)
     # Scenario optimisation
+    "lemma.inversion": ("inversion", "proved"),
+    "lauer.thm8.size": ("inversion", "proved"),
     # (end of scenario optimisation)
     # The slides
     # (end of the slides)

@@ -120,3 +120,9 @@ proof.have(
     .choose(beta="4*t/c**2", optimal=True, why="No other beta gives a smaller bound.")
     .eq("exp(-2*t**2/c**2)", why="Simplify.")
 )
+proof.optimum(
+    "-beta*t + beta**2*c**2/8",
+    "beta",
+    assume=["beta > 0", "t > 0", "c > 0"],
+    why="Where the choice of beta comes from: the exponent is least where its derivative vanishes.",
+)

@@ -261,6 +261,11 @@ class Result(_Shown):
         """A printed form to refute, and a corrected one (a formula, line or result) to prove."""
         self._script.add_remark(Remark(str(why), corrected, printed, assume, integers, model))
 
+    def optimum(self, objective: Any, variable: Any, *, assume: Any, why: str = "") -> None:
+        """Beside the proof, derive the value of a variable that minimises a real formula."""
+        leaf = var(to_names(variable, "optimum")[0])
+        self._script.add_remark(Remark(str(why), objective, None, listed(assume), (), None, leaf))
+
     def variant(
         self,
         id: str,

@@ -14,3 +14,4 @@ class Finding:
 
     theorems: tuple[Theorem, ...] | None = None
     verdicts: tuple[Verdict, ...] = ()
+    words: str = ""  # what was derived, if anything

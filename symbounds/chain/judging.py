@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import TYPE_CHECKING
 
 from symbounds.chain.findings import Finding
@@ -14,7 +15,7 @@ from symbounds.kernel.chance.logic import valid
 from symbounds.kernel.ledger import Ledger, Unsupported
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict, unknown
-from symbounds.terms.tree import Term
+from symbounds.terms.tree import Term, all_of, node
 
 if TYPE_CHECKING:
     from symbounds.chain.blocks import Block, Row
@@ -123,7 +124,9 @@ class _Judge:
             Status.CONDITIONAL if cites else Status.PROVED,
         )
         frame = block.frames()[-1]
-        assumptions = frame.conditions
+        ranges = [scope for scope in frame.each if len(scope) == 3]
+        spans = [all_of([node("le", low, i), node("le", i, high)]) for i, low, high in ranges]
+        assumptions = (*spans, *frame.assume)
         if self.script.is_bare_chain:
             assumptions = (*(f for _, f in self.script.statement.hypotheses), *block.frame.assume)
         return CheckedChain(
@@ -182,15 +185,15 @@ class _Judge:
         return checked, verdict
 
     def _asides(self) -> tuple[Aside, ...]:
-        asides, count = [], 0
+        asides, places = [], count()
         for remark in self.script.remarks:
-            verdicts: list[Verdict | None] = []
-            for check in self.script.side_checks(remark, self.plan.problem):
-                verdicts.append(check and self._finding("side", count).verdicts[0])
-                count += check is not None
-            asides.append(
-                Aside(remark.why, verdicts[1] or self._verdict_of(remark.claim), verdicts[0])
+            printed, meant = (
+                check and self._finding("side", next(places))
+                for check in self.script.side_checks(remark, self.plan.problem)
             )
+            verdict = meant.verdicts[0] if meant else self._verdict_of(remark.claim)
+            why = f"{remark.why} {meant.words if meant else ''}".strip()
+            asides.append(Aside(why, verdict, printed and printed.verdicts[0]))
         return tuple(asides)
 
     def _verdict_of(self, subject: object) -> Verdict:

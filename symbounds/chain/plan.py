@@ -80,6 +80,7 @@ class Line:
 class SideCheck:
     problem: Problem
     model: Any = None
+    variable: Term | None = None  # if there is one, the problem's claim is an objective
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ class Remark:
     assume: Any
     integers: Any
     model: Any
+    variable: Term | None = None  # if there is one, ``claim`` is to be minimised over it
 
 
 @dataclass(eq=False)
@@ -236,7 +237,9 @@ class Script:
             if value is None or (hasattr(value, "_repr_html_") and hasattr(value, "at")):
                 checks.append(None)
                 continue
-            claim = self.setting.formula(value, "the remark")
+            claim = (self.setting.value if remark.variable else self.setting.formula)(
+                value, "the remark"
+            )
             assumptions = problem.assumptions
             if remark.assume is not None:
                 stated = [self.setting.formula(a, "assume") for a in listed(remark.assume)]
@@ -244,7 +247,9 @@ class Script:
                 assumptions = tuple(
                     f for part in self.setting.hypotheses(stated, [claim]) for f in part
                 )
-            checks.append(SideCheck(Problem(self.setting.expand(claim), assumptions), model))
+            checks.append(
+                SideCheck(Problem(self.setting.expand(claim), assumptions), model, remark.variable)
+            )
         return checks
 
     def _line(self, row: Row) -> Line:

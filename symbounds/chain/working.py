@@ -20,7 +20,7 @@ from symbounds.prove.chance import forward
 from symbounds.prove.chance.prover import Effort, Prover
 from symbounds.prove.chance.session import prover_for
 from symbounds.refute import models, points
-from symbounds.terms.tree import FALSE
+from symbounds.terms.tree import FALSE, Term
 from symbounds.worker.process import debugging, describe_error
 
 Found = TypeVar("Found")
@@ -157,7 +157,23 @@ class _Job:
         return Finding(verdicts=tuple(filter(None, found)))
 
     def side(self, check: SideCheck) -> Finding:
+        if check.variable is not None:
+            return _optimum(check.problem, check.variable, self.budget)
         return Finding(verdicts=(decide(check.problem, self.budget, (), check.model),))
+
+
+def _optimum(problem: Problem, variable: Term, budget: Budget) -> Finding:
+    from symbounds.numerics.optimum import derive
+
+    minimum = derive(problem.claim, variable, problem.assumptions, budget)
+    if minimum.status != Status.PROVED:
+        return Finding(verdicts=(unknown(Problem(FALSE), minimum.reason),))
+    words = f"Derived, and proved to be the global minimiser: {variable} = {minimum.place[0]}."
+    return Finding(verdicts=(max(minimum.verdicts, key=_mentions(variable)),), words=words)
+
+
+def _mentions(variable: Term) -> Callable[[Verdict], bool]:
+    return lambda verdict: variable in verdict.problem.claim.free
 
 
 def _is_doubted(line: Line) -> bool:

@@ -1,0 +1,66 @@
+"""From a tail bound to a sample size: the algebra of Theorem 8, which is sound."""
+
+import symbounds as sb
+from symbounds.catalog.shared import PREPRINT
+
+_RANGES = {"ranges": ["d >= 1", "0 < eps < 1", "0 < delta < 1"]}
+_SIZE = {"size(mu)": "4/eps*mu/(mu - 1)*(log(4/delta) + d*log(8*mu/eps))"}
+_TAIL_IS_SMALL = "4*(2*e*n/d)**d*exp(-n*eps/4) <= delta"
+
+inversion = proof = sb.Result(
+    "lemma.inversion",
+    _TAIL_IS_SMALL,
+    title="A sufficient sample size, for any mu > 1",
+    source=f"{PREPRINT}, proof of Theorem 8, after Alamo, Tempo and Camacho",
+    define=_SIZE,
+    hypotheses=_RANGES | {"parameter": "mu > 1", "large": "n >= size(mu)"},
+)
+proof.bound("size(mu)", kind="sample size")
+proof.have("size(mu) > 0", why="Each factor is positive.")
+proof.have("n > 0", why="So is the sample size.")
+proof.have(
+    "log(2*e*n/d) <= log(8*mu/eps) + n*eps/(4*mu*d)",
+    why="The logarithm lies below its tangent at n = 4 mu d/eps.",
+)
+(
+    proof.chain("4*(2*e*n/d)**d*exp(-n*eps/4)")
+    .eq("4*exp(d*log(2*e*n/d) - n*eps/4)", why="Write the power as an exponential.")
+    .le(
+        "4*exp(d*log(8*mu/eps) - n*eps/4*(mu - 1)/mu)",
+        why="With the tangent in place of the logarithm, the exponent is linear in n.",
+    )
+    .le("4*exp(-log(4/delta))", why="The sample size was chosen for this.")
+    .eq("delta", why="Simplify.")
+)
+
+sample_size = proof = sb.Result(
+    "lauer.thm8.size",
+    _TAIL_IS_SMALL,
+    title="The sample size with mu = 5",
+    source=f"{PREPRINT}, proof of Theorem 8",
+    note="This is algebra alone. That the tail bound applies is another matter: see lauer.thm8.",
+    define=_SIZE | {"N": "5/eps*(d*log(40/eps) + log(4/delta))"},
+    hypotheses=_RANGES | {"large": "n >= N"},
+)
+proof.bound("N", kind="sample size")
+proof.have("size(5) == N", why="Put mu = 5 in the general sample size.")
+proof.conclude(by=inversion.at(mu=5), why="Any mu > 1 gives a sufficient sample size.")
+proof.optimum(
+    "size(mu)",
+    "mu",
+    assume=[*_RANGES["ranges"], "mu > 1"],
+    why="As the preprint says, mu = 5 is convenient rather than best.",
+)
+proof.remark(
+    "size(5) < 5/4*size(mu)",
+    assume=[*_RANGES["ranges"], "mu > 1"],
+    why="Whatever the best mu is, the choice mu = 5 loses less than a factor 5/4.",
+)
+proof.misprint(
+    "4*(d*log(2*e*n/d) + log(4/delta))/n == (4*d*log(2*e*n/d) + log(4/delta))/n",
+    "4*(d*log(2*e*n/d) + log(4/delta))/n == (4*d*log(2*e*n/d) + 4*log(4/delta))/n",
+    assume=["d >= 1", "n >= d", "0 < delta < 1"],
+    integers="n, d",
+    why="The lost bracket: Theorem 4 with no training error has the factor 4 on both terms, "
+    "but Theorem 8 prints it on the first alone.",
+)
