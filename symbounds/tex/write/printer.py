@@ -393,6 +393,7 @@ _FORMS: dict[str, Callable[[Printer, Term, Style], Box]] = {
     "norm": Printer._vector,
     "lambda": Printer._mapping,
     "let": Printer._evaluated,
+    "result": lambda *_: statements.words("the result used"),  # stands among a proof's facts
     **dict.fromkeys(_NAMED, Printer._function),
     **dict.fromkeys(_FENCES, Printer._fence),
     **dict.fromkeys(_CHANCE, Printer._chance),
