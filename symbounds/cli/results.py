@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from symbounds.cli.common import (
@@ -70,23 +70,34 @@ def verify(arguments: Namespace) -> int:
         print_json({"results": rows})
     else:
         _write_run(results, arguments.steps or len(results) <= _MOST_UNFOLDED)
-    surprises = [result for result in results if result.status != documented[result.statement.id]]
-    for result in surprises:
-        id = result.statement.id
-        print(f"{id} is documented as {documented[id]}, but is {result.status}.", file=sys.stderr)
+    surprises = [line for r in results for line in _surprises(r, documented[r.statement.id])]
+    sys.stdout.flush()
+    for line in surprises:
+        print(line, file=sys.stderr)
     if not surprises and not arguments.json:
         print("Each status is the documented one.")
     return FAILS if surprises else HOLDS
+
+
+def _surprises(result: CheckedResult, documented: str) -> Iterator[str]:
+    from symbounds.display.terminal_results import is_settled
+
+    id = result.statement.id
+    if result.status != documented:
+        yield f"{id} is documented as {documented}, but is {result.status}."
+    for aside in result.asides:
+        if not is_settled(aside):
+            yield f"An aside of {id} does not check: {aside.why}"
 
 
 def _write_run(results: Sequence[CheckedResult], with_steps: bool) -> None:
     from symbounds.display import terminal_results as page
     from symbounds.display.terminal import console
 
-    out, uses = console(), _uses(results)
+    out = console()
     for result in results:
-        if with_steps or not result.status.holds:
-            page.write_checked(out, result, page.heirs_of(result.statement.id, uses), with_steps)
+        if with_steps or not (result.status.holds and all(map(page.is_settled, result.asides))):
+            page.write_checked(out, result, _heirs(result), with_steps)
     page.write_table(out, results)
     if not with_steps:
         out.print("For the steps, add --steps or run 'symbounds show ID'.")
@@ -100,6 +111,8 @@ def _what_if(ids: list[str], arguments: Namespace) -> int:
     without = list(dict.fromkeys(arguments.without))
     named = {id: [name for name, _ in catalog.get(id).statement.hypotheses] for id in ids}
     having = [id for id in ids if set(without) <= set(named[id])]
+    if not arguments.ids:  # an outside result has no proof here that could break
+        having = [id for id in having if catalog.documented(id) != "cited"]
     if not having or (arguments.ids and having != ids):
         raise InputError(_no_such_hypothesis(without, named, bool(arguments.ids)))
     originals = _checked(having, jobs=arguments.jobs)
@@ -135,13 +148,22 @@ def show(arguments: Namespace) -> int:
 
     id = catalog.get(arguments.id).statement.id
     [result] = _checked([id])
-    used = _checked(result.uses) if result.uses else []
-    page.write_in_full(console(), result, used, page.heirs_of(id, _uses([result, *used])))
+    used = catalog.verify(result.uses)  # checked already, on the way
+    page.write_in_full(console(), result, used, _heirs(result))
     return HOLDS
 
 
-def _uses(results: Sequence[CheckedResult]) -> dict[str, Sequence[str]]:
-    return {result.statement.id: result.uses for result in results}
+def _heirs(result: CheckedResult) -> list[str]:
+    """The results of the whole catalogue whose proofs lean on one that does not hold."""
+    from symbounds import catalog
+    from symbounds.display.terminal_results import heirs_of
+
+    if result.status.holds:
+        return []
+    uses = {
+        id: [used.statement.id for used in catalog.get(id)._script.used()] for id in catalog.ids()
+    }
+    return heirs_of(result.statement.id, uses)
 
 
 def _checked(
@@ -172,6 +194,16 @@ def _as_json(result: CheckedResult) -> dict[str, Any]:
         "witness": witness_json(next(iter(result.refutations), None)),
         "broken_step": None if broken is None else broken.label,
         "repair": statement.repair or None,
+        "asides": [
+            {
+                "claim": str(aside.verdict.problem.claim),
+                "status": aside.verdict.status,
+                "printed": aside.printed and str(aside.printed.problem.claim),
+                "printed_status": aside.printed and aside.printed.status,
+                "witness": witness_json(aside.printed),
+            }
+            for aside in result.asides
+        ],
         "steps": [
             {
                 "label": step.label,

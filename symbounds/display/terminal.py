@@ -2,7 +2,6 @@
 
 import contextlib
 import sys
-import textwrap
 from collections.abc import Callable, Iterator
 
 from rich.console import Console
@@ -10,6 +9,7 @@ from rich.text import Text
 
 from symbounds import explain
 from symbounds.kernel.verdict import Verdict
+from symbounds.terms.tree import Term
 
 STATUS_WIDTH = len("conditional")
 _STYLES = {
@@ -22,6 +22,7 @@ _STYLES = {
     "unknown": "yellow",
 }
 _NARROWEST = 20
+_RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
 _CONTROLS = {code: repr(chr(code))[1:-1] for code in [*range(9), *range(11, 32), *range(127, 160)]}
 
 
@@ -48,14 +49,42 @@ def write(
     for line in str(words).translate(_CONTROLS).split("\n"):
         is_table = "  " in line.strip()
         hang = "" if label else "    "
-        rows = textwrap.wrap(
-            line, width, subsequent_indent=hang, break_on_hyphens=False, break_long_words=False
-        )
-        for row in [line] if is_table or not rows else rows:
+        rows = _wrapped(line, width, "  " if label and isinstance(words, Term) else hang)
+        for row in [line] if is_table else rows:
             whole = Text.assemble(first, (row, style))
             whole.rstrip()
             out.print(whole, soft_wrap=True)
             first = Text(" " * len(first))
+
+
+def _wrapped(line: str, width: int, hang: str) -> list[str]:
+    """Break at spaces: outside brackets if possible, and in a formula before a relation."""
+    rows: list[str] = []
+    lead, depth = "", 0
+    while len(lead) + len(line) > width:
+        room = width - len(lead)
+        breaks = []  # (cost, position, depth of brackets)
+        for position, letter in enumerate(line):
+            depth += (letter in "([") - (letter in ")]")
+            if position > room and breaks:
+                break
+            if letter == " " and line[:position].strip():
+                penalty = _awkwardness(
+                    line[max(position - 3, 0) : position], line[position + 1 : position + 4]
+                )
+                breaks.append((room - position + 14 * depth + penalty, position, depth))
+        if not breaks:
+            break
+        _, position, depth = min(breaks)
+        rows.append(lead + line[:position])
+        lead, line = hang, line[position + 1 :]
+    return [*rows, lead + line]
+
+
+def _awkwardness(before: str, after: str) -> int:
+    if after.partition(" ")[0] in _RELATIONS and len(before) > 2 and " " not in before[-2:]:
+        return -20
+    return 30 if before.rpartition(" ")[2] in (*_RELATIONS, "+", "-", "=") else 0
 
 
 def write_argument(out: Console, verdict: Verdict, indent: int) -> None:

@@ -9,6 +9,7 @@ from rich.text import Text
 from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
 from symbounds.display.terminal import STATUS_WIDTH, status_text, write, write_argument
 from symbounds.kernel.verdict import Status, Verdict
+from symbounds.terms.tree import conjuncts
 
 
 def write_checked(
@@ -19,7 +20,10 @@ def write_checked(
     if with_steps:
         for chain in result.chains:
             _write_chain(out, chain, with_prose=False)
-    _write_failure(out, result, heirs, with_models=with_steps)
+    _write_failure(out, result, heirs, result.steps if with_steps else None)
+    for aside in result.asides:
+        if with_steps or not is_settled(aside):
+            _write_aside(out, aside, "Aside: ")
     if result.cites:
         write(out, "; ".join(result.cites), 2, "Cites: ")
     out.print()
@@ -28,8 +32,8 @@ def write_checked(
 def write_what_if(out: Console, result: CheckedResult, original: CheckedResult) -> None:
     """What dropping hypotheses does, against the result as it was."""
     _write_heading(out, result)
-    dropped = " and ".join(result.dropped)
-    write(out, f"With {dropped} it is {original.status}.", 2)
+    dropped = " and ".join(map(repr, result.dropped))
+    write(out, f"With {dropped}, the result is {original.status}.", 2)
     now = {step.label: step for step in result.steps}
     users = steps_using(original, result.dropped)
     if users:
@@ -38,8 +42,14 @@ def write_what_if(out: Console, result: CheckedResult, original: CheckedResult) 
         write(out, f"No step of its proof used {dropped}.", 2)
     for step in users:
         _write_step(out, now.get(step.label, step), 4, with_prose=False)
-    _write_failure(out, result, (), with_models=True)
+    _write_failure(out, result, (), [now[step.label] for step in users if step.label in now])
     out.print()
+
+
+def is_settled(aside: Aside) -> bool:
+    """Whether it holds, and its printed form, if it has one, is shown not to."""
+    is_misprint = aside.printed is None or aside.printed.counterexample is not None
+    return aside.verdict.status.holds and is_misprint
 
 
 def steps_using(result: CheckedResult, hypotheses: Iterable[str]) -> list[Step]:
@@ -58,7 +68,7 @@ def write_in_full(
     _write_heading(out, result)
     write(out, statement.source, 2)
     if statement.note:
-        write(out, statement.note, 2, label=" ", style="italic")
+        write(out, statement.note, label="  ", style="italic")
     if statement.hypotheses:
         _write_section(out, "Hypotheses")
         width = max(len(name) for name, _ in statement.hypotheses)
@@ -78,7 +88,7 @@ def write_in_full(
             _write_chain(out, chain, with_prose=True)
     if not result.status.holds:
         _write_section(out, f"Why it is {result.status}")
-        _write_failure(out, result, heirs, with_models=True)
+        _write_failure(out, result, heirs, result.steps)
     if result.asides:
         _write_section(out, "Asides")
         for aside in result.asides:
@@ -156,10 +166,11 @@ def _write_section(out: Console, title: str) -> None:
 def _write_chain(out: Console, chain: CheckedChain, with_prose: bool) -> None:
     if chain.title:
         write(out, chain.title, 2, style="italic")
-    if with_prose and chain.assumptions:
-        write(out, ", ".join(map(str, chain.assumptions)), 2, "For ")
-    for parameter, value in chain.choices:
-        write(out, f"{parameter} = {value}", 2, "Choosing ")
+    conditions = [str(part) for formula in chain.assumptions for part in conjuncts(formula)]
+    conditions += [f"choosing {parameter} = {value}" for parameter, value in chain.choices]
+    if conditions and chain.steps:
+        scope = chain.steps[0].label.partition(".")[0]
+        write(out, f"In {scope}: {', '.join(conditions)}", 2)
     for step in chain.steps:
         _write_step(out, step, 2, with_prose)
 
@@ -171,25 +182,31 @@ def _write_step(out: Console, step: Step, indent: int, with_prose: bool) -> None
     if not step.status.holds:
         notes.append(step.reason)
     elif step.rule:
-        notes.append(f"by {step.rule}")
+        notes.append(step.rule if step.rule.startswith("choose ") else f"by {step.rule}")
     for note in notes:
         write(out, note, indent, " " * len(label), style="dim" if step.status.holds else "")
 
 
 def _write_failure(
-    out: Console, result: CheckedResult, heirs: Sequence[str], with_models: bool
+    out: Console, result: CheckedResult, heirs: Sequence[str], shown: Sequence[Step] | None
 ) -> None:
+    """``shown`` holds the steps that are on the page already; with None, be brief."""
     if result.status.holds:
         return
-    write(out, result.reason, 2)
-    for refutation in result.refutations if with_models else result.refutations[:1]:
+    if not result.refutations:
+        write(out, result.reason, 2)
+    for refutation in result.refutations[: 1 if shown is None else None]:
         write(out, "Counterexample:", 2, style="bold")
         write_argument(out, refutation, 4)
     broken = result.broken_step
     if broken is not None:
-        write(out, "First broken step:", 2, style="bold")
-        _write_step(out, broken, 4, with_prose=True)
-        if with_models and broken.verdict is not None and not result.refutations:
+        label = Text("First broken step: ", "bold")
+        if any(step is broken for step in shown or ()):
+            write(out, f"{broken.label}. {broken.why}", 2, label)
+        else:
+            write(out, "", 2, label)
+            _write_step(out, broken, 4, with_prose=True)
+        if broken.verdict is not None and not result.refutations:
             _write_witness(out, broken.verdict, 4)
     if heirs:
         write(out, ", ".join(heirs), 2, Text("Inherited by: ", "bold"))
@@ -202,10 +219,12 @@ def _write_witness(out: Console, verdict: Verdict, indent: int) -> None:
         write_argument(out, verdict, indent)
 
 
-def _write_aside(out: Console, aside: Aside) -> None:
-    write(out, aside.why, 2)
+def _write_aside(out: Console, aside: Aside, label: str = "") -> None:
+    write(out, aside.why, 2, label)
     forms = [("as printed: ", aside.printed), ("corrected: ", aside.verdict)]
     for name, verdict in forms if aside.printed is not None else [("", aside.verdict)]:
         if verdict is not None:
             write(out, f"{name}{verdict.problem.claim}", 4, status_text(verdict.status, 10))
+            if verdict.counterexample is None and not verdict.status.holds:
+                write(out, verdict.reason, 14)
             _write_witness(out, verdict, 14)

@@ -42,7 +42,19 @@ def test_a_refuted_result_says_where_it_breaks_and_what_repairs_it(out, capsys, 
     text = capsys.readouterr().out
     for expected in ("x = 1/2", "Inherited by: paper.thm2", "Repair: paper.thm1.repaired"):
         assert expected in text
-    assert text.split("First broken step:")[1].split()[:2] == ["1.2", "refuted"]
+    assert text.split("First broken step:")[1].split()[0] == "1.2."
+    terminal_results.write_checked(out, false_result, with_steps=False)
+    brief = capsys.readouterr().out
+    assert "1.1" not in brief and "1.2  refuted   2*x != 1" in brief
+
+
+def test_a_long_formula_breaks_before_its_relation(out, capsys):
+    left, right = (
+        "P[Sum(X[i] - E[X[i]], (i, 1, n)) >= t + s]",
+        "exp(-2*(t + s)**2/Sum(c[i], (i, 1, n)))",
+    )
+    terminal.write(out, sb.parse(f"{left} <= {right}"), label="1 ")
+    assert capsys.readouterr().out == f"1 {left}\n    <= {right}\n"
 
 
 def test_the_full_page_is_plain_text_within_the_width(out, capsys, false_result):
