@@ -213,6 +213,7 @@ def _value(arguments: Namespace) -> int:
 
 
 def _sample_size(arguments: Namespace) -> int:
+    fields: dict[str, Any]
     options = {"target": arguments.target, **_common(arguments)}
     if arguments.solve_for:
         turn = sb.solve_for(
@@ -275,7 +276,7 @@ def _best_constant(arguments: Namespace) -> int:
     found = sb.best_constant(
         arguments.claim, arguments.variable, tolerance=arguments.tolerance, **options
     )
-    fields = {"status": found.status, "reason": found.reason}
+    fields: dict[str, Any] = {"status": found.status, "reason": found.reason}
     fields |= {"holds_at": _text(found.holding), "fails_at": _text(found.failing)}
     fields["closed_form"] = _text(found.holding) if found.is_named else None
     lines = [found.explain()] if arguments.explain else found.lines()
@@ -287,4 +288,4 @@ def _table(arguments: Namespace) -> int:
     options = {name: getattr(arguments, name) for name in ("digits", "rounding", "assume", "kind")}
     table = sb.table(arguments.columns, grid, point_of(arguments), **options)
     print(getattr(table, arguments.format)().rstrip("\n"))
-    return exit_status(subject.status for _, subject in table.columns if subject.id)
+    return exit_status(subject.status for _, subject in table.columns if subject.status)

@@ -76,7 +76,10 @@ class Table:
         grid = [list(map(marked, self.names, cautions))]
         for keys, cells in self.body:
             grid.append([*map(str, keys), *(marked(c.number or "-", c.note) for c in cells)])
-        return grid, [_said(self.caption), *(f"({mark}) {_said(note)}." for note, mark in marks.items())]
+        return grid, [
+            _said(self.caption),
+            *(f"({mark}) {_said(note)}." for note, mark in marks.items()),
+        ]
 
     def text(self) -> str:
         grid, notes = self._plain()
@@ -92,7 +95,9 @@ class Table:
         names = self.names[len(self.variables) :]
         cautions = [subject.caution for _, subject in self.columns if subject.caution]
         for row, (_, cells) in zip(self.rows, self.body, strict=True):
-            notes = [f"{name}: {_said(c.note)}" for name, c in zip(names, cells, strict=True) if c.note]
+            notes = [
+                f"{name}: {_said(c.note)}" for name, c in zip(names, cells, strict=True) if c.note
+            ]
             writer.writerow([*row, ". ".join([*cautions, *notes])])
         return out.getvalue()
 
@@ -150,7 +155,9 @@ def _said(sentence: Sentence) -> str:
 
 
 def _typeset(sentence: Sentence) -> str:
-    return "".join(escape(part) if isinstance(part, str) else f"${formula(part)}$" for part in sentence)
+    return "".join(
+        escape(part) if isinstance(part, str) else f"${formula(part)}$" for part in sentence
+    )
 
 
 def _tex(number: str) -> str:
@@ -194,7 +201,9 @@ def table(
         point = read_point(fixed | dict(zip(grid, keys, strict=True)))
         body.append((keys, tuple(_cell(s, point, digits, rounding) for _, s in named)))
     given = [node("eq", leaf, value) for leaf, value in fixed.items() if leaf in used]
-    caption: list[str | Term] = [part for k, eq in enumerate(given) for part in (", " if k else "At ", eq)]
+    caption: list[str | Term] = [
+        part for k, eq in enumerate(given) for part in (", " if k else "At ", eq)
+    ]
     said = [""] if not given else ["."]
     if not all(subject.formula.is_formula for _, subject in named):
         said.append(f"Values are {_ROUNDINGS[rounding]} to {digits} digits.")

@@ -8,7 +8,7 @@ from fractions import Fraction
 from symbounds.intervals import Interval, holds
 from symbounds.kernel import exact
 from symbounds.kernel.defined import conditions
-from symbounds.terms.tree import MIRRORED, Term, all_of, conjuncts, fact
+from symbounds.terms.tree import MIRRORED, Term, all_of, conjuncts, fact, node
 
 End = Fraction | None  # None for no bound
 
@@ -24,6 +24,19 @@ def with_meaning(formulas: Iterable[Term], *terms: Term) -> Term:
     formulas = list(formulas)
     parts = dict.fromkeys([*defined_parts(*formulas, *terms), *formulas])
     return all_of(part for part in parts if part.free or not exact.truth(part))
+
+
+def with_signs(term: Term) -> Term:
+    """The same where it is defined, but log(2/x) says that x is positive.
+
+    On a box where x changes sign, intervals would otherwise learn nothing from 2/x.
+    """
+    args = [with_signs(a) for a in term.args]
+    if term.op in ("log", "sqrt") and args[0].op == "div":
+        top, bottom = args[0].args
+        if not top.free and exact.sign(top) == 1:
+            args[0] = top / node("max", bottom, 0)
+    return term.with_args(args)
 
 
 def edges(formulas: Iterable[Term], variable: Term) -> list[tuple[str, Term]]:

@@ -11,17 +11,16 @@ from itertools import count
 
 from symbounds.budget import Budget
 from symbounds.decide import decide
-from symbounds.errors import InputError
 from symbounds.intervals import WHOLE, Interval, MaybeUndefined, enclose, holds
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status
-from symbounds.numerics.algebra import Algebra
-from symbounds.numerics.boxes import End, cut, simplest, span, with_meaning
+from symbounds.numerics.boxes import End, cut, simplest, span, with_meaning, with_signs
 from symbounds.numerics.digits import Rounded, bits_for, round_fraction
 from symbounds.numerics.growth import LEAST_START, Tail
 from symbounds.numerics.minimum import Minimum
+from symbounds.numerics.slopes import smooth
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, conjuncts, node, num, var
+from symbounds.terms.tree import Term, conjuncts, node, num
 
 DIGITS = 45
 _BITS = bits_for(2 * DIGITS + 20)  # near a minimum, heights differ by the square of the distance
@@ -29,7 +28,6 @@ _NARROW = Fraction(1, 10 ** (DIGITS + 3))
 _FAR, _NEAR = 2**4096, Fraction(1, 2**500)
 _MOST_BOXES = 4_000
 _JUMPS = ("floor", "ceil")
-_CENTRE = var("(centre)")
 Box = tuple[End, End]
 
 
@@ -48,10 +46,10 @@ def enclose_minimum(
     low = min([search.best, *(a for a, _ in near if a is not None)])
     high = max([search.best, *(b for _, b in near if b is not None)])
     whole = Interval.between(low, high, _BITS)
-    smooth = not any(part.op in _JUMPS and part.free for part in objective.walk())
+    continuous = not any(part.op in _JUMPS and part.free for part in objective.walk())
     escapes = abs(search.best) > 2**60 and any(None in box for box in left)
-    if escapes or not (near and smooth and holds(search.domain, {x: whole}, _BITS)):
-        return replace(answer, reason=_no_minimum(x, search.best, smooth, escapes))
+    if escapes or not (near and continuous and holds(search.domain, {x: whole}, _BITS)):
+        return replace(answer, reason=_no_minimum(x, search.best, continuous, escapes))
     floor, _ = enclose(objective, {x: whole}, _BITS).fractions()
     ceiling = Interval(search.ceiling, search.ceiling).fractions()[1]
     if floor is None or ceiling is None:
@@ -68,8 +66,9 @@ def enclose_minimum(
     )
     others = [box for box in left if box not in near]
     if others:
-        where = " and ".join(_text(end, side) for end, side in zip(others[0], "-+", strict=True))
-        reason = f"This is the best point found, but one as good between {where} is not ruled out."
+        ends = dict.fromkeys(_text(end, side) for end, side in zip(others[0], "-+", strict=True))
+        where = f"{'between' if len(ends) > 1 else 'near'} {' and '.join(ends)}"
+        reason = f"This is the best point found, but one as good {where} is not ruled out."
         return replace(answer, reason=reason)
     reason = "No closed form was found; interval arithmetic encloses the global minimum."
     return replace(answer, status="certified", reason=reason)
@@ -106,12 +105,10 @@ def _text(end: End, side: str = "") -> str:
     return f"{side}infinity" if end is None else str(round_fraction(end, 6).term)
 
 
-def _no_minimum(x: Term, best: Fraction, smooth: bool, escapes: bool) -> str:
-    if not smooth:
-        return (
-            f"The objective jumps, so no minimum was certified; the best {x} is near {_text(best)}."
-        )
-    edge = "0" if abs(best) < _NEAR else _text(None if escapes else best, "+-"[best < 0])
+def _no_minimum(x: Term, best: Fraction, continuous: bool, escapes: bool) -> str:
+    edge = "0" if abs(best) < 2**-400 else _text(None if escapes else best, "+-"[best < 0])
+    if not continuous:
+        return f"The objective jumps, so no minimum was certified; the best {x} is near {edge}."
     return (
         f"No minimum was found: the least values seen lie towards {x} = {edge}. "
         f"Is a condition on {x} missing?"
@@ -133,15 +130,9 @@ class _Search:
         self.excludes_zero = holds(domain, {x: Interval.point(0)}) is False
         self.best: Fraction | None = None
         self.ceiling = WHOLE.high  # the objective at ``best`` is at most this
-        self.slope: Term | None = None
-        self.line: Term | None = None  # the slope by the mean value theorem, from a point
-        if not any(p.op in ("abs", "min", "max", *_JUMPS) and p.free for p in objective.walk()):
-            with suppress(InputError):
-                algebra = Algebra(x, [objective])
-                slope = algebra.load(objective).diff(algebra.x)
-                self.slope = algebra.store(slope)
-                bend = algebra.store(slope.diff(algebra.x))
-                self.line = substitute(self.slope, {x: _CENTRE}) + bend * (x - _CENTRE)
+        self.signed = with_signs(objective)
+        self.smooth = smooth(objective, [x])
+        self.slope = self.smooth and smooth(self.smooth.slopes[0], [x])
 
     def run(self, budget: Budget) -> list[Box]:
         """The boxes that may hold a point as good as the best."""
@@ -181,31 +172,27 @@ class _Search:
         inside = holds(self.domain, box, _BITS)
         if inside is False:
             return None
-        if inside and self.slope is not None and ends[0] != ends[1]:
-            sign = self.range(self.slope, ends, everywhere=True).sign or self.closer(ends)
+        if inside and ends[0] != ends[1]:
+            sign = self.trend(ends, box)
             end = ends[sign < 0] if sign else None
             if end is not None:
                 self.visit(end)
                 return self.examine((end, end))
         try:
-            floor = enclose(self.objective, box, _BITS, where_defined=True).low
+            floor = enclose(self.signed, box, _BITS, where_defined=True).low
         except MaybeUndefined:
             return None
         return max(floor, self.range(self.objective, ends, everywhere=False).low), ends
 
-    def closer(self, ends: Box) -> int | None:
-        """The sign of the slope on a narrow box, where plain intervals overshoot."""
-        low, high = ends
-        if self.line is None or low is None or high is None:
+    def trend(self, ends: Box, box: dict[Term, Interval]) -> int | None:
+        """The sign of the derivative, if it has one on all of the box."""
+        if not (self.smooth and self.slope and holds(self.smooth.needs, box, _BITS)):
             return None
-        box = {
-            self.x: Interval.between(low, high, _BITS),
-            _CENTRE: Interval.point((low + high) / 2, _BITS),
-        }
-        try:
-            return enclose(self.line, box, _BITS).sign
-        except MaybeUndefined:
-            return None
+        (low, high), sign = ends, self.range(self.slope.term, ends, everywhere=True).sign
+        if sign or low is None or high is None:
+            return sign
+        closer = self.slope.enclose(box, {self.x: (low + high) / 2}, _BITS)
+        return closer.sign if closer else None
 
     def range(self, term: Term, ends: Box, everywhere: bool) -> Interval:
         """From the term's growth, if the box reaches infinity or zero; 0 itself may be left out

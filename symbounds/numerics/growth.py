@@ -139,7 +139,9 @@ class Tail:
         slope, weight = self.number(abs(powers[lead])), self.number(1)
         for k in range(lead + 1, len(powers)):
             weight = self.work("a*b", weight, self.starts[k])
-            slope = self.work("a + b/c", slope, self.number(min(0, sign * powers[k])), weight)
+            slope = self.work(
+                "a + b/c", slope, self.number(min(Fraction(0), sign * powers[k])), weight
+            )
         everything = Interval.between(0, None)
         if not slope.low >= 0:
             return everything

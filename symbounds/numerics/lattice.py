@@ -14,7 +14,7 @@ from typing import Any
 from symbounds.budget import Budget
 from symbounds.intervals import WHOLE, Interval, MaybeUndefined, enclose, holds
 from symbounds.kernel import exact
-from symbounds.numerics.boxes import cut, span, with_meaning
+from symbounds.numerics.boxes import cut, span, with_meaning, with_signs
 from symbounds.numerics.growth import LEAST_START, Tail
 from symbounds.numerics.minimum import Minimum
 from symbounds.terms.binding import substitute
@@ -59,6 +59,7 @@ class _Search:
         self.best: tuple[int, ...] | None = None
         self.ceiling = WHOLE.high  # boxes that do not reach below this are of no use
         self.within, self.boxes = within, 0
+        self.signed = with_signs(objective)
 
     def closed(self, term: Term, point: Sequence[int]) -> Term:
         return substitute(term, dict(zip(self.variables, map(num, point), strict=True)))
@@ -111,7 +112,7 @@ class _Search:
             inside = holds(self.domain, ranges, _BITS)
             if inside is False:
                 return None
-            floor, top = enclose(self.objective, ranges, _BITS, where_defined=True)
+            floor, top = enclose(self.signed, ranges, _BITS, where_defined=True)
         except MaybeUndefined:
             return None
         if inside and top < self.ceiling:
@@ -127,14 +128,15 @@ class _Search:
         return floor
 
 
-def _halves(box: Box) -> list[Box]:
-    def width(k: int) -> float:
-        low, high = box[k]
-        if low is None or high is None:  # the endless sides take turns
-            return 3 + 1 / (1 + abs(low or high or 0))
-        return (high - low) / max(1, abs(low), abs(high))
+def _width(side: Side) -> float:
+    low, high = side
+    if low is None or high is None:  # the endless sides take turns
+        return 3 + 1 / (1 + abs(low or high or 0))
+    return (high - low) / max(1, abs(low), abs(high))
 
-    k = max(range(len(box)), key=width)
+
+def _halves(box: Box) -> list[Box]:
+    k = max(range(len(box)), key=lambda k: _width(box[k]))
     low, high = box[k]
     middle = math.floor(cut(*(None if end is None else Fraction(end) for end in box[k])))
     middle = middle if high is None else min(middle, high - 1)

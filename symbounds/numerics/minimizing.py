@@ -58,13 +58,11 @@ def minimum_of(
     whole = [fact("integer", x) in conditions for x in variables]
     if len(variables) > 1 and not all(whole):
         raise InputError("several variables can be chosen at once only if all are integers")
-    if all(whole):
-        require_values(objective, {}, variables)
-    if objective.free <= set(variables):
-        for condition in conditions:
-            if not condition.free.isdisjoint(variables):
-                require_values(condition, {}, variables)
-        conditions = tuple(c for c in conditions if c.free <= set(variables))
+    bearing = [c for c in conditions if not c.free.isdisjoint(variables)]
+    for term in (objective, *bearing) if all(whole) else ():
+        require_values(term, {}, variables)
+    if all(term.free <= set(variables) for term in (objective, *bearing)):
+        conditions = tuple(bearing)
     so_far = [Minimum(objective, variables, conditions)]
     try:
         task = (objective, variables, conditions, seconds)
@@ -85,7 +83,7 @@ def _search(
     from symbounds.numerics.enclosure import enclose_minimum, prove_enclosure
     from symbounds.numerics.optimum import derive
 
-    if objective.free != {x}:
+    if any(term.free != {x} for term in (objective, *conditions)):
         return derive(objective, x, conditions, budget, worker.report)
     closed = derive(objective, x, conditions, budget.share(0.6), worker.report)
     if closed.status in ("proved", "vacuous"):

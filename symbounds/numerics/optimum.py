@@ -57,14 +57,15 @@ class _Derivation:
         self.algebra = Algebra(x, [objective, *self.facts])
         self.answer = Minimum(objective, (x,), self.facts)
         leaves = sorted(objective.free | self.domain.free, key=str)
+        self.parameters = [leaf.value for leaf in leaves if leaf is not x]
         self.samples = samples(self.domain, leaves, 24)
 
     def run(self, report: Any) -> Minimum:
         best = self.best(list(self.candidates(last_resort=False)))
-        if best is None and self.objective.free != {self.x}:
+        if best is None and self.parameters:
             best = self.best(list(self.candidates(last_resort=True)))
         if best is None:
-            names = ", ".join(sorted(self.objective.names - {self.x.value}))
+            names = ", ".join(self.parameters)
             reason = f"No closed form was found; conditions on {names}, or values, may help."
             return replace(self.answer, reason=reason)
         least = self.simplified(best)
@@ -95,7 +96,7 @@ class _Derivation:
         for candidate in inner:  # the parameters may push it against an end
             place = candidate.place
             for op, end in ends:
-                if place.free and op != "eq":
+                if (place.free or end.free) and op != "eq":
                     clip = "max" if op == "ge" else "min"
                     yield _Candidate(node(clip, candidate.place, end))
                     place = node(clip, place, end)
@@ -121,7 +122,7 @@ class _Derivation:
             for candidate, row in table.items()
         }
         best = max(wins, key=wins.__getitem__, default=None)
-        share = 1 if self.objective.free == {self.x} else 0.25
+        share = 0.25 if self.parameters else 1
         return best if best is not None and wins[best] >= share * len(self.samples) else None
 
     def height(self, place: Term, point: dict[Term, Fraction]) -> Interval | None:

@@ -129,7 +129,7 @@ def require_mention(term: Term, variable: Term, what: str) -> None:
 
 def fill(term: Term, point: Point) -> Term:
     """The term at these values, with its sums, products and cases written out."""
-    return check_limits(_Unroller().real(substitute(term, point)))
+    return _Unroller().real(substitute(term, point))
 
 
 def open_conditions(subject: Subject, point: Point) -> list[Term]:

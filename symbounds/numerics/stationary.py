@@ -25,7 +25,6 @@ from symbounds.numerics.boxes import defined_parts
 from symbounds.prove.real import prove_real
 from symbounds.prove.real.context import context_of
 from symbounds.terms.binding import fresh, substitute
-from symbounds.terms.bridge import from_sympy
 from symbounds.terms.tree import ONE, Term, node
 from symbounds.terms.tree import var as variable
 
@@ -71,7 +70,7 @@ class Stationary:
         yield from ([*parts, (sign, self.vanishes)] for sign in (weight, -weight))
 
     def floors(self, low: Term) -> Iterator[Parts]:
-        """Ways to write objective - low as a gap that is never negative, plus a multiple of E(m)."""
+        """Ways to write objective - low as a gap that may be >= 0, plus a multiple of E(m)."""
         x, m, equation = self.algebra.x, self.m, self.equation
         height, floor = self.load(self.objective), self.load(low).xreplace({x: m})
         gaps = []

@@ -150,7 +150,9 @@ class Climber:
         found = []
         for leaf, (low, high) in zip(self.leaves, self.spans, strict=True):
             if low is None and high is None:
-                found.append(math.asinh(1000 * float(max(-HUGE, min(HUGE, point[leaf])))))
+                found.append(
+                    math.asinh(1000 * float(max(Fraction(-HUGE), min(Fraction(HUGE), point[leaf]))))
+                )
             else:
                 above = 1 if low is None else point[leaf] - low
                 below = 1 if high is None else high - point[leaf]

@@ -66,7 +66,8 @@ def main():
     lines = (HERE / "corpus" / "values.jsonl").read_text(encoding="utf-8").splitlines()
     cases = [case for case in map(json.loads, lines) if case["kind"] == "value"]
     ratios = {kind: [] for kind in TARGETS}
-    print(f"{'':34}{'value, ms':>11}{'sympy.N':>9}{'ratio':>7}{'curve, ms':>11}{'lambdify':>9}{'ratio':>7}")
+    titles = ("value, ms", "sympy.N", "ratio", "curve, ms", "lambdify", "ratio")
+    print("{:>45}{:>9}{:>7}{:>11}{:>9}{:>7}".format(*titles))
     for case in cases:
         row = f"{case['id']:34}"
         for kind, (ours, theirs) in compare(case).items():

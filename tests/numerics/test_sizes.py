@@ -1,0 +1,112 @@
+import math
+import pickle
+import random
+
+import pytest
+import sympy
+
+import symbounds as sb
+
+ALAMO = "4*(2*e*n/d)**d*exp(-n*eps/4) <= delta"
+HOEFFDING = "2*exp(-2*n*t**2) <= delta"
+SLOW = {"timeout": 200}
+
+
+def test_corpus_size_and_its_lambert_form():
+    at = {"eps": "0.1", "delta": "0.05", "d": "1"}
+    size = sb.sample_size(ALAMO, "n", at, **SLOW)
+    assert isinstance(size, int) and size == 491
+    (w,) = size.closed_form.atoms(sympy.LambertW)
+    assert w.args[1] == -1
+    values = {sympy.Symbol(name): sympy.Rational(value) for name, value in at.items()}
+    assert float(size.closed_form.subs(values)) == pytest.approx(490.852717333)
+    assert "fails at n = 490" in size.explain()
+    assert pickle.loads(pickle.dumps(size)) == 491
+
+
+def test_a_condition_that_also_holds_at_tiny_n():
+    at = {"eps": "0.05", "delta": "0.05", "d": 100}
+    assert sb.evaluate(ALAMO.split("<=")[0], at | {"n": 1}) < 0.05
+    size = sb.sample_size(ALAMO, "n", at, **SLOW)
+
+    def log_excess(n):
+        return math.log(4 / 0.05) + 100 * math.log(2 * math.e * n / 100) - n * 0.05 / 4
+
+    assert size > 10**4 and log_excess(size) <= 0 < log_excess(size - 1)
+
+
+@pytest.mark.parametrize(
+    ("condition", "size"),
+    [
+        ("1/n <= 0.01", 100),
+        ("1/n < 0.01", 101),
+        ("log(n, 2) >= 10", 1024),
+        ("n > 0", 1),
+        ("(n - 1e12)**2 >= 1/2", 10**12 + 1),
+        ("1/(n - 50)**2 >= 0", 51),
+        ("sqrt(n - 70) >= 0 or n > 0", 70),
+        ("1/sqrt(n) <= 1e-30", 10**60),
+        ("sqrt(n + 1) - sqrt(n) <= 0.001", 250_000),
+        ("floor(n/7)*exp(-floor(n/7)/10) <= 0.01", 644),
+    ],
+)
+def test_sizes(condition, size):
+    assert sb.sample_size(condition, **SLOW) == size
+
+
+def test_sizes_agree_with_a_sweep():
+    chance = random.Random(0)
+    for _ in range(25):
+        d, c, level = chance.randint(1, 9), chance.randint(2, 30), chance.randint(-40, 12)
+        size = sb.sample_size(f"(n/{c})**{d}*exp(-n/{c}) <= exp({level} + 1/pi)", **SLOW)
+        failing = [n for n in range(1, 5000) if d * math.log(n / c) - n / c > level + 1 / math.pi]
+        assert size == max(failing, default=0) + 1
+
+
+def test_a_bound_with_a_target_and_side_conditions():
+    assert sb.sample_size("1/m", "m", target="0.1", **SLOW) == 10
+    size = sb.sample_size("1/n", at={"d": 100}, target="0.1", assume="d <= 2*n", **SLOW)
+    assert size == 50 and "d <= 2*n" not in str(size) and "does not hold" in size.explain()
+    with pytest.raises(sb.InputError, match="give a target"):
+        sb.sample_size("1/n")
+    with pytest.raises(sb.InputError, match="unknown here"):
+        sb.sample_size(HOEFFDING, at={"n": 1, "t": 1, "delta": 1})
+
+
+@pytest.mark.parametrize(
+    ("condition", "status"),
+    [
+        ("n <= 1e30", "refuted"),
+        ("0.1 + 1/n <= 0.05", "refuted"),
+        ("sqrt(1e9 - n) >= 0", "refuted"),
+        ("(-1)**n > 0", "unknown"),
+    ],
+)
+def test_no_size(condition, status):
+    with pytest.raises(sb.NoAnswer) as caught:
+        sb.sample_size(condition, **SLOW)
+    assert caught.value.status == status
+
+
+def test_solving_for_eps_and_delta():
+    at = {"n": 491, "d": 1}
+    eps = sb.solve_for(ALAMO, "eps", at | {"delta": 0.05}, **SLOW)
+    assert str(eps.value) == str(sb.evaluate("4*(log(80) + log(2*e*491))/491"))
+    assert (eps.side, eps.status) == ("above", "certified")
+    assert sb.evaluate(eps.closed_form, at | {"delta": 0.05}) == pytest.approx(float(eps.value))
+    delta = sb.solve_for("sqrt(log(1/delta)/(2*n)) <= 1", "delta", {"n": 400}, **SLOW)
+    assert str(delta.value) == str(sb.evaluate("exp(-800)"))
+    root = sb.solve_for("t**2 <= 4", "t", digits=5, **SLOW)
+    assert (root.side, str(root.value)) == ("below", "2.0000")
+    assert root.enclosure[0] <= 2 <= root.enclosure[1]
+
+
+@pytest.mark.parametrize("condition", ["t >= -1", "(t - 2)**2 <= 1", "t < 0"])
+def test_no_threshold(condition):
+    with pytest.raises(sb.NoAnswer, match="no threshold"):
+        sb.solve_for(condition, "t", **SLOW)
+
+
+def test_a_symbolic_threshold_is_proved():
+    found = sb.solve_for(HOEFFDING, "t", assume=["n >= 1", "0 < delta < 1"], **SLOW)
+    assert (found.status, str(found.form)) == ("proved", "sqrt(log(2/delta)/(2*n))")
