@@ -168,16 +168,18 @@ def _write_chain(out: Console, chain: CheckedChain, with_prose: bool) -> None:
         write(out, chain.title, 2, style="italic")
     conditions = [str(part) for formula in chain.assumptions for part in conjuncts(formula)]
     conditions += [f"choosing {parameter} = {value}" for parameter, value in chain.choices]
-    if conditions and chain.steps:
-        scope = chain.steps[0].label.partition(".")[0]
-        write(out, f"In {scope}: {', '.join(conditions)}", 2)
+    scope = ", ".join(conditions)
+    if scope and len(chain.steps) > 1:
+        write(out, f"In {chain.steps[0].label} to {chain.steps[-1].label}: {scope}", 2)
     for step in chain.steps:
-        _write_step(out, step, 2, with_prose)
+        _write_step(out, step, 2, with_prose, scope if len(chain.steps) == 1 else "")
 
 
-def _write_step(out: Console, step: Step, indent: int, with_prose: bool) -> None:
+def _write_step(out: Console, step: Step, indent: int, with_prose: bool, scope: str = "") -> None:
     label = Text.assemble(f"{step.label:4} ", status_text(step.status, len("undefined")), " ")
     write(out, step.claim, indent, label)
+    if scope:
+        write(out, f"where {scope}", indent, " " * len(label))
     notes = [step.why] if with_prose and step.why else []
     if not step.status.holds:
         notes.append(step.reason)

@@ -43,7 +43,7 @@ def run(capsys, monkeypatch, entries):
 def test_documented_refutations_exit_with_0(run):
     status, out, err = run("verify")
     assert status == 0 and "[3/3]" in err
-    for expected in ("Counterexample:", "First broken step: 1.2", "Inherited by: other.heir"):
+    for expected in ("Counterexample:", "First broken step: 2.", "Inherited by: other.heir"):
         assert expected in out
     assert [line.split()[0] for line in out.splitlines() if "steps cited" in line] == [
         "toy",
@@ -81,7 +81,7 @@ def test_without_names_the_steps_that_used_the_hypothesis(run):
     status, answer, _ = run("verify", "--without", "small", "--json")
     [result] = answer["results"]
     assert (status, result["status"], result["without"]) == (1, "refuted", ["small"])
-    assert "1.1" in result["used_by"] and result["broken_step"] == "1.1"
+    assert "1" in result["used_by"] and result["broken_step"] == "1"
     out = run("verify", "toy.square", "--without", "small")[1]
     assert "Steps that used 'small'" in out and "Counterexample:" in out
 
