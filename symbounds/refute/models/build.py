@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from math import floor
 from typing import Any
 
 from symbounds.budget import Budget
@@ -87,7 +86,7 @@ class Candidate:
             yields = role.is_loose or "predictable" in role.traits
             return (3 if role.arity else 1), yields and self.late(role)
         linked = any(limit.bound.free for limit in role.limits)
-        if role.ties and self.genes.pick(("tied", role.name), (True, False, True)):
+        if len(role.ties) > 0 and self.genes.pick(("tied", role.name), (True, False, True)):
             return 4, False
         return (2 if linked and self.late(role) else 0), linked
 
@@ -176,7 +175,7 @@ class Candidate:
             found = sorted((v for v in found if type(v) in RATIONAL), reverse=True)
             if found:
                 value = self.genes.pick(("rank", role.name), found)
-                nudge = self.genes.pick(("nudge", role.name), _NUDGES)
+                nudge: Any = self.genes.pick(("nudge", role.name), _NUDGES)
                 return window.fit(value + nudge * (min(abs(value), 1) or 1))
         return self.number(role, (), 0, 0)
 

@@ -156,6 +156,11 @@ def test_each_side_condition_is_needed(samples, name):
         ("variance_of_sum", "Sum(1, (i, 1, N))", "Var[Sum(1, (i, 1, N))] == 0"),
         ("mean_of_product", "Product(2, (i, 1, N))", "E[2**N] == 2**N"),
         ("law_of_image", "Lambda(x*B1, x) ; B1 ; B2", "same_law(B1*B1, B2*B1)"),
+        (
+            "congruence",
+            "Let(h(1/2), (h, Lambda(x, x))) ; Let(h(1/2), (h, Lambda(floor(x), x)))",
+            "Let(h(1/2), (h, Lambda(x, x))) == Let(h(1/2), (h, Lambda(floor(x), x)))",
+        ),
         ("function_of", "B1 ; B2", "measurable(B1, B2)"),
         ("congruence", "abs(B1 - 2) ; floor(B1 - 2)", "abs(B1 - 2) == floor(B1 - 2)"),
         (
