@@ -13,9 +13,11 @@ from symbounds.inputs import to_seconds
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status
 from symbounds.kernel.witness import Point
+from symbounds.terms.tree import Term
+from symbounds.tex.draft.displays import Step
 from symbounds.tex.draft.outcome import DraftReport, DraftStep, Outcome, PassedOver
 from symbounds.tex.draft.problems import Case, make_case, side_problems
-from symbounds.tex.draft.steps import Step, find_steps
+from symbounds.tex.draft.steps import find_steps
 from symbounds.tex.read.context import Findings
 from symbounds.worker.process import debugging, describe_error
 
@@ -81,7 +83,8 @@ def check_file(
 def _plan(step: Step, findings: Findings) -> Task | DraftStep:
     """What to ask of a worker, or the answer where there is nothing to ask."""
     file, line = step.sign.file, step.sign.line
-    cause, cases = step.unread, ()
+    cause = step.unread
+    cases: tuple[Case, ...] = ()
     if not cause:
         try:
             cases = tuple(make_case(step, reading, findings) for reading in step.readings)
@@ -145,7 +148,7 @@ def _among(outcome: Outcome, groups: list[Outcome]) -> Outcome:
     point = outcome.counterexample
     if not isinstance(point, Point):
         return outcome
-    values = {}
+    values: dict[Term, Term] = {}
     for group in groups:
         if not isinstance(group.counterexample, Point):
             reason = f"{outcome.reason} But no point was found that meets all other assumptions."

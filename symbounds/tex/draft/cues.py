@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable
 
-_SUPPOSES = r"assum\w+|suppos\w+|subject to|hypothes\w+|requir\w+"
+_SUPPOSES = r"assum(?:e[sd]?|ing)|suppos(?:e|ing)|subject to"
 _DEFINES = (
-    r"let|letting|defin\w+|denot\w+|set|setting|put|choos\w+|chosen|take|taking|pick\w*|fix"
+    r"let|letting|defin(?:e[sd]?|ing)|denot\w+|set|setting|put|choos\w+|chosen|take|taking|pick\w*|fix"
     r"|introduc\w+|abbreviat\w+|where|given by"
 )
 _LIMITS = (
     r"if|iff|when|whenever|provided|such that|so that|satisf\w+|conditions?|constraints?|as long as"
     r"|as soon as|equivalent\w*|suffic\w+|solv\w+|rearrang\w+|need|want|unless|the case"
+    r"|assumptions?|hypothes[ie]s|requir\w+"
 )
 _CLAIMS = (
     r"then|have|has|gets?|obtains?|gives?|yields?|follows|hence|thus|therefore|holds?|shows?"
@@ -34,7 +35,8 @@ _APPLIED = re.compile(rf"(?<![_^]){_LETTER}(?:\\left )?\({_LETTER}(?:\\right )?[
 
 def _last_sentence(prose: str) -> str:
     text = " ".join(prose.lower().split())
-    return re.split(r"(?<!\b[a-z])[.!?](?: |$)", text)[-1]
+    sentence = re.split(r"(?<!\b[a-z])[.!?](?: |$)", text)[-1]
+    return re.sub(r"^\[[^]]*\]", "", sentence)  # the title of a theorem
 
 
 def introduction(prose: str) -> str:

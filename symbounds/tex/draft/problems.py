@@ -1,7 +1,8 @@
 """Turn a step and its scope into a problem, and note what we had to guess for it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
@@ -14,8 +15,8 @@ from symbounds.kernel.problem import Problem
 from symbounds.terms.binding import mark_random, substitute
 from symbounds.terms.limits import check_limits
 from symbounds.terms.tree import CHANCE, FALSE, Term, all_of, fact, implies, node, var
+from symbounds.tex.draft.displays import Step
 from symbounds.tex.draft.scope import Scope
-from symbounds.tex.draft.steps import Step
 from symbounds.tex.read.context import Findings, is_opaque
 from symbounds.tex.read.names import Family, entry, families, flat_name, sequences, settle_entries
 from symbounds.tex.read.nodes import Unread
@@ -139,21 +140,26 @@ def _reached(scope: Scope, terms: list[Term]) -> tuple[list[Term], dict[Term, Te
 
 def side_problems(scope: Scope) -> list[Problem]:
     """For each group of assumptions, the problem whose refutation shows that it can be met."""
-    found = []
-    for _, group in components(scope.assumptions):
-        settled, origins = settle_entries(group)
-        kinds = _Kinds(scope, origins)
-        if all(term.is_real for term in settled):
-            whole = [var(name) for name in sorted(_stems(settled)) if kinds.has(name, "integer")]
-            found.append(Problem(FALSE, (*settled, *(fact("integer", n) for n in whole))))
-    return found
+    integers = frozenset(scope.of_kind("integer"))
+    found = (_side_problem(group, integers) for _, group in components(scope.assumptions))
+    return [problem for problem in found if problem]
+
+
+@lru_cache(maxsize=10_000)
+def _side_problem(group: tuple[Term, ...], integers: frozenset[Term]) -> Problem | None:
+    settled, origins = settle_entries(group)
+    if not all(term.is_real for term in settled):
+        return None
+    kinds = _Kinds(dict.fromkeys(integers, frozenset({"integer"})), origins)
+    whole = [var(name) for name in sorted(_stems(settled)) if kinds.has(name, "integer")]
+    return Problem(FALSE, (*settled, *(fact("integer", leaf) for leaf in whole)))
 
 
 class _Kinds:
     """What the comments say of each settled name."""
 
-    def __init__(self, scope: Scope, origins: dict[str, Term]) -> None:
-        self.scope, self.origins = scope, origins
+    def __init__(self, kinds: Mapping[Term, frozenset[str]], origins: dict[str, Term]) -> None:
+        self.kinds, self.origins = kinds, origins
 
     def _spellings(self, name: str) -> list[Term]:
         origin = self.origins.get(name, var(name))
@@ -161,7 +167,7 @@ class _Kinds:
         if not positions:
             return [origin]
         generic = [head[var(letter)] for letter in sorted(_GENERIC)] if len(positions) == 1 else [
-            symbol for symbol in self.scope.kinds
+            symbol for symbol in self.kinds
             if entry(symbol)[0] is head and len(entry(symbol)[1]) == len(positions)
             and all(p.value in _GENERIC for p in entry(symbol)[1])
         ]  # fmt: skip
@@ -169,9 +175,9 @@ class _Kinds:
         return [origin, *generic, *([head] if is_sequence else [])]
 
     def has(self, name: str, *kinds: str) -> bool:
-        declared = (self.scope.kinds.get(symbol, frozenset()) for symbol in self._spellings(name))
+        declared = (self.kinds.get(symbol, frozenset()) for symbol in self._spellings(name))
         head, positions = entry(self.origins.get(name, var(name)))
-        is_family = bool(positions) and "random" in self.scope.kinds.get(head, ())
+        is_family = bool(positions) and "random" in self.kinds.get(head, ())
         return any(not found.isdisjoint(kinds) for found in declared) or (
             is_family and "random" in kinds and not self.has(name, "real", "integer")
         )
@@ -207,7 +213,7 @@ def make_case(step: Step, reading: Term, findings: Findings) -> Case:
 class _Builder:
     def __init__(self, step: Step, findings: Findings, origins: dict[str, Term]) -> None:
         self.step, self.findings, self.origins = step, findings, origins
-        self.kinds = _Kinds(step.scope, origins)
+        self.kinds = _Kinds(step.scope.kinds, origins)
         self.hedges = list(step.hedges)
         self.remarks: list[str] = []
 
@@ -256,11 +262,10 @@ class _Builder:
         ]
         assumptions = [*stated, *givens, *notes]
         problem, guessed = self.problem([claim, *assumptions], mentioned)
-        try:
-            stricter = self.problem([claim, *assumptions, *premises], mentioned)[0]
-            stricter = None if any(map(is_opaque, _stems(premises))) else stricter
-        except InputError:
-            stricter = None
+        stricter = None
+        if premises and not any(map(is_opaque, _stems(premises))):
+            with suppress(InputError):
+                stricter = self.problem([claim, *assumptions, *premises], mentioned)[0]
         if self.step.has_measure:
             self.hedges.append("we took its subscripted E and P to be over all that is random")
         spellings = {name: self.spelling(name) for name in names | _stems(premises)}

@@ -14,6 +14,8 @@ _ALIASES = {"integers": "integer", "reals": "real", "assumption": "assume"}
 _COMMENT = re.compile(r"%+\s*symbounds\b[\s:]*([A-Za-z]*)\s*(:?)\s*(.*?)\s*", re.I | re.S)
 _VERBATIM = {"verbatim", "Verbatim", "lstlisting", "minted", "comment", "filecontents", "alltt"}
 _DIVISIONS = {r"\section", r"\chapter", r"\part", r"\appendix"}
+_HEADINGS = {r"\subsection", r"\subsubsection", r"\paragraph", r"\title"}
+_REFERENCES = {r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\citep", r"\citet"}
 _LEAD_IN = 60  # pieces of prose that are kept before a display
 
 
@@ -58,6 +60,8 @@ class _Scanner:
     def __init__(self, path: Path) -> None:
         self.stream = Expander(path.parent)
         self.stream.open(path)
+        if not self.stream.open_files[0].text.strip():
+            raise InputError(f"{path} is empty")
         self.events: list[Event] = []
         self.formulas: set[str] = set()
         self.prose: list[str] = []
@@ -107,12 +111,19 @@ class _Scanner:
             self.events.append(Mark("theorem", name, stream.word(token)))
         elif text in (r"\verb", r"\lstinline", r"\url", r"\href"):
             self.skip_verbatim()
-        elif text in _DIVISIONS:
-            self.events.append(Mark("section"))
-            self.say(". ")
+        elif text in _DIVISIONS or text in _HEADINGS or text in _REFERENCES:
+            self.events += [Mark("section")] if text in _DIVISIONS else []
+            self.skip_title(token)
+            self.say(" " if text in _REFERENCES else ". ")
         else:
             self.say(text if len(text) == 1 and text not in "{}" else " ")
         return True
+
+    def skip_title(self, command: Token) -> None:
+        """The words of a heading or a label say nothing about the display after them."""
+        self.stream.skip("*")
+        if self.stream.skip("{"):
+            self.stream.until("}", command)
 
     def is_doubled(self) -> bool:
         following = self.stream.raw()

@@ -122,7 +122,7 @@ def _assumptions(comment: Comment, setting: Setting, findings: Findings) -> list
     setting = replace(setting, numbers=plain.union(setting.numbers))
     for nodes in formulas:
         for piece in _statements(nodes):
-            found, doubts = readings(lambda r, p=piece: r.formula(p), piece, setting, findings)
+            found, doubts = readings(Reader.formula, piece, setting, findings)
             if len(found) > 1:
                 raise InputError(f"{doubts[0]}; add brackets or a \\cdot")
             if any(part.sub for part in piece if part.text in ("Ebb", "Pbb", "Pr")):
@@ -145,7 +145,7 @@ def _plain_letters(nodes: Nodes) -> list[str]:
 def _mentions(nodes: Nodes, setting: Setting, findings: Findings) -> list[Term]:
     end = next((k for k, part in enumerate(nodes) if part.text == "in"), 0)
     terms = [
-        readings(lambda r, p=item: r.expression(p), item, setting, findings)[0][0]
+        readings(Reader.expression, item, setting, findings)[0][0]
         for item in (by_commas(nodes[:end]) if end else ())
     ]
     return [Term("eq", (term, term)) for term in terms]
@@ -165,7 +165,7 @@ def _symbols(comment: Comment, findings: Findings) -> list[Term]:
             continue
         names = frozenset(letters(item))
         setting = Setting(opaque=True, numbers=names, variables=names)
-        found = readings(lambda r, p=item: r.expression(p), item, setting, findings)[0]
+        found = readings(Reader.expression, item, setting, findings)[0]
         head = entry(found[0])[0]
         if len(item) > 1 or head.op != "var" or is_opaque(head.value):
             raise Unread(f"{tex(item)} is not a symbol")

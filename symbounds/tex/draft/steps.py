@@ -1,44 +1,18 @@
 """Find the steps of a draft, and read each in its scope."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from symbounds.terms.tree import RELATIONS, Term, all_of, conjuncts, node
+from symbounds.terms.tree import RELATIONS
 from symbounds.tex.draft import cues
+from symbounds.tex.draft.displays import DisplayReader, Step, Walk
 from symbounds.tex.draft.scan import Comment, Display, Event, Mark, scan
-from symbounds.tex.draft.scope import Scope, Scopes, read_condition
+from symbounds.tex.draft.scope import Scope, Scopes
 from symbounds.tex.read import vocabulary as words
-from symbounds.tex.read.chance import common_measure
 from symbounds.tex.read.context import Findings, Setting
-from symbounds.tex.read.formula import readings
-from symbounds.tex.read.layout import Layout, Statement, lay_out
-from symbounds.tex.read.logic import chain
+from symbounds.tex.read.layout import lay_out
 from symbounds.tex.read.nesting import nest
-from symbounds.tex.read.nodes import Node, Nodes, OutOfScope, Unread, letters, solid, tex, walk
+from symbounds.tex.read.nodes import Unread
 from symbounds.tex.read.source import Token
-
-_NO_CLAIM = {"in": "membership", "other": "membership or limit", "independent": "independence"}
-
-
-@dataclass
-class Step:
-    sign: Token
-    text: str  # in LaTeX, with the macros expanded
-    scope: Scope
-    lines: tuple[int, int]
-    readings: list[Term] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
-    givens: list[Term] = field(default_factory=list)  # conditions that the display itself sets
-    premises: list[Term] = field(default_factory=list)  # what it may lean on, without saying so
-    hedges: list[str] = field(default_factory=list)  # why a failure may be no error
-    unread: str = ""
-    is_out_of_scope: bool = False
-    passed_over: str = ""  # what it is, if it is no claim
-    cited: str = ""
-    has_measure: bool = False  # its E and P have a subscript
-    averaged: frozenset[str] = frozenset()  # the letters of that subscript
-    has_root: bool = False  # it has \sqrt[n], which authors also take of negative numbers
-    may_define: bool = False
 
 
 def find_steps(path: Path) -> tuple[list[Step], Findings]:
@@ -72,37 +46,10 @@ def _joined(events: list[Event]) -> list[Event]:
     return result
 
 
-def _is_symbol(nodes: Nodes) -> bool:
-    return len(nodes) == 1 and nodes[0].kind in ("letter", "word")
-
-
-def _is_named(nodes: Nodes) -> bool:
-    """A symbol, or a function at its arguments."""
-    return _is_symbol(nodes[:1]) and len(nodes) < 3 and all(n.is_bracket("(") for n in nodes[1:])
-
-
-def _may_define(step: Step) -> bool:
-    """Whether an equation has a new symbol alone on its left."""
-    if not step.readings or step.readings[0].op != "eq":
-        return False
-    symbol, value = step.readings[0].args
-    if symbol.op not in ("var", "index") or symbol in value.walk():
-        return False
-    fixed = any(
-        term.op == "eq" and term.args[0] is not term.args[1] and symbol in term.walk()
-        for term in step.scope.assumptions
-    )
-    return not fixed and step.scope.definitions.get(symbol) is None
-
-
-class _Finder:
+class _Finder(Walk):
     def __init__(self, scopes: Scopes) -> None:
-        self.scopes = scopes
-        self.findings = Findings()
-        self.steps: list[Step] = []
-        self.latest: list[Step] = []  # of the last display
+        super().__init__(scopes)
         self.waiting: list[Comment] = []  # cite and skip, for the next display
-        self.last_side: Nodes = ()
 
     def comment(self, comment: Comment) -> None:
         if comment.kind not in ("cite", "skip"):
@@ -121,7 +68,7 @@ class _Finder:
         except (Unread, RecursionError) as error:
             self.unreadable(display, str(error))
         else:
-            _DisplayReader(self, display, layout).run()
+            DisplayReader(self, display, layout).run()
         self.latest = steps = self.steps[first:]
         waiting, self.waiting = self.waiting, []
         for comment in waiting:
@@ -160,237 +107,3 @@ def _annotate(steps: list[Step], comment: Comment) -> None:
             step.passed_over = "skipped"
         else:
             step.cited = comment.text
-
-
-class _DisplayReader:
-    def __init__(self, finder: _Finder, display: Display, layout: Layout) -> None:
-        self.finder, self.display, self.layout = finder, display, layout
-        self.scopes, self.findings = finder.scopes, finder.findings
-        self.cue = "hypothesis" if self.scopes.is_given else cues.introduction(display.lead_in)
-        self.declarations = [c for c in display.comments if c.kind not in ("cite", "skip")]
-        self.hedges = [f"the display says '{words}'" for words in layout.hedges]
-        if limitation := cues.limitation(display.lead_in):
-            self.hedges.append(f"the text says '{limitation}'")
-        self.scope_for: tuple[Scope, int, Scope] | None = None
-
-    def scope(self, line: int) -> Scope:
-        """The comments inside a display hold from their line to its end."""
-        comments = [comment for comment in self.declarations if comment.token.line <= line]
-        outer = scope = self.scopes.current
-        if self.scope_for and self.scope_for[:2] == (outer, len(comments)):
-            return self.scope_for[2]
-        for comment in comments:
-            scope = scope.declaring(comment, self.findings)
-        self.scope_for = outer, len(comments), scope
-        return scope
-
-    def run(self) -> None:
-        statements = self.layout.statements
-        self.scope(self.display.tokens[-1].line if self.display.tokens else 0)  # for their errors
-        self.sides = [k for k, s in enumerate(statements) if s.role != "claim"]
-        self.runs, premises = _runs(statements)
-        for k, statement in enumerate(statements):
-            follower = next((s for s in statements[k + 1 : k + 9] if s.role == "claim"), None)
-            if statement.role != "claim":
-                self.pass_over(statement, statement.role)
-            elif not statement.signs:
-                self.loose(statement, statements[k - 1] if k else None, follower)
-            elif k in premises:
-                self.pass_over(statement, "premise")
-            else:
-                self.chain(k)
-
-    def new_step(self, left: Nodes, sign: Node, right: Nodes) -> Step:
-        lines = [part.token.line for part in (sign, *right) if part.token.file == sign.token.file]
-        last = max([*lines, *(part.token.line for part in walk(right[-1:]))])
-        text = f"{tex(left)} {tex([sign])} {tex(right)}".strip()
-        step = Step(sign.token, text, self.scope(last), (sign.token.line, last))
-        self.finder.steps.append(step)
-        return step
-
-    def pass_over(self, statement: Statement, role: str) -> None:
-        sides = statement.sides
-        for k, sign in enumerate(statement.signs):
-            self.new_step(sides[k], sign, sides[k + 1]).passed_over = role
-
-    def loose(self, term: Statement, before: Statement | None, after: Statement | None) -> None:
-        """Terms outside any relation: a neighbour on their row may have been meant to hold them."""
-        nodes = solid(term.nodes)
-        unknown = next((part for part in nodes[1:-1] if part.kind == "unknown"), None)
-        if unknown and not before:
-            step = self.new_step(
-                nodes[: nodes.index(unknown)], unknown, nodes[nodes.index(unknown) + 1 :]
-            )
-            step.unread = f"{unknown.text} is not known, and may be a relation"
-        if len(nodes) == 1 and nodes[0].is_bracket("("):
-            return
-        fault = f"{tex(nodes)} stands apart from the relation beside it"
-        if before and before.signs and before.role == "claim" and before.row == term.row:
-            step = self.finder.steps[-1]
-            step.unread = step.unread or fault
-        elif after and after.nodes[0].token.line == nodes[-1].token.line and not after.link:
-            after.fault = after.fault or fault
-        elif not after:
-            self.finder.last_side = nodes
-
-    def read(self, nodes: Nodes, scope: Scope) -> tuple[list[Term], list[str]]:
-        return readings(lambda r: chain(r, nodes, lists=True), nodes, scope.setting, self.findings)
-
-    def chain(self, position: int) -> None:
-        statement = self.layout.statements[position]
-        sides, cue = statement.sides, self.cue
-        if not solid(sides[0]) and not position:
-            sides[0] = self.finder.last_side
-        for k, sign in enumerate(statement.signs):
-            left, right = sides[k], sides[k + 1]
-            step = self.new_step(left, sign, right)
-            defines = sign.text == "eq" and not k and _is_named(solid(left))
-            if sign.text in _NO_CLAIM:
-                step.passed_over = _NO_CLAIM[sign.text]
-                self.suppose((*left, sign, *right), step.scope)
-            elif sign.text in ("defines", "defined") or (defines and cue in _SETTLES):
-                step.passed_over = "definition"
-                self.define(left, sign, right, step.scope, statement)
-            elif cue == "hypothesis":
-                step.passed_over = "hypothesis"
-                self.suppose((*left, sign, *right), step.scope)
-            else:
-                self.claim(step, left, sign, right, position)
-                step.may_define = defines and _may_define(step)
-                if step.may_define or cue == "condition":
-                    self.suppose((*left, sign, *right), step.scope)
-        self.finder.last_side = sides[-1]
-
-    def suppose(self, nodes: Nodes, scope: Scope) -> None:
-        try:
-            found = readings(
-                lambda r: read_condition(r, nodes), nodes, scope.setting, self.findings
-            )
-        except Unread:
-            return
-        self.scopes.current = self.scopes.current.supposing(all_of(found[0]))
-
-    def define(
-        self, left: Nodes, sign: Node, right: Nodes, scope: Scope, statement: Statement
-    ) -> None:
-        if sign.text == "defined" or not _is_symbol(solid(left)):
-            left, right = right, left
-        if not _is_symbol(solid(left)):
-            return
-        try:
-            [symbol] = readings(lambda r: r.expression(left), left, scope.setting, self.findings)[0]
-        except (Unread, ValueError):
-            return
-        if symbol.op not in ("var", "index"):
-            return
-        try:
-            values = readings(lambda r: r.expression(right), right, scope.setting, self.findings)[0]
-        except Unread:
-            values = []
-        is_plain = len(values) == 1 and not (statement.fault or self.sides or self.layout.hedges)
-        is_plain = is_plain and common_measure(right) is None and sign.spelling != r"\equiv"
-        value = values[0] if is_plain and symbol not in values[0].walk() else None
-        self.scopes.current = self.scopes.current.defining(symbol, value)
-
-    def claim(self, step: Step, left: Nodes, sign: Node, right: Nodes, position: int) -> None:
-        nodes = (*left, sign, *right)
-        try:
-            if fault := self.layout.statements[position].fault:
-                raise Unread(fault)
-            if not solid(left):
-                raise Unread("the relation has no formula on its left")
-            step.readings, step.doubts = self.read(nodes, step.scope)
-        except Unread as error:
-            step.unread, step.is_out_of_scope = str(error), isinstance(error, OutOfScope)
-            return
-        step.has_measure = common_measure(nodes) is not None
-        step.averaged = frozenset(letters(common_measure(nodes) or ()))
-        step.has_root = any(part.text == r"\sqrt" and part.parts[1:] for part in walk(nodes))
-        step.hedges += self.hedges
-        if self.cue == "condition" or (self.cue == "definition" and sign.text != "eq"):
-            step.hedges.append("the text presents it as a condition")
-        middle = self.layout.statements[position].sides[1:-1]
-        if any(
-            side in middle and any(p.is_sign(r"\wedge", r"\vee") for p in side)
-            for side in (left, right)
-        ):
-            step.hedges.append("its \\wedge or \\vee may mean 'and' or 'or'")
-        self.side_conditions(step, position, letters(nodes))
-        self.arrows(step, position)
-
-    def condition(self, statement: Statement, step: Step, mentioned: set[str]) -> Term | None:
-        nodes = tuple(statement.nodes)
-        if not statement.signs:
-            return None
-        try:
-            setting = step.scope.setting
-            [term] = readings(lambda r: read_condition(r, nodes), nodes, setting, self.findings)[0]
-        except (Unread, ValueError):
-            if not mentioned.isdisjoint(letters(nodes)):
-                step.hedges.append(f"the display also says {tex(nodes)}, which was not read")
-            return None
-        return term
-
-    def side_conditions(self, step: Step, position: int, mentioned: set[str]) -> None:
-        statements = self.layout.statements
-        claims = [k for k, s in enumerate(statements) if s.role == "claim" and s.signs]
-        own = statements[position]
-        for k in sorted(self.sides, key=lambda k: abs(k - position))[:20]:
-            side = statements[k]
-            term = self.condition(side, step, mentioned)
-            if term is None:
-                continue
-            owner = max((c for c in claims if c < k), default=position)
-            on_its_row = side.nodes[0].token.line in range(step.lines[0], step.lines[1] + 1)
-            applies = owner == position and (k < position or side.row >= own.row or on_its_row)
-            is_given = side.role == "condition" and applies and not self.layout.hedges
-            (step.givens if is_given else step.premises).extend(conjuncts(term))
-
-    def arrows(self, step: Step, position: int) -> None:
-        """What follows an arrow is claimed only where that which precedes it holds."""
-        statements = self.layout.statements
-        *earlier, own = self.runs[position]
-        link = statements[own[0]].link
-        if not link:
-            return
-        mentioned = letters(statements[position].nodes)
-        terms = [
-            self.condition(statements[k], step, mentioned) for group in earlier[-9:] for k in group
-        ]
-        known = [part for term in terms if term for part in conjuncts(term)]
-        if not terms or None in terms or self.layout.hedges:
-            step.hedges.append("it follows from something that was not read in full")
-        if link == "implies":
-            (step.premises if self.layout.hedges else step.givens).extend(known)
-            return
-        before = terms[-len(earlier[-1]) :] if earlier else [None]
-        after = [self.condition(statements[k], step, set()) for k in own]
-        if None in before or None in after or self.layout.hedges:
-            step.unread = "the two sides of the arrow are not both read in one way"
-            return
-        premise, whole = all_of(filter(None, before)), all_of(filter(None, after))
-        forward = [node("implies", premise, step.readings[0])] if link == "iff" else []
-        step.readings = [all_of([*forward, node("implies", whole, premise)])]
-
-
-def _runs(statements: list[Statement]) -> tuple[dict[int, list[list[int]]], set[int]]:
-    """For each claim, the groups of claims that arrows lead through to its own; and the premises."""
-    runs: dict[int, list[list[int]]] = {}
-    premises: set[int] = set()
-    run: list[list[int]] = []
-    for k, statement in enumerate(statements):
-        if statement.role != "claim" or not (statement.signs or statement.link or not run):
-            continue
-        if statement.link:
-            if len(run) == 1 and not statement.is_spoken and not statements[run[0][0]].link:
-                premises.update(run[0])
-            run = [*run[-9:], [k]]
-        elif run and statement.first_row == statements[run[-1][-1]].row:
-            run[-1].append(k)
-        else:
-            run = [[k]]
-        runs[k] = run
-    return runs, premises
-
-
-_SETTLES = ("definition", "hypothesis")

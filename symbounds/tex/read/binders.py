@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _OPS = {"sum": "sum", "prod": "product", "sup": "sup", "max": "sup", "inf": "inf", "min": "inf"}
 _MAX_REACH = 100
+_MAX_BINDERS = 20
 Range = tuple[Term, Term, Term]  # what the letter stands for, and the limits of its counter
 
 
@@ -71,7 +72,10 @@ def _reach(reader: "Reader", pieces: list[Nodes]) -> int:
         if not ends and len(pieces) > 1:
             raise Unread("it is unclear where an integral ends")
         return ends[0] if ends else 0
-    for part in filter(binds, pieces[0]):
+    heads = list(filter(binds, pieces[0]))
+    if len(heads) > _MAX_BINDERS:
+        raise Unread(f"one term has more than {_MAX_BINDERS} sums or suprema")
+    for part in heads:
         variables = _variables(part)
         last = max((k for k in range(1, len(pieces)) if _mentions(pieces[k], variables)), default=0)
         doubt = f"it is unclear how far {tex([part])} reaches in {tex(sum(pieces[: last + 1], ()))}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from symbounds.terms.tree import Term, node, var
 from symbounds.tex.read.choices import Choices
-from symbounds.tex.read.nodes import Nodes, Unread, letters, tex, walk
+from symbounds.tex.read.nodes import Node, Nodes, Unread, letters, tex, walk
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class Context:
     def __init__(self, setting: Setting, choices: Choices, findings: Findings) -> None:
         self.setting, self.choices, self.findings = setting, choices, findings
         self.bound: dict[str, Term] = {}
+        self.done: dict[tuple[int, tuple[str, ...]], tuple[Node, Term]] = {}
         self.factors: Collection[str] = ()  # letters that this formula uses as numbers
         self.measure: Nodes | None = None  # the subscript that every E and P here has
 

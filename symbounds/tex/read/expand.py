@@ -24,7 +24,7 @@ _LOADERS = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass
 _FIXED = {
     *words.SILENT, *words.SIZES, *words.SILENT_WITH_ARGUMENT, *words.THIN_SPACES, "\\\\",
     r"\begin", r"\end", r"\[", r"\]", r"\(", r"\)", r"\tag", r"\ref", r"\eqref", r"\section",
-    r"\item", r"\verb", r"\url",
+    r"\subsection", r"\subsubsection", r"\paragraph", r"\item", r"\verb", r"\url",
     *(f"{end} {name}{star}" for end in ("begin", "end") for star in ("", "*")
       for name in (*words.DISPLAYS, "document", "proof", "comment")),
 } - {r"\!", r"\/", r"\-", r"\index", r"\color"}  # fmt: skip

@@ -58,7 +58,7 @@ def read_term(text: str, preamble: str = "") -> Term:
         raise InputError(f"{shown} has a control character; write LaTeX in a raw string, r'...'")
     try:
         nodes = nest(_expanded(text, preamble))
-        found, doubts = readings(lambda reader: _whole(reader, nodes), nodes, Setting(), Findings())
+        found, doubts = readings(_whole, nodes, Setting(), Findings())
     except OutOfScope as error:
         raise InputError(f"{shown} is out of scope: {error}") from None
     except Unread as error:
@@ -79,7 +79,7 @@ def read_chain(text: str, preamble: str = "") -> list[Term]:
 
 
 def readings(
-    read: Callable[[Reader], Term], nodes: Nodes, setting: Setting, findings: Findings
+    read: Callable[[Reader, Nodes], Term], nodes: Nodes, setting: Setting, findings: Findings
 ) -> tuple[list[Term], list[str]]:
     """Every meaning that ``read`` can give to the nodes, and the doubts between them."""
     measure, factors = common_measure(nodes), _factors(nodes)
@@ -87,7 +87,7 @@ def readings(
     def once(choices: Choices) -> Term:
         reader = Reader(setting, choices, findings)
         reader.measure, reader.factors = measure, factors
-        return check_limits(read(reader))
+        return check_limits(read(reader, nodes))
 
     try:
         terms, doubts = every_reading(once)

@@ -48,6 +48,8 @@ class Reader(Context):
         return Term(kinds.pop(), [self.expression(piece) for piece in pieces])
 
     def signed(self, nodes: Nodes) -> Term:
+        if len(nodes) > 9 and all(part.is_sign("+", "-") for part in nodes[:9]):
+            raise Unread("signs follow each other with no terms between them")
         if nodes and nodes[0].is_sign("+", "-") and not nodes[0].has_scripts:
             term = self.signed(nodes[1:])
             return -term if nodes[0].text == "-" else term
@@ -193,6 +195,13 @@ class Reader(Context):
         return self.raised(term, above)
 
     def enclosed(self, part: Node) -> Term:
+        """Looking ahead reads a bracket twice, which would double at each level of nesting."""
+        key = id(part), tuple(self.bound)
+        if key not in self.done:
+            self.done[key] = part, self.read_enclosed(part)
+        return self.done[key][1]
+
+    def read_enclosed(self, part: Node) -> Term:
         if part.kind == "environment":
             return self.scripted(logic.cases(self, part), part)
         if part.kind not in ("bracket", "group", "command"):

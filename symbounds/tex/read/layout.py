@@ -28,6 +28,7 @@ class Statement:
     """``role`` is claim, condition (of the claims around it) or reason (offered for them)."""
 
     nodes: list[Node] = field(default_factory=list)
+    signs: list[Node] = field(default_factory=list)  # the relations among its nodes
     role: str = "claim"
     first_row: int = 0
     row: int = 0  # the last that it is on
@@ -37,10 +38,6 @@ class Statement:
     is_spoken: bool = False  # the link is a word such as "hence": what precedes it is claimed
     fault: str = ""  # why the layout leaves its meaning open
     aligned: bool = False  # it has something to the left of an alignment mark
-
-    @property
-    def signs(self) -> list[Node]:
-        return [part for part in self.nodes if part.kind == "relation"]
 
     @property
     def sides(self) -> list[Nodes]:
@@ -114,7 +111,7 @@ def _ungrouped(nodes: Nodes) -> Nodes:
 
 
 def _with_connectives(row: Nodes) -> Nodes:
-    """Between relations, \\land and \\lor are words; \\wedge and \\vee may be a minimum or maximum."""
+    """Between relations, \\land and \\lor are words, where \\wedge may be a minimum."""
     signs = [k for k, part in enumerate(row) if part.kind == "relation"] or [0]
     said = {r"\land": "and", r"\lor": "or"}
     return tuple(
@@ -233,6 +230,7 @@ class _Cutter:
         if not statement.nodes and part.is_sign(*_CONTINUING) and not part.is_sign("-"):
             self.interrupt(f"the terms from {tex([part])} on stand apart from their relation")
         statement.nodes.append(part)
+        statement.signs += [part] if part.kind == "relation" else []
         statement.row = self.row_number
 
     def interrupt(self, fault: str) -> None:
@@ -261,7 +259,7 @@ class _Cutter:
             statement.role = "condition"
             return
         self.current = None
-        if self.role != "claim" and not any(s.role == "claim" for s in self.layout.statements):
+        if self.role != "claim" and not self.claims:
             ends = mark.text == ":" or not following or any(p.kind == "gap" for p in rest[:2])
             self.role = "claim" if ends else self.role
 
@@ -278,7 +276,9 @@ class _Cutter:
             inside[0].kind in ("text", "logic") or bool(_SENTENCE.match(tex(inside)))
         )
         if self.current is not None:
-            return spoken and _is_complete(self.current)
+            is_word = len(inside) == 1 and inside[0].kind == "word" and not solid(rest)[1:]
+            is_apart = is_word and self.current.nodes[-1].kind == "thin"
+            return (spoken or is_apart) and _is_complete(self.current)
         return (bool(self.claims) and not solid(rest)[:1]) or spoken
 
     def aside(self, bracket: Node) -> None:
@@ -330,13 +330,17 @@ class _Cutter:
         if limited or (_HEDGE.search(said) and not reason):
             self.layout.hedges.append(text)
             self.role = "reason" if self.role == "condition" else self.role
+        statements = self.layout.statements
+        leads = not cued and not (statements and statements[-1].row == self.row_number)
+        if self.role == "reason" and (leads or not (self.claims or condition)):
+            self.role = "claim"  # as after "Case 1:" or "By Jensen,"
         outer = self.role
         for formula in formulas:
             self.role = "reason" if outer == "claim" else outer
             self.cell(formula)
             self.current = None
         self.role = outer
-        if formulas and not any(s.role == "claim" for s in self.layout.statements):
+        if formulas and not self.claims:
             self.role = "claim"
 
     def logic(self, sign: Node) -> None:

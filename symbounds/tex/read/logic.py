@@ -55,10 +55,14 @@ def _says(part: Node, *texts: str) -> bool:
     return part.kind in ("text", "word", "sign", "logic") and said in texts
 
 
+def _split_at(nodes: Nodes, text: str) -> list[Nodes]:
+    return split(nodes, lambda part: _says(part, text))
+
+
 def formula(reader: "Reader", nodes: Nodes, *, events: bool = False) -> Term:
     """With ``events``, a letter may name an event, and \\cup and \\cap join events."""
     for arrow in ("iff", "implies"):
-        sides = split(nodes, lambda part, arrow=arrow: part.kind == "logic" and part.text == arrow)
+        sides = _split_at(nodes, arrow)
         if len(sides) == 2:
             first, second = (formula(reader, side, events=events) for side in sides)
             forward = node("implies", first, second)
@@ -68,7 +72,7 @@ def formula(reader: "Reader", nodes: Nodes, *, events: bool = False) -> Term:
         (all_of, "and", (r"\cap", r"\wedge", ",", ";")),
     ):
         for sign in (word, *signs):
-            pieces = split(nodes, lambda part, sign=sign: _says(part, sign))
+            pieces = _split_at(nodes, sign)
             certain = sign == word or (events and sign in (r"\cup", r"\cap"))
             if len(pieces) > 1 and (certain or all(map(_is_claim, pieces))):
                 return join(formula(reader, piece, events=events) for piece in pieces)
@@ -186,7 +190,7 @@ def cases(reader: "Reader", environment: Node) -> Term:
     rows = [row for row in split(environment.inside, lambda part: part.kind == "row") if solid(row)]
     cells = [[_cell(cell) for cell in split(row, lambda part: part.kind == "tab")] for row in rows]
     is_table = environment.text in ("cases", "dcases") and {len(row) for row in cells} == {2}
-    if not is_table or tex(cells[-1][1]).lower() not in (r"\text{otherwise}", r"\text{else}"):
+    if not is_table or not re.fullmatch(r"\\text\{(otherwise|else)[.,]?\}", tex(cells[-1][1])):
         if "matrix" in environment.text or environment.text == "array":
             raise OutOfScope(f"the {environment.text} is not a number")
         return reader.opaque((environment.bare,))

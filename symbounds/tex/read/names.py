@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from symbounds.inputs.indices import scoped
@@ -130,12 +131,17 @@ def _entries(terms: Iterable[Term]) -> Iterable[tuple[Term, frozenset[Term]]]:
 
 
 def families(terms: Iterable[Term]) -> set[Family]:
-    return {
+    return {family for term in terms for family in _families(term)}
+
+
+@lru_cache(maxsize=10_000)
+def _families(whole: Term) -> frozenset[Family]:
+    return frozenset(
         (head.value, len(positions))
-        for term, bound in _entries(terms)
+        for term, bound in _entries([whole])
         for head, positions in [entry(term)]
         if head not in bound
-    }
+    )
 
 
 def sequences(terms: Iterable[Term]) -> set[Family]:

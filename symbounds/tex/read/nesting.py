@@ -253,6 +253,8 @@ class _Nester(Stream):
             if text == r"\operatorname":
                 self.skip("*")
             self.styled(token, self.operand(token))
+        elif text in (r"\because", r"\therefore"):
+            self.add("text", text[1:], token)
         elif text in words.TEXTS:
             self.prose(self.argument(token), token)
         elif text in (r"\eqref", r"\ref", r"\cref", r"\Cref", r"\cite"):

@@ -88,7 +88,7 @@ SILENT = _commands(
     "allowbreak nobreak relax qedhere qed mathstrut strut negthinspace negmedspace negthickspace "
     "protect xspace small footnotesize scriptsize tiny normalsize large Large par delimsize "
     "centering noindent allowdisplaybreaks ignorespaces unskip boldmath unboldmath / - "
-    "IEEEyesnumber IEEEnonumber IEEEyessubnumber numberthis"
+    "IEEEyesnumber IEEEnonumber IEEEyessubnumber numberthis square blacksquare Box checkmark"
 )
 SILENT_WITH_ARGUMENT = _commands(
     "label vspace vphantom color noalign footnote stepcounter refstepcounter mspace index"

@@ -46,6 +46,7 @@ def test_inputs_and_local_packages_are_followed(tmp_path):
         (b"\\input main", r"main.tex:1: circular \input"),
         (b"\\def\\a{x\\a}\n\\[ \\a \\]", r"main.tex:2: the macro \a does not stop"),
         (b"%PDF-1.5", "not a text file"),
+        (b"\n", "is empty"),
         (None, "over the limit of 20 MB"),
     ],
 )

@@ -76,6 +76,10 @@ CASES = [
     (REAL + r"Let \[ y = 2x. \] Then \[ y^2 = 4x^2 = 2xy + 1. \]", "proved refuted"),
     (REAL + r"\[ y := 2x \] \section{Next} \[ y^2 = 4x^2 \]", "unknown"),
     (r"\[ c := 2i \] \[ \sum_{i=1}^n c = nc \]", "unread"),
+    (REAL + r"\[ x \le y \] where \[ y = x + 1 \]", "unknown"),
+    (REAL + r"\section{Assume nothing} \[ x^2 \ge x \]", "refuted"),
+    (REAL + r"\[ \text{Case 1: } x^2 \ge x \; (\text{AM-GM}) \quad \square \]", "refuted"),
+    (REAL + r"\[ \left\{ \begin{array}{l} x \le 1 \\ y \le 2 \end{array} \right. \]", ""),
     # letters that may be random, functions or matrices
     (r"\[ \mathbb{E}[X^2] = (\mathbb{E}X)^2 \]", "unknown"),
     ("% symbounds assume: $X \\ge 0$\n\\[ \\mathbb{E}[X^2] \\le \\mathbb{E}[X]^2 \\]", "unknown"),
@@ -83,7 +87,7 @@ CASES = [
     (CHANCE + r"\[ \mathbb{E}[f(X)] = f(X) \]", "unknown"),
     (CHANCE + r"\[ \mathbb{E}_S[X] = \mathbb{E}_T[X] \]", "unknown"),
     (CHANCE + r"\[ \mathbb{E}[\mathbb{E}[X \mid A]] = \mathbb{E}[X] \]", "unknown"),
-    (CHANCE + r"\[ \Pr(X \ge t) \le \frac{\mathbb{E}X}{t} \le \frac{\mathbb{E}X}{2t} \]", "proved refuted"),
+    (CHANCE + r"\[ \Pr(X \ge t) \le \mathbb{E}[X]/t \le \mathbb{E}[X]/9 \]", "proved refuted"),
     (r"\[ \mathbb{E}\left[\sum_{i=1}^n X_i\right] = \sum_{i=1}^n \mathbb{E}X_i \]", "proved"),
     (r"\[ \sum_{i=1}^n f(i) = n f(i) \]", "unknown"),
     (r"\[ \sum_{i=1}^n \|x_i\| = n \|x_i\| \]", "unknown"),
@@ -102,11 +106,11 @@ CASES = [
     ("% symbounds assume: $n \\ge 1$\n\\[ 1/2n \\le 1 \\]", "unknown"),
     ("% symbounds assume: $n \\ge 1$\n\\[ 1/2n \\le 0 \\]", "refuted"),
     # the rest of a file is still checked
-    (r"\[ x \le \foo \] \[ x \le \frac{1}{ \] \[ (x \le y \] \[ 0 < 1 \]", "unread unread unread proved"),
+    (r"\[x < \foo\] \[x < \frac{1}{ \] \[(x < y\] \[0 < 1\]", "unread unread unread proved"),
     (r"\[ x \le O(n) \le x \lesssim y \] \[ 0 < 1 \]", "unread unread unread proved"),
     (r"\[ 0 < 1 \begin{equation} 0 < 2 \end{equation}", "unread proved"),
     (REAL + r"\[ x \le x - 1 \quad \text{plus error} + 2 \]", "unread"),
-    (REAL + r"\begin{align} x &\le |x| \\ \text{total cost} &\le x - 1 \end{align}", "proved unread"),
+    (REAL + r"\begin{align} x &\le |x| \\ \text{the cost} &\le x-1 \end{align}", "proved unread"),
 ]  # fmt: skip
 
 
