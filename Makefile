@@ -20,6 +20,7 @@ lint: $(VENV)/.has-lint
 bench: $(VENV)/.has-bench
 	$(BIN)/python -P tests/benchmarks/peers.py
 	$(BIN)/python -P tests/benchmarks/numbers.py
+	$(BIN)/python -P tests/benchmarks/drafts.py
 
 lab: $(VENV)/.has-notebook
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab notebooks

@@ -11,8 +11,6 @@ dependencies:
   - z3-solver>=4.13
   - psutil>=5.9
   - rich>=13.8
-  - lark>=1.1
-  - pylatexenc>=2.10,<3
   - latex2mathml>=3.77
   - matplotlib-base>=3.8
   - numpy>=1.26

@@ -20,14 +20,16 @@ _CONDITIONAL = re.compile(
 )
 _INPUTS = {r"\input", r"\include", r"\subfile", r"\import", r"\subimport", r"\InputIfFileExists"}
 _LOADERS = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
-# Classes and packages redefine these for the look, never for the meaning.
+# These are redefined for the look, never for the meaning.
 _FIXED = {
-    *words.SILENT, *words.SIZES, *words.SILENT_WITH_ARGUMENT, *words.THIN_SPACES, "\\\\",
-    r"\begin", r"\end", r"\[", r"\]", r"\(", r"\)", r"\tag", r"\ref", r"\eqref", r"\section",
-    r"\subsection", r"\subsubsection", r"\paragraph", r"\item", r"\verb", r"\url",
+    r"\begin", r"\end", r"\label", r"\tag", r"\ref", r"\eqref", r"\section", r"\subsection",
+    r"\subsubsection", r"\paragraph", r"\item", r"\verb", r"\url", r"\par", r"\expandafter",
+    r"\left", r"\right", "\\\\",
     *(f"{end} {name}{star}" for end in ("begin", "end") for star in ("", "*")
       for name in (*words.DISPLAYS, "document", "proof", "comment")),
-} - {r"\!", r"\/", r"\-", r"\index", r"\color"}  # fmt: skip
+}  # fmt: skip
+# So are these by a class or a package, though an author may take their names.
+_FIXED_IN_PACKAGES = {*words.SILENT, *words.SIZES, *words.SILENT_WITH_ARGUMENT}
 _SHIPPED_WITH_TEX = {"glyphtounicode", "xy", "xypic", "epsf", "amssym", "amssym.def", "pictex"}
 
 
@@ -66,7 +68,10 @@ class Expander(Stream):
                 self.macros[name] = macro
 
     def define(self, name: str, macro: Macro) -> None:
-        if name in _FIXED:
+        in_package = any(source.package for source in self.open_files)
+        is_bracket = any(token.text in words.SIZES for token in macro.body)
+        is_display = name in (r"\[", r"\]") and not is_bracket
+        if name in _FIXED or is_display or (in_package and name in _FIXED_IN_PACKAGES):
             return
         old = self.macros.get(name)
         if not all(self.branches) and old and old.meaning != macro.meaning:
@@ -153,6 +158,8 @@ class Expander(Stream):
             self.is_global = False
         elif text == r"\let":
             self._let(token)
+        elif text == r"\AtBeginDocument":
+            self.push(self.argument(token))
         elif text == r"\global":
             self.is_global = True
         elif text == r"\expandafter":

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symbounds.errors import InputError
 from symbounds.tex.read.source import Token, spelled, tokens_of
@@ -59,13 +59,32 @@ class Macro:
         return stream.until(parameter.closing, use) if parameter.closing else stream.argument(use)
 
 
+class _Loop(Macro):
+    """The usual way to define \\cA to \\cZ: its body is run on each token up to its own name."""
+
+    def expand(self, stream: Stream, use: Token) -> list[Token]:
+        if stream.skip(use.text) or (item := stream.solid()) is None:
+            return []
+        stream.push([item])
+        return [*super().expand(stream, use), use]
+
+
 def unfollowed(name: str) -> Macro:
     """A macro whose meaning we cannot work out. A formula that uses it is not read."""
     return Macro((Token(UNFOLLOWED + name),))
 
 
 def _macro(name: str, body: list[Token], parameters: list[Parameter]) -> Macro:
-    if "@" in name or any(_PROGRAMMING.match(token.text) for token in body):
+    texts = [token.text for token in body if token.text != " "]
+    if texts[:5] == [r"\ifx", name, "#", "1", r"\else"] and texts[-3:] == [
+        r"\expandafter",
+        name,
+        r"\fi",
+    ]:
+        return _Loop(tuple(Token(text) for text in texts[5:-3]), (Parameter(),))
+    if texts[:1] == [r"\expandafter"] and texts[2:3] == [r"\csname"] and texts[1] in DEFINERS:
+        texts = texts[3:]  # it defines a macro whose name it is given
+    if "@" in name or any(map(_PROGRAMMING.match, texts)):
         return unfollowed(name)
     return Macro(tuple(body), tuple(parameters))
 
@@ -108,7 +127,7 @@ def _def(stream: Stream, owner: Token) -> dict[str, Macro]:
             pattern[-1].append(token.text)
     parameters = [Parameter(closing=tuple(closing)) for closing in pattern[1:]]
     macro = _macro(name, stream.until("}", owner), parameters)
-    return {name: Macro(macro.body, macro.parameters, tuple(pattern[0]))}
+    return {name: replace(macro, opening=tuple(pattern[0]))}
 
 
 def _document_command(stream: Stream, owner: Token) -> dict[str, Macro]:

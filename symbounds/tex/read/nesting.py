@@ -103,7 +103,7 @@ class _Nester(Stream):
         elif text in words.BARS:
             side = {r"\l": "open", r"\r": "close"}.get(text[:2], side)
             self.add("bar", words.BARS[text], token, spelling=side)
-        elif text in words.RELATIONS or text == ":":
+        elif text in words.RELATIONS or words.SIGNS.get(text) == ":":
             self.relation(token)
         elif text in words.SIGNS:
             self.add("sign", words.SIGNS[text], token)

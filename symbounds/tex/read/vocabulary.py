@@ -38,7 +38,8 @@ LOGIC = _table({
 })  # fmt: skip
 SIGNS = _table({
     "+": "+", "-": "- − – ‐", "*": r"* \ast \cdot \times \cdotp \centerdot × · ⋅ ∗ ∙",
-    "/": r"/ \div \slash ÷ ∕ ⁄", ",": ",", ";": ";", ":": r": \colon", "!": "!", ".": ".",
+    "/": r"/ \div \slash ÷ ∕ ⁄", ",": ",", ";": ";", ":": r": \colon \vcentcolon",
+    "!": "!", ".": ".",
     r"\wedge": r"\wedge \land ∧", r"\vee": r"\vee \lor ∨", r"\cap": r"\cap ∩", r"\cup": r"\cup ∪",
     r"\neg": r"\neg \lnot ¬", r"\mid": r"\mid ∣", r"\%": r"\%", r"\infty": r"\infty ∞",
     r"\dots": r"\dots \ldots \cdots \dotsc \dotsb \dotsm \vdots … ⋯", r"\star": r"\star ⋆",

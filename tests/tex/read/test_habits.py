@@ -113,6 +113,13 @@ def test_what_cannot_be_read_in_full_is_refused(latex, cause):
         (r"\def\a{x}{\def\a{y}}", r"\a", "x"),
         (r"\newif\iflong\longtrue\iflong\def\a{x}\else\def\a{y}\fi", r"\a", "x"),
         (r"\NewDocumentCommand{\r}{O{2}m}{#2^{#1}}", r"\r{x} + \r[3]{y}", "x**2 + y**3"),
+        (r"\def\[{\left[}\def\]{\right]}", r"2\[x + 1\]", "2*x + 2"),
+        (
+            r"\def\each#1{\ifx\each#1\else\one{#1}\expandafter\each\fi}"
+            r"\def\one#1{\expandafter\def\csname c#1\endcsname{\mathcal{#1}}}\each AB\each",
+            r"\cA + \cB",
+            "Acal + Bcal",
+        ),
         (r"\usepackage{physics}", r"\abs{x}", "abs(x)"),
         ("\\def\\a{x} % \\def\\a{y}\n", r"\a", "x"),
     ],
