@@ -84,6 +84,10 @@ def _free_indices(assumption: Term, parameters: set[str]) -> list[Term]:
 def _for_each_index(assumptions: list[Term], claims: list[Term]) -> tuple[list[Term], set[Family]]:
     """Apply what is assumed of a_i to a_1 and a_j. Also gives the letters that are sequences."""
     counted = sequences([*assumptions, *claims])
+    wholes = {a.value for t in assumptions if t.op == "fact" and t.reads_law for a in t.args}
+    if wholes:
+        used_as = families([*assumptions, *claims])
+        counted |= {(stem, n) for stem, n in used_as if stem in wholes and (stem, 0) not in used_as}
     if not _entries(assumptions):
         return assumptions, counted
     parameters = _outside_subscripts(claims)
@@ -105,8 +109,8 @@ def _for_each_index(assumptions: list[Term], claims: list[Term]) -> tuple[list[T
         choices = list(product(allowed, repeat=len(indices)))
         if len(choices) > _MAX_INSTANCES:
             raise Unread("it has too many subscripts to apply the assumptions to each")
-        found = [substitute(term, dict(zip(indices, c, strict=True))) for c in choices]
-        stated += [*found, term] if stands_alone else found
+        stated += [substitute(term, dict(zip(indices, c, strict=True))) for c in choices]
+        stated += [term] if stands_alone else []
     return list(dict.fromkeys(stated)), counted
 
 

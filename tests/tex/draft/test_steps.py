@@ -101,6 +101,8 @@ CASES = [
     (ENTRIES + r"\[ b_1 + a_2 \ge 0 \ge a_1 - a_2 \]", "proved refuted"),
     (ENTRIES + r"\[ \sum_{i=1}^n a_i \ge 0 \]", "proved"),
     (ENTRIES + r"\[ a_{n+1} \le b_i \]", "refuted"),
+    (CHANCE + "% symbounds assume: independent(Z)\n% symbounds random: $Z$\n"
+     r"\[ \mathbb{E}[Z_1 Z_2] = \mathbb{E}[Z_1] \mathbb{E}[Z_2] \]", "proved"),
     # each reading is checked
     (REAL + r"\[ x^2/2y^2 \ge -1 \text{ if } y > 0 \]", "proved"),
     ("% symbounds assume: $n \\ge 1$\n\\[ 1/2n \\le 1 \\]", "unknown"),
