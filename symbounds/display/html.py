@@ -156,11 +156,14 @@ class Markup:
             content += f"<div>{text(verdict.reason)}</div>"
         return self._steps([("", content, verdict.status)])
 
-    def chain(self, chain: CheckedChain, concludes: bool = True) -> str:
+    def chain(self, chain: CheckedChain, in_proof: bool = False) -> str:
         opening = _paragraph(
             f"<i>{text(full_stop(chain.title))}</i>" if chain.title.strip() else "",
-            f"Suppose {self.series(chain.assumptions)}." if chain.assumptions else "",
+            ""
+            if in_proof or not chain.assumptions
+            else f"Suppose {self.series(chain.assumptions)}.",
             f"Take {self.series(outline.choices(chain))}." if chain.choices else "",
+            self.sentence(outline.scope(chain)) if in_proof else "",
         )
         lines = [
             (step.label or " ", self.display(line) + self._reasons(step), step.status)
@@ -168,7 +171,7 @@ class Markup:
         ]
         told = len(chain.steps) == 1 and chain.steps[0].status == chain.status
         hidden = not chain.status.holds and all(step.status.holds for step in chain.steps)
-        if hidden or (concludes and not told):
+        if hidden or not (in_proof or told):
             label = "Hence" if chain.status.holds else "Claim"
             lines.append((label, self.display(Row.of(chain.conclusion)), chain.status))
         return opening + self._steps(lines)
@@ -193,7 +196,7 @@ class Markup:
             remarks.append(f"The version that holds is {self.link(statement.repair)}.")
         headline = outline.headline(result)
         warning = f"<b>{text(headline[0].upper() + headline[1:])}.</b>" if headline else ""
-        definitions = [self.display(Row.of(term)) for term in outline.definitions(statement)]
+        definitions = self._definitions(outline.definitions(statement)[0])
         items = "".join(
             f"<li>{self.series(formulas)}{name and f'&emsp;<small>({text(name)})</small>'}</li>"
             for name, formulas in outline.hypotheses(result)
@@ -201,12 +204,16 @@ class Markup:
         then = "Then" if result.status.holds else "The claim is"
         return "".join([
             _paragraph(warning, *remarks),
-            _paragraph("Write") + "".join(definitions) if definitions else "",
+            definitions,
             f"<p>Suppose:</p><ul>{items}</ul>" if items else "",
             _paragraph(then) if items or definitions else "",
             self.display(Row.of(statement.claim)),
             _paragraph(text(statement.note)),
         ])  # fmt: skip
+
+    def _definitions(self, equations: Sequence[Term]) -> str:
+        lines = "".join(self.display(Row.of(equation)) for equation in equations)
+        return lines and _paragraph("Write") + lines
 
     def result(self, result: CheckedResult) -> str:
         """All but its heading."""
@@ -216,7 +223,8 @@ class Markup:
             parts.append(fold(f"Counterexample{number}", self.evidence(verdict), is_open=k == 0))
         if result.chains:
             parts.append(f"<p><b>{'Proof' if result.status.holds else 'Attempted proof'}</b></p>")
-        parts += [self.chain(chain, concludes=False) for chain in result.chains]
+        parts.append(self._definitions(outline.definitions(result.statement)[1]))
+        parts += [self.chain(chain, in_proof=True) for chain in outline.passages(result.chains)]
         return "\n".join([*parts, *map(self._aside, result.asides)])
 
     def _aside(self, aside: Aside) -> str:

@@ -14,20 +14,23 @@ from symbounds.display.plots import plot
 from symbounds.kernel import exact
 from symbounds.numerics.boxes import defined_parts
 from symbounds.numerics.subject import Subject, resolve
+from symbounds.numerics.values import curve_of
 from symbounds.terms.binding import substitute
 from symbounds.terms.reader import parse
 from symbounds.terms.tree import Term, var
 
 DEPENDENCE = "dependence"  # the name of the figure that belongs to no one result
 # The variable to plot against, by preference, with its range and a typical value.
-_AXES = {
+_AXES: dict[str, tuple[float, float, str]] = {
     "n": (100, 10**7, "100000"), "mu": (10, 10**5, "1000"), "m": (100, 10**7, "100000"),
-    "eps": (0.01, 0.5, "0.1"), "t": (0, 3, "1"), "delta": (1e-9, 0.5, "0.05"),
+    "eps": (0.01, 0.5, "0.1"), "t": (0.1, 1.9, "1"), "delta": (1e-9, 0.5, "0.05"),
 }  # fmt: skip
-_OTHER_AXIS = (0, 3, "1")
+_OTHER_AXIS = (0.1, 1.9, "1")
+_TAIL_AXES = ("eps", "t")
 _USUAL = {
     "delta": "0.05", "eps": "0.1", "t": "0.1", "d": "10", "K": "100", "a": "50", "r": "2",
     "beta_a": "1e-7", "theta": "0.5", "gamma": "0.1", "Lhat": "0.05",
+    "n": "10000", "V": "10000",
 }  # fmt: skip
 _SPARES = ("1", "2", "0.5", "0", "10", "0.1", "0.01", "1000", "1e-9")
 
@@ -47,11 +50,18 @@ def figure_of(result: CheckedResult) -> Figure | None:
     names = sorted(subject.formula.names)
     if not names:
         return None
-    x = next((name for name in _AXES if name in names), names[0])
+    is_tail = subject.kind == "probability"
+    x = next((name for name in [*_TAIL_AXES * is_tail, *_AXES] if name in names), names[0])
     low, high, typical = _AXES.get(x, _OTHER_AXIS)
     at = _usual_point(subject, var(x), parse(typical))
     if at is None:
         return None
+    if is_tail:  # as far as the tail is worth looking at, whatever its scale
+        xs = [float(f"{10 ** (k / 10):.2g}") for k in range(-40, 80)]
+        xs = [value for value in xs if x in _TAIL_AXES or (value >= 20 and value.is_integer())]
+        ys = curve_of(subject, var(x), xs, at)
+        end = next((value for value, y in zip(xs, ys, strict=True) if y < 1e-7), None)
+        low, high = (float(f"{end / 16:.2g}"), end) if end else (low, high)
     caption = f"The bound of {subject.id}, at values chosen for illustration."
     return _drawn(
         subject.id,
@@ -103,7 +113,9 @@ def _usual_point(subject: Subject, x: Term, typical: Term) -> dict[Term, Term] |
     return point
 
 
-def _drawn(name: str, draw: Callable[[Any], Any], caption: str, size: tuple[float, float]) -> Figure:
+def _drawn(
+    name: str, draw: Callable[[Any], Any], caption: str, size: tuple[float, float]
+) -> Figure:
     """The same bytes on each run."""
     canvas = figure.Figure(figsize=size, layout="constrained")
     draw(canvas.subplots())

@@ -25,7 +25,8 @@ class Node:
 def _sources(result: CheckedResult) -> list[str]:
     """What its own steps apply or cite."""
     names = [name for step in result.steps for name in step.uses]
-    names += [name for step in result.steps if step.status == Status.CITED for name in step.cites]
+    citing = [step for step in result.steps if step.status == Status.CITED and not step.uses]
+    names += [name for step in citing for name in step.cites]
     if not result.steps:
         names = [*result.uses, *result.cites]
     return [name for name in dict.fromkeys(names) if name != result.statement.id]

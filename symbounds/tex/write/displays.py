@@ -49,6 +49,13 @@ class Typesetter:
             return f"${box.tex}${punctuation}"
         return "\n" + self.display([term], punctuation, margin=3) + "\n"
 
+    def inline(self, term: Term) -> str:
+        """For a ragged list: in pieces that each fit on a line."""
+        lines = break_lines(self.printer.box(term, Style.TEXT), self.room - 4)
+        if any(line.width > self.room - 4 for line in lines):
+            return self.phrase(term)
+        return " ".join(f"${line.tex}$" for line in lines)
+
     def series(self, terms: Sequence[Term], punctuation: str = ".") -> str:
         signs = [";"] * (len(terms) - 1) + [punctuation]
         return tidy(" ".join(map(self.phrase, terms, signs)))
@@ -75,13 +82,21 @@ class Typesetter:
         return self.align(entries, punctuation, between=",", margin=margin)[0]
 
     def align(
-        self, entries: Sequence[Entry], punctuation: str = ".", between: str = "", margin: float = 0
+        self,
+        entries: Sequence[Entry],
+        punctuation: str = ".",
+        between: str = "",
+        margin: float = 0,
+        flush: bool = False,
     ) -> tuple[str, bool]:
-        """The environment, and whether the notes found room beside their rows."""
+        """The environment, and whether the notes found room beside their rows.
+
+        Rows line up at their relations or, if ``flush``, at their left ends.
+        """
         numbered = any(entry.tag for entry in entries)
         room = self.room - margin - _TAG_WIDTH * numbered
         sides = [
-            self._sides(entry, following, between or ",", punctuation, room)
+            self._sides(entry, following, between or ",", punctuation, 0 if flush else room)
             for entry, following in zip(entries, [*entries[1:], None], strict=True)
         ]
         column = max((left.width for left, _ in sides if left), default=0)

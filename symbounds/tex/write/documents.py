@@ -101,9 +101,12 @@ class _Writer:
         """A result's steps keep the numbers that its status refers to; others take the paper's."""
         opening = [
             rf"\emph{{{escape(full_stop(chain.title))}}}" if chain.title.strip() else "",
-            f"Suppose {self.set.series(chain.assumptions)}" if chain.assumptions else "",
             f"Take {self.set.series(outline.choices(chain))}" if chain.choices else "",
         ]
+        if tagged:
+            opening.append(self.set.sentence(outline.scope(chain)))
+        elif chain.assumptions:
+            opening.insert(1, f"Suppose {self.set.series(chain.assumptions)}")
         if not chain.steps:
             return _paragraph(*opening, _warning(chain.status), self.set.phrase(chain.conclusion))
         entries, references = [], []
@@ -113,7 +116,8 @@ class _Writer:
             note = outline.justification(step).rstrip(".")
             entries.append(Entry(row, _MARKS.get(step.status, ""), tag, note))
             references.append(f"({escape(step.label)})" if tagged else rf"\eqref{{{name}}}")
-        display, has_notes = self.set.align(entries)
+        is_list = len(entries) > 1 and not any(entry.row.continues for entry in entries)
+        display, has_notes = self.set.align(entries, between=".", flush=is_list)
         notes = [
             (reference, note)
             for step, reference in zip(chain.steps, references, strict=True)
@@ -159,9 +163,13 @@ class _Writer:
     def _theorem(self, result: CheckedResult, remarks: str) -> str:
         statement, headline = result.statement, outline.headline(result)
         title = escape(statement.title or statement.id)
-        definitions = outline.definitions(statement)
+        definitions = outline.definitions(statement)[0]
         items = [
-            ("", self.set.series(formulas, "") + (rf" \quad({escape(name)})" if name else ""))
+            (
+                "",
+                "; ".join(map(self.set.inline, formulas))
+                + (rf" \quad({escape(name)})" if name else ""),
+            )
             for name, formulas in outline.hypotheses(result)
         ]
         # The title is set in a box that cannot be broken, so a long one goes into the text.
@@ -184,8 +192,13 @@ class _Writer:
         opening = r"\begin{proof}"
         if not result.status.holds:
             opening += r"[Attempted proof]\renewcommand{\qedsymbol}{}"
-        chains = [self.chain(chain, tagged=True) for chain in result.chains]
-        return _block(opening + r"\leavevmode", *chains, r"\end{proof}")
+        definitions = outline.definitions(result.statement)[1]
+        return _block(
+            opening + r"\leavevmode",
+            _block("Write", self.set.display(definitions, ".")) if definitions else "",
+            *(self.chain(chain, tagged=True) for chain in outline.passages(result.chains)),
+            r"\end{proof}",
+        )
 
     def _aside(self, aside: Aside) -> str:
         why = escape(full_stop(aside.why))

@@ -13,9 +13,10 @@ from symbounds.terms.tree import Term
 from symbounds.tex.write import formula
 from symbounds.tex.write.displays import Typesetter
 from symbounds.tex.write.documents import ARTICLE_WIDTH, STANDALONE_WIDTH, document, passage
+from symbounds.tex.write.names import GREEK
 from symbounds.tex.write.outline import Checked
 
-_ID = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)+")
+_ID = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)+|[A-Za-z]\w{3,}")
 _WIDTHS = (200, 10_000)
 
 
@@ -63,9 +64,10 @@ def text_width(width: Any, standalone: bool) -> float:
 
 def checked(thing: Any, functions: Collection[str] = ()) -> Term | Checked:
     """A term, or the outcome of checking a chain, a result or an entry of the catalogue."""
-    if isinstance(thing, str) and _ID.fullmatch(thing.strip()):
-        # The catalogue is a later layer, and is loaded only for one of its ids.
-        thing = import_module("symbounds.catalog").get(thing.strip())
+    if isinstance(thing, str) and _ID.fullmatch(name := thing.strip()) and name not in GREEK:
+        catalog = import_module("symbounds.catalog")  # a later layer, loaded only when needed
+        if "." in name or catalog.is_id(name):
+            thing = catalog.get(name)
     if type(thing).__module__.startswith("symbounds.chain") and hasattr(thing, "check"):
         thing = thing.check()
     if isinstance(thing, Verdict | CheckedChain | CheckedResult):

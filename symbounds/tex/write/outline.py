@@ -1,7 +1,7 @@
 """What is said about verdicts, steps and results, the same in LaTeX and in HTML."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
 from symbounds.kernel.core import Sentence
@@ -9,7 +9,8 @@ from symbounds.kernel.finite.findings import ModelCounterexample
 from symbounds.kernel.readout import spelled
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.kernel.witness import Point
-from symbounds.terms.tree import RELATIONS, Term, node
+from symbounds.terms.tree import RELATIONS, Term, all_of, conjuncts, fact, node
+from symbounds.terms.writer import is_chained
 
 Checked = Verdict | CheckedChain | CheckedResult
 WARNINGS = {
@@ -87,13 +88,64 @@ def hypotheses(result: CheckedResult) -> list[tuple[str, list[Term]]]:
     groups: dict[str, list[Term]] = {}
     for name, formula in result.statement.hypotheses:
         if name not in result.dropped:
-            groups.setdefault(name, []).append(formula)
+            groups.setdefault(name, []).extend(_separate(formula))
     # A name is left out where the hypothesis itself says it.
     return [("" if fs[0].value == name else name, fs) for name, fs in groups.items()]
 
 
-def definitions(statement: Statement) -> list[Term]:
-    return [node("eq", name, meaning) for name, meaning in statement.definitions]
+def _separate(formula: Term) -> list[Term]:
+    """A conjunction as its parts, also under "for all"."""
+    if formula.op == "forall":
+        return [formula.with_args([part, *formula.args[1:]]) for part in _separate(formula.args[0])]
+    if formula.op == "and" and formula.args and not is_chained(formula):
+        return [part for operand in formula.args for part in _separate(operand)]
+    return [formula]
+
+
+def definitions(statement: Statement) -> tuple[list[Term], list[Term]]:
+    """The abbreviations that the statement needs, and those that only its proof does."""
+
+    def head(term: Term) -> str:
+        return head(term.args[0]) if term.args else str(term.value)
+
+    needed = statement.claim.names.union(*(formula.names for _, formula in statement.hypotheses))
+    for _ in statement.definitions:
+        needed = needed.union(*(b.names for a, b in statement.definitions if head(a) in needed))
+    early: list[Term] = []
+    late: list[Term] = []
+    for name, meaning in statement.definitions:
+        (early if head(name) in needed else late).append(node("eq", name, meaning))
+    return early, late
+
+
+def scope(chain: CheckedChain) -> Sentence:
+    """What the lines of a proof hold for. It ends in a colon, since it reaches no further."""
+    parts: list[str | Term] = []
+    for assumption in chain.assumptions:
+        first, *rest = conjuncts(assumption) or [assumption]
+        span = all_of(rest)
+        is_range = len(rest) == 2 and is_chained(span) and first is fact("integer", rest[0].args[1])
+        parts += [
+            " and " if parts else "For ",
+            *(("integers ", span) if is_range else (assumption,)),
+        ]
+    return (*parts, ":") if parts else ()
+
+
+def passages(chains: Sequence[CheckedChain]) -> list[CheckedChain]:
+    """With each run of single lines under the same assumptions made into one list of steps."""
+    joined: list[CheckedChain] = []
+    is_open = False
+    for chain in chains:
+        alone = len(chain.steps) == 1 and chain.steps[0].status == chain.status
+        alone = alone and not chain.choices
+        if is_open and alone and not chain.title and chain.assumptions == joined[-1].assumptions:
+            last = joined.pop()
+            status = chain.status if last.status.holds else last.status
+            chain = replace(last, steps=last.steps + chain.steps, status=status)
+        joined.append(chain)
+        is_open = alone
+    return joined
 
 
 def choices(chain: CheckedChain) -> list[Term]:
@@ -115,7 +167,7 @@ def standing(result: CheckedResult) -> list[str]:
     if not result.status.holds:
         said.append(full_stop(result.reason))
         broken = result.broken_step
-        if broken and broken.label not in result.reason:
+        if broken and f"step {broken.label}" not in result.reason.lower():
             said.append(f"The first step that does not hold is {broken.label}.")
     if result.cites:
         said.append(f"Cited, and not proved here: {'; '.join(result.cites)}.")

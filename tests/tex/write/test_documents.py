@@ -52,6 +52,20 @@ def test_a_dropped_hypothesis_is_named_and_not_assumed():
     assert "False without ghost" in tex and "a ghost sample for" not in tex
 
 
+def test_a_users_own_result():
+    result = sb.Result(
+        "mine",
+        "total >= 0",
+        integers="n",
+        define={"total": "Sum(square[i], (i, 1, n))", "square[i]": "a[i]**2", "spare": "2*n"},
+    )
+    result.have("square[i] >= 0", each="(i, 1, n)", why="A square.")
+    result.have("square[i] + 1 > 0", each="(i, 1, n)")
+    theorem, _, proof = sb.latex(result).partition(r"\end{theorem}")
+    assert "a_i^2" in theorem and "spare" not in theorem and "spare" in proof
+    assert proof.count(r"For integers $1 \le i \le n$:") == 1
+
+
 def test_a_verdict():
     assert r"\overset{\text{false}}" in sb.latex(samples.false_claim())
     assert "Suppose $a > 0$. Then" in sb.latex(samples.true_claim())

@@ -1,0 +1,88 @@
+"""The whole catalogue, from the command line to pdflatex."""
+
+import re
+
+import pytest
+
+import symbounds as sb
+from symbounds import catalog
+from symbounds.cli import main
+from symbounds.display.report.figures import figure_of
+from symbounds.tex.write.documents import ARTICLE_WIDTH, document
+from tests.tex.write.samples import compile_tex, needs_tex
+
+
+@pytest.fixture(scope="module")
+def results():
+    return catalog.verify(catalog.ids())
+
+
+@needs_tex
+def test_passages_fit_a_plain_article(results, tmp_path):
+    compile_tex(tmp_path, document([*map(sb.latex, results)], width=ARTICLE_WIDTH))
+
+
+def test_an_alias_names_its_result_and_another_word_a_symbol(results):
+    assert sb.latex("hoeffding") == sb.latex(catalog.get("hoeffding"))
+    assert sb.latex("rate") == r"\mathrm{rate}"
+
+
+def test_no_false_result_passes_for_a_true_one(results):
+    for result in results:
+        theorem = sb.latex(result).partition(r"\end{theorem}")[0]
+        assert ("False as stated" in theorem) == (result.status == "refuted")
+        if result.status == "refuted":
+            assert result.statement.repair.replace("_", r"\_") in theorem
+
+
+@needs_tex
+def test_the_latex_command(tmp_path, capsys):
+    name = catalog.ids()[0]
+    (tmp_path / "mine.tex").write_text(r"\newcommand{\rate}{\lambda}")
+    options = ["--standalone", "--macro", r"beta=\rate", "--preamble", str(tmp_path / "mine.tex")]
+    assert main(["latex", name, name, *options]) == 0
+    source = capsys.readouterr().out
+    assert source.count(r"\begin{theorem}") == 1 and r"\beta" not in source
+    compile_tex(tmp_path, source)
+    assert main(["latex", name]) == 0
+    assert capsys.readouterr().out == sb.latex(name) + "\n"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "latex no.such",
+        "latex hoeffding --macro eps",
+        "latex hoeffding --width 5",
+        "latex hoeffding --standalone --preamble missing.tex",
+        "report",
+        "report -o out no.such",
+        "report -o out --jobs 0",
+    ],
+)
+def test_bad_usage(words, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(words.split()) == 2
+    assert not capsys.readouterr().out and not [*tmp_path.iterdir()]
+
+
+def test_the_report_command(results, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(catalog, "verify", lambda ids, **_: results)  # checked once is enough
+    assert main(["report", "-o", str(tmp_path)]) == 0
+    page = (tmp_path / "index.html").read_text(encoding="utf-8")
+    assert re.findall(r'<section id="([^"]*)"', page) == list(catalog.ids())
+    assert page.count("<figure>") == 1 + sum(r.statement.bound is not None for r in results)
+    assert not re.search(r"<script|https?:|<m[a-z]+[^>]*>\\", page)
+    targets = re.findall(r' id="([^"]*)"', page)
+    assert len(set(targets)) == len(targets)
+
+    (tmp_path / "index.html").write_text(page + "my note", encoding="utf-8")
+    assert main(["report", "-o", str(tmp_path)]) == 2
+    assert "has changed since" in capsys.readouterr().err
+    if not needs_tex.args[0]:
+        compile_tex(tmp_path, name="report")
+
+
+def test_a_plot_of_a_false_bound_says_so(results):
+    result = next(r for r in results if r.status == "refuted" and r.statement.bound)
+    assert f"refuted as stated; use {result.statement.repair}" in figure_of(result).caption
