@@ -66,21 +66,34 @@ def test_bad_usage(words, capsys, tmp_path, monkeypatch):
     assert not capsys.readouterr().out and not [*tmp_path.iterdir()]
 
 
-def test_the_report_command(results, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(catalog, "verify", lambda ids, **_: results)  # checked once is enough
-    assert main(["report", "-o", str(tmp_path)]) == 0
-    page = (tmp_path / "index.html").read_text(encoding="utf-8")
-    assert re.findall(r'<section id="([^"]*)"', page) == list(catalog.ids())
+@pytest.fixture(scope="module")
+def report(results, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    assert main(["report", "-o", str(folder)]) == 0
+    return folder
+
+
+def test_the_page_has_every_result_and_plot(results, report):
+    page = (report / "index.html").read_text(encoding="utf-8")
+    assert re.findall(r'<section id="([^"]*)"', page) == catalog.ids()
     assert page.count("<figure>") == 1 + sum(r.statement.bound is not None for r in results)
     assert not re.search(r"<script|https?:|<m[a-z]+[^>]*>\\", page)
     targets = re.findall(r' id="([^"]*)"', page)
     assert len(set(targets)) == len(targets)
 
-    (tmp_path / "index.html").write_text(page + "my note", encoding="utf-8")
+
+@needs_tex
+def test_the_whole_report_compiles(report):
+    compile_tex(report, name="report")
+
+
+def test_a_report_does_not_replace_a_users_page(tmp_path, capsys):
+    (tmp_path / "index.html").write_text("mine")
     assert main(["report", "-o", str(tmp_path)]) == 2
-    assert "has changed since" in capsys.readouterr().err
-    if not needs_tex.args[0]:
-        compile_tex(tmp_path, name="report")
+    assert "was not written by symbounds" in capsys.readouterr().err
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [
+        ("index.html", "mine")
+    ]
 
 
 def test_a_plot_of_a_false_bound_says_so(results):

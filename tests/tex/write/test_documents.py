@@ -57,7 +57,7 @@ def test_a_users_own_result():
         "mine",
         "total >= 0",
         integers="n",
-        define={"total": "Sum(square[i], (i, 1, n))", "square[i]": "a[i]**2", "spare": "2*n"},
+        define={"square[i]": "a[i]**2", "total": "Sum(square[i], (i, 1, n))", "spare": "2*n"},
     )
     result.have("square[i] >= 0", each="(i, 1, n)", why="A square.")
     result.have("square[i] + 1 > 0", each="(i, 1, n)")
