@@ -157,13 +157,12 @@ class Markup:
         return self._steps([("", content, verdict.status)])
 
     def chain(self, chain: CheckedChain, in_proof: bool = False) -> str:
+        given = () if in_proof else outline.assumptions(chain)
         opening = _paragraph(
             f"<i>{text(full_stop(chain.title))}</i>" if chain.title.strip() else "",
-            ""
-            if in_proof or not chain.assumptions
-            else f"Suppose {self.series(chain.assumptions)}.",
+            f"Suppose {self.series(given)}." if given else "",
             f"Take {self.series(outline.choices(chain))}." if chain.choices else "",
-            self.sentence(outline.scope(chain)) if in_proof else "",
+            self._scope(chain) if in_proof and chain.assumptions else "",
         )
         lines = [
             (step.label or " ", self.display(line) + self._reasons(step), step.status)
@@ -173,8 +172,15 @@ class Markup:
         hidden = not chain.status.holds and all(step.status.holds for step in chain.steps)
         if hidden or not (in_proof or told):
             label = "Hence" if chain.status.holds else "Claim"
-            lines.append((label, self.display(Row.of(chain.conclusion)), chain.status))
+            conclusion = self.display(Row.of(chain.conclusion))
+            lines.append((label, conclusion, outline.conclusion_status(chain)))
         return opening + self._steps(lines)
+
+    def _scope(self, chain: CheckedChain) -> str:
+        """It names its steps, since on the page one table runs into the next."""
+        labels = [step.label for step in chain.steps]
+        where = f"steps {labels[0]} to {labels[-1]}" if labels[1:] else f"step {''.join(labels)}"
+        return self.sentence((f"In {where}, for ", *outline.scope(chain)))
 
     def _reasons(self, step: Step) -> str:
         verdict = step.verdict
@@ -187,7 +193,8 @@ class Markup:
             text(f"Hypotheses used: {', '.join(step.hypotheses)}.") if step.hypotheses else "",
         )
         body = facts + (self.evidence(verdict) if verdict and has_evidence else "")
-        return fold(text(summary or "why"), body, is_open=not step.status.holds)
+        summary = summary or ("counterexample" if verdict and verdict.counterexample else "why")
+        return fold(text(summary), body, is_open=not step.status.holds)
 
     def statement(self, result: CheckedResult) -> str:
         statement = result.statement

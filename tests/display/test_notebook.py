@@ -26,6 +26,12 @@ def test_a_row_a_step_with_its_status_in_words():
     assert len(set(BADGES.values())) == len(Status)
 
 
+def test_a_false_step_does_not_refute_the_conclusion():
+    chain = samples.chain(1, "x", ("le", "x - 1", "", "refuted"), ("le", "x + 1", "", "proved"))
+    *_, last = tree(chain).iter("tr")
+    assert words(last[0]) == "Claim" and words(last[-1]).endswith("unknown")
+
+
 def test_only_what_fails_is_unfolded():
     folds = tree(samples.long_chain()).iter("details")
     assert ["open" in fold.attrib for fold in folds] == [False, True, True, False]

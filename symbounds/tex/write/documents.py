@@ -103,10 +103,10 @@ class _Writer:
             rf"\emph{{{escape(full_stop(chain.title))}}}" if chain.title.strip() else "",
             f"Take {self.set.series(outline.choices(chain))}" if chain.choices else "",
         ]
-        if tagged:
-            opening.append(self.set.sentence(outline.scope(chain)))
-        elif chain.assumptions:
-            opening.insert(1, f"Suppose {self.set.series(chain.assumptions)}")
+        if tagged and chain.assumptions:
+            opening.append(self.set.sentence(("For ", *outline.scope(chain))))
+        elif not tagged and (given := outline.assumptions(chain)):
+            opening.insert(1, f"Suppose {self.set.series(given)}")
         if not chain.steps:
             return _paragraph(*opening, _warning(chain.status), self.set.phrase(chain.conclusion))
         entries, references = [], []

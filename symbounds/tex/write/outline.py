@@ -9,7 +9,7 @@ from symbounds.kernel.finite.findings import ModelCounterexample
 from symbounds.kernel.readout import spelled
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.kernel.witness import Point
-from symbounds.terms.tree import RELATIONS, Term, all_of, conjuncts, fact, node
+from symbounds.terms.tree import RELATIONS, Term, conjuncts, node
 from symbounds.terms.writer import is_chained
 
 Checked = Verdict | CheckedChain | CheckedResult
@@ -89,6 +89,9 @@ def hypotheses(result: CheckedResult) -> list[tuple[str, list[Term]]]:
     for name, formula in result.statement.hypotheses:
         if name not in result.dropped:
             groups.setdefault(name, []).extend(_separate(formula))
+    stated = [formula for _, formula in result.statement.hypotheses]
+    if whole := _integers(result.steps, stated):
+        groups.setdefault("", []).extend(whole)
     # A name is left out where the hypothesis itself says it.
     return [("" if fs[0].value == name else name, fs) for name, fs in groups.items()]
 
@@ -119,17 +122,33 @@ def definitions(statement: Statement) -> tuple[list[Term], list[Term]]:
 
 
 def scope(chain: CheckedChain) -> Sentence:
-    """What the lines of a proof hold for. It ends in a colon, since it reaches no further."""
-    parts: list[str | Term] = []
-    for assumption in chain.assumptions:
-        first, *rest = conjuncts(assumption) or [assumption]
-        span = all_of(rest)
-        is_range = len(rest) == 2 and is_chained(span) and first is fact("integer", rest[0].args[1])
-        parts += [
-            " and " if parts else "For ",
-            *(("integers ", span) if is_range else (assumption,)),
-        ]
-    return (*parts, ":") if parts else ()
+    """The assumptions of some lines of a proof, to follow the word "for"."""
+    parts = [part for assumption in chain.assumptions for part in (" and ", assumption)]
+    return (*parts[1:], ":") if parts else ()
+
+
+def assumptions(chain: CheckedChain) -> list[Term]:
+    """Those of a chain that stands alone."""
+    return [*chain.assumptions, *_integers(chain.steps, chain.assumptions)]
+
+
+def _integers(steps: Sequence[Step], stated: Sequence[Term]) -> list[Term]:
+    """That names are integers is declared apart from the hypotheses, but a reader needs it too."""
+
+    def declares(formula: Term) -> bool:
+        if formula.op in ("forall", "implies"):
+            return declares(formula.args[formula.op == "implies"])
+        is_integer = formula.op == "fact" and formula.value == "integer"
+        return is_integer and formula.args[0].op in ("var", "random", "index")
+
+    said = {str(part) for formula in stated for part in conjuncts(formula)}
+    assumed = (a for step in steps if step.verdict for a in step.verdict.problem.assumptions)
+    return [a for a in dict.fromkeys(assumed) if declares(a) and str(a) not in said]
+
+
+def conclusion_status(chain: CheckedChain) -> Status:
+    """A step that fails leaves the relation between the two ends open: it does not refute it."""
+    return Status.UNKNOWN if chain.status in (Status.REFUTED, Status.UNDEFINED) else chain.status
 
 
 def passages(chains: Sequence[CheckedChain]) -> list[CheckedChain]:

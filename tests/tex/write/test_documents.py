@@ -63,7 +63,13 @@ def test_a_users_own_result():
     result.have("square[i] + 1 > 0", each="(i, 1, n)")
     theorem, _, proof = sb.latex(result).partition(r"\end{theorem}")
     assert "a_i^2" in theorem and "spare" not in theorem and "spare" in proof
-    assert proof.count(r"For integers $1 \le i \le n$:") == 1
+    assert r"n \in \mathbb{Z}" in theorem
+    assert proof.count(r"For $1 \le i \le n$:") == 1
+
+
+def test_a_chain_says_which_names_are_integers():
+    tex = sb.latex(sb.Chain("n", integers="n").le("n**2").check(timeout=60))
+    assert r"Suppose $n \in \mathbb{Z}$." in tex
 
 
 def test_a_verdict():
