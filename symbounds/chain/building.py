@@ -97,6 +97,10 @@ class Chain(_Shown):
             for name, value in values.items()
         )
         for leaf, value in choice:
+            if any(leaf in meaning.free - head.free for head, meaning in self._setting.definitions):
+                raise InputError(
+                    f"choose: {leaf} is hidden in an abbreviation; make it an argument of that"
+                )
             if leaf not in self._end.free:
                 raise InputError(f"choose: {leaf} is not a fixed name in {self._end}")
             if not value.free.isdisjoint(dict(choice)) or self._setting.expand(value).is_random:

@@ -129,7 +129,8 @@ class Script:
         if kind not in _KINDS:
             raise InputError(f"the kind of a bound is one of {', '.join(_KINDS)}, not {kind!r}")
         stand_ins = {var(name): setting.value(value, name) for name, value in standing_for.items()}
-        written = setting.value(formula, "the bound")
+        as_variables = {setting.read(leaf, "the bound"): leaf for leaf in stand_ins}
+        written = swap(setting.value(formula, "the bound"), as_variables)
         meant = canonical(setting.expand(swap(written, stand_ins)))
         stated = [self.statement.claim, *(formula for _, formula in self.statement.hypotheses)]
         if not any(
@@ -138,9 +139,7 @@ class Script:
             raise InputError(
                 f"the bound {written} is not a part of the statement of {self.statement.id}"
             )
-        real = setting.expand(
-            swap(written, {setting.expand(v): k for k, v in stand_ins.items()}), list(stand_ins)
-        )
+        real = setting.expand(written, list(stand_ins))
         back = {canonical(setting.expand(value)): leaf for leaf, value in stand_ins.items()}
         real = swap(canonical(real), back)
         if not real.is_real:

@@ -110,6 +110,17 @@ def canonical(term: Term) -> Term:
     return term.with_args([body, *bound, *map(canonical, term.args[1 + len(bound) :])])
 
 
+@lru_cache(maxsize=100_000)
+def binds_function(term: Term) -> bool:
+    """Whether some variable that is bound in the term is also called as a function."""
+    if term.is_real:
+        return False
+    calls = (
+        (part.args[0] for part in term.args[0].walk() if part.op == "call") if term.bound else ()
+    )
+    return any(head in term.bound for head in calls) or any(map(binds_function, term.args))
+
+
 def replace(term: Term, parts: Mapping[Term, Term]) -> Term:
     """Swap whole subterms, but not under a binder that would capture a variable of either."""
     if term in parts:

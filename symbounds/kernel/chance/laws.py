@@ -11,7 +11,7 @@ from symbounds.kernel.chance.logic import same
 from symbounds.kernel.chance.meaning import expect, for_each, plain, within
 from symbounds.kernel.chance.support import bundle, masked, reads, support
 from symbounds.kernel.core import Goal, Reduction, Refusal, rule
-from symbounds.terms.binding import body_at, fresh, substitute
+from symbounds.terms.binding import binds_function, body_at, fresh, substitute
 from symbounds.terms.tree import (
     ZERO,
     Term,
@@ -209,8 +209,7 @@ def congruence(first: Term, second: Term) -> Instance:
         raise Refusal("congruence needs the same operator on both sides")
     if first.op == "call" and first.args[0] is not second.args[0]:
         raise Refusal("congruence needs the same function on both sides")
-    called = {part.args[0] for part in (*first.walk(), *second.walk()) if part.op == "call"}
-    if first.value == "bounded_differences" or called & {*first.bound, *second.bound}:
+    if first.value == "bounded_differences" or binds_function(first) or binds_function(second):
         raise Refusal("lambdas are compared as sequences, so not where they are called")
     skipped = 2 if first.bound else 0
     pairs = zip(first.args[skipped:], second.args[skipped:], strict=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from symbounds.kernel.chance.meaning import meaning, plain, within
 from symbounds.kernel.core import Goal, Reduction, Refusal, rule
 from symbounds.kernel.problem import Problem
-from symbounds.terms.binding import body_at, canonical, substitute
+from symbounds.terms.binding import binds_function, body_at, canonical, substitute
 from symbounds.terms.tree import (
     MIRRORED,
     Term,
@@ -111,6 +111,7 @@ def specialise(goal: Goal, universal: Term, value: Term) -> Reduction:
     _need(
         universal.op == "forall" and not value.is_formula, "needs a universal formula and a value"
     )
+    _need(not binds_function(universal), "a function cannot be quantified")
     _need(same(goal.claim, opened(universal, value)), "the claim is not that instance")
     conditional = any(
         p.reads_law and p.is_random and p.free & set(universal.bound) for p in universal.walk()

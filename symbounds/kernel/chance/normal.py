@@ -14,7 +14,7 @@ from symbounds.kernel.chance.meaning import expect, plain, within
 from symbounds.kernel.chance.polynomial import Monomial, Polynomial, atom, constant, monic, render
 from symbounds.kernel.chance.scope import Scope
 from symbounds.kernel.chance.support import bundle, held, reads
-from symbounds.terms.binding import body_at, canonical, replace, substitute
+from symbounds.terms.binding import binds_function, body_at, canonical, replace, substitute
 from symbounds.terms.tree import (
     FALSE,
     ONE,
@@ -67,6 +67,8 @@ class Normaliser(Scope):
 
     def _value(self, term: Term) -> Polynomial:
         args = term.args
+        if term.bound and binds_function(term):  # its values would be compared as sequences
+            return atom(canonical(term))
         match term.op:
             case "add":
                 return poly.total(map(self.value, args))
@@ -187,7 +189,7 @@ class Normaliser(Scope):
             premise = self.formula(args[0])
             with self.given(args[0]):
                 return _not(_and([premise, _not(self.formula(args[1]))]))
-        if op == "let" or term.value == "bounded_differences":
+        if op == "let" or term.value == "bounded_differences" or binds_function(term):
             return canonical(term)
         return self._inside_out(term)
 
@@ -360,7 +362,7 @@ class Normaliser(Scope):
         if not rest:
             return known
         condition = (given,) if given.is_random else ()
-        for factor, power in rest:
+        for factor, _ in rest:
             others = (
                 render(poly.times(monic(rest), atom(factor, -1))) if factor.op in _ENTERED else ONE
             )
@@ -368,7 +370,7 @@ class Normaliser(Scope):
                 with self.opened(factor, others, given) as leaf:
                     term = expect(others * body_at(factor, leaf), *condition)
                 return self.times(known, self.value(node("sum", term, leaf, *factor.args[2:])))
-            if factor.op == "expect" and power == 1:
+            if factor.op == "expect":
                 finer = factor.args[1]
                 if all(
                     self._is_known(part, finer, "the tower property") for part in (given, others)

@@ -34,6 +34,11 @@ def _direct(goal: Goal, budget: Budget) -> Theorem | None:
         part = Goal(connected(facts, claim), claim)
         if claim.free and all(grade(f) == 0 for f in part.facts):
             return ask(part, "integers", _WORK, budget)
+    elif claim.op != "fact" and any(grade(term) for term in (claim, *connected(goal.facts, claim))):
+        # Z3 can overrun its limits by far on nonlinear problems in integers.
+        whole = {f.args[0] for f in goal.facts if f.op == "fact"}
+        if not claim.free <= whole:
+            goal = Goal(tuple(f for f in goal.facts if f.op != "fact"), claim)
     return directly(goal, budget, _WORK // 4)
 
 
@@ -42,8 +47,8 @@ def _real(prover: Prover, goal: Goal, force: Force) -> Theorem | None:
     if force == Force.DIRECT:
         return _direct(goal, budget)
     if force == Force.QUICK:
-        return prove_real(goal, budget, quick=True)
-    return prove_real(goal, budget.share(0.4, 20), hints=prover.run.hints)
+        return _direct(goal, budget) or prove_real(goal, budget, quick=True)
+    return prove_real(goal, budget.share(0.7, 20), hints=prover.run.hints)
 
 
 def from_lemmas(

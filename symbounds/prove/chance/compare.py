@@ -97,7 +97,28 @@ def under_expectation(prover: Prover, claim: Term, effort: Effort) -> Theorem | 
                     theorem := prover.rearranged(claim, [lemma]) or settle(prover, claim, [lemma])
                 ):
                     return theorem
-    return None
+    return (
+        _leaving_squares_out(prover, claim, gaps[-1], effort) if gaps and not effort.level else None
+    )
+
+
+def _leaving_squares_out(prover: Prover, claim: Term, gap: Term, effort: Effort) -> Theorem | None:
+    """Compare the plain means alone; products of means are left to algebra."""
+    parts = gap.args if gap.op == "add" else ()
+    linear = [p for p in parts if len(parts_of([p])) == 1 and not _has_power_of_mean(p)]
+    body = (
+        _linearised(add_all(linear), partial(_integrand, ()), "sum")
+        if 1 < len(linear) < len(parts)
+        else None
+    )
+    lemma = body and prover.law("mean_sign", node("ge", expect(body), 0), effort=effort.less)
+    return lemma and settle(prover, claim, [lemma])
+
+
+def _has_power_of_mean(term: Term) -> bool:
+    if term.op == "pow":
+        return not term.is_real
+    return term.op in ("neg", "mul") and any(map(_has_power_of_mean, term.args))
 
 
 def _summand(

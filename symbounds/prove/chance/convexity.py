@@ -6,11 +6,11 @@ from itertools import combinations
 from symbounds.kernel.chance.meaning import within
 from symbounds.kernel.core import Theorem
 from symbounds.prove.chance.ground import atoms_of, settle_harder
-from symbounds.prove.chance.prover import SIDE, Effort, Prover
+from symbounds.prove.chance.prover import ROUTINE, SIDE, Effort, Prover
 from symbounds.prove.chance.shapes import as_sign, parts_of, polarities
+from symbounds.prove.chance.tails import ends_of
 from symbounds.terms.binding import body_at, fresh, replace, substitute
 from symbounds.terms.tree import (
-    MIRRORED,
     ONE,
     ZERO,
     Term,
@@ -82,26 +82,16 @@ def _readings(mean: Term, others: list[Term]) -> Iterator[tuple[Term, Term, Term
 
 def _domain(prover: Prover, inner: Term, x: Term) -> Term:
     """An interval that the values are known to stay in."""
-    ends = []
-    for formula in [t.goal.claim for t in prover.facts] + [
-        t.goal.claim
-        for rule in prover.universals
-        if rule.pattern.op in (*MIRRORED, "and")
-        for values in rule.bindings(parts_of([inner]), [])
-        if (t := prover.instance(rule, values))
-    ]:
-        for part in formula.args if formula.op == "and" else [formula]:
-            if part.op in ("le", "lt", "ge", "gt") and inner in part.args:
-                end = part if part.op in ("le", "lt") else node(MIRRORED[part.op], *part.args[::-1])
-                end = replace(end, {inner: x})
-                if not end.is_random and all(
-                    a is x or not parts_of([a], "index") for a in end.args
-                ):
-                    ends.append(end)
-    for sign in ("lt", "le"):
-        if prover.prove(node(sign, 0, inner), SIDE):
-            return all_of(dict.fromkeys([node(sign, 0, x), *ends]))
-    return all_of(dict.fromkeys(ends))
+    low, high = ends_of(prover, inner)
+    pairs = [(low, x), (x, high)]
+    strict = {True: "lt", False: "le"}
+    ends = [
+        node(strict[bool(prover.prove(replace(node("lt", a, b), {x: inner}), ROUTINE))], a, b)
+        for a, b in pairs
+        if a and b and not parts_of([a, b], "index")
+    ]
+    sign = next((op for op in ("lt", "le") if prover.prove(node(op, 0, inner), SIDE)), None)
+    return all_of([node(sign, 0, x), *ends] if sign else ends)
 
 
 def by_jensen(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:

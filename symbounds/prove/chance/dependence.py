@@ -23,6 +23,8 @@ def prove_fact(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         return _measurable(prover, *claim.args)
     if claim.value == "same_law":
         return _same_law(prover, *claim.args, effort)
+    if claim.value != "independent":  # no law concludes it
+        return None
     if len(claim.args) == 1:
         return _independent_entries(prover, claim.args[0])
     if len(claim.args) == 2:

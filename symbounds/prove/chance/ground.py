@@ -240,8 +240,7 @@ def _sign_of(prover: Prover, part: Term) -> Theorem | None:
 def settle(prover: Prover, claim: Term, given: Sequence[Theorem] = ()) -> Theorem | None:
     """The claim from the given lemmas and what is known, by plain arithmetic."""
     if given:
-        theorem = from_lemmas(prover, claim, given, Force.DIRECT)
-        if theorem := theorem or from_lemmas(prover, claim, given):
+        if theorem := from_lemmas(prover, claim, given):
             return theorem
     elif claim.is_real:
         return from_lemmas(prover, claim, [], Force.DIRECT)

@@ -174,6 +174,8 @@ def by_averaging_facts(prover: Prover, claim: Term, effort: Effort) -> Theorem |
     inside.gather(touching=False)
     relations = [f for f in inside.lemmas if f.op in ("le", "lt", "ge", "gt") and f.is_random]
     gaps = [as_sign(relation)[1] for relation in relations]
+    guesses = parts_of([mean.args[0] for mean in means], "expect")
+    gaps = [(g.args[0] - g) ** 2 for g in guesses if g.is_random] + gaps
     gaps += [a * b for a, b in combinations(gaps[:4], 2)]
     gaps += [(m.args[0] - m) ** 2 for m in means if m.args[0].op in ("random", "index", "call")]
     lemmas = [

@@ -1,9 +1,10 @@
 """The order in which the strategies are tried."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from symbounds.kernel.core import Theorem
-from symbounds.prove.chance import compare, convexity, series, symmetry
+from symbounds.kernel.core import Refusal, Theorem
+from symbounds.prove.chance import compare, convexity, series, symmetry, tails
 from symbounds.prove.chance.dependence import prove_fact
 from symbounds.prove.chance.ground import settle, settle_harder
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
@@ -81,10 +82,13 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         return None
     strategies = [series.is_whole] if claim.op == "fact" else [series.by_one_term]
     if claim.op in RELATIONS:
-        strategies = _ALWAYS + (_AT_THE_TOP if effort.level <= _NEAR_THE_TOP else [])
+        strategies = [tails.by_known_bounds, *_ALWAYS] + (
+            _AT_THE_TOP if effort.level <= _NEAR_THE_TOP else []
+        )
     for strategy in strategies if not claim.is_real else ():
-        if theorem := strategy(prover, claim, effort):
-            return theorem
+        with suppress(Refusal):  # the kernel turned a guess down
+            if theorem := strategy(prover, claim, effort):
+                return theorem
     if not shallow and (theorem := by_algebra(prover, claim, effort)):
         return theorem
     return series.by_induction(prover, claim, effort) if _is_last_resort(effort) else None
