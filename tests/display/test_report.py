@@ -1,11 +1,14 @@
 import random
 import re
+from dataclasses import replace
 from xml.etree.ElementTree import fromstring
 
 import pytest
 
 import symbounds as sb
+from symbounds.chain.records import Bound
 from symbounds.display.report import write_report
+from symbounds.display.report.figures import figure_of
 from symbounds.display.report.folder import MANIFEST, Folder
 from symbounds.display.report.graph import layout
 from symbounds.display.report.mathml import mathml
@@ -122,3 +125,20 @@ def test_an_interrupted_run_can_be_repeated(tmp_path, monkeypatch):
         Folder(tmp_path).write({"a": b"2", "b": b"2"})
     Folder(tmp_path).write({"a": b"3", "b": b"3"})
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes() == b"3"
+
+
+@pytest.mark.parametrize(
+    ("kind", "bound", "conditions"),
+    [
+        ("risk", "Lhat + 2*sqrt(2*(d*log(2*e*n/d) + log(2/delta))/n)", "1 <= d <= 2*n"),
+        ("risk", "2*R + B*sqrt(log(1/(delta - 2*(mu-1)*beta_a))/(2*mu))", "n == 2*a*mu and B > 0"),
+        ("sample size", "5/eps*(d*log(40/eps) + log(4/delta))", "0 < eps < 1 and integer(d)"),
+        ("probability", "4*(2*e*n/d)**d*exp(-n*eps/4)", "0 < eps < 1"),
+        ("value", "(U - L)**2/8", "L < U"),
+    ],
+)
+def test_a_plot_finds_values_that_meet_the_conditions(kind, bound, conditions):
+    result = using("demo.plot")
+    bound = Bound(sb.parse(bound), (sb.parse(conditions),), kind)
+    figure = figure_of(replace(result, statement=replace(result.statement, bound=bound)))
+    assert figure.svg.startswith("<svg") and figure.pdf.startswith(b"%PDF")
