@@ -54,7 +54,11 @@ def register(commands: Commands) -> None:
     )
     slack.add_argument("chain", metavar="CHAIN|ID", help="chained relations, or a result")
     slack.add_argument(
-        "--chain", dest="number", type=int, default=1, metavar="K", help="which chain of the result"
+        "--chain",
+        dest="number",
+        type=int,
+        metavar="K",
+        help="which chain of the result (default the longest)",
     )
     slack.add_argument("--for", dest="variable", metavar="NAME", help="draw curves against this")
 
@@ -93,7 +97,8 @@ def _saving(draw: Draw) -> Callable[[Namespace], int]:
         from symbounds.display.plots import canvas
 
         canvas.check_path(arguments.output, arguments.overwrite)
-        ax = draw(arguments, Figure(**canvas.FIGURE).add_subplot())
+        shape = canvas.WIDE_FIGURE if draw is _slack else canvas.FIGURE
+        ax = draw(arguments, Figure(**shape).add_subplot())
         canvas.save(ax, arguments.output, overwrite=arguments.overwrite)
         print(f"wrote {arguments.output}")
         return HOLDS

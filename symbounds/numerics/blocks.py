@@ -27,6 +27,7 @@ from symbounds.numerics.points import (
     with_value,
 )
 from symbounds.numerics.question import Question
+from symbounds.numerics.sizes import size_of
 from symbounds.numerics.subject import Subject, resolve_bound
 from symbounds.terms.reader import parse
 from symbounds.terms.tree import Term, fact, node, num, var
@@ -89,6 +90,11 @@ def least_size(question: Question, seconds: float = 20) -> int:
     require_values(question.condition, point, _BLOCKS)
     sides = [side for side in open_conditions(subject, point) if side.free <= set(_BLOCKS)]
     conditions = [*sides, fill(question.condition, point)]
+    # As with any sample size, a tiny mu at which the condition happens to hold does not count.
+    unmixed = fill(question.condition, point | {MIXING: num(0)})
+    if unmixed.free == {BLOCK_PAIRS}:
+        enough = size_of(Question(Subject(unmixed), unmixed, BLOCK_PAIRS, {}), seconds)
+        conditions.append(node("ge", BLOCK_PAIRS, int(enough)))
     try:
         found = worker.run(_least, used, conditions, seconds, timeout=seconds)
     except worker.Stopped as stop:

@@ -85,13 +85,13 @@ def closed_forms(question: Question, last_resort: bool) -> list[Term]:
     found = []
     for part in condition.walk():
         if part.op in RELATIONS and x in part.free:
-            for gap in (_gap_of_logs(*part.args), part.args[0] - part.args[1]):
+            for gap in (gap_of_logs(*part.args), part.args[0] - part.args[1]):
                 with suppress(InputError):
                     found += algebra.roots(algebra.load(gap), last_resort) if gap else []
     return sorted(dict.fromkeys(found), key=lambda form: form.size)
 
 
-def _gap_of_logs(left: Term, right: Term) -> Term | None:
+def gap_of_logs(left: Term, right: Term) -> Term | None:
     """log(right/left) for a tail bound, with its brackets kept: sympy would multiply them out."""
     plain: dict[int, list[Term]] = {1: [], -1: []}
     exponents, stack = [], [(right, 1), (left, -1)]

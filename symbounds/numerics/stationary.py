@@ -25,7 +25,7 @@ from symbounds.numerics.boxes import defined_parts
 from symbounds.prove.real import prove_real
 from symbounds.prove.real.context import context_of
 from symbounds.terms.binding import fresh, substitute
-from symbounds.terms.tree import ONE, Term, node
+from symbounds.terms.tree import ONE, Term, literal, node
 from symbounds.terms.tree import var as variable
 
 Parts = list[tuple[Term, Term]]
@@ -43,6 +43,7 @@ class Stationary:
         self.vanishes = node("eq", algebra.store(self.equation), 0)
         inside = [f for f in facts if self.x in f.free]
         self.there = tuple(dict.fromkeys([*facts, *(self.at_star(f) for f in inside)]))
+        self.lambert = next((part for part in place.walk() if part.op == "lambertw"), None)
         self.known: dict[Term, Theorem] = {}  # facts of the closed form
 
     def at_star(self, term: Term) -> Term:
@@ -60,6 +61,17 @@ class Stationary:
     def attains(self, low: Term, budget: Budget) -> Verdict:
         claim = node("eq", self.at_star(self.objective), self.at_star(low))
         return self.verdict(claim, self.excess(low), budget)
+
+    def suffices(self, budget: Budget) -> Verdict:
+        """The objective is here a condition, which holds where E(x) >= 0, as it is past the place."""
+        x, store = self.algebra.x, self.algebra.store
+        at_x = self.equation.xreplace({self.m: x})
+        rising = node("ge", store(self.equation.diff(self.m)), 0)
+        self.there += (node("ge", self.x, self.star), rising)
+        self.facts += (node("ge", self.x, self.place),)
+        grown = node("ge", store(at_x), store(self.equation))
+        ways = self.either_sign([(ONE, grown)], self.equation)
+        return self.verdict(self.objective, ways, budget, via=node("ge", store(at_x), 0))
 
     def excess(self, low: Term) -> Iterator[Parts]:
         gap = (self.load(self.objective) - self.load(low)).xreplace({self.algebra.x: self.m})
@@ -94,11 +106,18 @@ class Stationary:
             lemma = node("ge", *(self.algebra.store(sympy.factor_terms(s)) for s in (left, right)))
             yield from self.either_sign([(ONE, lemma)], height - floor - (left - right))
 
-    def verdict(self, claim: Term, ways: Iterator[Parts], budget: Budget) -> Verdict:
+    def verdict(
+        self, claim: Term, ways: Iterator[Parts], budget: Budget, via: Term | None = None
+    ) -> Verdict:
         problem = Problem(substitute(claim, {self.star: self.place}), self.facts)
         general = Goal((*self.there, self.vanishes), claim)
         with suppress(Refusal, InputError, *SYMPY_GIVES_UP):
-            theorem = self.for_any(general, ways, budget)
+            if via is None:
+                theorem = self.for_any(general, ways, budget)
+            else:
+                lemma = self.for_any(general.to_show(via), ways, budget)
+                rest = _shown(Goal((*self.there, via), claim), budget)
+                theorem = have(general, via).close(lemma, rest)
             *needs, goal = problem.goals
             step = specialise(goal, general, {self.star: self.place})
             premises = [self.of_place(need.claim, budget) for need in step.subgoals[1:]]
@@ -124,8 +143,31 @@ class Stationary:
             goal = Goal(self.facts, claim)
             is_equation = claim is substitute(self.vanishes, {self.star: self.place})
             found = self.by_lambert(goal, budget.share(0.5)) if is_equation else None
+            found = found or self.by_branch(goal, budget)
             self.known[claim] = found or self.from_known(goal, budget)
         return self.known[claim]
+
+    def by_branch(self, goal: Goal, budget: Budget) -> Theorem | None:
+        """From nothing of the Lambert W but the side of -1 that its branch lies on."""
+        w = self.lambert
+        if (
+            w is None
+            or w not in goal.claim.walk()
+            or goal.claim.op == "eq"
+            or goal.claim in self.facts
+        ):
+            return None
+        name = fresh("w", goal.terms)
+        side = node("le" if w.args[1:] and literal(w.args[1]) == -1 else "ge", name, -1)
+        facts = [f for f in goal.facts if self.x not in f.free]
+        general = Goal((*facts, side), replaced(goal.claim, w, name))
+        with suppress(Refusal):
+            step = specialise(goal, general, {name: w})
+            first, *rest = step.subgoals
+            return step.close(
+                _shown(first, budget.share(0.2, 1)), *(_shown(g, budget) for g in rest)
+            )
+        return None
 
     def from_known(self, goal: Goal, budget: Budget) -> Theorem:
         if goal.claim in self.facts:
@@ -138,7 +180,7 @@ class Stationary:
 
     def by_lambert(self, goal: Goal, budget: Budget) -> Theorem | None:
         """The equation is a multiple of log(W/q) + W = y, which defines W = lambertw(q*exp(y))."""
-        w = next((part for part in self.place.walk() if part.op == "lambertw"), None)
+        w = self.lambert
         power = w and next((p for p in reversed([*w.args[0].walk()]) if p.op == "exp"), None)
         if w is None or power is None:
             return None

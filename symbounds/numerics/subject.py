@@ -108,15 +108,15 @@ def _catalog() -> Any:
 @lru_cache(maxsize=512)
 def _from_text(text: str) -> Subject:
     """An id, a formula, or an id that stands for its bound on the left of a relation."""
-    found = re.fullmatch(r"\s*([A-Za-z][\w.]{3,})\s*([<>≤≥].*)?", text, re.DOTALL)
+    found = re.fullmatch(r"\s*([A-Za-z][\w.-]{3,})\s*([<>≤≥].*)?", text, re.DOTALL)
     name, rest = found.groups() if found else ("", None)
-    if not ("." in name or (name and not rest and _catalog().is_id(name))):
+    if not (name and _catalog().is_id(name)):
         return Subject(parse(text))
     statement = _catalog().get(name).statement
     subject = _of_statement(statement, _catalog().documented(statement.id))
     if not rest:
         return subject
-    hole = "_" * len(name)  # as long as the id, so that columns in errors stay right
+    hole = re.sub(r"\W", "_", name)  # as long as the id, so that columns in errors stay right
     relation = substitute(parse(text.replace(name, hole, 1)), {var(hole): subject.formula})
     return replace(subject, formula=relation)
 

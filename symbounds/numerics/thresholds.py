@@ -17,7 +17,14 @@ from symbounds.numerics.boxes import samples, simplest, with_meaning
 from symbounds.numerics.digits import bits_for, check_digits
 from symbounds.numerics.growth import settled_tail
 from symbounds.numerics.points import NoAnswer, one_name
-from symbounds.numerics.question import Question, ask, closed_forms, form_within, lies_within
+from symbounds.numerics.question import (
+    Question,
+    ask,
+    closed_forms,
+    form_within,
+    gap_of_logs,
+    lies_within,
+)
 from symbounds.numerics.scan import GaveUp, guess_last_failure, last_real_failure, truth_at
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import Value, value_at
@@ -158,6 +165,26 @@ def _numeric(
     raise NoAnswer(f"cannot tell where the condition turns as {x} moves")
 
 
+def _past_lambert(
+    condition: Term, facts: list[Term], x: Term, form: Term, budget: Budget
+) -> Verdict | None:
+    from symbounds.numerics.algebra import Algebra
+    from symbounds.numerics.stationary import Stationary
+
+    if condition.op not in ("le", "ge") or all(part.op != "lambertw" for part in form.walk()):
+        return None
+    small, large = condition.args if condition.op == "le" else condition.args[::-1]
+    algebra = Algebra(x, [condition, *facts])
+    for factor in algebra.factors(algebra.load(gap_of_logs(small, large) or large - small)):
+        for equation in (factor, -factor):
+            verdict = Stationary(algebra, condition, facts, equation, form).suffices(
+                budget.share(0.6)
+            )
+            if verdict.status == Status.PROVED:
+                return verdict
+    return None
+
+
 def _symbolic(
     question: Question, condition: Term, sides: list[Term], digits: int, seconds: float
 ) -> Threshold:
@@ -178,7 +205,10 @@ def _symbolic(
             relation = turns[0][1]
             if all(r == relation and lies_within(form, p, a, b) for p, r, a, b in turns):
                 facts = [*sides, node("gt", x, 0), node(relation, x, form)]
-                verdict = _proof(condition, facts, budget.share(0.8))
+                verdict = relation == "ge" and _past_lambert(
+                    condition, facts[:-1], x, form, budget.share(0.6)
+                )
+                verdict = verdict or _proof(condition, facts, budget.share(0.8))
                 reason = "Wherever this form is defined, the condition holds from it on."
                 if verdict.status != Status.PROVED:
                     reason = f"This form agrees with the numbers at sample values. {verdict.reason}"

@@ -107,6 +107,12 @@ def test_no_threshold(condition):
         sb.solve_for(condition, "t", **SLOW)
 
 
+def test_the_lambert_sample_size_is_proved_sufficient():
+    found = sb.solve_for(ALAMO, "n", assume=["0 < eps < 1", "0 < delta < 1", "d >= 1"], **SLOW)
+    assert found.status == "proved"
+    assert str(sb.evaluate(found.closed_form, {"eps": 0.1, "delta": 0.05, "d": 1}, 6)) == "490.853"
+
+
 def test_a_symbolic_threshold_is_proved():
     found = sb.solve_for(HOEFFDING, "t", assume=["n >= 1", "0 < delta < 1"], **SLOW)
     assert (found.status, str(found.form)) == ("proved", "sqrt(log(2/delta)/(2*n))")

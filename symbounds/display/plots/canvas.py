@@ -27,6 +27,7 @@ from symbounds.terms.tree import Term, node
 from symbounds.tex.write import formula
 
 FIGURE = {"figsize": (6.4, 4.8), "layout": "constrained"}
+WIDE_FIGURE = FIGURE | {"figsize": (9, 4.8)}  # room for formulas beside the axes
 FORMATS = ("pdf", "svg", "png")
 _COLOURS = ("#000000", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
 _DASHES = ("-", "--", "-.", ":", (0, (6, 1.5, 1, 1.5, 1, 1.5)), (0, (10, 2)), (0, (1, 2.5)))
@@ -40,11 +41,11 @@ _SPELLINGS = {  # LaTeX that mathtext knows by another name, or does without
 _LONGEST = 70  # nodes of a formula in a label
 
 
-def axes(ax: Any) -> Axes:
+def axes(ax: Any, figure: dict[str, Any] = FIGURE) -> Axes:
     if ax is None:
         from matplotlib import pyplot
 
-        ax = pyplot.subplots(**FIGURE)[1]
+        ax = pyplot.subplots(**figure)[1]
     if not isinstance(ax, Axes):
         raise InputError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
     ax.grid(True, color="0.9", linewidth=0.6)

@@ -19,12 +19,13 @@ from symbounds.numerics.values import value_at
 from symbounds.terms.tree import Term, num, var
 
 BOUNDS = {
-    "McDiarmid's bound for independent data": "exp(-2*n*t**2)",
+    "as printed": "lauer.thm1",
     "with the chain's contraction": "exp(-2*n*t**2*(1 - theta)**2)",
     "by blocks of the best length": "exp(-2*mu*t**2) + 2*(mu - 1)*beta_a",
 }
 _STRENGTHS = (*(Fraction(k, 20) for k in range(20)), Fraction(49, 50))
 _MOST_POINTS = 2000
+_OF_THE_MEAN = {"eps": "t", "V": "1/n"}  # the names in the catalogue's bounded differences
 _N, _T, _THETA = map(var, ("n", "t", "theta"))
 
 
@@ -54,7 +55,8 @@ def dependence(
     named = [
         (k, resolve_bound(b)) for k, b in labelled(BOUNDS if bounds is None else bounds, "bounds")
     ]
-    point = {_N: num(size), _T: to_value(t, "t")} | read_point(at, (_N, _T, _THETA))
+    point = {_N: num(size), _T: to_value(t, "t")} | read_point(_OF_THE_MEAN)
+    point |= read_point(at, (_N, _T, _THETA))
     tails = [exact_tail(int(size), margin, theta) for theta in thetas]
     ax, xs = canvas.axes(ax), list(map(float, thetas))
     ax.plot(xs, list(map(float, tails)), label="exact tail", zorder=3, **canvas.style(0, True))

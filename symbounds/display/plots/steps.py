@@ -35,14 +35,15 @@ def slack(
     over: Any = None,
     *,
     assume: Any = (),
-    number: int = 1,
+    number: int | None = None,
     model: Any = None,
     ax: Any = None,
 ) -> Any:
     """A bar for each step at one point; or, given ``variable``, a curve for each step.
 
     ``chain`` is a Chain, text such as ``"a <= b <= c"``, or a result, of which the chain with this
-    ``number`` is drawn. ``model`` gives values to probabilities and sequences.
+    ``number`` (by default the longest) is drawn.
+    ``model`` gives values to probabilities and sequences.
     """
     checked, statement, caution = _chain_of(chain, assume, number)
     steps = [step for step in checked.steps if step.claim.op in RELATIONS]
@@ -50,11 +51,8 @@ def slack(
         raise InputError(f"the chain must have from 1 to {_MOST_STEPS} steps that compare numbers")
     moving = [] if variable is None else [one_name(variable, "the variable")]
     given = read_point(at, moving)
-    meanings = [*checked.choices, *(statement.definitions if statement else ())]
-    point = {k: v for k, v in meanings if k.op in ("var", "random") and k not in moving} | given
-    for _ in range(len(meanings)):
-        point = {leaf: substitute(value, point) for leaf, value in point.items()}
-    stated = [formula for _, formula in statement.hypotheses] if statement else []
+    point = read_point({k: v for k, v in checked.choices if k not in moving} | given)
+    stated = _hypotheses(statement) if statement else []
     stated += make_problem(TRUE, assume).assumptions
     conditions = tuple(c for c in (*stated, *checked.assumptions) if substitute(c, point).is_real)
     if moving and model is not None:
@@ -64,13 +62,15 @@ def slack(
     else:
         open_conditions(Subject(steps[0].claim, conditions), point)
         ax = _bars(steps, point, model, ax)
-    used = canvas.settings(given, [step.claim for step in steps])
+    used = canvas.settings(given, map(_meant, steps))
     title = "\n".join(filter(None, [canvas.words(checked.title), canvas.words(caution), used]))
     ax.set_title(title, fontsize=10)
     return ax
 
 
-def _chain_of(thing: Any, assume: Any, number: int) -> tuple[CheckedChain, Statement | None, str]:
+def _chain_of(
+    thing: Any, assume: Any, number: int | None
+) -> tuple[CheckedChain, Statement | None, str]:
     if isinstance(thing, str) and not any(sign in thing for sign in "<>=≤≥"):
         from symbounds import catalog
 
@@ -88,6 +88,8 @@ def _chain_of(thing: Any, assume: Any, number: int) -> tuple[CheckedChain, State
     if not isinstance(checked, CheckedResult):
         raise InputError(f"plot.slack takes a chain or a result, not {type(thing).__name__}")
     statement, count = checked.statement, len(checked.chains)
+    if number is None and count:
+        number = 1 + max(range(count), key=lambda k: len(checked.chains[k].steps))
     if not isinstance(number, int) or not 1 <= number <= count:
         raise InputError(f"{statement.id} has {count} chain(s), so there is no number {number}")
     about = Subject(
@@ -96,8 +98,26 @@ def _chain_of(thing: Any, assume: Any, number: int) -> tuple[CheckedChain, State
     return checked.chains[number - 1], statement, about.caution
 
 
+def _hypotheses(statement: Statement) -> list[Term]:
+    """With the abbreviations written out; later ones may use earlier ones."""
+    found = [formula for _, formula in statement.hypotheses]
+    for name, meaning in reversed(statement.definitions):
+        if name.op == "call":
+            name, meaning = name.args[0], Term("lambda", (meaning, *name.args[1:]))
+        found = [substitute(formula, {name: meaning}) for formula in found]
+    return found
+
+
+def _meant(step: Step) -> Term:
+    """The relation with its abbreviations written out, as the kernel saw it."""
+    claim = step.claim if step.verdict is None else step.verdict.problem.claim
+    while claim.op in ("forall", "implies"):
+        claim = claim.args[claim.op == "implies"]
+    return claim if claim.op == step.claim.op else step.claim
+
+
 def _gap(step: Step) -> Term:
-    left, right = step.claim.args
+    left, right = _meant(step).args
     return left - right if step.claim.op in ("ge", "gt") else right - left
 
 
@@ -116,10 +136,10 @@ def _value(term: Term, point: Point, model: Any) -> float:
 
 
 def _bars(steps: list[Step], point: Point, model: Any, ax: Any) -> Any:
-    rows = [[_value(t, point, model) for t in (*step.claim.args, _gap(step))] for step in steps]
+    rows = [[_value(t, point, model) for t in (*_meant(step).args, _gap(step))] for step in steps]
     if all(math.isnan(gap) for _, _, gap in rows):
         raise InputError("no step of this chain has a value without a model")
-    ax = canvas.axes(ax)
+    ax = canvas.axes(ax, canvas.WIDE_FIGURE)
     ax.plot([rows[0][0]], [0], "o", color="black", markersize=5)
     notes = [f"{rows[0][0]:.4g}" if math.isfinite(rows[0][0]) else "needs a model"]
     for k, (step, (left, right, gap)) in enumerate(zip(steps, rows, strict=True), start=1):
@@ -157,14 +177,14 @@ def _bars(steps: list[Step], point: Point, model: Any, ax: Any) -> Any:
 def _curves(
     steps: list[Step], conditions: tuple[Term, ...], point: Point, x: Term, over: Any, ax: Any
 ) -> Any:
-    real = [step for step in steps if step.claim.is_real and step.claim.op != "eq"]
+    real = [step for step in steps if _meant(step).is_real and step.claim.op != "eq"]
     if not real:
         raise InputError("the chain has no inequality between real formulas to plot")
     ends = canvas.ends_of(over, x, point)
     ax = canvas.axes(ax)
     xs, missing = canvas.spread(ax, ends, 150), [False] * 150
     for k, step in enumerate(real):
-        require_values(step.claim, point, [x])
+        require_values(_meant(step), point, [x])
         ys = curve_of(Subject(_gap(step) + 0 * x, conditions), x, xs, point)
         ax.plot(xs, ys, label=f"step {canvas.words(step.label)}: {_name(step)}", **canvas.style(k))
         missing = [gone or math.isnan(y) for gone, y in zip(missing, ys, strict=True)]
