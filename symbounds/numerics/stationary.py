@@ -63,7 +63,7 @@ class Stationary:
         return self.verdict(claim, self.excess(low), budget)
 
     def suffices(self, budget: Budget) -> Verdict:
-        """The objective is here a condition, which holds where E(x) >= 0, as it is past the place."""
+        """Here the objective is a condition. It holds where E(x) >= 0, and E grows past m."""
         x, store = self.algebra.x, self.algebra.store
         at_x = self.equation.xreplace({self.m: x})
         rising = node("ge", store(self.equation.diff(self.m)), 0)

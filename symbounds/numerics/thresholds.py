@@ -11,12 +11,13 @@ from symbounds import worker
 from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.inputs import to_seconds
+from symbounds.kernel import exact
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.numerics.boxes import samples, simplest, with_meaning
 from symbounds.numerics.digits import bits_for, check_digits
 from symbounds.numerics.growth import settled_tail
-from symbounds.numerics.points import NoAnswer, one_name
+from symbounds.numerics.points import NoAnswer, Point, one_name
 from symbounds.numerics.question import (
     Question,
     ask,
@@ -166,8 +167,9 @@ def _numeric(
 
 
 def _past_lambert(
-    condition: Term, facts: list[Term], x: Term, form: Term, budget: Budget
+    condition: Term, facts: list[Term], x: Term, form: Term, past: Point, budget: Budget
 ) -> Verdict | None:
+    """A proof through the equation that the form solves. ``past`` is a point beyond the form."""
     from symbounds.numerics.algebra import Algebra
     from symbounds.numerics.stationary import Stationary
 
@@ -176,12 +178,10 @@ def _past_lambert(
     small, large = condition.args if condition.op == "le" else condition.args[::-1]
     algebra = Algebra(x, [condition, *facts])
     for factor in algebra.factors(algebra.load(gap_of_logs(small, large) or large - small)):
-        for equation in (factor, -factor):
-            verdict = Stationary(algebra, condition, facts, equation, form).suffices(
-                budget.share(0.6)
-            )
-            if verdict.status == Status.PROVED:
-                return verdict
+        sign = exact.sign(substitute(algebra.store(factor), past)) or 1
+        verdict = Stationary(algebra, condition, facts, sign * factor, form).suffices(budget)
+        if verdict.status == Status.PROVED:
+            return verdict
     return None
 
 
@@ -205,9 +205,10 @@ def _symbolic(
             relation = turns[0][1]
             if all(r == relation and lies_within(form, p, a, b) for p, r, a, b in turns):
                 facts = [*sides, node("gt", x, 0), node(relation, x, form)]
-                verdict = relation == "ge" and _past_lambert(
-                    condition, facts[:-1], x, form, budget.share(0.6)
-                )
+                past = turns[0][0] | {x: num(2 * turns[0][3])}
+                verdict = None
+                if relation == "ge":
+                    verdict = _past_lambert(condition, facts[:-1], x, form, past, budget.share(0.7))
                 verdict = verdict or _proof(condition, facts, budget.share(0.8))
                 reason = "Wherever this form is defined, the condition holds from it on."
                 if verdict.status != Status.PROVED:
