@@ -82,7 +82,9 @@ def _wrapped(line: str, width: int, hang: str) -> list[str]:
 
 
 def _awkwardness(before: str, after: str) -> int:
-    if after.partition(" ")[0] in _RELATIONS and len(before) > 2 and " " not in before[-2:]:
+    """What a break between these costs, in columns."""
+    is_lone_letter = " " in before[-2:] or len(before) < 3  # as in "x > 0", best kept whole
+    if after.partition(" ")[0] in _RELATIONS and not is_lone_letter:
         return -20
     return 30 if before.rpartition(" ")[2] in (*_RELATIONS, "+", "-", "=") else 0
 
