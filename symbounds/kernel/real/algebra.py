@@ -48,7 +48,9 @@ class Algebra(Ring):
         claim = node(relation, left, right)
         if claim not in self._held:
             goal = Goal(self.facts, claim)
-            known = is_evident(claim, self.facts)
+            known = is_evident(claim, self.facts) or (
+                relation == "ne" and any(self.holds(way, left, right) for way in ("gt", "lt"))
+            )
             theorem = None if known else self._prove(goal)
             self._held[claim] = known or (theorem is not None and settles(theorem, goal))
         return self._held[claim]

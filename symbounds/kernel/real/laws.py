@@ -36,8 +36,8 @@ LAWS = {
     " and implies(0 < a < b and c < 0, a**c > b**c)",
     "power step": "implies(c == b + 1 and (a > 0 or a == 0 and b >= 0 or a < 0 and integer(b)),"
     " a**c == a*a**b)",
-    "power parity": "implies(a < 0 and integer(b), implies(integer(b/2), a**b == (-a)**b)"
-    " and implies(not integer(b/2), a**b == -(-a)**b))",
+    "power parity": "implies(a < 0 and integer(c), implies(b == 2*c, a**b == (-a)**b)"
+    " and implies(b == 2*c + 1, a**b == -(-a)**b))",
     "power whole": "implies(integer(a) and integer(b) and b >= 0, integer(a**b))",
     "cosh": "cosh(a) == (exp(a) + exp(-a))/2 and cosh(a) >= 1",
     "sinh": "sinh(a) == (exp(a) - exp(-a))/2",

@@ -5,6 +5,7 @@ out. It relies on one promise, which ``algebra`` keeps: a base gets a negative e
 is not zero, and a fractional one only if it is not negative. The laws of exponents then hold.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -49,6 +50,7 @@ class Ring:
         self.sums: dict[Term, tuple[Product, ...]] = {}
         self.wrapped: dict[Term, Product] = {}  # a base that holds a product together under a root
         self.exps: dict[Term, Product] = {}  # a base exp(u), with its u
+        self._added: dict[tuple[Product, ...], Product] = {}
         self._named: dict[tuple[Product, ...], Product] = {}
 
     def times(self, *parts: Product) -> Product:
@@ -94,20 +96,30 @@ class Ring:
 
     def add(self, parts: Iterable[Product]) -> Product:
         """The sum, over a common denominator and factored."""
-        parts, outside = _collected(parts), Product(1)
+        key = tuple(parts)
+        if key not in self._added:
+            self._added[key] = self._add(_collected(key))
+        return self._added[key]
+
+    def _add(self, parts: list[Product]) -> Product:
+        outside = Product(1)
         while len(parts) > 1:
             tables = [dict(part.powers) for part in parts]
             bases = dict.fromkeys(base for table in tables for base in table)
             least = [(base, min([table.get(base, 0) for table in tables])) for base in bases]
             common = tuple((base, exponent) for base, exponent in least if exponent)
             without = Product(1, tuple((base, -exponent) for base, exponent in common))
-            inside = _collected(q for p in parts for q in self.expand(self.times(p, without)))
+            shifted = [self.times(part, without) for part in parts] if common else parts
+            inside = _collected(q for part in shifted for q in self.expand(part))
             if not common and inside == parts:
                 return self.times(outside, *self._factors(parts, sorted(bases, key=rank)))
             parts, outside = inside, self.times(outside, Product(1, common))
         return self.times(outside, *parts) if parts else Product(0)
 
     def _factors(self, parts: Sequence[Product], bases: Sequence[Term]) -> list[Product]:
+        uses = Counter(base for part in parts for base, _ in part.powers)
+        if any(uses[b] == 1 and e.numerator == 1 for part in parts for b, e in part.powers):
+            return [self._name(parts)]  # linear in that base, so there is nothing to find
         tables = [dict(part.powers) for part in parts]
         units = [Fraction(1, lcm(*[t.get(base, 0).denominator for t in tables])) for base in bases]
         scaled = list(zip(bases, [unit.denominator for unit in units], strict=True))

@@ -1,7 +1,7 @@
 """What can be read off a term's form: its sign, and that it is an integer."""
 
 from collections.abc import Collection
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
 from symbounds.terms.tree import MIRRORED, Term, fact, literal
@@ -26,12 +26,14 @@ def is_whole(term: Term, facts: Collection[Term]) -> bool:
     return closed and all(is_whole(part, facts) for part in term.args)
 
 
+@cache
 def _sum(first: Signs, second: Signs) -> Signs:
     if any(a * b < 0 for a in first for b in second):
         return ANY
     return Signs(a or b for a in first for b in second)
 
 
+@cache
 def _product(first: Signs, second: Signs) -> Signs:
     return Signs(a * b for a in first for b in second)
 
@@ -95,12 +97,12 @@ def is_evident(claim: Term, facts: tuple[Term, ...]) -> bool:
     if claim.op not in ALLOWED:
         return False
     left, right = claim.args
-    if Term(MIRRORED[claim.op], (right, left)) in facts:
+    if any(f.op == MIRRORED[claim.op] and f.args == (right, left) for f in facts):
         return True
     if left is right:
         return 0 in ALLOWED[claim.op]
     table = sign_table(facts)
-    return _sum(table.of(left), table.of(-right)) <= ALLOWED[claim.op]
+    return _sum(table.of(left), Signs(-s for s in table.of(right))) <= ALLOWED[claim.op]
 
 
 @real_rule

@@ -68,6 +68,8 @@ def _subtracting(
 ) -> Iterator[Move]:
     """The claim is weight * (the relation used) and a rest, if the points agree."""
     algebra, points = context.algebra, context.points
+    if not points.count:
+        return
     rest = gap(goal.claim) - weight * gap(used)
     if not (points.nonnegative(weight) and points.nonnegative(rest) and points.mostly_finite(rest)):
         return

@@ -17,7 +17,7 @@ from symbounds.kernel.real.signs import is_evident
 from symbounds.prove.real.direct import by_signs, directly, is_transcendental
 from symbounds.prove.real.floats import plain_bounds, sample, variables
 from symbounds.prove.real.plans import Plan, step
-from symbounds.terms.tree import ZERO, Term, literal, node
+from symbounds.terms.tree import MIRRORED, ONE, ZERO, Term, literal, node
 
 Sum = Sequence[Product]
 KINKS = ("abs", "min", "max", "floor", "ceil")
@@ -53,6 +53,11 @@ def difficulty(term: Term) -> float:
     return total
 
 
+def rising(relation: Term) -> str:
+    """The relation's sign, with the smaller side on the left."""
+    return MIRRORED[relation.op] if relation.op in ("ge", "gt") else relation.op
+
+
 def _is_root(term: Term) -> bool:
     return term.op == "sqrt" or (term.op == "pow" and (literal(term.args[1]) or 0) % 1 != 0)
 
@@ -75,14 +80,13 @@ class Context:
     def summands(self, term: Term) -> Sum:
         return self.algebra.expand(self.algebra.form(term))
 
-    def relation(self, summands: Sum, strict: bool) -> Term:
-        """That the sum is >= 0 or > 0, with the negative summands on the other side."""
+    def relation(self, summands: Sum, like: Term) -> Term:
+        """That the sum is >= 0, > 0 or == 0, with the negative summands on the other side."""
         small = [Product(-part.number, part.powers) for part in summands if part.number < 0]
-        large = [part for part in summands if part.number > 0]
-        write = self.algebra.write_sum
-        if not small:
-            return node("gt" if strict else "ge", write(large), 0)
-        return node("lt" if strict else "le", write(small), write(large))
+        large = self.algebra.write_sum(part for part in summands if part.number > 0)
+        if not small and like.op != "eq":
+            return node(MIRRORED[rising(like)], large, 0)
+        return node(rising(like), self.algebra.write_sum(small), large)
 
     def hardness(self, product: Product) -> float:
         """The difficulty of the factors whose sign does not show at once."""
@@ -115,10 +119,21 @@ class Context:
         return self.algebra.times(top, self.algebra.power(bottom, -1))
 
     @cached_property
+    def _loads(self) -> list[float]:
+        return sorted(max(0.0, difficulty(formula) - 1.7) for formula in self.facts)
+
+    def burdened(self, guess: float) -> float:
+        """With the facts' difficulty, so that hiding the claim's in them is not progress."""
+        *others, most = self._loads or [0.0]
+        blind = 0.0 if self.points.count else 1.5
+        level = most + 1.7 if most else 0.0
+        return max(guess, level) + 0.3 * min(guess, most) + 0.15 * sum(others) + blind
+
+    @cached_property
     def known(self) -> list[Known]:
         found = []
         for formula in self.facts:
-            if formula.op in ORDER:
+            if formula.op in (*ORDER, "eq"):
                 try:
                     plan = by_signs(self.goal(formula))
                     if plan and (known := self._cancelled(formula, plan, formula)):
@@ -140,7 +155,7 @@ class Context:
             return None
         core = Product(1 if rest.number > 0 else -1, ((main, 1),))
         summands = algebra.expand(core)
-        reduced = self.relation(summands, formula.op in STRICT)
+        reduced = self.relation(summands, formula)
         if reduced is not formula:
             weight = algebra.write(self.quotient(core, product))
             plan = step(rearrange(self.goal(reduced), algebra, [(weight, formula)]), plan)
@@ -155,14 +170,14 @@ class Context:
         if len(groups) != 2:
             return []
         parts = [algebra.times(c, Product(1, key)) for key, c in groups.items()]
-        small, large = sorted(parts, key=lambda part: algebra.is_positive(part))
+        small, large = sorted(parts, key=algebra.is_positive)
         small = algebra.times(Product(-1), small)
         if not (algebra.is_positive(small) and algebra.is_positive(large)):
             return []
-        op = "lt" if known.formula.op in STRICT else "le"
+        op = rising(known.formula)
         formula = node(op, node("log", algebra.write(small)), node("log", algebra.write(large)))
         undone = both_sides(self.goal(formula), "exp")
-        same = rearrange(undone.subgoals[0], algebra, [(algebra.write(Product(1)), known.formula)])
+        same = rearrange(undone.subgoals[0], algebra, [(ONE, known.formula)])
         found = self._cancelled(formula, step(undone, step(same, known.plan)), known.source)
         return [found] if found else []
 

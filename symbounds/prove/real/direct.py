@@ -1,15 +1,18 @@
 """Proofs in one step: by signs, or by Z3 with the laws that the goal's terms call for."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations, permutations
 
 from symbounds.budget import Budget
-from symbounds.kernel.core import Goal, Refusal, Theorem
+from symbounds.kernel.core import Goal, Refusal, Theorem, settles
+from symbounds.kernel.real.algebra import Algebra
 from symbounds.kernel.real.laws import instance
 from symbounds.kernel.real.signs import evident, is_evident, is_whole
 from symbounds.kernel.real.solver import MAX_DEGREE, Law, Satisfiable, arithmetic
-from symbounds.terms.tree import ONE, RELATIONS, ZERO, E, Term, all_of, literal
+from symbounds.prove.real.floats import needs_more_than_order, subterms
+from symbounds.terms.tree import ONE, RELATIONS, ZERO, E, Term, all_of, literal, node
 
 _MAX_PAIRS = 7  # terms of one kind that are compared with each other
 
@@ -62,13 +65,29 @@ def _definitions(term: Term) -> list[Law]:
     return []
 
 
+def _parity(base: Term, exponent: Term, facts: tuple[Term, ...]) -> list[Law]:
+    if not is_whole(exponent, facts) or is_evident(node("ge", base, 0), facts):
+        return []
+    algebra = Algebra((), lambda goal: None)
+    for half in (exponent / 2, (exponent - 1) / 2):
+        half = algebra.write_sum(algebra.expand(algebra.form(half)))
+        if is_whole(half, facts):
+            return [("power parity", (base, exponent, half))]
+    half = node("floor", exponent / 2)
+    gaps: list[Law] = [("gap", (exponent, 2 * half + rest)) for rest in (0, 1, 2)]
+    return [("power parity", (base, exponent, half)), *gaps]
+
+
 def laws_for(goal: Goal, curved: bool) -> list[Law]:
     """Definitions, signs and order; with ``curved``, the laws that are not linear too."""
     laws: dict[Law, None] = {}
     terms: dict[Term, None] = {}
-    fresh = list(goal.terms)
+    for term in subterms(*goal.terms):
+        if term.op == "pow" and is_transcendental(term):
+            laws.update(dict.fromkeys(_parity(*term.args, goal.facts)))
+    fresh = [*goal.terms, *(instance(name, *values) for name, values in laws)]
     while fresh:
-        found = [term for term in all_of(fresh).walk() if term not in terms]
+        found = [term for term in subterms(*fresh) if term not in terms]
         terms.update(dict.fromkeys(found))
         new = [law for term in found for law in _definitions(term) if law not in laws]
         laws.update(dict.fromkeys(new))
@@ -87,19 +106,18 @@ def laws_for(goal: Goal, curved: bool) -> list[Law]:
             more.append(("power base", (first.args[0], second.args[0], first.args[1])))
         elif first.args[0] is second.args[0]:
             more.append(("power step", (*first.args, second.args[1])))
-    more += [("power whole", t.args) for t in powers if node_is_integer(t, terms)]
+    if any(formula.op == "fact" for formula in terms):
+        more += [
+            ("power whole", t.args) for t in powers if all(is_whole(a, goal.facts) for a in t.args)
+        ]
     return [*laws, *more, *_gaps(goal, terms)]
-
-
-def node_is_integer(power: Term, terms: Iterable[Term]) -> bool:
-    return any(t.op == "fact" and power in t.walk() for t in terms)
 
 
 def _gaps(goal: Goal, terms: Iterable[Term]) -> list[Law]:
     rounded = [t for t in terms if t.op in ("floor", "ceil")]
     if not rounded and not any(formula.op == "fact" for formula in goal.facts):
         return []
-    pairs = [t.args for t in all_of(goal.terms).walk() if t.op in RELATIONS]
+    pairs = [t.args for t in subterms(*goal.terms) if t.op in RELATIONS]
     pairs += [(t, bound) for t in rounded for bound in (ZERO, ONE)]
     pairs += combinations(rounded[:4], 2)
     return [("gap", pair) for pair in pairs if all(is_whole(side, goal.facts) for side in pair)]
@@ -138,20 +156,39 @@ def by_signs(goal: Goal) -> Theorem | None:
 
 
 def _has_integers(goal: Goal) -> bool:
-    return any(t.op in ("fact", "floor", "ceil") for t in all_of(goal.terms).walk())
+    return any(t.op in ("fact", "floor", "ceil") for t in subterms(*goal.terms))
 
 
 def directly(goal: Goal, budget: Budget, work: int = 10_000) -> Theorem | None:
     """Try the simplest facts first: those that do not matter slow Z3 down."""
     if theorem := by_signs(goal):
         return theorem
+    earlier = _proofs_of(goal.claim)
+    for theorem in earlier:
+        if settles(theorem, goal):
+            return theorem
+    if theorem := _by_z3(goal, budget, work):
+        earlier.appendleft(theorem)
+    return theorem
+
+
+@lru_cache(maxsize=20_000)
+def _proofs_of(claim: Term) -> deque[Theorem]:
+    return deque(maxlen=8)
+
+
+def _by_z3(goal: Goal, budget: Budget, work: int) -> Theorem | None:
     claim = goal.claim
     near = connected(goal.facts, claim)
     own = [f for f in near if f.free <= claim.free and grade(f) <= grade(claim)]
     simple = connected([f for f in near if grade(f) == 0 or f in own], claim)
-    for facts in dict.fromkeys([simple, near]):
+    local = tuple(f for f in simple if f.free <= claim.free)
+    is_crowded = claim.free and len(simple) > len(local) + 3
+    for facts in dict.fromkeys([local if is_crowded else simple, simple, near]):
         part = Goal(facts, claim)
         level = max(map(grade, part.terms))
+        if level == 2 and needs_more_than_order(near, claim):
+            return None
         if theorem := ask(part, "cells" if level else "linear", work, budget):
             return theorem
     if _has_integers(part) and (theorem := ask(part, "integers", work, budget)):

@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -21,17 +23,26 @@ _KEPT, _ENOUGH, _DRAWS = 240, 60, (300, 4_000)
 _SMOOTH = {"cosh": np.cosh, "sinh": np.sinh, "tanh": np.tanh, "floor": np.floor, "ceil": np.ceil}
 
 
+@dataclass(frozen=True, eq=False)
+class Warp:
+    """A rising broken line w, which turns log(a) into w(log(a)) and exp into the inverse of that."""
+
+    xs: Array
+    ys: Array
+
+
 class Points:
-    def __init__(self, values: Mapping[Term, Value], count: int) -> None:
-        self.given, self.count = dict(values), count
+    def __init__(self, values: Mapping[Term, Value], count: int, warp: Warp | None = None) -> None:
+        self.given, self.count, self.warp = dict(values), count, warp
         self._known = dict(values)
+        self._signs: dict[Term, Array] = {}
 
     def moved(self, x: Term, value: Array, error: Array = 0.0) -> Points:
-        return Points({**self.given, x: (value, error)}, self.count)
+        return Points({**self.given, x: (value, error)}, self.count, self.warp)
 
     def where(self, chosen: Array) -> Points:
         kept = {x: (value[chosen][:_KEPT], 0.0) for x, (value, _) in self.given.items()}
-        return Points(kept, min(int(np.count_nonzero(chosen)), _KEPT))
+        return Points(kept, min(int(np.count_nonzero(chosen)), _KEPT), self.warp)
 
     def pair(self, term: Term) -> Value:
         found = self._known.get(term)
@@ -48,8 +59,14 @@ class Points:
 
     def signs(self, term: Term) -> Array:
         """1 or -1 where the sign is sure; 0 where it is lost in rounding or there is no value."""
-        value, error = self.pair(term)
-        return (np.abs(value) > 4 * error) * np.where(value > 0, 1, -1) + self._zeros
+        found = self._signs.get(term)
+        if found is None:
+            found = self._signs[term] = self._sure(*self.pair(term))
+        return found
+
+    def _sure(self, value: Array, error: Array) -> Array:
+        margin = 4 * error
+        return self._zeros + (value > margin) - (value < -margin)
 
     def sign(self, term: Term) -> int | None:
         """1 if the term is never seen below 0, -1 if never above, 0 if both, None if neither."""
@@ -68,20 +85,24 @@ class Points:
 
     def truth(self, formula: Term) -> Array:
         """1 where it holds, -1 where it fails, 0 where floats cannot tell."""
+        if formula not in self._signs:
+            self._signs[formula] = self._truth(formula)
+        return self._signs[formula]
+
+    def _truth(self, formula: Term) -> Array:
         op, args = formula.op, formula.args
         if op == "fact":
             value, error = self.pair(args[0])
             off = np.abs(value - np.round(value))
             return (off == 0) * 1 - (off > 4 * error) + self._zeros
         if op in RELATIONS:
-            difference = Term("add", (args[0], -args[1]))
-            signs = self.signs(difference)
-            value, error = self.pair(difference)
-            tie = (value == 0) & (error < 1e-12) & (self.pair(args[0])[0] % 1 == 0) & (error > 0)
+            (a, da), (b, db) = self.pair(args[0]), self.pair(args[1])
+            signs = self._sure(a - b, da + db)
             signs = np.abs(signs) if op in ("eq", "ne") else signs
             signs = signs if op in ("gt", "ge", "ne") else -signs
-            is_whole = op in ("le", "ge", "eq") and all(a.op in ("var", "num") for a in args)
-            return np.where(tie, 1, signs) if is_whole else signs
+            if op in ("le", "ge", "eq") and not (args[0].args or args[1].args):
+                return signs + (a == b)  # an integer is often at its bound
+            return signs
         parts = [self.truth(part) for part in args]
         if op in ("not", "implies"):
             parts[0] = -parts[0]
@@ -111,9 +132,17 @@ class Points:
             pick = np.minimum if op == "min" else np.maximum
             return reduce(pick, [p[0] for p in parts]), sum(p[1] for p in parts)
         if op == "exp":
-            return _exp(parts[0])
+            return self._exp(parts[0])
         if op == "log":
-            return reduce(_over, map(_log, parts))
+            return reduce(_over, map(self._log, parts))
+        if op == "pow" and self.warp and literal(term.args[1]) is None:
+            return self._exp(_times(parts[1], self._log(parts[0])))
+        if op in ("cosh", "sinh", "tanh") and self.warp:
+            (up, du), (down, dd) = self._exp((a, da)), self._exp((-a, da))
+            if op == "tanh":
+                up, du = self._exp((2 * a, 2 * da))
+                return (up - 1) / (up + 1), 4 * du
+            return (up + down if op == "cosh" else up - down) / 2, du + dd
         if op == "sqrt":
             root = np.sqrt(np.where(a >= -da, np.maximum(a, 0), np.nan))
             return root, da / (root + np.sqrt(da) + _TINY) + root * _ROUNDING
@@ -125,6 +154,19 @@ class Points:
         value = _SMOOTH[op](a)
         spread = np.abs(_SMOOTH[op](a + da) - value) + np.abs(_SMOOTH[op](a - da) - value)
         return value, spread + np.abs(value) * _ROUNDING
+
+    def _exp(self, argument: Value) -> Value:
+        if self.warp:
+            argument = np.interp(argument[0], self.warp.ys, self.warp.xs), 50 * argument[1] + 1e-12
+        return _exp(argument)
+
+    def _log(self, argument: Value) -> Value:
+        value, error = _log(argument)
+        return (
+            (np.interp(value, self.warp.xs, self.warp.ys), 50 * error + 1e-12)
+            if self.warp
+            else (value, error)
+        )
 
 
 def _constant(leaf: Term) -> float:
@@ -206,14 +248,26 @@ def plain_bounds(facts: tuple[Term, ...], x: Term) -> list[tuple[str, Term]]:
     return found
 
 
+@lru_cache(maxsize=20_000)
+def _walked(term: Term) -> tuple[Term, ...]:
+    return tuple(term.walk())
+
+
+def subterms(*terms: Term) -> dict[Term, None]:
+    """Each subterm once, operands first."""
+    return dict.fromkeys(chain.from_iterable(map(_walked, terms)))
+
+
 def variables(*terms: Term) -> list[Term]:
     return sorted(frozenset().union(*(term.free for term in terms)), key=lambda x: x.value)
 
 
-def _draw(facts: tuple[Term, ...], names: tuple[Term, ...], count: int) -> Points:
+def _draw(
+    facts: tuple[Term, ...], names: tuple[Term, ...], count: int, warp: Warp | None = None
+) -> Points:
     """Each variable between its bounds, those that others depend on first."""
     bounds = {x: plain_bounds(facts, x) for x in names}
-    points = Points({}, count)
+    points = Points({}, count, warp)
     while bounds:
         placed = points.given.keys()
         x = min(bounds, key=lambda y: sum(b.size for _, b in bounds[y] if not b.free <= placed))
@@ -261,3 +315,41 @@ def sample(facts: tuple[Term, ...], names: tuple[Term, ...]) -> Points:
         points = _spread(points, facts)
         points = points.where(points.truth(region) > 0)
     return points
+
+
+@lru_cache(maxsize=200)
+def _warps(knots: tuple[float, ...]) -> tuple[Warp, Warp]:
+    """One that lowers the logarithm and one that raises it, neither changing it at the knots."""
+    steps = np.append(np.geomspace(1e-3, 800, 36), 1e100)
+    xs = np.unique([*-steps, *steps, *knots])
+    fences = np.array([-np.inf, *knots, np.inf])
+    below = fences[np.searchsorted(fences, xs, side="right") - 1]
+    above = fences[np.searchsorted(fences, xs)]
+    low = np.where(below > -np.inf, below + 0.3 * (xs - below), above + 3 * (xs - above))
+    high = xs + 0.7 * np.where(xs < 2, np.expm1(np.minimum(xs, 2)) - xs, 2.2 * xs)
+    high = np.where(np.abs(xs) < 2e-3, xs, high)
+    high = np.where(above < np.inf, np.minimum(high, above - 0.05 * (above - xs)), high)
+    return Warp(xs, low), Warp(xs, high)
+
+
+@lru_cache(maxsize=300)
+def _warped(facts: tuple[Term, ...], names: tuple[Term, ...], warp: Warp) -> Points:
+    points = _draw(facts, names, _DRAWS[0], warp)
+    return points.where(points.truth(all_of(facts)) > 0)
+
+
+def needs_more_than_order(facts: tuple[Term, ...], claim: Term) -> bool:
+    """Whether the claim fails for stand-ins that share the signs and order of exp and log.
+
+    Z3 knows no more of them than that, so then it need not be asked.
+    """
+    terms, exact, knots = subterms(*facts, claim), Points({}, 1), {0.0}
+    if any(term.op == "lambertw" for term in terms):
+        return False
+    for term in terms:
+        if not term.free and term.op in ("log", "exp", "const", "pow"):
+            inner = term.args if term.op == "log" else (term,)
+            knots.update(float(np.log(exact.pair(part)[0])) for part in inner)
+    names = tuple(variables(*facts, claim))
+    warps = _warps(tuple(sorted(knot for knot in knots if abs(knot) < 700)))
+    return any(_warped(facts, names, warp).refute(claim) for warp in warps)

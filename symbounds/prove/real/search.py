@@ -9,14 +9,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from math import inf
+from math import inf, sqrt
 
 from symbounds.budget import Budget
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.prove.real.plans import Move, Open, Plan, Step, close, open_parts
 
-_PATIENCE = 0.012  # what a round adds to the cost of each way that it passes through
+_PATIENCE = float(
+    __import__("os").environ.get("PAT", 0.12)
+)  # what a round adds to the cost of each way that it passes through
 _OTHER_PARTS = 0.1  # how much the easier subgoals of a way count
+_UNSEEN = 1.0  # a goal that looks easier has not had its forced steps yet, so it goes first
 _MAX_DEPTH = 60
 
 
@@ -26,7 +29,7 @@ class _Way:
     estimate: float
     plan: Plan | None = None
     parts: list[_Node] = field(default_factory=list)
-    rounds: int = 0
+    rounds: float = 0
 
 
 @dataclass(eq=False)
@@ -39,8 +42,14 @@ class _Node:
 
 
 class Search:
-    def __init__(self, moves: Callable[[Open], Iterable[Move]], budget: Budget) -> None:
-        self.moves, self.budget = moves, budget
+    def __init__(
+        self,
+        moves: Callable[[Open], Iterable[Move]],
+        burdened: Callable[[Goal, float], float],
+        budget: Budget,
+    ) -> None:
+        """``burdened`` adds the difficulty of a goal's facts to a guess about its claim."""
+        self.moves, self.burdened, self.budget = moves, burdened, budget
         self.nodes: dict[object, _Node] = {}
 
     def node(self, task: Open) -> _Node:
@@ -64,29 +73,35 @@ class Search:
             tried = [way for way in node.ways if way.parts]
             way = max(tried, key=lambda way: way.rounds, default=None)
             parts = [part for part in way.parts if not part.theorem] if way else []
-            if not way or not parts or 2 * way.rounds < node.rounds:
+            if not way or not parts or 2 * way.rounds < sum(other.rounds for other in tried):
                 break
             node = max(parts, key=lambda part: part.rounds)
         return node.task.goal
 
-    def _advance(self, node: _Node, path: list[_Node]) -> None:
+    def _advance(self, node: _Node, path: list[_Node]) -> bool:
+        """Make one move at or below this node, and tell whether it was a choice."""
         node.rounds += 1
+        chosen = False
         way = min(node.ways, key=lambda way: way.estimate)
         path.append(node)
         if way.plan is None:
             self._make(node, way)
+            chosen = way.move.guess > 0
         elif parts := [part for part in way.parts if part.theorem is None]:
             if len(path) > _MAX_DEPTH or any(part in path or not part.ways for part in parts):
                 way.estimate = inf
             else:
-                way.rounds += 1
-                self._advance(max(parts, key=lambda p: (p.rounds < 3, p.estimate)), path)
+                chosen = self._advance(
+                    max(parts, key=lambda p: (p.estimate < _UNSEEN, p.estimate)), path
+                )
+                way.rounds += 1 if chosen else 0.1
         path.pop()
         if way.plan is not None and way.estimate < inf:
             self._review(node, way, way.plan)
         if way.estimate == inf:
             node.ways.remove(way)
         node.estimate = min((way.estimate for way in node.ways), default=inf)
+        return chosen
 
     def _make(self, node: _Node, way: _Way) -> None:
         try:
@@ -95,7 +110,8 @@ class Search:
                 way.plan, way.parts = made, [self.node(part) for part in open_parts(made)]
                 return
             for move in made or ():
-                node.ways.append(_Way(move, move.cost + move.guess))
+                guess = self.burdened(node.task.goal, move.guess) if move.guess else 0
+                node.ways.append(_Way(move, move.cost + guess))
         except Refusal:
             pass
         way.estimate = inf
@@ -108,7 +124,12 @@ class Search:
             way.estimate = inf
         else:
             ahead = max(left) + _OTHER_PARTS * (sum(left) - max(left))
-            way.estimate = way.move.cost + ahead + _PATIENCE * way.rounds
+            spent = (
+                _PATIENCE * (sqrt(way.rounds) + way.rounds / 20)
+                if way.move.guess or way.move.cost
+                else 0
+            )
+            way.estimate = way.move.cost + ahead + spent
 
     def _theorem(self, task: Open) -> Theorem:
         theorem = self.node(task).theorem

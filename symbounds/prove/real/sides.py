@@ -115,8 +115,8 @@ def transformed(context: Context, goal: Goal) -> Iterator[Move]:
             if (small, large) in seen or points.sign(large) != 1 or points.sign(small) in (0, -1):
                 continue
             seen.add((small, large))
-            gain = -0.9 if len(parts) == 2 else 0.1
-            yield Move(0.2, guess + gain, partial(_apply, context, goal, small, large, function))
+            after = 0.6 * guess if len(parts) == 2 else guess + 0.1
+            yield Move(0.2, after, partial(_apply, context, goal, small, large, function))
 
     groups = context.groups(summands, lambda base, _: base in algebra.exps and bool(base.free))
     if len(groups) > 1:
@@ -142,6 +142,6 @@ def transformed(context: Context, goal: Goal) -> Iterator[Move]:
             small = algebra.write_sum(Product(-p.number, p.powers) for p in parts if p.number < 0)
             large = algebra.write_sum(p for p in parts if p.number > 0)
             rest = context.quotient(groups.get((), Product(0)), scale)
-            gain = 0.6 if algebra.write(rest).free else -1.0
+            gain = 0.9 if algebra.write(rest).free else -1.0
             make = partial(_apply, context, goal, small, large, "exp", algebra.write(scale))
             yield Move(0.2, guess + gain, make)

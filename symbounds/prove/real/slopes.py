@@ -153,6 +153,8 @@ def _anchored(context: Context, goal: Goal, curve: _Curve, hardness: float) -> I
             continue
         start = _start(context, curve, anchor)
         along = between(points, x, anchor, x)
+        if start == 0 and x not in slope.free:
+            continue  # that x is on the right side of the anchor would be the claim itself
         if start in (None, -1) or (along.signs(slope) * away < 0).any():
             continue
         if along.refute(all_of(smoothness(curve.function, x))):

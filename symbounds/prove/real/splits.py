@@ -17,9 +17,10 @@ from symbounds.kernel.real.calculus import derivative
 from symbounds.kernel.real.logic import cases, contrapose, have, replaced
 from symbounds.prove.real.context import Context, context_of, difficulty
 from symbounds.prove.real.direct import directly, grade
-from symbounds.prove.real.floats import Points, variables
+from symbounds.prove.real.floats import Points, variables, subterms
 from symbounds.prove.real.plans import Move, Open, Plan, step
-from symbounds.terms.tree import ONE, ZERO, Term, all_of, fact, literal, negate, node, num
+from symbounds.prove.real.tidy import from_formulas
+from symbounds.terms.tree import ONE, ZERO, Term, all_of, any_of, fact, literal, negate, node, num
 
 Range = tuple[Fraction | None, Fraction | None]
 
@@ -62,8 +63,18 @@ def at_kinks(context: Context, goal: Goal) -> Iterator[Move]:
             if term.op in ("abs", "min", "max", "pow", "div", "log", "sqrt") and (
                 split := _kink(context, term)
             ):
-                yield Move(cost, hardness - 0.3, partial(_by_cases, goal, *split))
+                yield Move(cost, 0.7 * hardness, partial(_by_cases, goal, *split))
                 break
+    for term in subterms(goal.claim):
+        if term.op in ("min", "max") and len(term.args) <= 4:
+            either = any_of(replaced(goal.claim, term, part) for part in term.args)
+            both = all_of(either.args)
+            if not context.points.refute(both):
+                yield Move(0.0, 0.6 * hardness, partial(from_formulas, goal, context.budget, both))
+            elif not context.points.refute(either):
+                yield Move(
+                    0.1, 0.7 * hardness, partial(from_formulas, goal, context.budget, either)
+                )
     for formula in goal.facts:
         if formula.op == "or":
             rest = Goal(tuple(f for f in goal.facts if f is not formula), goal.claim)
@@ -87,7 +98,7 @@ def at_signs(context: Context, goal: Goal) -> Iterator[Move]:
     terms = [(0.0, base, ZERO) for c in groups.values() for base, _ in c.powers if base.size < 12]
     terms += [
         (0.1, t.args[0], ONE if t.op == "log" else ZERO)
-        for t in goal.claim.walk()
+        for t in subterms(goal.claim)
         if t.op in ("log", "exp") and t.size < 8
     ]
     terms += [(0.2, x, level) for x in names for level in (ZERO, ONE)]
@@ -219,7 +230,7 @@ def _cuts(context: Context, goal: Goal, x: Term, ends: Range) -> Iterator[Fracti
 
 def past_rounding(context: Context, goal: Goal) -> Plan | None:
     """Weaken a fact with a floor or a ceiling to one without, where the claim has none."""
-    own = set(goal.claim.walk())
+    own = set(subterms(goal.claim))
     for formula in goal.facts:
         for term in formula.walk() if formula.op in ORDER else ():
             if term.op in ("floor", "ceil") and term not in own:

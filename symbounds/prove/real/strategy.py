@@ -22,7 +22,9 @@ _lemmas: dict[Goal, Theorem | None] = {}
 class Strategy:
     def __init__(self, budget: Budget, quick: bool, lemmas: bool = True) -> None:
         self.budget, self.quick, self.lemmas = budget, quick, lemmas
-        self.search = Search(self.moves, budget)
+        self.search = Search(
+            self.moves, lambda goal, guess: self.context(goal).burdened(guess), budget
+        )
 
     def context(self, goal: Goal) -> Context:
         return context_of(goal, self.budget)
@@ -52,6 +54,8 @@ class Strategy:
             return theorem
         if plan := tidy.without_connectives(goal, budget) or tidy.without_equations(goal):
             return plan
+        if plan := tidy.sharpened(goal, budget):
+            return plan
         smaller = tidy.essential(goal, budget, thorough=False)
         if not self.context(smaller).points.refute(claim):
             smaller = tidy.essential(smaller, budget, thorough=not self.quick)
@@ -60,7 +64,11 @@ class Strategy:
         context = self.context(goal)
         if context.points.refute(claim):
             raise Refusal("the claim fails at a point")
-        return tidy.solved_equation(context, goal) or tidy.without_outsiders(context, goal)
+        return (
+            changes.without_lambert(context, goal)
+            or tidy.solved_equation(context, goal)
+            or tidy.without_outsiders(context, goal)
+        )
 
     def _for_written(self, goal: Goal) -> Iterator[Move]:
         context, budget, claim = self.context(goal), self.budget, goal.claim
@@ -69,13 +77,14 @@ class Strategy:
         hardness = difficulty(claim)
         yield Move(0, 0 if claim.size < 25 else hardness, lambda: directly(goal, budget))
         if claim.op in (*ORDER, "eq"):
+            yield Move(-0.2, 0, partial(tidy.without_heavy_facts, goal))
             yield Move(0, 0, partial(tidy.normal_form, context, goal))
             yield Move(-0.01, 0, partial(sides.as_written, context, goal))
         yield from tidy.by_shape(context, goal)
         if self.quick:
             return
         if not context.points.count and claim is not FALSE:
-            yield Move(0.2, 0, partial(tidy.from_formulas, goal, budget, FALSE))
+            yield Move(0.2, 0.6 * hardness, partial(tidy.from_formulas, goal, budget, FALSE))
         yield Move(0.1, hardness, partial(splits.past_rounding, context, goal))
         yield Move(0.4, hardness, partial(changes.by_generalising, context, goal))
         yield Move(1.5, hardness, partial(ask, goal, "solve", 30_000, budget, curved=True))
@@ -106,4 +115,7 @@ class Strategy:
             if self.lemmas:
                 tactics.append((0.35, partial(bounding.by_standard_bounds, self.lemma)))
         for cost, tactic in tactics:
-            yield Move(cost, hardness, partial(tactic, context, goal))
+            guess = (
+                min(hardness, 2.0) if cost <= 0.1 else hardness
+            )  # these may simplify a great deal
+            yield Move(cost, guess, partial(tactic, context, goal))

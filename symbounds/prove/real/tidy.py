@@ -1,9 +1,12 @@
 """The steps that need no choice: connectives, equations, idle facts, and the normal form."""
 
 from collections.abc import Iterator
+from math import ceil, floor
+
+import numpy as np
 
 from symbounds.budget import Budget
-from symbounds.kernel.core import Goal, Theorem
+from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.real.algebra import ORDER, STRICT, TRIVIAL, gap, rearrange
 from symbounds.kernel.real.logic import cases, contrapose, have, replace
 from symbounds.kernel.real.products import Product
@@ -12,7 +15,7 @@ from symbounds.prove.real.context import Context, difficulty
 from symbounds.prove.real.direct import ask, connected, directly, grade
 from symbounds.prove.real.floats import plain_bounds, sample, variables
 from symbounds.prove.real.plans import Move, Open, Plan, step
-from symbounds.terms.tree import FALSE, Term, all_of, any_of, conjuncts, negate, node
+from symbounds.terms.tree import FALSE, Term, all_of, any_of, conjuncts, fact, literal, negate, node
 
 _LOGIC_WORK = 100_000
 
@@ -63,14 +66,63 @@ def without_equations(goal: Goal) -> Plan | None:
 
 
 def solved_equation(context: Context, goal: Goal) -> Plan | None:
-    for formula in goal.facts:
-        if formula.op == "eq":
-            product = context.algebra.form(gap(formula))
-            roots = [(root, x) for x in variables(formula) for root in context.zeros(product, x)]
-            for root, x in sorted(roots, key=lambda pair: pair[0].size)[:3]:
-                if theorem := directly(goal.to_show(node("eq", x, root)), context.budget):
-                    return step(have(goal, theorem.goal.claim), theorem)
+    """Solve an equation among the facts for one of its variables."""
+    algebra = context.algebra
+    if not any(formula.op == "eq" for formula in goal.facts):
+        return None
+    equations = [known for known in context.known if known.formula.op == "eq"]
+    options = [
+        (root, x, known)
+        for known in equations
+        for x in variables(known.formula)
+        for root in context.roots(known.summands, x)
+    ]
+    for root, x, known in sorted(options, key=lambda option: option[0].size)[:6]:
+        solved = goal.to_show(node("eq", x, root))
+        weight = context.quotient(algebra.form(gap(solved.claim)), algebra.add(known.summands))
+        proof: Plan | None
+        try:
+            pairs = [(algebra.write(weight), known.formula)]
+            proof = step(rearrange(solved, algebra, pairs), known.plan)
+        except Refusal:
+            proof = directly(solved, context.budget)
+        if proof:
+            return step(have(goal, solved.claim), proof)
     return None
+
+
+def sharpened(goal: Goal, budget: Budget) -> Plan | None:
+    """For an integer, turn n > 0 into n >= 1."""
+    for formula in goal.facts:
+        for x in variables(formula) if formula.op in ORDER else ():
+            for relation, bound in plain_bounds((formula,), x):
+                value = literal(bound)
+                if fact("integer", x) not in goal.facts or value is None:
+                    continue
+                edge = {
+                    "gt": floor(value) + 1,
+                    "ge": ceil(value),
+                    "lt": ceil(value) - 1,
+                    "le": floor(value),
+                }[relation]
+                if edge != value:
+                    sharper = node(relation[0] + "e", x, edge)
+                    theorem = directly(Goal((formula, fact("integer", x)), sharper), budget)
+                    rest = Goal(tuple(f for f in goal.facts if f is not formula), goal.claim)
+                    return theorem and step(
+                        have(goal, sharper), theorem, Open(rest.assuming(sharper))
+                    )
+    return None
+
+
+def _is_sole_bound(formula: Term, facts: list[Term]) -> bool:
+    """Whether it bounds a variable on a side where no other fact does so outright."""
+    return any(
+        sum(other[0] == relation[0] for other, _ in plain_bounds(tuple(facts), x)) == 1
+        for x in formula.args
+        if x.op == "var"
+        for relation, _ in plain_bounds((formula,), x)
+    )
 
 
 def essential(goal: Goal, budget: Budget, thorough: bool) -> Goal:
@@ -81,7 +133,7 @@ def essential(goal: Goal, budget: Budget, thorough: bool) -> Goal:
             continue
         others = tuple(f for f in facts if f is not formula and f.free <= formula.free)
         implied = is_evident(formula, others)
-        if thorough and not implied:
+        if thorough and not implied and not _is_sole_bound(formula, facts):
             others = tuple(f for f in facts if f is not formula and grade(f) <= grade(formula))
             simpler = tuple(f for f in connected(others, formula) if f.size <= formula.size + 2)
             if simpler or grade(formula):
@@ -124,6 +176,19 @@ def without_outsiders(context: Context, goal: Goal) -> Plan | None:
     return None
 
 
+def without_heavy_facts(goal: Goal) -> Plan | None:
+    """Drop the involved facts that the points say are not needed."""
+    facts, names = goal.facts, tuple(variables(*goal.terms))
+    for formula in sorted(goal.facts, key=difficulty, reverse=True)[:3]:
+        if difficulty(formula) > 2.6 and grade(formula):
+            others = tuple(f for f in facts if f is not formula)
+            points = sample(others, names)
+            undefined = np.count_nonzero(np.isnan(points.value(gap(goal.claim))))
+            if undefined < 0.2 * points.count and not points.refute(goal.claim):
+                facts = others
+    return Open(Goal(facts, goal.claim)) if facts != goal.facts else None
+
+
 def by_shape(context: Context, goal: Goal) -> Iterator[Move]:
     """Moves for a claim that is not an inequality."""
     claim, budget, points = goal.claim, context.budget, context.points
@@ -133,8 +198,12 @@ def by_shape(context: Context, goal: Goal) -> Iterator[Move]:
 
     if claim is FALSE:
         for formula in goal.facts:
-            if formula.op in (*ORDER, "eq"):
-                yield Move(2 / formula.size, 0, lambda f=formula: step(contrapose(goal, f)))  # type: ignore[misc]
+            others = tuple(f for f in goal.facts if f is not formula)
+            if formula.op in (*ORDER, "eq") and sample(others, tuple(variables(*goal.facts))).count:
+                plan = step(contrapose(goal, formula), Open(Goal(others, negate(formula))))
+                yield Move(2 / formula.size, 0, lambda plan=plan: plan)  # type: ignore[misc]
+            elif len(others) < 12:
+                yield Move(0.5, 0, lambda others=others: Open(Goal(others, FALSE)))  # type: ignore[misc]
     elif claim.op == "or":
         yield from (via(0.1, part) for part in claim.args if not points.refute(part))
         undecided = [part for part in claim.args if not points.truth(part).max(initial=0) <= 0]
@@ -172,7 +241,7 @@ def normal_form(context: Context, goal: Goal) -> Plan | None:
     sign = -1 if points.sign(algebra.write(weight)) == -1 else 1
     if not bases and rest.powers[0][1] == 1:
         sign = 1 if rest.number > 0 else -1
-    reduced = context.relation(algebra.expand(Product(sign, ((main, 1),))), strict)
+    reduced = context.relation(algebra.expand(Product(sign, ((main, 1),))), claim)
     rest_open = Open(goal.to_show(reduced), reduced=True)
     if reduced is claim:
         return rest_open
@@ -185,7 +254,7 @@ def _equation(context: Context, goal: Goal, product: Product) -> Plan | None:
     for base, exponent in product.powers:
         if exponent == 1 and context.points.sign(base) == 0:
             core = Product(1, ((base, 1),))
-            reduced = Term("eq", context.relation(algebra.expand(core), strict=False).args)
+            reduced = context.relation(algebra.expand(core), goal.claim)
             weight = context.quotient(product, algebra.form(gap(reduced)))
             inference = rearrange(goal, algebra, [(algebra.write(weight), reduced)])
             return step(inference, Open(goal.to_show(reduced), reduced=True))
