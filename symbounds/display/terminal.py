@@ -63,7 +63,7 @@ def _wrapped(line: str, width: int, hang: str) -> list[str]:
     lead, depth = "", 0
     while len(lead) + len(line) > width:
         room = width - len(lead)
-        breaks = []  # (cost, position, depth of brackets)
+        breaks: list[tuple[int, int, int]] = []  # (cost, position, depth of brackets)
         for position, letter in enumerate(line):
             depth += (letter in "([") - (letter in ")]")
             if position > room and breaks:
