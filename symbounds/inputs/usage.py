@@ -60,6 +60,8 @@ def _sequence_operands(term: Term) -> Sequence[Term]:
         return term.args[:1]
     if term.op != "fact":
         return ()
+    if term.value == "mixing":
+        return term.args[:1]
     count = len(term.args)
     plural = (term.value, count) in (("independent", 1), ("same_law", 1), ("centred", 2))
     return term.args if plural or term.value in _OF_SEQUENCES else ()
@@ -77,6 +79,8 @@ def _numeric_operands(term: Term) -> Iterator[Term]:
         yield from term.args[2:] if term.op == "seq" else (term.args[0], *term.args[2:])
     elif term.op == "fact" and (term.value, len(term.args)) in (("bounded", 3), ("centred", 1)):
         yield from term.args
+    elif term.op == "fact" and term.value == "mixing":
+        yield from term.args[1:]
 
 
 def _mixed_use(number: Term, where: Term, use: Term) -> str:

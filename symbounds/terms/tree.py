@@ -40,6 +40,7 @@ FACTS = {
     "measurable": (2, 2),
     "iid": (1, 1),
     "stationary": (1, 1),
+    "mixing": (3, 3),
     "rademacher": (1, 1),
     "ghost": (2, 2),
     "filtration": (1, 1),

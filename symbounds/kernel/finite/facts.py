@@ -8,6 +8,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from symbounds.kernel.finite import sequences
+from symbounds.kernel.finite.mixing import is_mixing
 from symbounds.kernel.finite.quantifiers import SAMPLES, each_integer, each_value, span
 from symbounds.kernel.finite.sequences import information, leaves, outline
 from symbounds.kernel.finite.space import Process, Random, Source, coords_of
@@ -148,6 +149,9 @@ class _Facts:
                 return True
             raise Undecided("the sequence is not one rule, the same at every index")
         return False
+
+    def mixing(self, sequence: Value, distance: Value, bound: Value) -> Value:
+        return is_mixing(self.model, sequence, distance, bound)
 
     def rademacher(self, signs: Value) -> Value:
         return self.every(

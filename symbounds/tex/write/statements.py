@@ -38,6 +38,7 @@ _FACTS = {
     ("adapted", 2): "[0] adapted to [1]",
     ("predictable", 2): "[0] predictable with respect to [1]",
     ("centred", 2): "[0] martingale differences with respect to [1]",
+    ("mixing", 3): "[0] mixing with coefficient at most {2} at distance {1}",
     ("measurable", 2): "{0} is a function of {1}",
 }
 _JOINTLY = {"independent": " independent", "same_law": " equal in law"}
