@@ -51,7 +51,7 @@ class Table:
 
     @property
     def names(self) -> list[str]:
-        columns = [str(s.id or s.formula) if k is None else str(k) for k, s in self.columns]
+        columns = [str(s.name or s.formula) if k is None else str(k) for k, s in self.columns]
         return [*map(str, self.variables), *columns]
 
     @property
@@ -112,7 +112,7 @@ class Table:
         for label, subject in self.columns:
             named = label is not None or subject.id
             name = (
-                escape(str(subject.id if label is None else label))
+                escape(str(subject.name if label is None else label))
                 if named
                 else f"${formula(subject.formula)}$"
             )

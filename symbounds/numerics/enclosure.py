@@ -15,7 +15,7 @@ from symbounds.intervals import WHOLE, Interval, MaybeUndefined, enclose, holds
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.boxes import End, cut, simplest, span, with_meaning, with_signs
-from symbounds.numerics.digits import Rounded, bits_for, round_fraction
+from symbounds.numerics.digits import Rounded, Rounding, bits_for, round_fraction
 from symbounds.numerics.growth import LEAST_START, Tail
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.slopes import smooth
@@ -45,6 +45,7 @@ def enclose_minimum(
     near = [box for box in left if _is_narrow(box) and _close(box, search.best)]
     low = min([search.best, *(a for a, _ in near if a is not None)])
     high = max([search.best, *(b for _, b in near if b is not None)])
+    low, high = _outward(low, "down"), _outward(high, "up")
     whole = Interval.between(low, high, _BITS)
     continuous = not any(part.op in _JUMPS and part.free for part in objective.walk())
     escapes = abs(search.best) > 2**60 and any(None in box for box in left)
@@ -60,7 +61,7 @@ def enclose_minimum(
         least=_decimal(floor, ceiling).term,
         is_decimal=True,
         ranges=(
-            (_outward(low, "down"), _outward(high, "up")),
+            (low, high),
             (_outward(floor, "down"), _outward(ceiling, "up")),
         ),
     )
@@ -89,8 +90,8 @@ def prove_enclosure(answer: Minimum, budget: Budget) -> Minimum:
     return replace(answer, status="proved", reason=reason, verdicts=tuple(verdicts))
 
 
-def _outward(value: Fraction, rounding: str) -> Fraction:
-    return round_fraction(value, DIGITS, "up" if rounding == "up" else "down").fraction
+def _outward(value: Fraction, rounding: Rounding) -> Fraction:
+    return round_fraction(value, DIGITS, rounding).fraction
 
 
 def _decimal(low: Fraction, high: Fraction) -> Rounded:

@@ -13,7 +13,7 @@ from symbounds.inputs import listed, to_seconds
 from symbounds.kernel import exact
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Verdict
-from symbounds.numerics.boxes import with_meaning
+from symbounds.numerics.boxes import samples, with_meaning
 from symbounds.numerics.points import (
     NoAnswer,
     Point,
@@ -27,7 +27,7 @@ from symbounds.numerics.points import (
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import rounded
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, all_of, conjuncts, node
+from symbounds.terms.tree import TRUE, Term, all_of, conjuncts, node, num
 
 Range = tuple[Fraction, Fraction]
 
@@ -105,7 +105,16 @@ class Minimum:
 
     @property
     def has_ratio(self) -> bool:
-        return self.least is not None and bool(self.least.free or exact.sign(self.least) == 1)
+        """Whether the minimum is positive; with parameters, as far as samples show."""
+        if self.least is None:
+            return False
+        domain = with_meaning(self.assumptions, self.least)
+        points = samples(domain, sorted(domain.free | self.least.free, key=str), 8)
+        values = [{leaf: num(v) for leaf, v in point.items()} for point in points]
+        closed = (
+            [substitute(self.least, point) for point in values] if self.least.free else [self.least]
+        )
+        return all(exact.sign(term) == 1 for term in closed)
 
     def ratio(self, choice: Any) -> Term:
         if self.least is None:
@@ -145,6 +154,9 @@ class Minimum:
     def loss_line(self, name: str, choice: Any) -> str:
         where = describe(self.spelt(choice))
         try:
+            height = substitute(self.objective, self.choice(choice))
+            if self.least is not None and not self.has_ratio:
+                return f"{name} {where} is above the minimum by {shown(height - self.least, 6)}."
             ratio = self.ratio(choice)
         except InputError as error:
             return f"{name} {where} cannot be compared: {error}."
@@ -153,7 +165,9 @@ class Minimum:
 
     def explain(self) -> str:
         """The answer, and each claim that its proof rests on."""
-        claims = [f"  {verdict.status}: {verdict.problem.claim}" for verdict in self.verdicts]
+        claims = [
+            f"  {v.status}: {v.problem.claim}" for v in self.verdicts if v.problem.claim is not TRUE
+        ]
         where = f" where {all_of(self.assumptions)}" if self.assumptions else ""
         return "\n".join([f"Minimise {self.objective}{where}.", *self.lines(), *claims])
 

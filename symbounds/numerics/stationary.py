@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 from typing import Any
 
 import sympy
@@ -179,28 +180,25 @@ class Stationary:
         return step.close(*known, _shown(step.subgoals[-1], budget))
 
     def by_lambert(self, goal: Goal, budget: Budget) -> Theorem | None:
-        """The equation is a multiple of log(W/q) + W = y, which defines W = lambertw(q*exp(y))."""
-        w = self.lambert
+        """For W = lambertw(z), z = q*exp(y), the equation is a multiple of log(W/q) + W = y."""
+        w, algebra = self.lambert, self.algebra
         power = w and next((p for p in reversed([*w.args[0].walk()]) if p.op == "exp"), None)
         if w is None or power is None:
             return None
-        y, algebra = fresh("y", goal.terms), self.algebra
-        plain = replaced(w, power, node("exp", y))
-        scale = algebra.load(replaced(w.args[0], power, ONE))
-        stand_in = fresh("w", [*goal.terms, y])
-        inside = substitute(algebra.store(algebra.symbol(stand_in) / scale), {stand_in: plain})
-        general = Goal(self.facts, node("eq", node("log", inside) + plain, y))
-        general = general.assuming(*defined_parts(plain))
-        law = substitute(general.claim, {y: power.args[0]})
-        gap = algebra.load(replaced(goal.claim.args[0], w, stand_in))
+        z, q = (fresh(name, goal.terms) for name in "zq")
+        gap = algebra.load(replaced(goal.claim.args[0], w, z))
         gap = gap.replace(sympy.log, lambda _: sympy.S.Zero)
-        weight = algebra.store(gap.diff(algebra.symbol(stand_in)))
-        for sign in (weight, -weight):
+        weight = algebra.store(gap.diff(algebra.symbol(z)))
+        plain = w.with_args((z, *w.args[1:]))
+        values = {z: w.args[0], q: replaced(w.args[0], power, ONE)}
+        general = node("eq", node("log", plain / q) + plain, node("log", z / q))
+        law = substitute(general, values)
+        for side, sign in product(("lt", "gt"), (weight, -weight)):
+            facts = (node(side, z, 0), node(side, q, 0), *defined_parts(plain))
             with suppress(Refusal):
                 step = rearrange(goal, context_of(goal, budget).algebra, [(sign, law)])
-                return step.close(
-                    _closed(specialise(goal.to_show(law), general, {y: power.args[0]}), budget)
-                )
+                case = specialise(goal.to_show(law), Goal(facts, general), values)
+                return step.close(_closed(case, budget))
         return None
 
 

@@ -16,7 +16,7 @@ from symbounds.inputs import listed, read, to_formula, to_names
 from symbounds.kernel.verdict import Status
 from symbounds.terms.binding import substitute
 from symbounds.terms.reader import parse
-from symbounds.terms.tree import Term, conjuncts, fact, var
+from symbounds.terms.tree import RELATIONS, Term, conjuncts, fact, var
 
 KINDS = ("risk", "probability", "sample size", "value")
 
@@ -41,6 +41,12 @@ class Subject:
             return ""
         state = "not proved" if self.status is Status.UNKNOWN else f"{self.status} as stated"
         return f"{self.id} is {state}" + (f"; use {self.repair}" if self.repair else "")
+
+    @property
+    def name(self) -> str:
+        """The id, with the rest of a relation such as ``ID <= eps``; empty for a bare formula."""
+        op, args = self.formula.op, self.formula.args
+        return f"{self.id} {RELATIONS[op]} {args[1]}" if self.id and op in RELATIONS else self.id
 
     @property
     def is_chance(self) -> bool:

@@ -12,9 +12,11 @@ import mpmath
 from flint import arb
 
 from symbounds import worker
+from symbounds.budget import Budget
 from symbounds.inputs import listed, to_seconds
 from symbounds.intervals import precision
 from symbounds.kernel import exact
+from symbounds.kernel.problem import Problem
 from symbounds.numerics import balls
 from symbounds.numerics.digits import (
     Rounded,
@@ -42,7 +44,7 @@ from symbounds.numerics.points import (
 )
 from symbounds.numerics.subject import Subject, resolve_bound, warn
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, literal, num
+from symbounds.terms.tree import Term, literal, node, num
 
 MAX_BITS = 2**19  # about 158,000 digits, for what cancellation takes away
 UNINFORMATIVE = "above 1, so it says nothing about a probability or a loss of at most 1"
@@ -239,8 +241,17 @@ def _carefully(
                     with precision(bits_for(digits)):
                         return _carrying((+low).mid(), settled, rounding)
         if bits >= MAX_BITS:
+            if low < 0 < high and _is_zero(closed):
+                return (0, 0), Rounded(0, 0)
             raise NoAnswer(_why_not(subject.formula, point, low, high))
         bits = min(4 * bits, MAX_BITS)
+
+
+def _is_zero(closed: Term) -> bool:
+    """For what the normal form misses, such as nested roots."""
+    from symbounds.decide import decide
+
+    return decide(Problem(node("eq", closed, 0)), Budget(5)).status == "proved"
 
 
 def _tie(closed: Term, near: arb, digits: int, rounding: Rounding) -> Rounded | None:

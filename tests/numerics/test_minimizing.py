@@ -30,6 +30,13 @@ def test_beta_is_derived_and_proved():
     assert (found.argmin, found.value, found.status) == (4 * t / c**2, -2 * t**2 / c**2, "proved")
 
 
+def test_a_negative_minimum_has_no_loss_factor():
+    found = sb.minimize("x**2 - a*x", "x", ["a > 0"], **SLOW)
+    assert "above the minimum by" in found.loss_line("The choice", 0)
+    with pytest.raises(sb.InputError, match="not positive"):
+        found.loss(0)
+
+
 def test_the_answer_is_in_the_users_symbols():
     x, a = sympy.symbols("x a", positive=True)
     found = sb.minimize(x + a**2 / x, x, **SLOW)

@@ -47,6 +47,7 @@ def test_precision_settings_are_left_alone():
         ("log(1/1e-300)", 8, "690.77553"),
         ("log(2) + log(3) - log(6)", 30, "0"),
         ("sqrt(sqrt(2)**2 - 2)", 30, "0"),
+        ("sqrt(2 + sqrt(3)) - (sqrt(6) + sqrt(2))/2", 5, "0"),
         ("floor(log(8, 2)) + ceil(sqrt(2)**2)", 2, "5.0"),
         ("0.15", 1, "0.2"),
         ("-0.25*log(e)", 1, "-0.3"),

@@ -112,7 +112,7 @@ def typeset(term: Term) -> str:
 def name_of(label: Any, subject: Subject) -> str:
     """A result that does not hold says so wherever it is named."""
     if label is None and subject.id:
-        return words(subject.caution or subject.id)
+        return words(subject.caution or subject.name)
     name = typeset(subject.formula) if label is None else words(label)
     return f"{name} ({words(subject.caution)})" if subject.caution else name
 
