@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from math import floor, gcd, lcm, trunc
+from math import comb, floor, gcd, lcm, trunc
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -85,7 +85,11 @@ class Ring:
         """Summands with the same total, in which no sum has an exponent of 1 or more."""
         for base, exponent in product.powers:
             if exponent >= 1 and base in self.sums:
-                if exponent > _MAX_DEGREE:
+                whole = floor(exponent)
+                if (
+                    whole > _MAX_DEGREE
+                    or comb(len(self.sums[base]) + whole - 1, whole) > _MAX_TERMS // 3
+                ):
                     raise TooLarge("a power of a sum is too high to multiply out")
                 rest = self.expand(self.times(product, atom(base, -1)))
                 if len(rest) * len(self.sums[base]) > _MAX_TERMS:

@@ -10,7 +10,7 @@ from symbounds.kernel.core import Goal, Theorem
 from symbounds.kernel.real.algebra import STRICT, gap, rearrange, sides
 from symbounds.kernel.real.logic import specialise
 from symbounds.kernel.real.products import Product, atom
-from symbounds.prove.real.context import Context, Sum
+from symbounds.prove.real.context import Context, Sum, difficulty
 from symbounds.prove.real.plans import Move, Plan, step
 from symbounds.terms.binding import substitute
 from symbounds.terms.reader import parse
@@ -75,8 +75,12 @@ def _subtracting(
         return
     product = algebra.form(rest)
     left = algebra.write(product)
-    guess = max(context.hardness(product), context.hardness(algebra.form(weight)) - 1)
+    guess = max(context.hardness(product), context.hardness(algebra.form(weight)) - 1, 0.5)
     strict = goal.claim.op in STRICT
+    gone = goal.claim.free - left.free
+    frees = bool(gone) and all(
+        gone & formula.free for formula in goal.facts if difficulty(formula) > 3
+    )
 
     def make(used_is_strict: bool) -> Plan | None:
         proof = plan()
@@ -89,9 +93,9 @@ def _subtracting(
         return step(rearrange(goal, algebra, parts), proof)
 
     if strict and used.op in STRICT:
-        yield Move(cost, guess, partial(make, True))
+        yield Move(cost, guess, partial(make, True), frees)
     if product.number or not strict:
-        yield Move(cost + 0.1 * strict, guess, partial(make, False))
+        yield Move(cost + 0.1 * strict, guess, partial(make, False), frees)
 
 
 def _bases(summands: Sum) -> list[Term]:

@@ -13,7 +13,7 @@ from symbounds.kernel.real.logic import define, have, replace, replaced
 from symbounds.kernel.real.products import Product
 from symbounds.prove.real.context import KINKS, Context, context_of, difficulty
 from symbounds.prove.real.direct import directly, grade, is_transcendental
-from symbounds.prove.real.floats import Array, variables, subterms
+from symbounds.prove.real.floats import Array, subterms, variables
 from symbounds.prove.real.plans import Move, Open, Plan, step
 from symbounds.terms.binding import fresh, substitute
 from symbounds.terms.tree import ONE, Term, all_of, literal, node

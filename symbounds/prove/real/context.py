@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -13,11 +14,11 @@ from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.real.algebra import ORDER, STRICT, Algebra, gap, rearrange
 from symbounds.kernel.real.logic import both_sides
 from symbounds.kernel.real.products import Number, Powers, Product, atom
-from symbounds.kernel.real.signs import is_evident
-from symbounds.prove.real.direct import by_signs, directly, is_transcendental
+from symbounds.kernel.real.signs import evident, is_evident
+from symbounds.prove.real.direct import directly, grade, is_transcendental
 from symbounds.prove.real.floats import plain_bounds, sample, variables
-from symbounds.prove.real.plans import Plan, step
-from symbounds.terms.tree import MIRRORED, ONE, ZERO, Term, literal, node
+from symbounds.prove.real.plans import Plan, close, step
+from symbounds.terms.tree import MIRRORED, ONE, ZERO, Term, literal, node, num
 
 Sum = Sequence[Product]
 KINKS = ("abs", "min", "max", "floor", "ceil")
@@ -67,6 +68,7 @@ class Context:
         self.facts, self.budget = facts, Budget(0)
         self.points = sample(facts, names)
         self.algebra = Algebra(facts, self.settle, lambda term: self.points.sign(term) == -1)
+        self._is_reading = False  # while it is set, a sign cannot come from ``known``
         self._bounds: dict[Term, list[Bound]] = {}
 
     def goal(self, claim: Term) -> Goal:
@@ -75,7 +77,25 @@ class Context:
     def settle(self, goal: Goal) -> Theorem | None:
         """A proof in one step of a goal under these facts, unless a point speaks against it."""
         self.budget.check()
-        return None if self.points.refute(goal.claim) else directly(goal, self.budget)
+        if self.points.refute(goal.claim):
+            return None
+        return directly(goal, self.budget) or self._restated(goal)
+
+    def _restated(self, goal: Goal) -> Theorem | None:
+        """The claim is a fact in another form."""
+        if self._is_reading or goal.claim.op not in ORDER or grade(goal.claim) < 2:
+            return None
+        product = self.algebra.form(gap(goal.claim))
+        for known in self.known:
+            ratio = self.quotient(product, self.algebra.add(known.summands))
+            if (
+                not ratio.powers
+                and ratio.number > 0
+                and (goal.claim.op not in STRICT or known.formula.op in STRICT)
+            ):
+                inference = rearrange(goal, self.algebra, [(num(ratio.number), known.formula)])
+                return close(step(inference, known.plan), lambda task: evident(task.goal).close())
+        return None
 
     def summands(self, term: Term) -> Sum:
         return self.algebra.expand(self.algebra.form(term))
@@ -131,16 +151,18 @@ class Context:
 
     @cached_property
     def known(self) -> list[Known]:
-        found = []
-        for formula in self.facts:
-            if formula.op in (*ORDER, "eq"):
-                try:
-                    plan = by_signs(self.goal(formula))
-                    if plan and (known := self._cancelled(formula, plan, formula)):
-                        found += [known, *self._in_logs(known)]
-                except Refusal:
-                    continue
-        return found
+        self._is_reading = True
+        try:
+            return [known for formula in self.facts for known in self._read(formula)]
+        finally:
+            self._is_reading = False
+
+    def _read(self, formula: Term) -> list[Known]:
+        with suppress(Refusal):
+            plan = evident(Goal((formula,), formula)).close()
+            if known := self._cancelled(formula, plan, formula):
+                return [known, *self._in_logs(known)]
+        return []
 
     def _cancelled(self, formula: Term, plan: Plan, source: Term) -> Known | None:
         algebra = self.algebra

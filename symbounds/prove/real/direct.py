@@ -9,10 +9,17 @@ from symbounds.budget import Budget
 from symbounds.kernel.core import Goal, Refusal, Theorem, settles
 from symbounds.kernel.real.algebra import Algebra
 from symbounds.kernel.real.laws import instance
+from symbounds.kernel.real.logic import have
 from symbounds.kernel.real.signs import evident, is_evident, is_whole
 from symbounds.kernel.real.solver import MAX_DEGREE, Law, Satisfiable, arithmetic
-from symbounds.prove.real.floats import needs_more_than_order, subterms
-from symbounds.terms.tree import ONE, RELATIONS, ZERO, E, Term, all_of, literal, node
+from symbounds.prove.real.floats import (
+    needs_more_than_order,
+    plain_bounds,
+    sample,
+    subterms,
+    variables,
+)
+from symbounds.terms.tree import ONE, RELATIONS, ZERO, E, Term, literal, node
 
 _MAX_PAIRS = 7  # terms of one kind that are compared with each other
 
@@ -152,7 +159,10 @@ def ask(goal: Goal, engine: str, work: int, budget: Budget, curved: bool = False
 
 
 def by_signs(goal: Goal) -> Theorem | None:
-    return evident(goal).close() if is_evident(goal.claim, goal.facts) else None
+    if not is_evident(goal.claim, goal.facts):
+        return None
+    own = tuple(formula for formula in goal.facts if not formula.free.isdisjoint(goal.claim.free))
+    return evident(Goal(own, goal.claim) if is_evident(goal.claim, own) else goal).close()
 
 
 def _has_integers(goal: Goal) -> bool:
@@ -167,7 +177,7 @@ def directly(goal: Goal, budget: Budget, work: int = 10_000) -> Theorem | None:
     for theorem in earlier:
         if settles(theorem, goal):
             return theorem
-    if theorem := _by_z3(goal, budget, work):
+    if theorem := _from_parts(goal, budget, work) or _by_z3(goal, budget, work):
         earlier.appendleft(theorem)
     return theorem
 
@@ -175,6 +185,51 @@ def directly(goal: Goal, budget: Budget, work: int = 10_000) -> Theorem | None:
 @lru_cache(maxsize=20_000)
 def _proofs_of(claim: Term) -> deque[Theorem]:
     return deque(maxlen=8)
+
+
+def sign_of(
+    term: Term, facts: tuple[Term, ...], budget: Budget, work: int = 10_000
+) -> Theorem | None:
+    """The best that is easily shown of the sign that the term has at all points seen."""
+    sign = sample(facts, tuple(variables(term, *facts))).sign(term)
+    for relation in {1: ("gt", "ge"), -1: ("lt", "le")}.get(sign or 0, ()):
+        if theorem := directly(Goal(facts, node(relation, term, 0)), budget, work):
+            return theorem
+    return None
+
+
+def _from_parts(goal: Goal, budget: Budget, work: int) -> Theorem | None:
+    """A sign from those of the operands, or of a variable's bound, where Z3 would be slow."""
+    claim, facts = goal.claim, goal.facts
+    if claim.op not in RELATIONS or claim.args[1] is not ZERO:
+        return None
+    term = claim.args[0]
+    if term.op == "var":
+        for formula in facts:
+            for relation, bound in plain_bounds((formula,), term):
+                if grade(bound) == 2 and relation[0] == claim.op[0]:
+                    others = tuple(f for f in facts if term not in f.free)
+                    if signed := sign_of(bound, others, budget, work):
+                        closing = ask(
+                            Goal((formula, signed.goal.claim), claim), "linear", work, budget
+                        )
+                        return closing and _joined(claim, [signed], closing, formula)
+        return None
+    if grade(term) < 2 or term.op not in ("add", "mul", "div", "neg", "pow", "sqrt"):
+        return None
+    if term.op == "add":
+        points = sample(facts, tuple(variables(*goal.terms)))
+        if {points.sign(part) for part in term.args} not in ({1}, {-1}):
+            return None
+    parts = term.args[:1] if term.op == "pow" else term.args
+    signs = [theorem for part in parts if (theorem := sign_of(part, facts, budget, work))]
+    closing = by_signs(Goal(tuple(theorem.goal.claim for theorem in signs), claim))
+    return closing and _joined(claim, signs, closing)
+
+
+def _joined(claim: Term, steps: Sequence[Theorem], closing: Theorem, *more: Term) -> Theorem:
+    goal = Goal((), claim).assuming(*more, *(f for theorem in steps for f in theorem.goal.facts))
+    return have(goal, *(theorem.goal.claim for theorem in steps)).close(*steps, closing)
 
 
 def _by_z3(goal: Goal, budget: Budget, work: int) -> Theorem | None:

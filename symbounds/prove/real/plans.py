@@ -13,6 +13,7 @@ class Open(NamedTuple):
 
     goal: Goal
     reduced: bool = False
+    derived: bool = False  # the search wrote the claim, so its form says nothing
 
 
 class Step(NamedTuple):
@@ -29,6 +30,7 @@ class Move(NamedTuple):
     cost: float
     guess: float  # the difficulty of what will be left
     make: Callable[[], Plan | Iterable[Move] | None]
+    frees: bool = False  # whether the hardest facts will no longer be needed
 
 
 def step(inference: Inference, *plans: Plan | None) -> Step:

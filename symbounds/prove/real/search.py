@@ -107,10 +107,14 @@ class Search:
         try:
             made = way.move.make()
             if isinstance(made, Theorem | Open | Step):
-                way.plan, way.parts = made, [self.node(part) for part in open_parts(made)]
+                derived = node.task.derived or node.task.reduced
+                parts = [p._replace(derived=p.derived or derived) for p in open_parts(made)]
+                way.plan, way.parts = made, list(map(self.node, parts))
                 return
             for move in made or ():
-                guess = self.burdened(node.task.goal, move.guess) if move.guess else 0
+                guess = move.guess
+                if guess and not move.frees:
+                    guess = self.burdened(node.task.goal, guess)
                 node.ways.append(_Way(move, move.cost + guess))
         except Refusal:
             pass

@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations, permutations
 
-from symbounds.kernel.core import Goal
+from symbounds.kernel.core import Goal, Inference
 from symbounds.kernel.real.algebra import STRICT, gap, rearrange, sides
 from symbounds.kernel.real.logic import both_sides, cases, compare_inside
 from symbounds.kernel.real.products import Powers, Product
 from symbounds.prove.real.context import Context, difficulty
-from symbounds.prove.real.plans import Move, Plan, step
+from symbounds.prove.real.plans import Move, Open, Plan, step
 from symbounds.terms.tree import ONE, Term, add_all, node
+
+
+def _after(inference: Inference) -> Plan:
+    return step(inference, Open(inference.subgoals[0], derived=True))
 
 
 def _apply(
@@ -20,7 +24,7 @@ def _apply(
     op = "eq" if goal.claim.op == "eq" else "lt" if goal.claim.op in STRICT else "le"
     claim = node(op, small, large)
     inner = goal.to_show(claim)
-    plan = step(both_sides(inner, function))
+    plan = _after(both_sides(inner, function))
     needs_case = (
         function != "exp"
         and op != "eq"
@@ -28,7 +32,7 @@ def _apply(
     )
     if needs_case and (function == "log" or context.points.refute(node("le", small**2, large**2))):
         split = cases(inner, node("gt", small, 0), node("le", small, 0))
-        plan = step(split, step(both_sides(split.subgoals[0], function)))
+        plan = step(split, _after(both_sides(split.subgoals[0], function)))
     if claim is goal.claim:
         return plan
     return step(rearrange(goal, context.algebra, [(weight, claim)]), plan)
@@ -44,6 +48,8 @@ def as_written(context: Context, goal: Goal) -> Iterator[Move]:
         has_powers = any(t.op in ("pow", "exp") for side in (small, large) for t in side.walk())
         if has_powers:
             yield Move(0.6, guess, partial(_apply, context, goal, small, large, "log"))
+    if "sqrt" in (small.op, large.op) and small.op != large.op and context.points.sign(large) == 1:
+        yield Move(0.1, 0.8 * guess, partial(_apply, context, goal, small, large, "square"))
     if goal.claim.op != "eq":
         parts = _signed_parts(gap(goal.claim), 1)
         yield Move(0.3, guess, partial(_in_two, context, goal, parts))

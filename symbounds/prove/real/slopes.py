@@ -115,17 +115,15 @@ def _start(context: Context, curve: _Curve, anchor: Term) -> int | None:
     """The function's sign at the anchor, as ``Points.sign`` gives it; None if it has no value."""
     points = context.points
     there = points.moved(curve.x, points.value(anchor), points.pair(anchor)[1])
+    for need in smoothness(curve.function, curve.x, ends=True):
+        truth = there.truth(need)
+        if (truth < 0).any() or (need.op in ("gt", "ne") and not truth.any()):
+            return None
     if there.mostly_finite(curve.function):
         return there.sign(curve.function)
-    if there.refute(all_of(smoothness(curve.function, curve.x, ends=True))) or anchor.free:
-        return None
     value = substitute(curve.function, {curve.x: anchor})  # 0*log(0) is nan in floats
     value = context.algebra.write(context.algebra.form(value))
-    is_zero_over_zero = any(
-        t.op == "div" and points.sign(substitute(t.args[1], {curve.x: anchor})) == 0
-        for t in curve.function.walk()
-    )
-    return points.sign(value) if points.mostly_finite(value) and not is_zero_over_zero else None
+    return points.sign(value) if points.mostly_finite(value) else None
 
 
 def _anchored(context: Context, goal: Goal, curve: _Curve, hardness: float) -> Iterator[Move]:

@@ -17,7 +17,7 @@ from symbounds.kernel.real.calculus import derivative
 from symbounds.kernel.real.logic import cases, contrapose, have, replaced
 from symbounds.prove.real.context import Context, context_of, difficulty
 from symbounds.prove.real.direct import directly, grade
-from symbounds.prove.real.floats import Points, variables, subterms
+from symbounds.prove.real.floats import Points, subterms, variables
 from symbounds.prove.real.plans import Move, Open, Plan, step
 from symbounds.prove.real.tidy import from_formulas
 from symbounds.terms.tree import ONE, ZERO, Term, all_of, any_of, fact, literal, negate, node, num

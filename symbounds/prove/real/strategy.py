@@ -39,7 +39,11 @@ class Strategy:
         if task.reduced:
             return self._for_reduced(task.goal)
         plan = self._forced(task.goal)
-        return self._for_written(task.goal) if plan is None else [Move(0, 0, lambda: plan)]
+        return (
+            self._for_written(task.goal, task.derived)
+            if plan is None
+            else [Move(0, 0, lambda: plan)]
+        )
 
     def _forced(self, goal: Goal) -> Plan | None:
         budget, claim = self.budget, goal.claim
@@ -58,6 +62,8 @@ class Strategy:
             return plan
         smaller = tidy.essential(goal, budget, thorough=False)
         if not self.context(smaller).points.refute(claim):
+            if plan := tidy.with_signs(goal, budget):
+                return plan
             smaller = tidy.essential(smaller, budget, thorough=not self.quick)
         if len(smaller.facts) < len(goal.facts):
             return Open(smaller)
@@ -67,27 +73,41 @@ class Strategy:
         return (
             changes.without_lambert(context, goal)
             or tidy.solved_equation(context, goal)
+            or tidy.chosen_case(context, goal)
             or tidy.without_outsiders(context, goal)
         )
 
-    def _for_written(self, goal: Goal) -> Iterator[Move]:
-        context, budget, claim = self.context(goal), self.budget, goal.claim
+    def _for_written(self, goal: Goal, derived: bool) -> Iterator[Move]:
         if is_hopeless(goal):
             return
-        hardness = difficulty(claim)
-        yield Move(0, 0 if claim.size < 25 else hardness, lambda: directly(goal, budget))
-        if claim.op in (*ORDER, "eq"):
-            yield Move(-0.2, 0, partial(tidy.without_heavy_facts, goal))
+        lighter = tidy.without_heavy_facts(goal) if goal.claim.op in ORDER else None
+        if lighter:
+            yield Move(0.001, 0, lambda: lighter)
+        for move in self._as_it_stands(goal, derived):
+            if lighter:
+                yield Move(move.cost + 0.8, max(move.guess, difficulty(goal.claim)), move.make)
+            else:
+                yield move
+
+    def _as_it_stands(self, goal: Goal, derived: bool) -> Iterator[Move]:
+        context, budget, claim = self.context(goal), self.budget, goal.claim
+        hardness, is_relation = difficulty(claim), claim.op in (*ORDER, "eq")
+        if not (derived and is_relation) or (claim.size < 12 and grade(claim) < 2):
+            yield Move(0, 0 if claim.size < 25 else hardness, lambda: directly(goal, budget))
+        if is_relation:
             yield Move(0, 0, partial(tidy.normal_form, context, goal))
+        if is_relation and not derived:
             yield Move(-0.01, 0, partial(sides.as_written, context, goal))
         yield from tidy.by_shape(context, goal)
         if self.quick:
             return
         if not context.points.count and claim is not FALSE:
             yield Move(0.2, 0.6 * hardness, partial(tidy.from_formulas, goal, budget, FALSE))
-        yield Move(0.1, hardness, partial(splits.past_rounding, context, goal))
-        yield Move(0.4, hardness, partial(changes.by_generalising, context, goal))
-        yield Move(1.5, hardness, partial(ask, goal, "solve", 30_000, budget, curved=True))
+        yield Move(-0.02, 0, partial(splits.past_rounding, context, goal))
+        if not derived:
+            yield Move(0.4, hardness, partial(changes.by_generalising, context, goal))
+        if not (derived and is_relation):
+            yield Move(1.5, hardness, partial(ask, goal, "solve", 30_000, budget, curved=True))
 
     def _for_reduced(self, goal: Goal) -> Iterator[Move]:
         context = self.context(goal)
@@ -107,6 +127,7 @@ class Strategy:
                 (0.3, splits.by_intervals),
                 (0.4, changes.by_substitution),
                 (0.5, sides.term_by_term),
+                (0.6, changes.by_generalising),
                 (0.5, splits.by_contraposition),
                 (0.3 if algebraic else 1.2, partial(tidy.with_known, work=60_000, engine="solve")),
                 (1.0, splits.at_signs),

@@ -10,12 +10,23 @@ from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.real.algebra import ORDER, STRICT, TRIVIAL, gap, rearrange
 from symbounds.kernel.real.logic import cases, contrapose, have, replace
 from symbounds.kernel.real.products import Product
-from symbounds.kernel.real.signs import is_evident
+from symbounds.kernel.real.signs import is_evident, sign_table
 from symbounds.prove.real.context import Context, difficulty
-from symbounds.prove.real.direct import ask, connected, directly, grade
-from symbounds.prove.real.floats import plain_bounds, sample, variables
+from symbounds.prove.real.direct import ask, connected, directly, grade, sign_of
+from symbounds.prove.real.floats import plain_bounds, sample, subterms, variables
 from symbounds.prove.real.plans import Move, Open, Plan, step
-from symbounds.terms.tree import FALSE, Term, all_of, any_of, conjuncts, fact, literal, negate, node
+from symbounds.terms.tree import (
+    FALSE,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    conjuncts,
+    fact,
+    literal,
+    negate,
+    node,
+)
 
 _LOGIC_WORK = 100_000
 
@@ -91,6 +102,27 @@ def solved_equation(context: Context, goal: Goal) -> Plan | None:
     return None
 
 
+def chosen_case(context: Context, goal: Goal) -> Plan | None:
+    """Replace a fact "a or b" with the part that is easily seen to hold."""
+    for formula in goal.facts:
+        for part in formula.args if formula.op == "or" and context.points.count else ():
+            if theorem := context.settle(goal.to_show(part)):
+                rest = Goal(tuple(f for f in goal.facts if f is not formula), goal.claim)
+                return step(have(goal, part), theorem, Open(rest.assuming(part)))
+    return None
+
+
+def with_signs(goal: Goal, budget: Budget) -> Plan | None:
+    """State the signs of variables that only involved facts give, before those are dropped."""
+    found = []
+    for x in variables(goal.claim):
+        about = [formula for formula in goal.facts if x in formula.free]
+        if len(sign_table(goal.facts).of(x)) == 3 and any(grade(formula) for formula in about):
+            theorem = sign_of(x, goal.facts, budget)
+            found += [theorem] if theorem and theorem.goal.claim is not goal.claim else []
+    return step(have(goal, *(theorem.goal.claim for theorem in found)), *found) if found else None
+
+
 def sharpened(goal: Goal, budget: Budget) -> Plan | None:
     """For an integer, turn n > 0 into n >= 1."""
     for formula in goal.facts:
@@ -131,9 +163,10 @@ def essential(goal: Goal, budget: Budget, thorough: bool) -> Goal:
     for formula in sorted(facts, key=lambda f: (f.op in ORDER, -f.size)):
         if formula.op == "fact":
             continue
+        is_sign = formula.op in ORDER and formula.args[0].op == "var" and formula.args[1] is ZERO
         others = tuple(f for f in facts if f is not formula and f.free <= formula.free)
         implied = is_evident(formula, others)
-        if thorough and not implied and not _is_sole_bound(formula, facts):
+        if thorough and not implied and not is_sign and not _is_sole_bound(formula, facts):
             others = tuple(f for f in facts if f is not formula and grade(f) <= grade(formula))
             simpler = tuple(f for f in connected(others, formula) if f.size <= formula.size + 2)
             if simpler or grade(formula):
@@ -180,7 +213,8 @@ def without_heavy_facts(goal: Goal) -> Plan | None:
     """Drop the involved facts that the points say are not needed."""
     facts, names = goal.facts, tuple(variables(*goal.terms))
     for formula in sorted(goal.facts, key=difficulty, reverse=True)[:3]:
-        if difficulty(formula) > 2.6 and grade(formula):
+        is_domain = formula.args[-1] is ZERO and formula.args[0] in subterms(goal.claim)
+        if difficulty(formula) > 2.6 and grade(formula) and not is_domain:
             others = tuple(f for f in facts if f is not formula)
             points = sample(others, names)
             undefined = np.count_nonzero(np.isnan(points.value(gap(goal.claim))))
