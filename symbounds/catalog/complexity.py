@@ -1,14 +1,27 @@
 """Rules for the Rademacher complexity of a finite class at fixed points."""
 
 import symbounds as sb
-from symbounds.catalog.shared import SIZES
+from symbounds.catalog.shared import PREPRINT, SIZES
 
 SIGNS = {"signs": "rademacher(sigma)"}
 
 
+def signed_mean(value: str) -> str:
+    return f"Sum(sigma[i]*({value}), (i, 1, n))/n"
+
+
+def best_fit(value: str) -> str:
+    """How well the signs are matched by the class whose member k has this value at point i."""
+    return f"Sup({signed_mean(value)}, (k, 1, K))"
+
+
 def complexity_of(value: str) -> str:
-    """The complexity of the class whose member k takes this value at point i."""
-    return f"E[Sup(Sum(sigma[i]*({value}), (i, 1, n))/n, (k, 1, K))]"
+    return f"E[{best_fit(value)}]"
+
+
+def values(value: str) -> str:
+    """The array with this entry for member k and point i."""
+    return f"Lambda(Lambda({value}, i), k)"
 
 
 contraction = sb.Result(
@@ -31,7 +44,7 @@ linear_class = proof = sb.Result(
     "lemma.linear_complexity",
     f"{complexity_of('Sum(w[k, j]*x[i, j], (j, 1, d))')} <= Lamda*sqrt(Q)/n",
     title="The complexity of a linear class",
-    source="Bartlett and Mendelson 2002",
+    source=f"{PREPRINT}, Appendix G, after Bartlett and Mendelson",
     note="The points x[i] are fixed. Their dimension d and the number K of weight vectors w[k] "
     "are finite, and the bound depends on neither.",
     random="sigma",
@@ -68,4 +81,129 @@ proof.have("E[N] == Q", why="Add up the coordinates.")
     .le("E[Lamda*sqrt(N)/n]", why="The same bound serves every weight vector.")
     .le("Lamda*sqrt(E[N])/n", by="jensen", why="The root is concave.")
     .eq("Lamda*sqrt(Q)/n", why="Insert the mean square.")
+)
+
+same_values = proof = sb.Result(
+    "lemma.equal_complexity",
+    f"{complexity_of('a[k, i]')} == {complexity_of('b[k, i]')}",
+    title="The complexity depends only on the values at the points",
+    source=f"{PREPRINT}, Definition 3",
+    random="sigma",
+    integers="n, K",
+    hypotheses=SIZES | {"equal": "ForAll(a[k, i] == b[k, i], (i, 1, n), (k, 1, K))"},
+)
+proof.have(
+    f"{signed_mean('a[k, i]')} == {signed_mean('b[k, i]')}",
+    each="(k, 1, K)",
+    by="termwise",
+    why="The signed means agree term by term.",
+)
+proof.have(
+    f"{best_fit('a[k, i]')} == {best_fit('b[k, i]')}", by="congruence", why="So do their suprema."
+)
+proof.conclude(by="monotonicity", why="Take expectations.")
+
+sum_of_two = proof = sb.Result(
+    "lemma.sum_complexity",
+    f"{complexity_of('a[k, i] + b[k, i]')}"
+    f" <= {complexity_of('a[k, i]')} + {complexity_of('b[k, i]')}",
+    title="The complexity of a sum",
+    source=f"{PREPRINT}, Appendix F",
+    random="sigma",
+    integers="n, K",
+    hypotheses=SIZES,
+)
+proof.have(
+    f"{best_fit('a[k, i] + b[k, i]')} <= {best_fit('a[k, i]')} + {best_fit('b[k, i]')}",
+    why="Each part may choose its own best member.",
+)
+proof.conclude(by="monotonicity", why="Take expectations.")
+
+larger_of_two = proof = sb.Result(
+    "lemma.pair_complexity",
+    f"{complexity_of('max(a[k, i], b[k, i])')} <= Ra + Rb",
+    title="The complexity of the larger of two functions",
+    source=f"{PREPRINT}, a step behind Example 6 and (18)",
+    random="sigma",
+    integers="n, K",
+    define={
+        "Ra": complexity_of("a[k, i]"),
+        "Rb": complexity_of("b[k, i]"),
+        "D[k, i]": "a[k, i] - b[k, i]",
+    },
+    hypotheses=SIZES | SIGNS,
+)
+_PARTS = ("a[k, i]", "b[k, i]", "abs(D[k, i])")
+_FITS = f"({' + '.join(map(best_fit, _PARTS))})/2"
+(
+    proof.chain(signed_mean("max(a[k, i], b[k, i])"), each="(k, 1, K)")
+    .eq(
+        f"({' + '.join(map(signed_mean, _PARTS))})/2",
+        by="termwise",
+        why="The larger of two numbers is their midpoint plus half their distance.",
+    )
+    .le(_FITS, by="algebra", why="Bound the three parts separately.")
+)
+(
+    proof.chain(complexity_of("max(a[k, i], b[k, i])"))
+    .le(f"E[{_FITS}]", why="This holds for each member.")
+    .eq(f"(Ra + Rb + {complexity_of('abs(D[k, i])')})/2", why="Expectation is linear.")
+    .le(
+        f"(Ra + Rb + {complexity_of('D[k, i]')})/2",
+        by=contraction.at(phi="Lambda(abs(t), i, t)", a="D", rho=1),
+        why="The absolute value is a contraction.",
+    )
+    .le(
+        f"(2*Ra + Rb + {complexity_of('-b[k, i]')})/2",
+        by=sum_of_two.at(b=values("-b[k, i]")),
+        why="Take the difference apart.",
+    )
+    .eq("Ra + Rb", why="The opposite signs have the same law.")
+)
+
+largest_of_many = proof = sb.Result(
+    "lemma.maximum_complexity",
+    "Rtop(C) <= Sum(R(c), (c, 1, C))",
+    title="The complexity of the largest of several functions",
+    source=f"{PREPRINT}, a step behind Example 6 and (18)",
+    note="Component c of member k has the value a(c, k, i) at point i.",
+    random="sigma",
+    integers="n, K, C",
+    functions="a",
+    define={
+        "top(m, k, i)": "Sup(a(c, k, i), (c, 1, m))",
+        "R(c)": complexity_of("a(c, k, i)"),
+        "Rtop(m)": complexity_of("top(m, k, i)"),
+    },
+    hypotheses=SIZES | SIGNS | {"components": "C >= 1"},
+)
+_EACH = ["(m, 1, C)", "(k, 1, K)", "(i, 1, n)"]
+_LARGER = "max(top(m, k, i), a(m + 1, k, i))"
+proof.have(
+    "a(c, k, i) == a(m + 1, k, i) or a(c, k, i) <= top(m, k, i)",
+    each=[*_EACH, "(c, 1, m + 1)"],
+    by="algebra",
+    why="Each of m + 1 components is among the first m, or is the last.",
+)
+proof.have(
+    f"top(m + 1, k, i) == {_LARGER}",
+    each=_EACH,
+    by="algebra",
+    why="That holds for the largest of them too.",
+)
+(
+    proof.chain("Rtop(m + 1)", each="(m, 1, C)")
+    .eq(
+        complexity_of(_LARGER),
+        by=same_values.at(a=values("top(m + 1, k, i)"), b=values(_LARGER)),
+        why="Use this for each member at each point.",
+    )
+    .le(
+        "Rtop(m) + R(m + 1)",
+        by=larger_of_two.at(a=values("top(m, k, i)"), b=values("a(m + 1, k, i)")),
+        why="The new component adds at most its own complexity.",
+    )
+)
+proof.have(
+    "ForAll(Rtop(m) <= Sum(R(c), (c, 1, m)), (m, 1, C))", by="induction", why="Add these up."
 )

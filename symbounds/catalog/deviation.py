@@ -1,4 +1,4 @@
-"""The largest gap between risk and empirical risk: its differences, and its mean."""
+"""The largest gap between risk and empirical risk, and the complexities that bound its mean."""
 
 import symbounds as sb
 from symbounds.catalog.complexity import SIGNS, complexity_of
@@ -10,6 +10,10 @@ COMPLEXITIES = {
     "R": complexity_of("loss(k, Z[i])"),
     "Rprime": complexity_of("loss(k, Zprime[i])"),
 }
+EMPIRICAL = {"Rhat(v)": complexity_of("loss(k, v[i])")}
+
+_SAMPLES = (("R", "Z"), ("Rprime", "Zprime"))
+_GIVEN_THE_POINTS = "E[E[Sup(Sum(sigma[i]*loss(k, {0}[i]), (i, 1, n))/n, (k, 1, K)) | {0}]]"
 
 small_differences = proof = sb.Result(
     "lemma.deviation_differences",
@@ -88,3 +92,57 @@ proof.have(
     )
     .eq("R + Rprime", why="The opposite signs have the same law.")
 )
+
+from_worst_case = proof = sb.Result(
+    "lemma.worst_case_complexity",
+    "R <= Rbar and Rprime <= Rbar",
+    title="A bound at all fixed points bounds the complexity",
+    source=f"{PREPRINT}, before Corollary 1",
+    note=f"It holds under any dependence. {FINITE_CLASS}",
+    define=COMPLEXITIES | EMPIRICAL,
+    hypotheses=SIZES | AUXILIARY | {"empirical": "ForAll(Rhat(v) <= Rbar, v)"},
+    **LEARNING,
+)
+for _name, _sample in _SAMPLES:
+    (
+        proof.chain(_name)
+        .eq(_GIVEN_THE_POINTS.format(_sample), why="Condition on the points.")
+        .eq(f"E[Rhat({_sample})]", why="The signs are independent of them.")
+        .le("Rbar", why="The bound holds whatever the points are.")
+    )
+
+from_marginals = proof = sb.Result(
+    "lemma.marginal_complexity",
+    "R <= Rbar and Rprime <= Rbar",
+    title="From a bound at fixed points to one in terms of the marginals",
+    source=f"{PREPRINT}, Example 4",
+    note=f"It holds under any dependence. {FINITE_CLASS}",
+    random="Z, Zprime, sigma",
+    integers="n, K",
+    functions="loss, q",
+    define=COMPLEXITIES
+    | EMPIRICAL
+    | {
+        "Q(v)": "Sum(q(v[i]), (i, 1, n))",
+        "m": "Sum(E[q(Z[i])], (i, 1, n))/n",
+        "Rbar": "a*sqrt(n*m)/n + b",
+    },
+    hypotheses=SIZES
+    | AUXILIARY
+    | {
+        "nonnegative": ["ForAll(q(z) >= 0, z)", "a >= 0"],
+        "empirical": "ForAll(Rhat(v) <= a*sqrt(Q(v))/n + b, v)",
+    },
+)
+proof.have("Q(Z) >= 0 and Q(Zprime) >= 0", why="No term of these sums is negative.")
+proof.have("n*m == E[Q(Z)] >= 0", why="Their mean involves the marginals alone.")
+proof.have("E[Q(Zprime)] == E[Q(Z)]", why="Each ghost point has the law of the one it copies.")
+for _name, _sample in _SAMPLES:
+    (
+        proof.chain(_name)
+        .eq(_GIVEN_THE_POINTS.format(_sample), why="Condition on the points.")
+        .eq(f"E[Rhat({_sample})]", why="The signs are independent of them.")
+        .le(f"a*E[sqrt(Q({_sample}))]/n + b", why="Apply the bound for fixed points.")
+        .le(f"a*sqrt(E[Q({_sample})])/n + b", by="jensen", why="The root is concave.")
+        .eq("Rbar", why="Insert the mean.")
+    )
