@@ -91,7 +91,7 @@ clipping = proof.have(
     )
     .le(
         "4*M*Lamda*sqrt(Q(v))/n",
-        by=linear_class.at(x=FEATURES_AT_POINTS),
+        by=[linear_class.at(x=FEATURES_AT_POINTS), "algebra"],
         why="What is left is a linear class.",
     )
 )
@@ -166,7 +166,7 @@ proof.have(
     why="The bound at fixed points.",
 )
 proof.conclude(
-    by=from_marginals.at(q="Lambda(kernel(z, z), z)", a="4*M*Lamda", b=0),
+    by=[from_marginals.at(q="Lambda(kernel(z, z), z)", a="4*M*Lamda", b=0), "algebra"],
     why="Average it over the sample, and over the ghost.",
 )
 

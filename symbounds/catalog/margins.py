@@ -69,12 +69,12 @@ slope = proof.have(
     )
     .le(
         "Lamda*sqrt(Q(v))/n/gamma",
-        by=linear_class.at(x=FEATURES_AT_POINTS),
+        by=[linear_class.at(x=FEATURES_AT_POINTS), "algebra"],
         why="What is left is a linear class.",
     )
 )
 proof.conclude(
-    by=from_marginals.at(q="Lambda(kernel(z, z), z)", a="Lamda/gamma", b=0),
+    by=[from_marginals.at(q="Lambda(kernel(z, z), z)", a="Lamda/gamma", b=0), "algebra"],
     why="Average over the sample, and over the ghost.",
 )
 

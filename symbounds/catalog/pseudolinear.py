@@ -216,9 +216,13 @@ proof.have(
     why="Inequality (18) bounds both complexities.",
 )
 _RISK = f"R + Rprime + {CONFIDENCE}"
+proof.have("V(khat) <= L(khat)", why="The bound on the violation holds at the solution too.")
+proof.have(
+    f"Lhat(khat) + {_RISK} <= {_VIOLATION}", by="algebra", why="There, Theorem 5 claims this much."
+)
 (
     proof.chain(f"P[V(khat) > {_VIOLATION}]")
-    .le(f"P[L(khat) > Lhat(khat) + {_RISK}]", why="Put these three facts together.")
+    .le(f"P[L(khat) > Lhat(khat) + {_RISK}]", why="Put the last two lines together.")
     .le(f"P[Exists(L(k) > Lhat(k) + {_RISK}, (k, 1, K))]", why="The solution is one of the K.")
     .le("delta", by=rademacher_bound.at(B=1), why="Apply Theorem 5.")
 )

@@ -126,7 +126,10 @@ proof.have(
     .le("2*C*Lamda*sqrt(Q(v))/n + C*Lamda**2/sqrt(n)", by="termwise", why="There are C of them.")
 )
 proof.conclude(
-    by=from_marginals.at(q="Lambda(kernel(z, z), z)", a="2*C*Lamda", b="C*Lamda**2/sqrt(n)"),
+    by=[
+        from_marginals.at(q="Lambda(kernel(z, z), z)", a="2*C*Lamda", b="C*Lamda**2/sqrt(n)"),
+        "algebra",
+    ],
     why="Average over the sample, and over the ghost.",
 )
 
