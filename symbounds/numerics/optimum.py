@@ -24,7 +24,7 @@ from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.stationary import Stationary
 from symbounds.prove.real import prove_real
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, all_of, conjuncts, node
+from symbounds.terms.tree import TRUE, Term, all_of, conjuncts, node
 
 _MOST_PIECES = 16
 
@@ -160,12 +160,15 @@ class _Derivation:
     def prove(self, best: _Candidate, least: Term) -> Minimum:
         x, place, budget = self.x, best.place, self.budget
         inside = all_of(f for f in self.facts if x in f.free)
-        verdicts = [self.decide(substitute(inside, {x: place}), 0.4)] if self.facts else []
-        low, route = substitute(least, {x: place}), None
+        allowed, low, route = substitute(inside, {x: place}), substitute(least, {x: place}), None
         if best.equation is not None:
             route = Stationary(self.algebra, self.objective, self.facts, best.equation, place)
+        verdicts = [self.decide(TRUE, 0.2)] if self.facts else []  # that some point meets them
+        if inside is not TRUE:
+            known = route and _is_implicit(best) and route.shows(allowed, budget.share(0.4))
+            verdicts.append(known or self.decide(allowed, 0.4))
         if route and _is_implicit(best):
-            if verdicts and verdicts[0].status == Status.UNDEFINED:
+            if verdicts and verdicts[-1].status == Status.UNDEFINED:
                 return self.concluded(verdicts)
             verdicts += [route.is_least(least, budget.share(0.8)), route.attains(least, budget)]
         else:

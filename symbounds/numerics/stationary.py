@@ -54,6 +54,13 @@ class Stationary:
         algebra = self.algebra
         return algebra.hold(algebra.split_logs(algebra.load(term)))
 
+    def shows(self, claim: Term, budget: Budget) -> Verdict | None:
+        """A proof of a plain claim about the closed form, such as that it is in range."""
+        problem = Problem(claim, self.facts)
+        with suppress(Refusal):
+            return proved(problem, [self.of_place(goal.claim, budget) for goal in problem.goals])
+        return None
+
     def is_least(self, low: Term, budget: Budget) -> Verdict:
         """The objective is at least ``low``, which is written with the variable for the place."""
         claim = node("ge", self.objective, self.at_star(low))
@@ -69,7 +76,7 @@ class Stationary:
         at_x = self.equation.xreplace({self.m: x})
         rising = node("ge", store(self.equation.diff(self.m)), 0)
         self.there += (node("ge", self.x, self.star), rising)
-        self.facts += (node("ge", self.x, self.place),)
+        self.facts += (node("ge", self.x, self.place), *defined_parts(self.place))
         grown = node("ge", store(at_x), store(self.equation))
         ways = self.either_sign([(ONE, grown)], self.equation)
         return self.verdict(self.objective, ways, budget, via=node("ge", store(at_x), 0))
@@ -150,24 +157,21 @@ class Stationary:
 
     def by_branch(self, goal: Goal, budget: Budget) -> Theorem | None:
         """From nothing of the Lambert W but the side of -1 that its branch lies on."""
-        w = self.lambert
-        if (
-            w is None
-            or w not in goal.claim.walk()
-            or goal.claim.op == "eq"
-            or goal.claim in self.facts
-        ):
+        w, claim = self.lambert, goal.claim
+        if w is None or w not in claim.walk() or claim.op == "eq" or claim in self.facts:
             return None
-        name = fresh("w", goal.terms)
-        side = node("le" if w.args[1:] and literal(w.args[1]) == -1 else "ge", name, -1)
+        name, z = (fresh(stem, goal.terms) for stem in "wz")
+        lower, plain = bool(w.args[1:]) and literal(w.args[1]) == -1, w.with_args((z, *w.args[1:]))
         facts = [f for f in goal.facts if self.x not in f.free]
-        general = Goal((*facts, side), replaced(goal.claim, w, name))
-        with suppress(Refusal):
-            step = specialise(goal, general, {name: w})
-            first, *rest = step.subgoals
-            return step.close(
-                _shown(first, budget.share(0.2, 1)), *(_shown(g, budget) for g in rest)
-            )
+        for op, inside in (("le" if lower else "ge", "ge"), ("lt" if lower else "gt", "gt")):
+            general = Goal((*facts, node(op, name, -1)), replaced(claim, w, name))
+            domain = (node(inside, z, -node("exp", -1)), *[node("lt", z, 0)] * lower)
+            with suppress(Refusal):
+                step = specialise(goal, general, {name: w})
+                *needs, side = step.subgoals
+                theorems = [_shown(need, budget.share(0.3)) for need in needs]
+                law = specialise(side, Goal(domain, node(op, plain, -1)), {z: w.args[0]})
+                return step.close(*theorems, _closed(law, budget.share(0.6)))
         return None
 
     def from_known(self, goal: Goal, budget: Budget) -> Theorem:
