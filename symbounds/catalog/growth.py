@@ -1,5 +1,6 @@
 """The growth function, the VC dimension, and the union bound over distinct patterns of losses."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import symbounds as sb
@@ -61,6 +62,20 @@ sauer = sb.Result(
     define=PATTERNS | LABELLINGS,
     hypotheses=SIZES | BINARY_LOSS | DIMENSION,
 )
+
+
+def both_lines(proof: sb.Result) -> Iterator[tuple[str, str]]:
+    """A bound on the growth function, and its logarithm, for each line of a VC theorem."""
+    yield "Pi", "log(Pi)"
+    logarithm = "d*log(2*e*n/d)"
+    proof.have(
+        f"patterns(v, w) <= exp({logarithm})",
+        each=["w", "v"],
+        by=sauer,
+        why="For the second line, Sauer's lemma gives a bound to use for Pi.",
+    )
+    yield f"exp({logarithm})", logarithm
+
 
 weighted_signs = proof = sb.Result(
     "lemma.weighted_signs",

@@ -12,6 +12,7 @@ from symbounds.catalog.growth import (
     PATTERNS,
     SWAPPED,
     bits,
+    both_lines,
     distinct_patterns,
     sauer,
 )
@@ -65,7 +66,7 @@ fixed_samples = (
     )
     .le("Pi*exp(-n*eps**2/8)", why="The growth function bounds their number.")
 )
-large = (
+(
     proof.chain("P[Sup(L(k) - Lhat(k), (k, 1, K)) >= eps]", assume="n*eps**2 >= 2")
     .le(
         "2*P[Sup(Lhatprime(k) - Lhat(k), (k, 1, K)) >= eps/2]",
@@ -77,12 +78,12 @@ large = (
     .eq("2*E[P[D(Z, Zprime) >= eps/2 | Z, Zprime]]", why="Condition on both samples.")
     .le("2*Pi*exp(-n*eps**2/8)", why="Given them, only the signs are random.")
 )
-small = proof.have(
-    "P[Sup(L(k) - Lhat(k), (k, 1, K)) >= eps] <= 1 <= 2*Pi*exp(-n*eps**2/8)",
-    assume="n*eps**2 < 2",
-    why="Lemma 1 leaves out this case, and the preprint passes over it. The bound is above 1 here.",
+proof.have(
+    "n*eps**2 >= 2 or 2*Pi*exp(-n*eps**2/8) >= 1",
+    why="The preprint passes over the case that Lemma 1 leaves out. There the bound is above 1.",
 )
-proof.conclude(by=[large, small], why="Join the two cases.")
+proof.have("P[Sup(L(k) - Lhat(k), (k, 1, K)) >= eps] <= 1", why="And no probability is.")
+proof.conclude(why="Join the two cases.")
 
 vc_bound = proof = sb.Result(
     "lauer.thm3.repaired",
@@ -91,35 +92,33 @@ vc_bound = proof = sb.Result(
     title="The basic VC bound, for independent data",
     source=f"{PREPRINT}, Theorem 3, with independence",
     note=f"{ABOUT_SETTING} {ABOUT_DIMENSION}",
-    define=RISKS
-    | PATTERNS
-    | LABELLINGS
-    | {"width(H)": "2*sqrt(2*(H + log(2/delta))/n)", "Pi_d": "(2*e*n/d)**d"},
+    define=RISKS | PATTERNS | LABELLINGS | {"width(H)": "2*sqrt(2*(H + log(2/delta))/n)"},
     hypotheses=CLASSIFICATION | GROWTH | DIMENSION | {"confidence": "0 < delta < 1"},
     **LEARNING | {"integers": "n, K, d"},
 )
 proof.bound("2*sqrt(2*(d*log(2*e*n/d) + log(2/delta))/n)")
-any_growth = (
-    proof.chain(
-        "P[Exists(L(k) > Lhat(k) + width(H), (k, 1, K))]",
-        each=["G", "H"],
-        assume=["H >= 0", "G == exp(H)", "ForAll(patterns(v, w) <= G, v, w)"],
+solved = proof.have(
+    "2*G*exp(-n*width(H)**2/8) == delta",
+    each=["G", "H"],
+    assume=["H >= 0", "G == exp(H)"],
+    why="Let G bound the growth function. Set the tail bound equal to delta, and solve.",
+)
+for growth, logarithm in both_lines(proof):
+    width = f"width({logarithm})"
+    (
+        proof.chain(f"P[Exists(L(k) > Lhat(k) + {width}, (k, 1, K))]")
+        .le(
+            f"P[Sup(L(k) - Lhat(k), (k, 1, K)) >= {width}]",
+            why="If some member breaks the bound, the worst one does.",
+        )
+        .le(
+            f"2*{growth}*exp(-n*{width}**2/8)",
+            by=vc_tail.at(Pi=growth, eps=width),
+            why="Apply (19).",
+        )
+        .eq("delta", by=solved.at(G=growth, H=logarithm), why="The width was chosen for this.")
     )
-    .le(
-        "P[Sup(L(k) - Lhat(k), (k, 1, K)) >= width(H)]",
-        why="Let G be any bound on the growth function. If one member fails, the worst does.",
-    )
-    .le("2*G*exp(-n*width(H)**2/8)", by=vc_tail.at(Pi="G", eps="width(H)"), why="Apply (19).")
-    .eq("delta", why="The width was chosen to make this delta.")
-)
-proof.have(
-    "ForAll(patterns(v, w) <= Pi_d, v, w)", by=sauer, why="Sauer's lemma gives one such bound."
-)
-proof.have("d*log(2*e*n/d) >= 0 and Pi_d == exp(d*log(2*e*n/d))", why="Take its logarithm.")
-proof.conclude(
-    by=[any_growth.at(G="Pi", H="log(Pi)"), any_growth.at(G="Pi_d", H="d*log(2*e*n/d)")],
-    why="The two lines take Pi and Sauer's bound for G.",
-)
+proof.conclude(why="These are the two lines.")
 
 printed_vc_tail = vc_tail.variant(
     "lauer.eq19",
