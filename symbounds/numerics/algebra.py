@@ -159,8 +159,9 @@ class Algebra:
                 yield from sympy.roots(factor, self.x, cubics=False, quartics=False)
             elif roots := list(self._with_log(factor)):
                 yield from roots
-            elif (logs := self._take_logs(factor)) is not None:
-                yield from self._roots(logs, depth - 1)
+            else:
+                for other in (self._take_logs(factor), self._drop_logs(factor)):
+                    yield from () if other is None else self._roots(other, depth - 1)
 
     def _peel(self, expr: Any) -> list[Any]:
         """Undo the outermost function, where the unknown stands in only one."""
@@ -212,6 +213,22 @@ class Algebra:
             for branch in (-1, 0):
                 w = sympy.LambertW(a * k * sympy.exp(-c * k), branch, evaluate=False)
                 yield x_of_u.subs(u, (w / (a * k)) ** (1 / k))
+
+    def _drop_logs(self, expr: Any) -> Any:
+        """Turn log(u) - log(v) + c = 0 into u/v = exp(-c), and so for other whole multiples."""
+        logs = sorted((part for part in expr.atoms(sympy.log) if part.has(self.x)), key=str)
+        expr = sympy.expand(expr, log=False)
+        weights = [expr.coeff(log) for log in logs]
+        rest = expr.xreplace(dict.fromkeys(logs, sympy.S.Zero))
+        if len(logs) < 2 or not all(weights) or sympy.Tuple(rest, *weights).has(self.x):
+            return None
+        powers = [sympy.cancel(weight / weights[0]) for weight in weights]
+        if not all(power.is_Rational for power in powers):
+            return None
+        product = sympy.Mul(
+            *(log.args[0] ** power for log, power in zip(logs, powers, strict=True))
+        )
+        return product - sympy.exp(-rest / weights[0])
 
     def _take_logs(self, expr: Any) -> Any:
         """Turn left = right into log(left) = log(right), where each side is a product."""

@@ -49,6 +49,8 @@ def best_blocks(
     if mixing is not None:
         require_mention(subject.formula, MIXING, "the bound")
         point = read_point({**point, MIXING: to_value(mixing, "mixing")})
+    if MIXING in subject.formula.free - point.keys():
+        raise InputError("give the mixing coefficient beta_a as a formula in a, such as 'a**(-2)'")
     given = fill(to_value(n, "n"), point)
     size = None if given.free else exact.rational(given)
     if size is None or size.denominator != 1 or size < 2:

@@ -86,7 +86,7 @@ def prove_enclosure(answer: Minimum, budget: Budget) -> Minimum:
         verdicts.append(decide(Problem(claim, (*facts, node(op, x, end))), budget.share(0.6)))
         if verdicts[-1].status != Status.PROVED:
             return answer
-    reason = "No closed form was found; the global minimiser lies in the enclosure."
+    reason = "No closed form was found; a global minimiser lies in the enclosure."
     return replace(answer, status="proved", reason=reason, verdicts=tuple(verdicts))
 
 

@@ -103,8 +103,10 @@ class _Derivation:
             yield _Candidate(place)
 
     def borders(self) -> list[Term]:
-        closed = [f for f in self.facts if f.op in ("le", "ge", "eq") and self.x in f.free]
-        return [f.args[0] - f.args[1] for f in closed if not edges([f], self.x)]
+        parts = [part for formula in self.facts for part in formula.walk()]
+        closed = [f for f in parts if f.op in ("le", "ge", "eq") and self.x in f.free]
+        plain = [f for f in self.facts if edges([f], self.x)]
+        return [f.args[0] - f.args[1] for f in closed if f not in plain]
 
     def best(self, candidates: list[_Candidate]) -> _Candidate | None:
         """The first that no sample shows to be outside the domain, or worse than another point.

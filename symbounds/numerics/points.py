@@ -169,7 +169,7 @@ def roughly(closed: Term) -> str:
 def require_defined(term: Term, point: Point) -> None:
     """Refuse a point that makes a part of the term meaningless, whatever the other names are."""
     for part in term.walk() if term.is_real else [term]:
-        if part.is_formula or not part.args or (term.is_real and part.op in ("add", "mul", "neg")):
+        if part.is_formula or (term.is_real and part.op in ("num", "const", "add", "mul", "neg")):
             continue
         filled = fill(part, point)
         if filled.free:

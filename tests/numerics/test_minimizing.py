@@ -82,6 +82,8 @@ def test_the_wrong_branch_is_not_proved_global():
         ("max(a/x, b*x)", ["x > 0", "a > 0", "b > 0"], "sqrt(a/b)"),
         ("(x - a)**2", ["0 <= x <= 1"], "min(max(a, 0), 1)"),
         ("x**2", ["x >= n"], "max(0, n)"),
+        ("x**2", ["x >= 1 or x <= -2"], "1"),
+        ("x*log(x) + (1 - x)*log(1 - x)", [], "1/2"),
         ("x*log(x)", [], "exp(-1)"),
         ("exp(x)", ["x >= 0.1"], "0.1"),
     ],

@@ -129,6 +129,7 @@ def test_kinds_of_values():
         ({"bound": "log(2/(delta - b))", "at": {"delta": 1, "b": 2}}, "log needs a positive"),
         ({"bound": "1/(sqrt(2)**2 - 2)"}, "divides by zero"),
         ({"bound": "0*log(x)", "at": {"x": 0}}, "undefined"),
+        ({"bound": "x + 1", "at": {"x": "1/0"}}, "x is undefined"),
         ({"bound": "x/x", "at": {"x": 0}}, "undefined"),
         ({"bound": "x**0.5", "at": {"x": -1}}, "a power needs"),
         ({"bound": VC, "at": {"n": 1, "d": 3, "delta": 1}, "assume": "d <= 2*n"}, r"d <= 2\*n"),
