@@ -41,7 +41,7 @@ class Stationary:
         self.star = fresh(f"{self.x.value}star", [objective, *facts, *algebra.held])
         self.m = sympy.Symbol(self.star.value, **algebra.x.assumptions0)
         self.equation = equation.xreplace({algebra.x: self.m})
-        self.vanishes = node("eq", algebra.store(self.equation), 0)
+        self.vanishes = node("eq", algebra.store(sympy.powsimp(self.equation)), 0)
         inside = [f for f in facts if self.x in f.free]
         self.there = tuple(dict.fromkeys([*facts, *(self.at_star(f) for f in inside)]))
         self.lambert = next((part for part in place.walk() if part.op == "lambertw"), None)

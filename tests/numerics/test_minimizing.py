@@ -84,6 +84,7 @@ def test_the_wrong_branch_is_not_proved_global():
         ("x**2", ["x >= n"], "max(0, n)"),
         ("x**2", ["x >= 1 or x <= -2"], "1"),
         ("x*log(x) + (1 - x)*log(1 - x)", [], "1/2"),
+        ("a/x**2 + x**r", ["x > 0", "a > 0", "r > 0"], "(2*a/r)**(1/(r + 2))"),
         ("x*log(x)", [], "exp(-1)"),
         ("exp(x)", ["x >= 0.1"], "0.1"),
     ],
