@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from symbounds.catalog import result as result
+    from symbounds.catalog import result_ids as result_ids
     from symbounds.chain.building import Chain as Chain
     from symbounds.chain.building import Result as Result
     from symbounds.chain.hints import cite as cite
@@ -44,6 +46,8 @@ __version__ = "0.1.0"
 _HOMES = {
     "AmbiguousInput": "errors",
     "InputError": "errors",
+    "result": "catalog",
+    "result_ids": "catalog",
     "Chain": "chain.building",
     "Result": "chain.building",
     "cite": "chain.hints",

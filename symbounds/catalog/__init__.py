@@ -55,6 +55,16 @@ def get(name: str) -> Result:
     return _results_in(ENTRIES[id][0])[id]
 
 
+def result(name: str) -> Result:
+    """The catalogue's entry with this id or common name, such as "lauer.thm3" or "hoeffding"."""
+    return get(name)
+
+
+def result_ids() -> list[str]:
+    """The ids of the catalogue, in reading order."""
+    return ids()
+
+
 def documented(name: str) -> Status:
     """The status that the docs give. ``verify`` computes the real one, and compares."""
     return Status(ENTRIES[_resolve(name)][1])

@@ -10,6 +10,10 @@ ENTRIES = {
     "lauer.thm1.repaired": ("concentration", "proved"),
     # VC bounds
     "lauer.lem1": ("symmetrization", "proved"),
+    "lauer.eq19": ("vc", "refuted"),
+    "lauer.eq19.repaired": ("vc", "proved"),
+    "lauer.thm3": ("vc", "refuted"),
+    "lauer.thm3.repaired": ("vc", "conditional"),
     # (end of VC bounds)
     # Relative deviations
     # (end of relative deviations)
@@ -26,6 +30,10 @@ ENTRIES = {
     # Guarantees for dependent data
     # (end of guarantees for dependent data)
     # Outside results and shared lemmas
+    "outside.sauer": ("growth", "cited"),
+    "lemma.weighted_signs": ("growth", "proved"),
+    "lemma.record_union": ("growth", "proved"),
+    "lemma.distinct_patterns": ("growth", "proved"),
     # (end of outside results and shared lemmas)
 }
 ALIASES = {

@@ -14,4 +14,4 @@ class Finding:
 
     theorems: tuple[Theorem, ...] | None = None
     verdicts: tuple[Verdict, ...] = ()
-    words: str = ""  # what was derived, if anything
+    words: str = ""  # what was derived, or what a failed proof was missing

@@ -48,6 +48,7 @@ class _Judge:
         self.names = [(name, set(Problem(f, (f,)).facts)) for name, f in named if name]
         self.doubt = next(iter(self._finding("hypotheses", 0).verdicts), None)
         self.position = 0
+        self.missing: dict[Verdict, str] = {}
         self.ends: dict[Term, Verdict] = {}
 
     def _finding(self, kind: str, k: int) -> Finding:
@@ -64,6 +65,8 @@ class _Judge:
             return self.doubt
         if finding.theorems is None:
             verdict = finding.verdicts[0]
+            if verdict.status != Status.UNKNOWN and "needs" in finding.words:
+                self.missing[verdict] = f" As a step of a proof, {finding.words}."
             self.fallen.setdefault(line.formula, f"step {label}, which is {verdict.status}")
             return verdict
         try:
@@ -77,7 +80,7 @@ class _Judge:
         """``verdicts`` ends with the row's own; before it come those that a choice asks for."""
         failed = next((v for v in verdicts if not v.status.holds), None)
         verdict = failed or verdicts[-2 if row.optimal else -1]
-        status, reason = verdict.status, verdict.reason
+        status, reason = verdict.status, verdict.reason + self.missing.get(verdict, "")
         uses = tuple(dict.fromkeys(h.id for h in line.hints if isinstance(h, UseResult)))
         if status.holds and any(self.others[id].status == Status.CITED for id in uses):
             status = Status.CITED

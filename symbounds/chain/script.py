@@ -64,7 +64,7 @@ class Script:
         own += [part for part in setting.of_symbols if not part.free.isdisjoint(chosen)]
         hypotheses = tuple(("", part) for part in parts if part not in own)
         statement = Statement(
-            "the chain", block.title, "", conclusion, hypotheses, tuple(setting.definitions)
+            block.title or f"the chain for {conclusion}", block.title, "", conclusion, hypotheses, tuple(setting.definitions)
         )
         block = replace(block, frame=Frame(block.frame.each, tuple(own)))
         return cls(setting, statement, blocks=[block], is_bare_chain=True)

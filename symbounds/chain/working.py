@@ -112,7 +112,7 @@ class _Job:
         try:
             theorems = prove_line(self.prover, line, self.plan.problem, briefly=is_likely_false)
         except Refusal as refusal:
-            return Finding(verdicts=(self._refuted(line, problem, str(refusal)),))
+            return Finding(verdicts=(self._refuted(line, problem, str(refusal)),), words=str(refusal))
         self.shared.setdefault(line, theorems)
         return Finding(theorems)
 

@@ -25,10 +25,6 @@ class Unsupported(Refusal):
         self.formula = formula
 
 
-def cited_result(problem: Problem, source: str) -> Verdict:
-    return _issue(Status.CITED, f"Taken from {source}.", problem, cites=[source])
-
-
 class Ledger:
     def __init__(self, assumptions: Sequence[Term]) -> None:
         self.assumptions = tuple(assumptions)

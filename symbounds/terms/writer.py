@@ -54,6 +54,8 @@ def _written(term: Term) -> tuple[str, int]:
         return _number(term)
     if term in (TRUE, FALSE):
         return "0 == 0" if term is TRUE else "0 == 1", _RELATION
+    if op == "result":
+        return f"valid({write(term.value.claim)})", _ATOM
     if not args:
         return term.value, _ATOM
     if op == "add":

@@ -172,7 +172,7 @@ def term_by_term(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
 def under_a_mean(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """Go under the sums or the expectations, whichever stand outermost."""
     outer = {part.op for part in opaque_parts(claim) if not claim.is_random or part.is_random}
-    ways = {"sum": term_by_term, "expect": under_expectation}
+    ways = {"expect": under_expectation, "sum": term_by_term}
     outer = outer & ways.keys() or {part.op for part in opaque_parts(claim)}
     return next(
         filter(None, (way(prover, claim, effort) for op, way in ways.items() if op in outer)), None

@@ -12,7 +12,7 @@ from symbounds.prove.chance import forward
 from symbounds.prove.chance.algebra import Force, from_lemmas
 from symbounds.prove.chance.knowledge import Universal, sort_out
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
-from symbounds.prove.chance.shapes import opaque_parts, parts_of
+from symbounds.prove.chance.shapes import opaque_parts, parts_of, tests_in
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import RELATIONS, Term, all_of, conjuncts, node
 
@@ -213,7 +213,12 @@ def _first(
 ) -> Theorem | None:
     """Two rules may offer one formula, under different premises."""
     found = earlier() if earlier else None
-    return found if found and found.goal.claim.op != "implies" else make(*arguments) or found
+    if found and found.goal.claim.op not in ("implies", "and"):
+        return found
+    new = make(*arguments)
+    if found and new and new.goal.claim.op == "implies":
+        return forward.joined(all_of([found.goal.claim, new.goal.claim]), [found, new])
+    return new or found
 
 
 def sign_of(prover: Prover, part: Term) -> Theorem | None:
@@ -237,6 +242,11 @@ def _sign_of(prover: Prover, part: Term) -> Theorem | None:
     return weak and (signed("gt", part, ROUTINE) or weak)
 
 
+def _is_about_one_event(claim: Term) -> bool:
+    tests = tests_in(claim)
+    return len(tests) == 1 and parts_of([claim]) == parts_of(tests)
+
+
 def settle(prover: Prover, claim: Term, given: Sequence[Theorem] = ()) -> Theorem | None:
     """The claim from the given lemmas and what is known, by plain arithmetic."""
     if given:
@@ -244,6 +254,8 @@ def settle(prover: Prover, claim: Term, given: Sequence[Theorem] = ()) -> Theore
             return theorem
     elif claim.is_real:
         return from_lemmas(prover, claim, [], Force.DIRECT)
+    elif _is_about_one_event(claim) and (theorem := from_lemmas(prover, claim, [], Force.DIRECT)):
+        return theorem
     selection = Selection(prover, claim, given)
     return next(filter(None, (selection.attempt() for _ in selection.rounds(1))), None)
 

@@ -148,6 +148,13 @@ def by_one_term(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     )
 
 
+def by_union_bound(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """As ``by_one_term``, where a supremum or a quantifier over the same range picks the term."""
+    ranges = {part.args[2:] for part in parts_of([claim], "sup", "forall")}
+    is_likely = any(total.args[2:] in ranges for total in parts_of([claim], "sum"))
+    return by_one_term(prover, claim, effort) if is_likely else None
+
+
 def by_splitting(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """Two sums of the same terms differ by the terms between their ends."""
     for form in dict.fromkeys([claim, prover.normal(claim)]):

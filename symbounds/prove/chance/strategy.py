@@ -34,6 +34,7 @@ _ALWAYS: list[Strategy] = [
     compare.by_congruence,
     symmetry.by_renaming,
     series.by_independence,
+    series.by_union_bound,
     compare.both_ways,
     compare.for_each_member,
     compare.under_a_mean,
@@ -75,6 +76,8 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     if effort == ROUTINE:
         return (None if claim.is_real else prover.rearranged(claim)) or settle(prover, claim)
     theorem = prover.prove(claim, ROUTINE)
+    if not theorem and not effort.depth and claim.op in RELATIONS:
+        theorem = series.by_union_bound(prover, claim, effort)
     shallow = _is_shallow(claim) or not effort.depth
     if theorem or (shallow and (theorem := by_algebra(prover, claim, effort))):
         return theorem

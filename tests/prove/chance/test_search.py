@@ -1,0 +1,69 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import symbounds as sb
+from symbounds.budget import Budget
+from symbounds.inputs import make_problem
+from symbounds.kernel.core import Refusal
+from symbounds.prove.chance import prove
+
+CORPUS = Path(__file__).parents[2] / "benchmarks" / "corpus"
+CASES = [json.loads(line) for line in (CORPUS / "probability.jsonl").read_text().splitlines()]
+
+
+def problem_of(case):
+    return make_problem(case["claim"], case["assume"], case["integers"], case["random"])
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_the_corpus_through_plain_check(case):
+    verdict = sb.check(case["claim"], case["assume"], case["integers"], case["random"], timeout=60)
+    assert verdict.status == ("proved" if case["truth"] else "refuted")
+
+
+@pytest.mark.parametrize("case", [c for c in CASES if not c["truth"]], ids=lambda case: case["id"])
+def test_the_prover_alone_refuses_the_false_steps(case):
+    with pytest.raises(Refusal):
+        for goal in problem_of(case).goals:
+            prove(goal, Budget(0.7))
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "missing"),
+    [
+        ("P[X >= t] <= E[X]/t", ["t > 0"], "X >= 0"),
+        ("E[X*Y] == E[X]*E[Y]", [], "X and Y independent"),
+        ("P[X > t] == P[Y > t]", [], "X and Y to have the same law"),
+        (
+            "E[Product(X[i], (i, 1, n))] == Product(E[X[i]], (i, 1, n))",
+            ["n >= 1"],
+            r"X\[1\], X\[2\], ... independent",
+        ),
+    ],
+)
+def test_a_failure_names_what_is_missing(claim, assume, missing):
+    with pytest.raises(Refusal, match=f"needs {missing}"):
+        prove(make_problem(claim, assume, random="X, Y").goals[-1], Budget(120))
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume"),
+    [
+        ("E[E[X | Y]] == E[X]", []),
+        ("E[Y*X | Y] == Y*E[X | Y]", []),
+        ("E[X*Y]**2 <= E[X**2]*E[Y**2]", []),
+        ("Sum(i, (i, 1, n)) == n*(n + 1)/2", ["n >= 0"]),
+        ("Sum(a[i + 1] - a[i], (i, 1, n)) == a[n + 1] - a[1]", ["n >= 1"]),
+        ("Sup(a[i] + b[i], (i, 1, n)) <= Sup(a[i], (i, 1, n)) + Sup(b[i], (i, 1, n))", ["n >= 1"]),
+        ("Sup(E[X[i]], (i, 1, n)) <= E[Sup(X[i], (i, 1, n))]", ["n >= 1"]),
+        ("Sum(a[i]*b[i], (i, 1, n)) <= Norm(a[i], (i, 1, n))*Norm(b[i], (i, 1, n))", []),
+        ("P[Exists(X[i] > t, (i, 1, n))] <= n*P[X[1] > t]", ["same_law(X)", "n >= 1"]),
+        ("E[X[n]] == 0", ["centred(X, Y)"]),
+        ("E[X[2]*X[3]] == E[X[1]*X[2]]", ["stationary(X)"]),
+        ("Var[X] <= (b - a)**2/4", ["bounded(X, a, b)"]),
+    ],
+)
+def test_one_idea_steps_need_no_hint(claim, assume):
+    assert sb.check(claim, assume, random="X, Y", timeout=40).status == "proved"
