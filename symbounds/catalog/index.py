@@ -1,40 +1,67 @@
 """Where each entry lives, and the status that the docs give it, in reading order."""
 
 ENTRIES = {
-    # Concentration
     "lauer.lem3": ("martingales", "proved"),
     "lauer.lem4": ("martingales", "proved"),
     "lauer.thm10": ("martingales", "proved"),
     "lauer.thm2": ("concentration", "proved"),
     "lauer.thm1": ("concentration", "refuted"),
     "lauer.thm1.repaired": ("concentration", "proved"),
-    # VC bounds
     "lauer.lem1": ("symmetrization", "proved"),
     "lauer.eq19": ("vc", "refuted"),
     "lauer.eq19.repaired": ("vc", "proved"),
     "lauer.thm3": ("vc", "refuted"),
     "lauer.thm3.repaired": ("vc", "conditional"),
-    # (end of VC bounds)
-    # Relative deviations
-    # (end of relative deviations)
-    # Rademacher bounds
-    # (end of Rademacher bounds)
-    # Examples and chaining
-    # (end of examples and chaining)
-    # Scenario optimisation
-    "lemma.inversion": ("inversion", "proved"),
+    "lauer.lem5": ("relative", "cited"),
+    "lauer.lem2": ("relative", "conditional"),
+    "lauer.thm4.inversion": ("fast_rate", "proved"),
+    "lauer.thm4.tail": ("fast_rate", "refuted"),
+    "lauer.thm4.tail.repaired": ("fast_rate", "conditional"),
+    "lauer.thm4": ("fast_rate", "refuted"),
+    "lauer.thm4.repaired": ("fast_rate", "conditional"),
+    "lauer.thm5": ("rademacher", "refuted"),
+    "lauer.thm5.repaired": ("rademacher", "proved"),
+    "lauer.cor1": ("rademacher", "refuted"),
+    "lauer.cor1.repaired": ("rademacher", "proved"),
+    "lauer.ex3": ("linear", "conditional"),
+    "lauer.thm6": ("rademacher", "refuted"),
+    "lauer.thm6.repaired": ("rademacher", "proved"),
+    "lauer.ex4.complexity": ("linear", "conditional"),
+    "lauer.ex4": ("linear", "refuted"),
+    "lauer.ex4.repaired": ("linear", "conditional"),
+    "lauer.ex5.complexity": ("margins", "conditional"),
+    "lauer.ex5": ("margins", "refuted"),
+    "lauer.ex5.repaired": ("margins", "conditional"),
+    "lauer.ex6.complexity": ("quantization", "conditional"),
+    "lauer.ex6": ("quantization", "refuted"),
+    "lauer.ex6.repaired": ("quantization", "conditional"),
     "lauer.thm8.size": ("inversion", "proved"),
-    # (end of scenario optimisation)
-    # The slides
-    # (end of the slides)
-    # Guarantees for dependent data
-    # (end of guarantees for dependent data)
-    # Outside results and shared lemmas
+    "lauer.thm8": ("scenario", "refuted"),
+    "lauer.thm8.repaired": ("scenario", "conditional"),
+    "lauer.eq18": ("pseudolinear", "conditional"),
+    "lauer.thm9.size": ("pseudolinear", "proved"),
+    "lauer.thm9": ("pseudolinear", "refuted"),
+    "lauer.thm9.repaired": ("pseudolinear", "conditional"),
+    "mr.yu_lemma": ("decoupling", "cited"),
+    "outside.contraction": ("complexity", "cited"),
     "outside.sauer": ("growth", "cited"),
+    "lemma.linear_complexity": ("complexity", "proved"),
+    "lemma.maximum_complexity": ("complexity", "conditional"),
+    "lemma.equal_complexity": ("complexity", "proved"),
+    "lemma.sum_complexity": ("complexity", "proved"),
+    "lemma.pair_complexity": ("complexity", "conditional"),
+    "lemma.deviation_differences": ("deviation", "proved"),
+    "lemma.marginal_complexity": ("deviation", "proved"),
+    "lemma.mean_deviation": ("deviation", "proved"),
+    "lemma.worst_case_complexity": ("deviation", "proved"),
+    "lemma.distinct_patterns": ("growth", "proved"),
     "lemma.weighted_signs": ("growth", "proved"),
     "lemma.record_union": ("growth", "proved"),
-    "lemma.distinct_patterns": ("growth", "proved"),
-    # (end of outside results and shared lemmas)
+    "lemma.inversion": ("inversion", "proved"),
+    "lemma.regression_complexity": ("linear", "conditional"),
+    "lemma.common_risk": ("relative", "proved"),
+    "lemma.scenario_tail": ("scenario", "conditional"),
+    "lemma.no_training_error": ("scenario", "proved"),
 }
 ALIASES = {
     "hoeffding": "lauer.thm2",

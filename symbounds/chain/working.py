@@ -102,6 +102,12 @@ class _Job:
             return Finding(verdicts=(verdict,))
         if fits:
             return Finding(before)
+        if (
+            before is None
+            and line.claim is self.plan.problem.claim
+            and (verdict := self._by_models(problem))
+        ):
+            return Finding(verdicts=(verdict,))
         if line.written is not None and (problem.is_real or line.source):
             find = points.find_counterexample if problem.is_real else models.find_model
             if verdict := _within(partial(find, quick=True), problem, self.budget.share(0.1, 2)):
@@ -112,7 +118,9 @@ class _Job:
         try:
             theorems = prove_line(self.prover, line, self.plan.problem, briefly=is_likely_false)
         except Refusal as refusal:
-            return Finding(verdicts=(self._refuted(line, problem, str(refusal)),), words=str(refusal))
+            return Finding(
+                verdicts=(self._refuted(line, problem, str(refusal)),), words=str(refusal)
+            )
         self.shared.setdefault(line, theorems)
         return Finding(theorems)
 

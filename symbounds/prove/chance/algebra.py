@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
+import numpy as np
+
 from symbounds.budget import Budget
 from symbounds.kernel.chance.meaning import plain
 from symbounds.kernel.chance.pointwise import Abstraction, pointwise
@@ -44,11 +46,11 @@ def _direct(goal: Goal, budget: Budget) -> Theorem | None:
 
 def _real(prover: Prover, goal: Goal, force: Force) -> Theorem | None:
     budget = prover.run.budget
-    if force == Force.DIRECT:
-        return _direct(goal, budget)
-    if force == Force.QUICK:
-        return _direct(goal, budget) or prove_real(goal, budget, quick=True)
-    return prove_real(goal, budget.share(0.7, 20), hints=prover.run.hints)
+    if force == Force.THOROUGH:
+        return prove_real(goal, budget.share(0.7, 20), hints=prover.run.hints)
+    with np.errstate(all="ignore"):  # the samples that guide the search may overflow
+        theorem = _direct(goal, budget)
+    return theorem or (prove_real(goal, budget, quick=True) if force == Force.QUICK else None)
 
 
 def from_lemmas(

@@ -6,6 +6,7 @@ from itertools import permutations, product
 from symbounds.kernel.chance.meaning import for_each
 from symbounds.kernel.chance.support import bundle, masked, reads
 from symbounds.kernel.core import Theorem
+from symbounds.prove.chance import forward
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
 from symbounds.prove.chance.shapes import deep_match, match
 from symbounds.terms.binding import body_at, canonical, fresh, replace
@@ -108,7 +109,24 @@ def _measurable(prover: Prover, term: Term, given: Term) -> Theorem | None:
     theorem = _law(prover, "function_of", term, given)
     if theorem is None and normal is not canonical(term) and term.op != "let":
         theorem = _as(prover, claim, prover.prove(fact("measurable", normal, given), ROUTINE))
-    return theorem or _through_visible_part(prover, term, given)
+    return (
+        theorem or _through_visible_part(prover, term, given) or _as_its_equal(prover, term, given)
+    )
+
+
+def _as_its_equal(prover: Prover, term: Term, given: Term) -> Theorem | None:
+    """A conditional expectation may have been shown equal to something plainly known."""
+    claim = fact("measurable", term, given)
+    equations = [t.goal.claim.args for t in prover.facts if t.goal.claim.op == "eq"]
+    for this, other in (
+        [*equations, *(pair[::-1] for pair in equations)] if term.op == "expect" else ()
+    ):
+        if prover.normal(this) is prover.normal(term):
+            known = prover.prove(fact("measurable", other, given), ROUTINE)
+            same = known and _law(prover, "congruence", known.goal.claim, claim)
+            if known and same:
+                return forward.detached(forward.restated(same, same.goal.claim.args[0]), known)
+    return None
 
 
 def _named_in_measurability(prover: Prover) -> set[Term]:
@@ -323,6 +341,10 @@ def _same_law(prover: Prover, first: Term, second: Term, effort: Effort) -> Theo
     for theorem in known:
         if prover.rearranged(mirrored, [theorem]):
             return _law(prover, "law_chain", first, second)
+    for name, shifted in shifts(prover, first, second):
+        law = _law(prover, "law_of_image", template(first, [name]) or first, name, shifted)
+        if theorem := _as(prover, claim, law):
+            return theorem
     if first.op == second.op == "tuple":
         return _tuples(prover, first, second)
     if theorem := _images(prover, first, second) or _law(prover, "fair_signs", first, second):
@@ -344,6 +366,28 @@ def _same_law(prover: Prover, first: Term, second: Term, effort: Effort) -> Theo
         if middle in beside and (theorem := _law(prover, "law_chain", first, middle, second)):
             return theorem
     return None
+
+
+def shifts(prover: Prover, first: Term, second: Term) -> Iterator[tuple[Term, Term]]:
+    """A stationary sequence, and a shift of it that turns the one term into the other."""
+    names = _names(first)
+    if len(names) != 1 or first is names[0] or not prover.recall(fact("stationary", *names)):
+        return
+    function = template(first, names)
+    places = [
+        [p.args[1] for p in canonical(term).walk() if p.op == "index" and p.args[0] is names[0]]
+        for term in (first, second)
+    ]
+    for distance in dict.fromkeys(prover.normal(b - a) for a, b in product(*places)):
+        index = fresh("i", [first, second])
+        shifted = node("lambda", names[0][index + distance], index)
+        is_closed = distance.free <= first.free | second.free
+        if (
+            function
+            and is_closed
+            and prover.normal(image(function, [shifted])) is prover.normal(second)
+        ):
+            yield names[0], shifted
 
 
 def _may_be_sequence(prover: Prover, term: Term) -> bool:

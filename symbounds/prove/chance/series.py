@@ -1,5 +1,6 @@
 """Strategies for sums and products as wholes: their terms, parts, variances and induction."""
 
+from collections.abc import Iterator
 from itertools import combinations, permutations
 
 from symbounds.kernel.chance import logic
@@ -7,7 +8,7 @@ from symbounds.kernel.chance.meaning import expect, within
 from symbounds.kernel.core import Goal, Theorem
 from symbounds.prove.chance import forward
 from symbounds.prove.chance.algebra import Force, from_lemmas
-from symbounds.prove.chance.ground import Selection, settle, settle_harder
+from symbounds.prove.chance.ground import Selection, atoms_of, settle, settle_harder
 from symbounds.prove.chance.prover import ROUTINE, SIDE, Effort, Prover
 from symbounds.prove.chance.shapes import as_sign, parts_of, polarities, swap_parts
 from symbounds.terms.binding import body_at, canonical, substitute
@@ -172,6 +173,32 @@ def by_splitting(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     return None
 
 
+def by_geometric_sum(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """Where each term is a fixed multiple of the last, the sum has a closed form."""
+    for total in parts_of([claim], "sum") if effort.thorough else ():
+        body, index, low, high = total.args
+        powers = [p for p in body.walk() if p.op in ("pow", "exp") and index in p.args[-1].free]
+        if len(powers) != 1 or not body.is_real:
+            continue
+        [power] = powers
+        step = prover.normal(substitute(power.args[-1], {index: index + 1}) - power.args[-1])
+        ratio = power.with_args([*power.args[:-1], step])
+        ratio = 1 / ratio if body.op == "div" and power in body.args[1].walk() else ratio
+        end = prover.fresh(index, claim, index)
+        closed = node(
+            "eq",
+            (1 - ratio) * node("sum", body, index, low, end),
+            body_at(total, low) - body_at(total, end + 1),
+        )
+        each = index not in ratio.free and _induct(
+            prover.sure, node("forall", closed, end, low, high), Effort(1, True)
+        )
+        lemma = prover.detach(forward.specialised(each, high), ROUTINE) if each else None
+        if lemma and (theorem := from_lemmas(prover, claim, [lemma], Force.THOROUGH)):
+            return theorem
+    return None
+
+
 def by_averaging_facts(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """What holds at each outcome holds on average, as does the product of two such gaps."""
     means = [mean for mean in parts_of([prover.normal(claim)], "expect") if len(mean.args) == 1]
@@ -193,12 +220,26 @@ def by_averaging_facts(prover: Prover, claim: Term, effort: Effort) -> Theorem |
         for r in relations
         if r.op in ("lt", "gt")
     ]
-    found = list(filter(None, lemmas))
+    found = [*filter(None, lemmas), *_unconditioned(prover, claim)]
     if not found:
         return None
     return settle_harder(prover, claim, effort, found) or (
         from_lemmas(prover, claim, found, Force.THOROUGH) if effort.thorough else None
     )
+
+
+def _unconditioned(prover: Prover, claim: Term) -> Iterator[Theorem]:
+    """The means of what is known about conditional expectations."""
+    selection = Selection(prover.sure, claim, [])
+    selection.gather(touching=False)
+    for formula in list(selection.offers):
+        if formula.op in RELATIONS and any(
+            part.is_random for part in parts_of([formula], "expect")
+        ):
+            sign, gap = as_sign(formula)
+            relation = node(sign, expect(gap), 0)
+            if atoms_of(prover, relation) & selection.atoms:
+                yield from filter(None, [prover.law("mean_sign", relation, effort=ROUTINE)])
 
 
 def is_whole(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:

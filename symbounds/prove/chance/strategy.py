@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.prove.chance import compare, convexity, series, symmetry, tails
+from symbounds.prove.chance.algebra import from_lemmas
 from symbounds.prove.chance.dependence import prove_fact
-from symbounds.prove.chance.ground import settle, settle_harder
+from symbounds.prove.chance.ground import atoms_of, settle, settle_harder
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
 from symbounds.prove.chance.shapes import opaque_parts, tests_in
 from symbounds.terms.binding import canonical
@@ -46,6 +47,7 @@ _AT_THE_TOP: list[Strategy] = [
     convexity.by_jensen,
     series.by_products,
     series.by_splitting,
+    series.by_geometric_sum,
     series.by_averaging_facts,
     symmetry.by_exchange,
     symmetry.by_stated_law,
@@ -76,6 +78,9 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     if effort == ROUTINE:
         return (None if claim.is_real else prover.rearranged(claim)) or settle(prover, claim)
     theorem = prover.prove(claim, ROUTINE)
+    hinted = [t for t in prover.pinned if atoms_of(prover, t.goal.claim) & atoms_of(prover, claim)]
+    if not theorem and hinted and not effort.level:  # a hint may give the claim up to rearranging
+        theorem = from_lemmas(prover, claim, hinted)
     if not theorem and not effort.depth and claim.op in RELATIONS:
         theorem = series.by_union_bound(prover, claim, effort)
     shallow = _is_shallow(claim) or not effort.depth

@@ -7,7 +7,7 @@ from symbounds.kernel.chance.meaning import expect
 from symbounds.kernel.chance.support import bundle
 from symbounds.kernel.core import Theorem
 from symbounds.prove.chance.algebra import from_lemmas
-from symbounds.prove.chance.dependence import image, pieces, stated, template
+from symbounds.prove.chance.dependence import image, pieces, shifts, stated, template
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
 from symbounds.prove.chance.shapes import parts_of, swap_parts
 from symbounds.terms.binding import fresh
@@ -49,6 +49,8 @@ def _flipped(sequence: Term) -> Term:
 
 def _renamings(prover: Prover, mean: Term, other: Term) -> Iterator[Move]:
     """Moves that turn one expectation into the other."""
+    for name, shifted in shifts(prover, mean.args[0], other.args[0]):
+        yield [name], [shifted]
     mine, theirs = pieces(mean.args[0]), pieces(other.args[0])
     function = template(mean.args[0], mine)
     if function is None or len(mine) != len(theirs) or len(mine) > 4:
@@ -151,7 +153,7 @@ def by_exchange(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
 def over_the_sample(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """An expectation at one index is the average of those at all indices, if they have one law."""
     ranges = dict.fromkeys(
-        p.args[2:] for p in claim.walk() if p.op in ("sum", "sup") and len(p.args) == 4
+        p.args[2:] for p in claim.walk() if p.op in ("sum", "sup", "forall") and len(p.args) == 4
     )
     for mean in _plain_means(claim) if len(ranges) == 1 and _knows_laws(prover) else ():
         parts = pieces(mean.args[0])

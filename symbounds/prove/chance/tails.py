@@ -238,7 +238,7 @@ def by_known_bounds(prover: Prover, claim: Term, effort: Effort) -> Theorem | No
         for lemma in filter(None, _moment_bounds(prover.sure, mean) if kind == "exp" else bounds):
             rest = swap_parts(claim, {mean: lemma.goal.claim.args[1]})
             further = any(part.args[0].op == "indicator" for part in parts_of([rest], "expect"))
-            theorem = prover.prove(rest, Effort(2, True, 1) if further else Effort(3, level=2))
+            theorem = prover.prove(rest, Effort(2, True, 1) if further else Effort(3))
             theorem = theorem or prover.prove(rest, Effort(1, True, 3))
             if theorem := theorem and from_lemmas(prover, claim, [theorem, lemma], Force.QUICK):
                 return theorem
