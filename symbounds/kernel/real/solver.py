@@ -129,8 +129,9 @@ class Script:
 @cache
 def _engine(name: str) -> Any:
     context = z3.Context()
+    simplify = z3.With("simplify", elim_and=True, blast_distinct=True, ctx=context)
     steps = {
-        "cells": ("simplify", "elim-term-ite", "tseitin-cnf-core", "nlsat"),
+        "cells": (simplify, "elim-term-ite", simplify, "tseitin-cnf-core", "nlsat"),
         "solve": ("simplify", "qfnra-nlsat"),
     }.get(name, ("simplify", "smt"))
     return z3.Then(*steps, ctx=context)

@@ -9,6 +9,7 @@ import numpy as np
 from symbounds.budget import Budget, OutOfTime
 from symbounds.errors import InputError
 from symbounds.kernel.core import Goal, Refusal, Theorem
+from symbounds.prove.real.direct import from_clash
 from symbounds.prove.real.guided import Stuck, follow
 from symbounds.prove.real.hints import Hint
 from symbounds.prove.real.strategy import Strategy
@@ -59,6 +60,9 @@ def prove_real(
                 search = Strategy(budget.share(1, _QUICK_SECONDS), quick=True).search
                 record.theorem = search.run(goal, _QUICK_ROUNDS)
                 record.is_beyond_quick = True
+        if record.theorem is None:
+            with suppress(OutOfTime, Refusal):
+                record.theorem = from_clash(goal, budget)
     return record.theorem
 
 

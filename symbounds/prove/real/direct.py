@@ -19,7 +19,7 @@ from symbounds.prove.real.floats import (
     subterms,
     variables,
 )
-from symbounds.terms.tree import ONE, RELATIONS, ZERO, E, Term, literal, node
+from symbounds.terms.tree import FALSE, ONE, RELATIONS, ZERO, E, Term, literal, node
 
 _MAX_PAIRS = 7  # terms of one kind that are compared with each other
 
@@ -251,6 +251,14 @@ def _by_z3(goal: Goal, budget: Budget, work: int) -> Theorem | None:
     if level and _attempts(part)["cells", False] != float("inf"):
         return ask(part, "linear", work, budget)
     return None
+
+
+def from_clash(goal: Goal, budget: Budget) -> Theorem | None:
+    """Anything follows if the linear facts contradict each other, whatever they are about."""
+    linear = Goal(tuple(formula for formula in goal.facts if grade(formula) == 0), FALSE)
+    clash = ask(linear, "linear", 10_000, budget) if len(linear.facts) > 1 else None
+    closing = clash and ask(Goal((FALSE,), goal.claim), "linear", 10_000, budget)
+    return _joined(goal.claim, [clash], closing) if clash and closing else None
 
 
 def is_hopeless(goal: Goal) -> bool:

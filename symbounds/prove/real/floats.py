@@ -25,7 +25,7 @@ _SMOOTH = {"cosh": np.cosh, "sinh": np.sinh, "tanh": np.tanh, "floor": np.floor,
 
 @dataclass(frozen=True, eq=False)
 class Warp:
-    """A rising broken line w, which turns log(a) into w(log(a)) and exp into the inverse of that."""
+    """A rising broken line w. It turns log(a) into w(log(a)), and exp into the inverse of that."""
 
     xs: Array
     ys: Array

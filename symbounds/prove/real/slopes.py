@@ -11,7 +11,7 @@ from symbounds.kernel.real.logic import cases
 from symbounds.kernel.real.products import Product, atom
 from symbounds.prove.real.context import Context, Sum
 from symbounds.prove.real.direct import directly, grade
-from symbounds.prove.real.floats import Points, shares, variables
+from symbounds.prove.real.floats import Points, shares, subterms, variables
 from symbounds.prove.real.plans import Move, Plan, step
 from symbounds.terms.binding import fresh, substitute
 from symbounds.terms.tree import ONE, ZERO, Term, all_of, node
@@ -27,7 +27,7 @@ class _Curve(NamedTuple):
 
 
 def _scales(context: Context, summands: Sum, x: Term) -> list[Product]:
-    """Divisors that leave a logarithm, or a term beside exponentials, alone to be differentiated."""
+    """Divisors that leave a logarithm, or what stands beside an exponential, on its own."""
     algebra = context.algebra
     bases = dict.fromkeys(base for part in summands for base, _ in part.powers if x in base.free)
     found = [Product(1)]
@@ -49,9 +49,16 @@ def _scales(context: Context, summands: Sum, x: Term) -> list[Product]:
 def scaled(context: Context, summands: Sum, x: Term, scale: Product) -> Term:
     """The sum over the scale, with one summand for each logarithm or exponential."""
     algebra = context.algebra
-    groups = context.groups(summands, lambda base, _: x in base.free and grade(base) == 2)
-    parts = [algebra.times(c, Product(1, key)) for key, c in groups.items()]
-    return algebra.write_sum(context.quotient(part, scale) for part in parts)
+
+    def grouped(picks: Callable[[Term], bool]) -> Term:
+        groups = context.groups(summands, lambda base, _: picks(base))
+        parts = [algebra.times(c, Product(1, key)) for key, c in groups.items()]
+        return algebra.write_sum(context.quotient(part, scale) for part in parts)
+
+    function = grouped(lambda base: x in base.free and grade(base) == 2)
+    if any(term.op == "log" and x in term.free for term in subterms(function)):
+        return function
+    return min(function, grouped(lambda base: base is x), key=lambda term: term.size)
 
 
 def between(points: Points, x: Term, low: Term, high: Term) -> Points:

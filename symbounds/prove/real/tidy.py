@@ -265,7 +265,7 @@ def normal_form(context: Context, goal: Goal) -> Plan | None:
     if not rest.powers:
         if rest.number < 0:
             return None
-        return step(rearrange(goal, algebra, [(algebra.write(product), TRIVIAL)]))
+        return _by_factors(context, goal, product)
     bases = sorted((base for base, _ in rest.powers), key=difficulty)
     main = bases.pop()
     for base in bases:
@@ -281,6 +281,23 @@ def normal_form(context: Context, goal: Goal) -> Plan | None:
         return rest_open
     factor = algebra.write(algebra.times(Product(sign), weight))
     return step(rearrange(goal, algebra, [(factor, reduced)]), rest_open)
+
+
+def _by_factors(context: Context, goal: Goal, product: Product) -> Plan:
+    """Every factor has a known sign. Those that a reader would not see at once are spelled out."""
+    signs = [
+        theorem
+        for base, power in product.powers
+        if power > 0
+        and power % 2 == 1
+        and base.size > 5
+        and not is_evident(node("ge", base, 0), goal.facts)
+        and (theorem := sign_of(base, goal.facts, context.budget))
+    ]
+    told = have(goal, *(theorem.goal.claim for theorem in signs))
+    pairs = [(context.algebra.write(product), TRIVIAL)]
+    plan = step(rearrange(goal, context.algebra, pairs))
+    return step(told, *signs, plan) if signs and signs[0].goal.claim is not goal.claim else plan
 
 
 def _equation(context: Context, goal: Goal, product: Product) -> Plan | None:

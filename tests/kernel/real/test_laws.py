@@ -1,0 +1,49 @@
+import itertools
+import random
+from fractions import Fraction
+
+import pytest
+
+from symbounds import intervals
+from symbounds.kernel.core import Goal
+from symbounds.kernel.real.laws import LAWS, LETTERS, instance, law
+from symbounds.terms.reader import parse
+from symbounds.terms.tree import num
+from tests.kernel.real.reference import SPECIAL, failure
+
+
+def _rows(name):
+    """Special and random values, with c also tied to the others as premises want it."""
+    draw = random.Random(name)
+    wide = [Fraction(draw.randint(-400, 400), draw.choice([7, 100, 1000])) for _ in range(5)]
+    used = law(name).free
+    for a, b in itertools.product([*SPECIAL[:8], *wide], repeat=2):
+        if LETTERS[1] in used or b == 0:
+            for c in {a + b, a * b, b + 1, b / 2, (b - 1) / 2, -1} if LETTERS[2] in used else {0}:
+                yield num(a), num(b), num(c)
+
+
+@pytest.mark.parametrize("name", LAWS)
+def test_arb_never_contradicts_a_law(name):
+    answers = [intervals.holds(instance(name, *row), {}, 200) for row in _rows(name)]
+    assert answers and False not in answers
+
+
+@pytest.mark.parametrize("name", LAWS)
+def test_a_law_holds_whatever_meaningless_terms_stand_for(name):
+    assert failure(Goal((), law(name)), most=400) is None
+
+
+@pytest.mark.parametrize(
+    "unguarded",
+    [
+        "log(a) <= a - 1",
+        "implies(a < b, log(a) < log(b))",
+        "a**b == exp(b*log(a))",
+        "implies(a >= 0, a**(b + 1) == a*a**b)",
+        "lambertw(a) >= -1",
+        "exp(a) > 1 + a",
+    ],
+)
+def test_that_check_catches_a_missing_guard(unguarded):
+    assert failure(Goal((), parse(unguarded))) is not None
