@@ -24,6 +24,13 @@ def _work(plans: Sequence[Plan], done: Sequence[Task], seconds: float) -> None:
     work(plans, done, seconds)
 
 
+def _is_current(script: Script, seconds: float) -> bool:
+    """Whether its outcome still stands: nothing that it uses has changed, and more time is no help."""
+    if script.outcome is None or script.basis != [other.outcome for other in script.used()]:
+        return False
+    return script.outcome[0].status != Status.UNKNOWN or script.allowed >= seconds
+
+
 def _in_order(scripts: Sequence[Script], seconds: float) -> list[Script]:
     """Those that are still to be checked, each after the results that it uses."""
     ordered: dict[Script, None] = {}
@@ -36,11 +43,7 @@ def _in_order(scripts: Sequence[Script], seconds: float) -> list[Script]:
         used = script.used()
         for other in used:
             visit(other, (*path, script))
-        if (
-            script.outcome is None
-            or any(other in ordered for other in used)
-            or (script.outcome[0].status == Status.UNKNOWN and script.allowed < seconds)
-        ):
+        if any(other in ordered for other in used) or not _is_current(script, seconds):
             ordered[script] = None
 
     for script in scripts:
@@ -93,7 +96,7 @@ def check_scripts(
             if script in finished and not any(other in waiting for other in script.used()):
                 waiting.remove(script)
                 script.outcome = judge(script, *plans[script], finished.pop(script))
-                script.allowed = seconds
+                script.allowed, script.basis = seconds, [other.outcome for other in script.used()]
                 if progress and script in scripts:
                     progress(script.outcome[0])
 

@@ -52,6 +52,7 @@ class Script:
     dropped: tuple[str, ...] = ()
     is_bare_chain: bool = False
     outcome: tuple[CheckedResult, Verdict] | None = None
+    basis: list[object] = field(default_factory=list)  # the outcomes of the results that it used
     allowed: float = 0  # the time for a step with which the outcome was found
 
     @classmethod
@@ -64,7 +65,12 @@ class Script:
         own += [part for part in setting.of_symbols if not part.free.isdisjoint(chosen)]
         hypotheses = tuple(("", part) for part in parts if part not in own)
         statement = Statement(
-            block.title or f"the chain for {conclusion}", block.title, "", conclusion, hypotheses, tuple(setting.definitions)
+            block.title or f"the chain for {conclusion}",
+            block.title,
+            "",
+            conclusion,
+            hypotheses,
+            tuple(setting.definitions),
         )
         block = replace(block, frame=Frame(block.frame.each, tuple(own)))
         return cls(setting, statement, blocks=[block], is_bare_chain=True)

@@ -99,9 +99,17 @@ def test_the_bound_must_be_part_of_the_statement():
 
 @pytest.mark.parametrize("independent", [True, False])
 def test_the_sign_flip_needs_an_independent_sample(independent):
-    hypotheses = ["ghost(Y, Z)", "rademacher(sigma)", "independent(Z, Y, sigma)", "n >= 1", "K >= 1"]
+    hypotheses = [
+        "ghost(Y, Z)",
+        "rademacher(sigma)",
+        "independent(Z, Y, sigma)",
+        "n >= 1",
+        "K >= 1",
+    ]
     hypotheses += ["independent(Z)"] * independent
-    result = sb.Result("flip", SIGN_FLIP, random="Z, Y, sigma", functions="loss", hypotheses=hypotheses)
+    result = sb.Result(
+        "flip", SIGN_FLIP, random="Z, Y, sigma", functions="loss", hypotheses=hypotheses
+    )
     result.conclude(by="exchange")
     [step] = result.check(timeout=60).steps
     assert step.status == ("proved" if independent else "refuted")
@@ -129,3 +137,12 @@ def test_the_window_is_predictable_only_for_an_independent_sample(independent):
     checked = result.check(timeout=60)
     assert checked.status == ("proved" if independent else "refuted")
     assert independent or "the law freeze needs" in checked.steps[0].reason
+
+
+def test_a_change_to_a_lemma_reaches_the_results_that_use_it():
+    lemma = sb.Result("lemma", "log(x) < x", hypotheses=["x > 0"])
+    user = sb.Result("user", "log(y) < y", hypotheses=["y > 1"])
+    user.conclude(by=lemma.at(x="y"))
+    assert user.status == "proved"
+    lemma.conclude(by=sb.cite("a textbook"))
+    assert (lemma.status, user.status) == ("conditional", "conditional")

@@ -337,7 +337,7 @@ def _same_law(prover: Prover, first: Term, second: Term, effort: Effort) -> Theo
     if left is right:
         return _as(prover, claim, _law(prover, "law_chain", first))
     mirrored = fact("same_law", second, first)
-    known = stated(prover, "same_law", claim, mirrored)
+    known = [t for t in stated(prover, "same_law", claim, mirrored) if len(t.goal.claim.args) == 2]
     for theorem in known:
         if prover.rearranged(mirrored, [theorem]):
             return _law(prover, "law_chain", first, second)

@@ -77,6 +77,7 @@ def generalised(universal: Term, leaf: Term, theorem: Theorem) -> Theorem:
     return infer(logic.generalise, universal, [instance], leaf)
 
 
+@lru_cache(maxsize=20_000)
 def specialised(theorem: Theorem, value: Term) -> Theorem:
     universal = theorem.goal.claim
     return infer(logic.specialise, logic.opened(universal, value), [theorem], universal, value)

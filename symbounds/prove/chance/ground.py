@@ -10,10 +10,9 @@ from symbounds.kernel.chance.polynomial import render
 from symbounds.kernel.core import Theorem
 from symbounds.prove.chance import forward
 from symbounds.prove.chance.algebra import Force, from_lemmas
-from symbounds.prove.chance.knowledge import Universal, sort_out
+from symbounds.prove.chance.knowledge import Universal, sort_out, written_at
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
 from symbounds.prove.chance.shapes import opaque_parts, parts_of, tests_in
-from symbounds.terms.binding import substitute
 from symbounds.terms.tree import RELATIONS, Term, all_of, conjuncts, node
 
 _MOST_LEMMAS = 60
@@ -112,7 +111,7 @@ class Selection:
         for rule in self.universals:
             if self._may_help(rule, present):
                 for values in rule.bindings(parts, nearby):
-                    formula = substitute(rule.pattern, values, False)
+                    formula = written_at(rule.pattern, tuple(values.items()))
                     offer = partial(
                         _first, prover.instance, (rule, values), self.offers.get(formula)
                     )
@@ -185,8 +184,10 @@ class Selection:
         self._tried.add((len(self.lemmas), force))
         return from_lemmas(self.prover, self.claim, list(self.lemmas.values()), force)
 
-    def rounds(self, count: int) -> Iterator[None]:
+    def rounds(self, count: int, hints_first: bool = True) -> Iterator[None]:
         """Grow in stages, pausing after each."""
+        if self.lemmas and hints_first:  # the hints alone are often enough
+            yield
         self.gather(touching=False)
         yield
         for _ in range(count):
@@ -268,7 +269,7 @@ def settle_harder(
     if claim.is_real and (theorem := from_lemmas(prover, claim, given, force)):
         return theorem
     selection = Selection(prover, claim, given)
-    for stage, _ in enumerate(selection.rounds(1 if effort.thorough else 2)):
+    for stage, _ in enumerate(selection.rounds(1 if effort.thorough else 2, False)):
         if theorem := selection.attempt(force if stage < 2 else Force.DIRECT):
             return theorem
         if stage == 0 or not effort.thorough:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, product
 
 from symbounds.kernel.chance.meaning import meaning, plain
@@ -62,6 +62,11 @@ class Universal:
         return [
             dict(zip(variables, values, strict=True)) for values in islice(found, _MOST_INSTANCES)
         ]
+
+
+@lru_cache(maxsize=100_000)
+def written_at(pattern: Term, values: tuple[tuple[Term, Term], ...]) -> Term:
+    return substitute(pattern, dict(values), write_out=False)
 
 
 def sort_out(theorems: Iterable[Theorem]) -> tuple[list[Theorem], list[Universal]]:
