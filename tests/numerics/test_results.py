@@ -14,7 +14,13 @@ CORPUS = Path(__file__).parents[1] / "benchmarks" / "corpus" / "values.jsonl"
 CASES = {c["id"]: c for c in map(json.loads, CORPUS.read_text(encoding="utf-8").splitlines())}
 # The result that each value comes from, with values for the names that the corpus leaves out.
 SOURCES = {
+    "thm3.1": ("lauer.thm3", {}),
+    "thm4.1": ("lauer.thm4", {}),
+    "thm8.printed.1": ("lauer.thm8", {}),
+    "thm8.bracketed.1": ("lauer.thm8.repaired", {}),
     "thm8.n_mu5.1": ("lauer.thm8.size", {}),
+    "thm9.bound.1": ("lauer.thm9", {}),
+    "thm9.n_printed.1": ("lauer.thm9.size", {}),
 }
 CAUTION = "lauer.thm1 is refuted as stated; use lauer.thm1.repaired"
 AT = {"eps": "0.1", "V": "1/n"}
@@ -31,10 +37,11 @@ def test_corpus_minimiser_and_size_from_ids():
     case = CASES["alamo.mu_star.1"]
     found = sb.minimize("lemma.inversion", "mu", at=case["at"], timeout=200)
     assert (found.status, str(sb.evaluate(found.argmin, digits=40))) == ("proved", case["value"])
+    assert sb.sample_size("lauer.thm8.repaired", at=case["at"], timeout=200) == 491
     assert sb.sample_size("lauer.thm8.size", at=case["at"], timeout=200) == 519
 
 
-def test_every_bound_in_the_catalogue_can_be_worked_out():
+def test_every_bound_in_the_catalogue_asks_for_its_values():
     for id in catalog.ids():
         if catalog.get(id).statement.bound is not None:
             with pytest.raises(sb.InputError, match="no value is given"):
@@ -44,6 +51,13 @@ def test_every_bound_in_the_catalogue_can_be_worked_out():
 def test_a_hypothesis_is_named():
     with pytest.raises(sb.InputError, match=r"the condition mu > 1 of lemma\.inversion fails"):
         sb.evaluate("lemma.inversion", {"eps": 0.1, "delta": 0.1, "d": 1, "mu": 0.5})
+
+
+def test_the_vc_bound_needs_enough_points():
+    with pytest.raises(sb.InputError, match=r"d <= 2\*n of lauer\.thm3\.repaired fails"):
+        sb.evaluate("lauer.thm3.repaired", {"n": 1, "d": 100, "delta": 0.05})
+    with pytest.warns(sb.BoundWarning, match="says nothing"):
+        assert sb.evaluate("lauer.thm3.repaired", {"n": 50, "d": 100, "delta": 0.05}).uninformative
 
 
 def test_ids_that_give_no_number():
