@@ -24,6 +24,7 @@ from symbounds.terms.tree import FALSE, Term
 from symbounds.worker.process import debugging, describe_error
 
 Found = TypeVar("Found")
+_SEARCH_SECONDS = 4  # for a counterexample; nearly all that are ever found take a tenth of this
 
 
 def work(plans: Sequence[Plan], done: Collection[Task], seconds: float) -> None:
@@ -143,7 +144,7 @@ class _Job:
         verdict = self._by_models(whole)
         if verdict is None and not line.links:
             find = points.find_counterexample if problem.is_real else models.find_model
-            verdict = _within(find, problem, self.budget.share(0.7, 3 if self.plan.models else 30))
+            verdict = _within(find, problem, self.budget.share(0.7, _SEARCH_SECONDS))
         reason = f"Not proved: {missing}."
         if verdict is None and problem.claim.is_real and not problem.is_real:
             part = Problem(problem.claim, tuple(f for f in problem.facts if f.is_real))
@@ -161,7 +162,7 @@ class _Job:
         ]
         if not self.plan.models and self.is_incomplete:
             find = points.find_counterexample if problem.is_real else models.find_model
-            found = [_within(find, problem, self.budget.share(0.9))]
+            found = [_within(find, problem, self.budget.share(0.9, _SEARCH_SECONDS))]
         return Finding(verdicts=tuple(filter(None, found)))
 
     def side(self, check: SideCheck) -> Finding:

@@ -11,6 +11,8 @@ from symbounds.display.report.figures import figure_of
 from symbounds.tex.write.documents import ARTICLE_WIDTH, document
 from tests.tex.write.samples import compile_tex, needs_tex
 
+pytestmark = pytest.mark.xdist_group("catalogue")  # one process checks it, for all these tests
+
 
 @pytest.fixture(scope="module")
 def results():
