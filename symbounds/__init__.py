@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from symbounds.checking import check as check
     from symbounds.display.plots import plot as plot
     from symbounds.display.tables import table as table
+    from symbounds.display.widgets import explore as explore
     from symbounds.errors import AmbiguousInput as AmbiguousInput
     from symbounds.errors import InputError as InputError
     from symbounds.models import Model as Model
@@ -76,6 +77,7 @@ _HOMES = {
     "best_constant": "numerics.constants",
     "plot": "display.plots",
     "table": "display.tables",
+    "explore": "display.widgets",
 }
 __all__ = sorted(_HOMES)
 

@@ -40,7 +40,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Step:
+class Step(_Typeset):
     """One checked line. In a chain its claim is a relation from the line before."""
 
     label: str  # such as "2.3"
@@ -69,7 +69,7 @@ class CheckedChain(_Typeset):
 
 
 @dataclass(frozen=True)
-class Aside:
+class Aside(_Typeset):
     """A check beside the proof: a remark, or a misprint with its correction."""
 
     why: str

@@ -39,7 +39,9 @@ def _lines(results: Sequence[CheckedResult]) -> Iterator[str]:
     yield f"Of {len(results)} results: {tally}. Those that hold have {len(steps)} steps, {cited} of them cited.\n"
     groups: dict[str, list[CheckedResult]] = {}
     for result in results:
-        groups.setdefault(_GROUPS.get(result.statement.id.split(".")[0], _OTHERS), []).append(result)
+        groups.setdefault(_GROUPS.get(result.statement.id.split(".")[0], _OTHERS), []).append(
+            result
+        )
     for title, members in groups.items():
         yield f"## {title}\n\n| id | result | status | cites |\n| --- | --- | --- | --- |"
         for result in members:

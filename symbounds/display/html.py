@@ -43,6 +43,7 @@ STYLE = (
 )
 _LEFT = ' style="text-align:left"'  # inline, since an untrusted notebook drops style sheets
 _MOST_TABLE_ROWS = 64
+_Line = tuple[str, str, Status]  # label, content and status
 # A lone sign in an element of its own cannot open a formula for MathJax.
 _INERT = str.maketrans({"$": "<span>$</span>", "\\": "<span>\\</span>"})
 
@@ -132,7 +133,7 @@ class Markup:
     def _table_row(self, tag: str, cells: Sequence[str | Term]) -> str:
         return f"<tr>{''.join(f'<{tag}>{self.sentence((cell,))}</{tag}>' for cell in cells)}</tr>"
 
-    def _steps(self, lines: Iterable[tuple[str, str, Status]]) -> str:
+    def _steps(self, lines: Iterable[_Line]) -> str:
         body = "".join(
             f"<tr>{label and f'<td>{text(label)}</td>'}"
             f'<td class="f"{_LEFT}>{content}</td><td>{badge(status)}</td></tr>\n'
@@ -156,25 +157,42 @@ class Markup:
             content += f"<div>{text(verdict.reason)}</div>"
         return self._steps([("", content, verdict.status)])
 
-    def chain(self, chain: CheckedChain, in_proof: bool = False) -> str:
+    def _opening(self, chain: CheckedChain, in_proof: bool) -> str:
         given = () if in_proof else outline.assumptions(chain)
-        opening = _paragraph(
+        return _paragraph(
             f"<i>{text(full_stop(chain.title))}</i>" if chain.title.strip() else "",
             f"Suppose {self.series(given)}." if given else "",
             f"Take {self.series(outline.choices(chain))}." if chain.choices else "",
             self._scope(chain) if in_proof and chain.assumptions else "",
         )
-        lines = [
-            (step.label or " ", self.display(line) + self._reasons(step), step.status)
-            for step, line in zip(chain.steps, outline.rows(chain.steps), strict=True)
+
+    def _rows(self, steps: Sequence[Step], opened: Step | None = None) -> list[_Line]:
+        return [
+            (
+                step.label or " ",
+                self.display(line) + self._reasons(step, step is opened),
+                step.status,
+            )
+            for step, line in zip(steps, outline.rows(steps), strict=True)
         ]
+
+    def step(self, step: Step) -> str:
+        return self._steps(self._rows([step], opened=step))
+
+    def so_far(self, chain: CheckedChain, count: int, in_proof: bool) -> str:
+        """The first steps of a chain, with the reasons of the last one unfolded."""
+        steps = chain.steps[:count]
+        return self._opening(chain, in_proof) + self._steps(self._rows(steps, opened=steps[-1]))
+
+    def chain(self, chain: CheckedChain, in_proof: bool = False) -> str:
+        lines = self._rows(chain.steps)
         told = len(chain.steps) == 1 and chain.steps[0].status == chain.status
         hidden = not chain.status.holds and all(step.status.holds for step in chain.steps)
         if hidden or not (in_proof or told):
             label = "Hence" if chain.status.holds else "Claim"
             conclusion = self.display(Row.of(chain.conclusion))
             lines.append((label, conclusion, outline.conclusion_status(chain)))
-        return opening + self._steps(lines)
+        return self._opening(chain, in_proof) + self._steps(lines)
 
     def _scope(self, chain: CheckedChain) -> str:
         """It names its steps, since on the page one table runs into the next."""
@@ -182,7 +200,7 @@ class Markup:
         where = f"steps {labels[0]} to {labels[-1]}" if labels[1:] else f"step {''.join(labels)}"
         return self.sentence((f"In {where}, for ", *outline.scope(chain)))
 
-    def _reasons(self, step: Step) -> str:
+    def _reasons(self, step: Step, is_open: bool) -> str:
         verdict = step.verdict
         has_evidence = verdict is not None and bool(verdict.proofs or verdict.counterexample)
         summary = outline.justification(step) or (step.rule if step.status.holds else "")
@@ -194,7 +212,7 @@ class Markup:
         )
         body = facts + (self.evidence(verdict) if verdict and has_evidence else "")
         summary = summary or ("counterexample" if verdict and verdict.counterexample else "why")
-        return fold(text(summary), body, is_open=not step.status.holds)
+        return fold(text(summary), body, is_open or not step.status.holds)
 
     def statement(self, result: CheckedResult) -> str:
         statement = result.statement
@@ -203,7 +221,7 @@ class Markup:
             remarks.append(f"The version that holds is {self.link(statement.repair)}.")
         headline = outline.headline(result)
         warning = f"<b>{text(headline[0].upper() + headline[1:])}.</b>" if headline else ""
-        definitions = self._definitions(outline.definitions(statement)[0])
+        definitions = self.definitions(outline.definitions(statement)[0])
         items = "".join(
             f"<li>{self.series(formulas)}{name and f'&emsp;<small>({text(name)})</small>'}</li>"
             for name, formulas in outline.hypotheses(result)
@@ -218,7 +236,7 @@ class Markup:
             _paragraph(text(statement.note)),
         ])  # fmt: skip
 
-    def _definitions(self, equations: Sequence[Term]) -> str:
+    def definitions(self, equations: Sequence[Term]) -> str:
         lines = "".join(self.display(Row.of(equation)) for equation in equations)
         return lines and _paragraph("Write") + lines
 
@@ -230,11 +248,11 @@ class Markup:
             parts.append(fold(f"Counterexample{number}", self.evidence(verdict), is_open=k == 0))
         if result.chains:
             parts.append(f"<p><b>{'Proof' if result.status.holds else 'Attempted proof'}</b></p>")
-        parts.append(self._definitions(outline.definitions(result.statement)[1]))
+        parts.append(self.definitions(outline.definitions(result.statement)[1]))
         parts += [self.chain(chain, in_proof=True) for chain in outline.passages(result.chains)]
-        return "\n".join([*parts, *map(self._aside, result.asides)])
+        return "\n".join([*parts, *map(self.aside, result.asides)])
 
-    def _aside(self, aside: Aside) -> str:
+    def aside(self, aside: Aside) -> str:
         why, main = text(full_stop(aside.why)), self.verdict(aside.verdict, is_open=False)
         if aside.printed is None:
             return _paragraph("<b>Remark.</b>", why) + main

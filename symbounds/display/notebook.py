@@ -1,9 +1,10 @@
 """What a notebook shows. Maths is left as $...$, which Jupyter sets offline."""
 
+from collections.abc import Iterable
 from html import escape
 from typing import Any
 
-from symbounds.chain.records import CheckedChain
+from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
 from symbounds.display.html import STYLE, Markup, badge, text
 from symbounds.kernel.verdict import Verdict
 from symbounds.terms.tree import Term
@@ -14,20 +15,36 @@ _WIDTH = 36  # in ems: fits beside the status in a JupyterLab window of 1,280 pi
 
 
 def html(thing: Any) -> str:
-    """For a formula, a verdict, a chain or a result; the last two are checked if need be."""
+    """For a formula, a verdict, a step, an aside, a chain or a result, checked if need be."""
+    if isinstance(thing, Step):
+        terms = [thing.claim, *(terms_of(thing.verdict) if thing.verdict else ())]
+        return page(markup_for(terms).step(thing))
+    if isinstance(thing, Aside):
+        terms = [*terms_of(thing.verdict), *(terms_of(thing.printed) if thing.printed else ())]
+        return page(markup_for(terms).aside(thing))
     subject = checked(thing)
     if isinstance(subject, Term):
-        return Markup([subject], _dollars, _WIDTH).display(Row.of(subject))
-    markup = Markup(terms_of(subject), _dollars, _WIDTH)
+        return markup_for([subject]).display(Row.of(subject))
+    markup = markup_for(terms_of(subject))
     if isinstance(subject, Verdict):
-        body = markup.verdict(subject)
-    elif isinstance(subject, CheckedChain):
-        body = markup.chain(subject)
-    else:
-        statement = subject.statement
-        origin = ", ".join(filter(None, [statement.id * bool(statement.title), statement.source]))
-        title = f"<b>{text(statement.title or statement.id)}</b>&ensp;{badge(subject.status)}"
-        body = f"<p>{title}<br><small>{text(origin)}</small></p>{markup.result(subject)}"
+        return page(markup.verdict(subject))
+    if isinstance(subject, CheckedChain):
+        return page(markup.chain(subject))
+    return page(heading(subject) + markup.result(subject))
+
+
+def markup_for(terms: Iterable[Term]) -> Markup:
+    return Markup(terms, _dollars, _WIDTH)
+
+
+def heading(result: CheckedResult) -> str:
+    statement = result.statement
+    origin = ", ".join(filter(None, [statement.id * bool(statement.title), statement.source]))
+    title = f"<b>{text(statement.title or statement.id)}</b>&ensp;{badge(result.status)}"
+    return f"<p>{title}<br><small>{text(origin)}</small></p>"
+
+
+def page(body: str) -> str:
     return f'<style>{STYLE}</style>\n<div class="sb">{body}</div>'
 
 

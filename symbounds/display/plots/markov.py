@@ -23,6 +23,7 @@ BOUNDS = {
     "with the chain's contraction": "exp(-2*n*t**2*(1 - theta)**2)",
     "by blocks of the best length": "exp(-2*mu*t**2) + 2*(mu - 1)*beta_a",
 }
+TAIL = r"$\mathbb{P}[\,\mathrm{mean} \geq 1/2 + t\,]$"
 _STRENGTHS = (*(Fraction(k, 20) for k in range(20)), Fraction(49, 50))
 _MOST_POINTS = 2000
 _OF_THE_MEAN = {"eps": "t", "V": "1/n"}  # the names in the catalogue's bounded differences
@@ -43,31 +44,21 @@ def dependence(
     ``bounds`` are formulas in n, t and theta, or in blocks a and mu (n = 2*a*mu) with the chain's
     mixing coefficient ``beta_a``. Where the exact tail is above a bound, that bound is crossed.
     """
-    size, margin = _rational(n, "n"), _rational(t, "t")
-    if size.denominator != 1 or not 2 <= size <= _MOST_POINTS:
-        raise InputError(f"n must be a whole number from 2 to {_MOST_POINTS:,}, not {n}")
-    if not 0 < margin <= Fraction(1, 2):
-        raise InputError(f"t must be above 0 and at most 1/2, not {t}")
+    size, margin = read_sizes(n, t, _MOST_POINTS)
     given = _STRENGTHS if strengths is None else listed(strengths, "strengths")
-    thetas = sorted({_rational(theta, "theta") for theta in given})
+    thetas = sorted({rational(theta, "theta") for theta in given})
     if not thetas or not 0 <= thetas[0] <= thetas[-1] < 1:
         raise InputError("strengths must be numbers from 0 to below 1")
-    named = [
-        (k, resolve_bound(b)) for k, b in labelled(BOUNDS if bounds is None else bounds, "bounds")
-    ]
-    point = {_N: num(size), _T: to_value(t, "t")} | read_point(_OF_THE_MEAN)
-    point |= read_point(at, (_N, _T, _THETA))
-    tails = [exact_tail(int(size), margin, theta) for theta in thetas]
+    named, point = read_bounds(bounds, at, size)
+    point[_T] = to_value(t, "t")
+    tails = [exact_tail(size, margin, theta) for theta in thetas]
     ax, xs = canvas.axes(ax), list(map(float, thetas))
     ax.plot(xs, list(map(float, tails)), label="exact tail", zorder=3, **canvas.style(0, True))
     for k, (label, subject) in enumerate(named, start=1):
-        terms = [_bound_at(subject, point, theta) for theta in thetas]
+        terms = [bound_at(subject, point, theta) for theta in thetas]
         ys = [math.nan if term is None else canvas.number(term, {}) for term in terms]
-        name = canvas.name_of(label, subject)
-        if label is not None and not subject.id:
-            name += f": {canvas.typeset(subject.formula)}"
         look = canvas.style(k)
-        ax.plot(xs, ys, label=name, **look)
+        ax.plot(xs, ys, label=name_of(label, subject), **look)
         fails = [
             j for j, (term, tail) in enumerate(zip(terms, tails, strict=True))
             if term is not None and exact.sign(term - tail) == -1
@@ -81,13 +72,34 @@ def dependence(
     ax.set_yscale("log", nonpositive="mask")
     ax.set_ylim(top=1.5)
     ax.set_xlabel(rf"dependence: the correlation {canvas.typeset(_THETA)} of neighbouring bits")
-    ax.set_ylabel(r"$\mathbb{P}[\,\mathrm{mean} \geq 1/2 + t\,]$")
+    ax.set_ylabel(TAIL)
     ax.set_title(f"A two-state Markov chain,  {canvas.settings(point, [_N, _T])}", fontsize=10)
     canvas.legend(ax)
     return ax
 
 
-def _rational(value: Any, name: str) -> Fraction:
+def read_sizes(n: Any, t: Any, most: int) -> tuple[int, Fraction]:
+    size, margin = rational(n, "n"), rational(t, "t")
+    if size.denominator != 1 or not 2 <= size <= most:
+        raise InputError(f"n must be a whole number from 2 to {most:,}, not {n}")
+    if not 0 < margin <= Fraction(1, 2):
+        raise InputError(f"t must be above 0 and at most 1/2, not {t}")
+    return int(size), margin
+
+
+def read_bounds(bounds: Any, at: Any, n: int) -> tuple[list[tuple[Any, Subject]], Point]:
+    """The labelled bounds, and the values that depend on neither theta nor the blocks."""
+    given = labelled(BOUNDS if bounds is None else bounds, "bounds")
+    point = {_N: num(n)} | read_point(_OF_THE_MEAN) | read_point(at, (_N, _T, _THETA))
+    return [(label, resolve_bound(thing)) for label, thing in given], point
+
+
+def name_of(label: Any, subject: Subject) -> str:
+    formula = f": {canvas.typeset(subject.formula)}" if label is not None and not subject.id else ""
+    return canvas.name_of(label, subject) + formula
+
+
+def rational(value: Any, name: str) -> Fraction:
     term = fill(to_value(value, name), {})
     number = None if term.free else exact.rational(term)
     if number is None:
@@ -96,7 +108,7 @@ def _rational(value: Any, name: str) -> Fraction:
 
 
 @lru_cache(maxsize=256)
-def _chain(theta: Fraction) -> Any:
+def chain(theta: Fraction) -> Any:
     stay, flip = (1 + theta) / 2, (1 - theta) / 2
     return markov([[stay, flip], [flip, stay]])
 
@@ -104,22 +116,27 @@ def _chain(theta: Fraction) -> Any:
 @lru_cache(maxsize=4096)
 def exact_tail(n: int, t: Fraction, theta: Fraction) -> Fraction:
     least = math.ceil(n * (Fraction(1, 2) + t))
-    return Fraction(Model(Z=_chain(theta)).value(f"P[Sum(Z[i], (i, 1, {n})) >= {least}]"))
+    return Fraction(Model(Z=chain(theta)).value(f"P[Sum(Z[i], (i, 1, {n})) >= {least}]"))
 
 
-def _bound_at(subject: Subject, point: Point, theta: Fraction) -> Term | None:
-    """A closed term; None where the bound's conditions fail. Blocks take their best length."""
-    points = [point | {_THETA: num(_chain(theta).dobrushin)}]
+def points_for(subject: Subject, point: Point, theta: Fraction) -> list[Point]:
+    """With the chain's coefficients: one point, or one for each way to cut n into blocks."""
+    points = [point | {_THETA: num(chain(theta).dobrushin)}]
     if MIXING in subject.formula.free:
         n = int(point[_N].value)
         blocks = [(a, n // (2 * a)) for a in range(1, n // 2 + 1) if n % (2 * a) == 0]
         points = [
             points[0]
-            | {BLOCK_LENGTH: num(a), BLOCK_PAIRS: num(mu), MIXING: num(_chain(theta).beta(a))}
+            | {BLOCK_LENGTH: num(a), BLOCK_PAIRS: num(mu), MIXING: num(chain(theta).beta(a))}
             for a, mu in blocks
         ]
+    return list(map(read_point, points))
+
+
+def bound_at(subject: Subject, point: Point, theta: Fraction) -> Term | None:
+    """A closed term; None where the bound's conditions fail. Blocks take their best length."""
     found = []
-    for there in map(read_point, points):
+    for there in points_for(subject, point, theta):
         require_values(subject.formula, there)
         try:
             found.append((value_at(subject, there, 17), fill(subject.formula, there)))

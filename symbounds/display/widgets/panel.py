@@ -1,0 +1,97 @@
+"""Controls above a view that follows them."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections.abc import Callable, Mapping, Sequence
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from symbounds.display.html import text
+from symbounds.display.notebook import page
+from symbounds.errors import InputError
+
+
+class View(NamedTuple):
+    html: str
+    png: bytes = b""
+    width: int = 0  # of the picture on the page, in pixels
+
+
+def toolkit() -> ModuleType:
+    try:
+        import ipywidgets
+    except ImportError:
+        raise ImportError(
+            "sb.explore needs ipywidgets: install symbounds with its 'notebook' extra, "
+            "or run 'pip install ipywidgets'"
+        ) from None
+    return ipywidgets
+
+
+def slider(name: str, options: Sequence[tuple[str, Any]], value: Any) -> Any:
+    layout = {"width": "32em", "max_width": "98%"}
+    return toolkit().SelectionSlider(options=options, value=value, description=name, layout=layout)
+
+
+class Panel:
+    """Public: ``controls``, the ipywidgets by name, and ``widget``, for a layout of your own."""
+
+    def __init__(
+        self,
+        controls: Mapping[str, Any],
+        render: Callable[[dict[str, Any]], View],
+        *,
+        rows: Sequence[Any] = (),
+        waiting: str = "",
+    ) -> None:
+        widgets = toolkit()
+        self.controls, self._render, self._waiting = dict(controls), render, waiting
+        view = render(self._values())  # here a fault is the caller's, and is raised
+        # An Image is swapped in place; an Output would flicker, but it alone typesets maths.
+        self._picture = widgets.Image(format="png", width=view.width)
+        self._words = widgets.HTML() if view.png else widgets.Output()
+        shown = [self._picture, self._words] if view.png else [self._words]
+        self.widget = widgets.VBox([*(rows or self.controls.values()), *shown])
+        self._show(view)
+        for control in self.controls.values():
+            control.observe(self._update, names="value")
+
+    def _values(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
+    def _update(self, _: object) -> None:
+        if self._waiting:
+            self._show(View(f"<p>{text(self._waiting)}</p>"))
+        try:
+            self._show(self._render(self._values()))
+        except InputError as error:  # JupyterLab would put it in a log that nobody has open
+            self._show(View(f"<p><b>No answer:</b> {text(error)}</p>"))
+        except KeyboardInterrupt:
+            self._show(View("<p>Interrupted.</p>"))
+
+    def _show(self, view: View) -> None:
+        self._view = view
+        words = page(view.html)
+        if isinstance(self._words, toolkit().Output):
+            data = {"text/html": words}
+            self._words.outputs = ({"output_type": "display_data", "data": data, "metadata": {}},)
+            return
+        self._words.value = words
+        self._picture.layout.visibility = "visible" if view.png else "hidden"
+        if view.png:
+            self._picture.value = view.png
+
+    def _repr_html_(self) -> str:
+        """The present view, for a reader with no kernel."""
+        view, names = self._view, text(", ".join(self.controls))
+        source = f"data:image/png;base64,{b64encode(view.png).decode()}"
+        picture = f'<img src="{source}" width="{view.width}" alt="A plot">' if view.png else ""
+        note = f"<p><small>A still picture. Run the cell for its controls: {names}.</small></p>"
+        return page(note + picture + view.html)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return {**self.widget._repr_mimebundle_(**options), "text/plain": repr(self)}
+
+    def __repr__(self) -> str:
+        return f"<Widget with the controls {', '.join(self.controls)}; run the cell to use them>"

@@ -1,0 +1,116 @@
+"""Step through a proof, and switch its hypotheses off."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from symbounds import catalog
+from symbounds.chain.building import Chain, Result
+from symbounds.chain.records import CheckedChain, CheckedResult
+from symbounds.display.html import BADGES, fold, text
+from symbounds.display.notebook import heading, markup_for
+from symbounds.display.widgets.panel import Panel, View, slider, toolkit
+from symbounds.errors import InputError
+from symbounds.inputs import listed, to_seconds
+from symbounds.kernel.verdict import Status
+from symbounds.tex.write import outline
+
+
+def proof(thing: Any, *, step: Any = None) -> Panel:
+    """One step at a time of a chain, a result or a catalogue id, from the label ``step``.
+
+    By default it opens at the first step that does not hold, or else at the first.
+    """
+    widgets = toolkit()
+    thing = catalog.get(thing) if isinstance(thing, str) else thing
+    checked = thing.check() if isinstance(thing, Chain | Result) else thing
+    if not isinstance(checked, CheckedChain | CheckedResult):
+        raise InputError(f"explore.proof takes a chain or a result, not {type(thing).__name__}")
+    chains = checked.chains if isinstance(checked, CheckedResult) else (checked,)
+    places = [(chain, k) for chain in chains for k in range(len(chain.steps))]
+    if not places:
+        raise InputError("there is no proof to step through: the result is cited, or has no line")
+    labels = [line.label or str(k) for k, line in enumerate(checked.steps, start=1)]
+    if step is not None and str(step) not in labels:
+        raise InputError(f"there is no step {step}; the steps are {', '.join(labels)}")
+    broken = (k for k, line in enumerate(checked.steps) if not line.status.holds)
+    start = next(broken, 0) if step is None else labels.index(str(step))
+    markup = markup_for(outline.terms_of(checked))
+    is_result, above, below = isinstance(checked, CheckedResult), "", ""
+    if isinstance(checked, CheckedResult):
+        above = heading(checked)
+        names = markup.definitions(outline.definitions(checked.statement)[1])
+        below = fold("The statement", markup.statement(checked), is_open=True)
+        below += names and fold("Abbreviations of the proof", names)
+
+    def render(values: dict[str, Any]) -> View:
+        chain, k = places[values["step"]]
+        count = f"<p>Step {values['step'] + 1} of {len(places)}.</p>"
+        return View(above + count + markup.so_far(chain, k + 1, is_result) + below)
+
+    control = slider("step", [(label, k) for k, label in enumerate(labels)], start)
+
+    def button(name: str, move: int) -> Any:
+        made = widgets.Button(description=name, layout={"width": "6em"})
+        last = len(places) - 1
+        made.on_click(lambda _: setattr(control, "value", min(max(control.value + move, 0), last)))
+        return made
+
+    row = widgets.HBox([button("Back", -1), button("Next", 1), control])
+    return Panel({"step": control}, render, rows=[row])
+
+
+def hypotheses(result: Any, *, without: Any = (), timeout: float = 5) -> Panel:
+    """A switch for each named hypothesis of a result. Those in ``without`` start off.
+
+    Each new setting is checked afresh, with ``timeout`` seconds for a step, and is then kept.
+    """
+    widgets, seconds = toolkit(), to_seconds(timeout)
+    result = catalog.get(result) if isinstance(result, str) else result
+    if not isinstance(result, Result):
+        raise InputError(f"explore.hypotheses takes a result or an id, not {type(result).__name__}")
+    names = list(dict.fromkeys(name for name, _ in result.statement.hypotheses if name))
+    if not names:
+        raise InputError(f"{result.statement.id} has no named hypothesis to switch off")
+    off = [str(name) for name in listed(without, "without")]
+    for name in off:
+        if name not in names:
+            raise InputError(f"there is no hypothesis {name!r}; there are {', '.join(names)}")
+    result.check()  # what it uses gets the usual time, whatever the limit for the broken steps
+
+    @cache
+    def view(dropped: tuple[str, ...]) -> View:
+        return View(_what_breaks(result.check(without=dropped, timeout=seconds)))
+
+    look = {"indent": False, "layout": {"width": "auto", "margin": "0 1.5em 0 0"}}
+    boxes = {name: widgets.Checkbox(name not in off, description=name, **look) for name in names}
+    return Panel(
+        boxes,
+        lambda values: view(tuple(name for name in names if not values[name])),
+        rows=[widgets.HBox(list(boxes.values()), layout={"flex_flow": "row wrap"})],
+        waiting="Checking each step again, and looking for a counterexample…",
+    )
+
+
+def _what_breaks(checked: CheckedResult) -> str:
+    markup = markup_for(outline.terms_of(checked))
+    marks = " ".join(
+        f'<span class="s {step.status}" title="{step.status}">'
+        f"{text(step.label)}&nbsp;{BADGES[step.status]}</span>"
+        for step in checked.steps
+    )
+    parts = [heading(checked), f"<p>Steps: {marks}</p>" if marks else ""]
+    for chain in checked.chains:
+        if broken := [step for step in chain.steps if not step.status.holds]:
+            alone = replace(chain, steps=tuple(broken[:1]), status=Status.UNKNOWN)
+            names = markup.definitions(outline.definitions(checked.statement)[1])
+            parts.append("<p><b>The first step that breaks</b></p>")
+            parts.append(markup.so_far(alone, 1, in_proof=True))
+            parts.append(names and fold("Abbreviations of the proof", names))
+            break
+    parts.append(fold("The statement", markup.statement(checked), is_open=True))
+    for verdict in checked.refutations[:1]:
+        parts.append(fold("A counterexample to the statement", markup.evidence(verdict), True))
+    return "".join(parts)
