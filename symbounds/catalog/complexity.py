@@ -40,6 +40,38 @@ contraction = sb.Result(
     | {"lipschitz": "ForAll(abs(phi(i, s) - phi(i, t)) <= rho*abs(s - t), s, t, (i, 1, n))"},
 )
 
+_SIGNED_SUM = {
+    "Q": "Sum(Sum(x[i, j]**2, (j, 1, d)), (i, 1, n))",
+    "S[j]": "Sum(sigma[i]*x[i, j], (i, 1, n))",
+    "N": "Sum(S[j]**2, (j, 1, d))",
+}
+signed_norm = proof = sb.Result(
+    "lemma.signed_norm",
+    "E[sqrt(N)] <= sqrt(Q)",
+    title="The mean norm of a sum of vectors with random signs",
+    source=f"{PREPRINT}, Appendix G, after Bartlett and Mendelson",
+    random="sigma",
+    integers="n, d",
+    define=_SIGNED_SUM,
+    hypotheses={"size": "n >= 1"} | SIGNS,
+)
+proof.have("N >= 0 and Q >= 0", why="Both are sums of squares.")
+proof.have("sigma[i]**2 == 1", each="(i, 1, n)", why="A sign has square 1.")
+proof.have("E[S[j]] == 0", each="(j, 1, d)", by="termwise", why="The signs are fair.")
+(
+    proof.chain("E[S[j]**2]", each="(j, 1, d)")
+    .eq("Var[S[j]] + E[S[j]]**2", why="Split the mean square.")
+    .eq("Var[S[j]]", why="The signed sum is centred.")
+    .eq("Sum(Var[sigma[i]*x[i, j]], (i, 1, n))", why="The signs are independent: variances add.")
+    .eq("Sum(x[i, j]**2, (i, 1, n))", why="Each sign has variance 1.")
+)
+proof.have("E[N] == Q", why="Add up the coordinates.")
+(
+    proof.chain("E[sqrt(N)]")
+    .le("sqrt(E[N])", by="jensen", why="The root is concave.")
+    .eq("sqrt(Q)", why="Insert the mean square.")
+)
+
 linear_class = proof = sb.Result(
     "lemma.linear_complexity",
     f"{complexity_of('Sum(w[k, j]*x[i, j], (j, 1, d))')} <= Lamda*sqrt(Q)/n",
@@ -49,11 +81,7 @@ linear_class = proof = sb.Result(
     "are finite, and the bound depends on neither.",
     random="sigma",
     integers="n, K, d",
-    define={
-        "Q": "Sum(Sum(x[i, j]**2, (j, 1, d)), (i, 1, n))",
-        "S[j]": "Sum(sigma[i]*x[i, j], (i, 1, n))",
-        "N": "Sum(S[j]**2, (j, 1, d))",
-    },
+    define=_SIGNED_SUM,
     hypotheses=SIZES | SIGNS | {"weights": "ForAll(Norm(w[k, j], (j, 1, d)) <= Lamda, (k, 1, K))"},
 )
 proof.have(
@@ -66,21 +94,10 @@ proof.have("N >= 0 and Q >= 0", why="Both are sums of squares.")
     .le("Norm(w[k, j], (j, 1, d))*sqrt(N)", by="cauchy-schwarz", why="Cauchy-Schwarz.")
     .le("Lamda*sqrt(N)", why="The weights lie in a ball.")
 )
-proof.have("sigma[i]**2 == 1", each="(i, 1, n)", why="A sign has square 1.")
-proof.have("E[S[j]] == 0", each="(j, 1, d)", by="termwise", why="The signs are fair.")
-(
-    proof.chain("E[S[j]**2]", each="(j, 1, d)")
-    .eq("Var[S[j]] + E[S[j]]**2", why="Split the mean square.")
-    .eq("Var[S[j]]", why="The signed sum is centred.")
-    .eq("Sum(Var[sigma[i]*x[i, j]], (i, 1, n))", why="The signs are independent: variances add.")
-    .eq("Sum(x[i, j]**2, (i, 1, n))", why="Each sign has variance 1.")
-)
-proof.have("E[N] == Q", why="Add up the coordinates.")
 (
     proof.chain(complexity_of("Sum(w[k, j]*x[i, j], (j, 1, d))"))
     .le("E[Lamda*sqrt(N)/n]", why="The same bound serves every weight vector.")
-    .le("Lamda*sqrt(E[N])/n", by="jensen", why="The root is concave.")
-    .eq("Lamda*sqrt(Q)/n", why="Insert the mean square.")
+    .le("Lamda*sqrt(Q)/n", by=signed_norm, why="The mean square of that norm is Q.")
 )
 
 same_values = proof = sb.Result(

@@ -45,6 +45,68 @@ proof.have(
     )
 )
 
+telescoping = proof = sb.Result(
+    "lemma.telescoping",
+    "Sum(M[i] - M[i - 1], (i, 1, n)) == M[n] - M[0]",
+    title="A telescoping sum",
+    random="M",
+    integers="n",
+    hypotheses={"size": "n >= 0"},
+)
+proof.conclude(by="induction", why="Each term cancels the end of the sum before it.")
+
+DOOB = {
+    "G": "g(Seq(Z[j], (j, 1, n)))",
+    "V": "Sum(c[i]**2, (i, 1, n))",
+    "A[m]": "Seq(Z[j], (j, 1, m))",
+    "M[i]": "E[G | A[i]]",
+    "H(i, v, z)": "E[g(Seq(If(j == i, z, If(j < i, v[j], Z[j])), (j, 1, n)))]",
+    "Hbar(i, v)": "Sup(H(i, v, z), z)",
+    "W[i]": "M[i] - M[i - 1]",
+    "U[i]": "Hbar(i, A[i - 1]) - M[i - 1]",
+}
+
+
+def doob_lines(proof: sb.Result) -> None:
+    """Show that G - E[G] is a sum of martingale increments W[i] in windows of width c[i]."""
+    proof.have(
+        "H(i, v, y) - H(i, v, z) <= c[i]",
+        each=["(i, 1, n)", "v", "y", "z"],
+        by=proof.hypothesis("differences").at(
+            v="Seq(If(j == i, y, If(j < i, v[j], Z[j])), (j, 1, n))"
+        ),
+        why="H fixes the first i entries and averages the rest. Entry i moves it by at most c[i].",
+    )
+    proof.have(
+        "ForAll(H(i, v, z) <= Hbar(i, v), z)",
+        each=["(i, 1, n)", "v"],
+        by=sb.law("least_bound", "Hbar(i, v)", "H(i, v, 0) + c[i]"),
+        why="So H has a supremum over entry i.",
+    )
+    proof.have(
+        "Hbar(i, v) - c[i] <= H(i, v, y)",
+        each=["(i, 1, n)", "v", "y"],
+        by=sb.law("least_bound", "Hbar(i, v)", "H(i, v, y) + c[i]"),
+        why="And H never falls more than c[i] below it.",
+    )
+    proof.have(
+        "M[i] == H(i, A[i - 1], Z[i])",
+        each="(i, 1, n)",
+        why="Conditioning on the first i entries only fixes them: "
+        "it leaves the law of the rest alone.",
+    )
+    proof.have(
+        "U[i] - c[i] <= W[i] <= U[i]",
+        each="(i, 1, n)",
+        why="Each increment of the Doob martingale M lies in a window of width c[i].",
+    )
+    proof.have(
+        "measurable(U[i], A[i - 1])", each="(i, 1, n)", why="The window is known one step ahead."
+    )
+    proof.have("E[W[i] | A[i - 1]] == 0", each="(i, 1, n)", why="The increments are centred.")
+    proof.have("Sum(W[i], (i, 1, n)) == M[n] - M[0]", by=telescoping, why="Their sum telescopes.")
+
+
 mcdiarmid = proof = sb.Result(
     "lauer.thm1.repaired",
     "P[G - E[G] > eps] <= exp(-2*eps**2/V)",
@@ -53,16 +115,7 @@ mcdiarmid = proof = sb.Result(
     random="Z",
     integers="n",
     functions="g",
-    define={
-        "G": "g(Seq(Z[j], (j, 1, n)))",
-        "V": "Sum(c[i]**2, (i, 1, n))",
-        "A[m]": "Seq(Z[j], (j, 1, m))",
-        "M[i]": "E[G | A[i]]",
-        "H(i, v, z)": "E[g(Seq(If(j == i, z, If(j < i, v[j], Z[j])), (j, 1, n)))]",
-        "Hbar(i, v)": "Sup(H(i, v, z), z)",
-        "W[i]": "M[i] - M[i - 1]",
-        "U[i]": "Hbar(i, A[i - 1]) - M[i - 1]",
-    },
+    define=DOOB,
     hypotheses={
         "independent": "independent(Z)",
         "differences": "bounded_differences(g, c, n)",
@@ -71,43 +124,7 @@ mcdiarmid = proof = sb.Result(
     },
 )
 proof.bound("exp(-2*eps**2/V)", kind="probability", V="V")
-spread = proof.have(
-    "H(i, v, y) - H(i, v, z) <= c[i]",
-    each=["(i, 1, n)", "v", "y", "z"],
-    by=proof.hypothesis("differences").at(v="Seq(If(j == i, y, If(j < i, v[j], Z[j])), (j, 1, n))"),
-    why="H fixes the first i entries and averages the rest. Entry i moves it by at most c[i].",
-)
-proof.have(
-    "ForAll(H(i, v, z) <= Hbar(i, v), z)",
-    each=["(i, 1, n)", "v"],
-    by=sb.law("least_bound", "Hbar(i, v)", "H(i, v, 0) + c[i]"),
-    why="So H has a supremum over entry i.",
-)
-proof.have(
-    "Hbar(i, v) - c[i] <= H(i, v, y)",
-    each=["(i, 1, n)", "v", "y"],
-    by=sb.law("least_bound", "Hbar(i, v)", "H(i, v, y) + c[i]"),
-    why="And H never falls more than c[i] below it.",
-)
-proof.have(
-    "M[i] == H(i, A[i - 1], Z[i])",
-    each="(i, 1, n)",
-    why="Conditioning on the first i entries only fixes them: it leaves the law of the rest alone.",
-)
-proof.have(
-    "U[i] - c[i] <= W[i] <= U[i]",
-    each="(i, 1, n)",
-    why="Each increment of the Doob martingale M lies in a window of width c[i].",
-)
-proof.have(
-    "measurable(U[i], A[i - 1])", each="(i, 1, n)", why="The window is known one step ahead."
-)
-proof.have("E[W[i] | A[i - 1]] == 0", each="(i, 1, n)", why="The increments are centred.")
-proof.have(
-    "ForAll(Sum(W[i], (i, 1, m)) == M[m] - M[0], (m, 0, n))",
-    by="induction",
-    why="Their sum telescopes.",
-)
+doob_lines(proof)
 (
     proof.chain("P[G - E[G] > eps]")
     .le("P[Sum(W[i], (i, 1, n)) >= eps]", why="M starts at the mean of G and ends at G.")
