@@ -16,6 +16,8 @@ from symbounds.terms.binding import substitute
 from symbounds.terms.reader import parse
 from symbounds.terms.tree import ONE, Term, all_of, node, var
 
+_KL = "y*log(y/z) + (1 - y)*log((1 - y)/(1 - z))"
+_CHANCES = ("y > 0", "y < 1", "z > 0", "z < 1")
 # Not trusted: the search proves each one when it is first used. The best guesses come first.
 _STANDARD = {
     "log": [
@@ -45,10 +47,15 @@ _STANDARD = {
         ("exp(y) <= 1 + y + y**2", "y <= 1"),
         ("1 + y + y**2/2 + y**3/6 <= exp(y)",),
     ],
+    "kl": [
+        (f"2*(y - z)**2 <= {_KL}", *_CHANCES),
+        (f"(z - y)**2/(2*z) <= {_KL}", *_CHANCES, "y <= z"),
+        (f"(y - z)**2/(2*y) <= {_KL}", *_CHANCES, "z <= y"),
+    ],
     "floor": [("floor(y) <= y",), ("y - 1 < floor(y)",), ("y/2 < floor(y)", "y >= 1")],
     "ceil": [("y <= ceil(y)",), ("ceil(y) < y + 1",), ("ceil(y) < 2*y", "y >= 1")],
 }
-_Y = var("y")
+_LETTERS = (var("y"), var("z"))
 _MOST_BOUNDS = 8
 Prover = Callable[[Goal], Theorem | None]
 
@@ -120,10 +127,10 @@ def by_facts(context: Context, goal: Goal) -> Iterator[Move]:
 
 
 class _Target(NamedTuple):
-    """The claim's gap holds coefficient * function(argument)."""
+    """The claim's gap holds coefficient * function(*arguments)."""
 
     function: str
-    argument: Term
+    arguments: tuple[Term, ...]
     coefficient: Term
     cost: float
 
@@ -158,7 +165,7 @@ def _log_targets(context: Context, summands: Sum) -> Iterator[_Target]:
                     balance = algebra.times(Product(number), context.quotient(part, coefficient))
                     arguments.setdefault(balance, 0.2)
         for argument, cost in arguments.items():
-            yield _Target("log", algebra.write(argument), algebra.write(coefficient), cost)
+            yield _Target("log", (algebra.write(argument),), algebra.write(coefficient), cost)
 
 
 def _other_targets(context: Context, summands: Sum) -> Iterator[_Target]:
@@ -168,30 +175,40 @@ def _other_targets(context: Context, summands: Sum) -> Iterator[_Target]:
         ratio = algebra.log(context.quotient(Product(1, one), Product(1, other)))
         if ratio is not None:
             coefficient = algebra.write(algebra.times(groups[one], Product(1, other)))
-            yield _Target("exp", algebra.write(ratio), coefficient, 0.1)
+            yield _Target("exp", (algebra.write(ratio),), coefficient, 0.1)
     for base in _bases(summands):
         if base.op in ("floor", "ceil"):
             table = context.in_powers_of(summands, base)
             if max(table) == 1:
-                yield _Target(base.op, base.args[0], algebra.write(table[1]), -0.3)
+                yield _Target(base.op, base.args, algebra.write(table[1]), -0.3)
 
 
-def use_standard(goal: Goal, lemma: Goal, argument: Term, prove: Prover) -> Plan | None:
+def _entropy_targets(context: Context, summands: Sum) -> Iterator[_Target]:
+    algebra, bases = context.algebra, _bases(summands)
+    logs = {algebra.logs[base]: base for base in bases if base in algebra.logs}
+    chances = [p for p in logs if p.op == "var" and algebra.write(algebra.form(1 - p)) in logs]
+    for p, q in permutations(chances, 2):
+        scale = context.quotient(
+            context.in_powers_of(summands, logs[p]).get(1, Product(0)), atom(p)
+        )
+        if scale.number and p not in algebra.write(scale).free:
+            yield _Target("kl", (p, q), algebra.write(scale), -0.3)
+
+
+def _use_standard(goal: Goal, lemma: Goal, values: dict[Term, Term], prove: Prover) -> Plan | None:
     theorem = prove(lemma)
-    claim = substitute(lemma.claim, {_Y: argument})
-    return theorem and step(specialise(goal.to_show(claim), lemma, {_Y: argument}), theorem)
-
-
-def at(lemma: Goal, argument: Term) -> tuple[Term, Term]:
-    """The lemma's conditions and claim for this argument."""
-    values = {_Y: argument}
-    return substitute(all_of(lemma.facts), values), substitute(lemma.claim, values)
+    claim = substitute(lemma.claim, values)
+    return theorem and step(specialise(goal.to_show(claim), lemma, values), theorem)
 
 
 def by_standard_bounds(prove: Prover, context: Context, goal: Goal) -> Iterator[Move]:
     points, summands = context.points, context.summands(gap(goal.claim))
     found = 0
-    targets = dict.fromkeys([*_log_targets(context, summands), *_other_targets(context, summands)])
+    targets = dict.fromkeys(
+        target
+        for find in (_log_targets, _other_targets, _entropy_targets)
+        for target in find(context, summands)
+    )
     for target in sorted(targets, key=lambda target: target.cost):
         sign = points.sign(target.coefficient)
         if not sign or not points.count:
@@ -199,12 +216,13 @@ def by_standard_bounds(prove: Prover, context: Context, goal: Goal) -> Iterator[
         context.budget.check()
         weight, taken = target.coefficient if sign > 0 else -target.coefficient, 0
         for position, lemma in enumerate(standard(target.function)):
-            if (sides(lemma.claim)[1].op == target.function) != (sign > 0):
+            if (sides(lemma.claim)[0].op == target.function) == (sign > 0):
                 continue
-            conditions, used = at(lemma, target.argument)
-            if points.refute(conditions) or taken == 2:
+            values = dict(zip(_LETTERS, target.arguments, strict=False))
+            if taken == 2 or points.refute(substitute(all_of(lemma.facts), values)):
                 continue
-            plan = partial(use_standard, goal, lemma, target.argument, prove)
+            used = substitute(lemma.claim, values)
+            plan = partial(_use_standard, goal, lemma, values, prove)
             cost = 0.45 + target.cost + 0.01 * position
             moves = list(_subtracting(context, goal, weight, used, plan, cost))
             yield from moves

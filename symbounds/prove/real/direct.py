@@ -246,7 +246,9 @@ def _by_z3(goal: Goal, budget: Budget, work: int) -> Theorem | None:
             return None
         if theorem := ask(part, "cells" if level else "linear", work, budget):
             return theorem
-    if _has_integers(part) and (theorem := ask(part, "integers", work, budget)):
+    # On larger nonlinear problems in integers Z3 overruns its limits by far.
+    is_tame = not level or sum(term.size for term in part.terms) <= 50
+    if is_tame and _has_integers(part) and (theorem := ask(part, "integers", work, budget)):
         return theorem
     if level and _attempts(part)["cells", False] != float("inf"):
         return ask(part, "linear", work, budget)

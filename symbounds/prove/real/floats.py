@@ -47,7 +47,8 @@ class Points:
     def pair(self, term: Term) -> Value:
         found = self._known.get(term)
         if found is None:
-            found = self._known[term] = self._pair(term)
+            with np.errstate(all="ignore"):
+                found = self._known[term] = self._pair(term)
         return found
 
     def value(self, term: Term) -> Array:
@@ -65,8 +66,8 @@ class Points:
         return found
 
     def _sure(self, value: Array, error: Array) -> Array:
-        margin = 4 * error
-        return self._zeros + (value > margin) - (value < -margin)
+        quarter = value / 4
+        return self._zeros + (quarter > error) - (quarter < -error)
 
     def sign(self, term: Term) -> int | None:
         """1 if the term is never seen below 0, -1 if never above, 0 if both, None if neither."""
@@ -86,7 +87,8 @@ class Points:
     def truth(self, formula: Term) -> Array:
         """1 where it holds, -1 where it fails, 0 where floats cannot tell."""
         if formula not in self._signs:
-            self._signs[formula] = self._truth(formula)
+            with np.errstate(all="ignore"):
+                self._signs[formula] = self._truth(formula)
         return self._signs[formula]
 
     def _truth(self, formula: Term) -> Array:
@@ -307,12 +309,14 @@ def sample(facts: tuple[Term, ...], names: tuple[Term, ...]) -> Points:
     """Points that surely meet the facts. There may be none, and then no test refutes anything."""
     region = all_of(facts)
     for count in _DRAWS:
-        points = _draw(facts, names, count)
+        with np.errstate(all="ignore"):
+            points = _draw(facts, names, count)
         points = points.where(points.truth(region) > 0)
         if points.count >= _ENOUGH:
             return points
     if points.count:
-        points = _spread(points, facts)
+        with np.errstate(all="ignore"):
+            points = _spread(points, facts)
         points = points.where(points.truth(region) > 0)
     return points
 
@@ -334,7 +338,8 @@ def _warps(knots: tuple[float, ...]) -> tuple[Warp, Warp]:
 
 @lru_cache(maxsize=300)
 def _warped(facts: tuple[Term, ...], names: tuple[Term, ...], warp: Warp) -> Points:
-    points = _draw(facts, names, _DRAWS[0], warp)
+    with np.errstate(all="ignore"):
+        points = _draw(facts, names, _DRAWS[0], warp)
     return points.where(points.truth(all_of(facts)) > 0)
 
 
@@ -349,7 +354,8 @@ def needs_more_than_order(facts: tuple[Term, ...], claim: Term) -> bool:
     for term in terms:
         if not term.free and term.op in ("log", "exp", "const", "pow"):
             inner = term.args if term.op == "log" else (term,)
-            knots.update(float(np.log(exact.pair(part)[0])) for part in inner)
+            values = [exact.pair(part)[0] for part in inner]
+            knots.update(math.log(value) for value in values if value > 0)
     names = tuple(variables(*facts, claim))
     warps = _warps(tuple(sorted(knot for knot in knots if abs(knot) < 700)))
     return any(_warped(facts, names, warp).refute(claim) for warp in warps)

@@ -15,11 +15,10 @@ from symbounds.budget import Budget
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.prove.real.plans import Move, Open, Plan, Step, close, open_parts
 
-_PATIENCE = float(
-    __import__("os").environ.get("PAT", 0.12)
-)  # what a round adds to the cost of each way that it passes through
+_PATIENCE = 0.12  # how fast a way grows dearer with the rounds spent on it
 _OTHER_PARTS = 0.1  # how much the easier subgoals of a way count
 _UNSEEN = 1.0  # a goal that looks easier has not had its forced steps yet, so it goes first
+_BREADTH = 16  # every so many rounds a goal gets a new way, however good the others look
 _MAX_DEPTH = 60
 
 
@@ -39,6 +38,10 @@ class _Node:
     estimate: float = 0.0
     rounds: int = 0
     theorem: Theorem | None = None
+
+
+def _urgency(node: _Node) -> tuple[bool, float]:
+    return (True, -node.rounds) if node.estimate < _UNSEEN else (False, node.estimate)
 
 
 class Search:
@@ -83,6 +86,9 @@ class Search:
         node.rounds += 1
         chosen = False
         way = min(node.ways, key=lambda way: way.estimate)
+        if node.task.reduced and node.rounds % _BREADTH == 0:
+            waiting = [way for way in node.ways if way.plan is None and way.move.cost < 1]
+            way = min(waiting, key=lambda way: way.move.cost, default=way)
         path.append(node)
         if way.plan is None:
             self._make(node, way)
@@ -91,9 +97,7 @@ class Search:
             if len(path) > _MAX_DEPTH or any(part in path or not part.ways for part in parts):
                 way.estimate = inf
             else:
-                chosen = self._advance(
-                    max(parts, key=lambda p: (p.estimate < _UNSEEN, p.estimate)), path
-                )
+                chosen = self._advance(max(parts, key=_urgency), path)
                 way.rounds += 1 if chosen else 0.1
         path.pop()
         if way.plan is not None and way.estimate < inf:

@@ -15,7 +15,7 @@ from symbounds.prove.real.search import Search
 from symbounds.terms.tree import FALSE
 
 Tactic = Callable[[Context, Goal], Plan | Iterable[Move] | None]
-_LEMMA_ROUNDS = 150
+_LEMMA_ROUNDS = 400
 _lemmas: dict[Goal, Theorem | None] = {}
 
 

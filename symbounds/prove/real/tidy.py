@@ -201,10 +201,7 @@ def without_outsiders(context: Context, goal: Goal) -> Plan | None:
         if len(kept) > 4 or not all(theorems):
             continue
         smaller = Goal(tuple(f for f in goal.facts if x not in f.free), goal.claim).assuming(*kept)
-        is_whole = any(x in f.free and f not in about for f in goal.facts)
-        if not is_whole or not sample(smaller.facts, tuple(variables(*smaller.terms))).refute(
-            goal.claim
-        ):
+        if not sample(smaller.facts, tuple(variables(*smaller.terms))).refute(goal.claim):
             return step(have(goal, *kept), *theorems, Open(smaller))
     return None
 

@@ -16,7 +16,7 @@ from symbounds.terms.tree import RELATIONS, node, num, var
 mp = mpmath.mp.clone()
 mp.dps = 60
 TIE = mp.mpf(10) ** -40
-SPECIAL = [Fraction(v) for v in ["0", "1", "-1", "2", "-2", "1/2", "-1/2", "3", "-3", "1/4", "3/2", "-5/4", "7", "1/64"]]
+SPECIAL = [Fraction(k) for k in (0, 1, -1, 2, -2, 0.5, -0.5, 3, -3, 0.25, 1.5, -1.25, 7, 1 / 64)]
 X, Y = var("x"), var("y")
 
 

@@ -11,8 +11,6 @@ from symbounds.terms.reader import parse
 from symbounds.terms.tree import ONE, node
 from tests.kernel.real.reference import failure, goal, random_facts, random_term
 
-pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
-
 
 def algebra_for(facts):
     return Algebra(facts, lambda task: directly(task, Budget(60)))

@@ -56,7 +56,7 @@ def test_a_contradiction_is_found(facts):
     assert prove_real(task, Budget(30)).goal.claim is FALSE
 
 
-@pytest.mark.parametrize("function", ["log", "exp", "floor", "ceil"])
+@pytest.mark.parametrize("function", ["log", "exp", "kl", "floor", "ceil"])
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_each_standard_inequality_can_be_proved(function):
     for lemma in standard(function):
