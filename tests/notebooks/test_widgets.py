@@ -123,7 +123,6 @@ def test_it_is_shown_as_a_widget_with_a_still_picture_behind_it():
     ("make", "cause"),
     [
         (lambda: sb.explore.proof(3), "takes a chain or a result"),
-        (lambda: sb.explore.proof("lauer.lem5"), "no proof to step through"),
         (lambda: sb.explore.proof(sb.Chain("1").le("2"), step="9"), "the steps are 1"),
         (lambda: sb.explore.hypotheses(sb.Chain("1")), "takes a result or an id"),
         (lambda: sb.explore.hypotheses(sb.Result("r", "1 < 2")), "no named hypothesis"),

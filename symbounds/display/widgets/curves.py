@@ -21,7 +21,6 @@ from symbounds.models import Model
 from symbounds.numerics.points import (
     Outside,
     Point,
-    fill,
     one_name,
     read_point,
     require_values,
