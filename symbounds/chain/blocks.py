@@ -29,6 +29,7 @@ class Block:
     rows: tuple[Row, ...] = ()
     title: str = ""
     is_chain: bool = True
+    symbols: tuple[Term, ...] = ()  # what the sympy symbols of a chain on its own say of themselves
 
     @property
     def choices(self) -> Values:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from symbounds.chain.blocks import Block, Row, chosen
 from symbounds.chain.hints import Hypothesis, Instance
 from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
-from symbounds.chain.script import Remark, Script
+from symbounds.chain.script import SYMBOLS, Remark, Script
 from symbounds.chain.setting import Setting
 from symbounds.errors import InputError
 from symbounds.inputs import listed, to_names, to_seconds
@@ -62,8 +62,10 @@ class Chain(_Shown):
         title: str = "",
     ) -> None:
         self._setting = Setting(integers, random, functions, define)
-        self._end = self._setting.value(start, "the start of the chain")
-        self._block = Block(self._setting.frame((), assume), title=str(title))
+        with self._setting.noting_symbols() as symbols:
+            self._end = self._setting.value(start, "the start of the chain")
+            frame = self._setting.frame((), assume)
+        self._block = Block(frame, title=str(title), symbols=tuple(dict.fromkeys(symbols)))
         self._home: tuple[Script, int] | None = None  # for a chain that is part of a result
         self._alone: Script | None = None
 
@@ -150,9 +152,12 @@ class Chain(_Shown):
     def _step(self, relation: str, term: Any, by: Any, why: str) -> Chain:
         if not self._block.is_chain:
             raise InputError("a line made by have() cannot be continued; start a chain instead")
-        right = self._setting.value(term, f"step {len(self._block.rows) + 1}")
+        with self._setting.noting_symbols() as symbols:
+            right = self._setting.value(term, f"step {len(self._block.rows) + 1}")
+        known = tuple(dict.fromkeys([*self._block.symbols, *symbols]))
         return self._with(
-            self._block, Row(node(relation, self._end, right), tuple(listed(by, "by")), str(why))
+            replace(self._block, symbols=known),
+            Row(node(relation, self._end, right), tuple(listed(by, "by")), str(why)),
         )
 
     def _with(self, block: Block, row: Row) -> Chain:
@@ -161,7 +166,10 @@ class Chain(_Shown):
         longer._end, longer._alone = row.claim.args[-1] if block.is_chain else row.claim, None
         longer.conclusion  # noqa: B018  (a change of direction is reported at the step that makes it)
         if self._home is not None:
-            self._home[0].put(self._home[1], longer._block)
+            script, slot = self._home
+            if len(script.blocks[slot].rows) != len(block.rows):  # it was continued before
+                longer._home = script, slot = script, script.open(longer._block)
+            script.put(slot, longer._block)
         return longer
 
     def __repr__(self) -> str:
@@ -193,9 +201,9 @@ class Result(_Shown):
         if not isinstance(id, str) or not id.strip():
             raise InputError("a result needs an id, as text")
         setting = Setting(integers, random, functions, define)
-        claim = setting.formula(statement, "the statement")
+        claim, named = _stated(setting, statement, hypotheses)
         heading = Statement(
-            id, str(title), str(source), claim, _named(setting, hypotheses),
+            id, str(title), str(source), claim, named,
             tuple(setting.definitions), str(note),
         )  # fmt: skip
         self._script = Script(setting, heading, cited=str(cited))
@@ -290,9 +298,8 @@ class Result(_Shown):
         old, setting = self.statement, self._script.setting
         dropped = [str(name) for name in listed(without, "without")]
         self._script.require_hypotheses(dropped)
-        new = _named(setting, hypotheses)
-        gone = {*dropped, *(name for name, _ in new)} - {""}
-        claim = old.claim if statement is None else setting.formula(statement, "the statement")
+        claim, new = _stated(setting, old.claim if statement is None else statement, hypotheses)
+        gone = {*dropped, *(name for name, _ in new)} - {"", SYMBOLS}
         heading = replace(
             old,
             id=id,
@@ -320,6 +327,14 @@ class Result(_Shown):
 
     def __repr__(self) -> str:
         return f"<Result {self.statement.id}: {self.statement.claim}>"
+
+
+def _stated(
+    setting: Setting, statement: Any, hypotheses: Any
+) -> tuple[Term, tuple[tuple[str, Term], ...]]:
+    with setting.noting_symbols() as symbols:
+        claim, named = setting.formula(statement, "the statement"), _named(setting, hypotheses)
+    return claim, (*named, *((SYMBOLS, formula) for formula in dict.fromkeys(symbols)))
 
 
 def _named(setting: Setting, hypotheses: Any) -> tuple[tuple[str, Term], ...]:

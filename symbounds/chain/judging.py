@@ -35,7 +35,7 @@ class _Judge:
     def __init__(self, script: Script, plan: Plan, findings: Findings) -> None:
         self.script, self.plan, self.findings = script, plan, findings
         self.ledger = Ledger(plan.problem.assumptions)
-        self.others = {o.statement.id: o.outcome[1] for o in script.used() if o.outcome}
+        self.outside = {other.problem() for other in script.used() if other.cited}
         self.fallen: dict[Term, str] = {}  # formulas that do not stand, each with the first cause
         for other in script.used():
             verdict = other.outcome[1] if other.outcome else None
@@ -82,7 +82,9 @@ class _Judge:
         verdict = failed or verdicts[-2 if row.optimal else -1]
         status, reason = verdict.status, verdict.reason + self.missing.get(verdict, "")
         uses = tuple(dict.fromkeys(h.id for h in line.hints if isinstance(h, UseResult)))
-        if status.holds and any(self.others[id].status == Status.CITED for id in uses):
+        if status.holds and any(
+            isinstance(h, UseResult) and h.problem in self.outside for h in line.hints
+        ):
             status = Status.CITED
         rule = rule_of(line, verdict)
         if row.choice:
@@ -201,8 +203,8 @@ class _Judge:
 
     def _verdict_of(self, subject: object) -> Verdict:
         other = self.script.other(subject)
-        if other is not None:
-            return self.others[other.statement.id]
+        if other is not None and other.outcome is not None:
+            return other.outcome[1]
         return self.ends[self.script.formula_of(subject)]
 
 

@@ -24,6 +24,7 @@ STRATEGIES = (
     "monotonicity", "same law", "termwise",
 )  # fmt: skip
 _ALIASES = dict.fromkeys(("markov", "chebyshev", "chernoff", "union bound"), "monotonicity")
+SYMBOLS = "symbols"  # names the hypotheses that sympy symbols bring
 _KINDS = ("risk", "probability", "sample size", "value")
 
 
@@ -62,8 +63,9 @@ class Script:
         parts = [part for formula in block.frame.assume for part in _separated(formula, chosen)]
         own = [part for part in parts if not part.free.isdisjoint(chosen)]
         own += [fact("integer", leaf) for leaf in chosen if leaf.value in setting.integers]
-        own += [part for part in setting.of_symbols if not part.free.isdisjoint(chosen)]
+        own += [part for part in block.symbols if not part.free.isdisjoint(chosen)]
         hypotheses = tuple(("", part) for part in parts if part not in own)
+        hypotheses += tuple((SYMBOLS, part) for part in block.symbols if part not in own)
         statement = Statement(
             block.title or f"the chain for {conclusion}",
             block.title,
@@ -159,13 +161,15 @@ class Script:
 
     def hypotheses(self) -> tuple[list[tuple[str, Term]], list[Term]]:
         """The named hypotheses as the kernel sees them, and the ones that declarations imply."""
-        names = [name for name, _ in self.statement.hypotheses]
-        stated = [formula for _, formula in self.statement.hypotheses]
+        pairs = self.statement.hypotheses
+        symbols = [f for name, f in pairs if name == SYMBOLS and len(f.free) == 1]
+        names = [name for name, formula in pairs if formula not in symbols]
+        stated = [formula for _, formula in pairs if formula not in symbols]
         claims = [self.statement.claim]
         if self.is_bare_chain:
             block = self.blocks[0]
             claims += [block.frame.around(row.claim) for row in block.rows]
-        formulas, implied = self.setting.hypotheses(stated, claims)
+        formulas, implied = self.setting.hypotheses(stated, claims, symbols)
         return list(zip(names, formulas, strict=True)), implied
 
     def problem(self) -> Problem:
@@ -247,10 +251,12 @@ class Script:
             )
             assumptions = problem.assumptions
             if remark.assume is not None:
-                stated = [self.setting.formula(a, "assume") for a in listed(remark.assume)]
+                with self.setting.noting_symbols() as symbols:
+                    self.setting.read(value, "the remark")
+                    stated = [self.setting.formula(a, "assume") for a in listed(remark.assume)]
                 stated += [fact("integer", var(n)) for n in to_names(remark.integers, "integers")]
                 assumptions = tuple(
-                    f for part in self.setting.hypotheses(stated, [claim]) for f in part
+                    f for part in self.setting.hypotheses(stated, [claim], symbols) for f in part
                 )
             checks.append(
                 SideCheck(Problem(self.setting.expand(claim), assumptions), model, remark.variable)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from symbounds.chain.plan import Frame
@@ -20,7 +21,7 @@ class Setting:
         self.random = to_names(random, "random")
         self.functions = list(to_names(functions, "functions"))
         self.definitions: list[tuple[Term, Term]] = []
-        self.of_symbols: dict[Term, None] = {}  # what sympy symbols say of themselves
+        self._noted: list[Term] | None = None
         self._meanings: dict[Term, Term] = {}
         if not isinstance(define or {}, Mapping):
             raise InputError("define takes a dict, as in {'S(m)': 'Sum(W[i], (i, 1, m))'}")
@@ -63,8 +64,21 @@ class Setting:
         except InputError as error:
             error.args = (f"{what}: {error}",)
             raise
-        self.of_symbols.update(dict.fromkeys(mark_random(f, self.random) for f in facts))
+        if self._noted is not None:
+            self._noted += [mark_random(f, self.random) for f in facts]
         return mark_random(term, self.random)
+
+    @contextmanager
+    def noting_symbols(self) -> Iterator[list[Term]]:
+        """What the sympy symbols that are read meanwhile say of themselves, such as x > 0.
+
+        At other times that is ignored: a line of a proof must not bring in a hypothesis.
+        """
+        self._noted = []
+        try:
+            yield self._noted
+        finally:
+            self._noted = None
 
     def formula(self, value: Any, what: str) -> Term:
         term = self.read(value, what)
@@ -104,12 +118,11 @@ class Setting:
         return Frame(each, tuple(map(self.expand, frame.assume)))
 
     def hypotheses(
-        self, stated: Sequence[Term], claims: Sequence[Term]
+        self, stated: Sequence[Term], claims: Sequence[Term], symbols: Sequence[Term]
     ) -> tuple[list[Term], list[Term]]:
         """The stated hypotheses, expanded and with free indices quantified; and the implied ones."""
         claim = Term("and", map(self.expand, claims))
         expanded = [self.expand(term) for term in stated]
-        symbols = tuple(self.of_symbols)
         check_usage([claim, *expanded])
         quantified = list(quantify_indices(expanded, claim, self.integers, known=symbols))
         leaves = {leaf.value: leaf for term in (claim, *quantified) for leaf in term.free}

@@ -19,11 +19,13 @@ from symbounds.kernel.verdict import Status, Verdict, unknown, vacuous
 from symbounds.prove.chance import forward
 from symbounds.prove.chance.prover import Effort, Prover
 from symbounds.prove.chance.session import prover_for
+from symbounds.prove.real import prove_real
 from symbounds.refute import models, points
 from symbounds.terms.tree import FALSE, Term
 from symbounds.worker.process import debugging, describe_error
 
 Found = TypeVar("Found")
+_FIRST_TRY_SECONDS = 3
 _SEARCH_SECONDS = 4  # for a counterexample; nearly all that are ever found take a tenth of this
 
 
@@ -101,6 +103,8 @@ class _Job:
         )
         if _is_doubted(line) and (verdict := self._by_models(problem)):
             return Finding(verdicts=(verdict,))
+        if line.written is not None and (verdict := self._contradiction(line, problem)):
+            return Finding(verdicts=(verdict,))
         if fits:
             return Finding(before)
         if (
@@ -110,20 +114,30 @@ class _Job:
         ):
             return Finding(verdicts=(verdict,))
         if line.written is not None and (problem.is_real or line.source):
-            find = points.find_counterexample if problem.is_real else models.find_model
-            if verdict := _within(partial(find, quick=True), problem, self.budget.share(0.1, 2)):
+            if verdict := _within(
+                partial(_finder(problem), quick=True), problem, self.budget.share(0.1, 2)
+            ):
                 return Finding(verdicts=(verdict,))
         # Where the shared proof needed a hypothesis that is gone, a long search is seldom repaid.
         is_likely_false = before is not None and bool(self.plan.models)
-        self.prover.run.budget = self.budget.share(0.6)
-        try:
-            theorems = prove_line(self.prover, line, self.plan.problem, briefly=is_likely_false)
-        except Refusal as refusal:
-            return Finding(
-                verdicts=(self._refuted(line, problem, str(refusal)),), words=str(refusal)
-            )
+        first = self.budget.share(0.3, _FIRST_TRY_SECONDS)
+        theorems = self._proof(line, first, is_likely_false)
+        if isinstance(theorems, str) and not first.left:  # before going on, see whether it is false
+            if verdict := _within(_finder(problem), problem, self.budget.share(0.2, 1)):
+                return Finding(verdicts=(verdict,))
+            theorems = self._proof(line, self.budget.share(0.6), is_likely_false)
+        if isinstance(theorems, str):
+            return Finding(verdicts=(self._refuted(line, problem, theorems),), words=theorems)
         self.shared.setdefault(line, theorems)
         return Finding(theorems)
+
+    def _proof(self, line: Line, budget: Budget, briefly: bool) -> tuple[Theorem, ...] | str:
+        """The theorems, or what is missing."""
+        self.prover.run.budget = budget
+        try:
+            return prove_line(self.prover, line, self.plan.problem, briefly)
+        except Refusal as refusal:
+            return str(refusal)
 
     def _problem(self, line: Line) -> Problem:
         """The line with its variables free, if it means the same; a witness can then name them."""
@@ -131,6 +145,13 @@ class _Job:
         if any(condition.is_random for condition in line.frame.conditions):
             return Problem(line.formula, assumptions)
         return Problem(line.claim, (*assumptions, *line.frame.conditions))
+
+    def _contradiction(self, line: Line, problem: Problem) -> Verdict | None:
+        """A line's own assumptions may contradict each other, or the hypotheses."""
+        if not line.frame.assume or problem.claim is not line.claim:
+            return None
+        theorem = prove_real(problem.contradiction, self.budget.share(0.1), quick=True)
+        return theorem and vacuous(problem, theorem)
 
     def _by_models(self, problem: Problem) -> Verdict | None:
         for model in self.plan.models:
@@ -143,8 +164,7 @@ class _Job:
         whole = Problem(line.formula, self.plan.problem.assumptions)
         verdict = self._by_models(whole)
         if verdict is None and not line.links:
-            find = points.find_counterexample if problem.is_real else models.find_model
-            verdict = _within(find, problem, self.budget.share(0.7, _SEARCH_SECONDS))
+            verdict = _within(_finder(problem), problem, self.budget.share(0.7, _SEARCH_SECONDS))
         reason = f"Not proved: {missing}."
         if verdict is None and problem.claim.is_real and not problem.is_real:
             part = Problem(problem.claim, tuple(f for f in problem.facts if f.is_real))
@@ -161,8 +181,7 @@ class _Job:
             _within(partial(_try_model, m), problem, Budget(seconds)) for m in self.plan.models
         ]
         if not self.plan.models and self.is_incomplete:
-            find = points.find_counterexample if problem.is_real else models.find_model
-            found = [_within(find, problem, self.budget.share(0.9, _SEARCH_SECONDS))]
+            found = [_within(_finder(problem), problem, self.budget.share(0.9, _SEARCH_SECONDS))]
         return Finding(verdicts=tuple(filter(None, found)))
 
     def side(self, check: SideCheck) -> Finding:
@@ -183,6 +202,10 @@ def _optimum(problem: Problem, variable: Term, budget: Budget) -> Finding:
 
 def _mentions(variable: Term) -> Callable[[Verdict], bool]:
     return lambda verdict: variable in verdict.problem.claim.free
+
+
+def _finder(problem: Problem) -> Callable[..., Verdict | None]:
+    return points.find_counterexample if problem.is_real else models.find_model
 
 
 def _is_doubted(line: Line) -> bool:

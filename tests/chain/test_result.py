@@ -1,4 +1,5 @@
 import pytest
+import sympy
 
 import symbounds as sb
 
@@ -146,3 +147,35 @@ def test_a_change_to_a_lemma_reaches_the_results_that_use_it():
     assert user.status == "proved"
     lemma.conclude(by=sb.cite("a textbook"))
     assert (lemma.status, user.status) == ("conditional", "conditional")
+
+
+def test_a_symbol_in_a_line_brings_no_hypothesis():
+    positive = sympy.Symbol("x", positive=True)
+    result = sb.Result("r", "abs(x) == x")
+    result.have(sympy.Ge(positive, 0, evaluate=False))
+    assert result.status == "refuted"
+
+
+def test_a_symbol_in_the_statement_shows_as_a_hypothesis():
+    positive = sympy.Symbol("x", positive=True)
+    result = sb.Result("r", sympy.Gt(positive + 1, 1, evaluate=False))
+    assert [(name, str(f)) for name, f in result.statement.hypotheses] == [("symbols", "x > 0")]
+    assert (result.status, result.check(without="symbols").status) == ("proved", "refuted")
+
+
+def test_a_symbol_stays_in_its_own_branch_of_a_chain():
+    start = sb.Chain("abs(x)")
+    assert start.eq(sympy.Symbol("x", positive=True)).status == "proved"
+    assert start.eq("x").status == "refuted"
+
+
+def test_two_branches_of_a_chain_keep_their_own_statuses():
+    start = sb.Result("r", "x <= x + 1").chain("x")
+    false, true = start.le("x - 1"), start.le("x + 1")
+    assert [false.steps[0].status, true.steps[0].status] == ["refuted", "proved"]
+
+
+def test_a_line_with_contradictory_assumptions_is_vacuous():
+    assert (
+        sb.Result("r", "0 < 1").chain("x", assume=["x > 1", "x < 0"]).le("-7").status == "vacuous"
+    )

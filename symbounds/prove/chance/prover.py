@@ -152,10 +152,16 @@ class Prover:
                 return home.prove(formula, effort)
             if self._mark(key, effort) in self.run.trying or len(self.run.trying) > _DEEPEST:
                 return None
+            if claim.value == "integer" and self._is_regress():
+                return None
             if any(tried.covers(effort) for tried in self._failed.get(key, ())):
                 return None
             theorem = self._attempt(claim, key, effort)
         return theorem and forward.restated(theorem, formula)
+
+    def _is_regress(self) -> bool:
+        """That C[1] is an integer may call up a line about C[0], and so on without end."""
+        return sum(key.value == "integer" for key, _ in self.run.trying) >= 3
 
     def _mark(self, key: Term, effort: Effort) -> tuple[Term, Prover | None]:
         """A side condition must not come up inside its own proof, even in a larger context."""
