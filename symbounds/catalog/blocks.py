@@ -27,7 +27,7 @@ ON_SAMPLE = {
 }
 STATIONARY = {"size": ["a >= 1", "mu >= 1", "K >= 1"], "stationary": "stationary(Z)"}
 WHOLE_BLOCKS = {"length": "m == 2*a*mu"}
-MIXING = {"mixing": ["mixing(Z, a, beta_a)", "beta_a >= 0"]}
+MIXING = {"mixing": "mixing(Z, a, beta_a)", "coefficient": "beta_a >= 0"}
 COPIES = {"copies": ["independent(Y)", "same_law(Y[i], Seq(Z[j], (j, 1, a)))"]}
 COPIES_NOTE = "Y is auxiliary: independent blocks, each with the law of the first block of Z."
 

@@ -105,7 +105,7 @@ proof.have(
     "abs(ramp(y(z)*s) - ramp(y(z)*t)) <= abs(s - t)/rho",
     each=["z", "s", "t"],
     by=slope.at(c="y(z)"),
-    why="So it has at each point.",
+    why="Take the label of the point z.",
 )
 (
     proof.chain(one_sided("loss(k, v[i])"))

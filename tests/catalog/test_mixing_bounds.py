@@ -9,6 +9,8 @@ from symbounds.catalog import (
     algebraic_mixing,
     blocking,
     blocks,
+    complexity,
+    concentration,
     empirical,
     iid_bound,
     independent_blocks,
@@ -50,10 +52,12 @@ ON_A_CHAIN = [
     (blocks.shifted, AGREE),
     (blocks.decoupled, AGREE),
     (blocks.block_split, LOSSES | {"eps": "1/8"}),
+    (independent_blocks.block_differences, LOSSES | {"mu": 1}),
     (independent_blocks.block_concentration, LOSSES),
     (independent_blocks.block_mean, LOSSES),
     (independent_blocks.expectation, LOSSES),
     (independent_blocks.normalisations, {"x": [[1, -2], [0, 3]]}),
+    (mixing_bounds.larger_bound, {"risk": [1, 2], "base": "Z", "X": "Z[3]", "Y": 1}),
     (mixing_bounds.confidence, LOSSES),
     (mixing_bounds.bound_expected, LOSSES),
     (mixing_bounds.one_sided_empirical, LOSSES),
@@ -66,6 +70,7 @@ ON_A_CHAIN = [
     (kernel_bounds.sub_sum, {"x": "Lambda(1 + Z[t], t)"}),
     (kernel_bounds.margin_bound, KERNEL),
     (algebraic_mixing.exponents, ALGEBRAIC),
+    (algebraic_mixing.term_by_term, KERNEL | {"T": "Z[1] + 1", "deltaprime": 0.1, "spare": 0.2}),
     (algebraic_mixing.in_rates, ALGEBRAIC | {"p": 1, "q": "1/sqrt(2)", "beta_a": "1/20"}),
     (algebraic_mixing.complete_bound, ALGEBRAIC),
 ]
@@ -74,6 +79,13 @@ ON_INDEPENDENT_POINTS = [
     (iid_bound.error_complexity, CLASSIFIERS | {"v": [1, -1, 1]}),
     (iid_bound.iid_bound, CLASSIFIERS),
     (empirical.complexity_tail, LOSSES | {"n": 3, "K": 2, "eps": "1/50"}),
+    (complexity.signed_norm, {"n": 3, "d": 2, "x": [[1, 0], [2, -1], [0, 3]]}),
+    (concentration.telescoping, {"n": 3, "M": "Z"}),
+    (
+        moments.martingale_moments,
+        {"n": 3, "beta": 2, "c": [2], "U": [1], "W": "sigma"}
+        | {"A": "Lambda(Seq(sigma[j], (j, 1, i)), i)"},
+    ),
     (
         moments.difference_moments,
         {"n": 3, "beta": 2, "c": [1], "g": "Lambda(Sum(Indicator(v[j] == 1), (j, 1, n)), v)"},
