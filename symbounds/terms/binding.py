@@ -70,6 +70,7 @@ def apply(function: Term, arguments: Sequence[Term], op: str = "call") -> Term:
     return Term(op, (function, *arguments))
 
 
+@lru_cache(maxsize=100_000)
 def body_at(binder: Term, value: Term) -> Term:
     """The body of a binder with ``value`` for its variable."""
     return substitute(binder.args[0], {binder.args[1]: value}, write_out=False)

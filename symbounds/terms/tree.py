@@ -22,7 +22,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 from weakref import WeakValueDictionary
 
 # name: (fewest, most) operands
@@ -67,10 +67,10 @@ class Term:
     """A formula or a part of one. Public: ``to_sympy()`` and ``str()``; the rest is internal."""
 
     __slots__ = (
-        "__weakref__", "_hash", "args", "depth", "free", "is_random", "is_real", "op",
+        "__weakref__", "_hash", "_names", "args", "depth", "free", "is_random", "is_real", "op",
         "size", "spelling", "value",
     )  # fmt: skip
-    _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+    _interned: ClassVar[WeakValueDictionary[tuple[Any, ...], Term]] = WeakValueDictionary()
 
     op: str
     args: tuple[Term, ...]
@@ -82,6 +82,7 @@ class Term:
     depth: int
     size: int
     _hash: int
+    _names: frozenset[str]
 
     def __new__(
         cls, op: str, args: Iterable[Term] = (), value: Any = None, spelling: str = ""
@@ -136,7 +137,11 @@ class Term:
 
     @property
     def names(self) -> frozenset[str]:
-        return frozenset(leaf.value for leaf in self.free)
+        try:
+            return self._names
+        except AttributeError:
+            object.__setattr__(self, "_names", frozenset(leaf.value for leaf in self.free))
+            return self._names
 
     def with_args(self, args: Iterable[Term]) -> Term:
         args = tuple(args)
