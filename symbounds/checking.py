@@ -8,7 +8,7 @@ from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.inputs import listed, make_problem, to_seconds
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.verdict import Verdict, unknown
+from symbounds.kernel.verdict import Verdict, as_answer, unknown
 from symbounds.worker.process import debugging, describe_error
 
 _NOTICEABLE = 0.3  # seconds of reading a huge formula, from which they count against the timeout
@@ -32,7 +32,8 @@ def check(
     and ``model`` a counterexample; both are checked. The search runs in a subprocess and is
     stopped after ``timeout`` seconds.
 
-    The verdict has ``status``, ``reason``, ``witness`` and ``explain()``.
+    The verdict has ``status``, ``reason``, ``witness`` and ``explain()``, and is true
+    only if the claim is proved.
     Raises ``InputError`` for input that cannot be used.
     """
     seconds, start = to_seconds(timeout), time.monotonic()
@@ -68,7 +69,11 @@ def _model(given: Any) -> Any:
 def check_problem(
     problem: Problem, seconds: float, hints: tuple[Any, ...] = (), model: Any = None
 ) -> Verdict:
-    """``decide`` under the hard limits."""
+    """``decide`` under the hard limits. The verdict is true only if the claim is proved."""
+    return as_answer(_in_worker(problem, seconds, hints, model))
+
+
+def _in_worker(problem: Problem, seconds: float, hints: tuple[Any, ...], model: Any) -> Verdict:
     try:
         return worker.run(_Decider(), problem, seconds, hints, model, timeout=seconds)
     except worker.Stopped as stopped:

@@ -1,6 +1,7 @@
 """Give a problem its status, by sharing a time budget between the searches."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import inf
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from symbounds.prove.chance import prove as prove_chance
 from symbounds.prove.real import left_open, prove_real
 from symbounds.prove.vacuity import find_contradiction
 from symbounds.refute import models, points
+from symbounds.refute.consistency import is_consistent
 from symbounds.worker.process import debugging, describe_error
 
 Found = TypeVar("Found")
@@ -28,6 +30,11 @@ def decide(
 ) -> Verdict:
     """The verdict, worked out in this process. ``model`` is tried as a counterexample first."""
     return _Decision(problem, budget, hints).run(model)
+
+
+def doubt(problem: Problem, budget: Budget) -> Verdict | None:
+    """None if the assumptions are shown to be consistent; else ``vacuous`` or ``unknown``."""
+    return _Decision(problem, budget, ()).doubt()
 
 
 class _Decision:
@@ -107,7 +114,7 @@ class _Decision:
                     self.proof_cut_short = budget.left <= _SPENT * granted
                     return None
                 self.theorems[goal] = theorem
-        return self.unless_vacuous(proved(self.problem, [self.theorems[goal] for goal in goals]))
+        return self.doubt() or proved(self.problem, [self.theorems[goal] for goal in goals])
 
     def prove_goal(
         self, goal: Goal, budget: Budget, quick: bool, hints: Sequence[Any] = ()
@@ -132,28 +139,29 @@ class _Decision:
 
         return self.attempt("a proof", search)
 
-    def unless_vacuous(self, verdict: Verdict) -> Verdict:
+    def doubt(self) -> Verdict | None:
         """Contradictory assumptions prove anything, so a proof is not yet an answer."""
-        budget = self.budget
+        budget, problem = self.budget, self.problem
         contradiction = self.contradict(budget.share(0.3, 1.0), quick=True)
-        if contradiction is None:
-            contradiction = self.contradict(budget.share(0.9, inf if self.problem.is_real else 3.0))
-        if contradiction is not None:
+        contradiction = contradiction or self.contradict(budget.share(0.9))
+        if contradiction is not None or self.has_example:
             return contradiction
-        if self.has_example or not self.problem.is_real:
-            return verdict
+        example = "point" if problem.is_real else "model"
         reason = (
             "The claim follows from the assumptions, but they may contradict each other: "
-            "no point that meets them all was found."
+            f"no {example} that meets them all was found."
         )
-        return unknown(self.problem, " ".join([reason, *dict.fromkeys(self.remarks)]))
+        if any(term.op == "forall" and len(term.args) == 2 for term in problem.assumptions):
+            reason += (
+                " A free index runs over the negative integers too; ForAll can give it a range."
+            )
+        return unknown(problem, " ".join([reason, *dict.fromkeys(self.remarks)]))
 
     def contradict(self, budget: Budget, quick: bool = False) -> Verdict | None:
         """Look for an example that meets the assumptions; failing that, for a contradiction."""
         if not self.has_example:
-            find = points.find_example if self.problem.is_real else models.find_example
-            example = self.attempt("an example", lambda: find(self.problem, budget.share(0.5)))
-            self.has_example = example is not None
+            search = partial(is_consistent, self.problem.assumptions, budget.share(0.6), quick)
+            self.has_example = bool(self.attempt("an example", search))
         if self.has_example:
             return None
         problem = self.problem

@@ -10,13 +10,14 @@ from fractions import Fraction
 from typing import Any
 
 from symbounds.errors import InputError
-from symbounds.inputs.indices import counting_names, each_entry, quantify_indices
+from symbounds.inputs.indices import counting_names, each_entry, over_integers, quantify_indices
 from symbounds.inputs.usage import check_usage, sequence_depths
 from symbounds.kernel.problem import Problem
 from symbounds.terms.binding import mark_random
 from symbounds.terms.limits import check_limits
 from symbounds.terms.reader import parse
-from symbounds.terms.tree import FACTS, FUNCTIONS, Term, fact, num, var
+from symbounds.terms.tokens import spelled_as
+from symbounds.terms.tree import FACTS, FUNCTIONS, Term, all_of, fact, num, var
 
 __all__ = [
     "listed", "make_problem", "quantify_indices", "read", "to_formula", "to_names", "to_seconds",
@@ -137,6 +138,20 @@ def to_formula(
     return term, facts
 
 
+def _spellings(terms: list[Term], typed: list[Term]) -> dict[str, str]:
+    """Each name, by its spelling as text. Two that would look alike are refused."""
+    names: dict[str, str] = {}
+    for name in sorted(all_of(terms).names):
+        if names.setdefault(spelled_as(name), name) != name:
+            raise InputError(
+                f"{names[spelled_as(name)]} and {name} would be two variables; spell them alike"
+            )
+    for part in all_of(typed).walk() if "e" in names or "pi" in names else ():
+        if part.op == "const" and part.value in names:
+            raise InputError(f"{part} is the constant in text; give the sympy symbol another name")
+    return names
+
+
 def make_problem(
     claim: Any, assume: Any = (), integers: Any = (), random: Any = (), functions: Any = ()
 ) -> Problem:
@@ -144,19 +159,21 @@ def make_problem(
     functions = to_names(functions, "functions")
     whole, chance = to_names(integers, "integers"), to_names(random, "random")
     goal, of_symbols = to_formula(claim, "the claim", functions)
-    stated = []
-    for position, value in enumerate(listed(assume), start=1):
+    stated, given = [], listed(assume)
+    for position, value in enumerate(given, start=1):
         assumption, facts = to_formula(value, f"assumption {position}", functions)
         stated.append(assumption)
         of_symbols += facts
 
+    pairs = zip([claim, *given], [goal, *stated], strict=True)
+    names = _spellings([goal, *stated], [term for value, term in pairs if isinstance(value, str)])
+    whole, chance = (tuple(names.get(name, name) for name in kind) for kind in (whole, chance))
     if chance or not all(term.is_real for term in (goal, *stated)):
-        goal = mark_random(goal, chance)
+        goal = over_integers(mark_random(goal, chance))
         stated = [mark_random(term, chance) for term in stated]
         of_symbols = tuple(mark_random(term, chance) for term in of_symbols)
         check_usage([goal, *stated])
         stated = list(quantify_indices(stated, goal, whole, known=of_symbols))
-        of_symbols = quantify_indices(of_symbols, goal, whole)
 
     leaves = {leaf.value: leaf for term in (goal, *stated) for leaf in term.free}
     depths = sequence_depths([goal, *stated])

@@ -7,6 +7,7 @@ from symbounds.kernel.defined import conditions
 from symbounds.terms.binding import fresh, substitute
 from symbounds.terms.limits import check_limits
 from symbounds.terms.tree import (
+    QUANTIFIERS,
     RANGED,
     ZERO,
     Term,
@@ -20,7 +21,7 @@ from symbounds.terms.tree import (
 )
 
 _MOST_INDICES = 20
-_KEEPS_WHOLE = frozenset({"add", "neg", "mul", "pow", "min", "max", "abs"})
+_KEEPS_WHOLE = frozenset({"add", "neg", "min", "max", "abs"})
 
 
 def quantify_indices(
@@ -38,6 +39,7 @@ def quantify_indices(
     in ``a[i] <= 1/i``, starts at 1, or at 0 if the claim does. ``known`` holds facts about single
     names, such as those of sympy symbols; they restrict an index without making it a parameter.
     """
+    assumptions = [over_integers(assumption) for assumption in assumptions]
     parts = [part for assumption in assumptions for part in conjuncts(assumption)]
     declarations = [part for part in (*parts, *known) if _declares_integer(part)]
     declared = {*integers, *(part.args[0].value for part in declarations)}
@@ -46,6 +48,7 @@ def quantify_indices(
         inside, outside = _places(part)
         if part not in declarations:
             parameters.update(name for name in outside if name not in inside)
+    _refuse_two_roles(parts, parameters, claim)
     start = 0 if _starts_at_zero(claim) else 1
     return tuple(_quantified(term, parameters, start, known) for term in assumptions)
 
@@ -62,13 +65,31 @@ def _quantified(assumption: Term, parameters: set[str], start: int, known: Seque
     for need in reversed([condition.formula for condition in conditions(assumption)]):
         if need.is_real and not need.free.isdisjoint(indices) and not _is_routine(need, start):
             assumption = implies(need, assumption)
+    unused = [term for term in known if term.is_real]
     for index in reversed(indices):
         guards = [fact("integer", index)]
         if index.value in outside:
             guards.append(node("ge", index, start))
-        guards += [term for term in known if term.free == {index}]
+        guards += [term for term in unused if index in term.free]
+        unused = [term for term in unused if index not in term.free]
         assumption = Term("forall", (implies(all_of(dict.fromkeys(guards)), assumption), index))
     return check_limits(assumption)
+
+
+def over_integers(term: Term) -> Term:
+    """``ForAll(a[i] >= 0, i)`` is about the integers: over all values it could not be defined."""
+    if term.is_real or not term.args:
+        return term
+    term = term.with_args(map(over_integers, term.args))
+    if term.op not in QUANTIFIERS or len(term.args) != 2:
+        return term
+    body, leaf = term.args
+    whole = fact("integer", leaf)
+    if leaf.value not in counting_names(body) or whole in body.walk():
+        return term
+    if term.op == "exists":  # only an implication keeps its conclusion from being worked out
+        return node("exists", node("not", implies(whole, node("not", body))), leaf)
+    return node("forall", implies(whole, body), leaf)
 
 
 def _is_routine(need: Term, start: int) -> bool:
@@ -98,6 +119,18 @@ def _least(term: Term, start: int) -> int | None:
     if len(signs) < len(term.args) or term.op not in ("add", "mul", "div", "sqrt", "pow"):
         return None
     return max(signs) if term.op == "add" else signs[0] if term.op == "pow" else min(signs)
+
+
+def _refuse_two_roles(parts: Sequence[Term], parameters: set[str], claim: Term) -> None:
+    """With ``1 <= i <= n`` beside it, ``a[i] >= 0`` may be meant of one i, or of each."""
+    running = {leaf.value for term in claim.walk() for leaf in term.bound} - claim.names
+    for part in parts:
+        for name in _places(part)[0]:
+            if name in parameters and name in running:
+                raise InputError(
+                    f"{name} runs in the claim, but another assumption fixes it in {part}; "
+                    f"for each {name} write ForAll({part}, ({name}, 1, n)), or else rename it"
+                )
 
 
 def _refuse_self_independence(assumption: Term, indices: Sequence[Term]) -> None:
@@ -167,25 +200,26 @@ def scoped(term: Term) -> Iterator[tuple[Term, frozenset[Term]]]:
 def counting_names(claim: Term) -> tuple[str, ...]:
     """The free names that subscripts and the limits of sums count with: these are integers.
 
-    The x of ``a[floor(x)]`` is not among them.
+    The x of ``a[floor(x)]`` is not among them, nor is either name of ``a[n*p]`` or ``a[n**p]``.
     """
     if claim.is_real:
         return ()
     found = []
     for term, bound in scoped(claim):
         counts = term.args[1:] if term.op == "index" else term.args[2:] if term.op in RANGED else ()
-        found += [leaf.value for leaf in _counted(counts) if leaf not in bound]
+        found += [leaf.value for leaf in _counted(counts, bound)]
     return tuple(dict.fromkeys(found))
 
 
-def _counted(terms: Iterable[Term]) -> Iterator[Term]:
+def _counted(terms: Iterable[Term], bound: frozenset[Term]) -> Iterator[Term]:
     for term in terms:
-        if term.op in ("var", "random"):
+        named = [operand for operand in term.args if operand.free - bound]
+        if term.op in ("var", "random") and term not in bound:
             yield term
-        elif term.op in _KEEPS_WHOLE:
-            yield from _counted(term.args)
-        elif term.op == "div":
-            yield from _counted(term.args[:1])
+        elif term.op in _KEEPS_WHOLE or (term.op in ("mul", "pow") and len(named) == 1):
+            yield from _counted(named, bound)
+        elif term.op == "div" and len(named) == 1:
+            yield from _counted(term.args[:1], bound)
 
 
 def each_entry(sequence: Term, depth: int, says: Callable[[Term], Term]) -> Term:

@@ -20,6 +20,8 @@ def check_usage(formulas: Sequence[Term]) -> None:
     for term, bound in places:
         _check_chance(term, bound)
         for operand in _numeric_operands(term):
+            if operand.op in ("tuple", "seq", "lambda"):
+                raise InputError(f"{_short(operand)} is no number, but is one in {_short(term)}")
             head, depth = _entry(operand)
             if head in bound or (head in term.bound and operand is term.args[0]):
                 continue

@@ -28,32 +28,46 @@ def conditions(term: Term) -> list[Condition]:
 
     The branches of ``If`` and the conclusion of ``implies`` count only where they are reached.
     """
+    return _conditions(term, local=False)
+
+
+def _conditions(term: Term, local: bool) -> list[Condition]:
+    """With ``local`` they will be put under a guard or a value that differs between outcomes."""
     found: dict[Term, Condition] = {}
-    _collect(term, found, set())
+    _collect(term, found, set(), local)
     return list(found.values())
 
 
-def _collect(term: Term, found: dict[Term, Condition], seen: set[Term]) -> None:
+def _collect(term: Term, found: dict[Term, Condition], seen: set[Term], local: bool) -> None:
     if term in seen:
         return
     seen.add(term)
     needed: list[Condition] = []
-    if term.bound:
+    if local and term.reads_law:  # it looks at all outcomes, wherever it is reached
+        operands: tuple[Term, ...] = ()
+        needed = [Condition(_surely(c.formula), c.term) for c in conditions(term)]
+    elif term.bound:
         operands = term.args[1 + len(term.bound) :]
-        needed = [Condition(_under(term, c.formula), c.term) for c in conditions(term.args[0])]
+        inner = _conditions(term.args[0], local or any(a.is_random for a in operands))
+        needed = [Condition(_under(term, c.formula), c.term) for c in inner]
     elif term.op == "fact" and term.value == "bounded_differences":
         operands = (meaning(term),)
     elif term.op in ("if", "implies"):
         operands = term.args[:1]
         guards = (term.args[0], negate(term.args[0]))
         for guard, branch in zip(guards, term.args[1:], strict=False):
-            needed += [Condition(implies(guard, c.formula), c.term) for c in conditions(branch)]
+            inner = _conditions(branch, local or guard.is_random)
+            needed += [Condition(implies(guard, c.formula), c.term) for c in inner]
     else:
         operands = term.args
     for operand in operands:
-        _collect(operand, found, seen)
+        _collect(operand, found, seen, local)
     for condition in [*(Condition(formula, term) for formula in _own(term)), *needed]:
         found.setdefault(condition.formula, condition)
+
+
+def _surely(formula: Term) -> Term:
+    return node("eq", node("prob", formula), 1) if formula.is_random else formula
 
 
 def _under(binder: Term, formula: Term) -> Term:

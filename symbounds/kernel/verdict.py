@@ -79,6 +79,20 @@ class Verdict:
         return html(self)
 
 
+class _Answer(Verdict):
+    def __bool__(self) -> bool:
+        return self.status.holds
+
+
+def as_answer(verdict: Verdict) -> Verdict:
+    """The same verdict for a user: true only if the claim holds, so that ``assert`` tests it.
+
+    Among the searches any verdict is true, and None stands for having found nothing.
+    """
+    parts = (verdict.problem, verdict.proofs, verdict.counterexample, verdict.cites)
+    return _Answer(verdict.status, verdict.reason, *parts, _SEAL)
+
+
 def _issue(
     status: Status,
     reason: str,

@@ -42,7 +42,7 @@ def _places(claim: Term) -> list[Term]:
         for place in part.args[1 + len(part.bound) :]
         if place.is_real and place.free <= claim.free
     ]
-    return list(dict.fromkeys([num(1), *named, num(2), num(10**6)]))[:_MOST_PLACES]
+    return list(dict.fromkeys([num(1), *named, num(2), num(0), num(10**6)]))[:_MOST_PLACES]
 
 
 def _at(prover: Prover, universal: Term, place: Term) -> Theorem | None:

@@ -9,7 +9,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from symbounds.errors import InputError
-from symbounds.terms.binding import body_at
+from symbounds.terms.binding import body_at, fresh
 from symbounds.terms.limits import MAX_DIGITS, check_limits
 from symbounds.terms.tree import (
     FACTS,
@@ -17,10 +17,12 @@ from symbounds.terms.tree import (
     QUANTIFIERS,
     RANGED,
     RELATIONS,
+    TRUE,
     E,
     Term,
     add_all,
     fact,
+    implies,
     literal,
     mul_all,
     node,
@@ -132,13 +134,31 @@ def from_sympy(expression: Any) -> tuple[Term, tuple[Term, ...]]:
         formula
         for name, symbol in sorted(reader.symbols.items())
         if name in names
-        for formula in _assumptions(symbol, reader.entry(name, term))
+        for formula in _of_each(
+            symbol, symbol.assumptions0, reader.ranks.get(name, 0), "index", name
+        )
     ]
+    for function, arity in reader.functions:
+        known = dict(function.default_assumptions)
+        stated += _of_each(function, known, arity, "call", function.__name__)
     return term, (*stated, *limits)
 
 
-def _assumptions(symbol: Any, leaf: Term) -> list[Term]:
-    known = symbol.assumptions0
+def _of_each(symbol: Any, known: dict[str, Any], count: int, op: str, name: str) -> list[Term]:
+    """A symbol's assumptions: of itself, or of each entry or value at ``count`` operands."""
+    value = var(name)
+    places: list[Term] = []
+    for _ in range(count):
+        places.append(fresh("i" if op == "index" else "x", [value, *places]))
+        value = value[places[-1]] if op == "index" else node("call", var(name), *places)
+    found = _assumptions(symbol, known, value)
+    for place in reversed(places):
+        guard = fact("integer", place) if op == "index" else TRUE
+        found = [node("forall", implies(guard, formula), place) for formula in found]
+    return found
+
+
+def _assumptions(symbol: Any, known: dict[str, Any], leaf: Term) -> list[Term]:
     if known.get("real") is False or known.get("commutative") is False:
         raise InputError(f"the symbol {symbol} is declared not to be a real number")
     for name in _UNSTATED:
@@ -179,15 +199,7 @@ class _Inward:
         self.symbols: dict[str, Any] = {}
         self.ranges: dict[Term, list[Term]] = {}  # the limits that an Idx carries
         self.ranks: dict[str, int] = {}  # how many indices a sequence takes
-
-    def entry(self, name: str, term: Term) -> Term:
-        """What a symbol's assumptions speak of: itself, or any entry if it is a sequence."""
-        leaf = var(name)
-        spare = (f"i{k or ''}" for k in range(len(term.names) + self.ranks.get(name, 0) + 1))
-        indices = (index for index in spare if index not in term.names)
-        for _ in range(self.ranks.get(name, 0)):
-            leaf = leaf[var(next(indices))]
-        return leaf
+        self.functions: dict[tuple[Any, int], None] = {}  # each with its number of arguments
 
     def symbol(self, symbol: Any) -> Term:
         name = symbol.name
@@ -282,7 +294,10 @@ class _Inward:
         if isinstance(it, sympy.Lambda):
             return Term("lambda", [self.value(it.expr), *map(self.bound, it.signature)])
         if isinstance(it, AppliedUndef):
-            return self.named(it.func.__name__, it.args)
+            term = self.named(it.func.__name__, it.args)
+            if term.op == "call":
+                self.functions[it.func, len(it.args)] = None
+            return term
         op = _NATIVE_OPS.get(type(it))
         if op is None:
             if it.is_number and not it.args and not it.is_real:

@@ -58,6 +58,12 @@ def tokenize(text: str) -> list[Token]:
     return [*tokens, Token("end", "", len(text))]
 
 
+def spelled_as(name: str) -> str:
+    """The name that text would give to a symbol called δ, x' or \\delta."""
+    match = _TOKEN.fullmatch(name.removeprefix("\\"))
+    return _plain("name", match.group()) if match and match.lastgroup == "name" else name
+
+
 def _plain(kind: str, word: str) -> str:
     if kind == "name":
         word = _GREEK.get(word[0], word[0]) + word[1:]

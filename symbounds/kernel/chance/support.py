@@ -57,6 +57,9 @@ def _uses(
     elif term.reads_law:  # a conditional expectation is a function of its condition
         yield from _uses(term.args[1], index, fixed, ())
     else:
+        # A bound variable hides a free one of its name, and what the guards said of that.
+        fixed = fixed.difference(term.bound)
+        guards = tuple(g for g in guards if g.free.isdisjoint(term.bound))
         inside: list[tuple[Term, ...]] = [()] * len(term.args)
         if term.op == "if":
             inside[1:] = [(term.args[0],), (negate(term.args[0]),)]

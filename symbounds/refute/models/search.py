@@ -36,12 +36,12 @@ def find_model(problem: Problem, budget: Budget, quick: bool = False) -> Verdict
     return search.verdict
 
 
-def find_example(problem: Problem, budget: Budget) -> Model | None:
+def find_example(problem: Problem, budget: Budget, tries: int = _EXAMPLES) -> Model | None:
     """A model that the kernel has checked against the assumptions, or None."""
     search, refusals = _Search(problem, budget), 0
     with suppress(OutOfTime):
-        for k in range(_EXAMPLES):
-            trial = search.trial(Genes(search.random, k / _EXAMPLES), example=True)
+        for k in range(tries):
+            trial = search.trial(Genes(search.random, k / tries), example=True)
             if trial.candidate is not None and refusals < _MOST_REFUSALS:
                 try:
                     model = search.model(trial.candidate)
