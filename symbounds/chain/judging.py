@@ -134,9 +134,11 @@ class _Judge:
         assumptions = (*spans, *frame.assume)
         if self.script.is_bare_chain:
             assumptions = (*(f for _, f in self.script.statement.hypotheses), *block.frame.assume)
+        home = "" if self.script.is_bare_chain else self.script.statement.id
         return CheckedChain(
-            block.conclusion, tuple(steps), status, assumptions, block.title, cites, block.choices
-        )
+            block.conclusion, tuple(steps), status, assumptions, block.title, cites, block.choices,
+            home,
+        )  # fmt: skip
 
     def run(self, groups: list[list[Line]]) -> tuple[CheckedResult, Verdict]:
         script = self.script

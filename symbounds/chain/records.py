@@ -66,6 +66,7 @@ class CheckedChain(_Typeset):
     title: str = ""
     cites: tuple[str, ...] = ()
     choices: tuple[tuple[Term, Term], ...] = ()  # (parameter, chosen value)
+    part_of: str = ""  # the id of the result whose hypotheses and abbreviations it relies on
 
 
 @dataclass(frozen=True)

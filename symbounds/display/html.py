@@ -161,6 +161,7 @@ class Markup:
         given = () if in_proof else outline.assumptions(chain)
         return _paragraph(
             f"<i>{text(full_stop(chain.title))}</i>" if chain.title.strip() else "",
+            "" if in_proof else text(outline.context(chain)),
             f"Suppose {self.series(given)}." if given else "",
             f"Take {self.series(outline.choices(chain))}." if chain.choices else "",
             self._scope(chain) if in_proof and chain.assumptions else "",

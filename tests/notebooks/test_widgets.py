@@ -155,3 +155,10 @@ def test_a_step_and_an_aside_show_typeset(slip):
     result.misprint("x**2 > 0", "x**2 >= 0", why="Not strict.")
     page = result.check().asides[0]._repr_html_()
     assert re.findall(r'class="s (\w+)"', page) == ["refuted", "proved"] and "x^2" in page
+
+
+def test_a_chain_taken_out_of_a_result_says_whose_hypotheses_it_needs(variances, slip):
+    part, said = variances.check().chains[0], "From the proof of variances, under its hypotheses"
+    assert said in part._repr_html_() and said in sb.latex(part)
+    for whole in (variances, slip):
+        assert "From the proof" not in whole._repr_html_() + sb.latex(whole)

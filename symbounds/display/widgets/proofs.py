@@ -30,8 +30,6 @@ def proof(thing: Any, *, step: Any = None) -> Panel:
         raise InputError(f"explore.proof takes a chain or a result, not {type(thing).__name__}")
     chains = checked.chains if isinstance(checked, CheckedResult) else (checked,)
     places = [(chain, k) for chain in chains for k in range(len(chain.steps))]
-    if not places:
-        raise InputError("there is no proof to step through: the result is cited, or has no line")
     labels = [line.label or str(k) for k, line in enumerate(checked.steps, start=1)]
     if step is not None and str(step) not in labels:
         raise InputError(f"there is no step {step}; the steps are {', '.join(labels)}")

@@ -132,6 +132,13 @@ def assumptions(chain: CheckedChain) -> list[Term]:
     return [*chain.assumptions, *_integers(chain.steps, chain.assumptions)]
 
 
+def context(chain: CheckedChain) -> str:
+    """Taken out of its result, a chain must not seem to hold with no hypothesis."""
+    return chain.part_of and (
+        f"From the proof of {chain.part_of}, under its hypotheses and with its abbreviations."
+    )
+
+
 def _integers(steps: Sequence[Step], stated: Sequence[Term]) -> list[Term]:
     """That names are integers is declared apart from the hypotheses, but a reader needs it too."""
 
