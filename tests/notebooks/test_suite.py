@@ -1,0 +1,95 @@
+"""Every notebook runs, and says today what its stored outputs say.
+
+With SYMBOUNDS_REFRESH_NOTEBOOKS=1 the outputs of this run are stored first.
+"""
+
+import os
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+ROOT = Path(__file__).parents[2]
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+WIDGET = "application/vnd.jupyter.widget-view+json"
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+HOLDING = {"proved", "conditional", "cited"}
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def code_cells(notebook):
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def shown(cell, kind):
+    return [out.data[kind] for out in cell.outputs if kind in out.get("data", {})]
+
+
+def message(cell):
+    """The leading status and whether all hold, which a slower machine does not change."""
+    statuses = re.findall(r'<b class="s (\w+)">', "".join(shown(cell, "text/html")))
+    return statuses[:1], set(statuses) <= HOLDING, len(shown(cell, "image/png"))
+
+
+def store(notebook, path):
+    """A widget is dead without its kernel, so its still picture is kept in its place."""
+    notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    for cell in code_cells(notebook):
+        cell.metadata = {}
+        for output in cell.outputs:
+            output.get("data", {}).pop(WIDGET, None)
+    nbformat.write(nbformat.from_dict(notebook), path)
+
+
+@each_notebook
+def test_it_runs_and_its_stored_verdicts_are_current(path, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    monkeypatch.delenv("MPLBACKEND", raising=False)
+    fresh = NotebookClient(
+        read(path),
+        timeout=900,
+        startup_timeout=300,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": str(tmp_path)}},
+    ).execute()
+    cells = code_cells(fresh)
+    assert any(shown(cell, WIDGET) for cell in cells)
+    assert [out.text for cell in cells for out in cell.outputs if out.get("name") == "stderr"] == []
+    if os.environ.get("SYMBOUNDS_REFRESH_NOTEBOOKS"):
+        store(fresh, path)
+    for cell, stored in zip(cells, code_cells(read(path)), strict=True):
+        assert message(cell) == message(stored), f"the output has changed:\n{cell.source}"
+
+
+@each_notebook
+def test_it_is_stored_small_and_readable_with_no_kernel(path):
+    notebook, text = read(path), path.read_text(encoding="utf-8")
+    nbformat.validate(notebook)
+    cells = code_cells(notebook)
+    advice = "store the outputs with 'make notebooks'"
+    assert len(text.encode()) < 400_000
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1)), advice
+    assert WIDGET not in text and "widgets" not in notebook.metadata, advice
+    assert not any(cell.metadata for cell in cells), advice
+    assert re.findall(r"/(?:tmp|home|Users)/\w+/|site-packages| at 0x", text) == []
+    assert any(shown(cell, "image/png") for cell in cells)
+    assert any("A still picture" in page for cell in cells for page in shown(cell, "text/html"))
+
+
+@each_notebook
+def test_it_teaches_with_the_public_interface(path):
+    notebook = read(path)
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    code = "\n".join(cell.source for cell in code_cells(notebook))
+    assert len(prose) >= len(code)
+    assert "## Try it" in prose and "sb.latex(" in code
+    assert not re.search(r"(from|import) symbounds\.|\._[a-z]", code)
