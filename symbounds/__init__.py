@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from symbounds.catalog import result as result
     from symbounds.catalog import result_ids as result_ids
-    from symbounds.chain.building import Chain as Chain
-    from symbounds.chain.building import Result as Result
+    from symbounds.chain.chain import Chain as Chain
     from symbounds.chain.hints import cite as cite
     from symbounds.chain.hints import law as law
+    from symbounds.chain.result import Result as Result
     from symbounds.checking import check as check
     from symbounds.display.plots import plot as plot
     from symbounds.display.tables import table as table
@@ -49,8 +49,8 @@ _HOMES = {
     "InputError": "errors",
     "result": "catalog",
     "result_ids": "catalog",
-    "Chain": "chain.building",
-    "Result": "chain.building",
+    "Chain": "chain.chain",
+    "Result": "chain.result",
     "cite": "chain.hints",
     "law": "chain.hints",
     "check": "checking",

@@ -7,8 +7,8 @@ from functools import cache
 from importlib import import_module
 
 from symbounds.catalog.index import ALIASES, ENTRIES
-from symbounds.chain.building import Result
 from symbounds.chain.records import CheckedResult
+from symbounds.chain.result import Result
 from symbounds.chain.running import check_scripts
 from symbounds.errors import InputError
 from symbounds.kernel.verdict import Status

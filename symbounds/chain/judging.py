@@ -168,7 +168,7 @@ class _Judge:
             verdict = unknown(self.plan.problem, verdict.reason)
         reason = verdict.reason
         if verdict.status == Status.UNKNOWN and broken is not None:
-            reason = f"Step {broken.label} is {broken.status}, and no counterexample to the statement was found."
+            reason = f"Step {broken.label} is {broken.status}, and the statement was not refuted."
         if self.plan.models:
             reason += "".join(
                 f" A model on offer does not refute it: {v.reason}"
@@ -195,12 +195,12 @@ class _Judge:
         asides, places = [], count()
         for remark in self.script.remarks:
             printed, meant = (
-                check and self._finding("side", next(places))
+                self._finding("side", next(places)) if check else None
                 for check in self.script.side_checks(remark, self.plan.problem)
             )
             verdict = meant.verdicts[0] if meant else self._verdict_of(remark.claim)
             why = f"{remark.why} {meant.words if meant else ''}".strip()
-            asides.append(Aside(why, verdict, printed and printed.verdicts[0]))
+            asides.append(Aside(why, verdict, printed.verdicts[0] if printed else None))
         return tuple(asides)
 
     def _verdict_of(self, subject: object) -> Verdict:

@@ -142,8 +142,8 @@ def _follow(prover: Prover, hint: object, find: Search) -> list[Theorem]:
     given = dict(hint.values)
     for rule in universals:
         if given or prover.leaves.issuperset(map(var, rule.written)):
-            values = [given.get(name) or var(name) for name in rule.written]
-            instance = prover.instance(rule, dict(zip(rule.variables, values, strict=True)), SIDE)
+            wanted = [given.get(name) or var(name) for name in rule.written]
+            instance = prover.instance(rule, dict(zip(rule.variables, wanted, strict=True)), SIDE)
             facts += [instance] if instance else []
     return facts
 

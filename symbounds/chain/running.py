@@ -25,7 +25,7 @@ def _work(plans: Sequence[Plan], done: Sequence[Task], seconds: float) -> None:
 
 
 def _is_current(script: Script, seconds: float) -> bool:
-    """Whether its outcome still stands: nothing that it uses has changed, and more time is no help."""
+    """Whether its outcome stands: nothing that it uses has changed, and more time is no help."""
     if script.outcome is None or script.basis != [other.outcome for other in script.used()]:
         return False
     return script.outcome[0].status != Status.UNKNOWN or script.allowed >= seconds

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from symbounds.chain.blocks import Block, Row, lines_of
-from symbounds.chain.hints import Citation, Hypothesis, Instance, LawUse
-from symbounds.chain.plan import Frame, Line, Plan, SideCheck, UseFact, UseLaw, UseResult
+from symbounds.chain.checkable import Checkable
+from symbounds.chain.hints import Citation, Instance
+from symbounds.chain.plan import Frame, Line, Plan, SideCheck
 from symbounds.chain.records import Bound, CheckedResult, Statement
+from symbounds.chain.resolving import line_of
 from symbounds.chain.setting import Setting
 from symbounds.errors import InputError
 from symbounds.inputs import listed, to_names
@@ -19,11 +21,6 @@ from symbounds.terms.binding import canonical
 from symbounds.terms.binding import replace as swap
 from symbounds.terms.tree import Term, all_of, conjuncts, fact, var
 
-STRATEGIES = (
-    "algebra", "cauchy-schwarz", "congruence", "exchange", "independence", "induction", "jensen",
-    "monotonicity", "same law", "termwise",
-)  # fmt: skip
-_ALIASES = dict.fromkeys(("markov", "chebyshev", "chernoff", "union bound"), "monotonicity")
 SYMBOLS = "symbols"  # names the hypotheses that sympy symbols bring
 _KINDS = ("risk", "probability", "sample size", "value")
 
@@ -152,7 +149,8 @@ class Script:
         real = swap(canonical(real), back)
         if not real.is_real:
             raise InputError(
-                f"the bound must be in real variables; name its other parts, as in Lhat='Lhat(k)': {real}"
+                "the bound must be in real variables; name its other parts, "
+                f"as in Lhat='Lhat(k)': {real}"
             )
         facts = [swap(canonical(f), back) for a in self.problem().assumptions for f in conjuncts(a)]
         conditions = tuple(f for f in facts if f.is_real and f.free and f.free <= real.free)
@@ -204,11 +202,8 @@ class Script:
 
     def other(self, subject: Any) -> Script | None:
         """The script behind a result, or behind a chain that stands alone."""
-        if hasattr(subject, "_script"):
-            return self.instead.get(subject._script.statement.id, subject._script)
-        if hasattr(subject, "_placed") and subject._home is None:
-            return subject._placed()[0]
-        return None
+        script = subject._on_its_own() if isinstance(subject, Checkable) else None
+        return self.instead.get(script.statement.id, script) if script else None
 
     def formula_of(self, chain: Any) -> Term:
         """What a chain or a line of this result says, as later lines may use it."""
@@ -223,9 +218,10 @@ class Script:
             clash = set(block.frame.variables) & all_of(problem.assumptions).free
             if clash:
                 raise InputError(
-                    f"{min(map(str, clash))} is fixed by the hypotheses, so a line cannot vary or choose it"
+                    f"{min(map(str, clash))} is fixed by the hypotheses, "
+                    "so a line cannot vary or choose it"
                 )
-            groups.append(lines_of(block, self.setting, [self._line(row) for row in block.rows]))
+            groups.append(lines_of(block, self.setting, [line_of(self, row) for row in block.rows]))
         lines = [line for group in groups for line in group]
         sides = [
             check for remark in self.remarks for check in self.side_checks(remark, problem) if check
@@ -243,7 +239,7 @@ class Script:
         """For the printed form and for the claim; None where there is nothing to work out."""
         checks: list[SideCheck | None] = []
         for value, model in ((remark.printed, remark.model), (remark.claim, None)):
-            if value is None or (hasattr(value, "_repr_html_") and hasattr(value, "at")):
+            if value is None or isinstance(value, Checkable):
                 checks.append(None)
                 continue
             claim = (self.setting.value if remark.variable else self.setting.formula)(
@@ -262,64 +258,6 @@ class Script:
                 SideCheck(Problem(self.setting.expand(claim), assumptions), model, remark.variable)
             )
         return checks
-
-    def _line(self, row: Row) -> Line:
-        line = Line(self.setting.expand(row.claim), written=row.claim, why=row.why)
-        for hint in row.by:
-            if isinstance(hint, Citation):
-                line = replace(line, source=hint.source)
-            elif isinstance(hint, str):
-                name = _ALIASES.get(hint.lower(), hint.lower())
-                if name not in STRATEGIES:
-                    known = ", ".join(sorted([*STRATEGIES, *_ALIASES]))
-                    raise InputError(
-                        f"by: there is no rule {hint!r}; the rules are {known}. For an outside result write cite(...)"
-                    )
-                line = replace(line, strategy=name)
-            else:
-                line = replace(line, hints=(*line.hints, self._hint(hint)))
-        return line
-
-    def _hint(self, hint: Any) -> Any:
-        setting = self.setting
-        if isinstance(hint, LawUse):
-            return UseLaw(
-                hint.name, tuple(setting.expand(setting.read(t, hint.name)) for t in hint.terms)
-            )
-        if type(hint).__module__ == "symbounds.prove.real.hints":
-            return hint
-        subject, given = (hint.subject, hint.values) if isinstance(hint, Instance) else (hint, {})
-        values = {
-            to_names(name, "at")[0]: setting.expand(setting.value(value, f"the value of {name}"))
-            for name, value in given.items()
-        }
-        if other := self.other(subject):
-            problem = other.problem()
-            leaves = sorted(all_of([problem.claim, *problem.assumptions]).free, key=str)
-            if not self.instead:  # a variant may have fewer names than the result it stands in for
-                _refuse_strangers(values, {leaf.value for leaf in leaves}, other.statement.id)
-            pairs = [
-                (x, values.get(x.value) or setting.expand(setting.read(var(x.value), "at")))
-                for x in leaves
-            ]
-            return UseResult(other.statement.id, problem, tuple(pairs), bool(other.models))
-        if isinstance(subject, Hypothesis):
-            formula = all_of(f for name, f in self.hypotheses()[0] if name == subject.name)
-            return UseFact(f"the hypothesis {subject.name}", formula, tuple(values.items()))
-        if hasattr(subject, "_placed") and subject._setting is setting:
-            formula = self.formula_of(subject)
-            bound = {leaf.value for part in formula.walk() for leaf in part.bound}
-            _refuse_strangers(values, bound, "that line")
-            return UseFact("an earlier line", formula, tuple(values.items()))
-        raise InputError(
-            "by takes a result, a line of the same result, a hypothesis, cite(...), law(...), "
-            f"a hint or the name of a rule, not {hint!r:.60}"
-        )
-
-
-def _refuse_strangers(values: Mapping[str, Term], names: set[str], owner: str) -> None:
-    for name in values.keys() - names:
-        raise InputError(f"at: {owner} has no name {name}; it has {', '.join(sorted(names))}")
 
 
 def _separated(formula: Term, chosen: Any) -> list[Term]:

@@ -120,7 +120,7 @@ class Setting:
     def hypotheses(
         self, stated: Sequence[Term], claims: Sequence[Term], symbols: Sequence[Term]
     ) -> tuple[list[Term], list[Term]]:
-        """The stated hypotheses, expanded and with free indices quantified; and the implied ones."""
+        """The stated hypotheses, expanded and with free indices quantified; the implied ones."""
         claim = Term("and", map(self.expand, claims))
         expanded = [self.expand(term) for term in stated]
         check_usage([claim, *expanded])

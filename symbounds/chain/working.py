@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ from symbounds.errors import InputError
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict, unknown, vacuous
+from symbounds.models import Model
 from symbounds.prove.chance import forward
 from symbounds.prove.chance.prover import Effort, Prover
 from symbounds.prove.chance.session import prover_for
@@ -46,7 +48,7 @@ def work(plans: Sequence[Plan], done: Collection[Task], seconds: float) -> None:
             elif kind == "line":
                 job.is_incomplete = True  # it is not known here how that line ended
             if kind == "line" and plan.lines[k].is_kept:
-                job.prover = job.prover.knowing([forward.assumed(plan.lines[k].formula)])
+                job.keep(plan.lines[k])
 
 
 class _Job:
@@ -55,6 +57,17 @@ class _Job:
         self.prover: Prover = prover_for(plan.problem.facts, self.budget)
         self.available = set(plan.problem.facts)
         self.is_incomplete = False
+        self.fallen: set[Term] = set()  # the lines that were not proved, and what rests on them
+        self.upright = self.prover  # it knows the other lines alone
+
+    def keep(self, line: Line) -> None:
+        known, was_whole = [forward.assumed(line.formula)], self.upright is self.prover
+        self.prover = self.prover.knowing(known)
+        if line.formula not in self.fallen:
+            self.upright = self.prover if was_whole else self.upright.knowing(known)
+
+    def _leans(self, theorems: Sequence[Theorem]) -> bool:
+        return any(not self.fallen.isdisjoint(theorem.goal.facts) for theorem in theorems)
 
     def guarded(self, task: Callable[[], Finding]) -> Finding:
         try:
@@ -92,6 +105,8 @@ class _Job:
     def line(self, line: Line) -> Finding:
         finding = self._line(line)
         self.available.add(line.formula)
+        if finding.theorems is None or self._leans(finding.theorems):
+            self.fallen.add(line.formula)
         self.is_incomplete |= finding.theorems is None or _is_doubted(line)
         return finding
 
@@ -113,11 +128,10 @@ class _Job:
             and (verdict := self._by_models(problem))
         ):
             return Finding(verdicts=(verdict,))
-        if line.written is not None and (problem.is_real or line.source):
-            if verdict := _within(
-                partial(_finder(problem), quick=True), problem, self.budget.share(0.1, 2)
-            ):
-                return Finding(verdicts=(verdict,))
+        glance = partial(_finder(problem), quick=True)
+        is_worth_a_glance = line.written is not None and (problem.is_real or line.source)
+        if is_worth_a_glance and (verdict := _within(glance, problem, self.budget.share(0.1, 2))):
+            return Finding(verdicts=(verdict,))
         # Where the shared proof needed a hypothesis that is gone, a long search is seldom repaid.
         is_likely_false = before is not None and bool(self.plan.models)
         first = self.budget.share(0.3, _FIRST_TRY_SECONDS)
@@ -128,6 +142,10 @@ class _Job:
             theorems = self._proof(line, self.budget.share(0.6), is_likely_false)
         if isinstance(theorems, str):
             return Finding(verdicts=(self._refuted(line, problem, theorems),), words=theorems)
+        if self._leans(theorems) and not line.links:  # the search takes whatever is at hand
+            self.prover.run.budget = self.budget.share(0.3, 1)
+            with suppress(Refusal):
+                theorems = prove_line(self.upright, line, self.plan.problem, briefly=False)
         self.shared.setdefault(line, theorems)
         return Finding(theorems)
 
@@ -151,7 +169,7 @@ class _Job:
         if not line.frame.assume or problem.claim is not line.claim:
             return None
         theorem = prove_real(problem.contradiction, self.budget.share(0.1), quick=True)
-        return theorem and vacuous(problem, theorem)
+        return vacuous(problem, theorem) if theorem else None
 
     def _by_models(self, problem: Problem) -> Verdict | None:
         for model in self.plan.models:
@@ -169,7 +187,7 @@ class _Job:
         if verdict is None and problem.claim.is_real and not problem.is_real:
             part = Problem(problem.claim, tuple(f for f in problem.facts if f.is_real))
             if near := _within(points.find_counterexample, part, self.budget.share(0.7, 2)):
-                reason += f" Under the hypotheses on real variables alone it is {near.status}: {near.reason}"
+                reason += f" On the real hypotheses alone it is {near.status}: {near.reason}"
         return verdict or unknown(whole, reason)
 
     def statement(self) -> Finding:
@@ -194,7 +212,7 @@ def _optimum(problem: Problem, variable: Term, budget: Budget) -> Finding:
     from symbounds.numerics.optimum import derive
 
     minimum = derive(problem.claim, variable, problem.assumptions, budget)
-    if minimum.status != Status.PROVED:
+    if minimum.status != Status.PROVED or minimum.place is None:
         return Finding(verdicts=(unknown(Problem(FALSE), minimum.reason),))
     words = f"Derived, and proved to be the global minimiser: {variable} = {minimum.place[0]}."
     return Finding(verdicts=(max(minimum.verdicts, key=_mentions(variable)),), words=words)
@@ -212,7 +230,7 @@ def _is_doubted(line: Line) -> bool:
     return any(isinstance(hint, UseResult) and hint.is_doubted for hint in line.hints)
 
 
-def _try_model(model: object, problem: Problem, budget: Budget) -> Verdict:
+def _try_model(model: Model, problem: Problem, budget: Budget) -> Verdict:
     try:
         return models.refute_with(problem, model, budget)
     except InputError as error:

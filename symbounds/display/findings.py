@@ -19,10 +19,11 @@ _OPENING = """\
 
 `make findings` writes this page from a run of `symbounds verify`, and a test keeps it current.
 
-The sources are F. Lauer, *Uniform Risk Bounds for Learning with Dependent Data Sequences* (preprint
-hal-04037480v1, 2023), and A. Rostamizadeh and M. Mohri, *Rademacher Bounds for Non-i.i.d. Processes* (slides).
-Both were read as OCR text, so a small slip may come from the transcription. `symbounds show ID` prints a
-result's exact statement, the modelling choices behind it, and its proof.
+The sources are F. Lauer, *Uniform Risk Bounds for Learning with Dependent Data Sequences*
+(preprint hal-04037480v1, 2023), and A. Rostamizadeh and M. Mohri, *Rademacher Bounds for
+Non-i.i.d. Processes* (slides). Both were read as OCR text, so a small slip may come from the
+transcription. `symbounds show ID` prints a result's exact statement, the modelling choices behind
+it, and its proof.
 """
 
 
@@ -36,7 +37,8 @@ def _lines(results: Sequence[CheckedResult]) -> Iterator[str]:
     tally = ", ".join(f"{statuses[status]} {status}" for status in Status if statuses[status])
     steps = [step for result in results if result.status.holds for step in result.steps]
     cited = sum(step.status == Status.CITED for step in steps)
-    yield f"Of {len(results)} results: {tally}. Those that hold have {len(steps)} steps, {cited} of them cited.\n"
+    yield f"Of {len(results)} results: {tally}."
+    yield f"Those that hold have {len(steps)} steps, {cited} of them cited.\n"
     groups: dict[str, list[CheckedResult]] = {}
     for result in results:
         groups.setdefault(_GROUPS.get(result.statement.id.split(".")[0], _OTHERS), []).append(
@@ -46,7 +48,8 @@ def _lines(results: Sequence[CheckedResult]) -> Iterator[str]:
         yield f"## {title}\n\n| id | result | status | cites |\n| --- | --- | --- | --- |"
         for result in members:
             cites = "; ".join(result.cites) if result.status.holds else ""
-            yield f"| `{result.statement.id}` | {result.statement.title} | {result.status} | {cites} |"
+            statement = result.statement
+            yield f"| `{statement.id}` | {statement.title} | {result.status} | {cites} |"
         yield ""
     yield "## Counterexamples\n"
     for result in results:
@@ -78,8 +81,8 @@ def _refuted(result: CheckedResult, results: Sequence[CheckedResult]) -> Iterato
 
 def _aside(aside: Aside) -> Iterator[str]:
     yield f"- {aside.why}"
-    if aside.printed is not None:
-        yield f"  - As printed, **{aside.printed.status}**{_claim(aside.printed)} {aside.printed.reason}"
+    if (printed := aside.printed) is not None:
+        yield f"  - As printed, **{printed.status}**{_claim(printed)} {printed.reason}"
     lead = "Corrected, " if aside.printed is not None else ""
     yield f"  - {lead}**{aside.verdict.status}**{_claim(aside.verdict)}"
 

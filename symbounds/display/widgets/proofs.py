@@ -7,8 +7,9 @@ from functools import cache
 from typing import Any
 
 from symbounds import catalog
-from symbounds.chain.building import Chain, Result
+from symbounds.chain.chain import Chain
 from symbounds.chain.records import CheckedChain, CheckedResult
+from symbounds.chain.result import Result
 from symbounds.display.html import BADGES, fold, text
 from symbounds.display.notebook import heading, markup_for
 from symbounds.display.widgets.panel import Panel, View, slider, toolkit

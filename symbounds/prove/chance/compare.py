@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from symbounds.kernel.chance.logic import same
-from symbounds.kernel.chance.meaning import expect
+from symbounds.kernel.chance.meaning import expect, within
 from symbounds.kernel.core import Theorem
 from symbounds.prove.chance import forward
 from symbounds.prove.chance.algebra import Force, from_lemmas
@@ -82,7 +82,7 @@ def _integrand(given: tuple[Term, ...], term: Term) -> Term | None:
 
 
 def under_expectation(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
-    """Write the gap between the sides as one expectation, and show that its integrand has a sign."""
+    """Write the gap between the sides as one expectation, and find the sign of its integrand."""
     sign, gaps = _forms(prover, claim, effort)
     for gap in gaps:
         conditions = dict.fromkeys(mean.args[1:] for mean in _means(gap, "expect"))
@@ -111,7 +111,9 @@ def _leaving_squares_out(prover: Prover, claim: Term, gap: Term, effort: Effort)
         if 1 < len(linear) < len(parts)
         else None
     )
-    lemma = body and prover.law("mean_sign", node("ge", expect(body), 0), effort=effort.less)
+    if body is None:
+        return None
+    lemma = prover.law("mean_sign", node("ge", expect(body), 0), effort=effort.less)
     return lemma and settle(prover, claim, [lemma])
 
 
@@ -219,6 +221,34 @@ def for_each_member(prover: Prover, claim: Term, effort: Effort) -> Theorem | No
 def equal_parts(prover: Prover, first: Term, second: Term, effort: Effort) -> Theorem | None:
     """Two opaque parts are equal because their operands are."""
     return prover.detach(prover.law("congruence", first, second, effort=effort), effort)
+
+
+def equal_inside(prover: Prover, first: Term, second: Term) -> Theorem | None:
+    """Two terms of one shape are equal, because their innermost differing parts are."""
+    claim, pairs = node("eq", first, second), differences(first, second)
+    if not pairs or not all(_same_frame(*pair) for pair in pairs):
+        return prover.prove(claim, Effort(1, level=3))
+    if pairs != [(first, second)]:
+        lemmas = [equal_inside(prover, *pair) for pair in pairs]
+        return from_lemmas(prover, claim, list(filter(None, lemmas))) if all(lemmas) else None
+    if not first.bound:
+        inner = equal_inside(prover.sure, first.args[0], second.args[0])
+    else:
+        index = prover.fresh(first.args[1], claim)
+        inside = within(index, *first.args[2:])
+        inner = equal_inside(
+            prover.supposing(inside), body_at(first, index), body_at(second, index)
+        )
+        if inner:
+            each = node("forall", inner.goal.claim, index, *first.args[2:])
+            inner = forward.generalised(each, index, forward.discharged(inside, inner))
+    return inner and equal_parts(prover.knowing([inner]), first, second, ROUTINE)
+
+
+def _same_frame(first: Term, second: Term) -> bool:
+    rest = 1 + len(first.bound)
+    is_frame = first.op == "expect" or (len(first.args) == 4 and not first.is_formula)
+    return is_frame and first.op == second.op and first.args[rest:] == second.args[rest:]
 
 
 def by_congruence(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:

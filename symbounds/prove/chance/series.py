@@ -1,18 +1,16 @@
-"""Strategies for sums and products as wholes: their terms, parts, variances and induction."""
+"""Strategies for sums and products as wholes: their terms, their parts and their variances."""
 
-from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import permutations
 
-from symbounds.kernel.chance import logic
-from symbounds.kernel.chance.meaning import expect, within
-from symbounds.kernel.core import Goal, Theorem
+from symbounds.kernel.chance.meaning import expect
+from symbounds.kernel.core import Theorem
 from symbounds.prove.chance import forward
-from symbounds.prove.chance.algebra import Force, from_lemmas
-from symbounds.prove.chance.ground import Selection, atoms_of, settle, settle_harder
+from symbounds.prove.chance.algebra import from_lemmas
+from symbounds.prove.chance.ground import Selection, settle
 from symbounds.prove.chance.prover import ROUTINE, SIDE, Effort, Prover
-from symbounds.prove.chance.shapes import as_sign, parts_of, polarities, swap_parts
-from symbounds.terms.binding import body_at, canonical, substitute
-from symbounds.terms.tree import RELATIONS, ZERO, Term, fact, implies, node, num
+from symbounds.prove.chance.shapes import parts_of, polarities, swap_parts
+from symbounds.terms.binding import body_at, canonical
+from symbounds.terms.tree import Term, node, num
 
 
 def _finish(
@@ -173,75 +171,6 @@ def by_splitting(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     return None
 
 
-def by_geometric_sum(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
-    """Where each term is a fixed multiple of the last, the sum has a closed form."""
-    for total in parts_of([claim], "sum") if effort.thorough else ():
-        body, index, low, high = total.args
-        powers = [p for p in body.walk() if p.op in ("pow", "exp") and index in p.args[-1].free]
-        if len(powers) != 1 or not body.is_real:
-            continue
-        [power] = powers
-        step = prover.normal(substitute(power.args[-1], {index: index + 1}) - power.args[-1])
-        ratio = power.with_args([*power.args[:-1], step])
-        ratio = 1 / ratio if body.op == "div" and power in body.args[1].walk() else ratio
-        end = prover.fresh(index, claim, index)
-        closed = node(
-            "eq",
-            (1 - ratio) * node("sum", body, index, low, end),
-            body_at(total, low) - body_at(total, end + 1),
-        )
-        each = index not in ratio.free and _induct(
-            prover.sure, node("forall", closed, end, low, high), Effort(1, True)
-        )
-        lemma = prover.detach(forward.specialised(each, high), ROUTINE) if each else None
-        if lemma and (theorem := from_lemmas(prover, claim, [lemma], Force.THOROUGH)):
-            return theorem
-    return None
-
-
-def by_averaging_facts(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
-    """What holds at each outcome holds on average, as does the product of two such gaps."""
-    means = [mean for mean in parts_of([prover.normal(claim)], "expect") if len(mean.args) == 1]
-    if not means:
-        return None
-    inside = Selection(prover.sure, node("eq", node("add", *(m.args[0] for m in means)), 0), [])
-    inside.gather(touching=False)
-    relations = [f for f in inside.lemmas if f.op in ("le", "lt", "ge", "gt") and f.is_random]
-    gaps = [as_sign(relation)[1] for relation in relations]
-    guesses = parts_of([mean.args[0] for mean in means], "expect")
-    gaps = [(g.args[0] - g) ** 2 for g in guesses if g.is_random] + gaps
-    gaps += [a * b for a, b in combinations(gaps[:4], 2)]
-    gaps += [(m.args[0] - m) ** 2 for m in means if m.args[0].op in ("random", "index", "call")]
-    lemmas = [
-        prover.law("mean_sign", node("ge", expect(gap), ZERO), effort=ROUTINE) for gap in gaps[:14]
-    ]
-    lemmas += [
-        prover.law("mean_sign", node("gt", expect(as_sign(r)[1]), ZERO), effort=ROUTINE)
-        for r in relations
-        if r.op in ("lt", "gt")
-    ]
-    found = [*filter(None, lemmas), *_unconditioned(prover, claim)]
-    if not found:
-        return None
-    return settle_harder(prover, claim, effort, found) or (
-        from_lemmas(prover, claim, found, Force.THOROUGH) if effort.thorough else None
-    )
-
-
-def _unconditioned(prover: Prover, claim: Term) -> Iterator[Theorem]:
-    """The means of what is known about conditional expectations."""
-    selection = Selection(prover.sure, claim, [])
-    selection.gather(touching=False)
-    for formula in list(selection.offers):
-        if formula.op in RELATIONS and any(
-            part.is_random for part in parts_of([formula], "expect")
-        ):
-            sign, gap = as_sign(formula)
-            relation = node(sign, expect(gap), 0)
-            if atoms_of(prover, relation) & selection.atoms:
-                yield from filter(None, [prover.law("mean_sign", relation, effort=ROUTINE)])
-
-
 def is_whole(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """A sum of integers is an integer."""
     lemmas = [
@@ -249,50 +178,3 @@ def is_whole(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         for part in parts_of([claim], "sum", "product")
     ]
     return settle(prover, claim, list(filter(None, lemmas))) if any(lemmas) else None
-
-
-def by_induction(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
-    """For a claim about each index in a range, or about a sum to a symbolic end."""
-    prover = prover.sure
-    if claim.op == "forall" and len(claim.args) == 4:
-        return _induct(prover, claim, effort)
-    if claim.op not in RELATIONS:
-        return None
-    ends = [
-        leaf
-        for p in claim.walk()
-        if p.op in ("sum", "product")
-        for leaf in p.args[3].free & claim.free
-    ]
-    for end in dict.fromkeys(leaf for leaf in ends if leaf.op == "var"):
-        start = next(
-            (k for k in (3, 2, 1, 0) if prover.prove(within(end, num(k), end), ROUTINE)), None
-        )
-        if start is not None:
-            index = prover.fresh(end, claim)
-            each = _induct(
-                prover, node("forall", substitute(claim, {end: index}), index, start, end), effort
-            )
-            if theorem := each and prover.detach(forward.specialised(each, end), ROUTINE):
-                return forward.restated(theorem, claim)
-    return None
-
-
-def _induct(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
-    low, high = claim.args[2:]
-    index = prover.fresh(claim.args[1], claim)
-    starts = prover.all(
-        [fact("integer", low), implies(node("le", low, high), body_at(claim, low))], effort.less
-    )
-    if starts is None:
-        return None
-    extra = (within(index, low, high - 1), body_at(claim, index))
-    inside = prover.supposing(extra[0]).knowing([forward.assumed(extra[1])], pinned=True)
-    step = inside.prove(body_at(claim, index + 1), effort.less)
-    if step is None:
-        return None
-    facts = [
-        *(f for t in starts for f in t.goal.facts),
-        *(f for f in step.goal.facts if f not in extra),
-    ]
-    return logic.induction(Goal(tuple(dict.fromkeys(facts)), claim), index).close(*starts, step)

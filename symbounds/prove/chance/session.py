@@ -51,7 +51,7 @@ def _by_name(prover: Prover, claim: Term, strategy: str, effort: Effort) -> Theo
 
 
 def prove(goal: Goal, budget: Budget) -> Theorem:
-    """A theorem that settles the goal. Raises ``Refusal``, with what is missing if that is known."""
+    """A theorem that settles the goal. Raises ``Refusal``, with what is missing if known."""
     prover = prover_for(goal.facts, budget.share(0.85))
     try:
         theorem = search(prover, goal.claim)

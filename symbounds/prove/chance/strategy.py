@@ -4,10 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from symbounds.kernel.core import Refusal, Theorem
-from symbounds.prove.chance import compare, convexity, series, symmetry, tails
+from symbounds.prove.chance import averaging, compare, convexity, induction, series, symmetry, tails
 from symbounds.prove.chance.algebra import from_lemmas
-from symbounds.prove.chance.dependence import prove_fact
+from symbounds.prove.chance.equal_laws import prove_same_law
+from symbounds.prove.chance.facts import stated
 from symbounds.prove.chance.ground import atoms_of, settle, settle_harder
+from symbounds.prove.chance.independence import prove_independent, prove_independent_entries
+from symbounds.prove.chance.measurability import prove_measurable
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
 from symbounds.prove.chance.shapes import opaque_parts, tests_in
 from symbounds.terms.binding import canonical
@@ -47,8 +50,8 @@ _AT_THE_TOP: list[Strategy] = [
     convexity.by_jensen,
     series.by_products,
     series.by_splitting,
-    series.by_geometric_sum,
-    series.by_averaging_facts,
+    induction.by_geometric_sum,
+    averaging.by_averaging_facts,
     symmetry.by_exchange,
     symmetry.by_stated_law,
     symmetry.over_the_sample,
@@ -60,7 +63,7 @@ NAMED: dict[str, Strategy] = {
     "congruence": lambda *task: compare.by_congruence(*task) or compare.part_by_part(*task),
     "exchange": symmetry.by_exchange,
     "independence": series.by_independence,
-    "induction": series.by_induction,
+    "induction": induction.by_induction,
     "jensen": convexity.by_jensen,
     "monotonicity": compare.under_expectation,
     "same law": lambda *task: symmetry.by_renaming(*task) or symmetry.by_stated_law(*task),
@@ -70,11 +73,11 @@ NAMED: dict[str, Strategy] = {
 
 def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     if claim.op == "fact" and claim.value != "integer":
-        return prove_fact(prover, claim, effort)
+        return _prove_fact(prover, claim)
     if claim.op == "forall":  # it was not proved for an arbitrary value
         if claim.is_random and len(claim.args) == 2:
             return settle(prover, claim)
-        return series.by_induction(prover, claim, effort) if _is_last_resort(effort) else None
+        return induction.by_induction(prover, claim, effort) if _is_last_resort(effort) else None
     if effort == ROUTINE:
         return (None if claim.is_real else prover.rearranged(claim)) or settle(prover, claim)
     theorem = prover.prove(claim, ROUTINE)
@@ -88,7 +91,7 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         return theorem
     if not effort.depth:
         return None
-    strategies = [series.is_whole] if claim.op == "fact" else [series.by_one_term]
+    strategies: list[Strategy] = [series.is_whole] if claim.op == "fact" else [series.by_one_term]
     if claim.op in RELATIONS:
         strategies = [tails.by_known_bounds, *_ALWAYS] + (
             _AT_THE_TOP if effort.level <= _NEAR_THE_TOP else []
@@ -99,8 +102,28 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
                 return theorem
     if not shallow and (theorem := by_algebra(prover, claim, effort)):
         return theorem
-    return series.by_induction(prover, claim, effort) if _is_last_resort(effort) else None
+    return induction.by_induction(prover, claim, effort) if _is_last_resort(effort) else None
 
 
 def _is_last_resort(effort: Effort) -> bool:
     return effort.level == 0 and effort.thorough and effort.depth >= 3
+
+
+def _prove_fact(prover: Prover, claim: Term) -> Theorem | None:
+    prover = prover.sure
+    for theorem in stated(prover, claim.value, claim):
+        if len(theorem.goal.claim.args) == len(claim.args) and (
+            found := prover.rearranged(claim, [theorem])
+        ):
+            return found
+    if claim.value == "measurable":
+        return prove_measurable(prover, *claim.args)
+    if claim.value == "same_law":
+        return prove_same_law(prover, *claim.args)
+    if claim.value != "independent":  # no law concludes it
+        return None
+    if len(claim.args) == 1:
+        return prove_independent_entries(prover, claim.args[0])
+    if len(claim.args) == 2:
+        return prove_independent(prover, *claim.args)
+    return prover.law("independent_one_more", *claim.args, effort=ROUTINE)

@@ -7,7 +7,9 @@ from symbounds.kernel.chance.meaning import expect
 from symbounds.kernel.chance.support import bundle
 from symbounds.kernel.core import Theorem
 from symbounds.prove.chance.algebra import from_lemmas
-from symbounds.prove.chance.dependence import image, pieces, shifts, stated, template
+from symbounds.prove.chance.compare import equal_inside
+from symbounds.prove.chance.equal_laws import image, pieces, shifts, template
+from symbounds.prove.chance.facts import stated
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
 from symbounds.prove.chance.shapes import parts_of, swap_parts
 from symbounds.terms.binding import fresh
@@ -143,9 +145,14 @@ def by_exchange(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
                 continue
             law = prover.knowing([swap]).law("law_of_image", function, *swap.goal.claim.args)
             lemma = _means_agree(prover, law)
-            if lemma and (
-                theorem := _via(prover, claim, {mean: lemma.goal.claim.args[1]}, [lemma], effort)
-            ):
+            if lemma is None:
+                continue
+            swapped = lemma.goal.claim.args[1]
+            for other in [other for other in means if sign in pieces(other.args[0])]:
+                same = equal_inside(prover, swapped, other)
+                if same and (theorem := from_lemmas(prover, claim, [lemma, same])):
+                    return theorem
+            if theorem := _via(prover, claim, {mean: swapped}, [lemma], effort):
                 return theorem
     return None
 

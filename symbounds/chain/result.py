@@ -1,182 +1,27 @@
-"""The public classes: a chain of relations, and a result that chains prove."""
+"""A named statement with hypotheses, and the chains and lines that prove it."""
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from symbounds.chain.blocks import Block, Row, chosen
+from symbounds.chain.blocks import Block, Row
 from symbounds.chain.hints import Hypothesis, Instance
-from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
+from symbounds.chain.records import CheckedResult, Statement
 from symbounds.chain.script import SYMBOLS, Remark, Script
 from symbounds.chain.setting import Setting
 from symbounds.errors import InputError
 from symbounds.inputs import listed, to_names, to_seconds
-from symbounds.kernel.verdict import Status
-from symbounds.terms.tree import Term, node, var
+from symbounds.terms.tree import Term, var
 
 if TYPE_CHECKING:
     from symbounds.models import Model
+from symbounds.chain.chain import Chain
+from symbounds.chain.checkable import Checkable
 
 
-class _Shown:
-    def check(self) -> Any:
-        raise NotImplementedError
-
-    @property
-    def status(self) -> Status:
-        return Status(self.check().status)
-
-    @property
-    def steps(self) -> tuple[Step, ...]:
-        return tuple(self.check().steps)
-
-    def _repr_html_(self) -> str:
-        from symbounds.display.notebook import html
-
-        return html(self.check())
-
-    def __str__(self) -> str:
-        checked = self.check()
-        rows = [f"{step.label}  {step.claim}  [{step.status}]" for step in checked.steps]
-        return "\n".join([*rows, f"status: {checked.status}"])
-
-
-class Chain(_Shown):
-    """Relations that each start where the last one ended. Each method gives a longer chain.
-
-    Nothing is proved until ``check()``, ``status`` or a display asks for it.
-    """
-
-    def __init__(
-        self,
-        start: Any,
-        *,
-        assume: Any = (),
-        integers: Any = (),
-        random: Any = (),
-        functions: Any = (),
-        define: Mapping[str, Any] | None = None,
-        title: str = "",
-    ) -> None:
-        self._setting = Setting(integers, random, functions, define)
-        with self._setting.noting_symbols() as symbols:
-            self._end = self._setting.value(start, "the start of the chain")
-            frame = self._setting.frame((), assume)
-        self._block = Block(frame, title=str(title), symbols=tuple(dict.fromkeys(symbols)))
-        self._home: tuple[Script, int] | None = None  # for a chain that is part of a result
-        self._alone: Script | None = None
-
-    def le(self, term: Any, *, by: Any = (), why: str = "") -> Chain:
-        return self._step("le", term, by, why)
-
-    def lt(self, term: Any, *, by: Any = (), why: str = "") -> Chain:
-        return self._step("lt", term, by, why)
-
-    def eq(self, term: Any, *, by: Any = (), why: str = "") -> Chain:
-        return self._step("eq", term, by, why)
-
-    def ge(self, term: Any, *, by: Any = (), why: str = "") -> Chain:
-        return self._step("ge", term, by, why)
-
-    def gt(self, term: Any, *, by: Any = (), why: str = "") -> Chain:
-        return self._step("gt", term, by, why)
-
-    def choose(
-        self, /, *, optimal: bool = False, by: Any = (), why: str = "", **values: Any
-    ) -> Chain:
-        """Fix parameters that the steps so far left free. The values must meet the assumptions.
-
-        With ``optimal``, it is also proved that no other allowed values give a better bound.
-        """
-        block = self._block
-        if not values or not block.rows or not block.is_chain:
-            raise InputError("choose needs a step before it, and a value: choose(beta='4*t/c**2')")
-        choice = tuple(
-            (var(to_names(name, "choose")[0]), self._setting.value(value, f"the value of {name}"))
-            for name, value in values.items()
-        )
-        for leaf, value in choice:
-            if any(leaf in meaning.free - head.free for head, meaning in self._setting.definitions):
-                raise InputError(
-                    f"choose: {leaf} is hidden in an abbreviation; make it an argument of that"
-                )
-            if leaf not in self._end.free:
-                raise InputError(f"choose: {leaf} is not a fixed name in {self._end}")
-            if not value.free.isdisjoint(dict(choice)) or self._setting.expand(value).is_random:
-                raise InputError(
-                    f"choose: the value of {leaf} must not be random, or use a chosen name"
-                )
-            if leaf not in block.frame.variables:
-                block = replace(
-                    block, frame=replace(block.frame, each=(*block.frame.each, (leaf,)))
-                )
-        row = Row(
-            node("eq", self._end, chosen(self._end, choice)),
-            tuple(listed(by, "by")),
-            str(why),
-            choice,
-            optimal,
-        )
-        return self._with(block, row)
-
-    def at(self, /, **values: Any) -> Instance:
-        """For ``by=``: the conclusion at these values of its variables."""
-        return Instance(self, values)
-
-    @property
-    def conclusion(self) -> Term:
-        """The relation between the two ends; strict if any step is."""
-        if not self._block.rows:
-            raise InputError("the chain has no step yet")
-        return self._block.conclusion
-
-    def check(self, *, timeout: float = 10) -> CheckedChain:
-        """Check each step, allowing each ``timeout`` seconds."""
-        from symbounds.chain.running import check_scripts
-
-        script, position = self._placed()
-        return check_scripts([script], to_seconds(timeout))[0].chains[position]
-
-    def _placed(self) -> tuple[Script, int]:
-        if self._home is None:
-            self._alone = self._alone or Script.of_chain(
-                self._setting, self._block, self.conclusion
-            )
-            return self._alone, 0
-        script, slot = self._home
-        return script, sum(bool(block.rows) for block in script.blocks[:slot])
-
-    def _step(self, relation: str, term: Any, by: Any, why: str) -> Chain:
-        if not self._block.is_chain:
-            raise InputError("a line made by have() cannot be continued; start a chain instead")
-        with self._setting.noting_symbols() as symbols:
-            right = self._setting.value(term, f"step {len(self._block.rows) + 1}")
-        known = tuple(dict.fromkeys([*self._block.symbols, *symbols]))
-        return self._with(
-            replace(self._block, symbols=known),
-            Row(node(relation, self._end, right), tuple(listed(by, "by")), str(why)),
-        )
-
-    def _with(self, block: Block, row: Row) -> Chain:
-        longer = copy.copy(self)
-        longer._block = replace(block, rows=(*block.rows, row))
-        longer._end, longer._alone = row.claim.args[-1] if block.is_chain else row.claim, None
-        longer.conclusion  # noqa: B018  (a change of direction is reported at the step that makes it)
-        if self._home is not None:
-            script, slot = self._home
-            if len(script.blocks[slot].rows) != len(block.rows):  # it was continued before
-                longer._home = script, slot = script, script.open(longer._block)
-            script.put(slot, longer._block)
-        return longer
-
-    def __repr__(self) -> str:
-        return f"<Chain: {self.conclusion if self._block.rows else self._end}>"
-
-
-class Result(_Shown):
+class Result(Checkable):
     """A statement under named hypotheses, with the chains and lines that prove it.
 
     Each line may use the hypotheses and all earlier lines. With ``cited``, the statement is taken
@@ -229,6 +74,9 @@ class Result(_Shown):
     def conclude(self, *, by: Any = (), why: str = "") -> None:
         """Say how the statement follows from the lines. Without this, no hint is given."""
         self._script.conclude(Row(self.statement.claim, tuple(listed(by, "by")), str(why)))
+
+    def _on_its_own(self) -> Script:
+        return self._script
 
     def _open(self, block: Block, end: Term) -> Chain:
         chain = Chain.__new__(Chain)
@@ -338,7 +186,7 @@ def _stated(
 
 
 def _named(setting: Setting, hypotheses: Any) -> tuple[tuple[str, Term], ...]:
-    """Pairs of name and formula. In a plain list, a named fact such as independent(X) names itself."""
+    """Pairs of name and formula. In a list, a fact such as independent(X) names itself."""
     if isinstance(hypotheses, Mapping):
         return tuple(
             (str(name), setting.formula(formula, f"the hypothesis {name}"))
