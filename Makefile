@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: verify test lint bench lab
+.PHONY: verify test lint bench lab notebooks
 
 verify: $(VENV)/.has-library
 	$(BIN)/python -m symbounds verify --steps
@@ -24,6 +24,10 @@ bench: $(VENV)/.has-bench
 
 lab: $(VENV)/.has-notebook
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab notebooks
+
+# Runs the notebooks, and stores their outputs in the form in which they are committed.
+notebooks: $(VENV)/.has-test
+	SYMBOUNDS_REFRESH_NOTEBOOKS=1 $(BIN)/python -m pytest tests/notebooks/test_suite.py $(PYTEST_ARGS)
 
 $(VENV)/.created:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "symbounds needs Python 3.11 or later: try make PYTHON=python3.11")'
