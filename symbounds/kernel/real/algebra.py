@@ -11,7 +11,7 @@ from flint import fmpz
 from symbounds.kernel.core import Goal, Reduction, Refusal, Sentence, Theorem, real_rule, settles
 from symbounds.kernel.real.products import Number, Powers, Product, Ring, TooLarge, atom
 from symbounds.kernel.real.signs import is_evident
-from symbounds.terms.tree import ONE, ZERO, E, Term, add_all, node, num
+from symbounds.terms.tree import ONE, ZERO, E, Term, add_all, node
 
 ORDER = ("le", "lt", "ge", "gt")
 STRICT = ("lt", "gt")
@@ -85,7 +85,7 @@ class Algebra(Ring):
     def _split(self, product: Product, strict: bool) -> Powers | None:
         """The whole product as powers of bases that are > 0 (or >= 0), if it can be shown so."""
         found, rest = self.signed(product, strict)
-        size = abs(rest.number)
+        size = abs(Fraction(rest.number))
         if rest.powers and size:
             unit = Product(1 if rest.number > 0 else -1, rest.powers)
             if not self.holds("gt" if strict else "ge", self.write(unit)):
@@ -233,7 +233,7 @@ def _sentence(claim: Term, parts: Sequence[tuple[Term, Term]]) -> Sentence:
     if len(parts) > 1:
         words: list[str | Term] = []
         for weight, relation in parts:
-            scale = [] if weight is num(1) else [weight, " times "]
+            scale: Sentence = () if weight is ONE else (weight, " times ")
             words += [" and " if words else "Add ", *scale, relation]
         return (*words, ".")
     if relation is TRIVIAL:

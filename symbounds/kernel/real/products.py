@@ -122,13 +122,15 @@ class Ring:
 
     def _factors(self, parts: Sequence[Product], bases: Sequence[Term]) -> list[Product]:
         uses = Counter(base for part in parts for base, _ in part.powers)
+        if len(parts) > _MAX_FACTORED or len(bases) > _MAX_DEGREE:
+            return [self._name(parts)]
         if any(uses[b] == 1 and e.numerator == 1 for part in parts for b, e in part.powers):
             return [self._name(parts)]  # linear in that base, so there is nothing to find
         tables = [dict(part.powers) for part in parts]
         units = [Fraction(1, lcm(*[t.get(base, 0).denominator for t in tables])) for base in bases]
         scaled = list(zip(bases, [unit.denominator for unit in units], strict=True))
         rows = [tuple([int(t.get(base, 0) * scale) for base, scale in scaled]) for t in tables]
-        if len(parts) > _MAX_FACTORED or max(map(max, rows)) > _MAX_DEGREE:
+        if max(map(max, rows)) > _MAX_DEGREE:
             return [self._name(parts)]
         numbers = [fmpq(part.number.numerator, part.number.denominator) for part in parts]
         ring = fmpq_mpoly_ctx.get(("x", len(bases)), "lex")
@@ -179,7 +181,7 @@ class Ring:
                 continue
             if not merge and base in self.sums:
                 base = self.write_sum(self.sums[base], merge)
-            size = abs(exponent)
+            size = max(exponent, -exponent)
             raised = base if size == 1 else node("sqrt", base) if 2 * size == 1 else base**size
             (above if exponent > 0 else below).append(raised)
         if exponents:

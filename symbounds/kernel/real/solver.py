@@ -67,7 +67,8 @@ class Script:
         if op in _SAME:
             return f"({_SAME[op]} {' '.join(map(self.text, term.args))})"
         if op == "div":
-            return self._quotient(*map(self.text, term.args), literal(term.args[1]))
+            top, bottom = map(self.text, term.args)
+            return self._quotient(top, bottom, literal(term.args[1]))
         if op == "sqrt":
             return self._power(term.args[0], Fraction(1, 2))
         if op == "pow" and (exponent := literal(term.args[1])) is not None:

@@ -11,7 +11,7 @@ from symbounds.kernel.real.algebra import STRICT, gap, rearrange, sides
 from symbounds.kernel.real.logic import specialise
 from symbounds.kernel.real.products import Product, atom
 from symbounds.prove.real.context import Context, Sum, difficulty
-from symbounds.prove.real.plans import Move, Plan, step
+from symbounds.prove.real.plans import Move, Plan, given, step
 from symbounds.terms.binding import substitute
 from symbounds.terms.reader import parse
 from symbounds.terms.tree import ONE, Term, all_of, node, var
@@ -75,6 +75,7 @@ def _subtracting(
 ) -> Iterator[Move]:
     """The claim is weight * (the relation used) and a rest, if the points agree."""
     algebra, points = context.algebra, context.points
+    context.budget.check()
     if not points.count:
         return
     rest = gap(goal.claim) - weight * gap(used)
@@ -95,9 +96,10 @@ def _subtracting(
             return None
         if strict and not used_is_strict:
             parts = [(ONE, node("gt", left, 0)), (weight, used)]
-            return step(rearrange(goal, algebra, parts), None, proof)
-        parts = [(weight, used), *([(ONE, node("ge", left, 0))] if product.number else [])]
-        return step(rearrange(goal, algebra, parts), proof)
+        else:
+            parts = [(weight, used), *([(ONE, node("ge", left, 0))] if product.number else [])]
+        inference = rearrange(goal, algebra, parts)
+        return step(inference, *[proof if g.claim is used else None for g in inference.subgoals])
 
     if strict and used.op in STRICT:
         yield Move(cost, guess, partial(make, True), frees)
@@ -113,7 +115,7 @@ def by_facts(context: Context, goal: Goal) -> Iterator[Move]:
     algebra, summands = context.algebra, context.summands(gap(goal.claim))
     tables = {base: context.in_powers_of(summands, base) for base in _bases(summands)}
     for known in context.known:
-        weights = {}
+        weights: dict[Term, None] = {}
         for base in _bases(known.summands):
             ours, theirs = tables.get(base, {}), context.in_powers_of(known.summands, base)
             if len(ours) == 2 and max(ours) >= max(theirs):
@@ -121,9 +123,7 @@ def by_facts(context: Context, goal: Goal) -> Iterator[Move]:
                 weights[algebra.write(context.quotient(top, theirs[max(theirs)]))] = None
         cost = 0.2 if len(known.summands) > 2 or known.formula.size > 7 else 0.5
         for weight in weights:
-            yield from _subtracting(
-                context, goal, weight, known.formula, lambda k=known: k.plan, cost
-            )  # type: ignore[misc]
+            yield from _subtracting(context, goal, weight, known.formula, given(known.plan), cost)
 
 
 class _Target(NamedTuple):

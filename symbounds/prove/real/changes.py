@@ -150,11 +150,12 @@ def by_substitution(context: Context, goal: Goal) -> Iterator[Move]:
     found = 0
     involved = [gap(goal.claim), *(gap(f) for f in goal.facts if f.size > 5 and f.op in ORDER)]
     for value in sorted(dict.fromkeys(values), key=lambda value: value.size):
+        context.budget.check()
         if found == 2 or grade(goal.claim) == 0:
             break
         if any(
             all(_absorbs(context, function, value, *pair) for function in involved)
-            for pair in combinations(variables(value), 2)
+            for pair in combinations(variables(value)[:6], 2)
         ) and all(algebra.holds("ne", t.args[1]) for t in value.walk() if t.op == "div"):
             found += 1
             yield Move(0.3, hardness - 0.4, partial(change_variable, context, goal, name, value))
@@ -171,6 +172,7 @@ def by_generalising(context: Context, goal: Goal) -> Iterator[Move]:
     for term in subterms(goal.claim):
         is_opaque = is_transcendental(term) or term.op in ("floor", "ceil", "sqrt")
         if term.free and not term.is_formula and (len(term.free) > 1 or is_opaque):
+            context.budget.check()
             claim = replaced(goal.claim, term, name)
             gone = involved.free - replaced(involved, term, name).free
             if gone and name not in claim.args:

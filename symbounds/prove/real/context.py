@@ -123,6 +123,7 @@ class Context:
 
     def groups(self, summands: Sum, picks: Callable[[Term, Number], bool]) -> dict[Powers, Product]:
         """The sum as a combination of products of the picked powers, each with its coefficient."""
+        self.budget.check()
         found: dict[Powers, list[Product]] = {}
         for number, powers in summands:
             key = tuple(power for power in powers if picks(*power))

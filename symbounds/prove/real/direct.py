@@ -21,6 +21,7 @@ from symbounds.prove.real.floats import (
 )
 from symbounds.terms.tree import FALSE, ONE, RELATIONS, ZERO, E, Term, literal, node
 
+_LINEAR_WORK = 300_000  # such goals are decided soon, whichever way
 _MAX_PAIRS = 7  # terms of one kind that are compared with each other
 
 
@@ -91,7 +92,7 @@ def laws_for(goal: Goal, curved: bool) -> list[Law]:
     terms: dict[Term, None] = {}
     for term in subterms(*goal.terms):
         if term.op == "pow" and is_transcendental(term):
-            laws.update(dict.fromkeys(_parity(*term.args, goal.facts)))
+            laws.update(dict.fromkeys(_parity(term.args[0], term.args[1], goal.facts)))
     fresh = [*goal.terms, *(instance(name, *values) for name, values in laws)]
     while fresh:
         found = [term for term in subterms(*fresh) if term not in terms]
@@ -144,7 +145,8 @@ def ask(goal: Goal, engine: str, work: int, budget: Budget, curved: bool = False
     if before >= work:
         return None
     budget.check()
-    seconds = min(budget.left, work / 100_000)
+    # The work is the limit that should bind, so that load does not change the answer.
+    seconds = min(budget.left, 0.2 + work / 100_000)
     try:
         theorem = arithmetic(goal, laws_for(goal, curved), engine, work, seconds).close()
     except Satisfiable:
@@ -244,7 +246,9 @@ def _by_z3(goal: Goal, budget: Budget, work: int) -> Theorem | None:
         level = max(map(grade, part.terms))
         if level == 2 and needs_more_than_order(near, claim):
             return None
-        if theorem := ask(part, "cells" if level else "linear", work, budget):
+        if theorem := ask(
+            part, "cells" if level else "linear", work if level else _LINEAR_WORK, budget
+        ):
             return theorem
     # On larger nonlinear problems in integers Z3 overruns its limits by far.
     is_tame = not level or sum(term.size for term in part.terms) <= 50
@@ -258,8 +262,8 @@ def _by_z3(goal: Goal, budget: Budget, work: int) -> Theorem | None:
 def from_clash(goal: Goal, budget: Budget) -> Theorem | None:
     """Anything follows if the linear facts contradict each other, whatever they are about."""
     linear = Goal(tuple(formula for formula in goal.facts if grade(formula) == 0), FALSE)
-    clash = ask(linear, "linear", 10_000, budget) if len(linear.facts) > 1 else None
-    closing = clash and ask(Goal((FALSE,), goal.claim), "linear", 10_000, budget)
+    clash = ask(linear, "linear", _LINEAR_WORK, budget) if len(linear.facts) > 1 else None
+    closing = clash and ask(Goal((FALSE,), goal.claim), "linear", _LINEAR_WORK, budget)
     return _joined(goal.claim, [clash], closing) if clash and closing else None
 
 

@@ -149,7 +149,7 @@ class Points:
             root = np.sqrt(np.where(a >= -da, np.maximum(a, 0), np.nan))
             return root, da / (root + np.sqrt(da) + _TINY) + root * _ROUNDING
         if op == "pow":
-            return _power(*parts, literal(term.args[1]))
+            return _power(parts[0], parts[1], literal(term.args[1]))
         if op == "lambertw":
             w = _lambert(a, len(parts) == 2 and literal(term.args[1]) == -1)
             return w, np.abs(w / (1 + w)) * (da / (np.abs(a) + _TINY) + 1e-10)

@@ -40,6 +40,16 @@ def step(inference: Inference, *plans: Plan | None) -> Step:
     return Step(inference, tuple(Open(goal) if plan is None else plan for goal, plan in pairs))
 
 
+def apply(rule: Callable[..., Inference], *arguments: object) -> Step:
+    """The rule, with all its subgoals open."""
+    return step(rule(*arguments))
+
+
+def given(plan: Plan) -> Callable[[], Plan]:
+    """What a move makes, when that is at hand already."""
+    return lambda: plan
+
+
 def open_parts(plan: Plan) -> Iterator[Open]:
     if isinstance(plan, Open):
         yield plan

@@ -127,7 +127,10 @@ class Search:
     def _review(self, node: _Node, way: _Way, plan: Plan) -> None:
         left = [part.estimate for part in way.parts if part.theorem is None]
         if not left:
-            node.theorem = close(plan, self._theorem)
+            try:
+                node.theorem = close(plan, self._theorem)
+            except Refusal:
+                way.estimate = inf
         elif inf in left:
             way.estimate = inf
         else:

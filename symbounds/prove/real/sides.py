@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations, permutations
 
+import numpy as np
+
 from symbounds.kernel.core import Goal, Inference
 from symbounds.kernel.real.algebra import STRICT, gap, rearrange, sides
 from symbounds.kernel.real.logic import both_sides, cases, compare_inside
 from symbounds.kernel.real.products import Powers, Product
 from symbounds.prove.real.context import Context, difficulty
-from symbounds.prove.real.plans import Move, Open, Plan, step
+from symbounds.prove.real.floats import Array
+from symbounds.prove.real.plans import Move, Open, Plan, apply, step
 from symbounds.terms.tree import ONE, Term, add_all, node
 
 
@@ -78,8 +81,8 @@ def _in_two(context: Context, goal: Goal, parts: Sequence[Term]) -> Iterator[Mov
     total, found = sum(values), []
     for size in range(1, len(parts) // 2 + 1):
         for chosen in combinations(range(len(parts)), size):
-            some = sum(values[k] for k in chosen)
-            if not ((some < -slack) | (total - some < -slack)).any():
+            some: Array = sum(values[k] for k in chosen)
+            if not np.any((some < -slack) | (total - some < -slack)):
                 halves = [
                     [p for k, p in enumerate(parts) if (k in chosen) == side]
                     for side in (True, False)
@@ -92,9 +95,7 @@ def _in_two(context: Context, goal: Goal, parts: Sequence[Term]) -> Iterator[Mov
                 (ONE, _as_relation(first, "lt" if strict else "le")),
                 (ONE, _as_relation(second, "le")),
             ]
-            yield Move(
-                0.5, guess, lambda pairs=pairs: step(rearrange(goal, context.algebra, pairs))
-            )  # type: ignore[misc]
+            yield Move(0.5, guess, partial(apply, rearrange, goal, context.algebra, pairs))
 
 
 def term_by_term(context: Context, goal: Goal) -> Iterator[Move]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from symbounds.kernel.core import Goal, Inference, Refusal
+from symbounds.kernel.core import Goal, Inference
 from symbounds.kernel.real.algebra import STRICT, gap, rearrange
 from symbounds.kernel.real.calculus import concave, derivative, monotone, smoothness
 from symbounds.kernel.real.logic import cases
@@ -12,9 +12,11 @@ from symbounds.kernel.real.products import Product, atom
 from symbounds.prove.real.context import Context, Sum
 from symbounds.prove.real.direct import directly, grade
 from symbounds.prove.real.floats import Points, shares, subterms, variables
-from symbounds.prove.real.plans import Move, Plan, step
+from symbounds.prove.real.plans import Move, Plan, apply, step
 from symbounds.terms.binding import fresh, substitute
 from symbounds.terms.tree import ONE, ZERO, Term, all_of, node
+
+_MOST_VARIABLES = 12
 
 
 class _Curve(NamedTuple):
@@ -86,13 +88,6 @@ def _over_scale(
     context: Context, goal: Goal, curve: _Curve, rule: Callable[[Goal], Inference]
 ) -> Plan:
     algebra = context.algebra
-    for base, _ in curve.scale.powers:
-        if not algebra.holds("ne", base) and context.points.count:
-            relation = "lt" if context.points.sign(base) == -1 else "gt"
-            if algebra.holds(relation[0] + "e", base):
-                return step(cases(goal, node(relation, base, 0), node("eq", base, 0)))
-            split = cases(goal, node(relation, base, 0))
-            return step(split)
     claim = node("gt" if goal.claim.op in STRICT else "ge", curve.function, 0)
     if not curve.scale.powers and not any(t.op == "log" for t in claim.walk()):
         return step(rule(goal))
@@ -219,16 +214,17 @@ def _along(
         if points.sign(base) is None:
             signs = [node(relation, base, 0) for relation in ("gt", "lt", "eq")]
             if base.size < 12:
-                yield Move(0.9, hardness, lambda signs=signs: step(cases(goal, *signs)))  # type: ignore[misc]
+                yield Move(0.9, hardness, partial(apply, cases, goal, *signs))
+            return
+        if not algebra.holds("ne", base):  # the normal form cannot divide by it yet
+            relation = "lt" if points.sign(base) == -1 else "gt"
+            signs = [node(relation, base, 0)]
+            signs += [node("eq", base, 0)] if algebra.holds(relation[0] + "e", base) else []
+            yield Move(0.5, hardness, partial(apply, cases, goal, *signs))
             return
     scale = Product(points.sign(algebra.write(scale)) or 1, scale.powers)
     function = scaled(context, summands, x, scale)
     slope = derivative(function, x)
-    if not all(algebra.holds("ne", base) for base, _ in scale.powers):
-        # The normal form cannot divide by the scale yet; the cases will let it.
-        curve = _Curve(x, scale, function, atom(slope))
-        yield Move(0.5, hardness, partial(_over_scale, context, goal, curve, _never))
-        return
     curve = _Curve(x, scale, function, algebra.form(slope))
     moves = list(_anchored(context, goal, curve, hardness))
     yield from moves
@@ -236,16 +232,12 @@ def _along(
         yield from _between_ends(context, goal, curve, hardness)
 
 
-def _never(goal: Goal) -> Inference:
-    raise Refusal("the scale may be zero")
-
-
 def by_derivative(context: Context, goal: Goal) -> Iterator[Move]:
     summands = context.summands(gap(goal.claim))
     hardness = context.hardness(context.algebra.form(gap(goal.claim)))
     if not context.points.count:
         return
-    for x in variables(goal.claim):
+    for x in variables(goal.claim)[:_MOST_VARIABLES]:
         for position, scale in enumerate(_scales(context, summands, x)):
             make = partial(_along, context, goal, summands, x, scale, hardness)
             yield Move(0.2 + 0.01 * position, hardness, make)

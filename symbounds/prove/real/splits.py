@@ -18,15 +18,12 @@ from symbounds.kernel.real.logic import cases, contrapose, have, replaced
 from symbounds.prove.real.context import Context, context_of, difficulty
 from symbounds.prove.real.direct import directly, grade
 from symbounds.prove.real.floats import Points, subterms, variables
-from symbounds.prove.real.plans import Move, Open, Plan, step
+from symbounds.prove.real.plans import Move, Open, Plan, apply, step
 from symbounds.prove.real.tidy import from_formulas
 from symbounds.terms.tree import ONE, ZERO, Term, all_of, any_of, fact, literal, negate, node, num
 
+_NICE = ("0", "1", "1/2", "-1", "2", "-1/2", "1/3", "1/4", "3", "4")
 Range = tuple[Fraction | None, Fraction | None]
-
-
-def _by_cases(goal: Goal, *alternatives: Term) -> Plan:
-    return step(cases(goal, *alternatives))
 
 
 def _kink(context: Context, term: Term) -> tuple[Term, ...]:
@@ -63,7 +60,7 @@ def at_kinks(context: Context, goal: Goal) -> Iterator[Move]:
             if term.op in ("abs", "min", "max", "pow", "div", "log", "sqrt") and (
                 split := _kink(context, term)
             ):
-                yield Move(cost, 0.7 * hardness, partial(_by_cases, goal, *split))
+                yield Move(cost, 0.7 * hardness, partial(apply, cases, goal, *split))
                 break
     for term in subterms(goal.claim):
         if term.op in ("min", "max") and len(term.args) <= 4:
@@ -84,7 +81,7 @@ def at_kinks(context: Context, goal: Goal) -> Iterator[Move]:
             yield Move(
                 0.7,
                 hardness,
-                partial(_by_cases, goal, *(Term(r, formula.args) for r in ("lt", "gt"))),
+                partial(apply, cases, goal, *(Term(r, formula.args) for r in ("lt", "gt"))),
             )
 
 
@@ -102,14 +99,14 @@ def at_signs(context: Context, goal: Goal) -> Iterator[Move]:
         if t.op in ("log", "exp") and t.size < 8
     ]
     terms += [(0.2, x, level) for x in names for level in (ZERO, ONE)]
-    terms += [(0.3, x, y) for x, y in combinations(names, 2)]
-    seen = set()
+    terms += [(0.3, x, y) for x, y in combinations(names[:6], 2)]
+    seen: set[bytes] = set()
     for cost, left, right in terms:
         pattern = points.signs(left - right)
         if points.sign(left - right) is None and pattern.tobytes() not in seen and len(seen) < 10:
             seen |= {pattern.tobytes(), (0 - pattern).tobytes()}
             split = node("ge", left, right)
-            yield Move(1.0 + cost, hardness, partial(_by_cases, goal, split, negate(split)))
+            yield Move(1.0 + cost, hardness, partial(apply, cases, goal, split, negate(split)))
 
 
 def at_small_integers(context: Context, goal: Goal) -> Iterator[Move]:
@@ -124,7 +121,7 @@ def at_small_integers(context: Context, goal: Goal) -> Iterator[Move]:
                 )
                 cost = -0.1 if real.points.refute(goal.claim) else 0.9
                 split = (node("eq", x, least), node("ge", x, least + 1))
-                yield Move(cost, hardness, partial(_by_cases, goal, *split))
+                yield Move(cost, hardness, partial(apply, cases, goal, *split))
 
 
 def by_contraposition(context: Context, goal: Goal) -> Iterator[Move]:
@@ -134,7 +131,7 @@ def by_contraposition(context: Context, goal: Goal) -> Iterator[Move]:
                 difficulty(gap(known.formula)),
                 context.hardness(context.algebra.form(gap(goal.claim))),
             )
-            yield Move(0.5, guess, lambda f=known.source: step(contrapose(goal, f)))  # type: ignore[misc]
+            yield Move(0.5, guess, partial(apply, contrapose, goal, known.source))
 
 
 def _ranges(context: Context, names: list[Term]) -> dict[Term, Range]:
@@ -167,7 +164,7 @@ def by_intervals(context: Context, goal: Goal) -> Iterator[Move]:
     cuts = list(_cuts(context, goal, names[0], ranges[names[0]])) if len(names) == 1 else []
     for position, cut in enumerate(cuts):
         split = node("le", names[0], cut), node("ge", names[0], cut)
-        yield Move(0.5 + 0.3 * position, hardness - 0.1, partial(_by_cases, goal, *split))
+        yield Move(0.5 + 0.3 * position, hardness - 0.1, partial(apply, cases, goal, *split))
     if len(box) == len(names) and _has_room(goal, box):
         make = partial(subdivide, goal, box, budget=context.budget)
         yield Move(0.1 if len(names) == 1 else 0.6, hardness, lambda: step(make(most=60)))
@@ -202,7 +199,7 @@ def _cuts(context: Context, goal: Goal, x: Term, ends: Range) -> Iterator[Fracti
     def inside(value: Fraction) -> bool:
         return (low is None or low < value) and (high is None or value < high)
 
-    nice = [v for v in map(Fraction, (0, 1, "1/2", -1, 2, "-1/2", "1/3", "1/4", 3, 4)) if inside(v)]
+    nice = [v for v in map(Fraction, _NICE) if inside(v)]
     touching = [v for v, s in zip(nice, line(nice).signs(function), strict=True) if s == 0]
     if touching or (low is None and high is None):
         yield touching[0] if touching else Fraction(0)

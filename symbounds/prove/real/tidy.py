@@ -1,12 +1,13 @@
 """The steps that need no choice: connectives, equations, idle facts, and the normal form."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import ceil, floor
 
 import numpy as np
 
 from symbounds.budget import Budget
-from symbounds.kernel.core import Goal, Refusal, Theorem
+from symbounds.kernel.core import Goal, Refusal
 from symbounds.kernel.real.algebra import ORDER, STRICT, TRIVIAL, gap, rearrange
 from symbounds.kernel.real.logic import cases, contrapose, have, replace
 from symbounds.kernel.real.products import Product
@@ -14,9 +15,10 @@ from symbounds.kernel.real.signs import is_evident, sign_table
 from symbounds.prove.real.context import Context, difficulty
 from symbounds.prove.real.direct import ask, connected, directly, grade, sign_of
 from symbounds.prove.real.floats import plain_bounds, sample, subterms, variables
-from symbounds.prove.real.plans import Move, Open, Plan, step
+from symbounds.prove.real.plans import Move, Open, Plan, apply, given, step
 from symbounds.terms.tree import (
     FALSE,
+    ONE,
     ZERO,
     Term,
     all_of,
@@ -232,15 +234,15 @@ def by_shape(context: Context, goal: Goal) -> Iterator[Move]:
             others = tuple(f for f in goal.facts if f is not formula)
             if formula.op in (*ORDER, "eq") and sample(others, tuple(variables(*goal.facts))).count:
                 plan = step(contrapose(goal, formula), Open(Goal(others, negate(formula))))
-                yield Move(2 / formula.size, 0, lambda plan=plan: plan)  # type: ignore[misc]
+                yield Move(2 / formula.size, 0, given(plan))
             elif len(others) < 12:
-                yield Move(0.5, 0, lambda others=others: Open(Goal(others, FALSE)))  # type: ignore[misc]
+                yield Move(0.5, 0, given(Open(Goal(others, FALSE))))
     elif claim.op == "or":
         yield from (via(0.1, part) for part in claim.args if not points.refute(part))
-        undecided = [part for part in claim.args if not points.truth(part).max(initial=0) <= 0]
+        undecided = [part for part in claim.args if (points.truth(part) > 0).any()]
         for part in sorted(undecided, key=lambda part: part.size)[:1]:
             if points.refute(part):
-                yield Move(0.3, 0, lambda p=part: step(cases(goal, p, negate(p))))  # type: ignore[misc]
+                yield Move(0.3, 0, partial(apply, cases, goal, part, negate(part)))
     elif claim.op == "ne":
         for relation in ("gt", "lt"):
             if not points.refute(Term(relation, claim.args)):
@@ -309,7 +311,7 @@ def _equation(context: Context, goal: Goal, product: Product) -> Plan | None:
     return None
 
 
-def with_known(context: Context, goal: Goal, work: int, engine: str = "") -> Plan | Theorem | None:
+def with_known(context: Context, goal: Goal, work: int, engine: str = "") -> Plan | None:
     """Z3, with claim and facts in normal form, so that they share their unknowns."""
     algebra = context.algebra
 
@@ -318,7 +320,6 @@ def with_known(context: Context, goal: Goal, work: int, engine: str = "") -> Pla
             [algebra.write_sum(context.summands(side), merge=False) for side in formula.args]
         )
 
-    one = algebra.write(Product(1))
     forms = {apart(known.formula): known for known in context.known}
     sources = {known.source for known in context.known}
     kept = [f for f in goal.facts if f not in sources or grade(f) == 0]
@@ -334,8 +335,8 @@ def with_known(context: Context, goal: Goal, work: int, engine: str = "") -> Pla
     plans = [
         forms[f].plan
         if f is forms[f].formula
-        else step(rearrange(goal.to_show(f), algebra, [(one, forms[f].formula)]), forms[f].plan)
+        else step(rearrange(goal.to_show(f), algebra, [(ONE, forms[f].formula)]), forms[f].plan)
         for f in new
     ]
     plan = step(have(goal.to_show(claim), *new), *plans, theorem)
-    return plan if claim is goal.claim else step(rearrange(goal, algebra, [(one, claim)]), plan)
+    return plan if claim is goal.claim else step(rearrange(goal, algebra, [(ONE, claim)]), plan)

@@ -4,12 +4,13 @@ from fractions import Fraction
 import pytest
 
 from symbounds.budget import Budget
-from symbounds.kernel.core import Refusal
+from symbounds.kernel.core import Goal, Refusal
 from symbounds.kernel.real.boxes import compute, subdivide
 from symbounds.kernel.real.calculus import concave, derivative, monotone, smoothness
 from symbounds.prove.real import prove_real
+from symbounds.terms.binding import substitute
 from symbounds.terms.reader import parse
-from symbounds.terms.tree import ONE, ZERO, all_of
+from symbounds.terms.tree import ONE, ZERO, all_of, node, num
 from tests.kernel.real import reference
 from tests.kernel.real.reference import X, Y, failure, goal
 
@@ -159,3 +160,23 @@ def test_compute():
     for claim in ("log(2) >= 0.6931471806", "log(-1) <= 9", "x <= x"):
         with pytest.raises(Refusal):
             compute(goal(claim))
+
+
+def test_random_uses_of_the_rules_never_close_on_a_false_goal():
+    """The anchors are arbitrary, so the rules' own side goals must keep them honest."""
+    draw, closed = random.Random(5), 0
+    for _ in range(250):
+        term = reference.random_term(draw, 2, (X,), smooth=True)
+        low, high = sorted(draw.sample(reference.SPECIAL[:7], 2))
+        claim = node(draw.choice(["le", "ge"]), term, substitute(term, {X: num(low)}))
+        task = Goal((node("ge", X, low), node("le", X, high)), claim)
+        if X not in term.free:
+            continue
+        if draw.random() < 0.7:
+            inference = monotone(task, X, num(low), 1, task.facts, False)
+        else:
+            inference = concave(task, X, num(low), num(high), [], ONE)
+        if all(prove_real(subgoal, Budget(60), quick=True) for subgoal in inference.subgoals):
+            closed += 1
+            assert failure(task) is None, task
+    assert closed > 25

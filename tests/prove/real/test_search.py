@@ -83,3 +83,14 @@ def test_failure_is_none_and_never_an_exception(quick):
 def test_nothing_is_left_open_of_a_proved_goal():
     task = goal("exp(x) > 0")
     assert prove_real(task, Budget(30)) and left_open(task) is None
+
+
+def test_a_long_linear_chain_is_decided_by_a_quick_search():
+    chain = [f"x{k} <= x{k + 1}" for k in range(40)]
+    assert prove_real(goal("x0 <= x40", *chain), Budget(30), quick=True)
+    assert prove_real(goal("x0 >= x40", *chain), Budget(30)) is None
+
+
+def test_a_strict_claim_can_rest_on_a_constant_margin():
+    task = goal("exp(x)*y < exp(x)*z + 1", "y <= z")
+    assert settles(prove_real(task, Budget(30)), task)
