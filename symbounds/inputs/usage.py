@@ -62,7 +62,7 @@ def _sequence_operands(term: Term) -> Sequence[Term]:
         return term.args[:1]
     if term.op != "fact":
         return ()
-    if term.value == "mixing":
+    if term.value in ("mixing", "markov"):
         return term.args[:1]
     count = len(term.args)
     plural = (term.value, count) in (("independent", 1), ("same_law", 1), ("centred", 2))
@@ -81,7 +81,7 @@ def _numeric_operands(term: Term) -> Iterator[Term]:
         yield from term.args[2:] if term.op == "seq" else (term.args[0], *term.args[2:])
     elif term.op == "fact" and (term.value, len(term.args)) in (("bounded", 3), ("centred", 1)):
         yield from term.args
-    elif term.op == "fact" and term.value == "mixing":
+    elif term.op == "fact" and term.value in ("mixing", "markov"):
         yield from term.args[1:]
 
 

@@ -41,6 +41,7 @@ FACTS = {
     "iid": (1, 1),
     "stationary": (1, 1),
     "mixing": (3, 3),
+    "markov": (2, 2),
     "rademacher": (1, 1),
     "ghost": (2, 2),
     "filtration": (1, 1),

@@ -8,6 +8,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from symbounds.kernel.finite import sequences
+from symbounds.kernel.finite.markov import is_markov
 from symbounds.kernel.finite.mixing import is_mixing
 from symbounds.kernel.finite.quantifiers import SAMPLES, each_integer, each_value, span
 from symbounds.kernel.finite.sequences import information, leaves, outline
@@ -152,6 +153,9 @@ class _Facts:
 
     def mixing(self, sequence: Value, distance: Value, bound: Value) -> Value:
         return is_mixing(self.model, sequence, distance, bound)
+
+    def markov(self, sequence: Value, bound: Value) -> Value:
+        return is_markov(self.model, sequence, bound, self.independent_entries)
 
     def rademacher(self, signs: Value) -> Value:
         return self.every(

@@ -39,6 +39,7 @@ _FACTS = {
     ("predictable", 2): "[0] predictable with respect to [1]",
     ("centred", 2): "[0] martingale differences with respect to [1]",
     ("mixing", 3): "[0] mixing with coefficient at most {2} at distance {1}",
+    ("markov", 2): "[0] a Markov chain with contraction coefficient at most {1}",
     ("measurable", 2): "{0} is a function of {1}",
 }
 _JOINTLY = {"independent": " independent", "same_law": " equal in law"}
