@@ -93,12 +93,15 @@ class Result(Checkable):
         """For ``by=``: this result with values for its names. Other names keep their spelling."""
         return Instance(self, values)
 
-    def bound(self, formula: Any, /, *, kind: str = "risk", **standing_for: Any) -> None:
+    def bound(
+        self, formula: Any, /, *, kind: str = "risk", assume: Any = (), **standing_for: Any
+    ) -> None:
         """Name the part of the statement that numbers and plots show.
 
         A keyword says what a variable of the formula stands for, as in ``Lhat="Lhat(k)"``.
+        ``assume`` narrows where the formula may be evaluated, as in "Lhat >= 0".
         """
-        self._script.set_bound(formula, kind, standing_for)
+        self._script.set_bound(formula, kind, assume, standing_for)
 
     def counterexample(self, model: Model) -> None:
         """Offer a model. It refutes the statement only if it meets all the hypotheses."""

@@ -129,7 +129,9 @@ class Script:
         script.dropped = tuple(names)
         return script
 
-    def set_bound(self, formula: Any, kind: str, standing_for: Mapping[str, Any]) -> None:
+    def set_bound(
+        self, formula: Any, kind: str, assume: Any, standing_for: Mapping[str, Any]
+    ) -> None:
         setting = self.setting
         if kind not in _KINDS:
             raise InputError(f"the kind of a bound is one of {', '.join(_KINDS)}, not {kind!r}")
@@ -154,6 +156,11 @@ class Script:
             )
         facts = [swap(canonical(f), back) for a in self.problem().assumptions for f in conjuncts(a)]
         conditions = tuple(f for f in facts if f.is_real and f.free and f.free <= real.free)
+        extra = [swap(setting.formula(f, "assume"), as_variables) for f in listed(assume)]
+        extra = conjuncts(setting.expand(all_of(extra), list(stand_ins)))
+        if not all(f.is_real and f.free <= real.free for f in extra):
+            raise InputError("assume may speak only of the variables of the bound")
+        conditions = tuple(dict.fromkeys([*conditions, *extra]))
         self.statement = replace(self.statement, bound=Bound(real, conditions, kind))
         self.outcome = None
 

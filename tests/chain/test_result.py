@@ -94,6 +94,9 @@ def test_the_bound_must_be_part_of_the_statement():
     result = variance_of_mean()
     result.bound("n/4", kind="value")
     assert str(result.statement.bound.formula) == "n/4"
+    result.bound("m/4", kind="value", assume="m <= 10", m="n")
+    with pytest.raises(sb.InputError, match="m <= 10"):
+        sb.evaluate(result, at={"m": 11})
     with pytest.raises(sb.InputError, match="not a part of the statement"):
         result.bound("n/5")
 

@@ -9,8 +9,8 @@ from symbounds.prove.chance.algebra import from_lemmas
 from symbounds.prove.chance.ground import Selection, settle
 from symbounds.prove.chance.prover import ROUTINE, SIDE, Effort, Prover
 from symbounds.prove.chance.shapes import parts_of, polarities, swap_parts
-from symbounds.terms.binding import body_at, canonical
-from symbounds.terms.tree import Term, node, num
+from symbounds.terms.binding import body_at, canonical, replace
+from symbounds.terms.tree import ZERO, Term, node, num
 
 
 def _finish(
@@ -65,11 +65,18 @@ def _variance(prover: Prover, mean: Term, total: Term) -> Theorem | None:
     law = prover.law("variance_of_sum", total)
     if law is None:
         return None
-    body, centre = mean.args[0], expect(total)
+    centred = prover.prove(node("eq", expect(total), 0), SIDE)
+    body, centre = mean.args[0], ZERO if centred else expect(total)
+    if centred:
+        body = replace(body, {expect(total): ZERO})
     at = [swap_parts(body, {total: centre + k}) for k in (0, 1, -1)]
     scale = prover.normal((at[1] + at[2] - 2 * at[0]) / 2)
     value = prover.normal(at[0]) + scale * law.goal.claim.args[1]
-    return law if value.is_random else from_lemmas(prover, node("eq", mean, value), [law])
+    return (
+        law
+        if value.is_random
+        else from_lemmas(prover, node("eq", mean, value), [law, *filter(None, [centred])])
+    )
 
 
 def by_products(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
