@@ -4,8 +4,8 @@ from typing import Any
 
 import symbounds as sb
 from symbounds.catalog.decoupling import yu_lemma
-from symbounds.catalog.rademacher import FAIR_SIGN
-from symbounds.catalog.shared import FINITE_CLASS, SLIDES
+from symbounds.catalog.shared import FAIR_SIGN, FINITE_CLASS, SLIDES
+from symbounds.catalog.stationarity import marginal
 
 NAMES: dict[str, Any] = {
     "random": "Z, Y, Yprime, sigma",
@@ -30,13 +30,6 @@ WHOLE_BLOCKS = {"length": "m == 2*a*mu"}
 MIXING = {"mixing": "mixing(Z, a, beta_a)", "coefficient": "beta_a >= 0"}
 COPIES = {"copies": ["independent(Y)", "same_law(Y[i], Seq(Z[j], (j, 1, a)))"]}
 COPIES_NOTE = "Y is auxiliary: independent blocks, each with the law of the first block of Z."
-
-
-def formulas(hypotheses: dict[str, Any]) -> list[str]:
-    """Named hypotheses as one list."""
-    return [
-        f for named in hypotheses.values() for f in ([named] if isinstance(named, str) else named)
-    ]
 
 
 def single_points(marginal: dict[Any, Any], sample: Any, **values: Any) -> sb.Model:
@@ -137,19 +130,6 @@ proof.have(
 proof.conclude(
     by=sb.law("mean_of_law", "h(Seq(S0[i], (i, 1, mu)))", "h(Seq(S1[i], (i, 1, mu)))"),
     why="Equal laws have equal means.",
-)
-
-marginal = proof = sb.Result(
-    "lemma.one_marginal",
-    "same_law(Z[1], Z[t])",
-    title="A stationary sequence has one marginal law",
-    random="Z",
-    integers="t",
-    hypotheses={"stationary": "stationary(Z)"},
-)
-proof.conclude(
-    by=sb.law("law_of_image", "Lambda(v[1], v)", "Z", "Lambda(Z[i + (t - 1)], i)"),
-    why="Shift the sequence, and read its first entry.",
 )
 
 block_split = proof = sb.Result(

@@ -1,7 +1,7 @@
 """Yu's lemma: well separated blocks of a mixing sequence behave almost like independent ones."""
 
 import symbounds as sb
-from symbounds.catalog.shared import FAIR_BIT, SLIDES, sticky_bit
+from symbounds.catalog.shared import FAIR_BIT, SLIDES, formulas, sticky_bit
 
 _GAP = "abs(E[h(Seq(X[i], (i, 1, mu)))] - E[h(Seq(Y[i], (i, 1, mu)))])"
 _SETTING = {
@@ -30,7 +30,7 @@ proof.bound("(mu - 1)*M*beta_a", kind="value")
 proof.misprint(
     f"{_GAP} <= (mu - 1)*M*beta_a",
     "ForAll(0 <= (h(v) + M)/2 <= M, v)",
-    assume=[*(f for formulas in _SETTING.values() for f in formulas), "ForAll(abs(h(v)) <= M, v)"],
+    assume=[*formulas(_SETTING), "ForAll(abs(h(v)) <= M, v)"],
     integers="mu, l, a, s, p",
     model=sb.Model(
         Z=sticky_bit("1/8"),

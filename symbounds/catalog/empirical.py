@@ -1,4 +1,4 @@
-"""The empirical complexity is close to its mean, and the bound for i.i.d. data that this gives."""
+"""The empirical complexity is close to its mean."""
 
 import symbounds as sb
 from symbounds.catalog.complexity import SIGNS, complexity_of

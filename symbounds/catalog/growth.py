@@ -5,7 +5,7 @@ from typing import Any
 
 import symbounds as sb
 from symbounds.catalog.martingales import azuma
-from symbounds.catalog.shared import FINITE_CLASS, SIZES
+from symbounds.catalog.shared import FINITE_CLASS, SIZES, with_ghost
 
 # A pattern is counted once, at the first member of the class that shows it.
 PATTERNS = {
@@ -39,14 +39,16 @@ ABOUT_SETTING = (
     "show more than Pi distinct patterns, however large K is. (For two labels, the losses and the "
     "predictions have equally many.) The ghost sample and the signs serve only the proof."
 )
-ABOUT_DIMENSION = "The VC dimension is at most d: no d + 1 points get all their labellings."
+ABOUT_DIMENSION = (
+    "The VC dimension is at most d: no d + 1 points get all their labellings. The closed form of "
+    "Sauer's lemma needs 1 <= d <= 2n, which the preprint leaves unsaid."
+)
 
 
 def bits(sample: Any, marginal: dict[int, str], **values: Any) -> sb.Model:
     """A sample of bits with its ghost and signs. Member 1 errs on a 1, and member 2 on a 0."""
     usual = {"loss": {(1, 1): 1, (2, 0): 1}, "Pi": values["K"]}
-    signs = sb.iid({-1: "1/2", 1: "1/2"})
-    return sb.Model(Z=sample, Zprime=sb.iid(marginal), sigma=signs, **usual | values)
+    return with_ghost(sample, marginal, **usual | values)
 
 
 sauer = sb.Result(
@@ -54,8 +56,8 @@ sauer = sb.Result(
     "ForAll(patterns(v, w) <= (2*e*n/d)**d, v, w)",
     title="Sauer's lemma",
     source="Sauer 1972",
-    note=f"{ABOUT_DIMENSION} The lemma bounds the patterns on 2n points by a sum of binomial "
-    "coefficients; this is its usual closed form, which needs 1 <= d <= 2n.",
+    note="The lemma bounds the patterns on 2n points by a sum of binomial coefficients; this is "
+    f"its usual closed form. {ABOUT_DIMENSION}",
     cited="Sauer's lemma (1972)",
     integers="n, K, d",
     functions="loss",

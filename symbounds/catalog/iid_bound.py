@@ -4,8 +4,8 @@ import symbounds as sb
 from symbounds.catalog.deviation import AUXILIARY
 from symbounds.catalog.empirical import complexity_tail
 from symbounds.catalog.independent_blocks import normalisations, one_sided, two_sided
-from symbounds.catalog.rademacher import AUXILIARY_NOTE, FAIR_SIGN, rademacher_bound, with_ghost
-from symbounds.catalog.shared import FINITE_CLASS, SLIDES
+from symbounds.catalog.rademacher import AUXILIARY_NOTE, rademacher_bound
+from symbounds.catalog.shared import FAIR_SIGN, FINITE_CLASS, SLIDES, with_ghost
 
 _ROOT = "sqrt(log(2/delta)/(2*m))"
 _FAILS = f"P[Exists(L(k) > Lhat(k) + Rhatabs(S)/2 + 3*{_ROOT}, (k, 1, K))]"

@@ -13,13 +13,12 @@ from symbounds.catalog.blocks import (
     WHOLE_BLOCKS,
     block_split,
     decoupled,
-    formulas,
-    marginal,
     single_points,
 )
 from symbounds.catalog.concentration import mcdiarmid
 from symbounds.catalog.deviation import mean_deviation, small_differences
-from symbounds.catalog.shared import FINITE_CLASS, SLIDES
+from symbounds.catalog.shared import FINITE_CLASS, SLIDES, formulas
+from symbounds.catalog.stationarity import marginal
 
 BOUNDED = {"bounded": "ForAll(0 <= loss(k, z) <= M, z, (k, 1, K))", "positive": "M > 0"}
 SIGNS_AND_GHOST = {
@@ -70,7 +69,8 @@ block_concentration = proof = sb.Result(
     f"P[G > eps] <= 2*{_TAIL} + 2*(mu - 1)*beta_a",
     title="The tail of the largest deviation, for mixing data",
     source=f"{SLIDES}, Concentration Bound",
-    note=f"The side condition is mended. {COPIES_NOTE} {FINITE_CLASS}",
+    note="G is the largest deviation on the sample, and Phi that on blocks. The side condition is "
+    f"epsprime > 0, in place of the printed one. {COPIES_NOTE} {FINITE_CLASS}",
     define=ALTERNATE | ON_BLOCKS | ON_SAMPLE | {"epsprime": "eps - E[Phi(Y)]"},
     hypotheses=STATIONARY | WHOLE_BLOCKS | MIXING | BOUNDED | COPIES | {"beyond": "epsprime > 0"},
     **NAMES,

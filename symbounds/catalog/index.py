@@ -68,7 +68,7 @@ ENTRIES = {
     "lemma.difference_moments": ("moments", "proved"),
     "lemma.blocking_tail": ("blocking", "conditional"),
     "lemma.block_sum": ("blocks", "proved"),
-    "lemma.one_marginal": ("blocks", "proved"),
+    "lemma.one_marginal": ("stationarity", "proved"),
     "lemma.signed_norm": ("complexity", "proved"),
     "lemma.maximum_complexity": ("complexity", "conditional"),
     "lemma.linear_complexity": ("complexity", "proved"),

@@ -56,6 +56,12 @@ proof.remark(
     assume=[*_RANGES["ranges"], "mu > 1"],
     why="Whatever the best mu is, the choice mu = 5 loses less than a factor 5/4.",
 )
+proof.remark(
+    "4*(2*e/20)**20*exp(-eps/4) <= 1/20 < 4*(2*e*20/20)**20*exp(-20*eps/4)",
+    assume="0 < eps < 1",
+    why="With d = 20 and delta = 1/20, the inequality holds at n = 1 and fails at n = 20. So a "
+    "search for the sample size must not stop at the first n where it holds.",
+)
 proof.misprint(
     "4*(d*log(2*e*n/d) + log(4/delta))/n == (4*d*log(2*e*n/d) + log(4/delta))/n",
     "4*(d*log(2*e*n/d) + log(4/delta))/n == (4*d*log(2*e*n/d) + 4*log(4/delta))/n",

@@ -8,15 +8,12 @@ from symbounds.catalog.deviation import AUXILIARY, COMPLEXITIES, EMPIRICAL, from
 from symbounds.catalog.rademacher import (
     AUXILIARY_NOTE,
     CONFIDENCE,
-    FAIR_SIGN,
     SAMPLING,
     marginal_bound,
     printed_marginal_bound,
     rarely_exceeds,
-    sticky_sign,
-    with_ghost,
 )
-from symbounds.catalog.shared import PREPRINT, RISKS, SIZES
+from symbounds.catalog.shared import FAIR_SIGN, PREPRINT, RISKS, SIZES, sticky_sign, with_ghost
 
 # A point z has the features x(z, 1), ..., x(z, d) and the label y(z).
 NAMES: dict[str, Any] = {"random": "Z, Zprime, sigma", "integers": "n, K, d", "functions": "x, y"}

@@ -14,14 +14,11 @@ from symbounds.catalog.linear import (
 from symbounds.catalog.rademacher import (
     AUXILIARY_NOTE,
     CONFIDENCE,
-    FAIR_SIGN,
     SAMPLING,
     marginal_bound,
     printed_marginal_bound,
-    sticky_sign,
-    with_ghost,
 )
-from symbounds.catalog.shared import PREPRINT, RISKS, SIZES
+from symbounds.catalog.shared import FAIR_SIGN, PREPRINT, RISKS, SIZES, sticky_sign, with_ghost
 
 _MARGIN = (
     LINEAR

@@ -1,4 +1,4 @@
-"""Hoeffding's lemma and the supermartingale bound: Lemmas 3 and 4 and Theorem 10 of the preprint."""
+"""Hoeffding's lemma and the martingale bound: Lemmas 3 and 4 and Theorem 10 of the preprint."""
 
 import symbounds as sb
 from symbounds.catalog.shared import PREPRINT
@@ -44,6 +44,13 @@ proof.have(
         by=key.at(p="q", u="beta*(U - L)"),
         why="Apply the bound on h.",
     )
+)
+proof.misprint(
+    "exp(beta*w) <= (b - w)/(b - a)*exp(beta*a) + (w - a)/(b - a)*exp(beta*b)",
+    "exp(beta*w) <= exp(beta*a) + If(a < b, (exp(beta*b) - exp(beta*a))/(b - a), 0)*(w - a)",
+    assume="a <= w <= b",
+    why="The printed chord from L = a to U = b has no value when the two are equal, "
+    "which the lemma allows.",
 )
 
 _PROCESS = {

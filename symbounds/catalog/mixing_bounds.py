@@ -11,7 +11,6 @@ from symbounds.catalog.blocks import (
     STATIONARY,
     WHOLE_BLOCKS,
     decoupled,
-    formulas,
     single_points,
 )
 from symbounds.catalog.empirical import complexity_tail
@@ -28,8 +27,7 @@ from symbounds.catalog.independent_blocks import (
     one_sided,
     two_sided,
 )
-from symbounds.catalog.rademacher import FAIR_SIGN
-from symbounds.catalog.shared import SLIDES
+from symbounds.catalog.shared import FAIR_SIGN, SLIDES, formulas
 
 SAMPLING = STATIONARY | WHOLE_BLOCKS | MIXING | COPIES | SIGNS_AND_GHOST
 CONFIDENCE = {"confidence": ["deltaprime > 0", "delta < 1"]}

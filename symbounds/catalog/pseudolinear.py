@@ -17,9 +17,9 @@ from symbounds.catalog.rademacher import (
     SAMPLING,
     printed_rademacher_bound,
     rademacher_bound,
-    with_ghost,
 )
-from symbounds.catalog.shared import PREPRINT, RISKS, SIZES
+from symbounds.catalog.shared import PREPRINT, RISKS, SIZES, with_ghost
+from symbounds.catalog.stationarity import marginal
 
 _PROGRAM = {
     "linear(c, z, k)": "Sum(phi[c, k, j]*psi(c, z, j), (j, 1, d[c]))",
@@ -191,7 +191,7 @@ proof.have(
 proof.have(
     "same_law(Z[1], Z[i])",
     each="(i, 1, n)",
-    by=sb.law("law_of_image", "Lambda(v[1], v)", "Z", "Lambda(Z[j + (i - 1)], j)"),
+    by=marginal.at(t="i"),
     why="The scenarios are stationary.",
 )
 (

@@ -17,15 +17,20 @@ from symbounds.catalog.linear import FEATURES, FEATURES_AT_POINTS
 from symbounds.catalog.rademacher import (
     AUXILIARY_NOTE,
     CONFIDENCE,
-    FAIR_SIGN,
     SAMPLING,
     marginal_bound,
     printed_marginal_bound,
     rarely_exceeds,
+)
+from symbounds.catalog.shared import (
+    BOUNDED_LOSS,
+    FAIR_SIGN,
+    PREPRINT,
+    RISKS,
+    SIZES,
     sticky_sign,
     with_ghost,
 )
-from symbounds.catalog.shared import BOUNDED_LOSS, PREPRINT, RISKS, SIZES
 
 _NAMES: dict[str, Any] = {"random": "Z, Zprime, sigma", "integers": "n, K, C, d", "functions": "x"}
 _DISTORTION = (

@@ -21,12 +21,12 @@ from symbounds.catalog.shared import (
     RISKS,
     SIZES,
     sticky_bit,
+    with_ghost,
 )
 
 SAMPLING = SIZES | {"independent": "independent(Z)", "confidence": "0 < delta < 1"} | AUXILIARY
 CONFIDENCE = "sqrt(log(1/delta)/(2*n))"
 AUXILIARY_NOTE = "The ghost sample Zprime and the signs sigma are auxiliary."
-FAIR_SIGN = {-1: "1/2", 1: "1/2"}
 
 _HYPOTHESES = SAMPLING | BOUNDED_LOSS | {"positive": "B > 0"}
 
@@ -34,16 +34,6 @@ _HYPOTHESES = SAMPLING | BOUNDED_LOSS | {"positive": "B > 0"}
 def rarely_exceeds(bound: str) -> str:
     """With probability 1 - delta, no member has a risk above the bound."""
     return f"P[Exists(L(k) > {bound}, (k, 1, K))] <= delta"
-
-
-def with_ghost(sample: Any, marginal: dict[Any, Any], **values: Any) -> sb.Model:
-    """A model of a sample with this marginal law, together with its ghost and the signs."""
-    return sb.Model(Z=sample, Zprime=sb.iid(marginal), sigma=sb.iid(FAIR_SIGN), **values)
-
-
-def sticky_sign(flip: str) -> Any:
-    """The stationary chain on -1 and 1 that changes its state with this probability."""
-    return sb.markov([[f"1 - {flip}", flip], [flip, f"1 - {flip}"]], states=[-1, 1])
 
 
 _BOUND = f"Lhat(k) + R + Rprime + B*{CONFIDENCE}"

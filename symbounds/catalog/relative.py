@@ -3,6 +3,7 @@
 import symbounds as sb
 from symbounds.catalog.growth import BINARY_LOSS, bits
 from symbounds.catalog.shared import FINITE_CLASS, LEARNING, PREPRINT, RISKS, SIZES
+from symbounds.catalog.stationarity import marginal
 
 RATIOS = {
     "ratio(k)": "If(L(k) > 0, (L(k) - Lhat(k))/sqrt(L(k)), 0)",
@@ -38,16 +39,7 @@ common_risk = proof = sb.Result(
     **LEARNING,
 )
 proof.have(
-    "same_law(Z, Lambda(Z[j + (i - 1)], j))",
-    each="(i, 1, n)",
-    by=proof.hypothesis("stationary").at(j="i - 1"),
-    why="Shift the sequence so that point i comes first.",
-)
-proof.have(
-    "same_law(Z[1], Z[i])",
-    each="(i, 1, n)",
-    by=sb.law("law_of_image", "Lambda(v[1], v)", "Z", "Lambda(Z[j + (i - 1)], j)"),
-    why="So all points have the law of the first.",
+    "same_law(Z[1], Z[i])", each="(i, 1, n)", by=marginal.at(t="i"), why="All points have one law."
 )
 proof.have(
     "E[loss(k, Z[i])] == E[loss(k, Z[1])]",

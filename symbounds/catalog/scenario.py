@@ -22,7 +22,15 @@ from symbounds.catalog.growth import (
 )
 from symbounds.catalog.inversion import sample_size
 from symbounds.catalog.relative import RATIOS, STATIONARY, common_risk
-from symbounds.catalog.shared import FAIR_BIT, LEARNING, PREPRINT, RISKS, SIZES, sticky_bit
+from symbounds.catalog.shared import (
+    FAIR_BIT,
+    FAIR_SIGN,
+    LEARNING,
+    PREPRINT,
+    RISKS,
+    SIZES,
+    sticky_bit,
+)
 
 scenario_tail = proof = sb.Result(
     "lemma.scenario_tail",
@@ -168,7 +176,7 @@ _PROGRAM: dict[str, Any] = {
     "f": {(1, 1): 1, (0, 2): -1},
     "khat": "1 + Indicator(Sum(Z[i], (i, 1, n)) > 0)",
     "Zprime": sb.iid(FAIR_BIT),
-    "sigma": sb.iid({-1: "1/2", 1: "1/2"}),
+    "sigma": sb.iid(FAIR_SIGN),
     "K": 2,
     "Pi": 2,
     "d": 1,

@@ -20,8 +20,26 @@ SIZES = {"size": ["n >= 1", "K >= 1"]}
 BOUNDED_LOSS = {"bounded": "ForAll(0 <= loss(k, z) <= B, z, (k, 1, K))"}
 
 FAIR_BIT = {0: "1/2", 1: "1/2"}
+FAIR_SIGN = {-1: "1/2", 1: "1/2"}
 
 
 def sticky_bit(flip: str) -> Any:
     """The stationary chain on 0 and 1 that changes its state with this probability."""
     return sb.markov([[f"1 - {flip}", flip], [flip, f"1 - {flip}"]], states=[0, 1])
+
+
+def sticky_sign(flip: str) -> Any:
+    """The stationary chain on -1 and 1 that changes its state with this probability."""
+    return sb.markov([[f"1 - {flip}", flip], [flip, f"1 - {flip}"]], states=[-1, 1])
+
+
+def with_ghost(sample: Any, marginal: dict[Any, Any], **values: Any) -> sb.Model:
+    """A model of a sample with this marginal law, together with its ghost and the signs."""
+    return sb.Model(Z=sample, Zprime=sb.iid(marginal), sigma=sb.iid(FAIR_SIGN), **values)
+
+
+def formulas(hypotheses: dict[str, Any]) -> list[str]:
+    """Named hypotheses as one list."""
+    return [
+        f for named in hypotheses.values() for f in ([named] if isinstance(named, str) else named)
+    ]

@@ -1,7 +1,18 @@
 """Symmetrization with a ghost sample: Lemma 1 of the preprint."""
 
 import symbounds as sb
-from symbounds.catalog.shared import BOUNDED_LOSS, FINITE_CLASS, LEARNING, PREPRINT, RISKS, SIZES
+from symbounds.catalog.shared import (
+    BOUNDED_LOSS,
+    FINITE_CLASS,
+    LEARNING,
+    PREPRINT,
+    RISKS,
+    SIZES,
+    formulas,
+    with_ghost,
+)
+
+_GHOST = {"ghost": "ghost(Zprime, Z)", "large": "n*eps**2 >= 2*B**2"}
 
 symmetrization = proof = sb.Result(
     "lauer.lem1",
@@ -12,9 +23,7 @@ symmetrization = proof = sb.Result(
     note="It holds under any dependence, since only the ghost sample has to concentrate. "
     f"It needs eps > 0, which the preprint leaves unsaid. {FINITE_CLASS}",
     define=RISKS | {"kstar": "ArgMax(L(k) - Lhat(k), (k, 1, K))"},
-    hypotheses=SIZES
-    | BOUNDED_LOSS
-    | {"ghost": "ghost(Zprime, Z)", "positive": "eps > 0", "large": "n*eps**2 >= 2*B**2"},
+    hypotheses=SIZES | BOUNDED_LOSS | _GHOST | {"positive": "eps > 0"},
     **LEARNING,
 )
 proof.have(
@@ -52,7 +61,7 @@ proof.have(
     assume=["c - a >= eps", "b - c >= -eps/2"],
     why="The event implication: a gap of eps, less an error of eps/2, leaves eps/2.",
 )
-(
+for_positive_eps = (
     proof.chain("P[Sup(L(k) - Lhat(k), (k, 1, K)) >= eps]")
     .eq("P[L(kstar) - Lhat(kstar) >= eps]", why="The supremum is attained.")
     .le(
@@ -69,4 +78,15 @@ proof.have(
         "2*P[Sup(Lhatprime(k) - Lhat(k), (k, 1, K)) >= eps/2]",
         why="One member is no worse than the worst.",
     )
+)
+_RARE_ZERO = {0: "1/4", 1: "3/4"}
+proof.misprint(
+    proof.statement.claim,
+    for_positive_eps,
+    assume=formulas(SIZES | BOUNDED_LOSS | _GHOST),
+    integers="n, K",
+    model=with_ghost(
+        sb.repeated(_RARE_ZERO), _RARE_ZERO, loss={(1, 1): 1}, n=32, K=1, B=1, eps="-1/4"
+    ),
+    why="The printed condition also admits a negative eps, for which the lemma fails.",
 )

@@ -132,6 +132,13 @@ _RARE_ZERO = {0: "1/6", 1: "5/6"}
 printed_vc_tail.counterexample(bits(sb.repeated(_RARE_ZERO), _RARE_ZERO, n=29, K=1, eps="5/6"))
 printed_vc_tail.counterexample(bits(sticky_bit("1/50"), FAIR_BIT, n=130, K=1, eps="1/2"))
 printed_vc_tail.misprint(
+    "P[Sup(Lhatprime(k) - Lhat(k), (k, 1, K)) >= eps/2] == P[D(Z, Zprime) >= eps/2]",
+    vc_tail,
+    model=bits(sb.repeated(FAIR_BIT), FAIR_BIT, n=2, K=1, eps=2),
+    why="The sign flip of Appendix C, on two copies of one bit. Both differences from the ghost "
+    "are 1 with probability 1/8, and with the signs only 1/16. For independent data it is sound.",
+)
+printed_vc_tail.misprint(
     "P[D(v, w) > eps/2] <= patterns(v, w)*exp(-n*eps**2/2)",
     fixed_samples,
     model=bits(sb.iid(FAIR_BIT), FAIR_BIT, n=16, K=1, eps=1, v=[0], w=[1]),

@@ -18,8 +18,7 @@ from symbounds.catalog import (
     mixing_bounds,
     moments,
 )
-from symbounds.catalog.rademacher import FAIR_SIGN, sticky_sign, with_ghost
-from symbounds.catalog.shared import sticky_bit
+from symbounds.catalog.shared import FAIR_SIGN, sticky_bit, sticky_sign, with_ghost
 
 CHAIN = sticky_sign("2/5")
 PAIR = {(1, 1): "3/10", (-1, -1): "3/10", (1, -1): "1/5", (-1, 1): "1/5"}

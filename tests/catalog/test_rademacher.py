@@ -17,7 +17,7 @@ from symbounds.catalog import (
     quantization,
     rademacher,
 )
-from symbounds.catalog.rademacher import FAIR_SIGN, with_ghost
+from symbounds.catalog.shared import FAIR_SIGN, with_ghost
 from symbounds.inputs import to_term
 from symbounds.refute.models import refute_with
 from symbounds.terms.binding import body_at, replace

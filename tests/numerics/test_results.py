@@ -21,6 +21,7 @@ SOURCES = {
     "thm8.n_mu5.1": ("lauer.thm8.size", {}),
     "thm9.bound.1": ("lauer.thm9", {}),
     "thm9.n_printed.1": ("lauer.thm9.size", {}),
+    "mr.complete.1": ("mr.complete_bound", {"Lhat": 0}),
 }
 CAUTION = "lauer.thm1 is refuted as stated; use lauer.thm1.repaired"
 AT = {"eps": "0.1", "V": "1/n"}
