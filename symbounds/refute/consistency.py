@@ -1,7 +1,8 @@
 """Show that assumptions can all hold, for otherwise a proof from them says nothing.
 
-Where no small model is found, a special case is tried: a sequence or function given by a formula,
-or a few outcomes with unknown weights and values. An example of the case is one of the whole.
+Where no small model is found, a special case is tried: constants for the random names, a formula for
+a sequence or function, or a few outcomes with unknown weights and values. An example of the case
+is one of the whole.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,9 +11,11 @@ from itertools import product
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.inputs.indices import scoped
+from symbounds.inputs.usage import sequence_depths
 from symbounds.kernel.chance.meaning import meaning, plain
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.witness import Point
 from symbounds.refute import models, points
 from symbounds.terms.binding import body_at, fresh, substitute
 from symbounds.terms.tree import (
@@ -22,6 +25,7 @@ from symbounds.terms.tree import (
     add_all,
     all_of,
     conjuncts,
+    fact,
     literal,
     mul_all,
     node,
@@ -29,7 +33,8 @@ from symbounds.terms.tree import (
     var,
 )
 
-_TRIES = 24  # models for each special case
+Case = tuple[Term, ...]  # assumptions
+_FEW, _MANY = 24, 400  # models to try
 _LONGEST = 12  # a range that is written out
 _JOINED = {"sum": add_all, "product": mul_all, "forall": all_of}
 
@@ -41,7 +46,7 @@ def is_consistent(assumptions: Sequence[Term], budget: Budget, quick: bool = Fal
     return False
 
 
-def _unrelated(assumptions: Sequence[Term]) -> list[tuple[Term, ...]]:
+def _unrelated(assumptions: Sequence[Term]) -> list[Case]:
     """Groups that share no name, so that their examples can stand side by side."""
     parts = conjuncts(all_of(assumptions))
     groups: list[frozenset[str]] = []
@@ -54,25 +59,79 @@ def _unrelated(assumptions: Sequence[Term]) -> list[tuple[Term, ...]]:
     ]
 
 
-def _has_example(assumptions: tuple[Term, ...], budget: Budget, quick: bool) -> bool:
+def _has_example(assumptions: Case, budget: Budget, quick: bool) -> bool:
     problem = Problem(TRUE, assumptions)
     if problem.is_real:
         return points.find_example(problem, budget) is not None
-    if models.find_example(problem, budget if quick else budget.share(0.4)) is not None:
-        return True
-    for case in () if quick else (*_on_few_outcomes(problem), *_by_formulas(assumptions)):
+    for case, tries, share in _cases(problem, budget, quick):
         budget.check()
         special = Problem(TRUE, case)
         if special.is_real:
-            found = points.find_example(special, budget.share(0.25)) is not None
+            found = points.find_example(special, budget.share(share)) is not None
         else:
-            found = models.find_example(special, budget.share(0.25), tries=_TRIES) is not None
+            found = models.find_example(special, budget.share(share), tries) is not None
         if found:
             return True
     return False
 
 
-def _by_formulas(assumptions: tuple[Term, ...]) -> Iterator[tuple[Term, ...]]:
+def _cases(problem: Problem, budget: Budget, quick: bool) -> Iterator[tuple[Case, int, float]]:
+    """Each with the number of models to try, and its share of the time that is left."""
+    assumptions = problem.assumptions
+    fixed = _without_chance(assumptions)
+    if any(term.op == "seq" for term in all_of(assumptions).walk()):  # no small model has blocks
+        yield _pinned(fixed, budget.share(0.2)), _FEW, 0.4
+    yield assumptions, _FEW, 0.5
+    yield fixed, _FEW, 0.4
+    yield _pinned(fixed, budget.share(0.2)), _FEW, 0.4
+    yield assumptions, _MANY, 1 if quick else 0.4
+    for case in () if quick else (*_on_few_outcomes(problem), *_by_formulas(assumptions)):
+        yield case, _FEW, 0.25
+
+
+def _without_chance(assumptions: Case) -> Case:
+    """The assumptions with constants for all random names but fair signs, and equals for copies."""
+    for position in range(len(assumptions)):
+        assumptions = _with(assumptions, _copied(assumptions[position]))
+    whole, depths = all_of(assumptions), sequence_depths(assumptions)
+    signs = {term.args[0] for term in whole.walk() if term.value == "rademacher" and term.args}
+    values = {}
+    for leaf in whole.free - signs:
+        if leaf.is_random:
+            values[leaf] = var(f"#{leaf}")
+            for _ in range(depths.get(leaf.value, 0)):
+                values[leaf] = node("lambda", values[leaf], var("i"))
+    return _with(assumptions, values)
+
+
+def _copied(assumption: Term) -> dict[Term, Term]:
+    """For a name that has the law of some other term: that term."""
+    if assumption.op == "fact" and assumption.value == "ghost":
+        assumption = fact("same_law", *assumption.args)
+    index = assumption.args[1] if assumption.op == "forall" else None
+    said = assumption.args[0].args[-1] if index and assumption.args[0].args else assumption
+    if said.op != "fact" or said.value != "same_law" or len(said.args) != 2:
+        return {}
+    name, value = said.args
+    if index and name.op == "index" and name.args[1] is index:
+        name, value = name.args[0], node("lambda", value, index)
+    elif index:
+        return {}
+    return {name: value} if name.op == "random" and name not in value.free else {}
+
+
+def _pinned(assumptions: Case, budget: Budget) -> Case:
+    """The assumptions at a point that meets the ones in real variables."""
+    real = Problem(TRUE, tuple(assumption for assumption in assumptions if assumption.is_real))
+    point = points.find_example(real, budget) if real.assumptions else None
+    return _with(assumptions, dict(point.values)) if isinstance(point, Point) else assumptions
+
+
+def _with(assumptions: Case, values: dict[Term, Term]) -> Case:
+    return tuple(substitute(assumption, values) for assumption in assumptions)
+
+
+def _by_formulas(assumptions: Case) -> Iterator[Case]:
     """The assumptions with a formula for a sequence or function that they bind at every place."""
     whole = all_of(assumptions)
     places = [(term, bound) for term, bound in scoped(whole) if bound]
@@ -93,11 +152,10 @@ def _by_formulas(assumptions: tuple[Term, ...]) -> Iterator[tuple[Term, ...]]:
         formulas += [] if leaf.is_random else [leaf * i, leaf**i]
     groups = dict.fromkeys([*((name,) for name in names), tuple(names)]) if names else ()
     for formula, group in product(dict.fromkeys(formulas), groups):
-        values = dict.fromkeys(group, node("lambda", formula, i))
-        yield tuple(substitute(assumption, values) for assumption in assumptions)
+        yield _with(assumptions, dict.fromkeys(group, node("lambda", formula, i)))
 
 
-def _on_few_outcomes(problem: Problem) -> Iterator[tuple[Term, ...]]:
+def _on_few_outcomes(problem: Problem) -> Iterator[Case]:
     """The assumptions in real variables alone, for short ranges and up to three outcomes."""
     whole = plain(all_of(problem.facts))
     ends = [end for term in whole.walk() if term.op in _JOINED for end in term.args[2:]]
@@ -121,7 +179,7 @@ class _Outcomes:
         others = [var(f"#weight{k}") for k in range(1, count)]
         self.weights = [1 - add_all(others), *others]
 
-    def everywhere(self, formula: Term) -> tuple[Term, ...]:
+    def everywhere(self, formula: Term) -> Case:
         stated = all_of(self.at(formula, k) for k in range(len(self.weights)))
         return tuple(dict.fromkeys([*(node("gt", w, 0) for w in self.weights), *conjuncts(stated)]))
 

@@ -60,6 +60,7 @@ def test_hidden_contradictions_prove_nothing(claim, assume):
         ["E[X] == 1/3", "0 <= X <= 1", "E[X**2] == 1/5"],
         ["Sum(a[i]*b[i], (i, 1, n)) == 0", "Norm(a[i], (i, 1, n)) == 1", "b[1] == 3"],
         ["x*exp(x) == 2", "X >= 0"],
+        ["stationary(X)", "independent(Y)", "same_law(Y[i], Seq(X[j], (j, 1, a)))", "a >= 2"],
     ],
     ids=str,
 )
