@@ -357,5 +357,6 @@ def needs_more_than_order(facts: tuple[Term, ...], claim: Term) -> bool:
             values = [exact.pair(part)[0] for part in inner]
             knots.update(math.log(value) for value in values if value > 0)
     names = tuple(variables(*facts, claim))
-    warps = _warps(tuple(sorted(knot for knot in knots if abs(knot) < 700)))
+    with np.errstate(all="ignore"):
+        warps = _warps(tuple(sorted(knot for knot in knots if abs(knot) < 700)))
     return any(_warped(facts, names, warp).refute(claim) for warp in warps)

@@ -57,7 +57,6 @@ def test_a_contradiction_is_found(facts):
 
 
 @pytest.mark.parametrize("function", ["log", "exp", "kl", "floor", "ceil"])
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_each_standard_inequality_can_be_proved(function):
     for lemma in standard(function):
         assert settles(Strategy(Budget(30), quick=False).lemma(lemma), lemma), lemma
