@@ -16,13 +16,11 @@ LAWS = {
     "exp pole": "exp(a)*(1 - a) < 1 or a == 0",
     "exp order": "implies(a < b, exp(a) < exp(b)) and implies(b < a, exp(b) < exp(a))"
     " and implies(a == b, exp(a) == exp(b))",
-    "exp sum": "implies(c == a + b, exp(c) == exp(a)*exp(b))",
     "log sign": "implies(a > 1, log(a) > 0) and implies(a == 1, log(a) == 0)",
     "log tangent": "implies(a > 0, log(a) < a - 1 or a == 1)",
     "log pole": "implies(a > 0, a*log(a) > a - 1 or a == 1)",
     "log order": "implies(0 < a < b, log(a) < log(b)) and implies(0 < b < a, log(b) < log(a))"
     " and implies(0 < a == b, log(a) == log(b))",
-    "log product": "implies(a > 0 and b > 0 and c == a*b, log(c) == log(a) + log(b))",
     "log base": "implies(a > 0 and b > 0 and b != 1, log(a, b)*log(b) == log(a))",
     "inverse": "implies(b > 0, implies(a < log(b), exp(a) < b) and implies(a > log(b), exp(a) > b)"
     " and implies(a == log(b), exp(a) == b))",

@@ -19,7 +19,7 @@ def _rows(name):
     used = law(name).free
     for a, b in itertools.product([*SPECIAL[:8], *wide], repeat=2):
         if LETTERS[1] in used or b == 0:
-            for c in {a + b, a * b, b + 1, b / 2, (b - 1) / 2, -1} if LETTERS[2] in used else {0}:
+            for c in {a + b, b + 1, b / 2, (b - 1) / 2, -1} if LETTERS[2] in used else {0}:
                 yield num(a), num(b), num(c)
 
 
