@@ -1,8 +1,8 @@
 """Show that assumptions can all hold, for otherwise a proof from them says nothing.
 
-Where no small model is found, a special case is tried: constants for the random names, a formula for
-a sequence or function, or a few outcomes with unknown weights and values. An example of the case
-is one of the whole.
+Where no small model is found, a special case is tried: constants for the random names, a formula
+for a sequence or function, or a few outcomes with unknown weights and values. An example of the
+case is one of the whole.
 """
 
 from collections.abc import Iterator, Sequence
