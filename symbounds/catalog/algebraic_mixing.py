@@ -122,7 +122,7 @@ complete_bound = proof = sb.Result(
     hypotheses=_SETTING | _CHOICE | {"mixing": "mixing(Z, a, beta_a)"},
     **KERNEL_NAMES,
 )
-proof.bound(f"Lhat/rho + {_RATE}", Lhat="hinge(k)")
+proof.bound(f"Lhat/rho + {_RATE}", Lhat="hinge(k)", assume="Lhat >= 0")
 proof.have(
     _POWERS, by=exponents, why="With this mu, the price of mixing and both terms are powers of m."
 )

@@ -54,6 +54,7 @@ averaged_tail = proof = sb.Result(
     hypotheses=_SAMPLING | {"beyond": "eps > 0"},
     **NAMES,
 )
+proof.bound(f"exp(-2*mu*eps**2/B**2) + {_PRICE}", kind="probability")
 proof.have(
     "G <= (Phi(S0) + Phi(S1))/2",
     by=halves.at(m="n"),
@@ -113,7 +114,9 @@ blocking = proof = sb.Result(
     hypotheses=_SAMPLING | SIGNS_AND_GHOST | {"confidence": f"{_PRICE} < delta < 1"},
     **NAMES,
 )
-proof.bound(f"Lhat + 2*R + {_allowance(2)}", Lhat="Lhat(k)", R="R")
+proof.bound(
+    f"Lhat + 2*R + {_allowance(2)}", Lhat="Lhat(k)", R="R", assume=["0 <= Lhat <= B", "R >= 0"]
+)
 proof.have(f"delta - {_PRICE} < 1", why="Mixing only uses up some of delta.")
 proof.have("u > 0", why="So the allowance u is positive.")
 proof.have("E[Phi(Y)] <= 2*R", by=block_mean, why="The complexity bounds the mean deviation.")
@@ -143,7 +146,9 @@ quoted_bound = proof = sb.Result(
     | {"complexity": "R <= Rbar", "confidence": "4*(mu - 1)*beta_a < delta < 1"},
     **NAMES,
 )
-proof.bound(f"Lhat + 2*R + {_allowance(4)}", Lhat="Lhat(k)", R="Rbar")
+proof.bound(
+    f"Lhat + 2*R + {_allowance(4)}", Lhat="Lhat(k)", R="Rbar", assume=["0 <= Lhat <= B", "R >= 0"]
+)
 proof.have(
     "0 < delta - 4*(mu - 1)*beta_a <= delta - 2*(mu - 1)*beta_a < 1",
     why="(8) gives up more of delta.",

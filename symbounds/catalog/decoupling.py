@@ -26,7 +26,7 @@ yu_lemma = proof = sb.Result(
     functions="h",
     hypotheses=_SETTING | {"bounded": "ForAll(0 <= h(v) <= M, v)"},
 )
-proof.bound("(mu - 1)*M*beta_a", kind="value")
+proof.bound("(mu - 1)*M*beta_a", kind="value", assume=["M >= 0", "beta_a >= 0"])
 proof.misprint(
     f"{_GAP} <= (mu - 1)*M*beta_a",
     "ForAll(0 <= (h(v) + M)/2 <= M, v)",

@@ -48,7 +48,7 @@ conditional_risk = proof = sb.Result(
     | BOUNDED_LOSS
     | {"adapted": "adapted(Z, A)", "positive": "B > 0", "confidence": "0 < delta < 1"},
 )
-proof.bound("Lhat + B*sqrt(log(K/delta)/(2*n))", Lhat="Lhat(k)")
+proof.bound("Lhat + B*sqrt(log(K/delta)/(2*n))", Lhat="Lhat(k)", assume="0 <= Lhat <= B")
 proof.have("width > 0", why="The width is positive, since delta < 1.")
 _EACH = ["(k, 1, K)", "(i, 1, n)"]
 proof.have(

@@ -158,7 +158,7 @@ fast_rate = proof = sb.Result(
     hypotheses=CLASSIFICATION | STATIONARY | GROWTH | DIMENSION | {"confidence": "0 < delta < 1"},
     **LEARNING | {"integers": "n, K, d"},
 )
-proof.bound(risk_bound(_BY_DIMENSION, "Lhat"), Lhat="Lhat(k)")
+proof.bound(risk_bound(_BY_DIMENSION, "Lhat"), Lhat="Lhat(k)", assume="0 <= Lhat <= 1")
 proof.have("L(k) >= 0 and Lhat(k) >= 0", each="(k, 1, K)", why="No loss is negative.")
 solved = proof.have(
     "4*G*exp(-n*width(H)**2/4) == delta",

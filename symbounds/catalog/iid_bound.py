@@ -103,7 +103,12 @@ iid_bound = proof = sb.Result(
     | _SIGNED
     | AUXILIARY,
 )
-proof.bound(f"Lhat + Rhat/2 + 3*{_ROOT}", Lhat="Lhat(k)", Rhat="Rhatabs(S)")
+proof.bound(
+    f"Lhat + Rhat/2 + 3*{_ROOT}",
+    Lhat="Lhat(k)",
+    Rhat="Rhatabs(S)",
+    assume=["0 <= Lhat <= 1", "Rhat >= 0"],
+)
 proof.have("u > 0", why="The allowance u is positive, as delta < 1.")
 proof.have("u == sqrt(log(1/(delta/2))/(2*m))", why="It is the usual one, for half of delta.")
 proof.have("Rprime == R", why="The ghost has the law of an independent sample.")

@@ -53,7 +53,7 @@ kernel_complexity = proof = sb.Result(
     | SIGNS,
     **KERNEL_NAMES,
 )
-proof.bound("2*B/mu*sqrt(trace)", kind="value", trace="Q(v)")
+proof.bound("2*B/mu*sqrt(trace)", kind="value", trace="Q(v)", assume=["B >= 0", "trace >= 0"])
 proof.have("B >= 0", by=proof.hypothesis("weights").at(k=1), why="The radius is at least a norm.")
 proof.have("N >= 0 and Q(v) >= 0", why="Both are sums of squares.")
 (
@@ -174,7 +174,9 @@ margin_bound = proof = sb.Result(
     hypotheses=SAMPLING | CLASSIFIERS | CONFIDENCE,
     **KERNEL_NAMES,
 )
-proof.bound(f"Lhat/rho + {_SLACK}", Lhat="hinge(k)", trace="trace")
+proof.bound(
+    f"Lhat/rho + {_SLACK}", Lhat="hinge(k)", trace="trace", assume=["Lhat >= 0", "trace >= 0"]
+)
 proof.have("deltaprime < 1", why="Mixing only uses up some of delta.")
 between = proof.have(
     "Indicator(s <= 0) <= ramp(s) <= max(0, rho - s)/rho",

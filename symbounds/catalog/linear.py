@@ -153,7 +153,7 @@ regression_complexity = proof = sb.Result(
     hypotheses=SIZES | AUXILIARY | _BOUNDED,
     **NAMES,
 )
-proof.bound("Rbar", kind="value", m2="m2")
+proof.bound("Rbar", kind="value", m2="m2", assume="m2 >= 0")
 proof.have("kernel(z, z) >= 0", each="z", why="The diagonal holds the squared norms.")
 proof.have("Q(v) >= 0", each="v", by="termwise", why="Their sum is not negative.")
 proof.have(
@@ -178,7 +178,7 @@ regression_bound = proof = sb.Result(
     hypotheses=SAMPLING | _BOUNDED,
     **NAMES,
 )
-proof.bound(f"Lhat + {_BOUND}", Lhat="Lhat(k)", m2="m2")
+proof.bound(f"Lhat + {_BOUND}", Lhat="Lhat(k)", m2="m2", assume=["0 <= Lhat <= 4*M**2", "m2 >= 0"])
 in_range = proof.have(
     "0 <= (u - clip(t))**2 <= 4*M**2",
     each=["u", "t"],

@@ -38,7 +38,7 @@ margin_complexity = proof = sb.Result(
     hypotheses=SIZES | AUXILIARY | _CLASSIFIERS,
     **NAMES,
 )
-proof.bound("Rbar", kind="value", m2="m2")
+proof.bound("Rbar", kind="value", m2="m2", assume="m2 >= 0")
 proof.have("kernel(z, z) >= 0", each="z", why="The diagonal holds the squared norms.")
 proof.have("Q(v) >= 0", each="v", by="termwise", why="Their sum is not negative.")
 slope = proof.have(
@@ -89,7 +89,9 @@ margin_bound = proof = sb.Result(
     hypotheses=SAMPLING | _CLASSIFIERS,
     **NAMES,
 )
-proof.bound(f"Lhat + 2*Rbar + {CONFIDENCE}", Lhat="Lhat(k)", m2="m2")
+proof.bound(
+    f"Lhat + 2*Rbar + {CONFIDENCE}", Lhat="Lhat(k)", m2="m2", assume=["0 <= Lhat <= 1", "m2 >= 0"]
+)
 dominates = proof.have(
     "Indicator(t <= 0) <= ramp(t)", each="t", why="An error has a margin loss of 1."
 )

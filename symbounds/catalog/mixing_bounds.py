@@ -82,7 +82,7 @@ bound_expected = proof = sb.Result(
     hypotheses=SAMPLING | BOUNDED | CONFIDENCE,
     **NAMES,
 )
-proof.bound(f"Lhat + R + M*{ROOT}", Lhat="Lhat(k)", R="Rabs")
+proof.bound(f"Lhat + R + M*{ROOT}", Lhat="Lhat(k)", R="Rabs", assume=["0 <= Lhat <= M", "R >= 0"])
 proof.have("deltaprime < 1", why="Mixing only uses up some of delta.")
 proof.have("E[Phi(Y)] <= Rabs", by=expectation, why="The complexity bounds the mean deviation.")
 in_range = (
@@ -167,7 +167,12 @@ bound_empirical = proof = sb.Result(
     hypotheses=SAMPLING | BOUNDED | CONFIDENCE,
     **NAMES,
 )
-proof.bound(f"Lhat + Rhat + 3*M*{ROOT}", Lhat="Lhat(k)", Rhat="Rhatabs(Smu)")
+proof.bound(
+    f"Lhat + Rhat + 3*M*{ROOT}",
+    Lhat="Lhat(k)",
+    Rhat="Rhatabs(Smu)",
+    assume=["0 <= Lhat <= M", "Rhat >= 0"],
+)
 proof.have("deltaprime < 1", why="Mixing only uses up some of delta.")
 larger = proof.have(
     "2*Rhat(v) <= Rhatabs(v)",

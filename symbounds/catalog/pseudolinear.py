@@ -54,7 +54,7 @@ program_complexity = proof = sb.Result(
     | {"Q(c, v)": "Sum(Sum(psi(c, v[i], j)**2, (j, 1, d[c])), (i, 1, n))"},
     hypotheses=SIZES | AUXILIARY | _CONSTRAINTS,
 )
-proof.bound("T/sqrt(n)", kind="value", T="T")
+proof.bound("T/sqrt(n)", kind="value", T="T", assume="T >= 0")
 proof.have(
     "tau[c] >= 0 and Lamda[c] >= 0",
     each="(c, 1, C)",
@@ -178,7 +178,7 @@ program_bound = proof = sb.Result(
         "feasible": "ForAll(f(Z[i], khat) <= -gamma, (i, 1, n))",
     },
 )
-proof.bound(_VIOLATION, T="T")
+proof.bound(_VIOLATION, T="T", assume="T >= 0")
 dominates = proof.have(
     "Indicator(t > 0) <= ramp(t)", each="t", why="A violation has a margin loss of 1."
 )

@@ -69,7 +69,7 @@ quantization_complexity = proof = sb.Result(
     hypotheses=SIZES | AUXILIARY | _CODEBOOKS,
     **_NAMES,
 )
-proof.bound("Rbar", kind="value", m2="m2")
+proof.bound("Rbar", kind="value", m2="m2", assume="m2 >= 0")
 proof.have("kernel(z, z) >= 0", each="z", why="A squared norm is not negative.")
 proof.have("Q(v) >= 0", each="v", by="termwise", why="Nor is a sum of them.")
 proof.have("0 <= size(k, c) <= Lamda**2", each=["(k, 1, K)", "(c, 1, C)"], why="Square the radius.")
@@ -148,7 +148,9 @@ quantization_bound = proof = sb.Result(
     hypotheses=SAMPLING | _CODEBOOKS | BOUNDED_LOSS | {"positive": "B > 0"},
     **_NAMES,
 )
-proof.bound(f"Lhat + 2*Rbar + B*{CONFIDENCE}", Lhat="Lhat(k)", m2="m2")
+proof.bound(
+    f"Lhat + 2*Rbar + B*{CONFIDENCE}", Lhat="Lhat(k)", m2="m2", assume=["0 <= Lhat <= B", "m2 >= 0"]
+)
 proof.have(
     "R <= Rbar and Rprime <= Rbar",
     by=quantization_complexity,

@@ -54,7 +54,13 @@ rademacher_bound = proof = sb.Result(
     hypotheses=_HYPOTHESES,
     **LEARNING,
 )
-proof.bound(f"Lhat + R + Rprime + B*{CONFIDENCE}", Lhat="Lhat(k)", R="R", Rprime="Rprime")
+proof.bound(
+    f"Lhat + R + Rprime + B*{CONFIDENCE}",
+    Lhat="Lhat(k)",
+    R="R",
+    Rprime="Rprime",
+    assume=["0 <= Lhat <= B", "R >= 0", "Rprime >= 0"],
+)
 proof.have(
     "bounded_differences(Phi, Lambda(B/n, i), n)",
     by=small_differences.at(m="Lambda(L(k), k)"),
@@ -128,7 +134,9 @@ worst_case_bound = proof = sb.Result(
     hypotheses=_HYPOTHESES,
     **LEARNING,
 )
-proof.bound(f"Lhat + 2*R + B*{CONFIDENCE}", Lhat="Lhat(k)", R="Rmax")
+proof.bound(
+    f"Lhat + 2*R + B*{CONFIDENCE}", Lhat="Lhat(k)", R="Rmax", assume=["0 <= Lhat <= B", "R >= 0"]
+)
 proof.have(
     "Rhat(v) <= B",
     each="v",
@@ -176,7 +184,9 @@ marginal_bound = proof = sb.Result(
     hypotheses=_HYPOTHESES | {"complexity": ["R <= Rbar", "Rprime <= Rbar"]},
     **LEARNING,
 )
-proof.bound(f"Lhat + 2*R + B*{CONFIDENCE}", Lhat="Lhat(k)", R="Rbar")
+proof.bound(
+    f"Lhat + 2*R + B*{CONFIDENCE}", Lhat="Lhat(k)", R="Rbar", assume=["0 <= Lhat <= B", "R >= 0"]
+)
 (
     proof.chain(f"P[Exists(L(k) > Lhat(k) + 2*Rbar + B*{CONFIDENCE}, (k, 1, K))]")
     .le(f"P[Exists(L(k) > {_BOUND}, (k, 1, K))]", why="Rbar bounds both complexities.")

@@ -2,7 +2,7 @@
 
 import symbounds as sb
 from symbounds.catalog.growth import BINARY_LOSS, bits
-from symbounds.catalog.shared import FINITE_CLASS, LEARNING, PREPRINT, RISKS, SIZES
+from symbounds.catalog.shared import FINITE_CLASS, LEARNING, PREPRINT, RISKS, SIZES, formulas
 from symbounds.catalog.stationarity import marginal
 
 RATIOS = {
@@ -49,6 +49,7 @@ proof.have(
 proof.have("L(k) == E[loss(k, Z[1])]", each="(k, 1, K)", why="The risk averages n copies of it.")
 proof.conclude(why="Put the two together.")
 
+_GHOST = {"ghost": "ghost(Zprime, Z)", "large": "n*eps**2 > 1"}
 relative_symmetrization = proof = sb.Result(
     "lauer.lem2",
     "P[Sup(ratio(k), (k, 1, K)) >= eps] <= 4*P[Sup(ratioprime(k), (k, 1, K)) >= eps]"
@@ -59,10 +60,7 @@ relative_symmetrization = proof = sb.Result(
     "gives the middle term, and Appendix E needs it. It also needs eps > 0. "
     f"{ABOUT_RATIO} {FINITE_CLASS}",
     define=RISKS | RATIOS | {"kstar": "ArgMax(ratio(k), (k, 1, K))"},
-    hypotheses=SIZES
-    | BINARY_LOSS
-    | STATIONARY
-    | {"ghost": "ghost(Zprime, Z)", "positive": "eps > 0", "large": "n*eps**2 > 1"},
+    hypotheses=SIZES | BINARY_LOSS | STATIONARY | _GHOST | {"positive": "eps > 0"},
     **LEARNING,
 )
 proof.have(
@@ -135,7 +133,7 @@ proof.have(
     by=both.at(k="kstar"),
     why="The event implication covers it too.",
 )
-(
+for_positive_eps = (
     proof.chain("P[Sup(ratio(k), (k, 1, K)) >= eps]")
     .eq("P[ratio(kstar) >= eps]", why="The supremum is attained.")
     .le(
@@ -163,6 +161,15 @@ proof.misprint(
     "P[Sup(ratio(k), (k, 1, K)) >= eps] == P[ratio(kstar) >= eps]",
     model=bits(sb.iid(_RARE_ONE), _RARE_ONE, n=5, K=1, eps="1/2"),
     why="The event A is strict too, and so misses the samples that deviate by exactly eps.",
+)
+_RARE_ZERO = {0: "1/10", 1: "9/10"}
+proof.misprint(
+    "P[Sup(ratio(k), (k, 1, K)) >= eps] <= 4*P[Sup(ratioprime(k), (k, 1, K)) >= eps/2]",
+    for_positive_eps,
+    assume=formulas(SIZES | BINARY_LOSS | STATIONARY | _GHOST),
+    integers="n, K",
+    model=bits(sb.repeated(_RARE_ZERO), _RARE_ZERO, n=83, K=1, eps="-11/100"),
+    why="The printed condition also admits a negative eps, for which the lemma fails.",
 )
 proof.misprint(
     "implies(n*eps > 1, eps**2 > 1/n)",

@@ -41,7 +41,7 @@ mixing_scenario = proof = sb.Result(
         "positive": "eps > 0",
     },
 )
-proof.bound("4*Pi*exp(-mu*eps/4) + (mu - 1)*beta_a", kind="probability")
+proof.bound("4*Pi*exp(-mu*eps/4) + (mu - 1)*beta_a", kind="probability", assume="beta_a >= 0")
 _EACH = "(i, 1, mu)"
 proof.have(
     "same_law(Z[1], X[i])",

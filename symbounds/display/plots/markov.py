@@ -20,13 +20,13 @@ from symbounds.terms.tree import Term, num, var
 
 BOUNDS = {
     "as printed": "lauer.thm1",
-    "with the chain's contraction": "exp(-2*n*t**2*(1 - theta)**2)",
-    "by blocks of the best length": "exp(-2*mu*t**2) + 2*(mu - 1)*beta_a",
+    "with the chain's contraction": "markov.mcdiarmid",
+    "by blocks of the best length": "lemma.blocking_tail",  # for one member, E[Phi(Y)] is 0
 }
 TAIL = r"$\mathbb{P}[\,\mathrm{mean} \geq 1/2 + t\,]$"
 _STRENGTHS = (*(Fraction(k, 20) for k in range(20)), Fraction(49, 50))
 _MOST_POINTS = 2000
-_OF_THE_MEAN = {"eps": "t", "V": "1/n"}  # the names in the catalogue's bounded differences
+_OF_THE_MEAN = {"eps": "t", "V": "1/n", "B": 1}  # the catalogue's names, for a mean of bits
 _N, _T, _THETA = map(var, ("n", "t", "theta"))
 
 
