@@ -5,7 +5,7 @@ from typing import Any
 import symbounds as sb
 from symbounds.catalog.complexity import SIGNS, complexity_of, contraction
 from symbounds.catalog.martingales import hoeffding_lemma
-from symbounds.catalog.shared import FAIR_BIT, FINITE_CLASS, PREPRINT, SIZES
+from symbounds.catalog.shared import FAIR_BIT, FAIR_SIGN, FINITE_CLASS, PREPRINT, SIZES
 
 massart = proof = sb.Result(
     "lemma.massart",
@@ -374,19 +374,26 @@ jensen = (
     )
 )
 _SIZE = "C(Z, 1)"
+_THREE_MEMBERS: dict[str, Any] = {
+    "Z": sb.iid(FAIR_BIT),
+    "sigma": sb.iid(FAIR_SIGN),
+    "f": "Lambda(If(k == 1, 0, If(k == 2, 1, If(z == 1, 1/2, 0))), k, z)",
+    "phi": "Lambda(t, z, t)",
+    "size": "Lambda(If(v[1] == 1, 3, 2), v, j)",
+    "centre": "Lambda(If(l == 2, 2, If(l == 3, 3, 1)), v, j, l)",
+    "place": "Lambda(If(k == 3 and v[1] != 1, 1, k), v, j, k)",
+} | {"n": 1, "K": 3, "N": 1, "D": 1, "rho": 2}
 proof.misprint(
     f"E[sqrt(log({_SIZE})/n)] == sqrt(log(E[{_SIZE}])/n)",
     jensen,
-    model=sb.Model(
-        Z=sb.iid(FAIR_BIT),
-        sigma=sb.iid({-1: "1/2", 1: "1/2"}),
-        f="Lambda(If(k == 1, 0, If(k == 2, 1, If(z == 1, 1/2, 0))), k, z)",
-        phi="Lambda(t, z, t)",
-        size="Lambda(If(v[1] == 1, 3, 2), v, j)",
-        centre="Lambda(If(l == 2, 2, If(l == 3, 3, 1)), v, j, l)",
-        place="Lambda(If(k == 3 and v[1] != 1, 1, k), v, j, k)",
-        **{"n": 1, "K": 3, "N": 1, "D": 1, "rho": 2},
-    ),
+    model=sb.Model(**_THREE_MEMBERS),
     why="The second line of (9) is printed with an equals sign. Jensen's inequality gives only <=, "
     "and it is strict when the covering number varies with the sample.",
+)
+_WIDEST = "Sup(Sup(gap(Z, k, l), (l, 1, K)), (k, 1, K))"
+proof.misprint(
+    f"E[{_WIDEST}] == {_WIDEST}",
+    f"E[{_WIDEST}] <= n*D**2",
+    model=sb.Model(**_THREE_MEMBERS | {"f": "Lambda(If(k == 2, z, 0), k, z)"}),
+    why="(9) treats the diameter as a constant, but it varies with the sample.",
 )

@@ -70,3 +70,35 @@ proof.misprint(
     why="The lost bracket: Theorem 4 with no training error has the factor 4 on both terms, "
     "but Theorem 8 prints it on the first alone.",
 )
+
+usual_loss = proof = sb.Result(
+    "lauer.thm8.loss",
+    "size(5) <= 1.1614*size(mu)",
+    title="What the choice mu = 5 loses, for the usual eps and delta",
+    source=f"{PREPRINT}, proof of Theorem 8",
+    define=_SIZE | {"K": "log(8/eps) + log(4/delta)/d", "cost(x, mu)": "mu/(mu - 1)*(x + log(mu))"},
+    hypotheses={
+        "ranges": ["d >= 1", "1/10**4 <= eps <= 1/2", "1/10**12 <= delta <= 1/10"],
+        "parameter": "mu > 1",
+    },
+)
+proof.have("2 <= log(8/eps) <= 11.29", why="Bound the first logarithm at the ends of its range.")
+proof.have("0 <= log(4/delta) <= 29.02", why="And the second.")
+proof.have("2 <= K <= 40.31", why="So K, which gathers them, lies in an interval.")
+ends = [
+    proof.have(f"cost({x}, 5) <= 1.1614*cost({x}, mu)", why=f"Compare the costs at its {end} end.")
+    for x, end in (("2", "lower"), ("40.31", "upper"))
+]
+linear = proof.have(
+    "cost(x, 5) <= 1.1614*cost(x, mu)",
+    each="x",
+    assume="2 <= x <= 40.31",
+    by=ends,
+    why="Both costs are linear in x, so the ends decide.",
+)
+(
+    proof.chain("size(5)")
+    .eq("4*d/eps*cost(K, 5)", why="The sample size is a multiple of the cost at K.")
+    .le("4*d/eps*1.1614*cost(K, mu)", by=linear.at(x="K"), why="Insert the comparison.")
+    .eq("1.1614*size(mu)", why="The multiple is the same for every mu.")
+)

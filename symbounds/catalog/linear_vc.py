@@ -5,7 +5,7 @@ from typing import Any
 import symbounds as sb
 from symbounds.catalog.growth import BINARY_LOSS, CLASSIFICATION, LABELLINGS, PATTERNS
 from symbounds.catalog.regression import LEVELS, PAIRS, level_class
-from symbounds.catalog.shared import FAIR_BIT, FINITE_CLASS, PREPRINT, RISKS, SIZES
+from symbounds.catalog.shared import FAIR_BIT, FINITE_CLASS, PREPRINT, RISKS, SIZES, with_ghost
 from symbounds.catalog.vc import printed_vc_bound, vc_bound
 
 _ABOUT_POINTS = "The point z has the inputs x(z, 1) to x(z, d) and the output y(z)."
@@ -150,7 +150,8 @@ linear_regression = proof = sb.Result(
     source=f"{PREPRINT}, Example 2, with independence",
     note=f"{FINITE_CLASS} Member k has the weights w[k]. {_ABOUT_POINTS} The squared loss is "
     "capped at B, since over all weights it has no bound. The proof uses the finite form of (5). "
-    "The preprint's dimension has 1 to spare, which pays for the finite number of levels.",
+    "The preprint's dimension has 1 to spare, which pays for the finite number of levels. As in "
+    "Theorem 3, the dimension must be at most 2n.",
     random="Z, Zprime, sigma",
     integers="n, K, d",
     functions="x, y",
@@ -232,9 +233,8 @@ proof.conclude(
 
 def _on_bits(sample: Any, marginal: dict[int, str], **values: Any) -> sb.Model:
     """A sample of bits with its ghost and signs, and a class whose one member has weights 0."""
-    signs = sb.iid({-1: "1/2", 1: "1/2"})
     usual = {"K": 1, "w": "Lambda(Lambda(0, m), k)", "x": "Lambda(z, z, m)"}
-    return sb.Model(Z=sample, Zprime=sb.iid(marginal), sigma=signs, **usual | values)
+    return with_ghost(sample, marginal, **usual | values)
 
 
 printed_classifiers = linear_classifiers.variant(
@@ -263,4 +263,11 @@ printed_regression = linear_regression.variant(
 _RARE_ZERO = {0: "1/10", 1: "9/10"}
 printed_regression.counterexample(
     _on_bits(sb.repeated(_RARE_ZERO), _RARE_ZERO, n=270, d=1, B=1, delta="1/20", y="Lambda(z, z)")
+)
+printed_regression.misprint(
+    "0 <= (u*s - t)**2 <= B",
+    "0 <= min(B, (u*s - t)**2) <= B",
+    assume=["B > 0", "abs(s) <= 1", "abs(t) <= 1"],
+    why="(5) needs a loss of at most B. Even on a bounded input s and output t, the squared loss "
+    "passes any B when the weight u is free, so it must be capped first.",
 )

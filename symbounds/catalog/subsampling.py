@@ -5,6 +5,7 @@ from symbounds.catalog.decoupling import yu_lemma
 from symbounds.catalog.growth import PATTERNS
 from symbounds.catalog.scenario import scenario_tail
 from symbounds.catalog.shared import FINITE_CLASS, PREPRINT
+from symbounds.catalog.stationarity import marginal
 
 mixing_scenario = proof = sb.Result(
     "mixing.scenario",
@@ -46,7 +47,7 @@ _EACH = "(i, 1, mu)"
 proof.have(
     "same_law(Z[1], X[i])",
     each=_EACH,
-    by=sb.law("law_of_image", "Lambda(v[1], v)", "Z", "Lambda(Z[t + a*(i - 1)], t)"),
+    by=marginal.at(t="1 + a*(i - 1)"),
     why="X takes every a-th scenario. By stationarity each has the law of the first.",
 )
 proof.have("same_law(Y[i], X[i])", each=_EACH, why="So the Y[i] are independent copies of them.")
