@@ -37,6 +37,7 @@ ENTRIES = {
     "lauer.ex6.repaired": ("quantization", "conditional"),
     "lauer.eq8": ("blocking", "conditional"),
     "lauer.thm8.size": ("inversion", "proved"),
+    "lauer.thm8.loss": ("inversion", "proved"),
     "lauer.thm8": ("scenario", "refuted"),
     "lauer.thm8.repaired": ("scenario", "conditional"),
     "lauer.eq18": ("pseudolinear", "conditional"),
