@@ -394,6 +394,8 @@ _WIDEST = "Sup(Sup(gap(Z, k, l), (l, 1, K)), (k, 1, K))"
 proof.misprint(
     f"E[{_WIDEST}] == {_WIDEST}",
     f"E[{_WIDEST}] <= n*D**2",
+    assume=[*SIZES["size"], _covers_of("Z")["diameter"]],
+    integers="n, K",
     model=sb.Model(**_THREE_MEMBERS | {"f": "Lambda(If(k == 2, z, 0), k, z)"}),
     why="(9) treats the diameter as a constant, but it varies with the sample.",
 )

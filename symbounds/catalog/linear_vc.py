@@ -265,9 +265,9 @@ printed_regression.counterexample(
     _on_bits(sb.repeated(_RARE_ZERO), _RARE_ZERO, n=270, d=1, B=1, delta="1/20", y="Lambda(z, z)")
 )
 printed_regression.misprint(
-    "0 <= (u*s - t)**2 <= B",
-    "0 <= min(B, (u*s - t)**2) <= B",
-    assume=["B > 0", "abs(s) <= 1", "abs(t) <= 1"],
-    why="(5) needs a loss of at most B. Even on a bounded input s and output t, the squared loss "
+    "0 <= (u*s - o)**2 <= B",
+    "0 <= min(B, (u*s - o)**2) <= B",
+    assume=["B > 0", "abs(s) <= 1", "abs(o) <= 1"],
+    why="(5) needs a loss of at most B. Even on a bounded input s and output o, the squared loss "
     "passes any B when the weight u is free, so it must be capped first.",
 )
