@@ -211,7 +211,10 @@ class Markup:
             text(f"Rests on {outline.in_words(step.cites)}.") if step.cites else "",
             text(f"Hypotheses used: {', '.join(step.hypotheses)}.") if step.hypotheses else "",
         )
-        body = facts + (self.evidence(verdict) if verdict and has_evidence else "")
+        evidence = self.evidence(verdict) if verdict and has_evidence else ""
+        if is_open and evidence and step.status.holds:  # it can be long, and was not asked for
+            evidence = fold("The proof of this step", evidence)
+        body = facts + evidence
         summary = summary or ("counterexample" if verdict and verdict.counterexample else "why")
         return fold(text(summary), body, is_open or not step.status.holds)
 
@@ -237,9 +240,9 @@ class Markup:
             _paragraph(text(statement.note)),
         ])  # fmt: skip
 
-    def definitions(self, equations: Sequence[Term]) -> str:
+    def definitions(self, equations: Sequence[Term], lead: str = "Write") -> str:
         lines = "".join(self.display(Row.of(equation)) for equation in equations)
-        return lines and _paragraph("Write") + lines
+        return lines and _paragraph(lead) + lines
 
     def result(self, result: CheckedResult) -> str:
         """All but its heading."""

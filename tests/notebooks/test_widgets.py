@@ -56,6 +56,15 @@ def test_a_result_keeps_its_status_and_statement_at_each_step(variances):
     assert statuses(panel) == ["proved", "proved"] and "independent" in words(panel)
 
 
+def test_a_step_comes_with_the_abbreviations_that_it_uses():
+    result = sb.Result("r", "x < x + 3", define={"u": "x + 1", "w": "u + 1"})
+    result.chain("x").lt("u").lt("w").lt("x + 3")
+    panel = sb.explore.proof(result)
+    assert "u = x + 1" in words(panel) and "w = u + 1" not in words(panel)
+    panel.controls["step"].label = "2"
+    assert "w = u + 1" in words(panel)
+
+
 def test_only_a_hypothesis_that_is_needed_breaks_the_step(variances):
     panel = sb.explore.hypotheses(variances, without="spare", timeout=60)
     assert statuses(panel) == ["proved"]

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from symbounds import catalog
 from symbounds.chain.chain import Chain
-from symbounds.chain.records import CheckedChain, CheckedResult
+from symbounds.chain.records import CheckedChain, CheckedResult, Step
 from symbounds.chain.result import Result
-from symbounds.display.html import BADGES, fold, text
+from symbounds.display.html import BADGES, Markup, fold, text
 from symbounds.display.notebook import heading, markup_for
 from symbounds.display.widgets.panel import Panel, View, slider, toolkit
 from symbounds.errors import InputError
 from symbounds.inputs import listed, to_seconds
 from symbounds.kernel.verdict import Status
+from symbounds.terms.tree import Term
 from symbounds.tex.write import outline
 
 
@@ -40,14 +42,15 @@ def proof(thing: Any, *, step: Any = None) -> Panel:
     is_result, above, below = isinstance(checked, CheckedResult), "", ""
     if isinstance(checked, CheckedResult):
         above = heading(checked)
-        names = markup.definitions(outline.definitions(checked.statement)[1])
         below = fold("The statement", markup.statement(checked), is_open=True)
-        below += names and fold("Abbreviations of the proof", names)
 
     def render(values: dict[str, Any]) -> View:
         chain, k = places[values["step"]]
         count = f"<p>Step {values['step'] + 1} of {len(places)}.</p>"
-        return View(above + count + markup.so_far(chain, k + 1, is_result) + below)
+        steps = markup.so_far(chain, k + 1, is_result)
+        if isinstance(checked, CheckedResult):
+            steps += _abbreviations(markup, checked, chain.steps[: k + 1])
+        return View(above + count + steps + below)
 
     control = slider("step", [(label, k) for k, label in enumerate(labels)], start)
 
@@ -93,6 +96,14 @@ def hypotheses(result: Any, *, without: Any = (), timeout: float = 5) -> Panel:
     )
 
 
+def _abbreviations(markup: Markup, result: CheckedResult, steps: Sequence[Step]) -> str:
+    """Those that these steps use and the statement does not."""
+    stated = outline.definitions(result.statement)[0]
+    claims = Term("tuple", tuple(step.claim for step in steps))
+    used = outline.definitions(replace(result.statement, claim=claims))[0]
+    return markup.definitions([equation for equation in used if equation not in stated], "Here")
+
+
 def _what_breaks(checked: CheckedResult) -> str:
     markup = markup_for(outline.terms_of(checked))
     marks = " ".join(
@@ -104,10 +115,9 @@ def _what_breaks(checked: CheckedResult) -> str:
     for chain in checked.chains:
         if broken := [step for step in chain.steps if not step.status.holds]:
             alone = replace(chain, steps=tuple(broken[:1]), status=Status.UNKNOWN)
-            names = markup.definitions(outline.definitions(checked.statement)[1])
             parts.append("<p><b>The first step that breaks</b></p>")
             parts.append(markup.so_far(alone, 1, in_proof=True))
-            parts.append(names and fold("Abbreviations of the proof", names))
+            parts.append(_abbreviations(markup, checked, alone.steps))
             break
     parts.append(fold("The statement", markup.statement(checked), is_open=True))
     for verdict in checked.refutations[:1]:
