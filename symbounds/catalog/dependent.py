@@ -208,7 +208,7 @@ markov_differences = proof = sb.Result(
     "markov.mcdiarmid",
     "P[G - E[G] > eps] <= exp(-2*eps**2*(1 - theta)**2/V)",
     title="Bounded differences, for a Markov chain",
-    source="Marton 1996",
+    source="Proved here, with the coupling of Marton 1996",
     note="The chain need be neither stationary nor homogeneous. With theta = 0 its entries are "
     "independent, and this is McDiarmid's inequality.",
     hypotheses=_CHAIN | {"positive": ["eps > 0", "V > 0"]},

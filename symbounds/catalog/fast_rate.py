@@ -3,6 +3,7 @@
 import symbounds as sb
 from symbounds.catalog.growth import (
     ABOUT_DIMENSION,
+    ABOUT_MODELS,
     ABOUT_SETTING,
     BINARY_LOSS,
     CLASSIFICATION,
@@ -191,7 +192,7 @@ printed_relative_tail = relative_tail.variant(
     title="The tail of the relative deviation, for dependent data",
     source=f"{PREPRINT}, Appendix E",
     note="Appendix E flips the sign of each difference separately, as Appendix C does. "
-    "Stationarity does not make up for independence there.",
+    f"Stationarity does not make up for independence there. {ABOUT_MODELS}",
 )
 _RARE_ZERO = {0: "1/3", 1: "2/3"}
 printed_relative_tail.counterexample(
@@ -213,7 +214,7 @@ printed_fast_rate = fast_rate.variant(
     title="The VC bound with a fast rate, for dependent data",
     source=f"{PREPRINT}, Theorem 4",
     note="It rests on the sign flips of Appendix E, which need independence. "
-    "Each model breaks both lines.",
+    f"Each model breaks both lines. The VC dimension is d. {ABOUT_MODELS}",
 )
 printed_fast_rate.counterexample(
     bits(sb.repeated(FAIR_BIT), FAIR_BIT, n=85, K=2, d=1, delta="1/20")

@@ -39,6 +39,11 @@ ABOUT_SETTING = (
     "show more than Pi distinct patterns, however large K is. (For two labels, the losses and the "
     "predictions have equally many.) The ghost sample and the signs serve only the proof."
 )
+ABOUT_MODELS = (
+    "Pi bounds the growth function at 2n, and the models give it its exact value. The ghost "
+    "sample and the signs serve only the proof."
+)
+ABOUT_GAP = "Numbers and plots show the gap alone, to which the empirical risk is to be added."
 ABOUT_DIMENSION = (
     "The VC dimension is at most d: no d + 1 points get all their labellings. The closed form of "
     "Sauer's lemma needs 1 <= d <= 2n, which the preprint leaves unsaid."

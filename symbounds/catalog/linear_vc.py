@@ -3,7 +3,7 @@
 from typing import Any
 
 import symbounds as sb
-from symbounds.catalog.growth import BINARY_LOSS, CLASSIFICATION, LABELLINGS, PATTERNS
+from symbounds.catalog.growth import ABOUT_GAP, BINARY_LOSS, CLASSIFICATION, LABELLINGS, PATTERNS
 from symbounds.catalog.regression import LEVELS, PAIRS, level_class
 from symbounds.catalog.shared import FAIR_BIT, FINITE_CLASS, PREPRINT, RISKS, SIZES, with_ghost
 from symbounds.catalog.vc import printed_vc_bound, vc_bound
@@ -80,7 +80,7 @@ linear_classifiers = proof = sb.Result(
     title="Linear classification, for independent data",
     source=f"{PREPRINT}, Example 1, with independence",
     note=f"{FINITE_CLASS} Member k has the weights w[k] and the offset b[k]. {_ABOUT_POINTS} "
-    "'Accuracy' is read one-sidedly, as Theorem 3 gives it.",
+    f"'Accuracy' is read one-sidedly, as Theorem 3 gives it. {ABOUT_GAP}",
     random="Z, Zprime, sigma",
     integers="n, K, d",
     functions="x, y",
@@ -151,7 +151,7 @@ linear_regression = proof = sb.Result(
     note=f"{FINITE_CLASS} Member k has the weights w[k]. {_ABOUT_POINTS} The squared loss is "
     "capped at B, since over all weights it has no bound. The proof uses the finite form of (5). "
     "The preprint's dimension has 1 to spare, which pays for the finite number of levels. As in "
-    "Theorem 3, the dimension must be at most 2n.",
+    f"Theorem 3, the dimension must be at most 2n. {ABOUT_GAP}",
     random="Z, Zprime, sigma",
     integers="n, K, d",
     functions="x, y",

@@ -12,6 +12,7 @@ from symbounds.catalog.fast_rate import (
 )
 from symbounds.catalog.growth import (
     ABOUT_DIMENSION,
+    ABOUT_MODELS,
     ABOUT_SETTING,
     BINARY_LOSS,
     CLASSIFICATION,
@@ -167,7 +168,8 @@ printed_scenario_bound = scenario_bound.variant(
     title="Scenario optimisation with a finite VC dimension, for dependent scenarios",
     source=f"{PREPRINT}, Theorem 8",
     note="It rests on Theorem 4, and also drops that theorem's factor 4 on log(4/delta). Restoring "
-    "the factor does not save it: each model breaks both lines with it, and the sample size too.",
+    "the factor does not save it: each model breaks both lines with it, and the sample size too. "
+    f"The algorithm returns khat, and the VC dimension is d. {ABOUT_MODELS}",
 )
 printed_scenario_bound.bound(_PRINTED[1])
 

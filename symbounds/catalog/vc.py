@@ -3,6 +3,8 @@
 import symbounds as sb
 from symbounds.catalog.growth import (
     ABOUT_DIMENSION,
+    ABOUT_GAP,
+    ABOUT_MODELS,
     ABOUT_SETTING,
     BINARY_LOSS,
     CLASSIFICATION,
@@ -91,7 +93,7 @@ vc_bound = proof = sb.Result(
     "P[Exists(L(k) > Lhat(k) + 2*sqrt(2*(d*log(2*e*n/d) + log(2/delta))/n), (k, 1, K))] <= delta",
     title="The basic VC bound, for independent data",
     source=f"{PREPRINT}, Theorem 3, with independence",
-    note=f"{ABOUT_SETTING} {ABOUT_DIMENSION}",
+    note=f"{ABOUT_SETTING} {ABOUT_DIMENSION} {ABOUT_GAP}",
     define=RISKS | PATTERNS | LABELLINGS | {"width(H)": "2*sqrt(2*(H + log(2/delta))/n)"},
     hypotheses=CLASSIFICATION | GROWTH | DIMENSION | {"confidence": "0 < delta < 1"},
     **LEARNING | {"integers": "n, K, d"},
@@ -126,7 +128,8 @@ printed_vc_tail = vc_tail.variant(
     title="The VC tail bound, for dependent data",
     source=f"{PREPRINT}, (19)",
     note="Appendix C multiplies each difference of losses by a sign of its own. Each difference "
-    "is symmetric, but under dependence their joint law does not survive separate flips.",
+    "is symmetric, but under dependence their joint law does not survive separate flips. "
+    + ABOUT_MODELS,
 )
 _RARE_ZERO = {0: "1/6", 1: "5/6"}
 printed_vc_tail.counterexample(bits(sb.repeated(_RARE_ZERO), _RARE_ZERO, n=29, K=1, eps="5/6"))
@@ -152,7 +155,8 @@ printed_vc_bound = vc_bound.variant(
     using=[printed_vc_tail],
     title="The basic VC bound, for dependent data",
     source=f"{PREPRINT}, Theorem 3",
-    note="It rests on (19), whose sign flips need independence. Each model breaks both lines.",
+    note="It rests on (19), whose sign flips need independence. Each model breaks both lines. "
+    f"The VC dimension is d. {ABOUT_MODELS} {ABOUT_GAP}",
 )
 printed_vc_bound.counterexample(
     bits(sb.repeated(FAIR_BIT), FAIR_BIT, n=361, K=2, d=1, delta="1/20")
