@@ -57,7 +57,8 @@ def prove_real(
             _search(record, goal, (), budget)
         elif not (record.theorem or record.is_beyond_quick):
             with suppress(OutOfTime, Refusal, RecursionError):
-                search = Strategy(budget.share(1, _QUICK_SECONDS), quick=True).search
+                seconds = max(_QUICK_SECONDS, budget.left / 10)
+                search = Strategy(budget.share(1, seconds), quick=True).search
                 record.theorem = search.run(goal, _QUICK_ROUNDS)
                 record.is_beyond_quick = True
         if record.theorem is None:

@@ -1,9 +1,11 @@
+import time
+
 import pytest
 
 from symbounds.budget import Budget
 from symbounds.inputs import make_problem
-from symbounds.kernel.core import Goal, settles
-from symbounds.prove.real import left_open, prove_real
+from symbounds.kernel.core import Goal, Refusal, settles
+from symbounds.prove.real import direct, left_open, prove_real
 from symbounds.prove.real.bounding import standard
 from symbounds.prove.real.strategy import Strategy
 from symbounds.terms.reader import parse
@@ -93,3 +95,18 @@ def test_a_long_linear_chain_is_decided_by_a_quick_search():
 def test_a_strict_claim_can_rest_on_a_constant_margin():
     task = goal("exp(x)*y < exp(x)*z + 1", "y <= z")
     assert settles(prove_real(task, Budget(30)), task)
+
+
+def test_a_call_to_z3_that_load_cuts_short_is_made_again(monkeypatch):
+    real, limits = direct.arithmetic, []
+
+    def starved_once(task, laws, engine, work, seconds):
+        limits.append(seconds)
+        if len(limits) == 1:
+            time.sleep(seconds)
+            raise Refusal("timeout")
+        return real(task, laws, engine, work, seconds)
+
+    monkeypatch.setattr(direct, "arithmetic", starved_once)
+    assert direct.ask(goal("slow + 2 > 0", "slow > -1"), "linear", 5_000, Budget(30))
+    assert limits[1] > limits[0]
