@@ -80,5 +80,5 @@ def _write_report(out: Console, report: DraftReport) -> None:
     )
     roles = Counter(relation.role for relation in report.passed_over)
     if roles:
-        listed = ", ".join(f"{role} ({count})" for role, count in roles.items())
-        write(out, f"Not taken as claims: {listed}.")
+        listed = ", ".join(f"{count} as {role}" for role, count in roles.items())
+        write(out, f"Passed over: {listed}.")

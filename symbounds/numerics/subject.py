@@ -131,15 +131,26 @@ def _from_object(thing: Any) -> Subject:
     if isinstance(thing, Subject):
         return thing
     if hasattr(thing, "statement"):  # a Result, checked or not
+        _bound_of(thing.statement)  # before the slow check
         checked = thing if hasattr(thing, "reason") else thing.check()
         return _of_statement(checked.statement, checked.status)
     term, of_symbols = read(thing)
     return Subject(term, _flat(of_symbols))
 
 
+def _bound_of(statement: Any) -> Any:
+    if statement.bound is not None:
+        return statement.bound
+    claim = statement.claim
+    message = f"{statement.id} has no bound to work out"
+    if _catalog().is_id(statement.id) and _catalog().get(statement.id).statement == statement:
+        raise InputError(f"{message}: it is not one formula")
+    is_tail = claim.op in ("le", "lt") and claim.args[0].op == "prob" and claim.args[1].is_real
+    call = f"{str(claim.args[1])!r}, kind='probability'" if is_tail else "formula, kind=..."
+    raise InputError(f"{message}; name that part of its statement with .bound({call})")
+
+
 def _of_statement(statement: Any, status: Status) -> Subject:
-    bound = statement.bound
-    if bound is None:
-        raise InputError(f"{statement.id} has no bound to work out: it is not one formula")
+    bound = _bound_of(statement)
     conditions = _flat(bound.conditions)
     return Subject(bound.formula, conditions, bound.kind, statement.id, status, statement.repair)

@@ -92,9 +92,8 @@ def _plan(step: Step, findings: Findings) -> Task | DraftStep:
             cause = str(error)
     claim = str(cases[0].shown) if cases else step.text
     if step.cited:
-        return DraftStep(
-            file, line, claim, Status.CITED, f"Taken from {step.cited}.", None, not cause
-        )
+        reason = f"Taken from {step.cited.removesuffix('.')}."
+        return DraftStep(file, line, claim, Status.CITED, reason, None, not cause)
     if cause:
         reason = f"{'Out of scope' if step.is_out_of_scope else 'Not read'}: {cause}."
         return DraftStep(file, line, claim, Status.UNKNOWN, reason, is_read=False)

@@ -21,6 +21,7 @@ _CUE = re.compile(
     rf"\b(?:(?P<hypothesis>{_SUPPOSES})|(?P<definition>{_DEFINES})|(?P<condition>{_LIMITS})"
     rf"|(?P<claim>{_CLAIMS}))\b"
 )
+_SETS = re.compile(rf"\b(?:{_DEFINES})(?:(?: \$=? ?,?)+(?: and)?)?$")
 _CHANCE = re.compile(
     r"with (high )?probability|w\.h?\.?p\.|on (the|this|that) event|large enough"
     r"|sufficiently (large|small)|small enough|there (exists?|is an?)"
@@ -50,6 +51,17 @@ def introduction(prose: str) -> str:
     used_up = ("$=" in after or "," in after) and not after.endswith(("and", "that"))
     referred_to = re.search(r"\b(by|from|using|under|of)( the| our| this)? $", before)
     return "claim" if used_up or referred_to else str(cue.lastgroup)
+
+
+def relations_in_sentence(prose: str) -> int:
+    """How many inline relations lead up to a display; none if they may be alternatives."""
+    sentence = _last_sentence(prose)
+    return 0 if re.search(r"\b(or|not|instead|respectively)\b", sentence) else sentence.count("$=")
+
+
+def sets_a_value(prose: str) -> bool:
+    """Whether the inline formula after it comes straight after a word such as 'choosing'."""
+    return bool(_SETS.search(_last_sentence(prose)))
 
 
 def limitation(prose: str) -> str:

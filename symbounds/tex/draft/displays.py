@@ -128,6 +128,15 @@ class DisplayReader:
             else:
                 self.chain(k)
 
+    def choice(self) -> None:
+        """Read an inline ``symbol = value`` as a definition."""
+        if [len(statement.signs) for statement in self.layout.statements] != [1]:
+            return
+        [statement], self.sides = self.layout.statements, []
+        [sign], (left, right) = statement.signs, statement.sides
+        if sign.text in ("eq", "defines") and _is_symbol(solid(left)):
+            self.define(left, sign, right, self.scopes.current, statement)
+
     def new_step(self, left: Nodes, sign: Node, right: Nodes) -> Step:
         lines = [part.token.line for part in (sign, *right) if part.token.file == sign.token.file]
         last = max([*lines, *(part.token.line for part in walk(right[-1:]))])
@@ -227,7 +236,7 @@ class DisplayReader:
         if "where" in self.display.lead_in[-20:]:
             for step in self.so_far.latest:
                 if any(symbol in reading.walk() for reading in step.readings):
-                    step.hedges.append(f"the next display defines {tex(left)}")
+                    step.hedges.append(f"the text goes on to define {tex(left)}")
 
     def claim(self, step: Step, left: Nodes, sign: Node, right: Nodes, position: int) -> None:
         nodes = (*left, sign, *right)

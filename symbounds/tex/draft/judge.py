@@ -54,6 +54,8 @@ def _together(cases: Sequence[Case], outcomes: list[Outcome], doubt: str) -> Out
         f"Read as {case.shown}, it is {outcome.status}: {outcome.reason}"
         for case, outcome in zip(cases, outcomes, strict=True)
     )
+    if len(statuses) == 1 and len({outcome.reason for outcome in outcomes}) == 1:
+        each = f"Each is {first.status}: {first.reason}"
     reason = f"It is ambiguous: {doubt}. Each of its {len(cases)} readings was checked. {each}"
     if len(statuses) == 1 or statuses <= set(FAILS):
         return replace(first, reason=reason)

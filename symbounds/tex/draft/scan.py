@@ -1,6 +1,7 @@
 """Walk through a draft, and list its displays, environments and comments in order."""
 
 import re
+from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,6 +18,7 @@ _DIVISIONS = {r"\section", r"\chapter", r"\part", r"\appendix"}
 _HEADINGS = {r"\subsection", r"\subsubsection", r"\paragraph", r"\title"}
 _REFERENCES = {r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\citep", r"\citet"}
 _LEAD_IN = 60  # pieces of prose that are kept before a display
+_INLINE = 8  # and inline relations
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Display:
     tokens: list[Token] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
     fault: str = ""
+    inline: list["Display"] = field(default_factory=list)  # the last relations in its lead-in
 
 
 @dataclass
@@ -65,6 +68,7 @@ class _Scanner:
         self.events: list[Event] = []
         self.formulas: set[str] = set()
         self.prose: list[str] = []
+        self.relations: deque[Display] = deque(maxlen=_INLINE)
 
     def run(self) -> None:
         stream = self.stream
@@ -191,7 +195,10 @@ class _Scanner:
             else:
                 tokens.append(token)
         self.note(tokens)
-        self.say(" $= " if any(token.text in words.RELATIONS for token in tokens) else " $ ")
+        is_relation = any(token.text in words.RELATIONS for token in tokens)
+        if is_relation:
+            self.relations.append(Display(tokens[0], "", "".join(self.prose[-40:])[-400:], tokens))
+        self.say(" $= " if is_relation else " $ ")
 
     def starts_display(self, token: Token) -> bool:
         """Put a display back for the caller's caller: a lost $ or \\] must not swallow it."""
@@ -212,9 +219,10 @@ class _Scanner:
         )
 
     def display(self, start: Token, closing: str, environment: str = "") -> None:
-        display = Display(start, environment, "".join(self.prose)[-400:])
+        display = Display(start, environment, "".join(self.prose)[-400:], inline=[*self.relations])
         self.events.append(display)
         self.prose = []
+        self.relations.clear()
         stream, depth, inner = self.stream, 0, 0
         while token := stream.next():
             text = token.text

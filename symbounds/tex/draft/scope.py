@@ -74,6 +74,15 @@ class Scope:
         } if symbol in self.definitions else self.definitions  # fmt: skip
         return self._with(definitions={**kept, symbol: value})
 
+    def forgetting(self, chosen: "Scope", before: "Scope") -> "Scope":
+        """Undo the definitions that led from ``before`` to ``chosen``, where they still stand."""
+        added = _added(before.definitions, chosen.definitions)
+        gone = {symbol for symbol, value in added.items() if self.definitions[symbol] is value}
+        if not gone:
+            return self
+        kept = {symbol: value for symbol, value in self.definitions.items() if symbol not in gone}
+        return self._with(definitions={**dict.fromkeys(gone & set(before.definitions)), **kept})
+
     def supposing(self, formula: Term) -> "Scope":
         return self._with(premises=(*self.premises, formula)[-MAX_PREMISES:])
 

@@ -1,5 +1,6 @@
 """Find the steps of a draft, and read each in its scope."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from symbounds.terms.tree import RELATIONS
@@ -60,7 +61,9 @@ class _Finder(Walk):
             self.waiting.append(comment)
 
     def display(self, display: Display) -> None:
-        first = len(self.steps)
+        first, before = len(self.steps), self.scopes.current
+        self.choose(display)
+        chosen = self.scopes.current
         try:
             if display.fault:
                 raise Unread(display.fault)
@@ -69,6 +72,7 @@ class _Finder(Walk):
             self.unreadable(display, str(error))
         else:
             DisplayReader(self, display, layout).run()
+        self.scopes.current = self.scopes.current.forgetting(chosen, before)
         self.latest = steps = self.steps[first:]
         waiting, self.waiting = self.waiting, []
         for comment in waiting:
@@ -82,6 +86,14 @@ class _Finder(Walk):
             whole = steps if line == display.start.line else []
             found = _on_line(steps, comment.token) or whole or spanning or later[:1]
             _annotate(found, comment) if found else self.waiting.append(comment)
+
+    def choose(self, display: Display) -> None:
+        """Take the values that its own sentence sets, as in 'Choosing $s = t/v$ gives'."""
+        count = cues.relations_in_sentence(display.lead_in)
+        for inline in display.inline[-count:] if count else ():
+            if cues.sets_a_value(inline.lead_in):
+                with suppress(Unread, RecursionError):
+                    DisplayReader(self, inline, lay_out(nest(inline.tokens))).choice()
 
     def unreadable(self, display: Display, cause: str) -> None:
         depth = 0
