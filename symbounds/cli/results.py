@@ -95,12 +95,16 @@ def _write_run(results: Sequence[CheckedResult], with_steps: bool) -> None:
     from symbounds.display.terminal import console
 
     out = console()
+    heirs = {result.statement.id: _heirs(result) for result in results}
+    inheriting = {heir for ids in heirs.values() for heir in ids}
     for result in results:
-        if with_steps or not (result.status.holds and all(map(page.is_settled, result.asides))):
-            page.write_checked(out, result, _heirs(result), with_steps)
-    page.write_table(out, results)
+        id = result.statement.id
+        is_told = result.status.holds or (result.status == "refuted" and id in inheriting)
+        if with_steps or not (is_told and all(map(page.is_settled, result.asides))):
+            page.write_checked(out, result, heirs[id], with_steps)
+    page.write_table(out, results, is_brief=not with_steps)
     if not with_steps:
-        out.print("For the steps, add --steps or run 'symbounds show ID'.")
+        out.print("For all steps and counterexamples, add --steps or run 'symbounds show ID'.")
 
 
 def _what_if(ids: list[str], arguments: Namespace) -> int:

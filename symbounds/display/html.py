@@ -5,6 +5,7 @@ from html import escape
 
 from symbounds import explain
 from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
+from symbounds.explain.abbreviations import Abbreviations
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.terms.tree import Term
@@ -77,6 +78,7 @@ class Markup:
     ) -> None:
         self.math, self.width, self.link = math, width, link
         self.printer = Printer(Notation(terms), width - 7)
+        self.short = Abbreviations()  # those of the result that is being set
 
     def inline(self, term: Term) -> str:
         """In short pieces, so that the browser can wrap between them."""
@@ -113,13 +115,13 @@ class Markup:
 
     def evidence(self, verdict: Verdict) -> str:
         """The counterexample, or the proof."""
-        exhibit = outline.exhibit(verdict)
+        exhibit = outline.exhibit(verdict, self.short)
         if exhibit is None:
             return "".join(
                 f'<div style="margin-left:{1.2 * depth:g}em">{self.sentence(sentence)}</div>'
                 if depth
                 else f"<div>{self.sentence(sentence)}</div>"
-                for depth, sentence in explain.lines(verdict)
+                for depth, sentence in explain.lines(verdict, short=self.short)
             )
         said = _paragraph(*map(self.sentence, exhibit.sentences))
         if not exhibit.rows:
@@ -206,7 +208,8 @@ class Markup:
         has_evidence = verdict is not None and bool(verdict.proofs or verdict.counterexample)
         summary = outline.justification(step) or (step.rule if step.status.holds else "")
         facts = _paragraph(
-            text(outline.cause(step.reason, verdict)) * (not has_evidence or not step.status.holds),
+            text(outline.step_cause(step, self.short))
+            * (not has_evidence or not step.status.holds),
             f"Applies {outline.in_words(map(self.link, step.uses))}." if step.uses else "",
             text(f"Rests on {outline.in_words(step.cites)}.") if step.cites else "",
             text(f"Hypotheses used: {', '.join(step.hypotheses)}.") if step.hypotheses else "",
@@ -246,6 +249,7 @@ class Markup:
 
     def result(self, result: CheckedResult) -> str:
         """All but its heading."""
+        self.short = Abbreviations(result.statement.definitions)
         parts = [self.statement(result)]
         for k, verdict in enumerate(result.refutations):
             number = f" {k + 1}" * (len(result.refutations) > 1)

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from symbounds import explain
+from symbounds.explain.abbreviations import Abbreviations
 from symbounds.kernel.verdict import Verdict
 from symbounds.terms.tree import Term
 
@@ -89,9 +90,11 @@ def _awkwardness(before: str, after: str) -> int:
     return 30 if before.rpartition(" ")[2] in (*_RELATIONS, "+", "-", "=") else 0
 
 
-def write_argument(out: Console, verdict: Verdict, indent: int) -> None:
+def write_argument(
+    out: Console, verdict: Verdict, indent: int, short: Abbreviations | None = None
+) -> None:
     """The proof or the counterexample."""
-    for depth, sentence in explain.lines(verdict):
+    for depth, sentence in explain.lines(verdict, short=short):
         write(out, explain.text(sentence), indent + 2 * depth)
 
 

@@ -8,8 +8,11 @@ from rich.text import Text
 
 from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
 from symbounds.display.terminal import STATUS_WIDTH, status_text, write, write_argument
+from symbounds.explain.abbreviations import Abbreviations
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.terms.tree import conjuncts
+
+_LEMMAS = "lemma"  # the start of their ids
 
 
 def write_checked(
@@ -19,7 +22,7 @@ def write_checked(
     _write_heading(out, result)
     if with_steps:
         for chain in result.chains:
-            _write_chain(out, chain, with_prose=False)
+            _write_chain(out, result, chain, with_prose=False)
     _write_failure(out, result, heirs, result.steps if with_steps else None)
     for aside in result.asides:
         if with_steps or not is_settled(aside):
@@ -41,7 +44,7 @@ def write_what_if(out: Console, result: CheckedResult, original: CheckedResult) 
     elif original.status.holds:
         write(out, f"No step of its proof used {dropped}.", 2)
     for step in users:
-        _write_step(out, now.get(step.label, step), 4, with_prose=False)
+        _write_step(out, result, now.get(step.label, step), 4, with_prose=False)
     _write_failure(out, result, (), [now[step.label] for step in users if step.label in now])
     out.print()
 
@@ -85,7 +88,7 @@ def write_in_full(
     if result.chains:
         _write_section(out, "Proof" if result.status.holds else "The argument, step by step")
         for chain in result.chains:
-            _write_chain(out, chain, with_prose=True)
+            _write_chain(out, result, chain, with_prose=True)
     if not result.status.holds:
         _write_section(out, f"Why it is {result.status}")
         _write_failure(out, result, heirs, result.steps)
@@ -103,12 +106,16 @@ def write_in_full(
         write(out, "No other result.", 2)
 
 
-def write_table(out: Console, results: Sequence[CheckedResult]) -> None:
-    """One row a result, grouped by paper, then the totals."""
+def write_table(out: Console, results: Sequence[CheckedResult], is_brief: bool = False) -> None:
+    """One row a result, grouped by paper, then the totals. If brief, lemmas that hold share one."""
     papers: dict[str, list[CheckedResult]] = {}
     for result in results:
         papers.setdefault(result.statement.id.partition(".")[0], []).append(result)
     width = max(len(result.statement.id) for result in results) + 2
+    lemmas = papers.pop(_LEMMAS, [])
+    folded = [result for result in lemmas if is_brief and papers and result.status.holds]
+    if len(folded) < len(lemmas):
+        papers[_LEMMAS] = [result for result in lemmas if not (folded and result.status.holds)]
     for paper, group in papers.items():
         columns = f"{paper:{width + 2}}{'status':{STATUS_WIDTH}} steps cited"
         out.print(Text(columns, "bold"), soft_wrap=True)
@@ -123,6 +130,10 @@ def write_table(out: Console, results: Sequence[CheckedResult]) -> None:
             short = repair.removeprefix(result.statement.id)
             write(out, f"see {short}" if repair else "", label=row)
         out.print()
+    if folded:
+        write(
+            out, _tally([result.status for result in folded], "shared lemma"), label="Not listed: "
+        )
     write(out, _tally([result.status for result in results], "result"))
     write(out, _tally([step.status for result in results for step in result.steps], "step"))
 
@@ -163,7 +174,9 @@ def _write_section(out: Console, title: str) -> None:
     write(out, title, style="bold")
 
 
-def _write_chain(out: Console, chain: CheckedChain, with_prose: bool) -> None:
+def _write_chain(
+    out: Console, result: CheckedResult, chain: CheckedChain, with_prose: bool
+) -> None:
     if chain.title:
         write(out, chain.title, 2, style="italic")
     conditions = [str(part) for formula in chain.assumptions for part in conjuncts(formula)]
@@ -172,17 +185,21 @@ def _write_chain(out: Console, chain: CheckedChain, with_prose: bool) -> None:
     if scope and len(chain.steps) > 1:
         write(out, f"In {chain.steps[0].label} to {chain.steps[-1].label}: {scope}", 2)
     for step in chain.steps:
-        _write_step(out, step, 2, with_prose, scope if len(chain.steps) == 1 else "")
+        _write_step(out, result, step, 2, with_prose, scope if len(chain.steps) == 1 else "")
 
 
-def _write_step(out: Console, step: Step, indent: int, with_prose: bool, scope: str = "") -> None:
+def _write_step(
+    out: Console, result: CheckedResult, step: Step, indent: int, with_prose: bool, scope: str = ""
+) -> None:
     label = Text.assemble(f"{step.label:4} ", status_text(step.status, len("undefined")), " ")
     write(out, step.claim, indent, label)
     if scope:
         write(out, f"where {scope}", indent, " " * len(label))
     notes = [step.why] if with_prose and step.why else []
     if not step.status.holds:
-        notes.append(step.reason)
+        short = Abbreviations(result.statement.definitions)
+        verdict = step.verdict
+        notes.append(short.in_text(step.reason, verdict.problem.claim) if verdict else step.reason)
     elif step.rule:
         notes.append(step.rule if step.rule.startswith("choose ") else f"by {step.rule}")
     for note in notes:
@@ -199,7 +216,7 @@ def _write_failure(
         write(out, result.reason, 2)
     for refutation in result.refutations[: 1 if shown is None else None]:
         write(out, "Counterexample:", 2, style="bold")
-        write_argument(out, refutation, 4)
+        write_argument(out, refutation, 4, Abbreviations(result.statement.definitions))
     broken = result.broken_step
     if broken is not None:
         label = Text("First broken step: ", "bold")
@@ -207,7 +224,7 @@ def _write_failure(
             write(out, f"{broken.label}. {broken.why}", 2, label)
         else:
             write(out, "", 2, label)
-            _write_step(out, broken, 4, with_prose=True)
+            _write_step(out, result, broken, 4, with_prose=True)
         if broken.verdict is not None and not result.refutations:
             _write_witness(out, broken.verdict, 4)
     if heirs:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from symbounds.explain.abbreviations import Abbreviations
 from symbounds.explain.outline import Node, joined, retell
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.verdict import Verdict
@@ -70,13 +71,15 @@ def _in_words(assumptions: Iterable[Term]) -> Sentence:
     return tuple(parts[1:])
 
 
-def lines(verdict: Verdict, full: bool = False) -> list[Line]:
+def lines(verdict: Verdict, full: bool = False, short: Abbreviations | None = None) -> list[Line]:
     """The proof, else the counterexample, else the reason, as (depth, sentence)."""
+    short = short or Abbreviations()
     if verdict.counterexample is not None:
-        return [(0, (line,)) for line in verdict.counterexample.describe().splitlines()]
+        described = short.in_text(verdict.counterexample.describe(), verdict.problem.claim)
+        return [(0, (line,)) for line in described.splitlines()]
     if not verdict.proofs:
         return [(0, (verdict.reason,))]
-    outline = list(_flattened(retell(verdict.problem.facts, verdict.proofs, full)))
+    outline = list(_flattened(retell(verdict.problem.facts, verdict.proofs, full, short)))
     return outline if full else _capped(outline)
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from symbounds.explain.abbreviations import Abbreviations
 from symbounds.explain.tidy import tidy
 from symbounds.kernel.core import Sentence, Theorem
 from symbounds.terms.binding import substitute
@@ -43,10 +44,12 @@ class _Context:
         return replace(self, given=self.given.union(parts))
 
 
-def retell(facts: Iterable[Term], proofs: Sequence[Theorem], full: bool) -> list[Node]:
+def retell(
+    facts: Iterable[Term], proofs: Sequence[Theorem], full: bool, short: Abbreviations
+) -> list[Node]:
     """``proofs`` holds those of the conditions for being defined, then that of the claim."""
     *needs, main = proofs
-    teller, context = _Teller(full), _Context(frozenset(facts))
+    teller, context = _Teller(full, short), _Context(frozenset(facts))
     opening = teller.side_conditions(needs, context, "Every term is defined: ")
     context = context.knowing(need.goal.claim for need in needs)
     return [*opening, *(teller.argument(main, context) or [Node(("By the assumptions.",))])]
@@ -57,8 +60,8 @@ def joined(formulas: Iterable[Term]) -> Sentence:
 
 
 class _Teller:
-    def __init__(self, full: bool) -> None:
-        self.full = full
+    def __init__(self, full: bool, short: Abbreviations) -> None:
+        self.full, self.short = full, short
         self.told: set[Theorem] = set()
 
     def argument(self, theorem: Theorem, context: _Context) -> list[Node]:
@@ -152,7 +155,8 @@ class _Teller:
         for premise in _conjuncts_apart(premises):
             claim = premise.goal.claim
             is_case = claim is of.goal.claim
-            if _is_given(premise, context) and not is_case:
+            is_known = _is_given(premise, context) or (_is_clerical(claim) and not self.full)
+            if is_known and not is_case:
                 continue
             is_plain = _is_small_sign(claim) and not _has_idea(premise) and not is_case
             if is_plain and not self.full and not _supposed(premise, context):
@@ -184,7 +188,10 @@ class _Teller:
         self, theorems: Sequence[Theorem], context: _Context, label: str = "This needs "
     ) -> list[Node]:
         open_ = [theorem for theorem in theorems if not _is_given(theorem, context)]
-        routine = [] if self.full else [theorem for theorem in open_ if not _has_idea(theorem)]
+        routine = []
+        if not self.full:
+            open_ = [theorem for theorem in open_ if not _is_clerical(theorem.goal.claim)]
+            routine = [theorem for theorem in open_ if _is_routine(theorem)]
         told = [self.titled(theorem, context) for theorem in open_ if theorem not in routine]
         if label == "This needs " or not told:
             return [*self.listing(routine, context, label), *told]
@@ -193,7 +200,7 @@ class _Teller:
         ]
 
     def listing(self, theorems: Sequence[Theorem], context: _Context, label: str) -> list[Node]:
-        claims = dict.fromkeys(theorem.goal.claim for theorem in theorems)
+        claims = dict.fromkeys(_core(theorem.goal.claim) for theorem in theorems)
         needs = [
             claim
             for claim in claims
@@ -223,10 +230,10 @@ class _Teller:
         return tuple(p if isinstance(p, str) else self.show(p, context) for p in parts)
 
     def fits(self, term: Term) -> bool:
-        return self.full or term.size <= _LARGEST_FORMULA
+        return self.full or self.short.restore(term).size <= _LARGEST_FORMULA
 
     def show(self, term: Term, context: _Context) -> str | Term:
-        shown = tidy(substitute(term, context.legend))
+        shown = self.short.restore(tidy(self.short.restore(substitute(term, context.legend))))
         return shown if self.fits(shown) else "(a long formula)"
 
 
@@ -255,7 +262,22 @@ def _legend(says: Sentence) -> dict[Term, Term]:
 
 def _supposed(theorem: Theorem, context: _Context) -> list[Term]:
     parts = conjuncts(all_of([*theorem.goal.facts, *theorem.goal.local]))
-    return [part for part in dict.fromkeys(parts) if part not in context.given]
+    new = [part for part in dict.fromkeys(parts) if part not in context.given]
+    return [part for part in new if part.op != "result"]  # an earlier line is no supposition
+
+
+def _core(claim: Term) -> Term:
+    """What a claim says, without the ranges that it does not depend on."""
+    while claim.op == "forall" and claim.args[0].free.isdisjoint(claim.bound):
+        claim = claim.args[0]
+    return claim
+
+
+def _is_clerical(claim: Term) -> bool:
+    """Whether it only says that an index is whole."""
+    while claim.op in ("forall", "implies"):
+        claim = claim.args[0 if claim.op == "forall" else 1]
+    return claim.op == "fact" and claim.value == "integer"
 
 
 def _is_given(theorem: Theorem, context: _Context) -> bool:
@@ -279,6 +301,13 @@ def _is_evident(theorem: Theorem) -> bool:
 
 def _has_idea(theorem: Theorem) -> bool:
     return any(step.rule in _HOLD_AN_IDEA for step in theorem.walk())
+
+
+def _is_routine(theorem: Theorem) -> bool:
+    """A result that was applied stays in the derivation of conditions that it has no part in."""
+    ideas = {step.rule for step in theorem.walk()} & _HOLD_AN_IDEA
+    claim = _core(theorem.goal.claim)
+    return not ideas or (ideas == {"by result"} and claim.is_real and _is_small_sign(claim))
 
 
 def _is_small_sign(claim: Term) -> bool:

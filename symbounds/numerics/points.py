@@ -88,7 +88,9 @@ def read_point(at: Any, moving: Collection[Term] = ()) -> Point:
         if leaf in point:
             raise InputError(f"{leaf} is given two values")
         if leaf in moving:
-            raise InputError(f"{leaf} is the unknown here, so it cannot be given a value too")
+            raise InputError(
+                f"{leaf} is the unknown here, so it cannot be given a value too; leave it out"
+            )
         point[leaf] = to_value(value, leaf)
     for _ in range(len(point) + 1):
         nested = [leaf for leaf, value in point.items() if not value.free.isdisjoint(point)]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import symbounds as sb
@@ -84,3 +86,16 @@ def test_progress_goes_to_standard_error(capsys):
         advance("[first]")
         advance("second")
     assert capsys.readouterr() == ("", "[1/2] [first]\n[2/2] second\n")
+
+
+def test_a_brief_table_counts_the_lemmas_that_hold(out, capsys, false_result):
+    def lemma(id, status):
+        return replace(
+            false_result, statement=replace(false_result.statement, id=id), status=status
+        )
+
+    results = [lemma("lemma.good", Status.PROVED), lemma("lemma.bad", Status.UNKNOWN), false_result]
+    terminal_results.write_table(out, results, is_brief=True)
+    text = capsys.readouterr().out
+    assert "lemma.good" not in text and "1 shared lemma: 1 proved." in text
+    assert text.index("paper.thm1") < text.index("lemma.bad")

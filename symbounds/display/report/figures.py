@@ -17,21 +17,26 @@ from symbounds.numerics.subject import Subject, resolve
 from symbounds.numerics.values import curve_of
 from symbounds.terms.binding import substitute
 from symbounds.terms.reader import parse
-from symbounds.terms.tree import Term, var
+from symbounds.terms.tree import Term, fact, var
 
 DEPENDENCE = "dependence"  # the name of the figure that belongs to no one result
 # The variable to plot against, by preference, with its range and a typical value.
 _AXES: dict[str, tuple[float, float, str]] = {
-    "n": (100, 10**7, "100000"), "mu": (10, 10**5, "1000"), "m": (100, 10**7, "100000"),
+    "n": (100, 10**7, "100000"), "mu": (10, 10**6, "1000"), "m": (100, 10**7, "100000"),
     "eps": (0.01, 0.5, "0.1"), "t": (0.1, 1.9, "1"), "delta": (1e-9, 0.5, "0.05"),
+    "epsprime": (0.005, 0.2, "0.1"),
 }  # fmt: skip
 _OTHER_AXIS = (0.1, 1.9, "1")
-_TAIL_AXES = ("eps", "t")
+_FACTOR_AXIS = (1.2, 100, "5")  # for a mu that counts nothing
+_TAIL_AXES = ("eps", "t", "epsprime")
 _USUAL = {
-    "delta": "0.05", "eps": "0.1", "t": "0.1", "d": "10", "K": "100", "a": "50", "r": "2",
+    "delta": "0.05", "eps": "0.1", "t": "0.1", "d": "10", "K": "100", "a": "50", "r": "10",
     "beta_a": "1e-7", "theta": "0.5", "gamma": "0.1", "Lhat": "0.05",
-    "n": "10000", "V": "10000", "R": "0.05", "Rhat": "0.05",
+    "n": "10000", "V": "10000", "Pi": "1000", "C": "5", "rho": "0.5", "beta0": "0.1",
 }  # fmt: skip
+# These follow the sample size. Beside the names after them, R is a radius instead.
+_WITH_SIZE = {"R": "{}**(-1/2)", "Rprime": "{}**(-1/2)", "Rhat": "{}**(-1/2)", "trace": "{}"}
+_OF_RADIUS = frozenset({"Lamda", "beta0"})
 _SPARES = ("1", "2", "0.5", "0", "10", "0.1", "0.01", "1000", "1e-9")
 
 
@@ -53,6 +58,8 @@ def figure_of(result: CheckedResult) -> Figure | None:
     is_tail = subject.kind == "probability"
     x = next((name for name in [*_TAIL_AXES * is_tail, *_AXES] if name in names), names[0])
     low, high, typical = _AXES.get(x, _OTHER_AXIS)
+    if x == "mu" and fact("integer", var(x)) not in subject.conditions:
+        low, high, typical = _FACTOR_AXIS
     at = _usual_point(subject, var(x), parse(typical))
     if at is None:
         return None
@@ -98,9 +105,14 @@ def _usual_point(subject: Subject, x: Term, typical: Term) -> dict[Term, Term] |
     leaves = sorted(subject.formula.free.union(*(c.free for c in conditions)) - {x}, key=str)
 
     def failures(values: dict[Term, Term]) -> int:
-        return sum(not exact.truth(substitute(c, values | {x: typical})) for c in conditions)
+        return sum(
+            not exact.truth(substitute(substitute(c, values), {x: typical})) for c in conditions
+        )
 
     def usual(name: str) -> str:
+        is_radius = name == "R" and not _OF_RADIUS.isdisjoint(subject.formula.names)
+        if name in _WITH_SIZE and x.value in ("n", "m", "mu") and not is_radius:
+            return _WITH_SIZE[name].format(x)
         return _USUAL.get(name) or _USUAL.get(name.split("_")[0]) or _AXES.get(name, ("1",))[-1]
 
     point = {leaf: parse(usual(leaf.value)) for leaf in leaves}

@@ -13,7 +13,7 @@ from symbounds.display.report.mathml import mathml
 from symbounds.tex.write.outline import terms_of
 
 _WIDTH = 41  # in ems
-_ROW, _LANE, _BEND = 23, 19, 11  # in pixels
+_ROW, _BEND, _PAGE, _LANES, _LETTER = 23, 9, 920, 300, 7.1  # in pixels
 
 
 def page(results: Sequence[CheckedResult], figures: Mapping[str, Figure]) -> str:
@@ -69,23 +69,27 @@ def _figure(figure: Figure | None) -> str:
     return f"<figure>{figure.svg}<figcaption>{text(figure.caption)}</figcaption></figure>"
 
 
-def _centre(node: Node) -> tuple[int, int]:
-    return 8 + _LANE * node.lane, 12 + _ROW * node.row
-
-
 def _graph(nodes: Sequence[Node], ids: set[str]) -> str:
-    left = 24 + _LANE * max((node.lane for node in nodes), default=0)
-    width, rows = left + 640, []
+    """The lanes close up as they grow in number, and titles take the room that is left."""
+    last = max((node.lane for node in nodes), default=0)
+    lane = max(_BEND + 1, min(19, _LANES // (last + 1)))
+    left = 24 + lane * last
+    width, rows = max(_PAGE, left + 520), []
+
+    def centre(node: Node) -> tuple[int, int]:
+        return 8 + lane * node.lane, 12 + _ROW * node.row
+
     for node in nodes:
-        x, y = _centre(node)
+        x, y = centre(node)
         links = "".join(
             f"M{sx} {sy + 5}V{y - _BEND}q0 {_BEND} {_BEND} {_BEND}H{x}"
-            for sx, sy in map(_centre, node.sources)
+            for sx, sy in map(centre, node.sources)
         )
-        title = wording.shortened(node.title, 76 - len(node.name))
+        title = wording.shortened(node.title, int((width - left - 118) / _LETTER) - len(node.name))
         label = f'{escape(node.name)}<tspan dx="10" class="title">{escape(title)}</tspan>'
         sign = f"{BADGES[node.status]} {node.status}" if node.status else "not included"
         content = (
+            f"<title>{escape(node.title or node.name)}</title>"
             f'<rect y="{y - 11}" width="{width}" height="{_ROW}"/>'
             f'<path class="leader" d="M{x} {y}H{left - 4}"/><path d="{links}"/>'
             f'<circle cx="{x}" cy="{y}" r="4.5" class="{node.status or ""}"/>'

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 
 from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
+from symbounds.explain.abbreviations import Abbreviations
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.tex.write import outline
 from symbounds.tex.write.displays import Entry, Typesetter, tidy
@@ -72,6 +73,7 @@ def _warning(status: Status) -> str:
 class _Writer:
     def __init__(self, typesetter: Typesetter, label: str) -> None:
         self.set, self.label = typesetter, label_for(label)
+        self.short = Abbreviations()  # those of the result that is being written
 
     def verdict(self, verdict: Verdict, lead: str = "") -> str:
         claim, assumptions = verdict.problem.claim, verdict.problem.assumptions
@@ -90,7 +92,7 @@ class _Writer:
         )
 
     def counterexample(self, verdict: Verdict | None, title: str = "Counterexample.") -> str:
-        exhibit = outline.exhibit(verdict)
+        exhibit = outline.exhibit(verdict, self.short)
         if exhibit is None:
             return ""
         said = map(self.set.sentence, exhibit.sentences)
@@ -139,13 +141,14 @@ class _Writer:
     def _note(self, step: Step, repeats: bool) -> str:
         said = [escape(full_stop(outline.justification(step)))] if repeats else []
         if not step.status.holds:
-            said += [_warning(step.status), escape(outline.cause(step.reason, step.verdict))]
+            said += [_warning(step.status), escape(outline.step_cause(step, self.short))]
         elif step.status == Status.CONDITIONAL and step.cites:
             said.append(escape(f"Rests on {outline.in_words(step.cites)}."))
         return " ".join(filter(None, said))
 
     def result(self, result: CheckedResult) -> str:
         statement = result.statement
+        self.short = Abbreviations(statement.definitions)
         facts = [statement.id, full_stop(statement.source) if statement.source else ""]
         remarks = [escape(sentence) for sentence in outline.standing(result)]
         if outline.needs_repair(result):

@@ -13,7 +13,13 @@ _GREEK = """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta io
     nu xi pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega
     Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"""
 GREEK = frozenset(_GREEK.split())
-_SHORT_FOR = {"eps": "varepsilon", "lam": "lambda", "lamda": "lambda", "loss": "ell"}
+_SHORT_FOR = {
+    "eps": "varepsilon",
+    "lam": "lambda",
+    "lamda": "lambda",
+    "Lamda": "Lambda",
+    "loss": "ell",
+}
 _ACCENTS = ("hat", "bar", "tilde", "dot", "check", "breve", "vec")
 _MARKS = {"prime": "'", "star": "^*"}
 _NAME = re.compile(

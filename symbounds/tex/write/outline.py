@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
+from symbounds.explain.abbreviations import Abbreviations
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.finite.findings import ModelCounterexample
 from symbounds.kernel.readout import spelled
@@ -213,7 +214,7 @@ class Exhibit:
     sentences: Sequence[Sentence]
 
 
-def exhibit(verdict: Verdict | None) -> Exhibit | None:
+def exhibit(verdict: Verdict | None, short: Abbreviations | None = None) -> Exhibit | None:
     if verdict is None or verdict.counterexample is None:
         return None
     found = verdict.counterexample
@@ -223,7 +224,12 @@ def exhibit(verdict: Verdict | None) -> Exhibit | None:
         leaves, values = zip(*found.values, strict=True)
         return Exhibit(leaves, [[*map(spelled, values)]], [("At this point ", *found.finding, ".")])
     if isinstance(found, ModelCounterexample):
-        return Exhibit(*found.table(), found.sentences())
+        restore = (short or Abbreviations()).restore
+        sentences = [
+            tuple(restore(part) if isinstance(part, Term) else part for part in sentence)
+            for sentence in found.sentences()
+        ]
+        return Exhibit(*found.table(), sentences)
     return Exhibit((), (), [(found.describe(),)])
 
 
@@ -231,3 +237,8 @@ def cause(reason: str, verdict: Verdict | None) -> str:
     """The reason, unless it only describes the counterexample that is shown with it."""
     is_shown = verdict is not None and verdict.counterexample is not None
     return "" if verdict and is_shown and reason == verdict.reason else full_stop(reason)
+
+
+def step_cause(step: Step, short: Abbreviations) -> str:
+    said = cause(step.reason, step.verdict)
+    return short.in_text(said, step.verdict.problem.claim) if step.verdict else said

@@ -218,3 +218,21 @@ def test_the_example_has_its_slips_found_at_their_lines():
     report = sb.check_draft(EXAMPLE, timeout=30, jobs=1)
     assert [(s.line, s.slip.partition(":")[0]) for s in report.steps if s.slip] == wanted
     assert repr(report) == "13 steps: 5 proved, 1 cited, 1 refuted, 5 open, 1 unread"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"Choosing $x = 2y$ gives \[ x + y = 3y \]", "proved"),
+        (r"Choosing $x = 2y$ gives \[ x + y = 4y \]", "refuted"),
+        (r"Let $y = 1$ and $x = 2y$, so that \[ x + y = 3 \]", "proved"),
+        (r"Taking $x = 1$, \[ x^2 = x \] and in general \[ x^2 = x \]", "proved refuted"),
+        (r"We set $x = 1$ above. In general \[ x^2 = x \]", "refuted"),
+        (r"Take $x = 1$ or $x = 2$ to get \[ x^2 = x \]", "refuted"),
+        (r"Taking the limit at $x = 1$ we have \[ x^2 = x \]", "refuted"),
+        (r"Choosing $x = \mystery$ gives \[ x^2 = x \]", "unknown"),
+        (r"\[ x := 2 \] Taking $x = 1$, \[ x^2 = x \] and so \[ x = 1 \]", "proved unknown"),
+    ],
+)
+def test_a_value_chosen_in_the_sentence_holds_for_its_display_alone(check, text, expected):
+    assert statuses(check(REAL + text)) == expected
