@@ -1,0 +1,95 @@
+"""In a check the refuter goes first, and would hide an unsound prover. Here each is alone."""
+
+import random
+
+import pytest
+
+from symbounds.budget import Budget, OutOfTime
+from symbounds.inputs import make_problem
+from symbounds.kernel.core import Refusal
+from symbounds.prove.chance import prove
+from symbounds.prove.real import prove_real
+from symbounds.refute import models, points
+
+TEMPTING = [
+    "sqrt(A*B) == sqrt(A)*sqrt(B)", "log(A*B) == log(A) + log(B)", "(A**B)**2 == A**(2*B)",
+    "(A**2)**B == A**(2*B)", "sqrt(A**2) == A", "A*B/B == A", "exp(log(A)) == A", "A**B > 0",
+    "floor(A + B) == floor(A) + B", "0**A == 0", "(-1)**(2*A) == 1", "A**n <= A**(n + 1)",
+]  # fmt: skip
+PARTS = ["x", "y", "n", "(x - y)", "(-x)", "(1/x)", "(x*y)", "abs(x)", "(n/2)"]
+SIGNS = ["x > 0", "x >= 0", "x < 0", "y >= 0", "y != 0", "x < y", "n >= 0"]
+
+
+def problem_of(claim, assume):
+    return make_problem(claim, assume, integers="n, N", random="X, Y, Z, N")
+
+
+def refuted(problem, seconds):
+    find = points.find_counterexample if problem.is_real else models.find_model
+    return find(problem, Budget(seconds), quick=True) is not None
+
+
+def is_proved(problem, seconds):
+    try:
+        return all(
+            (prove_real if goal.is_real else prove)(goal, Budget(seconds)) for goal in problem.goals
+        )
+    except (Refusal, OutOfTime):
+        return False
+
+
+def test_no_tempting_law_is_both_refuted_and_proved():
+    chance, failing = random.Random(0), 0
+    for law in TEMPTING * 4:
+        claim = law.replace("A", chance.choice(PARTS)).replace("B", chance.choice(PARTS))
+        problem = problem_of(claim, chance.sample(SIGNS, 2))
+        if refuted(problem, 10):
+            failing += 1
+            assert not is_proved(problem, 0.1), problem
+    assert failing > 20
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume"),
+    [
+        ("E[Sum(Z[i], (i, 1, N))] == E[N]*E[Z[1]]", ["iid(Z)", "N >= 1"]),
+        ("E[Z[N]] == E[Z[1]]", ["iid(Z)"]),
+        ("implies(X > 0, E[X] > 0)", []),
+        ("Let(E[x*Y], (x, X)) == E[X*Y]", []),
+        ("E[E[X | Y] | Z] == E[X | Z]", []),
+        ("E[X*Y | Z] == E[X | Z]*E[Y | Z]", ["independent(X, Y)"]),
+        ("E[X*Y*Z] == E[X]*E[Y]*E[Z]", ["independent(X, Y)", "independent(X, Z)"]),
+        ("E[Z[1]*Z[n]] == E[Z[1]]*E[Z[n]]", ["independent(Z)", "n >= 1"]),
+        ("E[X*Z] == E[Y*Z]", ["same_law(X, Y)"]),
+        ("Sum(1, (i, 1, n)) == n", []),
+        ("Sum(a[i], (i, 1, n)) > 0", ["a[i] > 0", "n >= 0"]),
+        ("Sum(a[i], (i, 1, n + 1)) == Sum(a[i], (i, 1, n)) + a[n + 1]", []),
+        ("Sum(a[i]*i, (i, 1, n)) == i*Sum(a[i], (i, 1, n))", ["n >= 1"]),
+    ],
+)
+def test_the_prover_alone_refuses(claim, assume):
+    assert not is_proved(problem_of(claim, assume), 0.4)
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume"),
+    [
+        ("x**0 == 1", []),
+        ("(-2)**n*(-2)**(-n) == 1", []),
+        ("floor(log(10**n)/log(10)) == n", []),
+        ("(x + 1e-30) - x == 1e-30", []),
+        ("implies(x > 0, log(x) < x)", []),
+        ("If(x == 0, 1, x/x) == 1", []),
+        ("Product(0, (i, 1, n)) == 1", ["n <= 0"]),
+        ("Sum(i, (i, 1, n)) >= 0", []),
+        ("E[Let(E[x*Y], (x, X))] == E[X]*E[Y]", []),
+        ("E[Z[N]] == E[Z[1]]", ["same_law(Z)", "independent(N, Z)"]),
+        ("Var[X] == E[Var[X | Y]] + Var[E[X | Y]]", []),
+        ("P[X < Y] == P[Y < X]", ["independent(X, Y)", "same_law(X, Y)"]),
+        ("X == E[X]", ["independent(X, X)"]),
+        ("P[Z[1] < Z[2]] == P[Z[n] < Z[n + 1]]", ["stationary(Z)"]),
+        ("a[-3] >= 0", ["a[i] >= 0"]),
+    ],
+)
+def test_the_refuter_alone_finds_nothing(claim, assume):
+    assert not refuted(problem_of(claim, assume), 10)
