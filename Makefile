@@ -3,10 +3,14 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: verify test lint bench lab notebooks
+.PHONY: findings verify test lint bench lab notebooks
 
 verify: $(VENV)/.has-library
 	$(BIN)/python -m symbounds verify --steps
+
+findings: $(VENV)/.has-library
+	$(BIN)/python -m symbounds.display.findings > $(VENV)/findings.md
+	mv $(VENV)/findings.md docs/findings.md
 
 test: $(VENV)/.has-test
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(PYTEST_ARGS)

@@ -383,6 +383,7 @@ _THREE_MEMBERS: dict[str, Any] = {
     "centre": "Lambda(If(l == 2, 2, If(l == 3, 3, 1)), v, j, l)",
     "place": "Lambda(If(k == 3 and v[1] != 1, 1, k), v, j, k)",
 } | {"n": 1, "K": 3, "N": 1, "D": 1, "rho": 2}
+proof.example(sb.Model(**_THREE_MEMBERS))
 proof.misprint(
     f"E[sqrt(log({_SIZE})/n)] == sqrt(log(E[{_SIZE}])/n)",
     jensen,

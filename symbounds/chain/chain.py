@@ -13,7 +13,7 @@ from symbounds.chain.records import CheckedChain
 from symbounds.chain.script import Script
 from symbounds.chain.setting import Setting
 from symbounds.errors import InputError
-from symbounds.inputs import listed, to_names, to_seconds
+from symbounds.inputs import listed, to_names
 from symbounds.terms.tree import Term, node, var
 
 if TYPE_CHECKING:
@@ -110,12 +110,15 @@ class Chain(Checkable):
             raise InputError("the chain has no step yet")
         return self._block.conclusion
 
-    def check(self, *, timeout: float = 10) -> CheckedChain:
-        """Check each step, allowing each ``timeout`` seconds."""
+    def check(self, *, timeout: float | None = None) -> CheckedChain:
+        """Check each step, allowing each ``timeout`` seconds: by default 10, or as last time."""
         from symbounds.chain.running import check_scripts
 
         script, position = self._placed()
-        return check_scripts([script], to_seconds(timeout))[0].chains[position]
+        return check_scripts([script], script.seconds(timeout, 10))[0].chains[position]
+
+    def _claim(self) -> Term:
+        return self.conclusion
 
     def _on_its_own(self) -> Script | None:
         return self._placed()[0] if self._home is None else None

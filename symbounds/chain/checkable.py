@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from symbounds.chain.records import Step
 from symbounds.kernel.verdict import Status
-
-if TYPE_CHECKING:
-    pass
+from symbounds.terms.tree import Term
 
 
 class Checkable(ABC):
@@ -20,6 +18,9 @@ class Checkable(ABC):
     def _on_its_own(self) -> Any:
         """Its script, if it stands alone; None for a line of some result."""
 
+    @abstractmethod
+    def _claim(self) -> Term: ...
+
     @property
     def status(self) -> Status:
         return Status(self.check().status)
@@ -28,6 +29,9 @@ class Checkable(ABC):
     def steps(self) -> tuple[Step, ...]:
         return tuple(self.check().steps)
 
+    def __bool__(self) -> bool:
+        return self.status.holds
+
     def _repr_html_(self) -> str:
         from symbounds.display.notebook import html
 
@@ -35,5 +39,8 @@ class Checkable(ABC):
 
     def __str__(self) -> str:
         checked = self.check()
-        rows = [f"{step.label}  {step.claim}  [{step.status}]" for step in checked.steps]
-        return "\n".join([*rows, f"status: {checked.status}"])
+        rows = [f"{checked.status}: {self._claim()}"]
+        for step in checked.steps:
+            rows.append(f"  {step.label:<4} {step.status:<11} {step.claim}")
+            rows += [] if step.status.holds else [f"{'':19}{step.reason}"]
+        return "\n".join(rows)

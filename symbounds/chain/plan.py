@@ -92,3 +92,4 @@ class Plan:
     lines: tuple[Line, ...]
     models: tuple[Any, ...] = ()
     side_checks: tuple[SideCheck, ...] = ()
+    examples: tuple[Any, ...] = ()  # models that may meet the hypotheses

@@ -29,7 +29,7 @@ def prove_line(prover: Prover, line: Line, result: Problem, briefly: bool) -> tu
     try:
         return _theorems(prover, line, result, find, briefly)
     except OutOfTime:
-        raise Refusal("the time limit was reached") from None
+        raise Refusal("the time limit was reached; try two smaller steps, or a hint") from None
 
 
 def _theorems(

@@ -68,6 +68,9 @@ class CheckedChain(_Typeset):
     choices: tuple[tuple[Term, Term], ...] = ()  # (parameter, chosen value)
     part_of: str = ""  # the id of the result whose hypotheses and abbreviations it relies on
 
+    def __bool__(self) -> bool:
+        return self.status.holds
+
 
 @dataclass(frozen=True)
 class Aside(_Typeset):
@@ -89,6 +92,9 @@ class CheckedResult(_Typeset):
     cites: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()  # hypotheses that were taken away for this check
+
+    def __bool__(self) -> bool:
+        return self.status.holds
 
     @property
     def steps(self) -> tuple[Step, ...]:

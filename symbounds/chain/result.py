@@ -12,7 +12,7 @@ from symbounds.chain.records import CheckedResult, Statement
 from symbounds.chain.script import SYMBOLS, Remark, Script
 from symbounds.chain.setting import Setting
 from symbounds.errors import InputError
-from symbounds.inputs import listed, to_names, to_seconds
+from symbounds.inputs import listed, to_names
 from symbounds.terms.tree import Term, var
 
 if TYPE_CHECKING:
@@ -75,6 +75,9 @@ class Result(Checkable):
         """Say how the statement follows from the lines. Without this, no hint is given."""
         self._script.conclude(Row(self.statement.claim, tuple(listed(by, "by")), str(why)))
 
+    def _claim(self) -> Term:
+        return self.statement.claim
+
     def _on_its_own(self) -> Script:
         return self._script
 
@@ -105,7 +108,11 @@ class Result(Checkable):
 
     def counterexample(self, model: Model) -> None:
         """Offer a model. It refutes the statement only if it meets all the hypotheses."""
-        self._script.add_model(model)
+        self._script.add_model(model, self._script.models)
+
+    def example(self, model: Model) -> None:
+        """Offer a model that meets the hypotheses, where the search cannot show that one exists."""
+        self._script.add_model(model, self._script.examples)
 
     def remark(self, claim: Any, *, why: str = "", assume: Any = None, integers: Any = ()) -> None:
         """A check beside the proof: under the hypotheses, or under ``assume`` instead."""
@@ -166,15 +173,16 @@ class Result(Checkable):
         variant._script = self._script.variant(heading, [result._script for result in using])
         return variant
 
-    def check(self, *, without: Any = (), timeout: float = 30) -> CheckedResult:
+    def check(self, *, without: Any = (), timeout: float | None = None) -> CheckedResult:
         """Check the proof and all that it uses, allowing each step ``timeout`` seconds.
 
-        ``without`` names hypotheses to drop; a counterexample is then searched for.
+        That is 30 by default, or as last time. ``without`` names hypotheses to drop; a
+        counterexample is then searched for.
         """
         from symbounds.chain.running import check_scripts
 
         script = self._script.without([str(name) for name in listed(without, "without")])
-        return check_scripts([script], to_seconds(timeout))[0]
+        return check_scripts([script], script.seconds(timeout, 30))[0]
 
     def __repr__(self) -> str:
         return f"<Result {self.statement.id}: {self.statement.claim}>"

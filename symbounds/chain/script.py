@@ -14,7 +14,7 @@ from symbounds.chain.records import Bound, CheckedResult, Statement
 from symbounds.chain.resolving import line_of
 from symbounds.chain.setting import Setting
 from symbounds.errors import InputError
-from symbounds.inputs import listed, to_names
+from symbounds.inputs import listed, to_names, to_seconds
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Verdict
 from symbounds.terms.binding import canonical
@@ -44,6 +44,7 @@ class Script:
     blocks: list[Block] = field(default_factory=list)
     last: Row | None = None  # how the statement follows
     models: list[Any] = field(default_factory=list)
+    examples: list[Any] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     instead: dict[str, Script] = field(default_factory=dict)  # by the id that it stands in for
     origin: Script | None = None  # the result whose proof this one shares
@@ -74,6 +75,9 @@ class Script:
         block = replace(block, frame=Frame(block.frame.each, tuple(own)))
         return cls(setting, statement, blocks=[block], is_bare_chain=True)
 
+    def seconds(self, timeout: float | None, usual: float) -> float:
+        return (self.allowed or usual) if timeout is None else to_seconds(timeout)
+
     def _changing(self) -> None:
         if self.cited:
             raise InputError(f"{self.statement.id} is cited, so it takes no proof")
@@ -92,12 +96,12 @@ class Script:
         self._changing()
         self.last = row
 
-    def add_model(self, model: Any) -> None:
+    def add_model(self, model: Any, among: list[Any]) -> None:
         from symbounds.models import Model
 
         if not isinstance(model, Model):
-            raise InputError(f"a counterexample must be a Model, not {type(model).__name__}")
-        self.models.append(model)
+            raise InputError(f"a Model is needed here, not {type(model).__name__}")
+        among.append(model)
         self.outcome = None
 
     def add_remark(self, remark: Remark) -> None:
@@ -233,12 +237,14 @@ class Script:
         sides = [
             check for remark in self.remarks for check in self.side_checks(remark, problem) if check
         ]
+        examples = tuple((self.origin or self).examples + self.examples)
         plan = Plan(
             self.statement.id,
             problem,
             (*lines, Line(problem.claim)),
             tuple(self.models),
             tuple(sides),
+            examples,
         )
         return plan, groups
 

@@ -9,7 +9,7 @@ from typing import Any
 from symbounds.chain.plan import Frame
 from symbounds.errors import InputError
 from symbounds.inputs import listed, quantify_indices, read, to_names
-from symbounds.inputs.indices import counting_names, each_entry
+from symbounds.inputs.indices import counting_names, each_entry, over_integers
 from symbounds.inputs.usage import check_usage, sequence_depths
 from symbounds.terms.binding import mark_random, substitute
 from symbounds.terms.tree import Term, fact, node, var
@@ -98,7 +98,8 @@ class Setting:
             meaning = self._meanings.get(part.args[0]) if part.op == "call" else None
             if meaning is not None and len(meaning.bound) != len(part.args) - 1:
                 raise InputError(f"{part.args[0]} takes {len(meaning.bound)} argument(s) in {part}")
-        return substitute(term, {k: v for k, v in self._meanings.items() if k not in keep})
+        meanings = {k: v for k, v in self._meanings.items() if k not in keep}
+        return over_integers(substitute(term, meanings))
 
     def frame(self, each: Any, assume: Any) -> Frame:
         """From text such as each=["(i, 1, n)", "v"]; as written."""

@@ -12,14 +12,14 @@ from symbounds.budget import Budget, OutOfTime
 from symbounds.chain.findings import Finding, Task
 from symbounds.chain.plan import Line, Plan, SideCheck, UseResult
 from symbounds.chain.proving import prove_line
-from symbounds.decide import decide
+from symbounds.decide import decide, doubt
 from symbounds.errors import InputError
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict, unknown, vacuous
 from symbounds.models import Model
 from symbounds.prove.chance import forward
-from symbounds.prove.chance.prover import Effort, Prover
+from symbounds.prove.chance.prover import Prover
 from symbounds.prove.chance.session import prover_for
 from symbounds.prove.real import prove_real
 from symbounds.refute import models, points
@@ -85,22 +85,13 @@ class _Job:
 
     def hypotheses(self) -> Finding:
         """Contradictory hypotheses prove anything, so they are looked at first."""
-        problem = self.plan.problem
-        if not problem.assumptions:
-            return Finding()
-        real = Problem(FALSE, tuple(f for f in problem.facts if f.is_real))
-        is_met = _within(points.find_example, real, self.budget.share(0.2)) is not None
-        if is_met and len(real.assumptions) == len(problem.facts):
-            return Finding()
-        self.prover.run.budget = self.budget.share(0.5, 3 if is_met else 30)
-        try:
-            theorem = self.prover.prove(FALSE, Effort(1, thorough=not is_met))
-        except OutOfTime:
-            theorem = None
-        if theorem:
-            return Finding(verdicts=(vacuous(problem, theorem),))
-        reason = "The hypotheses may contradict each other: no point that meets them was found."
-        return Finding() if is_met else Finding(verdicts=(unknown(problem, reason),))
+        met = Problem(FALSE, self.plan.problem.assumptions)
+        for model in self.plan.examples:
+            verdict = _within(partial(_try_model, model), met, self.budget.share(0.3))
+            if verdict and verdict.status == Status.REFUTED:
+                return Finding()
+        verdict = doubt(self.plan.problem, self.budget.share(0.9))
+        return Finding(verdicts=(verdict,) if verdict else ())
 
     def line(self, line: Line) -> Finding:
         finding = self._line(line)

@@ -30,6 +30,8 @@ def test_a_false_step_does_not_refute_a_true_conclusion():
     chain = sb.Chain("log(1 + x)", assume="x > 0").le("x/2").le("x")
     assert statuses(chain) == ["refuted", "proved"]
     assert chain.status == "unknown"
+    assert not chain and not chain.check()
+    assert "At x = 1" in str(chain)
     assert chain.steps[0].verdict.witness == {"x": 1}
 
 

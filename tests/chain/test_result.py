@@ -182,3 +182,9 @@ def test_a_line_with_contradictory_assumptions_is_vacuous():
     assert (
         sb.Result("r", "0 < 1").chain("x", assume=["x > 1", "x < 0"]).le("-7").status == "vacuous"
     )
+
+
+def test_contradictory_hypotheses_on_chance_prove_nothing():
+    result = sb.Result("r", "E[X] >= 1", hypotheses=["E[X] > 1", "X <= 1"], random="X")
+    result.example(sb.Model(X=sb.variable({2: 1})))
+    assert result.status == "vacuous"

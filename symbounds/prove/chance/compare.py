@@ -176,6 +176,8 @@ def under_a_mean(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     outer = {part.op for part in opaque_parts(claim) if not claim.is_random or part.is_random}
     ways = {"expect": under_expectation, "sum": term_by_term}
     outer = outer & ways.keys() or {part.op for part in opaque_parts(claim)}
+    if claim.op == "eq" and any(_means(as_sign(claim)[1], "sum")):
+        outer.add("sum")  # a mean of a sum may be known term by term
     return next(
         filter(None, (way(prover, claim, effort) for op, way in ways.items() if op in outer)), None
     )

@@ -2,11 +2,11 @@
 
 from itertools import permutations
 
-from symbounds.kernel.chance.meaning import expect
+from symbounds.kernel.chance.meaning import expect, within
 from symbounds.kernel.core import Theorem
 from symbounds.prove.chance import forward
 from symbounds.prove.chance.algebra import from_lemmas
-from symbounds.prove.chance.ground import Selection, settle
+from symbounds.prove.chance.ground import Selection, settle, settle_harder
 from symbounds.prove.chance.prover import ROUTINE, SIDE, Effort, Prover
 from symbounds.prove.chance.shapes import parts_of, polarities, swap_parts
 from symbounds.terms.binding import body_at, canonical, replace
@@ -87,6 +87,11 @@ def by_products(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     ]
     if any(lemmas) and (theorem := settle(prover, claim, list(filter(None, lemmas)))):
         return theorem
+    for product in products:
+        for rival in _known_rivals(prover, product):
+            order = prover.detach(prover.law("product_order", product, rival), SIDE)
+            if order and (theorem := _through(prover, claim, order, effort)):
+                return theorem
     for product in products:  # against a product of exponentials, or of one constant
         rivals = [
             node("product", node("exp", s.args[0]), *s.args[1:])
@@ -104,6 +109,29 @@ def by_products(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
                     return theorem
     logs = [prover.detach(prover.law("positive_product", product), SIDE) for product in products]
     return _rewritten(prover, claim, list(filter(None, logs)), effort)
+
+
+def _known_rivals(prover: Prover, product: Term) -> list[Term]:
+    """Products of the upper bounds that are known for each factor."""
+    scope = (prover.fresh(product.args[1], product), *product.args[2:])
+    inside, factor = prover.supposing(within(*scope)), body_at(product, scope[0])
+    selection = Selection(inside, node("ge", factor, 0), [])
+    selection.gather(touching=True)
+    pairs = [
+        f.args if f.op == "le" else f.args[::-1] for f in selection.lemmas if f.op in ("le", "ge")
+    ]
+    return [
+        node("product", top, *scope)
+        for low, top in pairs
+        if inside.normal(low) is inside.normal(factor)
+    ]
+
+
+def _through(prover: Prover, claim: Term, order: Theorem, effort: Effort) -> Theorem | None:
+    """The claim, with the larger of two products in place of the smaller."""
+    small, large = order.goal.claim.args[1].args
+    rest = prover.prove(swap_parts(claim, {small: large}), effort.less)
+    return rest and settle_harder(prover, claim, effort, [order, rest])
 
 
 def _exponent_sums(prover: Prover, claim: Term) -> list[Term]:

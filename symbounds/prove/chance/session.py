@@ -9,6 +9,7 @@ from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.prove.chance import forward
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover, Run
 from symbounds.prove.chance.strategy import NAMED, decide
+from symbounds.refute.consistency import is_consistent
 from symbounds.terms.binding import fresh
 from symbounds.terms.tree import Term, fact, node
 
@@ -72,11 +73,18 @@ def what_is_missing(prover: Prover, claim: Term, strategy: str = "") -> str:
         for hypothesis in dict.fromkeys(_likely_hypotheses(claim)):
             if prover.prove(hypothesis, ROUTINE) is None:
                 larger = prover.knowing([forward.assumed(hypothesis)])
-                if larger.prove(claim, QUICK) and not larger.prove(node("or"), Effort(1)):
+                if larger.prove(claim, QUICK) and _can_be_met(larger, hypothesis):
                     return f"it needs {in_words(hypothesis)}"
     except OutOfTime:
         pass
     return f"the rule '{strategy}' does not apply" if strategy else "no rule applies"
+
+
+def _can_be_met(prover: Prover, hypothesis: Term) -> bool:
+    """A hypothesis that contradicts the others would prove anything."""
+    facts = dict.fromkeys(f for theorem in prover.facts for f in theorem.goal.facts)
+    stated = [f for f in (*facts, hypothesis) if f.op != "result"]
+    return is_consistent(tuple(stated), prover.run.budget, True)
 
 
 def _likely_hypotheses(claim: Term) -> Iterator[Term]:

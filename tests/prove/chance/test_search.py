@@ -64,6 +64,10 @@ def test_a_failure_names_what_is_missing(claim, assume, missing):
         ("E[X[2]*X[3]] == E[X[1]*X[2]]", ["stationary(X)"]),
         ("E[Sum(X[i]*a[i], (i, 1, n))**2] == Sum(a[i]**2, (i, 1, n))", ["rademacher(X)", "n >= 1"]),
         ("Sum(q**i, (i, 0, n)) <= 1/(1 - q)", ["0 < q < 1", "n >= 0"]),
+        (
+            "2*Product(E[exp(X[i])], (i, 1, n)) <= exp(1 + n*q)",
+            ["E[exp(X[i])] <= exp(q)", "n >= 1"],
+        ),
         ("Var[X] <= (b - a)**2/4", ["bounded(X, a, b)"]),
     ],
 )
