@@ -1,8 +1,8 @@
 """Show that assumptions can all hold, for otherwise a proof from them says nothing.
 
-Where no small model is found, a special case is tried: constants for the random names, a formula
-for a sequence or function, or a few outcomes with unknown weights and values. An example of the
-case is one of the whole.
+Where no small model is found, a special case is tried: constants for the random names and the
+functions, a formula for a sequence or function, or a few outcomes with unknown weights and values.
+An example of the case is one of the whole.
 """
 
 from collections.abc import Iterator, Sequence
@@ -82,6 +82,13 @@ def _cases(problem: Problem, budget: Budget, quick: bool) -> Iterator[tuple[Case
     if any(term.op == "seq" for term in all_of(assumptions).walk()):  # no small model has blocks
         yield _pinned(fixed, budget.share(0.2)), _FEW, 0.4
     yield assumptions, _FEW, 0.5
+    arities = {t.args[0]: len(t.args) - 1 for t in all_of(fixed).walk() if t.op == "call"}
+    for value in (1, -1, 0) if arities else ():
+        flat = {
+            name: node("lambda", value, *(var(f"x{k}") for k in range(arity)))
+            for name, arity in arities.items()
+        }
+        yield _with(fixed, flat), _FEW, 0.4
     yield fixed, _FEW, 0.4
     yield _pinned(fixed, budget.share(0.2)), _FEW, 0.4
     yield assumptions, _MANY, 1 if quick else 0.4

@@ -60,12 +60,14 @@ def test_hidden_contradictions_prove_nothing(claim, assume):
         ["E[X] == 1/3", "0 <= X <= 1", "E[X**2] == 1/5"],
         ["Sum(a[i]*b[i], (i, 1, n)) == 0", "Norm(a[i], (i, 1, n)) == 1", "b[1] == 3"],
         ["x*exp(x) == 2", "X >= 0"],
+        ["ForAll(integer(f(x, y)) and 1 <= f(x, y) <= n, x, y)", "f(Seq(X[i], (i, 1, n)), 1) > 0"],
         ["stationary(X)", "independent(Y)", "same_law(Y[i], Seq(X[j], (j, 1, a)))", "a >= 2"],
     ],
     ids=str,
 )
 def test_examples_beyond_small_models(assume):
-    assert is_consistent(make_problem("0 <= 1", assume, random=RANDOM).assumptions, Budget(120))
+    problem = make_problem("0 <= 1", assume, random=RANDOM, functions="f")
+    assert is_consistent(problem.assumptions, Budget(120))
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,7 @@ def render(polynomial: Polynomial) -> Term:
 
 
 def _times(coefficient: Fraction | int, term: Term) -> Term:
-    size = abs(coefficient)
+    size = abs(Fraction(coefficient))
     term = num(size) if term is ONE else term if size == 1 else num(size) * term
     return -term if coefficient < 0 else term
 
