@@ -20,7 +20,7 @@ from symbounds.terms.tree import Term, num, var
 
 BOUNDS = {
     "as printed": "lauer.thm1",
-    "with the chain's contraction": "exp(-2*n*t**2*(1 - theta)**2)",
+    "with the chain's contraction": "markov.mcdiarmid",
     "by blocks of the best length": "lemma.blocking_tail",  # for one member, E[Phi(Y)] is 0
 }
 TAIL = r"$\mathbb{P}[\,\mathrm{mean} \geq 1/2 + t\,]$"
