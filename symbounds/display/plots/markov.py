@@ -95,8 +95,10 @@ def read_bounds(bounds: Any, at: Any, n: int) -> tuple[list[tuple[Any, Subject]]
 
 
 def name_of(label: Any, subject: Subject) -> str:
-    formula = f": {canvas.typeset(subject.formula)}" if label is not None and not subject.id else ""
-    return canvas.name_of(label, subject) + formula
+    name = canvas.name_of(label, subject)
+    if label is None or subject.caution:  # the name already says what is drawn
+        return name
+    return f"{name}: {subject.id or canvas.typeset(subject.formula)}"
 
 
 def rational(value: Any, name: str) -> Fraction:
