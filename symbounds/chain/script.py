@@ -162,8 +162,8 @@ class Script:
         conditions = tuple(f for f in facts if f.is_real and f.free and f.free <= real.free)
         extra = [swap(setting.formula(f, "assume"), as_variables) for f in listed(assume)]
         extra = conjuncts(setting.expand(all_of(extra), list(stand_ins)))
-        if not all(f.is_real and f.free <= real.free for f in extra):
-            raise InputError("assume may speak only of the variables of the bound")
+        if not all(formula.is_real for formula in extra):
+            raise InputError("assume may speak only of real variables")
         conditions = tuple(dict.fromkeys([*conditions, *extra]))
         self.statement = replace(self.statement, bound=Bound(real, conditions, kind))
         self.outcome = None

@@ -121,7 +121,10 @@ class Setting:
     def hypotheses(
         self, stated: Sequence[Term], claims: Sequence[Term], symbols: Sequence[Term]
     ) -> tuple[list[Term], list[Term]]:
-        """The stated hypotheses, expanded and with free indices quantified; the implied ones."""
+        """The stated hypotheses, expanded and with free indices quantified; the implied ones.
+
+        The first of ``claims`` is the statement. Only its limits and subscripts make a name whole.
+        """
         claim = Term("and", map(self.expand, claims))
         expanded = [self.expand(term) for term in stated]
         check_usage([claim, *expanded])
@@ -132,7 +135,7 @@ class Setting:
             each_entry(
                 leaves.get(name, var(name)), depths.get(name, 0), lambda x: fact("integer", x)
             )
-            for name in dict.fromkeys([*self.integers, *counting_names(claim)])
+            for name in dict.fromkeys([*self.integers, *counting_names(claim.args[0])])
             if name in leaves
         ]
         relevant = [

@@ -122,3 +122,8 @@ def test_a_citation_does_not_hide_a_bad_step(right, status):
 def test_bad_input_names_its_cause(build, words):
     with pytest.raises(sb.InputError, match=words):
         build()
+
+
+def test_a_limit_in_a_middle_step_does_not_make_its_name_an_integer():
+    chain = sb.Chain("floor(x)", assume="x > 1").eq("Sum(1, (i, 1, x))").eq("x")
+    assert not chain.check(timeout=5).status.holds
