@@ -58,3 +58,13 @@ def add_timeout(parser: argparse.ArgumentParser, what: str, default: float | Non
 def add_list(parser: argparse._ActionsContainer, *flags: str, metavar: str, help: str) -> None:
     """A flag that may be repeated."""
     parser.add_argument(*flags, action="append", default=[], metavar=metavar, help=help)
+
+
+def chosen_ids(arguments: argparse.Namespace) -> list[str]:
+    """The catalogue's ids for the names given, or all of them. Also checks ``--jobs``."""
+    from symbounds import catalog
+
+    if arguments.jobs is not None and arguments.jobs < 1:
+        raise InputError(f"--jobs must be at least 1, not {arguments.jobs}")
+    names = arguments.ids or catalog.ids()
+    return list(dict.fromkeys(catalog.get(name).statement.id for name in names))

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from symbounds.cli.common import HOLDS, Commands, add_list
+from symbounds.cli.results import check_with_progress
 from symbounds.errors import InputError
 
 
@@ -23,7 +24,6 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from symbounds import catalog
-    from symbounds.display.terminal import progress
     from symbounds.tex.write.documents import document, passage
     from symbounds.tex.write.export import text_width
     from symbounds.tex.write.names import checked_macros
@@ -32,9 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     width = text_width(arguments.width, arguments.standalone)
     preamble = _preamble(arguments)
     ids = list(dict.fromkeys(catalog.get(name).statement.id for name in arguments.ids))
-    with progress("checking", len(ids)) as advance:
-        results = catalog.verify(ids, progress=lambda result: advance(result.statement.id))
-    passages = [passage(result, macros, width) for result in results]
+    passages = [passage(result, macros, width) for result in check_with_progress(ids)]
     text = document(passages, preamble, width) if arguments.standalone else "\n\n".join(passages)
     print(text.rstrip("\n"))
     return HOLDS

@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from symbounds.cli.common import HOLDS, Commands
+from symbounds.cli.common import HOLDS, Commands, chosen_ids
+from symbounds.cli.results import check_with_progress
 from symbounds.errors import InputError
 
 
@@ -21,23 +22,15 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from symbounds import catalog
     from symbounds.display import report
     from symbounds.display.terminal import progress
 
     if not arguments.output:
         raise InputError("-o needs the name of a folder")
-    if arguments.jobs is not None and arguments.jobs < 1:
-        raise InputError(f"--jobs must be at least 1, not {arguments.jobs}")
-    directory = Path(arguments.output)
-    chosen = dict.fromkeys(catalog.get(name).statement.id for name in arguments.ids)
-    ids = list(chosen or catalog.ids())
+    directory, ids = Path(arguments.output), chosen_ids(arguments)
     report.refuse_early(directory, ids)
-    with progress("checking", len(ids)) as advance:
-        results = catalog.verify(
-            ids, jobs=arguments.jobs, progress=lambda result: advance(result.statement.id)
-        )
+    results = check_with_progress(ids, jobs=arguments.jobs)
     with progress("drawing and writing"):
-        report.write_report(directory, results, whole=not chosen)
+        report.write_report(directory, results, whole=not arguments.ids, jobs=arguments.jobs)
     print(f"wrote {directory / report.PAGE} and {directory / report.PAPER}")
     return HOLDS

@@ -13,6 +13,7 @@ from symbounds.cli.common import (
     Commands,
     add_json,
     add_list,
+    chosen_ids,
     exit_status,
     print_json,
     witness_json,
@@ -57,13 +58,10 @@ def register(commands: Commands) -> None:
 def verify(arguments: Namespace) -> int:
     from symbounds import catalog
 
-    if arguments.jobs is not None and arguments.jobs < 1:
-        raise InputError(f"--jobs must be at least 1, not {arguments.jobs}")
-    names = arguments.ids or catalog.ids()
-    ids = list(dict.fromkeys(catalog.get(name).statement.id for name in names))
+    ids = chosen_ids(arguments)
     if arguments.without:
         return _what_if(ids, arguments)
-    results = _checked(ids, jobs=arguments.jobs)
+    results = check_with_progress(ids, jobs=arguments.jobs)
     documented = {id: catalog.documented(id) for id in ids}
     if arguments.json:
         rows = [_as_json(r) | {"documented": documented[r.statement.id]} for r in results]
@@ -119,8 +117,8 @@ def _what_if(ids: list[str], arguments: Namespace) -> int:
         having = [id for id in having if catalog.documented(id) != "cited"]
     if not having or (arguments.ids and having != ids):
         raise InputError(_no_such_hypothesis(without, named, bool(arguments.ids)))
-    originals = _checked(having, jobs=arguments.jobs)
-    results = _checked(having, without, arguments.jobs)
+    originals = check_with_progress(having, jobs=arguments.jobs)
+    results = check_with_progress(having, without, arguments.jobs)
     pairs = list(zip(results, originals, strict=True))
     if arguments.json:
         rows = [
@@ -151,7 +149,7 @@ def show(arguments: Namespace) -> int:
     from symbounds.display.terminal import console
 
     id = catalog.get(arguments.id).statement.id
-    [result] = _checked([id])
+    [result] = check_with_progress([id])
     used = catalog.verify(result.uses)  # checked already, on the way
     page.write_in_full(console(), result, used, _heirs(result))
     return HOLDS
@@ -170,7 +168,7 @@ def _heirs(result: CheckedResult) -> list[str]:
     return heirs_of(result.statement.id, uses)
 
 
-def _checked(
+def check_with_progress(
     ids: Sequence[str], without: Sequence[str] = (), jobs: int | None = None
 ) -> list[CheckedResult]:
     from symbounds import catalog

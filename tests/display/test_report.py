@@ -8,7 +8,7 @@ import pytest
 import symbounds as sb
 from symbounds.chain.records import Bound
 from symbounds.display.report import write_report
-from symbounds.display.report.figures import figure_of
+from symbounds.display.report.figures import figures_of
 from symbounds.display.report.folder import MANIFEST, Folder
 from symbounds.display.report.graph import layout
 from symbounds.display.report.mathml import mathml
@@ -140,5 +140,6 @@ def test_an_interrupted_run_can_be_repeated(tmp_path, monkeypatch):
 def test_a_plot_finds_values_that_meet_the_conditions(kind, bound, conditions):
     result = using("demo.plot")
     bound = Bound(sb.parse(bound), (sb.parse(conditions),), kind)
-    figure = figure_of(replace(result, statement=replace(result.statement, bound=bound)))
+    changed = replace(result, statement=replace(result.statement, bound=bound))
+    [figure] = figures_of([changed]).values()
     assert figure.svg.startswith("<svg") and figure.pdf.startswith(b"%PDF")

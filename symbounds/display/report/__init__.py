@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from symbounds.chain.records import CheckedResult
-from symbounds.display.report.figures import DEPENDENCE, dependence_figure, figure_of
+from symbounds.display.report.figures import DEPENDENCE, dependence_figure, figures_of
 from symbounds.display.report.folder import Folder
 from symbounds.display.report.page import page
 from symbounds.display.report.paper import paper, plot_file
@@ -17,9 +17,11 @@ def refuse_early(directory: Path, ids: Sequence[str]) -> None:
     Folder(directory).require_free([PAGE, PAPER, *map(plot_file, [*ids, DEPENDENCE])])
 
 
-def write_report(directory: Path, results: Sequence[CheckedResult], whole: bool = False) -> None:
+def write_report(
+    directory: Path, results: Sequence[CheckedResult], whole: bool = False, jobs: int | None = 1
+) -> None:
     """The ``whole`` catalogue's report opens with a plot of what dependence does to a bound."""
-    figures = {r.statement.id: figure for r in results if (figure := figure_of(r))}
+    figures = figures_of(results, jobs)
     if whole:
         figures[DEPENDENCE] = dependence_figure()
     files = {PAGE: page(results, figures).encode(), PAPER: paper(results, figures).encode()}

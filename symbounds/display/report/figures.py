@@ -2,13 +2,14 @@
 
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import matplotlib
 from matplotlib import figure
 
+from symbounds import worker
 from symbounds.chain.records import CheckedResult
 from symbounds.display.plots import plot
 from symbounds.kernel import exact
@@ -37,6 +38,7 @@ _USUAL = {
 # These follow the sample size. Beside the names after them, R is a radius instead.
 _WITH_SIZE = {"R": "{}**(-1/2)", "Rprime": "{}**(-1/2)", "Rhat": "{}**(-1/2)", "trace": "{}"}
 _OF_RADIUS = frozenset({"Lamda", "beta0"})
+_MOST_IN_PROCESS, _SECONDS = 8, 120
 _SPARES = ("1", "2", "0.5", "0", "10", "0.1", "0.01", "1000", "1e-9")
 
 
@@ -47,11 +49,24 @@ class Figure:
     caption: str
 
 
-def figure_of(result: CheckedResult) -> Figure | None:
-    """Its bound against the sample size, or the like, with usual values for the other names."""
-    if result.statement.bound is None:
-        return None
-    subject = _without_equations(resolve(result))
+def figures_of(results: Sequence[CheckedResult], jobs: int | None = 1) -> dict[str, Figure]:
+    """By id. Many are drawn in the workers, since each takes matplotlib most of a second."""
+    subjects = [resolve(result) for result in results if result.statement.bound is not None]
+    drawn: list[Any]
+    if jobs == 1 or len(subjects) <= _MOST_IN_PROCESS:
+        drawn = [*map(_figure, subjects)]
+    else:
+        drawn = worker.run_all(_figure, [(subject,) for subject in subjects], _SECONDS, jobs)
+    figures = {
+        subject.id: _figure(subject) if isinstance(found, worker.Stopped) else found
+        for subject, found in zip(subjects, drawn, strict=True)
+    }
+    return {id: found for id, found in figures.items() if found}
+
+
+def _figure(subject: Subject) -> Figure | None:
+    """A bound against the sample size, or the like, with usual values for the other names."""
+    subject = _without_equations(subject)
     names = sorted(subject.formula.names)
     if not names:
         return None

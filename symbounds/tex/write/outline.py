@@ -192,7 +192,10 @@ def standing(result: CheckedResult) -> list[str]:
     if result.dropped:
         said.append(f"Checked without the hypothesis {in_words(result.dropped)}.")
     if not result.status.holds:
-        said.append(full_stop(result.reason))
+        reason, short = result.reason, Abbreviations(result.statement.definitions)
+        for refutation in result.refutations[:1]:
+            reason = short.in_text(reason, refutation.problem.claim)
+        said.append(full_stop(reason))
         broken = result.broken_step
         if broken and f"step {broken.label}" not in result.reason.lower():
             said.append(f"The first step that does not hold is {broken.label}.")

@@ -7,7 +7,7 @@ import pytest
 import symbounds as sb
 from symbounds import catalog
 from symbounds.cli import main
-from symbounds.display.report.figures import figure_of
+from symbounds.display.report.figures import figures_of
 from symbounds.tex.write.documents import ARTICLE_WIDTH, document
 from tests.tex.write.samples import compile_tex, needs_tex
 
@@ -100,4 +100,5 @@ def test_a_report_does_not_replace_a_users_page(tmp_path, capsys):
 
 def test_a_plot_of_a_false_bound_says_so(results):
     result = next(r for r in results if r.status == "refuted" and r.statement.bound)
-    assert f"refuted as stated; use {result.statement.repair}" in figure_of(result).caption
+    [figure] = figures_of([result]).values()
+    assert f"refuted as stated; use {result.statement.repair}" in figure.caption
