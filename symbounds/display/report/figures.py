@@ -25,7 +25,7 @@ DEPENDENCE = "dependence"  # the name of the figure that belongs to no one resul
 _AXES: dict[str, tuple[float, float, str]] = {
     "n": (100, 10**7, "100000"), "mu": (10, 10**6, "1000"), "m": (100, 10**7, "100000"),
     "eps": (0.01, 0.5, "0.1"), "t": (0.1, 1.9, "1"), "delta": (1e-9, 0.5, "0.05"),
-    "epsprime": (0.005, 0.2, "0.1"),
+    "epsprime": (0.005, 0.2, "0.1"), "d": (1, 1000, "10"),
 }  # fmt: skip
 _OTHER_AXIS = (0.1, 1.9, "1")
 _FACTOR_AXIS = (1.2, 100, "5")  # for a mu that counts nothing
