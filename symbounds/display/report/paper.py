@@ -9,7 +9,7 @@ from symbounds.display.report.graph import Node, layout
 from symbounds.tex.write.documents import STANDALONE_WIDTH, document, label_for, passage
 from symbounds.tex.write.prose import escape
 
-_ROW, _LANE = 10, 9  # in points
+_ROW, _LANES = 10, 140  # in points
 
 
 def plot_file(name: str) -> str:
@@ -59,21 +59,23 @@ def _figure(name: str, figures: Mapping[str, Figure]) -> str:
 
 def _graph(nodes: Sequence[Node]) -> str:
     """A picture for each row, so that the graph can run over pages."""
-    left = 12 + _LANE * max((node.lane for node in nodes), default=0)
+    last = max((node.lane for node in nodes), default=0)
+    lane = max(4, min(9, _LANES // (last + 1)))
+    left = 12 + lane * last
     last_use = {source.name: node.row for node in nodes for source in node.sources}
     middle, rows = _ROW // 2, []
     for node in nodes:
-        x = 3 + _LANE * node.lane
+        x = 3 + lane * node.lane
         marks = [rf"\put({x},{middle}){{\circle*{{4}}}}"]
         dots = (left - x - 8) // 4
         marks.append(rf"\multiput({x + 5},{middle})(4,0){{{dots}}}{{\rule{{.3pt}}{{.3pt}}}}")
         for other in nodes[: node.row]:
             if last_use.get(other.name, -1) > node.row:
-                marks.append(rf"\put({3 + _LANE * other.lane},0){{\line(0,1){{{_ROW}}}}}")
+                marks.append(rf"\put({3 + lane * other.lane},0){{\line(0,1){{{_ROW}}}}}")
         if node.name in last_use:
             marks.append(rf"\put({x},0){{\line(0,1){{{middle}}}}}")
         for source in node.sources:
-            start = 3 + _LANE * source.lane
+            start = 3 + lane * source.lane
             marks.append(rf"\put({x},{_ROW}){{\oval({2 * (x - start)},{_ROW})[bl]}}")
         room = int((STANDALONE_WIDTH - left - 54) / 4.1) - len(node.name)
         title = rf"\quad\emph{{{escape(wording.shortened(node.title, room))}}}"
