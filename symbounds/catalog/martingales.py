@@ -1,5 +1,7 @@
 """Hoeffding's lemma and the martingale bound: Lemmas 3 and 4 and Theorem 10 of the preprint."""
 
+from typing import Any
+
 import symbounds as sb
 from symbounds.catalog.shared import PREPRINT
 
@@ -53,7 +55,7 @@ proof.misprint(
     "which the lemma allows.",
 )
 
-_PROCESS = {
+_PROCESS: dict[str, Any] = {
     "random": "W, L, U, A",
     "integers": "n",
     "define": {

@@ -57,7 +57,9 @@ def test_assumptions_on_symbols(declared, expected):
 
 def test_assumptions_on_a_sequence_hold_for_each_entry():
     a, k = sympy.IndexedBase("a", positive=True), sympy.Symbol("k", integer=True)
-    assert list(map(str, from_sympy(sympy.Sum(a[k], (k, 1, n)))[1])) == ["ForAll(implies(integer(i), a[i] > 0), i)"]
+    assert list(map(str, from_sympy(sympy.Sum(a[k], (k, 1, n)))[1])) == [
+        "ForAll(implies(integer(i), a[i] > 0), i)"
+    ]
 
 
 def test_a_supremum_over_all_values():

@@ -1,6 +1,7 @@
 """The rules of logic: connectives, quantifiers, induction, and the use of other results."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from symbounds.kernel.chance.meaning import meaning, plain, within
 from symbounds.kernel.core import Goal, Reduction, Refusal, rule
@@ -165,7 +166,7 @@ def linked(relations: Sequence[Term]) -> Term:
     """What a run of relations, each starting where the last ended, says of its two ends."""
     signs = {relation.op for relation in relations} - {"eq"}
     _need(all(relation.op in MIRRORED for relation in relations), "a link is not a relation")
-    pairs = zip(relations, relations[1:], strict=False)
+    pairs = pairwise(relations)
     _need(all(same(a.args[1], b.args[0]) for a, b in pairs), "the links do not join up")
     _need(signs <= {"le", "lt"} or signs <= {"ge", "gt"}, "the chain changes direction")
     sign = next((s for s in ("lt", "gt", "le", "ge") if s in signs), "eq")
