@@ -87,7 +87,7 @@ linear_classifiers = proof = sb.Result(
     define=_MISTAKE | RISKS | LABELLINGS,
     hypotheses=_SAMPLES | {"size": ["n == 100000", "K >= 1", "d >= 3"]},
 )
-proof.bound(_ACCURACY)
+proof.bound(_ACCURACY, assume=["n == 100000", "delta == 1/20"])
 _WIDTH = _width("d + 1").replace("delta", "(1/20)")
 proof.have(
     "ForAll(labellings(v, d + 2) < 2**(d + 2), v)", by=halfspaces, why="The VC dimension is d + 1."

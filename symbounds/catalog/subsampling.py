@@ -42,7 +42,11 @@ mixing_scenario = proof = sb.Result(
         "positive": "eps > 0",
     },
 )
-proof.bound("4*Pi*exp(-mu*eps/4) + (mu - 1)*beta_a", kind="probability", assume="beta_a >= 0")
+proof.bound(
+    "4*Pi*exp(-mu*eps/4) + (mu - 1)*beta_a",
+    kind="probability",
+    assume=["beta_a >= 0", "n >= (mu - 1)*a + 1"],
+)
 _EACH = "(i, 1, mu)"
 proof.have(
     "same_law(Z[1], X[i])",

@@ -39,3 +39,16 @@ def test_the_best_blocks_of_the_margin_bound_are_those_of_a_sweep():
     at = {"r": 4, "delta": "0.05", "Lhat": 0, "rho": 1, "trace": "m"}
     found = sb.best_blocks("mr.margin_bound", 10000, "a**(-r)", at, timeout=200)
     assert tuple(map(int, found.argmin)) == min(pairs, key=lambda pair: slides_formula(*pair))
+
+
+@pytest.mark.parametrize("other", [{"n": 10}, {"delta": "1e-9"}])
+def test_example_1_is_only_for_its_own_sample_size_and_confidence(other):
+    assert str(sb.evaluate("lauer.ex1.repaired", {"d": 3}, 3)) == "0.0770"
+    with pytest.raises(sb.InputError, match="the condition"):
+        sb.evaluate("lauer.ex1.repaired", {"d": 3} | other)
+
+
+def test_mixing_scenarios_need_no_second_half_of_blocks():
+    at = {"Pi": "2*mu", "eps": "0.01"}
+    a, mu = map(int, sb.best_blocks("mixing.scenario", 10**5, "a**(-4)", at, timeout=200).argmin)
+    assert (mu - 1) * a + 1 <= 10**5 < mu * a + 1
