@@ -137,7 +137,7 @@ class _Judge:
         home = "" if self.script.is_bare_chain else self.script.statement.id
         return CheckedChain(
             block.conclusion, tuple(steps), status, assumptions, block.title, cites, block.choices,
-            home,
+            home, () if home else tuple(node("eq", *d) for d in self.script.statement.definitions),
         )  # fmt: skip
 
     def run(self, groups: list[list[Line]]) -> tuple[CheckedResult, Verdict]:

@@ -67,6 +67,7 @@ class CheckedChain(_Typeset):
     cites: tuple[str, ...] = ()
     choices: tuple[tuple[Term, Term], ...] = ()  # (parameter, chosen value)
     part_of: str = ""  # the id of the result whose hypotheses and abbreviations it relies on
+    definitions: tuple[Term, ...] = ()  # of a chain that stands alone, as equations
 
     def __bool__(self) -> bool:
         return self.status.holds

@@ -164,6 +164,7 @@ class Markup:
         return _paragraph(
             f"<i>{text(full_stop(chain.title))}</i>" if chain.title.strip() else "",
             "" if in_proof else text(outline.context(chain)),
+            f"Write {self.series(chain.definitions)}." if chain.definitions else "",
             f"Suppose {self.series(given)}." if given else "",
             f"Take {self.series(outline.choices(chain))}." if chain.choices else "",
             self._scope(chain) if in_proof and chain.assumptions else "",

@@ -1,6 +1,6 @@
 """What a notebook shows. Maths is left as $...$, which Jupyter sets offline."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
@@ -31,6 +31,13 @@ def html(thing: Any) -> str:
     if isinstance(subject, CheckedChain):
         return page(markup.chain(subject))
     return page(heading(subject) + markup.result(subject))
+
+
+def minimum(place: Sequence[Term], least: Term, remarks: Sequence[str]) -> str:
+    markup = markup_for([*place, least])
+    rows = "".join(markup.display(Row.of(equation)) for equation in place)
+    said = "<br>".join(map(text, remarks))
+    return page(f"{rows}<div>gives</div>{markup.display(Row.of(least))}<p>{said}</p>")
 
 
 def markup_for(terms: Iterable[Term]) -> Markup:

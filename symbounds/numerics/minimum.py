@@ -174,6 +174,15 @@ class Minimum:
     def __repr__(self) -> str:
         return "\n".join(self.lines())
 
+    def _repr_html_(self) -> str | None:
+        """Closed forms in other names are typeset. Numbers read as well in plain text."""
+        if self.place is None or self.least is None or not self.least.free:
+            return None
+        from symbounds.display.notebook import minimum
+
+        place = [node("eq", *pair) for pair in zip(self.variables, self.place, strict=True)]
+        return minimum(place, self.least, self.lines()[len(place) + 1 :])
+
 
 def shown(term: Term, digits: int) -> str:
     """A closed form, with its decimals if it is a number that has more to show."""

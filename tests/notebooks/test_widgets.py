@@ -171,3 +171,13 @@ def test_a_chain_taken_out_of_a_result_says_whose_hypotheses_it_needs(variances,
     assert said in part._repr_html_() and said in sb.latex(part)
     for whole in (variances, slip):
         assert "From the proof" not in whole._repr_html_() + sb.latex(whole)
+
+
+def test_a_chain_that_stands_alone_shows_its_abbreviations():
+    chain = sb.Chain("x", define={"u": "x + 1"}).lt("u")
+    assert "Write $u = x + 1$." in chain._repr_html_() and "Write $u = x + 1$." in sb.latex(chain)
+
+
+def test_a_minimum_in_closed_form_is_typeset_with_its_status():
+    page = sb.minimize("x**2 - 2*eps*x", "x")._repr_html_()
+    assert r"x = \varepsilon" in page and "proved" in page

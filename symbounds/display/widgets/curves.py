@@ -89,7 +89,8 @@ def bound(
     reach = [curves(tuple(setting.items())) for setting in (first, *extremes)]
     _fit(stage.ax, reach, all(subject.is_chance for subject in subjects))
     stage.ax.set(xlabel=canvas.typeset(x), ylabel="bound")
-    stage.ax.set_title(canvas.settings(fixed, [s.formula for s in subjects]), fontsize=10)
+    numbers = {leaf: term for leaf, term in fixed.items() if not term.free}
+    stage.ax.set_title(canvas.settings(numbers, [s.formula for s in subjects]), fontsize=10)
     stage.freeze()
 
     def render(values: dict[str, Any]) -> View:

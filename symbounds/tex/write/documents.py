@@ -109,6 +109,8 @@ class _Writer:
             opening.append(self.set.sentence(("For ", *outline.scope(chain))))
         elif not tagged and (given := outline.assumptions(chain)):
             opening.insert(1, f"Suppose {self.set.series(given)}")
+        if chain.definitions:
+            opening.insert(1, f"Write {self.set.series(chain.definitions)}")
         opening.insert(1, "" if tagged else escape(outline.context(chain)))
         if not chain.steps:
             return _paragraph(*opening, _warning(chain.status), self.set.phrase(chain.conclusion))

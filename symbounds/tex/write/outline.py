@@ -54,6 +54,7 @@ def terms_of(thing: Checked) -> Iterator[Term]:
         yield from (thing.problem.claim, *thing.problem.assumptions)
     elif isinstance(thing, CheckedChain):
         yield from (thing.conclusion, *thing.assumptions, *(step.claim for step in thing.steps))
+        yield from thing.definitions
         yield from (term for choice in thing.choices for term in choice)
     else:
         statement = thing.statement
