@@ -27,7 +27,7 @@ bench: $(VENV)/.has-bench
 	$(BIN)/python -P tests/benchmarks/drafts.py
 
 lab: $(VENV)/.has-notebook
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab notebooks
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab notebooks $(LAB_ARGS)
 
 # Runs the notebooks, and stores their outputs in the form in which they are committed.
 notebooks: $(VENV)/.has-test

@@ -11,6 +11,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+import symbounds as sb
+
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -93,3 +95,9 @@ def test_it_teaches_with_the_public_interface(path):
     assert len(prose) >= len(code)
     assert "## Try it" in prose and "sb.latex(" in code
     assert not re.search(r"(from|import) symbounds\.|\._[a-z]", code)
+    for link in re.findall(r"\]\(([^)#]+\.(?:ipynb|md))", prose):
+        assert (path.parent / link).is_file()
+    for name in re.findall(
+        r"(?<![\w-])(?:lauer|mr|lemma|mixing|markov|martingale)(?:\.\w+)+", prose
+    ):
+        sb.result(name)
