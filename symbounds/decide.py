@@ -13,6 +13,7 @@ from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.readout import short
 from symbounds.kernel.verdict import Status, Verdict, proved, unknown, vacuous
+from symbounds.prove.chance import Unfinished
 from symbounds.prove.chance import prove as prove_chance
 from symbounds.prove.real import left_open, prove_real
 from symbounds.prove.vacuity import find_contradiction
@@ -58,7 +59,7 @@ class _Decision:
         verdict = (
             self.try_model(model)
             or self.refute(budget.share(0.15, 1.0), quick=True)
-            or self.prove(budget.share(0.2, 2.0 if is_real else 0.6), quick=True)
+            or self.prove(budget.share(0.2, 2.0), quick=True)
             or self.refute(budget.share(0.35) if is_real else budget.share(0.2, 1.0))
             or self.contradict(budget.share(0.1, 1.0), quick=True)
             or self.prove(budget.share(0.95 if is_real else 0.75))
@@ -128,12 +129,11 @@ class _Decision:
                     return theorem
             if goal in self.hopeless:
                 return None
-            granted = budget.left
             try:
                 return prove_chance(goal, budget)
             except Refusal as refusal:
                 self.refusals[goal] = str(refusal)
-                if budget.left > _SPENT * granted:
+                if not isinstance(refusal, Unfinished):
                     self.hopeless.add(goal)
                 return None
 

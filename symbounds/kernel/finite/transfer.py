@@ -72,6 +72,7 @@ def joint_sums(sums: Sequence[Total], budget: Budget) -> dict[tuple[Any, ...], i
     law = {}
     whole = _product([forms[step][0] for step in steps], budget)[()][()]
     for powers, weight in whole.to_dict().items():
+        budget.check()
         shift = [int(p) * u + low for p, u, low in zip(powers, units, lows, strict=False)]
         moved = [
             sum(g * row[k] for g, row in zip(shift, basis, strict=True)) for k in range(len(sums))

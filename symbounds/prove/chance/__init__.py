@@ -1,5 +1,5 @@
 """The search for proofs of goals with sums, suprema and probability."""
 
-from symbounds.prove.chance.session import prove
+from symbounds.prove.chance.session import Unfinished, prove
 
-__all__ = ["prove"]
+__all__ = ["Unfinished", "prove"]

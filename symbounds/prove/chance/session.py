@@ -26,6 +26,10 @@ _PASSES = (
 QUICK = Effort(3)
 
 
+class Unfinished(Refusal):
+    """The search ran out of time, so more time may help."""
+
+
 def prover_for(facts: Sequence[Term], budget: Budget) -> Prover:
     return Prover(Run(budget, decide), [forward.assumed(formula) for formula in facts])
 
@@ -54,13 +58,14 @@ def _by_name(prover: Prover, claim: Term, strategy: str, effort: Effort) -> Theo
 def prove(goal: Goal, budget: Budget) -> Theorem:
     """A theorem that settles the goal. Raises ``Refusal``, with what is missing if known."""
     prover = prover_for(goal.facts, budget.share(0.85))
+    failure: type[Refusal] = Refusal
     try:
         theorem = search(prover, goal.claim)
     except OutOfTime:
-        theorem = None
+        theorem, failure = None, Unfinished
     if theorem is None:
         prover.run.budget = budget.share(0.9, 2)
-        raise Refusal(what_is_missing(prover, goal.claim))
+        raise failure(what_is_missing(prover, goal.claim))
     return theorem
 
 
@@ -73,7 +78,8 @@ def what_is_missing(prover: Prover, claim: Term, strategy: str = "") -> str:
         for hypothesis in dict.fromkeys(_likely_hypotheses(claim)):
             if prover.prove(hypothesis, ROUTINE) is None:
                 larger = prover.knowing([forward.assumed(hypothesis)])
-                if larger.prove(claim, QUICK) and _can_be_met(larger, hypothesis):
+                theorem = larger.prove(claim, QUICK)
+                if theorem and hypothesis in theorem.goal.facts and _can_be_met(larger, hypothesis):
                     return f"it needs {in_words(hypothesis)}"
     except OutOfTime:
         pass

@@ -35,6 +35,7 @@ def _is_shallow(claim: Term) -> bool:
 
 
 _ALWAYS: list[Strategy] = [
+    tails.for_a_sum,
     compare.by_congruence,
     symmetry.by_renaming,
     series.by_independence,
@@ -42,6 +43,7 @@ _ALWAYS: list[Strategy] = [
     compare.both_ways,
     compare.for_each_member,
     compare.under_a_mean,
+    tails.by_known_bounds,
     compare.part_by_part,
     series.by_one_term,
 ]
@@ -93,9 +95,7 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         return None
     strategies: list[Strategy] = [series.is_whole] if claim.op == "fact" else [series.by_one_term]
     if claim.op in RELATIONS:
-        strategies = [tails.by_known_bounds, *_ALWAYS] + (
-            _AT_THE_TOP if effort.level <= _NEAR_THE_TOP else []
-        )
+        strategies = _ALWAYS + (_AT_THE_TOP if effort.level <= _NEAR_THE_TOP else [])
     for strategy in strategies if not claim.is_real else ():
         with suppress(Refusal):  # the kernel turned a guess down
             if theorem := strategy(prover, claim, effort):

@@ -243,3 +243,12 @@ def by_known_bounds(prover: Prover, claim: Term, effort: Effort) -> Theorem | No
             if theorem := theorem and from_lemmas(prover, claim, [theorem, lemma], Force.QUICK):
                 return theorem
     return None
+
+
+def for_a_sum(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """As ``by_known_bounds``, but at once, for a lone claim about the tail of a sum."""
+    events = [mean.args[0] for mean in parts_of([claim], "expect")]
+    is_tail = len(events) == 1 and events[0].op == "indicator" and parts_of(events, "sum")
+    if is_tail and prover.parent is None and effort == Effort(1):
+        return by_known_bounds(prover, claim, Effort(1, thorough=True))
+    return None
