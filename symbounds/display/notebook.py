@@ -37,7 +37,7 @@ def minimum(place: Sequence[Term], least: Term, remarks: Sequence[str]) -> str:
     markup = markup_for([*place, least])
     rows = "".join(markup.display(Row.of(equation)) for equation in place)
     said = "<br>".join(map(text, remarks))
-    return page(f"{rows}<div>gives</div>{markup.display(Row.of(least))}<p>{said}</p>")
+    return page(f"{rows}<div>gives the minimum</div>{markup.display(Row.of(least))}<p>{said}</p>")
 
 
 def markup_for(terms: Iterable[Term]) -> Markup:
