@@ -1,6 +1,7 @@
 """The worker's side: take a task, answer it, and die with the parent."""
 
 import contextlib
+import gc
 import os
 import pickle
 import signal
@@ -50,6 +51,7 @@ def reporting_to(listener: Callable[[Any], object] | None) -> Iterator[None]:
 def serve(handle: int) -> None:
     global _channel
     _die_with_parent()
+    gc.set_threshold(50_000, 20, 100)  # searches build many small objects, and few cycles
     if sys.platform == "win32":
         from multiprocessing.connection import PipeConnection as Connection
     else:
