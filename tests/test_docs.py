@@ -1,9 +1,12 @@
 """The Python examples of the README and the docs run: in order, in one namespace a page."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
+
+from symbounds.cli import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -30,3 +33,12 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)[^)]*\)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_shows_what_its_commands_print(capsys):
+    text = PAGES[0].read_text(encoding="utf-8")
+    shown = re.findall(r"^\$ symbounds (.*)\n((?:[^$`\n].*\n)+)", text, re.MULTILINE)
+    assert len(shown) == 2
+    for command, output in shown:
+        main(shlex.split(command))
+        assert capsys.readouterr().out.split() == output.split()
