@@ -38,6 +38,7 @@ proof.have("log(2*mu) - r*log(a) == gamma_1*log(m)", why="Collect the exponents.
 proof.have("2*mu*a**(-r) == m**gamma_1", why="The price of mixing falls at the rate gamma_1.")
 proof.have("sqrt(m)/mu == 2*m**gamma_1", why="So does the complexity: mu balances the two.")
 proof.have("1/sqrt(2*mu) == m**gamma_2", why="The confidence term falls at the rate gamma_2.")
+proof.conclude(why="The three identities together.")
 
 _LAST_TERMS = "4/(mu*rho)*sqrt({}) + 3*sqrt(log(2/spare)/(2*mu))"
 term_by_term = proof = sb.Result(
@@ -58,6 +59,7 @@ proof.have(
     "sqrt(log(2/spare)/(2*mu)) <= sqrt(log(2/deltaprime))/sqrt(2*mu)",
     why="So it raises the last term.",
 )
+proof.conclude(why="Add the bounds on the two terms.")
 
 _SETTING = (
     STATIONARY

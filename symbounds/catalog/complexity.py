@@ -224,3 +224,4 @@ proof.have(
 proof.have(
     "ForAll(Rtop(m) <= Sum(R(c), (c, 1, m)), (m, 1, C))", by="induction", why="Add these up."
 )
+proof.conclude(why="The case of all C components.")

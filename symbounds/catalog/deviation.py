@@ -40,6 +40,7 @@ proof.have(
     "Phi(v) <= Phi(swap(v, i, z)) + B/n", each=_EACH, why="So the largest cannot fall by more."
 )
 proof.have("Phi(swap(v, i, z)) <= Phi(v) + B/n", each=_EACH, why="Nor can it rise by more.")
+proof.conclude(why="This is what bounded differences means.")
 
 mean_deviation = proof = sb.Result(
     "lemma.mean_deviation",
@@ -110,6 +111,7 @@ for _name, _sample in _SAMPLES:
         .eq(f"E[Rhat({_sample})]", why="The signs are independent of them.")
         .le("Rbar", why="The bound holds whatever the points are.")
     )
+proof.conclude(why="The bounds for the sample and for its ghost together.")
 
 from_marginals = proof = sb.Result(
     "lemma.marginal_complexity",
@@ -146,3 +148,4 @@ for _name, _sample in _SAMPLES:
         .le(f"a*sqrt(E[Q({_sample})])/n + b", by="jensen", why="The root is concave.")
         .eq("Rbar", why="Insert the mean.")
     )
+proof.conclude(why="The bounds for the sample and for its ghost together.")

@@ -141,6 +141,7 @@ proof.have(
     by=sb.law("least_bound", "Rmax", "4*M*Lamda/sqrt(n)"),
     why="Again this holds on every sample.",
 )
+proof.conclude(why="The two bounds together.")
 
 _RBAR = {"Rbar": "4*M*Lamda*sqrt(trace)/n"}
 regression_complexity = proof = sb.Result(

@@ -151,6 +151,7 @@ proof.have("E[Phi(Y)] <= 2*R", by=block_mean, why="The complexity bounds the mea
     .le("P[G > 2*R + u] + P[R - Rhat(Smu) > u]", why="One of the two must go wrong.")
     .le("delta", why="Together they cost three quarters of delta.")
 )
+proof.conclude(why="The two ends of the chain.")
 
 _EMPIRICAL = f"P[Exists(L(k) > Lhat(k) + Rhatabs(Smu) + 3*M*{ROOT}, (k, 1, K))]"
 bound_empirical = proof = sb.Result(

@@ -244,6 +244,7 @@ proof.have(
     .le(f"P[V(khat) > {_VIOLATION}]", why="A larger bound fails less often.")
     .le("delta", why="This is the first part.")
 )
+proof.conclude(why="The two tail bounds together.")
 
 printed_program_bound = printed = program_bound.variant(
     "lauer.thm9",
