@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from symbounds.budget import Budget
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.finite import findings
 from symbounds.kernel.finite.evaluate import Evaluator, Prover
-from symbounds.kernel.finite.space import Process, Random
+from symbounds.kernel.finite.space import Deferred, Local, Process, Random
 from symbounds.kernel.finite.values import Table, Value, parts
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.readout import short
@@ -36,6 +36,9 @@ class FiniteModel:
                 raise Refusal(f"{name} is defined in terms of itself")
             return bool(random[name])
 
+        for name, value in values.items():
+            if not all(map(_is_definite, _contents(value))):
+                raise Refusal(f"a value of {name} is meaningless or not settled")
         self._random = frozenset(filter(is_random, values))
         self._values = {
             name: mark_random(value, self._random) if isinstance(value, Term) else value
@@ -43,11 +46,23 @@ class FiniteModel:
         }
 
 
+def _contents(value: Value) -> Iterable[Value]:
+    if isinstance(value, Table):
+        return (value.default, *value.rows, *value.rows.values())
+    if isinstance(value, Local | Process):
+        return value.values
+    return value.args if isinstance(value, Deferred) else parts(value) or ()
+
+
+def _is_definite(value: Value) -> bool:
+    """A symbol of the evaluator that built a value would mean something else in another."""
+    return not value.free if isinstance(value, Term) else all(map(_is_definite, _contents(value)))
+
+
 def _varies(value: Value) -> bool:
     if isinstance(value, Term):
         return value.is_random
-    inside = (value.default, *value.rows.values()) if isinstance(value, Table) else parts(value)
-    return isinstance(value, Random | Process) or any(map(_varies, inside or ()))
+    return isinstance(value, Random | Process) or any(map(_varies, _contents(value)))
 
 
 def example(

@@ -11,6 +11,7 @@ from symbounds.kernel.chance.pointwise import Abstraction, pointwise
 from symbounds.kernel.core import Goal, Theorem
 from symbounds.prove.chance import forward
 from symbounds.prove.chance.prover import Prover, answers_of
+from symbounds.prove.chance.screening import fails_at_a_point
 from symbounds.prove.real import prove_real
 from symbounds.prove.real.direct import ask, by_signs, connected, directly, grade
 from symbounds.terms.tree import Term, conjuncts, fact
@@ -47,6 +48,10 @@ def _direct(goal: Goal, budget: Budget) -> Theorem | None:
 def _real(prover: Prover, goal: Goal, force: Force) -> Theorem | None:
     budget = prover.run.budget
     if force == Force.THOROUGH:
+        if theorem := prove_real(goal, budget, quick=True):
+            return theorem
+        if fails_at_a_point(goal):
+            return None
         return prove_real(goal, budget.share(0.7, 20), hints=prover.run.hints)
     with np.errstate(all="ignore"):  # the samples that guide the search may overflow
         theorem = _direct(goal, budget)

@@ -1,15 +1,19 @@
 """What is known at each outcome, or given some information, holds on average."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, permutations
 
 from symbounds.kernel.chance.meaning import expect
 from symbounds.kernel.core import Theorem
 from symbounds.prove.chance.algebra import Force, from_lemmas
-from symbounds.prove.chance.ground import Selection, atoms_of, settle_harder
-from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
-from symbounds.prove.chance.shapes import as_sign, parts_of
+from symbounds.prove.chance.compare import integrand
+from symbounds.prove.chance.facts import about_means
+from symbounds.prove.chance.ground import Selection, atoms_of, settle_harder, sign_of
+from symbounds.prove.chance.prover import LEAF, ROUTINE, Effort, Prover
+from symbounds.prove.chance.shapes import as_sign, parts_of, swap_parts
 from symbounds.terms.tree import RELATIONS, ZERO, Term, node
+
+_MOST_COMPARED = 4
 
 
 def by_averaging_facts(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
@@ -53,3 +57,35 @@ def _unconditioned(prover: Prover, claim: Term) -> Iterator[Theorem]:
             relation = node(sign, expect(gap), 0)
             if atoms_of(prover, relation) & selection.atoms:
                 yield from filter(None, [prover.law("mean_sign", relation, effort=ROUTINE)])
+
+
+def by_comparing_means(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """Each plain order between two of the means in the claim, or in what is known."""
+    formulas = [claim, *(theorem.goal.claim for theorem in about_means(prover))]
+    means = parts_of(map(prover.normal, formulas), "expect")
+    bodies = [mean.args[0] for mean in means if len(mean.args) == 1][:_MOST_COMPARED]
+    gaps = [gap for a, b in combinations(bodies, 2) for gap in (a - b, b - a, a + b)]
+    for a, b in permutations(bodies, 2):  # two values that rise together, or one that falls
+        if (at_mean := swap_parts(b, {a: expect(a)})) is not b and not at_mean.is_random:
+            gaps += [sign * (a - expect(a)) * (b - at_mean) for sign in (1, -1)]
+    signs = list(filter(None, (sign_of(prover, expect(body)) for body in bodies)))
+    prover = prover.knowing(signs, pinned=True)
+    lemmas = [prover.law("mean_sign", node("ge", expect(g), 0), effort=LEAF[False]) for g in gaps]
+    return settle_harder(prover, claim, effort, list(filter(None, lemmas))) if any(lemmas) else None
+
+
+def by_conditioning(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """The claim holds given the information that the facts are conditioned on."""
+    sign, gap = as_sign(claim)
+    body = integrand(gap)
+    if body is None or sign == "ne":
+        return None
+    selection = Selection(prover.sure, claim, [])
+    selection.gather(touching=False)
+    means = parts_of([*selection.lemmas, *selection.offers], "expect")
+    for given in dict.fromkeys(mean.args[1] for mean in means if mean.args[1:]):
+        relation = node(sign, expect(expect(body, given)), 0)
+        lemma = prover.law("mean_sign", relation, effort=LEAF[True])
+        if theorem := lemma and from_lemmas(prover, claim, [lemma]):
+            return theorem
+    return None

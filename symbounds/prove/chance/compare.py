@@ -81,6 +81,11 @@ def _integrand(given: tuple[Term, ...], term: Term) -> Term | None:
     return term.args[0] if term.op == "expect" and term.args[1:] == given else None
 
 
+def integrand(gap: Term) -> Term | None:
+    """A random term whose expectation is the gap."""
+    return _linearised(gap, partial(_integrand, ()), "sum")
+
+
 def under_expectation(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """Write the gap between the sides as one expectation, and find the sign of its integrand."""
     sign, gaps = _forms(prover, claim, effort)
@@ -106,11 +111,7 @@ def _leaving_squares_out(prover: Prover, claim: Term, gap: Term, effort: Effort)
     """Compare the plain means alone; products of means are left to algebra."""
     parts = gap.args if gap.op == "add" else ()
     linear = [p for p in parts if len(parts_of([p])) == 1 and not _has_power_of_mean(p)]
-    body = (
-        _linearised(add_all(linear), partial(_integrand, ()), "sum")
-        if 1 < len(linear) < len(parts)
-        else None
-    )
+    body = integrand(add_all(linear)) if 1 < len(linear) < len(parts) else None
     if body is None:
         return None
     lemma = prover.law("mean_sign", node("ge", expect(body), 0), effort=effort.less)
@@ -176,7 +177,8 @@ def under_a_mean(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     outer = {part.op for part in opaque_parts(claim) if not claim.is_random or part.is_random}
     ways = {"expect": under_expectation, "sum": term_by_term}
     outer = outer & ways.keys() or {part.op for part in opaque_parts(claim)}
-    if claim.op == "eq" and any(_means(as_sign(claim)[1], "sum")):
+    is_wanted = claim.op == "eq" or (prover.run.is_lone and effort.level <= 2)
+    if is_wanted and any(_means(as_sign(claim)[1], "sum")):
         outer.add("sum")  # a mean of a sum may be known term by term
     return next(
         filter(None, (way(prover, claim, effort) for op, way in ways.items() if op in outer)), None

@@ -1,18 +1,27 @@
 """Jensen's inequality and the Cauchy-Schwarz inequality."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, permutations, product
 
-from symbounds.kernel.chance.meaning import within
+from symbounds.kernel.chance.meaning import expect, within
 from symbounds.kernel.core import Theorem
-from symbounds.prove.chance.ground import atoms_of, settle_harder
-from symbounds.prove.chance.prover import ROUTINE, SIDE, Effort, Prover
-from symbounds.prove.chance.shapes import as_sign, parts_of, polarities
-from symbounds.prove.chance.tails import ends_of
+from symbounds.prove.chance.compare import integrand
+from symbounds.prove.chance.facts import about_means
+from symbounds.prove.chance.ground import atoms_of, settle, settle_harder, sign_of
+from symbounds.prove.chance.moments import ends_of
+from symbounds.prove.chance.prover import ONE_IDEA, ROUTINE, SIDE, Effort, Prover
+from symbounds.prove.chance.shapes import (
+    as_sign,
+    differences,
+    outer_terms,
+    parts_of,
+    polarities,
+    slope,
+    swap_parts,
+)
 from symbounds.terms.binding import body_at, fresh, replace, substitute
 from symbounds.terms.tree import (
     ONE,
-    ZERO,
     Term,
     add_all,
     all_of,
@@ -20,40 +29,6 @@ from symbounds.terms.tree import (
     mul_all,
     node,
 )
-
-
-def _slope(term: Term, x: Term) -> Term:
-    """A derivative, or a one-sided one at a kink. The kernel checks that it supports the graph."""
-    if x not in term.free or term is x:
-        return ONE if term is x else ZERO
-    args = term.args
-    rates = [_slope(a, x) for a in args]
-    a = args[0]
-    match term.op:
-        case "add" | "neg":
-            return term.with_args(rates)
-        case "mul":
-            return add_all(
-                mul_all([*args[:k], r, *args[k + 1 :]])
-                for k, r in enumerate(rates)
-                if r is not ZERO
-            )
-        case "div":
-            return rates[0] / args[1] - (ZERO if rates[1] is ZERO else a * rates[1] / args[1] ** 2)
-        case "pow" if rates[1] is ZERO:
-            whole = literal(args[1])
-            return args[1] * a ** (args[1] - 1 if whole is None else whole - 1) * rates[0]
-        case "pow":
-            return term * (rates[1] * node("log", a) + args[1] * rates[0] / a)
-        case "log" if len(args) == 2:
-            return rates[0] / (a * node("log", args[1]))
-        case "abs":
-            return node("if", node("ge", a, 0), rates[0], -rates[0])
-        case "max" | "min" if len(args) == 2:
-            return node("if", node("ge" if term.op == "max" else "le", *args), *rates)
-    outer = {"exp": term, "log": 1 / a, "sqrt": 1 / (2 * term), "cosh": node("sinh", a)}
-    outer |= {"sinh": node("cosh", a), "tanh": 1 - term**2}
-    return outer.get(term.op, ZERO) * rates[0]
 
 
 def _factors(term: Term) -> list[Term]:
@@ -76,7 +51,7 @@ def _readings(mean: Term, others: list[Term]) -> Iterator[tuple[Term, Term, Term
             if weight in _factors(body):
                 value, rest = ([f for f in _factors(t) if f is not weight] for t in (body, inner))
                 yield weight, mul_all(value), mul_all(rest)
-    if body.op in ("exp", "log", "sqrt", "pow"):
+    if body.op in ("exp", "log", "sqrt", "pow", "abs"):
         yield ONE, body, body.args[0]
 
 
@@ -96,7 +71,9 @@ def _domain(prover: Prover, inner: Term, x: Term) -> Term:
 
 def by_jensen(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     means = parts_of([claim, *(t.goal.claim for t in prover.pinned)], "expect", "sum")
-    for mean, sign in dict.fromkeys(polarities(claim)):
+    known = about_means(prover) if prover.run.is_lone else []
+    signed = [*polarities(claim), *(pair for t in known for pair in polarities(t.goal.claim, -1))]
+    for mean, sign in dict.fromkeys(signed):
         if mean.op not in ("expect", "sum"):
             continue
         if mean.bound:
@@ -113,24 +90,87 @@ def by_jensen(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
                 or not shape.free.isdisjoint(mean.bound)
             ):
                 continue
-            if x not in prover.normal(_slope(shape, x)).free:
+            if x not in prover.normal(slope(shape, x)).free:
                 continue
             curved = shape if sign > 0 else -shape
-            functions = [curved, _slope(curved, x), _domain(inside.sure, inner, x)]
+            functions = [curved, slope(curved, x), _domain(inside.sure, inner, x)]
             plain_mean = mean.with_args([inner, *mean.args[1:]])
             lemma = prover.law(
                 "jensen",
                 plain_mean,
                 *(node("lambda", f, x) for f in functions),
                 weight,
-                effort=Effort(1, True, 3),
+                effort=ONE_IDEA,
             )
             if lemma and (theorem := settle_harder(prover, claim, effort, [lemma])):
                 return theorem
     return None
 
 
+def by_tangent(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """Jensen's inequality under a mean, where the tangent's term averages out."""
+    means = dict.fromkeys((p, sign) for p, sign in polarities(claim) if p.op == "expect")
+    sides = [[p for p, sign in means if sign == side and not p.args[1:]] for side in (-1, 1)]
+    for small, large in product(*sides):
+        pairs = set(differences(small.args[0], large.args[0]))
+        if len(pairs) != 1 or (small.args[0], large.args[0]) in pairs:
+            continue
+        [(first, second)] = pairs
+        x = fresh("x", [claim, *prover.leaves])
+        rate = slope(swap_parts(large.args[0], {second: x}), x)
+        for anchor in () if first.is_formula or second.is_formula else (first, second):
+            line = replace(rate, {x: anchor}) * (second - first)
+            cross = prover.prove(node("ge", expect(line), 0), SIDE)
+            above = node("ge", expect(large.args[0] - small.args[0] - line), 0)
+            lemma = cross and prover.law("mean_sign", above, effort=effort.less)
+            if cross and lemma and (theorem := settle(prover, claim, [cross, lemma])):
+                return theorem
+    return None
+
+
+def by_tangent_plane(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """Jensen's inequality in several variables: expand the gap to first order in its means."""
+    sign, gap = as_sign(claim)
+    bodies = {mean: integrand(mean) for mean in parts_of([gap], "expect", "sum")}
+    x, terms = fresh("x", [claim, *prover.leaves]), [gap]
+    for mean, body in bodies.items():
+        if body is not None:
+            terms.append(replace(slope(swap_parts(gap, {mean: x}), x), {x: mean}) * (body - mean))
+    is_curved = any(term.op in ("div", "log", "exp", "sqrt", "pow") for term in outer_terms(gap))
+    if sign not in ("ge", "gt") or len(terms) < 3 or not is_curved:
+        return None
+    signs = [theorem for mean in bodies if (theorem := _sign(prover, mean))]
+    above = node(sign, expect(add_all(terms)), 0)
+    lemma = prover.knowing(signs, pinned=True).law("mean_sign", above, effort=Effort(1, True, 2))
+    return lemma and settle(prover, claim, [lemma])
+
+
+def _sign(prover: Prover, mean: Term) -> Theorem | None:
+    return prover.prove(node("gt", mean, 0), SIDE) or sign_of(prover, mean)
+
+
+def by_geometric_mean(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """The Cauchy-Schwarz inequality, where one body is the root of the product of two others."""
+    for middle, first, second in permutations(parts_of([claim], "expect", "sum")[:4], 3):
+        rest = middle.args[len(middle.bound) + 1 :]
+        if any(m.op != middle.op or m.args[len(m.bound) + 1 :] != rest for m in (first, second)):
+            continue
+        index = [prover.fresh(leaf, claim) for leaf in middle.bound]
+        c, a, b = (body_at(m, *index) if index else m.args[0] for m in (middle, first, second))
+        inside = prover.supposing(within(*index, *rest)) if index else prover
+        if str(a) > str(b) or inside.normal(c**2) is not inside.normal(a * b):
+            continue
+        roots = node(middle.op, node("mul", node("sqrt", a), node("sqrt", b)), *index, *rest)
+        lemmas = prover.all([node("le", side, roots) for side in (middle, -middle)], ONE_IDEA)
+        law = lemmas and prover.law("cauchy_schwarz", roots)
+        if lemmas and law and (theorem := settle_harder(prover, claim, effort, [*lemmas, law])):
+            return theorem
+    return None
+
+
 def _root(body: Term) -> Term | None:
+    if body.op == "exp":
+        return node("exp", body.args[0] / 2)
     if body.op == "pow" and (power := literal(body.args[1])) and power % 2 == 0:
         return body.args[0] if power == 2 else body.args[0] ** (power / 2)
     roots = [_root(factor) for factor in body.args] if body.op == "mul" else [None]

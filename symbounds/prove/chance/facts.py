@@ -3,9 +3,11 @@
 from symbounds.kernel.chance.support import reads
 from symbounds.kernel.core import Theorem
 from symbounds.prove.chance.prover import ROUTINE, Prover
-from symbounds.prove.chance.shapes import deep_match, match
+from symbounds.prove.chance.shapes import ORDER, deep_match, match, parts_of
 from symbounds.terms.binding import fresh
 from symbounds.terms.tree import Term, var
+
+_MOST_MEANS = 4
 
 
 def stated(prover: Prover, name: str, *targets: Term) -> list[Theorem]:
@@ -19,6 +21,13 @@ def stated(prover: Prover, name: str, *targets: Term) -> list[Theorem]:
             ]
             found += [t for t in instances if t and t.goal.claim.op == "fact"]
     return found
+
+
+def about_means(prover: Prover) -> list[Theorem]:
+    """The last few known relations between numbers that are expectations or sums."""
+    relations = [t for t in prover.sure.facts if t.goal.claim.op in (*ORDER, "eq")]
+    fixed = [t for t in relations if not t.goal.claim.is_random]
+    return [t for t in fixed if parts_of([t.goal.claim], "expect", "sum")][-_MOST_MEANS:]
 
 
 def routine_law(prover: Prover, name: str, *terms: Term) -> Theorem | None:

@@ -1,47 +1,19 @@
-"""Induction on an index, and the closed form of a geometric sum that it gives."""
+"""Induction on an index."""
 
 from symbounds.kernel.chance import logic
 from symbounds.kernel.chance.meaning import within
 from symbounds.kernel.core import Goal, Theorem
 from symbounds.prove.chance import forward
-from symbounds.prove.chance.algebra import Force, from_lemmas
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
-from symbounds.prove.chance.shapes import parts_of
 from symbounds.terms.binding import body_at, substitute
 from symbounds.terms.tree import RELATIONS, Term, fact, implies, node, num
-
-
-def by_geometric_sum(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
-    """Where each term is a fixed multiple of the last, the sum has a closed form."""
-    for total in parts_of([claim], "sum") if effort.thorough else ():
-        body, index, low, high = total.args
-        powers = [p for p in body.walk() if p.op in ("pow", "exp") and index in p.args[-1].free]
-        if len(powers) != 1 or not body.is_real:
-            continue
-        [power] = powers
-        step = prover.normal(substitute(power.args[-1], {index: index + 1}) - power.args[-1])
-        ratio = power.with_args([*power.args[:-1], step])
-        ratio = 1 / ratio if body.op == "div" and power in body.args[1].walk() else ratio
-        end = prover.fresh(index, claim, index)
-        closed = node(
-            "eq",
-            (1 - ratio) * node("sum", body, index, low, end),
-            body_at(total, low) - body_at(total, end + 1),
-        )
-        each = index not in ratio.free and _induct(
-            prover.sure, node("forall", closed, end, low, high), Effort(1, True)
-        )
-        lemma = prover.detach(forward.specialised(each, high), ROUTINE) if each else None
-        if lemma and (theorem := from_lemmas(prover, claim, [lemma], Force.THOROUGH)):
-            return theorem
-    return None
 
 
 def by_induction(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """For a claim about each index in a range, or about a sum to a symbolic end."""
     prover = prover.sure
     if claim.op == "forall" and len(claim.args) == 4:
-        return _induct(prover, claim, effort)
+        return induct(prover, claim, effort)
     if claim.op not in RELATIONS:
         return None
     ends = [
@@ -56,7 +28,7 @@ def by_induction(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         )
         if start is not None:
             index = prover.fresh(end, claim)
-            each = _induct(
+            each = induct(
                 prover, node("forall", substitute(claim, {end: index}), index, start, end), effort
             )
             if theorem := each and prover.detach(forward.specialised(each, end), ROUTINE):
@@ -64,7 +36,7 @@ def by_induction(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     return None
 
 
-def _induct(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+def induct(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     low, high = claim.args[2:]
     index = prover.fresh(claim.args[1], claim)
     starts = prover.all(

@@ -43,6 +43,9 @@ class Effort(NamedTuple):
 
 ROUTINE, SIDE = Effort(0, level=4), Effort(2, level=3)
 LEAF = (Effort(0, False, 3), Effort(0, True, 3))  # algebra alone, but with all its lemmas
+ONE_IDEA = Effort(
+    1, True, 3
+)  # one of the cheap strategies, then the whole search in real variables
 
 _DEEPEST = 70
 
@@ -56,6 +59,7 @@ class Run:
     missing: list[Term] = field(default_factory=list)  # premises of laws that were not proved
     trying: list[tuple[Term, Prover | None]] = field(default_factory=list)  # the open goals
     hints: Sequence[Hint] = ()  # for the search in real variables
+    is_lone: bool = False  # the claim is not a line of a longer proof
 
 
 class Prover:
@@ -97,6 +101,13 @@ class Prover:
         if formula not in self._children:
             self._children[formula] = self.knowing([forward.supposed(formula)], pinned=True)
         return self._children[formula]
+
+    def is_due(self, effort: Effort) -> bool:
+        """Whether it is time for the strategies that bring in a term of their own.
+
+        Within a longer proof the earlier lines are the likelier way, so they wait for a later pass.
+        """
+        return effort.thorough and effort.level <= 1 and (effort.depth > 1 or self.run.is_lone)
 
     def fresh(self, like: Term, *others: Term) -> Term:
         return fresh("i" if like.value.startswith("_") else like.value, [*self.leaves, *others])

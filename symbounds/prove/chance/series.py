@@ -6,9 +6,10 @@ from symbounds.kernel.chance.meaning import expect, within
 from symbounds.kernel.core import Theorem
 from symbounds.prove.chance import forward
 from symbounds.prove.chance.algebra import from_lemmas
+from symbounds.prove.chance.compare import term_by_term
 from symbounds.prove.chance.ground import Selection, settle, settle_harder
 from symbounds.prove.chance.prover import ROUTINE, SIDE, Effort, Prover
-from symbounds.prove.chance.shapes import parts_of, polarities, swap_parts
+from symbounds.prove.chance.shapes import parts_of, polarities, swap_parts, tests_in
 from symbounds.terms.binding import body_at, canonical, replace
 from symbounds.terms.tree import ZERO, Term, node, num
 
@@ -24,13 +25,15 @@ def _finish(
     return theorem or prover.knowing(found, pinned=True).prove(claim, effort.less)
 
 
-def _rewritten(
+def rewritten(
     prover: Prover, claim: Term, equations: list[Theorem], effort: Effort
 ) -> Theorem | None:
-    """The claim, after putting the right side of each equation for its left."""
+    """The claim, after putting one side of each equation for the other."""
     if not equations:
         return None
     changes = {e.goal.claim.args[0]: e.goal.claim.args[1] for e in equations}
+    if changes.keys().isdisjoint(parts_of([claim])):
+        changes = {right: left for left, right in changes.items()}
     changed = swap_parts(claim, changes)
     if changed is claim:
         return _finish(prover, claim, [*equations], effort)
@@ -57,7 +60,7 @@ def by_independence(prover: Prover, claim: Term, effort: Effort) -> Theorem | No
             )
     found = [equation for equation in equations if equation]
     theorem = settle(prover, claim, found) if found else None
-    return theorem or _rewritten(prover, claim, found, effort)
+    return theorem or rewritten(prover, claim, found, effort)
 
 
 def _variance(prover: Prover, mean: Term, total: Term) -> Theorem | None:
@@ -108,7 +111,7 @@ def by_products(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
                 if lemma and (theorem := settle(prover, claim, [lemma])):
                     return theorem
     logs = [prover.detach(prover.law("positive_product", product), SIDE) for product in products]
-    return _rewritten(prover, claim, list(filter(None, logs)), effort)
+    return rewritten(prover, claim, list(filter(None, logs)), effort)
 
 
 def _known_rivals(prover: Prover, product: Term) -> list[Term]:
@@ -148,6 +151,18 @@ def _exponent_sums(prover: Prover, claim: Term) -> list[Term]:
     return found
 
 
+def _one_term(prover: Prover, total: Term, position: Term) -> Theorem | None:
+    law = prover.law("one_term", total, position)
+    signs = law and prover.prove(law.goal.claim.args[0].args[0], SIDE)
+    if not (law and signs):
+        return None
+    guard = law.goal.claim.args[0]
+    inside = prover.prove(guard.args[1], ROUTINE)
+    both = forward.joined(guard, [signs, inside or forward.supposed(guard.args[1])])
+    lemma = forward.detached(law, both)
+    return lemma if inside else forward.discharged(guard.args[1], lemma)
+
+
 def by_one_term(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """A sum of nonnegative terms is at least any one of them: the union bound rests on this."""
     totals = [part for part, sign in polarities(claim) if part.op == "sum" and sign > 0]
@@ -157,21 +172,10 @@ def by_one_term(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     selection.gather(touching=False)
     chosen = [part for part in selection.parts if part.op == "argmax"]
     entries = [part.args[1] for part in parts_of([claim], "index")]
-    lemmas = []
+    lemmas: list[Theorem] = []
     for total in dict.fromkeys(totals):
         for position in dict.fromkeys([*chosen, *prover.nearby([claim]), *entries]):
-            law = prover.law("one_term", total, position)
-            signs = law and prover.prove(law.goal.claim.args[0].args[0], SIDE)
-            if law and signs:
-                inside = law.goal.claim.args[0].args[1]
-                both = forward.joined(
-                    law.goal.claim.args[0],
-                    [signs, prover.prove(inside, ROUTINE) or forward.supposed(inside)],
-                )
-                lemma = forward.detached(law, both)
-                lemmas.append(
-                    lemma if prover.prove(inside, ROUTINE) else forward.discharged(inside, lemma)
-                )
+            lemmas += filter(None, [_one_term(prover, total, position)])
     if not lemmas:
         return None
     for lemma in lemmas:
@@ -213,3 +217,24 @@ def is_whole(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         for part in parts_of([claim], "sum", "product")
     ]
     return settle(prover, claim, list(filter(None, lemmas))) if any(lemmas) else None
+
+
+def by_largest_term(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """A sum is at most the number of its terms times the largest."""
+    sums = [(part, sign) for part, sign in polarities(claim) if part.op == "sum"]
+    for total in dict.fromkeys(part for part, sign in sums if sign < 0):
+        limits = total.args[2:]
+        suprema = [part for part in parts_of([claim], "sup") if part.args[2:] == limits]
+        others = [part for part, sign in sums if sign > 0 and part.args[2:] == limits]
+        if not suprema and not (others and tests_in(claim)):
+            continue
+        best = node("argmax", *(suprema or [total])[0].args)
+        top = (limits[1] - limits[0] + 1) * body_at(total, best)
+        bounds = prover.detach(prover.law("sup_bounds", node("sup", *best.args)), ROUTINE)
+        context = prover.knowing([bounds] if bounds else [], pinned=True)
+        lemma = bounds and term_by_term(context, node("le", total, top), Effort(1, level=3))
+        if lemma:
+            singles = filter(None, (_one_term(context, other, best) for other in others))
+            if theorem := settle_harder(context, claim, effort, [lemma, *singles]):
+                return theorem
+    return None

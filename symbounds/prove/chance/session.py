@@ -58,6 +58,7 @@ def _by_name(prover: Prover, claim: Term, strategy: str, effort: Effort) -> Theo
 def prove(goal: Goal, budget: Budget) -> Theorem:
     """A theorem that settles the goal. Raises ``Refusal``, with what is missing if known."""
     prover = prover_for(goal.facts, budget.share(0.85))
+    prover.run.is_lone = True
     failure: type[Refusal] = Refusal
     try:
         theorem = search(prover, goal.claim)
@@ -65,11 +66,11 @@ def prove(goal: Goal, budget: Budget) -> Theorem:
         theorem, failure = None, Unfinished
     if theorem is None:
         prover.run.budget = budget.share(0.9, 2)
-        raise failure(what_is_missing(prover, goal.claim))
+        raise failure(what_is_missing(prover, goal.claim, subject="the rule that fits"))
     return theorem
 
 
-def what_is_missing(prover: Prover, claim: Term, strategy: str = "") -> str:
+def what_is_missing(prover: Prover, claim: Term, strategy: str = "", subject: str = "it") -> str:
     """One more hypothesis with which the claim would be proved, if a likely one does it."""
     wanted = [p for p in dict.fromkeys(prover.run.missing) if p.free <= prover.leaves | claim.free]
     if strategy and wanted:
@@ -80,7 +81,7 @@ def what_is_missing(prover: Prover, claim: Term, strategy: str = "") -> str:
                 larger = prover.knowing([forward.assumed(hypothesis)])
                 theorem = larger.prove(claim, QUICK)
                 if theorem and hypothesis in theorem.goal.facts and _can_be_met(larger, hypothesis):
-                    return f"it needs {in_words(hypothesis)}"
+                    return f"{subject} needs {in_words(hypothesis)}"
     except OutOfTime:
         pass
     return f"the rule '{strategy}' does not apply" if strategy else "no rule applies"

@@ -5,8 +5,20 @@ from functools import lru_cache
 
 from symbounds.kernel.chance.pointwise import is_transparent
 from symbounds.terms.binding import replace
-from symbounds.terms.tree import MIRRORED, ZERO, Term, literal, node
+from symbounds.terms.tree import (
+    MIRRORED,
+    ONE,
+    ZERO,
+    Term,
+    add_all,
+    all_of,
+    any_of,
+    literal,
+    mul_all,
+    node,
+)
 
+ORDER = ("le", "lt", "ge", "gt")
 _SEEN_THROUGH = ("if", "indicator")
 Binding = dict[Term, Term]
 
@@ -26,12 +38,30 @@ def parts_of(terms: Iterable[Term], *ops: str) -> list[Term]:
     return [part for part in found if not ops or part.op in ops]
 
 
+def outer_terms(term: Term) -> Iterator[Term]:
+    """The arithmetic around the opaque parts, outermost first."""
+    if not term.is_real and is_transparent(term):
+        yield term
+        for operand in term.args:
+            yield from outer_terms(operand)
+
+
 def tests_in(term: Term) -> list[Term]:
     """The conditions of the outermost Ifs and indicators."""
     if term.is_real or not (is_transparent(term) or term.op in _SEEN_THROUGH):
         return []
     own = [term.args[0]] if term.op in _SEEN_THROUGH else []
     return list(dict.fromkeys(own + [test for a in term.args for test in tests_in(a)]))
+
+
+def in_parts(event: Term) -> Term:
+    """A comparison with a maximum or a minimum, as one with each of its operands."""
+    for k, side in enumerate(event.args if event.op in ORDER else ()):
+        if side.op in ("max", "min"):
+            parts = [event.with_args([*event.args[:k], a, *event.args[k + 1 :]]) for a in side.args]
+            is_small = (event.op in ("le", "lt")) == (k == 0)
+            return (all_of if is_small == (side.op == "max") else any_of)(map(in_parts, parts))
+    return event
 
 
 def swap_parts(term: Term, parts: Binding) -> Term:
@@ -165,3 +195,37 @@ def differences(first: Term, second: Term) -> list[tuple[Term, Term]]:
             pair for a, b in zip(first.args, second.args, strict=True) for pair in differences(a, b)
         ]
     return [(first, second)]
+
+
+def slope(term: Term, x: Term) -> Term:
+    """A derivative, or a one-sided one at a kink. The kernel checks that it supports the graph."""
+    if x not in term.free or term is x:
+        return ONE if term is x else ZERO
+    args = term.args
+    rates = [slope(a, x) for a in args]
+    a = args[0]
+    match term.op:
+        case "add" | "neg":
+            return term.with_args(rates)
+        case "mul":
+            return add_all(
+                mul_all([*args[:k], r, *args[k + 1 :]])
+                for k, r in enumerate(rates)
+                if r is not ZERO
+            )
+        case "div":
+            return rates[0] / args[1] - (ZERO if rates[1] is ZERO else a * rates[1] / args[1] ** 2)
+        case "pow" if rates[1] is ZERO:
+            whole = literal(args[1])
+            return args[1] * a ** (args[1] - 1 if whole is None else whole - 1) * rates[0]
+        case "pow":
+            return term * (rates[1] * node("log", a) + args[1] * rates[0] / a)
+        case "log" if len(args) == 2:
+            return rates[0] / (a * node("log", args[1]))
+        case "abs":
+            return node("if", node("ge", a, 0), rates[0], -rates[0])
+        case "max" | "min" if len(args) == 2:
+            return node("if", node("ge" if term.op == "max" else "le", *args), *rates)
+    outer = {"exp": term, "log": 1 / a, "sqrt": 1 / (2 * term), "cosh": node("sinh", a)}
+    outer |= {"sinh": node("cosh", a), "tanh": 1 - term**2}
+    return outer.get(term.op, ZERO) * rates[0]

@@ -4,7 +4,18 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from symbounds.kernel.core import Refusal, Theorem
-from symbounds.prove.chance import averaging, compare, convexity, induction, series, symmetry, tails
+from symbounds.prove.chance import (
+    averaging,
+    compare,
+    convexity,
+    induction,
+    multipliers,
+    rewriting,
+    series,
+    summation,
+    symmetry,
+    tails,
+)
 from symbounds.prove.chance.algebra import from_lemmas
 from symbounds.prove.chance.equal_laws import prove_same_law
 from symbounds.prove.chance.facts import stated
@@ -12,6 +23,7 @@ from symbounds.prove.chance.ground import atoms_of, settle, settle_harder
 from symbounds.prove.chance.independence import prove_independent, prove_independent_entries
 from symbounds.prove.chance.measurability import prove_measurable
 from symbounds.prove.chance.prover import ROUTINE, Effort, Prover
+from symbounds.prove.chance.screening import fails_on_a_model
 from symbounds.prove.chance.shapes import opaque_parts, tests_in
 from symbounds.terms.binding import canonical
 from symbounds.terms.tree import RELATIONS, Term, negate
@@ -46,17 +58,34 @@ _ALWAYS: list[Strategy] = [
     tails.by_known_bounds,
     compare.part_by_part,
     series.by_one_term,
+    series.by_largest_term,
 ]
 _AT_THE_TOP: list[Strategy] = [
     convexity.by_cauchy_schwarz,
     convexity.by_jensen,
     series.by_products,
     series.by_splitting,
-    induction.by_geometric_sum,
+    summation.by_geometric_sum,
     averaging.by_averaging_facts,
     symmetry.by_exchange,
     symmetry.by_stated_law,
     symmetry.over_the_sample,
+]
+_WHEN_DUE: list[Strategy] = [
+    rewriting.by_branches,
+    rewriting.by_events,
+    rewriting.by_joining_means,
+    rewriting.by_an_independent_factor,
+    multipliers.by_known_means,
+    convexity.by_geometric_mean,
+    convexity.by_tangent,
+    convexity.by_tangent_plane,
+    rewriting.by_straightening,
+    symmetry.by_swapping,
+    averaging.by_conditioning,
+    summation.by_telescoping,
+    summation.by_closed_form,
+    averaging.by_comparing_means,
 ]
 # A step may name one of these, to have it tried alone.
 NAMED: dict[str, Strategy] = {
@@ -91,11 +120,12 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     shallow = _is_shallow(claim) or not effort.depth
     if theorem or (shallow and (theorem := by_algebra(prover, claim, effort))):
         return theorem
-    if not effort.depth:
+    if not effort.depth or (effort.level and fails_on_a_model(prover, claim)):
         return None
     strategies: list[Strategy] = [series.is_whole] if claim.op == "fact" else [series.by_one_term]
     if claim.op in RELATIONS:
         strategies = _ALWAYS + (_AT_THE_TOP if effort.level <= _NEAR_THE_TOP else [])
+        strategies += _WHEN_DUE if prover.is_due(effort) else []
     for strategy in strategies if not claim.is_real else ():
         with suppress(Refusal):  # the kernel turned a guess down
             if theorem := strategy(prover, claim, effort):

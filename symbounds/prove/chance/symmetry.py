@@ -130,6 +130,17 @@ def by_stated_law(prover: Prover, claim: Term, effort: Effort) -> Theorem | None
     return None
 
 
+def by_swapping(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """An expectation is the average of itself and its value with two like parts swapped."""
+    found: dict[Term, Theorem] = {}
+    for mean in _plain_means(claim) if _knows_laws(prover) else ():
+        parts = pieces(mean.args[0])
+        if len(parts) == 2 and (lemma := _moved(prover, mean, (parts, parts[::-1]))):
+            found[mean] = lemma
+    halves = {mean: (mean + lemma.goal.claim.args[1]) / 2 for mean, lemma in found.items()}
+    return _via(prover, claim, halves, [*found.values()], Effort(2, True, 2)) if found else None
+
+
 def by_exchange(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """Let fair signs swap a sample with its independent copy."""
     means = _plain_means(claim)
