@@ -93,3 +93,4 @@ class Plan:
     models: tuple[Any, ...] = ()
     side_checks: tuple[SideCheck, ...] = ()
     examples: tuple[Any, ...] = ()  # models that may meet the hypotheses
+    is_bare_chain: bool = False

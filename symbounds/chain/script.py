@@ -188,7 +188,10 @@ class Script:
 
     def written_blocks(self) -> list[Block]:
         """The blocks that have a step, and the statement's own if none of them ends with it."""
-        blocks = [block for block in self.blocks if block.rows]
+        blocks: list[Block] = []
+        for block in self.blocks:
+            if block.rows and block not in blocks:  # a notebook's cell may have been run twice
+                blocks.append(block)
         if self.cited:
             return [
                 Block(
@@ -245,6 +248,7 @@ class Script:
             tuple(self.models),
             tuple(sides),
             examples,
+            self.is_bare_chain,
         )
         return plan, groups
 

@@ -55,6 +55,7 @@ class _Job:
     def __init__(self, plan: Plan, seconds: float, shared: dict[Line, tuple[Theorem, ...]]) -> None:
         self.plan, self.shared, self.budget = plan, shared, Budget(seconds)
         self.prover: Prover = prover_for(plan.problem.facts, self.budget)
+        self.prover.run.is_lone = plan.is_bare_chain
         self.available = set(plan.problem.facts)
         self.is_incomplete = False
         self.fallen: set[Term] = set()  # the lines that were not proved, and what rests on them

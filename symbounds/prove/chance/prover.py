@@ -59,7 +59,7 @@ class Run:
     missing: list[Term] = field(default_factory=list)  # premises of laws that were not proved
     trying: list[tuple[Term, Prover | None]] = field(default_factory=list)  # the open goals
     hints: Sequence[Hint] = ()  # for the search in real variables
-    is_lone: bool = False  # the claim is not a line of a longer proof
+    is_lone: bool = False  # a claim or a chain on its own, with few facts
 
 
 class Prover:

@@ -61,7 +61,7 @@ class Strategy:
             raise Refusal("Z3 has a counterexample")
         if plan := tidy.without_connectives(goal, budget) or tidy.without_equations(goal):
             return plan
-        if plan := tidy.sharpened(goal, budget):
+        if plan := tidy.sharpened(goal, budget) or tidy.without_kinks(goal, budget):
             return plan
         smaller = tidy.essential(goal, budget, thorough=False)
         if not self.context(smaller).points.refute(claim):

@@ -9,10 +9,10 @@ import numpy as np
 from symbounds.budget import Budget
 from symbounds.kernel.core import Goal, Refusal
 from symbounds.kernel.real.algebra import ORDER, STRICT, TRIVIAL, gap, rearrange
-from symbounds.kernel.real.logic import cases, contrapose, have, replace
+from symbounds.kernel.real.logic import cases, contrapose, have, replace, replaced
 from symbounds.kernel.real.products import Product
 from symbounds.kernel.real.signs import is_evident, sign_table
-from symbounds.prove.real.context import Context, difficulty
+from symbounds.prove.real.context import KINKS, Context, difficulty
 from symbounds.prove.real.direct import ask, connected, directly, grade, sign_of
 from symbounds.prove.real.floats import plain_bounds, sample, subterms, variables
 from symbounds.prove.real.plans import Move, Open, Plan, apply, given, step
@@ -66,6 +66,36 @@ def without_connectives(goal: Goal, budget: Budget) -> Plan | None:
     claim = plain(goal.claim)
     if claim is not goal.claim or claim.op == "and":
         return from_formulas(goal, budget, claim)
+    return None
+
+
+def _as_cases(formula: Term) -> Term | None:
+    """A comparison with an absolute value, a maximum or a minimum, as one for each branch."""
+    for k, side in enumerate(formula.args if formula.op in ORDER else ()):
+        if side.op in ("abs", "max", "min") and side.free and len(side.args) <= 4:
+            branches = (side.args[0], -side.args[0]) if side.op == "abs" else side.args
+            parts = [replaced(formula, side, branch) for branch in branches]
+            is_small = (formula.op in ("le", "lt")) == (k == 0)
+            return (all_of if is_small != (side.op == "min") else any_of)(parts)
+    return None
+
+
+def without_kinks(goal: Goal, budget: Budget) -> Plan | None:
+    """Open up a fact's kink, unless the claim has it too and may use it whole."""
+    own = subterms(goal.claim)
+    for formula in goal.facts:
+        opened = _as_cases(formula)
+        if opened is None or any(side.op in KINKS and side in own for side in formula.args):
+            continue
+        if opened.op == "or" and not formula.free <= goal.claim.free:
+            continue
+        if theorem := ask(Goal((formula,), opened), "linear", _LOGIC_WORK, budget):
+            rest = Goal(tuple(f for f in goal.facts if f is not formula), goal.claim)
+            after: Plan = Open(rest.assuming(opened))
+            if opened.op == "or":
+                branches = [Open(rest.assuming(part)) for part in opened.args]
+                after = step(cases(rest.assuming(opened), *opened.args), *branches)
+            return step(have(goal, opened), theorem, after)
     return None
 
 
