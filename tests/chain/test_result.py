@@ -188,3 +188,11 @@ def test_contradictory_hypotheses_on_chance_prove_nothing():
     result = sb.Result("r", "E[X] >= 1", hypotheses=["E[X] > 1", "X <= 1"], random="X")
     result.example(sb.Model(X=sb.variable({2: 1})))
     assert result.status == "vacuous"
+
+
+def test_a_line_that_is_written_twice_counts_once():
+    result = sb.Result("twice", "x <= x + 2")
+    for _ in range(2):
+        result.chain("x").le("x + 1").le("x + 2")
+    assert result.status == "proved"
+    assert len(result.steps) == 2

@@ -188,10 +188,11 @@ class Algebra(Ring):
         groups: dict[Powers, list[Product]] = {}  # so that log(x) + 1/(1 + y) comes apart again
         for part in self.expand(product):
             groups.setdefault(tuple(p for p in part.powers if p[0] in self.logs), []).append(part)
-        factors = []
-        for number, powers in (
-            q for group in groups.values() for q in self.expand(self.add(group))
-        ):
+        factors, summands = [], []
+        for logs, group in groups.items():
+            for part in self.expand(self.add(group)):
+                summands += self.divided(part) if logs else [part]  # the exponent of a power
+        for number, powers in summands:
             if len(powers) == 1 and powers[0][1] == 1 and powers[0][0] in self.logs:
                 base = self.logs[powers[0][0]]
             else:

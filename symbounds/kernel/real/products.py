@@ -20,6 +20,7 @@ from symbounds.terms.tree import ONE, Term, add_all, mul_all, node, num
 Number = int | Fraction
 Powers = tuple[tuple[Term, Number], ...]
 _MAX_TERMS, _MAX_FACTORED, _MAX_DEGREE, _MAX_BITS = 1_500, 150, 40, 20_000
+_MAX_DIVIDED = 6  # the degree above the line
 
 
 class TooLarge(Refusal):
@@ -97,6 +98,20 @@ class Ring:
                 pairs = [self.times(a, b) for a in rest for b in self.sums[base]]
                 return _collected(part for pair in pairs for part in self.expand(pair))
         return [product] if product.number else []
+
+    def divided(self, part: Product) -> list[Product]:
+        """Summands with the same total, by long division: s/(s + 1) is 1 - 1/(s + 1)."""
+        exponents = dict(part.powers)
+        for base, exponent in part.powers if _degree(part)[0] <= _MAX_DIVIDED else ():
+            summands = self.sums.get(base, ()) if exponent <= -1 else ()
+            if summands and all(e > 0 and e % 1 == 0 for s in summands for _, e in s.powers):
+                lead = max(summands, key=_degree)
+                if all(exponents.get(b, 0) >= e for b, e in lead.powers):
+                    ratio = self.times(part, self.power(lead, -1))
+                    pieces = [self.times(Product(-1), ratio, s) for s in summands if s != lead]
+                    pieces.append(self.times(ratio, atom(base)))
+                    return _collected(q for piece in pieces for q in self.divided(piece))
+        return [part]
 
     def add(self, parts: Iterable[Product]) -> Product:
         """The sum, over a common denominator and factored."""
@@ -187,6 +202,12 @@ class Ring:
         if exponents:
             above.append(node("exp", self.write_sum(exponents)))
         return mul_all(above or [ONE]) / mul_all(below) if below else mul_all(above)
+
+
+def _degree(product: Product) -> tuple[Number, list[object]]:
+    """An order on what stands above the line, which multiplying keeps; so division ends."""
+    above = [(rank(base), exponent) for base, exponent in product.powers if exponent > 0]
+    return sum(exponent for _, exponent in above), [*reversed(above)]
 
 
 def _collected(parts: Iterable[Product]) -> list[Product]:

@@ -14,15 +14,17 @@ from symbounds.kernel.core import Goal
 from symbounds.kernel.real.algebra import ORDER, gap
 from symbounds.kernel.real.boxes import subdivide
 from symbounds.kernel.real.calculus import derivative
-from symbounds.kernel.real.logic import cases, contrapose, have, replaced
+from symbounds.kernel.real.logic import cases, contrapose, have, replace, replaced
+from symbounds.kernel.real.signs import is_whole
 from symbounds.prove.real.context import Context, context_of, difficulty
-from symbounds.prove.real.direct import directly, grade
+from symbounds.prove.real.direct import ask, directly, grade
 from symbounds.prove.real.floats import Points, subterms, variables
 from symbounds.prove.real.plans import Move, Open, Plan, apply, step
 from symbounds.prove.real.tidy import from_formulas
 from symbounds.terms.tree import ONE, ZERO, Term, all_of, any_of, fact, literal, negate, node, num
 
 _NICE = ("0", "1", "1/2", "-1", "2", "-1/2", "1/3", "1/4", "3", "4")
+_REMAINDER_WORK = 100_000
 Range = tuple[Fraction | None, Fraction | None]
 
 
@@ -122,6 +124,29 @@ def at_small_integers(context: Context, goal: Goal) -> Iterator[Move]:
                 cost = -0.1 if real.points.refute(goal.claim) else 0.9
                 split = (node("eq", x, least), node("ge", x, least + 1))
                 yield Move(cost, hardness, partial(apply, cases, goal, *split))
+
+
+def by_remainder(context: Context, goal: Goal) -> Iterator[Move]:
+    """Where an integer is divided by a small one and rounded, take each remainder in turn."""
+    rounded = [term for term in subterms(goal.claim) if term.op in ("floor", "ceil")]
+    for ratio in dict.fromkeys(term.args[0] for term in rounded):
+        count = literal(ratio.args[1]) if ratio.op == "div" else None
+        if count in (2, 3, 4) and is_whole(ratio.args[0], goal.facts):
+            yield Move(0.1, 0.5, partial(_each_remainder, context, goal, ratio, int(count or 0)))
+
+
+def _each_remainder(context: Context, goal: Goal, ratio: Term, count: int) -> Plan | None:
+    low, high = node("floor", ratio), node("ceil", ratio)
+    options = [node("eq", ratio.args[0], count * low + k) for k in range(count)]
+    split = cases(goal, *options)
+    whole = tuple(formula for formula in goal.facts if formula.op == "fact")
+    covered = ask(Goal(whole, any_of(options)), "integers", _REMAINDER_WORK, context.budget)
+    plans = []
+    for k, case in enumerate(split.subgoals[:count]):
+        first = replace(case, high, low + int(k > 0))
+        second = replace(first.subgoals[1], low, ratio - Fraction(k, count))
+        plans.append(step(first, None, step(second)))
+    return covered and step(split, *plans, covered)
 
 
 def by_contraposition(context: Context, goal: Goal) -> Iterator[Move]:

@@ -59,9 +59,9 @@ class Strategy:
             return theorem
         if is_hopeless(Goal(connected(goal.facts, claim), claim)):
             raise Refusal("Z3 has a counterexample")
-        if plan := tidy.without_connectives(goal, budget) or tidy.without_equations(goal):
+        if plan := tidy.without_connectives(goal, budget) or tidy.without_kinks(goal, budget):
             return plan
-        if plan := tidy.sharpened(goal, budget) or tidy.without_kinks(goal, budget):
+        if plan := tidy.without_equations(goal) or tidy.sharpened(goal, budget):
             return plan
         smaller = tidy.essential(goal, budget, thorough=False)
         if not self.context(smaller).points.refute(claim):
@@ -127,6 +127,7 @@ class Strategy:
             tactics += [
                 (0.15, slopes.by_derivative),
                 (0.3, splits.at_small_integers),
+                (0.3, splits.by_remainder),
                 (0.3, splits.by_intervals),
                 (0.4, changes.by_substitution),
                 (0.5, sides.term_by_term),

@@ -71,6 +71,19 @@ def without_connectives(goal: Goal, budget: Budget) -> Plan | None:
 
 def _as_cases(formula: Term) -> Term | None:
     """A comparison with an absolute value, a maximum or a minimum, as one for each branch."""
+    if formula.op == "eq" and formula.args[1].op in ("max", "min") and formula.args[1].free:
+        value, kink = formula.args
+        beyond = "le" if kink.op == "min" else "ge"
+        return (
+            any_of(
+                all_of(
+                    node("eq" if other is winner else beyond, value, other) for other in kink.args
+                )
+                for winner in kink.args
+            )
+            if len(kink.args) <= 4
+            else None
+        )
     for k, side in enumerate(formula.args if formula.op in ORDER else ()):
         if side.op in ("abs", "max", "min") and side.free and len(side.args) <= 4:
             branches = (side.args[0], -side.args[0]) if side.op == "abs" else side.args

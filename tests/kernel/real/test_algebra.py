@@ -33,6 +33,8 @@ GUARDED = [
     ("sqrt(8*x*y) == 2*sqrt(2*x)*sqrt(y)", "x >= 0", "y >= 0"),
     ("x**a*x**b == x**(a + b)", "x > 0"),
     ("(x**a)**b == x**(a*b)", "x > 0"),
+    ("x**(y**2/(1 + y**2))*x**(1/(1 + y**2)) == x", "x > 0"),
+    ("x**(y/(y + 1))*x**(1/(y + 1)) == x", "x > 0", "y > 0"),
     ("0**y == 0", "y > 0"),
     ("log(x, b)*log(b) == log(x)", "x > 0", "b > 1"),
     ("max(x, y) == y", "x <= y"),
@@ -114,3 +116,15 @@ def test_random_normal_forms_keep_their_values():
         changed += form is not term
         assert failure(Goal(facts, node("eq", term, form)), most=50) is None, (facts, term, form)
     assert changed > 120
+
+
+def test_dividing_out_an_exponent_keeps_its_value():
+    draw = random.Random(3)
+    facts = goal("x > 0", "x > 0", "y > 0", "z > 0").facts
+    monomials = ["1", "y", "z", "y*z", "y**2", "2*z**2", "y**2*z/3", "sqrt(y)", "exp(z/100)"]
+    for _ in range(40):
+        top, first, second = (" + ".join(draw.sample(monomials, k)) for k in (2, 2, 3))
+        term = parse(f"x**(({top})/(({first})*({second})**{draw.randrange(3)}))")
+        algebra = algebra_for(facts)
+        form = algebra.write(algebra.form(term))
+        assert failure(Goal(facts, node("eq", term, form)), most=20) is None, (term, form)

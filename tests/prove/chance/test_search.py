@@ -6,11 +6,15 @@ import pytest
 import symbounds as sb
 from symbounds.budget import Budget
 from symbounds.inputs import make_problem
-from symbounds.kernel.core import Refusal
+from symbounds.kernel.core import Refusal, settles
 from symbounds.prove.chance import prove
 
 CORPUS = Path(__file__).parents[2] / "benchmarks" / "corpus"
-CASES = [json.loads(line) for line in (CORPUS / "probability.jsonl").read_text().splitlines()]
+CASES, FRESH = (
+    [json.loads(line) for line in (CORPUS / name).read_text().splitlines()]
+    for name in ("probability.jsonl", "fresh_probability.jsonl")
+)
+BEYOND_THE_SEARCH = {"mgf-softmax"}
 
 
 def problem_of(case):
@@ -23,7 +27,19 @@ def test_the_corpus_through_plain_check(case):
     assert verdict.status == ("proved" if case["truth"] else "refuted")
 
 
-@pytest.mark.parametrize("case", [c for c in CASES if not c["truth"]], ids=lambda case: case["id"])
+@pytest.mark.parametrize(
+    "case",
+    [c for c in FRESH if c["truth"] and c["id"] not in BEYOND_THE_SEARCH],
+    ids=lambda case: case["id"],
+)
+def test_textbook_steps_are_proved(case):
+    for goal in problem_of(case).goals:
+        assert settles(prove(goal, Budget(120)), goal)
+
+
+@pytest.mark.parametrize(
+    "case", [c for c in CASES + FRESH[1::8] if not c["truth"]], ids=lambda case: case["id"]
+)
 def test_the_prover_alone_refuses_the_false_steps(case):
     with pytest.raises(Refusal):
         for goal in problem_of(case).goals:

@@ -1,12 +1,17 @@
 import json
 import pickle
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 from symbounds.budget import Budget
 from symbounds.inputs import make_problem
+from symbounds.kernel.core import Refusal
+from symbounds.kernel.finite.certify import FiniteModel
+from symbounds.kernel.finite.space import Process, Source
 from symbounds.refute.models import find_example, find_model, refute_with
+from symbounds.terms.tree import var
 
 CORPUS = Path(__file__).parents[2] / "benchmarks" / "corpus"
 CASES = [
@@ -156,3 +161,10 @@ def test_each_run_gives_the_same_small_witness():
 
 def test_a_spent_budget_gives_no_answer():
     assert find_model(problem("E[X] <= 0"), Budget(0)) is None
+
+
+def test_a_value_that_the_search_could_not_settle_is_not_offered():
+    step = problem("E[X] < 0", "X >= sqrt(Y)", "X <= sqrt(Y)")
+    assert find_model(step, Budget(200), quick=True).status == "refuted"
+    with pytest.raises(Refusal, match="meaningless or not settled"):
+        FiniteModel({"X": Process(Source([Fraction(1, 2)] * 2), (1, var("#0")))})
