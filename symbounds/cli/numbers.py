@@ -36,9 +36,9 @@ def add_kind(parser: ArgumentParser) -> None:
 
 
 def add_variable(parser: ArgumentParser, help: str, default: str | None = None) -> None:
-    parser.add_argument(
-        "--for", dest="variable", metavar="NAME", default=default, required=not default, help=help
-    )
+    """An empty ``default`` leaves the choice to the library."""
+    options: dict[str, Any] = {"default": default or None, "required": default is None}
+    parser.add_argument("--for", dest="variable", metavar="NAME", help=help, **options)
 
 
 def register(commands: Commands) -> None:
@@ -64,7 +64,7 @@ def register(commands: Commands) -> None:
         'sample-size "2*exp(-2*n*t**2) <= delta" --at t=0.01 delta=1e-9',
     )
     size.add_argument("condition", metavar="CONDITION|ID")
-    add_variable(size, "the name of the sample size (default n)", "n")
+    add_variable(size, "the name of the sample size (default n, m, N or T)", "")
     size.add_argument("--solve-for", metavar="NAME", help="solve for this positive real instead")
     size.add_argument("--target", metavar="VALUE", help="what a bound must stay under")
     size.add_argument("--digits", type=int, default=30, help="with --solve-for (default 30)")
@@ -167,7 +167,8 @@ def pairs(settings: Iterable[str], flag: str) -> dict[str, str]:
     for setting in settings:
         name, equals, value = setting.partition("=")
         if not equals:
-            raise InputError(f"{flag} takes NAME=VALUE, not {setting!r}")
+            advice = "write 1e3 for 1,000" if setting.isdigit() else "leave no space around the ="
+            raise InputError(f"{flag} takes NAME=VALUE, not {setting!r}; {advice}")
         if name.strip() in found:
             raise InputError(f"{flag} gives {name.strip()} twice")
         found[name.strip()] = value
@@ -209,6 +210,7 @@ def _value(arguments: Namespace) -> int:
     )
     lines = [value.explain()] if arguments.explain else [str(value), *value.remarks]
     fields = {"value": str(value), "digits": value.digits, "uninformative": value.uninformative}
+    fields["remarks"] = value.remarks
     return _say(arguments, lines, fields, "certified", value.subject)
 
 

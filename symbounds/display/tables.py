@@ -23,11 +23,11 @@ from symbounds.numerics.points import (
     read_point,
     to_value,
 )
-from symbounds.numerics.question import question_of
+from symbounds.numerics.question import question_of, size_name
 from symbounds.numerics.sizes import size_of
 from symbounds.numerics.subject import Subject, labelled, resolve
 from symbounds.numerics.values import UNINFORMATIVE, value_at
-from symbounds.terms.tree import Term, node, var
+from symbounds.terms.tree import Term, node
 from symbounds.tex.write import formula
 from symbounds.tex.write.prose import escape
 
@@ -215,11 +215,16 @@ def table(
 def _cell(subject: Subject, point: Point, digits: int, rounding: Rounding) -> Cell:
     try:
         if subject.formula.is_formula:
-            size = var("m") if var("m") in subject.formula.free - point.keys() else var("n")
+            size = size_name(subject, point)
             return Cell(str(size_of(question_of(subject, size, point, None), 20)))
         value = value_at(subject, point, digits, rounding)
     except Outside as error:
         return Cell("", error.brief)
     except NoAnswer as error:
         return Cell("", ("There is none" if error.status == "refuted" else "Not certified",))
-    return Cell(str(value), (UNINFORMATIVE.capitalize(),) * value.uninformative)
+    notes = [UNINFORMATIVE] * value.uninformative
+    notes += [f"{p.name} is not whole here" for p in subject.provisos if not p.is_met(point)][:1]
+    if notes and not value.uninformative:
+        notes[0] = f"only a guide: {notes[0]}"
+    said = "; ".join(notes)
+    return Cell(str(value), (said[0].upper() + said[1:],) if said else ())

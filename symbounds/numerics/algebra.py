@@ -5,6 +5,7 @@ sympy's ``solve`` drops the lower branch of Lambert's W, which is the one that s
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
 import sympy
@@ -65,6 +66,36 @@ class Algebra:
 
     def tidy(self, expr: Any) -> Term:
         """As ``store``, in the form that a person would write."""
+        return self._upright(self._compact(expr))
+
+    def _upright(self, term: Term) -> Term:
+        """The factor p - 1 becomes -(1 - p) where p is below 1, and -log(1/y) becomes log(y)."""
+        args = [self._upright(a) for a in term.args]
+        if term.op in ("mul", "div"):
+            args = [self._turned(a) for a in args]
+        if term.op == "neg" and args[0].op == "log" and len(args[0].args) == 1:
+            inside = lift_signs(args[0].args[0])
+            if inside.op == "div" and literal(inside.args[0]) == 1 and inside.args[1].op == "add":
+                return node("log", inside.args[1])
+        return term.with_args(args)
+
+    def _turned(self, factor: Term) -> Term:
+        if factor.op == "add" and len(factor.args) == 2:
+            name, number = factor.args[0], literal(factor.args[1])
+            if number is not None and self._is_under(name, -number):
+                return -(-number - name)
+        return factor
+
+    def _is_under(self, name: Term, number: Fraction, depth: int = 3) -> bool:
+        for op, end in edges(self.context, name) if depth else ():
+            top = literal(end)
+            if op in ("lt", "le") and (
+                self._is_under(end, number, depth - 1) if top is None else top <= number
+            ):
+                return True
+        return False
+
+    def _compact(self, expr: Any) -> Term:
         written = self.store(expr)
         expr = self.load(written).replace(sympy.exp, _as_power)
         if expr.has(sympy.LambertW):  # W(q*exp(y)) is the form that proofs can use
@@ -90,8 +121,10 @@ class Algebra:
             return self.store(expr)
         number, rest = sympy.Mul(*outside).as_coeff_Mul()
         inside = sympy.Mul(*(f**2 for f in under)) * number**2
-        root = node("sqrt", self.store(inside))
         top, bottom = sympy.fraction(rest)
+        if top in sympy.Mul.make_args(sympy.denom(inside)) and top != 1:  # y*sqrt(x/y)
+            inside, top = inside * top**2, sympy.S.One
+        root = node("sqrt", self.store(inside))
         term = root if top == 1 else self.store(top) * root
         term = term if bottom == 1 else term / self.store(bottom)
         return -term if number < 0 else term
@@ -109,6 +142,20 @@ class Algebra:
             lambda part: isinstance(part, sympy.log) and part.has(self.x),
             lambda part: split(part.args[0]),
         )
+
+    def slopes(self, expr: Any) -> list[Any]:
+        """Expressions of which one vanishes wherever the derivative does.
+
+        A product with high powers, as in Chernoff's bound, goes by the slope of its logarithm.
+        """
+        powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(expr)]
+        if not any(_is_high(base, power) and base.has(self.x) for base, power in powers):
+            return [expr.diff(self.x)]
+        slope = sum(
+            power.diff(self.x) * sympy.log(base) + power * base.diff(self.x) / base
+            for base, power in powers
+        )
+        return [slope, *(base for base, _ in powers if base.has(self.x))]
 
     def factors(self, expr: Any) -> list[Any]:
         """The factors of the numerator that can vanish as the unknown moves."""
@@ -157,10 +204,13 @@ class Algebra:
         for factor in self.factors(expr):
             if factor.is_polynomial(self.x):
                 yield from sympy.roots(factor, self.x, cubics=False, quartics=False)
-            elif roots := list(self._with_log(factor)):
+            elif (roots := list(self._with_log(factor))) or (
+                roots := list(self._with_root(factor))
+            ):
                 yield from roots
             else:
-                for other in (self._take_logs(factor), self._drop_logs(factor)):
+                ways = (self._take_logs, self._drop_logs, self._single_log)
+                for other in (way(factor) for way in ways):
                     yield from () if other is None else self._roots(other, depth - 1)
 
     def _peel(self, expr: Any) -> list[Any]:
@@ -214,6 +264,26 @@ class Algebra:
                 w = sympy.LambertW(a * k * sympy.exp(-c * k), branch, evaluate=False)
                 yield x_of_u.subs(u, (w / (a * k)) ** (1 / k))
 
+    def _with_root(self, expr: Any) -> Iterator[Any]:
+        """Solve a polynomial in a root of the unknown, as Bernstein's bound is in sqrt(n)."""
+        powers = [p.exp for p in expr.atoms(sympy.Pow) if p.base == self.x and p.exp.is_Rational]
+        degree, u = sympy.ilcm(1, 1, *(p.q for p in powers)), sympy.Dummy(positive=True)
+        expr = expr.xreplace({self.x: u**degree})
+        if 1 < degree <= 6 and expr.is_polynomial(u):
+            yield from (r**degree for r in sympy.roots(expr, u, cubics=False, quartics=False))
+
+    def _single_log(self, expr: Any) -> Any:
+        """Turn a*log(u)**k + b = 0 into log(u) = (-b/a)**(1/k)."""
+        powers = [p for p in expr.atoms(sympy.Pow) if isinstance(p.base, sympy.log)]
+        powers = [p for p in powers if p.base.has(self.x) and p.exp.is_Rational and p.exp <= 8]
+        if len(powers) != 1:
+            return None
+        rest, part = expr.as_independent(powers[0].base, as_Add=True)
+        target = sympy.cancel(-rest * powers[0] / part)
+        if target.has(powers[0].base):
+            return None
+        return powers[0].base - sympy.expand_power_base(target ** (1 / powers[0].exp), force=True)
+
     def _drop_logs(self, expr: Any) -> Any:
         """Turn log(u) - log(v) + c = 0 into u/v = exp(-c), and so for other whole multiples."""
         logs = sorted((part for part in expr.atoms(sympy.log) if part.has(self.x)), key=str)
@@ -223,7 +293,7 @@ class Algebra:
         if len(logs) < 2 or not all(weights) or sympy.Tuple(rest, *weights).has(self.x):
             return None
         powers = [sympy.cancel(weight / weights[0]) for weight in weights]
-        if not all(power.is_Rational for power in powers):
+        if not all(power.is_Rational and max(abs(power.p), power.q) <= 100 for power in powers):
             return None
         product = sympy.Mul(
             *(log.args[0] ** power for log, power in zip(logs, powers, strict=True))
@@ -242,6 +312,23 @@ class Algebra:
         (first, left), (second, right) = groups.items()
         logs = sympy.expand_log(sympy.log(first / second), force=True)
         return logs + self.split_logs(sympy.log(sympy.factor(-left / right)))
+
+
+def _is_high(base: Any, power: Any) -> bool:
+    return bool(base.is_Add and not (power.is_Rational and abs(power) <= 8))
+
+
+def has_high_power(expr: Any) -> bool:
+    """Whether multiplying it out would swamp it."""
+    return any(p.exp.is_Rational and _is_high(*p.args) for p in expr.atoms(sympy.Pow))
+
+
+def without_power_logs(expr: Any) -> Any:
+    """Undo sympy's habit of writing t*log(y) as log(y**t)."""
+    return expr.replace(
+        lambda p: isinstance(p, sympy.log) and p.args[0].is_Pow and p.args[0].exp.free_symbols,
+        lambda p: p.args[0].exp * sympy.log(p.args[0].base),
+    )
 
 
 def _log(expr: Any) -> Any:

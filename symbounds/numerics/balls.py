@@ -139,10 +139,11 @@ class Program:
         self.size, self.result = len(slots) + 1, slots[formula]
         self.moving = self.inputs.pop(moving, 0)
 
-    def start(self, values: Mapping[str, Fraction]) -> list[Any]:
+    def start(self, values: Mapping[str, Fraction | arb]) -> list[Any]:
         registers: list[Any] = [None] * self.size
         for name, slot in self.inputs.items():
-            registers[slot] = ball(values[name])
+            value = values[name]
+            registers[slot] = value if isinstance(value, arb) else ball(value)
         _run(self.once, registers)
         return registers
 

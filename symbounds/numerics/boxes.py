@@ -2,8 +2,9 @@
 
 import math
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import islice, product
 
 from symbounds.intervals import Interval, holds
 from symbounds.kernel import exact
@@ -11,6 +12,7 @@ from symbounds.kernel.defined import conditions
 from symbounds.terms.tree import MIRRORED, Term, all_of, conjuncts, fact, node
 
 End = Fraction | None  # None for no bound
+MOST_PIECES = 16
 
 
 def defined_parts(*terms: Term) -> list[Term]:
@@ -37,6 +39,19 @@ def with_signs(term: Term) -> Term:
         if not top.free and exact.sign(top) == 1:
             args[0] = top / node("max", bottom, 0)
     return term.with_args(args)
+
+
+def pieces(term: Term) -> Iterator[Term]:
+    """The smooth formulas of which the term is one at each point."""
+    if term.op in ("min", "max"):
+        for operand in term.args:
+            yield from pieces(operand)
+    elif term.op == "abs":
+        for piece in pieces(term.args[0]):
+            yield from (piece, -piece)
+    else:
+        choices = [list(islice(pieces(a), MOST_PIECES)) for a in term.args]
+        yield from map(term.with_args, product(*choices))
 
 
 def edges(formulas: Iterable[Term], variable: Term) -> list[tuple[str, Term]]:

@@ -11,21 +11,24 @@ from fractions import Fraction
 from symbounds import worker
 from symbounds.budget import Budget
 from symbounds.decide import decide
+from symbounds.errors import InputError
 from symbounds.kernel import exact, witness
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.numerics import balls
-from symbounds.numerics.boxes import simplest
+from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra
+from symbounds.numerics.boxes import simplest, span
 from symbounds.numerics.constants import BestConstant
 from symbounds.numerics.digits import round_fraction
+from symbounds.numerics.naming import closed_form, is_just_past, near, plain_number
 from symbounds.numerics.worst import HUGE, Climber, Worst
 from symbounds.terms.binding import substitute
-from symbounds.terms.reader import parse
-from symbounds.terms.tree import Term, mul_all, node, num
+from symbounds.terms.tree import RELATIONS, Term, conjuncts, num
 
-_KNOWN = ("e", "log(2)", "pi", "sqrt(2)", "sqrt(3)", "sqrt(e)", "e**2", "pi**2", "log(3)")
 _RESTARTS = 4
+_TINY = 1e-6
+_MOST_NODES = 20  # of a form that deserves the name
 
 
 class Bracketing:
@@ -34,6 +37,7 @@ class Bracketing:
         self.budget = Budget(seconds)
         self.found = BestConstant(constant)
         self.last: Verdict | None = None
+        self.refuted: list[Term] = []
 
     def at(self, value: Term) -> Problem:
         claim, *rest = (
@@ -43,13 +47,20 @@ class Bracketing:
         return Problem(claim, tuple(rest))
 
     def record(self, value: Term, verdict: Verdict, named: bool = False) -> Status:
+        if verdict.status == Status.VACUOUS and self.is_constrained:
+            return Status.UNKNOWN  # that is about this value, not about the assumptions
         self.last = verdict
         if verdict.status == Status.PROVED:
             self.found = replace(self.found, holding=value, proof=verdict, is_named=named)
         elif verdict.status == Status.REFUTED:
             self.found = replace(self.found, failing=value, refutation=verdict)
+            self.refuted.append(value)
         worker.report(self.found)
         return verdict.status
+
+    @property
+    def is_constrained(self) -> bool:
+        return any(self.constant in formula.free for formula in self.problem.assumptions)
 
     def check(self, value: Term, share: float, named: bool = False) -> Status:
         return self.record(value, decide(self.at(value), self.budget.share(share)), named)
@@ -69,7 +80,7 @@ class Bracketing:
     def concluded(self) -> BestConstant:
         found, last = self.found, self.last
         if found.holding is not None and found.failing is not None:
-            ends = _near(found.holding), _near(found.failing)
+            ends = near(found.holding), near(found.failing)
             gap = (
                 abs(ends[0] - ends[1]) / min(map(abs, ends))
                 if all(ends)
@@ -84,9 +95,13 @@ class Bracketing:
         if last is not None and last.status in (Status.VACUOUS, Status.UNDEFINED):
             return replace(found, status=str(last.status), reason=last.reason)
         missing = "proved" if found.holding is None else "refuted"
-        return replace(
-            found, reason=f"No value of {self.constant} was found at which the claim is {missing}."
-        )
+        reason = f"No value of {self.constant} was found at which the claim is {missing}."
+        if found.holding is None and last is not None and last.status == Status.REFUTED:
+            values = [near(value) for value in self.refuted]
+            low, high = (round_fraction(v, 3).term for v in (min(values), max(values)))
+            tried = f"at {low}" if low is high else f"at each value tried, from {low} to {high}"
+            reason += f" It is refuted {tried}; perhaps no constant works."
+        return replace(found, reason=reason)
 
     def by_estimate(self, climber: Climber, starts: list[Worst]) -> None:
         def safest(worst: Worst) -> float:
@@ -95,22 +110,47 @@ class Bracketing:
         picks = dict.fromkeys([0, len(starts) // 8, len(starts) // 3])
         worst = max((climber.climb(starts[k], self.budget.share(0.07)) for k in picks), key=safest)
         for _ in range(_RESTARTS):
-            self.refute(climber, worst)
+            used, worst = self.further(climber, worst)
+            self.refute(used, worst)
             if abs(worst.constant) >= HUGE:
                 return
-            for value, named in self.proposals(Fraction(worst.constant), climber.direction):
-                status = self.check(value, 0.35, named)
-                if status != Status.UNKNOWN:
-                    break
+            status = self.prove(used, worst)
             if status != Status.REFUTED or self.last is None or self.last.counterexample is None:
                 return
             # The climb ended on a lesser peak: go on from the counterexample.
             values = dict(self.last.counterexample.values)  # type: ignore[attr-defined]
-            point = {leaf: _near(values[leaf]) for leaf in climber.leaves}
-            worst = climber.climb(climber.push(point, float(_near(value))), self.budget.share(0.1))
+            point = {leaf: near(values[leaf]) for leaf in climber.leaves}
+            start = climber.push(point, float(near(self.refuted[-1])))
+            worst = climber.climb(start, self.budget.share(0.1))
+
+    def further(self, climber: Climber, worst: Worst) -> tuple[Climber, Worst]:
+        """Follow a worst point that runs off, if the constant is still moving."""
+        if 1 / HUGE < abs(worst.constant) < HUGE and (found := climber.stretched(worst)):
+            better = found[0].climb(found[1], self.budget.share(0.1))
+            gain = climber.direction * (better.constant - worst.constant)
+            if gain > 1e-9 * abs(worst.constant):
+                return found[0], better
+        return climber, worst
+
+    def prove(self, climber: Climber, worst: Worst) -> Status:
+        estimate, share = worst.constant, 0.35
+        is_shrinking = climber.direction * estimate < 0
+        if abs(estimate) <= 1 / HUGE:
+            if (status := self.check(num(0), share, named=True)) != Status.UNKNOWN:
+                return status
+        elif is_shrinking and abs(estimate) < _TINY:
+            # It may be on its way to 0, or be a tiny constant which then replaces 0.
+            is_safe = self.found.holding or self.check(num(0), share, named=True) == Status.PROVED
+            share = 0.05 if is_safe else share
+        for value, named in self.proposals(climber, worst):
+            if (status := self.check(value, share, named)) != Status.UNKNOWN:
+                break
+        return status
 
     def refute(self, climber: Climber, worst: Worst) -> None:
         estimate = Fraction(worst.constant)
+        if abs(estimate) >= HUGE:  # there is no sharp constant to be near, so a plain one will do
+            estimate = Fraction(10**30 if estimate > 0 else -(10**30))
         step = (
             -climber.direction * self.tolerance * (abs(estimate) if abs(estimate) > 1 / HUGE else 1)
         )
@@ -124,11 +164,13 @@ class Bracketing:
                     return
         self.check(value, 0.1)
 
-    def proposals(self, estimate: Fraction, direction: int) -> Iterator[tuple[Term, bool]]:
+    def proposals(self, climber: Climber, worst: Worst) -> Iterator[tuple[Term, bool]]:
         """Constants to try to prove: a closed form, a decimal just past it, then looser ones."""
-        form = closed_form(float(estimate), direction, float(self.tolerance) / 2)
-        if form is not None:
-            yield form, True
+        estimate, direction = Fraction(worst.constant), climber.direction
+        if abs(estimate) > 1 / HUGE:
+            form = closed_form(worst.constant, direction, float(self.tolerance) / 2)
+            if form := form or _from_point(climber, worst):
+                yield form, True
         step = direction * (abs(estimate) if abs(estimate) > 1 / HUGE else 1)
         for width in (self.tolerance / 2, Fraction(1, 100), Fraction(1, 2)):
             ends = (estimate + step * width / 2, estimate + step * width)
@@ -136,14 +178,27 @@ class Bracketing:
 
     def by_bisection(self) -> None:
         """For claims with sums or expectations: nothing but verdicts."""
-        for guess in (1, 4, Fraction(1, 4), 64, Fraction(1, 64), 10**6, Fraction(1, 10**6), 0, -1):
+        usual: tuple[int | Fraction, ...] = (
+            1,
+            4,
+            Fraction(1, 4),
+            64,
+            Fraction(1, 64),
+            10**6,
+            Fraction(1, 10**6),
+            0,
+            -1,
+        )
+        stated = [part for formula in self.problem.assumptions for part in conjuncts(formula)]
+        ends = [end for end in span(stated, self.constant) if end is not None]
+        for guess in (*usual, *(end * Fraction(k, 16) for end in ends for k in (15, 16, 17))):
             if self.found.holding and self.found.failing:
                 break
             if self.check(num(guess), 0.06) == Status.VACUOUS:
                 return
         is_open = False
         while self.found.holding and self.found.failing and self.budget.left:
-            holding, failing = _near(self.found.holding), _near(self.found.failing)
+            holding, failing = near(self.found.holding), near(self.found.failing)
             low, high = sorted((holding, failing))
             if self.concluded().status == "proved":
                 return
@@ -165,6 +220,28 @@ class Bracketing:
             is_open = status == Status.REFUTED
 
 
+def _from_point(climber: Climber, worst: Worst) -> Term | None:
+    """The constant that makes the claim an equality at a plain point beside the worst one."""
+    point = {x: plain for x, v in worst.point.items() if (plain := plain_number(v)) is not None}
+    if len(point) < len(worst.point) or climber.claim.op not in RELATIONS:
+        return None
+    left, right = map(_without_steps, substitute(climber.claim, point).args)
+    algebra = Algebra(climber.constant, [climber.claim])
+    with suppress(InputError, *SYMPY_GIVES_UP):
+        for form in algebra.roots(algebra.load(left - right)):
+            is_plain = form.size <= _MOST_NODES and exact.defined(form)
+            if is_plain and is_just_past(form, worst.constant, climber.direction, 1e-6):
+                return form
+    return None
+
+
+def _without_steps(term: Term) -> Term:
+    """With the floors, ceilings and kinks of numbers worked out."""
+    if term.op in ("floor", "ceil", "min", "max", "abs") and not term.free and exact.defined(term):
+        return exact.simplify(term)
+    return term.with_args(map(_without_steps, term.args))
+
+
 def _simplest_fraction(low: Fraction, high: Fraction) -> Fraction:
     if low <= 0:
         return Fraction(0) if high >= 0 else -_simplest_fraction(-high, -low)
@@ -174,63 +251,5 @@ def _simplest_fraction(low: Fraction, high: Fraction) -> Fraction:
     return whole + 1 / _simplest_fraction(1 / (high - whole), 1 / (low - whole))
 
 
-def _near(closed: Term) -> Fraction:
-    value = exact.rational(closed)
-    return value if value is not None else exact.enclose(closed, 256).fractions()[1] or Fraction(0)
-
-
 def _decimal(value: Fraction) -> Term:
     return round_fraction(value, 20).term
-
-
-def closed_form(estimate: float, direction: int, tolerance: float) -> Term | None:
-    """The plainest familiar number just on the safe side of the estimate.
-
-    The more there is to a form, the closer it must be, or something would always fit.
-    """
-    if abs(estimate) <= 1 / HUGE:
-        return num(0)
-    best = None
-    for cost, form in _forms(abs(estimate)):
-        form = form if estimate > 0 else -form
-        past = direction * (float(_near(form)) - estimate) / abs(estimate)
-        if -1e-13 <= past <= min(tolerance, 1e-3 / cost**2) and (best is None or cost < best[0]):
-            best = cost, form
-    return best and best[1]
-
-
-def _forms(size: float) -> Iterator[tuple[int, Term]]:
-    def ratios(value: float) -> Iterator[tuple[int, Term, Term]]:
-        guess = Fraction(value).limit_denominator(2000 if value > 1e-3 else int(2 / value))
-        for ratio in dict.fromkeys((Fraction(value).limit_denominator(32), guess)):
-            if ratio and abs(ratio - value) < 1e-4 * value:
-                yield (
-                    min(ratio.numerator, ratio.denominator) + 2,
-                    num(ratio.numerator),
-                    num(ratio.denominator),
-                )
-
-    def quotient(top: list[Term], bottom: list[Term]) -> Term:
-        above, below = ([t for t in side if t is not num(1)] for side in (top, bottom))
-        return mul_all(above) / mul_all(below) if below else mul_all(above)
-
-    for cost, p, q in ratios(size):
-        yield cost, quotient([p], [q])
-    for cost, p, q in ratios(size**2):
-        yield 4 * cost, node("sqrt", quotient([p], [q]))
-    for known in map(parse, _KNOWN):
-        for shift, base in enumerate(
-            (known, known - 1, known + 1, known - 2, 1 - known, 2 * known - 1, 1 - 1 / known)
-        ):
-            value, weight = float(_near(base)), 30 if shift else 10
-            if value > 0:
-                yield from (
-                    (weight * c, quotient([p, base], [q])) for c, p, q in ratios(size / value)
-                )
-                yield from (
-                    (weight * c, quotient([p], [q, base])) for c, p, q in ratios(size * value)
-                )
-        for cost, p, q in ratios(size**2 * float(_near(known))):
-            yield 30 * cost, node("sqrt", quotient([p], [q, known]))
-        for cost, p, q in ratios(size**2 / float(_near(known))):
-            yield 30 * cost, node("sqrt", quotient([p, known], [q]))

@@ -34,6 +34,9 @@ class BestConstant:
     reason: str = "The time limit was reached."
     subject: Subject | None = None
 
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
     @property
     def holds_at(self) -> Any:
         """An exact sympy number with which the claim is proved; None if none was found."""

@@ -12,6 +12,7 @@ from itertools import count
 from symbounds.budget import Budget
 from symbounds.decide import decide
 from symbounds.intervals import WHOLE, Interval, MaybeUndefined, enclose, holds
+from symbounds.kernel import exact
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.boxes import End, cut, simplest, span, with_meaning, with_signs
@@ -20,7 +21,7 @@ from symbounds.numerics.growth import LEAST_START, Tail
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.slopes import smooth
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, conjuncts, node, num
+from symbounds.terms.tree import RELATIONS, Term, conjuncts, node, num
 
 DIGITS = 45
 _BITS = bits_for(2 * DIGITS + 20)  # near a minimum, heights differ by the square of the distance
@@ -47,9 +48,14 @@ def enclose_minimum(
     high = max([search.best, *(b for _, b in near if b is not None)])
     low, high = _outward(low, "down"), _outward(high, "up")
     whole = Interval.between(low, high, _BITS)
-    continuous = not any(part.op in _JUMPS and part.free for part in objective.walk())
-    escapes = abs(search.best) > 2**60 and any(None in box for box in left)
-    if escapes or not (near and continuous and holds(search.domain, {x: whole}, _BITS)):
+    continuous = _is_continuous(objective)
+    if not continuous and (found := _at_jump(answer, search.best, budget)):
+        return found
+    escapes = any(None in box for box in left) and (
+        abs(search.best) > 2**60 or (abs(search.best) > 2**10 and not near)
+    )
+    is_closed = all(_is_closed(part, {x: whole}) for part in conjuncts(search.domain))
+    if escapes or not (near and continuous and is_closed and _is_defined(objective, {x: whole})):
         return replace(answer, reason=_no_minimum(x, search.best, continuous, escapes))
     floor, _ = enclose(objective, {x: whole}, _BITS).fractions()
     ceiling = Interval(search.ceiling, search.ceiling).fractions()[1]
@@ -75,11 +81,49 @@ def enclose_minimum(
     return replace(answer, status="certified", reason=reason)
 
 
+def _is_continuous(term: Term) -> bool:
+    return not any(part.op in _JUMPS and part.free for part in term.walk())
+
+
+def _is_defined(term: Term, box: dict[Term, Interval]) -> bool:
+    with suppress(MaybeUndefined):
+        enclose(term, box, _BITS)
+        return True
+    return False
+
+
+def _is_closed(condition: Term, box: dict[Term, Interval]) -> bool:
+    """Whether the points of the box that meet it are a closed set, where a minimum is attained."""
+    if holds(condition, box, _BITS):
+        return True
+    is_weak = condition.op in ("le", "ge") and _is_continuous(condition)
+    return is_weak and all(_is_defined(side, box) for side in condition.args)
+
+
+def _at_jump(answer: Minimum, best: Fraction, budget: Budget) -> Minimum | None:
+    """Intervals cannot close in on a jump, but the kernel may prove a plain point beside it."""
+    (x,), objective, facts = answer.variables, answer.objective, answer.assumptions
+    place = num(best.limit_denominator(10_000))
+    height = substitute(objective, {x: place})
+    if not exact.truth(substitute(with_meaning(facts, objective), {x: place})):
+        return None
+    number = exact.rational(height)
+    least = height if number is None else num(number)
+    verdict = decide(Problem(node("ge", objective, least), facts), budget)
+    if verdict.status != Status.PROVED:
+        return None
+    found = replace(answer, place=(place,), least=least, verdicts=(verdict,))
+    return replace(found, status="proved", reason="The minimum is global.")
+
+
 def prove_enclosure(answer: Minimum, budget: Budget) -> Minimum:
     """Ask the kernel to show that no point on either side beats that end of the enclosure."""
     if answer.ranges is None:
         return answer
     (x,), objective, facts = answer.variables, answer.objective, answer.assumptions
+    whole = Interval.between(*answer.ranges[0], _BITS)
+    if not holds(with_meaning(facts, objective), {x: whole}, _BITS):
+        return answer  # an end that is out of range says nothing about the points beyond it
     verdicts = []
     for op, end in zip(("le", "ge"), map(num, answer.ranges[0]), strict=True):
         claim = node("ge", objective, substitute(objective, {x: end}))
@@ -171,7 +215,7 @@ class _Search:
         """A floor for the objective, and the part of the box where it can be least."""
         box = {self.x: Interval.between(*ends, _BITS)}
         inside = holds(self.domain, box, _BITS)
-        if inside is False:
+        if inside is False or (inside is None and self.is_outside(box)):
             return None
         if inside and ends[0] != ends[1]:
             sign = self.trend(ends, box)
@@ -184,6 +228,11 @@ class _Search:
         except MaybeUndefined:
             return None
         return max(floor, self.range(self.objective, ends, everywhere=False).low), ends
+
+    def is_outside(self, box: dict[Term, Interval]) -> bool:
+        """Whether a condition fails wherever it is defined, as log(x) >= 0 does next to 0."""
+        parts = [part for part in conjuncts(self.domain) if part.op in RELATIONS]
+        return any(holds(part, box, _BITS, where_defined=True) is False for part in parts)
 
     def trend(self, ends: Box, box: dict[Term, Interval]) -> int | None:
         """The sign of the derivative, if it has one on all of the box."""

@@ -15,7 +15,7 @@ from symbounds import intervals
 from symbounds.intervals import Interval, MaybeUndefined, connect
 from symbounds.kernel import exact
 from symbounds.terms.reader import parse
-from symbounds.terms.tree import RELATIONS, E, Term, node, var
+from symbounds.terms.tree import RELATIONS, E, Term, add_all, node, var
 
 LEAST_START = 16  # from here on log(log(x)) > 1
 _LETTERS = tuple(map(var, "abcd"))
@@ -106,12 +106,14 @@ class Tail:
                 power = None if term.args[1].free else exact.rational(term.args[1])
                 if power is not None:
                     return self.power(x, power)
-                return self.exp(self.multiply(parts[1], self.log(x)))
+                return self.exp(self.multiply(parts[1], self.log_of(term.args[0])))
             case "exp":
                 return self.exp(x)
             case "log":
                 base = self.size(term.args[1] if parts[1:] else E)
-                return self.multiply(self.log(x), self.power(self.log(base), Fraction(-1)))
+                return self.multiply(
+                    self.log_of(term.args[0]), self.power(self.log(base), Fraction(-1))
+                )
             case "floor" | "ceil":
                 step = (-1, 0) if term.op == "floor" else (0, 1)
                 if not self.range(x).is_finite:
@@ -208,6 +210,19 @@ class Tail:
             return Size(self.work("exp(a)", values))
         return Size(self.number(1), _FLAT, x)
 
+    def log_of(self, term: Term) -> Size:
+        """As ``log``, but log(1 + u) keeps the scale of a u that shrinks."""
+        x = self.size(term)
+        fixed = [a for a in term.args if not a.free] if term.op == "add" else []
+        if fixed and term.free and exact.rational(add_all(fixed)) == 1:
+            u = self.size(add_all(a for a in term.args if a.free))
+            values = self.range(u)
+            if (u.powers < _FLAT or u.exponent) and values.low > -0.5 and values.high < 0.5:
+                # By the mean value theorem it is u/(1 + v), for some v between 0 and u.
+                between = self.work("a*b", values, Interval.between(0, 1))
+                return self.multiply(u, Size(self.work("1/(1 + a)", between)))
+        return self.log(x)
+
     def log(self, x: Size) -> Size:
         return self.add(Size(self.work("log(a)", x.factor)), self._log_of_scale(x))
 
@@ -216,7 +231,25 @@ def settled_tail(formula: Term, variable: Term) -> tuple[int, bool] | None:
     """A start from which the formula is always true or always false, and which of the two."""
     for doubling in range(2, 17):
         start = 2**2**doubling
-        truth = Tail(variable, start).holds(formula)
+        truth = _from(start, formula, variable)
         if truth is not None:
             return start, truth
     return None
+
+
+def earlier_start(formula: Term, variable: Term, start: int, truth: bool) -> int:
+    """A start of the same settled tail that is within a factor 2 of the earliest."""
+    low, high = max(4, start.bit_length() // 2), start.bit_length() - 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (
+            (low, middle) if _from(2**middle, formula, variable) is truth else (middle, high)
+        )
+    return int(2**high)
+
+
+def _from(start: int, formula: Term, variable: Term) -> bool | None:
+    truth = Tail(variable, start).holds(formula)
+    if truth is None:  # plain intervals do better on what grows more slowly than every scale
+        return intervals.holds(formula, {variable: Interval.between(start, None)}, 128)
+    return truth

@@ -17,6 +17,7 @@ from symbounds.kernel import exact
 from symbounds.numerics.boxes import cut, span, with_meaning, with_signs
 from symbounds.numerics.growth import LEAST_START, Tail
 from symbounds.numerics.minimum import Minimum
+from symbounds.numerics.slopes import smooth
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import Term, conjuncts, fact, num
 
@@ -60,6 +61,7 @@ class _Search:
         self.ceiling = WHOLE.high  # boxes that do not reach below this are of no use
         self.within, self.boxes = within, 0
         self.signed = with_signs(objective)
+        self.smooth = smooth(objective, variables) if len(variables) == 1 else None
 
     def closed(self, term: Term, point: Sequence[int]) -> Term:
         return substitute(term, dict(zip(self.variables, map(num, point), strict=True)))
@@ -75,7 +77,7 @@ class _Search:
         queue: list[tuple[Any, int, Box]] = []
         fresh = [] if any(a is not None and b is not None and a > b for a, b in start) else [start]
         while budget.left:
-            for box in fresh:
+            for box in map(self.downhill, fresh):
                 if (floor := self.floor(box)) is not None:
                     heapq.heappush(queue, (floor, next(order), box))
             if not queue or queue[0][0] >= self.ceiling:
@@ -89,6 +91,22 @@ class _Search:
             else:
                 fresh = _halves(box)
         return False
+
+    def downhill(self, box: Box) -> Box:
+        """Just the lower end of a range on which the objective is monotone.
+
+        Near a flat minimum among large numbers, heights alone would rule out too little.
+        """
+        if self.smooth is None:
+            return box
+        ranges = {self.variables[0]: Interval.between(*box[0])}
+        bits = _BITS + 2 * max(abs(end or 0) for end in box[0]).bit_length()
+        with suppress(MaybeUndefined):
+            if holds(self.domain, ranges, bits) and holds(self.smooth.needs, ranges, bits):
+                sign = enclose(self.smooth.slopes[0], ranges, bits).sign
+                if sign and (end := box[0][sign < 0]) is not None:
+                    return ((end, end),)
+        return box
 
     def visit(self, point: tuple[int, ...]) -> bool:
         """Keep the point if it is better. Whether that could be told."""

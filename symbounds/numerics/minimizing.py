@@ -23,6 +23,8 @@ from symbounds.numerics.points import (
 from symbounds.numerics.subject import Subject, resolve_bound
 from symbounds.terms.tree import Term, all_of, fact, node, var
 
+_EXPLAINING_SECONDS = 5
+
 
 def minimize(
     objective: Any,
@@ -35,7 +37,8 @@ def minimize(
 ) -> Minimum:
     """The global minimum over ``variable``, where the objective is defined and ``assume`` holds.
 
-    Names without a value in ``at`` stay symbolic. Several variables must all be ``integers``.
+    Names without a value in ``at`` stay symbolic. Several variables are all real, or all
+    ``integers``.
     """
     subject = resolve_bound(objective, assume, integers)
     variables = tuple(map(var, to_names(variable, "the variable")))
@@ -56,11 +59,14 @@ def minimum_of(
     for x in variables:
         require_mention(objective, x, "the objective")
     whole = [fact("integer", x) in conditions for x in variables]
-    if len(variables) > 1 and not all(whole):
-        raise InputError("several variables can be chosen at once only if all are integers")
+    if any(whole) and not all(whole):
+        raise InputError("several variables can be chosen at once only if all or none are integers")
     bearing = [c for c in conditions if not c.free.isdisjoint(variables)]
     for term in (objective, *bearing) if all(whole) else ():
-        require_values(term, {}, variables)
+        try:
+            require_values(term, {}, variables)
+        except InputError as error:
+            raise InputError(f"{error}; a search over integers needs numbers") from None
     if all(term.free <= set(variables) for term in (objective, *bearing)):
         conditions = tuple(bearing)
     so_far = [Minimum(objective, variables, conditions)]
@@ -80,6 +86,20 @@ def _search(
         from symbounds.numerics.lattice import least_on_lattice
 
         return least_on_lattice(objective, variables, conditions, budget)
+    if variables[1:]:
+        from symbounds.numerics.nested import derive_all
+
+        return derive_all(objective, variables, conditions, budget)
+    found = _over_reals(objective, x, conditions, budget)
+    if found or found.status == "vacuous":
+        return found
+    from symbounds.numerics.infimum import with_infimum
+
+    worker.report(found, renew=min(budget.left, _EXPLAINING_SECONDS))  # a limit may hang
+    return with_infimum(found, budget.share(0.8, _EXPLAINING_SECONDS))
+
+
+def _over_reals(objective: Term, x: Term, conditions: tuple[Term, ...], budget: Budget) -> Minimum:
     from symbounds.numerics.enclosure import enclose_minimum, prove_enclosure
     from symbounds.numerics.optimum import derive
 
@@ -91,7 +111,7 @@ def _search(
     numeric = enclose_minimum(objective, x, closed.assumptions, budget.share(0.6))
     if closed.place is not None and closed.status != "refuted":
         if numeric.ranges is None:
-            return closed
+            return numeric or closed
         (low, high), (place,) = numeric.ranges[0], closed.place
         if exact.truth(all_of([node("le", low, place), node("le", place, high)])):
             if numeric.status != "certified":

@@ -52,6 +52,10 @@ class Minimum:
     symbols: tuple[Any, ...] = ()  # the user's own sympy symbols, to answer in
     rival: tuple[str, tuple[Term, ...]] | None = None  # a named choice to compare with
 
+    def __bool__(self) -> bool:
+        """True only for a minimum that is known to be global, so that ``assert`` tests it."""
+        return self.status in ("proved", "certified")
+
     def _sympy(self, term: Term) -> Any:
         import sympy
 
@@ -130,6 +134,8 @@ class Minimum:
     def check_loss(self, choice: Any, factor: Any, *, timeout: float = 20) -> Verdict:
         """Check that the choice is allowed, and below ``factor`` times the objective anywhere."""
         chosen, times = self.choice(choice), fill(to_value(factor, "factor"), self.point)
+        if self.least is not None:
+            self.ratio(choice)  # refuses a minimum that is not positive
         moving = [f for f in self.assumptions if not f.free.isdisjoint(chosen)]
         allowed = with_meaning(substitute(f, chosen) for f in moving)
         smaller = node("lt", substitute(self.objective, chosen), times * self.objective)
@@ -141,7 +147,7 @@ class Minimum:
         if self.place is not None and self.least is not None:
             pairs = [
                 *zip(map(str, self.variables), self.place, strict=True),
-                ("minimum", self.least),
+                ("minimum" if self else "value there", self.least),
             ]
             found = [f"{name} = {shown(term, digits)}" for name, term in pairs]
         found.append(f"{self.status}: {self.reason}")
@@ -156,12 +162,13 @@ class Minimum:
         try:
             height = substitute(self.objective, self.choice(choice))
             if self.least is not None and not self.has_ratio:
-                return f"{name} {where} is above the minimum by {shown(height - self.least, 6)}."
+                excess = height - self.least
+                size = excess if excess.free else rounded(excess, 6, "up")
+                return f"{name} {where} is above the minimum by {size}."
             ratio = self.ratio(choice)
         except InputError as error:
             return f"{name} {where} cannot be compared: {error}."
-        size = str(ratio) if ratio.free else rounded(ratio, 6, "up")
-        return f"{name} {where} loses a factor {size}."
+        return f"{name} {where} loses a factor {ratio if ratio.free else rounded(ratio, 6, 'up')}."
 
     def explain(self) -> str:
         """The answer, and each claim that its proof rests on."""

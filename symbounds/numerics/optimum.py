@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, islice, product
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 import sympy
@@ -18,15 +18,26 @@ from symbounds.intervals import Interval, MaybeUndefined, enclose, holds
 from symbounds.kernel.core import Goal
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict
-from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra, lift_signs
-from symbounds.numerics.boxes import defined_parts, edges, samples, with_meaning
+from symbounds.numerics.algebra import (
+    SYMPY_GIVES_UP,
+    Algebra,
+    has_high_power,
+    lift_signs,
+    without_power_logs,
+)
+from symbounds.numerics.boxes import (
+    MOST_PIECES,
+    defined_parts,
+    edges,
+    pieces,
+    samples,
+    with_meaning,
+)
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.stationary import Stationary
 from symbounds.prove.real import prove_real
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import TRUE, Term, all_of, conjuncts, node
-
-_MOST_PIECES = 16
 
 
 class _Candidate(NamedTuple):
@@ -82,10 +93,11 @@ class _Derivation:
     def candidates(self, last_resort: bool) -> Iterator[_Candidate]:
         """Stationary points, kinks and closed ends."""
         algebra, inner = self.algebra, []
-        for piece in islice(_pieces(self.objective), _MOST_PIECES):
+        for piece in islice(pieces(self.objective), MOST_PIECES):
             with suppress(InputError, *SYMPY_GIVES_UP):
-                slope = algebra.load(piece).diff(algebra.x)
-                for factor in [slope] if last_resort else algebra.factors(slope):
+                slopes = algebra.slopes(algebra.load(piece))
+                factors = [factor for slope in slopes for factor in algebra.factors(slope)]
+                for factor in slopes if last_resort else factors:
                     inner += [_Candidate(r, factor) for r in algebra.roots(factor, last_resort)]
         for gap in [*_kinks(self.objective), *self.borders()]:
             with suppress(InputError):
@@ -147,7 +159,9 @@ class _Derivation:
             if _is_implicit(best):
                 return algebra.store(algebra.on_curve(height, best.equation))
             value = height.xreplace({algebra.x: algebra.load(best.place)})
-            forms = [value, sympy.factor(value), sympy.simplify(value)]
+            forms = [value]
+            if not has_high_power(value):
+                forms += [sympy.factor(value), without_power_logs(sympy.simplify(value))]
             least = algebra.tidy(min(forms, key=sympy.count_ops))
             if self.decide(node("eq", self.at(best.place), least), 0.2).status == Status.PROVED:
                 return least
@@ -198,22 +212,9 @@ def _is_implicit(candidate: _Candidate) -> bool:
     return has_w and candidate.equation is not None
 
 
-def _pieces(term: Term) -> Iterator[Term]:
-    """The smooth formulas of which the term is one at each point."""
-    if term.op in ("min", "max"):
-        for operand in term.args:
-            yield from _pieces(operand)
-    elif term.op == "abs":
-        for piece in _pieces(term.args[0]):
-            yield from (piece, -piece)
-    else:
-        choices = [list(islice(_pieces(a), _MOST_PIECES)) for a in term.args]
-        yield from map(term.with_args, product(*choices))
-
-
 def _kinks(term: Term) -> Iterator[Term]:
     for part in term.walk():
         if part.op == "abs":
             yield part.args[0]
         elif part.op in ("min", "max"):
-            yield from (a - b for a, b in islice(combinations(part.args, 2), _MOST_PIECES))
+            yield from (a - b for a, b in islice(combinations(part.args, 2), MOST_PIECES))

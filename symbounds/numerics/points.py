@@ -232,10 +232,14 @@ class _Unroller:
         values = [None if end.free else exact.rational(end) for end in ends]
         low, high = (v if isinstance(v, Fraction) and v.denominator == 1 else None for v in values)
         if low is None or high is None:
-            raise InputError(f"the range of {binder} must be two known whole numbers")
+            names = ", ".join(sorted(name for end in ends for name in end.names))
+            advice = f"; put a formula in {names} in its place" if names else ""
+            raise InputError(f"the range of {binder} must be two known whole numbers{advice}")
         self.room -= max(0, int(high - low) + 1)
         if self.room < 0:
-            raise InputError(f"{binder} is too long: the limit is {MAX_TERMS:,} terms")
+            raise InputError(
+                f"{binder} is too long: the limit for writing it out is {MAX_TERMS:,} terms"
+            )
         return range(int(low), int(high) + 1)
 
 

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 from typing import Any, NamedTuple
 
+from symbounds import worker
 from symbounds.errors import InputError
 from symbounds.intervals import MaybeUndefined
 from symbounds.kernel import exact
+from symbounds.numerics.boxes import MOST_PIECES, pieces
 from symbounds.numerics.points import (
     Point,
     fill,
@@ -24,6 +27,7 @@ from symbounds.terms.binding import substitute
 from symbounds.terms.tree import RELATIONS, Term, add_all, all_of, fact, mul_all, node, var
 
 _TARGETS = {"risk": "eps", "probability": "delta", "sample size": "n"}
+_LAST_RESORT_SECONDS = 1.5
 
 
 class Question(NamedTuple):
@@ -34,6 +38,8 @@ class Question(NamedTuple):
 
     def filled(self, numeric: bool = True) -> tuple[Term, list[Term]]:
         """The condition, and the side conditions that the point leaves open."""
+        if self.x not in substitute(self.condition, self.point).free:
+            require_mention(self.condition, self.x, "the condition")
         if numeric:
             require_values(self.condition, self.point, [self.x])
         sides = open_conditions(self.subject, self.point)
@@ -51,11 +57,20 @@ def ask(thing: Any, x: Term, at: Any, target: Any, assume: Any) -> Question:
     return question_of(resolve(thing, assume), x, read_point(at, [x]), target)
 
 
+def size_name(subject: Subject, point: Point) -> Term:
+    """What the formula calls its sample size: the first of the usual names that has no value."""
+    names = substitute(subject.formula, point).free
+    fixed = var("n") in subject.formula.free - names and var("m") not in names
+    return next((x for x in map(var, "nmNT") if x in names and not fixed), var("n"))
+
+
 def question_of(subject: Subject, x: Term, point: Point, target: Any) -> Question:
     formula = subject.formula
     if formula.is_formula:
         if target is not None:
             raise InputError(f"{formula} is already a condition, so it takes no target")
+        if formula.op == "eq":
+            raise InputError(f"{formula} is an equation; say which side is wanted, with <= or >=")
         return Question(subject, formula, x, point)
     if target is None:
         usual = var(_TARGETS.get(subject.kind, "(none)"))
@@ -83,8 +98,10 @@ def closed_forms(question: Question, last_resort: bool) -> list[Term]:
         x, [condition, *question.subject.conditions, *(node("gt", p, 0) for p in positive)]
     )
     found = []
-    for part in condition.walk():
-        if part.op in RELATIONS and x in part.free:
+    for relation in condition.walk():
+        if relation.op not in RELATIONS or x not in relation.free:
+            continue
+        for part in islice(pieces(relation), MOST_PIECES):
             for gap in (gap_of_logs(*part.args), part.args[0] - part.args[1]):
                 with suppress(InputError):
                     found += algebra.roots(algebra.load(gap), last_resort) if gap else []
@@ -124,6 +141,8 @@ def lies_within(form: Term, point: Point, low: Fraction, high: Fraction) -> bool
 
 def _form_within(question: Question, low: Fraction, high: Fraction) -> Term | None:
     for last_resort in (False, True):
+        if last_resort:  # sympy's solve answers at once or never
+            worker.report(None, renew=_LAST_RESORT_SECONDS)
         for form in closed_forms(question, last_resort):
             if lies_within(form, question.point, low, high):
                 return form
@@ -132,8 +151,6 @@ def _form_within(question: Question, low: Fraction, high: Fraction) -> Term | No
 
 def form_within(question: Question, low: Fraction, high: Fraction) -> Term | None:
     """The closed form whose value at the point lies in this range, which picks the branch."""
-    from symbounds import worker
-
     try:
         return worker.run(_form_within, question, low, high, timeout=8)
     except worker.Stopped:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from itertools import count
 
 from symbounds.budget import Budget
 from symbounds.intervals import Interval, holds
@@ -28,10 +29,15 @@ def truth_at(formula: Term, x: Term, value: int | Fraction) -> bool | None:
     return exact.truth(substitute(formula, {x: num(value)}))
 
 
-def last_whole_failure(formula: Term, x: Term, start: int, budget: Budget) -> int:
-    """The greatest whole number below ``start`` where the formula fails; 0 if none from 1 does."""
+def last_whole_failure(
+    formula: Term, x: Term, start: int, budget: Budget, patient: bool = False
+) -> int:
+    """The greatest whole number below ``start`` where the formula fails; 0 if none from 1 does.
+
+    A ``patient`` search goes on for as long as the budget lasts.
+    """
     stack = [(1, start - 1)]
-    for _ in range(_SPARE_BOXES + _BOXES_A_BIT * start.bit_length()):
+    for _ in count() if patient else range(_SPARE_BOXES + _BOXES_A_BIT * start.bit_length()):
         if not stack:
             return 0
         low, high = stack.pop()

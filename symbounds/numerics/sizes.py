@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -13,14 +14,18 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.boxes import with_meaning
 from symbounds.numerics.digits import round_fraction
-from symbounds.numerics.growth import settled_tail
+from symbounds.numerics.growth import earlier_start, settled_tail
 from symbounds.numerics.minimum import shown
-from symbounds.numerics.points import NoAnswer, describe, fill, one_name
-from symbounds.numerics.question import Question, ask, form_within
+from symbounds.numerics.points import NoAnswer, describe, fill, one_name, read_point
+from symbounds.numerics.question import Question, form_within, question_of, size_name
 from symbounds.numerics.scan import GaveUp, guess_last_failure, last_whole_failure, truth_at
+from symbounds.numerics.subject import resolve
 from symbounds.numerics.values import rounded
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import RELATIONS, Term, fact, negate, node, num
+
+_BY_INTERVALS = "by interval arithmetic that covers the whole tail"
+_BY_PROOF = "as the kernel proved"
 
 
 class SampleSize(int):
@@ -85,7 +90,7 @@ class SampleSize(int):
 
 def sample_size(
     condition: Any,
-    variable: Any = "n",
+    variable: Any = None,
     at: Any = None,
     *,
     target: Any = None,
@@ -95,9 +100,16 @@ def sample_size(
     """The least N >= 1 such that the condition holds for every whole number from N on.
 
     With a bound or a catalogue id, the condition is ``bound <= target``.
+    The variable is by default the first of n, m, N and T that has no value.
     Raises ``NoAnswer`` if there is no such N, or if none could be certified.
     """
-    question = ask(condition, one_name(variable, "the variable"), at, target, assume)
+    subject = resolve(condition, assume)
+    x = (
+        size_name(subject, read_point(at))
+        if variable is None
+        else one_name(variable, "the variable")
+    )
+    question = question_of(subject, x, read_point(at, [x]), target)
     question.subject.warn()
     return size_of(question, to_seconds(timeout))
 
@@ -117,15 +129,21 @@ def size_of(question: Question, seconds: float) -> SampleSize:
 def _search(formula: Term, x: Term, seconds: float) -> tuple[int, str]:
     budget = Budget(seconds)
     tail = settled_tail(formula, x)
-    if tail is not None and not tail[1]:
-        raise _none(x, tail[0])
-    if tail is not None:
-        try:
-            size = last_whole_failure(formula, x, tail[0], budget.share(0.5)) + 1
-            return size, "by interval arithmetic that covers the whole tail"
-        except GaveUp:
-            pass
-    return _by_proof(formula, x, budget), "as the kernel proved"
+    if tail is None:
+        return _by_proof(formula, x, budget), _BY_PROOF
+    start = earlier_start(formula, x, *tail)
+    if not tail[1]:
+        with suppress(GaveUp):
+            start = last_whole_failure(negate(formula), x, start, budget.share(0.05)) + 1
+        raise _none(x, start)
+    with suppress(GaveUp):
+        return last_whole_failure(formula, x, start, budget.share(0.5)) + 1, _BY_INTERVALS
+    try:
+        return _by_proof(formula, x, budget.share(0.5)), _BY_PROOF
+    except NoAnswer:
+        with suppress(GaveUp):  # floors and ceilings may need each of their steps looked at
+            return last_whole_failure(formula, x, start, budget.share(0.9), True) + 1, _BY_INTERVALS
+        raise
 
 
 def _by_proof(formula: Term, x: Term, budget: Budget) -> int:
@@ -140,7 +158,9 @@ def _by_proof(formula: Term, x: Term, budget: Budget) -> int:
         turn = guess_last_failure(formula, x, None)
     except GaveUp:
         if beyond(negate(formula), 2**64).status == Status.PROVED:
-            raise _none(x, 2**64) from None
+            budget = budget.share(0.3, 1)
+            always = beyond(negate(formula), 1).status == Status.PROVED
+            raise _none(x, 1 if always else 2**64) from None
         message = f"cannot tell the sample size: the condition still fails at {x} = 2**1100"
         raise NoAnswer(message) from None
     size = 1 if turn is None else int(turn[1])

@@ -14,6 +14,7 @@ from typing import Any
 from symbounds.errors import InputError
 from symbounds.inputs import listed, read, to_formula, to_names
 from symbounds.kernel.verdict import Status
+from symbounds.numerics.provisos import Proviso, provisos_of
 from symbounds.terms.binding import substitute
 from symbounds.terms.reader import parse
 from symbounds.terms.tree import RELATIONS, Term, conjuncts, fact, var
@@ -33,14 +34,26 @@ class Subject:
     id: str = ""
     status: Status | None = None  # of the result; None for a bare formula
     repair: str = ""
+    provisos: tuple[Proviso, ...] = ()
 
     @property
     def caution(self) -> str:
-        """What must be said beside every number that comes from a result which does not hold."""
-        if self.status is None or self.status.holds:
-            return ""
-        state = "not proved" if self.status is Status.UNKNOWN else f"{self.status} as stated"
-        return f"{self.id} is {state}" + (f"; use {self.repair}" if self.repair else "")
+        """What must be said beside every number that comes from a result which does not hold,
+        or that holds only under provisos."""
+        found = []
+        if self.status is not None and not self.status.holds:
+            state = "not proved" if self.status is Status.UNKNOWN else f"{self.status} as stated"
+            found.append(f"{self.id} is {state}" + (f"; use {self.repair}" if self.repair else ""))
+        if self.provisos:
+            names = " and ".join(f"{name} = {meaning}" for name, meaning in self.provisos)
+            whole = "are whole numbers" if self.provisos[1:] else "is a whole number"
+            found.append(f"{self.id} holds only where {names} {whole}; elsewhere it is a guide")
+        return ". ".join(found)
+
+    def at(self, point: Mapping[Term, Term]) -> Subject:
+        """Without the provisos, if this point meets them."""
+        is_met = self.provisos and all(proviso.is_met(point) for proviso in self.provisos)
+        return replace(self, provisos=()) if is_met else self
 
     @property
     def name(self) -> str:
@@ -118,8 +131,8 @@ def _from_text(text: str) -> Subject:
     name, rest = found.groups() if found else ("", None)
     if not (name and _catalog().is_id(name)):
         return Subject(parse(text))
-    statement = _catalog().get(name).statement
-    subject = _of_statement(statement, _catalog().documented(statement.id))
+    result = _catalog().get(name)
+    subject = _of_result(result, _catalog().documented(result.statement.id))
     if not rest:
         return subject
     hole = re.sub(r"\W", "_", name)  # as long as the id, so that columns in errors stay right
@@ -133,9 +146,14 @@ def _from_object(thing: Any) -> Subject:
     if hasattr(thing, "statement"):  # a Result, checked or not
         _bound_of(thing.statement)  # before the slow check
         checked = thing if hasattr(thing, "reason") else thing.check()
-        return _of_statement(checked.statement, checked.status)
+        return _of_result(thing, checked.status)
     term, of_symbols = read(thing)
     return Subject(term, _flat(of_symbols))
+
+
+def _is_listed(statement: Any) -> bool:
+    catalog = _catalog()
+    return bool(catalog.is_id(statement.id) and catalog.get(statement.id).statement == statement)
 
 
 def _bound_of(statement: Any) -> Any:
@@ -143,14 +161,27 @@ def _bound_of(statement: Any) -> Any:
         return statement.bound
     claim = statement.claim
     message = f"{statement.id} has no bound to work out"
-    if _catalog().is_id(statement.id) and _catalog().get(statement.id).statement == statement:
+    if _is_listed(statement):
         raise InputError(f"{message}: it is not one formula")
     is_tail = claim.op in ("le", "lt") and claim.args[0].op == "prob" and claim.args[1].is_real
     call = f"{str(claim.args[1])!r}, kind='probability'" if is_tail else "formula, kind=..."
     raise InputError(f"{message}; name that part of its statement with .bound({call})")
 
 
-def _of_statement(statement: Any, status: Status) -> Subject:
+def _of_result(result: Any, status: Status) -> Subject:
+    statement = result.statement
     bound = _bound_of(statement)
-    conditions = _flat(bound.conditions)
-    return Subject(bound.formula, conditions, bound.kind, statement.id, status, statement.repair)
+    provisos = provisos_of(_assumed_by(result), bound.formula.free)
+    about = (statement.id, status, statement.repair, provisos)
+    return Subject(bound.formula, _flat(bound.conditions), bound.kind, *about)
+
+
+def _assumed_by(result: Any) -> Iterable[Term]:
+    """A statement does not say which names are integers; the problem that is proved does."""
+    if not hasattr(result, "_script") and _is_listed(result.statement):
+        result = _catalog().get(result.statement.id)
+    if hasattr(result, "_script"):
+        return result._script.problem().assumptions
+    verdicts = [step.verdict for step in result.steps if step.verdict is not None]
+    declared = [f for v in verdicts for f in v.problem.assumptions if f.op == "fact"]
+    return [*(formula for _, formula in result.statement.hypotheses), *declared]

@@ -48,6 +48,9 @@ class Threshold:
     value: Value | None = None
     form: Term | None = None
 
+    def __bool__(self) -> bool:
+        return self.status in ("proved", "certified")
+
     @property
     def side(self) -> str:
         return "above" if self.relation == "ge" else "below"
@@ -97,7 +100,7 @@ def threshold_of(question: Question, digits: int, seconds: float) -> Threshold:
     if found.enclosure is None:
         return found
     middle = num(simplest(*found.enclosure))
-    subject = replace(question.subject, formula=middle, conditions=(), kind="value")
+    subject = replace(question.subject, formula=middle, conditions=(), kind="value", provisos=())
     value = value_at(subject, {}, digits)
     return replace(found, value=value, form=form_within(question, *found.enclosure))
 
@@ -130,7 +133,8 @@ def _turn(
     if undecided:
         raise GaveUp
     message = f"there is no threshold: the condition fails towards both ends of the range of {x}"
-    raise NoAnswer(message, "refuted")
+    advice = f"if it holds in between, add a condition on {x} that cuts off one end"
+    raise NoAnswer(f"{message}; {advice}", "refuted")
 
 
 def _proof(condition: Term, facts: list[Term], budget: Budget) -> Verdict:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -14,7 +15,7 @@ from flint import arb
 from symbounds import worker
 from symbounds.budget import Budget
 from symbounds.inputs import listed, to_seconds
-from symbounds.intervals import precision
+from symbounds.intervals import Interval, precision
 from symbounds.kernel import exact
 from symbounds.kernel.problem import Problem
 from symbounds.numerics import balls
@@ -27,6 +28,7 @@ from symbounds.numerics.digits import (
     round_ends,
     round_fraction,
 )
+from symbounds.numerics.offsets import enclose_apart
 from symbounds.numerics.points import (
     NoAnswer,
     Outside,
@@ -42,6 +44,7 @@ from symbounds.numerics.points import (
     to_value,
     with_value,
 )
+from symbounds.numerics.series import Series
 from symbounds.numerics.subject import Subject, resolve_bound, warn
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import Term, literal, node, num
@@ -80,6 +83,10 @@ class Value(mpmath.mpf):
     @property
     def remarks(self) -> list[str]:
         found = [f"{self.subject.caution}."] if self.subject.caution else []
+        for name, meaning in self.subject.provisos:
+            closed = fill(meaning, self.point)
+            if exact.defined(closed):
+                found.append(f"Here {name} = {rounded(closed, 12).term}.")
         return found + [f"The bound is {UNINFORMATIVE}."] * self.uninformative
 
     @property
@@ -137,8 +144,8 @@ def evaluate(
     for condition in () if subject.id else subject.conditions:
         require_values(condition, point)
     value = value_at(subject, point, check_digits(digits), timeout=to_seconds(timeout))
-    for remark in value.remarks:
-        warn(remark)
+    if value.remarks:
+        warn(" ".join(value.remarks))
     return value
 
 
@@ -152,7 +159,7 @@ def value_at(
             found = worker.run(_carefully, subject, point, digits, rounding, timeout=timeout)
         except worker.Stopped as stop:
             raise NoAnswer(f"the value could not be certified. {stop}") from None
-    return _value(*found, digits, subject, point)
+    return _value(*found, digits, subject.at(point), point)
 
 
 def rounded(closed: Term, digits: int, rounding: Rounding = "nearest") -> Rounded:
@@ -222,6 +229,8 @@ def _carefully(
 ) -> tuple[Binary, Rounded]:
     """Settle the conditions, the domain, exact zeros and ties; then raise the precision."""
     open_conditions(subject, point)
+    if (series := Series(substitute(subject.formula, point))).is_long:
+        return _of_series(series, digits, rounding)
     require_defined(subject.formula, point)
     closed, bits = fill(subject.formula, point), bits_for(digits)
     number = exact.rational(closed)
@@ -230,7 +239,7 @@ def _carefully(
             found = round_fraction(number, digits, rounding)
             return _carrying(balls.ball(number).mid(), found, rounding)
     while True:
-        low, high = exact.enclose(closed, bits)
+        low, high = _enclose(closed, bits)
         with precision(bits + 32):
             middle = low.union(high)
             if middle.is_finite() and middle.rel_accuracy_bits() > bits_for(digits) - 40:
@@ -245,6 +254,26 @@ def _carefully(
                 return (0, 0), Rounded(0, 0)
             raise NoAnswer(_why_not(subject.formula, point, low, high))
         bits = min(4 * bits, MAX_BITS)
+
+
+def _of_series(series: Series, digits: int, rounding: Rounding) -> tuple[Binary, Rounded]:
+    for spare in (32, 256, 2048):
+        with precision(bits_for(digits) + spare), suppress(balls.Doubt):
+            ball = series.ball()
+            if found := round_ends(ball.lower(), ball.upper(), digits, rounding):
+                return _carrying(ball.mid(), found, rounding)
+    raise NoAnswer("the digits of this long sum or product are not settled; it may be 0, or a tie")
+
+
+def _enclose(closed: Term, bits: int) -> Interval:
+    plain = exact.enclose(closed, bits)
+    if plain.sign is not None:
+        return plain
+    apart = enclose_apart(exact.simplify(closed), bits)
+    if not apart.is_finite():
+        return plain
+    with precision(bits):
+        return Interval(max(plain.low, apart.lower()), min(plain.high, apart.upper()))
 
 
 def _is_zero(closed: Term) -> bool:

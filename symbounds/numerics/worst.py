@@ -20,14 +20,17 @@ from symbounds.intervals import precision
 from symbounds.numerics import balls
 from symbounds.numerics.algebra import Algebra
 from symbounds.numerics.boxes import samples, span, with_meaning
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, conjuncts, fact
+from symbounds.terms.binding import fresh, substitute
+from symbounds.terms.tree import Term, conjuncts, fact, node, num
 
-HUGE = 1e30
+HUGE = 1e150
 _BITS = 512
 _REACH = 60.0  # of a gene, so that points keep between about 1e-26 and 1e26 of their bounds
 _POWERS = [10.0**k for k in range(-12, 13)]
-_GRIDS = (_POWERS, [*(-c for c in reversed(_POWERS)), 0.0, *_POWERS])
+_WIDE = [10.0**k for k in range(-144, 145, 6)]
+_GRIDS = (_POWERS, *([*(-c for c in reversed(grid)), 0.0, *grid] for grid in (_POWERS, _WIDE)))
+_FAR = 40.0  # a gene beyond this has run towards an end of its range
+_MOST_EXPONENT = {False: 10**8, True: 20_000}  # of a stretched variable: real, or whole
 Values = dict[Term, Fraction]
 
 
@@ -45,6 +48,7 @@ class Climber:
             self.solved = {k: substitute(v, step) for k, v in self.solved.items()} | step
             facts = [substitute(f, step) for f in facts if f is not equation]
         claim = substitute(claim, self.solved)
+        self.claim, self.constant, self.facts = claim, constant, facts
         self.domain = with_meaning(f for f in facts if constant not in f.free)
         self.leaves = sorted((claim.free | self.domain.free) - {constant}, key=str)
         self.spans = [span(conjuncts(self.domain), leaf) for leaf in self.leaves]
@@ -68,7 +72,7 @@ class Climber:
     def starts(self) -> list[Worst]:
         """Find the direction, and the samples that ask the most."""
         points = samples(self.domain, self.leaves, 60)
-        for grid in _GRIDS:
+        for grid in map(self._allowed, _GRIDS):
             columns = zip(*(self.outcomes(point, grid) for point in points), strict=True)
             states = [
                 (c, False not in seen)
@@ -86,6 +90,48 @@ class Climber:
                     return self._ranked(points, failing[::-1][:3])
         return []
 
+    def _allowed(self, grid: list[float]) -> list[float]:
+        """With more values near any ends that the assumptions set for the constant."""
+        low, high = span(self.facts, self.constant)
+        ends = [float(end) for end in (low, high) if end and 1 / HUGE < abs(end) < HUGE]
+        shares = (0.5, 0.9, 0.999, 1, 1.001, 1.1, 2)
+        return sorted({*grid, *(end * share for end in ends for share in shares)})
+
+    def far(self, point: Values) -> dict[Term, bool]:
+        """The variables that have run towards 0 or infinity, and whether it is upward."""
+        return {
+            leaf: gene > 0
+            for leaf, gene, ends in zip(self.leaves, self.genes(point), self.spans, strict=True)
+            if abs(gene) > _FAR and (ends[gene > 0] is None or ends[gene > 0] == 0)
+        }
+
+    def stretched(self, worst: Worst) -> tuple[Climber, Worst] | None:
+        """A search over the logarithms of the far variables, where log(n) can run its course."""
+        values, point, bounds = {}, dict(worst.point), []
+        for leaf in self.far(worst.point):
+            value, whole = point.pop(leaf), fact("integer", leaf) in self.facts
+            if not value:
+                return None
+            y = fresh(f"log_{leaf}", [self.claim, *self.facts])
+            size = abs(_log(abs(value))) / (math.log(2) if whole else 1)
+            power = num(2) ** y if whole else node("exp", y if abs(value) > 1 else -y)
+            values[leaf], point[y] = (
+                power if value > 0 else -power,
+                Fraction(round(size) if whole else size),
+            )
+            bounds += [node("ge", y, 1), node("le", y, _MOST_EXPONENT[whole])]
+            bounds += [fact("integer", y)] * whole
+        if not values:
+            return None
+        facts = [
+            substitute(f, values) for f in self.facts if f.op != "fact" or f.args[0] not in values
+        ]
+        other = Climber(substitute(self.claim, values), self.constant, [*facts, *bounds])
+        other.solved = {k: substitute(v, values) for k, v in self.solved.items()} | values
+        other.direction = self.direction
+        start = worst.constant - self.direction * abs(worst.constant) / 100
+        return (other, other.push(point, start)) if other.fails(point, start) else None
+
     def _ranked(self, points: list[Values], failing: list[float]) -> list[Worst]:
         found = []
         for point in points:
@@ -96,14 +142,14 @@ class Climber:
 
     def push(self, point: Values, failing: float, step: float = 1e-3) -> Worst:
         """Move the constant for as long as the claim still fails at the point."""
-        step *= self.direction * (abs(failing) or 1e-12)
+        step *= self.direction * (abs(failing) or 1e-10 / HUGE)
         while abs(failing) < HUGE:
-            if failing * (failing + step) <= 0 and abs(failing) > 1 / HUGE**2:
+            if failing * (failing + step) <= 0 and abs(failing) > 1e-10 / HUGE:
                 step = -0.75 * failing  # across zero, a constant that divides changes its role
             if not self.fails(point, failing + step):
                 break
             failing, step = failing + step, step * 8
-        for _ in range(120):
+        for _ in range(700):
             step /= 2
             if abs(step) < 1e-12 * abs(failing) or abs(failing) >= HUGE:
                 break

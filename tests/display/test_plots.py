@@ -109,3 +109,13 @@ def test_saving_never_overwrites_unasked(ax, tmp_path, ending, start):
 def test_refusals(ax, arguments, message):
     with pytest.raises(sb.InputError, match=message):
         sb.plot.bound(*arguments, ax=ax)
+
+
+def test_a_tail_that_underflows_keeps_the_logarithmic_axis(ax):
+    sb.plot.bound(["exp(-n/50)", "25/n"], "n", ax=ax)
+    assert ax.get_yscale() == "log" and 1e-20 < ax.get_ylim()[0] < 25e-7
+
+
+def test_an_objective_names_the_condition_that_cuts_it_off(ax):
+    sb.plot.objective(sb.minimize("x + 1/x", "x", "0 < x <= 2", timeout=200), ax=ax)
+    assert r"not allowed: needs $x \leq 2$" in labels(ax)

@@ -2,7 +2,7 @@ import pytest
 import sympy
 
 import symbounds as sb
-from symbounds.numerics.bracket import closed_form
+from symbounds.numerics.naming import closed_form
 
 SLOW = {"timeout": 300}
 KL = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"
@@ -58,3 +58,34 @@ def test_refusals():
         sb.best_constant("x <= C", "C", tolerance=0)
     with pytest.raises(sb.InputError, match="not a relation"):
         sb.best_constant("C*x", "C")
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "sharp"),
+    [
+        ("x**2 + 1e-40 >= C", [], "1/10**40"),  # not 0
+        ("exp(-100*x) >= C", ["0 <= x <= 1"], "exp(-100)"),
+        ("x**50*exp(-x) <= C", ["x > 0"], "50**50*exp(-50)"),
+        ("log(n) <= C*n**0.01", ["n >= 1"], "100/E"),  # at n = exp(100)
+        ("log(n) - 5 <= C*log(n)", ["n >= 2"], "1"),  # approached like 1/log(n)
+        ("1/log(n) >= C", ["n >= 2"], "0"),
+        ("log(1 + x) <= C*log(x)", ["x >= 2"], "log(3)/log(2)"),
+        ("x <= C", ["x <= sqrt(x) + 1"], "(3 + sqrt(5))/2"),
+        ("exp(x) - 1 - x <= x**2/2/(1 - C*x)", ["0 <= x <= 1", "0 <= C < 1"], "1/3"),
+    ],
+)
+def test_constants_that_are_extreme_far_out_or_constrained(claim, assume, sharp):
+    found = sb.best_constant(claim, "C", assume, timeout=200)
+    assert found and found.closed_form == sympy.sympify(sharp)
+
+
+def test_a_condition_on_the_constant_is_not_a_contradiction():
+    found = sb.best_constant(
+        "Var[X] <= C", "C", ["0 <= X <= 1", "C < 1/2"], random="X", timeout=200
+    )
+    assert found.holds_at == sympy.Rational(1, 4)
+
+
+def test_a_claim_that_no_constant_saves():
+    found = sb.best_constant("x <= C*x**2", "C", "x > 0", timeout=200)
+    assert not found and "perhaps no constant works" in found.reason

@@ -162,7 +162,7 @@ def test_one_integer():
     ("arguments", "message"),
     [
         (("x**2", "y"), "does not depend on y"),
-        (("x*y", ["x", "y"]), "only if all are integers"),
+        (("x*y", ["x", "y"], "integer(x)"), "only if all or none are integers"),
         (("x**2", "x", [], {"x": 1}), "unknown here"),
         (("t*x**2", "x", ["t > 0"], {"t": -1}), "t > 0 fails"),
     ],
@@ -170,3 +170,73 @@ def test_one_integer():
 def test_refusals(arguments, message):
     with pytest.raises(sb.InputError, match=message):
         sb.minimize(*arguments)
+
+
+def test_only_a_global_minimum_is_true():
+    assert sb.minimize("x + 1/x", "x", "x > 0", **SLOW)
+    assert sb.minimize("k + 10/k", "k", "k >= 1", integers="k", **SLOW)
+    assert not sb.minimize("1/x", "x", "x > 0", **SLOW)
+    assert not sb.minimize("x", "x", ["x > 1", "x < 0"], **SLOW)
+    beaten = sb.minimize("a/x + x", "x", "a > 0", **SLOW)
+    assert not beaten and "minimum =" not in repr(beaten)
+
+
+@pytest.mark.parametrize(
+    ("objective", "assume", "said"),
+    [
+        ("b + a/x", ["x > 0", "a > 0"], "above b, and tends to that infimum as x tends to +inf"),
+        ("x**2", ["1 < x < 2"], "above 1, and tends to that infimum as x falls to 1"),
+        ("log(1 - x)", [], "without bound as x rises to 1"),
+        ("a/x + x", ["a > 0"], "without bound as x tends to -infinity"),
+    ],
+)
+def test_an_infimum_that_is_not_attained(objective, assume, said):
+    found = sb.minimize(objective, "x", assume, **SLOW)
+    assert not found and said in found.reason
+
+
+def test_a_minimum_on_a_boundary_with_no_closed_form():
+    found = sb.minimize("x", "x", "x*exp(x) + log(x) >= 2", **SLOW)
+    assert found.status == "certified"
+    low, high = (sb.evaluate("x*exp(x) + log(x) - 2", {"x": end}) for end in found.enclosure)
+    assert low < 0 < high
+    assert not sb.minimize("x", "x", "x*exp(x) + log(x) > 2", **SLOW)
+
+
+def test_a_minimum_at_a_jump():
+    found = sb.minimize("ceil(x) + 10/x", "x", "x > 0", **SLOW)
+    assert (found.status, found.argmin, found.value) == ("proved", 3, sympy.Rational(19, 3))
+
+
+def test_chernoff_for_a_binomial():
+    found = sb.minimize("exp(-50*s)*(0.7 + 0.3*exp(s))**100", "s", "s > 0", **SLOW)
+    assert found and found.argmin == sympy.log(sympy.Rational(7, 3))
+
+
+def test_two_real_parameters():
+    found = sb.minimize("a/(x*y) + x + y", ["x", "y"], ["a > 0", "x > 0", "y > 0"], **SLOW)
+    assert (found.status, str(found.value)) == ("proved", "3*a**(1/3)")
+    assert str(found.argmin) == "(a**(1/3), a**(1/3))"
+    # The best y for the wider problem leaves no allowed x.
+    assert not sb.minimize("(x - y)**2 + y**2", ["x", "y"], ["x >= 1", "x < y"], **SLOW)
+
+
+def test_a_flat_minimum_among_large_integers():
+    found = sb.minimize("1e30/k + k", "k", "k >= 1", integers="k", **SLOW)
+    assert (found.status, found.argmin) == ("certified", 10**15)
+
+
+@pytest.mark.parametrize(
+    ("objective", "assume", "place"),
+    [
+        ("exp(s) - s*(1 + d)", ["d > 0"], "log(d + 1)"),
+        ("p*exp(-s) + (1 - p)*exp(s)", ["0 < p < 1"], "log(p/(1 - p))/2"),
+    ],
+)
+def test_forms_read_as_in_papers(objective, assume, place):
+    assert str(sb.minimize(objective, "s", assume, **SLOW).argmin) == place
+
+
+def test_a_factor_means_nothing_for_a_negative_minimum():
+    with pytest.raises(sb.InputError, match="not positive"):
+        sb.minimize("x**2 - 1", "x", **SLOW).check_loss(2, 2)

@@ -135,3 +135,27 @@ def test_slack_with_a_model_and_a_choice():
     assert [bar.get_width() for bar in ax.patches] == pytest.approx([0.25, 0])
     with pytest.raises(sb.InputError, match="without a model"):
         sb.plot.slack(chain, {"b": 1}, ax=ax)
+
+
+def test_blocks_that_are_not_whole_are_told(capsys):
+    at = CASES["mr.complete.1"]["at"] | {"Lhat": 0}
+    assert sb.evaluate("mr.complete_bound", at).remarks == []  # a = 100 and mu = 500,000
+    with pytest.warns(sb.BoundWarning, match="whole numbers.*Here mu = 2811706.6"):
+        assert "whole numbers" in repr(sb.evaluate("mr.complete_bound", at | {"m": "1e9"}))
+    values = [f"{name}={value}" for name, value in (at | {"m": "1e9"}).items()]
+    main(["value", "mr.complete_bound", "--json", "--at", *values])
+    assert "whole numbers" in json.loads(capsys.readouterr().out)["remarks"][0]
+    del at["m"]
+    with pytest.warns(sb.BoundWarning, match="whole numbers"):
+        sb.curve("mr.complete_bound", "m", [1e9], at)
+    table = sb.table("mr.complete_bound", {"m": ["1e8", "1e9"]}, at)
+    assert ["not whole here" in row for row in table.csv().splitlines()] == [False, False, True]
+
+
+def test_a_result_of_ones_own_with_a_whole_number_hidden():
+    halves = sb.Result("halves", "1/k <= 3/n", hypotheses=["n == 2*k", "k >= 1"], integers="k")
+    halves.bound("3/n", kind="value")
+    for result in (halves, halves.check(timeout=200)):
+        assert sb.evaluate(result, {"n": 4}).remarks == []
+        with pytest.warns(sb.BoundWarning, match="k = n/2 is a whole number"):
+            sb.evaluate(result, {"n": 5})

@@ -116,3 +116,41 @@ def test_the_lambert_sample_size_is_proved_sufficient():
 def test_a_symbolic_threshold_is_proved():
     found = sb.solve_for(HOEFFDING, "t", assume=["n >= 1", "0 < delta < 1"], **SLOW)
     assert (found.status, str(found.form)) == ("proved", "sqrt(log(2/delta)/(2*n))")
+
+
+@pytest.mark.parametrize(
+    ("condition", "size"),
+    [
+        ("n*(1 - 2*log(n)/n)**n <= 1e-3", 902),
+        ("(1 - 1/log(n))**n <= 1e-3", 15),
+        ("7*floor(n/7) >= 0.999*n", 5999),
+        ("log(log(log(n))) >= 1", 3814280),
+        ("log(T)/T <= 0.35", 4),
+    ],
+)
+def test_slow_growth_powers_near_one_and_steps(condition, size):
+    assert sb.sample_size(condition, **SLOW) == size
+
+
+@pytest.mark.parametrize(
+    "condition",
+    ["n >= 100*log(n)**2", "min(1, sqrt(log(n)/n)) <= 0.1", "1/sqrt(n) + 3/n <= 0.01"],
+)
+def test_more_closed_forms(condition):
+    size = sb.sample_size(condition, **SLOW)
+    assert size - 1 <= size.closed_form.evalf(30) <= size
+
+
+def test_none_says_from_where_it_fails():
+    with pytest.raises(sb.NoAnswer, match=r"fails for every n >= 101$"):
+        sb.sample_size("1/n >= 0.01", **SLOW)
+
+
+def test_an_equation_is_not_a_condition():
+    with pytest.raises(sb.InputError, match="which side"):
+        sb.solve_for("exp(-eps) == 0.05", "eps")
+
+
+def test_a_wrong_variable_is_named_before_missing_values():
+    with pytest.raises(sb.InputError, match="does not depend on n; its variables are: k"):
+        sb.sample_size("1/k <= 0.1")

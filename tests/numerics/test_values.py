@@ -183,3 +183,28 @@ def test_a_value_needs_neither_sympy_nor_matplotlib():
     code += "print({'sympy', 'matplotlib'} & set(sys.modules))"
     root = Path(sb.__file__).parents[1]
     assert subprocess.check_output([sys.executable, "-c", code], text=True, cwd=root) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("formula", "leading"),
+    [
+        ("log(1 + exp(-n))", "exp(-n)"),
+        ("1 - (1 - exp(-n))**1000", "1000*exp(-n)"),
+        ("1 - tanh(n)", "2*exp(-2*n)"),
+        ("1/3 - 1/(3 + exp(-n))", "exp(-n)/9"),
+        ("sqrt(1 + exp(-n)) - 1", "exp(-n)/2"),
+    ],
+)
+def test_cancellation_beyond_any_precision(formula, leading):
+    assert str(sb.evaluate(formula, {"n": "1e9"})) == str(sb.evaluate(leading, {"n": "1e9"}))
+
+
+def test_sums_too_long_to_write_out():
+    with mpmath.workdps(40):
+        assert (
+            abs(sb.evaluate("2*Sum(1/t, (t, 1, T))", {"T": 30_000}) / mpmath.harmonic(30_000) - 2)
+            < 1e-29
+        )
+    assert str(sb.evaluate("Product(1 + 1/t, (t, 1, 30000))", digits=6)) == "30001.0"
+    with pytest.raises(sb.InputError, match=r"undefined term, 1/\(7 - 7\)"):
+        sb.evaluate("Sum(1/(t - 7), (t, 1, 30000))")

@@ -10,7 +10,7 @@ from symbounds.kernel import exact
 from symbounds.numerics.blocks import MIXING, least_size
 from symbounds.numerics.boxes import defined_parts
 from symbounds.numerics.points import NoAnswer, Point, one_name, read_point, to_value, with_value
-from symbounds.numerics.question import question_of
+from symbounds.numerics.question import question_of, size_name
 from symbounds.numerics.sizes import size_of
 from symbounds.numerics.subject import Subject, labelled, resolve, resolve_bound
 from symbounds.numerics.values import curve_of
@@ -45,7 +45,7 @@ def bound(
     ax = canvas.axes(ax)
     whole = any(fact("integer", x) in subject.conditions for _, subject in named)
     xs = canvas.spread(ax, ends, points, whole)
-    heights: list[float] = []
+    curves_drawn: list[list[float]] = []
     gaps: dict[tuple[str, tuple[bool, ...]], list[int]] = {}
     for k, (label, subject) in enumerate(named):
         if x in substitute(subject.formula, point).free or len(named) == 1:
@@ -53,22 +53,28 @@ def bound(
         else:  # a level to compare with
             ys = [canvas.number(subject.formula, point)] * len(xs)
         ax.plot(xs, ys, label=canvas.name_of(label, subject), **canvas.style(k))
-        heights += ys
+        curves_drawn.append(ys)
         if any(missing := tuple(map(math.isnan, ys))):
-            gaps.setdefault((_why(subject, x, xs, missing, point), missing), []).append(k + 1)
+            gaps.setdefault((why_invalid(subject, x, xs, missing, point), missing), []).append(
+                k + 1
+            )
     for k, ((why, missing), curves) in enumerate(gaps.items()):
         which = "" if len(curves) == len(named) else f" for curve {', '.join(map(str, curves))}"
         canvas.shade(ax, xs, missing, f"not valid{which}: {why}", _HATCHES[k % len(_HATCHES)])
-    if any(subject.is_chance for _, subject in named) and any(y > 1 for y in heights):
+    if any(subject.is_chance for _, subject in named) and any(
+        y > 1 for ys in curves_drawn for y in ys
+    ):
         ax.axhline(1, color="0.45", linewidth=0.8, label="above 1, the bound says nothing")
-    canvas.fit_heights(ax, heights)
+    canvas.fit_heights(ax, curves_drawn)
     ax.set(xlabel=canvas.typeset(x), ylabel="bound")
     ax.set_title(canvas.settings(point, [s.formula for _, s in named]), fontsize=10)
     canvas.legend(ax)
     return ax
 
 
-def _why(subject: Subject, x: Term, xs: list[Any], missing: tuple[bool, ...], point: Point) -> str:
+def why_invalid(
+    subject: Subject, x: Term, xs: list[Any], missing: tuple[bool, ...], point: Point
+) -> str:
     """The first condition that fails at each end of each invalid stretch."""
     padded = (False, *missing, False)
     ends = [k for k in range(len(xs)) if missing[k] and not (padded[k] and padded[k + 2])]
@@ -129,7 +135,7 @@ def sample_sizes(
 
 
 def _size(subject: Subject, point: Point, target: Any) -> float:
-    size = var("m") if var("m") in subject.formula.free - point.keys() else var("n")
+    size = size_name(subject, point)
     question = question_of(subject, size, point, None if subject.formula.is_formula else target)
     try:
         found = least_size(question) if MIXING in subject.formula.free else size_of(question, 20)

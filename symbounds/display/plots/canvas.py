@@ -157,12 +157,23 @@ def spread(ax: Axes, ends: tuple[float, float], count: Any, whole: bool = False)
     return sorted({round(x) for x in xs}) if whole else xs
 
 
-def fit_heights(ax: Axes, heights: Iterable[float]) -> None:
+def fit_heights(ax: Axes, curves: Iterable[Sequence[float]]) -> None:
     """A logarithmic axis, if nearly all the values are positive and they range widely."""
-    finite = [y for y in heights if math.isfinite(y)]
+    finite: list[float] = []
+    lows = []  # of the curves that floats can follow
+    plunges = False
+    for curve in curves:
+        ys = [y for y in curve if math.isfinite(y)]
+        if 0 in ys and any(0 < y < 1e-100 for y in ys):  # an exponential tail, which underflows
+            plunges, ys = True, [y for y in ys if y]
+        else:
+            lows += [y for y in ys if y > 0]
+        finite += ys
     positive = [y for y in finite if y > 0]
     if positive and len(positive) >= 0.85 * len(finite) and max(positive) >= 30 * min(positive):
         ax.set_yscale("log", nonpositive="mask")
+        if plunges and max(positive) > 1e-250:
+            ax.set_ylim(min([max(positive) / 1e15, *lows]) / 3, max(positive) * 3)
         if len(positive) < len(finite):
             ax.plot([], [], " ", label="values that are not positive are off this axis")
 

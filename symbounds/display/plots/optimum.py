@@ -6,6 +6,7 @@ import math
 from typing import Any
 
 from symbounds.display.plots import canvas
+from symbounds.display.plots.bounds import why_invalid
 from symbounds.errors import InputError
 from symbounds.inputs import listed
 from symbounds.numerics.minimum import Minimum
@@ -41,8 +42,11 @@ def objective(
     ys = curve_of(subject, x, xs, point)
     written = minimum.subject or subject
     ax.plot(xs, ys, label=canvas.name_of(None, written), **canvas.style(0))
-    canvas.shade(ax, xs, [math.isnan(y) for y in ys], "not allowed", "///")
-    word = "optimal" if minimum.status in ("proved", "certified") else "best found"
+    missing = tuple(map(math.isnan, ys))
+    canvas.shade(
+        ax, xs, missing, f"not allowed: {why_invalid(subject, x, xs, missing, point)}", "///"
+    )
+    word = "optimal" if minimum else "best found"
     _mark(
         ax,
         f"{word} ({minimum.status})",

@@ -1,0 +1,69 @@
+"""Several real parameters, chosen one after the other.
+
+If f(x, y) >= g(y) with equality at x = p(y), and g is least at y = q, then f is least at (p(q), q).
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from symbounds.budget import Budget
+from symbounds.decide import decide
+from symbounds.errors import InputError
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.verdict import Status
+from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra, lift_signs
+from symbounds.numerics.minimum import Minimum
+from symbounds.numerics.optimum import derive
+from symbounds.terms.binding import substitute
+from symbounds.terms.tree import Term, all_of, node
+
+
+def derive_all(
+    objective: Term, variables: tuple[Term, ...], conditions: tuple[Term, ...], budget: Budget
+) -> Minimum:
+    if len(variables) == 1:
+        return derive(objective, variables[0], conditions, budget)
+    for k, first in enumerate(variables):
+        share = budget.share(1 / (len(variables) - k))
+        found = _starting_with(first, Minimum(objective, variables, conditions), share)
+        if found is not None:
+            return found
+    reason = "No closed form was proved, in any order; try the parameters one at a time."
+    return Minimum(objective, variables, conditions, reason=reason)
+
+
+def _starting_with(first: Term, asked: Minimum, budget: Budget) -> Minimum | None:
+    inner = derive(asked.objective, first, asked.assumptions, budget.share(0.5))
+    if inner.status == "vacuous":
+        return replace(inner, variables=asked.variables)
+    others = tuple(x for x in asked.variables if x is not first)
+    if not inner or inner.place is None or inner.least is None:
+        return None
+    # Dropping the conditions on the first parameter can only lower the bound on the rest.
+    wider = tuple(f for f in inner.assumptions if first not in f.free)
+    outer = derive_all(inner.least, others, wider, budget.share(0.7))
+    if not outer or outer.place is None or outer.least is None:
+        return None
+    values = dict(zip(others, outer.place, strict=True))
+    values[first] = _tidy(substitute(inner.place[0], values), first, wider)
+    allowed = [substitute(f, values) for f in inner.assumptions if f.free & values.keys()]
+    attained = node("eq", substitute(asked.objective, values), outer.least)
+    verdict = decide(Problem(all_of([*allowed, attained]), inner.assumptions), budget)
+    if verdict.status != Status.PROVED:
+        return None
+    return replace(
+        inner,
+        variables=asked.variables,
+        place=tuple(values[x] for x in asked.variables),
+        least=outer.least,
+        verdicts=(*inner.verdicts, *outer.verdicts, verdict),
+    )
+
+
+def _tidy(place: Term, x: Term, facts: tuple[Term, ...]) -> Term:
+    algebra = Algebra(x, [place, *facts])
+    with suppress(InputError, *SYMPY_GIVES_UP):
+        return lift_signs(algebra.tidy(algebra.load(place)))
+    return place
