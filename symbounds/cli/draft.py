@@ -69,8 +69,8 @@ def _write_report(out: Console, report: DraftReport) -> None:
         _heading(out, step)
         if step.status != "proved" or step.reason.count(". "):  # more than that it is proved
             write(out, step.reason, 4, style="dim" if step.status.holds else "")
-        if step.model:
-            write(out, step.model, 4)
+        if model := step.model.rpartition("Here ")[0].strip("\n"):  # the reason has said the rest
+            write(out, model, 4)
     if report.steps:
         out.print()
     write(

@@ -14,7 +14,7 @@ from symbounds.tex.read.context import Findings
 from symbounds.tex.read.formula import readings
 from symbounds.tex.read.grammar import Reader
 from symbounds.tex.read.layout import Layout, Statement
-from symbounds.tex.read.logic import chain
+from symbounds.tex.read.logic import chain, has_relation
 from symbounds.tex.read.nodes import (
     Node,
     Nodes,
@@ -30,6 +30,7 @@ from symbounds.tex.read.source import Token
 
 _SETTLES = ("definition", "hypothesis")
 _NEAR = 8  # side conditions on either side of a statement that may bear on it
+MAX_LATE = 50  # steps that the words after a display may bear on
 _NO_CLAIM = {"in": "membership", "other": "membership or limit", "independent": "independence"}
 
 
@@ -43,6 +44,7 @@ class Step:
     doubts: list[str] = field(default_factory=list)
     givens: list[Term] = field(default_factory=list)  # conditions that the display itself sets
     premises: list[Term] = field(default_factory=list)  # what it may lean on, without saying so
+    said: list[Term] = field(default_factory=list)  # the same, from the running text
     hedges: list[str] = field(default_factory=list)  # why a failure may be no error
     unread: str = ""
     is_out_of_scope: bool = False
@@ -211,6 +213,9 @@ class DisplayReader:
         except Unread:
             return
         self.scopes.current = self.scopes.current.supposing(all_of(found[0]))
+        if cues.qualifies(self.display.lead_in) and self.cue != "claim":
+            for step in self.so_far.latest[-MAX_LATE:]:
+                step.premises += found[0]
 
     def define(
         self, left: Nodes, sign: Node, right: Nodes, scope: Scope, statement: Statement
@@ -256,7 +261,18 @@ class DisplayReader:
         if self.cue == "condition" or (self.cue == "definition" and sign.text != "eq"):
             step.hedges.append("the text presents it as a condition")
         self.side_conditions(step, position, letters(nodes))
+        self.notes(step, nodes, sign)
         self.arrows(step, position)
+
+    def notes(self, step: Step, nodes: Nodes, sign: Node) -> None:
+        """What stands over the relation, or under a brace, may be a reason for the step."""
+        if tex(sign.note) == "?":
+            step.hedges.append("it has a question mark over its relation")
+        for part in walk(nodes):
+            if has_relation(part.note):
+                with suppress(Unread):
+                    found = readings(read_condition, part.note, step.scope.setting, self.findings)
+                    step.said += conjuncts(all_of(found[0]))
 
     def condition(self, statement: Statement, step: Step, mentioned: set[str]) -> Term | None:
         nodes = tuple(statement.nodes)

@@ -1,28 +1,23 @@
 """Decide a step in a worker, and say no more than the draft's declarations allow."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from symbounds import worker
 from symbounds.budget import Budget, OutOfTime
 from symbounds.decide import decide
-from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.kernel.witness import Point
-from symbounds.refute.points import find_counterexample
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import RELATIONS, Term, conjuncts, node, var
+from symbounds.terms.tree import RELATIONS, Term, var
 from symbounds.tex.draft.outcome import Outcome
-from symbounds.tex.draft.problems import Case
+from symbounds.tex.draft.problems import Case, likely_random
 from symbounds.tex.draft.slips import mend
+from symbounds.tex.draft.usual import FAILS, Ranges
 from symbounds.tex.write import formula
 
 ADVICE_SECONDS = 3.0  # for the guesses and edits of one failing step
-FAILS = (Status.REFUTED, Status.UNDEFINED)
-_COUNTS = re.compile(r"[nmdkNKT](prime)?(_.*)?")
-_SMALL = re.compile(r"(delta|epsilon|varepsilon|eps|p|q|eta|alpha|rho|gamma)(prime)?(_.*)?")
 
 
 def can_be_met(problem: Problem, seconds: float) -> Outcome:
@@ -36,7 +31,9 @@ def judge(cases: Sequence[Case], doubt: str, seconds: float) -> Outcome:
     verdicts = [decide(c.problem, budget.share(1 / (len(cases) - k))) for k, c in enumerate(cases)]
     outcomes = [_Judge(c, v, budget).outcome() for c, v in zip(cases, verdicts, strict=True)]
     worker.report(_together(cases, outcomes, doubt))  # stands if the advice is cut short
-    if all(verdict.status in FAILS for verdict in verdicts):
+    is_open = len(cases) == 1 and verdicts[0].status == Status.UNKNOWN
+    lacks_ranges = is_open and cases[0].undeclared and not cases[0].opaque
+    if lacks_ranges or all(verdict.status in FAILS for verdict in verdicts):
         budget = budget.share(0.9, ADVICE_SECONDS)
         for k in range(len(cases)):
             outcomes[k] = _Judge(cases[k], verdicts[k], budget).advised(outcomes[k])
@@ -103,7 +100,7 @@ class _Judge:
 
     def comments(self) -> list[str]:
         guessed = self.case.guessed_random
-        random = [name for name in guessed if name[0].isupper()] or list(guessed)
+        random = likely_random(guessed)
         real = [*self.case.undeclared, *(name for name in guessed if name not in random)]
         kinds = (("real", real), ("random", random))
         return [
@@ -121,13 +118,16 @@ class _Judge:
 
     def failure(self) -> Outcome:
         case, verdict = self.case, self.verdict
-        unmet = ""
+        unmet, lead, premises = "", "To rely on that, add", list(case.premises)
         if case.premises:
             second = case.with_premises and decide(case.with_premises, self.budget.share(0.5))
             if second and second.status in FAILS:
-                verdict = verdict if case.undeclared else second
+                is_wider = any(p.names - case.problem.claim.names for p in case.premises)
+                verdict = verdict if case.undeclared and is_wider else second
             else:
-                unmet = f"the draft also says {_listed(case.premises)}"
+                if second and second.status == Status.PROVED:
+                    lead, premises = "It is proved with", self.needed(premises)
+                unmet = f"the draft also says {_listed(premises)}"
         doubts = [*case.hedges, *([unmet] if unmet else [])]
         if verdict.status == Status.UNDEFINED and case.has_root:
             doubts.append("it may mean an odd root of a negative number")
@@ -138,22 +138,32 @@ class _Judge:
         if doubts:
             sentences.append(f"That may be no error: {'; '.join(doubts)}.")
         if unmet:
-            sentences.append(f"To rely on that, add '{self.assuming(case.premises)}'.")
+            sentences.append(f"{lead} '{self.assuming(premises)}'.")
         return Outcome(
             Status.UNKNOWN, " ".join(sentences), verdict.counterexample, is_excused=bool(doubts)
         )
+
+    def needed(self, premises: list[Term]) -> list[Term]:
+        problem = self.case.problem
+        if len(premises) == 1 or not all(term.is_real for term in (problem.claim, *premises)):
+            return premises
+        ranges = Ranges(self.case, self.budget.share(0.5, ADVICE_SECONDS))
+        return ranges.fewest(premises, problem.claim) or premises
 
     def assuming(self, formulas: Sequence[Term]) -> str:
         names = sorted({name for term in formulas for name in term.names if name in self.spellings})
         plain = {name: f"s{k}" for k, name in enumerate(names) if not name.isidentifier()}
         macros = {plain.get(name, name): self.spellings[name] for name in names}
+        macros = {name: tex for name, tex in macros.items() if tex != formula(var(name))}
         renamed = {var(name): var(other) for name, other in plain.items()}
         texts = [formula(substitute(t, renamed), macros if t.is_real else None) for t in formulas]
         return "% symbounds assume: " + _listed([f"${text}$" for text in texts])
 
     def advised(self, outcome: Outcome) -> Outcome:
         """Add the assumptions that would make the step hold, or else the edit that would."""
-        if outcome.is_excused or self.case.hedges or self.is_one_sided():
+        case = self.case
+        is_unread = case.premises and not case.with_premises
+        if outcome.is_excused or case.hedges or is_unread or self.is_one_sided():
             return outcome
         try:
             return self.advice(outcome)
@@ -162,73 +172,26 @@ class _Judge:
 
     def is_one_sided(self) -> bool:
         """Whether it compares different opaque terms, which no edit of ours could mend."""
-        claim, opaque = self.case.problem.claim, set(self.case.opaque)
-        return len({side.names & opaque for side in claim.args}) > 1
+        opaque = {name for name in self.case.opaque if not name.startswith('"|')}  # sizes cancel
+        return len({side.names & opaque for side in self.case.problem.claim.args}) > 1
 
     def advice(self, outcome: Outcome) -> Outcome:
-        case, failing = self.case, self.verdict
-        problem, usual = case.problem, []
-        for rung, guesses in enumerate(self.guesses()):
-            stricter = Problem(problem.claim, (*problem.assumptions, *guesses))
-            found = find_counterexample(stricter, self.budget.share(0.3), quick=True)
-            needed = guesses if found else self.fewest(guesses)
-            if not found:
-                trial = Problem(problem.claim, (*problem.assumptions, *needed))
-                verdict = decide(trial, self.budget.share(0.4))
-                if verdict.status in FAILS and needed != guesses:
-                    needed, verdict = guesses, decide(stricter, self.budget.share(0.4))
-                if verdict.status == Status.PROVED:
-                    advice = f"It is proved with '{self.assuming(needed)}'."
-                    return replace(outcome, reason=f"{outcome.reason} {advice}")
-                found = verdict if verdict.status in FAILS else None
-            if found and rung < 3:
-                failing, usual = found, guesses
-        if failing.status == Status.UNDEFINED or problem.claim.op not in RELATIONS:
+        case, ranges = self.case, Ranges(self.case, self.budget)
+        needed, failing, usual = ranges.search(self.verdict)
+        if needed is not None:
+            parts = ["that"] * bool(case.guessed_random)  # the reason has just named the comments
+            advice = " and ".join(parts + [f"'{self.assuming(needed)}'"] * bool(needed))
+            return replace(outcome, reason=f"{outcome.reason} It is proved with {advice}.")
+        problem = ranges.problem
+        if not failing or failing.status != Status.REFUTED or problem.claim.op not in RELATIONS:
             return outcome
         example = failing.counterexample
         point = dict(example.values) if isinstance(example, Point) else None
         mended = mend(problem, usual, point, self.budget)
         if mended is None:
             return outcome
-        given = f", given {_listed(needs)}" if (needs := self.fewest(usual, mended[0])) else ""
+        given = f", given {_listed(needs)}" if (needs := ranges.fewest(usual, mended[0])) else ""
         slip = f"{mended[1]}: {mended[0]} is proved{given}"
-        if usual and not case.opaque:  # a point where the letters have their usual ranges
+        if usual != ranges.told and not case.opaque:  # a point in the letters' usual ranges
             outcome = _Judge(replace(case, premises=()), failing, self.budget).failure()
         return replace(outcome, slip=slip)
-
-    def guesses(self) -> list[list[Term]]:
-        """Ever narrower ranges for the undeclared symbols, from those that authors leave unsaid."""
-        problem = self.case.problem
-        free = [
-            var(n)
-            for n in (*self.case.undeclared, *self.case.opaque)
-            if var(n) in problem.claim.free
-        ]
-        if not free or not problem.is_real:
-            return []
-        needs = [part for c in conditions(problem.claim) for part in conjuncts(c.formula)]
-        needs = [term for term in needs if not term.free.isdisjoint(free)]
-        counts = [leaf for leaf in free if _COUNTS.fullmatch(leaf.value)]
-        positive = [*(node("gt", leaf, 0) for leaf in free), *needs]
-        usual = [*positive, *(node("ge", leaf, 1) for leaf in counts)]
-        usual += [node("lt", leaf, 1) for leaf in free if _SMALL.fullmatch(leaf.value)]
-        small = [*usual, *(node("lt", leaf, 1) for leaf in free if leaf not in counts)]
-        return [list(dict.fromkeys(rung)) for rung in (needs, positive, usual, small)]
-
-    def fewest(self, guesses: list[Term], claim: Term | None = None) -> list[Term]:
-        """Drop each guess without which no counterexample turns up."""
-        problem, kept = self.case.problem, list(guesses)
-        for guess in reversed(guesses):
-            rest = [term for term in kept if term is not guess]
-            trial = Problem(claim or problem.claim, (*problem.assumptions, *rest))
-            if (
-                not find_counterexample(trial, self.budget.share(0.2), quick=True)
-                and self.budget.left
-            ):
-                kept = rest
-        if claim is not None and kept != guesses:
-            trial = Problem(claim, (*problem.assumptions, *kept))
-            return (
-                kept if decide(trial, self.budget.share(0.5)).status == Status.PROVED else guesses
-            )
-        return kept

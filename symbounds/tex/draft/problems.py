@@ -1,7 +1,7 @@
 """Turn a step and its scope into a problem, and note what we had to guess for it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -39,6 +39,7 @@ class Case:
     opaque: tuple[str, ...]
     premises: tuple[Term, ...]
     with_premises: Problem | None
+    likely: Problem  # with the premises, and with only capital letters guessed to be random
     hedges: tuple[str, ...]
     remarks: tuple[str, ...]  # what a proof takes for granted
     spellings: tuple[tuple[str, str], ...]
@@ -62,6 +63,11 @@ def components(assumptions: tuple[Term, ...]) -> list[tuple[frozenset[str], tupl
         group_of |= dict.fromkeys(_stems(assumptions[j] for j in members[k]), k)
     groups = [tuple(assumptions[j] for j in sorted(group)) for group in members.values()]
     return [(frozenset(_stems(group)), group) for group in groups]
+
+
+def likely_random(guessed: Sequence[str]) -> list[str]:
+    """Of the names that might be random, those that an author would take to be."""
+    return [name for name in guessed if name[0].isupper() or is_opaque(name)] or list(guessed)
 
 
 def _has_chance(term: Term) -> bool:
@@ -187,6 +193,20 @@ class _Kinds:
         )
 
 
+def _bearing(step: Step, own: list[Term], near: set[str]) -> list[Term]:
+    """What the running text says of the step's own symbols, or sets one of them to."""
+    kept = []
+    for term in step.said:
+        names = term.names - (_stems([term]) - _outside_subscripts([term]))
+        is_set = term.op == "eq" and any(
+            entry(side)[0].op == "var" and entry(side)[0].value in near for side in term.args
+        )
+        is_hidden = any(map(is_opaque, names - near))
+        if names and term not in own and (names <= near or (is_set and not is_hidden)):
+            kept.append(term)
+    return kept
+
+
 def make_case(step: Step, reading: Term, findings: Findings) -> Case:
     scope = step.scope
     own = [reading, *step.givens]
@@ -199,6 +219,7 @@ def make_case(step: Step, reading: Term, findings: Findings) -> Case:
     stated, counted = _for_each_index(assumptions, [*own, *values])
     near = _stems([*own, *stated, *values])
     premises = [p for p in (*step.premises, *scope.premises) if not near.isdisjoint(p.names)]
+    premises = list(dict.fromkeys([*premises, *_bearing(step, own, near)]))
     unused = []
     if all(term.is_real for term in settle_entries([*own, *stated], counted)[0]):
         unused = [p for p in premises if not settle_entries([p])[0][0].is_real]  # it stays real
@@ -267,9 +288,14 @@ class _Builder:
         assumptions = [*stated, *givens, *notes]
         problem, guessed = self.problem([claim, *assumptions], mentioned)
         stricter = None
-        if premises and not any(map(is_opaque, _stems(premises))):
+        if premises and not any(map(is_opaque, _stems(premises) - names)):
             with suppress(InputError):
                 stricter = self.problem([claim, *assumptions, *premises], mentioned)[0]
+        likely = stricter or problem
+        if fixed := set(guessed) - set(likely_random(guessed)):
+            with suppress(InputError):
+                told = premises if stricter else []
+                likely = self.problem([claim, *assumptions, *told], mentioned, fixed)[0]
         if self.step.has_measure:
             self.hedges.append("we took its subscripted E and P to be over all that is random")
         spellings = {name: self.spelling(name) for name in names | _stems(premises)}
@@ -281,6 +307,7 @@ class _Builder:
             tuple(opaque),
             tuple(premises),
             stricter,
+            likely,
             tuple(self.hedges),
             tuple(self.remarks + self.finite_sets(claim)),
             tuple(sorted(spellings.items())),
@@ -289,9 +316,12 @@ class _Builder:
             self.step.has_root,
         )
 
-    def problem(self, terms: list[Term], assumed: set[str]) -> tuple[Problem, list[str]]:
+    def problem(
+        self, terms: list[Term], assumed: set[str], fixed: Iterable[str] = ()
+    ) -> tuple[Problem, list[str]]:
         """The claim is the first term. Also gives the names that we took for random."""
         random, guessed = self.random_names(terms, assumed)
+        random = random.difference(fixed)
         depths = sequence_depths(terms)
         whole = [
             each_entry(var(name), depths.get(name, 0), lambda x: fact("integer", x))

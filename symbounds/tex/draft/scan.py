@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from symbounds.errors import InputError
+from symbounds.tex.draft import cues
 from symbounds.tex.read import vocabulary as words
+from symbounds.tex.read.context import Setting
 from symbounds.tex.read.expand import ENTER, LEAVE, Expander
 from symbounds.tex.read.source import PARAGRAPH, Token, spelled, tokens_of
 
@@ -17,7 +19,11 @@ _VERBATIM = {"verbatim", "Verbatim", "lstlisting", "minted", "comment", "filecon
 _DIVISIONS = {r"\section", r"\chapter", r"\part", r"\appendix"}
 _HEADINGS = {r"\subsection", r"\subsubsection", r"\paragraph", r"\title"}
 _REFERENCES = {r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\citep", r"\citet"}
-_LEAD_IN = 60  # pieces of prose that are kept before a display
+_REFERENCES |= {r"\autoref", r"\pref"}
+PROOF = re.compile("proof|pf|IEEEproof", re.I)
+_IN_PROOF = "\0"  # stands in the prose where a proof begins
+_PROOF_OF = re.compile(r"\0[\s~]*((proof[\s~]+)?of[\s~]+)+(\w+\.?[\s~]*)?$", re.I)
+_LEAD_IN = 400  # characters of prose that are kept before a display
 _INLINE = 8  # and inline relations
 
 
@@ -42,21 +48,43 @@ class Display:
 
 @dataclass
 class Mark:
-    """``kind`` is begin, end, label, section or theorem (a \\newtheorem, with its title)."""
+    """``kind`` is begin, end, label, section or theorem (a \\newtheorem, with its title); or
+    proves and announces, where the start of a proof or a heading refers to a theorem."""
 
     kind: str
     name: str = ""
     detail: str = ""
 
 
-Event = Comment | Display | Mark
+@dataclass(eq=False)
+class Inline:
+    """A relation in running text."""
+
+    tokens: list[Token]
+    lead_in: str
 
 
-def scan(path: Path) -> tuple[list[Event], set[str]]:
-    """The events, and the text of every formula, inline ones included."""
+Event = Comment | Display | Inline | Mark
+
+
+def scan(path: Path) -> tuple[list[Event], Setting]:
+    """The events, and what the whole draft shows about its letters."""
     scanner = _Scanner(path)
     scanner.run()
-    return scanner.events, scanner.formulas
+    formulas = scanner.formulas
+    return scanner.events, Setting(
+        opaque=True,
+        functions=cues.functions(formulas),
+        vectors=cues.vectors(formulas) | scanner.matrices,
+        sets=cues.sets(formulas),
+        iterates=cues.iterates(formulas),
+        binary_logs=scanner.has_binary_logs,
+    )
+
+
+def _as_command(word: re.Match[str]) -> str:
+    command = "\\" + word[0]
+    return command if command in words.GREEK else word[0]
 
 
 class _Scanner:
@@ -67,7 +95,9 @@ class _Scanner:
             raise InputError(f"{path} is empty")
         self.events: list[Event] = []
         self.formulas: set[str] = set()
-        self.prose: list[str] = []
+        self.matrices: set[str] = set()
+        self.has_binary_logs = False
+        self.prose = ""  # the end of what was said since the last display
         self.relations: deque[Display] = deque(maxlen=_INLINE)
 
     def run(self) -> None:
@@ -80,9 +110,11 @@ class _Scanner:
                 return
 
     def say(self, text: str) -> None:
-        self.prose.append(text[-300:])
-        if len(self.prose) > 20 * _LEAD_IN:
-            self.prose = ["".join(self.prose)[-400:]]
+        if text.strip():
+            self.has_binary_logs |= cues.speaks_of_base_two(self.prose[-12:] + text)
+        self.prose += text
+        if len(self.prose) > _LEAD_IN:  # the stop shows that it no longer starts at a display
+            self.prose = ". " + self.prose[-_LEAD_IN:]
 
     def read(self, token: Token) -> bool:
         """Deal with a token of prose. False at the end of the document."""
@@ -117,17 +149,22 @@ class _Scanner:
             self.skip_verbatim()
         elif text in _DIVISIONS or text in _HEADINGS or text in _REFERENCES:
             self.events += [Mark("section")] if text in _DIVISIONS else []
-            self.skip_title(token)
+            title = self.title(token)
+            if text in _REFERENCES and _PROOF_OF.search(self.prose[-80:]):
+                self.events.append(Mark("proves", detail=f"ref{{{spelled(title)}}}"))
+            elif re.match(r"Proofs? ?of\b", spelled(title)) and "ref" in spelled(title):
+                self.events.append(Mark("announces", detail=spelled(title)))
             self.say(" " if text in _REFERENCES else ". ")
+            if text in _HEADINGS and spelled(title).startswith("Case"):
+                stream.push([*title, *tokens_of(". ", token.file, token.line)])
         else:
             self.say(text if len(text) == 1 and text not in "{}" else " ")
         return True
 
-    def skip_title(self, command: Token) -> None:
+    def title(self, command: Token) -> list[Token]:
         """The words of a heading or a label say nothing about the display after them."""
         self.stream.skip("*")
-        if self.stream.skip("{"):
-            self.stream.until("}", command)
+        return self.stream.until("}", command) if self.stream.skip("{") else []
 
     def is_doubled(self) -> bool:
         following = self.stream.raw()
@@ -152,13 +189,15 @@ class _Scanner:
             source.skip_past(rf"\end{{{name}}}")
             stream.leave_group()
         else:
-            title = (stream.optional(token) if name == "proof" else None) or []
+            title = (stream.optional(token) if PROOF.match(name) else None) or []
             if name == "document":  # a comment may stand above the macros that it uses
                 for event in self.events:
                     if isinstance(event, Comment):
                         self.expand(event)
             self.events.append(Mark("begin", name, spelled(title)))
             self.say("" if name == "subequations" else ". ")
+            if PROOF.match(name):
+                self.say(_IN_PROOF + " of " * name.lower().endswith(("proofof", "pfof")))
 
     def comment(self, token: Token) -> list[Comment]:
         found = _COMMENT.fullmatch(token.text)
@@ -178,7 +217,10 @@ class _Scanner:
 
     def expand(self, comment: Comment) -> None:
         if comment.kind not in ("cite", "skip"):
-            tokens = tokens_of(comment.text, comment.token.file, comment.token.line)
+            text = comment.text
+            if not set(text) & set("$\\"):  # typed as on the command line: 0 < delta < 1
+                text = re.sub("[A-Za-z]+", _as_command, text)
+            tokens = tokens_of(text, comment.token.file, comment.token.line)
             comment.tokens = self.stream.expansion(tokens)
 
     def inline(self, closing: str) -> None:
@@ -197,8 +239,15 @@ class _Scanner:
         self.note(tokens)
         is_relation = any(token.text in words.RELATIONS for token in tokens)
         if is_relation:
-            self.relations.append(Display(tokens[0], "", "".join(self.prose[-40:])[-400:], tokens))
-        self.say(" $= " if is_relation else " $ ")
+            self.relations.append(Display(tokens[0], "", self.prose, tokens))
+            self.events.append(Inline(tokens, self.prose))
+        elif source := self.stream.source:
+            after = re.sub(r"\$[^$]*\$", "$", source.text[source.at : source.at + 100])
+            listed = [token.text for token in tokens if token.text not in (" ", ",")]
+            is_list = len(listed) == spelled(tokens).count(",") + 1
+            if is_list and cues.names_matrices(self.prose, after):
+                self.matrices.update(text.lstrip("\\") for text in listed)
+        self.say(" $= " if is_relation else " $2 " if spelled(tokens) == "2" else " $ ")
 
     def starts_display(self, token: Token) -> bool:
         """Put a display back for the caller's caller: a lost $ or \\] must not swallow it."""
@@ -219,9 +268,9 @@ class _Scanner:
         )
 
     def display(self, start: Token, closing: str, environment: str = "") -> None:
-        display = Display(start, environment, "".join(self.prose)[-400:], inline=[*self.relations])
+        display = Display(start, environment, self.prose, inline=[*self.relations])
         self.events.append(display)
-        self.prose = []
+        self.prose = ""
         self.relations.clear()
         stream, depth, inner = self.stream, 0, 0
         while token := stream.next():

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from symbounds.errors import InputError
 from symbounds.inputs import to_formula
-from symbounds.terms.tree import Term, conjuncts
-from symbounds.tex.draft.scan import Comment, Mark
+from symbounds.terms.tree import Term, conjuncts, node
+from symbounds.tex.draft.ranges import index_range, without_dots
+from symbounds.tex.draft.scan import PROOF, Comment, Inline, Mark
 from symbounds.tex.read.context import Findings, Setting, is_opaque
 from symbounds.tex.read.formula import readings
 from symbounds.tex.read.grammar import Reader
@@ -16,10 +17,11 @@ from symbounds.tex.read.layout import lay_out
 from symbounds.tex.read.logic import chain
 from symbounds.tex.read.names import entry, families
 from symbounds.tex.read.nesting import nest
-from symbounds.tex.read.nodes import Nodes, Unread, by_commas, letters, solid, tex
+from symbounds.tex.read.nodes import Node, Nodes, Unread, by_commas, letters, solid, tex
 from symbounds.tex.read.source import Token, spelled
 
 MAX_PREMISES = 12
+MAX_SAID = 30
 _THEOREMS = re.compile(r"theorem|thm|lem|prop|cor|claim|fact|conj|restatable|satz", re.I)
 _ASIDES = re.compile(r"remark|rmk|^rem$|example|^ex$|note|defin|^def|assum|hypoth|condition", re.I)
 _GIVENS = re.compile(r"defin|^defn?$|assum|^asm|hypoth|condition|notation", re.I)
@@ -32,6 +34,7 @@ class Scope:
     kinds: Mapping[Term, frozenset[str]] = field(default_factory=dict)  # real, integer, random
     definitions: Mapping[Term, Term | None] = field(default_factory=dict)  # None: we lost it
     premises: tuple[Term, ...] = ()  # what the text supposes, but no comment does
+    said: tuple[Inline, ...] = ()  # likewise, but in running text and not yet read
 
     @property
     def declared(self) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
@@ -86,9 +89,12 @@ class Scope:
     def supposing(self, formula: Term) -> "Scope":
         return self._with(premises=(*self.premises, formula)[-MAX_PREMISES:])
 
+    def saying(self, *relations: Inline) -> "Scope":
+        return self._with(said=tuple(dict.fromkeys([*self.said, *relations]))[-MAX_SAID:])
+
     def in_new_section(self) -> "Scope":
         """Letters are often reused, so a definition is not relied on past its section."""
-        return self._with(definitions=dict.fromkeys(self.definitions), premises=())
+        return self._with(definitions=dict.fromkeys(self.definitions), premises=(), said=())
 
     def _with(self, **changes: object) -> "Scope":
         scope = replace(self, **changes)  # type: ignore[arg-type]
@@ -112,9 +118,14 @@ def _pieces(comment: Comment) -> tuple[list[Nodes], str]:
 
 def _formulas(comment: Comment) -> list[Nodes]:
     formulas, outside = _pieces(comment)
-    each = re.search(r"for (all|each|every)\W*$", outside)
-    if each and formulas and tex(formulas[-1]) in set("ijktn"):  # as any free index is
-        formulas, outside = formulas[:-1], outside[: each.start()]
+    outside = re.sub(r"\ba\.s\.?|almost surely", " ", outside)  # as every assumption holds
+    each = re.search(r"for( all| each| every)?\W*$", outside)
+    if each and len(formulas) > 1 and tex(formulas[-1][:1]) in set("ijktn"):
+        *formulas, span = formulas
+        outside = outside[: each.start()]
+        if len(solid(span)) > 1:  # a free index needs no range
+            every = Node("logic", "forall", comment.token, spelling=r"\forall")
+            formulas = [(*formula, every, *span) for formula in formulas]
     if not formulas:
         return [nest(comment.tokens)]
     if stray := re.sub(r"\band\b|[,;.]", " ", outside).strip():
@@ -129,14 +140,18 @@ def _assumptions(comment: Comment, setting: Setting, findings: Findings) -> list
     formulas = _formulas(comment)
     plain = {name for nodes in formulas for name in _plain_letters(solid(nodes))}
     setting = replace(setting, numbers=plain.union(setting.numbers))
-    for nodes in formulas:
+    for whole in formulas:
+        nodes, span = index_range(whole, setting, findings)
         for piece in _statements(nodes):
             found, doubts = readings(Reader.formula, piece, setting, findings)
             if len(found) > 1:
                 raise InputError(f"{doubts[0]}; add brackets or a \\cdot")
             if any(part.sub for part in piece if part.text in ("Ebb", "Pbb", "Pr")):
                 raise InputError("write E and P without a subscript in an assumption")
-            stated += conjuncts(found[0])
+            stated += [
+                node("forall", part, *span) if span and span[0] in part.free else part
+                for part in conjuncts(found[0])
+            ]
             if not found[0].free:  # as x \in \mathbb{R}, which only declares
                 stated += _mentions(piece, setting, findings)
     return stated
@@ -169,14 +184,17 @@ def _statements(nodes: Nodes) -> list[Nodes]:
 
 def _symbols(comment: Comment, findings: Findings) -> list[Term]:
     symbols = []
-    for item in (solid(item) for nodes in _formulas(comment) for item in by_commas(nodes)):
+    formulas = _formulas(comment)
+    if comment.kind != "integer":  # to say these of further entries proves nothing more
+        formulas = [without_dots(nodes)[0] for nodes in formulas]
+    for item in (solid(item) for nodes in formulas for item in by_commas(nodes)):
         if not item:
             continue
-        names = frozenset(letters(item))
+        names = frozenset(letters(item) if len(item) == 1 and item[0].kind == "letter" else ())
         setting = Setting(opaque=True, numbers=names, variables=names)
         found = readings(Reader.expression, item, setting, findings)[0]
         head = entry(found[0])[0]
-        if len(item) > 1 or head.op != "var" or is_opaque(head.value):
+        if head.op != "var" or (len(item) > 1 and not is_opaque(head.value)):
             raise Unread(f"{tex(item)} is not a symbol")
         symbols.append(found[0])
     return symbols
@@ -211,6 +229,14 @@ class Scopes:
         """Whether we are in a definition or an assumption."""
         return any(_GIVENS.search(self.titles.get(name, name)) for name, _, _ in self.open)
 
+    @property
+    def is_in_statement(self) -> bool:
+        return self.is_given or any(self._is_theorem(name) for name, _, _ in self.open)
+
+    def _is_theorem(self, name: str) -> bool:
+        is_aside = _ASIDES.search(self.titles.get(name, name))
+        return bool(name in self.titles or _THEOREMS.search(name)) and not is_aside
+
     def follow(self, mark: Mark) -> None:
         if mark.kind == "theorem":
             self.titles[mark.name] = mark.detail
@@ -220,30 +246,40 @@ class Scopes:
             self.open[-1][2].append(mark.name)
         elif mark.kind == "begin":
             self.open.append((mark.name, self.current, []))
-            if re.match("proof|pf|IEEEproof", mark.name):
+            if PROOF.match(mark.name):
                 self._enter_proof(mark.detail)
+        elif mark.kind == "proves" and self.open:
+            self.current = self.open[-1][1]
+            self._enter_proof(mark.detail)
+        elif mark.kind == "announces":
+            self.theorem = self._named(mark.detail)
         elif mark.kind == "end" and any(name == mark.name for name, _, _ in self.open):
             while self._close() != mark.name:
                 pass
 
     def _close(self) -> str:
         name, before, labels = self.open.pop()
-        title = self.titles.get(name, name)
-        if (name in self.titles or _THEOREMS.search(name)) and not _ASIDES.search(title):
+        if self._is_theorem(name):
             self.theorem = before, self.current
             self.labelled |= dict.fromkeys(labels, self.theorem)
-        elif re.match("proof|pf|IEEEproof", name):
+        elif PROOF.match(name):
             self.theorem = None
         inner, self.current = self.current, before
+        if re.search("assum|^asm", self.titles.get(name, name), re.I):  # it is made for later use
+            self.current = replace(before, premises=inner.premises, said=inner.said)
         for symbol, value in inner.definitions.items():  # the text may go on using them
             if before.definitions.get(symbol, symbol) is not value:
                 kept = value if name == "subequations" else None
                 self.current = self.current.defining(symbol, kept)
         return name
 
-    def _enter_proof(self, title: str) -> None:
+    def _named(self, title: str) -> tuple[Scope, Scope] | None:
+        """The theorem that a title refers to, or else the latest."""
         named = re.findall(r"ref\*?\{([^}]*)\}", title)
-        theorem = self.labelled.get(named[0]) if named else self.theorem
+        return self.labelled.get(named[0]) if named else self.theorem
+
+    def _enter_proof(self, title: str) -> None:
+        theorem = self._named(title)
         self.theorem = None
         if theorem is None:
             return
@@ -255,7 +291,7 @@ class Scopes:
             kinds={**here.kinds, **_added(before.kinds, after.kinds)},
             definitions={**here.definitions, **_added(before.definitions, after.definitions)},
             premises=tuple(dict.fromkeys([*here.premises, *after.premises]))[-MAX_PREMISES:],
-        )
+        ).saying(*after.said)
 
 
 def _added(before: Mapping, after: Mapping) -> dict:

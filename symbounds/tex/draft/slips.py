@@ -16,6 +16,7 @@ from symbounds.terms.tree import MIRRORED, ONE, RELATIONS, Term, add_all, mul_al
 Edit = tuple[Term, str]  # the edited term, and the kind of slip that it mends
 _MAX_EDITS = 400
 _MAX_PROOFS = 6
+_OPPOSITE = {"le": "ge", "lt": "ge", "ge": "le", "gt": "le"}
 _TWO = num(2)
 
 
@@ -115,6 +116,23 @@ def _slack(claim: Term, point: Mapping[Term, Term]) -> float | None:
     return abs(left - right) / (abs(left) + abs(right) + 1e-300)
 
 
+def _may_be_a_condition(problem: Problem, budget: Budget) -> bool:
+    """Whether an inequality, as a + c <= b + c does, holds if a symbol of one side is right."""
+    left, right = problem.claim.args
+    if problem.claim.op not in _OPPOSITE or not (left.names and right.names):
+        return False
+    if left.names == right.names:
+        return False
+    opposite = Term(_OPPOSITE[problem.claim.op], problem.claim.args)
+    trial = Problem(opposite, problem.assumptions)
+    return not trial.is_real or find_counterexample(trial, budget, quick=True) is not None
+
+
+def _is_tight(edited: Problem, budget: Budget) -> bool:
+    apart = Problem(Term("ne", edited.claim.args), edited.assumptions)
+    return find_counterexample(apart, budget, quick=True) is not None
+
+
 def mend(
     problem: Problem, guesses: Sequence[Term], point: Mapping[Term, Term] | None, budget: Budget
 ) -> Edit | None:
@@ -132,12 +150,17 @@ def mend(
             key=lambda pair: (round(slacks[pair[0]] or 0, 9), pair[0].args[0] is not left)
         )
     proofs = 0
+    usual = Problem(problem.claim, (*problem.assumptions, *guesses))
+    is_doubtful = _may_be_a_condition(usual, budget.share(0.2))
     for edit, kind in candidates:
         if not budget.left or proofs == _MAX_PROOFS * (1 if point is not None else 5):
             break
         needs = [c.formula for c in conditions(edit)] if guesses else []
         edited = Problem(edit, (*problem.assumptions, *guesses, *needs))
         if point is not None and find_counterexample(edited, budget.share(0.3), quick=True):
+            continue
+        # Turning a term negative or small would mend any such step, with room to spare.
+        if is_doubtful and kind != "a factor 2" and not _is_tight(edited, budget.share(0.2)):
             continue
         proofs += 1
         if decide(edited, budget.share(0.5 if point is not None else 0.15)).status == Status.PROVED:

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from symbounds.terms.tree import RELATIONS
 from symbounds.tex.draft import cues
-from symbounds.tex.draft.displays import DisplayReader, Step, Walk
-from symbounds.tex.draft.scan import Comment, Display, Event, Mark, scan
-from symbounds.tex.draft.scope import Scope, Scopes
+from symbounds.tex.draft.displays import MAX_LATE, DisplayReader, Step, Walk
+from symbounds.tex.draft.remarks import Remarks
+from symbounds.tex.draft.scan import Comment, Display, Event, Inline, Mark, scan
+from symbounds.tex.draft.scope import MAX_SAID, Scope, Scopes
 from symbounds.tex.read import vocabulary as words
-from symbounds.tex.read.context import Findings, Setting
+from symbounds.tex.read.context import Findings
 from symbounds.tex.read.layout import lay_out
 from symbounds.tex.read.nesting import nest
 from symbounds.tex.read.nodes import Unread
@@ -17,13 +18,15 @@ from symbounds.tex.read.source import Token
 
 
 def find_steps(path: Path) -> tuple[list[Step], Findings]:
-    events, formulas = scan(path)
-    base = Setting(opaque=True, functions=cues.functions(formulas), vectors=cues.vectors(formulas))
+    events, base = scan(path)
     finder = _Finder(Scopes(Scope(base)))
     for event in _joined(events):
         if isinstance(event, Mark):
             finder.scopes.follow(event)
             finder.last_side = finder.last_side if event.kind == "label" else ()
+            finder.passing = finder.passing if event.kind == "label" else []
+        elif isinstance(event, Inline):
+            finder.inline(event)
         elif isinstance(event, Comment):
             finder.comment(event)
         else:
@@ -51,6 +54,31 @@ class _Finder(Walk):
     def __init__(self, scopes: Scopes) -> None:
         super().__init__(scopes)
         self.waiting: list[Comment] = []  # cite and skip, for the next display
+        self.remarks = Remarks(self.findings)
+        self.passing: list[Inline] = []  # relations in the text since the last display
+        self.passed: list[Inline] = []  # and those before it
+
+    def inline(self, relation: Inline) -> None:
+        reach = cues.reach(relation.lead_in)
+        if cues.qualifies(relation.lead_in):
+            for step in self.latest[-MAX_LATE:]:
+                step.said += self.remarks.read([relation], step.scope)
+        self.redefine(relation)
+        if reach == "lasts" or (reach == "passing" and self.scopes.is_in_statement):
+            self.scopes.current = self.scopes.current.saying(relation)
+        if reach != "aim":
+            self.passing = [*self.passing[-MAX_SAID:], relation]
+
+    def redefine(self, relation: Inline) -> None:
+        """A definition ends where the text gives its symbol another value, or frees it."""
+        scope, is_freed = self.scopes.current, cues.frees_a_symbol(relation.lead_in)
+        if not (scope.definitions and (is_freed or cues.sets_a_value(relation.lead_in))):
+            return
+        for term in self.remarks.terms(relation, scope):
+            for symbol in (side for side in term.args if scope.definitions.get(side)):
+                is_same = term.op == "eq" and scope.definitions[symbol] in term.args
+                if not is_same and (is_freed or (term.op == "eq" and symbol is term.args[0])):
+                    self.scopes.current = self.scopes.current.defining(symbol, None)
 
     def comment(self, comment: Comment) -> None:
         if comment.kind not in ("cite", "skip"):
@@ -74,6 +102,13 @@ class _Finder(Walk):
             DisplayReader(self, display, layout).run()
         self.scopes.current = self.scopes.current.forgetting(chosen, before)
         self.latest = steps = self.steps[first:]
+        earlier = self.passed if cues.goes_on(display.lead_in) else []
+        count = cues.relations_nearby(display.lead_in)
+        nearby = self.passing[-count:] if count else []
+        self.passed, self.passing = [*earlier, *nearby][-MAX_SAID:], []
+        said = self.remarks.read([*before.said, *self.passed], before)
+        for step in () if cues.is_general(display.lead_in) else steps:
+            step.said += said
         waiting, self.waiting = self.waiting, []
         for comment in waiting:
             _annotate(steps, comment)

@@ -18,6 +18,9 @@ class Setting:
     random: Collection[str] = ()
     functions: Collection[str] = ()
     vectors: Collection[str] = ()
+    sets: Collection[str] = ()
+    iterates: Collection[str] = ()  # their superscript counts, as in x^{k+1}
+    binary_logs: bool = False  # the text speaks of logarithms to base 2
     variables: Collection[str] = ()  # e and pi, where the author has taken them for variables
 
 

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from symbounds.errors import InputError
+from symbounds.tex.read import choosers
 from symbounds.tex.read import vocabulary as words
 from symbounds.tex.read.macros import DEFINERS, PACKAGES, UNFOLLOWED, Macro, unfollowed
 from symbounds.tex.read.source import MAX_BYTES, Source, Token, read_file, spelled, tokens_of
@@ -113,7 +114,8 @@ class Expander(Stream):
                     self.leave_group()
                 return token
             if text in self.macros and not token.frozen:
-                self.use(self.macros[text], token)
+                # A package's internals are programs; only a chooser calls one of them.
+                self.use(unfollowed(text) if "@" in text else self.macros[text], token)
             elif text in (r"\begin", r"\end"):
                 return self._environment(token)
             elif not self._carry_out(token):
@@ -208,6 +210,9 @@ class Expander(Stream):
             self.switches[self.word(token)] = False
         elif text in self.switches:
             self._take(self.switches[text])
+        elif choosers.CHOOSERS.fullmatch(text):
+            if not choosers.choose(self, token):
+                self.push(made([UNFOLLOWED + text], token))
         elif _CONDITIONAL.match(text):
             self._test(token)
         elif text == r"\else" and self.branches:
@@ -221,21 +226,47 @@ class Expander(Stream):
         ):
             self.switches["\\if" + setting[1]] = setting[2] == "true"
         else:
-            return False
+            return choosers.set_switch(self, token)
         return True
 
     def _test(self, token: Token) -> None:
+        if token.text == r"\ifnum" and (answer := self._comparison()) is not None:
+            return self._take(answer)
         compares = token.text in (r"\if", r"\ifx")
         count = 2 if compares else int(token.text == r"\ifdefined")
         operands = [operand for _ in range(count) if (operand := self.solid())]
-        texts = [operand.text for operand in operands]
+        expands = token.text == r"\if"
+        texts = [self._constant(operand) if expands else operand.text for operand in operands]
         if token.text == r"\ifdefined" and texts:
             self._take(texts[0] in self.macros)
-        elif compares and len(texts) == 2 and texts[0].isalnum():
+        elif compares and len(texts) == 2 and len(texts[0]) == 1 and texts[0].isalnum():
             self._take(texts[0] == texts[1])
         else:
             self.branches.append(False)  # both branches are read
             self.push(made([UNFOLLOWED + token.text], token))
+
+    def _constant(self, token: Token) -> str:
+        """The digits that a macro stands for, as after \\def\\full{1}; else its own text."""
+        macro = self.macros.get(token.text)
+        body = spelled(macro.body) if macro and not macro.parameters else ""
+        return body if body.isascii() and body.isdigit() else token.text
+
+    def _comparison(self) -> bool | None:
+        """The test of an \\ifnum, if it is between two constants."""
+        text = ""
+        while len(text) < 40 and (token := self.raw()):
+            piece = self._constant(token)
+            if not re.fullmatch("[0-9]+|[<=> ]", piece):
+                self.push([token])
+                break
+            text += piece
+            if re.search("[<=>] ?[0-9]+ ", text):
+                break
+        found = re.fullmatch(" ?([0-9]{1,20}) ?([<=>]) ?([0-9]{1,20}) ?", text)
+        if not found:
+            return None
+        left, right = int(found[1]), int(found[3])
+        return found[2] == ("<" if left < right else ">" if left > right else "=")
 
     def _take(self, first_branch: bool) -> None:
         if first_branch or self._skip_branch(to_else=True):

@@ -19,7 +19,10 @@ ROUND = ("(", "[", r"\{", "{")
 _FUNCTION_LETTER = re.compile(
     r"([fghFGH]|ell|(var)?[pP]hi|[pP]si|Gamma)(hat|bar|tilde)*|.+(cal|scr|frak|bb|sf|rm).*"
 )
-_UNMARKED = re.compile("log|ln|exp|max|min|cosh|sinh|tanh|sin|cos|Var|var|Cov|Pr|KL")
+_UNMARKED = re.compile(
+    "log|ln|exp|max|min|cosh|sinh|tanh|sin|cos|Var|var|Cov|Pr|KL|TV|VC|VCdim|UCB|err"
+)
+_ACCENT = re.compile("(?<=.)(hat|bar|tilde)+$")
 _SEPARATORS = (",", ";", ":", r"\mid")
 
 
@@ -37,7 +40,7 @@ def spelled_out(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         return None
     applied = end < len(nodes) and nodes[end].is_bracket(*ROUND)
     unmarked = _UNMARKED.fullmatch(word) and (applied or word in ("log", "exp", "max", "min"))
-    english = len(word) > (2 if applied else 3) and re.fullmatch(".[a-z]*[aeiou][a-z]*|err", word)
+    english = len(word) > (2 if applied else 3) and re.fullmatch(".[a-z]*[aeiou][a-z]*", word)
     if not (unmarked or (english and reader.setting.opaque and word != "".join(sorted(word)))):
         if word.startswith(("log", "exp")):
             raise Unread(f"{word} looks like a function without its backslash")
@@ -69,6 +72,8 @@ def function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     base = [reader.expression(head.sub)] if head.sub else []
     if name == "lg":
         base = [num(10 if reader.choose("\\lg has base 2 or base 10") else 2)]
+    elif name == "log" and not base and reader.setting.binary_logs:
+        base = [num(2)] * reader.choose("the text speaks of base 2, so \\log may not be natural")
 
     def applied(argument: Term) -> Term:
         op = {"ln": "log", "lg": "log", "surd": "sqrt"}.get(name, name)
@@ -203,7 +208,8 @@ def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
             return True
         is_factor = head.text in reader.factors or tex(head.sup or ()).isdigit()
         likely = named or head.text in reader.bound
-        likely |= head.text in setting.functions and not is_factor
+        likely |= _ACCENT.sub("", head.text) in setting.functions and not is_factor
+        likely |= bool(head.sub) and _ACCENT.sub("", head.text) + "_" in setting.functions
         if is_factor and is_sum(inside) and not likely:
             return False
         return (likely or not is_sum(inside) or head.text[0].isupper()) and bool(

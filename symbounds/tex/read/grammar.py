@@ -175,7 +175,17 @@ class Reader(Context):
                     return names.named(self, letter, f"{suffix}_{label[0].text}")
         if len(exponent) == 1 and exponent[0].is_sign("-", r"\pm"):
             return self.opaque((letter,))
+        if self.is_labelled(letter, exponent):
+            return self.opaque((letter,))
         return self.raised(names.named(self, letter, suffix), exponent)
+
+    def is_labelled(self, letter: Node, above: Nodes) -> bool:
+        """Whether a superscript is no power: the policy of V^\\pi, or the round of x^{k+1}."""
+        setting = self.setting
+        if not (above and setting.opaque) or letter.text in ("e", "erm", *setting.numbers):
+            return False
+        is_policy = len(above) == 1 and re.fullmatch("pi(hat|bar|tilde)?", above[0].text)
+        return bool(is_policy) or (letter.text in setting.iterates and tex(above) != "2")
 
     def raised(self, base: Term, exponent: Nodes) -> Term:
         if not exponent:
@@ -206,6 +216,8 @@ class Reader(Context):
             return self.scripted(logic.cases(self, part), part)
         if part.kind not in ("bracket", "group", "command"):
             raise Unread(describe(part))
+        if part.is_bracket(r"\llbracket") and logic.has_relation(part.inside):
+            return self.scripted(node("indicator", self.formula(part.inside)), part)
         if part.kind == "bracket" and part.text + part.spelling not in _PAIRS:
             raise Unread(f"the brackets of {tex([part])} do not match")
         if part.is_bracket(r"\{") and logic.has_relation(part.inside):
@@ -245,7 +257,8 @@ class Reader(Context):
         inside = solid(bars.inside)
         is_set = len(inside) == 1 and (
             inside[0].is_bracket(r"\{") or inside[0].text.endswith(("cal", "scr"))
-        )
+            or (inside[0].text in self.setting.sets and inside[0].text not in self.setting.numbers)
+        )  # fmt: skip
         joined = any(part.is_sign(r"\cap", r"\cup") or part.text == r"\setminus" for part in inside)
         return is_set or joined or bool(bars.sub) or bool(self.vectors_in(inside))
 

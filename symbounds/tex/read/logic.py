@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from symbounds.tex.read.grammar import Reader
 
 _ORDERS = re.compile(r"(O|Ocal|Orm|Oscr|o|Omega|Theta)(tilde)?")
-_NUMBER_SETS = re.compile(r"\\math(?:bb|bf)\{([NZR])\}(?:[_^]\{?(\+|\+\+|\*|>0|\\ge0|0|\\ge1)\}?)?")
+_NUMBER_SETS = re.compile(r"\\math(?:bb|bf)\{([NZR])\}(?:[_^]\{?(\+|\+\+|\*|>0|0|\\ge\d{1,9})\}?)?")
 
 
 def refuse_orders(nodes: Nodes) -> None:
@@ -145,8 +145,10 @@ def membership(reader: "Reader", term: Term, members: Nodes) -> Term:
     if found := _NUMBER_SETS.fullmatch(tex(members).replace(" ", "")):
         kind, mark = found.groups()
         facts = [] if kind == "R" else [fact("integer", term)]
-        if mark in ("++", ">0", r"\ge1") or (mark and mark in "*+" and kind == "N"):
-            facts.append(node("ge", term, 1) if mark == r"\ge1" else node("gt", term, 0))
+        if mark and mark.startswith(r"\ge"):
+            facts.append(node("ge", term, int(mark[3:])))
+        elif mark in ("++", ">0") or (mark and mark in "*+" and kind == "N"):
+            facts.append(node("gt", term, 0))
         elif mark == "*":
             facts.append(node("ne", term, 0))
         elif mark or kind == "N":  # where conventions differ on 0, the weaker one
@@ -167,11 +169,7 @@ def membership(reader: "Reader", term: Term, members: Nodes) -> Term:
                 node("le", term, reader.expression(items[0])),
             ]
         )
-    counted = (
-        len(items) > 2
-        and bracket.text == r"\{"
-        and texts[:-2] in (["0"], ["1"], ["0", "1"], ["1", "2"])
-    )
+    counted = bracket.text == r"\{" and _counts_by_one(texts)
     if not counted and (
         len(items) != 2 or bracket.text not in "([" or bracket.spelling not in ")]"
     ):
@@ -179,10 +177,20 @@ def membership(reader: "Reader", term: Term, members: Nodes) -> Term:
     facts = [fact("integer", term)] if counted else []
     if texts[0] != r"-\infty":
         facts.append(node("lt" if bracket.text == "(" else "le", reader.expression(items[0]), term))
-    if texts[-1] not in (r"\infty", r"+\infty"):
+    if texts[-1] not in (r"\infty", r"+\infty", r"\dots"):
         upper = reader.expression(items[-1])
         facts.append(node("lt" if bracket.spelling == ")" else "le", term, upper))
     return all_of(facts)
+
+
+def _counts_by_one(items: list[str]) -> bool:
+    """Whether a list with dots is like 1, ..., n or like 2, 3, ..."""
+    if r"\dots" not in items[-2:]:
+        return False
+    first = items[: items.index(r"\dots")]
+    if not first or not all(re.fullmatch(r"\d{1,9}", item) for item in first):
+        return False
+    return all(int(after) == int(before) + 1 for before, after in pairwise(first))
 
 
 def cases(reader: "Reader", environment: Node) -> Term:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from symbounds.errors import InputError
+from symbounds.tex.read.choosers import CHOOSERS, NO_VALUE, STARRED
 from symbounds.tex.read.source import Token, spelled, tokens_of
 from symbounds.tex.read.stream import Stream, made
 
@@ -51,8 +52,7 @@ class Macro:
     @staticmethod
     def _argument(parameter: Parameter, stream: Stream, use: Token) -> list[Token]:
         if parameter.star:
-            stream.skip("*")
-            return []
+            return made([STARRED] * stream.skip("*"), use)
         if parameter.default is not None:
             given = stream.optional(use)
             return made((t.text for t in parameter.default), use) if given is None else given
@@ -84,7 +84,10 @@ def _macro(name: str, body: list[Token], parameters: list[Parameter]) -> Macro:
         return _Loop(tuple(Token(text) for text in texts[5:-3]), (Parameter(),))
     if texts[:1] == [r"\expandafter"] and texts[2:3] == [r"\csname"] and texts[1] in DEFINERS:
         texts = texts[3:]  # it defines a macro whose name it is given
-    if "@" in name or any(map(_PROGRAMMING.match, texts)):
+    # A helper with @ in its name is judged by its own body, when it is used.
+    own = bool(texts) and CHOOSERS.fullmatch(texts[0]) and texts[0].startswith(r"\@")
+    programs = (t for t in texts if _PROGRAMMING.match(t) and not CHOOSERS.fullmatch(t))
+    if any(not (own and "@" in text) for text in programs):
         return unfollowed(name)
     return Macro(tuple(body), tuple(parameters))
 
@@ -135,9 +138,10 @@ def _document_command(stream: Stream, owner: Token) -> dict[str, Macro]:
     body = stream.argument(owner)
     parameters = []
     for kind in re.findall(r"O\{[^{}]*\}|[^+]", specification):
-        if kind not in ("m", "s") and not kind.startswith("O{"):
+        if kind not in ("m", "s", "o") and not kind.startswith("O{"):
             return {name: unfollowed(name)}
         default = tuple(tokens_of(kind[2:-1])) if len(kind) > 1 else None
+        default = (Token(NO_VALUE),) if kind == "o" else default
         parameters.append(Parameter(default, star=kind == "s"))
     return {name: _macro(name, body, parameters)}
 

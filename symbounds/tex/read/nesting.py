@@ -7,7 +7,7 @@ from dataclasses import replace
 from symbounds.terms.limits import MAX_LENGTH, MAX_NESTING
 from symbounds.tex.read import vocabulary as words
 from symbounds.tex.read.expand import ENTER, LEAVE
-from symbounds.tex.read.nodes import Node, Nodes, Unread, solid, tex
+from symbounds.tex.read.nodes import SPACES, Node, Nodes, Unread, solid, tex
 from symbounds.tex.read.source import Token, spelled, tokens_of
 from symbounds.tex.read.stream import Stream, Unclosed, made
 
@@ -15,6 +15,9 @@ _JOINED = {("lt", "eq"): "le", ("gt", "eq"): "ge", (":", "eq"): "defines", ("eq"
 _CANONICAL = {"le": r"\le", "ge": r"\ge", "ne": r"\ne", "defines": ":=", "defined": "=:"}
 _DEFINING = re.compile(r"def|\\triangle|\\Delta|\\vartriangle", re.I)
 _IN_LAW = re.compile(r"(\\[a-z]+)?\{?(d|D|law|dist|st|p|P|\?)\}?")
+_ABBREVIATION = re.compile(r"(w\.h\.p|w\.p|s\.t|a\.s|i\.e|i\.i\.d)$")
+_LENGTH = re.compile(r" *(-?) *(\d{0,5}\.?\d{1,5}) *(pt|mm|cm|in|em|ex|mu) *")
+_POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "in": 72, "em": 10, "ex": 4.3, "mu": 0.56}
 
 
 def nest(tokens: Sequence[Token]) -> Nodes:
@@ -42,6 +45,14 @@ def _without_unicode(tokens: Sequence[Token]) -> list[Token]:
         elif not (token.is_comment or text.startswith((ENTER, LEAVE))):
             result.append(token)
     return result + made("}", tokens[-1]) if script else result
+
+
+def _is_narrow(command: str, argument: list[Token]) -> bool:
+    """Whether a space is too small to set two formulas apart."""
+    if command != r"\hspace":
+        return len(argument) == 1 and argument[0].text not in words.RELATIONS
+    found = _LENGTH.fullmatch(spelled(argument))
+    return found is not None and (bool(found[1]) or float(found[2]) * _POINTS[found[3]] < 5)
 
 
 class _Nester(Stream):
@@ -106,13 +117,34 @@ class _Nester(Stream):
         elif text in words.RELATIONS or words.SIGNS.get(text) == ":":
             self.relation(token)
         elif text in words.SIGNS:
-            self.add("sign", words.SIGNS[text], token)
+            self.sign(token)
         elif text in words.LOGIC:
             self.add("logic", words.LOGIC[text], token, spelling=text)
         elif text[1:] in words.OPERATORS:
             self.add("op", text[1:], token)
         elif not (self.layout(token) or self.structure(token)):
             self.add("unknown", text, token)
+
+    def sign(self, token: Token) -> None:
+        meaning = words.SIGNS[token.text]
+        if meaning == ".":
+            tail = self.nodes[-5:]
+            typed = "".join("?" if n.has_scripts or len(n.text) != 1 else n.text for n in tail)
+            if found := _ABBREVIATION.search(typed):
+                del self.nodes[-len(found[0]) :]
+                return self.add("text", found[0] + ".", token)
+        elif meaning in ("+", "-", "*"):
+            self.drop_repeated("sign", meaning)
+        self.add("sign", meaning, token)
+
+    def drop_repeated(self, kind: str, text: str) -> None:
+        """Some authors end a row with the sign that starts the next one."""
+        at = len(self.nodes) - 1
+        while at >= 0 and self.nodes[at].kind in SPACES:
+            at -= 1
+        is_same = at >= 0 and (self.nodes[at].kind, self.nodes[at].text) == (kind, text)
+        if is_same and any(node.kind == "row" for node in self.nodes[at:]):
+            del self.nodes[at]
 
     def relation(self, token: Token) -> None:
         meaning = words.RELATIONS.get(token.text, ":")
@@ -126,6 +158,7 @@ class _Nester(Stream):
         if meaning == ":":
             self.add("sign", ":", token)
         else:
+            self.drop_repeated("relation", meaning)
             self.add("relation", meaning, token, spelling=_CANONICAL.get(meaning, token.text))
 
     def script(self, token: Token) -> None:
@@ -177,8 +210,7 @@ class _Nester(Stream):
             self.add("gap" if text in words.GAPS else "thin", "", token)
         elif text in (r"\hspace", r"\phantom", r"\hphantom"):
             self.skip("*")
-            self.argument(token)
-            self.add("gap", "", token)
+            self.add("thin" if _is_narrow(text, self.argument(token)) else "gap", "", token)
         elif text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
             while (part := self.solid()) and part.text in "+-.0123456789":
                 pass
@@ -188,15 +220,14 @@ class _Nester(Stream):
         elif text == "&":
             self.add("tab", "", token)
         elif text in (r"\intertext", r"\shortintertext"):
-            self.argument(token)
+            self.remark(self.argument(token), token)
             self.add("row", "", token)
         elif text in (r"\MoveEqLeft", r"\displaybreak"):
             self.optional(token)
         elif text in (r"\tag", r"\eqno"):
             self.skip("*")
             label = self.argument(token) if text == r"\tag" else list(iter(self.raw, None))
-            if any(part.text in words.RELATIONS for part in label):
-                self.prose([*made("by ", token), *label], token)
+            self.remark(label, token)
         elif text in words.SILENT_WITH_ARGUMENT:
             self.skip("*")
             self.optional(token)
@@ -214,6 +245,21 @@ class _Nester(Stream):
         else:
             return text in words.SILENT
         return True
+
+    def remark(self, tokens: list[Token], token: Token) -> None:
+        """Words beside the formula matter only for the relations that they offer as reasons."""
+        if any(part.text in words.RELATIONS for part in tokens):
+            self.prose([*made("by ", token), *tokens], token)
+
+    def note(self, label: list[Token]) -> Nodes:
+        """The relation in a label, with or without words around it."""
+        if not any(part.text in words.RELATIONS or part.text == "?" for part in label):
+            return ()
+        try:
+            nodes = self.nested(label)
+        except (Unread, Unclosed):
+            return ()
+        return sum((sum(n.parts, ()) if n.kind == "text" else (n,) for n in solid(nodes)), ())
 
     def row(self, token: Token) -> None:
         self.skip("*")
@@ -262,9 +308,12 @@ class _Nester(Stream):
         elif text in words.BRACES:
             self.optional(token)
             inside = self.operand(token)
+            note: Nodes = ()
             while self.skip("_") or self.skip("^"):
-                self.operand(token)
-            self.add("group", "", token, inside)
+                is_braced = self.skip("{")
+                note = self.note(self.until("}", token)) if is_braced else self.operand(token)
+            note = (*inside, *note) if note and note[0].kind == "relation" else note
+            self.nodes.append(Node("group", "", token, (inside,), note=note))
         elif text in (r"\overset", r"\stackrel", r"\underset"):
             self.stacked(token)
         elif text == r"\begin":
@@ -333,7 +382,7 @@ class _Nester(Stream):
                 sign = replace(sign, text="defines")
             elif sign.kind == "relation" and _IN_LAW.fullmatch(note) and note != "?":
                 sign = replace(sign, text="order", spelling=f"{sign.spelling} in law")
-            self.nodes.append(sign)
+            self.nodes.append(replace(sign, note=self.note(label)))
         elif base and base[-1].kind in ("op", "word", "letter") and token.text == r"\underset":
             self.nodes += [*base[:-1], replace(base[-1], sub=self.nested(label))]
         else:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from symbounds.errors import InputError
+from symbounds.tex.read.macros import UNFOLLOWED
 from symbounds.tex.read.source import Token
 
 
@@ -35,6 +36,7 @@ class Node:
     sub: Nodes | None = None
     sup: Nodes | None = None
     spelling: str = ""  # of a letter or relation; a bracket's closing sign; the side of a bar
+    note: Nodes = field(default=(), compare=False)  # a relation set over it or under its brace
 
     @property
     def inside(self) -> Nodes:
@@ -133,7 +135,7 @@ def _tex(node: Node, renamed: Mapping[str, str]) -> str:
         case "thin" | "gap" | "row" | "tab":
             text = ""
         case _:
-            text = node.text + "".join(f"{{{part}}}" for part in parts)
+            text = node.text.removeprefix(UNFOLLOWED) + "".join(f"{{{part}}}" for part in parts)
     for mark, script in (("_", node.sub), ("^", node.sup)):
         if script is not None:
             inner = tex(script, renamed)

@@ -229,7 +229,7 @@ def test_the_example_has_its_slips_found_at_their_lines():
         (r"Taking $x = 1$, \[ x^2 = x \] and in general \[ x^2 = x \]", "proved refuted"),
         (r"We set $x = 1$ above. In general \[ x^2 = x \]", "refuted"),
         (r"Take $x = 1$ or $x = 2$ to get \[ x^2 = x \]", "refuted"),
-        (r"Taking the limit at $x = 1$ we have \[ x^2 = x \]", "refuted"),
+        (r"Taking the limit at $x = 1$ we have \[ x^2 = x \]", "unknown"),
         (r"Choosing $x = \mystery$ gives \[ x^2 = x \]", "unknown"),
         (r"\[ x := 2 \] Taking $x = 1$, \[ x^2 = x \] and so \[ x = 1 \]", "proved unknown"),
     ],

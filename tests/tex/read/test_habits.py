@@ -173,3 +173,34 @@ def test_any_text_gives_a_term_or_an_input_error():
         except sb.InputError:
             pass
     assert read > 50
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        (r"a - \\ &\quad - b", "a - b"),
+        (r"a \times \\ & \times (b + \\ + c)", "a*(b + c)"),
+        (r"2\hspace{1pt}a\phantom{.}b", "2*a*b"),
+        (r"\llbracket x > 0 \rrbracket", "Indicator(x > 0)"),
+    ],
+)
+def test_repeated_signs_and_narrow_spaces_change_nothing(text, wanted):
+    assert str(read_term(text)) == str(sb.parse(wanted))
+
+
+def test_a_relation_may_end_one_row_and_start_the_next():
+    assert list(map(str, read_chain(r"a &= b \le \\ &\le c"))) == ["a == b", "b <= c"]
+
+
+@pytest.mark.parametrize(
+    "preamble",
+    [
+        r"\newcommand{\f}[2][]{\ifthenelse{\equal{#1}{}}{#2}{#1#2}}",
+        r"\newcommand{\f}[2][]{\ifstrempty{#1}{}{#1}#2}",
+        r"\NewDocumentCommand{\f}{s o m}{\IfBooleanT{#1}{9}\IfValueT{#2}{#2}#3}",
+        r"\makeatletter\def\f{\@ifnextchar[{\@f}{\@g}}\def\@f[#1]#2{#1#2}\def\@g#1{#1}",
+        r"\makeatletter\newcommand{\g}[2][]{#1#2}\def\f{\@ifstar{9}{\g}}",
+    ],
+)
+def test_macros_that_look_at_their_arguments(preamble):
+    assert str(read_term(r"\f{x} + \f[2]{y}", preamble)) == "x + 2*y"
