@@ -10,7 +10,7 @@ from symbounds.kernel.verdict import Status, Verdict
 from symbounds.tex.write import outline
 from symbounds.tex.write.displays import Entry, Typesetter, tidy
 from symbounds.tex.write.outline import WARNINGS, Checked, Row, full_stop
-from symbounds.tex.write.prose import escape
+from symbounds.tex.write.prose import bracketed, escape
 
 ARTICLE_WIDTH, STANDALONE_WIDTH = 345, 440  # in points
 _ONE_LINE = 60  # characters
@@ -58,7 +58,7 @@ def _paragraph(*parts: str, display: str = "") -> str:
 
 
 def _list(items: Sequence[tuple[str, str]]) -> str:
-    lines = [rf"  \item{f'[{{{mark}}}]' if mark else ''} {tidy(text)}" for mark, text in items]
+    lines = [rf"  \item{bracketed(mark) if mark else ''} {tidy(text)}" for mark, text in items]
     return _block(r"\begin{itemize}\raggedright\itemsep0pt", *lines, r"\end{itemize}")
 
 
@@ -181,7 +181,7 @@ class _Writer:
         # The title is set in a box that cannot be broken, so a long one goes into the text.
         short = len(title) < 1.5 * self.set.room - 15
         return _block(
-            rf"\begin{{theorem}}{f'[{{{title}}}]' * short}\label{{{self.label}}}",
+            rf"\begin{{theorem}}{bracketed(title) * short}\label{{{self.label}}}",
             "" if short else f"({title}).",
             rf"\textbf{{[{escape(headline.capitalize())}.]}}" if headline else "",
             _block("Write", self.set.display(definitions, ".")) if definitions else "",

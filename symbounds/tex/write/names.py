@@ -24,9 +24,12 @@ _ACCENTS = ("hat", "bar", "tilde", "dot", "check", "breve", "vec")
 _MARKS = {"prime": "'", "star": "^*"}
 _NAME = re.compile(
     f"(?P<letter>{'|'.join(sorted([*GREEK, *_SHORT_FOR], key=len, reverse=True))}|[A-Za-z])"
-    f"(?P<font>(?<=[A-Z])cal)?(?P<accent>{'|'.join(_ACCENTS)})?"
+    f"(?P<font>(?<=[A-Z])cal)?(?P<accents>(?:{'|'.join(_ACCENTS)}){{0,2}})"
     r"(?P<mark>(?:prime)+|star)?(?P<digits>[0-9]*)"
 )
+_WORD = re.compile(r"(?P<word>[A-Za-z]{2,}?)(?P<accent>hat|bar|tilde)?(?P<mark>(?:prime)+|star)?")
+_WIDE = {"hat": r"\widehat", "bar": r"\overline", "tilde": r"\widetilde"}
+_DETACHED = re.compile(r"^([A-Za-z]+)_(hat|bar|tilde|star|prime)(?=_|$)")  # mu_hat for muhat
 _FILTRATION_PLACE = {"filtration": 0, "adapted": 1, "predictable": 1, "centred": 1}
 
 
@@ -59,28 +62,38 @@ def _subscript(part: str) -> str:
     return _symbol(part).tex if match and not match["digits"] else _word(part)
 
 
+def _mark(suffix: str | None) -> str:
+    return re.sub("prime|star", lambda found: _MARKS[found[0]], suffix or "")
+
+
 def _symbol(name: str, calligraphic: bool = False) -> Symbol:
-    stem, *parts = name.split("_")
+    stem, *parts = _DETACHED.sub(r"\1\2", name).split("_")
     if not stem or not all(parts):
         return Symbol(_word(name, "mathit"), is_word=True)
     subscripts = tuple(map(_subscript, parts))
     match = _NAME.fullmatch(stem)
     if match is None:
-        return Symbol(_word(stem), "", subscripts, is_word=True)
+        word = _WORD.fullmatch(stem)
+        if word is None:
+            return Symbol(_word(stem), "", subscripts, is_word=True)
+        base = _word(word["word"])
+        base = f"{_WIDE[word['accent']]}{{{base}}}" if word["accent"] else base
+        return Symbol(base, _mark(word["mark"]), subscripts, is_word=True)
     letter = _SHORT_FOR.get(match["letter"], match["letter"])
     base = "\\" + letter if letter in GREEK else letter
     if match["font"] or (calligraphic and base.isupper() and len(base) == 1):
         base = rf"\mathcal{{{base}}}"
-    if match["accent"]:
-        base = f"\\{match['accent']}{{{base}}}"
-    mark = re.sub("prime|star", lambda found: _MARKS[found[0]], match["mark"] or "")
+    for accent in re.findall("|".join(_ACCENTS), match["accents"]):
+        base = f"\\{accent}{{{base}}}"
+    mark = _mark(match["mark"])
     return Symbol(base, mark, (match["digits"], *subscripts) if match["digits"] else subscripts)
 
 
 def _is_nickname(name: str) -> bool:
     """Whether another name has the better claim to this one's symbol, as x_1 has over x1."""
     match = _NAME.fullmatch(name.split("_")[0])
-    return bool(match and (match["letter"] in _SHORT_FOR or match["digits"]))
+    is_short = match and (match["letter"] in _SHORT_FOR or match["digits"])
+    return bool(is_short or _DETACHED.match(name))
 
 
 def checked_macros(macros: Mapping[str, str] | None) -> dict[str, str]:

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
+from symbounds.errors import InputError
 from symbounds.explain.abbreviations import Abbreviations
+from symbounds.inputs import quantify_indices
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.finite.findings import ModelCounterexample
 from symbounds.kernel.readout import spelled
@@ -88,14 +90,35 @@ def justification(step: Step) -> str:
 def hypotheses(result: CheckedResult) -> list[tuple[str, list[Term]]]:
     """The hypotheses in force, by name."""
     groups: dict[str, list[Term]] = {}
-    for name, formula in result.statement.hypotheses:
+    statement = result.statement
+    stated = [formula for _, formula in statement.hypotheses]
+    shown = _for_each(stated, [statement.claim, *definitions(statement)[0]], result.steps)
+    for (name, _), formula in zip(statement.hypotheses, shown, strict=True):
         if name not in result.dropped:
             groups.setdefault(name, []).extend(_separate(formula))
-    stated = [formula for _, formula in result.statement.hypotheses]
     if whole := _integers(result.steps, stated):
         groups.setdefault("", []).extend(whole)
     # A name is left out where the hypothesis itself says it.
     return [("" if fs[0].value == name else name, fs) for name, fs in groups.items()]
+
+
+def _for_each(stated: Sequence[Term], claims: Sequence[Term], steps: Sequence[Step]) -> list[Term]:
+    """The hypotheses, with "for each i" where the check took i for a free index."""
+    checked = (a for step in steps if step.verdict for a in step.verdict.problem.assumptions)
+    running = {
+        part.args[1]
+        for a in checked
+        for part in a.walk()
+        if part.op == "forall" and not part.args[2:]
+    }
+    try:
+        quantified = quantify_indices(stated, Term("tuple", claims))
+    except InputError:
+        return list(stated)
+    return [
+        new if old.free - new.free <= running else old
+        for old, new in zip(stated, quantified, strict=True)
+    ]
 
 
 def _separate(formula: Term) -> list[Term]:
@@ -131,7 +154,10 @@ def scope(chain: CheckedChain) -> Sentence:
 
 def assumptions(chain: CheckedChain) -> list[Term]:
     """Those of a chain that stands alone."""
-    return [*chain.assumptions, *_integers(chain.steps, chain.assumptions)]
+    stated = list(chain.assumptions)
+    if not chain.part_of:  # in a proof, 1 <= i <= n fixes one index
+        stated = _for_each(stated, [chain.conclusion, *chain.definitions], chain.steps)
+    return [*stated, *_integers(chain.steps, chain.assumptions)]
 
 
 def context(chain: CheckedChain) -> str:

@@ -44,7 +44,7 @@ _CHANCE = {"expect": r"\mathbb{E}", "prob": r"\mathbb{P}", "variance": r"\operat
 _NAMED = ("log", "cosh", "sinh", "tanh", "lambertw", "min", "max")
 # Before a bracket these letters read as factors; any other symbol might be a function.
 _PLAIN_FACTORS = {*"abcdkmnpqstuvxyzBCKMN", "alpha", "beta", "delta", "eps", "epsilon"}
-_PLAIN_FACTORS |= {"varepsilon", "eta", "lambda", "theta"}
+_PLAIN_FACTORS |= {"varepsilon", "eta", "lambda", "lam", "lamda", "theta"}
 _FUNCTION_LETTERS = {*"fghFGHL", "ell", "loss", "phi", "varphi", "psi"}
 _LONGEST_EXPONENT = 7.0
 

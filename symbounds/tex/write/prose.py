@@ -7,7 +7,7 @@ from functools import cache
 _ASCII = {sign: "\\" + sign for sign in "#$%&_{}"} | {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\`{}",
-    "[": "{[}", "]": "{]}", '"': "''",
+    '"': "''",
     # The text dollar needs a bitmap font in a small TeX installation.
     "$": r"\ensuremath{\$}",
 }  # fmt: skip
@@ -29,7 +29,8 @@ _MATH |= {
 }
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
                     "`'^~=u.\"rHvc", strict=True))  # fmt: skip
-_LONGEST_WORD = 24
+_LONGEST_WORD = 30
+_PIECE = re.compile(r"[ -~]{1,19}?[._/-](?=\D)|[ -~]{1,20}|.")  # an id breaks after a dot
 
 
 @cache
@@ -47,10 +48,17 @@ def _character(character: str) -> str:
 def escape(text: str) -> str:
     """One paragraph. Overlong words, such as the digits of a large number, may be broken."""
     words = re.sub(r"\s+", " ", unicodedata.normalize("NFC", text)).split(" ")
-    return " ".join(map(_word, words))
+    escaped = " ".join(map(_word, words))
+    return "{[}" + escaped[1:] if escaped.startswith("[") else escaped  # or \item would take it
+
+
+def bracketed(tex: str) -> str:
+    """As an optional argument, which a ] of its own must not end."""
+    return f"[{{{tex}}}]" if "]" in tex else f"[{tex}]"
 
 
 def _word(word: str) -> str:
-    letters = list(map(_character, word))
-    long = len(word) > _LONGEST_WORD or any(letter.startswith("(U+") for letter in letters)
-    return (r"\hspace{0pt}" if long else "").join(letters)
+    word = word.replace("<=", "≤").replace(">=", "≥")
+    long = len(word) > _LONGEST_WORD or any(_character(c).startswith("(U+") for c in word)
+    pieces = _PIECE.findall(word) if long else [word]
+    return r"\allowbreak ".join("".join(map(_character, piece)) for piece in pieces)

@@ -81,6 +81,10 @@ def _clause(printer: Printer, term: Term, style: Style) -> Box:
     return box if simple else parenthesized(box)
 
 
+def _bounds(condition: Term, variable: Term) -> bool:
+    return condition.op in ("le", "lt", "ge", "gt") and condition.args[0] is variable
+
+
 def _quantified(printer: Printer, term: Term, style: Style) -> Box:
     body, variable, *span = term.args
     every = term.op == "forall"
@@ -99,7 +103,11 @@ def _quantified(printer: Printer, term: Term, style: Style) -> Box:
             scope = row(words(" for some "), name, atom(r" \in \{", 1.75), values, r"\}")
     else:
         scope = row(words(" for each " if whole else " for all " if every else " for some "), name)
-    if conditions:
+    if not span and len(conditions) == 1 and _bounds(conditions[0], variable):
+        scope = row(
+            words(" for each " if whole else " for all "), printer.box(conditions[0], style)
+        )
+    elif conditions:
         scope = row(scope, words(" with ", 1), _clause(printer, all_of(conditions), style))
     if body.op == term.op:
         return row(printer.box(body, style), ",", scope)

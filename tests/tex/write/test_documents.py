@@ -8,6 +8,7 @@ import symbounds as sb
 from symbounds.terms.tree import Term, num
 from symbounds.tex.write.displays import Typesetter
 from symbounds.tex.write.documents import document
+from symbounds.tex.write.prose import escape
 from tests.tex.write import samples
 from tests.tex.write.samples import compile_tex, needs_tex
 
@@ -121,3 +122,31 @@ def test_a_standalone_document_with_macros_and_awkward_prose(tmp_path):
     )
     assert r"{\ghost}_i" in source and r"\input" not in source
     compile_tex(tmp_path, source)
+
+
+def test_a_hypothesis_with_a_free_index_says_for_each():
+    chain = sb.Chain("Sum(a[i], (i, 1, n))", assume=["a[i] <= 1", "n >= 1"]).le("n")
+    assert r"$a_i \le 1 \text{ for each } i$" in sb.latex(chain)
+    fixed = sb.Chain("a[k]", assume=["a[k] <= 1"], integers=["k"]).le("1")
+    assert "for each" not in sb.latex(fixed)
+
+
+def test_prose_is_source_that_an_author_can_edit():
+    assert escape("lauer.thm1.repaired.markov") == "lauer.thm1.repaired.markov"
+    assert escape("[a] c[i] <= 1") == r"{[}a] c[i] \ensuremath{\le} 1"
+    pieces = escape("some.considerably.longer.identifier").split(r"\allowbreak ")
+    assert pieces == ["some.", "considerably.", "longer.", "identifier"]
+
+
+@pytest.mark.parametrize(
+    ("name", "tex"),
+    [
+        ("gaptilde", r"\widetilde{\mathrm{gap}}"),
+        ("ratioprime_n", r"\mathrm{ratio}'_n"),
+        ("Ltildehat", r"\hat{\tilde{L}}"),
+        ("mu_hat_n", r"\hat{\mu}_n"),
+        ("mu_hat + muhat", r"\mathit{mu\_hat} + \hat{\mu}"),
+    ],
+)
+def test_words_take_accents_and_marks(name, tex):
+    assert sb.latex(sb.parse(name)) == tex

@@ -78,7 +78,7 @@ CASES = {
     "not a < 0": r"\text{not }(a < 0)",
     "implies(a > 0, integer(n))": r"a > 0 \implies n \in \mathbb{Z}",
     "ForAll(implies(integer(i), a[i] > 0), i)": r"a_i > 0 \text{ for each } i",
-    "ForAll(implies(z > 0, g(z) > 0), z)": r"g(z) > 0 \text{ for all } z \text{ with } z > 0",
+    "ForAll(implies(z > 0, g(z) > 0), z)": r"g(z) > 0 \text{ for all } z > 0",
     "ForAll(a[i] > 0, (i, 1, n))": r"a_i > 0 \text{ for } i = 1, \ldots, n",
     "ForAll(Exists(x < y, y), x)": r"(x < y \text{ for some } y) \text{ for all } x",
     "independent(Z)": r"Z_1, Z_2, \ldots \text{ independent}",
