@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable
 _SUPPOSES = r"assum(?:e[sd]?|ing)|suppos(?:e|ing)|subject to"
 _DEFINES = (
     r"let|letting|defin(?:e[sd]?|ing)|denot\w+|set|setting|put|choos\w+|chosen|take|taking|pick\w*|fix"
-    r"|introduc\w+|abbreviat\w+|where|given by"
+    r"|introduc\w+|abbreviat\w+|where|given by|updat\w+"
 )
 _LIMITS = (
     r"if|iff|when|whenever|provided|such that|so that|satisf\w+|conditions?|constraints?|as long as"
     r"|as soon as|equivalent\w*|suffic\w+|solv\w+|rearrang\w+|need|want|unless|the case"
-    r"|assumptions?|hypothes[ie]s|requir\w+|once|ensur\w+"
+    r"|assumptions?|hypothes[ie]s|requir\w+|once(?! again| more)|to ensure"
 )
 _CLAIMS = (
     r"then|have|has|gets?|obtains?|gives?|yields?|follows|hence|thus|therefore|holds?|shows?"
@@ -30,8 +30,8 @@ _CHANCE = re.compile(
 )
 # These make a condition of the display, whatever word came last before them.
 _DEMANDS = re.compile(
-    r"\b((enough|suffic\w+|needs?|wants?|necessary) (that|to have)|must have|with|size"
-    r"|for( all| any| every| each)?)[ :]*$"
+    r"\b((enough|suffic\w+|needs?|wants?|necessary) (that|to have)|must have|size"
+    r"|(?<!up )(?<!left )with|for( all| any| every| each)?)[ :]*$"
 )
 _LASTS = re.compile(
     rf"\b(?:(?P<lasts>{_SUPPOSES}|{_DEFINES}|case|since|because|recall|throughout)"
@@ -44,6 +44,11 @@ _GOES_ON = re.compile(
 _QUALIFIES = re.compile(
     r"\b(where|when(ever)?|if|provided|for|with|since|because|as|by|us(e[sd]?|ing)|from|here)\b"
 )
+_CONSEQUENCE = re.compile(
+    r"\b(hence|thus|therefore|so|follows|rearrang\w+|combin\w+|(this|which) "
+    r"(gives|implies|yields))\b"
+)
+_CONSTANT = re.compile(r"^(e|\\pi )(?:\\in (?:\\left )?[(\[]|:?=(?!\d|\\lim |\\exp |\\sum ))")
 _BINARY = re.compile(r"\bbase[-~ ]+(\$?2|two)\b|binary logarithm", re.I)
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])[.!?](?:\s|$)")
 _LETTER = r"(\\[A-Za-z]+ |[A-Za-z])"
@@ -129,6 +134,10 @@ def is_general(prose: str) -> bool:
     return bool(re.search(r"\b(in general|more generally)\b[^$]*$", _last_sentence(prose)))
 
 
+def draws_a_consequence(prose: str) -> bool:
+    return bool(_CONSEQUENCE.search(_last_sentence(prose)))
+
+
 def goes_on(prose: str) -> bool:
     """Whether all of the prose since a display still belongs to that display's sentence."""
     return bool(_GOES_ON.match(prose)) and not _SENTENCE_END.search(prose)
@@ -169,6 +178,11 @@ def vectors(formulas: Collection[str]) -> frozenset[str]:
     lists = _letters(_IN_SPACE, formulas, 1)
     members = {letter.strip("\\ ") for listed in lists for letter in listed.split(",")}
     return _letters(_VECTOR, formulas, 3) | members
+
+
+def variables(formulas: Collection[str]) -> frozenset[str]:
+    """Of e and pi, those that are somewhere given a value or an interval."""
+    return _letters(_CONSTANT, formulas, 1)
 
 
 def sets(formulas: Collection[str]) -> frozenset[str]:

@@ -196,7 +196,11 @@ class _Kinds:
 def _bearing(step: Step, own: list[Term], near: set[str]) -> list[Term]:
     """What the running text says of the step's own symbols, or sets one of them to."""
     kept = []
+    entries = set(_entries(own))
     for term in step.said:
+        numbered = [part for part in _entries([term]) if part.args[1].op == "num"]
+        if numbered and entries.isdisjoint(numbered):  # of x_1, where the step has x_2
+            continue
         names = term.names - (_stems([term]) - _outside_subscripts([term]))
         is_set = term.op == "eq" and any(
             entry(side)[0].op == "var" and entry(side)[0].value in near for side in term.args

@@ -20,7 +20,7 @@ _DIVISIONS = {r"\section", r"\chapter", r"\part", r"\appendix"}
 _HEADINGS = {r"\subsection", r"\subsubsection", r"\paragraph", r"\title"}
 _REFERENCES = {r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\citep", r"\citet"}
 _REFERENCES |= {r"\autoref", r"\pref"}
-PROOF = re.compile("proof|pf|IEEEproof", re.I)
+PROOF = re.compile(".*proof|pf", re.I)
 _IN_PROOF = "\0"  # stands in the prose where a proof begins
 _PROOF_OF = re.compile(r"\0[\s~]*((proof[\s~]+)?of[\s~]+)+(\w+\.?[\s~]*)?$", re.I)
 _LEAD_IN = 400  # characters of prose that are kept before a display
@@ -78,6 +78,7 @@ def scan(path: Path) -> tuple[list[Event], Setting]:
         vectors=cues.vectors(formulas) | scanner.matrices,
         sets=cues.sets(formulas),
         iterates=cues.iterates(formulas),
+        variables=cues.variables(formulas),
         binary_logs=scanner.has_binary_logs,
     )
 

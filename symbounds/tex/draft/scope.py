@@ -7,7 +7,7 @@ from functools import cached_property
 
 from symbounds.errors import InputError
 from symbounds.inputs import to_formula
-from symbounds.terms.tree import Term, conjuncts, node
+from symbounds.terms.tree import Term, conjuncts, node, var
 from symbounds.tex.draft.ranges import index_range, without_dots
 from symbounds.tex.draft.scan import PROOF, Comment, Inline, Mark
 from symbounds.tex.read.context import Findings, Setting, is_opaque
@@ -24,7 +24,7 @@ MAX_PREMISES = 12
 MAX_SAID = 30
 _THEOREMS = re.compile(r"theorem|thm|lem|prop|cor|claim|fact|conj|restatable|satz", re.I)
 _ASIDES = re.compile(r"remark|rmk|^rem$|example|^ex$|note|defin|^def|assum|hypoth|condition", re.I)
-_GIVENS = re.compile(r"defin|^defn?$|assum|^asm|hypoth|condition|notation", re.I)
+_GIVENS = re.compile(r"defin|^defn?$|assum|^asm|hypoth|condition|notation|algorithm", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,14 +54,15 @@ class Scope:
             self.base,
             numbers=frozenset(stems | bare),
             random=frozenset(random),
-            variables=frozenset(symbol.value for symbol in self.kinds if symbol.op == "var"),
+            variables={*self.base.variables, *(s.value for s in self.kinds if s.op == "var")},
         )
 
     def declaring(self, comment: Comment, findings: Findings) -> "Scope":
         try:
             if comment.kind == "assume":
-                stated = _assumptions(comment, self.setting, findings)
-                return replace(self, assumptions=tuple(dict.fromkeys([*self.assumptions, *stated])))
+                scope = replace(self, kinds={**_constants(comment), **self.kinds})
+                stated = [*self.assumptions, *_assumptions(comment, scope.setting, findings)]
+                return replace(scope, assumptions=tuple(dict.fromkeys(stated)))
             symbols = _symbols(comment, findings)
         except InputError as error:
             place = comment.token.place
@@ -131,6 +132,12 @@ def _formulas(comment: Comment) -> list[Nodes]:
     if stray := re.sub(r"\band\b|[,;.]", " ", outside).strip():
         raise InputError(f"'{stray}' stands outside the dollar signs; list formulas alone")
     return formulas
+
+
+def _constants(comment: Comment) -> dict[Term, frozenset[str]]:
+    """To assume 0 < \\pi < 1 is to take the letter for a variable; n \\ge e says no such thing."""
+    alone = [found for found in map(letters, _pieces(comment)[0]) if found in ({"e"}, {"pi"})]
+    return {var(name): frozenset({"real"}) for [name] in alone}
 
 
 def _assumptions(comment: Comment, setting: Setting, findings: Findings) -> list[Term]:
@@ -222,6 +229,8 @@ class Scopes:
         self.open: list[tuple[str, Scope, list[str]]] = []  # name, the scope before, its labels
         self.titles: dict[str, str] = {}
         self.theorem: tuple[Scope, Scope] | None = None  # before and after the latest one
+        self.kind = ""  # of that theorem, as the start of its word
+        self.is_fresh = False  # nothing has begun since it ended
         self.labelled: dict[str, tuple[Scope, Scope]] = {}
 
     @property
@@ -245,14 +254,17 @@ class Scopes:
         elif mark.kind == "label" and self.open:
             self.open[-1][2].append(mark.name)
         elif mark.kind == "begin":
+            if PROOF.match(mark.name) and "ref" in mark.detail and self._is_in_wrapper(mark.name):
+                self.current = self.open[-1][1]
             self.open.append((mark.name, self.current, []))
+            self.is_fresh = False
             if PROOF.match(mark.name):
                 self._enter_proof(mark.detail)
         elif mark.kind == "proves" and self.open:
             self.current = self.open[-1][1]
             self._enter_proof(mark.detail)
         elif mark.kind == "announces":
-            self.theorem = self._named(mark.detail)
+            self.theorem, self.kind = self._named(mark.detail), ""
         elif mark.kind == "end" and any(name == mark.name for name, _, _ in self.open):
             while self._close() != mark.name:
                 pass
@@ -260,7 +272,12 @@ class Scopes:
     def _close(self) -> str:
         name, before, labels = self.open.pop()
         if self._is_theorem(name):
-            self.theorem = before, self.current
+            if not (self.is_fresh and self.theorem):  # or this one only wraps that
+                self.theorem, self.kind = (
+                    (before, self.current),
+                    self.titles.get(name, name)[:2].lower(),
+                )
+            self.is_fresh = True
             self.labelled |= dict.fromkeys(labels, self.theorem)
         elif PROOF.match(name):
             self.theorem = None
@@ -273,10 +290,22 @@ class Scopes:
                 self.current = self.current.defining(symbol, kept)
         return name
 
+    def _is_in_wrapper(self, name: str) -> bool:
+        """Whether a proof environment of the author's own has opened this one."""
+        return (
+            bool(self.open)
+            and self.open[-1][0] not in (name, "proof")
+            and bool(PROOF.match(self.open[-1][0]))
+        )
+
     def _named(self, title: str) -> tuple[Scope, Scope] | None:
         """The theorem that a title refers to, or else the latest."""
         named = re.findall(r"ref\*?\{([^}]*)\}", title)
-        return self.labelled.get(named[0]) if named else self.theorem
+        if named:
+            return self.labelled.get(named[0])
+        spoken = re.search(r"of\W*(th|le|pr|co)(?:eorem|mma|oposition|rollary)", title.lower())
+        is_other = spoken and self.kind in ("th", "le", "pr", "co") and self.kind != spoken[1]
+        return None if is_other else self.theorem
 
     def _enter_proof(self, title: str) -> None:
         theorem = self._named(title)

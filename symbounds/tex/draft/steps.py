@@ -101,12 +101,14 @@ class _Finder(Walk):
         else:
             DisplayReader(self, display, layout).run()
         self.scopes.current = self.scopes.current.forgetting(chosen, before)
+        cited = [term for step in self.latest if step.cited for term in step.readings]
         self.latest = steps = self.steps[first:]
         earlier = self.passed if cues.goes_on(display.lead_in) else []
         count = cues.relations_nearby(display.lead_in)
         nearby = self.passing[-count:] if count else []
         self.passed, self.passing = [*earlier, *nearby][-MAX_SAID:], []
         said = self.remarks.read([*before.said, *self.passed], before)
+        said += cited if cues.draws_a_consequence(display.lead_in) else []
         for step in () if cues.is_general(display.lead_in) else steps:
             step.said += said
         waiting, self.waiting = self.waiting, []

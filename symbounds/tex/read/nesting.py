@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from symbounds.terms.limits import MAX_LENGTH, MAX_NESTING
 from symbounds.tex.read import vocabulary as words
@@ -17,6 +18,8 @@ _DEFINING = re.compile(r"def|\\triangle|\\Delta|\\vartriangle", re.I)
 _IN_LAW = re.compile(r"(\\[a-z]+)?\{?(d|D|law|dist|st|p|P|\?)\}?")
 _ABBREVIATION = re.compile(r"(w\.h\.p|w\.p|s\.t|a\.s|i\.e|i\.i\.d)$")
 _LENGTH = re.compile(r" *(-?) *(\d{0,5}\.?\d{1,5}) *(pt|mm|cm|in|em|ex|mu) *")
+_WIDTHS = {r"\;": 5, "~": 6, "\\ ": 6, r"\enspace": 9, r"\enskip": 9}
+_WIDE = 15
 _POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "in": 72, "em": 10, "ex": 4.3, "mu": 0.56}
 
 
@@ -45,6 +48,11 @@ def _without_unicode(tokens: Sequence[Token]) -> list[Token]:
         elif not (token.is_comment or text.startswith((ENTER, LEAVE))):
             result.append(token)
     return result + made("}", tokens[-1]) if script else result
+
+
+def _width(space: Token) -> int:
+    """In eighteenths of an em."""
+    return 18 if space.text in words.GAPS else _WIDTHS.get(space.text, 3)
 
 
 def _is_narrow(command: str, argument: list[Token]) -> bool:
@@ -207,7 +215,7 @@ class _Nester(Stream):
         if text in words.SIZES:
             self.sized(token)
         elif text in words.THIN_SPACES or text in words.GAPS:
-            self.add("gap" if text in words.GAPS else "thin", "", token)
+            self.space(token)
         elif text in (r"\hspace", r"\phantom", r"\hphantom"):
             self.skip("*")
             self.add("thin" if _is_narrow(text, self.argument(token)) else "gap", "", token)
@@ -245,6 +253,21 @@ class _Nester(Stream):
         else:
             return text in words.SILENT
         return True
+
+    def space(self, token: Token) -> None:
+        """Several small spaces make a wide one, and letters between spaces may spell a word."""
+        nodes, start = self.nodes, len(self.nodes)
+        while start > max(len(nodes) - 9, 0) and nodes[start - 1].kind == "letter":
+            start -= 1
+        word = tex(nodes[start:])
+        is_apart = (
+            start > 0 and nodes[start - 1].kind in SPACES and _width(nodes[start - 1].token) > 4
+        )
+        if word in _PROSE_WORDS and is_apart and _width(token) > 4:
+            nodes[start:] = [Node("text", word, nodes[start].token)]
+        run = takewhile(lambda node: node.kind == "thin", reversed(nodes[-6:]))
+        width = _width(token) + sum(_width(node.token) for node in run)
+        self.add("gap" if width >= _WIDE else "thin", "", token)
 
     def remark(self, tokens: list[Token], token: Token) -> None:
         """Words beside the formula matter only for the relations that they offer as reasons."""

@@ -73,6 +73,16 @@ def test_a_condition_in_the_text_excuses_a_step_but_does_not_prove_it(check, tex
         (r"Means $\hat\mu(t)$. \[ \hat\mu(t+1) - \hat\mu(t-1) = 2\hat\mu \]", "unknown"),
         (r"Logarithms are to base $2$. \[ \log(1 + x^2) \le x^2 \]", "unknown"),
         (r"Logarithms are to base $2$. \[ \log(1 + x^2) \ge 0 \]", "proved"),
+        (r"Let $\pi \in (0,1)$ be the prior. \[ \pi > 3 \]", "unknown"),
+        ("% symbounds assume: $0 < \\pi < 1$\n\\[ \\pi^2 < \\pi \\]", "proved"),
+        ("% symbounds assume: $x \\ge e$\n\\[ \\log x \\ge 1 \\]", "proved"),
+        # spaces and words typed as maths
+        (r"\[ x^2 \ge x \ \ \ x > 1 \] \[ x^2 \ge x \;\;\; (x > 1) \]", "proved proved"),
+        (r"\[ x^2 \ge x \ for \ x > 1 \] \[ x \le |x| \ and \ y < y \]", "proved proved refuted"),
+        (r"Update \[ x = x - y \]", ""),
+        # a consequence of a cited step may lean on it
+        ("\\[ x \\le y \\] % symbounds cite: A\n Hence \\[ 2x \\le 2y \\]", "cited unknown"),
+        ("\\[ x \\le y \\] % symbounds cite: A\n Also \\[ 2x \\le 2y \\]", "cited refuted"),
         # conditionals
         (r"\def\full{0} \ifnum\full=1 \[ 1 < 0 \] \else \[ 0 < 1 \] \fi", "proved"),
         (r"\def\full{1} \if1\full \[ 0 < 1 \] \else \[ 1 < 0 \] \fi", "proved"),
@@ -136,6 +146,15 @@ def test_a_proof_takes_the_theorem_that_it_names(check, opening):
     )
     found = [statuses(check(lemmas + opening.replace("LABEL", label) + STEP)) for label in "ab"]
     assert found == ["refuted", "proved"]
+
+
+def test_environments_that_wrap_a_theorem_or_a_proof(check):
+    preamble = (
+        r"\newenvironment{thm}{\begin{theorem}}{\end{theorem}}\newenvironment{myproof}{}{}"
+        "\\begin{thm}\n% symbounds assume: $x > 1$\n\\end{thm}"
+    )
+    assert statuses(check(preamble + r"\begin{myproof}" + STEP)) == "proved"
+    assert statuses(check(preamble + r"\begin{proof}[Proof of Lemma 7]" + STEP)) == "unknown"
 
 
 @pytest.mark.parametrize(
