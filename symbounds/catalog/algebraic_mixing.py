@@ -35,7 +35,12 @@ exponents = proof = sb.Result(
 proof.have("log(2*mu) == c*log(m)", why="Take logarithms in the choice of mu.")
 proof.have("log(a) == log(m) - log(2*mu)", why="That choice fixes the length of a block.")
 proof.have("log(2*mu) - r*log(a) == gamma_1*log(m)", why="Collect the exponents.")
-proof.have("2*mu*a**(-r) == m**gamma_1", why="The price of mixing falls at the rate gamma_1.")
+(
+    proof.chain("2*mu*beta_a")
+    .eq("beta0*exp(log(2*mu) - r*log(a))", why="Write the price of mixing as one exponential.")
+    .eq("beta0*exp(gamma_1*log(m))", why="Insert the exponent.")
+    .eq("beta0*m**gamma_1", why="So it falls at the rate gamma_1.")
+)
 proof.have("sqrt(m)/mu == 2*m**gamma_1", why="So does the complexity: mu balances the two.")
 proof.have("1/sqrt(2*mu) == m**gamma_2", why="The confidence term falls at the rate gamma_2.")
 proof.conclude(why="The three identities together.")

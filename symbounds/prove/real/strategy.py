@@ -61,7 +61,9 @@ class Strategy:
             raise Refusal("Z3 has a counterexample")
         if plan := tidy.without_connectives(goal, budget) or tidy.without_kinks(goal, budget):
             return plan
-        if plan := tidy.without_equations(goal) or tidy.sharpened(goal, budget):
+        if plan := tidy.by_one_equation(goal, budget) or tidy.without_equations(goal):
+            return plan
+        if plan := tidy.sharpened(goal, budget):
             return plan
         smaller = tidy.essential(goal, budget, thorough=False)
         if not self.context(smaller).points.refute(claim):

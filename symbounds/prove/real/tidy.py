@@ -1,6 +1,7 @@
 """The steps that need no choice: connectives, equations, idle facts, and the normal form."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from math import ceil, floor
 
@@ -12,7 +13,7 @@ from symbounds.kernel.real.algebra import ORDER, STRICT, TRIVIAL, gap, rearrange
 from symbounds.kernel.real.logic import cases, contrapose, have, replace, replaced
 from symbounds.kernel.real.products import Product
 from symbounds.kernel.real.signs import is_evident, sign_table
-from symbounds.prove.real.context import KINKS, Context, difficulty
+from symbounds.prove.real.context import KINKS, Context, context_of, difficulty
 from symbounds.prove.real.direct import ask, connected, directly, grade, sign_of
 from symbounds.prove.real.floats import plain_bounds, sample, subterms, variables
 from symbounds.prove.real.plans import Move, Open, Plan, apply, given, step
@@ -118,6 +119,24 @@ def without_equations(goal: Goal) -> Plan | None:
         for relation, value in plain_bounds(goal.facts, x):
             if relation == "eq":
                 return step(replace(goal, x, value))
+    return None
+
+
+def by_one_equation(goal: Goal, budget: Budget) -> Plan | None:
+    """Among several equations, one alone may make the claim an identity."""
+    if goal.claim.op not in ("le", "ge", "eq") or sum(f.op == "eq" for f in goal.facts) < 2:
+        return None
+    for x in variables(goal.claim):
+        for value in [value for op, value in plain_bounds(goal.facts, x) if op == "eq"]:
+            put = replace(goal, x, value)
+            after = put.subgoals[1]
+            light = Goal(
+                tuple(f for f in after.facts if f.op != "eq" and not grade(f)), after.claim
+            )
+            with suppress(Refusal):
+                return step(
+                    put, None, step(rearrange(light, context_of(light, budget).algebra, []))
+                )
     return None
 
 

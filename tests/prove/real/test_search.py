@@ -39,6 +39,7 @@ TRUE = [
     ("cosh(s*u) >= cosh(s*t)", "abs(u) >= t", "t > 0", "s > 0"),
     ("r/eta + b*eta <= 2*sqrt(b*r) + d*r", "r > 0", "b > 0", "d > 0", "eta == min(sqrt(r/b), 1/d)"),
     ("h**(2*s) + 1/(n*h) == 2*n**(-2*s/(2*s + 1))", "s > 0", "n >= 1", "h == n**(-1/(2*s + 1))"),
+    ("sqrt(u) == m**(c/2)", "m > 0", "m == a*u", "u == m**c", "log(a) == (1 - c)*log(m)", "a > 0"),
     ("n + 1 <= 2**n", "integer(n)", "n > -1"),
     ("(-1)**(2*n + 1) == -1", "integer(n)"),
     ("lambertw(x) <= log(x)", "x >= e"),
