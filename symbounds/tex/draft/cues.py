@@ -61,6 +61,11 @@ _VECTOR = re.compile(
 _IN_SPACE = re.compile(
     rf"(?<![A-Za-z_^]\{{){_OWN}((?:{_LETTER},){{0,9}}{_LETTER})\\in \{{?\\mathbb \{{?[RS]\}}*\^"
 )
+_ENTRY = rf"{_LETTER}_(?:\w|\{{[^{{}}]{{1,20}}\}})"
+_VECTOR_ENTRY = re.compile(
+    rf"{_ENTRY}(?=\^\{{?\\top |(?:,{_ENTRY}){{0,9}}\\in \{{?\\mathbb \{{?R\}}*\^)"
+    rf"|\\\| ?{_ENTRY}\\\|"
+)
 _ARGUMENT = rf"(?:\\left )?\({_LETTER}(?:\\right )?[),]"
 _APPLIED = re.compile(rf"{_OWN}{_LETTER}\}}?{_ARGUMENT}")
 _APPLIED_ENTRY = re.compile(rf"{_LETTER}\}}?_(?:\w|\\[A-Za-z]+ |\{{[^{{}}]{{1,20}}\}}){_ARGUMENT}")
@@ -70,8 +75,10 @@ _SET = re.compile(
 _ITERATE = re.compile(
     rf"{_OWN}{_LETTER}\^(?:0|\{{0\}})|^&?{_LETTER}\^\{{[kt]\+1\}}&?=\2\^\{{?[kt]\}}?[-+]"
 )
-_MATRICES = re.compile(r"\bmatri(x|ces) *(\$ *(,|and)? *)*$")
-_ARE_MATRICES = re.compile(r"( *(,|and)? *\$)* *(be|is|are)( [-\w$]+){0,4}? +matri(x|ces)\b")
+_MATRICES = re.compile(r"\b(matri(x|ces)|vectors?) *(\$ *(,|and)? *)*$")
+_ARE_MATRICES = re.compile(
+    r"( *(,|and)? *\$)* *(be|is|are)( [-\w$]+){0,4}? +(matri(x|ces)|vectors?)\b"
+)
 
 
 def _last_sentence(prose: str) -> str:
@@ -138,6 +145,10 @@ def draws_a_consequence(prose: str) -> bool:
     return bool(_CONSEQUENCE.search(_last_sentence(prose)))
 
 
+def speaks_of_laws(prose: str) -> bool:
+    return bool(re.search(r"independen|symmetr|i\.i\.d|identically", prose.lower()))
+
+
 def goes_on(prose: str) -> bool:
     """Whether all of the prose since a display still belongs to that display's sentence."""
     return bool(_GOES_ON.match(prose)) and not _SENTENCE_END.search(prose)
@@ -153,7 +164,7 @@ def speaks_of_base_two(prose: str) -> bool:
 
 
 def names_matrices(before: str, after: str) -> bool:
-    """Whether the prose around an inline formula calls its letters matrices."""
+    """Whether the prose around an inline formula calls its letters matrices or vectors."""
     return bool(_MATRICES.search(before[-40:]) or _ARE_MATRICES.match(" ".join(after.split())))
 
 
@@ -174,10 +185,11 @@ def _letters(pattern: re.Pattern[str], formulas: Iterable[str], groups: int) -> 
 
 
 def vectors(formulas: Collection[str]) -> frozenset[str]:
-    """Letters that are somewhere transposed, put in a norm, or said to lie in R^d."""
+    """Letters that are somewhere transposed, put in a norm, or said to lie in R^d; x_ is x_t."""
     lists = _letters(_IN_SPACE, formulas, 1)
     members = {letter.strip("\\ ") for listed in lists for letter in listed.split(",")}
-    return _letters(_VECTOR, formulas, 3) | members
+    entries = {letter + "_" for letter in _letters(_VECTOR_ENTRY, formulas, 3)}
+    return _letters(_VECTOR, formulas, 3) | members | entries
 
 
 def variables(formulas: Collection[str]) -> frozenset[str]:

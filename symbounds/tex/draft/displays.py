@@ -54,6 +54,7 @@ class Step:
     averaged: frozenset[str] = frozenset()  # the letters of that subscript
     has_root: bool = False  # it has \sqrt[n], which authors also take of negative numbers
     may_define: bool = False
+    speaks_of_laws: bool = False  # the text before it mentions independence or symmetry
 
 
 class Walk:
@@ -257,6 +258,7 @@ class DisplayReader:
         step.has_measure = common_measure(nodes) is not None
         step.averaged = frozenset(letters(common_measure(nodes) or ()))
         step.has_root = any(part.text == r"\sqrt" and part.parts[1:] for part in walk(nodes))
+        step.speaks_of_laws = cues.speaks_of_laws(self.display.lead_in)
         step.hedges += self.hedges
         if self.cue == "condition" or (self.cue == "definition" and sign.text != "eq"):
             step.hedges.append("the text presents it as a condition")

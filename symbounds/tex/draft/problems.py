@@ -300,6 +300,8 @@ class _Builder:
             with suppress(InputError):
                 told = premises if stricter else []
                 likely = self.problem([claim, *assumptions, *told], mentioned, fixed)[0]
+        if guessed and self.step.speaks_of_laws:
+            self.hedges.append("the text speaks of independence or symmetry")
         if self.step.has_measure:
             self.hedges.append("we took its subscripted E and P to be over all that is random")
         spellings = {name: self.spelling(name) for name in names | _stems(premises)}

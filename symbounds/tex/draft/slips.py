@@ -119,9 +119,11 @@ def _slack(claim: Term, point: Mapping[Term, Term]) -> float | None:
 def _may_be_a_condition(problem: Problem, budget: Budget) -> bool:
     """Whether an inequality, as a + c <= b + c does, holds if a symbol of one side is right."""
     left, right = problem.claim.args
-    if problem.claim.op not in _OPPOSITE or not (left.names and right.names):
-        return False
-    if left.names == right.names:
+    if (
+        problem.claim.op not in _OPPOSITE
+        or left.names == right.names
+        or len(problem.claim.names) < 2
+    ):
         return False
     opposite = Term(_OPPOSITE[problem.claim.op], problem.claim.args)
     trial = Problem(opposite, problem.assumptions)

@@ -9,13 +9,27 @@ from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.refute.points import find_counterexample
-from symbounds.terms.tree import Term, conjuncts, node, var
+from symbounds.terms.tree import ONE, Term, conjuncts, node, var
 from symbounds.tex.draft.problems import Case
 
 FAILS = (Status.REFUTED, Status.UNDEFINED)
-_LARGE = (2, 4, 8)  # a step that holds once its counts are this large is no slip
+_LARGE = (2, 4, 8)  # a step that holds for such n, and for epsilon below 1/n, is no slip
 _COUNTS = re.compile(r'[nmdkNKT](prime)?(_.*)?|"\|.*\|"')
 _SMALL = re.compile(r"(delta|epsilon|varepsilon|eps|p|q|eta|alpha|rho|gamma)(prime)?(_.*)?")
+_CONSTANTS = re.compile(r"([A-Z]|kappa)(prime)?(_.*)?")
+
+
+def _far_out(leaves: list[Term], size: int) -> list[Term]:
+    """Large counts, small errors, and constants of at least 1."""
+    found = []
+    for leaf in leaves:
+        if _COUNTS.fullmatch(leaf.value):
+            found.append(node("ge", leaf, size))
+        elif _SMALL.fullmatch(leaf.value) and leaf.value[0] not in "pq":  # these span (0, 1)
+            found.append(node("le", leaf, ONE / size))
+        elif _CONSTANTS.fullmatch(leaf.value):
+            found.append(node("ge", leaf, 1))
+    return found
 
 
 class Ranges:
@@ -47,7 +61,7 @@ class Ranges:
             if guesses in wide:
                 failing, usual = found, guesses
             elif found.status not in FAILS and guesses is not narrow[0]:
-                return None, None, usual  # it may well hold for large counts
+                return None, None, usual  # it may well hold far out
         return None, failing, usual
 
     def attempt(self, guesses: list[Term]) -> tuple[list[Term], Verdict]:
@@ -84,10 +98,10 @@ class Ranges:
             implied = [node("gt", leaf, 0) for leaf in counts]
             return [[*self.told, *(term for term in usual if term not in implied)]], []
         small = [*usual, *(node("lt", leaf, 1) for leaf in free if leaf not in counts)]
-        large = [[*usual, *(node("ge", leaf, k) for leaf in counts)] for k in _LARGE if counts]
-        rungs = [needs, positive, usual, small, *large]
+        extreme = [[*usual, *found] for k in _LARGE if (found := _far_out(free, k))]
+        rungs = [needs, positive, usual, small, *extreme]
         rungs = [list(dict.fromkeys([*self.told, *rung])) for rung in rungs]
-        return rungs[:3], rungs[3:]
+        return rungs[:3], [rung for k, rung in enumerate(rungs) if k > 2 and rung not in rungs[3:k]]
 
     def fewest(self, guesses: list[Term], claim: Term | None = None) -> list[Term]:
         """Drop each guess without which no counterexample turns up."""

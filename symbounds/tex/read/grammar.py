@@ -286,10 +286,10 @@ class Reader(Context):
             )  # fmt: skip
             if transposed or part.is_sign(*_NOT_OF_NUMBERS):
                 found.add("")
-            elif part.kind == "letter" and self.setting.opaque and not part.sub and (
-                part.text in self.setting.vectors and part.text not in self.setting.numbers
+            elif part.kind == "letter" and part.text not in self.setting.numbers and (
+                part.text + "_" * bool(part.sub) in self.setting.vectors
             ):  # fmt: skip
-                found.add(part.text)
+                found.add(part.text + tex(part.sub or ()))
             elif part.kind == "letter" and self.setting.opaque and _VECTOR.fullmatch(part.text):
                 found |= set() if part.text in self.setting.numbers else {""}
             elif part.is_bracket("(", "[") and not (k and nodes[k - 1].kind in ("letter", "word")):

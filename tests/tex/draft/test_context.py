@@ -66,6 +66,8 @@ def test_a_condition_in_the_text_excuses_a_step_but_does_not_prove_it(check, tex
         # what letters are
         (r"Let $A, B$ be square matrices. \[ (A+B)^2 = A^2 + 2AB + B^2 \]", "unknown"),
         (r"Let $A, B \in \mathbb{R}^{d \times d}$. \[ AB = BA \]", "unknown"),
+        (r"Let $u$ and $v$ be vectors. \[ |u \cdot v| = |u| |v| \]", "unknown"),
+        (r"Let $u_t, v_t \in \mathbb{R}^d$. \[ (u_t \cdot v_t)^2 = u_t^2 v_t^2 \]", "unknown"),
         (r"\[ \sum_{h \in H} \delta = |H| \delta \]", "proved"),
         (r"Start at $w^0$. \[ w^{2k} = w^k w^k \quad \text{if } w > 0 \]", "unknown"),
         (r"\[ V^{2\pi} = V^\pi V^\pi \quad \text{if } V^\pi > 0 \]", "unknown"),
@@ -101,6 +103,10 @@ def test_statuses(check, text, wanted):
         r"\[ a + c \le b + c \]",
         r"\[ \frac{\epsilon}{2} + 2\gamma \le \epsilon \]",
         r"\[ 1 + \log n \le 2 \log n \]",
+        r"\[ \frac{\epsilon}{1 - \epsilon} \le 2\epsilon \]",
+        r"\[ 1 + L \le 2L \]",
+        r"\[ \frac{d}{m} + 1 \le 2 \]",
+        r"By symmetry, \[ \mathbb{E}[e^{-X}] = \mathbb{E}[e^X] \]",
         r"For $x \ge 2$, \[ x + 2 \le x^2 \]",
         r"Assume $\epsilon \le B$. So \[ \frac{2B}{\epsilon} + 1 \le \frac{3B}{\epsilon} \]",
     ],
@@ -114,6 +120,7 @@ def test_a_step_that_holds_in_its_context_is_no_slip(check, text):
     [
         (r"\[ \lambda t + \frac{\lambda^2}{2} \le \frac{t^2}{2} \]", "a sign"),
         (r"\[ a + b \le a \]", "the direction"),
+        (r"\[ p(1 - p) \le \frac18 \]", "a factor 2"),
         (r"Let $u = 8/d^2$. Then \[ d u = \frac{4}{d} \]", "a factor 2"),
         (r"\[ |\mathcal H| \cdot \frac{\delta}{2|\mathcal H|} = \delta \]", "a factor 2"),
     ],
