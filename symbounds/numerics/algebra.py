@@ -5,7 +5,6 @@ sympy's ``solve`` drops the lower branch of Lambert's W, which is the one that s
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from typing import Any
 
 import sympy
@@ -14,7 +13,7 @@ from symbounds.errors import InputError
 from symbounds.numerics.boxes import edges
 from symbounds.terms.binding import fresh, substitute
 from symbounds.terms.bridge import from_sympy, to_sympy
-from symbounds.terms.tree import Term, literal, node, var
+from symbounds.terms.tree import Term, literal, node, num, var
 
 _DEPTH = 6
 SYMPY_GIVES_UP = (
@@ -81,19 +80,20 @@ class Algebra:
 
     def _turned(self, factor: Term) -> Term:
         if factor.op == "add" and len(factor.args) == 2:
-            name, number = factor.args[0], literal(factor.args[1])
-            if number is not None and self._is_under(name, -number):
-                return -(-number - name)
+            for name, other in (factor.args, factor.args[::-1]):
+                number = literal(other)
+                if number is not None or other.op == "neg":
+                    top = other.args[0] if number is None else num(-number)
+                    if self._is_under(name, top):
+                        return -(top - name)
         return factor
 
-    def _is_under(self, name: Term, number: Fraction, depth: int = 3) -> bool:
-        for op, end in edges(self.context, name) if depth else ():
-            top = literal(end)
-            if op in ("lt", "le") and (
-                self._is_under(end, number, depth - 1) if top is None else top <= number
-            ):
-                return True
-        return False
+    def _is_under(self, name: Term, top: Term, depth: int = 3) -> bool:
+        low, high = literal(name), literal(top)
+        if name is top or (low is not None and high is not None):
+            return low is None or high is None or low <= high
+        ends = [end for op, end in edges(self.context, name) if op in ("lt", "le")]
+        return bool(depth) and any(self._is_under(end, top, depth - 1) for end in ends)
 
     def _compact(self, expr: Any) -> Term:
         written = self.store(expr)
@@ -150,7 +150,11 @@ class Algebra:
         """
         powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(expr)]
         if not any(_is_high(base, power) and base.has(self.x) for base, power in powers):
-            return [expr.diff(self.x)]
+            # With sinh as tanh*cosh, the cosh factors out and a tanh is left to invert.
+            slope = expr.diff(self.x)
+            if expr.has(sympy.cosh) and not expr.has(sympy.sinh):
+                slope = slope.replace(sympy.sinh, lambda u: sympy.tanh(u) * sympy.cosh(u))
+            return [slope]
         slope = sum(
             power.diff(self.x) * sympy.log(base) + power * base.diff(self.x) / base
             for base, power in powers

@@ -54,6 +54,13 @@ def pieces(term: Term) -> Iterator[Term]:
         yield from map(term.with_args, product(*choices))
 
 
+def without_steps(term: Term) -> Term:
+    """With the floors, ceilings and kinks of numbers worked out."""
+    if term.op in ("floor", "ceil", "min", "max", "abs") and not term.free and exact.defined(term):
+        return exact.simplify(term)
+    return term.with_args(map(without_steps, term.args))
+
+
 def edges(formulas: Iterable[Term], variable: Term) -> list[tuple[str, Term]]:
     """The formulas that compare the variable with something free of it, as (relation, other)."""
     found = []

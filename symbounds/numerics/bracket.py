@@ -18,7 +18,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.numerics import balls
 from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra
-from symbounds.numerics.boxes import simplest, span
+from symbounds.numerics.boxes import simplest, span, without_steps
 from symbounds.numerics.constants import BestConstant
 from symbounds.numerics.digits import round_fraction
 from symbounds.numerics.naming import closed_form, is_just_past, near, plain_number
@@ -73,6 +73,7 @@ class Bracketing:
         starts = climber.starts() if climber else []
         if climber and starts:
             self.by_estimate(climber, starts)
+            self.try_between()
         else:
             self.by_bisection()
         return self.concluded()
@@ -122,6 +123,15 @@ class Bracketing:
             point = {leaf: near(values[leaf]) for leaf in climber.leaves}
             start = climber.push(point, float(near(self.refuted[-1])))
             worst = climber.climb(start, self.budget.share(0.1))
+
+    def try_between(self) -> None:
+        """A plain fraction inside a wide bracket may be the limit that the climb fell short of."""
+        holding, failing = self.found.holding, self.found.failing
+        if holding is not None and failing is not None and not self.concluded():
+            low, high = sorted((near(holding), near(failing)))
+            plain = _simplest_fraction(low, high)
+            if low < plain < high:
+                self.check(num(plain), 0.1)
 
     def further(self, climber: Climber, worst: Worst) -> tuple[Climber, Worst]:
         """Follow a worst point that runs off, if the constant is still moving."""
@@ -225,7 +235,7 @@ def _from_point(climber: Climber, worst: Worst) -> Term | None:
     point = {x: plain for x, v in worst.point.items() if (plain := plain_number(v)) is not None}
     if len(point) < len(worst.point) or climber.claim.op not in RELATIONS:
         return None
-    left, right = map(_without_steps, substitute(climber.claim, point).args)
+    left, right = map(without_steps, substitute(climber.claim, point).args)
     algebra = Algebra(climber.constant, [climber.claim])
     with suppress(InputError, *SYMPY_GIVES_UP):
         for form in algebra.roots(algebra.load(left - right)):
@@ -233,13 +243,6 @@ def _from_point(climber: Climber, worst: Worst) -> Term | None:
             if is_plain and is_just_past(form, worst.constant, climber.direction, 1e-6):
                 return form
     return None
-
-
-def _without_steps(term: Term) -> Term:
-    """With the floors, ceilings and kinks of numbers worked out."""
-    if term.op in ("floor", "ceil", "min", "max", "abs") and not term.free and exact.defined(term):
-        return exact.simplify(term)
-    return term.with_args(map(_without_steps, term.args))
 
 
 def _simplest_fraction(low: Fraction, high: Fraction) -> Fraction:

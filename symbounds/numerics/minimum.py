@@ -13,7 +13,7 @@ from symbounds.inputs import listed, to_seconds
 from symbounds.kernel import exact
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Verdict
-from symbounds.numerics.boxes import samples, with_meaning
+from symbounds.numerics.boxes import samples, with_meaning, without_steps
 from symbounds.numerics.points import (
     NoAnswer,
     Point,
@@ -63,6 +63,7 @@ class Minimum:
             return sympy.Float(term.spelling, "")
         if self.is_decimal and term.op == "neg":
             return -self._sympy(term.args[0])
+        term = without_steps(term)  # sympy would take floor(tanh(324)) for 1
         return term.to_sympy().xreplace({sympy.Symbol(s.name): s for s in self.symbols})
 
     @property

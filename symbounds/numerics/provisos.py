@@ -16,6 +16,7 @@ from symbounds.terms.tree import Term, conjuncts, fact, mul_all
 class Proviso(NamedTuple):
     name: Term
     meaning: Term  # in the names of the bound; it must be a whole number
+    written: Term  # the same, in terms of earlier provisos too
 
     def is_met(self, point: Mapping[Term, Term]) -> bool:
         closed = substitute(self.meaning, point)
@@ -26,15 +27,18 @@ def provisos_of(assumptions: Iterable[Term], known: Collection[Term]) -> tuple[P
     """The integers that equations among the assumptions fix, given the ``known`` names."""
     facts = [part for formula in assumptions for part in conjuncts(formula) if part.is_real]
     fixed: dict[Term, Term] = {}
+    written: dict[Term, Term] = {}
     for equation in [f for f in facts if f.op == "eq"] * 3:  # one may need a later one
         unknown = [leaf for leaf in equation.free if leaf not in known and leaf not in fixed]
         if len(unknown) == 1 and (meaning := _isolated(equation, unknown[0])) is not None:
-            fixed[unknown[0]] = substitute(meaning, fixed)
-    return tuple(
-        Proviso(name, meaning)
+            fixed[unknown[0]], written[unknown[0]] = substitute(meaning, fixed), meaning
+    names = [
+        name
         for name, meaning in fixed.items()
         if fact("integer", name) in facts and meaning.free and not _is_whole(meaning, facts)
-    )
+    ]
+    unnamed = {name: meaning for name, meaning in fixed.items() if name not in names}
+    return tuple(Proviso(name, fixed[name], substitute(written[name], unnamed)) for name in names)
 
 
 def _isolated(equation: Term, name: Term) -> Term | None:

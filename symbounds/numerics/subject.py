@@ -45,7 +45,7 @@ class Subject:
             state = "not proved" if self.status is Status.UNKNOWN else f"{self.status} as stated"
             found.append(f"{self.id} is {state}" + (f"; use {self.repair}" if self.repair else ""))
         if self.provisos:
-            names = " and ".join(f"{name} = {meaning}" for name, meaning in self.provisos)
+            names = " and ".join(f"{p.name} = {p.written}" for p in self.provisos)
             whole = "are whole numbers" if self.provisos[1:] else "is a whole number"
             found.append(f"{self.id} holds only where {names} {whole}; elsewhere it is a guide")
         return ". ".join(found)

@@ -83,7 +83,7 @@ class Value(mpmath.mpf):
     @property
     def remarks(self) -> list[str]:
         found = [f"{self.subject.caution}."] if self.subject.caution else []
-        for name, meaning in self.subject.provisos:
+        for name, meaning, _ in self.subject.provisos:
             closed = fill(meaning, self.point)
             if exact.defined(closed):
                 found.append(f"Here {name} = {rounded(closed, 12).term}.")

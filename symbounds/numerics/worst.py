@@ -30,7 +30,7 @@ _POWERS = [10.0**k for k in range(-12, 13)]
 _WIDE = [10.0**k for k in range(-144, 145, 6)]
 _GRIDS = (_POWERS, *([*(-c for c in reversed(grid)), 0.0, *grid] for grid in (_POWERS, _WIDE)))
 _FAR = 40.0  # a gene beyond this has run towards an end of its range
-_MOST_EXPONENT = {False: 10**8, True: 20_000}  # of a stretched variable: real, or whole
+_MOST_EXPONENT = {False: 10**8, True: 60_000}  # of a stretched variable: real, or whole
 Values = dict[Term, Fraction]
 
 

@@ -86,6 +86,11 @@ def test_a_condition_on_the_constant_is_not_a_contradiction():
     assert found.holds_at == sympy.Rational(1, 4)
 
 
+def test_a_slow_limit_over_integers():
+    found = sb.best_constant("log(n) + 3 >= C*log(n)", "C", "n >= 2", integers="n", timeout=200)
+    assert found.holds_at == 1
+
+
 def test_a_claim_that_no_constant_saves():
     found = sb.best_constant("x <= C*x**2", "C", "x > 0", timeout=200)
     assert not found and "perhaps no constant works" in found.reason

@@ -208,6 +208,10 @@ def test_a_minimum_at_a_jump():
     assert (found.status, found.argmin, found.value) == ("proved", 3, sympy.Rational(19, 3))
 
 
+def test_sympy_is_not_left_to_round():
+    assert sb.minimize("floor(tanh(k)) + k", "k", "k >= 324", integers="k", **SLOW).value == 324
+
+
 def test_chernoff_for_a_binomial():
     found = sb.minimize("exp(-50*s)*(0.7 + 0.3*exp(s))**100", "s", "s > 0", **SLOW)
     assert found and found.argmin == sympy.log(sympy.Rational(7, 3))
@@ -230,6 +234,7 @@ def test_a_flat_minimum_among_large_integers():
     ("objective", "assume", "place"),
     [
         ("exp(s) - s*(1 + d)", ["d > 0"], "log(d + 1)"),
+        ("log(cosh(s)) - s*t", ["0 < t < 1"], "log((t + 1)/(1 - t))/2"),
         ("p*exp(-s) + (1 - p)*exp(s)", ["0 < p < 1"], "log(p/(1 - p))/2"),
     ],
 )
