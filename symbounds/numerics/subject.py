@@ -153,7 +153,7 @@ def _from_object(thing: Any) -> Subject:
 
 def _is_listed(statement: Any) -> bool:
     catalog = _catalog()
-    return bool(catalog.is_id(statement.id) and catalog.get(statement.id).statement == statement)
+    return bool(statement.id in catalog.ids() and catalog.get(statement.id).statement == statement)
 
 
 def _bound_of(statement: Any) -> Any:

@@ -153,7 +153,7 @@ def test_blocks_that_are_not_whole_are_told(capsys):
 
 
 def test_a_result_of_ones_own_with_a_whole_number_hidden():
-    halves = sb.Result("halves", "1/k <= 3/n", hypotheses=["n == 2*k", "k >= 1"], integers="k")
+    halves = sb.Result("my.halves", "1/k <= 3/n", hypotheses=["n == 2*k", "k >= 1"], integers="k")
     halves.bound("3/n", kind="value")
     for result in (halves, halves.check(timeout=200)):
         assert sb.evaluate(result, {"n": 4}).remarks == []
