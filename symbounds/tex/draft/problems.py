@@ -228,6 +228,9 @@ def make_case(step: Step, reading: Term, findings: Findings) -> Case:
     if all(term.is_real for term in settle_entries([*own, *stated], counted)[0]):
         unused = [p for p in premises if not settle_entries([p])[0][0].is_real]  # it stays real
         premises = [p for p in premises if p not in unused]
+    if premises:  # a witness gives their symbols values too, which must be allowed ones
+        wider = _reached(scope, [*own, *premises])[0]
+        stated = [*stated, *(term for term in wider if term.is_real and term not in assumptions)]
     equations = [node("eq", symbol, value or symbol) for symbol, value in defined.items()]
     groups = [own, stated, premises, equations]
     flat, origins = settle_entries([term for group in groups for term in group], counted, labels)

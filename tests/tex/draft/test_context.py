@@ -180,3 +180,12 @@ def test_environments_that_wrap_a_theorem_or_a_proof(check):
 )
 def test_comments_as_people_write_them(check, comment, claim, wanted):
     assert statuses(check(f"% symbounds {comment}\n\\[ {claim} \\]")) == wanted
+
+
+def test_a_witness_keeps_to_what_is_assumed_of_the_symbols_of_a_condition(check):
+    [step] = check(
+        "% symbounds assume: $x > 0$, $K \\ge 2$\n"
+        "Suppose that \\[ x K \\le 2 . \\] It follows that \\[ x^2 \\le x . \\]"
+    )
+    assert step.status == "unknown"
+    assert "It is proved with" in step.reason
