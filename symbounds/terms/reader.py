@@ -25,6 +25,19 @@ from symbounds.terms.writer import NAMES
 _OPERATORS = {name: op for op, name in NAMES.items()} | {name: name for name in FUNCTIONS}
 _OPERATORS |= {"ln": "log", "Abs": "abs", "Min": "min", "Max": "max", "ceiling": "ceil"}
 _OPERATORS |= {"LambertW": "lambertw"}
+_BASES = {"log2": 2, "log10": 10}
+_OUT_OF_SCOPE = {
+    "sin",
+    "cos",
+    "tan",
+    "atan",
+    "asin",
+    "acos",
+    "erf",
+    "erfc",
+    "factorial",
+    "binomial",
+}
 _CHANCE = {"E": "expect", "P": "prob", "Var": "variance"}
 _RELATIONS = {sign: op for op, sign in RELATIONS.items()}
 _KEYWORDS = ("and", "or", "not")
@@ -78,6 +91,8 @@ class _Reader:
         if token.kind == "end":
             return self.fail(token, f"expected {wanted}, but the formula ends")
         advice = " (write an absolute value as abs(x))" if token.text == "|" else ""
+        if token.text == "," and not self.nesting:
+            advice = " (give conditions one by one, or join them with 'and')"
         if token.kind in ("name", "number") and token.text not in _KEYWORDS:
             advice = " (write a product with *)"
         return self.fail(token, f"expected {wanted}, found {token.text!r}{advice}")
@@ -241,6 +256,12 @@ class _Reader:
             return self.values("call", [var(name), *self.items(")")], token)
         if name in _CHANCE:
             raise self.fail(token, f"write {name}[...] with square brackets, or {name}*(...)")
+        if name in _BASES:
+            parts = self.items(")")
+            self.count(parts, 1, 1, token)
+            return self.shaped("log", [*parts, num(_BASES[name])], token)
+        if name in _OUT_OF_SCOPE:
+            raise self.fail(token, f"{name} is not supported; put a bounded variable in its place")
         if name not in FACTS and name not in _OPERATORS:
             cause = f"{name} is not a known function; for a product write {name}*(...)"
             raise self.fail(token, cause)

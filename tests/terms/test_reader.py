@@ -173,3 +173,16 @@ def test_fuzz_gives_an_input_error_or_a_term_that_survives_writing():
         assert isinstance(term, Term)
         assert parse(str(term), functions=["g"]) is term, text
     assert read > 200
+
+
+def test_logarithms_with_their_base_in_the_name():
+    assert parse("log2(x) + log10(x)") is parse("log(x, 2) + log(x, 10)")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("sin(x)", "not supported"), ("a > 0, b > 0", "join them"), ("log2(x, 3)", "at most 1")],
+)
+def test_an_error_says_what_to_write_instead(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse(text)
