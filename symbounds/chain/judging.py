@@ -161,7 +161,8 @@ class _Judge:
             refutations = (last,)
         verdict = refutations[0] if refutations else verdict
         if script.is_bare_chain:
-            chains = [replace(chains[0], status=_of_bare_chain(chains[0], verdict))]
+            status, fails = _of_bare_chain(chains[0], verdict), verdict.status == Status.REFUTED
+            chains = [replace(chains[0], status=status, conclusion_fails=fails)]
         steps = [step for chain in chains for step in chain.steps]
         broken = next((step for step in steps if not step.status.holds), None)
         if verdict.status.holds and broken is not None:  # even a step that nothing rests on

@@ -68,6 +68,7 @@ class CheckedChain(_Typeset):
     choices: tuple[tuple[Term, Term], ...] = ()  # (parameter, chosen value)
     part_of: str = ""  # the id of the result whose hypotheses and abbreviations it relies on
     definitions: tuple[Term, ...] = ()  # of a chain that stands alone, as equations
+    conclusion_fails: bool = False  # a witness breaks the relation between its two ends
 
     def __bool__(self) -> bool:
         return self.status.holds

@@ -2,6 +2,7 @@ import re
 from html import unescape
 from xml.etree.ElementTree import fromstring
 
+import symbounds as sb
 from symbounds.display.html import BADGES
 from symbounds.display.notebook import html
 from symbounds.kernel.verdict import Status
@@ -63,3 +64,9 @@ def test_objects_show_themselves():
     for thing in (samples.short_chain(), samples.result(), samples.true_claim()):
         assert thing._repr_html_() == html(thing)
     assert len(html(samples.short_chain())) < 4000
+
+
+def test_a_conclusion_that_a_witness_breaks_is_shown_as_refuted():
+    for last, status in (("x - 1", "refuted"), ("x + 1", "unknown")):
+        chain = sb.Chain("x").le("x - 2").le(last).check()
+        assert words([*tree(chain).iter("tr")][-1]).endswith(status)

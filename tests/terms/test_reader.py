@@ -98,7 +98,7 @@ def test_ambiguous_input_gives_its_readings(text, readings):
         ("|x|", "abs"),
         (r"\frac{1}{2}", "LaTeX"),
         ("n!", "factorial"),
-        ("sin(x)", "not a known function"),
+        ("f(x)", "not a known function"),
         ("log", "is a function"),
         ("exp(1, 2)", "at most 1"),
         ("(x < 1) + 1", "needs a number"),

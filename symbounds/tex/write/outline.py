@@ -183,6 +183,8 @@ def _integers(steps: Sequence[Step], stated: Sequence[Term]) -> list[Term]:
 
 def conclusion_status(chain: CheckedChain) -> Status:
     """A step that fails leaves the relation between the two ends open: it does not refute it."""
+    if chain.conclusion_fails:
+        return Status.REFUTED
     return Status.UNKNOWN if chain.status in (Status.REFUTED, Status.UNDEFINED) else chain.status
 
 
@@ -227,7 +229,8 @@ def standing(result: CheckedResult) -> list[str]:
         if broken and f"step {broken.label}" not in result.reason.lower():
             said.append(f"The first step that does not hold is {broken.label}.")
     if result.cites:
-        said.append(f"Cited, and not proved here: {'; '.join(result.cites)}.")
+        lead = "Cited" if result.status == Status.CITED else "It uses what is cited"
+        said.append(f"{lead}, and not proved here: {'; '.join(result.cites)}.")
     return said
 
 

@@ -188,6 +188,8 @@ class Printer:
         *before, last = factors(top)
         if last.op in OPERATORS and is_short(bottom):  # an average: 1/n, then the sum
             return self._juxtaposed([mul_all(before) / bottom, last], style)
+        if before and before[-1].op == "div" and style == Style.DISPLAY:  # a/b*c/d, side by side
+            return self._juxtaposed([*before, last / bottom], style)
         inner = max(style, Style.TEXT)
         over, under = self.box(top, inner), self.box(bottom, inner)
         if over.tex[0] == "d" and under.tex[0] == "d" and bottom.op == "mul":  # no derivative
