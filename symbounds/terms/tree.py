@@ -20,6 +20,7 @@ binders     (body, variable, low, high), over the integers from low to high: tho
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any, ClassVar
@@ -62,6 +63,7 @@ BINDERS = RANGED | {"lambda", "let"}
 _REAL = {"num", "const", "var", "add", "mul", "neg", "div", "pow"}
 _REAL |= {*FUNCTIONS, *RELATIONS, *CONNECTIVES}
 _PICKLE_DEPTH = 40
+_recent: deque[Term] = deque(maxlen=50_000)  # a search builds the same terms again and again
 
 
 class Term:
@@ -89,7 +91,7 @@ class Term:
         cls, op: str, args: Iterable[Term] = (), value: Any = None, spelling: str = ""
     ) -> Term:
         args = tuple(args)
-        key = (op, args, "" if value is None else value, spelling)
+        key = (op, value, spelling, *map(id, args))  # an entry dies before its operands do
         term = cls._interned.get(key)
         if term is not None:
             return term
@@ -99,15 +101,19 @@ class Term:
         put(term, "args", args)
         put(term, "value", value)
         put(term, "spelling", spelling)
-        put(term, "_hash", hash(key))
-        put(term, "depth", 1 + max((a.depth for a in args), default=0))
-        put(term, "size", 1 + sum(a.size for a in args))
-        plain = op in _REAL or (op == "fact" and value == "integer")
-        put(term, "is_real", plain and all(a.is_real for a in args))
-        varies = op == "random" or any(a.is_random for a in args)
+        put(term, "_hash", hash((op, args, "" if value is None else value, spelling)))
+        depth, size, varies = 0, 0, op == "random"
+        is_real = op in _REAL or (op == "fact" and value == "integer")
+        for operand in args:
+            depth, size = max(depth, operand.depth), size + operand.size
+            is_real, varies = is_real and operand.is_real, varies or operand.is_random
+        put(term, "depth", depth + 1)
+        put(term, "size", size + 1)
+        put(term, "is_real", is_real)
         averaged = term.reads_law and not (op in CHANCE and len(args) == 2)
         put(term, "is_random", varies and not averaged)
         put(term, "free", term._free_leaves())
+        _recent.append(term)
         return cls._interned.setdefault(key, term)
 
     def _free_leaves(self) -> frozenset[Term]:
@@ -116,7 +122,7 @@ class Term:
         if self.op in BINDERS:
             inside = self.args[0].free.difference(self.bound)
             return inside.union(*(a.free for a in self.args[1 + len(self.bound) :]))
-        return frozenset().union(*(a.free for a in self.args))
+        return frozenset().union(*[a.free for a in self.args])
 
     @property
     def bound(self) -> tuple[Term, ...]:
