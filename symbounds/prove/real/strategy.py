@@ -7,7 +7,7 @@ from symbounds.budget import Budget
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.real.algebra import ORDER, gap
 from symbounds.kernel.real.boxes import compute
-from symbounds.prove.real import bounding, changes, sides, slopes, splits, tidy
+from symbounds.prove.real import bounding, changes, premises, sides, slopes, splits, tidy
 from symbounds.prove.real.context import Context, context_of, difficulty
 from symbounds.prove.real.direct import ask, by_signs, connected, directly, grade, is_hopeless
 from symbounds.prove.real.plans import Move, Open, Plan
@@ -59,17 +59,17 @@ class Strategy:
             return theorem
         if is_hopeless(Goal(connected(goal.facts, claim), claim)):
             raise Refusal("Z3 has a counterexample")
-        if plan := tidy.without_connectives(goal, budget) or tidy.without_kinks(goal, budget):
+        if plan := tidy.without_connectives(goal, budget) or premises.without_kinks(goal, budget):
             return plan
-        if plan := tidy.by_one_equation(goal, budget) or tidy.without_equations(goal):
+        if plan := premises.by_one_equation(goal, budget) or premises.without_equations(goal):
             return plan
-        if plan := tidy.sharpened(goal, budget):
+        if plan := premises.sharpened(goal, budget):
             return plan
-        smaller = tidy.essential(goal, budget, thorough=False)
+        smaller = premises.essential(goal, budget, thorough=False)
         if not self.context(smaller).points.refute(claim):
-            if plan := tidy.with_signs(goal, budget):
+            if plan := premises.with_signs(goal, budget):
                 return plan
-            smaller = tidy.essential(smaller, budget, thorough=not self.quick)
+            smaller = premises.essential(smaller, budget, thorough=not self.quick)
         if len(smaller.facts) < len(goal.facts):
             return Open(smaller)
         context = self.context(goal)
@@ -77,15 +77,15 @@ class Strategy:
             raise Refusal("the claim fails at a point")
         return (
             changes.without_lambert(context, goal)
-            or tidy.solved_equation(context, goal)
-            or tidy.chosen_case(context, goal)
-            or tidy.without_outsiders(context, goal)
+            or premises.solved_equation(context, goal)
+            or premises.chosen_case(context, goal)
+            or premises.without_outsiders(context, goal)
         )
 
     def _for_written(self, goal: Goal, derived: bool) -> Iterator[Move]:
         if is_hopeless(goal):
             return
-        lighter = tidy.without_heavy_facts(goal) if goal.claim.op in ORDER else None
+        lighter = premises.without_heavy_facts(goal) if goal.claim.op in ORDER else None
         if lighter:
             yield Move(0.001, 0, lambda: lighter)
         for move in self._as_it_stands(goal, derived):
