@@ -15,7 +15,7 @@ from symbounds.kernel.readout import short
 from symbounds.kernel.verdict import Status, Verdict, proved, unknown, vacuous
 from symbounds.prove.chance import Unfinished
 from symbounds.prove.chance import prove as prove_chance
-from symbounds.prove.real import left_open, prove_real
+from symbounds.prove.real import left_open, prove_outright, prove_real
 from symbounds.prove.vacuity import find_contradiction
 from symbounds.refute import models, points
 from symbounds.refute.consistency import is_consistent
@@ -52,12 +52,13 @@ class _Decision:
     def run(self, model: Any) -> Verdict:
         """Each stage takes a share of the time that is left, so that none starves the later ones.
 
-        Nearly all false claims fall to the first stage, and most true ones to the second. The
-        search for points ends by itself, and soon; that for models takes all it is given.
+        Nearly all false claims fall to the quick refutation, and most true ones to a quick proof.
+        The search for points ends by itself, and soon; that for models takes all it is given.
         """
         budget, is_real = self.budget, self.problem.is_real
         verdict = (
             self.try_model(model)
+            or self.prove_outright(budget.share(0.05, 0.3))
             or self.refute(budget.share(0.15, 1.0), quick=True)
             or self.prove(budget.share(0.2, 2.0), quick=True)
             or self.refute(budget.share(0.35) if is_real else budget.share(0.2, 1.0))
@@ -105,6 +106,15 @@ class _Decision:
     def refute_longer(self, budget: Budget) -> Verdict | None:
         """The search starts afresh, so it is worth repeating only with more time than before."""
         return self.refute(budget) if budget.left > self.refutation_wants else None
+
+    def prove_outright(self, budget: Budget) -> Verdict | None:
+        """The claim comes first: unless it is easy, its conditions are left to a later stage."""
+        goal = self.problem.goals[-1]
+        theorem = self.attempt("a proof", partial(prove_outright, goal, budget))
+        if theorem is None:
+            return None
+        self.theorems[goal] = theorem
+        return self.prove(budget, quick=True)
 
     def prove(self, budget: Budget, quick: bool = False) -> Verdict | None:
         goals, granted = self.problem.goals, budget.left

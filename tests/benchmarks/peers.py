@@ -9,6 +9,7 @@ import statistics
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from importlib import import_module, metadata
 from pathlib import Path
@@ -278,6 +279,9 @@ def grade(tool, case, outcome):
 
 def measure(tool, cases, limit, jobs):
     outcomes = []
+    for _ in range(jobs):  # Z3 takes three times as long in a process that symbounds has used
+        with suppress(worker.Stopped):
+            worker.run(os._exit, 0, timeout=60)
     with ThreadPoolExecutor(jobs) as threads:
         warm_ups = [WARM_UP, {**WARM_UP, "claim": "log(x) < x - 2"}] * 2 * jobs
         list(threads.map(lambda case: attempt(tool, case, 5), warm_ups * (tool == "symbounds")))

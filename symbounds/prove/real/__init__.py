@@ -9,7 +9,7 @@ import numpy as np
 from symbounds.budget import Budget, OutOfTime
 from symbounds.errors import InputError
 from symbounds.kernel.core import Goal, Refusal, Theorem
-from symbounds.prove.real.direct import from_clash
+from symbounds.prove.real.direct import from_clash, if_easy
 from symbounds.prove.real.guided import Stuck, follow
 from symbounds.prove.real.hints import Hint
 from symbounds.prove.real.strategy import Strategy
@@ -65,6 +65,13 @@ def prove_real(
             with suppress(OutOfTime, Refusal):
                 record.theorem = from_clash(goal, budget)
     return record.theorem
+
+
+def prove_outright(goal: Goal, budget: Budget) -> Theorem | None:
+    """In one step or not at all, which costs less than a search for a counterexample."""
+    with np.errstate(all="ignore"), suppress(Refusal, RecursionError):
+        return if_easy(goal, budget) if goal.is_real and goal.claim.free else None
+    return None
 
 
 def _search(record: _Record, goal: Goal, hints: Sequence[Hint], budget: Budget) -> None:

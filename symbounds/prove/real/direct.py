@@ -188,6 +188,13 @@ def _has_integers(goal: Goal) -> bool:
     return any(t.op in ("fact", "floor", "ceil") for t in subterms(*goal.terms))
 
 
+def if_easy(goal: Goal, budget: Budget) -> Theorem | None:
+    """A brief try, for a claim that is linear, or algebraic and short."""
+    claim = goal.claim
+    is_easy = grade(claim) == 0 or (grade(claim) == 1 and claim.size < 25)
+    return directly(goal, budget, 3_000) if is_easy else None
+
+
 def directly(goal: Goal, budget: Budget, work: int = 10_000) -> Theorem | None:
     """Try the simplest facts first: those that do not matter slow Z3 down."""
     if theorem := by_signs(goal):

@@ -9,7 +9,15 @@ from symbounds.kernel.real.algebra import ORDER, gap
 from symbounds.kernel.real.boxes import compute
 from symbounds.prove.real import bounding, changes, premises, sides, slopes, splits, tidy
 from symbounds.prove.real.context import Context, context_of, difficulty
-from symbounds.prove.real.direct import ask, by_signs, connected, directly, grade, is_hopeless
+from symbounds.prove.real.direct import (
+    ask,
+    by_signs,
+    connected,
+    directly,
+    grade,
+    if_easy,
+    is_hopeless,
+)
 from symbounds.prove.real.plans import Move, Open, Plan
 from symbounds.prove.real.search import Search
 from symbounds.terms.tree import FALSE
@@ -54,8 +62,7 @@ class Strategy:
                 return compute(goal).close()
             except Refusal:
                 pass
-        is_easy = grade(claim) == 0 or (grade(claim) == 1 and claim.size < 25)
-        if is_easy and (theorem := directly(goal, budget, 3_000)):
+        if theorem := if_easy(goal, budget):
             return theorem
         if is_hopeless(Goal(connected(goal.facts, claim), claim)):
             raise Refusal("Z3 has a counterexample")
