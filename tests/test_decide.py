@@ -113,22 +113,22 @@ def test_an_endless_refutation_leaves_time_to_prove(monkeypatch):
             None if quick or not budget.left else prove(goal, Budget(LONG))
         ),
     )
-    assert decided("x**2 >= 0", seconds=3).status == "proved"
+    assert decided("exp(x) > x", seconds=3).status == "proved"
 
 
 def test_a_fault_in_a_search_costs_an_unknown(monkeypatch):
     monkeypatch.setattr(decide, "prove_real", broken)
     with pytest.raises(ZeroDivisionError):
-        decided("x**2 >= 0")
+        decided("exp(x) > x")
     monkeypatch.delenv("SYMBOUNDS_DEBUG")
-    verdict = decided("x**2 >= 0")
+    verdict = decided("exp(x) > x")
     assert verdict.status == "unknown" and verdict.reason.count("ZeroDivisionError: a fault") == 1
 
 
 def test_a_fault_in_one_search_does_not_stop_the_other(monkeypatch):
     monkeypatch.delenv("SYMBOUNDS_DEBUG")
     monkeypatch.setattr(decide.points, "find_counterexample", broken)
-    assert decided("x**2 >= 0").status == "proved"
+    assert decided("exp(x) > x").status == "proved"
 
 
 @pytest.mark.parametrize("error", [worker.Stopped("It was killed."), RecursionError("killed")])

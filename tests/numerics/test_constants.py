@@ -87,7 +87,7 @@ def test_a_condition_on_the_constant_is_not_a_contradiction():
 
 
 def test_a_slow_limit_over_integers():
-    found = sb.best_constant("log(n) + 3 >= C*log(n)", "C", "n >= 2", integers="n", timeout=200)
+    found = sb.best_constant("log(n) + 3 >= C*log(n)", "C", "n >= 2", integers="n", timeout=25)
     assert found.holds_at == 1
 
 
