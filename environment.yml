@@ -8,7 +8,7 @@ dependencies:
   - sympy>=1.14,<1.15
   - mpmath>=1.3,<1.4
   - python-flint>=0.8
-  - z3-solver>=4.13
+  - z3-solver>=4.16
   - psutil>=5.9
   - rich>=13.8
   - latex2mathml>=3.77

@@ -6,7 +6,7 @@ from typing import Any
 from symbounds import worker
 from symbounds.budget import Budget
 from symbounds.errors import InputError
-from symbounds.inputs import listed, make_problem, to_seconds
+from symbounds.inputs import listed, read_problem, to_seconds
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Verdict, as_answer, unknown
 from symbounds.worker.process import debugging, describe_error
@@ -37,11 +37,16 @@ def check(
     Raises ``InputError`` for input that cannot be used.
     """
     seconds, start = to_seconds(timeout), time.monotonic()
-    problem = make_problem(claim, assume, integers, random, functions)
+    problem, implied = read_problem(claim, assume, integers, random, functions)
     reading = time.monotonic() - start
     if reading > _NOTICEABLE:
         seconds = max(round(seconds - reading, 1), seconds / 10)
-    return check_problem(problem, seconds, _hints(hints, problem), _model(model))
+    verdict = check_problem(problem, seconds, _hints(hints, problem), _model(model))
+    if not implied or verdict.counterexample is not None:
+        return verdict
+    counts = ", ".join(str(fact.args[0]) for fact in implied)
+    kind = "integers" if implied[1:] else "an integer"
+    return as_answer(verdict, f"From the limits and subscripts, this takes {counts} as {kind}.")
 
 
 def _hints(given: Any, problem: Problem) -> tuple[Any, ...]:

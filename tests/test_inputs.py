@@ -116,7 +116,9 @@ def test_a_positive_sympy_index_restricts_the_assumption():
 
 
 def test_names_that_count_are_integers():
-    assert assumptions("Sum(a[i + k], (i, m, 2*n)) >= x") == [f"integer({v})" for v in "mnk"]
+    assert assumptions("Sum(a[i + k], (i, m, 2*n)) >= x") == [
+        f"integer({v})" for v in ("m", "k", "2*n")
+    ]
     assert assumptions("Sum(a[floor(x)], (i, 1, ceil(1/eps))) >= 0") == []
 
 

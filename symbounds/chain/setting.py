@@ -9,7 +9,8 @@ from typing import Any
 from symbounds.chain.plan import Frame
 from symbounds.errors import InputError
 from symbounds.inputs import listed, quantify_indices, read, to_names
-from symbounds.inputs.indices import counting_names, each_entry, over_integers
+from symbounds.inputs.counts import declared_integers, implied_integers
+from symbounds.inputs.indices import each_entry, over_integers
 from symbounds.inputs.usage import check_usage, sequence_depths
 from symbounds.terms.binding import mark_random, substitute
 from symbounds.terms.tree import Term, fact, node, var
@@ -135,10 +136,11 @@ class Setting:
             each_entry(
                 leaves.get(name, var(name)), depths.get(name, 0), lambda x: fact("integer", x)
             )
-            for name in dict.fromkeys([*self.integers, *counting_names(claim.args[0])])
+            for name in self.integers
             if name in leaves
         ]
         relevant = [
             f for f in quantify_indices(symbols, claim, self.integers) if f.names & leaves.keys()
         ]
-        return quantified, [*whole, *relevant]
+        declared = {*self.integers, *declared_integers([*quantified, *relevant])}
+        return quantified, [*whole, *implied_integers(claim.args[0], declared), *relevant]

@@ -10,7 +10,8 @@ from fractions import Fraction
 from typing import Any
 
 from symbounds.errors import InputError
-from symbounds.inputs.indices import counting_names, each_entry, over_integers, quantify_indices
+from symbounds.inputs.counts import declared_integers, implied_integers
+from symbounds.inputs.indices import each_entry, over_integers, quantify_indices
 from symbounds.inputs.usage import check_usage, sequence_depths
 from symbounds.kernel.problem import Problem
 from symbounds.terms.binding import mark_random
@@ -156,6 +157,13 @@ def make_problem(
     claim: Any, assume: Any = (), integers: Any = (), random: Any = (), functions: Any = ()
 ) -> Problem:
     """The claim under its assumptions, with random names marked and free indices quantified."""
+    return read_problem(claim, assume, integers, random, functions)[0]
+
+
+def read_problem(
+    claim: Any, assume: Any, integers: Any, random: Any, functions: Any
+) -> tuple[Problem, tuple[Term, ...]]:
+    """The problem, and the assumptions that come from the claim's limits and subscripts."""
     functions = to_names(functions, "functions")
     whole, chance = to_names(integers, "integers"), to_names(random, "random")
     goal, of_symbols = to_formula(claim, "the claim", functions)
@@ -179,8 +187,9 @@ def make_problem(
     depths = sequence_depths([goal, *stated])
     declared = [
         each_entry(leaves.get(name, var(name)), depths.get(name, 0), lambda x: fact("integer", x))
-        for name in (*whole, *counting_names(goal))
+        for name in whole
         if name in leaves
     ]
     relevant = [term for term in of_symbols if not term.names.isdisjoint(leaves)]
-    return Problem(goal, tuple(dict.fromkeys([*stated, *relevant, *declared])))
+    implied = implied_integers(goal, {*whole, *declared_integers([*stated, *relevant])})
+    return Problem(goal, tuple(dict.fromkeys([*stated, *relevant, *declared, *implied]))), implied

@@ -1,8 +1,16 @@
-"""Subscripts: which names count, and which assumptions hold for every index."""
+"""Which assumptions hold for every index."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from symbounds.errors import InputError
+from symbounds.inputs.counts import (
+    counting_names,
+    declared_integers,
+    declares_integer,
+    implied_integers,
+    is_whole,
+    scoped,
+)
 from symbounds.kernel.defined import conditions
 from symbounds.terms.binding import fresh, substitute
 from symbounds.terms.limits import check_limits
@@ -21,7 +29,6 @@ from symbounds.terms.tree import (
 )
 
 _MOST_INDICES = 20
-_KEEPS_WHOLE = frozenset({"add", "neg", "min", "max", "abs"})
 
 
 def quantify_indices(
@@ -41,19 +48,21 @@ def quantify_indices(
     """
     assumptions = [over_integers(assumption) for assumption in assumptions]
     parts = [part for assumption in assumptions for part in conjuncts(assumption)]
-    declarations = [part for part in (*parts, *known) if _declares_integer(part)]
-    declared = {*integers, *(part.args[0].value for part in declarations)}
+    declared = {*integers, *declared_integers([*parts, *known])}
     parameters = {*_places(claim)[1], *(declared & claim.names)}
     for part in parts:
         inside, outside = _places(part)
-        if part not in declarations:
+        if not declares_integer(part):
             parameters.update(name for name in outside if name not in inside)
     _refuse_two_roles(parts, parameters, claim)
     start = 0 if _starts_at_zero(claim) else 1
-    return tuple(_quantified(term, parameters, start, known) for term in assumptions)
+    whole = declared | declared_integers(implied_integers(claim, declared))
+    return tuple(_quantified(term, parameters, whole, start, known) for term in assumptions)
 
 
-def _quantified(assumption: Term, parameters: set[str], start: int, known: Sequence[Term]) -> Term:
+def _quantified(
+    assumption: Term, parameters: set[str], whole: set[str], start: int, known: Sequence[Term]
+) -> Term:
     inside, outside = _places(assumption)
     indices = [var(name) for name in inside if name not in parameters]
     if not indices:
@@ -62,13 +71,16 @@ def _quantified(assumption: Term, parameters: set[str], start: int, known: Seque
         raise InputError(f"an assumption may have at most {_MOST_INDICES} free indices")
     _refuse_self_independence(assumption, indices)
     # Without these guards a[i] <= 1/(n - i) would say that n - i is never 0: a contradiction.
+    whole = whole | {index.value for index in indices}
+    starts = {index: start for index in indices if index.value in outside}
     for need in reversed([condition.formula for condition in conditions(assumption)]):
-        if need.is_real and not need.free.isdisjoint(indices) and not _is_routine(need, start):
-            assumption = implies(need, assumption)
+        if _restricts(need, indices) and not _is_routine(need, whole, starts):
+            surely = node("eq", node("prob", need), 1) if need.is_random else need
+            assumption = implies(surely, assumption)
     unused = [term for term in known if term.is_real]
     for index in reversed(indices):
         guards = [fact("integer", index)]
-        if index.value in outside:
+        if index in starts:
             guards.append(node("ge", index, start))
         guards += [term for term in unused if index in term.free]
         unused = [term for term in unused if index not in term.free]
@@ -92,30 +104,48 @@ def over_integers(term: Term) -> Term:
     return node("forall", implies(whole, body), leaf)
 
 
-def _is_routine(need: Term, start: int) -> bool:
-    """Whether a condition for being defined plainly holds at every index from ``start``."""
+def _restricts(need: Term, indices: Sequence[Term]) -> bool:
+    """Whether a condition for being defined may fail at some index, whatever the entries are.
+
+    ``b[i] > 0``, of ``log(b[i]) >= 0``, does not: it is part of what is assumed of b.
+    ``x[i] - x[j] != 0`` does, since the two entries may be one.
+    """
+    if any(index.value in _places(need)[1] for index in indices):
+        return True
+    unshifted = {
+        (term.args[0], frozenset(part for part in parts if part.free))
+        for term, _ in scoped(need)
+        if term.op == "index"
+        for parts in [term.args[1].args if term.args[1].op == "add" else term.args[1:]]
+    }
+    may_be_one = len(unshifted) > len({sequence for sequence, _ in unshifted})
+    return may_be_one and not need.free.isdisjoint(indices)
+
+
+def _is_routine(need: Term, whole: set[str], starts: dict[Term, int]) -> bool:
+    """Whether a condition for being defined plainly holds, for indices from their ``starts``."""
+    if need.op == "forall" and len(need.args) == 4:
+        body, index, low, _ = need.args
+        inner = {leaf: start for leaf, start in starts.items() if leaf is not index}
+        if (least := _least(low, starts)) is not None:
+            inner[index] = least
+        return _is_routine(body, whole | {index.value}, inner)
     if need.op == "fact":
-        return _is_whole(need.args[0])
-    if need.op not in ("ne", "gt", "ge") or need.args[1] is not ZERO or len(need.free) > 1:
+        return is_whole(need.args[0], whole)
+    if need.op not in ("ne", "gt", "ge") or need.args[1] is not ZERO:
         return False
-    least = _least(need.args[0], start)
+    least = _least(need.args[0], starts)
     return least is not None and (least > 0 or need.op == "ge")
 
 
-def _is_whole(term: Term) -> bool:
-    if term.op == "num":
-        return bool(term.value.denominator == 1)
-    if term.op in ("add", "mul", "neg", "min", "max", "abs"):
-        return all(map(_is_whole, term.args))
-    return term.op in ("var", "floor", "ceil")
-
-
-def _least(term: Term, start: int) -> int | None:
-    """1 if the term is plainly positive from ``start`` on, 0 if plainly not negative."""
-    if term.op in ("num", "var", "const"):
-        value = term.value if term.op == "num" else start if term.op == "var" else 1
+def _least(term: Term, starts: dict[Term, int]) -> int | None:
+    """1 if the term is plainly positive from the ``starts`` on, 0 if plainly not negative."""
+    if term.op == "var":
+        return starts.get(term)
+    if term.op in ("num", "const"):
+        value = term.value if term.op == "num" else 1
         return None if value < 0 else int(value > 0)
-    signs = [sign for operand in term.args if (sign := _least(operand, start)) is not None]
+    signs = [sign for operand in term.args if (sign := _least(operand, starts)) is not None]
     if len(signs) < len(term.args) or term.op not in ("add", "mul", "div", "sqrt", "pow"):
         return None
     return max(signs) if term.op == "add" else signs[0] if term.op == "pow" else min(signs)
@@ -143,10 +173,6 @@ def _refuse_self_independence(assumption: Term, indices: Sequence[Term]) -> None
                     f"{part} would hold for equal indices too, making each entry a constant; "
                     "for the entries of a sequence X write independent(X)"
                 )
-
-
-def _declares_integer(formula: Term) -> bool:
-    return formula.op == "fact" and formula.value == "integer" and formula.args[0].op == "var"
 
 
 def _places(formula: Term) -> tuple[dict[str, None], dict[str, None]]:
@@ -180,46 +206,6 @@ def _starts_at_zero(claim: Term) -> bool:
         or (term.op in RANGED and len(term.args) == 4 and literal(term.args[2]) == 0)
         for term in claim.walk()
     )
-
-
-def scoped(term: Term) -> Iterator[tuple[Term, frozenset[Term]]]:
-    """Each subterm in written order, with the variables that are bound around it."""
-    seen: set[tuple[Term, frozenset[Term]]] = set()
-    stack: list[tuple[Term, frozenset[Term]]] = [(term, frozenset())]
-    while stack:
-        place = stack.pop()
-        if place not in seen:
-            seen.add(place)
-            yield place
-            part, bound = place
-            inner = bound.union(part.bound)
-            below = [(a, inner if k <= len(part.bound) else bound) for k, a in enumerate(part.args)]
-            stack.extend(reversed(below))
-
-
-def counting_names(claim: Term) -> tuple[str, ...]:
-    """The free names that subscripts and the limits of sums count with: these are integers.
-
-    The x of ``a[floor(x)]`` is not among them, nor is either name of ``a[n*p]`` or ``a[n**p]``.
-    """
-    if claim.is_real:
-        return ()
-    found = []
-    for term, bound in scoped(claim):
-        counts = term.args[1:] if term.op == "index" else term.args[2:] if term.op in RANGED else ()
-        found += [leaf.value for leaf in _counted(counts, bound)]
-    return tuple(dict.fromkeys(found))
-
-
-def _counted(terms: Iterable[Term], bound: frozenset[Term]) -> Iterator[Term]:
-    for term in terms:
-        named = [operand for operand in term.args if operand.free - bound]
-        if term.op in ("var", "random") and term not in bound:
-            yield term
-        elif term.op in _KEEPS_WHOLE or (term.op in ("mul", "pow") and len(named) == 1):
-            yield from _counted(named, bound)
-        elif term.op == "div" and len(named) == 1:
-            yield from _counted(term.args[:1], bound)
 
 
 def each_entry(sequence: Term, depth: int, says: Callable[[Term], Term]) -> Term:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from symbounds.errors import InputError
-from symbounds.inputs.indices import scoped
+from symbounds.inputs.counts import scoped
 from symbounds.terms.tree import CHANCE, FUNCTIONS, RANGED, Term
 
 _ARITHMETIC = frozenset({"add", "mul", "neg", "div", "pow", "le", "lt", "ge", "gt", *FUNCTIONS})

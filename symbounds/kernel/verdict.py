@@ -84,13 +84,13 @@ class _Answer(Verdict):
         return self.status.holds
 
 
-def as_answer(verdict: Verdict) -> Verdict:
+def as_answer(verdict: Verdict, remark: str = "") -> Verdict:
     """The same verdict for a user: true only if the claim holds, so that ``assert`` tests it.
 
     Among the searches any verdict is true, and None stands for having found nothing.
     """
     parts = (verdict.problem, verdict.proofs, verdict.counterexample, verdict.cites)
-    return _Answer(verdict.status, verdict.reason, *parts, _SEAL)
+    return _Answer(verdict.status, f"{verdict.reason} {remark}".rstrip(), *parts, _SEAL)
 
 
 def _issue(

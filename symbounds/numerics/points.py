@@ -14,7 +14,7 @@ from symbounds.kernel import exact
 from symbounds.kernel.core import Sentence
 from symbounds.numerics.subject import Subject
 from symbounds.terms.binding import body_at, substitute
-from symbounds.terms.limits import check_limits
+from symbounds.terms.limits import NO_INFINITY, check_limits, names_infinity
 from symbounds.terms.tree import (
     ONE,
     RELATIONS,
@@ -73,6 +73,8 @@ def to_value(value: Any, name: object) -> Term:
         raise
     if term.is_formula or term.op == "tuple":
         raise InputError(f"the value of {name} must be a number or a formula, not {term}")
+    if term.size <= 2 and names_infinity(term):
+        raise InputError(f"the value of {name}: {NO_INFINITY}")
     return term
 
 

@@ -10,7 +10,7 @@ from sympy.core.function import AppliedUndef
 
 from symbounds.errors import InputError
 from symbounds.terms.binding import body_at, fresh
-from symbounds.terms.limits import MAX_DIGITS, check_limits
+from symbounds.terms.limits import MAX_DIGITS, NO_INFINITY, check_limits, names_infinity
 from symbounds.terms.tree import (
     FACTS,
     PI,
@@ -46,6 +46,7 @@ _NAMED |= {"expect": "E", "prob": "P", "variance": "Var", "index": "Entry"}
 _NAMED_OPS = {name: op for op, name in _NAMED.items()}
 _SIGNS = {"positive": "gt", "negative": "lt", "zero": "eq"}
 _WEAK_SIGNS = {"nonnegative": "ge", "nonpositive": "le", "nonzero": "ne"}
+_INFINITIES = (sympy.oo, -sympy.oo, sympy.zoo, sympy.Symbol("oo"))
 _UNSTATED = ("prime", "composite", "irrational", "transcendental", "imaginary", "infinite")
 
 
@@ -229,6 +230,8 @@ class _Inward:
             )
         if not isinstance(it, sympy.Basic):
             raise InputError(f"expected a sympy expression, not {type(it).__name__}")
+        if it in _INFINITIES:
+            raise InputError(f"{it}: {NO_INFINITY}")
         if it.is_Rational:
             size = num(abs(int(it.p))) if it.q == 1 else num(abs(int(it.p))) / int(it.q)
             return -size if it.p < 0 else size
@@ -336,6 +339,8 @@ class _Inward:
             if len(parts) != (2 if op == "let" else 3) and not unranged:
                 raise InputError(f"the range of {NAMES[op]} must be of the form (i, 1, n)")
             term = Term(op, [term, self.bound(parts[0]), *map(self.value, parts[1:])])
+            if op != "let" and any(map(names_infinity, term.args[2:])):
+                raise InputError(f"{scope}: {NO_INFINITY}")
         return term
 
     def named(self, name: str, args: Any) -> Term:

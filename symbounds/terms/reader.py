@@ -4,7 +4,14 @@ from collections.abc import Collection
 from fractions import Fraction
 
 from symbounds.errors import AmbiguousInput, InputError, error_at
-from symbounds.terms.limits import MAX_DIGITS, MAX_LENGTH, MAX_NESTING, check_limits
+from symbounds.terms.limits import (
+    MAX_DIGITS,
+    MAX_LENGTH,
+    MAX_NESTING,
+    NO_INFINITY,
+    check_limits,
+    names_infinity,
+)
 from symbounds.terms.tokens import Token, tokenize
 from symbounds.terms.tree import (
     FACTS,
@@ -204,6 +211,8 @@ class _Reader:
         elif self.skip("("):
             parts = self.items(")")
             term = parts[0] if len(parts) == 1 else self.values("tuple", parts, token)
+            if len(parts) == 3 and parts[0].op == "var" and any(map(names_infinity, parts[1:])):
+                raise self.fail(token, NO_INFINITY)
         else:
             raise self.unexpected("a number, a name or a bracket")
         while self.next.text == "[":
@@ -248,6 +257,8 @@ class _Reader:
             return self.called(token)
         if name in FUNCTIONS or name == "ln":
             raise self.fail(token, f"{name} is a function: write {name}(...)")
+        if name == "oo":
+            raise self.fail(token, NO_INFINITY)
         return {"e": E, "pi": PI}.get(name) or var(name)
 
     def called(self, token: Token) -> Term:

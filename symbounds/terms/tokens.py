@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from symbounds.errors import error_at
+from symbounds.terms.limits import NO_INFINITY
 
 
 class Token(NamedTuple):
@@ -39,7 +40,7 @@ _ADVICE = {
     "!": "factorials are not supported; 'not equal' is !=",
     "%": "write a percentage as a fraction; remainders are not supported",
     "&": "write 'and'",
-    "∞": "infinity is not a real number; leave the bound out",
+    "∞": NO_INFINITY,
 }
 
 

@@ -8,7 +8,6 @@ import sys
 import threading
 from multiprocessing.connection import Pipe
 from pathlib import Path
-from typing import Any
 
 import psutil
 
@@ -65,6 +64,8 @@ def memory_limit_mb() -> int:
 
 class Worker:
     def __init__(self) -> None:
+        if sys.platform == "win32":
+            raise InputError("symbounds needs Linux or macOS; on Windows, run it in WSL")
         self.has_served = False
         self.channel, far_end = Pipe()
         with far_end:
@@ -75,7 +76,8 @@ class Worker:
                 stdout=subprocess.DEVNULL,
                 stderr=None if debugging() else subprocess.DEVNULL,
                 env=os.environ | _SETTINGS,
-                **_detached_with(handle),
+                pass_fds=[handle],
+                start_new_session=True,  # the terminal's Ctrl-C is for the parent to act on
             )
 
     def memory_mb(self) -> float:
@@ -108,17 +110,6 @@ def _import_paths() -> list[str]:
     except OSError:
         here = ""
     return [path for path in sys.path if isinstance(path, str) and path not in ("", ".", here)]
-
-
-def _detached_with(handle: int) -> dict[str, Any]:
-    """Pass on the channel, and keep the terminal's Ctrl-C for the parent to act on."""
-    if sys.platform == "win32":
-        os.set_handle_inheritable(handle, True)
-        return {
-            "startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": [handle]}),
-            "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP,
-        }
-    return {"pass_fds": [handle], "start_new_session": True}
 
 
 _lock = threading.RLock()

@@ -10,6 +10,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from multiprocessing.connection import Connection
 from typing import Any
 
 from symbounds.errors import InputError
@@ -52,12 +53,7 @@ def serve(handle: int) -> None:
     global _channel
     _die_with_parent()
     gc.set_threshold(50_000, 20, 100)  # searches build many small objects, and few cycles
-    if sys.platform == "win32":
-        from multiprocessing.connection import PipeConnection as Connection
-    else:
-        from multiprocessing.connection import Connection
-
-        os.set_inheritable(handle, False)
+    os.set_inheritable(handle, False)
     _channel = Connection(handle)
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
@@ -95,9 +91,8 @@ def _portable(error: Exception) -> Exception:
 
 def _end_after(seconds: float) -> None:
     """SIGALRM has no handler here, so it ends the process even inside C code. 0 cancels."""
-    if sys.platform != "win32":
-        signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        signal.setitimer(signal.ITIMER_REAL, min(seconds, _LONGEST_TIMER))
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.setitimer(signal.ITIMER_REAL, min(seconds, _LONGEST_TIMER))
 
 
 def _die_with_parent() -> None:

@@ -12,11 +12,19 @@ from typing import Any
 
 import z3
 
+from symbounds.errors import InputError
 from symbounds.kernel import exact
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
 from symbounds.kernel.real.laws import instance
 from symbounds.kernel.real.signs import is_whole
 from symbounds.terms.tree import Term, literal, num
+
+# Checked on import, where no search can take the error for a failed attempt.
+if z3.get_version()[:2] < (4, 16):
+    raise InputError(
+        f"Z3 {z3.get_version_string()} is too old: before 4.16 it can prove false claims; "
+        "upgrade it, as with pip install 'z3-solver>=4.16'"
+    )
 
 Law = tuple[str, tuple[Term, ...]]
 MAX_DEGREE = 24

@@ -9,7 +9,8 @@ from itertools import product
 
 from symbounds.errors import InputError
 from symbounds.inputs import make_problem
-from symbounds.inputs.indices import counting_names, each_entry, scoped
+from symbounds.inputs.counts import counting_names, implied_integers, scoped
+from symbounds.inputs.indices import each_entry
 from symbounds.inputs.usage import sequence_depths
 from symbounds.kernel.problem import Problem
 from symbounds.terms.binding import mark_random, substitute
@@ -284,8 +285,9 @@ class _Builder:
         self.hedges += [f"the assumptions speak of {name}, which is opaque" for name in behind]
         facts = (self.findings.facts.get(var(name), ()) for name in (*opaque, *behind))
         notes = [note for known in facts for note in sorted(known, key=str)]
-        counts = [name for name in counting_names(claim) if not is_opaque(name)]
-        self.remarks += [f"{n} as an integer" for n in counts if not self.kinds.has(n, "integer")]
+        whole = [name for name in claim.names if self.kinds.has(name, "integer")]
+        counts = [str(implied.args[0]) for implied in implied_integers(claim, whole)]
+        self.remarks += [f"{count} as an integer" for count in counts if not is_opaque(count)]
         subscripts = names - _outside_subscripts([shown, claim])
         undeclared = [
             name

@@ -7,6 +7,7 @@ from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
 from symbounds.errors import InputError
 from symbounds.explain.abbreviations import Abbreviations
 from symbounds.inputs import quantify_indices
+from symbounds.inputs.counts import declared_integers, implied_integers
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.finite.findings import ModelCounterexample
 from symbounds.kernel.readout import spelled
@@ -177,8 +178,11 @@ def _integers(steps: Sequence[Step], stated: Sequence[Term]) -> list[Term]:
         return is_integer and formula.args[0].op in ("var", "random", "index")
 
     said = {str(part) for formula in stated for part in conjuncts(formula)}
-    assumed = (a for step in steps if step.verdict for a in step.verdict.problem.assumptions)
-    return [a for a in dict.fromkeys(assumed) if declares(a) and str(a) not in said]
+    problems = [step.verdict.problem for step in steps if step.verdict]
+    assumed = dict.fromkeys(a for problem in problems for a in problem.assumptions)
+    whole = declared_integers(assumed)
+    implied = {a for problem in problems for a in implied_integers(problem.claim, whole)}
+    return [a for a in assumed if (declares(a) or a in implied) and str(a) not in said]
 
 
 def conclusion_status(chain: CheckedChain) -> Status:
