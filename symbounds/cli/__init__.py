@@ -6,6 +6,7 @@ inside ``run``, so that ``--help`` stays quick. An ``InputError`` becomes exit s
 """
 
 import contextlib
+import errno
 import io
 import os
 import sys
@@ -48,16 +49,33 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        status = _run(words)
-        sys.stdout.flush()
+        if sys.stdout is None:
+            raise OSError(errno.EBADF, "standard output is closed")
+        try:
+            return _run(words)
+        finally:  # --help leaves by an exception
+            sys.stdout.flush()
     except KeyboardInterrupt:
-        print("\ninterrupted", file=sys.stderr)
+        _end("\ninterrupted\n")
         return _INTERRUPTED
     except BrokenPipeError:
-        with contextlib.suppress(OSError):  # or Python would complain again as it exits
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _end("")
         return _PIPE_CLOSED
-    return status
+    except OSError as error:
+        place = error.filename or "the output could not be written"
+        _end(f"symbounds: error: {place}: {error.strerror or error}\n")
+        return BAD_INPUT
+
+
+def _end(message: str) -> None:
+    """Say it if possible. Unwritten output is dropped, or Python would fail on it as it exits."""
+    for stream, text in ((sys.stdout, ""), (sys.stderr, message)):
+        try:
+            if stream is not None:
+                print(text, end="", file=stream, flush=True)
+        except OSError:
+            with contextlib.suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _run(words: list[str]) -> int:
@@ -70,9 +88,9 @@ def _run(words: list[str]) -> int:
         return int(arguments.run(arguments))
     except InputError as error:
         readings = [str(reading) for reading in getattr(error, "readings", ())]
-        if "--json" in words:
-            print_json({"error": str(error), "readings": readings})
         print(f"symbounds: error: {error}", file=sys.stderr)
         for reading in readings:
             print(f"  it could mean: {reading}", file=sys.stderr)
+        if "--json" in words:
+            print_json({"error": str(error), "readings": readings})
         return BAD_INPUT

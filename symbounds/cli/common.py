@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn, TypeAlias
 
@@ -12,12 +13,33 @@ HOLDS, FAILS, BAD_INPUT, OPEN = 0, 1, 2, 3
 Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
 
 
+class _Once(argparse.Action):
+    """Stores a value as argparse does, but never in place of another that was given."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        given = vars(namespace).setdefault("_given", {})
+        if given.setdefault(self.dest, values) != values and option_string:
+            parser.error(f"{option_string} is given twice, with different values; give it once")
+        setattr(namespace, self.dest, values)
+
+
 class Parser(argparse.ArgumentParser):
     """Raises InputError for bad usage, and takes ``-x**2 <= 0`` as a formula, not an option."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         # An abbreviation that works today would break when a flag is added.
         super().__init__(*args, **{"allow_abbrev": False, **kwargs})
+        for name in (None, "store"):
+            self.register("action", name, _Once)
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        (file or sys.stderr).write(message)  # argparse would hide a failure to write
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see '{self.prog} --help')")

@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     from symbounds.tex.write.export import text_width
     from symbounds.tex.write.names import checked_macros
 
-    macros = checked_macros(dict(map(_macro, arguments.macro)))
+    macros = checked_macros(_macros(arguments.macro))
     width = text_width(arguments.width, arguments.standalone)
     preamble = _preamble(arguments)
     ids = list(dict.fromkeys(catalog.get(name).statement.id for name in arguments.ids))
@@ -38,11 +38,15 @@ def run(arguments: argparse.Namespace) -> int:
     return HOLDS
 
 
-def _macro(setting: str) -> tuple[str, str]:
-    name, equals, tex = setting.partition("=")
-    if not equals:
-        raise InputError(rf"--macro {setting}: write NAME=TEX, as in 'eps=\eps'")
-    return name.strip(), tex
+def _macros(settings: list[str]) -> dict[str, str]:
+    macros: dict[str, str] = {}
+    for setting in settings:
+        name, equals, tex = setting.partition("=")
+        if not equals:
+            raise InputError(rf"--macro {setting}: write NAME=TEX, as in 'eps=\eps'")
+        if macros.setdefault(name.strip(), tex) != tex:
+            raise InputError(f"--macro gives {name.strip()} twice")
+    return macros
 
 
 def _preamble(arguments: argparse.Namespace) -> str:

@@ -6,6 +6,7 @@ import csv
 import html
 import io
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
@@ -32,6 +33,7 @@ from symbounds.tex.write import formula
 from symbounds.tex.write.prose import escape
 
 MAX_CELLS = 100_000
+_FORMULA = re.compile(r"(?!-[0-9.]+(e[-+]?[0-9]+|/[0-9]+)?\Z)([\t\r]|\s*[-=+@])", re.IGNORECASE)
 _ROUNDINGS = {"up": "rounded up", "down": "rounded down", "nearest": "rounded"}
 
 
@@ -89,17 +91,15 @@ class Table:
 
     def csv(self) -> str:
         """Numbers alone in the cells; what must be said of them is in a last column, notes."""
-        out = io.StringIO()
-        writer = csv.writer(out, lineterminator="\n")
-        writer.writerow([*self.names, "notes"])
+        lines = [_csv_line([*self.names, "notes"])]
         names = self.names[len(self.variables) :]
         cautions = [subject.caution for _, subject in self.columns if subject.caution]
         for row, (_, cells) in zip(self.rows, self.body, strict=True):
             notes = [
                 f"{name}: {_said(c.note)}" for name, c in zip(names, cells, strict=True) if c.note
             ]
-            writer.writerow([*row, ". ".join([*cautions, *notes])])
-        return out.getvalue()
+            lines.append(_csv_line([*row, ". ".join([*cautions, *notes])]))
+        return "".join(lines)
 
     def latex(self) -> str:
         """A tabular with its notes under it. It needs the booktabs package."""
@@ -144,6 +144,14 @@ class Table:
 
     def __repr__(self) -> str:
         return self.text()
+
+
+def _csv_line(cells: list[str | None]) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    out = io.StringIO()
+    guarded = ["'" + cell if cell and _FORMULA.match(cell) else cell for cell in cells]
+    csv.writer(out).writerow(guarded)  # with its own line ending, it quotes a carriage return too
+    return out.getvalue().removesuffix("\r\n") + "\n"
 
 
 def _caution(subject: Subject) -> Sentence:

@@ -18,6 +18,7 @@ from matplotlib.mathtext import MathTextParser
 from matplotlib.ticker import LogLocator, NullFormatter
 from matplotlib.transforms import ScaledTranslation
 
+from symbounds.display.files import require_writable, write_files
 from symbounds.errors import InputError
 from symbounds.inputs import listed
 from symbounds.numerics.points import Point, fill, require_values, to_value
@@ -183,9 +184,10 @@ def check_path(path: Any, overwrite: bool) -> Path:
         raise InputError(f"the path must be text, not {type(path).__name__}")
     file = Path(path)
     if file.suffix[1:].lower() not in FORMATS:
-        raise InputError(f"{file} must end in .pdf, .svg or .png")
+        raise InputError(f"the path {file} must end in .pdf, .svg or .png")
     if not overwrite and os.path.lexists(file):
         raise InputError(f"{file} exists; choose another name, or ask to overwrite it")
+    require_writable(file)
     return file
 
 
@@ -193,10 +195,6 @@ def save(ax: Any, path: Any, *, overwrite: bool = False) -> None:
     """Write the figure as PDF, SVG or PNG, by the ending of ``path``."""
     file, data = check_path(path, overwrite), io.BytesIO()
     if not hasattr(getattr(ax, "figure", None), "savefig"):
-        raise InputError(f"save takes the axes that a plot returned, not {type(ax).__name__}")
+        raise InputError(f"ax must be the axes that a plot returned, not {type(ax).__name__}")
     ax.figure.savefig(data, format=file.suffix[1:].lower(), dpi=150, bbox_inches="tight")
-    try:
-        with file.open("wb" if overwrite else "xb") as out:
-            out.write(data.getvalue())
-    except OSError as error:
-        raise InputError(f"cannot write {file}: {error.strerror}") from None
+    write_files({check_path(file, overwrite): data.getvalue()})  # one may have appeared meanwhile

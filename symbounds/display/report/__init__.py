@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from symbounds.chain.records import CheckedResult
+from symbounds.display.files import require_writable
 from symbounds.display.report.figures import DEPENDENCE, dependence_figure, figures_of
-from symbounds.display.report.folder import Folder
+from symbounds.display.report.folder import MANIFEST, Folder
 from symbounds.display.report.page import page
 from symbounds.display.report.paper import paper, plot_file
 
@@ -14,7 +15,10 @@ PAGE, PAPER = "index.html", "report.tex"
 
 def refuse_early(directory: Path, ids: Sequence[str]) -> None:
     """Raise now what ``write_report`` would raise only after the long check."""
-    Folder(directory).require_free([PAGE, PAPER, *map(plot_file, [*ids, DEPENDENCE])])
+    names = [PAGE, PAPER, *map(plot_file, [*ids, DEPENDENCE])]
+    Folder(directory).require_free(names)
+    for name in (MANIFEST, *names):
+        require_writable(directory / name, parents=True)
 
 
 def write_report(

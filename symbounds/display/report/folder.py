@@ -7,10 +7,10 @@ if it still has that digest.
 import hashlib
 import json
 import os
-import secrets
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from symbounds.display.files import write_files
 from symbounds.errors import InputError
 
 MANIFEST = ".symbounds-report.json"
@@ -63,24 +63,11 @@ class Folder:
         """All the files, or none if any of them is in the way."""
         known = self.require_free(files)
         new = {name: [_digest(content)] for name, content in files.items()}
-        try:
-            # Both versions are on record meanwhile, so that an interrupted run can be repeated.
-            self._record(known | {name: known.get(name, []) + new[name] for name in new})
-            for name, content in files.items():
-                self._replace(name, content)
-            self._record(known | new)
-        except OSError as error:
-            raise InputError(f"cannot write in {self.path}: {error.strerror}") from None
+        # Both versions are on record meanwhile, so that an interrupted run can be repeated.
+        both = known | {name: known.get(name, []) + new[name] for name in new}
+        paths = {self.path / name: content for name, content in files.items()}
+        write_files(self._record(both) | paths, parents=True)
+        write_files(self._record(known | new))
 
-    def _record(self, digests: Mapping[str, list[str]]) -> None:
-        self._replace(MANIFEST, json.dumps({"symbounds report": digests}, indent=1).encode())
-
-    def _replace(self, name: str, content: bytes) -> None:
-        target = self.path / name
-        target.parent.mkdir(parents=True, exist_ok=True)
-        partial = target.with_name(f".symbounds-{secrets.token_hex(8)}")
-        try:
-            partial.write_bytes(content)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+    def _record(self, digests: Mapping[str, list[str]]) -> dict[Path, bytes]:
+        return {self.path / MANIFEST: json.dumps({"symbounds report": digests}, indent=1).encode()}
