@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: findings verify test lint bench lab notebooks
+.PHONY: findings verify test lint bench fuzz lab notebooks
 
 verify: $(VENV)/.has-library
 	$(BIN)/python -m symbounds verify --steps
@@ -25,6 +25,11 @@ bench: $(VENV)/.has-bench
 	$(BIN)/python -P tests/benchmarks/peers.py
 	$(BIN)/python -P tests/benchmarks/numbers.py
 	$(BIN)/python -P tests/benchmarks/drafts.py
+
+FUZZ_SECONDS ?= 60
+SEED ?= 0
+fuzz: $(VENV)/.has-library
+	$(BIN)/python -m tests.fuzz --seconds $(FUZZ_SECONDS) --seed $(SEED)
 
 lab: $(VENV)/.has-notebook
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab notebooks $(LAB_ARGS)

@@ -1,0 +1,172 @@
+"""Numbers, as fractions or mpmath's intervals, and the table of functions on them."""
+
+import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+import mpmath
+from mpmath import iv
+
+Number: TypeAlias = "Fraction | iv.mpf"
+iv.prec = 150
+_MOST_BITS = 20_000
+
+
+class Undefined(Exception):
+    """A term has no meaning."""
+
+
+class NotWhole(Undefined):
+    """A subscript or a limit is not an integer."""
+
+
+class Unsure(Exception):
+    """The evaluator cannot tell. Nothing is concluded from such a sample."""
+
+
+def number(value: object) -> Number:
+    if not isinstance(value, Fraction | iv.mpf):
+        raise Unsure("not a number")
+    return value
+
+
+def interval(x: Number) -> Number:
+    return iv.mpf(x.numerator) / x.denominator if isinstance(x, Fraction) else x
+
+
+def _lifted(exact: Callable[[Number, Number], Number]) -> Callable[[Number, Number], Number]:
+    def either(x: Number, y: Number) -> Number:
+        both = isinstance(x, Fraction) and isinstance(y, Fraction)
+        return exact(x, y) if both else exact(interval(x), interval(y))
+
+    return either
+
+
+add, subtract, multiply = map(_lifted, (operator.add, operator.sub, operator.mul))
+
+
+def signs(x: Number) -> set[int]:
+    """Those that the number may have."""
+    if isinstance(x, Fraction):
+        return {(x.numerator > 0) - (x.numerator < 0)}
+    low, high = x.a, x.b
+    return {s for s, may in ((-1, low < 0), (0, low <= 0 <= high), (1, high > 0)) if may}
+
+
+def sign(x: Number) -> int:
+    found, *others = signs(x)
+    if others:
+        raise Unsure("too near 0")
+    return found
+
+
+def floor(x: Number) -> Number:
+    if isinstance(x, Fraction):
+        return Fraction(math.floor(x))
+    if not abs(x).b < 10**15:
+        raise Unsure("too large")
+    guess = Fraction(int(x.a))
+    return next(k for k in (guess + 1, guess, guess - 1) if sign(subtract(x, k)) >= 0)
+
+
+def is_whole(x: Number) -> bool:
+    return x.denominator == 1 if isinstance(x, Fraction) else sign(subtract(x, floor(x))) == 0
+
+
+def whole(x: Number) -> int:
+    if not is_whole(x):
+        raise NotWhole
+    return (x if isinstance(x, Fraction) else floor(x)).numerator
+
+
+def _need(condition: bool) -> None:
+    if not condition:
+        raise Undefined
+
+
+def divide(x: Number, y: Number) -> Number:
+    _need(sign(y) != 0)
+    return _lifted(operator.truediv)(x, y)
+
+
+def exp(x: Number) -> Number:
+    if not abs(interval(x)).b < 10**9:
+        raise Unsure("too large")
+    return Fraction(1) if signs(x) == {0} else iv.exp(interval(x))
+
+
+def log(x: Number, base: "Number | None" = None) -> Number:
+    _need(sign(x) > 0)
+    natural = Fraction(0) if isinstance(x, Fraction) and x == 1 else iv.log(interval(x))
+    return natural if base is None else divide(natural, log(base))
+
+
+def power(x: Number, y: Number) -> Number:
+    if signs(x) == {0}:
+        _need(sign(y) >= 0)
+        return Fraction(sign(y) == 0)
+    if isinstance(y, Fraction) and y.denominator == 1:
+        bits = (x.numerator * x.denominator).bit_length() if isinstance(x, Fraction) else 10
+        if abs(y) * bits > _MOST_BITS:
+            raise Unsure("too large")
+        return x ** int(y) if y >= 0 else divide(Fraction(1), x ** int(-y))
+    if sign(x) < 0:
+        _need(is_whole(y))
+        return power(x, floor(y))
+    if isinstance(x, Fraction) and isinstance(y, Fraction) and y.denominator == 2:
+        root = Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator))
+        if root**2 == x:
+            return power(root, 2 * y)
+    return exp(multiply(y, log(x)))
+
+
+def lambertw(x: Number, branch: Number = Fraction(0)) -> Number:
+    _need(sign(add(x, exp(Fraction(-1)))) >= 0 and (branch == 0 or sign(x) < 0))
+    with mpmath.workprec(300):
+        ends = [mpmath.lambertw(mpmath.mpf(end), int(branch)).real for end in interval(x)._mpi_]
+    return iv.mpf(sorted(ends)) + iv.mpf([-1e-40, 1e-40])
+
+
+def _largest(*parts: Number) -> Number:
+    if all(isinstance(x, Fraction) for x in parts):
+        return max(parts)
+    return iv.mpf([max(interval(x).a for x in parts), max(interval(x).b for x in parts)])
+
+
+def _sinh(x: Number) -> Number:
+    return subtract(exp(x), exp(-x)) / 2
+
+
+def _cosh(x: Number) -> Number:
+    return add(exp(x), exp(-x)) / 2
+
+
+class Operator(NamedTuple):
+    value: Callable[..., Number]
+    uses: str  # how the generator writes it; grammar.py explains the holes
+
+
+# A new function of the language is one more row.
+OPERATORS = {
+    "+": Operator(add, "$v + $v ; $v + $v ; $v + $c"),
+    "-": Operator(subtract, "$v - $v ; $v - $c"),
+    "*": Operator(multiply, "$v*$v ; $v*$v ; $c*$v"),
+    "/": Operator(divide, "$v/$v ; $v/$d ; 1/($d*$l - $d) ; 1/(1 + $v**2)"),
+    "**": Operator(power, "$v**2 ; $l**$p ; ($l**$p)**$p ; $v**$c ; $d**$v ; $v**$l"),
+    "neg": Operator(operator.neg, "-$v"),
+    "exp": Operator(exp, "exp($v) ; exp($v)"),
+    "log": Operator(log, "log($v) ; log(1 + abs($v)) ; log($v, $l)"),
+    "sqrt": Operator(lambda x: power(x, Fraction(1, 2)), "sqrt($v) ; sqrt(abs($v))"),
+    "abs": Operator(abs, "abs($v)"),
+    "max": Operator(_largest, "max($v, $v)"),
+    "min": Operator(lambda *parts: -_largest(*(-x for x in parts)), "min($v, $v)"),
+    "floor": Operator(floor, "floor($v)"),
+    "ceil": Operator(lambda x: -floor(-x), "ceil($v)"),
+    "cosh": Operator(_cosh, "cosh($v)"),
+    "sinh": Operator(_sinh, "sinh($v)"),
+    "tanh": Operator(lambda x: divide(_sinh(x), _cosh(x)), "tanh($v)"),
+    "lambertw": Operator(lambertw, "lambertw($v) ; lambertw(-exp(-2 - abs($l)), -1)"),
+}
+CONSTANTS = {"e": iv.exp(1), "pi": +iv.pi}
