@@ -5,20 +5,18 @@ from __future__ import annotations
 import copy
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from symbounds.chain.arguments import to_name, to_text
 from symbounds.chain.blocks import Block, Row, chosen
+from symbounds.chain.checkable import Checkable
 from symbounds.chain.hints import Instance
 from symbounds.chain.records import CheckedChain
+from symbounds.chain.resolving import to_hints
 from symbounds.chain.script import Script
 from symbounds.chain.setting import Setting
 from symbounds.errors import InputError
-from symbounds.inputs import listed, to_names
 from symbounds.terms.tree import Term, node, var
-
-if TYPE_CHECKING:
-    pass
-from symbounds.chain.checkable import Checkable
 
 
 class Chain(Checkable):
@@ -42,7 +40,9 @@ class Chain(Checkable):
         with self._setting.noting_symbols() as symbols:
             self._end = self._setting.value(start, "the start of the chain")
             frame = self._setting.frame((), assume)
-        self._block = Block(frame, title=str(title), symbols=tuple(dict.fromkeys(symbols)))
+        self._block = Block(
+            frame, title=to_text(title, "title"), symbols=tuple(dict.fromkeys(symbols))
+        )
         self._home: tuple[Script, int] | None = None  # for a chain that is part of a result
         self._alone: Script | None = None
 
@@ -71,10 +71,13 @@ class Chain(Checkable):
         block = self._block
         if not values or not block.rows or not block.is_chain:
             raise InputError("choose needs a step before it, and a value: choose(beta='4*t/c**2')")
-        choice = tuple(
-            (var(to_names(name, "choose")[0]), self._setting.value(value, f"the value of {name}"))
-            for name, value in values.items()
-        )
+        if not isinstance(optimal, bool):
+            raise InputError(f"optimal must be True or False, not {optimal!r:.60}")
+        pairs = []
+        for name, given in values.items():
+            block, value = self._read(block, given, f"the value of {name}")
+            pairs.append((var(to_name(name, "choose")), value))
+        choice = tuple(pairs)
         for leaf, value in choice:
             if any(leaf in meaning.free - head.free for head, meaning in self._setting.definitions):
                 raise InputError(
@@ -92,8 +95,8 @@ class Chain(Checkable):
                 )
         row = Row(
             node("eq", self._end, chosen(self._end, choice)),
-            tuple(listed(by, "by")),
-            str(why),
+            to_hints(by),
+            to_text(why, "why"),
             choice,
             optimal,
         )
@@ -114,34 +117,39 @@ class Chain(Checkable):
         """Check each step, allowing each ``timeout`` seconds: by default 10, or as last time."""
         from symbounds.chain.running import check_scripts
 
-        script, position = self._placed()
-        return check_scripts([script], script.seconds(timeout, 10))[0].chains[position]
+        script = self._script()
+        checked = check_scripts([script], script.seconds(timeout, 10))[0]
+        return checked.chains[script.place_of(self)]
 
     def _claim(self) -> Term:
         return self.conclusion
 
     def _on_its_own(self) -> Script | None:
-        return self._placed()[0] if self._home is None else None
+        return self._script() if self._home is None else None
 
-    def _placed(self) -> tuple[Script, int]:
+    def _script(self) -> Script:
+        """A script in which this very chain is written."""
+        conclusion = self.conclusion
         if self._home is None:
-            self._alone = self._alone or Script.of_chain(
-                self._setting, self._block, self.conclusion
-            )
-            return self._alone, 0
+            self._alone = self._alone or Script.of_chain(self._setting, self._block, conclusion)
+            return self._alone
         script, slot = self._home
-        return script, sum(bool(block.rows) for block in script.blocks[:slot])
+        return script.up_to(slot, self._block)
+
+    def _read(self, block: Block, given: Any, what: str) -> tuple[Block, Term]:
+        """A value, in which a parameter that was chosen stands for its choice."""
+        with self._setting.noting_symbols() as symbols:
+            value = self._setting.value(given, what)
+        known = tuple(dict.fromkeys([*block.symbols, *symbols]))
+        return replace(block, symbols=known), chosen(value, block.choices)
 
     def _step(self, relation: str, term: Any, by: Any, why: str) -> Chain:
         if not self._block.is_chain:
             raise InputError("a line made by have() cannot be continued; start a chain instead")
-        with self._setting.noting_symbols() as symbols:
-            right = self._setting.value(term, f"step {len(self._block.rows) + 1}")
-        known = tuple(dict.fromkeys([*self._block.symbols, *symbols]))
-        return self._with(
-            replace(self._block, symbols=known),
-            Row(node(relation, self._end, right), tuple(listed(by, "by")), str(why)),
-        )
+        what = f"the term of step {len(self._block.rows) + 1}"
+        block, right = self._read(self._block, term, what)
+        row = Row(node(relation, self._end, right), to_hints(by), to_text(why, "why"))
+        return self._with(block, row)
 
     def _with(self, block: Block, row: Row) -> Chain:
         longer = copy.copy(self)
@@ -150,7 +158,7 @@ class Chain(Checkable):
         longer.conclusion  # noqa: B018  (a change of direction is reported at the step that makes it)
         if self._home is not None:
             script, slot = self._home
-            if len(script.blocks[slot].rows) != len(block.rows):  # it was continued before
+            if script.blocks[slot] is not self._block:  # it was continued before
                 longer._home = script, slot = script, script.open(longer._block)
             script.put(slot, longer._block)
         return longer

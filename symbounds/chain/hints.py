@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from symbounds.chain.arguments import require_term, require_values
 from symbounds.errors import InputError
 
 
@@ -27,6 +28,9 @@ class Instance:
     subject: Any
     values: Mapping[str, Any]
 
+    def __post_init__(self) -> None:
+        require_values(self.values)
+
 
 @dataclass(frozen=True)
 class Hypothesis:
@@ -40,7 +44,7 @@ class Hypothesis:
 def cite(source: str) -> Citation:
     """Take a step from an outside result. Whatever rests on the step shows the citation."""
     if not isinstance(source, str) or not source.strip():
-        raise InputError("cite takes the name of an outside result, as text")
+        raise InputError("cite takes a source: the name of an outside result, as text")
     return Citation(source.strip())
 
 
@@ -50,11 +54,14 @@ def law(name: str, *terms: Any) -> LawUse:
 
     from symbounds.kernel.chance.laws import LAWS
 
-    if name not in LAWS:
-        raise InputError(f"there is no law {name!r}; the laws are {', '.join(sorted(LAWS))}")
+    if not isinstance(name, str) or name not in LAWS:
+        known = ", ".join(sorted(LAWS))
+        raise InputError(f"there is no law with the name {name!r:.60}; the laws are {known}")
     takes = signature(LAWS[name][1])
     try:
         takes.bind(*terms)
     except TypeError:
         raise InputError(f"the law {name} takes ({', '.join(takes.parameters)})") from None
+    for term in terms:
+        require_term(term, f"the terms of the law {name}")
     return LawUse(name, terms)

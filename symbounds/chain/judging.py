@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -12,9 +11,10 @@ from symbounds.chain.naming import rule_of
 from symbounds.chain.plan import Line, Plan, UseResult
 from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
 from symbounds.kernel.chance.logic import valid
+from symbounds.kernel.core import Refusal
 from symbounds.kernel.ledger import Ledger, Unsupported
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.verdict import Status, Verdict, unknown
+from symbounds.kernel.verdict import Status, Verdict, unknown, vacuous
 from symbounds.terms.tree import Term, all_of, node
 
 if TYPE_CHECKING:
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from symbounds.chain.script import Script
 
 Findings = Mapping[tuple[str, int], Finding]
-_WORST_FIRST = (Status.VACUOUS, Status.UNDEFINED, Status.REFUTED, Status.UNKNOWN)
+_ASTRAY = "The worker's answer was about another claim."
+_WITNESSED = (Status.REFUTED, Status.UNDEFINED)
 
 
 def judge(
@@ -49,7 +50,12 @@ class _Judge:
         self.doubt = next(iter(self._finding("hypotheses", 0).verdicts), None)
         self.position = 0
         self.missing: dict[Verdict, str] = {}
-        self.ends: dict[Term, Verdict] = {}
+        self.blocks = script.written_blocks()
+        self.ends: list[Verdict] = []  # on what each of the blocks concludes
+        self.tried = self._finding("statement", 0).verdicts
+        self.refutations = tuple(
+            v for v in self.tried if v.status in _WITNESSED and v.problem == plan.problem
+        )
 
     def _finding(self, kind: str, k: int) -> Finding:
         lost = Finding(verdicts=(unknown(self.plan.problem, "The worker process gave no answer."),))
@@ -59,12 +65,17 @@ class _Judge:
         finding = self._finding("line", self.position)
         self.position += 1
         problem = Problem(line.formula, self.plan.problem.assumptions)
-        if self.doubt is not None and (
-            finding.theorems is not None or self.doubt.status == Status.VACUOUS
-        ):
-            return self.doubt
+        if self.doubt is not None and self.doubt.status == Status.VACUOUS:
+            doubted = Problem(line.formula, self.doubt.problem.assumptions)
+            return vacuous(doubted, self.doubt.proofs[0])
+        if self.doubt is not None and finding.theorems is not None:
+            return unknown(problem, self.doubt.reason)
         if finding.theorems is None:
             verdict = finding.verdicts[0]
+            if verdict.status == Status.UNKNOWN:
+                verdict = unknown(problem, verdict.reason)
+            elif verdict.problem not in (problem, line.opened(problem.assumptions)):
+                verdict = unknown(problem, _ASTRAY)
             if verdict.status != Status.UNKNOWN and "needs" in finding.words:
                 self.missing[verdict] = f" As a step of a proof, {finding.words}."
             self.fallen.setdefault(line.formula, f"step {label}, which is {verdict.status}")
@@ -75,6 +86,8 @@ class _Judge:
             cause = self.fallen.get(unsupported.formula, "a line that was not proved")
             self.fallen.setdefault(line.formula, cause)
             return unknown(problem, f"It follows, but from {cause}.")
+        except Refusal:
+            return unknown(problem, _ASTRAY)
 
     def _step(self, label: str, row: Row, line: Line, verdicts: Sequence[Verdict]) -> Step:
         """``verdicts`` ends with the row's own; before it come those that a choice asks for."""
@@ -118,51 +131,40 @@ class _Judge:
             if line.written is not None:
                 steps.append(self._step(label, next(rows), line, verdicts))
                 end, verdicts = verdicts[-1], []
-        end = verdicts[-1] if verdicts else end
-        self.ends[lines[-1].formula] = end
-        statuses = {step.status for step in steps} | {
-            end.status if end.status != Status.REFUTED else Status.UNKNOWN
-        }
-        cites = _all_cites([end, *(step.verdict for step in steps if step.verdict)])
-        status = next(
-            (s for s in _WORST_FIRST if s in statuses),
-            Status.CONDITIONAL if cites else Status.PROVED,
-        )
+        if verdicts:
+            end = verdicts[0]
+        concluded = lines[-len(verdicts) if verdicts else -1]
+        if block.is_chain and self.refutations and concluded.formula is self.plan.problem.claim:
+            end = self.refutations[0]
+        self.ends.append(end)
+        cites = tuple(sorted({*end.cites, *(source for step in steps for source in step.cites)}))
+        status = _status_of(steps, end, cites)
         frame = block.frames()[-1]
         ranges = [scope for scope in frame.each if len(scope) == 3]
         spans = [all_of([node("le", low, i), node("le", i, high)]) for i, low, high in ranges]
         assumptions = (*spans, *frame.assume)
         if self.script.is_bare_chain:
-            assumptions = (*(f for _, f in self.script.statement.hypotheses), *block.frame.assume)
+            assumptions = self.script.assumed
         home = "" if self.script.is_bare_chain else self.script.statement.id
         return CheckedChain(
             block.conclusion, tuple(steps), status, assumptions, block.title, cites, block.choices,
             home, () if home else tuple(node("eq", *d) for d in self.script.statement.definitions),
+            conclusion_fails=block.is_chain and status == Status.REFUTED,
         )  # fmt: skip
 
     def run(self, groups: list[list[Line]]) -> tuple[CheckedResult, Verdict]:
-        script = self.script
-        blocks = script.written_blocks()
+        script, blocks = self.script, self.blocks
         chains = [
             self._chain(number, block, lines, len(blocks) == 1)
             for number, (block, lines) in enumerate(zip(blocks, groups, strict=True), start=1)
         ]
         verdict = self._next_verdict(self.plan.lines[-1], "the last")
         if script.cited and verdict.status.holds:
-            verdict = self.ends[groups[-1][-1].formula]
-        tried = self._finding("statement", 0).verdicts
-        refutations = tuple(v for v in tried if v.status in (Status.REFUTED, Status.UNDEFINED))
-        last = self.ends[groups[-1][-1].formula]
-        if (
-            not refutations
-            and last.status in (Status.REFUTED, Status.UNDEFINED)
-            and last.problem == self.plan.problem
-        ):
+            verdict = self.ends[-1]
+        tried, refutations, last = self.tried, self.refutations, self.ends[-1]
+        if not refutations and last.status in _WITNESSED and last.problem == self.plan.problem:
             refutations = (last,)
         verdict = refutations[0] if refutations else verdict
-        if script.is_bare_chain:
-            status, fails = _of_bare_chain(chains[0], verdict), verdict.status == Status.REFUTED
-            chains = [replace(chains[0], status=status, conclusion_fails=fails)]
         steps = [step for chain in chains for step in chain.steps]
         broken = next((step for step in steps if not step.status.holds), None)
         if verdict.status.holds and broken is not None:  # even a step that nothing rests on
@@ -197,7 +199,7 @@ class _Judge:
         for remark in self.script.remarks:
             printed, meant = (
                 self._finding("side", next(places)) if check else None
-                for check in self.script.side_checks(remark, self.plan.problem)
+                for check in self.script.side_checks(remark, self.plan.problem.assumptions)
             )
             verdict = meant.verdicts[0] if meant else self._verdict_of(remark.claim)
             why = f"{remark.why} {meant.words if meant else ''}".strip()
@@ -208,19 +210,19 @@ class _Judge:
         other = self.script.other(subject)
         if other is not None and other.outcome is not None:
             return other.outcome[1]
-        return self.ends[self.script.formula_of(subject)]
+        return self.ends[self.script.place_of(subject)]
 
 
 def _all_cites(verdicts: Iterable[Verdict]) -> tuple[str, ...]:
     return tuple(sorted({source for verdict in verdicts for source in verdict.cites}))
 
 
-def _of_bare_chain(chain: CheckedChain, verdict: Verdict) -> Status:
-    """A false step does not make the conclusion false: only a witness against that does."""
-    if chain.status == Status.REFUTED and verdict.status != Status.REFUTED:
+def _status_of(steps: Sequence[Step], end: Verdict, cites: Sequence[str]) -> Status:
+    """A false or undefined step does not make the conclusion so: only a witness against it does."""
+    if any(step.status == Status.VACUOUS for step in steps):
+        return Status.VACUOUS
+    if not end.status.holds:
+        return end.status
+    if not all(step.status.holds for step in steps):
         return Status.UNKNOWN
-    return (
-        verdict.status
-        if verdict.status == Status.REFUTED and chain.status == Status.UNKNOWN
-        else chain.status
-    )
+    return Status.CONDITIONAL if cites else Status.PROVED

@@ -75,6 +75,12 @@ class Line:
     def formula(self) -> Term:
         return self.frame.around(self.claim)
 
+    def opened(self, assumptions: tuple[Term, ...]) -> Problem:
+        """The line with its variables free, if it means the same; a witness can then name them."""
+        if any(condition.is_random for condition in self.frame.conditions):
+            return Problem(self.formula, assumptions)
+        return Problem(self.claim, (*assumptions, *self.frame.conditions))
+
 
 @dataclass(frozen=True)
 class SideCheck:
@@ -94,3 +100,4 @@ class Plan:
     side_checks: tuple[SideCheck, ...] = ()
     examples: tuple[Any, ...] = ()  # models that may meet the hypotheses
     is_bare_chain: bool = False
+    supposed: tuple[Term, ...] = ()  # beside the hypotheses, these must be consistent too

@@ -40,12 +40,11 @@ def _theorems(
     for premise in _premises(frame):
         inside = inside.supposing(premise)
     lemmas = [lemma for hint in line.hints for lemma in _follow(inside, hint, find)]
-    if line.links:
-        lemmas = [
-            _enter(inside, forward.assumed(step.formula), step.frame, values, find)
-            for step, values in line.links
-        ]
-    inside = inside.knowing([] if line.links else lemmas, pinned=True)
+    inside = inside.knowing(lemmas, pinned=True)
+    links = [
+        _enter(inside, forward.assumed(step.formula), step.frame, values, find)
+        for step, values in line.links
+    ]
     proofs: dict[Term, Theorem] = {}
     for formula, term in conditions(line.claim):
         theorem = _recalled(prover, inside, frame, formula) or inside.prove(formula, ROUTINE)
@@ -56,9 +55,7 @@ def _theorems(
         prover.remember(proofs[frame.around(formula)])
         inside = inside.knowing([theorem] if _is_news(formula) else [])
     if line.links:
-        proofs[line.formula] = _outside(
-            frame, forward.restated(forward.chained(lemmas), line.claim)
-        )
+        proofs[line.formula] = _outside(frame, forward.restated(forward.chained(links), line.claim))
     elif not line.source:
         theorem = (
             search(inside, line.claim, line.strategy) if line.strategy else find(inside, line.claim)

@@ -6,9 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from symbounds.chain.arguments import to_id, to_name, to_text
 from symbounds.chain.blocks import Block, Row
+from symbounds.chain.chain import Chain
+from symbounds.chain.checkable import Checkable
 from symbounds.chain.hints import Hypothesis, Instance
 from symbounds.chain.records import CheckedResult, Statement
+from symbounds.chain.resolving import to_hints
 from symbounds.chain.script import SYMBOLS, Remark, Script
 from symbounds.chain.setting import Setting
 from symbounds.errors import InputError
@@ -17,8 +21,6 @@ from symbounds.terms.tree import Term, var
 
 if TYPE_CHECKING:
     from symbounds.models import Model
-from symbounds.chain.chain import Chain
-from symbounds.chain.checkable import Checkable
 
 
 class Result(Checkable):
@@ -43,15 +45,13 @@ class Result(Checkable):
         note: str = "",
         cited: str = "",
     ) -> None:
-        if not isinstance(id, str) or not id.strip():
-            raise InputError("a result needs an id, as text")
         setting = Setting(integers, random, functions, define)
         claim, named = _stated(setting, statement, hypotheses)
         heading = Statement(
-            id, str(title), str(source), claim, named,
-            tuple(setting.definitions), str(note),
+            to_id(id), to_text(title, "title"), to_text(source, "source"), claim, named,
+            tuple(setting.definitions), to_text(note, "note"),
         )  # fmt: skip
-        self._script = Script(setting, heading, cited=str(cited))
+        self._script = Script(setting, heading, cited=to_text(cited, "cited").strip())
 
     @property
     def statement(self) -> Statement:
@@ -60,20 +60,24 @@ class Result(Checkable):
     def chain(self, start: Any, *, each: Any = (), assume: Any = (), title: str = "") -> Chain:
         """Start a chain that holds for ``each`` value, such as "(i, 1, n)", under ``assume``."""
         end = self._script.setting.value(start, "the start of the chain")
-        return self._open(Block(self._script.setting.frame(each, assume), title=str(title)), end)
+        return self._open(
+            Block(self._script.setting.frame(each, assume), title=to_text(title, "title")), end
+        )
 
     def have(
         self, claim: Any, *, each: Any = (), assume: Any = (), by: Any = (), why: str = ""
     ) -> Chain:
         """Add a line that is any formula."""
         setting = self._script.setting
-        row = Row(setting.formula(claim, "the line"), tuple(listed(by, "by")), str(why))
+        row = Row(
+            setting.formula(claim, "the claim of the line"), to_hints(by), to_text(why, "why")
+        )
         block = Block(setting.frame(each, assume), is_chain=False)
         return self._open(block, row.claim)._with(block, row)
 
     def conclude(self, *, by: Any = (), why: str = "") -> None:
         """Say how the statement follows from the lines. Without this, no hint is given."""
-        self._script.conclude(Row(self.statement.claim, tuple(listed(by, "by")), str(why)))
+        self._script.conclude(Row(self.statement.claim, to_hints(by), to_text(why, "why")))
 
     def _claim(self) -> Term:
         return self.statement.claim
@@ -89,7 +93,7 @@ class Result(Checkable):
 
     def hypothesis(self, name: str) -> Hypothesis:
         """For ``by=``: a hypothesis, to be taken ``.at(...)`` some values."""
-        self._script.require_hypotheses([name])
+        self._script.require_hypotheses([name], "name")
         return Hypothesis(name)
 
     def at(self, /, **values: Any) -> Instance:
@@ -116,7 +120,7 @@ class Result(Checkable):
 
     def remark(self, claim: Any, *, why: str = "", assume: Any = None, integers: Any = ()) -> None:
         """A check beside the proof: under the hypotheses, or under ``assume`` instead."""
-        self._script.add_remark(Remark(str(why), claim, None, assume, integers, None))
+        self._script.add_remark(_remark(claim, why, assume, integers))
 
     def misprint(
         self,
@@ -129,12 +133,17 @@ class Result(Checkable):
         model: Model | None = None,
     ) -> None:
         """A printed form to refute, and a corrected one (a formula, line or result) to prove."""
-        self._script.add_remark(Remark(str(why), corrected, printed, assume, integers, model))
+        self._script.setting.formula(printed, "printed")
+        remark = _remark(corrected, why, assume, integers)
+        self._script.add_remark(
+            replace(remark, printed=printed, model=model, claim_name="corrected")
+        )
 
     def optimum(self, objective: Any, variable: Any, *, assume: Any, why: str = "") -> None:
         """Beside the proof, derive the value of a variable that minimises a real formula."""
-        leaf = var(to_names(variable, "optimum")[0])
-        self._script.add_remark(Remark(str(why), objective, None, listed(assume), (), None, leaf))
+        leaf = var(to_name(variable, "variable"))
+        remark = _remark(objective, why, listed(assume), ())
+        self._script.add_remark(replace(remark, variable=leaf, claim_name="the objective"))
 
     def variant(
         self,
@@ -154,23 +163,27 @@ class Result(Checkable):
         repair of a result in ``using``, the variant uses that result instead.
         """
         old, setting = self.statement, self._script.setting
-        dropped = [str(name) for name in listed(without, "without")]
+        dropped = _dropped(without)
         self._script.require_hypotheses(dropped)
         claim, new = _stated(setting, old.claim if statement is None else statement, hypotheses)
         gone = {*dropped, *(name for name, _ in new)} - {"", SYMBOLS}
         heading = replace(
             old,
-            id=id,
+            id=to_id(id),
             claim=claim,
             hypotheses=(*(pair for pair in old.hypotheses if pair[0] not in gone), *new),
-            title=old.title if title is None else title,
-            source=old.source if source is None else source,
-            note=note,
+            title=old.title if title is None else to_text(title, "title"),
+            source=old.source if source is None else to_text(source, "source"),
+            note=to_text(note, "note"),
             bound=old.bound if statement is None else None,
             repair=old.id,
         )
+        others = listed(using, "using")
+        for other in others:
+            if not isinstance(other, Result) or not other.statement.repair:
+                raise InputError(f"using takes results that variant() made, not {other!r:.60}")
         variant = Result.__new__(Result)
-        variant._script = self._script.variant(heading, [result._script for result in using])
+        variant._script = self._script.variant(heading, [other._script for other in others])
         return variant
 
     def check(self, *, without: Any = (), timeout: float | None = None) -> CheckedResult:
@@ -181,11 +194,20 @@ class Result(Checkable):
         """
         from symbounds.chain.running import check_scripts
 
-        script = self._script.without([str(name) for name in listed(without, "without")])
+        script = self._script.without(_dropped(without))
         return check_scripts([script], script.seconds(timeout, 30))[0]
 
     def __repr__(self) -> str:
         return f"<Result {self.statement.id}: {self.statement.claim}>"
+
+
+def _dropped(without: Any) -> list[str]:
+    return [str(name) for name in listed(without, "without")]
+
+
+def _remark(claim: Any, why: str, assume: Any, integers: Any) -> Remark:
+    stated = None if assume is None else tuple(listed(assume))
+    return Remark(to_text(why, "why"), claim, None, stated, to_names(integers, "integers"), None)
 
 
 def _stated(
@@ -200,11 +222,12 @@ def _named(setting: Setting, hypotheses: Any) -> tuple[tuple[str, Term], ...]:
     """Pairs of name and formula. In a list, a fact such as independent(X) names itself."""
     if isinstance(hypotheses, Mapping):
         return tuple(
-            (str(name), setting.formula(formula, f"the hypothesis {name}"))
+            (str(name), setting.formula(formula, f"hypotheses: the hypothesis {name}"))
             for name, formulas in hypotheses.items()
-            for formula in listed(formulas, "a hypothesis")
+            for formula in listed(formulas, f"hypotheses: {name}")
         )
     formulas = [
-        setting.formula(formula, "a hypothesis") for formula in listed(hypotheses, "hypotheses")
+        setting.formula(formula, "one of the hypotheses")
+        for formula in listed(hypotheses, "hypotheses")
     ]
     return tuple((f.value if f.op == "fact" else "", f) for f in formulas)

@@ -24,11 +24,17 @@ def _work(plans: Sequence[Plan], done: Sequence[Task], seconds: float) -> None:
     work(plans, done, seconds)
 
 
-def _is_current(script: Script, seconds: float) -> bool:
-    """Whether its outcome stands: nothing that it uses has changed, and more time is no help."""
+def _is_current(script: Script, seconds: float, is_asked_for: bool) -> bool:
+    """Whether its outcome stands: nothing that it uses has changed, and a new try is no help."""
     if script.outcome is None or script.basis != [other.outcome for other in script.used()]:
         return False
-    return script.outcome[0].status != Status.UNKNOWN or script.allowed >= seconds
+    checked = script.outcome[0]
+    statuses = [checked.status]
+    if is_asked_for:
+        statuses += [chain.status for chain in checked.chains]
+        statuses += [step.status for step in checked.steps]
+        statuses += [v.status for a in checked.asides for v in (a.verdict, a.printed) if v]
+    return Status.UNKNOWN not in statuses or (script.allowed >= seconds and not script.lost_worker)
 
 
 def _in_order(scripts: Sequence[Script], seconds: float) -> list[Script]:
@@ -43,7 +49,8 @@ def _in_order(scripts: Sequence[Script], seconds: float) -> list[Script]:
         used = script.used()
         for other in used:
             visit(other, (*path, script))
-        if any(other in ordered for other in used) or not _is_current(script, seconds):
+        is_stale = not _is_current(script, seconds, script in scripts)
+        if is_stale or any(other in ordered for other in used):
             ordered[script] = None
 
     for script in scripts:
@@ -68,6 +75,7 @@ def check_scripts(
     )
     found: dict[int, dict[Task, Finding]] = {id(family): {} for family in pending}
     current: dict[int, Task] = {}
+    unlucky: set[Script] = set()  # a worker was lost to something other than the clock
     finished: dict[Script, dict[tuple[str, int], Finding]] = {}
     for script in scripts:
         if script not in plans and progress and script.outcome:
@@ -83,6 +91,8 @@ def check_scripts(
         family = batch[position]
         findings, task = found[id(family)], current.pop(id(family), None)
         if isinstance(outcome, worker.Stopped):
+            if not outcome.reason.startswith("The time limit"):
+                unlucky.update(family)
             lost = Finding(verdicts=(unknown(plans[family[0]][0].problem, str(outcome)),))
             if task is not None and task not in findings:  # it costs this one step
                 findings[task] = lost
@@ -97,6 +107,7 @@ def check_scripts(
                 waiting.remove(script)
                 script.outcome = judge(script, *plans[script], finished.pop(script))
                 script.allowed, script.basis = seconds, [other.outcome for other in script.used()]
+                script.lost_worker = script in unlucky
                 if progress and script in scripts:
                     progress(script.outcome[0])
 

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
+from symbounds.chain.arguments import to_name
 from symbounds.chain.blocks import Block, Row, lines_of
 from symbounds.chain.checkable import Checkable
 from symbounds.chain.hints import Citation, Instance
 from symbounds.chain.plan import Frame, Line, Plan, SideCheck
 from symbounds.chain.records import Bound, CheckedResult, Statement
 from symbounds.chain.resolving import line_of
-from symbounds.chain.setting import Setting
+from symbounds.chain.setting import Setting, almost_surely, whole_numbers
 from symbounds.errors import InputError
-from symbounds.inputs import listed, to_names, to_seconds
+from symbounds.inputs import listed, to_seconds
+from symbounds.inputs.counts import implied_integers
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Verdict
 from symbounds.terms.binding import canonical
@@ -33,6 +36,7 @@ class Remark:
     assume: Any
     integers: Any
     model: Any
+    claim_name: str = "the claim of the remark"  # for errors
     variable: Term | None = None  # if there is one, ``claim`` is to be minimised over it
 
 
@@ -49,7 +53,11 @@ class Script:
     instead: dict[str, Script] = field(default_factory=dict)  # by the id that it stands in for
     origin: Script | None = None  # the result whose proof this one shares
     dropped: tuple[str, ...] = ()
+    loosened: frozenset[Term] = frozenset()  # the names that lost a hypothesis of the origin
     is_bare_chain: bool = False
+    assumed: tuple[Term, ...] = ()  # by a bare chain, as written
+    shorter: dict[tuple[int, int], Script] = field(default_factory=dict)  # see ``up_to``
+    lost_worker: bool = False  # while the outcome was found
     outcome: tuple[CheckedResult, Verdict] | None = None
     basis: list[object] = field(default_factory=list)  # the outcomes of the results that it used
     allowed: float = 0  # the time for a step with which the outcome was found
@@ -59,29 +67,52 @@ class Script:
         """The assumptions become hypotheses, but for those on a parameter that is chosen later."""
         chosen = dict(block.choices).keys()
         parts = [part for formula in block.frame.assume for part in _separated(formula, chosen)]
-        own = [part for part in parts if not part.free.isdisjoint(chosen)]
-        own += [fact("integer", leaf) for leaf in chosen if leaf.value in setting.integers]
-        own += [part for part in block.symbols if not part.free.isdisjoint(chosen)]
-        hypotheses = tuple(("", part) for part in parts if part not in own)
-        hypotheses += tuple((SYMBOLS, part) for part in block.symbols if part not in own)
+        hypotheses = [("", part) for part in parts if not part.free & chosen]
+        hypotheses += [(SYMBOLS, part) for part in block.symbols if not part.free & chosen]
+        assumed = (*parts, *block.symbols)
+        own = _on_parameters(setting, block, parts) if chosen else []
+        # As with any hypothesis, their terms are taken to be defined.
+        defined = Problem(conclusion, tuple(map(setting.expand, own))).facts
+        stated = conjuncts(setting.expand(all_of(own)))
+        hypotheses += [("", f) for f in defined if f not in stated and not f.free & chosen]
+        block = replace(block, frame=Frame(block.frame.each, tuple(own)))
         statement = Statement(
             block.title or f"the chain for {conclusion}",
             block.title,
             "",
-            conclusion,
-            hypotheses,
+            block.frame_for_use().around(conclusion),
+            tuple(hypotheses),
             tuple(setting.definitions),
         )
-        block = replace(block, frame=Frame(block.frame.each, tuple(own)))
-        return cls(setting, statement, blocks=[block], is_bare_chain=True)
+        return cls(setting, statement, blocks=[block], is_bare_chain=True, assumed=assumed)
 
     def seconds(self, timeout: float | None, usual: float) -> float:
         return (self.allowed or usual) if timeout is None else to_seconds(timeout)
 
+    def _forget(self) -> None:
+        self.outcome, self.shorter = None, {}
+
+    def up_to(self, slot: int, block: Block) -> Script:
+        """The proof as far as a chain that was continued since, so that it has its own status."""
+        if block in self.written_blocks():
+            return self
+        blocks = [*self.blocks[:slot], block]
+        part = replace(self, blocks=blocks, last=None, remarks=[], outcome=None, shorter={})
+        return self.shorter.setdefault((slot, len(block.rows)), part)
+
+    def place_of(self, chain: Any) -> int:
+        """Where a chain or a line is among the written blocks: found by all that it says."""
+        blocks = self.written_blocks()
+        if self.is_bare_chain:
+            return 0
+        if chain._setting is not self.setting or chain._block not in blocks:
+            raise InputError(f"the claim {chain!r} is not a whole line of {self.statement.id}")
+        return blocks.index(chain._block)
+
     def _changing(self) -> None:
         if self.cited:
             raise InputError(f"{self.statement.id} is cited, so it takes no proof")
-        self.outcome = None
+        self._forget()
 
     def open(self, block: Block) -> int:
         self._changing()
@@ -97,32 +128,49 @@ class Script:
         self.last = row
 
     def add_model(self, model: Any, among: list[Any]) -> None:
-        from symbounds.models import Model
-
-        if not isinstance(model, Model):
-            raise InputError(f"a Model is needed here, not {type(model).__name__}")
-        among.append(model)
-        self.outcome = None
+        among.append(to_model(model))
+        self._forget()
 
     def add_remark(self, remark: Remark) -> None:
+        if isinstance(remark.claim, Checkable) and not remark.variable:
+            if self.other(remark.claim) is None:
+                self.place_of(remark.claim)
+        elif remark.claim is None or isinstance(remark.claim, Checkable):
+            self.setting.read(remark.claim, remark.claim_name)
+        if remark.model is not None:
+            to_model(remark.model)
+        self.side_checks(remark, ())
         self.remarks.append(remark)
-        self.outcome = None
+        self._forget()
 
-    def require_hypotheses(self, names: Sequence[str]) -> None:
+    def require_hypotheses(self, names: Sequence[object], what: str = "without") -> None:
         known = [name for name in dict(self.statement.hypotheses) if name]
         for name in names:
-            if name not in known:
+            if not isinstance(name, str) or name not in known:
                 listing = ", ".join(known) or "none"
                 raise InputError(
-                    f"{self.statement.id} has no hypothesis named {name!r}; it has: {listing}"
+                    f"{what}: {self.statement.id} has no hypothesis named {name!r:.60}; "
+                    f"it has: {listing}"
                 )
 
     def variant(self, statement: Statement, using: Sequence[Script]) -> Script:
         instead = self.instead | {script.statement.repair: script for script in using}
-        last = self.last and replace(self.last, claim=statement.claim)
-        return Script(
-            self.setting, statement, "", list(self.blocks), last, instead=instead, origin=self
-        )
+        last = self.last
+        if last and statement.claim is not last.claim:  # its source did not say the new statement
+            by = tuple(hint for hint in last.by if not isinstance(hint, Citation))
+            last = replace(last, claim=statement.claim, by=by)
+        script = Script(self.setting, statement, "", list(self.blocks), last, instead=instead)
+        script.origin, script.loosened = self, self.loosened | self._loosened_by(statement)
+        return script
+
+    def _loosened_by(self, statement: Statement) -> frozenset[Term]:
+        """The names that a lost hypothesis bears on, directly or through the other hypotheses."""
+        kept = {formula for _, formula in statement.hypotheses}
+        old = {f: self.setting.expand(f).free for _, f in self.statement.hypotheses}
+        names = frozenset().union(*(free for f, free in old.items() if f not in kept))
+        for _ in old:
+            names = names.union(*(free for free in old.values() if free & names))
+        return names
 
     def without(self, names: Sequence[str]) -> Script:
         if not names:
@@ -137,11 +185,14 @@ class Script:
         self, formula: Any, kind: str, assume: Any, standing_for: Mapping[str, Any]
     ) -> None:
         setting = self.setting
-        if kind not in _KINDS:
+        if not isinstance(kind, str) or kind not in _KINDS:
             raise InputError(f"the kind of a bound is one of {', '.join(_KINDS)}, not {kind!r}")
-        stand_ins = {var(name): setting.value(value, name) for name, value in standing_for.items()}
+        stand_ins = {
+            var(to_name(name, "bound")): setting.value(value, name)
+            for name, value in standing_for.items()
+        }
         as_variables = {setting.read(leaf, "the bound"): leaf for leaf in stand_ins}
-        written = swap(setting.value(formula, "the bound"), as_variables)
+        written = swap(setting.value(formula, "the formula of the bound"), as_variables)
         meant = canonical(setting.expand(swap(written, stand_ins)))
         stated = [self.statement.claim, *(formula for _, formula in self.statement.hypotheses)]
         if not any(
@@ -166,7 +217,7 @@ class Script:
             raise InputError("assume may speak only of real variables")
         conditions = tuple(dict.fromkeys([*conditions, *extra]))
         self.statement = replace(self.statement, bound=Bound(real, conditions, kind))
-        self.outcome = None
+        self._forget()
 
     def hypotheses(self) -> tuple[list[tuple[str, Term]], list[Term]]:
         """The named hypotheses as the kernel sees them, and the ones that declarations imply."""
@@ -192,6 +243,8 @@ class Script:
         for block in self.blocks:
             if block.rows and block not in blocks:  # a notebook's cell may have been run twice
                 blocks.append(block)
+        if self.is_bare_chain:
+            return blocks
         if self.cited:
             return [
                 Block(
@@ -199,7 +252,7 @@ class Script:
                 )
             ]
         goal = canonical(self.setting.expand(self.statement.claim))
-        ends = [block.frames()[-1].around(block.conclusion) for block in blocks[-1:]]
+        ends = [block.frame_for_use().around(block.conclusion) for block in blocks[-1:]]
         if self.last is None and ends and canonical(self.setting.expand(ends[0])) is goal:
             return blocks
         return [*blocks, Block(Frame(), (self.last or Row(self.statement.claim),), is_chain=False)]
@@ -221,8 +274,26 @@ class Script:
 
     def formula_of(self, chain: Any) -> Term:
         """What a chain or a line of this result says, as later lines may use it."""
+        if not chain._block.rows:
+            raise InputError("by: that chain has no step yet")
         steps = [Line(self.setting.expand(row.claim)) for row in chain._block.rows]
-        return lines_of(chain._block, self.setting, steps)[-1].formula
+        return lines_of(self._with_integers(chain._block), self.setting, steps)[-1].formula
+
+    @cached_property
+    def _fixed_names(self) -> set[str]:
+        return {leaf.value for leaf in all_of(self.problem().assumptions).free}
+
+    def _with_integers(self, block: Block) -> Block:
+        """A declared integer is one in a line too, though the statement may not mention it."""
+        frame = block.frame
+        ranged = {scope[0].value for scope in frame.each if len(scope) == 3}
+        names = [n for n in self.setting.integers if n not in self._fixed_names | ranged]
+        if self.is_bare_chain or not names:
+            return block
+        terms = (*frame.conditions, *(row.claim for row in block.rows))
+        whole = whole_numbers(names, [self.setting.expand(term) for term in terms])
+        assume = dict.fromkeys([*map(almost_surely, whole), *frame.assume])
+        return replace(block, frame=Frame(frame.each, tuple(assume))) if whole else block
 
     def plan(self) -> tuple[Plan, list[list[Line]]]:
         """The plan, and its lines block by block."""
@@ -235,10 +306,14 @@ class Script:
                     f"{min(map(str, clash))} is fixed by the hypotheses, "
                     "so a line cannot vary or choose it"
                 )
-            groups.append(lines_of(block, self.setting, [line_of(self, row) for row in block.rows]))
+            steps = [line_of(self, row, block.frame) for row in block.rows]
+            groups.append(lines_of(self._with_integers(block), self.setting, steps))
         lines = [line for group in groups for line in group]
         sides = [
-            check for remark in self.remarks for check in self.side_checks(remark, problem) if check
+            check
+            for remark in self.remarks
+            for check in self.side_checks(remark, problem.assumptions)
+            if check
         ]
         examples = tuple((self.origin or self).examples + self.examples)
         plan = Plan(
@@ -249,25 +324,29 @@ class Script:
             tuple(sides),
             examples,
             self.is_bare_chain,
+            groups[0][0].frame.assume if self.is_bare_chain and self.blocks[0].is_coupled else (),
         )
         return plan, groups
 
-    def side_checks(self, remark: Remark, problem: Problem) -> list[SideCheck | None]:
+    def side_checks(self, remark: Remark, hypotheses: tuple[Term, ...]) -> list[SideCheck | None]:
         """For the printed form and for the claim; None where there is nothing to work out."""
         checks: list[SideCheck | None] = []
-        for value, model in ((remark.printed, remark.model), (remark.claim, None)):
+        forms = (remark.printed, remark.model, "printed"), (remark.claim, None, remark.claim_name)
+        for value, model, what in forms:
             if value is None or isinstance(value, Checkable):
                 checks.append(None)
                 continue
-            claim = (self.setting.value if remark.variable else self.setting.formula)(
-                value, "the remark"
-            )
-            assumptions = problem.assumptions
-            if remark.assume is not None:
-                with self.setting.noting_symbols() as symbols:
-                    self.setting.read(value, "the remark")
-                    stated = [self.setting.formula(a, "assume") for a in listed(remark.assume)]
-                stated += [fact("integer", var(n)) for n in to_names(remark.integers, "integers")]
+            with self.setting.noting_symbols() as symbols:
+                claim = (self.setting.value if remark.variable else self.setting.formula)(
+                    value, what
+                )
+                stated = [self.setting.formula(a, "assume") for a in listed(remark.assume)]
+            if remark.assume is None:
+                names = [*self.setting.integers, *remark.integers]
+                whole = whole_numbers(names, [self.setting.expand(claim)])
+                assumptions = tuple(dict.fromkeys([*hypotheses, *whole]))
+            else:
+                stated += [fact("integer", var(name)) for name in remark.integers]
                 assumptions = tuple(
                     f for part in self.setting.hypotheses(stated, [claim], symbols) for f in part
                 )
@@ -275,6 +354,31 @@ class Script:
                 SideCheck(Problem(self.setting.expand(claim), assumptions), model, remark.variable)
             )
         return checks
+
+
+def to_model(model: object) -> object:
+    from symbounds.models import Model
+
+    if not isinstance(model, Model):
+        raise InputError(f"model: a Model is needed here, not {type(model).__name__}")
+    return model
+
+
+def _on_parameters(setting: Setting, block: Block, parts: Sequence[Term]) -> list[Term]:
+    """What a bare chain assumes of its chosen parameters, meaning what it did before the choice."""
+    chosen = dict(block.choices).keys()
+    claims = [row.claim for row in block.rows]
+    stated, _ = setting.hypotheses(parts, [all_of(claims)], block.symbols)
+    own = [
+        part if meant is setting.expand(part) else meant
+        for part, meant in zip(parts, stated, strict=True)
+        if part.free & chosen
+    ]
+    ends = [claims[0].args[0], *(row.claim.args[0] for row in block.rows if row.choice)]
+    implied = implied_integers(setting.expand(Term("tuple", tuple(ends))), setting.integers)
+    own += [fact("integer", leaf) for leaf in chosen if leaf.value in setting.integers]
+    own += [part for part in (*implied, *block.symbols) if part.free & chosen]
+    return [almost_surely(part) for part in own]
 
 
 def _separated(formula: Term, chosen: Any) -> list[Term]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from symbounds.chain.arguments import to_name
 from symbounds.chain.plan import Frame
 from symbounds.errors import InputError
 from symbounds.inputs import listed, quantify_indices, read, to_names
@@ -13,7 +14,7 @@ from symbounds.inputs.counts import declared_integers, implied_integers
 from symbounds.inputs.indices import each_entry, over_integers
 from symbounds.inputs.usage import check_usage, sequence_depths
 from symbounds.terms.binding import mark_random, substitute
-from symbounds.terms.tree import Term, fact, node, var
+from symbounds.terms.tree import Term, fact, node
 
 
 class Setting:
@@ -24,14 +25,14 @@ class Setting:
         self.definitions: list[tuple[Term, Term]] = []
         self._noted: list[Term] | None = None
         self._meanings: dict[Term, Term] = {}
-        if not isinstance(define or {}, Mapping):
+        if not isinstance(define, Mapping | None) and not _is_empty(define):
             raise InputError("define takes a dict, as in {'S(m)': 'Sum(W[i], (i, 1, m))'}")
         for head, body in (define or {}).items():
             self._define(str(head), body)
 
     def _define(self, text: str, body: Any) -> None:
-        name = to_names(text.partition("(")[0].partition("[")[0], "define")
-        meaning = self.read(body, f"the definition of {text}")
+        name = (to_name(text.partition("(")[0].partition("[")[0], "define"),)
+        meaning = self.read(body, f"define: the definition of {text}")
         if "(" in text:
             self.functions += name
         head = self.read(text, "define")
@@ -104,7 +105,7 @@ class Setting:
 
     def frame(self, each: Any, assume: Any) -> Frame:
         """From text such as each=["(i, 1, n)", "v"]; as written."""
-        scopes = []
+        scopes: list[tuple[Term, ...]] = []
         for item in [each] if isinstance(each, str) else listed(each, "each"):
             scope = self.read(item, "each")
             parts = scope.args if scope.op == "tuple" else (scope,)
@@ -112,6 +113,9 @@ class Setting:
                 raise InputError(
                     f"each takes a fixed name, or a range such as '(i, 1, n)', not {scope}"
                 )
+            earlier = [part for other in scopes for part in other]
+            if any(parts[0] in self.expand(part).free for part in (*earlier, *parts[1:])):
+                raise InputError(f"each: {parts[0]} is listed twice, or used in a limit too soon")
             scopes.append(parts)
         return Frame(tuple(scopes), tuple(self.formula(a, "assume") for a in listed(assume)))
 
@@ -130,17 +134,28 @@ class Setting:
         expanded = [self.expand(term) for term in stated]
         check_usage([claim, *expanded])
         quantified = list(quantify_indices(expanded, claim, self.integers, known=symbols))
-        leaves = {leaf.value: leaf for term in (claim, *quantified) for leaf in term.free}
-        depths = sequence_depths([claim, *quantified])
-        whole = [
-            each_entry(
-                leaves.get(name, var(name)), depths.get(name, 0), lambda x: fact("integer", x)
-            )
-            for name in self.integers
-            if name in leaves
-        ]
-        relevant = [
-            f for f in quantify_indices(symbols, claim, self.integers) if f.names & leaves.keys()
-        ]
+        whole = whole_numbers(self.integers, [claim, *quantified])
+        present = {leaf.value for term in (claim, *quantified) for leaf in term.free}
+        relevant = [f for f in quantify_indices(symbols, claim, self.integers) if f.names & present]
         declared = {*self.integers, *declared_integers([*quantified, *relevant])}
         return quantified, [*whole, *implied_integers(claim.args[0], declared), *relevant]
+
+
+def whole_numbers(names: Sequence[str], terms: Sequence[Term]) -> list[Term]:
+    """That those of the names which are free in the terms are integers, or sequences of them."""
+    leaves = {leaf.value: leaf for term in terms for leaf in term.free}
+    depths = sequence_depths(terms)
+    return [
+        each_entry(leaves[name], depths.get(name, 0), lambda x: fact("integer", x))
+        for name in dict.fromkeys(names)
+        if name in leaves
+    ]
+
+
+def almost_surely(formula: Term) -> Term:
+    """A hypothesis in a form for a frame, where a random formula speaks of one outcome alone."""
+    return node("eq", node("prob", formula), 1) if formula.is_random else formula
+
+
+def _is_empty(value: object) -> bool:
+    return isinstance(value, list | tuple) and not value

@@ -86,33 +86,43 @@ class _Job:
 
     def hypotheses(self) -> Finding:
         """Contradictory hypotheses prove anything, so they are looked at first."""
-        met = Problem(FALSE, self.plan.problem.assumptions)
+        met = Problem(FALSE, (*self.plan.problem.assumptions, *self.plan.supposed))
         for model in self.plan.examples:
             verdict = _within(partial(_try_model, model), met, self.budget.share(0.3))
             if verdict and verdict.status == Status.REFUTED:
                 return Finding()
-        verdict = doubt(self.plan.problem, self.budget.share(0.9))
+        verdict = doubt(Problem(self.plan.problem.claim, met.assumptions), self.budget.share(0.9))
         return Finding(verdicts=(verdict,) if verdict else ())
 
     def line(self, line: Line) -> Finding:
         finding = self._line(line)
+        if line.links and (finding.theorems is None or self._leans(finding.theorems)):
+            finding = self._against_ends(line) or finding
         self.available.add(line.formula)
         if finding.theorems is None or self._leans(finding.theorems):
             self.fallen.add(line.formula)
         self.is_incomplete |= finding.theorems is None or _is_doubted(line)
         return finding
 
+    def _against_ends(self, line: Line) -> Finding | None:
+        """A broken step says nothing of the ends of its chain: they need a witness of their own."""
+        problem = line.opened(self.plan.problem.assumptions)
+        verdict = self._by_models(Problem(line.formula, self.plan.problem.assumptions))
+        if verdict is None and not self.plan.models and problem != self.plan.problem:
+            verdict = _within(_finder(problem), problem, self.budget.share(0.5, 2))
+        return Finding(verdicts=(verdict,)) if verdict else None
+
     def _line(self, line: Line) -> Finding:
-        problem = self._problem(line)
+        problem = line.opened(self.plan.problem.assumptions)
         before = self.shared.get(line)
         fits = before is not None and all(
             f in self.available or f.op == "result" for t in before for f in t.goal.facts
         )
-        if _is_doubted(line) and (verdict := self._by_models(problem)):
+        if (line.source or _is_doubted(line)) and (verdict := self._by_models(problem)):
             return Finding(verdicts=(verdict,))
         if line.written is not None and (verdict := self._contradiction(line, problem)):
             return Finding(verdicts=(verdict,))
-        if fits:
+        if fits and not line.source:
             return Finding(before)
         if (
             before is None
@@ -149,13 +159,6 @@ class _Job:
         except Refusal as refusal:
             return str(refusal)
 
-    def _problem(self, line: Line) -> Problem:
-        """The line with its variables free, if it means the same; a witness can then name them."""
-        assumptions = self.plan.problem.assumptions
-        if any(condition.is_random for condition in line.frame.conditions):
-            return Problem(line.formula, assumptions)
-        return Problem(line.claim, (*assumptions, *line.frame.conditions))
-
     def _contradiction(self, line: Line, problem: Problem) -> Verdict | None:
         """A line's own assumptions may contradict each other, or the hypotheses."""
         if not line.frame.assume or problem.claim is not line.claim:
@@ -172,8 +175,10 @@ class _Job:
 
     def _refuted(self, line: Line, problem: Problem, missing: str) -> Verdict:
         whole = Problem(line.formula, self.plan.problem.assumptions)
+        if line.links:
+            return unknown(whole, f"Not proved: {missing}.")
         verdict = self._by_models(whole)
-        if verdict is None and not line.links:
+        if verdict is None:
             verdict = _within(_finder(problem), problem, self.budget.share(0.7, _SEARCH_SECONDS))
         reason = f"Not proved: {missing}."
         if verdict is None and problem.claim.is_real and not problem.is_real:
