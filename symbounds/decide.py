@@ -156,6 +156,8 @@ class _Decision:
         contradiction = contradiction or self.contradict(budget.share(0.9))
         if contradiction is not None or self.has_example:
             return contradiction
+        if budget.is_cut_off:
+            self.remarks.append("The time limit was reached.")
         example = "point" if problem.is_real else "model"
         reason = (
             "The claim follows from the assumptions, but they may contradict each other: "
@@ -185,7 +187,7 @@ class _Decision:
         goals = self.problem.goals
         position = next(k for k, goal in enumerate(goals) if goal not in self.theorems)
         needs = conditions(self.problem.claim)
-        limit = " within the time limit" if self.proof_cut_short else ""
+        limit = " within the time limit" if self.proof_cut_short or self.budget.is_cut_off else ""
         if position < len(needs):
             formula, term = needs[position]
             reason = (

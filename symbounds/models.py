@@ -149,7 +149,7 @@ class Model(FiniteModel):
         if missing:
             raise InputError(f"the model gives no value for {', '.join(missing)}")
         seconds = to_seconds(timeout)
-        evaluator = Evaluator(self._values, Budget(seconds))
+        evaluator = Evaluator(self._values, Budget(seconds, timeout=seconds))
         try:
             return _evaluate(evaluator, term)
         except Undecided as cause:

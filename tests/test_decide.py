@@ -1,5 +1,3 @@
-import time
-
 import pytest
 import sympy
 
@@ -25,7 +23,8 @@ def broken(*args, **kwargs):
 
 
 def endless(subject, budget, **kwargs):
-    time.sleep(budget.left)
+    while budget.left:
+        pass
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 
+from symbounds.budget import CpuSeconds
 from symbounds.catalog.index import ALIASES, ENTRIES
 from symbounds.chain.records import CheckedResult
 from symbounds.chain.result import Result
@@ -13,7 +14,7 @@ from symbounds.chain.running import check_scripts
 from symbounds.errors import InputError
 from symbounds.kernel.verdict import Status
 
-_STEP_SECONDS = 60
+_STEP_SECONDS = CpuSeconds(60)
 
 
 def ids() -> list[str]:

@@ -35,6 +35,7 @@ def work(plans: Sequence[Plan], done: Collection[Task], seconds: float) -> None:
     """Report a finding for each task. Plans that share a proof share its theorems."""
     shared: dict[Line, tuple[Theorem, ...]] = {}
     for place, plan in enumerate(plans):
+        worker.report(None, renew=seconds)  # the last task's timeout may be up
         job = _Job(plan, seconds, shared)
         tasks: list[tuple[str, int, Callable[[], Finding]]] = [("hypotheses", 0, job.hypotheses)]
         tasks += [("line", k, partial(job.line, line)) for k, line in enumerate(plan.lines)]

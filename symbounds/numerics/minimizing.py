@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from symbounds import worker
-from symbounds.budget import Budget
+from symbounds.budget import Budget, CpuSeconds
 from symbounds.errors import InputError
 from symbounds.inputs import listed, to_names, to_seconds
 from symbounds.kernel import exact
@@ -23,7 +23,7 @@ from symbounds.numerics.points import (
 from symbounds.numerics.subject import Subject, resolve_bound
 from symbounds.terms.tree import Term, all_of, fact, node, var
 
-_EXPLAINING_SECONDS = 5
+_EXPLAINING_SECONDS = CpuSeconds(5)
 
 
 def minimize(
@@ -95,7 +95,7 @@ def _search(
         return found
     from symbounds.numerics.infimum import with_infimum
 
-    worker.report(found, renew=min(budget.left, _EXPLAINING_SECONDS))  # a limit may hang
+    worker.report(found, renew=_EXPLAINING_SECONDS)  # a limit may hang
     return with_infimum(found, budget.share(0.8, _EXPLAINING_SECONDS))
 
 

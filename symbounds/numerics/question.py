@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from symbounds import worker
+from symbounds.budget import CpuSeconds
 from symbounds.errors import InputError
 from symbounds.intervals import MaybeUndefined
 from symbounds.kernel import exact
@@ -27,7 +28,7 @@ from symbounds.terms.binding import substitute
 from symbounds.terms.tree import RELATIONS, Term, add_all, all_of, fact, mul_all, node, var
 
 _TARGETS = {"risk": "eps", "probability": "delta", "sample size": "n"}
-_LAST_RESORT_SECONDS = 1.5
+_FORM_SECONDS, _LAST_RESORT_SECONDS = CpuSeconds(8), CpuSeconds(1.5)
 
 
 class Question(NamedTuple):
@@ -152,6 +153,6 @@ def _form_within(question: Question, low: Fraction, high: Fraction) -> Term | No
 def form_within(question: Question, low: Fraction, high: Fraction) -> Term | None:
     """The closed form whose value at the point lies in this range, which picks the branch."""
     try:
-        return worker.run(_form_within, question, low, high, timeout=8)
+        return worker.run(_form_within, question, low, high, timeout=_FORM_SECONDS)
     except worker.Stopped:
         return None

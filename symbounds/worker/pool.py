@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from math import inf
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
@@ -33,7 +34,8 @@ def run(
     """``function(*arguments)`` in a worker. Raises what it raises, or ``Stopped``.
 
     The clock starts once the function's module is imported. The worker is killed up to half a
-    second after ``timeout``, so the function may use all of it as its own soft budget.
+    second after ``timeout``, so the function may use all of it as its own soft budget. A
+    ``timeout`` in ``CpuSeconds`` counts the worker's CPU time, any other the wall clock's.
     ``on_report(item)`` gets each ``report``. Inside a worker the call runs inline.
     """
     listener = None if on_report is None else lambda _, item: on_report(item)
@@ -135,7 +137,7 @@ class _Task:
         self.position, self.timeout, self.listener = position, timeout, listener
         self.memory_limit = process.memory_limit_mb()
         self.asked = self.measured = time.monotonic()
-        self.deadline = self.asked + _START_LIMIT
+        self.deadline, self.cpu_deadline = self.asked + _START_LIMIT, inf
         self.started = self.reusable = False
         self.error: Exception | None = None
         self.worker = process.take()
@@ -170,11 +172,11 @@ class _Task:
             return self._raised(payload)
         if kind == "started":
             self.started = True
-            self.deadline = when + self.timeout + max(_LEAST_GRACE, _GRACE - (when - self.asked))
+            self._limit(payload, max(_LEAST_GRACE, _GRACE - (when - self.asked)))
         elif kind == "report":
-            item, renew = payload
-            if renew is not None:
-                self.timeout, self.deadline = renew, when + renew + _GRACE
+            item, limit = payload
+            if limit is not None:
+                self._limit(limit, _GRACE)
             if self.listener is not None:
                 self.listener(item)
         if when > self.deadline:
@@ -183,7 +185,16 @@ class _Task:
             self.measured = now
             if self.worker.memory_mb() > self.memory_limit:
                 return self._out_of_memory()
+            if kind == "silence" and self._has_overworked():
+                return self._overdue()
         return _PENDING
+
+    def _limit(self, limit: serve.Limit, grace: float) -> None:
+        self.timeout = limit.seconds
+        self.deadline, self.cpu_deadline = limit.wall_end + grace, limit.cpu_end + _GRACE
+
+    def _has_overworked(self) -> bool:
+        return self.cpu_deadline < inf and self.worker.cpu_seconds() > self.cpu_deadline
 
     def _raised(self, error: Exception) -> Stopped | None:
         if isinstance(error, MemoryError):

@@ -86,6 +86,13 @@ class Worker:
         except psutil.Error:
             return 0.0
 
+    def cpu_seconds(self) -> float:
+        try:
+            spent = psutil.Process(self.process.pid).cpu_times()
+        except psutil.Error:
+            return 0.0
+        return spent.user + spent.system
+
     def kill(self, patience: float = 0) -> None:
         """``patience`` lets a process that is already ending keep its own exit status."""
         with contextlib.suppress(subprocess.TimeoutExpired):

@@ -10,16 +10,28 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from math import inf
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
+from symbounds.budget import CpuSeconds, cutoff
 from symbounds.errors import InputError
 
 _BACKSTOP = 5.0  # seconds past a deadline at which the worker ends itself, if the parent has not
 _LONGEST_TIMER = 1e8
+_PATIENCE = 100  # wall seconds for each CPU second, after which a task is taken to be asleep
 
 _channel: Any = None
 _listeners: list[Callable[[Any], object] | None] = []  # of the calls that are running inline
+_timeout_at = inf  # when the timeout that the task came with is up
+
+
+class Limit(NamedTuple):
+    """The readings of the worker's two clocks at which a task's seconds are over."""
+
+    seconds: float
+    wall_end: float
+    cpu_end: float
 
 
 def in_worker() -> bool:
@@ -29,15 +41,14 @@ def in_worker() -> bool:
 def report(item: object, *, renew: float | None = None) -> None:
     """Hand a partial result to the caller's ``on_report``. Outside a task this does nothing.
 
-    With ``renew``, the task's hard deadline moves to that many seconds from now.
+    With ``renew``, the task's hard deadline moves to that many seconds from now. ``CpuSeconds``
+    never move it past the task's own timeout.
     """
     if _listeners:
         if _listeners[-1] is not None:
             _listeners[-1](item)
     elif in_worker():
-        if renew is not None:
-            _end_after(renew + _BACKSTOP)
-        _send("report", (item, renew))
+        _send("report", (item, None if renew is None else _impose(renew)))
 
 
 @contextlib.contextmanager
@@ -62,14 +73,26 @@ def serve(handle: int) -> None:
 
 
 def _answer(task: bytes) -> None:
+    global _timeout_at
     try:
         function, arguments, timeout = pickle.loads(task)  # imports what the function needs
-        _send("started", None)
-        _end_after(timeout + _BACKSTOP)
+        _timeout_at = inf if isinstance(timeout, CpuSeconds) else time.monotonic() + timeout
+        _send("started", _impose(timeout))
         _send("returned", function(*arguments))
     except Exception as error:
         _send("raised", _portable(error))
     _end_after(0)
+
+
+def _impose(seconds: float) -> Limit:
+    now = time.monotonic()
+    wall_end, cpu_end = now + seconds, inf
+    if isinstance(seconds, CpuSeconds):
+        wall_end = min(now + seconds * _PATIENCE, _timeout_at)
+        cpu_end = time.process_time() + seconds
+    cutoff.set(wall_end)
+    _end_after(max(wall_end - now, 0) + _BACKSTOP)
+    return Limit(seconds, wall_end, cpu_end)
 
 
 def _send(kind: str, payload: object) -> None:

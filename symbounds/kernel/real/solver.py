@@ -12,6 +12,7 @@ from typing import Any
 
 import z3
 
+from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.kernel import exact
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
@@ -161,10 +162,11 @@ def arithmetic(
     for formula in (*goal.facts, *instances, Term("not", (goal.claim,))):
         script.require(script.text(formula))
     solver = _engine(engine).solver()
-    solver.set(rlimit=work, timeout=max(1, int(1000 * seconds)), ctrl_c=False)
+    solver.set(rlimit=work, ctrl_c=False)
     try:
         solver.from_string("\n".join(script.lines))
-        answer = solver.check()
+        with Budget(seconds).interrupting(solver.interrupt):
+            answer = solver.check()
     except z3.Z3Exception as error:
         raise Refusal(f"Z3 stopped: {error}") from None
     if answer == z3.sat:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
-from symbounds.budget import Budget
+from symbounds.budget import Budget, OutOfTime
 from symbounds.errors import InputError
 from symbounds.kernel.core import Goal
 from symbounds.kernel.problem import Problem
@@ -18,16 +18,19 @@ if TYPE_CHECKING:
     from symbounds.prove.chance.prover import Prover
 
 _MOST_CASES = 4
-_SECONDS = 0.5  # the samples are the limit; the seconds allow for load
+_SECONDS = 0.5  # the samples are the limit; the seconds are a backstop
 
 
 @lru_cache(maxsize=5_000)
 def _is_refuted(problem: Problem) -> bool:
     find = points.find_counterexample if problem.is_real else models.find_model
+    budget = Budget(_SECONDS)
     try:
-        verdict = find(problem, Budget(_SECONDS), quick=True)
+        verdict = find(problem, budget, quick=True)
     except InputError:  # the search may write terms that a model cannot give a value
         return False
+    if verdict is None and budget.is_cut_off:  # no answer to remember
+        raise OutOfTime
     return verdict is not None and verdict.status == Status.REFUTED
 
 

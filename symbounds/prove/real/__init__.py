@@ -15,7 +15,7 @@ from symbounds.prove.real.hints import Hint
 from symbounds.prove.real.strategy import Strategy
 from symbounds.terms.tree import Term, all_of, implies
 
-_QUICK_ROUNDS, _QUICK_SECONDS = 60, 0.5  # the rounds are the limit; the seconds allow for load
+_QUICK_ROUNDS, _QUICK_SECONDS = 60, 0.5  # the rounds are the limit; the seconds are a backstop
 
 
 class _Record:

@@ -1,6 +1,5 @@
 """Proofs in one step: by signs, or by Z3 with the laws that the goal's terms call for."""
 
-import time
 from collections import deque
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -145,36 +144,21 @@ def ask(goal: Goal, engine: str, work: int, budget: Budget, curved: bool = False
         return before
     if before >= work:
         return None
+    laws = laws_for(goal, curved)
+    budget.check()
+    # Z3's work limit does not always bind, so it gets CPU time too, well beyond the usual need.
+    seconds = min(0.2 + work / 100_000, budget.left)
     try:
-        theorem = _patiently(goal, laws_for(goal, curved), engine, work, budget)
+        theorem = arithmetic(goal, laws, engine, work, seconds).close()
     except Satisfiable:
         attempts[way] = float("inf")
     except Refusal:
+        budget.check()  # a try that was cut short says nothing about the next
         attempts[way] = work
     else:
         attempts[way] = theorem
         return theorem
     return None
-
-
-def _patiently(goal: Goal, laws: list[Law], engine: str, work: int, budget: Budget) -> Theorem:
-    """Z3's work limit does not always bind, so it gets CPU time too, well beyond the usual need.
-
-    Its timer reads the wall clock. A call that load cut short is made again with longer.
-    """
-    seconds = allowance = 0.2 + work / 100_000
-    while True:
-        budget.check()
-        wall, cpu = time.monotonic(), time.process_time()
-        try:
-            return arithmetic(goal, laws, engine, work, min(seconds, budget.left)).close()
-        except Satisfiable:
-            raise
-        except Refusal:
-            budget.check()
-            if time.monotonic() - wall < seconds or time.process_time() - cpu > 0.7 * allowance:
-                raise
-        seconds *= 3
 
 
 def by_signs(goal: Goal) -> Theorem | None:

@@ -32,11 +32,12 @@ def from_solver(search: Search[Found], target: Term) -> Found | None:
     for formula in formulas:
         script.require(script.text(formula))
     solver = z3.Solver(ctx=z3.Context())  # a new context, so that earlier calls leave no trace
-    seconds = min(_SECONDS, search.budget.left)
-    solver.set(rlimit=_WORK, timeout=max(1, int(1000 * seconds)), ctrl_c=False)
+    solver.set(rlimit=_WORK, ctrl_c=False)
     try:
         solver.from_string("\n".join(script.lines))
-        if solver.check() != z3.sat:
+        with search.budget.share(1, _SECONDS).interrupting(solver.interrupt):
+            answer = solver.check()
+        if answer != z3.sat:
             return None
         model = solver.model()
         given = {unknown.name(): model[unknown] for unknown in model.decls()}
