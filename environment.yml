@@ -11,6 +11,7 @@ dependencies:
   - z3-solver>=4.16
   - psutil>=5.9
   - rich>=13.8
+  - markdown-it-py>=2.2
   - latex2mathml>=3.77
   - matplotlib-base>=3.8
   - numpy>=1.26

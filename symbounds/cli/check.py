@@ -15,6 +15,7 @@ from symbounds.cli.common import (
     witness_json,
 )
 from symbounds.errors import InputError
+from symbounds.tex import formats
 
 _CLAIM_FLAGS = (
     "assume",
@@ -31,11 +32,11 @@ _CLAIM_FLAGS = (
 def register(commands: Commands) -> None:
     parser = commands.add_parser(
         "check",
-        help="prove or refute a claim, or check the steps in a .tex file",
+        help="prove or refute a claim, or check the steps in a .tex or .md file",
         description="Prove or refute a claim, or check each displayed step of a LaTeX draft.",
         epilog='Example: symbounds check "log(1+x) <= x" -a "x > -1" --explain',
     )
-    parser.add_argument("claim", metavar="CLAIM|FILE.tex")
+    parser.add_argument("claim", metavar="CLAIM|FILE")
     add_timeout(parser, "seconds for the claim, or for each step of a file (default 10)")
     add_json(parser)
     claim = parser.add_argument_group("for a claim")
@@ -73,10 +74,10 @@ def run(arguments: Namespace) -> int:
 
 
 def _names_a_file(word: str) -> bool:
-    if word.lower().endswith((".tex", ".ltx")):
+    if word.lower().endswith(formats.SUFFIXES):
         return True
     if os.path.exists(word) and not set(word) & set("<=>≤≥≠("):
-        raise InputError(f"{word} is neither a claim nor a .tex file")
+        raise InputError(f"{word} is neither a claim nor a .tex or .md file")
     return False
 
 

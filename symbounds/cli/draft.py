@@ -1,4 +1,4 @@
-"""``symbounds check FILE.tex``."""
+"""``symbounds check FILE``."""
 
 from argparse import Namespace
 from collections import Counter
@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
-from symbounds.cli.common import HOLDS, OPEN, exit_status, print_json
+from symbounds.cli.common import FAILS, HOLDS, OPEN, exit_status, print_json
 from symbounds.display.terminal import console, progress, status_text, write
 from symbounds.tex.draft import check_file
 from symbounds.tex.draft.outcome import DraftReport, DraftStep
@@ -24,11 +24,14 @@ def run(arguments: Namespace) -> int:
                 "steps": [step.to_json() for step in report.steps],
                 "passed_over": [relation._asdict() for relation in report.passed_over],
                 "counts": report.counts,
+                "warnings": [warning._asdict() for warning in report.warnings],
             }
         )
     else:
         _write_report(console(), report)
     status = exit_status(step.status for step in report.steps)
+    if status != FAILS and any(warning.may_hide_steps for warning in report.warnings):
+        return OPEN
     return HOLDS if status == OPEN and arguments.allow_unknown else status
 
 
@@ -73,6 +76,9 @@ def _write_report(out: Console, report: DraftReport) -> None:
             write(out, model, 4)
     if report.steps:
         out.print()
+    for warning in report.warnings:
+        text = Text(f"{warning.file}:{warning.line}: warning: {warning.message}")
+        out.print(text, soft_wrap=True)
     write(
         out,
         f"{report!r}." if report.steps else "No steps were found in display maths.",

@@ -1,6 +1,7 @@
-"""Check the displayed steps of a LaTeX draft."""
+"""Check the displayed steps of a draft in LaTeX or Markdown."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
@@ -19,6 +20,7 @@ from symbounds.tex.draft.outcome import DraftReport, DraftStep, Outcome, PassedO
 from symbounds.tex.draft.problems import Case, make_case, side_problems
 from symbounds.tex.draft.steps import find_steps
 from symbounds.tex.read.context import Findings
+from symbounds.tex.read.source import DraftWarning
 from symbounds.worker.process import debugging, describe_error
 
 Progress = Callable[[int], AbstractContextManager[Callable[[str], None]]]
@@ -28,11 +30,12 @@ Task = tuple[tuple[Case, ...], str]
 def check_draft(
     path: str | os.PathLike[str], *, timeout: float = 10, jobs: int | None = None
 ) -> DraftReport:
-    """Check each relation in the display maths of a .tex file, with ``timeout`` seconds a step.
+    """Check each displayed relation of a .tex or .md file, with ``timeout`` seconds a step.
 
     The report has ``steps`` (each with ``file``, ``line``, ``claim``, ``status``, ``reason``,
-    ``witness`` and ``slip``), ``passed_over`` and ``counts``. Raises ``InputError`` if the file,
-    one that it includes, or a ``% symbounds`` comment cannot be used.
+    ``witness``, ``slip`` and ``read``), ``passed_over``, ``counts``, and ``warnings`` about the
+    parts that were not read. Raises ``InputError`` if the file or a ``% symbounds`` comment cannot
+    be used.
     """
     return check_file(path, timeout, jobs)
 
@@ -45,13 +48,19 @@ def _silently(total: int) -> Iterator[Callable[[str], None]]:
 def check_file(
     path: Any, timeout: float, jobs: int | None, progress: Progress = _silently
 ) -> DraftReport:
-    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-        raise InputError(f"a draft is given by its path, not by {type(path).__name__}")
+    name = path.__fspath__() if isinstance(path, os.PathLike) else path
+    if not isinstance(name, str):
+        raise InputError(f"a draft is given by its path, not by {type(name).__name__}")
+    if not name or re.search("[\0\n\ud800-\udc7f\udd00-\udfff]", name):
+        raise InputError(f"a draft is given by its path, and {name[:40]!r} is not one")
     seconds = to_seconds(timeout)
     try:
-        found, findings = find_steps(Path(path))
+        found, findings, warnings = find_steps(Path(name))
     except RecursionError:
         raise InputError(f"{path}: its macros are nested too deeply to follow") from None
+    gaps = [warning for warning in warnings if warning.may_hide_steps]
+    if gaps and not found:
+        raise InputError(f"{gaps[0].file}:{gaps[0].line}: {gaps[0].message}")
     steps = [step for step in found if not step.passed_over]
     plans = [_plan(step, findings) for step in steps]
     asked = [
@@ -74,10 +83,18 @@ def check_file(
             continue
         others = [met[problem] for problem in side_lists[step.scope.declared]]
         results.append(_result(step, plan[0], _among(decided[plan], others)))
+    causes = {step.unread for step in steps}
+    results += [_unread(gap) for gap in gaps if gap.message not in causes]
     passed = [
         PassedOver(s.sign.file, s.sign.line, s.text, s.passed_over) for s in found if s.passed_over
     ]
-    return DraftReport(tuple(results), tuple(passed))
+    return DraftReport(tuple(results), tuple(passed), tuple(warnings))
+
+
+def _unread(gap: DraftWarning) -> DraftStep:
+    """It stands for the steps that were not seen, so that not all steps seem to hold."""
+    reason = f"Not read: {gap.message}."
+    return DraftStep(gap.file, gap.line, "...", Status.UNKNOWN, reason, is_read=False)
 
 
 def _plan(step: Step, findings: Findings) -> Task | DraftStep:

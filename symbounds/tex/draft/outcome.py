@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from symbounds.kernel.verdict import Counterexample, Status
 from symbounds.kernel.witness import Point
+from symbounds.tex.read.source import DraftWarning
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Outcome:
 class DraftStep:
     """One relation of a display.
 
-    ``claim`` is our reading of it, or its LaTeX if ``is_read`` is false. ``slip`` names a small
+    ``claim`` is our reading of it, or its LaTeX if ``read`` is false. ``slip`` names a small
     edit that is provable, if it fails and one was found. An ``unknown`` step has a ``witness``
     if it fails at a point that the draft may not have meant to allow.
     """
@@ -34,6 +35,10 @@ class DraftStep:
     slip: str | None = None
     is_read: bool = True
     _counterexample: Counterexample | None = field(default=None, repr=False)
+
+    @property
+    def read(self) -> bool:
+        return self.is_read
 
     @property
     def witness(self) -> Any:
@@ -72,6 +77,7 @@ class PassedOver(NamedTuple):
 class DraftReport:
     steps: tuple[DraftStep, ...]
     passed_over: tuple[PassedOver, ...]
+    warnings: tuple[DraftWarning, ...] = ()
 
     @property
     def counts(self) -> dict[str, int]:

@@ -6,16 +6,25 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from symbounds.errors import InputError
-from symbounds.tex.draft import cues
+from symbounds.tex import formats
+from symbounds.tex.draft import cues, markdown
 from symbounds.tex.read import vocabulary as words
 from symbounds.tex.read.context import Setting
 from symbounds.tex.read.expand import ENTER, LEAVE, Expander
-from symbounds.tex.read.source import PARAGRAPH, Token, spelled, tokens_of
+from symbounds.tex.read.macros import Macro
+from symbounds.tex.read.source import PARAGRAPH, DraftWarning, Token, spelled, tokens_of
 
 KINDS = ("assume", "integer", "real", "random", "cite", "skip")
 _ALIASES = {"integers": "integer", "reals": "real", "assumption": "assume"}
 _COMMENT = re.compile(r"%+\s*symbounds\b[\s:]*([A-Za-z]*)\s*(:?)\s*(.*?)\s*", re.I | re.S)
-_VERBATIM = {"verbatim", "Verbatim", "lstlisting", "minted", "comment", "filecontents", "alltt"}
+_HIDING = {r"\excludecomment", r"\lstnewenvironment", r"\DefineVerbatimEnvironment"}
+_DELIMITED = r"([^\s{]).*?\1"
+_QUOTED = {
+    r"\verb": re.compile(r"\*? *(\S).*?\1"),
+    r"\lstinline": re.compile(rf"(?:\[[^]\n]*\])? *(?:\{{[^}}\n]*\}}|{_DELIMITED})"),
+    r"\mintinline": re.compile(rf"(?:\[[^]\n]*\])?\{{\w+\}}(?:\{{[^}}\n]*\}}|{_DELIMITED})"),
+    **dict.fromkeys((r"\url", r"\href"), re.compile(rf"\s*(?:\{{[^}}\s]*\}}|{_DELIMITED})?")),
+}
 _DIVISIONS = {r"\section", r"\chapter", r"\part", r"\appendix"}
 _HEADINGS = {r"\subsection", r"\subsubsection", r"\paragraph", r"\title"}
 _REFERENCES = {r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\citep", r"\citet"}
@@ -67,12 +76,12 @@ class Inline:
 Event = Comment | Display | Inline | Mark
 
 
-def scan(path: Path) -> tuple[list[Event], Setting]:
-    """The events, and what the whole draft shows about its letters."""
+def scan(path: Path) -> tuple[list[Event], Setting, list[DraftWarning]]:
+    """The events, what the whole draft shows about its letters, and what was not read."""
     scanner = _Scanner(path)
     scanner.run()
     formulas = scanner.formulas
-    return scanner.events, Setting(
+    setting = Setting(
         opaque=True,
         functions=cues.functions(formulas),
         vectors=cues.vectors(formulas) | scanner.matrices,
@@ -81,6 +90,7 @@ def scan(path: Path) -> tuple[list[Event], Setting]:
         variables=cues.variables(formulas),
         binary_logs=scanner.has_binary_logs,
     )
+    return scanner.events, setting, list(dict.fromkeys(scanner.stream.warnings))
 
 
 def _as_command(word: re.Match[str]) -> str:
@@ -91,9 +101,15 @@ def _as_command(word: re.Match[str]) -> str:
 class _Scanner:
     def __init__(self, path: Path) -> None:
         self.stream = Expander(path.parent)
-        self.stream.open(path)
-        if not self.stream.open_files[0].text.strip():
+        self.stream.macros[r"\jobname"] = Macro(tuple(map(Token, path.stem)))
+        if path.suffix.lower() in formats.NOT_READ:
+            raise InputError(f"{path}: {formats.refusal(path.suffix)}")
+        source = self.stream.open(path)
+        if not source.text.strip():
             raise InputError(f"{path} is empty")
+        if path.suffix.lower() in formats.MARKDOWN:
+            source.text, self.stream.warnings = markdown.as_latex(source)
+        self.verbatim = set(words.VERBATIM)
         self.events: list[Event] = []
         self.formulas: set[str] = set()
         self.matrices: set[str] = set()
@@ -125,15 +141,20 @@ class _Scanner:
         elif text == "$" and self.is_doubled():
             self.display(token, "$$")
         elif text in ("$", r"\("):
-            self.inline("$" if text == "$" else r"\)")
+            self.inline(token, "$" if text == "$" else r"\)")
         elif text == r"\[":
             self.display(token, r"\]")
+        elif text == r"\]":
+            stream.warn(token, r"\] closes a display that was not opened")
         elif text == r"\begin":
             self.begin(token, stream.word(token))
         elif text == r"\end":
             self.events.append(Mark("end", name := stream.word(token)))
+            if name.rstrip("*") in words.DISPLAYS:
+                stream.warn(token, f"\\end{{{name}}} closes a display that was not opened")
             return name != "document" or len(stream.open_files) > 1
         elif text.startswith(ENTER):
+            self.verbatim.discard(text.removeprefix(ENTER))
             self.begin(token, text.removeprefix(ENTER))
         elif text.startswith(LEAVE):
             self.events.append(Mark("end", text.removeprefix(LEAVE)))
@@ -143,11 +164,15 @@ class _Scanner:
             self.events.append(Mark("label", stream.word(token)))
         elif text == r"\newtheorem":
             stream.skip("*")
-            name = stream.word(token)
+            self.verbatim.discard(name := stream.word(token))
             stream.optional(token)
             self.events.append(Mark("theorem", name, stream.word(token)))
-        elif text in (r"\verb", r"\lstinline", r"\url", r"\href"):
-            self.skip_verbatim()
+        elif text in _HIDING:
+            self.verbatim.add(stream.word(token))
+        elif text in (r"\includecomment", r"\specialcomment"):
+            self.verbatim.discard(stream.word(token))
+        elif text in _QUOTED:
+            self.skip_quoted(token)
         elif text in _DIVISIONS or text in _HEADINGS or text in _REFERENCES:
             self.events += [Mark("section")] if text in _DIVISIONS else []
             title = self.title(token)
@@ -173,10 +198,10 @@ class _Scanner:
             self.stream.push([following])
         return following is not None and following.text == "$"
 
-    def skip_verbatim(self) -> None:
-        if source := self.stream.source:
-            pattern = r"\*?(?:\{[^}\n]*\}|([^\s{]).*?\1)"
-            source.match(re.compile(pattern))
+    def skip_quoted(self, command: Token) -> None:
+        source = self.stream.source
+        if source and not source.match(_QUOTED[command.text]) and command.text == r"\verb":
+            self.stream.warn(command, r"\verb is not closed on its line")
 
     def begin(self, token: Token, name: str) -> None:
         stream, stem = self.stream, name.rstrip("*")
@@ -186,8 +211,10 @@ class _Scanner:
             for _ in range(words.DISPLAYS[stem]):
                 stream.argument(token)
             self.display(token, name, name)
-        elif stem in _VERBATIM and (source := stream.source):
-            source.skip_past(rf"\end{{{name}}}")
+        elif stem in self.verbatim and (source := stream.source):
+            if not source.skip_past(rf"\\end\s*\{{\s*{re.escape(name)}\s*\}}"):
+                cause = "is not closed, so the rest of the file was skipped"
+                stream.warn(token, f"\\begin{{{name}}} {cause}")
             stream.leave_group()
         else:
             title = (stream.optional(token) if PROOF.match(name) else None) or []
@@ -224,7 +251,7 @@ class _Scanner:
             tokens = tokens_of(text, comment.token.file, comment.token.line)
             comment.tokens = self.stream.expansion(tokens)
 
-    def inline(self, closing: str) -> None:
+    def inline(self, start: Token, closing: str) -> None:
         tokens, depth = [], 0
         while (token := self.stream.next()) and token.text != PARAGRAPH:
             if token.text == closing and depth <= 0:
@@ -237,6 +264,8 @@ class _Scanner:
                 break
             else:
                 tokens.append(token)
+        if token is None or token.text != closing:
+            self.stream.warn(start, f"the formula that {start.text} opens is not closed")
         self.note(tokens)
         is_relation = any(token.text in words.RELATIONS for token in tokens)
         if is_relation:
@@ -296,3 +325,4 @@ class _Scanner:
             inner += (text == r"\begin") - (text == r"\end")
             display.tokens.append(token)
         display.fault = f"the display that opens at line {start.line} is not closed"
+        stream.warn(start, display.fault)

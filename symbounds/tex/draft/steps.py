@@ -14,11 +14,11 @@ from symbounds.tex.read.context import Findings
 from symbounds.tex.read.layout import lay_out
 from symbounds.tex.read.nesting import nest
 from symbounds.tex.read.nodes import Unread
-from symbounds.tex.read.source import Token
+from symbounds.tex.read.source import DraftWarning, Token
 
 
-def find_steps(path: Path) -> tuple[list[Step], Findings]:
-    events, base = scan(path)
+def find_steps(path: Path) -> tuple[list[Step], Findings, list[DraftWarning]]:
+    events, base, warnings = scan(path)
     finder = _Finder(Scopes(Scope(base)))
     for event in _joined(events):
         if isinstance(event, Mark):
@@ -31,7 +31,7 @@ def find_steps(path: Path) -> tuple[list[Step], Findings]:
             finder.comment(event)
         else:
             finder.display(event)
-    return finder.steps, finder.findings
+    return finder.steps, finder.findings, warnings
 
 
 def _joined(events: list[Event]) -> list[Event]:
@@ -42,7 +42,9 @@ def _joined(events: list[Event]) -> list[Event]:
         if isinstance(event, Display) and isinstance(last, Display) and not event.lead_in.strip():
             texts = (token.text for token in event.tokens)
             first = next((t for t in texts if t not in (" ", "&", *words.GAPS, *words.SILENT)), "")
-            if words.SIGNS.get(first) in ("+", "*"):
+            is_term = not any(token.text in words.RELATIONS for token in event.tokens)
+            if words.SIGNS.get(first) in ("+", "*", "/", *"-" * is_term):
+                last.fault = last.fault or event.fault
                 last.tokens += event.tokens
                 last.comments += event.comments
                 continue

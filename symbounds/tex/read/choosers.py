@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 NO_VALUE, STARRED = "\\no value", "\\with star"  # what xparse passes for o and s
 CHOOSERS = re.compile(
-    r"\\(If(?:Value|NoValue|Boolean)(?:TF|T|F)|@ifstar|@ifnextchar"
+    r"\\(If(?:Value|NoValue|Boolean)(?:TF|T|F)|IfFileExists|@ifstar|@ifnextchar"
     r"|if(?:thenelse|strempty|blank|toggle|bool))"
 )
 _DECLARES = {r"\newtoggle", r"\newbool", r"\newboolean", r"\provideboolean"}
@@ -63,6 +63,8 @@ def choose(stream: Expander, token: Token) -> bool:
 
 def _answer(stream: Expander, token: Token, test: list[Token]) -> bool | None:
     name, text = token.text, spelled(test)
+    if name == r"\IfFileExists":
+        return stream.has_file(test)
     if "Value" in name:
         return (text == NO_VALUE) == ("NoValue" in name)
     if "Boolean" in name:

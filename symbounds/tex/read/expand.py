@@ -5,10 +5,26 @@ import re
 from pathlib import Path
 
 from symbounds.errors import InputError
-from symbounds.tex.read import choosers
+from symbounds.tex.read import choosers, includes
 from symbounds.tex.read import vocabulary as words
-from symbounds.tex.read.macros import DEFINERS, PACKAGES, UNFOLLOWED, Macro, unfollowed
-from symbounds.tex.read.source import MAX_BYTES, Source, Token, read_file, spelled, tokens_of
+from symbounds.tex.read.macros import (
+    DEFINERS,
+    INPUT_PATH,
+    INPUTS,
+    PACKAGES,
+    UNFOLLOWED,
+    Macro,
+    unfollowed,
+)
+from symbounds.tex.read.source import (
+    MAX_BYTES,
+    DraftWarning,
+    Source,
+    Token,
+    read_file,
+    spelled,
+    tokens_of,
+)
 from symbounds.tex.read.stream import Stream, made
 
 MAX_EXPANSION = 200_000  # tokens that one use of a macro may give, beside its arguments
@@ -19,7 +35,6 @@ MAX_FILES = 10_000
 _CONDITIONAL = re.compile(
     r"\\if(?!f$|thenelse|toggle|bool|str|blank|def$|undef|defempty|csdef|csundef|numcomp)[\w@]*$"
 )
-_INPUTS = {r"\input", r"\include", r"\subfile", r"\import", r"\subimport", r"\InputIfFileExists"}
 _LOADERS = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
 # These are redefined for the look, never for the meaning.
 _FIXED = {
@@ -27,11 +42,11 @@ _FIXED = {
     r"\subsubsection", r"\paragraph", r"\item", r"\verb", r"\url", r"\par", r"\expandafter",
     r"\left", r"\right", "\\\\",
     *(f"{end} {name}{star}" for end in ("begin", "end") for star in ("", "*")
-      for name in (*words.DISPLAYS, "document", "proof", "comment")),
+      for name in (*words.DISPLAYS, "document", "proof")),
 }  # fmt: skip
 # So are these by a class or a package, though an author may take their names.
-_FIXED_IN_PACKAGES = {*words.SILENT, *words.SIZES, *words.SILENT_WITH_ARGUMENT}
-_SHIPPED_WITH_TEX = {"glyphtounicode", "xy", "xypic", "epsf", "amssym", "amssym.def", "pictex"}
+_FIXED_IN_PACKAGES = {*words.SILENT, *words.SIZES, *words.SILENT_WITH_ARGUMENT, *words.INPUTS}
+_FIXED_IN_PACKAGES |= {f"{end} {name}" for end in ("begin", "end") for name in words.VERBATIM}
 
 
 class Expander(Stream):
@@ -48,15 +63,24 @@ class Expander(Stream):
         self.allowance, self.files_read, self.expanded = MAX_BYTES, 0, 0
         self.streak = 0  # the tokens that macros gave since one came straight from a file
         self.streak_start = 0
-        self.is_global = False
+        self.is_global = self.is_negated = False
+        self.input_path: list[str] = []
+        self.warnings: list[DraftWarning] = []
 
-    def open(self, path: Path, *, package: bool = False) -> None:
+    def warn(self, place: Token, message: str, *, may_hide_steps: bool = True) -> None:
+        self.warnings.append(DraftWarning(place.file, place.line, message, may_hide_steps))
+
+    def has_file(self, name: list[Token]) -> bool | None:
+        return includes.exists(self, name) if self.folder else None
+
+    def open(self, path: Path, *, package: bool = False) -> Source:
         text = read_file(path, self.allowance)
         self.allowance -= len(text)
         self.files_read += 1
         if self.files_read > MAX_FILES:
             raise InputError(f"{path}: the draft includes files more than {MAX_FILES:,} times")
-        self.inputs.append(Source(text, str(path), package=package))
+        self.inputs.append(source := Source(text, str(path), package=package))
+        return source
 
     def enter_group(self) -> None:
         self.saved.append({})
@@ -74,6 +98,10 @@ class Expander(Stream):
         is_display = name in (r"\[", r"\]") and not is_bracket
         if name in _FIXED or is_display or (in_package and name in _FIXED_IN_PACKAGES):
             return
+        if name == INPUT_PATH:
+            return includes.add_folders(self, macro.body)
+        if in_package and macro.may_hide_steps:  # a title page or a bibliography
+            macro = unfollowed(name)
         old = self.macros.get(name)
         if not all(self.branches) and old and old.meaning != macro.meaning:
             macro = unfollowed(name)  # it depends on a branch that we could not decide
@@ -85,6 +113,8 @@ class Expander(Stream):
         self.macros[name] = macro
 
     def use(self, macro: Macro, token: Token) -> None:
+        if macro.may_hide_steps:
+            self.warn(token, f"only TeX can work out the display or the file of {token.text}")
         tokens = macro.expand(self, token)
         self.streak += len(tokens) + 1
         self.expanded += len(tokens) + 1
@@ -153,7 +183,8 @@ class Expander(Stream):
         if text in DEFINERS:
             self.is_global |= text in (r"\gdef", r"\xdef")
             for name, macro in DEFINERS[text](self, token).items():
-                if text in (r"\edef", r"\xdef") and any(t.text in self.macros for t in macro.body):
+                is_early = text in (r"\edef", r"\xdef") and name != INPUT_PATH
+                if is_early and any(t.text in self.macros for t in macro.body):
                     macro = unfollowed(name)
                 if "provide" not in text.lower() or name not in self.macros:
                     self.define(name, macro)
@@ -173,9 +204,12 @@ class Expander(Stream):
                 source.at_is_letter = text == r"\makeatletter"
         elif text == r"\endinput":
             for source in self.open_files[-1:]:
-                source.at = len(source.text)
-        elif text in _INPUTS and self.folder:
-            self._input(token, self.folder)
+                source.end_with_line()
+        elif text in words.INPUTS and self.folder:
+            includes.include(self, token)
+        elif text in (r"\g@addto@macro", r"\appto", r"\gappto"):
+            if self.word(token) == INPUT_PATH:
+                includes.add_folders(self, self.argument(token))
         elif text in _LOADERS:
             self._load(token)
         else:
@@ -208,8 +242,10 @@ class Expander(Stream):
         text = token.text
         if text == r"\newif":
             self.switches[self.word(token)] = False
+        elif text == r"\unless":
+            self.is_negated = True
         elif text in self.switches:
-            self._take(self.switches[text])
+            self._take(self.switches[text], token)
         elif choosers.CHOOSERS.fullmatch(text):
             if not choosers.choose(self, token):
                 self.push(made([UNFOLLOWED + text], token))
@@ -217,7 +253,7 @@ class Expander(Stream):
             self._test(token)
         elif text == r"\else" and self.branches:
             if self.branches[-1]:
-                self._skip_branch(to_else=False)
+                self._skip_branch(token, to_else=False)
                 self.branches.pop()
         elif text == r"\fi" and self.branches:
             self.branches.pop()
@@ -231,17 +267,18 @@ class Expander(Stream):
 
     def _test(self, token: Token) -> None:
         if token.text == r"\ifnum" and (answer := self._comparison()) is not None:
-            return self._take(answer)
+            return self._take(answer, token)
         compares = token.text in (r"\if", r"\ifx")
         count = 2 if compares else int(token.text == r"\ifdefined")
         operands = [operand for _ in range(count) if (operand := self.solid())]
         expands = token.text == r"\if"
         texts = [self._constant(operand) if expands else operand.text for operand in operands]
         if token.text == r"\ifdefined" and texts:
-            self._take(texts[0] in self.macros)
+            self._take(texts[0] in self.macros, token)
         elif compares and len(texts) == 2 and len(texts[0]) == 1 and texts[0].isalnum():
-            self._take(texts[0] == texts[1])
+            self._take(texts[0] == texts[1], token)
         else:
+            self.is_negated = False
             self.branches.append(False)  # both branches are read
             self.push(made([UNFOLLOWED + token.text], token))
 
@@ -268,51 +305,32 @@ class Expander(Stream):
         left, right = int(found[1]), int(found[3])
         return found[2] == ("<" if left < right else ">" if left > right else "=")
 
-    def _take(self, first_branch: bool) -> None:
-        if first_branch or self._skip_branch(to_else=True):
+    def _take(self, holds: bool, owner: Token) -> None:
+        holds, self.is_negated = holds != self.is_negated, False
+        if holds or self._skip_branch(owner, to_else=True):
             self.branches.append(True)
 
-    def _skip_branch(self, *, to_else: bool) -> bool:
-        """Pass over a branch, and say whether an \\else ended it."""
-        depth = 0
+    def _skip_branch(self, owner: Token, *, to_else: bool) -> bool:
+        """Pass over a branch, and say whether an \\else ended it. It ends with its file."""
+        depth, text = 0, ""
         while True:
             if source := self.source:
                 source.prose()
-            token = self.raw()
-            if token is None or (token.text == r"\fi" and not depth):
+            token = source.next() if source else self.raw()
+            if token is None:
+                self.warn(owner, f"{owner.text} has no \\fi, so the rest of the file was skipped")
                 return False
-            if token.text == r"\else" and to_else and not depth:
-                return True
-            is_test = bool(_CONDITIONAL.match(token.text)) and token.text not in self.macros
-            opens = token.text in self.switches or is_test
-            depth += opens - (token.text == r"\fi")
+            is_declared, text = text == r"\newif", self._built_in(token.text)
+            if not depth and (text == r"\fi" or (text == r"\else" and to_else)):
+                return text == r"\else"
+            is_test = bool(_CONDITIONAL.match(text)) and text not in self.macros
+            opens = text in self.switches or (is_test and not is_declared)
+            depth += opens - (text == r"\fi")
 
-    def _file_name(self, owner: Token) -> str:
-        if self.skip("{"):
-            tokens = self.until("}", owner)
-        else:
-            tokens = []
-            while (token := self.raw()) and not re.match(r"[ }%]|\\(par|relax)$", token.text):
-                tokens.append(token)
-            self.push([token] if token else [])
-        return spelled(self.expansion(tokens)).replace('"', "").replace("\\_", "_").strip()
-
-    def _input(self, owner: Token, folder: Path) -> None:
-        reading = [source.file for source in self.open_files if source.file]
-        name = self._file_name(owner)
-        if owner.text.endswith("import"):
-            name = os.path.join(name, self._file_name(owner))
-        folders = [folder, *(Path(file).parent for file in reversed(reading))]
-        paths = [place / (name + suffix) for place in folders for suffix in (".tex", "")]
-        path = next((path for path in paths if os.path.isfile(path)), None)
-        if path is None:
-            if name.removesuffix(".tex") in _SHIPPED_WITH_TEX or owner.text.endswith("Exists"):
-                return
-            raise InputError(f"{owner.place}: cannot find the file of {owner.text}{{{name}}}")
-        if any(path.samefile(file) for file in reading):
-            circle = " -> ".join([*reading, str(path)])
-            raise InputError(f"{owner.place}: circular {owner.text}: {circle}")
-        self.open(path, package=path.suffix in (".sty", ".cls"))
+    def _built_in(self, name: str) -> str:
+        """The command that \\let has given this name to, or else the name."""
+        body = self.macros[name].body if name in self.macros else ()
+        return body[0].text if len(body) == 1 and body[0].frozen else name
 
     def _load(self, owner: Token) -> None:
         self.optional(owner)
@@ -328,8 +346,8 @@ class Expander(Stream):
 
     def _read_package(self, path: Path) -> None:
         """Take a package's definitions. It is a program, so what we cannot follow is left."""
-        outer = self.inputs, self.saved, self.branches
-        self.inputs, self.saved, self.branches = [], [], []
+        outer = self.inputs, self.saved, self.branches, self.warnings
+        self.inputs, self.saved, self.branches, self.warnings = [], [], [], []
         self.open(path, package=True)
         while self.inputs:
             try:
@@ -340,4 +358,4 @@ class Expander(Stream):
                 if self.is_exhausted:
                     raise
                 self.inputs = [*self.open_files]
-        self.inputs, self.saved, self.branches = outer
+        self.inputs, self.saved, self.branches, self.warnings = outer

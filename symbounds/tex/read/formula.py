@@ -120,6 +120,8 @@ def _expanded(text: str, preamble: str) -> list[Token]:
             source.prose()
     expander.inputs.append(Source(text))
     tokens = list(iter(expander.next, None))
+    if expander.warnings:
+        raise Unread(expander.warnings[0].message)
     while True:
         visible = [k for k, token in enumerate(tokens) if token.text not in (" ", r"\par")]
         ends = (tokens[visible[0]].text, tokens[visible[-1]].text) if len(visible) > 1 else None

@@ -8,12 +8,15 @@ from symbounds.errors import InputError
 from symbounds.tex.read.choosers import CHOOSERS, NO_VALUE, STARRED
 from symbounds.tex.read.source import Token, spelled, tokens_of
 from symbounds.tex.read.stream import Stream, made
+from symbounds.tex.read.vocabulary import DISPLAYS, INPUTS
 
 # A body with one of these computes its result, which only TeX can do.
 _PROGRAMMING = re.compile(
     r"\\(if(?!f$|false$|true$|mmode$)(x|num|dim|case|cat|odd|defined|csname|thenelse|[hv]mode)?"
     r"|If[A-Z]\w*|@if\w*|expandafter|futurelet|csname|loop|afterassignment|noexpand|\w*@[\w@]*)$"
 )
+_DISPLAY = re.compile(rf"(?<!\\)\\\[|\$\$|\\begin\{{({'|'.join(DISPLAYS)})\*?\}}")
+INPUT_PATH = r"\input@path"
 UNFOLLOWED = "\\unfollowed "  # with a space, so that no typed command has this name
 
 
@@ -29,6 +32,7 @@ class Macro:
     body: tuple[Token, ...]
     parameters: tuple[Parameter, ...] = ()
     opening: tuple[str, ...] = ()  # what \def wants before its first argument
+    may_hide_steps: bool = False  # we cannot follow it, and it has a display or includes a file
 
     @property
     def meaning(self) -> tuple[str, int]:
@@ -87,8 +91,9 @@ def _macro(name: str, body: list[Token], parameters: list[Parameter]) -> Macro:
     # A helper with @ in its name is judged by its own body, when it is used.
     own = bool(texts) and CHOOSERS.fullmatch(texts[0]) and texts[0].startswith(r"\@")
     programs = (t for t in texts if _PROGRAMMING.match(t) and not CHOOSERS.fullmatch(t))
-    if any(not (own and "@" in text) for text in programs):
-        return unfollowed(name)
+    if name != INPUT_PATH and any(not (own and "@" in text) for text in programs):
+        has_display = _DISPLAY.search("".join(texts)) is not None
+        return replace(unfollowed(name), may_hide_steps=has_display or not INPUTS.isdisjoint(texts))
     return Macro(tuple(body), tuple(parameters))
 
 

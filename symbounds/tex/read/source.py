@@ -28,6 +28,15 @@ class Token(NamedTuple):
         return f"{self.file}:{self.line}" if self.file else f"line {self.line}"
 
 
+class DraftWarning(NamedTuple):
+    """A part of a draft that was not read: a missing file, or text that is never closed."""
+
+    file: str
+    line: int
+    message: str
+    may_hide_steps: bool
+
+
 PARAGRAPH = r"\par"
 _COMMAND = re.compile(r"\\([A-Za-z]+|.|$)", re.S)
 _COMMAND_WITH_AT = re.compile(r"\\([A-Za-z@]+|.|$)", re.S)
@@ -43,6 +52,7 @@ class Source:
         self.text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
         self.file, self.package = file, package
         self.at_is_letter = package
+        self.imported: tuple[Path, ...] = ()  # where \import has its own inputs looked for
         self.at, self.line = 0, 1
 
     def advance(self, end: int) -> str:
@@ -59,9 +69,14 @@ class Source:
         """All up to the next character that means something to TeX, in one go."""
         return self.match(_PROSE)
 
-    def skip_past(self, marker: str) -> None:
-        found = self.text.find(marker, self.at)
-        self.advance(len(self.text) if found < 0 else found + len(marker))
+    def skip_past(self, marker: str) -> bool:
+        """Go past the first match of a pattern. False, at the end of the file, if it has none."""
+        found = re.compile(marker).search(self.text, self.at)
+        self.advance(found.end() if found else len(self.text))
+        return found is not None
+
+    def end_with_line(self) -> None:
+        self.text = self.text[: self.at] + self.text[self.at :].partition("\n")[0]
 
     def next(self) -> Token | None:
         while self.at < len(self.text):

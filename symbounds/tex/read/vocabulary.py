@@ -108,6 +108,11 @@ ROW_ENVIRONMENTS = frozenset({"split", "aligned", "gathered", "alignedat", "mult
 DISPLAYS = dict.fromkeys(
     ("equation", "align", "gather", "multline", "eqnarray", "displaymath", "flalign", "dmath"), 0
 ) | {"alignat": 1, "xalignat": 1, "IEEEeqnarray": 1, "empheq": 1}
+VERBATIM = {"verbatim", "Verbatim", "lstlisting", "minted", "comment", "filecontents", "alltt"}
+INPUTS = _commands(
+    "input include subfile subfileinclude InputIfFileExists import subimport inputfrom "
+    "subinputfrom includefrom subincludefrom"
+)
 
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱ", "0123456789+-ni", strict=True))
 SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ₙᵢⱼₖₜ", "0123456789+-nijkt", strict=True))
