@@ -18,11 +18,12 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "check": Kind(12, claims.draw_check, claims.run_check),
+    "check": Kind(8, claims.draw_check, claims.run_check),
+    "reading": Kind(20, claims.draw_reading, claims.run_reading),
     "blind": Kind(4, claims.draw_blind, claims.run_blind),
     "rule": Kind(4, claims.draw_rule, claims.run_rule),
-    "law": Kind(10, claims.draw_law, claims.run_law),
-    "form": Kind(50, claims.draw_form, claims.run_form),
+    "law": Kind(8, claims.draw_law, claims.run_law),
+    "form": Kind(60, claims.draw_form, claims.run_form),
     "real_form": Kind(12, claims.draw_real_form, claims.run_real_form),
     "alone": Kind(3, scripts.draw_alone, scripts.run),
     "proof": Kind(2, scripts.draw_proof, scripts.run),

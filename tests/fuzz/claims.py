@@ -83,6 +83,17 @@ def show_check(case: Node) -> str:
     return f"print(sb.check({str(case.args[0])!r}, {texts(case.args[1])}{names}))"
 
 
+def draw_reading(writer: Writer) -> Node:
+    claim = writer.term("$v <= $l", 2) if writer.draw.random() < 0.5 else writer.claim()
+    return node("reading", claim, writer.hypotheses(claim))
+
+
+def run_reading(case: Node, seconds: float) -> str:
+    claim, assume = case.args
+    facts, needs = (list(map(parse, part)) for part in internals.reading(str(claim), texts(assume)))
+    return "valid" if Statement(claim, assume.args).confirm_reading(facts, needs) else ""
+
+
 def draw_blind(writer: Writer) -> Node:
     return Node("blind", draw_check(writer).args)
 

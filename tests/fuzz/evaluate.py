@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from math import prod
 from typing import Any
 
@@ -21,9 +21,12 @@ Truth = bool | None  # None: defined, but the sides are too close to compare
 ENTRIES = [Fraction(k) for k in range(-3, 8)]
 INDICES = [Fraction(k) for k in (*range(-8, 14), 30, -96, 96)]
 ARGUMENTS = [Fraction(k, 2) for k in (-4, -2, 0, 1, 2, 4, 6)]
+MOST_STEPS = 15_000
 _LONGEST_RANGE = 40
+_numeral = lru_cache(maxsize=1000)(Fraction)
 _ALLOWED = {"<=": {-1, 0}, "<": {-1}, ">=": {0, 1}, ">": {1}, "==": {0}, "!=": {-1, 1}}
 _EACH = "ForAll(implies(integer(i), {}), i)".format
+_OF_LAWS = ("independent", "same_law", "measurable")
 _MEANINGS = {
     ("same_law", 1): _EACH("same_law(A[i], A[1])"),
     ("iid", 1): "independent(A) and same_law(A)",
@@ -57,6 +60,9 @@ class World:
         if not self.random.keys().isdisjoint(names):
             parts.append(f"chances ({', '.join(map(str, self.chances))})")
         return "; ".join(parts)
+
+
+NOTHING = World([Fraction(1)], {}, {})
 
 
 def all_of(truths: Iterable[Truth]) -> Truth:
@@ -94,6 +100,7 @@ class Evaluator:
     def __init__(self, world: World, total: bool = False, sampling: bool = False) -> None:
         self.world, self.total, self.sampling = world, total, sampling
         self.outcomes = range(len(world.chances))
+        self.steps = 0
         self.known: dict[Hashable, Value] = {}
 
     def holds(self, formula: Node, scope: Scope | None = None) -> Truth:
@@ -111,6 +118,9 @@ class Evaluator:
         return list(map(self.key, self.column(term, scope)))
 
     def value(self, term: Node, scope: Scope, at: int) -> Value:
+        self.steps += 1
+        if self.steps > MOST_STEPS:
+            raise Unsure("too much work")
         op, args = term.op, term.args
         if not args:
             return self.leaf(op, scope, at)
@@ -119,14 +129,12 @@ class Evaluator:
         if op in RANGED:
             return self.ranged(term, scope, at)
         if (op, len(args)) in _MEANINGS:
-            meaning = parse(_MEANINGS[op, len(args)]).swap({Node("i"): Node("i_")})
-            parts = dict(zip(map(Node, "ABC"), args, strict=False))
-            return self.value(meaning.swap(parts), scope, at)
-        if op in ("independent", "same_law", "measurable"):
+            return self.column(_meaning(term), scope)[at]
+        if op in _OF_LAWS:
             return self.of_laws(term, scope)
         match op, args:
-            case "Lambda", (body, *_):
-                return lambda *xs: self.value(body, {**scope, **_named(term.bound, xs)}, at)
+            case "Lambda", _:
+                return lambda *arguments: self.called(term, arguments, scope, at)
             case "Let", (body, Node("tuple", (name, given))):
                 return self.value(body, {**scope, name.op: self.value(given, scope, at)}, at)
             case "If", (test, then, otherwise):
@@ -144,7 +152,7 @@ class Evaluator:
             return self.world.random[name][at]
         if not name[0].isdigit():
             raise Unsure(f"{name} has no value")
-        return Fraction(name)
+        return _numeral(name)
 
     def applied(self, op: str, values: list[Value]) -> Value:
         if op in ops.OPERATORS:
@@ -229,22 +237,27 @@ class Evaluator:
 
     def endless(self, term: Node, body: Callable[[Fraction], Value]) -> Value:
         """Over all values. Unless the samples settle it, only an exception among them counts."""
-        leaf, inside = term.args[1], term.args[0]
-        uses = [part for part in inside.walk() if leaf in part.args]
-        guard = inside.args[0] if inside.op == "implies" else inside
-        counts = inside.op == "implies" and Node("integer", (leaf,)) in (guard, *guard.args)
-        counts = counts and guard.op in ("integer", "and")
-        tabled = all(use == Node("call", (Node("h"), leaf)) for use in uses)
-        is_whole = counts or (term.op in ("ForAll", "Exists") and leaf.op in counted(inside, True))
-        entries = {}
+        inside, leaf = term.args
+        is_guarded, is_tabled, is_subscript = _roles(leaf, inside)
+        is_whole = is_guarded or (is_subscript and term.op in ("ForAll", "Exists"))
+        entries, exception = {}, term.op == "Exists"
         for place in INDICES if is_whole else [*ARGUMENTS, Fraction(-7, 3), Fraction(50)]:
             with suppress(*[Unlisted] if self.sampling else []):
                 entries[place] = body(place)
+                if self.sampling and entries[place] is exception:
+                    break
         found = self.gathered(term.op, entries)
-        exception = found is (term.op == "Exists")
-        if exception or (self.sampling and (counts or tabled)):
+        if found is exception or (self.sampling and (is_guarded or is_tabled)):
             return found
         raise Unsure("true of the samples")
+
+    def called(self, function: Node, arguments: Sequence[Value], scope: Scope, at: int) -> Value:
+        if len(function.bound) != len(arguments):
+            raise Unsure("a wrong number of arguments")
+        if any(isinstance(x, Fraction) and not -8 <= x <= 13 for x in arguments):
+            raise Unsure("conditions on a lambda are not sampled so far out")
+        named = dict(zip(function.bound, arguments, strict=True))
+        return self.value(function.args[0], {**scope, **named}, at)
 
     def key(self, value: Value) -> Hashable:
         """Equal for equal values."""
@@ -284,10 +297,21 @@ class Evaluator:
         return found
 
 
-def _named(names: Sequence[str], values: Sequence[Value]) -> Scope:
-    if len(names) != len(values):
-        raise Unsure("a wrong number of arguments")
-    return dict(zip(names, values, strict=True))
+@lru_cache(maxsize=1000)
+def _roles(leaf: Node, body: Node) -> tuple[bool, bool, bool]:
+    """Whether a bound name is said to be an integer; is only an argument of h; is a subscript."""
+    guard = body.args[0] if body.op == "implies" else Node("and")
+    return (
+        Node("integer", (leaf,)) in (guard.args if guard.op == "and" else [guard]),
+        all(part == Node("call", (Node("h"), leaf)) for part in body.walk() if leaf in part.args),
+        any(leaf.op in count.free for count in counts(body)),
+    )
+
+
+@lru_cache(maxsize=1000)
+def _meaning(fact: Node) -> Node:
+    meaning = parse(_MEANINGS[fact.op, len(fact.args)]).swap({Node("i"): Node("i_")})
+    return meaning.swap(dict(zip(map(Node, "ABC"), fact.args, strict=False)))
 
 
 def _truth(value: Value) -> Truth:
@@ -302,15 +326,8 @@ def _certain(value: Value) -> bool:
     return bool(value)
 
 
-def counted(term: Node, loosely: bool = False) -> set[str]:
-    """The names that a subscript or a limit makes integers; ``loosely``, all names in those."""
-
-    def names(part: Node) -> Iterable[str]:
-        if loosely or not part.args:
-            return part.free
-        keeps = part.op in ("+", "-", "neg", "min", "max", "abs")
-        return [name for operand in part.args for name in names(operand) if keeps]
-
-    places = [part.args[1] for part in term.walk() if part.op == "index"]
-    places += [a for part in term.walk() if part.op in RANGED for a in part.args[1].args[1:]]
-    return {name for place in places for name in names(place)}
+def counts(term: Node) -> list[Node]:
+    """Its subscripts and limits."""
+    subscripts = [part.args[1] for part in term.walk() if part.op == "index"]
+    ranges = [part.args[1] for part in term.walk() if part.op in RANGED]
+    return subscripts + [limit for scope in ranges for limit in scope.args[1:]]

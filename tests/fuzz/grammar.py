@@ -7,11 +7,12 @@ for real variables, one that adds sums and sequences, and one that adds chance.
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from random import Random
 
-from tests.fuzz.evaluate import Evaluator, World
-from tests.fuzz.operators import OPERATORS
+from tests.fuzz.evaluate import NOTHING, Evaluator
+from tests.fuzz.operators import OPERATORS, Undefined, Unsure
 from tests.fuzz.syntax import Node, node, parse
 
 Columns = tuple[str, str, str]
@@ -29,7 +30,8 @@ SORTS: dict[str, Columns] = {
         "Sum($e, $s) ; Sum($e, $s) ; Product($e, $s) ; Sup($e, $s) ; Inf($e, $s) ; Norm($e, $s)"
         " ; ArgMax($e, $s) ; If($f, $v, $v) ; Indicator($f) ; h($v) ; Seq($e, $s)[$k]"
         " ; Lambda($e, i)[$k] ; Let($w, (u, $v)) ; Let(f($l), (f, Lambda($w, u)))"
-        " ; Let(f($c), (f, Lambda($w, u))) ; Let(s[$k], (s, $q)) ; Sup(h(z), z)",
+        " ; Let(f($c), (f, Lambda($w, u))) ; Let(s[$k], (s, $q)) ; Sup(h(z), z)"
+        " ; Let(f($L), (f, Lambda($w/(u - $L), u))) ; Lambda(log(abs(i - $L)), i)[$k]",
         "E[$r] ; E[$r] ; E[$r | $g] ; Var[$r] ; Var[$r | $g] ; P[$r > $c] ; P[$r <= $l | $g]"
         " ; Let(E[$w*$r], (u, $r)) ; Let(E[$w + $r | $g], (u, $r))",
     ),
@@ -70,7 +72,7 @@ SORTS: dict[str, Columns] = {
         " ; filtration(W) ; adapted(Z, W) ; predictable(Z, W) ; centred(Z, W) ; N >= 1",
     ),
 }
-SHARED = dict(zip("ABCFIJUPQKNSRTG", "vvvfeewppknsrrg", strict=True))
+SHARED = dict(zip("ABCLFIJUPQKNSRTG", "vvvlfeewppknsrrg", strict=True))
 
 # Identities and inequalities, of which many hold only under conditions that nothing ensures.
 LAWS: Columns = (
@@ -133,14 +135,37 @@ _ALIKE = [
 ]  # fmt: skip
 
 
+_THEMES = (
+    *OPERATORS,
+    "**$P",
+    "**$Q",
+    "#",
+    "#",
+    "Lambda",
+    "Let",
+    "Sum",
+    "Sup",
+    "If",
+    "|",
+    "$o",
+    "*t",
+)
+
+
 class Writer:
     """Draws the text of one case, in one of the three languages."""
 
     def __init__(self, draw: Random, language: int) -> None:
         self.draw, self.language = draw, language
+        self.themes = draw.sample(_THEMES, 2)
 
     def pick(self, columns: Sequence[str]) -> str:
+        """A case dwells on its themes, so that rare forms meet each other."""
         usable = [column for column in columns[: self.language + 1] if column]
+        theme = self.draw.choice(self.themes)
+        themed = [option for column in usable for option in column.split(" ; ") if theme in option]
+        if themed and self.draw.random() < 0.5:
+            return self.draw.choice(themed)
         column = usable[-1] if self.draw.random() < 0.3 else self.draw.choice(usable)
         return self.draw.choice(column.split(" ; "))
 
@@ -186,6 +211,16 @@ class Writer:
         places = [{Node("SIDE"): side, Node("LEFT"): inner.args[0]} for side in inner.args]
         return node(inner.op, *map(context.swap, places))
 
+    def entrywise(self) -> Node:
+        """An equation in i; if one turns up, one that is true at integers and not between them."""
+        for _ in range(25):
+            law = (
+                Writer(self.draw, REAL).relation(wraps=0).swap({Node(x): Node("i") for x in "xytn"})
+            )
+            if law.op == "==" and _holds(law, "-1", "0", "2") and not _holds(law, "1/2", "-3/2"):
+                break
+        return law
+
     def claim(self) -> Node:
         relation = self.relation()
         if self.draw.random() < 0.25:
@@ -215,8 +250,14 @@ class Writer:
         return node("list", *fitting[: self.draw.choice([0, 1, 2, 3, 4])])
 
 
+def _holds(law: Node, *places: str) -> bool:
+    with suppress(Undefined, Unsure):
+        return all(Evaluator(NOTHING).holds(law, {"i": Fraction(x)}) is not False for x in places)
+    return False
+
+
 def _worked(term: Node) -> Node:
     """``worked(5*2)`` becomes 10."""
     if term.op == "worked":
-        return parse(str(Evaluator(World([Fraction(1)], {}, {})).value(term.args[0], {}, 0)))
+        return parse(str(Evaluator(NOTHING).value(term.args[0], {}, 0)))
     return Node(term.op, tuple(map(_worked, term.args)))

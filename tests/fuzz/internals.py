@@ -63,6 +63,12 @@ def witness_of(verdict: Any) -> dict[str, Any]:
     return dict(verdict.counterexample.to_json())
 
 
+def reading(claim: str, assume: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The facts that the kernel starts from, and what it asks for the claim to be defined."""
+    problem = make_problem(claim, assume, INTEGERS, RANDOM, FUNCTIONS)
+    return list(map(str, problem.facts)), [str(goal.claim) for goal in problem.goals[:-1]]
+
+
 def real_form(text: str, facts: Sequence[str], seconds: float) -> list[Sequent]:
     term, budget = _term(text), Budget(seconds)
     with suppress(OutOfTime, Refusal):

@@ -18,10 +18,6 @@ class Undefined(Exception):
     """A term has no meaning."""
 
 
-class NotWhole(Undefined):
-    """A subscript or a limit is not an integer."""
-
-
 class Unsure(Exception):
     """The evaluator cannot tell. Nothing is concluded from such a sample."""
 
@@ -76,8 +72,7 @@ def is_whole(x: Number) -> bool:
 
 
 def whole(x: Number) -> int:
-    if not is_whole(x):
-        raise NotWhole
+    _need(is_whole(x))
     return (x if isinstance(x, Fraction) else floor(x)).numerator
 
 

@@ -70,12 +70,8 @@ def _draw_chain(writer: Writer, each: Node, assume: Node) -> Node:
 
 def _draw_use(writer: Writer) -> Node:
     template = writer.pick(_LEMMAS)
-    is_entrywise = "Lambda(PAIR" in template
-    laws = Writer(writer.draw, 0 if writer.draw.random() < 0.7 else writer.language)
-    sides = laws.relation(wraps=0).args
-    index = {Node(name): Node("i") for name in "xytn" if is_entrywise}
-    pair = {Node(f"PAIR{k}"): side.swap(index) for k, side in enumerate(sides, start=1)}
-    lemma = writer.term(template).swap(pair)
+    law = writer.entrywise() if "Lambda(PAIR" in template else writer.relation(wraps=0)
+    lemma = writer.term(template).swap({Node("PAIR1"): law.args[0], Node("PAIR2"): law.args[1]})
     values = {value.args[0]: value.args[1] for value in lemma.args[2].args}
     return node("have", written_out(lemma.args[0].swap(values)), _NONE, _NONE, node("list", lemma))
 

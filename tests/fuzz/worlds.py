@@ -9,7 +9,7 @@ from math import prod
 from random import Random
 from typing import Any
 
-from tests.fuzz.evaluate import ARGUMENTS, Evaluator, Unlisted, Value, World
+from tests.fuzz.evaluate import ARGUMENTS, NOTHING, Evaluator, Unlisted, Value, World
 from tests.fuzz.operators import Undefined, Unsure, number, whole
 from tests.fuzz.syntax import parse
 
@@ -166,6 +166,6 @@ def _value(data: Any) -> Value:
         entries = [data["before"], *data["entries"], data["after"]]
         return Listed(data["start"] - 1, _value(entries))
     try:
-        return Evaluator(World([Fraction(1)], {}, {})).value(parse(data), {}, 0)
+        return Evaluator(NOTHING).value(parse(data), {}, 0)
     except (SyntaxError, Undefined) as error:
         raise Unsure(f"cannot read {data}") from error
