@@ -5,7 +5,7 @@ from typing import Any
 
 from symbounds import worker
 from symbounds.budget import Budget
-from symbounds.errors import InputError
+from symbounds.errors import InputError, quoted
 from symbounds.inputs import listed, read_problem, to_seconds
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Verdict, as_answer, unknown
@@ -41,7 +41,7 @@ def check(
     reading = time.monotonic() - start
     if reading > _NOTICEABLE:
         seconds = max(round(seconds - reading, 1), seconds / 10)
-    verdict = check_problem(problem, seconds, _hints(hints, problem), _model(model))
+    verdict = check_problem(problem, seconds, _hints(hints, problem), to_model(model))
     if not implied or verdict.counterexample is not None:
         return verdict
     counts = ", ".join(str(fact.args[0]) for fact in implied)
@@ -56,13 +56,15 @@ def _hints(given: Any, problem: Problem) -> tuple[Any, ...]:
 
         for hint in hints:
             if not isinstance(hint, Hint):
-                raise InputError(f"a hint comes from lemma, substitution or cases, unlike {hint!r}")
+                raise InputError(
+                    f"hints: a hint comes from lemma, substitution or cases, unlike {quoted(hint)}"
+                )
         if not problem.claim.is_real:
             raise InputError("hints are for claims in real variables; break this one into a Chain")
     return hints
 
 
-def _model(given: Any) -> Any:
+def to_model(given: Any) -> Any:
     if given is not None:
         from symbounds.models import Model
 

@@ -1,6 +1,7 @@
 """The errors that bad input raises."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -21,3 +22,22 @@ def error_at(text: str, position: int, cause: str) -> InputError:
     start, end = max(0, position - 30), position + 30
     excerpt = ("..." if start else "") + text[start:end] + ("..." if end < len(text) else "")
     return InputError(f"column {position + 1} of {excerpt!r}: {cause}")
+
+
+@contextmanager
+def at_place(place: str) -> Iterator[None]:
+    """Put the place, such as an argument's name, before the message of an InputError."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{place}: {error}",)
+        raise
+
+
+def quoted(value: object) -> str:
+    """A bad value, short enough for a message."""
+    try:
+        text = repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return "a value that is too long to show"
+    return text if len(text) <= 60 else text[:57] + "..."

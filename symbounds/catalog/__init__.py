@@ -30,7 +30,9 @@ def is_id(text: object) -> bool:
 
 
 def _resolve(name: str) -> str:
-    key = str(name).strip().lower()
+    if not isinstance(name, str):
+        raise InputError(f"the name of a result must be text, not {type(name).__name__}")
+    key = name.strip().lower()
     key = ALIASES.get(key, key)
     if key in ENTRIES:
         return key
@@ -41,7 +43,7 @@ def _resolve(name: str) -> str:
         if close
         else "'symbounds verify' lists them all"
     )
-    raise InputError(f"there is no result {str(name)[:60]!r}; {advice}")
+    raise InputError(f"there is no result {name[:60]!r}; {advice}")
 
 
 @cache

@@ -1,12 +1,10 @@
 """The ``%%check`` cell magic: a chain in text or LaTeX, with its assumptions."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from symbounds.errors import InputError
+from symbounds.errors import InputError, at_place
 from symbounds.inputs import to_formula, to_names, to_seconds
 from symbounds.terms.reader import parse
 from symbounds.terms.tree import RELATIONS, Term, conjuncts
@@ -83,7 +81,7 @@ def read_cell(first_line: str, text: str) -> Cell:
         raise InputError("the cell has no chain; write one such as 'log(1 + x) <= x'")
     preamble = "\n".join(macros)
     for number, kind, value in sorted(settings, key=lambda setting: setting[1] != "function"):
-        with _at_line(number):
+        with at_place(f"line {number}"):
             _apply(cell, kind, value, preamble)
     if any(_LATEX.search(line.partition("#")[0]) for _, line in body):
         from symbounds.tex.read.formula import read_chain
@@ -98,15 +96,6 @@ def read_cell(first_line: str, text: str) -> Cell:
         if k and step.args[0] is not cell.steps[k - 1][0].args[1]:
             raise InputError(f"step {k + 1} does not start where step {k} ends; use another cell")
     return cell
-
-
-@contextmanager
-def _at_line(number: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        error.args = (f"line {number}: {error}",)
-        raise
 
 
 def _apply(cell: Cell, kind: str, value: str, preamble: str) -> None:
@@ -154,7 +143,7 @@ def _text_steps(body: list[tuple[int, str]], functions: list[str]) -> list[tuple
     last: Term | None = None
     for number, formulas, remarks in rows:
         source = " ".join(formulas)
-        with _at_line(number):
+        with at_place(f"line {number}"):
             sign = None if last is None else _RELATION.match(source)
             term = parse(source[sign.end() :] if sign else source, functions=functions)
         links = conjuncts(term) if term.is_formula else []

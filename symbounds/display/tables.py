@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
-from symbounds.errors import InputError
+from symbounds.display.subjects import subjects_of
+from symbounds.errors import InputError, quoted
 from symbounds.inputs import listed
 from symbounds.kernel.core import Sentence
 from symbounds.numerics.digits import Rounding, check_digits
@@ -26,7 +27,7 @@ from symbounds.numerics.points import (
 )
 from symbounds.numerics.question import question_of, size_name
 from symbounds.numerics.sizes import size_of
-from symbounds.numerics.subject import Subject, labelled, resolve
+from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import UNINFORMATIVE, value_at
 from symbounds.terms.tree import Term, node
 from symbounds.tex.write import formula
@@ -191,13 +192,13 @@ def table(
     """
     if not isinstance(over, Mapping) or not over:
         raise InputError("over must be a dict of lists, such as {'n': [100, 1000]}")
-    if rounding not in tuple(_ROUNDINGS):
-        raise InputError(f"rounding must be 'up', 'down' or 'nearest', not {rounding!r}")
+    if not isinstance(rounding, str) or rounding not in _ROUNDINGS:
+        raise InputError(f"rounding must be 'up', 'down' or 'nearest', not {quoted(rounding)}")
     grid = {
         one_name(k, "a key of over"): [to_value(v, k) for v in listed(vs, "over")]
         for k, vs in over.items()
     }
-    named = tuple((k, resolve(c, assume, kind=kind)) for k, c in labelled(columns, "columns"))
+    named = tuple(subjects_of(columns, "columns", assume, kind, relations=True))
     if not 0 < math.prod(map(len, grid.values())) * len(named) <= MAX_CELLS:
         raise InputError(f"a table must have from 1 to {MAX_CELLS:,} cells")
     fixed, digits, body = read_point(at, grid), check_digits(digits), []

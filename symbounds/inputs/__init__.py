@@ -9,7 +9,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from symbounds.errors import InputError
+from symbounds.errors import InputError, at_place, quoted
 from symbounds.inputs.counts import declared_integers, implied_integers
 from symbounds.inputs.indices import each_entry, over_integers, quantify_indices
 from symbounds.inputs.usage import check_usage, sequence_depths
@@ -21,8 +21,8 @@ from symbounds.terms.tokens import spelled_as
 from symbounds.terms.tree import FACTS, FUNCTIONS, Term, all_of, fact, num, var
 
 __all__ = [
-    "listed", "make_problem", "quantify_indices", "read", "to_formula", "to_names", "to_seconds",
-    "to_term",
+    "listed", "make_problem", "quantify_indices", "read", "to_flag", "to_formula", "to_names",
+    "to_seconds", "to_term",
 ]  # fmt: skip
 
 _MOST_SECONDS = 1e7
@@ -83,7 +83,7 @@ def listed(values: Any, what: str = "assume") -> list[Any]:
         return sorted(values, key=str)
     if isinstance(values, str | Term) or _is_sympy(values) or not isinstance(values, Iterable):
         return [values]
-    return list(values)
+    return [values] if getattr(values, "shape", None) == () else list(values)  # a bare numpy array
 
 
 def to_names(values: Any, what: str) -> tuple[str, ...]:
@@ -118,19 +118,24 @@ def to_seconds(timeout: Any) -> float:
     except (OverflowError, ValueError):
         seconds = math.nan
     if not 0 < seconds < math.inf:
-        raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
+        raise InputError(f"the timeout must be a positive number of seconds, not {quoted(timeout)}")
     return min(seconds, _MOST_SECONDS)
+
+
+def to_flag(value: Any, what: str) -> bool:
+    """The text "no" is true to Python, and so is refused here."""
+    is_plain = isinstance(value, int | None) or type(value).__name__ in ("bool", "bool_")
+    if not is_plain or value not in (None, False, True):
+        raise InputError(f"{what} must be True or False, not {quoted(value)}")
+    return bool(value)
 
 
 def to_formula(
     value: Any, what: str, functions: Collection[str] = ()
 ) -> tuple[Term, tuple[Term, ...]]:
     """As ``read``, for something that must be true or false. ``what`` names it in errors."""
-    try:
+    with at_place(what):
         term, facts = read(value, functions)
-    except InputError as error:
-        error.args = (f"{what}: {error}",)
-        raise
     if not term.is_formula:
         text = str(term) if term.size < 30 and len(str(term)) < 60 else "..."
         raise InputError(

@@ -1,9 +1,9 @@
 """Read a formula from text. Nothing here evaluates or simplifies it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 
-from symbounds.errors import AmbiguousInput, InputError, error_at
+from symbounds.errors import AmbiguousInput, InputError, error_at, quoted
 from symbounds.terms.limits import (
     MAX_DIGITS,
     MAX_LENGTH,
@@ -12,7 +12,7 @@ from symbounds.terms.limits import (
     check_limits,
     names_infinity,
 )
-from symbounds.terms.tokens import Token, tokenize
+from symbounds.terms.tokens import Token, spelled_as, tokenize
 from symbounds.terms.tree import (
     FACTS,
     FUNCTIONS,
@@ -65,9 +65,19 @@ def parse(text: str, *, functions: Collection[str] = ()) -> Term:
     if len(text) > MAX_LENGTH:
         raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
     try:
-        return check_limits(_Reader(text, functions).whole())
+        return check_limits(_Reader(text, _function_names(functions)).whole())
     except RecursionError:
         raise InputError("the formula is nested too deeply to read") from None
+
+
+def _function_names(given: object) -> set[str]:
+    words = given.replace(",", " ").split() if isinstance(given, str) else given
+    if words is None:
+        return set()
+    names = list(words) if isinstance(words, Iterable) and getattr(words, "shape", 1) else [words]
+    if not all(isinstance(name, str) for name in names):
+        raise InputError(f"functions takes names as text, not {quoted(given)}")
+    return {spelled_as(name) for name in names}
 
 
 class _Reader:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 from symbounds.display.plots import canvas
+from symbounds.display.subjects import subjects_of
+from symbounds.inputs import listed
 from symbounds.kernel import exact
 from symbounds.numerics.blocks import MIXING, least_size
 from symbounds.numerics.boxes import defined_parts
 from symbounds.numerics.points import NoAnswer, Point, one_name, read_point, to_value, with_value
 from symbounds.numerics.question import question_of, size_name
 from symbounds.numerics.sizes import size_of
-from symbounds.numerics.subject import Subject, labelled, resolve, resolve_bound
+from symbounds.numerics.subject import Subject, labelled
 from symbounds.numerics.values import curve_of
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import Term, fact, node, var
@@ -38,9 +41,7 @@ def bound(
     """
     x = one_name(variable, "the variable")
     point = read_point(at, [x])
-    named = [
-        (label, resolve_bound(b, assume, kind=kind)) for label, b in labelled(bounds, "bounds")
-    ]
+    named = subjects_of(bounds, "bounds", assume, kind)
     ends = canvas.ends_of(over, x, point)
     ax = canvas.axes(ax)
     whole = any(fact("integer", x) in subject.conditions for _, subject in named)
@@ -109,8 +110,10 @@ def sample_sizes(
     x = one_name(variable, "the variable")
     point = read_point(at, [x])
     curves: list[tuple[str, Subject, Point]] = []
-    for label, thing in labelled(conditions, "conditions"):
-        subject = resolve(thing, assume)
+    target = None if target is None else to_value(target, "target")
+    for rate in mixing.values() if isinstance(mixing, Mapping) else listed(mixing, "mixing"):
+        to_value(rate, "mixing")  # even if no condition needs it
+    for label, subject in subjects_of(conditions, "conditions", assume, relations=True):
         name = canvas.name_of(label, subject)
         if MIXING not in subject.formula.free or MIXING in point:
             curves.append((name, subject, point))

@@ -19,8 +19,8 @@ from matplotlib.ticker import LogLocator, NullFormatter
 from matplotlib.transforms import ScaledTranslation
 
 from symbounds.display.files import require_writable, write_files
-from symbounds.errors import InputError
-from symbounds.inputs import listed
+from symbounds.errors import InputError, quoted
+from symbounds.inputs import listed, to_flag
 from symbounds.numerics.points import Point, fill, require_values, to_value
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import value_at
@@ -135,7 +135,7 @@ def ends_of(over: Any, x: Term, point: Point) -> tuple[float, float]:
         raise InputError(f"give the range of {x} to plot over, as in over=(1, 100)")
     given = _USUAL[x.value] if over is None else listed(over, "over")
     if len(given) != 2:
-        raise InputError(f"over must be the two ends of a range, not {over!r}")
+        raise InputError(f"over must be the two ends of a range, not {quoted(over)}")
     low, high = (number(to_value(end, "over"), point) for end in given)
     if not -1e305 < low < high < 1e305:
         raise InputError(f"the range of {x} must rise, and fit in floats; got {low:g} to {high:g}")
@@ -145,7 +145,7 @@ def ends_of(over: Any, x: Term, point: Point) -> tuple[float, float]:
 def spread(ax: Axes, ends: tuple[float, float], count: Any, whole: bool = False) -> list[Any]:
     """Points along the x axis, which is logarithmic if the range is wide."""
     if isinstance(count, bool) or not isinstance(count, int) or not 2 <= count <= 100_000:
-        raise InputError(f"points must be a whole number from 2 to 100,000, not {count!r}")
+        raise InputError(f"points must be a whole number from 2 to 100,000, not {quoted(count)}")
     low, high = ends
     is_wide = low > 0 and high >= 20 * low
     xs = (np.geomspace if is_wide else np.linspace)(low, high, count).tolist()
@@ -185,7 +185,7 @@ def check_path(path: Any, overwrite: bool) -> Path:
     file = Path(path)
     if file.suffix[1:].lower() not in FORMATS:
         raise InputError(f"the path {file} must end in .pdf, .svg or .png")
-    if not overwrite and os.path.lexists(file):
+    if not to_flag(overwrite, "overwrite") and os.path.lexists(file):
         raise InputError(f"{file} exists; choose another name, or ask to overwrite it")
     require_writable(file)
     return file

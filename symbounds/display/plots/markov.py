@@ -8,13 +8,14 @@ from functools import lru_cache
 from typing import Any
 
 from symbounds.display.plots import canvas
-from symbounds.errors import InputError
+from symbounds.display.subjects import subjects_of
+from symbounds.errors import InputError, quoted
 from symbounds.inputs import listed
 from symbounds.kernel import exact
 from symbounds.models import Model, markov
 from symbounds.numerics.blocks import BLOCK_LENGTH, BLOCK_PAIRS, MIXING
 from symbounds.numerics.points import Outside, Point, fill, read_point, require_values, to_value
-from symbounds.numerics.subject import Subject, labelled, resolve_bound
+from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import value_at
 from symbounds.terms.tree import Term, num, var
 
@@ -46,7 +47,7 @@ def dependence(
     """
     size, margin = read_sizes(n, t, _MOST_POINTS)
     given = _STRENGTHS if strengths is None else listed(strengths, "strengths")
-    thetas = sorted({rational(theta, "theta") for theta in given})
+    thetas = sorted({rational(theta, "strengths") for theta in given})
     if not thetas or not 0 <= thetas[0] <= thetas[-1] < 1:
         raise InputError("strengths must be numbers from 0 to below 1")
     named, point = read_bounds(bounds, at, size)
@@ -81,17 +82,17 @@ def dependence(
 def read_sizes(n: Any, t: Any, most: int) -> tuple[int, Fraction]:
     size, margin = rational(n, "n"), rational(t, "t")
     if size.denominator != 1 or not 2 <= size <= most:
-        raise InputError(f"n must be a whole number from 2 to {most:,}, not {n}")
+        raise InputError(f"n must be a whole number from 2 to {most:,}, not {quoted(n)}")
     if not 0 < margin <= Fraction(1, 2):
-        raise InputError(f"t must be above 0 and at most 1/2, not {t}")
+        raise InputError(f"t must be above 0 and at most 1/2, not {quoted(t)}")
     return int(size), margin
 
 
 def read_bounds(bounds: Any, at: Any, n: int) -> tuple[list[tuple[Any, Subject]], Point]:
     """The labelled bounds, and the values that depend on neither theta nor the blocks."""
-    given = labelled(BOUNDS if bounds is None else bounds, "bounds")
+    named = subjects_of(BOUNDS if bounds is None else bounds, "bounds")
     point = {_N: num(n)} | read_point(_OF_THE_MEAN) | read_point(at, (_N, _T, _THETA))
-    return [(label, resolve_bound(thing)) for label, thing in given], point
+    return named, point
 
 
 def name_of(label: Any, subject: Subject) -> str:

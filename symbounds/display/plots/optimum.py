@@ -7,7 +7,7 @@ from typing import Any
 
 from symbounds.display.plots import canvas
 from symbounds.display.plots.bounds import why_invalid
-from symbounds.errors import InputError
+from symbounds.errors import InputError, at_place
 from symbounds.inputs import listed
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.points import open_conditions, read_point
@@ -25,7 +25,7 @@ def objective(
     ``at`` gives values to the names that ``minimize`` left symbolic.
     """
     if not isinstance(minimum, Minimum):
-        raise InputError("plot.objective takes what minimize returns")
+        raise InputError("minimum: plot.objective takes what minimize returns")
     if len(minimum.variables) != 1:
         raise InputError("only an objective in one variable can be plotted")
     if minimum.place is None or minimum.least is None:
@@ -34,8 +34,12 @@ def objective(
     point = read_point(at, [x])
     open_conditions(subject, point)
     best, least = (canvas.number(term, point) for term in (*minimum.place, minimum.least))
-    choices = [minimum.choice([value])[x] for value in listed(chosen, "chosen")]
-    marks = [canvas.number(choice, point) for choice in choices]
+    values = listed(chosen, "chosen")
+    with at_place("chosen"):
+        choices = [minimum.choice([value])[x] for value in values]
+        marks = [canvas.number(choice, point) for choice in choices]
+        if not all(abs(mark) < 1e300 for mark in marks):
+            raise InputError("a value is too large to plot")
     ends = _around([best, *marks]) if over is None else canvas.ends_of(over, x, point)
     ax = canvas.axes(ax)
     xs = canvas.spread(ax, ends, 300, whole=fact("integer", x) in minimum.assumptions)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from symbounds.chain.checkable import Checkable
 from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
-from symbounds.checking import check_problem
+from symbounds.checking import check_problem, to_model
 from symbounds.display.plots import canvas
-from symbounds.errors import InputError
-from symbounds.inputs import make_problem
+from symbounds.errors import InputError, at_place, quoted
+from symbounds.inputs import listed, make_problem
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.points import (
@@ -45,6 +46,11 @@ def slack(
     ``number`` (by default the longest) is drawn.
     ``model`` gives values to probabilities and sequences.
     """
+    model = to_model(model)
+    if number is not None and (type(number) is not int or not 1 <= number < 10**9):
+        raise InputError(f"number must be that of a chain, from 1 on, not {quoted(number)}")
+    if over is not None and len(listed(over, "over")) != 2:
+        raise InputError(f"over must be the two ends of a range, not {quoted(over)}")
     checked, statement, caution = _chain_of(chain, assume, number)
     steps = [step for step in checked.steps if step.claim.op in RELATIONS]
     if not 1 <= len(steps) <= _MOST_STEPS:
@@ -74,7 +80,8 @@ def _chain_of(
     if isinstance(thing, str) and not any(sign in thing for sign in "<>=≤≥"):
         from symbounds import catalog
 
-        thing = catalog.get(thing.strip())
+        with at_place("chain"):
+            thing = catalog.get(thing.strip())
     if isinstance(thing, str | Term):
         problem = make_problem(thing, assume)
         steps = []
@@ -82,7 +89,7 @@ def _chain_of(
             verdict = check_problem(Problem(claim, problem.assumptions), 3)
             steps.append(Step(str(k), claim, verdict.status, "", verdict.reason))
         return CheckedChain(problem.claim, tuple(steps), Status.UNKNOWN), None, ""
-    checked = thing.check() if hasattr(thing, "check") else thing
+    checked = thing.check() if isinstance(thing, Checkable) else thing
     if isinstance(checked, CheckedChain):
         return checked, None, ""
     if not isinstance(checked, CheckedResult):
@@ -90,7 +97,7 @@ def _chain_of(
     statement, count = checked.statement, len(checked.chains)
     if number is None and count:
         number = 1 + max(range(count), key=lambda k: len(checked.chains[k].steps))
-    if not isinstance(number, int) or not 1 <= number <= count:
+    if number is None or number > count:
         raise InputError(f"{statement.id} has {count} chain(s), so there is no number {number}")
     about = Subject(
         statement.claim, id=statement.id, status=checked.status, repair=statement.repair

@@ -13,9 +13,10 @@ import numpy as np
 
 from symbounds.display.html import text
 from symbounds.display.plots import canvas, markov
+from symbounds.display.subjects import subjects_of
 from symbounds.display.widgets.panel import Panel, View, slider, toolkit
 from symbounds.display.widgets.stage import WIDTH, Stage
-from symbounds.errors import InputError
+from symbounds.errors import InputError, quoted
 from symbounds.kernel import exact
 from symbounds.models import Model
 from symbounds.numerics.points import (
@@ -26,7 +27,7 @@ from symbounds.numerics.points import (
     require_values,
     to_value,
 )
-from symbounds.numerics.subject import Subject, labelled, resolve_bound
+from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import UNINFORMATIVE, curve_of, value_at
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import Term, fact, num, var
@@ -53,11 +54,11 @@ def bound(
     """
     toolkit()
     x = one_name(variable, "the variable")
-    named = [(k, resolve_bound(b, assume, kind=kind)) for k, b in labelled(bounds, "bounds")]
+    named = subjects_of(bounds, "bounds", assume, kind)
     subjects = [subject for _, subject in named]
     if not isinstance(sliders, Mapping | None):
         raise InputError("sliders must map names to ranges, as in {'delta': (1e-9, 0.5)}")
-    given = {one_name(name, "a slider"): spec for name, spec in (sliders or {}).items()}
+    given = {one_name(name, "a key of sliders"): spec for name, spec in (sliders or {}).items()}
     starts = read_point(at)
     # Read apart from the moving names, so that a formula in them goes on following them.
     fixed = read_point({k: v for k, v in dict(at or {}).items() if _leaf(k) not in {x, *given}})
@@ -116,7 +117,7 @@ def dependence(
     named, fixed = markov.read_bounds(bounds, at, size)
     strengths = _stops(_THETA, [k / 50 for k in range(50)], to_value(theta, "theta"), False)
     if not 0 <= markov.rational(theta, "theta") < 1:
-        raise InputError(f"theta must be from 0 to below 1, not {theta}")
+        raise InputError(f"theta must be from 0 to below 1, not {quoted(theta)}")
     margins = _stops(_T, [k / 100 for k in range(1, 51)], to_value(t, "t"), False)
     controls = {"theta": _slider(_THETA, *strengths), "t": _slider(_T, *margins)}
     stage = Stage(["exact tail", *(markov.name_of(*pair) for pair in named)])

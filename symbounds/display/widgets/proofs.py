@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from numbers import Integral
 from typing import Any
 
 from symbounds import catalog
@@ -14,7 +15,7 @@ from symbounds.chain.result import Result
 from symbounds.display.html import BADGES, Markup, fold, text
 from symbounds.display.notebook import heading, markup_for
 from symbounds.display.widgets.panel import Panel, View, slider, toolkit
-from symbounds.errors import InputError
+from symbounds.errors import InputError, quoted
 from symbounds.inputs import listed, to_seconds
 from symbounds.kernel.verdict import Status
 from symbounds.terms.tree import Term
@@ -30,14 +31,18 @@ def proof(thing: Any, *, step: Any = None) -> Panel:
     thing = catalog.get(thing) if isinstance(thing, str) else thing
     checked = thing.check() if isinstance(thing, Chain | Result) else thing
     if not isinstance(checked, CheckedChain | CheckedResult):
-        raise InputError(f"explore.proof takes a chain or a result, not {type(thing).__name__}")
+        raise InputError(
+            f"the thing to explore must be a chain or a result, not {type(thing).__name__}"
+        )
     chains = checked.chains if isinstance(checked, CheckedResult) else (checked,)
     places = [(chain, k) for chain in chains for k in range(len(chain.steps))]
     labels = [line.label or str(k) for k, line in enumerate(checked.steps, start=1)]
-    if step is not None and str(step) not in labels:
+    if not isinstance(step, str | None):
+        step = str(step) if isinstance(step, Integral) and abs(int(step)) < 10**9 else quoted(step)
+    if step is not None and step not in labels:
         raise InputError(f"there is no step {step}; the steps are {', '.join(labels)}")
     broken = (k for k, line in enumerate(checked.steps) if not line.status.holds)
-    start = next(broken, 0) if step is None else labels.index(str(step))
+    start = next(broken, 0) if step is None else labels.index(step)
     markup = markup_for(outline.terms_of(checked))
     is_result, above, below = isinstance(checked, CheckedResult), "", ""
     if isinstance(checked, CheckedResult):
@@ -76,10 +81,12 @@ def hypotheses(result: Any, *, without: Any = (), timeout: float = 5) -> Panel:
     names = list(dict.fromkeys(name for name, _ in result.statement.hypotheses if name))
     if not names:
         raise InputError(f"{result.statement.id} has no named hypothesis to switch off")
-    off = [str(name) for name in listed(without, "without")]
+    off = [name if isinstance(name, str) else quoted(name) for name in listed(without, "without")]
     for name in off:
         if name not in names:
-            raise InputError(f"there is no hypothesis {name!r}; there are {', '.join(names)}")
+            raise InputError(
+                f"without: there is no hypothesis {name!r}; there are {', '.join(names)}"
+            )
     result.check()  # what it uses gets the usual time, whatever the limit for the broken steps
 
     @cache

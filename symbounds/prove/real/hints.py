@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from symbounds.errors import InputError
+from symbounds.errors import InputError, at_place
 from symbounds.terms.tree import Term
 
 
@@ -37,7 +37,8 @@ Hint = Lemma | Substitution | Cases
 def _real(value: Any, what: str, is_formula: bool) -> Term:
     from symbounds.inputs import to_term
 
-    term = to_term(value)
+    with at_place(what):
+        term = to_term(value)
     if term.is_formula != is_formula:
         raise InputError(f"{what} must be {'a relation' if is_formula else 'a value'}, not {term}")
     if not term.is_real:

@@ -6,8 +6,8 @@ from importlib import import_module
 from typing import Any
 
 from symbounds.chain.records import CheckedChain, CheckedResult
-from symbounds.errors import InputError
-from symbounds.inputs import to_term
+from symbounds.errors import InputError, at_place, quoted
+from symbounds.inputs import to_flag, to_names, to_term
 from symbounds.kernel.verdict import Verdict
 from symbounds.terms.tree import Term
 from symbounds.tex.write import formula
@@ -40,10 +40,12 @@ def latex(
     """
     if not isinstance(preamble, str) or not isinstance(label, str | None):
         raise InputError("preamble and label must be text")
+    standalone, functions = to_flag(standalone, "standalone"), to_names(functions, "functions")
     if preamble and not standalone:
         raise InputError("a preamble is only for a standalone document")
     points = text_width(width, standalone)
-    subject = checked(thing, functions)
+    with at_place("the thing to write"):
+        subject = checked(thing, functions)
     if not isinstance(subject, Term):
         text = passage(subject, macros, points, label)
     elif standalone or width is not None:
@@ -58,7 +60,7 @@ def text_width(width: Any, standalone: bool) -> float:
         return STANDALONE_WIDTH if standalone else ARTICLE_WIDTH
     least, most = _WIDTHS[0], 560 if standalone else _WIDTHS[1]
     if not isinstance(width, int | float) or not least <= width <= most:
-        raise InputError(f"the width must be from {least} to {most:,} points, not {width!r}")
+        raise InputError(f"the width must be from {least} to {most:,} points, not {quoted(width)}")
     return width
 
 
