@@ -7,6 +7,7 @@ from symbounds import worker
 from symbounds.budget import Budget
 from symbounds.errors import InputError, quoted
 from symbounds.inputs import listed, read_problem, to_seconds
+from symbounds.inputs.counts import implied_remark
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Verdict, as_answer, unknown
 from symbounds.worker.process import debugging, describe_error
@@ -44,9 +45,7 @@ def check(
     verdict = check_problem(problem, seconds, _hints(hints, problem), to_model(model))
     if not implied or verdict.counterexample is not None:
         return verdict
-    counts = ", ".join(str(fact.args[0]) for fact in implied)
-    kind = "integers" if implied[1:] else "an integer"
-    return as_answer(verdict, f"From the limits and subscripts, this takes {counts} as {kind}.")
+    return as_answer(verdict, implied_remark(implied))
 
 
 def _hints(given: Any, problem: Problem) -> tuple[Any, ...]:

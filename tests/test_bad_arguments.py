@@ -13,7 +13,10 @@ JUNK += [sb.Result, numpy.zeros((2, 2)), numpy.array(1.0), 10**5000]
 FLAGS = {"standalone", "overwrite"}
 NUMBERS = {"thing", "bounds", "chosen", "mixing", "target", "columns", "conditions"}
 NAMED_AS = {"assume": "assum", "text": "column|text", "name": "name|no result", "formula": "lemma"}
-AX = Figure().add_subplot()
+
+
+def axes():
+    return Figure().add_subplot()
 
 
 def result():
@@ -29,14 +32,14 @@ CALLS = {
     "result": (sb.result, lambda: {"name": "hoeffding"}),
     "lemma": (sb.lemma, lambda: {"formula": "x > 0"}),
     "cases": (lambda case: sb.cases(case), lambda: {"case": "x > 0"}),
-    "substitution": (lambda value: sb.substitution(u=value), lambda: {"value": "x"}),
+    "substitution": (lambda uu: sb.substitution(uu=uu), lambda: {"uu": "x"}),
     "table": (sb.table, lambda: {"columns": "1/n", "over": {"n": [1]}}),
-    "bound": (sb.plot.bound, lambda: {"bounds": "1/n", "points": 2, "ax": AX}),
-    "objective": (sb.plot.objective, lambda: {"minimum": sb.minimize("x**2", "x"), "ax": AX}),
-    "slack": (sb.plot.slack, lambda: {"chain": result(), "at": {"x": 1}, "ax": AX}),
-    "dependence": (sb.plot.dependence, lambda: {"n": 2, "bounds": "1/n", "ax": AX}),
-    "sizes": (sb.plot.sample_sizes, lambda: {"conditions": "1/n <= eps", "points": 2, "ax": AX}),
-    "save": (sb.plot.save, lambda: {"ax": Figure().add_subplot(), "path": "a.svg"}),
+    "bound": (sb.plot.bound, lambda: {"bounds": "1/n", "points": 2, "ax": axes()}),
+    "objective": (sb.plot.objective, lambda: {"minimum": sb.minimize("x**2", "x"), "ax": axes()}),
+    "slack": (sb.plot.slack, lambda: {"chain": result(), "at": {"x": 1}, "ax": axes()}),
+    "dependence": (sb.plot.dependence, lambda: {"n": 2, "bounds": "1/n", "ax": axes()}),
+    "sizes": (sb.plot.sample_sizes, lambda: {"conditions": "1/n <= eps", "points": 2, "ax": axes()}),
+    "save": (sb.plot.save, lambda: {"ax": axes(), "path": "a.svg"}),
     "explore.proof": (sb.explore.proof, lambda: {"thing": result()}),
     "explore.hypotheses": (sb.explore.hypotheses, lambda: {"result": result()}),
     "explore.bound": (sb.explore.bound, lambda: {"bounds": "1/n"}),

@@ -103,6 +103,7 @@ def test_what_is_taken_as_an_integer_is_shown():
         if isinstance(proof, sb.Result):
             proof.conclude()
         assert r"2t \in \mathbb{Z}" in sb.latex(proof)
+        assert "takes 2*t as an integer" in str(proof)
 
 
 def test_a_chain_guesses_no_integer():

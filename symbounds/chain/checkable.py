@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from symbounds.chain.records import Step
+from symbounds.inputs.counts import implied_integers, implied_remark
 from symbounds.kernel.verdict import Status
 from symbounds.terms.tree import Term
 
@@ -43,4 +44,9 @@ class Checkable(ABC):
         for step in checked.steps:
             rows.append(f"  {step.label:<4} {step.status:<11} {step.claim}")
             rows += [] if step.status.holds else [f"{'':19}{step.reason}"]
+        if (script := self._on_its_own()) is not None:
+            problem = script.problem()
+            implied = implied_integers(problem.claim, script.setting.integers)
+            if taken := [fact for fact in implied if fact in problem.assumptions]:
+                rows.append(f"  {implied_remark(taken)}")
         return "\n".join(rows)

@@ -1,6 +1,6 @@
 """What the subscripts and the limits of a claim say about its names."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from symbounds.terms.tree import QUANTIFIERS, RANGED, Term, add_all, conjuncts, fact, literal
 
@@ -105,6 +105,12 @@ def implied_integers(claim: Term, declared: Collection[str] = ()) -> tuple[Term,
         found |= dict.fromkeys(new)
     found |= dict.fromkeys(rest for rest in rests if is_whole(rest, whole | counting, powers=True))
     return tuple(fact("integer", term) for term in found)
+
+
+def implied_remark(implied: Sequence[Term]) -> str:
+    counts = ", ".join(str(formula.args[0]) for formula in implied)
+    kind = "integers" if implied[1:] else "an integer"
+    return f"From the limits and subscripts, this takes {counts} as {kind}."
 
 
 def _steps(binder: Term) -> bool:

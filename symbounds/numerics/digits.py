@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from numbers import Integral
 from typing import Literal, NamedTuple
 
 from flint import arb, fmpz
 
-from symbounds.errors import InputError
+from symbounds.errors import InputError, quoted
 from symbounds.terms.tree import Term, num
 
 MAX_DIGITS = 10_000
@@ -52,11 +53,11 @@ class Rounded(NamedTuple):
 
 
 def check_digits(digits: object) -> int:
-    if isinstance(digits, bool) or not hasattr(digits, "__index__"):
-        raise InputError(f"digits must be a whole number, not {digits!r}")
-    count: int = digits.__index__()
+    if isinstance(digits, bool) or not isinstance(digits, Integral):
+        raise InputError(f"digits must be a whole number, not {quoted(digits)}")
+    count = int(digits)
     if not 1 <= count <= MAX_DIGITS:
-        raise InputError(f"digits must be from 1 to {MAX_DIGITS:,}, not {count:,}")
+        raise InputError(f"digits must be from 1 to {MAX_DIGITS:,}, not {quoted(count)}")
     return count
 
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
-from symbounds.errors import InputError
+from symbounds.errors import InputError, quoted
 from symbounds.inputs import listed, read, to_formula, to_names
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.provisos import Proviso, provisos_of
@@ -84,8 +84,8 @@ def resolve(thing: Any, assume: Any = (), integers: Any = (), kind: str | None =
     subject = _from_text(thing) if isinstance(thing, str) else _from_object(thing)
     if added := _assumptions(assume, integers):
         subject = replace(subject, conditions=_flat([*subject.conditions, *added]))
-    if kind is not None and kind not in KINDS:
-        raise InputError(f"kind must be one of {', '.join(map(repr, KINDS))}, not {kind!r}")
+    if kind is not None and not (isinstance(kind, str) and kind in KINDS):
+        raise InputError(f"kind must be one of {', '.join(map(repr, KINDS))}, not {quoted(kind)}")
     return replace(subject, kind=kind) if kind else subject
 
 
@@ -143,7 +143,7 @@ def _from_text(text: str) -> Subject:
 def _from_object(thing: Any) -> Subject:
     if isinstance(thing, Subject):
         return thing
-    if hasattr(thing, "statement"):  # a Result, checked or not
+    if hasattr(thing, "statement") and not isinstance(thing, type):  # a Result, checked or not
         _bound_of(thing.statement)  # before the slow check
         checked = thing if hasattr(thing, "reason") else thing.check()
         return _of_result(thing, checked.status)

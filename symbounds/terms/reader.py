@@ -1,6 +1,7 @@
 """Read a formula from text. Nothing here evaluates or simplifies it."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from fractions import Fraction
 
 from symbounds.errors import AmbiguousInput, InputError, error_at, quoted
@@ -70,14 +71,14 @@ def parse(text: str, *, functions: Collection[str] = ()) -> Term:
         raise InputError("the formula is nested too deeply to read") from None
 
 
-def _function_names(given: object) -> set[str]:
-    words = given.replace(",", " ").split() if isinstance(given, str) else given
-    if words is None:
-        return set()
-    names = list(words) if isinstance(words, Iterable) and getattr(words, "shape", 1) else [words]
-    if not all(isinstance(name, str) for name in names):
-        raise InputError(f"functions takes names as text, not {quoted(given)}")
-    return {spelled_as(name) for name in names}
+def _function_names(given: Iterable[str] | None) -> set[str]:
+    if isinstance(given, str):
+        given = given.replace(",", " ").split()
+    with suppress(TypeError):  # it is no list
+        names = [] if given is None else list(given)
+        if all(isinstance(name, str) for name in names):
+            return set(map(spelled_as, names))
+    raise InputError(f"functions takes names as text, not {quoted(given)}")
 
 
 class _Reader:

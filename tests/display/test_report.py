@@ -113,15 +113,15 @@ def test_a_link_is_not_followed(tmp_path):
 
 def test_an_interrupted_run_can_be_repeated(tmp_path, monkeypatch):
     Folder(tmp_path).write({"a": b"1", "b": b"1"})
-    replace = Folder._replace
+    replace = type(tmp_path).replace
 
-    def interrupted(self, name, content):
-        if name == "b":
+    def interrupted(self, target):
+        if target.name == "b":
             raise KeyboardInterrupt
-        replace(self, name, content)
+        replace(self, target)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Folder, "_replace", interrupted)
+        patch.setattr(type(tmp_path), "replace", interrupted)
         Folder(tmp_path).write({"a": b"2", "b": b"2"})
     Folder(tmp_path).write({"a": b"3", "b": b"3"})
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes() == b"3"

@@ -130,13 +130,16 @@ def number(term: Term, point: Point) -> float:
     return float(value_at(Subject(fill(term, point)), {}, 17))
 
 
+def read_ends(over: Any) -> list[Term]:
+    if len(given := listed(over, "over")) != 2:
+        raise InputError(f"over must be the two ends of a range, not {quoted(over)}")
+    return [to_value(end, "over") for end in given]
+
+
 def ends_of(over: Any, x: Term, point: Point) -> tuple[float, float]:
     if over is None and x.value not in _USUAL:
         raise InputError(f"give the range of {x} to plot over, as in over=(1, 100)")
-    given = _USUAL[x.value] if over is None else listed(over, "over")
-    if len(given) != 2:
-        raise InputError(f"over must be the two ends of a range, not {quoted(over)}")
-    low, high = (number(to_value(end, "over"), point) for end in given)
+    low, high = (number(end, point) for end in read_ends(_USUAL[x.value] if over is None else over))
     if not -1e305 < low < high < 1e305:
         raise InputError(f"the range of {x} must rise, and fit in floats; got {low:g} to {high:g}")
     return low, high

@@ -10,7 +10,7 @@ from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
 from symbounds.checking import check_problem, to_model
 from symbounds.display.plots import canvas
 from symbounds.errors import InputError, at_place, quoted
-from symbounds.inputs import listed, make_problem
+from symbounds.inputs import make_problem
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.points import (
@@ -49,8 +49,7 @@ def slack(
     model = to_model(model)
     if number is not None and (type(number) is not int or not 1 <= number < 10**9):
         raise InputError(f"number must be that of a chain, from 1 on, not {quoted(number)}")
-    if over is not None and len(listed(over, "over")) != 2:
-        raise InputError(f"over must be the two ends of a range, not {quoted(over)}")
+    over = None if over is None else canvas.read_ends(over)
     checked, statement, caution = _chain_of(chain, assume, number)
     steps = [step for step in checked.steps if step.claim.op in RELATIONS]
     if not 1 <= len(steps) <= _MOST_STEPS:

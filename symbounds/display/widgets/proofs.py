@@ -32,7 +32,7 @@ def proof(thing: Any, *, step: Any = None) -> Panel:
     checked = thing.check() if isinstance(thing, Chain | Result) else thing
     if not isinstance(checked, CheckedChain | CheckedResult):
         raise InputError(
-            f"the thing to explore must be a chain or a result, not {type(thing).__name__}"
+            f"thing: explore.proof takes a chain or a result, not {type(thing).__name__}"
         )
     chains = checked.chains if isinstance(checked, CheckedResult) else (checked,)
     places = [(chain, k) for chain in chains for k in range(len(chain.steps))]
