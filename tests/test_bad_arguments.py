@@ -38,7 +38,10 @@ CALLS = {
     "objective": (sb.plot.objective, lambda: {"minimum": sb.minimize("x**2", "x"), "ax": axes()}),
     "slack": (sb.plot.slack, lambda: {"chain": result(), "at": {"x": 1}, "ax": axes()}),
     "dependence": (sb.plot.dependence, lambda: {"n": 2, "bounds": "1/n", "ax": axes()}),
-    "sizes": (sb.plot.sample_sizes, lambda: {"conditions": "1/n <= eps", "points": 2, "ax": axes()}),
+    "sizes": (
+        sb.plot.sample_sizes,
+        lambda: {"conditions": "1/n <= eps", "points": 2, "ax": axes()},
+    ),
     "save": (sb.plot.save, lambda: {"ax": axes(), "path": "a.svg"}),
     "explore.proof": (sb.explore.proof, lambda: {"thing": result()}),
     "explore.hypotheses": (sb.explore.hypotheses, lambda: {"result": result()}),
