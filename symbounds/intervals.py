@@ -7,6 +7,7 @@ there is no bound on that side; the members of an interval are always real numbe
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
@@ -22,6 +23,7 @@ _INF, _NEG_INF = arb.pos_inf(), arb.neg_inf()
 _ZERO, _ONE = arb(0), arb(1)
 _FAR = arb(2**62)  # Arb gives up on the exponential of much larger numbers
 _MAX_EXPONENT = 4_000_000  # of two, in an endpoint that is written out as a fraction
+_PRECISION_LOCK = threading.RLock()
 
 
 class MaybeUndefined(ArithmeticError):
@@ -34,13 +36,14 @@ class MaybeUndefined(ArithmeticError):
 
 @contextmanager
 def precision(bits: int) -> Iterator[None]:
-    """Set Arb's global working precision for a while."""
-    before = ctx.prec
-    ctx.prec = max(bits, 2)
-    try:
-        yield
-    finally:
-        ctx.prec = before
+    """Set Arb's working precision for a while. It is global, so threads take turns."""
+    with _PRECISION_LOCK:
+        before = ctx.prec
+        ctx.prec = max(bits, 2)
+        try:
+            yield
+        finally:
+            ctx.prec = before
 
 
 class Interval(NamedTuple):

@@ -217,7 +217,9 @@ def _value(arguments: Namespace) -> int:
 def _sample_size(arguments: Namespace) -> int:
     fields: dict[str, Any]
     options = {"target": arguments.target, **_common(arguments)}
-    if arguments.solve_for:
+    if arguments.solve_for is not None:
+        if arguments.variable is not None:
+            raise InputError("give --for or --solve-for, not both")
         turn = sb.solve_for(
             arguments.condition, arguments.solve_for, digits=arguments.digits, **options
         )
@@ -240,6 +242,7 @@ def _minimum_fields(found: Any) -> dict[str, Any]:
         "argmin": argmin,
         "value": _text(found.least),
         "enclosure": found.enclosure and list(map(str, found.enclosure)),
+        "value_enclosure": found.value_enclosure and list(map(str, found.value_enclosure)),
     }
 
 

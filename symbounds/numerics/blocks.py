@@ -26,15 +26,15 @@ from symbounds.numerics.points import (
     to_value,
     with_value,
 )
+from symbounds.numerics.possible import require_possible
 from symbounds.numerics.question import Question
 from symbounds.numerics.sizes import size_of
-from symbounds.numerics.subject import Subject, resolve_bound
+from symbounds.numerics.subject import SIZES, Subject, resolve_bound
 from symbounds.terms.reader import parse
 from symbounds.terms.tree import Term, fact, node, num, var
 
 BLOCK_LENGTH, BLOCK_PAIRS, MIXING = var("a"), var("mu"), var("beta_a")
 _BLOCKS = (BLOCK_LENGTH, BLOCK_PAIRS)
-_SIZES = (var("n"), var("m"))
 _WHOLE = tuple(map(parse, ("a >= 1", "mu >= 1", "integer(a)", "integer(mu)")))
 
 
@@ -65,14 +65,17 @@ def best_blocks(
 
 def _on_blocks(subject: Subject, point: Point) -> tuple[Term, Subject, Point]:
     """Apply the bound to just the points that the blocks use, which are 2*a*mu unless it says."""
-    used, kept = parse("2*a*mu"), []
+    counts, kept = [], []
     for condition in subject.conditions:
-        ends = [end for n in _SIZES for op, end in edges([condition], n) if op in ("eq", "ge")]
-        if ends and ends[0].free == set(_BLOCKS):
-            used = ends[0]
-        elif condition not in [fact("integer", n) for n in _SIZES]:
+        ends = [(op, end) for n in SIZES for op, end in edges([condition], n) if op in ("eq", "ge")]
+        if ends and ends[0][1].free == set(_BLOCKS):
+            counts.append(ends[0])
+        elif condition not in [fact("integer", n) for n in SIZES]:
             kept.append(condition)
-    for n in _SIZES:
+    needs = list(dict.fromkeys(count for _, count in counts)) or [parse("2*a*mu")]
+    used = node("max", *needs) if needs[1:] else needs[0]
+    kept += [node("eq", used, count) for op, count in counts if op == "eq" and count is not used]
+    for n in SIZES:
         point = with_value(point, n, used)
     return used, replace(subject, conditions=tuple(dict.fromkeys([*kept, *_WHOLE]))), point
 
@@ -81,7 +84,7 @@ def _slides_choice(n: Term, point: Point) -> tuple[Term, ...] | None:
     """Mohri and Rostamizadeh's mu for beta(a) = beta0*a**(-r), rounded down."""
     if var("r") not in point:
         return None
-    pairs = fill(parse("floor(n**((2*r + 1)/(2*r + 4))/2)"), point | {_SIZES[0]: n})
+    pairs = fill(parse("floor(n**((2*r + 1)/(2*r + 4))/2)"), point | {SIZES[0]: n})
     count = None if pairs.free else exact.rational(pairs)
     return (num(n.value // (2 * count)), num(count)) if count else None
 
@@ -90,6 +93,7 @@ def least_size(question: Question, seconds: float = 20) -> int:
     """A number of points that some blocks make enough, within 2% of the least."""
     used, subject, point = _on_blocks(question.subject, question.point)
     require_values(question.condition, point, _BLOCKS)
+    require_possible(subject, point, _BLOCKS)
     sides = [side for side in open_conditions(subject, point) if side.free <= set(_BLOCKS)]
     conditions = [*sides, fill(question.condition, point)]
     # As with any sample size, a tiny mu at which the condition happens to hold does not count.

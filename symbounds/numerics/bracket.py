@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from symbounds import worker
 from symbounds.budget import Budget
-from symbounds.decide import decide
+from symbounds.decide import decide, doubt
 from symbounds.errors import InputError
 from symbounds.kernel import exact, witness
 from symbounds.kernel.core import Refusal
@@ -22,6 +22,7 @@ from symbounds.numerics.boxes import simplest, span, without_steps
 from symbounds.numerics.constants import BestConstant
 from symbounds.numerics.digits import round_fraction
 from symbounds.numerics.naming import closed_form, is_just_past, near, plain_number
+from symbounds.numerics.sharpness import fails_near, just_inside
 from symbounds.numerics.worst import HUGE, Climber, Worst
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import RELATIONS, Term, conjuncts, num
@@ -38,6 +39,8 @@ class Bracketing:
         self.found = BestConstant(constant)
         self.last: Verdict | None = None
         self.refuted: list[Term] = []
+        self.is_simple = False  # the constant that is proved
+        self.peaks: list[tuple[Climber, Worst]] = []
 
     def at(self, value: Term) -> Problem:
         claim, *rest = (
@@ -51,7 +54,8 @@ class Bracketing:
             return Status.UNKNOWN  # that is about this value, not about the assumptions
         self.last = verdict
         if verdict.status == Status.PROVED:
-            self.found = replace(self.found, holding=value, proof=verdict, is_named=named)
+            self.found = replace(self.found, holding=value, proof=verdict)
+            self.is_simple = named
         elif verdict.status == Status.REFUTED:
             self.found = replace(self.found, failing=value, refutation=verdict)
             self.refuted.append(value)
@@ -66,6 +70,9 @@ class Bracketing:
         return self.record(value, decide(self.at(value), self.budget.share(share)), named)
 
     def run(self) -> BestConstant:
+        verdict = doubt(self.problem, self.budget.share(0.05)) if self.is_constrained else None
+        if verdict is not None and verdict.status == Status.VACUOUS:
+            return replace(self.found, status="vacuous", reason=verdict.reason)
         terms = (self.problem.claim, *self.problem.assumptions)
         climber = (
             Climber(terms[0], self.constant, terms[1:]) if all(map(balls.can_run, terms)) else None
@@ -76,7 +83,18 @@ class Bracketing:
             self.try_between()
         else:
             self.by_bisection()
-        return self.concluded()
+        found = self.concluded()
+        worker.report(found)
+        return replace(found, is_named=self.is_simple and self.is_sharp())
+
+    def is_sharp(self) -> bool:
+        if self.found.holding is None or self.found.failing is None:
+            return False
+        problem = self.at(just_inside(self.found.holding, self.found.failing))
+        for climber, worst in reversed(self.peaks):
+            if fails_near(problem, worst.point, climber.solved, self.budget.share(0.3, 5)):
+                return True
+        return decide(problem, self.budget.share(0.5, 5)).status == Status.REFUTED
 
     def concluded(self) -> BestConstant:
         found, last = self.found, self.last
@@ -112,6 +130,7 @@ class Bracketing:
         worst = max((climber.climb(starts[k], self.budget.share(0.07)) for k in picks), key=safest)
         for _ in range(_RESTARTS):
             used, worst = self.further(climber, worst)
+            self.peaks.append((used, worst))
             self.refute(used, worst)
             if abs(worst.constant) >= HUGE:
                 return
@@ -221,7 +240,7 @@ class Bracketing:
                 verdict = decide(self.at(_decimal(beside)), self.budget.share(0.1))
                 if verdict.status == Status.REFUTED:
                     self.record(_decimal(beside), verdict)
-                    self.found = replace(self.found, is_named=holding.denominator <= 100)
+                    self.is_simple = holding.denominator <= 100
                 continue
             margin = (high - low) / 64
             status = self.check(num(_simplest_fraction(low + margin, high - margin)), 0.1)

@@ -8,15 +8,22 @@ from typing import Any
 
 from symbounds import worker
 from symbounds.errors import InputError
-from symbounds.inputs import make_problem, to_seconds
+from symbounds.inputs import make_problem, to_names, to_seconds
 from symbounds.kernel import exact
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Verdict
 from symbounds.numerics.minimum import shown
-from symbounds.numerics.points import one_name, read_point, require_mention, to_value
+from symbounds.numerics.points import (
+    one_name,
+    open_conditions,
+    read_point,
+    require_mention,
+    to_value,
+)
+from symbounds.numerics.possible import require_possible
 from symbounds.numerics.subject import Subject, resolve
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term
+from symbounds.terms.tree import Term, fact, var
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,7 +55,7 @@ class BestConstant:
 
     @property
     def closed_form(self) -> Any:
-        """``holds_at``, if it is a simple form that agrees with the estimated sharp constant."""
+        """``holds_at``, if it is a simple form and the claim fails a relative 1e-1000 past it."""
         return self.holds_at if self.is_named else None
 
     def lines(self) -> list[str]:
@@ -86,6 +93,12 @@ def best_constant(
     if gap is None or not Fraction(1, 10**9) <= gap < 1:
         raise InputError(f"the tolerance must be a number from 1e-9 to below 1, not {width}")
     subject, point = resolve(claim, assume), read_point(at, [leaf])
+    for name in to_names(random, "random"):
+        if var(name) in point:
+            raise InputError(f"{name} is random, so at cannot give it a value")
+    whole = [fact("integer", var(name)) for name in to_names(integers, "integers")]
+    open_conditions(Subject(subject.formula, tuple(whole)), point)
+    require_possible(replace(subject, conditions=()), point)
     formula, *conditions = (substitute(t, point) for t in (subject.formula, *subject.conditions))
     problem = make_problem(formula, conditions, integers, random)
     require_mention(problem.claim, leaf, "the claim")

@@ -90,6 +90,14 @@ def round_fraction(value: Fraction, digits: int, rounding: Rounding = "nearest")
     return _carried(int(-whole if value < 0 else whole), power, digits)
 
 
+def shared_digits(low: Fraction, high: Fraction, most: int) -> Rounded | None:
+    """The longest rounding, of up to ``most`` digits, that all numbers between these two have."""
+    for digits in range(most, 0, -1):
+        if (found := round_fraction(low, digits)) == round_fraction(high, digits):
+            return found
+    return None
+
+
 def round_end(end: arb, digits: int, rounding: Rounding, outward: int) -> Rounded | None:
     """Round an exact, finite number; any doubt is resolved towards the side ``outward``."""
     if end == 0:

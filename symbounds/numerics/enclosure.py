@@ -16,7 +16,7 @@ from symbounds.kernel import exact
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.boxes import End, cut, simplest, span, with_meaning, with_signs
-from symbounds.numerics.digits import Rounded, Rounding, bits_for, round_fraction
+from symbounds.numerics.digits import Rounded, Rounding, bits_for, round_fraction, shared_digits
 from symbounds.numerics.growth import LEAST_START, Tail
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.slopes import smooth
@@ -140,10 +140,7 @@ def _outward(value: Fraction, rounding: Rounding) -> Fraction:
 
 def _decimal(low: Fraction, high: Fraction) -> Rounded:
     """As many digits as the two ends share."""
-    for digits in range(DIGITS - 3, 0, -1):
-        if round_fraction(low, digits) == round_fraction(high, digits):
-            return round_fraction(low, digits)
-    return round_fraction(simplest(low, high), DIGITS)
+    return shared_digits(low, high, DIGITS - 3) or round_fraction(simplest(low, high), DIGITS)
 
 
 def _text(end: End, side: str = "") -> str:

@@ -10,8 +10,11 @@ from symbounds.budget import Budget, CpuSeconds
 from symbounds.errors import InputError
 from symbounds.inputs import listed, to_names, to_seconds
 from symbounds.kernel import exact
+from symbounds.numerics.boxes import with_meaning
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.points import (
+    NoAnswer,
+    Outside,
     Point,
     fill,
     open_conditions,
@@ -20,6 +23,7 @@ from symbounds.numerics.points import (
     require_mention,
     require_values,
 )
+from symbounds.numerics.possible import require_possible
 from symbounds.numerics.subject import Subject, resolve_bound
 from symbounds.terms.tree import Term, all_of, fact, node, var
 
@@ -67,6 +71,13 @@ def minimum_of(
             require_values(term, {}, variables)
         except InputError as error:
             raise InputError(f"{error}; a search over integers needs numbers") from None
+    try:
+        require_possible(subject, point, variables)
+    except (Outside, NoAnswer) as error:
+        status = "vacuous" if isinstance(error, Outside) else "unknown"
+        reason = f"{str(error)[0].upper()}{str(error)[1:]}."
+        asked = Minimum(objective, variables, conditions, subject=subject, point=point)
+        return replace(asked, status=status, reason=reason)
     if all(term.free <= set(variables) for term in (objective, *bearing)):
         conditions = tuple(bearing)
     so_far = [Minimum(objective, variables, conditions)]
@@ -102,6 +113,7 @@ def _search(
 def _over_reals(objective: Term, x: Term, conditions: tuple[Term, ...], budget: Budget) -> Minimum:
     from symbounds.numerics.enclosure import enclose_minimum, prove_enclosure
     from symbounds.numerics.optimum import derive
+    from symbounds.numerics.turning import is_least_at
 
     if any(term.free != {x} for term in (objective, *conditions)):
         return derive(objective, x, conditions, budget, worker.report)
@@ -113,10 +125,12 @@ def _over_reals(objective: Term, x: Term, conditions: tuple[Term, ...], budget: 
         if numeric.ranges is None:
             return numeric or closed
         (low, high), (place,) = numeric.ranges[0], closed.place
-        if exact.truth(all_of([node("le", low, place), node("le", place, high)])):
-            if numeric.status != "certified":
+        domain = with_meaning(closed.assumptions, objective)
+        if numeric.status != "certified":
+            if exact.truth(all_of([node("le", low, place), node("le", place, high)])):
                 return closed
-            reason = "Interval arithmetic encloses the global minimiser, and this form lies inside."
+        elif is_least_at(objective, domain, x, place, (low, high)):
+            reason = "Interval arithmetic encloses the global minimiser, and there it is this form."
             return replace(closed, status="certified", reason=reason, ranges=numeric.ranges)
     worker.report(numeric)
     return prove_enclosure(numeric, budget.share(0.9, 6))

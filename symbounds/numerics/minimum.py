@@ -14,6 +14,7 @@ from symbounds.kernel import exact
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Verdict
 from symbounds.numerics.boxes import samples, with_meaning, without_steps
+from symbounds.numerics.digits import round_fraction, shared_digits
 from symbounds.numerics.points import (
     NoAnswer,
     Point,
@@ -111,7 +112,7 @@ class Minimum:
     @property
     def has_ratio(self) -> bool:
         """Whether the minimum is positive; with parameters, as far as samples show."""
-        if self.least is None:
+        if self.least is None or (self.is_decimal and self.ranges and self.ranges[1][0] <= 0):
             return False
         domain = with_meaning(self.assumptions, self.least)
         points = samples(domain, sorted(domain.free | self.least.free, key=str), 8)
@@ -151,6 +152,10 @@ class Minimum:
                 ("minimum" if self else "value there", self.least),
             ]
             found = [f"{name} = {shown(term, digits)}" for name, term in pairs]
+            for k, (low, high) in enumerate(self.ranges if self.is_decimal and self.ranges else ()):
+                if shared_digits(low, high, 2) is None:
+                    ends = round_fraction(low, 2, "down").term, round_fraction(high, 2, "up").term
+                    found[k] = f"{pairs[k][0]} is between {ends[0]} and {ends[1]}"
         found.append(f"{self.status}: {self.reason}")
         if self.rival is not None and self.least is not None:
             found.append(self.loss_line(*self.rival))
@@ -162,11 +167,13 @@ class Minimum:
         where = describe(self.spelt(choice))
         try:
             height = substitute(self.objective, self.choice(choice))
-            if self.least is not None and not self.has_ratio:
-                excess = height - self.least
+            # These are rounded up, so a minimum in decimals counts as the low end of its enclosure.
+            least = num(self.ranges[1][0]) if self.is_decimal and self.ranges else self.least
+            if least is not None and not self.has_ratio:
+                excess = height - least
                 size = excess if excess.free else rounded(excess, 6, "up")
                 return f"{name} {where} is above the minimum by {size}."
-            ratio = self.ratio(choice)
+            ratio = self.ratio(choice) if least is None else height / least
         except InputError as error:
             return f"{name} {where} cannot be compared: {error}."
         return f"{name} {where} loses a factor {ratio if ratio.free else rounded(ratio, 6, 'up')}."

@@ -79,11 +79,12 @@ class _Derivation:
             names = ", ".join(self.parameters)
             reason = f"No closed form was found; conditions on {names}, or values, may help."
             return replace(self.answer, reason=reason)
-        least = self.simplified(best)
+        least, at = self.simplified(best), {self.x: best.place}
         self.answer = replace(
             self.answer,
             place=(best.place,),
-            least=lift_signs(substitute(least, {self.x: best.place})),
+            # A value that sympy rewrote by the equation is only a guess, until it is proved.
+            least=lift_signs(substitute(self.objective if _is_implicit(best) else least, at)),
             reason="This point was not proved to be the global minimiser in time.",
         )
         if report is not None:
@@ -187,6 +188,8 @@ class _Derivation:
             if verdicts and verdicts[-1].status == Status.UNDEFINED:
                 return self.concluded(verdicts)
             verdicts += [route.is_least(least, budget.share(0.8)), route.attains(least, budget)]
+            if verdicts[-1].status == Status.PROVED:
+                self.answer = replace(self.answer, least=lift_signs(low))
         else:
             bound = self.decide(node("ge", self.objective, low), 0.5 if route else 0.9)
             if route and bound.status == Status.UNKNOWN:

@@ -10,8 +10,10 @@ from typing import Any
 
 from symbounds.errors import InputError
 from symbounds.inputs import to_names, to_term
+from symbounds.intervals import precision
 from symbounds.kernel import exact
 from symbounds.kernel.core import Sentence
+from symbounds.numerics.digits import round_ends, round_fraction
 from symbounds.numerics.subject import Subject
 from symbounds.terms.binding import body_at, substitute
 from symbounds.terms.limits import NO_INFINITY, check_limits, names_infinity
@@ -31,6 +33,7 @@ from symbounds.terms.tree import (
 )
 
 MAX_TERMS = 20_000  # of the sums and products in one formula, once they are written out
+MOST_RUN = 10**7  # of those that are run in Arb
 Point = dict[Term, Term]
 
 
@@ -164,10 +167,15 @@ def _sides(relation: Term) -> str:
 
 
 def roughly(closed: Term) -> str:
-    if exact.sign(closed) == 0:
-        return "0"
-    text = exact.enclose(closed, 256).high.str(6, radius=False)
-    return str(text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text)
+    """Up to six digits, all of them right; the term itself if they are not settled."""
+    number = exact.rational(closed)
+    found = None if number is None else round_fraction(number, 6)
+    for bits in (256, 4096, 32_768):
+        with precision(bits):
+            found = found or round_ends(*exact.enclose(closed, bits), 6, "nearest")
+        if found:
+            return str(found if abs(found.power) > 1000 else found.term)
+    return str(closed)
 
 
 def require_defined(term: Term, point: Point) -> None:
@@ -240,7 +248,8 @@ class _Unroller:
         self.room -= max(0, int(high - low) + 1)
         if self.room < 0:
             raise InputError(
-                f"{binder} is too long: the limit for writing it out is {MAX_TERMS:,} terms"
+                f"{binder} is too long: the limit is {MAX_TERMS:,} terms in a search, in a "
+                f"condition, or beside If, Indicator or Let, and {MOST_RUN:,} in a plain value"
             )
         return range(int(low), int(high) + 1)
 

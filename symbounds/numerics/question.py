@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from symbounds import worker
-from symbounds.budget import CpuSeconds
+from symbounds.budget import Budget, CpuSeconds
 from symbounds.errors import InputError
 from symbounds.intervals import MaybeUndefined
 from symbounds.kernel import exact
@@ -23,7 +23,9 @@ from symbounds.numerics.points import (
     require_values,
     to_value,
 )
+from symbounds.numerics.possible import require_possible
 from symbounds.numerics.subject import Subject, resolve
+from symbounds.numerics.turning import turn_against
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import RELATIONS, Term, add_all, all_of, fact, mul_all, node, var
 
@@ -44,6 +46,7 @@ class Question(NamedTuple):
         if numeric:
             require_values(self.condition, self.point, [self.x])
         sides = open_conditions(self.subject, self.point)
+        require_possible(self.subject, self.point, [self.x])
         require_defined(self.condition, self.point)
         condition = fill(self.condition, self.point)
         require_mention(condition, self.x, "the condition")
@@ -140,19 +143,39 @@ def lies_within(form: Term, point: Point, low: Fraction, high: Fraction) -> bool
     return False
 
 
-def _form_within(question: Question, low: Fraction, high: Fraction) -> Term | None:
+class Turn(NamedTuple):
+    """Somewhere from ``low`` to ``high``, the formula comes to hold as x rises or falls."""
+
+    formula: Term
+    x: Term
+    relation: str  # ge where it holds above that place, le where below
+    low: Fraction
+    high: Fraction
+
+    def against(self, place: Term, budget: Budget) -> int | None:
+        """The sign of that place minus this one, which lies in the range."""
+        if self.relation == "ge":
+            return turn_against(self.formula, self.x, place, self.high, budget)
+        mirrored = substitute(self.formula, {self.x: -self.x})
+        side = turn_against(mirrored, self.x, -place, -self.low, budget)
+        return side and -side
+
+
+def _form_of(question: Question, turn: Turn) -> Term | None:
     for last_resort in (False, True):
         if last_resort:  # sympy's solve answers at once or never
             worker.report(None, renew=_LAST_RESORT_SECONDS)
         for form in closed_forms(question, last_resort):
-            if lies_within(form, question.point, low, high):
-                return form
+            if lies_within(form, question.point, turn.low, turn.high):
+                worker.report(None, renew=_FORM_SECONDS)
+                if turn.against(fill(form, question.point), Budget(_FORM_SECONDS / 2)) == 0:
+                    return form
     return None
 
 
-def form_within(question: Question, low: Fraction, high: Fraction) -> Term | None:
-    """The closed form whose value at the point lies in this range, which picks the branch."""
+def form_of(question: Question, turn: Turn) -> Term | None:
+    """A closed form whose value at the point is shown to be exactly where the condition turns."""
     try:
-        return worker.run(_form_within, question, low, high, timeout=_FORM_SECONDS)
+        return worker.run(_form_of, question, turn, timeout=_FORM_SECONDS)
     except worker.Stopped:
         return None

@@ -1,67 +1,111 @@
-"""Sums and products too long to write out, such as a regret over a million rounds, run in Arb."""
+"""Sums and products, such as a regret over a million rounds, run in Arb and not written out."""
 
 import operator
+from collections.abc import Mapping
 
 from flint import arb
 
+from symbounds.errors import InputError
 from symbounds.kernel import exact
 from symbounds.numerics import balls
-from symbounds.numerics.points import MAX_TERMS, Outside
-from symbounds.terms.binding import body_at
+from symbounds.numerics.points import MOST_RUN, Outside
+from symbounds.terms.binding import body_at, substitute
 from symbounds.terms.tree import Term, num, var
 
-MOST_TERMS = 10**7
-_INDEX = var("(index)")
 _BRIEF = ("Here it is undefined",)
-_FOLDS = {"sum": (operator.add, 0), "product": (operator.mul, 1)}
+_FOLDS = {"sum": operator.add, "product": operator.mul, "sup": arb.max, "inf": arb.min}
+_EMPTY = {"sum": 0, "product": 1}
 
 
 class Series:
-    """A closed term in which each sum and product stands as a name."""
+    """A term in which each sum, product, Sup and Inf stands as a name."""
 
-    def __init__(self, closed: Term) -> None:
-        self.parts: dict[Term, tuple[Term, range]] = {}
-        self.outer = self._named(closed)
-
-    @property
-    def is_long(self) -> bool:
-        """Whether it is for this path: too long for the exact one, and with nothing nested."""
-        count = sum(max(0, steps.stop - steps.start) for _, steps in self.parts.values())
-        return MAX_TERMS < count <= MOST_TERMS and balls.can_run(self.outer)
+    def __init__(self, term: Term, depth: int = 0) -> None:
+        self.index = var(f"(index {depth})")  # of the sums in this term
+        self.moving = f"(index {depth - 1})"
+        self.parts: dict[Term, tuple[Term, Series]] = {}
+        self.depth, self.terms = depth, 0
+        outer = self._named(term)
+        self.can_run: bool = balls.can_run(outer) and all(
+            body.can_run for _, body in self.parts.values()
+        )
+        self.program = balls.Program(outer, (), self.moving) if self.can_run else None
 
     def _named(self, term: Term) -> Term:
-        if term.op in _FOLDS and term.args[2:] and balls.can_run(body_at(term, _INDEX)):
-            low, high = (exact.rational(end) if end.is_real else None for end in term.args[2:])
-            if low is not None and high is not None and low.denominator == high.denominator == 1:
-                name = var(f"({term})")
-                self.parts[name] = term, range(int(low), int(high) + 1)
-                return name
+        if term.op in _FOLDS and term.args[2:] and all(end.is_real for end in term.args[2:]):
+            name = var(f"({term})")
+            self.parts[name] = term, Series(body_at(term, self.index), self.depth + 1)
+            return name
         return term if term.is_real or term.bound else term.with_args(map(self._named, term.args))
 
-    def ball(self) -> arb:
+    def count(self, indices: Mapping[Term, int], room: int = MOST_RUN) -> int:
+        """How many terms are run. Refuses more than there is room for, before any is."""
+        found = 0
+        for binder, body in self.parts.values():
+            steps = _steps(binder, indices)
+            length = max(0, steps.stop - steps.start)
+            if not body.parts or length > room:
+                found += length
+            elif body.has_fixed_ranges(self.index):
+                found += length and length * max(1, body.count(indices, room))
+            else:
+                for k in reversed(steps):
+                    found += max(1, body.count({**indices, self.index: k}, room))
+                    if found > room:
+                        break
+            if found > room and not self.depth:
+                raise InputError(
+                    f"{binder} is too long: the limit for one formula is {MOST_RUN:,} terms"
+                )
+        return found
+
+    def has_fixed_ranges(self, index: Term) -> bool:
+        return all(
+            body.has_fixed_ranges(index) and all(index not in end.free for end in binder.args[2:])
+            for binder, body in self.parts.values()
+        )
+
+    def ball(self, indices: Mapping[Term, int]) -> arb:
         """At the precision in force. Raises ``balls.Doubt`` if that is too low."""
-        program = balls.Program(self.outer, ())
-        totals = {name.value: _total(*part) for name, part in self.parts.items()}
+        assert self.program is not None
+        values = {index.value: arb(k) for index, k in indices.items()}
+        values |= {name.value: self._total(*part, indices) for name, part in self.parts.items()}
         try:
-            return program.finish(program.start(totals))
+            return self.program.finish(self.program.start(values), values.get(self.moving))
         except balls.Outside:
             message = "the formula is undefined at the value of its sum or product"
             raise Outside(message, _BRIEF) from None
 
+    def _total(self, binder: Term, body: "Series", indices: Mapping[Term, int]) -> arb:
+        fold, steps, program = _FOLDS[binder.op], _steps(binder, indices), body.program
+        assert program is not None
+        if not steps:
+            if binder.op not in _EMPTY:
+                raise Outside(f"{binder} is undefined: its range is empty", _BRIEF)
+            return arb(_EMPTY[binder.op])
+        total, k = None, steps.start
+        try:
+            outer = {index.value: arb(value) for index, value in indices.items()}
+            registers = [] if body.parts else program.start(outer)
+            for k in steps:
+                if body.parts:
+                    term = body.ball({**indices, self.index: k})
+                else:
+                    term = program.finish(registers, arb(k))
+                total = term if total is None else fold(total, term)
+        except balls.Outside:
+            binder = _at(binder, indices)
+            message = f"{binder} has an undefined term, {body_at(binder, num(k))}"
+            raise Outside(message, _BRIEF) from None
+        return total
 
-def _total(binder: Term, steps: range) -> arb:
-    fold, first = _FOLDS[binder.op]
-    program, total, k = (
-        balls.Program(body_at(binder, _INDEX), (), _INDEX.value),
-        arb(first),
-        steps.start,
-    )
-    try:
-        registers = program.start({}) if steps else []
-        for k in steps:
-            total = fold(total, program.finish(registers, arb(k)))
-    except balls.Outside:
-        raise Outside(
-            f"{binder} has an undefined term, {body_at(binder, num(k))}", _BRIEF
-        ) from None
-    return total
+
+def _at(term: Term, indices: Mapping[Term, int]) -> Term:
+    return substitute(term, {index: num(k) for index, k in indices.items()})
+
+
+def _steps(binder: Term, indices: Mapping[Term, int]) -> range:
+    low, high = (exact.rational(_at(end, indices)) for end in binder.args[2:])
+    if low is None or high is None or not low.denominator == high.denominator == 1:
+        raise InputError(f"the range of {_at(binder, indices)} must be two known whole numbers")
+    return range(int(low), int(high) + 1)

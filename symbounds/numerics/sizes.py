@@ -17,7 +17,7 @@ from symbounds.numerics.digits import round_fraction
 from symbounds.numerics.growth import earlier_start, settled_tail
 from symbounds.numerics.minimum import shown
 from symbounds.numerics.points import NoAnswer, describe, fill, one_name, read_point
-from symbounds.numerics.question import Question, form_within, question_of, size_name
+from symbounds.numerics.question import Question, Turn, form_of, question_of, size_name
 from symbounds.numerics.scan import GaveUp, guess_last_failure, last_whole_failure, truth_at
 from symbounds.numerics.subject import resolve
 from symbounds.numerics.values import rounded
@@ -45,7 +45,9 @@ class SampleSize(int):
 
     @cached_property
     def form(self) -> Term | None:
-        return form_within(self.question, Fraction(self - 1), Fraction(self))
+        condition, sides = self.question.filled()
+        formula, ends = with_meaning([*sides, condition]), (Fraction(self - 1), Fraction(self))
+        return form_of(self.question, Turn(formula, self.question.x, "ge", *ends))
 
     @property
     def closed_form(self) -> Any:

@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import lru_cache
 from importlib import import_module
 from typing import Any
@@ -20,6 +21,7 @@ from symbounds.terms.reader import parse
 from symbounds.terms.tree import RELATIONS, Term, conjuncts, fact, var
 
 KINDS = ("risk", "probability", "sample size", "value")
+SIZES = (var("n"), var("m"))
 
 
 class BoundWarning(UserWarning):
@@ -35,6 +37,8 @@ class Subject:
     status: Status | None = None  # of the result; None for a bare formula
     repair: str = ""
     provisos: tuple[Proviso, ...] = ()
+    hypotheses: tuple[Term, ...] = ()  # the result's conditions on names that the bound lacks
+    enclosure: tuple[Fraction, Fraction] | None = None  # of the number that the formula stands for
 
     @property
     def caution(self) -> str:
@@ -171,9 +175,13 @@ def _bound_of(statement: Any) -> Any:
 def _of_result(result: Any, status: Status) -> Subject:
     statement = result.statement
     bound = _bound_of(statement)
-    provisos = provisos_of(_assumed_by(result), bound.formula.free)
+    assumed, conditions = _flat(_assumed_by(result)), _flat(bound.conditions)
+    provisos = provisos_of(assumed, bound.formula.free)
+    excused = {proviso.name for proviso in provisos}
+    real = [f for f in assumed if f.is_real and f.op != "fact" and f.free.isdisjoint(excused)]
     about = (statement.id, status, statement.repair, provisos)
-    return Subject(bound.formula, _flat(bound.conditions), bound.kind, *about)
+    others = tuple(f for f in real if f not in conditions)
+    return Subject(bound.formula, conditions, bound.kind, *about, others)
 
 
 def _assumed_by(result: Any) -> Iterable[Term]:

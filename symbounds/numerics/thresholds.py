@@ -15,14 +15,15 @@ from symbounds.kernel import exact
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.numerics.boxes import samples, simplest, with_meaning
-from symbounds.numerics.digits import bits_for, check_digits
+from symbounds.numerics.digits import bits_for, check_digits, round_fraction
 from symbounds.numerics.growth import settled_tail
-from symbounds.numerics.points import NoAnswer, Point, one_name
+from symbounds.numerics.points import NoAnswer, Point, fill, one_name
 from symbounds.numerics.question import (
     Question,
+    Turn,
     ask,
     closed_forms,
-    form_within,
+    form_of,
     gap_of_logs,
     lies_within,
 )
@@ -30,10 +31,12 @@ from symbounds.numerics.scan import GaveUp, guess_last_failure, last_real_failur
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import Value, value_at
 from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, all_of, implies, negate, node, num
+from symbounds.terms.tree import CONNECTIVES, RELATIONS, Term, all_of, implies, negate, node, num
 
 MAX_DIGITS = 1000
-_SIGNS = {"ge": ">=", "le": "<="}
+_SIDES = {"ge": "above", "le": "below"}
+_STRICT = {"ge": "gt", "le": "lt"}
+_STEPS = ("min", "max", "abs", "floor", "ceil", *CONNECTIVES)
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,7 +56,7 @@ class Threshold:
 
     @property
     def side(self) -> str:
-        return "above" if self.relation == "ge" else "below"
+        return _SIDES[self.relation]
 
     @property
     def closed_form(self) -> Any:
@@ -61,12 +64,18 @@ class Threshold:
 
     def lines(self) -> list[str]:
         ends = dict.fromkeys(str(end) for end in (self.form, self.value) if end is not None)
-        found = [f"{self.question.x} {_SIGNS[self.relation]} {' = '.join(ends)}"]
+        sign = RELATIONS[_sufficient(self.question.condition, self.relation)]
+        found = [f"{self.question.x} {sign} {' = '.join(ends)}"]
         caution = self.question.subject.caution
         return [*found, f"{self.status}: {self.reason}", *[f"{caution}."] * bool(caution)]
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
+
+
+def _sufficient(condition: Term, relation: str) -> str:
+    """A strict condition does not hold at its threshold."""
+    return _STRICT[relation] if condition.op in _STRICT.values() else relation
 
 
 def solve_for(
@@ -79,7 +88,7 @@ def solve_for(
     digits: int = 30,
     timeout: float = 20,
 ) -> Threshold:
-    """The positive value of ``variable`` from which the condition holds, upward or downward.
+    """The positive value of ``variable`` above which, or below which, the condition holds.
 
     Where ``at`` leaves other names without a value, the answer is a closed form in them.
     """
@@ -99,10 +108,41 @@ def threshold_of(question: Question, digits: int, seconds: float) -> Threshold:
         raise NoAnswer(f"cannot tell where the condition turns. {stop}") from None
     if found.enclosure is None:
         return found
-    middle = num(simplest(*found.enclosure))
-    subject = replace(question.subject, formula=middle, conditions=(), kind="value", provisos=())
-    value = value_at(subject, {}, digits)
-    return replace(found, value=value, form=form_within(question, *found.enclosure))
+    x = question.x
+    formula = implies(with_meaning(sides, condition), condition)
+    turn = Turn(formula, x, found.relation, *found.enclosure)
+    form = form_of(question, turn)
+    if form is None:
+        known = _off_tie(turn, digits, seconds)
+        number, doubt = num(simplest(*known)), known
+    else:
+        number, doubt = fill(form, question.point), None
+    origin = question.subject
+    subject = Subject(number, (), "value", origin.id, origin.status, origin.repair, enclosure=doubt)
+    return replace(found, value=value_at(subject, {}, digits, timeout=seconds), form=form)
+
+
+def _off_tie(turn: Turn, digits: int, seconds: float) -> tuple[Fraction, Fraction]:
+    """A part of the enclosure whose numbers all round as the threshold does."""
+    below, above = (round_fraction(end, digits).fraction for end in (turn.low, turn.high))
+    if below == above:
+        return turn.low, turn.high
+    tie, side = (below + above) / 2, None
+    with suppress(worker.Stopped):
+        side = worker.run(_against, turn, tie, seconds, timeout=seconds)
+    if side is None:
+        raise NoAnswer(
+            f"cannot tell on which side of {round_fraction(tie, digits + 1)} the condition "
+            "turns; ask for one more digit"
+        )
+    # Stop just short of the tie: no decimal that the enclosure settles lies in what is left out.
+    if side < 0:
+        return turn.low, tie - (tie - turn.low) / 64
+    return (tie, tie) if side == 0 else (tie + (turn.high - tie) / 64, turn.high)
+
+
+def _against(turn: Turn, number: Fraction, seconds: float) -> int | None:
+    return turn.against(num(number), Budget(seconds))
 
 
 def _turn(
@@ -137,6 +177,10 @@ def _turn(
     raise NoAnswer(f"{message}; {advice}", "refuted")
 
 
+def _holds(x: Term, relation: str, ending: str = "and fails just past it") -> str:
+    return f"The condition holds for every allowed {x} {_SIDES[relation]} this, {ending}."
+
+
 def _proof(condition: Term, facts: list[Term], budget: Budget) -> Verdict:
     from symbounds.decide import decide
 
@@ -149,11 +193,7 @@ def _numeric(
     x, bits, budget = question.x, bits_for(digits) - 24, Budget(seconds)
     with suppress(GaveUp):
         relation, low, high = _turn(condition, sides, x, bits, budget.share(0.5))
-        found = Threshold(question, relation, "certified", "", (low, high))
-        reason = (
-            f"The condition holds for every allowed {x} {found.side} this, and fails just past it."
-        )
-        return replace(found, reason=reason)
+        return Threshold(question, relation, "certified", _holds(x, relation), (low, high))
     domain = with_meaning(sides, condition)
     for relation, view in (("ge", x), ("le", 1 / x)):
         with suppress(GaveUp):
@@ -164,9 +204,8 @@ def _numeric(
             facts = [domain, node("gt", x, 0), node(relation, x, holding)]
             turns = truth_at(all_of([domain, negate(condition)]), x, failing)
             if turns and _proof(condition, facts, budget.share(0.9)).status == Status.PROVED:
-                reason = "The condition holds from here on, and fails just past it."
                 low, high = sorted((failing, holding))
-                return Threshold(question, relation, "proved", reason, (low, high))
+                return Threshold(question, relation, "proved", _holds(x, relation), (low, high))
     raise NoAnswer(f"cannot tell where the condition turns as {x} moves")
 
 
@@ -208,15 +247,45 @@ def _symbolic(
         for form in closed_forms(bare, last_resort):
             relation = turns[0][1]
             if all(r == relation and lies_within(form, p, a, b) for p, r, a, b in turns):
-                facts = [*sides, node("gt", x, 0), node(relation, x, form)]
                 past = turns[0][0] | {x: num(2 * turns[0][3])}
-                verdict = None
-                if relation == "ge":
-                    verdict = _past_lambert(condition, facts[:-1], x, form, past, budget.share(0.7))
-                verdict = verdict or _proof(condition, facts, budget.share(0.8))
-                reason = "Wherever this form is defined, the condition holds from it on."
-                if verdict.status != Status.PROVED:
-                    reason = f"This form agrees with the numbers at sample values. {verdict.reason}"
-                return Threshold(question, relation, str(verdict.status), reason, form=form)
+                found = Threshold(question, relation, "unknown", "", form=form)
+                if (checked := _checked(found, condition, sides, past, budget)) is not None:
+                    return checked
     names = ", ".join(sorted(condition.names - {x.value}))
     raise NoAnswer(f"no closed form was found; give conditions on {names}, or values for them")
+
+
+def _checked(
+    found: Threshold, condition: Term, sides: list[Term], past: Point, budget: Budget
+) -> Threshold | None:
+    """With its status; None if there are values at which the form is not the threshold."""
+    x, relation, form = found.question.x, found.relation, found.form
+    assert form is not None
+    facts, verdict = [*sides, node("gt", x, 0)], None
+    if relation == "ge":
+        verdict = _past_lambert(condition, facts, x, form, past, budget.share(0.7))
+    beyond = node(_sufficient(condition, relation), x, form)
+    verdict = verdict or _proof(condition, [*facts, beyond], budget.share(0.6))
+    if verdict.status == Status.PROVED:
+        facts.append(with_meaning([], condition))
+        # Without kinks, equality shows that nothing is given away; it may hold again further off.
+        if any(part.op in _STEPS and part.free for part in condition.walk()):
+            sharp, place, ending = (
+                negate(condition),
+                negate(node(relation, x, form)),
+                "and fails past it",
+            )
+        else:
+            sharp, place, ending = (
+                node("eq", *condition.args),
+                node("eq", x, form),
+                "with equality at it",
+            )
+        verdict = _proof(sharp, [*facts, place], budget.share(0.8))
+        if verdict.status == Status.PROVED:
+            reason = f"{_holds(x, relation, ending)[:-1]}, wherever the form is defined."
+            return replace(found, status="proved", reason=reason)
+    if verdict.status == Status.REFUTED:
+        return None
+    reason = f"This form agrees with the numbers at sample values. {verdict.reason}"
+    return replace(found, reason=reason)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable
 from contextlib import suppress
+from decimal import ROUND_HALF_EVEN, Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -14,12 +16,14 @@ from flint import arb
 
 from symbounds import worker
 from symbounds.budget import Budget
+from symbounds.errors import InputError
 from symbounds.inputs import listed, to_seconds
 from symbounds.intervals import Interval, precision
 from symbounds.kernel import exact
 from symbounds.kernel.problem import Problem
 from symbounds.numerics import balls
 from symbounds.numerics.digits import (
+    MAX_DIGITS,
     Rounded,
     Rounding,
     bits_for,
@@ -30,6 +34,7 @@ from symbounds.numerics.digits import (
 )
 from symbounds.numerics.offsets import enclose_apart
 from symbounds.numerics.points import (
+    MAX_TERMS,
     NoAnswer,
     Outside,
     Point,
@@ -44,6 +49,7 @@ from symbounds.numerics.points import (
     to_value,
     with_value,
 )
+from symbounds.numerics.possible import require_possible
 from symbounds.numerics.series import Series
 from symbounds.numerics.subject import Subject, resolve_bound, warn
 from symbounds.terms.binding import substitute
@@ -53,6 +59,7 @@ MAX_BITS = 2**19  # about 158,000 digits, for what cancellation takes away
 UNINFORMATIVE = "above 1, so it says nothing about a probability or a loss of at most 1"
 _LIGHT_WORK = 400_000  # terms times bits: up to here a value takes milliseconds, so no worker
 _CURVE_BITS = 96
+_FLOAT_DIGITS = 800  # more than any number halfway between two floats has
 Binary = tuple[int, int]  # mantissa and exponent
 
 
@@ -109,14 +116,40 @@ class Value(mpmath.mpf):
         return "  ".join([str(self), *(f"[{remark}]" for remark in self.remarks)])
 
     def __format__(self, spec: str) -> str:
-        from decimal import Decimal
-
-        return format(Decimal(str(self)), spec) if spec else str(self)
+        """A precision in ``spec`` is met from the true value, not from its rounded digits."""
+        if not re.search(r"\.\d", spec):
+            return _formatted(self.rounded, spec) if spec else str(self)
+        digits = sum(map(str.isdigit, _formatted(self.rounded, spec))) + 2
+        if "g" in spec.lower() or not spec[-1].isalpha():  # these do not pad with zeros
+            digits += int(re.findall(r"\.(\d+)", spec)[-1])
+        if digits > MAX_DIGITS:
+            raise InputError(f"the format {spec!r} asks for more than {MAX_DIGITS:,} digits")
+        ends = [Subject(num(end)) for end in self.subject.enclosure or ()] or [self.subject]
+        found = {_formatted(_stand_in(end, self.point, digits), spec) for end in ends}
+        if len(found) > 1:
+            raise NoAnswer(
+                f"the format {spec!r} needs more than the {self.digits} digits asked for"
+            )
+        return found.pop()
 
     def __reduce__(self) -> tuple[Any, ...]:
         sign, mantissa, exponent, _ = self._mpf_
         binary = (int(-mantissa if sign else mantissa), exponent)
         return _value, (binary, self.rounded, self.digits, self.subject, self.point)
+
+
+def _formatted(number: Rounded, spec: str) -> str:
+    with localcontext(rounding=ROUND_HALF_EVEN):
+        return format(Decimal(str(number)), spec)
+
+
+def _stand_in(subject: Subject, point: Point, digits: int) -> Rounded:
+    """A decimal that rounds to fewer digits than these just as the value does, in every mode."""
+    down, up = (value_at(subject, point, digits, way).rounded for way in ("down", "up"))
+    if down == up:
+        return down
+    nearer = down if down.whole > 0 else up
+    return Rounded(10 * nearer.whole + (5 if nearer.whole > 0 else -5), nearer.power - 1)
 
 
 def _value(binary: Binary, rounded: Rounded, digits: int, subject: Subject, point: Point) -> Value:
@@ -153,6 +186,7 @@ def value_at(
     subject: Subject, point: Point, digits: int, rounding: Rounding = "nearest", timeout: float = 20
 ) -> Value:
     require_values(subject.formula, point)
+    require_possible(subject, point)
     found = _quickly(subject, point, digits, rounding)
     if found is None:
         try:
@@ -229,8 +263,9 @@ def _carefully(
 ) -> tuple[Binary, Rounded]:
     """Settle the conditions, the domain, exact zeros and ties; then raise the precision."""
     open_conditions(subject, point)
-    if (series := Series(substitute(subject.formula, point))).is_long:
-        return _of_series(series, digits, rounding)
+    series = Series(substitute(subject.formula, point))
+    if series.parts and series.can_run and (summed := _of_series(series, digits, rounding)):
+        return summed
     require_defined(subject.formula, point)
     closed, bits = fill(subject.formula, point), bits_for(digits)
     number = exact.rational(closed)
@@ -256,13 +291,21 @@ def _carefully(
         bits = min(4 * bits, MAX_BITS)
 
 
-def _of_series(series: Series, digits: int, rounding: Rounding) -> tuple[Binary, Rounded]:
+def _of_series(series: Series, digits: int, rounding: Rounding) -> tuple[Binary, Rounded] | None:
+    """None if Arb leaves a doubt, and there are few enough terms to write out."""
+    terms = series.count({})
     for spare in (32, 256, 2048):
         with precision(bits_for(digits) + spare), suppress(balls.Doubt):
-            ball = series.ball()
-            if found := round_ends(ball.lower(), ball.upper(), digits, rounding):
+            ball = series.ball({})
+            is_sharp = ball.rel_accuracy_bits() > bits_for(digits) - 40
+            if is_sharp and (found := round_ends(ball.lower(), ball.upper(), digits, rounding)):
                 return _carrying(ball.mid(), found, rounding)
-    raise NoAnswer("the digits of this long sum or product are not settled; it may be 0, or a tie")
+    if terms <= MAX_TERMS:
+        return None
+    raise NoAnswer(
+        "the digits of this sum or product are not settled; it may be 0, or a tie, "
+        f"which can be shown for at most {MAX_TERMS:,} terms"
+    )
 
 
 def _enclose(closed: Term, bits: int) -> Interval:
@@ -318,6 +361,8 @@ def curve(
 def curve_of(subject: Subject, leaf: Term, values: list[Any], point: Point) -> list[float]:
     require_values(subject.formula, point, [leaf])
     require_mention(substitute(subject.formula, point), leaf, subject.id or "the formula")
+    if not _is_possible(subject, point, [leaf]):
+        return [math.nan] * len(values)
     program, numbers = _prepared(subject, point, leaf)
     found: list[float | None] = [None] * len(values)
     with precision(_CURVE_BITS):
@@ -329,10 +374,23 @@ def curve_of(subject: Subject, leaf: Term, values: list[Any], point: Point) -> l
             program = None
         if program:
             found = [_on_curve(program, registers, value) for value in values]
+    stated = (substitute(c, point).free for c in (*subject.conditions, *subject.hypotheses))
+    is_linked = any(names > {leaf} for names in stated)  # to names that have no value
     for k, value in enumerate(values):
-        if found[k] is None:
-            found[k] = _slowly(subject, point, leaf, to_value(value, leaf))
+        if found[k] is None or is_linked:
+            there = with_value(point, leaf, to_value(value, leaf))
+            if is_linked and not _is_possible(subject, there, []):
+                found[k] = math.nan
+            elif found[k] is None:
+                found[k] = _slowly(subject, there)
     return found  # type: ignore[return-value]
+
+
+def _is_possible(subject: Subject, point: Point, moving: list[Term]) -> bool:
+    with suppress(Outside):
+        require_possible(subject, point, moving)
+        return True
+    return False
 
 
 def _on_curve(program: balls.Program, registers: list[Any], value: Any) -> float | None:
@@ -350,11 +408,16 @@ def _on_curve(program: balls.Program, registers: list[Any], value: Any) -> float
         return math.nan
     except balls.Doubt:
         return None
-    return float(ball) if ball.is_finite() and ball.rel_accuracy_bits() > 56 else None
+    if not ball.is_finite():
+        return None
+    low = float(ball.lower())
+    return low if low == float(ball.upper()) else None
 
 
-def _slowly(subject: Subject, point: Point, leaf: Term, value: Term) -> float:
+def _slowly(subject: Subject, point: Point) -> float:
     try:
-        return float(value_at(subject, with_value(point, leaf, value), 17))
+        whole, power = value_at(subject, point, 25).rounded
+        low, high = (float(str(Rounded(whole + step * bool(whole), power))) for step in (-1, 1))
+        return low if low == high else float(str(_stand_in(subject, point, _FLOAT_DIGITS)))
     except Outside:
         return math.nan

@@ -1,0 +1,190 @@
+"""What holds on each side of one exact point, where plain intervals cannot tell.
+
+A number close to a threshold is not the threshold. A term is shown to change sign exactly at a
+point by its exact value there and the sign of its slope beside it.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from fractions import Fraction
+
+from symbounds.budget import Budget
+from symbounds.intervals import Interval, MaybeUndefined, connect, enclose, holds
+from symbounds.kernel import exact
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.verdict import Status
+from symbounds.numerics.boxes import magnitude
+from symbounds.numerics.slopes import smooth
+from symbounds.terms.binding import substitute
+from symbounds.terms.tree import CONNECTIVES, RELATIONS, Term, all_of, negate, node, num
+
+_NEAR_BITS = 200
+_MOST_RANGES = 2000
+
+
+class _Unsettled(Exception):
+    """A sign may change within the range."""
+
+
+class Side:
+    """The points beyond ``place``, up to ``end``; without an end, all that are near enough."""
+
+    def __init__(self, x: Term, place: Term, direction: int, end: Fraction | None = None) -> None:
+        self.x, self.place, self.direction, self.is_local = x, place, direction, end is None
+        low, high = _around(place, 64)
+        self.bits = 2 * _NEAR_BITS + abs(magnitude(high)) + _length(end)
+        low, high = _around(place, self.bits)
+        if end is None:
+            step = min(abs(high) or 1, 1) * Fraction(1, 2**_NEAR_BITS)
+            end = high + step if direction > 0 else low - step
+        self.box = {x: Interval.between(min(low, end), max(high, end), self.bits)}
+
+    def truth(self, formula: Term) -> bool | None:
+        """The formula must itself say where its terms are defined, as from ``with_meaning``."""
+        if formula.op in CONNECTIVES:
+            return connect(formula.op, map(self.truth, formula.args))
+        if not formula.free:
+            return exact.truth(formula)
+        plain = holds(formula, self.box, self.bits, where_defined=True)
+        if plain is None and formula.op in RELATIONS:
+            with suppress(_Unsettled):
+                left, right = map(self.piece, formula.args)
+                return exact.truth(node(formula.op, self.sign(left - right), 0))
+        return plain
+
+    def trend(self, term: Term) -> int | None:
+        """The sign of the term's slope."""
+        with suppress(_Unsettled):
+            return self.sign(self.slope(self.piece(term)))
+        return None
+
+    def piece(self, term: Term) -> Term:
+        """The formula without kinks and jumps that the term is here."""
+        if not term.free:
+            return term
+        args = [self.piece(a) for a in term.args]
+        if term.op == "abs":
+            return -args[0] if self.sign(args[0]) < 0 else args[0]
+        if term.op in ("min", "max"):
+            best, wanted = args[0], 1 if term.op == "max" else -1
+            for other in args[1:]:
+                best = other if self.sign(other - best) == wanted else best
+            return best
+        if term.op in ("floor", "ceil"):
+            return num(self.floor(args[0]) if term.op == "floor" else -self.floor(-args[0]))
+        return term.with_args(args)
+
+    def floor(self, term: Term) -> int:
+        there = exact.rational(node("floor", substitute(term, {self.x: self.place})))
+        for whole in () if there is None else (int(there), int(there) - 1):
+            if self.sign(term - whole) >= 0 and self.sign(term - (whole + 1)) < 0:
+                return whole
+        raise _Unsettled
+
+    def slope(self, term: Term) -> Term:
+        found = smooth(term, [self.x]) if term.free else None
+        if term.free and not (found and holds(found.needs, self.box, self.bits)):
+            raise _Unsettled
+        return found.slopes[0] if found else num(0)
+
+    def sign(self, term: Term) -> int:
+        """Of a term without kinks and jumps."""
+        if term.free and (plain := self.range_sign(term)) is not None:
+            return plain
+        there = exact.sign(substitute(term, {self.x: self.place}))
+        if there is None:
+            raise _Unsettled
+        slope = self.slope(term)
+        if there and self.is_local:
+            return there
+        rise = self.range_sign(slope) if slope.free else exact.sign(slope)
+        if rise is None or there * rise * self.direction < 0:
+            raise _Unsettled
+        return there or rise * self.direction
+
+    def range_sign(self, term: Term) -> int | None:
+        try:
+            return enclose(term, self.box, self.bits).sign
+        except MaybeUndefined:
+            raise _Unsettled from None
+
+
+def _length(value: Fraction | None) -> int:
+    return 0 if value is None else value.denominator.bit_length()
+
+
+def _around(place: Term, bits: int) -> tuple[Fraction, Fraction]:
+    low, high = (place.value,) * 2 if place.op == "num" else exact.enclose(place, bits).fractions()
+    if low is None or high is None:
+        raise _Unsettled
+    return low, high
+
+
+def turn_against(formula: Term, x: Term, place: Term, end: Fraction, budget: Budget) -> int | None:
+    """Where the formula last fails as x rises to ``end``: -1 below ``place``, 0 at it, 1 above.
+
+    ``place`` is a defined number that is at most ``end``. None if that cannot be told.
+    """
+    with suppress(_Unsettled):
+        after = _holds_after(formula, x, place, end, budget.share(0.5))
+        if after is None:
+            after = _proves(formula, [node("lt", place, x), node("le", x, end)], budget) or None
+        if not after:
+            return None if after is None else 1
+        there = exact.truth(substitute(formula, {x: place}))
+        before = there and Side(x, place, -1).truth(formula)
+        if before is not None:
+            return -1 if before else 0
+        near = [node("lt", place - Fraction(1, 2**_NEAR_BITS), x), node("lt", x, place)]
+        return 0 if _proves(negate(formula), near, budget) else None
+    return None
+
+
+def _holds_after(formula: Term, x: Term, place: Term, end: Fraction, budget: Budget) -> bool | None:
+    if exact.sign(end - place) == 0:
+        return True
+    if not (just_after := Side(x, place, 1).truth(formula)):
+        return just_after
+    ranges = [(place, end)]
+    for _ in range(_MOST_RANGES):
+        if not (ranges and budget.left):
+            break
+        start, stop = ranges.pop()
+        side = Side(x, start, 1, stop)
+        if (truth := side.truth(formula)) is None:
+            middle = _halfway(_around(start, side.bits)[1], stop)
+            if not (truth := exact.truth(substitute(formula, {x: num(middle)}))):
+                return truth
+            ranges += [(start, middle), (num(middle), stop)]
+        elif not truth:
+            return False
+    return None if ranges else True
+
+
+def _halfway(low: Fraction, high: Fraction) -> Fraction:
+    """A short fraction near the middle, and strictly inside."""
+    if low >= high:
+        raise _Unsettled
+    unit = Fraction(2) ** (magnitude(high - low) - 4)
+    return (low + high) / 2 // unit * unit
+
+
+def _proves(claim: Term, facts: list[Term], budget: Budget) -> bool:
+    from symbounds.decide import decide
+
+    return decide(Problem(claim, tuple(facts)), budget.share(0.5)).status == Status.PROVED
+
+
+def is_least_at(
+    objective: Term, domain: Term, x: Term, place: Term, ends: tuple[Fraction, Fraction]
+) -> bool:
+    """Whether an objective that is continuous between the ends is least there exactly at place."""
+    inside = all_of([node("le", ends[0], place), node("le", place, ends[1]), domain])
+    if not exact.truth(substitute(inside, {x: place})):
+        return False
+    with suppress(_Unsettled):
+        ways = zip((-1, 1), ends, strict=True)
+        sides = [Side(x, place, way, end) for way, end in ways if exact.sign(place - end) != 0]
+        return all(s.truth(domain) is False or s.trend(objective) == s.direction for s in sides)
+    return False
