@@ -40,8 +40,8 @@ def fails_near(
     facts = conjuncts(substitute(all_of([*problem.assumptions, problem.claim]), solved))
     ends = [end for x in worst for _, end in edges(facts, x) if not end.free]
     ends = list(filter(exact.defined, ends))
-    scale = abs(next(iter(worst.values()), 1)) or 1  # where only ratios matter
-    for unit in dict.fromkeys((1, scale)):
+    scale = next((abs(v) for v in worst.values() if v), Fraction(1))  # where only ratios matter
+    for unit in dict.fromkeys((Fraction(1), scale)):
         choices = [list(_exactly(value / unit, ends)) for value in worst.values()]
         for values in islice(product(*choices), _MOST_POINTS):
             point = dict(zip(worst, values, strict=True))

@@ -50,7 +50,7 @@ def test_the_hypotheses_of_a_result_on_other_names():
     result.bound("2*t", kind="value")
     assert sb.evaluate(result, {"t": 1}) == 2
     for at in ({"t": -1}, {"t": 1, "k": 3}):
-        with pytest.raises(sb.InputError, match="no values meet .*k < t"):
+        with pytest.raises(sb.InputError, match=r"no values meet .*k < t"):
             sb.evaluate(result, at)
     assert sb.table(result, {"t": [-1, 1]}).rows == [["-1", None], ["1", "2.000"]]
 
