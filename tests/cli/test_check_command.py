@@ -73,7 +73,7 @@ def test_a_witness_is_exact(capsys):
         (["check", "x <= 1", "--nonsense"], "--nonsense"),
         (["check", "x <= 1", "--allow-unknown"], ".tex"),
         (["check", "paper.tex", "-a", "x > 0"], "--assume is for a single claim"),
-        (["check", str(ROOT / "README.md")], "neither a claim nor a .tex file"),
+        (["check", str(ROOT / "Makefile")], "neither a claim nor a .tex or .md file"),
         (["check", "x <= 1", "--substitute", "u"], "NAME=FORMULA"),
         (["check"], "required"),
         (["prove"], "invalid choice"),

@@ -154,7 +154,7 @@ class DisplayReader:
             self.new_step(sides[k], sign, sides[k + 1]).passed_over = role
 
     def loose(self, term: Statement, before: Statement | None, after: Statement | None) -> None:
-        """Terms outside any relation: a neighbour on their row may have been meant to hold them."""
+        """Terms outside any relation. The next display may go on from them."""
         nodes = solid(term.nodes)
         unknown = next((part for part in nodes[1:-1] if part.kind == "unknown"), None)
         if unknown and not before:
@@ -166,16 +166,8 @@ class DisplayReader:
             for row in split(table.inside, lambda part: part.kind == "row"):
                 signs = [part for part in row if part.kind == "relation"]
                 self.pass_over(Statement(list(row), signs), "system of conditions")
-        if len(nodes) == 1 and nodes[0].is_bracket("("):
-            return
-        fault = f"{tex(nodes)} stands apart from the relation beside it"
-        if before and before.signs and before.role == "claim" and before.row == term.row:
-            step = self.so_far.steps[-1]
-            step.unread = step.unread or fault
-        elif after and after.nodes[0].token.line == nodes[-1].token.line and not after.link:
-            after.fault = after.fault or fault
-        elif not after:
-            self.so_far.last_side = nodes
+        if not (after or (len(nodes) == 1 and nodes[0].is_bracket("("))):
+            self.so_far.last_side = () if before else nodes
 
     def read(self, nodes: Nodes, scope: Scope) -> tuple[list[Term], list[str]]:
         return readings(partial(chain, lists=True), nodes, scope.setting, self.findings)
@@ -206,7 +198,7 @@ class DisplayReader:
                 step.may_define = defines and _may_define(step)
                 if step.may_define or cue == "condition":
                     self.suppose((*left, sign, *right), step.scope)
-        self.so_far.last_side = sides[-1]
+        self.so_far.last_side = () if statement.fault or statement.cut_short else sides[-1]
 
     def suppose(self, nodes: Nodes, scope: Scope) -> None:
         try:
@@ -235,7 +227,8 @@ class DisplayReader:
             values = readings(Reader.expression, right, scope.setting, self.findings)[0]
         except Unread:
             values = []
-        is_plain = len(values) == 1 and not (statement.fault or self.sides or self.layout.hedges)
+        is_plain = len(values) == 1 and not (statement.fault or statement.cut_short)
+        is_plain = is_plain and not (self.sides or self.layout.hedges)
         is_plain = is_plain and common_measure(right) is None and sign.spelling != r"\equiv"
         value = values[0] if is_plain and symbol not in values[0].walk() else None
         self.scopes.current = self.scopes.current.defining(symbol, value)
@@ -247,7 +240,8 @@ class DisplayReader:
     def claim(self, step: Step, left: Nodes, sign: Node, right: Nodes, position: int) -> None:
         nodes = (*left, sign, *right)
         try:
-            if fault := self.layout.statements[position].fault:
+            statement = self.layout.statements[position]
+            if fault := statement.fault or statement.cut_short * (sign is statement.signs[-1]):
                 raise Unread(fault)
             if not solid(left):
                 raise Unread("the relation has no formula on its left")
@@ -284,7 +278,8 @@ class DisplayReader:
             self.conditions[id(statement)] = None
             with suppress(Unread):
                 found = readings(read_condition, nodes, step.scope.setting, self.findings)[0]
-                self.conditions[id(statement)] = found[0] if len(found) == 1 else None
+                is_sure = len(found) == 1 and not (statement.fault or statement.cut_short)
+                self.conditions[id(statement)] = found[0] if is_sure else None
         term = self.conditions[id(statement)]
         if term is None and not mentioned.isdisjoint(letters(nodes)):
             step.hedges.append(f"the display also says {tex(nodes)}, which was not read")

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 
 from symbounds.terms.tree import ONE, Term, node, var
 from symbounds.tex.read import vocabulary as words
+from symbounds.tex.read.chance import needs_argument
 from symbounds.tex.read.nodes import (
     Node,
     Nodes,
     Unread,
     by_commas,
+    is_operator,
     letters,
     solid,
     split,
@@ -72,6 +74,9 @@ def _reach(reader: "Reader", pieces: list[Nodes]) -> int:
         if not ends and len(pieces) > 1:
             raise Unread("it is unclear where an integral ends")
         return ends[0] if ends else 0
+    end = pieces[0][-1]
+    if is_operator(end.token) and not end.has_scripts and pieces[1:] and pieces[1][0].is_sign("-"):
+        raise Unread(f"{tex([end])} may apply to the negative term after it")
     heads = list(filter(binds, pieces[0]))
     if len(heads) > _MAX_BINDERS:
         raise Unread(f"one term has more than {_MAX_BINDERS} sums or suprema")
@@ -88,6 +93,8 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     head, end = nodes[at], len(nodes)
     if at + 1 == end:
         raise Unread(f"{tex([head])} has nothing after it")
+    if needs_argument(nodes[-1]):
+        raise Unread(f"{tex(nodes[-1:])} has no argument")
     variables = _variables(head)
     used = [k + 1 for k in range(at + 1, end) if _mentions(nodes[k : k + 1], variables)]
     rest = range(used[0] if used else end, end)

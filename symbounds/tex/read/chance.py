@@ -1,5 +1,7 @@
 """Expectations, probabilities, variances and indicators."""
 
+from collections import Counter
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symbounds.terms.tree import Term, node
@@ -11,6 +13,7 @@ from symbounds.tex.read.nodes import (
     Unread,
     by_commas,
     letters,
+    runs,
     solid,
     split,
     tex,
@@ -30,6 +33,7 @@ _WORDS = {"E": "expect", "P": "prob", "Pr": "prob", "Prob": "prob", "Var": "vari
 _WORDS |= {"var": "variance"}
 _PLAIN = {"E": "expect", "P": "prob", "I": "indicator", "1": "indicator", "Ibold": "indicator"}
 _PLAIN |= {"chi": "indicator"}
+_OF_EVENTS = (r"\cup", r"\cap", r"\neg", r"\mid")
 _BRACKETS = ("(", "[", r"\{", "{")
 
 
@@ -37,6 +41,22 @@ def kind_of(part: Node) -> str | None:
     if part.kind == "letter":
         return _LETTERS.get(part.text)
     return _WORDS.get(part.text) if part.kind in ("word", "op") else None
+
+
+def needs_argument(part: Node) -> bool:
+    return part.kind == "op" or kind_of(part) not in (None, "indicator")
+
+
+def in_several_fonts(nodes: Nodes) -> set[str]:
+    """The operators that stand in two fonts, which may mean two measures."""
+    found = {
+        (kind_of(head) or _PLAIN[head.text], head.text)
+        for run in runs(nodes)
+        for head, following in pairwise(run)
+        if head.kind == "letter"
+        if kind_of(head) or (head.text in ("E", "P") and following.is_bracket(*_BRACKETS))
+    }
+    return {kind for kind, count in Counter(kind for kind, _ in found).items() if count > 1}
 
 
 def common_measure(nodes: Nodes) -> Nodes | None:
@@ -51,6 +71,15 @@ def _has_relation(nodes: Nodes) -> bool:
     return any(
         part.kind == "relation" or (part.is_bracket(*_BRACKETS) and _has_relation(part.inside))
         for part in nodes
+    )
+
+
+def _is_event(nodes: Nodes) -> bool:
+    """Whether they can only be an event, or are one name."""
+    parts = solid(nodes)
+    return all(part.kind in ("letter", "word", "bracket") for part in parts) or any(
+        part.kind in ("relation", "text", "logic", "bar") or part.is_sign(*_OF_EVENTS)
+        for part in walk(parts)
     )
 
 
@@ -76,6 +105,13 @@ def operator(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     kind = kind_of(head) or _plain_kind(reader, head, following)
     if kind is None:
         return None
+    if kind == "indicator" and following and following.is_bracket(*_BRACKETS):
+        is_applied = head.sub and following.text == "(" and not _has_relation(head.sub)
+        if is_applied:  # 1_A(x) is no product
+            value = reader.opaque((head, following.bare))
+            return reader.scripted(value, following), at + 2
+        if not (head.sub or _is_event(following.inside)):  # as the information I(X; Y)
+            return reader.opaque((head, following)), at + 2
     if kind == "indicator" and head.sub:
         return reader.raised(_indicator(reader, head, head.sub), solid(head.sup or ())), at + 1
     if following is None:
@@ -117,7 +153,8 @@ def _reaches_past(reader: "Reader", nodes: Nodes, at: int) -> bool:
 
 def _is_plain(reader: "Reader", head: Node) -> bool:
     """Whether the operator is over all the chance of this formula."""
-    if head.sup and tex(head.sup) != "2":
+    kind = kind_of(head) or _PLAIN[head.text]
+    if kind in reader.doubled or (head.sup and (kind == "prob" or tex(head.sup) != "2")):
         return False
     bound = not letters(head.sub or ()).isdisjoint(reader.bound)
     return head.sub == reader.measure and not bound
@@ -126,7 +163,7 @@ def _is_plain(reader: "Reader", head: Node) -> bool:
 def _unbracketed(reader: "Reader", nodes: Nodes, at: int, kind: str) -> "Factor":
     head = nodes[at]
     if not _is_plain(reader, head):
-        return reader.opaque(nodes[at:]), len(nodes)
+        return reader.rest_of_term(nodes, at)
     power = solid(head.sup or ())
     return functions.bare_argument(reader, nodes, at, lambda x: reader.raised(node(kind, x), power))
 
@@ -140,8 +177,9 @@ def _bracketed(reader: "Reader", kind: str, head: Node, bracket: Node) -> Term:
             cause = error
     if not reader.setting.opaque:
         raise cause
-    term = reader.opaque((head, bracket), nonnegative=kind != "expect")
-    if kind == "prob" and term.op == "var":
+    is_probability = kind == "prob" and (head.kind != "letter" or _is_event(bracket.inside))
+    term = reader.opaque((head, bracket), nonnegative=is_probability or kind == "variance")
+    if is_probability and term.op == "var":
         reader.findings.note(term, node("le", term, 1))
     return term
 

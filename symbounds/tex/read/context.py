@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from symbounds.terms.tree import Term, node, var
 from symbounds.tex.read.choices import Choices
-from symbounds.tex.read.nodes import Node, Nodes, Unread, letters, tex, walk
+from symbounds.tex.read.nodes import Node, Nodes, Unread, describe, letters, tex, walk
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Findings:
     facts: dict[Term, set[Term]] = field(default_factory=dict)  # true of a part by its kind
     finite: dict[Term, str] = field(default_factory=dict)  # binders whose set we take as finite
     events: set[str] = field(default_factory=set)
+    owners: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the symbol behind each name
 
     def note(self, symbol: Term, formula: Term) -> None:
         self.facts.setdefault(symbol, set()).add(formula)
@@ -40,12 +41,18 @@ def is_opaque(name: str) -> bool:
     return name.startswith('"')
 
 
+def _may_join_terms(part: Node) -> bool:
+    """An opaque term must be one operand, so it cannot swallow what may be a sum or a relation."""
+    return part.kind in ("unknown", "text", "logic", "relation") or part.is_sign(r"\pm", r"\mp")
+
+
 class Context:
     def __init__(self, setting: Setting, choices: Choices, findings: Findings) -> None:
         self.setting, self.choices, self.findings = setting, choices, findings
         self.bound: dict[str, Term] = {}
         self.done: dict[tuple[int, tuple[str, ...]], tuple[Node, Term]] = {}
-        self.factors: Collection[str] = ()  # letters that this formula uses as numbers
+        self.factors: dict[str, bool] = {}  # see used_as_numbers
+        self.doubled: Collection[str] = ()  # expect or prob, if it has them in several fonts
         self.measure: Nodes | None = None  # the subscript that every E and P here has
 
     def choose(self, doubt: str, options: int = 2) -> int:
@@ -65,10 +72,19 @@ class Context:
         self.findings.opaque[f'"{text}"'] = frozenset(mentions)
         return var(f'"{text}"')
 
+    def rest_of_term(self, nodes: Nodes, at: int) -> tuple[Term, int]:
+        """An operator of unknown reach, with all that follows it in its product."""
+        is_divisor = any(part.is_sign("/") for part in nodes[:at])
+        if is_divisor and any(part.is_sign("*", "/") for part in nodes[at:]):
+            raise Unread(f"it is unclear where a denominator ends in {tex(nodes)}")
+        return self.opaque(nodes[at:]), len(nodes)
+
     def opaque(self, nodes: Nodes, *, nonnegative: bool = False) -> Term:
         """A number that we know only by its spelling, and by the indices that it may depend on."""
         if not self.setting.opaque:
             raise Unread(f"{tex(nodes)} is not among the terms that can be checked")
+        if stray := next(filter(_may_join_terms, nodes), None):
+            raise Unread(describe(stray))
         mentioned = letters(nodes)
         hidden = any(part.kind in ("unknown", "text") for part in walk(nodes))
         indices = [name for name in self.bound if hidden or name in mentioned]

@@ -10,7 +10,6 @@ from symbounds.tex.read import vocabulary as words
 from symbounds.tex.read.macros import (
     DEFINERS,
     INPUT_PATH,
-    INPUTS,
     PACKAGES,
     UNFOLLOWED,
     Macro,

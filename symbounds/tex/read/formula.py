@@ -1,13 +1,12 @@
 """Read one formula, or one chain, from a string of LaTeX."""
 
 from collections.abc import Callable
-from itertools import zip_longest
 from typing import Any
 
 from symbounds.errors import AmbiguousInput, InputError
 from symbounds.terms.limits import MAX_LENGTH, check_limits
 from symbounds.terms.tree import Term, all_of, conjuncts
-from symbounds.tex.read.chance import common_measure
+from symbounds.tex.read.chance import common_measure, in_several_fonts
 from symbounds.tex.read.choices import Choices, every_reading
 from symbounds.tex.read.context import Findings, Setting
 from symbounds.tex.read.expand import Expander
@@ -16,7 +15,8 @@ from symbounds.tex.read.layout import lay_out
 from symbounds.tex.read.logic import chain, has_relation, refuse_orders
 from symbounds.tex.read.names import settle_entries
 from symbounds.tex.read.nesting import nest
-from symbounds.tex.read.nodes import Nodes, OutOfScope, Unread, solid, tex, walk
+from symbounds.tex.read.nodes import Nodes, OutOfScope, Unread, solid, tex
+from symbounds.tex.read.operators import used_as_numbers
 from symbounds.tex.read.source import MAX_BYTES, Source, Token
 
 _DELIMITERS = (("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
@@ -59,6 +59,8 @@ def read_term(text: str, preamble: str = "") -> Term:
     try:
         nodes = nest(_expanded(text, preamble))
         found, doubts = readings(_whole, nodes, Setting(), Findings())
+    except RecursionError:
+        raise InputError(f"cannot read {shown}: it is nested too deeply") from None
     except OutOfScope as error:
         raise InputError(f"{shown} is out of scope: {error}") from None
     except Unread as error:
@@ -82,11 +84,12 @@ def readings(
     read: Callable[[Reader, Nodes], Term], nodes: Nodes, setting: Setting, findings: Findings
 ) -> tuple[list[Term], list[str]]:
     """Every meaning that ``read`` can give to the nodes, and the doubts between them."""
-    measure, factors = common_measure(nodes), _factors(nodes)
+    measure, factors = common_measure(nodes), used_as_numbers(nodes)
+    doubled = in_several_fonts(nodes)
 
     def once(choices: Choices) -> Term:
         reader = Reader(setting, choices, findings)
-        reader.measure, reader.factors = measure, factors
+        reader.measure, reader.factors, reader.doubled = measure, factors, doubled
         return check_limits(read(reader, nodes))
 
     try:
@@ -98,18 +101,6 @@ def readings(
     except InputError as error:
         raise Unread(str(error)) from None
     return terms, [doubt.strip() for doubt in doubts]
-
-
-def _factors(nodes: Nodes) -> set[str]:
-    """The letters that are somewhere squared, or multiplied by the letter after them."""
-    runs = [nodes, *(part for whole in walk(nodes) for part in (*whole.parts, whole.sup or ()))]
-    return {
-        part.text
-        for run in map(solid, runs)
-        for part, following in zip_longest(run, run[1:])
-        if part.kind == "letter" and not part.sub and not (following and following.is_bracket("("))
-        if tex(part.sup or ()).isdigit() or (following and following.kind == "letter")
-    }
 
 
 def _expanded(text: str, preamble: str) -> list[Token]:
@@ -143,8 +134,8 @@ def _whole(reader: Reader, nodes: Nodes) -> Term:
     if layout.hedges:
         raise Unread(f"the words '{layout.hedges[0]}' limit what it says")
     for statement in layout.statements:
-        if statement.fault:
-            raise Unread(statement.fault)
+        if fault := statement.fault or statement.cut_short:
+            raise Unread(fault)
         if statement.role == "condition" or statement.link:
             raise Unread(f"it has a condition, {tex(statement.nodes)}, beside its relation")
     claims = [statement for statement in layout.statements if statement.role == "claim"]

@@ -7,10 +7,18 @@ from typing import TYPE_CHECKING
 
 from symbounds.errors import InputError
 from symbounds.terms.tree import Term, literal, mul_all, node, num, var
-from symbounds.tex.read import chance, names
+from symbounds.tex.read import chance, names, operators
 from symbounds.tex.read import vocabulary as words
 from symbounds.tex.read.grouping import grouped, is_sum
-from symbounds.tex.read.nodes import Node, Nodes, Unread, by_commas, letters, solid, tex
+from symbounds.tex.read.nodes import (
+    Node,
+    Nodes,
+    Unread,
+    by_commas,
+    letters,
+    solid,
+    tex,
+)
 
 if TYPE_CHECKING:
     from symbounds.tex.read.grammar import Factor, Reader
@@ -21,6 +29,7 @@ _FUNCTION_LETTER = re.compile(
 )
 _UNMARKED = re.compile(
     "log|ln|exp|max|min|cosh|sinh|tanh|sin|cos|Var|var|Cov|Pr|KL|TV|VC|VCdim|UCB|err"
+    "|tan|sgn|sign|erf|diag|det"
 )
 _ACCENT = re.compile("(?<=.)(hat|bar|tilde)+$")
 _SEPARATORS = (",", ";", ":", r"\mid")
@@ -39,7 +48,10 @@ def spelled_out(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     if len(word) < 2 or set(word) <= {*reader.setting.numbers, *reader.bound}:
         return None
     applied = end < len(nodes) and nodes[end].is_bracket(*ROUND)
-    unmarked = _UNMARKED.fullmatch(word) and (applied or word in ("log", "exp", "max", "min"))
+    is_followed = end < len(nodes) and nodes[end].starts_operand and word.islower()
+    unmarked = _UNMARKED.fullmatch(word) and (
+        applied or is_followed or word in ("log", "exp", "max", "min")
+    )
     english = len(word) > (2 if applied else 3) and re.fullmatch(".[a-z]*[aeiou][a-z]*", word)
     if not (unmarked or (english and reader.setting.opaque and word != "".join(sorted(word)))):
         if word.startswith(("log", "exp")):
@@ -139,8 +151,8 @@ def _unknown_function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     end = at + 2
     while end < len(nodes) and (following.kind == "op" or not _stops(nodes, end, nodes[at])):
         end += 1
-    if end < len(nodes) and nodes[end].is_sign("/"):
-        end = len(nodes)
+    if following.is_sign("+", "-") or (end < len(nodes) and nodes[end].is_sign("/")):
+        return reader.rest_of_term(nodes, at)
     return reader.opaque(nodes[at:end]), end
 
 
@@ -192,6 +204,8 @@ def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
     listed = any(part.is_sign(*_SEPARATORS) or part.kind == "relation" for part in inside)
     if listed or not inside or (len(inside) == 1 and inside[0].is_sign("*")):
         return True
+    if operators.is_function(head):
+        return True
     needless = is_argument_list(bracket)
     doubt = (
         f"{tex([head.bare])}{bracket.text}...{bracket.spelling} is a product or a function value"
@@ -206,15 +220,12 @@ def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
         # What holds for every function holds for a product, so this reading is the safe one.
         if needless:
             return True
-        is_factor = head.text in reader.factors or tex(head.sup or ()).isdigit()
+        is_factor = reader.factors.get(operators.symbol(head))
         likely = named or head.text in reader.bound
         likely |= _ACCENT.sub("", head.text) in setting.functions and not is_factor
         likely |= bool(head.sub) and _ACCENT.sub("", head.text) + "_" in setting.functions
-        if is_factor and is_sum(inside) and not likely:
-            return False
-        return (likely or not is_sum(inside) or head.text[0].isupper()) and bool(
-            reader.choose(doubt)
-        )
+        is_product = is_factor is not None and is_sum(inside) and not likely
+        return not is_product and bool(reader.choose(doubt))
     if needless and (head.kind == "word" or head.spelling.endswith("}")):
         return True
     if names.marks(head)[1] and not named:
@@ -225,17 +236,27 @@ def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
 def derivative(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     """A fraction that is, or looks like, a derivative; None where it is taken as a fraction."""
     top, bottom = map(solid, nodes[at].parts)
-    if not top or len(bottom) < 2 or top[0].text != bottom[0].text or top[0].sub:
+    if not top or len(bottom) < 2 or top[0].text != bottom[0].text:
         return None
-    if top[0].text not in ("d", "drm", r"\partial") or bottom[1].kind != "letter":
-        return None
-    end = len(nodes) if len(top) == 1 else at + 1
-    if top[0].text == "d":
-        doubt = f"{tex(nodes[at : at + 1])} is a fraction or a derivative"
-        if bottom[0].has_scripts or len(bottom) > 2 or not reader.choose(doubt):
+    is_certain = top[0].text in ("drm", r"\partial")
+    is_simple = bottom[1].kind == "letter" and len(bottom) == 2 and not bottom[0].has_scripts
+    if not is_certain:
+        is_product = is_sum(bottom) or bottom[0].has_scripts or top[0].sub
+        if is_product or not bottom[1].starts_operand or top[0].text not in ("d", "delta", "D"):
             return None
-    if reader.setting.opaque or top[0].text != "d":
-        return reader.opaque(nodes[at:end]), end
+        if not (is_simple and top[0].text == "d") and (
+            not reader.setting.opaque or operators.is_number(reader, top[0])
+        ):
+            return None
+        if not reader.choose(f"{tex(nodes[at : at + 1])} is a fraction or a derivative"):
+            return None
+    end = len(nodes) if len(top) == 1 else at + 1
+    if len(top) == 1 and at + 1 == end:
+        raise Unread(f"{tex(nodes[at:])} has nothing after it")
+    if reader.setting.opaque or is_certain:
+        return (
+            reader.rest_of_term(nodes, at) if len(top) == 1 else (reader.opaque(nodes[at:end]), end)
+        )
     order = reader.expression(top[0].sup) if top[0].sup else num(1)
     variable = reader.letter(replace(bottom[1], sup=None))
     body = reader.product(nodes[at + 1 :] if len(top) == 1 else top[1:])

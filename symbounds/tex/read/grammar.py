@@ -5,11 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from symbounds.terms.tree import E, Term, add_all, literal, mul_all, node, num, var
-from symbounds.tex.read import binders, chance, functions, logic, names
+from symbounds.tex.read import binders, chance, functions, logic, names, operators
 from symbounds.tex.read.context import Context
 from symbounds.tex.read.grouping import grouped, is_sum
-from symbounds.tex.read.macros import UNFOLLOWED
-from symbounds.tex.read.nodes import Node, Nodes, OutOfScope, Unread, solid, split, tex
+from symbounds.tex.read.nodes import Node, Nodes, OutOfScope, Unread, describe, solid, split, tex
 
 MAX_FACTORS = 500
 Factor = tuple[Term, int]  # with the position after it
@@ -114,6 +113,8 @@ class Reader(Context):
         while end < len(nodes) and nodes[end].is_sign("!", r"\%"):
             if nodes[end].text == "!":
                 term = self.opaque((*nodes[at:end], nodes[end].bare), nonnegative=True)
+            elif first.kind != "digit" and end + 1 < len(nodes) and nodes[end + 1].starts_operand:
+                raise Unread(f"the % of {tex(nodes)} may be a remainder")
             else:
                 term = term / 100
             term, end = self.scripted(term, nodes[end]), end + 1
@@ -127,16 +128,20 @@ class Reader(Context):
             read = binders.binder if binders.binds(first) else functions.function
             return read(self, nodes, at)
         if first.is_sign(r"\int"):
-            return self.opaque(nodes[at:]), len(nodes)
+            return self.rest_of_term(nodes, at)
         if first.kind == "digit":
             return self.number(nodes, at)
         if first.kind == "command" and first.text == r"\frac":
             return functions.derivative(self, nodes, at) or (self.enclosed(first), at + 1)
+        operators.refuse_leibniz(self, nodes, at)
         if end := self.end_of_vectors(nodes, at):
-            return self.opaque(nodes[at:end]), end
-        if first.kind in ("letter", "word"):
-            return functions.application(self, nodes, at) or (self.letter(first), at + 1)
-        return self.enclosed(first), at + 1
+            is_open = operators.may_reach_on(self, nodes[at:end])
+            return self.rest_of_term(nodes, at) if is_open else (self.opaque(nodes[at:end]), end)
+        if first.kind in ("letter", "word") and (found := functions.application(self, nodes, at)):
+            return found
+        operators.refuse_as_factor(self, nodes, at)
+        is_name = first.kind in ("letter", "word")
+        return self.letter(first) if is_name else self.enclosed(first), at + 1
 
     def number(self, nodes: Nodes, at: int) -> Factor:
         text = nodes[at].text
@@ -173,6 +178,8 @@ class Reader(Context):
                     return self.opaque((letter,))
                 if self.choose(f"{tex([letter])} is a power or a name"):
                     return names.named(self, letter, f"{suffix}_{label[0].text}")
+        if len(exponent) == 1 and letter.text not in ("e", "erm") and _is_no_power(exponent[0]):
+            return self.opaque((letter,))
         if len(exponent) == 1 and exponent[0].is_sign("-", r"\pm"):
             return self.opaque((letter,))
         if self.is_labelled(letter, exponent):
@@ -246,7 +253,9 @@ class Reader(Context):
     def norm(self, part: Node) -> Term:
         if self.setting.opaque or part.text == "|":
             return self.opaque((part,), nonnegative=True)
-        kind = re.sub(r"\W", "", tex(part.sub or ()))
+        kind = names.as_word(solid(part.sub)) if part.sub else ""
+        if kind is None:
+            raise Unread(f"cannot tell what the script of {tex([part])} means")
         head = var(f"norm_{kind}" if kind else "norm")
         return Term("call", (head, self.expression(part.inside)))
 
@@ -300,17 +309,8 @@ class Reader(Context):
 _COMMANDS = (r"\frac", r"\sqrt")
 
 
-def describe(part: Node) -> str:
-    """Why a node cannot stand where a term should."""
-    if part.text.startswith(UNFOLLOWED):
-        return f"the meaning of {part.text.removeprefix(UNFOLLOWED)} depends on running TeX"
-    if part.kind == "unknown" and part.text in ("(", "[", r"\{", ")", "]", r"\}", "}"):
-        return f"the bracket {part.text} has no partner"
-    if part.kind == "unknown":
-        is_command = part.text.startswith("\\")
-        return f"the command {part.text} is not known" if is_command else f"cannot read {part.text}"
-    if part.is_sign(r"\dots"):
-        return "dots leave terms out; write a sum or a product with its limits"
-    if part.is_sign(r"\infty"):
-        return "infinity is not a real number"
-    return f"expected a term, found {tex([part])}"
+def _is_no_power(above: Node) -> bool:
+    """As the superscripts of x^{[k]}, x^{\\mathrm{a}} and the falling x^{\\underline{k}}."""
+    if above.kind == "letter":
+        return above.spelling.startswith((r"\mathrm", r"\mathsf", r"\mathtt", r"\underline"))
+    return above.is_bracket("[", r"\{") and not is_sum(above.inside)

@@ -1,9 +1,15 @@
-"""Cut a display into its statements: chains, their side conditions, and remarks."""
+"""Cut a display into its statements: chains, their side conditions, and remarks.
+
+Only spaces, punctuation, labels, arrows and words of prose stay outside every statement. A term
+that has no relation of its own marks the statement beside it, which is then not read.
+"""
 
 import re
 from dataclasses import dataclass, field
 
+from symbounds.tex.read.chance import needs_argument
 from symbounds.tex.read.nodes import Node, Nodes, by_commas, letters, solid, split, tex
+from symbounds.tex.read.vocabulary import TEXTS
 
 _CONDITION = re.compile(
     r"\b(for|forall|if|when|whenever|where|with|provided|given|unless|assuming|such that|s\.t"
@@ -19,7 +25,11 @@ _HARMLESS = re.compile(r"(\W|\b(for|all|any|every|each|and|if|when|whenever|wher
                        r"|that|given|assuming|such|as long as|a\.s|almost surely)\b)*")  # fmt: skip
 _LABEL = re.compile(r"\((\d+[a-z]?|\d+\.\d+|[ivx]+|[a-z]|\\star|\*+|\\dagger|\\mathrm\{\w+\})\)")
 _JOINS = re.compile(r"\W*([(\[]|and\b|or\b|a\.s|almost|w\.|$)")
-_SENTENCE = re.compile(r"\(?(since|because|by|using)")
+_SENTENCE = re.compile(r"\(?(since|because|using|by(?=[A-Za-z]{3}|\\text))")
+_NAME = re.compile(r"\((?:\\mathrm\{[-\w.]+\}|[A-Z][a-z]{3,}|[A-Z]\.?\d+)\)")  # as (Jensen)
+_ARITHMETIC = re.compile(r"\b(mod|modulo|plus|minus|times|divided|multiplied|squared)\b")
+_PROSE = re.compile(r"[a-z]\.?[a-z]|^[\s,.;:()]*$")
+_INTRODUCES = re.compile(r"([:,.)\]]|\b(that|have|get|obtain|let|and|also|now))\s*$")
 _CONTINUING = ("+", "-", "*", "/", r"\wedge", r"\vee", r"\pm")
 
 
@@ -37,6 +47,8 @@ class Statement:
     link: str = ""  # implies, iff or if, when an arrow leads to it from the statement before
     is_spoken: bool = False  # the link is a word such as "hence": what precedes it is claimed
     fault: str = ""  # why the layout leaves its meaning open
+    cut_short: str = ""  # the same, of its last side alone
+    is_closed: bool = False  # punctuation ends it
     aligned: bool = False  # it has something to the left of an alignment mark
 
     @property
@@ -66,7 +78,31 @@ def lay_out(nodes: Nodes, environment: str = "") -> Layout:
         while statement.nodes and statement.nodes[-1].kind in ("thin", "gap"):
             statement.nodes.pop()
     _find_bare_conditions(statements)
+    _account_for_loose_terms(statements)
     return cutter.layout
+
+
+def _account_for_loose_terms(statements: list[Statement]) -> None:
+    """A term outside every relation may belong to the one before it, or to the one after."""
+    claim: Statement | None = None
+    for k, term in enumerate(statements):
+        nodes = solid(term.nodes)
+        if term.signs or not nodes:
+            claim = term if term.role == "claim" else claim
+            continue
+        fault = f"{tex(nodes)} stands apart from the relation beside it"
+        after = next((s for s in statements[k + 1 : k + 9] if s.role == "claim"), None)
+        if term.role != "claim":  # as the f of "by convexity of f"
+            if claim and nodes[0].is_sign("-"):
+                claim.cut_short = fault
+        elif not (_LABEL.fullmatch(tex(nodes)) or _NAME.fullmatch(tex(nodes))):
+            before = statements[k - 1] if k and statements[k - 1].row == term.row else None
+            if before:
+                before.cut_short = fault
+            if claim and (before or not claim.is_closed) and not term.link:
+                claim.cut_short = fault
+            if after and not after.link and after.first_row == term.row:
+                after.fault = after.fault or fault
 
 
 def _bounded(statement: Statement) -> set[str]:
@@ -129,7 +165,17 @@ def _continues(nodes: Nodes) -> bool:
 
 def _is_complete(statement: Statement) -> bool:
     parts = solid(statement.nodes[-20:])
-    return bool(parts) and (parts[-1].ends_operand or parts[-1].kind == "bar")
+    if not parts or needs_argument(parts[-1]):
+        return False
+    return parts[-1].ends_operand or parts[-1].kind == "bar"
+
+
+def _may_be_a_term(prose: Node, said: str) -> bool:
+    """Whether text in a formula does arithmetic, or has signs and no words."""
+    if prose.token.text not in TEXTS or _LABEL.fullmatch(prose.text):
+        return False
+    is_loose = any(all(part.kind != "relation" for part in formula) for formula in prose.parts)
+    return bool(_ARITHMETIC.search(said)) or not _PROSE.search(said + "0" * is_loose)
 
 
 class _Cutter:
@@ -140,12 +186,13 @@ class _Cutter:
         self.current: Statement | None = None
         self.is_spoken = self.is_listed = self.is_unexplained = False
         self.role, self.link, self.column, self.row_number = "claim", "", 0, 0
+        self.doubt = ""  # about the words that the next statement starts right after
 
     def row(self, nodes: Nodes) -> None:
         self.row_number += 1
         cells = split(nodes, lambda part: part.kind == "tab")
         width = len(cells) if self.environment.endswith("eqnarray") else 2
-        self.role, self.column = "claim", 0
+        self.role, self.column, self.doubt = "claim", 0, ""
         started = False
         for column, start in enumerate(range(0, len(cells), width)):
             pair = cells[start : start + width]
@@ -175,7 +222,7 @@ class _Cutter:
             self.current = above
         elif first.is_sign("-") and has_sign and above.signs:
             indented = any(part.kind == "gap" for part in content[: content.index(first)])
-            if is_left_of_mark or not (was_open or indented):
+            if is_left_of_mark or (above.is_closed and not indented):
                 return
             if above.aligned or indented or self.environment == "multline":
                 self.current = above
@@ -196,7 +243,8 @@ class _Cutter:
         self.current.first_row, self.current.in_column = self.row_number, self.column > 0
         self.current.is_listed = self.is_listed
         self.layout.statements.append(self.current)
-        self.link, self.is_listed = "", False
+        self.current.fault = self.doubt if self.role == "claim" else ""
+        self.link, self.is_listed, self.doubt = "", False, ""
         if self.role == "claim":
             self.claims[self.column] = self.current
         return self.current
@@ -207,7 +255,7 @@ class _Cutter:
             part, rest = nodes[at], nodes[at + 1 : at + 40]
             at += 1
             if part.kind == "text" or (part.kind == "word" and self.is_remark(part, rest)):
-                self.words(part.text, part.parts)
+                self.words(part, rest)
             elif part.kind == "logic":
                 self.logic(part)
             elif part.is_bracket("(", "[") and self.is_aside(part, rest):
@@ -215,10 +263,20 @@ class _Cutter:
             elif part.is_sign(",", ";", ".", ":") and not self.is_in_number(part, rest):
                 self.punctuation(part, rest)
             elif part.kind == "gap":
-                if self.current and _is_complete(self.current) and not _continues(rest):
-                    self.current = None
+                self.gap(nodes[at : at + 200])
             elif self.current or part.kind != "thin":
                 self.add(part)
+
+    def gap(self, rest: Nodes) -> None:
+        statement = self.current
+        if not (statement and _is_complete(statement)):
+            return
+        if not _continues(rest):
+            self.current = None
+        elif statement.signs and statement.row == self.row_number and solid(rest)[0].is_sign("-"):
+            term = split(rest, lambda part: part.kind == "text" or part.is_sign(",", ";"))[0]
+            if any(part.kind == "relation" for part in term):
+                statement.fault = "a minus after a wide space may start another relation"
 
     def add(self, part: Node) -> None:
         if self.current is None and part.kind == "relation" and not self.link:
@@ -231,7 +289,7 @@ class _Cutter:
             self.interrupt(f"the terms from {tex([part])} on stand apart from their relation")
         statement.nodes.append(part)
         statement.signs += [part] if part.kind == "relation" else []
-        statement.row = self.row_number
+        statement.row, statement.is_closed = self.row_number, False
 
     def interrupt(self, fault: str) -> None:
         if claim := self.claims.get(self.column) or self.claims.get(0):
@@ -259,6 +317,8 @@ class _Cutter:
             statement.role = "condition"
             return
         self.current = None
+        if claim := self.claims.get(self.column):
+            claim.is_closed = True
         if self.role != "claim" and not self.claims:
             ends = mark.text == ":" or not following or any(p.kind == "gap" for p in rest[:2])
             self.role = "claim" if ends else self.role
@@ -276,9 +336,14 @@ class _Cutter:
             inside[0].kind in ("text", "logic") or bool(_SENTENCE.match(tex(inside)))
         )
         if self.current is not None:
+            # Where it touches the formula it may be an argument, as in P(\exists i : X_i > 1).
             is_word = len(inside) == 1 and inside[0].kind == "word" and not solid(rest)[1:]
-            is_apart = is_word and self.current.nodes[-1].kind == "thin"
-            return (spoken or is_apart) and _is_complete(self.current)
+            is_apart = self.current.nodes[-1].kind == "thin" or self.current.row < self.row_number
+            is_reason = (
+                spoken and inside[0].kind == "text" and _REASON.match(inside[0].text.lower())
+            )
+            is_aside = is_reason or (is_apart and (spoken or is_word))
+            return bool(is_aside) and _is_complete(self.current)
         return (bool(self.claims) and not solid(rest)[:1]) or spoken
 
     def aside(self, bracket: Node) -> None:
@@ -289,6 +354,8 @@ class _Cutter:
         if _SENTENCE.match(tex(inside)):
             self.layout.hedges.append(tex([bracket]))
             return
+        if _ARITHMETIC.search(tex(inside)):
+            self.interrupt(f"{tex([bracket])} may change the relation before it")
         outer, self.role = self.role, "reason"
         if inside and inside[0].kind not in ("text", "logic", "word"):
             self.role = outer
@@ -299,15 +366,23 @@ class _Cutter:
         self.cell(bracket.inside)
         self.role, self.current = outer, None
 
-    def words(self, text: str, formulas: tuple[Nodes, ...]) -> None:
+    def words(self, prose: Node, rest: Nodes) -> None:
+        text, formulas = prose.text, prose.parts
         statement, self.current = self.current, None
         if statement and not _is_complete(statement):
             statement.fault = f"the words '{text}' stand where a term should"
         said = re.sub(r"\$[^$]*\$", " ", text.lower())
         condition, reason = _CONDITION.search(said), _REASON.search(said)
         cued = condition or reason or _FOLLOWS.search(said) or _JOINS.match(said)
-        if statement and statement.role == "claim" and not cued and not statement.fault:
-            statement.fault = f"the words '{text}' may be a remark or a factor"
+        doubt = f"the words '{text}' may be a remark or a factor"
+        if statement and not statement.fault and (
+            (statement.role == "claim" and not cued) or _may_be_a_term(prose, said)
+        ):  # fmt: skip
+            statement.fault = doubt
+        elif re.match(r"\W*mod(ulo)?\b", said):
+            self.interrupt(doubt)
+        touches = not (cued or _INTRODUCES.search(said) or any(p.kind == "gap" for p in rest[:2]))
+        self.doubt = doubt if touches and solid(rest) and rest[0].kind != "sign" else ""
         if reason and not (condition and condition.start() <= reason.start()):
             self.role = "reason"
         elif condition:

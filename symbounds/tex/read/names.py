@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symbounds.inputs.indices import scoped
@@ -22,7 +23,7 @@ def marks(letter: Node) -> tuple[str, Nodes]:
     """The part of a superscript that belongs to the name, and the exponent that is left."""
     script, suffix = solid(letter.sup or ()), ""
     while script and script[0].kind == "sign" and script[0].text in _MARKS:
-        if script[0].sub is not None:
+        if script[0].sub is not None or (script[0].sup and len(script) > 1):
             break
         suffix += _MARKS[script[0].text]
         script = script[0].sup or script[1:] if len(script) == 1 else script[1:]
@@ -35,7 +36,7 @@ def _plain(word: str) -> str:
     return word.replace("-", "_").replace(".", "")
 
 
-def _as_word(script: Nodes) -> str | None:
+def as_word(script: Nodes) -> str | None:
     """A subscript such as VC, \\min or \\mathcal{F}_n as part of a name."""
     word = ""
     for part in script:
@@ -46,11 +47,20 @@ def _as_word(script: Nodes) -> str | None:
         else:
             return None
         suffix, exponent = marks(part)
-        below = _as_word(solid(part.sub)) if part.sub else ""
+        below = as_word(solid(part.sub)) if part.sub else ""
         if exponent or below is None:
             return None
         word += suffix + ("_" + below if below else "")
     return word if re.fullmatch(r"\w+", word, re.ASCII) else None
+
+
+def _shape(script: Nodes) -> list[str]:
+    """What ``as_word`` loses of a subscript: its commas and its own subscripts."""
+    return [
+        "," if part.is_sign(",") else f"_{as_word(solid(part.sub or ()))}"
+        for part in script
+        if part.sub or part.is_sign(",")
+    ]
 
 
 def named(reader: "Reader", letter: Node, suffix: str) -> Term:
@@ -58,7 +68,14 @@ def named(reader: "Reader", letter: Node, suffix: str) -> Term:
     stem, script = _plain(letter.text) + suffix, solid(letter.sub or ())
     marked = tuple(part for part in letter.sup or () if suffix and part.kind in ("sign", "word"))
     whole = Node(letter.kind, letter.text, letter.token, (), letter.sub, None, letter.spelling)
+    unnamed = (Node("group", suffix, letter.token, ((whole,),)),)
     spelling = tex([letter.bare]) + (f"^{{{tex(marked)}}}" if marked else "")
+    word = as_word(script)
+    # x_{i_1} and x_{i,1}, or \alpha and \mathrm{alpha}, would share a name; the first keeps it.
+    symbol = (letter.kind, _plain(letter.text), *_shape(script))
+    name = f"{stem}_{word}" if script else stem
+    if (word or not script) and reader.findings.owners.setdefault(name, symbol) != symbol:
+        return reader.opaque(unnamed)
     reader.findings.spellings[stem] = spelling
     if not script:
         if stem in reader.bound:
@@ -66,13 +83,12 @@ def named(reader: "Reader", letter: Node, suffix: str) -> Term:
         constant = {"e": E, "erm": E, "pi": PI}.get(stem)
         return var(stem) if constant is None or stem in reader.setting.variables else constant
     if letter.text in reader.bound:
-        return reader.opaque((Node("group", suffix, letter.token, ((whole,),)),))
+        return reader.opaque(unnamed)
     indices = letters(script) & set(reader.bound)
-    word = _as_word(script)
     try:
         positions = _positions(reader, script, word, bool(indices))
     except Unread:
-        return reader.opaque((Node("group", suffix, letter.token, ((whole,),)),))
+        return reader.opaque(unnamed)
     if positions is None:
         reader.findings.spellings[f"{stem}_{word}"] = f"{spelling}_{{{tex(script)}}}"
         return var(f"{stem}_{word}")
@@ -107,7 +123,20 @@ def _positions(
     multiple = script[0].kind == "digit" and script[-1].kind == "letter"
     if word and not is_bound and not (counts and (len(pieces) > 1 or multiple)):
         return None
+    if any(map(_is_no_position, pieces)):
+        raise Unread("a subscript that is not one number")
     return [reader.expression(piece) for piece in pieces]
+
+
+def _is_no_position(script: Nodes) -> bool:
+    """x_{(i)} is an order statistic, and x_{i1} and x_{1i} are entries of a matrix."""
+    if len(script) == 1:
+        return script[0].is_bracket("(", "[", r"\{")
+    is_pair = any(
+        first.kind == "letter" and second.kind in ("letter", "digit")
+        for first, second in pairwise(script)
+    )
+    return is_pair or (bool(script) and script[0].text == "1" and script[1].kind == "letter")
 
 
 def entry(term: Term) -> tuple[Term, list[Term]]:

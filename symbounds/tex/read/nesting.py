@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from symbounds.terms.limits import MAX_LENGTH, MAX_NESTING
 from symbounds.tex.read import vocabulary as words
 from symbounds.tex.read.expand import ENTER, LEAVE
-from symbounds.tex.read.nodes import SPACES, Node, Nodes, Unread, solid, tex
+from symbounds.tex.read.names import marks
+from symbounds.tex.read.nodes import SPACES, Node, Nodes, Unread, is_operator, solid, tex
 from symbounds.tex.read.source import Token, spelled, tokens_of
 from symbounds.tex.read.stream import Stream, Unclosed, made
 
@@ -20,6 +21,13 @@ _ABBREVIATION = re.compile(r"(w\.h\.p|w\.p|s\.t|a\.s|i\.e|i\.i\.d)$")
 _LENGTH = re.compile(r" *(-?) *(\d{0,5}\.?\d{1,5}) *(pt|mm|cm|in|em|ex|mu) *")
 _WIDTHS = {r"\;": 5, "~": 6, "\\ ": 6, r"\enspace": 9, r"\enskip": 9}
 _WIDE = 15
+_ROW_SPACE = re.compile(r"[-+\d. ]*(pt|e[mx]|[mc]m|in|\\[a-z]*(skip|jot|height|sep|amount)) *")
+_OTHER_RELATION = re.compile(r"\{?(\\(sim|approx|cdot|times|circ)|[.+])\}?")  # set over or under it
+# Signs that mean the same of numbers, but not inside an opaque term.
+_OWN_SPELLINGS = {r"\times": r"\times", "×": r"\times", r"\iint": r"\iint", r"\oint": r"\oint"}
+_OWN_SPELLINGS |= dict.fromkeys((r"\cdot", r"\cdotp", r"\centerdot", "·", "⋅", "∙"), r"\cdot")
+_TEXT_FONTS = {r"\textbf": r"\mathbf", r"\textsf": r"\mathsf", r"\texttt": r"\mathtt"}
+_TEXT_FONTS |= dict.fromkeys((r"\textit", r"\emph"), r"\mathit")
 _POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "in": 72, "em": 10, "ex": 4.3, "mu": 0.56}
 
 
@@ -63,6 +71,10 @@ def _is_narrow(command: str, argument: list[Token]) -> bool:
     return found is not None and (bool(found[1]) or float(found[2]) * _POINTS[found[3]] < 5)
 
 
+def _takes_limits(part: Node) -> bool:
+    return part.kind in ("op", "word", "letter") and part.sub is None
+
+
 class _Nester(Stream):
     def __init__(self, tokens: list[Token], depth: int) -> None:
         super().__init__()
@@ -91,11 +103,23 @@ class _Nester(Stream):
             raise Unread(f"{owner.text} is missing an argument")
         if token.text == "{":
             return self.nested(self.until("}", owner))
+        if token.text == "(":
+            raise Unread(self.with_braces(owner))
         tokens = [token]
         takes_one = any(token.text in group for group in (words.FONTS, words.ACCENTS, words.TEXTS))
         for _ in range(2 if token.text in words.FRACTIONS else takes_one or token.text == r"\sqrt"):
             tokens += [*made("{", token), *self.argument(token), *made("}", token)]
         return self.nested(tokens)
+
+    def with_braces(self, owner: Token) -> str:
+        """The advice for \\sqrt(3), whose opening bracket has just been taken."""
+        rest = "(" + spelled(list(islice(iter(self.raw, None), 80))).replace(" ", "")
+        inner = r"\(((?:[^()]|\([^()]*\))*)\)"
+        is_pair = owner.text in words.FRACTIONS or owner.text in words.BINOMIALS
+        found = re.match(inner * (1 + is_pair), rest)
+        parts = found.groups() if found else ("...",) * (1 + is_pair)
+        meant = owner.text + "".join(f"{{{part}}}" for part in parts)
+        return f"{owner.text} takes its argument in braces, not in round brackets: write {meant}"
 
     def add(self, kind: str, text: str, token: Token, *parts: Nodes, spelling: str = "") -> None:
         self.nodes.append(Node(kind, text, token, parts, spelling=spelling))
@@ -135,7 +159,10 @@ class _Nester(Stream):
 
     def sign(self, token: Token) -> None:
         meaning = words.SIGNS[token.text]
-        if meaning == ".":
+        if meaning == "." and self.nodes and self.nodes[-1].is_sign(".") and self.skip("."):
+            self.nodes.pop()
+            meaning = r"\dots"
+        elif meaning == ".":
             tail = self.nodes[-5:]
             typed = "".join("?" if n.has_scripts or len(n.text) != 1 else n.text for n in tail)
             if found := _ABBREVIATION.search(typed):
@@ -143,7 +170,7 @@ class _Nester(Stream):
                 return self.add("text", found[0] + ".", token)
         elif meaning in ("+", "-", "*"):
             self.drop_repeated("sign", meaning)
-        self.add("sign", meaning, token)
+        self.add("sign", meaning, token, spelling=_OWN_SPELLINGS.get(token.text, ""))
 
     def drop_repeated(self, kind: str, text: str) -> None:
         """Some authors end a row with the sign that starts the next one."""
@@ -174,7 +201,8 @@ class _Nester(Stream):
         script = (prime,) if token.text == "'" else self.operand(token)
         while self.nodes and self.nodes[-1].kind == "thin":
             self.nodes.pop()
-        if not self.nodes:
+        last = self.nodes[-1] if self.nodes else None
+        if not last or last.kind in (*SPACES, "text") or last.is_sign(",", ";", ".", ":"):
             self.add("unknown", token.text, token, script)
             return
         base = self.nodes.pop()
@@ -199,12 +227,17 @@ class _Nester(Stream):
                 self.nodes += inside
             else:
                 self.add("group", "", token, inside)
+        elif self.nodes and self.nodes[-1].kind == "thin" and self.peek() in ("^", "_"):
+            self.add("unknown", "a script before its letter", token)
+
+    def peek(self) -> str:
+        following = self.solid()
+        self.push([following] if following else [])
+        return following.text if following else ""
 
     def printed(self, inside: Nodes, token: Token) -> None:
         """Add nodes whose braces are there for colour or size, and group nothing."""
-        following = self.solid()
-        self.push([following] if following else [])
-        scripted = following and following.text in "^_'" and len(inside) > 1
+        scripted = self.peek() in ("^", "_", "'") and len(inside) > 1
         if scripted or any(node.is_sign(r"\over", r"\choose") for node in inside):
             self.add("group", "", token, inside)
         else:
@@ -220,9 +253,9 @@ class _Nester(Stream):
             self.skip("*")
             self.add("thin" if _is_narrow(text, self.argument(token)) else "gap", "", token)
         elif text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
-            while (part := self.solid()) and part.text in "+-.0123456789":
-                pass
-            self.solid()  # the second letter of the unit
+            self.glue(token)
+        elif text in words.END_MARKS:
+            return self.peek() in ("", "\\\\", ".", r"\label", r"\nonumber", r"\notag", r"\tag")
         elif text in ("\\\\", r"\cr", r"\newline"):
             self.row(token)
         elif text == "&":
@@ -246,13 +279,30 @@ class _Nester(Stream):
             for _ in range(words.WRAPPERS[text]):
                 self.argument(token)
             inside = self.nested([part for part in self.argument(token) if part.text != "$"])
-            if text == r"\boxed" and not any(node.kind == "relation" for node in inside):
+            is_name = len(inside) == 1 and inside[0].kind in ("letter", "word")
+            if is_name and text in (r"\mathbin", r"\mathrel"):
+                self.add("unknown", text, token, inside)
+            elif is_name and text == r"\mathop":
+                self.nodes.append(replace(inside[0], token=token))
+            elif text == r"\boxed" and not any(node.kind == "relation" for node in inside):
                 self.add("group", "", token, inside)
             else:
                 self.printed(inside, token)
         else:
             return text in words.SILENT
         return True
+
+    def glue(self, owner: Token) -> None:
+        """A length without braces. One that we cannot measure may be wide."""
+        length = []
+        while (part := self.solid()) and part.text in "+-.0123456789":
+            length.append(part)
+        if part and not part.text.startswith("\\"):
+            length += [part, *self.argument(owner)]
+            if not _LENGTH.fullmatch(spelled(length)):
+                raise Unread(f"{owner.text} is not followed by a length")
+        is_narrow = spelled(length).startswith("-") or _is_narrow(r"\hspace", length)
+        self.add("thin" if is_narrow else "gap", "", owner)
 
     def space(self, token: Token) -> None:
         """Several small spaces make a wide one, and letters between spaces may spell a word."""
@@ -288,7 +338,7 @@ class _Nester(Stream):
         self.skip("*")
         if self.skip("["):
             rest = self.until("]", token)
-            if not re.fullmatch(r"[-+\d. ]*(pt|e[mx]|[mc]m|in|\\[a-z]+) *", spelled(rest)):
+            if not _ROW_SPACE.fullmatch(spelled(rest)):
                 self.push([*made("[", token), *rest, *made("]", token)])
         self.add("row", "", token)
 
@@ -353,18 +403,19 @@ class _Nester(Stream):
             parts = parts[0].inside
         word = "".join(part.text for part in parts)
         plain = all(p.kind in ("letter", "digit", "op") or p.is_sign("-", ".") for p in parts)
-        if len(parts) == 1 and parts[0].kind in ("letter", "word"):
+        is_name = len(parts) == 1 and parts[0].kind in ("letter", "word")
+        if is_name and (is_font or not marks(parts[0])[1]):  # the mean of x^2 is no square
             letter, command = parts[0], _STYLE_COMMANDS[style]
             if style != "it" and not (style == "rm" and letter.text != letter.spelling):
                 spelling = f"{command}{{{tex([letter.bare])}}}"
                 letter = replace(letter, kind="letter", text=word + style, spelling=spelling)
-            self.nodes.append(letter)
+            self.nodes.append(replace(letter, token=token) if is_operator(token) else letter)
         elif word == "1" and style in ("bb", "bold", "bm"):
             self.nodes.append(replace(parts[0], kind="letter", text="1bb", spelling=r"\mathbb{1}"))
         elif is_font and plain and word[:1].isalpha() and not any(p.has_scripts for p in parts):
             if " ".join(word.lower().split()) in _PROSE_WORDS:
                 self.add("text", word, token, ())
-            elif style in ("rm", "it", "sf", "tt") or word in ("Var", "Pr"):
+            elif style in ("rm", "it") or word in (*words.OPERATORS, "Var", "Prob"):
                 self.add("op" if word in words.OPERATORS else "word", word, token)
             else:
                 self.add("letter", word + style, token, spelling=f"{token.text}{{{word}}}")
@@ -383,16 +434,14 @@ class _Nester(Stream):
                 pieces[-1].append(part)
         text = " ".join(re.sub(r"\\[ ,;]|~|\\q?quad", " ", spelled(tokens)).split())
         formulas = [self.nested(piece) for piece in pieces[1::2]]
+        is_name = re.fullmatch("[A-Za-z][-A-Za-z0-9]*", spelled(tokens))
         if len(pieces) == 3 and not spelled(pieces[0] + pieces[2]).strip():
             self.nodes += formulas[0]
         elif not text or text in ",.;":
             self.add("sign" if text else "thin", text, token)
-        elif text == "e":
-            self.add("letter", "erm", token, spelling=r"\mathrm{e}")
-        elif re.fullmatch("[A-Za-z][-A-Za-z0-9]*", spelled(tokens)) and (
-            text.lower() not in _PROSE_WORDS
-        ):
-            self.add("op" if text in words.OPERATORS else "word", text, token)
+        elif text == "e" or (is_name and text.lower() not in _PROSE_WORDS):
+            font = token._replace(text=_TEXT_FONTS.get(token.text, r"\mathrm"))
+            self.styled(font, self.nested(tokens))
         else:
             self.add("text", text, token, *formulas)
 
@@ -405,8 +454,10 @@ class _Nester(Stream):
                 sign = replace(sign, text="defines")
             elif sign.kind == "relation" and _IN_LAW.fullmatch(note) and note != "?":
                 sign = replace(sign, text="order", spelling=f"{sign.spelling} in law")
+            elif sign.kind == "relation" and _OTHER_RELATION.fullmatch(note):
+                sign = replace(sign, text="rough", spelling=f"{sign.spelling} with {note}")
             self.nodes.append(replace(sign, note=self.note(label)))
-        elif base and base[-1].kind in ("op", "word", "letter") and token.text == r"\underset":
+        elif token.text == r"\underset" and base and _takes_limits(base[-1]):
             self.nodes += [*base[:-1], replace(base[-1], sub=self.nested(label))]
         else:
             self.add("unknown", token.text, token, self.nested(label), base)

@@ -35,7 +35,7 @@ class Node:
     parts: tuple[Nodes, ...] = ()
     sub: Nodes | None = None
     sup: Nodes | None = None
-    spelling: str = ""  # of a letter or relation; a bracket's closing sign; the side of a bar
+    spelling: str = ""  # of a letter, sign or relation; a closing bracket; the side of a bar
     note: Nodes = field(default=(), compare=False)  # a relation set over it or under its brace
 
     @property
@@ -70,6 +70,11 @@ _OPERANDS = {"letter", "digit", "word", "bracket", "group", "command", "environm
 SPACES = ("thin", "gap", "row", "tab")
 
 
+def is_operator(token: Token) -> bool:
+    """Whether the author has set the name that it starts as an operator."""
+    return token.text in (r"\operatorname", r"\mathop")
+
+
 def solid(nodes: Iterable[Node]) -> Nodes:
     return tuple(node for node in nodes if node.kind not in SPACES)
 
@@ -79,6 +84,14 @@ def walk(nodes: Iterable[Node]) -> Iterator[Node]:
         yield node
         for part in (*node.parts, node.sub or (), node.sup or ()):
             yield from walk(part)
+
+
+def runs(nodes: Nodes) -> Iterator[Nodes]:
+    """Each row of nodes that stand side by side, outside subscripts, without its spaces."""
+    yield solid(nodes)
+    for whole in nodes:
+        for part in (*whole.parts, whole.sup or ()):
+            yield from runs(part) if part else ()
 
 
 def letters(nodes: Iterable[Node]) -> set[str]:
@@ -119,6 +132,8 @@ def _tex(node: Node, renamed: Mapping[str, str]) -> str:
             text = renamed.get(node.text, node.spelling)
         case "relation" | "logic":
             text = node.spelling
+        case "sign":
+            text = node.spelling or node.text
         case "op":
             text = "\\" + node.text
         case "word":
@@ -141,3 +156,19 @@ def _tex(node: Node, renamed: Mapping[str, str]) -> str:
             inner = tex(script, renamed)
             text += mark + (inner if len(inner) == 1 else f"{{{inner}}}")
     return text
+
+
+def describe(part: Node) -> str:
+    """Why a node cannot stand where a term should."""
+    if part.text.startswith(UNFOLLOWED):
+        return f"the meaning of {part.text.removeprefix(UNFOLLOWED)} depends on running TeX"
+    if part.kind == "unknown" and part.text in ("(", "[", r"\{", ")", "]", r"\}", "}"):
+        return f"the bracket {part.text} has no partner"
+    if part.kind == "unknown":
+        is_command = part.text.startswith("\\")
+        return f"the command {part.text} is not known" if is_command else f"cannot read {part.text}"
+    if part.is_sign(r"\dots"):
+        return "dots leave terms out; write a sum or a product with its limits"
+    if part.is_sign(r"\infty"):
+        return "infinity is not a real number"
+    return f"expected a term, found {tex([part])}"

@@ -80,6 +80,20 @@ UNKNOWN_FUNCTIONS = {
     "sin", "cos", "tan", "cot", "sec", "csc", "coth", "arcsin", "arccos", "arctan", "det", "dim",
     "deg", "ker", "gcd", "arg",
 }  # fmt: skip
+# Functions that LaTeX has no command for.
+UPRIGHT_FUNCTIONS = {
+    "sgn",
+    "sign",
+    "erf",
+    "erfc",
+    "diag",
+    "tr",
+    "Tr",
+    "rank",
+    "mod",
+    "relu",
+    "ReLU",
+}
 BINDERS = {"sum", "prod", "sup", "inf", "max", "min", "lim", "limsup", "liminf", "argmax", "argmin"}
 OPERATORS = {*FUNCTIONS, *UNKNOWN_FUNCTIONS, *BINDERS, "Pr"}
 GAPS = _commands("quad qquad hfill")
@@ -89,8 +103,9 @@ SILENT = _commands(
     "allowbreak nobreak relax qedhere qed mathstrut strut negthinspace negmedspace negthickspace "
     "protect xspace small footnotesize scriptsize tiny normalsize large Large par delimsize "
     "centering noindent allowdisplaybreaks ignorespaces unskip boldmath unboldmath / - "
-    "IEEEyesnumber IEEEnonumber IEEEyessubnumber numberthis square blacksquare Box checkmark"
+    "IEEEyesnumber IEEEnonumber IEEEyessubnumber numberthis"
 )
+END_MARKS = _commands("square blacksquare Box checkmark")  # operators, unless they end a row
 SILENT_WITH_ARGUMENT = _commands(
     "label vspace vphantom color noalign footnote stepcounter refstepcounter mspace index"
 )
