@@ -57,6 +57,10 @@ class Node:
         return parts.get(self) or Node(self.op, tuple(a.swap(parts) for a in self.args))
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         op, plain = self.op, [str(a) for a in self.args]
         tight = [f"({a})" if a.op in (*_INFIX, "neg", "not") else str(a) for a in self.args]
         if op in _INFIX:
