@@ -3,8 +3,9 @@
 import pytest
 
 from symbounds.kernel.chance.laws import LAWS, instance_of
+from symbounds.kernel.chance.meaning import within
 from symbounds.kernel.core import Refusal
-from symbounds.terms.tree import all_of, conjuncts, implies
+from symbounds.terms.tree import all_of, conjuncts, implies, num
 
 SUM, PRODUCT, SUP = (f"{name}($e, (i, $m, $n))" for name in ("Sum", "Product", "Sup"))
 CURVES = [
@@ -85,9 +86,14 @@ ARGUMENTS = {
         "Seq(Z[j], (j, 1, 2)) ; Seq(J[j], (j, 1, 2)) ; Seq(s[j], (j, 1, 2))",
     ],
 }
-# Positions of guards that no model shows to be needed. That a limit is an integer matters only if
-# the other is not, and a supremum over no index has no value in a model.
-SPARE = {"sum_sign": (1, 2), "split_sum": (0, 1), "sup_bounds": (0, 1, 2), "exception": (0, 1)}
+# Positions of guards that no sample shows to be needed; each has a test of its own below.
+BY_HAND = {"sum_sign": (1, 2), "split_sum": (0, 1), "sup_bounds": (0, 1, 2), "exception": (0, 1)}
+# The laws that need more than the usual number of samples to have each side condition broken.
+USUAL_TRIES = 30
+TRIES = {
+    "one_term": 1000, "split_sum": 50, "positive_product": 50, "congruence": 100, "function_of": 80,
+    "independent_functions": 100, "law_of_tuple": 50, "fair_signs": 60,
+}  # fmt: skip
 
 
 def instances(samples, name, count):
@@ -124,23 +130,79 @@ def test_the_conclusion_holds_where_the_premises_do(samples, name):
 
 @pytest.mark.parametrize("name", ARGUMENTS)
 def test_each_side_condition_is_needed(samples, name):
-    seen, needed = set(), {("guard", k) for k in SPARE.get(name, ())}
-    for count, (premises, conclusion) in enumerate(instances(samples, name, 3000)):
+    """The samples do not depend on the conditions, so one that breaks a weakened law is met."""
+    seen, needed = set(), {("guard", k) for k in BY_HAND.get(name, ())}
+    for premises, conclusion in instances(samples, name, TRIES.get(name, USUAL_TRIES)):
         guards, core = guarded(conclusion)
         seen.update(("premise", k) for k in range(len(premises)))
         seen.update(("guard", k) for k in range(len(guards)))
-        if count > 30 and seen <= needed:
-            return
         model = samples.evaluator()
-        if seen <= needed or model.holds(core) is not False:
+        if model.holds(core) is not False:
             continue
         failing = [k for k, premise in enumerate(premises) if not model.holds(premise)]
-        if len(failing) == 1 and model.holds(conclusion) is False:
+        is_false = model.holds(conclusion) is False
+        assert failing or not is_false, f"{conclusion} from {premises} in {model.names}"
+        if len(failing) == 1 and is_false:
             needed.add(("premise", *failing))
         for k in range(len(guards)) if not failing else ():
             if model.holds(implies(all_of(guards[:k] + guards[k + 1 :]), core)) is False:
                 needed.add(("guard", k))
-    assert seen <= needed, f"nothing showed that {sorted(seen - needed)} is needed"
+    assert seen <= needed, f"nothing in its TRIES showed that {sorted(seen - needed)} is needed"
+
+
+def with_limits(samples, name, arguments, low, high):
+    """The guards and the core of a law over the range (i, low, high)."""
+    terms = samples.terms(arguments.format(f"(i, {low}, {high})"))
+    return guarded(instance_of(name, terms).conclusion)
+
+
+def unmet(model, guards):
+    return [str(guard) for guard in guards if not model.holds(guard)]
+
+
+def test_a_positive_sum_needs_an_integer_limit(samples):
+    """Either limit would do: between 1/3 and 2/3 there is no index, and the sum is 0."""
+    guards, core = with_limits(samples, "sum_sign", "Sum(1, {}) > 0", "1/3", "2/3")
+    model = samples.evaluator()
+    assert unmet(model, guards) == ["integer(1/3)", "integer(2/3)"]
+    assert model.holds(core) is False
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "broken"),
+    [("1/3", "2/3", ["integer(1/3)", "integer(2/3)"]), ("2", "1", ["2 <= 1"])],
+)
+def test_a_supremum_needs_an_index(samples, low, high, broken):
+    """No model gives ArgMax a value here, but the law would be false whichever it had."""
+    guards, core = with_limits(samples, "sup_bounds", "Sup(i, {})", low, high)
+    assert unmet(samples.evaluator(), guards) == broken
+    best = samples.term(f"ArgMax(i, (i, {low}, {high}))")
+    assert set(conjuncts(within(best, *best.args[2:]))) <= set(conjuncts(core))
+    for whole in range(-1, 4):  # any other is not an integer, or is beyond both limits
+        assert samples.evaluator().holds(within(num(whole), *best.args[2:])) is False
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "low", "high"),
+    [
+        (name, arguments, *limits)
+        for name, arguments in (
+            ("sum_sign", "Sum(i, {}) > 0"),
+            ("sup_bounds", "Sup(i*(4 - i), {})"),
+            ("split_sum", "Sum(i**2, {}) ; 2"),
+            ("exception", "ForAll(i < 3, {})"),
+        )
+        for limits in (("1/2", "3"), ("1", "7/2"))
+    ],
+)
+def test_one_limit_that_is_no_integer_is_refused_though_harmless(
+    samples, name, arguments, low, high
+):
+    """A range is the integers between its limits, so these guards are more than the laws need."""
+    guards, core = with_limits(samples, name, arguments, low, high)
+    model = samples.evaluator()
+    assert unmet(model, guards) == [f"integer({low if '/' in low else high})"]
+    assert model.holds(core) is True
 
 
 @pytest.mark.parametrize(
