@@ -33,9 +33,9 @@ def test_every_trap(case):
 
 
 @pytest.mark.parametrize("case", random.Random(0).sample(cases("claims.jsonl"), 20))
-def test_a_sample_of_claims_is_never_wrong(case):
-    verdict = sb.check(case["claim"], case["assume"], case["integers"], timeout=2)
-    assert verdict.status in (label(case), "unknown")
+def test_a_sample_of_claims_is_decided(case):
+    verdict = sb.check(case["claim"], case["assume"], case["integers"], timeout=60)
+    assert verdict.status == label(case), verdict.reason
 
 
 def test_the_benchmark_counts_right_and_wrong_answers(tmp_path):

@@ -88,7 +88,8 @@ def test_a_lemma_has_its_hypotheses_checked():
 def test_a_false_lemma_proves_nothing():
     lemma = sb.Chain("g(u)", functions="g").le("0")
     chain = sb.Chain("g(1)", functions="g").le("1", by=lemma.at(u=1))
-    assert not chain.check(timeout=60).status.holds
+    [step] = chain.check(timeout=60).steps
+    assert step.status == "unknown" and "which is refuted" in step.reason
 
 
 def test_a_citation_shows_in_the_chain():
@@ -126,4 +127,5 @@ def test_bad_input_names_its_cause(build, words):
 
 def test_a_limit_in_a_middle_step_does_not_make_its_name_an_integer():
     chain = sb.Chain("floor(x)", assume="x > 1").eq("Sum(1, (i, 1, x))").eq("x")
-    assert not chain.check(timeout=5).status.holds
+    first, second = chain.check(timeout=60).steps
+    assert not first.status.holds and second.status == "undefined"

@@ -96,7 +96,7 @@ def test_closed_forms(objective, assume, place):
 
 def test_a_local_minimum_is_not_called_global():
     found = sb.minimize("x**3 - 3*a**2*x", "x", ["a > 0"], **SLOW)
-    assert found.status in ("refuted", "unknown")
+    assert found.status == "refuted"
     assert sb.minimize("x**2", "x", ["x > 1", "x < 0"], **SLOW).status == "vacuous"
 
 

@@ -1,15 +1,17 @@
 """In a check the refuter goes first, and would hide an unsound prover. Here each is alone."""
 
 import random
+from functools import partial
 
 import pytest
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.inputs import make_problem
 from symbounds.kernel.core import Refusal
-from symbounds.prove.chance import prove
+from symbounds.prove.chance.session import prover_for, search
 from symbounds.prove.real import prove_real
 from symbounds.refute import models, points
+from tests.searching import to_its_end
 
 TEMPTING = [
     "sqrt(A*B) == sqrt(A)*sqrt(B)", "log(A*B) == log(A) + log(B)", "(A**B)**2 == A**(2*B)",
@@ -18,24 +20,40 @@ TEMPTING = [
 ]  # fmt: skip
 PARTS = ["x", "y", "n", "(x - y)", "(-x)", "(1/x)", "(x*y)", "abs(x)", "(n/2)"]
 SIGNS = ["x > 0", "x >= 0", "x < 0", "y >= 0", "y != 0", "x < y", "n >= 0"]
+# The prover takes long to give up on these, so it gets only a brief try.
+ENDLESS = {
+    "abs(x)**y > 0",
+    "0**(x - y) == 0",
+    "n**n <= n**(n + 1)",
+    "(x**(x - y))**2 == x**(2*(x - y))",
+}
 
 
 def problem_of(claim, assume):
     return make_problem(claim, assume, integers="n, N", random="X, Y, Z, N")
 
 
-def refuted(problem, seconds):
+def refuted(problem, budget):
     find = points.find_counterexample if problem.is_real else models.find_model
-    return find(problem, Budget(seconds), quick=True) is not None
+    return find(problem, budget, quick=True) is not None
 
 
-def is_proved(problem, seconds):
+def is_proved(problem, budget):
     try:
         return all(
-            (prove_real if goal.is_real else prove)(goal, Budget(seconds)) for goal in problem.goals
+            prove_real(goal, budget)
+            if goal.is_real
+            else search(prover_alone(goal, budget), goal.claim)
+            for goal in problem.goals
         )
     except (Refusal, OutOfTime):
         return False
+
+
+def prover_alone(goal, budget):
+    prover = prover_for(goal.facts, budget)
+    prover.run.is_lone = True
+    return prover
 
 
 def test_no_tempting_law_is_both_refuted_and_proved():
@@ -43,9 +61,13 @@ def test_no_tempting_law_is_both_refuted_and_proved():
     for law in TEMPTING * 4:
         claim = law.replace("A", chance.choice(PARTS)).replace("B", chance.choice(PARTS))
         problem = problem_of(claim, chance.sample(SIGNS, 2))
-        if refuted(problem, 10):
+        if not to_its_end(partial(refuted, problem)):
+            continue
+        if claim in ENDLESS:
+            assert not is_proved(problem, Budget(0.1)), problem
+        else:
             failing += 1
-            assert not is_proved(problem, 0.1), problem
+            assert not to_its_end(partial(is_proved, problem)), problem
     assert failing > 20
 
 
@@ -68,7 +90,7 @@ def test_no_tempting_law_is_both_refuted_and_proved():
     ],
 )
 def test_the_prover_alone_refuses(claim, assume):
-    assert not is_proved(problem_of(claim, assume), 0.4)
+    assert not to_its_end(partial(is_proved, problem_of(claim, assume)))
 
 
 @pytest.mark.parametrize(
@@ -92,4 +114,4 @@ def test_the_prover_alone_refuses(claim, assume):
     ],
 )
 def test_the_refuter_alone_finds_nothing(claim, assume):
-    assert not refuted(problem_of(claim, assume), 10)
+    assert not to_its_end(partial(refuted, problem_of(claim, assume)))

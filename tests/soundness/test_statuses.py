@@ -7,10 +7,14 @@ import sympy
 
 import symbounds as sb
 from symbounds.budget import Budget
+from symbounds.decide import decide
 from symbounds.inputs import make_problem
 from symbounds.kernel.chance.support import reads
+from symbounds.kernel.core import Refusal
+from symbounds.prove.chance import prove
 from symbounds.refute.consistency import is_consistent
 from symbounds.terms.tree import node, random_var, var
+from tests.searching import to_its_end
 
 LONG = 60
 RANDOM = "X, Y, N"
@@ -45,7 +49,11 @@ def test_plain_contradictions_are_vacuous(claim, assume):
     ],
 )
 def test_hidden_contradictions_prove_nothing(claim, assume):
-    assert status(claim, assume, timeout=3) in ("vacuous", "unknown")
+    """The claim follows, so all rests on the search for an example."""
+    problem = make_problem(claim, assume, random=RANDOM)
+    assert not to_its_end(lambda budget: is_consistent(problem.assumptions, budget, False))
+    verdict = decide(problem, Budget(3))
+    assert verdict.status == "vacuous" or "may contradict" in verdict.reason
 
 
 @pytest.mark.parametrize(
@@ -126,7 +134,9 @@ def test_an_idx_keeps_its_upper_limit():
     a, n = sympy.IndexedBase("a"), sympy.Symbol("n", integer=True, positive=True)
     i = sympy.Idx("i", (1, n))
     assert status(a[n] >= 0, [a[i] >= 0]) == "proved"
-    assert status(a[n + 1] >= 0, [a[i] >= 0], timeout=2) in ("refuted", "unknown")
+    beyond = make_problem(a[n + 1] >= 0, [a[i] >= 0]).goals[-1]
+    with pytest.raises(Refusal, match=r"needs a\[i\] >= 0 for each i"):
+        prove(beyond, Budget(LONG))
 
 
 def test_sympy_declarations_are_kept():
