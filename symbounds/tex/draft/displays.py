@@ -191,6 +191,7 @@ class DisplayReader:
                 step.passed_over = "hypothesis"
                 self.suppose((*left, sign, *right), step.scope)
             else:
+                step.unread = statement.cut_sides.get(k) or statement.cut_sides.get(k + 1, "")
                 self.claim(step, left, sign, right, position)
                 inner = (*(left if k else ()), *(right if k + 2 < len(sides) else ()))
                 if any(part.is_sign(r"\wedge", r"\vee") for part in inner):
@@ -198,7 +199,7 @@ class DisplayReader:
                 step.may_define = defines and _may_define(step)
                 if step.may_define or cue == "condition":
                     self.suppose((*left, sign, *right), step.scope)
-        self.so_far.last_side = () if statement.fault or statement.cut_short else sides[-1]
+        self.so_far.last_side = () if statement.any_fault else sides[-1]
 
     def suppose(self, nodes: Nodes, scope: Scope) -> None:
         try:
@@ -227,8 +228,9 @@ class DisplayReader:
             values = readings(Reader.expression, right, scope.setting, self.findings)[0]
         except Unread:
             values = []
-        is_plain = len(values) == 1 and not (statement.fault or statement.cut_short)
-        is_plain = is_plain and not (self.sides or self.layout.hedges)
+        is_plain = len(values) == 1 and not (
+            statement.any_fault or self.sides or self.layout.hedges
+        )
         is_plain = is_plain and common_measure(right) is None and sign.spelling != r"\equiv"
         value = values[0] if is_plain and symbol not in values[0].walk() else None
         self.scopes.current = self.scopes.current.defining(symbol, value)
@@ -240,8 +242,7 @@ class DisplayReader:
     def claim(self, step: Step, left: Nodes, sign: Node, right: Nodes, position: int) -> None:
         nodes = (*left, sign, *right)
         try:
-            statement = self.layout.statements[position]
-            if fault := statement.fault or statement.cut_short * (sign is statement.signs[-1]):
+            if fault := step.unread or self.layout.statements[position].fault:
                 raise Unread(fault)
             if not solid(left):
                 raise Unread("the relation has no formula on its left")
@@ -278,7 +279,7 @@ class DisplayReader:
             self.conditions[id(statement)] = None
             with suppress(Unread):
                 found = readings(read_condition, nodes, step.scope.setting, self.findings)[0]
-                is_sure = len(found) == 1 and not (statement.fault or statement.cut_short)
+                is_sure = len(found) == 1 and not statement.any_fault
                 self.conditions[id(statement)] = found[0] if is_sure else None
         term = self.conditions[id(statement)]
         if term is None and not mentioned.isdisjoint(letters(nodes)):

@@ -12,13 +12,13 @@ from symbounds.tex.read.nodes import (
     Nodes,
     Unread,
     by_commas,
-    is_operator,
     letters,
     solid,
     split,
     tex,
     walk,
 )
+from symbounds.tex.read.operators import is_function
 
 if TYPE_CHECKING:
     from symbounds.tex.read.grammar import Factor, Reader
@@ -75,7 +75,7 @@ def _reach(reader: "Reader", pieces: list[Nodes]) -> int:
             raise Unread("it is unclear where an integral ends")
         return ends[0] if ends else 0
     end = pieces[0][-1]
-    if is_operator(end.token) and not end.has_scripts and pieces[1:] and pieces[1][0].is_sign("-"):
+    if is_function(end) and not end.has_scripts and pieces[1:] and pieces[1][0].is_sign("-"):
         raise Unread(f"{tex([end])} may apply to the negative term after it")
     heads = list(filter(binds, pieces[0]))
     if len(heads) > _MAX_BINDERS:

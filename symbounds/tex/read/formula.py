@@ -134,8 +134,8 @@ def _whole(reader: Reader, nodes: Nodes) -> Term:
     if layout.hedges:
         raise Unread(f"the words '{layout.hedges[0]}' limit what it says")
     for statement in layout.statements:
-        if fault := statement.fault or statement.cut_short:
-            raise Unread(fault)
+        if statement.any_fault:
+            raise Unread(statement.any_fault)
         if statement.role == "condition" or statement.link:
             raise Unread(f"it has a condition, {tex(statement.nodes)}, beside its relation")
     claims = [statement for statement in layout.statements if statement.role == "claim"]

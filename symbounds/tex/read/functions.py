@@ -95,6 +95,8 @@ def function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     following = nodes[at + 1]
     if not following.is_bracket(*ROUND):
         return bare_argument(reader, nodes, at, applied)
+    if reader.is_matrix(following.inside):
+        return reader.rest_of_term(nodes, at)
     doubt = f"the power in {tex(nodes[at : at + 2])} is of the logarithm or of its argument"
     if following.sup and name in ("log", "ln", "lg") and reader.choose(doubt):
         return applied(reader.enclosed(following)), at + 2

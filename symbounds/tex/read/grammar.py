@@ -77,6 +77,7 @@ class Reader(Context):
             if sum(len(run) for _, run in runs) > MAX_FACTORS:
                 raise Unread(f"a product has more than {MAX_FACTORS} factors")
             if runs[-1][1] and nodes[at].is_sign("*", "/") and not nodes[at].has_scripts:
+                operators.refuse_convolution(self, nodes[at - 1 : at + 2])
                 runs.append((nodes[at].text, []))
                 at += 1
             else:
@@ -132,7 +133,10 @@ class Reader(Context):
         if first.kind == "digit":
             return self.number(nodes, at)
         if first.kind == "command" and first.text == r"\frac":
-            return functions.derivative(self, nodes, at) or (self.enclosed(first), at + 1)
+            if found := functions.derivative(self, nodes, at):
+                return found
+            if not self.is_matrix(first.inside):
+                return self.enclosed(first), at + 1
         operators.refuse_leibniz(self, nodes, at)
         if end := self.end_of_vectors(nodes, at):
             is_open = operators.may_reach_on(self, nodes[at:end])
@@ -271,6 +275,18 @@ class Reader(Context):
         joined = any(part.is_sign(r"\cap", r"\cup") or part.text == r"\setminus" for part in inside)
         return is_set or joined or bool(bars.sub) or bool(self.vectors_in(inside))
 
+    def is_matrix(self, nodes: Nodes) -> bool:
+        """Whether a sum has matrices for terms, of which exp and roots obey other laws."""
+        capitals = [
+            part.text
+            for part in nodes
+            if part.kind == "letter" and part.text[0].isupper() and self.setting.opaque
+            if part.text not in self.setting.numbers
+        ]
+        is_bold = any(map(_VECTOR.fullmatch, capitals))
+        is_scalar = any(tex(part.sup or ()) in (r"\top", "T") for part in nodes)
+        return not is_scalar and (is_bold or len({*capitals} & {*self.setting.vectors}) > 1)
+
     def end_of_vectors(self, nodes: Nodes, at: int) -> int:
         """Where a product ends whose factors are not all numbers; 0 if they are."""
         end = at
@@ -293,7 +309,8 @@ class Reader(Context):
                 and part.text not in self.setting.numbers and "T" not in self.setting.numbers
                 and (part.kind == "bracket" or len(part.text) == 1)
             )  # fmt: skip
-            if transposed or part.is_sign(*_NOT_OF_NUMBERS):
+            inner = (*(part.parts if part.text in _COMMANDS else ()), part.sup or ())
+            if transposed or part.is_sign(*_NOT_OF_NUMBERS) or any(map(self.is_matrix, inner)):
                 found.add("")
             elif part.kind == "letter" and part.text not in self.setting.numbers and (
                 part.text + "_" * bool(part.sub) in self.setting.vectors

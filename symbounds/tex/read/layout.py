@@ -19,7 +19,7 @@ _REASON = re.compile(r"\b(since|because|as|by|using|from|recall|due to)\b")
 _FOLLOWS = re.compile(r"\b(so|hence|thus|therefore|then|implies|i\.e|that is|gives|yields)\b")
 _HEDGE = re.compile(
     r"\b(probability|w\.?h?\.?p|large|small|eventually|enough|some|exists?|infinitely|event|unless"
-    r"|or|otherwise|only|not|iff|up to)\b"
+    r"|or|otherwise|only|not|iff|up to|false|fails)\b"
 )
 _HARMLESS = re.compile(r"(\W|\b(for|all|any|every|each|and|if|when|whenever|where|with|provided"
                        r"|that|given|assuming|such|as long as|a\.s|almost surely)\b)*")  # fmt: skip
@@ -28,8 +28,9 @@ _JOINS = re.compile(r"\W*([(\[]|and\b|or\b|a\.s|almost|w\.|$)")
 _SENTENCE = re.compile(r"\(?(since|because|using|by(?=[A-Za-z]{3}|\\text))")
 _NAME = re.compile(r"\((?:\\mathrm\{[-\w.]+\}|[A-Z][a-z]{3,}|[A-Z]\.?\d+)\)")  # as (Jensen)
 _ARITHMETIC = re.compile(r"\b(mod|modulo|plus|minus|times|divided|multiplied|squared)\b")
+_MODULO = re.compile(r"(\W|\\text|\\mathrm)*mod(ulo)?\b")
 _PROSE = re.compile(r"[a-z]\.?[a-z]|^[\s,.;:()]*$")
-_INTRODUCES = re.compile(r"([:,.)\]]|\b(that|have|get|obtain|let|and|also|now))\s*$")
+_INTRODUCES = re.compile(r"([:,.)\]]|\b(that|have|get|obtain|let|and|also|now|so|then|hence))\s*$")
 _CONTINUING = ("+", "-", "*", "/", r"\wedge", r"\vee", r"\pm")
 
 
@@ -47,9 +48,14 @@ class Statement:
     link: str = ""  # implies, iff or if, when an arrow leads to it from the statement before
     is_spoken: bool = False  # the link is a word such as "hence": what precedes it is claimed
     fault: str = ""  # why the layout leaves its meaning open
-    cut_short: str = ""  # the same, of its last side alone
+    cut_sides: dict[int, str] = field(default_factory=dict)  # the same, of single sides
+    follows: tuple["Statement", int] | None = None  # the open claim, and its side, at its start
     is_closed: bool = False  # punctuation ends it
     aligned: bool = False  # it has something to the left of an alignment mark
+
+    @property
+    def any_fault(self) -> str:
+        return self.fault or next(iter(self.cut_sides.values()), "")
 
     @property
     def sides(self) -> list[Nodes]:
@@ -84,25 +90,21 @@ def lay_out(nodes: Nodes, environment: str = "") -> Layout:
 
 def _account_for_loose_terms(statements: list[Statement]) -> None:
     """A term outside every relation may belong to the one before it, or to the one after."""
-    claim: Statement | None = None
     for k, term in enumerate(statements):
         nodes = solid(term.nodes)
-        if term.signs or not nodes:
-            claim = term if term.role == "claim" else claim
+        if term.signs or not nodes or _LABEL.fullmatch(tex(nodes)) or _NAME.fullmatch(tex(nodes)):
             continue
+        is_spoken_of = term.role != "claim" or (term.in_column and term.fault)
+        if term.link or (is_spoken_of and not nodes[0].is_sign("-")):
+            continue  # as the f of "by convexity of f"
         fault = f"{tex(nodes)} stands apart from the relation beside it"
+        if term.follows:
+            term.follows[0].cut_sides[term.follows[1]] = fault
+        if k and (before := statements[k - 1]).role != "claim" and before.row == term.row:
+            before.fault = fault
         after = next((s for s in statements[k + 1 : k + 9] if s.role == "claim"), None)
-        if term.role != "claim":  # as the f of "by convexity of f"
-            if claim and nodes[0].is_sign("-"):
-                claim.cut_short = fault
-        elif not (_LABEL.fullmatch(tex(nodes)) or _NAME.fullmatch(tex(nodes))):
-            before = statements[k - 1] if k and statements[k - 1].row == term.row else None
-            if before:
-                before.cut_short = fault
-            if claim and (before or not claim.is_closed) and not term.link:
-                claim.cut_short = fault
-            if after and not after.link and after.first_row == term.row:
-                after.fault = after.fault or fault
+        if after and not after.link and after.first_row == term.row:
+            after.cut_sides[0] = fault
 
 
 def _bounded(statement: Statement) -> set[str]:
@@ -178,6 +180,20 @@ def _may_be_a_term(prose: Node, said: str) -> bool:
     return bool(_ARITHMETIC.search(said)) or not _PROSE.search(said + "0" * is_loose)
 
 
+def _may_start_a_term(said: str, rest: Nodes) -> bool:
+    """Whether words may belong to the formula that they touch, as in "twice x"."""
+    following = solid(rest)
+    if not following or following[0].kind == "relation" or following[0].is_sign(",", ":", "."):
+        return False
+    is_apart = any(part.kind == "gap" for part in rest[:2])
+    return not (is_apart or _opens_with_cue(said) or _INTRODUCES.search(said))
+
+
+def _opens_with_cue(said: str) -> bool:
+    start = re.sub(r"^\W*(holds?|uniformly|only|which)\s+", "", said).lstrip(" ,;")
+    return any(cue.match(start) for cue in (_CONDITION, _REASON, _FOLLOWS, _JOINS))
+
+
 class _Cutter:
     def __init__(self, environment: str) -> None:
         self.environment = environment
@@ -242,6 +258,9 @@ class _Cutter:
         self.current = Statement(role=self.role, link=self.link, is_spoken=self.is_spoken)
         self.current.first_row, self.current.in_column = self.row_number, self.column > 0
         self.current.is_listed = self.is_listed
+        claim = self.claims.get(self.column) or self.claims.get(0)
+        if claim and not (claim.is_closed and claim.row < self.row_number):
+            self.current.follows = claim, len(claim.signs)
         self.layout.statements.append(self.current)
         self.current.fault = self.doubt if self.role == "claim" else ""
         self.link, self.is_listed, self.doubt = "", False, ""
@@ -287,9 +306,22 @@ class _Cutter:
         statement = self.current or self.start(part)
         if not statement.nodes and part.is_sign(*_CONTINUING) and not part.is_sign("-"):
             self.interrupt(f"the terms from {tex([part])} on stand apart from their relation")
+        if part.kind == "relation" and not statement.signs:
+            self.check_left_side(statement)
         statement.nodes.append(part)
         statement.signs += [part] if part.kind == "relation" else []
         statement.row, statement.is_closed = self.row_number, False
+
+    def check_left_side(self, statement: Statement) -> None:
+        """A term that ends a row, and has its relation on the next, may end the claim above."""
+        if not statement.follows or statement.first_row == self.row_number:
+            return
+        claim, side = statement.follows
+        is_beside = claim.row == statement.first_row or statement.nodes[0].is_bracket("(", "[")
+        is_own = statement.link or statement.in_column or statement.role != "claim"
+        if claim.signs and is_beside and not is_own:
+            fault = f"{tex(statement.nodes)} may belong to the relation before it or after it"
+            claim.cut_sides[side] = statement.cut_sides[0] = fault
 
     def interrupt(self, fault: str) -> None:
         if claim := self.claims.get(self.column) or self.claims.get(0):
@@ -354,7 +386,7 @@ class _Cutter:
         if _SENTENCE.match(tex(inside)):
             self.layout.hedges.append(tex([bracket]))
             return
-        if _ARITHMETIC.search(tex(inside)):
+        if _MODULO.match(tex(inside)):
             self.interrupt(f"{tex([bracket])} may change the relation before it")
         outer, self.role = self.role, "reason"
         if inside and inside[0].kind not in ("text", "logic", "word"):
@@ -376,13 +408,12 @@ class _Cutter:
         cued = condition or reason or _FOLLOWS.search(said) or _JOINS.match(said)
         doubt = f"the words '{text}' may be a remark or a factor"
         if statement and not statement.fault and (
-            (statement.role == "claim" and not cued) or _may_be_a_term(prose, said)
+            (statement.role == "claim" and not _opens_with_cue(said)) or _may_be_a_term(prose, said)
         ):  # fmt: skip
             statement.fault = doubt
-        elif re.match(r"\W*mod(ulo)?\b", said):
+        elif _MODULO.match(said) or _ARITHMETIC.match(said):
             self.interrupt(doubt)
-        touches = not (cued or _INTRODUCES.search(said) or any(p.kind == "gap" for p in rest[:2]))
-        self.doubt = doubt if touches and solid(rest) and rest[0].kind != "sign" else ""
+        self.doubt = doubt if _may_start_a_term(said, rest) else ""
         if reason and not (condition and condition.start() <= reason.start()):
             self.role = "reason"
         elif condition:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from symbounds.terms.limits import MAX_LENGTH, MAX_NESTING
 from symbounds.tex.read import vocabulary as words
 from symbounds.tex.read.expand import ENTER, LEAVE
 from symbounds.tex.read.names import marks
-from symbounds.tex.read.nodes import SPACES, Node, Nodes, Unread, is_operator, solid, tex
+from symbounds.tex.read.nodes import SPACES, Node, Nodes, Unread, is_operator, solid, split, tex
 from symbounds.tex.read.source import Token, spelled, tokens_of
 from symbounds.tex.read.stream import Stream, Unclosed, made
 
@@ -73,6 +73,15 @@ def _is_narrow(command: str, argument: list[Token]) -> bool:
 
 def _takes_limits(part: Node) -> bool:
     return part.kind in ("op", "word", "letter") and part.sub is None
+
+
+def _is_column(nodes: Nodes) -> bool:
+    """Whether rows are entries, as of a vector, with no sign to join them."""
+    rows = [solid(row) for row in split(nodes, lambda part: part.kind == "row") if solid(row)]
+    is_joined = any(part.kind == "relation" for part in nodes)
+    return not is_joined and any(
+        a[-1].ends_operand and b[0].starts_operand for a, b in pairwise(rows)
+    )
 
 
 class _Nester(Stream):
@@ -476,10 +485,13 @@ class _Nester(Stream):
             body.append(part)
         if part is None or self.word(token) != name:
             raise Unread(rf"\begin{{{name}}} is not closed")
-        if name in words.ROW_ENVIRONMENTS or name.rstrip("*") in words.DISPLAYS:
-            self.nodes += self.nested(body)
+        inside = self.nested(body)
+        is_layout = name in words.ROW_ENVIRONMENTS or name.rstrip("*") in words.DISPLAYS
+        is_enclosed = self.outer and self.peek() not in ("", "\\\\")
+        if is_layout and not (is_enclosed and _is_column(inside)):
+            self.nodes += inside
         else:
-            self.add("environment", name, token, self.nested(body))
+            self.add("environment", name, token, inside)
 
 
 _STYLE_COMMANDS = {style: name for name, style in reversed((words.FONTS | words.ACCENTS).items())}

@@ -97,3 +97,13 @@ def refuse_leibniz(reader: "Reader", nodes: Nodes, at: int) -> None:
         is_below = nodes[k].is_sign("/") and nodes[k + 1].text == first.text
         if is_below and nodes[k + 2].starts_operand and not nodes[k + 1].has_scripts:
             raise Unread(rf"{tex(nodes[at:])} may be a derivative; write it with \frac")
+
+
+def refuse_convolution(reader: "Reader", nodes: Nodes) -> None:
+    """``nodes`` are a sign of multiplication and its neighbours."""
+    names_functions = all(
+        part.text in ("f", "g", "h", *reader.setting.functions) and not is_number(reader, part)
+        for part in nodes[::2]
+    )
+    if reader.setting.opaque and nodes[1].token.text in ("*", r"\ast", "∗") and names_functions:
+        raise Unread(f"{tex(nodes)} may be a convolution")

@@ -70,6 +70,15 @@ UNDECIDED = [
     r"1 \le 2 \quad \text{(by Jensen)} - x",
     r"\text{twice } 1 \le 1",
     r"1 \le 2 \quad - 1 \le 0",
+    r"\text{test error} - 1 \le 0",
+    r"1 \le 2 \text{ error on test}",
+    r"2 \le 1 \quad \text{is false}",
+    r"\mathrm{sgn} -x = \mathrm{sgn} -2x + x",
+    r"\exp(\mathbf{A} + \mathbf{B}) = \exp(\mathbf{A}) \exp(\mathbf{B})",
+    r"e^{\mathbf{A}} e^{\mathbf{B}} = e^{\mathbf{B}} e^{\mathbf{A}}",
+    r"\frac{\mathbf{A}}{2} \frac{\mathbf{B}}{2} = \frac{\mathbf{B}}{2} \frac{\mathbf{A}}{2}",
+    r"\left( \begin{aligned} x \\ y \end{aligned} \right) = xy",
+    r"f * g = fg",
     r"f(\text{some words}) = f",
     r"p &\le \sum_j \mathbb{P}(\exists r : U_r > 1) \\ &\le \sum_j \mathbb{P}(\exists r : U_r > 2)",
 ]
@@ -95,6 +104,7 @@ def test_nothing_is_dropped_or_merged(tmp_path, formula):
         r"\mathbb{P}(X > 0) = \Pr[X > 0]",
         r"x \le x + 1 \quad (\text{by Jensen}) \quad \square",
         r"x \le x + 1 \kern-\nulldelimiterspace + 1 \hskip 1cm (2)",
+        r"0 &\le 1 && \text{definition of } f \\ &\le 2",
         r"1 &\le 4 && \text{by Jensen} \\ & - 1 \le 3",
     ],
 )
@@ -122,7 +132,8 @@ def test_a_stray_token_changes_a_reading_or_leaves_it_unread(tmp_path, stray):
     assert len(plain) == 2
     assert all(plain)
     for at in range(1, len(pieces) + 1):
-        assert read([*pieces[:at], stray, *pieces[at:]]) != plain, " ".join(pieces[:at])
+        own = plain[at >= pieces.index("=")]
+        assert own not in read([*pieces[:at], stray, *pieces[at:]]), " ".join(pieces[:at])
 
 
 @pytest.mark.parametrize(
