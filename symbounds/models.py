@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from itertools import combinations
-from typing import Any
+from math import inf, lcm
+from numbers import Integral
+from operator import sub
+from typing import Any, TypeVar
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
-from symbounds.budget import Budget, OutOfTime
-from symbounds.errors import InputError
+from symbounds import worker
+from symbounds.budget import Budget
+from symbounds.errors import InputError, at_place, quoted
 from symbounds.inputs import to_names, to_seconds, to_term
 from symbounds.kernel import exact
 from symbounds.kernel.core import Refusal
@@ -20,7 +24,7 @@ from symbounds.kernel.finite.certify import FiniteModel, holds
 from symbounds.kernel.finite.evaluate import Evaluator
 from symbounds.kernel.finite.portrait import Portrait, as_term
 from symbounds.kernel.finite.reals import is_number
-from symbounds.kernel.finite.space import Coordinate, Process, Source, local, steps
+from symbounds.kernel.finite.space import MOST_MATRIX_BITS, Coordinate, Process, Source, local
 from symbounds.kernel.finite.values import (
     Table,
     Undecided,
@@ -35,6 +39,11 @@ from symbounds.terms.binding import mark_random
 from symbounds.terms.tree import FACTS, FUNCTIONS, Term
 
 _MOST_STATES = 1024
+_MOST_BITS = 2 * 10**6  # of one entry of a power of a chain's matrix
+_LIGHT_WORK = 10**6  # states cubed times bits: up to here it takes milliseconds, so no worker
+_SECONDS = 60
+Rows = Sequence[Sequence[Fraction]]
+Found = TypeVar("Found")
 
 
 class Law:
@@ -57,25 +66,42 @@ class Law:
 class MarkovLaw(Law):
     """The law of a Markov chain, with its mixing coefficients."""
 
+    def __init__(self, states: Sequence[Value], source: Source, seconds: float) -> None:
+        super().__init__("markov", states, source)
+        self._rows, self._seconds = source.matrix or [source.start], seconds
+
     @property
     def stationary(self) -> tuple[Fraction, ...]:
         """The stationary law: the chain's start if that is one, or else the only one."""
-        source = self._source
-        return source.start if source.stationary else _stationary(source.matrix or ())
+        if self._source.stationary:
+            return self._source.start
+        return _limited(
+            "the stationary law", self._seconds, _work(self._rows), _stationary, self._rows
+        )
 
-    @property
+    @cached_property
     def dobrushin(self) -> Fraction:
         """The largest total variation distance between two rows of the matrix."""
-        pairs = combinations(self._source.matrix or (), 2)
-        return max((_distance(*pair) for pair in pairs), default=Fraction(0))
+        return _limited("dobrushin", self._seconds, _work(self._rows), _dobrushin, self._rows)
 
-    def beta(self, k: int) -> Fraction:
+    def beta(self, k: int, *, timeout: float | None = None) -> Fraction:
         """The beta-mixing coefficient at distance k of the stationary chain."""
-        if isinstance(k, bool) or not isinstance(k, int) or not 1 <= k <= 100_000:
-            raise InputError(f"the distance k must be an integer from 1 to 100,000, not {k!r}")
-        law = self.stationary
-        rows = [[Fraction(w, sum(row)) for w in row] for row in steps(self._source, k)]
-        return sum((p * _distance(row, law) for p, row in zip(law, rows, strict=True)), Fraction(0))
+        if isinstance(k, bool) or not isinstance(k, Integral) or not 1 <= k <= 100_000:
+            raise InputError(
+                f"the distance k must be an integer from 1 to 100,000, not {quoted(k)}"
+            )
+        seconds, rows = self._seconds if timeout is None else to_seconds(timeout), self._rows
+        if self._source.matrix is None:
+            return Fraction(0)
+        bits = int(k) * (_denominator(rows) - 1).bit_length()
+        most = min(_MOST_BITS, MOST_MATRIX_BITS // len(rows) ** 2)
+        if bits > most:
+            raise InputError(
+                f"beta({k}) is too large to work out exactly: for this chain the distance k may be "
+                f"at most {most * int(k) // bits:,}, and beta does not grow with k"
+            )
+        task = (self._source, int(k))
+        return Fraction(*_limited(f"beta({k})", seconds, int(k) * _work(rows), _beta, *task))
 
 
 def variable(law: Mapping[Any, Any]) -> Law:
@@ -93,13 +119,18 @@ def repeated(law: Mapping[Any, Any]) -> Law:
     return _simple("repeated", law)
 
 
-def markov(matrix: Any, *, states: Any = None, start: Any = None) -> MarkovLaw:
+def markov(
+    matrix: Any, *, states: Any = None, start: Any = None, timeout: float = _SECONDS
+) -> MarkovLaw:
     """A Markov chain, from its rows of transition probabilities.
 
     ``states`` are its values, by default 0, 1, ... ``start`` lists their probabilities at index 1,
-    and is by default the stationary law.
+    and is by default the stationary law. ``timeout`` limits the search for that law, and that for
+    each coefficient.
     """
-    listed = _items(matrix, "the matrix")
+    listed, seconds = _items(matrix, "the matrix"), to_seconds(timeout)
+    if len(listed) > _MOST_STATES:
+        raise InputError(f"the matrix may have at most {_MOST_STATES:,} rows")
     rows = [_probabilities(row, f"row {k} of the matrix") for k, row in enumerate(listed, 1)]
     first = None if start is None else _probabilities(start, "start")
     values = range(len(rows)) if states is None else _items(states, "states")
@@ -107,7 +138,10 @@ def markov(matrix: Any, *, states: Any = None, start: Any = None) -> MarkovLaw:
         raise InputError(
             f"the matrix has {len(rows)} rows, so each row, states and start need that many entries"
         )
-    return MarkovLaw("markov", list(map(_fixed, values)), Source(first or _stationary(rows), rows))
+    with at_place("states"):
+        fixed = list(map(_fixed, values))
+    source = _limited("the stationary law", seconds, _work(rows), _source, first, rows)
+    return MarkovLaw(fixed, source, seconds)
 
 
 class Model(FiniteModel):
@@ -125,7 +159,7 @@ class Model(FiniteModel):
         for name, value in zip(spelled, names.values(), strict=True):
             if name in values:
                 raise InputError(f"{name} is given a value twice")
-            with _about(f"the value of {name}"):
+            with at_place(f"the value of {name}"):
                 values[name] = _value(value, functions)
         try:
             super().__init__(values)
@@ -138,27 +172,41 @@ class Model(FiniteModel):
         FiniteModel.__init__(model, values)
         return model
 
-    def value(self, formula: Any, *, timeout: float = 60) -> Any:
+    def value(self, formula: Any, *, timeout: float = _SECONDS) -> Any:
         """The exact value of a formula.
 
         It is a Fraction, or a sympy number where it is irrational; a bool for a relation, which
         must hold at every outcome; and {value: probability} for a random term.
         """
-        term = mark_random(to_term(formula, _callable(self._values)), self._random)
+        with at_place("the formula"):
+            term = mark_random(to_term(formula, _callable(self._values)), self._random)
         missing = sorted(term.names.difference(self._values))
         if missing:
             raise InputError(f"the model gives no value for {', '.join(missing)}")
         seconds = to_seconds(timeout)
-        evaluator = Evaluator(self._values, Budget(seconds, timeout=seconds))
-        try:
-            return _evaluate(evaluator, term)
-        except Undecided as cause:
-            raise InputError(f"{short(term)} cannot be worked out: {cause}") from None
-        except OutOfTime:
-            raise InputError(f"{short(term)} was not worked out in {seconds:g} s") from None
+        return _limited(short(term), seconds, inf, _value_in, self._values, term, seconds)
 
     def __repr__(self) -> str:
         return Portrait(self._values).text() or "Model()"
+
+
+def _limited(
+    what: str, seconds: float, work: float, function: Callable[..., Found], *arguments: object
+) -> Found:
+    """The function's value, under the hard limits unless the work is light."""
+    if work <= _LIGHT_WORK:
+        return function(*arguments)
+    try:
+        return worker.run(function, *arguments, timeout=seconds)
+    except worker.Stopped as stop:
+        raise InputError(f"{what} was not worked out in {seconds:g} s. {stop.reason}") from None
+
+
+def _value_in(values: Mapping[str, Value], term: Term, seconds: float) -> Any:
+    try:
+        return _evaluate(Evaluator(values, Budget(seconds, timeout=seconds)), term)
+    except Undecided as cause:
+        raise InputError(f"{short(term)} cannot be worked out: {cause}") from None
 
 
 def _evaluate(evaluator: Evaluator, term: Term) -> Any:
@@ -188,19 +236,10 @@ def _public(value: Value) -> Any:
     return term.to_sympy() if number is None else number
 
 
-@contextmanager
-def _about(what: str) -> Any:
-    try:
-        yield
-    except InputError as error:
-        error.args = (f"{what}: {error}",)
-        raise
-
-
 def _name(name: Any) -> str:
     found = to_names(name, "a model") if isinstance(name, str) else ()
     if len(found) != 1:
-        raise InputError(f"a model: {name!r} is not one name")
+        raise InputError(f"a model: {quoted(name)} is not one name")
     return found[0]
 
 
@@ -213,9 +252,11 @@ def _is_list(value: Any) -> bool:
 
 
 def _items(values: Any, what: str) -> list[Any]:
-    values = values.tolist() if hasattr(values, "tolist") else values
+    values = (
+        values.tolist() if not isinstance(values, type) and hasattr(values, "tolist") else values
+    )
     if not isinstance(values, list | tuple | range) or not values:
-        raise InputError(f"{what} must be a list that is not empty, not {values!r}")
+        raise InputError(f"{what} must be a list that is not empty, not {quoted(values)}")
     if len(values) > 200_000:
         raise InputError(f"{what} has more than 200,000 entries")
     return list(values)
@@ -242,7 +283,11 @@ def _fixed(value: Any) -> Value:
         return tuple(map(_fixed, value))
     if _is_list(value):
         return Vector.padded(tuple(map(_fixed, _items(value, "a sequence"))))
-    term = to_term(value)
+    return _number(to_term(value))
+
+
+@lru_cache(maxsize=4096)
+def _number(term: Term) -> Value:
     if term.op == "tuple":
         return _fixed(term.args)
     if term.free or not term.is_real or term.is_formula:
@@ -261,18 +306,18 @@ def _table(rows: Mapping[Any, Any]) -> Table:
             continue
         arguments = _fixed(key if isinstance(key, tuple) else (key,))
         if not is_plain(arguments):
-            raise InputError(f"the arguments in a table must be rational, and {key!r} is not")
+            raise InputError(f"the arguments in a table must be rational, and {quoted(key)} is not")
         keys = [arguments]
         if isinstance(key, tuple):  # it also stands for one tuple, and for one Seq(...)
             keys += [(arguments,), (Vector(arguments),)]
         for each in keys:
             if table.rows.setdefault(each, _fixed(value)) != _fixed(value):
-                raise InputError(f"the table gives two values at {key!r}")
+                raise InputError(f"the table gives two values at {quoted(key)}")
     return table
 
 
 def _probabilities(values: Any, what: str) -> tuple[Fraction, ...]:
-    with _about(what):
+    with at_place(what):
         numbers = [_fixed(value) for value in _items(values, "it")]
         if len(numbers) > _MOST_STATES:
             raise InputError(f"a law may have at most {_MOST_STATES:,} outcomes")
@@ -289,9 +334,11 @@ def _probabilities(values: Any, what: str) -> tuple[Fraction, ...]:
 
 def _simple(kind: str, law: Any) -> Law:
     if not isinstance(law, Mapping) or not law:
-        raise InputError(f"{kind} takes a dict of values and their probabilities, not {law!r}")
-    chances = _probabilities(list(law.values()), kind)
-    with _about(kind):
+        raise InputError(
+            f"{kind} takes a dict of values and their probabilities as its law, not {quoted(law)}"
+        )
+    chances = _probabilities(list(law.values()), f"the law of {kind}")
+    with at_place(f"the law of {kind}"):
         states = [_fixed(value) for value, p in zip(law, chances, strict=True) if p]
     return Law(kind, states, Source([p for p in chances if p]))
 
@@ -300,13 +347,15 @@ def _joint(outcomes: Any) -> dict[str, Value]:
     rows = _items(outcomes, "the outcomes")
     for k, row in enumerate(rows, 1):
         if not (isinstance(row, tuple | list) and len(row) == 2 and isinstance(row[1], Mapping)):
-            raise InputError(f"outcome {k} must be a pair (probability, {{name: value}})")
+            raise InputError(
+                f"the outcomes: outcome {k} must be a pair (probability, {{name: value}})"
+            )
         if row[1].keys() != rows[0][1].keys():
             raise InputError(f"outcome {k} does not give the same names as outcome 1")
     coords = (Coordinate(Source(_probabilities([p for p, _ in rows], "the outcomes"))),)
     values = {}
     for name in rows[0][1]:
-        with _about(f"the outcomes of {name}"):
+        with at_place(f"the outcomes of {name}"):
             column = [_fixed(row[name]) for _, row in rows]
             lengths = {len(v.entries) if isinstance(v, Vector) else 0 for v in column}
             if len(lengths) > 1:
@@ -319,11 +368,43 @@ def _joint(outcomes: Any) -> dict[str, Value]:
     return values
 
 
-def _distance(first: Sequence[Fraction], second: Sequence[Fraction]) -> Fraction:
-    return sum((abs(p - q) for p, q in zip(first, second, strict=True)), Fraction(0)) / 2
+def _denominator(rows: Rows) -> int:
+    return lcm(*{p.denominator for row in rows for p in row})
 
 
-def _stationary(rows: Sequence[Sequence[Fraction]]) -> tuple[Fraction, ...]:
+def _work(rows: Rows) -> int:
+    return len(rows) ** 3 * sum(
+        q.bit_length() for q in {p.denominator for row in rows for p in row}
+    )
+
+
+def _weights(rows: Rows) -> tuple[list[list[int]], int]:
+    common = _denominator(rows)
+    return [[p.numerator * (common // p.denominator) for p in row] for row in rows], common
+
+
+def _source(start: Sequence[Fraction] | None, rows: Rows) -> Source:
+    return Source(start or _stationary(rows), rows)
+
+
+def _dobrushin(rows: Rows) -> Fraction:
+    weights, common = _weights(rows)
+    gaps = (sum(map(abs, map(sub, *pair))) for pair in combinations(weights, 2))
+    return Fraction(max(gaps, default=0), 2 * common)
+
+
+def _beta(source: Source, k: int) -> tuple[int, int]:
+    """As numerator and denominator, since a long Fraction is slow to reduce."""
+    rows = source.matrix or ()
+    [law], mass = _weights([source.start if source.stationary else _stationary(rows)])
+    weights, common = _weights(rows)
+    later, total = (fmpz_mat(weights) ** k).tolist(), fmpz(common) ** k
+    gaps = (sum(abs(w * mass - q * total) for w, q in zip(row, law, strict=True)) for row in later)
+    found = fmpq(sum(p * gap for p, gap in zip(law, gaps, strict=True)), 2 * mass**2 * total)
+    return int(found.p), int(found.q)
+
+
+def _stationary(rows: Rows) -> tuple[Fraction, ...]:
     size = len(rows)
     balance = [[row[j] - (i == j) for i, row in enumerate(rows)] for j in range(size - 1)]
     system = fmpq_mat(

@@ -162,3 +162,29 @@ def test_check_takes_a_model_and_hands_one_back():
     found = sb.check("Var[X + Y] <= Var[X] + Var[Y]", random=["X", "Y"], model=TWINS, timeout=100)
     assert found.status == "refuted"
     assert found.witness.value("Var[X + Y]") == 1
+
+
+def lazy_walk(size):
+    """On a circle, staying put with a chance that has a long denominator."""
+    stay = Fraction(1, 10**9 + 7)
+    return [
+        [stay * (j == i) + (1 - stay) * (j == (i + 1) % size) for j in range(size)]
+        for i in range(size)
+    ]
+
+
+def test_a_coefficient_that_is_too_large_is_refused_unseen():
+    chain = sb.markov(lazy_walk(40))
+    with pytest.raises(sb.InputError, match="k may be at most 41,666"):
+        chain.beta(100_000)
+    with pytest.raises(sb.InputError, match="too far apart"):
+        sb.Model(Z=chain).value("E[Z[1]*Z[100000]]")
+
+
+def test_a_large_chain_has_a_hard_time_limit():
+    chain = sb.markov(lazy_walk(40))
+    assert (chain.dobrushin, chain.beta(1)) == (1, Fraction(39, 40) - Fraction(1, 10**9 + 7))
+    with pytest.raises(sb.InputError, match=r"beta\(40000\) was not worked out in 0.01 s"):
+        chain.beta(40_000, timeout=0.01)
+    with pytest.raises(sb.InputError, match=r"not worked out in 0\.01 s"):
+        sb.Model(Z=chain).value("E[Z[1]*Z[40000]]", timeout=0.01)

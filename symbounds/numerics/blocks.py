@@ -29,7 +29,7 @@ from symbounds.numerics.points import (
 from symbounds.numerics.possible import require_possible
 from symbounds.numerics.question import Question
 from symbounds.numerics.sizes import size_of
-from symbounds.numerics.subject import SIZES, Subject, resolve_bound
+from symbounds.numerics.subject import SIZES, Subject, argument, resolve_bound
 from symbounds.terms.reader import parse
 from symbounds.terms.tree import Term, fact, node, num, var
 
@@ -45,7 +45,8 @@ def best_blocks(
 
     ``mixing`` is the coefficient beta(a) as a formula in a; the bound calls it ``beta_a``.
     """
-    subject, point = resolve_bound(bound, assume), read_point(at, _BLOCKS)
+    subject = resolve_bound(argument(bound, "the bound"), assume)
+    point = read_point(at, _BLOCKS)
     if mixing is not None:
         require_mention(subject.formula, MIXING, "the bound")
         point = read_point({**point, MIXING: to_value(mixing, "mixing")})

@@ -21,7 +21,7 @@ from symbounds.numerics.points import (
     to_value,
 )
 from symbounds.numerics.possible import require_possible
-from symbounds.numerics.subject import Subject, resolve
+from symbounds.numerics.subject import Subject, argument, resolve
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import Term, fact, var
 
@@ -92,7 +92,7 @@ def best_constant(
     gap = None if width.free or not width.is_real else exact.rational(width)
     if gap is None or not Fraction(1, 10**9) <= gap < 1:
         raise InputError(f"the tolerance must be a number from 1e-9 to below 1, not {width}")
-    subject, point = resolve(claim, assume), read_point(at, [leaf])
+    subject, point = resolve(argument(claim, "the claim"), assume), read_point(at, [leaf])
     for name in to_names(random, "random"):
         if var(name) in point:
             raise InputError(f"{name} is random, so at cannot give it a value")

@@ -23,8 +23,8 @@ from symbounds.numerics.points import (
     require_mention,
     require_values,
 )
-from symbounds.numerics.possible import require_possible
-from symbounds.numerics.subject import Subject, resolve_bound
+from symbounds.numerics.possible import require_covered, require_possible
+from symbounds.numerics.subject import Subject, argument, resolve_bound
 from symbounds.terms.tree import Term, all_of, fact, node, var
 
 _EXPLAINING_SECONDS = CpuSeconds(5)
@@ -44,7 +44,7 @@ def minimize(
     Names without a value in ``at`` stay symbolic. Several variables are all real, or all
     ``integers``.
     """
-    subject = resolve_bound(objective, assume, integers)
+    subject = resolve_bound(argument(objective, "the objective"), assume, integers)
     variables = tuple(map(var, to_names(variable, "the variable")))
     found = minimum_of(subject, variables, read_point(at, variables), to_seconds(timeout))
     symbols = [s for t in (objective, *listed(assume)) for s in getattr(t, "free_symbols", ())]
@@ -86,6 +86,8 @@ def minimum_of(
         found = worker.run(_search, *task, timeout=seconds, on_report=so_far.append)
     except worker.Stopped as stop:
         found = so_far[-1] if so_far[1:] else replace(so_far[0], reason=stop.reason)
+    if found and found.place is not None:
+        require_covered(subject, point, dict(zip(variables, found.place, strict=True)))
     return replace(found, subject=subject, point=point)
 
 

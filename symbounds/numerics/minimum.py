@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from symbounds.checking import check_problem
-from symbounds.errors import InputError
+from symbounds.errors import InputError, at_place
 from symbounds.inputs import listed, to_seconds
 from symbounds.kernel import exact
 from symbounds.kernel.problem import Problem
@@ -90,10 +90,12 @@ class Minimum:
 
     def spelt(self, choice: Any) -> Point:
         if isinstance(choice, Mapping):
-            given = read_point(choice)
+            with at_place("the choice"):
+                given = read_point(choice)
         else:
             values = listed(choice, "the choice")
-            given = {x: to_value(v, x) for x, v in zip(self.variables, values, strict=False)}
+            pairs = zip(self.variables, values, strict=False)
+            given = {x: to_value(v, f"{x} in the choice") for x, v in pairs}
             given = given if len(values) == len(self.variables) else {}
         if set(given) != set(self.variables):
             raise InputError(f"the choice must give one value for each of {list(self.variables)}")

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from symbounds.errors import InputError
+from symbounds.errors import InputError, at_place, quoted
 from symbounds.inputs import to_names, to_term
 from symbounds.intervals import precision
 from symbounds.kernel import exact
@@ -60,7 +60,7 @@ def one_name(value: Any, what: str) -> Term:
 def _one_name(value: Any, what: str) -> Term:
     names = to_names(value, what)
     if len(names) != 1:
-        raise InputError(f"{what} must be one name, not {value!r}")
+        raise InputError(f"{what} must be one name, not {quoted(value)}")
     return var(names[0])
 
 
@@ -69,11 +69,8 @@ _typed = lru_cache(maxsize=4096)(to_term)
 
 
 def to_value(value: Any, name: object) -> Term:
-    try:
+    with at_place(f"the value of {name}"):
         term = _typed(value) if isinstance(value, str) else to_term(value)
-    except InputError as error:
-        error.args = (f"the value of {name}: {error}",)
-        raise
     if term.is_formula or term.op == "tuple":
         raise InputError(f"the value of {name} must be a number or a formula, not {term}")
     if term.size <= 2 and names_infinity(term):
@@ -94,9 +91,9 @@ def read_point(at: Any, moving: Collection[Term] = ()) -> Point:
             raise InputError(f"{leaf} is given two values")
         if leaf in moving:
             raise InputError(
-                f"{leaf} is the unknown here, so it cannot be given a value too; leave it out"
+                f"{leaf} is the unknown here, so it cannot be given a value too; leave it out of at"
             )
-        point[leaf] = to_value(value, leaf)
+        point[leaf] = to_value(value, f"{leaf} in at")
     for _ in range(len(point) + 1):
         nested = [leaf for leaf, value in point.items() if not value.free.isdisjoint(point)]
         if not nested:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 from functools import lru_cache
 
 from symbounds import worker
@@ -12,7 +13,7 @@ from symbounds.kernel import exact
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.boxes import defined_parts, edges, samples, with_meaning
-from symbounds.numerics.points import NoAnswer, Outside, Point, describe, fill
+from symbounds.numerics.points import NoAnswer, Outside, Point, describe, fill, with_value
 from symbounds.numerics.subject import SIZES, Subject
 from symbounds.terms.tree import TRUE, Term, all_of
 
@@ -46,6 +47,17 @@ def require_possible(subject: Subject, point: Point, moving: Collection[Term] = 
     if possible is None:
         raise NoAnswer(f"cannot tell whether the conditions {what} can hold; give more values")
     raise Outside(f"no values meet the conditions {what}", ("Needs ", whole))
+
+
+def require_covered(subject: Subject, point: Point, answer: Point) -> None:
+    """Refuse an answer that a result's hypotheses on other names rule out. No search sees those."""
+    for leaf, value in answer.items():
+        point = with_value(point, leaf, value)
+    try:
+        require_possible(replace(subject, conditions=()), point)
+    except Outside as error:
+        names = ", ".join(map(str, answer))
+        raise NoAnswer(f"{error}, which is the answer found; add a condition on {names}") from None
 
 
 def _is_open(condition: Term, point: Point, moving: Collection[Term]) -> bool:

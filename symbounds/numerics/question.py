@@ -24,7 +24,7 @@ from symbounds.numerics.points import (
     to_value,
 )
 from symbounds.numerics.possible import require_possible
-from symbounds.numerics.subject import Subject, resolve
+from symbounds.numerics.subject import Subject, argument, resolve
 from symbounds.numerics.turning import turn_against
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import RELATIONS, Term, add_all, all_of, fact, mul_all, node, var
@@ -58,7 +58,9 @@ class Question(NamedTuple):
 
 def ask(thing: Any, x: Term, at: Any, target: Any, assume: Any) -> Question:
     """A relation as it is; a bound as ``bound <= target``."""
-    return question_of(resolve(thing, assume), x, read_point(at, [x]), target)
+    return question_of(
+        resolve(argument(thing, "the condition"), assume), x, read_point(at, [x]), target
+    )
 
 
 def size_name(subject: Subject, point: Point) -> Term:

@@ -17,9 +17,10 @@ from symbounds.numerics.digits import round_fraction
 from symbounds.numerics.growth import earlier_start, settled_tail
 from symbounds.numerics.minimum import shown
 from symbounds.numerics.points import NoAnswer, describe, fill, one_name, read_point
+from symbounds.numerics.possible import require_covered
 from symbounds.numerics.question import Question, Turn, form_of, question_of, size_name
 from symbounds.numerics.scan import GaveUp, guess_last_failure, last_whole_failure, truth_at
-from symbounds.numerics.subject import resolve
+from symbounds.numerics.subject import argument, resolve
 from symbounds.numerics.values import rounded
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import RELATIONS, Term, fact, negate, node, num
@@ -105,7 +106,7 @@ def sample_size(
     The variable is by default the first of n, m, N and T that has no value.
     Raises ``NoAnswer`` if there is no such N, or if none could be certified.
     """
-    subject = resolve(condition, assume)
+    subject = resolve(argument(condition, "the condition"), assume)
     x = (
         size_name(subject, read_point(at))
         if variable is None
@@ -123,6 +124,7 @@ def size_of(question: Question, seconds: float) -> SampleSize:
         count, tail = worker.run(_search, formula, question.x, seconds, timeout=seconds)
     except worker.Stopped as stop:
         raise NoAnswer(f"cannot tell the sample size. {stop}") from None
+    require_covered(question.subject, question.point, {question.x: num(count)})
     size = SampleSize(count)
     size.question, size.tail = question, tail
     return size

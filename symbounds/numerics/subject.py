@@ -12,7 +12,7 @@ from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
-from symbounds.errors import InputError, quoted
+from symbounds.errors import InputError, at_place, quoted
 from symbounds.inputs import listed, read, to_formula, to_names
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.provisos import Proviso, provisos_of
@@ -91,6 +91,12 @@ def resolve(thing: Any, assume: Any = (), integers: Any = (), kind: str | None =
     if kind is not None and not (isinstance(kind, str) and kind in KINDS):
         raise InputError(f"kind must be one of {', '.join(map(repr, KINDS))}, not {quoted(kind)}")
     return replace(subject, kind=kind) if kind else subject
+
+
+def argument(thing: Any, name: str) -> Subject:
+    """As ``resolve``, with the argument's name in its errors."""
+    with at_place(name):
+        return resolve(thing)
 
 
 def resolve_bound(

@@ -18,6 +18,7 @@ from symbounds.numerics.boxes import samples, simplest, with_meaning
 from symbounds.numerics.digits import bits_for, check_digits, round_fraction
 from symbounds.numerics.growth import settled_tail
 from symbounds.numerics.points import NoAnswer, Point, fill, one_name
+from symbounds.numerics.possible import require_covered
 from symbounds.numerics.question import (
     Question,
     Turn,
@@ -109,6 +110,9 @@ def threshold_of(question: Question, digits: int, seconds: float) -> Threshold:
     if found.enclosure is None:
         return found
     x = question.x
+    require_covered(
+        question.subject, question.point, {x: num(found.enclosure[found.relation == "ge"])}
+    )
     formula = implies(with_meaning(sides, condition), condition)
     turn = Turn(formula, x, found.relation, *found.enclosure)
     form = form_of(question, turn)

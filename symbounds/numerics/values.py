@@ -51,7 +51,7 @@ from symbounds.numerics.points import (
 )
 from symbounds.numerics.possible import require_possible
 from symbounds.numerics.series import Series
-from symbounds.numerics.subject import Subject, resolve_bound, warn
+from symbounds.numerics.subject import Subject, argument, resolve_bound, warn
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import Term, literal, node, num
 
@@ -172,7 +172,7 @@ def evaluate(
 
     A point that breaks a condition of the result, or one in ``assume``, is an error.
     """
-    subject = resolve_bound(bound, assume, (), kind)
+    subject = resolve_bound(argument(bound, "the bound"), assume, (), kind)
     point = read_point(at)
     for condition in () if subject.id else subject.conditions:
         require_values(condition, point)
@@ -352,7 +352,8 @@ def curve(
 
     It is nan where a condition fails or the formula is undefined.
     """
-    subject, leaf = resolve_bound(bound, assume), one_name(variable, "the variable")
+    subject = resolve_bound(argument(bound, "the bound"), assume)
+    leaf = one_name(variable, "the variable")
     found = curve_of(subject, leaf, listed(values, "values"), read_point(at, [leaf]))
     subject.warn()
     return found
@@ -378,7 +379,7 @@ def curve_of(subject: Subject, leaf: Term, values: list[Any], point: Point) -> l
     is_linked = any(names > {leaf} for names in stated)  # to names that have no value
     for k, value in enumerate(values):
         if found[k] is None or is_linked:
-            there = with_value(point, leaf, to_value(value, leaf))
+            there = with_value(point, leaf, to_value(value, "an entry of values"))
             if is_linked and not _is_possible(subject, there, []):
                 found[k] = math.nan
             elif found[k] is None:
@@ -398,7 +399,7 @@ def _on_curve(program: balls.Program, registers: list[Any], value: Any) -> float
         moving = arb(value)
     elif isinstance(value, float) and math.isfinite(value):
         moving = arb(float.__repr__(value))  # a float means its shortest decimal spelling
-    elif (number := literal(to_value(value, "the variable"))) is not None:
+    elif (number := literal(to_value(value, "an entry of values"))) is not None:
         moving = balls.ball(number)
     else:
         return None

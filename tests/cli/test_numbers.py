@@ -90,3 +90,12 @@ def test_plots(run, tmp_path, kind):
 def test_bad_input(run, line, message):
     status, text = run(line)
     assert status == 2 and message in text
+
+
+def test_a_threshold_that_holds_below(run):
+    line = "sample-size 'a*x <= 1' --solve-for x -a 'a > 0' --timeout 200"
+    status, text = run(line)
+    assert status == 0 and text.startswith("x <= 1/a\n") and "allowed x below this" in text
+    _, answer = run(f"{line} --at a=4 --json")
+    assert answer["side"] == "below" and "allowed x below this" in answer["reason"]
+    assert run(f"{line} --for n")[0] == 2

@@ -55,6 +55,19 @@ def test_the_hypotheses_of_a_result_on_other_names():
     assert sb.table(result, {"t": [-1, 1]}).rows == [["-1", None], ["1", "2.000"]]
 
 
+def test_an_answer_that_those_hypotheses_rule_out():
+    result = sb.Result("r", "1/n <= 1/n + (t + 1)**2", hypotheses=["50 < k", "k < n", "k < t"])
+    result.chain("1/n").le("1/n + (t + 1)**2")
+    result.bound("1/n + (t + 1)**2", kind="value")
+    for ask in (
+        lambda: sb.minimize(result, "t", at={"n": 99}, **SLOW),
+        lambda: sb.sample_size(result, "n", {"t": 99}, target="1e4 + 0.1", **SLOW),
+        lambda: sb.solve_for(result, "t", {"n": 99}, target=9, **SLOW),
+    ):
+        with pytest.raises(sb.NoAnswer, match="which is the answer found"):
+            ask()
+
+
 def test_a_best_constant_heeds_integers_and_conditions_on_itself():
     with pytest.raises(sb.InputError, match=r"integer\(n\) fails"):
         sb.best_constant("n - x**2 <= C", "C", at={"n": "1/2"}, integers="n")

@@ -22,6 +22,7 @@ from symbounds.kernel.finite.values import RATIONAL, Undecided, Value, reduced
 from symbounds.terms.tree import Term
 
 SMALL = 1024  # up to this many outcomes, a random value is written out as a table
+MOST_MATRIX_BITS = 2 * 10**9  # of all the entries of a power of a chain's matrix
 Weights = list[list[int]]  # a stochastic matrix times a common denominator
 
 
@@ -60,6 +61,8 @@ def steps(source: Source, count: int) -> Weights:
     if count > 100_000:
         raise Undecided("the chain is read at times that are too far apart")
     rows = _over_denominator(source.matrix or [source.start] * source.size)
+    if source.size**2 * count * (sum(rows[0]) - 1).bit_length() > MOST_MATRIX_BITS:
+        raise Undecided("a chain this large is read at times that are too far apart")
     return [list(map(int, row)) for row in (fmpz_mat(rows) ** count).tolist()]
 
 
