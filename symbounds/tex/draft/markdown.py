@@ -14,9 +14,10 @@ from symbounds.tex.read.source import DraftWarning, Source
 _DISPLAY = rf"(?:{'|'.join(words.DISPLAYS)})\*?"
 _OPENING = re.compile(
     r"(?P<directive>^[ \t]*%+[ \t]*symbounds\b.*)"
-    r"|(?P<definition>^[ \t]*\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b.*\})"
+    r"|(?P<definition>^[ \t]*\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b[^$%\n]*\})"
     r"|(?P<heading>^ {0,3}#{1,6}(?=\s))"
-    r"|(?P<code>(?<!`)(?P<ticks>`+)(?!`)(?:.|\n(?![ \t]*\n)){1,1000}?(?<!`)(?P=ticks)(?!`))"
+    r"|(?P<code>(?<!`)(?P<ticks>`+)(?!`)"
+    r"(?:.|\n(?![ \t]*(?:\n|\$\$))){1,1000}?(?<!`)(?P=ticks)(?!`))"
     r"|(?P<hidden><!--|<(?P<tag>pre|code|script|style)\b[^<>]*>)"
     rf"|(?P<display>\$\$|\\\\?\[|\\begin *\{{(?P<environment>{_DISPLAY})\}})"
     r"|\$(?P<inline>(?![\s$])(?:[^$\\\n]|\\.|\n(?![ \t]*\n)){1,1000}(?<!\s))\$(?!\d)"

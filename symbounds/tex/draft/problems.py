@@ -377,7 +377,7 @@ class _Builder:
 
     def finite_sets(self, claim: Term) -> list[str]:
         found = [self.findings.finite[leaf] for leaf in claim.free if leaf in self.findings.finite]
-        return [f"{binder} over a finite set" for binder in sorted(found)]
+        return [f"{span} to range over a finite set" for span in sorted(found)]
 
     def survives_infinite_sets(self, claim: Term) -> bool:
         """A supremum over an infinite set need not be attained, which only a jump can notice."""

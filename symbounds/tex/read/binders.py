@@ -109,7 +109,9 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
         doubt = f"it is unclear how far {tex([head])} reaches in {tex(nodes[at:])}"
         end = stop if again or reader.choose(doubt) else end
     found = _range(reader, head) if head.text in _OPS else None
-    if found is None:
+    # Nobody takes the supremum of a constant: in \sup_h A, A depends on h without saying so.
+    is_implicit = found and _OPS[head.text] in ("sup", "inf") and reader.setting.opaque
+    if found is None or (is_implicit and variables.isdisjoint(letters(nodes[at + 1 : end]))):
         return reader.opaque(nodes[at:end]), end
     letter, (value, low, high) = found
     try:
@@ -121,7 +123,7 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
         return reader.opaque(nodes[at:end]), end
     term = Term(_OPS[head.text], (body, var(letter), low, high))
     if high.value in reader.findings.opaque:
-        reader.findings.finite[high] = tex([head])
+        reader.findings.finite[high] = tex(head.sub or ())
         if term.op in ("sup", "inf"):
             reader.findings.note(high, node("le", low, high))
     return term, end

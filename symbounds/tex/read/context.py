@@ -29,7 +29,7 @@ class Findings:
     spellings: dict[str, str] = field(default_factory=dict)  # the LaTeX of each name
     opaque: dict[str, frozenset[str]] = field(default_factory=dict)  # with the letters in each
     facts: dict[Term, set[Term]] = field(default_factory=dict)  # true of a part by its kind
-    finite: dict[Term, str] = field(default_factory=dict)  # binders whose set we take as finite
+    finite: dict[Term, str] = field(default_factory=dict)  # the ranges that we take as finite
     events: set[str] = field(default_factory=set)
     owners: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the symbol behind each name
 

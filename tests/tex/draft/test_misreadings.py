@@ -78,6 +78,7 @@ UNDECIDED = [
     r"e^{\mathbf{A}} e^{\mathbf{B}} = e^{\mathbf{B}} e^{\mathbf{A}}",
     r"\frac{\mathbf{A}}{2} \frac{\mathbf{B}}{2} = \frac{\mathbf{B}}{2} \frac{\mathbf{A}}{2}",
     r"\left( \begin{aligned} x \\ y \end{aligned} \right) = xy",
+    r"\sup_{h \in H} (A + B) = \sup_{h \in H} A + \sup_{h \in H} B",
     r"f * g = fg",
     r"f(\text{some words}) = f",
     r"p &\le \sum_j \mathbb{P}(\exists r : U_r > 1) \\ &\le \sum_j \mathbb{P}(\exists r : U_r > 2)",

@@ -102,6 +102,8 @@ def test_a_missing_file_inside_a_step_leaves_it_unread(tmp_path):
         ("It costs $5, or \\$6 {.\n\n$$\n3\n\n< 2 % so\n$$", 6),
         ("```tex\n$$ 0 < 1 $$\n```\n~~~\n$$ 0 < 1\n~~~\n`$$ 0 < 1 $$` \\[ 3 < 2 \\]", 7),
         ("<!-- $$ 0 < 1 $$\n-->\n- a\n\n    $$ 3 < 2 $$", 5),
+        ("a ` b\n$$ 3 < 2 $$\n`c`", 2),
+        ("\\newcommand{\\a}{3} 50% of {it} $$ \\a < 2 $$", 1),
         ("> $$\n> 3\n> < 2\n> $$", 3),
         ("# \\iffalse\n```math\n3 < 2\n```", 3),
         ("$\\def\\a{3}$\n$$\\begin{align} \\a &< 2 \\end{align}$$", 2),
