@@ -131,7 +131,11 @@ def markov(
     listed, seconds = _items(matrix, "the matrix"), to_seconds(timeout)
     if len(listed) > _MOST_STATES:
         raise InputError(f"the matrix may have at most {_MOST_STATES:,} rows")
-    rows = [_probabilities(row, f"row {k} of the matrix") for k, row in enumerate(listed, 1)]
+    rows, budget = [], Budget(seconds, timeout=seconds)
+    for k, row in enumerate(listed, 1):
+        if not budget.left:
+            raise InputError(f"the matrix was not read in {seconds:g} s")
+        rows.append(_probabilities(row, f"row {k} of the matrix"))
     first = None if start is None else _probabilities(start, "start")
     values = range(len(rows)) if states is None else _items(states, "states")
     if any(len(row) != len(rows) for row in (*rows, first or rows, values)):
@@ -283,11 +287,12 @@ def _fixed(value: Any) -> Value:
         return tuple(map(_fixed, value))
     if _is_list(value):
         return Vector.padded(tuple(map(_fixed, _items(value, "a sequence"))))
-    return _number(to_term(value))
+    # A matrix has up to a million entries, most of them alike.
+    return _remembered(value) if isinstance(value, str | int | float | Fraction) else _number(value)
 
 
-@lru_cache(maxsize=4096)
-def _number(term: Term) -> Value:
+def _number(value: Any) -> Value:
+    term = to_term(value)
     if term.op == "tuple":
         return _fixed(term.args)
     if term.free or not term.is_real or term.is_formula:
@@ -296,6 +301,9 @@ def _number(term: Term) -> Value:
         raise InputError(f"{short(term)} is undefined")
     number = exact.rational(term)
     return term if number is None else reduced(number)
+
+
+_remembered = lru_cache(maxsize=4096, typed=True)(_number)
 
 
 def _table(rows: Mapping[Any, Any]) -> Table:

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Mapping
 
-from flint import arb
+from flint import arb, ctx
 
 from symbounds.errors import InputError
 from symbounds.kernel import exact
@@ -24,7 +24,8 @@ class Series:
         self.index = var(f"(index {depth})")  # of the sums in this term
         self.moving = f"(index {depth - 1})"
         self.parts: dict[Term, tuple[Term, Series]] = {}
-        self.depth, self.terms = depth, 0
+        self.depth = depth
+        self.jumps = any(part.op in ("floor", "ceil") for part in term.walk())
         outer = self._named(term)
         self.can_run: bool = balls.can_run(outer) and all(
             body.can_run for _, body in self.parts.values()
@@ -91,13 +92,29 @@ class Series:
                 if body.parts:
                     term = body.ball({**indices, self.index: k})
                 else:
-                    term = program.finish(registers, arb(k))
+                    try:
+                        term = program.finish(registers, arb(k))
+                    except balls.Doubt:
+                        term = None
+                    if term is None or (body.jumps and not term.rel_accuracy_bits() > 32):
+                        term = _exactly(_at(body_at(binder, num(k)), indices))
                 total = term if total is None else fold(total, term)
         except balls.Outside:
             binder = _at(binder, indices)
             message = f"{binder} has an undefined term, {body_at(binder, num(k))}"
             raise Outside(message, _BRIEF) from None
         return total
+
+
+def _exactly(closed: Term) -> arb:
+    """For a term on an edge, as floor(0.1*t) is at t = 10, which no precision settles."""
+    try:
+        low, high = exact.enclose(closed, ctx.prec)
+    except exact.Undefined:
+        raise balls.Outside from None
+    except exact.Undecided:
+        raise balls.Doubt from None
+    return low.union(high)
 
 
 def _at(term: Term, indices: Mapping[Term, int]) -> Term:

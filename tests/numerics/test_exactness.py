@@ -179,6 +179,8 @@ def test_threads_keep_their_own_precision():
         ("Sum(i*Product(2, (j, 1, i)), (i, 1, 3)) + Sum(i, (i, 1, 0))", 34),
         ("Sup(i*(30000 - i), (i, 1, 30000)) - Inf(i, (i, 5, 9))", 15000**2 - 5),
         ("Sum(1/3, (i, 1, 3)) - 1", 0),
+        ("Sum(floor(0.1*i), (i, 1, 20001))", sum(i // 10 for i in range(20002))),
+        ("floor(Sum(sqrt(0.1*i - 0.1), (i, 1, 20001))/1000)", 596),
     ],
 )
 def test_nested_and_long_sums(formula, value):
