@@ -40,9 +40,8 @@ def check(
     seconds, start = to_seconds(timeout), time.monotonic()
     problem, implied = read_problem(claim, assume, integers, random, functions)
     reading = time.monotonic() - start
-    if reading > _NOTICEABLE:
-        seconds = max(round(seconds - reading, 1), seconds / 10)
-    verdict = check_problem(problem, seconds, _hints(hints, problem), to_model(model))
+    left = max(round(seconds - reading, 1), seconds / 10) if reading > _NOTICEABLE else seconds
+    verdict = check_problem(problem, seconds, _hints(hints, problem), to_model(model), timeout=left)
     if not implied or verdict.counterexample is not None:
         return verdict
     return as_answer(verdict, implied_remark(implied))
@@ -73,15 +72,24 @@ def to_model(given: Any) -> Any:
 
 
 def check_problem(
-    problem: Problem, seconds: float, hints: tuple[Any, ...] = (), model: Any = None
+    problem: Problem,
+    seconds: float,
+    hints: tuple[Any, ...] = (),
+    model: Any = None,
+    timeout: float | None = None,
 ) -> Verdict:
-    """``decide`` under the hard limits. The verdict is true only if the claim is proved."""
-    return as_answer(_in_worker(problem, seconds, hints, model))
+    """``decide`` under the hard limits. The verdict is true only if the claim is proved.
+
+    The searches share out ``seconds``, even if a shorter ``timeout`` is all that is left of them.
+    """
+    return as_answer(_in_worker(problem, seconds, hints, model, timeout or seconds))
 
 
-def _in_worker(problem: Problem, seconds: float, hints: tuple[Any, ...], model: Any) -> Verdict:
+def _in_worker(
+    problem: Problem, seconds: float, hints: tuple[Any, ...], model: Any, timeout: float
+) -> Verdict:
     try:
-        return worker.run(_Decider(), problem, seconds, hints, model, timeout=seconds)
+        return worker.run(_Decider(), problem, seconds, hints, model, timeout=timeout)
     except worker.Stopped as stopped:
         return unknown(problem, stopped.reason)
     except InputError:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from symbounds.budget import CpuSeconds
 from symbounds.chain.checkable import Checkable
 from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
 from symbounds.checking import check_problem, to_model
@@ -85,7 +86,7 @@ def _chain_of(
         problem = make_problem(thing, assume)
         steps = []
         for k, claim in enumerate(conjuncts(problem.claim)[: _MOST_STEPS + 1], start=1):
-            verdict = check_problem(Problem(claim, problem.assumptions), 3)
+            verdict = check_problem(Problem(claim, problem.assumptions), CpuSeconds(3))
             steps.append(Step(str(k), claim, verdict.status, "", verdict.reason))
         return CheckedChain(problem.claim, tuple(steps), Status.UNKNOWN), None, ""
     checked = thing.check() if isinstance(thing, Checkable) else thing
