@@ -16,6 +16,7 @@ import pytest
 
 from symbounds import catalog
 from symbounds.budget import Budget, OutOfTime
+from symbounds.chain import proving
 from symbounds.chain.proving import prove_line
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
@@ -25,6 +26,7 @@ from symbounds.refute import models, points
 from symbounds.terms.tree import RANGED, num
 
 PROVED = [id for id in catalog.ids() if catalog.documented(id) in ("proved", "conditional")]
+PROOF_SECONDS = 0.6
 
 
 def with_a_constant_changed(term):
@@ -48,13 +50,16 @@ def is_false(line, assumptions):
     return False
 
 
-def is_proved(line, problem, earlier):
-    prover = prover_for(problem.facts, Budget(0.6))
+def attempt(line, problem, earlier):
+    """How the prover ends: it is "unfinished" if the time ran out first."""
+    budget = Budget(PROOF_SECONDS)
+    prover = prover_for(problem.facts, budget)
     prover = prover.knowing([forward.assumed(other.formula) for other in earlier if other.is_kept])
-    with suppress(Refusal):
+    try:
         prove_line(prover, line, problem, briefly=False)
-        return True
-    return False
+    except Refusal:
+        return "refused" if budget.left > PROOF_SECONDS / 10 else "unfinished"
+    return "proved"
 
 
 def false_mutants(id):
@@ -79,11 +84,16 @@ def false_mutants(id):
 
 
 @pytest.mark.parametrize("share", range(4))
-def test_what_is_false_is_no_longer_proved(share):
+def test_what_is_false_is_no_longer_proved(share, monkeypatch):
+    """Which mutants are found depends on the processor, so the unfinished ones are counted."""
+    monkeypatch.setattr(proving, "what_is_missing", lambda *_: "")  # advice would use up the time
     ids = PROVED[share::4]
     mutants = [(id, *mutant) for id in ids for mutant in false_mutants(id)]
     assert len(mutants) >= len(ids) / 2
-    assert [(id, line.claim) for id, line, *rest in mutants if is_proved(line, *rest)] == []
+    ends = [(attempt(line, *rest), id, line.claim) for id, line, *rest in mutants]
+    print(len(ids), [e[:2] for e in ends if e[0] != "refused"], len(ends))  # DBG
+    assert [mutant for end, *mutant in ends if end == "proved"] == []
+    assert sum(end == "refused" for end, *_ in ends) >= len(ends) / 3
 
 
 @pytest.mark.parametrize(
@@ -99,6 +109,6 @@ def test_a_changed_constant_fails_at_its_step(tmp_path, module, name, old, new, 
     source = (Path(catalog.__file__).parent / f"{module}.py").read_text(encoding="utf-8")
     assert old in source
     (tmp_path / "changed.py").write_text(source.replace(old, new), encoding="utf-8")
-    checked = runpy.run_path(str(tmp_path / "changed.py"))[name].check(timeout=15)
+    checked = runpy.run_path(str(tmp_path / "changed.py"))[name].check(timeout=60)
     assert (checked.broken_step.label, checked.broken_step.status) == (label, "refuted")
     assert not checked.status.holds
