@@ -21,6 +21,7 @@ _ABBREVIATION = re.compile(r"(w\.h\.p|w\.p|s\.t|a\.s|i\.e|i\.i\.d)$")
 _LENGTH = re.compile(r" *(-?) *(\d{0,5}\.?\d{1,5}) *(pt|mm|cm|in|em|ex|mu) *")
 _WIDTHS = {r"\;": 5, "~": 6, "\\ ": 6, r"\enspace": 9, r"\enskip": 9}
 _WIDE = 15
+_NEW_CASE = re.compile(r"\s*(\\[a-z]+\{)?(Case|Otherwise)\b")
 _ROW_SPACE = re.compile(r"[-+\d. ]*(pt|e[mx]|[mc]m|in|\\[a-z]*(skip|jot|height|sep|amount)) *")
 _OTHER_RELATION = re.compile(r"\{?(\\(sim|approx|cdot|times|circ)|[.+])\}?")  # set over or under it
 # Signs that mean the same of numbers, but not inside an opaque term.
@@ -270,8 +271,7 @@ class _Nester(Stream):
         elif text == "&":
             self.add("tab", "", token)
         elif text in (r"\intertext", r"\shortintertext"):
-            self.remark(self.argument(token), token)
-            self.add("row", "", token)
+            self.intertext(token)
         elif text in (r"\MoveEqLeft", r"\displaybreak"):
             self.optional(token)
         elif text in (r"\tag", r"\eqno"):
@@ -327,6 +327,17 @@ class _Nester(Stream):
         run = takewhile(lambda node: node.kind == "thin", reversed(nodes[-6:]))
         width = _width(token) + sum(_width(node.token) for node in run)
         self.add("gap" if width >= _WIDE else "thin", "", token)
+
+    def intertext(self, token: Token) -> None:
+        """A new case takes up the chain from an earlier row, not from the one above it."""
+        said = self.argument(token)
+        self.remark(said, token)
+        self.add("row", "", token)
+        if _NEW_CASE.match(spelled(said)):
+            is_aligned = self.skip("&")
+            if self.peek() in words.RELATIONS:
+                self.add("unknown", "the left side of a new case", token)
+            self.push(made("&" * is_aligned, token))
 
     def remark(self, tokens: list[Token], token: Token) -> None:
         """Words beside the formula matter only for the relations that they offer as reasons."""

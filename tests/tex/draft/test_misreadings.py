@@ -79,6 +79,7 @@ UNDECIDED = [
     r"\frac{\mathbf{A}}{2} \frac{\mathbf{B}}{2} = \frac{\mathbf{B}}{2} \frac{\mathbf{A}}{2}",
     r"\left( \begin{aligned} x \\ y \end{aligned} \right) = xy",
     r"\sup_{h \in H} (A + B) = \sup_{h \in H} A + \sup_{h \in H} B",
+    r"x &= 1 \intertext{Case 2.} &= 2",
     r"f * g = fg",
     r"f(\text{some words}) = f",
     r"p &\le \sum_j \mathbb{P}(\exists r : U_r > 1) \\ &\le \sum_j \mathbb{P}(\exists r : U_r > 2)",
