@@ -11,10 +11,13 @@ from symbounds.explain.tidy import tidy
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.provisos import Provisos, written_means
 from symbounds.kernel.readout import short
 from symbounds.kernel.verdict import Status, Verdict, proved, unknown, vacuous
 from symbounds.prove.chance import Unfinished
 from symbounds.prove.chance import prove as prove_chance
+from symbounds.prove.chance.finiteness import prove_finite
+from symbounds.prove.chance.session import prover_for
 from symbounds.prove.real import left_open, prove_outright, prove_real
 from symbounds.prove.vacuity import find_contradiction
 from symbounds.refute import models, points
@@ -125,7 +128,18 @@ class _Decision:
                     self.proof_cut_short = budget.left <= _SPENT * granted
                     return None
                 self.theorems[goal] = theorem
-        return self.doubt() or proved(self.problem, [self.theorems[goal] for goal in goals])
+        theorems = [self.theorems[goal] for goal in goals]
+        return self.doubt() or proved(self.problem, theorems, self.finiteness(theorems))
+
+    def finiteness(self, theorems: Sequence[Theorem]) -> list[Theorem]:
+        """Proofs, where found, that the means on which these theorems rely are finite."""
+        needs, problem = Provisos().needs(theorems), self.problem
+        if not needs:
+            return []
+        prover = prover_for(problem.facts, self.budget.share(0.8))
+        written = written_means([problem.claim, *problem.assumptions])
+        search = partial(prove_finite, prover, needs, written, sparing=False)
+        return self.attempt("finite means", search) or []
 
     def prove_goal(
         self, goal: Goal, budget: Budget, quick: bool, hints: Sequence[Any] = ()
@@ -181,7 +195,7 @@ class _Decision:
         theorem = self.prove_goal(problem.contradiction, first, quick)
         if theorem is None and not problem.is_real:
             theorem = self.attempt("a contradiction", lambda: find_contradiction(problem, budget))
-        return None if theorem is None else vacuous(self.problem, theorem)
+        return None if theorem is None else vacuous(problem, theorem, self.finiteness([theorem]))
 
     def what_is_open(self) -> str:
         goals = self.problem.goals

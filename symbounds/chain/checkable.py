@@ -7,7 +7,7 @@ from typing import Any
 
 from symbounds.chain.records import Step
 from symbounds.inputs.counts import implied_integers, implied_remark
-from symbounds.kernel.verdict import Status
+from symbounds.kernel.verdict import Status, proviso_in_words
 from symbounds.terms.tree import Term
 
 
@@ -30,6 +30,10 @@ class Checkable(ABC):
     def steps(self) -> tuple[Step, ...]:
         return tuple(self.check().steps)
 
+    @property
+    def provided(self) -> tuple[str, ...]:
+        return tuple(self.check().provided)
+
     def __bool__(self) -> bool:
         return self.status.holds
 
@@ -44,6 +48,8 @@ class Checkable(ABC):
         for step in checked.steps:
             rows.append(f"  {step.label:<4} {step.status:<11} {step.claim}")
             rows += [] if step.status.holds else [f"{'':19}{step.reason}"]
+        if checked.provisos:
+            rows.append(f"  {proviso_in_words(checked.provisos)}")
         if (script := self._on_its_own()) is not None:
             problem = script.problem()
             implied = implied_integers(problem.claim, script.setting.integers)

@@ -15,3 +15,4 @@ class Finding:
     theorems: tuple[Theorem, ...] | None = None
     verdicts: tuple[Verdict, ...] = ()
     words: str = ""  # what was derived, or what a failed proof was missing
+    finiteness: tuple[Theorem, ...] = ()  # that the means which the theorems rely on are finite

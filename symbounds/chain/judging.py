@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -11,9 +11,10 @@ from symbounds.chain.naming import rule_of
 from symbounds.chain.plan import Line, Plan, UseResult
 from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
 from symbounds.kernel.chance.logic import valid
-from symbounds.kernel.core import Refusal
+from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.ledger import Ledger, Unsupported
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.provisos import Provisos
 from symbounds.kernel.verdict import Status, Verdict, unknown, vacuous
 from symbounds.terms.tree import Term, all_of, node
 
@@ -22,20 +23,23 @@ if TYPE_CHECKING:
     from symbounds.chain.script import Script
 
 Findings = Mapping[tuple[str, int], Finding]
+# From the facts, the needs and the written means: proofs of needs.
+FiniteMeans = Callable[[Sequence[Term], Sequence[Term], Sequence[Term]], Sequence[Theorem]]
 _ASTRAY = "The worker's answer was about another claim."
 _WITNESSED = (Status.REFUTED, Status.UNDEFINED)
 
 
 def judge(
-    script: Script, plan: Plan, groups: list[list[Line]], findings: Findings
+    script: Script, plan: Plan, groups: list[list[Line]], findings: Findings, finder: FiniteMeans
 ) -> tuple[CheckedResult, Verdict]:
-    return _Judge(script, plan, findings).run(groups)
+    return _Judge(script, plan, findings, finder).run(groups)
 
 
 class _Judge:
-    def __init__(self, script: Script, plan: Plan, findings: Findings) -> None:
-        self.script, self.plan, self.findings = script, plan, findings
-        self.ledger = Ledger(plan.problem.assumptions)
+    def __init__(self, script: Script, plan: Plan, findings: Findings, finder: FiniteMeans) -> None:
+        self.script, self.plan, self.findings, self.finder = script, plan, findings, finder
+        self.ledger = Ledger(plan.problem.assumptions, plan.formulas)
+        self.facts = list(plan.problem.facts)  # with the lines that stand so far
         self.outside = {other.problem() for other in script.used() if other.cited}
         self.fallen: dict[Term, str] = {}  # formulas that do not stand, each with the first cause
         for other in script.used():
@@ -67,7 +71,7 @@ class _Judge:
         problem = Problem(line.formula, self.plan.problem.assumptions)
         if self.doubt is not None and self.doubt.status == Status.VACUOUS:
             doubted = Problem(line.formula, self.doubt.problem.assumptions)
-            return vacuous(doubted, self.doubt.proofs[0])
+            return vacuous(doubted, self.doubt.proofs[0], self.doubt.proofs[1:], self.plan.formulas)
         if self.doubt is not None and finding.theorems is not None:
             return unknown(problem, self.doubt.reason)
         if finding.theorems is None:
@@ -81,13 +85,27 @@ class _Judge:
             self.fallen.setdefault(line.formula, f"step {label}, which is {verdict.status}")
             return verdict
         try:
-            return self.ledger.enter(line.formula, finding.theorems, line.source)
+            finiteness = self._finiteness(line, finding.theorems, finding.finiteness)
+            verdict = self.ledger.enter(line.formula, finding.theorems, line.source, finiteness)
         except Unsupported as unsupported:
             cause = self.fallen.get(unsupported.formula, "a line that was not proved")
             self.fallen.setdefault(line.formula, cause)
             return unknown(problem, f"It follows, but from {cause}.")
         except Refusal:
             return unknown(problem, _ASTRAY)
+        self.facts += [line.formula] if line.is_kept else []
+        return verdict
+
+    def _finiteness(
+        self, line: Line, theorems: Sequence[Theorem], found: Sequence[Theorem]
+    ) -> Sequence[Theorem]:
+        """What a lemma takes to be finite is known only now that it has been judged itself."""
+        left = self.ledger.open_needs(line.formula, theorems, line.source, found)[0]
+        tried = Provisos().needs([*theorems, *found]) if left else ()
+        untried = [need for need in left if need not in tried]
+        return (
+            [*found, *self.finder(self.facts, untried, self.ledger.written)] if untried else found
+        )
 
     def _step(self, label: str, row: Row, line: Line, verdicts: Sequence[Verdict]) -> Step:
         """``verdicts`` ends with the row's own; before it come those that a choice asks for."""
@@ -112,8 +130,9 @@ class _Judge:
         if cites and status == Status.PROVED:
             status = Status.CONDITIONAL
         return Step(
-            label, row.claim, status, rule, reason, row.why, verdict, cites, uses, hypotheses
-        )
+            label, row.claim, status, rule, reason, row.why, verdict, cites, uses, hypotheses,
+            provisos=_all_provisos(verdicts),
+        )  # fmt: skip
 
     def _chain(self, number: int, block: Block, lines: Sequence[Line], alone: bool) -> CheckedChain:
         steps: list[Step] = []
@@ -150,6 +169,7 @@ class _Judge:
             block.conclusion, tuple(steps), status, assumptions, block.title, cites, block.choices,
             home, () if home else tuple(node("eq", *d) for d in self.script.statement.definitions),
             conclusion_fails=block.is_chain and status == Status.REFUTED,
+            provisos=_all_provisos([end, *steps]),
         )  # fmt: skip
 
     def run(self, groups: list[list[Line]]) -> tuple[CheckedResult, Verdict]:
@@ -191,6 +211,7 @@ class _Judge:
             cites,
             uses,
             script.dropped,
+            provisos=verdict.provisos,
         )
         return checked, verdict
 
@@ -215,6 +236,10 @@ class _Judge:
 
 def _all_cites(verdicts: Iterable[Verdict]) -> tuple[str, ...]:
     return tuple(sorted({source for verdict in verdicts for source in verdict.cites}))
+
+
+def _all_provisos(parts: Iterable[Verdict | Step]) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(mean for part in parts for mean in part.provisos))
 
 
 def _status_of(steps: Sequence[Step], end: Verdict, cites: Sequence[str]) -> Status:

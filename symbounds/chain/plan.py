@@ -101,3 +101,7 @@ class Plan:
     examples: tuple[Any, ...] = ()  # models that may meet the hypotheses
     is_bare_chain: bool = False
     supposed: tuple[Term, ...] = ()  # beside the hypotheses, these must be consistent too
+
+    @property
+    def formulas(self) -> list[Term]:
+        return [self.problem.claim, *(line.formula for line in self.lines)]

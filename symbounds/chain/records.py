@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.terms.tree import Term
@@ -13,6 +13,16 @@ class _Typeset:
         from symbounds.display.notebook import html
 
         return html(self)
+
+
+@dataclass(frozen=True)
+class _Provisional:
+    provisos: tuple[Term, ...] = field(default=(), kw_only=True)
+
+    @property
+    def provided(self) -> tuple[str, ...]:
+        """The expectations that the proof takes to be finite, though nothing says they are."""
+        return tuple(map(str, self.provisos))
 
 
 @dataclass(frozen=True)
@@ -40,7 +50,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Step(_Typeset):
+class Step(_Provisional, _Typeset):
     """One checked line. In a chain its claim is a relation from the line before."""
 
     label: str  # such as "2.3"
@@ -56,7 +66,7 @@ class Step(_Typeset):
 
 
 @dataclass(frozen=True)
-class CheckedChain(_Typeset):
+class CheckedChain(_Provisional, _Typeset):
     """Steps that link up to one conclusion, or a single statement."""
 
     conclusion: Term
@@ -84,7 +94,7 @@ class Aside(_Typeset):
 
 
 @dataclass(frozen=True)
-class CheckedResult(_Typeset):
+class CheckedResult(_Provisional, _Typeset):
     statement: Statement
     status: Status
     reason: str

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from symbounds import worker
 from symbounds.chain.findings import Finding, Task
 from symbounds.chain.judging import judge
 from symbounds.chain.records import CheckedResult
 from symbounds.errors import InputError
+from symbounds.kernel.core import Theorem
 from symbounds.kernel.verdict import Status, unknown
+from symbounds.terms.tree import Term
 
 if TYPE_CHECKING:
     from symbounds.chain.plan import Plan
@@ -22,6 +25,21 @@ def _work(plans: Sequence[Plan], done: Sequence[Task], seconds: float) -> None:
     from symbounds.chain.working import work
 
     work(plans, done, seconds)
+
+
+def _finite_means(*task: Any) -> list[Theorem]:
+    worker.report(None, renew=120)
+    from symbounds.chain.working import finite_means
+
+    worker.report(None, renew=task[-1])
+    return finite_means(*task)
+
+
+def _find_finite(seconds: float, *task: Sequence[Term]) -> list[Theorem]:
+    try:
+        return worker.run(_finite_means, *task, seconds, timeout=seconds)
+    except worker.Stopped:  # the means are then shown as provisos
+        return []
 
 
 def _is_current(script: Script, seconds: float, is_asked_for: bool) -> bool:
@@ -105,7 +123,8 @@ def check_scripts(
         for script in list(waiting):
             if script in finished and not any(other in waiting for other in script.used()):
                 waiting.remove(script)
-                script.outcome = judge(script, *plans[script], finished.pop(script))
+                finder = partial(_find_finite, seconds)
+                script.outcome = judge(script, *plans[script], finished.pop(script), finder)
                 script.allowed, script.basis = seconds, [other.outcome for other in script.used()]
                 script.lost_worker = script in unlucky
                 if progress and script in scripts:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -16,9 +17,11 @@ from symbounds.decide import decide, doubt
 from symbounds.errors import InputError
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.provisos import Provisos, written_means
 from symbounds.kernel.verdict import Status, Verdict, unknown, vacuous
 from symbounds.models import Model
 from symbounds.prove.chance import forward
+from symbounds.prove.chance.finiteness import prove_finite
 from symbounds.prove.chance.prover import Prover
 from symbounds.prove.chance.session import prover_for
 from symbounds.prove.real import prove_real
@@ -52,6 +55,14 @@ def work(plans: Sequence[Plan], done: Collection[Task], seconds: float) -> None:
                 job.keep(plan.lines[k])
 
 
+def finite_means(
+    facts: Sequence[Term], needs: Sequence[Term], written: Sequence[Term], seconds: float
+) -> list[Theorem]:
+    return prove_finite(
+        prover_for(facts, Budget(seconds).share(0.8, 0.05)), needs, written, sparing=True
+    )
+
+
 class _Job:
     def __init__(self, plan: Plan, seconds: float, shared: dict[Line, tuple[Theorem, ...]]) -> None:
         self.plan, self.shared, self.budget = plan, shared, Budget(seconds)
@@ -61,6 +72,7 @@ class _Job:
         self.is_incomplete = False
         self.fallen: set[Term] = set()  # the lines that were not proved, and what rests on them
         self.upright = self.prover  # it knows the other lines alone
+        self.written = written_means([*plan.problem.assumptions, *plan.formulas])
 
     def keep(self, line: Line) -> None:
         known, was_whole = [forward.assumed(line.formula)], self.upright is self.prover
@@ -103,6 +115,11 @@ class _Job:
         if finding.theorems is None or self._leans(finding.theorems):
             self.fallen.add(line.formula)
         self.is_incomplete |= finding.theorems is None or _is_doubted(line)
+        needs = Provisos().needs(finding.theorems or ())
+        if needs:
+            self.upright.run.budget = self.budget.share(0.8, 0.05)
+            proofs = prove_finite(self.upright, needs, self.written, sparing=True)
+            finding = replace(finding, finiteness=tuple(proofs))
         return finding
 
     def _against_ends(self, line: Line) -> Finding | None:

@@ -95,7 +95,7 @@ def _check_claim(arguments: Namespace) -> int:
             hints=_hints(arguments),
         )
     if arguments.json:
-        fields = {"status": verdict.status, "reason": verdict.reason}
+        fields = {"status": verdict.status, "reason": verdict.reason, "provided": verdict.provided}
         proof = {"explanation": verdict.explain()} if arguments.explain else {}
         print_json({**fields, "witness": witness_json(verdict), **proof})
     else:

@@ -191,6 +191,7 @@ def _as_json(result: CheckedResult) -> dict[str, Any]:
         "status": result.status,
         "reason": result.reason,
         "cites": list(result.cites),
+        "provided": list(result.provided),
         "uses": list(result.uses),
         "without": list(result.dropped),
         "witness": witness_json(next(iter(result.refutations), None)),
@@ -213,6 +214,7 @@ def _as_json(result: CheckedResult) -> dict[str, Any]:
                 "status": step.status,
                 "rule": step.rule,
                 "reason": step.reason,
+                "provided": list(step.provided),
                 "witness": witness_json(step.verdict),
             }
             for step in result.steps

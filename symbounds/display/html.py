@@ -196,7 +196,8 @@ class Markup:
             label = "Hence" if chain.status.holds else "Claim"
             conclusion = self.display(Row.of(chain.conclusion))
             lines.append((label, conclusion, outline.conclusion_status(chain)))
-        return self._opening(chain, in_proof) + self._steps(lines)
+        proviso = "" if in_proof else _paragraph(self.sentence(outline.proviso(chain)))
+        return self._opening(chain, in_proof) + self._steps(lines) + proviso
 
     def _scope(self, chain: CheckedChain) -> str:
         """It names its steps, since on the page one table runs into the next."""
@@ -225,6 +226,7 @@ class Markup:
     def statement(self, result: CheckedResult) -> str:
         statement = result.statement
         remarks = [text(sentence) for sentence in outline.standing(result)]
+        remarks.append(self.sentence(outline.proviso(result)))
         if outline.needs_repair(result):
             remarks.append(f"The version that holds is {self.link(statement.repair)}.")
         headline = outline.headline(result)

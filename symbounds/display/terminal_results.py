@@ -29,6 +29,8 @@ def write_checked(
             _write_aside(out, aside, "Aside: ")
     if result.cites:
         write(out, "; ".join(result.cites), 2, "Cites: ")
+    if result.provided:
+        write(out, ", ".join(result.provided), 2, "Takes to be finite: ")
     out.print()
 
 
@@ -104,6 +106,8 @@ def write_in_full(
         write(out, citation, 2, status_text(Status.CITED, STATUS_WIDTH + 1))
     if not used and not result.cites:
         write(out, "No other result.", 2)
+    if result.provided:
+        write(out, ", ".join(result.provided), 2, "Takes to be finite: ")
 
 
 def write_table(out: Console, results: Sequence[CheckedResult], is_brief: bool = False) -> None:

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Concatenate, Generic, ParamSpec
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec
 
 from symbounds.terms.tree import Term, conjuncts
 
@@ -51,6 +51,15 @@ class Goal:
         return not self.local and all(term.is_real for term in self.terms)
 
 
+class Reliance(NamedTuple):
+    """What ``provisos`` needs to know of a step, to say which means a proof takes to be finite."""
+
+    needs: tuple[Term, ...] = ()  # the step's own
+    lemma: tuple[Any, tuple[tuple[Term, Term], ...]] | None = None  # a result, at some values
+    arbitrary: tuple[Term, ...] = ()  # the variables that the subgoals are about for each value
+    supposed: tuple[tuple[Term, ...], ...] = ()  # the further facts of each subgoal
+
+
 @dataclass(frozen=True)
 class Reduction:
     """What a rule answers: the goals that remain, and a sentence for the reader.
@@ -61,6 +70,7 @@ class Reduction:
     subgoals: Sequence[Goal] = ()
     says: Sentence = ()
     name: str = ""  # of the law that was applied, where one rule serves several
+    reliance: Reliance = field(default_factory=Reliance)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +81,7 @@ class Theorem:
     rule: str
     says: Sentence
     premises: tuple[Theorem, ...]
+    reliance: Reliance | None  # None where the whole derivation takes no mean to be finite
     _seal: object = field(repr=False, default=None)
 
     def __post_init__(self) -> None:
@@ -97,6 +108,7 @@ class Inference:
     rule: str
     subgoals: tuple[Goal, ...]
     says: Sentence
+    reliance: Reliance | None  # None for a rule that cannot pass on a proviso
     _seal: object = field(repr=False, default=None)
 
     def __post_init__(self) -> None:
@@ -107,7 +119,17 @@ class Inference:
     def close(self, *premises: Theorem) -> Theorem:
         if len(premises) != len(self.subgoals) or not all(map(settles, premises, self.subgoals)):
             raise Refusal(f"the subgoals of the rule {self.rule!r} were not all proved")
-        return Theorem(self.goal, self.rule, self.says, premises, _SEAL)
+        return Theorem(self.goal, self.rule, self.says, premises, self._relying(premises), _SEAL)
+
+    def _relying(self, premises: Sequence[Theorem]) -> Reliance | None:
+        own = self.reliance
+        if all(premise.reliance is None for premise in premises):
+            return own if own and (own.needs or own.lemma) else None
+        if own is None:
+            raise Refusal(f"the rule {self.rule!r} cannot rest on a mean being finite")
+        outer = set(self.goal.facts)
+        supposed = (tuple(f for f in goal.facts if f not in outer) for goal in self.subgoals)
+        return own._replace(supposed=tuple(supposed))
 
 
 def settles(theorem: Theorem, goal: Goal) -> bool:
@@ -140,7 +162,8 @@ class Rule(Generic[Arguments]):
         if self._real_only and not all(subgoal.is_real for subgoal in reduction.subgoals):
             raise Refusal(f"the rule {self.name!r} is for real variables alone")
         name = reduction.name or self.name
-        return Inference(goal, name, tuple(reduction.subgoals), reduction.says, _SEAL)
+        reliance = None if self._real_only else reduction.reliance
+        return Inference(goal, name, tuple(reduction.subgoals), reduction.says, reliance, _SEAL)
 
 
 RULES: list[Rule[...]] = []

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from symbounds.kernel.chance.meaning import meaning
-from symbounds.terms.binding import body_at
+from symbounds.terms.binding import binds_function, body_at, value_names
 from symbounds.terms.tree import (
     RANGED,
     E,
@@ -46,6 +46,10 @@ def _collect(term: Term, found: dict[Term, Condition], seen: set[Term], local: b
     if local and term.reads_law:  # it looks at all outcomes, wherever it is reached
         operands: tuple[Term, ...] = ()
         needed = [Condition(_surely(c.formula), c.term) for c in conditions(term)]
+    elif term.op == "let" and binds_function(term):
+        operands, needed = _around_a_function(term, local)
+    elif term.op == "call":
+        operands, needed = term.args[1:], _at_all_values(term.args[0], local)
     elif term.bound:
         operands = term.args[1 + len(term.bound) :]
         inner = _conditions(term.args[0], local or any(a.is_random for a in operands))
@@ -64,6 +68,31 @@ def _collect(term: Term, found: dict[Term, Condition], seen: set[Term], local: b
         _collect(operand, found, seen, local)
     for condition in [*(Condition(formula, term) for formula in _own(term)), *needed]:
         found.setdefault(condition.formula, condition)
+
+
+def _around_a_function(let: Term, local: bool) -> tuple[tuple[Term, ...], list[Condition]]:
+    """A let whose value may be called: the body of a lambda counts at each of its arguments."""
+    body, _, value = let.args
+    inner = _conditions(body, local or value.is_random)
+    needed = [Condition(_under(let, c.formula), c.term) for c in inner]
+    if value.op != "lambda" or value.is_random:
+        return (), [*_at_all_values(value, local), *needed]
+    written_out = body_at(let, value)
+    is_sequence = let.args[1] in value_names(body)
+    return (value, written_out) if is_sequence else (written_out,), needed
+
+
+def _at_all_values(function: Term, local: bool) -> list[Condition]:
+    """For a function whose arguments are not at hand: each lambda in it is defined everywhere."""
+
+    def widened(formula: Term) -> Term:
+        if formula.op == "forall" and len(formula.args) == 2:
+            body, leaf = formula.args
+            guarded = body.op == "implies" and body.args[0] is fact("integer", leaf)
+            return node("forall", widened(body.args[1] if guarded else body), leaf)
+        return formula.with_args(map(widened, formula.args))
+
+    return [Condition(widened(c.formula), c.term) for c in _conditions(function, local)]
 
 
 def _surely(formula: Term) -> Term:

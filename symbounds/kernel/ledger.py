@@ -10,13 +10,16 @@ from typing import NamedTuple
 from symbounds.kernel.chance.logic import valid
 from symbounds.kernel.core import Goal, Refusal, Theorem, settles
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.provisos import Needs, Provisos, means_in_all, written_means
 from symbounds.kernel.verdict import Status, Verdict, _issue
+from symbounds.terms.binding import canonical
 from symbounds.terms.tree import Term
 
 
 class Ground(NamedTuple):
     hypotheses: frozenset[Term] = frozenset()
     cites: frozenset[str] = frozenset()
+    finite: Needs = ()
 
 
 class Unsupported(Refusal):
@@ -26,27 +29,52 @@ class Unsupported(Refusal):
 
 
 class Ledger:
-    def __init__(self, assumptions: Sequence[Term]) -> None:
+    """``lines`` are the formulas that the author wrote, whose means count as finite."""
+
+    def __init__(self, assumptions: Sequence[Term], lines: Iterable[Term] = ()) -> None:
         self.assumptions = tuple(assumptions)
+        self.written = written_means([*self.assumptions, *lines])
+        self._lemmas: dict[Problem, Needs] = {}
+        self._provisos = Provisos(lambda lemma: self._lemmas.get(lemma, ()))
         facts = Problem(Term("and"), self.assumptions).facts
         self._standing = {formula: Ground(frozenset([formula])) for formula in facts}
+        self._standing |= {need: Ground(finite=(need,)) for need in self.written}
 
     def admit(self, verdict: Verdict) -> None:
         """Let steps use another result, if it holds."""
         if verdict.status.holds:
             self._standing[valid(verdict.problem)] = Ground(cites=frozenset(verdict.cites))
+            self._lemmas[verdict.problem] = verdict.finite
+
+    def open_needs(
+        self, claim: Term, theorems: Sequence[Theorem], source: str, finiteness: Iterable[Theorem]
+    ) -> tuple[Needs, list[Theorem]]:
+        """The means that a line takes to be finite without proof, and the proofs of the others."""
+        usable = [t for t in finiteness if all(f in self._standing for f in t.goal.facts)]
+        needs = self._provisos.needs(theorems)
+        if source:  # an outside result is stated for finite means
+            needs += tuple(map(canonical, means_in_all([claim, *self.assumptions])))
+        return self._provisos.left_open(needs, usable)
 
     def ground(self, formulas: Iterable[Term]) -> Ground:
         hypotheses: set[Term] = set()
         cites: set[str] = set()
+        finite: list[Term] = []
         for formula in formulas:
             if formula not in self._standing:
                 raise Unsupported(formula)
             hypotheses |= self._standing[formula].hypotheses
             cites |= self._standing[formula].cites
-        return Ground(frozenset(hypotheses), frozenset(cites))
+            finite += self._standing[formula].finite
+        return Ground(frozenset(hypotheses), frozenset(cites), tuple(dict.fromkeys(finite)))
 
-    def enter(self, claim: Term, theorems: Sequence[Theorem], source: str = "") -> Verdict:
+    def enter(
+        self,
+        claim: Term,
+        theorems: Sequence[Theorem],
+        source: str = "",
+        finiteness: Iterable[Theorem] = (),
+    ) -> Verdict:
         """The verdict on a line, from a theorem for each of its goals. From now on it stands.
 
         With a ``source`` the line itself is cited, and only its being defined is proved.
@@ -61,15 +89,17 @@ class Ledger:
                 raise Refusal("the theorems are not those of this line")
             # The conditions for being defined are proved here too, each before its first use.
             extra += [f for f in theorem.goal.facts if f in self._standing or f not in goal.facts]
-        ground = self.ground(extra)
+        left, proofs = self.open_needs(claim, theorems, source, finiteness)
+        ground = self.ground([*extra, *(f for proof in proofs for f in proof.goal.facts)])
+        cites = sorted(ground.cites | {source} if source else ground.cites)
+        finite = tuple(dict.fromkeys([*ground.finite, *left]))
+        self._standing.setdefault(claim, Ground(ground.hypotheses, frozenset(cites), finite))
+        status, reason = (
+            Status.PROVED,
+            "The claim is defined and true wherever the hypotheses hold.",
+        )
         if source:
-            ground = ground._replace(cites=ground.cites | {source})
-        self._standing.setdefault(claim, ground)
-        cites = sorted(ground.cites)
-        if source:
-            return _issue(Status.CITED, f"Taken from {source}.", problem, theorems, cites=cites)
-        if cites:
-            reason = f"Proved, given {'; '.join(cites)}."
-            return _issue(Status.CONDITIONAL, reason, problem, theorems, cites=cites)
-        reason = "The claim is defined and true wherever the hypotheses hold."
-        return _issue(Status.PROVED, reason, problem, theorems)
+            status, reason = Status.CITED, f"Taken from {source}."
+        elif cites:
+            status, reason = Status.CONDITIONAL, f"Proved, given {'; '.join(cites)}."
+        return _issue(status, reason, problem, theorems, None, cites, finite, self.written)

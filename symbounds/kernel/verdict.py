@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Protocol
 
 from symbounds.kernel.core import Refusal, Theorem, settles
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.provisos import Needs, Provisos, mean_of, written_means
+from symbounds.terms.tree import Term
 
 _SEAL = object()
 
@@ -45,7 +47,9 @@ class Counterexample(Protocol):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Verdict:
-    """The outcome of a check. Public: ``status``, ``reason``, ``witness`` and ``explain()``."""
+    """The outcome of a check. Public: ``status``, ``reason``, ``witness``, ``provided``
+    and ``explain()``.
+    """
 
     status: Status
     reason: str
@@ -53,6 +57,8 @@ class Verdict:
     proofs: tuple[Theorem, ...] = ()
     counterexample: Counterexample | None = None
     cites: tuple[str, ...] = ()  # the outside results that the proof rests on
+    finite: Needs = ()  # the means that it takes to be finite
+    provisos: tuple[Term, ...] = ()  # those of them that the user never wrote
     _seal: object = field(default=None)
 
     def __post_init__(self) -> None:
@@ -63,6 +69,11 @@ class Verdict:
     @property
     def witness(self) -> Any:
         return None if self.counterexample is None else self.counterexample.witness
+
+    @property
+    def provided(self) -> tuple[str, ...]:
+        """The expectations that the proof takes to be finite, though nothing says they are."""
+        return tuple(map(str, self.provisos))
 
     def explain(self, *, full: bool = False) -> str:
         """The proof or the counterexample, for a person. ``full`` folds and omits nothing."""
@@ -90,7 +101,8 @@ def as_answer(verdict: Verdict, remark: str = "") -> Verdict:
     Among the searches any verdict is true, and None stands for having found nothing.
     """
     parts = (verdict.problem, verdict.proofs, verdict.counterexample, verdict.cites)
-    return _Answer(verdict.status, f"{verdict.reason} {remark}".rstrip(), *parts, _SEAL)
+    reason = f"{verdict.reason} {remark}".rstrip()
+    return _Answer(verdict.status, reason, *parts, verdict.finite, verdict.provisos, _SEAL)
 
 
 def _issue(
@@ -100,23 +112,67 @@ def _issue(
     proofs: Sequence[Theorem] = (),
     counterexample: Counterexample | None = None,
     cites: Iterable[str] = (),
+    finite: Iterable[Term] = (),
+    written: Collection[Term] = (),
 ) -> Verdict:
     """For the kernel's modules alone, each after its own check."""
-    return Verdict(status, reason, problem, tuple(proofs), counterexample, tuple(cites), _SEAL)
+    finite = tuple(finite)
+    provisos = tuple(dict.fromkeys(mean_of(need) for need in finite if need not in written))
+    if provisos:
+        reason = f"{reason.rstrip('.')}, {proviso_in_words(provisos)}."
+        # Heavy tails may well meet the assumptions.
+        status = Status.UNKNOWN if status == Status.VACUOUS else status
+    evidence = (tuple(proofs), counterexample, tuple(cites), finite, provisos)
+    return Verdict(status, reason, problem, *evidence, _SEAL)
 
 
-def proved(problem: Problem, theorems: Sequence[Theorem]) -> Verdict:
-    """From one theorem for each of ``problem.goals``."""
+def proviso_in_words(provisos: Sequence[Term]) -> str:
+    verb = "is" if len(provisos) == 1 else "are"
+    return f"provided that {', '.join(map(str, provisos))} {verb} finite"
+
+
+def _from_proofs(
+    status: Status,
+    reason: str,
+    problem: Problem,
+    theorems: Sequence[Theorem],
+    finiteness: Iterable[Theorem],
+    lines: Iterable[Term] = (),
+) -> Verdict:
+    if all(theorem.reliance is None for theorem in theorems):
+        return _issue(status, reason, problem, theorems)
+    written = written_means([problem.claim, *problem.assumptions, *lines])
+    known = {*problem.facts, *written}
+    usable = [theorem for theorem in finiteness if known.issuperset(theorem.goal.facts)]
+    provisos = Provisos()
+    left, used = provisos.left_open(provisos.needs(theorems), usable)
+    finite = [*left, *(f for theorem in used for f in theorem.goal.facts if f in written)]
+    proofs = [*theorems, *used] if status == Status.VACUOUS else theorems
+    return _issue(status, reason, problem, proofs, finite=dict.fromkeys(finite), written=written)
+
+
+def proved(
+    problem: Problem, theorems: Sequence[Theorem], finiteness: Iterable[Theorem] = ()
+) -> Verdict:
+    """From one theorem for each of ``problem.goals``, and any that show a mean to be finite."""
     if len(theorems) != len(problem.goals) or not all(map(settles, theorems, problem.goals)):
         raise Refusal("the theorems are not those of this problem")
     where = "wherever the assumptions hold" if problem.assumptions else "everywhere"
-    return _issue(Status.PROVED, f"The claim is defined and true {where}.", problem, theorems)
+    reason = f"The claim is defined and true {where}."
+    return _from_proofs(Status.PROVED, reason, problem, theorems, finiteness)
 
 
-def vacuous(problem: Problem, theorem: Theorem) -> Verdict:
+def vacuous(
+    problem: Problem,
+    theorem: Theorem,
+    finiteness: Iterable[Theorem] = (),
+    lines: Iterable[Term] = (),
+) -> Verdict:
+    """``unknown`` if the contradiction needs a mean to be finite that may not be."""
     if not settles(theorem, problem.contradiction):
         raise Refusal("the theorem does not show a contradiction in these assumptions")
-    return _issue(Status.VACUOUS, "The assumptions contradict each other.", problem, [theorem])
+    reason = "The assumptions contradict each other."
+    return _from_proofs(Status.VACUOUS, reason, problem, [theorem], finiteness, lines)
 
 
 def unknown(problem: Problem, reason: str) -> Verdict:

@@ -21,7 +21,8 @@ def substitute(term: Term, values: Mapping[Term, Term], write_out: bool = True) 
 
     A random value for a fixed variable stays outside any expectation: x := X turns E[x*Y]
     into Let(E[x*Y], (x, X)), which is X*E[Y], and not into E[X*Y].
-    With ``write_out``, an entry of a lambda sequence is replaced by the lambda's body.
+    With ``write_out``, an entry of a lambda sequence is replaced by the lambda's body. That is
+    right only where the subscript is an integer, so entries inside the values are left alone.
     """
     done: dict[Term, Term] = {}
 
@@ -66,7 +67,8 @@ def _held(term: Term, values: Mapping[Term, Term], write_out: bool) -> Term | No
 def apply(function: Term, arguments: Sequence[Term], op: str = "call") -> Term:
     """``function`` at ``arguments``, written out if it is a lambda."""
     if function.op == "lambda" and len(function.bound) == len(arguments):
-        return substitute(function.args[0], dict(zip(function.bound, arguments, strict=True)))
+        values = dict(zip(function.bound, arguments, strict=True))
+        return substitute(function.args[0], values, write_out=False)
     return Term(op, (function, *arguments))
 
 
@@ -107,8 +109,51 @@ def canonical(term: Term) -> Term:
     bound: list[Term] = []
     for k in range(len(term.bound)):
         bound.append(fresh(f"_{height + k}_", [term, *bound]))
-    body = canonical(substitute(body, dict(zip(term.bound, bound, strict=True))))
+    body = canonical(substitute(body, dict(zip(term.bound, bound, strict=True)), False))
     return term.with_args([body, *bound, *map(canonical, term.args[1 + len(bound) :])])
+
+
+def with_plain_names(term: Term, outer: Sequence[Term] = ()) -> Term:
+    """Undo ``canonical``, for a reader: the bound variables are i, j, k and so on."""
+    if term.is_real or not term.args:
+        return term
+    taken = {leaf.value for leaf in (*term.free, *outer)}
+    letters = (var(name) for name in "ijklmpqr" if name not in taken)
+    bound = [next(letters, leaf) for leaf in term.bound]
+    body = substitute(term.args[0], dict(zip(term.bound, bound, strict=True)), False)
+    rest = [with_plain_names(a, outer) for a in term.args[1 + len(bound) :]]
+    return term.with_args([with_plain_names(body, (*outer, *bound)), *bound, *rest])
+
+
+def function_of_call(term: Term) -> Term | None:
+    """The operand that this node calls as a function, if it calls one."""
+    calls = term.op == "call" or (term.op == "fact" and term.value == "bounded_differences")
+    return term.args[0] if calls else None
+
+
+@lru_cache(maxsize=100_000)
+def called_names(term: Term) -> frozenset[Term]:
+    """The free names that are called as functions, or that choose which function is."""
+    if term.is_real or not term.args:
+        return frozenset()
+    head = function_of_call(term)
+    found = [head.free] if head is not None and head.op != "lambda" else []
+    inside = called_names(term.args[0])
+    found += [inside.difference(term.bound)]
+    if term.op == "let" and term.args[1] in inside:
+        found += [term.args[2].free]
+    return frozenset().union(*found, *map(called_names, term.args[1:]))
+
+
+@lru_cache(maxsize=100_000)
+def value_names(term: Term) -> frozenset[Term]:
+    """The free names that stand for a value somewhere, and are not only called."""
+    if term.is_real or not term.args:
+        return term.free
+    head = function_of_call(term)
+    first = frozenset() if head is not None and not head.args else value_names(term.args[0])
+    rest = term.args[1 + len(term.bound) :]
+    return first.difference(term.bound).union(*map(value_names, rest))
 
 
 @lru_cache(maxsize=100_000)
@@ -116,10 +161,9 @@ def binds_function(term: Term) -> bool:
     """Whether some variable that is bound in the term is also called as a function."""
     if term.is_real:
         return False
-    calls = (
-        (part.args[0] for part in term.args[0].walk() if part.op == "call") if term.bound else ()
-    )
-    return any(head in term.bound for head in calls) or any(map(binds_function, term.args))
+    if term.bound and not called_names(term.args[0]).isdisjoint(term.bound):
+        return True
+    return any(map(binds_function, term.args))
 
 
 def replace(term: Term, parts: Mapping[Term, Term]) -> Term:

@@ -4,9 +4,16 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from symbounds.kernel.chance.meaning import meaning, plain, within
-from symbounds.kernel.core import Goal, Reduction, Refusal, rule
+from symbounds.kernel.core import Goal, Reduction, Refusal, Reliance, rule
 from symbounds.kernel.problem import Problem
-from symbounds.terms.binding import binds_function, body_at, canonical, substitute
+from symbounds.terms.binding import (
+    binds_function,
+    body_at,
+    called_names,
+    canonical,
+    substitute,
+    value_names,
+)
 from symbounds.terms.tree import (
     MIRRORED,
     Term,
@@ -104,7 +111,7 @@ def generalise(goal: Goal, leaf: Term) -> Reduction:
     _need(claim.op == "forall", "the claim is not universal")
     _need(leaf.op == "var" and not any(leaf in t.free for t in goal.terms), f"{leaf} is in use")
     _need(can_generalise(claim), "a random claim over uncountably many values")
-    return Reduction([goal.to_show(opened(claim, leaf))])
+    return Reduction([goal.to_show(opened(claim, leaf))], reliance=Reliance(arbitrary=(leaf,)))
 
 
 @rule
@@ -137,7 +144,8 @@ def induction(goal: Goal, leaf: Term) -> Reduction:
         goal.everywhere(implies(node("le", low, high), body_at(claim, low))),
         Goal(step, body_at(claim, leaf + 1)),
     ]
-    return Reduction(subgoals, ("by induction on ", claim.args[1]))
+    says = ("by induction on ", claim.args[1])
+    return Reduction(subgoals, says, reliance=Reliance(arbitrary=(leaf,)))
 
 
 def valid(problem: Problem) -> Term:
@@ -151,15 +159,29 @@ def instance(problem: Problem, values: Mapping[Term, Term]) -> tuple[list[Term],
     return [substitute(f, values) for f in problem.facts], substitute(conclusion, values)
 
 
+def _need_functions_apart(result: Term, values: Mapping[Term, Term], name: str) -> None:
+    """As a value a lambda is a sequence: two are equal if they agree on the integers.
+
+    So what a result treats as a value must not come to be called between the integers.
+    """
+    called, compared = called_names(result), value_names(result)
+    for leaf, value in values.items():
+        if leaf in called and value is not leaf:
+            _need(leaf not in compared, f"{name} uses {leaf} both as a function and as a value")
+            _need(not binds_function(value), f"{leaf} must not call its own argument in {name}")
+
+
 @rule
 def by_result(goal: Goal, problem: Problem, values: Mapping[Term, Term], name: str) -> Reduction:
     _need(valid(problem) in goal.facts, f"{name} is not among the facts")
     for leaf, value in values.items():
         _need(leaf.op == "random" or not value.is_random, f"{leaf} must not be random in {name}")
+    _need_functions_apart(all_of([problem.claim, *problem.assumptions]), values, name)
     hypotheses, conclusion = instance(problem, values)
     _need(same(goal.claim, conclusion), f"the claim is not an instance of {name}")
     says = (f"by {name}, whose hypotheses hold here: ", conjuncts(conclusion)[0])
-    return Reduction([goal.everywhere(hypothesis) for hypothesis in hypotheses], says)
+    subgoals = [goal.everywhere(hypothesis) for hypothesis in hypotheses]
+    return Reduction(subgoals, says, reliance=Reliance(lemma=(problem, tuple(values.items()))))
 
 
 def linked(relations: Sequence[Term]) -> Term:

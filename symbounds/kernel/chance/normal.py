@@ -13,7 +13,7 @@ from symbounds.kernel.chance import polynomial as poly
 from symbounds.kernel.chance.meaning import expect, plain, within
 from symbounds.kernel.chance.polynomial import Monomial, Polynomial, atom, constant, monic, render
 from symbounds.kernel.chance.scope import Scope
-from symbounds.kernel.chance.support import bundle, held, reads
+from symbounds.kernel.chance.support import bundle, held, reads, support
 from symbounds.terms.binding import binds_function, body_at, canonical, replace, substitute
 from symbounds.terms.tree import (
     FALSE,
@@ -35,7 +35,7 @@ from symbounds.terms.tree import (
 
 _UNROLLED = 8  # a range of at most this many integers is written out
 _HIGHEST_POWER = 8
-_memo: dict[tuple[object, ...], tuple[Polynomial, dict[Term, tuple[bool, str]]]] = {}
+_memo: dict[object, tuple[Polynomial, dict[Term, tuple[bool, str]], dict[Term, None]]] = {}
 
 
 class Normaliser(Scope):
@@ -47,22 +47,23 @@ class Normaliser(Scope):
             return constant(term.value)
         if not term.args:
             return poly.exponential(constant(1)) if term is E else atom(term)
-        outer, asked = self.frames, self.asked
+        outer, asked, finite = self.frames, self.asked, self.finite
         if all(term.free.isdisjoint(parts[0].free) for _, parts in outer):
             self.frames = ()
         key = (term, self.frames)
         try:
             # A remembered form is reused only if the oracle still answers as it did.
-            result, self.asked = _memo.get(key, (None, {}))
+            result, self.asked, self.finite = _memo.get(key, (None, {}, {}))
             if result is None or any(self.oracle(f) != a for f, (a, _) in self.asked.items()):
-                self.asked = {}
+                self.asked, self.finite = {}, {}
                 result = self._value(term)
                 if len(_memo) > 200_000:
                     _memo.clear()
-                _memo[key] = (result, self.asked)
+                _memo[key] = (result, self.asked, self.finite)
+            finite.update(self.finite)
             asked.update({f: a for f, a in self.asked.items() if a[0] or f not in asked})
         finally:
-            self.frames, self.asked = outer, asked
+            self.frames, self.asked, self.finite = outer, asked, finite
         return result
 
     def _value(self, term: Term) -> Polynomial:
@@ -348,12 +349,31 @@ class Normaliser(Scope):
         return self.times(fixed, atom(result))
 
     def _expectation(self, body: Polynomial, given: Term) -> Polynomial:
+        if len(body) > 1:
+            self.uses_linearity()
         return poly.total(poly.scaled(self._mean(m, given), c) for m, c in body.items())
 
     def _is_known(self, term: Term, given: Term, law: str) -> bool:
-        return not term.is_random or (
-            given.is_random and self.knows(fact("measurable", term, given), law)
-        )
+        if not term.is_random:
+            return True
+        if not given.is_random or not self.uncountable.isdisjoint(given.free):
+            return False
+        return self.knows(fact("measurable", self._for_all_values(term), given), law)
+
+    def _are_independent(self, part: Term, others: Term, given: Term) -> bool:
+        if given.is_random:
+            part, others, given = map(self._for_all_values, (part, others, given))
+        apart = bundle([term for term in (others, given) if term.is_random])
+        return apart.is_random and self.knows(fact("independent", part, apart), "independence")
+
+    def _for_all_values(self, term: Term) -> Term:
+        """What a side condition of a conditional expectation has to be about.
+
+        One that holds for each real z gives an equation almost surely for each z, which says
+        nothing at a random z. So it is asked of all that the term reads, whatever z is.
+        """
+        varying = self.uncountable & term.free
+        return support(term, varying) if varying else term
 
     def _mean(self, monomial: Monomial, given: Term) -> Polynomial:
         factors = sorted(monomial, key=lambda item: poly.order(item[0]))
@@ -367,6 +387,7 @@ class Normaliser(Scope):
                 render(poly.times(monic(rest), atom(factor, -1))) if factor.op in _ENTERED else ONE
             )
             if factor.op == "sum" and not any(limit.is_random for limit in factor.args[2:]):
+                self.uses_linearity()
                 with self.opened(factor, others, given) as leaf:
                     term = expect(others * body_at(factor, leaf), *condition)
                 return self.times(known, self.value(node("sum", term, leaf, *factor.args[2:])))
@@ -375,14 +396,16 @@ class Normaliser(Scope):
                 if all(
                     self._is_known(part, finer, "the tower property") for part in (given, others)
                 ):
-                    return self.times(
-                        known, self.value(expect(others * factor.args[0], *condition))
-                    )
+                    whole = expect(others * factor.args[0], *condition)
+                    self.uses_linearity()
+                    self.needs_finite(whole)
+                    return self.times(known, self.value(whole))
         for group in _groups(rest):
             part, others = render(monic(group)), render(monic(set(rest) - set(group)))
-            apart = bundle([term for term in (others, given) if term.is_random])
-            if apart.is_random and self.knows(fact("independent", part, apart), "independence"):
-                return self.times(known, self.value(expect(part) * expect(others, *condition)))
+            if self._are_independent(part, others, given):
+                factorised = expect(part) * expect(others, *condition)
+                self.needs_finite(factorised)
+                return self.times(known, self.value(factorised))
         return self.times(known, atom(expect(render(monic(rest)), *condition)))
 
     def _let(self, term: Term) -> Polynomial:

@@ -5,8 +5,9 @@ from itertools import count
 
 from symbounds.kernel.chance.meaning import plain
 from symbounds.kernel.chance.normal import Normaliser
-from symbounds.kernel.chance.scope import Oracle
-from symbounds.kernel.core import Goal, Reduction, Refusal, Sentence, rule
+from symbounds.kernel.chance.scope import LINEAR, Oracle
+from symbounds.kernel.core import Goal, Reduction, Refusal, Reliance, Sentence, rule
+from symbounds.kernel.provisos import means_in_all
 from symbounds.terms.tree import (
     CONNECTIVES,
     FUNCTIONS,
@@ -35,6 +36,14 @@ def _side_goals(goal: Goal, normaliser: Normaliser) -> tuple[list[Goal], str]:
     return [goal.everywhere(formula) for formula in used], laws
 
 
+def _relying(normaliser: Normaliser, goals: Sequence[Goal], *arbitrary: Term) -> Reliance:
+    needs: tuple[Term, ...] = ()
+    if LINEAR in normaliser.finite:
+        inner = [need for need in normaliser.finite if need is not LINEAR]
+        needs = (*means_in_all(goal.claim for goal in goals), *inner)
+    return Reliance(needs, arbitrary=arbitrary)
+
+
 @rule
 def rearrange(goal: Goal, others: Sequence[Term], oracle: Oracle) -> Reduction:
     """The claim has the same normal form as the conjunction of ``others``."""
@@ -43,7 +52,8 @@ def rearrange(goal: Goal, others: Sequence[Term], oracle: Oracle) -> Reduction:
         raise Refusal("the two forms differ")
     sides, laws = _side_goals(goal, normaliser)
     says = (f"by {laws or 'linearity'}: ", goal.claim) if not others else ()
-    return Reduction([*map(goal.to_show, others), *sides], says, laws)
+    subgoals = [*map(goal.to_show, others), *sides]
+    return Reduction(subgoals, says, laws, _relying(normaliser, [goal, *subgoals]))
 
 
 class Abstraction:
@@ -112,4 +122,5 @@ def pointwise(
     abstraction = Abstraction(goal.claim, lemmas, oracle, variables)
     sides, laws = _side_goals(goal, abstraction.normaliser)
     subgoals = [*map(goal.to_show, lemmas), *sides, abstraction.goal]
-    return Reduction(subgoals, abstraction.legend(), laws)
+    reliance = _relying(abstraction.normaliser, [goal, *subgoals], *abstraction.variables.values())
+    return Reduction(subgoals, abstraction.legend(), laws, reliance)

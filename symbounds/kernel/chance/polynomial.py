@@ -27,7 +27,7 @@ def atom(term: Term, power: Fraction | int = 1) -> Polynomial:
 
 
 def monic(factors: Iterable[tuple[Term, Fraction | int]]) -> Polynomial:
-    return {frozenset(factors): Fraction(1)}
+    return {_merged(factors): Fraction(1)}
 
 
 def as_constant(polynomial: Polynomial) -> Fraction | None:
@@ -53,12 +53,13 @@ def minus(first: Polynomial, second: Polynomial) -> Polynomial:
 def times(first: Polynomial, second: Polynomial) -> Polynomial:
     if len(first) * len(second) > _MOST_PRODUCTS:
         raise Refusal("a product is too large to expand")
-    return total({_merged(a, b): c * d} for a, c in first.items() for b, d in second.items())
+    return total({_merged((*a, *b)): c * d} for a, c in first.items() for b, d in second.items())
 
 
-def _merged(first: Monomial, second: Monomial) -> Monomial:
-    powers = dict(first)
-    for factor, power in second:
+def _merged(factors: Iterable[tuple[Term, Fraction | int]]) -> Monomial:
+    """One power for each factor. Two monomials may be written alike: X**10 and (X**5)**2."""
+    powers: dict[Term, Fraction | int] = {}
+    for factor, power in factors:
         powers[factor] = 1 if factor.op == "indicator" else powers.get(factor, 0) + power
     return frozenset(item for item in powers.items() if item[1])
 

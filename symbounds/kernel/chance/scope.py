@@ -5,11 +5,15 @@ from contextlib import contextmanager
 from itertools import count
 
 from symbounds.kernel.chance.meaning import for_each
+from symbounds.kernel.provisos import means_in
 from symbounds.terms.binding import canonical
-from symbounds.terms.tree import Term, fact, implies, literal, node, var
+from symbounds.terms.tree import TRUE, Term, fact, implies, literal, node, var
 
 Oracle = Callable[[Term], bool]
 Frame = tuple[Term, ...]  # (guard,), (variable,) for any value, or (index, *limits)
+LINEAR = (
+    TRUE  # in ``Scope.finite``: a mean was taken apart, which is wrong for one that is infinite
+)
 
 
 class Scope:
@@ -19,9 +23,22 @@ class Scope:
         self.oracle = oracle
         self.frames: tuple[tuple[str, Frame], ...] = ()
         self.asked: dict[Term, tuple[bool, str]] = {}
+        self.finite: dict[Term, None] = {}  # that the means which a law was applied to are finite
 
     def knows(self, formula: Term, law: str = "") -> bool:
         """Whether the formula holds almost surely here. ``law`` names what it would allow."""
+        formula = self._closed_over(formula)
+        if formula not in self.asked:
+            self.asked[formula] = (self.oracle(formula), law)
+        return self.asked[formula][0]
+
+    def uses_linearity(self) -> None:
+        self.finite[LINEAR] = None
+
+    def needs_finite(self, mean: Term) -> None:
+        self.finite.update(dict.fromkeys(map(self._closed_over, means_in(mean))))
+
+    def _closed_over(self, formula: Term) -> Term:
         for kind, parts in reversed(self.frames):
             if kind == "guard":
                 if not parts[0].free.isdisjoint(formula.free):
@@ -29,10 +46,12 @@ class Scope:
             elif parts[0] in formula.free:
                 whole = kind == "integer"
                 formula = for_each(parts[0], formula) if whole else node("forall", formula, *parts)
-        formula = canonical(formula)
-        if formula not in self.asked:
-            self.asked[formula] = (self.oracle(formula), law)
-        return self.asked[formula][0]
+        return canonical(formula)
+
+    @property
+    def uncountable(self) -> frozenset[Term]:
+        """The variables here that take uncountably many values, over which null sets add up."""
+        return frozenset(p[0] for kind, p in self.frames if kind == "range" and len(p) == 1)
 
     def is_integer(self, *terms: Term) -> bool:
         values = [(term, literal(term)) for term in terms]

@@ -51,7 +51,7 @@ def _uses(
             yield name, node("eq", index, position)
         elif position.op == "var":
             usable = [g for g in guards if g.free <= fixed | {position} and not g.is_random]
-            yield name, substitute(all_of(usable), {position: index}) if usable else None
+            yield name, substitute(all_of(usable), {position: index}, False) if usable else None
         else:
             yield name, None
     elif term.reads_law:  # a conditional expectation is a function of its condition

@@ -181,5 +181,5 @@ def _result(step: Step, cases: tuple[Case, ...], outcome: Outcome) -> DraftStep:
     claim = "; or ".join(str(case.shown) for case in cases)
     return DraftStep(
         step.sign.file, step.sign.line, claim, outcome.status, outcome.reason,
-        outcome.slip or None, True, outcome.counterexample,
+        outcome.slip or None, True, outcome.counterexample, outcome.provided,
     )  # fmt: skip

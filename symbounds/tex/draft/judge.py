@@ -74,7 +74,8 @@ class _Judge:
             if not case.proof_counts:
                 reason = "It holds for a finite set, but a supremum need not be attained."
                 return Outcome(Status.UNKNOWN, reason)
-            return Outcome(Status.PROVED, " ".join([verdict.reason, *self.granted()]))
+            reason = " ".join([verdict.reason, *self.granted()])
+            return Outcome(Status.PROVED, reason, provided=verdict.provided)
         if verdict.status == Status.VACUOUS:
             if case.has_givens:
                 reason = "The assumptions contradict the step's own conditions or definitions."

@@ -16,6 +16,7 @@ class Outcome:
     counterexample: Counterexample | None = None
     slip: str = ""
     is_excused: bool = False  # it fails, but the draft gives a cause to think that no error
+    provided: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class DraftStep:
     slip: str | None = None
     is_read: bool = True
     _counterexample: Counterexample | None = field(default=None, repr=False)
+    provided: tuple[str, ...] = ()  # the expectations that its proof takes to be finite
 
     @property
     def read(self) -> bool:
@@ -59,6 +61,7 @@ class DraftStep:
             "status": str(self.status),
             "reason": self.reason,
             "witness": None if found is None else dict(found.to_json()),
+            "provided": list(self.provided),
             "slip": self.slip,
             "read": self.is_read,
         }

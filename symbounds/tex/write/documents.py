@@ -82,6 +82,7 @@ class _Writer:
         if verdict.status.holds:
             shown = self.set.display([claim], ".")
             proviso = escape(verdict.reason) * (verdict.status != Status.PROVED)
+            proviso = proviso or self.set.sentence(outline.proviso(verdict))
             return _block(
                 _paragraph(lead, given, "Then" * bool(given), display=shown), _paragraph(proviso)
             )
@@ -135,6 +136,7 @@ class _Writer:
         unmarked = not chain.status.holds and all(step.status.holds for step in chain.steps)
         return _block(
             _paragraph(*opening, display=display),
+            "" if tagged else _paragraph(self.set.sentence(outline.proviso(chain))),
             _list(notes) if notes else "",
             _paragraph(_warning(chain.status)) if unmarked else "",
             *failures,
@@ -153,6 +155,7 @@ class _Writer:
         self.short = Abbreviations(statement.definitions)
         facts = [statement.id, full_stop(statement.source) if statement.source else ""]
         remarks = [escape(sentence) for sentence in outline.standing(result)]
+        remarks.append(self.set.sentence(outline.proviso(result)))
         if outline.needs_repair(result):
             remarks.append(f"The version that holds is {escape(statement.repair)}.")
         return _block(

@@ -53,6 +53,7 @@ def rows(steps: Sequence[Step]) -> list[Row]:
 
 def terms_of(thing: Checked) -> Iterator[Term]:
     """The formulas that share one notation."""
+    yield from thing.provisos
     if isinstance(thing, Verdict):
         yield from (thing.problem.claim, *thing.problem.assumptions)
     elif isinstance(thing, CheckedChain):
@@ -236,6 +237,13 @@ def standing(result: CheckedResult) -> list[str]:
         lead = "Cited" if result.status == Status.CITED else "It uses what is cited"
         said.append(f"{lead}, and not proved here: {'; '.join(result.cites)}.")
     return said
+
+
+def proviso(thing: Checked) -> Sentence:
+    """The means that a proof takes to be finite, although nothing says that they are."""
+    means = [part for mean in thing.provisos for part in (", ", mean)][1:]
+    verb = "is" if len(means) == 1 else "are"
+    return ("This holds provided that ", *means, f" {verb} finite.") if means else ()
 
 
 def needs_repair(result: CheckedResult) -> bool:

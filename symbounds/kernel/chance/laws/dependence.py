@@ -13,7 +13,7 @@ from symbounds.kernel.chance.laws.registry import (
 from symbounds.kernel.chance.meaning import expect, for_each
 from symbounds.kernel.chance.support import bundle, masked, reads, support
 from symbounds.kernel.core import Refusal
-from symbounds.terms.binding import body_at, fresh
+from symbounds.terms.binding import binds_function, body_at, fresh
 from symbounds.terms.tree import (
     ZERO,
     Term,
@@ -51,6 +51,8 @@ def function_of(term: Term, given: Term) -> Instance:
         )
     if term.op == "indicator":
         return Instance(function_of(args[0], given).premises, known)
+    if binds_function(term) or (term.op == "call" and args[0].args):
+        return Instance([part(support(term))], known)  # a lambda is known at the integers only
     if not term.bound:
         return Instance([part(operand) for operand in args if operand.is_random], known)
     if len(term.bound) > 1 or (len(args) < 4 and term.op != "lambda" and args[0].is_random):

@@ -23,13 +23,13 @@ from symbounds.terms.tree import (
 )
 
 
-@law("monotonicity of expectation")
+@law("monotonicity of expectation", finite_means=True)
 def mean_sign(relation: Term) -> Instance:
     sign, mean = compared_with_zero(relation, "expect")
     return Instance([node(sign, mean.args[0], 0)], relation)
 
 
-@law("the Cauchy-Schwarz inequality")
+@law("the Cauchy-Schwarz inequality", finite_means=True)
 def cauchy_schwarz(mean: Term) -> Instance:
     """For an expectation or a sum of a product of two factors."""
     a, b = operands(operands(mean, "expect", "sum")[0], "mul", size=2)
@@ -37,7 +37,7 @@ def cauchy_schwarz(mean: Term) -> Instance:
     return Instance([], node("le", mean**2, squares[0] * squares[1]))
 
 
-@law("Jensen's inequality")
+@law("Jensen's inequality", finite_means=True)
 def jensen(mean: Term, function: Term, slope: Term, domain: Term, weight: Term) -> Instance:
     """f(mean of X) <= mean of f(X), where X stays in an interval on which f has supporting lines.
 
@@ -51,7 +51,7 @@ def jensen(mean: Term, function: Term, slope: Term, domain: Term, weight: Term) 
         e.op in ("le", "lt") and x in e.args and sum(x in a.free for a in e.args) == 1 for e in ends
     ):
         raise Refusal("Jensen's inequality needs an interval, written with < and <=")
-    interior = [node("lt", *substitute(end, {x: m}).args) for end in ends]
+    interior = [node("lt", *substitute(end, {x: m}, False).args) for end in ends]
     line = applied(function, [m]) + applied(slope, [m]) * (x - m)
     supported = implies(all_of([*ends, *interior]), node("le", line, applied(function, [x])))
     premises = [node("forall", node("forall", supported, x), m)]
@@ -76,7 +76,7 @@ def _terms_independent(binder: Term) -> Term:
     return fact("independent", node("seq", *binder.args))
 
 
-@law("the variance of a sum of independent terms")
+@law("the variance of a sum of independent terms", finite_means=True)
 def variance_of_sum(total: Term) -> Instance:
     body, *scope = operands(total, "sum")
     spread = node("sum", node("variance", body), *scope)
@@ -90,7 +90,7 @@ def mean_of_product(product: Term) -> Instance:
     return Instance([_terms_independent(product)], node("eq", expect(product), means))
 
 
-@law("holding fixed what is conditioned on")
+@law("holding fixed what is conditioned on", finite_means=True)
 def freeze(frozen: Term, given: Term) -> Instance:
     """E[f(S, T) | G] is E[f(x, T)] at x = S, if S is known from G and T is independent of G."""
     values: dict[Term, Term] = {}

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from symbounds.kernel.chance.logic import same
 from symbounds.kernel.chance.meaning import for_each, plain
-from symbounds.kernel.core import Goal, Reduction, Refusal, rule
+from symbounds.kernel.core import Goal, Reduction, Refusal, Reliance, rule
+from symbounds.kernel.provisos import means_in
 from symbounds.terms.binding import substitute
 from symbounds.terms.tree import (
     ZERO,
@@ -20,11 +21,18 @@ class Instance(NamedTuple):
 
 
 LAWS: dict[str, tuple[str, Callable[..., Instance]]] = {}
+_FOR_FINITE_MEANS: set[str] = set()
 
 
-def law(title: str) -> Callable[[Callable[..., Instance]], Callable[..., Instance]]:
+def law(
+    title: str, finite_means: bool = False
+) -> Callable[[Callable[..., Instance]], Callable[..., Instance]]:
+    """With ``finite_means`` the law can fail where a mean in its conclusion is not finite."""
+
     def register(function: Callable[..., Instance]) -> Callable[..., Instance]:
         LAWS[function.__name__] = (title, function)
+        if finite_means:
+            _FOR_FINITE_MEANS.add(function.__name__)
         return function
 
     return register
@@ -41,7 +49,11 @@ def by_law(goal: Goal, name: str, terms: Sequence[Term]) -> Reduction:
         raise Refusal(f"the claim is not an instance of the law {name}")
     title = LAWS[name][0]
     says = (f"by {title}: ", conclusion) if title else ()
-    return Reduction([goal.everywhere(premise) for premise in premises], says, title or name)
+    subgoals = [goal.everywhere(premise) for premise in premises]
+    is_weak_sign = name == "mean_sign" and conclusion.op != "gt"  # it holds of 0 as well
+    is_needed = name in _FOR_FINITE_MEANS and not is_weak_sign
+    reliance = Reliance(means_in(conclusion) if is_needed else ())
+    return Reduction(subgoals, says, title or name, reliance)
 
 
 def operands(term: Term, *ops: str, size: int | None = None) -> tuple[Term, ...]:

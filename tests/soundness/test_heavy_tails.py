@@ -1,0 +1,123 @@
+"""Claims that hold on every finite space, and fail for Cauchy variables or on null sets."""
+
+import json
+
+import pytest
+
+import symbounds as sb
+from symbounds.cli import main
+
+COUPLED = ["same_law(U, X)", "same_law(V, X)", "abs(U + V - 2*X) <= 1"]
+CLAIM = "E[U + V - 2*X] == 0"
+UNWRITTEN = {"E[U]", "E[V]", "E[X]"}
+
+
+def lemma():
+    return sb.Result("coupled", CLAIM, random="U V X", hypotheses=COUPLED)
+
+
+def test_a_mean_that_nobody_wrote_is_a_proviso():
+    verdict = sb.check(CLAIM, COUPLED, random="U V X", timeout=60)
+    assert verdict.status == "proved"
+    assert set(verdict.provided) == UNWRITTEN
+    assert "provided that" in verdict.reason and "E[U]" in verdict.reason
+    assert "provided that" in sb.latex(verdict)
+
+
+def test_the_json_lists_the_provisos(capsys):
+    conditions = [word for condition in COUPLED for word in ("-a", condition)]
+    names = [word for name in "UVX" for word in ("--random", name)]
+    assert main(["check", CLAIM, *conditions, *names, "--json", "--timeout", "60"]) == 0
+    assert set(json.loads(capsys.readouterr().out)["provided"]) == UNWRITTEN
+
+
+@pytest.mark.parametrize("more", ["E[X] == 0", "0 <= X <= 1", "Var[V] <= 1", "E[abs(U)] <= 1"])
+def test_one_finite_mean_serves_for_its_copies(more):
+    verdict = sb.check(CLAIM, [*COUPLED, more], random="U V X", timeout=60)
+    assert (verdict.status, verdict.provided) == ("proved", ())
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume"),
+    [
+        ("E[X + Y] == E[X] + E[Y]", []),
+        ("E[(X - Y)**2] >= 0", []),
+        ("E[X - Y] >= 0", ["X >= Y"]),
+        ("Var[X - Y] <= 2*Var[X] + 2*Var[Y]", []),
+        ("Var[X*Y] == Var[X]*Var[Y]", ["independent(X, Y)", "E[X] == 0", "E[Y] == 0"]),
+        ("E[exp(X + Y)] <= (E[exp(2*X)] + E[exp(2*Y)])/2", []),
+        ("P[X + Y >= 2] <= 1/2", ["X >= 0", "Y >= 0", "E[X] + E[Y] <= 1"]),
+        ("E[X*Y] == 0", ["E[X | Y] == 0"]),
+    ],
+)
+def test_an_ordinary_claim_has_none(claim, assume):
+    verdict = sb.check(claim, assume, random="X Y", timeout=60)
+    assert (verdict.status, verdict.provided) == ("proved", ())
+
+
+def test_a_contradiction_that_needs_finite_means_is_no_vacuity():
+    shifted = ["same_law(U, X)", "same_law(V, X)", "E[U + V - 2*X] == 1"]
+    verdict = sb.check("P[X > 0] == 0", shifted, random="U V X", timeout=20)
+    assert verdict.status == "unknown" and set(verdict.provided) == UNWRITTEN
+    bounded = sb.check("P[X > 0] == 0", [*shifted, "0 <= X <= 1"], random="U V X", timeout=60)
+    assert (bounded.status, bounded.provided) == ("vacuous", ())
+
+
+def test_a_chain_shows_its_provisos():
+    chain = sb.Chain("E[U + V - 2*X]", COUPLED, random="U V X").eq("0").le("1")
+    assert chain.status == "proved" and set(chain.provided) == UNWRITTEN
+    assert [bool(step.provided) for step in chain.steps] == [True, False]
+    for shown in (str(chain), sb.latex(chain), chain._repr_html_()):
+        assert "provided that" in shown
+
+
+@pytest.mark.parametrize("is_written_in_lemma", [False, True])
+@pytest.mark.parametrize(
+    ("bound", "provided"), [([], {"E[A]", "E[B]", "E[C]"}), (["abs(C) <= 5"], set())]
+)
+def test_a_lemma_hands_its_finite_means_on(is_written_in_lemma, bound, provided):
+    used = lemma()
+    if is_written_in_lemma:
+        used.chain("E[U + V - 2*X]").eq("E[U] + E[V] - 2*E[X]").eq("0")
+    assert set(used.provided) == (set() if is_written_in_lemma else UNWRITTEN)
+    hypotheses = ["same_law(A, C)", "same_law(B, C)", "abs(A + B - 2*C) <= 1", *bound]
+    user = sb.Result("user", "E[A + B - 2*C] <= 1", random="A B C", hypotheses=hypotheses)
+    user.have("E[A + B - 2*C] == 0", by=used.at(U="A", V="B", X="C"))
+    assert (user.status, set(user.provided)) == ("proved", provided)
+    assert ("provided that" in sb.latex(user)) == bool(provided)
+
+
+def test_the_means_in_the_statement_of_a_lemma_are_handed_on():
+    linear = sb.Result(
+        "linear", "P[X > 0] == 0", random="X Y", hypotheses=["X >= 0", "E[X + Y] == E[Y]"]
+    )
+    user = sb.Result(
+        "user", "P[A > 0] == 0", random="A B", hypotheses=["A >= 0", "same_law(A + B, B)"]
+    )
+    user.conclude(by=linear.at(X="A", Y="B"))
+    assert user.status == "proved" and user.provided
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume"),
+    [
+        ("Let(E[g(X, z) | G], (z, X)) == Let(E[g(X, z)], (z, X))", "independent(g(X, z), G)"),
+        ("Let(E[g(X, z) | G], (z, X)) == g(X, X)", "measurable(g(X, z), G)"),
+        ("Sup(min(1, E[g(X, z) | G]), z) == Sup(min(1, E[g(X, z)]), z)", "independent(g(X, z), G)"),
+        ("Let(E[X | g(G, z)], (z, G)) == X", "measurable(X, g(G, z))"),
+    ],
+)
+def test_null_sets_do_not_add_up_to_one(claim, assume):
+    from symbounds.inputs import make_problem
+    from symbounds.kernel.chance.normal import Normaliser
+    from symbounds.terms.binding import canonical
+
+    problem = make_problem(claim, f"ForAll({assume}, z)", random="X G", functions="g")
+    stated = set(map(canonical, problem.facts))
+    assert str(Normaliser(stated.__contains__).normal(problem.claim)) != "0 == 0"
+
+
+def test_a_fact_about_all_that_is_read_serves_at_a_random_value():
+    claim = "Let(E[g(X, z) | G], (z, G)) == Let(E[g(X, z)], (z, G))"
+    verdict = sb.check(claim, "independent(X, G)", random="X G", functions="g", timeout=60)
+    assert verdict.status == "proved"
