@@ -128,6 +128,17 @@ CONTEXTS: Columns = (
     " ; h(@) ; Let(@, (u, $A)) ; Let(f($A), (f, Lambda(@, u))) ; Lambda(@, i)[$K]",
     "E[@ + $R] ; E[@*$R] ; E[@*$R | $G] ; P[@ > $R] ; Var[@ + $R] ; E[$R | (@, G)]",
 )
+# Two spellings of one value, and places where a normal form has to collect them.
+_SPELLINGS = (
+    "($L**$P)**$Q == $L**worked($P*$Q) ; ($L**$P)**$Q == $L**worked($P*$Q) ; $L**(-1) == 1/$L"
+    " ; $L**$P*$L**$Q == $L**worked($P + $Q) ; ($L*y)**$P == $L**$P*y**$P ; $L**(1/2) == sqrt($L)"
+    " ; 1/$L**$P == (1/$L)**$P ; exp($L)**$P == exp($P*$L) ; abs($L)**$P == abs($L**$P)",
+)
+_MEETINGS: Columns = (
+    "exp(@) ; exp(@) ; 1/@ ; abs(@) ; @**$p ; log(@) ; sqrt(@) ; $d**@",
+    "Sum(@*$e, $s) ; Product(exp(@), $s) ; Indicator(@ > $c)",
+    "E[@*$r] ; E[exp(@)*$r | $g]",
+)
 _ALIKE = [
     ("+", "-"), ("*", "/"), ("min", "max"), ("floor", "ceil"), ("Sum", "Product", "Sup", "Inf"),
     ("<=", "<", "==", ">="), ("and", "or"), ("ForAll", "Exists"), ("E", "Var"), ("x", "y", "t"),
@@ -198,6 +209,8 @@ class Writer:
 
     def relation(self, scope: str = "", wraps: int | None = None) -> Node:
         """A law, perhaps inside other terms, and perhaps with one slip."""
+        if wraps is None and self.draw.random() < 0.15:
+            return self.meeting()
         wraps = self.draw.choice([0, 0, 1, 1, 2]) if wraps is None else wraps
         if not wraps:
             law = self.term(self.pick(LAWS), self.draw.choice([0, 0, 1, 1, 2]), scope)
@@ -210,6 +223,17 @@ class Writer:
         context = self.term(template.replace("@", "SIDE").replace("#", "LEFT"), 0, scope)
         places = [{Node("SIDE"): side, Node("LEFT"): inner.args[0]} for side in inner.args]
         return node(inner.op, *map(context.swap, places))
+
+    def meeting(self) -> Node:
+        """A function of two spellings, against that of the first one twice."""
+        first, second = self.term(self.pick(_SPELLINGS), 0).args
+        joint, outer = (
+            self.draw.choice("+++-*/"),
+            self.term(self.pick(_MEETINGS).replace("@", "SIDE")),
+        )
+        twice = first if self.draw.random() < 0.3 else node(joint, first, first)
+        sides = (twice, node(joint, first, second))
+        return node("==", *(outer.swap({Node("SIDE"): side}) for side in sides))
 
     def entrywise(self) -> Node:
         """An equation in i; if one turns up, one that is true at integers and not between them."""
