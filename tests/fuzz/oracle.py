@@ -20,7 +20,8 @@ from tests.fuzz.operators import Undefined, Unsure
 from tests.fuzz.syntax import Node, node
 from tests.fuzz.worlds import INTEGERS, draw_world, witness_world
 
-_DRAWS, _ENOUGH = 100, 12
+_DRAWS = 100
+_WORK = 6_000  # worlds found times steps taken: a cheap statement is sampled more often
 _FREE_INDEX = "i"
 _ENDLESS = {("iid", 1), ("same_law", 1), ("rademacher", 1), ("ghost", 2), ("stationary", 1)}
 
@@ -103,7 +104,8 @@ class Statement:
             if is_meant and self.met(world):
                 yield world
                 found += 1
-            if found == _ENOUGH or sum(evaluator.steps for evaluator in self.used) > MOST_STEPS:
+            steps = sum(evaluator.steps for evaluator in self.used)
+            if max(found, 1) * steps > _WORK and (found > 4 or steps > MOST_STEPS // 2):
                 return
 
     def confirm_true(self) -> bool:

@@ -8,7 +8,7 @@ A hint is ``lemma(statement, [hypotheses], [(name, value)])``, or ``earlier([(na
 the line before. A change is ``without(k)``, ``swapped(k, hypothesis)`` or ``restated(statement)``.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import symbounds as sb
@@ -58,7 +58,7 @@ def _draw_chain(writer: Writer, each: Node, assume: Node) -> Node:
     for _ in range(draw.randint(1, 2)):
         end = writer.term(writer.pick([_STEPS]), 0).swap({Node("END"): draw.choice([start, end])})
         steps.append(node(draw.choice(["le", "le", "le", "lt"]), end))
-    if draw.random() < 0.35:
+    if draw.random() < 0.5:
         end = draw.choice([end, start])
         moved = writer.term(writer.pick(["END + beta ; END + beta*$l ; END + beta + 1/beta"]), 0)
         value = writer.term(writer.pick(["t ; t ; y ; x ; $c ; $v"]))
@@ -98,6 +98,24 @@ def _draw_line(writer: Writer, before: Sequence[Node]) -> Node:
     )
 
 
+def _seems_true(line: Node) -> bool:
+    try:
+        claims = [*_links(line), _conclusion(line)]
+        return all(Statement(claim, line.args[2].args).confirm_true() for claim in claims)
+    except Fault:
+        return False
+
+
+def _mostly_true(writer: Writer, draw: Callable[[], Node]) -> Node:
+    """Lines drawn blindly would seldom make a proof."""
+    line = draw()
+    for _ in range(writer.draw.choice([0, 8, 8])):
+        if _seems_true(line):
+            break
+        line = draw()
+    return line
+
+
 def _abbreviated(writer: Writer, case: Node) -> tuple[Node, Node]:
     """Some cases call an abbreviation where they had the name y."""
     if writer.draw.random() > 0.2 or any(part.op == "lemma" for part in case.walk()):
@@ -114,7 +132,7 @@ def _is_frame(parts: Node) -> bool:
 
 
 def draw_alone(writer: Writer) -> Node:
-    chain = _draw_chain(writer, _NONE, _NONE)
+    chain = _mostly_true(writer, lambda: _draw_chain(writer, _NONE, _NONE))
     start, each, assume, steps = chain.args
     assume = node("list", *assume.args, *writer.hypotheses(chain, "$b").args)
     return node("alone", *_abbreviated(writer, node("chain", start, each, assume, steps)))
@@ -123,7 +141,7 @@ def draw_alone(writer: Writer) -> Node:
 def draw_proof(writer: Writer) -> Node:
     draw, lines = writer.draw, list[Node]()
     for _ in range(draw.randint(1, 4)):
-        lines.append(_draw_line(writer, lines))
+        lines.append(_mostly_true(writer, lambda: _draw_line(writer, lines)))
     if draw.random() < 0.2:
         draw.shuffle(lines)
     body, definitions = _abbreviated(writer, node("list", *lines))

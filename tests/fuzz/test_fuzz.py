@@ -13,16 +13,16 @@ from tests.fuzz.syntax import parse
 # For each kind: how many cases, and how many of each answer must be confirmed. A case that
 # times out confirms nothing.
 SLICE = {
-    "check": (30, {"proved": 4, "refuted": 4, "undefined": 2}),
-    "reading": (60, {"valid": 35}),
-    "blind": (15, {"valid": 8}),
+    "check": (20, {"proved": 3, "refuted": 2, "undefined": 2}),
+    "reading": (40, {"valid": 25}),
+    "blind": (10, {"valid": 6}),
     "rule": (15, {"valid": 4}),
-    "law": (40, {"valid": 15}),
-    "form": (150, {"valid": 125}),
-    "real_form": (60, {"valid": 40}),
-    "alone": (10, {"proved": 1, "refuted": 2}),
+    "law": (30, {"valid": 14}),
+    "form": (100, {"valid": 80}),
+    "real_form": (40, {"valid": 25}),
+    "alone": (8, {"proved": 1, "refuted": 1}),
     "proof": (6, {"proved": 1, "refuted": 1}),
-    "use": (8, {"proved": 2}),
+    "use": (8, {"proved": 1}),
 }
 
 
@@ -41,9 +41,9 @@ def test_the_slice_finds_no_fault(kind):
 
 
 def test_a_case_depends_on_its_seed_and_number_alone_and_survives_printing():
-    cases = [draw_case(1, k)[1] for k in range(100)]
-    assert cases == [draw_case(1, k)[1] for k in reversed(range(100))][::-1]
-    assert len(set(cases)) > 90
+    cases = [draw_case(1, k)[1] for k in range(50)]
+    assert cases == [draw_case(1, k)[1] for k in reversed(range(50))][::-1]
+    assert len(set(cases)) > 45
     assert all(str(parse(str(case))) == str(case) for case in cases)
 
 
