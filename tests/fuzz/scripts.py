@@ -40,7 +40,9 @@ _LEMMAS = (
     " ; lemma(E[h(X)] == E[h(Y)], [same_law(X, Y)], [(h, Lambda($w, u))])",
 )
 _STEPS = "END + $d ; END - $d ; END + $l**2 ; END + $l ; abs(END) ; max(END, $l) ; $c*END ; END"
-_CHOICES = "0 < beta <= t ; 0 < beta < 1 ; beta > 0 ; x <= beta <= y ; t < beta ; y <= beta < 2"
+_CHOICES = (
+    "0 < beta <= $l ; $c <= beta <= t ; 0 < beta < 1 ; beta >= $c ; x <= beta <= y ; t < beta"
+)
 
 
 def _some(writer: Writer, chance: float, template: str) -> Node:
@@ -61,10 +63,12 @@ def _draw_chain(writer: Writer, each: Node, assume: Node) -> Node:
     if draw.random() < 0.5:
         end = draw.choice([end, start])
         moved = writer.term(writer.pick(["END + beta ; END + beta*$l ; END + beta + 1/beta"]), 0)
-        value = writer.term(writer.pick(["t ; t ; y ; x ; $c ; $v"]))
+        allowed = writer.term(writer.pick([_CHOICES]), 0)
+        edges = [side for part in allowed.walk() if _BETA in part.args for side in part.args]
+        value = draw.choice([*(edge for edge in edges if edge != _BETA), writer.term("$v")])
         steps = [*steps[: draw.choice([0, 3])], node("le", moved.swap({Node("END"): end}))]
         steps.append(node(draw.choice(["choose", "choose", "optimal"]), value))
-        assume = node("list", *assume.args, parse(writer.pick([_CHOICES])))
+        assume = node("list", *assume.args, allowed)
     return node("chain", start, each, assume, node("list", *steps))
 
 
