@@ -259,13 +259,13 @@ def run(case: Node, seconds: float) -> str:
     statement, hypotheses, definitions, lines, changes = case.args
     judge = _Judge(case, definitions, hypotheses.args, seconds)
     compared = [judge.line(a, b.check()) for a, b in zip(lines.args, made["lines"], strict=True)]
-    compared.append(judge.result(statement, made["checked"][0]))
+    is_settled = judge.result(statement, made["checked"][0])
     for change, checked in zip(changes.args, made["checked"][1:], strict=True):
         kept = [h for k, h in enumerate(hypotheses.args) if Node(f"h{k}") != change.args[0]]
         kept += change.args[1].args if change.op == "swapped" else ()
         claim = change.args[0] if change.op == "restated" else statement
         _Judge(case, definitions, kept, seconds).result(claim, checked)
-    return str(made["checked"][0].status) if any(compared) else ""
+    return str(made["checked"][0].status) if is_settled else "some lines" * any(compared)
 
 
 class _Judge:

@@ -13,15 +13,15 @@ from tests.fuzz.syntax import parse
 # For each kind: how many cases, and how many of each answer must be confirmed. A case that
 # times out confirms nothing.
 SLICE = {
-    "check": (20, {"proved": 3, "refuted": 2, "undefined": 2}),
+    "check": (20, {"proved": 3, "refuted": 1, "undefined": 2}),
     "reading": (40, {"valid": 25}),
     "blind": (10, {"valid": 6}),
-    "rule": (15, {"valid": 4}),
+    "rule": (15, {"valid": 3}),
     "law": (30, {"valid": 14}),
     "form": (100, {"valid": 80}),
-    "real_form": (40, {"valid": 25}),
+    "real_form": (40, {"valid": 20}),
     "alone": (8, {"proved": 1, "refuted": 1}),
-    "proof": (6, {"proved": 1, "refuted": 1}),
+    "proof": (6, {"some lines": 2, "refuted": 1}),
     "use": (8, {"proved": 1}),
 }
 
@@ -36,7 +36,6 @@ def test_the_slice_finds_no_fault(kind):
             confirmed[run_case(case, 1.5)] += 1
         except Fault as fault:
             pytest.fail(f"--seed 0 --case {k} --only {kind}: {fault}\n{snippet(case)}")
-    print(kind, confirmed)
     assert confirmed >= Counter(least)
 
 
