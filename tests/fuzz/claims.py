@@ -155,7 +155,7 @@ def run_form(case: Node, seconds: float) -> str:
 def draw_law(writer: Writer) -> Node:
     writer = Writer(writer.draw, CHANCE)
     name, parameters = writer.draw.choice(sorted(internals.law_parameters().items()))
-    arguments = []
+    arguments: list[Node] = []
     for parameter in parameters:
         fitting = [shapes for names, shapes in _PARAMETERS.items() if parameter in names.split()]
         repeats = {"sides": 2, "sequences": 2, "values": writer.draw.randint(1, 3)}

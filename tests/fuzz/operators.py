@@ -28,7 +28,7 @@ def number(value: object) -> Number:
     return value
 
 
-def interval(x: Number) -> Number:
+def interval(x: Number) -> "iv.mpf":
     return iv.mpf(x.numerator) / x.denominator if isinstance(x, Fraction) else x
 
 

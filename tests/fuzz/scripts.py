@@ -254,8 +254,8 @@ def run(case: Node, seconds: float) -> str:
         chain, definitions = case.args
         start, each, assume, steps = chain.args
         judge = _Judge(case, definitions, assume.args, seconds)
-        compared = judge.line(node("chain", start, each, _NONE, steps), made["checked"][0])
-        return str(made["checked"][0].status) if compared else ""
+        is_settled = judge.line(node("chain", start, each, _NONE, steps), made["checked"][0])
+        return str(made["checked"][0].status) if is_settled else ""
     statement, hypotheses, definitions, lines, changes = case.args
     judge = _Judge(case, definitions, hypotheses.args, seconds)
     compared = [judge.line(a, b.check()) for a, b in zip(lines.args, made["lines"], strict=True)]
