@@ -13,17 +13,13 @@ if TYPE_CHECKING:
     from symbounds.chain.hints import cite as cite
     from symbounds.chain.hints import law as law
     from symbounds.chain.result import Result as Result
-    from symbounds.checking import check as check
+    from symbounds.display.latex.export import latex as latex
     from symbounds.display.plots import plot as plot
     from symbounds.display.tables import table as table
     from symbounds.display.widgets import explore as explore
+    from symbounds.drafts import check_draft as check_draft
     from symbounds.errors import AmbiguousInput as AmbiguousInput
     from symbounds.errors import InputError as InputError
-    from symbounds.models import Model as Model
-    from symbounds.models import iid as iid
-    from symbounds.models import markov as markov
-    from symbounds.models import repeated as repeated
-    from symbounds.models import variable as variable
     from symbounds.numerics.blocks import best_blocks as best_blocks
     from symbounds.numerics.constants import best_constant as best_constant
     from symbounds.numerics.minimizing import minimize as minimize
@@ -33,13 +29,17 @@ if TYPE_CHECKING:
     from symbounds.numerics.thresholds import solve_for as solve_for
     from symbounds.numerics.values import curve as curve
     from symbounds.numerics.values import evaluate as evaluate
-    from symbounds.prove.real.hints import cases as cases
-    from symbounds.prove.real.hints import lemma as lemma
-    from symbounds.prove.real.hints import substitution as substitution
-    from symbounds.terms.reader import parse as parse
-    from symbounds.tex.draft import check_draft as check_draft
-    from symbounds.tex.read.formula import parse_latex as parse_latex
-    from symbounds.tex.write.export import latex as latex
+    from symbounds.search.checking import check as check
+    from symbounds.search.models import Model as Model
+    from symbounds.search.models import iid as iid
+    from symbounds.search.models import markov as markov
+    from symbounds.search.models import repeated as repeated
+    from symbounds.search.models import variable as variable
+    from symbounds.search.prove.real.hints import cases as cases
+    from symbounds.search.prove.real.hints import lemma as lemma
+    from symbounds.search.prove.real.hints import substitution as substitution
+    from symbounds.syntax.latex.read.formula import parse_latex as parse_latex
+    from symbounds.syntax.text.reader import parse as parse
 
 __version__ = "0.1.0"
 
@@ -53,19 +53,19 @@ _HOMES = {
     "Result": "chain.result",
     "cite": "chain.hints",
     "law": "chain.hints",
-    "check": "checking",
-    "cases": "prove.real.hints",
-    "lemma": "prove.real.hints",
-    "substitution": "prove.real.hints",
-    "latex": "tex.write.export",
-    "Model": "models",
-    "iid": "models",
-    "markov": "models",
-    "repeated": "models",
-    "variable": "models",
-    "check_draft": "tex.draft",
-    "parse": "terms.reader",
-    "parse_latex": "tex.read.formula",
+    "check": "search.checking",
+    "cases": "search.prove.real.hints",
+    "lemma": "search.prove.real.hints",
+    "substitution": "search.prove.real.hints",
+    "latex": "display.latex.export",
+    "Model": "search.models",
+    "iid": "search.models",
+    "markov": "search.models",
+    "repeated": "search.models",
+    "variable": "search.models",
+    "check_draft": "drafts",
+    "parse": "syntax.text.reader",
+    "parse_latex": "syntax.latex.read.formula",
     "evaluate": "numerics.values",
     "curve": "numerics.values",
     "minimize": "numerics.minimizing",

@@ -7,12 +7,13 @@ from contextvars import copy_context
 import psutil
 import pytest
 
-from symbounds import budget, worker
+from symbounds import budget
 from symbounds.budget import Budget, CpuSeconds, OutOfTime
-from symbounds.decide import decide
-from symbounds.inputs import make_problem
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.real.solver import arithmetic
+from symbounds.search import worker
+from symbounds.search.decide import decide
+from symbounds.syntax.inputs import make_problem
 
 LONG = 60
 
@@ -24,7 +25,9 @@ def busy(monkeypatch):
 
 
 def run_code(code, timeout):
-    prelude = "import time\nfrom symbounds.budget import *\nfrom symbounds.worker import report\n"
+    prelude = (
+        "import time\nfrom symbounds.budget import *\nfrom symbounds.search.worker import report\n"
+    )
     return worker.run(exec, prelude + code, {}, timeout=timeout)
 
 

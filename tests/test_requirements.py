@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import symbounds as sb
-from symbounds.worker.process import Worker
+from symbounds.search.worker.process import Worker
 
 OLD_Z3 = "def get_version(): return (4, 15, 4, 0)\ndef get_version_string(): return '4.15.4'\n"
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from symbounds.errors import InputError
-from symbounds.inputs import read, to_names
+from symbounds.syntax.inputs import read, to_names
 
 
 def to_text(value: object, what: str) -> str:

@@ -8,11 +8,11 @@ from typing import Any
 from symbounds.chain.plan import Frame, Line, UseFact, Values
 from symbounds.chain.setting import Setting
 from symbounds.errors import InputError
-from symbounds.kernel.chance.logic import linked
-from symbounds.kernel.chance.meaning import within
+from symbounds.kernel.binding import substitute
 from symbounds.kernel.core import Refusal
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import RELATIONS, Term, all_of, node
+from symbounds.kernel.probability.logic import linked
+from symbounds.kernel.probability.meaning import within
+from symbounds.kernel.terms import RELATIONS, Term, all_of, node
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from symbounds.chain.resolving import to_hints
 from symbounds.chain.script import Script
 from symbounds.chain.setting import Setting
 from symbounds.errors import InputError
-from symbounds.terms.tree import Term, node, var
+from symbounds.kernel.terms import Term, node, var
 
 
 class Chain(Checkable):

@@ -6,9 +6,9 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from symbounds.chain.records import Step
-from symbounds.inputs.counts import implied_integers, implied_remark
+from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status, proviso_in_words
-from symbounds.terms.tree import Term
+from symbounds.syntax.inputs.counts import implied_integers, implied_remark
 
 
 class Checkable(ABC):

@@ -52,7 +52,7 @@ def law(name: str, *terms: Any) -> LawUse:
     """Apply a primitive law to these terms. Its premises are checked."""
     from inspect import signature
 
-    from symbounds.kernel.chance.laws import LAWS
+    from symbounds.kernel.probability.laws import LAWS
 
     if not isinstance(name, str) or name not in LAWS:
         known = ", ".join(sorted(LAWS))

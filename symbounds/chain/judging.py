@@ -10,13 +10,13 @@ from symbounds.chain.findings import Finding
 from symbounds.chain.naming import rule_of
 from symbounds.chain.plan import Line, Plan, UseResult
 from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
-from symbounds.kernel.chance.logic import valid
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.ledger import Ledger, Unsupported
+from symbounds.kernel.probability.logic import valid
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.provisos import Provisos
+from symbounds.kernel.terms import Term, all_of, node
 from symbounds.kernel.verdict import Status, Verdict, unknown, vacuous
-from symbounds.terms.tree import Term, all_of, node
 
 if TYPE_CHECKING:
     from symbounds.chain.blocks import Block, Row

@@ -1,10 +1,10 @@
 """A short name for how a step was proved, read off its derivation."""
 
 from symbounds.chain.plan import Line, UseFact, UseResult
-from symbounds.kernel.chance.laws import LAWS
 from symbounds.kernel.core import Theorem
+from symbounds.kernel.probability.laws import LAWS
+from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Verdict
-from symbounds.terms.tree import Term
 
 _MONOTONE = "monotonicity of expectation"
 _REARRANGING = ("taking out what is known", "the tower property", "independence")

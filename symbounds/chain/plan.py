@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from symbounds.kernel.chance.meaning import within
+from symbounds.kernel.probability.meaning import within
 from symbounds.kernel.problem import Problem
-from symbounds.terms.tree import Term, all_of, implies, node
+from symbounds.kernel.terms import Term, all_of, implies, node
 
 Values = tuple[tuple[Term, Term], ...]
 

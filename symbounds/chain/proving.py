@@ -5,17 +5,17 @@ from collections.abc import Callable, Sequence
 from symbounds.budget import OutOfTime
 from symbounds.chain.blocks import chosen
 from symbounds.chain.plan import Frame, Line, UseFact, UseLaw, UseResult, Values
-from symbounds.kernel.chance import laws, logic
-from symbounds.kernel.chance.meaning import plain, within
+from symbounds.kernel.binding import canonical
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.defined import conditions
+from symbounds.kernel.probability import laws, logic
+from symbounds.kernel.probability.meaning import plain, within
 from symbounds.kernel.problem import Problem
-from symbounds.prove.chance import forward
-from symbounds.prove.chance.knowledge import sort_out
-from symbounds.prove.chance.prover import ROUTINE, SIDE, Prover
-from symbounds.prove.chance.session import QUICK, in_words, search, what_is_missing
-from symbounds.terms.binding import canonical
-from symbounds.terms.tree import Term, all_of, var
+from symbounds.kernel.terms import Term, all_of, var
+from symbounds.search.prove.probability import forward
+from symbounds.search.prove.probability.knowledge import sort_out
+from symbounds.search.prove.probability.prover import ROUTINE, SIDE, Prover
+from symbounds.search.prove.probability.session import QUICK, in_words, search, what_is_missing
 
 Search = Callable[[Prover, Term], Theorem | None]
 

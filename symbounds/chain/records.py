@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status, Verdict
-from symbounds.terms.tree import Term
 
 
 class _Typeset:

@@ -12,8 +12,8 @@ from symbounds.chain.checkable import Checkable
 from symbounds.chain.hints import Citation, Hypothesis, Instance, LawUse
 from symbounds.chain.plan import Frame, Line, UseFact, UseLaw, UseResult
 from symbounds.errors import InputError
-from symbounds.inputs import listed
-from symbounds.terms.tree import Term, all_of, var
+from symbounds.kernel.terms import Term, all_of, var
+from symbounds.syntax.inputs import listed
 
 if TYPE_CHECKING:
     from symbounds.chain.script import Script
@@ -32,7 +32,7 @@ def to_hints(by: Any) -> tuple[Any, ...]:
         if isinstance(hint, str):
             _strategy(hint)
         elif not isinstance(hint, Citation | LawUse | Instance | Hypothesis | Checkable):
-            from symbounds.prove.real.hints import Hint  # last, because it loads the solver
+            from symbounds.search.prove.real.hints import Hint  # last, because it loads the solver
 
             if not isinstance(hint, Hint):
                 raise _no_hint(hint)

@@ -16,11 +16,11 @@ from symbounds.chain.resolving import to_hints
 from symbounds.chain.script import SYMBOLS, Remark, Script
 from symbounds.chain.setting import Setting
 from symbounds.errors import InputError
-from symbounds.inputs import listed, to_names
-from symbounds.terms.tree import Term, var
+from symbounds.kernel.terms import Term, var
+from symbounds.syntax.inputs import listed, to_names
 
 if TYPE_CHECKING:
-    from symbounds.models import Model
+    from symbounds.search.models import Model
 
 
 class Result(Checkable):

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from symbounds import worker
 from symbounds.chain.findings import Finding, Task
 from symbounds.chain.judging import judge
 from symbounds.chain.records import CheckedResult
 from symbounds.errors import InputError
 from symbounds.kernel.core import Theorem
+from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status, unknown
-from symbounds.terms.tree import Term
+from symbounds.search import worker
 
 if TYPE_CHECKING:
     from symbounds.chain.plan import Plan

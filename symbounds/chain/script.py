@@ -16,13 +16,13 @@ from symbounds.chain.records import Bound, CheckedResult, Statement
 from symbounds.chain.resolving import line_of
 from symbounds.chain.setting import Setting, almost_surely, whole_numbers
 from symbounds.errors import InputError
-from symbounds.inputs import listed, to_seconds
-from symbounds.inputs.counts import implied_integers
+from symbounds.kernel.binding import canonical
+from symbounds.kernel.binding import replace as swap
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import Term, all_of, conjuncts, fact, var
 from symbounds.kernel.verdict import Verdict
-from symbounds.terms.binding import canonical
-from symbounds.terms.binding import replace as swap
-from symbounds.terms.tree import Term, all_of, conjuncts, fact, var
+from symbounds.syntax.inputs import listed, to_seconds
+from symbounds.syntax.inputs.counts import implied_integers
 
 SYMBOLS = "symbols"  # names the hypotheses that sympy symbols bring
 _KINDS = ("risk", "probability", "sample size", "value")
@@ -357,7 +357,7 @@ class Script:
 
 
 def to_model(model: object) -> object:
-    from symbounds.models import Model
+    from symbounds.search.models import Model
 
     if not isinstance(model, Model):
         raise InputError(f"model: a Model is needed here, not {type(model).__name__}")

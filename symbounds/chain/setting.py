@@ -9,12 +9,12 @@ from typing import Any
 from symbounds.chain.arguments import to_name
 from symbounds.chain.plan import Frame
 from symbounds.errors import InputError
-from symbounds.inputs import listed, quantify_indices, read, to_names
-from symbounds.inputs.counts import declared_integers, implied_integers
-from symbounds.inputs.indices import each_entry, over_integers
-from symbounds.inputs.usage import check_usage, sequence_depths
-from symbounds.terms.binding import mark_random, substitute
-from symbounds.terms.tree import Term, fact, node
+from symbounds.kernel.binding import mark_random, substitute
+from symbounds.kernel.terms import Term, fact, node
+from symbounds.syntax.inputs import listed, quantify_indices, read, to_names
+from symbounds.syntax.inputs.counts import declared_integers, implied_integers
+from symbounds.syntax.inputs.indices import each_entry, over_integers
+from symbounds.syntax.inputs.usage import check_usage, sequence_depths
 
 
 class Setting:

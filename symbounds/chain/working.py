@@ -8,26 +8,26 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from symbounds import worker
 from symbounds.budget import Budget, OutOfTime
 from symbounds.chain.findings import Finding, Task
 from symbounds.chain.plan import Line, Plan, SideCheck, UseResult
 from symbounds.chain.proving import prove_line
-from symbounds.decide import decide, doubt
 from symbounds.errors import InputError
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.provisos import Provisos, written_means
+from symbounds.kernel.terms import FALSE, Term
 from symbounds.kernel.verdict import Status, Verdict, unknown, vacuous
-from symbounds.models import Model
-from symbounds.prove.chance import forward
-from symbounds.prove.chance.finiteness import prove_finite
-from symbounds.prove.chance.prover import Prover
-from symbounds.prove.chance.session import prover_for
-from symbounds.prove.real import prove_real
-from symbounds.refute import models, points
-from symbounds.terms.tree import FALSE, Term
-from symbounds.worker.process import debugging, describe_error
+from symbounds.search import worker
+from symbounds.search.decide import decide, doubt
+from symbounds.search.models import Model
+from symbounds.search.prove.probability import forward
+from symbounds.search.prove.probability.finiteness import prove_finite
+from symbounds.search.prove.probability.prover import Prover
+from symbounds.search.prove.probability.session import prover_for
+from symbounds.search.prove.real import prove_real
+from symbounds.search.refute import models, points
+from symbounds.search.worker.process import debugging, describe_error
 
 Found = TypeVar("Found")
 _FIRST_TRY_SECONDS = 3

@@ -15,7 +15,7 @@ from symbounds.cli.common import (
     witness_json,
 )
 from symbounds.errors import InputError
-from symbounds.tex import formats
+from symbounds.syntax import formats
 
 _CLAIM_FLAGS = (
     "assume",
@@ -82,7 +82,7 @@ def _names_a_file(word: str) -> bool:
 
 
 def _check_claim(arguments: Namespace) -> int:
-    from symbounds.checking import check
+    from symbounds.search.checking import check
 
     with _waiting():
         verdict = check(
@@ -109,7 +109,7 @@ def _hints(arguments: Namespace) -> list[object]:
     """Substitutions come first, so that the other hints may use the new variables."""
     if not (arguments.substitute or arguments.lemma or arguments.cases):
         return []
-    from symbounds.prove.real import hints
+    from symbounds.search.prove.real import hints
 
     found: list[object] = []
     for equation in arguments.substitute:

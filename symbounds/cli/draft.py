@@ -10,8 +10,8 @@ from rich.text import Text
 
 from symbounds.cli.common import FAILS, HOLDS, OPEN, exit_status, print_json
 from symbounds.display.terminal import console, progress, status_text, write
-from symbounds.tex.draft import check_file
-from symbounds.tex.draft.outcome import DraftReport, DraftStep
+from symbounds.drafts import check_file
+from symbounds.drafts.outcome import DraftReport, DraftStep
 
 _MOST_LINES = 20  # of progress, where it goes to a log
 

@@ -24,9 +24,9 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from symbounds import catalog
-    from symbounds.tex.write.documents import document, passage
-    from symbounds.tex.write.export import text_width
-    from symbounds.tex.write.names import checked_macros
+    from symbounds.display.latex.documents import document, passage
+    from symbounds.display.latex.export import text_width
+    from symbounds.syntax.latex.write.names import checked_macros
 
     macros = checked_macros(_macros(arguments.macro))
     width = text_width(arguments.width, arguments.standalone)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from symbounds.display.explain import Line
 from symbounds.display.html import STYLE, Markup
 from symbounds.display.notebook import _WIDTH, _dollars
-from symbounds.explain import Line
+from symbounds.display.outline import terms_of
 from symbounds.kernel.verdict import Verdict
-from symbounds.tex.write.outline import terms_of
 
 
 def typeset(verdict: Verdict, heading: Sequence[Line], body: Sequence[Line]) -> str:

@@ -3,20 +3,19 @@
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
-from symbounds import explain
 from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
-from symbounds.explain.abbreviations import Abbreviations
+from symbounds.display import explain, outline
+from symbounds.display.explain.abbreviations import Abbreviations
+from symbounds.display.outline import Row, full_stop
 from symbounds.kernel.core import Sentence
+from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status, Verdict
-from symbounds.terms.tree import Term
-from symbounds.tex.write import outline
-from symbounds.tex.write.boxes import Box, atom, row
-from symbounds.tex.write.lines import break_lines
-from symbounds.tex.write.names import Notation
-from symbounds.tex.write.outline import Row, full_stop
-from symbounds.tex.write.printer import Printer
-from symbounds.tex.write.shapes import Style
-from symbounds.tex.write.statements import SIGNS
+from symbounds.syntax.latex.write.boxes import Box, atom, row
+from symbounds.syntax.latex.write.lines import break_lines
+from symbounds.syntax.latex.write.names import Notation
+from symbounds.syntax.latex.write.printer import Printer
+from symbounds.syntax.latex.write.shapes import Style
+from symbounds.syntax.latex.write.statements import SIGNS
 
 BADGES = {
     Status.PROVED: "✓",

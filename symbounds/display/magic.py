@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from symbounds.errors import InputError, at_place
-from symbounds.inputs import to_formula, to_names, to_seconds
-from symbounds.terms.reader import parse
-from symbounds.terms.tree import RELATIONS, Term, conjuncts
+from symbounds.kernel.terms import RELATIONS, Term, conjuncts
+from symbounds.syntax.inputs import to_formula, to_names, to_seconds
+from symbounds.syntax.text.reader import parse
 
 _SETTING = re.compile(
     r"\s*(?:%\s*symbounds\s+)?(assume|integers?|real|random|functions?|timeout)\s*:(.*)"
@@ -84,7 +84,7 @@ def read_cell(first_line: str, text: str) -> Cell:
         with at_place(f"line {number}"):
             _apply(cell, kind, value, preamble)
     if any(_LATEX.search(line.partition("#")[0]) for _, line in body):
-        from symbounds.tex.read.formula import read_chain
+        from symbounds.syntax.latex.read.formula import read_chain
 
         source = "\n".join(line for _, line in body)
         cell.steps = [(step, "") for step in read_chain(source, preamble)]
@@ -105,7 +105,7 @@ def _apply(cell: Cell, kind: str, value: str, preamble: str) -> None:
         return
     parts: list[Any] = _items(value)
     if _LATEX.search(value):
-        from symbounds.tex.read.formula import read_term
+        from symbounds.syntax.latex.read.formula import read_term
 
         parts = [read_term(part, preamble) for part in parts]
     if kind == "assume":

@@ -6,10 +6,10 @@ from typing import Any
 
 from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
 from symbounds.display.html import STYLE, Markup, badge, text
+from symbounds.display.latex.export import checked
+from symbounds.display.outline import Row, terms_of
+from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Verdict
-from symbounds.terms.tree import Term
-from symbounds.tex.write.export import checked
-from symbounds.tex.write.outline import Row, terms_of
 
 _WIDTH = 36  # in ems: fits beside the status in a JupyterLab window of 1,280 pixels
 

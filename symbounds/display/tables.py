@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 from symbounds.display.subjects import subjects_of
 from symbounds.errors import InputError, quoted
-from symbounds.inputs import listed
 from symbounds.kernel.core import Sentence
+from symbounds.kernel.terms import Term, node
 from symbounds.numerics.digits import Rounding, check_digits
 from symbounds.numerics.points import (
     NoAnswer,
@@ -29,9 +29,9 @@ from symbounds.numerics.question import question_of, size_name
 from symbounds.numerics.sizes import size_of
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import UNINFORMATIVE, value_at
-from symbounds.terms.tree import Term, node
-from symbounds.tex.write import formula
-from symbounds.tex.write.prose import escape
+from symbounds.syntax.inputs import listed
+from symbounds.syntax.latex.write import formula
+from symbounds.syntax.latex.write.prose import escape
 
 MAX_CELLS = 100_000
 _FORMULA = re.compile(r"(?!-[0-9.]+(e[-+]?[0-9]+|/[0-9]+)?\Z)([\t\r]|\s*[-=+@])", re.IGNORECASE)

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from rich.console import Console
 from rich.text import Text
 
-from symbounds import explain
-from symbounds.explain.abbreviations import Abbreviations
+from symbounds.display import explain
+from symbounds.display.explain.abbreviations import Abbreviations
+from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Verdict
-from symbounds.terms.tree import Term
 
 STATUS_WIDTH = len("conditional")
 _STYLES = {

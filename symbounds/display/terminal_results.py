@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.text import Text
 
 from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
+from symbounds.display.explain.abbreviations import Abbreviations
 from symbounds.display.terminal import STATUS_WIDTH, status_text, write, write_argument
-from symbounds.explain.abbreviations import Abbreviations
+from symbounds.kernel.terms import conjuncts
 from symbounds.kernel.verdict import Status, Verdict
-from symbounds.terms.tree import conjuncts
 
 _LEMMAS = "lemma"  # the start of their ids
 

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec
 
-from symbounds.terms.tree import Term, conjuncts
+from symbounds.kernel.terms import Term, conjuncts
 
 Arguments = ParamSpec("Arguments")
 Sentence = tuple[str | Term, ...]  # words and formulas, so that it can be printed or typeset

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from symbounds.kernel.chance.meaning import meaning
-from symbounds.terms.binding import binds_function, body_at, value_names
-from symbounds.terms.tree import (
+from symbounds.kernel.binding import binds_function, body_at, value_names
+from symbounds.kernel.probability.meaning import meaning
+from symbounds.kernel.terms import (
     RANGED,
     E,
     Term,

@@ -7,13 +7,13 @@ stand only if each of those facts is a hypothesis, a line that stands, or a cita
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from symbounds.kernel.chance.logic import valid
+from symbounds.kernel.binding import canonical
 from symbounds.kernel.core import Goal, Refusal, Theorem, settles
+from symbounds.kernel.probability.logic import valid
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.provisos import Needs, Provisos, means_in_all, written_means
+from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status, Verdict, _issue
-from symbounds.terms.binding import canonical
-from symbounds.terms.tree import Term
 
 
 class Ground(NamedTuple):

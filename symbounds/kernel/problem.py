@@ -5,7 +5,7 @@ from functools import cached_property
 
 from symbounds.kernel.core import Goal
 from symbounds.kernel.defined import conditions
-from symbounds.terms.tree import FALSE, Term, all_of, conjuncts
+from symbounds.kernel.terms import FALSE, Term, all_of, conjuncts
 
 
 @dataclass(frozen=True)

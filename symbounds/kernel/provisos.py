@@ -9,12 +9,12 @@ factors out, and only the tower property and independence can tell that map from
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from symbounds.kernel.chance.meaning import for_each, meaning, plain
-from symbounds.kernel.chance.moments import moment, sized_operands
+from symbounds.kernel.binding import body_at, canonical, substitute, with_plain_names
 from symbounds.kernel.core import Refusal, Reliance, Theorem
+from symbounds.kernel.probability.meaning import for_each, meaning, plain
+from symbounds.kernel.probability.moments import moment, sized_operands
 from symbounds.kernel.problem import Problem
-from symbounds.terms.binding import body_at, canonical, substitute, with_plain_names
-from symbounds.terms.tree import ZERO, Term, all_of, conjuncts, implies, negate, node
+from symbounds.kernel.terms import ZERO, Term, all_of, conjuncts, implies, negate, node
 
 Needs = tuple[Term, ...]  # each a moment, under quantifiers and guards that are not random
 _Open = tuple[Term, frozenset[Term]]  # a need, and what is supposed where it arises

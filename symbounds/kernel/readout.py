@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-from symbounds.intervals import precision
-from symbounds.kernel import exact
+from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.intervals import precision
 from symbounds.kernel.core import Sentence
-from symbounds.terms.tree import E, Term, node, num
+from symbounds.kernel.terms import E, Term, node, num
 
 _MAX_LENGTH = 200
 

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from symbounds.kernel.core import Refusal, Theorem, settles
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.provisos import Needs, Provisos, mean_of, written_means
-from symbounds.terms.tree import Term
+from symbounds.kernel.terms import Term
 
 _SEAL = object()
 
@@ -77,7 +77,7 @@ class Verdict:
 
     def explain(self, *, full: bool = False) -> str:
         """The proof or the counterexample, for a person. ``full`` folds and omits nothing."""
-        from symbounds.explain import explain
+        from symbounds.display.explain import explain
 
         return explain(self, full)
 

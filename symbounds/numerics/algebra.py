@@ -10,10 +10,10 @@ from typing import Any
 import sympy
 
 from symbounds.errors import InputError
+from symbounds.kernel.binding import fresh, substitute
+from symbounds.kernel.terms import Term, literal, node, num, var
 from symbounds.numerics.boxes import edges
-from symbounds.terms.binding import fresh, substitute
-from symbounds.terms.bridge import from_sympy, to_sympy
-from symbounds.terms.tree import Term, literal, node, num, var
+from symbounds.syntax.sympy_bridge import from_sympy, to_sympy
 
 _DEPTH = 6
 SYMPY_GIVES_UP = (

@@ -11,7 +11,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from symbounds.terms.tree import Term
+from symbounds.kernel.terms import Term
 
 
 class Doubt(Exception):

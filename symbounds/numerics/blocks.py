@@ -6,11 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from symbounds import worker
 from symbounds.budget import Budget
 from symbounds.errors import InputError
-from symbounds.inputs import to_seconds
-from symbounds.kernel import exact
+from symbounds.kernel.certified import exact
+from symbounds.kernel.terms import Term, fact, node, num, var
 from symbounds.numerics.boxes import edges
 from symbounds.numerics.lattice import least_on_lattice
 from symbounds.numerics.minimizing import minimum_of
@@ -30,8 +29,9 @@ from symbounds.numerics.possible import require_possible
 from symbounds.numerics.question import Question
 from symbounds.numerics.sizes import size_of
 from symbounds.numerics.subject import SIZES, Subject, argument, resolve_bound
-from symbounds.terms.reader import parse
-from symbounds.terms.tree import Term, fact, node, num, var
+from symbounds.search import worker
+from symbounds.syntax.inputs import to_seconds
+from symbounds.syntax.text.reader import parse
 
 BLOCK_LENGTH, BLOCK_PAIRS, MIXING = var("a"), var("mu"), var("beta_a")
 _BLOCKS = (BLOCK_LENGTH, BLOCK_PAIRS)

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
 
-from symbounds.intervals import Interval, holds
-from symbounds.kernel import exact
+from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.intervals import Interval, holds
 from symbounds.kernel.defined import conditions
-from symbounds.terms.tree import MIRRORED, Term, all_of, conjuncts, fact, node
+from symbounds.kernel.terms import MIRRORED, Term, all_of, conjuncts, fact, node
 
 End = Fraction | None  # None for no bound
 MOST_PIECES = 16

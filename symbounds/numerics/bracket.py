@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from symbounds import worker
 from symbounds.budget import Budget
-from symbounds.decide import decide, doubt
 from symbounds.errors import InputError
-from symbounds.kernel import exact, witness
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact, witness
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import RELATIONS, Term, conjuncts, num
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.numerics import balls
 from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra
@@ -24,8 +24,8 @@ from symbounds.numerics.digits import round_fraction
 from symbounds.numerics.naming import closed_form, is_just_past, near, plain_number
 from symbounds.numerics.sharpness import fails_near, just_inside
 from symbounds.numerics.worst import HUGE, Climber, Worst
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import RELATIONS, Term, conjuncts, num
+from symbounds.search import worker
+from symbounds.search.decide import decide, doubt
 
 _RESTARTS = 4
 _TINY = 1e-6

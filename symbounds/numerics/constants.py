@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from symbounds import worker
 from symbounds.errors import InputError
-from symbounds.inputs import make_problem, to_names, to_seconds
-from symbounds.kernel import exact
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import Term, fact, var
 from symbounds.kernel.verdict import Verdict
 from symbounds.numerics.minimum import shown
 from symbounds.numerics.points import (
@@ -22,8 +22,8 @@ from symbounds.numerics.points import (
 )
 from symbounds.numerics.possible import require_possible
 from symbounds.numerics.subject import Subject, argument, resolve
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, fact, var
+from symbounds.search import worker
+from symbounds.syntax.inputs import make_problem, to_names, to_seconds
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from flint import arb, fmpz
 
 from symbounds.errors import InputError, quoted
-from symbounds.terms.tree import Term, num
+from symbounds.kernel.terms import Term, num
 
 MAX_DIGITS = 10_000
 Rounding = Literal["nearest", "up", "down"]

@@ -10,18 +10,18 @@ from fractions import Fraction
 from itertools import count
 
 from symbounds.budget import Budget
-from symbounds.decide import decide
-from symbounds.intervals import WHOLE, Interval, MaybeUndefined, enclose, holds
-from symbounds.kernel import exact
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.intervals import WHOLE, Interval, MaybeUndefined, enclose, holds
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import RELATIONS, Term, conjuncts, node, num
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.boxes import End, cut, simplest, span, with_meaning, with_signs
 from symbounds.numerics.digits import Rounded, Rounding, bits_for, round_fraction, shared_digits
 from symbounds.numerics.growth import LEAST_START, Tail
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.slopes import smooth
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import RELATIONS, Term, conjuncts, node, num
+from symbounds.search.decide import decide
 
 DIGITS = 45
 _BITS = bits_for(2 * DIGITS + 20)  # near a minimum, heights differ by the square of the distance

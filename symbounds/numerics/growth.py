@@ -11,11 +11,10 @@ from fractions import Fraction
 from functools import cache, reduce
 from typing import NamedTuple
 
-from symbounds import intervals
-from symbounds.intervals import Interval, MaybeUndefined, connect
-from symbounds.kernel import exact
-from symbounds.terms.reader import parse
-from symbounds.terms.tree import RELATIONS, E, Term, add_all, node, var
+from symbounds.kernel.certified import exact, intervals
+from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, connect
+from symbounds.kernel.terms import RELATIONS, E, Term, add_all, node, var
+from symbounds.syntax.text.reader import parse
 
 LEAST_START = 16  # from here on log(log(x)) > 1
 _LETTERS = tuple(map(var, "abcd"))

@@ -10,16 +10,16 @@ from typing import Any
 import sympy
 
 from symbounds.budget import Budget
-from symbounds.decide import decide
 from symbounds.errors import InputError
-from symbounds.intervals import Interval, holds
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified.intervals import Interval, holds
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import Term, conjuncts, node, num
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra
 from symbounds.numerics.boxes import samples, with_meaning
 from symbounds.numerics.minimum import Minimum
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, conjuncts, node, num
+from symbounds.search.decide import decide
 
 
 def with_infimum(answer: Minimum, budget: Budget) -> Minimum:

@@ -12,14 +12,14 @@ from itertools import count
 from typing import Any
 
 from symbounds.budget import Budget
-from symbounds.intervals import WHOLE, Interval, MaybeUndefined, enclose, holds
-from symbounds.kernel import exact
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.intervals import WHOLE, Interval, MaybeUndefined, enclose, holds
+from symbounds.kernel.terms import Term, conjuncts, fact, num
 from symbounds.numerics.boxes import cut, span, with_meaning, with_signs
 from symbounds.numerics.growth import LEAST_START, Tail
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.slopes import smooth
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, conjuncts, fact, num
 
 _BITS = 128
 _FAR = 2**1024

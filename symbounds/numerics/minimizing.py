@@ -5,11 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from symbounds import worker
 from symbounds.budget import Budget, CpuSeconds
 from symbounds.errors import InputError
-from symbounds.inputs import listed, to_names, to_seconds
-from symbounds.kernel import exact
+from symbounds.kernel.certified import exact
+from symbounds.kernel.terms import Term, all_of, fact, node, var
 from symbounds.numerics.boxes import with_meaning
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.points import (
@@ -25,7 +24,8 @@ from symbounds.numerics.points import (
 )
 from symbounds.numerics.possible import require_covered, require_possible
 from symbounds.numerics.subject import Subject, argument, resolve_bound
-from symbounds.terms.tree import Term, all_of, fact, node, var
+from symbounds.search import worker
+from symbounds.syntax.inputs import listed, to_names, to_seconds
 
 _EXPLAINING_SECONDS = CpuSeconds(5)
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from symbounds.checking import check_problem
 from symbounds.errors import InputError, at_place
-from symbounds.inputs import listed, to_seconds
-from symbounds.kernel import exact
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import TRUE, Term, all_of, conjuncts, node, num
 from symbounds.kernel.verdict import Verdict
 from symbounds.numerics.boxes import samples, with_meaning, without_steps
 from symbounds.numerics.digits import round_fraction, shared_digits
@@ -27,8 +27,8 @@ from symbounds.numerics.points import (
 )
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import rounded
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import TRUE, Term, all_of, conjuncts, node, num
+from symbounds.search.checking import check_problem
+from symbounds.syntax.inputs import listed, to_seconds
 
 Range = tuple[Fraction, Fraction]
 

@@ -9,15 +9,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.budget import Budget
-from symbounds.decide import decide
 from symbounds.errors import InputError
+from symbounds.kernel.binding import substitute
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import Term, all_of, node
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra, lift_signs
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.optimum import derive
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, all_of, node
+from symbounds.search.decide import decide
 
 
 def derive_all(

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from flint import arb
 
-from symbounds.intervals import enclose, precision
+from symbounds.kernel.certified.intervals import enclose, precision
+from symbounds.kernel.terms import Term
 from symbounds.numerics.balls import ball
-from symbounds.terms.tree import Term
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
 

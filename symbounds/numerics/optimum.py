@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 import sympy
 
 from symbounds.budget import Budget
-from symbounds.decide import decide
 from symbounds.errors import InputError
-from symbounds.intervals import Interval, MaybeUndefined, enclose, holds
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose, holds
 from symbounds.kernel.core import Goal
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import TRUE, Term, all_of, conjuncts, node
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.numerics.algebra import (
     SYMPY_GIVES_UP,
@@ -35,9 +36,8 @@ from symbounds.numerics.boxes import (
 )
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.stationary import Stationary
-from symbounds.prove.real import prove_real
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import TRUE, Term, all_of, conjuncts, node
+from symbounds.search.decide import decide
+from symbounds.search.prove.real import prove_real
 
 
 class _Candidate(NamedTuple):

@@ -9,15 +9,11 @@ from functools import lru_cache
 from typing import Any
 
 from symbounds.errors import InputError, at_place, quoted
-from symbounds.inputs import to_names, to_term
-from symbounds.intervals import precision
-from symbounds.kernel import exact
+from symbounds.kernel.binding import body_at, substitute
+from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.intervals import precision
 from symbounds.kernel.core import Sentence
-from symbounds.numerics.digits import round_ends, round_fraction
-from symbounds.numerics.subject import Subject
-from symbounds.terms.binding import body_at, substitute
-from symbounds.terms.limits import NO_INFINITY, check_limits, names_infinity
-from symbounds.terms.tree import (
+from symbounds.kernel.terms import (
     ONE,
     RELATIONS,
     ZERO,
@@ -31,6 +27,10 @@ from symbounds.terms.tree import (
     num,
     var,
 )
+from symbounds.numerics.digits import round_ends, round_fraction
+from symbounds.numerics.subject import Subject
+from symbounds.syntax.inputs import to_names, to_term
+from symbounds.syntax.text.limits import NO_INFINITY, check_limits, names_infinity
 
 MAX_TERMS = 20_000  # of the sums and products in one formula, once they are written out
 MOST_RUN = 10**7  # of those that are run in Arb

@@ -7,15 +7,15 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 
-from symbounds import worker
 from symbounds.budget import Budget, CpuSeconds
-from symbounds.kernel import exact
+from symbounds.kernel.certified import exact
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import TRUE, Term, all_of
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.boxes import defined_parts, edges, samples, with_meaning
 from symbounds.numerics.points import NoAnswer, Outside, Point, describe, fill, with_value
 from symbounds.numerics.subject import SIZES, Subject
-from symbounds.terms.tree import TRUE, Term, all_of
+from symbounds.search import worker
 
 _SECONDS = CpuSeconds(10)
 
@@ -85,7 +85,7 @@ def _is_possible(domain: Term) -> bool | None:
 
 
 def _search(domain: Term) -> bool | None:
-    from symbounds.decide import doubt
+    from symbounds.search.decide import doubt
 
     verdict = doubt(Problem(TRUE, (domain,)), Budget(_SECONDS))
     return True if verdict is None else False if verdict.status == Status.VACUOUS else None

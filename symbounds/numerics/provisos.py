@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from symbounds.kernel import exact
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, conjuncts, fact, mul_all
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
+from symbounds.kernel.terms import Term, conjuncts, fact, mul_all
 
 
 class Proviso(NamedTuple):

@@ -7,11 +7,12 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple
 
-from symbounds import worker
 from symbounds.budget import Budget, CpuSeconds
 from symbounds.errors import InputError
-from symbounds.intervals import MaybeUndefined
-from symbounds.kernel import exact
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.intervals import MaybeUndefined
+from symbounds.kernel.terms import RELATIONS, Term, add_all, all_of, fact, mul_all, node, var
 from symbounds.numerics.boxes import MOST_PIECES, pieces
 from symbounds.numerics.points import (
     Point,
@@ -26,8 +27,7 @@ from symbounds.numerics.points import (
 from symbounds.numerics.possible import require_possible
 from symbounds.numerics.subject import Subject, argument, resolve
 from symbounds.numerics.turning import turn_against
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import RELATIONS, Term, add_all, all_of, fact, mul_all, node, var
+from symbounds.search import worker
 
 _TARGETS = {"risk": "eps", "probability": "delta", "sample size": "n"}
 _FORM_SECONDS, _LAST_RESORT_SECONDS = CpuSeconds(8), CpuSeconds(1.5)

@@ -10,12 +10,12 @@ from fractions import Fraction
 from itertools import count
 
 from symbounds.budget import Budget
-from symbounds.intervals import Interval, holds
-from symbounds.kernel import exact
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.intervals import Interval, holds
+from symbounds.kernel.terms import Term, num
 from symbounds.numerics.boxes import cut, magnitude
 from symbounds.numerics.growth import settled_tail
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, num
 
 _SPARE_BOXES = 3000  # beyond those that plain bisection needs
 _BOXES_A_BIT = 40

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from flint import arb, ctx
 
 from symbounds.errors import InputError
-from symbounds.kernel import exact
+from symbounds.kernel.binding import body_at, substitute
+from symbounds.kernel.certified import exact
+from symbounds.kernel.terms import Term, num, var
 from symbounds.numerics import balls
 from symbounds.numerics.points import MOST_RUN, Outside
-from symbounds.terms.binding import body_at, substitute
-from symbounds.terms.tree import Term, num, var
 
 _BRIEF = ("Here it is undefined",)
 _FOLDS = {"sum": operator.add, "product": operator.mul, "sup": arb.max, "inf": arb.min}

@@ -11,12 +11,12 @@ from fractions import Fraction
 from itertools import islice, product
 
 from symbounds.budget import Budget
-from symbounds.kernel import exact
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import Term, all_of, conjuncts, negate, node, num
 from symbounds.numerics.boxes import edges, with_meaning
 from symbounds.numerics.naming import near, plain_number
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, all_of, conjuncts, negate, node, num
 
 _HAIR = num(Fraction(1, 10**1000))
 _STEP = num(Fraction(1, 10**1100))

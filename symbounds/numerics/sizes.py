@@ -7,10 +7,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from symbounds import worker
 from symbounds.budget import Budget
-from symbounds.inputs import to_seconds
+from symbounds.kernel.binding import substitute
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import RELATIONS, Term, fact, negate, node, num
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.boxes import with_meaning
 from symbounds.numerics.digits import round_fraction
@@ -22,8 +22,8 @@ from symbounds.numerics.question import Question, Turn, form_of, question_of, si
 from symbounds.numerics.scan import GaveUp, guess_last_failure, last_whole_failure, truth_at
 from symbounds.numerics.subject import argument, resolve
 from symbounds.numerics.values import rounded
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import RELATIONS, Term, fact, negate, node, num
+from symbounds.search import worker
+from symbounds.syntax.inputs import to_seconds
 
 _BY_INTERVALS = "by interval arithmetic that covers the whole tail"
 _BY_PROOF = "as the kernel proved"
@@ -152,7 +152,7 @@ def _search(formula: Term, x: Term, seconds: float) -> tuple[int, str]:
 
 def _by_proof(formula: Term, x: Term, budget: Budget) -> int:
     """Guess from samples and ask for a proof."""
-    from symbounds.decide import decide
+    from symbounds.search.decide import decide
 
     def beyond(claim: Term, start: int) -> Any:
         problem = Problem(claim, (node("ge", x, start), fact("integer", x)))

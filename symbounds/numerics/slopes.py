@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from symbounds.intervals import Interval, MaybeUndefined, enclose, holds
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose, holds
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.real.calculus import derivative, smoothness
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, add_all, all_of, node, var
+from symbounds.kernel.terms import Term, add_all, all_of, node, var
 
 
 def _by_exp(term: Term) -> Term:

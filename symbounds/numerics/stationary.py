@@ -16,18 +16,18 @@ import sympy
 
 from symbounds.budget import Budget
 from symbounds.errors import InputError
+from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.core import Goal, Inference, Refusal, Theorem
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.real.algebra import rearrange
 from symbounds.kernel.real.logic import have, replaced, specialise
+from symbounds.kernel.terms import ONE, Term, literal, node
+from symbounds.kernel.terms import var as variable
 from symbounds.kernel.verdict import Verdict, proved, unknown
 from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra
 from symbounds.numerics.boxes import defined_parts
-from symbounds.prove.real import prove_real
-from symbounds.prove.real.context import context_of
-from symbounds.terms.binding import fresh, substitute
-from symbounds.terms.tree import ONE, Term, literal, node
-from symbounds.terms.tree import var as variable
+from symbounds.search.prove.real import prove_real
+from symbounds.search.prove.real.context import context_of
 
 Parts = list[tuple[Term, Term]]
 

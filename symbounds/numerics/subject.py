@@ -13,12 +13,12 @@ from importlib import import_module
 from typing import Any
 
 from symbounds.errors import InputError, at_place, quoted
-from symbounds.inputs import listed, read, to_formula, to_names
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.terms import RELATIONS, Term, conjuncts, fact, var
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.provisos import Proviso, provisos_of
-from symbounds.terms.binding import substitute
-from symbounds.terms.reader import parse
-from symbounds.terms.tree import RELATIONS, Term, conjuncts, fact, var
+from symbounds.syntax.inputs import listed, read, to_formula, to_names
+from symbounds.syntax.text.reader import parse
 
 KINDS = ("risk", "probability", "sample size", "value")
 SIZES = (var("n"), var("m"))

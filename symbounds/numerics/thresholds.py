@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from symbounds import worker
 from symbounds.budget import Budget
 from symbounds.errors import InputError
-from symbounds.inputs import to_seconds
-from symbounds.kernel import exact
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import CONNECTIVES, RELATIONS, Term, all_of, implies, negate, node, num
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.numerics.boxes import samples, simplest, with_meaning
 from symbounds.numerics.digits import bits_for, check_digits, round_fraction
@@ -31,8 +31,8 @@ from symbounds.numerics.question import (
 from symbounds.numerics.scan import GaveUp, guess_last_failure, last_real_failure, truth_at
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import Value, value_at
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import CONNECTIVES, RELATIONS, Term, all_of, implies, negate, node, num
+from symbounds.search import worker
+from symbounds.syntax.inputs import to_seconds
 
 MAX_DIGITS = 1000
 _SIDES = {"ge": "above", "le": "below"}
@@ -186,7 +186,7 @@ def _holds(x: Term, relation: str, ending: str = "and fails just past it") -> st
 
 
 def _proof(condition: Term, facts: list[Term], budget: Budget) -> Verdict:
-    from symbounds.decide import decide
+    from symbounds.search.decide import decide
 
     return decide(Problem(condition, tuple(facts)), budget)
 

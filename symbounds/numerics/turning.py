@@ -10,14 +10,14 @@ from contextlib import suppress
 from fractions import Fraction
 
 from symbounds.budget import Budget
-from symbounds.intervals import Interval, MaybeUndefined, connect, enclose, holds
-from symbounds.kernel import exact
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, connect, enclose, holds
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import CONNECTIVES, RELATIONS, Term, all_of, negate, node, num
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.boxes import magnitude
 from symbounds.numerics.slopes import smooth
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import CONNECTIVES, RELATIONS, Term, all_of, negate, node, num
 
 _NEAR_BITS = 200
 _MOST_RANGES = 2000
@@ -171,7 +171,7 @@ def _halfway(low: Fraction, high: Fraction) -> Fraction:
 
 
 def _proves(claim: Term, facts: list[Term], budget: Budget) -> bool:
-    from symbounds.decide import decide
+    from symbounds.search.decide import decide
 
     return decide(Problem(claim, tuple(facts)), budget.share(0.5)).status == Status.PROVED
 

@@ -14,13 +14,13 @@ from typing import Any
 import mpmath
 from flint import arb
 
-from symbounds import worker
 from symbounds.budget import Budget
 from symbounds.errors import InputError
-from symbounds.inputs import listed, to_seconds
-from symbounds.intervals import Interval, precision
-from symbounds.kernel import exact
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.intervals import Interval, precision
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import Term, literal, node, num
 from symbounds.numerics import balls
 from symbounds.numerics.digits import (
     MAX_DIGITS,
@@ -52,8 +52,8 @@ from symbounds.numerics.points import (
 from symbounds.numerics.possible import require_possible
 from symbounds.numerics.series import Series
 from symbounds.numerics.subject import Subject, argument, resolve_bound, warn
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, literal, node, num
+from symbounds.search import worker
+from symbounds.syntax.inputs import listed, to_seconds
 
 MAX_BITS = 2**19  # about 158,000 digits, for what cancellation takes away
 UNINFORMATIVE = "above 1, so it says nothing about a probability or a loss of at most 1"
@@ -321,7 +321,7 @@ def _enclose(closed: Term, bits: int) -> Interval:
 
 def _is_zero(closed: Term) -> bool:
     """For what the normal form misses, such as nested roots."""
-    from symbounds.decide import decide
+    from symbounds.search.decide import decide
 
     return decide(Problem(node("eq", closed, 0)), Budget(5)).status == "proved"
 

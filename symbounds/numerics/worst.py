@@ -16,12 +16,12 @@ from typing import NamedTuple
 
 from symbounds.budget import Budget
 from symbounds.errors import InputError
-from symbounds.intervals import precision
+from symbounds.kernel.binding import fresh, substitute
+from symbounds.kernel.certified.intervals import precision
+from symbounds.kernel.terms import Term, conjuncts, fact, node, num
 from symbounds.numerics import balls
 from symbounds.numerics.algebra import Algebra
 from symbounds.numerics.boxes import samples, span, with_meaning
-from symbounds.terms.binding import fresh, substitute
-from symbounds.terms.tree import Term, conjuncts, fact, node, num
 
 HUGE = 1e150
 _BITS = 512

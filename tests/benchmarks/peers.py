@@ -16,11 +16,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import symbounds as sb
-from symbounds import worker
-from symbounds.inputs import make_problem
 from symbounds.kernel.defined import conditions
-from symbounds.refute.points.algebra import Signs, normal
-from symbounds.terms.tree import all_of, conjuncts, fact, literal, node
+from symbounds.kernel.terms import all_of, conjuncts, fact, literal, node
+from symbounds.search import worker
+from symbounds.search.refute.points.algebra import Signs, normal
+from symbounds.syntax.inputs import make_problem
 
 HERE = Path(__file__).resolve().parent
 PACKAGES = {"symbounds": "symbounds", "sympy": "sympy", "z3": "z3-solver", "cvc5": "cvc5"}

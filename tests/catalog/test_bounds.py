@@ -8,8 +8,8 @@ import symbounds as sb
 from symbounds import catalog
 from symbounds.budget import Budget
 from symbounds.kernel.problem import Problem
-from symbounds.prove.real import prove_real
-from symbounds.terms.tree import node
+from symbounds.kernel.terms import node
+from symbounds.search.prove.real import prove_real
 
 BOUNDED = [id for id in catalog.ids() if catalog.get(id).statement.bound is not None]
 

@@ -20,10 +20,10 @@ from symbounds.chain import proving
 from symbounds.chain.proving import prove_line
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
-from symbounds.prove.chance import forward
-from symbounds.prove.chance.session import prover_for
-from symbounds.refute import models, points
-from symbounds.terms.tree import RANGED, num
+from symbounds.kernel.terms import RANGED, num
+from symbounds.search.prove.probability import forward
+from symbounds.search.prove.probability.session import prover_for
+from symbounds.search.refute import models, points
 
 PROVED = [id for id in catalog.ids() if catalog.documented(id) in ("proved", "conditional")]
 PROOF_SECONDS = 0.6

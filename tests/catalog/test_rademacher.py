@@ -18,10 +18,10 @@ from symbounds.catalog import (
     rademacher,
 )
 from symbounds.catalog.shared import FAIR_SIGN, with_ghost
-from symbounds.inputs import to_term
-from symbounds.refute.models import refute_with
-from symbounds.terms.binding import body_at, replace
-from symbounds.terms.tree import Term, var
+from symbounds.kernel.binding import body_at, replace
+from symbounds.kernel.terms import Term, var
+from symbounds.search.refute.models import refute_with
+from symbounds.syntax.inputs import to_term
 
 SKEWED = {-1: "1/3", 1: "2/3"}
 COMMON = {"n": 3, "K": 2, "delta": "9/10"}

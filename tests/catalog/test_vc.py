@@ -12,8 +12,8 @@ from symbounds.catalog import fast_rate, growth, relative, scenario, vc
 from symbounds.catalog.shared import FAIR_BIT
 from symbounds.kernel.finite import certify
 from symbounds.kernel.problem import Problem
-from symbounds.refute.models import refute_with
-from symbounds.terms.tree import conjuncts
+from symbounds.kernel.terms import conjuncts
+from symbounds.search.refute.models import refute_with
 
 SIGNS = sb.iid({-1: "1/2", 1: "1/2"})
 RARE_ONE = {0: "3/4", 1: "1/4"}

@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 import symbounds as sb
-from symbounds import worker
 from symbounds.chain import running
+from symbounds.search import worker
 
 TRUTH = {"x**2 >= 0": "proved", "s >= 0": "proved", "x >= 5": "refuted"}
 

@@ -6,7 +6,7 @@ import symbounds as sb
 from symbounds.display.html import BADGES
 from symbounds.display.notebook import html
 from symbounds.kernel.verdict import Status
-from tests.tex.write import samples
+from tests.display.latex import samples
 
 
 def tree(thing):

@@ -12,12 +12,12 @@ from symbounds.display.report.figures import figures_of
 from symbounds.display.report.folder import MANIFEST, Folder
 from symbounds.display.report.graph import layout
 from symbounds.display.report.mathml import mathml
-from symbounds.tex.write import formula
-from symbounds.tex.write.lines import break_lines
-from symbounds.tex.write.names import Notation
-from symbounds.tex.write.printer import Printer
-from tests.tex.write import samples
-from tests.tex.write.test_formulas import CASES, EVERY_FACT
+from symbounds.syntax.latex.write import formula
+from symbounds.syntax.latex.write.lines import break_lines
+from symbounds.syntax.latex.write.names import Notation
+from symbounds.syntax.latex.write.printer import Printer
+from tests.display.latex import samples
+from tests.display.latex.test_formulas import CASES, EVERY_FACT
 
 
 def using(name, uses=(), cites=()):

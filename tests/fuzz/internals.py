@@ -10,20 +10,20 @@ import numpy as np
 
 import symbounds as sb
 from symbounds.budget import Budget, OutOfTime
-from symbounds.inputs import make_problem
-from symbounds.kernel.chance import logic as chance_logic
-from symbounds.kernel.chance.laws import LAWS, instance_of
-from symbounds.kernel.chance.normal import Normaliser
+from symbounds.kernel.binding import mark_random
 from symbounds.kernel.core import Goal, Inference, Refusal, Theorem
+from symbounds.kernel.probability import logic as chance_logic
+from symbounds.kernel.probability.laws import LAWS, instance_of
+from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.real import calculus, logic
 from symbounds.kernel.real.algebra import Algebra
-from symbounds.prove import real
-from symbounds.prove.chance import prove as prove_chance
-from symbounds.prove.chance import screening
-from symbounds.prove.real import context, floats
-from symbounds.prove.real.direct import directly
-from symbounds.terms.binding import mark_random
-from symbounds.terms.tree import Term, all_of, implies
+from symbounds.kernel.terms import Term, all_of, implies
+from symbounds.search.prove import real
+from symbounds.search.prove.probability import prove as prove_chance
+from symbounds.search.prove.probability import screening
+from symbounds.search.prove.real import context, floats
+from symbounds.search.prove.real.direct import directly
+from symbounds.syntax.inputs import make_problem
 from tests.fuzz.worlds import FUNCTIONS, INTEGERS, RANDOM
 
 # Rules that are applied to a goal before the search takes over, with templates of their arguments.

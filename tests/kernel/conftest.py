@@ -8,11 +8,11 @@ import pytest
 
 import symbounds as sb
 from symbounds.budget import Budget
+from symbounds.kernel.binding import mark_random
 from symbounds.kernel.finite.evaluate import Evaluator
 from symbounds.kernel.finite.reals import Reals
-from symbounds.prove.real import prove_real
-from symbounds.terms.binding import mark_random
-from symbounds.terms.tree import Term
+from symbounds.kernel.terms import Term
+from symbounds.search.prove.real import prove_real
 
 RANDOM = ("X", "Y", "U", "Z", "W", "N", "B1", "B2", "B3", "B4", "I", "J", "s")
 # Each $hole in a template is filled with one of these.

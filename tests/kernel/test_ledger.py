@@ -2,12 +2,12 @@ import dataclasses
 
 import pytest
 
-from symbounds.kernel.chance.logic import assumption, valid
 from symbounds.kernel.core import Goal, Refusal
 from symbounds.kernel.ledger import Ledger, Unsupported
+from symbounds.kernel.probability.logic import assumption, valid
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import unknown
-from symbounds.terms.reader import parse
+from symbounds.syntax.text.reader import parse
 
 A, B = parse("x > 0"), parse("y > 0")
 

@@ -9,9 +9,9 @@ import pytest
 from flint import ctx
 
 import symbounds as sb
-from symbounds.intervals import precision
+from symbounds.kernel.certified.intervals import precision
+from symbounds.kernel.terms import TRUE
 from symbounds.numerics.turning import is_least_at
-from symbounds.terms.tree import TRUE
 
 SLOW = {"timeout": 100}
 

@@ -3,9 +3,9 @@ import random
 import pytest
 
 import symbounds as sb
-from symbounds.intervals import Interval, MaybeUndefined, enclose
+from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose
+from symbounds.kernel.terms import var
 from symbounds.numerics.growth import Tail, settled_tail
-from symbounds.terms.tree import var
 
 X = var("x")
 LEAVES = ["x", "x", "log(x)", "sqrt(x)", "1/x", "3", "1/7", "log(log(x))", "exp(-x/50)"]

@@ -8,10 +8,10 @@ import sympy
 
 import symbounds as sb
 from symbounds.budget import Budget
+from symbounds.kernel.terms import var
 from symbounds.numerics.algebra import Algebra
 from symbounds.numerics.enclosure import enclose_minimum
 from symbounds.numerics.stationary import Stationary
-from symbounds.terms.tree import var
 
 CORPUS = Path(__file__).parents[1] / "benchmarks" / "corpus" / "values.jsonl"
 CASES = {c["id"]: c for c in map(json.loads, CORPUS.read_text(encoding="utf-8").splitlines())}

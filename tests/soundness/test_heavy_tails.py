@@ -108,9 +108,9 @@ def test_the_means_in_the_statement_of_a_lemma_are_handed_on():
     ],
 )
 def test_null_sets_do_not_add_up_to_one(claim, assume):
-    from symbounds.inputs import make_problem
-    from symbounds.kernel.chance.normal import Normaliser
-    from symbounds.terms.binding import canonical
+    from symbounds.kernel.binding import canonical
+    from symbounds.kernel.probability.normal import Normaliser
+    from symbounds.syntax.inputs import make_problem
 
     problem = make_problem(claim, f"ForAll({assume}, z)", random="X G", functions="g")
     stated = set(map(canonical, problem.facts))

@@ -3,12 +3,12 @@
 import pytest
 
 import symbounds as sb
-from symbounds.inputs import make_problem
-from symbounds.kernel.chance import logic
-from symbounds.kernel.chance.normal import Normaliser
+from symbounds.kernel.binding import canonical
 from symbounds.kernel.core import Goal, Refusal
-from symbounds.terms.binding import canonical
-from symbounds.terms.tree import var
+from symbounds.kernel.probability import logic
+from symbounds.kernel.probability.normal import Normaliser
+from symbounds.kernel.terms import var
+from symbounds.syntax.inputs import make_problem
 
 FLOOR, IDENTITY = "Lambda(floor(i), i)", "Lambda(i, i)"
 

@@ -6,11 +6,11 @@ from functools import partial
 import pytest
 
 from symbounds.budget import Budget, OutOfTime
-from symbounds.inputs import make_problem
 from symbounds.kernel.core import Refusal
-from symbounds.prove.chance.session import prover_for, search
-from symbounds.prove.real import prove_real
-from symbounds.refute import models, points
+from symbounds.search.prove.probability.session import prover_for, search
+from symbounds.search.prove.real import prove_real
+from symbounds.search.refute import models, points
+from symbounds.syntax.inputs import make_problem
 from tests.searching import to_its_end
 
 TEMPTING = [

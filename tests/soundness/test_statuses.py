@@ -7,13 +7,13 @@ import sympy
 
 import symbounds as sb
 from symbounds.budget import Budget
-from symbounds.decide import decide
-from symbounds.inputs import make_problem
-from symbounds.kernel.chance.support import reads
 from symbounds.kernel.core import Refusal
-from symbounds.prove.chance import prove
-from symbounds.refute.consistency import is_consistent
-from symbounds.terms.tree import node, random_var, var
+from symbounds.kernel.probability.support import reads
+from symbounds.kernel.terms import node, random_var, var
+from symbounds.search.decide import decide
+from symbounds.search.prove.probability import prove
+from symbounds.search.refute.consistency import is_consistent
+from symbounds.syntax.inputs import make_problem
 from tests.searching import to_its_end
 
 LONG = 60

@@ -8,8 +8,9 @@ from typing import Any
 
 from symbounds.display.plots import canvas
 from symbounds.display.subjects import subjects_of
-from symbounds.inputs import listed
-from symbounds.kernel import exact
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
+from symbounds.kernel.terms import Term, fact, node, var
 from symbounds.numerics.blocks import MIXING, least_size
 from symbounds.numerics.boxes import defined_parts
 from symbounds.numerics.points import NoAnswer, Point, one_name, read_point, to_value, with_value
@@ -17,8 +18,7 @@ from symbounds.numerics.question import question_of, size_name
 from symbounds.numerics.sizes import size_of
 from symbounds.numerics.subject import Subject, labelled
 from symbounds.numerics.values import curve_of
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, fact, node, var
+from symbounds.syntax.inputs import listed
 
 _HATCHES = ("///", "\\\\\\", "|||", "---")
 _MOST_STRETCHES = 4

@@ -20,12 +20,12 @@ from matplotlib.transforms import ScaledTranslation
 
 from symbounds.display.files import require_writable, write_files
 from symbounds.errors import InputError, quoted
-from symbounds.inputs import listed, to_flag
+from symbounds.kernel.terms import Term, node
 from symbounds.numerics.points import Point, fill, require_values, to_value
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import value_at
-from symbounds.terms.tree import Term, node
-from symbounds.tex.write import formula
+from symbounds.syntax.inputs import listed, to_flag
+from symbounds.syntax.latex.write import formula
 
 FIGURE = {"figsize": (6.4, 4.8), "layout": "constrained"}
 WIDE_FIGURE = FIGURE | {"figsize": (9, 4.8)}  # room for formulas beside the axes

@@ -10,14 +10,14 @@ from typing import Any
 from symbounds.display.plots import canvas
 from symbounds.display.subjects import subjects_of
 from symbounds.errors import InputError, quoted
-from symbounds.inputs import listed
-from symbounds.kernel import exact
-from symbounds.models import Model, markov
+from symbounds.kernel.certified import exact
+from symbounds.kernel.terms import Term, num, var
 from symbounds.numerics.blocks import BLOCK_LENGTH, BLOCK_PAIRS, MIXING
 from symbounds.numerics.points import Outside, Point, fill, read_point, require_values, to_value
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import value_at
-from symbounds.terms.tree import Term, num, var
+from symbounds.search.models import Model, markov
+from symbounds.syntax.inputs import listed
 
 BOUNDS = {
     "as printed": "lauer.thm1",

@@ -8,13 +8,13 @@ from typing import Any
 from symbounds.display.plots import canvas
 from symbounds.display.plots.bounds import why_invalid
 from symbounds.errors import InputError, at_place
-from symbounds.inputs import listed
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.terms import Term, fact
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.points import open_conditions, read_point
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import curve_of
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, fact
+from symbounds.syntax.inputs import listed
 
 
 def objective(

@@ -8,11 +8,11 @@ from typing import Any
 from symbounds.budget import CpuSeconds
 from symbounds.chain.checkable import Checkable
 from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
-from symbounds.checking import check_problem, to_model
 from symbounds.display.plots import canvas
 from symbounds.errors import InputError, at_place, quoted
-from symbounds.inputs import make_problem
+from symbounds.kernel.binding import substitute
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import RELATIONS, TRUE, Term, conjuncts
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.points import (
     Point,
@@ -23,8 +23,8 @@ from symbounds.numerics.points import (
 )
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import curve_of
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import RELATIONS, TRUE, Term, conjuncts
+from symbounds.search.checking import check_problem, to_model
+from symbounds.syntax.inputs import make_problem
 
 _SIGNS = {"le": r"$\leq$", "lt": "$<$", "ge": r"$\geq$", "gt": "$>$", "eq": "$=$", "ne": r"$\neq$"}
 _MOST_STEPS = 40

@@ -9,16 +9,16 @@ from typing import Any
 import matplotlib
 from matplotlib import figure
 
-from symbounds import worker
 from symbounds.chain.records import CheckedResult
 from symbounds.display.plots import plot
-from symbounds.kernel import exact
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
+from symbounds.kernel.terms import Term, fact, var
 from symbounds.numerics.boxes import defined_parts
 from symbounds.numerics.subject import Subject, resolve
 from symbounds.numerics.values import curve_of
-from symbounds.terms.binding import substitute
-from symbounds.terms.reader import parse
-from symbounds.terms.tree import Term, fact, var
+from symbounds.search import worker
+from symbounds.syntax.text.reader import parse
 
 DEPENDENCE = "dependence"  # the name of the figure that belongs to no one result
 # The variable to plot against, by preference, with its range and a typical value.

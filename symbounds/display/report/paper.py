@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from symbounds.chain.records import CheckedResult
+from symbounds.display.latex.documents import STANDALONE_WIDTH, document, label_for, passage
 from symbounds.display.report import wording
 from symbounds.display.report.figures import DEPENDENCE, Figure
 from symbounds.display.report.graph import Node, layout
-from symbounds.tex.write.documents import STANDALONE_WIDTH, document, label_for, passage
-from symbounds.tex.write.prose import escape
+from symbounds.syntax.latex.write.prose import escape
 
 _ROW, _LANES = 10, 140  # in points
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from symbounds import __version__
 from symbounds.chain.records import CheckedResult
+from symbounds.display.outline import in_words
 from symbounds.kernel.verdict import Status
-from symbounds.tex.write.outline import in_words
 
 TITLE = "Checked results"
 GRAPH = (

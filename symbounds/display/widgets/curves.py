@@ -17,8 +17,9 @@ from symbounds.display.subjects import subjects_of
 from symbounds.display.widgets.panel import Panel, View, slider, toolkit
 from symbounds.display.widgets.stage import WIDTH, Stage
 from symbounds.errors import InputError, quoted
-from symbounds.kernel import exact
-from symbounds.models import Model
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified import exact
+from symbounds.kernel.terms import Term, fact, num, var
 from symbounds.numerics.points import (
     Outside,
     Point,
@@ -29,8 +30,7 @@ from symbounds.numerics.points import (
 )
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import UNINFORMATIVE, curve_of, value_at
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, fact, num, var
+from symbounds.search.models import Model
 
 _STOPS, _POINTS, _DIGITS = 61, 120, 6
 _MOST_BITS = 400  # beyond this, the exact law takes too long for a slider

@@ -12,14 +12,14 @@ from symbounds import catalog
 from symbounds.chain.chain import Chain
 from symbounds.chain.records import CheckedChain, CheckedResult, Step
 from symbounds.chain.result import Result
+from symbounds.display import outline
 from symbounds.display.html import BADGES, Markup, fold, text
 from symbounds.display.notebook import heading, markup_for
 from symbounds.display.widgets.panel import Panel, View, slider, toolkit
 from symbounds.errors import InputError, quoted
-from symbounds.inputs import listed, to_seconds
+from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status
-from symbounds.terms.tree import Term
-from symbounds.tex.write import outline
+from symbounds.syntax.inputs import listed, to_seconds
 
 
 def proof(thing: Any, *, step: Any = None) -> Panel:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from symbounds.budget import Budget
+from symbounds.kernel.binding import mark_random
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.finite import findings
@@ -13,9 +14,8 @@ from symbounds.kernel.finite.space import Deferred, Local, Process, Random
 from symbounds.kernel.finite.values import Table, Value, parts
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.readout import short
+from symbounds.kernel.terms import Term, fact
 from symbounds.kernel.verdict import Status, Verdict, _issue
-from symbounds.terms.binding import mark_random
-from symbounds.terms.tree import Term, fact
 
 
 class FiniteModel:

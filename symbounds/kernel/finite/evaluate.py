@@ -24,7 +24,7 @@ from symbounds.kernel.finite.values import (
     parts,
     reduced,
 )
-from symbounds.terms.tree import CHANCE, QUANTIFIERS, RANGED, Term, conjuncts, node
+from symbounds.kernel.terms import CHANCE, QUANTIFIERS, RANGED, Term, conjuncts, node
 
 Prover = Callable[[Goal], Theorem | None]  # untrusted: its theorems are matched against the goal
 _FOLDS = {"sum": "add", "product": "mul", "sup": "max", "inf": "min"}

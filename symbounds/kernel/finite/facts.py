@@ -15,7 +15,7 @@ from symbounds.kernel.finite.sequences import information, leaves, outline
 from symbounds.kernel.finite.space import Process, Random, Source, coords_of
 from symbounds.kernel.finite.symbols import Symbol
 from symbounds.kernel.finite.values import Closure, Stretch, Undecided, Value, Vector, parts
-from symbounds.terms.tree import Term
+from symbounds.kernel.terms import Term
 
 if TYPE_CHECKING:
     from symbounds.kernel.finite.evaluate import Evaluator

@@ -13,7 +13,7 @@ from symbounds.kernel.finite.portrait import Cell, Portrait, as_term, text_of
 from symbounds.kernel.finite.reals import is_number
 from symbounds.kernel.finite.values import Scope, Undecided, is_closed
 from symbounds.kernel.readout import side_by_side
-from symbounds.terms.tree import RELATIONS, Term, lift, num
+from symbounds.kernel.terms import RELATIONS, Term, lift, num
 
 if TYPE_CHECKING:
     from symbounds.kernel.finite.certify import FiniteModel

@@ -15,7 +15,7 @@ from symbounds.kernel.finite.reals import Reals
 from symbounds.kernel.finite.space import Coordinate, Local, Process, Random, coords_of, fits
 from symbounds.kernel.finite.values import Table, Value, Vector
 from symbounds.kernel.readout import short
-from symbounds.terms.tree import Term, lift, num, var
+from symbounds.kernel.terms import Term, lift, num, var
 
 if TYPE_CHECKING:
     pass

@@ -18,7 +18,7 @@ from symbounds.kernel.core import Goal, settles
 from symbounds.kernel.finite.space import Random, pointwise
 from symbounds.kernel.finite.symbols import Symbol
 from symbounds.kernel.finite.values import Scope, Undecided, Value, Vector, is_closed
-from symbounds.terms.tree import Term, fact
+from symbounds.kernel.terms import Term, fact
 
 if TYPE_CHECKING:
     from symbounds.kernel.finite.evaluate import Evaluator

@@ -12,7 +12,7 @@ from fractions import Fraction
 from math import ceil, floor, prod
 from typing import Any
 
-from symbounds.kernel import exact
+from symbounds.kernel.certified import exact
 from symbounds.kernel.finite.symbols import Symbol, Symbols
 from symbounds.kernel.finite.values import (
     RATIONAL,
@@ -24,17 +24,7 @@ from symbounds.kernel.finite.values import (
     parts,
     reduced,
 )
-from symbounds.terms.tree import (
-    RELATIONS,
-    Term,
-    add_all,
-    fact,
-    lift,
-    mul_all,
-    negate,
-    node,
-    num,
-)
+from symbounds.kernel.terms import RELATIONS, Term, add_all, fact, lift, mul_all, negate, node, num
 
 Truth = bool | Term
 _ORDER = {op: getattr(operator, op) for op in RELATIONS}

@@ -19,7 +19,7 @@ from symbounds.kernel.finite.values import (
     is_closed,
     parts,
 )
-from symbounds.terms.tree import QUANTIFIERS, Term
+from symbounds.kernel.terms import QUANTIFIERS, Term
 
 if TYPE_CHECKING:
     from symbounds.kernel.finite.evaluate import Evaluator

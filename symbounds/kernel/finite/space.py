@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from flint import fmpz_mat
 
 from symbounds.kernel.finite.values import RATIONAL, Undecided, Value, reduced
-from symbounds.terms.tree import Term
+from symbounds.kernel.terms import Term
 
 SMALL = 1024  # up to this many outcomes, a random value is written out as a table
 MOST_MATRIX_BITS = 2 * 10**9  # of all the entries of a power of a chain's matrix

@@ -8,9 +8,9 @@ from fractions import Fraction
 from math import floor, inf
 from typing import Any
 
-from symbounds import intervals
+from symbounds.kernel.certified import intervals
 from symbounds.kernel.finite.values import RATIONAL, Value
-from symbounds.terms.tree import Term, any_of, fact, negate, node, var
+from symbounds.kernel.terms import Term, any_of, fact, negate, node, var
 
 Range = tuple[Any, Any]  # rationals, or the floats -inf and inf
 EVERYTHING = (-inf, inf)

@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from symbounds.terms.tree import Term
+from symbounds.kernel.terms import Term
 
 Value = Any
 Scope = Mapping[Term, Value]  # the values of bound variables

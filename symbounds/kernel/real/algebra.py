@@ -11,7 +11,7 @@ from flint import fmpz
 from symbounds.kernel.core import Goal, Reduction, Refusal, Sentence, Theorem, real_rule, settles
 from symbounds.kernel.real.products import Number, Powers, Product, Ring, TooLarge, atom
 from symbounds.kernel.real.signs import is_evident
-from symbounds.terms.tree import ONE, ZERO, E, Term, add_all, node
+from symbounds.kernel.terms import ONE, ZERO, E, Term, add_all, node
 
 ORDER = ("le", "lt", "ge", "gt")
 STRICT = ("lt", "gt")

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from symbounds.budget import Budget
-from symbounds.intervals import Interval, MaybeUndefined, enclose, holds
-from symbounds.kernel import exact
+from symbounds.kernel.binding import fresh
+from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose, holds
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
 from symbounds.kernel.real.algebra import ORDER, gap
 from symbounds.kernel.real.calculus import derivative, smoothness
-from symbounds.terms.binding import fresh
-from symbounds.terms.tree import ZERO, Term, all_of, node
+from symbounds.kernel.terms import ZERO, Term, all_of, node
 
 Box = Mapping[Term, tuple[Fraction, Fraction]]
 

@@ -8,10 +8,10 @@ its values and a gap in the domain stays a gap.
 from collections.abc import Sequence
 from functools import lru_cache
 
+from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
 from symbounds.kernel.real.algebra import ORDER, gap
-from symbounds.terms.binding import fresh, substitute
-from symbounds.terms.tree import ONE, ZERO, Term, add_all, all_of, any_of, literal, mul_all, node
+from symbounds.kernel.terms import ONE, ZERO, Term, add_all, all_of, any_of, literal, mul_all, node
 
 
 def _times(*factors: Term) -> Term:

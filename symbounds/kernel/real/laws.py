@@ -5,9 +5,9 @@ A law speaks of a term only where that term is defined.
 
 from functools import cache, lru_cache
 
-from symbounds.terms.binding import substitute
-from symbounds.terms.reader import parse
-from symbounds.terms.tree import Term, var
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.terms import Term, var
+from symbounds.syntax.text.reader import parse
 
 LAWS = {
     "e": "exp(1) == e and log(e) == 1",

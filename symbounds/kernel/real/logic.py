@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from symbounds.kernel.binding import substitute
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
 from symbounds.kernel.real.algebra import ORDER, STRICT, sides
-from symbounds.terms.binding import substitute
-from symbounds.terms.tree import Term, any_of, negate, node
+from symbounds.kernel.terms import Term, any_of, negate, node
 
 
 def _listed(terms: Sequence[Term]) -> list[str | Term]:

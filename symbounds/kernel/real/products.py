@@ -15,7 +15,7 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mpoly_ctx
 
 from symbounds.kernel.core import Refusal
-from symbounds.terms.tree import ONE, Term, add_all, mul_all, node, num
+from symbounds.kernel.terms import ONE, Term, add_all, mul_all, node, num
 
 Number = int | Fraction
 Powers = tuple[tuple[Term, Number], ...]

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cache, lru_cache, reduce
 
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
-from symbounds.terms.tree import MIRRORED, Term, fact, literal
+from symbounds.kernel.terms import MIRRORED, Term, fact, literal
 
 Signs = frozenset[int]  # the signs, of -1, 0 and 1, that a value may have
 ANY, POSITIVE, NONNEGATIVE = Signs({-1, 0, 1}), Signs({1}), Signs({0, 1})

@@ -14,11 +14,11 @@ import z3
 
 from symbounds.budget import Budget
 from symbounds.errors import InputError
-from symbounds.kernel import exact
+from symbounds.kernel.certified import exact
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
 from symbounds.kernel.real.laws import instance
 from symbounds.kernel.real.signs import is_whole
-from symbounds.terms.tree import Term, literal, num
+from symbounds.kernel.terms import Term, literal, num
 
 # Checked on import, where no search can take the error for a failed attempt.
 if z3.get_version()[:2] < (4, 16):

@@ -6,8 +6,8 @@ import pytest
 
 import symbounds as sb
 from symbounds.budget import Budget
-from symbounds.inputs import make_problem
-from symbounds.refute.models import refute_with
+from symbounds.search.refute.models import refute_with
+from symbounds.syntax.inputs import make_problem
 
 BIT = {0: "1/2", 1: "1/2"}
 SIGNS = sb.iid({1: "1/2", -1: "1/2"})

@@ -8,9 +8,9 @@ import pytest
 
 import symbounds as sb
 from symbounds.budget import Budget
+from symbounds.kernel.binding import mark_random
 from symbounds.kernel.finite.evaluate import Evaluator
-from symbounds.prove.real import prove_real
-from symbounds.terms.binding import mark_random
+from symbounds.search.prove.real import prove_real
 
 BIT, SIGN = {0: "1/2", 1: "1/2"}, {1: "1/2", -1: "1/2"}
 STICKY = [["3/4", "1/4"], ["1/4", "3/4"]]

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from symbounds.terms.binding import body_at
-from symbounds.terms.tree import fact, implies, node, num, var
+from symbounds.kernel.binding import body_at
+from symbounds.kernel.terms import fact, implies, node, num, var
 
 INDEX = var("i")
 INTEGERS = [*range(-3, 8), -40, 41]

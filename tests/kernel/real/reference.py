@@ -10,8 +10,8 @@ from fractions import Fraction
 import mpmath
 
 from symbounds.kernel.core import Goal
-from symbounds.terms.reader import parse
-from symbounds.terms.tree import RELATIONS, node, num, var
+from symbounds.kernel.terms import RELATIONS, node, num, var
+from symbounds.syntax.text.reader import parse
 
 mp = mpmath.mp.clone()
 mp.dps = 60

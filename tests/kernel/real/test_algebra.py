@@ -6,9 +6,9 @@ from symbounds.budget import Budget
 from symbounds.kernel.core import Goal, Refusal
 from symbounds.kernel.real.algebra import TRIVIAL, Algebra, rearrange
 from symbounds.kernel.real.signs import evident
-from symbounds.prove.real.direct import directly
-from symbounds.terms.reader import parse
-from symbounds.terms.tree import ONE, node
+from symbounds.kernel.terms import ONE, node
+from symbounds.search.prove.real.direct import directly
+from symbounds.syntax.text.reader import parse
 from tests.kernel.real.reference import failure, goal, random_facts, random_term
 
 

@@ -4,13 +4,13 @@ from fractions import Fraction
 import pytest
 
 from symbounds.budget import Budget
+from symbounds.kernel.binding import substitute
 from symbounds.kernel.core import Goal, Refusal
 from symbounds.kernel.real.boxes import compute, subdivide
 from symbounds.kernel.real.calculus import concave, derivative, monotone, smoothness
-from symbounds.prove.real import prove_real
-from symbounds.terms.binding import substitute
-from symbounds.terms.reader import parse
-from symbounds.terms.tree import ONE, ZERO, all_of, node, num
+from symbounds.kernel.terms import ONE, ZERO, all_of, node, num
+from symbounds.search.prove.real import prove_real
+from symbounds.syntax.text.reader import parse
 from tests.kernel.real import reference
 from tests.kernel.real.reference import X, Y, failure, goal
 

@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import pytest
 
-from symbounds import intervals
+from symbounds.kernel.certified import intervals
 from symbounds.kernel.core import Goal
 from symbounds.kernel.real.laws import LAWS, LETTERS, instance, law
-from symbounds.terms.reader import parse
-from symbounds.terms.tree import num
+from symbounds.kernel.terms import num
+from symbounds.syntax.text.reader import parse
 from tests.kernel.real.reference import SPECIAL, failure
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.real import logic
-from symbounds.terms.reader import parse
+from symbounds.syntax.text.reader import parse
 from tests.kernel.real.reference import X, Y, failure, goal
 
 

@@ -5,8 +5,8 @@ import pytest
 from symbounds.kernel.core import Goal, Refusal
 from symbounds.kernel.real.signs import evident
 from symbounds.kernel.real.solver import arithmetic
-from symbounds.terms.reader import parse
-from symbounds.terms.tree import node
+from symbounds.kernel.terms import node
+from symbounds.syntax.text.reader import parse
 from tests.kernel.real.reference import X, failure, goal, random_facts, random_term
 
 ENGINES = ["linear", "cells", "solve", "integers"]

@@ -1,0 +1,1 @@
+"""Verdicts, chains and results as passages of a paper."""

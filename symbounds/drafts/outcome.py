@@ -1,0 +1,98 @@
+"""What checking a draft gives."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from symbounds.kernel.certified.witness import Point
+from symbounds.kernel.verdict import Counterexample, Status
+from symbounds.syntax.latex.read.source import DraftWarning
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    reason: str
+    counterexample: Counterexample | None = None
+    slip: str = ""
+    is_excused: bool = False  # it fails, but the draft gives a cause to think that no error
+    provided: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class DraftStep:
+    """One relation of a display.
+
+    ``claim`` is our reading of it, or its LaTeX if ``read`` is false. ``slip`` names a small
+    edit that is provable, if it fails and one was found. An ``unknown`` step has a ``witness``
+    if it fails at a point that the draft may not have meant to allow.
+    """
+
+    file: str
+    line: int
+    claim: str
+    status: Status
+    reason: str
+    slip: str | None = None
+    is_read: bool = True
+    _counterexample: Counterexample | None = field(default=None, repr=False)
+    provided: tuple[str, ...] = ()  # the expectations that its proof takes to be finite
+
+    @property
+    def read(self) -> bool:
+        return self.is_read
+
+    @property
+    def witness(self) -> Any:
+        return None if self._counterexample is None else self._counterexample.witness
+
+    @property
+    def model(self) -> str:
+        """The table of a finite model, if that is the witness."""
+        found = self._counterexample
+        return "" if found is None or isinstance(found, Point) else found.describe()
+
+    def to_json(self) -> dict[str, Any]:
+        found = self._counterexample
+        return {
+            "file": self.file,
+            "line": self.line,
+            "claim": self.claim,
+            "status": str(self.status),
+            "reason": self.reason,
+            "witness": None if found is None else dict(found.to_json()),
+            "provided": list(self.provided),
+            "slip": self.slip,
+            "read": self.is_read,
+        }
+
+
+class PassedOver(NamedTuple):
+    """A relation that is no claim: a definition, a hypothesis, a condition, or one to skip."""
+
+    file: str
+    line: int
+    text: str
+    role: str
+
+
+@dataclass(frozen=True, repr=False)
+class DraftReport:
+    steps: tuple[DraftStep, ...]
+    passed_over: tuple[PassedOver, ...]
+    warnings: tuple[DraftWarning, ...] = ()
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """The steps by status, with the unknown ones divided into open and unread."""
+        found = Counter(
+            str(s.status) if s.status != Status.UNKNOWN else "open" if s.is_read else "unread"
+            for s in self.steps
+        )
+        kinds = ("proved", "cited", "refuted", "undefined", "vacuous", "open", "unread")
+        return {kind: found[kind] for kind in kinds}
+
+    def __repr__(self) -> str:
+        always = ("proved", "refuted", "open", "unread")
+        parts = [f"{n} {kind}" for kind, n in self.counts.items() if n or kind in always]
+        return f"{len(self.steps)} step{'s' * (len(self.steps) != 1)}: {', '.join(parts)}"

@@ -1,0 +1,327 @@
+"""The immutable tree of a formula, kept as written.
+
+Terms are interned: equal trees are the same object. The operators are
+
+leaves      num (a Fraction), const (e, pi), var, random (a name)
+arithmetic  add, mul (two or more operands; a - b is add(a, neg(b))), neg, div, pow
+functions   those of FUNCTIONS; log(x, base); lambertw(x, branch)
+formulas    those of RELATIONS; and, or (any number of operands); not; implies;
+            fact, a named hypothesis of FACTS such as integer(n) or independent(X, Y)
+choice      indicator(formula), if(formula, then, otherwise)
+structure   index(sequence, i), where a[i, j] is a[i][j]; call(function, *arguments); tuple(*parts)
+chance      expect(X), prob(event), variance(X), each with an optional second operand
+            that it is conditioned on
+binders     (body, variable, low, high), over the integers from low to high: those of RANGED;
+            forall, exists, sup and inf also as (body, variable), over all values;
+            lambda(body, *variables), a function or a sequence without end;
+            let(body, variable, value): the body is worked out with the variable held
+            fixed, even under an expectation, and the value is put in afterwards
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import Any, ClassVar
+from weakref import WeakValueDictionary
+
+# name: (fewest, most) operands
+FUNCTIONS = {
+    **dict.fromkeys(("exp", "sqrt", "abs", "floor", "ceil", "cosh", "sinh", "tanh"), (1, 1)),
+    "log": (1, 2),
+    "lambertw": (1, 2),
+    "min": (2, 10_000),
+    "max": (2, 10_000),
+}
+FACTS = {
+    "integer": (1, 1),
+    "independent": (1, 100),
+    "same_law": (1, 100),
+    "measurable": (2, 2),
+    "iid": (1, 1),
+    "stationary": (1, 1),
+    "mixing": (3, 3),
+    "markov": (2, 2),
+    "rademacher": (1, 1),
+    "ghost": (2, 2),
+    "filtration": (1, 1),
+    "adapted": (2, 2),
+    "predictable": (2, 2),
+    "centred": (1, 2),
+    "bounded": (3, 3),
+    "bounded_differences": (3, 3),
+}
+RELATIONS = {"le": "<=", "lt": "<", "ge": ">=", "gt": ">", "eq": "==", "ne": "!="}
+MIRRORED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt", "eq": "eq", "ne": "ne"}
+NEGATED = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
+CONNECTIVES = frozenset({"and", "or", "not", "implies"})
+CHANCE = frozenset({"expect", "prob", "variance"})
+QUANTIFIERS = frozenset({"forall", "exists"})
+RANGED = frozenset({"sum", "product", "sup", "inf", "argmax", "norm", "seq"}) | QUANTIFIERS
+BINDERS = RANGED | {"lambda", "let"}
+_REAL = {"num", "const", "var", "add", "mul", "neg", "div", "pow"}
+_REAL |= {*FUNCTIONS, *RELATIONS, *CONNECTIVES}
+_PICKLE_DEPTH = 40
+_recent: deque[Term] = deque(maxlen=50_000)  # a search builds the same terms again and again
+
+
+class Term:
+    """A formula or a part of one. Public: ``to_sympy()`` and ``str()``; the rest is internal."""
+
+    __slots__ = (
+        "__weakref__", "_hash", "_names", "args", "depth", "free", "is_random", "is_real", "op",
+        "size", "spelling", "value",
+    )  # fmt: skip
+    _interned: ClassVar[WeakValueDictionary[tuple[Any, ...], Term]] = WeakValueDictionary()
+
+    op: str
+    args: tuple[Term, ...]
+    value: Any  # the Fraction of a number; the name of a leaf or a fact
+    spelling: str  # how a decimal was typed
+    free: frozenset[Term]  # the free var and random leaves
+    is_random: bool  # its value can differ between outcomes
+    is_real: bool  # built from real variables alone: no sequence, binder or chance
+    depth: int
+    size: int
+    _hash: int
+    _names: frozenset[str]
+
+    def __new__(
+        cls, op: str, args: Iterable[Term] = (), value: Any = None, spelling: str = ""
+    ) -> Term:
+        args = tuple(args)
+        key = (op, value, spelling, *map(id, args))  # an entry dies before its operands do
+        term = cls._interned.get(key)
+        if term is not None:
+            return term
+        term = object.__new__(cls)
+        put = object.__setattr__
+        put(term, "op", op)
+        put(term, "args", args)
+        put(term, "value", value)
+        put(term, "spelling", spelling)
+        put(term, "_hash", hash((op, args, "" if value is None else value, spelling)))
+        depth, size, varies = 0, 0, op == "random"
+        is_real = op in _REAL or (op == "fact" and value == "integer")
+        for operand in args:
+            depth, size = max(depth, operand.depth), size + operand.size
+            is_real, varies = is_real and operand.is_real, varies or operand.is_random
+        put(term, "depth", depth + 1)
+        put(term, "size", size + 1)
+        put(term, "is_real", is_real)
+        averaged = term.reads_law and not (op in CHANCE and len(args) == 2)
+        put(term, "is_random", varies and not averaged)
+        put(term, "free", term._free_leaves())
+        _recent.append(term)
+        return cls._interned.setdefault(key, term)
+
+    def _free_leaves(self) -> frozenset[Term]:
+        if self.op in ("var", "random"):
+            return frozenset((self,))
+        if self.op in BINDERS:
+            inside = self.args[0].free.difference(self.bound)
+            return inside.union(*(a.free for a in self.args[1 + len(self.bound) :]))
+        return frozenset().union(*[a.free for a in self.args])
+
+    @property
+    def bound(self) -> tuple[Term, ...]:
+        """The variables that this node binds in its first operand."""
+        if self.op not in BINDERS:
+            return ()
+        return self.args[1:] if self.op == "lambda" else self.args[1:2]
+
+    @property
+    def reads_law(self) -> bool:
+        """Whether this node looks at its operands over all outcomes, not at the present one."""
+        return self.op in CHANCE or (self.op == "fact" and self.value != "integer")
+
+    @property
+    def is_formula(self) -> bool:
+        if self.op == "let":
+            return self.args[0].is_formula
+        return self.op in _FORMULAS
+
+    @property
+    def names(self) -> frozenset[str]:
+        try:
+            return self._names
+        except AttributeError:
+            object.__setattr__(self, "_names", frozenset(leaf.value for leaf in self.free))
+            return self._names
+
+    def with_args(self, args: Iterable[Term]) -> Term:
+        args = tuple(args)
+        return self if args == self.args else Term(self.op, args, self.value, self.spelling)
+
+    def walk(self) -> Iterator[Term]:
+        """Each distinct subterm once, operands first, in written order. Enters binders."""
+        seen: set[Term] = set()
+        stack = [(self, False)]
+        while stack:
+            term, expanded = stack.pop()
+            if expanded:
+                yield term
+            elif term not in seen:
+                seen.add(term)
+                stack.append((term, True))
+                stack.extend((a, False) for a in reversed(term.args))
+
+    def to_sympy(self) -> Any:
+        """The same formula as a sympy expression or relation."""
+        from symbounds.syntax.sympy_bridge import to_sympy
+
+        return to_sympy(self)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a term cannot be changed")
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.depth <= _PICKLE_DEPTH:
+            return Term, (self.op, self.args, self.value, self.spelling)
+        # pickle recurses, so a deep tree travels as a flat table.
+        row = {term: k for k, term in enumerate(self.walk())}
+        return _from_table, ([(t.op, [row[a] for a in t.args], t.value, t.spelling) for t in row],)
+
+    def __str__(self) -> str:
+        from symbounds.syntax.text.writer import write
+
+        return write(self)
+
+    __repr__ = __str__
+
+    def _repr_latex_(self) -> str:
+        from symbounds.syntax.latex.write import formula
+
+        return rf"$\displaystyle {formula(self)}$"
+
+    def __add__(self, other: Operand) -> Term:
+        return Term("add", (*(self.args if self.op == "add" else (self,)), lift(other)))
+
+    def __radd__(self, other: Operand) -> Term:
+        return lift(other) + self
+
+    def __sub__(self, other: Operand) -> Term:
+        return self + -lift(other)
+
+    def __rsub__(self, other: Operand) -> Term:
+        return lift(other) - self
+
+    def __mul__(self, other: Operand) -> Term:
+        return Term("mul", (*(self.args if self.op == "mul" else (self,)), lift(other)))
+
+    def __rmul__(self, other: Operand) -> Term:
+        return lift(other) * self
+
+    def __truediv__(self, other: Operand) -> Term:
+        return Term("div", (self, lift(other)))
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return lift(other) / self
+
+    def __pow__(self, other: Operand) -> Term:
+        return Term("pow", (self, lift(other)))
+
+    def __neg__(self) -> Term:
+        return Term("neg", (self,))
+
+    def __getitem__(self, position: Operand) -> Term:
+        return Term("index", (self, lift(position)))
+
+    __iter__ = None  # __getitem__ alone would make a term an endless iterable
+
+
+Operand = Term | int | Fraction
+_FORMULAS = frozenset({*RELATIONS, *CONNECTIVES, *QUANTIFIERS, "fact"})
+
+
+def _from_table(table: list[tuple[str, list[int], Any, str]]) -> Term:
+    terms: list[Term] = []
+    for op, rows, value, spelling in table:
+        terms.append(Term(op, [terms[k] for k in rows], value, spelling))
+    return terms[-1]
+
+
+def num(value: int | Fraction) -> Term:
+    if not isinstance(value, int | Fraction):
+        raise TypeError(f"a number in a term must be exact, not {type(value).__name__}")
+    return Term("num", value=Fraction(value))
+
+
+def lift(value: Operand) -> Term:
+    return value if isinstance(value, Term) else num(value)
+
+
+def var(name: str) -> Term:
+    return Term("var", value=name)
+
+
+def random_var(name: str) -> Term:
+    return Term("random", value=name)
+
+
+def node(op: str, *args: Operand) -> Term:
+    """Any operator on its operands: ``node("exp", x)``, ``node("le", x, 1)``."""
+    return Term(op, map(lift, args))
+
+
+def fact(name: str, *args: Operand) -> Term:
+    return Term("fact", map(lift, args), name)
+
+
+def _joined(op: str, parts: Iterable[Term], empty: Term) -> Term:
+    parts = tuple(parts)
+    return empty if not parts else parts[0] if len(parts) == 1 else Term(op, parts)
+
+
+def add_all(parts: Iterable[Term]) -> Term:
+    return _joined("add", parts, ZERO)
+
+
+def mul_all(parts: Iterable[Term]) -> Term:
+    return _joined("mul", parts, ONE)
+
+
+def all_of(parts: Iterable[Term]) -> Term:
+    return _joined("and", parts, TRUE)
+
+
+def any_of(parts: Iterable[Term]) -> Term:
+    return _joined("or", parts, FALSE)
+
+
+def implies(premise: Term, conclusion: Term) -> Term:
+    return conclusion if premise is TRUE else Term("implies", (premise, conclusion))
+
+
+def negate(formula: Term) -> Term:
+    if formula.op in NEGATED:
+        return Term(NEGATED[formula.op], formula.args)
+    return formula.args[0] if formula.op == "not" else Term("not", (formula,))
+
+
+def conjuncts(formula: Term) -> list[Term]:
+    if formula.op != "and":
+        return [formula]
+    return [part for operand in formula.args for part in conjuncts(operand)]
+
+
+def literal(term: Term) -> Fraction | None:
+    """The value of a plain number such as 3, -2 or -1/2; None for anything else."""
+    if term.op == "num":
+        return Fraction(term.value)
+    if term.op == "neg":
+        inner = literal(term.args[0])
+        return None if inner is None else -inner
+    if term.op == "div":
+        top, bottom = map(literal, term.args)
+        return top / bottom if top is not None and bottom else None
+    return None
+
+
+ZERO, ONE = num(0), num(1)
+E, PI = Term("const", value="e"), Term("const", value="pi")
+TRUE, FALSE = Term("and"), Term("or")

@@ -1,0 +1,1 @@
+"""The searches for proofs, points and models. They are untrusted: the kernel checks them."""

@@ -1,0 +1,117 @@
+"""The public check of one claim."""
+
+import time
+from typing import Any
+
+from symbounds.budget import Budget
+from symbounds.errors import InputError, quoted
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.verdict import Verdict, as_answer, unknown
+from symbounds.search import worker
+from symbounds.search.worker.process import debugging, describe_error
+from symbounds.syntax.inputs import listed, read_problem, to_seconds
+from symbounds.syntax.inputs.counts import implied_remark
+
+_NOTICEABLE = 0.3  # seconds of reading a huge formula, from which they count against the timeout
+
+
+def check(
+    claim: Any,
+    assume: Any = (),
+    integers: Any = (),
+    random: Any = (),
+    timeout: float = 10,
+    *,
+    functions: Any = (),
+    hints: Any = (),
+    model: Any = None,
+) -> Verdict:
+    """Prove or refute a claim, given as text or as a sympy relation.
+
+    ``assume`` lists conditions. ``integers``, ``random`` and ``functions`` list the names that
+    are integers, random variables and unspecified functions. ``hints`` suggest steps of a proof,
+    and ``model`` a counterexample; both are checked. The search runs in a subprocess and is
+    stopped after ``timeout`` seconds.
+
+    The verdict has ``status``, ``reason``, ``witness`` and ``explain()``, and is true
+    only if the claim is proved.
+    Raises ``InputError`` for input that cannot be used.
+    """
+    seconds, start = to_seconds(timeout), time.monotonic()
+    problem, implied = read_problem(claim, assume, integers, random, functions)
+    reading = time.monotonic() - start
+    left = max(round(seconds - reading, 1), seconds / 10) if reading > _NOTICEABLE else seconds
+    verdict = check_problem(problem, seconds, _hints(hints, problem), to_model(model), timeout=left)
+    if not implied or verdict.counterexample is not None:
+        return verdict
+    return as_answer(verdict, implied_remark(implied))
+
+
+def _hints(given: Any, problem: Problem) -> tuple[Any, ...]:
+    hints = tuple(listed(given, "hints"))
+    if hints:
+        from symbounds.search.prove.real.hints import Hint
+
+        for hint in hints:
+            if not isinstance(hint, Hint):
+                raise InputError(
+                    f"hints: a hint comes from lemma, substitution or cases, unlike {quoted(hint)}"
+                )
+        if not problem.claim.is_real:
+            raise InputError("hints are for claims in real variables; break this one into a Chain")
+    return hints
+
+
+def to_model(given: Any) -> Any:
+    if given is not None:
+        from symbounds.search.models import Model
+
+        if not isinstance(given, Model):
+            raise InputError(f"model must be a symbounds.Model, not {type(given).__name__}")
+    return given
+
+
+def check_problem(
+    problem: Problem,
+    seconds: float,
+    hints: tuple[Any, ...] = (),
+    model: Any = None,
+    timeout: float | None = None,
+) -> Verdict:
+    """``decide`` under the hard limits. The verdict is true only if the claim is proved.
+
+    The searches share out ``seconds``, even if a shorter ``timeout`` is all that is left of them.
+    """
+    return as_answer(_in_worker(problem, seconds, hints, model, timeout or seconds))
+
+
+def _in_worker(
+    problem: Problem, seconds: float, hints: tuple[Any, ...], model: Any, timeout: float
+) -> Verdict:
+    try:
+        return worker.run(_Decider(), problem, seconds, hints, model, timeout=timeout)
+    except worker.Stopped as stopped:
+        return unknown(problem, stopped.reason)
+    except InputError:
+        raise
+    except Exception as error:  # outside the searches: a proof too deep to send back, say
+        if debugging():
+            raise
+        return unknown(problem, f"The check hit an internal error ({describe_error(error)}).")
+
+
+class _Decider:
+    """Unpickles as the deciding function, so that only the worker imports the searches."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Decider, (), "loaded"
+
+    def __setstate__(self, state: str) -> None:
+        import symbounds.search.decide  # noqa: F401  (before the task's clock starts)
+
+    def __call__(
+        self, problem: Problem, seconds: float, hints: tuple[Any, ...], model: Any
+    ) -> Verdict:
+        from symbounds.search.decide import decide
+
+        return decide(problem, Budget(seconds), hints, model)

@@ -1,0 +1,217 @@
+"""Give a problem its status, by sharing a time budget between the searches."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import inf
+from typing import Any, TypeVar
+
+from symbounds.budget import Budget, OutOfTime
+from symbounds.errors import InputError
+from symbounds.kernel.core import Goal, Refusal, Theorem
+from symbounds.kernel.defined import conditions
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.provisos import Provisos, written_means
+from symbounds.kernel.readout import short
+from symbounds.kernel.verdict import Status, Verdict, proved, unknown, vacuous
+from symbounds.search.prove.probability import Unfinished
+from symbounds.search.prove.probability import prove as prove_chance
+from symbounds.search.prove.probability.finiteness import prove_finite
+from symbounds.search.prove.probability.session import prover_for
+from symbounds.search.prove.real import left_open, prove_outright, prove_real
+from symbounds.search.prove.vacuity import find_contradiction
+from symbounds.search.refute import models, points
+from symbounds.search.refute.consistency import is_consistent
+from symbounds.search.worker.process import debugging, describe_error
+from symbounds.syntax.text.tidy import tidy
+
+Found = TypeVar("Found")
+
+_SPENT = 0.2  # a search that ends with less than this share of its time may have wanted more
+
+
+def decide(
+    problem: Problem, budget: Budget, hints: Sequence[Any] = (), model: Any = None
+) -> Verdict:
+    """The verdict, worked out in this process. ``model`` is tried as a counterexample first."""
+    return _Decision(problem, budget, hints).run(model)
+
+
+def doubt(problem: Problem, budget: Budget) -> Verdict | None:
+    """None if the assumptions are shown to be consistent; else ``vacuous`` or ``unknown``."""
+    return _Decision(problem, budget, ()).doubt()
+
+
+class _Decision:
+    def __init__(self, problem: Problem, budget: Budget, hints: Sequence[Any]) -> None:
+        self.problem, self.budget, self.hints = problem, budget, hints
+        self.theorems: dict[Goal, Theorem] = {}
+        self.refusals: dict[Goal, str] = {}
+        self.hopeless: set[Goal] = set()  # refused with time to spare
+        self.remarks: list[str] = []
+        self.has_example = not problem.assumptions
+        self.proof_cut_short = False
+        self.refutation_wants = 0.0  # more seconds than this, to get any further
+
+    def run(self, model: Any) -> Verdict:
+        """Each stage takes a share of the time that is left, so that none starves the later ones.
+
+        Nearly all false claims fall to the quick refutation, and most true ones to a quick proof.
+        The search for points ends by itself, and soon; that for models takes all it is given.
+        """
+        budget, is_real = self.budget, self.problem.is_real
+        verdict = (
+            self.try_model(model)
+            or self.prove_outright(budget.share(0.05, 0.3))
+            or self.refute(budget.share(0.15, 1.0), quick=True)
+            or self.prove(budget.share(0.2, 2.0), quick=True)
+            or self.refute(budget.share(0.35) if is_real else budget.share(0.2, 1.0))
+            or self.contradict(budget.share(0.1, 1.0), quick=True)
+            or self.prove(budget.share(0.95 if is_real else 0.75))
+            or self.refute_longer(budget.share(0.9))
+            or self.contradict(budget)
+        )
+        return verdict or unknown(self.problem, self.what_is_open())
+
+    def attempt(self, task: str, search: Callable[[], Found]) -> Found | None:
+        """A search may fail in any way; it is untrusted, and the others still get their turn."""
+        try:
+            return search()
+        except OutOfTime:
+            return None
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:
+            if debugging():
+                raise
+            cause = describe_error(error)
+            self.remarks.append(f"The search for {task} hit an internal error ({cause}).")
+            return None
+
+    def try_model(self, model: Any) -> Verdict | None:
+        if model is None:
+            return None
+        verdict = self.attempt(
+            "the model's values",
+            lambda: models.refute_with(self.problem, model, self.budget.share(0.9)),
+        )
+        if verdict is None or verdict.status != Status.UNKNOWN:
+            return verdict
+        self.remarks.append(verdict.reason)
+        return None
+
+    def refute(self, budget: Budget, quick: bool = False) -> Verdict | None:
+        find = points.find_counterexample if self.problem.is_real else models.find_model
+        granted = budget.left
+        verdict = self.attempt("a counterexample", lambda: find(self.problem, budget, quick=quick))
+        self.refutation_wants = inf if budget.left else granted
+        return verdict
+
+    def refute_longer(self, budget: Budget) -> Verdict | None:
+        """The search starts afresh, so it is worth repeating only with more time than before."""
+        return self.refute(budget) if budget.left > self.refutation_wants else None
+
+    def prove_outright(self, budget: Budget) -> Verdict | None:
+        """The claim comes first: unless it is easy, its conditions are left to a later stage."""
+        goal = self.problem.goals[-1]
+        theorem = self.attempt("a proof", partial(prove_outright, goal, budget))
+        if theorem is None:
+            return None
+        self.theorems[goal] = theorem
+        return self.prove(budget, quick=True)
+
+    def prove(self, budget: Budget, quick: bool = False) -> Verdict | None:
+        goals, granted = self.problem.goals, budget.left
+        for goal in goals:
+            if goal not in self.theorems:
+                theorem = self.prove_goal(goal, budget, quick, self.hints)
+                if theorem is None:
+                    self.proof_cut_short = budget.left <= _SPENT * granted
+                    return None
+                self.theorems[goal] = theorem
+        theorems = [self.theorems[goal] for goal in goals]
+        return self.doubt() or proved(self.problem, theorems, self.finiteness(theorems))
+
+    def finiteness(self, theorems: Sequence[Theorem]) -> list[Theorem]:
+        """Proofs, where found, that the means on which these theorems rely are finite."""
+        needs, problem = Provisos().needs(theorems), self.problem
+        if not needs:
+            return []
+        prover = prover_for(problem.facts, self.budget.share(0.8))
+        written = written_means([problem.claim, *problem.assumptions])
+        search = partial(prove_finite, prover, needs, written, sparing=False)
+        return self.attempt("finite means", search) or []
+
+    def prove_goal(
+        self, goal: Goal, budget: Budget, quick: bool, hints: Sequence[Any] = ()
+    ) -> Theorem | None:
+        def search() -> Theorem | None:
+            if goal.is_real:
+                return prove_real(goal, budget, quick=quick, hints=hints)
+            if goal.claim.is_real:  # perhaps from the facts about real variables alone
+                theorem = prove_real(goal, budget.share(0.5), quick=quick, hints=hints)
+                if theorem is not None:
+                    return theorem
+            if goal in self.hopeless:
+                return None
+            try:
+                return prove_chance(goal, budget)
+            except Refusal as refusal:
+                self.refusals[goal] = str(refusal)
+                if not isinstance(refusal, Unfinished):
+                    self.hopeless.add(goal)
+                return None
+
+        return self.attempt("a proof", search)
+
+    def doubt(self) -> Verdict | None:
+        """Contradictory assumptions prove anything, so a proof is not yet an answer."""
+        budget, problem = self.budget, self.problem
+        contradiction = self.contradict(budget.share(0.3, 1.0), quick=True)
+        contradiction = contradiction or self.contradict(budget.share(0.9))
+        if contradiction is not None or self.has_example:
+            return contradiction
+        if budget.is_cut_off:
+            self.remarks.append("The time limit was reached.")
+        example = "point" if problem.is_real else "model"
+        reason = (
+            "The claim follows from the assumptions, but they may contradict each other: "
+            f"no {example} that meets them all was found."
+        )
+        if any(term.op == "forall" and len(term.args) == 2 for term in problem.assumptions):
+            reason += (
+                " A free index runs over the negative integers too; ForAll can give it a range."
+            )
+        return unknown(problem, " ".join([reason, *dict.fromkeys(self.remarks)]))
+
+    def contradict(self, budget: Budget, quick: bool = False) -> Verdict | None:
+        """Look for an example that meets the assumptions; failing that, for a contradiction."""
+        if not self.has_example:
+            search = partial(is_consistent, self.problem.assumptions, budget.share(0.6), quick)
+            self.has_example = bool(self.attempt("an example", search))
+        if self.has_example:
+            return None
+        problem = self.problem
+        first = budget if problem.is_real else budget.share(0.5)
+        theorem = self.prove_goal(problem.contradiction, first, quick)
+        if theorem is None and not problem.is_real:
+            theorem = self.attempt("a contradiction", lambda: find_contradiction(problem, budget))
+        return None if theorem is None else vacuous(problem, theorem, self.finiteness([theorem]))
+
+    def what_is_open(self) -> str:
+        goals = self.problem.goals
+        position = next(k for k, goal in enumerate(goals) if goal not in self.theorems)
+        needs = conditions(self.problem.claim)
+        limit = " within the time limit" if self.proof_cut_short or self.budget.is_cut_off else ""
+        if position < len(needs):
+            formula, term = needs[position]
+            reason = (
+                f"{short(term)} is defined only if {short(formula)}, which was not settled{limit}"
+            )
+        else:
+            reason = f"Neither a proof nor a counterexample was found{limit}"
+        rest = left_open(goals[position]) if goals[position].is_real else None
+        if rest is not None:
+            reason += f": it comes down to {short(tidy(rest))}"
+        elif self.refusals.get(goals[position]):
+            reason += f": {self.refusals[goals[position]].rstrip('.')}"
+        return " ".join([f"{reason}.", *dict.fromkeys(self.remarks)])

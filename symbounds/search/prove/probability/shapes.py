@@ -1,0 +1,231 @@
+"""Look at the shape of formulas, to guess what would prove them."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from symbounds.kernel.binding import replace
+from symbounds.kernel.probability.pointwise import is_transparent
+from symbounds.kernel.terms import (
+    MIRRORED,
+    ONE,
+    ZERO,
+    Term,
+    add_all,
+    all_of,
+    any_of,
+    literal,
+    mul_all,
+    node,
+)
+
+ORDER = ("le", "lt", "ge", "gt")
+_SEEN_THROUGH = ("if", "indicator")
+Binding = dict[Term, Term]
+
+
+@lru_cache(maxsize=50_000)
+def opaque_parts(term: Term) -> tuple[Term, ...]:
+    """The outermost parts that the rules for real variables cannot look into."""
+    if term.is_real:
+        return ()
+    if not is_transparent(term) and term.op not in _SEEN_THROUGH:
+        return (term,)
+    return tuple(dict.fromkeys(part for a in term.args for part in opaque_parts(a)))
+
+
+def parts_of(terms: Iterable[Term], *ops: str) -> list[Term]:
+    found = dict.fromkeys(part for term in terms for part in opaque_parts(term))
+    return [part for part in found if not ops or part.op in ops]
+
+
+def outer_terms(term: Term) -> Iterator[Term]:
+    """The arithmetic around the opaque parts, outermost first."""
+    if not term.is_real and is_transparent(term):
+        yield term
+        for operand in term.args:
+            yield from outer_terms(operand)
+
+
+def tests_in(term: Term) -> list[Term]:
+    """The conditions of the outermost Ifs and indicators."""
+    if term.is_real or not (is_transparent(term) or term.op in _SEEN_THROUGH):
+        return []
+    own = [term.args[0]] if term.op in _SEEN_THROUGH else []
+    return list(dict.fromkeys(own + [test for a in term.args for test in tests_in(a)]))
+
+
+def in_parts(event: Term) -> Term:
+    """A comparison with a maximum or a minimum, as one with each of its operands."""
+    for k, side in enumerate(event.args if event.op in ORDER else ()):
+        if side.op in ("max", "min"):
+            parts = [event.with_args([*event.args[:k], a, *event.args[k + 1 :]]) for a in side.args]
+            is_small = (event.op in ("le", "lt")) == (k == 0)
+            return (all_of if is_small == (side.op == "max") else any_of)(map(in_parts, parts))
+    return event
+
+
+def swap_parts(term: Term, parts: Binding) -> Term:
+    """Replace outermost opaque parts, and nothing inside other ones."""
+    if term in parts:
+        return parts[term]
+    if term.is_real or not (is_transparent(term) or term.op in _SEEN_THROUGH):
+        return term
+    return term.with_args([swap_parts(a, parts) for a in term.args])
+
+
+def as_sign(relation: Term) -> tuple[str, Term]:
+    """The relation as (ge, gt, eq or ne; a term that is compared with 0)."""
+    left, right = relation.args
+    if relation.op in ("le", "lt"):
+        return as_sign(node(MIRRORED[relation.op], right, left))
+    return relation.op, left if right is ZERO else -right if left is ZERO else left - right
+
+
+def polarities(term: Term, sign: int = 1) -> Iterator[tuple[Term, int]]:
+    """Each opaque part, with 1 if a larger value seems to help the formula, or -1 if it hurts.
+
+    Factors are taken to be positive unless they carry a minus sign.
+    """
+    if term.is_real:
+        return
+    args, signs = term.args, [sign] * len(term.args)
+    if term.op in ("neg", "not"):
+        signs = [-sign]
+    elif term.op in ("le", "lt", "implies"):
+        signs = [-sign, sign]
+    elif term.op in ("ge", "gt"):
+        signs = [sign, -sign]
+    elif term.op in ("mul", "div"):
+        flips = [-1 if a.op == "neg" else _factor_sign(a) for a in args]
+        whole = sign * (-1) ** flips.count(-1)
+        signs = [whole * flip for flip in flips]
+        signs[-1] *= -1 if term.op == "div" else 1
+    elif term.op == "pow" and (literal(args[1]) or 0) < 0:
+        signs = [-sign, sign]
+    elif not is_transparent(term) and term.op not in _SEEN_THROUGH:
+        yield term, sign
+        return
+    for operand, inner in zip(args, signs, strict=True):
+        yield from polarities(operand, inner)
+
+
+def _factor_sign(term: Term) -> int:
+    if term.op == "neg" or (term.op == "num" and term.value < 0):
+        return -1
+    return (-1) ** sum(_factor_sign(a) < 0 for a in term.args) if term.op in ("mul", "div") else 1
+
+
+def thawed(term: Term) -> Term:
+    """A let with its values written in. The meaning changes; this is for matching only."""
+    return replace(thawed(term.args[0]), {term.args[1]: term.args[2]}) if term.op == "let" else term
+
+
+@lru_cache(maxsize=200_000)
+def match(pattern: Term, target: Term, variables: frozenset[Term]) -> tuple[tuple[Term, Term], ...]:
+    """Values that the variables take where the two trees agree. Mismatches are passed over."""
+    found: list[tuple[Term, Term]] = []
+    _align(pattern, target, variables, frozenset(), found)
+    return tuple(dict.fromkeys(found))
+
+
+def _align(
+    pattern: Term,
+    target: Term,
+    variables: frozenset[Term],
+    bound: frozenset[Term],
+    found: list[tuple[Term, Term]],
+) -> None:
+    if pattern.free.isdisjoint(variables):
+        return
+    if pattern in variables:
+        if target.free.isdisjoint(bound) and not target.is_formula:
+            found.append((pattern, target))
+        return
+    pattern, target = thawed(pattern), thawed(target)
+    args = pattern.args
+    if pattern.op == "add" and len(args) == 2 and args[0] in variables and literal(args[1]):
+        undone = target.op == "add" and len(target.args) == 2 and target.args[1] is args[1]
+        _align(args[0], target.args[0] if undone else target - args[1], variables, bound, found)
+        return
+    if (pattern.op, pattern.value) != (target.op, target.value):
+        return
+    if pattern.op in ("call", "index") and _head(pattern) not in (*variables, _head(target)):
+        return
+    for k, (part, other) in enumerate(zip(args, target.args, strict=False)):
+        if k == 0 and pattern.bound:
+            _align(part, other, variables - set(pattern.bound), bound | set(target.bound), found)
+        elif not 0 < k <= len(pattern.bound):
+            _align(part, other, variables, bound, found)
+
+
+def _head(term: Term) -> Term:
+    return _head(term.args[0]) if term.op in ("call", "index") else term
+
+
+@lru_cache(maxsize=50_000)
+def _applications(term: Term) -> tuple[Term, ...]:
+    found = (thawed(part) for part in term.walk() if part.op == "let")
+    wholes = [term, *found]
+    return tuple(dict.fromkeys(p for t in wholes for p in t.walk() if p.op in ("call", "index")))
+
+
+@lru_cache(maxsize=200_000)
+def deep_match(
+    pattern: Term, target: Term, variables: frozenset[Term]
+) -> tuple[tuple[Term, Term], ...]:
+    """As ``match``, between entries and calls at any depth, whatever stands around them."""
+    found = [
+        (leaf, value)
+        for part in _applications(pattern)
+        if not part.free.isdisjoint(variables)
+        for other in _applications(target)
+        for leaf, value in match(part, other, variables)
+        if value.free <= target.free
+    ]
+    return tuple(dict.fromkeys(found))
+
+
+def differences(first: Term, second: Term) -> list[tuple[Term, Term]]:
+    """The least pairs of parts, outside any binder, in which two similar terms differ."""
+    if first is second:
+        return []
+    alike = (first.op, first.value, len(first.args)) == (second.op, second.value, len(second.args))
+    if alike and first.args and (is_transparent(first) or first.op in _SEEN_THROUGH):
+        return [
+            pair for a, b in zip(first.args, second.args, strict=True) for pair in differences(a, b)
+        ]
+    return [(first, second)]
+
+
+def slope(term: Term, x: Term) -> Term:
+    """A derivative, or a one-sided one at a kink. The kernel checks that it supports the graph."""
+    if x not in term.free or term is x:
+        return ONE if term is x else ZERO
+    args = term.args
+    rates = [slope(a, x) for a in args]
+    a = args[0]
+    match term.op:
+        case "add" | "neg":
+            return term.with_args(rates)
+        case "mul":
+            return add_all(
+                mul_all([*args[:k], r, *args[k + 1 :]])
+                for k, r in enumerate(rates)
+                if r is not ZERO
+            )
+        case "div":
+            return rates[0] / args[1] - (ZERO if rates[1] is ZERO else a * rates[1] / args[1] ** 2)
+        case "pow" if rates[1] is ZERO:
+            whole = literal(args[1])
+            return args[1] * a ** (args[1] - 1 if whole is None else whole - 1) * rates[0]
+        case "pow":
+            return term * (rates[1] * node("log", a) + args[1] * rates[0] / a)
+        case "log" if len(args) == 2:
+            return rates[0] / (a * node("log", args[1]))
+        case "abs":
+            return node("if", node("ge", a, 0), rates[0], -rates[0])
+        case "max" | "min" if len(args) == 2:
+            return node("if", node("ge" if term.op == "max" else "le", *args), *rates)
+    outer = {"exp": term, "log": 1 / a, "sqrt": 1 / (2 * term), "cosh": node("sinh", a)}
+    outer |= {"sinh": node("cosh", a), "tanh": 1 - term**2}
+    return outer.get(term.op, ZERO) * rates[0]

@@ -1,0 +1,135 @@
+"""Find a closed form or a bound for a sum, and prove it by induction on the upper limit."""
+
+from collections.abc import Callable, Iterator
+from itertools import permutations
+
+from symbounds.kernel.binding import body_at, substitute
+from symbounds.kernel.core import Theorem
+from symbounds.kernel.probability.meaning import within
+from symbounds.kernel.terms import Term, node
+from symbounds.search.prove.probability import forward
+from symbounds.search.prove.probability.algebra import Force, from_lemmas
+from symbounds.search.prove.probability.compare import term_by_term
+from symbounds.search.prove.probability.induction import induct
+from symbounds.search.prove.probability.lemma_selection import settle_harder
+from symbounds.search.prove.probability.prover import ROUTINE, SIDE, Effort, Prover
+from symbounds.search.prove.probability.shapes import ORDER, as_sign, parts_of, polarities
+
+
+def _for_each_end(
+    prover: Prover, total: Term, relation: Callable[[Term, Term], Term]
+) -> Theorem | None:
+    """``relation(sum, end)`` for this sum, from the same for each of its partial sums."""
+    body, index, low, high = total.args
+    end = prover.fresh(index, total, index)
+    each = node("forall", relation(node("sum", body, index, low, end), end), end, low, high)
+    theorem = induct(prover.sure, each, Effort(1, True))
+    return theorem and prover.detach(forward.specialised(theorem, high), ROUTINE)
+
+
+def _geometric(prover: Prover, total: Term) -> Theorem | None:
+    body, index, low, _ = total.args
+    powers = [p for p in body.walk() if p.op in ("pow", "exp") and index in p.args[-1].free]
+    if len(powers) != 1 or not body.is_real:
+        return None
+    [power] = powers
+    step = prover.normal(substitute(power.args[-1], {index: index + 1}) - power.args[-1])
+    ratio = power.with_args([*power.args[:-1], step])
+    ratio = 1 / ratio if body.op == "div" and power in body.args[1].walk() else ratio
+
+    def closed(partial: Term, end: Term) -> Term:
+        return node("eq", (1 - ratio) * partial, body_at(total, low) - body_at(total, end + 1))
+
+    return None if index in ratio.free else _for_each_end(prover, total, closed)
+
+
+def by_geometric_sum(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """Where each term is a fixed multiple of the last, the sum has a closed form."""
+    for total in parts_of([claim], "sum") if effort.thorough else ():
+        lemma = _geometric(prover, total)
+        if lemma and (theorem := from_lemmas(prover, claim, [lemma], Force.THOROUGH)):
+            return theorem
+    return None
+
+
+def _primitives(body: Term, index: Term) -> Iterator[tuple[bool, Term]]:
+    """Functions whose difference (True) or derivative (False) is the body. They are guesses."""
+    import sympy
+    from sympy.concrete.gosper import gosper_term
+
+    from symbounds.syntax.sympy_bridge import from_sympy
+
+    summand = body.to_sympy()
+    [symbol] = [s for s in summand.free_symbols if s.name == index.value]
+    is_rational = summand.is_rational_function(symbol)
+    if is_rational and (ratio := gosper_term(summand, symbol)) is not None:
+        yield True, from_sympy(sympy.factor(ratio * summand))[0]
+        return
+    positive = sympy.Dummy(positive=True)
+    scale, varying = sympy.powsimp(summand.subs(symbol, positive)).as_independent(
+        positive, as_Add=False
+    )
+    base, power = varying.as_base_exp()
+    rate = base.diff(positive)
+    if rate != 0 and not rate.has(positive) and not power.has(positive):
+        area = sympy.log(base) if power == -1 else base ** (power + 1) / (power + 1)
+        yield False, from_sympy((scale * area / rate).subs(positive, symbol))[0]
+
+
+def _estimates(prover: Prover, total: Term, sign: int) -> Iterator[Theorem | None]:
+    body, index, low, _ = total.args
+    op, first = "le" if sign < 0 else "ge", body_at(total, low)
+    for is_exact, primitive in _primitives(body, index):
+
+        def gain(end: Term, primitive: Term = primitive) -> Term:
+            return substitute(primitive, {index: end}) - substitute(primitive, {index: low})
+
+        if is_exact:
+            yield _for_each_end(prover, total, lambda part, end: node("eq", part, gain(end + 1)))
+        else:  # the integral test, for terms that fall or rise
+            yield _for_each_end(prover, total, lambda part, end: node(op, part, first + gain(end)))
+            yield _for_each_end(prover, total, lambda part, end: node(op, part, gain(end + 1)))
+
+
+def by_closed_form(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """For a sum of explicit terms: a rational function that telescopes, or a power."""
+    for total, sign in dict.fromkeys(polarities(claim)):
+        if total.op == "sum" and total.args[0].is_real and total.args[1] in total.args[0].free:
+            for lemma in filter(None, _estimates(prover, total, sign)):
+                if theorem := from_lemmas(prover, claim, [lemma], Force.THOROUGH):
+                    return theorem
+    return None
+
+
+def _shifts(prover: Prover, formulas: list[Term]) -> Iterator[Theorem | None]:
+    """Two sums that are one index apart differ by their end terms."""
+    for first, second in permutations(parts_of(map(prover.normal, formulas), "sum"), 2):
+        index, limits = prover.fresh(first.args[1], first, second), first.args[2:]
+        later, inside = body_at(first, index + 1), prover.supposing(within(index, *limits))
+        if limits == second.args[2:] and inside.normal(later) is inside.normal(
+            body_at(second, index)
+        ):
+
+            def ends(partial: Term, end: Term, first: Term = first) -> Term:
+                return node("eq", partial, body_at(first, end + 1) - body_at(first, first.args[2]))
+
+            steps = node("sum", later - body_at(first, index), index, *limits)
+            yield _for_each_end(prover, steps, ends)
+
+
+def _summed_facts(prover: Prover, claim: Term) -> Iterator[Theorem | None]:
+    """What is known at each index between neighbouring entries, added up."""
+    for total in {total.args[2:]: total for total in parts_of([claim], "sum")}.values():
+        index = prover.fresh(total.args[1], claim)
+        for rule in prover.universals:
+            if len(rule.variables) == 1 and rule.pattern.op in (*ORDER, "eq"):
+                sign, gap = as_sign(substitute(rule.pattern, {rule.variables[0]: index}))
+                if len({p.args[1] for p in gap.walk() if p.op == "index"}) > 1:
+                    summed = node(sign, node("sum", gap, index, *total.args[2:]), 0)
+                    yield term_by_term(prover, summed, SIDE)
+
+
+def by_telescoping(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    lemmas = list(filter(None, _summed_facts(prover, claim)))
+    shifts = list(filter(None, _shifts(prover, [claim, *(t.goal.claim for t in lemmas)])))
+    return settle_harder(prover, claim, effort, lemmas + shifts) if shifts else None

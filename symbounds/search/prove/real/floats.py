@@ -1,0 +1,362 @@
+"""Points that meet some facts, in floats, to discard false subgoals before any proof is tried.
+
+Each value carries a bound on its rounding error, so that cancellation is not taken for a failure.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, reduce
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from symbounds.kernel.terms import MIRRORED, RELATIONS, Term, all_of, fact, literal
+
+Array = Any
+Value = tuple[Array, Array]  # a value and a bound on its error
+_ROUNDING, _TINY = 2.0**-50, 1e-300
+_KEPT, _ENOUGH, _DRAWS = 240, 60, (300, 4_000)
+_SMOOTH = {"cosh": np.cosh, "sinh": np.sinh, "tanh": np.tanh, "floor": np.floor, "ceil": np.ceil}
+
+
+@dataclass(frozen=True, eq=False)
+class Warp:
+    """A rising broken line w. It turns log(a) into w(log(a)), and exp into the inverse of that."""
+
+    xs: Array
+    ys: Array
+
+
+class Points:
+    def __init__(self, values: Mapping[Term, Value], count: int, warp: Warp | None = None) -> None:
+        self.given, self.count, self.warp = dict(values), count, warp
+        self._known = dict(values)
+        self._signs: dict[Term, Array] = {}
+
+    def moved(self, x: Term, value: Array, error: Array = 0.0) -> Points:
+        return Points({**self.given, x: (value, error)}, self.count, self.warp)
+
+    def where(self, chosen: Array) -> Points:
+        kept = {x: (value[chosen][:_KEPT], 0.0) for x, (value, _) in self.given.items()}
+        return Points(kept, min(int(np.count_nonzero(chosen)), _KEPT), self.warp)
+
+    def pair(self, term: Term) -> Value:
+        found = self._known.get(term)
+        if found is None:
+            with np.errstate(all="ignore"):
+                found = self._known[term] = self._pair(term)
+        return found
+
+    def value(self, term: Term) -> Array:
+        return self.pair(term)[0] + self._zeros
+
+    @cached_property
+    def _zeros(self) -> Array:
+        return np.zeros(self.count)
+
+    def signs(self, term: Term) -> Array:
+        """1 or -1 where the sign is sure; 0 where it is lost in rounding or there is no value."""
+        found = self._signs.get(term)
+        if found is None:
+            found = self._signs[term] = self._sure(*self.pair(term))
+        return found
+
+    def _sure(self, value: Array, error: Array) -> Array:
+        quarter = value / 4
+        return self._zeros + (quarter > error) - (quarter < -error)
+
+    def sign(self, term: Term) -> int | None:
+        """1 if the term is never seen below 0, -1 if never above, 0 if both, None if neither."""
+        signs = self.signs(term)
+        above, below = bool((signs > 0).any()), bool((signs < 0).any())
+        return None if above and below else above - below
+
+    def nonnegative(self, term: Term) -> bool:
+        return not (self.signs(term) < 0).any()
+
+    def mostly_finite(self, term: Term) -> bool:
+        return bool(np.count_nonzero(np.isfinite(self.value(term))) >= 0.3 * self.count)
+
+    def refute(self, formula: Term) -> bool:
+        return bool((self.truth(formula) < 0).any())
+
+    def truth(self, formula: Term) -> Array:
+        """1 where it holds, -1 where it fails, 0 where floats cannot tell."""
+        if formula not in self._signs:
+            with np.errstate(all="ignore"):
+                self._signs[formula] = self._truth(formula)
+        return self._signs[formula]
+
+    def _truth(self, formula: Term) -> Array:
+        op, args = formula.op, formula.args
+        if op == "fact":
+            value, error = self.pair(args[0])
+            off = np.abs(value - np.round(value))
+            return (off == 0) * 1 - (off > 4 * error) + self._zeros
+        if op in RELATIONS:
+            (a, da), (b, db) = self.pair(args[0]), self.pair(args[1])
+            signs = self._sure(a - b, da + db)
+            signs = np.abs(signs) if op in ("eq", "ne") else signs
+            signs = signs if op in ("gt", "ge", "ne") else -signs
+            if op in ("le", "ge", "eq") and not (args[0].args or args[1].args):
+                return signs + (a == b)  # an integer is often at its bound
+            return signs
+        parts = [self.truth(part) for part in args]
+        if op in ("not", "implies"):
+            parts[0] = -parts[0]
+        if op == "and":
+            return reduce(np.minimum, parts, self._zeros + 1)
+        return reduce(np.maximum, parts, self._zeros - 1)
+
+    def _pair(self, term: Term) -> Value:
+        op = term.op
+        if not term.args:
+            value = np.float64(_constant(term))
+            return value, 0.0 if value % 1 == 0 and abs(value) < 2**53 else abs(value) * _ROUNDING
+        parts = [self.pair(part) for part in term.args]
+        a, da = parts[0]
+        if op in ("neg", "abs"):
+            return (-a if op == "neg" else np.abs(a)), da
+        if op == "add":
+            total, size = a, np.abs(a)
+            for b, db in parts[1:]:
+                total, size, da = total + b, size + np.abs(b), da + db
+            return total, da + size * _ROUNDING
+        if op == "mul":
+            return reduce(_times, parts)
+        if op == "div":
+            return _over(*parts)
+        if op in ("min", "max"):
+            pick = np.minimum if op == "min" else np.maximum
+            return reduce(pick, [p[0] for p in parts]), sum(p[1] for p in parts)
+        if op == "exp":
+            return self._exp(parts[0])
+        if op == "log":
+            return reduce(_over, map(self._log, parts))
+        if op == "pow" and self.warp and literal(term.args[1]) is None:
+            return self._exp(_times(parts[1], self._log(parts[0])))
+        if op in ("cosh", "sinh", "tanh") and self.warp:
+            (up, du), (down, dd) = self._exp((a, da)), self._exp((-a, da))
+            if op == "tanh":
+                up, du = self._exp((2 * a, 2 * da))
+                return (up - 1) / (up + 1), 4 * du
+            return (up + down if op == "cosh" else up - down) / 2, du + dd
+        if op == "sqrt":
+            root = np.sqrt(np.where(a >= -da, np.maximum(a, 0), np.nan))
+            return root, da / (root + np.sqrt(da) + _TINY) + root * _ROUNDING
+        if op == "pow":
+            return _power(parts[0], parts[1], literal(term.args[1]))
+        if op == "lambertw":
+            w = _lambert(a, len(parts) == 2 and literal(term.args[1]) == -1)
+            return w, np.abs(w / (1 + w)) * (da / (np.abs(a) + _TINY) + 1e-10)
+        value = _SMOOTH[op](a)
+        spread = np.abs(_SMOOTH[op](a + da) - value) + np.abs(_SMOOTH[op](a - da) - value)
+        return value, spread + np.abs(value) * _ROUNDING
+
+    def _exp(self, argument: Value) -> Value:
+        if self.warp:
+            argument = np.interp(argument[0], self.warp.ys, self.warp.xs), 50 * argument[1] + 1e-12
+        return _exp(argument)
+
+    def _log(self, argument: Value) -> Value:
+        value, error = _log(argument)
+        return (
+            (np.interp(value, self.warp.xs, self.warp.ys), 50 * error + 1e-12)
+            if self.warp
+            else (value, error)
+        )
+
+
+def _constant(leaf: Term) -> float:
+    if leaf.op != "num":
+        return math.nan if leaf.op == "var" else math.e if leaf.value == "e" else math.pi
+    try:
+        return float(leaf.value) or (math.nan if leaf.value else 0.0)
+    except OverflowError:
+        return math.nan
+
+
+def _times(first: Value, second: Value) -> Value:
+    (a, da), (b, db) = first, second
+    size = np.abs(b)
+    return a * b, np.abs(a) * (db + size * _ROUNDING) + da * (size + db) + _TINY
+
+
+def _over(first: Value, second: Value) -> Value:
+    (a, da), (b, db) = first, second
+    value = a / b
+    size = np.abs(value)
+    return value, (da + size * db) / np.maximum(np.abs(b) - db, 0) + size * _ROUNDING + _TINY
+
+
+def _exp(argument: Value) -> Value:
+    value = np.exp(argument[0])
+    return value, (value + _TINY) * (np.expm1(argument[1]) + _ROUNDING) + _TINY
+
+
+def _log(argument: Value) -> Value:
+    a, da = argument
+    value = np.log(a)
+    return value, da / np.maximum(a - da, 0) + np.abs(value) * _ROUNDING
+
+
+def _power(base: Value, exponent: Value, exactly: Any) -> Value:
+    (a, da), (b, db) = base, exponent
+    value, size = a**b, np.abs(a)
+    if exactly is not None and exactly > 0:
+        top = (size + da) ** b
+        return value, top - np.maximum(size - da, 0) ** b + top * (1 + b) * _ROUNDING + _TINY
+    spread = _times(_log((size, da)), (b, db))[1]
+    return value, (np.abs(value) + _TINY) * (np.expm1(spread) + _ROUNDING) + _TINY
+
+
+def _lambert(x: Array, lower: bool) -> Array:
+    """By bisection, which is slow but has no bad cases."""
+    far, near = np.full_like(x, -800.0 if lower else 800.0), np.full_like(x, -1.0)
+    for _ in range(64):
+        middle = (far + near) / 2
+        beyond = middle * np.exp(middle) > x
+        far, near = np.where(beyond, middle, far), np.where(beyond, near, middle)
+    return np.where((x >= -1 / math.e) & ((x < 0) | (not lower)) & (np.abs(x) > 1e-5), near, np.nan)
+
+
+@lru_cache(maxsize=512)
+def _noise(column: int, count: int) -> tuple[Array, Array]:
+    """Positive numbers of all sizes, and coin tosses; the same on every run."""
+    random = np.random.default_rng(column)
+    scales = random.choice([0.3, 1, 3, 7], count, p=[0.25, 0.4, 0.25, 0.1])
+    return 10 ** (scales * random.uniform(-1, 1, count)), random.random(count) < 0.5
+
+
+def shares(count: int, column: int = 0) -> Array:
+    """Numbers in (0, 1), some close to each end."""
+    return 1 / (1 + _noise(1_000 + column, _DRAWS[1])[0][:count])
+
+
+def plain_bounds(facts: tuple[Term, ...], x: Term) -> list[tuple[str, Term]]:
+    """Each fact that has x alone on one side, as (relation, other side)."""
+    found = []
+    for formula in facts:
+        if formula.op in RELATIONS and formula.op != "ne":
+            left, right = formula.args
+            if left is x and x not in right.free:
+                found.append((formula.op, right))
+            elif right is x and x not in left.free:
+                found.append((MIRRORED[formula.op], left))
+    return found
+
+
+@lru_cache(maxsize=20_000)
+def _walked(term: Term) -> tuple[Term, ...]:
+    return tuple(term.walk())
+
+
+def subterms(*terms: Term) -> dict[Term, None]:
+    """Each subterm once, operands first."""
+    return dict.fromkeys(chain.from_iterable(map(_walked, terms)))
+
+
+def variables(*terms: Term) -> list[Term]:
+    return sorted(frozenset().union(*(term.free for term in terms)), key=lambda x: x.value)
+
+
+def _draw(
+    facts: tuple[Term, ...], names: tuple[Term, ...], count: int, warp: Warp | None = None
+) -> Points:
+    """Each variable between its bounds, those that others depend on first."""
+    bounds = {x: plain_bounds(facts, x) for x in names}
+    points = Points({}, count, warp)
+    while bounds:
+        placed = points.given.keys()
+        x = min(bounds, key=lambda y: sum(b.size for _, b in bounds[y] if not b.free <= placed))
+        low, high, exact = np.full(count, -np.inf), np.full(count, np.inf), None
+        for relation, bound in bounds.pop(x):
+            if bound.free <= placed:
+                exact = points.pair(bound) if relation == "eq" else exact
+                low = np.maximum(low, points.value(bound)) if relation[0] == "g" else low
+                high = np.minimum(high, points.value(bound)) if relation[0] == "l" else high
+        size, coin = _noise(len(placed), count)
+        value = np.where(coin, size, -size)
+        value = np.where(
+            low > -np.inf, low + size * np.where(coin & (low != 0), abs(low), 1), value
+        )
+        value = np.where(
+            high < np.inf, high - size * np.where(coin & (high != 0), abs(high), 1), value
+        )
+        value = np.where(high - low < np.inf, low + (high - low) / (1 + size), value)
+        value = np.round(value) if fact("integer", x) in facts else value
+        points = points.moved(x, value if exact is None else exact[0] + np.zeros(count))
+    return points
+
+
+def _spread(points: Points, facts: tuple[Term, ...]) -> Points:
+    """The points again, with many that lie near them."""
+    count, values = _DRAWS[1] // 4, {}
+    for column, (x, (value, _)) in enumerate(points.given.items()):
+        size, coin = _noise(100 + column, count)
+        near = np.resize(value, count) * (1 + np.minimum(size, 10) / 10) ** np.where(coin, 1, -1)
+        near = np.round(near) if fact("integer", x) in facts else near
+        values[x] = (np.concatenate([value, near]), 0.0)
+    return Points(values, count + points.count)
+
+
+@lru_cache(maxsize=300)
+def sample(facts: tuple[Term, ...], names: tuple[Term, ...]) -> Points:
+    """Points that surely meet the facts. There may be none, and then no test refutes anything."""
+    region = all_of(facts)
+    for count in _DRAWS:
+        with np.errstate(all="ignore"):
+            points = _draw(facts, names, count)
+        points = points.where(points.truth(region) > 0)
+        if points.count >= _ENOUGH:
+            return points
+    if points.count:
+        with np.errstate(all="ignore"):
+            points = _spread(points, facts)
+        points = points.where(points.truth(region) > 0)
+    return points
+
+
+@lru_cache(maxsize=200)
+def _warps(knots: tuple[float, ...]) -> tuple[Warp, Warp]:
+    """One that lowers the logarithm and one that raises it, neither changing it at the knots."""
+    steps = np.append(np.geomspace(1e-3, 800, 36), 1e100)
+    xs = np.unique([*-steps, *steps, *knots])
+    fences = np.array([-np.inf, *knots, np.inf])
+    below = fences[np.searchsorted(fences, xs, side="right") - 1]
+    above = fences[np.searchsorted(fences, xs)]
+    low = np.where(below > -np.inf, below + 0.3 * (xs - below), above + 3 * (xs - above))
+    high = xs + 0.7 * np.where(xs < 2, np.expm1(np.minimum(xs, 2)) - xs, 2.2 * xs)
+    high = np.where(np.abs(xs) < 2e-3, xs, high)
+    high = np.where(above < np.inf, np.minimum(high, above - 0.05 * (above - xs)), high)
+    return Warp(xs, low), Warp(xs, high)
+
+
+@lru_cache(maxsize=300)
+def _warped(facts: tuple[Term, ...], names: tuple[Term, ...], warp: Warp) -> Points:
+    with np.errstate(all="ignore"):
+        points = _draw(facts, names, _DRAWS[0], warp)
+    return points.where(points.truth(all_of(facts)) > 0)
+
+
+def needs_more_than_order(facts: tuple[Term, ...], claim: Term) -> bool:
+    """Whether the claim fails for stand-ins that share the signs and order of exp and log.
+
+    Z3 knows no more of them than that, so then it need not be asked.
+    """
+    terms, exact, knots = subterms(*facts, claim), Points({}, 1), {0.0}
+    if any(term.op == "lambertw" for term in terms):
+        return False
+    for term in terms:
+        if not term.free and term.op in ("log", "exp", "const", "pow"):
+            inner = term.args if term.op == "log" else (term,)
+            values = [exact.pair(part)[0] for part in inner]
+            knots.update(math.log(value) for value in values if value > 0)
+    names = tuple(variables(*facts, claim))
+    with np.errstate(all="ignore"):
+        warps = _warps(tuple(sorted(knot for knot in knots if abs(knot) < 700)))
+    return any(_warped(facts, names, warp).refute(claim) for warp in warps)

@@ -1,0 +1,76 @@
+"""Follow a user's hints."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from symbounds.budget import Budget, OutOfTime
+from symbounds.kernel.core import Goal, Refusal, Theorem
+from symbounds.kernel.real.logic import cases, have
+from symbounds.kernel.terms import Term, all_of, any_of, negate
+from symbounds.search.prove.real.changes import change_back, change_variable, generalise
+from symbounds.search.prove.real.context import context_of
+from symbounds.search.prove.real.direct import directly
+from symbounds.search.prove.real.floats import variables
+from symbounds.search.prove.real.hints import Cases, Hint, Lemma, Substitution
+from symbounds.search.prove.real.plans import Open, Plan, close, open_parts, step
+from symbounds.search.prove.real.strategy import Strategy
+
+
+class Stuck(Refusal):
+    """``goal`` is what could not be proved."""
+
+    def __init__(self, goal: Goal) -> None:
+        super().__init__(goal.claim)
+        self.goal = goal
+
+
+def _substituted(goal: Goal, name: Term, value: Term, budget: Budget) -> Plan | None:
+    used = variables(*goal.terms)
+    if name not in used and value.free <= set(used):
+        context = context_of(goal, budget)
+        plan = change_variable(context, goal, name, value)
+        return plan or generalise(context, goal, name, value)
+    for new in variables(value):
+        if name in used and new not in used:
+            context = context_of(goal, budget)
+            plan = change_back(context, goal, name, new, value)
+            if plan:
+                return plan
+    return None
+
+
+def _plan(goal: Goal, hint: Hint, budget: Budget) -> tuple[Plan | None, int]:
+    """The plan, and how many of its last subgoals carry the claim on."""
+    if isinstance(hint, Lemma):
+        return step(have(goal, hint.formula)), 1
+    if isinstance(hint, Cases):
+        conditions = hint.conditions
+        if not directly(goal.to_show(any_of(conditions)), budget):
+            conditions += (all_of(map(negate, conditions)),)
+        inference = cases(goal, *conditions)
+        covering = [directly(extra, budget) for extra in inference.subgoals[len(conditions) :]]
+        return step(inference, *[None] * len(conditions), *covering), len(conditions)
+    return _substituted(goal, *hint.pairs[0], budget), 1
+
+
+def follow(goal: Goal, hints: Sequence[Hint], budget: Budget) -> Theorem:
+    """Apply the hints in order, and search for the rest. Raises ``Stuck``."""
+    if not hints:
+        search = Strategy(budget, quick=False).search
+        with suppress(OutOfTime):
+            if theorem := search.run(goal):
+                return theorem
+        raise Stuck(search.stuck_at(goal))
+    hint, *later = hints
+    if isinstance(hint, Substitution) and len(hint.pairs) > 1:
+        return follow(goal, [*(Substitution((pair,)) for pair in hint.pairs), *later], budget)
+    plan, carrying = _plan(goal, hint, budget)
+    if plan is None:
+        return follow(goal, later, budget)
+    parts = list(open_parts(plan))
+    proofs: dict[Open, Theorem] = {}
+    for position, part in enumerate(parts):
+        left = len(parts) - position
+        share = budget.share(1 if left == 1 else 0.7)
+        proofs[part] = follow(part.goal, later if left <= carrying else (), share)
+    return close(plan, proofs.__getitem__)

@@ -1,0 +1,265 @@
+"""Moves that split the domain: at kinks, at signs, and into pieces for interval arithmetic."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import combinations
+from math import floor
+
+import numpy as np
+
+from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose
+from symbounds.kernel.core import Goal
+from symbounds.kernel.real.algebra import ORDER, gap
+from symbounds.kernel.real.boxes import subdivide
+from symbounds.kernel.real.calculus import derivative
+from symbounds.kernel.real.logic import cases, contrapose, have, replace, replaced
+from symbounds.kernel.real.signs import is_whole
+from symbounds.kernel.terms import ONE, ZERO, Term, all_of, any_of, fact, literal, negate, node, num
+from symbounds.search.prove.real.context import Context, context_of, difficulty
+from symbounds.search.prove.real.direct import ask, directly, grade
+from symbounds.search.prove.real.floats import Points, subterms, variables
+from symbounds.search.prove.real.plans import Move, Open, Plan, apply, step
+from symbounds.search.prove.real.tidy import from_formulas
+
+_NICE = ("0", "1", "1/2", "-1", "2", "-1/2", "1/3", "1/4", "3", "4")
+_REMAINDER_WORK = 100_000
+Range = tuple[Fraction | None, Fraction | None]
+
+
+def _kink(context: Context, term: Term) -> tuple[Term, ...]:
+    """The cases in each of which the normal form can look inside this term."""
+    algebra, args = context.algebra, term.args
+    if not term.free or not any(base.op == term.op for base, _ in algebra.form(term).powers):
+        return ()
+    if term.op == "abs":
+        return node("ge", args[0], 0), node("lt", args[0], 0)
+    if term.op in ("min", "max"):
+        for a, b in combinations(args, 2):
+            if not algebra.holds("le", a, b) and not algebra.holds("ge", a, b):
+                return node("le", a, b), node("gt", a, b)
+    if term.op == "pow" and literal(args[1]) is None:
+        operand = args[1] if algebra.holds("eq", args[0]) else args[0]
+    elif term.op == "div" and not algebra.holds("ne", args[1]):
+        operand = args[1]
+    elif term.op in ("log", "sqrt") and algebra.form(term).powers[0][0] not in algebra.logs:
+        operand = args[0]
+    else:
+        return ()
+    if any(algebra.holds(relation, operand) for relation in ("gt", "lt", "eq")):
+        return ()
+    possible = {"gt": "le", "lt": "ge", "eq": "ne"}
+    return tuple(
+        node(r, operand, 0) for r, other in possible.items() if not algebra.holds(other, operand)
+    )
+
+
+def at_kinks(context: Context, goal: Goal) -> Iterator[Move]:
+    hardness = context.hardness(context.algebra.form(gap(goal.claim)))
+    for cost, formula in ((0.05, goal.claim), (0.7, all_of(goal.facts))):
+        for term in formula.walk():
+            if term.op in ("abs", "min", "max", "pow", "div", "log", "sqrt") and (
+                split := _kink(context, term)
+            ):
+                yield Move(cost, 0.7 * hardness, partial(apply, cases, goal, *split))
+                break
+    for term in subterms(goal.claim):
+        if term.op in ("min", "max") and len(term.args) <= 4:
+            either = any_of(replaced(goal.claim, term, part) for part in term.args)
+            both = all_of(either.args)
+            if not context.points.refute(both):
+                yield Move(0.0, 0.6 * hardness, partial(from_formulas, goal, context.budget, both))
+            elif not context.points.refute(either):
+                yield Move(
+                    0.1, 0.7 * hardness, partial(from_formulas, goal, context.budget, either)
+                )
+    for formula in goal.facts:
+        if formula.op == "or":
+            rest = Goal(tuple(f for f in goal.facts if f is not formula), goal.claim)
+            plans = [Open(rest.assuming(part)) for part in formula.args]
+            yield Move(0.4, hardness, partial(step, cases(goal, *formula.args), *plans))
+        elif formula.op == "ne" and context.points.sign(formula.args[0] - formula.args[1]) is None:
+            yield Move(
+                0.7,
+                hardness,
+                partial(apply, cases, goal, *(Term(r, formula.args) for r in ("lt", "gt"))),
+            )
+
+
+def at_signs(context: Context, goal: Goal) -> Iterator[Move]:
+    """Splits with no particular cause: signs of coefficients and variables, small integers."""
+    algebra, points = context.algebra, context.points
+    summands = context.summands(gap(goal.claim))
+    hardness = context.hardness(algebra.form(gap(goal.claim)))
+    names = variables(goal.claim)
+    groups = context.groups(summands, lambda base, _: grade(base) == 2)
+    terms = [(0.0, base, ZERO) for c in groups.values() for base, _ in c.powers if base.size < 12]
+    terms += [
+        (0.1, t.args[0], ONE if t.op == "log" else ZERO)
+        for t in subterms(goal.claim)
+        if t.op in ("log", "exp") and t.size < 8
+    ]
+    terms += [(0.2, x, level) for x in names for level in (ZERO, ONE)]
+    terms += [(0.3, x, y) for x, y in combinations(names[:6], 2)]
+    seen: set[bytes] = set()
+    for cost, left, right in terms:
+        pattern = points.signs(left - right)
+        if points.sign(left - right) is None and pattern.tobytes() not in seen and len(seen) < 10:
+            seen |= {pattern.tobytes(), (0 - pattern).tobytes()}
+            split = node("ge", left, right)
+            yield Move(1.0 + cost, hardness, partial(apply, cases, goal, split, negate(split)))
+
+
+def at_small_integers(context: Context, goal: Goal) -> Iterator[Move]:
+    """Where a claim needs its integers, take out the least value; sharpen strict bounds too."""
+    hardness = context.hardness(context.algebra.form(gap(goal.claim)))
+    for x in variables(goal.claim):
+        if fact("integer", x) in goal.facts and context.points.count:
+            least = int(context.points.value(x).min())
+            if context.algebra.holds("ge", x, num(least)):
+                real = context_of(
+                    Goal(tuple(f for f in goal.facts if f.op != "fact"), goal.claim), context.budget
+                )
+                cost = -0.1 if real.points.refute(goal.claim) else 0.9
+                split = (node("eq", x, least), node("ge", x, least + 1))
+                yield Move(cost, hardness, partial(apply, cases, goal, *split))
+
+
+def by_remainder(context: Context, goal: Goal) -> Iterator[Move]:
+    """Where an integer is divided by a small one and rounded, take each remainder in turn."""
+    rounded = [term for term in subterms(goal.claim) if term.op in ("floor", "ceil")]
+    for ratio in dict.fromkeys(term.args[0] for term in rounded):
+        count = literal(ratio.args[1]) if ratio.op == "div" else None
+        if count in (2, 3, 4) and is_whole(ratio.args[0], goal.facts):
+            yield Move(0.1, 0.5, partial(_each_remainder, context, goal, ratio, int(count or 0)))
+
+
+def _each_remainder(context: Context, goal: Goal, ratio: Term, count: int) -> Plan | None:
+    low, high = node("floor", ratio), node("ceil", ratio)
+    options = [node("eq", ratio.args[0], count * low + k) for k in range(count)]
+    split = cases(goal, *options)
+    whole = tuple(formula for formula in goal.facts if formula.op == "fact")
+    covered = ask(Goal(whole, any_of(options)), "integers", _REMAINDER_WORK, context.budget)
+    plans = []
+    for k, case in enumerate(split.subgoals[:count]):
+        first = replace(case, high, low + int(k > 0))
+        second = replace(first.subgoals[1], low, ratio - Fraction(k, count))
+        plans.append(step(first, None, step(second)))
+    return covered and step(split, *plans, covered)
+
+
+def by_contraposition(context: Context, goal: Goal) -> Iterator[Move]:
+    for known in context.known:
+        if known.source.free & goal.claim.free and grade(known.source) and len(known.summands) > 1:
+            guess = max(
+                difficulty(gap(known.formula)),
+                context.hardness(context.algebra.form(gap(goal.claim))),
+            )
+            yield Move(0.5, guess, partial(apply, contrapose, goal, known.source))
+
+
+def _ranges(context: Context, names: list[Term]) -> dict[Term, Range]:
+    found: dict[Term, Range] = dict.fromkeys(variables(*context.facts, *names), (None, None))
+    for _ in range(2):
+        for x in found:
+            for bound in context.bounds(x):
+                box = {y: Interval.between(*ends) for y, ends in found.items()}
+                with suppress(MaybeUndefined):
+                    exact = literal(bound.value)
+                    least, most = enclose(bound.value, box, 16, where_defined=True).fractions()
+                    least, most = (least, most) if exact is None else (exact, exact)
+                    low, high = found[x]
+                    if bound.side > 0 and least is not None:
+                        low = least if low is None else max(low, least)
+                    if bound.side < 0 and most is not None:
+                        high = most if high is None else min(high, most)
+                    if low is None or high is None or low < high:
+                        found[x] = low, high
+    return {x: found[x] for x in names}
+
+
+def by_intervals(context: Context, goal: Goal) -> Iterator[Move]:
+    names = variables(goal.claim)
+    if not 1 <= len(names) <= 3 or goal.claim.op not in ORDER:
+        return
+    hardness = context.hardness(context.algebra.form(gap(goal.claim)))
+    ranges = _ranges(context, names)
+    box = {x: (a, b) for x, (a, b) in ranges.items() if a is not None and b is not None}
+    cuts = list(_cuts(context, goal, names[0], ranges[names[0]])) if len(names) == 1 else []
+    for position, cut in enumerate(cuts):
+        split = node("le", names[0], cut), node("ge", names[0], cut)
+        yield Move(0.5 + 0.3 * position, hardness - 0.1, partial(apply, cases, goal, *split))
+    if len(box) == len(names) and _has_room(goal, box):
+        make = partial(subdivide, goal, box, budget=context.budget)
+        yield Move(0.1 if len(names) == 1 else 0.6, hardness, lambda: step(make(most=60)))
+        yield Move(0.8 if len(names) == 1 else 1.8, hardness, lambda: step(make(most=600)))
+
+
+def _has_room(goal: Goal, box: dict[Term, tuple[Fraction, Fraction]]) -> bool:
+    """Whether the gap stays clear of zero on a grid, without which intervals cannot succeed."""
+    count = (0, 241, 25, 9)[len(box)]
+    axes = np.meshgrid(*[np.linspace(float(a), float(b), count) for a, b in box.values()])
+    grid = Points({x: (a.ravel(), 0.0) for x, a in zip(box, axes, strict=True)}, axes[0].size)
+    return bool(((grid.signs(gap(goal.claim)) > 0) | (grid.truth(all_of(goal.facts)) < 0)).all())
+
+
+def _simplest(low: Fraction, high: Fraction) -> Fraction:
+    """A number from low to high that is short to write."""
+    denominator = 1
+    while Fraction(floor(high * denominator), denominator) < low:
+        denominator *= 2
+    middle = Fraction(round((low + high) / 2 * denominator), denominator)
+    return middle if low <= middle <= high else Fraction(floor(high * denominator), denominator)
+
+
+def _cuts(context: Context, goal: Goal, x: Term, ends: Range) -> Iterator[Fraction]:
+    """Where to cut a line so that each piece has at most one end at which intervals fail."""
+    function, (low, high) = gap(goal.claim), ends
+
+    def line(values: object) -> Points:
+        array = np.asarray(values, dtype=float)
+        return Points({x: (array, np.abs(array) * 1e-16)}, len(array))
+
+    def inside(value: Fraction) -> bool:
+        return (low is None or low < value) and (high is None or value < high)
+
+    nice = [v for v in map(Fraction, _NICE) if inside(v)]
+    touching = [v for v, s in zip(nice, line(nice).signs(function), strict=True) if s == 0]
+    if touching or (low is None and high is None):
+        yield touching[0] if touching else Fraction(0)
+        return
+    slope = derivative(function, x)
+    ratios = 2.0 ** np.arange(-12, 24, 0.25)
+    for end, other, sign in ((low, high, 1), (high, low, -1)):
+        if end is not None and line([end]).signs(function)[0] > 0:
+            continue
+        if end is None:
+            assert other is not None
+            values = (float(other) - sign * ratios)[::-1]
+        else:
+            reach = ratios if other is None else float(abs(other - end)) * ratios / (1 + ratios)
+            values = float(end) + sign * reach
+        signs = line(values).signs(slope)
+        sure = np.flatnonzero(signs)
+        turns = sure[signs[sure] != signs[sure[0]]] if len(sure) else sure
+        if len(turns) and turns[0] >= 5:
+            a, b = sorted(map(Fraction, (values[turns[0] - 5], values[turns[0] - 2])))
+            yield _simplest(a, b)
+        elif inside(Fraction(1)) and end is None:
+            yield Fraction(1)
+
+
+def past_rounding(context: Context, goal: Goal) -> Plan | None:
+    """Weaken a fact with a floor or a ceiling to one without, where the claim has none."""
+    own = set(subterms(goal.claim))
+    for formula in goal.facts:
+        for term in formula.walk() if formula.op in ORDER else ():
+            if term.op in ("floor", "ceil") and term not in own:
+                inner = term.args[0]
+                for value in (inner, inner - 1 if term.op == "floor" else inner + 1):
+                    weaker = replaced(formula, term, value)
+                    if theorem := directly(goal.to_show(weaker), context.budget):
+                        rest = Goal(tuple(f for f in goal.facts if f is not formula), goal.claim)
+                        return step(have(goal, weaker), theorem, Open(rest.assuming(weaker)))
+    return None

@@ -1,0 +1,244 @@
+"""Build a candidate to order: as many hypotheses as possible hold by construction.
+
+Each value is a gene, moved into the limits that the names built so far set for it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from symbounds.budget import Budget
+from symbounds.kernel.binding import fresh
+from symbounds.kernel.finite.space import (
+    Local,
+    Process,
+    Random,
+    local,
+)
+from symbounds.kernel.finite.values import (
+    RATIONAL,
+    Table,
+    Value,
+    Vector,
+    reduced,
+)
+from symbounds.kernel.terms import Term, node, var
+from symbounds.search.refute.models.choices import Chosen, Genes, Size
+from symbounds.search.refute.models.guide import guide, is_rounded
+from symbounds.search.refute.models.laws import Chance
+from symbounds.search.refute.models.numbers import Window, affine_fits
+from symbounds.search.refute.models.shape import Role, Shape
+from symbounds.syntax.text.reader import parse
+
+_COUNTS = (1, 2, 3, 4, 2, 3, 0, 5, 6, 8, 12, 20, 50)
+_WIDEST = 6  # the longest window whose entries are chosen one by one
+_NUDGES = (0, *map(Fraction, ("-1/10", "1/10", "-1/100", "1/100", "-1/2", "1/2")))
+_CURVES = tuple(
+    map(parse, ("x", "-x", "abs(x)", "x**2", "min(1, max(0, x))", "-abs(x)", "max(x, 0)", "1 - x"))
+)
+
+
+@dataclass(eq=False)
+class _Growing(Table):
+    """A table that makes up a value wherever it is first read, until ``fill`` is taken away."""
+
+    fill: Callable[[tuple[Value, ...]], Value] | None = None
+
+    def at(self, arguments: tuple[Value, ...]) -> Value:
+        if self.fill and arguments not in self.rows:
+            self.rows[arguments] = self.fill(arguments)
+        return super().at(arguments)
+
+
+class Candidate:
+    def __init__(self, shape: Shape, genes: Genes, budget: Budget) -> None:
+        self.shape, self.genes = shape, genes
+        self.values: dict[str, Value] = {}
+        self.model = guide(self.values, budget)
+        self.chance = Chance(self)
+        self.places = range(1, 2)
+        self.long = False
+        counts = [r for r in shape.roles.values() if r.integer and not (r.is_random or r.depth)]
+        for role in sorted(counts, key=lambda role: not role.counts):
+            self.values[role.name] = self.count(role)
+        self.measure()
+        rest = [role for role in shape.roles.values() if role.name not in self.values]
+        for role in sorted(rest, key=self.turn):
+            self.build(role)
+
+    def freeze(self) -> None:
+        for value in self.values.values():
+            if isinstance(value, _Growing):
+                value.fill = None
+
+    def finished(self) -> dict[str, Value]:
+        return {
+            name: Table(value.rows, value.default) if isinstance(value, Table) else value
+            for name, value in sorted(self.values.items())
+        }
+
+    def turn(self, role: Role) -> tuple[int, bool]:
+        """Parameters come before the random names, or after them to be fitted tightly."""
+        if role.is_random or role.arity:
+            yields = role.is_loose or "predictable" in role.traits
+            return (3 if role.arity else 1), yields and self.late(role)
+        linked = any(limit.bound.free for limit in role.limits)
+        if len(role.ties) > 0 and self.genes.pick(("tied", role.name), (True, False, True)):
+            return 4, False
+        return (2 if linked and self.late(role) else 0), linked
+
+    def late(self, role: Role) -> bool:
+        return self.genes.pick(("late", role.name), (True, False, True))
+
+    def build(self, role: Role, waiting: frozenset[str] = frozenset()) -> None:
+        if role.name in self.values or role.name in waiting:
+            return
+        needed = {role.twin, role.ghost_of, role.past}
+        needed.update(*(t.names for t in (role.known_from, *role.differences) if t))
+        for name in sorted(needed - {""}):
+            self.build(self.shape.roles[name], waiting | {role.name})
+        if role.arity:
+            value = self.function(role)
+        elif role.is_random:
+            value = self.chance.build(role)
+        elif role.depth:
+            value = self.cell(role, (), 0, 0)
+        else:
+            value = self.parameter(role)
+        self.values[role.name] = value
+        self.meet_totals(role)
+
+    def measure(self) -> None:
+        ends = [self.model.value(end) for end in self.shape.ends if self.is_ready(end)]
+        ends = [1, *(end for end in ends if type(end) is int)]
+        shift = self.shape.shifts and self.genes.pick("shift", (0, 1))
+        low, high = max(min(ends), -1) - shift, max(ends) + shift
+        if not self.shape.ends:
+            high = self.genes.pick("window", (2, 1, 3))
+        self.places, self.long = range(low, min(high, _WIDEST) + 1), high > _WIDEST
+
+    def is_ready(self, term: Term, bound: frozenset[Term] = frozenset()) -> bool:
+        return all(leaf.value in self.values or leaf in bound for leaf in term.free)
+
+    def window(self, role: Role, index: tuple[Value, ...], label: Value, case: Value) -> Window:
+        """The limits on one entry, on the outcomes where ``label`` has the value ``case``."""
+        window = Window(role.integer)
+        for places, op, bound, quantified in role.limits:
+            scope = {p: k for p, k in zip(places, index, strict=False) if p in quantified}
+            if not self.is_ready(bound, quantified) or not all(
+                p in quantified or (self.is_ready(p) and self.model.value(p) == k)
+                for p, k in zip(places, index, strict=False)
+            ):
+                continue
+            loose = sorted((bound.free & quantified).difference(scope), key=str)
+            for k in self.places if loose else (0,):
+                value = self.model.value(bound, scope | dict.fromkeys(loose, k))
+                if not isinstance(value, Random):
+                    window.add(op, value, bound)
+                    continue
+                for seen, number in self.model.laws.joint([label, value]):
+                    if seen == case:
+                        window.add(op, number, bound)
+        return window
+
+    def number(self, role: Role, index: tuple[Value, ...], label: Value, case: Value) -> Value:
+        key = (role.name, index, case)
+        if not role.limits:
+            return Window(role.integer).fit(self.genes.number(key, self.shape.unusual))
+        window = self.window(role, index, label, case)
+        if window.ends and not (role.is_random or role.arity) and window.is_linked:
+            if self.genes.pick(("tight", role.name), (True, False, True)):
+                return window.fit(self.genes.pick(("end", role.name), window.ends))
+        elif window.is_closed and self.genes.pick(("spread", role.name), (True, False)):
+            return window.fit(self.genes.pick(("end", *key), window.ends))
+        return window.fit(self.genes.number(key, self.shape.unusual))
+
+    def count(self, role: Role) -> Value:
+        if not role.counts:
+            return self.number(role, (), 0, 0)
+        counts = _COUNTS if self.shape.is_random else (*_COUNTS, 100, 500)
+        return self.window(role, (), 0, 0).fit(self.genes.pick(Size(role.name), counts, 3))
+
+    def parameter(self, role: Role) -> Value:
+        window = self.window(role, (), 0, 0)
+        if Chosen(role.name) in self.genes.given:
+            return window.fit(self.genes.number(Chosen(role.name)))
+        if window.formula is not None and is_rounded(window.ends[0]):
+            return window.formula
+        ties = [(root, bound) for root, bound in role.ties if self.is_ready(root, bound)]
+        if ties and self.turn(role)[0] == 4:
+            root, bound = self.genes.pick(("tie", role.name), ties, len(ties))
+            found = self.model.laws.support(self.model.value(root, dict.fromkeys(bound, 1)))
+            found = sorted((v for v in found if type(v) in RATIONAL), reverse=True)
+            if found:
+                value = self.genes.pick(("rank", role.name), found)
+                nudge: Any = self.genes.pick(("nudge", role.name), _NUDGES)
+                return window.fit(value + nudge * (min(abs(value), 1) or 1))
+        return self.number(role, (), 0, 0)
+
+    def cell(self, role: Role, index: tuple[Value, ...], label: Value, case: Value) -> Value:
+        """The entry at ``index``, which is a sequence if the name takes more subscripts."""
+        if len(index) == role.depth:
+            return self.number(role, index, label, case)
+        style = self.genes.pick(("style", role.name), ("flat", "free", "free", "short"), 3)
+        places = self.places[:1] if style == "flat" else self.places
+        entries = tuple(self.cell(role, (*index, k), label, case) for k in places)
+        ends = (0, 0) if style == "short" else (entries[0], entries[-1])
+        return Vector(entries, self.places.start, *ends)
+
+    def function(self, role: Role) -> Value:
+        styles = ("formula", "table") if role.differences else ("table", "formula", "table")
+        if role.arity == 1 and self.genes.pick(("style", role.name), styles) == "formula":
+            return self.formula(role)
+
+        def fill(arguments: tuple[Value, ...]) -> Value:
+            return self.number(role, arguments, 0, 0)
+
+        default = self.window(role, (0,) * role.arity, 0, 0).fit(0)
+        return _Growing({}, self.genes.pick(("default", role.name), (default, 1), 1), fill)
+
+    def formula(self, role: Role) -> Term:
+        if not role.differences:
+            return node("lambda", self.genes.pick(role.name, _CURVES, 4), var("x"))
+        bounds, length = role.differences
+        j, v = fresh("j", role.differences), fresh("v", role.differences)
+        fold, sign = self.genes.pick(role.name, (("sum", 1), ("sum", -1), ("sup", 1), ("sup", -1)))
+        whole = node(fold, bounds[j] * node("min", 1, node("max", 0, v[j])), j, 1, length)
+        return node("lambda", whole if sign > 0 else -whole, v)
+
+    def meet_totals(self, role: Role) -> None:
+        """Shift and scale a name to meet equations such as E[X] == mu and Var[X] == 1."""
+        for side, target, quantified in role.totals:
+            if not (self.is_ready(side, quantified) and self.is_ready(target, quantified)):
+                continue
+            by_entry = isinstance(self.values[role.name], Vector) and side.free & quantified
+            for k in self.places if by_entry else (1,):
+                scope, old = dict.fromkeys(quantified, k), self.values[role.name]
+                have, want = (self.model.value(term, scope) for term in (side, target))
+                for change in affine_fits(have, want, side.op == "expect"):
+                    self.values[role.name] = _mapped(old, change, k if by_entry else None)
+                    self.model.known.clear()
+                    if self.model.value(side, scope) == want:
+                        break
+        if role.totals and isinstance(value := self.values[role.name], Vector):
+            self.values[role.name] = self.chance.continued(
+                role, list(map(value.at, self.places)), value
+            )
+
+
+def _mapped(value: Value, change: Callable[[Any], Any], only: int | None = None) -> Value:
+    if isinstance(value, Vector) and only is not None and len(set(value.parts)) > 1:
+        places = range(value.start - 1, value.end + 1)
+        return value.with_parts(
+            *(_mapped(value.at(k), change) if k == only else value.at(k) for k in places)
+        )
+    if isinstance(value, Vector):
+        return value.with_parts(*(_mapped(part, change) for part in value.parts))
+    if isinstance(value, Process):
+        return Process(value.source, tuple(_mapped(v, change) for v in value.values))
+    if isinstance(value, Local):
+        return local(value.coords, tuple(_mapped(v, change) for v in value.values))
+    return reduced(change(value)) if type(value) in RATIONAL else value

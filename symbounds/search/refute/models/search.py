@@ -1,0 +1,223 @@
+"""Try small models, simplest first; climb from the near misses; shrink; have the kernel certify."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from math import inf
+from random import Random
+from typing import NamedTuple
+
+from symbounds.budget import Budget, OutOfTime
+from symbounds.errors import InputError
+from symbounds.kernel.core import Goal, Refusal, Theorem
+from symbounds.kernel.finite import certify
+from symbounds.kernel.finite.evaluate import Prover
+from symbounds.kernel.finite.values import RATIONAL, Undecided
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import Term, conjuncts
+from symbounds.kernel.verdict import Status, Verdict, unknown
+from symbounds.search.models import Model
+from symbounds.search.refute.models.build import Candidate
+from symbounds.search.refute.models.choices import Genes, Size
+from symbounds.search.refute.models.shape import Shape
+
+# Efforts are counted in candidates, not seconds, so that each run gives the same witness.
+_QUICK, _ROUNDS, _FRESH, _CLIMB, _SHRINK, _EXAMPLES = 30, 16, 150, 150, 80, 400
+_MOST_REFUSALS = 25
+
+
+def find_model(problem: Problem, budget: Budget, quick: bool = False) -> Verdict | None:
+    """A ``refuted`` or ``undefined`` verdict, or None."""
+    search = _Search(problem, budget)
+    with suppress(OutOfTime):
+        search.run(quick)
+    return search.verdict
+
+
+def find_example(problem: Problem, budget: Budget, tries: int = _EXAMPLES) -> Model | None:
+    """A model that the kernel has checked against the assumptions, or None."""
+    search, refusals = _Search(problem, budget), 0
+    with suppress(OutOfTime):
+        for k in range(tries):
+            trial = search.trial(Genes(search.random, k / tries), example=True)
+            if trial.candidate is not None and refusals < _MOST_REFUSALS:
+                try:
+                    model = search.model(trial.candidate)
+                    certify.example(problem, model, budget, _prover(budget))
+                except Refusal:
+                    refusals += 1
+                else:
+                    return model
+    return None
+
+
+def refute_with(problem: Problem, model: Model, budget: Budget) -> Verdict:
+    """The verdict that this model gives: ``unknown``, with the cause, if it refutes nothing."""
+    if not isinstance(model, certify.FiniteModel):
+        raise InputError(f"the model must be a symbounds.Model, not {type(model).__name__}")
+    try:
+        return certify.counterexample(problem, model, budget, _prover(budget))
+    except Refusal as refusal:
+        return unknown(problem, f"The model is not a counterexample: {refusal}.")
+    except OutOfTime:
+        return unknown(problem, "The model was not worked out within the time limit.")
+
+
+def _prover(budget: Budget) -> Prover:
+    @lru_cache(maxsize=256)
+    def prove(goal: Goal) -> Theorem | None:
+        from symbounds.search.prove.real import prove_real
+
+        return prove_real(goal, budget.share(0.2, 1.0), quick=True)
+
+    return prove
+
+
+class _Trial(NamedTuple):
+    genes: Genes
+    score: float  # how near the claim comes to failing
+    candidate: Candidate | None = None  # if it seems to be what is looked for
+
+
+@lru_cache(maxsize=16)
+def _shape(problem: Problem) -> Shape:
+    return Shape(problem)
+
+
+class _Search:
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.problem, self.budget = problem, budget
+        self.shape = _shape(problem)
+        self.random = Random(0)
+        self.prover = _prover(budget)
+        self.verdict: Verdict | None = None
+        self.refusals = 0
+        self.only_undefined = False
+        # Facts and quantified hypotheses are dear, and mostly hold by construction.
+        self.cheap = [f for f in self.shape.assumptions if not any(map(_is_dear, f.walk()))]
+        self.dear = [f for f in self.shape.assumptions if f not in self.cheap]
+
+    def run(self, quick: bool) -> None:
+        for trial in self.trials(quick):
+            if trial.candidate is not None and self.accept(trial):
+                break
+            if self.refusals > _MOST_REFUSALS:
+                return
+        if (
+            self.verdict is not None
+            and self.verdict.status == Status.REFUTED
+            and self.shape.partial
+        ):
+            self.only_undefined = True  # undefined wins over refuted
+            for k in range(_QUICK * 2):
+                trial = self.trial(Genes(self.random, k / _QUICK / 4))
+                if trial.candidate is not None and self.accept(trial):
+                    return
+
+    def trials(self, quick: bool) -> Iterator[_Trial]:
+        for k in range(_QUICK):
+            yield self.trial(Genes(self.random, k / _QUICK / 5))
+        for k in range(0 if quick else _ROUNDS):
+            best = []
+            for _ in range(_FRESH):
+                best.append(
+                    self.trial(Genes(self.random, self.random.random() * min(1, 0.4 + k / 5)))
+                )
+                yield best[-1]
+            for current in sorted(best, key=lambda trial: -trial.score)[:2]:
+                for _ in range(_CLIMB if current.score > -inf else 0):
+                    trial = self.trial(current.genes.mutated())
+                    yield trial
+                    current = trial if trial.score >= current.score else current
+
+    def trial(self, genes: Genes, example: bool = False) -> _Trial:
+        self.budget.check()
+        try:
+            candidate = Candidate(self.shape, genes, self.budget)
+            holds = candidate.model.holds
+            if any(holds(formula) is False for formula in self.cheap):
+                return _Trial(genes, -inf)
+            if not example and not any(holds(formula) is False for formula in self.shape.partial):
+                if self.only_undefined:
+                    return _Trial(genes, -inf)
+                if holds(self.shape.claim) is not False:
+                    return _Trial(genes, _score(candidate, self.shape.claim))
+            candidate.freeze()
+            if any(holds(formula) is False for formula in self.dear):
+                return _Trial(genes, -inf)
+        except (Undecided, OverflowError):
+            return _Trial(genes, -inf)
+        return _Trial(genes, -inf, candidate)
+
+    def model(self, candidate: Candidate) -> Model:
+        terms = (self.problem.claim, *self.problem.assumptions)
+        names = frozenset().union(*(term.names for term in terms))
+        return Model._of({k: v for k, v in candidate.finished().items() if k in names})
+
+    def certified(self, trial: _Trial) -> bool:
+        assert trial.candidate is not None
+        try:
+            model = self.model(trial.candidate)
+            verdict = certify.counterexample(self.problem, model, self.budget, self.prover)
+        except Refusal:
+            self.refusals += 1
+            return False
+        if self.verdict is None or verdict.status in (self.verdict.status, Status.UNDEFINED):
+            self.verdict = verdict
+        return True
+
+    def accept(self, found: _Trial) -> bool:
+        if not self.certified(found):
+            return False
+        assert self.verdict is not None
+        self.only_undefined = self.verdict.status == Status.UNDEFINED
+        simplest = self.shrunk(self.smaller(found))
+        assert simplest.candidate is not None
+        outright = self.trial(simplest.genes.choosing(simplest.candidate.values))
+        self.certified(self.shrunk(outright) if outright.candidate else simplest)
+        return True
+
+    def smaller(self, found: _Trial) -> _Trial:
+        """A smaller size seldom works with the same numbers, so each gets a short climb."""
+        for key in [key for key in found.genes.used if isinstance(key, Size)]:
+            for genes in found.genes.simpler(key) if key in found.genes.used else ():
+                current = self.trial(genes)
+                for _ in range(_QUICK):
+                    if current.candidate is None:
+                        trial = self.trial(current.genes.mutated(keep_sizes=True))
+                        current = (
+                            trial if trial.candidate or trial.score >= current.score else current
+                        )
+                if current.candidate is not None:
+                    found = current
+                    break
+        return found
+
+    def shrunk(self, simplest: _Trial) -> _Trial:
+        effort = _SHRINK
+        for key in list(simplest.genes.used):
+            for genes in simplest.genes.simpler(key) if key in simplest.genes.used else ():
+                effort -= 1
+                if effort > 0 and (trial := self.trial(genes)).candidate is not None:
+                    simplest = trial
+                    break
+        return simplest
+
+
+def _is_dear(term: Term) -> bool:
+    return term.op in ("forall", "exists") or (term.op == "fact" and term.value != "integer")
+
+
+def _score(candidate: Candidate, claim: Term) -> float:
+    """From -1 to 0. A tie is no near miss: constants make most claims tie."""
+    best = -1.0
+    for part in conjuncts(claim):
+        if part.op in ("le", "lt", "ge", "gt"):
+            sides = [candidate.model.whole(candidate.model.value(side)) for side in part.args]
+            for left, right in candidate.model.laws.joint(sides):
+                if RATIONAL.issuperset((type(left), type(right))) and left != right:
+                    gap = float(abs(left - right) / (abs(left) + abs(right)))
+                    best = max(best, -gap if gap > 1e-6 else -1)
+    return best

@@ -1,0 +1,1 @@
+"""Formulas as text, LaTeX and sympy objects, in and out."""

@@ -1,0 +1,200 @@
+"""Turn what users pass in into terms and problems, or say why it cannot be used."""
+
+import math
+import numbers
+import re
+import sys
+from collections.abc import Collection, Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from symbounds.errors import InputError, at_place, quoted
+from symbounds.kernel.binding import mark_random
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import FACTS, FUNCTIONS, Term, all_of, fact, num, var
+from symbounds.syntax.inputs.counts import declared_integers, implied_integers
+from symbounds.syntax.inputs.indices import each_entry, over_integers, quantify_indices
+from symbounds.syntax.inputs.usage import check_usage, sequence_depths
+from symbounds.syntax.text.limits import check_limits
+from symbounds.syntax.text.reader import parse
+from symbounds.syntax.text.tokens import spelled_as
+
+__all__ = [
+    "listed", "make_problem", "quantify_indices", "read", "to_flag", "to_formula", "to_names",
+    "to_seconds", "to_term",
+]  # fmt: skip
+
+_MOST_SECONDS = 1e7
+
+
+def to_term(value: Any, functions: Collection[str] = ()) -> Term:
+    """Text, a sympy expression, a term or a Python number, as a term."""
+    return read(value, functions)[0]
+
+
+def read(value: Any, functions: Collection[str] = ()) -> tuple[Term, tuple[Term, ...]]:
+    """The term, and what its sympy symbols say of themselves (positive, integer and so on)."""
+    if isinstance(value, Term):
+        return value, ()
+    if isinstance(value, str):
+        return parse(value, functions=to_names(functions, "functions")), ()
+    if _is_sympy(value):
+        from symbounds.syntax.sympy_bridge import from_sympy
+
+        term, facts = from_sympy(value)
+        return check_limits(term), tuple(facts)
+    return _number(value), ()
+
+
+def _is_sympy(value: Any) -> bool:
+    sympy = sys.modules.get("sympy")  # whoever has a sympy object has imported it
+    return sympy is not None and isinstance(value, sympy.Basic)
+
+
+def _number(value: Any) -> Term:
+    if isinstance(value, bool) or type(value).__name__ in ("bool", "bool_"):
+        raise InputError(
+            f"got {value} where a formula was expected: Python has already worked out the "
+            "comparison (sympy's == and != do that too); write it as text, or use Eq or Ne"
+        )
+    if isinstance(value, numbers.Rational):
+        exact = Fraction(int(value.numerator), int(value.denominator))
+        size = num(abs(exact.numerator))
+        size = -size if exact < 0 else size
+        return size if exact.denominator == 1 else size / exact.denominator
+    if not isinstance(value, numbers.Real | Decimal):
+        raise InputError(
+            f"a formula must be text, a sympy expression or a number, not {type(value).__name__}"
+        )
+    spelling = repr(float(value)) if isinstance(value, float) else str(value)
+    if not re.fullmatch(r"[-+]?[0-9.]+([eE][-+]?[0-9]+)?", spelling):
+        raise InputError(f"{spelling} is not a real number")
+    return parse(spelling)
+
+
+def listed(values: Any, what: str = "assume") -> list[Any]:
+    """A list of the values; one value alone, a string included, stands for a list of one."""
+    if values is None:
+        return []
+    if isinstance(values, Mapping | bytes):
+        raise InputError(f"{what} must be a list, not {type(values).__name__}")
+    if isinstance(values, set | frozenset):
+        return sorted(values, key=str)
+    if isinstance(values, str | Term) or _is_sympy(values) or not isinstance(values, Iterable):
+        return [values]
+    return [values] if getattr(values, "shape", None) == () else list(values)  # a bare numpy array
+
+
+def to_names(values: Any, what: str) -> tuple[str, ...]:
+    """Names as the reader spells them, from strings (also "n, m"), symbols or variables."""
+    found = []
+    for value in listed(values, what):
+        if not (isinstance(value, str | Term) or _is_sympy(value)):
+            raise InputError(f"{what} takes names, not {type(value).__name__}")
+        found += [_name(word, what) for word in str(value).replace(",", " ").split()]
+    return tuple(dict.fromkeys(found))
+
+
+def _name(word: str, what: str) -> str:
+    if word in FUNCTIONS or (what == "functions" and word in FACTS):
+        raise InputError(f"{what}: {word} is a built-in function; choose another name")
+    try:
+        term: Term | None = parse(word)
+    except InputError:
+        term = None
+    if term is not None and term.op == "const":
+        raise InputError(f"{what}: {word} is a constant, not a variable; choose another name")
+    if term is None or term.op != "var":
+        advice = f"; for a sequence give {word.partition('[')[0]} alone" if "[" in word[1:] else ""
+        raise InputError(f"{what}: {word[:60]!r} is not a name{advice}")
+    return str(term.value)
+
+
+def to_seconds(timeout: Any) -> float:
+    is_number = isinstance(timeout, numbers.Real | Decimal) and not isinstance(timeout, bool)
+    try:
+        seconds = float(timeout) if is_number else math.nan
+    except (OverflowError, ValueError):
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise InputError(f"the timeout must be a positive number of seconds, not {quoted(timeout)}")
+    return min(seconds, _MOST_SECONDS)
+
+
+def to_flag(value: Any, what: str) -> bool:
+    """The text "no" is true to Python, and so is refused here."""
+    is_plain = isinstance(value, int | None) or type(value).__name__ in ("bool", "bool_")
+    if not is_plain or value not in (None, False, True):
+        raise InputError(f"{what} must be True or False, not {quoted(value)}")
+    return bool(value)
+
+
+def to_formula(
+    value: Any, what: str, functions: Collection[str] = ()
+) -> tuple[Term, tuple[Term, ...]]:
+    """As ``read``, for something that must be true or false. ``what`` names it in errors."""
+    with at_place(what):
+        term, facts = read(value, functions)
+    if not term.is_formula:
+        text = str(term) if term.size < 30 and len(str(term)) < 60 else "..."
+        raise InputError(
+            f"{what} is not a relation: compare it with something, as in '{text} >= 0'"
+        )
+    return term, facts
+
+
+def _spellings(terms: list[Term], typed: list[Term]) -> dict[str, str]:
+    """Each name, by its spelling as text. Two that would look alike are refused."""
+    names: dict[str, str] = {}
+    for name in sorted(all_of(terms).names):
+        if names.setdefault(spelled_as(name), name) != name:
+            raise InputError(
+                f"{names[spelled_as(name)]} and {name} would be two variables; spell them alike"
+            )
+    for part in all_of(typed).walk() if "e" in names or "pi" in names else ():
+        if part.op == "const" and part.value in names:
+            raise InputError(f"{part} is the constant in text; give the sympy symbol another name")
+    return names
+
+
+def make_problem(
+    claim: Any, assume: Any = (), integers: Any = (), random: Any = (), functions: Any = ()
+) -> Problem:
+    """The claim under its assumptions, with random names marked and free indices quantified."""
+    return read_problem(claim, assume, integers, random, functions)[0]
+
+
+def read_problem(
+    claim: Any, assume: Any, integers: Any, random: Any, functions: Any
+) -> tuple[Problem, tuple[Term, ...]]:
+    """The problem, and the assumptions that come from the claim's limits and subscripts."""
+    functions = to_names(functions, "functions")
+    whole, chance = to_names(integers, "integers"), to_names(random, "random")
+    goal, of_symbols = to_formula(claim, "the claim", functions)
+    stated, given = [], listed(assume)
+    for position, value in enumerate(given, start=1):
+        assumption, facts = to_formula(value, f"assumption {position}", functions)
+        stated.append(assumption)
+        of_symbols += facts
+
+    pairs = zip([claim, *given], [goal, *stated], strict=True)
+    names = _spellings([goal, *stated], [term for value, term in pairs if isinstance(value, str)])
+    whole, chance = (tuple(names.get(name, name) for name in kind) for kind in (whole, chance))
+    if chance or not all(term.is_real for term in (goal, *stated)):
+        goal = over_integers(mark_random(goal, chance))
+        stated = [mark_random(term, chance) for term in stated]
+        of_symbols = tuple(mark_random(term, chance) for term in of_symbols)
+        check_usage([goal, *stated])
+        stated = list(quantify_indices(stated, goal, whole, known=of_symbols))
+
+    leaves = {leaf.value: leaf for term in (goal, *stated) for leaf in term.free}
+    depths = sequence_depths([goal, *stated])
+    declared = [
+        each_entry(leaves.get(name, var(name)), depths.get(name, 0), lambda x: fact("integer", x))
+        for name in whole
+        if name in leaves
+    ]
+    relevant = [term for term in of_symbols if not term.names.isdisjoint(leaves)]
+    implied = implied_integers(goal, {*whole, *declared_integers([*stated, *relevant])})
+    return Problem(goal, tuple(dict.fromkeys([*stated, *relevant, *declared, *implied]))), implied

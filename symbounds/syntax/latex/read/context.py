@@ -1,0 +1,98 @@
+"""What is known about the letters of a formula, and what reading it finds out."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from symbounds.kernel.terms import Term, node, var
+from symbounds.syntax.latex.read.choices import Choices
+from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, describe, letters, tex, walk
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The collections hold letters without their subscripts."""
+
+    opaque: bool = False  # whether a part that we cannot look inside may stand as a symbol
+    numbers: Collection[str] = ()
+    random: Collection[str] = ()
+    functions: Collection[str] = ()
+    vectors: Collection[str] = ()
+    sets: Collection[str] = ()
+    iterates: Collection[str] = ()  # their superscript counts, as in x^{k+1}
+    binary_logs: bool = False  # the text speaks of logarithms to base 2
+    variables: Collection[str] = ()  # e and pi, where the author has taken them for variables
+
+
+@dataclass
+class Findings:
+    spellings: dict[str, str] = field(default_factory=dict)  # the LaTeX of each name
+    opaque: dict[str, frozenset[str]] = field(default_factory=dict)  # with the letters in each
+    facts: dict[Term, set[Term]] = field(default_factory=dict)  # true of a part by its kind
+    finite: dict[Term, str] = field(default_factory=dict)  # the ranges that we take as finite
+    events: set[str] = field(default_factory=set)
+    owners: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the symbol behind each name
+
+    def note(self, symbol: Term, formula: Term) -> None:
+        self.facts.setdefault(symbol, set()).add(formula)
+
+
+def is_opaque(name: str) -> bool:
+    return name.startswith('"')
+
+
+def _may_join_terms(part: Node) -> bool:
+    """An opaque term must be one operand, so it cannot swallow what may be a sum or a relation."""
+    return part.kind in ("unknown", "text", "logic", "relation") or part.is_sign(r"\pm", r"\mp")
+
+
+class Context:
+    def __init__(self, setting: Setting, choices: Choices, findings: Findings) -> None:
+        self.setting, self.choices, self.findings = setting, choices, findings
+        self.bound: dict[str, Term] = {}
+        self.done: dict[tuple[int, tuple[str, ...]], tuple[Node, Term]] = {}
+        self.factors: dict[str, bool] = {}  # see used_as_numbers
+        self.doubled: Collection[str] = ()  # expect or prob, if it has them in several fonts
+        self.measure: Nodes | None = None  # the subscript that every E and P here has
+
+    def choose(self, doubt: str, options: int = 2) -> int:
+        return self.choices.choose(doubt, options)
+
+    @contextmanager
+    def binding(self, letter: str, value: Term) -> Iterator[None]:
+        outer = self.bound
+        self.bound = outer | {letter: value}
+        try:
+            yield
+        finally:
+            self.bound = outer
+
+    def symbol(self, text: str, mentions: Collection[str] = ()) -> Term:
+        """A variable named by a piece of LaTeX. The quotes keep it apart from every other."""
+        self.findings.opaque[f'"{text}"'] = frozenset(mentions)
+        return var(f'"{text}"')
+
+    def rest_of_term(self, nodes: Nodes, at: int) -> tuple[Term, int]:
+        """An operator of unknown reach, with all that follows it in its product."""
+        is_divisor = any(part.is_sign("/") for part in nodes[:at])
+        if is_divisor and any(part.is_sign("*", "/") for part in nodes[at:]):
+            raise Unread(f"it is unclear where a denominator ends in {tex(nodes)}")
+        return self.opaque(nodes[at:]), len(nodes)
+
+    def opaque(self, nodes: Nodes, *, nonnegative: bool = False) -> Term:
+        """A number that we know only by its spelling, and by the indices that it may depend on."""
+        if not self.setting.opaque:
+            raise Unread(f"{tex(nodes)} is not among the terms that can be checked")
+        if stray := next(filter(_may_join_terms, nodes), None):
+            raise Unread(describe(stray))
+        mentioned = letters(nodes)
+        hidden = any(part.kind in ("unknown", "text") for part in walk(nodes))
+        indices = [name for name in self.bound if hidden or name in mentioned]
+        slots = {name: f"#{k}" for k, name in enumerate(indices, start=1)}
+        term = self.symbol(tex(nodes, slots) + "".join(indices if hidden else ()), mentioned)
+        if indices:
+            term = Term("call", (term, *(self.bound[name] for name in indices)))
+            return node("abs", term) if nonnegative else term
+        if nonnegative:
+            self.findings.note(term, node("ge", term, 0))
+        return term

@@ -1,0 +1,154 @@
+"""Read one formula, or one chain, from a string of LaTeX."""
+
+from collections.abc import Callable
+from typing import Any
+
+from symbounds.errors import AmbiguousInput, InputError
+from symbounds.kernel.terms import Term, all_of, conjuncts
+from symbounds.syntax.latex.read.choices import Choices, every_reading
+from symbounds.syntax.latex.read.context import Findings, Setting
+from symbounds.syntax.latex.read.expand import Expander
+from symbounds.syntax.latex.read.grammar import Reader
+from symbounds.syntax.latex.read.layout import lay_out
+from symbounds.syntax.latex.read.logic import chain, has_relation, refuse_orders
+from symbounds.syntax.latex.read.names import settle_entries
+from symbounds.syntax.latex.read.nesting import nest
+from symbounds.syntax.latex.read.nodes import Nodes, OutOfScope, Unread, solid, tex
+from symbounds.syntax.latex.read.operators import used_as_numbers
+from symbounds.syntax.latex.read.probability import common_measure, in_several_fonts
+from symbounds.syntax.latex.read.source import MAX_BYTES, Source, Token
+from symbounds.syntax.text.limits import MAX_LENGTH, check_limits
+
+_DELIMITERS = (("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
+
+
+def parse_latex(text: str, preamble: str = "") -> Any:
+    """Read a formula from LaTeX, with the macros that ``preamble`` defines.
+
+    Gives a term, kept as written, or for a relation an unevaluated sympy relation. Raises
+    ``AmbiguousInput`` with the ``readings`` if the notation has several meanings, and
+    ``InputError`` unless all of it can be read.
+    """
+    try:
+        return _outward(read_term(text, preamble))
+    except AmbiguousInput as error:
+        error.readings = [_outward(reading) for reading in error.readings]
+        raise
+
+
+def _outward(term: Term) -> Any:
+    if not term.is_formula:
+        return term
+    if term.op != "and" or not term.args:
+        return term.to_sympy()
+    from sympy import And
+
+    return And(*(part.to_sympy() for part in term.args), evaluate=False)
+
+
+def read_term(text: str, preamble: str = "") -> Term:
+    """As ``parse_latex``, but a relation is a term too."""
+    for name, value, limit in (("formula", text, MAX_LENGTH), ("preamble", preamble, MAX_BYTES)):
+        if not isinstance(value, str):
+            raise InputError(f"the {name} must be text, not {type(value).__name__}")
+        if len(value) > limit:
+            raise InputError(f"the {name} has {len(value):,} characters; the limit is {limit:,}")
+    shown = repr(text if len(text) < 70 else text[:67] + "...").replace("\\\\", "\\")
+    if any(control in text for control in "\a\b\f\v"):
+        raise InputError(f"{shown} has a control character; write LaTeX in a raw string, r'...'")
+    try:
+        nodes = nest(_expanded(text, preamble))
+        found, doubts = readings(_whole, nodes, Setting(), Findings())
+    except RecursionError:
+        raise InputError(f"cannot read {shown}: it is nested too deeply") from None
+    except OutOfScope as error:
+        raise InputError(f"{shown} is out of scope: {error}") from None
+    except Unread as error:
+        raise InputError(f"cannot read {shown}: {error}") from None
+    terms = [settle_entries([term])[0][0] for term in found]
+    if len(terms) > 1:
+        listed = "; or ".join(map(str, terms))
+        raise AmbiguousInput(f"{shown} is ambiguous: {doubts[0]}. It may be {listed}", terms)
+    return terms[0]
+
+
+def read_chain(text: str, preamble: str = "") -> list[Term]:
+    """The steps of a chain, each a relation. Rows, alignment marks and remarks are understood."""
+    term = read_term(text, preamble)
+    if not term.is_formula:
+        raise InputError("the formula has no relation in it")
+    return conjuncts(term)
+
+
+def readings(
+    read: Callable[[Reader, Nodes], Term], nodes: Nodes, setting: Setting, findings: Findings
+) -> tuple[list[Term], list[str]]:
+    """Every meaning that ``read`` can give to the nodes, and the doubts between them."""
+    measure, factors = common_measure(nodes), used_as_numbers(nodes)
+    doubled = in_several_fonts(nodes)
+
+    def once(choices: Choices) -> Term:
+        reader = Reader(setting, choices, findings)
+        reader.measure, reader.factors, reader.doubled = measure, factors, doubled
+        return check_limits(read(reader, nodes))
+
+    try:
+        terms, doubts = every_reading(once)
+    except RecursionError:
+        raise Unread("the formula is nested too deeply to read") from None
+    except Unread:
+        raise
+    except InputError as error:
+        raise Unread(str(error)) from None
+    return terms, [doubt.strip() for doubt in doubts]
+
+
+def _expanded(text: str, preamble: str) -> list[Token]:
+    expander = Expander()
+    expander.inputs.append(Source(preamble, "preamble"))
+    while expander.next():
+        if source := expander.source:
+            source.prose()
+    expander.inputs.append(Source(text))
+    tokens = list(iter(expander.next, None))
+    if expander.warnings:
+        raise Unread(expander.warnings[0].message)
+    while True:
+        visible = [k for k, token in enumerate(tokens) if token.text not in (" ", r"\par")]
+        ends = (tokens[visible[0]].text, tokens[visible[-1]].text) if len(visible) > 1 else None
+        if ends not in _DELIMITERS:
+            return tokens
+        tokens = tokens[visible[0] + 1 : visible[-1]]
+
+
+def _whole(reader: Reader, nodes: Nodes) -> Term:
+    refuse_orders(nodes)
+    parts = solid(nodes)
+    is_logic = any(
+        part.kind == "logic" or (part.kind == "text" and part.text.strip(", ") in _CONNECTIVES)
+        for part in parts
+    ) or (has_relation(parts) and any(part.text == "in" for part in parts))
+    if is_logic and not any(part.kind in ("row", "gap") for part in nodes):
+        return reader.formula(parts[:-1] if parts[-1].is_sign(",", ".") else nodes)
+    layout = lay_out(nodes)
+    if layout.hedges:
+        raise Unread(f"the words '{layout.hedges[0]}' limit what it says")
+    for statement in layout.statements:
+        if statement.any_fault:
+            raise Unread(statement.any_fault)
+        if statement.role == "condition" or statement.link:
+            raise Unread(f"it has a condition, {tex(statement.nodes)}, beside its relation")
+    claims = [statement for statement in layout.statements if statement.role == "claim"]
+    if not claims:
+        raise Unread("there is no formula in it")
+    if len(claims) == 1 and not claims[0].signs:
+        return reader.expression(tuple(claims[0].nodes))
+    for statement in claims:
+        if not statement.signs:
+            raise Unread(f"{tex(statement.nodes)} stands apart from the rest")
+    return all_of(
+        link for statement in claims for link in conjuncts(chain(reader, tuple(statement.nodes)))
+    )
+
+
+_CONNECTIVES = ("and", "or", "not")

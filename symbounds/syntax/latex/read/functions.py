@@ -1,0 +1,269 @@
+"""Functions and their arguments: \\log 2m, \\max\\{a, b\\}, and whether h(u + v) is a product."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from symbounds.errors import InputError
+from symbounds.kernel.terms import Term, literal, mul_all, node, num, var
+from symbounds.syntax.latex.read import names, operators
+from symbounds.syntax.latex.read import probability as chance
+from symbounds.syntax.latex.read import vocabulary as words
+from symbounds.syntax.latex.read.grouping import grouped, is_sum
+from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, by_commas, letters, solid, tex
+
+if TYPE_CHECKING:
+    from symbounds.syntax.latex.read.grammar import Factor, Reader
+
+ROUND = ("(", "[", r"\{", "{")
+_FUNCTION_LETTER = re.compile(
+    r"([fghFGH]|ell|(var)?[pP]hi|[pP]si|Gamma)(hat|bar|tilde)*|.+(cal|scr|frak|bb|sf|rm).*"
+)
+_UNMARKED = re.compile(
+    "log|ln|exp|max|min|cosh|sinh|tanh|sin|cos|Var|var|Cov|Pr|KL|TV|VC|VCdim|UCB|err"
+    "|tan|sgn|sign|erf|diag|det"
+)
+_ACCENT = re.compile("(?<=.)(hat|bar|tilde)+$")
+_SEPARATORS = (",", ";", ":", r"\mid")
+
+
+def spelled_out(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
+    """A name typed as separate letters, as in log(x), Var[X] or Regret."""
+    end = at
+    while end < min(len(nodes), at + 30) and nodes[end].kind == "letter":
+        if len(nodes[end].text) > 1:
+            break
+        end += 1
+        if nodes[end - 1].has_scripts:
+            break
+    word = "".join(part.text for part in nodes[at:end])
+    if len(word) < 2 or set(word) <= {*reader.setting.numbers, *reader.bound}:
+        return None
+    applied = end < len(nodes) and nodes[end].is_bracket(*ROUND)
+    is_followed = end < len(nodes) and nodes[end].starts_operand and word.islower()
+    unmarked = _UNMARKED.fullmatch(word) and (
+        applied or is_followed or word in ("log", "exp", "max", "min")
+    )
+    english = len(word) > (2 if applied else 3) and re.fullmatch(".[a-z]*[aeiou][a-z]*", word)
+    if not (unmarked or (english and reader.setting.opaque and word != "".join(sorted(word)))):
+        if word.startswith(("log", "exp")):
+            raise Unread(f"{word} looks like a function without its backslash")
+        return None
+    kind = "op" if word in words.OPERATORS else "word"
+    joined = replace(nodes[end - 1], kind=kind, text=word)
+    if kind == "word" and not unmarked and not set(word).isdisjoint(reader.bound):
+        return None
+    term, after = reader.unsigned((joined, *nodes[end:]), 0)
+    return term, end - 1 + after
+
+
+def function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
+    head = nodes[at]
+    name = head.text
+    if at + 1 == len(nodes):
+        raise Unread(f"\\{name} has no argument")
+    if name in ("max", "min"):
+        return _extreme(reader, head, nodes[at + 1]), at + 2
+    if name not in words.FUNCTIONS and name != "surd":
+        return _unknown_function(reader, nodes, at)
+    power = reader.expression(head.sup) if head.sup else None
+    if power is not None and head.sup:
+        size = literal(power)
+        if solid(head.sup)[0].is_bracket("(") or (size is not None and size < 0):
+            raise Unread(f"{tex([head])} may be a power, an inverse or an iterate")
+    if head.sub and name not in ("log", "ln"):
+        raise Unread(f"cannot tell what the subscript of {tex([head])} means")
+    base = [reader.expression(head.sub)] if head.sub else []
+    if name == "lg":
+        base = [num(10 if reader.choose("\\lg has base 2 or base 10") else 2)]
+    elif name == "log" and not base and reader.setting.binary_logs:
+        base = [num(2)] * reader.choose("the text speaks of base 2, so \\log may not be natural")
+
+    def applied(argument: Term) -> Term:
+        op = {"ln": "log", "lg": "log", "surd": "sqrt"}.get(name, name)
+        term = node(op, argument, *base)
+        return term if power is None else term**power
+
+    following = nodes[at + 1]
+    if not following.is_bracket(*ROUND):
+        return bare_argument(reader, nodes, at, applied)
+    if reader.is_matrix(following.inside):
+        return reader.rest_of_term(nodes, at)
+    doubt = f"the power in {tex(nodes[at : at + 2])} is of the logarithm or of its argument"
+    if following.sup and name in ("log", "ln", "lg") and reader.choose(doubt):
+        return applied(reader.enclosed(following)), at + 2
+    return reader.scripted(applied(reader.enclosed(following.bare)), following), at + 2
+
+
+def _stops(nodes: Nodes, at: int, head: Node) -> bool:
+    """Whether an argument without brackets must end here, as in \\log m \\log k."""
+    if at >= len(nodes) or not nodes[at].starts_operand:
+        return True
+    part = nodes[at]
+    is_alike = part.text == head.text or {part.text, head.text} <= {"log", "ln", "lg"}
+    return (part.kind == "op" and is_alike) or chance.kind_of(part) not in (None, "indicator")
+
+
+def bare_argument(
+    reader: "Reader", nodes: Nodes, at: int, applied: Callable[[Term], Term]
+) -> "Factor":
+    """An argument without brackets may end after any of: one factor, a product, a quotient."""
+    first, end = reader.factor(nodes, at + 1)
+    ends, factors = [end], [first]
+    while not _stops(nodes, end, nodes[at]):
+        factor, end = reader.factor(nodes, end)
+        factors.append(factor)
+    ends = [end, *ends] if len(factors) > 1 else ends
+    while end < len(nodes) and nodes[end].is_sign("/") and not _stops(nodes, end + 1, nodes[at]):
+        end += 1
+        while not _stops(nodes, end, nodes[at]):
+            end = reader.factor(nodes, end)[1]
+    is_quotient = end > ends[0]
+    ends = [end, *ends] if is_quotient else ends
+    doubt = f"it is unclear where the argument ends in {tex(nodes[at:end])}"
+    is_mean = chance.kind_of(nodes[at]) and re.match(r"\d|\\frac\{\d", tex(nodes[at + 1 : at + 2]))
+    option = 0 if is_mean else reader.choose(doubt, len(ends))  # nobody takes the mean of 1/n
+    if is_quotient and not option:
+        return applied(reader.product(nodes[at + 1 : end])), end
+    return applied(first if option == len(ends) - 1 else mul_all(factors)), ends[option]
+
+
+def _extreme(reader: "Reader", head: Node, listed: Node) -> Term:
+    if head.has_scripts or not listed.is_bracket(*ROUND):
+        raise Unread(f"{tex([head])} needs its arguments in brackets")
+    items = by_commas(listed.inside)
+    is_set = any(part.is_sign(":", r"\dots") or part.kind == "relation" for part in listed.inside)
+    if is_set or len(items) < 2:
+        return reader.scripted(reader.opaque((head, listed.bare)), listed)
+    return reader.scripted(Term(head.text, map(reader.expression, items)), listed)
+
+
+def _unknown_function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
+    following = nodes[at + 1]
+    if following.is_bracket(*ROUND):
+        return reader.scripted(reader.opaque((nodes[at], following.bare)), following), at + 2
+    end = at + 2
+    while end < len(nodes) and (following.kind == "op" or not _stops(nodes, end, nodes[at])):
+        end += 1
+    if following.is_sign("+", "-") or (end < len(nodes) and nodes[end].is_sign("/")):
+        return reader.rest_of_term(nodes, at)
+    return reader.opaque(nodes[at:end]), end
+
+
+def application(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
+    """A letter and a bracket as the value of a function; None where they are a product."""
+    head = nodes[at]
+    if at + 1 == len(nodes) or not nodes[at + 1].is_bracket("(", "[", r"\{"):
+        return None
+    bracket = nodes[at + 1]
+    if head.text == "Wrm" and tex(head.sub or ()) in ("0", "-1") and not head.sup:
+        branch = [reader.expression(head.sub)] if head.sub and len(head.sub) > 1 else []
+        value = node("lambertw", reader.expression(bracket.inside), *branch)
+        return reader.scripted(value, bracket), at + 2
+    if not _is_applied(reader, head, bracket):
+        return None
+    suffix, exponent = names.marks(head)
+    if reader.setting.opaque:
+        if bracket.sub or (
+            bracket.sup and solid(bracket.sup)[:1] and bracket.sup[0].text == "\\top"
+        ):
+            return reader.opaque((head, bracket)), at + 2
+        return reader.scripted(reader.opaque((head, bracket.bare)), bracket), at + 2
+    if head.text in reader.bound or letters(head.sub or ()) & set(reader.bound):
+        indices = [reader.bound[name] for name in reader.bound if name in letters([head])]
+        slots = dict.fromkeys(reader.bound, "")
+        name = re.sub(r"\W", "", tex([replace(head, sup=None)], slots)) + suffix or "apply"
+    else:
+        indices, name = [], names.flat_name(names.named(reader, head, suffix))
+    arguments = [reader.expression(part) for part in by_commas(bracket.inside)]
+    if bracket.text == "[" and not exponent and len(arguments) == 1 and not indices:
+        return reader.scripted(var(name)[arguments[0]], bracket), at + 2
+    if exponent and not re.fullmatch(r"\d+", tex(exponent)):
+        raise Unread(f"{tex([head])} may be a power, an inverse or a derivative")
+    value = reader.raised(Term("call", (var(name), *indices, *arguments)), exponent)
+    return reader.scripted(value, bracket), at + 2
+
+
+def is_argument_list(bracket: Node) -> bool:
+    """Whether a product would not have needed these brackets."""
+    inside = solid(bracket.inside)
+    if len(inside) == 1 and inside[0].kind == "letter" and not names.marks(inside[0])[1]:
+        return True
+    simple = all(part.kind in ("letter", "digit", "word", "bracket") for part in inside)
+    return simple and (not bracket.sup or all(part.kind == "digit" for part in inside))
+
+
+def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
+    inside, setting = grouped(bracket.inside, reader.choices, is_list=True), reader.setting
+    listed = any(part.is_sign(*_SEPARATORS) or part.kind == "relation" for part in inside)
+    if listed or not inside or (len(inside) == 1 and inside[0].is_sign("*")):
+        return True
+    if operators.is_function(head):
+        return True
+    needless = is_argument_list(bracket)
+    doubt = (
+        f"{tex([head.bare])}{bracket.text}...{bracket.spelling} is a product or a function value"
+    )
+    is_counter = head.text in reader.bound and reader.bound[head.text].op == "var"
+    if head.text in setting.numbers or is_counter or (head.text == "erm"):
+        return needless and len(inside) == 1 and not head.sup and bool(reader.choose(doubt))
+    named = head.kind == "word" or bool(_FUNCTION_LETTER.fullmatch(head.text))
+    if head.text in ("e", "pi") and (head.sup or not needless) and not head.sub:
+        return False
+    if setting.opaque:
+        # What holds for every function holds for a product, so this reading is the safe one.
+        if needless:
+            return True
+        is_factor = reader.factors.get(operators.symbol(head))
+        likely = named or head.text in reader.bound
+        likely |= _ACCENT.sub("", head.text) in setting.functions and not is_factor
+        likely |= bool(head.sub) and _ACCENT.sub("", head.text) + "_" in setting.functions
+        is_product = is_factor is not None and is_sum(inside) and not likely
+        return not is_product and bool(reader.choose(doubt))
+    if needless and (head.kind == "word" or head.spelling.endswith("}")):
+        return True
+    if names.marks(head)[1] and not named:
+        return False
+    return (needless or named) and bool(reader.choose(doubt))
+
+
+def derivative(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
+    """A fraction that is, or looks like, a derivative; None where it is taken as a fraction."""
+    top, bottom = map(solid, nodes[at].parts)
+    if not top or len(bottom) < 2 or top[0].text != bottom[0].text:
+        return None
+    is_certain = top[0].text in ("drm", r"\partial")
+    is_simple = bottom[1].kind == "letter" and len(bottom) == 2 and not bottom[0].has_scripts
+    if not is_certain:
+        is_product = is_sum(bottom) or bottom[0].has_scripts or top[0].sub
+        if is_product or not bottom[1].starts_operand or top[0].text not in ("d", "delta", "D"):
+            return None
+        if not (is_simple and top[0].text == "d") and (
+            not reader.setting.opaque or operators.is_number(reader, top[0])
+        ):
+            return None
+        if not reader.choose(f"{tex(nodes[at : at + 1])} is a fraction or a derivative"):
+            return None
+    end = len(nodes) if len(top) == 1 else at + 1
+    if len(top) == 1 and at + 1 == end:
+        raise Unread(f"{tex(nodes[at:])} has nothing after it")
+    if reader.setting.opaque or is_certain:
+        return (
+            reader.rest_of_term(nodes, at) if len(top) == 1 else (reader.opaque(nodes[at:end]), end)
+        )
+    order = reader.expression(top[0].sup) if top[0].sup else num(1)
+    variable = reader.letter(replace(bottom[1], sup=None))
+    body = reader.product(nodes[at + 1 :] if len(top) == 1 else top[1:])
+    return _differentiated(body, variable, literal(order) == 1 and len(top) == 1), end
+
+
+def _differentiated(body: Term, variable: Term, work_out: bool) -> Term:
+    from symbounds.syntax.sympy_bridge import from_sympy
+
+    if work_out and body.is_real and body.size < 200:
+        try:
+            return from_sympy(body.to_sympy().diff(variable.to_sympy()))[0]
+        except (InputError, ValueError):
+            pass
+    return Term("call", (var("derivative"), body, variable))

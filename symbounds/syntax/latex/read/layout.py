@@ -1,0 +1,459 @@
+"""Cut a display into its statements: chains, their side conditions, and remarks.
+
+Only spaces, punctuation, labels, arrows and words of prose stay outside every statement. A term
+that has no relation of its own marks the statement beside it, which is then not read.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, letters, solid, split, tex
+from symbounds.syntax.latex.read.probability import needs_argument
+from symbounds.syntax.latex.read.vocabulary import TEXTS
+
+_CONDITION = re.compile(
+    r"\b(for|forall|if|when|whenever|where|with|provided|given|unless|assuming|such that|s\.t"
+    r"|subject to|as long as|on|under|in case)\b"
+)
+_REASON = re.compile(r"\b(since|because|as|by|using|from|recall|due to)\b")
+_FOLLOWS = re.compile(r"\b(so|hence|thus|therefore|then|implies|i\.e|that is|gives|yields)\b")
+_HEDGE = re.compile(
+    r"\b(probability|w\.?h?\.?p|large|small|eventually|enough|some|exists?|infinitely|event|unless"
+    r"|or|otherwise|only|not|iff|up to|false|fails)\b"
+)
+_HARMLESS = re.compile(r"(\W|\b(for|all|any|every|each|and|if|when|whenever|where|with|provided"
+                       r"|that|given|assuming|such|as long as|a\.s|almost surely)\b)*")  # fmt: skip
+_LABEL = re.compile(r"\((\d+[a-z]?|\d+\.\d+|[ivx]+|[a-z]|\\star|\*+|\\dagger|\\mathrm\{\w+\})\)")
+_JOINS = re.compile(r"\W*([(\[]|and\b|or\b|a\.s|almost|w\.|$)")
+_SENTENCE = re.compile(r"\(?(since|because|using|by(?=[A-Za-z]{3}|\\text))")
+_NAME = re.compile(r"\((?:\\mathrm\{[-\w.]+\}|[A-Z][a-z]{3,}|[A-Z]\.?\d+)\)")  # as (Jensen)
+_ARITHMETIC = re.compile(r"\b(mod|modulo|plus|minus|times|divided|multiplied|squared)\b")
+_MODULO = re.compile(r"(\W|\\text|\\mathrm)*mod(ulo)?\b")
+_PROSE = re.compile(r"[a-z]\.?[a-z]|^[\s,.;:()]*$")
+_INTRODUCES = re.compile(r"([:,.)\]]|\b(that|have|get|obtain|let|and|also|now|so|then|hence))\s*$")
+_CONTINUING = ("+", "-", "*", "/", r"\wedge", r"\vee", r"\pm")
+
+
+@dataclass
+class Statement:
+    """``role`` is claim, condition (of the claims around it) or reason (offered for them)."""
+
+    nodes: list[Node] = field(default_factory=list)
+    signs: list[Node] = field(default_factory=list)  # the relations among its nodes
+    role: str = "claim"
+    first_row: int = 0
+    row: int = 0  # the last that it is on
+    in_column: bool = False  # it stands in a column of its own, where reasons go
+    is_listed: bool = False  # the word "and" leads to it
+    link: str = ""  # implies, iff or if, when an arrow leads to it from the statement before
+    is_spoken: bool = False  # the link is a word such as "hence": what precedes it is claimed
+    fault: str = ""  # why the layout leaves its meaning open
+    cut_sides: dict[int, str] = field(default_factory=dict)  # the same, of single sides
+    follows: tuple["Statement", int] | None = None  # the open claim, and its side, at its start
+    is_closed: bool = False  # punctuation ends it
+    aligned: bool = False  # it has something to the left of an alignment mark
+
+    @property
+    def any_fault(self) -> str:
+        return self.fault or next(iter(self.cut_sides.values()), "")
+
+    @property
+    def sides(self) -> list[Nodes]:
+        return split(self.nodes, lambda part: part.kind == "relation")
+
+
+@dataclass
+class Layout:
+    statements: list[Statement] = field(default_factory=list)
+    hedges: list[str] = field(default_factory=list)  # words that limit what is claimed
+
+
+def lay_out(nodes: Nodes, environment: str = "") -> Layout:
+    cutter = _Cutter(environment.rstrip("*"))
+    parts = solid(nodes)
+    is_array = bool(parts) and parts[0].kind == "environment" and parts[0].text == "array"
+    if is_array and all(part.is_sign(",", ".") for part in parts[1:]):
+        cutter, nodes = _Cutter("eqnarray"), parts[0].inside
+    for row in split(_ungrouped(nodes), lambda part: part.kind == "row"):
+        cutter.row(_with_connectives(row))
+    statements = cutter.layout.statements
+    leads = parts and parts[0].kind in ("logic", "text") and len(statements) > 1
+    if leads and all(statement.role == "condition" for statement in statements):
+        statements[-1].role = "claim"
+    for statement in statements:
+        while statement.nodes and statement.nodes[-1].kind in ("thin", "gap"):
+            statement.nodes.pop()
+    _find_bare_conditions(statements)
+    _account_for_loose_terms(statements)
+    return cutter.layout
+
+
+def _account_for_loose_terms(statements: list[Statement]) -> None:
+    """A term outside every relation may belong to the one before it, or to the one after."""
+    for k, term in enumerate(statements):
+        nodes = solid(term.nodes)
+        if term.signs or not nodes or _LABEL.fullmatch(tex(nodes)) or _NAME.fullmatch(tex(nodes)):
+            continue
+        is_spoken_of = term.role != "claim" or (term.in_column and term.fault)
+        if term.link or (is_spoken_of and not nodes[0].is_sign("-")):
+            continue  # as the f of "by convexity of f"
+        fault = f"{tex(nodes)} stands apart from the relation beside it"
+        if term.follows:
+            term.follows[0].cut_sides[term.follows[1]] = fault
+        if k and (before := statements[k - 1]).role != "claim" and before.row == term.row:
+            before.fault = fault
+        after = next((s for s in statements[k + 1 : k + 9] if s.role == "claim"), None)
+        if after and not after.link and after.first_row == term.row:
+            after.cut_sides[0] = fault
+
+
+def _bounded(statement: Statement) -> set[str]:
+    """The symbols that a statement such as x >= 1 or n >= 8/t puts a bound on."""
+    sides = [solid(side) for side in statement.sides]
+    lone = [s for s in sides if s and all(p.kind == "letter" or p.is_sign(",") for p in s)]
+    lone = [s for s in lone if all(len(item) == 1 and not item[0].sup for item in by_commas(s))]
+    others = letters(part for side in sides if side not in lone for part in side)
+    return letters(sum(lone, ())) - others if statement.signs else set()
+
+
+def _find_bare_conditions(statements: list[Statement]) -> None:
+    """In "log x <= x - 1, x > 0" the second relation is the first one's condition."""
+    claim: Statement | None = None
+    for statement in statements:
+        if statement.role != "claim" or not statement.signs:
+            continue
+        if claim and _qualifies(statement, claim):
+            is_reason = statement.in_column and claim.first_row < claim.row
+            statement.role = "reason" if is_reason else "condition"
+        else:
+            claim = statement
+
+
+def _qualifies(statement: Statement, claim: Statement) -> bool:
+    if statement.first_row > claim.row or statement.link or statement.is_listed:
+        return False
+    is_alike = all(len(solid(side)) < 4 for side in claim.sides) and bool(_bounded(claim))
+    return not (is_alike or _bounded(statement).isdisjoint(letters(claim.nodes)))
+
+
+def _ungrouped(nodes: Nodes) -> Nodes:
+    """Braces around a relation group nothing."""
+    result: list[Node] = []
+    for part in nodes:
+        is_idle = part.kind == "group" and not part.has_scripts
+        if is_idle and any(inner.kind == "relation" for inner in _ungrouped(part.inside)):
+            result += _ungrouped(part.inside)
+        else:
+            result.append(part)
+    return tuple(result)
+
+
+def _with_connectives(row: Nodes) -> Nodes:
+    """Between relations, \\land and \\lor are words, where \\wedge may be a minimum."""
+    signs = [k for k, part in enumerate(row) if part.kind == "relation"] or [0]
+    said = {r"\land": "and", r"\lor": "or"}
+    return tuple(
+        Node("text", said[part.token.text], part.token)
+        if part.token.text in said and signs[0] < k < signs[-1]
+        else part
+        for k, part in enumerate(row)
+    )
+
+
+def _continues(nodes: Nodes) -> bool:
+    parts = solid(nodes)
+    return bool(parts) and (parts[0].kind == "relation" or parts[0].is_sign(*_CONTINUING))
+
+
+def _is_complete(statement: Statement) -> bool:
+    parts = solid(statement.nodes[-20:])
+    if not parts or needs_argument(parts[-1]):
+        return False
+    return parts[-1].ends_operand or parts[-1].kind == "bar"
+
+
+def _may_be_a_term(prose: Node, said: str) -> bool:
+    """Whether text in a formula does arithmetic, or has signs and no words."""
+    if prose.token.text not in TEXTS or _LABEL.fullmatch(prose.text):
+        return False
+    is_loose = any(all(part.kind != "relation" for part in formula) for formula in prose.parts)
+    return bool(_ARITHMETIC.search(said)) or not _PROSE.search(said + "0" * is_loose)
+
+
+def _may_start_a_term(said: str, rest: Nodes) -> bool:
+    """Whether words may belong to the formula that they touch, as in "twice x"."""
+    following = solid(rest)
+    if not following or following[0].kind == "relation" or following[0].is_sign(",", ":", "."):
+        return False
+    is_apart = any(part.kind == "gap" for part in rest[:2])
+    return not (is_apart or _opens_with_cue(said) or _INTRODUCES.search(said))
+
+
+def _opens_with_cue(said: str) -> bool:
+    start = re.sub(r"^\W*(holds?|uniformly|only|which)\s+", "", said).lstrip(" ,;")
+    return any(cue.match(start) for cue in (_CONDITION, _REASON, _FOLLOWS, _JOINS))
+
+
+class _Cutter:
+    def __init__(self, environment: str) -> None:
+        self.environment = environment
+        self.layout = Layout()
+        self.claims: dict[int, Statement] = {}  # the latest of each column
+        self.current: Statement | None = None
+        self.is_spoken = self.is_listed = self.is_unexplained = False
+        self.role, self.link, self.column, self.row_number = "claim", "", 0, 0
+        self.doubt = ""  # about the words that the next statement starts right after
+
+    def row(self, nodes: Nodes) -> None:
+        self.row_number += 1
+        cells = split(nodes, lambda part: part.kind == "tab")
+        width = len(cells) if self.environment.endswith("eqnarray") else 2
+        self.role, self.column, self.doubt = "claim", 0, ""
+        started = False
+        for column, start in enumerate(range(0, len(cells), width)):
+            pair = cells[start : start + width]
+            content = sum(pair, ())
+            if not solid(content):
+                continue
+            own = self.claims.get(column)
+            is_new = not _continues(content) or (solid(pair[0]) and _continues(sum(pair[1:], ())))
+            if not started or (own and _continues(content) and not solid(pair[0])):
+                self.column = column if own or not _continues(content) else 0
+                self.resume(content, bool(solid(pair[0])) and len(pair) > 1)
+            elif is_new and (self.current is None or _is_complete(self.current)):
+                self.current, self.column = None, column
+            started = True
+            self.cell(content)
+            if self.current and solid(pair[0]) and len(pair) > 1:
+                self.current.aligned = True
+
+    def resume(self, content: Nodes, is_left_of_mark: bool) -> None:
+        """At the start of a row: go on with the chain above, or begin a statement."""
+        above, first = self.claims.get(self.column), solid(content)[0]
+        was_open, self.current = self.current is not None, None
+        if above is None:
+            return
+        has_sign = any(part.kind == "relation" for part in content)
+        if first.kind == "relation" or not _is_complete(above):
+            self.current = above
+        elif first.is_sign("-") and has_sign and above.signs:
+            indented = any(part.kind == "gap" for part in content[: content.index(first)])
+            if is_left_of_mark or (above.is_closed and not indented):
+                return
+            if above.aligned or indented or self.environment == "multline":
+                self.current = above
+            else:
+                above.fault = "a row that starts with a minus may continue the row before it"
+                self.start(first).fault = above.fault
+        elif _continues(content):
+            self.current = above
+        elif was_open and first.starts_operand and not (has_sign and above.signs):
+            if not above.signs and self.environment == "gather":
+                return
+            self.current = above
+            if self.environment != "multline" and not first.is_bracket("(", "[", r"\{"):
+                above.fault = "a row starts with neither a relation nor an operator"
+
+    def start(self, first: Node) -> Statement:
+        self.current = Statement(role=self.role, link=self.link, is_spoken=self.is_spoken)
+        self.current.first_row, self.current.in_column = self.row_number, self.column > 0
+        self.current.is_listed = self.is_listed
+        claim = self.claims.get(self.column) or self.claims.get(0)
+        if claim and not (claim.is_closed and claim.row < self.row_number):
+            self.current.follows = claim, len(claim.signs)
+        self.layout.statements.append(self.current)
+        self.current.fault = self.doubt if self.role == "claim" else ""
+        self.link, self.is_listed, self.doubt = "", False, ""
+        if self.role == "claim":
+            self.claims[self.column] = self.current
+        return self.current
+
+    def cell(self, nodes: Nodes) -> None:
+        at = 0
+        while at < len(nodes):
+            part, rest = nodes[at], nodes[at + 1 : at + 40]
+            at += 1
+            if part.kind == "text" or (part.kind == "word" and self.is_remark(part, rest)):
+                self.words(part, rest)
+            elif part.kind == "logic":
+                self.logic(part)
+            elif part.is_bracket("(", "[") and self.is_aside(part, rest):
+                self.aside(part)
+            elif part.is_sign(",", ";", ".", ":") and not self.is_in_number(part, rest):
+                self.punctuation(part, rest)
+            elif part.kind == "gap":
+                self.gap(nodes[at : at + 200])
+            elif self.current or part.kind != "thin":
+                self.add(part)
+
+    def gap(self, rest: Nodes) -> None:
+        statement = self.current
+        if not (statement and _is_complete(statement)):
+            return
+        if not _continues(rest):
+            self.current = None
+        elif statement.signs and statement.row == self.row_number and solid(rest)[0].is_sign("-"):
+            term = split(rest, lambda part: part.kind == "text" or part.is_sign(",", ";"))[0]
+            if any(part.kind == "relation" for part in term):
+                statement.fault = "a minus after a wide space may start another relation"
+
+    def add(self, part: Node) -> None:
+        if self.current is None and part.kind == "relation" and not self.link:
+            above = self.claims.get(self.column)
+            self.current = above if above and above.row == self.row_number else None
+            self.role = "claim" if self.is_unexplained else self.role  # the words were a side
+        self.is_unexplained = False
+        statement = self.current or self.start(part)
+        if not statement.nodes and part.is_sign(*_CONTINUING) and not part.is_sign("-"):
+            self.interrupt(f"the terms from {tex([part])} on stand apart from their relation")
+        if part.kind == "relation" and not statement.signs:
+            self.check_left_side(statement)
+        statement.nodes.append(part)
+        statement.signs += [part] if part.kind == "relation" else []
+        statement.row, statement.is_closed = self.row_number, False
+
+    def check_left_side(self, statement: Statement) -> None:
+        """A term that ends a row, and has its relation on the next, may end the claim above."""
+        if not statement.follows or statement.first_row == self.row_number:
+            return
+        claim, side = statement.follows
+        is_beside = claim.row == statement.first_row or statement.nodes[0].is_bracket("(", "[")
+        is_own = statement.link or statement.in_column or statement.role != "claim"
+        if claim.signs and is_beside and not is_own:
+            fault = f"{tex(statement.nodes)} may belong to the relation before it or after it"
+            claim.cut_sides[side] = statement.cut_sides[0] = fault
+
+    def interrupt(self, fault: str) -> None:
+        if claim := self.claims.get(self.column) or self.claims.get(0):
+            claim.fault = fault
+
+    def is_in_number(self, mark: Node, rest: Nodes) -> bool:
+        digits = len(re.match("d*", "".join(part.kind[0] for part in rest[:4])).group())  # type: ignore[union-attr]
+        after_digit = bool(self.current and self.current.nodes[-1].kind == "digit")
+        return (mark.text == "." and digits > 0) or (
+            mark.text == "," and after_digit and digits == 3
+        )
+
+    def punctuation(self, mark: Node, rest: Nodes) -> None:
+        following = solid(rest)
+        statement = self.current
+        is_list = following and mark.text == "," and rest[0].kind not in ("gap", "thin")
+        if statement and is_list and not statement.signs and following[0].kind != "text":
+            statement.nodes.append(mark)  # as in x, y > 0
+            return
+        listed = statement and any(
+            part.is_sign(r"\dots") for part in (*statement.nodes[-1:], *following[:3])
+        )
+        if statement and mark.text == "," and listed:
+            statement.nodes.append(mark)  # as in i = 1, \dots, n
+            statement.role = "condition"
+            return
+        self.current = None
+        if claim := self.claims.get(self.column):
+            claim.is_closed = True
+        if self.role != "claim" and not self.claims:
+            ends = mark.text == ":" or not following or any(p.kind == "gap" for p in rest[:2])
+            self.role = "claim" if ends else self.role
+
+    def is_remark(self, word: Node, rest: Nodes) -> bool:
+        """A lone upright word after a wide space is a remark; elsewhere it is a name."""
+        following = solid(rest)
+        return self.current is None and not following and bool(self.claims) and not word.has_scripts
+
+    def is_aside(self, bracket: Node, rest: Nodes) -> bool:
+        if bracket.has_scripts or _continues(rest):
+            return False
+        inside = solid(bracket.inside)
+        spoken = bool(inside) and (
+            inside[0].kind in ("text", "logic") or bool(_SENTENCE.match(tex(inside)))
+        )
+        if self.current is not None:
+            # Where it touches the formula it may be an argument, as in P(\exists i : X_i > 1).
+            is_word = len(inside) == 1 and inside[0].kind == "word" and not solid(rest)[1:]
+            is_apart = self.current.nodes[-1].kind == "thin" or self.current.row < self.row_number
+            is_reason = (
+                spoken and inside[0].kind == "text" and _REASON.match(inside[0].text.lower())
+            )
+            is_aside = is_reason or (is_apart and (spoken or is_word))
+            return bool(is_aside) and _is_complete(self.current)
+        return (bool(self.claims) and not solid(rest)[:1]) or spoken
+
+    def aside(self, bracket: Node) -> None:
+        self.current = None
+        inside = solid(bracket.inside)
+        if _LABEL.fullmatch(tex([bracket])):
+            return
+        if _SENTENCE.match(tex(inside)):
+            self.layout.hedges.append(tex([bracket]))
+            return
+        if _MODULO.match(tex(inside)):
+            self.interrupt(f"{tex([bracket])} may change the relation before it")
+        outer, self.role = self.role, "reason"
+        if inside and inside[0].kind not in ("text", "logic", "word"):
+            self.role = outer
+            if not any(part.kind == "relation" for part in inside):
+                self.add(bracket)
+                return
+            self.role = "reason" if self.column else "condition"
+        self.cell(bracket.inside)
+        self.role, self.current = outer, None
+
+    def words(self, prose: Node, rest: Nodes) -> None:
+        text, formulas = prose.text, prose.parts
+        statement, self.current = self.current, None
+        if statement and not _is_complete(statement):
+            statement.fault = f"the words '{text}' stand where a term should"
+        said = re.sub(r"\$[^$]*\$", " ", text.lower())
+        condition, reason = _CONDITION.search(said), _REASON.search(said)
+        cued = condition or reason or _FOLLOWS.search(said) or _JOINS.match(said)
+        doubt = f"the words '{text}' may be a remark or a factor"
+        if statement and not statement.fault and (
+            (statement.role == "claim" and not _opens_with_cue(said)) or _may_be_a_term(prose, said)
+        ):  # fmt: skip
+            statement.fault = doubt
+        elif _MODULO.match(said) or _ARITHMETIC.match(said):
+            self.interrupt(doubt)
+        self.doubt = doubt if _may_start_a_term(said, rest) else ""
+        if reason and not (condition and condition.start() <= reason.start()):
+            self.role = "reason"
+        elif condition:
+            before = self.layout.statements[-3:]
+            roles = [part.role for part in before]
+            if roles == ["claim", "condition", "condition"] and condition[0] in (
+                "if",
+                "for",
+                "when",
+            ):
+                before[-1].role = "claim"  # the second of two cases
+            self.role = "condition"
+        elif _FOLLOWS.search(said):
+            self.role, self.link, self.is_spoken = "claim", "implies", True
+        elif said.strip(" ,") not in ("and", "or"):
+            self.role = "reason"
+        self.is_unexplained = not cued
+        self.is_listed = said.strip(" ,") == "and"
+        limited = self.role == "condition" and not _HARMLESS.fullmatch(said)
+        if limited or (_HEDGE.search(said) and not reason):
+            self.layout.hedges.append(text)
+            self.role = "reason" if self.role == "condition" else self.role
+        statements = self.layout.statements
+        leads = not cued and not (statements and statements[-1].row == self.row_number)
+        if self.role == "reason" and (leads or not (self.claims or condition)):
+            self.role = "claim"  # as after "Case 1:" or "By Jensen,"
+        outer = self.role
+        for formula in formulas:
+            self.role = "reason" if outer == "claim" else outer
+            self.cell(formula)
+            self.current = None
+        self.role = outer
+        if formulas and not self.claims:
+            self.role = "claim"
+
+    def logic(self, sign: Node) -> None:
+        self.current = None
+        if sign.text in ("forall", "exists"):
+            self.role = "condition"
+            if sign.text == "exists":
+                self.layout.hedges.append(sign.spelling)
+        else:
+            self.role, self.link, self.is_spoken = "claim", sign.text, False

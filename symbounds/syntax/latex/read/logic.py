@@ -1,0 +1,215 @@
+"""Relations, events and conditions."""
+
+import re
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from symbounds.kernel.terms import RELATIONS, Term, all_of, any_of, fact, node
+from symbounds.syntax.latex.read.grouping import grouped
+from symbounds.syntax.latex.read.nodes import (
+    Node,
+    Nodes,
+    OutOfScope,
+    Unread,
+    by_commas,
+    solid,
+    split,
+    tex,
+    walk,
+)
+
+if TYPE_CHECKING:
+    from symbounds.syntax.latex.read.grammar import Reader
+
+_ORDERS = re.compile(r"(O|Ocal|Orm|Oscr|o|Omega|Theta)(tilde)?")
+_NUMBER_SETS = re.compile(r"\\math(?:bb|bf)\{([NZR])\}(?:[_^]\{?(\+|\+\+|\*|>0|0|\\ge\d{1,9})\}?)?")
+
+
+def refuse_orders(nodes: Nodes) -> None:
+    """O(.) hides a constant, so no step with one can be checked."""
+    for run in (
+        nodes,
+        *(part for whole in walk(nodes) for part in (*whole.parts, whole.sup or ())),
+    ):
+        run = solid(run)
+        for head, following in pairwise(run):
+            is_order = head.kind in ("letter", "word") and _ORDERS.fullmatch(head.text)
+            if is_order and following.is_bracket("(", "[") and not head.sup:
+                raise OutOfScope(f"{tex([head])}(...) hides a constant")
+
+
+def has_relation(nodes: Nodes) -> bool:
+    return any(part.kind == "relation" for part in nodes)
+
+
+def _is_claim(nodes: Nodes) -> bool:
+    nodes = solid(nodes)
+    nodes = nodes[1:] if nodes and _says(nodes[0], "not", r"\neg") else nodes
+    if len(nodes) == 1 and nodes[0].is_bracket("(", "[", r"\{", "{"):
+        return has_relation(nodes[0].inside) or any(_is_claim((part,)) for part in nodes[0].inside)
+    return has_relation(nodes)
+
+
+def _says(part: Node, *texts: str) -> bool:
+    said = part.text.strip(", ") if part.kind == "text" else part.text
+    return part.kind in ("text", "word", "sign", "logic") and said in texts
+
+
+def _split_at(nodes: Nodes, text: str) -> list[Nodes]:
+    return split(nodes, lambda part: _says(part, text))
+
+
+def formula(reader: "Reader", nodes: Nodes, *, events: bool = False) -> Term:
+    """With ``events``, a letter may name an event, and \\cup and \\cap join events."""
+    for arrow in ("iff", "implies"):
+        sides = _split_at(nodes, arrow)
+        if len(sides) == 2:
+            first, second = (formula(reader, side, events=events) for side in sides)
+            forward = node("implies", first, second)
+            return all_of([forward, node("implies", second, first)]) if arrow == "iff" else forward
+    for join, word, signs in (
+        (any_of, "or", (r"\cup", r"\vee")),
+        (all_of, "and", (r"\cap", r"\wedge", ",", ";")),
+    ):
+        for sign in (word, *signs):
+            pieces = _split_at(nodes, sign)
+            certain = sign == word or (events and sign in (r"\cup", r"\cap"))
+            if len(pieces) > 1 and (certain or all(map(_is_claim, pieces))):
+                return join(formula(reader, piece, events=events) for piece in pieces)
+    parts = solid(nodes)
+    if parts and _says(parts[0], "not", r"\neg"):
+        return node("not", formula(reader, parts[1:], events=events))
+    if len(parts) == 1 and parts[0].is_bracket("(", "[", r"\{", "{") and not parts[0].has_scripts:
+        return formula(reader, parts[0].inside, events=events)
+    if has_relation(nodes):
+        return chain(reader, nodes, lists=not events)
+    if not events or not parts or parts[0].kind not in ("letter", "word"):
+        raise Unread(f"{tex(nodes) or 'nothing'} stands where a relation should")
+    if len(parts) == 1 and tex(parts[0].sup or ()) in ("c", r"\mathrm{c}", r"\mathsf{c}"):
+        named = Node(
+            "letter", parts[0].text, parts[0].token, (), parts[0].sub, None, parts[0].spelling
+        )
+        return node("not", event(reader, (named,)))
+    if len(parts) > 2 or (len(parts) == 2 and not parts[1].is_bracket("(")):
+        raise Unread(f"{tex(nodes)} stands where a relation should")
+    return event(reader, parts)
+
+
+def event(reader: "Reader", nodes: Nodes) -> Term:
+    """An event that we know only by name, through a variable that is not 0 just on it."""
+    if not reader.setting.opaque:
+        raise Unread(f"the event {tex(nodes)} is not given by a relation")
+    term = reader.opaque((Node("command", "event ", nodes[0].token, (nodes,)),))
+    reader.findings.events.update(name for name in term.names if name.startswith('"event'))
+    return node("ne", term, 0)
+
+
+def chain(reader: "Reader", nodes: Nodes, *, lists: bool = False) -> Term:
+    """a < b <= c. With ``lists``, also a, b > 0."""
+    signs = [part for part in nodes if part.kind == "relation"]
+    sides = split(nodes, lambda part: part.kind == "relation")
+    links = []
+    for k, sign in enumerate(signs):
+        for left in _items(reader, sides[k], lists):
+            if sign.text == "in":
+                links.append(membership(reader, reader.expression(left), solid(sides[k + 1])))
+            elif sign.text != "independent" or solid(left):
+                rights = _items(reader, sides[k + 1], lists)
+                links += [
+                    relation(reader, left, sign, right)
+                    for right in rights
+                    if right or k + 1 == len(signs)
+                ]
+    return all_of(links)
+
+
+def _items(reader: "Reader", side: Nodes, lists: bool) -> list[Nodes]:
+    return by_commas(grouped(side, reader.choices)) if lists else [side]
+
+
+def relation(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term:
+    if sign.text == "rough":
+        raise OutOfScope(f"{sign.spelling} hides a constant or an error")
+    if sign.text == "independent":
+        return fact("independent", reader.expression(left), reader.expression(right))
+    op = "eq" if sign.text in ("defines", "defined") else sign.text
+    if op not in RELATIONS:
+        raise OutOfScope(f"{sign.spelling} does not compare real numbers")
+    if sign.has_scripts:
+        raise OutOfScope(f"{tex([sign])} is not the usual relation")
+    refuse_orders((*left, sign, *right))
+    return node(op, reader.expression(left), reader.expression(right))
+
+
+def membership(reader: "Reader", term: Term, members: Nodes) -> Term:
+    if found := _NUMBER_SETS.fullmatch(tex(members).replace(" ", "")):
+        kind, mark = found.groups()
+        facts = [] if kind == "R" else [fact("integer", term)]
+        if mark and mark.startswith(r"\ge"):
+            facts.append(node("ge", term, int(mark[3:])))
+        elif mark in ("++", ">0") or (mark and mark in "*+" and kind == "N"):
+            facts.append(node("gt", term, 0))
+        elif mark == "*":
+            facts.append(node("ne", term, 0))
+        elif mark or kind == "N":  # where conventions differ on 0, the weaker one
+            facts.append(node("ge", term, 0))
+        return all_of(facts)
+    if len(members) != 1 or members[0].kind != "bracket" or members[0].has_scripts:
+        raise Unread(f"the set {tex(members)} is not an interval or a list of numbers")
+    bracket = members[0]
+    items = [solid(item) for item in by_commas(bracket.inside)]
+    texts = [tex(item) for item in items]
+    if bracket.text == r"\{" and r"\dots" not in texts:
+        return any_of(node("eq", term, reader.expression(item)) for item in items)
+    if bracket.text == "[" and len(items) == 1:
+        return all_of(
+            [
+                fact("integer", term),
+                node("le", 1, term),
+                node("le", term, reader.expression(items[0])),
+            ]
+        )
+    counted = bracket.text == r"\{" and _counts_by_one(texts)
+    if not counted and (
+        len(items) != 2 or bracket.text not in "([" or bracket.spelling not in ")]"
+    ):
+        raise Unread(f"the set {tex(members)} is not an interval or a list of numbers")
+    facts = [fact("integer", term)] if counted else []
+    if texts[0] != r"-\infty":
+        facts.append(node("lt" if bracket.text == "(" else "le", reader.expression(items[0]), term))
+    if texts[-1] not in (r"\infty", r"+\infty", r"\dots"):
+        upper = reader.expression(items[-1])
+        facts.append(node("lt" if bracket.spelling == ")" else "le", term, upper))
+    return all_of(facts)
+
+
+def _counts_by_one(items: list[str]) -> bool:
+    """Whether a list with dots is like 1, ..., n or like 2, 3, ..."""
+    if r"\dots" not in items[-2:]:
+        return False
+    first = items[: items.index(r"\dots")]
+    if not first or not all(re.fullmatch(r"\d{1,9}", item) for item in first):
+        return False
+    return all(int(after) == int(before) + 1 for before, after in pairwise(first))
+
+
+def cases(reader: "Reader", environment: Node) -> Term:
+    """Cases whose last is "otherwise". Any other environment is opaque."""
+    rows = [row for row in split(environment.inside, lambda part: part.kind == "row") if solid(row)]
+    cells = [[_cell(cell) for cell in split(row, lambda part: part.kind == "tab")] for row in rows]
+    is_table = environment.text in ("cases", "dcases") and {len(row) for row in cells} == {2}
+    if not is_table or not re.fullmatch(r"\\text\{(otherwise|else)[.,]?\}", tex(cells[-1][1])):
+        if "matrix" in environment.text or environment.text == "array":
+            raise OutOfScope(f"the {environment.text} is not a number")
+        return reader.opaque((environment.bare,))
+    term = reader.expression(cells[-1][0])
+    for value, condition in reversed(cells[:-1]):
+        if condition and re.match(r"(if|for|when)( \$[^$]*\$)?[,.]?$", condition[0].text):
+            condition = (*sum(condition[0].parts, ()), *condition[1:])
+        term = node("if", formula(reader, condition), reader.expression(value), term)
+    return term
+
+
+def _cell(nodes: Nodes) -> Nodes:
+    nodes = solid(nodes)
+    return nodes[:-1] if nodes and nodes[-1].is_sign(",", ".", ";") else nodes

@@ -1,0 +1,198 @@
+"""The author's macros: how each kind is defined, and what a use of one stands for."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from symbounds.errors import InputError
+from symbounds.syntax.latex.read.choosers import CHOOSERS, NO_VALUE, STARRED
+from symbounds.syntax.latex.read.source import Token, spelled, tokens_of
+from symbounds.syntax.latex.read.stream import Stream, made
+from symbounds.syntax.latex.read.vocabulary import DISPLAYS, INPUTS
+
+# A body with one of these computes its result, which only TeX can do.
+_PROGRAMMING = re.compile(
+    r"\\(if(?!f$|false$|true$|mmode$)(x|num|dim|case|cat|odd|defined|csname|thenelse|[hv]mode)?"
+    r"|If[A-Z]\w*|@if\w*|expandafter|futurelet|csname|loop|afterassignment|noexpand|\w*@[\w@]*)$"
+)
+_DISPLAY = re.compile(rf"(?<!\\)\\\[|\$\$|\\begin\{{({'|'.join(DISPLAYS)})\*?\}}")
+INPUT_PATH = r"\input@path"
+UNFOLLOWED = "\\unfollowed "  # with a space, so that no typed command has this name
+
+
+@dataclass(frozen=True)
+class Parameter:
+    default: tuple[Token, ...] | None = None  # an optional argument's
+    closing: tuple[str, ...] = ()  # what ends a delimited argument of \def
+    star: bool = False
+
+
+@dataclass(frozen=True)
+class Macro:
+    body: tuple[Token, ...]
+    parameters: tuple[Parameter, ...] = ()
+    opening: tuple[str, ...] = ()  # what \def wants before its first argument
+    may_hide_steps: bool = False  # we cannot follow it, and it has a display or includes a file
+
+    @property
+    def meaning(self) -> tuple[str, int]:
+        return spelled(self.body), len(self.parameters)
+
+    def expand(self, stream: Stream, use: Token) -> list[Token]:
+        if not all(stream.skip(text) for text in self.opening):
+            return made([UNFOLLOWED + use.text], use)
+        arguments = [self._argument(parameter, stream, use) for parameter in self.parameters]
+        result: list[Token] = []
+        body = iter(self.body)
+        for token in body:
+            if token.text == "#":
+                token = next(body, token)
+                if token.text in "123456789" and int(token.text) <= len(arguments):
+                    result += arguments[int(token.text) - 1]
+                    continue
+            result.append(Token(token.text, use.file, use.line, token.frozen))
+        return result
+
+    @staticmethod
+    def _argument(parameter: Parameter, stream: Stream, use: Token) -> list[Token]:
+        if parameter.star:
+            return made([STARRED] * stream.skip("*"), use)
+        if parameter.default is not None:
+            given = stream.optional(use)
+            return made((t.text for t in parameter.default), use) if given is None else given
+        return stream.until(parameter.closing, use) if parameter.closing else stream.argument(use)
+
+
+class _Loop(Macro):
+    """The usual way to define \\cA to \\cZ: its body is run on each token up to its own name."""
+
+    def expand(self, stream: Stream, use: Token) -> list[Token]:
+        if stream.skip(use.text) or (item := stream.solid()) is None:
+            return []
+        stream.push([item])
+        return [*super().expand(stream, use), use]
+
+
+def unfollowed(name: str) -> Macro:
+    """A macro whose meaning we cannot work out. A formula that uses it is not read."""
+    return Macro((Token(UNFOLLOWED + name),))
+
+
+def _macro(name: str, body: list[Token], parameters: list[Parameter]) -> Macro:
+    texts = [token.text for token in body if token.text != " "]
+    if texts[:5] == [r"\ifx", name, "#", "1", r"\else"] and texts[-3:] == [
+        r"\expandafter",
+        name,
+        r"\fi",
+    ]:
+        return _Loop(tuple(Token(text) for text in texts[5:-3]), (Parameter(),))
+    if texts[:1] == [r"\expandafter"] and texts[2:3] == [r"\csname"] and texts[1] in DEFINERS:
+        texts = texts[3:]  # it defines a macro whose name it is given
+    # A helper with @ in its name is judged by its own body, when it is used.
+    own = bool(texts) and CHOOSERS.fullmatch(texts[0]) and texts[0].startswith(r"\@")
+    programs = (t for t in texts if _PROGRAMMING.match(t) and not CHOOSERS.fullmatch(t))
+    if name != INPUT_PATH and any(not (own and "@" in text) for text in programs):
+        has_display = _DISPLAY.search("".join(texts)) is not None
+        return replace(unfollowed(name), may_hide_steps=has_display or not INPUTS.isdisjoint(texts))
+    return Macro(tuple(body), tuple(parameters))
+
+
+def _signature(stream: Stream, owner: Token) -> list[Parameter]:
+    count = spelled(stream.optional(owner) or []).strip() or "0"
+    if not re.fullmatch("[0-9]", count):
+        raise InputError(f"{owner.place}: {owner.text} needs a count of arguments from 0 to 9")
+    parameters = [Parameter()] * int(count)
+    if parameters and (default := stream.optional(owner)) is not None:
+        parameters[0] = Parameter(tuple(default))
+    return parameters
+
+
+def _new_command(stream: Stream, owner: Token) -> dict[str, Macro]:
+    stream.skip("*")
+    name = stream.word(owner)
+    parameters = _signature(stream, owner)
+    return {name: _macro(name, stream.argument(owner), parameters)}
+
+
+def _new_environment(stream: Stream, owner: Token) -> dict[str, Macro]:
+    stream.skip("*")
+    name = stream.word(owner)
+    parameters = _signature(stream, owner)
+    start, end = stream.argument(owner), stream.argument(owner)
+    return {f"begin {name}": _macro(name, start, parameters), f"end {name}": _macro(name, end, [])}
+
+
+def _def(stream: Stream, owner: Token) -> dict[str, Macro]:
+    name = stream.word(owner)
+    pattern: list[list[str]] = [[]]
+    while (token := stream.raw()) and token.text != "{":
+        if token.text == "#":
+            following = stream.raw()
+            if following and following.text == "{":
+                break
+            pattern.append([])
+        elif token.text != " " or pattern != [[]]:
+            pattern[-1].append(token.text)
+    parameters = [Parameter(closing=tuple(closing)) for closing in pattern[1:]]
+    macro = _macro(name, stream.until("}", owner), parameters)
+    return {name: replace(macro, opening=tuple(pattern[0]))}
+
+
+def _document_command(stream: Stream, owner: Token) -> dict[str, Macro]:
+    name, specification = stream.word(owner), stream.word(owner).replace(" ", "")
+    body = stream.argument(owner)
+    parameters = []
+    for kind in re.findall(r"O\{[^{}]*\}|[^+]", specification):
+        if kind not in ("m", "s", "o") and not kind.startswith("O{"):
+            return {name: unfollowed(name)}
+        default = tuple(tokens_of(kind[2:-1])) if len(kind) > 1 else None
+        default = (Token(NO_VALUE),) if kind == "o" else default
+        parameters.append(Parameter(default, star=kind == "s"))
+    return {name: _macro(name, body, parameters)}
+
+
+def _math_operator(stream: Stream, owner: Token) -> dict[str, Macro]:
+    stream.skip("*")
+    name = stream.word(owner)
+    return {name: Macro((Token(r"\operatorname"), Token("{"), *stream.argument(owner), Token("}")))}
+
+
+def _paired_delimiter(stream: Stream, owner: Token) -> dict[str, Macro]:
+    name = stream.word(owner)
+    extended, framed = "X" in owner.text, owner.text.endswith("PP")
+    count = len(_signature(stream, owner)) if extended else 1
+    before = stream.argument(owner) if framed else []
+    left, right = stream.argument(owner), stream.argument(owner)
+    after = stream.argument(owner) if framed else []
+    inside = stream.argument(owner) if extended else tokens_of("#1")
+    body = (*before, Token(r"\left"), *left, *inside, Token(r"\right"), *right, *after)
+    return {name: _Delimiter(body, (Parameter(),) * count)}
+
+
+class _Delimiter(Macro):
+    def expand(self, stream: Stream, use: Token) -> list[Token]:
+        stream.skip("*")
+        stream.optional(use)  # the size
+        return super().expand(stream, use)
+
+
+DEFINERS: dict[str, Callable[[Stream, Token], dict[str, Macro]]] = {
+    "\\" + name: definer
+    for names, definer in {
+        "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd": _new_command,
+        "newenvironment renewenvironment": _new_environment,
+        "def gdef edef xdef": _def,
+        "NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand": _document_command,
+        "ProvideDocumentCommand": _document_command,
+        "DeclareMathOperator": _math_operator,
+        "DeclarePairedDelimiter DeclarePairedDelimiterX": _paired_delimiter,
+        "DeclarePairedDelimiterXPP": _paired_delimiter,
+    }.items()
+    for name in names.split()
+}
+# What the packages that are not in the draft's folder define, as far as formulas need it.
+_BARS = r"\DeclarePairedDelimiter\abs{|}{|}\DeclarePairedDelimiter\norm{\|}{\|}"
+PACKAGES = {
+    "physics": _BARS + r"\def\qty{}\DeclareMathOperator\tr{tr}\DeclareMathOperator\Tr{Tr}",
+    "commath": _BARS,
+}

@@ -1,0 +1,232 @@
+"""Letters with their accents, primes and subscripts, as names or as entries of sequences."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from symbounds.kernel.terms import PI, E, Term, num, var
+from symbounds.syntax.inputs.indices import scoped
+from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, by_commas, letters, solid, tex
+
+if TYPE_CHECKING:
+    from symbounds.syntax.latex.read.grammar import Reader
+
+_MARKS = {r"\prime": "prime", "*": "star", r"\star": "star", r"\dagger": "dagger", r"\circ": "circ"}
+_WORDS = {r"\infty": "infty", "*": "star", r"\star": "star", "+": "plus", "-": "minus", ",": "_"}
+_COUNTERS = frozenset("ijklmnst")
+_INDEX = re.compile("[A-Za-z]|tau|ell")
+
+
+def marks(letter: Node) -> tuple[str, Nodes]:
+    """The part of a superscript that belongs to the name, and the exponent that is left."""
+    script, suffix = solid(letter.sup or ()), ""
+    while script and script[0].kind == "sign" and script[0].text in _MARKS:
+        if script[0].sub is not None or (script[0].sup and len(script) > 1):
+            break
+        suffix += _MARKS[script[0].text]
+        script = script[0].sup or script[1:] if len(script) == 1 else script[1:]
+    if len(script) == 1 and script[0].kind == "word" and not script[0].has_scripts:
+        return suffix + _plain(script[0].text).capitalize(), ()
+    return suffix, script
+
+
+def _plain(word: str) -> str:
+    return word.replace("-", "_").replace(".", "")
+
+
+def as_word(script: Nodes) -> str | None:
+    """A subscript such as VC, \\min or \\mathcal{F}_n as part of a name."""
+    word = ""
+    for part in script:
+        if part.kind in ("letter", "digit", "word", "op", "text"):
+            word += _plain(part.text).replace(" ", "_")
+        elif part.kind == "sign" and part.text in _WORDS and (len(script) == 1 or part.text == ","):
+            word += _WORDS[part.text]
+        else:
+            return None
+        suffix, exponent = marks(part)
+        below = as_word(solid(part.sub)) if part.sub else ""
+        if exponent or below is None:
+            return None
+        word += suffix + ("_" + below if below else "")
+    return word if re.fullmatch(r"\w+", word, re.ASCII) else None
+
+
+def _shape(script: Nodes) -> list[str]:
+    """What ``as_word`` loses of a subscript: its commas and its own subscripts."""
+    return [
+        "," if part.is_sign(",") else f"_{as_word(solid(part.sub or ()))}"
+        for part in script
+        if part.sub or part.is_sign(",")
+    ]
+
+
+def named(reader: "Reader", letter: Node, suffix: str) -> Term:
+    """What a letter with its subscript stands for. Entries are settled by ``settle_entries``."""
+    stem, script = _plain(letter.text) + suffix, solid(letter.sub or ())
+    marked = tuple(part for part in letter.sup or () if suffix and part.kind in ("sign", "word"))
+    whole = Node(letter.kind, letter.text, letter.token, (), letter.sub, None, letter.spelling)
+    unnamed = (Node("group", suffix, letter.token, ((whole,),)),)
+    spelling = tex([letter.bare]) + (f"^{{{tex(marked)}}}" if marked else "")
+    word = as_word(script)
+    # x_{i_1} and x_{i,1}, or \alpha and \mathrm{alpha}, would share a name; the first keeps it.
+    symbol = (letter.kind, _plain(letter.text), *_shape(script))
+    name = f"{stem}_{word}" if script else stem
+    if (word or not script) and reader.findings.owners.setdefault(name, symbol) != symbol:
+        return reader.opaque(unnamed)
+    reader.findings.spellings[stem] = spelling
+    if not script:
+        if stem in reader.bound:
+            return reader.bound[stem]
+        constant = {"e": E, "erm": E, "pi": PI}.get(stem)
+        return var(stem) if constant is None or stem in reader.setting.variables else constant
+    if letter.text in reader.bound:
+        return reader.opaque(unnamed)
+    indices = letters(script) & set(reader.bound)
+    try:
+        positions = _positions(reader, script, word, bool(indices))
+    except Unread:
+        return reader.opaque(unnamed)
+    if positions is None:
+        reader.findings.spellings[f"{stem}_{word}"] = f"{spelling}_{{{tex(script)}}}"
+        return var(f"{stem}_{word}")
+    if any(reader.bound[index].op != "var" for index in indices):  # members of a set, not numbers
+        return Term("call", (reader.symbol(f"{spelling}_#", [letter.text]), *positions))
+    term = var(stem)
+    for position in positions:
+        term = term[position]
+    return term
+
+
+def _positions(
+    reader: "Reader", script: Nodes, word: str | None, is_bound: bool
+) -> list[Term] | None:
+    """The indices that a subscript gives, or None if it is a word."""
+    plain = all(part.kind == "letter" and not part.has_scripts for part in script)
+    texts = [part.text for part in script]
+    if plain and is_bound and (len(script) < 3 or set(texts) <= set(reader.bound)):
+        return [reader.bound.get(text) or var(text) for text in texts]
+    if plain and len(script) == 2 and set(texts) <= _COUNTERS:
+        return [var(text) for text in texts]
+    if plain and len(script) == 1 and _INDEX.fullmatch(texts[0]):
+        return [var(texts[0])]
+    if word and word.isdigit() and len(word) < 10 and str(int(word)) == word:
+        return [num(int(word))]
+    if plain and is_bound:
+        raise Unread("a word that may depend on an index")
+    pieces = by_commas(script)
+    counts = all(part.kind != "letter" or part.text in _COUNTERS for part in script) and all(
+        part.kind in ("letter", "digit", "sign") and not part.has_scripts for part in script
+    )
+    multiple = script[0].kind == "digit" and script[-1].kind == "letter"
+    if word and not is_bound and not (counts and (len(pieces) > 1 or multiple)):
+        return None
+    if any(map(_is_no_position, pieces)):
+        raise Unread("a subscript that is not one number")
+    return [reader.expression(piece) for piece in pieces]
+
+
+def _is_no_position(script: Nodes) -> bool:
+    """x_{(i)} is an order statistic, and x_{i1} and x_{1i} are entries of a matrix."""
+    if len(script) == 1:
+        return script[0].is_bracket("(", "[", r"\{")
+    is_pair = any(
+        first.kind == "letter" and second.kind in ("letter", "digit")
+        for first, second in pairwise(script)
+    )
+    return is_pair or (bool(script) and script[0].text == "1" and script[1].kind == "letter")
+
+
+def entry(term: Term) -> tuple[Term, list[Term]]:
+    """a[i, j] as a and [i, j]."""
+    positions: list[Term] = []
+    while term.op == "index":
+        positions.insert(0, term.args[1])
+        term = term.args[0]
+    return term, positions
+
+
+Family = tuple[str, int]  # a letter and its number of subscripts
+
+
+def _entries(terms: Iterable[Term]) -> Iterable[tuple[Term, frozenset[Term]]]:
+    """Each variable with all of its subscripts, and the variables that are bound around it."""
+    for whole in terms:
+        for term, bound in scoped(Term("tuple", (whole,))):
+            operands = term.args[1:] if term.op in ("index", "call") else term.args
+            if term.op == "fact" and term.reads_law:  # the X of independent(X) may be a sequence
+                operands = tuple(a for a in operands if a.args)
+            yield from ((a, bound.union(term.bound)) for a in operands if a.op in ("var", "index"))
+
+
+def families(terms: Iterable[Term]) -> set[Family]:
+    return {family for term in terms for family in _families(term)}
+
+
+@lru_cache(maxsize=10_000)
+def _families(whole: Term) -> frozenset[Family]:
+    return frozenset(
+        (head.value, len(positions))
+        for term, bound in _entries([whole])
+        for head, positions in [entry(term)]
+        if head not in bound
+    )
+
+
+def sequences(terms: Iterable[Term]) -> set[Family]:
+    """The letters whose subscripts count: one is a bound index, or is worked out, as t + 1 is."""
+    return {
+        (head.value, len(positions))
+        for term, bound in _entries(terms)
+        for head, positions in [entry(term)]
+        if any(position.args or position in bound for position in positions)
+    }
+
+
+def flat_name(term: Term) -> str:
+    head, positions = entry(term)
+    parts = [str(position) for position in positions]
+    joiner = "" if all(part.isalpha() and len(part) == 1 for part in parts) else "_"
+    return f"{head.value}_{joiner.join(parts)}" if parts else str(head.value)
+
+
+def settle_entries(
+    terms: Sequence[Term], counted: Collection[Family] = (), labels: Collection[str] = ()
+) -> tuple[list[Term], dict[str, Term]]:
+    """Make x_1 a plain name, unless x is a sequence. Also gives the term behind each new name.
+
+    ``counted`` adds sequences; a subscript among ``labels`` is never an index.
+    """
+    counted = {*sequences(terms), *counted}
+    stems = {stem for stem, depth in families(terms) if not depth}
+    origins: dict[str, Term] = {}
+    done: dict[Term, Term] = {}
+
+    def settle(term: Term) -> Term:
+        if term.is_real:
+            return term
+        if term not in done:
+            done[term] = settle_entry(term) if term.op == "index" else settle_parts(term)
+        return done[term]
+
+    def settle_parts(term: Term) -> Term:
+        return term.with_args(map(settle, term.args))
+
+    def settle_entry(term: Term) -> Term:
+        head, positions = entry(term)
+        depth = len(positions)
+        is_label = all(not p.args for p in positions) and any(p.value in labels for p in positions)
+        if (head.value, depth) not in counted or (is_label and term not in under_binders):
+            origins[flat_name(term)] = term
+            return var(flat_name(term))
+        shared = head.value in stems or any((head.value, k) in counted for k in range(1, depth))
+        result = var(head.value + "_" * depth) if shared else head  # apart from the bare letter
+        origins[result.value] = term
+        for position in positions:
+            result = result[settle(position)]
+        return result
+
+    under_binders = {term for term, bound in _entries(terms) if not bound.isdisjoint(term.free)}
+    return [settle(term) for term in terms], origins

@@ -1,0 +1,522 @@
+"""Turn the expanded tokens of a formula into nodes, dropping what only affects its look."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice, pairwise, takewhile
+
+from symbounds.syntax.latex.read import vocabulary as words
+from symbounds.syntax.latex.read.expand import ENTER, LEAVE
+from symbounds.syntax.latex.read.names import marks
+from symbounds.syntax.latex.read.nodes import (
+    SPACES,
+    Node,
+    Nodes,
+    Unread,
+    is_operator,
+    solid,
+    split,
+    tex,
+)
+from symbounds.syntax.latex.read.source import Token, spelled, tokens_of
+from symbounds.syntax.latex.read.stream import Stream, Unclosed, made
+from symbounds.syntax.text.limits import MAX_LENGTH, MAX_NESTING
+
+_JOINED = {("lt", "eq"): "le", ("gt", "eq"): "ge", (":", "eq"): "defines", ("eq", ":"): "defined"}
+_CANONICAL = {"le": r"\le", "ge": r"\ge", "ne": r"\ne", "defines": ":=", "defined": "=:"}
+_DEFINING = re.compile(r"def|\\triangle|\\Delta|\\vartriangle", re.I)
+_IN_LAW = re.compile(r"(\\[a-z]+)?\{?(d|D|law|dist|st|p|P|\?)\}?")
+_ABBREVIATION = re.compile(r"(w\.h\.p|w\.p|s\.t|a\.s|i\.e|i\.i\.d)$")
+_LENGTH = re.compile(r" *(-?) *(\d{0,5}\.?\d{1,5}) *(pt|mm|cm|in|em|ex|mu) *")
+_WIDTHS = {r"\;": 5, "~": 6, "\\ ": 6, r"\enspace": 9, r"\enskip": 9}
+_WIDE = 15
+_NEW_CASE = re.compile(r"\s*(\\[a-z]+\{)?(Case|Otherwise)\b")
+_ROW_SPACE = re.compile(r"[-+\d. ]*(pt|e[mx]|[mc]m|in|\\[a-z]*(skip|jot|height|sep|amount)) *")
+_OTHER_RELATION = re.compile(r"\{?(\\(sim|approx|cdot|times|circ)|[.+])\}?")  # set over or under it
+# Signs that mean the same of numbers, but not inside an opaque term.
+_OWN_SPELLINGS = {r"\times": r"\times", "×": r"\times", r"\iint": r"\iint", r"\oint": r"\oint"}
+_OWN_SPELLINGS |= dict.fromkeys((r"\cdot", r"\cdotp", r"\centerdot", "·", "⋅", "∙"), r"\cdot")
+_TEXT_FONTS = {r"\textbf": r"\mathbf", r"\textsf": r"\mathsf", r"\texttt": r"\mathtt"}
+_TEXT_FONTS |= dict.fromkeys((r"\textit", r"\emph"), r"\mathit")
+_POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "in": 72, "em": 10, "ex": 4.3, "mu": 0.56}
+
+
+def nest(tokens: Sequence[Token]) -> Nodes:
+    if len(tokens) > MAX_LENGTH:
+        raise Unread(f"the formula is longer than the limit of {MAX_LENGTH:,} characters")
+    try:
+        return _Nester(_without_unicode(tokens), 0).all()
+    except Unclosed as error:
+        raise Unread(error.cause) from None
+
+
+def _without_unicode(tokens: Sequence[Token]) -> list[Token]:
+    result: list[Token] = []
+    script = ""
+    for token in tokens:
+        text = token.text
+        mark = "^" if text in words.SUPERSCRIPTS else "_" if text in words.SUBSCRIPTS else ""
+        if mark != script:
+            result += made("}" * bool(script) + (mark and mark + "{"), token)
+            script = mark
+        if mark:
+            result += made([words.SUPERSCRIPTS.get(text) or words.SUBSCRIPTS[text]], token)
+        elif len(text) == 1 and not text.isascii():
+            result += tokens_of(words.in_latex(text), token.file, token.line)
+        elif not (token.is_comment or text.startswith((ENTER, LEAVE))):
+            result.append(token)
+    return result + made("}", tokens[-1]) if script else result
+
+
+def _width(space: Token) -> int:
+    """In eighteenths of an em."""
+    return 18 if space.text in words.GAPS else _WIDTHS.get(space.text, 3)
+
+
+def _is_narrow(command: str, argument: list[Token]) -> bool:
+    """Whether a space is too small to set two formulas apart."""
+    if command != r"\hspace":
+        return len(argument) == 1 and argument[0].text not in words.RELATIONS
+    found = _LENGTH.fullmatch(spelled(argument))
+    return found is not None and (bool(found[1]) or float(found[2]) * _POINTS[found[3]] < 5)
+
+
+def _takes_limits(part: Node) -> bool:
+    return part.kind in ("op", "word", "letter") and part.sub is None
+
+
+def _is_column(nodes: Nodes) -> bool:
+    """Whether rows are entries, as of a vector, with no sign to join them."""
+    rows = [solid(row) for row in split(nodes, lambda part: part.kind == "row") if solid(row)]
+    is_joined = any(part.kind == "relation" for part in nodes)
+    return not is_joined and any(
+        a[-1].ends_operand and b[0].starts_operand for a, b in pairwise(rows)
+    )
+
+
+class _Nester(Stream):
+    def __init__(self, tokens: list[Token], depth: int) -> None:
+        super().__init__()
+        if depth > MAX_NESTING:
+            raise Unread(f"the formula is nested more than {MAX_NESTING} levels deep")
+        self.push(tokens)
+        self.depth = depth
+        self.nodes: list[Node] = []
+        self.outer: list[tuple[Node, list[Node]]] = []  # each open bracket, and what precedes it
+
+    def all(self) -> Nodes:
+        while token := self.solid():
+            self.read(token)
+        while self.outer:  # left for the step that holds it to report
+            opening, before = self.outer.pop()
+            self.nodes = [*before, replace(opening, kind="unknown"), *self.nodes]
+        return tuple(self.nodes)
+
+    def nested(self, tokens: list[Token]) -> Nodes:
+        return _Nester(tokens, self.depth + len(self.outer) + 1).all()
+
+    def operand(self, owner: Token) -> Nodes:
+        """An argument. Without braces it is one token, or a font or fraction with its own."""
+        token = self.solid()
+        if token is None:
+            raise Unread(f"{owner.text} is missing an argument")
+        if token.text == "{":
+            return self.nested(self.until("}", owner))
+        if token.text == "(":
+            raise Unread(self.with_braces(owner))
+        tokens = [token]
+        takes_one = any(token.text in group for group in (words.FONTS, words.ACCENTS, words.TEXTS))
+        for _ in range(2 if token.text in words.FRACTIONS else takes_one or token.text == r"\sqrt"):
+            tokens += [*made("{", token), *self.argument(token), *made("}", token)]
+        return self.nested(tokens)
+
+    def with_braces(self, owner: Token) -> str:
+        """The advice for \\sqrt(3), whose opening bracket has just been taken."""
+        rest = "(" + spelled(list(islice(iter(self.raw, None), 80))).replace(" ", "")
+        inner = r"\(((?:[^()]|\([^()]*\))*)\)"
+        is_pair = owner.text in words.FRACTIONS or owner.text in words.BINOMIALS
+        found = re.match(inner * (1 + is_pair), rest)
+        parts = found.groups() if found else ("...",) * (1 + is_pair)
+        meant = owner.text + "".join(f"{{{part}}}" for part in parts)
+        return f"{owner.text} takes its argument in braces, not in round brackets: write {meant}"
+
+    def add(self, kind: str, text: str, token: Token, *parts: Nodes, spelling: str = "") -> None:
+        self.nodes.append(Node(kind, text, token, parts, spelling=spelling))
+
+    def read(self, token: Token, side: str = "") -> None:
+        text = token.text
+        if text in words.GREEK or (text.isascii() and text.isalpha()):
+            self.add("letter", text.lstrip("\\"), token, spelling=text)
+        elif text.isascii() and text.isdigit():
+            self.add("digit", text, token)
+        elif text in ("^", "_", "'"):
+            self.script(token)
+        elif text == "{":
+            self.group(self.until("}", token), token)
+        elif text in words.OPENING:
+            if self.depth + len(self.outer) >= MAX_NESTING:
+                raise Unread(f"the formula is nested more than {MAX_NESTING} levels deep")
+            self.outer.append((Node("bracket", words.OPENING[text], token), self.nodes))
+            self.nodes = []
+        elif text in words.CLOSING and self.outer:
+            opening, before = self.outer.pop()
+            closed = replace(opening, parts=(tuple(self.nodes),), spelling=words.CLOSING[text])
+            self.nodes = [*before, closed]
+        elif text in words.BARS:
+            side = {r"\l": "open", r"\r": "close"}.get(text[:2], side)
+            self.add("bar", words.BARS[text], token, spelling=side)
+        elif text in words.RELATIONS or words.SIGNS.get(text) == ":":
+            self.relation(token)
+        elif text in words.SIGNS:
+            self.sign(token)
+        elif text in words.LOGIC:
+            self.add("logic", words.LOGIC[text], token, spelling=text)
+        elif text[1:] in words.OPERATORS:
+            self.add("op", text[1:], token)
+        elif not (self.layout(token) or self.structure(token)):
+            self.add("unknown", text, token)
+
+    def sign(self, token: Token) -> None:
+        meaning = words.SIGNS[token.text]
+        if meaning == "." and self.nodes and self.nodes[-1].is_sign(".") and self.skip("."):
+            self.nodes.pop()
+            meaning = r"\dots"
+        elif meaning == ".":
+            tail = self.nodes[-5:]
+            typed = "".join("?" if n.has_scripts or len(n.text) != 1 else n.text for n in tail)
+            if found := _ABBREVIATION.search(typed):
+                del self.nodes[-len(found[0]) :]
+                return self.add("text", found[0] + ".", token)
+        elif meaning in ("+", "-", "*"):
+            self.drop_repeated("sign", meaning)
+        self.add("sign", meaning, token, spelling=_OWN_SPELLINGS.get(token.text, ""))
+
+    def drop_repeated(self, kind: str, text: str) -> None:
+        """Some authors end a row with the sign that starts the next one."""
+        at = len(self.nodes) - 1
+        while at >= 0 and self.nodes[at].kind in SPACES:
+            at -= 1
+        is_same = at >= 0 and (self.nodes[at].kind, self.nodes[at].text) == (kind, text)
+        if is_same and any(node.kind == "row" for node in self.nodes[at:]):
+            del self.nodes[at]
+
+    def relation(self, token: Token) -> None:
+        meaning = words.RELATIONS.get(token.text, ":")
+        last = self.nodes[-1] if self.nodes else None
+        if last and last.kind in ("relation", "sign") and (last.text, meaning) in _JOINED:
+            meaning = _JOINED[self.nodes.pop().text, meaning]
+        elif last and last.text == r"\not":
+            self.nodes.pop()
+            meaning = {"eq": "ne", "in": "other"}.get(meaning, "order")
+            token = token._replace(text=r"\not" + token.text)
+        if meaning == ":":
+            self.add("sign", ":", token)
+        else:
+            self.drop_repeated("relation", meaning)
+            self.add("relation", meaning, token, spelling=_CANONICAL.get(meaning, token.text))
+
+    def script(self, token: Token) -> None:
+        prime = Node("sign", r"\prime", token)
+        script = (prime,) if token.text == "'" else self.operand(token)
+        while self.nodes and self.nodes[-1].kind == "thin":
+            self.nodes.pop()
+        last = self.nodes[-1] if self.nodes else None
+        if not last or last.kind in (*SPACES, "text") or last.is_sign(",", ";", ".", ":"):
+            self.add("unknown", token.text, token, script)
+            return
+        base = self.nodes.pop()
+        if token.text == "_" and base.sub is None:
+            base = replace(base, sub=script)
+        elif token.text != "_" and all(node == prime for node in base.sup or ()):
+            base = replace(base, sup=(*(base.sup or ()), *script))
+        else:
+            base = Node("unknown", f"a double script ({token.text})", token, ((base,), script))
+        self.nodes.append(base)
+
+    def group(self, tokens: list[Token], token: Token) -> None:
+        texts = [t.text for t in tokens if t.text != " "]
+        if texts == [","] and self.nodes and self.nodes[-1].kind == "digit":
+            self.add("sign", "{,}", token)
+        elif len(texts) == 1 and texts[0] not in words.FONTS:
+            self.push(tokens)
+        elif texts[:1] == [r"\color"]:
+            self.printed(self.nested(tokens), token)
+        elif inside := self.nested(tokens):
+            if len(inside) == 1 and not inside[0].has_scripts:
+                self.nodes += inside
+            else:
+                self.add("group", "", token, inside)
+        elif self.nodes and self.nodes[-1].kind == "thin" and self.peek() in ("^", "_"):
+            self.add("unknown", "a script before its letter", token)
+
+    def peek(self) -> str:
+        following = self.solid()
+        self.push([following] if following else [])
+        return following.text if following else ""
+
+    def printed(self, inside: Nodes, token: Token) -> None:
+        """Add nodes whose braces are there for colour or size, and group nothing."""
+        scripted = self.peek() in ("^", "_", "'") and len(inside) > 1
+        if scripted or any(node.is_sign(r"\over", r"\choose") for node in inside):
+            self.add("group", "", token, inside)
+        else:
+            self.nodes += inside
+
+    def layout(self, token: Token) -> bool:
+        text = token.text
+        if text in words.SIZES:
+            self.sized(token)
+        elif text in words.THIN_SPACES or text in words.GAPS:
+            self.space(token)
+        elif text in (r"\hspace", r"\phantom", r"\hphantom"):
+            self.skip("*")
+            self.add("thin" if _is_narrow(text, self.argument(token)) else "gap", "", token)
+        elif text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
+            self.glue(token)
+        elif text in words.END_MARKS:
+            return self.peek() in ("", "\\\\", ".", r"\label", r"\nonumber", r"\notag", r"\tag")
+        elif text in ("\\\\", r"\cr", r"\newline"):
+            self.row(token)
+        elif text == "&":
+            self.add("tab", "", token)
+        elif text in (r"\intertext", r"\shortintertext"):
+            self.intertext(token)
+        elif text in (r"\MoveEqLeft", r"\displaybreak"):
+            self.optional(token)
+        elif text in (r"\tag", r"\eqno"):
+            self.skip("*")
+            label = self.argument(token) if text == r"\tag" else list(iter(self.raw, None))
+            self.remark(label, token)
+        elif text in words.SILENT_WITH_ARGUMENT:
+            self.skip("*")
+            self.optional(token)
+            self.argument(token)
+        elif text in words.WRAPPERS:
+            if text in (r"\smash", r"\textcolor"):
+                self.optional(token)
+            for _ in range(words.WRAPPERS[text]):
+                self.argument(token)
+            inside = self.nested([part for part in self.argument(token) if part.text != "$"])
+            is_name = len(inside) == 1 and inside[0].kind in ("letter", "word")
+            if is_name and text in (r"\mathbin", r"\mathrel"):
+                self.add("unknown", text, token, inside)
+            elif is_name and text == r"\mathop":
+                self.nodes.append(replace(inside[0], token=token))
+            elif text == r"\boxed" and not any(node.kind == "relation" for node in inside):
+                self.add("group", "", token, inside)
+            else:
+                self.printed(inside, token)
+        else:
+            return text in words.SILENT
+        return True
+
+    def glue(self, owner: Token) -> None:
+        """A length without braces. One that we cannot measure may be wide."""
+        length = []
+        while (part := self.solid()) and part.text in "+-.0123456789":
+            length.append(part)
+        if part and not part.text.startswith("\\"):
+            length += [part, *self.argument(owner)]
+            if not _LENGTH.fullmatch(spelled(length)):
+                raise Unread(f"{owner.text} is not followed by a length")
+        is_narrow = spelled(length).startswith("-") or _is_narrow(r"\hspace", length)
+        self.add("thin" if is_narrow else "gap", "", owner)
+
+    def space(self, token: Token) -> None:
+        """Several small spaces make a wide one, and letters between spaces may spell a word."""
+        nodes, start = self.nodes, len(self.nodes)
+        while start > max(len(nodes) - 9, 0) and nodes[start - 1].kind == "letter":
+            start -= 1
+        word = tex(nodes[start:])
+        is_apart = (
+            start > 0 and nodes[start - 1].kind in SPACES and _width(nodes[start - 1].token) > 4
+        )
+        if word in _PROSE_WORDS and is_apart and _width(token) > 4:
+            nodes[start:] = [Node("text", word, nodes[start].token)]
+        run = takewhile(lambda node: node.kind == "thin", reversed(nodes[-6:]))
+        width = _width(token) + sum(_width(node.token) for node in run)
+        self.add("gap" if width >= _WIDE else "thin", "", token)
+
+    def intertext(self, token: Token) -> None:
+        """A new case takes up the chain from an earlier row, not from the one above it."""
+        said = self.argument(token)
+        self.remark(said, token)
+        self.add("row", "", token)
+        if _NEW_CASE.match(spelled(said)):
+            is_aligned = self.skip("&")
+            if self.peek() in words.RELATIONS:
+                self.add("unknown", "the left side of a new case", token)
+            self.push(made("&" * is_aligned, token))
+
+    def remark(self, tokens: list[Token], token: Token) -> None:
+        """Words beside the formula matter only for the relations that they offer as reasons."""
+        if any(part.text in words.RELATIONS for part in tokens):
+            self.prose([*made("by ", token), *tokens], token)
+
+    def note(self, label: list[Token]) -> Nodes:
+        """The relation in a label, with or without words around it."""
+        if not any(part.text in words.RELATIONS or part.text == "?" for part in label):
+            return ()
+        try:
+            nodes = self.nested(label)
+        except (Unread, Unclosed):
+            return ()
+        return sum((sum(n.parts, ()) if n.kind == "text" else (n,) for n in solid(nodes)), ())
+
+    def row(self, token: Token) -> None:
+        self.skip("*")
+        if self.skip("["):
+            rest = self.until("]", token)
+            if not _ROW_SPACE.fullmatch(spelled(rest)):
+                self.push([*made("[", token), *rest, *made("]", token)])
+        self.add("row", "", token)
+
+    def sized(self, size: Token) -> None:
+        delimiter = self.argument(size)
+        if len(delimiter) != 1:
+            self.push(delimiter)
+        elif delimiter[0].text != ".":
+            name, sign = size.text, delimiter[0]
+            side = "open" if name.endswith(("left", "gl")) else ""
+            side = "close" if name.endswith(("right", "gr")) else side
+            angle = {"<": r"\langle", ">": r"\rangle"}.get(sign.text, sign.text)
+            self.read(sign._replace(text=angle), side)
+
+    def structure(self, token: Token) -> bool:
+        text = token.text
+        if text in words.FRACTIONS or text in words.BINOMIALS:
+            if text == r"\cfrac":
+                self.optional(token)
+            name = r"\frac" if text in words.FRACTIONS else r"\binom"
+            self.add("command", name, token, self.operand(token), self.operand(token))
+        elif text == r"\sqrt":
+            degree = self.optional(token)
+            parts = [self.operand(token), *([self.nested(degree)] if degree else [])]
+            self.add("command", text, token, *parts)
+        elif text == r"\surd":
+            self.add("op", "surd", token)
+        elif text in words.FONT_SWITCHES:
+            self.styled(token, self.nested(list(iter(self.raw, None))))
+        elif text in words.FONTS or text in words.ACCENTS:
+            if text == r"\operatorname":
+                self.skip("*")
+            self.styled(token, self.operand(token))
+        elif text in (r"\because", r"\therefore"):
+            self.add("text", text[1:], token)
+        elif text in words.TEXTS:
+            self.prose(self.argument(token), token)
+        elif text in (r"\eqref", r"\ref", r"\cref", r"\Cref", r"\cite"):
+            self.add("text", f"({self.word(token)})", token, ())
+        elif text in words.BRACES:
+            self.optional(token)
+            inside = self.operand(token)
+            note: Nodes = ()
+            while self.skip("_") or self.skip("^"):
+                is_braced = self.skip("{")
+                note = self.note(self.until("}", token)) if is_braced else self.operand(token)
+            note = (*inside, *note) if note and note[0].kind == "relation" else note
+            self.nodes.append(Node("group", "", token, (inside,), note=note))
+        elif text in (r"\overset", r"\stackrel", r"\underset"):
+            self.stacked(token)
+        elif text == r"\begin":
+            self.environment(token)
+        else:
+            return False
+        return True
+
+    def styled(self, token: Token, inside: Nodes) -> None:
+        style = words.FONTS.get(token.text) or words.ACCENTS[token.text]
+        is_font = token.text in words.FONTS
+        parts = solid(inside)
+        if len(parts) == 1 and parts[0].kind == "group" and not parts[0].has_scripts:
+            parts = parts[0].inside
+        word = "".join(part.text for part in parts)
+        plain = all(p.kind in ("letter", "digit", "op") or p.is_sign("-", ".") for p in parts)
+        is_name = len(parts) == 1 and parts[0].kind in ("letter", "word")
+        if is_name and (is_font or not marks(parts[0])[1]):  # the mean of x^2 is no square
+            letter, command = parts[0], _STYLE_COMMANDS[style]
+            if style != "it" and not (style == "rm" and letter.text != letter.spelling):
+                spelling = f"{command}{{{tex([letter.bare])}}}"
+                letter = replace(letter, kind="letter", text=word + style, spelling=spelling)
+            self.nodes.append(replace(letter, token=token) if is_operator(token) else letter)
+        elif word == "1" and style in ("bb", "bold", "bm"):
+            self.nodes.append(replace(parts[0], kind="letter", text="1bb", spelling=r"\mathbb{1}"))
+        elif is_font and plain and word[:1].isalpha() and not any(p.has_scripts for p in parts):
+            if " ".join(word.lower().split()) in _PROSE_WORDS:
+                self.add("text", word, token, ())
+            elif style in ("rm", "it") or word in (*words.OPERATORS, "Var", "Prob"):
+                self.add("op" if word in words.OPERATORS else "word", word, token)
+            else:
+                self.add("letter", word + style, token, spelling=f"{token.text}{{{word}}}")
+        elif is_font and (style == "it" or not any(p.kind == "letter" for p in parts)):
+            self.nodes += inside
+        else:
+            self.add("command", _STYLE_COMMANDS[style], token, inside)
+
+    def prose(self, tokens: list[Token], token: Token) -> None:
+        """Words, and the formulas between dollar signs among them."""
+        pieces: list[list[Token]] = [[]]
+        for part in tokens:
+            if part.text in ("$", r"\(", r"\)"):
+                pieces.append([])
+            else:
+                pieces[-1].append(part)
+        text = " ".join(re.sub(r"\\[ ,;]|~|\\q?quad", " ", spelled(tokens)).split())
+        formulas = [self.nested(piece) for piece in pieces[1::2]]
+        is_name = re.fullmatch("[A-Za-z][-A-Za-z0-9]*", spelled(tokens))
+        if len(pieces) == 3 and not spelled(pieces[0] + pieces[2]).strip():
+            self.nodes += formulas[0]
+        elif not text or text in ",.;":
+            self.add("sign" if text else "thin", text, token)
+        elif text == "e" or (is_name and text.lower() not in _PROSE_WORDS):
+            font = token._replace(text=_TEXT_FONTS.get(token.text, r"\mathrm"))
+            self.styled(font, self.nested(tokens))
+        else:
+            self.add("text", text, token, *formulas)
+
+    def stacked(self, token: Token) -> None:
+        label = self.argument(token)
+        base = solid(self.operand(token))
+        if len(base) == 1 and base[0].kind in ("relation", "logic"):
+            sign, note = base[0], spelled(label).replace(" ", "")
+            if sign.text == "eq" and _DEFINING.search(note) and "ref" not in note:
+                sign = replace(sign, text="defines")
+            elif sign.kind == "relation" and _IN_LAW.fullmatch(note) and note != "?":
+                sign = replace(sign, text="order", spelling=f"{sign.spelling} in law")
+            elif sign.kind == "relation" and _OTHER_RELATION.fullmatch(note):
+                sign = replace(sign, text="rough", spelling=f"{sign.spelling} with {note}")
+            self.nodes.append(replace(sign, note=self.note(label)))
+        elif token.text == r"\underset" and base and _takes_limits(base[-1]):
+            self.nodes += [*base[:-1], replace(base[-1], sub=self.nested(label))]
+        else:
+            self.add("unknown", token.text, token, self.nested(label), base)
+
+    def environment(self, token: Token) -> None:
+        name = self.word(token)
+        if name in words.ROW_ENVIRONMENTS and self.skip("["):
+            place = self.until("]", token)
+            if spelled(place) not in ("t", "b", "c"):
+                self.push([*made("[", token), *place, *made("]", token)])
+        if name.rstrip("*") in ("array", "alignedat", "alignat", "subarray"):
+            self.argument(token)
+        body, depth = [], 0
+        while (part := self.raw()) and (depth or part.text != r"\end"):
+            depth += (part.text == r"\begin") - (part.text == r"\end")
+            body.append(part)
+        if part is None or self.word(token) != name:
+            raise Unread(rf"\begin{{{name}}} is not closed")
+        inside = self.nested(body)
+        is_layout = name in words.ROW_ENVIRONMENTS or name.rstrip("*") in words.DISPLAYS
+        is_enclosed = self.outer and self.peek() not in ("", "\\\\")
+        if is_layout and not (is_enclosed and _is_column(inside)):
+            self.nodes += inside
+        else:
+            self.add("environment", name, token, inside)
+
+
+_STYLE_COMMANDS = {style: name for name, style in reversed((words.FONTS | words.ACCENTS).items())}
+_PROSE_WORDS = {
+    "and", "or", "not", "if", "for", "forall", "where", "when", "with", "since", "by", "then",
+    "otherwise", "else", "so", "hence", "thus", "as", "whenever", "provided", "because", "s.t.",
+    "a.s.", "w.p.", "i.e.", "iff",
+}  # fmt: skip

@@ -1,0 +1,174 @@
+"""The parts of a formula as TeX sees them, before any of them is given a meaning."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from symbounds.errors import InputError
+from symbounds.syntax.latex.read.macros import UNFOLLOWED
+from symbounds.syntax.latex.read.source import Token
+
+
+class Unread(InputError):
+    """A formula that we cannot read in full. The message is the cause."""
+
+
+class OutOfScope(Unread):
+    """A formula that is well typed, but says something that we do not check."""
+
+
+@dataclass(frozen=True)
+class Node:
+    """By ``kind``, with what ``text`` holds:
+
+    letter (a name, accents and font included), digit, word (an upright name), op (log, sum, ...),
+    sign, relation (le, eq, ...), logic, bar (| or \\|), bracket (its opening sign), group ({...}),
+    command (frac, sqrt, binom, or another with its parts), text (prose), environment (its name),
+    thin and gap (spaces), row, tab, and unknown (a command that we have no meaning for).
+    """
+
+    kind: str
+    text: str
+    token: Token = field(compare=False)
+    parts: tuple[Nodes, ...] = ()
+    sub: Nodes | None = None
+    sup: Nodes | None = None
+    spelling: str = ""  # of a letter, sign or relation; a closing bracket; the side of a bar
+    note: Nodes = field(default=(), compare=False)  # a relation set over it or under its brace
+
+    @property
+    def inside(self) -> Nodes:
+        return self.parts[0]
+
+    @property
+    def has_scripts(self) -> bool:
+        return self.sub is not None or self.sup is not None
+
+    @property
+    def bare(self) -> Node:
+        return replace(self, sub=None, sup=None) if self.has_scripts else self
+
+    def is_sign(self, *texts: str) -> bool:
+        return self.kind == "sign" and self.text in texts
+
+    def is_bracket(self, *openings: str) -> bool:
+        return self.kind == "bracket" and self.text in openings
+
+    @property
+    def starts_operand(self) -> bool:
+        return self.kind in _OPERANDS or self.kind == "op" or self.is_sign(r"\nabla", r"\int")
+
+    @property
+    def ends_operand(self) -> bool:
+        return self.kind in _OPERANDS or self.is_sign("!", r"\%", r"\infty", r"\dots")
+
+
+Nodes = tuple[Node, ...]
+_OPERANDS = {"letter", "digit", "word", "bracket", "group", "command", "environment", "unknown"}
+SPACES = ("thin", "gap", "row", "tab")
+
+
+def is_operator(token: Token) -> bool:
+    """Whether the author has set the name that it starts as an operator."""
+    return token.text in (r"\operatorname", r"\mathop")
+
+
+def solid(nodes: Iterable[Node]) -> Nodes:
+    return tuple(node for node in nodes if node.kind not in SPACES)
+
+
+def walk(nodes: Iterable[Node]) -> Iterator[Node]:
+    for node in nodes:
+        yield node
+        for part in (*node.parts, node.sub or (), node.sup or ()):
+            yield from walk(part)
+
+
+def runs(nodes: Nodes) -> Iterator[Nodes]:
+    """Each row of nodes that stand side by side, outside subscripts, without its spaces."""
+    yield solid(nodes)
+    for whole in nodes:
+        for part in (*whole.parts, whole.sup or ()):
+            yield from runs(part) if part else ()
+
+
+def letters(nodes: Iterable[Node]) -> set[str]:
+    return {node.text for node in walk(nodes) if node.kind == "letter"}
+
+
+def split(nodes: Iterable[Node], at: Callable[[Node], bool]) -> list[Nodes]:
+    pieces: list[list[Node]] = [[]]
+    for node in nodes:
+        if at(node):
+            pieces.append([])
+        else:
+            pieces[-1].append(node)
+    return [tuple(piece) for piece in pieces]
+
+
+def by_commas(nodes: Iterable[Node]) -> list[Nodes]:
+    return split(nodes, lambda node: node.is_sign(","))
+
+
+def tex(nodes: Iterable[Node], renamed: Mapping[str, str] | None = None) -> str:
+    """One spelling for all the ways to type these nodes; different nodes get different ones."""
+    return _joined(_tex(node, renamed or {}) for node in nodes)
+
+
+def _joined(pieces: Iterable[str]) -> str:
+    text: list[str] = []
+    for piece in filter(None, pieces):
+        needs_space = text and piece[0].isalpha() and re.search(r"\\[A-Za-z]+$", text[-1])
+        text.append(" " + piece if needs_space else piece)
+    return "".join(text)
+
+
+def _tex(node: Node, renamed: Mapping[str, str]) -> str:
+    parts = [tex(part, renamed) for part in node.parts]
+    match node.kind:
+        case "letter":
+            text = renamed.get(node.text, node.spelling)
+        case "relation" | "logic":
+            text = node.spelling
+        case "sign":
+            text = node.spelling or node.text
+        case "op":
+            text = "\\" + node.text
+        case "word":
+            text = rf"\mathrm{{{node.text}}}"
+        case "text":
+            text = rf"\text{{{node.text}}}"
+        case "bracket":
+            text = _joined([node.text, parts[0], node.spelling])
+        case "environment":
+            rows = split(node.inside, lambda part: part.kind == "row")
+            cells = [split(row, lambda part: part.kind == "tab") for row in rows]
+            body = r"\\".join("&".join(tex(cell, renamed) for cell in row) for row in cells)
+            text = rf"\begin{{{node.text}}}{body}\end{{{node.text}}}"
+        case "thin" | "gap" | "row" | "tab":
+            text = ""
+        case _:
+            text = node.text.removeprefix(UNFOLLOWED) + "".join(f"{{{part}}}" for part in parts)
+    for mark, script in (("_", node.sub), ("^", node.sup)):
+        if script is not None:
+            inner = tex(script, renamed)
+            text += mark + (inner if len(inner) == 1 else f"{{{inner}}}")
+    return text
+
+
+def describe(part: Node) -> str:
+    """Why a node cannot stand where a term should."""
+    if part.text.startswith(UNFOLLOWED):
+        return f"the meaning of {part.text.removeprefix(UNFOLLOWED)} depends on running TeX"
+    if part.kind == "unknown" and part.text in ("(", "[", r"\{", ")", "]", r"\}", "}"):
+        return f"the bracket {part.text} has no partner"
+    if part.kind == "unknown":
+        is_command = part.text.startswith("\\")
+        return f"the command {part.text} is not known" if is_command else f"cannot read {part.text}"
+    if part.is_sign(r"\dots"):
+        return "dots leave terms out; write a sum or a product with its limits"
+    if part.is_sign(r"\infty"):
+        return "infinity is not a real number"
+    return f"expected a term, found {tex([part])}"

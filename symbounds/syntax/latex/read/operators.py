@@ -1,0 +1,118 @@
+"""Tell a factor from an operator that stands before its argument without brackets."""
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from symbounds.syntax.latex.read import names
+from symbounds.syntax.latex.read import vocabulary as words
+from symbounds.syntax.latex.read.nodes import (
+    Node,
+    Nodes,
+    Unread,
+    is_operator,
+    runs,
+    solid,
+    tex,
+    walk,
+)
+
+if TYPE_CHECKING:
+    from symbounds.syntax.latex.read.grammar import Reader
+
+_OPERATOR_FONT = re.compile(r"\\math(rm|cal|scr|frak|bb|sf|tt)\{(?![ei]\})")
+_DIFFERENCES = ("Delta", "varDelta")
+
+
+def symbol(letter: Node) -> str:
+    """A letter with its subscript and its primes, but not its power."""
+    return tex([replace(letter, sup=None)]) + names.marks(letter)[0]
+
+
+def is_function(name: Node) -> bool:
+    return is_operator(name.token) or (name.kind == "word" and name.text in words.UPRIGHT_FUNCTIONS)
+
+
+def used_as_numbers(nodes: Nodes) -> dict[str, bool]:
+    """The symbols that somewhere have no argument, and whether each is multiplied or squared."""
+    found: dict[str, bool] = {}
+    for run in runs(nodes):
+        for before, part, after in zip((None, *run), run, (*run[1:], None), strict=False):
+            is_followed = after is not None and after.starts_operand
+            is_applied = after is not None and after.is_bracket("(", "[", r"\{")
+            # In a norm, a composition or a gradient, a letter may be a function itself.
+            is_whole = before is not None and before.text in (r"\|", r"\circ", r"\nabla")
+            if part.kind != "letter" or is_applied or is_whole:
+                continue
+            if not (is_followed and _looks_like_operator(part)):
+                is_sure = is_followed or tex(part.sup or ()).isdigit()
+                found[symbol(part)] = is_sure or found.get(symbol(part), False)
+    return found
+
+
+def is_number(reader: "Reader", letter: Node) -> bool:
+    """Whether a comment declares it, or it counts in a sum."""
+    return letter.text in reader.setting.numbers or letter.text in reader.bound
+
+
+def _looks_like_operator(part: Node) -> bool:
+    if part.kind == "command":  # a font or an accent over several signs
+        is_styled = part.text not in (r"\frac", r"\sqrt", r"\binom")
+        last = solid(part.inside)[-1:]
+        return is_styled and any(p.kind == "op" or _looks_like_operator(p) for p in last)
+    if part.kind == "letter" and not is_operator(part.token):
+        is_difference = part.text in _DIFFERENCES and not part.sub
+        return is_difference or bool(_OPERATOR_FONT.search(part.spelling))
+    return part.kind in ("letter", "word")
+
+
+def _may_act(reader: "Reader", part: Node) -> bool:
+    if not reader.setting.opaque:  # a lone formula gets no verdict, and cannot declare its names
+        return is_function(part) or part.text == "drm"
+    is_shown = part.text in _DIFFERENCES and symbol(part) in reader.factors
+    is_known = (is_shown or is_number(reader, part)) and not is_function(part)
+    return _looks_like_operator(part) and not is_known
+
+
+def refuse_as_factor(reader: "Reader", nodes: Nodes, at: int) -> None:
+    first, following = nodes[at], nodes[at + 1 : at + 2]
+    # A letter before a bracket is read both as a function and as a factor.
+    is_settled = first.kind != "command" and following and following[0].is_bracket("(", "[", r"\{")
+    if following and following[0].starts_operand and not is_settled and _may_act(reader, first):
+        advice = r"put its argument in brackets, or write \cdot after it"
+        raise Unread(f"{tex([first])} may be an operator or a factor; {advice}")
+    inside = solid(first.inside) if first.is_bracket("[", r"\{") else ()
+    if len(inside) == 1 and inside[0].kind == "letter" and not first.has_scripts:
+        is_function = at and nodes[at - 1].kind in ("letter", "word")
+        if not (is_function or inside[0].has_scripts):
+            raise Unread(f"{tex([first])} may be a set, or a part of a number")
+
+
+def may_reach_on(reader: "Reader", nodes: Nodes) -> bool:
+    r"""Whether a product has an operator such as \nabla, which may act on what follows it too."""
+    last = nodes[-1]
+    inner = list(walk(last.inside))[-1:] if last.kind == "bracket" else []
+    return _may_act(reader, last) or any(
+        part.is_sign(r"\nabla", r"\partial") for part in (*nodes, *inner)
+    )
+
+
+def refuse_leibniz(reader: "Reader", nodes: Nodes, at: int) -> None:
+    """dy/dx and d/dx are no quotients."""
+    first = nodes[at]
+    if first.text not in ("d", "drm", r"\partial") or first.sub or is_number(reader, first):
+        return
+    for k in range(at + 1, min(len(nodes) - 2, at + 20)):
+        is_below = nodes[k].is_sign("/") and nodes[k + 1].text == first.text
+        if is_below and nodes[k + 2].starts_operand and not nodes[k + 1].has_scripts:
+            raise Unread(rf"{tex(nodes[at:])} may be a derivative; write it with \frac")
+
+
+def refuse_convolution(reader: "Reader", nodes: Nodes) -> None:
+    """``nodes`` are a sign of multiplication and its neighbours."""
+    names_functions = all(
+        part.text in ("f", "g", "h", *reader.setting.functions) and not is_number(reader, part)
+        for part in nodes[::2]
+    )
+    if reader.setting.opaque and nodes[1].token.text in ("*", r"\ast", "∗") and names_functions:
+        raise Unread(f"{tex(nodes)} may be a convolution")

@@ -1,0 +1,1 @@
+"""Formulas in Python's syntax."""
