@@ -61,6 +61,8 @@ def _confirm_all(sequents: Sequence[internals.Sequent]) -> str:
     for facts, claim, rule in sequents[:_MOST_THEOREMS]:
         try:
             compared |= Statement(parse(claim), list(map(parse, facts)), True).confirm_true()
+        except SyntaxError:  # the searches make up names such as #0
+            continue
         except Fault as fault:
             raise Fault(f"{rule} is unsound", str(fault)) from None
     return "valid" if compared else ""

@@ -85,8 +85,8 @@ def node(op: str, *args: Node) -> Node:
 
 @lru_cache(maxsize=10_000)
 def parse(text: str) -> Node:
-    # A comma binds as loosely as the bar of P[X > 0 | G] does.
-    return _tree(ast.parse(text.replace("|", ",").strip(), mode="eval").body)
+    # The colon of a slice binds as loosely as the bar of P[X > 0 | G] does.
+    return _tree(ast.parse(text.replace("|", ":").strip(), mode="eval").body)
 
 
 def _tree(tree: ast.expr) -> Node:
@@ -111,11 +111,12 @@ def _tree(tree: ast.expr) -> Node:
             return node(name, *map(_tree, parts))
         case ast.Call(head, parts):
             return node("call", _tree(head), *map(_tree, parts))
+        case ast.Subscript(ast.Name(name), inside) if name in CHANCE:
+            sides = (inside.lower, inside.upper) if isinstance(inside, ast.Slice) else (inside,)
+            return node(name, *(_tree(side) for side in sides if side))
         case ast.Subscript(head, inside):
             found = _tree(head)
             places = _tree(inside).args if isinstance(inside, ast.Tuple) else (_tree(inside),)
-            if found.op in CHANCE and not found.args:
-                return Node(found.op, places)
             for place in places:
                 found = node("index", found, place)
             return found
