@@ -109,7 +109,7 @@ def check_scripts(
         family = batch[position]
         findings, task = found[id(family)], current.pop(id(family), None)
         if isinstance(outcome, worker.Stopped):
-            if not outcome.reason.startswith("The time limit"):
+            if not outcome.timed_out:
                 unlucky.update(family)
             lost = Finding(verdicts=(unknown(plans[family[0]][0].problem, str(outcome)),))
             if task is not None and task not in findings:  # it costs this one step

@@ -123,7 +123,7 @@ def test_no_source_is_no_citation():
 def test_a_lost_worker_is_replaced_but_a_time_limit_stands(monkeypatch, reason, then):
     def lost(function, tasks, seconds, jobs, on_end, on_report):
         for position in range(len(tasks)):
-            on_end(position, worker.Stopped(reason))
+            on_end(position, worker.Stopped(reason, timed_out="time limit" in reason))
 
     chain, user = sb.Chain("x").le("x + 1"), result()
     user.conclude(by=chain)

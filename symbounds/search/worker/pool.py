@@ -112,7 +112,7 @@ def _width(jobs: int | None) -> int:
 
 
 def _out_of_time(seconds: float) -> Stopped:
-    return Stopped(f"The time limit of {seconds:g} s was reached.")
+    return Stopped(f"The time limit of {seconds:g} s was reached.", timed_out=True)
 
 
 def _inline(

@@ -42,9 +42,10 @@ serve(int(handle))
 class Stopped(Exception):
     """A task was lost to a limit or a crash. ``reason`` says which, in one sentence."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, timed_out: bool = False) -> None:
         super().__init__(reason)
         self.reason = reason
+        self.timed_out = timed_out  # by the time limit, so the same try would end the same way
 
 
 def debugging() -> bool:

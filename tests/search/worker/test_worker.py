@@ -61,8 +61,9 @@ def test_hashes_and_threads_are_fixed():
 
 def test_c_code_is_stopped_and_the_next_call_works():
     pids = []
-    with pytest.raises(worker.Stopped, match=r"time limit of 0\.5 s"):
+    with pytest.raises(worker.Stopped, match=r"time limit of 0\.5 s") as caught:
         run_code(STUCK_IN_C, 0.5, on_report=pids.append)
+    assert caught.value.timed_out
     assert is_gone(pids[0])
     assert worker.run(abs, -2, timeout=LONG) == 2
 
