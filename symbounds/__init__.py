@@ -6,6 +6,8 @@ The names in ``__all__`` are the public interface. Every submodule is internal.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from symbounds.hooks import REGISTERED
+
 if TYPE_CHECKING:
     from symbounds.catalog import result as result
     from symbounds.catalog import result_ids as result_ids
@@ -80,6 +82,20 @@ _HOMES = {
     "explore": "display.widgets",
 }
 __all__ = sorted(_HOMES)
+
+REGISTERED.update(
+    text="symbounds.syntax.text.writer:write",
+    latex="symbounds.syntax.latex.write:formula",
+    to_sympy="symbounds.syntax.sympy_bridge:to_sympy",
+    derive_minimum="symbounds.numerics.optimum:derive",
+    is_id="symbounds.catalog:is_id",
+    catalog_ids="symbounds.catalog:result_ids",
+    catalog_entry="symbounds.catalog:result",
+    documented_status="symbounds.catalog:documented",
+    explain="symbounds.display.explain:explain",
+    html="symbounds.display.notebook:html",
+    minimum_html="symbounds.display.notebook:minimum",
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import Any
 
-from symbounds.chain.records import Step
+from symbounds.chain.records import Step, html
 from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status, proviso_in_words
 from symbounds.syntax.inputs.counts import implied_integers, implied_remark
@@ -38,8 +38,6 @@ class Checkable(ABC):
         return self.status.holds
 
     def _repr_html_(self) -> str:
-        from symbounds.display.notebook import html
-
         return html(self.check())
 
     def __str__(self) -> str:

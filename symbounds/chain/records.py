@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from symbounds.hooks import Hook
 from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status, Verdict
+
+html: Hook[[object], str] = Hook("html")
 
 
 class _Typeset:
     def _repr_html_(self) -> str:
-        from symbounds.display.notebook import html
-
         return html(self)
 
 

@@ -6,13 +6,14 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.chain.findings import Finding, Task
 from symbounds.chain.plan import Line, Plan, SideCheck, UseResult
 from symbounds.chain.proving import prove_line
 from symbounds.errors import InputError
+from symbounds.hooks import Hook
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.provisos import Provisos, written_means
@@ -223,10 +224,18 @@ class _Job:
         return Finding(verdicts=(decide(check.problem, self.budget, (), check.model),))
 
 
-def _optimum(problem: Problem, variable: Term, budget: Budget) -> Finding:
-    from symbounds.numerics.optimum import derive
+class _Minimum(Protocol):
+    status: str
+    reason: str
+    place: tuple[Term, ...] | None
+    verdicts: tuple[Verdict, ...]
 
-    minimum = derive(problem.claim, variable, problem.assumptions, budget)
+
+_derive: Hook[[Term, Term, Sequence[Term], Budget], _Minimum] = Hook("derive_minimum")
+
+
+def _optimum(problem: Problem, variable: Term, budget: Budget) -> Finding:
+    minimum = _derive(problem.claim, variable, problem.assumptions, budget)
     if minimum.status != Status.PROVED or minimum.place is None:
         return Finding(verdicts=(unknown(Problem(FALSE), minimum.reason),))
     words = f"Derived, and proved to be the global minimiser: {variable} = {minimum.place[0]}."

@@ -23,8 +23,17 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 from weakref import WeakValueDictionary
+
+from symbounds.hooks import Hook
+
+if TYPE_CHECKING:
+    import sympy
+
+_text: Hook[[Term], str] = Hook("text")
+_latex: Hook[[Term], str] = Hook("latex")
+_to_sympy: Hook[[Term], sympy.Basic] = Hook("to_sympy")
 
 # name: (fewest, most) operands
 FUNCTIONS = {
@@ -167,11 +176,9 @@ class Term:
                 stack.append((term, True))
                 stack.extend((a, False) for a in reversed(term.args))
 
-    def to_sympy(self) -> Any:
+    def to_sympy(self) -> sympy.Basic:
         """The same formula as a sympy expression or relation."""
-        from symbounds.syntax.sympy_bridge import to_sympy
-
-        return to_sympy(self)
+        return _to_sympy(self)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a term cannot be changed")
@@ -187,16 +194,12 @@ class Term:
         return _from_table, ([(t.op, [row[a] for a in t.args], t.value, t.spelling) for t in row],)
 
     def __str__(self) -> str:
-        from symbounds.syntax.text.writer import write
-
-        return write(self)
+        return _text(self)
 
     __repr__ = __str__
 
     def _repr_latex_(self) -> str:
-        from symbounds.syntax.latex.write import formula
-
-        return rf"$\displaystyle {formula(self)}$"
+        return rf"$\displaystyle {_latex(self)}$"
 
     def __add__(self, other: Operand) -> Term:
         return Term("add", (*(self.args if self.op == "add" else (self,)), lift(other)))

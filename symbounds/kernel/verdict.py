@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Protocol
 
+from symbounds.hooks import Hook
 from symbounds.kernel.core import Refusal, Theorem, settles
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.provisos import Needs, Provisos, mean_of, written_means
 from symbounds.kernel.terms import Term
 
 _SEAL = object()
+_explain: Hook[[Verdict, bool], str] = Hook("explain")
+_html: Hook[[Verdict], str] = Hook("html")
 
 
 class Status(StrEnum):
@@ -77,17 +80,13 @@ class Verdict:
 
     def explain(self, *, full: bool = False) -> str:
         """The proof or the counterexample, for a person. ``full`` folds and omits nothing."""
-        from symbounds.display.explain import explain
-
-        return explain(self, full)
+        return _explain(self, full)
 
     def __repr__(self) -> str:
         return f"{self.status}: {self.reason}"
 
     def _repr_html_(self) -> str:
-        from symbounds.display.notebook import html
-
-        return html(self)
+        return _html(self)
 
 
 class _Answer(Verdict):

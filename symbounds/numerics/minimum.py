@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
 from symbounds.errors import InputError, at_place
+from symbounds.hooks import Hook
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
 from symbounds.kernel.problem import Problem
@@ -31,6 +32,8 @@ from symbounds.search.checking import check_problem
 from symbounds.syntax.inputs import listed, to_seconds
 
 Range = tuple[Fraction, Fraction]
+
+_html: Hook[[Sequence[Term], Term, Sequence[str]], str] = Hook("minimum_html")
 
 
 @dataclass(frozen=True, repr=False)
@@ -195,10 +198,8 @@ class Minimum:
         """Closed forms in other names are typeset. Numbers read as well in plain text."""
         if self.place is None or self.least is None or not self.least.free:
             return None
-        from symbounds.display.notebook import minimum
-
         place = [node("eq", *pair) for pair in zip(self.variables, self.place, strict=True)]
-        return minimum(place, self.least, self.lines()[len(place) + 1 :])
+        return _html(place, self.least, self.lines()[len(place) + 1 :])
 
 
 def shown(term: Term, digits: int) -> str:

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from symbounds.errors import InputError, at_place, quoted
+from symbounds.hooks import Hook
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.terms import RELATIONS, Term, conjuncts, fact, var
 from symbounds.kernel.verdict import Status
@@ -20,8 +20,16 @@ from symbounds.numerics.provisos import Proviso, provisos_of
 from symbounds.syntax.inputs import listed, read, to_formula, to_names
 from symbounds.syntax.text.reader import parse
 
+if TYPE_CHECKING:
+    from symbounds.chain.result import Result
+
 KINDS = ("risk", "probability", "sample size", "value")
 SIZES = (var("n"), var("m"))
+
+_is_id: Hook[[str], bool] = Hook("is_id")
+_ids: Hook[[], list[str]] = Hook("catalog_ids")
+_entry: Hook[[str], Result] = Hook("catalog_entry")
+_documented_status: Hook[[str], Status] = Hook("documented_status")
 
 
 class BoundWarning(UserWarning):
@@ -129,20 +137,15 @@ def _flat(formulas: Iterable[Term]) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(part for formula in formulas for part in conjuncts(formula)))
 
 
-def _catalog() -> Any:
-    """The catalogue is a later layer, and slow to load: this is the only place that meets it."""
-    return import_module("symbounds.catalog")
-
-
 @lru_cache(maxsize=512)
 def _from_text(text: str) -> Subject:
     """An id, a formula, or an id that stands for its bound on the left of a relation."""
     found = re.fullmatch(r"\s*([A-Za-z][\w.-]{3,})\s*([<>≤≥].*)?", text, re.DOTALL)
     name, rest = found.groups() if found else ("", None)
-    if not (name and _catalog().is_id(name)):
+    if not (name and _is_id(name)):
         return Subject(parse(text))
-    result = _catalog().get(name)
-    subject = _of_result(result, _catalog().documented(result.statement.id))
+    result = _entry(name)
+    subject = _of_result(result, _documented_status(result.statement.id))
     if not rest:
         return subject
     hole = re.sub(r"\W", "_", name)  # as long as the id, so that columns in errors stay right
@@ -162,8 +165,7 @@ def _from_object(thing: Any) -> Subject:
 
 
 def _is_listed(statement: Any) -> bool:
-    catalog = _catalog()
-    return bool(statement.id in catalog.ids() and catalog.get(statement.id).statement == statement)
+    return bool(statement.id in _ids() and _entry(statement.id).statement == statement)
 
 
 def _bound_of(statement: Any) -> Any:
@@ -193,7 +195,7 @@ def _of_result(result: Any, status: Status) -> Subject:
 def _assumed_by(result: Any) -> Iterable[Term]:
     """A statement does not say which names are integers; the problem that is proved does."""
     if not hasattr(result, "_script") and _is_listed(result.statement):
-        result = _catalog().get(result.statement.id)
+        result = _entry(result.statement.id)
     if hasattr(result, "_script"):
         return result._script.problem().assumptions
     verdicts = [step.verdict for step in result.steps if step.verdict is not None]

@@ -10,6 +10,7 @@ from symbounds.display.explain.retelling import Node, joined, retell
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.terms import Term, fact
 from symbounds.kernel.verdict import Verdict
+from symbounds.syntax.inputs import to_flag
 
 Line = tuple[int, Sentence]
 
@@ -46,6 +47,7 @@ def text(sentence: Sentence) -> str:
 
 
 def explain(verdict: Verdict, full: bool = False) -> Explanation:
+    full = to_flag(full, "full")
     problem, status = verdict.problem, verdict.status.capitalize()
     heading: list[Line] = [(0, ("Claim: ", problem.claim))]
     if problem.assumptions:
