@@ -106,7 +106,7 @@ def test_what_is_false_is_no_longer_proved(share, monkeypatch):
     ],
 )
 def test_a_changed_constant_fails_at_its_step(tmp_path, module, name, old, new, label):
-    source = (Path(catalog.__file__).parent / f"{module}.py").read_text(encoding="utf-8")
+    source = (Path(catalog.__file__).parent / "lauer" / f"{module}.py").read_text(encoding="utf-8")
     assert old in source
     (tmp_path / "changed.py").write_text(source.replace(old, new), encoding="utf-8")
     checked = runpy.run_path(str(tmp_path / "changed.py"))[name].check(timeout=60)

@@ -1,0 +1,227 @@
+"""The VC bound with a fast rate: Appendix E and Theorem 4 of the preprint."""
+
+import symbounds as sb
+from symbounds.catalog.lauer.relative import (
+    ABOUT_RATIO,
+    RATIOS,
+    STATIONARY,
+    relative_symmetrization,
+)
+from symbounds.catalog.shared import FAIR_BIT, LEARNING, PREPRINT, RISKS, SIZES, sticky_bit
+from symbounds.catalog.textbook.growth import (
+    ABOUT_DIMENSION,
+    ABOUT_MODELS,
+    ABOUT_SETTING,
+    BINARY_LOSS,
+    CLASSIFICATION,
+    DIMENSION,
+    GROWTH,
+    LABELLINGS,
+    PATTERNS,
+    SWAPPED,
+    bits,
+    both_lines,
+    distinct_patterns,
+)
+
+_DEVIATION = "P[Sup(ratio(k), (k, 1, K)) >= eps]"
+
+relative_tail = proof = sb.Result(
+    "lauer.thm4.tail.repaired",
+    f"{_DEVIATION} <= 4*Pi*exp(-n*eps**2/4)",
+    title="The tail of the relative deviation, for i.i.d. data",
+    source=f"{PREPRINT}, Appendix E, with independence",
+    note=f"{ABOUT_RATIO} {ABOUT_SETTING}",
+    define=RISKS
+    | RATIOS
+    | PATTERNS
+    | SWAPPED
+    | {
+        "total(k, v, w)": "Sum(loss(k, v[i]) + loss(k, w[i]), (i, 1, n))",
+        "root(x)": "sqrt((x/n + 1/n)/2)",
+        "G(v, w)": "Sup(gap(k, v, w)/root(total(k, v, w)), (k, 1, K))",
+        "D(v, w)": "Sup(S(k, v, w)/(n*root(total(k, v, w))), (k, 1, K))",
+    },
+    hypotheses=CLASSIFICATION | STATIONARY | GROWTH | {"positive": "eps > 0"},
+    **LEARNING,
+)
+proof.bound("4*Pi*exp(-n*eps**2/4)", kind="probability")
+squares = proof.have(
+    "0 <= Sum((loss(k, w[i]) - loss(k, v[i]))**2, (i, 1, n)) <= total(k, v, w)",
+    each=["v", "w", "(k, 1, K)"],
+    why="For losses of 0 or 1, the square of a difference is at most the sum.",
+)
+proof.have(
+    "total(k, v, w) >= 0", each=["v", "w", "(k, 1, K)"], by=squares, why="So no total is negative."
+)
+proof.have("Lhat(k) >= 0 and Lhatprime(k) >= 0", each="(k, 1, K)", why="Nor is an empirical risk.")
+flipped = proof.have(
+    "gap(k, Y, Yprime) == S(k, Z, Zprime)/n",
+    each="(k, 1, K)",
+    by="termwise",
+    why="Swap each point with its ghost where the sign is -1: the difference changes sign.",
+)
+kept = proof.have(
+    "total(k, Y, Yprime) == total(k, Z, Zprime)",
+    each="(k, 1, K)",
+    by="termwise",
+    why="The total loss on the two samples stays as it was.",
+)
+proof.have(
+    "gap(k, Y, Yprime)/root(total(k, Y, Yprime)) == S(k, Z, Zprime)/(n*root(total(k, Z, Zprime)))",
+    each="(k, 1, K)",
+    by=[flipped, kept],
+    why="So only the numerator of the ratio feels the swaps.",
+)
+swapped = proof.have(
+    "G(Y, Yprime) == D(Z, Zprime)", by="congruence", why="This holds for all members at once."
+)
+proof.have(
+    "P[Sup(ratioprime(k), (k, 1, K)) >= eps] == P[G(Y, Yprime) >= eps]",
+    by="exchange",
+    why="The swaps leave the joint law of the two samples alone.",
+)
+fixed_samples = (
+    proof.chain("P[D(v, w) >= eps]", each=["v", "w"])
+    .le(
+        "patterns(v, w)*exp(-n*eps**2/4)",
+        by=distinct_patterns.at(scale="Lambda(n*root(x), x)", t="eps", V="2/n"),
+        why="Hoeffding's inequality for the signs, once for each distinct pattern.",
+    )
+    .le("Pi*exp(-n*eps**2/4)", why="The growth function bounds their number.")
+)
+(
+    proof.chain(_DEVIATION, assume="n*eps**2 > 1")
+    .le("4*P[Sup(ratioprime(k), (k, 1, K)) >= eps]", by=relative_symmetrization, why="Symmetrize.")
+    .eq("4*P[G(Y, Yprime) >= eps]", why="Swap at random.")
+    .eq("4*P[D(Z, Zprime) >= eps]", by=swapped, why="Write the swaps as signs.")
+    .eq("4*E[P[D(Z, Zprime) >= eps | Z, Zprime]]", why="Condition on both samples.")
+    .le("4*Pi*exp(-n*eps**2/4)", why="Given them, only the signs are random.")
+)
+proof.have(
+    "n*eps**2 > 1 or 4*Pi*exp(-n*eps**2/4) >= 1",
+    why="The preprint passes over the case that Lemma 2 leaves out. There the bound is above 1.",
+)
+proof.have(f"{_DEVIATION} <= 1", why="And no probability is.")
+proof.conclude(why="Join the two cases.")
+
+
+def risk_bound(rate: str, empirical: str = "Lhat(k)") -> str:
+    return f"{empirical} + 2*sqrt({empirical}*{rate}/n) + 4*{rate}/n"
+
+
+def failure(rate: str) -> str:
+    return f"P[Exists(L(k) > {risk_bound(rate)}, (k, 1, K))]"
+
+
+quadratic_inversion = proof = sb.Result(
+    "lauer.thm4.inversion",
+    f"{failure('u')} <= P[Sup(ratio(k), (k, 1, K)) >= width]",
+    title="From a relative deviation to a risk bound",
+    source=f"{PREPRINT}, end of Appendix E",
+    note=f"This is algebra alone, and holds for any data. {ABOUT_RATIO}",
+    define=RISKS | {"ratio(k)": RATIOS["ratio(k)"], "width": "2*sqrt(u/n)"},
+    hypotheses=SIZES | BINARY_LOSS | {"positive": "u > 0"},
+    **LEARNING,
+)
+proof.have("L(k) >= 0 and Lhat(k) >= 0", each="(k, 1, K)", why="No loss is negative.")
+quadratic = proof.have(
+    "implies(A <= B*sqrt(A) + C, A <= B**2 + B*sqrt(C) + C)",
+    each=["A", "B", "C"],
+    assume=["A >= 0", "B >= 0", "C >= 0"],
+    why="The quadratic inversion: solve for the root of A.",
+)
+expanded = proof.have(
+    f"width**2 + width*sqrt(C) + C == {risk_bound('u', 'C')}",
+    each="C",
+    assume="C >= 0",
+    why="With the width for B, its right side is the bound of Theorem 4.",
+)
+contrary = proof.have(
+    f"implies(A > {risk_bound('u', 'C')}, A > 0 and A - C >= width*sqrt(A))",
+    each=["A", "C"],
+    assume=["A >= 0", "C >= 0"],
+    by=[quadratic.at(B="width"), expanded],
+    why="Read it backwards.",
+)
+proof.have(
+    "ratio(k) >= width",
+    each="(k, 1, K)",
+    assume=f"L(k) > {risk_bound('u')}",
+    by=contrary.at(A="L(k)", C="Lhat(k)"),
+    why="So a member that breaks the bound has a large relative deviation.",
+)
+proof.conclude(why="Then so has the worst member.")
+
+_BY_GROWTH, _BY_DIMENSION = "(log(Pi) + log(4/delta))", "(d*log(2*e*n/d) + log(4/delta))"
+fast_rate = proof = sb.Result(
+    "lauer.thm4.repaired",
+    f"{failure(_BY_GROWTH)} <= delta and {failure(_BY_DIMENSION)} <= delta",
+    title="The VC bound with a fast rate, for i.i.d. data",
+    source=f"{PREPRINT}, Theorem 4, with independence",
+    note=f"{ABOUT_SETTING} {ABOUT_DIMENSION}",
+    define=RISKS | RATIOS | PATTERNS | LABELLINGS | {"width(H)": "2*sqrt((H + log(4/delta))/n)"},
+    hypotheses=CLASSIFICATION | STATIONARY | GROWTH | DIMENSION | {"confidence": "0 < delta < 1"},
+    **LEARNING | {"integers": "n, K, d"},
+)
+proof.bound(risk_bound(_BY_DIMENSION, "Lhat"), Lhat="Lhat(k)", assume="0 <= Lhat <= 1")
+proof.have("L(k) >= 0 and Lhat(k) >= 0", each="(k, 1, K)", why="No loss is negative.")
+solved = proof.have(
+    "4*G*exp(-n*width(H)**2/4) == delta",
+    each=["G", "H"],
+    assume=["H >= 0", "G == exp(H)"],
+    why="Let G bound the growth function. Set the tail bound equal to delta, and solve.",
+)
+for growth, logarithm in both_lines(proof):
+    rate, width = f"({logarithm} + log(4/delta))", f"width({logarithm})"
+    proof.have(f"{rate} > 0", why="So the roots below have a meaning.")
+    (
+        proof.chain(failure(rate))
+        .le(
+            f"P[Sup(ratio(k), (k, 1, K)) >= {width}]",
+            by=quadratic_inversion.at(u=rate),
+            why="To break the bound takes a large relative deviation.",
+        )
+        .le(
+            f"4*{growth}*exp(-n*{width}**2/4)",
+            by=relative_tail.at(Pi=growth, eps=width),
+            why="Apply the tail bound.",
+        )
+        .eq("delta", by=solved.at(G=growth, H=logarithm), why="The width was chosen for this.")
+    )
+proof.conclude(why="These are the two lines.")
+
+printed_relative_tail = relative_tail.variant(
+    "lauer.thm4.tail",
+    without="independent",
+    title="The tail of the relative deviation, for dependent data",
+    source=f"{PREPRINT}, Appendix E",
+    note="Appendix E flips the sign of each difference separately, as Appendix C does. "
+    f"Stationarity does not make up for independence there. {ABOUT_MODELS}",
+)
+_RARE_ZERO = {0: "1/3", 1: "2/3"}
+printed_relative_tail.counterexample(
+    bits(sb.repeated(_RARE_ZERO), _RARE_ZERO, n=16, K=1, eps="4/5")
+)
+printed_relative_tail.counterexample(bits(sticky_bit("1/50"), FAIR_BIT, n=21, K=1, eps="7/10"))
+printed_relative_tail.misprint(
+    "P[D(v, w) >= eps/2] <= Pi*exp(-n*eps**2/4)",
+    fixed_samples,
+    model=bits(sb.iid(FAIR_BIT), FAIR_BIT, n=4, K=1, eps="5/2", v=[0], w=[1]),
+    why="Lemma 2 is stated with eps/2, which is too weak for the exponent of Appendix E. "
+    "Its proof gives eps, and that is enough.",
+)
+
+printed_fast_rate = fast_rate.variant(
+    "lauer.thm4",
+    without="independent",
+    using=[printed_relative_tail],
+    title="The VC bound with a fast rate, for dependent data",
+    source=f"{PREPRINT}, Theorem 4",
+    note="It rests on the sign flips of Appendix E, which need independence. "
+    f"Each model breaks both lines. The VC dimension is d. {ABOUT_MODELS}",
+)
+printed_fast_rate.counterexample(
+    bits(sb.repeated(FAIR_BIT), FAIR_BIT, n=85, K=2, d=1, delta="1/20")
+)
+printed_fast_rate.counterexample(bits(sticky_bit("1/50"), FAIR_BIT, n=85, K=2, d=1, delta="1/20"))

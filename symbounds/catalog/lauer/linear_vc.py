@@ -1,0 +1,279 @@
+"""VC bounds for linear models: Examples 1 and 2 of the preprint."""
+
+from typing import Any
+
+import symbounds as sb
+from symbounds.catalog.lauer.regression import LEVELS, PAIRS, level_class
+from symbounds.catalog.lauer.vc import printed_vc_bound, vc_bound
+from symbounds.catalog.shared import FAIR_BIT, FINITE_CLASS, PREPRINT, RISKS, SIZES, with_ghost
+from symbounds.catalog.textbook.growth import (
+    ABOUT_GAP,
+    BINARY_LOSS,
+    CLASSIFICATION,
+    LABELLINGS,
+    PATTERNS,
+)
+
+_ABOUT_POINTS = "The point z has the inputs x(z, 1) to x(z, d) and the output y(z)."
+_PREDICTION = "Sum(w[k, m]*x(z, m), (m, 1, d))"
+_MISTAKE = {"loss(k, z)": f"Indicator(If({_PREDICTION} + b[k] >= 0, 1, -1) != y(z))"}
+_CAPPED = f"min(B, ({_PREDICTION} - y(z))**2)"
+_SAMPLES = {name: facts for name, facts in CLASSIFICATION.items() if name not in BINARY_LOSS}
+
+
+def _width(dimension: str) -> str:
+    return f"2*sqrt(2*(({dimension})*log(2*e*n/({dimension})) + log(2/delta))/n)"
+
+
+halfspaces = sb.Result(
+    "outside.halfspace_dimension",
+    "ForAll(labellings(v, d + 2) < 2**(d + 2), v)",
+    title="The VC dimension of linear classifiers",
+    source="Vapnik 1998",
+    cited="the VC dimension of halfspaces (Vapnik, 1998)",
+    note=f"Halfspaces in d dimensions shatter no d + 2 points. {_ABOUT_POINTS}",
+    integers="K, d",
+    functions="x, y",
+    define=_MISTAKE | LABELLINGS,
+    hypotheses={"size": ["K >= 1", "d >= 1"]},
+)
+
+quadratics = sb.Result(
+    "outside.quadratic_dimension",
+    "ForAll(labellings(v, d**2 + d + 2) < 2**(d**2 + d + 2), v)",
+    title="The VC dimension of the level sets of a squared loss",
+    source="Wenocur and Dudley 1981",
+    cited="the VC dimension of an affine space of functions (Wenocur and Dudley, 1981)",
+    note="The sets on which a fixed function plus a member of an m-dimensional vector space is "
+    "nonnegative shatter no m + 1 points. Here the fixed function is y**2, and the space is "
+    "spanned by the d**2 products of two inputs, the d products of an input and y, and 1. So the "
+    "dimension is at most d**2 + d + 1, one less than the preprint allows. Capping the loss at B "
+    f"leaves its level sets up to B alone. {_ABOUT_POINTS}",
+    integers="K, d",
+    functions="x, y",
+    define={"loss(k, z)": f"Indicator({_CAPPED} >= b[k])"} | LABELLINGS,
+    hypotheses={"size": ["K >= 1", "d >= 1"], "levels": "ForAll(b[k] <= B, (k, 1, K))"},
+)
+
+_ACCURACY = "0.031*sqrt(d + 1) + 0.015"
+constants = proof = sb.Result(
+    "lauer.ex1.constants",
+    f"{_width('d + 1')} <= {_ACCURACY}",
+    title="The constants of Example 1",
+    source=f"{PREPRINT}, Example 1",
+    integers="n, d",
+    hypotheses={"size": ["n == 100000", "3 <= d < 2*n"], "confidence": "delta == 1/20"},
+)
+proof.have("1 <= log(2*e*n/(d + 1)) <= 12", why="The logarithm is largest at d = 3.")
+proof.have("0 <= log(2/delta) <= 4", why="This is the logarithm of 40.")
+squares = proof.have(
+    f"2*sqrt(2*((d + 1)*u + v)/n) <= {_ACCURACY}",
+    each=["u", "v"],
+    assume=["1 <= u <= 12", "0 <= v <= 4"],
+    why="Square both sides. The cross term on the right makes up for its small constant.",
+)
+proof.conclude(by=squares.at(u="log(2*e*n/(d + 1))", v="log(2/delta)"), why="Insert the two.")
+proof.remark(
+    "0.01717 < 2*sqrt(2*log(40)/100000) < 0.01718",
+    assume=[],
+    why="Splitting the root in two would not give these constants: the second would be 0.01718.",
+)
+
+_FAILS = "P[Exists(L(k) > Lhat(k) + ({}), (k, 1, K))]"
+linear_classifiers = proof = sb.Result(
+    "lauer.ex1.repaired",
+    f"{_FAILS.format(_ACCURACY)} <= 1/20",
+    title="Linear classification, for independent data",
+    source=f"{PREPRINT}, Example 1, with independence",
+    note=f"{FINITE_CLASS} Member k has the weights w[k] and the offset b[k]. {_ABOUT_POINTS} "
+    f"'Accuracy' is read one-sidedly, as Theorem 3 gives it. {ABOUT_GAP}",
+    random="Z, Zprime, sigma",
+    integers="n, K, d",
+    functions="x, y",
+    define=_MISTAKE | RISKS | LABELLINGS,
+    hypotheses=_SAMPLES | {"size": ["n == 100000", "K >= 1", "d >= 3"]},
+)
+proof.bound(_ACCURACY, assume=["n == 100000", "delta == 1/20"])
+_WIDTH = _width("d + 1").replace("delta", "(1/20)")
+proof.have(
+    "ForAll(labellings(v, d + 2) < 2**(d + 2), v)", by=halfspaces, why="The VC dimension is d + 1."
+)
+usual = (
+    proof.chain(_FAILS.format(_ACCURACY), assume="d < 2*n")
+    .le(
+        _FAILS.format(_WIDTH),
+        by=constants.at(delta="1/20"),
+        why="The stated accuracy is no finer than the bound of Theorem 3.",
+    )
+    .le(
+        "1/20",
+        by=vc_bound.at(loss="Lambda(loss(k, z), k, z)", Pi="K", d="d + 1", delta="1/20"),
+        why="Apply Theorem 3.",
+    )
+)
+proof.have("L(k) <= 1 and Lhat(k) >= 0", each="(k, 1, K)", why="The loss is 0 or 1.")
+huge = (
+    proof.chain(_FAILS.format(_ACCURACY), assume="d >= 2*n")
+    .le(_FAILS.format("1"), why="Theorem 3 leaves out so large a d, but the accuracy is above 1.")
+    .eq("0", why="No gap is that large.")
+)
+proof.conclude(by=[usual, huge], why="Join the two cases.")
+
+wider = proof = sb.Result(
+    "lemma.vc_width",
+    f"{_width('d')} < {_width('D')}",
+    title="The VC bound grows with the dimension",
+    hypotheses={"range": ["d >= 1", "D == d + 1", "D <= 2*n"], "confidence": "0 < delta < 1"},
+)
+proof.have("log(2*e*n/D) >= 1 and log(2/delta) > 0", why="Since D is at most 2n.")
+proof.have("log(2*e*n/d) == log(2*e*n/D) + log(1 + 1/d)", why="Compare the two logarithms.")
+proof.have("0 < d*log(1 + 1/d) < 1", why="The logarithm lies below its tangent at 1.")
+roots = proof.have(
+    "2*sqrt(2*a/n) < 2*sqrt(2*b/n)", each=["a", "b"], assume="0 <= a < b", why="Roots keep order."
+)
+proof.conclude(
+    by=roots.at(a="d*log(2*e*n/d) + log(2/delta)", b="D*log(2*e*n/D) + log(2/delta)"),
+    why="The extra dimension adds at least 1 under the root, and the logarithm takes away less.",
+)
+
+few_patterns = proof = sb.Result(
+    "lemma.few_patterns",
+    "ForAll(patterns(v, w) <= K, v, w)",
+    title="A class has no more patterns than members",
+    integers="n, K",
+    functions="loss",
+    define=PATTERNS,
+    hypotheses=SIZES,
+)
+proof.have("patterns(v, w) <= K", each=["w", "v"], by="termwise", why="Each member adds 1 at most.")
+
+_DIMENSION = "d**2 + d + 2"
+_REGRESSION = f"2*B*sqrt(2*(({_DIMENSION})*log(2*e*n/({_DIMENSION})) + log(2/delta))/n)"
+linear_regression = proof = sb.Result(
+    "lauer.ex2.repaired",
+    f"{_FAILS.format(_REGRESSION)} <= delta",
+    title="Linear least squares, for independent data",
+    source=f"{PREPRINT}, Example 2, with independence",
+    note=f"{FINITE_CLASS} Member k has the weights w[k]. {_ABOUT_POINTS} The squared loss is "
+    "capped at B, since over all weights it has no bound. The proof uses the finite form of (5). "
+    "The preprint's dimension has 1 to spare, which pays for the finite number of levels. As in "
+    f"Theorem 3, the dimension must be at most 2n. {ABOUT_GAP}",
+    random="Z, Zprime, sigma",
+    integers="n, K, d",
+    functions="x, y",
+    define={"loss(k, z)": _CAPPED}
+    | RISKS
+    | LEVELS
+    | PAIRS
+    | {
+        "t": _width("d**2 + d + 1"),
+        "stated": _width(_DIMENSION),
+        "above(q, z, M)": "Indicator(loss(member(q, M), z) >= level(q, M))",
+        "Ltilde(q, M)": "Sum(E[above(q, Z[i], M)], (i, 1, n))/n",
+        "Ltildehat(q, M)": "Sum(above(q, Z[i], M), (i, 1, n))/n",
+        "labellings(v, m, M)": "Sum(Indicator(ForAll(Exists("
+        "above(j, v[i], M) != above(q, v[i], M), (i, 1, m)), (j, 1, q - 1))), (q, 1, K*M))",
+        "patterns(v, u, M)": "Sum(Indicator(ForAll(Exists(above(j, v[i], M) != above(q, v[i], M)"
+        " or above(j, u[i], M) != above(q, u[i], M), (i, 1, n)), (j, 1, q - 1))), (q, 1, K*M))",
+    },
+    hypotheses=_SAMPLES
+    | {
+        "range": ["d >= 1", f"{_DIMENSION} <= 2*n"],
+        "positive": "B > 0",
+        "confidence": "0 < delta < 1",
+    },
+)
+proof.bound(_REGRESSION)
+proof.have(
+    "t < stated",
+    by=wider.at(d="d**2 + d + 1", D=_DIMENSION),
+    why="The true dimension gives less, t.",
+)
+_WHOLE = ["integer(M)", "M >= 1"]
+proof.have(
+    "ForAll(level(q, M) <= B, (q, 1, K*M))",
+    each="M",
+    assume=_WHOLE,
+    why="Take M levels, all below the cap.",
+)
+proof.have(
+    f"ForAll(labellings(v, {_DIMENSION}, M) < 2**({_DIMENSION}), v)",
+    each="M",
+    assume=_WHOLE,
+    by=quadratics.at(
+        K="K*M", w="Lambda(Lambda(w[member(q, M), m], m), q)", b="Lambda(level(q, M), q)"
+    ),
+    why="Their level sets have VC dimension at most d**2 + d + 1.",
+)
+proof.have(
+    "ForAll(patterns(v, u, M) <= K*M, v, u)",
+    each="M",
+    assume=_WHOLE,
+    by=few_patterns.at(loss="Lambda(above(q, z, M), q, z)", K="K*M"),
+    why="Any bound on their growth function will do, as only the second line of Theorem 3 is used.",
+)
+finite = (
+    proof.chain(_FAILS.format("eps"), each=["M", "eps"], assume=[*_WHOLE, "B + B*M*t <= M*eps"])
+    .le(
+        "P[Exists(Ltilde(q, M) > Ltildehat(q, M) + t, (q, 1, K*M))]",
+        by=level_class.at(loss="Lambda(loss(k, z), k, z)"),
+        why="Pass to the level sets.",
+    )
+    .le(
+        "delta",
+        by=vc_bound.at(loss="Lambda(above(q, z, M), q, z)", K="K*M", Pi="K*M", d="d**2 + d + 1"),
+        why="Apply Theorem 3 to them.",
+    )
+)
+fine = proof.have(
+    "ceiling(1/(s - r)) >= 1 and B + B*ceiling(1/(s - r))*r <= ceiling(1/(s - r))*B*s",
+    each=["r", "s"],
+    assume="r < s",
+    why="With enough levels, a step fits between any two bounds.",
+)
+proof.conclude(
+    by=[fine.at(r="t", s="stated"), finite.at(M="ceiling(1/(stated - t))", eps=_REGRESSION)],
+    why="Take that many levels.",
+)
+
+
+def _on_bits(sample: Any, marginal: dict[int, str], **values: Any) -> sb.Model:
+    """A sample of bits with its ghost and signs, and a class whose one member has weights 0."""
+    usual = {"K": 1, "w": "Lambda(Lambda(0, m), k)", "x": "Lambda(z, z, m)"}
+    return with_ghost(sample, marginal, **usual | values)
+
+
+printed_classifiers = linear_classifiers.variant(
+    "lauer.ex1",
+    without="independent",
+    using=[printed_vc_bound],
+    title="Linear classification, for dependent data",
+    source=f"{PREPRINT}, Example 1",
+    note="Its arithmetic is right, but it rests on Theorem 3. In the model one fair label is "
+    "repeated, so a constant classifier has risk 1/2 and, half of the time, no training error.",
+)
+printed_classifiers.counterexample(
+    _on_bits(sb.repeated(FAIR_BIT), FAIR_BIT, n=100000, d=3, b=[1], y="Lambda(2*z - 1, z)")
+)
+
+printed_regression = linear_regression.variant(
+    "lauer.ex2",
+    without="independent",
+    using=[printed_vc_bound],
+    title="Linear system identification",
+    source=f"{PREPRINT}, Example 2",
+    note="It rests on Theorem 3. The model is a system of the kind that the example describes: "
+    "each output equals the one before, with no noise, from a random start. The squared loss is "
+    "capped at B.",
+)
+_RARE_ZERO = {0: "1/10", 1: "9/10"}
+printed_regression.counterexample(
+    _on_bits(sb.repeated(_RARE_ZERO), _RARE_ZERO, n=270, d=1, B=1, delta="1/20", y="Lambda(z, z)")
+)
+printed_regression.misprint(
+    "0 <= (u*s - o)**2 <= B",
+    "0 <= min(B, (u*s - o)**2) <= B",
+    assume=["B > 0", "abs(s) <= 1", "abs(o) <= 1"],
+    why="(5) needs a loss of at most B. Even on a bounded input s and output o, the squared loss "
+    "passes any B when the weight u is free, so it must be capped first.",
+)

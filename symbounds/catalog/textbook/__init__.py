@@ -1,0 +1,1 @@
+"""General lemmas, and the outside results that are cited without a proof."""
