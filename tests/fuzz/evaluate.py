@@ -19,7 +19,7 @@ Truth = bool | None  # None: defined, but the sides are too close to compare
 
 # Sampled sequences vary only from index 0 to 4, and functions only at these arguments.
 ENTRIES = [Fraction(k) for k in range(-3, 8)]
-INDICES = [Fraction(k) for k in (*range(-8, 14), 30, -96, 96)]
+INDICES = [Fraction(k) for k in (*range(-12, 14), 30, -96, 96)]
 ARGUMENTS = [Fraction(k, 2) for k in (-4, -2, 0, 1, 2, 4, 6)]
 MOST_STEPS = 15_000
 _LONGEST_RANGE = 40

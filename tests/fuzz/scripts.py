@@ -291,16 +291,20 @@ class _Judge:
     def line(self, line: Node, checked: Any) -> bool:
         each, assume = line.args[1].args, line.args[2].args
 
-        def framed(claim: Node) -> Statement:
+        def framed(claim: Node, status: str) -> Statement:
+            if status == "vacuous":  # it is said of the line's own assumptions too
+                spans = [node("<=", low, k) for k, low, _ in (scope.args for scope in each)]
+                spans += [node("<=", k, high) for k, _, high in (scope.args for scope in each)]
+                return self.statement(claim, [*assume, *spans])
             for condition in assume:
                 claim = node("implies", condition, claim)
             return self.statement(node("ForAll", claim, *each) if each else claim)
 
         compared = [
-            confirm(framed(link), str(step.status), step.verdict)
+            confirm(framed(link, step.status), str(step.status), step.verdict)
             for link, step in zip(_links(line), checked.steps, strict=False)
         ]
-        ends = framed(_conclusion(line))
+        ends = framed(_conclusion(line), checked.status)
         compared.append(confirm(ends, str(checked.status), None))
         if checked.status == "refuted" and line.op == "chain":
             self.refuted_ends(ends)
