@@ -87,6 +87,7 @@ REGISTERED.update(
     text="symbounds.syntax.text.writer:write",
     latex="symbounds.syntax.latex.write:formula",
     to_sympy="symbounds.syntax.sympy_bridge:to_sympy",
+    reason="symbounds.syntax.reasons:reason",
     derive_minimum="symbounds.numerics.optimum:derive",
     is_id="symbounds.catalog:is_id",
     catalog_ids="symbounds.catalog:result_ids",

@@ -41,3 +41,9 @@ def quoted(value: object) -> str:
     except ValueError:  # Python refuses to print an integer of thousands of digits
         return "a value that is too long to show"
     return text if len(text) <= 60 else text[:57] + "..."
+
+
+def short(formula: object, most: int = 200) -> str:
+    """Its text; the middle of a very long one is left out."""
+    text = str(formula)
+    return text if len(text) <= most else f"{text[: most // 2]}...{text[-most // 2 :]}"

@@ -7,8 +7,9 @@ from typing import Any
 
 from symbounds.chain.records import Step, html
 from symbounds.kernel.terms import Term
-from symbounds.kernel.verdict import Status, proviso_in_words
+from symbounds.kernel.verdict import Status
 from symbounds.syntax.inputs.counts import implied_integers, implied_remark
+from symbounds.syntax.reasons import proviso_in_words
 
 
 class Checkable(ABC):

@@ -1,13 +1,18 @@
 """What the commands share: the argument parser, exit statuses and JSON."""
 
+from __future__ import annotations
+
 import argparse
 import json
 import re
 import sys
 from collections.abc import Iterable, Mapping
-from typing import Any, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from symbounds.errors import InputError
+
+if TYPE_CHECKING:
+    from symbounds.kernel.verdict import Verdict
 
 HOLDS, FAILS, BAD_INPUT, OPEN = 0, 1, 2, 3
 Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
@@ -58,15 +63,18 @@ def exit_status(statuses: Iterable[str]) -> int:
     return OPEN if "unknown" in found else HOLDS
 
 
-def print_json(fields: Mapping[str, Any]) -> None:
+def print_json(fields: Mapping[str, object]) -> None:
     """The one object that ``--json`` prints."""
     print(json.dumps({"schema": 1, **fields}, indent=2))
 
 
-def witness_json(verdict: Any) -> dict[str, Any] | None:
+def witness_json(verdict: Verdict | None) -> dict[str, object] | None:
     """The witness of a verdict, or None if there is no verdict or no witness."""
-    counterexample = None if verdict is None else verdict.counterexample
-    return None if counterexample is None else dict(counterexample.to_json())
+    if verdict is None or verdict.counterexample is None:
+        return None
+    from symbounds.syntax.witnesses import to_json
+
+    return to_json(verdict.counterexample)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from symbounds import catalog
 from symbounds.chain.records import Aside, CheckedResult
 from symbounds.kernel.verdict import Status, Verdict
+from symbounds.syntax.witnesses import describe
 
 _GROUPS = {
     "lauer": "The preprint",
@@ -76,7 +77,7 @@ def _refuted(result: CheckedResult, results: Sequence[CheckedResult]) -> Iterato
     yield f"- Repair: `{statement.repair}`.\n"
     for verdict in result.refutations:
         if verdict.counterexample is not None:
-            yield f"```text\n{verdict.counterexample.describe()}\n```\n"
+            yield f"```text\n{describe(verdict.counterexample)}\n```\n"
 
 
 def _aside(aside: Aside) -> Iterator[str]:

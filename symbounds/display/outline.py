@@ -8,13 +8,13 @@ from symbounds.display.explain.abbreviations import Abbreviations
 from symbounds.errors import InputError
 from symbounds.kernel.certified.witness import Point
 from symbounds.kernel.core import Sentence
-from symbounds.kernel.finite.findings import ModelCounterexample
-from symbounds.kernel.readout import spelled
 from symbounds.kernel.terms import RELATIONS, Term, conjuncts, node
 from symbounds.kernel.verdict import Status, Verdict
+from symbounds.syntax import witnesses
 from symbounds.syntax.inputs import quantify_indices
 from symbounds.syntax.inputs.counts import declared_integers, implied_integers
 from symbounds.syntax.text.writer import is_chained
+from symbounds.syntax.witnesses import Exhibit
 
 Checked = Verdict | CheckedChain | CheckedResult
 WARNINGS = {
@@ -250,32 +250,17 @@ def needs_repair(result: CheckedResult) -> bool:
     return bool(result.statement.repair) and not result.status.holds
 
 
-@dataclass(frozen=True)
-class Exhibit:
-    """A counterexample, ready to be typeset."""
-
-    header: Sequence[str | Term]
-    rows: Sequence[Sequence[str | Term]]
-    sentences: Sequence[Sentence]
-
-
 def exhibit(verdict: Verdict | None, short: Abbreviations | None = None) -> Exhibit | None:
     if verdict is None or verdict.counterexample is None:
         return None
-    found = verdict.counterexample
-    if isinstance(found, Point):
-        if not found.values:
-            return Exhibit((), (), found.sentences())
-        leaves, values = zip(*found.values, strict=True)
-        return Exhibit(leaves, [[*map(spelled, values)]], [("At this point ", *found.finding, ".")])
-    if isinstance(found, ModelCounterexample):
-        restore = (short or Abbreviations()).restore
-        sentences = [
-            tuple(restore(part) if isinstance(part, Term) else part for part in sentence)
-            for sentence in found.sentences()
-        ]
-        return Exhibit(*found.table(), sentences)
-    return Exhibit((), (), [(found.describe(),)])
+    found = witnesses.exhibit(verdict.counterexample)
+    if isinstance(verdict.counterexample, Point) or short is None:
+        return found
+    sentences = [
+        tuple(short.restore(part) if isinstance(part, Term) else part for part in sentence)
+        for sentence in found.sentences
+    ]
+    return found._replace(sentences=sentences)
 
 
 def cause(reason: str, verdict: Verdict | None) -> str:

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from symbounds.kernel.certified.witness import Point
-from symbounds.kernel.verdict import Counterexample, Status
+from symbounds.kernel.verdict import Status, Witness
 from symbounds.syntax.latex.read.source import DraftWarning
+from symbounds.syntax.witnesses import describe, to_json
 
 
 @dataclass(frozen=True)
 class Outcome:
     status: Status
     reason: str
-    counterexample: Counterexample | None = None
+    counterexample: Witness | None = None
     slip: str = ""
     is_excused: bool = False  # it fails, but the draft gives a cause to think that no error
     provided: tuple[str, ...] = ()
@@ -35,7 +36,7 @@ class DraftStep:
     reason: str
     slip: str | None = None
     is_read: bool = True
-    _counterexample: Counterexample | None = field(default=None, repr=False)
+    _counterexample: Witness | None = field(default=None, repr=False)
     provided: tuple[str, ...] = ()  # the expectations that its proof takes to be finite
 
     @property
@@ -50,17 +51,16 @@ class DraftStep:
     def model(self) -> str:
         """The table of a finite model, if that is the witness."""
         found = self._counterexample
-        return "" if found is None or isinstance(found, Point) else found.describe()
+        return "" if found is None or isinstance(found, Point) else describe(found)
 
     def to_json(self) -> dict[str, Any]:
-        found = self._counterexample
         return {
             "file": self.file,
             "line": self.line,
             "claim": self.claim,
             "status": str(self.status),
             "reason": self.reason,
-            "witness": None if found is None else dict(found.to_json()),
+            "witness": self._counterexample and to_json(self._counterexample),
             "provided": list(self.provided),
             "slip": self.slip,
             "read": self.is_read,

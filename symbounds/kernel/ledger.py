@@ -94,12 +94,6 @@ class Ledger:
         cites = sorted(ground.cites | {source} if source else ground.cites)
         finite = tuple(dict.fromkeys([*ground.finite, *left]))
         self._standing.setdefault(claim, Ground(ground.hypotheses, frozenset(cites), finite))
-        status, reason = (
-            Status.PROVED,
-            "The claim is defined and true wherever the hypotheses hold.",
-        )
-        if source:
-            status, reason = Status.CITED, f"Taken from {source}."
-        elif cites:
-            status, reason = Status.CONDITIONAL, f"Proved, given {'; '.join(cites)}."
-        return _issue(status, reason, problem, theorems, None, cites, finite, self.written)
+        status = Status.CITED if source else Status.CONDITIONAL if cites else Status.PROVED
+        evidence = (theorems, None, cites, finite, self.written)
+        return _issue(status, problem, *evidence, is_line=True, source=source)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Any
 
 from symbounds.hooks import Hook
 from symbounds.kernel.core import Refusal, Theorem, settles
@@ -14,6 +15,7 @@ from symbounds.kernel.provisos import Needs, Provisos, mean_of, written_means
 from symbounds.kernel.terms import Term
 
 _SEAL = object()
+_reason: Hook[[Verdict], str] = Hook("reason")
 _explain: Hook[[Verdict, bool], str] = Hook("explain")
 _html: Hook[[Verdict], str] = Hook("html")
 
@@ -35,17 +37,17 @@ class Status(StrEnum):
         return self in (Status.PROVED, Status.CITED, Status.CONDITIONAL)
 
 
-class Counterexample(Protocol):
-    """A certified point or finite model, with the values that it gives."""
+@dataclass(frozen=True, kw_only=True)
+class Witness(ABC):
+    """A certified point or finite model. These two fields are notes from the search."""
+
+    finding: tuple[str | Term, ...] = ()  # what goes wrong there
+    sides: tuple[tuple[Term, Term], ...] = ()  # each side of the failing relation, with its value
 
     @property
-    def witness(self) -> Any:
+    @abstractmethod
+    def witness(self) -> object:
         """What ``Verdict.witness`` hands to the user."""
-
-    def describe(self) -> str:
-        """The witness and both sides' values, for a person."""
-
-    def to_json(self) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,13 +57,15 @@ class Verdict:
     """
 
     status: Status
-    reason: str
     problem: Problem
     proofs: tuple[Theorem, ...] = ()
-    counterexample: Counterexample | None = None
+    counterexample: Witness | None = None
     cites: tuple[str, ...] = ()  # the outside results that the proof rests on
     finite: Needs = ()  # the means that it takes to be finite
     provisos: tuple[Term, ...] = ()  # those of them that the user never wrote
+    is_line: bool = False  # of a proof in several steps
+    source: str = ""  # the outside result that such a line is taken from
+    remark: str = ""  # from the search: what it found, or why it found nothing
     _seal: object = field(default=None)
 
     def __post_init__(self) -> None:
@@ -70,7 +74,11 @@ class Verdict:
         object.__setattr__(self, "_seal", None)  # or dataclasses.replace could forge one
 
     @property
-    def witness(self) -> Any:
+    def reason(self) -> str:
+        return _reason(self)
+
+    @property
+    def witness(self) -> Any:  # a dict or a Model
         return None if self.counterexample is None else self.counterexample.witness
 
     @property
@@ -99,47 +107,51 @@ def as_answer(verdict: Verdict, remark: str = "") -> Verdict:
 
     Among the searches any verdict is true, and None stands for having found nothing.
     """
-    parts = (verdict.problem, verdict.proofs, verdict.counterexample, verdict.cites)
-    reason = f"{verdict.reason} {remark}".rstrip()
-    return _Answer(verdict.status, reason, *parts, verdict.finite, verdict.provisos, _SEAL)
+    fields = dict(vars(verdict))
+    fields.update(remark=f"{verdict.remark} {remark}".strip(), _seal=_SEAL)
+    return _Answer(**fields)
+
+
+def annotated(
+    verdict: Verdict,
+    remark: str,
+    finding: tuple[str | Term, ...],
+    sides: tuple[tuple[Term, Term], ...] = (),
+) -> Verdict:
+    """The same verdict, with the search's notes on its counterexample."""
+    found = verdict.counterexample and replace(verdict.counterexample, finding=finding, sides=sides)
+    return replace(verdict, remark=remark, counterexample=found, _seal=_SEAL)
 
 
 def _issue(
     status: Status,
-    reason: str,
     problem: Problem,
     proofs: Sequence[Theorem] = (),
-    counterexample: Counterexample | None = None,
+    counterexample: Witness | None = None,
     cites: Iterable[str] = (),
     finite: Iterable[Term] = (),
     written: Collection[Term] = (),
+    is_line: bool = False,
+    source: str = "",
 ) -> Verdict:
     """For the kernel's modules alone, each after its own check."""
     finite = tuple(finite)
     provisos = tuple(dict.fromkeys(mean_of(need) for need in finite if need not in written))
-    if provisos:
-        reason = f"{reason.rstrip('.')}, {proviso_in_words(provisos)}."
-        # Heavy tails may well meet the assumptions.
-        status = Status.UNKNOWN if status == Status.VACUOUS else status
+    if provisos and status == Status.VACUOUS:
+        status = Status.UNKNOWN  # heavy tails may well meet the assumptions
     evidence = (tuple(proofs), counterexample, tuple(cites), finite, provisos)
-    return Verdict(status, reason, problem, *evidence, _SEAL)
-
-
-def proviso_in_words(provisos: Sequence[Term]) -> str:
-    verb = "is" if len(provisos) == 1 else "are"
-    return f"provided that {', '.join(map(str, provisos))} {verb} finite"
+    return Verdict(status, problem, *evidence, is_line, source, _seal=_SEAL)
 
 
 def _from_proofs(
     status: Status,
-    reason: str,
     problem: Problem,
     theorems: Sequence[Theorem],
     finiteness: Iterable[Theorem],
     lines: Iterable[Term] = (),
 ) -> Verdict:
     if all(theorem.reliance is None for theorem in theorems):
-        return _issue(status, reason, problem, theorems)
+        return _issue(status, problem, theorems)
     written = written_means([problem.claim, *problem.assumptions, *lines])
     known = {*problem.facts, *written}
     usable = [theorem for theorem in finiteness if known.issuperset(theorem.goal.facts)]
@@ -147,7 +159,7 @@ def _from_proofs(
     left, used = provisos.left_open(provisos.needs(theorems), usable)
     finite = [*left, *(f for theorem in used for f in theorem.goal.facts if f in written)]
     proofs = [*theorems, *used] if status == Status.VACUOUS else theorems
-    return _issue(status, reason, problem, proofs, finite=dict.fromkeys(finite), written=written)
+    return _issue(status, problem, proofs, finite=dict.fromkeys(finite), written=written)
 
 
 def proved(
@@ -156,9 +168,7 @@ def proved(
     """From one theorem for each of ``problem.goals``, and any that show a mean to be finite."""
     if len(theorems) != len(problem.goals) or not all(map(settles, theorems, problem.goals)):
         raise Refusal("the theorems are not those of this problem")
-    where = "wherever the assumptions hold" if problem.assumptions else "everywhere"
-    reason = f"The claim is defined and true {where}."
-    return _from_proofs(Status.PROVED, reason, problem, theorems, finiteness)
+    return _from_proofs(Status.PROVED, problem, theorems, finiteness)
 
 
 def vacuous(
@@ -170,9 +180,8 @@ def vacuous(
     """``unknown`` if the contradiction needs a mean to be finite that may not be."""
     if not settles(theorem, problem.contradiction):
         raise Refusal("the theorem does not show a contradiction in these assumptions")
-    reason = "The assumptions contradict each other."
-    return _from_proofs(Status.VACUOUS, reason, problem, [theorem], finiteness, lines)
+    return _from_proofs(Status.VACUOUS, problem, [theorem], finiteness, lines)
 
 
 def unknown(problem: Problem, reason: str) -> Verdict:
-    return _issue(Status.UNKNOWN, reason, problem)
+    return Verdict(Status.UNKNOWN, problem, remark=reason, _seal=_SEAL)

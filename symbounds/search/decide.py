@@ -6,12 +6,11 @@ from math import inf
 from typing import Any, TypeVar
 
 from symbounds.budget import Budget, OutOfTime
-from symbounds.errors import InputError
+from symbounds.errors import InputError, short
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.provisos import Provisos, written_means
-from symbounds.kernel.readout import short
 from symbounds.kernel.verdict import Status, Verdict, proved, unknown, vacuous
 from symbounds.search.prove.probability import Unfinished
 from symbounds.search.prove.probability import prove as prove_chance

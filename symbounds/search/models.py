@@ -14,14 +14,13 @@ from typing import Any, TypeVar
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from symbounds.budget import Budget
-from symbounds.errors import InputError, at_place, quoted
+from symbounds.errors import InputError, at_place, quoted, short
 from symbounds.kernel.binding import mark_random
 from symbounds.kernel.certified import exact
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.finite.certify import FiniteModel, holds
 from symbounds.kernel.finite.evaluate import Evaluator
-from symbounds.kernel.finite.portrait import Portrait, as_term
 from symbounds.kernel.finite.reals import is_number
 from symbounds.kernel.finite.space import MOST_MATRIX_BITS, Coordinate, Process, Source, local
 from symbounds.kernel.finite.values import (
@@ -33,10 +32,10 @@ from symbounds.kernel.finite.values import (
     is_plain,
     reduced,
 )
-from symbounds.kernel.readout import short
 from symbounds.kernel.terms import FACTS, FUNCTIONS, Term
 from symbounds.search import worker
 from symbounds.syntax.inputs import to_names, to_seconds, to_term
+from symbounds.syntax.models import ModelDescription, as_term
 
 _MOST_STATES = 1024
 _MOST_BITS = 2 * 10**6  # of one entry of a power of a chain's matrix
@@ -60,7 +59,7 @@ class Law:
         return Vector((), 1, value, value) if self._kind == "repeated" else value
 
     def __repr__(self) -> str:
-        return Portrait({"X": self._draw()}).text()
+        return ModelDescription({"X": self._draw()}).text()
 
 
 class MarkovLaw(Law):
@@ -191,7 +190,7 @@ class Model(FiniteModel):
         return _limited(short(term), seconds, inf, _value_in, self._values, term, seconds)
 
     def __repr__(self) -> str:
-        return Portrait(self._values).text() or "Model()"
+        return ModelDescription(self._values).text() or "Model()"
 
 
 def _limited(

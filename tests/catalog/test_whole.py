@@ -7,6 +7,7 @@ import pytest
 import symbounds as sb
 from symbounds import catalog
 from symbounds.display.findings import page
+from symbounds.syntax.witnesses import describe
 
 pytestmark = pytest.mark.xdist_group("catalogue")
 IDS = catalog.ids()
@@ -49,7 +50,7 @@ def test_at_most_a_tenth_of_the_steps_are_cited(checked):
 
 @pytest.mark.parametrize("name", ["thm1", "thm3", "thm4", "thm5", "thm8", "thm9"])
 def test_a_mixing_chain_refutes_the_main_theorems_too(checked, name):
-    texts = [verdict.counterexample.describe() for verdict in checked[f"lauer.{name}"].refutations]
+    texts = [describe(verdict.counterexample) for verdict in checked[f"lauer.{name}"].refutations]
     assert any("Markov chain" in text for text in texts)
     assert any("repeated" in text for text in texts)
 

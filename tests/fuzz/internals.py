@@ -24,6 +24,7 @@ from symbounds.search.prove.probability import screening
 from symbounds.search.prove.real import context, floats
 from symbounds.search.prove.real.direct import directly
 from symbounds.syntax.inputs import make_problem
+from symbounds.syntax.witnesses import to_json
 from tests.fuzz.worlds import FUNCTIONS, INTEGERS, RANDOM
 
 # Rules that are applied to a goal before the search takes over, with templates of their arguments.
@@ -60,7 +61,7 @@ def _term(text: str) -> Term:
 def witness_of(verdict: Any) -> dict[str, Any]:
     if isinstance(verdict.witness, dict):
         return {"parameters": {name: str(value) for name, value in verdict.witness.items()}}
-    return dict(verdict.counterexample.to_json())
+    return to_json(verdict.counterexample)
 
 
 def reading(claim: str, assume: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -9,6 +9,7 @@ import symbounds as sb
 from symbounds.budget import Budget
 from symbounds.search.refute.models import refute_with
 from symbounds.syntax.inputs import make_problem
+from symbounds.syntax.witnesses import describe, to_json
 
 BIT = {0: "1/2", 1: "1/2"}
 
@@ -130,7 +131,7 @@ def test_the_counterexample_as_text_and_as_json():
     rows = [("1/3", {"X": 0, "Y": 1}), ("2/3", {"X": 1, "Y": 3})]
     model = sb.Model(rows, Z=chain, f={(1, 2): 3}, a=[1, 2], t="1/2")
     found = pickle.loads(pickle.dumps(verdict(model))).counterexample
-    assert found.describe().splitlines() == [
+    assert describe(found).splitlines() == [
         "probability  X  Y",
         "        1/3  0  1",
         "        2/3  1  3",
@@ -141,7 +142,7 @@ def test_the_counterexample_as_text_and_as_json():
         "t = 1/2.",
         "Here the left side is 2 and the right side is 10/9.",
     ]
-    data = json.loads(json.dumps(found.to_json()))
+    data = json.loads(json.dumps(to_json(found)))
     assert data["outcomes"][0] == {"probability": "1/3", "values": {"X": "0", "Y": "1"}}
     assert data["processes"][0]["transitions"] == [["1/2", "1/2"], ["1", "0"]]
     assert data["parameters"]["t"] == "1/2"

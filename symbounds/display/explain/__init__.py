@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 from symbounds.display.explain.abbreviations import Abbreviations
 from symbounds.display.explain.retelling import Node, joined, retell
@@ -30,7 +29,7 @@ class Explanation(str):
         self._parts = verdict, heading, body
         return self
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Explanation, self._parts
 
     def __repr__(self) -> str:
@@ -77,7 +76,9 @@ def lines(verdict: Verdict, full: bool = False, short: Abbreviations | None = No
     """The proof, else the counterexample, else the reason, as (depth, sentence)."""
     short = short or Abbreviations()
     if verdict.counterexample is not None:
-        described = short.in_text(verdict.counterexample.describe(), verdict.problem.claim)
+        from symbounds.syntax.witnesses import describe  # a proof does without Arb
+
+        described = short.in_text(describe(verdict.counterexample), verdict.problem.claim)
         return [(0, (line,)) for line in described.splitlines()]
     if not verdict.proofs:
         return [(0, (verdict.reason,))]

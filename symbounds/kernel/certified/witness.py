@@ -7,46 +7,27 @@ closed term, and everything is settled by ``exact``: what it cannot settle is re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact, intervals
 from symbounds.kernel.certified.intervals import Interval
-from symbounds.kernel.core import Refusal, Sentence
-from symbounds.kernel.defined import conditions
+from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.readout import short, side_by_side, spelled, without_e
-from symbounds.kernel.terms import RELATIONS, Term, conjuncts, literal, node, num
-from symbounds.kernel.verdict import Status, Verdict, _issue
+from symbounds.kernel.terms import Term, conjuncts, literal, num
+from symbounds.kernel.verdict import Status, Verdict, Witness, _issue
 
 Values = Mapping[Term, Term]
 
 
 @dataclass(frozen=True)
-class Point:
-    """Exact values of the variables, by name, and a sentence on what they show."""
+class Point(Witness):
+    """Exact values of the variables."""
 
     values: tuple[tuple[Term, Term], ...]
-    finding: Sentence = ()
 
     @property
-    def witness(self) -> dict[str, Any]:
+    def witness(self) -> dict[str, object]:
         return {leaf.value: value.to_sympy() for leaf, value in self.values}
-
-    def sentences(self) -> list[Sentence]:
-        """The point and what it shows, in words and formulas."""
-        place = [
-            part for leaf, value in self.values for part in (node("eq", leaf, spelled(value)), ", ")
-        ]
-        return [("At " if place else "Here ", *place, *self.finding, ".")]
-
-    def describe(self) -> str:
-        place = "".join(f"{leaf} = {short(spelled(value))}, " for leaf, value in self.values)
-        finding = "".join(part if isinstance(part, str) else short(part) for part in self.finding)
-        return f"{'At' if place else 'Here'} {place}{finding}."
-
-    def to_json(self) -> dict[str, Any]:
-        return {leaf.value: str(without_e(value)) for leaf, value in self.values}
 
 
 @dataclass(frozen=True)
@@ -70,7 +51,7 @@ def example(problem: Problem, values: Values) -> Point:
         instance = substitute(assumption, point)
         if not (exact.truth(instance) and exact.defined(instance)):
             raise Refusal(f"the point is not shown to meet the assumption {assumption}")
-    return Point(tuple(point.items()), ("the assumptions hold",))
+    return Point(tuple(point.items()))
 
 
 def counterexample(problem: Problem, values: Values) -> Verdict:
@@ -79,13 +60,12 @@ def counterexample(problem: Problem, values: Values) -> Verdict:
     instance = substitute(problem.claim, point)
     meaningful = exact.defined(instance)
     if meaningful is False:
-        status, finding = Status.UNDEFINED, _what_is_undefined(problem.claim, point)
+        status = Status.UNDEFINED
     elif meaningful and exact.truth(instance) is False:
-        status, finding = Status.REFUTED, _what_fails(problem.claim, point)
+        status = Status.REFUTED
     else:
         raise Refusal("the claim is not shown to fail at the point")
-    found = Point(tuple(point.items()), finding)
-    return _issue(status, found.describe(), problem, counterexample=found)
+    return _issue(status, problem, counterexample=Point(tuple(point.items())))
 
 
 def bracket(problem: Problem, values: Values, leaf: Term, low: Fraction, high: Fraction) -> Bracket:
@@ -140,21 +120,3 @@ def _coordinates(problem: Problem, values: Values) -> dict[Term, Term]:
         return {leaf: exact.simplify(value) for leaf, value in given.items()}
     except (exact.Undefined, exact.Undecided):
         raise Refusal("a coordinate of the point is not shown to be defined") from None
-
-
-def _what_is_undefined(claim: Term, point: Values) -> Sentence:
-    for formula, term in conditions(claim):
-        if exact.truth(substitute(formula, point)) is False:
-            while formula.op in ("implies", "or"):  # for a power, the usual case: a positive base
-                formula = formula.args[formula.op == "implies"]
-            advice = ("; it needs an assumption such as ", formula) if formula.free else ()
-            return (term, " is undefined", *advice)
-    return ("a term of the claim is undefined",)
-
-
-def _what_fails(claim: Term, point: Values) -> Sentence:
-    failing = next(p for p in conjuncts(claim) if exact.truth(substitute(p, point)) is False)
-    if failing.op not in RELATIONS:
-        return (failing, " is false")
-    sides = side_by_side(*(substitute(side, point) for side in failing.args))
-    return sides if failing is claim else (failing, " fails: ", *sides)

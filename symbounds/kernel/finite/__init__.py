@@ -1,15 +1,14 @@
 """The exact meaning of terms in a finite model. It shares no code with the rules.
 
-values       what a term can stand for
-reals        arithmetic and comparison at one outcome, with symbols for quantified variables
-space        the sources of chance, and random values as functions of them
-transfer     the joint law of long sums, by dynamic programming
-laws         joint laws, expectations and conditioning
-evaluate     the meaning of each operator
-quantifiers  statements about all values or all integers, decided from finitely many cases
-sequences    sequences without end, as a window and two tails
-facts        the meaning of each named hypothesis
-certify      verdicts
-portrait     a model in words, a table and JSON; no verdict rests on it
-findings     what a model shows about a claim, in words; nor on this
+values          what a term can stand for
+reals           arithmetic and comparison at one outcome, with symbols for quantified variables
+space           the sources of randomness, and random values as functions of them
+transfer        the joint law of long sums, by dynamic programming
+laws            joint laws, expectations and conditioning
+interpretation  the values of names; calls and subscripts
+evaluate        the meaning of each operator
+quantifiers     statements about all values or all integers, decided from finitely many cases
+sequences       sequences without end, as a window and two tails
+facts           the meaning of each named hypothesis
+certify         verdicts
 """

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 from symbounds.budget import Budget
+from symbounds.errors import short
 from symbounds.kernel.binding import mark_random
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.defined import conditions
-from symbounds.kernel.finite import findings
-from symbounds.kernel.finite.evaluate import Evaluator, Prover
+from symbounds.kernel.finite.evaluate import Evaluator
+from symbounds.kernel.finite.interpretation import Prover
 from symbounds.kernel.finite.space import Deferred, Local, Process, Random
 from symbounds.kernel.finite.values import Table, Value, parts
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.readout import short
 from symbounds.kernel.terms import Term, fact
-from symbounds.kernel.verdict import Status, Verdict, _issue
+from symbounds.kernel.verdict import Status, Verdict, Witness, _issue
 
 
 class FiniteModel:
@@ -44,6 +45,15 @@ class FiniteModel:
             name: mark_random(value, self._random) if isinstance(value, Term) else value
             for name, value in values.items()
         }
+
+
+@dataclass(frozen=True)
+class ModelWitness(Witness):
+    model: FiniteModel
+
+    @property
+    def witness(self) -> FiniteModel:
+        return self.model
 
 
 def _contents(value: Value) -> Iterable[Value]:
@@ -88,24 +98,21 @@ def example(
 
 def counterexample(
     problem: Problem, model: FiniteModel, budget: Budget, prover: Prover | None = None
-) -> Verdict:
-    """``undefined`` or ``refuted``, from a model that meets the assumptions."""
-    evaluator = example(problem, model, budget, prover)
+) -> tuple[Verdict | None, Evaluator]:
+    """``undefined`` or ``refuted``, from a model that meets the assumptions; None if the claim
+    holds there. The evaluator has the values that were worked out.
+    """
+    evaluator, found = example(problem, model, budget, prover), ModelWitness(model)
     for formula, term in conditions(problem.claim):
         truth = holds(evaluator, formula)
         if truth is False:
-            found = findings.undefined(model, term, formula)
-            return _issue(Status.UNDEFINED, found.reason, problem, counterexample=found)
+            return _issue(Status.UNDEFINED, problem, counterexample=found), evaluator
         if truth is None:
             raise _undecided(f"whether {short(term)} is defined", evaluator)
     truth = holds(evaluator, problem.claim)
     if truth is None:
         raise _undecided("the claim", evaluator)
-    if truth:
-        sides = findings.both_sides(evaluator, problem.claim)
-        raise Refusal(f"the claim holds in the model{sides and ': '}{sides}")
-    found = findings.refuted(model, evaluator, problem.claim)
-    return _issue(Status.REFUTED, found.reason, problem, counterexample=found)
+    return None if truth else _issue(Status.REFUTED, problem, counterexample=found), evaluator
 
 
 def holds(evaluator: Evaluator, formula: Term) -> bool | None:

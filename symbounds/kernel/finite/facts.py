@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from math import inf
-from typing import TYPE_CHECKING
 
 from symbounds.kernel.finite import sequences
+from symbounds.kernel.finite.interpretation import Interpretation
 from symbounds.kernel.finite.markov import is_markov
 from symbounds.kernel.finite.mixing import is_mixing
 from symbounds.kernel.finite.quantifiers import SAMPLES, each_integer, each_value, span
@@ -17,18 +17,15 @@ from symbounds.kernel.finite.symbols import Symbol
 from symbounds.kernel.finite.values import Closure, Stretch, Undecided, Value, Vector, parts
 from symbounds.kernel.terms import Term
 
-if TYPE_CHECKING:
-    from symbounds.kernel.finite.evaluate import Evaluator
 
-
-def meaning(model: Evaluator, name: str, args: Sequence[Value]) -> Value:
+def meaning(model: Interpretation, name: str, args: Sequence[Value]) -> Value:
     if name == "integer":
         return model.apply("integer", model.whole(args[0]))
     return model.truth(getattr(_Facts(model), name), *args)
 
 
 class _Facts:
-    def __init__(self, model: Evaluator) -> None:
+    def __init__(self, model: Interpretation) -> None:
         self.model, self.laws, self.at = model, model.laws, model.index
 
     def every(self, *checks: Callable[[], Value]) -> Value:

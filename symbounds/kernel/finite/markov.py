@@ -9,21 +9,18 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations
-from typing import TYPE_CHECKING
 
+from symbounds.kernel.finite.interpretation import Interpretation
 from symbounds.kernel.finite.sequences import finite, leaves, outline
 from symbounds.kernel.finite.space import Process
 from symbounds.kernel.finite.values import RATIONAL, Undecided, Value, reduced
-
-if TYPE_CHECKING:
-    from symbounds.kernel.finite.evaluate import Evaluator
 
 Row = dict[Value, Fraction]
 _GLIMPSE = 4
 
 
 def is_markov(
-    model: Evaluator, sequence: Value, bound: Value, is_independent: Callable[[Value], bool]
+    model: Interpretation, sequence: Value, bound: Value, is_independent: Callable[[Value], bool]
 ) -> Value:
     def allows(coefficient: Fraction | None) -> Value:
         if coefficient is None:
@@ -60,7 +57,7 @@ def _diameter(rows: Iterable[Row]) -> Fraction:
     return Fraction(max(gaps, default=0))
 
 
-def _coefficient(model: Evaluator, entries: Sequence[Value]) -> Fraction | None:
+def _coefficient(model: Interpretation, entries: Sequence[Value]) -> Fraction | None:
     """That of finitely many entries, or None if they lack the Markov property."""
     paths = model.laws.grouped([leaves(entry) for entry in entries])
     found = Fraction(0)

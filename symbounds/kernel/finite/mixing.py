@@ -9,17 +9,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
+from symbounds.kernel.finite.interpretation import Interpretation
 from symbounds.kernel.finite.sequences import Tail, finite, leaves, outline
 from symbounds.kernel.finite.space import Coordinate, Local, coords_of
 from symbounds.kernel.finite.values import Undecided, Value, reduced
 
-if TYPE_CHECKING:
-    from symbounds.kernel.finite.evaluate import Evaluator
 
-
-def is_mixing(model: Evaluator, sequence: Value, distance: Value, bound: Value) -> Value:
+def is_mixing(model: Interpretation, sequence: Value, distance: Value, bound: Value) -> Value:
     """Whether the coefficient at this distance is at most the bound."""
     apart = model.integer(model.whole(distance))
     if apart < 1:
@@ -48,7 +45,7 @@ def is_mixing(model: Evaluator, sequence: Value, distance: Value, bound: Value) 
     raise Undecided("the mixing coefficient could not be worked out exactly")
 
 
-def _dependence(model: Evaluator, first: Iterable[Value], second: Iterable[Value]) -> Fraction:
+def _dependence(model: Interpretation, first: Iterable[Value], second: Iterable[Value]) -> Fraction:
     """The total variation distance between their joint law and the product of their laws."""
     law = model.laws.grouped([leaves(tuple(first)), leaves(tuple(second))])
     left: Counter[Value] = Counter()
@@ -61,7 +58,7 @@ def _dependence(model: Evaluator, first: Iterable[Value], second: Iterable[Value
     return Fraction(excess, mass**2)
 
 
-def _ceiling(model: Evaluator, rule: Tail, distance: int) -> Fraction:
+def _ceiling(model: Interpretation, rule: Tail, distance: int) -> Fraction:
     """An upper bound: if one rule gives each entry from stationary sources, theirs add up."""
     coords = coords_of(leaves(rule.entry))
     steady = all(c.far is rule.symbol and c.source.stationary for c in coords)

@@ -12,16 +12,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from symbounds.kernel.core import Goal, settles
+from symbounds.kernel.finite.interpretation import Interpretation
 from symbounds.kernel.finite.space import Random, pointwise
 from symbounds.kernel.finite.symbols import Symbol
 from symbounds.kernel.finite.values import Scope, Undecided, Value, Vector, is_closed
 from symbounds.kernel.terms import Term, fact
-
-if TYPE_CHECKING:
-    from symbounds.kernel.finite.evaluate import Evaluator
 
 Body = Callable[[Value], Value]
 SAMPLES = (0, 1, -1, 2, Fraction(1, 2), 1000, -1000)
@@ -34,20 +31,20 @@ def span(low: int, high: int) -> range:
     return range(low, high + 1)
 
 
-def over_listed(model: Evaluator, term: Term, values: Iterable[Value], body: Body) -> Value:
+def over_listed(model: Interpretation, term: Term, values: Iterable[Value], body: Body) -> Value:
     decisive = term.op == "exists"
     truths = (_noted(model, term, decisive, body, value) for value in values)
     return model.connect("or" if decisive else "and", truths)
 
 
-def _noted(model: Evaluator, term: Term, decisive: bool, body: Body, value: Value) -> Value:
+def _noted(model: Interpretation, term: Term, decisive: bool, body: Body, value: Value) -> Value:
     truth = model.truth(body, value)
     if truth is decisive or isinstance(truth, Random):
         model.instances.setdefault(term, []).append(value)
     return truth
 
 
-def over_all_values(model: Evaluator, term: Term, scope: Scope) -> Value:
+def over_all_values(model: Interpretation, term: Term, scope: Scope) -> Value:
     formula, variable = term.args
     if variable not in formula.free:
         return model.value(formula, scope)
@@ -74,7 +71,7 @@ def over_all_values(model: Evaluator, term: Term, scope: Scope) -> Value:
     return model.apply("not", truth) if exists else truth
 
 
-def extremum(model: Evaluator, op: str, body: Body) -> Value:
+def extremum(model: Interpretation, op: str, body: Body) -> Value:
     """The greatest (``max``) or least (``min``) value of the body over all values."""
     symbol = Symbol(generic=True)
     leaf = model.reals.symbols.new(symbol)
@@ -89,11 +86,11 @@ def extremum(model: Evaluator, op: str, body: Body) -> Value:
     return found
 
 
-def each_value(model: Evaluator, body: Body) -> Value:
+def each_value(model: Interpretation, body: Body) -> Value:
     return model.connect("and", _values(model, body, ()))
 
 
-def each_integer(model: Evaluator, body: Body) -> Value:
+def each_integer(model: Interpretation, body: Body) -> Value:
     return model.connect("and", _integers(model, body))
 
 
@@ -106,7 +103,7 @@ def _uses(variable: Term, formula: Term) -> tuple[bool, bool]:
 
 
 def _values(
-    model: Evaluator, body: Body, samples: Sequence[Value], integer: bool | None = None
+    model: Interpretation, body: Body, samples: Sequence[Value], integer: bool | None = None
 ) -> Iterator[Value]:
     symbol = Symbol(generic=True, integer=integer)
     rest = _at_symbol(model, symbol, body)
@@ -116,7 +113,7 @@ def _values(
     yield rest
 
 
-def _integers(model: Evaluator, body: Body) -> Iterator[Value]:
+def _integers(model: Interpretation, body: Body) -> Iterator[Value]:
     above, below = Symbol(integer=True, far=1), Symbol(integer=True, far=-1)
     tails = [_at_symbol(model, above, body)]
     if above.edge is not None:
@@ -129,7 +126,7 @@ def _integers(model: Evaluator, body: Body) -> Iterator[Value]:
     yield from tails
 
 
-def _at_symbol(model: Evaluator, symbol: Symbol, body: Body) -> Value:
+def _at_symbol(model: Interpretation, symbol: Symbol, body: Body) -> Value:
     """Whether the body holds for all that the symbol stands for when it has been worked out."""
     model.budget.check()
     leaf = model.reals.symbols.new(symbol)
@@ -147,7 +144,7 @@ def _at_symbol(model: Evaluator, symbol: Symbol, body: Body) -> Value:
     return model.truth(work)
 
 
-def _settle(model: Evaluator, truth: Value) -> Value:
+def _settle(model: Interpretation, truth: Value) -> Value:
     """True if what is left holds whatever its symbols are. An undecided answer forgets them."""
     if isinstance(truth, bool):
         return truth

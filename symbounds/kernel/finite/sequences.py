@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from symbounds.kernel.finite import quantifiers
+from symbounds.kernel.finite.interpretation import Interpretation
 from symbounds.kernel.finite.laws import Given, reveals
 from symbounds.kernel.finite.space import Deferred, Local, Process, Random, Source, coords_of
 from symbounds.kernel.finite.symbols import Symbol
@@ -20,9 +20,6 @@ from symbounds.kernel.finite.values import (
     parts,
 )
 from symbounds.kernel.terms import QUANTIFIERS, Term
-
-if TYPE_CHECKING:
-    from symbounds.kernel.finite.evaluate import Evaluator
 
 _ENDLESS = "a sequence that never becomes constant is used as a whole"
 
@@ -45,7 +42,7 @@ class Tail:
         return self.closed and not self.moving
 
 
-def tail(model: Evaluator, sequence: Value, direction: int) -> Tail:
+def tail(model: Interpretation, sequence: Value, direction: int) -> Tail:
     symbol = Symbol(integer=True, far=direction)
     leaf = model.reals.symbols.new(symbol)
     entry = finite(model, model.index(sequence, leaf))
@@ -58,14 +55,14 @@ def tail(model: Evaluator, sequence: Value, direction: int) -> Tail:
     return Tail(entry, leaf, symbol.edge, all(map(is_closed, values)))
 
 
-def outline(model: Evaluator, sequence: Value) -> tuple[Tail, dict[int, Value], Tail]:
+def outline(model: Interpretation, sequence: Value) -> tuple[Tail, dict[int, Value], Tail]:
     """Both tails, and a window from index 1 to 3 or wider that takes in two entries of each."""
     below, above = tail(model, sequence, -1), tail(model, sequence, 1)
     places = quantifiers.span(min((below.edge or 0) - 1, 1), max((above.edge or 0) + 1, 3))
     return below, {k: finite(model, model.index(sequence, k)) for k in places}, above
 
 
-def finite(model: Evaluator, value: Value) -> Value:
+def finite(model: Interpretation, value: Value) -> Value:
     """The same value with each sequence in it written as a vector, if its tails are constant."""
     inside = parts(value)
     if inside is not None:
@@ -102,7 +99,7 @@ class Information:
     sources: set[Source]
 
 
-def information(model: Evaluator, value: Value) -> Information:
+def information(model: Interpretation, value: Value) -> Information:
     found = Information([], [], set())
     for part in _flattened(value):
         if not model.varies(part):
@@ -133,7 +130,7 @@ def information(model: Evaluator, value: Value) -> Information:
     return found
 
 
-def given(model: Evaluator, condition: Value, *targets: Value) -> Given:
+def given(model: Interpretation, condition: Value, *targets: Value) -> Given:
     """Finitely many values that tell as much about the targets as the condition does."""
     told = information(model, condition)
     read = coords_of([*targets, *told.known])
@@ -171,7 +168,9 @@ def given(model: Evaluator, condition: Value, *targets: Value) -> Given:
     return Given(told.known)
 
 
-def to_far_limit(model: Evaluator, op: str, entries: Closure, low: Value, high: Value) -> Value:
+def to_far_limit(
+    model: Interpretation, op: str, entries: Closure, low: Value, high: Value
+) -> Value:
     """A binder whose range grows with a quantified index."""
     if model.connect("and", [model.apply("integer", end) for end in (low, high)]) is not True:
         raise Undecided("a limit is not known to be an integer")

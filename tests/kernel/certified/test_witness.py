@@ -8,8 +8,10 @@ from symbounds import parse
 from symbounds.kernel.certified import witness
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.readout import spelled
 from symbounds.kernel.terms import num, var
+from symbounds.search.refute.findings import at_point
+from symbounds.syntax.decimals import spelled
+from symbounds.syntax.witnesses import to_json
 
 
 def problem(claim, *assumptions):
@@ -21,19 +23,19 @@ def at(**values):
 
 
 def test_a_refutation_gives_the_point_and_both_sides():
-    verdict = witness.counterexample(problem("x <= log(y)", "y > 0"), at(x="2/4", y="1", z="7"))
+    verdict = at_point(problem("x <= log(y)", "y > 0"), at(x="2/4", y="1", z="7"))
     verdict = pickle.loads(pickle.dumps(verdict))
     assert verdict.status == "refuted"
     assert verdict.witness == {"x": sympy.Rational(1, 2), "y": 1}
-    assert verdict.counterexample.to_json() == {"x": "1/2", "y": "1"}
+    assert to_json(verdict.counterexample) == {"x": "1/2", "y": "1"}
     assert verdict.reason == "At x = 1/2, y = 1, the left side is 1/2 and the right side is 0."
 
 
 def test_a_tie_at_a_closed_term():
-    verdict = witness.counterexample(problem("log(x) < x/e", "x > 0"), at(x="exp(1)"))
+    verdict = at_point(problem("log(x) < x/e", "x > 0"), at(x="exp(1)"))
     assert (verdict.status, verdict.witness) == ("refuted", {"x": sympy.E})
     assert "both sides are 1" in verdict.reason
-    assert verdict.counterexample.to_json() == {"x": "exp(1)"}
+    assert to_json(verdict.counterexample) == {"x": "exp(1)"}
 
 
 @pytest.mark.parametrize(
@@ -46,13 +48,13 @@ def test_a_tie_at_a_closed_term():
     ],
 )
 def test_the_sides_are_told_apart(claim, words):
-    verdict = witness.counterexample(problem(claim), {})
+    verdict = at_point(problem(claim), {})
     assert verdict.witness == {}
     assert words in verdict.reason
 
 
 def test_undefined_names_the_term_and_what_is_missing():
-    verdict = witness.counterexample(problem("1 + sqrt(1 - x) < 0"), at(x="2"))
+    verdict = at_point(problem("1 + sqrt(1 - x) < 0"), at(x="2"))
     assert verdict.status == "undefined"
     assert "sqrt(1 - x) is undefined" in verdict.reason
     assert verdict.reason.endswith("1 - x >= 0.")

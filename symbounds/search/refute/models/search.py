@@ -13,12 +13,13 @@ from symbounds.budget import Budget, OutOfTime
 from symbounds.errors import InputError
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.finite import certify
-from symbounds.kernel.finite.evaluate import Prover
+from symbounds.kernel.finite.interpretation import Prover
 from symbounds.kernel.finite.values import RATIONAL, Undecided
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, conjuncts
 from symbounds.kernel.verdict import Status, Verdict, unknown
 from symbounds.search.models import Model
+from symbounds.search.refute import findings
 from symbounds.search.refute.models.build import Candidate
 from symbounds.search.refute.models.choices import Genes, Size
 from symbounds.search.refute.models.shape import Shape
@@ -58,7 +59,7 @@ def refute_with(problem: Problem, model: Model, budget: Budget) -> Verdict:
     if not isinstance(model, certify.FiniteModel):
         raise InputError(f"the model must be a symbounds.Model, not {type(model).__name__}")
     try:
-        return certify.counterexample(problem, model, budget, _prover(budget))
+        return findings.in_model(problem, model, budget, _prover(budget))
     except Refusal as refusal:
         return unknown(problem, f"The model is not a counterexample: {refusal}.")
     except OutOfTime:
@@ -160,7 +161,7 @@ class _Search:
         assert trial.candidate is not None
         try:
             model = self.model(trial.candidate)
-            verdict = certify.counterexample(self.problem, model, self.budget, self.prover)
+            verdict = findings.in_model(self.problem, model, self.budget, self.prover)
         except Refusal:
             self.refusals += 1
             return False

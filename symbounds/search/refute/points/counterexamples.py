@@ -10,6 +10,7 @@ from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status, Verdict
+from symbounds.search.refute import findings
 from symbounds.search.refute.points.algebra import normal, with_plain_ties
 from symbounds.search.refute.points.arithmetic import Balls
 from symbounds.search.refute.points.descent import Effort
@@ -26,7 +27,7 @@ def find_counterexample(problem: Problem, budget: Budget, quick: bool = False) -
         return None
     if not witness.variables(problem):
         try:
-            return witness.counterexample(problem, {})
+            return findings.at_point(problem, {})
         except Refusal:
             return None
     verdict = None
@@ -50,7 +51,7 @@ class _Hunt:
         self.failure = with_plain_ties(normal(problem.claim, False))
 
     def certify(self, values: Mapping[Term, Term], target: Term) -> Verdict:
-        verdict = witness.counterexample(self.problem, values)
+        verdict = findings.at_point(self.problem, values)
         if target is not self.failure and verdict.status != Status.UNDEFINED:
             raise Refusal("the claim is defined at the point")
         return verdict

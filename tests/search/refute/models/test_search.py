@@ -12,6 +12,7 @@ from symbounds.kernel.finite.space import Process, Source
 from symbounds.kernel.terms import var
 from symbounds.search.refute.models import find_example, find_model, refute_with
 from symbounds.syntax.inputs import make_problem
+from symbounds.syntax.witnesses import describe, to_json
 
 CORPUS = Path(__file__).parents[3] / "benchmarks" / "corpus"
 CASES = [
@@ -38,8 +39,8 @@ def of_corpus(truth):
 def test_false_steps_are_refuted(step):
     verdict = find_model(step, Budget(200))
     assert verdict.status == "refuted"
-    assert json.loads(json.dumps(verdict.counterexample.to_json()))["sides"]
-    assert "side" in verdict.counterexample.describe()
+    assert json.loads(json.dumps(to_json(verdict.counterexample)))["sides"]
+    assert "side" in describe(verdict.counterexample)
 
 
 @pytest.mark.parametrize("step", of_corpus(True))
@@ -119,7 +120,7 @@ def test_steps_that_need_independence_or_another_hypothesis(name):
     verdict = find_model(step, Budget(200))
     assert verdict.status == "refuted"
     sent = pickle.loads(pickle.dumps(verdict))
-    assert sent.counterexample.describe() == verdict.counterexample.describe()
+    assert describe(sent.counterexample) == describe(verdict.counterexample)
     assert refute_with(step, sent.witness, Budget(200)).status == "refuted"
 
 
@@ -155,7 +156,7 @@ def test_contradictory_assumptions_have_no_example():
 def test_each_run_gives_the_same_small_witness():
     step = problem("P[X - Y > t] == P[Y - X > t]", "same_law(X, Y)")
     first, second = (find_model(step, Budget(200)).counterexample for _ in range(2))
-    assert first.describe() == second.describe()
+    assert describe(first) == describe(second)
     assert len(first.table()[1]) == 3
 
 

@@ -1,4 +1,4 @@
-"""A model in words, as a table and as JSON. No verdict rests on this file."""
+"""A model in words, as a table and as JSON."""
 
 from __future__ import annotations
 
@@ -6,19 +6,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import chain
 from math import inf
-from typing import TYPE_CHECKING, Any
 
 from symbounds.budget import Budget
+from symbounds.errors import short
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.finite.laws import Laws
 from symbounds.kernel.finite.reals import Reals
-from symbounds.kernel.finite.space import Coordinate, Local, Process, Random, coords_of, fits
+from symbounds.kernel.finite.space import (
+    Coordinate,
+    Local,
+    Process,
+    Random,
+    Source,
+    coords_of,
+    fits,
+)
 from symbounds.kernel.finite.values import Table, Value, Vector
-from symbounds.kernel.readout import short
 from symbounds.kernel.terms import Term, lift, num, var
-
-if TYPE_CHECKING:
-    pass
 
 Cell = str | Term
 Columns = list[tuple[Term, Value]]
@@ -56,7 +60,7 @@ def _written(part: Cell) -> str:
     return part if isinstance(part, str) else short(part)
 
 
-class Portrait:
+class ModelDescription:
     """The names of a model, sorted into parameters, laws of sequences and columns of outcomes."""
 
     def __init__(self, values: Mapping[str, Value]) -> None:
@@ -114,7 +118,7 @@ class Portrait:
         return [], []
 
     def processes(self) -> list[Columns]:
-        by_source: dict[Any, Columns] = {}
+        by_source: dict[Source, Columns] = {}
         for name, value in self.values.items():
             if isinstance(value, Process):
                 by_source.setdefault(value.source, []).append((var(name)[_EACH], value))
@@ -162,7 +166,7 @@ class Portrait:
         lines = ["  ".join(map(str.rjust, row, widths)) for row in cells]
         return "\n".join([*lines, *map(text_of, [*self.sentences(), *more])])
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         spaces = [
             [
                 {
@@ -196,7 +200,7 @@ class Portrait:
         }
 
 
-def _json(value: Value) -> Any:
+def _json(value: Value) -> object:
     if isinstance(value, Table):
         rows = [{"arguments": _json(key), "value": _json(v)} for key, v in _rows(value)]
         return {"table": rows, "otherwise": _json(value.default)}
@@ -214,10 +218,10 @@ def _joint(heads: Sequence[Term]) -> Term:
 
 def _law(outcomes: Sequence[tuple[Fraction, tuple[Value, ...]]]) -> Sentence:
     values = _terms([row[0] if len(row) == 1 else row for _, row in outcomes], " or ")
-    chances = [p for p, _ in outcomes]
-    if len(set(chances)) == 1:
-        return (*values, " with equal probability") if chances[1:] else values
-    return (*values, " with probabilities ", *_terms(chances))
+    weights = [p for p, _ in outcomes]
+    if len(set(weights)) == 1:
+        return (*values, " with equal probability") if weights[1:] else values
+    return (*values, " with probabilities ", *_terms(weights))
 
 
 def _continuation(name: Term, vector: Vector) -> Sentence:

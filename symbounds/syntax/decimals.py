@@ -1,19 +1,11 @@
-"""Closed terms as a person likes to read them. No verdict rests on this file."""
+"""Closed terms as a person likes to read them."""
 
 from fractions import Fraction
 
 from symbounds.kernel.certified import exact
 from symbounds.kernel.certified.intervals import precision
 from symbounds.kernel.core import Sentence
-from symbounds.kernel.terms import E, Term, node, num
-
-_MAX_LENGTH = 200
-
-
-def short(term: Term) -> str:
-    """The text of a term; the middle of a very long one is left out."""
-    text, half = str(term), _MAX_LENGTH // 2
-    return text if len(text) <= _MAX_LENGTH else f"{text[:half]}...{text[-half:]}"
+from symbounds.kernel.terms import Term, node, num
 
 
 def spelled(term: Term) -> Term:
@@ -37,11 +29,6 @@ def spelled(term: Term) -> Term:
     else:
         text = f"{digits[0]}.{digits[1:]}".rstrip(".") + f"e{exponent}"
     return term if value.denominator == 1 and len(text) > exponent else _decimal(text, value)
-
-
-def without_e(term: Term) -> Term:
-    """With exp(1) for e, which other programs would take for a variable."""
-    return node("exp", 1) if term is E else term.with_args(map(without_e, term.args))
 
 
 def side_by_side(left: Term, right: Term) -> Sentence:
