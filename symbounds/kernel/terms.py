@@ -36,13 +36,7 @@ _latex: Hook[[Term], str] = Hook("latex")
 _to_sympy: Hook[[Term], sympy.Basic] = Hook("to_sympy")
 
 # name: (fewest, most) operands
-FUNCTIONS = {
-    **dict.fromkeys(("exp", "sqrt", "abs", "floor", "ceil", "cosh", "sinh", "tanh"), (1, 1)),
-    "log": (1, 2),
-    "lambertw": (1, 2),
-    "min": (2, 10_000),
-    "max": (2, 10_000),
-}
+FUNCTIONS: dict[str, tuple[int, int]] = {}  # filled by ``declare_function``
 FACTS = {
     "integer": (1, 1),
     "independent": (1, 100),
@@ -70,7 +64,7 @@ QUANTIFIERS = frozenset({"forall", "exists"})
 RANGED = frozenset({"sum", "product", "sup", "inf", "argmax", "norm", "seq"}) | QUANTIFIERS
 BINDERS = RANGED | {"lambda", "let"}
 _REAL = {"num", "const", "var", "add", "mul", "neg", "div", "pow"}
-_REAL |= {*FUNCTIONS, *RELATIONS, *CONNECTIVES}
+_REAL |= {*RELATIONS, *CONNECTIVES}
 _PICKLE_DEPTH = 40
 _recent: deque[Term] = deque(maxlen=50_000)  # a search builds the same terms again and again
 
@@ -239,6 +233,12 @@ class Term:
 
 Operand = Term | int | Fraction
 _FORMULAS = frozenset({*RELATIONS, *CONNECTIVES, *QUANTIFIERS, "fact"})
+
+
+def declare_function(name: str, fewest: int, most: int) -> None:
+    """Admit a function from reals to a real. Its entry in ``operators`` does this."""
+    FUNCTIONS[name] = fewest, most
+    _REAL.add(name)
 
 
 def _from_table(table: list[tuple[str, list[int], Any, str]]) -> Term:

@@ -6,7 +6,8 @@ import pytest
 
 from symbounds.kernel.certified import intervals
 from symbounds.kernel.core import Goal
-from symbounds.kernel.real.laws import LAWS, LETTERS, instance, law
+from symbounds.kernel.operators import LETTERS
+from symbounds.kernel.real.laws import LAWS, instance
 from symbounds.kernel.terms import num
 from symbounds.syntax.text.reader import parse
 from tests.kernel.real.reference import SPECIAL, failure
@@ -16,7 +17,7 @@ def _rows(name):
     """Special and random values, with c also tied to the others as premises want it."""
     draw = random.Random(name)
     wide = [Fraction(draw.randint(-400, 400), draw.choice([7, 100, 1000])) for _ in range(5)]
-    used = law(name).free
+    used = LAWS[name].free
     for a, b in itertools.product([*SPECIAL[:8], *wide], repeat=2):
         if LETTERS[1] in used or b == 0:
             for c in {a + b, b + 1, b / 2, (b - 1) / 2, -1} if LETTERS[2] in used else {0}:
@@ -31,7 +32,7 @@ def test_arb_never_contradicts_a_law(name):
 
 @pytest.mark.parametrize("name", LAWS)
 def test_a_law_holds_whatever_meaningless_terms_stand_for(name):
-    assert failure(Goal((), law(name)), most=400) is None
+    assert failure(Goal((), LAWS[name]), most=400) is None
 
 
 @pytest.mark.parametrize(
