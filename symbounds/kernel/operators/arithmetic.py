@@ -222,7 +222,7 @@ def _enclose_power(x: Interval, y: Interval) -> Interval:
 
 
 def _rational_power(base: Rational, power: Rational) -> Rational | None:
-    if power.denominator != 1 or _bits(base) * abs(power) > _MOST_MULTIPLIED:
+    if power.denominator != 1 or _bits(base) * abs(power.numerator) > _MOST_MULTIPLIED:
         return None
     if power >= 0:
         return base**power.numerator

@@ -15,8 +15,9 @@ _BRANCH_POINT = -exp(-1)
 
 
 def _lambert_domain(u: Term, branch: Term = ZERO) -> list[Term]:
-    other = either(eq(branch, 0), both(eq(branch, -1), lt(u, 0)))
-    return [ge(u, _BRANCH_POINT), *{0: [], -1: [lt(u, 0)]}.get(literal(branch), [other])]
+    if literal(branch) in (0, -1):
+        return [ge(u, _BRANCH_POINT), *([lt(u, 0)] if literal(branch) else [])]
+    return [ge(u, _BRANCH_POINT), either(eq(branch, 0), both(eq(branch, -1), lt(u, 0)))]
 
 
 def _lambert_continuous(u: Term, branch: Term = ZERO) -> list[Term]:
