@@ -6,12 +6,14 @@ rule may assume that a term is defined. Being defined is a separate claim (see `
 
 A rule turns a goal into subgoals whose validity implies its own, or refuses. A ``Theorem`` comes
 only from closing a rule's subgoals with theorems, so a search can propose anything.
+It keeps its rule, that rule's arguments and its premises, from which ``replay`` makes it again.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from inspect import signature
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec
 
 from symbounds.kernel.terms import Term, conjuncts
@@ -71,6 +73,22 @@ class Reduction:
     says: Sentence = ()
     name: str = ""  # of the law that was applied, where one rule serves several
     reliance: Reliance = field(default_factory=Reliance)
+    arguments: Sequence[object] | None = None  # to keep, where one was an oracle: its answers
+    signs: tuple[Theorem, ...] = ()  # the theorems that an oracle gave
+
+
+class Application(NamedTuple):
+    """A rule with its arguments, as data: sequences are tuples, and mappings tuples of pairs."""
+
+    rule: str  # its key in RULES
+    arguments: tuple[object, ...]
+
+
+def _as_tuples(value: object) -> object:
+    if isinstance(value, Term):
+        return value
+    parts = tuple(value.items()) if isinstance(value, Mapping) else value
+    return tuple(map(_as_tuples, parts)) if isinstance(parts, list | tuple) else value
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +100,8 @@ class Theorem:
     says: Sentence
     premises: tuple[Theorem, ...]
     reliance: Reliance | None  # None where the whole derivation takes no mean to be finite
+    application: Application
+    signs: tuple[Theorem, ...]  # what its normal form rests on; no part of the argument as told
     _seal: object = field(repr=False, default=None)
 
     def __post_init__(self) -> None:
@@ -109,6 +129,8 @@ class Inference:
     subgoals: tuple[Goal, ...]
     says: Sentence
     reliance: Reliance | None  # None for a rule that cannot pass on a proviso
+    application: Application
+    signs: tuple[Theorem, ...]
     _seal: object = field(repr=False, default=None)
 
     def __post_init__(self) -> None:
@@ -119,7 +141,8 @@ class Inference:
     def close(self, *premises: Theorem) -> Theorem:
         if len(premises) != len(self.subgoals) or not all(map(settles, premises, self.subgoals)):
             raise Refusal(f"the subgoals of the rule {self.rule!r} were not all proved")
-        return Theorem(self.goal, self.rule, self.says, premises, self._relying(premises), _SEAL)
+        kept = self._relying(premises), self.application, self.signs
+        return Theorem(self.goal, self.rule, self.says, premises, *kept, _SEAL)
 
     def _relying(self, premises: Sequence[Theorem]) -> Reliance | None:
         own = self.reliance
@@ -152,8 +175,11 @@ class Rule(Generic[Arguments]):
             raise TypeError("rules are defined in the kernel")
         self.name = reduce.__name__.replace("_", " ").strip()
         self.__doc__ = reduce.__doc__
+        self.key = f"{'real' if real_only else 'probability'}.{reduce.__name__}"
+        self.signature = signature(reduce, eval_str=True)
         self._reduce, self._real_only = reduce, real_only
-        RULES.append(self)
+        if RULES.setdefault(self.key, self) is not self:
+            raise TypeError(f"there are two rules {self.key}")
 
     def __call__(self, goal: Goal, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Inference:
         if self._real_only and not goal.is_real:
@@ -163,10 +189,13 @@ class Rule(Generic[Arguments]):
             raise Refusal(f"the rule {self.name!r} is for real variables alone")
         name = reduction.name or self.name
         reliance = None if self._real_only else reduction.reliance
-        return Inference(goal, name, tuple(reduction.subgoals), reduction.says, reliance, _SEAL)
+        given = self.signature.bind(goal, *args, **kwargs).args[1:] if kwargs else args
+        application = Application(self.key, tuple(map(_as_tuples, reduction.arguments or given)))
+        kept = reliance, application, reduction.signs
+        return Inference(goal, name, tuple(reduction.subgoals), reduction.says, *kept, _SEAL)
 
 
-RULES: list[Rule[...]] = []
+RULES: dict[str, Rule[...]] = {}
 
 
 def rule(reduce: Callable[Concatenate[Goal, Arguments], Reduction]) -> Rule[Arguments]:

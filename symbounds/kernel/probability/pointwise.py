@@ -53,7 +53,8 @@ def rearrange(goal: Goal, others: Sequence[Term], oracle: Oracle) -> Reduction:
     sides, laws = _side_goals(goal, normaliser)
     says = (f"by {laws or 'linearity'}: ", goal.claim) if not others else ()
     subgoals = [*map(goal.to_show, others), *sides]
-    return Reduction(subgoals, says, laws, _relying(normaliser, [goal, *subgoals]))
+    reliance = _relying(normaliser, [goal, *subgoals])
+    return Reduction(subgoals, says, laws, reliance, (others, [side.claim for side in sides]))
 
 
 class Abstraction:
@@ -123,4 +124,5 @@ def pointwise(
     sides, laws = _side_goals(goal, abstraction.normaliser)
     subgoals = [*map(goal.to_show, lemmas), *sides, abstraction.goal]
     reliance = _relying(abstraction.normaliser, [goal, *subgoals], *abstraction.variables.values())
-    return Reduction(subgoals, abstraction.legend(), laws, reliance)
+    kept = (lemmas, [side.claim for side in sides], abstraction.variables)
+    return Reduction(subgoals, abstraction.legend(), laws, reliance, kept)

@@ -9,7 +9,7 @@ from fractions import Fraction
 from flint import fmpz
 
 from symbounds.kernel.core import Goal, Reduction, Refusal, Sentence, Theorem, real_rule, settles
-from symbounds.kernel.real.products import Number, Powers, Product, Ring, TooLarge, atom
+from symbounds.kernel.real.products import Answers, Number, Powers, Product, Ring, TooLarge, atom
 from symbounds.kernel.real.signs import is_evident
 from symbounds.kernel.terms import ONE, ZERO, E, Term, add_all, node
 
@@ -41,19 +41,24 @@ class Algebra(Ring):
         super().__init__(looks_negative)
         self.facts, self._prove = facts, prove
         self.logs: dict[Term, Term] = {}  # a base log(b), with its b, which is a positive base
-        self._held: dict[Term, bool] = {}
-        self._forms: dict[Term, Product] = {}
+        self._held: dict[Term, tuple[bool, Answers]] = {}
+        self._forms: dict[Term, tuple[Product, Answers]] = {}
 
     def holds(self, relation: str, left: Term, right: Term = ZERO) -> bool:
-        claim = node(relation, left, right)
-        if claim not in self._held:
-            goal = Goal(self.facts, claim)
-            known = is_evident(claim, self.facts) or (
-                relation == "ne" and any(self.holds(way, left, right) for way in ("gt", "lt"))
-            )
-            theorem = None if known else self._prove(goal)
-            self._held[claim] = known or (theorem is not None and settles(theorem, goal))
-        return self._held[claim]
+        return self.remembered(self._held, node(relation, left, right), self._holds)
+
+    def _holds(self, claim: Term) -> bool:
+        if is_evident(claim, self.facts):
+            return True
+        if claim.op == "ne" and any(self.holds(way, *claim.args) for way in ("gt", "lt")):
+            return True
+        goal = Goal(self.facts, claim)
+        theorem = self._prove(goal)
+        self.answers.clear()  # what the search tried on the way
+        if theorem is None or not settles(theorem, goal):
+            return False
+        self.answers[theorem] = None
+        return True
 
     def is_positive(self, product: Product, strict: bool = True) -> bool:
         """Whether the signs of the bases show it to be > 0, or else >= 0."""
@@ -99,12 +104,13 @@ class Algebra(Ring):
         return found
 
     def form(self, term: Term) -> Product:
-        if term not in self._forms:
-            try:
-                self._forms[term] = self._form(term)
-            except TooLarge:
-                self._forms[term] = atom(term)
-        return self._forms[term]
+        return self.remembered(self._forms, term, self._form_or_atom)
+
+    def _form_or_atom(self, term: Term) -> Product:
+        try:
+            return self._form(term)
+        except TooLarge:
+            return atom(term)
 
     def _form(self, term: Term) -> Product:
         op, args = term.op, term.args
@@ -216,6 +222,7 @@ def rearrange(goal: Goal, algebra: Algebra, parts: Sequence[tuple[Term, Term]]) 
         raise Refusal("a strict inequality needs a strict one to rest on")
     if claim.op == "eq" and any(relation.op != "eq" for _, relation in parts):
         raise Refusal("an equation must rest on equations")
+    algebra.answers.clear()
     total = add_all([Term("mul", (weight, gap(relation))) for weight, relation in parts])
     if not total.is_real or algebra.form(Term("add", (gap(claim), -total))).number:
         raise Refusal("the two forms are not identical")
@@ -224,7 +231,10 @@ def rearrange(goal: Goal, algebra: Algebra, parts: Sequence[tuple[Term, Term]]) 
         strict = position == 0 and claim.op in STRICT
         if relation.op != "eq" and not algebra.is_positive(algebra.form(weight), strict):
             needs.append(node("gt" if strict else "ge", weight, 0))
-    return Reduction([goal.to_show(need) for need in needs], _sentence(claim, parts))
+    signs = tuple(answer for answer in algebra.answers if isinstance(answer, Theorem))
+    negative = [answer for answer in algebra.answers if isinstance(answer, Term)]
+    subgoals, kept = [goal.to_show(need) for need in needs], ((algebra.facts, negative), parts)
+    return Reduction(subgoals, _sentence(claim, parts), arguments=kept, signs=signs)
 
 
 def _sentence(claim: Term, parts: Sequence[tuple[Term, Term]]) -> Sentence:

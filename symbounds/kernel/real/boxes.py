@@ -75,4 +75,6 @@ def subdivide(goal: Goal, box: Box, most: int, budget: Budget) -> Reduction:
     where = [part for formula in ranges for part in (" and ", formula)][1:]
     count = f", cut into {pieces} pieces." if pieces > 1 else "."
     subgoals = [goal.to_show(end) for formula in ranges for end in formula.args]
-    return Reduction(subgoals, ("By interval arithmetic on ", *where, count))
+    return Reduction(
+        subgoals, ("By interval arithmetic on ", *where, count), arguments=(box, pieces, None)
+    )

@@ -10,15 +10,20 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import comb, floor, gcd, lcm, trunc
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from symbounds.kernel.core import Refusal
+from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.terms import ONE, Term, add_all, mul_all, node, num
 
 Number = int | Fraction
 Powers = tuple[tuple[Term, Number], ...]
+Answers = dict[
+    Theorem | Term, None
+]  # the signs that were proved, and the sums that looked negative
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
 _MAX_TERMS, _MAX_FACTORED, _MAX_DEGREE, _MAX_BITS = 1_500, 150, 40, 20_000
 _MAX_DIVIDED = 6  # the degree above the line
 
@@ -51,8 +56,23 @@ class Ring:
         self.sums: dict[Term, tuple[Product, ...]] = {}
         self.wrapped: dict[Term, Product] = {}  # a base that holds a product together under a root
         self.exps: dict[Term, Product] = {}  # a base exp(u), with its u
-        self._added: dict[tuple[Product, ...], Product] = {}
-        self._named: dict[tuple[Product, ...], Product] = {}
+        self.answers: Answers = {}  # those that the present computation has used
+        self._added: dict[tuple[Product, ...], tuple[Product, Answers]] = {}
+        self._named: dict[tuple[Product, ...], tuple[Product, Answers]] = {}
+
+    def remembered(
+        self, table: dict[_Key, tuple[_Value, Answers]], key: _Key, work: Callable[[_Key], _Value]
+    ) -> _Value:
+        """``work(key)``, done once. Whoever uses it uses the answers that it rests on."""
+        found = table.get(key)
+        if found is None:
+            outer, self.answers = self.answers, {}
+            try:
+                found = table[key] = work(key), self.answers
+            finally:
+                self.answers = outer
+        self.answers.update(found[1])
+        return found[0]
 
     def times(self, *parts: Product) -> Product:
         number: Number = 1
@@ -115,13 +135,10 @@ class Ring:
 
     def add(self, parts: Iterable[Product]) -> Product:
         """The sum, over a common denominator and factored."""
-        key = tuple(parts)
-        if key not in self._added:
-            self._added[key] = self._add(_collected(key))
-        return self._added[key]
+        return self.remembered(self._added, tuple(parts), self._add)
 
-    def _add(self, parts: list[Product]) -> Product:
-        outside = Product(1)
+    def _add(self, summands: Iterable[Product]) -> Product:
+        parts, outside = _collected(summands), Product(1)
         while len(parts) > 1:
             tables = [dict(part.powers) for part in parts]
             bases = dict.fromkeys(base for table in tables for base in table)
@@ -170,13 +187,16 @@ class Ring:
         )
         scale = Fraction(top if parts[0].number > 0 else -top, bottom)
         key = tuple(Product(_plain(part.number / scale), part.powers) for part in parts)
-        if key not in self._named:
-            sign = -1 if self.looks_negative(self.write_sum(key)) else 1
-            summands = tuple(Product(sign * part.number, part.powers) for part in key)
-            base = self.write_sum(summands)
-            self.sums[base] = summands
-            self._named[key] = Product(sign, ((base, 1),))
-        return self.times(Product(scale), self._named[key])
+        return self.times(Product(scale), self.remembered(self._named, key, self._new_base))
+
+    def _new_base(self, summands: tuple[Product, ...]) -> Product:
+        base, sign = self.write_sum(summands), 1
+        if self.looks_negative(base):
+            self.answers[base] = None
+            summands = tuple(Product(-part.number, part.powers) for part in summands)
+            base, sign = self.write_sum(summands), -1
+        self.sums[base] = summands
+        return Product(sign, ((base, 1),))
 
     def write_sum(self, parts: Iterable[Product], merge: bool = True) -> Term:
         ordered = sorted(parts, key=lambda part: part.number < 0)
