@@ -32,10 +32,11 @@ from symbounds.kernel.finite.values import (
     is_plain,
     reduced,
 )
-from symbounds.kernel.terms import FACTS, FUNCTIONS, Term
+from symbounds.kernel.terms import FACTS, Term
 from symbounds.search import worker
 from symbounds.syntax.inputs import to_names, to_seconds, to_term
 from symbounds.syntax.models import ModelDescription, as_term
+from symbounds.syntax.spellings import RESERVED
 
 _MOST_STATES = 1024
 _MOST_BITS = 2 * 10**6  # of one entry of a power of a chain's matrix
@@ -247,7 +248,7 @@ def _name(name: Any) -> str:
 
 
 def _callable(names: Iterable[str]) -> list[str]:
-    return [name for name in names if name not in (*FACTS, *FUNCTIONS, "E", "P", "Var")]
+    return [name for name in names if name not in (*FACTS, *RESERVED, "E", "P", "Var")]
 
 
 def _is_list(value: Any) -> bool:

@@ -1,9 +1,8 @@
 """Terms to sympy and back. No text is ever handed to sympy to read."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
 
 import sympy
 from sympy.core.function import AppliedUndef
@@ -22,27 +21,25 @@ from symbounds.kernel.terms import (
     add_all,
     fact,
     implies,
-    literal,
     mul_all,
     node,
     num,
     var,
 )
+from symbounds.syntax.spellings import SPELLINGS, Layout, laid_out
 from symbounds.syntax.text.limits import MAX_DIGITS, NO_INFINITY, check_limits, names_infinity
-from symbounds.syntax.text.writer import NAMES
+from symbounds.syntax.text.writer import AVERAGES, NAMES
 
-_NATIVE: dict[str, Callable[..., Any]] = {
-    "add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "exp": sympy.exp, "log": sympy.log,
-    "abs": sympy.Abs, "floor": sympy.floor, "ceil": sympy.ceiling, "cosh": sympy.cosh,
-    "sinh": sympy.sinh, "tanh": sympy.tanh, "min": sympy.Min, "max": sympy.Max,
-    "lambertw": sympy.LambertW, "le": sympy.Le, "lt": sympy.Lt, "ge": sympy.Ge, "gt": sympy.Gt,
-    "eq": sympy.Eq, "ne": sympy.Ne, "and": sympy.And, "or": sympy.Or, "not": sympy.Not,
-    "implies": sympy.Implies, "tuple": sympy.Tuple, "sum": sympy.Sum, "product": sympy.Product,
-}  # fmt: skip
+_NATIVE: dict[str, Callable[..., sympy.Basic]] = {
+    "add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "le": sympy.Le, "lt": sympy.Lt,
+    "ge": sympy.Ge, "gt": sympy.Gt, "eq": sympy.Eq, "ne": sympy.Ne, "and": sympy.And,
+    "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies, "tuple": sympy.Tuple,
+    "sum": sympy.Sum, "product": sympy.Product,
+} | {op: getattr(sympy, row.sympy) for op, row in SPELLINGS.items()}  # fmt: skip
 _NATIVE_OPS = {head: op for op, head in _NATIVE.items()}
 # What sympy has no class for goes out as an undefined function of this name.
 _NAMED = {op: name for op, name in NAMES.items() if op in RANGED and op not in _NATIVE}
-_NAMED |= {"expect": "E", "prob": "P", "variance": "Var", "index": "Entry"}
+_NAMED |= AVERAGES | {"index": "Entry"}
 _NAMED_OPS = {name: op for op, name in _NAMED.items()}
 _SIGNS = {"positive": "gt", "negative": "lt", "zero": "eq"}
 _WEAK_SIGNS = {"nonnegative": "ge", "nonpositive": "le", "nonzero": "ne"}
@@ -54,9 +51,9 @@ class _Statement(AppliedUndef, sympy.logic.boolalg.Boolean):
     """The base of named functions that are true or false, so that sympy's And takes them."""
 
 
-def to_sympy(term: Term) -> Any:
+def to_sympy(term: Term) -> sympy.Basic:
     """Arithmetic is evaluated as sympy does it; relations are not. Symbols are plain ones."""
-    done: dict[Term, Any] = {}
+    done: dict[Term, sympy.Basic] = {}
     for part in term.walk():
         try:
             done[part] = _outward(part, [done[a] for a in part.args])
@@ -65,11 +62,11 @@ def to_sympy(term: Term) -> Any:
     return done[term]
 
 
-def _statement(name: str, *args: Any) -> Any:
+def _statement(name: str, *args: sympy.Basic) -> sympy.Basic:
     return sympy.Function(name, bases=(_Statement,))(*args)
 
 
-def _outward(term: Term, args: list[Any]) -> Any:
+def _outward(term: Term, args: list[sympy.Basic]) -> sympy.Basic:
     op = term.op
     match op:
         case "num":
@@ -82,12 +79,8 @@ def _outward(term: Term, args: list[Any]) -> Any:
             return -args[0]
         case "div":
             return args[0] / args[1]
-        case "sqrt":
-            return sympy.sqrt(args[0])
         case "pow" if _is_huge_power(*args):
             return sympy.Pow(*args, evaluate=False)
-        case "floor" | "ceil" if args[0].is_number and not args[0].is_Rational:
-            return _NATIVE[op](args[0], evaluate=False)  # sympy can round a near-integer wrongly
         case "if":
             return sympy.Piecewise((args[1], args[0]), (args[2], True))
         case "indicator":
@@ -115,14 +108,19 @@ def _outward(term: Term, args: list[Any]) -> Any:
         return _statement(_NAMED[op], *args)
     if op in _NAMED:
         return sympy.Function(_NAMED[op])(*args)
-    return _NATIVE[op](*args, evaluate=False) if op in RELATIONS else _NATIVE[op](*args)
+    if op not in _NATIVE:
+        raise TypeError(f"it has no counterpart of {op}")
+    rounds = op in SPELLINGS and SPELLINGS[op].rounds
+    if op in RELATIONS or (rounds and args[0].is_number and not args[0].is_Rational):
+        return _NATIVE[op](*args, evaluate=False)
+    return _NATIVE[op](*args)
 
 
-def _is_huge_power(base: Any, exponent: Any) -> bool:
+def _is_huge_power(base: sympy.Expr, exponent: sympy.Expr) -> bool:
     return bool(base.is_number and exponent.is_Rational and abs(exponent) > 10**6)
 
 
-def from_sympy(expression: Any) -> tuple[Term, tuple[Term, ...]]:
+def from_sympy(expression: object) -> tuple[Term, tuple[Term, ...]]:
     """The term, and the assumptions that its symbols carry, such as ``x > 0``."""
     reader = _Inward()
     try:
@@ -145,7 +143,9 @@ def from_sympy(expression: Any) -> tuple[Term, tuple[Term, ...]]:
     return term, (*stated, *limits)
 
 
-def _of_each(symbol: Any, known: dict[str, Any], count: int, op: str, name: str) -> list[Term]:
+def _of_each(
+    symbol: sympy.Basic, known: dict[str, bool], count: int, op: str, name: str
+) -> list[Term]:
     """A symbol's assumptions: of itself, or of each entry or value at ``count`` operands."""
     value = var(name)
     places: list[Term] = []
@@ -159,7 +159,7 @@ def _of_each(symbol: Any, known: dict[str, Any], count: int, op: str, name: str)
     return found
 
 
-def _assumptions(symbol: Any, known: dict[str, Any], leaf: Term) -> list[Term]:
+def _assumptions(symbol: sympy.Basic, known: dict[str, bool], leaf: Term) -> list[Term]:
     if known.get("real") is False or known.get("commutative") is False:
         raise InputError(f"the symbol {symbol} is declared not to be a real number")
     for name in _UNSTATED:
@@ -180,7 +180,7 @@ def _assumptions(symbol: Any, known: dict[str, Any], leaf: Term) -> list[Term]:
     return found + [node(op, leaf, 0) for op in signs]
 
 
-def _decimal(number: Any) -> Term:
+def _decimal(number: sympy.Float) -> Term:
     """A Float means the shortest decimal that gives it back at its own precision."""
     if number._prec == 53 and 1e-300 < abs(float(number)) < math.inf:
         text = repr(abs(float(number)))
@@ -197,12 +197,14 @@ def _decimal(number: Any) -> Term:
 
 class _Inward:
     def __init__(self) -> None:
-        self.symbols: dict[str, Any] = {}
+        self.symbols: dict[str, sympy.Symbol] = {}
         self.ranges: dict[Term, list[Term]] = {}  # the limits that an Idx carries
         self.ranks: dict[str, int] = {}  # how many indices a sequence takes
-        self.functions: dict[tuple[Any, int], None] = {}  # each with its number of arguments
+        self.functions: dict[
+            tuple[sympy.FunctionClass, int], None
+        ] = {}  # each with its number of arguments
 
-    def symbol(self, symbol: Any) -> Term:
+    def symbol(self, symbol: sympy.Basic) -> Term:
         name = symbol.name
         if isinstance(symbol, sympy.Dummy):
             name = f"{name.strip('_')}_{symbol.dummy_index}"
@@ -210,19 +212,19 @@ class _Inward:
             raise InputError(f"two sympy symbols with different assumptions are both named {name}")
         return var(name)
 
-    def value(self, expression: Any) -> Term:
+    def value(self, expression: object) -> Term:
         term = self.term(expression)
         if term.is_formula:
             raise InputError(f"expected a number, but got the relation {term}")
         return term
 
-    def formula(self, expression: Any) -> Term:
+    def formula(self, expression: object) -> Term:
         term = self.term(expression)
         if not term.is_formula:
             raise InputError(f"expected a relation, but got {term}")
         return term
 
-    def term(self, it: Any) -> Term:
+    def term(self, it: object) -> Term:
         if isinstance(it, bool | sympy.logic.boolalg.BooleanAtom):
             raise InputError(
                 f"the relation was already evaluated to {it}, so nothing is left to check; "
@@ -257,12 +259,12 @@ class _Inward:
             return self.product(it)
         return self.applied(it)
 
-    def sum(self, it: Any) -> Term:
+    def sum(self, it: sympy.Basic) -> Term:
         parts = [self.value(a) for a in it.args]
         parts.sort(key=lambda part: (part.op == "neg", not part.free))  # x + 1, but 1 - x
         return add_all(parts)
 
-    def product(self, it: Any) -> Term:
+    def product(self, it: sympy.Basic) -> Term:
         negative, top, bottom = False, [], []
         for factor in it.args if it.is_Mul else [it]:
             if factor.is_Number and factor.is_finite and factor < 0:
@@ -279,13 +281,13 @@ class _Inward:
         term = mul_all(top) / mul_all(bottom) if bottom else mul_all(top)
         return -term if negative else term
 
-    def power(self, base: Any, exponent: Any) -> Term:
+    def power(self, base: sympy.Expr, exponent: sympy.Expr) -> Term:
         if exponent is sympy.S.Half:
             return node("sqrt", self.value(base))
         inner = self.value(base)
         return inner if exponent is sympy.S.One else inner ** self.value(exponent)
 
-    def applied(self, it: Any) -> Term:
+    def applied(self, it: sympy.Basic) -> Term:
         if isinstance(it, sympy.Indexed):
             term = self.term(it.base)
             self.ranks[term.value] = len(it.indices)
@@ -310,11 +312,11 @@ class _Inward:
             return self.binder(op, it.args)
         logical = op in ("and", "or", "not", "implies")
         args = list(map(self.formula if logical else self.value, it.args))
-        if op == "lambertw" and len(args) == 2 and literal(args[1]) not in (0, -1):
-            raise InputError("the real branches of LambertW are 0 and -1")
-        return args[0] if op in ("min", "max") and len(args) == 1 else Term(op, args)
+        if op in SPELLINGS and (cause := SPELLINGS[op].branch_fault(type(it).__name__, args)):
+            raise InputError(cause)
+        return args[0] if op in laid_out(Layout.SET) and len(args) == 1 else Term(op, args)
 
-    def cases(self, it: Any) -> Term:
+    def cases(self, it: sympy.Piecewise) -> Term:
         *guarded, (last, otherwise) = it.args
         if otherwise is not sympy.true:
             raise InputError("a Piecewise needs a last case with the condition True")
@@ -325,13 +327,13 @@ class _Inward:
             term = node("if", self.formula(condition), self.value(value), term)
         return term
 
-    def bound(self, symbol: Any) -> Term:
+    def bound(self, symbol: sympy.Basic) -> Term:
         leaf = self.term(symbol)
         if leaf.op != "var":
             raise InputError(f"expected a variable to run over, but got {leaf}")
         return leaf
 
-    def binder(self, op: str, args: Any) -> Term:
+    def binder(self, op: str, args: Sequence[sympy.Basic]) -> Term:
         term = (self.formula if op in QUANTIFIERS else self.value)(args[0])
         for scope in args[1:]:
             parts = list(scope) if isinstance(scope, sympy.Tuple) else [scope]
@@ -343,7 +345,7 @@ class _Inward:
                 raise InputError(f"{scope}: {NO_INFINITY}")
         return term
 
-    def named(self, name: str, args: Any) -> Term:
+    def named(self, name: str, args: Sequence[sympy.Basic]) -> Term:
         op = "let" if name == "Let" else _NAMED_OPS.get(name)
         if op in RANGED or op == "let":
             if len(args) >= 2:

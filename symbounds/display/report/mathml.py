@@ -7,12 +7,14 @@ from xml.etree.ElementTree import Element, fromstring, tostring
 
 from latex2mathml.converter import convert
 
+from symbounds.syntax.spellings import Layout, laid_out
+
 # After \bigl and its kin these come through as their names.
 _BRACKETS = {
     r"\lvert": "|", r"\rvert": "|", r"\lVert": "‖", r"\rVert": "‖", r"\lfloor": "⌊",
     r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉", r"\{": "{", r"\}": "}",
 }  # fmt: skip
-_FUNCTIONS = {"log", "exp", "cosh", "sinh", "tanh"}
+_FUNCTIONS = {row.latex[1:] for row in laid_out(Layout.OPERATOR, Layout.EXPONENTIAL).values()}
 _OPENING = {*"([{⌊⌈≤≥<>=≠,"}
 _TIGHT = {*"/|‖⌊⌋⌈⌉", "Var", "W", "min", "max"}
 _THIN = "0.167em"

@@ -12,10 +12,11 @@ from typing import Any
 from symbounds.errors import InputError, at_place, quoted
 from symbounds.kernel.binding import mark_random
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import FACTS, FUNCTIONS, Term, all_of, fact, num, var
+from symbounds.kernel.terms import FACTS, Term, all_of, fact, num, var
 from symbounds.syntax.inputs.counts import declared_integers, implied_integers
 from symbounds.syntax.inputs.indices import each_entry, over_integers, quantify_indices
 from symbounds.syntax.inputs.usage import check_usage, sequence_depths
+from symbounds.syntax.spellings import RESERVED
 from symbounds.syntax.text.limits import check_limits
 from symbounds.syntax.text.reader import parse
 from symbounds.syntax.text.tokens import spelled_as
@@ -97,7 +98,7 @@ def to_names(values: Any, what: str) -> tuple[str, ...]:
 
 
 def _name(word: str, what: str) -> str:
-    if word in FUNCTIONS or (what == "functions" and word in FACTS):
+    if word in RESERVED or (what == "functions" and word in FACTS):
         raise InputError(f"{what}: {word} is a built-in function; choose another name")
     try:
         term: Term | None = parse(word)

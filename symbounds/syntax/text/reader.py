@@ -15,10 +15,10 @@ from symbounds.kernel.terms import (
     E,
     Term,
     all_of,
-    literal,
     num,
     var,
 )
+from symbounds.syntax.spellings import BY_NAME, LOGARITHMS, RESERVED, SPELLINGS, Layout
 from symbounds.syntax.text.limits import (
     MAX_DIGITS,
     MAX_LENGTH,
@@ -28,25 +28,13 @@ from symbounds.syntax.text.limits import (
     names_infinity,
 )
 from symbounds.syntax.text.tokens import Token, spelled_as, tokenize
-from symbounds.syntax.text.writer import NAMES
+from symbounds.syntax.text.writer import AVERAGES, NAMES
 
-_OPERATORS = {name: op for op, name in NAMES.items()} | {name: name for name in FUNCTIONS}
-_OPERATORS |= {"ln": "log", "Abs": "abs", "Min": "min", "Max": "max", "ceiling": "ceil"}
-_OPERATORS |= {"LambertW": "lambertw"}
-_BASES = {"log2": 2, "log10": 10}
-_OUT_OF_SCOPE = {
-    "sin",
-    "cos",
-    "tan",
-    "atan",
-    "asin",
-    "acos",
-    "erf",
-    "erfc",
-    "factorial",
-    "binomial",
-}
-_CHANCE = {"E": "expect", "P": "prob", "Var": "variance"}
+_OPERATORS = {name: op for op, name in NAMES.items()}
+_OPERATORS |= {name: row.op for name, row in BY_NAME.items()}
+# Names that users may expect. One that has no spelling gets advice of its own.
+_EXPECTED = {"sin", "cos", "tan", "atan", "asin", "acos", "erf", "erfc", "factorial", "binomial"}
+_AVERAGES = {name: op for op, name in AVERAGES.items()}
 _RELATIONS = {sign: op for op, sign in RELATIONS.items()}
 _KEYWORDS = ("and", "or", "not")
 _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER = range(1, 9)
@@ -254,7 +242,7 @@ class _Reader:
 
     def named(self, token: Token) -> Term:
         name = token.text
-        if name in _CHANCE and self.skip("["):
+        if name in _AVERAGES and self.skip("["):
             parts = [self.expression()]
             if self.skip("|"):
                 given = self.items("]")
@@ -263,10 +251,10 @@ class _Reader:
                 parts.append(given[0] if len(given) == 1 else Term("tuple", given))
             else:
                 self.close("]")
-            return self.shaped(_CHANCE[name], parts, token)
+            return self.shaped(_AVERAGES[name], parts, token)
         if self.skip("("):
             return self.called(token)
-        if name in FUNCTIONS or name == "ln":
+        if name in RESERVED:
             raise self.fail(token, f"{name} is a function: write {name}(...)")
         if name == "oo":
             raise self.fail(token, NO_INFINITY)
@@ -276,16 +264,16 @@ class _Reader:
         name = token.text
         if name in self.functions:
             return self.values("call", [var(name), *self.items(")")], token)
-        if name in _CHANCE:
+        if name in _AVERAGES:
             raise self.fail(token, f"write {name}[...] with square brackets, or {name}*(...)")
-        if name in _BASES:
+        if name in LOGARITHMS:
             parts = self.items(")")
             self.count(parts, 1, 1, token)
-            return self.shaped("log", [*parts, num(_BASES[name])], token)
-        if name in _OUT_OF_SCOPE:
-            raise self.fail(token, f"{name} is not supported; put a bounded variable in its place")
+            return self.shaped("log", [*parts, num(LOGARITHMS[name])], token)
         if name not in FACTS and name not in _OPERATORS:
             cause = f"{name} is not a known function; for a product write {name}*(...)"
+            if name in _EXPECTED:
+                cause = f"{name} is not supported; put a bounded variable in its place"
             raise self.fail(token, cause)
         parts = self.items(")")
         if name in FACTS:
@@ -308,10 +296,11 @@ class _Reader:
         for k, part in enumerate(parts):
             self.require(part, kinds[min(k, len(kinds) - 1)] == "f", token)
             if op in FUNCTIONS and part.op == "tuple":
-                hint = "; for a maximum over an index write Sup" if op in ("min", "max") else ""
+                is_set = SPELLINGS[op].layout is Layout.SET
+                hint = "; for a maximum over an index write Sup" if is_set else ""
                 raise self.fail(token, f"{token.text} takes numbers, not a bracketed list{hint}")
-        if op == "lambertw" and len(parts) == 2 and literal(parts[1]) not in (0, -1):
-            raise self.fail(token, "the real branches of lambertw are 0 and -1")
+        if op in SPELLINGS and (cause := SPELLINGS[op].branch_fault(op, parts)):
+            raise self.fail(token, cause)
         return Term(op, parts)
 
     def binder(self, op: str, parts: list[Term], token: Token) -> Term:

@@ -2,14 +2,16 @@
 
 from itertools import pairwise
 
-from symbounds.kernel.terms import CHANCE, FALSE, RELATIONS, TRUE, Term
+from symbounds.kernel.terms import FALSE, RELATIONS, TRUE, Term
+from symbounds.syntax.spellings import SPELLINGS
 
 NAMES = {
     "sum": "Sum", "product": "Product", "sup": "Sup", "inf": "Inf", "argmax": "ArgMax",
     "norm": "Norm", "seq": "Seq", "forall": "ForAll", "exists": "Exists", "lambda": "Lambda",
     "let": "Let", "indicator": "Indicator", "if": "If", "implies": "implies",
 }  # fmt: skip
-_CHANCE = {"expect": "E", "prob": "P", "variance": "Var"}
+AVERAGES = {"expect": "E", "prob": "P", "variance": "Var"}
+_HEADS = NAMES | {op: op for op in SPELLINGS} | {"tuple": ""}
 _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
 
 
@@ -94,11 +96,12 @@ def _bracketed(term: Term) -> str:
             term = term.args[0]
         return f"{write(term, _ATOM)}[{', '.join(positions)}]"
     parts = list(map(write, args))
-    if op in CHANCE:
-        return f"{_CHANCE[op]}[{' | '.join(parts)}]"
+    if op in AVERAGES:
+        return f"{AVERAGES[op]}[{' | '.join(parts)}]"
     if op == "call":
         return f"{parts[0]}({', '.join(parts[1:])})"
     if term.bound and op != "lambda" and len(args) > 2:
         parts = [parts[0], f"({', '.join(parts[1:])})"]
-    name = term.value if op == "fact" else "" if op == "tuple" else NAMES.get(op, op)
+    # A message must be able to show any term, so one with no spelling gets a name that none reads.
+    name = term.value if op == "fact" else _HEADS.get(op, f"<{op}>")
     return f"{name}({', '.join(parts)})"

@@ -13,10 +13,11 @@ from symbounds.kernel.real.calculus import derivative
 from symbounds.kernel.real.logic import define, have, replace, replaced
 from symbounds.kernel.real.products import Product
 from symbounds.kernel.terms import ONE, Term, all_of, literal, node
+from symbounds.search.floats import Array
 from symbounds.search.prove.real.context import KINKS, Context, context_of, difficulty
 from symbounds.search.prove.real.direct import directly, grade, is_transcendental
-from symbounds.search.prove.real.floats import Array, subterms, variables
 from symbounds.search.prove.real.plans import Move, Open, Plan, step
+from symbounds.search.prove.real.samples import subterms, variables
 
 
 def _signs_of(context: Context, term: Term, name: Term) -> list[Term]:

@@ -13,7 +13,7 @@ from symbounds.kernel.real.logic import have
 from symbounds.kernel.real.signs import evident, is_evident, is_whole
 from symbounds.kernel.real.solver import MAX_DEGREE, Law, Satisfiable, arithmetic
 from symbounds.kernel.terms import FALSE, ONE, RELATIONS, ZERO, E, Term, literal, node
-from symbounds.search.prove.real.floats import (
+from symbounds.search.prove.real.samples import (
     needs_more_than_order,
     plain_bounds,
     sample,

@@ -10,9 +10,9 @@ from symbounds.kernel.terms import Term, all_of, any_of, negate
 from symbounds.search.prove.real.changes import change_back, change_variable, generalise
 from symbounds.search.prove.real.context import context_of
 from symbounds.search.prove.real.direct import directly
-from symbounds.search.prove.real.floats import variables
 from symbounds.search.prove.real.hints import Cases, Hint, Lemma, Substitution
 from symbounds.search.prove.real.plans import Open, Plan, close, open_parts, step
+from symbounds.search.prove.real.samples import variables
 from symbounds.search.prove.real.strategy import Strategy
 
 

@@ -13,8 +13,8 @@ from symbounds.kernel.real.signs import is_evident, sign_table
 from symbounds.kernel.terms import ZERO, Term, all_of, any_of, fact, literal, node
 from symbounds.search.prove.real.context import KINKS, Context, context_of, difficulty
 from symbounds.search.prove.real.direct import ask, connected, directly, grade, sign_of
-from symbounds.search.prove.real.floats import plain_bounds, sample, subterms, variables
 from symbounds.search.prove.real.plans import Open, Plan, step
+from symbounds.search.prove.real.samples import plain_bounds, sample, subterms, variables
 from symbounds.search.prove.real.tidy import LOGIC_WORK
 
 

@@ -11,8 +11,8 @@ from symbounds.kernel.real.algebra import STRICT, gap, rearrange, sides
 from symbounds.kernel.real.logic import both_sides, cases, compare_inside
 from symbounds.kernel.real.products import Powers, Product
 from symbounds.kernel.terms import ONE, Term, add_all, node
+from symbounds.search.floats import Array
 from symbounds.search.prove.real.context import Context, difficulty
-from symbounds.search.prove.real.floats import Array
 from symbounds.search.prove.real.plans import Move, Open, Plan, apply, step
 
 

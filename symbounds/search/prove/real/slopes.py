@@ -13,8 +13,8 @@ from symbounds.kernel.real.products import Product, atom
 from symbounds.kernel.terms import ONE, ZERO, Term, all_of, node
 from symbounds.search.prove.real.context import Context, Sum
 from symbounds.search.prove.real.direct import directly, grade
-from symbounds.search.prove.real.floats import Points, shares, subterms, variables
 from symbounds.search.prove.real.plans import Move, Plan, apply, step
+from symbounds.search.prove.real.samples import Points, shares, subterms, variables
 
 _MOST_VARIABLES = 12
 

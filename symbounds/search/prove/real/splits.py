@@ -19,8 +19,8 @@ from symbounds.kernel.real.signs import is_whole
 from symbounds.kernel.terms import ONE, ZERO, Term, all_of, any_of, fact, literal, negate, node, num
 from symbounds.search.prove.real.context import Context, context_of, difficulty
 from symbounds.search.prove.real.direct import ask, directly, grade
-from symbounds.search.prove.real.floats import Points, subterms, variables
 from symbounds.search.prove.real.plans import Move, Open, Plan, apply, step
+from symbounds.search.prove.real.samples import Points, subterms, variables
 from symbounds.search.prove.real.tidy import from_formulas
 
 _NICE = ("0", "1", "1/2", "-1", "2", "-1/2", "1/3", "1/4", "3", "4")

@@ -12,8 +12,8 @@ from symbounds.kernel.real.signs import is_evident
 from symbounds.kernel.terms import FALSE, ONE, Term, all_of, any_of, conjuncts, negate, node
 from symbounds.search.prove.real.context import Context, difficulty
 from symbounds.search.prove.real.direct import ask, directly, grade, sign_of
-from symbounds.search.prove.real.floats import sample, variables
 from symbounds.search.prove.real.plans import Move, Open, Plan, apply, given, step
+from symbounds.search.prove.real.samples import sample, variables
 
 LOGIC_WORK = 100_000
 

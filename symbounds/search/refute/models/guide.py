@@ -1,22 +1,27 @@
 """The kernel's evaluator with floats for irrational numbers. It guides, and decides nothing."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from functools import lru_cache
+
+import numpy as np
 
 from symbounds.budget import Budget
 from symbounds.kernel.finite.evaluate import Evaluator
 from symbounds.kernel.finite.reals import Reals
 from symbounds.kernel.finite.values import RATIONAL, Undecided, Value, reduced
 from symbounds.kernel.terms import PI, RELATIONS, E
-
-_FLOATS: dict[str, Callable[..., float]] = {
-    name: getattr(math, name) for name in ("exp", "log", "sqrt", "cosh", "sinh", "tanh", "pow")
-}
+from symbounds.search import floats
 
 
-def is_rounded(number: Any) -> bool:
+@lru_cache(maxsize=4096)
+def _rounded(op: str, args: tuple[Fraction, ...]) -> float:
+    with np.errstate(all="ignore"):
+        return float(floats.ROWS[op](*(floats.scalar(float(a)) for a in args))[0])
+
+
+def is_rounded(number: Fraction | int) -> bool:
     return bool(number.denominator % 2**32 == 0 or number.numerator.bit_length() > 52)
 
 
@@ -31,12 +36,14 @@ class _Rounded(Reals):
         return super().apply(op, *args)
 
     def function(self, op: str, args: Sequence[Value]) -> Value:
-        if op not in _FLOATS or not RATIONAL.issuperset(map(type, args)):
+        if op not in floats.ROWS or not RATIONAL.issuperset(map(type, args)):
             return super().function(op, args)
         try:
-            return reduced(Fraction(_FLOATS[op](*map(float, args))))
-        except (ValueError, ZeroDivisionError):
-            return self.unknown("a term has no meaning")
+            value = _rounded(op, tuple(args))
+            is_pole = math.isinf(value) and (0 in args or 1 in args)  # log(0), or a log to base 1
+            if math.isnan(value) or is_pole:
+                return self.unknown("a term has no meaning")
+            return reduced(Fraction(value))
         except OverflowError:
             raise Undecided("a number is too large") from None
 

@@ -13,13 +13,11 @@ import numpy as np
 from flint import arb, fmpq
 
 from symbounds.kernel.terms import E, Term, literal
+from symbounds.search.floats import ROUNDING, SNAPPING_ROWS, Array, Value, apply
 
-Array = Any
 # An operator for plans: (low, high, odds, from_high) is the point that divides the way from one
 # end to the other at these odds. The last operand is a plain array of booleans.
 BETWEEN = "between"
-_EPS = 2.0**-52
-_TINY = 1e-300  # the error of a result that has underflowed
 
 
 class Gap(NamedTuple):
@@ -37,20 +35,9 @@ class Floats:
     bits = 53
 
     def lift(self, floats: Array) -> Any:
-        return floats, 8 * _EPS * np.abs(floats)
+        return floats, 2 * ROUNDING * np.abs(floats)
 
     distance = lift
-
-    def number(self, value: Fraction) -> Any:
-        try:
-            near = np.float64(value)
-        except OverflowError:
-            near = np.float64("nan")
-        is_exact = value.denominator == 1 and abs(near) < 2**53
-        return near, np.float64(0 if is_exact else _EPS * abs(near) + _TINY)
-
-    def constant(self, term: Term) -> Any:
-        return np.float64(math.e if term is E else math.pi), np.float64(2 * _EPS)
 
     def floats(self, value: Any) -> Array:
         return value[0]
@@ -73,81 +60,18 @@ class Floats:
         return Gap(total / scale, error / scale, np.abs(total), error)
 
     def apply(self, term: Term, parts: Sequence[Any]) -> Any:
-        op, (x, dx) = term.op, parts[0]
-        if op == BETWEEN:
-            (y, dy), (odds, _), from_high = parts[1:]
-            move = (y - x) * odds / (1 + odds)
-            value = np.where(from_high, y - move, x + move)
-            rounding = _EPS * (np.abs(value) + 8 * np.abs(move))
-            return value, np.where(from_high, dy, dx) + (dx + dy) * odds + rounding * (odds > 0)
-        if op == "neg":
-            return -x, dx
-        if op == "abs":
-            return np.abs(x), dx
-        if op == "add":
-            for y, dy in parts[1:]:
-                x = x + y
-                dx = dx + dy + _EPS * np.abs(x)
-            return x, dx
-        if op == "mul":
-            for y, dy in parts[1:]:
-                size = np.abs(x)
-                x, dx = x * y, dx * (np.abs(y) + dy) + size * (dy + _EPS * np.abs(y))
-            return x, dx
-        if op in ("min", "max"):
-            for y, dy in parts[1:]:
-                best = np.minimum(x, y) if op == "min" else np.maximum(x, y)
-                x, dx = best, np.where(best == x, dx, dy)
-            return x, dx
-        if op in ("floor", "ceil"):  # what is within its error of an integer is taken to be one
-            whole = np.floor(x + dx) if op == "floor" else np.ceil(x - dx)
-            return whole, np.where(dx < 0.25, 0.0, dx)
-        if op == "div":
-            return self._quotient(parts[0], parts[1])
-        if op == "log":
-            logs = [self._log(*part) for part in parts]
-            return logs[0] if len(logs) == 1 else self._quotient(*logs)
-        if op == "sqrt":
-            return self._power(x, dx, 0.5, 0.0)
-        if op == "pow":
-            return self._power(x, dx, *parts[1])
-        if op == "lambertw":
-            value = _lambert(x, lower=len(parts) == 2 and literal(term.args[1]) == -1)
-            return value, (dx * np.exp(-value) + _EPS * np.abs(value)) * (2 / np.abs(1 + value) + 1)
-        value = getattr(np, op)(x)
-        size = np.abs(value)
-        slope = size if op == "exp" else 1.0 if op == "tanh" else size + 1
-        return value, slope * np.expm1(dx) + _EPS * size + _TINY
-
-    def _quotient(self, top: Any, bottom: Any) -> Any:
-        (x, dx), (y, dy) = top, bottom
-        value = x / y
-        size = np.abs(value)
-        return value, (dx + size * dy) / np.maximum(np.abs(y) - dy, 0) + _EPS * size
-
-    def _log(self, x: Array, dx: Array) -> Any:
-        value = np.log(x)
-        return value, dx / np.maximum(x - dx, 0) + _EPS * np.abs(value)
-
-    def _power(self, x: Array, dx: Array, y: Array, dy: Array) -> Any:
-        size = np.abs(x)
-        value = np.power(np.where(size < dx, size, x), y)
-        spread = np.abs(y) * dx / size + dy * np.abs(np.log(size))
-        near_zero = np.where(y >= 0, np.power(2 * dx, y) * (y > 0), np.nan)
-        far = np.abs(value) * (np.expm1(spread) + _EPS) + _TINY
-        return value, np.where(size <= dx, near_zero, far)
+        return apply(term, parts, _FLOAT_ROWS)
 
 
-def _lambert(x: Array, lower: bool) -> Array:
-    """Halley's iteration, from the series at the branch point or the asymptotic form."""
-    root = np.sqrt(2 * (math.e * x + 1)) * (-1 if lower else 1)
-    far = np.log(-x) - np.log(-np.log(-x)) if lower else np.log1p(x) * 0.8
-    w = np.where(x < -0.25, -1 + root - root**2 / 3, far)
-    w = w if lower else np.where(x > 3, np.log(x) - np.log(np.log(x)), w)
-    for _ in range(6):
-        miss = w - x * np.exp(-w)
-        w = w - miss / (w + 1 - (w + 2) * miss / (2 * w + 2))
-    return w
+def _between(low: Value, high: Value, ratio: Value, from_high: Array) -> Value:
+    (x, dx), (y, dy), (odds, _) = low, high, ratio
+    move = (y - x) * odds / (1 + odds)
+    value = np.where(from_high, y - move, x + move)
+    rounding = ROUNDING * (np.abs(value) / 4 + 2 * np.abs(move))
+    return value, np.where(from_high, dy, dx) + (dx + dy) * odds + rounding * (odds > 0)
+
+
+_FLOAT_ROWS = SNAPPING_ROWS | {BETWEEN: _between}
 
 
 def _ball_power(x: arb, y: arb) -> arb:
@@ -185,12 +109,6 @@ class Balls:
     def lift(self, floats: Array) -> Any:
         return _each(arb)(floats)
 
-    def number(self, value: Fraction) -> Any:
-        return np.array([arb(fmpq(value.numerator, value.denominator))], dtype=object)
-
-    def constant(self, term: Term) -> Any:
-        return np.array([arb.const_e() if term is E else arb.pi()], dtype=object)
-
     def floats(self, value: Any) -> Array:
         return value.astype(float)
 
@@ -214,6 +132,10 @@ class Balls:
         return Gap(self.floats(share), doubt, np.abs(self.floats(total)), error)
 
     def apply(self, term: Term, parts: Sequence[Any]) -> Any:
+        if term.op == "num":
+            return np.array([arb(fmpq(*term.value.as_integer_ratio()))], dtype=object)
+        if term.op == "const":
+            return np.array([arb.const_e() if term is E else arb.pi()], dtype=object)
         if term.op == BETWEEN:
             low, high, odds, from_high = parts
             move = (high - low) * odds / (1 + odds)
@@ -221,6 +143,8 @@ class Balls:
         if term.op == "lambertw":
             branch = -1 if len(parts) == 2 and literal(term.args[1]) == -1 else 0
             return _each(lambda x: x.lambertw(branch))(parts[0])
+        if term.op not in _BALL:
+            return np.array([arb.nan()], dtype=object)
         function = _BALL[term.op]
         if term.op == "log" and len(parts) == 2:
             return function(parts[0]) / function(parts[1])
@@ -248,12 +172,7 @@ class Batch:
     def value(self, term: Term) -> Any:
         found = self.values.get(term)
         if found is None:
-            if term.op == "num":
-                found = self.arithmetic.number(term.value)
-            elif term.op == "const":
-                found = self.arithmetic.constant(term)
-            else:
-                found = self.arithmetic.apply(term, [self.value(a) for a in term.args])
+            found = self.arithmetic.apply(term, [self.value(a) for a in term.args])
             self.values[term] = found
         return found
 

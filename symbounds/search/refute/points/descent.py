@@ -7,7 +7,8 @@ import numpy as np
 
 from symbounds.budget import Budget
 from symbounds.kernel.terms import Term
-from symbounds.search.refute.points.arithmetic import Arithmetic, Array
+from symbounds.search.floats import Array
+from symbounds.search.refute.points.arithmetic import Arithmetic
 from symbounds.search.refute.points.plan import EDGE, SMALL, Plan, Sample
 
 _SIMPLE = np.array(
@@ -100,7 +101,7 @@ class Descent:
     def __init__(self, plan: Plan, arithmetic: Arithmetic, seed: int, budget: Budget) -> None:
         self.plan, self.arithmetic, self.budget = plan, arithmetic, budget
         self.random = np.random.default_rng(seed)
-        self.best: Array = None
+        self.best: Array | None = None
 
     def hits(self, targets: Sequence[Term], effort: Effort) -> Iterator[Hit]:
         """Try every target on one sample, then descend towards the last."""

@@ -16,8 +16,9 @@ from symbounds.budget import Budget
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
 from symbounds.kernel.terms import Term, conjuncts, fact, literal, node, var
+from symbounds.search.floats import Array
 from symbounds.search.refute.points.algebra import Signs
-from symbounds.search.refute.points.arithmetic import BETWEEN, Arithmetic, Array, Batch
+from symbounds.search.refute.points.arithmetic import BETWEEN, Arithmetic, Batch
 from symbounds.search.refute.points.solving import Bound, Solver
 
 EDGE = 700.0  # a gene of this size puts its variable exactly on the bound
@@ -184,7 +185,7 @@ class Plan:
         self,
         arithmetic: Arithmetic,
         genes: Array,
-        wishes: Array = None,
+        wishes: Array | None = None,
         pins: Mapping[Term, Sequence[Term]] | None = None,
         repeats: int = 1,
     ) -> Sample:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from symbounds.errors import InputError
-from symbounds.kernel.terms import Term, literal, mul_all, node, num, var
-from symbounds.syntax.latex.read import names, operators
-from symbounds.syntax.latex.read import probability as chance
+from symbounds.kernel.terms import FUNCTIONS, Term, literal, mul_all, node, num, var
+from symbounds.syntax.latex.read import names, operators, probability
 from symbounds.syntax.latex.read import vocabulary as words
 from symbounds.syntax.latex.read.grouping import grouped, is_sum
 from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, by_commas, letters, solid, tex
+from symbounds.syntax.spellings import BY_LATEX_CALL, BY_LATEX_COMMAND, SPELLINGS, Layout
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Factor, Reader
@@ -20,10 +20,11 @@ ROUND = ("(", "[", r"\{", "{")
 _FUNCTION_LETTER = re.compile(
     r"([fghFGH]|ell|(var)?[pP]hi|[pP]si|Gamma)(hat|bar|tilde)*|.+(cal|scr|frak|bb|sf|rm).*"
 )
-_UNMARKED = re.compile(
-    "log|ln|exp|max|min|cosh|sinh|tanh|sin|cos|Var|var|Cov|Pr|KL|TV|VC|VCdim|UCB|err"
-    "|tan|sgn|sign|erf|diag|det"
-)
+# Names that authors type as plain letters. In ``lg`` they more likely mean a product.
+_UNMARKED = {*BY_LATEX_COMMAND, *BY_LATEX_CALL} - {"lg"} | {
+    "sin", "cos", "tan", "Var", "var", "Cov", "Pr", "KL", "TV", "VC", "VCdim", "UCB", "err", "sgn",
+    "sign", "erf", "diag", "det",
+}  # fmt: skip
 _ACCENT = re.compile("(?<=.)(hat|bar|tilde)+$")
 _SEPARATORS = (",", ";", ":", r"\mid")
 
@@ -42,7 +43,7 @@ def spelled_out(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         return None
     applied = end < len(nodes) and nodes[end].is_bracket(*ROUND)
     is_followed = end < len(nodes) and nodes[end].starts_operand and word.islower()
-    unmarked = _UNMARKED.fullmatch(word) and (
+    unmarked = word in _UNMARKED and (
         applied or is_followed or word in ("log", "exp", "max", "min")
     )
     english = len(word) > (2 if applied else 3) and re.fullmatch(".[a-z]*[aeiou][a-z]*", word)
@@ -63,10 +64,12 @@ def function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     name = head.text
     if at + 1 == len(nodes):
         raise Unread(f"\\{name} has no argument")
-    if name in ("max", "min"):
-        return _extreme(reader, head, nodes[at + 1]), at + 2
-    if name not in words.FUNCTIONS and name != "surd":
+    spelling = SPELLINGS["sqrt"] if name == "surd" else BY_LATEX_COMMAND.get(name)
+    if spelling is None:
         return _unknown_function(reader, nodes, at)
+    if spelling.layout is Layout.SET:
+        return _extreme(reader, spelling.op, head, nodes[at + 1]), at + 2
+    op = spelling.op
     power = reader.expression(head.sup) if head.sup else None
     if power is not None and head.sup:
         size = literal(power)
@@ -81,7 +84,6 @@ def function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
         base = [num(2)] * reader.choose("the text speaks of base 2, so \\log may not be natural")
 
     def applied(argument: Term) -> Term:
-        op = {"ln": "log", "lg": "log", "surd": "sqrt"}.get(name, name)
         term = node(op, argument, *base)
         return term if power is None else term**power
 
@@ -91,7 +93,7 @@ def function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     if reader.is_matrix(following.inside):
         return reader.rest_of_term(nodes, at)
     doubt = f"the power in {tex(nodes[at : at + 2])} is of the logarithm or of its argument"
-    if following.sup and name in ("log", "ln", "lg") and reader.choose(doubt):
+    if following.sup and op == "log" and reader.choose(doubt):
         return applied(reader.enclosed(following)), at + 2
     return reader.scripted(applied(reader.enclosed(following.bare)), following), at + 2
 
@@ -102,7 +104,7 @@ def _stops(nodes: Nodes, at: int, head: Node) -> bool:
         return True
     part = nodes[at]
     is_alike = part.text == head.text or {part.text, head.text} <= {"log", "ln", "lg"}
-    return (part.kind == "op" and is_alike) or chance.kind_of(part) not in (None, "indicator")
+    return (part.kind == "op" and is_alike) or probability.kind_of(part) not in (None, "indicator")
 
 
 def bare_argument(
@@ -122,21 +124,23 @@ def bare_argument(
     is_quotient = end > ends[0]
     ends = [end, *ends] if is_quotient else ends
     doubt = f"it is unclear where the argument ends in {tex(nodes[at:end])}"
-    is_mean = chance.kind_of(nodes[at]) and re.match(r"\d|\\frac\{\d", tex(nodes[at + 1 : at + 2]))
+    is_mean = probability.kind_of(nodes[at]) and re.match(
+        r"\d|\\frac\{\d", tex(nodes[at + 1 : at + 2])
+    )
     option = 0 if is_mean else reader.choose(doubt, len(ends))  # nobody takes the mean of 1/n
     if is_quotient and not option:
         return applied(reader.product(nodes[at + 1 : end])), end
     return applied(first if option == len(ends) - 1 else mul_all(factors)), ends[option]
 
 
-def _extreme(reader: "Reader", head: Node, listed: Node) -> Term:
+def _extreme(reader: "Reader", op: str, head: Node, listed: Node) -> Term:
     if head.has_scripts or not listed.is_bracket(*ROUND):
         raise Unread(f"{tex([head])} needs its arguments in brackets")
     items = by_commas(listed.inside)
     is_set = any(part.is_sign(":", r"\dots") or part.kind == "relation" for part in listed.inside)
     if is_set or len(items) < 2:
         return reader.scripted(reader.opaque((head, listed.bare)), listed)
-    return reader.scripted(Term(head.text, map(reader.expression, items)), listed)
+    return reader.scripted(Term(op, map(reader.expression, items)), listed)
 
 
 def _unknown_function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
@@ -157,9 +161,7 @@ def application(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     if at + 1 == len(nodes) or not nodes[at + 1].is_bracket("(", "[", r"\{"):
         return None
     bracket = nodes[at + 1]
-    if head.text == "Wrm" and tex(head.sub or ()) in ("0", "-1") and not head.sup:
-        branch = [reader.expression(head.sub)] if head.sub and len(head.sub) > 1 else []
-        value = node("lambertw", reader.expression(bracket.inside), *branch)
+    if value := _called(reader, head, bracket):
         return reader.scripted(value, bracket), at + 2
     if not _is_applied(reader, head, bracket):
         return None
@@ -183,6 +185,26 @@ def application(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         raise Unread(f"{tex([head])} may be a power, an inverse or a derivative")
     value = reader.raised(Term("call", (var(name), *indices, *arguments)), exponent)
     return reader.scripted(value, bracket), at + 2
+
+
+def _called(reader: "Reader", head: Node, bracket: Node) -> Term | None:
+    """A built-in function that is one only before a bracket, and if it is no declared symbol."""
+    spelling = BY_LATEX_CALL.get(head.text)
+    if spelling is None or head.sup:
+        return None
+    if spelling.branches:
+        below = tex(head.sub or ())
+        if below not in map(str, spelling.branches):
+            return None
+        is_default = below == str(spelling.branches[0])
+        branch = [] if is_default else [reader.expression(head.sub or ())]
+        return node(spelling.op, reader.expression(bracket.inside), *branch)
+    is_taken = operators.is_number(reader, head)
+    items = by_commas(bracket.inside)
+    fewest, most = FUNCTIONS[spelling.op]
+    if head.sub or is_taken or not fewest <= len(items) <= most or reader.is_matrix(bracket.inside):
+        return None
+    return Term(spelling.op, map(reader.expression, items))
 
 
 def is_argument_list(bracket: Node) -> bool:

@@ -5,8 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from symbounds.kernel.terms import E, Term, add_all, literal, mul_all, node, num, var
-from symbounds.syntax.latex.read import binders, functions, logic, names, operators
-from symbounds.syntax.latex.read import probability as chance
+from symbounds.syntax.latex.read import binders, functions, logic, names, operators, probability
 from symbounds.syntax.latex.read.context import Context
 from symbounds.syntax.latex.read.grouping import grouped, is_sum
 from symbounds.syntax.latex.read.nodes import (
@@ -19,11 +18,12 @@ from symbounds.syntax.latex.read.nodes import (
     split,
     tex,
 )
+from symbounds.syntax.spellings import Layout, by_latex_sign
 
 MAX_FACTORS = 500
 Factor = tuple[Term, int]  # with the position after it
-_LATTICE = {r"\wedge": "min", r"\vee": "max"}
-_ENCLOSED = {"|": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
+_LATTICE = by_latex_sign(Layout.SET)
+_ENCLOSED = by_latex_sign(Layout.FENCE)
 _PAIRS = {"()", "[]", r"\{\}", "{}", "||", r"\|\|", r"\lfloor\rfloor", r"\lceil\rceil"}
 _PAIRS |= {r"\langle\rangle"}
 _NOT_OF_NUMBERS = (r"\nabla", r"\partial", r"\circ", r"\otimes", r"\odot")
@@ -133,7 +133,7 @@ class Reader(Context):
 
     def unsigned(self, nodes: Nodes, at: int) -> Factor:
         first = nodes[at]
-        if found := chance.operator(self, nodes, at) or functions.spelled_out(self, nodes, at):
+        if found := probability.operator(self, nodes, at) or functions.spelled_out(self, nodes, at):
             return found
         if first.kind == "op":
             read = binders.binder if binders.binds(first) else functions.function
@@ -302,7 +302,7 @@ class Reader(Context):
         end = at
         while end < len(nodes) and end - at < 50:
             part = nodes[end]
-            if part.kind == "op" or part.is_sign("/", "+", "-") or chance.kind_of(part):
+            if part.kind == "op" or part.is_sign("/", "+", "-") or probability.kind_of(part):
                 break
             end += 1
         found = self.vectors_in(nodes[at:end])

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from symbounds.syntax.spellings import BY_LATEX_CALL, BY_LATEX_COMMAND
+
 
 def _commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
@@ -75,27 +77,17 @@ FONTS = _table({
 })  # fmt: skip
 FONT_SWITCHES = _commands("cal bf sf rm it tt")
 TEXTS = _commands("text textrm textit textbf textsf texttt textsc textup textnormal mbox hbox emph")
-FUNCTIONS = {"log", "ln", "lg", "exp", "cosh", "sinh", "tanh"}
-UNKNOWN_FUNCTIONS = {
-    "sin", "cos", "tan", "cot", "sec", "csc", "coth", "arcsin", "arccos", "arctan", "det", "dim",
-    "deg", "ker", "gcd", "arg",
+# TeX's commands for functions, and words for those that it has no command for. One that has no
+# row among the spellings is read as a function of which nothing is known.
+FUNCTIONS = {
+    *BY_LATEX_COMMAND, "sin", "cos", "tan", "cot", "sec", "csc", "coth", "arcsin", "arccos",
+    "arctan", "det", "dim", "deg", "ker", "gcd", "arg",
 }  # fmt: skip
-# Functions that LaTeX has no command for.
 UPRIGHT_FUNCTIONS = {
-    "sgn",
-    "sign",
-    "erf",
-    "erfc",
-    "diag",
-    "tr",
-    "Tr",
-    "rank",
-    "mod",
-    "relu",
-    "ReLU",
-}
+    *BY_LATEX_CALL, "sgn", "sign", "erf", "erfc", "diag", "tr", "Tr", "rank", "mod", "relu", "ReLU",
+}  # fmt: skip
 BINDERS = {"sum", "prod", "sup", "inf", "max", "min", "lim", "limsup", "liminf", "argmax", "argmin"}
-OPERATORS = {*FUNCTIONS, *UNKNOWN_FUNCTIONS, *BINDERS, "Pr"}
+OPERATORS = {*FUNCTIONS, *BINDERS, "Pr"}
 GAPS = _commands("quad qquad hfill")
 THIN_SPACES = _commands(", ; : > thinspace medspace thickspace enspace enskip") | {"~", "\\ "}
 SILENT = _commands(

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from symbounds.syntax.spellings import BY_LATEX_COMMAND
+
 SCRIPT_SCALE = 0.82  # the 7-point fonts are wider than seven tenths of the 10-point ones
 THIN = 0.167
 
@@ -23,7 +25,7 @@ _WIDTHS = {
 }
 _WIDTH = {sign: width for width, signs in _WIDTHS.items() for sign in signs.split()}
 _WIDTH |= {r"\implies": 2.2, r"\quad": 1.0, r"\qquad": 2.0}
-_OPERATOR_NAMES = {"log", "exp", "min", "max", "sup", "inf", "cosh", "sinh", "tanh"}
+_OPERATOR_NAMES = {*BY_LATEX_COMMAND, "sup", "inf"}
 _TOKEN = re.compile(
     r"\\(?:text|mathrm|operatorname\*?)\{(?P<words>[^{}]*)\}"
     r"|[_^](?P<script>\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-zA-Z]+|.)"

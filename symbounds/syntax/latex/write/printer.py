@@ -34,14 +34,11 @@ from symbounds.syntax.latex.write.shapes import (
     takes_slash,
     unfolded,
 )
+from symbounds.syntax.spellings import SPELLINGS, Layout, laid_out
 
-_FENCES = {
-    "abs": (r"\lvert", r"\rvert"),
-    "floor": (r"\lfloor", r"\rfloor"),
-    "ceil": (r"\lceil", r"\rceil"),
-}
-_CHANCE = {"expect": r"\mathbb{E}", "prob": r"\mathbb{P}", "variance": r"\operatorname{Var}"}
-_NAMED = ("log", "cosh", "sinh", "tanh", "lambertw", "min", "max")
+_FENCES = {op: row.latex.split() for op, row in laid_out(Layout.FENCE).items()}
+_AVERAGES = {"expect": r"\mathbb{E}", "prob": r"\mathbb{P}", "variance": r"\operatorname{Var}"}
+_NAMED = tuple(laid_out(Layout.CALL, Layout.OPERATOR, Layout.BRANCH, Layout.SET))
 # Before a bracket these letters read as factors; any other symbol might be a function.
 _PLAIN_FACTORS = {*"abcdkmnpqstuvxyzBCKMN", "alpha", "beta", "delta", "eps", "epsilon"}
 _PLAIN_FACTORS |= {"varepsilon", "eta", "lambda", "lam", "lamda", "theta"}
@@ -61,8 +58,10 @@ class Printer:
             plain = unfolded(term)
             if plain.is_formula:
                 box = statements.statement(self, plain, style)
-            else:
+            elif plain.op in _FORMS:
                 box = _FORMS[plain.op](self, plain, style)
+            else:
+                raise InputError(f"{plain.op} has no spelling in LaTeX")
             self._boxes[term, style] = box
         return self._boxes[term, style]
 
@@ -152,7 +151,7 @@ class Printer:
         if unclear or mixed_number or call or box.tex[0].isdigit():
             return self.sign(r"\cdot", style, cost=5)
         apart = left.op in (*_NAMED, "sqrt") or self._is_word(left) or self._is_word(right)
-        apart = apart or (right.op in (*_CHANCE, "indicator") and left.op not in ("num", "div"))
+        apart = apart or (right.op in (*_AVERAGES, "indicator") and left.op not in ("num", "div"))
         spaced = apart or right.op in _NAMED or box.tex.startswith(r"\exp")
         return gap(5, r"\," * apart, THIN * spaced, lead=r"\times ")
 
@@ -169,7 +168,7 @@ class Printer:
             return special or (
                 stem in _FUNCTION_LETTERS if is_entry else stem not in _PLAIN_FACTORS
             )
-        return term is PI or term.op in ("call", *_NAMED, *_CHANCE)
+        return term is PI or term.op in ("call", *_NAMED, *_AVERAGES)
 
     def _is_word(self, term: Term) -> bool:
         while term.op in ("pow", "index", "call"):
@@ -253,7 +252,7 @@ class Printer:
         flat = flat and not self._is_word(exponent)
         if flat and "e^" not in above.tex and above.width <= _LONGEST_EXPONENT:
             return row("e", script("^", above))
-        return row(r"\exp", parenthesized(self.box(exponent, style)))
+        return row(SPELLINGS[term.op].latex, parenthesized(self.box(exponent, style)))
 
     def _root(self, term: Term, style: Style) -> Box:
         inside = self.box(term.args[0], style)
@@ -263,12 +262,15 @@ class Printer:
         return atom(rf"\sqrt{{{inside.tex}}}", inside.width + 1.05, height)
 
     def _function(self, term: Term, style: Style, bare: bool = True) -> Box:
-        if term.op in ("min", "max"):
-            return row("\\" + term.op, fenced(r"\{", r"\}", self.listed(term.args, style)))
+        spelling = SPELLINGS[term.op]
+        name = atom(spelling.latex)
+        if spelling.layout is Layout.SET:
+            return row(name, fenced(r"\{", r"\}", self.listed(term.args, style)))
+        if spelling.layout is Layout.CALL:
+            return row(name, parenthesized(self.listed(term.args, max(style, Style.ARGUMENT))))
         argument, *extra = map(unfolded, term.args)
-        name = atom("\\" + term.op)
-        if term.op == "lambertw":
-            name, extra, bare = atom(r"\operatorname{W}"), extra or [num(0)], False
+        if spelling.layout is Layout.BRANCH:
+            extra, bare = extra or [num(spelling.branches[0])], False
         if extra:
             name = row(name, script("_", self.box(extra[0], Style.SCRIPT)))
         inside = self.box(argument, max(style, Style.ARGUMENT))
@@ -278,20 +280,22 @@ class Printer:
 
     def _fence(self, term: Term, style: Style) -> Box:
         inside = self.box(term.args[0], style)
-        if term.op == term.args[0].op == "abs":  # or it would be a norm
+        opening, closing = _FENCES[term.op]
+        is_bar = opening == r"\lvert"
+        if is_bar and term.op == term.args[0].op:  # or it would be a norm
             inside = parenthesized(inside)
-        nested = term.op == "abs" and r"\lvert" in inside.tex
-        return fenced(*_FENCES[term.op], inside, least=Height(nested))
+        nested = is_bar and opening in inside.tex
+        return fenced(opening, closing, inside, least=Height(nested))
 
     def _indicator(self, term: Term, style: Style) -> Box:
         event = self.box(term.args[0], max(style, Style.ARGUMENT))
         return row(atom(r"\mathbf{1}", 0.6), fenced(r"\{", r"\}", event))
 
-    def _chance(self, term: Term, style: Style) -> Box:
+    def _average(self, term: Term, style: Style) -> Box:
         parts = [self.box(term.args[0], style)]
         for given in term.args[1:]:
             parts.append(self.listed(given.args if given.op == "tuple" else [given], style))
-        return row(_CHANCE[term.op], fenced("[", "]", *parts))
+        return row(_AVERAGES[term.op], fenced("[", "]", *parts))
 
     def _choice(self, term: Term, style: Style) -> Box:
         return statements.choice(self, term, style)
@@ -384,8 +388,6 @@ _FORMS: dict[str, Callable[[Printer, Term, Style], Box]] = {
     "mul": Printer._product,
     "div": Printer._quotient,
     "pow": Printer._power,
-    "exp": Printer._exponential,
-    "sqrt": Printer._root,
     "indicator": Printer._indicator,
     "if": Printer._choice,
     "index": Printer._entry,
@@ -396,8 +398,10 @@ _FORMS: dict[str, Callable[[Printer, Term, Style], Box]] = {
     "lambda": Printer._mapping,
     "let": Printer._evaluated,
     "result": lambda *_: statements.words("the result used"),  # stands among a proof's facts
+    **dict.fromkeys(laid_out(Layout.EXPONENTIAL), Printer._exponential),
+    **dict.fromkeys(laid_out(Layout.ROOT), Printer._root),
     **dict.fromkeys(_NAMED, Printer._function),
     **dict.fromkeys(_FENCES, Printer._fence),
-    **dict.fromkeys(_CHANCE, Printer._chance),
+    **dict.fromkeys(_AVERAGES, Printer._average),
     **dict.fromkeys(OPERATORS, Printer._operator),
 }

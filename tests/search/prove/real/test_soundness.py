@@ -11,7 +11,7 @@ from symbounds.budget import Budget
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.core import Goal, settles
 from symbounds.kernel.terms import node, num
-from symbounds.search.prove.real import context, floats
+from symbounds.search.prove.real import context, samples
 from symbounds.search.prove.real.strategy import Strategy
 from symbounds.syntax.inputs import make_problem
 from tests.kernel.real.reference import SPECIAL, X, Y, failure, random_facts, random_term
@@ -31,8 +31,8 @@ def search(goal, rounds):
 def eyesight(request, monkeypatch):
     """A blind search does not discard false goals, so the kernel alone must stop it."""
     if request.param == "blind":
-        monkeypatch.setattr(floats.Points, "refute", lambda self, formula: False)
-        monkeypatch.setattr(floats.Points, "nonnegative", lambda self, term: True)
+        monkeypatch.setattr(samples.Points, "refute", lambda self, formula: False)
+        monkeypatch.setattr(samples.Points, "nonnegative", lambda self, term: True)
     yield
     context._shared.cache_clear()
 

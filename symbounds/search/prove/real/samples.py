@@ -1,7 +1,4 @@
-"""Points that meet some facts, in floats, to discard false subgoals before any proof is tried.
-
-Each value carries a bound on its rounding error, so that cancellation is not taken for a failure.
-"""
+"""Points that meet some facts, in floats, to discard false subgoals before any proof is tried."""
 
 from __future__ import annotations
 
@@ -10,17 +7,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
-from symbounds.kernel.terms import MIRRORED, RELATIONS, Term, all_of, fact, literal
+from symbounds.kernel.terms import MIRRORED, RELATIONS, Term, all_of, fact, literal, node
+from symbounds.search import floats
+from symbounds.search.floats import Array, Value
 
-Array = Any
-Value = tuple[Array, Array]  # a value and a bound on its error
-_ROUNDING, _TINY = 2.0**-50, 1e-300
 _KEPT, _ENOUGH, _DRAWS = 240, 60, (300, 4_000)
-_SMOOTH = {"cosh": np.cosh, "sinh": np.sinh, "tanh": np.tanh, "floor": np.floor, "ceil": np.ceil}
+_EXACT = floats.scalar(0)[1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +25,20 @@ class Warp:
     xs: Array
     ys: Array
 
+    def exp(self, argument: Value) -> Value:
+        a, da = argument
+        return floats.ROWS["exp"]((np.interp(a, self.ys, self.xs), 50 * da + 1e-12))
+
+    def log(self, argument: Value, *base: Value) -> Value:
+        if base:
+            return floats.ROWS["div"](self.log(argument), self.log(*base))
+        value, error = floats.ROWS["log"](argument)
+        return np.interp(value, self.xs, self.ys), 50 * error + 1e-12
+
+    @cached_property
+    def rows(self) -> dict[str, floats.Row]:
+        return floats.ROWS | {"exp": self.exp, "log": self.log}
+
 
 class Points:
     def __init__(self, values: Mapping[Term, Value], count: int, warp: Warp | None = None) -> None:
@@ -37,11 +46,11 @@ class Points:
         self._known = dict(values)
         self._signs: dict[Term, Array] = {}
 
-    def moved(self, x: Term, value: Array, error: Array = 0.0) -> Points:
+    def moved(self, x: Term, value: Array, error: Array = _EXACT) -> Points:
         return Points({**self.given, x: (value, error)}, self.count, self.warp)
 
     def where(self, chosen: Array) -> Points:
-        kept = {x: (value[chosen][:_KEPT], 0.0) for x, (value, _) in self.given.items()}
+        kept = {x: (value[chosen][:_KEPT], _EXACT) for x, (value, _) in self.given.items()}
         return Points(kept, min(int(np.count_nonzero(chosen)), _KEPT), self.warp)
 
     def pair(self, term: Term) -> Value:
@@ -113,115 +122,21 @@ class Points:
         return reduce(np.maximum, parts, self._zeros - 1)
 
     def _pair(self, term: Term) -> Value:
-        op = term.op
-        if not term.args:
-            value = np.float64(_constant(term))
-            return value, 0.0 if value % 1 == 0 and abs(value) < 2**53 else abs(value) * _ROUNDING
-        parts = [self.pair(part) for part in term.args]
-        a, da = parts[0]
-        if op in ("neg", "abs"):
-            return (-a if op == "neg" else np.abs(a)), da
-        if op == "add":
-            total, size = a, np.abs(a)
-            for b, db in parts[1:]:
-                total, size, da = total + b, size + np.abs(b), da + db
-            return total, da + size * _ROUNDING
-        if op == "mul":
-            return reduce(_times, parts)
-        if op == "div":
-            return _over(*parts)
-        if op in ("min", "max"):
-            pick = np.minimum if op == "min" else np.maximum
-            return reduce(pick, [p[0] for p in parts]), sum(p[1] for p in parts)
-        if op == "exp":
-            return self._exp(parts[0])
-        if op == "log":
-            return reduce(_over, map(self._log, parts))
-        if op == "pow" and self.warp and literal(term.args[1]) is None:
-            return self._exp(_times(parts[1], self._log(parts[0])))
-        if op in ("cosh", "sinh", "tanh") and self.warp:
-            (up, du), (down, dd) = self._exp((a, da)), self._exp((-a, da))
-            if op == "tanh":
-                up, du = self._exp((2 * a, 2 * da))
-                return (up - 1) / (up + 1), 4 * du
-            return (up + down if op == "cosh" else up - down) / 2, du + dd
-        if op == "sqrt":
-            root = np.sqrt(np.where(a >= -da, np.maximum(a, 0), np.nan))
-            return root, da / (root + np.sqrt(da) + _TINY) + root * _ROUNDING
-        if op == "pow":
-            return _power(parts[0], parts[1], literal(term.args[1]))
-        if op == "lambertw":
-            w = _lambert(a, len(parts) == 2 and literal(term.args[1]) == -1)
-            return w, np.abs(w / (1 + w)) * (da / (np.abs(a) + _TINY) + 1e-10)
-        value = _SMOOTH[op](a)
-        spread = np.abs(_SMOOTH[op](a + da) - value) + np.abs(_SMOOTH[op](a - da) - value)
-        return value, spread + np.abs(value) * _ROUNDING
+        if self.warp and (plain := _by_exp(term)) is not term:
+            return self.pair(plain)
+        operands = [self.pair(part) for part in term.args]
+        return floats.apply(term, operands, self.warp.rows if self.warp else floats.ROWS)
 
-    def _exp(self, argument: Value) -> Value:
-        if self.warp:
-            argument = np.interp(argument[0], self.warp.ys, self.warp.xs), 50 * argument[1] + 1e-12
-        return _exp(argument)
 
-    def _log(self, argument: Value) -> Value:
-        value, error = _log(argument)
-        return (
-            (np.interp(value, self.warp.xs, self.warp.ys), 50 * error + 1e-12)
-            if self.warp
-            else (value, error)
+def _by_exp(term: Term) -> Term:
+    if term.op == "pow" and literal(term.args[1]) is None:
+        return node("exp", term.args[1] * node("log", term.args[0]))
+    if term.op in ("cosh", "sinh", "tanh"):
+        up, down = node("exp", term.args[0]), node("exp", -term.args[0])
+        return (up + down if term.op == "cosh" else up - down) / (
+            up + down if term.op == "tanh" else 2
         )
-
-
-def _constant(leaf: Term) -> float:
-    if leaf.op != "num":
-        return math.nan if leaf.op == "var" else math.e if leaf.value == "e" else math.pi
-    try:
-        return float(leaf.value) or (math.nan if leaf.value else 0.0)
-    except OverflowError:
-        return math.nan
-
-
-def _times(first: Value, second: Value) -> Value:
-    (a, da), (b, db) = first, second
-    size = np.abs(b)
-    return a * b, np.abs(a) * (db + size * _ROUNDING) + da * (size + db) + _TINY
-
-
-def _over(first: Value, second: Value) -> Value:
-    (a, da), (b, db) = first, second
-    value = a / b
-    size = np.abs(value)
-    return value, (da + size * db) / np.maximum(np.abs(b) - db, 0) + size * _ROUNDING + _TINY
-
-
-def _exp(argument: Value) -> Value:
-    value = np.exp(argument[0])
-    return value, (value + _TINY) * (np.expm1(argument[1]) + _ROUNDING) + _TINY
-
-
-def _log(argument: Value) -> Value:
-    a, da = argument
-    value = np.log(a)
-    return value, da / np.maximum(a - da, 0) + np.abs(value) * _ROUNDING
-
-
-def _power(base: Value, exponent: Value, exactly: Any) -> Value:
-    (a, da), (b, db) = base, exponent
-    value, size = a**b, np.abs(a)
-    if exactly is not None and exactly > 0:
-        top = (size + da) ** b
-        return value, top - np.maximum(size - da, 0) ** b + top * (1 + b) * _ROUNDING + _TINY
-    spread = _times(_log((size, da)), (b, db))[1]
-    return value, (np.abs(value) + _TINY) * (np.expm1(spread) + _ROUNDING) + _TINY
-
-
-def _lambert(x: Array, lower: bool) -> Array:
-    """By bisection, which is slow but has no bad cases."""
-    far, near = np.full_like(x, -800.0 if lower else 800.0), np.full_like(x, -1.0)
-    for _ in range(64):
-        middle = (far + near) / 2
-        beyond = middle * np.exp(middle) > x
-        far, near = np.where(beyond, middle, far), np.where(beyond, near, middle)
-    return np.where((x >= -1 / math.e) & ((x < 0) | (not lower)) & (np.abs(x) > 1e-5), near, np.nan)
+    return term
 
 
 @lru_cache(maxsize=512)
@@ -300,7 +215,7 @@ def _spread(points: Points, facts: tuple[Term, ...]) -> Points:
         size, coin = _noise(100 + column, count)
         near = np.resize(value, count) * (1 + np.minimum(size, 10) / 10) ** np.where(coin, 1, -1)
         near = np.round(near) if fact("integer", x) in facts else near
-        values[x] = (np.concatenate([value, near]), 0.0)
+        values[x] = (np.concatenate([value, near]), _EXACT)
     return Points(values, count + points.count)
 
 

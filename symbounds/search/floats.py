@@ -1,0 +1,169 @@
+"""Terms in floats, at many points at once. They guide the search, and decide nothing.
+
+Each value carries an estimate of its rounding error, so that cancellation is not taken for a
+failure. A value that is undefined or out of range is nan, as is that of a function with no row.
+Call these under ``np.errstate(all="ignore")``.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symbounds.kernel.terms import PI, E, Term
+
+Array: TypeAlias = NDArray[np.float64]
+Value = tuple[Array, Array]  # the floats and their errors; a scalar stands for all points
+Row = Callable[..., Value]  # from the values of the operands
+ROUNDING = 2.0**-50
+_TINY = 1e-300  # the error of a result that has underflowed
+
+
+def scalar(value: float, error: float = 0.0) -> Value:
+    return np.float64(value), np.float64(error)
+
+
+UNKNOWN = scalar(math.nan, math.nan)
+_CONSTANTS = {E: scalar(math.e, math.e * ROUNDING), PI: scalar(math.pi, math.pi * ROUNDING)}
+
+
+def number(value: Fraction) -> Value:
+    try:
+        near = float(value)
+    except OverflowError:
+        return UNKNOWN
+    is_exact = value.denominator == 1 and abs(near) < 2**53
+    return scalar(near, 0 if is_exact else abs(near) * ROUNDING + _TINY)
+
+
+def _sampled(function: Callable[[Array], Array]) -> Row:
+    """The row of any function of one argument: its error is found by moving the argument."""
+
+    def row(argument: Value) -> Value:
+        a, da = argument
+        value = function(a)
+        spread = np.abs(function(a + da) - value) + np.abs(function(a - da) - value)
+        return value, spread + np.abs(value) * ROUNDING
+
+    return row
+
+
+def _pairwise(join: Row) -> Row:
+    return lambda *parts: reduce(join, parts)
+
+
+def _add(*parts: Value) -> Value:
+    total, error = parts[0]
+    for b, db in parts[1:]:
+        total = total + b
+        error = error + db + np.abs(total) * ROUNDING
+    return total, error
+
+
+def _times(first: Value, second: Value) -> Value:
+    (a, da), (b, db) = first, second
+    left, right = np.abs(a), np.abs(b)
+    underflow = np.minimum(np.minimum(left, _TINY), right)  # none where a factor is 0
+    return a * b, left * (db + right * ROUNDING) + da * (right + db) + underflow
+
+
+def _over(first: Value, second: Value) -> Value:
+    (a, da), (b, db) = first, second
+    value = a / b
+    size = np.abs(value)
+    spread = (da + size * db) / np.maximum(np.abs(b) - db, 0)
+    return value, spread + size * ROUNDING + np.minimum(np.abs(a), _TINY)
+
+
+def _power(base: Value, exponent: Value) -> Value:
+    (a, da), (b, db) = base, exponent
+    size = np.abs(a)
+    if b.ndim == 0 and b > 0 and not db:
+        top = (size + da) ** b
+        spread = top - np.maximum(size - da, 0) ** b + np.minimum(size + da, _TINY)
+        return a**b, spread + top * (1 + b) * ROUNDING
+    value = np.where(size < da, size, a) ** b
+    spread = np.abs(b) * da / (size - da) + db * np.abs(np.log(size))
+    far = (np.abs(value) + _TINY) * (np.expm1(spread) + ROUNDING) + _TINY
+    near_zero = np.where(b >= 0, (2 * da) ** b * (b > 0), np.nan)
+    return value, np.where(size <= da, near_zero, far)
+
+
+def _sqrt(argument: Value) -> Value:
+    a, da = argument
+    root = np.sqrt(np.where(a >= -da, np.maximum(a, 0), np.nan))
+    return root, da / (root + np.sqrt(da) + _TINY) + root * ROUNDING
+
+
+def _exp(argument: Value) -> Value:
+    value = np.exp(argument[0])
+    return value, (value + _TINY) * (np.expm1(argument[1]) + ROUNDING) + _TINY
+
+
+def _log(argument: Value, *base: Value) -> Value:
+    if base:
+        return _over(_log(argument), _log(*base))
+    a, da = argument
+    value = np.log(a)
+    return value, da / np.maximum(a - da, 0) + np.abs(value) * ROUNDING
+
+
+def _extreme(pick: np.ufunc) -> Row:
+    def join(first: Value, second: Value) -> Value:
+        (a, da), (b, db) = first, second
+        best = pick(a, b)  # the error of the other counts only as far as it reaches this one
+        return best, np.fmax(da - np.abs(a - best), db - np.abs(b - best))
+
+    return _pairwise(join)
+
+
+def _lambertw(argument: Value, *branch: Value) -> Value:
+    """Halley's iteration, from the series at the branch point or the asymptotic form."""
+    x, dx = argument
+    lower = bool(branch) and bool(np.all(branch[0][0] == -1))
+    root = np.sqrt(2 * (math.e * x + 1)) * (-1 if lower else 1)
+    far = np.log(-x) - np.log(-np.log(-x)) if lower else np.log1p(x) * 0.8
+    w = np.where(x < -0.25, -1 + root - root**2 / 3, far)
+    w = w if lower else np.where(x > 3, np.log(x) - np.log(np.log(x)), w)
+    for _ in range(6):
+        miss = w - x * np.exp(-w)
+        w = w - miss / (w + 1 - (w + 2) * miss / (2 * w + 2))
+    return w, (dx * np.exp(-w) + np.abs(w) * ROUNDING) * (2 / np.abs(1 + w) + 1)
+
+
+# A function that numpy lacks is written _sampled(np.vectorize(math.f, otypes=[float])).
+ROWS: dict[str, Row] = {
+    "add": _add,
+    "neg": lambda argument: (-argument[0], argument[1]),
+    "mul": _pairwise(_times),
+    "div": _over,
+    "pow": _power,
+    "sqrt": _sqrt,
+    "exp": _exp,
+    "log": _log,
+    "abs": lambda argument: (np.abs(argument[0]), argument[1]),
+    "min": _extreme(np.minimum),
+    "max": _extreme(np.maximum),
+    "floor": _sampled(np.floor),
+    "ceil": _sampled(np.ceil),
+    "cosh": _sampled(np.cosh),
+    "sinh": _sampled(np.sinh),
+    "tanh": _sampled(np.tanh),
+    "lambertw": _lambertw,
+}
+# To hit a jump on purpose: here what is within its error of an integer is taken to be one.
+SNAPPING_ROWS = ROWS | {
+    "floor": lambda x: (np.floor(x[0] + x[1]), np.where(x[1] < 0.25, 0.0, x[1])),
+    "ceil": lambda x: (np.ceil(x[0] - x[1]), np.where(x[1] < 0.25, 0.0, x[1])),
+}
+
+
+def apply(term: Term, operands: Sequence[Value], rows: Mapping[str, Row] = ROWS) -> Value:
+    """The value of a term from those of its operands. A variable has none."""
+    if term.op in rows:
+        return rows[term.op](*operands)
+    return number(term.value) if term.op == "num" else _CONSTANTS.get(term, UNKNOWN)
