@@ -3,19 +3,24 @@
 from typing import NamedTuple
 
 from symbounds.kernel.binding import binds_function, body_at, value_names
+from symbounds.kernel.core import Refusal
+from symbounds.kernel.operators import OPERATORS, domain
 from symbounds.kernel.probability.meaning import meaning
 from symbounds.kernel.terms import (
+    CHANCE,
+    CONNECTIVES,
     RANGED,
-    E,
+    RELATIONS,
     Term,
-    all_of,
-    any_of,
     fact,
     implies,
     literal,
     negate,
     node,
 )
+
+_ASK_NOTHING = {"num", "const", "var", "random", "fact", "indicator", "if", "call", "tuple"}
+_ASK_NOTHING |= {"forall", "exists", "lambda", "let", "result", *RELATIONS, *CONNECTIVES, *CHANCE}
 
 
 class Condition(NamedTuple):
@@ -113,51 +118,22 @@ def _under(binder: Term, formula: Term) -> Term:
 def _own(term: Term) -> list[Term]:
     """What the top operator asks of its operands, less what plain numbers already meet."""
     args = term.args
-    match term.op:
-        case "div":
-            return _sign("ne", args[1])
-        case "sqrt":
-            return _sign("ge", args[0])
-        case "log":
-            base = [*_sign("gt", args[1]), node("ne", args[1], 1)] if len(args) == 2 else []
-            return _sign("gt", args[0]) + base
-        case "lambertw":
-            lower = len(args) == 2 and literal(args[1]) == -1
-            return [node("ge", args[0], -node("exp", -1)), *(_sign("lt", args[0]) if lower else [])]
-        case "pow":
-            return _power(*args)
-        case "index":
-            return _whole(args[1])
+    if term.op in OPERATORS:
+        needs = domain(term)
+        # With no domain given, a condition that can be neither proved nor evaluated.
+        return [node("lt", term, term)] if needs is None else list(needs)
+    if term.op == "index":
+        return _integer(args[1])
     if term.op in ("sup", "inf") and len(args) == 2:  # it is a bound only if there is one
         return [node("forall", node("ge" if term.op == "sup" else "le", term, args[0]), args[1])]
     if term.op in RANGED and len(args) == 4:
         inhabited = [node("le", args[2], args[3])] if term.op in ("sup", "inf", "argmax") else []
-        return _whole(args[2]) + _whole(args[3]) + inhabited
-    return []
-
-
-def _sign(relation: str, term: Term) -> list[Term]:
-    value = literal(term)
-    if value is not None and {"ne": value != 0, "ge": value >= 0}.get(relation, False):
+        return _integer(args[2]) + _integer(args[3]) + inhabited
+    if term.op in _ASK_NOTHING:
         return []
-    if relation == "gt" and (term is E or (value is not None and value > 0)):
-        return []
-    return [node(relation, term, 0)]
+    raise Refusal(f"nothing says where {term.op} is defined")
 
 
-def _whole(term: Term) -> list[Term]:
+def _integer(term: Term) -> list[Term]:
     value = literal(term)
     return [] if value is not None and value.denominator == 1 else [fact("integer", term)]
-
-
-def _power(base: Term, exponent: Term) -> list[Term]:
-    value = literal(exponent)
-    if not _sign("gt", base):
-        return []
-    if value is not None and value.denominator == 1:
-        return [] if value >= 0 else _sign("ne", base)
-    if value is not None:
-        return _sign("ge" if value > 0 else "gt", base)
-    at_zero = all_of([node("eq", base, 0), node("ge", exponent, 0)])
-    negative = all_of([node("lt", base, 0), fact("integer", exponent)])
-    return [any_of([node("gt", base, 0), at_zero, negative])]

@@ -1,28 +1,22 @@
 """Values and truth of closed real terms: in fractions where possible, else in Arb.
 
-A comparison raises the precision until it is decided; an exact tie is shown by ``ties``.
+A comparison raises the precision until it is decided; an exact tie is shown by ``identities``.
 """
 
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from math import ceil, floor, prod
-
-from flint import fmpz
+from math import ceil, floor
 
 from symbounds.kernel.certified import intervals
-from symbounds.kernel.certified.identities import MAX_BITS, Forms, TooLarge
+from symbounds.kernel.certified.identities import Forms, TooLarge
 from symbounds.kernel.certified.intervals import Interval, connect, precision
+from symbounds.kernel.operators import OPERATORS, domain
+from symbounds.kernel.operators.entry import Exact
 from symbounds.kernel.terms import (
     CONNECTIVES,
-    ONE,
     ZERO,
-    E,
     Term,
-    add_all,
-    literal,
-    mul_all,
-    node,
     num,
 )
 
@@ -50,10 +44,7 @@ def truth(formula: Term) -> bool | None:
     if not (formula.is_real and formula.is_formula):
         raise TypeError(f"{formula} is not a formula in real numbers")
     try:
-        sides = [simplify(side) for side in formula.args]
-        if formula.op == "fact":
-            return _is_whole(sides[0])
-        return _compare(*sides) in _SIGNS[formula.op]
+        return _decide(formula.with_args(map(simplify, formula.args)))
     except (Undefined, Undecided):
         return None
 
@@ -109,119 +100,29 @@ def simplify(term: Term) -> Term:
         raise TypeError(f"{term} is not a closed real term")
     if not term.args:
         return num(term.value) if term.op == "num" else term
-    args = [simplify(a) for a in term.args]
-    x = args[0]
-    match term.op:
-        case "div":
-            if _sign(args[1]) == 0:
-                raise Undefined(term)
-        case "sqrt":
-            return _power(term, x, num(Fraction(1, 2)))
-        case "pow":
-            return _power(term, *args)
-        case "log":
-            if any(_sign(a) <= 0 for a in args) or (args[1:] and _compare(args[1], ONE) == 0):
-                raise Undefined(term)
-            top = ZERO if x is ONE else ONE if x is E else node("log", x)
-            return _arithmetic("div", [top, node("log", args[1])]) if args[1:] else top
-        case "lambertw":
-            return _lambert(term, x, lower=len(args) == 2 and literal(term.args[1]) == -1)
-        case "exp" | "cosh" | "sinh" | "tanh":
-            return _exponential(term.op, x)
-        case "abs" | "min" | "max" | "floor" | "ceil":
-            try:
-                return _piece(term.op, args)
-            except Undecided:
-                return term.with_args(args)
-    return _arithmetic(term.op, args)
-
-
-def _arithmetic(op: str, args: list[Term]) -> Term:
-    if (op == "mul" and ZERO in args) or (op == "div" and args[0] is ZERO):
-        return ZERO
-    values = [a.value for a in args if a.op == "num"]
-    rest = [a for a in args if a.op != "num"]
-    if sum(map(_bits, values)) > 4 * MAX_BITS:
-        return Term(op, args)
-    if op == "add":
-        return add_all([num(sum(values)), *rest] if sum(values) else rest)
-    if op == "mul":
-        return mul_all(rest if prod(values) == 1 else [num(prod(values)), *rest])
-    if not rest:
-        return num(-values[0] if op == "neg" else values[0] / values[1])
-    return args[0] if op == "div" and args[1] is ONE else Term(op, args)
-
-
-def _bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
-
-
-def _exponential(op: str, x: Term) -> Term:
-    if x is ZERO:
-        return ONE if op in ("exp", "cosh") else ZERO
-    if op == "exp" and (x is ONE or x.op == "log"):
-        return E if x is ONE else x.args[0]
-    return node(op, x)
-
-
-def _power(written: Term, base: Term, exponent: Term) -> Term:
-    if exponent.op == "num" and exponent.value.denominator == 1 and exponent.value >= 0:
-        side = 1  # any base will do
-    else:
-        side = _sign(base)
-    if side == 0:
-        if _sign(exponent) < 0:
-            raise Undefined(written)
-        return ZERO if _sign(exponent) else ONE
-    if side < 0:
-        if not _is_whole(exponent):
-            raise Undefined(written)
-        exponent = num(_floor(exponent))
-    if base is ONE or exponent is ZERO:
-        return ONE
-    if exponent is ONE:
-        return base
-    if base.op == exponent.op == "num":
-        value, power = base.value, exponent.value
-        if _bits(value) * abs(power.numerator) <= MAX_BITS and power.denominator <= 1000:
-            degree = power.denominator
-            top, bottom = value.numerator, value.denominator
-            root = value if degree == 1 else Fraction(_root(top, degree), _root(bottom, degree))
-            if root**degree == value:
-                return num(root**power.numerator)
-    return node("sqrt", base) if literal(exponent) == Fraction(1, 2) else base**exponent
-
-
-def _root(n: int, degree: int) -> int:
-    return int(fmpz(n).root(degree))
-
-
-def _lambert(written: Term, x: Term, lower: bool) -> Term:
-    side = _compare(x, -(1 / E))
-    if side < 0 or (lower and _sign(x) >= 0):
-        raise Undefined(written)
-    if side == 0:
-        return num(-1)
-    term = node("lambertw", x, -1) if lower else node("lambertw", x)
-    guess = _nearby(term)
-    if guess is not None and (guess < -1) == lower and _is_tie(guess * node("exp", guess) - x):
-        return num(guess)
-    return term
-
-
-def _piece(op: str, args: list[Term]) -> Term:
-    best = args[0]
-    if op == "abs":
-        return _arithmetic("neg", args) if _sign(best) < 0 else best
-    if op in ("floor", "ceil"):
-        return num(_floor(best) if op == "floor" else -_floor(_arithmetic("neg", args)))
-    for other in args[1:]:
-        if _compare(other, best) == (1 if op == "max" else -1):
-            best = other
-    return best
+    entry, plain = OPERATORS[term.op], term.with_args(map(simplify, term.args))
+    needs = domain(plain)
+    inside = None if needs is None else connect("and", map(_decide, needs))
+    if not inside:
+        raise Undecided(term) if inside is None else Undefined(term)
+    try:
+        return (entry.exact and entry.exact(_EXACT, *plain.args)) or plain
+    except Undecided:
+        return plain
 
 
 # From here on, every term is one that simplify has returned, or is built from such.
+
+
+def _decide(formula: Term) -> bool | None:
+    if formula.op in CONNECTIVES:
+        return connect(formula.op, map(_decide, formula.args))
+    try:
+        if formula.op == "fact":
+            return _compare(formula.args[0], num(_floor(formula.args[0]))) == 0
+        return _compare(*formula.args) in _SIGNS[formula.op]
+    except Undecided:
+        return None
 
 
 def _enclose(term: Term, bits: int) -> Interval:
@@ -274,10 +175,6 @@ def _floor(term: Term) -> int:
     raise Undecided(term)
 
 
-def _is_whole(term: Term) -> bool:
-    return _compare(term, num(_floor(term))) == 0
-
-
 def _nearby(term: Term) -> Fraction | None:
     """A simple fraction that the value may equal."""
     around = _enclose(term, 256)
@@ -301,3 +198,6 @@ def _rational(term: Term) -> Fraction | None:
         return Forms(_sign).rational(term)
     except TooLarge:
         return None
+
+
+_EXACT = Exact(_compare, _floor, _is_tie, _nearby)

@@ -22,13 +22,14 @@ from typing import Any
 
 from flint import fmpz
 
+from symbounds.kernel.operators import OPERATORS
+from symbounds.kernel.operators.arithmetic import MAX_BITS
 from symbounds.kernel.terms import Term, node
 
 Atom = tuple[str, Any]
 Monomial = frozenset[tuple[Atom, Fraction]]
 Form = dict[Monomial, Fraction]
 
-MAX_BITS = 1 << 17  # of a power of a rational number that is worked out
 _MAX_WORK = 5_000  # products of two monomials
 _UNIT: Monomial = frozenset()
 _ONE = Fraction(1)
@@ -149,16 +150,13 @@ class Forms:
                     return self._exp(self._times(self.of(args[1]), self._log(args[0])))
             case "exp":
                 return self._exp(self.of(args[0]))
-            case "cosh" | "sinh":
-                rising, falling = node("exp", args[0]), node("exp", -args[0])
-                return self.of((rising + falling if term.op == "cosh" else rising - falling) / 2)
-            case "tanh":
-                return self.of(node("sinh", args[0]) / node("cosh", args[0]))
             case "lambertw":
                 return _scaled(_single(("lambert", term)), Fraction(self._sign(term)))
             case "log" if len(args) == 1:
                 return self._log(args[0])
-        return _single(("other", term))
+        definition = OPERATORS[term.op].definition
+        equal = definition(*args) if definition else None
+        return _single(("other", term)) if equal is None else self.of(equal)
 
     def _times(self, left: Form, right: Form) -> Form:
         return _total(

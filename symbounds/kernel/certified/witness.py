@@ -12,8 +12,9 @@ from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact, intervals
 from symbounds.kernel.certified.intervals import Interval
 from symbounds.kernel.core import Refusal
+from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import Term, conjuncts, literal, num
+from symbounds.kernel.terms import Term, all_of, conjuncts, num
 from symbounds.kernel.verdict import Status, Verdict, Witness, _issue
 
 Values = Mapping[Term, Term]
@@ -93,11 +94,9 @@ def bracket(problem: Problem, values: Values, leaf: Term, low: Fraction, high: F
         raise Refusal("all assumptions but one equation must hold between the ends")
     gap = left[0].args[0] - left[0].args[1]
     for part in gap.walk():
-        if part.free and part.op in ("floor", "ceil", "pow"):
-            steady = part.op == "pow" and (
-                literal(part.args[1]) is not None or intervals.enclose(part.args[0], box, bits).sign
-            )  # 0**y jumps at y = 0
-            if not steady:
+        if part.free and part.args:
+            continuous = OPERATORS[part.op].continuous
+            if not (continuous and intervals.holds(all_of(continuous(*part.args)), box, bits)):
                 raise Refusal(f"{part} may jump between the ends")
     if {exact.sign(substitute(gap, {leaf: num(end)})) for end in (low, high)} != {-1, 1}:
         raise Refusal("the sides of the equation do not swap their order")

@@ -7,9 +7,9 @@ variables and for meaningless terms such as log(0), about whose values nothing i
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from math import ceil, floor, prod
+from math import prod
 from typing import Any
 
 from symbounds.kernel.certified import exact
@@ -24,24 +24,12 @@ from symbounds.kernel.finite.values import (
     parts,
     reduced,
 )
+from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.terms import RELATIONS, Term, add_all, fact, lift, mul_all, negate, node, num
 
 Truth = bool | Term
 _ORDER = {op: getattr(operator, op) for op in RELATIONS}
-_ON_RATIONALS: dict[str, Callable[..., Any]] = {
-    **_ORDER,
-    "add": lambda *args: reduced(sum(args)),
-    "mul": lambda *args: reduced(prod(args)),
-    "min": lambda *args: min(args),
-    "max": lambda *args: max(args),
-    "neg": operator.neg,
-    "abs": abs,
-    "floor": floor,
-    "ceil": ceil,
-    "integer": lambda x: x.denominator == 1,
-}
 _ARBITRARY = Symbol()
-_MOST_BITS = 200_000  # of a power that is multiplied out
 
 
 def is_number(value: Value) -> bool:
@@ -94,13 +82,13 @@ class Reals:
 
     def apply(self, op: str, *args: Value) -> Value:
         if RATIONAL.issuperset(map(type, args)):
-            if op in _ON_RATIONALS:
-                return _ON_RATIONALS[op](*args)
-            if op == "div" and args[1]:
-                return reduced(Fraction(*args))
-            if op == "pow" and _multiplies_out(*args):
-                base, power = args[0], int(args[1])
-                return base**power if power >= 0 else reduced(Fraction(base) ** power)
+            if op in _ORDER:
+                return _ORDER[op](*args)
+            if op == "integer":
+                return args[0].denominator == 1
+            work_out = OPERATORS[op].on_rationals if op in OPERATORS else None
+            if work_out and (value := work_out(*args)) is not None:
+                return reduced(value)
         match op:
             case "and" | "or":
                 return self.connect(op, args)
@@ -132,6 +120,8 @@ class Reals:
         return self.function(op, args)
 
     def function(self, op: str, args: Sequence[Value]) -> Value:
+        if op not in OPERATORS or not OPERATORS[op].domain:
+            raise Undecided(f"nothing says where {op} is defined")
         term = node(op, *args)
         if term.free:
             return term
@@ -273,11 +263,6 @@ class Reals:
                 if found[value] is value:
                     distinct.append(value)
         return found
-
-
-def _multiplies_out(base: Any, power: Any) -> bool:
-    size = max(base.numerator.bit_length(), base.denominator.bit_length())
-    return power.denominator == 1 and (base or power >= 0) and size * abs(power) <= _MOST_BITS
 
 
 def _short(term: Term) -> str:

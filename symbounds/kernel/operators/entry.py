@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 from functools import lru_cache
-from typing import Protocol
+from typing import NamedTuple
 
 from symbounds.kernel.interval_arithmetic import Interval
 from symbounds.kernel.operators.notation import times
@@ -26,20 +26,13 @@ class Growth(Enum):
     LOCALLY_BOUNDED = auto()  # bounded wherever the operands are
 
 
-class Exact(Protocol):
+class Exact(NamedTuple):
     """Questions about closed terms that are defined. An answer is right, or else it raises."""
 
-    def compare(self, left: Term, right: Term) -> int:
-        """The sign of left - right."""
-
-    def floor(self, term: Term) -> int:
-        """The greatest integer that is not above the value."""
-
-    def is_tie(self, difference: Term) -> bool:
-        """True only if it is zero. Quick, and may miss."""
-
-    def nearby(self, term: Term) -> Fraction | None:
-        """A simple fraction that the value may equal."""
+    compare: Callable[[Term, Term], int]  # the sign of the first less the second
+    floor: Callable[[Term], int]
+    is_tie: Callable[[Term], bool]  # true only if it is zero; quick, and may miss
+    nearby: Callable[[Term], Fraction | None]  # a simple fraction that the value may equal
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from symbounds.kernel.core import Goal, Reduction, Refusal, rule
+from symbounds.kernel.operators import OPERATORS, Growth
 from symbounds.kernel.probability.meaning import within
 from symbounds.kernel.terms import ONE, ZERO, Term, fact, implies, literal, negate, node, num
 
-_NO_LARGER = frozenset({"add", "neg", "abs", "min", "max", "floor", "ceil"})
-_CONTINUOUS = frozenset({"exp", "cosh", "sinh"})
+
+def _growth(term: Term) -> Growth | None:
+    return OPERATORS[term.op].growth if term.op in OPERATORS else None
 
 
 def moment(term: Term, growth: Fraction | int, given: Term) -> Term:
@@ -30,9 +32,9 @@ def parts_of_moment(claim: Term) -> tuple[Term, Fraction, Term]:
 def sized_operands(term: Term) -> list[Term]:
     """The operands on whose moments that of the term depends."""
     op, args = term.op, term.args
-    if not term.is_random or op in ("indicator", "tanh"):
+    if not term.is_random or op == "indicator" or _growth(term) is Growth.BOUNDED:
         return []
-    if op in _NO_LARGER | _CONTINUOUS | {"mul", "sqrt", "pow"}:
+    if _growth(term) or op in ("mul", "sqrt", "pow"):
         return list(args)
     if op == "if":
         return list(args[1:])
@@ -55,7 +57,8 @@ def growth_from(term: Term, growths: Sequence[Fraction]) -> Fraction:
         return largest / 2
     if op == "pow" and (power := literal(term.args[1])) is not None and power >= 0:
         return largest * power
-    if (op in (*_CONTINUOUS, "pow", "product") and largest > 0) or (op == "expect" and largest > 1):
+    is_fast = _growth(term) is Growth.LOCALLY_BOUNDED or op in ("pow", "product")
+    if (is_fast and largest > 0) or (op == "expect" and largest > 1):
         raise Refusal(f"{term} may grow faster than its operands")
     return largest
 

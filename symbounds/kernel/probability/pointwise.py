@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 
 from symbounds.kernel.core import Goal, Reduction, Refusal, Reliance, Sentence, rule
+from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.probability.meaning import plain
 from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.probability.scope import LINEAR, Oracle
 from symbounds.kernel.provisos import means_in_all
 from symbounds.kernel.terms import (
     CONNECTIVES,
-    FUNCTIONS,
     ONE,
     RELATIONS,
     ZERO,
@@ -21,13 +21,14 @@ from symbounds.kernel.terms import (
     var,
 )
 
-_ARITHMETIC = {"num", "const", "var", "add", "mul", "neg", "div", "pow", *FUNCTIONS}
-_TRANSPARENT = _ARITHMETIC | CONNECTIVES | set(RELATIONS)
+_TRANSPARENT = {"num", "const", "var", *CONNECTIVES, *RELATIONS}
 
 
 def is_transparent(term: Term) -> bool:
     """Whether the top operator is one that the rules for real variables know."""
-    return term.op in _TRANSPARENT or (term.op == "fact" and term.value == "integer")
+    if term.op == "fact":
+        return bool(term.value == "integer")
+    return term.op in _TRANSPARENT or term.op in OPERATORS
 
 
 def _side_goals(goal: Goal, normaliser: Normaliser) -> tuple[list[Goal], str]:

@@ -3,19 +3,21 @@
 Each rewrite that needs a sign asks the search for a theorem. Without one, the term stays whole.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
 from flint import fmpz
 
 from symbounds.kernel.core import Goal, Reduction, Refusal, Sentence, Theorem, real_rule, settles
+from symbounds.kernel.operators import OPERATORS, domain
 from symbounds.kernel.real.products import Answers, Number, Powers, Product, Ring, TooLarge, atom
 from symbounds.kernel.real.signs import is_evident
-from symbounds.kernel.terms import ONE, ZERO, E, Term, add_all, node
+from symbounds.kernel.terms import ONE, RELATIONS, ZERO, E, Term, add_all, node
 
 ORDER = ("le", "lt", "ge", "gt")
 STRICT = ("lt", "gt")
 TRIVIAL = node("gt", 1, 0)
+_MOST_COMPARED = 6  # operands, among which the piece that applies is looked for
 
 
 def sides(relation: Term) -> tuple[Term, Term]:
@@ -59,6 +61,12 @@ class Algebra(Ring):
             return False
         self.answers[theorem] = None
         return True
+
+    def _all_hold(self, formulas: Iterable[Term] | None) -> bool:
+        return formulas is not None and all(
+            formula.op in RELATIONS and self.holds(formula.op, *formula.args)
+            for formula in formulas
+        )
 
     def is_positive(self, product: Product, strict: bool = True) -> bool:
         """Whether the signs of the bases show it to be > 0, or else >= 0."""
@@ -118,10 +126,10 @@ class Algebra(Ring):
             return self.times(Product(term.value))
         if not args:
             return self.exp(Product(1)) if term is E else atom(term)
-        if op in ("cosh", "sinh", "tanh"):
-            up, down = node("exp", args[0]), node("exp", -args[0])
-            top = up + down if op == "cosh" else up - down
-            return self.form(top / (up + down if op == "tanh" else 2))
+        entry = OPERATORS.get(op)
+        equal = entry.definition(*args) if entry and entry.definition else None
+        if equal is not None and self._all_hold(domain(term)):
+            return self.form(equal)
         parts = [self.form(part) for part in args]
         found = self._operation(term, parts)
         return atom(term.with_args(map(self.write, parts))) if found is None else found
@@ -146,20 +154,11 @@ class Algebra(Ring):
             return self.exp(first)
         if op == "log" and len(args) == 1:
             return self.log(first)
-        if (
-            op == "log"
-            and all(self.holds("gt", a) for a in args)
-            and self.holds("ne", args[1], ONE)
-        ):
-            return self.form(node("log", args[0]) / node("log", args[1]))
-        if op == "abs":
-            for relation, sign in (("ge", 1), ("le", -1)):
-                if self.holds(relation, args[0]):
-                    return self.times(Product(sign), first)
-        if op in ("min", "max") and len(args) <= 6:
-            for winner in args:
-                if all(self.holds("le" if op == "min" else "ge", winner, a) for a in args):
-                    return self.form(winner)
+        entry = OPERATORS.get(op)
+        if entry and entry.pieces and len(args) <= _MOST_COMPARED:
+            for conditions, value in entry.pieces(*args):
+                if self._all_hold(conditions):
+                    return self.form(value)
         return None
 
     def _raised(self, term: Term, exponent: Number) -> Product | None:

@@ -10,54 +10,35 @@ from functools import lru_cache
 
 from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
+from symbounds.kernel.operators import OPERATORS
+from symbounds.kernel.operators.entry import Derivative
 from symbounds.kernel.real.algebra import ORDER, gap
-from symbounds.kernel.terms import ONE, ZERO, Term, add_all, all_of, any_of, literal, mul_all, node
-
-
-def _times(*factors: Term) -> Term:
-    return ZERO if ZERO in factors else mul_all([f for f in factors if f is not ONE])
-
-
-def _plus(*summands: Term) -> Term:
-    return add_all([s for s in summands if s is not ZERO])
+from symbounds.kernel.terms import (
+    FALSE,
+    ONE,
+    ZERO,
+    Term,
+    literal,
+    mul_all,
+    node,
+)
 
 
 @lru_cache(maxsize=50_000)
-def derivative(term: Term, x: Term) -> Term:
-    """The derivative in x, wherever ``smoothness`` holds."""
+def derivative(term: Term, x: Term, guess: Derivative | None = None) -> Term:
+    """The derivative in x, wherever ``smoothness`` holds.
+
+    An operator with none in the table is refused, unless a search passes its own ``guess``.
+    """
     if x not in term.free:
         return ZERO
     if term is x:
         return ONE
-    args = term.args
-    u, slopes = args[0], [derivative(part, x) for part in args]
-    match term.op:
-        case "add":
-            return _plus(*slopes)
-        case "neg":
-            return -slopes[0]
-        case "mul":
-            return _plus(
-                *[_times(*args[:k], slope, *args[k + 1 :]) for k, slope in enumerate(slopes)]
-            )
-        case "div":
-            first = ZERO if slopes[0] is ZERO else slopes[0] / args[1]
-            return (
-                first if slopes[1] is ZERO else _plus(first, -(_times(u, slopes[1]) / args[1] ** 2))
-            )
-        case "exp":
-            return _times(slopes[0], term)
-        case "log" if len(args) == 1:
-            return slopes[0] / u
-        case "sqrt":
-            return slopes[0] / (2 * term)
-        case "pow" if x in args[1].free:
-            return _times(term, derivative(_times(args[1], node("log", u)), x))
-        case "pow":
-            power = literal(args[1])
-            lower = args[1] - 1 if power is None else power - 1
-            return ZERO if power == 0 else _times(args[1], u**lower, slopes[0])
-    raise Refusal(f"{term} may have no derivative in {x}")
+    entry = OPERATORS.get(term.op)
+    formula = entry.derivative if entry and entry.derivative else guess
+    if formula is None:
+        raise Refusal(f"{term} may have no derivative in {x}")
+    return formula(term, [derivative(part, x, guess) for part in term.args])
 
 
 def _vanishes_with(term: Term, u: Term) -> bool:
@@ -67,7 +48,7 @@ def _vanishes_with(term: Term, u: Term) -> bool:
 
 def smoothness(term: Term, x: Term, ends: bool = False) -> list[Term]:
     """What makes the term differentiable in x; with ``ends``, just continuous."""
-    if x not in term.free:
+    if x not in term.free or term is x:
         return []
     op, args = term.op, term.args
     if ends and op == "mul":
@@ -79,19 +60,10 @@ def smoothness(term: Term, x: Term, ends: bool = False) -> list[Term]:
             rest = mul_all(part for part in args if part is not logs[0])
             return [node("ge", logs[0].args[0], 0), *smoothness(rest, x, ends)]
     needs = [need for part in args for need in smoothness(part, x, ends)]
-    if op == "div" and x in args[1].free:
-        needs.append(node("ne", args[1], 0))
-    elif op in ("log", "sqrt"):
-        needs.append(node("ge" if ends and op == "sqrt" else "gt", args[0], 0))
-    elif op == "pow":
-        power, positive = literal(args[1]), node("gt", args[0], 0)
-        if power is not None and power.denominator == 1:
-            needs += [node("ne", args[0], 0)] if power < 0 else []
-        elif ends:
-            at_zero = all_of([node("ge", args[0], 0), node("gt", args[1], 0)])
-            needs.append(any_of([positive, at_zero]))
-        else:
-            needs.append(positive)
+    if op != "div" or x in args[1].free:  # x/0 is 0, so a fixed divisor needs nothing
+        entry = OPERATORS.get(op)
+        conditions = entry and (entry.continuous if ends else entry.differentiable)
+        needs += conditions(*args) if conditions else [FALSE]
     return list(dict.fromkeys(needs))
 
 

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
-from symbounds.kernel.real.algebra import ORDER, STRICT, sides
-from symbounds.kernel.terms import Term, any_of, negate, node
+from symbounds.kernel.operators import LETTERS, OPERATORS, domain
+from symbounds.kernel.real.algebra import STRICT, sides
+from symbounds.kernel.terms import MIRRORED, Term, any_of, negate, node
 
 
 def _listed(terms: Sequence[Term]) -> list[str | Term]:
@@ -98,16 +99,25 @@ def both_sides(goal: Goal, function: str) -> Reduction:
 
 @real_rule
 def compare_inside(goal: Goal) -> Reduction:
-    """Both sides are the same increasing function; compare its arguments."""
+    """Both sides are the same monotone function; compare its arguments."""
     claim = goal.claim
     small, large = sides(claim)
-    rising: tuple[str, ...] = ("exp", "sinh", "tanh", "log", "sqrt")
-    if claim.op in ORDER and claim.op not in STRICT:
-        rising += ("floor", "ceil")
-    if small.op != large.op or small.op not in rising or len(small.args + large.args) != 2:
-        raise Refusal("the sides are not one increasing function of two arguments")
-    needs = [claim.with_args([side.args[0] for side in claim.args])]
-    if small.op in ("log", "sqrt"):
-        needs.append(node("gt" if small.op == "log" else "ge", small.args[0], 0))
-    says = (f"Compare the arguments, since {small.op} is increasing.",)
+    entry = OPERATORS.get(small.op)
+    if not (entry and entry.trend and small.op == large.op and len(small.args + large.args) == 2):
+        raise Refusal("the sides are not one monotone function of two arguments")
+    if not entry.strictly and claim.op in (*STRICT, "eq"):
+        raise Refusal(f"{small.op} may be level between the arguments")
+    letter = LETTERS[0]
+    conditions = domain(node(small.op, letter))
+    if conditions is None:
+        raise Refusal(f"nothing says where {small.op} is defined")
+    relation = claim.op if entry.trend > 0 else MIRRORED[claim.op]
+    needs = [node(relation, *(side.args[0] for side in claim.args))]
+    arguments = [small.args[0], large.args[0]][:: entry.trend]  # the lesser first
+    for condition in conditions:
+        is_lower_bound = condition.op in ("gt", "ge") and condition.args[0] is letter
+        meeting = arguments[:1] if is_lower_bound and not condition.args[1].free else arguments
+        needs += [substitute(condition, {letter: argument}) for argument in meeting]
+    way = "increasing" if entry.trend > 0 else "decreasing"
+    says = (f"Compare the arguments, since {small.op} is {way}.",)
     return Reduction([goal.to_show(need) for need in needs], says)

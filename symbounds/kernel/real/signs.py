@@ -1,13 +1,14 @@
 """What can be read off a term's form: its sign, and that it is an integer."""
 
 from collections.abc import Collection
-from functools import cache, lru_cache, reduce
+from functools import lru_cache
 
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
-from symbounds.kernel.terms import MIRRORED, Term, fact, literal
+from symbounds.kernel.operators import OPERATORS
+from symbounds.kernel.operators.arithmetic import signs_of_sum
+from symbounds.kernel.operators.entry import ANY, NONNEGATIVE, POSITIVE, Signs
+from symbounds.kernel.terms import MIRRORED, PI, E, Term, fact, literal
 
-Signs = frozenset[int]  # the signs, of -1, 0 and 1, that a value may have
-ANY, POSITIVE, NONNEGATIVE = Signs({-1, 0, 1}), Signs({1}), Signs({0, 1})
 ALLOWED = {
     "gt": POSITIVE, "ge": NONNEGATIVE, "lt": Signs({-1}), "le": Signs({-1, 0}),
     "eq": Signs({0}), "ne": Signs({-1, 1}),
@@ -18,24 +19,11 @@ def is_whole(term: Term, facts: Collection[Term]) -> bool:
     value = literal(term)
     if value is not None:
         return value.denominator == 1
-    if term.op in ("floor", "ceil") or fact("integer", term) in facts:
+    if fact("integer", term) in facts:
         return True
-    if term.op == "pow" and (literal(term.args[1]) or 0) <= 0:
-        return False
-    closed = term.op in ("add", "mul", "neg", "abs", "min", "max", "pow")
-    return closed and all(is_whole(part, facts) for part in term.args)
-
-
-@cache
-def _sum(first: Signs, second: Signs) -> Signs:
-    if any(a * b < 0 for a in first for b in second):
-        return ANY
-    return Signs(a or b for a in first for b in second)
-
-
-@cache
-def _product(first: Signs, second: Signs) -> Signs:
-    return Signs(a * b for a in first for b in second)
+    entry = OPERATORS.get(term.op)
+    parts = entry.whole_if(*term.args) if entry and entry.whole_if else None
+    return parts is not None and all(is_whole(part, facts) for part in parts)
 
 
 class SignTable:
@@ -51,7 +39,7 @@ class SignTable:
 
     def _note(self, relation: str, term: Term, bound: Term) -> None:
         if literal(bound) is not None:  # term is (term - bound) + bound
-            signs = _sum(ALLOWED[relation], self._by_form(bound))
+            signs = signs_of_sum(ALLOWED[relation], self._by_form(bound))
             self.stated[term] = self.stated.get(term, ANY) & signs
 
     def of(self, term: Term) -> Signs:
@@ -60,28 +48,13 @@ class SignTable:
         return self.found[term]
 
     def _by_form(self, term: Term) -> Signs:
-        op, value = term.op, literal(term)
+        value = literal(term)
         if value is not None:
             return Signs({(value > 0) - (value < 0)})
-        if op in ("const", "exp", "cosh"):
+        if term is E or term is PI:
             return POSITIVE
-        parts = [self.of(part) for part in term.args]
-        if op in ("add", "mul", "div"):
-            return reduce(_sum if op == "add" else _product, parts)
-        if op in ("min", "max"):
-            pick = min if op == "min" else max
-            return reduce(lambda x, y: Signs(pick(a, b) for a in x for b in y), parts)
-        if op in ("neg", "abs"):
-            return Signs(-s if op == "neg" else abs(s) for s in parts[0])
-        if op in ("sinh", "tanh") or (op == "sqrt" and parts[0] <= NONNEGATIVE):
-            return parts[0]
-        if op == "pow":
-            exponent = literal(term.args[1])
-            if parts[0] <= POSITIVE or (parts[0] <= NONNEGATIVE and parts[1] <= POSITIVE):
-                return parts[0]
-            if exponent and exponent.denominator == 1 and (exponent > 0 or 0 not in parts[0]):
-                return Signs(s if exponent % 2 else abs(s) for s in parts[0])
-        return ANY
+        entry = OPERATORS.get(term.op)
+        return entry.signs(term, *map(self.of, term.args)) if entry and entry.signs else ANY
 
 
 sign_table = lru_cache(maxsize=2_000)(SignTable)
@@ -102,7 +75,7 @@ def is_evident(claim: Term, facts: tuple[Term, ...]) -> bool:
     if left is right:
         return 0 in ALLOWED[claim.op]
     table = sign_table(facts)
-    return _sum(table.of(left), Signs(-s for s in table.of(right))) <= ALLOWED[claim.op]
+    return signs_of_sum(table.of(left), Signs(-s for s in table.of(right))) <= ALLOWED[claim.op]
 
 
 @real_rule

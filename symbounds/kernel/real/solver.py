@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
-from typing import Any
 
 import z3
 
@@ -16,6 +15,7 @@ from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.kernel.certified import exact
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
+from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.real.laws import instance
 from symbounds.kernel.real.signs import is_whole
 from symbounds.kernel.terms import Term, literal, num
@@ -38,6 +38,11 @@ _SAME = {
 
 class Satisfiable(Refusal):
     """The goal does not follow from the laws given, however long Z3 works."""
+
+
+def _is_always_whole(term: Term) -> bool:
+    whole_if = OPERATORS[term.op].whole_if
+    return whole_if is not None and whole_if(*term.args) == ()
 
 
 class Script:
@@ -95,7 +100,7 @@ class Script:
             if self.integers:
                 return f"(is_int {self.text(term.args[0])})"
             return "true" if is_whole(term.args[0], self.known) else self.unknown("Bool")
-        if self.integers and op in ("floor", "ceil"):
+        if self.integers and op in OPERATORS and _is_always_whole(term):
             return f"(to_real {self.unknown('Int')})"
         return self._bounded(term)
 
@@ -137,7 +142,7 @@ class Script:
 
 
 @cache
-def _engine(name: str) -> Any:
+def _engine(name: str) -> z3.Tactic:
     context = z3.Context()
     simplify = z3.With("simplify", elim_and=True, blast_distinct=True, ctx=context)
     steps = {

@@ -1,20 +1,19 @@
 """Look at the shape of formulas, to guess what would prove them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from symbounds.kernel.binding import replace
+from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.probability.pointwise import is_transparent
+from symbounds.kernel.real.calculus import derivative
 from symbounds.kernel.terms import (
     MIRRORED,
-    ONE,
     ZERO,
     Term,
-    add_all,
     all_of,
     any_of,
     literal,
-    mul_all,
     node,
 )
 
@@ -199,33 +198,15 @@ def differences(first: Term, second: Term) -> list[tuple[Term, Term]]:
 
 def slope(term: Term, x: Term) -> Term:
     """A derivative, or a one-sided one at a kink. The kernel checks that it supports the graph."""
-    if x not in term.free or term is x:
-        return ONE if term is x else ZERO
-    args = term.args
-    rates = [slope(a, x) for a in args]
-    a = args[0]
-    match term.op:
-        case "add" | "neg":
-            return term.with_args(rates)
-        case "mul":
-            return add_all(
-                mul_all([*args[:k], r, *args[k + 1 :]])
-                for k, r in enumerate(rates)
-                if r is not ZERO
-            )
-        case "div":
-            return rates[0] / args[1] - (ZERO if rates[1] is ZERO else a * rates[1] / args[1] ** 2)
-        case "pow" if rates[1] is ZERO:
-            whole = literal(args[1])
-            return args[1] * a ** (args[1] - 1 if whole is None else whole - 1) * rates[0]
-        case "pow":
-            return term * (rates[1] * node("log", a) + args[1] * rates[0] / a)
-        case "log" if len(args) == 2:
-            return rates[0] / (a * node("log", args[1]))
-        case "abs":
-            return node("if", node("ge", a, 0), rates[0], -rates[0])
-        case "max" | "min" if len(args) == 2:
-            return node("if", node("ge" if term.op == "max" else "le", *args), *rates)
-    outer = {"exp": term, "log": 1 / a, "sqrt": 1 / (2 * term), "cosh": node("sinh", a)}
-    outer |= {"sinh": node("cosh", a), "tanh": 1 - term**2}
-    return outer.get(term.op, ZERO) * rates[0]
+
+    def one_sided(part: Term, _: Sequence[Term]) -> Term:
+        pieces = OPERATORS[part.op].pieces if part.op in OPERATORS else None
+        if pieces is None or len(part.args) > 2:
+            return ZERO
+        *others, last = pieces(*part.args)
+        rate = slope(last[1], x)
+        for conditions, value in others:
+            rate = node("if", all_of(conditions), slope(value, x), rate)
+        return rate
+
+    return derivative(term, x, one_sided)
