@@ -2,11 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from symbounds.drafts.displays import Step
 from symbounds.drafts.outcome import DraftReport, DraftStep, Outcome, PassedOver
@@ -46,7 +45,7 @@ def _silently(total: int) -> Iterator[Callable[[str], None]]:
 
 
 def check_file(
-    path: Any, timeout: float, jobs: int | None, progress: Progress = _silently
+    path: object, timeout: float, jobs: int | None, progress: Progress = _silently
 ) -> DraftReport:
     name = path.__fspath__() if isinstance(path, os.PathLike) else path
     if not isinstance(name, str):
@@ -120,7 +119,7 @@ def _plan(step: Step, findings: Findings) -> Task | DraftStep:
 class _InWorker:
     """Unpickles as itself, with the searches imported before the task's clock starts."""
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _InWorker, (), "loaded"
 
     def __setstate__(self, state: str) -> None:
@@ -138,7 +137,7 @@ class _InWorker:
 
 
 def _run(
-    tasks: list[Any], seconds: float, jobs: int | None, done: Callable[[int], None]
+    tasks: Sequence[Task | Problem], seconds: float, jobs: int | None, done: Callable[[int], None]
 ) -> list[Outcome]:
     early: dict[int, Outcome] = {}
     outcomes = worker.run_all(

@@ -22,7 +22,7 @@ _CUE = re.compile(
     rf"|(?P<claim>{_CLAIMS}))\b"
 )
 _SETS = re.compile(rf"\b(?:{_DEFINES}|substituting|plugging(?: in)?)(?:(?: \$=? ?,?)+(?: and)?)?$")
-_CHANCE = re.compile(
+_WITH_PROBABILITY = re.compile(
     r"with (high )?probability|w\.h?\.?p\.|on (the|this|that) event|large enough"
     r"|sufficiently (large|small)|small enough|there (exists?|is an?)"
     r"|\botherwise\b|contradiction|\bnot (true|hold)|\bis false|equating|solving"
@@ -170,7 +170,7 @@ def names_matrices(before: str, after: str) -> bool:
 
 def limitation(prose: str) -> str:
     """Words before a display that say that it need not always hold."""
-    found = _CHANCE.search(_last_sentence(prose))
+    found = _WITH_PROBABILITY.search(_last_sentence(prose))
     return found.group() if found else ""
 
 

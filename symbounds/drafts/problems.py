@@ -13,6 +13,7 @@ from symbounds.errors import InputError
 from symbounds.kernel.binding import mark_random, substitute
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import CHANCE, FALSE, Term, all_of, fact, implies, node, var
+from symbounds.search.traits import ROUNDINGS
 from symbounds.syntax.inputs import make_problem
 from symbounds.syntax.inputs.counts import counting_names, implied_integers, scoped
 from symbounds.syntax.inputs.indices import each_entry
@@ -388,7 +389,7 @@ class _Builder:
 
     def survives_infinite_sets(self, claim: Term) -> bool:
         """A supremum over an infinite set need not be attained, which only a jump can notice."""
-        jumps = {"lt", "gt", "ne", "prob", "indicator", "floor", "ceil", "if", "implies"}
+        jumps = {"lt", "gt", "ne", "prob", "indicator", "if", "implies", *ROUNDINGS}
         return not any(
             inner.op in ("sup", "inf") and inner.args[-1] in self.findings.finite
             for part in claim.walk()

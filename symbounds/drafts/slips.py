@@ -12,7 +12,9 @@ from symbounds.kernel.terms import MIRRORED, ONE, RELATIONS, Term, add_all, mul_
 from symbounds.kernel.verdict import Status
 from symbounds.search.decide import decide
 from symbounds.search.refute.points import find_counterexample
+from symbounds.syntax.spellings import Layout, laid_out
 
+_WITHOUT_FENCES = laid_out(Layout.OPERATOR, Layout.ROOT, Layout.EXPONENTIAL)
 Edit = tuple[Term, str]  # the edited term, and the kind of slip that it mends
 _MAX_EDITS = 400
 _MAX_PROOFS = 6
@@ -70,7 +72,7 @@ def _brackets(term: Term) -> Iterator[Term]:
                         mul_all([*body.args[:cut], add_all([mul_all(body.args[cut:]), *rest])])
                         for cut in range(1, len(body.args))
                     ]
-                elif body.op in ("log", "sqrt", "exp"):
+                elif body.op in _WITHOUT_FENCES:
                     wider.append(_in_place(body, 0, add_all([body.args[0], *rest])))
                 elif body.op == "div":
                     wider.append(body.args[0] / add_all([body.args[1], *rest]))

@@ -14,10 +14,11 @@ from symbounds.kernel.real.products import Product, atom
 from symbounds.kernel.terms import ONE, Term, all_of, node, var
 from symbounds.search.prove.real.context import Context, Sum, difficulty
 from symbounds.search.prove.real.plans import Move, Plan, given, step
+from symbounds.search.traits import ROUNDINGS
 from symbounds.syntax.text.reader import parse
 
 _KL = "y*log(y/z) + (1 - y)*log((1 - y)/(1 - z))"
-_CHANCES = ("y > 0", "y < 1", "z > 0", "z < 1")
+_PROBABILITIES = ("y > 0", "y < 1", "z > 0", "z < 1")
 # Not trusted: the search proves each one when it is first used. The best guesses come first.
 _STANDARD = {
     "log": [
@@ -48,9 +49,9 @@ _STANDARD = {
         ("1 + y + y**2/2 + y**3/6 <= exp(y)",),
     ],
     "kl": [
-        (f"2*(y - z)**2 <= {_KL}", *_CHANCES),
-        (f"(z - y)**2/(2*z) <= {_KL}", *_CHANCES, "y <= z"),
-        (f"(y - z)**2/(2*y) <= {_KL}", *_CHANCES, "z <= y"),
+        (f"2*(y - z)**2 <= {_KL}", *_PROBABILITIES),
+        (f"(z - y)**2/(2*z) <= {_KL}", *_PROBABILITIES, "y <= z"),
+        (f"(y - z)**2/(2*y) <= {_KL}", *_PROBABILITIES, "z <= y"),
     ],
     "floor": [("floor(y) <= y",), ("y - 1 < floor(y)",), ("y/2 < floor(y)", "y >= 1")],
     "ceil": [("y <= ceil(y)",), ("ceil(y) < y + 1",), ("ceil(y) < 2*y", "y >= 1")],
@@ -177,7 +178,7 @@ def _other_targets(context: Context, summands: Sum) -> Iterator[_Target]:
             coefficient = algebra.write(algebra.times(groups[one], Product(1, other)))
             yield _Target("exp", (algebra.write(ratio),), coefficient, 0.1)
     for base in _bases(summands):
-        if base.op in ("floor", "ceil"):
+        if base.op in ROUNDINGS and base.op in _STANDARD:
             table = context.in_powers_of(summands, base)
             if max(table) == 1:
                 yield _Target(base.op, base.args, algebra.write(table[1]), -0.3)
@@ -186,8 +187,10 @@ def _other_targets(context: Context, summands: Sum) -> Iterator[_Target]:
 def _entropy_targets(context: Context, summands: Sum) -> Iterator[_Target]:
     algebra, bases = context.algebra, _bases(summands)
     logs = {algebra.logs[base]: base for base in bases if base in algebra.logs}
-    chances = [p for p in logs if p.op == "var" and algebra.write(algebra.form(1 - p)) in logs]
-    for p, q in permutations(chances, 2):
+    probabilities = [
+        p for p in logs if p.op == "var" and algebra.write(algebra.form(1 - p)) in logs
+    ]
+    for p, q in permutations(probabilities, 2):
         scale = context.quotient(
             context.in_powers_of(summands, logs[p]).get(1, Product(0)), atom(p)
         )

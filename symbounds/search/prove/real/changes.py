@@ -12,12 +12,13 @@ from symbounds.kernel.real.algebra import ORDER, gap
 from symbounds.kernel.real.calculus import derivative
 from symbounds.kernel.real.logic import define, have, replace, replaced
 from symbounds.kernel.real.products import Product
-from symbounds.kernel.terms import ONE, Term, all_of, literal, node
+from symbounds.kernel.terms import FUNCTIONS, ONE, Term, all_of, literal, node
 from symbounds.search.floats import Array
-from symbounds.search.prove.real.context import KINKS, Context, context_of, difficulty
-from symbounds.search.prove.real.direct import directly, grade, is_transcendental
+from symbounds.search.prove.real.context import Context, context_of, difficulty
+from symbounds.search.prove.real.direct import directly, grade
 from symbounds.search.prove.real.plans import Move, Open, Plan, step
 from symbounds.search.prove.real.samples import subterms, variables
+from symbounds.search.traits import KINKS, ROUNDINGS, is_transcendental
 
 
 def _signs_of(context: Context, term: Term, name: Term) -> list[Term]:
@@ -140,7 +141,7 @@ def by_substitution(context: Context, goal: Goal) -> Iterator[Move]:
     if any(term.op in KINKS and term.free for term in subterms(goal.claim)):
         return
     for term in subterms(goal.claim):
-        if term.op in ("exp", "log", "sqrt") and len(term.free) > 1:
+        if term.op in FUNCTIONS and term.op not in KINKS and len(term.free) > 1:
             parts = context.summands(term.args[0])
             values.append(term.args[0])
             values += [algebra.write(Product(1, part.powers)) for part in parts[:3]]
@@ -171,7 +172,7 @@ def by_generalising(context: Context, goal: Goal) -> Iterator[Move]:
     name, found = new_name(goal), []
     involved = all_of([goal.claim, *(f for f in goal.facts if f.size > 5)])
     for term in subterms(goal.claim):
-        is_opaque = is_transcendental(term) or term.op in ("floor", "ceil", "sqrt")
+        is_opaque = is_transcendental(term) or term.op in (*ROUNDINGS, "sqrt")
         if term.free and not term.is_formula and (len(term.free) > 1 or is_opaque):
             context.budget.check()
             claim = replaced(goal.claim, term, name)

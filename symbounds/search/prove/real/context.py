@@ -16,12 +16,12 @@ from symbounds.kernel.real.logic import both_sides
 from symbounds.kernel.real.products import Number, Powers, Product, atom
 from symbounds.kernel.real.signs import evident, is_evident
 from symbounds.kernel.terms import MIRRORED, ONE, ZERO, Term, literal, node, num
-from symbounds.search.prove.real.direct import directly, grade, is_transcendental
+from symbounds.search.prove.real.direct import directly, grade
 from symbounds.search.prove.real.plans import Plan, close, step
 from symbounds.search.prove.real.samples import plain_bounds, sample, variables
+from symbounds.search.traits import KINKS, is_transcendental
 
 Sum = Sequence[Product]
-KINKS = ("abs", "min", "max", "floor", "ceil")
 
 
 class Known(NamedTuple):

@@ -11,7 +11,7 @@ from symbounds.kernel.real.algebra import Algebra
 from symbounds.kernel.real.laws import instance
 from symbounds.kernel.real.logic import have
 from symbounds.kernel.real.signs import evident, is_evident, is_whole
-from symbounds.kernel.real.solver import MAX_DEGREE, Law, Satisfiable, arithmetic
+from symbounds.kernel.real.solver import Law, Satisfiable, arithmetic
 from symbounds.kernel.terms import FALSE, ONE, RELATIONS, ZERO, E, Term, literal, node
 from symbounds.search.prove.real.samples import (
     needs_more_than_order,
@@ -20,17 +20,11 @@ from symbounds.search.prove.real.samples import (
     subterms,
     variables,
 )
+from symbounds.search.traits import ROUNDINGS, is_transcendental, laws_about
 
 _LINEAR_WORK = 300_000  # such goals are decided soon, whichever way
 _MAX_PAIRS = 7  # terms of one kind that are compared with each other
-
-
-def is_transcendental(term: Term) -> bool:
-    """Whether Z3 knows nothing of this term but what the laws tell it."""
-    if term.op == "pow":
-        exponent = literal(term.args[1])
-        return exponent is None or max(abs(exponent.numerator), exponent.denominator) > MAX_DEGREE
-    return term.op in ("exp", "log", "cosh", "sinh", "tanh", "lambertw", "const")
+_MAX_ROUNDS = 4  # a law may bring in new terms without end, as a recurrence does
 
 
 @lru_cache(maxsize=50_000)
@@ -61,16 +55,14 @@ def connected(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
 
 
 def _definitions(term: Term) -> list[Law]:
-    args = term.args
-    if term.op in ("cosh", "sinh", "tanh", "floor", "ceil"):
-        return [(term.op, args)]
-    if term.op == "log" and len(args) == 2:
-        return [("log base", args)]
-    if term.op == "lambertw":
-        return [("lambertw" + "".join(f" {literal(branch)}" for branch in args[1:]), args[:1])]
     if term.op == "pow" and is_transcendental(term):
-        return [("power edge", args), ("power sign", args), ("power", args)]
-    return []
+        return [(name, term.args) for name in ("power edge", "power sign", "power")]
+    return [] if _has_own_choice(term) else list(laws_about(term))
+
+
+def _has_own_choice(term: Term) -> bool:
+    """The laws of exp and log are many, and ``laws_for`` picks among them."""
+    return term.op in ("exp", "log") and len(term.args) == 1
 
 
 def _parity(base: Term, exponent: Term, facts: tuple[Term, ...]) -> list[Law]:
@@ -94,7 +86,7 @@ def laws_for(goal: Goal, curved: bool) -> list[Law]:
         if term.op == "pow" and is_transcendental(term):
             laws.update(dict.fromkeys(_parity(term.args[0], term.args[1], goal.facts)))
     fresh = [*goal.terms, *(instance(name, *values) for name, values in laws)]
-    while fresh:
+    for _ in range(_MAX_ROUNDS):
         found = [term for term in subterms(*fresh) if term not in terms]
         terms.update(dict.fromkeys(found))
         new = [law for term in found for law in _definitions(term) if law not in laws]
@@ -108,6 +100,9 @@ def laws_for(goal: Goal, curved: bool) -> list[Law]:
         more += [(f"{name} {kind}", (a,)) for a in arguments for kind in kinds]
         more += [(f"{name} order", pair) for pair in combinations(arguments[-_MAX_PAIRS:], 2)]
     more += [("inverse", (a, b)) for a in exps[-4:] for b in logs[-4:]]
+    others = [t for t in terms if t.args and is_transcendental(t) and not _has_own_choice(t)]
+    for first, second in combinations(others[-_MAX_PAIRS:], 2):
+        more += laws_about(first, second) if first.op == second.op else ()
     powers = [t for t in terms if t.op == "pow" and is_transcendental(t)][-_MAX_PAIRS:]
     for first, second in permutations(powers, 2):
         if first.args[1] is second.args[1]:
@@ -122,7 +117,7 @@ def laws_for(goal: Goal, curved: bool) -> list[Law]:
 
 
 def _gaps(goal: Goal, terms: Iterable[Term]) -> list[Law]:
-    rounded = [t for t in terms if t.op in ("floor", "ceil")]
+    rounded = [t for t in terms if t.op in ROUNDINGS]
     if not rounded and not any(formula.op == "fact" for formula in goal.facts):
         return []
     pairs = [t.args for t in subterms(*goal.terms) if t.op in RELATIONS]
@@ -169,7 +164,7 @@ def by_signs(goal: Goal) -> Theorem | None:
 
 
 def _has_integers(goal: Goal) -> bool:
-    return any(t.op in ("fact", "floor", "ceil") for t in subterms(*goal.terms))
+    return any(t.op == "fact" or t.op in ROUNDINGS for t in subterms(*goal.terms))
 
 
 def if_easy(goal: Goal, budget: Budget) -> Theorem | None:

@@ -1,7 +1,6 @@
 """Suggestions that a user can give the search. They are checked like any other step."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from symbounds.errors import InputError, at_place
 from symbounds.kernel.terms import Term
@@ -34,7 +33,7 @@ class Cases:
 Hint = Lemma | Substitution | Cases
 
 
-def _real(value: Any, what: str, is_formula: bool) -> Term:
+def _real(value: object, what: str, is_formula: bool) -> Term:
     from symbounds.syntax.inputs import to_term
 
     with at_place(what):
@@ -46,12 +45,12 @@ def _real(value: Any, what: str, is_formula: bool) -> Term:
     return term
 
 
-def lemma(formula: Any) -> Lemma:
+def lemma(formula: object) -> Lemma:
     """A hint: prove this from the assumptions first, then use it."""
     return Lemma(_real(formula, "a lemma", is_formula=True))
 
 
-def substitution(**values: Any) -> Substitution:
+def substitution(**values: object) -> Substitution:
     """A hint: change variables, as in ``substitution(u="b*t/v")`` or ``substitution(x="1/y")``."""
     if not values:
         raise InputError('a substitution needs a name and a value, as in substitution(u="x/y")')
@@ -64,7 +63,7 @@ def substitution(**values: Any) -> Substitution:
     return Substitution(tuple(pairs))
 
 
-def cases(*conditions: Any) -> Cases:
+def cases(*conditions: object) -> Cases:
     """A hint: treat each condition apart, and then whatever they leave out."""
     if not conditions:
         raise InputError('cases needs at least one condition, as in cases("x <= 1")')

@@ -11,11 +11,12 @@ from symbounds.kernel.real.algebra import ORDER, STRICT, gap, rearrange
 from symbounds.kernel.real.logic import cases, have, replace, replaced
 from symbounds.kernel.real.signs import is_evident, sign_table
 from symbounds.kernel.terms import ZERO, Term, all_of, any_of, fact, literal, node
-from symbounds.search.prove.real.context import KINKS, Context, context_of, difficulty
+from symbounds.search.prove.real.context import Context, context_of, difficulty
 from symbounds.search.prove.real.direct import ask, connected, directly, grade, sign_of
 from symbounds.search.prove.real.plans import Open, Plan, step
 from symbounds.search.prove.real.samples import plain_bounds, sample, subterms, variables
 from symbounds.search.prove.real.tidy import LOGIC_WORK
+from symbounds.search.traits import KINKS
 
 
 def _as_cases(formula: Term) -> Term | None:

@@ -13,6 +13,7 @@ import numpy as np
 from symbounds.kernel.terms import MIRRORED, RELATIONS, Term, all_of, fact, literal, node
 from symbounds.search import floats
 from symbounds.search.floats import Array, Value
+from symbounds.search.traits import definition, is_transcendental
 
 _KEPT, _ENOUGH, _DRAWS = 240, 60, (300, 4_000)
 _EXACT = floats.scalar(0)[1]
@@ -29,9 +30,7 @@ class Warp:
         a, da = argument
         return floats.ROWS["exp"]((np.interp(a, self.ys, self.xs), 50 * da + 1e-12))
 
-    def log(self, argument: Value, *base: Value) -> Value:
-        if base:
-            return floats.ROWS["div"](self.log(argument), self.log(*base))
+    def log(self, argument: Value) -> Value:
         value, error = floats.ROWS["log"](argument)
         return np.interp(value, self.xs, self.ys), 50 * error + 1e-12
 
@@ -131,12 +130,14 @@ class Points:
 def _by_exp(term: Term) -> Term:
     if term.op == "pow" and literal(term.args[1]) is None:
         return node("exp", term.args[1] * node("log", term.args[0]))
-    if term.op in ("cosh", "sinh", "tanh"):
-        up, down = node("exp", term.args[0]), node("exp", -term.args[0])
-        return (up + down if term.op == "cosh" else up - down) / (
-            up + down if term.op == "tanh" else 2
-        )
-    return term
+    return definition(term) or term
+
+
+def _can_warp(term: Term) -> bool:
+    if term.op in ("exp", "log", "pow", "const") or not is_transcendental(term):
+        return True
+    plain = definition(term)
+    return plain is not None and all(map(_can_warp, plain.walk()))
 
 
 @lru_cache(maxsize=512)
@@ -264,7 +265,7 @@ def needs_more_than_order(facts: tuple[Term, ...], claim: Term) -> bool:
     Z3 knows no more of them than that, so then it need not be asked.
     """
     terms, exact, knots = subterms(*facts, claim), Points({}, 1), {0.0}
-    if any(term.op == "lambertw" for term in terms):
+    if not all(map(_can_warp, terms)):
         return False
     for term in terms:
         if not term.free and term.op in ("log", "exp", "const", "pow"):

@@ -7,6 +7,7 @@ from itertools import combinations, permutations
 import numpy as np
 
 from symbounds.kernel.core import Goal, Inference
+from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.real.algebra import STRICT, gap, rearrange, sides
 from symbounds.kernel.real.logic import both_sides, cases, compare_inside
 from symbounds.kernel.real.products import Powers, Product
@@ -44,7 +45,7 @@ def _apply(
 def as_written(context: Context, goal: Goal) -> Iterator[Move]:
     """Strip what the two sides share, before the normal form hides it."""
     small, large = sides(goal.claim)
-    if small.op == large.op and small.op in ("exp", "log", "sqrt", "floor", "ceil", "sinh", "tanh"):
+    if small.op == large.op and small.op in OPERATORS and OPERATORS[small.op].trend:
         yield Move(-0.1, 0, lambda: step(compare_inside(goal)))
     guess = difficulty(gap(goal.claim))
     if "add" not in (small.op, large.op) and context.points.sign(small) == 1:

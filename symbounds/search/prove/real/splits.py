@@ -11,17 +11,31 @@ import numpy as np
 
 from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose
 from symbounds.kernel.core import Goal
+from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.real.algebra import ORDER, gap
 from symbounds.kernel.real.boxes import subdivide
 from symbounds.kernel.real.calculus import derivative
 from symbounds.kernel.real.logic import cases, contrapose, have, replace, replaced
 from symbounds.kernel.real.signs import is_whole
-from symbounds.kernel.terms import ONE, ZERO, Term, all_of, any_of, fact, literal, negate, node, num
+from symbounds.kernel.terms import (
+    MIRRORED,
+    ONE,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    fact,
+    literal,
+    negate,
+    node,
+    num,
+)
 from symbounds.search.prove.real.context import Context, context_of, difficulty
 from symbounds.search.prove.real.direct import ask, directly, grade
 from symbounds.search.prove.real.plans import Move, Open, Plan, apply, step
 from symbounds.search.prove.real.samples import Points, subterms, variables
 from symbounds.search.prove.real.tidy import from_formulas
+from symbounds.search.traits import PIECEWISE, ROUNDINGS
 
 _NICE = ("0", "1", "1/2", "-1", "2", "-1/2", "1/3", "1/4", "3", "4")
 _REMAINDER_WORK = 100_000
@@ -33,12 +47,10 @@ def _kink(context: Context, term: Term) -> tuple[Term, ...]:
     algebra, args = context.algebra, term.args
     if not term.free or not any(base.op == term.op for base, _ in algebra.form(term).powers):
         return ()
-    if term.op == "abs":
-        return node("ge", args[0], 0), node("lt", args[0], 0)
-    if term.op in ("min", "max"):
-        for a, b in combinations(args, 2):
-            if not algebra.holds("le", a, b) and not algebra.holds("ge", a, b):
-                return node("le", a, b), node("gt", a, b)
+    if pieces := OPERATORS[term.op].pieces:
+        for side in (side for sides, _ in pieces(*args) for side in sides):
+            if not any(algebra.holds(op, *side.args) for op in (side.op, MIRRORED[side.op])):
+                return side, negate(side)
     if term.op == "pow" and literal(args[1]) is None:
         operand = args[1] if algebra.holds("eq", args[0]) else args[0]
     elif term.op == "div" and not algebra.holds("ne", args[1]):
@@ -59,7 +71,7 @@ def at_kinks(context: Context, goal: Goal) -> Iterator[Move]:
     hardness = context.hardness(context.algebra.form(gap(goal.claim)))
     for cost, formula in ((0.05, goal.claim), (0.7, all_of(goal.facts))):
         for term in formula.walk():
-            if term.op in ("abs", "min", "max", "pow", "div", "log", "sqrt") and (
+            if term.op in (*PIECEWISE, "pow", "div", "log", "sqrt") and (
                 split := _kink(context, term)
             ):
                 yield Move(cost, 0.7 * hardness, partial(apply, cases, goal, *split))
@@ -128,7 +140,7 @@ def at_small_integers(context: Context, goal: Goal) -> Iterator[Move]:
 
 def by_remainder(context: Context, goal: Goal) -> Iterator[Move]:
     """Where an integer is divided by a small one and rounded, take each remainder in turn."""
-    rounded = [term for term in subterms(goal.claim) if term.op in ("floor", "ceil")]
+    rounded = [term for term in subterms(goal.claim) if term.op in ROUNDINGS]
     for ratio in dict.fromkeys(term.args[0] for term in rounded):
         count = literal(ratio.args[1]) if ratio.op == "div" else None
         if count in (2, 3, 4) and is_whole(ratio.args[0], goal.facts):
@@ -255,7 +267,7 @@ def past_rounding(context: Context, goal: Goal) -> Plan | None:
     own = set(subterms(goal.claim))
     for formula in goal.facts:
         for term in formula.walk() if formula.op in ORDER else ():
-            if term.op in ("floor", "ceil") and term not in own:
+            if term.op in ROUNDINGS and term not in own:
                 inner = term.args[0]
                 for value in (inner, inner - 1 if term.op == "floor" else inner + 1):
                     weaker = replaced(formula, term, value)

@@ -9,25 +9,14 @@ from symbounds.kernel.real.algebra import ORDER, STRICT, TRIVIAL, gap, rearrange
 from symbounds.kernel.real.logic import cases, contrapose, have
 from symbounds.kernel.real.products import Product
 from symbounds.kernel.real.signs import is_evident
-from symbounds.kernel.terms import FALSE, ONE, Term, all_of, any_of, conjuncts, negate, node
+from symbounds.kernel.terms import FALSE, ONE, Term, conjuncts, negate, node
+from symbounds.search.connectives import plain
 from symbounds.search.prove.real.context import Context, difficulty
 from symbounds.search.prove.real.direct import ask, directly, grade, sign_of
 from symbounds.search.prove.real.plans import Move, Open, Plan, apply, given, step
 from symbounds.search.prove.real.samples import sample, variables
 
 LOGIC_WORK = 100_000
-
-
-def plain(formula: Term, denied: bool = False) -> Term:
-    """The same formula with "and" and "or" alone, and no negation but that of integer(...)."""
-    if formula.op == "not":
-        return plain(formula.args[0], not denied)
-    if formula.op == "implies":
-        return plain(any_of([Term("not", formula.args[:1]), formula.args[1]]), denied)
-    if formula.op in ("and", "or"):
-        join = all_of if (formula.op == "and") != denied else any_of
-        return join([plain(part, denied) for part in formula.args])
-    return negate(formula) if denied else formula
 
 
 def from_formulas(goal: Goal, budget: Budget, *formulas: Term) -> Plan | None:

@@ -6,18 +6,23 @@ Both only guide the search. A value that is undefined, or out of range, is nan.
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
-from typing import Any, NamedTuple
+from functools import partial, reduce
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from flint import arb, fmpq
+from numpy.typing import NDArray
 
+from symbounds.kernel.interval_arithmetic import around
+from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.terms import E, Term, literal
 from symbounds.search.floats import ROUNDING, SNAPPING_ROWS, Array, Value, apply
+from symbounds.search.traits import ROUNDINGS
 
 # An operator for plans: (low, high, odds, from_high) is the point that divides the way from one
 # end to the other at these odds. The last operand is a plain array of booleans.
 BETWEEN = "between"
+BallArray: TypeAlias = NDArray[np.object_]
 
 
 class Gap(NamedTuple):
@@ -34,32 +39,32 @@ class Floats:
 
     bits = 53
 
-    def lift(self, floats: Array) -> Any:
+    def lift(self, floats: Array) -> Value:
         return floats, 2 * ROUNDING * np.abs(floats)
 
     distance = lift
 
-    def floats(self, value: Any) -> Array:
+    def floats(self, value: Value) -> Array:
         return value[0]
 
-    def fraction(self, value: Any, row: int) -> Fraction | None:
+    def fraction(self, value: Value, row: int) -> Fraction | None:
         near = float(value[0][row] if np.ndim(value[0]) else value[0])
         return Fraction(near) if math.isfinite(near) else None
 
-    def overlay(self, value: Any, rows: int, pinned: Sequence[Any], repeats: int) -> Any:
+    def overlay(self, value: Value, rows: int, pinned: Sequence[Value], repeats: int) -> Value:
         """The pinned values, each repeated, and then the rows of ``value`` that are left."""
         merged = tuple(np.array(np.broadcast_to(part, rows)) for part in value)
         for k, part in enumerate(merged):
             part[: len(pinned) * repeats] = np.repeat([p[k] for p in pinned], repeats)
         return merged
 
-    def gap(self, added: Sequence[Any], taken: Sequence[Any]) -> Gap:
+    def gap(self, added: Sequence[Value], taken: Sequence[Value]) -> Gap:
         total = sum(v for v, _ in added) - sum(v for v, _ in taken)
         scale = sum(np.abs(v) for v, _ in (*added, *taken)) + 1e-320
         error = sum(e for _, e in (*added, *taken))
         return Gap(total / scale, error / scale, np.abs(total), error)
 
-    def apply(self, term: Term, parts: Sequence[Any]) -> Any:
+    def apply(self, term: Term, parts: Sequence[Value]) -> Value:
         return apply(term, parts, _FLOAT_ROWS)
 
 
@@ -74,24 +79,20 @@ def _between(low: Value, high: Value, ratio: Value, from_high: Array) -> Value:
 _FLOAT_ROWS = SNAPPING_ROWS | {BETWEEN: _between}
 
 
-def _ball_power(x: arb, y: arb) -> arb:
-    return x**y if x.is_finite() and y.is_finite() else arb.nan()
+def _ball(op: str, *operands: arb) -> arb:
+    """A function's value, by the kernel's enclosure."""
+    entry = OPERATORS.get(op)
+    if entry is None or entry.enclosure is None or not all(x.is_finite() for x in operands):
+        return arb.nan()
+    low, high = entry.enclosure(*map(around, operands))
+    if op in ROUNDINGS and operands[0].rad() < 0.25:  # it snaps, as the floats do
+        return min(low, high, key=lambda end: abs(end - operands[0]).mid())
+    return low.union(high) if low.is_finite() and high.is_finite() else arb.nan()
 
 
-def _each(function: Any, operands: int = 1) -> Any:
-    return np.frompyfunc(function, operands, 1)
-
-
-_BALL = {
-    "neg": np.negative, "abs": np.abs, "add": np.add, "mul": np.multiply, "div": np.divide,
-    "pow": _each(_ball_power, 2),
-    "min": _each(lambda x, y: x.min(y), 2),
-    "max": _each(lambda x, y: x.max(y), 2),
-    "floor": _each(lambda x: x.upper().floor() if x.rad() < 0.25 else x.floor()),
-    "ceil": _each(lambda x: x.lower().ceil() if x.rad() < 0.25 else x.ceil()),
-    **{op: _each(getattr(arb, op)) for op in ("exp", "log", "sqrt", "cosh", "sinh", "tanh")},
-}  # fmt: skip
-_RADIUS = _each(lambda x: float(x.rad()))
+_FIELD = {"add": np.add, "mul": np.multiply, "div": np.divide}
+_AS_BALLS = np.frompyfunc(arb, 1, 1)
+_RADIUS = np.frompyfunc(lambda x: float(x.rad()), 1, 1)
 
 
 class Balls:
@@ -103,35 +104,37 @@ class Balls:
     def __init__(self, bits: int, stretch: int = 1) -> None:
         self.bits, self.stretch = bits, stretch
 
-    def distance(self, floats: Array) -> Any:
+    def distance(self, floats: Array) -> BallArray:
         return self.lift(floats) ** self.stretch
 
-    def lift(self, floats: Array) -> Any:
-        return _each(arb)(floats)
+    def lift(self, floats: Array) -> BallArray:
+        return _AS_BALLS(floats)
 
-    def floats(self, value: Any) -> Array:
+    def floats(self, value: BallArray) -> Array:
         return value.astype(float)
 
-    def fraction(self, value: Any, row: int) -> Fraction | None:
+    def fraction(self, value: BallArray, row: int) -> Fraction | None:
         ball = value[row if len(value) > 1 else 0]
         if not ball.is_finite():
             return None
         mantissa, exponent = map(int, ball.mid().man_exp())
         return mantissa * Fraction(2) ** exponent if abs(exponent) < 12_000 else None
 
-    def overlay(self, value: Any, rows: int, pinned: Sequence[Any], repeats: int) -> Any:
+    def overlay(
+        self, value: BallArray, rows: int, pinned: Sequence[BallArray], repeats: int
+    ) -> BallArray:
         merged = np.array(np.broadcast_to(value, rows))
         if pinned:
             merged[: len(pinned) * repeats] = np.repeat(np.concatenate(pinned), repeats)
         return merged
 
-    def gap(self, added: Sequence[Any], taken: Sequence[Any]) -> Gap:
+    def gap(self, added: Sequence[BallArray], taken: Sequence[BallArray]) -> Gap:
         total = sum(added) - sum(taken)
         share = total / (sum(np.abs(v) for v in (*added, *taken)) + arb(2) ** -(2**200))
         doubt, error = (_RADIUS(part).astype(float) for part in (share, total))
         return Gap(self.floats(share), doubt, np.abs(self.floats(total)), error)
 
-    def apply(self, term: Term, parts: Sequence[Any]) -> Any:
+    def apply(self, term: Term, parts: Sequence[BallArray]) -> BallArray:
         if term.op == "num":
             return np.array([arb(fmpq(*term.value.as_integer_ratio()))], dtype=object)
         if term.op == "const":
@@ -140,15 +143,11 @@ class Balls:
             low, high, odds, from_high = parts
             move = (high - low) * odds / (1 + odds)
             return np.where(from_high, high - move, low + move)
-        if term.op == "lambertw":
-            branch = -1 if len(parts) == 2 and literal(term.args[1]) == -1 else 0
-            return _each(lambda x: x.lambertw(branch))(parts[0])
-        if term.op not in _BALL:
-            return np.array([arb.nan()], dtype=object)
-        function = _BALL[term.op]
-        if term.op == "log" and len(parts) == 2:
-            return function(parts[0]) / function(parts[1])
-        return function(parts[0]) if len(parts) == 1 else reduce(function, parts)
+        if term.op == "neg":
+            return -parts[0]
+        if term.op in _FIELD:
+            return reduce(_FIELD[term.op], parts)
+        return np.frompyfunc(partial(_ball, term.op), len(parts), 1)(*parts)
 
 
 Arithmetic = Floats | Balls
@@ -167,9 +166,9 @@ class Batch:
 
     def __init__(self, arithmetic: Arithmetic, rows: int) -> None:
         self.arithmetic, self.rows = arithmetic, rows
-        self.values: dict[Term, Any] = {}
+        self.values: dict[Term, Value | BallArray] = {}
 
-    def value(self, term: Term) -> Any:
+    def value(self, term: Term) -> Value | BallArray:
         found = self.values.get(term)
         if found is None:
             found = self.arithmetic.apply(term, [self.value(a) for a in term.args])

@@ -11,7 +11,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.refute import findings
-from symbounds.search.refute.points.algebra import normal, with_plain_ties
+from symbounds.search.refute.points.algebra import normal, with_plain_zeros
 from symbounds.search.refute.points.arithmetic import Balls
 from symbounds.search.refute.points.descent import Effort
 from symbounds.search.refute.points.guessing import guess
@@ -47,8 +47,8 @@ class _Hunt:
         self.search = search = Search(problem, self.certify, budget)
         needs = [condition.formula for condition in conditions(problem.claim)]
         doubtful = [need for need in needs if not search.signs.shows(normal(need))]
-        self.flaws = [with_plain_ties(normal(need, False)) for need in doubtful]
-        self.failure = with_plain_ties(normal(problem.claim, False))
+        self.flaws = [with_plain_zeros(normal(need, False)) for need in doubtful]
+        self.failure = with_plain_zeros(normal(problem.claim, False))
 
     def certify(self, values: Mapping[Term, Term], target: Term) -> Verdict:
         verdict = findings.at_point(self.problem, values)

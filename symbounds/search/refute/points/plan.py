@@ -1,14 +1,14 @@
 """Build points that meet the facts, one variable after another.
 
-Each variable is placed between bounds in the earlier ones by a gene: the logarithm of its distance
-from a bound. So a sample covers many scales, and a point on a boundary stays on it when the
-earlier variables move.
+Each variable is placed between bounds in the earlier ones by a logit: the logarithm of its
+distance from a bound, or of its odds between two. So a sample covers many scales, and a point on a
+boundary stays on it when the earlier variables move.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,12 +16,12 @@ from symbounds.budget import Budget
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
 from symbounds.kernel.terms import Term, conjuncts, fact, literal, node, var
-from symbounds.search.floats import Array
+from symbounds.search.floats import Array, Value
 from symbounds.search.refute.points.algebra import Signs
-from symbounds.search.refute.points.arithmetic import BETWEEN, Arithmetic, Batch
+from symbounds.search.refute.points.arithmetic import BETWEEN, Arithmetic, BallArray, Batch
 from symbounds.search.refute.points.solving import Bound, Solver
 
-EDGE = 700.0  # a gene of this size puts its variable exactly on the bound
+EDGE = 700.0  # a logit of this size puts its variable exactly on the bound
 SMALL = 1e-9  # an unbounded variable is on a linear scale below this size
 _MAX_SIZE = 3000  # of a fact after an equation has been put into it
 _HALF = node("div", 1, 2)
@@ -61,24 +61,24 @@ class Step:
             value = away
         return node("floor", value + _HALF) if self.integer else value
 
-    def place(self, batch: Batch, genes: Array) -> Any:
-        """The values that the genes give."""
+    def place(self, batch: Batch, logits: Array) -> Value | BallArray:
+        """The values that the logits give."""
         if self.equal is not None:
             return batch.value(self.equal)
         distance, side = self.knobs
         if self.low is None and self.high is None:
-            away = SMALL * np.sinh(genes)
+            away = SMALL * np.sinh(logits)
         elif self.low is None or self.high is None:
-            outward = genes if self.high is None else -genes
+            outward = logits if self.high is None else -logits
             away = np.exp(outward) * (outward > -EDGE)
         else:
-            away = np.exp(-np.abs(genes)) * (np.abs(genes) < EDGE)
-            batch.values[side] = genes > 0
+            away = np.exp(-np.abs(logits)) * (np.abs(logits) < EDGE)
+            batch.values[side] = logits > 0
         batch.values[distance] = batch.arithmetic.distance(away)
         return batch.value(self.value)
 
-    def genes_for(self, batch: Batch, wanted: Array) -> Array:
-        """The genes that give these values; nan for a value out of bounds."""
+    def logits_for(self, batch: Batch, wanted: Array) -> Array:
+        """The logits that give these values; nan for a value out of bounds."""
         if self.low is None and self.high is None:
             return np.arcsinh(wanted / SMALL)
         low, high = (None if end is None else batch.floats(end) for end in (self.low, self.high))
@@ -184,18 +184,18 @@ class Plan:
     def build(
         self,
         arithmetic: Arithmetic,
-        genes: Array,
+        logits: Array,
         wishes: Array | None = None,
         pins: Mapping[Term, Sequence[Term]] | None = None,
         repeats: int = 1,
     ) -> Sample:
-        """The points of the genes, which have a row for each step and a column for each point.
+        """The points of the logits, which have a row for each step and a column for each point.
 
         ``wishes`` has values to take where the bounds allow (infinity for that of the variable
-        before); the genes are changed to match. ``pins`` has closed terms that a variable must
+        before); the logits are changed to match. ``pins`` has closed terms that a variable must
         take: one for all points, or several, each for ``repeats`` points in turn.
         """
-        rows = genes.shape[1]
+        rows = logits.shape[1]
         batch = Batch(arithmetic, rows)
         inside, shortfall = np.full(rows, not self.is_empty), np.zeros(rows)
         for k, step in enumerate(self.steps):
@@ -205,9 +205,9 @@ class Plan:
                 continue
             if wishes is not None and step.equal is None:
                 before = batch.floats(self.steps[k - 1].leaf) if k else 1.0
-                wished = step.genes_for(batch, np.where(np.isinf(wishes[k]), before, wishes[k]))
-                genes[k] = np.where(np.isnan(wished), genes[k], wished)
-            value = step.place(batch, genes[k])
+                wished = step.logits_for(batch, np.where(np.isinf(wishes[k]), before, wishes[k]))
+                logits[k] = np.where(np.isnan(wished), logits[k], wished)
+            value = step.place(batch, logits[k])
             batch.values[step.leaf] = (
                 arithmetic.overlay(value, rows, pinned, repeats) if pinned else value
             )

@@ -116,8 +116,8 @@ def settle(
 ) -> Found | None:
     """Fix the variables in turn. The later ones may move to make room for a simpler value."""
     random = np.random.default_rng(0)
-    genes, values = hit.genes, dict[Term, Term]()
-    batch = plan.build(arithmetic, genes[:, None]).batch
+    logits, values = hit.logits, dict[Term, Term]()
+    batch = plan.build(arithmetic, logits[:, None]).batch
     for digits in (0, 1, 2, 4, 8, 15) if len(plan.steps) > _FEW else ():
         budget.check()
         with suppress(Refusal):
@@ -130,7 +130,7 @@ def settle(
         repeats = (
             1 if not plan.moving or k >= plan.moving[-1] else 16 if arithmetic.bits == 53 else 3
         )
-        trial = _variations(plan, genes, len(options), repeats, random)
+        trial = _variations(plan, logits, len(options), repeats, random)
         pins = {leaf: [value] for leaf, value in values.items()} | {step.leaf: options}
         sample = plan.build(arithmetic, trial, pins=pins, repeats=repeats)
         margin = sample.batch.margin(hit.target)
@@ -143,7 +143,7 @@ def settle(
             if not meets(step, values):
                 continue
             if k < len(plan.steps) - 1:
-                genes = trial[:, choice * repeats + passed[choice].argmax()]
+                logits = trial[:, choice * repeats + passed[choice].argmax()]
                 break
             try:
                 return certify(values, hit.target)
@@ -151,7 +151,7 @@ def settle(
                 continue
         else:
             return None
-        batch = _single(plan, arithmetic, genes, values, k + 1)
+        batch = _single(plan, arithmetic, logits, values, k + 1)
     return None
 
 
@@ -164,27 +164,27 @@ def _all_at_once(plan: Plan, batch: Batch, places: int) -> dict[Term, Term]:
 
 
 def _single(
-    plan: Plan, arithmetic: Arithmetic, genes: np.ndarray, values: Mapping[Term, Term], k: int
+    plan: Plan, arithmetic: Arithmetic, logits: np.ndarray, values: Mapping[Term, Term], k: int
 ) -> Batch:
-    """A batch of one point, which holds the value that the genes give to step k."""
+    """A batch of one point, which holds the value that the logits give to step k."""
     batch = Batch(arithmetic, 1)
     for leaf, value in values.items():
         batch.values[leaf] = batch.value(value)
-    batch.values[plan.steps[k].leaf] = plan.steps[k].place(batch, genes[k : k + 1])
+    batch.values[plan.steps[k].leaf] = plan.steps[k].place(batch, logits[k : k + 1])
     return batch
 
 
 def _variations(
-    plan: Plan, genes: np.ndarray, options: int, repeats: int, random: np.random.Generator
+    plan: Plan, logits: np.ndarray, options: int, repeats: int, random: np.random.Generator
 ) -> np.ndarray:
-    """For each option: the genes as they are, then with some shifted or drawn anew."""
-    block = np.repeat(genes[:, None], repeats, axis=1)
+    """For each option: the logits as they are, then with some shifted or drawn anew."""
+    block = np.repeat(logits[:, None], repeats, axis=1)
     if repeats > 1:
         shifted = block + random.standard_normal(block.shape) * np.geomspace(0.01, 3, repeats)
         luck = random.random(block.shape)
         block = np.where(
             luck < 0.3, draw(plan, random, repeats), np.clip(shifted, -EDGE + 1, EDGE - 1)
         )
-        block = np.where(luck > 0.7, genes[:, None], block)
-        block[:, 0] = genes
+        block = np.where(luck > 0.7, logits[:, None], block)
+        block[:, 0] = logits
     return np.tile(block, options)

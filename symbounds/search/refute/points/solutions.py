@@ -2,15 +2,15 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any
 
 import z3
 
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.real.solver import Script
-from symbounds.kernel.terms import ZERO, Term, literal, node, num
+from symbounds.kernel.terms import ZERO, Term, node, num
 from symbounds.search.refute.points.rounding import Found, roundings
 from symbounds.search.refute.points.search import Search
+from symbounds.search.traits import ROUNDINGS, is_transcendental
 
 _MAX_SIZE = 400
 _MAX_DEGREE = 8
@@ -57,27 +57,10 @@ def from_solver(search: Search[Found], target: Term) -> Found | None:
 
 
 def _is_algebraic(formula: Term) -> bool:
-    for part in formula.walk():
-        if part.op == "pow":
-            power = literal(part.args[1])
-            if power is None or max(abs(power.numerator), power.denominator) > _MAX_DEGREE:
-                return False
-        elif part.op in (
-            "const",
-            "exp",
-            "log",
-            "cosh",
-            "sinh",
-            "tanh",
-            "lambertw",
-            "floor",
-            "ceil",
-        ):
-            return False
-    return True
+    return not any(t.op in ROUNDINGS or is_transcendental(t, _MAX_DEGREE) for t in formula.walk())
 
 
-def _term(value: Any) -> Term:
+def _term(value: z3.ArithRef | None) -> Term:
     """A root of a quadratic is written exactly, and any other irrational one is rounded."""
     if value is None:
         return ZERO
@@ -93,5 +76,5 @@ def _term(value: Any) -> Term:
     return centre + radius if near > centre else centre - radius
 
 
-def _fraction(value: Any) -> Fraction:
+def _fraction(value: z3.ArithRef) -> Fraction:
     return Fraction(value.as_string())

@@ -19,6 +19,7 @@ from symbounds.kernel.terms import (
     var,
 )
 from symbounds.search.refute.points.algebra import Signs
+from symbounds.search.traits import signs_at
 
 Polynomial = list[Term]  # coefficients, from the constant one up
 
@@ -195,6 +196,8 @@ class Solver:
                 *(("ge", "gt") if left.op == "min" else ("le", "lt")),
             ):
                 return [(op, right)]
+            case _ if right is ZERO and all(signs_at(left, s) == {s} for s in (-1, 0, 1)):
+                return [(op, ZERO)]
         raise _TooHard
 
     def _both_ways(self, inner: Term, op: str, size: Term) -> list[tuple[str, Term]]:

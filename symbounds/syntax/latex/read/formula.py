@@ -1,7 +1,7 @@
 """Read one formula, or one chain, from a string of LaTeX."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from symbounds.errors import AmbiguousInput, InputError
 from symbounds.kernel.terms import Term, all_of, conjuncts
@@ -19,10 +19,13 @@ from symbounds.syntax.latex.read.probability import common_measure, in_several_f
 from symbounds.syntax.latex.read.source import MAX_BYTES, Source, Token
 from symbounds.syntax.text.limits import MAX_LENGTH, check_limits
 
+if TYPE_CHECKING:
+    import sympy
+
 _DELIMITERS = (("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
 
 
-def parse_latex(text: str, preamble: str = "") -> Any:
+def parse_latex(text: str, preamble: str = "") -> "Term | sympy.Basic":
     """Read a formula from LaTeX, with the macros that ``preamble`` defines.
 
     Gives a term, kept as written, or for a relation an unevaluated sympy relation. Raises
@@ -36,7 +39,7 @@ def parse_latex(text: str, preamble: str = "") -> Any:
         raise
 
 
-def _outward(term: Term) -> Any:
+def _outward(term: Term) -> "Term | sympy.Basic":
     if not term.is_formula:
         return term
     if term.op != "and" or not term.args:

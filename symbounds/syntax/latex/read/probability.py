@@ -152,7 +152,7 @@ def _reaches_past(reader: "Reader", nodes: Nodes, at: int) -> bool:
 
 
 def _is_plain(reader: "Reader", head: Node) -> bool:
-    """Whether the operator is over all the chance of this formula."""
+    """Whether the operator is over all the randomness of this formula."""
     kind = kind_of(head) or _PLAIN[head.text]
     if kind in reader.doubled or (head.sup and (kind == "prob" or tex(head.sup) != "2")):
         return False
