@@ -94,6 +94,7 @@ REGISTERED.update(
     catalog_entry="symbounds.catalog:result",
     documented_status="symbounds.catalog:documented",
     explain="symbounds.display.explain:explain",
+    listing="symbounds.display.plain:listing",
     html="symbounds.display.notebook:html",
     minimum_html="symbounds.display.notebook:minimum",
 )

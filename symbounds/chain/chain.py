@@ -121,9 +121,6 @@ class Chain(Checkable):
         checked = check_scripts([script], script.seconds(timeout, 10))[0]
         return checked.chains[script.place_of(self)]
 
-    def _claim(self) -> Term:
-        return self.conclusion
-
     def _on_its_own(self) -> Script | None:
         return self._script() if self._home is None else None
 

@@ -6,10 +6,11 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from symbounds.chain.records import Step, html
-from symbounds.kernel.terms import Term
+from symbounds.hooks import Hook
 from symbounds.kernel.verdict import Status
 from symbounds.syntax.inputs.counts import implied_integers, implied_remark
-from symbounds.syntax.reasons import proviso_in_words
+
+_listing: Hook[[object], str] = Hook("listing")
 
 
 class Checkable(ABC):
@@ -19,9 +20,6 @@ class Checkable(ABC):
     @abstractmethod
     def _on_its_own(self) -> Any:
         """Its script, if it stands alone; None for a line of some result."""
-
-    @abstractmethod
-    def _claim(self) -> Term: ...
 
     @property
     def status(self) -> Status:
@@ -42,13 +40,7 @@ class Checkable(ABC):
         return html(self.check())
 
     def __str__(self) -> str:
-        checked = self.check()
-        rows = [f"{checked.status}: {self._claim()}"]
-        for step in checked.steps:
-            rows.append(f"  {step.label:<4} {step.status:<11} {step.claim}")
-            rows += [] if step.status.holds else [f"{'':19}{step.reason}"]
-        if checked.provisos:
-            rows.append(f"  {proviso_in_words(checked.provisos)}")
+        rows = [_listing(self.check())]
         if (script := self._on_its_own()) is not None:
             problem = script.problem()
             implied = implied_integers(problem.claim, script.setting.integers)

@@ -79,9 +79,6 @@ class Result(Checkable):
         """Say how the statement follows from the lines. Without this, no hint is given."""
         self._script.conclude(Row(self.statement.claim, to_hints(by), to_text(why, "why")))
 
-    def _claim(self) -> Term:
-        return self.statement.claim
-
     def _on_its_own(self) -> Script:
         return self._script
 

@@ -1,15 +1,24 @@
-"""Verdicts, chains and results as HTML. The notebook and the report set the maths their own way."""
+"""Outlines as HTML. The notebook and the report set the maths their own way."""
 
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
-from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
-from symbounds.display import explain, outline
-from symbounds.display.explain.abbreviations import Abbreviations
-from symbounds.display.outline import Row, full_stop
+from symbounds.display.explain import Line
+from symbounds.display.outline import (
+    AsideOutline,
+    ChainOutline,
+    ClaimOutline,
+    Evidence,
+    Outline,
+    Row,
+    StepOutline,
+    full_stop,
+    in_words,
+    proviso,
+)
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.terms import Term
-from symbounds.kernel.verdict import Status, Verdict
+from symbounds.kernel.verdict import Status
 from symbounds.syntax.latex.write.boxes import Box, atom, row
 from symbounds.syntax.latex.write.lines import break_lines
 from symbounds.syntax.latex.write.names import Notation
@@ -77,7 +86,6 @@ class Markup:
     ) -> None:
         self.math, self.width, self.link = math, width, link
         self.printer = Printer(Notation(terms), width - 7)
-        self.short = Abbreviations()  # those of the result that is being set
 
     def inline(self, term: Term) -> str:
         """In short pieces, so that the browser can wrap between them."""
@@ -112,16 +120,18 @@ class Markup:
                 lines.append(f'<div class="m"{style}>{self.math(tex, True)}</div>')
         return "".join(lines)
 
-    def evidence(self, verdict: Verdict) -> str:
-        """The counterexample, or the proof."""
-        exhibit = outline.exhibit(verdict, self.short)
+    def indented(self, lines: Iterable[Line]) -> str:
+        return "".join(
+            f'<div style="margin-left:{1.2 * depth:g}em">{self.sentence(sentence)}</div>'
+            if depth
+            else f"<div>{self.sentence(sentence)}</div>"
+            for depth, sentence in lines
+        )
+
+    def evidence(self, evidence: Evidence) -> str:
+        exhibit = evidence.exhibit()
         if exhibit is None:
-            return "".join(
-                f'<div style="margin-left:{1.2 * depth:g}em">{self.sentence(sentence)}</div>'
-                if depth
-                else f"<div>{self.sentence(sentence)}</div>"
-                for depth, sentence in explain.lines(verdict, short=self.short)
-            )
+            return self.indented(evidence.lines())
         said = _paragraph(*map(self.sentence, exhibit.sentences))
         if not exhibit.rows:
             return said
@@ -142,129 +152,105 @@ class Markup:
         )
         return f'<table class="steps"><tbody>\n{body}</tbody></table>'
 
-    def verdict(self, verdict: Verdict, is_open: bool = True) -> str:
-        problem = verdict.problem
-        content = self.display(Row.of(problem.claim))
-        if problem.assumptions:
-            content += f"<div>Assuming {self.series(problem.assumptions)}.</div>"
-        if verdict.proofs or verdict.counterexample is not None:
-            is_open = is_open and not verdict.status.holds
-            content += fold(
-                text(outline.cause(verdict.reason, verdict) or "Counterexample"),
-                self.evidence(verdict),
-                is_open,
-            )
+    def claim(self, claim: ClaimOutline, is_open: bool = True) -> str:
+        content = self.display(Row.of(claim.claim))
+        if claim.given:
+            content += f"<div>Assuming {self.series(claim.given)}.</div>"
+        if claim.evidence:
+            summary, is_open = claim.cause or "Counterexample", is_open and not claim.status.holds
+            content += fold(text(summary), self.evidence(claim.evidence), is_open)
         else:
-            content += f"<div>{text(verdict.reason)}</div>"
-        return self._steps([("", content, verdict.status)])
+            content += f"<div>{text(claim.reason)}</div>"
+        return self._steps([("", content, claim.status)])
 
-    def _opening(self, chain: CheckedChain, in_proof: bool) -> str:
-        given = () if in_proof else outline.assumptions(chain)
+    def _opening(self, chain: ChainOutline) -> str:
         return _paragraph(
             f"<i>{text(full_stop(chain.title))}</i>" if chain.title.strip() else "",
-            "" if in_proof else text(outline.context(chain)),
-            f"Write {self.series(chain.definitions)}." if chain.definitions else "",
-            f"Suppose {self.series(given)}." if given else "",
-            f"Take {self.series(outline.choices(chain))}." if chain.choices else "",
-            self._scope(chain) if in_proof and chain.assumptions else "",
+            text(chain.context),
+            *(f"{verb} {self.series(formulas)}." for verb, formulas in chain.setting),
+            self._scope(chain) if chain.scope else "",
         )
 
-    def _rows(self, steps: Sequence[Step], opened: Step | None = None) -> list[_Line]:
-        return [
-            (
-                step.label or " ",
-                self.display(line) + self._reasons(step, step is opened),
-                step.status,
-            )
-            for step, line in zip(steps, outline.rows(steps), strict=True)
-        ]
+    def _row(self, step: StepOutline, is_open: bool = False) -> _Line:
+        return step.label or " ", self.display(step.row) + self._reasons(step, is_open), step.status
 
-    def step(self, step: Step) -> str:
-        return self._steps(self._rows([step], opened=step))
+    def step(self, step: StepOutline) -> str:
+        return self._steps([self._row(step, is_open=True)])
 
-    def so_far(self, chain: CheckedChain, count: int, in_proof: bool) -> str:
+    def so_far(self, chain: ChainOutline, count: int) -> str:
         """The first steps of a chain, with the reasons of the last one unfolded."""
-        steps = chain.steps[:count]
-        return self._opening(chain, in_proof) + self._steps(self._rows(steps, opened=steps[-1]))
+        rows = [self._row(step, k == count) for k, step in enumerate(chain.steps[:count], 1)]
+        return self._opening(chain) + self._steps(rows)
 
-    def chain(self, chain: CheckedChain, in_proof: bool = False) -> str:
-        lines = self._rows(chain.steps)
+    def chain(self, chain: ChainOutline) -> str:
+        lines = list(map(self._row, chain.steps))
         told = len(chain.steps) == 1 and chain.steps[0].status == chain.status
-        hidden = not chain.status.holds and all(step.status.holds for step in chain.steps)
-        if hidden or not (in_proof or told):
+        if chain.fails_unmarked or not (chain.in_proof or told):
             label = "Hence" if chain.status.holds else "Claim"
-            conclusion = self.display(Row.of(chain.conclusion))
-            lines.append((label, conclusion, outline.conclusion_status(chain)))
-        proviso = "" if in_proof else _paragraph(self.sentence(outline.proviso(chain)))
-        return self._opening(chain, in_proof) + self._steps(lines) + proviso
+            lines.append((label, self.display(Row.of(chain.claim)), chain.claim_status))
+        return (
+            self._opening(chain)
+            + self._steps(lines)
+            + _paragraph(self.sentence(proviso(chain.provisos)))
+        )
 
-    def _scope(self, chain: CheckedChain) -> str:
+    def _scope(self, chain: ChainOutline) -> str:
         """It names its steps, since on the page one table runs into the next."""
         labels = [step.label for step in chain.steps]
         where = f"steps {labels[0]} to {labels[-1]}" if labels[1:] else f"step {''.join(labels)}"
-        return self.sentence((f"In {where}, for ", *outline.scope(chain)))
+        return self.sentence((f"In {where}, for ", *chain.scope_in_words))
 
-    def _reasons(self, step: Step, is_open: bool) -> str:
-        verdict = step.verdict
-        has_evidence = verdict is not None and bool(verdict.proofs or verdict.counterexample)
-        summary = outline.justification(step) or (step.rule if step.status.holds else "")
+    def _reasons(self, step: StepOutline, is_open: bool) -> str:
         facts = _paragraph(
-            text(outline.step_cause(step, self.short))
-            * (not has_evidence or not step.status.holds),
-            f"Applies {outline.in_words(map(self.link, step.uses))}." if step.uses else "",
-            text(f"Rests on {outline.in_words(step.cites)}.") if step.cites else "",
+            "" if step.evidence and step.status.holds else text(step.cause),
+            f"Applies {in_words(map(self.link, step.uses))}." if step.uses else "",
+            text(step.rests_on),
             text(f"Hypotheses used: {', '.join(step.hypotheses)}.") if step.hypotheses else "",
         )
-        evidence = self.evidence(verdict) if verdict and has_evidence else ""
+        evidence = self.evidence(step.evidence) if step.evidence else ""
         if is_open and evidence and step.status.holds:  # it can be long, and was not asked for
             evidence = fold("The proof of this step", evidence)
-        body = facts + evidence
-        summary = summary or ("counterexample" if verdict and verdict.counterexample else "why")
-        return fold(text(summary), body, is_open or not step.status.holds)
+        content = "counterexample" if step.evidence and step.evidence.is_counterexample else "why"
+        summary = step.justification or (step.status.holds and step.rule) or content
+        return fold(text(summary), facts + evidence, is_open or not step.status.holds)
 
-    def statement(self, result: CheckedResult) -> str:
-        statement = result.statement
-        remarks = [text(sentence) for sentence in outline.standing(result)]
-        remarks.append(self.sentence(outline.proviso(result)))
-        if outline.needs_repair(result):
-            remarks.append(f"The version that holds is {self.link(statement.repair)}.")
-        headline = outline.headline(result)
+    def statement(self, result: Outline) -> str:
+        headline = result.headline
         warning = f"<b>{text(headline[0].upper() + headline[1:])}.</b>" if headline else ""
-        definitions = self.definitions(outline.definitions(statement)[0])
+        repair = result.repair and f"The version that holds is {self.link(result.repair)}."
         items = "".join(
-            f"<li>{self.series(formulas)}{name and f'&emsp;<small>({text(name)})</small>'}</li>"
-            for name, formulas in outline.hypotheses(result)
+            f"<li>{self.series(h.formulas)}"
+            f"{h.caption and f'&emsp;<small>({text(h.caption)})</small>'}</li>"
+            for h in result.hypotheses
         )
         then = "Then" if result.status.holds else "The claim is"
         return "".join([
-            _paragraph(warning, *remarks),
-            definitions,
+            _paragraph(warning, *map(self.sentence, result.cautions), repair),
+            self.definitions(result.definitions),
             f"<p>Suppose:</p><ul>{items}</ul>" if items else "",
-            _paragraph(then) if items or definitions else "",
-            self.display(Row.of(statement.claim)),
-            _paragraph(text(statement.note)),
+            _paragraph(then) if items or result.definitions else "",
+            self.display(Row.of(result.claim)),
+            _paragraph(text(result.statement.note)),
         ])  # fmt: skip
 
     def definitions(self, equations: Sequence[Term], lead: str = "Write") -> str:
         lines = "".join(self.display(Row.of(equation)) for equation in equations)
         return lines and _paragraph(lead) + lines
 
-    def result(self, result: CheckedResult) -> str:
+    def result(self, result: Outline) -> str:
         """All but its heading."""
-        self.short = Abbreviations(result.statement.definitions)
         parts = [self.statement(result)]
-        for k, verdict in enumerate(result.refutations):
-            number = f" {k + 1}" * (len(result.refutations) > 1)
-            parts.append(fold(f"Counterexample{number}", self.evidence(verdict), is_open=k == 0))
+        for k, evidence in enumerate(result.counterexamples):
+            number = f" {k + 1}" * (len(result.counterexamples) > 1)
+            parts.append(fold(f"Counterexample{number}", self.evidence(evidence), is_open=k == 0))
         if result.chains:
-            parts.append(f"<p><b>{'Proof' if result.status.holds else 'Attempted proof'}</b></p>")
-        parts.append(self.definitions(outline.definitions(result.statement)[1]))
-        parts += [self.chain(chain, in_proof=True) for chain in outline.passages(result.chains)]
-        return "\n".join([*parts, *map(self.aside, result.asides)])
+            parts.append(f"<p><b>{result.proof_title}</b></p>")
+        parts.append(self.definitions(result.proof_definitions))
+        return "\n".join([*parts, *map(self.chain, result.chains), *map(self.aside, result.asides)])
 
-    def aside(self, aside: Aside) -> str:
-        why, main = text(full_stop(aside.why)), self.verdict(aside.verdict, is_open=False)
-        if aside.printed is None:
-            return _paragraph("<b>Remark.</b>", why) + main
-        printed = self.verdict(aside.printed, is_open=False)
-        return f"<p><b>Misprint.</b> {why} As printed:</p>{printed}<p>Corrected:</p>{main}"
+    def aside(self, aside: AsideOutline) -> str:
+        lead, parts = [f"<b>{aside.kind}.</b>", text(full_stop(aside.why))], []
+        for caption, form in aside.forms:
+            parts += [_paragraph(*lead, caption and f"{caption}:"), self.claim(form, is_open=False)]
+            lead = []
+        return "".join(parts)

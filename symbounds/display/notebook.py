@@ -2,35 +2,42 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import Any
 
 from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
+from symbounds.display import outline
+from symbounds.display.explain import Line
 from symbounds.display.html import STYLE, Markup, badge, text
 from symbounds.display.latex.export import checked
-from symbounds.display.outline import Row, terms_of
+from symbounds.display.outline import Evidence, Row, terms_of
 from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Verdict
 
 _WIDTH = 36  # in ems: fits beside the status in a JupyterLab window of 1,280 pixels
 
 
-def html(thing: Any) -> str:
+def html(thing: object) -> str:
     """For a formula, a verdict, a step, an aside, a chain or a result, checked if need be."""
     if isinstance(thing, Step):
         terms = [thing.claim, *(terms_of(thing.verdict) if thing.verdict else ())]
-        return page(markup_for(terms).step(thing))
+        return page(markup_for(terms).step(outline.of_step(thing)))
     if isinstance(thing, Aside):
         terms = [*terms_of(thing.verdict), *(terms_of(thing.printed) if thing.printed else ())]
-        return page(markup_for(terms).aside(thing))
+        return page(markup_for(terms).aside(outline.of_aside(thing)))
     subject = checked(thing)
     if isinstance(subject, Term):
         return markup_for([subject]).display(Row.of(subject))
     markup = markup_for(terms_of(subject))
     if isinstance(subject, Verdict):
-        return page(markup.verdict(subject))
+        return page(markup.claim(outline.of_verdict(subject)))
     if isinstance(subject, CheckedChain):
-        return page(markup.chain(subject))
-    return page(heading(subject) + markup.result(subject))
+        return page(markup.chain(outline.of_chain(subject)))
+    return page(heading(subject) + markup.result(outline.of_result(subject)))
+
+
+def explanation(verdict: Verdict, heading: Sequence[Line], body: Sequence[Line]) -> str:
+    markup, evidence = markup_for(terms_of(verdict)), Evidence(verdict)
+    shown = markup.evidence(evidence) if evidence.is_counterexample else markup.indented(body)
+    return page(markup.indented(heading) + shown)
 
 
 def minimum(place: Sequence[Term], least: Term, remarks: Sequence[str]) -> str:

@@ -1,20 +1,24 @@
-"""What is said about verdicts, steps and results, the same in LaTeX and in HTML."""
+"""All that is said about a result, a chain or a verdict, decided once.
+
+The terminal, the notebook, the report and LaTeX draw these records, and only choose the layout.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
 
-from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
+from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Statement, Step
+from symbounds.display import explain
 from symbounds.display.explain.abbreviations import Abbreviations
-from symbounds.errors import InputError
-from symbounds.kernel.certified.witness import Point
+from symbounds.display.hypotheses import Hypothesis, assumptions, definitions, hypotheses
 from symbounds.kernel.core import Sentence
-from symbounds.kernel.terms import RELATIONS, Term, conjuncts, node
+from symbounds.kernel.terms import RELATIONS, Term, node
 from symbounds.kernel.verdict import Status, Verdict
-from symbounds.syntax import witnesses
-from symbounds.syntax.inputs import quantify_indices
-from symbounds.syntax.inputs.counts import declared_integers, implied_integers
-from symbounds.syntax.text.writer import is_chained
-from symbounds.syntax.witnesses import Exhibit
+
+if TYPE_CHECKING:
+    from symbounds.syntax.witnesses import Exhibit
 
 Checked = Verdict | CheckedChain | CheckedResult
 WARNINGS = {
@@ -23,6 +27,7 @@ WARNINGS = {
     Status.VACUOUS: "vacuous",
     Status.UNKNOWN: "not proved",
 }
+_WRITTEN_OUT = Abbreviations()
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ class Row:
         return bool(self.relation) and self.left is None
 
     @classmethod
-    def of(cls, claim: Term, before: Term | None = None) -> "Row":
+    def of(cls, claim: Term, before: Term | None = None) -> Row:
         if claim.op not in RELATIONS:
             return cls(None, "", claim)
         left, right = claim.args
@@ -46,9 +51,228 @@ class Row:
         return cls(None if continues else left, claim.op, right)
 
 
-def rows(steps: Sequence[Step]) -> list[Row]:
-    claims = [step.claim for step in steps]
-    return [Row.of(claim, before) for claim, before in zip(claims, [None, *claims], strict=False)]
+class Evidence(NamedTuple):
+    """A proof or a counterexample. It is put into words only if it is drawn."""
+
+    verdict: Verdict
+    short: Abbreviations = _WRITTEN_OUT
+
+    @property
+    def is_counterexample(self) -> bool:
+        return self.verdict.counterexample is not None
+
+    def lines(self) -> list[explain.Line]:
+        return explain.lines(self.verdict, short=self.short)
+
+    def exhibit(self) -> Exhibit | None:
+        """A counterexample as a table and sentences."""
+        if self.verdict.counterexample is None:
+            return None
+        from symbounds.syntax.witnesses import exhibit  # a proof does without Arb
+
+        return exhibit(self.verdict.counterexample, self.short.restore)
+
+
+@dataclass(frozen=True)
+class ClaimOutline:
+    """A verdict that stands alone."""
+
+    claim: Term
+    given: Sequence[Term]
+    status: Status
+    reason: str
+    cause: str  # the reason, unless it only describes the counterexample
+    provisos: Sequence[Term]
+    evidence: Evidence | None
+
+
+@dataclass(frozen=True)
+class StepOutline:
+    label: str
+    claim: Term
+    row: Row
+    status: Status
+    why: str  # the author's line
+    justification: str  # that line, and the results that the step applies
+    rule: str
+    reason: str
+    cause: str
+    uses: Sequence[str]
+    rests_on: str  # a sentence on what it cites
+    hypotheses: Sequence[str]  # the names of those that it uses
+    evidence: Evidence | None
+
+
+@dataclass(frozen=True)
+class ChainOutline:
+    """In a proof it has a ``scope``. Alone it has what is ``given``, and ``provisos``."""
+
+    title: str
+    claim: Term
+    status: Status
+    claim_status: Status  # a step that fails leaves the relation between the two ends open
+    steps: Sequence[StepOutline]
+    choices: Sequence[Term]
+    definitions: Sequence[Term]
+    cites: Sequence[str]
+    in_proof: bool
+    is_list: bool = False  # of single lines that the author wrote apart
+    scope: Sequence[Term] = ()
+    context: str = ""
+    given: Sequence[Term] = ()
+    provisos: Sequence[Term] = ()
+
+    @property
+    def setting(self) -> list[tuple[str, Sequence[Term]]]:
+        """The sentences that open it, each as a verb and formulas."""
+        parts = {"Write": self.definitions, "Suppose": self.given, "Take": self.choices}
+        return [(verb, formulas) for verb, formulas in parts.items() if formulas]
+
+    @property
+    def scope_in_words(self) -> Sentence:
+        """To follow the word "for"."""
+        return (*[part for formula in self.scope for part in (" and ", formula)][1:], ":")
+
+    @property
+    def fails_unmarked(self) -> bool:
+        """Whether it does not hold, although no step shows that."""
+        return not self.status.holds and all(step.status.holds for step in self.steps)
+
+
+@dataclass(frozen=True)
+class AsideOutline:
+    kind: str
+    why: str
+    forms: Sequence[tuple[str, ClaimOutline]]  # each with its caption
+
+
+@dataclass(frozen=True)
+class Outline:
+    """Of a result."""
+
+    statement: Statement  # for its id, title, source, note, claim and bound
+    status: Status
+    reason: str
+    dropped: Sequence[str]
+    headline: str  # beside the title of a result that does not hold
+    cautions: Sequence[Sentence]  # what a reader must know before relying on it
+    provisos: Sequence[Term]
+    cites: Sequence[str]
+    repair: str  # the id of the version that holds, if this does not
+    hypotheses: Sequence[Hypothesis]
+    definitions: Sequence[Term]
+    proof_definitions: Sequence[Term]
+    counterexamples: Sequence[Evidence]
+    chains: Sequence[ChainOutline]
+    asides: Sequence[AsideOutline]
+
+    @property
+    def claim(self) -> Term:
+        return self.statement.claim
+
+    @property
+    def steps(self) -> list[StepOutline]:
+        return [step for chain in self.chains for step in chain.steps]
+
+    @property
+    def proof_title(self) -> str:
+        return "Proof" if self.status.holds else "Attempted proof"
+
+
+def of_result(result: CheckedResult) -> Outline:
+    statement = result.statement
+    short = Abbreviations(statement.definitions)
+    stated, later = definitions(statement)
+    return Outline(
+        statement,
+        result.status,
+        result.reason,
+        result.dropped,
+        headline=_headline(result),
+        cautions=[*((said,) for said in _standing(result, short)), proviso(result.provisos)],
+        provisos=result.provisos,
+        cites=result.cites,
+        repair=repair_of(result),
+        hypotheses=hypotheses(result),
+        definitions=stated,
+        proof_definitions=later,
+        counterexamples=[Evidence(verdict, short) for verdict in result.refutations],
+        chains=list(_passages(result.chains, short)),
+        asides=[of_aside(aside, short) for aside in result.asides],
+    )
+
+
+def of_chain(chain: CheckedChain, within: Abbreviations | None = None) -> ChainOutline:
+    """``within`` a proof, with the abbreviations of its result; or else alone."""
+    before = [None, *(step.claim for step in chain.steps)]
+    is_broken = chain.status in (Status.REFUTED, Status.UNDEFINED)
+    unbroken = Status.UNKNOWN if is_broken else chain.status
+    outline = ChainOutline(
+        chain.title,
+        chain.conclusion,
+        chain.status,
+        claim_status=Status.REFUTED if chain.conclusion_fails else unbroken,
+        steps=[of_step(s, within or _WRITTEN_OUT, before[k]) for k, s in enumerate(chain.steps)],
+        choices=[node("eq", parameter, value) for parameter, value in chain.choices],
+        definitions=chain.definitions,
+        cites=chain.cites,
+        in_proof=within is not None,
+    )
+    if outline.in_proof:
+        return replace(outline, scope=chain.assumptions)
+    # Taken out of its result, a chain must not seem to hold with no hypothesis.
+    context = chain.part_of and (
+        f"From the proof of {chain.part_of}, under its hypotheses and with its abbreviations."
+    )
+    return replace(outline, context=context, given=assumptions(chain), provisos=chain.provisos)
+
+
+def of_step(
+    step: Step, short: Abbreviations = _WRITTEN_OUT, before: Term | None = None
+) -> StepOutline:
+    verdict = step.verdict
+    reason = step.reason if verdict is None else short.in_text(step.reason, verdict.problem.claim)
+    return StepOutline(
+        step.label,
+        step.claim,
+        Row.of(step.claim, before),
+        step.status,
+        step.why,
+        _justification(step),
+        step.rule,
+        reason,
+        cause="" if _only_describes(step.reason, verdict) else full_stop(reason),
+        uses=step.uses,
+        rests_on=f"Rests on {in_words(step.cites)}." if step.cites else "",
+        hypotheses=step.hypotheses,
+        evidence=_evidence(verdict, short),
+    )
+
+
+def of_verdict(verdict: Verdict, short: Abbreviations = _WRITTEN_OUT) -> ClaimOutline:
+    problem, reason = verdict.problem, verdict.reason
+    return ClaimOutline(
+        problem.claim,
+        problem.assumptions,
+        verdict.status,
+        reason,
+        # The answer to a user's own check is false if it fails, and leads with its reason.
+        cause="" if verdict and _only_describes(reason, verdict) else full_stop(reason),
+        provisos=verdict.provisos,
+        evidence=_evidence(verdict, short),
+    )
+
+
+def of_aside(aside: Aside, short: Abbreviations = _WRITTEN_OUT) -> AsideOutline:
+    main = of_verdict(aside.verdict, short)
+    if aside.printed is None:
+        return AsideOutline("Remark", aside.why, [("", main)])
+    forms = [("As printed", of_verdict(aside.printed, short)), ("Corrected", main)]
+    return AsideOutline("Misprint", aside.why, forms)
+
+
+def repair_of(result: CheckedResult) -> str:
+    return "" if result.status.holds else result.statement.repair
 
 
 def terms_of(thing: Checked) -> Iterator[Term]:
@@ -67,6 +291,13 @@ def terms_of(thing: Checked) -> Iterator[Term]:
         yield from (term for chain in thing.chains for term in terms_of(chain))
 
 
+def proviso(provisos: Sequence[Term]) -> Sentence:
+    """The means that a proof takes to be finite, although nothing says that they are."""
+    means = [part for mean in provisos for part in (", ", mean)][1:]
+    verb = "is" if len(means) == 1 else "are"
+    return ("This holds provided that ", *means, f" {verb} finite.") if means else ()
+
+
 def full_stop(text: str) -> str:
     text = text.strip()
     return text if not text or text[-1] in ".!?" else text + "."
@@ -77,8 +308,17 @@ def in_words(parts: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def justification(step: Step) -> str:
-    """The author's line, and the results that the step applies."""
+def _evidence(verdict: Verdict | None, short: Abbreviations) -> Evidence | None:
+    if verdict is None or not (verdict.proofs or verdict.counterexample):
+        return None
+    return Evidence(verdict, short)
+
+
+def _only_describes(reason: str, verdict: Verdict | None) -> bool:
+    return verdict is not None and verdict.counterexample is not None and reason == verdict.reason
+
+
+def _justification(step: Step) -> str:
     said = [step.why.strip()] if step.why.strip() else []
     if step.status == Status.CITED:
         said.append("cited: " + ", ".join(step.cites or [step.rule]))
@@ -89,144 +329,37 @@ def justification(step: Step) -> str:
     return "".join(said)
 
 
-def hypotheses(result: CheckedResult) -> list[tuple[str, list[Term]]]:
-    """The hypotheses in force, by name."""
-    groups: dict[str, list[Term]] = {}
-    statement = result.statement
-    stated = [formula for _, formula in statement.hypotheses]
-    shown = _for_each(stated, [statement.claim, *definitions(statement)[0]], result.steps)
-    for (name, _), formula in zip(statement.hypotheses, shown, strict=True):
-        if name not in result.dropped:
-            groups.setdefault(name, []).extend(_separate(formula))
-    if whole := _integers(result.steps, stated):
-        groups.setdefault("", []).extend(whole)
-    # A name is left out where the hypothesis itself says it.
-    return [("" if fs[0].value == name else name, fs) for name, fs in groups.items()]
-
-
-def _for_each(stated: Sequence[Term], claims: Sequence[Term], steps: Sequence[Step]) -> list[Term]:
-    """The hypotheses, with "for each i" where the check took i for a free index."""
-    checked = (a for step in steps if step.verdict for a in step.verdict.problem.assumptions)
-    running = {
-        part.args[1]
-        for a in checked
-        for part in a.walk()
-        if part.op == "forall" and not part.args[2:]
-    }
-    try:
-        quantified = quantify_indices(stated, Term("tuple", claims))
-    except InputError:
-        return list(stated)
-    return [
-        new if old.free - new.free <= running else old
-        for old, new in zip(stated, quantified, strict=True)
-    ]
-
-
-def _separate(formula: Term) -> list[Term]:
-    """A conjunction as its parts, also under "for all"."""
-    if formula.op == "forall":
-        return [formula.with_args([part, *formula.args[1:]]) for part in _separate(formula.args[0])]
-    if formula.op == "and" and formula.args and not is_chained(formula):
-        return [part for operand in formula.args for part in _separate(operand)]
-    return [formula]
-
-
-def definitions(statement: Statement) -> tuple[list[Term], list[Term]]:
-    """The abbreviations that the statement needs, and those that only its proof does."""
-
-    def head(term: Term) -> str:
-        return head(term.args[0]) if term.args else str(term.value)
-
-    needed = statement.claim.names.union(*(formula.names for _, formula in statement.hypotheses))
-    for _ in statement.definitions:
-        needed = needed.union(*(b.names for a, b in statement.definitions if head(a) in needed))
-    early: list[Term] = []
-    late: list[Term] = []
-    for name, meaning in statement.definitions:
-        (early if head(name) in needed else late).append(node("eq", name, meaning))
-    return early, late
-
-
-def scope(chain: CheckedChain) -> Sentence:
-    """The assumptions of some lines of a proof, to follow the word "for"."""
-    parts = [part for assumption in chain.assumptions for part in (" and ", assumption)]
-    return (*parts[1:], ":") if parts else ()
-
-
-def assumptions(chain: CheckedChain) -> list[Term]:
-    """Those of a chain that stands alone."""
-    stated = list(chain.assumptions)
-    if not chain.part_of:  # in a proof, 1 <= i <= n fixes one index
-        stated = _for_each(stated, [chain.conclusion, *chain.definitions], chain.steps)
-    return [*stated, *_integers(chain.steps, chain.assumptions)]
-
-
-def context(chain: CheckedChain) -> str:
-    """Taken out of its result, a chain must not seem to hold with no hypothesis."""
-    return chain.part_of and (
-        f"From the proof of {chain.part_of}, under its hypotheses and with its abbreviations."
-    )
-
-
-def _integers(steps: Sequence[Step], stated: Sequence[Term]) -> list[Term]:
-    """That names are integers is declared apart from the hypotheses, but a reader needs it too."""
-
-    def declares(formula: Term) -> bool:
-        if formula.op in ("forall", "implies"):
-            return declares(formula.args[formula.op == "implies"])
-        is_integer = formula.op == "fact" and formula.value == "integer"
-        return is_integer and formula.args[0].op in ("var", "random", "index")
-
-    said = {str(part) for formula in stated for part in conjuncts(formula)}
-    problems = [step.verdict.problem for step in steps if step.verdict]
-    assumed = dict.fromkeys(a for problem in problems for a in problem.assumptions)
-    whole = declared_integers(assumed)
-    implied = {a for problem in problems for a in implied_integers(problem.claim, whole)}
-    return [a for a in assumed if (declares(a) or a in implied) and str(a) not in said]
-
-
-def conclusion_status(chain: CheckedChain) -> Status:
-    """A step that fails leaves the relation between the two ends open: it does not refute it."""
-    if chain.conclusion_fails:
-        return Status.REFUTED
-    return Status.UNKNOWN if chain.status in (Status.REFUTED, Status.UNDEFINED) else chain.status
-
-
-def passages(chains: Sequence[CheckedChain]) -> list[CheckedChain]:
+def _passages(chains: Sequence[CheckedChain], short: Abbreviations) -> Iterator[ChainOutline]:
     """With each run of single lines under the same assumptions made into one list of steps."""
-    joined: list[CheckedChain] = []
+    runs: list[list[CheckedChain]] = []
     is_open = False
     for chain in chains:
         alone = len(chain.steps) == 1 and chain.steps[0].status == chain.status
         alone = alone and not chain.choices
-        if is_open and alone and not chain.title and chain.assumptions == joined[-1].assumptions:
-            last = joined.pop()
-            status = chain.status if last.status.holds else last.status
-            chain = replace(last, steps=last.steps + chain.steps, status=status)
-        joined.append(chain)
+        if is_open and alone and not chain.title and chain.assumptions == runs[-1][0].assumptions:
+            runs[-1].append(chain)
+        else:
+            runs.append([chain])
         is_open = alone
-    return joined
+    for run in runs:
+        steps = tuple(step for chain in run for step in chain.steps)
+        status = next((chain.status for chain in run if not chain.status.holds), run[-1].status)
+        joined = of_chain(replace(run[0], steps=steps, status=status), short)
+        yield replace(joined, is_list=len(run) > 1)
 
 
-def choices(chain: CheckedChain) -> list[Term]:
-    return [node("eq", parameter, value) for parameter, value in chain.choices]
-
-
-def headline(result: CheckedResult) -> str:
-    """The status, as it stands beside the title of a result that does not hold."""
+def _headline(result: CheckedResult) -> str:
     if result.status == Status.REFUTED:
         return "false without " + in_words(result.dropped) if result.dropped else "false as stated"
     return WARNINGS.get(result.status, "")
 
 
-def standing(result: CheckedResult) -> list[str]:
-    """What a reader must know before relying on the result. The repair is left to the caller."""
+def _standing(result: CheckedResult, short: Abbreviations) -> list[str]:
     said = []
     if result.dropped:
         said.append(f"Checked without the hypothesis {in_words(result.dropped)}.")
     if not result.status.holds:
-        reason, short = result.reason, Abbreviations(result.statement.definitions)
+        reason = result.reason
         for refutation in result.refutations[:1]:
             reason = short.in_text(reason, refutation.problem.claim)
         said.append(full_stop(reason))
@@ -237,38 +370,3 @@ def standing(result: CheckedResult) -> list[str]:
         lead = "Cited" if result.status == Status.CITED else "It uses what is cited"
         said.append(f"{lead}, and not proved here: {'; '.join(result.cites)}.")
     return said
-
-
-def proviso(thing: Checked) -> Sentence:
-    """The means that a proof takes to be finite, although nothing says that they are."""
-    means = [part for mean in thing.provisos for part in (", ", mean)][1:]
-    verb = "is" if len(means) == 1 else "are"
-    return ("This holds provided that ", *means, f" {verb} finite.") if means else ()
-
-
-def needs_repair(result: CheckedResult) -> bool:
-    return bool(result.statement.repair) and not result.status.holds
-
-
-def exhibit(verdict: Verdict | None, short: Abbreviations | None = None) -> Exhibit | None:
-    if verdict is None or verdict.counterexample is None:
-        return None
-    found = witnesses.exhibit(verdict.counterexample)
-    if isinstance(verdict.counterexample, Point) or short is None:
-        return found
-    sentences = [
-        tuple(short.restore(part) if isinstance(part, Term) else part for part in sentence)
-        for sentence in found.sentences
-    ]
-    return found._replace(sentences=sentences)
-
-
-def cause(reason: str, verdict: Verdict | None) -> str:
-    """The reason, unless it only describes the counterexample that is shown with it."""
-    is_shown = verdict is not None and verdict.counterexample is not None
-    return "" if verdict and is_shown and reason == verdict.reason else full_stop(reason)
-
-
-def step_cause(step: Step, short: Abbreviations) -> str:
-    said = cause(step.reason, step.verdict)
-    return short.in_text(said, step.verdict.problem.claim) if step.verdict else said

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from symbounds.display import explain
-from symbounds.display.explain.abbreviations import Abbreviations
+from symbounds.display.outline import Evidence, of_verdict
 from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Verdict
 
@@ -90,20 +90,19 @@ def _awkwardness(before: str, after: str) -> int:
     return 30 if before.rpartition(" ")[2] in (*_RELATIONS, "+", "-", "=") else 0
 
 
-def write_argument(
-    out: Console, verdict: Verdict, indent: int, short: Abbreviations | None = None
-) -> None:
-    """The proof or the counterexample."""
-    for depth, sentence in explain.lines(verdict, short=short):
+def write_evidence(out: Console, evidence: Evidence, indent: int) -> None:
+    for depth, sentence in evidence.lines():
         write(out, explain.text(sentence), indent + 2 * depth)
 
 
 def write_verdict(out: Console, verdict: Verdict, with_proof: bool = False) -> None:
-    write(out, verdict.problem.claim, label=status_text(verdict.status) + "  ")
-    if verdict.counterexample is None:
-        write(out, verdict.reason, 2)
-    if verdict.counterexample is not None or (with_proof and verdict.proofs):
-        write_argument(out, verdict, 2)
+    claim = of_verdict(verdict)
+    write(out, claim.claim, label=status_text(claim.status) + "  ")
+    has_witness = claim.evidence and claim.evidence.is_counterexample
+    if not has_witness:
+        write(out, claim.reason, 2)
+    if claim.evidence and (with_proof or has_witness):
+        write_evidence(out, claim.evidence, 2)
 
 
 @contextlib.contextmanager

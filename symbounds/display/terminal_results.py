@@ -6,11 +6,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
-from symbounds.display.explain.abbreviations import Abbreviations
-from symbounds.display.terminal import STATUS_WIDTH, status_text, write, write_argument
+from symbounds.chain.records import Aside, CheckedResult, Step
+from symbounds.display import explain
+from symbounds.display.outline import (
+    AsideOutline,
+    ChainOutline,
+    Outline,
+    StepOutline,
+    of_result,
+    of_step,
+    repair_of,
+)
+from symbounds.display.terminal import STATUS_WIDTH, status_text, write, write_evidence
 from symbounds.kernel.terms import conjuncts
-from symbounds.kernel.verdict import Status, Verdict
+from symbounds.kernel.verdict import Status
 
 _LEMMAS = "lemma"  # the start of their ids
 
@@ -19,35 +28,36 @@ def write_checked(
     out: Console, result: CheckedResult, heirs: Sequence[str] = (), with_steps: bool = True
 ) -> None:
     """A result's status, its steps, and what went wrong. ``heirs`` are the results that use it."""
-    _write_heading(out, result)
+    outline = of_result(result)
+    _write_heading(out, outline)
     if with_steps:
-        for chain in result.chains:
-            _write_chain(out, result, chain, with_prose=False)
-    _write_failure(out, result, heirs, result.steps if with_steps else None)
-    for aside in result.asides:
-        if with_steps or not is_settled(aside):
+        for chain in outline.chains:
+            _write_chain(out, chain, with_prose=False)
+    _write_failure(out, outline, heirs, outline.steps if with_steps else None)
+    for aside, checked in zip(outline.asides, result.asides, strict=True):
+        if with_steps or not is_settled(checked):
             _write_aside(out, aside, "Aside: ")
-    if result.cites:
-        write(out, "; ".join(result.cites), 2, "Cites: ")
-    if result.provided:
-        write(out, ", ".join(result.provided), 2, "Takes to be finite: ")
+    if outline.cites:
+        write(out, "; ".join(outline.cites), 2, "Cites: ")
+    _write_provisos(out, outline)
     out.print()
 
 
 def write_what_if(out: Console, result: CheckedResult, original: CheckedResult) -> None:
     """What dropping hypotheses does, against the result as it was."""
-    _write_heading(out, result)
+    outline = of_result(result)
+    _write_heading(out, outline)
     dropped = " and ".join(map(repr, result.dropped))
     write(out, f"With {dropped}, the result is {original.status}.", 2)
-    now = {step.label: step for step in result.steps}
-    users = steps_using(original, result.dropped)
+    now = {step.label: step for step in outline.steps}
+    users = [now.get(s.label) or of_step(s) for s in steps_using(original, result.dropped)]
     if users:
         write(out, f"Steps that used {dropped}, and their status without:", 2)
     elif original.status.holds:
         write(out, f"No step of its proof used {dropped}.", 2)
     for step in users:
-        _write_step(out, result, now.get(step.label, step), 4, with_prose=False)
-    _write_failure(out, result, (), [now[step.label] for step in users if step.label in now])
+        _write_step(out, step, 4, with_prose=False)
+    _write_failure(out, outline, (), users)
     out.print()
 
 
@@ -69,45 +79,48 @@ def write_in_full(
     heirs: Sequence[str] = (),
 ) -> None:
     """The statement, the proof with its prose, and what it rests on."""
-    statement = result.statement
-    _write_heading(out, result)
+    outline = of_result(result)
+    statement = outline.statement
+    _write_heading(out, outline)
     write(out, statement.source, 2)
     if statement.note:
         write(out, statement.note, label="  ", style="italic")
-    if statement.hypotheses:
+    if outline.hypotheses:
         _write_section(out, "Hypotheses")
-        width = max(len(name) for name, _ in statement.hypotheses)
-        for name, formula in statement.hypotheses:
-            write(out, formula, 2, Text(f"{name:{width}}  ", "cyan") if width else "")
-    if statement.definitions:
+        width = max(len(name) for name, _ in outline.hypotheses)
+        for name, formulas in outline.hypotheses:
+            for formula in formulas:
+                said = explain.for_each_in_words([formula])
+                label = Text(f"{name:{width}}  ", "cyan") if width else ""
+                write(out, explain.text(said) if said[1:] else formula, 2, label)
+    if equations := [*outline.definitions, *outline.proof_definitions]:
         _write_section(out, "Definitions")
-        for abbreviation, meaning in statement.definitions:
+        for abbreviation, meaning in (equation.args for equation in equations):
             write(out, meaning, 2, f"{abbreviation} := ")
     _write_section(out, "Statement")
-    write(out, statement.claim, 2)
+    write(out, outline.claim, 2)
     if statement.bound is not None:
         write(out, statement.bound.formula, 2, f"Bound ({statement.bound.kind}): ")
-    if result.chains:
-        _write_section(out, "Proof" if result.status.holds else "The argument, step by step")
-        for chain in result.chains:
-            _write_chain(out, result, chain, with_prose=True)
-    if not result.status.holds:
-        _write_section(out, f"Why it is {result.status}")
-        _write_failure(out, result, heirs, result.steps)
-    if result.asides:
+    if outline.chains:
+        _write_section(out, "Proof" if outline.status.holds else "The argument, step by step")
+        for chain in outline.chains:
+            _write_chain(out, chain, with_prose=True)
+    if not outline.status.holds:
+        _write_section(out, f"Why it is {outline.status}")
+        _write_failure(out, outline, heirs, outline.steps)
+    if outline.asides:
         _write_section(out, "Asides")
-        for aside in result.asides:
+        for aside in outline.asides:
             _write_aside(out, aside)
     _write_section(out, "Rests on")
     for other in used:
-        words = f"{other.statement.id}: {other.statement.title}{_repair_pointer(other)}"
+        words = f"{other.statement.id}: {other.statement.title}{_pointer(repair_of(other))}"
         write(out, words, 2, status_text(other.status, STATUS_WIDTH + 1))
-    for citation in result.cites:
+    for citation in outline.cites:
         write(out, citation, 2, status_text(Status.CITED, STATUS_WIDTH + 1))
-    if not used and not result.cites:
+    if not used and not outline.cites:
         write(out, "No other result.", 2)
-    if result.provided:
-        write(out, ", ".join(result.provided), 2, "Takes to be finite: ")
+    _write_provisos(out, outline)
 
 
 def write_table(out: Console, results: Sequence[CheckedResult], is_brief: bool = False) -> None:
@@ -130,7 +143,7 @@ def write_table(out: Console, results: Sequence[CheckedResult], is_brief: bool =
                 status_text(result.status, STATUS_WIDTH),
                 f" {len(result.steps):5} {cited:5}  ",
             )
-            repair = "" if result.status.holds else result.statement.repair
+            repair = repair_of(result)
             short = repair.removeprefix(result.statement.id)
             write(out, f"see {short}" if repair else "", label=row)
         out.print()
@@ -156,16 +169,20 @@ def _tally(statuses: Sequence[Status], noun: str) -> str:
     return f"{len(statuses)} {noun}{'' if len(statuses) == 1 else 's'}{parts and ': '}{parts}."
 
 
-def _repair_pointer(result: CheckedResult) -> str:
-    repair = result.statement.repair
-    return f" (see {repair})" if repair and not result.status.holds else ""
+def _pointer(repair: str) -> str:
+    return repair and f" (see {repair})"
 
 
-def _write_heading(out: Console, result: CheckedResult) -> None:
+def _write_provisos(out: Console, result: Outline) -> None:
+    if result.provisos:
+        write(out, ", ".join(map(str, result.provisos)), 2, "Takes to be finite: ")
+
+
+def _write_heading(out: Console, result: Outline) -> None:
     without = f" without {' and '.join(result.dropped)}" if result.dropped else ""
     name = Text(result.statement.id + without, "bold")
     label = Text.assemble(name, "  ", status_text(result.status), "  ")
-    title = result.statement.title + _repair_pointer(result)
+    title = result.statement.title + _pointer(result.repair)
     if len(label) + len(title) > out.width:
         write(out, "", label=label)
         write(out, title, 2)
@@ -178,22 +195,20 @@ def _write_section(out: Console, title: str) -> None:
     write(out, title, style="bold")
 
 
-def _write_chain(
-    out: Console, result: CheckedResult, chain: CheckedChain, with_prose: bool
-) -> None:
+def _write_chain(out: Console, chain: ChainOutline, with_prose: bool) -> None:
     if chain.title:
         write(out, chain.title, 2, style="italic")
-    conditions = [str(part) for formula in chain.assumptions for part in conjuncts(formula)]
-    conditions += [f"choosing {parameter} = {value}" for parameter, value in chain.choices]
-    scope = ", ".join(conditions)
-    if scope and len(chain.steps) > 1:
+    conditions = [str(part) for formula in chain.scope for part in conjuncts(formula)]
+    conditions += [f"choosing {choice.args[0]} = {choice.args[1]}" for choice in chain.choices]
+    scope, is_shared = ", ".join(conditions), len(chain.steps) > 1 and not chain.is_list
+    if scope and is_shared:
         write(out, f"In {chain.steps[0].label} to {chain.steps[-1].label}: {scope}", 2)
     for step in chain.steps:
-        _write_step(out, result, step, 2, with_prose, scope if len(chain.steps) == 1 else "")
+        _write_step(out, step, 2, with_prose, "" if is_shared else scope)
 
 
 def _write_step(
-    out: Console, result: CheckedResult, step: Step, indent: int, with_prose: bool, scope: str = ""
+    out: Console, step: StepOutline, indent: int, with_prose: bool, scope: str = ""
 ) -> None:
     label = Text.assemble(f"{step.label:4} ", status_text(step.status, len("undefined")), " ")
     write(out, step.claim, indent, label)
@@ -201,9 +216,7 @@ def _write_step(
         write(out, f"where {scope}", indent, " " * len(label))
     notes = [step.why] if with_prose and step.why else []
     if not step.status.holds:
-        short = Abbreviations(result.statement.definitions)
-        verdict = step.verdict
-        notes.append(short.in_text(step.reason, verdict.problem.claim) if verdict else step.reason)
+        notes.append(step.reason)
     elif step.rule:
         notes.append(step.rule if step.rule.startswith("choose ") else f"by {step.rule}")
     for note in notes:
@@ -211,43 +224,37 @@ def _write_step(
 
 
 def _write_failure(
-    out: Console, result: CheckedResult, heirs: Sequence[str], shown: Sequence[Step] | None
+    out: Console, result: Outline, heirs: Sequence[str], shown: Sequence[StepOutline] | None
 ) -> None:
     """``shown`` holds the steps that are on the page already; with None, be brief."""
     if result.status.holds:
         return
-    if not result.refutations:
+    if not result.counterexamples:
         write(out, result.reason, 2)
-    for refutation in result.refutations[: 1 if shown is None else None]:
+    for counterexample in result.counterexamples[: 1 if shown is None else None]:
         write(out, "Counterexample:", 2, style="bold")
-        write_argument(out, refutation, 4, Abbreviations(result.statement.definitions))
-    broken = result.broken_step
-    if broken is not None:
+        write_evidence(out, counterexample, 4)
+    if broken := next((step for step in result.steps if not step.status.holds), None):
         label = Text("First broken step: ", "bold")
         if any(step is broken for step in shown or ()):
             write(out, f"{broken.label}. {broken.why}", 2, label)
         else:
             write(out, "", 2, label)
-            _write_step(out, result, broken, 4, with_prose=True)
-        if broken.verdict is not None and not result.refutations:
-            _write_witness(out, broken.verdict, 4)
+            _write_step(out, broken, 4, with_prose=True)
+        if broken.evidence and broken.evidence.is_counterexample and not result.counterexamples:
+            write_evidence(out, broken.evidence, 4)
     if heirs:
         write(out, ", ".join(heirs), 2, Text("Inherited by: ", "bold"))
-    if result.statement.repair:
-        write(out, result.statement.repair, 2, Text("Repair: ", "bold"))
+    if result.repair:
+        write(out, result.repair, 2, Text("Repair: ", "bold"))
 
 
-def _write_witness(out: Console, verdict: Verdict, indent: int) -> None:
-    if verdict.counterexample is not None:
-        write_argument(out, verdict, indent)
-
-
-def _write_aside(out: Console, aside: Aside, label: str = "") -> None:
+def _write_aside(out: Console, aside: AsideOutline, label: str = "") -> None:
     write(out, aside.why, 2, label)
-    forms = [("as printed: ", aside.printed), ("corrected: ", aside.verdict)]
-    for name, verdict in forms if aside.printed is not None else [("", aside.verdict)]:
-        if verdict is not None:
-            write(out, f"{name}{verdict.problem.claim}", 4, status_text(verdict.status, 10))
-            if verdict.counterexample is None and not verdict.status.holds:
-                write(out, verdict.reason, 14)
-            _write_witness(out, verdict, 14)
+    for caption, form in aside.forms:
+        name = caption and f"{caption.lower()}: "
+        write(out, f"{name}{form.claim}", 4, status_text(form.status, 10))
+        if form.evidence and form.evidence.is_counterexample:
+            write_evidence(out, form.evidence, 14)
+        elif not form.status.holds:
+            write(out, form.reason, 14)

@@ -1,6 +1,6 @@
 """A point or a finite model as sentences, a table, text and JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from symbounds.errors import short
@@ -21,10 +21,14 @@ class Exhibit(NamedTuple):
     sentences: Sequence[Sentence]
 
 
-def exhibit(found: Witness) -> Exhibit:
+def exhibit(found: Witness, abbreviate: Callable[[Term], Term]) -> Exhibit:
     if not isinstance(found, Point):
         model = _description(found)
-        return Exhibit(*model.table(), [*model.sentences(), _here(found)])
+        sentences = [
+            tuple(abbreviate(part) if isinstance(part, Term) else part for part in sentence)
+            for sentence in [*model.sentences(), _here(found)]
+        ]
+        return Exhibit(*model.table(), sentences)
     if not found.values:
         return Exhibit((), (), [_here(found)])
     leaves, values = zip(*found.values, strict=True)

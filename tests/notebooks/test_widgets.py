@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageChops
 
 import symbounds as sb
+from symbounds.search import worker
 
 VC = "2*sqrt(2*(d*log(2*e*n/d) + log(2/delta))/n)"
 
@@ -73,6 +74,21 @@ def test_only_a_hypothesis_that_is_needed_breaks_the_step(variances):
     assert "A counterexample to the statement" in words(panel)
     panel.controls["independent"].value = True
     assert statuses(panel) == ["proved"]
+
+
+def test_a_setting_is_kept_unless_its_worker_was_killed(variances, monkeypatch):
+    def killed(function, tasks, seconds, jobs, on_end, on_report):
+        for position in range(len(tasks)):
+            on_end(position, worker.Stopped("It was killed."))
+
+    panel = sb.explore.hypotheses(variances, timeout=60)
+    for is_killed, status in [(True, "unknown"), (False, "proved"), (True, "proved")]:
+        with monkeypatch.context() as patch:
+            if is_killed:
+                patch.setattr(worker, "run_all", killed)
+            panel.controls["spare"].value = False
+        assert set(statuses(panel)) == {status}
+        panel.controls["spare"].value = True
 
 
 def test_sliders_move_the_curve_and_give_the_certified_value():

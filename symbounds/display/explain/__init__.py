@@ -36,9 +36,9 @@ class Explanation(str):
         return str(self)
 
     def _repr_html_(self) -> str:
-        from symbounds.display.explanation import typeset
+        from symbounds.display.notebook import explanation
 
-        return typeset(*self._parts)
+        return explanation(*self._parts)
 
 
 def text(sentence: Sentence) -> str:
@@ -50,14 +50,14 @@ def explain(verdict: Verdict, full: bool = False) -> Explanation:
     problem, status = verdict.problem, verdict.status.capitalize()
     heading: list[Line] = [(0, ("Claim: ", problem.claim))]
     if problem.assumptions:
-        heading.append((0, ("Assuming: ", *_in_words(problem.assumptions))))
+        heading.append((0, ("Assuming: ", *for_each_in_words(problem.assumptions))))
     has_witness = verdict.counterexample is not None  # its description says what the reason does
     heading.append((0, (f"{status}." if has_witness else f"{status}. {verdict.reason}",)))
     body = lines(verdict, full) if has_witness or verdict.proofs else []
     return Explanation(verdict, heading, [(depth + 1, sentence) for depth, sentence in body])
 
 
-def _in_words(assumptions: Iterable[Term]) -> Sentence:
+def for_each_in_words(assumptions: Iterable[Term]) -> Sentence:
     parts: list[str | Term] = []
     for assumption in assumptions:
         indices = []

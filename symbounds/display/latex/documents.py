@@ -1,14 +1,25 @@
-"""Verdicts, chains and results as passages of a paper."""
+"""Outlines as passages of a paper."""
 
 import re
 import zlib
 from collections.abc import Mapping, Sequence
 
-from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
+from symbounds.chain.records import CheckedChain, CheckedResult
 from symbounds.display import outline
-from symbounds.display.explain.abbreviations import Abbreviations
 from symbounds.display.latex.displays import Entry, Typesetter, tidy
-from symbounds.display.outline import WARNINGS, Checked, Row, full_stop
+from symbounds.display.outline import (
+    WARNINGS,
+    AsideOutline,
+    ChainOutline,
+    Checked,
+    ClaimOutline,
+    Evidence,
+    Outline,
+    Row,
+    StepOutline,
+    full_stop,
+)
+from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.syntax.latex.write.prose import bracketed, escape
 
@@ -41,8 +52,10 @@ def passage(
         label = f"chain-{zlib.crc32(str(list(outline.terms_of(thing))).encode()):08x}"
     writer = _Writer(Typesetter(outline.terms_of(thing), macros, width / 10), label)
     if isinstance(thing, Verdict):
-        return writer.verdict(thing)
-    return writer.chain(thing) if isinstance(thing, CheckedChain) else writer.result(thing)
+        return writer.claim(outline.of_verdict(thing))
+    if isinstance(thing, CheckedChain):
+        return writer.chain(outline.of_chain(thing))
+    return writer.result(outline.of_result(thing))
 
 
 def label_for(name: str) -> str:
@@ -73,55 +86,52 @@ def _warning(status: Status) -> str:
 class _Writer:
     def __init__(self, typesetter: Typesetter, label: str) -> None:
         self.set, self.label = typesetter, label_for(label)
-        self.short = Abbreviations()  # those of the result that is being written
 
-    def verdict(self, verdict: Verdict, lead: str = "") -> str:
-        claim, assumptions = verdict.problem.claim, verdict.problem.assumptions
-        given = f"Suppose {self.set.series(assumptions)}" if assumptions else ""
-        entry = Entry(Row.of(claim), _MARKS.get(verdict.status, ""))
-        if verdict.status.holds:
-            shown = self.set.display([claim], ".")
-            proviso = escape(verdict.reason) * (verdict.status != Status.PROVED)
-            proviso = proviso or self.set.sentence(outline.proviso(verdict))
-            return _block(
-                _paragraph(lead, given, "Then" * bool(given), display=shown), _paragraph(proviso)
+    def claim(self, claim: ClaimOutline, lead: str = "") -> str:
+        given = f"Suppose {self.set.series(claim.given)}" if claim.given else ""
+        if claim.status.holds:
+            shown = self.set.display([claim.claim], ".")
+            is_proved = claim.status == Status.PROVED
+            caution = (
+                self.set.sentence(outline.proviso(claim.provisos))
+                if is_proved
+                else escape(claim.reason)
             )
+            return _block(
+                _paragraph(lead, given, "Then" * bool(given), display=shown), _paragraph(caution)
+            )
+        entry = Entry(Row.of(claim.claim), _MARKS[claim.status])
         return _block(
             _paragraph(lead, given, "The claim is", display=self.set.align([entry])[0]),
-            _paragraph(_warning(verdict.status), escape(outline.cause(verdict.reason, verdict))),
-            self.counterexample(verdict),
+            _paragraph(_warning(claim.status), escape(claim.cause)),
+            self.counterexample(claim.evidence),
         )
 
-    def counterexample(self, verdict: Verdict | None, title: str = "Counterexample.") -> str:
-        exhibit = outline.exhibit(verdict, self.short)
+    def counterexample(self, evidence: Evidence | None, title: str = "Counterexample.") -> str:
+        exhibit = evidence.exhibit() if evidence else None
         if exhibit is None:
             return ""
         said = map(self.set.sentence, exhibit.sentences)
         table = self.set.table(exhibit.header, exhibit.rows) if exhibit.rows else ""
         return _block(r"\par\smallskip", _paragraph(rf"\emph{{{title}}}", *said), table)
 
-    def chain(self, chain: CheckedChain, tagged: bool = False) -> str:
+    def chain(self, chain: ChainOutline) -> str:
         """A result's steps keep the numbers that its status refers to; others take the paper's."""
         opening = [
             rf"\emph{{{escape(full_stop(chain.title))}}}" if chain.title.strip() else "",
-            f"Take {self.set.series(outline.choices(chain))}" if chain.choices else "",
+            escape(chain.context),
+            *(f"{verb} {self.set.series(formulas)}" for verb, formulas in chain.setting),
+            self.set.sentence(("For ", *chain.scope_in_words)) if chain.scope else "",
         ]
-        if tagged and chain.assumptions:
-            opening.append(self.set.sentence(("For ", *outline.scope(chain))))
-        elif not tagged and (given := outline.assumptions(chain)):
-            opening.insert(1, f"Suppose {self.set.series(given)}")
-        if chain.definitions:
-            opening.insert(1, f"Write {self.set.series(chain.definitions)}")
-        opening.insert(1, "" if tagged else escape(outline.context(chain)))
         if not chain.steps:
-            return _paragraph(*opening, _warning(chain.status), self.set.phrase(chain.conclusion))
+            return _paragraph(*opening, _warning(chain.status), self.set.phrase(chain.claim))
         entries, references = [], []
-        for step, row in zip(chain.steps, outline.rows(chain.steps), strict=True):
-            name = f"{self.label}:{label_for(step.label)}"
-            tag = rf"\tag{{{escape(step.label)}}}" * tagged + rf"\label{{{name}}}"
-            note = outline.justification(step).rstrip(".")
-            entries.append(Entry(row, _MARKS.get(step.status, ""), tag, note))
-            references.append(f"({escape(step.label)})" if tagged else rf"\eqref{{{name}}}")
+        for step in chain.steps:
+            name, number = f"{self.label}:{label_for(step.label)}", escape(step.label)
+            tag = rf"\tag{{{number}}}" * chain.in_proof + rf"\label{{{name}}}"
+            note = step.justification.rstrip(".")
+            entries.append(Entry(step.row, _MARKS.get(step.status, ""), tag, note))
+            references.append(f"({number})" if chain.in_proof else rf"\eqref{{{name}}}")
         is_list = len(entries) > 1 and not any(entry.row.continues for entry in entries)
         display, has_notes = self.set.align(entries, between=".", flush=is_list)
         notes = [
@@ -130,56 +140,47 @@ class _Writer:
             if (note := self._note(step, repeats=not has_notes))
         ]
         failures = [
-            self.counterexample(step.verdict, f"Counterexample to {reference}.")
+            self.counterexample(step.evidence, f"Counterexample to {reference}.")
             for step, reference in zip(chain.steps, references, strict=True)
         ]
-        unmarked = not chain.status.holds and all(step.status.holds for step in chain.steps)
         return _block(
             _paragraph(*opening, display=display),
-            "" if tagged else _paragraph(self.set.sentence(outline.proviso(chain))),
+            _paragraph(self.set.sentence(outline.proviso(chain.provisos))),
             _list(notes) if notes else "",
-            _paragraph(_warning(chain.status)) if unmarked else "",
+            _paragraph(_warning(chain.status)) if chain.fails_unmarked else "",
             *failures,
         )
 
-    def _note(self, step: Step, repeats: bool) -> str:
-        said = [escape(full_stop(outline.justification(step)))] if repeats else []
+    def _note(self, step: StepOutline, repeats: bool) -> str:
+        said = [escape(full_stop(step.justification))] if repeats else []
         if not step.status.holds:
-            said += [_warning(step.status), escape(outline.step_cause(step, self.short))]
-        elif step.status == Status.CONDITIONAL and step.cites:
-            said.append(escape(f"Rests on {outline.in_words(step.cites)}."))
+            said += [_warning(step.status), escape(step.cause)]
+        elif step.status == Status.CONDITIONAL:
+            said.append(escape(step.rests_on))
         return " ".join(filter(None, said))
 
-    def result(self, result: CheckedResult) -> str:
+    def result(self, result: Outline) -> str:
         statement = result.statement
-        self.short = Abbreviations(statement.definitions)
-        facts = [statement.id, full_stop(statement.source) if statement.source else ""]
-        remarks = [escape(sentence) for sentence in outline.standing(result)]
-        remarks.append(self.set.sentence(outline.proviso(result)))
-        if outline.needs_repair(result):
-            remarks.append(f"The version that holds is {escape(statement.repair)}.")
+        origin = escape(": ".join(filter(None, [statement.id, full_stop(statement.source)])))
         return _block(
-            self._theorem(result, " ".join(remarks)),
+            self._theorem(result),
             _paragraph(escape(full_stop(statement.note))),
-            _paragraph(rf"{{\footnotesize {escape(': '.join(filter(None, facts)))}}}")
-            if statement.source
-            else "",
-            *map(self.counterexample, result.refutations),
-            self._proof(result),
+            _paragraph(rf"{{\footnotesize {origin}}}") if statement.source else "",
+            *map(self.counterexample, result.counterexamples),
+            self._proof(result) if result.chains else "",
             *map(self._aside, result.asides),
         )
 
-    def _theorem(self, result: CheckedResult, remarks: str) -> str:
-        statement, headline = result.statement, outline.headline(result)
-        title = escape(statement.title or statement.id)
-        definitions = outline.definitions(statement)[0]
+    def _theorem(self, result: Outline) -> str:
+        title, headline = escape(result.statement.title or result.statement.id), result.headline
+        repair = result.repair and f"The version that holds is {escape(result.repair)}."
         items = [
             (
                 "",
-                "; ".join(map(self.set.inline, formulas))
-                + (rf" \quad({escape(name)})" if name else ""),
+                "; ".join(map(self.set.inline, h.formulas))
+                + (h.caption and rf" \quad({escape(h.caption)})"),
             )
-            for name, formulas in outline.hypotheses(result)
+            for h in result.hypotheses
         ]
         # The title is set in a box that cannot be broken, so a long one goes into the text.
         short = len(title) < 1.5 * self.set.room - 15
@@ -187,36 +188,32 @@ class _Writer:
             rf"\begin{{theorem}}{bracketed(title) * short}\label{{{self.label}}}",
             "" if short else f"({title}).",
             rf"\textbf{{[{escape(headline.capitalize())}.]}}" if headline else "",
-            _block("Write", self.set.display(definitions, ".")) if definitions else "",
-            _block("Suppose:", _list(items), "Then") if items else "We have" * (not definitions),
-            "Then" if definitions and not items else "",
-            self.set.display([statement.claim], "."),
-            _paragraph(remarks),
+            self._definitions(result.definitions),
+            _block("Suppose:", _list(items)) if items else "",
+            "Then" if items or result.definitions else "We have",
+            self.set.display([result.claim], "."),
+            _paragraph(*map(self.set.sentence, result.cautions), repair),
             r"\end{theorem}",
         )
 
-    def _proof(self, result: CheckedResult) -> str:
-        if not result.chains:
-            return ""
+    def _definitions(self, equations: Sequence[Term]) -> str:
+        return _block("Write", self.set.display(equations, ".")) if equations else ""
+
+    def _proof(self, result: Outline) -> str:
         opening = r"\begin{proof}"
         if not result.status.holds:
-            opening += r"[Attempted proof]\renewcommand{\qedsymbol}{}"
-        definitions = outline.definitions(result.statement)[1]
+            opening += rf"[{result.proof_title}]\renewcommand{{\qedsymbol}}{{}}"
         return _block(
             opening + r"\leavevmode",
-            _block("Write", self.set.display(definitions, ".")) if definitions else "",
-            *(self.chain(chain, tagged=True) for chain in outline.passages(result.chains)),
+            self._definitions(result.proof_definitions),
+            *map(self.chain, result.chains),
             r"\end{proof}",
         )
 
-    def _aside(self, aside: Aside) -> str:
-        why = escape(full_stop(aside.why))
-        if aside.printed is None:
-            return _block(
-                r"\par\medskip", self.verdict(aside.verdict, rf"\textbf{{Remark.}} {why}")
-            )
-        return _block(
-            r"\par\medskip",
-            self.verdict(aside.printed, rf"\textbf{{Misprint.}} {why} \emph{{As printed.}}"),
-            self.verdict(aside.verdict, r"\emph{Corrected.}"),
-        )
+    def _aside(self, aside: AsideOutline) -> str:
+        lead, parts = [rf"\textbf{{{aside.kind}.}}", escape(full_stop(aside.why))], []
+        for caption, form in aside.forms:
+            lead += [rf"\emph{{{caption}.}}"] if caption else []
+            parts.append(self.claim(form, " ".join(lead)))
+            lead = []
+        return _block(r"\par\medskip", *parts)

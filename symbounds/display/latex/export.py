@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Collection, Mapping
-from importlib import import_module
-from typing import Any
 
+from symbounds.chain.checkable import Checkable
 from symbounds.chain.records import CheckedChain, CheckedResult
 from symbounds.display.latex.displays import Typesetter
 from symbounds.display.latex.documents import ARTICLE_WIDTH, STANDALONE_WIDTH, document, passage
@@ -21,7 +20,7 @@ _WIDTHS = (200, 10_000)
 
 
 def latex(
-    thing: Any,
+    thing: object,
     *,
     macros: Mapping[str, str] | None = None,
     standalone: bool = False,
@@ -55,7 +54,7 @@ def latex(
     return document([text], preamble, points) if standalone else text
 
 
-def text_width(width: Any, standalone: bool) -> float:
+def text_width(width: object, standalone: bool) -> float:
     if width is None:
         return STANDALONE_WIDTH if standalone else ARTICLE_WIDTH
     least, most = _WIDTHS[0], 560 if standalone else _WIDTHS[1]
@@ -64,13 +63,14 @@ def text_width(width: Any, standalone: bool) -> float:
     return width
 
 
-def checked(thing: Any, functions: Collection[str] = ()) -> Term | Checked:
+def checked(thing: object, functions: Collection[str] = ()) -> Term | Checked:
     """A term, or the outcome of checking a chain, a result or an entry of the catalogue."""
     if isinstance(thing, str) and _ID.fullmatch(name := thing.strip()) and name not in GREEK:
-        catalog = import_module("symbounds.catalog")  # a later layer, loaded only when needed
+        from symbounds import catalog
+
         if "." in name or catalog.is_id(name):
             thing = catalog.get(name)
-    if type(thing).__module__.startswith("symbounds.chain") and hasattr(thing, "check"):
+    if isinstance(thing, Checkable):
         thing = thing.check()
     if isinstance(thing, Verdict | CheckedChain | CheckedResult):
         return thing

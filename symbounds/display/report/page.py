@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from symbounds.chain.records import CheckedResult
 from symbounds.display.html import BADGES, STYLE, Markup, badge, text
-from symbounds.display.outline import terms_of
+from symbounds.display.outline import of_result, terms_of
 from symbounds.display.report import wording
 from symbounds.display.report.figures import DEPENDENCE, Figure
 from symbounds.display.report.graph import Node, layout
@@ -31,7 +31,7 @@ def page(results: Sequence[CheckedResult], figures: Mapping[str, Figure]) -> str
             f'<section id="{escape(statement.id)}">',
             f"<h3>{text(statement.title or statement.id)} {badge(result.status)}</h3>",
             f'<p class="origin">{origin} · <a href="#results">all results</a></p>',
-            markup.result(result),
+            markup.result(of_result(result)),
             _figure(figures.get(statement.id)),
             "</section>",
         ]

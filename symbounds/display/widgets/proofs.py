@@ -10,15 +10,18 @@ from typing import Any
 
 from symbounds import catalog
 from symbounds.chain.chain import Chain
-from symbounds.chain.records import CheckedChain, CheckedResult, Step
+from symbounds.chain.records import CheckedChain, CheckedResult
 from symbounds.chain.result import Result
+from symbounds.chain.running import check_scripts
 from symbounds.display import outline
+from symbounds.display.explain.abbreviations import Abbreviations
 from symbounds.display.html import BADGES, Markup, fold, text
+from symbounds.display.hypotheses import definitions
 from symbounds.display.notebook import heading, markup_for
+from symbounds.display.outline import ChainOutline, StepOutline
 from symbounds.display.widgets.panel import Panel, View, slider, toolkit
 from symbounds.errors import InputError, quoted
 from symbounds.kernel.terms import Term
-from symbounds.kernel.verdict import Status
 from symbounds.syntax.inputs import listed, to_seconds
 
 
@@ -34,7 +37,7 @@ def proof(thing: Any, *, step: Any = None) -> Panel:
         raise InputError(
             f"thing: explore.proof takes a chain or a result, not {type(thing).__name__}"
         )
-    chains = checked.chains if isinstance(checked, CheckedResult) else (checked,)
+    chains = _chains(checked) if isinstance(checked, CheckedResult) else [outline.of_chain(checked)]
     places = [(chain, k) for chain in chains for k in range(len(chain.steps))]
     labels = [line.label or str(k) for k, line in enumerate(checked.steps, start=1)]
     if not isinstance(step, str | None):
@@ -44,15 +47,15 @@ def proof(thing: Any, *, step: Any = None) -> Panel:
     broken = (k for k, line in enumerate(checked.steps) if not line.status.holds)
     start = next(broken, 0) if step is None else labels.index(step)
     markup = markup_for(outline.terms_of(checked))
-    is_result, above, below = isinstance(checked, CheckedResult), "", ""
+    above = below = ""
     if isinstance(checked, CheckedResult):
         above = heading(checked)
-        below = fold("The statement", markup.statement(checked), is_open=True)
+        below = fold("The statement", markup.statement(outline.of_result(checked)), is_open=True)
 
     def render(values: dict[str, Any]) -> View:
         chain, k = places[values["step"]]
         count = f"<p>Step {values['step'] + 1} of {len(places)}.</p>"
-        steps = markup.so_far(chain, k + 1, is_result)
+        steps = markup.so_far(chain, k + 1)
         if isinstance(checked, CheckedResult):
             steps += _abbreviations(markup, checked, chain.steps[: k + 1])
         return View(above + count + steps + below)
@@ -89,9 +92,11 @@ def hypotheses(result: Any, *, without: Any = (), timeout: float = 5) -> Panel:
             )
     result.check()  # what it uses gets the usual time, whatever the limit for the broken steps
 
-    @cache
+    # A script keeps its outcome, and is checked again only if a worker was lost.
+    script_without = cache(result._script.without)
+
     def view(dropped: tuple[str, ...]) -> View:
-        return View(_what_breaks(result.check(without=dropped, timeout=seconds)))
+        return View(_what_breaks(check_scripts([script_without(dropped)], seconds)[0]))
 
     look = {"indent": False, "layout": {"width": "auto", "margin": "0 1.5em 0 0"}}
     boxes = {name: widgets.Checkbox(name not in off, description=name, **look) for name in names}
@@ -103,11 +108,17 @@ def hypotheses(result: Any, *, without: Any = (), timeout: float = 5) -> Panel:
     )
 
 
-def _abbreviations(markup: Markup, result: CheckedResult, steps: Sequence[Step]) -> str:
+def _chains(result: CheckedResult) -> list[ChainOutline]:
+    """As they were written: a run of single lines is not joined."""
+    short = Abbreviations(result.statement.definitions)
+    return [outline.of_chain(chain, short) for chain in result.chains]
+
+
+def _abbreviations(markup: Markup, result: CheckedResult, steps: Sequence[StepOutline]) -> str:
     """Those that these steps use and the statement does not."""
-    stated = outline.definitions(result.statement)[0]
+    stated = definitions(result.statement)[0]
     claims = Term("tuple", tuple(step.claim for step in steps))
-    used = outline.definitions(replace(result.statement, claim=claims))[0]
+    used = definitions(replace(result.statement, claim=claims))[0]
     return markup.definitions([equation for equation in used if equation not in stated], "Here")
 
 
@@ -119,14 +130,14 @@ def _what_breaks(checked: CheckedResult) -> str:
         for step in checked.steps
     )
     parts = [heading(checked), f"<p>Steps: {marks}</p>" if marks else ""]
-    for chain in checked.chains:
-        if broken := [step for step in chain.steps if not step.status.holds]:
-            alone = replace(chain, steps=tuple(broken[:1]), status=Status.UNKNOWN)
+    for chain in _chains(checked):
+        if broken := next((step for step in chain.steps if not step.status.holds), None):
+            alone = replace(chain, steps=[replace(broken, row=outline.Row.of(broken.claim))])
             parts.append("<p><b>The first step that breaks</b></p>")
-            parts.append(markup.so_far(alone, 1, in_proof=True))
-            parts.append(_abbreviations(markup, checked, alone.steps))
+            parts += [markup.so_far(alone, 1), _abbreviations(markup, checked, [broken])]
             break
-    parts.append(fold("The statement", markup.statement(checked), is_open=True))
-    for verdict in checked.refutations[:1]:
-        parts.append(fold("A counterexample to the statement", markup.evidence(verdict), True))
+    result = outline.of_result(checked)
+    parts.append(fold("The statement", markup.statement(result), is_open=True))
+    for evidence in result.counterexamples[:1]:
+        parts.append(fold("A counterexample to the statement", markup.evidence(evidence), True))
     return "".join(parts)
