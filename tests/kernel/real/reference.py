@@ -47,7 +47,7 @@ def value(term, point):
         exact = point[term] if op == "var" else term.value
         return +getattr(mp, exact) if op == "const" else mp.mpf(exact.numerator) / exact.denominator
     parts = [value(part, point) for part in term.args]
-    result = _apply(op, parts)
+    result = apply(op, parts)
     if result is None:
         return _junk(op, parts)
     if result and abs(result) < 1e-15 and op not in ("add", "log"):
@@ -55,7 +55,7 @@ def value(term, point):
     return _snapped(result)
 
 
-def _apply(op, parts):
+def apply(op, parts):
     a, b = parts[0], parts[-1]
     if op in ("exp", "cosh", "sinh", "tanh") and abs(a) > 30:
         raise Unclear
@@ -77,10 +77,9 @@ def _apply(op, parts):
                 raise Unclear
             return a**b if a > 0 or (a == 0 and b >= 0) or (a < 0 and mp.isint(b)) else None
         case "lambertw":
-            branch = int(b) if len(parts) == 2 else 0
-            return (
-                mp.re(mp.lambertw(a, branch)) if a >= -1 / mp.e and (a < 0 or not branch) else None
-            )
+            branch = b if len(parts) == 2 else 0
+            is_real = a >= -1 / mp.e and (branch == 0 or (branch == -1 and a < 0))
+            return mp.re(mp.lambertw(a, int(branch))) if is_real else None
     return getattr(mp, op)(a)
 
 

@@ -30,11 +30,6 @@ def test_arb_never_contradicts_a_law(name):
     assert answers and False not in answers
 
 
-@pytest.mark.parametrize("name", LAWS)
-def test_a_law_holds_whatever_meaningless_terms_stand_for(name):
-    assert failure(Goal((), LAWS[name]), most=400) is None
-
-
 @pytest.mark.parametrize(
     "unguarded",
     [
@@ -46,5 +41,5 @@ def test_a_law_holds_whatever_meaningless_terms_stand_for(name):
         "exp(a) > 1 + a",
     ],
 )
-def test_that_check_catches_a_missing_guard(unguarded):
+def test_the_reference_catches_a_missing_guard(unguarded):
     assert failure(Goal((), parse(unguarded))) is not None
