@@ -32,6 +32,7 @@ def conditions(term: Term) -> list[Condition]:
     """What must hold for the term to be defined, inner terms first, without repeats.
 
     The branches of ``If`` and the conclusion of ``implies`` count only where they are reached.
+    An operator whose domain is not known is refused.
     """
     return _conditions(term, local=False)
 
@@ -118,10 +119,8 @@ def _under(binder: Term, formula: Term) -> Term:
 def _own(term: Term) -> list[Term]:
     """What the top operator asks of its operands, less what plain numbers already meet."""
     args = term.args
-    if term.op in OPERATORS:
-        needs = domain(term)
-        # With no domain given, a condition that can be neither proved nor evaluated.
-        return [node("lt", term, term)] if needs is None else list(needs)
+    if term.op in OPERATORS and (needs := domain(term)) is not None:
+        return list(needs)
     if term.op == "index":
         return _integer(args[1])
     if term.op in ("sup", "inf") and len(args) == 2:  # it is a bound only if there is one

@@ -32,6 +32,10 @@ def decide(
     problem: Problem, budget: Budget, hints: Sequence[Any] = (), model: Any = None
 ) -> Verdict:
     """The verdict, worked out in this process. ``model`` is tried as a counterexample first."""
+    try:
+        problem.goals  # noqa: B018  (the kernel refuses an operator that it does not know)
+    except Refusal as refusal:
+        return unknown(problem, f"The kernel refuses the claim: {refusal}.")
     return _Decision(problem, budget, hints).run(model)
 
 

@@ -23,7 +23,7 @@ from typing import Any
 from flint import fmpz
 
 from symbounds.kernel.operators import OPERATORS
-from symbounds.kernel.operators.arithmetic import MAX_BITS
+from symbounds.kernel.operators.arithmetic import MAX_BITS, negated
 from symbounds.kernel.terms import Term, node
 
 Atom = tuple[str, Any]
@@ -154,9 +154,12 @@ class Forms:
                 return _scaled(_single(("lambert", term)), Fraction(self._sign(term)))
             case "log" if len(args) == 1:
                 return self._log(args[0])
-        definition = OPERATORS[term.op].definition
-        equal = definition(*args) if definition else None
-        return _single(("other", term)) if equal is None else self.of(equal)
+        entry = OPERATORS[term.op]
+        if entry.definition and (equal := entry.definition(*args)) is not None:
+            return self.of(equal)
+        if entry.parity and self._sign(args[0]) < 0:
+            return _scaled(self.of(node(term.op, negated(args[0]))), Fraction(entry.parity))
+        return _single(("other", term))
 
     def _times(self, left: Form, right: Form) -> Form:
         return _total(

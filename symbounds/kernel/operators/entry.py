@@ -72,6 +72,8 @@ class Operator:
     # With one operand: 1 if it never falls over its whole domain, and -1 if it never rises.
     trend: int = 0
     strictly: bool = False  # nor does it ever stay level
+    # With one operand, and defined everywhere: 1 if it is even, and -1 if it is odd.
+    parity: int = 0
     # From the term and the ``Signs`` of its operands: its own. Outside the domain that is ANY.
     signs: Callable[..., Signs] | None = None
     # Terms such that it is defined and an integer if all of them are integers; or None.

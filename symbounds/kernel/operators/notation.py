@@ -1,5 +1,6 @@
 """Short ways to write the formulas of the table."""
 
+from collections.abc import Callable
 from functools import partial
 
 from symbounds.kernel.terms import ONE, ZERO, E, Term, add_all, fact, literal, mul_all, node
@@ -20,6 +21,15 @@ def plus(*summands: Term) -> Term:
 
 def over(top: Term, bottom: Term) -> Term:
     return ZERO if top is ZERO else top / bottom
+
+
+def keeps_order(function: Callable[[Term], Term], a: Term, b: Term) -> Term:
+    """The law of a function that increases strictly over all the reals."""
+    return both(
+        given(lt(a, b), lt(function(a), function(b))),
+        given(lt(b, a), lt(function(b), function(a))),
+        given(eq(a, b), eq(function(a), function(b))),
+    )
 
 
 # Each of these is one condition, or none where a plain number meets it.

@@ -155,6 +155,11 @@ class Algebra(Ring):
         if op == "log" and len(args) == 1:
             return self.log(first)
         entry = OPERATORS.get(op)
+        if entry and entry.parity and first.number < 0:
+            mirrored = node(op, self.write(self.times(Product(-1), first)))
+            return self.times(Product(entry.parity), atom(mirrored))
+        if entry and entry.parity < 0 and not first.number:
+            return first
         if entry and entry.pieces and len(args) <= _MOST_COMPARED:
             for conditions, value in entry.pieces(*args):
                 if self._all_hold(conditions):

@@ -9,11 +9,81 @@ from symbounds.kernel.core import Goal, Refusal
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.finite.reals import Reals
 from symbounds.kernel.finite.values import Undecided
-from symbounds.kernel.operators import OPERATORS, Operator, register
+from symbounds.kernel.operators import OPERATORS, Operator, domain, register
+from symbounds.kernel.operators.entry import everywhere
 from symbounds.kernel.probability.moments import sized_operands
+from symbounds.kernel.problem import Problem
 from symbounds.kernel.real.calculus import derivative, smoothness
 from symbounds.kernel.real.logic import compare_inside
 from symbounds.kernel.real.signs import is_evident
 from symbounds.kernel.terms import FALSE, fact, node, num, random_var, var
+from symbounds.search.decide import decide
 
 X, Y = var("x"), var("y")
+
+
+@pytest.fixture
+def binomial(request):
+    """Registers the entry, with any further fields that the test gives."""
+    register(Operator("binomial", (1, 2), **getattr(request, "param", {})))
+    yield lambda *operands: node("binomial", *operands)
+    del OPERATORS["binomial"], terms.FUNCTIONS["binomial"]
+    terms._REAL.discard("binomial")
+    domain.cache_clear()
+    exact.simplify.cache_clear()
+
+
+def status(claim, *assumptions):
+    return decide(Problem(claim, assumptions), Budget(0.5)).status
+
+
+@pytest.mark.parametrize("binomial", [{}, {"domain": everywhere}], indirect=True)
+def test_no_value_is_guessed(binomial):
+    for guess in (num(5) / 2, num(10), num(5)):
+        claim = node("eq", binomial(5, 2), guess)
+        assert exact.truth(claim) is None
+        assert intervals.holds(claim, {}) is intervals.holds(claim, {}, where_defined=True) is None
+        with pytest.raises(Refusal):
+            witness.counterexample(Problem(claim), {})
+    assert status(node("eq", binomial(5, 2), num(5) / 2)) == "unknown"
+
+
+def test_it_is_called_neither_defined_nor_undefined(binomial):
+    same = node("eq", binomial(X, Y), binomial(X, Y))
+    assert exact.defined(binomial(5, 2)) is None
+    assert status(same) == status(node("gt", X, 0), same) == "unknown"
+    with pytest.raises(Refusal):
+        conditions(same)
+    with pytest.raises(intervals.MaybeUndefined):
+        intervals.enclose(binomial(5, 2), {})
+    with pytest.raises(Undecided):
+        Reals().apply("binomial", 5, 2)
+
+
+def test_no_rule_knows_anything_of_it(binomial):
+    assert smoothness(binomial(X), X) == smoothness(binomial(X), X, ends=True) == [FALSE]
+    assert not is_evident(node("ge", binomial(5, 2), 0), ())
+    assert not is_evident(fact("integer", binomial(5, 2)), ())
+    with pytest.raises(Refusal):
+        derivative(binomial(X), X)
+    with pytest.raises(Refusal):
+        compare_inside(Goal((), node("le", binomial(X), binomial(Y))))
+    with pytest.raises(Refusal):
+        sized_operands(binomial(random_var("X")))
+
+
+@pytest.mark.parametrize(
+    "binomial",
+    [{"domain": lambda u: [node("gt", u, 0), node("lt", u, 1)], "trend": -1}],
+    indirect=True,
+)
+def test_a_falling_function_reverses_the_order_within_its_domain(binomial):
+    needs = compare_inside(Goal((), node("le", binomial(X), binomial(Y)))).subgoals
+    assert [str(need.claim) for need in needs] == ["x >= y", "y > 0", "y < 1", "x < 1"]
+    with pytest.raises(Refusal):
+        compare_inside(Goal((), node("lt", binomial(X), binomial(Y))))
+
+
+def test_a_name_has_one_entry():
+    with pytest.raises(ValueError, match="has an entry"):
+        register(Operator("exp", (1, 1)))

@@ -184,6 +184,12 @@ def test_monotonicity(name):
         assert earlier < later if entry.strictly else earlier <= later
 
 
+@having("parity")
+def test_parity(name):
+    for (operand,), result in rows(name):
+        assert close(expected(name, [-operand]), OPERATORS[name].parity * result), operand
+
+
 @having("signs")
 def test_signs_also_where_the_term_is_meaningless(name):
     draw = random.Random(name)
