@@ -4,11 +4,13 @@ The names in ``__all__`` are the public interface. Every submodule is internal.
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from symbounds.hooks import REGISTERED
 
 if TYPE_CHECKING:
+    from IPython import InteractiveShell
+
     from symbounds.catalog import result as result
     from symbounds.catalog import result_ids as result_ids
     from symbounds.chain.chain import Chain as Chain
@@ -100,7 +102,7 @@ REGISTERED.update(
 )
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'symbounds' has no attribute {name!r}")
     value = getattr(import_module(f"symbounds.{_HOMES[name]}"), name)
@@ -108,7 +110,7 @@ def __getattr__(name: str) -> Any:
     return value
 
 
-def load_ipython_extension(shell: Any) -> None:
+def load_ipython_extension(shell: "InteractiveShell") -> None:
     """For ``%load_ext symbounds``, which adds the ``%%check`` cell magic."""
     import_module("symbounds.display.magic").register(shell)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from symbounds.cli.common import (
     FAILS,
@@ -183,7 +183,7 @@ def check_with_progress(
         )
 
 
-def _as_json(result: CheckedResult) -> dict[str, Any]:
+def _as_json(result: CheckedResult) -> dict[str, object]:
     statement, broken = result.statement, result.broken_step
     return {
         "id": statement.id,

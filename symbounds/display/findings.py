@@ -1,10 +1,10 @@
 """The page of findings, from a run of the catalogue: ``python -m symbounds.display.findings``."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from symbounds import catalog
 from symbounds.chain.records import Aside, CheckedResult
+from symbounds.display.outline import tally
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.syntax.witnesses import describe
 
@@ -34,11 +34,9 @@ def page(results: Sequence[CheckedResult]) -> str:
 
 def _lines(results: Sequence[CheckedResult]) -> Iterator[str]:
     yield _OPENING
-    statuses = Counter(result.status for result in results)
-    tally = ", ".join(f"{statuses[status]} {status}" for status in Status if statuses[status])
     steps = [step for result in results if result.status.holds for step in result.steps]
     cited = sum(step.status == Status.CITED for step in steps)
-    yield f"Of {len(results)} results: {tally}."
+    yield f"Of {len(results)} results: {tally(result.status for result in results)}."
     yield f"Those that hold have {len(steps)} steps, {cited} of them cited.\n"
     groups: dict[str, list[CheckedResult]] = {}
     for result in results:

@@ -1,13 +1,21 @@
 """The ``%%check`` cell magic: a chain in text or LaTeX, with its assumptions."""
 
-import re
-from dataclasses import dataclass, field
-from typing import Any
+from __future__ import annotations
 
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from symbounds.chain.chain import Chain
+from symbounds.chain.records import CheckedChain
 from symbounds.errors import InputError, at_place
 from symbounds.kernel.terms import RELATIONS, Term, conjuncts
 from symbounds.syntax.inputs import to_formula, to_names, to_seconds
 from symbounds.syntax.text.reader import parse
+
+if TYPE_CHECKING:
+    from IPython import InteractiveShell
 
 _SETTING = re.compile(
     r"\s*(?:%\s*symbounds\s+)?(assume|integers?|real|random|functions?|timeout)\s*:(.*)"
@@ -29,10 +37,10 @@ class Cell:
     timeout: float = 10
 
 
-def register(shell: Any) -> None:
+def register(shell: InteractiveShell) -> None:
     from IPython.core.error import UsageError
 
-    def check(line: str, cell: str) -> Any:
+    def check(line: str, cell: str) -> CheckedChain:
         r"""Check a chain of relations, in text or LaTeX.
 
         %%check
@@ -50,9 +58,7 @@ def register(shell: Any) -> None:
     shell.register_magic_function(check, "cell", "check")
 
 
-def check_cell(line: str, text: str) -> Any:
-    from symbounds import Chain
-
+def check_cell(line: str, text: str) -> CheckedChain:
     cell = read_cell(line, text)
     chain = Chain(
         cell.steps[0][0].args[0],
@@ -103,11 +109,11 @@ def _apply(cell: Cell, kind: str, value: str, preamble: str) -> None:
         is_number = re.fullmatch(r"\s*\d*\.?\d+\s*", value)
         cell.timeout = to_seconds(float(value) if is_number else value.strip())
         return
-    parts: list[Any] = _items(value)
+    parts: Sequence[str | Term] = _items(value)
     if _LATEX.search(value):
         from symbounds.syntax.latex.read.formula import read_term
 
-        parts = [read_term(part, preamble) for part in parts]
+        parts = [read_term(part, preamble) for part in _items(value)]
     if kind == "assume":
         cell.assume += [to_formula(part, "the assumption", cell.functions)[0] for part in parts]
         return

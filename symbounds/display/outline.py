@@ -5,6 +5,7 @@ The terminal, the notebook, the report and LaTeX draw these records, and only ch
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
@@ -289,6 +290,11 @@ def terms_of(thing: Checked) -> Iterator[Term]:
         yield from (statement.claim, *(formula for _, formula in statement.hypotheses))
         yield from (term for definition in statement.definitions for term in definition)
         yield from (term for chain in thing.chains for term in terms_of(chain))
+
+
+def tally(statuses: Iterable[Status]) -> str:
+    counts = Counter(statuses)
+    return ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
 
 
 def proviso(provisos: Sequence[Term]) -> Sentence:

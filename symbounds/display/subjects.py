@@ -1,14 +1,12 @@
 """The bounds and conditions that a table, a plot or a widget shows."""
 
-from typing import Any
-
 from symbounds.errors import at_place
 from symbounds.numerics.subject import Subject, labelled, resolve, resolve_bound
 
 
 def subjects_of(
-    things: Any, what: str, assume: Any = (), kind: str | None = None, relations: bool = False
-) -> list[tuple[Any, Subject]]:
+    things: object, what: str, assume: object = (), kind: str | None = None, relations: bool = False
+) -> list[tuple[object, Subject]]:
     """Each with its label, or None. ``what`` is the argument that they were given as."""
     found = labelled(things, what)
     with at_place(what):

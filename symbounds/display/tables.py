@@ -10,7 +10,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from symbounds.display.subjects import subjects_of
 from symbounds.errors import InputError, quoted
@@ -48,7 +48,7 @@ class Table:
     """Public: ``text()``, ``csv()``, ``latex()`` and ``rows``."""
 
     variables: tuple[Term, ...]
-    columns: tuple[tuple[Any, Subject], ...]
+    columns: tuple[tuple[object, Subject], ...]
     body: tuple[tuple[tuple[Term, ...], tuple[Cell, ...]], ...]
     caption: Sentence
 
@@ -176,13 +176,13 @@ def _tex(number: str) -> str:
 
 
 def table(
-    columns: Any,
-    over: Any,
-    at: Any = None,
+    columns: object,
+    over: object,
+    at: object = None,
     *,
     digits: int = 4,
     rounding: Rounding = "up",
-    assume: Any = (),
+    assume: object = (),
     kind: str | None = None,
 ) -> Table:
     """One row for each combination of the values in ``over``, a dict of lists.

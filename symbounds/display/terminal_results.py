@@ -1,6 +1,5 @@
 """Checked results as terminal text: one in full, or many with a table by paper."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from rich.console import Console
@@ -16,6 +15,7 @@ from symbounds.display.outline import (
     of_result,
     of_step,
     repair_of,
+    tally,
 )
 from symbounds.display.terminal import STATUS_WIDTH, status_text, write, write_evidence
 from symbounds.kernel.terms import conjuncts
@@ -149,10 +149,10 @@ def write_table(out: Console, results: Sequence[CheckedResult], is_brief: bool =
         out.print()
     if folded:
         write(
-            out, _tally([result.status for result in folded], "shared lemma"), label="Not listed: "
+            out, _totals([result.status for result in folded], "shared lemma"), label="Not listed: "
         )
-    write(out, _tally([result.status for result in results], "result"))
-    write(out, _tally([step.status for result in results for step in result.steps], "step"))
+    write(out, _totals([result.status for result in results], "result"))
+    write(out, _totals([step.status for result in results for step in result.steps], "step"))
 
 
 def heirs_of(id: str, uses: Mapping[str, Sequence[str]]) -> list[str]:
@@ -163,9 +163,8 @@ def heirs_of(id: str, uses: Mapping[str, Sequence[str]]) -> list[str]:
     return [heir for heir in uses if heir in found and heir != id]
 
 
-def _tally(statuses: Sequence[Status], noun: str) -> str:
-    counts = Counter(statuses)
-    parts = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
+def _totals(statuses: Sequence[Status], noun: str) -> str:
+    parts = tally(statuses)
     return f"{len(statuses)} {noun}{'' if len(statuses) == 1 else 's'}{parts and ': '}{parts}."
 
 

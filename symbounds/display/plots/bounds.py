@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import Any
+
+from matplotlib.axes import Axes
 
 from symbounds.display.plots import canvas
 from symbounds.display.subjects import subjects_of
@@ -25,16 +26,16 @@ _MOST_STRETCHES = 4
 
 
 def bound(
-    bounds: Any,
-    variable: Any = "n",
-    over: Any = None,
-    at: Any = None,
+    bounds: object,
+    variable: object = "n",
+    over: object = None,
+    at: object = None,
     *,
-    assume: Any = (),
+    assume: object = (),
     kind: str | None = None,
     points: int = 200,
-    ax: Any = None,
-) -> Any:
+    ax: Axes | None = None,
+) -> Axes:
     """One bound, a list of them or {label: bound}, against ``variable`` from over[0] to over[1].
 
     The range where a condition fails is hatched, and the legend names the condition.
@@ -74,7 +75,7 @@ def bound(
 
 
 def why_invalid(
-    subject: Subject, x: Term, xs: list[Any], missing: tuple[bool, ...], point: Point
+    subject: Subject, x: Term, xs: list[float], missing: tuple[bool, ...], point: Point
 ) -> str:
     """The first condition that fails at each end of each invalid stretch."""
     padded = (False, *missing, False)
@@ -91,17 +92,17 @@ def why_invalid(
 
 
 def sample_sizes(
-    conditions: Any,
-    variable: Any = "eps",
-    over: Any = None,
-    at: Any = None,
+    conditions: object,
+    variable: object = "eps",
+    over: object = None,
+    at: object = None,
     *,
-    mixing: Any = (),
-    target: Any = None,
-    assume: Any = (),
+    mixing: object = (),
+    target: object = None,
+    assume: object = (),
     points: int = 9,
-    ax: Any = None,
-) -> Any:
+    ax: Axes | None = None,
+) -> Axes:
     """The sample size that each condition or bound needs, against ``variable``.
 
     One that mentions ``beta_a`` gets a curve for each formula in ``mixing``, with blocks (a, mu)
@@ -137,7 +138,7 @@ def sample_sizes(
     return ax
 
 
-def _size(subject: Subject, point: Point, target: Any) -> float:
+def _size(subject: Subject, point: Point, target: Term | None) -> float:
     size = size_name(subject, point)
     question = question_of(subject, size, point, None if subject.formula.is_formula else target)
     try:

@@ -7,10 +7,9 @@ import math
 import os
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -42,7 +41,7 @@ _SPELLINGS = {  # LaTeX that mathtext knows by another name, or does without
 _LONGEST = 70  # nodes of a formula in a label
 
 
-def axes(ax: Any, figure: dict[str, Any] = FIGURE) -> Axes:
+def axes(ax: object, figure: Mapping[str, object] = FIGURE) -> Axes:
     if ax is None:
         from matplotlib import pyplot
 
@@ -55,7 +54,7 @@ def axes(ax: Any, figure: dict[str, Any] = FIGURE) -> Axes:
     return ax
 
 
-def style(k: int, marked: bool = False) -> dict[str, Any]:
+def style(k: int, marked: bool = False) -> dict[str, object]:
     line = {"color": _COLOURS[k % len(_COLOURS)], "linestyle": _DASHES[k % len(_DASHES)]}
     return (
         line | {"linewidth": 1.7} | ({"marker": _MARKERS[k % 6], "markersize": 4} if marked else {})
@@ -110,7 +109,7 @@ def typeset(term: Term) -> str:
     return words(textwrap.shorten(str(term), 70, placeholder=" ..."))
 
 
-def name_of(label: Any, subject: Subject) -> str:
+def name_of(label: object, subject: Subject) -> str:
     """A result that does not hold says so wherever it is named."""
     if label is None and subject.id:
         return words(subject.caution or subject.name)
@@ -130,13 +129,13 @@ def number(term: Term, point: Point) -> float:
     return float(value_at(Subject(fill(term, point)), {}, 17))
 
 
-def read_ends(over: Any) -> list[Term]:
+def read_ends(over: object) -> list[Term]:
     if len(given := listed(over, "over")) != 2:
         raise InputError(f"over must be the two ends of a range, not {quoted(over)}")
     return [to_value(end, "over") for end in given]
 
 
-def ends_of(over: Any, x: Term, point: Point) -> tuple[float, float]:
+def ends_of(over: object, x: Term, point: Point) -> tuple[float, float]:
     if over is None and x.value not in _USUAL:
         raise InputError(f"give the range of {x} to plot over, as in over=(1, 100)")
     low, high = (number(end, point) for end in read_ends(_USUAL[x.value] if over is None else over))
@@ -145,7 +144,7 @@ def ends_of(over: Any, x: Term, point: Point) -> tuple[float, float]:
     return low, high
 
 
-def spread(ax: Axes, ends: tuple[float, float], count: Any, whole: bool = False) -> list[Any]:
+def spread(ax: Axes, ends: tuple[float, float], count: object, whole: bool = False) -> list[float]:
     """Points along the x axis, which is logarithmic if the range is wide."""
     if isinstance(count, bool) or not isinstance(count, int) or not 2 <= count <= 100_000:
         raise InputError(f"points must be a whole number from 2 to 100,000, not {quoted(count)}")
@@ -182,7 +181,7 @@ def fit_heights(ax: Axes, curves: Iterable[Sequence[float]]) -> None:
             ax.plot([], [], " ", label="values that are not positive are off this axis")
 
 
-def check_path(path: Any, overwrite: bool) -> Path:
+def check_path(path: object, overwrite: bool) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"the path must be text, not {type(path).__name__}")
     file = Path(path)
@@ -194,7 +193,7 @@ def check_path(path: Any, overwrite: bool) -> Path:
     return file
 
 
-def save(ax: Any, path: Any, *, overwrite: bool = False) -> None:
+def save(ax: Axes, path: object, *, overwrite: bool = False) -> None:
     """Write the figure as PDF, SVG or PNG, by the ending of ``path``."""
     file, data = check_path(path, overwrite), io.BytesIO()
     if not hasattr(getattr(ax, "figure", None), "savefig"):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+
+from matplotlib.axes import Axes
 
 from symbounds.display.plots import canvas
 from symbounds.display.subjects import subjects_of
@@ -16,7 +17,7 @@ from symbounds.numerics.blocks import BLOCK_LENGTH, BLOCK_PAIRS, MIXING
 from symbounds.numerics.points import Outside, Point, fill, read_point, require_values, to_value
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import value_at
-from symbounds.search.models import Model, markov
+from symbounds.search.models import MarkovLaw, Model, markov
 from symbounds.syntax.inputs import listed
 
 BOUNDS = {
@@ -32,14 +33,14 @@ _N, _T, _THETA = map(var, ("n", "t", "theta"))
 
 
 def dependence(
-    n: Any = 200,
-    t: Any = "0.1",
+    n: object = 200,
+    t: object = "0.1",
     *,
-    bounds: Any = None,
-    at: Any = None,
-    strengths: Any = None,
-    ax: Any = None,
-) -> Any:
+    bounds: object = None,
+    at: object = None,
+    strengths: object = None,
+    ax: Axes | None = None,
+) -> Axes:
     """P[mean of n bits >= 1/2 + t], exactly, for fair bits whose neighbours have correlation theta.
 
     ``bounds`` are formulas in n, t and theta, or in blocks a and mu (n = 2*a*mu) with the chain's
@@ -79,7 +80,7 @@ def dependence(
     return ax
 
 
-def read_sizes(n: Any, t: Any, most: int) -> tuple[int, Fraction]:
+def read_sizes(n: object, t: object, most: int) -> tuple[int, Fraction]:
     size, margin = rational(n, "n"), rational(t, "t")
     if size.denominator != 1 or not 2 <= size <= most:
         raise InputError(f"n must be a whole number from 2 to {most:,}, not {quoted(n)}")
@@ -88,21 +89,21 @@ def read_sizes(n: Any, t: Any, most: int) -> tuple[int, Fraction]:
     return int(size), margin
 
 
-def read_bounds(bounds: Any, at: Any, n: int) -> tuple[list[tuple[Any, Subject]], Point]:
+def read_bounds(bounds: object, at: object, n: int) -> tuple[list[tuple[object, Subject]], Point]:
     """The labelled bounds, and the values that depend on neither theta nor the blocks."""
     named = subjects_of(BOUNDS if bounds is None else bounds, "bounds")
     point = {_N: num(n)} | read_point(_OF_THE_MEAN) | read_point(at, (_N, _T, _THETA))
     return named, point
 
 
-def name_of(label: Any, subject: Subject) -> str:
+def name_of(label: object, subject: Subject) -> str:
     name = canvas.name_of(label, subject)
     if label is None or subject.caution:  # the name already says what is drawn
         return name
     return f"{name}: {subject.id or canvas.typeset(subject.formula)}"
 
 
-def rational(value: Any, name: str) -> Fraction:
+def rational(value: object, name: str) -> Fraction:
     term = fill(to_value(value, name), {})
     number = None if term.free else exact.rational(term)
     if number is None:
@@ -111,7 +112,7 @@ def rational(value: Any, name: str) -> Fraction:
 
 
 @lru_cache(maxsize=256)
-def chain(theta: Fraction) -> Any:
+def chain(theta: Fraction) -> MarkovLaw:
     stay, flip = (1 + theta) / 2, (1 - theta) / 2
     return markov([[stay, flip], [flip, stay]])
 

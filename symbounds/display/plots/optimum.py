@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+
+from matplotlib.axes import Axes
 
 from symbounds.display.plots import canvas
 from symbounds.display.plots.bounds import why_invalid
@@ -18,8 +19,13 @@ from symbounds.syntax.inputs import listed
 
 
 def objective(
-    minimum: Any, chosen: Any = (), over: Any = None, at: Any = None, *, ax: Any = None
-) -> Any:
+    minimum: object,
+    chosen: object = (),
+    over: object = None,
+    at: object = None,
+    *,
+    ax: Axes | None = None,
+) -> Axes:
     """What ``minimize`` returned, with each ``chosen`` value and its loss.
 
     ``at`` gives values to the names that ``minimize`` left symbolic.
@@ -88,6 +94,8 @@ def _around(places: list[float]) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-def _mark(ax: Any, name: str, x: Term, place: float, height: float, more: str, **look: Any) -> None:
+def _mark(
+    ax: Axes, name: str, x: Term, place: float, height: float, more: str, **look: object
+) -> None:
     label = f"{name}: {canvas.typeset(x)} = {place:.5g} gives {height:.5g}{more}"
     ax.plot([place], [height], linestyle="none", label=label, zorder=3, **look)

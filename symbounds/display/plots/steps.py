@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+
+from matplotlib.axes import Axes
 
 from symbounds.budget import CpuSeconds
 from symbounds.chain.checkable import Checkable
@@ -24,6 +25,7 @@ from symbounds.numerics.points import (
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import curve_of
 from symbounds.search.checking import check_problem, to_model
+from symbounds.search.models import Model
 from symbounds.syntax.inputs import make_problem
 
 _SIGNS = {"le": r"$\leq$", "lt": "$<$", "ge": r"$\geq$", "gt": "$>$", "eq": "$=$", "ne": r"$\neq$"}
@@ -31,16 +33,16 @@ _MOST_STEPS = 40
 
 
 def slack(
-    chain: Any,
-    at: Any = None,
-    variable: Any = None,
-    over: Any = None,
+    chain: object,
+    at: object = None,
+    variable: object = None,
+    over: object = None,
     *,
-    assume: Any = (),
+    assume: object = (),
     number: int | None = None,
-    model: Any = None,
-    ax: Any = None,
-) -> Any:
+    model: Model | None = None,
+    ax: Axes | None = None,
+) -> Axes:
     """A bar for each step at one point; or, given ``variable``, a curve for each step.
 
     ``chain`` is a Chain, text such as ``"a <= b <= c"``, or a result, of which the chain with this
@@ -75,7 +77,7 @@ def slack(
 
 
 def _chain_of(
-    thing: Any, assume: Any, number: int | None
+    thing: object, assume: object, number: int | None
 ) -> tuple[CheckedChain, Statement | None, str]:
     if isinstance(thing, str) and not any(sign in thing for sign in "<>=≤≥"):
         from symbounds import catalog
@@ -133,7 +135,7 @@ def _name(step: Step) -> str:
     return f"{_SIGNS[step.claim.op]} {canvas.typeset(step.claim.args[1])}{status}"
 
 
-def _value(term: Term, point: Point, model: Any) -> float:
+def _value(term: Term, point: Point, model: Model | None) -> float:
     filled = substitute(term, point)
     if model is not None:
         return float(model.value(filled))
@@ -142,7 +144,7 @@ def _value(term: Term, point: Point, model: Any) -> float:
     return canvas.number(term, point)
 
 
-def _bars(steps: list[Step], point: Point, model: Any, ax: Any) -> Any:
+def _bars(steps: list[Step], point: Point, model: Model | None, ax: Axes | None) -> Axes:
     rows = [[_value(t, point, model) for t in (*_meant(step).args, _gap(step))] for step in steps]
     if all(math.isnan(gap) for _, _, gap in rows):
         raise InputError("no step of this chain has a value without a model")
@@ -182,8 +184,13 @@ def _bars(steps: list[Step], point: Point, model: Any, ax: Any) -> Any:
 
 
 def _curves(
-    steps: list[Step], conditions: tuple[Term, ...], point: Point, x: Term, over: Any, ax: Any
-) -> Any:
+    steps: list[Step],
+    conditions: tuple[Term, ...],
+    point: Point,
+    x: Term,
+    over: object,
+    ax: Axes | None,
+) -> Axes:
     real = [step for step in steps if _meant(step).is_real and step.claim.op != "eq"]
     if not real:
         raise InputError("the chain has no inequality between real formulas to plot")

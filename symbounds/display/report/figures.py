@@ -4,10 +4,10 @@ import io
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import matplotlib
 from matplotlib import figure
+from matplotlib.axes import Axes
 
 from symbounds.chain.records import CheckedResult
 from symbounds.display.plots import plot
@@ -52,7 +52,7 @@ class Figure:
 def figures_of(results: Sequence[CheckedResult], jobs: int | None = 1) -> dict[str, Figure]:
     """By id. Many are drawn in the workers, since each takes matplotlib most of a second."""
     subjects = [resolve(result) for result in results if result.statement.bound is not None]
-    drawn: list[Any]
+    drawn: Sequence[Figure | worker.Stopped | None]
     if jobs == 1 or len(subjects) <= _MOST_IN_PROCESS:
         drawn = [*map(_figure, subjects)]
     else:
@@ -141,7 +141,7 @@ def _usual_point(subject: Subject, x: Term, typical: Term) -> dict[Term, Term] |
 
 
 def _drawn(
-    name: str, draw: Callable[[Any], Any], caption: str, size: tuple[float, float]
+    name: str, draw: Callable[[Axes], object], caption: str, size: tuple[float, float]
 ) -> Figure:
     """The same bytes on each run."""
     canvas = figure.Figure(figsize=size, layout="constrained")

@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from symbounds.display.html import text
 from symbounds.display.plots import canvas, markov
@@ -32,19 +33,22 @@ from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import UNINFORMATIVE, curve_of, value_at
 from symbounds.search.models import Model
 
+if TYPE_CHECKING:
+    from ipywidgets import SelectionSlider
+
 _STOPS, _POINTS, _DIGITS = 61, 120, 6
 _MOST_BITS = 400  # beyond this, the exact law takes too long for a slider
 _N, _T, _THETA = map(var, ("n", "t", "theta"))
 
 
 def bound(
-    bounds: Any,
-    variable: Any = "n",
-    over: Any = None,
-    at: Any = None,
+    bounds: object,
+    variable: object = "n",
+    over: object = None,
+    at: object = None,
     *,
-    sliders: Any = None,
-    assume: Any = (),
+    sliders: object = None,
+    assume: object = (),
     kind: str | None = None,
 ) -> Panel:
     """Bounds against ``variable``, as in ``plot.bound``, with a slider for it and for ``sliders``.
@@ -61,7 +65,8 @@ def bound(
     given = {one_name(name, "a key of sliders"): spec for name, spec in (sliders or {}).items()}
     starts = read_point(at)
     # Read apart from the moving names, so that a formula in them goes on following them.
-    fixed = read_point({k: v for k, v in dict(at or {}).items() if _leaf(k) not in {x, *given}})
+    written = at if isinstance(at, Mapping) else {}
+    fixed = read_point({k: v for k, v in written.items() if _leaf(k) not in {x, *given}})
     ends = canvas.ends_of(over, x, starts)
     whole = {f.args[0] for s in subjects for f in s.conditions if f == fact("integer", *f.args[:1])}
     stops = {
@@ -94,7 +99,7 @@ def bound(
     stage.ax.set_title(canvas.settings(numbers, [s.formula for s in subjects]), fontsize=10)
     stage.freeze()
 
-    def render(values: dict[str, Any]) -> View:
+    def render(values: dict[str, Term]) -> View:
         now = {leaf: values[str(leaf)] for leaf in stops}
         found = [_reading(subject, point_at(now)) for subject in subjects]
         lines = curves(tuple((leaf, now[leaf]) for leaf in first))
@@ -106,7 +111,12 @@ def bound(
 
 
 def dependence(
-    n: Any = 100, t: Any = "0.15", theta: Any = "0.5", *, bounds: Any = None, at: Any = None
+    n: object = 100,
+    t: object = "0.15",
+    theta: object = "0.5",
+    *,
+    bounds: object = None,
+    at: object = None,
 ) -> Panel:
     """The exact tail of the mean of n fair bits against t, with a slider for their correlation.
 
@@ -134,7 +144,7 @@ def dependence(
             found.append(np.fmin.reduce([_curve(subject, _T, xs, p) for p in points]).tolist())
         return found
 
-    def render(values: dict[str, Any]) -> View:
+    def render(values: dict[str, Term]) -> View:
         now = {_THETA: values["theta"], _T: values["t"]}
         strength, there = (markov.rational(value, str(leaf)) for leaf, value in now.items())
         tail = _tail(size, there, strength)
@@ -153,7 +163,7 @@ def dependence(
 
 @lru_cache(maxsize=64)
 def _tails(n: int, theta: Fraction) -> list[Fraction]:
-    """Entry k is the chance of at least k ones."""
+    """Entry k is the probability of at least k ones."""
     law = Model(Z=markov.chain(theta)).value(f"Sum(Z[i], (i, 1, {n}))")
     return list(accumulate(law.get(k, Fraction(0)) for k in range(n, -1, -1)))[::-1]
 
@@ -162,11 +172,11 @@ def _tail(n: int, t: Fraction, theta: Fraction) -> Fraction:
     return _tails(n, theta)[math.ceil(n * (Fraction(1, 2) + t))]
 
 
-def _leaf(name: Any) -> Term:
+def _leaf(name: object) -> Term:
     return one_name(name, "a name in at")
 
 
-def _stops(leaf: Term, spec: Any, start: Term | None, whole: bool) -> tuple[list[Term], Term]:
+def _stops(leaf: Term, spec: object, start: Term | None, whole: bool) -> tuple[list[Term], Term]:
     """The values of a slider in rising order, and the first to show. Short decimals are exact."""
     if isinstance(spec, tuple) and len(spec) == 2:
         low, high = canvas.ends_of(spec, leaf, {})
@@ -183,11 +193,11 @@ def _stops(leaf: Term, spec: Any, start: Term | None, whole: bool) -> tuple[list
     return values, values[len(values) // 2] if start is None else start
 
 
-def _slider(leaf: Term, values: Sequence[Term], start: Term) -> Any:
+def _slider(leaf: Term, values: Sequence[Term], start: Term) -> SelectionSlider:
     return slider(str(leaf), [(str(value), value) for value in values], start)
 
 
-def _curve(subject: Subject, x: Term, xs: list[Any], point: Point) -> list[float]:
+def _curve(subject: Subject, x: Term, xs: list[float], point: Point) -> list[float]:
     if x in substitute(subject.formula, point).free:
         return curve_of(subject, x, xs, point)
     return [_reading(subject, point)[0]] * len(xs)  # a level to compare with
@@ -201,7 +211,7 @@ def _reading(subject: Subject, point: Point) -> tuple[float, str]:
     return float(value), f"{value}{f' ({UNINFORMATIVE})' * value.uninformative}"
 
 
-def _fit(ax: Any, reach: Sequence[Sequence[Sequence[float]]], is_chance: bool) -> None:
+def _fit(ax: Axes, reach: Sequence[Sequence[Sequence[float]]], is_probability: bool) -> None:
     """The axes stay put, so that the eye sees the curves move. They fit each slider's two ends."""
     now = [y for curve in reach[0] for y in curve if math.isfinite(y)]
     ever = [y for curves in reach for curve in curves for y in curve if math.isfinite(y)]
@@ -212,13 +222,15 @@ def _fit(ax: Any, reach: Sequence[Sequence[Sequence[float]]], is_chance: bool) -
         margin = (high - low) / 20 or 1
         ax.set_ylim(low - margin, high + margin)
         return
-    high = min(high, 1000 * max(now or ever) or high, 10 if is_chance and low < 1 else math.inf)
+    high = min(
+        high, 1000 * max(now or ever) or high, 10 if is_probability and low < 1 else math.inf
+    )
     low = max(min(y for y in ever if y > 0), high * 1e-12, min(now or ever) / 1000)
     ax.set_yscale("log", nonpositive="mask")
     ax.set_ylim(low / 1.2, high * 1.2)
 
 
-def _name(label: Any, subject: Subject) -> str:
+def _name(label: object, subject: Subject) -> str:
     name = str(subject.id or subject.formula) if label is None else str(label)
     return f"{name} ({subject.caution})" if subject.caution else name
 

@@ -5,17 +5,23 @@ from __future__ import annotations
 from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from symbounds.display.html import text
 from symbounds.display.notebook import page
 from symbounds.errors import InputError
+
+if TYPE_CHECKING:
+    from ipywidgets import SelectionSlider, ValueWidget, Widget
 
 
 class View(NamedTuple):
     html: str
     png: bytes = b""
     width: int = 0  # of the picture on the page, in pixels
+
+
+Setting = TypeVar("Setting")  # what a control holds
 
 
 def toolkit() -> ModuleType:
@@ -29,20 +35,20 @@ def toolkit() -> ModuleType:
     return ipywidgets
 
 
-def slider(name: str, options: Sequence[tuple[str, Any]], value: Any) -> Any:
+def slider(name: str, options: Sequence[tuple[str, object]], value: object) -> SelectionSlider:
     layout = {"width": "32em", "max_width": "98%"}
     return toolkit().SelectionSlider(options=options, value=value, description=name, layout=layout)
 
 
-class Panel:
+class Panel(Generic[Setting]):
     """Public: ``controls``, the ipywidgets by name, and ``widget``, for a layout of your own."""
 
     def __init__(
         self,
-        controls: Mapping[str, Any],
-        render: Callable[[dict[str, Any]], View],
+        controls: Mapping[str, ValueWidget],
+        render: Callable[[dict[str, Setting]], View],
         *,
-        rows: Sequence[Any] = (),
+        rows: Sequence[Widget] = (),
         waiting: str = "",
     ) -> None:
         widgets = toolkit()
@@ -57,7 +63,7 @@ class Panel:
         for control in self.controls.values():
             control.observe(self._update, names="value")
 
-    def _values(self) -> dict[str, Any]:
+    def _values(self) -> dict[str, Setting]:
         return {name: control.value for name, control in self.controls.items()}
 
     def _update(self, _: object) -> None:
@@ -90,7 +96,7 @@ class Panel:
         note = f"<p><small>A still picture. Run the cell for its controls: {names}.</small></p>"
         return page(note + picture + view.html)
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **options: object) -> dict[str, object]:
         return {**self.widget._repr_mimebundle_(**options), "text/plain": repr(self)}
 
     def __repr__(self) -> str:

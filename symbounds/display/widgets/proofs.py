@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING
 
 from symbounds import catalog
 from symbounds.chain.chain import Chain
@@ -24,8 +24,11 @@ from symbounds.errors import InputError, quoted
 from symbounds.kernel.terms import Term
 from symbounds.syntax.inputs import listed, to_seconds
 
+if TYPE_CHECKING:
+    from ipywidgets import Button
 
-def proof(thing: Any, *, step: Any = None) -> Panel:
+
+def proof(thing: object, *, step: object = None) -> Panel:
     """One step at a time of a chain, a result or a catalogue id, from the label ``step``.
 
     By default it opens at the first step that does not hold, or else at the first.
@@ -52,7 +55,7 @@ def proof(thing: Any, *, step: Any = None) -> Panel:
         above = heading(checked)
         below = fold("The statement", markup.statement(outline.of_result(checked)), is_open=True)
 
-    def render(values: dict[str, Any]) -> View:
+    def render(values: dict[str, int]) -> View:
         chain, k = places[values["step"]]
         count = f"<p>Step {values['step'] + 1} of {len(places)}.</p>"
         steps = markup.so_far(chain, k + 1)
@@ -62,7 +65,7 @@ def proof(thing: Any, *, step: Any = None) -> Panel:
 
     control = slider("step", [(label, k) for k, label in enumerate(labels)], start)
 
-    def button(name: str, move: int) -> Any:
+    def button(name: str, move: int) -> Button:
         made = widgets.Button(description=name, layout={"width": "6em"})
         last = len(places) - 1
         made.on_click(lambda _: setattr(control, "value", min(max(control.value + move, 0), last)))
@@ -72,7 +75,7 @@ def proof(thing: Any, *, step: Any = None) -> Panel:
     return Panel({"step": control}, render, rows=[row])
 
 
-def hypotheses(result: Any, *, without: Any = (), timeout: float = 5) -> Panel:
+def hypotheses(result: object, *, without: object = (), timeout: float = 5) -> Panel:
     """A switch for each named hypothesis of a result. Those in ``without`` start off.
 
     Each new setting is checked afresh, with ``timeout`` seconds for a step, and is then kept.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
-from typing import Any
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -22,7 +21,7 @@ class Stage:
     def __init__(self, labels: Sequence[str]) -> None:
         tall = sum(0.42 if "frac" in label else 0.24 * (1 + label.count("\n")) for label in labels)
         figure = Figure((_INCHES, 3.5 + tall), _DPI, facecolor="white", layout="constrained")
-        self._surface: Any = FigureCanvasAgg(figure)
+        self._surface = FigureCanvasAgg(figure)
         self.ax = canvas.axes(figure.subplots())
         self._lines = [
             self.ax.plot([], [], label=label, **canvas.style(k))[0]

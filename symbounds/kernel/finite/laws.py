@@ -9,7 +9,6 @@ from fractions import Fraction
 from functools import partial
 from math import prod
 from operator import mul
-from typing import Any
 
 from symbounds.budget import Budget
 from symbounds.kernel.finite.reals import Reals, is_number, weighted_sum
@@ -60,7 +59,9 @@ class Laws:
                 return self._by_counts(op, fixed, tables, seen)
         return pointwise(partial(self.reals.apply, op), args, op)
 
-    def _by_counts(self, op: str, fixed: list[Any], tables: list[Local], seen: list[Any]) -> Value:
+    def _by_counts(
+        self, op: str, fixed: list[Value], tables: list[Local], seen: list[Value]
+    ) -> Value:
         """A symmetric function depends only on how often each value comes, and counts are sums."""
 
         def function(*counts: int) -> Value:
@@ -89,7 +90,7 @@ class Laws:
         for row, weight in joint_sums(sums, self.budget).items():
             self.budget.check()
             known = {
-                id(leaf): x if is_rational(leaf) else leaf.values[x]
+                id(leaf): x if isinstance(leaf, Total) or is_rational(leaf) else leaf.values[x]
                 for leaf, x in zip(leaves, row, strict=True)
             }
             for node in nodes:
@@ -134,8 +135,8 @@ class Laws:
                 return self.apply("add", self.expect(args[0], given), self.expect(rest, given))
         seen = given.relevant(value.coords) if given else []
         if not seen and isinstance(value, Local) and is_rational(value):
-            chances = weights(value.coords)
-            return reduced(Fraction(sum(map(mul, chances, value.values)), sum(chances)))
+            masses = weights(value.coords)
+            return reduced(Fraction(sum(map(mul, masses, value.values)), sum(masses)))
         if not seen or (isinstance(value, Deferred) and _is_blind(value, seen)):
             return self.mean((weight, v) for (v,), weight in self.joint([value]).items())
         if given and given.revealed.issuperset(value.coords):
@@ -242,7 +243,7 @@ def _almost_surely(table: dict[tuple[Value, ...], Value]) -> Callable[..., Value
     return function
 
 
-def _unfold(values: Sequence[Value]) -> tuple[list[Any], list[Deferred]]:
+def _unfold(values: Sequence[Value]) -> tuple[list[Local | Total], list[Deferred]]:
     """The tables and sums under the values, and the deferred functions above them, inner first."""
     found: dict[int, Random] = {}
 
@@ -255,7 +256,7 @@ def _unfold(values: Sequence[Value]) -> tuple[list[Any], list[Deferred]]:
     for value in values:
         visit(value)
     nodes = [value for value in found.values() if isinstance(value, Deferred)]
-    return [value for value in found.values() if not isinstance(value, Deferred)], nodes
+    return [value for value in found.values() if isinstance(value, Local | Total)], nodes
 
 
 def _as_sum(table: Local) -> Total:
@@ -284,20 +285,20 @@ def _is_blind(value: Deferred, seen: Sequence[Random]) -> bool:
         coords = (*(c for c in coords if c.source in watched), *hidden)
         sums = [total((1, part) for j, part in parts if j == k) for k in range(len(leaves))]
         rows = list(zip(*[spread(s, coords) for s in sums], strict=True))
-        chances = weights(hidden)
-        laws: list[Counter[Value]] = [Counter() for _ in rows[:: len(chances)]]
+        masses = weights(hidden)
+        laws: list[Counter[Value]] = [Counter() for _ in rows[:: len(masses)]]
         for k, row in enumerate(rows):
-            laws[k // len(chances)][row] += chances[k % len(chances)]
+            laws[k // len(masses)][row] += masses[k % len(masses)]
         if any(law != laws[0] for law in laws):
             return False
     return True
 
 
 def _components(groups: Sequence[Sequence[Value]]) -> list[list[Sequence[Value]]]:
-    """The groups that share chance with another, in classes that are independent of each other."""
+    """The groups that share a source with another, in mutually independent classes."""
     reads = [coords_of(group) for group in groups]
     whole = {c.source for coords in reads for c in coords if c.far or c.source.matrix}
-    classes: list[tuple[set[Any], list[Sequence[Value]]]] = []
+    classes: list[tuple[set[Source | Coordinate], list[Sequence[Value]]]] = []
     for group, coords in zip(groups, reads, strict=True):
         blocks, members = {c.source if c.source in whole else c for c in coords}, [group]
         for other in [other for other in classes if not other[0].isdisjoint(blocks)]:

@@ -14,7 +14,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from math import lcm, prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpz_mat
 
@@ -85,7 +85,7 @@ def earlier(coords: Iterable[Coordinate]) -> dict[Coordinate, Coordinate | None]
     return found
 
 
-def chances(coord: Coordinate, before: Coordinate | None) -> Weights:
+def transition_weights(coord: Coordinate, before: Coordinate | None) -> Weights:
     """The law of a coordinate given each state of the one before; one row if there is none."""
     source = coord.source
     if before:
@@ -102,11 +102,11 @@ def chances(coord: Coordinate, before: Coordinate | None) -> Weights:
 def weights(coords: tuple[Coordinate, ...]) -> list[int]:
     """The weight of each assignment of states, with the last coordinate changing fastest."""
     if len(coords) == 1:
-        return chances(coords[0], None)[0]
+        return transition_weights(coords[0], None)[0]
     assignments = list(product(*(range(c.source.size) for c in coords)))
     found = [1] * len(assignments)
     for coord, before in earlier(coords).items():
-        rows = chances(coord, before)
+        rows = transition_weights(coord, before)
         here, there = coords.index(coord), before and coords.index(before)
         found = [
             weight * rows[0 if there is None else states[there]][states[here]]
@@ -136,7 +136,7 @@ class Total(Random):
 
     coords: tuple[Coordinate, ...]
     parts: list[Local]
-    constant: Any
+    constant: int | Fraction
 
 
 @dataclass(slots=True, eq=False)
@@ -212,10 +212,10 @@ def is_rational(value: Value) -> bool:
     return isinstance(value, Total) or type(value) in RATIONAL
 
 
-def total(pairs: Iterable[tuple[Any, Value]]) -> Value:
+def total(pairs: Iterable[tuple[int | Fraction, Value]]) -> Value:
     """The sum of weight times value, for values that are ``is_rational``."""
-    tables: dict[tuple[Coordinate, ...], Sequence[Any]] = {}
-    constant: Any = 0
+    tables: dict[tuple[Coordinate, ...], Sequence[Value]] = {}
+    constant: int | Fraction = 0
     for weight, value in pairs:
         if isinstance(value, Random):
             for part in value.parts if isinstance(value, Total) else (value,):

@@ -6,13 +6,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import floor, inf
-from typing import Any
 
 from symbounds.kernel.certified import intervals
 from symbounds.kernel.finite.values import RATIONAL, Value
 from symbounds.kernel.terms import Term, any_of, fact, negate, node, var
 
-Range = tuple[Any, Any]  # rationals, or the floats -inf and inf
+End = Fraction | float  # a rational, or -inf or inf
+Range = tuple[End, End]
 EVERYTHING = (-inf, inf)
 
 
@@ -76,7 +76,7 @@ class Symbols(dict[Term, Symbol]):
         return tuple(found)
 
     def range(self, value: Value, known: dict[Term, Range] | None = None) -> Range:
-        """Bounds on a number. They are exact for sums, products and clipping, to decide ties."""
+        """Bounds on a number. Exact for sums, products and clipping, so as to decide equality."""
         if not isinstance(value, Term):
             return value, value
         known = {} if known is None else known
@@ -105,8 +105,8 @@ class Symbols(dict[Term, Symbol]):
                     ends = min(corners), max(corners)
                 return ends
         box = {
-            a: intervals.Interval.between(None if x == -inf else x, None if y == inf else y)
-            for a, (x, y) in zip(term.args, operands, strict=True)
+            a: intervals.Interval.between(_finite(low), _finite(high))
+            for a, (low, high) in zip(term.args, operands, strict=True)
         }
         try:
             low, high = intervals.enclose(term, box).fractions()
@@ -114,9 +114,9 @@ class Symbols(dict[Term, Symbol]):
             return EVERYTHING
         return -inf if low is None else low, inf if high is None else high
 
-    def swings(self, term: Term) -> dict[Term, Any]:
+    def swings(self, term: Term) -> dict[Term, End]:
         """For each symbol, a bound on how far the term moves when that symbol alone changes."""
-        found: dict[Term, Any] = defaultdict(int)
+        found: dict[Term, End] = defaultdict(int)
         if term.op == "mul" and len(term.args) == 2 and term.args[0].op == "num":
             scale = abs(term.args[0].value)
             return {leaf: _times(scale, s) for leaf, s in self.swings(term.args[1]).items()}
@@ -132,7 +132,11 @@ class Symbols(dict[Term, Symbol]):
         return {leaf: min(swing, width) for leaf, swing in found.items()}
 
 
-def _times(a: Any, b: Any) -> Any:
+def _finite(end: End) -> Fraction | None:
+    return None if isinstance(end, float) else end
+
+
+def _times(a: End, b: End) -> End:
     if a and b and inf in (abs(a), abs(b)):
         return inf if (a > 0) == (b > 0) else -inf
     return a * b if a and b else 0

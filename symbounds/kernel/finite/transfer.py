@@ -11,30 +11,29 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby, product
 from math import gcd, lcm, prod
-from typing import Any
 
-from flint import fmpz_mat, fmpz_mpoly_ctx
+from flint import fmpz_mat, fmpz_mpoly, fmpz_mpoly_ctx
 
 from symbounds.budget import Budget
 from symbounds.kernel.finite.space import (
     Coordinate,
     Local,
     Total,
-    chances,
     coords_of,
     earlier,
     fits,
+    transition_weights,
 )
-from symbounds.kernel.finite.values import Undecided, reduced
+from symbounds.kernel.finite.values import Undecided, Value, reduced
 
 States = tuple[int, ...]
 Step = tuple[tuple[States, States, tuple[int, ...], int], ...]  # from, to, increments, weight
-Matrix = dict[States, dict[States, Any]]
+Matrix = dict[States, dict[States, fmpz_mpoly]]
 MOST_OUTCOMES = 300_000
 _TOO_LARGE = "the joint law has too many outcomes to work out"
 
 
-def joint_sums(sums: Sequence[Total], budget: Budget) -> dict[tuple[Any, ...], int]:
+def joint_sums(sums: Sequence[Total], budget: Budget) -> dict[tuple[Value, ...], int]:
     """The weight of each vector of values of the sums, in proportion to its probability."""
     if len(sums) > 200:
         raise Undecided(_TOO_LARGE)
@@ -59,7 +58,9 @@ def joint_sums(sums: Sequence[Total], budget: Budget) -> dict[tuple[Any, ...], i
     forms: dict[Step, tuple[Matrix, list[int]]] = {}
     for step in set(steps):
         least = [min(move[2][k] for move in step) for k in pivots]
-        terms: dict[Any, dict[Any, int]] = defaultdict(lambda: defaultdict(int))
+        terms: dict[tuple[States, States], dict[tuple[int, ...], int]] = defaultdict(
+            lambda: defaultdict(int)
+        )
         for a, b, gain, weight in step:
             powers = [(gain[k] - m) // u for k, m, u in zip(pivots, least, units, strict=True)]
             terms[a, b][tuple(powers) or (0,)] += weight
@@ -103,7 +104,7 @@ def _steps(sums: Sequence[Total], scales: Sequence[int], budget: Budget) -> Iter
         if not fits(coords, 4096):
             raise Undecided(_TOO_LARGE)
         place = {coord: k for k, coord in enumerate(coords)}
-        draws = [(place[c], place.get(order[c]), chances(c, order[c])) for c in drawn]  # type: ignore[arg-type]
+        draws = [(place[c], place.get(order[c]), transition_weights(c, order[c])) for c in drawn]  # type: ignore[arg-type]
         kept = [k for k, coord in enumerate(coords) if needed[coord] > time]
         moves = []
         for states in product(*(range(coord.source.size) for coord in coords)):
