@@ -27,6 +27,7 @@ from symbounds.kernel.operators.notation import (
     ge,
     given,
     gt,
+    keeps_order,
     log,
     lt,
     ne,
@@ -50,11 +51,7 @@ def _exp_laws(a: Term, b: Term, _: Term) -> dict[str, Term]:
         ),
         "exp tangent": either(gt(exp(a), 1 + a), eq(a, 0)),
         "exp pole": either(lt(exp(a) * (1 - a), 1), eq(a, 0)),
-        "exp order": both(
-            given(lt(a, b), lt(exp(a), exp(b))),
-            given(lt(b, a), lt(exp(b), exp(a))),
-            given(eq(a, b), eq(exp(a), exp(b))),
-        ),
+        "exp order": keeps_order(exp, a, b),
     }
 
 
