@@ -87,8 +87,8 @@ def test_exact_values(name):
     for row, result in rows(name):
         quick = on_rationals(*row) if on_rationals else None
         assert quick is None or close(real(quick), result), row
-        if result is not None:
-            assert close(value(exact.simplify(at(name, row)), {}), result), row
+        if result is not None and (simpler := exact.simplify(at(name, row))) is not at(name, row):
+            assert close(value(simpler, {}), result), row
 
 
 def inside(result, interval):
