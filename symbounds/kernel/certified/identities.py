@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
 from math import floor
-from typing import Any
+from typing import Literal, TypeAlias
 
 from flint import fmpz
 
@@ -26,8 +26,16 @@ from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.operators.arithmetic import MAX_BITS, negated
 from symbounds.kernel.terms import Term, node
 
-Atom = tuple[str, Any]
-Monomial = frozenset[tuple[Atom, Fraction]]
+Atom: TypeAlias = """(
+    tuple[Literal["whole"], int]
+    | tuple[Literal["exp"], Monomial]
+    | tuple[Literal["base"], frozenset[tuple[Monomial, Fraction]]]
+    | tuple[Literal["pi"], None]
+    | tuple[Literal["lambert"], Term]
+    | tuple[Literal["other"], Term]
+    | tuple[Literal["log"], Atom]
+)"""
+Monomial: TypeAlias = frozenset[tuple["Atom", Fraction]]
 Form = dict[Monomial, Fraction]
 
 _MAX_WORK = 5_000  # products of two monomials
@@ -63,8 +71,8 @@ def _total(forms: Iterable[Form]) -> Form:
 
 def _is_positive(monomial: Monomial) -> bool:
     return all(
-        kind != "other" and (kind != "log" or inner[0] in ("whole", "pi"))
-        for (kind, inner), _ in monomial
+        atom[0] != "other" and (atom[0] != "log" or atom[1][0] in ("whole", "pi"))
+        for atom, _ in monomial
     )
 
 
@@ -224,21 +232,20 @@ class Forms:
         return _total(_scaled(self._log_of_atom(atom), power) for atom, power in parts)
 
     def _log_of_atom(self, atom: Atom) -> Form:
-        kind, inner = atom
-        if kind == "lambert":  # W(x) has the sign of x, and log|W(x)| = log|x| - W(x)
-            return self.of(node("log", self._sign(inner) * inner.args[0]) - inner)
-        return {inner: _ONE} if kind == "exp" else _single(("log", atom))
+        if atom[0] == "lambert":  # W(x) has the sign of x, and log|W(x)| = log|x| - W(x)
+            return self.of(node("log", self._sign(atom[1]) * atom[1].args[0]) - atom[1])
+        return {atom[1]: _ONE} if atom[0] == "exp" else _single(("log", atom))
 
     def _exp(self, form: Form) -> Form:
         powers: list[tuple[Atom, Fraction]] = []
         others = []
         for monomial, c in form.items():
-            (kind, inner), power = next(iter(monomial), (_PI, _ONE))
+            atom, power = next(iter(monomial), (_PI, _ONE))
             alone = len(monomial) == 1 and power == 1
-            if alone and kind == "log":
-                powers.append((inner, c))
-            elif alone and kind == "lambert":  # exp(W(x)) = x/W(x)
-                others.append(self._power(inner.args[0] / inner, c * self._sign(inner)))
+            if alone and atom[0] == "log":
+                powers.append((atom[1], c))
+            elif alone and atom[0] == "lambert":  # exp(W(x)) = x/W(x)
+                others.append(self._power(atom[1].args[0] / atom[1], c * self._sign(atom[1])))
             else:
                 powers.append((("exp", monomial), c))
         return reduce(self._times, others, self._product(_ONE, powers))

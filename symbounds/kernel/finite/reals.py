@@ -10,7 +10,6 @@ import operator
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import prod
-from typing import Any
 
 from symbounds.kernel.certified import exact
 from symbounds.kernel.finite.symbols import Symbol, Symbols
@@ -25,6 +24,7 @@ from symbounds.kernel.finite.values import (
     reduced,
 )
 from symbounds.kernel.operators import OPERATORS
+from symbounds.kernel.operators.entry import Rational
 from symbounds.kernel.terms import RELATIONS, Term, add_all, fact, lift, mul_all, negate, node, num
 
 Truth = bool | Term
@@ -36,12 +36,12 @@ def is_number(value: Value) -> bool:
     return type(value) in RATIONAL or isinstance(value, Term)
 
 
-def linear(number: Value) -> tuple[dict[Term, Any], Any]:
+def linear(number: Value) -> tuple[dict[Term, Rational], Rational]:
     """A number as rational multiples of other terms, plus a rational."""
     if not isinstance(number, Term):
         return {}, number
-    multiples: dict[Term, Any] = {}
-    constant = 0
+    multiples: dict[Term, Rational] = {}
+    constant: Rational = 0
     for part in number.args if number.op == "add" else (number,):
         if part.op == "num":
             constant += part.value
@@ -52,10 +52,10 @@ def linear(number: Value) -> tuple[dict[Term, Any], Any]:
     return multiples, constant
 
 
-def weighted_sum(pairs: Iterable[tuple[Any, Value]]) -> Value:
+def weighted_sum(pairs: Iterable[tuple[Rational, Value]]) -> Value:
     """The sum of rational weight times number, with like terms collected."""
-    multiples: dict[Term, Any] = {}
-    constant = 0
+    multiples: dict[Term, Rational] = {}
+    constant: Rational = 0
     for weight, number in pairs:
         inner, shift = linear(number)
         constant += weight * shift

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.terms import QUANTIFIERS, RANGED, Term, add_all, conjuncts, fact, literal
 
 _KEEPS_WHOLE = frozenset({"add", "neg", "min", "max", "abs"})
@@ -43,11 +44,10 @@ def is_whole(term: Term, names: Collection[str], powers: bool = False) -> bool:
     if term.op == "pow":
         exponent = literal(term.args[1])
         is_closed = powers if exponent is None else exponent >= 0
-    else:
-        is_closed = term.op == "mul" or term.op in _KEEPS_WHOLE
-    if is_closed:
-        return all(is_whole(operand, names, powers) for operand in term.args)
-    return term.op in ("floor", "ceil")
+        return is_closed and all(is_whole(operand, names, powers) for operand in term.args)
+    whole_if = OPERATORS[term.op].whole_if if term.op in OPERATORS else None
+    parts = whole_if(*term.args) if whole_if else None
+    return parts is not None and all(is_whole(part, names, powers) for part in parts)
 
 
 def _counts(claim: Term) -> Iterator[tuple[Term, frozenset[Term]]]:
