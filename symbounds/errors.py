@@ -17,6 +17,14 @@ class AmbiguousInput(InputError):
         self.readings = list(readings)
 
 
+class Refusal(Exception):
+    """A rule does not apply. The message says what is missing."""
+
+
+class IllSorted(Refusal, InputError):
+    """A term that cannot be built: bad input from a user, and a bad guess from a search."""
+
+
 def error_at(text: str, position: int, cause: str) -> InputError:
     """An error that quotes the part of ``text`` around ``position``."""
     start, end = max(0, position - 30), position + 30

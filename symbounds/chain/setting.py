@@ -130,7 +130,7 @@ class Setting:
 
         The first of ``claims`` is the statement. Only its limits and subscripts make a name whole.
         """
-        claim = Term("and", map(self.expand, claims))
+        claim = Term("tuple", map(self.expand, claims))
         expanded = [self.expand(term) for term in stated]
         check_usage([claim, *expanded])
         quantified = list(quantify_indices(expanded, claim, self.integers, known=symbols))

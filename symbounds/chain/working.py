@@ -12,7 +12,7 @@ from symbounds.budget import Budget, OutOfTime
 from symbounds.chain.findings import Finding, Task
 from symbounds.chain.plan import Line, Plan, SideCheck, UseResult
 from symbounds.chain.proving import prove_line
-from symbounds.errors import InputError
+from symbounds.errors import IllSorted, InputError
 from symbounds.hooks import Hook
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.problem import Problem
@@ -87,6 +87,8 @@ class _Job:
     def guarded(self, task: Callable[[], Finding]) -> Finding:
         try:
             return task()
+        except IllSorted as refusal:
+            reason = f"Not proved: {refusal}."
         except (InputError, MemoryError):
             raise
         except OutOfTime:
@@ -266,5 +268,5 @@ def _within(
 ) -> Found | None:
     try:
         return search(problem, budget)
-    except OutOfTime:
+    except (OutOfTime, IllSorted):
         return None

@@ -12,7 +12,7 @@ from symbounds.drafts.scope import Scope
 from symbounds.errors import InputError
 from symbounds.kernel.binding import mark_random, substitute
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import CHANCE, FALSE, Term, all_of, fact, implies, node, var
+from symbounds.kernel.terms import AVERAGES, FALSE, Term, all_of, fact, implies, node, var
 from symbounds.search.traits import ROUNDINGS
 from symbounds.syntax.inputs import make_problem
 from symbounds.syntax.inputs.counts import counting_names, implied_integers, scoped
@@ -418,7 +418,7 @@ def _outside_subscripts(terms: Iterable[Term]) -> set[str]:
             names |= term.names
         elif term.op == "index":
             names |= entry(term)[0].names
-        elif term.op in CHANCE or not term.bound:
+        elif term.op in AVERAGES or not term.bound:
             names |= _outside_subscripts(term.args) if term.args else term.names
         else:
             names |= _outside_subscripts(term.args) - {leaf.value for leaf in term.bound}

@@ -4,16 +4,17 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
 
+from symbounds.kernel.sorts import Sort
 from symbounds.kernel.terms import Term, random_var, var
 
 
-def fresh(stem: str, avoid: Iterable[Term]) -> Term:
+def fresh(stem: str, avoid: Iterable[Term], declared: Sort | None = None) -> Term:
     """A variable named after ``stem`` that is free in none of ``avoid``."""
     taken = {leaf.value for term in avoid for leaf in term.free}
     if stem not in taken:
-        return var(stem)
+        return var(stem, declared)
     stem = stem.rstrip("0123456789")
-    return next(var(f"{stem}{k}") for k in count(1) if f"{stem}{k}" not in taken)
+    return next(var(f"{stem}{k}", declared) for k in count(1) if f"{stem}{k}" not in taken)
 
 
 def substitute(term: Term, values: Mapping[Term, Term], write_out: bool = True) -> Term:
@@ -42,7 +43,8 @@ def substitute(term: Term, values: Mapping[Term, Term], write_out: bool = True) 
             bound = list(part.bound)
             for k, leaf in enumerate(part.bound):
                 if any(leaf.value in value.names for value in inner.values()):
-                    bound[k] = inner[leaf] = fresh(leaf.value, [body, *inner.values(), *bound])
+                    taken = [body, *inner.values(), *bound]
+                    bound[k] = inner[leaf] = fresh(leaf.value, taken, leaf.declared)
             outside = [visit(a) for a in part.args[1 + len(bound) :]]
             return part.with_args([substitute(body, inner, write_out), *bound, *outside])
         args = [visit(a) for a in part.args]
@@ -58,7 +60,8 @@ def _held(term: Term, values: Mapping[Term, Term], write_out: bool) -> Term | No
     if term.reads_law:
         for leaf, value in values.items():
             if leaf.op == "var" and value.is_random and leaf in term.free:
-                held = fresh(leaf.value, [Term("let", (term, leaf, value)), *values.values()])
+                taken = [Term("let", (term, leaf, value)), *values.values()]
+                held = fresh(leaf.value, taken, leaf.declared)
                 inside = substitute(term, {**values, leaf: held}, write_out)
                 return Term("let", (inside, held, value))
     return None
@@ -83,7 +86,7 @@ def mark_random(term: Term, names: Collection[str]) -> Term:
     if term.names.isdisjoint(names):
         return term
     if not term.args:
-        return random_var(term.value)
+        return random_var(term.value, term.declared)
     if not term.bound:
         return term.with_args([mark_random(a, names) for a in term.args])
     inner = set(names) - {leaf.value for leaf in term.bound}
@@ -107,8 +110,8 @@ def canonical(term: Term) -> Term:
     body = term.args[0]
     height = binder_height(body)
     bound: list[Term] = []
-    for k in range(len(term.bound)):
-        bound.append(fresh(f"_{height + k}_", [term, *bound]))
+    for k, leaf in enumerate(term.bound):
+        bound.append(fresh(f"_{height + k}_", [term, *bound], leaf.declared))
     body = canonical(substitute(body, dict(zip(term.bound, bound, strict=True)), False))
     return term.with_args([body, *bound, *map(canonical, term.args[1 + len(bound) :])])
 
@@ -118,8 +121,8 @@ def with_plain_names(term: Term, outer: Sequence[Term] = ()) -> Term:
     if term.is_real or not term.args:
         return term
     taken = {leaf.value for leaf in (*term.free, *outer)}
-    letters = (var(name) for name in "ijklmpqr" if name not in taken)
-    bound = [next(letters, leaf) for leaf in term.bound]
+    letters = (name for name in "ijklmpqr" if name not in taken)
+    bound = [var(next(letters, leaf.value), leaf.declared) for leaf in term.bound]
     body = substitute(term.args[0], dict(zip(term.bound, bound, strict=True)), False)
     rest = [with_plain_names(a, outer) for a in term.args[1 + len(bound) :]]
     return term.with_args([with_plain_names(body, (*outer, *bound)), *bound, *rest])

@@ -16,15 +16,12 @@ from dataclasses import dataclass, field
 from inspect import signature
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec
 
+from symbounds.errors import Refusal as Refusal
 from symbounds.kernel.terms import Term, conjuncts
 
 Arguments = ParamSpec("Arguments")
 Sentence = tuple[str | Term, ...]  # words and formulas, so that it can be printed or typeset
 _SEAL = object()
-
-
-class Refusal(Exception):
-    """A rule does not apply. The message says what is missing."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from symbounds.kernel.core import Refusal
 from symbounds.kernel.operators import OPERATORS, domain
 from symbounds.kernel.probability.meaning import meaning
 from symbounds.kernel.terms import (
-    CHANCE,
+    AVERAGES,
     CONNECTIVES,
     RANGED,
     RELATIONS,
@@ -20,7 +20,7 @@ from symbounds.kernel.terms import (
 )
 
 _ASK_NOTHING = {"num", "const", "var", "random", "fact", "indicator", "if", "call", "tuple"}
-_ASK_NOTHING |= {"forall", "exists", "lambda", "let", "result", *RELATIONS, *CONNECTIVES, *CHANCE}
+_ASK_NOTHING |= {"forall", "exists", "lambda", "let", "result", *RELATIONS, *CONNECTIVES, *AVERAGES}
 
 
 class Condition(NamedTuple):

@@ -1,6 +1,7 @@
 """The immutable tree of a formula, kept as written.
 
-Terms are interned: equal trees are the same object. The operators are
+Terms are interned: equal trees are the same object. Each has a sort, and the constructor refuses
+one that ``sorts`` has no signature for. The operators are
 
 leaves      num (a Fraction), const (e, pi), var, random (a name)
 arithmetic  add, mul (two or more operands; a - b is add(a, neg(b))), neg, div, pow
@@ -9,7 +10,7 @@ formulas    those of RELATIONS; and, or (any number of operands); not; implies;
             fact, a named hypothesis of FACTS such as integer(n) or independent(X, Y)
 choice      indicator(formula), if(formula, then, otherwise)
 structure   index(sequence, i), where a[i, j] is a[i][j]; call(function, *arguments); tuple(*parts)
-chance      expect(X), prob(event), variance(X), each with an optional second operand
+averages    expect(X), prob(event), variance(X), each with an optional second operand
             that it is conditioned on
 binders     (body, variable, low, high), over the integers from low to high: those of RANGED;
             forall, exists, sup and inf also as (body, variable), over all values;
@@ -26,7 +27,10 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar
 from weakref import WeakValueDictionary
 
+from symbounds.errors import IllSorted
 from symbounds.hooks import Hook
+from symbounds.kernel import sorts
+from symbounds.kernel.sorts import FORMULA, UNKNOWN, Sort
 
 if TYPE_CHECKING:
     import sympy
@@ -37,34 +41,20 @@ _to_sympy: Hook[[Term], sympy.Basic] = Hook("to_sympy")
 
 # name: (fewest, most) operands
 FUNCTIONS: dict[str, tuple[int, int]] = {}  # filled by ``declare_function``
-FACTS = {
-    "integer": (1, 1),
-    "independent": (1, 100),
-    "same_law": (1, 100),
-    "measurable": (2, 2),
-    "iid": (1, 1),
-    "stationary": (1, 1),
-    "mixing": (3, 3),
-    "markov": (2, 2),
-    "rademacher": (1, 1),
-    "ghost": (2, 2),
-    "filtration": (1, 1),
-    "adapted": (2, 2),
-    "predictable": (2, 2),
-    "centred": (1, 2),
-    "bounded": (3, 3),
-    "bounded_differences": (3, 3),
-}
+FACTS = sorts.FACTS
 RELATIONS = {"le": "<=", "lt": "<", "ge": ">=", "gt": ">", "eq": "==", "ne": "!="}
 MIRRORED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt", "eq": "eq", "ne": "ne"}
 NEGATED = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
 CONNECTIVES = frozenset({"and", "or", "not", "implies"})
-CHANCE = frozenset({"expect", "prob", "variance"})
+AVERAGES = frozenset({"expect", "prob", "variance"})
 QUANTIFIERS = frozenset({"forall", "exists"})
 RANGED = frozenset({"sum", "product", "sup", "inf", "argmax", "norm", "seq"}) | QUANTIFIERS
 BINDERS = RANGED | {"lambda", "let"}
 _REAL = {"num", "const", "var", "add", "mul", "neg", "div", "pow"}
 _REAL |= {*RELATIONS, *CONNECTIVES}
+_NAMES = ("var", "random")
+_PAYLOADS = {"num": Fraction, "const": str, "var": str, "random": str, "fact": str}
+_ALWAYS_WELL_FORMED = {"add", "mul", "neg", "div", "pow", *RELATIONS, *CONNECTIVES}  # if sorted
 _PICKLE_DEPTH = 40
 _recent: deque[Term] = deque(maxlen=50_000)  # a search builds the same terms again and again
 
@@ -74,7 +64,7 @@ class Term:
 
     __slots__ = (
         "__weakref__", "_hash", "_names", "args", "depth", "free", "is_random", "is_real", "op",
-        "size", "spelling", "value",
+        "size", "sort", "spelling", "value",
     )  # fmt: skip
     _interned: ClassVar[WeakValueDictionary[tuple[Any, ...], Term]] = WeakValueDictionary()
 
@@ -82,45 +72,56 @@ class Term:
     args: tuple[Term, ...]
     value: Any  # the Fraction of a number; the name of a leaf or a fact
     spelling: str  # how a decimal was typed
+    sort: Sort
     free: frozenset[Term]  # the free var and random leaves
     is_random: bool  # its value can differ between outcomes
-    is_real: bool  # built from real variables alone: no sequence, binder or chance
+    is_real: bool  # built from real variables alone: no sequence, binder or average
     depth: int
     size: int
     _hash: int
     _names: frozenset[str]
 
     def __new__(
-        cls, op: str, args: Iterable[Term] = (), value: Any = None, spelling: str = ""
+        cls,
+        op: str,
+        args: Iterable[Term] = (),
+        value: Any = None,
+        spelling: str = "",
+        declared: Sort | None = None,  # the sort of a name
     ) -> Term:
         args = tuple(args)
-        key = (op, value, spelling, *map(id, args))  # an entry dies before its operands do
+        key = (op, value, spelling, declared, *map(id, args))  # an entry dies before its operands
         term = cls._interned.get(key)
         if term is not None:
             return term
+        sort = sorts.result(value if op == "fact" else op, tuple([a.sort for a in args]))
+        if sort is None or op not in _ALWAYS_WELL_FORMED or declared:
+            sort = _checked(op, args, value, sort, declared)
         term = object.__new__(cls)
         put = object.__setattr__
         put(term, "op", op)
         put(term, "args", args)
         put(term, "value", value)
         put(term, "spelling", spelling)
+        put(term, "sort", sort)
         put(term, "_hash", hash((op, args, "" if value is None else value, spelling)))
         depth, size, varies = 0, 0, op == "random"
-        is_real = op in _REAL or (op == "fact" and value == "integer")
+        is_real = (op in _REAL and not declared) or (op == "fact" and value == "integer")
         for operand in args:
-            depth, size = max(depth, operand.depth), size + operand.size
+            depth = operand.depth if operand.depth > depth else depth
+            size += operand.size
             is_real, varies = is_real and operand.is_real, varies or operand.is_random
         put(term, "depth", depth + 1)
         put(term, "size", size + 1)
         put(term, "is_real", is_real)
-        averaged = term.reads_law and not (op in CHANCE and len(args) == 2)
-        put(term, "is_random", varies and not averaged)
+        is_averaged = varies and term.reads_law and not (op in AVERAGES and len(args) == 2)
+        put(term, "is_random", varies and not is_averaged)
         put(term, "free", term._free_leaves())
         _recent.append(term)
         return cls._interned.setdefault(key, term)
 
     def _free_leaves(self) -> frozenset[Term]:
-        if self.op in ("var", "random"):
+        if self.op in _NAMES:
             return frozenset((self,))
         if self.op in BINDERS:
             inside = self.args[0].free.difference(self.bound)
@@ -137,13 +138,15 @@ class Term:
     @property
     def reads_law(self) -> bool:
         """Whether this node looks at its operands over all outcomes, not at the present one."""
-        return self.op in CHANCE or (self.op == "fact" and self.value != "integer")
+        return self.op in AVERAGES or (self.op == "fact" and self.value != "integer")
 
     @property
     def is_formula(self) -> bool:
-        if self.op == "let":
-            return self.args[0].is_formula
-        return self.op in _FORMULAS
+        return self.sort is FORMULA
+
+    @property
+    def declared(self) -> Sort | None:
+        return self.sort if self.op in _NAMES and self.sort is not UNKNOWN else None
 
     @property
     def names(self) -> frozenset[str]:
@@ -182,10 +185,11 @@ class Term:
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.depth <= _PICKLE_DEPTH:
-            return Term, (self.op, self.args, self.value, self.spelling)
+            return Term, (self.op, self.args, self.value, self.spelling, self.declared)
         # pickle recurses, so a deep tree travels as a flat table.
         row = {term: k for k, term in enumerate(self.walk())}
-        return _from_table, ([(t.op, [row[a] for a in t.args], t.value, t.spelling) for t in row],)
+        table = [(t.op, [row[a] for a in t.args], t.value, t.spelling, t.declared) for t in row]
+        return _from_table, (table,)
 
     def __str__(self) -> str:
         return _text(self)
@@ -232,19 +236,68 @@ class Term:
 
 
 Operand = Term | int | Fraction
-_FORMULAS = frozenset({*RELATIONS, *CONNECTIVES, *QUANTIFIERS, "fact"})
+
+
+def _checked(
+    op: str, args: tuple[Term, ...], value: object, sort: Sort | None, declared: Sort | None
+) -> Sort:
+    """The sort of a new term, unless something is wrong with it."""
+    name = str(value) if op == "fact" else op
+    if sort is None:
+        raise IllSorted(_mismatch(name, args))
+    if (op == "fact") != (name in FACTS or name == "moment"):
+        raise IllSorted(f"{name} is {'not ' if op == 'fact' else ''}the name of a fact")
+    if not isinstance(value, _PAYLOADS.get(op, object)):
+        raise IllSorted(f"{value!r} is no {op}")
+    if op in BINDERS and any(leaf.op != "var" for leaf in args[1 : None if op == "lambda" else 2]):
+        raise IllSorted(f"{op} can bind only a fixed name")
+    if declared and (op not in _NAMES or declared is FORMULA):
+        raise IllSorted("only a name is declared, and only to be a value")
+    return declared or sort
+
+
+def _mismatch(name: str, args: tuple[Term, ...]) -> str:
+    if name not in sorts.SIGNATURES:
+        return f"there is no operator {name}"
+    signatures = [s for s in sorts.SIGNATURES[name] if s.fewest <= len(args) <= s.most]
+    if not signatures:
+        return f"{name} cannot take {len(args)} argument(s)"
+    place = _PLACES.get(name) or RELATIONS.get(name, name)
+    for k, operand in enumerate(args):
+        wanted = signatures[0].operand(k)
+        if not sorts.fits(operand.sort, wanted):
+            has = "" if operand.sort is UNKNOWN else f"a {operand.sort.kind}, "
+            other = "no such " if operand.sort.kind == wanted.kind else "no "
+            return f"{shortened(operand)} is {has}{other}{wanted.kind}, but {place} needs one"
+    if name == "call":
+        return f"{shortened(args[0])} is no function of these {len(args) - 1} argument(s)"
+    values = [f"the {a.sort.kind} {shortened(a)}" for a in args if not a.is_formula]
+    return f"{place} cannot join {' and '.join(values)}"
+
+
+_PLACES = {
+    "add": "a sum", "mul": "a product", "neg": "a minus sign", "div": "a quotient",
+    "pow": "a power", "index": "a subscript", "expect": "E", "prob": "P", "variance": "Var",
+}  # fmt: skip
+
+
+def shortened(term: Term) -> str:
+    """Its text, short enough for a message."""
+    text = str(term) if term.size < 10_000 else "a long term"
+    return text if len(text) <= 60 else text[:57] + "..."
 
 
 def declare_function(name: str, fewest: int, most: int) -> None:
     """Admit a function from reals to a real. Its entry in ``operators`` does this."""
     FUNCTIONS[name] = fewest, most
     _REAL.add(name)
+    sorts.declare(name, [sorts.REAL], sorts.REAL, (fewest, most))
 
 
-def _from_table(table: list[tuple[str, list[int], Any, str]]) -> Term:
+def _from_table(table: list[tuple[str, list[int], object, str, Sort | None]]) -> Term:
     terms: list[Term] = []
-    for op, rows, value, spelling in table:
-        terms.append(Term(op, [terms[k] for k in rows], value, spelling))
+    for op, rows, value, spelling, declared in table:
+        terms.append(Term(op, [terms[k] for k in rows], value, spelling, declared))
     return terms[-1]
 
 
@@ -258,12 +311,12 @@ def lift(value: Operand) -> Term:
     return value if isinstance(value, Term) else num(value)
 
 
-def var(name: str) -> Term:
-    return Term("var", value=name)
+def var(name: str, declared: Sort | None = None) -> Term:
+    return Term("var", (), name, "", declared)
 
 
-def random_var(name: str) -> Term:
-    return Term("random", value=name)
+def random_var(name: str, declared: Sort | None = None) -> Term:
+    return Term("random", (), name, "", declared)
 
 
 def node(op: str, *args: Operand) -> Term:
@@ -294,6 +347,10 @@ def all_of(parts: Iterable[Term]) -> Term:
 
 def any_of(parts: Iterable[Term]) -> Term:
     return _joined("or", parts, FALSE)
+
+
+def free_in(terms: Iterable[Term]) -> frozenset[Term]:
+    return frozenset().union(*(term.free for term in terms))
 
 
 def implies(premise: Term, conclusion: Term) -> Term:

@@ -6,7 +6,7 @@ from math import inf
 from typing import Any, TypeVar
 
 from symbounds.budget import Budget, OutOfTime
-from symbounds.errors import InputError, short
+from symbounds.errors import IllSorted, InputError, short
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
@@ -79,7 +79,7 @@ class _Decision:
         """A search may fail in any way; it is untrusted, and the others still get their turn."""
         try:
             return search()
-        except OutOfTime:
+        except (OutOfTime, IllSorted):
             return None
         except (InputError, MemoryError):
             raise

@@ -9,7 +9,7 @@ import symbounds as sb
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "example-draft.tex"
 REAL = "% symbounds real: $x$, $y$\n"
-CHANCE = "% symbounds random: $X$\n% symbounds assume: $X \\ge 0$, $t > 0$\n"
+AVERAGES = "% symbounds random: $X$\n% symbounds assume: $X \\ge 0$, $t > 0$\n"
 ENTRIES = "% symbounds assume: $a_i \\ge 0$, $a_i \\le b_i$\n% symbounds integer: $n$\n"
 
 
@@ -83,11 +83,11 @@ CASES = [
     # letters that may be random, functions or matrices
     (r"\[ \mathbb{E}[X^2] = (\mathbb{E}X)^2 \]", "unknown"),
     ("% symbounds assume: $X \\ge 0$\n\\[ \\mathbb{E}[X^2] \\le \\mathbb{E}[X]^2 \\]", "unknown"),
-    (CHANCE + r"\[ \mathbb{E}[aX] = a\mathbb{E}[X] \]", "unknown"),
-    (CHANCE + r"\[ \mathbb{E}[f(X)] = f(X) \]", "unknown"),
-    (CHANCE + r"\[ \mathbb{E}_S[X] = \mathbb{E}_T[X] \]", "unknown"),
-    (CHANCE + r"\[ \mathbb{E}[\mathbb{E}[X \mid A]] = \mathbb{E}[X] \]", "unknown"),
-    (CHANCE + r"\[ \Pr(X \ge t) \le \mathbb{E}[X]/t \le \mathbb{E}[X]/9 \]", "proved refuted"),
+    (AVERAGES + r"\[ \mathbb{E}[aX] = a\mathbb{E}[X] \]", "unknown"),
+    (AVERAGES + r"\[ \mathbb{E}[f(X)] = f(X) \]", "unknown"),
+    (AVERAGES + r"\[ \mathbb{E}_S[X] = \mathbb{E}_T[X] \]", "unknown"),
+    (AVERAGES + r"\[ \mathbb{E}[\mathbb{E}[X \mid A]] = \mathbb{E}[X] \]", "unknown"),
+    (AVERAGES + r"\[ \Pr(X \ge t) \le \mathbb{E}[X]/t \le \mathbb{E}[X]/9 \]", "proved refuted"),
     (r"\[ \mathbb{E}\left[\sum_{i=1}^n X_i\right] = \sum_{i=1}^n \mathbb{E}X_i \]", "proved"),
     (r"\[ \sum_{i=1}^n f(i) = n f(i) \]", "unknown"),
     (r"\[ \sum_{i=1}^n \|x_i\| = n \|x_i\| \]", "unknown"),
@@ -101,7 +101,7 @@ CASES = [
     (ENTRIES + r"\[ b_1 + a_2 \ge 0 \ge a_1 - a_2 \]", "proved refuted"),
     (ENTRIES + r"\[ \sum_{i=1}^n a_i \ge 0 \]", "proved"),
     (ENTRIES + r"\[ a_{n+1} \le b_i \]", "refuted"),
-    (CHANCE + "% symbounds assume: independent(Z)\n% symbounds random: $Z$\n"
+    (AVERAGES + "% symbounds assume: independent(Z)\n% symbounds random: $Z$\n"
      r"\[ \mathbb{E}[Z_1 Z_2] = \mathbb{E}[Z_1] \mathbb{E}[Z_2] \]", "proved"),
     # each reading is checked
     (REAL + r"\[ x^2/2y^2 \ge -1 \text{ if } y > 0 \]", "proved"),

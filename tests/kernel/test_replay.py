@@ -76,7 +76,10 @@ def by_hand():
         (moments.moment_of_copy, "X", term("Y")),
         (moments.moment_of_independent_product, "X*Y"),
     ]
+    lemma, at = Problem(term("x**2 >= 0")), {x: term("E[X]")}
+    instance = Goal((logic.valid(lemma),), logic.instance(lemma, at)[1])
     return [
+        logic.by_result(instance, lemma, at, "a lemma").close(),
         by_arithmetic(subdivide(real, {x: (Fraction(1), Fraction(2))}, 50, budget=Budget(60))),
         by_arithmetic(contrapose(real, real.facts[1])),
         by_arithmetic(define(real, var("y"), x + 1)),
@@ -88,7 +91,7 @@ def by_hand():
 
 @cache
 def catalogue():
-    ids = ("lemma.telescoping", "lemma.union_bound", "hoeffding")
+    ids = ("lemma.telescoping", "lemma.sum_complexity")
     steps = [step for id in ids for step in get(id).check().steps]
     return [theorem for step in steps for theorem in step.verdict.proofs]
 

@@ -16,7 +16,7 @@ from symbounds.kernel.finite.values import (
     Vector,
     parts,
 )
-from symbounds.kernel.terms import CHANCE, QUANTIFIERS, RANGED, Term, node
+from symbounds.kernel.terms import AVERAGES, QUANTIFIERS, RANGED, Term, node
 
 _FOLDS = {"sum": "add", "product": "mul", "sup": "max", "inf": "min"}
 _LONG = 100  # a longer range is first tried at a symbol, in case its terms stop changing
@@ -54,7 +54,7 @@ class Evaluator(Interpretation):
             limits = tuple(self.value(a, scope) for a in args[2:])
             return self.by_cases(limits, lambda ends: self._ranged(term, scope, *ends))
         values = [self.value(a, scope) for a in args]
-        if op in CHANCE:
+        if op in AVERAGES:
             return self._moment(op, *values)
         match op:
             case "tuple":

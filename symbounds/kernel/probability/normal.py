@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from fractions import Fraction
 from functools import reduce
 
+from symbounds.errors import IllSorted
 from symbounds.kernel.binding import binds_function, body_at, canonical, replace, substitute
 from symbounds.kernel.probability import polynomial as poly
 from symbounds.kernel.probability.meaning import expect, plain, within
@@ -22,6 +23,7 @@ from symbounds.kernel.probability.polynomial import (
 )
 from symbounds.kernel.probability.scope import Scope
 from symbounds.kernel.probability.support import bundle, held, reads, support
+from symbounds.kernel.sorts import REAL, fits
 from symbounds.kernel.terms import (
     FALSE,
     ONE,
@@ -63,7 +65,10 @@ class Normaliser(Scope):
             result, self.asked, self.finite = _memo.get(key, (None, {}, {}))
             if result is None or any(self.oracle(f) != a for f, (a, _) in self.asked.items()):
                 self.asked, self.finite = {}, {}
-                result = self._value(term)
+                try:
+                    result = self._value(term)
+                except IllSorted:  # as for an entry of the 0 that pads a sequence of sequences
+                    result = atom(canonical(term))
                 if len(_memo) > 200_000:
                     _memo.clear()
                 _memo[key] = (result, self.asked, self.finite)
@@ -175,6 +180,8 @@ class Normaliser(Scope):
 
     def formula(self, term: Term) -> Term:
         op, args = term.op, term.args
+        if op in RELATIONS and not all(fits(side.sort, REAL) for side in args):
+            return self._equality(op, *map(self.normal, args))
         if op in RELATIONS:
             gap = poly.minus(self.value(args[0]), self.value(args[1]))
             if op in ("le", "gt"):
@@ -200,6 +207,12 @@ class Normaliser(Scope):
         if op == "let" or term.value == "bounded_differences" or binds_function(term):
             return canonical(term)
         return self._inside_out(term)
+
+    def _equality(self, op: str, *sides: Term) -> Term:
+        """Of values that cannot be subtracted."""
+        left, right = sorted(sides, key=poly.order)
+        core = TRUE if left is right else node("eq", left, right)
+        return core if op == "eq" else _not(core)
 
     def _decided(self, condition: Term) -> Term:
         if condition.is_real:
@@ -232,10 +245,10 @@ class Normaliser(Scope):
         then, otherwise = map(render, branches)
         for leaf in sorted(test.free, key=poly.order):
             place = self._solved(test, leaf)
-            if place is not None and not self.value(
-                substitute(then - otherwise, {leaf: place}, False)
-            ):
-                return branches[1]  # the one exception is no exception
+            if place is not None:
+                there = [self.value(substitute(b, {leaf: place}, False)) for b in (then, otherwise)]
+                if there[0] == there[1]:
+                    return branches[1]  # the one exception is no exception
         return atom(node("if", test, then, otherwise))
 
     def _solved(self, test: Term, leaf: Term) -> Term | None:
@@ -283,7 +296,7 @@ class Normaliser(Scope):
         if length is not None and length < _UNROLLED and (length >= 0 or term.op != "sup"):
             parts = [body_at(term, first + k) for k in range(int(length) + 1)]
             if term.op == "sup":
-                return self.value(Term("max", parts))
+                return self.value(Term("max", parts) if length else parts[0])
             return self.value(add_all(parts) if term.op == "sum" else mul_all(parts))
         if term.op == "sup":
             return atom(self._inside_out(term))

@@ -80,7 +80,8 @@ class Scope:
         """A new variable that stands for the bound one, and is not free in ``others``."""
         taken = {n for term in (binder, *others) for n in term.names}
         taken.update(n for _, parts in self.frames for term in parts for n in term.names)
-        leaf = next(var(f"_{k:03}") for k in count(len(self.frames)) if f"_{k:03}" not in taken)
+        names = (f"_{k:03}" for k in count(len(self.frames)))
+        leaf = var(next(n for n in names if n not in taken), binder.args[1].declared)
         limits = binder.args[2:] if len(binder.args) == 4 else ()
         if binder.op == "lambda" or any(limit.is_random for limit in limits):
             frame = self._inside("integer", leaf)

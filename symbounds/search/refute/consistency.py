@@ -23,6 +23,7 @@ from symbounds.kernel.terms import (
     all_of,
     conjuncts,
     fact,
+    free_in,
     literal,
     mul_all,
     node,
@@ -166,7 +167,7 @@ def _on_few_outcomes(problem: Problem) -> Iterator[Case]:
     """The assumptions in real variables alone, for short ranges and up to three outcomes."""
     whole = plain(all_of(problem.facts))
     ends = [end for term in whole.walk() if term.op in _JOINED for end in term.args[2:]]
-    counts = all_of(ends).free & whole.free
+    counts = free_in(ends) & whole.free
     is_random = any(leaf.is_random for leaf in whole.free)
     sequences = {term.args[0] for term in whole.walk() if term.op == "index"}
     others = [term for term in whole.walk() if term.op != "index"]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from fractions import Fraction
 
-from symbounds.errors import AmbiguousInput, InputError, error_at, quoted
+from symbounds.errors import AmbiguousInput, IllSorted, InputError, error_at, quoted
 from symbounds.kernel.terms import (
     FACTS,
     FUNCTIONS,
@@ -113,7 +113,10 @@ class _Reader:
             depth += (token.text in ("(", "[")) - (token.text in (")", "]"))
             if depth > MAX_NESTING:
                 raise self.fail(token, f"nested more than {MAX_NESTING} levels deep")
-        term = self.expression()
+        try:
+            term = self.expression()
+        except IllSorted as error:
+            raise self.fail(self.tokens[self.at - 1], str(error)) from None
         if self.next.kind != "end":
             raise self.unexpected("an operator or the end")
         return term

@@ -14,24 +14,23 @@ from symbounds.kernel.probability.laws.registry import (
 )
 from symbounds.kernel.probability.meaning import expect, for_each
 from symbounds.kernel.probability.support import bundle, masked, reads, support
-from symbounds.kernel.terms import ZERO, Term, all_of, any_of, fact, implies, literal, negate, node
+from symbounds.kernel.terms import Term, all_of, any_of, fact, implies, literal, negate, node
 
 
 @law("")
 def function_of(term: Term, given: Term) -> Instance:
     """A term is known from ``given`` if its operands are."""
-    known = fact("measurable", term, given)
+
+    def part(operand: Term) -> Term:
+        value = node("indicator", operand) if operand.is_formula else operand
+        return fact("measurable", value, given)
+
+    known = part(term)
     seen = {given, *(given.args if given.op == "tuple" else ())}
     if term in seen or seen.issuperset(reads(term, fresh("j", [term]))):
         return Instance([], known)
     if term.op == "random":
         raise Refusal(f"needs {term} to be a function of {given}")
-
-    def part(operand: Term) -> Term:
-        return fact(
-            "measurable", node("indicator", operand) if operand.is_formula else operand, given
-        )
-
     args = term.args
     if term.reads_law:
         return Instance([part(args[1])], known)
@@ -50,14 +49,8 @@ def function_of(term: Term, given: Term) -> Instance:
     leaf = fresh(args[1].value, [term, given])
     outside = [part(operand) for operand in args[2:] if operand.is_random]
     body = part(body_at(term, leaf))
-    scope = term.with_args([ZERO, leaf, *args[2:]])
-    return Instance(
-        [
-            *outside,
-            for_each(leaf, body) if outside and len(args) == 4 else for_each_of(scope, body),
-        ],
-        known,
-    )
+    each = for_each(leaf, body) if outside and len(args) == 4 else for_each_of(term, body, leaf)
+    return Instance([*outside, each], known)
 
 
 @law("")

@@ -64,11 +64,13 @@ def require_fixed(*terms: Term) -> None:
             raise Refusal(f"the law needs {term} not to be random")
 
 
-def for_each_of(binder: Term, formula: Term) -> Term:
-    """The formula for each value of the binder's variable."""
+def for_each_of(binder: Term, formula: Term, leaf: Term | None = None) -> Term:
+    """The formula for each value of the binder's variable, or of ``leaf`` in its place."""
+    leaf = leaf or binder.args[1]
     if binder.op == "lambda":
-        return for_each(operands(binder, "lambda", size=2)[1], formula)
-    return node("forall", formula, *binder.args[1 : 2 if binder.op == "let" else None])
+        operands(binder, "lambda", size=2)
+        return for_each(leaf, formula)
+    return node("forall", formula, leaf, *(() if binder.op == "let" else binder.args[2:]))
 
 
 def applied(function: Term, values: Sequence[Term]) -> Term:

@@ -11,7 +11,7 @@ from symbounds.kernel.probability.laws.registry import (
 )
 from symbounds.kernel.probability.logic import same
 from symbounds.kernel.probability.meaning import within
-from symbounds.kernel.terms import ZERO, Term, all_of, any_of, fact, implies, negate, node
+from symbounds.kernel.terms import Term, all_of, any_of, fact, implies, negate, node
 
 
 def _limits(binder: Term) -> list[Term]:
@@ -141,8 +141,7 @@ def congruence(first: Term, second: Term) -> Instance:
     equal = [_agree(a, b) for a, b in pairs if not same(a, b)]
     if first.bound:
         leaf = fresh(first.args[1].value, [first, second])
-        scope = first.with_args([ZERO, leaf, *first.args[2:]])
-        equal.append(for_each_of(scope, _agree(body_at(first, leaf), body_at(second, leaf))))
+        equal.append(for_each_of(first, _agree(body_at(first, leaf), body_at(second, leaf)), leaf))
     if first.reads_law:
         return Instance(equal, _agree(first, second))
     return Instance([], implies(all_of(equal), _agree(first, second)))

@@ -7,7 +7,16 @@ from symbounds.kernel.binding import body_at, canonical
 from symbounds.kernel.core import Theorem
 from symbounds.kernel.probability.logic import same
 from symbounds.kernel.probability.meaning import expect, within
-from symbounds.kernel.terms import RELATIONS, ZERO, Term, add_all, all_of, literal, mul_all, node
+from symbounds.kernel.terms import (
+    RELATIONS,
+    ZERO,
+    Term,
+    add_all,
+    free_in,
+    literal,
+    mul_all,
+    node,
+)
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import Force, from_lemmas
 from symbounds.search.prove.probability.lemma_selection import atoms_of, settle, settle_harder
@@ -62,7 +71,7 @@ def _means(term: Term, op: str) -> Iterator[Term]:
         elif part.op in ("sum", "expect"):
             inner = _means(part.args[0], op)
             yield from (
-                m for m in inner if all_of(m.args[1 + len(m.bound) :]).free.isdisjoint(part.bound)
+                m for m in inner if free_in(m.args[1 + len(m.bound) :]).isdisjoint(part.bound)
             )
 
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import islice, permutations
 
 from symbounds.budget import OutOfTime
-from symbounds.kernel.binding import canonical
+from symbounds.kernel.binding import body_at, canonical
 from symbounds.kernel.core import Goal, Refusal, Rule, Theorem
 from symbounds.kernel.probability import logic, moments
 from symbounds.kernel.probability import polynomial as poly
@@ -17,6 +17,7 @@ from symbounds.kernel.probability.meaning import within
 from symbounds.kernel.probability.moments import moment, parts_of_moment
 from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.provisos import Provisos
+from symbounds.kernel.sorts import REAL, fits
 from symbounds.kernel.terms import (
     ONE,
     ZERO,
@@ -218,8 +219,7 @@ class _Search:
         operands = moments.sized_operands(term)
         if operands and term.bound:
             leaf = self.prover.fresh(term.args[1], term, *self.written, *self.open)
-            guard, body = logic.opened(node("forall", *term.args), leaf).args
-            return [(self.supposing(guard), body)]
+            return [(self.supposing(within(leaf, *term.args[2:])), body_at(term, leaf))]
         if operands and term.op == "if" and not term.args[0].is_random:
             guards = (term.args[0], negate(term.args[0]))
             return list(zip(map(self.supposing, guards), operands, strict=True))
@@ -317,7 +317,7 @@ class _Search:
 
     def _bounds(self, term: Term) -> list[Term]:
         """Guesses at bounds of a term, on either side, from the facts that speak of it."""
-        if not any(self._is_bounded_somewhere(leaf) for leaf in term.free):
+        if not fits(term.sort, REAL) or not any(map(self._is_bounded_somewhere, term.free)):
             return []
         selection = Selection(self.prover, node("ge", term, 0), ())
         selection.gather(touching=True)

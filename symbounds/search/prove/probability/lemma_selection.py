@@ -8,6 +8,7 @@ from symbounds.kernel.core import Theorem
 from symbounds.kernel.probability.meaning import expect
 from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.probability.polynomial import render
+from symbounds.kernel.sorts import REAL, fits
 from symbounds.kernel.terms import RELATIONS, Term, all_of, conjuncts, node
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import Force, from_lemmas
@@ -167,6 +168,8 @@ class Selection:
     def _is_hopeless(self) -> bool:
         """Whether the claim is linear in an unknown of which nothing is known."""
         if self.claim.op not in RELATIONS or any(t.goal.local for t in self.lemmas.values()):
+            return False
+        if not all(fits(side.sort, REAL) for side in self.claim.args):
             return False
         gap = Normaliser(self.prover.oracle).value(self.claim.args[0] - self.claim.args[1])
         spoken = set().union(*(atoms_of(self.prover, formula) for formula in self.lemmas))

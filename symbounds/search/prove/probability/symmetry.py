@@ -1,8 +1,10 @@
 """Strategies that replace an expectation by another with the same law."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import combinations, permutations
 
+from symbounds.errors import IllSorted
 from symbounds.kernel.binding import fresh
 from symbounds.kernel.core import Theorem
 from symbounds.kernel.probability.meaning import expect
@@ -61,8 +63,9 @@ def _renamings(prover: Prover, mean: Term, other: Term) -> Iterator[Move]:
     flips = {sign: _flipped(sign) for sign in _signs(prover, other)}
     for order in permutations(theirs):
         for values in dict.fromkeys([order, tuple(flips.get(part, part) for part in order)]):
-            if prover.normal(image(function, list(values))) is target:
-                yield mine, list(values)
+            with suppress(IllSorted):  # in this order a value has the wrong sort
+                if prover.normal(image(function, list(values))) is target:
+                    yield mine, list(values)
 
 
 def _plain_means(claim: Term) -> list[Term]:

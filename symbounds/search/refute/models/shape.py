@@ -12,7 +12,7 @@ from symbounds.kernel.defined import conditions
 from symbounds.kernel.finite.values import reduced
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import (
-    CHANCE,
+    AVERAGES,
     MIRRORED,
     RANGED,
     RELATIONS,
@@ -21,6 +21,7 @@ from symbounds.kernel.terms import (
     all_of,
     conjuncts,
     fact,
+    free_in,
     literal,
     node,
 )
@@ -126,9 +127,9 @@ class Shape:
         elif term.op in RANGED and len(term.args) == 4:
             ends = [end for end in term.args[2:] if end.free.isdisjoint(bound)]
             self.ends += [end for end in ends if not end.is_random]
-            for leaf in all_of(ends).free:
+            for leaf in free_in(ends):
                 self.roles[leaf.value].counts = True
-        elif term.op in CHANCE and len(term.args) == 2:
+        elif term.op in AVERAGES and len(term.args) == 2:
             role = self.role(term.args[1])
             if role and role.depth and term.args[1].op == "index":
                 role.traits.add("condition")
@@ -242,7 +243,7 @@ def _solved(relation: Term, exactly: bool) -> Iterator[tuple[Term, str, Term]]:
 
 
 def _peeled(side: Term, op: str, other: Term, exactly: bool) -> Iterator[tuple[Term, str, Term]]:
-    if not entry(side)[0].free & other.free or side.op in (*CHANCE, "sum"):
+    if not entry(side)[0].free & other.free or side.op in (*AVERAGES, "sum"):
         yield side, op, other
     args, flipped = side.args, MIRRORED[op]
     steps: list[tuple[Term, str, Term]] = []

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from symbounds.kernel.interval_arithmetic import around
 from symbounds.kernel.operators import OPERATORS
+from symbounds.kernel.sorts import REAL, declare
 from symbounds.kernel.terms import E, Term, literal
 from symbounds.search.floats import ROUNDING, SNAPPING_ROWS, Array, Value, apply
 from symbounds.search.traits import ROUNDINGS
@@ -22,6 +23,7 @@ from symbounds.search.traits import ROUNDINGS
 # An operator for plans: (low, high, odds, from_high) is the point that divides the way from one
 # end to the other at these odds. The last operand is a plain array of booleans.
 BETWEEN = "between"
+declare(BETWEEN, [REAL, REAL, REAL, REAL], REAL)
 BallArray: TypeAlias = NDArray[np.object_]
 
 
