@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from inspect import signature
-from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec
+from typing import Concatenate, Generic, NamedTuple, ParamSpec
 
 from symbounds.errors import Refusal as Refusal
 from symbounds.kernel.terms import Term, conjuncts
@@ -54,20 +54,16 @@ class Reliance(NamedTuple):
     """What ``provisos`` needs to know of a step, to say which means a proof takes to be finite."""
 
     needs: tuple[Term, ...] = ()  # the step's own
-    lemma: tuple[Any, tuple[tuple[Term, Term], ...]] | None = None  # a result, at some values
+    lemma: tuple[Term, tuple[tuple[Term, Term], ...]] | None = None  # a result, at some values
     arbitrary: tuple[Term, ...] = ()  # the variables that the subgoals are about for each value
     supposed: tuple[tuple[Term, ...], ...] = ()  # the further facts of each subgoal
 
 
 @dataclass(frozen=True)
 class Reduction:
-    """What a rule answers: the goals that remain, and a sentence for the reader.
-
-    An empty sentence marks bookkeeping that an explanation may leave out.
-    """
+    """What a rule answers: the goals that remain."""
 
     subgoals: Sequence[Goal] = ()
-    says: Sentence = ()
     name: str = ""  # of the law that was applied, where one rule serves several
     reliance: Reliance = field(default_factory=Reliance)
     arguments: Sequence[object] | None = None  # to keep, where one was an oracle: its answers
@@ -93,8 +89,7 @@ class Theorem:
     """A valid goal, with its derivation."""
 
     goal: Goal
-    rule: str
-    says: Sentence
+    rule: str  # the name of the rule, or of the laws that it applied
     premises: tuple[Theorem, ...]
     reliance: Reliance | None  # None where the whole derivation takes no mean to be finite
     application: Application
@@ -124,7 +119,6 @@ class Inference:
     goal: Goal
     rule: str
     subgoals: tuple[Goal, ...]
-    says: Sentence
     reliance: Reliance | None  # None for a rule that cannot pass on a proviso
     application: Application
     signs: tuple[Theorem, ...]
@@ -138,8 +132,10 @@ class Inference:
     def close(self, *premises: Theorem) -> Theorem:
         if len(premises) != len(self.subgoals) or not all(map(settles, premises, self.subgoals)):
             raise Refusal(f"the subgoals of the rule {self.rule!r} were not all proved")
-        kept = self._relying(premises), self.application, self.signs
-        return Theorem(self.goal, self.rule, self.says, premises, *kept, _SEAL)
+        reliance = self._relying(premises)
+        return Theorem(
+            self.goal, self.rule, premises, reliance, self.application, self.signs, _SEAL
+        )
 
     def _relying(self, premises: Sequence[Theorem]) -> Reliance | None:
         own = self.reliance
@@ -188,8 +184,8 @@ class Rule(Generic[Arguments]):
         reliance = None if self._real_only else reduction.reliance
         given = self.signature.bind(goal, *args, **kwargs).args[1:] if kwargs else args
         application = Application(self.key, tuple(map(_as_tuples, reduction.arguments or given)))
-        kept = reliance, application, reduction.signs
-        return Inference(goal, name, tuple(reduction.subgoals), reduction.says, *kept, _SEAL)
+        subgoals = tuple(reduction.subgoals)
+        return Inference(goal, name, subgoals, reliance, application, reduction.signs, _SEAL)
 
 
 RULES: dict[str, Rule[...]] = {}

@@ -146,8 +146,8 @@ class Provisos:
     def _gather(self, theorem: Theorem, reliance: Reliance) -> Iterator[_Open]:
         own = list(reliance.needs)
         if reliance.lemma is not None:
-            problem, values = reliance.lemma
-            own += [substitute(need, dict(values), False) for need in self._lemmas(problem)]
+            result, values = reliance.lemma
+            own += [substitute(need, dict(values), False) for need in self._lemmas(result.value)]
         yield from ((canonical(need), frozenset()) for need in own)
         for premise, supposed in zip(theorem.premises, reliance.supposed, strict=False):
             further = {g for g in conjuncts(all_of(supposed)) if g.free and not g.is_random}

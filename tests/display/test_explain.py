@@ -2,11 +2,14 @@ import pickle
 import random
 from types import SimpleNamespace
 
+import pytest
+
 import symbounds as sb
 from symbounds.display import explain
+from symbounds.display.explain import sentences
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
-from symbounds.kernel.core import Goal, Theorem
+from symbounds.kernel.core import Application, Goal, Theorem
 from symbounds.kernel.verdict import Status, unknown
 from symbounds.syntax.inputs import make_problem
 from symbounds.syntax.text.tidy import tidy
@@ -18,9 +21,14 @@ class Derivation:
     def __init__(self, claim, says, *premises, facts=()):
         self.goal = Goal(tuple(map(sb.parse, facts)), sb.parse(claim))
         self.rule = "made up"
-        self.says, self.premises = (says,) if says else (), premises
+        self.application, self.premises = Application("made up", (says,) if says else ()), premises
 
     walk = Theorem.walk
+
+
+@pytest.fixture(autouse=True)
+def made_up_rule(monkeypatch):
+    monkeypatch.setitem(sentences._SENTENCES, "made up", lambda _, *words: words)
 
 
 def told(*proofs, assume=(), full=False):

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from symbounds.display.explain.abbreviations import Abbreviations
-from symbounds.display.explain.retelling import Node, joined, retell
+from symbounds.display.explain.retelling import Node, retell
+from symbounds.display.explain.sentences import joined
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.terms import Term, fact
 from symbounds.kernel.verdict import Verdict

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from symbounds.display.explain.abbreviations import Abbreviations
+from symbounds.display.explain.sentences import joined, says
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.core import Sentence, Theorem
 from symbounds.kernel.terms import FALSE, RELATIONS, ZERO, Term, all_of, conjuncts, literal, node
@@ -55,10 +56,6 @@ def retell(
     return [*opening, *(teller.argument(main, context) or [Node(("By the assumptions.",))])]
 
 
-def joined(formulas: Iterable[Term]) -> Sentence:
-    return tuple(part for formula in formulas for part in (", ", formula))[1:]
-
-
 class _Teller:
     def __init__(self, full: bool, short: Abbreviations) -> None:
         self.full, self.short = full, short
@@ -70,8 +67,8 @@ class _Teller:
             return [Node(("As shown above.",))]
         self.told.add(theorem)
         context = context.knowing(theorem.goal.facts + theorem.goal.local)
-        says = theorem.says
-        if not says or str(says[0]).startswith(_ABSTRACTION):
+        words = says(theorem)
+        if not words or str(words[0]).startswith(_ABSTRACTION):
             return self.bookkeeping(theorem, context)
         sentence = self.sentence(theorem, context)
         onward = _onward(theorem)
@@ -100,21 +97,21 @@ class _Teller:
     def bookkeeping(self, theorem: Theorem, context: _Context) -> list[Node]:
         """A step with nothing to say: tell its lemmas, then go on."""
         premises = list(theorem.premises)
-        if theorem.rule == "modus ponens" and premises[0].says:
+        if theorem.rule == "modus ponens" and says(premises[0]):
             law = premises[0]
             below = self.titled_all([premises[1]], context, theorem)
             below += self.side_conditions(law.premises, context)
             return [Node(self.sentence(law, context), below)]
         if theorem.rule == "restate":
             return self.argument(premises[0], context)
-        if not (theorem.says or theorem.rule in _LAST_PREMISE_GOES_ON):
+        if not (says(theorem) or theorem.rule in _LAST_PREMISE_GOES_ON):
             return self.titled_all(premises, context, theorem)
         last = premises.pop()
         for lemma in premises:
             if tidy(lemma.goal.claim) is tidy(theorem.goal.claim) and not last.premises:
                 return self.argument(lemma, context)
         lemmas = self.titled_all(premises, context, theorem)
-        inner = replace(context, legend={**context.legend, **_legend(theorem.says)})
+        inner = replace(context, legend={**context.legend, **_legend(says(theorem))})
         rest = self.argument(last, inner)
         if lemmas and rest and not last.premises:
             first, *others = rest[0].sentence
@@ -141,10 +138,10 @@ class _Teller:
 
     def derivative(self, theorem: Theorem, context: _Context) -> Node:
         """Its sign; by its factored form alone, where the proof has one."""
-        says, claim = theorem.says, theorem.goal.claim
-        if theorem.premises or says[:1] != ("The two sides differ by ",):
+        words, claim = says(theorem), theorem.goal.claim
+        if theorem.premises or words[:1] != ("The two sides differ by ",):
             return self.titled(theorem, context)
-        new, size = _supposed(theorem, context), says[1]
+        new, size = _supposed(theorem, context), words[1]
         assert isinstance(size, Term)
         sign = claim.with_args([size if claim.op in ("ge", "gt") else -size, ZERO])
         where = ("Where ", *self.listed(new, context), ", it is ") if new else ("It is ",)
@@ -215,12 +212,12 @@ class _Teller:
     def listed(self, formulas: Sequence[Term], context: _Context) -> Sentence:
         kept = formulas if self.full else formulas[:_MOST_LISTED]
         more = len(formulas) - len(kept)
-        parts = [part for formula in kept for part in (", ", self.show(formula, context))]
-        return (*parts[1:], *([f" and {more} more"] if more else []))
+        parts = joined(self.show(formula, context) for formula in kept)
+        return (*parts, *([f" and {more} more"] if more else []))
 
     def sentence(self, theorem: Theorem, context: _Context) -> Sentence:
         """What the rule says, as a whole sentence that does not repeat the claim."""
-        parts = list(theorem.says)
+        parts = list(says(theorem))
         if len(parts) == 2 and isinstance(parts[0], str) and parts[0].endswith(": "):
             parts = [parts[0][:-2]]
         if isinstance(parts[0], str):
@@ -242,7 +239,7 @@ def _onward(theorem: Theorem) -> Theorem | None:
     premises = theorem.premises
     if premises and theorem.rule in _LAST_PREMISE_GOES_ON:
         return premises[-1]
-    is_rewriting = theorem.rule == "rearrange" and str(theorem.says[:1]).count("Simplify")
+    is_rewriting = theorem.rule == "rearrange" and str(says(theorem)[:1]).count("Simplify")
     return (
         premises[0]
         if premises and (is_rewriting or theorem.rule in _FIRST_PREMISE_GOES_ON)
@@ -250,10 +247,10 @@ def _onward(theorem: Theorem) -> Theorem | None:
     )
 
 
-def _legend(says: Sentence) -> dict[Term, Term]:
+def _legend(words: Sentence) -> dict[Term, Term]:
     """From "writing u1 for E[X], ...": the reader is shown E[X], and never u1."""
     legend: dict[Term, Term] = {}
-    for name, word, meaning in zip(says, says[1:], says[2:], strict=False):
+    for name, word, meaning in zip(words, words[1:], words[2:], strict=False):
         if word == " for " and isinstance(name, Term) and isinstance(meaning, Term):
             value = node("indicator", meaning) if meaning.is_formula else meaning
             legend[name.args[0] if name.args else name] = substitute(value, legend)
@@ -282,7 +279,7 @@ def _is_clerical(claim: Term) -> bool:
 
 def _is_given(theorem: Theorem, context: _Context) -> bool:
     """Whether the claim is a fact, or only a fact read out in other words."""
-    return theorem.goal.claim in context.given or not any(step.says for step in theorem.walk())
+    return theorem.goal.claim in context.given or not any(says(step) for step in theorem.walk())
 
 
 def _conjuncts_apart(theorems: Iterable[Theorem]) -> Iterator[Theorem]:
@@ -295,7 +292,7 @@ def _conjuncts_apart(theorems: Iterable[Theorem]) -> Iterator[Theorem]:
 def _is_evident(theorem: Theorem) -> bool:
     """Whether putting a value in leaves nothing to argue."""
     claim = tidy(theorem.goal.claim)
-    is_identity = theorem.rule == "rearrange" and len(theorem.says) == 1 and not theorem.premises
+    is_identity = theorem.rule == "rearrange" and len(says(theorem)) == 1 and not theorem.premises
     return is_identity or not claim.free or claim.args[0] is claim.args[-1]
 
 

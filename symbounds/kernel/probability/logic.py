@@ -74,7 +74,7 @@ def modus_ponens(goal: Goal, premise: Term) -> Reduction:
 @rule
 def cases(goal: Goal, condition: Term) -> Reduction:
     branches = [_supposing(goal, case, goal.claim) for case in (condition, negate(condition))]
-    return Reduction(branches, ("consider separately whether ", condition))
+    return Reduction(branches)
 
 
 def opened(universal: Term, value: Term) -> Term:
@@ -135,8 +135,7 @@ def induction(goal: Goal, leaf: Term) -> Reduction:
         goal.everywhere(implies(node("le", low, high), body_at(claim, low))),
         Goal(step, body_at(claim, leaf + 1)),
     ]
-    says = ("by induction on ", claim.args[1])
-    return Reduction(subgoals, says, reliance=Reliance(arbitrary=(leaf,)))
+    return Reduction(subgoals, reliance=Reliance(arbitrary=(leaf,)))
 
 
 def valid(problem: Problem) -> Term:
@@ -170,9 +169,8 @@ def by_result(goal: Goal, problem: Problem, values: Mapping[Term, Term], name: s
     _need_functions_apart(all_of([problem.claim, *problem.assumptions]), values, name)
     hypotheses, conclusion = instance(problem, values)
     _need(same(goal.claim, conclusion), f"the claim is not an instance of {name}")
-    says = (f"by {name}, whose hypotheses hold here: ", conjuncts(conclusion)[0])
     subgoals = [goal.everywhere(hypothesis) for hypothesis in hypotheses]
-    return Reduction(subgoals, says, reliance=Reliance(lemma=(problem, tuple(values.items()))))
+    return Reduction(subgoals, reliance=Reliance(lemma=(valid(problem), tuple(values.items()))))
 
 
 def linked(relations: Sequence[Term]) -> Term:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import count
 
-from symbounds.kernel.core import Goal, Reduction, Refusal, Reliance, Sentence, rule
+from symbounds.kernel.core import Goal, Reduction, Refusal, Reliance, rule
 from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.probability.meaning import plain
 from symbounds.kernel.probability.normal import Normaliser
@@ -16,6 +16,7 @@ from symbounds.kernel.terms import (
     ZERO,
     Term,
     all_of,
+    free_in,
     negate,
     node,
     var,
@@ -52,10 +53,9 @@ def rearrange(goal: Goal, others: Sequence[Term], oracle: Oracle) -> Reduction:
     if normaliser.normal(goal.claim) is not normaliser.normal(all_of(others)):
         raise Refusal("the two forms differ")
     sides, laws = _side_goals(goal, normaliser)
-    says = (f"by {laws or 'linearity'}: ", goal.claim) if not others else ()
     subgoals = [*map(goal.to_show, others), *sides]
     reliance = _relying(normaliser, [goal, *subgoals])
-    return Reduction(subgoals, says, laws, reliance, (others, [side.claim for side in sides]))
+    return Reduction(subgoals, laws, reliance, (others, [side.claim for side in sides]))
 
 
 class Abstraction:
@@ -107,14 +107,6 @@ class Abstraction:
         self._definitions[node("or", test, node("eq", leaf, otherwise))] = None
         return leaf
 
-    def legend(self) -> Sentence:
-        used = all_of(self.goal.terms).free
-        parts: list[str | Term] = []
-        for term, leaf in self.variables.items():
-            if leaf in used:
-                parts += [", ", node("gt", leaf, 0) if term.is_formula else leaf, " for ", term]
-        return ("by algebra, writing ", *parts[1:]) if parts else ()
-
 
 @rule
 def pointwise(
@@ -125,5 +117,7 @@ def pointwise(
     sides, laws = _side_goals(goal, abstraction.normaliser)
     subgoals = [*map(goal.to_show, lemmas), *sides, abstraction.goal]
     reliance = _relying(abstraction.normaliser, [goal, *subgoals], *abstraction.variables.values())
-    kept = (lemmas, [side.claim for side in sides], abstraction.variables)
-    return Reduction(subgoals, abstraction.legend(), laws, reliance, kept)
+    used = free_in(abstraction.goal.terms)
+    named = {term: leaf for term, leaf in abstraction.variables.items() if leaf in used}
+    kept = (lemmas, [side.claim for side in sides], named)
+    return Reduction(subgoals, laws, reliance, kept)

@@ -8,11 +8,11 @@ from fractions import Fraction
 
 from flint import fmpz
 
-from symbounds.kernel.core import Goal, Reduction, Refusal, Sentence, Theorem, real_rule, settles
+from symbounds.kernel.core import Goal, Reduction, Refusal, Theorem, real_rule, settles
 from symbounds.kernel.operators import OPERATORS, domain
 from symbounds.kernel.real.products import Answers, Number, Powers, Product, Ring, TooLarge, atom
 from symbounds.kernel.real.signs import is_evident
-from symbounds.kernel.terms import ONE, RELATIONS, ZERO, E, Term, add_all, node
+from symbounds.kernel.terms import RELATIONS, ZERO, E, Term, add_all, node
 
 ORDER = ("le", "lt", "ge", "gt")
 STRICT = ("lt", "gt")
@@ -238,22 +238,4 @@ def rearrange(goal: Goal, algebra: Algebra, parts: Sequence[tuple[Term, Term]]) 
     signs = tuple(answer for answer in algebra.answers if isinstance(answer, Theorem))
     negative = [answer for answer in algebra.answers if isinstance(answer, Term)]
     subgoals, kept = [goal.to_show(need) for need in needs], ((algebra.facts, negative), parts)
-    return Reduction(subgoals, _sentence(claim, parts), arguments=kept, signs=signs)
-
-
-def _sentence(claim: Term, parts: Sequence[tuple[Term, Term]]) -> Sentence:
-    if not parts:
-        return ("The two sides simplify to the same thing.",)
-    weight, relation = parts[0]
-    if len(parts) > 1:
-        words: list[str | Term] = []
-        for weight, relation in parts:
-            scale: Sentence = () if weight is ONE else (weight, " times ")
-            words += [" and " if words else "Add ", *scale, relation]
-        return (*words, ".")
-    if relation is TRIVIAL:
-        sign = "positive" if claim.op in STRICT else "not negative"
-        return ("The two sides differ by ", weight, f", which is {sign}.")
-    if weight.op == "num":
-        return ("Simplify.",)
-    return ("Simplify, and cancel the factor ", weight, ".")
+    return Reduction(subgoals, arguments=kept, signs=signs)

@@ -20,7 +20,7 @@ def compute(goal: Goal) -> Reduction:
     """The claim has no variable, and is true."""
     if goal.claim.free or exact.truth(goal.claim) is not True:
         raise Refusal("it cannot be shown by computing")
-    return Reduction(says=("By computing both sides.",))
+    return Reduction()
 
 
 def _intervals(box: Box) -> dict[Term, Interval]:
@@ -71,10 +71,6 @@ def subdivide(goal: Goal, box: Box, most: int, budget: Budget) -> Reduction:
         x = max(piece, key=lambda y: (piece[y][1] - piece[y][0]) / (box[y][1] - box[y][0]))
         low, high = piece[x]
         pending += [{**piece, x: (low, (low + high) / 2)}, {**piece, x: ((low + high) / 2, high)}]
-    ranges = [all_of([node("le", low, x), node("le", x, high)]) for x, (low, high) in box.items()]
-    where = [part for formula in ranges for part in (" and ", formula)][1:]
-    count = f", cut into {pieces} pieces." if pieces > 1 else "."
-    subgoals = [goal.to_show(end) for formula in ranges for end in formula.args]
-    return Reduction(
-        subgoals, ("By interval arithmetic on ", *where, count), arguments=(box, pieces, None)
-    )
+    ends = [(node("le", low, x), node("le", x, high)) for x, (low, high) in box.items()]
+    subgoals = [goal.to_show(end) for pair in ends for end in pair]
+    return Reduction(subgoals, arguments=(box, pieces, None))

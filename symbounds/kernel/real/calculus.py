@@ -122,15 +122,7 @@ def monotone(
     if direction <= 0:
         main.append(_elsewhere(goal, x, node(below, slope, 0), *region, node("lt", x, anchor)))
         routine += _segment(goal, x, x, anchor, function, region)
-    way = ("either side", "above it", "below it")[direction]
-    sign = x - anchor if anchor is not ZERO else x
-    says = ("It holds at ", node("eq", x, anchor), ", and the gap between the sides grows as ", x)
-    if direction:
-        trend = "not negative" if direction > 0 else "not positive"
-        return Reduction(main + routine, (*says, f" moves {way}: its derivative is {trend}."))
-    return Reduction(
-        main + routine, (*says, " moves away: its derivative has the sign of ", sign, ".")
-    )
+    return Reduction(main + routine)
 
 
 @real_rule
@@ -152,10 +144,4 @@ def concave(
         goal.to_show(node("le", x, high)),
         *_segment(goal, x, low, high, function, inside),
     ]
-    ends = ("It holds at ", node("eq", x, low), " and at ", node("eq", x, high))
-    if scale is ONE:
-        return Reduction(
-            subgoals, (*ends, ", and the gap between the sides is concave in ", x, ".")
-        )
-    shape = ", and the gap between the sides can only rise and then fall: its derivative over "
-    return Reduction(subgoals, (*ends, shape, scale, " never increases."))
+    return Reduction(subgoals)

@@ -1,16 +1,12 @@
 """Rules that rest on logic and order alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
 from symbounds.kernel.operators import LETTERS, OPERATORS, domain
 from symbounds.kernel.real.algebra import STRICT, sides
 from symbounds.kernel.terms import MIRRORED, Term, any_of, negate, node
-
-
-def _listed(terms: Sequence[Term]) -> list[str | Term]:
-    return [part for term in terms for part in (", ", term)][1:]
 
 
 @real_rule
@@ -25,7 +21,7 @@ def cases(goal: Goal, *alternatives: Term) -> Reduction:
     subgoals = [goal.assuming(alternative) for alternative in alternatives]
     if len(alternatives) != 2 or alternatives[1] is not negate(alternatives[0]):
         subgoals.append(goal.to_show(any_of(alternatives)))
-    return Reduction(subgoals, ("By cases: ", *_listed(alternatives), "."))
+    return Reduction(subgoals)
 
 
 @real_rule
@@ -35,7 +31,7 @@ def contrapose(goal: Goal, formula: Term) -> Reduction:
         raise Refusal(f"{formula} is not among the facts")
     others = tuple(other for other in goal.facts if other is not formula)
     subgoal = Goal(others, negate(formula)).assuming(negate(goal.claim))
-    return Reduction([subgoal], ("If not, the assumption ", formula, " would fail."))
+    return Reduction([subgoal])
 
 
 @real_rule
@@ -43,9 +39,7 @@ def define(goal: Goal, name: Term, value: Term) -> Reduction:
     """Give a term a name that is not in use."""
     if name.op != "var" or any(name in term.free for term in (*goal.terms, value)):
         raise Refusal(f"{name} is not a new variable")
-    return Reduction(
-        [goal.assuming(node("eq", name, value))], ("Let ", node("eq", name, value), ".")
-    )
+    return Reduction([goal.assuming(node("eq", name, value))])
 
 
 def replaced(term: Term, old: Term, new: Term) -> Term:
@@ -63,7 +57,7 @@ def replace(goal: Goal, old: Term, new: Term) -> Reduction:
         raise Refusal("only a value that varies can be replaced")
     *facts, claim = (replaced(term, old, new) for term in goal.terms)
     subgoals = [goal.to_show(node("eq", old, new)), Goal((), claim).assuming(*facts)]
-    return Reduction(subgoals, ("Put ", new, " for ", old, "."))
+    return Reduction(subgoals)
 
 
 @real_rule
@@ -74,8 +68,7 @@ def specialise(goal: Goal, general: Goal, values: Mapping[Term, Term]) -> Reduct
     if substitute(general.claim, values) is not goal.claim:
         raise Refusal("the claim is not a case of the general one")
     needs = [goal.to_show(substitute(formula, values)) for formula in general.facts]
-    equations = _listed([node("eq", name, value) for name, value in values.items()])
-    return Reduction([general, *needs], ("This is ", general.claim, " at ", *equations, "."))
+    return Reduction([general, *needs])
 
 
 @real_rule
@@ -84,17 +77,17 @@ def both_sides(goal: Goal, function: str) -> Reduction:
     claim = goal.claim
     small, large = sides(claim)
     if function == "log":
-        needs, says = [node("gt", small, 0), node("gt", large, 0)], "Take logarithms."
+        needs = [node("gt", small, 0), node("gt", large, 0)]
     elif function == "square":
-        needs, says = [node("ge", large, 0)], "Square both sides."
+        needs = [node("ge", large, 0)]
         if claim.op == "eq":
             needs.append(node("ge", small, 0))
     elif function == "exp":
-        needs, says = [], "Take exponentials."
+        needs = []
     else:
         raise Refusal(f"{function} is not one of log, exp and square")
     after = [side**2 if function == "square" else node(function, side) for side in claim.args]
-    return Reduction([goal.to_show(need) for need in (claim.with_args(after), *needs)], (says,))
+    return Reduction([goal.to_show(need) for need in (claim.with_args(after), *needs)])
 
 
 @real_rule
@@ -118,6 +111,4 @@ def compare_inside(goal: Goal) -> Reduction:
         is_lower_bound = condition.op in ("gt", "ge") and condition.args[0] is letter
         meeting = arguments[:1] if is_lower_bound and not condition.args[1].free else arguments
         needs += [substitute(condition, {letter: argument}) for argument in meeting]
-    way = "increasing" if entry.trend > 0 else "decreasing"
-    says = (f"Compare the arguments, since {small.op} is {way}.",)
-    return Reduction([goal.to_show(need) for need in needs], says)
+    return Reduction([goal.to_show(need) for need in needs])

@@ -83,8 +83,4 @@ def evident(goal: Goal) -> Reduction:
     """The claim is a fact, or follows from the signs of its parts."""
     if not is_evident(goal.claim, goal.facts):
         raise Refusal("the signs of the parts do not settle it")
-    if goal.claim in goal.facts:
-        return Reduction(says=("By assumption.",))
-    if goal.claim.op == "fact":
-        return Reduction(says=("It is built from integers.",))
-    return Reduction(says=("By the signs of its parts.",))
+    return Reduction()

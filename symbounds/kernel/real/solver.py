@@ -178,6 +178,4 @@ def arithmetic(
         raise Satisfiable("it does not follow by arithmetic alone")
     if answer != z3.unsat:
         raise Refusal("Z3 gave no answer within its limit")
-    topics = sorted({name.split()[0] for name, _ in laws} - {"gap", "inverse", "e"})
-    basis = f" and the basic laws of {', '.join(topics)}" if topics else ""
-    return Reduction(says=(f"By arithmetic{basis}.",))
+    return Reduction()

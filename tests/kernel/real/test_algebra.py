@@ -66,7 +66,7 @@ def test_an_identity_needs_each_of_its_conditions(texts):
     ],
 )
 def test_identities_that_hold_everywhere(claim):
-    assert identical(goal(claim)).says
+    assert identical(goal(claim)).goal == goal(claim)
 
 
 def test_a_theorem_about_something_else_is_no_sign():

@@ -132,7 +132,10 @@ def boxed(task, low, high):
 
 
 def test_intervals_prove_a_claim_with_room():
-    assert closes(boxed(goal("exp(x) <= 1 + 2*x + 1/100", "0 <= x <= 1.25"), 0, "5/4")).says
+    assert (
+        closes(boxed(goal("exp(x) <= 1 + 2*x + 1/100", "0 <= x <= 1.25"), 0, "5/4")).rule
+        == "subdivide"
+    )
 
 
 @pytest.mark.parametrize(
@@ -156,7 +159,7 @@ def test_the_box_must_be_shown_to_hold_the_variable():
 
 
 def test_compute():
-    assert compute(goal("floor((1 + sqrt(2))**40) == 2046573816377473")).close().says
+    assert compute(goal("floor((1 + sqrt(2))**40) == 2046573816377473")).close().rule == "compute"
     for claim in ("log(2) >= 0.6931471806", "log(-1) <= 9", "x <= x"):
         with pytest.raises(Refusal):
             compute(goal(claim))

@@ -43,13 +43,11 @@ def by_law(goal: Goal, name: str, terms: Sequence[Term]) -> Reduction:
     premises, conclusion = instance_of(name, terms)
     if not same(goal.claim, conclusion):
         raise Refusal(f"the claim is not an instance of the law {name}")
-    title = LAWS[name][0]
-    says = (f"by {title}: ", conclusion) if title else ()
     subgoals = [goal.everywhere(premise) for premise in premises]
     is_weak_sign = name == "mean_sign" and conclusion.op != "gt"  # it holds of 0 as well
     is_needed = name in _FOR_FINITE_MEANS and not is_weak_sign
     reliance = Reliance(means_in(conclusion) if is_needed else ())
-    return Reduction(subgoals, says, title or name, reliance)
+    return Reduction(subgoals, LAWS[name][0] or name, reliance)
 
 
 def operands(term: Term, *ops: str, size: int | None = None) -> tuple[Term, ...]:

@@ -34,7 +34,7 @@ def test_a_false_lemma_does_not_spoil_a_true_claim():
 def test_cases_are_completed():
     theorem = proof(goal("s**2 + 1 > s"), sb.cases("s < 0", "s > 1"))
     assert theorem.rule == "cases"
-    assert {parse("s >= 0"), parse("s <= 1")} <= set(theorem.says[-2].args)
+    assert {parse("s >= 0"), parse("s <= 1")} <= set(theorem.application.arguments[-1].args)
 
 
 def test_cases_that_leave_out_the_failure_prove_nothing():
