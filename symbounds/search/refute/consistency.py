@@ -10,6 +10,7 @@ from contextlib import suppress
 from itertools import product
 
 from symbounds.budget import Budget, OutOfTime
+from symbounds.errors import IllSorted
 from symbounds.kernel.binding import body_at, fresh, substitute
 from symbounds.kernel.certified.witness import Point
 from symbounds.kernel.core import Refusal
@@ -136,7 +137,10 @@ def _pinned(assumptions: Case, budget: Budget) -> Case:
 
 
 def _with(assumptions: Case, values: dict[Term, Term]) -> Case:
-    return tuple(substitute(assumption, values) for assumption in assumptions)
+    try:
+        return tuple(substitute(assumption, values) for assumption in assumptions)
+    except IllSorted:  # as for a number where a function gives a sequence
+        return assumptions
 
 
 def _by_formulas(assumptions: Case) -> Iterator[Case]:
