@@ -5,7 +5,7 @@ from typing import Any
 import symbounds as sb
 from symbounds.catalog.lauer.martingales import hoeffding_lemma
 from symbounds.catalog.shared import FAIR_BIT, FAIR_SIGN, FINITE_CLASS, PREPRINT, SIZES
-from symbounds.catalog.textbook.complexity import SIGNS, complexity_of, contraction
+from symbounds.catalog.textbook.complexity import SIGNS, contraction
 
 massart = proof = sb.Result(
     "lemma.massart",
@@ -147,34 +147,21 @@ partial_sums = proof.have(
 proof.conclude(by=partial_sums.at(m="N"), why="Take them all.")
 
 
-def _covers(radius: str, diameter: str) -> dict[str, Any]:
-    """The class has this diameter at most, and at scale j it has a net of this radius."""
-
-    def at_each_scale(formula: str, scope: str) -> str:
-        return f"ForAll(ForAll({formula}, {scope}), (j, 1, N))"
-
-    return {
-        "depth": "N >= 1",
-        "diameter": f"ForAll(gap(k, l) <= n*{diameter}**2, (k, 1, K), (l, 1, K))",
-        "sizes": "ForAll(integer(C[j]) and C[j] >= 1, (j, 1, N))",
-        "nets": at_each_scale("integer(net[j, l]) and 1 <= net[j, l] <= K", "(l, 1, C[j])"),
-        "nearest": at_each_scale("integer(near[j, k]) and 1 <= near[j, k] <= C[j]", "(k, 1, K)"),
-        "covers": at_each_scale(f"gap(k, net[j, near[j, k]]) <= n*({radius})**2", "(k, 1, K)"),
-    }
-
-
-def _members(j: str) -> str:
-    return f"Lambda(Lambda(f[net[{j}, l], i], i), l)"
-
-
 _GAP = {"gap(k, l)": "Sum((f[k, i] - f[l, i])**2, (i, 1, n))"}
+_NETS = {
+    "sizes": "ForAll(integer(C[j]) and C[j] >= 1, (j, 1, N))",
+    "nets": "ForAll(ForAll(integer(net[j, l]) and 1 <= net[j, l] <= K, (l, 1, C[j])), (j, 1, N))",
+    "nearest": "ForAll(ForAll(integer(near[j, k]) and 1 <= near[j, k] <= C[j], (k, 1, K)), "
+    "(j, 1, N))",
+}
 _ABOUT_NETS = (
     "The net at scale j has the C[j] members net[j, 1], net[j, 2] and so on, and member k of the "
     "class is close to the one in place near[j, k]."
 )
 chain_of_nets = proof = sb.Result(
     "lemma.chain_of_nets",
-    f"{complexity_of('f[k, i]')} <= r[N] + Sum(r[j - 1]*sqrt(2*log(C[j])/n), (j, 1, N))",
+    "E[Sup(Sum(sigma[i]*f[k, i], (i, 1, n))/n, (k, 1, K))]"
+    " <= r[N] + Sum(r[j - 1]*sqrt(2*log(C[j])/n), (j, 1, N))",
     title="Chaining, with any radii",
     note=f"Member k has the value f[k, i] at point i. {_ABOUT_NETS} That net has radius r[j], and "
     "r[0] bounds the diameter of the class.",
@@ -185,7 +172,14 @@ chain_of_nets = proof = sb.Result(
         "R(j)": "E[Sup(Sum(sigma[i]*f[net[j, l], i], (i, 1, n))/n, (l, 1, C[j]))]",
         "cost(j)": "r[j - 1]*sqrt(2*log(C[j])/n)",
     },
-    hypotheses=SIZES | SIGNS | _covers("r[j]", "r[0]") | {"radii": "ForAll(r[j] >= 0, (j, 0, N))"},
+    hypotheses=SIZES
+    | SIGNS
+    | {"depth": "N >= 1", "diameter": "ForAll(gap(k, l) <= n*r[0]**2, (k, 1, K), (l, 1, K))"}
+    | _NETS
+    | {
+        "covers": "ForAll(ForAll(gap(k, net[j, near[j, k]]) <= n*r[j]**2, (k, 1, K)), (j, 1, N))",
+        "radii": "ForAll(r[j] >= 0, (j, 0, N))",
+    },
 )
 proof.have("2*log(C[j])/n >= 0", each="(j, 1, N)", why="No net is empty.")
 proof.have("E[Sum(sigma[i]*f[1, i], (i, 1, n))] == 0", by="termwise", why="The signs are fair.")
@@ -200,14 +194,15 @@ proof.have(
 )
 proof.have(
     "R(1) <= cost(1)",
-    by=link.at(a=_members("1"), b="f", K="C[1]", M=1, p="Lambda(1, k)", r="r[0]"),
+    by=link.at(
+        a="Lambda(Lambda(f[net[1, l], i], i), l)", b="f", K="C[1]", M=1, p="Lambda(1, k)", r="r[0]"
+    ),
     why="Link it to that member, whose complexity is 0.",
 )
 _SCALES = ["(j, 1, N)", "(m, 1, j - 1)"]
-_PARENT = "near[m, net[j, l]]"
 proof.have(
-    f"integer({_PARENT}) and 1 <= {_PARENT} <= C[m]"
-    f" and gap(net[j, l], net[m, {_PARENT}]) <= n*r[m]**2",
+    "integer(near[m, net[j, l]]) and 1 <= near[m, net[j, l]] <= C[m]"
+    " and gap(net[j, l], net[m, near[m, net[j, l]]]) <= n*r[m]**2",
     each=[*_SCALES, "(l, 1, C[j])"],
     by=[
         proof.hypothesis("nets").at(j="j", l="l"),
@@ -220,7 +215,12 @@ proof.have(
     "R(j) <= R(m) + r[m]*sqrt(2*log(C[j])/n)",
     each=_SCALES,
     by=link.at(
-        a=_members("j"), b=_members("m"), K="C[j]", M="C[m]", p=f"Lambda({_PARENT}, l)", r="r[m]"
+        a="Lambda(Lambda(f[net[j, l], i], i), l)",
+        b="Lambda(Lambda(f[net[m, l], i], i), l)",
+        K="C[j]",
+        M="C[m]",
+        p="Lambda(near[m, net[j, l]], l)",
+        r="r[m]",
     ),
     why="Link the two.",
 )
@@ -230,10 +230,16 @@ links = proof.have(
     why="Link each net to the one before, and add up.",
 )
 (
-    proof.chain(complexity_of("f[k, i]"))
+    proof.chain("E[Sup(Sum(sigma[i]*f[k, i], (i, 1, n))/n, (k, 1, K))]")
     .le(
         "r[N] + R(N)",
-        by=link.at(a="f", b=_members("N"), M="C[N]", p="Lambda(near[N, k], k)", r="r[N]"),
+        by=link.at(
+            a="f",
+            b="Lambda(Lambda(f[net[N, l], i], i), l)",
+            M="C[N]",
+            p="Lambda(near[N, k], k)",
+            r="r[N]",
+        ),
         why="Link the whole class to the finest net.",
     )
     .le("r[N] + Sum(cost(j), (j, 1, N))", by=links, why="Bound that net.")
@@ -241,7 +247,8 @@ links = proof.have(
 
 chaining = proof = sb.Result(
     "lauer.thm7",
-    f"{complexity_of('f[k, i]')} <= D/2**N + 6*D*Sum(2**(-j)*sqrt(log(C[j])/n), (j, 1, N))",
+    "E[Sup(Sum(sigma[i]*f[k, i], (i, 1, n))/n, (k, 1, K))]"
+    " <= D/2**N + 6*D*Sum(2**(-j)*sqrt(log(C[j])/n), (j, 1, N))",
     title="Chaining",
     source=f"{PREPRINT}, Theorem 7",
     note=f"{FINITE_CLASS} Member k has the value f[k, i] at point i. {_ABOUT_NETS} C[j] is the "
@@ -250,7 +257,15 @@ chaining = proof = sb.Result(
     random="sigma",
     integers="n, K, N",
     define=_GAP,
-    hypotheses=SIZES | SIGNS | _covers("D*2**(-j)", "D") | {"radius": "D >= 0"},
+    hypotheses=SIZES
+    | SIGNS
+    | {"depth": "N >= 1", "diameter": "ForAll(gap(k, l) <= n*D**2, (k, 1, K), (l, 1, K))"}
+    | _NETS
+    | {
+        "covers": "ForAll(ForAll(gap(k, net[j, near[j, k]]) <= n*(D*2**(-j))**2, (k, 1, K)), "
+        "(j, 1, N))",
+        "radius": "D >= 0",
+    },
 )
 proof.have("log(C[j]) >= 0", each="(j, 1, N)", why="No net is empty.")
 constant = proof.have(
@@ -266,7 +281,7 @@ proof.have(
     why="Apply that at each scale.",
 )
 (
-    proof.chain(complexity_of("f[k, i]"))
+    proof.chain("E[Sup(Sum(sigma[i]*f[k, i], (i, 1, n))/n, (k, 1, K))]")
     .le(
         "D*2**(-N) + Sum(D*2**(-(j - 1))*sqrt(2*log(C[j])/n), (j, 1, N))",
         by=chain_of_nets.at(r="Lambda(D*2**(-j), j)"),
@@ -281,29 +296,10 @@ proof.have(
 )
 
 
-def _entropy_bound(size: str) -> str:
-    return f"D/2**N + 6*D*Sum(2**(-j)*sqrt(log({size})/n), (j, 1, N))"
-
-
-def _covers_of(v: str) -> dict[str, str]:
-    """The diameter and the nets on one sample. Entries of a net beyond its size are not used."""
-
-    def counts(term: str, most: str) -> str:
-        return f"integer({term}) and 1 <= {term} <= {most}"
-
-    size, near, each = f"C({v}, j)", f"near({v}, j, k)", "(k, 1, K), (j, 1, N)"
-    return {
-        "diameter": f"ForAll(gap({v}, k, l) <= n*D**2, (k, 1, K), (l, 1, K))",
-        "sizes": f"ForAll(integer({size}) and {size} >= 1, (j, 1, N))",
-        "nets": f"ForAll(implies(integer(l), {counts(f'net({v}, j, l)', 'K')}), l, (j, 1, N))",
-        "nearest": f"ForAll({counts(near, size)}, {each})",
-        "covers": f"ForAll(gap({v}, k, net({v}, j, {near})) <= n*(D*2**(-j))**2, {each})",
-    }
-
-
 expected_chaining = proof = sb.Result(
     "lauer.eq9",
-    f"{complexity_of('phi(Z[i], f(k, Z[i]))')} <= rho*({_entropy_bound('E[C(Z, j)]')})",
+    "E[Sup(Sum(sigma[i]*phi(Z[i], f(k, Z[i])), (i, 1, n))/n, (k, 1, K))]"
+    " <= rho*(D/2**N + 6*D*Sum(2**(-j)*sqrt(log(E[C(Z, j)])/n), (j, 1, N)))",
     title="Chaining, with expected covering numbers",
     source=f"{PREPRINT}, (9)",
     note=f"It holds under any dependence. {FINITE_CLASS} On the point z, member k predicts f(k, z) "
@@ -319,7 +315,7 @@ expected_chaining = proof = sb.Result(
         "net(v, j, l)": "centre(Seq(v[i], (i, 1, n)), j, l)",
         "near(v, j, k)": "place(Seq(v[i], (i, 1, n)), j, k)",
         "gap(v, k, l)": "Sum((f(k, v[i]) - f(l, v[i]))**2, (i, 1, n))",
-        "Rhat(v)": complexity_of("phi(v[i], f(k, v[i]))"),
+        "Rhat(v)": "E[Sup(Sum(sigma[i]*phi(v[i], f(k, v[i])), (i, 1, n))/n, (k, 1, K))]",
     },
     hypotheses=SIZES
     | {
@@ -327,19 +323,39 @@ expected_chaining = proof = sb.Result(
         "lipschitz": ["rho >= 0", "ForAll(abs(phi(z, s) - phi(z, t)) <= rho*abs(s - t), z, s, t)"],
         "depth": "N >= 1",
         "radius": "D >= 0",
-    }
-    | _covers_of("Z"),
+        # Entries of a net beyond its size are not used.
+        "diameter": "ForAll(gap(Z, k, l) <= n*D**2, (k, 1, K), (l, 1, K))",
+        "sizes": "ForAll(integer(C(Z, j)) and C(Z, j) >= 1, (j, 1, N))",
+        "nets": "ForAll(implies(integer(l), integer(net(Z, j, l)) and 1 <= net(Z, j, l) <= K), l, "
+        "(j, 1, N))",
+        "nearest": "ForAll(integer(near(Z, j, k))"
+        " and 1 <= near(Z, j, k) <= C(Z, j), (k, 1, K), (j, 1, N))",
+        "covers": "ForAll(gap(Z, k, net(Z, j, near(Z, j, k)))"
+        " <= n*(D*2**(-j))**2, (k, 1, K), (j, 1, N))",
+    },
 )
 _VALUES = "Lambda(Lambda(f(k, v[i]), i), k)"
 fixed_sample = (
-    proof.chain("Rhat(v)", each="v", assume=list(_covers_of("v").values()))
+    proof.chain(
+        "Rhat(v)",
+        each="v",
+        assume=[
+            "ForAll(gap(v, k, l) <= n*D**2, (k, 1, K), (l, 1, K))",
+            "ForAll(integer(C(v, j)) and C(v, j) >= 1, (j, 1, N))",
+            "ForAll(implies(integer(l), integer(net(v, j, l)) and 1 <= net(v, j, l) <= K), l, "
+            "(j, 1, N))",
+            "ForAll(integer(near(v, j, k))"
+            " and 1 <= near(v, j, k) <= C(v, j), (k, 1, K), (j, 1, N))",
+            "ForAll(gap(v, k, net(v, j, near(v, j, k))) <= n*(D*2**(-j))**2, (k, 1, K), (j, 1, N))",
+        ],
+    )
     .le(
-        f"rho*{complexity_of('f(k, v[i])')}",
+        "rho*E[Sup(Sum(sigma[i]*f(k, v[i]), (i, 1, n))/n, (k, 1, K))]",
         by=contraction.at(phi="Lambda(phi(v[i], t), i, t)", a=_VALUES),
         why="Fix a sample. Contraction removes the loss.",
     )
     .le(
-        f"rho*({_entropy_bound('C(v, j)')})",
+        "rho*(D/2**N + 6*D*Sum(2**(-j)*sqrt(log(C(v, j))/n), (j, 1, N)))",
         by=chaining.at(
             f=_VALUES,
             C="Lambda(C(v, j), j)",
@@ -356,11 +372,14 @@ jensen = (
     .le("sqrt(log(E[C(Z, j)])/n)", why="So is the logarithm.")
 )
 (
-    proof.chain(complexity_of("phi(Z[i], f(k, Z[i]))"))
-    .eq(f"E[{complexity_of('phi(Z[i], f(k, Z[i]))')[:-1]} | Z]]", why="Condition on the sample.")
+    proof.chain("E[Sup(Sum(sigma[i]*phi(Z[i], f(k, Z[i])), (i, 1, n))/n, (k, 1, K))]")
+    .eq(
+        "E[E[Sup(Sum(sigma[i]*phi(Z[i], f(k, Z[i])), (i, 1, n))/n, (k, 1, K)) | Z]]",
+        why="Condition on the sample.",
+    )
     .eq("E[Rhat(Z)]", why="Given it, only the signs are random.")
     .le(
-        f"E[rho*({_entropy_bound('C(Z, j)')})]",
+        "E[rho*(D/2**N + 6*D*Sum(2**(-j)*sqrt(log(C(Z, j))/n), (j, 1, N)))]",
         by=fixed_sample.at(v="Z"),
         why="Use the bound for a fixed sample.",
     )
@@ -368,12 +387,11 @@ jensen = (
         "rho*(D/2**N + 6*D*Sum(2**(-j)*E[sqrt(log(C(Z, j))/n)], (j, 1, N)))", why="D is not random."
     )
     .le(
-        f"rho*({_entropy_bound('E[C(Z, j)]')})",
+        "rho*(D/2**N + 6*D*Sum(2**(-j)*sqrt(log(E[C(Z, j)])/n), (j, 1, N)))",
         by="termwise",
         why="Apply Jensen's inequality at each scale.",
     )
 )
-_SIZE = "C(Z, 1)"
 _THREE_MEMBERS: dict[str, Any] = {
     "Z": sb.iid(FAIR_BIT),
     "sigma": sb.iid(FAIR_SIGN),
@@ -385,17 +403,17 @@ _THREE_MEMBERS: dict[str, Any] = {
 } | {"n": 1, "K": 3, "N": 1, "D": 1, "rho": 2}
 proof.example(sb.Model(**_THREE_MEMBERS))
 proof.misprint(
-    f"E[sqrt(log({_SIZE})/n)] == sqrt(log(E[{_SIZE}])/n)",
+    "E[sqrt(log(C(Z, 1))/n)] == sqrt(log(E[C(Z, 1)])/n)",
     jensen,
     model=sb.Model(**_THREE_MEMBERS),
     why="The second line of (9) is printed with an equals sign. Jensen's inequality gives only <=, "
     "and it is strict when the covering number varies with the sample.",
 )
-_WIDEST = "Sup(Sup(gap(Z, k, l), (l, 1, K)), (k, 1, K))"
 proof.misprint(
-    f"E[{_WIDEST}] == {_WIDEST}",
-    f"E[{_WIDEST}] <= n*D**2",
-    assume=[*SIZES["size"], _covers_of("Z")["diameter"]],
+    "E[Sup(Sup(gap(Z, k, l), (l, 1, K)), (k, 1, K))]"
+    " == Sup(Sup(gap(Z, k, l), (l, 1, K)), (k, 1, K))",
+    "E[Sup(Sup(gap(Z, k, l), (l, 1, K)), (k, 1, K))] <= n*D**2",
+    assume=[*SIZES["size"], "ForAll(gap(Z, k, l) <= n*D**2, (k, 1, K), (l, 1, K))"],
     integers="n, K",
     model=sb.Model(**_THREE_MEMBERS | {"f": "Lambda(If(k == 2, z, 0), k, z)"}),
     why="(9) treats the diameter as a constant, but it varies with the sample.",

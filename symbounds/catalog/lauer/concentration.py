@@ -143,12 +143,23 @@ bounded_differences = mcdiarmid.variant(
     note="Appendix A takes the window of each increment to be known one step ahead. Under "
     "dependence it is not, because entry i also shifts the law of the later entries.",
 )
-_COUNT = "Lambda(Sum(min(1, max(0, v[j])), (j, 1, n)), v)"
 bounded_differences.counterexample(
-    sb.Model(Z=sb.repeated(FAIR_BIT), n=2, g=_COUNT, c=[1, 1], eps="9/10")
+    sb.Model(
+        Z=sb.repeated(FAIR_BIT),
+        n=2,
+        g="Lambda(Sum(min(1, max(0, v[j])), (j, 1, n)), v)",
+        c=[1, 1],
+        eps="9/10",
+    )
 )
 bounded_differences.counterexample(
-    sb.Model(Z=sticky_bit("1/4"), n=3, g=_COUNT, c=[1, 1, 1], eps="149/100")
+    sb.Model(
+        Z=sticky_bit("1/4"),
+        n=3,
+        g="Lambda(Sum(min(1, max(0, v[j])), (j, 1, n)), v)",
+        c=[1, 1, 1],
+        eps="149/100",
+    )
 )
 bounded_differences.misprint(
     "ForAll(measurable(E[g(Seq(If(j == i, 0, Z[j]), (j, 1, n))) | A[i]], A[i - 1]), (i, 1, n))",

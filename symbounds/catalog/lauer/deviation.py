@@ -2,18 +2,16 @@
 
 import symbounds as sb
 from symbounds.catalog.shared import BOUNDED_LOSS, FINITE_CLASS, LEARNING, PREPRINT, RISKS, SIZES
-from symbounds.catalog.textbook.complexity import SIGNS, complexity_of
+from symbounds.catalog.textbook.complexity import SIGNS
 
 # The ghost sample and the signs are auxiliary: a larger probability space always has them.
 AUXILIARY = SIGNS | {"ghost": "ghost(Zprime, Z)", "apart": "independent(Z, Zprime, sigma)"}
 COMPLEXITIES = {
-    "R": complexity_of("loss(k, Z[i])"),
-    "Rprime": complexity_of("loss(k, Zprime[i])"),
+    "R": "E[Sup(Sum(sigma[i]*loss(k, Z[i]), (i, 1, n))/n, (k, 1, K))]",
+    "Rprime": "E[Sup(Sum(sigma[i]*loss(k, Zprime[i]), (i, 1, n))/n, (k, 1, K))]",
 }
-EMPIRICAL = {"Rhat(v)": complexity_of("loss(k, v[i])")}
+EMPIRICAL = {"Rhat(v)": "E[Sup(Sum(sigma[i]*loss(k, v[i]), (i, 1, n))/n, (k, 1, K))]"}
 
-_SAMPLES = (("R", "Z"), ("Rprime", "Zprime"))
-_GIVEN_THE_POINTS = "E[E[Sup(Sum(sigma[i]*loss(k, {0}[i]), (i, 1, n))/n, (k, 1, K)) | {0}]]"
 
 small_differences = proof = sb.Result(
     "lemma.deviation_differences",
@@ -86,9 +84,12 @@ proof.have(
         by="exchange",
         why="The sign flip: swaps keep the joint law, because all the points are independent.",
     )
-    .eq(complexity_of("loss(k, Zprime[i]) - loss(k, Z[i])"), why="Write the swaps as signs.")
+    .eq(
+        "E[Sup(Sum(sigma[i]*(loss(k, Zprime[i]) - loss(k, Z[i])), (i, 1, n))/n, (k, 1, K))]",
+        why="Write the swaps as signs.",
+    )
     .le(
-        f"Rprime + {complexity_of('-loss(k, Z[i])')}",
+        "Rprime + E[Sup(Sum(sigma[i]*(-loss(k, Z[i])), (i, 1, n))/n, (k, 1, K))]",
         why="The supremum of a sum is at most the sum of the suprema.",
     )
     .eq("R + Rprime", why="The opposite signs have the same law.")
@@ -104,13 +105,24 @@ from_worst_case = proof = sb.Result(
     hypotheses=SIZES | AUXILIARY | {"empirical": "ForAll(Rhat(v) <= Rbar, v)"},
     **LEARNING,
 )
-for _name, _sample in _SAMPLES:
-    (
-        proof.chain(_name)
-        .eq(_GIVEN_THE_POINTS.format(_sample), why="Condition on the points.")
-        .eq(f"E[Rhat({_sample})]", why="The signs are independent of them.")
-        .le("Rbar", why="The bound holds whatever the points are.")
+(
+    proof.chain("R")
+    .eq(
+        "E[E[Sup(Sum(sigma[i]*loss(k, Z[i]), (i, 1, n))/n, (k, 1, K)) | Z]]",
+        why="Condition on the points.",
     )
+    .eq("E[Rhat(Z)]", why="The signs are independent of them.")
+    .le("Rbar", why="The bound holds whatever the points are.")
+)
+(
+    proof.chain("Rprime")
+    .eq(
+        "E[E[Sup(Sum(sigma[i]*loss(k, Zprime[i]), (i, 1, n))/n, (k, 1, K)) | Zprime]]",
+        why="Condition on the points.",
+    )
+    .eq("E[Rhat(Zprime)]", why="The signs are independent of them.")
+    .le("Rbar", why="The bound holds whatever the points are.")
+)
 proof.conclude(why="The bounds for the sample and for its ghost together.")
 
 from_marginals = proof = sb.Result(
@@ -139,13 +151,26 @@ from_marginals = proof = sb.Result(
 proof.have("Q(Z) >= 0 and Q(Zprime) >= 0", why="No term of these sums is negative.")
 proof.have("n*m == E[Q(Z)] >= 0", why="Their mean involves the marginals alone.")
 proof.have("E[Q(Zprime)] == E[Q(Z)]", why="Each ghost point has the law of the one it copies.")
-for _name, _sample in _SAMPLES:
-    (
-        proof.chain(_name)
-        .eq(_GIVEN_THE_POINTS.format(_sample), why="Condition on the points.")
-        .eq(f"E[Rhat({_sample})]", why="The signs are independent of them.")
-        .le(f"a*E[sqrt(Q({_sample}))]/n + b", why="Apply the bound for fixed points.")
-        .le(f"a*sqrt(E[Q({_sample})])/n + b", by="jensen", why="The root is concave.")
-        .eq("Rbar", why="Insert the mean.")
+(
+    proof.chain("R")
+    .eq(
+        "E[E[Sup(Sum(sigma[i]*loss(k, Z[i]), (i, 1, n))/n, (k, 1, K)) | Z]]",
+        why="Condition on the points.",
     )
+    .eq("E[Rhat(Z)]", why="The signs are independent of them.")
+    .le("a*E[sqrt(Q(Z))]/n + b", why="Apply the bound for fixed points.")
+    .le("a*sqrt(E[Q(Z)])/n + b", by="jensen", why="The root is concave.")
+    .eq("Rbar", why="Insert the mean.")
+)
+(
+    proof.chain("Rprime")
+    .eq(
+        "E[E[Sup(Sum(sigma[i]*loss(k, Zprime[i]), (i, 1, n))/n, (k, 1, K)) | Zprime]]",
+        why="Condition on the points.",
+    )
+    .eq("E[Rhat(Zprime)]", why="The signs are independent of them.")
+    .le("a*E[sqrt(Q(Zprime))]/n + b", why="Apply the bound for fixed points.")
+    .le("a*sqrt(E[Q(Zprime)])/n + b", by="jensen", why="The root is concave.")
+    .eq("Rbar", why="Insert the mean.")
+)
 proof.conclude(why="The bounds for the sample and for its ghost together.")

@@ -20,15 +20,13 @@ from symbounds.catalog.textbook.growth import (
     PATTERNS,
     SWAPPED,
     bits,
-    both_lines,
     distinct_patterns,
+    sauer,
 )
-
-_DEVIATION = "P[Sup(ratio(k), (k, 1, K)) >= eps]"
 
 relative_tail = proof = sb.Result(
     "lauer.thm4.tail.repaired",
-    f"{_DEVIATION} <= 4*Pi*exp(-n*eps**2/4)",
+    "P[Sup(ratio(k), (k, 1, K)) >= eps] <= 4*Pi*exp(-n*eps**2/4)",
     title="The tail of the relative deviation, for i.i.d. data",
     source=f"{PREPRINT}, Appendix E, with independence",
     note=f"{ABOUT_RATIO} {ABOUT_SETTING}",
@@ -91,7 +89,7 @@ fixed_samples = (
     .le("Pi*exp(-n*eps**2/4)", why="The growth function bounds their number.")
 )
 (
-    proof.chain(_DEVIATION, assume="n*eps**2 > 1")
+    proof.chain("P[Sup(ratio(k), (k, 1, K)) >= eps]", assume="n*eps**2 > 1")
     .le("4*P[Sup(ratioprime(k), (k, 1, K)) >= eps]", by=relative_symmetrization, why="Symmetrize.")
     .eq("4*P[G(Y, Yprime) >= eps]", why="Swap at random.")
     .eq("4*P[D(Z, Zprime) >= eps]", by=swapped, why="Write the swaps as signs.")
@@ -102,21 +100,14 @@ proof.have(
     "n*eps**2 > 1 or 4*Pi*exp(-n*eps**2/4) >= 1",
     why="The preprint passes over the case that Lemma 2 leaves out. There the bound is above 1.",
 )
-proof.have(f"{_DEVIATION} <= 1", why="And no probability is.")
+proof.have("P[Sup(ratio(k), (k, 1, K)) >= eps] <= 1", why="And no probability is.")
 proof.conclude(why="Join the two cases.")
-
-
-def risk_bound(rate: str, empirical: str = "Lhat(k)") -> str:
-    return f"{empirical} + 2*sqrt({empirical}*{rate}/n) + 4*{rate}/n"
-
-
-def failure(rate: str) -> str:
-    return f"P[Exists(L(k) > {risk_bound(rate)}, (k, 1, K))]"
 
 
 quadratic_inversion = proof = sb.Result(
     "lauer.thm4.inversion",
-    f"{failure('u')} <= P[Sup(ratio(k), (k, 1, K)) >= width]",
+    "P[Exists(L(k) > Lhat(k) + 2*sqrt(Lhat(k)*u/n) + 4*u/n, (k, 1, K))]"
+    " <= P[Sup(ratio(k), (k, 1, K)) >= width]",
     title="From a relative deviation to a risk bound",
     source=f"{PREPRINT}, end of Appendix E",
     note=f"This is algebra alone, and holds for any data. {ABOUT_RATIO}",
@@ -132,13 +123,13 @@ quadratic = proof.have(
     why="The quadratic inversion: solve for the root of A.",
 )
 expanded = proof.have(
-    f"width**2 + width*sqrt(C) + C == {risk_bound('u', 'C')}",
+    "width**2 + width*sqrt(C) + C == C + 2*sqrt(C*u/n) + 4*u/n",
     each="C",
     assume="C >= 0",
     why="With the width for B, its right side is the bound of Theorem 4.",
 )
 contrary = proof.have(
-    f"implies(A > {risk_bound('u', 'C')}, A > 0 and A - C >= width*sqrt(A))",
+    "implies(A > C + 2*sqrt(C*u/n) + 4*u/n, A > 0 and A - C >= width*sqrt(A))",
     each=["A", "C"],
     assume=["A >= 0", "C >= 0"],
     by=[quadratic.at(B="width"), expanded],
@@ -147,16 +138,19 @@ contrary = proof.have(
 proof.have(
     "ratio(k) >= width",
     each="(k, 1, K)",
-    assume=f"L(k) > {risk_bound('u')}",
+    assume="L(k) > Lhat(k) + 2*sqrt(Lhat(k)*u/n) + 4*u/n",
     by=contrary.at(A="L(k)", C="Lhat(k)"),
     why="So a member that breaks the bound has a large relative deviation.",
 )
 proof.conclude(why="Then so has the worst member.")
 
-_BY_GROWTH, _BY_DIMENSION = "(log(Pi) + log(4/delta))", "(d*log(2*e*n/d) + log(4/delta))"
 fast_rate = proof = sb.Result(
     "lauer.thm4.repaired",
-    f"{failure(_BY_GROWTH)} <= delta and {failure(_BY_DIMENSION)} <= delta",
+    "P[Exists(L(k)"
+    " > Lhat(k) + 2*sqrt(Lhat(k)*(log(Pi) + log(4/delta))/n) + 4*(log(Pi) + log(4/delta))/n, "
+    "(k, 1, K))] <= delta"
+    " and P[Exists(L(k) > Lhat(k) + 2*sqrt(Lhat(k)*(d*log(2*e*n/d) + log(4/delta))/n)"
+    " + 4*(d*log(2*e*n/d) + log(4/delta))/n, (k, 1, K))] <= delta",
     title="The VC bound with a fast rate, for i.i.d. data",
     source=f"{PREPRINT}, Theorem 4, with independence",
     note=f"{ABOUT_SETTING} {ABOUT_DIMENSION}",
@@ -164,7 +158,11 @@ fast_rate = proof = sb.Result(
     hypotheses=CLASSIFICATION | STATIONARY | GROWTH | DIMENSION | {"confidence": "0 < delta < 1"},
     **LEARNING | {"integers": "n, K, d"},
 )
-proof.bound(risk_bound(_BY_DIMENSION, "Lhat"), Lhat="Lhat(k)", assume="0 <= Lhat <= 1")
+proof.bound(
+    "Lhat + 2*sqrt(Lhat*(d*log(2*e*n/d) + log(4/delta))/n) + 4*(d*log(2*e*n/d) + log(4/delta))/n",
+    Lhat="Lhat(k)",
+    assume="0 <= Lhat <= 1",
+)
 proof.have("L(k) >= 0 and Lhat(k) >= 0", each="(k, 1, K)", why="No loss is negative.")
 solved = proof.have(
     "4*G*exp(-n*width(H)**2/4) == delta",
@@ -172,23 +170,52 @@ solved = proof.have(
     assume=["H >= 0", "G == exp(H)"],
     why="Let G bound the growth function. Set the tail bound equal to delta, and solve.",
 )
-for growth, logarithm in both_lines(proof):
-    rate, width = f"({logarithm} + log(4/delta))", f"width({logarithm})"
-    proof.have(f"{rate} > 0", why="So the roots below have a meaning.")
-    (
-        proof.chain(failure(rate))
-        .le(
-            f"P[Sup(ratio(k), (k, 1, K)) >= {width}]",
-            by=quadratic_inversion.at(u=rate),
-            why="To break the bound takes a large relative deviation.",
-        )
-        .le(
-            f"4*{growth}*exp(-n*{width}**2/4)",
-            by=relative_tail.at(Pi=growth, eps=width),
-            why="Apply the tail bound.",
-        )
-        .eq("delta", by=solved.at(G=growth, H=logarithm), why="The width was chosen for this.")
+proof.have("log(Pi) + log(4/delta) > 0", why="So the roots below have a meaning.")
+(
+    proof.chain(
+        "P[Exists(L(k) > Lhat(k) + 2*sqrt(Lhat(k)*(log(Pi) + log(4/delta))/n)"
+        " + 4*(log(Pi) + log(4/delta))/n, (k, 1, K))]"
     )
+    .le(
+        "P[Sup(ratio(k), (k, 1, K)) >= width(log(Pi))]",
+        by=quadratic_inversion.at(u="log(Pi) + log(4/delta)"),
+        why="To break the bound takes a large relative deviation.",
+    )
+    .le(
+        "4*Pi*exp(-n*width(log(Pi))**2/4)",
+        by=relative_tail.at(Pi="Pi", eps="width(log(Pi))"),
+        why="Apply the tail bound.",
+    )
+    .eq("delta", by=solved.at(G="Pi", H="log(Pi)"), why="The width was chosen for this.")
+)
+proof.have(
+    "patterns(v, w) <= exp(d*log(2*e*n/d))",
+    each=["w", "v"],
+    by=sauer,
+    why="For the second line, Sauer's lemma gives a bound to use for Pi.",
+)
+proof.have("d*log(2*e*n/d) + log(4/delta) > 0", why="So the roots below have a meaning.")
+(
+    proof.chain(
+        "P[Exists(L(k) > Lhat(k) + 2*sqrt(Lhat(k)*(d*log(2*e*n/d) + log(4/delta))/n)"
+        " + 4*(d*log(2*e*n/d) + log(4/delta))/n, (k, 1, K))]"
+    )
+    .le(
+        "P[Sup(ratio(k), (k, 1, K)) >= width(d*log(2*e*n/d))]",
+        by=quadratic_inversion.at(u="d*log(2*e*n/d) + log(4/delta)"),
+        why="To break the bound takes a large relative deviation.",
+    )
+    .le(
+        "4*exp(d*log(2*e*n/d))*exp(-n*width(d*log(2*e*n/d))**2/4)",
+        by=relative_tail.at(Pi="exp(d*log(2*e*n/d))", eps="width(d*log(2*e*n/d))"),
+        why="Apply the tail bound.",
+    )
+    .eq(
+        "delta",
+        by=solved.at(G="exp(d*log(2*e*n/d))", H="d*log(2*e*n/d)"),
+        why="The width was chosen for this.",
+    )
+)
 proof.conclude(why="These are the two lines.")
 
 printed_relative_tail = relative_tail.variant(

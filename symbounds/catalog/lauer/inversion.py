@@ -85,15 +85,15 @@ usual_loss = proof = sb.Result(
 proof.have("2 <= log(8/eps) <= 11.29", why="Bound the first logarithm at the ends of its range.")
 proof.have("0 <= log(4/delta) <= 29.02", why="And the second.")
 proof.have("2 <= K <= 40.31", why="So K, which gathers them, lies in an interval.")
-ends = [
-    proof.have(f"cost({x}, 5) <= 1.1614*cost({x}, mu)", why=f"Compare the costs at its {end} end.")
-    for x, end in (("2", "lower"), ("40.31", "upper"))
-]
+lower = proof.have("cost(2, 5) <= 1.1614*cost(2, mu)", why="Compare the costs at its lower end.")
+upper = proof.have(
+    "cost(40.31, 5) <= 1.1614*cost(40.31, mu)", why="Compare the costs at its upper end."
+)
 linear = proof.have(
     "cost(x, 5) <= 1.1614*cost(x, mu)",
     each="x",
     assume="2 <= x <= 40.31",
-    by=ends,
+    by=[lower, upper],
     why="Both costs are linear in x, so the ends decide.",
 )
 (

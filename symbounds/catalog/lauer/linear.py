@@ -6,19 +6,15 @@ import symbounds as sb
 from symbounds.catalog.lauer.deviation import AUXILIARY, COMPLEXITIES, EMPIRICAL, from_marginals
 from symbounds.catalog.lauer.rademacher import (
     AUXILIARY_NOTE,
-    CONFIDENCE,
     SAMPLING,
     marginal_bound,
     printed_marginal_bound,
-    rarely_exceeds,
 )
 from symbounds.catalog.shared import FAIR_SIGN, PREPRINT, RISKS, SIZES, sticky_sign, with_ghost
 from symbounds.catalog.textbook.complexity import (
     SIGNS,
-    complexity_of,
     contraction,
     linear_class,
-    values,
 )
 
 # A point z has the features x(z, 1), ..., x(z, d) and the label y(z).
@@ -84,10 +80,10 @@ clipping = proof.have(
 (
     proof.chain("Rhat(v)")
     .le(
-        f"4*M*{complexity_of('g(k, v[i])')}",
+        "4*M*E[Sup(Sum(sigma[i]*g(k, v[i]), (i, 1, n))/n, (k, 1, K))]",
         by=contraction.at(
             phi="Lambda((y(v[i]) - clip(t))**2, i, t)",
-            a=values("g(k, v[i])"),
+            a="Lambda(Lambda(g(k, v[i]), i), k)",
             rho="4*M",
         ),
         why="Contraction removes the loss.",
@@ -174,10 +170,10 @@ proof.conclude(
     why="Average it over the sample, and over the ghost.",
 )
 
-_BOUND = f"8*M*Lamda*sqrt(trace)/n + 4*M**2*{CONFIDENCE}"
 regression_bound = proof = sb.Result(
     "lauer.ex4.repaired",
-    rarely_exceeds(f"Lhat(k) + {_BOUND}"),
+    "P[Exists(L(k)"
+    " > Lhat(k) + 8*M*Lamda*sqrt(trace)/n + 4*M**2*sqrt(log(1/delta)/(2*n)), (k, 1, K))] <= delta",
     title="The risk of linear regression, for independent data",
     source=f"{PREPRINT}, Example 4, with independence",
     note=f"{FEATURES_NOTE} {AUXILIARY_NOTE}",
@@ -185,7 +181,12 @@ regression_bound = proof = sb.Result(
     hypotheses=SAMPLING | _BOUNDED,
     **NAMES,
 )
-proof.bound(f"Lhat + {_BOUND}", Lhat="Lhat(k)", m2="m2", assume=["0 <= Lhat <= 4*M**2", "m2 >= 0"])
+proof.bound(
+    "Lhat + 8*M*Lamda*sqrt(trace)/n + 4*M**2*sqrt(log(1/delta)/(2*n))",
+    Lhat="Lhat(k)",
+    m2="m2",
+    assume=["0 <= Lhat <= 4*M**2", "m2 >= 0"],
+)
 in_range = proof.have(
     "0 <= (u - clip(t))**2 <= 4*M**2",
     each=["u", "t"],

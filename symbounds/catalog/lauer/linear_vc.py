@@ -15,14 +15,10 @@ from symbounds.catalog.textbook.growth import (
 )
 
 _ABOUT_POINTS = "The point z has the inputs x(z, 1) to x(z, d) and the output y(z)."
-_PREDICTION = "Sum(w[k, m]*x(z, m), (m, 1, d))"
-_MISTAKE = {"loss(k, z)": f"Indicator(If({_PREDICTION} + b[k] >= 0, 1, -1) != y(z))"}
-_CAPPED = f"min(B, ({_PREDICTION} - y(z))**2)"
+_MISTAKE = {
+    "loss(k, z)": "Indicator(If(Sum(w[k, m]*x(z, m), (m, 1, d)) + b[k] >= 0, 1, -1) != y(z))"
+}
 _SAMPLES = {name: facts for name, facts in CLASSIFICATION.items() if name not in BINARY_LOSS}
-
-
-def _width(dimension: str) -> str:
-    return f"2*sqrt(2*(({dimension})*log(2*e*n/({dimension})) + log(2/delta))/n)"
 
 
 halfspaces = sb.Result(
@@ -51,14 +47,14 @@ quadratics = sb.Result(
     f"leaves its level sets up to B alone. {_ABOUT_POINTS}",
     integers="K, d",
     functions="x, y",
-    define={"loss(k, z)": f"Indicator({_CAPPED} >= b[k])"} | LABELLINGS,
+    define={"loss(k, z)": "Indicator(min(B, (Sum(w[k, m]*x(z, m), (m, 1, d)) - y(z))**2) >= b[k])"}
+    | LABELLINGS,
     hypotheses={"size": ["K >= 1", "d >= 1"], "levels": "ForAll(b[k] <= B, (k, 1, K))"},
 )
 
-_ACCURACY = "0.031*sqrt(d + 1) + 0.015"
 constants = proof = sb.Result(
     "lauer.ex1.constants",
-    f"{_width('d + 1')} <= {_ACCURACY}",
+    "2*sqrt(2*((d + 1)*log(2*e*n/(d + 1)) + log(2/delta))/n) <= 0.031*sqrt(d + 1) + 0.015",
     title="The constants of Example 1",
     source=f"{PREPRINT}, Example 1",
     integers="n, d",
@@ -67,7 +63,7 @@ constants = proof = sb.Result(
 proof.have("1 <= log(2*e*n/(d + 1)) <= 12", why="The logarithm is largest at d = 3.")
 proof.have("0 <= log(2/delta) <= 4", why="This is the logarithm of 40.")
 squares = proof.have(
-    f"2*sqrt(2*((d + 1)*u + v)/n) <= {_ACCURACY}",
+    "2*sqrt(2*((d + 1)*u + v)/n) <= 0.031*sqrt(d + 1) + 0.015",
     each=["u", "v"],
     assume=["1 <= u <= 12", "0 <= v <= 4"],
     why="Square both sides. The cross term on the right makes up for its small constant.",
@@ -79,10 +75,9 @@ proof.remark(
     why="Splitting the root in two would not give these constants: the second would be 0.01718.",
 )
 
-_FAILS = "P[Exists(L(k) > Lhat(k) + ({}), (k, 1, K))]"
 linear_classifiers = proof = sb.Result(
     "lauer.ex1.repaired",
-    f"{_FAILS.format(_ACCURACY)} <= 1/20",
+    "P[Exists(L(k) > Lhat(k) + (0.031*sqrt(d + 1) + 0.015), (k, 1, K))] <= 1/20",
     title="Linear classification, for independent data",
     source=f"{PREPRINT}, Example 1, with independence",
     note=f"{FINITE_CLASS} Member k has the weights w[k] and the offset b[k]. {_ABOUT_POINTS} "
@@ -93,15 +88,17 @@ linear_classifiers = proof = sb.Result(
     define=_MISTAKE | RISKS | LABELLINGS,
     hypotheses=_SAMPLES | {"size": ["n == 100000", "K >= 1", "d >= 3"]},
 )
-proof.bound(_ACCURACY, assume=["n == 100000", "delta == 1/20"])
-_WIDTH = _width("d + 1").replace("delta", "(1/20)")
+proof.bound("0.031*sqrt(d + 1) + 0.015", assume=["n == 100000", "delta == 1/20"])
 proof.have(
     "ForAll(labellings(v, d + 2) < 2**(d + 2), v)", by=halfspaces, why="The VC dimension is d + 1."
 )
 usual = (
-    proof.chain(_FAILS.format(_ACCURACY), assume="d < 2*n")
+    proof.chain(
+        "P[Exists(L(k) > Lhat(k) + (0.031*sqrt(d + 1) + 0.015), (k, 1, K))]", assume="d < 2*n"
+    )
     .le(
-        _FAILS.format(_WIDTH),
+        "P[Exists(L(k)"
+        " > Lhat(k) + 2*sqrt(2*((d + 1)*log(2*e*n/(d + 1)) + log(2/(1/20)))/n), (k, 1, K))]",
         by=constants.at(delta="1/20"),
         why="The stated accuracy is no finer than the bound of Theorem 3.",
     )
@@ -113,15 +110,20 @@ usual = (
 )
 proof.have("L(k) <= 1 and Lhat(k) >= 0", each="(k, 1, K)", why="The loss is 0 or 1.")
 huge = (
-    proof.chain(_FAILS.format(_ACCURACY), assume="d >= 2*n")
-    .le(_FAILS.format("1"), why="Theorem 3 leaves out so large a d, but the accuracy is above 1.")
+    proof.chain(
+        "P[Exists(L(k) > Lhat(k) + (0.031*sqrt(d + 1) + 0.015), (k, 1, K))]", assume="d >= 2*n"
+    )
+    .le(
+        "P[Exists(L(k) > Lhat(k) + 1, (k, 1, K))]",
+        why="Theorem 3 leaves out so large a d, but the accuracy is above 1.",
+    )
     .eq("0", why="No gap is that large.")
 )
 proof.conclude(by=[usual, huge], why="Join the two cases.")
 
 wider = proof = sb.Result(
     "lemma.vc_width",
-    f"{_width('d')} < {_width('D')}",
+    "2*sqrt(2*(d*log(2*e*n/d) + log(2/delta))/n) < 2*sqrt(2*(D*log(2*e*n/D) + log(2/delta))/n)",
     title="The VC bound grows with the dimension",
     hypotheses={"range": ["d >= 1", "D == d + 1", "D <= 2*n"], "confidence": "0 < delta < 1"},
 )
@@ -147,11 +149,11 @@ few_patterns = proof = sb.Result(
 )
 proof.have("patterns(v, w) <= K", each=["w", "v"], by="termwise", why="Each member adds 1 at most.")
 
-_DIMENSION = "d**2 + d + 2"
-_REGRESSION = f"2*B*sqrt(2*(({_DIMENSION})*log(2*e*n/({_DIMENSION})) + log(2/delta))/n)"
 linear_regression = proof = sb.Result(
     "lauer.ex2.repaired",
-    f"{_FAILS.format(_REGRESSION)} <= delta",
+    "P[Exists(L(k)"
+    " > Lhat(k) + 2*B*sqrt(2*((d**2 + d + 2)*log(2*e*n/(d**2 + d + 2)) + log(2/delta))/n), "
+    "(k, 1, K))] <= delta",
     title="Linear least squares, for independent data",
     source=f"{PREPRINT}, Example 2, with independence",
     note=f"{FINITE_CLASS} Member k has the weights w[k]. {_ABOUT_POINTS} The squared loss is "
@@ -161,13 +163,13 @@ linear_regression = proof = sb.Result(
     random="Z, Zprime, sigma",
     integers="n, K, d",
     functions="x, y",
-    define={"loss(k, z)": _CAPPED}
+    define={"loss(k, z)": "min(B, (Sum(w[k, m]*x(z, m), (m, 1, d)) - y(z))**2)"}
     | RISKS
     | LEVELS
     | PAIRS
     | {
-        "t": _width("d**2 + d + 1"),
-        "stated": _width(_DIMENSION),
+        "t": "2*sqrt(2*((d**2 + d + 1)*log(2*e*n/(d**2 + d + 1)) + log(2/delta))/n)",
+        "stated": "2*sqrt(2*((d**2 + d + 2)*log(2*e*n/(d**2 + d + 2)) + log(2/delta))/n)",
         "above(q, z, M)": "Indicator(loss(member(q, M), z) >= level(q, M))",
         "Ltilde(q, M)": "Sum(E[above(q, Z[i], M)], (i, 1, n))/n",
         "Ltildehat(q, M)": "Sum(above(q, Z[i], M), (i, 1, n))/n",
@@ -178,15 +180,15 @@ linear_regression = proof = sb.Result(
     },
     hypotheses=_SAMPLES
     | {
-        "range": ["d >= 1", f"{_DIMENSION} <= 2*n"],
+        "range": ["d >= 1", "d**2 + d + 2 <= 2*n"],
         "positive": "B > 0",
         "confidence": "0 < delta < 1",
     },
 )
-proof.bound(_REGRESSION)
+proof.bound("2*B*sqrt(2*((d**2 + d + 2)*log(2*e*n/(d**2 + d + 2)) + log(2/delta))/n)")
 proof.have(
     "t < stated",
-    by=wider.at(d="d**2 + d + 1", D=_DIMENSION),
+    by=wider.at(d="d**2 + d + 1", D="d**2 + d + 2"),
     why="The true dimension gives less, t.",
 )
 _WHOLE = ["integer(M)", "M >= 1"]
@@ -197,7 +199,7 @@ proof.have(
     why="Take M levels, all below the cap.",
 )
 proof.have(
-    f"ForAll(labellings(v, {_DIMENSION}, M) < 2**({_DIMENSION}), v)",
+    "ForAll(labellings(v, d**2 + d + 2, M) < 2**(d**2 + d + 2), v)",
     each="M",
     assume=_WHOLE,
     by=quadratics.at(
@@ -213,7 +215,11 @@ proof.have(
     why="Any bound on their growth function will do, as only the second line of Theorem 3 is used.",
 )
 finite = (
-    proof.chain(_FAILS.format("eps"), each=["M", "eps"], assume=[*_WHOLE, "B + B*M*t <= M*eps"])
+    proof.chain(
+        "P[Exists(L(k) > Lhat(k) + eps, (k, 1, K))]",
+        each=["M", "eps"],
+        assume=[*_WHOLE, "B + B*M*t <= M*eps"],
+    )
     .le(
         "P[Exists(Ltilde(q, M) > Ltildehat(q, M) + t, (q, 1, K*M))]",
         by=level_class.at(loss="Lambda(loss(k, z), k, z)"),
@@ -232,7 +238,13 @@ fine = proof.have(
     why="With enough levels, a step fits between any two bounds.",
 )
 proof.conclude(
-    by=[fine.at(r="t", s="stated"), finite.at(M="ceiling(1/(stated - t))", eps=_REGRESSION)],
+    by=[
+        fine.at(r="t", s="stated"),
+        finite.at(
+            M="ceiling(1/(stated - t))",
+            eps="2*B*sqrt(2*((d**2 + d + 2)*log(2*e*n/(d**2 + d + 2)) + log(2/delta))/n)",
+        ),
+    ],
     why="Take that many levels.",
 )
 

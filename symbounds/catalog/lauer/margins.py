@@ -12,13 +12,12 @@ from symbounds.catalog.lauer.linear import (
 )
 from symbounds.catalog.lauer.rademacher import (
     AUXILIARY_NOTE,
-    CONFIDENCE,
     SAMPLING,
     marginal_bound,
     printed_marginal_bound,
 )
 from symbounds.catalog.shared import FAIR_SIGN, PREPRINT, RISKS, SIZES, sticky_sign, with_ghost
-from symbounds.catalog.textbook.complexity import complexity_of, contraction, linear_class, values
+from symbounds.catalog.textbook.complexity import contraction, linear_class
 
 _MARGIN = (
     LINEAR
@@ -58,9 +57,9 @@ slope = proof.have(
 (
     proof.chain("Rhat(v)", each="v")
     .le(
-        f"{complexity_of('g(k, v[i])')}/gamma",
+        "E[Sup(Sum(sigma[i]*g(k, v[i]), (i, 1, n))/n, (k, 1, K))]/gamma",
         by=contraction.at(
-            phi="Lambda(ramp(y(v[i])*t), i, t)", a=values("g(k, v[i])"), rho="1/gamma"
+            phi="Lambda(ramp(y(v[i])*t), i, t)", a="Lambda(Lambda(g(k, v[i]), i), k)", rho="1/gamma"
         ),
         why="Contraction removes the loss.",
     )
@@ -75,13 +74,12 @@ proof.conclude(
     why="Average over the sample, and over the ghost.",
 )
 
-_BOUND = f"Lhat(k) + 2*Rbar + {CONFIDENCE}"
 _ERROR_NOTE = (
     "The margin loss is the usual one, not the printed one. A score of 0 counts as an error."
 )
 margin_bound = proof = sb.Result(
     "lauer.ex5.repaired",
-    f"P[Exists(error(k) > {_BOUND}, (k, 1, K))] <= delta",
+    "P[Exists(error(k) > Lhat(k) + 2*Rbar + sqrt(log(1/delta)/(2*n)), (k, 1, K))] <= delta",
     title="The error of linear margin classifiers, for independent data",
     source=f"{PREPRINT}, Example 5, with independence",
     note=f"{_ERROR_NOTE} {FEATURES_NOTE} {AUXILIARY_NOTE}",
@@ -90,7 +88,10 @@ margin_bound = proof = sb.Result(
     **NAMES,
 )
 proof.bound(
-    f"Lhat + 2*Rbar + {CONFIDENCE}", Lhat="Lhat(k)", m2="m2", assume=["0 <= Lhat <= 1", "m2 >= 0"]
+    "Lhat + 2*Rbar + sqrt(log(1/delta)/(2*n))",
+    Lhat="Lhat(k)",
+    m2="m2",
+    assume=["0 <= Lhat <= 1", "m2 >= 0"],
 )
 dominates = proof.have(
     "Indicator(t <= 0) <= ramp(t)", each="t", why="An error has a margin loss of 1."
@@ -110,12 +111,15 @@ proof.have(
     why="Both complexities are bounded in terms of the marginals.",
 )
 (
-    proof.chain(f"P[Exists(error(k) > {_BOUND}, (k, 1, K))]")
+    proof.chain("P[Exists(error(k) > Lhat(k) + 2*Rbar + sqrt(log(1/delta)/(2*n)), (k, 1, K))]")
     .le(
-        f"P[Sup(L(k) - Lhat(k), (k, 1, K)) > 2*Rbar + {CONFIDENCE}]",
+        "P[Sup(L(k) - Lhat(k), (k, 1, K)) > 2*Rbar + sqrt(log(1/delta)/(2*n))]",
         why="Pass from the error to the risk.",
     )
-    .le(f"P[Exists(L(k) > {_BOUND}, (k, 1, K))]", why="The largest deviation is attained.")
+    .le(
+        "P[Exists(L(k) > Lhat(k) + 2*Rbar + sqrt(log(1/delta)/(2*n)), (k, 1, K))]",
+        why="The largest deviation is attained.",
+    )
     .le("delta", by=marginal_bound.at(B=1), why="Apply Theorem 6.")
 )
 

@@ -6,18 +6,15 @@ import symbounds as sb
 from symbounds.catalog.lauer.deviation import AUXILIARY, COMPLEXITIES, EMPIRICAL, from_worst_case
 from symbounds.catalog.lauer.rademacher import (
     AUXILIARY_NOTE,
-    CONFIDENCE,
     SAMPLING,
     printed_rademacher_bound,
     rademacher_bound,
 )
 from symbounds.catalog.shared import PREPRINT, RISKS, SIZES, with_ghost
 from symbounds.catalog.textbook.complexity import (
-    complexity_of,
     contraction,
     largest_of_many,
     linear_class,
-    values,
 )
 from symbounds.catalog.textbook.stationarity import marginal
 
@@ -74,14 +71,16 @@ roots = proof.have(
     assume=["a >= 0", "b >= 0", "0 <= q <= n*a**2"],
     why="This is the form in which it will be used.",
 )
-_COMPONENT = "linear(c, v[i], k) + eta(c, v[i])"
 (
-    proof.chain(complexity_of(_COMPONENT), each=_EACH)
+    proof.chain(
+        "E[Sup(Sum(sigma[i]*(linear(c, v[i], k) + eta(c, v[i])), (i, 1, n))/n, (k, 1, K))]",
+        each=_EACH,
+    )
     .le(
-        complexity_of("linear(c, v[i], k)"),
+        "E[Sup(Sum(sigma[i]*linear(c, v[i], k), (i, 1, n))/n, (k, 1, K))]",
         by=contraction.at(
             phi="Lambda(t + eta(c, v[i]), i, t)",
-            a=values("linear(c, v[i], k)"),
+            a="Lambda(Lambda(linear(c, v[i], k), i), k)",
             rho=1,
         ),
         why="The offset is the same for every k, so it adds no complexity.",
@@ -107,50 +106,51 @@ proof.have(
 (
     proof.chain("Rhat(v)", each="v")
     .le(
-        f"{complexity_of('f(v[i], k)')}/gamma",
-        by=contraction.at(phi="Lambda(ramp(t), i, t)", a=values("f(v[i], k)"), rho="1/gamma"),
+        "E[Sup(Sum(sigma[i]*f(v[i], k), (i, 1, n))/n, (k, 1, K))]/gamma",
+        by=contraction.at(
+            phi="Lambda(ramp(t), i, t)", a="Lambda(Lambda(f(v[i], k), i), k)", rho="1/gamma"
+        ),
         why="Contraction removes the loss.",
     )
     .le(
-        f"Sum({complexity_of(_COMPONENT)}, (c, 1, C))/gamma",
-        by=largest_of_many.at(a=f"Lambda({_COMPONENT}, c, k, i)"),
+        "Sum(E[Sup(Sum(sigma[i]*(linear(c, v[i], k) + eta(c, v[i])), (i, 1, n))/n, (k, 1, K))], "
+        "(c, 1, C))/gamma",
+        by=largest_of_many.at(a="Lambda(linear(c, v[i], k) + eta(c, v[i]), c, k, i)"),
         why="Each component adds at most its own complexity.",
     )
     .le("T/sqrt(n)", by="termwise", why="Insert the bound for each.")
 )
 proof.conclude(by=from_worst_case.at(Rbar="T/sqrt(n)"), why="This holds whatever the scenarios.")
 
-_VIOLATION = f"2*T/sqrt(n) + {CONFIDENCE}"
-_SIZE = "(2*T + sqrt(log(1/delta)))**2/eps**2"
-_TIGHT_SIZE = "(2*T + sqrt(log(1/delta)/2))**2/eps**2"
 _RANGES = ["T >= 0", "0 < eps < 1", "0 < delta < 1"]
 
 enough_scenarios = proof = sb.Result(
     "lauer.thm9.size",
-    f"{_VIOLATION} <= eps",
+    "2*T/sqrt(n) + sqrt(log(1/delta)/(2*n)) <= eps",
     title="The sample size of a pseudolinear program",
     source=f"{PREPRINT}, proof of Theorem 9",
     note="T is the sum of the products tau[c] Lamda[c], divided by gamma. This is algebra alone. "
     "That the violation bound applies is another matter: see lauer.thm9.",
-    hypotheses={"ranges": _RANGES, "large": f"n >= {_SIZE}"},
+    hypotheses={"ranges": _RANGES, "large": "n >= (2*T + sqrt(log(1/delta)))**2/eps**2"},
 )
-proof.bound(_SIZE, kind="sample size")
+proof.bound("(2*T + sqrt(log(1/delta)))**2/eps**2", kind="sample size")
 proof.have("log(1/delta) > 0", why="As delta is below 1.")
 proof.have("n > 0", why="So the sample size is positive.")
 proof.have("2*T + sqrt(log(1/delta)) <= eps*sqrt(n)", why="Take roots in the condition on n.")
 (
-    proof.chain(_VIOLATION)
+    proof.chain("2*T/sqrt(n) + sqrt(log(1/delta)/(2*n))")
     .eq("(2*T + sqrt(log(1/delta)/2))/sqrt(n)", why="Both terms fall like the root of n.")
     .le("(2*T + sqrt(log(1/delta)))/sqrt(n)", why="The factor 1/2 is given away here.")
     .le("eps", why="The sample size was chosen for this.")
 )
 proof.remark(
-    f"{_VIOLATION} <= eps",
-    assume=[*_RANGES, "n > 0", f"n >= {_TIGHT_SIZE}"],
+    "2*T/sqrt(n) + sqrt(log(1/delta)/(2*n)) <= eps",
+    assume=[*_RANGES, "n > 0", "n >= (2*T + sqrt(log(1/delta)/2))**2/eps**2"],
     why="The printed size has slack: log(1/delta)/2 under the root is enough.",
 )
 proof.remark(
-    f"{_TIGHT_SIZE} < {_SIZE} <= 2*{_TIGHT_SIZE}",
+    "(2*T + sqrt(log(1/delta)/2))**2/eps**2 < (2*T + sqrt(log(1/delta)))**2/eps**2"
+    " <= 2*(2*T + sqrt(log(1/delta)/2))**2/eps**2",
     assume=_RANGES,
     why="The printed size is always the larger, by a factor of at most 2.",
 )
@@ -161,7 +161,8 @@ _SOLUTION_NOTE = (
 )
 program_bound = proof = sb.Result(
     "lauer.thm9.repaired",
-    f"P[V(khat) > {_VIOLATION}] <= delta and implies(n >= {_SIZE}, P[V(khat) > eps] <= delta)",
+    "P[V(khat) > 2*T/sqrt(n) + sqrt(log(1/delta)/(2*n))] <= delta"
+    " and implies(n >= (2*T + sqrt(log(1/delta)))**2/eps**2, P[V(khat) > eps] <= delta)",
     title="Pseudolinear programs, for i.i.d. scenarios",
     source=f"{PREPRINT}, Theorem 9, with independence",
     note=_SOLUTION_NOTE,
@@ -178,7 +179,7 @@ program_bound = proof = sb.Result(
         "feasible": "ForAll(f(Z[i], khat) <= -gamma, (i, 1, n))",
     },
 )
-proof.bound(_VIOLATION, T="T", assume="T >= 0")
+proof.bound("2*T/sqrt(n) + sqrt(log(1/delta)/(2*n))", T="T", assume="T >= 0")
 dominates = proof.have(
     "Indicator(t > 0) <= ramp(t)", each="t", why="A violation has a margin loss of 1."
 )
@@ -215,15 +216,22 @@ proof.have(
     by=program_complexity,
     why="Inequality (18) bounds both complexities.",
 )
-_RISK = f"R + Rprime + {CONFIDENCE}"
 proof.have("V(khat) <= L(khat)", why="The bound on the violation holds at the solution too.")
 proof.have(
-    f"Lhat(khat) + {_RISK} <= {_VIOLATION}", by="algebra", why="There, Theorem 5 claims this much."
+    "Lhat(khat) + R + Rprime + sqrt(log(1/delta)/(2*n)) <= 2*T/sqrt(n) + sqrt(log(1/delta)/(2*n))",
+    by="algebra",
+    why="There, Theorem 5 claims this much.",
 )
 (
-    proof.chain(f"P[V(khat) > {_VIOLATION}]")
-    .le(f"P[L(khat) > Lhat(khat) + {_RISK}]", why="Put the last two lines together.")
-    .le(f"P[Exists(L(k) > Lhat(k) + {_RISK}, (k, 1, K))]", why="The solution is one of the K.")
+    proof.chain("P[V(khat) > 2*T/sqrt(n) + sqrt(log(1/delta)/(2*n))]")
+    .le(
+        "P[L(khat) > Lhat(khat) + R + Rprime + sqrt(log(1/delta)/(2*n))]",
+        why="Put the last two lines together.",
+    )
+    .le(
+        "P[Exists(L(k) > Lhat(k) + R + Rprime + sqrt(log(1/delta)/(2*n)), (k, 1, K))]",
+        why="The solution is one of the K.",
+    )
     .le("delta", by=rademacher_bound.at(B=1), why="Apply Theorem 5.")
 )
 proof.have(
@@ -234,14 +242,17 @@ proof.have(
 )
 proof.have("T >= 0", by="termwise", why="So T is not negative.")
 proof.have(
-    f"{_VIOLATION} <= eps",
-    assume=f"n >= {_SIZE}",
+    "2*T/sqrt(n) + sqrt(log(1/delta)/(2*n)) <= eps",
+    assume="n >= (2*T + sqrt(log(1/delta)))**2/eps**2",
     by=enough_scenarios,
     why="With enough scenarios, the bound is at most eps.",
 )
 (
-    proof.chain("P[V(khat) > eps]", assume=f"n >= {_SIZE}")
-    .le(f"P[V(khat) > {_VIOLATION}]", why="A larger bound fails less often.")
+    proof.chain("P[V(khat) > eps]", assume="n >= (2*T + sqrt(log(1/delta)))**2/eps**2")
+    .le(
+        "P[V(khat) > 2*T/sqrt(n) + sqrt(log(1/delta)/(2*n))]",
+        why="A larger bound fails less often.",
+    )
     .le("delta", why="This is the first part.")
 )
 proof.conclude(why="The two tail bounds together.")
@@ -283,7 +294,7 @@ printed.counterexample(
     )
 )
 printed.misprint(
-    f"implies(n >= {_SIZE}, P[V(khat) > eps] <= delta)",
+    "implies(n >= (2*T + sqrt(log(1/delta)))**2/eps**2, P[V(khat) > eps] <= delta)",
     program_bound,
     model=with_ghost(
         sb.repeated(_MOSTLY_ONE), _MOSTLY_ONE, n=11, delta="1/6", eps="79/100", **_TWO_POINTS

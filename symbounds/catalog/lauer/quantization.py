@@ -7,11 +7,9 @@ from symbounds.catalog.lauer.deviation import AUXILIARY, COMPLEXITIES, EMPIRICAL
 from symbounds.catalog.lauer.linear import FEATURES, FEATURES_AT_POINTS
 from symbounds.catalog.lauer.rademacher import (
     AUXILIARY_NOTE,
-    CONFIDENCE,
     SAMPLING,
     marginal_bound,
     printed_marginal_bound,
-    rarely_exceeds,
 )
 from symbounds.catalog.shared import (
     BOUNDED_LOSS,
@@ -23,13 +21,11 @@ from symbounds.catalog.shared import (
     with_ghost,
 )
 from symbounds.catalog.textbook.complexity import (
-    complexity_of,
     contraction,
     largest_of_many,
     linear_class,
     same_values,
     sum_of_two,
-    values,
 )
 
 _NAMES: dict[str, Any] = {"random": "Z, Zprime, sigma", "integers": "n, K, C, d", "functions": "x"}
@@ -85,7 +81,7 @@ proof.have(
 )
 _EACH = ["v", "(c, 1, C)"]
 proof.have(
-    f"{complexity_of('inner(k, c, v[i])')} <= 2*Lamda*sqrt(Q(v))/n",
+    "E[Sup(Sum(sigma[i]*inner(k, c, v[i]), (i, 1, n))/n, (k, 1, K))] <= 2*Lamda*sqrt(Q(v))/n",
     each=_EACH,
     by=linear_class.at(
         w="Lambda(Lambda(2*w[k, c, j], j), k)", x=FEATURES_AT_POINTS, Lamda="2*Lamda"
@@ -93,7 +89,7 @@ proof.have(
     why="The inner products with one codepoint form a linear class.",
 )
 proof.have(
-    f"{complexity_of('-size(k, c)')} <= Lamda**2/sqrt(n)",
+    "E[Sup(Sum(sigma[i]*(-size(k, c)), (i, 1, n))/n, (k, 1, K))] <= Lamda**2/sqrt(n)",
     each="(c, 1, C)",
     by=linear_class.at(
         w="Lambda(Lambda(size(k, c), j), k)", x="Lambda(Lambda(-1, j), i)", d=1, Lamda="Lamda**2"
@@ -101,10 +97,13 @@ proof.have(
     why="So do its squared norms, in dimension 1.",
 )
 (
-    proof.chain(complexity_of("score(k, c, v[i])"), each=_EACH)
+    proof.chain("E[Sup(Sum(sigma[i]*score(k, c, v[i]), (i, 1, n))/n, (k, 1, K))]", each=_EACH)
     .le(
-        f"{complexity_of('inner(k, c, v[i])')} + {complexity_of('-size(k, c)')}",
-        by=sum_of_two.at(a=values("inner(k, c, v[i])"), b=values("-size(k, c)")),
+        "E[Sup(Sum(sigma[i]*inner(k, c, v[i]), (i, 1, n))/n, (k, 1, K))]"
+        " + E[Sup(Sum(sigma[i]*(-size(k, c)), (i, 1, n))/n, (k, 1, K))]",
+        by=sum_of_two.at(
+            a="Lambda(Lambda(inner(k, c, v[i]), i), k)", b="Lambda(Lambda(-size(k, c), i), k)"
+        ),
         why="The supremum of a sum is at most the sum of the suprema.",
     )
     .le("2*Lamda*sqrt(Q(v))/n + Lamda**2/sqrt(n)", why="Insert both bounds.")
@@ -112,19 +111,24 @@ proof.have(
 (
     proof.chain("Rhat(v)", each="v")
     .eq(
-        complexity_of("kernel(v[i], v[i]) - top(k, v[i])"),
-        by=same_values.at(a=values("loss(k, v[i])"), b=values("kernel(v[i], v[i]) - top(k, v[i])")),
+        "E[Sup(Sum(sigma[i]*(kernel(v[i], v[i]) - top(k, v[i])), (i, 1, n))/n, (k, 1, K))]",
+        by=same_values.at(
+            a="Lambda(Lambda(loss(k, v[i]), i), k)",
+            b="Lambda(Lambda(kernel(v[i], v[i]) - top(k, v[i]), i), k)",
+        ),
         why="Write the loss with the scores.",
     )
     .le(
-        complexity_of("top(k, v[i])"),
+        "E[Sup(Sum(sigma[i]*top(k, v[i]), (i, 1, n))/n, (k, 1, K))]",
         by=contraction.at(
-            phi="Lambda(kernel(v[i], v[i]) - t, i, t)", a=values("top(k, v[i])"), rho=1
+            phi="Lambda(kernel(v[i], v[i]) - t, i, t)",
+            a="Lambda(Lambda(top(k, v[i]), i), k)",
+            rho=1,
         ),
         why="Subtracting from a fixed number is a contraction.",
     )
     .le(
-        f"Sum({complexity_of('score(k, c, v[i])')}, (c, 1, C))",
+        "Sum(E[Sup(Sum(sigma[i]*score(k, c, v[i]), (i, 1, n))/n, (k, 1, K))], (c, 1, C))",
         by=largest_of_many.at(a="Lambda(score(k, c, v[i]), c, k, i)"),
         why="Each codepoint adds at most its own complexity.",
     )
@@ -140,7 +144,7 @@ proof.conclude(
 
 quantization_bound = proof = sb.Result(
     "lauer.ex6.repaired",
-    rarely_exceeds(f"Lhat(k) + 2*Rbar + B*{CONFIDENCE}"),
+    "P[Exists(L(k) > Lhat(k) + 2*Rbar + B*sqrt(log(1/delta)/(2*n)), (k, 1, K))] <= delta",
     title="The distortion of a quantizer, for independent data",
     source=f"{PREPRINT}, Example 6, with independence",
     note=f"{_NOTE} {AUXILIARY_NOTE}",
@@ -149,7 +153,10 @@ quantization_bound = proof = sb.Result(
     **_NAMES,
 )
 proof.bound(
-    f"Lhat + 2*Rbar + B*{CONFIDENCE}", Lhat="Lhat(k)", m2="m2", assume=["0 <= Lhat <= B", "m2 >= 0"]
+    "Lhat + 2*Rbar + B*sqrt(log(1/delta)/(2*n))",
+    Lhat="Lhat(k)",
+    m2="m2",
+    assume=["0 <= Lhat <= B", "m2 >= 0"],
 )
 proof.have(
     "R <= Rbar and Rprime <= Rbar",

@@ -25,21 +25,14 @@ from symbounds.catalog.shared import (
 )
 
 SAMPLING = SIZES | {"independent": "independent(Z)", "confidence": "0 < delta < 1"} | AUXILIARY
-CONFIDENCE = "sqrt(log(1/delta)/(2*n))"
 AUXILIARY_NOTE = "The ghost sample Zprime and the signs sigma are auxiliary."
 
 _HYPOTHESES = SAMPLING | BOUNDED_LOSS | {"positive": "B > 0"}
 
 
-def rarely_exceeds(bound: str) -> str:
-    """With probability 1 - delta, no member has a risk above the bound."""
-    return f"P[Exists(L(k) > {bound}, (k, 1, K))] <= delta"
-
-
-_BOUND = f"Lhat(k) + R + Rprime + B*{CONFIDENCE}"
 rademacher_bound = proof = sb.Result(
     "lauer.thm5.repaired",
-    rarely_exceeds(_BOUND),
+    "P[Exists(L(k) > Lhat(k) + R + Rprime + B*sqrt(log(1/delta)/(2*n)), (k, 1, K))] <= delta",
     title="The Rademacher bound, for independent data",
     source=f"{PREPRINT}, Theorem 5, with independence",
     note="R and Rprime are the complexities of the losses on the sample and on its ghost. "
@@ -49,13 +42,13 @@ rademacher_bound = proof = sb.Result(
     | {
         "Phi(v)": "Sup(L(k) - Sum(loss(k, v[j]), (j, 1, n))/n, (k, 1, K))",
         "G": "Sup(L(k) - Lhat(k), (k, 1, K))",
-        "t": f"B*{CONFIDENCE}",
+        "t": "B*sqrt(log(1/delta)/(2*n))",
     },
     hypotheses=_HYPOTHESES,
     **LEARNING,
 )
 proof.bound(
-    f"Lhat + R + Rprime + B*{CONFIDENCE}",
+    "Lhat + R + Rprime + B*sqrt(log(1/delta)/(2*n))",
     Lhat="Lhat(k)",
     R="R",
     Rprime="Rprime",
@@ -83,7 +76,7 @@ proof.have(
     why="Bring in the ghost sample, and flip the sign of each difference at random.",
 )
 (
-    proof.chain(f"P[Exists(L(k) > {_BOUND}, (k, 1, K))]")
+    proof.chain("P[Exists(L(k) > Lhat(k) + R + Rprime + B*sqrt(log(1/delta)/(2*n)), (k, 1, K))]")
     .le("P[G > R + Rprime + t]", why="If any member deviates that far, the worst one does.")
     .le("P[G > E[G] + t]", why="The complexities exceed its mean deviation.")
     .le("delta", why="This is (20).")
@@ -126,7 +119,7 @@ printed.misprint(
 
 worst_case_bound = proof = sb.Result(
     "lauer.cor1.repaired",
-    rarely_exceeds(f"Lhat(k) + 2*Rmax + B*{CONFIDENCE}"),
+    "P[Exists(L(k) > Lhat(k) + 2*Rmax + B*sqrt(log(1/delta)/(2*n)), (k, 1, K))] <= delta",
     title="The bound with the worst-case complexity, for independent data",
     source=f"{PREPRINT}, Corollary 1, with independence",
     note=f"{FINITE_CLASS} {AUXILIARY_NOTE}",
@@ -135,7 +128,10 @@ worst_case_bound = proof = sb.Result(
     **LEARNING,
 )
 proof.bound(
-    f"Lhat + 2*R + B*{CONFIDENCE}", Lhat="Lhat(k)", R="Rmax", assume=["0 <= Lhat <= B", "R >= 0"]
+    "Lhat + 2*R + B*sqrt(log(1/delta)/(2*n))",
+    Lhat="Lhat(k)",
+    R="Rmax",
+    assume=["0 <= Lhat <= B", "R >= 0"],
 )
 proof.have(
     "Rhat(v) <= B",
@@ -153,8 +149,11 @@ proof.have(
     why="That bounds its mean, on the sample and on the ghost alike.",
 )
 (
-    proof.chain(f"P[Exists(L(k) > Lhat(k) + 2*Rmax + B*{CONFIDENCE}, (k, 1, K))]")
-    .le(f"P[Exists(L(k) > {_BOUND}, (k, 1, K))]", why="A larger bound fails less often.")
+    proof.chain("P[Exists(L(k) > Lhat(k) + 2*Rmax + B*sqrt(log(1/delta)/(2*n)), (k, 1, K))]")
+    .le(
+        "P[Exists(L(k) > Lhat(k) + R + Rprime + B*sqrt(log(1/delta)/(2*n)), (k, 1, K))]",
+        why="A larger bound fails less often.",
+    )
     .le("delta", by=rademacher_bound, why="Apply Theorem 5.")
 )
 
@@ -176,7 +175,7 @@ _MARGINALS = (
 )
 marginal_bound = proof = sb.Result(
     "lauer.thm6.repaired",
-    rarely_exceeds(f"Lhat(k) + 2*Rbar + B*{CONFIDENCE}"),
+    "P[Exists(L(k) > Lhat(k) + 2*Rbar + B*sqrt(log(1/delta)/(2*n)), (k, 1, K))] <= delta",
     title="The bound with a complexity from the marginals, for independent data",
     source=f"{PREPRINT}, Theorem 6, with independence",
     note=_MARGINALS,
@@ -185,11 +184,17 @@ marginal_bound = proof = sb.Result(
     **LEARNING,
 )
 proof.bound(
-    f"Lhat + 2*R + B*{CONFIDENCE}", Lhat="Lhat(k)", R="Rbar", assume=["0 <= Lhat <= B", "R >= 0"]
+    "Lhat + 2*R + B*sqrt(log(1/delta)/(2*n))",
+    Lhat="Lhat(k)",
+    R="Rbar",
+    assume=["0 <= Lhat <= B", "R >= 0"],
 )
 (
-    proof.chain(f"P[Exists(L(k) > Lhat(k) + 2*Rbar + B*{CONFIDENCE}, (k, 1, K))]")
-    .le(f"P[Exists(L(k) > {_BOUND}, (k, 1, K))]", why="Rbar bounds both complexities.")
+    proof.chain("P[Exists(L(k) > Lhat(k) + 2*Rbar + B*sqrt(log(1/delta)/(2*n)), (k, 1, K))]")
+    .le(
+        "P[Exists(L(k) > Lhat(k) + R + Rprime + B*sqrt(log(1/delta)/(2*n)), (k, 1, K))]",
+        why="Rbar bounds both complexities.",
+    )
     .le("delta", by=rademacher_bound, why="Apply Theorem 5.")
 )
 

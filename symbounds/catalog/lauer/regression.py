@@ -1,7 +1,5 @@
 """Bounded losses through their level sets: (5) of the preprint."""
 
-from typing import Any
-
 import symbounds as sb
 from symbounds.catalog.shared import BOUNDED_LOSS, FINITE_CLASS, PREPRINT, RISKS, SIZES
 
@@ -119,10 +117,10 @@ nearly = proof.have(
 proof.conclude(by=nearly.at(x="(gap(k, v) - B*t)/2"), why="Hence it holds exactly.")
 
 _RISKS = {name: RISKS[name] for name in ("L(k)", "Lhat(k)")}
-_SOME_LEVEL = "Exists(0 < beta < B and gaptilde(k, beta, {}) > eps/B, beta)"
 level_sets = proof = sb.Result(
     "lauer.eq5",
-    f"P[Sup(L(k) - Lhat(k), (k, 1, K)) > eps] <= P[Exists({_SOME_LEVEL.format('Z')}, (k, 1, K))]",
+    "P[Sup(L(k) - Lhat(k), (k, 1, K)) > eps]"
+    " <= P[Exists(Exists(0 < beta < B and gaptilde(k, beta, Z) > eps/B, beta), (k, 1, K))]",
     title="Regression through level sets",
     source=f"{PREPRINT}, (5)",
     note="It holds under any dependence. On the right, the supremum over the real levels beta "
@@ -142,14 +140,14 @@ calm = proof.have(
     why="Fix a sample. If no level set has a gap above eps/B, the loss has none above eps.",
 )
 each_member = proof.have(
-    f"gap(k, v) <= eps or {_SOME_LEVEL.format('v')}",
+    "gap(k, v) <= eps or Exists(0 < beta < B and gaptilde(k, beta, v) > eps/B, beta)",
     each=["v", "(k, 1, K)"],
     by=calm,
     why="So a large gap shows at some level.",
 )
 fixed_sample = proof.have(
-    f"Indicator(Sup(gap(k, v), (k, 1, K)) > eps)"
-    f" <= Indicator(Exists({_SOME_LEVEL.format('v')}, (k, 1, K)))",
+    "Indicator(Sup(gap(k, v), (k, 1, K)) > eps)"
+    " <= Indicator(Exists(Exists(0 < beta < B and gaptilde(k, beta, v) > eps/B, beta), (k, 1, K)))",
     each="v",
     why="Apply this to the worst member.",
 )
@@ -157,7 +155,7 @@ fixed_sample = proof.have(
     proof.chain("P[Sup(L(k) - Lhat(k), (k, 1, K)) > eps]")
     .eq("P[Sup(gap(k, Z), (k, 1, K)) > eps]", why="Write the difference as one sum.")
     .le(
-        f"P[Exists({_SOME_LEVEL.format('Z')}, (k, 1, K))]",
+        "P[Exists(Exists(0 < beta < B and gaptilde(k, beta, Z) > eps/B, beta), (k, 1, K))]",
         by=fixed_sample.at(v="Z"),
         why="The inclusion holds on every sample.",
     )
@@ -182,11 +180,6 @@ proof.have("X[k] <= eps or T > t", each="(k, 1, K)", why="If T is at most t, no 
     .le("P[T > t]", why="Take probabilities.")
     .le("P[Exists(Y[q] > t, (q, 1, Q))]", why="The supremum is attained.")
 )
-
-
-def _replacing(term: str, old: str, new: str) -> Any:
-    """The hint that the term is the same at two equal values of u."""
-    return sb.law("congruence", f"Let({term}, (u, {old}))", f"Let({term}, (u, {new}))")
 
 
 # The pairs of a member and one of M levels, numbered q = 1, ..., K*M.
@@ -215,29 +208,36 @@ level_class = proof = sb.Result(
     | {"levels": ["M >= 1", "B/M + B*t <= eps"], "positive": "B > 0"},
 )
 _PAIR = ["(k, 1, K)", "(j, 1, M)"]
-_NUMBER = "(k - 1)*M + j"
 proof.have(
-    f"1 <= {_NUMBER} <= K*M and member({_NUMBER}, M) == k and level({_NUMBER}, M) == B/M*(j - 1/2)",
+    "1 <= (k - 1)*M + j <= K*M and member((k - 1)*M + j, M) == k"
+    " and level((k - 1)*M + j, M) == B/M*(j - 1/2)",
     each=_PAIR,
     why="Each pair has its number.",
 )
 worst = proof.have(
     "pair(q, v) <= worst(v)", each=["v", "(q, 1, K*M)"], why="No pair is worse than the worst."
 )
-_MEMBER, _LEVEL = f"member({_NUMBER}, M)", f"level({_NUMBER}, M)"
 (
     proof.chain("gaptilde(k, B/M*(j - 1/2), v)", each=["v", *_PAIR])
     .eq(
-        f"gaptilde(k, {_LEVEL}, v)",
-        by=_replacing("gaptilde(k, u, v)", "B/M*(j - 1/2)", _LEVEL),
+        "gaptilde(k, level((k - 1)*M + j, M), v)",
+        by=sb.law(
+            "congruence",
+            "Let(gaptilde(k, u, v), (u, B/M*(j - 1/2)))",
+            "Let(gaptilde(k, u, v), (u, level((k - 1)*M + j, M)))",
+        ),
         why="Look up the level.",
     )
     .eq(
-        f"pair({_NUMBER}, v)",
-        by=_replacing(f"gaptilde(u, {_LEVEL}, v)", "k", _MEMBER),
+        "pair((k - 1)*M + j, v)",
+        by=sb.law(
+            "congruence",
+            "Let(gaptilde(u, level((k - 1)*M + j, M), v), (u, k))",
+            "Let(gaptilde(u, level((k - 1)*M + j, M), v), (u, member((k - 1)*M + j, M)))",
+        ),
         why="Look up the member.",
     )
-    .le("worst(v)", by=worst.at(v="v", q=_NUMBER), why="This is one of the pairs.")
+    .le("worst(v)", by=worst.at(v="v", q="(k - 1)*M + j"), why="This is one of the pairs.")
 )
 fixed_sample = (
     proof.chain("gap(k, v)", each=["v", "(k, 1, K)"])

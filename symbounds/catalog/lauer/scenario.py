@@ -4,11 +4,9 @@ from typing import Any
 
 import symbounds as sb
 from symbounds.catalog.lauer.fast_rate import (
-    failure,
     fast_rate,
     printed_fast_rate,
     relative_tail,
-    risk_bound,
 )
 from symbounds.catalog.lauer.inversion import sample_size
 from symbounds.catalog.lauer.relative import RATIOS, STATIONARY, common_risk
@@ -63,7 +61,7 @@ proof.have(
 _CHOSEN = ["integer(khat)", "1 <= khat <= K"]
 no_training_error = proof = sb.Result(
     "lemma.no_training_error",
-    f"P[L(khat) > 4*u/n] <= {failure('u')}",
+    "P[L(khat) > 4*u/n] <= P[Exists(L(k) > Lhat(k) + 2*sqrt(Lhat(k)*u/n) + 4*u/n, (k, 1, K))]",
     title="The bound of Theorem 4, at a member with no training error",
     define=RISKS,
     hypotheses=SIZES
@@ -75,26 +73,21 @@ proof.have("Lhat(k) >= 0", each="(k, 1, K)", why="No loss is negative.")
 (
     proof.chain("P[L(khat) > 4*u/n]")
     .le(
-        f"P[L(khat) > {risk_bound('u', 'Lhat(khat)')}]",
+        "P[L(khat) > Lhat(khat) + 2*sqrt(Lhat(khat)*u/n) + 4*u/n]",
         why="With no training error, only the last term of the bound is left.",
     )
-    .le(failure("u"), why="However it was chosen, khat is a member of the class.")
+    .le(
+        "P[Exists(L(k) > Lhat(k) + 2*sqrt(Lhat(k)*u/n) + 4*u/n, (k, 1, K))]",
+        why="However it was chosen, khat is a member of the class.",
+    )
 )
-
-_LOGARITHMS = ("log(Pi)", "d*log(2*e*n/d)")
-_BRACKETED = [f"4*({logarithm} + log(4/delta))/n" for logarithm in _LOGARITHMS]
-_PRINTED = [f"(4*{logarithm} + log(4/delta))/n" for logarithm in _LOGARITHMS]
-_ENOUGH = "n >= 5/eps*(d*log(40/eps) + log(4/delta))"
-
-
-def _theorem(bounds: list[str]) -> str:
-    lines = [f"P[violation(khat) > {bound}] <= delta" for bound in bounds]
-    return " and ".join([*lines, f"implies({_ENOUGH}, P[violation(khat) > eps] <= delta)"])
 
 
 scenario_bound = proof = sb.Result(
     "lauer.thm8.repaired",
-    _theorem(_BRACKETED),
+    "P[violation(khat) > 4*(log(Pi) + log(4/delta))/n] <= delta"
+    " and P[violation(khat) > 4*(d*log(2*e*n/d) + log(4/delta))/n] <= delta"
+    " and implies(n >= 5/eps*(d*log(40/eps) + log(4/delta)), P[violation(khat) > eps] <= delta)",
     title="Scenario optimisation with a finite VC dimension, for i.i.d. scenarios",
     source=f"{PREPRINT}, Theorem 8, with independence and its bracket restored",
     note="The scenarios are Z, the candidates are numbered k, and khat is whichever feasible one "
@@ -118,7 +111,7 @@ scenario_bound = proof = sb.Result(
         "accuracy": "0 < eps < 1",
     },
 )
-proof.bound(_BRACKETED[1])
+proof.bound("4*(d*log(2*e*n/d) + log(4/delta))/n")
 risk = proof.have(
     "violation(k) == L(k)",
     each="(k, 1, K)",
@@ -134,28 +127,50 @@ proof.have(
     why="Being feasible, it makes no training error.",
 )
 proof.have("Lhat(k) >= 0", each="(k, 1, K)", why="No empirical risk is negative.")
-for logarithm, bound in zip(_LOGARITHMS, _BRACKETED, strict=True):
-    rate = f"({logarithm} + log(4/delta))"
-    proof.have(f"{rate} > 0", why="So the root below has a meaning.")
-    (
-        proof.chain(f"P[violation(khat) > {bound}]")
-        .eq(f"P[L(khat) > {bound}]", by=at_solution, why="Write the violation as a risk.")
-        .le(
-            failure(rate),
-            by=no_training_error.at(u=rate),
-            why="This is the bound of Theorem 4, with no training error.",
-        )
-        .le("delta", by=fast_rate, why="Apply Theorem 4.")
+proof.have("log(Pi) + log(4/delta) > 0", why="So the root below has a meaning.")
+(
+    proof.chain("P[violation(khat) > 4*(log(Pi) + log(4/delta))/n]")
+    .eq(
+        "P[L(khat) > 4*(log(Pi) + log(4/delta))/n]",
+        by=at_solution,
+        why="Write the violation as a risk.",
     )
+    .le(
+        "P[Exists(L(k) > Lhat(k) + 2*sqrt(Lhat(k)*(log(Pi) + log(4/delta))/n)"
+        " + 4*(log(Pi) + log(4/delta))/n, (k, 1, K))]",
+        by=no_training_error.at(u="log(Pi) + log(4/delta)"),
+        why="This is the bound of Theorem 4, with no training error.",
+    )
+    .le("delta", by=fast_rate, why="Apply Theorem 4.")
+)
+proof.have("d*log(2*e*n/d) + log(4/delta) > 0", why="So the root below has a meaning.")
+(
+    proof.chain("P[violation(khat) > 4*(d*log(2*e*n/d) + log(4/delta))/n]")
+    .eq(
+        "P[L(khat) > 4*(d*log(2*e*n/d) + log(4/delta))/n]",
+        by=at_solution,
+        why="Write the violation as a risk.",
+    )
+    .le(
+        "P[Exists(L(k) > Lhat(k) + 2*sqrt(Lhat(k)*(d*log(2*e*n/d) + log(4/delta))/n)"
+        " + 4*(d*log(2*e*n/d) + log(4/delta))/n, (k, 1, K))]",
+        by=no_training_error.at(u="d*log(2*e*n/d) + log(4/delta)"),
+        why="This is the bound of Theorem 4, with no training error.",
+    )
+    .le("delta", by=fast_rate, why="Apply Theorem 4.")
+)
 proof.have(
-    f"{_BRACKETED[1]} <= eps",
-    assume=_ENOUGH,
+    "4*(d*log(2*e*n/d) + log(4/delta))/n <= eps",
+    assume="n >= 5/eps*(d*log(40/eps) + log(4/delta))",
     by=sample_size,
     why="At this sample size the tail bound is at most delta. Take logarithms.",
 )
 (
-    proof.chain("P[violation(khat) > eps]", assume=_ENOUGH)
-    .le(f"P[violation(khat) > {_BRACKETED[1]}]", why="A lower threshold is passed more often.")
+    proof.chain("P[violation(khat) > eps]", assume="n >= 5/eps*(d*log(40/eps) + log(4/delta))")
+    .le(
+        "P[violation(khat) > 4*(d*log(2*e*n/d) + log(4/delta))/n]",
+        why="A lower threshold is passed more often.",
+    )
     .le("delta", why="This is the second line.")
 )
 proof.conclude(by=fast_rate, why="So Theorem 4 gives both lines and the sample size.")
@@ -163,7 +178,9 @@ proof.conclude(by=fast_rate, why="So Theorem 4 gives both lines and the sample s
 printed_scenario_bound = scenario_bound.variant(
     "lauer.thm8",
     without="independent",
-    statement=_theorem(_PRINTED),
+    statement="P[violation(khat) > (4*log(Pi) + log(4/delta))/n] <= delta"
+    " and P[violation(khat) > (4*d*log(2*e*n/d) + log(4/delta))/n] <= delta"
+    " and implies(n >= 5/eps*(d*log(40/eps) + log(4/delta)), P[violation(khat) > eps] <= delta)",
     using=[printed_fast_rate],
     title="Scenario optimisation with a finite VC dimension, for dependent scenarios",
     source=f"{PREPRINT}, Theorem 8",
@@ -171,7 +188,7 @@ printed_scenario_bound = scenario_bound.variant(
     "the factor does not save it: each model breaks both lines with it, and the sample size too. "
     f"The algorithm returns khat, and the VC dimension is d. {ABOUT_MODELS}",
 )
-printed_scenario_bound.bound(_PRINTED[1])
+printed_scenario_bound.bound("(4*d*log(2*e*n/d) + log(4/delta))/n")
 
 # Minimise theta = k - 1 in {0, 1}, subject to z - theta <= 0 for each scenario z.
 _PROGRAM: dict[str, Any] = {

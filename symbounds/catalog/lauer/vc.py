@@ -16,7 +16,6 @@ from symbounds.catalog.textbook.growth import (
     PATTERNS,
     SWAPPED,
     bits,
-    both_lines,
     distinct_patterns,
     sauer,
 )
@@ -105,21 +104,42 @@ solved = proof.have(
     assume=["H >= 0", "G == exp(H)"],
     why="Let G bound the growth function. Set the tail bound equal to delta, and solve.",
 )
-for growth, logarithm in both_lines(proof):
-    width = f"width({logarithm})"
-    (
-        proof.chain(f"P[Exists(L(k) > Lhat(k) + {width}, (k, 1, K))]")
-        .le(
-            f"P[Sup(L(k) - Lhat(k), (k, 1, K)) >= {width}]",
-            why="If some member breaks the bound, the worst one does.",
-        )
-        .le(
-            f"2*{growth}*exp(-n*{width}**2/8)",
-            by=vc_tail.at(Pi=growth, eps=width),
-            why="Apply (19).",
-        )
-        .eq("delta", by=solved.at(G=growth, H=logarithm), why="The width was chosen for this.")
+(
+    proof.chain("P[Exists(L(k) > Lhat(k) + width(log(Pi)), (k, 1, K))]")
+    .le(
+        "P[Sup(L(k) - Lhat(k), (k, 1, K)) >= width(log(Pi))]",
+        why="If some member breaks the bound, the worst one does.",
     )
+    .le(
+        "2*Pi*exp(-n*width(log(Pi))**2/8)",
+        by=vc_tail.at(Pi="Pi", eps="width(log(Pi))"),
+        why="Apply (19).",
+    )
+    .eq("delta", by=solved.at(G="Pi", H="log(Pi)"), why="The width was chosen for this.")
+)
+proof.have(
+    "patterns(v, w) <= exp(d*log(2*e*n/d))",
+    each=["w", "v"],
+    by=sauer,
+    why="For the second line, Sauer's lemma gives a bound to use for Pi.",
+)
+(
+    proof.chain("P[Exists(L(k) > Lhat(k) + width(d*log(2*e*n/d)), (k, 1, K))]")
+    .le(
+        "P[Sup(L(k) - Lhat(k), (k, 1, K)) >= width(d*log(2*e*n/d))]",
+        why="If some member breaks the bound, the worst one does.",
+    )
+    .le(
+        "2*exp(d*log(2*e*n/d))*exp(-n*width(d*log(2*e*n/d))**2/8)",
+        by=vc_tail.at(Pi="exp(d*log(2*e*n/d))", eps="width(d*log(2*e*n/d))"),
+        why="Apply (19).",
+    )
+    .eq(
+        "delta",
+        by=solved.at(G="exp(d*log(2*e*n/d))", H="d*log(2*e*n/d)"),
+        why="The width was chosen for this.",
+    )
+)
 proof.conclude(why="These are the two lines.")
 
 printed_vc_tail = vc_tail.variant(
@@ -129,7 +149,7 @@ printed_vc_tail = vc_tail.variant(
     source=f"{PREPRINT}, (19)",
     note="Appendix C multiplies each difference of losses by a sign of its own. Each difference "
     "is symmetric, but under dependence their joint law does not survive separate flips. "
-    + ABOUT_MODELS,
+    f"{ABOUT_MODELS}",
 )
 _RARE_ZERO = {0: "1/6", 1: "5/6"}
 printed_vc_tail.counterexample(bits(sb.repeated(_RARE_ZERO), _RARE_ZERO, n=29, K=1, eps="5/6"))

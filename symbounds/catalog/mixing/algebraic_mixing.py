@@ -45,10 +45,10 @@ proof.have("sqrt(m)/mu == 2*m**gamma_1", why="So does the complexity: mu balance
 proof.have("1/sqrt(2*mu) == m**gamma_2", why="The confidence term falls at the rate gamma_2.")
 proof.conclude(why="The three identities together.")
 
-_LAST_TERMS = "4/(mu*rho)*sqrt({}) + 3*sqrt(log(2/spare)/(2*mu))"
 term_by_term = proof = sb.Result(
     "lemma.margin_terms",
-    f"{_LAST_TERMS.format('T')} <= 8*R*(sqrt(m)/mu)/(2*rho) + 3*sqrt(log(2/deltaprime))/sqrt(2*mu)",
+    "4/(mu*rho)*sqrt(T) + 3*sqrt(log(2/spare)/(2*mu))"
+    " <= 8*R*(sqrt(m)/mu)/(2*rho) + 3*sqrt(log(2/deltaprime))/sqrt(2*mu)",
     title="The last two terms of the margin bound, for a bounded kernel",
     source=_SOURCE,
     random="T",
@@ -76,11 +76,10 @@ _SETTING = (
     | CLASSIFIERS
     | CONFIDENCE
 )
-_FAILS = "P[Exists(error(k) > hinge(k)/rho + {}, (k, 1, K))]"
-_IN_RATES = "8*R*p/rho + 3*q*sqrt(log(2/deltaprime))"
 in_rates = proof = sb.Result(
     "lemma.margin_rates",
-    f"{_FAILS.format(_IN_RATES)} <= delta",
+    "P[Exists(error(k) > hinge(k)/rho + 8*R*p/rho + 3*q*sqrt(log(2/deltaprime)), (k, 1, K))]"
+    " <= delta",
     title="The margin bound for a bounded kernel, through two rates p and q",
     source=_SOURCE,
     note=f"{KERNEL_NOTE} {AUXILIARY_NOTE}",
@@ -93,33 +92,36 @@ in_rates = proof = sb.Result(
 proof.have("0 <= trace <= m*R**2", why="Each diagonal entry lies between 0 and R**2.")
 proof.have("deltaprime <= spare < 1", why="The margin bound pays for mu - 1 blocks, not mu.")
 (
-    proof.chain(_LAST_TERMS.format("trace"))
+    proof.chain("4/(mu*rho)*sqrt(trace) + 3*sqrt(log(2/spare)/(2*mu))")
     .le(
         "8*R*(sqrt(m)/mu)/(2*rho) + 3*sqrt(log(2/deltaprime))/sqrt(2*mu)",
         by=term_by_term.at(T="trace"),
         why="Bound the trace, and take the smaller deltaprime.",
     )
-    .eq(_IN_RATES, why="Insert the rates.")
+    .eq("8*R*p/rho + 3*q*sqrt(log(2/deltaprime))", why="Insert the rates.")
 )
 (
-    proof.chain(_FAILS.format(_IN_RATES))
+    proof.chain(
+        "P[Exists(error(k) > hinge(k)/rho + 8*R*p/rho + 3*q*sqrt(log(2/deltaprime)), (k, 1, K))]"
+    )
     .le(
-        _FAILS.format(_LAST_TERMS.format("trace")),
+        "P[Exists(error(k)"
+        " > hinge(k)/rho + 4/(mu*rho)*sqrt(trace) + 3*sqrt(log(2/spare)/(2*mu)), (k, 1, K))]",
         by=larger_bound.at(
             risk="Lambda(error(k), k)",
             base="Lambda(hinge(k)/rho, k)",
-            X=_LAST_TERMS.format("trace"),
-            Y=_IN_RATES,
+            X="4/(mu*rho)*sqrt(trace) + 3*sqrt(log(2/spare)/(2*mu))",
+            Y="8*R*p/rho + 3*q*sqrt(log(2/deltaprime))",
         ),
         why="A larger bound fails less often.",
     )
     .le("delta", by=margin_bound, why="Apply the margin bound.")
 )
 
-_RATE = "8*R*m**gamma_1/rho + 3*m**gamma_2*sqrt(log(2/deltaprime))"
 complete_bound = proof = sb.Result(
     "mr.complete_bound",
-    f"{_FAILS.format(_RATE)} <= delta",
+    "P[Exists(error(k) > hinge(k)/rho + 8*R*m**gamma_1/rho"
+    " + 3*m**gamma_2*sqrt(log(2/deltaprime)), (k, 1, K))] <= delta",
     title="The error of kernel classifiers, under algebraic mixing",
     source=_SOURCE,
     note="The slides leave three conditions unsaid: R**2 bounds the kernel's diagonal, deltaprime "
@@ -129,7 +131,11 @@ complete_bound = proof = sb.Result(
     hypotheses=_SETTING | _CHOICE | {"mixing": "mixing(Z, a, beta_a)"},
     **KERNEL_NAMES,
 )
-proof.bound(f"Lhat/rho + {_RATE}", Lhat="hinge(k)", assume="Lhat >= 0")
+proof.bound(
+    "Lhat/rho + 8*R*m**gamma_1/rho + 3*m**gamma_2*sqrt(log(2/deltaprime))",
+    Lhat="hinge(k)",
+    assume="Lhat >= 0",
+)
 proof.have(
     _POWERS, by=exponents, why="With this mu, the price of mixing and both terms are powers of m."
 )

@@ -31,19 +31,10 @@ _SAMPLING = (
 _EMPIRICAL_RISK = {"Lhat(k)": "Sum(loss(k, Z[t]), (t, 1, n))/n"}
 
 
-def _allowance(factor: int) -> str:
-    return f"B*sqrt(log(1/(delta - {factor}*(mu - 1)*beta_a))/(2*mu))"
-
-
-def _fails(complexity: str, factor: int) -> str:
-    return f"P[Exists(L(k) > Lhat(k) + 2*{complexity} + {_allowance(factor)}, (k, 1, K))]"
-
-
 _LARGEST = {"G": "Sup(L(k) - Lhat(k), (k, 1, K))"}
-_PRICE = "2*(mu - 1)*beta_a"
 averaged_tail = proof = sb.Result(
     "lemma.blocking_tail",
-    f"P[G > E[Phi(Y)] + eps] <= exp(-2*mu*eps**2/B**2) + {_PRICE}",
+    "P[G > E[Phi(Y)] + eps] <= exp(-2*mu*eps**2/B**2) + 2*(mu - 1)*beta_a",
     title="The tail of the largest deviation for mixing data, without a union bound",
     note=f"{COPIES_NOTE} {FINITE_CLASS}",
     define=ALTERNATE
@@ -54,7 +45,7 @@ averaged_tail = proof = sb.Result(
     hypotheses=_SAMPLING | {"beyond": "eps > 0"},
     **NAMES,
 )
-proof.bound(f"exp(-2*mu*eps**2/B**2) + {_PRICE}", kind="probability")
+proof.bound("exp(-2*mu*eps**2/B**2) + 2*(mu - 1)*beta_a", kind="probability")
 proof.have(
     "G <= (Phi(S0) + Phi(S1))/2",
     by=halves.at(m="n"),
@@ -84,48 +75,59 @@ _H = "Lambda(cap(theta*D(v)), v)"
         "2*E[cap(theta*D(S0))]", by=shifted.at(h=_H), why="By stationarity the halves have one law."
     )
     .le(
-        f"2*E[cap(theta*D(Y))] + {_PRICE}",
+        "2*E[cap(theta*D(Y))] + 2*(mu - 1)*beta_a",
         by=decoupled.at(h=_H),
         why="The cap has values in [0, 1], so Yu's lemma applies.",
     )
-    .le(f"E[exp(theta*D(Y))] + {_PRICE}", why="Remove the cap.")
+    .le("E[exp(theta*D(Y))] + 2*(mu - 1)*beta_a", why="Remove the cap.")
     .eq(
-        f"exp(-theta*eps)*E[exp(theta*(Phi(Y) - E[Phi(Y)]))] + {_PRICE}",
+        "exp(-theta*eps)*E[exp(theta*(Phi(Y) - E[Phi(Y)]))] + 2*(mu - 1)*beta_a",
         why="Take out a fixed factor.",
     )
     .le(
-        f"exp(-theta*eps)*exp(theta**2*B**2/(8*mu)) + {_PRICE}",
+        "exp(-theta*eps)*exp(theta**2*B**2/(8*mu)) + 2*(mu - 1)*beta_a",
         by=difference_moments.at(Z="Y", g="Phi", c="Lambda(B/mu, i)", n="mu", beta="theta"),
         why="On independent blocks, bounded differences control this moment.",
     )
     .choose(theta="4*mu*eps/B**2", why="This minimises the exponent.")
-    .eq(f"exp(-2*mu*eps**2/B**2) + {_PRICE}", why="Simplify.")
+    .eq("exp(-2*mu*eps**2/B**2) + 2*(mu - 1)*beta_a", why="Simplify.")
 )
 
 blocking = proof = sb.Result(
     "mixing.blocking",
-    f"{_fails('R', 2)} <= delta",
+    "P[Exists(L(k)"
+    " > Lhat(k) + 2*R + B*sqrt(log(1/(delta - 2*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))] <= delta",
     title="The Rademacher bound for stationary mixing data, by blocking",
     source="Proved here, with the blocks of Yu 1994",
     note="R is the preprint's complexity on mu i.i.d. points. Averaging two exponential moments "
     "saves the factor 2 that a union bound puts under the logarithm. Capping the exponential "
     f"lets Yu's lemma do the work of Berbee's coupling. {AUXILIARY_NOTE}",
-    define=ON_BLOCKS | _EMPIRICAL_RISK | ONE_SIDED | _LARGEST | {"u": _allowance(2)},
-    hypotheses=_SAMPLING | SIGNS_AND_GHOST | {"confidence": f"{_PRICE} < delta < 1"},
+    define=ON_BLOCKS
+    | _EMPIRICAL_RISK
+    | ONE_SIDED
+    | _LARGEST
+    | {"u": "B*sqrt(log(1/(delta - 2*(mu - 1)*beta_a))/(2*mu))"},
+    hypotheses=_SAMPLING | SIGNS_AND_GHOST | {"confidence": "2*(mu - 1)*beta_a < delta < 1"},
     **NAMES,
 )
 proof.bound(
-    f"Lhat + 2*R + {_allowance(2)}", Lhat="Lhat(k)", R="R", assume=["0 <= Lhat <= B", "R >= 0"]
+    "Lhat + 2*R + B*sqrt(log(1/(delta - 2*(mu - 1)*beta_a))/(2*mu))",
+    Lhat="Lhat(k)",
+    R="R",
+    assume=["0 <= Lhat <= B", "R >= 0"],
 )
-proof.have(f"delta - {_PRICE} < 1", why="Mixing only uses up some of delta.")
+proof.have("delta - 2*(mu - 1)*beta_a < 1", why="Mixing only uses up some of delta.")
 proof.have("u > 0", why="So the allowance u is positive.")
 proof.have("E[Phi(Y)] <= 2*R", by=block_mean, why="The complexity bounds the mean deviation.")
 (
-    proof.chain(_fails("R", 2))
+    proof.chain(
+        "P[Exists(L(k)"
+        " > Lhat(k) + 2*R + B*sqrt(log(1/(delta - 2*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))]"
+    )
     .le("P[G > 2*R + u]", why="If any member deviates that far, the worst one does.")
     .le("P[G > E[Phi(Y)] + u]", why="It is then that far above the mean on blocks.")
     .le(
-        f"exp(-2*mu*u**2/B**2) + {_PRICE}",
+        "exp(-2*mu*u**2/B**2) + 2*(mu - 1)*beta_a",
         by=averaged_tail.at(eps="u"),
         why="Average the exponential moments of the odd and the even blocks.",
     )
@@ -134,7 +136,8 @@ proof.have("E[Phi(Y)] <= 2*R", by=block_mean, why="The complexity bounds the mea
 
 quoted_bound = proof = sb.Result(
     "lauer.eq8",
-    f"{_fails('Rbar', 4)} <= delta",
+    "P[Exists(L(k)"
+    " > Lhat(k) + 2*Rbar + B*sqrt(log(1/(delta - 4*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))] <= delta",
     title="The mixing bound that the preprint compares with",
     source=f"{PREPRINT}, (8)",
     note="These are not the constants of the slides, which have log(2/(delta - 2 (mu - 1) "
@@ -147,22 +150,33 @@ quoted_bound = proof = sb.Result(
     **NAMES,
 )
 proof.bound(
-    f"Lhat + 2*R + {_allowance(4)}", Lhat="Lhat(k)", R="Rbar", assume=["0 <= Lhat <= B", "R >= 0"]
+    "Lhat + 2*R + B*sqrt(log(1/(delta - 4*(mu - 1)*beta_a))/(2*mu))",
+    Lhat="Lhat(k)",
+    R="Rbar",
+    assume=["0 <= Lhat <= B", "R >= 0"],
 )
 proof.have(
     "0 < delta - 4*(mu - 1)*beta_a <= delta - 2*(mu - 1)*beta_a < 1",
     why="(8) gives up more of delta.",
 )
-proof.have(f"{_allowance(2)} <= {_allowance(4)}", why="So its last term is the larger one.")
+proof.have(
+    "B*sqrt(log(1/(delta - 2*(mu - 1)*beta_a))/(2*mu))"
+    " <= B*sqrt(log(1/(delta - 4*(mu - 1)*beta_a))/(2*mu))",
+    why="So its last term is the larger one.",
+)
 (
-    proof.chain(_fails("Rbar", 4))
+    proof.chain(
+        "P[Exists(L(k)"
+        " > Lhat(k) + 2*Rbar + B*sqrt(log(1/(delta - 4*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))]"
+    )
     .le(
-        _fails("R", 2),
+        "P[Exists(L(k)"
+        " > Lhat(k) + 2*R + B*sqrt(log(1/(delta - 2*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))]",
         by=larger_bound.at(
             risk="Lambda(L(k), k)",
             base="Lambda(Lhat(k), k)",
-            X=f"2*R + {_allowance(2)}",
-            Y=f"2*Rbar + {_allowance(4)}",
+            X="2*R + B*sqrt(log(1/(delta - 2*(mu - 1)*beta_a))/(2*mu))",
+            Y="2*Rbar + B*sqrt(log(1/(delta - 4*(mu - 1)*beta_a))/(2*mu))",
         ),
         why="Both terms of (8) are the larger ones.",
     )

@@ -3,7 +3,6 @@
 import symbounds as sb
 from symbounds.catalog.shared import FAIR_BIT, SLIDES, formulas, sticky_bit
 
-_GAP = "abs(E[h(Seq(X[i], (i, 1, mu)))] - E[h(Seq(Y[i], (i, 1, mu)))])"
 _SETTING = {
     "size": ["mu >= 1", "l >= 1", "a >= 1", "s >= 0"],
     "mixing": ["mixing(Z, a, beta_a)"],
@@ -14,7 +13,7 @@ _SETTING = {
 
 yu_lemma = proof = sb.Result(
     "mr.yu_lemma",
-    f"{_GAP} <= (mu - 1)*M*beta_a",
+    "abs(E[h(Seq(X[i], (i, 1, mu)))] - E[h(Seq(Y[i], (i, 1, mu)))]) <= (mu - 1)*M*beta_a",
     title="Yu's lemma",
     source=f"{SLIDES}, Proof Strategy; Yu 1994",
     cited="Yu's lemma (1994)",
@@ -28,7 +27,7 @@ yu_lemma = proof = sb.Result(
 )
 proof.bound("(mu - 1)*M*beta_a", kind="value", assume=["M >= 0", "beta_a >= 0"])
 proof.misprint(
-    f"{_GAP} <= (mu - 1)*M*beta_a",
+    "abs(E[h(Seq(X[i], (i, 1, mu)))] - E[h(Seq(Y[i], (i, 1, mu)))]) <= (mu - 1)*M*beta_a",
     "ForAll(0 <= (h(v) + M)/2 <= M, v)",
     assume=[*formulas(_SETTING), "ForAll(abs(h(v)) <= M, v)"],
     integers="mu, l, a, s, p",
@@ -42,10 +41,9 @@ proof.misprint(
     why="'Bounded by M' must mean values in [0, M]. For a function that takes both signs the "
     "lemma fails. It applies to (h + M)/2 instead, which doubles the bound.",
 )
-_SUPREMUM, _MEAN = "max(u, w)/(u + w)*abs(1 - u - w)", "2*u*w/(u + w)**2*abs(1 - u - w)"
 proof.misprint(
-    f"{_SUPREMUM} == {_MEAN}",
-    f"{_SUPREMUM} >= {_MEAN}",
+    "max(u, w)/(u + w)*abs(1 - u - w) == 2*u*w/(u + w)**2*abs(1 - u - w)",
+    "max(u, w)/(u + w)*abs(1 - u - w) >= 2*u*w/(u + w)**2*abs(1 - u - w)",
     assume=["0 < u < 1", "0 < w < 1"],
     model=sb.Model(u="1/20", w="9/20"),
     why="The definition of beta(k) has a supremum over the past where a mean belongs, perhaps "

@@ -14,15 +14,16 @@ union_bound = proof = sb.Result(
     integers="K",
     hypotheses={"size": "K >= 1", "tails": "ForAll(P[X[k] > t] <= p, (k, 1, K))"},
 )
-_COUNT = "Sum(Indicator(X[k] > t), (k, 1, K))"
 proof.have(
-    f"Indicator(Exists(X[k] > t, (k, 1, K))) <= {_COUNT}",
-    by=sb.law("one_term", _COUNT, "ArgMax(Indicator(X[k] > t), (k, 1, K))"),
+    "Indicator(Exists(X[k] > t, (k, 1, K))) <= Sum(Indicator(X[k] > t), (k, 1, K))",
+    by=sb.law(
+        "one_term", "Sum(Indicator(X[k] > t), (k, 1, K))", "ArgMax(Indicator(X[k] > t), (k, 1, K))"
+    ),
     why="If some event happens, their count is at least 1.",
 )
 (
     proof.chain("P[Exists(X[k] > t, (k, 1, K))]")
-    .le(f"E[{_COUNT}]", by="monotonicity", why="Take the mean.")
+    .le("E[Sum(Indicator(X[k] > t), (k, 1, K))]", by="monotonicity", why="Take the mean.")
     .eq("Sum(P[X[k] > t], (k, 1, K))", why="The mean of a count is a sum of probabilities.")
     .le("K*p", why="Bound each probability.")
 )
@@ -89,7 +90,6 @@ _MARTINGALE = {
     "M[i]": "E[G | A[i]]",
     "W[i]": "M[i] - M[i - 1]",
 }
-_MOMENT = "E[exp(beta*W[i]) | A[i - 1]]"
 _DOOB: dict[str, Any] = {
     "random": "Z",
     "integers": "n",
@@ -104,7 +104,7 @@ _CHAIN = _CONTRACTING | {
 
 marton = sb.Result(
     "outside.marton",
-    f"ForAll({_MOMENT} <= exp(beta**2*w(i)**2/8), (i, 1, n))",
+    "ForAll(E[exp(beta*W[i]) | A[i - 1]] <= exp(beta**2*w(i)**2/8), (i, 1, n))",
     title="Marton's coupling",
     source="Marton 1996",
     cited="Marton's coupling (1996)",
@@ -173,7 +173,7 @@ doob_tail = proof = sb.Result(
     | {"Q(m)": "Sum(w[i]**2, (i, 1, m))", "zeta(m)": "exp(beta*(M[m] - M[0]) - beta**2*Q(m)/8)"},
     hypotheses={
         "size": "n >= 1",
-        "moments": f"ForAll({_MOMENT} <= exp(beta**2*w[i]**2/8), (i, 1, n))",
+        "moments": "ForAll(E[exp(beta*W[i]) | A[i - 1]] <= exp(beta**2*w[i]**2/8), (i, 1, n))",
         "widths": "Q(n) <= V",
         "positive": ["eps > 0", "V > 0"],
         "rate": "beta == 4*eps/V",
@@ -215,18 +215,18 @@ markov_differences = proof = sb.Result(
     **_DOOB,
 )
 proof.bound("exp(-2*eps**2*(1 - theta)**2/V)", kind="probability", V="V")
-_RATE = "4*eps*(1 - theta)**2/V"
 proof.have(
     "Sum(w(i)**2, (i, 1, n)) <= V/(1 - theta)**2",
     by=squared_windows,
     why="Dependence widens the windows by at most 1/(1 - theta), in the mean square.",
 )
 proof.have(
-    f"ForAll(E[exp({_RATE}*W[i]) | A[i - 1]] <= exp(({_RATE})**2*w(i)**2/8), (i, 1, n))",
-    by=marton.at(beta=_RATE),
+    "ForAll(E[exp(4*eps*(1 - theta)**2/V*W[i]) | A[i - 1]]"
+    " <= exp((4*eps*(1 - theta)**2/V)**2*w(i)**2/8), (i, 1, n))",
+    by=marton.at(beta="4*eps*(1 - theta)**2/V"),
     why="Each increment of the Doob martingale M lies in a window of width w(i).",
 )
 proof.conclude(
-    by=doob_tail.at(w="Lambda(w(i), i)", V="V/(1 - theta)**2", beta=_RATE),
+    by=doob_tail.at(w="Lambda(w(i), i)", V="V/(1 - theta)**2", beta="4*eps*(1 - theta)**2/V"),
     why="Apply the bound for martingales.",
 )

@@ -3,12 +3,10 @@
 import symbounds as sb
 from symbounds.catalog.lauer.deviation import AUXILIARY
 from symbounds.catalog.lauer.rademacher import AUXILIARY_NOTE, rademacher_bound
-from symbounds.catalog.mixing.independent_blocks import normalisations, one_sided, two_sided
+from symbounds.catalog.mixing.independent_blocks import normalisations
 from symbounds.catalog.shared import FAIR_SIGN, FINITE_CLASS, SLIDES, with_ghost
 from symbounds.catalog.textbook.empirical import complexity_tail
 
-_ROOT = "sqrt(log(2/delta)/(2*m))"
-_FAILS = f"P[Exists(L(k) > Lhat(k) + Rhatabs(S)/2 + 3*{_ROOT}, (k, 1, K))]"
 _ERRORS = {"loss(k, z)": "Indicator(h(k, z) != y(z))"}
 _SIGNED = {
     "labels": [
@@ -17,8 +15,8 @@ _SIGNED = {
     ]
 }
 _COMPLEXITIES = {
-    "Rhat(v)": one_sided("loss(k, v[i])", "m"),
-    "Rhatabs(v)": two_sided("h(k, v[i])", "m"),
+    "Rhat(v)": "E[Sup(Sum(sigma[i]*loss(k, v[i]), (i, 1, m))/m, (k, 1, K))]",
+    "Rhatabs(v)": "2/m*E[Sup(abs(Sum(sigma[i]*h(k, v[i]), (i, 1, m))), (k, 1, K))]",
 }
 
 error_complexity = proof = sb.Result(
@@ -74,7 +72,7 @@ proof.have("E[S] == 0", by="termwise", why="The signs are centred.")
 
 iid_bound = proof = sb.Result(
     "mr.iid_bound",
-    f"{_FAILS} <= delta",
+    "P[Exists(L(k) > Lhat(k) + Rhatabs(S)/2 + 3*sqrt(log(2/delta)/(2*m)), (k, 1, K))] <= delta",
     title="The bound with the empirical complexity, for i.i.d. data",
     source=f"{SLIDES}, Background",
     note="The slide is shorthand; this is the standard statement. It holds with probability "
@@ -89,10 +87,10 @@ iid_bound = proof = sb.Result(
         "L(k)": "Sum(E[loss(k, Z[i])], (i, 1, m))/m",
         "Lhat(k)": "Sum(loss(k, Z[i]), (i, 1, m))/m",
         "G": "Sup(L(k) - Lhat(k), (k, 1, K))",
-        "R": one_sided("loss(k, Z[i])", "m"),
-        "Rprime": one_sided("loss(k, Zprime[i])", "m"),
+        "R": "E[Sup(Sum(sigma[i]*loss(k, Z[i]), (i, 1, m))/m, (k, 1, K))]",
+        "Rprime": "E[Sup(Sum(sigma[i]*loss(k, Zprime[i]), (i, 1, m))/m, (k, 1, K))]",
         "S": "Seq(Z[i], (i, 1, m))",
-        "u": _ROOT,
+        "u": "sqrt(log(2/delta)/(2*m))",
     },
     hypotheses={
         "size": ["m >= 1", "K >= 1"],
@@ -104,7 +102,7 @@ iid_bound = proof = sb.Result(
     | AUXILIARY,
 )
 proof.bound(
-    f"Lhat + Rhat/2 + 3*{_ROOT}",
+    "Lhat + Rhat/2 + 3*sqrt(log(2/delta)/(2*m))",
     Lhat="Lhat(k)",
     Rhat="Rhatabs(S)",
     assume=["0 <= Lhat <= 1", "Rhat >= 0"],
@@ -145,7 +143,7 @@ proof.have("4*Rhat(S) <= Rhatabs(S)", by=smaller.at(v="S"), why="This holds on t
     .eq("delta/2", why="This spends the other half.")
 )
 with_probability = (
-    proof.chain(_FAILS)
+    proof.chain("P[Exists(L(k) > Lhat(k) + Rhatabs(S)/2 + 3*sqrt(log(2/delta)/(2*m)), (k, 1, K))]")
     .le("P[G > Rhatabs(S)/2 + 3*u]", why="If any member deviates that far, the worst one does.")
     .le("P[G > 2*R + u] + P[R - Rhat(S) > u]", why="One of the two must then go wrong.")
     .le("delta", why="Add the two halves.")

@@ -29,19 +29,9 @@ SIGNS_AND_GHOST = {
 AUXILIARY_NOTE = f"{COPIES_NOTE} So are its ghost Yprime and the signs sigma. {FINITE_CLASS}"
 
 
-def one_sided(value: str, size: str = "mu") -> str:
-    """The complexity as the preprint defines it."""
-    return f"E[Sup(Sum(sigma[i]*{value}, (i, 1, {size}))/{size}, (k, 1, K))]"
-
-
-def two_sided(value: str, size: str = "mu") -> str:
-    """The complexity as the slides define it, with a factor 2 and an absolute value."""
-    return f"2/{size}*E[Sup(abs(Sum(sigma[i]*{value}, (i, 1, {size}))), (k, 1, K))]"
-
-
 # The first points of the blocks Y are an i.i.d. sample with the marginal law of Z.
-ONE_SIDED = {"R": one_sided("loss(k, Y[i, 1])")}
-TWO_SIDED = {"Rabs": two_sided("loss(k, Y[i, 1])")}
+ONE_SIDED = {"R": "E[Sup(Sum(sigma[i]*loss(k, Y[i, 1]), (i, 1, mu))/mu, (k, 1, K))]"}
+TWO_SIDED = {"Rabs": "2/mu*E[Sup(abs(Sum(sigma[i]*loss(k, Y[i, 1]), (i, 1, mu))), (k, 1, K))]"}
 
 block_differences = proof = sb.Result(
     "lemma.block_differences",
@@ -63,10 +53,9 @@ proof.conclude(
     why="So the blocks may be treated as mu points.",
 )
 
-_TAIL = "exp(-2*mu*epsprime**2/M**2)"
 block_concentration = proof = sb.Result(
     "mr.block_concentration",
-    f"P[G > eps] <= 2*{_TAIL} + 2*(mu - 1)*beta_a",
+    "P[G > eps] <= 2*exp(-2*mu*epsprime**2/M**2) + 2*(mu - 1)*beta_a",
     title="The tail of the largest deviation, for mixing data",
     source=f"{SLIDES}, Concentration Bound",
     note="G is the largest deviation on the sample, and Phi that on blocks. The side condition is "
@@ -75,7 +64,9 @@ block_concentration = proof = sb.Result(
     hypotheses=STATIONARY | WHOLE_BLOCKS | MIXING | BOUNDED | COPIES | {"beyond": "epsprime > 0"},
     **NAMES,
 )
-proof.bound(f"2*{_TAIL} + 2*(mu - 1)*beta_a", kind="probability", epsprime="epsprime")
+proof.bound(
+    "2*exp(-2*mu*epsprime**2/M**2) + 2*(mu - 1)*beta_a", kind="probability", epsprime="epsprime"
+)
 proof.have(
     "bounded_differences(Phi, Lambda(M/mu, i), mu)",
     by=block_differences,
@@ -85,7 +76,7 @@ proof.have(
     proof.chain("P[Phi(Y) > eps]")
     .eq("P[Phi(Y) - E[Phi(Y)] > epsprime]", why="Centre it.")
     .le(
-        _TAIL,
+        "exp(-2*mu*epsprime**2/M**2)",
         by=mcdiarmid.at(Z="Y", g="Phi", c="Lambda(M/mu, i)", n="mu", eps="epsprime"),
         why="McDiarmid's inequality applies, as these blocks are independent.",
     )
@@ -98,7 +89,7 @@ mended = (
         by=decoupled.at(h="Lambda(Indicator(Phi(v) > eps), v)"),
         why="Yu's lemma prices the change to independent blocks.",
     )
-    .le(f"2*{_TAIL} + 2*(mu - 1)*beta_a", why="Insert their tail.")
+    .le("2*exp(-2*mu*epsprime**2/M**2) + 2*(mu - 1)*beta_a", why="Insert their tail.")
 )
 _FOUR_POINTS = dict.fromkeys(range(4), "1/4")
 proof.misprint(
@@ -201,11 +192,15 @@ proof.have(
         why="Treat each block as a point, with its average loss.",
     )
     .le(
-        f"{one_sided('average(k, Y[i])')} + {one_sided('average(k, Yprime[i])')}",
+        "E[Sup(Sum(sigma[i]*average(k, Y[i]), (i, 1, mu))/mu, (k, 1, K))]"
+        " + E[Sup(Sum(sigma[i]*average(k, Yprime[i]), (i, 1, mu))/mu, (k, 1, K))]",
         by=mean_deviation.at(Z="Y", Zprime="Yprime", loss="average", n="mu"),
         why="Bring in ghost blocks, and give each pair a random sign.",
     )
-    .eq(f"2*{one_sided('average(k, Y[i])')}", why="The ghost blocks have the same law.")
+    .eq(
+        "2*E[Sup(Sum(sigma[i]*average(k, Y[i]), (i, 1, mu))/mu, (k, 1, K))]",
+        why="The ghost blocks have the same law.",
+    )
     .eq(
         "2*E[Sup(Sum(signed(k, j), (j, 1, a))/a, (k, 1, K))]",
         why="Exchange the sums over the blocks and over the places in them.",
@@ -217,7 +212,8 @@ proof.have(
 
 normalisations = proof = sb.Result(
     "lemma.normalisations",
-    f"2*{one_sided('x[k, i]')} <= {two_sided('x[k, i]')}",
+    "2*E[Sup(Sum(sigma[i]*x[k, i], (i, 1, mu))/mu, (k, 1, K))]"
+    " <= 2/mu*E[Sup(abs(Sum(sigma[i]*x[k, i], (i, 1, mu))), (k, 1, K))]",
     title="The two definitions of the Rademacher complexity",
     source=f"{SLIDES}, Background",
     note="The left side is twice the preprint's complexity and the right side that of the slides. "

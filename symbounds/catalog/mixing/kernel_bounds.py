@@ -8,19 +8,16 @@ from symbounds.catalog.mixing.blocks import ON_SAMPLE, RISK, WHOLE_BLOCKS, block
 from symbounds.catalog.mixing.independent_blocks import (
     AUXILIARY_NOTE,
     normalisations,
-    one_sided,
-    two_sided,
 )
 from symbounds.catalog.mixing.mixing_bounds import (
     CONFIDENCE,
     HALF_LEFT,
-    ROOT,
     SAMPLING,
     SUBSAMPLE,
     one_sided_empirical,
 )
 from symbounds.catalog.shared import SLIDES
-from symbounds.catalog.textbook.complexity import SIGNS, contraction, signed_norm, values
+from symbounds.catalog.textbook.complexity import SIGNS, contraction, signed_norm
 
 KERNEL_NAMES: dict[str, Any] = {
     "random": "Z, Y, Yprime, sigma",
@@ -39,7 +36,7 @@ KERNEL_NOTE = (
 
 kernel_complexity = proof = sb.Result(
     "mr.kernel_complexity",
-    f"{two_sided('g(k, v[i])')} <= 2*B/mu*sqrt(Q(v))",
+    "2/mu*E[Sup(abs(Sum(sigma[i]*g(k, v[i]), (i, 1, mu))), (k, 1, K))] <= 2*B/mu*sqrt(Q(v))",
     title="The empirical complexity of kernel hypotheses",
     source=f"{SLIDES}, Bound So Far, after Bartlett and Mendelson",
     note=f"Q(v) is the trace of the Gram matrix at the points v, transcribed as [K]. {KERNEL_NOTE}",
@@ -63,7 +60,7 @@ proof.have("N >= 0 and Q(v) >= 0", why="Both are sums of squares.")
     .le("B*sqrt(N)", why="The weights lie in a ball.")
 )
 (
-    proof.chain(two_sided("g(k, v[i])"))
+    proof.chain("2/mu*E[Sup(abs(Sum(sigma[i]*g(k, v[i]), (i, 1, mu))), (k, 1, K))]")
     .le("2/mu*E[B*sqrt(N)]", why="The same bound serves every weight vector.")
     .le(
         "2*B/mu*sqrt(Q(v))",
@@ -86,7 +83,7 @@ MARGINS = _KERNEL | {
 
 ramp_complexity = proof = sb.Result(
     "lemma.ramp_complexity",
-    f"{one_sided('loss(k, v[i])')} <= sqrt(Q(v))/(mu*rho)",
+    "E[Sup(Sum(sigma[i]*loss(k, v[i]), (i, 1, mu))/mu, (k, 1, K))] <= sqrt(Q(v))/(mu*rho)",
     title="The empirical complexity of the margin losses",
     source=f"{SLIDES}, Classification Bound",
     note=KERNEL_NOTE,
@@ -108,17 +105,20 @@ proof.have(
     why="Take the label of the point z.",
 )
 (
-    proof.chain(one_sided("loss(k, v[i])"))
+    proof.chain("E[Sup(Sum(sigma[i]*loss(k, v[i]), (i, 1, mu))/mu, (k, 1, K))]")
     .le(
-        f"{one_sided('g(k, v[i])')}/rho",
+        "E[Sup(Sum(sigma[i]*g(k, v[i]), (i, 1, mu))/mu, (k, 1, K))]/rho",
         by=contraction.at(
-            phi="Lambda(ramp(y(v[i])*t), i, t)", a=values("g(k, v[i])"), rho="1/rho", n="mu"
+            phi="Lambda(ramp(y(v[i])*t), i, t)",
+            a="Lambda(Lambda(g(k, v[i]), i), k)",
+            rho="1/rho",
+            n="mu",
         ),
         why="Contraction removes the loss.",
     )
     .le(
-        f"{two_sided('g(k, v[i])')}/2/rho",
-        by=normalisations.at(x=values("g(k, v[i])")),
+        "2/mu*E[Sup(abs(Sum(sigma[i]*g(k, v[i]), (i, 1, mu))), (k, 1, K))]/2/rho",
+        by=normalisations.at(x="Lambda(Lambda(g(k, v[i]), i), k)"),
         why="Pass to the slides' definition.",
     )
     .le(
@@ -153,11 +153,10 @@ proof.have("even(i) >= 0", each="(i, 1, mu)", by="termwise", why="The even block
     .eq("Sum(x[t], (t, 1, m))", by=block_sum, why="Together they are the sample.")
 )
 
-_SLACK = f"4/(mu*rho)*sqrt(trace) + 3*{ROOT}"
-_FAILS = f"P[Exists(error(k) > hinge(k)/rho + {_SLACK}, (k, 1, K))]"
 margin_bound = proof = sb.Result(
     "mr.margin_bound",
-    f"{_FAILS} <= delta",
+    "P[Exists(error(k) > hinge(k)/rho + 4/(mu*rho)*sqrt(trace)"
+    " + 3*sqrt(log(2/deltaprime)/(2*mu)), (k, 1, K))] <= delta",
     title="The error of kernel classifiers, for mixing data",
     source=f"{SLIDES}, Classification Bound",
     note="The trace is that of the Gram matrix of the whole sample. The weights are any in the "
@@ -170,12 +169,15 @@ margin_bound = proof = sb.Result(
     | ON_SAMPLE
     | HALF_LEFT
     | SUBSAMPLE
-    | {"Rhat(v)": one_sided("loss(k, v[i])")},
+    | {"Rhat(v)": "E[Sup(Sum(sigma[i]*loss(k, v[i]), (i, 1, mu))/mu, (k, 1, K))]"},
     hypotheses=SAMPLING | CLASSIFIERS | CONFIDENCE,
     **KERNEL_NAMES,
 )
 proof.bound(
-    f"Lhat/rho + {_SLACK}", Lhat="hinge(k)", trace="trace", assume=["Lhat >= 0", "trace >= 0"]
+    "Lhat/rho + 4/(mu*rho)*sqrt(trace) + 3*sqrt(log(2/deltaprime)/(2*mu))",
+    Lhat="hinge(k)",
+    trace="trace",
+    assume=["Lhat >= 0", "trace >= 0"],
 )
 proof.have("deltaprime < 1", why="Mixing only uses up some of delta.")
 between = proof.have(
@@ -228,9 +230,18 @@ at_points = proof.have(
     .le("4/(mu*rho)*sqrt(trace)", why="The slides allow twice as much.")
 )
 (
-    proof.chain(_FAILS)
-    .le(f"P[G > {_SLACK}]", why="If any classifier fails, the largest deviation is that large.")
-    .le(f"P[G > 2*Rhat(Smu) + 3*{ROOT}]", why="It then exceeds the complexity too.")
+    proof.chain(
+        "P[Exists(error(k)"
+        " > hinge(k)/rho + 4/(mu*rho)*sqrt(trace) + 3*sqrt(log(2/deltaprime)/(2*mu)), (k, 1, K))]"
+    )
+    .le(
+        "P[G > 4/(mu*rho)*sqrt(trace) + 3*sqrt(log(2/deltaprime)/(2*mu))]",
+        why="If any classifier fails, the largest deviation is that large.",
+    )
+    .le(
+        "P[G > 2*Rhat(Smu) + 3*sqrt(log(2/deltaprime)/(2*mu))]",
+        why="It then exceeds the complexity too.",
+    )
     .le(
         "delta",
         by=one_sided_empirical.at(M=1),

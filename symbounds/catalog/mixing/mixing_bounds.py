@@ -23,15 +23,12 @@ from symbounds.catalog.mixing.independent_blocks import (
     block_mean,
     expectation,
     normalisations,
-    one_sided,
-    two_sided,
 )
 from symbounds.catalog.shared import FAIR_SIGN, SLIDES, formulas
 from symbounds.catalog.textbook.empirical import complexity_tail
 
 SAMPLING = STATIONARY | WHOLE_BLOCKS | MIXING | COPIES | SIGNS_AND_GHOST
 CONFIDENCE = {"confidence": ["deltaprime > 0", "delta < 1"]}
-ROOT = "sqrt(log(2/deltaprime)/(2*mu))"
 HALF_LEFT = {"deltaprime": "delta/2 - 2*(mu - 1)*beta_a"}
 SUBSAMPLE = {"Smu": "Seq(Z[2*a*(i - 1) + 1], (i, 1, mu))"}
 _ALL_LEFT = {"deltaprime": "delta - 2*(mu - 1)*beta_a"}
@@ -51,11 +48,11 @@ proof.conclude(
 
 confidence = proof = sb.Result(
     "lemma.block_confidence",
-    f"P[G > E[Phi(Y)] + M*{ROOT}] <= delta",
+    "P[G > E[Phi(Y)] + M*sqrt(log(2/deltaprime)/(2*mu))] <= delta",
     title="The tail for mixing data, at a given confidence",
     source=f"{SLIDES}, Bound So Far",
     note=AUXILIARY_NOTE,
-    define=_DEVIATIONS | _ALL_LEFT | {"u": f"M*{ROOT}"},
+    define=_DEVIATIONS | _ALL_LEFT | {"u": "M*sqrt(log(2/deltaprime)/(2*mu))"},
     hypotheses=STATIONARY | WHOLE_BLOCKS | MIXING | COPIES | BOUNDED | CONFIDENCE,
     **NAMES,
 )
@@ -71,10 +68,9 @@ proof.have("u > 0", why="So the allowance u is positive.")
     .eq("delta", why="The allowance was chosen for this.")
 )
 
-_EXPECTED = f"P[Exists(L(k) > Lhat(k) + Rabs + M*{ROOT}, (k, 1, K))]"
 bound_expected = proof = sb.Result(
     "mr.bound_expected",
-    f"{_EXPECTED} <= delta",
+    "P[Exists(L(k) > Lhat(k) + Rabs + M*sqrt(log(2/deltaprime)/(2*mu)), (k, 1, K))] <= delta",
     title="The Rademacher bound, for mixing data",
     source=f"{SLIDES}, Bound So Far",
     note=f"Rabs is the slides' complexity on mu i.i.d. points. {AUXILIARY_NOTE}",
@@ -82,17 +78,28 @@ bound_expected = proof = sb.Result(
     hypotheses=SAMPLING | BOUNDED | CONFIDENCE,
     **NAMES,
 )
-proof.bound(f"Lhat + R + M*{ROOT}", Lhat="Lhat(k)", R="Rabs", assume=["0 <= Lhat <= M", "R >= 0"])
+proof.bound(
+    "Lhat + R + M*sqrt(log(2/deltaprime)/(2*mu))",
+    Lhat="Lhat(k)",
+    R="Rabs",
+    assume=["0 <= Lhat <= M", "R >= 0"],
+)
 proof.have("deltaprime < 1", why="Mixing only uses up some of delta.")
 proof.have("E[Phi(Y)] <= Rabs", by=expectation, why="The complexity bounds the mean deviation.")
 in_range = (
-    proof.chain(_EXPECTED)
-    .le(f"P[G > Rabs + M*{ROOT}]", why="If any member deviates that far, the worst one does.")
-    .le(f"P[G > E[Phi(Y)] + M*{ROOT}]", why="It is then that far above the mean on blocks.")
+    proof.chain("P[Exists(L(k) > Lhat(k) + Rabs + M*sqrt(log(2/deltaprime)/(2*mu)), (k, 1, K))]")
+    .le(
+        "P[G > Rabs + M*sqrt(log(2/deltaprime)/(2*mu))]",
+        why="If any member deviates that far, the worst one does.",
+    )
+    .le(
+        "P[G > E[Phi(Y)] + M*sqrt(log(2/deltaprime)/(2*mu))]",
+        why="It is then that far above the mean on blocks.",
+    )
     .le("delta", by=confidence, why="That is rare.")
 )
 proof.misprint(
-    f"{_EXPECTED} <= delta",
+    "P[Exists(L(k) > Lhat(k) + Rabs + M*sqrt(log(2/deltaprime)/(2*mu)), (k, 1, K))] <= delta",
     in_range,
     assume=[*formulas(SAMPLING | CONFIDENCE), "ForAll(abs(loss(k, z)) <= M, z, (k, 1, K))"],
     integers="m, a, mu, K",
@@ -110,7 +117,7 @@ proof.misprint(
 
 one_sided_empirical = proof = sb.Result(
     "lemma.mixing_empirical",
-    f"P[G > 2*Rhat(Smu) + 3*M*{ROOT}] <= delta",
+    "P[G > 2*Rhat(Smu) + 3*M*sqrt(log(2/deltaprime)/(2*mu))] <= delta",
     title="The largest deviation against the empirical complexity, for mixing data",
     source=f"{SLIDES}, Bound So Far",
     note="Rhat is the preprint's empirical complexity, and Smu holds the first point of each odd "
@@ -120,7 +127,11 @@ one_sided_empirical = proof = sb.Result(
     | HALF_LEFT
     | ONE_SIDED
     | SUBSAMPLE
-    | {"Rhat(v)": one_sided("loss(k, v[i])"), "Ymu[i]": "Y[i, 1]", "u": f"M*{ROOT}"},
+    | {
+        "Rhat(v)": "E[Sup(Sum(sigma[i]*loss(k, v[i]), (i, 1, mu))/mu, (k, 1, K))]",
+        "Ymu[i]": "Y[i, 1]",
+        "u": "M*sqrt(log(2/deltaprime)/(2*mu))",
+    },
     hypotheses=SAMPLING | BOUNDED | CONFIDENCE,
     **NAMES,
 )
@@ -153,10 +164,10 @@ proof.have("E[Phi(Y)] <= 2*R", by=block_mean, why="The complexity bounds the mea
 )
 proof.conclude(why="The two ends of the chain.")
 
-_EMPIRICAL = f"P[Exists(L(k) > Lhat(k) + Rhatabs(Smu) + 3*M*{ROOT}, (k, 1, K))]"
 bound_empirical = proof = sb.Result(
     "mr.bound_empirical",
-    f"{_EMPIRICAL} <= delta",
+    "P[Exists(L(k) > Lhat(k) + Rhatabs(Smu) + 3*M*sqrt(log(2/deltaprime)/(2*mu)), (k, 1, K))]"
+    " <= delta",
     title="The bound with the empirical complexity, for mixing data",
     source=f"{SLIDES}, Bound So Far",
     note="Rhatabs is the slides' empirical complexity and Rhat the preprint's. Smu holds the "
@@ -164,12 +175,15 @@ bound_empirical = proof = sb.Result(
     define=_DEVIATIONS
     | HALF_LEFT
     | SUBSAMPLE
-    | {"Rhat(v)": one_sided("loss(k, v[i])"), "Rhatabs(v)": two_sided("loss(k, v[i])")},
+    | {
+        "Rhat(v)": "E[Sup(Sum(sigma[i]*loss(k, v[i]), (i, 1, mu))/mu, (k, 1, K))]",
+        "Rhatabs(v)": "2/mu*E[Sup(abs(Sum(sigma[i]*loss(k, v[i]), (i, 1, mu))), (k, 1, K))]",
+    },
     hypotheses=SAMPLING | BOUNDED | CONFIDENCE,
     **NAMES,
 )
 proof.bound(
-    f"Lhat + Rhat + 3*M*{ROOT}",
+    "Lhat + Rhat + 3*M*sqrt(log(2/deltaprime)/(2*mu))",
     Lhat="Lhat(k)",
     Rhat="Rhatabs(Smu)",
     assume=["0 <= Lhat <= M", "Rhat >= 0"],
@@ -185,11 +199,16 @@ proof.have(
     "2*Rhat(Smu) <= Rhatabs(Smu)", by=larger.at(v="Smu"), why="This holds on the sample too."
 )
 (
-    proof.chain(_EMPIRICAL)
+    proof.chain(
+        "P[Exists(L(k) > Lhat(k) + Rhatabs(Smu) + 3*M*sqrt(log(2/deltaprime)/(2*mu)), (k, 1, K))]"
+    )
     .le(
-        f"P[G > Rhatabs(Smu) + 3*M*{ROOT}]",
+        "P[G > Rhatabs(Smu) + 3*M*sqrt(log(2/deltaprime)/(2*mu))]",
         why="If any member deviates that far, the worst one does.",
     )
-    .le(f"P[G > 2*Rhat(Smu) + 3*M*{ROOT}]", why="It then exceeds the smaller complexity too.")
+    .le(
+        "P[G > 2*Rhat(Smu) + 3*M*sqrt(log(2/deltaprime)/(2*mu))]",
+        why="It then exceeds the smaller complexity too.",
+    )
     .le("delta", by=one_sided_empirical, why="That is rare.")
 )

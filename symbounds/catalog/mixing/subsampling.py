@@ -4,7 +4,6 @@ import symbounds as sb
 from symbounds.catalog.lauer.scenario import scenario_tail
 from symbounds.catalog.mixing.decoupling import yu_lemma
 from symbounds.catalog.shared import FINITE_CLASS, PREPRINT
-from symbounds.catalog.textbook.growth import PATTERNS
 from symbounds.catalog.textbook.stationarity import marginal
 
 mixing_scenario = proof = sb.Result(
@@ -18,9 +17,12 @@ mixing_scenario = proof = sb.Result(
     random="Z, Y, Yprime, sigma, khat",
     integers="n, K, mu, a",
     functions="f",
-    define={"loss(k, z)": "Indicator(f(z, k) > 0)", "violation(k)": "P[f(Z[1], k) > 0]"}
-    | {name: text.replace("(i, 1, n)", "(i, 1, mu)") for name, text in PATTERNS.items()}
-    | {
+    define={
+        "loss(k, z)": "Indicator(f(z, k) > 0)",
+        "violation(k)": "P[f(Z[1], k) > 0]",
+        "isnew(k, v, w)": "Indicator(ForAll(Exists(loss(j, v[i]) != loss(k, v[i])"
+        " or loss(j, w[i]) != loss(k, w[i]), (i, 1, mu)), (j, 1, k - 1)))",
+        "patterns(v, w)": "Sum(isnew(k, v, w), (k, 1, K))",
         "X[i]": "Z[1 + a*(i - 1)]",
         "errors(k, v)": "Sum(loss(k, v[i]), (i, 1, mu))",
         "misled(v)": "Indicator(Exists(errors(k, v) == 0 and violation(k) > eps, (k, 1, K)))",
@@ -55,11 +57,12 @@ proof.have(
     why="X takes every a-th scenario. By stationarity each has the law of the first.",
 )
 proof.have("same_law(Y[i], X[i])", each=_EACH, why="So the Y[i] are independent copies of them.")
-_BLOCK = "Seq(Z[a*(i - 1) + j], (j, 1, 1))"
 proof.have(
-    f"measurable(X[i], {_BLOCK})",
+    "measurable(X[i], Seq(Z[a*(i - 1) + j], (j, 1, 1)))",
     each=_EACH,
-    by=sb.law("function_of", f"{_BLOCK}[1]", _BLOCK),
+    by=sb.law(
+        "function_of", "Seq(Z[a*(i - 1) + j], (j, 1, 1))[1]", "Seq(Z[a*(i - 1) + j], (j, 1, 1))"
+    ),
     why="Each is a block of length 1.",
 )
 proof.have(

@@ -6,27 +6,10 @@ from symbounds.catalog.shared import PREPRINT, SIZES
 SIGNS = {"signs": "rademacher(sigma)"}
 
 
-def signed_mean(value: str) -> str:
-    return f"Sum(sigma[i]*({value}), (i, 1, n))/n"
-
-
-def best_fit(value: str) -> str:
-    """How well the signs are matched by the class whose member k has this value at point i."""
-    return f"Sup({signed_mean(value)}, (k, 1, K))"
-
-
-def complexity_of(value: str) -> str:
-    return f"E[{best_fit(value)}]"
-
-
-def values(value: str) -> str:
-    """The array with this entry for member k and point i."""
-    return f"Lambda(Lambda({value}, i), k)"
-
-
 contraction = sb.Result(
     "outside.contraction",
-    f"{complexity_of('phi(i, a[k, i])')} <= rho*{complexity_of('a[k, i]')}",
+    "E[Sup(Sum(sigma[i]*phi(i, a[k, i]), (i, 1, n))/n, (k, 1, K))]"
+    " <= rho*E[Sup(Sum(sigma[i]*a[k, i], (i, 1, n))/n, (k, 1, K))]",
     title="The contraction principle",
     source="Ledoux and Talagrand 1991",
     cited="the contraction principle (Ledoux and Talagrand, 1991)",
@@ -74,7 +57,8 @@ proof.have("E[N] == Q", why="Add up the coordinates.")
 
 linear_class = proof = sb.Result(
     "lemma.linear_complexity",
-    f"{complexity_of('Sum(w[k, j]*x[i, j], (j, 1, d))')} <= Lamda*sqrt(Q)/n",
+    "E[Sup(Sum(sigma[i]*Sum(w[k, j]*x[i, j], (j, 1, d)), (i, 1, n))/n, (k, 1, K))]"
+    " <= Lamda*sqrt(Q)/n",
     title="The complexity of a linear class",
     source=f"{PREPRINT}, Appendix G, after Bartlett and Mendelson",
     note="The points x[i] are fixed. Their dimension d and the number K of weight vectors w[k] "
@@ -95,14 +79,15 @@ proof.have("N >= 0 and Q >= 0", why="Both are sums of squares.")
     .le("Lamda*sqrt(N)", why="The weights lie in a ball.")
 )
 (
-    proof.chain(complexity_of("Sum(w[k, j]*x[i, j], (j, 1, d))"))
+    proof.chain("E[Sup(Sum(sigma[i]*Sum(w[k, j]*x[i, j], (j, 1, d)), (i, 1, n))/n, (k, 1, K))]")
     .le("E[Lamda*sqrt(N)/n]", why="The same bound serves every weight vector.")
     .le("Lamda*sqrt(Q)/n", by=signed_norm, why="The mean square of that norm is Q.")
 )
 
 same_values = proof = sb.Result(
     "lemma.equal_complexity",
-    f"{complexity_of('a[k, i]')} == {complexity_of('b[k, i]')}",
+    "E[Sup(Sum(sigma[i]*a[k, i], (i, 1, n))/n, (k, 1, K))]"
+    " == E[Sup(Sum(sigma[i]*b[k, i], (i, 1, n))/n, (k, 1, K))]",
     title="The complexity depends only on the values at the points",
     source=f"{PREPRINT}, Definition 3",
     random="sigma",
@@ -110,20 +95,24 @@ same_values = proof = sb.Result(
     hypotheses=SIZES | {"equal": "ForAll(a[k, i] == b[k, i], (i, 1, n), (k, 1, K))"},
 )
 proof.have(
-    f"{signed_mean('a[k, i]')} == {signed_mean('b[k, i]')}",
+    "Sum(sigma[i]*a[k, i], (i, 1, n))/n == Sum(sigma[i]*b[k, i], (i, 1, n))/n",
     each="(k, 1, K)",
     by="termwise",
     why="The signed means agree term by term.",
 )
 proof.have(
-    f"{best_fit('a[k, i]')} == {best_fit('b[k, i]')}", by="congruence", why="So do their suprema."
+    "Sup(Sum(sigma[i]*a[k, i], (i, 1, n))/n, (k, 1, K))"
+    " == Sup(Sum(sigma[i]*b[k, i], (i, 1, n))/n, (k, 1, K))",
+    by="congruence",
+    why="So do their suprema.",
 )
 proof.conclude(by="monotonicity", why="Take expectations.")
 
 sum_of_two = proof = sb.Result(
     "lemma.sum_complexity",
-    f"{complexity_of('a[k, i] + b[k, i]')}"
-    f" <= {complexity_of('a[k, i]')} + {complexity_of('b[k, i]')}",
+    "E[Sup(Sum(sigma[i]*(a[k, i] + b[k, i]), (i, 1, n))/n, (k, 1, K))]"
+    " <= E[Sup(Sum(sigma[i]*a[k, i], (i, 1, n))/n, (k, 1, K))]"
+    " + E[Sup(Sum(sigma[i]*b[k, i], (i, 1, n))/n, (k, 1, K))]",
     title="The complexity of a sum",
     source=f"{PREPRINT}, Appendix F",
     random="sigma",
@@ -131,48 +120,63 @@ sum_of_two = proof = sb.Result(
     hypotheses=SIZES,
 )
 proof.have(
-    f"{best_fit('a[k, i] + b[k, i]')} <= {best_fit('a[k, i]')} + {best_fit('b[k, i]')}",
+    "Sup(Sum(sigma[i]*(a[k, i] + b[k, i]), (i, 1, n))/n, (k, 1, K))"
+    " <= Sup(Sum(sigma[i]*a[k, i], (i, 1, n))/n, (k, 1, K))"
+    " + Sup(Sum(sigma[i]*b[k, i], (i, 1, n))/n, (k, 1, K))",
     why="Each part may choose its own best member.",
 )
 proof.conclude(by="monotonicity", why="Take expectations.")
 
 larger_of_two = proof = sb.Result(
     "lemma.pair_complexity",
-    f"{complexity_of('max(a[k, i], b[k, i])')} <= Ra + Rb",
+    "E[Sup(Sum(sigma[i]*max(a[k, i], b[k, i]), (i, 1, n))/n, (k, 1, K))] <= Ra + Rb",
     title="The complexity of the larger of two functions",
     source=f"{PREPRINT}, a step behind Example 6 and (18)",
     random="sigma",
     integers="n, K",
     define={
-        "Ra": complexity_of("a[k, i]"),
-        "Rb": complexity_of("b[k, i]"),
+        "Ra": "E[Sup(Sum(sigma[i]*a[k, i], (i, 1, n))/n, (k, 1, K))]",
+        "Rb": "E[Sup(Sum(sigma[i]*b[k, i], (i, 1, n))/n, (k, 1, K))]",
         "D[k, i]": "a[k, i] - b[k, i]",
     },
     hypotheses=SIZES | SIGNS,
 )
-_PARTS = ("a[k, i]", "b[k, i]", "abs(D[k, i])")
-_FITS = f"({' + '.join(map(best_fit, _PARTS))})/2"
 (
-    proof.chain(signed_mean("max(a[k, i], b[k, i])"), each="(k, 1, K)")
+    proof.chain("Sum(sigma[i]*max(a[k, i], b[k, i]), (i, 1, n))/n", each="(k, 1, K)")
     .eq(
-        f"({' + '.join(map(signed_mean, _PARTS))})/2",
+        "(Sum(sigma[i]*a[k, i], (i, 1, n))/n + Sum(sigma[i]*b[k, i], (i, 1, n))/n"
+        " + Sum(sigma[i]*abs(D[k, i]), (i, 1, n))/n)/2",
         by="termwise",
         why="The larger of two numbers is their midpoint plus half their distance.",
     )
-    .le(_FITS, by="algebra", why="Bound the three parts separately.")
+    .le(
+        "(Sup(Sum(sigma[i]*a[k, i], (i, 1, n))/n, (k, 1, K))"
+        " + Sup(Sum(sigma[i]*b[k, i], (i, 1, n))/n, (k, 1, K))"
+        " + Sup(Sum(sigma[i]*abs(D[k, i]), (i, 1, n))/n, (k, 1, K)))/2",
+        by="algebra",
+        why="Bound the three parts separately.",
+    )
 )
 (
-    proof.chain(complexity_of("max(a[k, i], b[k, i])"))
-    .le(f"E[{_FITS}]", why="This holds for each member.")
-    .eq(f"(Ra + Rb + {complexity_of('abs(D[k, i])')})/2", why="Expectation is linear.")
+    proof.chain("E[Sup(Sum(sigma[i]*max(a[k, i], b[k, i]), (i, 1, n))/n, (k, 1, K))]")
     .le(
-        f"(Ra + Rb + {complexity_of('D[k, i]')})/2",
+        "E[(Sup(Sum(sigma[i]*a[k, i], (i, 1, n))/n, (k, 1, K))"
+        " + Sup(Sum(sigma[i]*b[k, i], (i, 1, n))/n, (k, 1, K))"
+        " + Sup(Sum(sigma[i]*abs(D[k, i]), (i, 1, n))/n, (k, 1, K)))/2]",
+        why="This holds for each member.",
+    )
+    .eq(
+        "(Ra + Rb + E[Sup(Sum(sigma[i]*abs(D[k, i]), (i, 1, n))/n, (k, 1, K))])/2",
+        why="Expectation is linear.",
+    )
+    .le(
+        "(Ra + Rb + E[Sup(Sum(sigma[i]*D[k, i], (i, 1, n))/n, (k, 1, K))])/2",
         by=contraction.at(phi="Lambda(abs(t), i, t)", a="D", rho=1),
         why="The absolute value is a contraction.",
     )
     .le(
-        f"(2*Ra + Rb + {complexity_of('-b[k, i]')})/2",
-        by=sum_of_two.at(b=values("-b[k, i]")),
+        "(2*Ra + Rb + E[Sup(Sum(sigma[i]*(-b[k, i]), (i, 1, n))/n, (k, 1, K))])/2",
+        by=sum_of_two.at(b="Lambda(Lambda(-b[k, i], i), k)"),
         why="Take the difference apart.",
     )
     .eq("Ra + Rb", why="The opposite signs have the same law.")
@@ -189,13 +193,12 @@ largest_of_many = proof = sb.Result(
     functions="a",
     define={
         "top(m, k, i)": "Sup(a(c, k, i), (c, 1, m))",
-        "R(c)": complexity_of("a(c, k, i)"),
-        "Rtop(m)": complexity_of("top(m, k, i)"),
+        "R(c)": "E[Sup(Sum(sigma[i]*a(c, k, i), (i, 1, n))/n, (k, 1, K))]",
+        "Rtop(m)": "E[Sup(Sum(sigma[i]*top(m, k, i), (i, 1, n))/n, (k, 1, K))]",
     },
     hypotheses=SIZES | SIGNS | {"components": "C >= 1"},
 )
 _EACH = ["(m, 1, C)", "(k, 1, K)", "(i, 1, n)"]
-_LARGER = "max(top(m, k, i), a(m + 1, k, i))"
 proof.have(
     "a(c, k, i) == a(m + 1, k, i) or a(c, k, i) <= top(m, k, i)",
     each=[*_EACH, "(c, 1, m + 1)"],
@@ -203,7 +206,7 @@ proof.have(
     why="Each of m + 1 components is among the first m, or is the last.",
 )
 proof.have(
-    f"top(m + 1, k, i) == {_LARGER}",
+    "top(m + 1, k, i) == max(top(m, k, i), a(m + 1, k, i))",
     each=_EACH,
     by="algebra",
     why="That holds for the largest of them too.",
@@ -211,13 +214,18 @@ proof.have(
 (
     proof.chain("Rtop(m + 1)", each="(m, 1, C)")
     .eq(
-        complexity_of(_LARGER),
-        by=same_values.at(a=values("top(m + 1, k, i)"), b=values(_LARGER)),
+        "E[Sup(Sum(sigma[i]*max(top(m, k, i), a(m + 1, k, i)), (i, 1, n))/n, (k, 1, K))]",
+        by=same_values.at(
+            a="Lambda(Lambda(top(m + 1, k, i), i), k)",
+            b="Lambda(Lambda(max(top(m, k, i), a(m + 1, k, i)), i), k)",
+        ),
         why="Use this for each member at each point.",
     )
     .le(
         "Rtop(m) + R(m + 1)",
-        by=larger_of_two.at(a=values("top(m, k, i)"), b=values("a(m + 1, k, i)")),
+        by=larger_of_two.at(
+            a="Lambda(Lambda(top(m, k, i), i), k)", b="Lambda(Lambda(a(m + 1, k, i), i), k)"
+        ),
         why="The new component adds at most its own complexity.",
     )
 )

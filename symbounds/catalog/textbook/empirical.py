@@ -3,7 +3,7 @@
 import symbounds as sb
 from symbounds.catalog.lauer.concentration import mcdiarmid
 from symbounds.catalog.shared import BOUNDED_LOSS, FINITE_CLASS, LEARNING, SIZES
-from symbounds.catalog.textbook.complexity import SIGNS, complexity_of
+from symbounds.catalog.textbook.complexity import SIGNS
 
 complexity_tail = proof = sb.Result(
     "lemma.complexity_tail",
@@ -16,7 +16,7 @@ complexity_tail = proof = sb.Result(
         "fit(v, s)": "Sup(signed(k, v, s), (k, 1, K))",
         "Rhat(v)": "E[fit(v, sigma)]",
         "S": "Seq(Z[i], (i, 1, n))",
-        "R": complexity_of("loss(k, Z[i])"),
+        "R": "E[Sup(Sum(sigma[i]*loss(k, Z[i]), (i, 1, n))/n, (k, 1, K))]",
         "swap(v, i, z)": "Seq(If(j == i, z, v[j]), (j, 1, n))",
     },
     hypotheses=SIZES
@@ -40,19 +40,30 @@ proof.have("abs(sigma[i]) == 1", each="(i, 1, n)", why="A sign has size 1.")
     .eq("abs(s[i])*abs(loss(k, z) - loss(k, v[i]))/n", why="One point changes only one term.")
     .le("B/n", why="Both losses lie between 0 and B.")
 )
-for _first, _second, _move in (("v", "swap(v, i, z)", "fall"), ("swap(v, i, z)", "v", "rise")):
-    _for_fixed_signs = proof.have(
-        f"fit({_first}, s) <= fit({_second}, s) + B/n",
-        each=[*_EACH, "s"],
-        assume="abs(s[i]) == 1",
-        why=f"So the best fit to any signs cannot {_move} by more.",
-    )
-    proof.have(
-        f"Rhat({_first}) <= Rhat({_second}) + B/n",
-        each=_EACH,
-        by=[_for_fixed_signs.at(s="sigma"), "monotonicity"],
-        why="Nor can its mean.",
-    )
+falls = proof.have(
+    "fit(v, s) <= fit(swap(v, i, z), s) + B/n",
+    each=[*_EACH, "s"],
+    assume="abs(s[i]) == 1",
+    why="So the best fit to any signs cannot fall by more.",
+)
+proof.have(
+    "Rhat(v) <= Rhat(swap(v, i, z)) + B/n",
+    each=_EACH,
+    by=[falls.at(s="sigma"), "monotonicity"],
+    why="Nor can its mean.",
+)
+rises = proof.have(
+    "fit(swap(v, i, z), s) <= fit(v, s) + B/n",
+    each=[*_EACH, "s"],
+    assume="abs(s[i]) == 1",
+    why="So the best fit to any signs cannot rise by more.",
+)
+proof.have(
+    "Rhat(swap(v, i, z)) <= Rhat(v) + B/n",
+    each=_EACH,
+    by=[rises.at(s="sigma"), "monotonicity"],
+    why="Nor can its mean.",
+)
 proof.have(
     "bounded_differences(Lambda(-Rhat(v), v), Lambda(B/n, i), n)",
     why="The empirical complexity has bounded differences.",

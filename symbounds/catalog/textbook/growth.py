@@ -1,6 +1,5 @@
 """The growth function, the VC dimension, and the union bound over distinct patterns of losses."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import symbounds as sb
@@ -71,19 +70,6 @@ sauer = sb.Result(
 )
 
 
-def both_lines(proof: sb.Result) -> Iterator[tuple[str, str]]:
-    """A bound on the growth function, and its logarithm, for each line of a VC theorem."""
-    yield "Pi", "log(Pi)"
-    logarithm = "d*log(2*e*n/d)"
-    proof.have(
-        f"patterns(v, w) <= exp({logarithm})",
-        each=["w", "v"],
-        by=sauer,
-        why="For the second line, Sauer's lemma gives a bound to use for Pi.",
-    )
-    yield f"exp({logarithm})", logarithm
-
-
 weighted_signs = proof = sb.Result(
     "lemma.weighted_signs",
     "P[Sum(sigma[i]*c[i], (i, 1, n)) >= t] <= exp(-t**2/(2*V))",
@@ -115,7 +101,6 @@ proof.have("-abs(c[i]) <= W[i] <= abs(c[i])", each="(i, 1, n)", why="A sign has 
     )
 )
 
-_HITS = "Sum(c[k]*Indicator(X[k] >= t), (k, 1, K))"
 record_union = proof = sb.Result(
     "lemma.record_union",
     "P[Sup(X[k], (k, 1, K)) >= t] <= Sum(c[k], (k, 1, K))*p",
@@ -138,13 +123,16 @@ proof.have(
 )
 proof.have("c[kstar] == 1", by=proof.hypothesis("records").at(k="kstar"), why="So its weight is 1.")
 proof.have(
-    f"c[kstar]*Indicator(X[kstar] >= t) <= {_HITS}",
-    by=sb.law("one_term", _HITS, "kstar"),
+    "c[kstar]*Indicator(X[kstar] >= t) <= Sum(c[k]*Indicator(X[k] >= t), (k, 1, K))",
+    by=sb.law("one_term", "Sum(c[k]*Indicator(X[k] >= t), (k, 1, K))", "kstar"),
     why="One term is no more than the sum.",
 )
 (
     proof.chain("P[Sup(X[k], (k, 1, K)) >= t]")
-    .le(f"E[{_HITS}]", why="If the supremum reaches t, that term is 1.")
+    .le(
+        "E[Sum(c[k]*Indicator(X[k] >= t), (k, 1, K))]",
+        why="If the supremum reaches t, that term is 1.",
+    )
     .eq("Sum(c[k]*P[X[k] >= t], (k, 1, K))", why="The weights are not random.")
     .le("Sum(c[k], (k, 1, K))*p", why="Bound each probability.")
 )
@@ -186,23 +174,25 @@ distinct_patterns = proof = sb.Result(
         why="Hoeffding's inequality, for one member.",
     )
 )
-_SAME = "ForAll(not (loss(j, v[i]) != loss(k, v[i]) or loss(j, w[i]) != loss(k, w[i])), (i, 1, n))"
 _PAIRS = ["(k, 1, K)", "(j, 1, k - 1)"]
 sums = proof.have(
     "S(j) == S(k) and total(j) == total(k)",
     each=_PAIRS,
-    assume=_SAME,
+    assume="ForAll(not (loss(j, v[i]) != loss(k, v[i]) or loss(j, w[i]) != loss(k, w[i])), "
+    "(i, 1, n))",
     why="Members with the same pattern have the same sums.",
 )
 ratios = proof.have(
     "T(j) == T(k)",
     each=_PAIRS,
-    assume=_SAME,
+    assume="ForAll(not (loss(j, v[i]) != loss(k, v[i]) or loss(j, w[i]) != loss(k, w[i])), "
+    "(i, 1, n))",
     by=[sums, sb.law("congruence", "scale(total(j))", "scale(total(k))")],
     why="So they have the same ratio.",
 )
 proof.have(
-    f"T(j) == T(k) or not {_SAME}",
+    "T(j) == T(k) or not ForAll(not (loss(j, v[i]) != loss(k, v[i])"
+    " or loss(j, w[i]) != loss(k, w[i])), (i, 1, n))",
     each=_PAIRS,
     by=ratios,
     why="Members with different ratios therefore have different patterns.",
