@@ -1,8 +1,20 @@
 """The sources, and the learning set-up that most entries share."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import TypedDict
 
 import symbounds as sb
+from symbounds.search.models import Law, MarkovLaw
+
+
+class Names(TypedDict, total=False):
+    """The arguments of a result that declare its names."""
+
+    random: str
+    integers: str
+    functions: str
+
 
 PREPRINT = "Lauer 2023 (hal-04037480v1)"
 SLIDES = "Rostamizadeh and Mohri, slides"
@@ -15,7 +27,7 @@ RISKS = {
     "Lhat(k)": "Sum(loss(k, Z[i]), (i, 1, n))/n",
     "Lhatprime(k)": "Sum(loss(k, Zprime[i]), (i, 1, n))/n",
 }
-LEARNING: dict[str, Any] = {"random": "Z, Zprime, sigma", "integers": "n, K", "functions": "loss"}
+LEARNING: Names = {"random": "Z, Zprime, sigma", "integers": "n, K", "functions": "loss"}
 SIZES = {"size": ["n >= 1", "K >= 1"]}
 BOUNDED_LOSS = {"bounded": "ForAll(0 <= loss(k, z) <= B, z, (k, 1, K))"}
 
@@ -23,22 +35,22 @@ FAIR_BIT = {0: "1/2", 1: "1/2"}
 FAIR_SIGN = {-1: "1/2", 1: "1/2"}
 
 
-def sticky_bit(flip: str) -> Any:
-    """The stationary chain on 0 and 1 that changes its state with this probability."""
-    return sb.markov([[f"1 - {flip}", flip], [flip, f"1 - {flip}"]], states=[0, 1])
+def sticky_bit(flip: str, states: Sequence[int] = (0, 1)) -> MarkovLaw:
+    """The stationary chain on two states that changes its state with this probability."""
+    stay = 1 - Fraction(flip)
+    return sb.markov([[stay, flip], [flip, stay]], states=states)
 
 
-def sticky_sign(flip: str) -> Any:
-    """The stationary chain on -1 and 1 that changes its state with this probability."""
-    return sb.markov([[f"1 - {flip}", flip], [flip, f"1 - {flip}"]], states=[-1, 1])
+def sticky_sign(flip: str) -> MarkovLaw:
+    return sticky_bit(flip, states=(-1, 1))
 
 
-def with_ghost(sample: Any, marginal: dict[Any, Any], **values: Any) -> sb.Model:
+def with_ghost(sample: Law, marginal: dict[int, str], **values: object) -> sb.Model:
     """A model of a sample with this marginal law, together with its ghost and the signs."""
     return sb.Model(Z=sample, Zprime=sb.iid(marginal), sigma=sb.iid(FAIR_SIGN), **values)
 
 
-def formulas(hypotheses: dict[str, Any]) -> list[str]:
+def formulas(hypotheses: Mapping[str, Sequence[str]]) -> list[str]:
     """Named hypotheses as one list."""
     return [
         f for named in hypotheses.values() for f in ([named] if isinstance(named, str) else named)

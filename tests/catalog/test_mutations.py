@@ -91,7 +91,6 @@ def test_what_is_false_is_no_longer_proved(share, monkeypatch):
     mutants = [(id, *mutant) for id in ids for mutant in false_mutants(id)]
     assert len(mutants) >= len(ids) / 2
     ends = [(attempt(line, *rest), id, line.claim) for id, line, *rest in mutants]
-    print(len(ids), [e[:2] for e in ends if e[0] != "refused"], len(ends))  # DBG
     assert [mutant for end, *mutant in ends if end == "proved"] == []
     assert sum(end == "refused" for end, *_ in ends) >= len(ends) / 3
 

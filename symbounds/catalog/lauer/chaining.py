@@ -1,68 +1,16 @@
-"""Massart's lemma and chaining: Theorem 7 and (9) of the preprint."""
+"""Chaining: Theorem 7 and (9) of the preprint.
 
-from typing import Any
+- lemma.chain_link: One link of a chain
+- lemma.chain_of_nets: Chaining, with any radii
+- lauer.thm7: Chaining
+- lauer.eq9: Chaining, with expected covering numbers
+"""
 
 import symbounds as sb
-from symbounds.catalog.lauer.martingales import hoeffding_lemma
 from symbounds.catalog.shared import FAIR_BIT, FAIR_SIGN, FINITE_CLASS, PREPRINT, SIZES
 from symbounds.catalog.textbook.complexity import SIGNS, contraction
-
-massart = proof = sb.Result(
-    "lemma.massart",
-    "E[Sup(S(k), (k, 1, K))] <= r*sqrt(2*log(K))",
-    title="Massart's lemma",
-    source="Massart 2000",
-    random="sigma",
-    integers="n, K",
-    define={
-        "S(k)": "Sum(sigma[i]*a[k, i], (i, 1, n))",
-        "T": "Sup(S(k), (k, 1, K))",
-        "kstar": "ArgMax(S(k), (k, 1, K))",
-    },
-    hypotheses=SIZES
-    | SIGNS
-    | {"radius": ["r >= 0", "ForAll(Sum(a[k, i]**2, (i, 1, n)) <= r**2, (k, 1, K))"]},
-)
-proof.have(
-    "E[exp(beta*sigma[i]*a[k, i])] <= exp(beta**2*a[k, i]**2/2)",
-    each=["beta", "(k, 1, K)", "(i, 1, n)"],
-    by=hoeffding_lemma.at(beta="beta*a[k, i]", W="sigma[i]", L=-1, U=1, G=0),
-    why="Hoeffding's lemma, for one sign.",
-)
-(
-    proof.chain("E[exp(beta*S(k))]", each=["beta", "(k, 1, K)"])
-    .eq("E[Product(exp(beta*sigma[i]*a[k, i]), (i, 1, n))]", why="Write a product.")
-    .eq("Product(E[exp(beta*sigma[i]*a[k, i])], (i, 1, n))", why="The signs are independent.")
-    .le("Product(exp(beta**2*a[k, i]**2/2), (i, 1, n))", why="Bound each factor.")
-    .le("exp(beta**2*r**2/2)", why="The vector has length at most r.")
-)
-moments = (
-    proof.chain("exp(beta*E[T])", each="beta")
-    .le("E[exp(beta*T)]", by="jensen", why="The exponential is convex.")
-    .le(
-        "E[Sum(exp(beta*S(k)), (k, 1, K))]",
-        by=sb.law("one_term", "Sum(exp(beta*S(k)), (k, 1, K))", "kstar"),
-        why="The supremum is attained, and one positive term is no more than the sum.",
-    )
-    .eq("Sum(E[exp(beta*S(k))], (k, 1, K))", why="Take the mean of each term.")
-    .le("K*exp(beta**2*r**2/2)", why="Bound each of them.")
-)
-logarithms = proof.have(
-    "beta*E[T] <= log(K) + beta**2*r**2/2", each="beta", by=moments, why="Take logarithms."
-)
-spread = proof.have(
-    "E[T]**2 <= 2*r**2*log(K)",
-    assume="r > 0",
-    by=logarithms.at(beta="E[T]/r**2"),
-    why="Take the best beta.",
-)
-flat = proof.have(
-    "E[T] <= 0",
-    assume=["r == 0", "E[T] > 0"],
-    by=logarithms.at(beta="(log(K) + 1)/E[T]"),
-    why="If r is 0, a large beta rules out a positive mean.",
-)
-proof.conclude(by=[spread, flat], why="Take the root.")
+from symbounds.catalog.textbook.induction import sum_of_links
+from symbounds.catalog.textbook.massart import massart
 
 link = proof = sb.Result(
     "lemma.chain_link",
@@ -129,23 +77,6 @@ proof.have("Ra <= Rb + r", by=[split, crude], why="Insert the first bound.")
     .le("Rb + r*sqrt(2*log(K)/n)", by=fine, why="Insert the second bound.")
 )
 proof.conclude(why="These are the two bounds.")
-
-sum_of_links = proof = sb.Result(
-    "lemma.sum_of_links",
-    "x[N] <= Sum(c[j], (j, 1, N))",
-    title="Bounds on the steps of a sequence add up",
-    integers="N",
-    hypotheses={
-        "size": "N >= 1",
-        "first": "x[1] <= c[1]",
-        "steps": "ForAll(x[j] <= x[j - 1] + c[j], (j, 2, N))",
-    },
-)
-partial_sums = proof.have(
-    "ForAll(x[m] <= Sum(c[j], (j, 1, m)), (m, 1, N))", by="induction", why="Add one step at a time."
-)
-proof.conclude(by=partial_sums.at(m="N"), why="Take them all.")
-
 
 _GAP = {"gap(k, l)": "Sum((f[k, i] - f[l, i])**2, (i, 1, n))"}
 _NETS = {
@@ -392,7 +323,7 @@ jensen = (
         why="Apply Jensen's inequality at each scale.",
     )
 )
-_THREE_MEMBERS: dict[str, Any] = {
+_THREE_MEMBERS: dict[str, object] = {
     "Z": sb.iid(FAIR_BIT),
     "sigma": sb.iid(FAIR_SIGN),
     "f": "Lambda(If(k == 1, 0, If(k == 2, 1, If(z == 1, 1/2, 0))), k, z)",

@@ -1,8 +1,14 @@
-"""Hoeffding's inequality, and bounded differences with and without independence."""
+"""Hoeffding's inequality, and bounded differences with and without independence.
+
+- lauer.thm2: Hoeffding's inequality
+- lauer.thm1.repaired: Bounded differences, for independent data
+- lauer.thm1: Bounded differences, for dependent data
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.martingales import azuma
 from symbounds.catalog.shared import FAIR_BIT, PREPRINT, sticky_bit
+from symbounds.catalog.textbook.induction import telescoping
 
 hoeffding = proof = sb.Result(
     "lauer.thm2",
@@ -44,16 +50,6 @@ proof.have(
         why="The centred terms are martingale increments with fixed ranges.",
     )
 )
-
-telescoping = proof = sb.Result(
-    "lemma.telescoping",
-    "Sum(M[i] - M[i - 1], (i, 1, n)) == M[n] - M[0]",
-    title="A telescoping sum",
-    random="M",
-    integers="n",
-    hypotheses={"size": "n >= 0"},
-)
-proof.conclude(by="induction", why="Each term cancels the end of the sum before it.")
 
 DOOB = {
     "G": "g(Seq(Z[j], (j, 1, n)))",
@@ -143,23 +139,12 @@ bounded_differences = mcdiarmid.variant(
     note="Appendix A takes the window of each increment to be known one step ahead. Under "
     "dependence it is not, because entry i also shifts the law of the later entries.",
 )
+_COUNT = "Lambda(Sum(min(1, max(0, v[j])), (j, 1, n)), v)"
 bounded_differences.counterexample(
-    sb.Model(
-        Z=sb.repeated(FAIR_BIT),
-        n=2,
-        g="Lambda(Sum(min(1, max(0, v[j])), (j, 1, n)), v)",
-        c=[1, 1],
-        eps="9/10",
-    )
+    sb.Model(Z=sb.repeated(FAIR_BIT), n=2, g=_COUNT, c=[1, 1], eps="9/10")
 )
 bounded_differences.counterexample(
-    sb.Model(
-        Z=sticky_bit("1/4"),
-        n=3,
-        g="Lambda(Sum(min(1, max(0, v[j])), (j, 1, n)), v)",
-        c=[1, 1, 1],
-        eps="149/100",
-    )
+    sb.Model(Z=sticky_bit("1/4"), n=3, g=_COUNT, c=[1, 1, 1], eps="149/100")
 )
 bounded_differences.misprint(
     "ForAll(measurable(E[g(Seq(If(j == i, 0, Z[j]), (j, 1, n))) | A[i]], A[i - 1]), (i, 1, n))",

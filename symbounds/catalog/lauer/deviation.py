@@ -1,4 +1,10 @@
-"""The largest gap between risk and empirical risk, and the complexities that bound its mean."""
+"""The largest gap between risk and empirical risk, and the complexities that bound its mean.
+
+- lemma.deviation_differences: One point moves the largest deviation by at most B/n
+- lemma.mean_deviation: The mean of the largest deviation, for independent data
+- lemma.worst_case_complexity: A bound at all fixed points bounds the complexity
+- lemma.marginal_complexity: From a bound at fixed points to one in terms of the marginals
+"""
 
 import symbounds as sb
 from symbounds.catalog.shared import BOUNDED_LOSS, FINITE_CLASS, LEARNING, PREPRINT, RISKS, SIZES

@@ -1,4 +1,11 @@
-"""The VC bound with a fast rate: Appendix E and Theorem 4 of the preprint."""
+"""The VC bound with a fast rate: Appendix E and Theorem 4 of the preprint.
+
+- lauer.thm4.tail.repaired: The tail of the relative deviation, for i.i.d. data
+- lauer.thm4.inversion: From a relative deviation to a risk bound
+- lauer.thm4.repaired: The VC bound with a fast rate, for i.i.d. data
+- lauer.thm4.tail: The tail of the relative deviation, for dependent data
+- lauer.thm4: The VC bound with a fast rate, for dependent data
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.relative import (
@@ -146,9 +153,8 @@ proof.conclude(why="Then so has the worst member.")
 
 fast_rate = proof = sb.Result(
     "lauer.thm4.repaired",
-    "P[Exists(L(k)"
-    " > Lhat(k) + 2*sqrt(Lhat(k)*(log(Pi) + log(4/delta))/n) + 4*(log(Pi) + log(4/delta))/n, "
-    "(k, 1, K))] <= delta"
+    "P[Exists(L(k) > Lhat(k) + 2*sqrt(Lhat(k)*(log(Pi) + log(4/delta))/n)"
+    " + 4*(log(Pi) + log(4/delta))/n, (k, 1, K))] <= delta"
     " and P[Exists(L(k) > Lhat(k) + 2*sqrt(Lhat(k)*(d*log(2*e*n/d) + log(4/delta))/n)"
     " + 4*(d*log(2*e*n/d) + log(4/delta))/n, (k, 1, K))] <= delta",
     title="The VC bound with a fast rate, for i.i.d. data",

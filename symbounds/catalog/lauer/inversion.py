@@ -1,4 +1,9 @@
-"""From a tail bound to a sample size: the algebra of Theorem 8, which is sound."""
+"""From a tail bound to a sample size: the algebra of Theorem 8, which is sound.
+
+- lemma.inversion: A sufficient sample size, for any mu > 1
+- lauer.thm8.size: The sample size with mu = 5
+- lauer.thm8.loss: What the choice mu = 5 loses, for the usual eps and delta
+"""
 
 import symbounds as sb
 from symbounds.catalog.shared import PREPRINT

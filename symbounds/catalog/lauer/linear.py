@@ -1,6 +1,11 @@
-"""Linear and kernel regression: Examples 3 and 4 of the preprint."""
+"""Linear and kernel regression: Examples 3 and 4 of the preprint.
 
-from typing import Any
+- lemma.regression_complexity: The empirical complexity of clipped linear regression
+- lauer.ex3: The worst-case complexity of linear and kernel regression
+- lauer.ex4.complexity: The complexity of linear regression, from the marginals
+- lauer.ex4.repaired: The risk of linear regression, for independent data
+- lauer.ex4: The risk of linear regression, for dependent data
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.deviation import AUXILIARY, COMPLEXITIES, EMPIRICAL, from_marginals
@@ -10,7 +15,15 @@ from symbounds.catalog.lauer.rademacher import (
     marginal_bound,
     printed_marginal_bound,
 )
-from symbounds.catalog.shared import FAIR_SIGN, PREPRINT, RISKS, SIZES, sticky_sign, with_ghost
+from symbounds.catalog.shared import (
+    FAIR_SIGN,
+    PREPRINT,
+    RISKS,
+    SIZES,
+    Names,
+    sticky_sign,
+    with_ghost,
+)
 from symbounds.catalog.textbook.complexity import (
     SIGNS,
     contraction,
@@ -18,7 +31,7 @@ from symbounds.catalog.textbook.complexity import (
 )
 
 # A point z has the features x(z, 1), ..., x(z, d) and the label y(z).
-NAMES: dict[str, Any] = {"random": "Z, Zprime, sigma", "integers": "n, K, d", "functions": "x, y"}
+NAMES: Names = {"random": "Z, Zprime, sigma", "integers": "n, K, d", "functions": "x, y"}
 FEATURES = {
     "kernel(z, u)": "Sum(x(z, j)*x(u, j), (j, 1, d))",
     "Q(v)": "Sum(kernel(v[i], v[i]), (i, 1, n))",
@@ -34,7 +47,7 @@ FEATURES_NOTE = (
 )
 FEATURES_AT_POINTS = "Lambda(Lambda(x(v[i], j), j), i)"
 # One constant feature, the point itself as the label, and the weights 1 and -1.
-TWO_WEIGHTS: dict[str, Any] = {
+TWO_WEIGHTS: dict[str, object] = {
     "d": 1,
     "K": 2,
     "Lamda": 1,
@@ -113,13 +126,12 @@ worst_case_regression = proof = sb.Result(
 proof.bound("4*M*Lamda*R/sqrt(n)", kind="value")
 proof.have("0 <= kernel(z, z) <= R**2", each="z", why="The diagonal holds the squared norms.")
 proof.have("Q(v) >= 0", each="v", by="termwise", why="Their sum is not negative.")
-_WITHIN: dict[str, Any] = {
-    "each": ["r", "v"],
-    "assume": ["r >= 0", "ForAll(kernel(z, z) <= r**2, z)"],
-}
-proof.have("Q(v) <= n*r**2", by="termwise", why="Let r bound the norms.", **_WITHIN)
+_WITHIN = ["r >= 0", "ForAll(kernel(z, z) <= r**2, z)"]
+proof.have(
+    "Q(v) <= n*r**2", each=["r", "v"], assume=_WITHIN, by="termwise", why="Let r bound the norms."
+)
 each_sample = (
-    proof.chain("Rhat(v)", **_WITHIN)
+    proof.chain("Rhat(v)", each=["r", "v"], assume=_WITHIN)
     .le("4*M*Lamda*sqrt(Q(v))/n", by=regression_at_points, why="The bound at fixed points.")
     .le("4*M*Lamda*r/sqrt(n)", why="Put r for each norm.")
 )
@@ -172,8 +184,8 @@ proof.conclude(
 
 regression_bound = proof = sb.Result(
     "lauer.ex4.repaired",
-    "P[Exists(L(k)"
-    " > Lhat(k) + 8*M*Lamda*sqrt(trace)/n + 4*M**2*sqrt(log(1/delta)/(2*n)), (k, 1, K))] <= delta",
+    "P[Exists(L(k) > Lhat(k)"
+    " + 8*M*Lamda*sqrt(trace)/n + 4*M**2*sqrt(log(1/delta)/(2*n)), (k, 1, K))] <= delta",
     title="The risk of linear regression, for independent data",
     source=f"{PREPRINT}, Example 4, with independence",
     note=f"{FEATURES_NOTE} {AUXILIARY_NOTE}",

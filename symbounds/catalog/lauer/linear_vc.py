@@ -1,56 +1,29 @@
-"""VC bounds for linear models: Examples 1 and 2 of the preprint."""
+"""VC bounds for linear models: Examples 1 and 2 of the preprint.
 
-from typing import Any
+- lauer.ex1.constants: The constants of Example 1
+- lauer.ex1.repaired: Linear classification, for independent data
+- lemma.vc_width: The VC bound grows with the dimension
+- lauer.ex2.repaired: Linear least squares, for independent data
+- lauer.ex1: Linear classification, for dependent data
+- lauer.ex2: Linear system identification
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.regression import LEVELS, PAIRS, level_class
 from symbounds.catalog.lauer.vc import printed_vc_bound, vc_bound
-from symbounds.catalog.shared import FAIR_BIT, FINITE_CLASS, PREPRINT, RISKS, SIZES, with_ghost
+from symbounds.catalog.shared import FAIR_BIT, FINITE_CLASS, PREPRINT, RISKS, with_ghost
+from symbounds.catalog.textbook.dimensions import ABOUT_POINTS, MISTAKE, halfspaces, quadratics
 from symbounds.catalog.textbook.growth import (
     ABOUT_GAP,
     BINARY_LOSS,
     CLASSIFICATION,
     LABELLINGS,
-    PATTERNS,
+    few_patterns,
 )
+from symbounds.search.models import Law
 
-_ABOUT_POINTS = "The point z has the inputs x(z, 1) to x(z, d) and the output y(z)."
-_MISTAKE = {
-    "loss(k, z)": "Indicator(If(Sum(w[k, m]*x(z, m), (m, 1, d)) + b[k] >= 0, 1, -1) != y(z))"
-}
 _SAMPLES = {name: facts for name, facts in CLASSIFICATION.items() if name not in BINARY_LOSS}
 
-
-halfspaces = sb.Result(
-    "outside.halfspace_dimension",
-    "ForAll(labellings(v, d + 2) < 2**(d + 2), v)",
-    title="The VC dimension of linear classifiers",
-    source="Vapnik 1998",
-    cited="the VC dimension of halfspaces (Vapnik, 1998)",
-    note=f"Halfspaces in d dimensions shatter no d + 2 points. {_ABOUT_POINTS}",
-    integers="K, d",
-    functions="x, y",
-    define=_MISTAKE | LABELLINGS,
-    hypotheses={"size": ["K >= 1", "d >= 1"]},
-)
-
-quadratics = sb.Result(
-    "outside.quadratic_dimension",
-    "ForAll(labellings(v, d**2 + d + 2) < 2**(d**2 + d + 2), v)",
-    title="The VC dimension of the level sets of a squared loss",
-    source="Wenocur and Dudley 1981",
-    cited="the VC dimension of an affine space of functions (Wenocur and Dudley, 1981)",
-    note="The sets on which a fixed function plus a member of an m-dimensional vector space is "
-    "nonnegative shatter no m + 1 points. Here the fixed function is y**2, and the space is "
-    "spanned by the d**2 products of two inputs, the d products of an input and y, and 1. So the "
-    "dimension is at most d**2 + d + 1, one less than the preprint allows. Capping the loss at B "
-    f"leaves its level sets up to B alone. {_ABOUT_POINTS}",
-    integers="K, d",
-    functions="x, y",
-    define={"loss(k, z)": "Indicator(min(B, (Sum(w[k, m]*x(z, m), (m, 1, d)) - y(z))**2) >= b[k])"}
-    | LABELLINGS,
-    hypotheses={"size": ["K >= 1", "d >= 1"], "levels": "ForAll(b[k] <= B, (k, 1, K))"},
-)
 
 constants = proof = sb.Result(
     "lauer.ex1.constants",
@@ -80,12 +53,12 @@ linear_classifiers = proof = sb.Result(
     "P[Exists(L(k) > Lhat(k) + (0.031*sqrt(d + 1) + 0.015), (k, 1, K))] <= 1/20",
     title="Linear classification, for independent data",
     source=f"{PREPRINT}, Example 1, with independence",
-    note=f"{FINITE_CLASS} Member k has the weights w[k] and the offset b[k]. {_ABOUT_POINTS} "
+    note=f"{FINITE_CLASS} Member k has the weights w[k] and the offset b[k]. {ABOUT_POINTS} "
     f"'Accuracy' is read one-sidedly, as Theorem 3 gives it. {ABOUT_GAP}",
     random="Z, Zprime, sigma",
     integers="n, K, d",
     functions="x, y",
-    define=_MISTAKE | RISKS | LABELLINGS,
+    define=MISTAKE | RISKS | LABELLINGS,
     hypotheses=_SAMPLES | {"size": ["n == 100000", "K >= 1", "d >= 3"]},
 )
 proof.bound("0.031*sqrt(d + 1) + 0.015", assume=["n == 100000", "delta == 1/20"])
@@ -97,8 +70,8 @@ usual = (
         "P[Exists(L(k) > Lhat(k) + (0.031*sqrt(d + 1) + 0.015), (k, 1, K))]", assume="d < 2*n"
     )
     .le(
-        "P[Exists(L(k)"
-        " > Lhat(k) + 2*sqrt(2*((d + 1)*log(2*e*n/(d + 1)) + log(2/(1/20)))/n), (k, 1, K))]",
+        "P[Exists(L(k) > Lhat(k)"
+        " + 2*sqrt(2*((d + 1)*log(2*e*n/(d + 1)) + log(2/(1/20)))/n), (k, 1, K))]",
         by=constants.at(delta="1/20"),
         why="The stated accuracy is no finer than the bound of Theorem 3.",
     )
@@ -138,25 +111,14 @@ proof.conclude(
     why="The extra dimension adds at least 1 under the root, and the logarithm takes away less.",
 )
 
-few_patterns = proof = sb.Result(
-    "lemma.few_patterns",
-    "ForAll(patterns(v, w) <= K, v, w)",
-    title="A class has no more patterns than members",
-    integers="n, K",
-    functions="loss",
-    define=PATTERNS,
-    hypotheses=SIZES,
-)
-proof.have("patterns(v, w) <= K", each=["w", "v"], by="termwise", why="Each member adds 1 at most.")
-
 linear_regression = proof = sb.Result(
     "lauer.ex2.repaired",
-    "P[Exists(L(k)"
-    " > Lhat(k) + 2*B*sqrt(2*((d**2 + d + 2)*log(2*e*n/(d**2 + d + 2)) + log(2/delta))/n), "
+    "P[Exists(L(k) > Lhat(k)"
+    " + 2*B*sqrt(2*((d**2 + d + 2)*log(2*e*n/(d**2 + d + 2)) + log(2/delta))/n), "
     "(k, 1, K))] <= delta",
     title="Linear least squares, for independent data",
     source=f"{PREPRINT}, Example 2, with independence",
-    note=f"{FINITE_CLASS} Member k has the weights w[k]. {_ABOUT_POINTS} The squared loss is "
+    note=f"{FINITE_CLASS} Member k has the weights w[k]. {ABOUT_POINTS} The squared loss is "
     "capped at B, since over all weights it has no bound. The proof uses the finite form of (5). "
     "The preprint's dimension has 1 to spare, which pays for the finite number of levels. As in "
     f"Theorem 3, the dimension must be at most 2n. {ABOUT_GAP}",
@@ -249,7 +211,7 @@ proof.conclude(
 )
 
 
-def _on_bits(sample: Any, marginal: dict[int, str], **values: Any) -> sb.Model:
+def _on_bits(sample: Law, marginal: dict[int, str], **values: object) -> sb.Model:
     """A sample of bits with its ghost and signs, and a class whose one member has weights 0."""
     usual = {"K": 1, "w": "Lambda(Lambda(0, m), k)", "x": "Lambda(z, z, m)"}
     return with_ghost(sample, marginal, **usual | values)

@@ -1,4 +1,9 @@
-"""Margin classifiers: Example 5 of the preprint."""
+"""Margin classifiers: Example 5 of the preprint.
+
+- lauer.ex5.complexity: The complexity of linear margin classifiers, from the marginals
+- lauer.ex5.repaired: The error of linear margin classifiers, for independent data
+- lauer.ex5: The error of linear margin classifiers, for dependent data
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.deviation import AUXILIARY, COMPLEXITIES, EMPIRICAL, from_marginals

@@ -1,9 +1,14 @@
-"""Hoeffding's lemma and the martingale bound: Lemmas 3 and 4 and Theorem 10 of the preprint."""
+"""Hoeffding's lemma and the martingale bound: Lemmas 3 and 4 and Theorem 10 of the preprint.
 
-from typing import Any
+- lauer.lem3: Hoeffding's lemma
+- lauer.lem4: The exponential supermartingale
+- lemma.exponential_mean: The mean of the exponential supermartingale
+- lauer.thm10: Hoeffding's inequality for martingales
+"""
 
 import symbounds as sb
 from symbounds.catalog.shared import PREPRINT
+from symbounds.catalog.textbook.induction import supermartingale_mean
 
 hoeffding_lemma = proof = sb.Result(
     "lauer.lem3",
@@ -55,14 +60,10 @@ proof.misprint(
     "which the lemma allows.",
 )
 
-_PROCESS: dict[str, Any] = {
-    "random": "W, L, U, A",
-    "integers": "n",
-    "define": {
-        "S(m)": "Sum(W[i], (i, 1, m))",
-        "V(m)": "Sum((U[i] - L[i])**2, (i, 1, m))",
-        "zeta(m, beta)": "exp(beta*S(m) - beta**2*V(m)/8)",
-    },
+_PROCESS = {
+    "S(m)": "Sum(W[i], (i, 1, m))",
+    "V(m)": "Sum((U[i] - L[i])**2, (i, 1, m))",
+    "zeta(m, beta)": "exp(beta*S(m) - beta**2*V(m)/8)",
 }
 _INCREMENTS = {
     "size": "n >= 1",
@@ -80,7 +81,9 @@ supermartingale = proof = sb.Result(
     source=f"{PREPRINT}, Lemma 4",
     note="It holds for every real beta; the preprint asks for beta > 0.",
     hypotheses=_INCREMENTS,
-    **_PROCESS,
+    random="W, L, U, A",
+    integers="n",
+    define=_PROCESS,
 )
 (
     proof.chain("E[zeta(m + 1, beta) | A[m]]", each="(m, 0, n - 1)")
@@ -99,25 +102,47 @@ supermartingale = proof = sb.Result(
     )
 )
 
+exponential_mean = proof = sb.Result(
+    "lemma.exponential_mean",
+    "E[zeta(n, beta)] <= E[zeta(0, beta)]",
+    title="The mean of the exponential supermartingale",
+    source=f"{PREPRINT}, proof of Theorem 10",
+    hypotheses=_INCREMENTS,
+    random="W, L, U, A",
+    integers="n",
+    define=_PROCESS,
+)
+proof.have(
+    "E[zeta(m + 1, beta) | A[m]] <= zeta(m, beta)",
+    each="(m, 0, n - 1)",
+    by=supermartingale,
+    why="This is Lemma 4.",
+)
+proof.conclude(
+    by=supermartingale_mean.at(X="Lambda(zeta(m, beta), m)"), why="So the mean never rises."
+)
+
 azuma = proof = sb.Result(
     "lauer.thm10",
     "P[S(n) >= t and V(n) <= c**2] <= exp(-2*t**2/c**2)",
     title="Hoeffding's inequality for martingales",
     source=f"{PREPRINT}, Theorem 10",
     hypotheses=_INCREMENTS | {"positive": ["t > 0", "c > 0"]},
-    **_PROCESS,
+    random="W, L, U, A",
+    integers="n",
+    define=_PROCESS,
 )
 proof.bound("exp(-2*t**2/c**2)", kind="probability")
 (
-    proof.chain("E[zeta(m + 1, beta)]", each=["beta", "(m, 0, n - 1)"])
-    .eq("E[E[zeta(m + 1, beta) | A[m]]]", why="Condition on the past first.")
-    .le("E[zeta(m, beta)]", by=supermartingale, why="The process is a supermartingale.")
+    proof.chain("E[zeta(n, beta)]", each="beta")
+    .le("E[zeta(0, beta)]", by=exponential_mean, why="The process is a supermartingale.")
+    .eq("1", why="It starts at 1.")
 )
 proof.have(
-    "ForAll(E[zeta(m, beta)] <= 1, (m, 0, n))",
-    each="beta",
-    by="induction",
-    why="The mean starts at 1 and never rises.",
+    "beta*s - beta**2*v/8 >= beta*t - beta**2*c**2/8",
+    each=["beta", "s", "v"],
+    assume=["beta > 0", "s >= t", "v <= c**2"],
+    why="Its exponent is large where the sum is large and the ranges are small.",
 )
 (
     proof.chain("P[S(n) >= t and V(n) <= c**2]", each="beta", assume="beta > 0")

@@ -1,6 +1,10 @@
-"""Scenario programs with a margin: inequality (18) and Theorem 9 of the preprint."""
+"""Scenario programs with a margin: inequality (18) and Theorem 9 of the preprint.
 
-from typing import Any
+- lauer.eq18: The complexity of a pseudolinear program
+- lauer.thm9.size: The sample size of a pseudolinear program
+- lauer.thm9.repaired: Pseudolinear programs, for i.i.d. scenarios
+- lauer.thm9: Pseudolinear programs, for stationary scenarios
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.deviation import AUXILIARY, COMPLEXITIES, EMPIRICAL, from_worst_case
@@ -267,7 +271,7 @@ printed_program_bound = printed = program_bound.variant(
     f"on every sample, as the preprint asks. {_SOLUTION_NOTE}",
 )
 # Point 1 is always feasible. Point 2 is preferred, and is violated by the scenario 1 alone.
-_TWO_POINTS: dict[str, Any] = {
+_TWO_POINTS: dict[str, object] = {
     "K": 2,
     "C": 1,
     "d": [1],

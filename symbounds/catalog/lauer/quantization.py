@@ -1,6 +1,9 @@
-"""Vector quantization: Example 6 of the preprint."""
+"""Vector quantization: Example 6 of the preprint.
 
-from typing import Any
+- lauer.ex6.complexity: The complexity of vector quantization, from the marginals
+- lauer.ex6.repaired: The distortion of a quantizer, for independent data
+- lauer.ex6: The distortion of a quantizer, for dependent data
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.deviation import AUXILIARY, COMPLEXITIES, EMPIRICAL, from_marginals
@@ -17,6 +20,7 @@ from symbounds.catalog.shared import (
     PREPRINT,
     RISKS,
     SIZES,
+    Names,
     sticky_sign,
     with_ghost,
 )
@@ -28,7 +32,7 @@ from symbounds.catalog.textbook.complexity import (
     sum_of_two,
 )
 
-_NAMES: dict[str, Any] = {"random": "Z, Zprime, sigma", "integers": "n, K, C, d", "functions": "x"}
+_NAMES: Names = {"random": "Z, Zprime, sigma", "integers": "n, K, C, d", "functions": "x"}
 _DISTORTION = (
     FEATURES
     | {
@@ -175,7 +179,7 @@ printed_quantization_bound = printed = quantization_bound.variant(
     f"Theorem 6. {_NOTE} {AUXILIARY_NOTE}",
 )
 # The points are -1 and 1, and so are the two codebooks, of one codepoint each.
-_ON_A_LINE: dict[str, Any] = {
+_ON_A_LINE: dict[str, object] = {
     "d": 1,
     "C": 1,
     "K": 2,

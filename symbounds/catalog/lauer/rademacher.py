@@ -1,6 +1,12 @@
-"""Risk bounds from Rademacher complexities: Theorems 5 and 6 of the preprint, and Corollary 1."""
+"""Risk bounds from Rademacher complexities: Theorems 5 and 6 of the preprint, and Corollary 1.
 
-from typing import Any
+- lauer.thm5.repaired: The Rademacher bound, for independent data
+- lauer.thm5: The Rademacher bound, for dependent data
+- lauer.cor1.repaired: The bound with the worst-case complexity, for independent data
+- lauer.cor1: The bound with the worst-case complexity, for dependent data
+- lauer.thm6.repaired: The bound with a complexity from the marginals, for independent data
+- lauer.thm6: The bound with a complexity from the marginals, for dependent data
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.concentration import bounded_differences, mcdiarmid
@@ -92,7 +98,7 @@ printed_rademacher_bound = printed = rademacher_bound.variant(
     "Appendix F. Each difference from the ghost is symmetric alone, but their joint law changes "
     f"when signs are flipped one by one. {FINITE_CLASS}",
 )
-_ONE_MEMBER: dict[str, Any] = {"K": 1, "B": 1, "loss": {(1, 1): 1}}
+_ONE_MEMBER: dict[str, object] = {"K": 1, "B": 1, "loss": {(1, 1): 1}}
 _REPEATED = {"n": 2, "delta": "2/5", **_ONE_MEMBER}
 _MIXING = {"n": 3, "delta": "1/4", **_ONE_MEMBER}
 _LABELS = dict.fromkeys((1, 2, 3), "1/3")
@@ -168,7 +174,7 @@ printed_worst_case_bound = printed = worst_case_bound.variant(
 printed.counterexample(with_ghost(sb.repeated(FAIR_BIT), FAIR_BIT, **_REPEATED))
 printed.counterexample(with_ghost(sticky_bit("1/4"), FAIR_BIT, **_MIXING))
 
-_MARGINALS = (
+_ABOUT_MARGINALS = (
     "The preprint asks for a bound Rbar in terms of the marginal laws. It uses this only to "
     "carry the bound over to the ghost sample, so the hypothesis here is that Rbar bounds the "
     f"complexity on both. {FINITE_CLASS}"
@@ -178,7 +184,7 @@ marginal_bound = proof = sb.Result(
     "P[Exists(L(k) > Lhat(k) + 2*Rbar + B*sqrt(log(1/delta)/(2*n)), (k, 1, K))] <= delta",
     title="The bound with a complexity from the marginals, for independent data",
     source=f"{PREPRINT}, Theorem 6, with independence",
-    note=_MARGINALS,
+    note=_ABOUT_MARGINALS,
     define=RISKS | COMPLEXITIES,
     hypotheses=_HYPOTHESES | {"complexity": ["R <= Rbar", "Rprime <= Rbar"]},
     **LEARNING,
@@ -204,7 +210,7 @@ printed_marginal_bound = printed = marginal_bound.variant(
     using=[printed_rademacher_bound],
     title="The bound with a complexity from the marginals, for dependent data",
     source=f"{PREPRINT}, Theorem 6",
-    note=f"It inherits both faults of Theorem 5. {_MARGINALS}",
+    note=f"It inherits both faults of Theorem 5. {_ABOUT_MARGINALS}",
 )
 printed.counterexample(with_ghost(sb.repeated(FAIR_BIT), FAIR_BIT, Rbar=0, **_REPEATED))
 printed.counterexample(with_ghost(sticky_bit("1/4"), FAIR_BIT, Rbar=0, **_MIXING))

@@ -1,7 +1,15 @@
-"""Bounded losses through their level sets: (5) of the preprint."""
+"""Bounded losses through their level sets: (5) of the preprint.
+
+- lemma.staircase: A number, from the levels that it reaches
+- lemma.level_grid: A bounded loss, through M of its level sets
+- lemma.all_levels: A bounded loss, through all its level sets
+- lauer.eq5: Regression through level sets
+- lemma.level_class: The finite form of (5)
+"""
 
 import symbounds as sb
 from symbounds.catalog.shared import BOUNDED_LOSS, FINITE_CLASS, PREPRINT, RISKS, SIZES
+from symbounds.catalog.textbook.events import dominated
 
 staircase = proof = sb.Result(
     "lemma.staircase",
@@ -160,27 +168,6 @@ fixed_sample = proof.have(
         why="The inclusion holds on every sample.",
     )
 )
-
-dominated = proof = sb.Result(
-    "lemma.dominated_class",
-    "P[Exists(X[k] > eps, (k, 1, K))] <= P[Exists(Y[q] > t, (q, 1, Q))]",
-    title="One class, bounded by the worst of another",
-    random="X, Y",
-    integers="K, Q",
-    define={"T": "Sup(Y[q], (q, 1, Q))"},
-    hypotheses={
-        "size": ["K >= 1", "Q >= 1"],
-        "dominated": "ForAll(X[k] <= a + B*T, (k, 1, K))",
-        "thresholds": ["B > 0", "a + B*t <= eps"],
-    },
-)
-proof.have("X[k] <= eps or T > t", each="(k, 1, K)", why="If T is at most t, no X[k] passes eps.")
-(
-    proof.chain("P[Exists(X[k] > eps, (k, 1, K))]")
-    .le("P[T > t]", why="Take probabilities.")
-    .le("P[Exists(Y[q] > t, (q, 1, Q))]", why="The supremum is attained.")
-)
-
 
 # The pairs of a member and one of M levels, numbered q = 1, ..., K*M.
 PAIRS = {

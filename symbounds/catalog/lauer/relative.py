@@ -1,4 +1,9 @@
-"""Symmetrization for relative deviations: Lemmas 5 and 2 of the preprint."""
+"""Symmetrization for relative deviations: Lemmas 5 and 2 of the preprint.
+
+- lauer.lem5: A binomial variable reaches its mean
+- lemma.common_risk: The risk of a stationary sequence is that of any one point
+- lauer.lem2: Symmetrization for relative deviations
+"""
 
 import symbounds as sb
 from symbounds.catalog.shared import FINITE_CLASS, LEARNING, PREPRINT, RISKS, SIZES, formulas

@@ -1,6 +1,10 @@
-"""Scenario optimisation with a finite VC dimension: Theorem 8 of the preprint."""
+"""Scenario optimisation with a finite VC dimension: Theorem 8 of the preprint.
 
-from typing import Any
+- lemma.scenario_tail: The tail bound for members with no training error, for i.i.d. data
+- lemma.no_training_error: The bound of Theorem 4, at a member with no training error
+- lauer.thm8.repaired: Scenario optimisation with a finite VC dimension, for i.i.d. scenarios
+- lauer.thm8: Scenario optimisation with a finite VC dimension, for dependent scenarios
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.fast_rate import (
@@ -191,7 +195,7 @@ printed_scenario_bound = scenario_bound.variant(
 printed_scenario_bound.bound("(4*d*log(2*e*n/d) + log(4/delta))/n")
 
 # Minimise theta = k - 1 in {0, 1}, subject to z - theta <= 0 for each scenario z.
-_PROGRAM: dict[str, Any] = {
+_PROGRAM: dict[str, object] = {
     "f": {(1, 1): 1, (0, 2): -1},
     "khat": "1 + Indicator(Sum(Z[i], (i, 1, n)) > 0)",
     "Zprime": sb.iid(FAIR_BIT),

@@ -1,4 +1,7 @@
-"""Symmetrization with a ghost sample: Lemma 1 of the preprint."""
+"""Symmetrization with a ghost sample: Lemma 1 of the preprint.
+
+- lauer.lem1: Symmetrization
+"""
 
 import symbounds as sb
 from symbounds.catalog.shared import (

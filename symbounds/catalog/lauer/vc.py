@@ -1,4 +1,10 @@
-"""The basic VC bound: (19) and Theorem 3 of the preprint."""
+"""The basic VC bound: (19) and Theorem 3 of the preprint.
+
+- lauer.eq19.repaired: The VC tail bound, for independent data
+- lauer.thm3.repaired: The basic VC bound, for independent data
+- lauer.eq19: The VC tail bound, for dependent data
+- lauer.thm3: The basic VC bound, for dependent data
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.symmetrization import symmetrization

@@ -1,4 +1,10 @@
-"""The slides' complete bound: the margin bound when beta(a) falls like a power of a."""
+"""The slides' complete bound: the margin bound when beta(a) falls like a power of a.
+
+- lemma.algebraic_exponents: Where the exponents gamma_1 and gamma_2 come from
+- lemma.margin_terms: The last two terms of the margin bound, for a bounded kernel
+- lemma.margin_rates: The margin bound for a bounded kernel, through two rates p and q
+- mr.complete_bound: The error of kernel classifiers, under algebraic mixing
+"""
 
 import symbounds as sb
 from symbounds.catalog.mixing.blocks import COPIES, MIXING, STATIONARY, WHOLE_BLOCKS
@@ -10,8 +16,9 @@ from symbounds.catalog.mixing.kernel_bounds import (
     MARGINS,
     margin_bound,
 )
-from symbounds.catalog.mixing.mixing_bounds import CONFIDENCE, larger_bound
+from symbounds.catalog.mixing.mixing_bounds import CONFIDENCE
 from symbounds.catalog.shared import SLIDES
+from symbounds.catalog.textbook.events import larger_bound
 
 _SOURCE = f"{SLIDES}, A Complete Bound"
 _EXPONENTS = {"gamma_1": "(3/(r + 2) - 1)/2", "gamma_2": "(3/(2*r + 4) - 1)/2"}
@@ -105,8 +112,8 @@ proof.have("deltaprime <= spare < 1", why="The margin bound pays for mu - 1 bloc
         "P[Exists(error(k) > hinge(k)/rho + 8*R*p/rho + 3*q*sqrt(log(2/deltaprime)), (k, 1, K))]"
     )
     .le(
-        "P[Exists(error(k)"
-        " > hinge(k)/rho + 4/(mu*rho)*sqrt(trace) + 3*sqrt(log(2/spare)/(2*mu)), (k, 1, K))]",
+        "P[Exists(error(k) > hinge(k)/rho"
+        " + 4/(mu*rho)*sqrt(trace) + 3*sqrt(log(2/spare)/(2*mu)), (k, 1, K))]",
         by=larger_bound.at(
             risk="Lambda(error(k), k)",
             base="Lambda(hinge(k)/rho, k)",

@@ -1,4 +1,9 @@
-"""A bound for mixing data with no union bound over the blocks, and the preprint's (8)."""
+"""A bound for mixing data with no union bound over the blocks, and the preprint's (8).
+
+- lemma.blocking_tail: The tail of the largest deviation for mixing data, without a union bound
+- mixing.blocking: The Rademacher bound for stationary mixing data, by blocking
+- lauer.eq8: The mixing bound that the preprint compares with
+"""
 
 import symbounds as sb
 from symbounds.catalog.mixing.blocks import (
@@ -21,8 +26,8 @@ from symbounds.catalog.mixing.independent_blocks import (
     block_differences,
     block_mean,
 )
-from symbounds.catalog.mixing.mixing_bounds import larger_bound
 from symbounds.catalog.shared import BOUNDED_LOSS, FINITE_CLASS, PREPRINT
+from symbounds.catalog.textbook.events import larger_bound
 from symbounds.catalog.textbook.moments import difference_moments
 
 _SAMPLING = (
@@ -95,8 +100,8 @@ _H = "Lambda(cap(theta*D(v)), v)"
 
 blocking = proof = sb.Result(
     "mixing.blocking",
-    "P[Exists(L(k)"
-    " > Lhat(k) + 2*R + B*sqrt(log(1/(delta - 2*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))] <= delta",
+    "P[Exists(L(k) > Lhat(k)"
+    " + 2*R + B*sqrt(log(1/(delta - 2*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))] <= delta",
     title="The Rademacher bound for stationary mixing data, by blocking",
     source="Proved here, with the blocks of Yu 1994",
     note="R is the preprint's complexity on mu i.i.d. points. Averaging two exponential moments "
@@ -121,8 +126,8 @@ proof.have("u > 0", why="So the allowance u is positive.")
 proof.have("E[Phi(Y)] <= 2*R", by=block_mean, why="The complexity bounds the mean deviation.")
 (
     proof.chain(
-        "P[Exists(L(k)"
-        " > Lhat(k) + 2*R + B*sqrt(log(1/(delta - 2*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))]"
+        "P[Exists(L(k) > Lhat(k)"
+        " + 2*R + B*sqrt(log(1/(delta - 2*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))]"
     )
     .le("P[G > 2*R + u]", why="If any member deviates that far, the worst one does.")
     .le("P[G > E[Phi(Y)] + u]", why="It is then that far above the mean on blocks.")
@@ -136,8 +141,8 @@ proof.have("E[Phi(Y)] <= 2*R", by=block_mean, why="The complexity bounds the mea
 
 quoted_bound = proof = sb.Result(
     "lauer.eq8",
-    "P[Exists(L(k)"
-    " > Lhat(k) + 2*Rbar + B*sqrt(log(1/(delta - 4*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))] <= delta",
+    "P[Exists(L(k) > Lhat(k)"
+    " + 2*Rbar + B*sqrt(log(1/(delta - 4*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))] <= delta",
     title="The mixing bound that the preprint compares with",
     source=f"{PREPRINT}, (8)",
     note="These are not the constants of the slides, which have log(2/(delta - 2 (mu - 1) "
@@ -166,12 +171,12 @@ proof.have(
 )
 (
     proof.chain(
-        "P[Exists(L(k)"
-        " > Lhat(k) + 2*Rbar + B*sqrt(log(1/(delta - 4*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))]"
+        "P[Exists(L(k) > Lhat(k)"
+        " + 2*Rbar + B*sqrt(log(1/(delta - 4*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))]"
     )
     .le(
-        "P[Exists(L(k)"
-        " > Lhat(k) + 2*R + B*sqrt(log(1/(delta - 2*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))]",
+        "P[Exists(L(k) > Lhat(k)"
+        " + 2*R + B*sqrt(log(1/(delta - 2*(mu - 1)*beta_a))/(2*mu)), (k, 1, K))]",
         by=larger_bound.at(
             risk="Lambda(L(k), k)",
             base="Lambda(Lhat(k), k)",

@@ -1,13 +1,19 @@
-"""Cutting a stationary sample into blocks, and trading them for independent ones."""
+"""Cutting a stationary sample into blocks, and trading them for independent ones.
 
-from typing import Any
+- lemma.block_sum: A sum, block by block
+- lemma.block_halves: The largest deviation, over the odd and the even blocks
+- lemma.block_shift: The even blocks have the law of the odd ones
+- mr.block_split: From the sample to its odd blocks
+- lemma.block_decoupling: From the odd blocks to independent ones
+"""
 
 import symbounds as sb
 from symbounds.catalog.mixing.decoupling import yu_lemma
-from symbounds.catalog.shared import FAIR_SIGN, FINITE_CLASS, SLIDES
+from symbounds.catalog.shared import FAIR_SIGN, FINITE_CLASS, SLIDES, Names
 from symbounds.catalog.textbook.stationarity import marginal
+from symbounds.search.models import Law
 
-NAMES: dict[str, Any] = {
+NAMES: Names = {
     "random": "Z, Y, Yprime, sigma",
     "integers": "m, n, a, mu, K",
     "functions": "loss",
@@ -15,6 +21,10 @@ NAMES: dict[str, Any] = {
 ALTERNATE = {
     "S0[i]": "Seq(Z[2*a*(i - 1) + j], (j, 1, a))",
     "S1[i]": "Seq(Z[2*a*(i - 1) + a + j], (j, 1, a))",
+}
+BLOCK_SUMS = {
+    "odd(i)": "Sum(x[2*a*(i - 1) + j], (j, 1, a))",
+    "even(i)": "Sum(x[2*a*(i - 1) + a + j], (j, 1, a))",
 }
 RISK = {"L(k)": "E[loss(k, Z[1])]"}
 ON_BLOCKS = RISK | {
@@ -32,7 +42,7 @@ COPIES = {"copies": ["independent(Y)", "same_law(Y[i], Seq(Z[j], (j, 1, a)))"]}
 COPIES_NOTE = "Y is auxiliary: independent blocks, each with the law of the first block of Z."
 
 
-def single_points(marginal: dict[Any, Any], sample: Any, **values: Any) -> sb.Model:
+def single_points(marginal: dict[int, str], sample: Law, **values: object) -> sb.Model:
     """A model with blocks of one point, their independent copies, a ghost and signs."""
     return sb.Model(
         Z=sample,
@@ -51,11 +61,7 @@ block_sum = proof = sb.Result(
     title="A sum, block by block",
     random="x",
     integers="m, a, mu",
-    define={
-        "odd(i)": "Sum(x[2*a*(i - 1) + j], (j, 1, a))",
-        "even(i)": "Sum(x[2*a*(i - 1) + a + j], (j, 1, a))",
-        "T(q)": "Sum(x[t], (t, 1, q))",
-    },
+    define=BLOCK_SUMS | {"T(q)": "Sum(x[t], (t, 1, q))"},
     hypotheses={"size": ["a >= 1", "mu >= 1"]} | WHOLE_BLOCKS,
 )
 (

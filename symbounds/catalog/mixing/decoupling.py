@@ -1,4 +1,7 @@
-"""Yu's lemma: well separated blocks of a mixing sequence behave almost like independent ones."""
+"""Yu's lemma: well separated blocks of a mixing sequence behave almost like independent ones.
+
+- mr.yu_lemma: Yu's lemma
+"""
 
 import symbounds as sb
 from symbounds.catalog.shared import FAIR_BIT, SLIDES, formulas, sticky_bit

@@ -1,32 +1,17 @@
-"""Bounds that do hold for dependent data: for the conditional risk, and for Markov chains."""
+"""Bounds that do hold for dependent data: for the conditional risk, and for Markov chains.
 
-from typing import Any
+- martingale.conditional_risk: The conditional risk, for any adapted data
+- outside.marton: Marton's coupling
+- lemma.squared_windows: Geometric smoothing of a sequence
+- lemma.doob_tail: A tail bound from the moments of the Doob increments
+- markov.mcdiarmid: Bounded differences, for a Markov chain
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.martingales import azuma
-from symbounds.catalog.shared import BOUNDED_LOSS, PREPRINT, RISKS, SIZES
-
-union_bound = proof = sb.Result(
-    "lemma.union_bound",
-    "P[Exists(X[k] > t, (k, 1, K))] <= K*p",
-    title="The union bound",
-    random="X",
-    integers="K",
-    hypotheses={"size": "K >= 1", "tails": "ForAll(P[X[k] > t] <= p, (k, 1, K))"},
-)
-proof.have(
-    "Indicator(Exists(X[k] > t, (k, 1, K))) <= Sum(Indicator(X[k] > t), (k, 1, K))",
-    by=sb.law(
-        "one_term", "Sum(Indicator(X[k] > t), (k, 1, K))", "ArgMax(Indicator(X[k] > t), (k, 1, K))"
-    ),
-    why="If some event happens, their count is at least 1.",
-)
-(
-    proof.chain("P[Exists(X[k] > t, (k, 1, K))]")
-    .le("E[Sum(Indicator(X[k] > t), (k, 1, K))]", by="monotonicity", why="Take the mean.")
-    .eq("Sum(P[X[k] > t], (k, 1, K))", why="The mean of a count is a sum of probabilities.")
-    .le("K*p", why="Bound each probability.")
-)
+from symbounds.catalog.shared import BOUNDED_LOSS, PREPRINT, RISKS, SIZES, Names
+from symbounds.catalog.textbook.events import union_bound
+from symbounds.catalog.textbook.induction import supermartingale_mean
 
 conditional_risk = proof = sb.Result(
     "martingale.conditional_risk",
@@ -90,12 +75,7 @@ _MARTINGALE = {
     "M[i]": "E[G | A[i]]",
     "W[i]": "M[i] - M[i - 1]",
 }
-_DOOB: dict[str, Any] = {
-    "random": "Z",
-    "integers": "n",
-    "functions": "g",
-    "define": _WINDOW | _MARTINGALE,
-}
+_NAMES: Names = {"random": "Z", "integers": "n", "functions": "g"}
 _CONTRACTING = {"size": "n >= 1", "contracting": "0 <= theta < 1"}
 _CHAIN = _CONTRACTING | {
     "markov": "markov(Z, theta)",
@@ -113,7 +93,8 @@ marton = sb.Result(
     "in some window of width w(i). The coupling gives no formula for the ends of that window, so "
     "the citation includes the next step, Hoeffding's lemma (Lemma 3 of the preprint).",
     hypotheses=_CHAIN,
-    **_DOOB,
+    define=_WINDOW | _MARTINGALE,
+    **_NAMES,
 )
 
 squared_windows = proof = sb.Result(
@@ -166,9 +147,6 @@ doob_tail = proof = sb.Result(
     title="A tail bound from the moments of the Doob increments",
     note="The proof is that of Theorem 10 of the preprint, from the point where Hoeffding's lemma "
     "has been applied.",
-    random="Z",
-    integers="n",
-    functions="g",
     define=_MARTINGALE
     | {"Q(m)": "Sum(w[i]**2, (i, 1, m))", "zeta(m)": "exp(beta*(M[m] - M[0]) - beta**2*Q(m)/8)"},
     hypotheses={
@@ -178,22 +156,23 @@ doob_tail = proof = sb.Result(
         "positive": ["eps > 0", "V > 0"],
         "rate": "beta == 4*eps/V",
     },
+    **_NAMES,
 )
 (
-    proof.chain("E[zeta(m + 1)]", each="(m, 0, n - 1)")
+    proof.chain("E[zeta(m + 1) | A[m]]", each="(m, 0, n - 1)")
     .eq(
-        "E[zeta(m)*exp(-beta**2*w[m + 1]**2/8)*E[exp(beta*W[m + 1]) | A[m]]]",
-        why="Condition on the past, which settles all but the last increment.",
+        "zeta(m)*exp(-beta**2*w[m + 1]**2/8)*E[exp(beta*W[m + 1]) | A[m]]",
+        why="The past settles all but the last increment.",
     )
     .le(
-        "E[zeta(m)]",
+        "zeta(m)",
         by=proof.hypothesis("moments").at(i="m + 1"),
         why="The bound on that increment cancels the middle factor.",
     )
 )
 proof.have(
-    "ForAll(E[zeta(m)] <= 1, (m, 0, n))",
-    by="induction",
+    "E[zeta(n)] <= 1",
+    by=supermartingale_mean.at(X="Lambda(zeta(m), m)"),
     why="The mean starts at 1 and never rises.",
 )
 (
@@ -212,7 +191,8 @@ markov_differences = proof = sb.Result(
     note="The chain need be neither stationary nor homogeneous. With theta = 0 its entries are "
     "independent, and this is McDiarmid's inequality.",
     hypotheses=_CHAIN | {"positive": ["eps > 0", "V > 0"]},
-    **_DOOB,
+    define=_WINDOW | _MARTINGALE,
+    **_NAMES,
 )
 proof.bound("exp(-2*eps**2*(1 - theta)**2/V)", kind="probability", V="V")
 proof.have(

@@ -1,4 +1,8 @@
-"""The classical bound for i.i.d. data, which the slides recall as background."""
+"""The classical bound for i.i.d. data, which the slides recall as background.
+
+- lemma.error_complexity: The complexity of the errors, from that of the classifiers
+- mr.iid_bound: The bound with the empirical complexity, for i.i.d. data
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.deviation import AUXILIARY

@@ -1,4 +1,11 @@
-"""The largest deviation on independent blocks: its differences, its tail and its mean."""
+"""The largest deviation on independent blocks: its differences, its tail and its mean.
+
+- lemma.block_differences: One block moves the largest deviation by at most M/mu
+- mr.block_concentration: The tail of the largest deviation, for mixing data
+- lemma.block_mean: The mean of the largest deviation on independent blocks
+- lemma.normalisations: The two definitions of the Rademacher complexity
+- mr.expectation: From the complexity of blocks to that of points
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.concentration import mcdiarmid
@@ -125,7 +132,6 @@ block_mean = proof = sb.Result(
     hypotheses=STATIONARY | COPIES | SIGNS_AND_GHOST,
     **NAMES,
 )
-_WHOLE = {"each": ["i", "(j, 1, a)"], "assume": "integer(i)"}
 proof.have(
     "same_law(Z[1], Z[j])",
     each="(j, 1, a)",
@@ -134,15 +140,17 @@ proof.have(
 )
 proof.have(
     "same_law(Y[i, j], Z[j])",
+    each=["i", "(j, 1, a)"],
+    assume="integer(i)",
     by=sb.law("law_of_image", "Lambda(v[j], v)", "Y[i]", "Seq(Z[t], (t, 1, a))"),
     why="The blocks copy it.",
-    **_WHOLE,
 )
 proof.have(
     "same_law(Y[i, j], Z[1])",
+    each=["i", "(j, 1, a)"],
+    assume="integer(i)",
     by=sb.law("law_chain", "Y[i, j]", "Z[j]", "Z[1]"),
     why="So each of their points has that law.",
-    **_WHOLE,
 )
 proof.have(
     "E[loss(k, Y[i, j])] == L(k)",

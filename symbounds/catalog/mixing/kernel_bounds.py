@@ -1,10 +1,14 @@
-"""The slides' margin bounds for kernel classifiers on mixing data."""
+"""The slides' margin bounds for kernel classifiers on mixing data.
 
-from typing import Any
+- mr.kernel_complexity: The empirical complexity of kernel hypotheses
+- lemma.ramp_complexity: The empirical complexity of the margin losses
+- lemma.subsample_sum: A sum over the first points of the odd blocks
+- mr.margin_bound: The error of kernel classifiers, for mixing data
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.linear import FEATURES_AT_POINTS
-from symbounds.catalog.mixing.blocks import ON_SAMPLE, RISK, WHOLE_BLOCKS, block_sum
+from symbounds.catalog.mixing.blocks import BLOCK_SUMS, ON_SAMPLE, RISK, WHOLE_BLOCKS, block_sum
 from symbounds.catalog.mixing.independent_blocks import (
     AUXILIARY_NOTE,
     normalisations,
@@ -16,10 +20,10 @@ from symbounds.catalog.mixing.mixing_bounds import (
     SUBSAMPLE,
     one_sided_empirical,
 )
-from symbounds.catalog.shared import SLIDES
+from symbounds.catalog.shared import SLIDES, Names
 from symbounds.catalog.textbook.complexity import SIGNS, contraction, signed_norm
 
-KERNEL_NAMES: dict[str, Any] = {
+KERNEL_NAMES: Names = {
     "random": "Z, Y, Yprime, sigma",
     "integers": "m, a, mu, K, d",
     "functions": "x, y",
@@ -134,10 +138,7 @@ sub_sum = proof = sb.Result(
     title="A sum over the first points of the odd blocks",
     random="x",
     integers="m, a, mu",
-    define={
-        "odd(i)": "Sum(x[2*a*(i - 1) + j], (j, 1, a))",
-        "even(i)": "Sum(x[2*a*(i - 1) + a + j], (j, 1, a))",
-    },
+    define=BLOCK_SUMS,
     hypotheses={"size": ["a >= 1", "mu >= 1"], "nonnegative": "x[t] >= 0"} | WHOLE_BLOCKS,
 )
 proof.have(
@@ -231,8 +232,8 @@ at_points = proof.have(
 )
 (
     proof.chain(
-        "P[Exists(error(k)"
-        " > hinge(k)/rho + 4/(mu*rho)*sqrt(trace) + 3*sqrt(log(2/deltaprime)/(2*mu)), (k, 1, K))]"
+        "P[Exists(error(k) > hinge(k)/rho"
+        " + 4/(mu*rho)*sqrt(trace) + 3*sqrt(log(2/deltaprime)/(2*mu)), (k, 1, K))]"
     )
     .le(
         "P[G > 4/(mu*rho)*sqrt(trace) + 3*sqrt(log(2/deltaprime)/(2*mu))]",

@@ -1,4 +1,10 @@
-"""The slides' risk bounds for stationary beta-mixing data."""
+"""The slides' risk bounds for stationary beta-mixing data.
+
+- lemma.block_confidence: The tail for mixing data, at a given confidence
+- mr.bound_expected: The Rademacher bound, for mixing data
+- lemma.mixing_empirical: The largest deviation against the empirical complexity, for mixing data
+- mr.bound_empirical: The bound with the empirical complexity, for mixing data
+"""
 
 import symbounds as sb
 from symbounds.catalog.mixing.blocks import (
@@ -33,18 +39,6 @@ HALF_LEFT = {"deltaprime": "delta/2 - 2*(mu - 1)*beta_a"}
 SUBSAMPLE = {"Smu": "Seq(Z[2*a*(i - 1) + 1], (i, 1, mu))"}
 _ALL_LEFT = {"deltaprime": "delta - 2*(mu - 1)*beta_a"}
 _DEVIATIONS = ON_BLOCKS | ON_SAMPLE
-
-larger_bound = proof = sb.Result(
-    "lemma.larger_bound",
-    "P[Exists(risk[k] > base[k] + Y, (k, 1, K))] <= P[Exists(risk[k] > base[k] + X, (k, 1, K))]",
-    title="A larger bound fails less often",
-    random="base, X, Y",
-    integers="K",
-    hypotheses={"larger": "X <= Y"},
-)
-proof.conclude(
-    by="monotonicity", why="A member that exceeds the larger bound exceeds the smaller one."
-)
 
 confidence = proof = sb.Result(
     "lemma.block_confidence",

@@ -1,4 +1,7 @@
-"""Scenario optimisation with mixing scenarios, from the i.i.d. bound on every a-th one."""
+"""Scenario optimisation with mixing scenarios, from the i.i.d. bound on every a-th one.
+
+- mixing.scenario: Scenario optimisation, for mixing scenarios
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.scenario import scenario_tail

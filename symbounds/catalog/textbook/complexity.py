@@ -1,4 +1,13 @@
-"""Rules for the Rademacher complexity of a finite class at fixed points."""
+"""Rules for the Rademacher complexity of a finite class at fixed points.
+
+- outside.contraction: The contraction principle
+- lemma.signed_norm: The mean norm of a sum of vectors with random signs
+- lemma.linear_complexity: The complexity of a linear class
+- lemma.equal_complexity: The complexity depends only on the values at the points
+- lemma.sum_complexity: The complexity of a sum
+- lemma.pair_complexity: The complexity of the larger of two functions
+- lemma.maximum_complexity: The complexity of the largest of several functions
+"""
 
 import symbounds as sb
 from symbounds.catalog.shared import PREPRINT, SIZES

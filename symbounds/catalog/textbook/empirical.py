@@ -1,4 +1,7 @@
-"""The empirical complexity is close to its mean."""
+"""The empirical complexity is close to its mean.
+
+- lemma.complexity_tail: The empirical complexity is rarely far below its mean
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.concentration import mcdiarmid

@@ -1,10 +1,16 @@
-"""The growth function, the VC dimension, and the union bound over distinct patterns of losses."""
+"""The growth function, the VC dimension, and the union bound over distinct patterns of losses.
 
-from typing import Any
+- outside.sauer: Sauer's lemma
+- lemma.weighted_signs: Hoeffding's inequality for weighted signs
+- lemma.distinct_patterns: The union bound over distinct patterns
+- lemma.few_patterns: A class has no more patterns than members
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.martingales import azuma
 from symbounds.catalog.shared import FINITE_CLASS, SIZES, with_ghost
+from symbounds.catalog.textbook.events import record_union
+from symbounds.search.models import Law
 
 # A pattern is counted once, at the first member of the class that shows it.
 PATTERNS = {
@@ -49,7 +55,7 @@ ABOUT_DIMENSION = (
 )
 
 
-def bits(sample: Any, marginal: dict[int, str], **values: Any) -> sb.Model:
+def bits(sample: Law, marginal: dict[int, str], **values: object) -> sb.Model:
     """A sample of bits with its ghost and signs. Member 1 errs on a 1, and member 2 on a 0."""
     usual = {"loss": {(1, 1): 1, (2, 0): 1}, "Pi": values["K"]}
     return with_ghost(sample, marginal, **usual | values)
@@ -101,42 +107,6 @@ proof.have("-abs(c[i]) <= W[i] <= abs(c[i])", each="(i, 1, n)", why="A sign has 
     )
 )
 
-record_union = proof = sb.Result(
-    "lemma.record_union",
-    "P[Sup(X[k], (k, 1, K)) >= t] <= Sum(c[k], (k, 1, K))*p",
-    title="A union bound that skips repeats",
-    note="A variable that can never beat all the earlier ones may be given the weight 0.",
-    random="X",
-    integers="K",
-    define={"kstar": "ArgMax(X[k], (k, 1, K))"},
-    hypotheses={
-        "size": "K >= 1",
-        "weights": "ForAll(c[k] >= 0, (k, 1, K))",
-        "records": "ForAll(implies(ForAll(j >= k or X[j] < X[k], (j, 1, K)), c[k] == 1),"
-        " (k, 1, K))",
-        "tails": "ForAll(P[X[k] >= t] <= p, (k, 1, K))",
-    },
-)
-proof.have(
-    "ForAll(j >= kstar or X[j] < X[kstar], (j, 1, K))",
-    why="The first variable to attain the supremum beats all the earlier ones.",
-)
-proof.have("c[kstar] == 1", by=proof.hypothesis("records").at(k="kstar"), why="So its weight is 1.")
-proof.have(
-    "c[kstar]*Indicator(X[kstar] >= t) <= Sum(c[k]*Indicator(X[k] >= t), (k, 1, K))",
-    by=sb.law("one_term", "Sum(c[k]*Indicator(X[k] >= t), (k, 1, K))", "kstar"),
-    why="One term is no more than the sum.",
-)
-(
-    proof.chain("P[Sup(X[k], (k, 1, K)) >= t]")
-    .le(
-        "E[Sum(c[k]*Indicator(X[k] >= t), (k, 1, K))]",
-        why="If the supremum reaches t, that term is 1.",
-    )
-    .eq("Sum(c[k]*P[X[k] >= t], (k, 1, K))", why="The weights are not random.")
-    .le("Sum(c[k], (k, 1, K))*p", why="Bound each probability.")
-)
-
 distinct_patterns = proof = sb.Result(
     "lemma.distinct_patterns",
     "P[Sup(T(k), (k, 1, K)) >= t] <= patterns(v, w)*exp(-t**2/(2*V))",
@@ -174,19 +144,18 @@ distinct_patterns = proof = sb.Result(
         why="Hoeffding's inequality, for one member.",
     )
 )
+_SAME = "ForAll(not (loss(j, v[i]) != loss(k, v[i]) or loss(j, w[i]) != loss(k, w[i])), (i, 1, n))"
 _PAIRS = ["(k, 1, K)", "(j, 1, k - 1)"]
 sums = proof.have(
     "S(j) == S(k) and total(j) == total(k)",
     each=_PAIRS,
-    assume="ForAll(not (loss(j, v[i]) != loss(k, v[i]) or loss(j, w[i]) != loss(k, w[i])), "
-    "(i, 1, n))",
+    assume=_SAME,
     why="Members with the same pattern have the same sums.",
 )
 ratios = proof.have(
     "T(j) == T(k)",
     each=_PAIRS,
-    assume="ForAll(not (loss(j, v[i]) != loss(k, v[i]) or loss(j, w[i]) != loss(k, w[i])), "
-    "(i, 1, n))",
+    assume=_SAME,
     by=[sums, sb.law("congruence", "scale(total(j))", "scale(total(k))")],
     why="So they have the same ratio.",
 )
@@ -207,3 +176,14 @@ proof.conclude(
     by=record_union.at(X="Lambda(T(k), k)", c="Lambda(isnew(k, v, w), k)", p="exp(-t**2/(2*V))"),
     why="Take the union bound over the new patterns alone.",
 )
+
+few_patterns = proof = sb.Result(
+    "lemma.few_patterns",
+    "ForAll(patterns(v, w) <= K, v, w)",
+    title="A class has no more patterns than members",
+    integers="n, K",
+    functions="loss",
+    define=PATTERNS,
+    hypotheses=SIZES,
+)
+proof.have("patterns(v, w) <= K", each=["w", "v"], by="termwise", why="Each member adds 1 at most.")

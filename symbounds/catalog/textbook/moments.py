@@ -1,8 +1,12 @@
-"""The moment generating function under bounded differences."""
+"""The moment generating function under bounded differences.
+
+- lemma.martingale_moments: Exponential moments of a martingale with fixed ranges
+- lemma.difference_moments: Exponential moments under bounded differences
+"""
 
 import symbounds as sb
 from symbounds.catalog.lauer.concentration import DOOB, doob_lines
-from symbounds.catalog.lauer.martingales import supermartingale
+from symbounds.catalog.lauer.martingales import exponential_mean
 
 martingale_moments = proof = sb.Result(
     "lemma.martingale_moments",
@@ -25,18 +29,21 @@ martingale_moments = proof = sb.Result(
     },
 )
 (
-    proof.chain("E[zeta(m + 1)]", each="(m, 0, n - 1)")
-    .eq("E[E[zeta(m + 1) | A[m]]]", why="Condition on the past first.")
+    proof.chain("E[zeta(n)]")
     .le(
-        "E[zeta(m)]",
-        by=supermartingale.at(L="Lambda(U[i] - c[i], i)"),
+        "E[zeta(0)]",
+        by=exponential_mean.at(L="Lambda(U[i] - c[i], i)"),
         why="The process is a supermartingale.",
     )
+    .eq("1", why="It starts at 1.")
 )
-proof.have("ForAll(E[zeta(m)] <= 1, (m, 0, n))", by="induction", why="So its mean stays below 1.")
+proof.have(
+    "exp(beta*Sum(W[i], (i, 1, n))) == exp(beta**2*V(n)/8)*zeta(n)",
+    why="The ranges are not random, so it is a fixed multiple of the exponential.",
+)
 (
     proof.chain("E[exp(beta*Sum(W[i], (i, 1, n)))]")
-    .eq("exp(beta**2*V(n)/8)*E[zeta(n)]", why="Take out a fixed factor.")
+    .eq("exp(beta**2*V(n)/8)*E[zeta(n)]", why="Take out that factor.")
     .le("exp(beta**2*V(n)/8)", why="The mean that is left is at most 1.")
 )
 

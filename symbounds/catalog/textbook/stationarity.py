@@ -1,4 +1,7 @@
-"""The points of a stationary sequence share one law."""
+"""The points of a stationary sequence share one law.
+
+- lemma.one_marginal: A stationary sequence has one marginal law
+"""
 
 import symbounds as sb
 

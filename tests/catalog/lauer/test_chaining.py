@@ -16,11 +16,6 @@ CONSTANTS = {
 }
 
 
-def test_massart(holds_in):
-    model = sb.Model(sigma=SIGNS, a="Lambda(Lambda((-1)**(k*i), i), k)", n=4, K=2, r=2)
-    assert holds_in(chaining.massart, model)
-
-
 def test_one_link(holds_in):
     middle = "Lambda(Lambda(1/2, i), l)"
     model = sb.Model(sigma=SIGNS, a=CONSTANTS["f"], b=middle, p=[1], n=3, K=5, M=1, r="1/2")

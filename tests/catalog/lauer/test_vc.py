@@ -1,8 +1,7 @@
-"""The VC entries: their encodings mean what they say, and their citations hold in finite cases."""
+"""The VC entries can be met, the cited binomial bound holds, and each model breaks each line."""
 
-import random
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import product
 
 import pytest
 
@@ -11,7 +10,6 @@ from symbounds.budget import Budget
 from symbounds.catalog.lauer import fast_rate, relative, scenario, vc
 from symbounds.catalog.shared import FAIR_BIT
 from symbounds.catalog.textbook import growth
-from symbounds.kernel.finite import certify
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import conjuncts
 from symbounds.search.refute.models import refute_with
@@ -20,62 +18,12 @@ SIGNS = sb.iid({-1: "1/2", 1: "1/2"})
 RARE_ONE = {0: "3/4", 1: "1/4"}
 
 
-def holds_in(result, model):
-    """Raises if the model fails a hypothesis."""
-    problem = result._script.problem()
-    return certify.holds(certify.example(problem, model, Budget(120)), problem.claim)
-
-
 def independent_bits(**values):
     return growth.bits(sb.iid(RARE_ONE), RARE_ONE, K=2, **values)
 
 
-def expanded(result, text):
-    setting = result._script.setting
-    return setting.expand(setting.read(text, "the test"))
-
-
-def classes(count, points):
-    draw, rows = random.Random(3), list(product((0, 1), repeat=points))
-    return [draw.choices(rows, k=draw.randint(1, 9)) for _ in range(count)]
-
-
-def losses(rows):
-    return {(k, z): bit for k, row in enumerate(rows, 1) for z, bit in enumerate(row)}
-
-
-def distinct(rows, points):
-    return len({tuple(row[z] for z in points) for row in rows})
-
-
-@pytest.mark.parametrize("rows", classes(12, 4))
-def test_patterns_are_counted_once_each(rows):
-    v, w = [0, 2], [3, 2]
-    model = sb.Model(loss=losses(rows), K=len(rows), n=2, v=v, w=w)
-    assert model.value(expanded(growth.sauer, "patterns(v, w)")) == distinct(rows, v + w)
-    assert model.value(expanded(growth.sauer, "labellings(v, 2)")) == distinct(rows, v)
-
-
-@pytest.mark.parametrize("n, d", [(1, 1), (1, 2), (2, 1), (2, 2), (3, 1), (3, 2)])
-def test_sauer_holds_for_the_largest_classes_of_a_dimension(n, d):
-    rows = [row for row in product((0, 1), repeat=2 * n) if sum(row) <= d]
-    for points in combinations(range(2 * n), d + 1):
-        assert distinct(rows, points) < 2 ** (d + 1)
-    model = sb.Model(loss=losses(rows), K=len(rows), n=n, d=d, v=range(n), w=range(n, 2 * n))
-    on_these_points = growth.sauer._script.problem().claim.args[0].args[0]
-    assert model.value(expanded(growth.sauer, "patterns(v, w)")) == len(rows)
-    assert model.value(on_these_points)
-
-
-def test_a_class_that_shatters_two_points_fails_the_hypothesis_for_dimension_one():
-    hypothesis = expanded(growth.sauer, "labellings(v, d + 1) < 2**(d + 1)")
-    rows = list(product((0, 1), repeat=2))
-    assert not sb.Model(loss=losses(rows), K=4, d=1, v=[0, 1]).value(hypothesis)
-    assert sb.Model(loss=losses(rows[:3]), K=3, d=1, v=[0, 1]).value(hypothesis)
-
-
 @pytest.mark.parametrize("m", [2, 3, 5, 12])
-def test_the_binomial_bound_holds_just_above_each_jump(m):
+def test_the_binomial_bound_holds_just_above_each_jump(holds_in, m):
     # The probability drops as m*p passes an integer, and rises in between.
     for p in [Fraction(k, m) + Fraction(1, 10**6) for k in range(1, m)]:
         assert holds_in(relative.binomial, sb.Model(W=sb.iid({0: 1 - p, 1: p}), m=m, p=p))
@@ -114,7 +62,7 @@ EXAMPLES = [
 
 
 @pytest.mark.parametrize("result, model", EXAMPLES, ids=[r.statement.id for r, _ in EXAMPLES])
-def test_the_hypotheses_can_be_met(result, model):
+def test_the_hypotheses_can_be_met(holds_in, result, model):
     assert holds_in(result, model())
 
 

@@ -54,7 +54,7 @@ ON_A_CHAIN = [
     (independent_blocks.block_mean, LOSSES),
     (independent_blocks.expectation, LOSSES),
     (independent_blocks.normalisations, {"x": [[1, -2], [0, 3]]}),
-    (mixing_bounds.larger_bound, {"risk": [1, 2], "base": "Z", "X": "Z[3]", "Y": 1}),
+    (blocking.larger_bound, {"risk": [1, 2], "base": "Z", "X": "Z[3]", "Y": 1}),
     (mixing_bounds.confidence, LOSSES),
     (mixing_bounds.bound_expected, LOSSES),
     (mixing_bounds.one_sided_empirical, LOSSES),
