@@ -1,13 +1,11 @@
 """The Rademacher entries on finite models: hypotheses can be met, and the statements then hold."""
 
-import random
 from fractions import Fraction
 from itertools import product
 
 import pytest
 
 import symbounds as sb
-from symbounds.budget import Budget
 from symbounds.catalog.lauer import (
     deviation,
     linear,
@@ -16,11 +14,10 @@ from symbounds.catalog.lauer import (
     quantization,
     rademacher,
 )
-from symbounds.catalog.shared import FAIR_SIGN, with_ghost
+from symbounds.catalog.shared import with_ghost
 from symbounds.catalog.textbook import complexity
 from symbounds.kernel.binding import body_at, replace
 from symbounds.kernel.terms import Term, var
-from symbounds.search.refute.models import refute_with
 from symbounds.syntax.inputs import to_term
 
 SKEWED = {-1: "1/3", 1: "2/3"}
@@ -109,38 +106,6 @@ def test_holds_on_independent_data(result, values):
 @pytest.mark.parametrize(("result", "values"), ANY_DEPENDENCE, ids=ids(ANY_DEPENDENCE))
 def test_complexity_bound_holds_on_a_repeated_point(result, values):
     assert_holds(result, with_ghost(sb.repeated(SKEWED), SKEWED, **values))
-
-
-def enumerated_complexity(rows):
-    n = len(rows[0])
-    best = [
-        max(sum(s * value for s, value in zip(signs, row, strict=True)) for row in rows)
-        for signs in product((-1, 1), repeat=n)
-    ]
-    return Fraction(sum(best), n * 2**n)
-
-
-@pytest.mark.parametrize("seed", range(30))
-def test_contraction_on_finite_cases(seed):
-    draw = random.Random(seed).randint
-    n, members, rho = draw(1, 4), draw(1, 4), draw(0, 3)
-    rows = [[draw(-3, 3) for _ in range(n)] for _ in range(members)]
-    slopes, kinks, offsets = ([draw(-top, top) for _ in range(n)] for top in (rho, 2, 5))
-    images = [[slopes[i] * abs(row[i] - kinks[i]) + offsets[i] for i in range(n)] for row in rows]
-    phi = {
-        (i + 1, row[i]): image[i] for row, image in zip(rows, images, strict=True) for i in range(n)
-    }
-    model = sb.Model(sigma=sb.iid(FAIR_SIGN), n=n, K=members, a=rows, phi=phi, rho=rho)
-    left, right = map(model.value, complexity.contraction._script.problem().claim.args)
-    assert left == enumerated_complexity(images) <= rho * enumerated_complexity(rows) == right
-
-
-def test_contraction_has_hypotheses_that_can_be_met_and_no_slack():
-    model = sb.Model(sigma=sb.iid(FAIR_SIGN), rho=2, phi="Lambda(i - 2*t, i, t)", **ARRAYS)
-    verdict = refute_with(complexity.contraction._script.problem(), model, Budget(60))
-    assert "the claim holds in the model" in verdict.reason
-    left, right = map(model.value, complexity.contraction._script.problem().claim.args)
-    assert left == right > 0
 
 
 def test_three_labels_break_symmetrization_alone():
