@@ -16,7 +16,7 @@ from symbounds.errors import IllSorted, InputError
 from symbounds.hooks import Hook
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.provisos import Provisos, written_means
+from symbounds.kernel.provisos import Needs, Provisos, written_means
 from symbounds.kernel.terms import FALSE, Term
 from symbounds.kernel.verdict import Status, Verdict, unknown, vacuous
 from symbounds.search import worker
@@ -31,13 +31,16 @@ from symbounds.search.refute import models, points
 from symbounds.search.worker.process import debugging, describe_error
 
 Found = TypeVar("Found")
+# The theorems of each line, and those that settle its needs.
+_Shared = tuple[dict[Line, tuple[Theorem, ...]], dict[Needs, tuple[Theorem, ...]]]
 _FIRST_TRY_SECONDS = 3
+_FINITE_SECONDS = 2  # to show that the means of one line are finite
 _SEARCH_SECONDS = 4  # for a counterexample; nearly all that are ever found take a tenth of this
 
 
 def work(plans: Sequence[Plan], done: Collection[Task], seconds: float) -> None:
     """Report a finding for each task. Plans that share a proof share its theorems."""
-    shared: dict[Line, tuple[Theorem, ...]] = {}
+    shared: _Shared = ({}, {})
     for place, plan in enumerate(plans):
         worker.report(None, renew=seconds)  # the last task's timeout may be up
         job = _Job(plan, seconds, shared)
@@ -59,14 +62,14 @@ def work(plans: Sequence[Plan], done: Collection[Task], seconds: float) -> None:
 def finite_means(
     facts: Sequence[Term], needs: Sequence[Term], written: Sequence[Term], seconds: float
 ) -> list[Theorem]:
-    return prove_finite(
-        prover_for(facts, Budget(seconds).share(0.8, 0.05)), needs, written, sparing=True
-    )
+    budget = Budget(seconds).share(0.8, _FINITE_SECONDS)
+    return prove_finite(prover_for(facts, budget), needs, written, sparing=True)
 
 
 class _Job:
-    def __init__(self, plan: Plan, seconds: float, shared: dict[Line, tuple[Theorem, ...]]) -> None:
-        self.plan, self.shared, self.budget = plan, shared, Budget(seconds)
+    def __init__(self, plan: Plan, seconds: float, shared: _Shared) -> None:
+        self.plan, self.budget = plan, Budget(seconds)
+        self.shared, self.finite = shared
         self.prover: Prover = prover_for(plan.problem.facts, self.budget)
         self.prover.run.is_lone = plan.is_bare_chain
         self.available = set(plan.problem.facts)
@@ -119,11 +122,15 @@ class _Job:
             self.fallen.add(line.formula)
         self.is_incomplete |= finding.theorems is None or _is_doubted(line)
         needs = Provisos().needs(finding.theorems or ())
-        if needs:
-            self.upright.run.budget = self.budget.share(0.8, 0.05)
-            proofs = prove_finite(self.upright, needs, self.written, sparing=True)
-            finding = replace(finding, finiteness=tuple(proofs))
-        return finding
+        return replace(finding, finiteness=self._finiteness(needs)) if needs else finding
+
+    def _finiteness(self, needs: Needs) -> tuple[Theorem, ...]:
+        before = self.finite.get(needs)
+        at_hand = (self.available - self.fallen).union(self.written)
+        if before is None or not all(at_hand.issuperset(t.goal.facts) for t in before):
+            self.upright.run.budget = self.budget.share(0.8, _FINITE_SECONDS)
+            self.finite[needs] = tuple(prove_finite(self.upright, needs, self.written, True))
+        return self.finite[needs]
 
     def _against_ends(self, line: Line) -> Finding | None:
         """A broken step says nothing of the ends of its chain: they need a witness of their own."""

@@ -16,7 +16,7 @@ from symbounds.kernel.probability.moments import moment, sized_operands
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import ZERO, Term, all_of, conjuncts, implies, negate, node
 
-Needs = tuple[Term, ...]  # each a moment, under quantifiers and guards that are not random
+Needs = tuple[Term, ...]  # each a moment, under quantifiers, guards and lets
 _Open = tuple[Term, frozenset[Term]]  # a need, and what is supposed where it arises
 
 
@@ -30,7 +30,7 @@ def means_in(term: Term) -> Needs:
     if term.op == "fact" and term.value == "centred":
         return means_in(meaning(term))
     first, *rest = term.args
-    if term.op in ("if", "implies") and not first.is_random:
+    if term.op in ("if", "implies"):
         guarded = zip((first, negate(first)), rest, strict=False)
         found = [_guarded(guard, need) for guard, part in guarded for need in means_in(part)]
         return _once([*means_in(first), *found])
@@ -58,7 +58,8 @@ def _once(needs: Iterable[Term]) -> Needs:
 
 
 def _guarded(guard: Term, need: Term) -> Term:
-    return need if guard.is_random or guard.free.isdisjoint(need.free) else implies(guard, need)
+    is_idle = guard.free.isdisjoint(need.free) or guard.is_random > need.is_random
+    return need if is_idle else implies(guard, need)
 
 
 def _for_all(leaves: Iterable[Term], need: Term) -> Term:

@@ -25,6 +25,7 @@ from symbounds.kernel.terms import ONE, ZERO, Term, negate, var
 from symbounds.search.decide import decide
 from symbounds.syntax.inputs import make_problem
 
+DIFFERENCES = "bounded_differences(g, c, n)"
 CLAIMS = [
     ("sqrt(a + b) <= sqrt(a) + sqrt(b)", ["a >= 0", "b >= 0"]),
     ("min(1, u) <= 2*log(1 + u)", ["u >= 0"]),
@@ -69,7 +70,9 @@ def by_hand():
     real = Goal((term("x >= 1"), term("x <= 2")), term("x**2 < 5"))
     finite = [
         (moments.moment_from_operands, "X*Y", [half, half]),
-        (moments.moment_at_random_index, "Let(E[X[i]], (i, N))", ONE, var("n")),
+        (moments.moment_at_random_index, "a[N]", term("Let(a[i], (i, N))"), ONE, var("n")),
+        (moments.moment_of_partial_mean, "Let(E[z*Y], (z, X))", term("N")),
+        (moments.moment_from_differences, "g(Seq(X[j], (j, 1, n)))", term(DIFFERENCES)),
         (moments.moment_of_known, "X"),
         (moments.weaker_moment, "X", moment(term("X"), half, ZERO)),
         (moments.moment_between, "X", ZERO, term("Y")),

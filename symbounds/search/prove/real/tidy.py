@@ -126,7 +126,10 @@ def _equation(context: Context, goal: Goal, product: Product) -> Plan | None:
         if exponent == 1 and context.points.sign(base) == 0:
             core = Product(1, ((base, 1),))
             reduced = context.relation(algebra.expand(core), goal.claim)
-            weight = context.quotient(product, algebra.form(gap(reduced)))
+            form = algebra.form(gap(reduced))
+            if not form.coefficient:
+                continue
+            weight = context.quotient(product, form)
             inference = rearrange(goal, algebra, [(algebra.write(weight), reduced)])
             return step(inference, Open(goal.to_show(reduced), reduced=True))
     return None
