@@ -139,7 +139,7 @@ class _Decision:
         needs, problem = Provisos().needs(theorems), self.problem
         if not needs:
             return []
-        prover = prover_for(problem.facts, self.budget.share(0.8))
+        prover = prover_for(problem.facts, self.budget.share(0.8, 2))
         written = written_means([problem.claim, *problem.assumptions])
         search = partial(prove_finite, prover, needs, written, sparing=False)
         return self.attempt("finite means", search) or []

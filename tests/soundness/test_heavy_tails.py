@@ -6,6 +6,9 @@ import pytest
 
 import symbounds as sb
 from symbounds.cli import main
+from symbounds.kernel.binding import canonical
+from symbounds.kernel.probability.normal import Normaliser
+from symbounds.syntax.inputs import make_problem
 
 COUPLED = ["same_law(U, X)", "same_law(V, X)", "abs(U + V - 2*X) <= 1"]
 CLAIM = "E[U + V - 2*X] == 0"
@@ -57,14 +60,14 @@ def test_an_ordinary_claim_has_none(claim, assume):
 
 def test_a_contradiction_that_needs_finite_means_is_no_vacuity():
     shifted = ["same_law(U, X)", "same_law(V, X)", "E[U + V - 2*X] == 1"]
-    verdict = sb.check("P[X > 0] == 0", shifted, random="U V X", timeout=20)
+    verdict = sb.check(CLAIM, shifted, random="U V X", timeout=20)
     assert verdict.status == "unknown" and set(verdict.provided) == UNWRITTEN
-    bounded = sb.check("P[X > 0] == 0", [*shifted, "0 <= X <= 1"], random="U V X", timeout=60)
+    bounded = sb.check(CLAIM, [*shifted, "0 <= X <= 1"], random="U V X", timeout=60)
     assert (bounded.status, bounded.provided) == ("vacuous", ())
 
 
 def test_a_chain_shows_its_provisos():
-    chain = sb.Chain("E[U + V - 2*X]", COUPLED, random="U V X").eq("0").le("1")
+    chain = sb.Chain("E[U + V - 2*X]", assume=COUPLED, random="U V X").eq("0").le("1")
     assert chain.status == "proved" and set(chain.provided) == UNWRITTEN
     assert [bool(step.provided) for step in chain.steps] == [True, False]
     for shown in (str(chain), sb.latex(chain), chain._repr_html_()):
@@ -88,14 +91,11 @@ def test_a_lemma_hands_its_finite_means_on(is_written_in_lemma, bound, provided)
 
 
 def test_the_means_in_the_statement_of_a_lemma_are_handed_on():
-    linear = sb.Result(
-        "linear", "P[X > 0] == 0", random="X Y", hypotheses=["X >= 0", "E[X + Y] == E[Y]"]
-    )
-    user = sb.Result(
-        "user", "P[A > 0] == 0", random="A B", hypotheses=["A >= 0", "same_law(A + B, B)"]
-    )
+    """It fails for a suitable A if B is a Cauchy variable."""
+    linear = sb.Result("linear", "E[X] == 0", random="X Y", hypotheses="E[X + Y] == E[Y]")
+    user = sb.Result("user", "E[A] == 0", random="A B", hypotheses="same_law(A + B, B)")
     user.conclude(by=linear.at(X="A", Y="B"))
-    assert user.status == "proved" and user.provided
+    assert user.status == "proved" and "E[B]" in user.provided
 
 
 @pytest.mark.parametrize(
@@ -108,10 +108,6 @@ def test_the_means_in_the_statement_of_a_lemma_are_handed_on():
     ],
 )
 def test_null_sets_do_not_add_up_to_one(claim, assume):
-    from symbounds.kernel.binding import canonical
-    from symbounds.kernel.probability.normal import Normaliser
-    from symbounds.syntax.inputs import make_problem
-
     problem = make_problem(claim, f"ForAll({assume}, z)", random="X G", functions="g")
     stated = set(map(canonical, problem.facts))
     assert str(Normaliser(stated.__contains__).normal(problem.claim)) != "0 == 0"

@@ -16,7 +16,7 @@ HALF = Fraction(1, 2)
 
 
 def term(text):
-    return mark_random(to_term(text), ["X", "Y", "G", "F", "N"])
+    return mark_random(to_term(text, ["g", "h"]), ["X", "Y", "G", "F", "N"])
 
 
 def subgoals(rule, text, growth, *arguments, given="0"):
@@ -117,3 +117,49 @@ def test_a_rule_refuses_what_it_does_not_fit(rule, text, arguments):
 )
 def test_the_means_in_a_term(text, needs):
     assert list(map(str, means_in(term(text)))) == needs
+
+
+@pytest.mark.parametrize(
+    ("text", "operands"),
+    [
+        ("min(1, max(X, 0))", ["1", "0"]),
+        ("max(min(M, X), -M)", ["-M", "M"]),
+        ("min(1, min(0, X))", ["1", "min(0, X)"]),
+        ("min(1, max(X, Y))", ["1", "max(X, Y)"]),
+        ("exp(X - a**2*Y**2/8)", ["X"]),
+        ("exp(X - a*Y**2)", ["X - a*Y**2"]),
+        ("exp(X + Y**2)", ["X + Y**2"]),
+        ("Lambda(X[i]**2, i)[n]", ["X[n]**2"]),
+    ],
+)
+def test_only_what_cannot_matter_is_left_out(text, operands):
+    assert list(map(str, moments.sized_operands(term(text)))) == operands
+
+
+def test_a_random_index_must_lie_in_a_range():
+    rule, choice = moments.moment_at_random_index, term("Let(a[k], (k, N))")
+    assert subgoals(rule, "a[N]", 0, choice, term("1"), term("K")) == [
+        "integer(N) and 1 <= N and N <= K",
+        "ForAll(moment(a[k], 0, 0), (k, 1, K))",
+    ]
+    for text, high in (("a[N]", "N"), ("b[N]", "K")):
+        with pytest.raises(Refusal):
+            subgoals(rule, text, 0, choice, term("1"), term(high))
+
+
+def test_a_partial_mean_is_tried_at_a_value_of_which_nothing_is_known():
+    rule, text = moments.moment_of_partial_mean, "Let(E[z*Y], (z, X))"
+    assert subgoals(rule, text, 1, term("N")) == ["moment(N*Y, 1, 0)"]
+    for refused in ((text, 1, term("X")), (text, 2, term("N")), (text, 1, term("z"))):
+        with pytest.raises(Refusal):
+            subgoals(rule, *refused)
+    with pytest.raises(Refusal):
+        subgoals(rule, "Let(E[z*Y | G], (z, X))", 1, term("N"))
+
+
+def test_bounded_differences_bound_vectors_of_their_own_length_only():
+    rule, differences = moments.moment_from_differences, term("bounded_differences(g, c, n)")
+    assert str(differences) in subgoals(rule, "g(Seq(X[j], (j, 1, n)))", 0, differences)
+    for text in ("g(Seq(X[j], (j, 1, n + 1)))", "h(Seq(X[j], (j, 1, n)))", "g(X)"):
+        with pytest.raises(Refusal):
+            subgoals(rule, text, 0, differences)

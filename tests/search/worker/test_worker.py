@@ -152,7 +152,8 @@ def test_a_slow_listener_does_not_cost_the_result():
 
 def test_run_all_keeps_the_order_and_reports_progress():
     ended, heard = [], []
-    code = "(__import__('time').sleep({}), __import__('symbounds.search.worker').search.worker.report({}), {})[2]"
+    report = "__import__('symbounds.search.worker').search.worker.report({})"
+    code = "(__import__('time').sleep({}), " + report + ", {})[2]"
     outcomes = worker.run_all(
         eval,
         [(code.format(pause, k, k), {}) for k, pause in enumerate([0.3, 0, 0.1, 0])],

@@ -127,7 +127,7 @@ def _equation(context: Context, goal: Goal, product: Product) -> Plan | None:
             core = Product(1, ((base, 1),))
             reduced = context.relation(algebra.expand(core), goal.claim)
             form = algebra.form(gap(reduced))
-            if not form.coefficient:
+            if not form.number:
                 continue
             weight = context.quotient(product, form)
             inference = rearrange(goal, algebra, [(algebra.write(weight), reduced)])

@@ -25,7 +25,8 @@ from symbounds.search.prove.probability.finiteness.context import (
 )
 from symbounds.search.prove.probability.prover import Prover
 
-_MOST_NEEDS = 200
+_MOST_NEEDS = 400
+_STEPS = 60  # for one need, beyond two for each of its parts
 
 
 def prove_finite(
@@ -43,6 +44,7 @@ def prove_finite(
             if need in means and not sparing:
                 continue
             for stage in stages[:1] if need in means else stages:
+                stage.trail.steps_left = _STEPS + 2 * need.size
                 theorem = stage.prove(need)
                 further = provisos.needs([theorem] if theorem else [])
                 if theorem and need not in further:
@@ -76,6 +78,8 @@ def _candidates(
     yield from shape.at_random_values(search, term, given, enough)
     if given.is_random and term.op not in ("random", "index"):
         yield search.by(moments.moment_of_known, moment(term, 0, given))
+    for copy in written.copies(search, term) if search.written else ():
+        yield written.from_a_copy(search, term, given, copy, enough)
     if search.written and term.size < LARGEST_TO_REWRITE:
         for theorem in stated:
             yield from (
@@ -85,13 +89,8 @@ def _candidates(
         yield written.as_its_normal_form(search, term, given, enough)
         yield written.as_independent_factors(search, term, given, enough)
         yield written.as_a_mean_of_powers(search, term, given)
-    if len(search.open) == 1 and term.op in ("mul", "exp"):
+    if len(search.trail.open) == 1 and term.op in ("mul", "exp"):
         yield from (
             written.from_known(search, term, given, t)
             for t in written.stated_here(search, term, given)
-        )
-    if search.written:
-        yield from (
-            written.from_a_copy(search, term, given, copy, enough)
-            for copy in written.copies(search, term)
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice, product
 
@@ -19,7 +20,7 @@ from symbounds.search.prove.probability.finiteness.bounds import ranges_of
 from symbounds.search.prove.probability.knowledge import Universal, sort_out
 from symbounds.search.prove.probability.prover import LEAF, ROUTINE, Prover
 
-_DEEPEST = 40
+_STEPS_TO_PEEL = 15
 MOST_TRIES = 8
 LARGEST_TO_REWRITE = 40
 
@@ -33,6 +34,20 @@ def growth_of(theorem: Theorem) -> Fraction:
 
 def head_of(term: Term) -> Term:
     return head_of(term.args[0]) if term.op in ("index", "call") else term
+
+
+@dataclass
+class Trail:
+    """What the contexts of one search share."""
+
+    steps_left: int = 0
+    open: list[tuple[Term, Term]] = field(default_factory=list)  # terms at work, and what is given
+    blocked: set[Term] = field(default_factory=set)  # those of them that were asked for again
+    copies: int = 0  # how many times a term was swapped for one with its law
+
+    @property
+    def terms(self) -> list[Term]:
+        return [term for term, _ in self.open]
 
 
 class MomentSearch:
@@ -50,10 +65,7 @@ class MomentSearch:
         self.means: tuple[list[Theorem], list[Universal]] = (
             parent.means if parent else sort_out(map(forward.assumed, written))
         )
-        self.open: list[Term] = parent.open if parent else []  # the terms being worked on
-        self.blocked: set[Term] = parent.blocked if parent else set()  # those asked for again
-        self.trying: set[tuple[Term, Term]] = parent.trying if parent else set()
-        self.copied: list[Term] = parent.copied if parent else []
+        self.trail: Trail = parent.trail if parent else Trail()
         self.may_peel: bool = parent.may_peel if parent else True
         self._found: dict[tuple[Term, Term], list[Theorem]] = {}
         self._exhausted: set[tuple[Term, Term]] = set()
@@ -80,7 +92,7 @@ class MomentSearch:
         if core.value != "moment":
             return self.prover.prove(claim, ROUTINE) or self.prover.prove(claim, LEAF[0])
         if claim.op == "forall":
-            leaf = self.prover.fresh(claim.args[1], claim, *self.written, *self.open)
+            leaf = self.prover.fresh(claim.args[1], claim, *self.written, *self.trail.terms)
             theorem = self.prove(logic.opened(claim, leaf))
             with suppress(Refusal):
                 return theorem and forward.generalised(claim, leaf, theorem)
@@ -100,7 +112,7 @@ class MomentSearch:
         while core.op == "let":
             lets.append(core)
             core = core.args[0]
-        options = [self.ranges(let.args[2]) or [()] for let in lets]
+        options: list[Sequence[tuple[Term, ...]]] = [self.ranges(x.args[2]) or [()] for x in lets]
         for ranges in islice(product(*options), MOST_TRIES):
             universal = core
             for let, limits in zip(lets[::-1], ranges[::-1], strict=True):
@@ -144,25 +156,26 @@ class MomentSearch:
         """The first moment that is high enough, or else the highest that is found."""
         found = self._found.setdefault((term, given), [])
         is_settled = any(growth_of(theorem) <= enough for theorem in found)
-        is_open = (term, given) in self.trying
-        is_stuck = (term, given) in self._exhausted or is_open
-        if is_open and not is_settled:
-            self.blocked.add(term)
-        if not is_settled and not is_stuck and len(self.open) < _DEEPEST:
+        trail, key = self.trail, (term, given)
+        if is_settled or key in self._exhausted:
+            pass
+        elif key in trail.open:
+            trail.blocked.add(term)
+        elif trail.steps_left > 0 or not term.is_random:
             self.prover.run.budget.check()
-            self.open.append(term)
-            self.trying.add((term, given))
+            trail.steps_left -= term.is_random
+            trail.open.append(key)
             try:
                 for theorem in filter(None, self.candidates(self, term, given, Fraction(enough))):
                     found.append(theorem)
                     if growth_of(theorem) <= enough:
                         break
                 else:
-                    if self.blocked <= {term}:  # or it may succeed once those are settled
-                        self._exhausted.add((term, given))
+                    if trail.blocked <= {term} and trail.steps_left > 0:  # else it may yet succeed
+                        self._exhausted.add(key)
             finally:
-                self.blocked.discard(term)
-                self.trying.discard((self.open.pop(), given))
+                trail.blocked.discard(term)
+                trail.open.pop()
         return min(found, key=lambda theorem: max(growth_of(theorem), enough), default=None)
 
     def given(self, theorem: Theorem, given: Term) -> Theorem:
@@ -192,7 +205,6 @@ class MomentSearch:
         """A search that has this theorem, and takes no further mean apart."""
         search = MomentSearch(self.prover, self.written, self.candidates, self)
         term, _, given = parts_of_moment(theorem.goal.claim)
-        search.may_peel, search.open, search.blocked = False, [], set()
+        search.may_peel, search.trail = False, Trail(_STEPS_TO_PEEL, [(term, given)])
         search._found[term, given] = [theorem]
-        search.trying = {(term, given)}
         return search

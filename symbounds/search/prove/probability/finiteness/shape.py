@@ -49,7 +49,7 @@ def at_random_values(
         for limits in search.ranges(choice.args[2]):
             yield search.by(moments.moment_at_random_index, claim, choice, *limits)
     if term.op == "let":
-        anything = random_var(fresh("_R", [term, given, *search.open]).value)
+        anything = random_var(fresh("_R", [term, given, *search.trail.terms]).value)
         yield search.by(moments.moment_of_partial_mean, claim, anything)
         if frozen := search.prover.law("freeze", plain(term), term.args[2], effort=ROUTINE):
             search.prover.remember(frozen)
@@ -81,7 +81,7 @@ def _operands(search: MomentSearch, term: Term) -> list[tuple[MomentSearch, Term
     """Each with the context in which it counts."""
     operands = moments.sized_operands(term)
     if operands and term.bound:
-        leaf = search.prover.fresh(term.args[1], term, *search.written, *search.open)
+        leaf = search.prover.fresh(term.args[1], term, *search.written, *search.trail.terms)
         guard, body = logic.opened(node("forall", *term.args), leaf).args
         return [(search.supposing(guard), body)]
     if operands and term.op == "if" and not term.args[0].is_random:

@@ -29,6 +29,7 @@ from symbounds.search.prove.probability.finiteness.context import (
     MOST_TRIES,
     MomentSearch,
     growth_of,
+    head_of,
 )
 from symbounds.search.prove.probability.prover import ROUTINE
 from symbounds.search.prove.probability.shapes import opaque_parts
@@ -158,7 +159,7 @@ def as_independent_factors(
 
 def as_a_mean_of_powers(search: MomentSearch, term: Term, given: Term) -> Theorem | None:
     """exp(X) is the root of exp(2*X), and exp(X + Y) a product."""
-    if term.op != "exp" or not search.written or len(search.open) > 6:
+    if term.op != "exp" or not search.written or len(search.trail.open) > 6:
         return None
     if term.args[0].op == "add":
         factors = mul_all(node("exp", part) for part in term.args[0].args)
@@ -176,7 +177,7 @@ def copies(search: MomentSearch, term: Term) -> list[Term]:
     formulas = [t.goal.claim for t in search.prover.facts]
     formulas += [rule.pattern for rule in search.prover.universals]
     laws = [formula for formula in formulas if formula.value == "same_law"]
-    if not laws or term.op in ("add", "neg", "mul", "div") or len(search.copied) > 1:
+    if not laws or term.op in ("add", "neg", "mul", "div") or search.trail.copies > 1:
         return []
     found = []
     for first, second in (map(head_of, law.args) for law in laws if len(law.args) == 2):
@@ -198,11 +199,11 @@ def copies(search: MomentSearch, term: Term) -> list[Term]:
 def from_a_copy(
     search: MomentSearch, term: Term, given: Term, copy: Term, enough: Fraction
 ) -> Theorem | None:
-    search.copied.append(term)
+    search.trail.copies += 1
     try:
         theorem = search.best(copy, ZERO, enough)
     finally:
-        search.copied.pop()
+        search.trail.copies -= 1
     claim = theorem and moment(term, growth_of(theorem), given)
     return search.by(moments.moment_of_copy, claim, copy) if claim else None
 
