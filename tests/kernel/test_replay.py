@@ -42,7 +42,7 @@ CLAIMS = [
 
 
 def term(text):
-    return mark_random(sb.parse(text), "XYN")
+    return mark_random(sb.parse(text, functions="g"), "XYN")
 
 
 @cache

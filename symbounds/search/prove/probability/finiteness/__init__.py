@@ -9,7 +9,7 @@ from itertools import islice
 
 from symbounds.budget import OutOfTime
 from symbounds.kernel.binding import canonical
-from symbounds.kernel.core import Theorem
+from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.probability import moments
 from symbounds.kernel.probability.moments import moment
 from symbounds.kernel.provisos import Provisos
@@ -45,7 +45,9 @@ def prove_finite(
                 continue
             for stage in stages[:1] if need in means else stages:
                 stage.trail.steps_left = _STEPS + 2 * need.size
-                theorem = stage.prove(need)
+                theorem = None
+                with suppress(Refusal):  # a guess may be ill-sorted
+                    theorem = stage.prove(need)
                 further = provisos.needs([theorem] if theorem else [])
                 if theorem and need not in further:
                     found.append(theorem)

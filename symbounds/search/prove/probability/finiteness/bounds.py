@@ -6,6 +6,7 @@ from itertools import product
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.core import Theorem
 from symbounds.kernel.probability.meaning import within
+from symbounds.kernel.sorts import REAL, fits
 from symbounds.kernel.terms import ONE, ZERO, Term, conjuncts, node
 from symbounds.search.prove.probability.forward import restated
 from symbounds.search.prove.probability.knowledge import Universal
@@ -52,6 +53,8 @@ def _places(formula: Term, term: Term) -> Iterator[Term]:
 
 def bounds_on(prover: Prover, term: Term) -> tuple[list[Term], list[Term]]:
     """Likely lower and upper bounds of a term."""
+    if not fits(term.sort, REAL):
+        return [], []
     key = canonical(term)
     lemmas = [theorem.goal.claim for theorem in prover.facts if theorem.goal.claim.is_random]
     for rule in prover.universals:

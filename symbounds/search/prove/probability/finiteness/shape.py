@@ -7,11 +7,11 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
 
-from symbounds.kernel.binding import fresh
+from symbounds.kernel.binding import body_at, fresh
 from symbounds.kernel.binding import replace as swap
 from symbounds.kernel.core import Refusal, Theorem
-from symbounds.kernel.probability import logic, moments
-from symbounds.kernel.probability.meaning import plain
+from symbounds.kernel.probability import moments
+from symbounds.kernel.probability.meaning import plain, within
 from symbounds.kernel.probability.moments import moment
 from symbounds.kernel.terms import (
     ONE,
@@ -82,8 +82,7 @@ def _operands(search: MomentSearch, term: Term) -> list[tuple[MomentSearch, Term
     operands = moments.sized_operands(term)
     if operands and term.bound:
         leaf = search.prover.fresh(term.args[1], term, *search.written, *search.trail.terms)
-        guard, body = logic.opened(node("forall", *term.args), leaf).args
-        return [(search.supposing(guard), body)]
+        return [(search.supposing(within(leaf, *term.args[2:])), body_at(term, leaf))]
     if operands and term.op == "if" and not term.args[0].is_random:
         guards = (term.args[0], negate(term.args[0]))
         return list(zip(map(search.supposing, guards), operands, strict=True))
