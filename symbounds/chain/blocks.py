@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from symbounds.chain.plan import Frame, Line, UseFact, Values
 from symbounds.chain.setting import Setting
@@ -18,7 +17,7 @@ from symbounds.kernel.terms import RELATIONS, Term, all_of, node
 @dataclass(frozen=True)
 class Row:
     claim: Term  # as written
-    by: tuple[Any, ...] = ()
+    by: tuple[object, ...] = ()
     why: str = ""
     choice: Values = ()  # the row puts these values for parameters
     optimal: bool = False

@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from symbounds.chain.arguments import to_name, to_text
 from symbounds.chain.blocks import Block, Row, chosen
@@ -27,13 +26,13 @@ class Chain(Checkable):
 
     def __init__(
         self,
-        start: Any,
+        start: object,
         *,
-        assume: Any = (),
-        integers: Any = (),
-        random: Any = (),
-        functions: Any = (),
-        define: Mapping[str, Any] | None = None,
+        assume: object = (),
+        integers: object = (),
+        random: object = (),
+        functions: object = (),
+        define: Mapping[str, object] | None = None,
         title: str = "",
     ) -> None:
         self._setting = Setting(integers, random, functions, define)
@@ -46,23 +45,23 @@ class Chain(Checkable):
         self._home: tuple[Script, int] | None = None  # for a chain that is part of a result
         self._alone: Script | None = None
 
-    def le(self, term: Any, *, by: Any = (), why: str = "") -> Chain:
+    def le(self, term: object, *, by: object = (), why: str = "") -> Chain:
         return self._step("le", term, by, why)
 
-    def lt(self, term: Any, *, by: Any = (), why: str = "") -> Chain:
+    def lt(self, term: object, *, by: object = (), why: str = "") -> Chain:
         return self._step("lt", term, by, why)
 
-    def eq(self, term: Any, *, by: Any = (), why: str = "") -> Chain:
+    def eq(self, term: object, *, by: object = (), why: str = "") -> Chain:
         return self._step("eq", term, by, why)
 
-    def ge(self, term: Any, *, by: Any = (), why: str = "") -> Chain:
+    def ge(self, term: object, *, by: object = (), why: str = "") -> Chain:
         return self._step("ge", term, by, why)
 
-    def gt(self, term: Any, *, by: Any = (), why: str = "") -> Chain:
+    def gt(self, term: object, *, by: object = (), why: str = "") -> Chain:
         return self._step("gt", term, by, why)
 
     def choose(
-        self, /, *, optimal: bool = False, by: Any = (), why: str = "", **values: Any
+        self, /, *, optimal: bool = False, by: object = (), why: str = "", **values: object
     ) -> Chain:
         """Fix parameters that the steps so far left free. The values must meet the assumptions.
 
@@ -102,7 +101,7 @@ class Chain(Checkable):
         )
         return self._with(block, row)
 
-    def at(self, /, **values: Any) -> Instance:
+    def at(self, /, **values: object) -> Instance:
         """For ``by=``: the conclusion at these values of its variables."""
         return Instance(self, values)
 
@@ -121,6 +120,9 @@ class Chain(Checkable):
         checked = check_scripts([script], script.seconds(timeout, 10))[0]
         return checked.chains[script.place_of(self)]
 
+    def _line_in(self, setting: Setting) -> Block | None:
+        return self._block if self._setting is setting else None
+
     def _on_its_own(self) -> Script | None:
         return self._script() if self._home is None else None
 
@@ -133,14 +135,14 @@ class Chain(Checkable):
         script, slot = self._home
         return script.up_to(slot, self._block)
 
-    def _read(self, block: Block, given: Any, what: str) -> tuple[Block, Term]:
+    def _read(self, block: Block, given: object, what: str) -> tuple[Block, Term]:
         """A value, in which a parameter that was chosen stands for its choice."""
         with self._setting.noting_symbols() as symbols:
             value = self._setting.value(given, what)
         known = tuple(dict.fromkeys([*block.symbols, *symbols]))
         return replace(block, symbols=known), chosen(value, block.choices)
 
-    def _step(self, relation: str, term: Any, by: Any, why: str) -> Chain:
+    def _step(self, relation: str, term: object, by: object, why: str) -> Chain:
         if not self._block.is_chain:
             raise InputError("a line made by have() cannot be continued; start a chain instead")
         what = f"the term of step {len(self._block.rows) + 1}"

@@ -3,23 +3,32 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import TYPE_CHECKING
 
-from symbounds.chain.records import Step, html
+from symbounds.chain.blocks import Block
+from symbounds.chain.records import CheckedChain, CheckedResult, Step, html
+from symbounds.chain.setting import Setting
 from symbounds.hooks import Hook
 from symbounds.kernel.verdict import Status
 from symbounds.syntax.inputs.counts import implied_integers, implied_remark
+
+if TYPE_CHECKING:
+    from symbounds.chain.script import Script
 
 _listing: Hook[[object], str] = Hook("listing")
 
 
 class Checkable(ABC):
     @abstractmethod
-    def check(self) -> Any: ...
+    def check(self) -> CheckedChain | CheckedResult: ...
 
     @abstractmethod
-    def _on_its_own(self) -> Any:
+    def _on_its_own(self) -> Script | None:
         """Its script, if it stands alone; None for a line of some result."""
+
+    def _line_in(self, setting: Setting) -> Block | None:
+        """Its block, if it is a line of the proof that has this setting."""
+        return None
 
     @property
     def status(self) -> Status:

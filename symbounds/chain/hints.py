@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from symbounds.chain.arguments import require_term, require_values
 from symbounds.errors import InputError
@@ -18,15 +17,15 @@ class Citation:
 @dataclass(frozen=True)
 class LawUse:
     name: str
-    terms: tuple[Any, ...]
+    terms: tuple[object, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Instance:
     """A result, a line or a hypothesis, with values for some of its names."""
 
-    subject: Any
-    values: Mapping[str, Any]
+    subject: object
+    values: Mapping[str, object]
 
     def __post_init__(self) -> None:
         require_values(self.values)
@@ -36,7 +35,7 @@ class Instance:
 class Hypothesis:
     name: str
 
-    def at(self, /, **values: Any) -> Instance:
+    def at(self, /, **values: object) -> Instance:
         """The hypothesis at these values of its quantified variables."""
         return Instance(self, values)
 
@@ -48,7 +47,7 @@ def cite(source: str) -> Citation:
     return Citation(source.strip())
 
 
-def law(name: str, *terms: Any) -> LawUse:
+def law(name: str, *terms: object) -> LawUse:
     """Apply a primitive law to these terms. Its premises are checked."""
     from inspect import signature
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
+from symbounds.chain.checkable import Checkable
 from symbounds.chain.findings import Finding
 from symbounds.chain.naming import rule_of
 from symbounds.chain.plan import Line, Plan, UseResult
@@ -124,7 +125,7 @@ class _Judge:
             if failed is not None and failed is not verdicts[-1]:
                 asked = "is allowed" if failed is verdicts[0] else "is the best"
                 reason = f"That the choice {asked} is {status}. {reason}"
-        used = self.ledger.ground([line.formula]).hypotheses if failed is None else frozenset()
+        used = self.ledger.basis([line.formula]).hypotheses if failed is None else frozenset()
         hypotheses = tuple(dict.fromkeys(name for name, facts in self.names if facts & used))
         cites = _all_cites(verdicts)
         if cites and status == Status.PROVED:
@@ -220,7 +221,7 @@ class _Judge:
         for remark in self.script.remarks:
             printed, meant = (
                 self._finding("side", next(places)) if check else None
-                for check in self.script.side_checks(remark, self.plan.problem.assumptions)
+                for check in remark.side_checks(self.script.setting, self.plan.problem.assumptions)
             )
             verdict = meant.verdicts[0] if meant else self._verdict_of(remark.claim)
             why = f"{remark.why} {meant.words if meant else ''}".strip()
@@ -228,6 +229,7 @@ class _Judge:
         return tuple(asides)
 
     def _verdict_of(self, subject: object) -> Verdict:
+        assert isinstance(subject, Checkable)  # any other claim has a finding of its own
         other = self.script.other(subject)
         if other is not None and other.outcome is not None:
             return other.outcome[1]

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING
 
 from symbounds.kernel.probability.meaning import within
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, all_of, implies, node
+
+if TYPE_CHECKING:
+    from symbounds.search.models import Model
+    from symbounds.search.prove.real.hints import Hint
 
 Values = tuple[tuple[Term, Term], ...]
 
@@ -63,7 +67,7 @@ class Line:
 
     claim: Term
     frame: Frame = Frame()
-    hints: tuple[Any, ...] = ()  # the Use classes, and hints for real variables
+    hints: tuple[UseResult | UseFact | UseLaw | Hint, ...] = ()
     strategy: str = ""
     source: str = ""  # for a cited line
     links: tuple[tuple[Line, Values], ...] = ()  # for the end of a chain: its steps, and choices
@@ -85,7 +89,7 @@ class Line:
 @dataclass(frozen=True)
 class SideCheck:
     problem: Problem
-    model: Any = None
+    model: Model | None = None
     variable: Term | None = None  # if there is one, the problem's claim is an objective
 
 
@@ -96,9 +100,9 @@ class Plan:
     id: str
     problem: Problem
     lines: tuple[Line, ...]
-    models: tuple[Any, ...] = ()
+    models: tuple[Model, ...] = ()
     side_checks: tuple[SideCheck, ...] = ()
-    examples: tuple[Any, ...] = ()  # models that may meet the hypotheses
+    examples: tuple[Model, ...] = ()  # models that may meet the hypotheses
     is_bare_chain: bool = False
     supposed: tuple[Term, ...] = ()  # beside the hypotheses, these must be consistent too
 

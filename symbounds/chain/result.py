@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from symbounds.chain.arguments import to_id, to_name, to_text
 from symbounds.chain.blocks import Block, Row
@@ -12,8 +12,9 @@ from symbounds.chain.chain import Chain
 from symbounds.chain.checkable import Checkable
 from symbounds.chain.hints import Hypothesis, Instance
 from symbounds.chain.records import CheckedResult, Statement
+from symbounds.chain.remarks import Remark
 from symbounds.chain.resolving import to_hints
-from symbounds.chain.script import SYMBOLS, Remark, Script
+from symbounds.chain.script import SYMBOLS, Script
 from symbounds.chain.setting import Setting
 from symbounds.errors import InputError
 from symbounds.kernel.terms import Term, var
@@ -33,13 +34,13 @@ class Result(Checkable):
     def __init__(
         self,
         id: str,
-        statement: Any,
+        statement: object,
         *,
-        hypotheses: Mapping[str, Any] | Sequence[Any] = (),
-        integers: Any = (),
-        random: Any = (),
-        functions: Any = (),
-        define: Mapping[str, Any] | None = None,
+        hypotheses: Mapping[str, object] | Sequence[object] = (),
+        integers: object = (),
+        random: object = (),
+        functions: object = (),
+        define: Mapping[str, object] | None = None,
         title: str = "",
         source: str = "",
         note: str = "",
@@ -57,7 +58,9 @@ class Result(Checkable):
     def statement(self) -> Statement:
         return self._script.statement
 
-    def chain(self, start: Any, *, each: Any = (), assume: Any = (), title: str = "") -> Chain:
+    def chain(
+        self, start: object, *, each: object = (), assume: object = (), title: str = ""
+    ) -> Chain:
         """Start a chain that holds for ``each`` value, such as "(i, 1, n)", under ``assume``."""
         end = self._script.setting.value(start, "the start of the chain")
         return self._open(
@@ -65,7 +68,13 @@ class Result(Checkable):
         )
 
     def have(
-        self, claim: Any, *, each: Any = (), assume: Any = (), by: Any = (), why: str = ""
+        self,
+        claim: object,
+        *,
+        each: object = (),
+        assume: object = (),
+        by: object = (),
+        why: str = "",
     ) -> Chain:
         """Add a line that is any formula."""
         setting = self._script.setting
@@ -75,7 +84,7 @@ class Result(Checkable):
         block = Block(setting.frame(each, assume), is_chain=False)
         return self._open(block, row.claim)._with(block, row)
 
-    def conclude(self, *, by: Any = (), why: str = "") -> None:
+    def conclude(self, *, by: object = (), why: str = "") -> None:
         """Say how the statement follows from the lines. Without this, no hint is given."""
         self._script.conclude(Row(self.statement.claim, to_hints(by), to_text(why, "why")))
 
@@ -93,12 +102,12 @@ class Result(Checkable):
         self._script.require_hypotheses([name], "name")
         return Hypothesis(name)
 
-    def at(self, /, **values: Any) -> Instance:
+    def at(self, /, **values: object) -> Instance:
         """For ``by=``: this result with values for its names. Other names keep their spelling."""
         return Instance(self, values)
 
     def bound(
-        self, formula: Any, /, *, kind: str = "risk", assume: Any = (), **standing_for: Any
+        self, formula: object, /, *, kind: str = "risk", assume: object = (), **standing_for: object
     ) -> None:
         """Name the part of the statement that numbers and plots show.
 
@@ -115,18 +124,20 @@ class Result(Checkable):
         """Offer a model that meets the hypotheses, where the search cannot show that one exists."""
         self._script.add_model(model, self._script.examples)
 
-    def remark(self, claim: Any, *, why: str = "", assume: Any = None, integers: Any = ()) -> None:
+    def remark(
+        self, claim: object, *, why: str = "", assume: object = None, integers: object = ()
+    ) -> None:
         """A check beside the proof: under the hypotheses, or under ``assume`` instead."""
         self._script.add_remark(_remark(claim, why, assume, integers))
 
     def misprint(
         self,
-        printed: Any,
-        corrected: Any,
+        printed: object,
+        corrected: object,
         *,
         why: str = "",
-        assume: Any = None,
-        integers: Any = (),
+        assume: object = None,
+        integers: object = (),
         model: Model | None = None,
     ) -> None:
         """A printed form to refute, and a corrected one (a formula, line or result) to prove."""
@@ -136,7 +147,9 @@ class Result(Checkable):
             replace(remark, printed=printed, model=model, claim_name="corrected")
         )
 
-    def optimum(self, objective: Any, variable: Any, *, assume: Any, why: str = "") -> None:
+    def optimum(
+        self, objective: object, variable: object, *, assume: object, why: str = ""
+    ) -> None:
         """Beside the proof, derive the value of a variable that minimises a real formula."""
         leaf = var(to_name(variable, "variable"))
         remark = _remark(objective, why, listed(assume), ())
@@ -146,9 +159,9 @@ class Result(Checkable):
         self,
         id: str,
         *,
-        without: Any = (),
-        statement: Any = None,
-        hypotheses: Mapping[str, Any] | Sequence[Any] = (),
+        without: object = (),
+        statement: object = None,
+        hypotheses: Mapping[str, object] | Sequence[object] = (),
         using: Sequence[Result] = (),
         title: str | None = None,
         source: str | None = None,
@@ -175,15 +188,16 @@ class Result(Checkable):
             bound=old.bound if statement is None else None,
             repair=old.id,
         )
-        others = listed(using, "using")
-        for other in others:
+        others = []
+        for other in listed(using, "using"):
             if not isinstance(other, Result) or not other.statement.repair:
                 raise InputError(f"using takes results that variant() made, not {other!r:.60}")
+            others.append(other._script)
         variant = Result.__new__(Result)
-        variant._script = self._script.variant(heading, [other._script for other in others])
+        variant._script = self._script.variant(heading, others)
         return variant
 
-    def check(self, *, without: Any = (), timeout: float | None = None) -> CheckedResult:
+    def check(self, *, without: object = (), timeout: float | None = None) -> CheckedResult:
         """Check the proof and all that it uses, allowing each step ``timeout`` seconds.
 
         That is 30 by default, or as last time. ``without`` names hypotheses to drop; a
@@ -198,24 +212,24 @@ class Result(Checkable):
         return f"<Result {self.statement.id}: {self.statement.claim}>"
 
 
-def _dropped(without: Any) -> list[str]:
+def _dropped(without: object) -> list[str]:
     return [str(name) for name in listed(without, "without")]
 
 
-def _remark(claim: Any, why: str, assume: Any, integers: Any) -> Remark:
+def _remark(claim: object, why: str, assume: object, integers: object) -> Remark:
     stated = None if assume is None else tuple(listed(assume))
     return Remark(to_text(why, "why"), claim, None, stated, to_names(integers, "integers"), None)
 
 
 def _stated(
-    setting: Setting, statement: Any, hypotheses: Any
+    setting: Setting, statement: object, hypotheses: object
 ) -> tuple[Term, tuple[tuple[str, Term], ...]]:
     with setting.noting_symbols() as symbols:
         claim, named = setting.formula(statement, "the statement"), _named(setting, hypotheses)
     return claim, (*named, *((SYMBOLS, formula) for formula in dict.fromkeys(symbols)))
 
 
-def _named(setting: Setting, hypotheses: Any) -> tuple[tuple[str, Term], ...]:
+def _named(setting: Setting, hypotheses: object) -> tuple[tuple[str, Term], ...]:
     """Pairs of name and formula. In a list, a fact such as independent(X) names itself."""
     if isinstance(hypotheses, Mapping):
         return tuple(

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from symbounds.chain.findings import Finding, Task
 from symbounds.chain.judging import judge
 from symbounds.chain.records import CheckedResult
+from symbounds.chain.resolving import plan_of
 from symbounds.errors import InputError
 from symbounds.kernel.core import Theorem
 from symbounds.kernel.terms import Term
@@ -27,17 +28,18 @@ def _work(plans: Sequence[Plan], done: Sequence[Task], seconds: float) -> None:
     work(plans, done, seconds)
 
 
-def _finite_means(*task: Any) -> list[Theorem]:
+def _finite_means(seconds: float, *task: Sequence[Term]) -> list[Theorem]:
     worker.report(None, renew=120)
     from symbounds.chain.working import finite_means
 
-    worker.report(None, renew=task[-1])
-    return finite_means(*task)
+    worker.report(None, renew=seconds)
+    facts, needs, written = task
+    return finite_means(facts, needs, written, seconds)
 
 
 def _find_finite(seconds: float, *task: Sequence[Term]) -> list[Theorem]:
     try:
-        return worker.run(_finite_means, *task, seconds, timeout=seconds)
+        return worker.run(_finite_means, seconds, *task, timeout=seconds)
     except worker.Stopped:  # the means are then shown as provisos
         return []
 
@@ -83,7 +85,7 @@ def check_scripts(
     progress: Callable[[CheckedResult], object] | None = None,
 ) -> list[CheckedResult]:
     waiting = _in_order(scripts, seconds)
-    plans = {script: script.plan() for script in waiting}
+    plans = {script: plan_of(script) for script in waiting}
     families: dict[Script, list[Script]] = {}
     for script in sorted(waiting, key=lambda s: s.origin is not None):
         families.setdefault(script.origin or script, []).append(script)

@@ -1,20 +1,20 @@
-"""A result under construction, and its translation into a plan for the worker."""
+"""A result under construction."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 from symbounds.chain.arguments import to_name
-from symbounds.chain.blocks import Block, Row, lines_of
+from symbounds.chain.blocks import Block, Row
 from symbounds.chain.checkable import Checkable
 from symbounds.chain.hints import Citation, Instance
-from symbounds.chain.plan import Frame, Line, Plan, SideCheck
+from symbounds.chain.plan import Frame
 from symbounds.chain.records import Bound, CheckedResult, Statement
-from symbounds.chain.resolving import line_of
-from symbounds.chain.setting import Setting, almost_surely, whole_numbers
+from symbounds.chain.remarks import Remark
+from symbounds.chain.setting import Setting, almost_surely
 from symbounds.errors import InputError
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.binding import replace as swap
@@ -24,20 +24,11 @@ from symbounds.kernel.verdict import Verdict
 from symbounds.syntax.inputs import listed, to_seconds
 from symbounds.syntax.inputs.counts import implied_integers
 
+if TYPE_CHECKING:
+    from symbounds.search.models import Model
+
 SYMBOLS = "symbols"  # names the hypotheses that sympy symbols bring
 _KINDS = ("risk", "probability", "sample size", "value")
-
-
-@dataclass(frozen=True)
-class Remark:
-    why: str
-    claim: Any
-    printed: Any
-    assume: Any
-    integers: Any
-    model: Any
-    claim_name: str = "the claim of the remark"  # for errors
-    variable: Term | None = None  # if there is one, ``claim`` is to be minimised over it
 
 
 @dataclass(eq=False)
@@ -47,8 +38,8 @@ class Script:
     cited: str = ""
     blocks: list[Block] = field(default_factory=list)
     last: Row | None = None  # how the statement follows
-    models: list[Any] = field(default_factory=list)
-    examples: list[Any] = field(default_factory=list)
+    models: list[Model] = field(default_factory=list)
+    examples: list[Model] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     instead: dict[str, Script] = field(default_factory=dict)  # by the id that it stands in for
     origin: Script | None = None  # the result whose proof this one shares
@@ -100,14 +91,15 @@ class Script:
         part = replace(self, blocks=blocks, last=None, remarks=[], outcome=None, shorter={})
         return self.shorter.setdefault((slot, len(block.rows)), part)
 
-    def place_of(self, chain: Any) -> int:
+    def place_of(self, chain: Checkable) -> int:
         """Where a chain or a line is among the written blocks: found by all that it says."""
         blocks = self.written_blocks()
         if self.is_bare_chain:
             return 0
-        if chain._setting is not self.setting or chain._block not in blocks:
+        block = chain._line_in(self.setting)
+        if block is None or block not in blocks:
             raise InputError(f"the claim {chain!r} is not a whole line of {self.statement.id}")
-        return blocks.index(chain._block)
+        return blocks.index(block)
 
     def _changing(self) -> None:
         if self.cited:
@@ -127,7 +119,7 @@ class Script:
         self._changing()
         self.last = row
 
-    def add_model(self, model: Any, among: list[Any]) -> None:
+    def add_model(self, model: object, among: list[Model]) -> None:
         among.append(to_model(model))
         self._forget()
 
@@ -139,7 +131,7 @@ class Script:
             self.setting.read(remark.claim, remark.claim_name)
         if remark.model is not None:
             to_model(remark.model)
-        self.side_checks(remark, ())
+        remark.side_checks(self.setting, ())
         self.remarks.append(remark)
         self._forget()
 
@@ -182,7 +174,7 @@ class Script:
         return script
 
     def set_bound(
-        self, formula: Any, kind: str, assume: Any, standing_for: Mapping[str, Any]
+        self, formula: object, kind: str, assume: object, standing_for: Mapping[str, object]
     ) -> None:
         setting = self.setting
         if not isinstance(kind, str) or kind not in _KINDS:
@@ -267,96 +259,17 @@ class Script:
         scripts = [self.other(subject) for subject in subjects]
         return list(dict.fromkeys(script for script in scripts if script))
 
-    def other(self, subject: Any) -> Script | None:
+    def other(self, subject: object) -> Script | None:
         """The script behind a result, or behind a chain that stands alone."""
         script = subject._on_its_own() if isinstance(subject, Checkable) else None
         return self.instead.get(script.statement.id, script) if script else None
 
-    def formula_of(self, chain: Any) -> Term:
-        """What a chain or a line of this result says, as later lines may use it."""
-        if not chain._block.rows:
-            raise InputError("by: that chain has no step yet")
-        steps = [Line(self.setting.expand(row.claim)) for row in chain._block.rows]
-        return lines_of(self._with_integers(chain._block), self.setting, steps)[-1].formula
-
     @cached_property
-    def _fixed_names(self) -> set[str]:
-        return {leaf.value for leaf in all_of(self.problem().assumptions).free}
-
-    def _with_integers(self, block: Block) -> Block:
-        """A declared integer is one in a line too, though the statement may not mention it."""
-        frame = block.frame
-        ranged = {scope[0].value for scope in frame.each if len(scope) == 3}
-        names = [n for n in self.setting.integers if n not in self._fixed_names | ranged]
-        if self.is_bare_chain or not names:
-            return block
-        terms = (*frame.conditions, *(row.claim for row in block.rows))
-        whole = whole_numbers(names, [self.setting.expand(term) for term in terms])
-        assume = dict.fromkeys([*map(almost_surely, whole), *frame.assume])
-        return replace(block, frame=Frame(frame.each, tuple(assume))) if whole else block
-
-    def plan(self) -> tuple[Plan, list[list[Line]]]:
-        """The plan, and its lines block by block."""
-        problem = self.problem()
-        groups = []
-        for block in self.written_blocks():
-            clash = set(block.frame.variables) & all_of(problem.assumptions).free
-            if clash:
-                raise InputError(
-                    f"{min(map(str, clash))} is fixed by the hypotheses, "
-                    "so a line cannot vary or choose it"
-                )
-            steps = [line_of(self, row, block.frame) for row in block.rows]
-            groups.append(lines_of(self._with_integers(block), self.setting, steps))
-        lines = [line for group in groups for line in group]
-        sides = [
-            check
-            for remark in self.remarks
-            for check in self.side_checks(remark, problem.assumptions)
-            if check
-        ]
-        examples = tuple((self.origin or self).examples + self.examples)
-        plan = Plan(
-            self.statement.id,
-            problem,
-            (*lines, Line(problem.claim)),
-            tuple(self.models),
-            tuple(sides),
-            examples,
-            self.is_bare_chain,
-            groups[0][0].frame.assume if self.is_bare_chain and self.blocks[0].is_coupled else (),
-        )
-        return plan, groups
-
-    def side_checks(self, remark: Remark, hypotheses: tuple[Term, ...]) -> list[SideCheck | None]:
-        """For the printed form and for the claim; None where there is nothing to work out."""
-        checks: list[SideCheck | None] = []
-        forms = (remark.printed, remark.model, "printed"), (remark.claim, None, remark.claim_name)
-        for value, model, what in forms:
-            if value is None or isinstance(value, Checkable):
-                checks.append(None)
-                continue
-            with self.setting.noting_symbols() as symbols:
-                claim = (self.setting.value if remark.variable else self.setting.formula)(
-                    value, what
-                )
-                stated = [self.setting.formula(a, "assume") for a in listed(remark.assume)]
-            if remark.assume is None:
-                names = [*self.setting.integers, *remark.integers]
-                whole = whole_numbers(names, [self.setting.expand(claim)])
-                assumptions = tuple(dict.fromkeys([*hypotheses, *whole]))
-            else:
-                stated += [fact("integer", var(name)) for name in remark.integers]
-                assumptions = tuple(
-                    f for part in self.setting.hypotheses(stated, [claim], symbols) for f in part
-                )
-            checks.append(
-                SideCheck(Problem(self.setting.expand(claim), assumptions), model, remark.variable)
-            )
-        return checks
+    def fixed_names(self) -> frozenset[str]:
+        return all_of(self.problem().assumptions).names
 
 
-def to_model(model: object) -> object:
+def to_model(model: object) -> Model:
     from symbounds.search.models import Model
 
     if not isinstance(model, Model):
@@ -381,5 +294,5 @@ def _on_parameters(setting: Setting, block: Block, parts: Sequence[Term]) -> lis
     return [almost_surely(part) for part in own]
 
 
-def _separated(formula: Term, chosen: Any) -> list[Term]:
+def _separated(formula: Term, chosen: Collection[Term]) -> list[Term]:
     return [formula] if formula.free.isdisjoint(chosen) else conjuncts(formula)

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from symbounds.chain.arguments import to_name
 from symbounds.chain.plan import Frame
-from symbounds.errors import InputError
+from symbounds.errors import InputError, at_place
 from symbounds.kernel.binding import mark_random, substitute
 from symbounds.kernel.terms import Term, fact, node
 from symbounds.syntax.inputs import listed, quantify_indices, read, to_names
@@ -18,7 +17,7 @@ from symbounds.syntax.inputs.usage import check_usage, sequence_depths
 
 
 class Setting:
-    def __init__(self, integers: Any, random: Any, functions: Any, define: Any) -> None:
+    def __init__(self, integers: object, random: object, functions: object, define: object) -> None:
         self.integers = to_names(integers, "integers")
         self.random = to_names(random, "random")
         self.functions = list(to_names(functions, "functions"))
@@ -27,10 +26,10 @@ class Setting:
         self._meanings: dict[Term, Term] = {}
         if not isinstance(define, Mapping | None) and not _is_empty(define):
             raise InputError("define takes a dict, as in {'S(m)': 'Sum(W[i], (i, 1, m))'}")
-        for head, body in (define or {}).items():
+        for head, body in define.items() if isinstance(define, Mapping) else ():
             self._define(str(head), body)
 
-    def _define(self, text: str, body: Any) -> None:
+    def _define(self, text: str, body: object) -> None:
         name = (to_name(text.partition("(")[0].partition("[")[0], "define"),)
         meaning = self.read(body, f"define: the definition of {text}")
         if "(" in text:
@@ -59,13 +58,10 @@ class Setting:
             value = node("lambda", value, *group)
         self._meanings[leaves[0]] = value
 
-    def read(self, value: Any, what: str) -> Term:
+    def read(self, value: object, what: str) -> Term:
         """A term as written, with its random names marked."""
-        try:
+        with at_place(what):
             term, facts = read(value, self.functions)
-        except InputError as error:
-            error.args = (f"{what}: {error}",)
-            raise
         if self._noted is not None:
             self._noted += [mark_random(f, self.random) for f in facts]
         return mark_random(term, self.random)
@@ -82,13 +78,13 @@ class Setting:
         finally:
             self._noted = None
 
-    def formula(self, value: Any, what: str) -> Term:
+    def formula(self, value: object, what: str) -> Term:
         term = self.read(value, what)
         if not term.is_formula:
             raise InputError(f"{what} is not a relation: {str(term)[:60]}")
         return term
 
-    def value(self, value: Any, what: str) -> Term:
+    def value(self, value: object, what: str) -> Term:
         term = self.read(value, what)
         if term.is_formula:
             raise InputError(f"{what} must be a value, not a relation: {str(term)[:60]}")
@@ -103,7 +99,7 @@ class Setting:
         meanings = {k: v for k, v in self._meanings.items() if k not in keep}
         return over_integers(substitute(term, meanings))
 
-    def frame(self, each: Any, assume: Any) -> Frame:
+    def frame(self, each: object, assume: object) -> Frame:
         """From text such as each=["(i, 1, n)", "v"]; as written."""
         scopes: list[tuple[Term, ...]] = []
         for item in [each] if isinstance(each, str) else listed(each, "each"):

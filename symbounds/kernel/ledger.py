@@ -16,7 +16,7 @@ from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status, Verdict, _issue
 
 
-class Ground(NamedTuple):
+class Basis(NamedTuple):
     hypotheses: frozenset[Term] = frozenset()
     cites: frozenset[str] = frozenset()
     finite: Needs = ()
@@ -37,13 +37,13 @@ class Ledger:
         self._lemmas: dict[Problem, Needs] = {}
         self._provisos = Provisos(lambda lemma: self._lemmas.get(lemma, ()))
         facts = Problem(Term("and"), self.assumptions).facts
-        self._standing = {formula: Ground(frozenset([formula])) for formula in facts}
-        self._standing |= {need: Ground(finite=(need,)) for need in self.written}
+        self._standing = {formula: Basis(frozenset([formula])) for formula in facts}
+        self._standing |= {need: Basis(finite=(need,)) for need in self.written}
 
     def admit(self, verdict: Verdict) -> None:
         """Let steps use another result, if it holds."""
         if verdict.status.holds:
-            self._standing[valid(verdict.problem)] = Ground(cites=frozenset(verdict.cites))
+            self._standing[valid(verdict.problem)] = Basis(cites=frozenset(verdict.cites))
             self._lemmas[verdict.problem] = verdict.finite
 
     def open_needs(
@@ -56,7 +56,7 @@ class Ledger:
             needs += tuple(map(canonical, means_in_all([claim, *self.assumptions])))
         return self._provisos.left_open(needs, usable)
 
-    def ground(self, formulas: Iterable[Term]) -> Ground:
+    def basis(self, formulas: Iterable[Term]) -> Basis:
         hypotheses: set[Term] = set()
         cites: set[str] = set()
         finite: list[Term] = []
@@ -66,7 +66,7 @@ class Ledger:
             hypotheses |= self._standing[formula].hypotheses
             cites |= self._standing[formula].cites
             finite += self._standing[formula].finite
-        return Ground(frozenset(hypotheses), frozenset(cites), tuple(dict.fromkeys(finite)))
+        return Basis(frozenset(hypotheses), frozenset(cites), tuple(dict.fromkeys(finite)))
 
     def enter(
         self,
@@ -90,10 +90,10 @@ class Ledger:
             # The conditions for being defined are proved here too, each before its first use.
             extra += [f for f in theorem.goal.facts if f in self._standing or f not in goal.facts]
         left, proofs = self.open_needs(claim, theorems, source, finiteness)
-        ground = self.ground([*extra, *(f for proof in proofs for f in proof.goal.facts)])
-        cites = sorted(ground.cites | {source} if source else ground.cites)
-        finite = tuple(dict.fromkeys([*ground.finite, *left]))
-        self._standing.setdefault(claim, Ground(ground.hypotheses, frozenset(cites), finite))
+        basis = self.basis([*extra, *(f for proof in proofs for f in proof.goal.facts)])
+        cites = sorted(basis.cites | {source} if source else basis.cites)
+        finite = tuple(dict.fromkeys([*basis.finite, *left]))
+        self._standing.setdefault(claim, Basis(basis.hypotheses, frozenset(cites), finite))
         status = Status.CITED if source else Status.CONDITIONAL if cites else Status.PROVED
         evidence = (theorems, None, cites, finite, self.written)
         return _issue(status, problem, *evidence, is_line=True, source=source)

@@ -13,7 +13,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.provisos import Provisos, written_means
 from symbounds.kernel.verdict import Status, Verdict, proved, unknown, vacuous
 from symbounds.search.prove.probability import Unfinished
-from symbounds.search.prove.probability import prove as prove_chance
+from symbounds.search.prove.probability import prove as prove_probability
 from symbounds.search.prove.probability.finiteness import prove_finite
 from symbounds.search.prove.probability.session import prover_for
 from symbounds.search.prove.real import left_open, prove_outright, prove_real
@@ -157,7 +157,7 @@ class _Decision:
             if goal in self.hopeless:
                 return None
             try:
-                return prove_chance(goal, budget)
+                return prove_probability(goal, budget)
             except Refusal as refusal:
                 self.refusals[goal] = str(refusal)
                 if not isinstance(refusal, Unfinished):

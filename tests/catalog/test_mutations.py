@@ -18,6 +18,7 @@ from symbounds import catalog
 from symbounds.budget import Budget, OutOfTime
 from symbounds.chain import proving
 from symbounds.chain.proving import prove_line
+from symbounds.chain.resolving import plan_of
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import RANGED, num
@@ -65,7 +66,7 @@ def attempt(line, problem, earlier):
 def false_mutants(id):
     """A false step with a constant changed, and the first that is false without a hypothesis."""
     script = catalog.get(id)._script
-    plan, _ = script.plan()
+    plan, _ = plan_of(script)
     chance = random.Random(id)
     steps = [(k, line) for k, line in enumerate(plan.lines) if line.written is not None]
     changed = [

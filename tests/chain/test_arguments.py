@@ -5,6 +5,7 @@ import inspect
 import pytest
 
 import symbounds as sb
+from symbounds.chain.resolving import plan_of
 
 JUNK = [object(), [object()], {"": object()}, b"x", 1j, float("nan"), [[None]], len]
 ODD = [None, True, 0, -1, "", " ", "x +", "a b", [], {}, [""], ("x", "x"), {1: 2}]
@@ -71,7 +72,7 @@ def test_junk_is_refused_by_name(call, argument):
         except sb.InputError:
             owner = getattr(function, "__self__", None)
             if isinstance(owner, sb.Result):
-                assert owner._script.plan() == result()._script.plan()
+                assert plan_of(owner._script) == plan_of(result()._script)
 
 
 @pytest.mark.parametrize(

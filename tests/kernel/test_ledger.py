@@ -51,7 +51,7 @@ def test_a_result_that_does_not_hold_is_not_admitted():
     ledger = Ledger([])
     ledger.admit(unknown(Problem(B), "open"))
     with pytest.raises(Unsupported):
-        ledger.ground([valid(Problem(B))])
+        ledger.basis([valid(Problem(B))])
 
 
 def test_a_theorem_cannot_be_forged():

@@ -84,7 +84,7 @@ def test_unknown_passes_on_what_a_rule_lacked(monkeypatch):
     def refuse(*args, **kwargs):
         raise Refusal("needs X and Y independent")
 
-    monkeypatch.setattr(decide, "prove_chance", refuse)
+    monkeypatch.setattr(decide, "prove_probability", refuse)
     monkeypatch.setattr(decide.models, "find_model", nothing)
     assert "needs X and Y independent" in decided("E[X*Y] == E[X]*E[Y]", (), (), "X Y").reason
 

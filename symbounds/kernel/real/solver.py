@@ -178,4 +178,5 @@ def arithmetic(
         raise Satisfiable("it does not follow by arithmetic alone")
     if answer != z3.unsat:
         raise Refusal("Z3 gave no answer within its limit")
-    return Reduction()
+    # The work that Z3 needs varies with what it did before, so a replay is limited by time alone.
+    return Reduction(arguments=(laws, engine, 0, None))

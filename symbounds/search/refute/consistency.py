@@ -80,7 +80,7 @@ def _has_example(assumptions: Case, budget: Budget, quick: bool) -> bool:
 def _cases(problem: Problem, budget: Budget, quick: bool) -> Iterator[tuple[Case, int, float]]:
     """Each with the number of models to try, and its share of the time that is left."""
     assumptions = problem.assumptions
-    fixed = _without_chance(assumptions)
+    fixed = _deterministic(assumptions)
     if any(term.op == "seq" for term in all_of(assumptions).walk()):  # no small model has blocks
         yield _pinned(fixed, budget.share(0.2)), _FEW, 0.4
     yield assumptions, _FEW, 0.5
@@ -98,7 +98,7 @@ def _cases(problem: Problem, budget: Budget, quick: bool) -> Iterator[tuple[Case
         yield case, _FEW, 0.25
 
 
-def _without_chance(assumptions: Case) -> Case:
+def _deterministic(assumptions: Case) -> Case:
     """The assumptions with constants for all random names but fair signs, and equals for copies."""
     for position in range(len(assumptions)):
         assumptions = _with(assumptions, _copied(assumptions[position]))

@@ -5,9 +5,9 @@ import numbers
 import re
 import sys
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
 
 from symbounds.errors import InputError, at_place, quoted
 from symbounds.kernel.binding import mark_random
@@ -29,12 +29,12 @@ __all__ = [
 _MOST_SECONDS = 1e7
 
 
-def to_term(value: Any, functions: Collection[str] = ()) -> Term:
+def to_term(value: object, functions: Collection[str] = ()) -> Term:
     """Text, a sympy expression, a term or a Python number, as a term."""
     return read(value, functions)[0]
 
 
-def read(value: Any, functions: Collection[str] = ()) -> tuple[Term, tuple[Term, ...]]:
+def read(value: object, functions: Collection[str] = ()) -> tuple[Term, tuple[Term, ...]]:
     """The term, and what its sympy symbols say of themselves (positive, integer and so on)."""
     if isinstance(value, Term):
         return value, ()
@@ -48,12 +48,12 @@ def read(value: Any, functions: Collection[str] = ()) -> tuple[Term, tuple[Term,
     return _number(value), ()
 
 
-def _is_sympy(value: Any) -> bool:
+def _is_sympy(value: object) -> bool:
     sympy = sys.modules.get("sympy")  # whoever has a sympy object has imported it
     return sympy is not None and isinstance(value, sympy.Basic)
 
 
-def _number(value: Any) -> Term:
+def _number(value: object) -> Term:
     if isinstance(value, bool) or type(value).__name__ in ("bool", "bool_"):
         raise InputError(
             f"got {value} where a formula was expected: Python has already worked out the "
@@ -74,7 +74,7 @@ def _number(value: Any) -> Term:
     return parse(spelling)
 
 
-def listed(values: Any, what: str = "assume") -> list[Any]:
+def listed(values: object, what: str = "assume") -> list[object]:
     """A list of the values; one value alone, a string included, stands for a list of one."""
     if values is None:
         return []
@@ -87,7 +87,7 @@ def listed(values: Any, what: str = "assume") -> list[Any]:
     return [values] if getattr(values, "shape", None) == () else list(values)  # a bare numpy array
 
 
-def to_names(values: Any, what: str) -> tuple[str, ...]:
+def to_names(values: object, what: str) -> tuple[str, ...]:
     """Names as the reader spells them, from strings (also "n, m"), symbols or variables."""
     found = []
     for value in listed(values, what):
@@ -112,18 +112,17 @@ def _name(word: str, what: str) -> str:
     return str(term.value)
 
 
-def to_seconds(timeout: Any) -> float:
-    is_number = isinstance(timeout, numbers.Real | Decimal) and not isinstance(timeout, bool)
-    try:
-        seconds = float(timeout) if is_number else math.nan
-    except (OverflowError, ValueError):
-        seconds = math.nan
+def to_seconds(timeout: object) -> float:
+    seconds = math.nan
+    if isinstance(timeout, numbers.Real | Decimal) and not isinstance(timeout, bool):
+        with suppress(OverflowError, ValueError):
+            seconds = float(timeout)
     if not 0 < seconds < math.inf:
         raise InputError(f"the timeout must be a positive number of seconds, not {quoted(timeout)}")
     return min(seconds, _MOST_SECONDS)
 
 
-def to_flag(value: Any, what: str) -> bool:
+def to_flag(value: object, what: str) -> bool:
     """The text "no" is true to Python, and so is refused here."""
     is_plain = isinstance(value, int | None) or type(value).__name__ in ("bool", "bool_")
     if not is_plain or value not in (None, False, True):
@@ -132,7 +131,7 @@ def to_flag(value: Any, what: str) -> bool:
 
 
 def to_formula(
-    value: Any, what: str, functions: Collection[str] = ()
+    value: object, what: str, functions: Collection[str] = ()
 ) -> tuple[Term, tuple[Term, ...]]:
     """As ``read``, for something that must be true or false. ``what`` names it in errors."""
     with at_place(what):
@@ -160,18 +159,22 @@ def _spellings(terms: list[Term], typed: list[Term]) -> dict[str, str]:
 
 
 def make_problem(
-    claim: Any, assume: Any = (), integers: Any = (), random: Any = (), functions: Any = ()
+    claim: object,
+    assume: object = (),
+    integers: object = (),
+    random: object = (),
+    functions: object = (),
 ) -> Problem:
     """The claim under its assumptions, with random names marked and free indices quantified."""
     return read_problem(claim, assume, integers, random, functions)[0]
 
 
 def read_problem(
-    claim: Any, assume: Any, integers: Any, random: Any, functions: Any
+    claim: object, assume: object, integers: object, random: object, functions: object
 ) -> tuple[Problem, tuple[Term, ...]]:
     """The problem, and the assumptions that come from the claim's limits and subscripts."""
     functions = to_names(functions, "functions")
-    whole, chance = to_names(integers, "integers"), to_names(random, "random")
+    whole, randoms = to_names(integers, "integers"), to_names(random, "random")
     goal, of_symbols = to_formula(claim, "the claim", functions)
     stated, given = [], listed(assume)
     for position, value in enumerate(given, start=1):
@@ -181,11 +184,11 @@ def read_problem(
 
     pairs = zip([claim, *given], [goal, *stated], strict=True)
     names = _spellings([goal, *stated], [term for value, term in pairs if isinstance(value, str)])
-    whole, chance = (tuple(names.get(name, name) for name in kind) for kind in (whole, chance))
-    if chance or not all(term.is_real for term in (goal, *stated)):
-        goal = over_integers(mark_random(goal, chance))
-        stated = [mark_random(term, chance) for term in stated]
-        of_symbols = tuple(mark_random(term, chance) for term in of_symbols)
+    whole, randoms = (tuple(names.get(name, name) for name in kind) for kind in (whole, randoms))
+    if randoms or not all(term.is_real for term in (goal, *stated)):
+        goal = over_integers(mark_random(goal, randoms))
+        stated = [mark_random(term, randoms) for term in stated]
+        of_symbols = tuple(mark_random(term, randoms) for term in of_symbols)
         check_usage([goal, *stated])
         stated = list(quantify_indices(stated, goal, whole, known=of_symbols))
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
 
 from symbounds.kernel.core import Goal, Rule, Theorem
 from symbounds.kernel.probability import logic
 from symbounds.kernel.probability.meaning import plain
+from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, node
 
 
@@ -14,7 +14,7 @@ def infer(
     rule: Rule[...],
     claim: Term,
     premises: Sequence[Theorem],
-    *arguments: Any,
+    *arguments: object,
     discharged: Iterable[Term] = (),
     also: Iterable[Term] = (),
     last: Theorem | None = None,
@@ -89,7 +89,7 @@ def chained(links: Sequence[Theorem]) -> Theorem:
 
 
 def from_result(
-    problem: Any, values: Mapping[Term, Term], name: str, hypotheses: Sequence[Theorem]
+    problem: Problem, values: Mapping[Term, Term], name: str, hypotheses: Sequence[Theorem]
 ) -> Theorem:
     conclusion = logic.instance(problem, values)[1]
     known = [logic.valid(problem)]

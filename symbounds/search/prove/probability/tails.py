@@ -28,11 +28,11 @@ from symbounds.search.prove.probability.shapes import (
 )
 
 
-def _chance(event: Term) -> Term:
+def _probability(event: Term) -> Term:
     return expect(node("indicator", event))
 
 
-def _chernoff(prover: Prover, chance: Term, gap: Term) -> Theorem | None:
+def _chernoff(prover: Prover, tail: Term, gap: Term) -> Theorem | None:
     """For the event gap >= 0, where the gap is linear in a sum of bounded independent terms."""
     shape = as_linear(prover, gap)
     terms = BoundedSum.of(prover, shape[1]) if shape and shape[1].op == "sum" else None
@@ -52,14 +52,14 @@ def _chernoff(prover: Prover, chance: Term, gap: Term) -> Theorem | None:
     context = context.knowing(context.all([node("ge", rate, 0)], SIDE) or [], pinned=True)
     weight = node("exp", rate * gap)
     markov = context.law(
-        "mean_sign", node("ge", expect(weight - chance.args[0]), 0), effort=LEAF[False]
+        "mean_sign", node("ge", expect(weight - tail.args[0]), 0), effort=LEAF[False]
     )
     if markov is None:
         return None
     scale = node("exp", -rate * distance)
     joint, top = (scale * side for side in moment.goal.claim.args)
     links = [
-        prover.rearranged(node("le", chance, expect(weight)), [markov]),
+        prover.rearranged(node("le", tail, expect(weight)), [markov]),
         from_lemmas(prover, node("eq", expect(weight), joint), [known] if known else []),
         from_lemmas(prover, node("le", joint, top), [moment]),
         from_lemmas(prover, node("eq", top, node("exp", -2 * distance**2 / spread)), signs),
@@ -67,19 +67,19 @@ def _chernoff(prover: Prover, chance: Term, gap: Term) -> Theorem | None:
     return forward.chained(list(filter(None, links))) if all(links) else None
 
 
-def _two_sided(prover: Prover, chance: Term, op: str, value: Term, level: Term) -> Theorem | None:
-    halves = [_chance(node(op, side, level)) for side in (value, -value)]
-    return prover.prove(node("le", chance, halves[0] + halves[1]), Effort(1, level=3))
+def _two_sided(prover: Prover, tail: Term, op: str, value: Term, level: Term) -> Theorem | None:
+    halves = [_probability(node(op, side, level)) for side in (value, -value)]
+    return prover.prove(node("le", tail, halves[0] + halves[1]), Effort(1, level=3))
 
 
-def _union(prover: Prover, chance: Term, binder: Term, each: Term) -> Theorem | None:
+def _union(prover: Prover, tail: Term, binder: Term, each: Term) -> Theorem | None:
     """``each`` is an event, in the variable of the binder, of which one must happen."""
-    total = node("sum", _chance(each), *binder.args[1:])
-    return prover.prove(node("le", chance, total), Effort(3, level=3))
+    total = node("sum", _probability(each), *binder.args[1:])
+    return prover.prove(node("le", tail, total), Effort(3, level=3))
 
 
 def _markov(
-    prover: Prover, chance: Term, value: Term, level: Term, means: list[Term]
+    prover: Prover, tail: Term, value: Term, level: Term, means: list[Term]
 ) -> Iterator[Theorem | None]:
     """Markov's inequality, for each function of the value whose mean is mentioned."""
     edges = [{value: level}, *([{value.args[0]: level}] if value.op == "abs" else [])]
@@ -89,17 +89,17 @@ def _markov(
         heights = (swap_parts(mean.args[0], edge) for edge in edges)
         height = next((height for height in heights if not height.is_random), None)
         if height and prover.prove(node("gt", height, 0), SIDE):
-            yield prover.prove(node("le", chance, mean / height), ONE_IDEA)
+            yield prover.prove(node("le", tail, mean / height), ONE_IDEA)
 
 
-def _tail_bounds(prover: Prover, chance: Term, claim: Term) -> Iterator[Theorem | None]:
+def _tail_bounds(prover: Prover, tail: Term, claim: Term) -> Iterator[Theorem | None]:
     """Upper bounds on the probability that a random value is above a fixed one."""
-    event = chance.args[0].args[0]
+    event = tail.args[0].args[0]
     if event.op == "not" and event.args[0].op == "forall" and event.args[0].args[2:]:
-        yield _union(prover, chance, event.args[0], negate(event.args[0].args[0]))
+        yield _union(prover, tail, event.args[0], negate(event.args[0].args[0]))
     if (either := in_parts(event)).op == "or":
-        total = add_all(map(_chance, either.args))
-        yield prover.prove(node("le", chance, total), Effort(1, level=3))
+        total = add_all(map(_probability, either.args))
+        yield prover.prove(node("le", tail, total), Effort(1, level=3))
     if event.op not in ORDER:
         return
     above = event.op.replace("l", "g")
@@ -108,48 +108,48 @@ def _tail_bounds(prover: Prover, chance: Term, claim: Term) -> Iterator[Theorem 
         value, level = (value - level, ZERO) if value.is_random else (-level, -value)
 
     def below(bound: Term) -> Theorem | None:
-        return prover.prove(node("le", chance, bound), Effort(1, level=3))
+        return prover.prove(node("le", tail, bound), Effort(1, level=3))
 
     if value.op == "sup" and value.args[2:]:
         index = prover.fresh(value.args[1], claim)
         value = node("sup", body_at(value, index), index, *value.args[2:])
-        yield _union(prover, chance, value, node(above, value.args[0], level))
+        yield _union(prover, tail, value, node(above, value.args[0], level))
         return
     is_exponential = any(part.op in ("exp", "log") for part in claim.walk())
     if is_exponential:
-        yield _chernoff(prover, chance, value - level)
+        yield _chernoff(prover, tail, value - level)
     means = parts_of([claim, *(t.goal.claim for t in about_means(prover))], "expect")
     means = [m for m in means if len(m.args) == 1 and m.args[0].op != "indicator"]
-    yield from _markov(prover, chance, value, level, means)
+    yield from _markov(prover, tail, value, level, means)
     low = ends_of(prover, value)[0]
     if (
         low
         and prover.normal(low) is not ZERO
         and (gap := prover.prove(node("gt", level, low), SIDE))
     ):
-        shifted = node("le", chance, (expect(value) - low) / (level - low))
+        shifted = node("le", tail, (expect(value) - low) / (level - low))
         yield prover.knowing([gap], pinned=True).prove(shifted, Effort(1, level=3))
     if prover.prove(node("gt", level, 0), SIDE):
         if value.op == "abs" and parts_of(value.args, "sum") and is_exponential:
-            yield _two_sided(prover, chance, above, value.args[0], level)
+            yield _two_sided(prover, tail, above, value.args[0], level)
             return
         if value.op != "abs" and (sign := prover.prove(node("ge", value, 0), SIDE)):
-            markov = node("le", chance, expect(value) / level)
+            markov = node("le", tail, expect(value) / level)
             yield prover.knowing([sign], pinned=True).prove(markov, Effort(1, level=3))
         inner = value.args[0] if value.op == "abs" else value
         yield below(expect(inner**2) / level**2)
         if value.op == "abs":
             yield below(expect(value) / level)
-            yield _two_sided(prover, chance, above, inner, level)
+            yield _two_sided(prover, tail, above, inner, level)
         elif not parts_of([value], "sum"):  # Cantelli's shift
             shift = expect(value**2) / level
             if prover.prove(node("ge", shift, 0), SIDE):
                 yield below(expect((value + shift) ** 2) / (level + shift) ** 2)
 
 
-def _second_moment(prover: Prover, chance: Term, claim: Term) -> Theorem | None:
+def _second_moment(prover: Prover, tail: Term, claim: Term) -> Theorem | None:
     """The lower bound of Paley and Zygmund, if the claim has the mean square."""
-    event = chance.args[0].args[0]
+    event = tail.args[0].args[0]
     if event.op not in ("ge", "gt") or event.args[1].is_random:
         return None
     value, level = event.args
@@ -161,25 +161,25 @@ def _second_moment(prover: Prover, chance: Term, claim: Term) -> Theorem | None:
     if signs is None:
         return None
     context = prover.knowing(signs, pinned=True)
-    gap = chance.args[0] - 2 * rate * (value - level) + rate**2 * value**2
+    gap = tail.args[0] - 2 * rate * (value - level) + rate**2 * value**2
     lemma = context.law("mean_sign", node("ge", expect(gap), 0), effort=LEAF[True])
     bound = (expect(value) - level) ** 2 / square
-    return lemma and from_lemmas(context, node("ge", chance, bound), [lemma, *signs])
+    return lemma and from_lemmas(context, node("ge", tail, bound), [lemma, *signs])
 
 
 def _bounds(prover: Prover, mean: Term, sign: int, claim: Term) -> Iterator[tuple[Theorem, Term]]:
     """Lemmas, each with a term that may stand for the mean on its side of the claim."""
-    is_chance = mean.args[0].op == "indicator"
+    is_probability = mean.args[0].op == "indicator"
     lemmas: Iterable[Theorem | None]
     if sign < 0:
-        lemmas = _tail_bounds(prover, mean, claim) if is_chance else upper_bounds(prover, mean)
+        lemmas = _tail_bounds(prover, mean, claim) if is_probability else upper_bounds(prover, mean)
     else:
         lemmas = [
-            _second_moment(prover, mean, claim) if is_chance else by_chord(prover, mean, "ge")
+            _second_moment(prover, mean, claim) if is_probability else by_chord(prover, mean, "ge")
         ]
     yield from ((lemma, lemma.goal.claim.args[1]) for lemma in lemmas if lemma)
-    if sign > 0 and is_chance:
-        others = _tail_bounds(prover, _chance(negate(mean.args[0].args[0])), claim)
+    if sign > 0 and is_probability:
+        others = _tail_bounds(prover, _probability(negate(mean.args[0].args[0])), claim)
         yield from ((lemma, 1 - lemma.goal.claim.args[1]) for lemma in others if lemma)
 
 

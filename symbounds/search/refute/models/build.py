@@ -1,6 +1,6 @@
 """Build a candidate to order: as many hypotheses as possible hold by construction.
 
-Each value is a gene, moved into the limits that the names built so far set for it.
+Each value is a choice, moved into the limits that the names built so far set for it.
 """
 
 from __future__ import annotations
@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 from symbounds.budget import Budget
 from symbounds.kernel.binding import fresh
@@ -26,16 +25,19 @@ from symbounds.kernel.finite.values import (
     reduced,
 )
 from symbounds.kernel.terms import Term, node, var
-from symbounds.search.refute.models.choices import Chosen, Genes, Size
+from symbounds.search.refute.models.choices import Choices, Chosen, Size
 from symbounds.search.refute.models.guide import guide, is_rounded
-from symbounds.search.refute.models.laws import Chance
+from symbounds.search.refute.models.laws import RandomNames
 from symbounds.search.refute.models.numbers import Window, affine_fits
 from symbounds.search.refute.models.shape import Role, Shape
 from symbounds.syntax.text.reader import parse
 
 _COUNTS = (1, 2, 3, 4, 2, 3, 0, 5, 6, 8, 12, 20, 50)
 _WIDEST = 6  # the longest window whose entries are chosen one by one
-_NUDGES = (0, *map(Fraction, ("-1/10", "1/10", "-1/100", "1/100", "-1/2", "1/2")))
+_NUDGES: tuple[int | Fraction, ...] = (
+    0,
+    *map(Fraction, ("-1/10", "1/10", "-1/100", "1/100", "-1/2", "1/2")),
+)
 _CURVES = tuple(
     map(parse, ("x", "-x", "abs(x)", "x**2", "min(1, max(0, x))", "-abs(x)", "max(x, 0)", "1 - x"))
 )
@@ -54,11 +56,11 @@ class _Growing(Table):
 
 
 class Candidate:
-    def __init__(self, shape: Shape, genes: Genes, budget: Budget) -> None:
-        self.shape, self.genes = shape, genes
+    def __init__(self, shape: Shape, choices: Choices, budget: Budget) -> None:
+        self.shape, self.choices = shape, choices
         self.values: dict[str, Value] = {}
         self.model = guide(self.values, budget)
-        self.chance = Chance(self)
+        self.random_names = RandomNames(self)
         self.places = range(1, 2)
         self.long = False
         counts = [r for r in shape.roles.values() if r.integer and not (r.is_random or r.depth)]
@@ -86,12 +88,12 @@ class Candidate:
             yields = role.is_loose or "predictable" in role.traits
             return (3 if role.arity else 1), yields and self.late(role)
         linked = any(limit.bound.free for limit in role.limits)
-        if len(role.ties) > 0 and self.genes.pick(("tied", role.name), (True, False, True)):
+        if len(role.thresholds) > 0 and self.choices.pick(("tied", role.name), (True, False, True)):
             return 4, False
         return (2 if linked and self.late(role) else 0), linked
 
     def late(self, role: Role) -> bool:
-        return self.genes.pick(("late", role.name), (True, False, True))
+        return self.choices.pick(("late", role.name), (True, False, True))
 
     def build(self, role: Role, waiting: frozenset[str] = frozenset()) -> None:
         if role.name in self.values or role.name in waiting:
@@ -103,7 +105,7 @@ class Candidate:
         if role.arity:
             value = self.function(role)
         elif role.is_random:
-            value = self.chance.build(role)
+            value = self.random_names.build(role)
         elif role.depth:
             value = self.cell(role, (), 0, 0)
         else:
@@ -114,10 +116,10 @@ class Candidate:
     def measure(self) -> None:
         ends = [self.model.value(end) for end in self.shape.ends if self.is_ready(end)]
         ends = [1, *(end for end in ends if type(end) is int)]
-        shift = self.shape.shifts and self.genes.pick("shift", (0, 1))
+        shift = self.shape.shifts and self.choices.pick("shift", (0, 1))
         low, high = max(min(ends), -1) - shift, max(ends) + shift
         if not self.shape.ends:
-            high = self.genes.pick("window", (2, 1, 3))
+            high = self.choices.pick("window", (2, 1, 3))
         self.places, self.long = range(low, min(high, _WIDEST) + 1), high > _WIDEST
 
     def is_ready(self, term: Term, bound: frozenset[Term] = frozenset()) -> bool:
@@ -147,35 +149,37 @@ class Candidate:
     def number(self, role: Role, index: tuple[Value, ...], label: Value, case: Value) -> Value:
         key = (role.name, index, case)
         if not role.limits:
-            return Window(role.integer).fit(self.genes.number(key, self.shape.unusual))
+            return Window(role.integer).fit(self.choices.number(key, self.shape.unusual))
         window = self.window(role, index, label, case)
         if window.ends and not (role.is_random or role.arity) and window.is_linked:
-            if self.genes.pick(("tight", role.name), (True, False, True)):
-                return window.fit(self.genes.pick(("end", role.name), window.ends))
-        elif window.is_closed and self.genes.pick(("spread", role.name), (True, False)):
-            return window.fit(self.genes.pick(("end", *key), window.ends))
-        return window.fit(self.genes.number(key, self.shape.unusual))
+            if self.choices.pick(("tight", role.name), (True, False, True)):
+                return window.fit(self.choices.pick(("end", role.name), window.ends))
+        elif window.is_closed and self.choices.pick(("spread", role.name), (True, False)):
+            return window.fit(self.choices.pick(("end", *key), window.ends))
+        return window.fit(self.choices.number(key, self.shape.unusual))
 
     def count(self, role: Role) -> Value:
         if not role.counts:
             return self.number(role, (), 0, 0)
         counts = _COUNTS if self.shape.is_random else (*_COUNTS, 100, 500)
-        return self.window(role, (), 0, 0).fit(self.genes.pick(Size(role.name), counts, 3))
+        return self.window(role, (), 0, 0).fit(self.choices.pick(Size(role.name), counts, 3))
 
     def parameter(self, role: Role) -> Value:
         window = self.window(role, (), 0, 0)
-        if Chosen(role.name) in self.genes.given:
-            return window.fit(self.genes.number(Chosen(role.name)))
+        if Chosen(role.name) in self.choices.given:
+            return window.fit(self.choices.number(Chosen(role.name)))
         if window.formula is not None and is_rounded(window.ends[0]):
             return window.formula
-        ties = [(root, bound) for root, bound in role.ties if self.is_ready(root, bound)]
-        if ties and self.turn(role)[0] == 4:
-            root, bound = self.genes.pick(("tie", role.name), ties, len(ties))
+        thresholds = [
+            (root, bound) for root, bound in role.thresholds if self.is_ready(root, bound)
+        ]
+        if thresholds and self.turn(role)[0] == 4:
+            root, bound = self.choices.pick(("tie", role.name), thresholds, len(thresholds))
             found = self.model.laws.support(self.model.value(root, dict.fromkeys(bound, 1)))
             found = sorted((v for v in found if type(v) in RATIONAL), reverse=True)
             if found:
-                value = self.genes.pick(("rank", role.name), found)
-                nudge: Any = self.genes.pick(("nudge", role.name), _NUDGES)
+                value = self.choices.pick(("rank", role.name), found)
+                nudge = self.choices.pick(("nudge", role.name), _NUDGES)
                 return window.fit(value + nudge * (min(abs(value), 1) or 1))
         return self.number(role, (), 0, 0)
 
@@ -183,7 +187,7 @@ class Candidate:
         """The entry at ``index``, which is a sequence if the name takes more subscripts."""
         if len(index) == role.depth:
             return self.number(role, index, label, case)
-        style = self.genes.pick(("style", role.name), ("flat", "free", "free", "short"), 3)
+        style = self.choices.pick(("style", role.name), ("flat", "free", "free", "short"), 3)
         places = self.places[:1] if style == "flat" else self.places
         entries = tuple(self.cell(role, (*index, k), label, case) for k in places)
         ends = (0, 0) if style == "short" else (entries[0], entries[-1])
@@ -191,21 +195,23 @@ class Candidate:
 
     def function(self, role: Role) -> Value:
         styles = ("formula", "table") if role.differences else ("table", "formula", "table")
-        if role.arity == 1 and self.genes.pick(("style", role.name), styles) == "formula":
+        if role.arity == 1 and self.choices.pick(("style", role.name), styles) == "formula":
             return self.formula(role)
 
         def fill(arguments: tuple[Value, ...]) -> Value:
             return self.number(role, arguments, 0, 0)
 
         default = self.window(role, (0,) * role.arity, 0, 0).fit(0)
-        return _Growing({}, self.genes.pick(("default", role.name), (default, 1), 1), fill)
+        return _Growing({}, self.choices.pick(("default", role.name), (default, 1), 1), fill)
 
     def formula(self, role: Role) -> Term:
         if not role.differences:
-            return node("lambda", self.genes.pick(role.name, _CURVES, 4), var("x"))
+            return node("lambda", self.choices.pick(role.name, _CURVES, 4), var("x"))
         bounds, length = role.differences
         j, v = fresh("j", role.differences), fresh("v", role.differences)
-        fold, sign = self.genes.pick(role.name, (("sum", 1), ("sum", -1), ("sup", 1), ("sup", -1)))
+        fold, sign = self.choices.pick(
+            role.name, (("sum", 1), ("sum", -1), ("sup", 1), ("sup", -1))
+        )
         whole = node(fold, bounds[j] * node("min", 1, node("max", 0, v[j])), j, 1, length)
         return node("lambda", whole if sign > 0 else -whole, v)
 
@@ -224,12 +230,12 @@ class Candidate:
                     if self.model.value(side, scope) == want:
                         break
         if role.totals and isinstance(value := self.values[role.name], Vector):
-            self.values[role.name] = self.chance.continued(
+            self.values[role.name] = self.random_names.continued(
                 role, list(map(value.at, self.places)), value
             )
 
 
-def _mapped(value: Value, change: Callable[[Any], Any], only: int | None = None) -> Value:
+def _mapped(value: Value, change: Callable[[Value], Value], only: int | None = None) -> Value:
     if isinstance(value, Vector) and only is not None and len(set(value.parts)) > 1:
         places = range(value.start - 1, value.end + 1)
         return value.with_parts(

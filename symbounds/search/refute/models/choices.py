@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from symbounds.kernel.finite.values import RATIONAL, reduced
+from symbounds.kernel.finite.values import RATIONAL, Value, reduced
 
 Option = TypeVar("Option")
 # Simplest first.
@@ -18,8 +18,8 @@ NUMBERS = [reduced(Fraction(text)) for text in _NUMBERS.split()]
 _FACTORS = [Fraction(text) for text in _STEPS.split()]
 
 
-class Gene(NamedTuple):
-    value: Any  # a position among the options, or a number
+class Choice(NamedTuple):
+    value: int | Fraction  # a position among the options, or a number
     options: int  # 0 for a number
 
 
@@ -37,12 +37,12 @@ class Size:
     name: str
 
 
-class Genes:
+class Choices:
     """``heat``, from 0 to 1, is how far new choices stray from the simplest."""
 
-    def __init__(self, random: Random, heat: float, given: dict[Hashable, Gene] | None = None):
+    def __init__(self, random: Random, heat: float, given: dict[Hashable, Choice] | None = None):
         self.random, self.heat, self.given = random, heat, given or {}
-        self.used: dict[Hashable, Gene] = {}
+        self.used: dict[Hashable, Choice] = {}
 
     def _position(self, count: int, fewest: int) -> int:
         reach = min(count, fewest + round(self.heat * count))
@@ -50,48 +50,48 @@ class Genes:
 
     def pick(self, key: Hashable, options: Sequence[Option], fewest: int = 2) -> Option:
         """Even at no heat, each of the first ``fewest`` options is as likely as the others."""
-        gene = self.used.get(key) or self.given.get(key)
-        position = gene.value if gene else self._position(len(options), fewest)
-        self.used[key] = Gene(position % len(options), len(options))
+        choice = self.used.get(key) or self.given.get(key)
+        position = int(choice.value) if choice else self._position(len(options), fewest)
+        self.used[key] = Choice(position % len(options), len(options))
         return options[position % len(options)]
 
-    def number(self, key: Hashable, unusual: Sequence[Any] = ()) -> Any:
-        gene = self.used.get(key) or self.given.get(key)
-        if not gene and unusual and self.random.random() < self.heat / 3:
-            gene = Gene(self.random.choice(unusual) * self.random.choice((1, 1, -1)), 0)
-        self.used[key] = gene or Gene(NUMBERS[self._position(len(NUMBERS), 3)], 0)
+    def number(self, key: Hashable, unusual: Sequence[int | Fraction] = ()) -> int | Fraction:
+        choice = self.used.get(key) or self.given.get(key)
+        if not choice and unusual and self.random.random() < self.heat / 3:
+            choice = Choice(self.random.choice(unusual) * self.random.choice((1, 1, -1)), 0)
+        self.used[key] = choice or Choice(NUMBERS[self._position(len(NUMBERS), 3)], 0)
         return self.used[key].value
 
-    def mutated(self, keep_sizes: bool = False) -> Genes:
+    def mutated(self, keep_sizes: bool = False) -> Choices:
         random, given = self.random, dict(self.used)
-        keys = [key for key, gene in given.items() if gene.options != 1]
+        keys = [key for key, choice in given.items() if choice.options != 1]
         keys = [key for key in keys if not (keep_sizes and isinstance(key, Size))]
         for key in random.sample(keys, min(len(keys), random.choice((1, 1, 1, 2, 3)))):
             value, options = given.pop(key)
             if options:
-                given[key] = Gene((value + random.randrange(1, options)) % options, options)
+                given[key] = Choice((value + random.randrange(1, options)) % options, options)
             elif value and random.random() < 0.6:
                 scaled = (value * random.choice(_FACTORS)).limit_denominator(10_000)
-                given[key] = Gene(reduced(scaled), 0)
-        return Genes(random, max(self.heat, 0.5), given)
+                given[key] = Choice(reduced(scaled), 0)
+        return Choices(random, max(self.heat, 0.5), given)
 
-    def choosing(self, values: Mapping[str, Any]) -> Genes:
-        numbers: dict[Hashable, Gene] = {
-            Chosen(k): Gene(v, 0) for k, v in values.items() if type(v) in RATIONAL
+    def choosing(self, values: Mapping[str, Value]) -> Choices:
+        numbers: dict[Hashable, Choice] = {
+            Chosen(k): Choice(v, 0) for k, v in values.items() if type(v) in RATIONAL
         }
-        return Genes(self.random, 0, {**self.used, **numbers})
+        return Choices(self.random, 0, {**self.used, **numbers})
 
-    def simpler(self, key: Hashable) -> Iterator[Genes]:
+    def simpler(self, key: Hashable) -> Iterator[Choices]:
         value, options = self.used[key]
-        values: list[Any]
+        values: list[int | Fraction]
         if options:
-            values = list(range(min(value, 4)))
+            values = list(range(min(int(value), 4)))
         else:
             rounded = [reduced(Fraction(value).limit_denominator(d)) for d in (1, 2, 4, 10, 100)]
             values = [v for v in dict.fromkeys([*NUMBERS[:5], *rounded]) if _cost(v) < _cost(value)]
         for simple in values:
-            yield Genes(self.random, 0, {**self.used, key: Gene(simple, options)})
+            yield Choices(self.random, 0, {**self.used, key: Choice(simple, options)})
 
 
-def _cost(number: Any) -> int:
+def _cost(number: int | Fraction) -> int:
     return int(2 * (abs(number.numerator) + number.denominator) + (number < 0))

@@ -1,6 +1,6 @@
 """Give the random names of a candidate their laws.
 
-They draw on blocks of chance, and names that must be independent get different blocks.
+They draw on blocks of outcomes, and names that must be independent get different blocks.
 """
 
 from __future__ import annotations
@@ -46,25 +46,25 @@ class _Block:
     members: set[str] = field(default_factory=set)
 
 
-class Chance:
+class RandomNames:
     def __init__(self, candidate: Candidate) -> None:
-        self.candidate, self.genes, self.model = candidate, candidate.genes, candidate.model
+        self.candidate, self.choices, self.model = candidate, candidate.choices, candidate.model
         self.blocks: list[_Block] = []
 
     def new_block(self, role: Role) -> _Block:
         key = ("block", role.name)
-        size = self.genes.pick(Size(role.name), (2, 3, 2, 4, 3, 5), 2)
-        even = self.genes.pick((*key, "even"), (True, False, False))
+        size = self.choices.pick(Size(role.name), (2, 3, 2, 4, 3, 5), 2)
+        even = self.choices.pick((*key, "even"), (True, False, False))
         weights = [1] * size
         if not even:
-            weights[:-1] = [self.genes.pick((*key, k), _WEIGHTS, 3) for k in range(size - 1)]
+            weights[:-1] = [self.choices.pick((*key, k), _WEIGHTS, 3) for k in range(size - 1)]
         self.blocks.append(_Block(Source([Fraction(w, sum(weights)) for w in weights])))
         return self.blocks[-1]
 
     def label(self, role: Role) -> Callable[[int], Value]:
         """At each time, the random label that the name's value is a function of."""
         free = [block for block in self.blocks if block.members.isdisjoint(role.apart)]
-        way = self.genes.pick(("way", role.name), ("share", "all", "new"), 2 if free[1:] else 1)
+        way = self.choices.pick(("way", role.name), ("share", "all", "new"), 2 if free[1:] else 1)
         if len(self.blocks) == 2 and not free and way == "all":
             used = self.blocks  # a sum modulo m is independent of each of two uniform draws
         else:
@@ -123,7 +123,7 @@ class Chance:
         ]
         if not limits or role.depth > 1:
             return None
-        limit = self.genes.pick(("follows", role.name), limits)
+        limit = self.choices.pick(("follows", role.name), limits)
         places = (
             range(self.candidate.places.start - 1, self.candidate.places.stop + 1)
             if role.depth
@@ -145,9 +145,9 @@ class Chance:
             modes = ["repeated", "rotated", "markov", "iid"]
         if self.candidate.long:
             modes = [mode for mode in modes if mode != "independent"]
-        mode = self.genes.pick(("mode", role.name), modes)
+        mode = self.choices.pick(("mode", role.name), modes)
         if mode == "markov":
-            flip = self.genes.pick(("flip", role.name), _FLIPS)
+            flip = self.choices.pick(("flip", role.name), _FLIPS)
             source = Source([Fraction(1, 2)] * 2, [[1 - flip, flip], [flip, 1 - flip]])
             return Process(
                 source,
@@ -181,7 +181,7 @@ class Chance:
         return Vector(tuple(entries), self.candidate.places.start, *ends)
 
     def filtration(self, role: Role) -> Vector:
-        if self.genes.pick(("blank", role.name), (False, False, False, True), 4):
+        if self.choices.pick(("blank", role.name), (False, False, False, True), 4):
             return Vector(())
         label = self.label(role)
         draws = [label(k) for k in range(1, min(self.candidate.places.stop, 5))]
@@ -195,7 +195,7 @@ class Chance:
         for k in self.candidate.places:
             now, before = (self.model.whole(self.model.index(past, t)) for t in (k, k - 1))
             label = before if "predictable" in role.traits else now
-            memory = self.genes.pick(("memory", role.name), (False, True))
+            memory = self.choices.pick(("memory", role.name), (False, True))
             if (
                 label is now
                 and isinstance(now, Local)
@@ -213,9 +213,9 @@ class Chance:
         return self.continued(role, entries)
 
     def twin(self, role: Role, original: Value) -> Value:
-        """The same law: on fresh chance if they are independent, or else on permuted outcomes."""
-        own = role.twin in role.apart or self.genes.pick(("own", role.name), (False, True), 1)
-        turn = self.genes.pick(("turn", role.name), (1, 0, 2), 1)
+        """The same law: on fresh outcomes if they are independent, or else on permuted outcomes."""
+        own = role.twin in role.apart or self.choices.pick(("own", role.name), (False, True), 1)
+        turn = self.choices.pick(("turn", role.name), (1, 0, 2), 1)
         copy = cache(lambda source: Source(source.start, source.matrix) if own else source)
 
         def moved(value: Value) -> Value:
@@ -259,7 +259,7 @@ def _rotated(value: Value, turn: int) -> Value:
     """The values passed round among the outcomes of equal weight, which keeps the law."""
     if not isinstance(value, Local) or len(value.coords) > 1:
         return value
-    chances = value.coords[0].source.start
-    rings = [[j for j, q in enumerate(chances) if q == p] for p in chances]
+    weights = value.coords[0].source.start
+    rings = [[j for j, q in enumerate(weights) if q == p] for p in weights]
     order = [ring[(ring.index(k) + turn) % len(ring)] for k, ring in enumerate(rings)]
     return Local(value.coords, tuple(value.values[k] for k in order))

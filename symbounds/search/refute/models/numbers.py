@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import ceil, floor, isqrt
-from typing import Any
 
 from symbounds.kernel.finite.values import RATIONAL, Value, reduced
 from symbounds.kernel.terms import Term
@@ -15,8 +14,8 @@ class Window:
 
     def __init__(self, integer: bool) -> None:
         self.integer = integer
-        self.low: tuple[Any, bool] | None = None
-        self.high: tuple[Any, bool] | None = None
+        self.low: tuple[int | Fraction, bool] | None = None
+        self.high: tuple[int | Fraction, bool] | None = None
         self.is_linked = False  # an end depends on another name
         self.formula: Term | None = None  # what it must equal
 
@@ -32,19 +31,19 @@ class Window:
             self.formula = bound
 
     @property
-    def ends(self) -> list[Any]:
+    def ends(self) -> list[int | Fraction]:
         return [end[0] for end in (self.low, self.high) if end]
 
     @property
     def is_closed(self) -> bool:
         return bool(self.low and self.high and not self.low[1] and self.high[1])
 
-    def fit(self, value: Any) -> Any:
+    def fit(self, value: int | Fraction) -> int | Fraction:
         """The value if it is inside; else the nearer end, or a point inside if that is left out."""
         low, high = self.low, self.high
         below, above = low and (value, False) < low, high and (value, True) > high
         if low and high and ((below and low[1]) or (above and not high[1])):
-            share = Fraction(1, 2 + abs(value))
+            share = Fraction(1, 2 + abs(Fraction(value)))
             value = low[0] + (high[0] - low[0]) * (share if below else 1 - share)
         elif low and below:
             value = low[0] + (low[0] - value or 1) * low[1]
@@ -53,7 +52,8 @@ class Window:
         if self.integer:
             return floor(value) if above else ceil(value)
         if is_rounded(value):  # rounded inwards, as an irrational end is not known exactly
-            near = Fraction(value).limit_denominator(1000)
+            value = Fraction(value)
+            near = value.limit_denominator(1000)
             if abs(near - value) * 10**12 < abs(value):
                 return reduced(near)
             unit = Fraction(10) ** (len(str(int(abs(value) * 10**30))) - 33)
@@ -61,7 +61,7 @@ class Window:
         return reduced(value)
 
 
-def affine_fits(have: Value, want: Value, shift_first: bool) -> Iterator[Callable[[Any], Any]]:
+def affine_fits(have: Value, want: Value, shift_first: bool) -> Iterator[Callable[[Value], Value]]:
     """Maps of a name's values that may turn a mean, a sum or a variance into what is wanted."""
     if type(have) not in RATIONAL or type(want) not in RATIONAL or have == want:
         return

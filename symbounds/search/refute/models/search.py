@@ -21,7 +21,7 @@ from symbounds.kernel.verdict import Status, Verdict, unknown
 from symbounds.search.models import Model
 from symbounds.search.refute import findings
 from symbounds.search.refute.models.build import Candidate
-from symbounds.search.refute.models.choices import Genes, Size
+from symbounds.search.refute.models.choices import Choices, Size
 from symbounds.search.refute.models.shape import Shape
 
 # Efforts are counted in candidates, not seconds, so that each run gives the same witness.
@@ -42,7 +42,7 @@ def find_example(problem: Problem, budget: Budget, tries: int = _EXAMPLES) -> Mo
     search, refusals = _Search(problem, budget), 0
     with suppress(OutOfTime):
         for k in range(tries):
-            trial = search.trial(Genes(search.random, k / tries), example=True)
+            trial = search.trial(Choices(search.random, k / tries), example=True)
             if trial.candidate is not None and refusals < _MOST_REFUSALS:
                 try:
                     model = search.model(trial.candidate)
@@ -77,7 +77,7 @@ def _prover(budget: Budget) -> Prover:
 
 
 class _Trial(NamedTuple):
-    genes: Genes
+    choices: Choices
     score: float  # how near the claim comes to failing
     candidate: Candidate | None = None  # if it seems to be what is looked for
 
@@ -113,44 +113,44 @@ class _Search:
         ):
             self.only_undefined = True  # undefined wins over refuted
             for k in range(_QUICK * 2):
-                trial = self.trial(Genes(self.random, k / _QUICK / 4))
+                trial = self.trial(Choices(self.random, k / _QUICK / 4))
                 if trial.candidate is not None and self.accept(trial):
                     return
 
     def trials(self, quick: bool) -> Iterator[_Trial]:
         for k in range(_QUICK):
-            yield self.trial(Genes(self.random, k / _QUICK / 5))
+            yield self.trial(Choices(self.random, k / _QUICK / 5))
         for k in range(0 if quick else _ROUNDS):
             best = []
             for _ in range(_FRESH):
                 best.append(
-                    self.trial(Genes(self.random, self.random.random() * min(1, 0.4 + k / 5)))
+                    self.trial(Choices(self.random, self.random.random() * min(1, 0.4 + k / 5)))
                 )
                 yield best[-1]
             for current in sorted(best, key=lambda trial: -trial.score)[:2]:
                 for _ in range(_CLIMB if current.score > -inf else 0):
-                    trial = self.trial(current.genes.mutated())
+                    trial = self.trial(current.choices.mutated())
                     yield trial
                     current = trial if trial.score >= current.score else current
 
-    def trial(self, genes: Genes, example: bool = False) -> _Trial:
+    def trial(self, choices: Choices, example: bool = False) -> _Trial:
         self.budget.check()
         try:
-            candidate = Candidate(self.shape, genes, self.budget)
+            candidate = Candidate(self.shape, choices, self.budget)
             holds = candidate.model.holds
             if any(holds(formula) is False for formula in self.cheap):
-                return _Trial(genes, -inf)
+                return _Trial(choices, -inf)
             if not example and not any(holds(formula) is False for formula in self.shape.partial):
                 if self.only_undefined:
-                    return _Trial(genes, -inf)
+                    return _Trial(choices, -inf)
                 if holds(self.shape.claim) is not False:
-                    return _Trial(genes, _score(candidate, self.shape.claim))
+                    return _Trial(choices, _score(candidate, self.shape.claim))
             candidate.freeze()
             if any(holds(formula) is False for formula in self.dear):
-                return _Trial(genes, -inf)
+                return _Trial(choices, -inf)
         except (Undecided, OverflowError):
-            return _Trial(genes, -inf)
-        return _Trial(genes, -inf, candidate)
+            return _Trial(choices, -inf)
+        return _Trial(choices, -inf, candidate)
 
     def model(self, candidate: Candidate) -> Model:
         terms = (self.problem.claim, *self.problem.assumptions)
@@ -176,18 +176,18 @@ class _Search:
         self.only_undefined = self.verdict.status == Status.UNDEFINED
         simplest = self.shrunk(self.smaller(found))
         assert simplest.candidate is not None
-        outright = self.trial(simplest.genes.choosing(simplest.candidate.values))
+        outright = self.trial(simplest.choices.choosing(simplest.candidate.values))
         self.certified(self.shrunk(outright) if outright.candidate else simplest)
         return True
 
     def smaller(self, found: _Trial) -> _Trial:
         """A smaller size seldom works with the same numbers, so each gets a short climb."""
-        for key in [key for key in found.genes.used if isinstance(key, Size)]:
-            for genes in found.genes.simpler(key) if key in found.genes.used else ():
-                current = self.trial(genes)
+        for key in [key for key in found.choices.used if isinstance(key, Size)]:
+            for choices in found.choices.simpler(key) if key in found.choices.used else ():
+                current = self.trial(choices)
                 for _ in range(_QUICK):
                     if current.candidate is None:
-                        trial = self.trial(current.genes.mutated(keep_sizes=True))
+                        trial = self.trial(current.choices.mutated(keep_sizes=True))
                         current = (
                             trial if trial.candidate or trial.score >= current.score else current
                         )
@@ -198,10 +198,10 @@ class _Search:
 
     def shrunk(self, simplest: _Trial) -> _Trial:
         effort = _SHRINK
-        for key in list(simplest.genes.used):
-            for genes in simplest.genes.simpler(key) if key in simplest.genes.used else ():
+        for key in list(simplest.choices.used):
+            for choices in simplest.choices.simpler(key) if key in simplest.choices.used else ():
                 effort -= 1
-                if effort > 0 and (trial := self.trial(genes)).candidate is not None:
+                if effort > 0 and (trial := self.trial(choices)).candidate is not None:
                     simplest = trial
                     break
         return simplest

@@ -55,7 +55,7 @@ class Role:
     differences: tuple[Term, ...] = ()  # the bounds and length of bounded_differences
     limits: list[Limit] = field(default_factory=list)
     totals: list[tuple[Term, Term, frozenset[Term]]] = field(default_factory=list)
-    ties: list[tuple[Term, frozenset[Term]]] = field(default_factory=list)
+    thresholds: list[tuple[Term, frozenset[Term]]] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -166,7 +166,7 @@ class Shape:
         for side, _, root in _solved(relation, exactly=True):
             role = self.role(side)
             if role and not side.args and not role.is_random and side not in bound:
-                role.ties.append((root, bound))
+                role.thresholds.append((root, bound))
 
     def _read_fact(self, formula: Term, quantified: frozenset[Term]) -> None:
         name, args = formula.value, formula.args
