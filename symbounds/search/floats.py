@@ -135,7 +135,6 @@ def _lambertw(argument: Value, *branch: Value) -> Value:
     return w, (dx * np.exp(-w) + np.abs(w) * ROUNDING) * (2 / np.abs(1 + w) + 1)
 
 
-# A function that numpy lacks is written _sampled(np.vectorize(math.f, otypes=[float])).
 ROWS: dict[str, Row] = {
     "add": _add,
     "neg": lambda argument: (-argument[0], argument[1]),
@@ -154,6 +153,7 @@ ROWS: dict[str, Row] = {
     "sinh": _sampled(np.sinh),
     "tanh": _sampled(np.tanh),
     "lambertw": _lambertw,
+    "erf": _sampled(np.vectorize(math.erf, otypes=[float])),
 }
 # To hit a jump on purpose: here what is within its error of an integer is taken to be one.
 SNAPPING_ROWS = ROWS | {

@@ -69,6 +69,7 @@ _ROWS = (
     _operator("cosh"),
     _operator("sinh"),
     _operator("tanh"),
+    Spelling("erf", "erf", r"\operatorname{erf}", latex_called=("erf",)),
 )
 # fmt: on
 LOGARITHMS = {"log2": 2, "log10": 10}  # names in text that carry their base

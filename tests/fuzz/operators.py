@@ -124,6 +124,14 @@ def lambertw(x: Number, branch: Number = Fraction(0)) -> Number:
     return iv.mpf(sorted(ends)) + iv.mpf([-1e-40, 1e-40])
 
 
+def erf(x: Number) -> Number:
+    if signs(x) == {0}:
+        return Fraction(0)
+    with mpmath.workprec(300):
+        ends = [mpmath.erf(mpmath.mpf(end)) for end in interval(x)._mpi_]
+    return iv.mpf(ends) + iv.mpf([-1e-40, 1e-40])
+
+
 def _largest(*parts: Number) -> Number:
     if all(isinstance(x, Fraction) for x in parts):
         return max(parts)
@@ -162,6 +170,7 @@ OPERATORS = {
     "cosh": Operator(_cosh, "cosh($v)"),
     "sinh": Operator(_sinh, "sinh($v)"),
     "tanh": Operator(lambda x: divide(_sinh(x), _cosh(x)), "tanh($v)"),
+    "erf": Operator(erf, "erf($v)"),
     "lambertw": Operator(lambertw, "lambertw($v) ; lambertw(-exp(-2 - abs($l)), -1)"),
 }
 CONSTANTS = {"e": iv.exp(1), "pi": +iv.pi}

@@ -6,11 +6,32 @@ from flint import arb
 
 from symbounds.kernel import interval_arithmetic as ia
 from symbounds.kernel.interval_arithmetic import Interval
-from symbounds.kernel.operators.entry import Exact, Operator, register
-from symbounds.kernel.operators.notation import both, either, eq, exp, ge, given, le, lt
-from symbounds.kernel.terms import FALSE, ONE, ZERO, Term, literal, node, num
+from symbounds.kernel.operators.entry import (
+    Exact,
+    Growth,
+    Operator,
+    chain_rule,
+    everywhere,
+    register,
+    sign_of_operand,
+    special_values,
+)
+from symbounds.kernel.operators.notation import (
+    both,
+    either,
+    eq,
+    exp,
+    ge,
+    given,
+    gt,
+    keeps_order,
+    le,
+    lt,
+    sqrt,
+)
+from symbounds.kernel.terms import FALSE, ONE, PI, ZERO, Term, literal, node, num
 
-lambertw = partial(node, "lambertw")
+lambertw, erf = partial(node, "lambertw"), partial(node, "erf")
 _BRANCH_POINT = -exp(-1)
 
 
@@ -67,5 +88,37 @@ register(
         enclosure=_enclose_lambert,
         continuous=_lambert_continuous,
         laws=_lambert_laws,
+    )
+)
+
+
+def _erf_laws(a: Term, b: Term, _: Term) -> dict[str, Term]:
+    return {
+        "erf range": both(lt(-1, erf(a)), lt(erf(a), 1)),
+        "erf sign": both(
+            given(lt(a, 0), lt(erf(a), 0)),
+            given(eq(a, 0), eq(erf(a), 0)),
+            given(gt(a, 0), gt(erf(a), 0)),
+        ),
+        "erf order": keeps_order(erf, a, b),
+    }
+
+
+register(
+    Operator(
+        "erf",
+        arity=(1, 1),
+        domain=everywhere,
+        exact=special_values({ZERO: ZERO}),
+        enclosure=lambda x: ia.rising(arb.erf, x, arb(-1), arb(1)),
+        derivative=chain_rule(lambda u: 2 * exp(-(u**2)) / sqrt(PI)),
+        differentiable=everywhere,
+        continuous=everywhere,
+        trend=1,
+        strictly=True,
+        parity=-1,
+        signs=sign_of_operand,
+        growth=Growth.BOUNDED,
+        laws=_erf_laws,
     )
 )
