@@ -8,7 +8,7 @@ Call these under ``np.errstate(all="ignore")``.
 import math
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -31,7 +31,9 @@ UNKNOWN = scalar(math.nan, math.nan)
 _CONSTANTS = {E: scalar(math.e, math.e * ROUNDING), PI: scalar(math.pi, math.pi * ROUNDING)}
 
 
-def number(value: Fraction) -> Value:
+@lru_cache(maxsize=4096)
+def _number(leaf: Term) -> Value:
+    value: Fraction = leaf.value
     try:
         near = float(value)
     except OverflowError:
@@ -166,4 +168,4 @@ def apply(term: Term, operands: Sequence[Value], rows: Mapping[str, Row] = ROWS)
     """The value of a term from those of its operands. A variable has none."""
     if term.op in rows:
         return rows[term.op](*operands)
-    return number(term.value) if term.op == "num" else _CONSTANTS.get(term, UNKNOWN)
+    return _number(term) if term.op == "num" else _CONSTANTS.get(term, UNKNOWN)

@@ -56,7 +56,7 @@ class Points:
         found = self._known.get(term)
         if found is None:
             with np.errstate(all="ignore"):
-                found = self._known[term] = self._pair(term)
+                found = self._pair(term)
         return found
 
     def value(self, term: Term) -> Array:
@@ -121,16 +121,20 @@ class Points:
         return reduce(np.maximum, parts, self._zeros - 1)
 
     def _pair(self, term: Term) -> Value:
-        if self.warp and (plain := _by_exp(term)) is not term:
-            return self.pair(plain)
-        operands = [self.pair(part) for part in term.args]
-        return floats.apply(term, operands, self.warp.rows if self.warp else floats.ROWS)
+        found = self._known.get(term)
+        if found is None:
+            plain, rows = (_by_exp(term), self.warp.rows) if self.warp else (term, floats.ROWS)
+            found = floats.apply(plain, list(map(self._pair, plain.args)), rows)
+            self._known[term] = found
+        return found
 
 
+@lru_cache(maxsize=20_000)
 def _by_exp(term: Term) -> Term:
     if term.op == "pow" and literal(term.args[1]) is None:
         return node("exp", term.args[1] * node("log", term.args[0]))
-    return definition(term) or term
+    plain = definition(term)
+    return term if plain is None else _by_exp(plain)
 
 
 def _can_warp(term: Term) -> bool:

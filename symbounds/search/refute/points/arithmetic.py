@@ -149,6 +149,8 @@ class Balls:
             return -parts[0]
         if term.op in _FIELD:
             return reduce(_FIELD[term.op], parts)
+        if term.op == "pow" and (power := literal(term.args[1])) and power.denominator == 1:
+            return parts[0] ** power.numerator
         return np.frompyfunc(partial(_ball, term.op), len(parts), 1)(*parts)
 
 
