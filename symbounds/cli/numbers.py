@@ -211,7 +211,7 @@ def _value(arguments: Namespace) -> int:
     lines = [value.explain()] if arguments.explain else [str(value), *value.remarks]
     fields = {"value": str(value), "digits": value.digits, "uninformative": value.uninformative}
     fields["remarks"] = value.remarks
-    return _say(arguments, lines, fields, "certified", value.subject)
+    return _say(arguments, lines, fields, value.certificate.status, value.subject)
 
 
 def _sample_size(arguments: Namespace) -> int:
@@ -228,8 +228,9 @@ def _sample_size(arguments: Namespace) -> int:
         return _say(arguments, turn.lines(), fields, turn.status, turn.question.subject)
     size = sb.sample_size(arguments.condition, arguments.variable, **options)
     count = int(size) if size < 10**4000 else str(size)
-    fields = {"status": "certified", "size": count, "closed_form": _text(size.form)}
-    return _say(arguments, [str(size), *size.lines()], fields, "certified", size.question.subject)
+    status = size.certificate.status
+    fields = {"status": status, "size": count, "closed_form": _text(size.form)}
+    return _say(arguments, [str(size), *size.lines()], fields, status, size.question.subject)
 
 
 def _minimum_fields(found: Any) -> dict[str, Any]:

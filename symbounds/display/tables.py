@@ -14,13 +14,14 @@ from typing import NamedTuple
 
 from symbounds.display.subjects import subjects_of
 from symbounds.errors import InputError, quoted
+from symbounds.kernel.certified.digits import Rounding
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.terms import Term, node
-from symbounds.numerics.digits import Rounding, check_digits
 from symbounds.numerics.points import (
     NoAnswer,
     Outside,
     Point,
+    check_digits,
     one_name,
     read_point,
     to_value,

@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Any
 
 from symbounds.hooks import Hook
+from symbounds.kernel.certified.certificate import Example, follow_from
 from symbounds.kernel.core import Refusal, Theorem, settles
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.provisos import Needs, Provisos, mean_of, written_means
@@ -163,9 +164,18 @@ def _from_proofs(
 
 
 def proved(
-    problem: Problem, theorems: Sequence[Theorem], finiteness: Iterable[Theorem] = ()
+    problem: Problem,
+    theorems: Sequence[Theorem],
+    example: Example | None = None,
+    finiteness: Iterable[Theorem] = (),
 ) -> Verdict:
-    """From one theorem for each of ``problem.goals``, and any that show a mean to be finite."""
+    """From a theorem for each of ``problem.goals``, and an example that meets the assumptions.
+
+    ``finiteness`` has any theorems that show a mean to be finite.
+    """
+    met = example.assumptions if isinstance(example, Example) else ()
+    if not follow_from(problem.assumptions, met):
+        raise Refusal("the assumptions are not shown to have an example")
     if len(theorems) != len(problem.goals) or not all(map(settles, theorems, problem.goals)):
         raise Refusal("the theorems are not those of this problem")
     return _from_proofs(Status.PROVED, problem, theorems, finiteness)

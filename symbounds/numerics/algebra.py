@@ -5,14 +5,15 @@ sympy's ``solve`` drops the lower branch of Lambert's W, which is the one that s
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
 
 import sympy
 
 from symbounds.errors import InputError
 from symbounds.kernel.binding import fresh, substitute
+from symbounds.kernel.certified.domains import edges
+from symbounds.kernel.certified.minima import signs_outside
+from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.terms import Term, literal, node, num, var
-from symbounds.numerics.boxes import edges
 from symbounds.syntax.sympy_bridge import from_sympy, to_sympy
 
 _DEPTH = 6
@@ -36,17 +37,17 @@ class Algebra:
         self.held: dict[Term, Term] = {}
         self.x = self.symbol(unknown)
 
-    def symbol(self, leaf: Term) -> Any:
+    def symbol(self, leaf: Term) -> sympy.Expr:
         ends = [(op, literal(end)) for op, end in edges(self.context, leaf)]
         least = {"gt": lambda end: end >= 0, "ge": lambda end: end > 0}
         positive = any(op in least and end is not None and least[op](end) for op, end in ends)
         return sympy.Symbol(leaf.value, **{"positive" if positive else "real": True})
 
-    def load(self, term: Term) -> Any:
+    def load(self, term: Term) -> sympy.Expr:
         expr = to_sympy(term)
         return expr.xreplace({s: self.symbol(var(s.name)) for s in expr.free_symbols})
 
-    def hold(self, expr: Any) -> Any:
+    def hold(self, expr: sympy.Expr) -> sympy.Expr:
         """Replace the parts that are free of the unknown, and not rational, by symbols."""
         if expr.is_Rational or expr.is_Symbol:
             return expr
@@ -60,10 +61,10 @@ class Algebra:
             self.held[name] = term
         return sympy.Symbol(name.value, real=True)
 
-    def store(self, expr: Any) -> Term:
+    def store(self, expr: sympy.Expr) -> Term:
         return substitute(from_sympy(expr)[0], self.held)
 
-    def tidy(self, expr: Any) -> Term:
+    def tidy(self, expr: sympy.Expr) -> Term:
         """As ``store``, in the form that a person would write."""
         return self._upright(self._compact(expr))
 
@@ -95,7 +96,7 @@ class Algebra:
         ends = [end for op, end in edges(self.context, name) if op in ("lt", "le")]
         return bool(depth) and any(self._is_under(end, top, depth - 1) for end in ends)
 
-    def _compact(self, expr: Any) -> Term:
+    def _compact(self, expr: sympy.Expr) -> Term:
         written = self.store(expr)
         expr = self.load(written).replace(sympy.exp, _as_power)
         if expr.has(sympy.LambertW):  # W(q*exp(y)) is the form that proofs can use
@@ -129,10 +130,23 @@ class Algebra:
         term = term if bottom == 1 else term / self.store(bottom)
         return -term if number < 0 else term
 
-    def split_logs(self, expr: Any) -> Any:
+    def by_definitions(self, expr: sympy.Expr) -> sympy.Expr:
+        """With each function of the unknown that the kernel defines by others written in those."""
+
+        def written(call: sympy.Expr) -> sympy.Expr:
+            with suppress(InputError):
+                term = from_sympy(call)[0]
+                entry = OPERATORS.get(term.op)
+                if entry and entry.definition and (meaning := entry.definition(*term.args)):
+                    return self.load(meaning)
+            return call
+
+        return expr.replace(lambda part: part.is_Function and part.has(self.x), written)
+
+    def split_logs(self, expr: sympy.Expr) -> sympy.Expr:
         """log(8*x/eps) becomes log(x) + log(8/eps)."""
 
-        def split(inside: Any) -> Any:
+        def split(inside: sympy.Expr) -> sympy.Expr:
             fixed, moving = sympy.factor_terms(inside).as_independent(self.x, as_Add=False)
             if fixed.could_extract_minus_sign():
                 return sympy.log(inside)
@@ -143,27 +157,23 @@ class Algebra:
             lambda part: split(part.args[0]),
         )
 
-    def slopes(self, expr: Any) -> list[Any]:
+    def slopes(self, expr: sympy.Expr) -> list[sympy.Expr]:
         """Expressions of which one vanishes wherever the derivative does.
 
         A product with high powers, as in Chernoff's bound, goes by the slope of its logarithm.
         """
         powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(expr)]
         if not any(_is_high(base, power) and base.has(self.x) for base, power in powers):
-            # With sinh as tanh*cosh, the cosh factors out and a tanh is left to invert.
-            slope = expr.diff(self.x)
-            if expr.has(sympy.cosh) and not expr.has(sympy.sinh):
-                slope = slope.replace(sympy.sinh, lambda u: sympy.tanh(u) * sympy.cosh(u))
-            return [slope]
+            return [expr.diff(self.x)]
         slope = sum(
             power.diff(self.x) * sympy.log(base) + power * base.diff(self.x) / base
             for base, power in powers
         )
         return [slope, *(base for base, _ in powers if base.has(self.x))]
 
-    def factors(self, expr: Any) -> list[Any]:
+    def factors(self, expr: sympy.Expr) -> list[sympy.Expr]:
         """The factors of the numerator that can vanish as the unknown moves."""
-        top = sympy.numer(sympy.together(self.hold(self.split_logs(expr))))
+        top = sympy.numer(sympy.together(self.hold(self.split_logs(self.by_definitions(expr)))))
         top = sympy.factor_terms(sympy.expand(top, power_exp=False, log=False))
         if top.is_rational_function(self.x):
             with suppress(*SYMPY_GIVES_UP):
@@ -171,7 +181,7 @@ class Algebra:
         parts = [f.base if f.is_Pow and f.exp.is_positive else f for f in sympy.Mul.make_args(top)]
         return [f for f in parts if f.has(self.x) and not isinstance(f, sympy.exp)]
 
-    def roots(self, expr: Any, last_resort: bool = False) -> list[Term]:
+    def roots(self, expr: sympy.Expr, last_resort: bool = False) -> list[Term]:
         """Candidates for the zeros. ``last_resort`` asks sympy's ``solve``, which can hang."""
         found: list[Term] = []
         with suppress(*SYMPY_GIVES_UP):
@@ -181,7 +191,7 @@ class Algebra:
                         found.append(lift_signs(self.tidy(root)))
         return list(dict.fromkeys(found))
 
-    def on_curve(self, expr: Any, equation: Any) -> Any:
+    def on_curve(self, expr: sympy.Expr, equation: sympy.Expr) -> sympy.Expr:
         """The expression where the equation holds, with the log that it fixes taken out."""
         logs = [part for part in equation.atoms(sympy.log) if part.has(self.x)]
         weight = sympy.expand(equation, log=False).coeff(logs[0]) if len(logs) == 1 else 0
@@ -190,14 +200,14 @@ class Algebra:
         solved = sympy.expand(logs[0] - equation / weight, log=False)
         return sympy.factor(self.hold(self.split_logs(expr)).xreplace({logs[0]: solved}))
 
-    def _solve(self, expr: Any) -> Iterator[Any]:
+    def _solve(self, expr: sympy.Expr) -> Iterator[sympy.Expr]:
         for root in sympy.solve(
             expr, self.x, check=False, simplify=False, cubics=False, quartics=False
         ):
             yield root
             yield root.replace(sympy.LambertW, lambda z, *_: sympy.LambertW(z, -1))
 
-    def _roots(self, expr: Any, depth: int) -> Iterator[Any]:
+    def _roots(self, expr: sympy.Expr, depth: int) -> Iterator[sympy.Expr]:
         if not depth or not expr.has(self.x):
             return
         peeled = self._peel(expr)
@@ -217,7 +227,7 @@ class Algebra:
                 for other in (way(factor) for way in ways):
                     yield from () if other is None else self._roots(other, depth - 1)
 
-    def _peel(self, expr: Any) -> list[Any]:
+    def _peel(self, expr: sympy.Expr) -> list[sympy.Expr]:
         """Undo the outermost function, where the unknown stands in only one."""
         offset, rest = expr.as_independent(self.x, as_Add=True)
         scale, core = rest.as_independent(self.x, as_Add=False)
@@ -226,8 +236,6 @@ class Algebra:
             return [core.args[0] - _log(target)]
         if isinstance(core, sympy.log):
             return [core.args[0] - sympy.exp(target)]
-        if isinstance(core, sympy.tanh):
-            return [2 * core.args[0] - sympy.log((1 + target) / (1 - target))]
         if isinstance(core, sympy.Abs):
             return [core.args[0] - target, core.args[0] + target]
         if core.is_Pow and not core.base.has(self.x):
@@ -242,7 +250,7 @@ class Algebra:
             return [core.base - root, *([core.base + root] if core.exp.is_even else [])]
         return []
 
-    def _with_log(self, expr: Any) -> Iterator[Any]:
+    def _with_log(self, expr: sympy.Expr) -> Iterator[sympy.Expr]:
         """Solve log(u) + a*u**k + c = 0, where u is linear in the unknown."""
         logs = [part for part in expr.atoms(sympy.log) if part.has(self.x)]
         if len(logs) != 1:
@@ -268,7 +276,7 @@ class Algebra:
                 w = sympy.LambertW(a * k * sympy.exp(-c * k), branch, evaluate=False)
                 yield x_of_u.subs(u, (w / (a * k)) ** (1 / k))
 
-    def _with_root(self, expr: Any) -> Iterator[Any]:
+    def _with_root(self, expr: sympy.Expr) -> Iterator[sympy.Expr]:
         """Solve a polynomial in a root of the unknown, as Bernstein's bound is in sqrt(n)."""
         powers = [p.exp for p in expr.atoms(sympy.Pow) if p.base == self.x and p.exp.is_Rational]
         degree, u = sympy.ilcm(1, 1, *(p.q for p in powers)), sympy.Dummy(positive=True)
@@ -276,7 +284,7 @@ class Algebra:
         if 1 < degree <= 6 and expr.is_polynomial(u):
             yield from (r**degree for r in sympy.roots(expr, u, cubics=False, quartics=False))
 
-    def _single_log(self, expr: Any) -> Any:
+    def _single_log(self, expr: sympy.Expr) -> sympy.Expr | None:
         """Turn a*log(u)**k + b = 0 into log(u) = (-b/a)**(1/k)."""
         powers = [p for p in expr.atoms(sympy.Pow) if isinstance(p.base, sympy.log)]
         powers = [p for p in powers if p.base.has(self.x) and p.exp.is_Rational and p.exp <= 8]
@@ -288,7 +296,7 @@ class Algebra:
             return None
         return powers[0].base - sympy.expand_power_base(target ** (1 / powers[0].exp), force=True)
 
-    def _drop_logs(self, expr: Any) -> Any:
+    def _drop_logs(self, expr: sympy.Expr) -> sympy.Expr | None:
         """Turn log(u) - log(v) + c = 0 into u/v = exp(-c), and so for other whole multiples."""
         logs = sorted((part for part in expr.atoms(sympy.log) if part.has(self.x)), key=str)
         expr = sympy.expand(expr, log=False)
@@ -304,9 +312,9 @@ class Algebra:
         )
         return product - sympy.exp(-rest / weights[0])
 
-    def _take_logs(self, expr: Any) -> Any:
+    def _take_logs(self, expr: sympy.Expr) -> sympy.Expr | None:
         """Turn left = right into log(left) = log(right), where each side is a product."""
-        groups: dict[Any, Any] = {}
+        groups: dict[sympy.Expr, sympy.Expr] = {}
         for part in sympy.Add.make_args(expr):
             factors = sympy.Mul.make_args(part)
             key = sympy.Mul(*(f for f in factors if not f.is_rational_function(self.x)))
@@ -318,16 +326,16 @@ class Algebra:
         return logs + self.split_logs(sympy.log(sympy.factor(-left / right)))
 
 
-def _is_high(base: Any, power: Any) -> bool:
+def _is_high(base: sympy.Expr, power: sympy.Expr) -> bool:
     return bool(base.is_Add and not (power.is_Rational and abs(power) <= 8))
 
 
-def has_high_power(expr: Any) -> bool:
+def has_high_power(expr: sympy.Expr) -> bool:
     """Whether multiplying it out would swamp it."""
     return any(p.exp.is_Rational and _is_high(*p.args) for p in expr.atoms(sympy.Pow))
 
 
-def without_power_logs(expr: Any) -> Any:
+def without_power_logs(expr: sympy.Expr) -> sympy.Expr:
     """Undo sympy's habit of writing t*log(y) as log(y**t)."""
     return expr.replace(
         lambda p: isinstance(p, sympy.log) and p.args[0].is_Pow and p.args[0].exp.free_symbols,
@@ -335,7 +343,7 @@ def without_power_logs(expr: Any) -> Any:
     )
 
 
-def _log(expr: Any) -> Any:
+def _log(expr: sympy.Expr) -> sympy.Expr:
     """The logarithm as it is usually written in bounds: -log(2/delta), not log(delta/2)."""
     top, bottom = sympy.fraction(expr)
     if (expr.is_Rational and 0 < expr < 1) or (top.free_symbols and bottom.is_Rational):
@@ -343,7 +351,7 @@ def _log(expr: Any) -> Any:
     return sympy.log(expr)
 
 
-def _as_power(exponent: Any) -> Any:
+def _as_power(exponent: sympy.Expr) -> sympy.Expr:
     """exp(k*log(b)) is b**k."""
     logs = [f for f in sympy.Mul.make_args(exponent) if isinstance(f, sympy.log)]
     if len(logs) != 1:
@@ -353,17 +361,7 @@ def _as_power(exponent: Any) -> Any:
 
 def lift_signs(term: Term) -> Term:
     """4*d*(-w)/eps becomes -4*d*w/eps."""
-    return _leading(_lifted(term))
-
-
-def _lifted(term: Term) -> Term:
-    args = [_lifted(a) for a in term.args]
-    if term.op not in ("mul", "div", "neg"):
-        return term.with_args(args)
-    flips = sum(a.op == "neg" for a in args) + (term.op == "neg")
-    args = [a.args[0] if a.op == "neg" else a for a in args]
-    size = args[0] if term.op == "neg" else term.with_args(args)
-    return -size if flips % 2 else size
+    return _leading(signs_outside(term))
 
 
 def _leading(term: Term, subtracted: bool = False) -> Term:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.domains import edges
+from symbounds.kernel.certified.minima import Minimisation
 from symbounds.kernel.terms import Term, fact, node, num, var
-from symbounds.numerics.boxes import edges
 from symbounds.numerics.lattice import least_on_lattice
 from symbounds.numerics.minimizing import minimum_of
 from symbounds.numerics.minimum import Minimum
@@ -18,6 +18,7 @@ from symbounds.numerics.points import (
     NoAnswer,
     Point,
     fill,
+    in_worker,
     open_conditions,
     read_point,
     require_mention,
@@ -29,7 +30,6 @@ from symbounds.numerics.possible import require_possible
 from symbounds.numerics.question import Question
 from symbounds.numerics.sizes import size_of
 from symbounds.numerics.subject import SIZES, Subject, argument, resolve_bound
-from symbounds.search import worker
 from symbounds.syntax.inputs import to_seconds
 from symbounds.syntax.text.reader import parse
 
@@ -39,7 +39,13 @@ _WHOLE = tuple(map(parse, ("a >= 1", "mu >= 1", "integer(a)", "integer(mu)")))
 
 
 def best_blocks(
-    bound: Any, n: Any, mixing: Any = None, at: Any = None, *, assume: Any = (), timeout: float = 60
+    bound: object,
+    n: object,
+    mixing: object = None,
+    at: object = None,
+    *,
+    assume: object = (),
+    timeout: float = 60,
 ) -> Minimum:
     """The whole numbers (a, mu) with 2*a*mu <= n that make a mixing bound least.
 
@@ -102,14 +108,12 @@ def least_size(question: Question, seconds: float = 20) -> int:
     if unmixed.free == {BLOCK_PAIRS}:
         enough = size_of(Question(Subject(unmixed), unmixed, BLOCK_PAIRS, {}), seconds)
         conditions.append(node("ge", BLOCK_PAIRS, int(enough)))
-    try:
-        found = worker.run(_least, used, conditions, seconds, timeout=seconds)
-    except worker.Stopped as stop:
-        raise NoAnswer(stop.reason) from None
+    task = Minimisation(used, _BLOCKS, tuple(conditions))
+    found = in_worker(_least, task, seconds, seconds=seconds, lost="")
     if found.status != "certified" or found.least is None:
         raise NoAnswer(found.reason)
     return int(exact.rational(found.least) or 0)
 
 
-def _least(used: Term, conditions: list[Term], seconds: float) -> Minimum:
-    return least_on_lattice(used, _BLOCKS, conditions, Budget(seconds / 4), Fraction(51, 50))
+def _least(task: Minimisation, seconds: float) -> Minimum:
+    return least_on_lattice(task, Budget(seconds / 4), Fraction(51, 50))

@@ -1,95 +1,51 @@
-"""What the searches over ranges share: domains, cuts and simple numbers."""
+"""What the searches over ranges share: pieces, cuts, simple numbers and samples."""
 
 import math
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
 
 from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.digits import magnitude
+from symbounds.kernel.certified.domains import End, span
 from symbounds.kernel.certified.intervals import Interval, holds
-from symbounds.kernel.defined import conditions
-from symbounds.kernel.terms import MIRRORED, Term, all_of, conjuncts, fact, node
+from symbounds.kernel.operators import OPERATORS
+from symbounds.kernel.terms import Term, conjuncts, fact
 
-End = Fraction | None  # None for no bound
 MOST_PIECES = 16
-
-
-def defined_parts(*terms: Term) -> list[Term]:
-    """What must hold for the terms to have a meaning, as formulas."""
-    found = [part for term in terms for c in conditions(term) for part in conjuncts(c.formula)]
-    return list(dict.fromkeys(found))
-
-
-def with_meaning(formulas: Iterable[Term], *terms: Term) -> Term:
-    """True where the formulas hold, and they and the terms are defined; false elsewhere."""
-    formulas = list(formulas)
-    parts = dict.fromkeys([*defined_parts(*formulas, *terms), *formulas])
-    return all_of(part for part in parts if part.free or not exact.truth(part))
-
-
-def with_signs(term: Term) -> Term:
-    """The same where it is defined, but log(2/x) says that x is positive.
-
-    On a box where x changes sign, intervals would otherwise learn nothing from 2/x.
-    """
-    args = [with_signs(a) for a in term.args]
-    if term.op in ("log", "sqrt") and args[0].op == "div":
-        top, bottom = args[0].args
-        if not top.free and exact.sign(top) == 1:
-            args[0] = top / node("max", bottom, 0)
-    return term.with_args(args)
 
 
 def pieces(term: Term) -> Iterator[Term]:
     """The smooth formulas of which the term is one at each point."""
-    if term.op in ("min", "max"):
-        for operand in term.args:
-            yield from pieces(operand)
-    elif term.op == "abs":
-        for piece in pieces(term.args[0]):
-            yield from (piece, -piece)
+    if (entry := OPERATORS.get(term.op)) and entry.pieces:
+        for _, value in entry.pieces(*term.args):
+            yield from pieces(value)
     else:
         choices = [list(islice(pieces(a), MOST_PIECES)) for a in term.args]
         yield from map(term.with_args, product(*choices))
 
 
+def kinks(term: Term) -> Iterator[Term]:
+    """Terms that vanish where it passes from one piece to another."""
+    for part in term.walk():
+        if (entry := OPERATORS.get(part.op)) and entry.pieces:
+            cases = islice(entry.pieces(*part.args), MOST_PIECES)
+            borders = {frozenset(f.args): f for relations, _ in cases for f in relations}
+            yield from (f.args[0] - f.args[1] for f in islice(borders.values(), MOST_PIECES))
+
+
+def is_step(term: Term) -> bool:
+    """Whether its top operator has a kink or a jump."""
+    entry = OPERATORS.get(term.op)
+    return entry is not None and (entry.pieces is not None or entry.continuous is None)
+
+
 def without_steps(term: Term) -> Term:
     """With the floors, ceilings and kinks of numbers worked out."""
-    if term.op in ("floor", "ceil", "min", "max", "abs") and not term.free and exact.defined(term):
+    if is_step(term) and not term.free and exact.defined(term):
         return exact.simplify(term)
     return term.with_args(map(without_steps, term.args))
-
-
-def edges(formulas: Iterable[Term], variable: Term) -> list[tuple[str, Term]]:
-    """The formulas that compare the variable with something free of it, as (relation, other)."""
-    found = []
-    for formula in formulas:
-        if formula.op in MIRRORED:
-            left, right = formula.args
-            if left is variable and variable not in right.free:
-                found.append((formula.op, right))
-            elif right is variable and variable not in left.free:
-                found.append((MIRRORED[formula.op], left))
-    return found
-
-
-def span(formulas: Iterable[Term], variable: Term) -> tuple[End, End]:
-    """A closed range outside which one of the formulas fails."""
-    lows, highs = [], []
-    for op, other in edges(formulas, variable):
-        if other.free or not exact.defined(other):
-            continue
-        value = exact.rational(other)
-        low, high = (value, value) if value is not None else exact.enclose(other, 256).fractions()
-        lows += [low] if op in ("ge", "gt", "eq") and low is not None else []
-        highs += [high] if op in ("le", "lt", "eq") and high is not None else []
-    return max(lows, default=None), min(highs, default=None)
-
-
-def magnitude(value: Fraction | int) -> int:
-    """About log2 of the size."""
-    return value.numerator.bit_length() - value.denominator.bit_length()
 
 
 def cut(low: End, high: End) -> Fraction:
@@ -121,18 +77,18 @@ def samples(
     domain: Term, leaves: Sequence[Term], count: int, tries: int = 2000
 ) -> list[dict[Term, Fraction]]:
     """Up to ``count`` points of the domain, of many magnitudes, and the same on every run."""
-    chance, parts = random.Random(0), conjuncts(domain)
+    draws, parts = random.Random(0), conjuncts(domain)
     spans = {leaf: span(parts, leaf) for leaf in leaves}
     found: list[dict[Term, Fraction]] = []
     for _ in range(tries if leaves else 1):
         point = {}
         for leaf, (low, high) in spans.items():
-            step = Fraction(chance.randint(1, 999), 1000)
+            step = Fraction(draws.randint(1, 999), 1000)
             if low is not None and high is not None:
-                value = low + (high - low) * step ** chance.choice((1, 1, 4))
+                value = low + (high - low) * step ** draws.choice((1, 1, 4))
             else:
-                step *= Fraction(10) ** chance.choice((-2, -1, 0, 0, 1, 1, 1, 2, 3, 5))
-                side = 1 if low is not None else -1 if high is not None else chance.choice((1, -1))
+                step *= Fraction(10) ** draws.choice((-2, -1, 0, 0, 1, 1, 1, 2, 3, 5))
+                side = 1 if low is not None else -1 if high is not None else draws.choice((1, -1))
                 value = (low or high or 0) + side * step
             point[leaf] = Fraction(round(value)) if fact("integer", leaf) in parts else value
         if holds(domain, {leaf: Interval.point(value) for leaf, value in point.items()}):

@@ -11,16 +11,17 @@ from fractions import Fraction
 from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
-from symbounds.kernel.certified import exact, witness
+from symbounds.kernel.certified import balls, exact, witness
+from symbounds.kernel.certified.constants import bracketed, distance, ill_posed, with_constant
+from symbounds.kernel.certified.digits import round_fraction
+from symbounds.kernel.certified.domains import span
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import RELATIONS, Term, conjuncts, num
 from symbounds.kernel.verdict import Status, Verdict
-from symbounds.numerics import balls
 from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra
-from symbounds.numerics.boxes import simplest, span, without_steps
+from symbounds.numerics.boxes import simplest, without_steps
 from symbounds.numerics.constants import BestConstant
-from symbounds.numerics.digits import round_fraction
 from symbounds.numerics.naming import closed_form, is_just_past, near, plain_number
 from symbounds.numerics.sharpness import fails_near, just_inside
 from symbounds.numerics.worst import HUGE, Climber, Worst
@@ -38,21 +39,18 @@ class Bracketing:
         self.budget = Budget(seconds)
         self.found = BestConstant(constant)
         self.last: Verdict | None = None
+        self.last_value = constant
         self.refuted: list[Term] = []
         self.is_simple = False  # the constant that is proved
         self.peaks: list[tuple[Climber, Worst]] = []
 
     def at(self, value: Term) -> Problem:
-        claim, *rest = (
-            substitute(t, {self.constant: value})
-            for t in (self.problem.claim, *self.problem.assumptions)
-        )
-        return Problem(claim, tuple(rest))
+        return with_constant(self.problem, self.constant, value)
 
     def record(self, value: Term, verdict: Verdict, named: bool = False) -> Status:
         if verdict.status == Status.VACUOUS and self.is_constrained:
             return Status.UNKNOWN  # that is about this value, not about the assumptions
-        self.last = verdict
+        self.last, self.last_value = verdict, value
         if verdict.status == Status.PROVED:
             self.found = replace(self.found, holding=value, proof=verdict)
             self.is_simple = named
@@ -72,7 +70,7 @@ class Bracketing:
     def run(self) -> BestConstant:
         verdict = doubt(self.problem, self.budget.share(0.05)) if self.is_constrained else None
         if verdict is not None and verdict.status == Status.VACUOUS:
-            return replace(self.found, status="vacuous", reason=verdict.reason)
+            return self.ill_posed(self.constant, verdict)
         terms = (self.problem.claim, *self.problem.assumptions)
         climber = (
             Climber(terms[0], self.constant, terms[1:]) if all(map(balls.can_run, terms)) else None
@@ -96,25 +94,27 @@ class Bracketing:
                 return True
         return decide(problem, self.budget.share(0.5, 5)).status == Status.REFUTED
 
+    def ill_posed(self, value: Term, verdict: Verdict) -> BestConstant:
+        certificate = ill_posed(self.problem, self.constant, value, verdict)
+        return replace(self.found, certificate=certificate, reason=verdict.reason)
+
     def concluded(self) -> BestConstant:
         found, last = self.found, self.last
-        if found.holding is not None and found.failing is not None:
-            ends = near(found.holding), near(found.failing)
-            gap = (
-                abs(ends[0] - ends[1]) / min(map(abs, ends))
-                if all(ends)
-                else abs(ends[0] - ends[1])
-            )
-            width = f"{'a relative ' * all(ends)}{round_fraction(gap, 2, 'up')}"
-            if gap <= self.tolerance:
-                return replace(found, status="proved", reason=f"The two ends differ by {width}.")
-            return replace(
-                found, reason=f"The ends differ by {width}; no closer ones were certified."
-            )
+        if found.holding and found.proof and found.failing and found.refutation:
+            gap = round_fraction(near(distance(found.holding, found.failing)), 2, "up")
+            width = f"{'a relative ' * bool(near(found.holding) and near(found.failing))}{gap}"
+            ends = (found.holding, found.proof), (found.failing, found.refutation)
+            try:
+                certificate = bracketed(self.problem, self.constant, *ends, self.tolerance)
+            except Refusal:
+                reason = f"The ends differ by {width}; no closer ones were certified."
+                return replace(found, reason=reason)
+            reason = f"The two ends differ by {width}."
+            return replace(found, certificate=certificate, reason=reason)
         if last is not None and last.status in (Status.VACUOUS, Status.UNDEFINED):
-            return replace(found, status=str(last.status), reason=last.reason)
-        missing = "proved" if found.holding is None else "refuted"
-        reason = f"No value of {self.constant} was found at which the claim is {missing}."
+            return self.ill_posed(self.last_value, last)
+        missing = "is proved" if found.holding is None else "is refuted"
+        reason = f"No value of {self.constant} was found at which the claim {missing}."
         if found.holding is None and last is not None and last.status == Status.REFUTED:
             values = [near(value) for value in self.refuted]
             low, high = (round_fraction(v, 3).term for v in (min(values), max(values)))
@@ -229,7 +229,7 @@ class Bracketing:
         while self.found.holding and self.found.failing and self.budget.left:
             holding, failing = near(self.found.holding), near(self.found.failing)
             low, high = sorted((holding, failing))
-            if self.concluded().status == "proved":
+            if self.concluded():
                 return
             # The simplest fraction that is proved may be sharp, so look just beside it too.
             beside = holding + (1 if failing > holding else -1) * self.tolerance / 2 * (

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING
 
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.certificate import Certificate
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, fact, var
 from symbounds.kernel.verdict import Verdict
+from symbounds.numerics.answer import Answer
 from symbounds.numerics.minimum import shown
 from symbounds.numerics.points import (
     one_name,
@@ -25,9 +27,12 @@ from symbounds.numerics.subject import Subject, argument, resolve
 from symbounds.search import worker
 from symbounds.syntax.inputs import make_problem, to_names, to_seconds
 
+if TYPE_CHECKING:
+    import sympy
+
 
 @dataclass(frozen=True, repr=False)
-class BestConstant:
+class BestConstant(Answer):
     """Public: ``holds_at``, ``fails_at``, ``closed_form``, ``status``, ``reason``, ``proof``,
     ``refutation`` and ``explain()``."""
 
@@ -37,50 +42,44 @@ class BestConstant:
     proof: Verdict | None = None
     refutation: Verdict | None = None
     is_named: bool = False
-    status: str = "unknown"
+    certificate: Certificate | None = None
     reason: str = "The time limit was reached."
     subject: Subject | None = None
 
-    def __bool__(self) -> bool:
-        return self.status == "proved"
-
     @property
-    def holds_at(self) -> Any:
+    def holds_at(self) -> sympy.Basic | None:
         """An exact sympy number with which the claim is proved; None if none was found."""
         return None if self.holding is None else self.holding.to_sympy()
 
     @property
-    def fails_at(self) -> Any:
+    def fails_at(self) -> sympy.Basic | None:
         return None if self.failing is None else self.failing.to_sympy()
 
     @property
-    def closed_form(self) -> Any:
+    def closed_form(self) -> sympy.Basic | None:
         """``holds_at``, if it is a simple form and the claim fails a relative 1e-1000 past it."""
         return self.holds_at if self.is_named else None
 
     def lines(self) -> list[str]:
-        ends = (("proved", self.holding), ("refuted", self.failing))
-        found = [f"{word} at {self.name} = {shown(end, 10)}" for word, end in ends if end]
-        caution = self.subject.caution if self.subject else ""
-        return [*found, f"{self.status}: {self.reason}", *[f"{caution}."] * bool(caution)]
+        ends = ((self.proof, self.holding), (self.refutation, self.failing))
+        found = [f"{v.status} at {self.name} = {shown(end, 10)}" for v, end in ends if v and end]
+        cautions = self.subject.cautions if self.subject else []
+        return [*found, f"{self.status}: {self.reason}", *cautions]
 
     def explain(self) -> str:
         verdicts = [verdict for verdict in (self.proof, self.refutation) if verdict is not None]
         return "\n\n".join(["\n".join(self.lines()), *(v.explain() for v in verdicts)])
 
-    def __repr__(self) -> str:
-        return "\n".join(self.lines())
-
 
 def best_constant(
-    claim: Any,
-    constant: Any,
-    assume: Any = (),
+    claim: object,
+    constant: object,
+    assume: object = (),
     *,
-    at: Any = None,
-    integers: Any = (),
-    random: Any = (),
-    tolerance: Any = "1e-4",
+    at: object = None,
+    integers: object = (),
+    random: object = (),
+    tolerance: object = "1e-4",
     timeout: float = 60,
 ) -> BestConstant:
     """Bracket the sharp value of ``constant``, to within a relative ``tolerance``.

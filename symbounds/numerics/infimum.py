@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import sympy
 
 from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified.domains import with_meaning
 from symbounds.kernel.certified.intervals import Interval, holds
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, conjuncts, node, num
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra
-from symbounds.numerics.boxes import samples, with_meaning
+from symbounds.numerics.boxes import samples
 from symbounds.numerics.minimum import Minimum
 from symbounds.search.decide import decide
 
@@ -49,7 +49,7 @@ def with_infimum(answer: Minimum, budget: Budget) -> Minimum:
     return answer
 
 
-def _limit(algebra: Algebra, objective: Term, approach: Term) -> Any:
+def _limit(algebra: Algebra, objective: Term, approach: Term) -> sympy.Expr:
     far = sympy.Dummy(positive=True)
     path = algebra.load(approach).xreplace({algebra.x: far})
     return sympy.limit(algebra.load(objective).xreplace({algebra.x: path}), far, sympy.oo)

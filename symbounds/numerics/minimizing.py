@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from symbounds.budget import Budget, CpuSeconds
 from symbounds.errors import InputError
 from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.minima import Least, Minimisation, at_form
+from symbounds.kernel.core import Refusal
 from symbounds.kernel.terms import Term, all_of, fact, node, var
-from symbounds.numerics.boxes import with_meaning
+from symbounds.numerics.lattice import least_on_lattice
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.points import (
     NoAnswer,
@@ -31,12 +33,12 @@ _EXPLAINING_SECONDS = CpuSeconds(5)
 
 
 def minimize(
-    objective: Any,
-    variable: Any,
-    assume: Any = (),
-    at: Any = None,
+    objective: object,
+    variable: object,
+    assume: object = (),
+    at: object = None,
     *,
-    integers: Any = (),
+    integers: object = (),
     timeout: float = 30,
 ) -> Minimum:
     """The global minimum over ``variable``, where the objective is defined and ``assume`` holds.
@@ -74,16 +76,17 @@ def minimum_of(
     try:
         require_possible(subject, point, variables)
     except (Outside, NoAnswer) as error:
-        status = "vacuous" if isinstance(error, Outside) else "unknown"
+        empty = error.certificate if isinstance(error, Outside) else None
         reason = f"{str(error)[0].upper()}{str(error)[1:]}."
         asked = Minimum(objective, variables, conditions, subject=subject, point=point)
-        return replace(asked, status=status, reason=reason)
+        return replace(asked, certificate=empty, reason=reason)
     if all(term.free <= set(variables) for term in (objective, *bearing)):
         conditions = tuple(bearing)
     so_far = [Minimum(objective, variables, conditions)]
     try:
-        task = (objective, variables, conditions, seconds)
-        found = worker.run(_search, *task, timeout=seconds, on_report=so_far.append)
+        found = worker.run(
+            _search, so_far[0].task, seconds, timeout=seconds, on_report=so_far.append
+        )
     except worker.Stopped as stop:
         found = so_far[-1] if so_far[1:] else replace(so_far[0], reason=stop.reason)
     if found and found.place is not None:
@@ -91,19 +94,15 @@ def minimum_of(
     return replace(found, subject=subject, point=point)
 
 
-def _search(
-    objective: Term, variables: tuple[Term, ...], conditions: tuple[Term, ...], seconds: float
-) -> Minimum:
-    x, budget = variables[0], Budget(seconds)
-    if fact("integer", x) in conditions:
-        from symbounds.numerics.lattice import least_on_lattice
-
-        return least_on_lattice(objective, variables, conditions, budget)
-    if variables[1:]:
+def _search(task: Minimisation, seconds: float) -> Minimum:
+    budget = Budget(seconds)
+    if fact("integer", task.variables[0]) in task.assumptions:
+        return least_on_lattice(task, budget)
+    if task.variables[1:]:
         from symbounds.numerics.nested import derive_all
 
-        return derive_all(objective, variables, conditions, budget)
-    found = _over_reals(objective, x, conditions, budget)
+        return derive_all(task, budget)
+    found = _over_reals(task, budget)
     if found or found.status == "vacuous":
         return found
     from symbounds.numerics.infimum import with_infimum
@@ -112,27 +111,27 @@ def _search(
     return with_infimum(found, budget.share(0.8, _EXPLAINING_SECONDS))
 
 
-def _over_reals(objective: Term, x: Term, conditions: tuple[Term, ...], budget: Budget) -> Minimum:
+def _over_reals(task: Minimisation, budget: Budget) -> Minimum:
     from symbounds.numerics.enclosure import enclose_minimum, prove_enclosure
     from symbounds.numerics.optimum import derive
-    from symbounds.numerics.turning import is_least_at
 
+    objective, (x,), conditions = task
     if any(term.free != {x} for term in (objective, *conditions)):
         return derive(objective, x, conditions, budget, worker.report)
     closed = derive(objective, x, conditions, budget.share(0.6), worker.report)
     if closed.status in ("proved", "vacuous"):
         return closed
-    numeric = enclose_minimum(objective, x, closed.assumptions, budget.share(0.6))
-    if closed.place is not None and closed.status != "refuted":
+    numeric = enclose_minimum(closed.task, budget.share(0.6))
+    if closed.place is not None and closed.least is not None and closed.status != "refuted":
         if numeric.ranges is None:
             return numeric or closed
         (low, high), (place,) = numeric.ranges[0], closed.place
-        domain = with_meaning(closed.assumptions, objective)
-        if numeric.status != "certified":
-            if exact.truth(all_of([node("le", low, place), node("le", place, high)])):
-                return closed
-        elif is_least_at(objective, domain, x, place, (low, high)):
+        if isinstance(numeric.certificate, Least):
             reason = "Interval arithmetic encloses the global minimiser, and there it is this form."
-            return replace(closed, status="certified", reason=reason, ranges=numeric.ranges)
+            with suppress(Refusal):
+                found = at_form(numeric.certificate, place, closed.least, closed.verdicts)
+                return closed.given(found, reason)
+        elif exact.truth(all_of([node("le", low, place), node("le", place, high)])):
+            return closed
     worker.report(numeric)
     return prove_enclosure(numeric, budget.share(0.9, 6))

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING
 
 from symbounds.errors import InputError, at_place
 from symbounds.hooks import Hook
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.certificate import Certificate
+from symbounds.kernel.certified.digits import round_fraction, shared_digits
+from symbounds.kernel.certified.domains import with_meaning
+from symbounds.kernel.certified.minima import Least, Minimisation, Range
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import TRUE, Term, all_of, conjuncts, node, num
 from symbounds.kernel.verdict import Verdict
-from symbounds.numerics.boxes import samples, with_meaning, without_steps
-from symbounds.numerics.digits import round_fraction, shared_digits
+from symbounds.numerics.answer import Answer
+from symbounds.numerics.boxes import samples, without_steps
 from symbounds.numerics.points import (
     NoAnswer,
     Point,
@@ -31,13 +35,15 @@ from symbounds.numerics.values import rounded
 from symbounds.search.checking import check_problem
 from symbounds.syntax.inputs import listed, to_seconds
 
-Range = tuple[Fraction, Fraction]
+if TYPE_CHECKING:
+    import sympy
+
 
 _html: Hook[[Sequence[Term], Term, Sequence[str]], str] = Hook("minimum_html")
 
 
 @dataclass(frozen=True, repr=False)
-class Minimum:
+class Minimum(Answer):
     """Public: ``argmin``, ``value``, ``status``, ``reason``, ``enclosure``, ``value_enclosure``,
     ``loss()``, ``check_loss()`` and ``explain()``."""
 
@@ -46,21 +52,31 @@ class Minimum:
     assumptions: tuple[Term, ...]
     place: tuple[Term, ...] | None = None
     least: Term | None = None
-    status: str = "unknown"
+    certificate: Certificate | None = None
     reason: str = ""
     verdicts: tuple[Verdict, ...] = ()
     ranges: tuple[Range, Range] | None = None  # around the place and the least value
+    best: Fraction | None = None  # an allowed point in the first of those ranges
     is_decimal: bool = False  # the place and the value are rounded
     subject: Subject | None = None
     point: Point = field(default_factory=dict)
-    symbols: tuple[Any, ...] = ()  # the user's own sympy symbols, to answer in
+    symbols: tuple[sympy.Symbol, ...] = ()  # the user's own sympy symbols, to answer in
     rival: tuple[str, tuple[Term, ...]] | None = None  # a named choice to compare with
 
-    def __bool__(self) -> bool:
-        """True only for a minimum that is known to be global, so that ``assert`` tests it."""
-        return self.status in ("proved", "certified")
+    @property
+    def task(self) -> Minimisation:
+        return Minimisation(self.objective, self.variables, self.assumptions)
 
-    def _sympy(self, term: Term) -> Any:
+    def given(self, certificate: Least, reason: str) -> Minimum:
+        """With the kernel's word, and all that it says. Decimals stay where it gives ranges."""
+        found = replace(self, **certificate.task._asdict(), certificate=certificate, reason=reason)
+        if certificate.place is None:
+            return replace(found, ranges=certificate.ranges)
+        return replace(
+            found, place=certificate.place, least=certificate.least, ranges=certificate.ranges
+        )
+
+    def _sympy(self, term: Term) -> sympy.Basic:
         import sympy
 
         if self.is_decimal and term.spelling:
@@ -71,7 +87,7 @@ class Minimum:
         return term.to_sympy().xreplace({sympy.Symbol(s.name): s for s in self.symbols})
 
     @property
-    def argmin(self) -> Any:
+    def argmin(self) -> sympy.Basic | tuple[sympy.Basic, ...] | None:
         """A sympy expression, or a tuple of them for several variables; None if none was found."""
         if self.place is None:
             return None
@@ -79,7 +95,7 @@ class Minimum:
         return found[0] if len(found) == 1 else found
 
     @property
-    def value(self) -> Any:
+    def value(self) -> sympy.Basic | None:
         return None if self.least is None else self._sympy(self.least)
 
     @property
@@ -91,7 +107,7 @@ class Minimum:
     def value_enclosure(self) -> Range | None:
         return self.ranges[1] if self.ranges else None
 
-    def spelt(self, choice: Any) -> Point:
+    def spelt(self, choice: object) -> Point:
         if isinstance(choice, Mapping):
             with at_place("the choice"):
                 given = read_point(choice)
@@ -107,7 +123,7 @@ class Minimum:
             raise InputError("the choice cannot depend on the variable that it chooses")
         return chosen
 
-    def choice(self, choice: Any) -> Point:
+    def choice(self, choice: object) -> Point:
         """A value for each variable, checked against the conditions."""
         chosen = self.spelt(choice)
         open_conditions(Subject(self.objective, self.assumptions), chosen)
@@ -127,18 +143,18 @@ class Minimum:
         )
         return all(exact.sign(term) == 1 for term in closed)
 
-    def ratio(self, choice: Any) -> Term:
+    def ratio(self, choice: object) -> Term:
         if self.least is None:
             raise NoAnswer(f"there is no minimum to compare with. {self.reason}")
         if not self.has_ratio:
             raise InputError(f"a loss is a ratio, but the minimum {self.least} is not positive")
         return substitute(self.objective, self.choice(choice)) / self.least
 
-    def loss(self, choice: Any) -> Any:
+    def loss(self, choice: object) -> sympy.Basic:
         """The objective at this choice over the minimum, as a sympy expression."""
         return self._sympy(self.ratio(choice))
 
-    def check_loss(self, choice: Any, factor: Any, *, timeout: float = 20) -> Verdict:
+    def check_loss(self, choice: object, factor: object, *, timeout: float = 20) -> Verdict:
         """Check that the choice is allowed, and below ``factor`` times the objective anywhere."""
         chosen, times = self.choice(choice), fill(to_value(factor, "factor"), self.point)
         if self.least is not None:
@@ -164,11 +180,9 @@ class Minimum:
         found.append(f"{self.status}: {self.reason}")
         if self.rival is not None and self.least is not None:
             found.append(self.loss_line(*self.rival))
-        if self.subject is not None and self.subject.caution:
-            found.append(f"{self.subject.caution}.")
-        return found
+        return found + (self.subject.cautions if self.subject else [])
 
-    def loss_line(self, name: str, choice: Any) -> str:
+    def loss_line(self, name: str, choice: object) -> str:
         where = describe(self.spelt(choice))
         try:
             height = substitute(self.objective, self.choice(choice))
@@ -190,9 +204,6 @@ class Minimum:
         ]
         where = f" where {all_of(self.assumptions)}" if self.assumptions else ""
         return "\n".join([f"Minimise {self.objective}{where}.", *self.lines(), *claims])
-
-    def __repr__(self) -> str:
-        return "\n".join(self.lines())
 
     def _repr_html_(self) -> str | None:
         """Closed forms in other names are typeset. Numbers read as well in plain text."""

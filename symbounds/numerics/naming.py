@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.digits import round_fraction
 from symbounds.kernel.terms import Term, mul_all, node, num
-from symbounds.numerics.digits import round_fraction
 from symbounds.syntax.text.reader import parse
 
 _KNOWN = ("e", "log(2)", "pi", "sqrt(2)", "sqrt(3)", "sqrt(e)", "e**2", "pi**2", "log(3)")

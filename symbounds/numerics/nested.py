@@ -11,30 +11,30 @@ from dataclasses import replace
 from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified.minima import Minimisation, by_proof
+from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import Term, all_of, node
-from symbounds.kernel.verdict import Status
+from symbounds.kernel.terms import Term, all_of, conjuncts, node
 from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra, lift_signs
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.optimum import derive
 from symbounds.search.decide import decide
 
 
-def derive_all(
-    objective: Term, variables: tuple[Term, ...], conditions: tuple[Term, ...], budget: Budget
-) -> Minimum:
+def derive_all(task: Minimisation, budget: Budget) -> Minimum:
+    objective, variables, conditions = task
     if len(variables) == 1:
         return derive(objective, variables[0], conditions, budget)
     for k, first in enumerate(variables):
-        share = budget.share(1 / (len(variables) - k))
-        found = _starting_with(first, Minimum(objective, variables, conditions), share)
-        if found is not None:
-            return found
+        with suppress(Refusal):
+            found = _starting_with(first, task, budget.share(1 / (len(variables) - k)))
+            if found is not None:
+                return found
     reason = "No closed form was proved, in any order; try the parameters one at a time."
-    return Minimum(objective, variables, conditions, reason=reason)
+    return Minimum(*task, reason=reason)
 
 
-def _starting_with(first: Term, asked: Minimum, budget: Budget) -> Minimum | None:
+def _starting_with(first: Term, asked: Minimisation, budget: Budget) -> Minimum | None:
     inner = derive(asked.objective, first, asked.assumptions, budget.share(0.5))
     if inner.status == "vacuous":
         return replace(inner, variables=asked.variables)
@@ -43,23 +43,17 @@ def _starting_with(first: Term, asked: Minimum, budget: Budget) -> Minimum | Non
         return None
     # Dropping the conditions on the first parameter can only lower the bound on the rest.
     wider = tuple(f for f in inner.assumptions if first not in f.free)
-    outer = derive_all(inner.least, others, wider, budget.share(0.7))
+    outer = derive_all(Minimisation(inner.least, others, wider), budget.share(0.7))
     if not outer or outer.place is None or outer.least is None:
         return None
     values = dict(zip(others, outer.place, strict=True))
     values[first] = _tidy(substitute(inner.place[0], values), first, wider)
-    allowed = [substitute(f, values) for f in inner.assumptions if f.free & values.keys()]
-    attained = node("eq", substitute(asked.objective, values), outer.least)
-    verdict = decide(Problem(all_of([*allowed, attained]), inner.assumptions), budget)
-    if verdict.status != Status.PROVED:
-        return None
-    return replace(
-        inner,
-        variables=asked.variables,
-        place=tuple(values[x] for x in asked.variables),
-        least=outer.least,
-        verdicts=(*inner.verdicts, *outer.verdicts, verdict),
-    )
+    task = asked._replace(assumptions=inner.assumptions)
+    place = tuple(values[x] for x in task.variables)
+    claim = all_of([*conjuncts(task.allowed(place)), node("eq", task.at(place), outer.least)])
+    verdicts = (*inner.verdicts, *outer.verdicts, decide(Problem(claim, task.assumptions), budget))
+    found = by_proof(task, place, outer.least, verdicts)
+    return Minimum(*task, verdicts=verdicts).given(found, inner.reason)
 
 
 def _tidy(place: Term, x: Term, facts: tuple[Term, ...]) -> Term:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, islice
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 
 import sympy
 
 from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
+from symbounds.kernel.certified.consistency import no_values
+from symbounds.kernel.certified.domains import defined_parts, edges, with_meaning
 from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose, holds
-from symbounds.kernel.core import Goal
+from symbounds.kernel.certified.minima import beaten, by_proof
+from symbounds.kernel.core import Goal, Refusal
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import TRUE, Term, all_of, conjuncts, node
 from symbounds.kernel.verdict import Status, Verdict
@@ -26,23 +29,18 @@ from symbounds.numerics.algebra import (
     lift_signs,
     without_power_logs,
 )
-from symbounds.numerics.boxes import (
-    MOST_PIECES,
-    defined_parts,
-    edges,
-    pieces,
-    samples,
-    with_meaning,
-)
+from symbounds.numerics.boxes import MOST_PIECES, kinks, pieces, samples
 from symbounds.numerics.minimum import Minimum
-from symbounds.numerics.stationary import Stationary
+from symbounds.numerics.stationary import Stationary, lambert_in
 from symbounds.search.decide import decide
 from symbounds.search.prove.real import prove_real
+
+Report = Callable[[Minimum], object]
 
 
 class _Candidate(NamedTuple):
     place: Term
-    equation: Any = None  # the sympy factor of the derivative that vanishes there
+    equation: sympy.Expr | None = None  # the sympy factor of the derivative that vanishes there
 
 
 def derive(
@@ -50,7 +48,7 @@ def derive(
     variable: Term,
     assumptions: Sequence[Term],
     budget: Budget,
-    report: Any = None,
+    report: Report | None = None,
 ) -> Minimum:
     """In this process. ``report`` gets the candidate before its proof starts."""
     stated = [part for formula in assumptions for part in conjuncts(formula)]
@@ -69,9 +67,10 @@ class _Derivation:
         self.answer = Minimum(objective, (x,), self.facts)
         leaves = sorted(objective.free | self.domain.free, key=str)
         self.parameters = [leaf.value for leaf in leaves if leaf is not x]
+        self.attained: Verdict | None = None  # that the simplified value is the objective's
         self.samples = samples(self.domain, leaves, 24)
 
-    def run(self, report: Any) -> Minimum:
+    def run(self, report: Report | None) -> Minimum:
         best = self.best(list(self.candidates(last_resort=False)))
         if best is None and self.parameters:
             best = self.best(list(self.candidates(last_resort=True)))
@@ -100,7 +99,7 @@ class _Derivation:
                 factors = [factor for slope in slopes for factor in algebra.factors(slope)]
                 for factor in slopes if last_resort else factors:
                     inner += [_Candidate(r, factor) for r in algebra.roots(factor, last_resort)]
-        for gap in [*_kinks(self.objective), *self.borders()]:
+        for gap in [*kinks(self.objective), *self.borders()]:
             with suppress(InputError):
                 inner += map(_Candidate, algebra.roots(algebra.load(gap), last_resort))
         yield from inner
@@ -164,7 +163,9 @@ class _Derivation:
             if not has_high_power(value):
                 forms += [sympy.factor(value), without_power_logs(sympy.simplify(value))]
             least = algebra.tidy(min(forms, key=sympy.count_ops))
-            if self.decide(node("eq", self.at(best.place), least), 0.2).status == Status.PROVED:
+            verdict = self.decide(node("eq", self.at(best.place), least), 0.2)
+            if verdict.status == Status.PROVED:
+                self.attained = verdict
                 return least
         return self.objective
 
@@ -176,12 +177,11 @@ class _Derivation:
 
     def prove(self, best: _Candidate, least: Term) -> Minimum:
         x, place, budget = self.x, best.place, self.budget
-        inside = all_of(f for f in self.facts if x in f.free)
-        allowed, low, route = substitute(inside, {x: place}), substitute(least, {x: place}), None
+        allowed, low, route = self.answer.task.allowed([place]), substitute(least, {x: place}), None
         if best.equation is not None:
             route = Stationary(self.algebra, self.objective, self.facts, best.equation, place)
         verdicts = [self.decide(TRUE, 0.2)] if self.facts else []  # that some point meets them
-        if inside is not TRUE:
+        if allowed is not TRUE:
             known = route and _is_implicit(best) and route.shows(allowed, budget.share(0.4))
             verdicts.append(known or self.decide(allowed, 0.4))
         if route and _is_implicit(best):
@@ -194,30 +194,26 @@ class _Derivation:
             bound = self.decide(node("ge", self.objective, low), 0.5 if route else 0.9)
             if route and bound.status == Status.UNKNOWN:
                 bound = route.is_least(self.objective, budget.share(0.9))
-            verdicts += [bound, self.decide(node("eq", self.at(place), low), 0.9)]
+            verdicts += [bound, self.attained or self.decide(node("eq", self.at(place), low), 0.9)]
         return self.concluded(verdicts)
 
     def concluded(self, verdicts: list[Verdict]) -> Minimum:
         answer = replace(self.answer, verdicts=tuple(verdicts))
+        assert answer.place is not None and answer.least is not None
+        proposal = (answer.task, answer.place, answer.least, verdicts)
         failed = [verdict for verdict in verdicts if verdict.status != Status.PROVED]
         if not failed:
-            return replace(answer, status="proved", reason="The minimum is global.")
+            return answer.given(by_proof(*proposal), "The minimum is global.")
         verdict = next((v for v in failed if v.status != Status.UNKNOWN), failed[0])
         if verdict.status == Status.VACUOUS:
-            return replace(answer, place=None, least=None, status="vacuous", reason=verdict.reason)
+            empty = no_values(self.facts, verdict)
+            return replace(answer, place=None, least=None, certificate=empty, reason=verdict.reason)
         cause = f"{verdict.problem.claim} is {verdict.status}. {verdict.reason}"
-        status = "refuted" if verdict.status == Status.REFUTED else "unknown"
-        return replace(answer, status=status, reason=f"This point is only a candidate: {cause}")
+        reason = f"This point is only a candidate: {cause}"
+        with suppress(Refusal):
+            return answer.given(beaten(*proposal), reason)
+        return replace(answer, reason=reason)
 
 
 def _is_implicit(candidate: _Candidate) -> bool:
-    has_w = any(part.op == "lambertw" for part in candidate.place.walk())
-    return has_w and candidate.equation is not None
-
-
-def _kinks(term: Term) -> Iterator[Term]:
-    for part in term.walk():
-        if part.op == "abs":
-            yield part.args[0]
-        elif part.op in ("min", "max"):
-            yield from (a - b for a, b in islice(combinations(part.args, 2), MOST_PIECES))
+    return lambert_in(candidate.place) is not None and candidate.equation is not None

@@ -2,39 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
-from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from numbers import Integral
+from typing import TypeVar
 
+from symbounds.budget import Budget
 from symbounds.errors import InputError, at_place, quoted
-from symbounds.kernel.binding import body_at, substitute
+from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.certificate import Certificate
+from symbounds.kernel.certified.digits import round_ends, round_fraction
 from symbounds.kernel.certified.intervals import precision
+from symbounds.kernel.certified.unrolling import MAX_TERMS, MOST_RUN, Cause, Obstacle, unrolled
 from symbounds.kernel.core import Sentence
+from symbounds.kernel.operators import domain
+from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import (
-    ONE,
     RELATIONS,
-    ZERO,
     Term,
-    add_all,
     all_of,
-    any_of,
     literal,
-    mul_all,
-    node,
-    num,
     var,
 )
-from symbounds.numerics.digits import round_ends, round_fraction
+from symbounds.kernel.verdict import Verdict
 from symbounds.numerics.subject import Subject
+from symbounds.search import worker
 from symbounds.syntax.inputs import to_names, to_term
 from symbounds.syntax.text.limits import NO_INFINITY, check_limits, names_infinity
 
-MAX_TERMS = 20_000  # of the sums and products in one formula, once they are written out
-MOST_RUN = 10**7  # of those that are run in Arb
+MAX_DIGITS = 10_000
+Found = TypeVar("Found")
 Point = dict[Term, Term]
+_OBSTACLES = {
+    Cause.NOT_REAL: "{} is not a formula in real numbers, so it has no value here",
+    Cause.OPEN_CASE: "cannot tell whether {} holds; write the cases with min and max",
+    Cause.OPEN_RANGE: "the range of {} must be two known whole numbers",
+    Cause.EMPTY_RANGE: "{} is undefined: its range is empty",
+    Cause.TOO_LONG_TO_WRITE: f"{{}} is too long: the limit is {MAX_TERMS:,} terms in a search, "
+    f"in a condition, or beside If, Indicator or Let, and {MOST_RUN:,} in a plain value",
+    Cause.TOO_LONG_TO_RUN: f"{{}} is too long: the limit for one formula is {MOST_RUN:,} terms",
+    Cause.UNDEFINED_TERM: "{} has an undefined term, {}",
+    Cause.UNDEFINED_AT_TOTAL: "the formula is undefined at the value of its sum or product",
+    Cause.UNSETTLED_TOTAL: "the digits of this sum or product are not settled; it may be 0, or a "
+    f"tie, which can be shown for at most {MAX_TERMS:,} terms",
+}
 
 
 class NoAnswer(InputError):
@@ -48,16 +61,35 @@ class NoAnswer(InputError):
 class Outside(InputError):
     """A condition fails at the point, or the formula is undefined. ``brief`` omits the point."""
 
-    def __init__(self, message: str, brief: Sentence = ()) -> None:
+    def __init__(
+        self, message: str, brief: Sentence = (), certificate: Certificate | None = None
+    ) -> None:
         super().__init__(message)
         self.brief = brief
+        self.certificate = certificate  # that no values of the other names would do
 
 
-def one_name(value: Any, what: str) -> Term:
+def in_worker(
+    function: Callable[..., Found], *arguments: object, seconds: float, lost: str
+) -> Found:
+    """``lost`` begins the message of the ``NoAnswer`` for a task that was stopped."""
+    try:
+        return worker.run(function, *arguments, timeout=seconds)
+    except worker.Stopped as stop:
+        raise NoAnswer(f"{lost} {stop}".lstrip()) from None
+
+
+def decided(problem: Problem, budget: Budget) -> Verdict:
+    from symbounds.search.decide import decide  # the provers are slow to load, and often not needed
+
+    return decide(problem, budget)
+
+
+def one_name(value: object, what: str) -> Term:
     return _spelt(value, what) if isinstance(value, str) else _one_name(value, what)
 
 
-def _one_name(value: Any, what: str) -> Term:
+def _one_name(value: object, what: str) -> Term:
     names = to_names(value, what)
     if len(names) != 1:
         raise InputError(f"{what} must be one name, not {quoted(value)}")
@@ -68,7 +100,16 @@ _spelt = lru_cache(maxsize=1024)(_one_name)
 _typed = lru_cache(maxsize=4096)(to_term)
 
 
-def to_value(value: Any, name: object) -> Term:
+def check_digits(digits: object) -> int:
+    if isinstance(digits, bool) or not isinstance(digits, Integral):
+        raise InputError(f"digits must be a whole number, not {quoted(digits)}")
+    count = int(digits)
+    if not 1 <= count <= MAX_DIGITS:
+        raise InputError(f"digits must be from 1 to {MAX_DIGITS:,}, not {quoted(count)}")
+    return count
+
+
+def to_value(value: object, name: object) -> Term:
     with at_place(f"the value of {name}"):
         term = _typed(value) if isinstance(value, str) else to_term(value)
     if term.is_formula or term.op == "tuple":
@@ -78,7 +119,7 @@ def to_value(value: Any, name: object) -> Term:
     return term
 
 
-def read_point(at: Any, moving: Collection[Term] = ()) -> Point:
+def read_point(at: object, moving: Collection[Term] = ()) -> Point:
     """A value may be a formula in other names; those that have values are put in."""
     if at is None:
         return {}
@@ -133,7 +174,22 @@ def require_mention(term: Term, variable: Term, what: str) -> None:
 
 def fill(term: Term, point: Point) -> Term:
     """The term at these values, with its sums, products and cases written out."""
-    return _Unroller().real(substitute(term, point))
+    try:
+        return unrolled(substitute(term, point))
+    except Obstacle as obstacle:
+        raise worded(obstacle) from None
+
+
+def worded(obstacle: Obstacle) -> InputError:
+    message = _OBSTACLES[obstacle.cause].format(*obstacle.terms)
+    if obstacle.cause is Cause.OPEN_RANGE:
+        names = ", ".join(sorted(name for end in obstacle.terms[1:] for name in end.names))
+        message += f"; put a formula in {names} in its place" if names else ""
+    if obstacle.cause in (Cause.OPEN_CASE, Cause.UNSETTLED_TOTAL):
+        return NoAnswer(message)
+    if obstacle.cause in (Cause.EMPTY_RANGE, Cause.UNDEFINED_TERM, Cause.UNDEFINED_AT_TOTAL):
+        return Outside(message, ("Here it is undefined",))
+    return InputError(message)
 
 
 def open_conditions(subject: Subject, point: Point) -> list[Term]:
@@ -204,60 +260,4 @@ def _cause(term: Term) -> str:
         "lambertw": "an argument >= -1/e, and < 0 on the branch -1",
     }
     name = "a power" if term.op == "pow" else term.op
-    return f"{name} needs {needs.get(term.op, 'other arguments')}, but gets {values}"
-
-
-class _Unroller:
-    def __init__(self) -> None:
-        self.room = MAX_TERMS
-
-    def real(self, term: Term) -> Term:
-        if term.is_real:
-            return term
-        if term.op == "let":
-            return self.real(body_at(term, self.real(term.args[2])))
-        if term.op in ("if", "indicator"):
-            branches = term.args[1:] or (ONE, ZERO)
-            return self.real(branches[0 if self.truth(self.real(term.args[0])) else 1])
-        if (
-            term.op in ("sum", "product", "sup", "inf", "norm", "forall", "exists")
-            and term.args[2:]
-        ):
-            return _joined(term, [self.real(body_at(term, num(k))) for k in self.steps(term)])
-        if term.bound or term.op in ("index", "call", "tuple", "random") or term.reads_law:
-            raise InputError(f"{term} is not a formula in real numbers, so it has no value here")
-        return term.with_args(map(self.real, term.args))
-
-    def truth(self, formula: Term) -> bool:
-        truth = None if formula.free else exact.truth(formula)
-        if truth is None:
-            raise NoAnswer(f"cannot tell whether {formula} holds; write the cases with min and max")
-        return truth
-
-    def steps(self, binder: Term) -> Iterable[int]:
-        ends = [self.real(end) for end in binder.args[2:]]
-        values = [None if end.free else exact.rational(end) for end in ends]
-        low, high = (v if isinstance(v, Fraction) and v.denominator == 1 else None for v in values)
-        if low is None or high is None:
-            names = ", ".join(sorted(name for end in ends for name in end.names))
-            advice = f"; put a formula in {names} in its place" if names else ""
-            raise InputError(f"the range of {binder} must be two known whole numbers{advice}")
-        self.room -= max(0, int(high - low) + 1)
-        if self.room < 0:
-            raise InputError(
-                f"{binder} is too long: the limit is {MAX_TERMS:,} terms in a search, in a "
-                f"condition, or beside If, Indicator or Let, and {MOST_RUN:,} in a plain value"
-            )
-        return range(int(low), int(high) + 1)
-
-
-def _joined(binder: Term, parts: list[Term]) -> Term:
-    if binder.op in ("sup", "inf"):
-        if not parts:
-            raise InputError(f"{binder} is undefined: its range is empty")
-        return Term("max" if binder.op == "sup" else "min", [parts[0], *parts])
-    if binder.op == "norm":
-        return node("sqrt", add_all(part**2 for part in parts))
-    return {"sum": add_all, "product": mul_all, "forall": all_of, "exists": any_of}[binder.op](
-        parts
-    )
+    return f"{name} needs {needs.get(term.op) or all_of(domain(term) or ())}, but gets {values}"

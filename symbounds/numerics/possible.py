@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
 from symbounds.budget import Budget, CpuSeconds
-from symbounds.kernel.certified import exact
+from symbounds.kernel.certified import consistency
+from symbounds.kernel.certified.certificate import Certificate, Example
+from symbounds.kernel.certified.domains import with_meaning
+from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import TRUE, Term, all_of
+from symbounds.kernel.terms import TRUE, Term, all_of, num
 from symbounds.kernel.verdict import Status
-from symbounds.numerics.boxes import defined_parts, edges, samples, with_meaning
+from symbounds.numerics.boxes import samples
 from symbounds.numerics.points import NoAnswer, Outside, Point, describe, fill, with_value
 from symbounds.numerics.subject import SIZES, Subject
 from symbounds.search import worker
@@ -31,12 +34,12 @@ def require_possible(subject: Subject, point: Point, moving: Collection[Term] = 
     # One dict of values serves many bounds: a sample size that this one lacks is not meant for it.
     own = {k: v for k, v in point.items() if k not in SIZES or k in subject.formula.free}
     filled = [fill(c, point) for c in stated] + [fill(h, own) for h in subject.hypotheses]
-    binding = _binding(filled)
+    binding = consistency.binding(filled)
     try:
-        possible = not binding or _is_possible(with_meaning(binding))
+        found = _settled(tuple(binding)) if binding else None
     except worker.Stopped:
-        possible = None
-    if possible:
+        found = None
+    if not binding or isinstance(found, Example):
         return
     written = [
         c for c, f in zip([*stated, *subject.hypotheses], filled, strict=True) if f in binding
@@ -44,9 +47,9 @@ def require_possible(subject: Subject, point: Point, moving: Collection[Term] = 
     whole = all_of(written or binding)
     where = describe(point, whole.free)
     what = f"{whole}{subject.id and f' of {subject.id}'}{where and f' at {where}'}"
-    if possible is None:
+    if found is None:
         raise NoAnswer(f"cannot tell whether the conditions {what} can hold; give more values")
-    raise Outside(f"no values meet the conditions {what}", ("Needs ", whole))
+    raise Outside(f"no values meet the conditions {what}", ("Needs ", whole), found)
 
 
 def require_covered(subject: Subject, point: Point, answer: Point) -> None:
@@ -65,27 +68,22 @@ def _is_open(condition: Term, point: Point, moving: Collection[Term]) -> bool:
     return bool(names) and names.isdisjoint(moving)
 
 
-def _binding(conditions: list[Term]) -> list[Term]:
-    """Without those that a name used nowhere else can be chosen to meet, as in n == 2*a*mu."""
-    uses = Counter(leaf for condition in conditions for leaf in condition.free)
-    for condition in conditions:
-        if any(uses[leaf] == 1 and edges([condition], leaf) for leaf in condition.free):
-            rest = [other for other in conditions if other is not condition]
-            return _binding([*rest, *defined_parts(condition)])
-    return [c for c in conditions if c.free or not (exact.defined(c) and exact.truth(c))]
-
-
 @lru_cache(maxsize=1024)
-def _is_possible(domain: Term) -> bool | None:
-    if not domain.free:
-        return exact.truth(domain)
-    if samples(domain, sorted(domain.free, key=str), 1, tries=50):
-        return True
-    return worker.run(_search, domain, timeout=_SECONDS)
+def _settled(conditions: tuple[Term, ...]) -> Certificate | None:
+    """An example, or that there is none; None if that cannot be told."""
+    domain = with_meaning(conditions)
+    with suppress(Refusal):
+        return consistency.no_values(conditions)
+    for sample in samples(domain, sorted(domain.free, key=str), 1, tries=50):
+        with suppress(Refusal):
+            return consistency.at_point((domain,), {x: num(v) for x, v in sample.items()})
+    return worker.run(_search, domain, timeout=_SECONDS) if domain.free else None
 
 
-def _search(domain: Term) -> bool | None:
-    from symbounds.search.decide import doubt
+def _search(domain: Term) -> Certificate | None:
+    from symbounds.search.decide import consistency_of
 
-    verdict = doubt(Problem(TRUE, (domain,)), Budget(_SECONDS))
-    return True if verdict is None else False if verdict.status == Status.VACUOUS else None
+    found = consistency_of(Problem(TRUE, (domain,)), Budget(_SECONDS))
+    if isinstance(found, Example):
+        return found
+    return consistency.no_values([domain], found) if found.status == Status.VACUOUS else None

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from fractions import Fraction
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from symbounds.budget import Budget, CpuSeconds
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
 from symbounds.kernel.certified.intervals import MaybeUndefined
+from symbounds.kernel.certified.thresholds import Turn
+from symbounds.kernel.certified.turning import turn_against
 from symbounds.kernel.terms import RELATIONS, Term, add_all, all_of, fact, mul_all, node, var
 from symbounds.numerics.boxes import MOST_PIECES, pieces
 from symbounds.numerics.points import (
     Point,
+    decided,
     fill,
     open_conditions,
     read_point,
@@ -26,7 +28,6 @@ from symbounds.numerics.points import (
 )
 from symbounds.numerics.possible import require_possible
 from symbounds.numerics.subject import Subject, argument, resolve
-from symbounds.numerics.turning import turn_against
 from symbounds.search import worker
 
 _TARGETS = {"risk": "eps", "probability": "delta", "sample size": "n"}
@@ -56,7 +57,7 @@ class Question(NamedTuple):
         return condition, [side for side in sides if side is not fact("integer", self.x)]
 
 
-def ask(thing: Any, x: Term, at: Any, target: Any, assume: Any) -> Question:
+def ask(thing: object, x: Term, at: object, target: object, assume: object) -> Question:
     """A relation as it is; a bound as ``bound <= target``."""
     return question_of(
         resolve(argument(thing, "the condition"), assume), x, read_point(at, [x]), target
@@ -70,7 +71,7 @@ def size_name(subject: Subject, point: Point) -> Term:
     return next((x for x in map(var, "nmNT") if x in names and not fixed), var("n"))
 
 
-def question_of(subject: Subject, x: Term, point: Point, target: Any) -> Question:
+def question_of(subject: Subject, x: Term, point: Point, target: object) -> Question:
     formula = subject.formula
     if formula.is_formula:
         if target is not None:
@@ -137,30 +138,12 @@ def gap_of_logs(left: Term, right: Term) -> Term | None:
     )
 
 
-def lies_within(form: Term, point: Point, low: Fraction, high: Fraction) -> bool:
+def lies_within(form: Term, point: Point, turn: Turn) -> bool:
     with suppress(InputError, MaybeUndefined):
         value = fill(form, point)
-        inside = all_of([node("le", low, value), node("le", value, high)])
+        inside = all_of([node("le", turn.low, value), node("le", value, turn.high)])
         return not value.free and bool(exact.truth(inside))
     return False
-
-
-class Turn(NamedTuple):
-    """Somewhere from ``low`` to ``high``, the formula comes to hold as x rises or falls."""
-
-    formula: Term
-    x: Term
-    relation: str  # ge where it holds above that place, le where below
-    low: Fraction
-    high: Fraction
-
-    def against(self, place: Term, budget: Budget) -> int | None:
-        """The sign of that place minus this one, which lies in the range."""
-        if self.relation == "ge":
-            return turn_against(self.formula, self.x, place, self.high, budget)
-        mirrored = substitute(self.formula, {self.x: -self.x})
-        side = turn_against(mirrored, self.x, -place, -self.low, budget)
-        return side and -side
 
 
 def _form_of(question: Question, turn: Turn) -> Term | None:
@@ -168,9 +151,10 @@ def _form_of(question: Question, turn: Turn) -> Term | None:
         if last_resort:  # sympy's solve answers at once or never
             worker.report(None, renew=_LAST_RESORT_SECONDS)
         for form in closed_forms(question, last_resort):
-            if lies_within(form, question.point, turn.low, turn.high):
+            if lies_within(form, question.point, turn):
                 worker.report(None, renew=_FORM_SECONDS)
-                if turn.against(fill(form, question.point), Budget(_FORM_SECONDS / 2)) == 0:
+                place, budget = fill(form, question.point), Budget(_FORM_SECONDS / 2)
+                if turn_against(turn, place, budget, decided) == 0:
                     return form
     return None
 

@@ -1,4 +1,4 @@
-"""Find the last place where a condition fails, coming down from infinity.
+"""Drive the kernel's descents from infinity to the last place where a condition fails.
 
 Coming from above is what makes it safe against conditions that also hold at tiny values.
 """
@@ -7,15 +7,16 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from functools import partial
 from itertools import count
 
 from symbounds.budget import Budget
-from symbounds.kernel.binding import substitute
-from symbounds.kernel.certified import exact
-from symbounds.kernel.certified.intervals import Interval, holds
-from symbounds.kernel.terms import Term, num
-from symbounds.numerics.boxes import cut, magnitude
-from symbounds.numerics.growth import settled_tail
+from symbounds.kernel.certified.digits import magnitude
+from symbounds.kernel.certified.tails import truth_from
+from symbounds.kernel.certified.thresholds import Descent, truth_at
+from symbounds.kernel.terms import Term
+from symbounds.numerics.boxes import cut
+from symbounds.search.bisection import bisection
 
 _SPARE_BOXES = 3000  # beyond those that plain bisection needs
 _BOXES_A_BIT = 40
@@ -25,63 +26,56 @@ class GaveUp(Exception):
     """Intervals alone do not settle it."""
 
 
-def truth_at(formula: Term, x: Term, value: int | Fraction) -> bool | None:
-    return exact.truth(substitute(formula, {x: num(value)}))
+def settled_tail(formula: Term, variable: Term) -> tuple[int, bool] | None:
+    """A start from which the formula is always true or always false, and which of the two."""
+    for doubling in range(2, 17):
+        start = 2**2**doubling
+        truth = truth_from(start, formula, variable)
+        if truth is not None:
+            return start, truth
+    return None
 
 
-def last_whole_failure(
-    formula: Term, x: Term, start: int, budget: Budget, patient: bool = False
-) -> int:
-    """The greatest whole number below ``start`` where the formula fails; 0 if none from 1 does.
+def earlier_start(formula: Term, variable: Term, start: int, truth: bool) -> int:
+    """A start of the same settled tail that is within a factor 2 of the earliest."""
+    _, power = bisection(
+        lambda k: truth_from(2**k, formula, variable) is truth,
+        max(4, start.bit_length() // 2),
+        start.bit_length() - 1,
+    )
+    return int(2**power)
 
-    A ``patient`` search goes on for as long as the budget lasts.
-    """
-    stack = [(1, start - 1)]
-    for _ in count() if patient else range(_SPARE_BOXES + _BOXES_A_BIT * start.bit_length()):
-        if not stack:
-            return 0
-        low, high = stack.pop()
-        box = {x: Interval.between(low, high)}
-        truth = holds(formula, box, 96 + (high // (high - low + 1)).bit_length())
-        if truth is None and low == high:
-            truth = truth_at(formula, x, low)
-        if truth is False:
-            return high
-        if truth is None:
-            if low == high or not budget.left:
-                break
-            middle = math.floor(cut(Fraction(low), Fraction(high)))
-            stack += [(low, middle), (middle + 1, high)]
+
+def descend_whole(descent: Descent, budget: Budget, patient: bool = False) -> None:
+    """Down to 1, or to just above a failure. A ``patient`` one goes on while the budget lasts."""
+    lows, most = [1], _SPARE_BOXES + _BOXES_A_BIT * int(descent.start).bit_length()
+    for _ in count() if patient else range(most):
+        if descent.start == 1 or (truth := descent.extend(lows[-1])) is False:
+            return
+        if truth:
+            lows.pop()
+        elif lows[-1] == descent.start - 1 or not budget.left:
+            break
+        else:
+            lows.append(math.floor(cut(Fraction(lows[-1]), descent.start - 1)) + 1)
     raise GaveUp
 
 
-def last_real_failure(
-    formula: Term, x: Term, start: int, bits: int, budget: Budget
-) -> tuple[Fraction, Fraction] | None:
-    """(a, b), of relative width 2**-bits: it fails at a, and holds from b on.
-
-    None if it holds for all x > 0.
-    """
-    near_zero = settled_tail(substitute(formula, {x: 1 / x}), x)
-    bottom = Fraction(1, near_zero[0] if near_zero else 2**16384)
-    stack = [(bottom, Fraction(start))]
+def descend(descent: Descent, bottom: Fraction, bits: int, budget: Budget) -> bool:
+    """Whether it got to the bottom. If not, it is stuck within a relative 2**-bits of its start."""
+    lows = [bottom]
     for _ in range(_SPARE_BOXES + _BOXES_A_BIT * bits):
-        if not stack and near_zero and near_zero[1]:
-            return None
-        if not (stack and budget.left):
+        if descent.start <= bottom:
+            return True
+        if not budget.left:
             break
-        low, high = stack.pop()
-        sharpness = magnitude(high / (high - low))
-        box = {x: Interval.between(low, high, 96 + sharpness)}
-        if holds(formula, box, 96 + sharpness, where_defined=True):
-            continue
-        if sharpness > bits + 24:  # the margin is for the overshoot of the intervals
-            below = high - high / 2**bits
-            if truth_at(formula, x, below) is False:
-                return below, high
-            break
-        middle = cut(low, high)
-        stack += [(low, middle), (middle, high)]
+        low, high = lows[-1], descent.start
+        if descent.extend(low):
+            lows.pop()
+        elif magnitude(high / (high - low)) > bits + 24:  # a margin for the intervals' overshoot
+            return False
+        else:
+            lows.append(cut(low, high))
     raise GaveUp
 
 
@@ -100,8 +94,8 @@ def guess_last_failure(
         return None
     if k == 0:
         raise GaveUp
-    low, high = points[k], points[k - 1]
-    while high - low > (1 if bits is None else high / 2**bits):
-        middle = Fraction((low + high) // 2) if bits is None else (low + high) / 2
-        low, high = (low, middle) if truth_at(formula, x, middle) else (middle, high)
-    return low, high
+    holds = partial(truth_at, formula, x)
+    if bits is None:
+        low, high = bisection(holds, int(points[k]), int(points[k - 1]))
+        return Fraction(low), Fraction(high)
+    return bisection(holds, points[k], points[k - 1], is_narrow=lambda a, b: b - a <= b / 2**bits)

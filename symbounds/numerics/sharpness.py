@@ -13,9 +13,9 @@ from itertools import islice, product
 from symbounds.budget import Budget
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.domains import edges, with_meaning
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, all_of, conjuncts, negate, node, num
-from symbounds.numerics.boxes import edges, with_meaning
 from symbounds.numerics.naming import near, plain_number
 
 _HAIR = num(Fraction(1, 10**1000))

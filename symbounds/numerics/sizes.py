@@ -3,27 +3,48 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 from symbounds.budget import Budget
 from symbounds.kernel.binding import substitute
-from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import RELATIONS, Term, fact, negate, node, num
-from symbounds.kernel.verdict import Status
-from symbounds.numerics.boxes import with_meaning
-from symbounds.numerics.digits import round_fraction
-from symbounds.numerics.growth import earlier_start, settled_tail
+from symbounds.kernel.certified.digits import round_fraction
+from symbounds.kernel.certified.domains import with_meaning
+from symbounds.kernel.certified.thresholds import (
+    Descent,
+    Turn,
+    least_size,
+    no_size,
+    tail_problem,
+    truth_at,
+)
+from symbounds.kernel.core import Refusal
+from symbounds.kernel.terms import RELATIONS, Term, negate, num
 from symbounds.numerics.minimum import shown
-from symbounds.numerics.points import NoAnswer, describe, fill, one_name, read_point
+from symbounds.numerics.points import (
+    NoAnswer,
+    decided,
+    describe,
+    fill,
+    in_worker,
+    one_name,
+    read_point,
+)
 from symbounds.numerics.possible import require_covered
-from symbounds.numerics.question import Question, Turn, form_of, question_of, size_name
-from symbounds.numerics.scan import GaveUp, guess_last_failure, last_whole_failure, truth_at
+from symbounds.numerics.question import Question, form_of, question_of, size_name
+from symbounds.numerics.scan import (
+    GaveUp,
+    descend_whole,
+    earlier_start,
+    guess_last_failure,
+    settled_tail,
+)
 from symbounds.numerics.subject import argument, resolve
 from symbounds.numerics.values import rounded
-from symbounds.search import worker
 from symbounds.syntax.inputs import to_seconds
+
+if TYPE_CHECKING:
+    import sympy
 
 _BY_INTERVALS = "by interval arithmetic that covers the whole tail"
 _BY_PROOF = "as the kernel proved"
@@ -33,6 +54,7 @@ class SampleSize(int):
     """An int. Public besides: ``closed_form``, ``status``, ``repair`` and ``explain()``."""
 
     question: Question
+    certificate: Turn
     tail: str  # how all larger sizes were covered
 
     @property
@@ -46,12 +68,10 @@ class SampleSize(int):
 
     @cached_property
     def form(self) -> Term | None:
-        condition, sides = self.question.filled()
-        formula, ends = with_meaning([*sides, condition]), (Fraction(self - 1), Fraction(self))
-        return form_of(self.question, Turn(formula, self.question.x, "ge", *ends))
+        return form_of(self.question, self.certificate)
 
     @property
-    def closed_form(self) -> Any:
+    def closed_form(self) -> sympy.Basic | None:
         """Where the condition turns, between N - 1 and N, as a sympy expression; or None."""
         return None if self.form is None else self.form.to_sympy()
 
@@ -68,7 +88,7 @@ class SampleSize(int):
             value = shown(fill(self.form, point), digits).rpartition(" = ")[2]
             forms = " = ".join(dict.fromkeys([str(self.form), value]))
             found.append(f"It turns at {x} = {forms}.")
-        return found + [f"{subject.caution}."] * bool(subject.caution)
+        return found + subject.cautions
 
     def _sides(self, size: int) -> str:
         condition, sides = self.question.filled()
@@ -92,12 +112,12 @@ class SampleSize(int):
 
 
 def sample_size(
-    condition: Any,
-    variable: Any = None,
-    at: Any = None,
+    condition: object,
+    variable: object = None,
+    at: object = None,
     *,
-    target: Any = None,
-    assume: Any = (),
+    target: object = None,
+    assume: object = (),
     timeout: float = 20,
 ) -> SampleSize:
     """The least N >= 1 such that the condition holds for every whole number from N on.
@@ -120,57 +140,47 @@ def sample_size(
 def size_of(question: Question, seconds: float) -> SampleSize:
     condition, sides = question.filled()
     formula = with_meaning([*sides, condition])
-    try:
-        count, tail = worker.run(_search, formula, question.x, seconds, timeout=seconds)
-    except worker.Stopped as stop:
-        raise NoAnswer(f"cannot tell the sample size. {stop}") from None
-    require_covered(question.subject, question.point, {question.x: num(count)})
-    size = SampleSize(count)
-    size.question, size.tail = question, tail
+    lost = "cannot tell the sample size."
+    turn, tail = in_worker(_search, formula, question.x, seconds, seconds=seconds, lost=lost)
+    require_covered(question.subject, question.point, {question.x: num(turn.high)})
+    size = SampleSize(turn.high)
+    size.question, size.certificate, size.tail = question, turn, tail
     return size
 
 
-def _search(formula: Term, x: Term, seconds: float) -> tuple[int, str]:
+def _search(formula: Term, x: Term, seconds: float) -> tuple[Turn, str]:
     budget = Budget(seconds)
     tail = settled_tail(formula, x)
     if tail is None:
         return _by_proof(formula, x, budget), _BY_PROOF
     start = earlier_start(formula, x, *tail)
+    descent = Descent(formula if tail[1] else negate(formula), x, start, whole=True)
     if not tail[1]:
         with suppress(GaveUp):
-            start = last_whole_failure(negate(formula), x, start, budget.share(0.05)) + 1
-        raise _none(x, start)
-    with suppress(GaveUp):
-        return last_whole_failure(formula, x, start, budget.share(0.5)) + 1, _BY_INTERVALS
+            descend_whole(descent, budget.share(0.05))
+        raise _none(formula, x, descent)
+    with suppress(GaveUp, Refusal):
+        descend_whole(descent, budget.share(0.5))
+        return least_size(descent), _BY_INTERVALS
     try:
         return _by_proof(formula, x, budget.share(0.5)), _BY_PROOF
     except NoAnswer:
-        with suppress(GaveUp):  # floors and ceilings may need each of their steps looked at
-            return last_whole_failure(formula, x, start, budget.share(0.9), True) + 1, _BY_INTERVALS
+        with suppress(GaveUp, Refusal):  # floors and ceilings may need each step looked at
+            descend_whole(descent, budget.share(0.9), patient=True)
+            return least_size(descent), _BY_INTERVALS
         raise
 
 
-def _by_proof(formula: Term, x: Term, budget: Budget) -> int:
+def _by_proof(formula: Term, x: Term, budget: Budget) -> Turn:
     """Guess from samples and ask for a proof."""
-    from symbounds.search.decide import decide
-
-    def beyond(claim: Term, start: int) -> Any:
-        problem = Problem(claim, (node("ge", x, start), fact("integer", x)))
-        return decide(problem, budget.share(0.9))
-
     try:
         turn = guess_last_failure(formula, x, None)
     except GaveUp:
-        if beyond(negate(formula), 2**64).status == Status.PROVED:
-            budget = budget.share(0.3, 1)
-            always = beyond(negate(formula), 1).status == Status.PROVED
-            raise _none(x, 1 if always else 2**64) from None
-        message = f"cannot tell the sample size: the condition still fails at {x} = 2**1100"
-        raise NoAnswer(message) from None
+        raise _still_failing(formula, x, budget) from None
     size = 1 if turn is None else int(turn[1])
-    verdict = beyond(formula, size)
-    if verdict.status == Status.PROVED and (size == 1 or truth_at(formula, x, size - 1) is False):
-        return size
+    verdict = decided(tail_problem(formula, x, size, whole=True), budget.share(0.9))
+    with suppress(Refusal):
+        return least_size(Descent(formula, x, size, whole=True, proof=verdict))
     if verdict.witness:
         seen = f"it fails again at {x} = {verdict.witness[x.value]}"
     else:
@@ -178,7 +188,17 @@ def _by_proof(formula: Term, x: Term, budget: Budget) -> int:
     raise NoAnswer(f"cannot tell the sample size: the condition holds at {x} = {size}, but {seen}")
 
 
-def _none(x: Term, start: int) -> NoAnswer:
-    since = start if start < 10**6 else round_fraction(Fraction(start), 2, "up")
+def _still_failing(formula: Term, x: Term, budget: Budget) -> NoAnswer:
+    answer = NoAnswer(f"cannot tell the sample size: the condition still fails at {x} = 2**1100")
+    with suppress(Refusal):
+        for start in (2**64, 1):
+            proof = decided(tail_problem(negate(formula), x, start, whole=True), budget.share(0.9))
+            answer = _none(formula, x, Descent(negate(formula), x, start, whole=True, proof=proof))
+            budget = budget.share(0.3, 1)
+    return answer
+
+
+def _none(formula: Term, x: Term, descent: Descent) -> NoAnswer:
+    since = descent.start if descent.start < 10**6 else round_fraction(descent.start, 2, "up")
     message = f"there is no such sample size: the condition fails for every {x} >= {since}"
-    return NoAnswer(message, "refuted")
+    return NoAnswer(message, no_size(formula, descent).status)

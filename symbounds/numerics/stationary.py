@@ -10,13 +10,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product
-from typing import Any
 
 import sympy
 
 from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.kernel.binding import fresh, substitute
+from symbounds.kernel.certified.certificate import Example
+from symbounds.kernel.certified.domains import defined_parts
 from symbounds.kernel.core import Goal, Inference, Refusal, Theorem
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.real.algebra import rearrange
@@ -25,16 +26,25 @@ from symbounds.kernel.terms import ONE, Term, literal, node
 from symbounds.kernel.terms import var as variable
 from symbounds.kernel.verdict import Verdict, proved, unknown
 from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra
-from symbounds.numerics.boxes import defined_parts
 from symbounds.search.prove.real import prove_real
 from symbounds.search.prove.real.context import context_of
+from symbounds.search.refute.consistency import find_example
 
 Parts = list[tuple[Term, Term]]
 
 
+def lambert_in(term: Term) -> Term | None:
+    return next((part for part in term.walk() if part.op == "lambertw"), None)
+
+
 class Stationary:
     def __init__(
-        self, algebra: Algebra, objective: Term, facts: Sequence[Term], equation: Any, place: Term
+        self,
+        algebra: Algebra,
+        objective: Term,
+        facts: Sequence[Term],
+        equation: sympy.Expr,
+        place: Term,
     ) -> None:
         self.algebra, self.objective, self.facts = algebra, objective, tuple(facts)
         self.x, self.place = variable(algebra.x.name), place
@@ -44,13 +54,19 @@ class Stationary:
         self.vanishes = node("eq", algebra.store(sympy.powsimp(self.equation)), 0)
         inside = [f for f in facts if self.x in f.free]
         self.there = tuple(dict.fromkeys([*facts, *(self.at_star(f) for f in inside)]))
-        self.lambert = next((part for part in place.walk() if part.op == "lambertw"), None)
+        self.lambert = lambert_in(place)
         self.known: dict[Term, Theorem] = {}  # facts of the closed form
+        self.examples: dict[tuple[Term, ...], Example | None] = {}
+
+    def example(self, budget: Budget) -> Example | None:
+        if self.facts not in self.examples:
+            self.examples[self.facts] = find_example(self.facts, budget)
+        return self.examples[self.facts]
 
     def at_star(self, term: Term) -> Term:
         return substitute(term, {self.x: self.star})
 
-    def load(self, term: Term) -> Any:
+    def load(self, term: Term) -> sympy.Expr:
         algebra = self.algebra
         return algebra.hold(algebra.split_logs(algebra.load(term)))
 
@@ -58,7 +74,8 @@ class Stationary:
         """A proof of a plain claim about the closed form, such as that it is in range."""
         problem = Problem(claim, self.facts)
         with suppress(Refusal):
-            return proved(problem, [self.of_place(goal.claim, budget) for goal in problem.goals])
+            theorems = [self.of_place(goal.claim, budget) for goal in problem.goals]
+            return proved(problem, theorems, self.example(budget))
         return None
 
     def is_least(self, low: Term, budget: Budget) -> Verdict:
@@ -85,7 +102,7 @@ class Stationary:
         gap = (self.load(self.objective) - self.load(low)).xreplace({self.algebra.x: self.m})
         yield from self.either_sign([], gap)
 
-    def either_sign(self, parts: Parts, multiple: Any) -> Iterator[Parts]:
+    def either_sign(self, parts: Parts, multiple: sympy.Expr) -> Iterator[Parts]:
         weight = self.algebra.store(sympy.factor(multiple / self.equation))
         yield from ([*parts, (sign, self.vanishes)] for sign in (weight, -weight))
 
@@ -130,7 +147,7 @@ class Stationary:
             step = specialise(goal, general, {self.star: self.place})
             premises = [self.of_place(need.claim, budget) for need in step.subgoals[1:]]
             defined = [self.of_place(need.claim, budget) for need in needs]
-            return proved(problem, [*defined, step.close(theorem, *premises)])
+            return proved(problem, [*defined, step.close(theorem, *premises)], self.example(budget))
         return unknown(problem, "No proof was found.")
 
     def for_any(self, general: Goal, ways: Iterator[Parts], budget: Budget) -> Theorem:

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
 
+from symbounds.chain.records import Bound, CheckedResult, Statement
+from symbounds.chain.result import Result
 from symbounds.errors import InputError, at_place, quoted
 from symbounds.hooks import Hook
 from symbounds.kernel.binding import substitute
@@ -19,9 +20,6 @@ from symbounds.kernel.verdict import Status
 from symbounds.numerics.provisos import Proviso, provisos_of
 from symbounds.syntax.inputs import listed, read, to_formula, to_names
 from symbounds.syntax.text.reader import parse
-
-if TYPE_CHECKING:
-    from symbounds.chain.result import Result
 
 KINDS = ("risk", "probability", "sample size", "value")
 SIZES = (var("n"), var("m"))
@@ -62,6 +60,11 @@ class Subject:
             found.append(f"{self.id} holds only where {names} {whole}; elsewhere it is a guide")
         return ". ".join(found)
 
+    @property
+    def cautions(self) -> list[str]:
+        """The same, as lines for an answer."""
+        return [f"{self.caution}."] if self.caution else []
+
     def at(self, point: Mapping[Term, Term]) -> Subject:
         """Without the provisos, if this point meets them."""
         is_met = self.provisos and all(proviso.is_met(point) for proviso in self.provisos)
@@ -74,7 +77,7 @@ class Subject:
         return f"{self.id} {RELATIONS[op]} {args[1]}" if self.id and op in RELATIONS else self.id
 
     @property
-    def is_chance(self) -> bool:
+    def is_at_most_one(self) -> bool:
         """Whether a value above 1 says nothing."""
         return self.kind in ("risk", "probability")
 
@@ -91,7 +94,9 @@ def warn(message: str) -> None:
     warnings.warn(message, BoundWarning, stacklevel=level)
 
 
-def resolve(thing: Any, assume: Any = (), integers: Any = (), kind: str | None = None) -> Subject:
+def resolve(
+    thing: object, assume: object = (), integers: object = (), kind: str | None = None
+) -> Subject:
     """From a catalogue id, a result or a formula, with the user's own conditions added."""
     subject = _from_text(thing) if isinstance(thing, str) else _from_object(thing)
     if added := _assumptions(assume, integers):
@@ -101,14 +106,14 @@ def resolve(thing: Any, assume: Any = (), integers: Any = (), kind: str | None =
     return replace(subject, kind=kind) if kind else subject
 
 
-def argument(thing: Any, name: str) -> Subject:
+def argument(thing: object, name: str) -> Subject:
     """As ``resolve``, with the argument's name in its errors."""
     with at_place(name):
         return resolve(thing)
 
 
 def resolve_bound(
-    thing: Any, assume: Any = (), integers: Any = (), kind: str | None = None
+    thing: object, assume: object = (), integers: object = (), kind: str | None = None
 ) -> Subject:
     subject = resolve(thing, assume, integers, kind)
     if subject.formula.is_formula:
@@ -116,16 +121,18 @@ def resolve_bound(
     return subject
 
 
-def labelled(things: Any, what: str) -> list[tuple[Any, Any]]:
+def labelled(things: object, what: str) -> list[tuple[object, object]]:
     """(label or None, thing) from one thing, a list or a dict."""
-    is_named = isinstance(things, Mapping)
-    found = list(things.items()) if is_named else [(None, thing) for thing in listed(things, what)]
+    if isinstance(things, Mapping):
+        found = list(things.items())
+    else:
+        found = [(None, thing) for thing in listed(things, what)]
     if not found:
         raise InputError(f"{what} is empty")
     return found
 
 
-def _assumptions(assume: Any, integers: Any) -> list[Term]:
+def _assumptions(assume: object, integers: object) -> list[Term]:
     found: list[Term] = []
     for position, value in enumerate(listed(assume), start=1):
         formula, of_symbols = to_formula(value, f"assumption {position}")
@@ -153,22 +160,22 @@ def _from_text(text: str) -> Subject:
     return replace(subject, formula=relation)
 
 
-def _from_object(thing: Any) -> Subject:
+def _from_object(thing: object) -> Subject:
     if isinstance(thing, Subject):
         return thing
-    if hasattr(thing, "statement") and not isinstance(thing, type):  # a Result, checked or not
+    if isinstance(thing, Result | CheckedResult):
         _bound_of(thing.statement)  # before the slow check
-        checked = thing if hasattr(thing, "reason") else thing.check()
+        checked = thing if isinstance(thing, CheckedResult) else thing.check()
         return _of_result(thing, checked.status)
     term, of_symbols = read(thing)
     return Subject(term, _flat(of_symbols))
 
 
-def _is_listed(statement: Any) -> bool:
-    return bool(statement.id in _ids() and _entry(statement.id).statement == statement)
+def _is_listed(statement: Statement) -> bool:
+    return statement.id in _ids() and _entry(statement.id).statement == statement
 
 
-def _bound_of(statement: Any) -> Any:
+def _bound_of(statement: Statement) -> Bound:
     if statement.bound is not None:
         return statement.bound
     claim = statement.claim
@@ -180,7 +187,7 @@ def _bound_of(statement: Any) -> Any:
     raise InputError(f"{message}; name that part of its statement with .bound({call})")
 
 
-def _of_result(result: Any, status: Status) -> Subject:
+def _of_result(result: Result | CheckedResult, status: Status) -> Subject:
     statement = result.statement
     bound = _bound_of(statement)
     assumed, conditions = _flat(_assumed_by(result)), _flat(bound.conditions)
@@ -192,11 +199,11 @@ def _of_result(result: Any, status: Status) -> Subject:
     return Subject(bound.formula, conditions, bound.kind, *about, others)
 
 
-def _assumed_by(result: Any) -> Iterable[Term]:
+def _assumed_by(result: Result | CheckedResult) -> Iterable[Term]:
     """A statement does not say which names are integers; the problem that is proved does."""
-    if not hasattr(result, "_script") and _is_listed(result.statement):
+    if isinstance(result, CheckedResult) and _is_listed(result.statement):
         result = _entry(result.statement.id)
-    if hasattr(result, "_script"):
+    if isinstance(result, Result):
         return result._script.problem().assumptions
     verdicts = [step.verdict for step in result.steps if step.verdict is not None]
     declared = [f for v in verdicts for f in v.problem.assumptions if f.op == "fact"]

@@ -5,87 +5,109 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING
 
 from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
-from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import CONNECTIVES, RELATIONS, Term, all_of, implies, negate, node, num
+from symbounds.kernel.certified.certificate import Certificate
+from symbounds.kernel.certified.digits import bits_for, round_fraction
+from symbounds.kernel.certified.domains import with_meaning
+from symbounds.kernel.certified.thresholds import (
+    Condition,
+    Descent,
+    Turn,
+    always_holds,
+    closed_threshold,
+    fails_at_both_ends,
+    sufficient,
+    threshold,
+    viewed,
+)
+from symbounds.kernel.certified.turning import turn_against
+from symbounds.kernel.core import Refusal
+from symbounds.kernel.terms import (
+    CONNECTIVES,
+    MIRRORED,
+    RELATIONS,
+    Term,
+    all_of,
+    node,
+    num,
+)
 from symbounds.kernel.verdict import Status, Verdict
-from symbounds.numerics.boxes import samples, simplest, with_meaning
-from symbounds.numerics.digits import bits_for, check_digits, round_fraction
-from symbounds.numerics.growth import settled_tail
-from symbounds.numerics.points import NoAnswer, Point, fill, one_name
+from symbounds.numerics.answer import Answer
+from symbounds.numerics.boxes import is_step, samples, simplest
+from symbounds.numerics.points import (
+    NoAnswer,
+    Point,
+    check_digits,
+    decided,
+    fill,
+    in_worker,
+    one_name,
+)
 from symbounds.numerics.possible import require_covered
 from symbounds.numerics.question import (
     Question,
-    Turn,
     ask,
     closed_forms,
     form_of,
     gap_of_logs,
     lies_within,
 )
-from symbounds.numerics.scan import GaveUp, guess_last_failure, last_real_failure, truth_at
+from symbounds.numerics.scan import GaveUp, descend, guess_last_failure, settled_tail
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import Value, value_at
 from symbounds.search import worker
 from symbounds.syntax.inputs import to_seconds
 
-MAX_DIGITS = 1000
+if TYPE_CHECKING:
+    import sympy
+
+_MOST_DIGITS = 1000
 _SIDES = {"ge": "above", "le": "below"}
-_STRICT = {"ge": "gt", "le": "lt"}
-_STEPS = ("min", "max", "abs", "floor", "ceil", *CONNECTIVES)
 
 
 @dataclass(frozen=True, repr=False)
-class Threshold:
+class Threshold(Answer):
     """Public: ``value``, ``enclosure``, ``closed_form``, ``side``, ``status`` and ``reason``."""
 
     question: Question
     relation: str  # ge where the condition holds above the threshold, le where below
-    status: str
+    certificate: Certificate | None
     reason: str
-    enclosure: tuple[Fraction, Fraction] | None = None
     value: Value | None = None
     form: Term | None = None
 
-    def __bool__(self) -> bool:
-        return self.status in ("proved", "certified")
+    @property
+    def enclosure(self) -> tuple[Fraction, Fraction] | None:
+        turn = self.certificate
+        return (turn.low, turn.high) if isinstance(turn, Turn) else None
 
     @property
     def side(self) -> str:
         return _SIDES[self.relation]
 
     @property
-    def closed_form(self) -> Any:
+    def closed_form(self) -> sympy.Basic | None:
         return None if self.form is None else self.form.to_sympy()
 
     def lines(self) -> list[str]:
         ends = dict.fromkeys(str(end) for end in (self.form, self.value) if end is not None)
-        sign = RELATIONS[_sufficient(self.question.condition, self.relation)]
+        sign = RELATIONS[sufficient(self.question.condition, self.relation)]
         found = [f"{self.question.x} {sign} {' = '.join(ends)}"]
-        caution = self.question.subject.caution
-        return [*found, f"{self.status}: {self.reason}", *[f"{caution}."] * bool(caution)]
-
-    def __repr__(self) -> str:
-        return "\n".join(self.lines())
-
-
-def _sufficient(condition: Term, relation: str) -> str:
-    """A strict condition does not hold at its threshold."""
-    return _STRICT[relation] if condition.op in _STRICT.values() else relation
+        return [*found, f"{self.status}: {self.reason}", *self.question.subject.cautions]
 
 
 def solve_for(
-    condition: Any,
-    variable: Any,
-    at: Any = None,
+    condition: object,
+    variable: object,
+    at: object = None,
     *,
-    target: Any = None,
-    assume: Any = (),
+    target: object = None,
+    assume: object = (),
     digits: int = 30,
     timeout: float = 20,
 ) -> Threshold:
@@ -99,22 +121,17 @@ def solve_for(
 
 
 def threshold_of(question: Question, digits: int, seconds: float) -> Threshold:
-    if digits > MAX_DIGITS:
-        raise InputError(f"a threshold can have at most {MAX_DIGITS:,} digits")
-    condition, sides = question.filled(numeric=False)
-    task = _numeric if condition.free == {question.x} else _symbolic
-    try:
-        found = worker.run(task, question, condition, sides, digits, seconds, timeout=seconds)
-    except worker.Stopped as stop:
-        raise NoAnswer(f"cannot tell where the condition turns. {stop}") from None
-    if found.enclosure is None:
-        return found
-    x = question.x
-    require_covered(
-        question.subject, question.point, {x: num(found.enclosure[found.relation == "ge"])}
-    )
-    formula = implies(with_meaning(sides, condition), condition)
-    turn = Turn(formula, x, found.relation, *found.enclosure)
+    if digits > _MOST_DIGITS:
+        raise InputError(f"a threshold can have at most {_MOST_DIGITS:,} digits")
+    claim, sides = question.filled(numeric=False)
+    condition, x = Condition(claim, tuple(sides), question.x), question.x
+    lost = "cannot tell where the condition turns."
+    if claim.free != {x}:
+        return in_worker(_symbolic, question, condition, seconds, seconds=seconds, lost=lost)
+    turn = in_worker(_numeric, condition, digits, seconds, seconds=seconds, lost=lost)
+    found = Threshold(question, turn.relation, turn, _holds(x, turn.relation))
+    holding = turn.high if turn.relation == "ge" else turn.low
+    require_covered(question.subject, question.point, {x: num(holding)})
     form = form_of(question, turn)
     if form is None:
         known = _off_tie(turn, digits, seconds)
@@ -146,150 +163,143 @@ def _off_tie(turn: Turn, digits: int, seconds: float) -> tuple[Fraction, Fractio
 
 
 def _against(turn: Turn, number: Fraction, seconds: float) -> int | None:
-    return turn.against(num(number), Budget(seconds))
+    return turn_against(turn, num(number), Budget(seconds), decided)
 
 
-def _turn(
-    condition: Term, sides: list[Term], x: Term, bits: int, budget: Budget
-) -> tuple[str, Fraction, Fraction]:
-    """The side on which the condition holds, and an enclosure of where that begins."""
-    domain = with_meaning(sides, condition)
-    formula, undecided = implies(domain, condition), False
-    for relation, view in (("ge", x), ("le", 1 / x)):
-        seen = substitute(formula, {x: view})
-        tail = settled_tail(seen, x)
-        try:
-            if tail is None:
-                raise GaveUp
-            ends = last_real_failure(seen, x, tail[0], bits, budget) if tail[1] else ()
-        except GaveUp:
-            undecided = True
-            continue
-        if ends is None:
-            if samples(all_of([domain, node("gt", x, 0)]), [x], 1):
-                raise NoAnswer(
-                    f"there is no threshold: the condition holds for every allowed {x}", "refuted"
-                )
-            raise NoAnswer(f"no {x} > 0 was found that meets the side conditions")
-        # Past the edge of the domain the implication holds, but the condition does not.
-        if ends and truth_at(substitute(all_of([domain, condition]), {x: view}), x, ends[1]):
-            return ("ge", *ends) if relation == "ge" else ("le", 1 / ends[1], 1 / ends[0])
-    if undecided:
+def _turn(condition: Condition, bits: int, budget: Budget) -> Turn:
+    """By intervals. Raises ``NoAnswer`` if there is no threshold, or ``GaveUp``."""
+    x, failing = condition.x, []
+    for relation in _SIDES:
+        seen = condition.seen(relation)
+        with suppress(GaveUp, Refusal):
+            start, truth = settled_tail(seen, x) or (0, None)
+            if truth is False:
+                failing.append(viewed(relation, Fraction(start)))
+                continue
+            descent = Descent(seen, x, start, whole=False)
+            near_zero = settled_tail(condition.seen(MIRRORED[relation]), x)
+            bottom = Fraction(1, near_zero[0] if near_zero else 2**16384)
+            if descend(descent, bottom, bits, budget):
+                raise _never_failing(condition, relation, descent)
+            ends = (viewed(relation, descent.start * (1 - k)) for k in (Fraction(1, 2**bits), 0))
+            past, holding = ends
+            # Past the edge of the domain the implication holds, but the condition does not.
+            if condition.holds_at(holding):
+                return threshold(condition, relation, past, holding, descent)
+            failing += [past] * condition.opposite.holds_at(past)
+    if len(failing) < 2:
         raise GaveUp
+    above, below = (
+        (place, _failing_beyond(condition.opposite, relation, place, budget))
+        for relation, place in zip(_SIDES, failing, strict=True)
+    )
     message = f"there is no threshold: the condition fails towards both ends of the range of {x}"
     advice = f"if it holds in between, add a condition on {x} that cuts off one end"
-    raise NoAnswer(f"{message}; {advice}", "refuted")
+    try:
+        raise NoAnswer(f"{message}; {advice}", fails_at_both_ends(condition, above, below).status)
+    except Refusal:
+        raise GaveUp from None
+
+
+def _never_failing(condition: Condition, relation: str, descent: Descent) -> NoAnswer:
+    """For a descent that has come down to where the tail towards 0 must take over."""
+    x, other = condition.x, MIRRORED[relation]
+    rest = Descent(condition.seen(other), x, int(1 / descent.start), whole=False)
+    for sample in samples(all_of([condition.domain, node("gt", x, 0)]), [x], 1):
+        descents, split = {relation: descent, other: rest}, viewed(relation, descent.start)
+        found = always_holds(condition, sample[x], split, descents["ge"], descents["le"])
+        message = f"there is no threshold: the condition holds for every allowed {x}"
+        return NoAnswer(message, found.status)
+    return NoAnswer(f"no {x} > 0 was found that meets the side conditions")
+
+
+def _failing_beyond(
+    opposite: Condition, relation: str, place: Fraction, budget: Budget
+) -> Descent | Verdict:
+    seen, bottom = opposite.seen(relation), viewed(relation, place)
+    with suppress(GaveUp, Refusal):
+        start, _ = settled_tail(seen, opposite.x) or (0, None)
+        descent = Descent(seen, opposite.x, start, whole=False)
+        if descend(descent, bottom, 24, budget.share(0.3)):
+            return descent
+    return decided(opposite.beyond(relation, place), budget.share(0.5))
 
 
 def _holds(x: Term, relation: str, ending: str = "and fails just past it") -> str:
     return f"The condition holds for every allowed {x} {_SIDES[relation]} this, {ending}."
 
 
-def _proof(condition: Term, facts: list[Term], budget: Budget) -> Verdict:
-    from symbounds.search.decide import decide
-
-    return decide(Problem(condition, tuple(facts)), budget)
-
-
-def _numeric(
-    question: Question, condition: Term, sides: list[Term], digits: int, seconds: float
-) -> Threshold:
-    x, bits, budget = question.x, bits_for(digits) - 24, Budget(seconds)
+def _numeric(condition: Condition, digits: int, seconds: float) -> Turn:
+    x, bits, budget = condition.x, bits_for(digits) - 24, Budget(seconds)
     with suppress(GaveUp):
-        relation, low, high = _turn(condition, sides, x, bits, budget.share(0.5))
-        return Threshold(question, relation, "certified", _holds(x, relation), (low, high))
-    domain = with_meaning(sides, condition)
-    for relation, view in (("ge", x), ("le", 1 / x)):
-        with suppress(GaveUp):
-            ends = guess_last_failure(substitute(implies(domain, condition), {x: view}), x, bits)
+        return _turn(condition, bits, budget.share(0.5))
+    for relation in _SIDES:
+        with suppress(GaveUp, Refusal):
+            ends = guess_last_failure(condition.seen(relation), x, bits)
             if ends is None:
                 break
-            failing, holding = ends if relation == "ge" else (1 / ends[0], 1 / ends[1])
-            facts = [domain, node("gt", x, 0), node(relation, x, holding)]
-            turns = truth_at(all_of([domain, negate(condition)]), x, failing)
-            if turns and _proof(condition, facts, budget.share(0.9)).status == Status.PROVED:
-                low, high = sorted((failing, holding))
-                return Threshold(question, relation, "proved", _holds(x, relation), (low, high))
+            failing, holding = (viewed(relation, end) for end in ends)
+            if condition.opposite.holds_at(failing):
+                proof = decided(condition.beyond(relation, holding), budget.share(0.9))
+                return threshold(condition, relation, failing, holding, proof)
     raise NoAnswer(f"cannot tell where the condition turns as {x} moves")
 
 
-def _past_lambert(
-    condition: Term, facts: list[Term], x: Term, form: Term, past: Point, budget: Budget
-) -> Verdict | None:
+def _past_lambert(condition: Condition, form: Term, past: Point, budget: Budget) -> Verdict | None:
     """A proof through the equation that the form solves. ``past`` is a point beyond the form."""
     from symbounds.numerics.algebra import Algebra
-    from symbounds.numerics.stationary import Stationary
+    from symbounds.numerics.stationary import Stationary, lambert_in
 
-    if condition.op not in ("le", "ge") or all(part.op != "lambertw" for part in form.walk()):
+    claim, facts = condition.claim, [*condition.sides, node("gt", condition.x, 0)]
+    if claim.op not in ("le", "ge") or lambert_in(form) is None:
         return None
-    small, large = condition.args if condition.op == "le" else condition.args[::-1]
-    algebra = Algebra(x, [condition, *facts])
+    small, large = claim.args if claim.op == "le" else claim.args[::-1]
+    algebra = Algebra(condition.x, [claim, *facts])
     for factor in algebra.factors(algebra.load(gap_of_logs(small, large) or large - small)):
         sign = exact.sign(substitute(algebra.store(factor), past)) or 1
-        verdict = Stationary(algebra, condition, facts, sign * factor, form).suffices(budget)
+        verdict = Stationary(algebra, claim, facts, sign * factor, form).suffices(budget)
         if verdict.status == Status.PROVED:
             return verdict
     return None
 
 
-def _symbolic(
-    question: Question, condition: Term, sides: list[Term], digits: int, seconds: float
-) -> Threshold:
+def _symbolic(question: Question, condition: Condition, seconds: float) -> Threshold:
     """Pick the form that agrees with the numbers at sample parameters, then have it proved."""
-    x, budget = question.x, Budget(seconds)
-    domain = with_meaning([*sides, node("gt", x, 0)], condition)
+    (claim, sides, x), budget = condition, Budget(seconds)
+    domain = with_meaning([*sides, node("gt", x, 0)], claim)
     turns = []
-    for sample in samples(domain, sorted(domain.free | condition.free, key=str), 8):
+    for sample in samples(domain, sorted(domain.free | claim.free, key=str), 8):
         point = {leaf: num(value) for leaf, value in sample.items() if leaf is not x}
+        there = Condition(substitute(claim, point), tuple(substitute(f, point) for f in sides), x)
         with suppress(GaveUp, NoAnswer):
-            there = [substitute(side, point) for side in sides]
-            turns.append(
-                (point, *_turn(substitute(condition, point), there, x, 24, budget.share(0.1)))
-            )
-    bare = Question(Subject(condition, tuple(sides)), condition, x, {})
+            turns.append((point, _turn(there, 24, budget.share(0.1))))
+    bare = Question(Subject(claim, sides), claim, x, {})
     for last_resort in (False, True) if turns else ():
+        point, first = turns[0]
         for form in closed_forms(bare, last_resort):
-            relation = turns[0][1]
-            if all(r == relation and lies_within(form, p, a, b) for p, r, a, b in turns):
-                past = turns[0][0] | {x: num(2 * turns[0][3])}
-                found = Threshold(question, relation, "unknown", "", form=form)
-                if (checked := _checked(found, condition, sides, past, budget)) is not None:
-                    return checked
-    names = ", ".join(sorted(condition.names - {x.value}))
+            if all(t.relation == first.relation and lies_within(form, p, t) for p, t in turns):
+                past = point | {x: num(2 * first.high)}
+                if checked := _checked(condition, first.relation, form, past, budget):
+                    return Threshold(question, first.relation, *checked, form=form)
+    names = ", ".join(sorted(claim.names - {x.value}))
     raise NoAnswer(f"no closed form was found; give conditions on {names}, or values for them")
 
 
 def _checked(
-    found: Threshold, condition: Term, sides: list[Term], past: Point, budget: Budget
-) -> Threshold | None:
-    """With its status; None if there are values at which the form is not the threshold."""
-    x, relation, form = found.question.x, found.relation, found.form
-    assert form is not None
-    facts, verdict = [*sides, node("gt", x, 0)], None
-    if relation == "ge":
-        verdict = _past_lambert(condition, facts, x, form, past, budget.share(0.7))
-    beyond = node(_sufficient(condition, relation), x, form)
-    verdict = verdict or _proof(condition, [*facts, beyond], budget.share(0.6))
-    if verdict.status == Status.PROVED:
-        facts.append(with_meaning([], condition))
+    condition: Condition, relation: str, form: Term, past: Point, budget: Budget
+) -> tuple[Certificate | None, str] | None:
+    """With a reason; None if there are values at which the form is not the threshold."""
+    enough = _past_lambert(condition, form, past, budget.share(0.7)) if relation == "ge" else None
+    last = enough = enough or decided(condition.suffices(relation, form), budget.share(0.6))
+    if enough.status == Status.PROVED:
         # Without kinks, equality shows that nothing is given away; it may hold again further off.
-        if any(part.op in _STEPS and part.free for part in condition.walk()):
-            sharp, place, ending = (
-                negate(condition),
-                negate(node(relation, x, form)),
-                "and fails past it",
-            )
-        else:
-            sharp, place, ending = (
-                node("eq", *condition.args),
-                node("eq", x, form),
-                "with equality at it",
-            )
-        verdict = _proof(sharp, [*facts, place], budget.share(0.8))
-        if verdict.status == Status.PROVED:
-            reason = f"{_holds(x, relation, ending)[:-1]}, wherever the form is defined."
-            return replace(found, status="proved", reason=reason)
-    if verdict.status == Status.REFUTED:
+        moving = [part for part in condition.claim.walk() if part.free]
+        is_smooth = not any(is_step(part) or part.op in CONNECTIVES for part in moving)
+        last = decided(condition.sharpness(relation, form, is_smooth), budget.share(0.8))
+        ending = "with equality at it" if is_smooth else "and fails past it"
+        reason = _holds(condition.x, relation, f"{ending}, wherever the form is defined")
+        with suppress(Refusal):
+            return closed_threshold(condition, relation, form, enough, last), reason
+    if last.status == Status.REFUTED:
         return None
-    reason = f"This form agrees with the numbers at sample values. {verdict.reason}"
-    return replace(found, reason=reason)
+    return None, f"This form agrees with the numbers at sample values. {last.reason}"

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import ROUND_HALF_EVEN, Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
 
 import mpmath
 from flint import arb
@@ -17,29 +16,29 @@ from flint import arb
 from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
-from symbounds.kernel.certified import exact
-from symbounds.kernel.certified.intervals import Interval, precision
-from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import Term, literal, node, num
-from symbounds.numerics import balls
-from symbounds.numerics.digits import (
-    MAX_DIGITS,
+from symbounds.kernel.certified import balls, exact
+from symbounds.kernel.certified import values as certified
+from symbounds.kernel.certified.digits import (
     Rounded,
     Rounding,
     bits_for,
-    check_digits,
-    round_end,
-    round_ends,
-    round_fraction,
 )
-from symbounds.numerics.offsets import enclose_apart
+from symbounds.kernel.certified.intervals import precision
+from symbounds.kernel.certified.unrolling import Obstacle
+from symbounds.kernel.certified.values import Digits
+from symbounds.kernel.core import Refusal
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import Term, literal, node, num
 from symbounds.numerics.points import (
-    MAX_TERMS,
+    MAX_DIGITS,
     NoAnswer,
     Outside,
     Point,
+    check_digits,
+    decided,
     describe,
     fill,
+    in_worker,
     one_name,
     open_conditions,
     read_point,
@@ -48,19 +47,16 @@ from symbounds.numerics.points import (
     require_values,
     to_value,
     with_value,
+    worded,
 )
 from symbounds.numerics.possible import require_possible
-from symbounds.numerics.series import Series
 from symbounds.numerics.subject import Subject, argument, resolve_bound, warn
-from symbounds.search import worker
 from symbounds.syntax.inputs import listed, to_seconds
 
-MAX_BITS = 2**19  # about 158,000 digits, for what cancellation takes away
 UNINFORMATIVE = "above 1, so it says nothing about a probability or a loss of at most 1"
 _LIGHT_WORK = 400_000  # terms times bits: up to here a value takes milliseconds, so no worker
 _CURVE_BITS = 96
 _FLOAT_DIGITS = 800  # more than any number halfway between two floats has
-Binary = tuple[int, int]  # mantissa and exponent
 
 
 class Value(mpmath.mpf):
@@ -69,10 +65,14 @@ class Value(mpmath.mpf):
     Public besides: ``digits``, ``status``, ``repair``, ``uninformative`` and ``explain()``.
     """
 
-    rounded: Rounded
+    certificate: Digits
     digits: int
     subject: Subject
     point: Point
+
+    @property
+    def rounded(self) -> Rounded:
+        return self.certificate.rounded
 
     @property
     def status(self) -> str | None:
@@ -85,11 +85,11 @@ class Value(mpmath.mpf):
 
     @property
     def uninformative(self) -> bool:
-        return self.subject.is_chance and bool(self > 1)
+        return self.subject.is_at_most_one and bool(self > 1)
 
     @property
     def remarks(self) -> list[str]:
-        found = [f"{self.subject.caution}."] if self.subject.caution else []
+        found = self.subject.cautions
         for name, meaning, _ in self.subject.provisos:
             closed = fill(meaning, self.point)
             if exact.defined(closed):
@@ -132,10 +132,8 @@ class Value(mpmath.mpf):
             )
         return found.pop()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        sign, mantissa, exponent, _ = self._mpf_
-        binary = (int(-mantissa if sign else mantissa), exponent)
-        return _value, (binary, self.rounded, self.digits, self.subject, self.point)
+    def __reduce__(self) -> tuple[object, ...]:
+        return _value, (self.certificate, self.digits, self.subject, self.point)
 
 
 def _formatted(number: Rounded, spec: str) -> str:
@@ -152,19 +150,20 @@ def _stand_in(subject: Subject, point: Point, digits: int) -> Rounded:
     return Rounded(10 * nearer.whole + (5 if nearer.whole > 0 else -5), nearer.power - 1)
 
 
-def _value(binary: Binary, rounded: Rounded, digits: int, subject: Subject, point: Point) -> Value:
+def _value(certificate: Digits, digits: int, subject: Subject, point: Point) -> Value:
     value = object.__new__(Value)
-    value._mpf_ = mpmath.libmp.from_man_exp(*binary)
-    value.rounded, value.digits, value.subject, value.point = rounded, digits, subject, point
+    value._mpf_ = mpmath.libmp.from_man_exp(*certificate.binary)
+    value.certificate, value.digits = certificate, digits
+    value.subject, value.point = subject, point
     return value
 
 
 def evaluate(
-    bound: Any,
-    at: Any = None,
+    bound: object,
+    at: object = None,
     digits: int = 30,
     *,
-    assume: Any = (),
+    assume: object = (),
     kind: str | None = None,
     timeout: float = 20,
 ) -> Value:
@@ -187,13 +186,14 @@ def value_at(
 ) -> Value:
     require_values(subject.formula, point)
     require_possible(subject, point)
-    found = _quickly(subject, point, digits, rounding)
+    program, numbers = _prepared(subject, point)
+    found = None
+    if program is not None and program.size * bits_for(digits) <= _LIGHT_WORK:
+        found = certified.of_program(program, numbers, digits, rounding)
     if found is None:
-        try:
-            found = worker.run(_carefully, subject, point, digits, rounding, timeout=timeout)
-        except worker.Stopped as stop:
-            raise NoAnswer(f"the value could not be certified. {stop}") from None
-    return _value(*found, digits, subject.at(point), point)
+        lost = "the value could not be certified."
+        found = in_worker(_carefully, subject, point, digits, rounding, seconds=timeout, lost=lost)
+    return _value(found, digits, subject.at(point), point)
 
 
 def rounded(closed: Term, digits: int, rounding: Rounding = "nearest") -> Rounded:
@@ -229,112 +229,23 @@ def _prepared(
     return _program(subject, tuple(formulas), frozenset(known), name), numbers
 
 
-def _quickly(
-    subject: Subject, point: Point, digits: int, rounding: Rounding
-) -> tuple[Binary, Rounded] | None:
-    program, numbers = _prepared(subject, point)
-    bits = bits_for(digits)
-    if program is None or program.size * bits > _LIGHT_WORK:
-        return None
-    with precision(bits):
-        try:
-            ball = program.finish(program.start(numbers))
-        except (balls.Doubt, balls.Outside):
-            return None
-        if not ball.is_finite() or not (ball == 0 or ball.rel_accuracy_bits() > bits - 40):
-            return None
-        found = round_ends(ball.lower(), ball.upper(), digits, rounding)
-        return None if found is None else _carrying(ball.mid(), found, rounding)
-
-
-def _carrying(near: arb, found: Rounded, rounding: Rounding) -> tuple[Binary, Rounded]:
-    """A binary number with guard digits, which mpmath too prints as ``found``."""
-    if rounding == "nearest" and found.whole:
-        # mpmath truncates before it rounds, so a number just past a tie is moved clear of it.
-        unit = arb(10) ** found.power
-        if abs(near) / unit < abs(found.whole) - arb(0.5 - 2**-14):
-            near = ((abs(found.whole) - arb(0.5 - 2**-14)) * unit * near.sgn()).mid()
-    mantissa, exponent = near.man_exp()
-    return (int(mantissa), int(exponent)), found
-
-
-def _carefully(
-    subject: Subject, point: Point, digits: int, rounding: Rounding
-) -> tuple[Binary, Rounded]:
-    """Settle the conditions, the domain, exact zeros and ties; then raise the precision."""
+def _carefully(subject: Subject, point: Point, digits: int, rounding: Rounding) -> Digits:
     open_conditions(subject, point)
-    series = Series(substitute(subject.formula, point))
-    if series.parts and series.can_run and (summed := _of_series(series, digits, rounding)):
-        return summed
+    try:
+        if summed := certified.of_series(substitute(subject.formula, point), digits, rounding):
+            return summed
+    except Obstacle as obstacle:
+        raise worded(obstacle) from None
     require_defined(subject.formula, point)
-    closed, bits = fill(subject.formula, point), bits_for(digits)
-    number = exact.rational(closed)
-    if number is not None:
-        with precision(bits):
-            found = round_fraction(number, digits, rounding)
-            return _carrying(balls.ball(number).mid(), found, rounding)
-    while True:
-        low, high = _enclose(closed, bits)
-        with precision(bits + 32):
-            middle = low.union(high)
-            if middle.is_finite() and middle.rel_accuracy_bits() > bits_for(digits) - 40:
-                settled = round_ends(low, high, digits, rounding) or _tie(
-                    closed, low, digits, rounding
-                )
-                if settled is not None:
-                    with precision(bits_for(digits)):
-                        return _carrying((+low).mid(), settled, rounding)
-        if bits >= MAX_BITS:
-            if low < 0 < high and _is_zero(closed):
-                return (0, 0), Rounded(0, 0)
-            raise NoAnswer(_why_not(subject.formula, point, low, high))
-        bits = min(4 * bits, MAX_BITS)
-
-
-def _of_series(series: Series, digits: int, rounding: Rounding) -> tuple[Binary, Rounded] | None:
-    """None if Arb leaves a doubt, and there are few enough terms to write out."""
-    terms = series.count({})
-    for spare in (32, 256, 2048):
-        with precision(bits_for(digits) + spare), suppress(balls.Doubt):
-            ball = series.ball({})
-            is_sharp = ball.rel_accuracy_bits() > bits_for(digits) - 40
-            if is_sharp and (found := round_ends(ball.lower(), ball.upper(), digits, rounding)):
-                return _carrying(ball.mid(), found, rounding)
-    if terms <= MAX_TERMS:
-        return None
-    raise NoAnswer(
-        "the digits of this sum or product are not settled; it may be 0, or a tie, "
-        f"which can be shown for at most {MAX_TERMS:,} terms"
-    )
-
-
-def _enclose(closed: Term, bits: int) -> Interval:
-    plain = exact.enclose(closed, bits)
-    if plain.sign is not None:
-        return plain
-    apart = enclose_apart(exact.simplify(closed), bits)
-    if not apart.is_finite():
-        return plain
-    with precision(bits):
-        return Interval(max(plain.low, apart.lower()), min(plain.high, apart.upper()))
-
-
-def _is_zero(closed: Term) -> bool:
-    """For what the normal form misses, such as nested roots."""
-    from symbounds.search.decide import decide
-
-    return decide(Problem(node("eq", closed, 0)), Budget(5)).status == "proved"
-
-
-def _tie(closed: Term, near: arb, digits: int, rounding: Rounding) -> Rounded | None:
-    """Round a value that lies on, or extremely near, the point where the rounding changes."""
-    edge = round_end(near, digits + 1, "nearest", 1)
-    if edge is None or abs(edge.power) > 100_000:
-        return None
-    side = exact.sign(closed - num(edge.fraction))
-    if side is None:
-        return None
-    return round_fraction(edge.fraction + side * Fraction(10) ** (edge.power - 1), digits, rounding)
+    closed = fill(subject.formula, point)
+    try:
+        return certified.of_term(closed, digits, rounding)
+    except certified.Unsettled as unsettled:
+        low, high = unsettled.interval
+    if low < 0 < high:
+        with suppress(Refusal):
+            return certified.of_zero(closed, decided(Problem(node("eq", closed, 0)), Budget(5)))
+    raise NoAnswer(_why_not(subject.formula, point, low, high))
 
 
 def _why_not(formula: Term, point: Point, low: arb, high: arb) -> str:
@@ -342,11 +253,17 @@ def _why_not(formula: Term, point: Point, low: arb, high: arb) -> str:
     ends = f"{low.str(5, radius=False)[:40]} and {high.str(5, radius=False)[:40]}"
     if not (low.is_finite() and high.is_finite()) or 0 in (low, high):
         return f"{where} is too large or too small to work out"
-    return f"the digits of {where} are not settled at {MAX_BITS:,} bits: it lies between {ends}"
+    bits = f"{certified.MAX_BITS:,} bits"
+    return f"the digits of {where} are not settled at {bits}: it lies between {ends}"
 
 
 def curve(
-    bound: Any, variable: Any, values: Iterable[Any], at: Any = None, *, assume: Any = ()
+    bound: object,
+    variable: object,
+    values: Iterable[object],
+    at: object = None,
+    *,
+    assume: object = (),
 ) -> list[float]:
     """The bound at each of ``values``, as floats that are right to the last place.
 
@@ -359,13 +276,13 @@ def curve(
     return found
 
 
-def curve_of(subject: Subject, leaf: Term, values: list[Any], point: Point) -> list[float]:
+def curve_of(subject: Subject, leaf: Term, values: Sequence[object], point: Point) -> list[float]:
     require_values(subject.formula, point, [leaf])
     require_mention(substitute(subject.formula, point), leaf, subject.id or "the formula")
     if not _is_possible(subject, point, [leaf]):
         return [math.nan] * len(values)
     program, numbers = _prepared(subject, point, leaf)
-    found: list[float | None] = [None] * len(values)
+    quick: list[float | None] = [None] * len(values)
     with precision(_CURVE_BITS):
         try:
             registers = program.start(numbers) if program else []
@@ -374,17 +291,19 @@ def curve_of(subject: Subject, leaf: Term, values: list[Any], point: Point) -> l
         except balls.Doubt:
             program = None
         if program:
-            found = [_on_curve(program, registers, value) for value in values]
+            quick = [_on_curve(program, registers, value) for value in values]
     stated = (substitute(c, point).free for c in (*subject.conditions, *subject.hypotheses))
     is_linked = any(names > {leaf} for names in stated)  # to names that have no value
-    for k, value in enumerate(values):
-        if found[k] is None or is_linked:
+    found = []
+    for value, height in zip(values, quick, strict=True):
+        if height is None or is_linked:
             there = with_value(point, leaf, to_value(value, "an entry of values"))
             if is_linked and not _is_possible(subject, there, []):
-                found[k] = math.nan
-            elif found[k] is None:
-                found[k] = _slowly(subject, there)
-    return found  # type: ignore[return-value]
+                height = math.nan
+            elif height is None:
+                height = _slowly(subject, there)
+        found.append(height)
+    return found
 
 
 def _is_possible(subject: Subject, point: Point, moving: list[Term]) -> bool:
@@ -394,7 +313,7 @@ def _is_possible(subject: Subject, point: Point, moving: list[Term]) -> bool:
     return False
 
 
-def _on_curve(program: balls.Program, registers: list[Any], value: Any) -> float | None:
+def _on_curve(program: balls.Program, registers: balls.Registers, value: object) -> float | None:
     if type(value) is int:
         moving = arb(value)
     elif isinstance(value, float) and math.isfinite(value):
@@ -404,15 +323,11 @@ def _on_curve(program: balls.Program, registers: list[Any], value: Any) -> float
     else:
         return None
     try:
-        ball = program.finish(registers, moving)
+        return certified.nearest_float(program.finish(registers, moving))
     except balls.Outside:
         return math.nan
     except balls.Doubt:
         return None
-    if not ball.is_finite():
-        return None
-    low = float(ball.lower())
-    return low if low == float(ball.upper()) else None
 
 
 def _slowly(subject: Subject, point: Point) -> float:

@@ -17,19 +17,21 @@ from typing import NamedTuple
 from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.kernel.binding import fresh, substitute
+from symbounds.kernel.certified import balls
+from symbounds.kernel.certified.domains import span, with_meaning
 from symbounds.kernel.certified.intervals import precision
 from symbounds.kernel.terms import Term, conjuncts, fact, node, num
-from symbounds.numerics import balls
 from symbounds.numerics.algebra import Algebra
-from symbounds.numerics.boxes import samples, span, with_meaning
+from symbounds.numerics.boxes import samples
+from symbounds.search.bisection import bisection
 
 HUGE = 1e150
 _BITS = 512
-_REACH = 60.0  # of a gene, so that points keep between about 1e-26 and 1e26 of their bounds
+_REACH = 60.0  # of a coordinate, so that points keep between about 1e-26 and 1e26 of their bounds
 _POWERS = [10.0**k for k in range(-12, 13)]
 _WIDE = [10.0**k for k in range(-144, 145, 6)]
 _GRIDS = (_POWERS, *([*(-c for c in reversed(grid)), 0.0, *grid] for grid in (_POWERS, _WIDE)))
-_FAR = 40.0  # a gene beyond this has run towards an end of its range
+_FAR = 40.0  # a coordinate beyond this has run towards an end of its range
 _MOST_EXPONENT = {False: 10**8, True: 60_000}  # of a stretched variable: real, or whole
 Values = dict[Term, Fraction]
 
@@ -54,7 +56,7 @@ class Climber:
         self.spans = [span(conjuncts(self.domain), leaf) for leaf in self.leaves]
         self.whole = [fact("integer", leaf) in facts for leaf in self.leaves]
         self.program = balls.Program(claim, facts, constant.value)
-        self.chance = random.Random(0)
+        self.draws = random.Random(0)
         self.direction = 0  # 1 if a larger constant is safer, -1 if a smaller one is
 
     def outcomes(self, point: Values, constants: Sequence[float]) -> list[bool | None]:
@@ -100,9 +102,12 @@ class Climber:
     def far(self, point: Values) -> dict[Term, bool]:
         """The variables that have run towards 0 or infinity, and whether it is upward."""
         return {
-            leaf: gene > 0
-            for leaf, gene, ends in zip(self.leaves, self.genes(point), self.spans, strict=True)
-            if abs(gene) > _FAR and (ends[gene > 0] is None or ends[gene > 0] == 0)
+            leaf: coordinate > 0
+            for leaf, coordinate, ends in zip(
+                self.leaves, self.coordinates(point), self.spans, strict=True
+            )
+            if abs(coordinate) > _FAR
+            and (ends[coordinate > 0] is None or ends[coordinate > 0] == 0)
         }
 
     def stretched(self, worst: Worst) -> tuple[Climber, Worst] | None:
@@ -149,32 +154,36 @@ class Climber:
             if not self.fails(point, failing + step):
                 break
             failing, step = failing + step, step * 8
-        for _ in range(700):
-            step /= 2
-            if abs(step) < 1e-12 * abs(failing) or abs(failing) >= HUGE:
-                break
-            if self.fails(point, failing + step):
-                failing += step
+        if abs(failing) < HUGE:
+            failing, _ = bisection(
+                lambda constant: not self.fails(point, constant),
+                failing,
+                failing + step,
+                steps=700,
+                is_narrow=lambda near, far: abs(far - near) < 2e-12 * abs(near),
+            )
         return Worst(failing, point)
 
     def climb(self, worst: Worst, budget: Budget) -> Worst:
-        genes, stride = self.genes(worst.point), 1.0
-        heading, idle, gain = [0.0] * len(genes), 0, 1e-3
+        coordinates, stride = self.coordinates(worst.point), 1.0
+        heading, idle, gain = [0.0] * len(coordinates), 0, 1e-3
         while (
-            genes
-            and idle < 120 + 40 * len(genes)
+            coordinates
+            and idle < 120 + 40 * len(coordinates)
             and budget.left
             and 1 / HUGE < abs(worst.constant) < HUGE
         ):
             move = self.move(heading, stride)
-            trial = [max(-_REACH, min(_REACH, g + m)) for g, m in zip(genes, move, strict=True)]
+            trial = [
+                max(-_REACH, min(_REACH, g + m)) for g, m in zip(coordinates, move, strict=True)
+            ]
             point = self.point(trial)
             further = worst.constant + self.direction * 1e-11 * abs(worst.constant)
             idle += 1
             if self.fails(point, further):
                 better = self.push(point, further, gain)
                 gain = max(abs(better.constant / worst.constant - 1), 1e-11)
-                worst, genes, stride = better, trial, min(2 * stride, 8)
+                worst, coordinates, stride = better, trial, min(2 * stride, 8)
                 heading = [h / 2 + m for h, m in zip(heading, move, strict=True)]
                 idle = 0 if gain > 1e-10 else idle
             else:
@@ -182,17 +191,17 @@ class Climber:
         return worst
 
     def move(self, heading: list[float], stride: float) -> list[float]:
-        chance, luck = self.chance, self.chance.random()
-        size = stride * math.exp(chance.gauss(0, 1.5))
+        draws, luck = self.draws, self.draws.random()
+        size = stride * math.exp(draws.gauss(0, 1.5))
         if luck < 0.15:
-            scale = chance.choice((0.3, 1, 3))
+            scale = draws.choice((0.3, 1, 3))
             return [scale * h for h in heading]
         if luck < 0.5:  # along an axis or a diagonal, which keeps products and ratios
-            size = chance.choice((size, size, 1.0))
-            return [size * chance.choice((-1, 0, 1)) for _ in heading]
-        return [size * chance.gauss(0, 1) for _ in heading]
+            size = draws.choice((size, size, 1.0))
+            return [size * draws.choice((-1, 0, 1)) for _ in heading]
+        return [size * draws.gauss(0, 1) for _ in heading]
 
-    def genes(self, point: Values) -> list[float]:
+    def coordinates(self, point: Values) -> list[float]:
         found = []
         for leaf, (low, high) in zip(self.leaves, self.spans, strict=True):
             if low is None and high is None:
@@ -205,14 +214,14 @@ class Climber:
                 found.append(_log(above) - _log(below))
         return found
 
-    def point(self, genes: list[float]) -> Values:
+    def point(self, coordinates: list[float]) -> Values:
         found = {}
-        for leaf, gene, (low, high), whole in zip(
-            self.leaves, genes, self.spans, self.whole, strict=True
+        for leaf, coordinate, (low, high), whole in zip(
+            self.leaves, coordinates, self.spans, self.whole, strict=True
         ):
-            odds = Fraction(math.exp(gene))
+            odds = Fraction(math.exp(coordinate))
             if low is None:
-                value = Fraction(math.sinh(gene) / 1000) if high is None else high - 1 / odds
+                value = Fraction(math.sinh(coordinate) / 1000) if high is None else high - 1 / odds
             else:
                 value = low + odds if high is None else low + (high - low) * odds / (1 + odds)
             found[leaf] = Fraction(round(value)) if whole else value

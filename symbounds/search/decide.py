@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.errors import IllSorted, InputError, short
+from symbounds.kernel.certified.certificate import Example
+from symbounds.kernel.certified.consistency import side_by_side
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
@@ -19,7 +21,7 @@ from symbounds.search.prove.probability.session import prover_for
 from symbounds.search.prove.real import left_open, prove_outright, prove_real
 from symbounds.search.prove.vacuity import find_contradiction
 from symbounds.search.refute import models, points
-from symbounds.search.refute.consistency import is_consistent
+from symbounds.search.refute.consistency import find_example
 from symbounds.search.worker.process import debugging, describe_error
 from symbounds.syntax.text.tidy import tidy
 
@@ -41,7 +43,13 @@ def decide(
 
 def doubt(problem: Problem, budget: Budget) -> Verdict | None:
     """None if the assumptions are shown to be consistent; else ``vacuous`` or ``unknown``."""
-    return _Decision(problem, budget, ()).doubt()
+    found = consistency_of(problem, budget)
+    return found if isinstance(found, Verdict) else None
+
+
+def consistency_of(problem: Problem, budget: Budget) -> Example | Verdict:
+    """As ``doubt``, with the kernel's example in the place of None."""
+    return _Decision(problem, budget, ()).consistency()
 
 
 class _Decision:
@@ -51,7 +59,7 @@ class _Decision:
         self.refusals: dict[Goal, str] = {}
         self.hopeless: set[Goal] = set()  # refused with time to spare
         self.remarks: list[str] = []
-        self.has_example = not problem.assumptions
+        self.example = None if problem.assumptions else side_by_side((), [])
         self.proof_cut_short = False
         self.refutation_wants = 0.0  # more seconds than this, to get any further
 
@@ -132,7 +140,10 @@ class _Decision:
                     return None
                 self.theorems[goal] = theorem
         theorems = [self.theorems[goal] for goal in goals]
-        return self.doubt() or proved(self.problem, theorems, self.finiteness(theorems))
+        found = self.consistency()
+        if isinstance(found, Verdict):
+            return found
+        return proved(self.problem, theorems, found, self.finiteness(theorems))
 
     def finiteness(self, theorems: Sequence[Theorem]) -> list[Theorem]:
         """Proofs, where found, that the means on which these theorems rely are finite."""
@@ -166,13 +177,13 @@ class _Decision:
 
         return self.attempt("a proof", search)
 
-    def doubt(self) -> Verdict | None:
+    def consistency(self) -> Example | Verdict:
         """Contradictory assumptions prove anything, so a proof is not yet an answer."""
         budget, problem = self.budget, self.problem
         contradiction = self.contradict(budget.share(0.3, 1.0), quick=True)
         contradiction = contradiction or self.contradict(budget.share(0.9))
-        if contradiction is not None or self.has_example:
-            return contradiction
+        if (found := contradiction or self.example) is not None:
+            return found
         if budget.is_cut_off:
             self.remarks.append("The time limit was reached.")
         example = "point" if problem.is_real else "model"
@@ -188,10 +199,10 @@ class _Decision:
 
     def contradict(self, budget: Budget, quick: bool = False) -> Verdict | None:
         """Look for an example that meets the assumptions; failing that, for a contradiction."""
-        if not self.has_example:
-            search = partial(is_consistent, self.problem.assumptions, budget.share(0.6), quick)
-            self.has_example = bool(self.attempt("an example", search))
-        if self.has_example:
+        if self.example is None:
+            search = partial(find_example, self.problem.assumptions, budget.share(0.6), quick)
+            self.example = self.attempt("an example", search)
+        if self.example is not None:
             return None
         problem = self.problem
         first = budget if problem.is_real else budget.share(0.5)

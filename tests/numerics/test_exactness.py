@@ -10,8 +10,8 @@ from flint import ctx
 
 import symbounds as sb
 from symbounds.kernel.certified.intervals import precision
+from symbounds.kernel.certified.turning import is_least_at
 from symbounds.kernel.terms import TRUE
-from symbounds.numerics.turning import is_least_at
 
 SLOW = {"timeout": 100}
 

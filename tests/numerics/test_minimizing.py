@@ -8,6 +8,7 @@ import sympy
 
 import symbounds as sb
 from symbounds.budget import Budget
+from symbounds.kernel.certified.minima import Minimisation
 from symbounds.kernel.terms import var
 from symbounds.numerics.algebra import Algebra
 from symbounds.numerics.enclosure import enclose_minimum
@@ -21,7 +22,9 @@ SLOW = {"timeout": 200}
 
 
 def enclosed(objective, *assume):
-    return enclose_minimum(sb.parse(objective), var("x"), list(map(sb.parse, assume)), Budget(100))
+    return enclose_minimum(
+        Minimisation(sb.parse(objective), (var("x"),), tuple(map(sb.parse, assume))), Budget(100)
+    )
 
 
 def test_beta_is_derived_and_proved():

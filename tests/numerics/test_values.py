@@ -14,7 +14,7 @@ import sympy
 from flint import ctx
 
 import symbounds as sb
-from symbounds.numerics.digits import round_fraction
+from symbounds.kernel.certified.digits import round_fraction
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import value_at
 

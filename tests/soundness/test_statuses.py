@@ -12,7 +12,7 @@ from symbounds.kernel.probability.support import reads
 from symbounds.kernel.terms import node, random_var, var
 from symbounds.search.decide import decide
 from symbounds.search.prove.probability import prove
-from symbounds.search.refute.consistency import is_consistent
+from symbounds.search.refute.consistency import find_example
 from symbounds.syntax.inputs import make_problem
 from tests.searching import to_its_end
 
@@ -51,7 +51,7 @@ def test_plain_contradictions_are_vacuous(claim, assume):
 def test_hidden_contradictions_prove_nothing(claim, assume):
     """The claim follows, so all rests on the search for an example."""
     problem = make_problem(claim, assume, random=RANDOM)
-    assert not to_its_end(lambda budget: is_consistent(problem.assumptions, budget, False))
+    assert not to_its_end(lambda budget: find_example(problem.assumptions, budget, False))
     verdict = decide(problem, Budget(3))
     assert verdict.status == "vacuous" or "may contradict" in verdict.reason
 
@@ -75,7 +75,7 @@ def test_hidden_contradictions_prove_nothing(claim, assume):
 )
 def test_examples_beyond_small_models(assume):
     problem = make_problem("0 <= 1", assume, random=RANDOM, functions="f")
-    assert is_consistent(problem.assumptions, Budget(120))
+    assert find_example(problem.assumptions, Budget(120))
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_which_names_are_integers(claim, assume, expected):
 
 
 def test_exists_runs_over_the_integers():
-    assert is_consistent(make_problem("0 <= 1", "Exists(a[i] > 0, i)").assumptions, Budget(LONG))
+    assert find_example(make_problem("0 <= 1", "Exists(a[i] > 0, i)").assumptions, Budget(LONG))
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from symbounds.display.plots import canvas
 from symbounds.display.subjects import subjects_of
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.domains import defined_parts
 from symbounds.kernel.terms import Term, fact, node, var
 from symbounds.numerics.blocks import MIXING, least_size
-from symbounds.numerics.boxes import defined_parts
 from symbounds.numerics.points import NoAnswer, Point, one_name, read_point, to_value, with_value
 from symbounds.numerics.question import question_of, size_name
 from symbounds.numerics.sizes import size_of
@@ -63,7 +63,7 @@ def bound(
     for k, ((why, missing), curves) in enumerate(gaps.items()):
         which = "" if len(curves) == len(named) else f" for curve {', '.join(map(str, curves))}"
         canvas.shade(ax, xs, missing, f"not valid{which}: {why}", _HATCHES[k % len(_HATCHES)])
-    if any(subject.is_chance for _, subject in named) and any(
+    if any(subject.is_at_most_one for _, subject in named) and any(
         y > 1 for ys in curves_drawn for y in ys
     ):
         ax.axhline(1, color="0.45", linewidth=0.8, label="above 1, the bound says nothing")

@@ -13,8 +13,8 @@ from symbounds.chain.records import CheckedResult
 from symbounds.display.plots import plot
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.domains import defined_parts
 from symbounds.kernel.terms import Term, fact, var
-from symbounds.numerics.boxes import defined_parts
 from symbounds.numerics.subject import Subject, resolve
 from symbounds.numerics.values import curve_of
 from symbounds.search import worker

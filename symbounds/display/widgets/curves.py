@@ -93,7 +93,7 @@ def bound(
     first = {leaf: start for leaf, (_, start) in stops.items() if leaf is not x}
     extremes = [first | {leaf: stops[leaf][0][k]} for leaf in first for k in (0, -1)]
     reach = [curves(tuple(setting.items())) for setting in (first, *extremes)]
-    _fit(stage.ax, reach, all(subject.is_chance for subject in subjects))
+    _fit(stage.ax, reach, all(subject.is_at_most_one for subject in subjects))
     stage.ax.set(xlabel=canvas.typeset(x), ylabel="bound")
     numbers = {leaf: term for leaf, term in fixed.items() if not term.free}
     stage.ax.set_title(canvas.settings(numbers, [s.formula for s in subjects]), fontsize=10)

@@ -11,7 +11,7 @@ from symbounds.kernel.terms import Term, fact, node
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.prover import ROUTINE, Effort, Prover, Run
 from symbounds.search.prove.probability.strategy import NAMED, decide
-from symbounds.search.refute.consistency import is_consistent
+from symbounds.search.refute.consistency import find_example
 
 # Shallow searches come first: a wrong turn at the top of a deep one takes long to undo.
 _PASSES = (
@@ -91,7 +91,7 @@ def _can_be_met(prover: Prover, hypothesis: Term) -> bool:
     """A hypothesis that contradicts the others would prove anything."""
     facts = dict.fromkeys(f for theorem in prover.facts for f in theorem.goal.facts)
     stated = [f for f in (*facts, hypothesis) if f.op != "result"]
-    return is_consistent(tuple(stated), prover.run.budget, True)
+    return find_example(stated, prover.run.budget, quick=True) is not None
 
 
 def _likely_hypotheses(claim: Term) -> Iterator[Term]:

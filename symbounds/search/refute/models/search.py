@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.errors import InputError
+from symbounds.kernel.certified.consistency import InModel, in_model
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.finite import certify
 from symbounds.kernel.finite.interpretation import Prover
@@ -37,7 +38,7 @@ def find_model(problem: Problem, budget: Budget, quick: bool = False) -> Verdict
     return search.verdict
 
 
-def find_example(problem: Problem, budget: Budget, tries: int = _EXAMPLES) -> Model | None:
+def find_example(problem: Problem, budget: Budget, tries: int = _EXAMPLES) -> InModel | None:
     """A model that the kernel has checked against the assumptions, or None."""
     search, refusals = _Search(problem, budget), 0
     with suppress(OutOfTime):
@@ -46,11 +47,9 @@ def find_example(problem: Problem, budget: Budget, tries: int = _EXAMPLES) -> Mo
             if trial.candidate is not None and refusals < _MOST_REFUSALS:
                 try:
                     model = search.model(trial.candidate)
-                    certify.example(problem, model, budget, _prover(budget))
+                    return in_model(problem.assumptions, model, budget, _prover(budget))
                 except Refusal:
                     refusals += 1
-                else:
-                    return model
     return None
 
 

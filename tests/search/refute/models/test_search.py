@@ -47,7 +47,8 @@ def test_false_steps_are_refuted(step):
 def test_true_steps_have_an_example_and_no_counterexample(step):
     assert find_model(step, Budget(200), quick=True) is None
     assert (
-        "the claim holds" in refute_with(step, find_example(step, Budget(200)), Budget(200)).reason
+        "the claim holds"
+        in refute_with(step, find_example(step, Budget(200)).model, Budget(200)).reason
     )
 
 

@@ -5,14 +5,12 @@ from collections.abc import Mapping
 
 from flint import arb, ctx
 
-from symbounds.errors import InputError
 from symbounds.kernel.binding import body_at, substitute
-from symbounds.kernel.certified import exact
+from symbounds.kernel.certified import balls, exact, unrolling
+from symbounds.kernel.certified.slopes import may_jump
+from symbounds.kernel.certified.unrolling import MOST_RUN, Cause, Obstacle
 from symbounds.kernel.terms import Term, num, var
-from symbounds.numerics import balls
-from symbounds.numerics.points import MOST_RUN, Outside
 
-_BRIEF = ("Here it is undefined",)
 _FOLDS = {"sum": operator.add, "product": operator.mul, "sup": arb.max, "inf": arb.min}
 _EMPTY = {"sum": 0, "product": 1}
 
@@ -24,8 +22,9 @@ class Series:
         self.index = var(f"(index {depth})")  # of the sums in this term
         self.moving = f"(index {depth - 1})"
         self.parts: dict[Term, tuple[Term, Series]] = {}
+        self.names: dict[Term, Term] = {}
         self.depth = depth
-        self.jumps = any(part.op in ("floor", "ceil") for part in term.walk())
+        self.jumps = may_jump(term)
         outer = self._named(term)
         self.can_run: bool = balls.can_run(outer) and all(
             body.can_run for _, body in self.parts.values()
@@ -34,7 +33,7 @@ class Series:
 
     def _named(self, term: Term) -> Term:
         if term.op in _FOLDS and term.args[2:] and all(end.is_real for end in term.args[2:]):
-            name = var(f"({term})")
+            name = self.names.setdefault(term, var(f"(total {len(self.names)})"))
             self.parts[name] = term, Series(body_at(term, self.index), self.depth + 1)
             return name
         return term if term.is_real or term.bound else term.with_args(map(self._named, term.args))
@@ -55,9 +54,7 @@ class Series:
                     if found > room:
                         break
             if found > room and not self.depth:
-                raise InputError(
-                    f"{binder} is too long: the limit for one formula is {MOST_RUN:,} terms"
-                )
+                raise Obstacle(Cause.TOO_LONG_TO_RUN, binder)
         return found
 
     def has_fixed_ranges(self, index: Term) -> bool:
@@ -74,15 +71,14 @@ class Series:
         try:
             return self.program.finish(self.program.start(values), values.get(self.moving))
         except balls.Outside:
-            message = "the formula is undefined at the value of its sum or product"
-            raise Outside(message, _BRIEF) from None
+            raise Obstacle(Cause.UNDEFINED_AT_TOTAL) from None
 
     def _total(self, binder: Term, body: "Series", indices: Mapping[Term, int]) -> arb:
         fold, steps, program = _FOLDS[binder.op], _steps(binder, indices), body.program
         assert program is not None
         if not steps:
             if binder.op not in _EMPTY:
-                raise Outside(f"{binder} is undefined: its range is empty", _BRIEF)
+                raise Obstacle(Cause.EMPTY_RANGE, binder)
             return arb(_EMPTY[binder.op])
         total, k = None, steps.start
         try:
@@ -101,8 +97,7 @@ class Series:
                 total = term if total is None else fold(total, term)
         except balls.Outside:
             binder = _at(binder, indices)
-            message = f"{binder} has an undefined term, {body_at(binder, num(k))}"
-            raise Outside(message, _BRIEF) from None
+            raise Obstacle(Cause.UNDEFINED_TERM, binder, body_at(binder, num(k))) from None
         return total
 
 
@@ -122,7 +117,8 @@ def _at(term: Term, indices: Mapping[Term, int]) -> Term:
 
 
 def _steps(binder: Term, indices: Mapping[Term, int]) -> range:
-    low, high = (exact.rational(_at(end, indices)) for end in binder.args[2:])
-    if low is None or high is None or not low.denominator == high.denominator == 1:
-        raise InputError(f"the range of {_at(binder, indices)} must be two known whole numbers")
-    return range(int(low), int(high) + 1)
+    ends = [_at(end, indices) for end in binder.args[2:]]
+    try:
+        return unrolling.steps(binder, *ends)
+    except Obstacle as obstacle:  # only now is the whole binder worth filling in
+        raise Obstacle(obstacle.cause, _at(binder, indices), *ends) from None

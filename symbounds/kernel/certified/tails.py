@@ -8,17 +8,23 @@ G another such value. Each step below holds at every x >= start, not only in the
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import cache, reduce
+from functools import reduce
 from typing import NamedTuple
 
 from symbounds.kernel.certified import exact, intervals
 from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, connect
-from symbounds.kernel.terms import RELATIONS, E, Term, add_all, node, var
-from symbounds.syntax.text.reader import parse
+from symbounds.kernel.operators import LETTERS, OPERATORS
+from symbounds.kernel.terms import RELATIONS, E, Term, add_all, node
 
 LEAST_START = 16  # from here on log(log(x)) > 1
-_LETTERS = tuple(map(var, "abcd"))
-_formula = cache(parse)
+_A, _B, _C = LETTERS
+_SUM, _PRODUCT, _POWER, _LOG_OF, _EXP_OF = (
+    _A + _B,
+    _A * _B,
+    _A**_B,
+    node("log", _A),
+    node("exp", _A),
+)
 Powers = tuple[Fraction, ...]
 _FLAT, _X, _LOG, _LOG_LOG = (
     tuple(map(Fraction, powers)) for powers in ((0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1))
@@ -40,12 +46,11 @@ class Tail:
         self.bits = 128
         self.known = {variable: Size(Interval.point(1), _X)}
         x = Interval.point(start)
-        log = self.work("log(a)", x)
-        self.starts = (x, log, self.work("log(a)", log))
+        log = self.work(_LOG_OF, x)
+        self.starts = (x, log, self.work(_LOG_OF, log))
 
-    def work(self, formula: str | Term, *values: Interval) -> Interval:
-        term = _formula(formula) if isinstance(formula, str) else formula
-        return intervals.enclose(term, dict(zip(_LETTERS, values, strict=False)), self.bits)
+    def work(self, term: Term, *values: Interval) -> Interval:
+        return intervals.enclose(term, dict(zip(LETTERS, values, strict=False)), self.bits)
 
     def number(self, value: int | Fraction) -> Interval:
         return Interval.point(value, self.bits)
@@ -62,7 +67,7 @@ class Tail:
             gap = self.subtract(*map(self.size, formula.args))
         except MaybeUndefined:
             return None
-        return intervals.holds(node(formula.op, _LETTERS[0], 0), {_LETTERS[0]: gap.factor})
+        return intervals.holds(node(formula.op, _A, 0), {_A: gap.factor})
 
     def enclose(self, term: Term) -> Interval:
         """Raises ``MaybeUndefined`` unless the term is defined on all of the tail."""
@@ -98,7 +103,7 @@ class Tail:
             case "div":
                 return self.multiply(x, self.power(parts[1], Fraction(-1)))
             case "abs":
-                return x._replace(factor=self.work("abs(a)", x.factor))
+                return x._replace(factor=self.work(node("abs", _A), x.factor))
             case "sqrt":
                 return self.power(x, Fraction(1, 2))
             case "pow":
@@ -119,16 +124,19 @@ class Tail:
                     return self.add(x, Size(Interval.between(*step)))
             case "min" | "max":
                 return reduce(lambda a, b: self.pick(term.op, a, b), parts)
-            case "cosh" | "sinh" if not self.range(x).is_finite:
-                other = self.scaled(self.exp(self.scaled(x, -1)), 1 if term.op == "cosh" else -1)
-                return self.scaled(self.add(self.exp(x), other), Fraction(1, 2))
-        return Size(self.work(term.with_args((_LETTERS[0], *term.args[1:])), self.range(x)))
+        # Any other operator keeps its scale only through a definition by those above.
+        entry, ranges = OPERATORS[term.op], list(map(self.range, parts))
+        values = intervals.enclose(term, dict(zip(term.args, ranges, strict=True)), self.bits)
+        definition = entry.definition(*term.args) if entry.definition else None
+        if definition is None or values.is_finite:
+            return Size(values)
+        return self.size(definition)
 
     def range(self, x: Size) -> Interval:
         """All the values on the tail."""
         if x.exponent is None:
-            return self.work("a*b", x.factor, self._monomial(x.powers))
-        return self.work("a*exp(b)", x.factor, self.range(self._log_of_scale(x)))
+            return self.work(_PRODUCT, x.factor, self._monomial(x.powers))
+        return self.work(_A * node("exp", _B), x.factor, self.range(self._log_of_scale(x)))
 
     def _monomial(self, powers: Powers) -> Interval:
         if powers == _FLAT:
@@ -139,9 +147,9 @@ class Tail:
         # It keeps the sign of its first term if the opposing later ones are too small at the start.
         slope, weight = self.number(abs(powers[lead])), self.number(1)
         for k in range(lead + 1, len(powers)):
-            weight = self.work("a*b", weight, self.starts[k])
+            weight = self.work(_PRODUCT, weight, self.starts[k])
             slope = self.work(
-                "a + b/c", slope, self.number(min(Fraction(0), sign * powers[k])), weight
+                _A + _B / _C, slope, self.number(min(Fraction(0), sign * powers[k])), weight
             )
         everything = Interval.between(0, None)
         if not slope.low >= 0:
@@ -149,7 +157,7 @@ class Tail:
         first = self.number(1)
         for start, power in zip(self.starts, powers, strict=True):
             if power:
-                first = self.work("a*b**c", first, start, self.number(power))
+                first = self.work(_A * _B**_C, first, start, self.number(power))
         return everything._replace(**{"low": first.low} if sign > 0 else {"high": first.high})
 
     def _log_of_scale(self, x: Size) -> Size:
@@ -169,7 +177,7 @@ class Tail:
         ratio = self._ratio(y, x)
         if not ratio.is_finite and (x.exponent or y.exponent):
             x, y, ratio = y, x, self._ratio(x, y)
-        return x, self.work("a*b", y.factor, ratio)
+        return x, self.work(_PRODUCT, y.factor, ratio)
 
     def _ratio(self, top: Size, bottom: Size) -> Interval:
         one = self.number(1)
@@ -178,7 +186,7 @@ class Tail:
 
     def add(self, x: Size, y: Size) -> Size:
         larger, other = self._aligned(x, y)
-        return larger._replace(factor=self.work("a + b", larger.factor, other))
+        return larger._replace(factor=self.work(_SUM, larger.factor, other))
 
     def subtract(self, x: Size, y: Size) -> Size:
         return self.add(x, self.scaled(y, -1))
@@ -188,25 +196,27 @@ class Tail:
         if gap.low >= 0 or gap.high <= 0:
             return x if bool(gap.low >= 0) == (op == "max") else y
         larger, other = self._aligned(x, y)
-        return larger._replace(factor=self.work(f"{op}(a, b)", larger.factor, other))
+        return larger._replace(factor=self.work(node(op, _A, _B), larger.factor, other))
 
     def scaled(self, x: Size, by: int | Fraction) -> Size:
-        return x._replace(factor=self.work("a*b", x.factor, self.number(by)))
+        return x._replace(factor=self.work(_PRODUCT, x.factor, self.number(by)))
 
     def multiply(self, x: Size, y: Size) -> Size:
         powers = tuple(p + q for p, q in zip(x.powers, y.powers, strict=True))
         both = x.exponent and y.exponent and self.add(x.exponent, y.exponent)
-        return Size(self.work("a*b", x.factor, y.factor), powers, both or x.exponent or y.exponent)
+        return Size(
+            self.work(_PRODUCT, x.factor, y.factor), powers, both or x.exponent or y.exponent
+        )
 
     def power(self, x: Size, k: Fraction) -> Size:
-        factor = self.work("a**b", x.factor, self.number(k))
+        factor = self.work(_POWER, x.factor, self.number(k))
         exponent = x.exponent and self.scaled(x.exponent, k)
         return Size(factor, tuple(p * k for p in x.powers), exponent)
 
     def exp(self, x: Size) -> Size:
         values = self.range(x)
         if values.is_finite:
-            return Size(self.work("exp(a)", values))
+            return Size(self.work(_EXP_OF, values))
         return Size(self.number(1), _FLAT, x)
 
     def log_of(self, term: Term) -> Size:
@@ -218,37 +228,17 @@ class Tail:
             values = self.range(u)
             if (u.powers < _FLAT or u.exponent) and values.low > -0.5 and values.high < 0.5:
                 # By the mean value theorem it is u/(1 + v), for some v between 0 and u.
-                between = self.work("a*b", values, Interval.between(0, 1))
-                return self.multiply(u, Size(self.work("1/(1 + a)", between)))
+                between = self.work(_PRODUCT, values, Interval.between(0, 1))
+                return self.multiply(u, Size(self.work(1 / (1 + _A), between)))
         return self.log(x)
 
     def log(self, x: Size) -> Size:
-        return self.add(Size(self.work("log(a)", x.factor)), self._log_of_scale(x))
+        return self.add(Size(self.work(_LOG_OF, x.factor)), self._log_of_scale(x))
 
 
-def settled_tail(formula: Term, variable: Term) -> tuple[int, bool] | None:
-    """A start from which the formula is always true or always false, and which of the two."""
-    for doubling in range(2, 17):
-        start = 2**2**doubling
-        truth = _from(start, formula, variable)
-        if truth is not None:
-            return start, truth
-    return None
-
-
-def earlier_start(formula: Term, variable: Term, start: int, truth: bool) -> int:
-    """A start of the same settled tail that is within a factor 2 of the earliest."""
-    low, high = max(4, start.bit_length() // 2), start.bit_length() - 1
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (
-            (low, middle) if _from(2**middle, formula, variable) is truth else (middle, high)
-        )
-    return int(2**high)
-
-
-def _from(start: int, formula: Term, variable: Term) -> bool | None:
-    truth = Tail(variable, start).holds(formula)
+def truth_from(start: int, formula: Term, variable: Term) -> bool | None:
+    """The formula's truth at every value from ``start`` on, if it is shown to have just one."""
+    truth = Tail(variable, start).holds(formula) if start >= LEAST_START else None
     if truth is None:  # plain intervals do better on what grows more slowly than every scale
         return intervals.holds(formula, {variable: Interval.between(start, None)}, 128)
     return truth

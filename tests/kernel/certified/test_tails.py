@@ -4,8 +4,9 @@ import pytest
 
 import symbounds as sb
 from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose
+from symbounds.kernel.certified.tails import Tail
 from symbounds.kernel.terms import var
-from symbounds.numerics.growth import Tail, settled_tail
+from symbounds.numerics.scan import settled_tail
 
 X = var("x")
 LEAVES = ["x", "x", "log(x)", "sqrt(x)", "1/x", "3", "1/7", "log(log(x))", "exp(-x/50)"]

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from flint import arb
 
+from symbounds.kernel.certified.balls import ball
 from symbounds.kernel.certified.intervals import enclose, precision
 from symbounds.kernel.terms import Term
-from symbounds.numerics.balls import ball
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
@@ -59,6 +59,7 @@ def _step(term: Term, parts: list[_Offset], bits: int) -> _Offset:
         case "tanh", [x] if abs(x.whole) > 1:
             side = 1 if x.whole > 0 else -1
             return _Offset(Fraction(side), -2 * side / ((2 * side * x.whole).exp() + 1))
+    # Nothing is kept apart in any other operator.
     low, high = enclose(term, {}, bits, where_defined=True)
     return _Offset(_ZERO, low.union(high))
 

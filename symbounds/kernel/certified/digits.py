@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from numbers import Integral
 from typing import Literal, NamedTuple
 
 from flint import arb, fmpz
 
-from symbounds.errors import InputError, quoted
 from symbounds.kernel.terms import Term, num
 
-MAX_DIGITS = 10_000
 Rounding = Literal["nearest", "up", "down"]
 
 
@@ -52,13 +49,9 @@ class Rounded(NamedTuple):
         return -term if self.whole < 0 else term
 
 
-def check_digits(digits: object) -> int:
-    if isinstance(digits, bool) or not isinstance(digits, Integral):
-        raise InputError(f"digits must be a whole number, not {quoted(digits)}")
-    count = int(digits)
-    if not 1 <= count <= MAX_DIGITS:
-        raise InputError(f"digits must be from 1 to {MAX_DIGITS:,}, not {quoted(count)}")
-    return count
+def magnitude(value: Fraction | int) -> int:
+    """About log2 of the size."""
+    return value.numerator.bit_length() - value.denominator.bit_length()
 
 
 def bits_for(digits: int) -> int:

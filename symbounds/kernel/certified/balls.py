@@ -1,17 +1,22 @@
 """The fast path: a formula laid out once as a list of Arb operations, then run at many points.
 
-It answers only where the balls leave no doubt. All else goes to the kernel's exact evaluation.
+It answers only where the balls leave no doubt. All else goes to ``exact``.
 """
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
-from typing import Any
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
+from symbounds.kernel.certified.intervals import MaybeUndefined, enclose
+from symbounds.kernel.interval_arithmetic import around
 from symbounds.kernel.terms import Term
+
+Operation = Callable[..., arb | bool | None]
+Registers = list[arb | bool | None]
 
 
 class Doubt(Exception):
@@ -55,11 +60,21 @@ def _power(base: arb, exponent: arb) -> arb:
     return base**exponent
 
 
-def _lambertw(x: arb, branch: arb | None = None) -> arb:
-    lower = branch is not None and branch < 0
-    edge = -arb(-1).exp()
-    _require(x > edge and (x < 0 or not lower), x < edge or (lower and x >= 0))
-    return x.lambertw(-1 if lower else 0)
+def _by_table(term: Term) -> Operation:
+    """Any operator, from its entry: slower, since the table works on the ends of intervals."""
+
+    def operation(*operands: arb) -> arb:
+        box = dict(zip(term.args, map(around, operands), strict=True))
+        try:
+            found = enclose(term, box, ctx.prec)
+        except MaybeUndefined:
+            with suppress(MaybeUndefined):
+                enclose(term, box, ctx.prec, where_defined=True)
+                raise Doubt from None
+            raise Outside from None
+        return found.low.union(found.high) if found.is_finite else arb.nan()
+
+    return operation
 
 
 def _relation(holds: Callable[..., bool], fails: Callable[..., bool]) -> Callable[..., bool]:
@@ -78,19 +93,18 @@ def _is_integer(x: arb) -> bool:
 
 
 _PAIRWISE = {"add": operator.add, "mul": operator.mul, "min": arb.min, "max": arb.max}
-_OPERATIONS: dict[str, Callable[..., Any]] = {
+_OPERATIONS: dict[str, Operation] = {  # what Arb does directly, for speed
     "neg": operator.neg, "div": _divide, "pow": _power, "log": _log, "sqrt": _sqrt, "abs": abs,
-    "exp": arb.exp, "cosh": arb.cosh, "sinh": arb.sinh, "tanh": arb.tanh, "lambertw": _lambertw,
-    "floor": arb.floor, "ceil": arb.ceil, "fact": _is_integer,
+    "exp": arb.exp, "floor": arb.floor, "ceil": arb.ceil, "fact": _is_integer,
     "le": _relation(operator.le, operator.gt), "lt": _relation(operator.lt, operator.ge),
     "ge": _relation(operator.ge, operator.lt), "gt": _relation(operator.gt, operator.le),
     "eq": _relation(operator.eq, operator.ne), "ne": _relation(operator.ne, operator.eq),
     "and": lambda *parts: all(parts), "or": lambda *parts: any(parts), "not": operator.not_,
 }  # fmt: skip
-Instruction = tuple[int, Callable[..., Any], tuple[int, ...]]
+Instruction = tuple[int, Operation, tuple[int, ...]]
 
 
-def _operation(term: Term) -> Callable[..., Any]:
+def _operation(term: Term) -> Operation:
     if term.op == "num":
         exact = fmpq(term.value.numerator, term.value.denominator)
         return lambda: arb(exact)
@@ -99,7 +113,7 @@ def _operation(term: Term) -> Callable[..., Any]:
     if term.op in _PAIRWISE:
         pair = _PAIRWISE[term.op]
         return pair if len(term.args) == 2 else lambda *parts: reduce(pair, parts)
-    return _OPERATIONS[term.op]
+    return _OPERATIONS.get(term.op) or _by_table(term)
 
 
 def _insist(condition: bool) -> None:
@@ -139,21 +153,21 @@ class Program:
         self.size, self.result = len(slots) + 1, slots[formula]
         self.moving = self.inputs.pop(moving, 0)
 
-    def start(self, values: Mapping[str, Fraction | arb]) -> list[Any]:
-        registers: list[Any] = [None] * self.size
+    def start(self, values: Mapping[str, Fraction | arb]) -> Registers:
+        registers: Registers = [None] * self.size
         for name, slot in self.inputs.items():
             value = values[name]
             registers[slot] = value if isinstance(value, arb) else ball(value)
         _run(self.once, registers)
         return registers
 
-    def finish(self, registers: list[Any], moving: arb | None = None) -> arb:
+    def finish(self, registers: Registers, moving: arb | None = None) -> arb:
         registers[self.moving] = moving
         _run(self.each, registers)
         return registers[self.result]
 
 
-def _run(code: list[Instruction], registers: list[Any]) -> None:
+def _run(code: list[Instruction], registers: Registers) -> None:
     for slot, operation, operands in code:
         if len(operands) == 2:
             registers[slot] = operation(registers[operands[0]], registers[operands[1]])

@@ -6,21 +6,26 @@ point by its exact value there and the sign of its slope beside it.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 
 from symbounds.budget import Budget
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.digits import magnitude
+from symbounds.kernel.certified.domains import is_proof
 from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, connect, enclose, holds
+from symbounds.kernel.certified.slopes import smooth
+from symbounds.kernel.certified.thresholds import Turn
+from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import CONNECTIVES, RELATIONS, Term, all_of, negate, node, num
-from symbounds.kernel.verdict import Status
-from symbounds.numerics.boxes import magnitude
-from symbounds.numerics.slopes import smooth
+from symbounds.kernel.verdict import Verdict
 
 _NEAR_BITS = 200
 _MOST_RANGES = 2000
+Decide = Callable[[Problem, Budget], Verdict]  # a search, whose answer is checked
 
 
 class _Unsettled(Exception):
@@ -49,9 +54,13 @@ class Side:
         plain = holds(formula, self.box, self.bits, where_defined=True)
         if plain is None and formula.op in RELATIONS:
             with suppress(_Unsettled):
-                left, right = map(self.piece, formula.args)
-                return exact.truth(node(formula.op, self.sign(left - right), 0))
+                return self.compare(formula.with_args(map(self.piece, formula.args)))
         return plain
+
+    def compare(self, relation: Term) -> bool | None:
+        """For sides without kinks and jumps."""
+        left, right = relation.args
+        return exact.truth(node(relation.op, self.sign(left - right), 0))
 
     def trend(self, term: Term) -> int | None:
         """The sign of the term's slope."""
@@ -64,13 +73,11 @@ class Side:
         if not term.free:
             return term
         args = [self.piece(a) for a in term.args]
-        if term.op == "abs":
-            return -args[0] if self.sign(args[0]) < 0 else args[0]
-        if term.op in ("min", "max"):
-            best, wanted = args[0], 1 if term.op == "max" else -1
-            for other in args[1:]:
-                best = other if self.sign(other - best) == wanted else best
-            return best
+        if term.args and (cases := OPERATORS[term.op].pieces):
+            for relations, value in cases(*args):
+                if all(map(self.compare, relations)):
+                    return value
+            raise _Unsettled
         if term.op in ("floor", "ceil"):
             return num(self.floor(args[0]) if term.op == "floor" else -self.floor(-args[0]))
         return term.with_args(args)
@@ -83,10 +90,10 @@ class Side:
         raise _Unsettled
 
     def slope(self, term: Term) -> Term:
-        found = smooth(term, [self.x]) if term.free else None
+        found = smooth(term, self.x) if term.free else None
         if term.free and not (found and holds(found.needs, self.box, self.bits)):
             raise _Unsettled
-        return found.slopes[0] if found else num(0)
+        return found.slope if found else num(0)
 
     def sign(self, term: Term) -> int:
         """Of a term without kinks and jumps."""
@@ -121,7 +128,20 @@ def _around(place: Term, bits: int) -> tuple[Fraction, Fraction]:
     return low, high
 
 
-def turn_against(formula: Term, x: Term, place: Term, end: Fraction, budget: Budget) -> int | None:
+def turn_against(turn: Turn, place: Term, budget: Budget, decide: Decide) -> int | None:
+    """The sign of the place where it turns minus this one; None if that cannot be told."""
+    formula, x = turn.formula, turn.x
+    if not exact.truth(all_of([node("le", turn.low, place), node("le", place, turn.high)])):
+        return None
+    if turn.relation == "ge":
+        return _last_failure(formula, x, place, turn.high, budget, decide)
+    side = _last_failure(substitute(formula, {x: -x}), x, -place, -turn.low, budget, decide)
+    return side and -side
+
+
+def _last_failure(
+    formula: Term, x: Term, place: Term, end: Fraction, budget: Budget, decide: Decide
+) -> int | None:
     """Where the formula last fails as x rises to ``end``: -1 below ``place``, 0 at it, 1 above.
 
     ``place`` is a defined number that is at most ``end``. None if that cannot be told.
@@ -129,15 +149,17 @@ def turn_against(formula: Term, x: Term, place: Term, end: Fraction, budget: Bud
     with suppress(_Unsettled):
         after = _holds_after(formula, x, place, end, budget.share(0.5))
         if after is None:
-            after = _proves(formula, [node("lt", place, x), node("le", x, end)], budget) or None
+            between = Problem(formula, (node("lt", place, x), node("le", x, end)))
+            after = is_proof(decide(between, budget.share(0.5)), between) or None
         if not after:
             return None if after is None else 1
         there = exact.truth(substitute(formula, {x: place}))
         before = there and Side(x, place, -1).truth(formula)
         if before is not None:
             return -1 if before else 0
-        near = [node("lt", place - Fraction(1, 2**_NEAR_BITS), x), node("lt", x, place)]
-        return 0 if _proves(negate(formula), near, budget) else None
+        near = node("lt", place - Fraction(1, 2**_NEAR_BITS), x), node("lt", x, place)
+        fails = Problem(negate(formula), near)
+        return 0 if is_proof(decide(fails, budget.share(0.5)), fails) else None
     return None
 
 
@@ -168,12 +190,6 @@ def _halfway(low: Fraction, high: Fraction) -> Fraction:
         raise _Unsettled
     unit = Fraction(2) ** (magnitude(high - low) - 4)
     return (low + high) / 2 // unit * unit
-
-
-def _proves(claim: Term, facts: list[Term], budget: Budget) -> bool:
-    from symbounds.search.decide import decide
-
-    return decide(Problem(claim, tuple(facts)), budget.share(0.5)).status == Status.PROVED
 
 
 def is_least_at(
