@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from symbounds.chain.records import Bound, CheckedResult, Statement
-from symbounds.chain.result import Result
 from symbounds.errors import InputError, at_place, quoted
 from symbounds.hooks import Hook
 from symbounds.kernel.binding import substitute
@@ -20,6 +20,9 @@ from symbounds.kernel.verdict import Status
 from symbounds.numerics.provisos import Proviso, provisos_of
 from symbounds.syntax.inputs import listed, read, to_formula, to_names
 from symbounds.syntax.text.reader import parse
+
+if TYPE_CHECKING:
+    from symbounds.chain.result import Result
 
 KINDS = ("risk", "probability", "sample size", "value")
 SIZES = (var("n"), var("m"))
@@ -163,6 +166,8 @@ def _from_text(text: str) -> Subject:
 def _from_object(thing: object) -> Subject:
     if isinstance(thing, Subject):
         return thing
+    from symbounds.chain.result import Result  # slow to load, and no text needs it
+
     if isinstance(thing, Result | CheckedResult):
         _bound_of(thing.statement)  # before the slow check
         checked = thing if isinstance(thing, CheckedResult) else thing.check()
@@ -203,7 +208,7 @@ def _assumed_by(result: Result | CheckedResult) -> Iterable[Term]:
     """A statement does not say which names are integers; the problem that is proved does."""
     if isinstance(result, CheckedResult) and _is_listed(result.statement):
         result = _entry(result.statement.id)
-    if isinstance(result, Result):
+    if not isinstance(result, CheckedResult):
         return result._script.problem().assumptions
     verdicts = [step.verdict for step in result.steps if step.verdict is not None]
     declared = [f for v in verdicts for f in v.problem.assumptions if f.op == "fact"]

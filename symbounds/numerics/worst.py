@@ -57,6 +57,7 @@ class Climber:
         self.whole = [fact("integer", leaf) in facts for leaf in self.leaves]
         self.program = balls.Program(claim, facts, constant.value)
         self.draws = random.Random(0)
+        self.limits: dict[Term, int] = {}  # how far each stretched variable is followed
         self.direction = 0  # 1 if a larger constant is safer, -1 if a smaller one is
 
     def outcomes(self, point: Values, constants: Sequence[float]) -> list[bool | None]:
@@ -112,7 +113,7 @@ class Climber:
 
     def stretched(self, worst: Worst) -> tuple[Climber, Worst] | None:
         """A search over the logarithms of the far variables, where log(n) can run its course."""
-        values, point, bounds = {}, dict(worst.point), []
+        values, point, bounds, limits = {}, dict(worst.point), [], {}
         for leaf in self.far(worst.point):
             value, whole = point.pop(leaf), fact("integer", leaf) in self.facts
             if not value:
@@ -124,7 +125,8 @@ class Climber:
                 power if value > 0 else -power,
                 Fraction(round(size) if whole else size),
             )
-            bounds += [node("ge", y, 1), node("le", y, _MOST_EXPONENT[whole])]
+            limits[y] = _MOST_EXPONENT[whole]
+            bounds += [node("ge", y, 1), node("le", y, limits[y])]
             bounds += [fact("integer", y)] * whole
         if not values:
             return None
@@ -133,9 +135,13 @@ class Climber:
         ]
         other = Climber(substitute(self.claim, values), self.constant, [*facts, *bounds])
         other.solved = {k: substitute(v, values) for k, v in self.solved.items()} | values
-        other.direction = self.direction
+        other.direction, other.limits = self.direction, limits
         start = worst.constant - self.direction * abs(worst.constant) / 100
         return (other, other.push(point, start)) if other.fails(point, start) else None
+
+    def is_cut_short(self, point: Values) -> bool:
+        """Whether it was followed as far as it may be, so that the constant is still moving."""
+        return any(point[y] > 0.9 * limit for y, limit in self.limits.items())
 
     def _ranked(self, points: list[Values], failing: list[float]) -> list[Worst]:
         found = []

@@ -154,3 +154,9 @@ def test_an_equation_is_not_a_condition():
 def test_a_wrong_variable_is_named_before_missing_values():
     with pytest.raises(sb.InputError, match="does not depend on n; its variables are: k"):
         sb.sample_size("1/k <= 0.1")
+
+
+def test_a_gap_in_the_domain_does_not_hide_where_the_condition_holds():
+    """It fails up to the gap and holds after it, so it does not fail towards both ends."""
+    found = sb.solve_for("x >= 1.5", "x", assume="x <= 1 or x >= 2", timeout=100)
+    assert found and found.side == "above" and 1 <= found.value <= 2
