@@ -197,7 +197,7 @@ class Bracketing:
         """Constants to try to prove: a closed form, a decimal just past it, then looser ones."""
         estimate, direction = Fraction(worst.constant), climber.direction
         if abs(estimate) > 1 / HUGE:
-            # Short of its limit, a decimal just past the estimate can be neither proved nor refuted.
+            # Short of its limit, a decimal just past the estimate is neither proved nor refuted.
             slack = 1.0 if climber.is_cut_short(worst.point) else float(self.tolerance) / 2
             form = closed_form(worst.constant, direction, slack)
             if form := form or _from_point(climber, worst):
