@@ -7,6 +7,7 @@ from symbounds.kernel.core import Refusal
 from symbounds.kernel.operators import OPERATORS, domain
 from symbounds.kernel.probability.meaning import meaning
 from symbounds.kernel.terms import (
+    ANALYTIC,
     AVERAGES,
     CONNECTIVES,
     RANGED,
@@ -49,6 +50,8 @@ def _collect(term: Term, found: dict[Term, Condition], seen: set[Term], local: b
         return
     seen.add(term)
     needed: list[Condition] = []
+    if term.op in ANALYTIC:
+        raise Refusal(f"nothing says where {term.op} is defined")
     if local and term.reads_law:  # it looks at all outcomes, wherever it is reached
         operands: tuple[Term, ...] = ()
         needed = [Condition(_surely(c.formula), c.term) for c in conditions(term)]

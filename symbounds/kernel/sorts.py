@@ -32,6 +32,7 @@ def _sort(kind: str, parts: tuple[Sort, ...]) -> Sort:
 
 REAL, FORMULA, UNKNOWN = _sort("number", ()), _sort("relation", ()), _sort("unknown", ())
 VECTOR, MATRIX = _sort("vector", ()), _sort("matrix", ())
+INFINITY = _sort("infinity", ())  # only a limit of a binder, or the order of a norm
 POINT = _sort("sample point", ())  # it can be compared for equality and passed to a function
 VALUE, ANYTHING = _sort("value", ()), _sort("term", ())  # in signatures alone
 
@@ -55,10 +56,10 @@ SEQUENCE = sequence_of(VALUE)
 def fits(given: Sort, wanted: Sort) -> bool:
     """Whether a term of the given sort may stand where another is wanted."""
     if wanted is VALUE or wanted is ANYTHING:
-        return given is not FORMULA or wanted is ANYTHING
+        return given is not INFINITY and (given is not FORMULA or wanted is ANYTHING)
     if UNKNOWN in (given, wanted):
         other = wanted if given is UNKNOWN else given
-        is_plain = other not in (FORMULA, VECTOR, MATRIX, POINT)
+        is_plain = other not in (FORMULA, VECTOR, MATRIX, POINT, INFINITY)
         return is_plain and all(fits(UNKNOWN, part) for part in other.parts)
     # A lambda is a function where it is called, and a sequence as a value.
     is_alike = given.kind == wanted.kind or (given.kind, wanted.kind) == ("function", "sequence")
@@ -130,6 +131,12 @@ def _call(function: Sort, *arguments: Sort) -> Sort | None:
     return function.parts[-1] if takes else None
 
 
+def _multiple(*factors: Sort) -> Sort | None:
+    """Numbers times one vector or matrix."""
+    others = [sort for sort in factors if not fits(sort, REAL)]
+    return others[0] if others in ([VECTOR], [MATRIX]) else None
+
+
 declare("num const", [], REAL)
 declare("var random", [], UNKNOWN)
 declare("result", [], FORMULA)
@@ -160,6 +167,31 @@ declare("seq", [VALUE, REAL, REAL, REAL], lambda entry, *_: sequence_of(entry))
 declare("lambda", [ANYTHING, VALUE], lambda body, *names: function_of(*names, body), (2, maxsize))
 declare("let", [ANYTHING, VALUE, VALUE], lambda body, name, value: body)
 
+declare("infinity", [], INFINITY)
+declare("series derivative", [REAL, REAL, REAL], REAL)
+for _end in (REAL, INFINITY):
+    declare("integral", [REAL, REAL, _end, REAL], REAL)
+    declare("integral", [REAL, REAL, _end, INFINITY], REAL)
+    declare("limit", [REAL, REAL, _end], REAL)
+
+declare("zero_vector", [], VECTOR)
+declare("zero_matrix", [], MATRIX)
+declare("mul", [VALUE], _multiple, (1, maxsize))
+for _linear in (VECTOR, MATRIX):
+    declare("add", [_linear], _linear, (1, maxsize))
+    declare("neg", [_linear], _linear)
+    declare("div", [_linear, REAL], _linear)
+    declare("sum", [_linear, REAL, REAL, REAL], _linear)
+    declare("expect", [_linear, VALUE], _linear, (1, 2))
+    declare("matmul", [MATRIX, _linear], _linear)
+declare("dot", [VECTOR, VECTOR], REAL)
+declare("vector_norm", [VECTOR, REAL], REAL, (1, 2))
+declare("vector_norm", [VECTOR, INFINITY], REAL)
+declare("trace", [MATRIX], REAL)
+declare("transpose", [MATRIX], MATRIX)
+for _point in (REAL, VECTOR):
+    declare("grad", [function_of(VALUE, REAL), _point], _point)
+
 _OPERATORS = set(SIGNATURES)
 declare("integer", [REAL], FORMULA)
 declare("independent same_law", [SEQUENCE], FORMULA)
@@ -176,6 +208,14 @@ declare("centred", [REAL], FORMULA)
 declare("centred", [sequence_of(REAL), SEQUENCE], FORMULA)
 declare("bounded", [REAL, REAL, REAL], FORMULA)
 declare("bounded_differences", [function_of(VALUE, REAL), sequence_of(REAL), REAL], FORMULA)
+
+# Users' own functions may take the names of the facts from here on, but not of those above.
+RESERVED_FACTS = frozenset(SIGNATURES.keys() - _OPERATORS)
+declare("symmetric", [MATRIX], FORMULA)
+declare("convex", [function_of(VALUE, REAL)], FORMULA)
+declare("strongly_convex smooth lipschitz", [function_of(VALUE, REAL), REAL], FORMULA)
+declare("normal", [REAL, REAL, REAL], FORMULA)
+declare("bernoulli subgaussian", [REAL, REAL], FORMULA)
 
 # The facts that users can state, each with its fewest and most operands.
 FACTS = {

@@ -17,6 +17,12 @@ binders     (body, variable, low, high), over the integers from low to high: tho
             lambda(body, *variables), a function or a sequence without end;
             let(body, variable, value): the body is worked out with the variable held
             fixed, even under an expectation, and the value is put in afterwards
+analysis    series(body, variable, low), integral(body, variable, low, high),
+            limit(body, variable, point), derivative(body, variable, point);
+            the leaves OO and MINUS_OO are no numbers, and stand only as such a limit or point
+linear      add, neg, mul and div by a number, sum and expect take vectors and matrices too;
+            dot, vector_norm(x, order), matmul, trace, transpose, grad(function, x);
+            the leaves ZERO_VECTOR and ZERO_MATRIX
 """
 
 from __future__ import annotations
@@ -49,12 +55,16 @@ CONNECTIVES = frozenset({"and", "or", "not", "implies"})
 AVERAGES = frozenset({"expect", "prob", "variance"})
 QUANTIFIERS = frozenset({"forall", "exists"})
 RANGED = frozenset({"sum", "product", "sup", "inf", "argmax", "norm", "seq"}) | QUANTIFIERS
-BINDERS = RANGED | {"lambda", "let"}
+ANALYTIC = frozenset({"series", "integral", "limit", "derivative"})
+BINDERS = RANGED | ANALYTIC | {"lambda", "let"}
 _REAL = {"num", "const", "var", "add", "mul", "neg", "div", "pow"}
 _REAL |= {*RELATIONS, *CONNECTIVES}
 _NAMES = ("var", "random")
 _PAYLOADS = {"num": Fraction, "const": str, "var": str, "random": str, "fact": str}
 _ALWAYS_WELL_FORMED = {"add", "mul", "neg", "div", "pow", *RELATIONS, *CONNECTIVES}  # if sorted
+NO_INFINITY = (
+    "infinity is not a real number: it can end a Sum or an Integral, or be a Limit's point"
+)
 _PICKLE_DEPTH = 40
 _recent: deque[Term] = deque(maxlen=50_000)  # a search builds the same terms again and again
 
@@ -262,9 +272,12 @@ def _mismatch(name: str, args: tuple[Term, ...]) -> str:
     signatures = [s for s in sorts.SIGNATURES[name] if s.fewest <= len(args) <= s.most]
     if not signatures:
         return f"{name} cannot take {len(args)} argument(s)"
+    if any(operand.sort is sorts.INFINITY for operand in args):
+        return NO_INFINITY
     place = _PLACES.get(name) or RELATIONS.get(name, name)
+    nearest = next((s for s in signatures if sorts.fits(args[0].sort, s.operand(0))), signatures[0])
     for k, operand in enumerate(args):
-        wanted = signatures[0].operand(k)
+        wanted = nearest.operand(k)
         if not sorts.fits(operand.sort, wanted):
             has = "" if operand.sort is UNKNOWN else f"a {operand.sort.kind}, "
             other = "no such " if operand.sort.kind == wanted.kind else "no "
@@ -278,6 +291,7 @@ def _mismatch(name: str, args: tuple[Term, ...]) -> str:
 _PLACES = {
     "add": "a sum", "mul": "a product", "neg": "a minus sign", "div": "a quotient",
     "pow": "a power", "index": "a subscript", "expect": "E", "prob": "P", "variance": "Var",
+    "vector_norm": "norm", "matmul": "@",
 }  # fmt: skip
 
 
@@ -384,4 +398,6 @@ def literal(term: Term) -> Fraction | None:
 
 ZERO, ONE = num(0), num(1)
 E, PI = Term("const", value="e"), Term("const", value="pi")
+OO, MINUS_OO = Term("infinity", value="oo"), Term("infinity", value="-oo")
+ZERO_VECTOR, ZERO_MATRIX = Term("zero_vector", value="0"), Term("zero_matrix", value="0")
 TRUE, FALSE = Term("and"), Term("or")

@@ -20,6 +20,7 @@ from symbounds.kernel.core import Sentence
 from symbounds.kernel.operators import domain
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import (
+    NO_INFINITY,
     RELATIONS,
     Term,
     all_of,
@@ -30,7 +31,7 @@ from symbounds.kernel.verdict import Verdict
 from symbounds.numerics.subject import Subject
 from symbounds.search import worker
 from symbounds.syntax.inputs import to_names, to_term
-from symbounds.syntax.text.limits import NO_INFINITY, check_limits, names_infinity
+from symbounds.syntax.text.limits import check_limits, names_infinity
 
 MAX_DIGITS = 10_000
 Found = TypeVar("Found")

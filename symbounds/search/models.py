@@ -32,7 +32,8 @@ from symbounds.kernel.finite.values import (
     is_plain,
     reduced,
 )
-from symbounds.kernel.terms import FACTS, Term
+from symbounds.kernel.sorts import RESERVED_FACTS
+from symbounds.kernel.terms import Term
 from symbounds.search import worker
 from symbounds.syntax.inputs import to_names, to_seconds, to_term
 from symbounds.syntax.models import ModelDescription, as_term
@@ -248,7 +249,7 @@ def _name(name: Any) -> str:
 
 
 def _callable(names: Iterable[str]) -> list[str]:
-    return [name for name in names if name not in (*FACTS, *RESERVED, "E", "P", "Var")]
+    return [name for name in names if name not in (*RESERVED_FACTS, *RESERVED, "E", "P", "Var")]
 
 
 def _is_list(value: Any) -> bool:

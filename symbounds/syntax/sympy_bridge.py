@@ -11,6 +11,7 @@ from symbounds.errors import InputError
 from symbounds.kernel.binding import body_at, fresh
 from symbounds.kernel.terms import (
     FACTS,
+    NO_INFINITY,
     PI,
     QUANTIFIERS,
     RANGED,
@@ -27,7 +28,7 @@ from symbounds.kernel.terms import (
     var,
 )
 from symbounds.syntax.spellings import SPELLINGS, Layout, laid_out
-from symbounds.syntax.text.limits import MAX_DIGITS, NO_INFINITY, check_limits, names_infinity
+from symbounds.syntax.text.limits import MAX_DIGITS, check_limits, names_infinity
 from symbounds.syntax.text.writer import AVERAGES, NAMES
 
 _NATIVE: dict[str, Callable[..., sympy.Basic]] = {

@@ -66,7 +66,7 @@ def test_the_sort_of_a_term(text, sort):
         (lambda: fact("iid", ONE), "no sequence"),
         (lambda: Term("num", (), 0.123), "no num"),
         (lambda: var("p", FORMULA), "only to be a value"),
-        (lambda: V * V, "no number"),
+        (lambda: V * V, "cannot join"),
         (lambda: Z + 1, "no number"),
         (lambda: Z[1], "no sequence"),
         (lambda: node("eq", V, X), "cannot join"),

@@ -12,7 +12,8 @@ from fractions import Fraction
 from symbounds.errors import InputError, at_place, quoted
 from symbounds.kernel.binding import mark_random
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import FACTS, Term, all_of, fact, num, var
+from symbounds.kernel.sorts import RESERVED_FACTS
+from symbounds.kernel.terms import Term, all_of, fact, num, var
 from symbounds.syntax.inputs.counts import declared_integers, implied_integers
 from symbounds.syntax.inputs.indices import each_entry, over_integers, quantify_indices
 from symbounds.syntax.inputs.usage import check_usage, sequence_depths
@@ -98,7 +99,7 @@ def to_names(values: object, what: str) -> tuple[str, ...]:
 
 
 def _name(word: str, what: str) -> str:
-    if word in RESERVED or (what == "functions" and word in FACTS):
+    if word in RESERVED or (what == "functions" and word in RESERVED_FACTS):
         raise InputError(f"{what}: {word} is a built-in function; choose another name")
     try:
         term: Term | None = parse(word)

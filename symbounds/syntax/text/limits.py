@@ -63,9 +63,6 @@ def _estimate(number: Term) -> float:
     return math.pow(*parts)
 
 
-NO_INFINITY = "infinity is not a real number, and infinite ranges are not supported"
-
-
 def names_infinity(term: Term) -> bool:
     """Whether a limit or a value spells infinity. Anywhere else ``inf`` is a plain name."""
     return any(leaf.value.lower() in ("inf", "infty", "infinity", "oo") for leaf in term.free)

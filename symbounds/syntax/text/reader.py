@@ -1,20 +1,28 @@
 """Read a formula from text. Nothing here evaluates or simplifies it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
 from symbounds.errors import AmbiguousInput, IllSorted, InputError, error_at, quoted
+from symbounds.kernel.sorts import MATRIX, VECTOR, Sort, sequence_of
 from symbounds.kernel.terms import (
     FACTS,
     FUNCTIONS,
+    MINUS_OO,
+    NO_INFINITY,
+    OO,
     PI,
     QUANTIFIERS,
     RANGED,
     RELATIONS,
+    ZERO,
+    ZERO_MATRIX,
+    ZERO_VECTOR,
     E,
     Term,
     all_of,
+    mul_all,
     num,
     var,
 )
@@ -23,7 +31,6 @@ from symbounds.syntax.text.limits import (
     MAX_DIGITS,
     MAX_LENGTH,
     MAX_NESTING,
-    NO_INFINITY,
     check_limits,
     names_infinity,
 )
@@ -39,39 +46,61 @@ _RELATIONS = {sign: op for op, sign in RELATIONS.items()}
 _KEYWORDS = ("and", "or", "not")
 _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER = range(1, 9)
 _LEVELS = {"or": _OR, "and": _AND, "+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
-_LEVELS |= {"**": _POWER} | dict.fromkeys(_RELATIONS, _RELATION)
+_LEVELS |= {"@": _PRODUCT, "**": _POWER} | dict.fromkeys(_RELATIONS, _RELATION)
 # The kind of each operand: f a formula, v a value. The last letter repeats.
 _SHAPES = {
     "indicator": ("f", 1, 1), "if": ("fv", 3, 3), "implies": ("f", 2, 2), "prob": ("fv", 1, 2),
-    "expect": ("v", 1, 2), "variance": ("v", 1, 2),
+    "expect": ("v", 1, 2), "variance": ("v", 1, 2), "dot": ("v", 2, 2), "grad": ("v", 2, 2),
+    "vector_norm": ("v", 1, 2), "trace": ("v", 1, 1), "transpose": ("v", 1, 1),
 } | {name: ("v", *counts) for name, counts in FUNCTIONS.items()}  # fmt: skip
+_ZEROS = {VECTOR: ZERO_VECTOR, MATRIX: ZERO_MATRIX}
+_USAGE = {
+    "lambda": "x",
+    "let": "(x, value)",
+    "integral": "(x, a, b)",
+    "limit": "n, oo",
+    "derivative": "x",
+}
 
 
-def parse(text: str, *, functions: Collection[str] = ()) -> Term:
-    """Read a formula, keeping it as written. ``functions`` names any unspecified functions."""
+def parse(
+    text: str,
+    *,
+    functions: Collection[str] = (),
+    vectors: Collection[str] = (),
+    matrices: Collection[str] = (),
+) -> Term:
+    """Read a formula, keeping it as written.
+
+    ``functions`` names any unspecified functions; ``vectors`` and ``matrices`` likewise.
+    """
     if not isinstance(text, str):
         raise InputError(f"a formula must be text, not {type(text).__name__}")
     if len(text) > MAX_LENGTH:
         raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
+    sorts = dict.fromkeys(_names(vectors, "vectors"), VECTOR)
+    for name in _names(matrices, "matrices"):
+        if sorts.setdefault(name, MATRIX) is VECTOR:
+            raise InputError(f"{name} is declared both a vector and a matrix")
     try:
-        return check_limits(_Reader(text, _function_names(functions)).whole())
+        return check_limits(_Reader(text, _names(functions, "functions"), sorts).whole())
     except RecursionError:
         raise InputError("the formula is nested too deeply to read") from None
 
 
-def _function_names(given: Iterable[str] | None) -> set[str]:
+def _names(given: Iterable[str] | None, what: str) -> set[str]:
     if isinstance(given, str):
         given = given.replace(",", " ").split()
     with suppress(TypeError):  # it is no list
         names = [] if given is None else list(given)
         if all(isinstance(name, str) for name in names):
             return set(map(spelled_as, names))
-    raise InputError(f"functions takes names as text, not {quoted(given)}")
+    raise InputError(f"{what} takes names as text, not {quoted(given)}")
 
 
 class _Reader:
-    def __init__(self, text: str, functions: Collection[str]) -> None:
-        self.text, self.functions = text, functions
+    def __init__(self, text: str, functions: Collection[str], sorts: Mapping[str, Sort]) -> None:
+        self.text, self.functions, self.sorts = text, functions, sorts
         self.tokens = tokenize(text)
         self.at = 0
         self.nesting = 0
@@ -119,6 +148,8 @@ class _Reader:
             raise self.fail(self.tokens[self.at - 1], str(error)) from None
         if self.next.kind != "end":
             raise self.unexpected("an operator or the end")
+        if term.op == "infinity":
+            raise self.fail(self.tokens[0], NO_INFINITY)
         return term
 
     def require(self, term: Term, formula: bool, token: Token) -> Term:
@@ -165,22 +196,26 @@ class _Reader:
             parts.append(-part if token.text == "-" else part)
             signs.append(token.text)
         if level == _RELATION:
+            zero = next((_ZEROS[part.sort] for part in parts if part.sort in _ZEROS), ZERO)
+            parts = [zero if part is ZERO else part for part in parts]
             return all_of(Term(_RELATIONS[sign], parts[k : k + 2]) for k, sign in enumerate(signs))
         return Term("add" if level == _SUM else signs[0], parts)
 
     def product(self, first: Term) -> Term:
         factors = [first]
-        while self.juxtaposed() or self.next.text in ("*", "/"):
+        while self.juxtaposed() or self.next.text in ("*", "/", "@"):
             token = self.next if self.juxtaposed() else self.take()
             if token.text == "/" and self.next.text == "/":
                 raise self.fail(token, "write floor(a/b) for a // b")
             factor = self.require(self.expression(_SIGN), False, token)
             if token.text == "/":
                 self.refuse_juxtaposed(token, "denominator")
-                factors = [(factors[0] if len(factors) == 1 else Term("mul", factors)) / factor]
+                factors = [mul_all(factors) / factor]
+            elif token.text == "@":
+                factors = [Term("matmul", (mul_all(factors), factor))]
             else:
                 factors.append(factor)
-        return factors[0] if len(factors) == 1 else Term("mul", factors)
+        return mul_all(factors)
 
     def refuse_juxtaposed(self, sign: Token, part: str) -> None:
         """1/2n and e^2x are each read in two ways, so neither is chosen."""
@@ -201,6 +236,8 @@ class _Reader:
             return Term("not", [self.require(self.expression(_NOT), True, token)])
         if self.skip("-") or self.skip("+"):
             inner = self.require(self.expression(_SIGN), False, token)
+            if token.text == "-" and inner is OO:
+                return MINUS_OO
             return -inner if token.text == "-" else inner
         if self.skip("√"):
             term = Term("sqrt", [self.require(self.expression(_SIGN), False, token)])
@@ -213,20 +250,26 @@ class _Reader:
         elif self.skip("("):
             parts = self.items(")")
             term = parts[0] if len(parts) == 1 else self.values("tuple", parts, token)
-            if len(parts) == 3 and parts[0].op == "var" and any(map(names_infinity, parts[1:])):
-                raise self.fail(token, NO_INFINITY)
         else:
             raise self.unexpected("a number, a name or a bracket")
-        while self.next.text == "[":
-            bracket = self.take()
-            if term.op not in ("var", "index", "seq", "lambda", "call"):
-                raise self.fail(bracket, "only a sequence takes an index; group with ( )")
-            for position in self.items("]"):
-                term = term[self.require(position, False, bracket)]
+        term = self.indexed(term)
         if self.next.kind == "power":
             power = self.take()
             size = self.number(power._replace(text=power.text.lstrip("-")))
             term = self.require(term, False, power) ** (-size if "-" in power.text else size)
+        return term
+
+    def indexed(self, term: Term) -> Term:
+        positions = []
+        while self.next.text == "[":
+            bracket = self.take()
+            if term.op not in ("var", "index", "seq", "lambda", "call"):
+                raise self.fail(bracket, "only a sequence takes an index; group with ( )")
+            positions += [self.require(position, False, bracket) for position in self.items("]")]
+        for _ in positions if term.declared else ():  # x[t] is one of a sequence of vectors
+            term = var(term.value, sequence_of(term.sort))
+        for position in positions:
+            term = term[position]
         return term
 
     def items(self, closing: str) -> list[Term]:
@@ -259,9 +302,7 @@ class _Reader:
             return self.called(token)
         if name in RESERVED:
             raise self.fail(token, f"{name} is a function: write {name}(...)")
-        if name == "oo":
-            raise self.fail(token, NO_INFINITY)
-        return {"e": E, "pi": PI}.get(name) or var(name)
+        return {"e": E, "pi": PI, "oo": OO}.get(name) or var(name, self.sorts.get(name))
 
     def called(self, token: Token) -> Term:
         name = token.text
@@ -278,12 +319,12 @@ class _Reader:
             if name in _EXPECTED:
                 cause = f"{name} is not supported; put a bounded variable in its place"
             raise self.fail(token, cause)
-        parts = self.items(")")
         if name in FACTS:
+            parts = self.items(")")
             self.count(parts, *FACTS[name], token)
             return Term("fact", self.values("tuple", parts, token).args, name)
         op = _OPERATORS[name]
-        return self.shaped(op, parts, token) if op in _SHAPES else self.binder(op, parts, token)
+        return self.shaped(op, self.items(")"), token) if op in _SHAPES else self.binder(op, token)
 
     def count(self, parts: list[Term], fewest: int, most: int, token: Token) -> None:
         if not fewest <= len(parts) <= most:
@@ -302,29 +343,60 @@ class _Reader:
                 is_set = SPELLINGS[op].layout is Layout.SET
                 hint = "; for a maximum over an index write Sup" if is_set else ""
                 raise self.fail(token, f"{token.text} takes numbers, not a bracketed list{hint}")
+        if op == "vector_norm" and parts[1:]:
+            parts[1] = _as_limit(parts[1])
+            if parts[1] not in (num(1), num(2), OO):
+                raise self.fail(token, "the order of a norm is 1, 2 or oo")
         if op in SPELLINGS and (cause := SPELLINGS[op].branch_fault(op, parts)):
             raise self.fail(token, cause)
         return Term(op, parts)
 
-    def binder(self, op: str, parts: list[Term], token: Token) -> Term:
-        body, *scopes = parts
-        usage = {"lambda": "x", "let": "(x, value)"}.get(op, "(i, 1, n)")
-        misuse = self.fail(token, f"write {token.text}(..., {usage})")
-        if not scopes:
+    def scope(self) -> list[Term]:
+        """What follows the body of a binder: a name, or a bracketed name with its limits."""
+        start = self.at
+        if self.skip("("):
+            parts = self.items(")")
+            if len(parts) > 1:
+                return parts
+            self.at = start
+        return [self.expression()]
+
+    def binder(self, op: str, token: Token) -> Term:
+        body, scopes = self.expression(), []
+        while self.skip(","):
+            scopes.append(self.scope())
+        self.close(")")
+        misuse = self.fail(token, f"write {token.text}(..., {_USAGE.get(op, '(i, 1, n)')})")
+        if op == "limit" and len(scopes) == 2:
+            scopes = [[*scopes[0], *scopes[1]]]
+        if not scopes or any(scope[0].op != "var" for scope in scopes):
             raise misuse
         if op != "let":
             self.require(body, op in QUANTIFIERS, token)
         if op == "lambda":
-            if any(leaf.op != "var" for leaf in scopes) or len(set(scopes)) < len(scopes):
+            names = [leaf for scope in scopes for leaf in scope]
+            if len(set(names)) != len(scopes) or len(names) != len(scopes):
                 raise misuse
-            return Term(op, parts)
-        for scope in scopes:  # the first scope is the innermost, as in sympy
-            if scope.op == "var" and (op in QUANTIFIERS or op in ("sup", "inf")):
-                body = Term(op, (body, scope))
-            elif scope.op == "tuple" and len(scope.args) == (3 if op in RANGED else 2):
-                if scope.args[0].op != "var":
-                    raise misuse
-                body = Term(op, (body, *scope.args))
+            return Term(op, (body, *names))
+        for leaf, *limits in scopes:  # the first scope is the innermost, as in sympy
+            limits = limits if op == "let" else list(map(_as_limit, limits))
+            if op != "let" and any(map(names_infinity, limits)):
+                raise self.fail(token, NO_INFINITY)
+            if not limits and (op in QUANTIFIERS or op in ("sup", "inf")):
+                body = Term(op, (body, leaf))
+            elif not limits and op == "derivative":
+                body = Term(op, (body, leaf, leaf))
+            elif len(limits) != (2 if op in RANGED or op == "integral" else 1):
+                raise misuse
+            elif op == "sum" and limits[1] is OO:
+                body = Term("series", (body, leaf, limits[0]))
             else:
-                raise misuse
+                body = Term(op, (body, leaf, *limits))
         return body
+
+
+def _as_limit(term: Term) -> Term:
+    """Here, and nowhere else, ``inf`` is infinity and no name."""
+    if term.op == "neg" and term.args[0].op == "var" and names_infinity(term):
+        return MINUS_OO
+    return OO if term.op == "var" and names_infinity(term) else term

@@ -5,7 +5,6 @@ import unicodedata
 from typing import NamedTuple
 
 from symbounds.errors import error_at
-from symbounds.syntax.text.limits import NO_INFINITY
 
 
 class Token(NamedTuple):
@@ -30,17 +29,16 @@ _TOKEN = re.compile(
     r"(?P<space>[\s\ufeff\u200b]+)"
     r"|(?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)"
     rf"|(?P<name>(?:[A-Za-z][A-Za-z0-9_]*|[{''.join(_GREEK)}][0-9]*(?:_[A-Za-z0-9_]+)?)"
-    r"[₀-₉]*['′]*)"
+    r"[₀-₉]*['′]*|∞)"
     r"|(?P<power>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
-    rf"|(?P<sign>\*\*|[<>=!]=|[-+*/<>()\[\],|√{re.escape(''.join(_SIGNS))}])"
+    rf"|(?P<sign>\*\*|[<>=!]=|[-+*/@<>()\[\],|√{re.escape(''.join(_SIGNS))}])"
 )
 _ADVICE = {
     "\\": "this looks like LaTeX; use parse_latex, or check a .tex file",
     "{": "use round brackets; for LaTeX use parse_latex, or check a .tex file",
-    "!": "factorials are not supported; 'not equal' is !=",
+    "!": "write factorial(n); 'not equal' is !=",
     "%": "write a percentage as a fraction; remainders are not supported",
     "&": "write 'and'",
-    "∞": NO_INFINITY,
 }
 
 
@@ -66,6 +64,8 @@ def spelled_as(name: str) -> str:
 
 
 def _plain(kind: str, word: str) -> str:
+    if word == "∞":
+        return "oo"
     if kind == "name":
         word = _GREEK.get(word[0], word[0]) + word[1:]
         word = re.sub("[₀-₉]+", lambda digits: "_" + digits.group().translate(_SUBSCRIPTS), word)

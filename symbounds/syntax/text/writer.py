@@ -9,6 +9,8 @@ NAMES = {
     "sum": "Sum", "product": "Product", "sup": "Sup", "inf": "Inf", "argmax": "ArgMax",
     "norm": "Norm", "seq": "Seq", "forall": "ForAll", "exists": "Exists", "lambda": "Lambda",
     "let": "Let", "indicator": "Indicator", "if": "If", "implies": "implies",
+    "integral": "Integral", "limit": "Limit", "derivative": "Derivative", "dot": "dot",
+    "vector_norm": "norm", "trace": "trace", "transpose": "transpose", "grad": "grad",
 }  # fmt: skip
 AVERAGES = {"expect": "E", "prob": "P", "variance": "Var"}
 _HEADS = NAMES | {op: op for op in SPELLINGS} | {"tuple": ""}
@@ -71,6 +73,8 @@ def _written(term: Term) -> tuple[str, int]:
         return "*".join([first, *[write(a, _POWER) for a in args[1:]]]), _PRODUCT
     if op == "div":
         return f"{write(args[0], _PRODUCT)}/{write(args[1], _POWER)}", _PRODUCT
+    if op == "matmul":
+        return f"{write(args[0], _PRODUCT)}@{write(args[1], _POWER)}", _PRODUCT
     if op == "neg":
         return "-" + write(args[0], _POWER), _SIGN
     if op == "pow":
@@ -100,7 +104,11 @@ def _bracketed(term: Term) -> str:
         return f"{AVERAGES[op]}[{' | '.join(parts)}]"
     if op == "call":
         return f"{parts[0]}({', '.join(parts[1:])})"
-    if term.bound and op != "lambda" and len(args) > 2:
+    if op == "series":
+        return f"Sum({parts[0]}, ({parts[1]}, {parts[2]}, oo))"
+    if op == "derivative" and args[1] is args[2]:
+        parts.pop()
+    elif term.bound and op not in ("lambda", "limit") and len(args) > 2:
         parts = [parts[0], f"({', '.join(parts[1:])})"]
     # A message must be able to show any term, so one with no spelling gets a name that none reads.
     name = term.value if op == "fact" else _HEADS.get(op, f"<{op}>")
