@@ -9,6 +9,16 @@ from symbounds.kernel.verdict import Status, Witness
 from symbounds.syntax.latex.read.source import DraftWarning
 from symbounds.syntax.witnesses import describe, to_json
 
+_STATUSES = ("proved", "conditional", "cited", "refuted", "undefined", "vacuous", "open", "unread")
+
+
+class Reliance(NamedTuple):
+    """A fact that a verdict rests on, where the draft states it; ``text`` is our reading."""
+
+    file: str
+    line: int
+    text: str
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -24,8 +34,10 @@ class Outcome:
 class DraftStep:
     """One relation of a display.
 
-    ``claim`` is our reading of it, or its LaTeX if ``read`` is false. ``slip`` names a small
-    edit that is provable, if it fails and one was found. An ``unknown`` step has a ``witness``
+    ``claim`` is our reading of it, or its LaTeX if ``read`` is false. ``slip`` is a finding:
+    the step fails at a ``witness`` that meets all the context that was read. ``repair`` is a
+    small edit of it that is proved. ``tested`` counts the random instances of its context on
+    which an open step held. An ``unknown`` step has a ``witness``
     if it fails at a point that the draft may not have meant to allow.
     """
 
@@ -38,6 +50,11 @@ class DraftStep:
     is_read: bool = True
     _counterexample: Witness | None = field(default=None, repr=False)
     provided: tuple[str, ...] = ()  # the expectations that its proof takes to be finite
+    relies_on: tuple[Reliance, ...] = ()
+    tested: int | None = None
+    repair: str | None = None
+    latex: str = ""  # the step as typed, with the macros expanded
+    wants: tuple[str, ...] = ()  # the '% symbounds' comments that would unlock it
 
     @property
     def read(self) -> bool:
@@ -64,6 +81,11 @@ class DraftStep:
             "provided": list(self.provided),
             "slip": self.slip,
             "read": self.is_read,
+            "relies_on": [fact._asdict() for fact in self.relies_on],
+            "tested": self.tested,
+            "repair": self.repair,
+            "latex": self.latex,
+            "wants": list(self.wants),
         }
 
 
@@ -84,15 +106,20 @@ class DraftReport:
 
     @property
     def counts(self) -> dict[str, int]:
-        """The steps by status, with the unknown ones divided into open and unread."""
+        """The steps by status, with the unknown ones divided into open and unread.
+
+        ``tested`` counts some of the open steps, and ``findings`` the steps with a ``slip``.
+        """
         found = Counter(
             str(s.status) if s.status != Status.UNKNOWN else "open" if s.is_read else "unread"
             for s in self.steps
         )
-        kinds = ("proved", "cited", "refuted", "undefined", "vacuous", "open", "unread")
-        return {kind: found[kind] for kind in kinds}
+        found["tested"] = sum(bool(step.tested) for step in self.steps)
+        found["findings"] = sum(bool(step.slip) for step in self.steps)
+        return {kind: found[kind] for kind in (*_STATUSES, "tested", "findings")}
 
     def __repr__(self) -> str:
         always = ("proved", "refuted", "open", "unread")
-        parts = [f"{n} {kind}" for kind, n in self.counts.items() if n or kind in always]
+        counts = self.counts
+        parts = [f"{counts[kind]} {kind}" for kind in _STATUSES if counts[kind] or kind in always]
         return f"{len(self.steps)} step{'s' * (len(self.steps) != 1)}: {', '.join(parts)}"
