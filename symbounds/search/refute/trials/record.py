@@ -1,0 +1,19 @@
+"""What trying a claim on random instances gives."""
+
+from typing import NamedTuple
+
+from symbounds.kernel.verdict import Verdict
+
+
+class Trials(NamedTuple):
+    """A pass is evidence, never a proof. With a failure, even an uncertified one, none counts."""
+
+    passed: int = 0  # distinct, non-degenerate instances of the assumptions where the claim held
+    failure: Verdict | None = None  # refuted or undefined, by the kernel
+    obstacle: str = ""  # why there is neither
+
+
+UNMET = "no instance that meets the assumptions was found"
+UNEVALUATED = "the claim could not be worked out"
+DEGENERATE = "every instance of the assumptions was degenerate"
+UNCERTIFIED = "it seems to fail at an instance that could not be certified"
