@@ -17,6 +17,8 @@ class Layout(Enum):
     FENCE = auto()  # \lfloor x\rfloor
     EXPONENTIAL = auto()  # e^x, or \exp(...) if the exponent is long
     ROOT = auto()  # \sqrt{x}
+    BINOMIAL = auto()  # \binom{n}{k}
+    POSTFIX = auto()  # n!
 
 
 @dataclass(frozen=True)

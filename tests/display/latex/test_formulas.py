@@ -2,6 +2,7 @@ import pytest
 import sympy
 
 import symbounds as sb
+from symbounds.kernel.sorts import MATRIX
 from symbounds.kernel.terms import FACTS, FALSE, TRUE, fact, num, var
 from symbounds.syntax.latex.write import formula
 from tests.display.latex.samples import compile_tex, needs_tex, term
@@ -88,7 +89,7 @@ CASES = {
     "bounded(X, a, b)": r"a \le X \le b",
 }
 EVERY_FACT = [
-    fact(name, *map(var, "XYZ"[:count]))
+    fact(name, *(var(x, MATRIX if name == "symmetric" else None) for x in "XYZ"[:count]))
     for name, (fewest, most) in FACTS.items()
     for count in range(fewest, min(most, 3) + 1)
 ]

@@ -17,7 +17,10 @@ class Setting:
     numbers: Collection[str] = ()
     random: Collection[str] = ()
     functions: Collection[str] = ()
-    vectors: Collection[str] = ()
+    vectors: Collection[str] = ()  # x is the bare letter, and x_ the letter with any subscript
+    matrices: Collection[str] = ()  # likewise
+    scalars: Collection[str] = ()  # likewise: no vectors, though they may be functions
+    euclidean: bool | None = None  # whether a norm with no subscript is, if the text says
     sets: Collection[str] = ()
     iterates: Collection[str] = ()  # their superscript counts, as in x^{k+1}
     binary_logs: bool = False  # the text speaks of logarithms to base 2

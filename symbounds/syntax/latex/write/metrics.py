@@ -10,7 +10,7 @@ THIN = 0.167
 
 _WIDTHS = {
     0.28: r", . ' ! : ; | [ ] \lvert \rvert",
-    0.45: r"\lfloor \rfloor \lceil \rceil \lVert \rVert",
+    0.45: r"\lfloor \rfloor \lceil \rceil \lVert \rVert \langle \rangle",
     0.4: r"( ) i l t \iota \cdot",
     0.5: r"""0 1 2 3 4 5 6 7 8 9 / * b c e j o r s z \{ \} \ell \delta \epsilon \varepsilon \zeta
         \theta \xi \_""",
@@ -18,14 +18,14 @@ _WIDTHS = {
     0.7: r"J L S \alpha \sigma \phi \varphi \chi \psi \omega \in",
     0.8: r"w A B C E F G O P Q R T U V Y Z + - = < > \le \ge \ne \times",
     0.92: r"m D H K N X",
-    1.09: r"M W \mapsto",
+    1.09: r"M W \mapsto \to \infty",
     1.35: r"\ldots",
     0.0: r"\hat \bar \tilde \dot \check \vec \breve \mathit \mathcal \mathbb \boldsymbol",
     THIN: r"\,",
 }
 _WIDTH = {sign: width for width, signs in _WIDTHS.items() for sign in signs.split()}
 _WIDTH |= {r"\implies": 2.2, r"\quad": 1.0, r"\qquad": 2.0}
-_OPERATOR_NAMES = {*BY_LATEX_COMMAND, "sup", "inf"}
+_OPERATOR_NAMES = {*BY_LATEX_COMMAND, "sup", "inf", "lim"}
 _TOKEN = re.compile(
     r"\\(?:text|mathrm|operatorname\*?)\{(?P<words>[^{}]*)\}"
     r"|[_^](?P<script>\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-zA-Z]+|.)"

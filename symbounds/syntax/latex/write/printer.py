@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from symbounds.errors import InputError
-from symbounds.kernel.terms import ONE, PI, E, Term, mul_all, num
-from symbounds.syntax.latex.write import statements
+from symbounds.kernel.terms import ONE, OO, PI, E, Term, mul_all, num
+from symbounds.syntax.latex.write import calculus, statements
 from symbounds.syntax.latex.write.boxes import (
     Box,
     Height,
@@ -37,6 +37,7 @@ from symbounds.syntax.latex.write.shapes import (
 from symbounds.syntax.spellings import SPELLINGS, Layout, laid_out
 
 _FENCES = {op: row.latex.split() for op, row in laid_out(Layout.FENCE).items()}
+_BINOMIALS = tuple(laid_out(Layout.BINOMIAL))
 _AVERAGES = {"expect": r"\mathbb{E}", "prob": r"\mathbb{P}", "variance": r"\operatorname{Var}"}
 _NAMED = tuple(laid_out(Layout.CALL, Layout.OPERATOR, Layout.BRANCH, Layout.SET))
 # Before a bracket these letters read as factors; any other symbol might be a function.
@@ -44,6 +45,7 @@ _PLAIN_FACTORS = {*"abcdkmnpqstuvxyzBCKMN", "alpha", "beta", "delta", "eps", "ep
 _PLAIN_FACTORS |= {"varepsilon", "eta", "lambda", "lam", "lamda", "theta"}
 _FUNCTION_LETTERS = {*"fghFGHL", "ell", "loss", "phi", "varphi", "psi"}
 _LONGEST_EXPONENT = 7.0
+_NOT_FLAT = (r"\frac", "/(", r"\sum", r"\sup", r"\prod", r"\int", r"\lim", r"\binom")
 
 
 class Printer:
@@ -117,9 +119,9 @@ class Printer:
     def _product(self, term: Term, style: Style) -> Box:
         if split_sign(term)[0]:
             return self._negative(term, style)
-        return self._juxtaposed(factors(term), style)
+        return self.juxtaposed(factors(term), style)
 
-    def _juxtaposed(self, terms: Sequence[Term], style: Style, followed: bool = False) -> Box:
+    def juxtaposed(self, terms: Sequence[Term], style: Style, followed: bool = False) -> Box:
         parts: list[Box] = []
         bars, width = False, 0.0
         for k, term in enumerate(terms):
@@ -136,7 +138,8 @@ class Printer:
         return row(*parts)
 
     def _factor(self, term: Term, style: Style, followed: bool) -> Box:
-        if term.op == "add" or split_sign(term)[0] or (followed and ends_in_operator(term)):
+        is_open = followed and (ends_in_operator(term) or term.op == "derivative")
+        if term.op == "add" or split_sign(term)[0] or is_open:
             return parenthesized(self.box(term, style))
         if term.op == "div":
             return self._fraction(term, style, is_factor=True)
@@ -168,7 +171,7 @@ class Printer:
             return special or (
                 stem in _FUNCTION_LETTERS if is_entry else stem not in _PLAIN_FACTORS
             )
-        return term is PI or term.op in ("call", *_NAMED, *_AVERAGES)
+        return term is PI or term.op in ("call", "grad", "trace", *_NAMED, *_AVERAGES)
 
     def _is_word(self, term: Term) -> bool:
         while term.op in ("pow", "index", "call"):
@@ -186,20 +189,20 @@ class Printer:
             return self._slashed(top, bottom, style)
         *before, last = factors(top)
         if last.op in OPERATORS and is_short(bottom):  # an average: 1/n, then the sum
-            return self._juxtaposed([mul_all(before) / bottom, last], style)
+            return self.juxtaposed([mul_all(before) / bottom, last], style)
         if before and before[-1].op == "div" and style == Style.DISPLAY:  # a/b*c/d, side by side
-            return self._juxtaposed([*before, last / bottom], style)
+            return self.juxtaposed([*before, last / bottom], style)
         inner = max(style, Style.TEXT)
         over, under = self.box(top, inner), self.box(bottom, inner)
         if over.tex[0] == "d" and under.tex[0] == "d" and bottom.op == "mul":  # no derivative
             first, *rest = factors(bottom)
             dot = self.sign(r"\cdot", inner, cost=5)
-            under = row(self._factor(first, inner, True), dot, self._juxtaposed(rest, inner))
+            under = row(self._factor(first, inner, True), dot, self.juxtaposed(rest, inner))
         small = style >= Style.TEXT
         width = max(over.width, under.width) * (SCRIPT_SCALE if small else 1) + 0.24
         if self.is_too_wide(width, style):
             if under.width < self.room / 3:
-                return self._juxtaposed([ONE / bottom, top], style, not is_short(bottom))
+                return self.juxtaposed([ONE / bottom, top], style, not is_short(bottom))
             slashed = self._slashed(top, bottom, style)
             return parenthesized(slashed) if is_factor else slashed
         height = Height.SMALL_FRACTION if small else Height.FRACTION
@@ -208,7 +211,7 @@ class Printer:
         return atom(rf"\frac{{{over.tex}}}{{{under.tex}}}", width, height)
 
     def _slashed(self, top: Term, bottom: Term, style: Style) -> Box:
-        over = self._juxtaposed(factors(top), style, followed=True)
+        over = self.juxtaposed(factors(top), style, followed=True)
         under = self.box(bottom, style)
         base = unfolded(bottom.args[0]) if bottom.op == "pow" else bottom
         if (
@@ -230,7 +233,18 @@ class Printer:
         while head.op == "index":
             head = head.args[0]
         symbol = self.notation[head.value] if is_name(head) else None
-        closed = ("num", "const", "var", "random", "index", "call", "tuple", "norm", *_FENCES)
+        closed: tuple[str, ...] = (
+            "num",
+            "const",
+            "var",
+            "random",
+            "index",
+            "call",
+            "tuple",
+            "norm",
+            *_FENCES,
+        )
+        closed += ("dot", "vector_norm", *_BINOMIALS)
         if base.op not in closed or (symbol and symbol.mark) or (base.op == "index" and not symbol):
             box = parenthesized(box)
         elif self._has_macro(base):
@@ -248,7 +262,7 @@ class Printer:
     def _exponential(self, term: Term, style: Style) -> Box:
         (exponent,) = term.args
         above = self.box(exponent, Style.SCRIPT)
-        flat = not any(sign in above.tex for sign in (r"\frac", "/(", r"\sum", r"\sup", r"\prod"))
+        flat = not any(sign in above.tex for sign in _NOT_FLAT)
         flat = flat and not self._is_word(exponent)
         if flat and "e^" not in above.tex and above.width <= _LONGEST_EXPONENT:
             return row("e", script("^", above))
@@ -286,6 +300,18 @@ class Printer:
             inside = parenthesized(inside)
         nested = is_bar and opening in inside.tex
         return fenced(opening, closing, inside, least=Height(nested))
+
+    def _binomial(self, term: Term, style: Style) -> Box:
+        over, under = (self.box(part, max(style, Style.TEXT)) for part in term.args)
+        height = Height.SMALL_FRACTION if style >= Style.TEXT else Height.FRACTION
+        tex = rf"\binom{{{over.tex}}}{{{under.tex}}}"
+        return atom(tex, max(over.width, under.width) + 1.5, height)
+
+    def _postfix(self, term: Term, style: Style) -> Box:
+        operand = unfolded(term.args[0])
+        box = self.box(operand, style)
+        is_closed = not operand.args or operand.op == "index"
+        return row(box if is_closed else parenthesized(box), SPELLINGS[term.op].latex)
 
     def _indicator(self, term: Term, style: Style) -> Box:
         event = self.box(term.args[0], max(style, Style.ARGUMENT))
@@ -347,13 +373,18 @@ class Printer:
         return parenthesized(self.listed(term.args, style))
 
     def _limits(self, term: Term) -> Box:
-        index, low, high = (self.box(part, Style.SCRIPT) for part in term.args[1:])
+        parts = (*term.args[1:], OO) if term.op == "series" else term.args[1:]
+        index, low, high = (self.box(part, Style.SCRIPT) for part in parts)
         return limits(row(index, "=", low), high)
 
     def _operator(self, term: Term, style: Style) -> Box:
         name, tall = OPERATORS[term.op], style < Style.TEXT
-        if term.op in ("sum", "product"):
+        if term.op in ("sum", "product", "series"):
             span, own, height = self._limits(term), 1.45, Height.OPERATOR
+        elif term.op == "limit":
+            index, point = (self.box(part, Style.SCRIPT) for part in term.args[1:])
+            span = script("_", row(index, self.sign(r"\to", Style.SCRIPT, 0), point))
+            own, height = math_width(name), Height.FRACTION
         else:
             index, *ends = (self.box(part, Style.SCRIPT) for part in term.args[1:])
             at_most = self.sign(r"\le", Style.SCRIPT, 0)
@@ -362,7 +393,7 @@ class Printer:
         width = (max(own, span.width) if tall else own + span.width) + 2 * THIN
         head = atom(name + span.tex, width, height if tall else Height.NESTED)
         # As a factor, a quotient keeps its bar: a slash would leave the scope in doubt.
-        body = self._juxtaposed(factors(term.args[0]), style)
+        body = self.juxtaposed(factors(term.args[0]), style)
         return row(head, gap(9, " "), body.with_break_cost(1))
 
     def _vector(self, term: Term, style: Style) -> Box:
@@ -401,6 +432,9 @@ _FORMS: dict[str, Callable[[Printer, Term, Style], Box]] = {
     **dict.fromkeys(laid_out(Layout.EXPONENTIAL), Printer._exponential),
     **dict.fromkeys(laid_out(Layout.ROOT), Printer._root),
     **dict.fromkeys(_NAMED, Printer._function),
+    **dict.fromkeys(_BINOMIALS, Printer._binomial),
+    **dict.fromkeys(laid_out(Layout.POSTFIX), Printer._postfix),
+    **calculus.FORMS,
     **dict.fromkeys(_FENCES, Printer._fence),
     **dict.fromkeys(_AVERAGES, Printer._average),
     **dict.fromkeys(OPERATORS, Printer._operator),

@@ -7,6 +7,8 @@ from symbounds.kernel.terms import Term, mul_all, num
 
 OPERATORS = {
     "sum": r"\sum",
+    "series": r"\sum",
+    "limit": r"\lim",
     "product": r"\prod",
     "sup": r"\sup",
     "inf": r"\inf",

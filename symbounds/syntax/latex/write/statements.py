@@ -41,7 +41,14 @@ _FACTS = {
     ("mixing", 3): "[0] mixing with coefficient at most {2} at distance {1}",
     ("markov", 2): "[0] a Markov chain with contraction coefficient at most {1}",
     ("measurable", 2): "{0} is a function of {1}",
+    ("symmetric", 1): "{0} symmetric",
+    ("convex", 1): "{0} convex",
+    ("strongly_convex", 2): "{0} strongly convex with parameter {1}",
+    ("smooth", 2): "{0} smooth with constant {1}",
+    ("lipschitz", 2): "{0} Lipschitz with constant {1}",
+    ("subgaussian", 2): "{0} sub-Gaussian with variance proxy {1}",
 }
+_LAWS = {"normal": r"\mathcal{N}", "bernoulli": r"\operatorname{Bernoulli}"}
 _JOINTLY = {"independent": " independent", "same_law": " equal in law"}
 
 
@@ -168,6 +175,9 @@ def _fact(printer: Printer, term: Term, style: Style) -> Box:
         return _phrase(printer, _FACTS[name, len(operands)], operands, style)
     if name in _JOINTLY:
         return row(printer.listed(operands, style), words(_JOINTLY[name], cost=1))
+    if name in _LAWS:
+        law = row(_LAWS[name], parenthesized(printer.listed(operands[1:], style)))
+        return row(printer.box(operands[0], style), printer.sign(r"\sim", style, 3, 0.56), law)
     if name == "integer":
         member = printer.sign(r"\in", style, cost=3, space=0.56)
         return row(printer.box(operands[0], style), member, r"\mathbb{Z}")
