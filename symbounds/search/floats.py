@@ -137,6 +137,80 @@ def _lambertw(argument: Value, *branch: Value) -> Value:
     return w, (dx * np.exp(-w) + np.abs(w) * ROUNDING) * (2 / np.abs(1 + w) + 1)
 
 
+def _elementwise(function: Callable[[float], float]) -> Callable[[Array], Array]:
+    """For a function that numpy lacks."""
+
+    def total(x: float) -> float:
+        try:
+            return function(x)
+        except (ValueError, OverflowError):
+            return math.nan
+
+    return np.vectorize(total, otypes=[float])
+
+
+_erfc, _gamma, _log_gamma = map(_elementwise, (math.erfc, math.gamma, math.lgamma))
+
+
+def _coarse(row: Row, roundings: Callable[[Array], Array]) -> Row:
+    """For a function that is less accurate than one rounding, or may underflow."""
+
+    def widened(argument: Value) -> Value:
+        value, error = row(argument)
+        return value, error + np.abs(value) * ROUNDING * roundings(argument[0]) + _TINY
+
+    return widened
+
+
+def _wave(function: Callable[[Array], Array]) -> Row:
+    return lambda x: (function(x[0]), x[1] + np.abs(function(x[0])) * ROUNDING)
+
+
+def _digamma(argument: Value) -> Value:
+    """Reflected to the right half line, and moved up to where Stirling's series is accurate."""
+    a, da = argument
+    x = np.where(a > 0, a, 1 - a)
+    y = x + 30
+    series = 1 / (12 * y**2) - 1 / (120 * y**4) + 1 / (252 * y**6) - 1 / (240 * y**8)
+    value = np.log(y) - 1 / (2 * y) - series - sum(1 / (x + k) for k in range(30))
+    pole = np.where(a > 0, a, np.abs(a - np.rint(a)))
+    value = np.where(pole > 0, value - np.where(a > 0, 0, np.pi / np.tan(np.pi * a)), np.nan)
+    return value, (da + np.abs(a) * ROUNDING) * (4 / x + 1 / pole**2) + (
+        30 + np.abs(value)
+    ) * ROUNDING
+
+
+def _whole(argument: Value) -> Array:
+    a, da = argument
+    return np.where(np.abs(a - np.rint(a)) <= da, np.rint(a), np.nan)
+
+
+def _factorial(n: Value) -> Value:
+    value = _gamma(_whole(n) + 1)
+    return value, 4 * value * ROUNDING
+
+
+def _binomial(top: Value, bottom: Value) -> Value:
+    n, k = _whole(top), _whole(bottom)
+    size = _log_gamma(n + 1)
+    value = np.rint(np.exp(size - _log_gamma(k + 1) - _log_gamma(n - k + 1)))
+    value = np.where((n >= 0) & ((k < 0) | (k > n)), 0, value)
+    error = value * np.expm1(4 * (size + 1) * ROUNDING)
+    return value, np.where(error < 0.25, 0, error)
+
+
+def _weighted_log(weight: Value, other: Value) -> Value:
+    value, error = _times(weight, _log(_over(weight, other)))
+    vanishes = (np.abs(weight[0]) <= weight[1]) & (other[0] > 0)
+    return np.where(vanishes, 0, value), np.where(vanishes, 1500 * weight[1], error)
+
+
+def _kl(q: Value, p: Value) -> Value:
+    rest_q, rest_p = (_add(scalar(1), (-x[0], x[1])) for x in (q, p))
+    value, error = _add(_weighted_log(q, p), _weighted_log(rest_q, rest_p))
+    return np.where((p[0] > 0) & (p[0] < 1), value, np.nan), error
+
+
 ROWS: dict[str, Row] = {
     "add": _add,
     "neg": lambda argument: (-argument[0], argument[1]),
@@ -155,7 +229,20 @@ ROWS: dict[str, Row] = {
     "sinh": _sampled(np.sinh),
     "tanh": _sampled(np.tanh),
     "lambertw": _lambertw,
-    "erf": _sampled(np.vectorize(math.erf, otypes=[float])),
+    "erf": _sampled(_elementwise(math.erf)),
+    "erfc": _coarse(_sampled(_erfc), lambda x: 1 + x * x),
+    "Phi": _coarse(_sampled(lambda x: _erfc(-x / math.sqrt(2)) / 2), lambda x: 1 + x * x),
+    "kl": _kl,
+    "Gamma": _coarse(_sampled(_gamma), lambda x: 4 + np.abs(x)),
+    "digamma": _digamma,
+    "factorial": _factorial,
+    "binomial": _binomial,
+    "sin": _wave(np.sin),
+    "cos": _wave(np.cos),
+    "tan": lambda x: _over(_wave(np.sin)(x), _wave(np.cos)(x)),
+    "asin": _sampled(np.arcsin),
+    "acos": _sampled(np.arccos),
+    "atan": _sampled(np.arctan),
 }
 # To hit a jump on purpose: here what is within its error of an integer is taken to be one.
 SNAPPING_ROWS = ROWS | {

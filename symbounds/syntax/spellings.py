@@ -29,7 +29,7 @@ class Spelling:
     """
 
     op: str  # the kernel's name, which is also written and read as text
-    sympy: str  # the name of the class, so that sympy is loaded only when it is needed
+    sympy: str  # the name of the class, so that sympy loads late; with none, it is written out
     latex: str  # what is written before the arguments; for a fence, both sides with a space between
     layout: Layout = Layout.CALL
     aliases: tuple[str, ...] = ()  # other names in text
@@ -48,6 +48,11 @@ class Spelling:
 
 def _operator(op: str) -> Spelling:
     return Spelling(op, op, "\\" + op, Layout.OPERATOR, reserved=(op,), latex_commands=(op,))
+
+
+def _circular(op: str, command: str) -> Spelling:
+    aliases = () if command == op else (command,)
+    return Spelling(op, op, "\\" + command, Layout.OPERATOR, aliases, latex_commands=(command,))
 
 
 # fmt: off
@@ -72,6 +77,15 @@ _ROWS = (
     _operator("sinh"),
     _operator("tanh"),
     Spelling("erf", "erf", r"\operatorname{erf}", latex_called=("erf",)),
+    Spelling("erfc", "erfc", r"\operatorname{erfc}", latex_called=("erfc",)),
+    Spelling("Phi", "", r"\Phi"),
+    Spelling("kl", "", r"\operatorname{kl}"),
+    Spelling("Gamma", "gamma", r"\Gamma", aliases=("gamma",)),
+    Spelling("digamma", "digamma", r"\operatorname{digamma}", latex_called=("digamma",)),
+    Spelling("factorial", "factorial", "!", Layout.POSTFIX),
+    Spelling("binomial", "binomial", r"\binom", Layout.BINOMIAL),
+    *(_circular(op, op) for op in ("sin", "cos", "tan")),
+    *(_circular("a" + op, "arc" + op) for op in ("sin", "cos", "tan")),
 )
 # fmt: on
 LOGARITHMS = {"log2": 2, "log10": 10}  # names in text that carry their base

@@ -9,6 +9,8 @@ from sympy.core.function import AppliedUndef
 
 from symbounds.errors import InputError
 from symbounds.kernel.binding import body_at, fresh
+from symbounds.kernel.operators import OPERATORS
+from symbounds.kernel.operators.divergence import in_logarithms
 from symbounds.kernel.terms import (
     FACTS,
     NO_INFINITY,
@@ -36,7 +38,7 @@ _NATIVE: dict[str, Callable[..., sympy.Basic]] = {
     "ge": sympy.Ge, "gt": sympy.Gt, "eq": sympy.Eq, "ne": sympy.Ne, "and": sympy.And,
     "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies, "tuple": sympy.Tuple,
     "sum": sympy.Sum, "product": sympy.Product,
-} | {op: getattr(sympy, row.sympy) for op, row in SPELLINGS.items()}  # fmt: skip
+} | {op: getattr(sympy, row.sympy) for op, row in SPELLINGS.items() if row.sympy}  # fmt: skip
 _NATIVE_OPS = {head: op for op, head in _NATIVE.items()}
 # What sympy has no class for goes out as an undefined function of this name.
 _NAMED = {op: name for op, name in NAMES.items() if op in RANGED and op not in _NATIVE}
@@ -82,6 +84,11 @@ def _outward(term: Term, args: list[sympy.Basic]) -> sympy.Basic:
             return args[0] / args[1]
         case "pow" if _is_huge_power(*args):
             return sympy.Pow(*args, evaluate=False)
+        case "Phi" | "kl":
+            definition = OPERATORS[op].definition
+            return to_sympy((definition and definition(*term.args)) or in_logarithms(*term.args))
+        case "factorial" | "binomial" | "Gamma" | "digamma" if _is_huge_count(*args):
+            return _NATIVE[op](*args, evaluate=False)
         case "if":
             return sympy.Piecewise((args[1], args[0]), (args[2], True))
         case "indicator":
@@ -119,6 +126,10 @@ def _outward(term: Term, args: list[sympy.Basic]) -> sympy.Basic:
 
 def _is_huge_power(base: sympy.Expr, exponent: sympy.Expr) -> bool:
     return bool(base.is_number and exponent.is_Rational and abs(exponent) > 10**6)
+
+
+def _is_huge_count(*operands: sympy.Expr) -> bool:
+    return all(a.is_Rational and abs(a) > 10**4 for a in operands)
 
 
 def from_sympy(expression: object) -> tuple[Term, tuple[Term, ...]]:
@@ -304,6 +315,8 @@ class _Inward:
             if term.op == "call":
                 self.functions[it.func, len(it.args)] = None
             return term
+        if isinstance(it, sympy.polygamma) and it.args[0] == 0:
+            return node("digamma", self.value(it.args[1]))
         op = _NATIVE_OPS.get(type(it))
         if op is None:
             if it.is_number and not it.args and not it.is_real:

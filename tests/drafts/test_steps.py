@@ -94,7 +94,7 @@ CASES = [
     (REAL + r"\[ f(x+y) = fx + fy \]", "unknown"),
     (r"\[ \mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A} \]", "unknown"),
     (r"Take $A, C$, $A^\top$ and $B^\top$. \[ AB = BA \]", "unknown"),
-    (REAL + r"\[ \sin x \le 1 \]", "unknown"),
+    (REAL + r"\[ \sec x \le 1 \]", "unknown"),
     (r"\[ \|w\| + \binom nk \ge \binom{n}{k} \]", "proved"),
     (REAL + r"\[ \sqrt[3]{x} \le |x| + 1 \]", "unknown"),
     # what is assumed of a_i holds for each index

@@ -1,5 +1,6 @@
 """Numbers, as fractions or mpmath's intervals, and the table of functions on them."""
 
+import itertools
 import math
 import operator
 from collections.abc import Callable
@@ -124,12 +125,53 @@ def lambertw(x: Number, branch: Number = Fraction(0)) -> Number:
     return iv.mpf(sorted(ends)) + iv.mpf([-1e-40, 1e-40])
 
 
-def erf(x: Number) -> Number:
-    if signs(x) == {0}:
-        return Fraction(0)
+def _near(function: Callable[..., mpmath.mpf], *parts: Number) -> Number:
+    """A smooth function at numbers that are known to many digits."""
+    boxes = [interval(x) for x in parts]
+    if not all(box.delta < 1e-30 and abs(box).b < 10**4 for box in boxes):
+        raise Unsure("too wide")
     with mpmath.workprec(300):
-        ends = [mpmath.erf(mpmath.mpf(end)) for end in interval(x)._mpi_]
-    return iv.mpf(ends) + iv.mpf([-1e-40, 1e-40])
+        corners = itertools.product(*([mpmath.mpf(end) for end in box._mpi_] for box in boxes))
+        values = [function(*corner) for corner in corners]
+    margin = iv.mpf([-1e-40, 1e-40])
+    return iv.mpf([min(values), max(values)]) * (1 + margin) + margin
+
+
+def _smooth(function: Callable[..., mpmath.mpf], at_zero: Fraction) -> Callable[[Number], Number]:
+    return lambda x: at_zero if signs(x) == {0} else _near(function, x)
+
+
+sin, cos = _smooth(mpmath.sin, Fraction(0)), _smooth(mpmath.cos, Fraction(1))
+
+
+def asin(x: Number) -> Number:
+    _need(sign(subtract(abs(x), Fraction(1))) <= 0)
+    return _smooth(mpmath.asin, Fraction(0))(x)
+
+
+def _off_the_poles(function: Callable[..., mpmath.mpf]) -> Callable[[Number], Number]:
+    def value(x: Number) -> Number:
+        _need(sign(x) > 0 or not is_whole(x))
+        return _near(function, x)
+
+    return value
+
+
+def _count(function: Callable[..., int]) -> Callable[..., Number]:
+    def value(*parts: Number) -> Number:
+        n, *others = map(whole, parts)
+        _need(n >= 0)
+        if n > 1000:
+            raise Unsure("too large")
+        return Fraction(function(n, *others))
+
+    return value
+
+
+def kl(q: Number, p: Number) -> Number:
+    pairs = [(q, p), (subtract(Fraction(1), q), subtract(Fraction(1), p))]
+    _need(all(sign(a) >= 0 and sign(b) > 0 for a, b in pairs))
+    return add(*(multiply(a, log(divide(a, b))) if sign(a) else Fraction(0) for a, b in pairs))
 
 
 def _largest(*parts: Number) -> Number:
@@ -170,7 +212,20 @@ OPERATORS = {
     "cosh": Operator(_cosh, "cosh($v)"),
     "sinh": Operator(_sinh, "sinh($v)"),
     "tanh": Operator(lambda x: divide(_sinh(x), _cosh(x)), "tanh($v)"),
-    "erf": Operator(erf, "erf($v)"),
+    "erf": Operator(_smooth(mpmath.erf, Fraction(0)), "erf($v)"),
+    "erfc": Operator(_smooth(mpmath.erfc, Fraction(1)), "erfc($v)"),
+    "Phi": Operator(_smooth(mpmath.ncdf, Fraction(1, 2)), "Phi($v)"),
+    "kl": Operator(kl, "kl($l, 1/(2 + $l**2))"),
+    "Gamma": Operator(_off_the_poles(mpmath.gamma), "Gamma($v)"),
+    "digamma": Operator(_off_the_poles(mpmath.digamma), "digamma($l)"),
+    "factorial": Operator(_count(math.factorial), "factorial($l)"),
+    "binomial": Operator(_count(lambda n, k: math.comb(n, k) if k >= 0 else 0), "binomial(n, $l)"),
+    "sin": Operator(sin, "sin($v)"),
+    "cos": Operator(cos, "cos($v)"),
+    "tan": Operator(lambda x: divide(sin(x), cos(x)), "tan($l)"),
+    "asin": Operator(asin, "asin($l)"),
+    "acos": Operator(lambda x: subtract(iv.pi / 2, asin(x)), "acos($l)"),
+    "atan": Operator(_smooth(mpmath.atan, Fraction(0)), "atan($v)"),
     "lambertw": Operator(lambertw, "lambertw($v) ; lambertw(-exp(-2 - abs($l)), -1)"),
 }
 CONSTANTS = {"e": iv.exp(1), "pi": +iv.pi}

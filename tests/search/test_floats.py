@@ -39,7 +39,7 @@ def test_the_true_value_is_within_the_error(op):
             assert low - error <= near <= high + error, term
             assert error <= 1e-11 * max(1, abs(near)), term
             compared += 1
-    assert compared >= 5
+    assert compared >= (3 if op == "factorial" else 5)
 
 
 def test_an_underflow_is_not_taken_for_zero_but_a_zero_stays_exact():

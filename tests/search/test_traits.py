@@ -49,7 +49,8 @@ def in_balls(op, *operands):
 
 @pytest.mark.parametrize("op", FUNCTIONS)
 def test_each_function_has_a_narrow_ball(op):
-    assert in_balls(op, *[0.75] * FUNCTIONS[op][0]).rad() < 1e-12
+    operand = 3 if op in ("factorial", "binomial") else 0.75
+    assert in_balls(op, *[operand] * FUNCTIONS[op][0]).rad() < 1e-12
 
 
 def test_a_ball_outside_the_domain_has_no_value():

@@ -85,7 +85,7 @@ def test_floats_mean_their_shortest_decimal():
     [
         (sympy.Le(1, 2), "already evaluated"),
         (x == y, "already evaluated"),
-        (sympy.sin(x), "sin is not supported"),
+        (sympy.sec(x), "sec is not supported"),
         (sympy.I * x, "not a real number"),
         (sympy.Sum(1 / i**2, (i, 1, sympy.oo)), "not a real number"),
         (sympy.LambertW(x, 2), "real branches"),

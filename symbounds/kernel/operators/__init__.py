@@ -3,7 +3,15 @@
 To add a function, ``register`` an ``Operator`` in one of the files here.
 """
 
-from symbounds.kernel.operators import arithmetic, exponential, piecewise, special  # noqa: F401
+from symbounds.kernel.operators import (  # noqa: F401
+    arithmetic,
+    divergence,
+    exponential,
+    gamma,
+    piecewise,
+    special,
+    trigonometric,
+)
 from symbounds.kernel.operators.entry import LETTERS, OPERATORS, Growth, Operator, domain, register
 
 __all__ = ["LETTERS", "OPERATORS", "Growth", "Operator", "domain", "register"]

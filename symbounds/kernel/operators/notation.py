@@ -45,3 +45,8 @@ def not_negative(term: Term) -> list[Term]:
 
 def not_zero(term: Term) -> list[Term]:
     return [] if literal(term) else [ne(term, 0)]
+
+
+def whole(term: Term) -> list[Term]:
+    value = literal(term)
+    return [] if value is not None and value.denominator == 1 else [integer(term)]

@@ -1,5 +1,6 @@
 """Functions that are not elementary."""
 
+from fractions import Fraction
 from functools import partial
 
 from flint import arb
@@ -7,6 +8,7 @@ from flint import arb
 from symbounds.kernel import interval_arithmetic as ia
 from symbounds.kernel.interval_arithmetic import Interval
 from symbounds.kernel.operators.entry import (
+    POSITIVE,
     Exact,
     Growth,
     Operator,
@@ -120,5 +122,53 @@ register(
         signs=sign_of_operand,
         growth=Growth.BOUNDED,
         laws=_erf_laws,
+    )
+)
+
+
+def _enclose_erfc(x: Interval) -> Interval:
+    return ia.rising(lambda end: (-end).erfc(), ia.negative(x), arb(0), arb(2))
+
+
+def _enclose_normal(x: Interval) -> Interval:
+    """By erfc, which keeps its digits far out in the left tail."""
+    return ia.rising(lambda end: (-end / arb(2).sqrt()).erfc() / 2, x, arb(0), arb(1))
+
+
+register(
+    Operator(
+        "erfc",
+        arity=(1, 1),
+        domain=everywhere,
+        exact=special_values({ZERO: ONE}),
+        enclosure=_enclose_erfc,
+        definition=lambda u: 1 - erf(u),
+        derivative=chain_rule(lambda u: -2 * exp(-(u**2)) / sqrt(PI)),
+        differentiable=everywhere,
+        continuous=everywhere,
+        trend=-1,
+        strictly=True,
+        signs=lambda *_: POSITIVE,
+        growth=Growth.BOUNDED,
+        laws=lambda a, *_: {"erfc": eq(node("erfc", a), 1 - erf(a))},
+    )
+)
+
+register(
+    Operator(
+        "Phi",
+        arity=(1, 1),
+        domain=everywhere,
+        exact=special_values({ZERO: num(Fraction(1, 2))}),
+        enclosure=_enclose_normal,
+        definition=lambda u: (1 + erf(u / sqrt(2))) / 2,
+        derivative=chain_rule(lambda u: exp(-(u**2) / 2) / sqrt(2 * PI)),
+        differentiable=everywhere,
+        continuous=everywhere,
+        trend=1,
+        strictly=True,
+        signs=lambda *_: POSITIVE,
+        growth=Growth.BOUNDED,
+        laws=lambda a, *_: {"Phi": eq(node("Phi", a), (1 + erf(a / sqrt(2))) / 2)},
     )
 )

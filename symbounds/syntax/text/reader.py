@@ -39,8 +39,6 @@ from symbounds.syntax.text.writer import AVERAGES, NAMES
 
 _OPERATORS = {name: op for op, name in NAMES.items()}
 _OPERATORS |= {name: row.op for name, row in BY_NAME.items()}
-# Names that users may expect. One that has no spelling gets advice of its own.
-_EXPECTED = {"sin", "cos", "tan", "atan", "asin", "acos", "erf", "erfc", "factorial", "binomial"}
 _AVERAGES = {name: op for op, name in AVERAGES.items()}
 _RELATIONS = {sign: op for op, sign in RELATIONS.items()}
 _KEYWORDS = ("and", "or", "not")
@@ -316,8 +314,6 @@ class _Reader:
             return self.shaped("log", [*parts, num(LOGARITHMS[name])], token)
         if name not in FACTS and name not in _OPERATORS:
             cause = f"{name} is not a known function; for a product write {name}*(...)"
-            if name in _EXPECTED:
-                cause = f"{name} is not supported; put a bounded variable in its place"
             raise self.fail(token, cause)
         if name in FACTS:
             parts = self.items(")")

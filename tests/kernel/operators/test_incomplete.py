@@ -23,12 +23,12 @@ X, Y = var("x"), var("y")
 
 
 @pytest.fixture
-def binomial(request):
+def unheard(request):
     """Registers the entry, with any further fields that the test gives."""
-    register(Operator("binomial", (1, 2), **getattr(request, "param", {})))
-    yield lambda *operands: node("binomial", *operands)
-    del OPERATORS["binomial"], terms.FUNCTIONS["binomial"]
-    terms._REAL.discard("binomial")
+    register(Operator("unheard", (1, 2), **getattr(request, "param", {})))
+    yield lambda *operands: node("unheard", *operands)
+    del OPERATORS["unheard"], terms.FUNCTIONS["unheard"]
+    terms._REAL.discard("unheard")
     domain.cache_clear()
     exact.simplify.cache_clear()
 
@@ -37,51 +37,51 @@ def status(claim, *assumptions):
     return decide(Problem(claim, assumptions), Budget(0.5)).status
 
 
-@pytest.mark.parametrize("binomial", [{}, {"domain": everywhere}], indirect=True)
-def test_no_value_is_guessed(binomial):
+@pytest.mark.parametrize("unheard", [{}, {"domain": everywhere}], indirect=True)
+def test_no_value_is_guessed(unheard):
     for guess in (num(5) / 2, num(10), num(5)):
-        claim = node("eq", binomial(5, 2), guess)
+        claim = node("eq", unheard(5, 2), guess)
         assert exact.truth(claim) is None
         assert intervals.holds(claim, {}) is intervals.holds(claim, {}, where_defined=True) is None
         with pytest.raises(Refusal):
             witness.counterexample(Problem(claim), {})
-    assert status(node("eq", binomial(5, 2), num(5) / 2)) == "unknown"
+    assert status(node("eq", unheard(5, 2), num(5) / 2)) == "unknown"
 
 
-def test_it_is_called_neither_defined_nor_undefined(binomial):
-    same = node("eq", binomial(X, Y), binomial(X, Y))
-    assert exact.defined(binomial(5, 2)) is None
+def test_it_is_called_neither_defined_nor_undefined(unheard):
+    same = node("eq", unheard(X, Y), unheard(X, Y))
+    assert exact.defined(unheard(5, 2)) is None
     assert status(same) == status(node("gt", X, 0), same) == "unknown"
     with pytest.raises(Refusal):
         conditions(same)
     with pytest.raises(intervals.MaybeUndefined):
-        intervals.enclose(binomial(5, 2), {})
+        intervals.enclose(unheard(5, 2), {})
     with pytest.raises(Undecided):
-        Reals().apply("binomial", 5, 2)
+        Reals().apply("unheard", 5, 2)
 
 
-def test_no_rule_knows_anything_of_it(binomial):
-    assert smoothness(binomial(X), X) == smoothness(binomial(X), X, ends=True) == [FALSE]
-    assert not is_evident(node("ge", binomial(5, 2), 0), ())
-    assert not is_evident(fact("integer", binomial(5, 2)), ())
+def test_no_rule_knows_anything_of_it(unheard):
+    assert smoothness(unheard(X), X) == smoothness(unheard(X), X, ends=True) == [FALSE]
+    assert not is_evident(node("ge", unheard(5, 2), 0), ())
+    assert not is_evident(fact("integer", unheard(5, 2)), ())
     with pytest.raises(Refusal):
-        derivative(binomial(X), X)
+        derivative(unheard(X), X)
     with pytest.raises(Refusal):
-        compare_inside(Goal((), node("le", binomial(X), binomial(Y))))
+        compare_inside(Goal((), node("le", unheard(X), unheard(Y))))
     with pytest.raises(Refusal):
-        sized_operands(binomial(random_var("X")))
+        sized_operands(unheard(random_var("X")))
 
 
 @pytest.mark.parametrize(
-    "binomial",
+    "unheard",
     [{"domain": lambda u: [node("gt", u, 0), node("lt", u, 1)], "trend": -1}],
     indirect=True,
 )
-def test_a_falling_function_reverses_the_order_within_its_domain(binomial):
-    needs = compare_inside(Goal((), node("le", binomial(X), binomial(Y)))).subgoals
+def test_a_falling_function_reverses_the_order_within_its_domain(unheard):
+    needs = compare_inside(Goal((), node("le", unheard(X), unheard(Y)))).subgoals
     assert [str(need.claim) for need in needs] == ["x >= y", "y > 0", "y < 1", "x < 1"]
     with pytest.raises(Refusal):
-        compare_inside(Goal((), node("lt", binomial(X), binomial(Y))))
+        compare_inside(Goal((), node("lt", unheard(X), unheard(Y))))
 
 
 def test_a_name_has_one_entry():

@@ -50,6 +50,8 @@ def value(term, point):
     result = apply(op, parts)
     if result is None:
         return _junk(op, parts)
+    if op == "cos" and abs(result) > 1e-15:  # it is flat where it is whole
+        return result
     if result and abs(result) < 1e-15 and op not in ("add", "log"):
         raise Unclear
     return _snapped(result)
@@ -80,6 +82,21 @@ def apply(op, parts):
             branch = b if len(parts) == 2 else 0
             is_real = a >= -1 / mp.e and (branch == 0 or (branch == -1 and a < 0))
             return mp.re(mp.lambertw(a, int(branch))) if is_real else None
+        case "Gamma" | "digamma":
+            return getattr(mp, op.lower())(a) if a > 0 or not mp.isint(a) else None
+        case "factorial" | "binomial":
+            is_count = a >= 0 and all(map(mp.isint, parts))
+            return mp.nint(getattr(mp, op)(*parts)) if is_count else None
+        case "Phi":
+            return mp.ncdf(a)
+        case "kl":
+            if not (0 <= a <= 1 and 0 < b < 1):
+                return None
+            return mp.fsum(q * mp.log(q / p) for q, p in ((a, b), (1 - a, 1 - b)) if q)
+        case "tan":
+            return mp.tan(a) if abs(mp.cos(a)) > TIE else None
+        case "asin" | "acos" if abs(a) > 1:
+            return None
     return getattr(mp, op)(a)
 
 

@@ -181,7 +181,7 @@ def test_logarithms_with_their_base_in_the_name():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("sin(x)", "not supported"), ("a > 0, b > 0", "join them"), ("log2(x, 3)", "at most 1")],
+    [("sec(x)", "not a known"), ("a > 0, b > 0", "join them"), ("log2(x, 3)", "at most 1")],
 )
 def test_an_error_says_what_to_write_instead(text, cause):
     with pytest.raises(InputError, match=cause):
