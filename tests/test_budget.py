@@ -96,7 +96,7 @@ def test_a_limit_in_cpu_seconds_outlasts_a_pause():
         psutil.Process(pid).resume()
 
     code = (
-        "import os, time; from symbounds import budget, worker\n"
+        "import os, time; from symbounds import budget; from symbounds.search import worker\n"
         "left = budget.Budget(0.3); worker.report(os.getpid()); time.sleep(1.2); left.check()"
     )
     worker.run(exec, code, {}, timeout=CpuSeconds(0.3), on_report=pause)

@@ -106,7 +106,9 @@ def result(name: str, operands: tuple[Sort, ...]) -> Sort | None:
 
 
 def _equality(left: Sort, right: Sort) -> Sort | None:
-    return FORMULA if fits(left, right) or fits(right, left) else None
+    # 0 pads a sequence of tuples, so a tuple can be told from any other plain value.
+    is_padded = "tuple" in (left.kind, right.kind) and fits(left, UNKNOWN) and fits(right, UNKNOWN)
+    return FORMULA if is_padded or fits(left, right) or fits(right, left) else None
 
 
 def _choice(_: Sort, then: Sort, otherwise: Sort) -> Sort | None:

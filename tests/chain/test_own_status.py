@@ -53,9 +53,9 @@ def test_an_edit_after_a_check_is_seen():
 def test_an_answer_about_another_line_is_refused(monkeypatch):
     judge = running.judge
 
-    def swapping(script, plan, groups, found):
+    def swapping(script, plan, groups, found, *rest):
         swapped = {("line", 0): found["line", 1], ("line", 1): found["line", 2]}
-        return judge(script, plan, groups, found | swapped)
+        return judge(script, plan, groups, found | swapped, *rest)
 
     monkeypatch.setattr(running, "judge", swapping)
     proof = result()

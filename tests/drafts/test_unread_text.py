@@ -143,7 +143,8 @@ def test_every_json_key_is_an_attribute(tmp_path, capsys):
     for key in ("steps", "passed_over", "warnings"):
         pairs = list(zip(output[key], getattr(report, key), strict=True))
         assert pairs
-        assert all(item == {name: getattr(part, name) for name in item} for item, part in pairs)
+        for item, part in pairs:
+            assert item == json.loads(json.dumps({name: getattr(part, name) for name in item}))
 
 
 @pytest.mark.parametrize(

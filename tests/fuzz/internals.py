@@ -21,7 +21,7 @@ from symbounds.kernel.terms import Term, all_of, implies
 from symbounds.search.prove import real
 from symbounds.search.prove.probability import prove as prove_chance
 from symbounds.search.prove.probability import screening
-from symbounds.search.prove.real import context, floats
+from symbounds.search.prove.real import context, samples
 from symbounds.search.prove.real.direct import directly
 from symbounds.syntax.inputs import make_problem
 from symbounds.syntax.witnesses import to_json
@@ -118,8 +118,8 @@ def _blind(made: list[Theorem]) -> Iterator[None]:
 
     with ExitStack() as stack:
         stack.enter_context(patch.object(Inference, "close", noting))
-        stack.enter_context(patch.object(floats.Points, "refute", lambda *_: False))
-        stack.enter_context(patch.object(floats.Points, "nonnegative", lambda *_: True))
+        stack.enter_context(patch.object(samples.Points, "refute", lambda *_: False))
+        stack.enter_context(patch.object(samples.Points, "nonnegative", lambda *_: True))
         stack.enter_context(patch.object(screening, "_is_refuted", lambda *_: False))
         stack.enter_context(np.errstate(all="ignore"))
         stack.callback(context._shared.cache_clear)  # what it learnt must not steer later searches

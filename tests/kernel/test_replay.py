@@ -71,7 +71,7 @@ def by_hand():
     finite = [
         (moments.moment_from_operands, "X*Y", [half, half]),
         (moments.moment_at_random_index, "a[N]", term("Let(a[i], (i, N))"), ONE, var("n")),
-        (moments.moment_of_partial_mean, "Let(E[z*Y], (z, X))", term("N")),
+        (moments.moment_of_partial_mean, "Let(E[Y], (z, X))", term("N")),
         (moments.moment_from_differences, "g(Seq(X[j], (j, 1, n)))", term(DIFFERENCES)),
         (moments.moment_of_known, "X"),
         (moments.weaker_moment, "X", moment(term("X"), half, ZERO)),

@@ -134,7 +134,9 @@ def test_infinity_is_refused(claim):
 
 @pytest.mark.parametrize("value", ["oo", "-inf", "Infinity", sympy.oo, sympy.nan, float("inf")])
 def test_infinity_is_no_value(value):
-    with pytest.raises(sb.InputError, match=r"the value of n: .*(infinity|not a real number)"):
+    with pytest.raises(
+        sb.InputError, match=r"the value of n in at: .*(infinity|not a real number)"
+    ):
         sb.minimize("x**2 + 1/n", "x", at={"n": value})
 
 

@@ -79,7 +79,7 @@ def bracket(problem: Problem, values: Values, leaf: Term, low: Fraction, high: F
     box, bits = {leaf: Interval.between(low, high, 128)}, 128
     stated = [substitute(part, given) for whole in problem.assumptions for part in conjuncts(whole)]
     try:
-        for part in Term("tuple", [*stated, *given.values()]).walk():
+        for part in (part for whole in (*stated, *given.values()) for part in whole.walk()):
             if not part.is_formula:
                 intervals.enclose(part, box, bits)
     except intervals.MaybeUndefined as error:

@@ -1,6 +1,7 @@
 """A real formula that is printed and read back means the same, on one line or broken."""
 
 import json
+import math
 import random
 import zlib
 from pathlib import Path
@@ -33,7 +34,7 @@ def meaning(term):
     if op == "neg":
         return -values[0] % PRIME
     if op == "mul":
-        return values[0] * meaning(Term("mul", term.args[1:])) % PRIME if values else 1
+        return math.prod(values) % PRIME
     if op == "div":
         return values[0] * pow(values[1], PRIME - 2, PRIME) % PRIME
     if op == "pow":

@@ -12,7 +12,7 @@ from symbounds.kernel.finite.space import Process, Source
 from symbounds.kernel.terms import var
 from symbounds.search.refute.models import find_example, find_model, refute_with
 from symbounds.syntax.inputs import make_problem
-from symbounds.syntax.witnesses import describe, to_json
+from symbounds.syntax.witnesses import describe, exhibit, to_json
 
 CORPUS = Path(__file__).parents[3] / "benchmarks" / "corpus"
 CASES = [
@@ -158,7 +158,7 @@ def test_each_run_gives_the_same_small_witness():
     step = problem("P[X - Y > t] == P[Y - X > t]", "same_law(X, Y)")
     first, second = (find_model(step, Budget(200)).counterexample for _ in range(2))
     assert describe(first) == describe(second)
-    assert len(first.table()[1]) == 3
+    assert len(exhibit(first, lambda term: term).rows) == 3
 
 
 def test_a_spent_budget_gives_no_answer():
