@@ -12,6 +12,7 @@ dependencies:
   - psutil>=5.9
   - rich>=13.8
   - markdown-it-py>=2.2
+  - chardet>=7.4.3
   - latex2mathml>=3.77
   - matplotlib-base>=3.8
   - numpy>=1.26

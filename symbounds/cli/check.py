@@ -74,10 +74,10 @@ def run(arguments: Namespace) -> int:
 
 
 def _names_a_file(word: str) -> bool:
-    if word.lower().endswith(formats.SUFFIXES):
+    if word.lower().endswith(formats.SUFFIXES) or os.path.isdir(word):
         return True
     if os.path.exists(word) and not set(word) & set("<=>≤≥≠("):
-        raise InputError(f"{word} is neither a claim nor a .tex or .md file")
+        raise InputError(f"{word} is neither a claim nor a .tex or .md file, notebook or archive")
     return False
 
 

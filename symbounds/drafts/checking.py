@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 from symbounds.drafts.displays import Step
 from symbounds.drafts.outcome import DraftReport, DraftStep, Outcome, PassedOver
 from symbounds.drafts.problems import Case, make_case, side_problems
+from symbounds.drafts.sources.document import Document
 from symbounds.drafts.steps import find_steps
 from symbounds.errors import InputError
 from symbounds.kernel.certified.witness import Point
@@ -29,7 +29,7 @@ def silently(total: int) -> Iterator[Callable[[str], None]]:
 
 
 def check_document(
-    path: Path,
+    path: Document,
     seconds: float,
     jobs: int | None,
     progress: Progress = silently,
@@ -41,6 +41,7 @@ def check_document(
     except RecursionError:
         raise InputError(f"{path}: its macros are nested too deeply to follow") from None
     found = [step for step in found if only(step.sign.file)]
+    warnings = [warning for warning in warnings if only(warning.file)]
     gaps = [warning for warning in warnings if warning.may_hide_steps]
     if gaps and not found:
         raise InputError(f"{gaps[0].file}:{gaps[0].line}: {gaps[0].message}")
@@ -67,14 +68,14 @@ def check_document(
         others = [met[problem] for problem in side_lists[step.scope.declared]]
         results.append(_result(step, plan[0], _among(decided[plan], others)))
     causes = {step.unread for step in steps}
-    results += [_unread(gap) for gap in gaps if gap.message not in causes]
+    results += [unread_step(gap) for gap in gaps if gap.message not in causes]
     passed = [
         PassedOver(s.sign.file, s.sign.line, s.text, s.passed_over) for s in found if s.passed_over
     ]
     return DraftReport(tuple(results), tuple(passed), tuple(warnings))
 
 
-def _unread(gap: DraftWarning) -> DraftStep:
+def unread_step(gap: DraftWarning) -> DraftStep:
     """It stands for the steps that were not seen, so that not all steps seem to hold."""
     reason = f"Not read: {gap.message}."
     return DraftStep(gap.file, gap.line, "...", Status.UNKNOWN, reason, is_read=False)

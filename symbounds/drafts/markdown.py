@@ -31,7 +31,7 @@ _HARMLESS = str.maketrans(dict.fromkeys("\\$%{}*_", " "))
 
 
 def as_latex(source: Source) -> tuple[str, list[DraftWarning]]:
-    converter = _Converter(source.text, source.file)
+    converter = _Converter(source.text, source.file, source.line)
     return converter.run(), converter.warnings
 
 
@@ -51,8 +51,9 @@ def _display(body: str) -> str:
 
 
 class _Converter:
-    def __init__(self, text: str, file: str) -> None:
+    def __init__(self, text: str, file: str, first_line: int) -> None:
         self.text, self.file, self.at = text, file, 0
+        self.lines_before = first_line - 1
         self.warnings: list[DraftWarning] = []
         self.starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         blocks = MarkdownIt("commonmark").disable(["inline", "html_block"]).parse(text)
@@ -83,7 +84,8 @@ class _Converter:
         return bisect_left(self.starts, position + 1)
 
     def warn(self, position: int, message: str, *, may_hide_steps: bool = True) -> None:
-        self.warnings.append(DraftWarning(self.file, self.line(position), message, may_hide_steps))
+        line = self.lines_before + self.line(position)
+        self.warnings.append(DraftWarning(self.file, line, message, may_hide_steps))
 
     def block(self, block: Block, start: int, text: str) -> str:
         lines = len(text.removesuffix("\n").split("\n"))
@@ -122,7 +124,7 @@ class _Converter:
         if not directive:
             return " " + _blank(found[0] + body)
         if self.text[self.at : self.starts[self.line(self.at)]].strip():
-            place = f"{self.file}:{self.line(found.start())}"
+            place = f"{self.file}:{self.lines_before + self.line(found.start())}"
             raise InputError(f"{place}: a symbounds comment must be the last thing on its line")
         return "% " + " ".join(directive[1].split()) + _blank(body)
 

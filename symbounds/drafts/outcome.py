@@ -55,6 +55,9 @@ class DraftStep:
     repair: str | None = None
     latex: str = ""  # the step as typed, with the macros expanded
     wants: tuple[str, ...] = ()  # the '% symbounds' comments that would unlock it
+    source: str = ""  # its line, as typed
+    cell: int | None = None  # in a notebook, counting every cell from 1
+    cell_line: int | None = None
 
     @property
     def read(self) -> bool:
@@ -63,6 +66,15 @@ class DraftStep:
     @property
     def witness(self) -> Any:
         return None if self._counterexample is None else self._counterexample.witness
+
+    @property
+    def is_finding(self) -> bool:
+        return bool(self.slip) or self.status in (Status.REFUTED, Status.UNDEFINED, Status.VACUOUS)
+
+    @property
+    def failure(self) -> str:
+        """The witness and the values there, for a person."""
+        return "" if self._counterexample is None else describe(self._counterexample)
 
     @property
     def model(self) -> str:
@@ -86,6 +98,9 @@ class DraftStep:
             "repair": self.repair,
             "latex": self.latex,
             "wants": list(self.wants),
+            "source": self.source,
+            "cell": self.cell,
+            "cell_line": self.cell_line,
         }
 
 
@@ -98,24 +113,37 @@ class PassedOver(NamedTuple):
     role: str
 
 
+class Checked(NamedTuple):
+    """A document of the report, the main file if it is a chapter, and all the files it read."""
+
+    file: str
+    root: str | None
+    files: tuple[str, ...]
+
+
 @dataclass(frozen=True, repr=False)
 class DraftReport:
     steps: tuple[DraftStep, ...]
     passed_over: tuple[PassedOver, ...]
     warnings: tuple[DraftWarning, ...] = ()
+    documents: tuple[Checked, ...] = ()
+
+    @property
+    def findings(self) -> tuple[DraftStep, ...]:
+        return tuple(step for step in self.steps if step.is_finding)
 
     @property
     def counts(self) -> dict[str, int]:
         """The steps by status, with the unknown ones divided into open and unread.
 
-        ``tested`` counts some of the open steps, and ``findings`` the steps with a ``slip``.
+        ``tested`` counts some of the open steps, and ``findings`` those that fail or slip.
         """
         found = Counter(
             str(s.status) if s.status != Status.UNKNOWN else "open" if s.is_read else "unread"
             for s in self.steps
         )
         found["tested"] = sum(bool(step.tested) for step in self.steps)
-        found["findings"] = sum(bool(step.slip) for step in self.steps)
+        found["findings"] = len(self.findings)
         return {kind: found[kind] for kind in (*_STATUSES, "tested", "findings")}
 
     def __repr__(self) -> str:

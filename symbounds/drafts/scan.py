@@ -5,13 +5,12 @@ from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from symbounds.drafts import cues, markdown
+from symbounds.drafts import cues
+from symbounds.drafts.sources.document import Document
 from symbounds.errors import InputError
-from symbounds.syntax import formats
 from symbounds.syntax.latex.read import vocabulary as words
 from symbounds.syntax.latex.read.context import Setting
-from symbounds.syntax.latex.read.expand import ENTER, LEAVE, Expander
-from symbounds.syntax.latex.read.macros import Macro
+from symbounds.syntax.latex.read.expand import ENTER, LEAVE
 from symbounds.syntax.latex.read.source import PARAGRAPH, DraftWarning, Token, spelled, tokens_of
 
 KINDS = ("assume", "integer", "real", "random", "cite", "skip")
@@ -76,9 +75,9 @@ class Inline:
 Event = Comment | Display | Inline | Mark
 
 
-def scan(path: Path) -> tuple[list[Event], Setting, list[DraftWarning]]:
+def scan(draft: Path | Document) -> tuple[list[Event], Setting, list[DraftWarning]]:
     """The events, what the whole draft shows about its letters, and what was not read."""
-    scanner = _Scanner(path)
+    scanner = _Scanner(Document(draft) if isinstance(draft, Path) else draft)
     scanner.run()
     formulas = scanner.formulas
     setting = Setting(
@@ -99,16 +98,8 @@ def _as_command(word: re.Match[str]) -> str:
 
 
 class _Scanner:
-    def __init__(self, path: Path) -> None:
-        self.stream = Expander(path.parent)
-        self.stream.macros[r"\jobname"] = Macro(tuple(map(Token, path.stem)))
-        if path.suffix.lower() in formats.NOT_READ:
-            raise InputError(f"{path}: {formats.refusal(path.suffix)}")
-        source = self.stream.open(path)
-        if not source.text.strip():
-            raise InputError(f"{path} is empty")
-        if path.suffix.lower() in formats.MARKDOWN:
-            source.text, self.stream.warnings = markdown.as_latex(source)
+    def __init__(self, document: Document) -> None:
+        self.stream = document.open()
         self.verbatim = set(words.VERBATIM)
         self.events: list[Event] = []
         self.formulas: set[str] = set()

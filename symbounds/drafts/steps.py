@@ -8,6 +8,7 @@ from symbounds.drafts.displays import MAX_LATE, DisplayReader, Step, Walk
 from symbounds.drafts.remarks import Remarks
 from symbounds.drafts.scan import Comment, Display, Event, Inline, Mark, scan
 from symbounds.drafts.scope import MAX_SAID, Scope, Scopes
+from symbounds.drafts.sources.document import Document
 from symbounds.kernel.terms import RELATIONS
 from symbounds.syntax.latex.read import vocabulary as words
 from symbounds.syntax.latex.read.context import Findings
@@ -17,7 +18,7 @@ from symbounds.syntax.latex.read.nodes import Unread
 from symbounds.syntax.latex.read.source import DraftWarning, Token
 
 
-def find_steps(path: Path) -> tuple[list[Step], Findings, list[DraftWarning]]:
+def find_steps(path: Path | Document) -> tuple[list[Step], Findings, list[DraftWarning]]:
     events, base, warnings = scan(path)
     finder = _Finder(Scopes(Scope(base)))
     for event in _joined(events):

@@ -1,16 +1,19 @@
 """The kinds of file that a draft may be, by their endings."""
 
+LATEX = (".tex", ".ltx")
 MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
+NOTEBOOK = ".ipynb"
+DRAFTS = (*LATEX, *MARKDOWN, NOTEBOOK)
+ARCHIVES = (".zip", ".tar", ".gz", ".tgz")
 NOT_READ = {
-    ".ipynb": "export it with 'jupyter nbconvert --to markdown'",
     **dict.fromkeys((".pdf", ".dvi", ".ps"), "give its source"),
-    **dict.fromkeys((".zip", ".tar", ".gz", ".tgz"), "unpack it, and give the main file"),
+    **dict.fromkeys((".7z", ".rar", ".bz2", ".xz"), "unpack it, and give the folder"),
     **dict.fromkeys(
         (".docx", ".doc", ".odt", ".rtf", ".html", ".htm", ".rst", ".org", ".typ", ".lyx", ".epub"),
         "convert it first",
     ),
 }
-SUFFIXES = (".tex", ".ltx", *MARKDOWN, *NOT_READ)
+SUFFIXES = (*DRAFTS, *ARCHIVES, *NOT_READ)
 
 
 def refusal(suffix: str) -> str:

@@ -125,7 +125,7 @@ def test_markdown_has_comments_and_a_command(tmp_path):
     assert main(["check", str(path), "--jobs", "1"]) == 1
 
 
-@pytest.mark.parametrize("suffix", [".ipynb", ".docx", ".PDF", ".zip"])
+@pytest.mark.parametrize("suffix", [".docx", ".PDF", ".7z"])
 def test_other_formats_are_refused(tmp_path, capsys, suffix):
     path = write(tmp_path, {"notes" + suffix: FALSE})
     with pytest.raises(sb.InputError, match="only LaTeX and Markdown"):

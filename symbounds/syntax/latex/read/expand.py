@@ -1,12 +1,12 @@
 """Expand macros, take the branches of conditionals, and follow included files."""
 
-import os
 import re
 from pathlib import Path
 
 from symbounds.errors import InputError
 from symbounds.syntax.latex.read import choosers, includes
 from symbounds.syntax.latex.read import vocabulary as words
+from symbounds.syntax.latex.read.files import Files
 from symbounds.syntax.latex.read.macros import (
     DEFINERS,
     INPUT_PATH,
@@ -20,7 +20,6 @@ from symbounds.syntax.latex.read.source import (
     DraftWarning,
     Source,
     Token,
-    read_file,
     spelled,
     tokens_of,
 )
@@ -51,9 +50,10 @@ _FIXED_IN_PACKAGES |= {f"{end} {name}" for end in ("begin", "end") for name in w
 class Expander(Stream):
     """``folder`` is where included files are looked for; with None, no file is opened."""
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, files: Files | None = None) -> None:
         super().__init__()
-        self.folder = folder
+        self.folder, self.files = folder, files or Files()
+        self.opened: dict[str, Source] = {}  # each file, as it was first read
         self.macros: dict[str, Macro] = {}
         self.switches = {r"\iftrue": True, r"\iffalse": False, r"\ifmmode": True}
         self.saved: list[dict[str, Macro | None]] = []  # what each open group must put back
@@ -73,12 +73,15 @@ class Expander(Stream):
         return includes.exists(self, name) if self.folder else None
 
     def open(self, path: Path, *, package: bool = False) -> Source:
-        text = read_file(path, self.allowance)
+        text = self.files.read(path, self.allowance)
         self.allowance -= len(text)
         self.files_read += 1
+        name = self.files.name(path)
         if self.files_read > MAX_FILES:
-            raise InputError(f"{path}: the draft includes files more than {MAX_FILES:,} times")
-        self.inputs.append(source := Source(text, str(path), package=package))
+            raise InputError(f"{name}: the draft includes files more than {MAX_FILES:,} times")
+        self.inputs.append(source := Source(text, name, package=package))
+        source.path = path
+        self.opened.setdefault(name, source)
         return source
 
     def enter_group(self) -> None:
@@ -338,7 +341,7 @@ class Expander(Stream):
                 continue
             self.packages.add(name)
             path = self.folder and self.folder / (name + _LOADERS[owner.text])
-            if path and os.path.isfile(path):
+            if path and self.files.has(path):
                 self._read_package(path)
             elif name in PACKAGES:
                 self.push(tokens_of(PACKAGES[name]))

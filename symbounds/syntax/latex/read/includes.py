@@ -23,7 +23,7 @@ _WITHOUT_STEPS = re.compile(
 
 
 def include(stream: Expander, owner: Token) -> None:
-    reading = [source.file for source in stream.open_files if source.file]
+    reading = [source for source in stream.open_files if source.path]
     takes_folder = owner.text.endswith(("import", "from"))
     if takes_folder:
         stream.skip("*")
@@ -41,13 +41,15 @@ def include(stream: Expander, owner: Token) -> None:
             stream.warn(owner, message, may_hide_steps=not _WITHOUT_STEPS.fullmatch(name))
             stream.push(made([UNFOLLOWED + owner.text], owner))  # a formula around it has a hole
         return
-    if any(path.samefile(file) for file in reading):
-        circle = " -> ".join([*reading, str(path)])
+    if any(source.path and path.samefile(source.path) for source in reading):
+        circle = " -> ".join([*(source.file for source in reading), stream.files.name(path)])
         raise InputError(f"{owner.place}: circular {owner.text}: {circle}")
     if takes_folder or owner.text.startswith(r"\subfile"):
         depth = len(Path(os.path.relpath(name, directory or os.path.dirname(name) or ".")).parts)
         imported = (path.parents[min(depth, len(path.parents)) - 1], *imported)
-    stream.open(path, package=path.suffix in (".sty", ".cls")).imported = imported
+    source = stream.open(path, package=path.suffix in (".sty", ".cls"))
+    source.imported = imported
+    stream.opened.get(owner.file, source).included.add(source.file)
     stream.push(found)
 
 
@@ -70,10 +72,10 @@ def _find(stream: Expander, name: str, imported: tuple[Path, ...]) -> Path | Non
         return None
     listed = (stream.folder / folder for folder in stream.input_path)
     # TeX does not look beside the including file, unless it is run from there.
-    beside = (Path(source.file).parent for source in reversed(stream.open_files))
+    beside = (source.path.parent for source in reversed(stream.open_files) if source.path)
     folders = [*imported, stream.folder, *listed, *beside]
     paths = (folder / (name + suffix) for folder in folders for suffix in (".tex", ""))
-    return next(filter(os.path.isfile, paths), None)
+    return next(filter(stream.files.has, paths), None)
 
 
 def _name(stream: Expander, owner: Token) -> str:

@@ -1,12 +1,9 @@
 """Cut LaTeX text into tokens that remember their file and line."""
 
-import codecs
 import re
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
-
-from symbounds.errors import InputError
 
 MAX_BYTES = 20_000_000
 
@@ -50,7 +47,10 @@ class Source:
     def __init__(self, text: str, file: str = "", *, package: bool = False) -> None:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
         self.text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        self.typed = self.text  # stays as it is, where the text is converted or cut short
+        self.included: set[str] = set()
         self.file, self.package = file, package
+        self.path: Path | None = None  # where it was read; ``file`` is its name in a report
         self.at_is_letter = package
         self.imported: tuple[Path, ...] = ()  # where \import has its own inputs looked for
         self.at, self.line = 0, 1
@@ -108,33 +108,3 @@ def tokens_of(text: str, file: str = "", line: int = 1) -> list[Token]:
 
 def spelled(tokens: list[Token] | tuple[Token, ...]) -> str:
     return "".join(token.text for token in tokens)
-
-
-def read_file(path: Path, allowance: int = MAX_BYTES) -> str:
-    """The text of a file, in whichever common encoding it was saved."""
-    try:
-        if not path.is_file():
-            cause = "is not a regular file" if path.exists() else "does not exist"
-            raise InputError(f"{path} {cause}")
-        with path.open("rb") as stream:
-            data = stream.read(allowance + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > allowance:
-        limit = MAX_BYTES // 1_000_000
-        raise InputError(f"{path} takes the draft over the limit of {limit} MB")
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    for zeros, encoding in ((data[1:200:2], "utf-16-le"), (data[0:200:2], "utf-16-be")):
-        if len(zeros) > 3 and zeros.count(0) > 0.7 * len(zeros):
-            return data.decode(encoding, "replace")
-    if b"\0" in data.rstrip(b"\0") or data.startswith(b"%PDF-"):
-        raise InputError(f"{path} is not a text file; give the LaTeX source")
-    # Byte by byte, so that one Latin-1 name pasted into a UTF-8 file spoils nothing else.
-    text = data.rstrip(b"\0\x1a").decode("utf-8", "surrogateescape")
-    return text.translate(_STRAY_BYTES)
-
-
-_STRAY_BYTES = {0xDC00 + b: bytes([b]).decode("cp1252", "replace") for b in range(128, 256)}

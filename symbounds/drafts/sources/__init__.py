@@ -1,0 +1,1 @@
+"""Drafts as people have them: chapters, folders, archives and notebooks."""

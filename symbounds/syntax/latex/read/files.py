@@ -1,0 +1,49 @@
+"""Read the files of a draft, and give each one name."""
+
+import os
+from pathlib import Path
+
+from symbounds.errors import InputError
+from symbounds.syntax.latex.read.source import MAX_BYTES
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+
+
+class Files:
+    """With a ``fence``, nothing outside that folder exists, and names are relative to it."""
+
+    def __init__(self, fence: Path | None = None) -> None:
+        self.fence = fence and fence.resolve()
+        self._names: dict[str, str] = {}
+
+    def has(self, path: Path) -> bool:
+        # By its spelling first, so that no link outside the fence is ever looked at.
+        is_inside = not self.fence or Path(os.path.abspath(path)).is_relative_to(self.fence)
+        return is_inside and os.path.isfile(path)
+
+    def name(self, path: Path) -> str:
+        """The first spelling under which the file was met."""
+        real, tidy = os.path.realpath(path), os.path.normpath(path)
+        if self.fence:
+            return Path(os.path.relpath(real, self.fence)).as_posix()
+        return self._names.setdefault(real, tidy if os.path.realpath(tidy) == real else str(path))
+
+    def read(self, path: Path, allowance: int = MAX_BYTES) -> str:
+        import chardet  # a formula typed as text does without it
+
+        name = self.name(path)
+        try:
+            if not self.has(path):
+                cause = "is not a regular file" if path.exists() else "does not exist"
+                raise InputError(f"{name} {cause}")
+            with path.open("rb") as stream:
+                data = stream.read(allowance + 1)
+        except OSError as error:
+            raise InputError(f"cannot read {name}: {error.strerror}") from None
+        if len(data) > allowance:
+            limit = MAX_BYTES // 1_000_000
+            raise InputError(f"{name} takes the draft over the limit of {limit} MB")
+        found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)
+        if found["encoding"] is None:
+            raise InputError(f"{name} is not a text file; give the LaTeX source")
+        return data.decode(found["encoding"], "replace")
