@@ -14,7 +14,19 @@ from symbounds.kernel.core import Refusal, Reliance, Theorem
 from symbounds.kernel.probability.meaning import for_each, meaning, plain
 from symbounds.kernel.probability.moments import moment, sized_operands
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import ZERO, Term, all_of, conjuncts, implies, negate, node
+from symbounds.kernel.terms import (
+    MINUS_OO,
+    OO,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    conjuncts,
+    fact,
+    implies,
+    negate,
+    node,
+)
 
 Needs = tuple[Term, ...]  # each a moment, under quantifiers, guards and lets
 _Open = tuple[Term, frozenset[Term]]  # a need, and what is supposed where it arises
@@ -75,11 +87,28 @@ def _under(binder: Term, need: Term) -> Term:
     leaf, *outside = binder.args[1:]
     if binder.op == "let":
         return body_at(binder.with_args([need, leaf, *outside]), outside[0])
+    if binder.op in ("series", "integral"):
+        return _for_all([leaf], _guarded(_reached(binder), need))
     if len(binder.bound) > 1 or (len(outside) < 2 and binder.op != "lambda"):
         return _for_all(binder.bound, need)
     if binder.op == "lambda" or any(limit.is_random for limit in outside):
         return for_each(leaf, need)
     return node("forall", need, leaf, *outside)
+
+
+def _reached(binder: Term) -> Term:
+    """The values that a series or an integral runs over, or more where a limit cannot be used."""
+    leaf, *ends = binder.args[1:]
+    whole = [fact("integer", leaf)] if binder.op == "series" else []
+    if any(end.is_random or leaf in end.free for end in ends):
+        return all_of(whole)
+    if whole:
+        return all_of([*whole, node("ge", leaf, ends[0])])
+    sides = []
+    for relation, beyond in (("ge", MINUS_OO), ("le", OO)):
+        if beyond not in ends:  # the limits may be in either order
+            sides.append(any_of(node(relation, leaf, e) for e in ends if e not in (OO, MINUS_OO)))
+    return all_of(sides)
 
 
 def with_core(need: Term, change: Callable[[Term], Term]) -> Term:

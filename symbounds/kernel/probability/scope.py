@@ -7,7 +7,7 @@ from itertools import count
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.probability.meaning import for_each
 from symbounds.kernel.provisos import means_in
-from symbounds.kernel.terms import TRUE, Term, fact, implies, literal, node, var
+from symbounds.kernel.terms import RANGED, TRUE, Term, fact, implies, literal, node, var
 
 Oracle = Callable[[Term], bool]
 Frame = tuple[Term, ...]  # (guard,), (variable,) for any value, or (index, *limits)
@@ -82,7 +82,7 @@ class Scope:
         taken.update(n for _, parts in self.frames for term in parts for n in term.names)
         names = (f"_{k:03}" for k in count(len(self.frames)))
         leaf = var(next(n for n in names if n not in taken), binder.args[1].declared)
-        limits = binder.args[2:] if len(binder.args) == 4 else ()
+        limits = binder.args[2:] if binder.op in RANGED else ()
         if binder.op == "lambda" or any(limit.is_random for limit in limits):
             frame = self._inside("integer", leaf)
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from symbounds.kernel.binding import canonical, fresh, substitute
 from symbounds.kernel.probability.meaning import within
-from symbounds.kernel.terms import ZERO, Term, all_of, any_of, negate, node
+from symbounds.kernel.terms import RANGED, ZERO, Term, all_of, any_of, negate, node
 
 
 def bundle(parts: list[Term]) -> Term:
@@ -63,7 +63,7 @@ def _uses(
         inside: list[tuple[Term, ...]] = [()] * len(term.args)
         if term.op == "if":
             inside[1:] = [(term.args[0],), (negate(term.args[0]),)]
-        elif term.bound and len(term.args) == 4 and term.op != "lambda":
+        elif term.op in RANGED and len(term.args) == 4:
             inside[0] = (within(*term.args[1:]),)
         for operand, extra in zip(term.args, inside, strict=True):
             yield from _uses(operand, index, fixed, guards + extra)

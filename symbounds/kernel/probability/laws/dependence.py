@@ -14,7 +14,17 @@ from symbounds.kernel.probability.laws.registry import (
 )
 from symbounds.kernel.probability.meaning import expect, for_each
 from symbounds.kernel.probability.support import bundle, masked, reads, support
-from symbounds.kernel.terms import Term, all_of, any_of, fact, implies, literal, negate, node
+from symbounds.kernel.terms import (
+    RANGED,
+    Term,
+    all_of,
+    any_of,
+    fact,
+    implies,
+    literal,
+    negate,
+    node,
+)
 
 
 @law("")
@@ -44,12 +54,13 @@ def function_of(term: Term, given: Term) -> Instance:
         return Instance([part(support(term))], known)  # a lambda is known at the integers only
     if not term.bound:
         return Instance([part(operand) for operand in args if operand.is_random], known)
-    if len(term.bound) > 1 or (len(args) < 4 and term.op != "lambda" and args[0].is_random):
+    is_range = term.op in RANGED and len(args) == 4
+    if len(term.bound) > 1 or (not is_range and term.op != "lambda" and args[0].is_random):
         return Instance([part(support(term))], known)  # null sets could add up over all values
     leaf = fresh(args[1].value, [term, given])
     outside = [part(operand) for operand in args[2:] if operand.is_random]
     body = part(body_at(term, leaf))
-    each = for_each(leaf, body) if outside and len(args) == 4 else for_each_of(term, body, leaf)
+    each = for_each(leaf, body) if outside and is_range else for_each_of(term, body, leaf)
     return Instance([*outside, each], known)
 
 

@@ -8,7 +8,7 @@ from symbounds.kernel.core import Goal, Reduction, Refusal, Reliance, rule
 from symbounds.kernel.probability.logic import same
 from symbounds.kernel.probability.meaning import for_each, plain
 from symbounds.kernel.provisos import means_in
-from symbounds.kernel.terms import ZERO, Term, node
+from symbounds.kernel.terms import RANGED, ZERO, Term, node
 
 
 class Instance(NamedTuple):
@@ -68,7 +68,7 @@ def for_each_of(binder: Term, formula: Term, leaf: Term | None = None) -> Term:
     if binder.op == "lambda":
         operands(binder, "lambda", size=2)
         return for_each(leaf, formula)
-    return node("forall", formula, leaf, *(() if binder.op == "let" else binder.args[2:]))
+    return node("forall", formula, leaf, *(binder.args[2:] if binder.op in RANGED else ()))
 
 
 def applied(function: Term, values: Sequence[Term]) -> Term:
