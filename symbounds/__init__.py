@@ -87,6 +87,7 @@ __all__ = sorted(_HOMES)
 
 REGISTERED.update(
     text="symbounds.syntax.text.writer:write",
+    tidy="symbounds.syntax.text.tidy:tidy",
     latex="symbounds.syntax.latex.write:formula",
     to_sympy="symbounds.syntax.sympy_bridge:to_sympy",
     reason="symbounds.syntax.reasons:reason",

@@ -174,8 +174,9 @@ class Markup:
     def _row(self, step: StepOutline, is_open: bool = False) -> _Line:
         return step.label or " ", self.display(step.row) + self._reasons(step, is_open), step.status
 
-    def step(self, step: StepOutline) -> str:
-        return self._steps([self._row(step, is_open=True)])
+    def step(self, step: StepOutline, provisos: Sequence[Term]) -> str:
+        rows = self._steps([self._row(step, is_open=True)])
+        return rows + _paragraph(self.sentence(proviso(provisos)))
 
     def so_far(self, chain: ChainOutline, count: int) -> str:
         """The first steps of a chain, with the reasons of the last one unfolded."""

@@ -19,7 +19,7 @@ def html(thing: object) -> str:
     """For a formula, a verdict, a step, an aside, a chain or a result, checked if need be."""
     if isinstance(thing, Step):
         terms = [thing.claim, *(terms_of(thing.verdict) if thing.verdict else ())]
-        return page(markup_for(terms).step(outline.of_step(thing)))
+        return page(markup_for(terms).step(outline.of_step(thing), thing.provisos))
     if isinstance(thing, Aside):
         terms = [*terms_of(thing.verdict), *(terms_of(thing.printed) if thing.printed else ())]
         return page(markup_for(terms).aside(outline.of_aside(thing)))

@@ -19,6 +19,7 @@ _SEAL = object()
 _reason: Hook[[Verdict], str] = Hook("reason")
 _explain: Hook[[Verdict, bool], str] = Hook("explain")
 _html: Hook[[Verdict], str] = Hook("html")
+_tidy: Hook[[Term], Term] = Hook("tidy")
 
 
 class Status(StrEnum):
@@ -63,7 +64,7 @@ class Verdict:
     counterexample: Witness | None = None
     cites: tuple[str, ...] = ()  # the outside results that the proof rests on
     finite: Needs = ()  # the means that it takes to be finite
-    provisos: tuple[Term, ...] = ()  # those of them that the user never wrote
+    provisos: tuple[Term, ...] = ()  # those of them that the user never wrote, for display
     is_line: bool = False  # of a proof in several steps
     source: str = ""  # the outside result that such a line is taken from
     remark: str = ""  # from the search: what it found, or why it found nothing
@@ -137,7 +138,7 @@ def _issue(
 ) -> Verdict:
     """For the kernel's modules alone, each after its own check."""
     finite = tuple(finite)
-    provisos = tuple(dict.fromkeys(mean_of(need) for need in finite if need not in written))
+    provisos = tuple(dict.fromkeys(_tidy(mean_of(need)) for need in finite if need not in written))
     if provisos and status == Status.VACUOUS:
         status = Status.UNKNOWN  # heavy tails may well meet the assumptions
     evidence = (tuple(proofs), counterexample, tuple(cites), finite, provisos)

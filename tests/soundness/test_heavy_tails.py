@@ -70,7 +70,7 @@ def test_a_chain_shows_its_provisos():
     chain = sb.Chain("E[U + V - 2*X]", assume=COUPLED, random="U V X").eq("0").le("1")
     assert chain.status == "proved" and set(chain.provided) == UNWRITTEN
     assert [bool(step.provided) for step in chain.steps] == [True, False]
-    for shown in (str(chain), sb.latex(chain), chain._repr_html_()):
+    for shown in (str(chain), sb.latex(chain), chain._repr_html_(), chain.steps[0]._repr_html_()):
         assert "provided that" in shown
 
 
@@ -88,6 +88,23 @@ def test_a_lemma_hands_its_finite_means_on(is_written_in_lemma, bound, provided)
     user.have("E[A + B - 2*C] == 0", by=used.at(U="A", V="B", X="C"))
     assert (user.status, set(user.provided)) == ("proved", provided)
     assert ("provided that" in sb.latex(user)) == bool(provided)
+
+
+@pytest.mark.parametrize(
+    ("values", "first", "more", "provided"),
+    [
+        ({"X": "Lambda(A[i + 1], i)", "k": "m"}, "A[m + 1]", [], {"E[A[m + 1]]", "E[B[m]]"}),
+        ({"X": "Lambda(1*A[i - 1 + 1], i)", "k": "m"}, "A[m]", [], {"E[A[m]]", "E[B[m]]"}),
+        ({"X": "Lambda(A[i + 1], i)", "k": "m"}, "A[m + 1]", ["E[A[m + 1]] == 1"], set()),
+    ],
+)
+def test_a_proviso_is_written_out_at_the_values_of_a_lemma(values, first, more, provided):
+    hypotheses = "same_law(X[k], Y[k])"
+    used = sb.Result("l", "E[X[k] - Y[k]] == 0", random="X Y", integers="k", hypotheses=hypotheses)
+    claim, hypotheses = f"E[{first} - B[m]] == 0", [f"same_law({first}, B[m])", *more]
+    user = sb.Result("user", claim, random="A B", integers="m", hypotheses=hypotheses)
+    user.conclude(by=used.at(Y="B", **values))
+    assert (user.status, set(user.provided)) == ("proved", provided)
 
 
 def test_the_means_in_the_statement_of_a_lemma_are_handed_on():

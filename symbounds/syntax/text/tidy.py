@@ -44,6 +44,8 @@ def _cleared(term: Term) -> Term:
             return ONE
         case "log" if args == (ONE,):
             return ZERO
+        case "index" if args[0].op == "lambda" and len(args[0].bound) == 1:
+            return _cleared(body_at(*args))
         case "if" if args[1:] == (ONE, ZERO):
             return node("indicator", args[0])
         case "expect" if args[0].op == "indicator":
