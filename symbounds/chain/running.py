@@ -86,6 +86,7 @@ def check_scripts(
 ) -> list[CheckedResult]:
     waiting = _in_order(scripts, seconds)
     plans = {script: plan_of(script) for script in waiting}
+    used = {script: script.used() for script in waiting}
     families: dict[Script, list[Script]] = {}
     for script in sorted(waiting, key=lambda s: s.origin is not None):
         families.setdefault(script.origin or script, []).append(script)
@@ -123,11 +124,11 @@ def check_scripts(
                 (kind, k): f for (at, kind, k), f in findings.items() if at == place
             }
         for script in list(waiting):
-            if script in finished and not any(other in waiting for other in script.used()):
+            if script in finished and not any(other in waiting for other in used[script]):
                 waiting.remove(script)
                 finder = partial(_find_finite, seconds)
                 script.outcome = judge(script, *plans[script], finished.pop(script), finder)
-                script.allowed, script.basis = seconds, [other.outcome for other in script.used()]
+                script.allowed, script.basis = seconds, [other.outcome for other in used[script]]
                 script.lost_worker = script in unlucky
                 if progress and script in scripts:
                     progress(script.outcome[0])

@@ -73,7 +73,7 @@ class Term:
     """A formula or a part of one. Public: ``to_sympy()`` and ``str()``; the rest is internal."""
 
     __slots__ = (
-        "__weakref__", "_hash", "_names", "args", "depth", "free", "is_random", "is_real", "op",
+        "__hash__", "__weakref__", "_names", "args", "depth", "free", "is_random", "is_real", "op",
         "size", "sort", "spelling", "value",
     )  # fmt: skip
     _interned: ClassVar[WeakValueDictionary[tuple[Any, ...], Term]] = WeakValueDictionary()
@@ -88,7 +88,6 @@ class Term:
     is_real: bool  # built from real variables alone: no sequence, binder or average
     depth: int
     size: int
-    _hash: int
     _names: frozenset[str]
 
     def __new__(
@@ -114,7 +113,8 @@ class Term:
         put(term, "value", value)
         put(term, "spelling", spelling)
         put(term, "sort", sort)
-        put(term, "_hash", hash((op, args, "" if value is None else value, spelling)))
+        # Hashing is the hottest call of a search; from a slot it runs no Python code.
+        put(term, "__hash__", hash((op, args, "" if value is None else value, spelling)).__index__)
         depth, size, varies = 0, 0, op == "random"
         is_real = (op in _REAL and not declared) or (op == "fact" and value == "integer")
         for operand in args:
@@ -189,9 +189,6 @@ class Term:
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a term cannot be changed")
-
-    def __hash__(self) -> int:
-        return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.depth <= _PICKLE_DEPTH:

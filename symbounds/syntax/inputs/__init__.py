@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from symbounds.errors import InputError, at_place, quoted
 from symbounds.kernel.binding import mark_random
@@ -98,6 +99,7 @@ def to_names(values: object, what: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
+@lru_cache(maxsize=10_000)
 def _name(word: str, what: str) -> str:
     if word in RESERVED or (what == "functions" and word in RESERVED_FACTS):
         raise InputError(f"{what}: {word} is a built-in function; choose another name")

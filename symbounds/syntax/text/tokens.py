@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from symbounds.errors import error_at
@@ -57,6 +58,7 @@ def tokenize(text: str) -> list[Token]:
     return [*tokens, Token("end", "", len(text))]
 
 
+@lru_cache(maxsize=10_000)
 def spelled_as(name: str) -> str:
     """The name that text would give to a symbol called δ, x' or \\delta."""
     match = _TOKEN.fullmatch(name.removeprefix("\\"))
