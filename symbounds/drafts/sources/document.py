@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 
 from symbounds.drafts import markdown
@@ -16,21 +17,27 @@ from symbounds.syntax.latex.read.source import Source, Token
 _BEGINNING = re.compile(r"^(?:[^%\\\n]|\\.)*?\\begin\s*\{document\}", re.M)
 
 
+class Part(Enum):
+    """How much of its root a chapter takes."""
+
+    WHOLE = auto()  # the root includes it
+    PREAMBLE = auto()  # one of them names the other
+    MACROS = auto()  # the root is our guess, so none of its assumptions may reach the chapter
+
+
 class EmptyDraft(InputError):
     pass
 
 
 @dataclass(eq=False)
 class Document:
-    """A file, or a chapter of the main file ``root``.
-
-    A root that includes the chapter is read in full. Of any other, only the preamble is read.
-    """
+    """A file, or a chapter of the main file ``root``."""
 
     path: Path
     files: Files = field(default_factory=Files)
     root: Path | None = None
-    is_included: bool = False
+    takes: Part = Part.WHOLE
+    macros: dict[str, Macro] = field(default_factory=dict)
     opened: dict[str, Source] = field(default_factory=dict)  # by name, as far as it has been read
     cells: dict[int, notebook.Place] = field(default_factory=dict)  # by line of a notebook's LaTeX
 
@@ -43,16 +50,18 @@ class Document:
             raise InputError(f"{self}: {formats.refusal(self.path.suffix)}")
         stream = Expander(main.parent, self.files)
         stream.macros[r"\jobname"] = Macro(tuple(map(Token, main.stem)))
-        self.opened = stream.opened
+        self.opened, self.macros = stream.opened, stream.macros
         source = stream.open(main)
         if not source.text.strip():
             raise EmptyDraft(f"{source.file} is empty")
-        if self.root and not self.is_included:
+        if self.root and self.takes is not Part.WHOLE:
             if beginning := _BEGINNING.search(source.text):
                 source.text = source.text[: beginning.end()] + "\n\n"
-            stream.inputs.clear()
+            while self.takes is Part.MACROS and stream.next():
+                pass
+            preamble, stream.inputs = stream.inputs, []
             stream.open(self.path).imported = (self.path.parent,)
-            stream.inputs.append(source)
+            stream.inputs += preamble
         elif suffix in formats.MARKDOWN:
             source.text, stream.warnings = markdown.as_latex(source)
         elif suffix == formats.NOTEBOOK:

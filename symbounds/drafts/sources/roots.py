@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from symbounds.drafts.scan import scan
-from symbounds.drafts.sources.document import Document
+from symbounds.drafts.sources.document import Document, Part
 from symbounds.errors import InputError
 from symbounds.syntax import formats
 from symbounds.syntax.latex.read.files import Files
@@ -23,6 +23,8 @@ _SUBFILE = re.compile(r"\\documentclass\s*\[([^]]*)\]\s*\{\s*subfiles\s*\}")
 _NAMED = re.compile(
     r"^[ \t]*%+[ \t]*(?:![ \t]*TEX[ \t]+root[ \t]*=|TeX-master:(?= *\"))(.*)", re.I | re.M
 )
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+_DEFINED = re.compile(r"\\(?:\w*command|def|let|DeclareMathOperator)\*?\s*\{?(\\[A-Za-z]+)")
 _INCLUDES = re.compile(r"\\(sub)?(input|include(?!graphics)|import|file)", re.I)
 
 
@@ -31,7 +33,7 @@ class Roots:
         self.files = files
         self.warnings: list[DraftWarning] = []
         self._texts: dict[str, str] = {}
-        self._reach: dict[str, set[str]] = {}
+        self._documents: dict[str, Document] = {}
 
     def document(self, path: Path, root: Path | None = None) -> Document:
         """The file as a chapter of ``root``, or of the one that is found; or else on its own."""
@@ -40,9 +42,12 @@ class Roots:
             self.files.read(root)  # for its error
         elif path.suffix.lower() in formats.LATEX and self._text(path) and not self.is_main(path):
             root = self._named(path) or self._including(path)
+            if root is None and (lender := self._lending(path)):
+                return Document(path, self.files, lender, Part.MACROS)
         if root is None or self.files.name(root) == name:
             return Document(path, self.files)
-        return Document(path, self.files, root, name in self._reached(root))
+        is_included = name in self._read(root).opened
+        return Document(path, self.files, root, Part.WHOLE if is_included else Part.PREAMBLE)
 
     def is_main(self, path: Path) -> bool:
         code = _COMMENT.sub("", self._text(path))
@@ -66,15 +71,15 @@ class Roots:
                 self._texts[name] = Source(self.files.read(path)).text
         return self._texts[name]
 
-    def _reached(self, main: Path) -> set[str]:
-        """The files that it includes; none if it cannot be read to its end."""
+    def _read(self, main: Path) -> Document:
+        """With its files and macros; with none if it cannot be read to its end."""
         name = self.files.name(main)
-        if name not in self._reach:
-            self._reach[name] = set()
+        if name not in self._documents:
+            self._documents[name] = Document(main, self.files)
             with suppress(InputError, RecursionError):
                 scan(document := Document(main, self.files))
-                self._reach[name] = set(document.opened)
-        return self._reach[name]
+                self._documents[name] = document
+        return self._documents[name]
 
     def _named(self, chapter: Path) -> Path | None:
         """The root that the chapter names. That may be a part, which names its own."""
@@ -109,13 +114,25 @@ class Roots:
         )
         tried = []
         for main in islice(self._mains(chapter), MAX_CANDIDATES):
-            if name in self._reached(main):
+            if name in self._read(main).opened:
                 return main
             tried.append(main)
         for main in tried:
             for found in inclusion.finditer(self._text(main)):
                 if self.files.name(main.parent / (found[1] + chapter.suffix)) == name:
                     return main
+        return None
+
+    def _lending(self, chapter: Path) -> Path | None:
+        """For a new chapter: a main file that includes its neighbours and has macros it uses."""
+        text, folder = _COMMENT.sub("", self._text(chapter)), chapter.parent
+        used = set(_COMMAND.findall(text)) - set(_DEFINED.findall(text))
+        for main in islice(self._mains(chapter), MAX_CANDIDATES):
+            document = self._read(main)
+            parts = [s.path for s in document.opened.values() if not s.package][1:]
+            has_sibling = any(part and part.parent.samefile(folder) for part in parts)
+            if has_sibling and not used.isdisjoint(document.macros):
+                return main
         return None
 
     def _mains(self, chapter: Path) -> Iterator[Path]:

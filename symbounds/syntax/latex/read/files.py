@@ -17,9 +17,9 @@ class Files:
         self._names: dict[str, str] = {}
 
     def has(self, path: Path) -> bool:
-        # By its spelling first, so that no link outside the fence is ever looked at.
-        is_inside = not self.fence or Path(os.path.abspath(path)).is_relative_to(self.fence)
-        return is_inside and os.path.isfile(path)
+        if not os.path.isfile(path):
+            return False
+        return not self.fence or Path(os.path.realpath(path)).is_relative_to(self.fence)
 
     def name(self, path: Path) -> str:
         """The first spelling under which the file was met."""
