@@ -99,6 +99,7 @@ REGISTERED.update(
     explain="symbounds.display.explain:explain",
     listing="symbounds.display.plain:listing",
     html="symbounds.display.notebook:html",
+    draft_html="symbounds.display.draft.html:notebook",
     minimum_html="symbounds.display.notebook:minimum",
 )
 

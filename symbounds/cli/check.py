@@ -27,13 +27,15 @@ _CLAIM_FLAGS = (
     "cases",
     "explain",
 )
+_DRAFT_FLAGS = ("fail_on_findings", "all", "html", "github", "root")
 
 
 def register(commands: Commands) -> None:
     parser = commands.add_parser(
         "check",
-        help="prove or refute a claim, or check the steps in a .tex or .md file",
-        description="Prove or refute a claim, or check each displayed step of a LaTeX draft.",
+        help="prove or refute a claim, or check the steps of a draft",
+        description="Prove or refute a claim, or check each displayed step of a draft: a .tex, "
+        ".md or .ipynb file, a folder, or a .zip, .tar or .gz archive.",
         epilog='Example: symbounds check "log(1+x) <= x" -a "x > -1" --explain',
     )
     parser.add_argument("claim", metavar="CLAIM|FILE")
@@ -48,10 +50,15 @@ def register(commands: Commands) -> None:
     add_list(claim, "--substitute", metavar="NAME=FORMULA", help="a hint: change a variable")
     add_list(claim, "--cases", metavar="CONDITION", help="a hint: split on this condition")
     claim.add_argument("--explain", action="store_true", help="print the proof")
-    draft = parser.add_argument_group("for a file")
+    draft = parser.add_argument_group("for a file, a folder or an archive")
     draft.add_argument(
         "--allow-unknown", action="store_true", help="exit with 0 if steps are only left open"
     )
+    draft.add_argument("--fail-on-findings", action="store_true", help="exit with 1 on a finding")
+    draft.add_argument("--all", action="store_true", help="list each step, and what it relied on")
+    draft.add_argument("--html", metavar="FILE", help="also write the steps, typeset, as a page")
+    draft.add_argument("--github", action="store_true", help="print GitHub Actions annotations")
+    draft.add_argument("--root", metavar="FILE", help="the main file of a chapter")
     draft.add_argument("--jobs", type=int, metavar="N", help="processes (default: one a core)")
     parser.set_defaults(run=run)
 
@@ -70,6 +77,9 @@ def run(arguments: Namespace) -> int:
         return draft.run(arguments)
     if arguments.allow_unknown or arguments.jobs is not None:
         raise InputError("--allow-unknown and --jobs are for a .tex file")
+    for flag in _DRAFT_FLAGS:
+        if getattr(arguments, flag) not in (None, False):
+            raise InputError(f"--{flag.replace('_', '-')} is for a draft, not for a single claim")
     return _check_claim(arguments)
 
 

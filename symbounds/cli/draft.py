@@ -1,23 +1,39 @@
 """``symbounds check FILE``."""
 
+import os
 from argparse import Namespace
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-
-from rich.console import Console
-from rich.text import Text
+from pathlib import Path
 
 from symbounds.cli.common import FAILS, HOLDS, OPEN, exit_status, print_json
-from symbounds.display.terminal import console, progress, status_text, write
+from symbounds.display.draft.github import annotations
+from symbounds.display.draft.terminal import write_report
+from symbounds.display.files import require_writable, write_files
+from symbounds.display.terminal import console, progress, write
 from symbounds.drafts import check_file
-from symbounds.drafts.outcome import DraftReport, DraftStep
+from symbounds.drafts.outcome import DraftReport
+from symbounds.errors import InputError
+from symbounds.syntax import formats
 
-_MOST_LINES = 20  # of progress, where it goes to a log
+_MOST_LINES = 10  # of progress for a document, where it goes to a log
 
 
 def run(arguments: Namespace) -> int:
-    report = check_file(arguments.file, arguments.timeout, arguments.jobs, _progress)
+    if arguments.github and (arguments.json or arguments.all):
+        raise InputError("--github prints annotations alone; leave out --json and --all")
+    if arguments.html is not None:
+        _require_no_draft(arguments.html, [arguments.file])
+        require_writable(Path(arguments.html))
+    report = check_file(
+        arguments.file, arguments.timeout, arguments.jobs, _progress, arguments.root
+    )
+    is_archive = arguments.file.lower().endswith(formats.ARCHIVES)
+    archive = arguments.file if is_archive and not os.path.isdir(arguments.file) else ""
+    if arguments.html is not None:
+        read = [] if archive else [file for each in report.documents for file in each.files]
+        _require_no_draft(arguments.html, read)
+        _write_page(report, arguments.file, Path(arguments.html))
     if arguments.json:
         print_json(
             {
@@ -27,12 +43,36 @@ def run(arguments: Namespace) -> int:
                 "warnings": [warning._asdict() for warning in report.warnings],
             }
         )
+    elif arguments.github:
+        print(*annotations(report, arguments.fail_on_findings, archive), sep="\n")
     else:
-        _write_report(console(), report)
+        write_report(console(), report, everything=arguments.all)
+    return _exit_status(report, arguments)
+
+
+def _exit_status(report: DraftReport, arguments: Namespace) -> int:
     status = exit_status(step.status for step in report.steps)
-    if status != FAILS and any(warning.may_hide_steps for warning in report.warnings):
+    if status == FAILS or (arguments.fail_on_findings and report.findings):
+        return FAILS
+    if any(warning.may_hide_steps for warning in report.warnings):
         return OPEN
     return HOLDS if status == OPEN and arguments.allow_unknown else status
+
+
+def _require_no_draft(page: str, drafts: Iterable[str]) -> None:
+    """Only an earlier page is replaced, so that a slip of the hand costs no source file."""
+    suffix = Path(os.path.realpath(page)).suffix.lower()
+    has_content = os.path.isfile(page) and os.path.getsize(page) > 0
+    is_read = has_content and any(os.path.exists(d) and os.path.samefile(page, d) for d in drafts)
+    if is_read or (suffix not in (".html", ".htm") and (has_content or suffix in formats.SUFFIXES)):
+        raise InputError(f"--html will not write over {page}; give a name such as report.html")
+
+
+def _write_page(report: DraftReport, draft: str, path: Path) -> None:
+    from symbounds.display.draft.html import page
+
+    title = os.path.basename(os.path.abspath(draft))
+    write_files({path: page(report, title).encode("utf-8", "replace")})
 
 
 @contextmanager
@@ -51,40 +91,3 @@ def _progress(total: int) -> Iterator[Callable[[str], None]]:
             write(errors, f"[{done}/{total}] {place}")
 
     yield announce
-
-
-def _heading(out: Console, step: DraftStep) -> None:
-    place = Text.assemble(f"{step.file}:{step.line}: ", status_text(step.status))
-    out.print(place, soft_wrap=True)
-    write(out, step.claim, 4)
-
-
-def _write_report(out: Console, report: DraftReport) -> None:
-    slips = [step for step in report.steps if step.slip]
-    if slips:
-        write(out, "Likely slips", style="bold")
-        for step in slips:
-            _heading(out, step)
-            write(out, f"Perhaps {step.slip}.", 4)
-        out.print()
-        write(out, "All steps", style="bold")
-    for step in report.steps:
-        _heading(out, step)
-        if step.status != "proved" or step.reason.count(". "):  # more than that it is proved
-            write(out, step.reason, 4, style="dim" if step.status.holds else "")
-        if model := step.model.rpartition("Here ")[0].strip("\n"):  # the reason has said the rest
-            write(out, model, 4)
-    if report.steps:
-        out.print()
-    for warning in report.warnings:
-        text = Text(f"{warning.file}:{warning.line}: warning: {warning.message}")
-        out.print(text, soft_wrap=True)
-    write(
-        out,
-        f"{report!r}." if report.steps else "No steps were found in display maths.",
-        style="bold",
-    )
-    roles = Counter(relation.role for relation in report.passed_over)
-    if roles:
-        listed = ", ".join(f"{count} as {role}" for role, count in roles.items())
-        write(out, f"Passed over: {listed}.")

@@ -21,6 +21,9 @@ _STYLES = {
     "undefined": "bold red",
     "vacuous": "bold magenta",
     "unknown": "yellow",
+    "finding": "bold red",
+    "tested": "blue",
+    "open": "yellow",
 }
 _NARROWEST = 20
 _RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
@@ -56,6 +59,12 @@ def write(
             whole.rstrip()
             out.print(whole, soft_wrap=True)
             first = Text(" " * len(first))
+
+
+def write_line(out: Console, *parts: Text | str) -> None:
+    """One line that is never broken, so that a path or a line of source can be copied."""
+    plain = (p.translate(_CONTROLS).replace("\n", " ") if isinstance(p, str) else p for p in parts)
+    out.print(Text.assemble(*plain), soft_wrap=True)
 
 
 def _wrapped(line: str, width: int, hang: str) -> list[str]:

@@ -4,11 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from symbounds.hooks import Hook
 from symbounds.kernel.certified.witness import Point
 from symbounds.kernel.verdict import Status, Witness
 from symbounds.syntax.latex.read.source import DraftWarning
 from symbounds.syntax.witnesses import describe, to_json
 
+_html: "Hook[[DraftReport], str]" = Hook("draft_html")
 _STATUSES = ("proved", "conditional", "cited", "refuted", "undefined", "vacuous", "open", "unread")
 
 
@@ -145,6 +147,9 @@ class DraftReport:
         found["tested"] = sum(bool(step.tested) for step in self.steps)
         found["findings"] = len(self.findings)
         return {kind: found[kind] for kind in (*_STATUSES, "tested", "findings")}
+
+    def _repr_html_(self) -> str:
+        return _html(self)
 
     def __repr__(self) -> str:
         always = ("proved", "refuted", "open", "unread")

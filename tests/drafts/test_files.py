@@ -103,10 +103,8 @@ def test_json_is_one_object(tmp_path, capsys):
     assert output["steps"][0].items() >= {**wanted, "witness": {"x": "1/2"}}.items()
 
 
-def test_likely_slips_come_first_and_the_count_last(tmp_path, capsys):
-    path = tmp_path / "draft.tex"
-    path.write_text("\\[ 0 < 1 \\]\n\\[ (a+b)^2 = a^2 + ab + b^2 \\] \\[ \\foo \\le 1 \\]")
-    main(["check", str(path)])
-    lines = capsys.readouterr().out.splitlines()
-    assert lines[:2] == ["Likely slips", f"{path}:2: unknown"]
-    assert lines[-1] == "3 steps: 1 proved, 0 refuted, 1 open, 1 unread."
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("prose", ["", "“Hölder” – ", "plain words " * 30_000], ids=len)
+def test_a_lone_sign_keeps_its_meaning_in_each_encoding(tmp_path, encoding, prose):
+    (tmp_path / "draft.tex").write_bytes(f"{prose}\\[ 2×3 = 6 \\]".encode(encoding))
+    assert [str(step.readings[0]) for step in find_steps(tmp_path / "draft.tex")[0]] == ["2*3 == 6"]

@@ -2,10 +2,11 @@
 
 import re
 from functools import lru_cache
+from html import unescape
 from itertools import pairwise
-from xml.etree.ElementTree import Element, fromstring, tostring
+from xml.etree.ElementTree import Element, tostring
 
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 
 from symbounds.syntax.spellings import Layout, laid_out
 
@@ -18,6 +19,12 @@ _FUNCTIONS = {row.latex[1:] for row in laid_out(Layout.OPERATOR, Layout.EXPONENT
 _OPENING = {*"([{⌊⌈≤≥<>=≠,"}
 _TIGHT = {*"/|‖⌊⌋⌈⌉", "Var", "W", "min", "max"}
 _THIN = "0.167em"
+_LAYOUT = {
+    "accent", "accentunder", "columnalign", "columnlines", "columnspacing", "depth", "displaystyle",
+    "fence", "form", "height", "largeop", "linethickness", "lspace", "mathvariant", "maxsize",
+    "minsize", "movablelimits", "notation", "rowlines", "rowspacing", "rspace", "scriptlevel",
+    "separator", "stretchy", "symmetric", "width",
+}  # fmt: skip
 
 
 @lru_cache(maxsize=4096)
@@ -26,7 +33,9 @@ def mathml(tex: str, displayed: bool) -> str:
     tex = re.sub(r"(\\(?:sum|prod|sup|inf)|\{argmax\})_", r"\1\\limits_", tex)
     # A bracket of fixed size loses it as the base of a script, unless it is in a group.
     tex = re.sub(r"(\\[bB]igg?r(?:\\[a-zA-Z]+|\\?.))(?=[_^])", r"{\1}", tex)
-    root = fromstring(re.sub(' xmlns="[^"]*"', "", convert(tex), count=1))
+    root = convert_to_element(tex)  # not as a string, in which markup in \text would come alive
+    for element in root.iter():
+        _make_inert(element)
     root.attrib = {"displaystyle": "true"} if displayed else {}
     for parent in list(root.iter()):
         children = list(parent)
@@ -35,6 +44,14 @@ def mathml(tex: str, displayed: bool) -> str:
         if parent.tag == "mrow":
             parent[:] = _spaced(children)
     return tostring(root, encoding="unicode", short_empty_elements=False)
+
+
+def _make_inert(element: Element) -> None:
+    """A draft's commands may ask for links, styles and colours; only layout is kept."""
+    element.attrib = {key: value for key, value in element.attrib.items() if key in _LAYOUT}
+    element.text = element.text and re.sub(
+        "&#x[0-9A-Fa-f]+;", lambda m: unescape(m[0]), element.text
+    )
 
 
 def _mend(element: Element, before: Element | None) -> None:

@@ -1,0 +1,100 @@
+"""What every form of a draft's report says."""
+
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from symbounds.drafts.outcome import DraftReport, DraftStep, Reliance
+from symbounds.kernel.verdict import Status
+
+WANTS = "These comments would unlock most steps, if they say what you mean"
+UNREAD = "Most often not read"
+_MOST_WANTS = 5
+_MOST_CAUSES = 3
+
+
+class Group(NamedTuple):
+    """The steps that have a comment or a cause in common."""
+
+    text: str
+    steps: list[DraftStep]
+
+    @property
+    def extent(self) -> str:
+        first = "at" if len(self.steps) == 1 else "from"
+        return f"{counted(len(self.steps), 'step')}, {first} {place(self.steps[0])}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def clipped(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def kind(step: DraftStep) -> str:
+    """Its status, with the unknown steps told apart."""
+    if step.status != Status.UNKNOWN:
+        return str(step.status)
+    if step.slip:
+        return "finding"
+    return "tested" if step.tested else "open" if step.is_read else "unread"
+
+
+def cell(step: DraftStep) -> str:
+    return f" (cell {step.cell}, line {step.cell_line})" if step.cell else ""
+
+
+def place(step: DraftStep) -> str:
+    return f"{step.file}:{step.line}{cell(step)}"
+
+
+def origin(fact: Reliance, step: DraftStep) -> str:
+    return f"line {fact.line}" if fact.file == step.file else f"{fact.file}:{fact.line}"
+
+
+def evidence(step: DraftStep) -> list[tuple[str, str]]:
+    """Of a finding, each part with its label."""
+    failure = ("Witness", step.failure) if step.failure else ("Why", step.slip or step.reason)
+    return [("Read as", step.claim), failure, *([("Repair", step.repair)] if step.repair else [])]
+
+
+def summary(report: DraftReport) -> list[str]:
+    """The counts first."""
+    counts, findings = report.counts, len(report.findings)
+    lines = [f"{report!r}." if report.steps else "No steps were found in display maths."]
+    if report.steps:
+        lines.append(f"{counted(findings, 'finding')}." if findings else "No findings.")
+    if counts["tested"]:
+        lines[-1] += f" Of the open steps, {counts['tested']:,} held in tests, which is no proof."
+    if roles := Counter(relation.role for relation in report.passed_over):
+        listed = ", ".join(f"{count} as {role}" for role, count in roles.most_common())
+        lines.append(f"Passed over: {listed}.")
+    if len(report.documents) > 1:
+        lines.append(f"Read {counted(len(report.documents), 'document')}.")
+    elif report.documents and (root := report.documents[0].root):
+        lines.append(f"Read with the macros of {root}.")
+    return lines
+
+
+def wants(report: DraftReport) -> list[Group]:
+    steps = [step for step in report.steps if step.status == Status.UNKNOWN and not step.slip]
+    pairs = ((comment, step) for step in steps for comment in dict.fromkeys(step.wants))
+    return _commonest(pairs)[:_MOST_WANTS]
+
+
+def causes(report: DraftReport) -> list[Group]:
+    """Why steps were not read, where several share the cause."""
+    unread = [step for step in report.steps if kind(step) == "unread"]
+    pairs = ((step.reason.removeprefix("Not read: ").removesuffix("."), step) for step in unread)
+    groups = [group for group in _commonest(pairs) if len(group.steps) > 1][:_MOST_CAUSES]
+    return [Group(textwrap.shorten(text, 150, placeholder="..."), steps) for text, steps in groups]
+
+
+def _commonest(pairs: Iterable[tuple[str, DraftStep]]) -> list[Group]:
+    groups: dict[str, list[DraftStep]] = defaultdict(list)
+    for text, step in pairs:
+        groups[text].append(step)
+    return sorted((Group(*item) for item in groups.items()), key=lambda group: -len(group.steps))
