@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from symbounds.errors import InputError
+from symbounds.errors import InputError, quoted
 from symbounds.syntax.inputs import read, to_names
 
 
@@ -21,7 +21,7 @@ def to_id(value: object) -> str:
 def to_name(value: object, what: str) -> str:
     names = to_names(value, what)
     if len(names) != 1:
-        raise InputError(f"{what} takes one name, not {value!r:.60}")
+        raise InputError(f"{what} takes one name, not {quoted(value)}")
     return names[0]
 
 

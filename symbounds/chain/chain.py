@@ -14,7 +14,7 @@ from symbounds.chain.records import CheckedChain
 from symbounds.chain.resolving import to_hints
 from symbounds.chain.script import Script
 from symbounds.chain.setting import Setting
-from symbounds.errors import InputError
+from symbounds.errors import InputError, quoted
 from symbounds.kernel.terms import Term, node, var
 
 
@@ -71,7 +71,7 @@ class Chain(Checkable):
         if not values or not block.rows or not block.is_chain:
             raise InputError("choose needs a step before it, and a value: choose(beta='4*t/c**2')")
         if not isinstance(optimal, bool):
-            raise InputError(f"optimal must be True or False, not {optimal!r:.60}")
+            raise InputError(f"optimal must be True or False, not {quoted(optimal)}")
         pairs = []
         for name, given in values.items():
             block, value = self._read(block, given, f"the value of {name}")

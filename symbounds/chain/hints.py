@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from symbounds.chain.arguments import require_term, require_values
-from symbounds.errors import InputError
+from symbounds.errors import InputError, quoted
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def law(name: str, *terms: object) -> LawUse:
 
     if not isinstance(name, str) or name not in LAWS:
         known = ", ".join(sorted(LAWS))
-        raise InputError(f"there is no law with the name {name!r:.60}; the laws are {known}")
+        raise InputError(f"there is no law with the name {quoted(name)}; the laws are {known}")
     takes = signature(LAWS[name][1])
     try:
         takes.bind(*terms)

@@ -13,7 +13,7 @@ from symbounds.chain.hints import Citation, Hypothesis, Instance, LawUse
 from symbounds.chain.plan import Frame, Line, Plan, UseFact, UseLaw, UseResult
 from symbounds.chain.script import Script
 from symbounds.chain.setting import almost_surely, whole_numbers
-from symbounds.errors import InputError
+from symbounds.errors import InputError, quoted
 from symbounds.kernel.terms import Term, all_of, var
 from symbounds.syntax.inputs import listed
 
@@ -49,7 +49,7 @@ def _real_hint(hint: object) -> Hint:
 def _no_hint(hint: object) -> InputError:
     return InputError(
         "by takes a result, a line of the same result, a hypothesis, cite(...), law(...), "
-        f"a hint or the name of a rule, not {hint!r:.60}"
+        f"a hint or the name of a rule, not {quoted(hint)}"
     )
 
 
@@ -58,7 +58,7 @@ def _strategy(text: str) -> str:
     if name not in STRATEGIES:
         known = ", ".join(sorted([*STRATEGIES, *_ALIASES]))
         raise InputError(
-            f"by: there is no rule {text!r:.60}; the rules are {known}. "
+            f"by: there is no rule {quoted(text)}; the rules are {known}. "
             "For an outside result write cite(...)"
         )
     return name

@@ -16,7 +16,7 @@ from symbounds.chain.remarks import Remark
 from symbounds.chain.resolving import to_hints
 from symbounds.chain.script import SYMBOLS, Script
 from symbounds.chain.setting import Setting
-from symbounds.errors import InputError
+from symbounds.errors import InputError, quoted
 from symbounds.kernel.terms import Term, var
 from symbounds.syntax.inputs import listed, to_names
 
@@ -191,7 +191,7 @@ class Result(Checkable):
         others = []
         for other in listed(using, "using"):
             if not isinstance(other, Result) or not other.statement.repair:
-                raise InputError(f"using takes results that variant() made, not {other!r:.60}")
+                raise InputError(f"using takes results that variant() made, not {quoted(other)}")
             others.append(other._script)
         variant = Result.__new__(Result)
         variant._script = self._script.variant(heading, others)
@@ -213,7 +213,8 @@ class Result(Checkable):
 
 
 def _dropped(without: object) -> list[str]:
-    return [str(name) for name in listed(without, "without")]
+    names = listed(without, "without")
+    return [name if isinstance(name, str) else quoted(name) for name in names]
 
 
 def _remark(claim: object, why: str, assume: object, integers: object) -> Remark:

@@ -15,7 +15,7 @@ from symbounds.chain.plan import Frame
 from symbounds.chain.records import Bound, CheckedResult, Statement
 from symbounds.chain.remarks import Remark
 from symbounds.chain.setting import Setting, almost_surely
-from symbounds.errors import InputError
+from symbounds.errors import InputError, quoted
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.binding import replace as swap
 from symbounds.kernel.problem import Problem
@@ -141,7 +141,7 @@ class Script:
             if not isinstance(name, str) or name not in known:
                 listing = ", ".join(known) or "none"
                 raise InputError(
-                    f"{what}: {self.statement.id} has no hypothesis named {name!r:.60}; "
+                    f"{what}: {self.statement.id} has no hypothesis named {quoted(name)}; "
                     f"it has: {listing}"
                 )
 
@@ -178,7 +178,9 @@ class Script:
     ) -> None:
         setting = self.setting
         if not isinstance(kind, str) or kind not in _KINDS:
-            raise InputError(f"the kind of a bound is one of {', '.join(_KINDS)}, not {kind!r}")
+            raise InputError(
+                f"the kind of a bound is one of {', '.join(_KINDS)}, not {quoted(kind)}"
+            )
         stand_ins = {
             var(to_name(name, "bound")): setting.value(value, name)
             for name, value in standing_for.items()

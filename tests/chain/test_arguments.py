@@ -9,6 +9,7 @@ from symbounds.chain.resolving import plan_of
 
 JUNK = [object(), [object()], {"": object()}, b"x", 1j, float("nan"), [[None]], len]
 ODD = [None, True, 0, -1, "", " ", "x +", "a b", [], {}, [""], ("x", "x"), {1: 2}]
+ODD += [10**5000]  # Python refuses to print it
 
 
 def result():
