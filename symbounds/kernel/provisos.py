@@ -9,9 +9,16 @@ factors out, and only the tower property and independence can tell that map from
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from symbounds.kernel.binding import body_at, canonical, substitute, with_plain_names
+from symbounds.kernel.binding import (
+    body_at,
+    canonical,
+    fresh,
+    substitute,
+    value_names,
+    with_plain_names,
+)
 from symbounds.kernel.core import Refusal, Reliance, Theorem
-from symbounds.kernel.probability.meaning import for_each, meaning, plain
+from symbounds.kernel.probability.meaning import for_each, meaning, plain, within
 from symbounds.kernel.probability.moments import moment, sized_operands
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import (
@@ -42,6 +49,8 @@ def means_in(term: Term) -> Needs:
     if term.op == "fact" and term.value == "centred":
         return means_in(meaning(term))
     first, *rest = term.args
+    if term.op == "let" and rest[1].op == "lambda" and rest[0] not in value_names(first):
+        return means_in(body_at(term, rest[1]))  # it is reached only where it is called
     if term.op in ("if", "implies"):
         guarded = zip((first, negate(first)), rest, strict=False)
         found = [_guarded(guard, need) for guard, part in guarded for need in means_in(part)]
@@ -91,8 +100,12 @@ def _under(binder: Term, need: Term) -> Term:
         return _for_all([leaf], _guarded(_reached(binder), need))
     if len(binder.bound) > 1 or (len(outside) < 2 and binder.op != "lambda"):
         return _for_all(binder.bound, need)
-    if binder.op == "lambda" or any(limit.is_random for limit in outside):
+    if binder.op == "lambda":
         return for_each(leaf, need)
+    if any(limit.is_random for limit in outside):
+        index = fresh(leaf.value, [binder])
+        is_reached = node("gt", node("prob", within(index, *outside)), 0)
+        return for_each(index, implies(is_reached, substitute(need, {leaf: index}, False)))
     return node("forall", need, leaf, *outside)
 
 

@@ -58,6 +58,32 @@ def test_an_ordinary_claim_has_none(claim, assume):
     assert (verdict.status, verdict.provided) == ("proved", ())
 
 
+@pytest.mark.parametrize(
+    ("index", "written"),
+    [(0, "Sum(E[X[i]], (i, 1, N)) <= 2"), (5, "Sum(E[X[i]], (i, 1, N)) <= 2 and N <= 2")],
+)
+def test_a_mean_is_not_written_beyond_a_random_limit(index, written):
+    entry = f"X[{index}]"
+    assume = [f"same_law({entry}, Y)", written]
+    verdict = sb.check(f"E[{entry} - Y] == 0", assume, "N", "X Y N", timeout=60)
+    assert (verdict.status, set(verdict.provided)) == ("proved", {f"E[{entry}]", "E[Y]"})
+
+
+@pytest.mark.parametrize(("s", "provided"), [(1, {"E[exp(5*X)]", "E[exp(5*Y)]"}), (5, set())])
+def test_the_mean_in_a_function_is_written_only_where_that_is_called(s, provided):
+    assume = ["same_law(X, Y)", f"Let(g({s}), (g, Lambda(E[exp(s*X)], s))) <= 2"]
+    claim = "E[exp(5*X) - exp(5*Y)] == 0"
+    verdict = sb.check(claim, assume, random="X Y", functions="g", timeout=60)
+    assert (verdict.status, set(verdict.provided)) == ("proved", provided)
+
+
+def test_the_means_under_a_random_limit_need_no_proviso_in_their_own_claim():
+    total = "Sum(E[X[i]], (i, 1, N))"
+    claim = f"E[Y + Z] + {total} == E[Y] + E[Z] + {total}"
+    verdict = sb.check(claim, random="X Y Z N", timeout=60)
+    assert (verdict.status, verdict.provided) == ("proved", ())
+
+
 def test_a_contradiction_that_needs_finite_means_is_no_vacuity():
     shifted = ["same_law(U, X)", "same_law(V, X)", "E[U + V - 2*X] == 1"]
     verdict = sb.check(CLAIM, shifted, random="U V X", timeout=20)
