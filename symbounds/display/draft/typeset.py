@@ -12,7 +12,13 @@ _PIECE = 40  # and that stay together before a line may break at + or -
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.S)
 _OPENING = {"{", r"\begin", r"\left"}
 _CLOSING = {"}", r"\end", r"\right"}
-_BRACKETS = {"(": 1, "[": 1, r"\{": 1, ")": -1, "]": -1, r"\}": -1}
+_BRACKETS = {"(": 1, "[": 1, r"\{": 1, r"\langle": 1, r"\lfloor": 1, r"\lceil": 1}
+_BRACKETS |= dict.fromkeys((")", "]", r"\}", r"\rangle", r"\rfloor", r"\rceil"), -1)
+_TALL = re.compile(r"\\([dc]?frac|binom|sum|prod|int|begin)(?![A-Za-z])")
+_SIZED = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)|[_^]")
+_TEXT = re.compile(r"\\text\{([^{}]*\$[^{}]*)\}")
+_SPELLINGS = {":=": r"\;≔\;", "=:": r"\;≕\;", r"\arg": r"\operatorname{arg}"}
+_RESPELLED = re.compile(r":=|=:|\\arg(?![A-Za-z])")
 # These would act, not stand for something.
 _ACTIVE = re.compile(r"\\(def|let|(re)?new[a-z]+|DeclareMathOperator|href|url|includegraphics)\b")
 
@@ -21,7 +27,7 @@ def typeset(latex: str) -> str:
     """The LaTeX itself, as text, where it cannot be typeset."""
     if len(latex) <= _LONGEST and not _ACTIVE.search(latex):
         try:
-            return "<wbr>".join(mathml(piece, True) for piece in _pieces(latex))
+            return "<wbr>".join(mathml(_grown(piece), True) for piece in _pieces(_respelled(latex)))
         except Exception:  # latex2mathml's errors have no common class
             pass
     return f"<code>{text(latex)}</code>"
@@ -35,6 +41,33 @@ def continuation(previous: str, latex: str) -> str | None:
         if right and latex.startswith(right) and next(_signs(rest), (1,))[0] == 0:
             return rest
     return None
+
+
+def _respelled(latex: str) -> str:
+    def with_maths(found: re.Match[str]) -> str:
+        parts = enumerate(found[1].split("$"))
+        return "".join(f"{{{part}}}" if k % 2 else rf"\text{{{part}}}" for k, part in parts if part)
+
+    latex = _RESPELLED.sub(lambda found: _SPELLINGS[found[0]], _TEXT.sub(with_maths, latex))
+    return latex if r"\begin" in latex else re.sub(r"(?<!\\)&|\\\\", " ", latex)
+
+
+def _grown(latex: str) -> str:
+    """A step has lost the sizes of its brackets, so those around something tall are made to fit."""
+    tokens = _TOKEN.findall(latex)
+    groups: list[list[int]] = [[]]  # in each open brace, where its open brackets are
+    for k, token in enumerate(tokens):
+        if token == "{":
+            groups.append([])
+        elif token == "}":
+            groups = groups[:-1] or [[]]
+        elif token not in _BRACKETS or (k and _SIZED.fullmatch(tokens[k - 1])):
+            continue
+        elif _BRACKETS[token] > 0:
+            groups[-1].append(k)
+        elif groups[-1] and _TALL.search("".join(tokens[(start := groups[-1].pop()) : k])):
+            tokens[start], tokens[k] = r"\left" + tokens[start], r"\right" + token
+    return "".join(tokens)
 
 
 def _outer(latex: str) -> Iterator[tuple[re.Match[str], int]]:

@@ -115,3 +115,7 @@ def test_a_chain_is_set_as_a_chain_and_breaks_outside_brackets():
     assert continuation(r"a \le P(b < c)", r"P(b < c) = d") == "= d"
     assert continuation(r"a \le b", r"b+1 \le c") is None
     assert typeset(r"a \le \frac{b = c}{2}+(d < e)").count("<wbr>") == 1
+
+
+def test_brackets_fit_what_they_hold():
+    assert typeset(r"(\frac{1}{2})+(a)").count('stretchy="true"') == 2
