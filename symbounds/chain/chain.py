@@ -32,10 +32,12 @@ class Chain(Checkable):
         integers: object = (),
         random: object = (),
         functions: object = (),
+        vectors: object = (),
+        matrices: object = (),
         define: Mapping[str, object] | None = None,
         title: str = "",
     ) -> None:
-        self._setting = Setting(integers, random, functions, define)
+        self._setting = Setting(integers, random, functions, define, vectors, matrices)
         with self._setting.noting_symbols() as symbols:
             self._end = self._setting.value(start, "the start of the chain")
             frame = self._setting.frame((), assume)

@@ -40,13 +40,15 @@ class Result(Checkable):
         integers: object = (),
         random: object = (),
         functions: object = (),
+        vectors: object = (),
+        matrices: object = (),
         define: Mapping[str, object] | None = None,
         title: str = "",
         source: str = "",
         note: str = "",
         cited: str = "",
     ) -> None:
-        setting = Setting(integers, random, functions, define)
+        setting = Setting(integers, random, functions, define, vectors, matrices)
         claim, named = _stated(setting, statement, hypotheses)
         heading = Statement(
             to_id(id), to_text(title, "title"), to_text(source, "source"), claim, named,

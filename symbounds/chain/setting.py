@@ -9,18 +9,28 @@ from symbounds.chain.arguments import to_name
 from symbounds.chain.plan import Frame
 from symbounds.errors import InputError, at_place
 from symbounds.kernel.binding import mark_random, substitute
+from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import Term, fact, node
-from symbounds.syntax.inputs import listed, quantify_indices, read, to_names
+from symbounds.syntax.inputs import linear_names, listed, quantify_indices, read, to_names
 from symbounds.syntax.inputs.counts import declared_integers, implied_integers
 from symbounds.syntax.inputs.indices import each_entry, over_integers
 from symbounds.syntax.inputs.usage import check_usage, sequence_depths
 
 
 class Setting:
-    def __init__(self, integers: object, random: object, functions: object, define: object) -> None:
+    def __init__(
+        self,
+        integers: object,
+        random: object,
+        functions: object,
+        define: object,
+        vectors: object,
+        matrices: object,
+    ) -> None:
         self.integers = to_names(integers, "integers")
         self.random = to_names(random, "random")
         self.functions = list(to_names(functions, "functions"))
+        self.vectors, self.matrices = linear_names(vectors, matrices, self.integers)
         self.definitions: list[tuple[Term, Term]] = []
         self._noted: list[Term] | None = None
         self._meanings: dict[Term, Term] = {}
@@ -34,6 +44,8 @@ class Setting:
         meaning = self.read(body, f"define: the definition of {text}")
         if "(" in text:
             self.functions += name
+        self.vectors += name if meaning.sort is VECTOR else ()
+        self.matrices += name if meaning.sort is MATRIX else ()
         head = self.read(text, "define")
         leaves = [leaf for leaf in head.walk() if not leaf.args]
         inner = [part for part in head.walk() if part.args]
@@ -61,7 +73,7 @@ class Setting:
     def read(self, value: object, what: str) -> Term:
         """A term as written, with its random names marked."""
         with at_place(what):
-            term, facts = read(value, self.functions)
+            term, facts = read(value, self.functions, self.vectors, self.matrices)
         if self._noted is not None:
             self._noted += [mark_random(f, self.random) for f in facts]
         return mark_random(term, self.random)

@@ -22,6 +22,8 @@ _CLAIM_FLAGS = (
     "integer",
     "random",
     "function",
+    "vector",
+    "matrix",
     "lemma",
     "substitute",
     "cases",
@@ -46,6 +48,8 @@ def register(commands: Commands) -> None:
     add_list(claim, "--integer", metavar="NAME", help="a name that is an integer")
     add_list(claim, "--random", metavar="NAME", help="a name that is random")
     add_list(claim, "--function", metavar="NAME", help="a name that is an unspecified function")
+    add_list(claim, "--vector", metavar="NAME", help="a name that is a vector, of any dimension")
+    add_list(claim, "--matrix", metavar="NAME", help="a name that is a square matrix")
     add_list(claim, "--lemma", metavar="RELATION", help="a hint: prove this first, then use it")
     add_list(claim, "--substitute", metavar="NAME=FORMULA", help="a hint: change a variable")
     add_list(claim, "--cases", metavar="CONDITION", help="a hint: split on this condition")
@@ -102,6 +106,8 @@ def _check_claim(arguments: Namespace) -> int:
             arguments.random,
             arguments.timeout,
             functions=arguments.function,
+            vectors=arguments.vector,
+            matrices=arguments.matrix,
             hints=_hints(arguments),
         )
     if arguments.json:

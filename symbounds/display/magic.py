@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from IPython import InteractiveShell
 
 _SETTING = re.compile(
-    r"\s*(?:%\s*symbounds\s+)?(assume|integers?|real|random|functions?|timeout)\s*:(.*)"
+    r"\s*(?:%\s*symbounds\s+)?(assume|integers?|real|random|functions?"
+    r"|vectors?|matrix|matrices|timeout)\s*:(.*)"
 )
 _RELATION = re.compile(r"\s*(<=|>=|==|!=|[<>=≤≥≠])")
 _MACRO = re.compile(r"\s*\\(newcommand|renewcommand|def|DeclareMathOperator|DeclarePaired)")
@@ -34,6 +35,8 @@ class Cell:
     integers: list[str] = field(default_factory=list)
     random: list[str] = field(default_factory=list)
     functions: list[str] = field(default_factory=list)
+    vectors: list[str] = field(default_factory=list)
+    matrices: list[str] = field(default_factory=list)
     timeout: float = 10
 
 
@@ -48,7 +51,7 @@ def register(shell: InteractiveShell) -> None:
         log(1 + x) <= x     # the tangent at 0
                    < 2*x
 
-        Other settings are integer: n, random: X, function: g and timeout: 30.
+        Other settings are integer: n, random: X, function: g, vector: x, matrix: A and timeout: 30.
         """
         try:
             return check_cell(line, cell)
@@ -66,6 +69,8 @@ def check_cell(line: str, text: str) -> CheckedChain:
         integers=cell.integers,
         random=cell.random,
         functions=cell.functions,
+        vectors=cell.vectors,
+        matrices=cell.matrices,
     )
     for step, why in cell.steps:
         chain = getattr(chain, step.op)(step.args[1], why=why)
@@ -86,7 +91,7 @@ def read_cell(first_line: str, text: str) -> Cell:
     if not body:
         raise InputError("the cell has no chain; write one such as 'log(1 + x) <= x'")
     preamble = "\n".join(macros)
-    for number, kind, value in sorted(settings, key=lambda setting: setting[1] != "function"):
+    for number, kind, value in sorted(settings, key=lambda setting: setting[1] == "assume"):
         with at_place(f"line {number}"):
             _apply(cell, kind, value, preamble)
     if any(_LATEX.search(line.partition("#")[0]) for _, line in body):
@@ -95,7 +100,7 @@ def read_cell(first_line: str, text: str) -> Cell:
         source = "\n".join(line for _, line in body)
         cell.steps = [(step, "") for step in read_chain(source, preamble)]
     else:
-        cell.steps = _text_steps(body, cell.functions)
+        cell.steps = _text_steps(body, cell)
     for k, (step, _) in enumerate(cell.steps):
         if step.op not in RELATIONS or step.op == "ne":
             raise InputError(f"step {k + 1}: a chain is linked by <=, <, =, >= and > alone")
@@ -115,10 +120,12 @@ def _apply(cell: Cell, kind: str, value: str, preamble: str) -> None:
 
         parts = [read_term(part, preamble) for part in _items(value)]
     if kind == "assume":
-        cell.assume += [to_formula(part, "the assumption", cell.functions)[0] for part in parts]
+        names = (cell.functions, cell.vectors, cell.matrices)
+        cell.assume += [to_formula(part, "the assumption", *names)[0] for part in parts]
         return
     # Every name is real unless it is said to be otherwise.
     lists = {"integer": cell.integers, "random": cell.random, "function": cell.functions}
+    lists |= {"vector": cell.vectors, "matrix": cell.matrices, "matrice": cell.matrices}
     lists.get(kind, []).extend(to_names(parts, kind))
 
 
@@ -134,7 +141,7 @@ def _items(value: str) -> list[str]:
     return [part.strip() for part in parts if part.strip()]
 
 
-def _text_steps(body: list[tuple[int, str]], functions: list[str]) -> list[tuple[Term, str]]:
+def _text_steps(body: list[tuple[int, str]], cell: Cell) -> list[tuple[Term, str]]:
     """A line that starts with a relation starts a step; any other goes on with the one above."""
     rows: list[tuple[int, list[str], list[str]]] = []
     for number, line in body:
@@ -151,7 +158,12 @@ def _text_steps(body: list[tuple[int, str]], functions: list[str]) -> list[tuple
         source = " ".join(formulas)
         with at_place(f"line {number}"):
             sign = None if last is None else _RELATION.match(source)
-            term = parse(source[sign.end() :] if sign else source, functions=functions)
+            term = parse(
+                source[sign.end() :] if sign else source,
+                functions=cell.functions,
+                vectors=cell.vectors,
+                matrices=cell.matrices,
+            )
         links = conjuncts(term) if term.is_formula else []
         if any(link.op not in RELATIONS for link in links):
             raise InputError(f"line {number}: a chain is linked by <=, <, =, >= and > alone")

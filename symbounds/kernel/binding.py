@@ -4,8 +4,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
 
-from symbounds.kernel.sorts import Sort
+from symbounds.errors import IllSorted
+from symbounds.kernel.sorts import CURVATURES, Sort, can_stand_for
 from symbounds.kernel.terms import Term, random_var, var
+
+_ABOUT_FUNCTIONS = CURVATURES | {"bounded_differences"}
 
 
 def fresh(stem: str, avoid: Iterable[Term], declared: Sort | None = None) -> Term:
@@ -31,7 +34,10 @@ def substitute(term: Term, values: Mapping[Term, Term], write_out: bool = True) 
         if part.free.isdisjoint(values):
             return part
         if not part.args:
-            return values[part]
+            value = values[part]
+            if value.sort is not part.sort and not can_stand_for(value.sort, part.sort):
+                raise IllSorted(f"{value} cannot stand for {part}, which is of another sort")
+            return value
         if part not in done:
             done[part] = _held(part, values, write_out) or rebuild(part)
         return done[part]
@@ -130,7 +136,7 @@ def with_plain_names(term: Term, outer: Sequence[Term] = ()) -> Term:
 
 def function_of_call(term: Term) -> Term | None:
     """The operand that this node calls as a function, if it calls one."""
-    calls = term.op == "call" or (term.op == "fact" and term.value == "bounded_differences")
+    calls = term.op in ("call", "grad") or (term.op == "fact" and term.value in _ABOUT_FUNCTIONS)
     return term.args[0] if calls else None
 
 

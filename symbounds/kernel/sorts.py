@@ -50,6 +50,20 @@ def tuple_of(*parts: Sort) -> Sort:
 
 
 SEQUENCE = sequence_of(VALUE)
+LINEAR = (VECTOR, MATRIX)
+
+
+def linear_part(sort: Sort) -> Sort | None:
+    """VECTOR or MATRIX, if such is the term, or each of its entries or values."""
+    while sort.kind in ("sequence", "function"):
+        sort = sort.parts[-1]
+    return sort if sort in LINEAR else None
+
+
+@cache
+def can_stand_for(value: Sort, name: Sort) -> bool:
+    """What holds of all reals may fail for vectors, though it can be written for them."""
+    return not (linear_part(value) or linear_part(name)) or fits(value, name)
 
 
 @cache
@@ -133,6 +147,10 @@ def _call(function: Sort, *arguments: Sort) -> Sort | None:
     return function.parts[-1] if takes else None
 
 
+def _let(body: Sort, name: Sort, value: Sort) -> Sort | None:
+    return body if can_stand_for(value, name) else None
+
+
 def _multiple(*factors: Sort) -> Sort | None:
     """Numbers times one vector or matrix."""
     others = [sort for sort in factors if not fits(sort, REAL)]
@@ -167,7 +185,7 @@ declare("forall exists", [FORMULA, REAL, REAL, REAL], FORMULA)
 declare("forall exists", [FORMULA, VALUE], FORMULA)
 declare("seq", [VALUE, REAL, REAL, REAL], lambda entry, *_: sequence_of(entry))
 declare("lambda", [ANYTHING, VALUE], lambda body, *names: function_of(*names, body), (2, maxsize))
-declare("let", [ANYTHING, VALUE, VALUE], lambda body, name, value: body)
+declare("let", [ANYTHING, VALUE, VALUE], _let)
 
 declare("infinity", [], INFINITY)
 declare("series derivative", [REAL, REAL, REAL], REAL)
@@ -177,9 +195,12 @@ for _end in (REAL, INFINITY):
     declare("limit", [REAL, REAL, _end], REAL)
 
 declare("zero_vector", [], VECTOR)
-declare("zero_matrix", [], MATRIX)
+declare("zero_matrix identity", [], MATRIX)
+declare("dimension", [], REAL)
+declare("unit", [REAL], VECTOR)
+declare("outer", [VECTOR, VECTOR], MATRIX)
 declare("mul", [VALUE], _multiple, (1, maxsize))
-for _linear in (VECTOR, MATRIX):
+for _linear in LINEAR:
     declare("add", [_linear], _linear, (1, maxsize))
     declare("neg", [_linear], _linear)
     declare("div", [_linear, REAL], _linear)
@@ -214,6 +235,7 @@ declare("bounded_differences", [function_of(VALUE, REAL), sequence_of(REAL), REA
 # Users' own functions may take the names of the facts from here on, but not of those above.
 RESERVED_FACTS = frozenset(SIGNATURES.keys() - _OPERATORS)
 declare("symmetric", [MATRIX], FORMULA)
+CURVATURES = frozenset({"convex", "strongly_convex", "smooth", "lipschitz"})
 declare("convex", [function_of(VALUE, REAL)], FORMULA)
 declare("strongly_convex smooth lipschitz", [function_of(VALUE, REAL), REAL], FORMULA)
 declare("normal", [REAL, REAL, REAL], FORMULA)

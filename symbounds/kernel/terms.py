@@ -21,8 +21,8 @@ analysis    series(body, variable, low), integral(body, variable, low, high),
             limit(body, variable, point), derivative(body, variable, point);
             the leaves OO and MINUS_OO are no numbers, and stand only as such a limit or point
 linear      add, neg, mul and div by a number, sum and expect take vectors and matrices too;
-            dot, vector_norm(x, order), matmul, trace, transpose, grad(function, x);
-            the leaves ZERO_VECTOR and ZERO_MATRIX
+            dot, vector_norm(x, order), matmul, trace, transpose, grad(function, x),
+            outer, unit(i); the leaves ZERO_VECTOR, ZERO_MATRIX, IDENTITY and DIMENSION
 """
 
 from __future__ import annotations
@@ -397,4 +397,6 @@ ZERO, ONE = num(0), num(1)
 E, PI = Term("const", value="e"), Term("const", value="pi")
 OO, MINUS_OO = Term("infinity", value="oo"), Term("infinity", value="-oo")
 ZERO_VECTOR, ZERO_MATRIX = Term("zero_vector", value="0"), Term("zero_matrix", value="0")
+ZEROS = {sorts.VECTOR: ZERO_VECTOR, sorts.MATRIX: ZERO_MATRIX}
+IDENTITY, DIMENSION = Term("identity", value="eye()"), Term("dimension", value="dim()")
 TRUE, FALSE = Term("and"), Term("or")

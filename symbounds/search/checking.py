@@ -23,22 +23,25 @@ def check(
     timeout: float = 10,
     *,
     functions: Any = (),
+    vectors: Any = (),
+    matrices: Any = (),
     hints: Any = (),
     model: Any = None,
 ) -> Verdict:
     """Prove or refute a claim, given as text or as a sympy relation.
 
     ``assume`` lists conditions. ``integers``, ``random`` and ``functions`` list the names that
-    are integers, random variables and unspecified functions. ``hints`` suggest steps of a proof,
-    and ``model`` a counterexample; both are checked. The search runs in a subprocess and is
-    stopped after ``timeout`` seconds.
+    are integers, random variables and unspecified functions; ``vectors`` and ``matrices`` those in
+    R^d and R^(d x d), for one d of any size. ``hints`` suggest steps of a proof, and ``model`` a
+    counterexample; both are checked. The search runs in a subprocess and is stopped after
+    ``timeout`` seconds.
 
     The verdict has ``status``, ``reason``, ``witness`` and ``explain()``, and is true
     only if the claim is proved.
     Raises ``InputError`` for input that cannot be used.
     """
     seconds, start = to_seconds(timeout), time.monotonic()
-    problem, implied = read_problem(claim, assume, integers, random, functions)
+    problem, implied = read_problem(claim, assume, integers, random, functions, vectors, matrices)
     reading = time.monotonic() - start
     left = max(round(seconds - reading, 1), seconds / 10) if reading > _NOTICEABLE else seconds
     verdict = check_problem(problem, seconds, _hints(hints, problem), to_model(model), timeout=left)

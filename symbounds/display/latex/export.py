@@ -11,7 +11,7 @@ from symbounds.display.outline import Checked
 from symbounds.errors import InputError, at_place, quoted
 from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Verdict
-from symbounds.syntax.inputs import to_flag, to_names, to_term
+from symbounds.syntax.inputs import linear_names, to_flag, to_names, to_term
 from symbounds.syntax.latex.write import formula
 from symbounds.syntax.latex.write.names import GREEK
 
@@ -28,6 +28,8 @@ def latex(
     width: float | None = None,
     label: str | None = None,
     functions: Collection[str] = (),
+    vectors: Collection[str] = (),
+    matrices: Collection[str] = (),
 ) -> str:
     r"""LaTeX for a formula, a verdict, a chain, a result or a catalogue id.
 
@@ -35,7 +37,7 @@ def latex(
     ``macros`` maps names to your own LaTeX, as in ``{"eps": r"\eps"}``. ``standalone`` gives a
     whole document, with ``preamble`` added to its own. Rows are broken to fit a text ``width``
     in points; given one, a formula comes out as a display. ``label`` starts each \label.
-    ``functions`` names the unspecified functions of a formula given as text.
+    ``functions``, ``vectors`` and ``matrices`` declare the names of a formula given as text.
     """
     if not isinstance(preamble, str) or not isinstance(label, str | None):
         raise InputError("preamble and label must be text")
@@ -44,7 +46,7 @@ def latex(
         raise InputError("a preamble is only for a standalone document")
     points = text_width(width, standalone)
     with at_place("the thing to write"):
-        subject = checked(thing, functions)
+        subject = checked(thing, functions, *linear_names(vectors, matrices))
     if not isinstance(subject, Term):
         text = passage(subject, macros, points, label)
     elif standalone or width is not None:
@@ -63,7 +65,12 @@ def text_width(width: object, standalone: bool) -> float:
     return width
 
 
-def checked(thing: object, functions: Collection[str] = ()) -> Term | Checked:
+def checked(
+    thing: object,
+    functions: Collection[str] = (),
+    vectors: Collection[str] = (),
+    matrices: Collection[str] = (),
+) -> Term | Checked:
     """A term, or the outcome of checking a chain, a result or an entry of the catalogue."""
     if isinstance(thing, str) and _ID.fullmatch(name := thing.strip()) and name not in GREEK:
         from symbounds import catalog
@@ -74,4 +81,4 @@ def checked(thing: object, functions: Collection[str] = ()) -> Term | Checked:
         thing = thing.check()
     if isinstance(thing, Verdict | CheckedChain | CheckedResult):
         return thing
-    return to_term(thing, functions)
+    return to_term(thing, functions, vectors, matrices)

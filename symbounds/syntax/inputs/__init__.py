@@ -17,6 +17,7 @@ from symbounds.kernel.sorts import RESERVED_FACTS
 from symbounds.kernel.terms import Term, all_of, fact, num, var
 from symbounds.syntax.inputs.counts import declared_integers, implied_integers
 from symbounds.syntax.inputs.indices import each_entry, over_integers, quantify_indices
+from symbounds.syntax.inputs.linear import check_declared, whole_sequences
 from symbounds.syntax.inputs.usage import check_usage, sequence_depths
 from symbounds.syntax.spellings import RESERVED
 from symbounds.syntax.text.limits import check_limits
@@ -31,21 +32,34 @@ __all__ = [
 _MOST_SECONDS = 1e7
 
 
-def to_term(value: object, functions: Collection[str] = ()) -> Term:
+def to_term(
+    value: object,
+    functions: Collection[str] = (),
+    vectors: Collection[str] = (),
+    matrices: Collection[str] = (),
+) -> Term:
     """Text, a sympy expression, a term or a Python number, as a term."""
-    return read(value, functions)[0]
+    return read(value, functions, vectors, matrices)[0]
 
 
-def read(value: object, functions: Collection[str] = ()) -> tuple[Term, tuple[Term, ...]]:
+def read(
+    value: object,
+    functions: Collection[str] = (),
+    vectors: Collection[str] = (),
+    matrices: Collection[str] = (),
+) -> tuple[Term, tuple[Term, ...]]:
     """The term, and what its sympy symbols say of themselves (positive, integer and so on)."""
     if isinstance(value, Term):
+        check_declared(value, vectors, matrices)
         return value, ()
     if isinstance(value, str):
-        return parse(value, functions=to_names(functions, "functions")), ()
+        functions = to_names(functions, "functions")
+        return parse(value, functions=functions, vectors=vectors, matrices=matrices), ()
     if _is_sympy(value):
         from symbounds.syntax.sympy_bridge import from_sympy
 
         term, facts = from_sympy(value)
+        check_declared(term, vectors, matrices)
         return check_limits(term), tuple(facts)
     return _number(value), ()
 
@@ -99,6 +113,17 @@ def to_names(values: object, what: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
+def linear_names(
+    vectors: object, matrices: object, integers: Collection[str] = ()
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The names of the vectors, and those of the matrices."""
+    names = to_names(vectors, "vectors"), to_names(matrices, "matrices")
+    for name in (*names[0], *names[1]):
+        if name in integers:
+            raise InputError(f"{name} is declared an integer, so it is no vector or matrix")
+    return names
+
+
 @lru_cache(maxsize=10_000)
 def _name(word: str, what: str) -> str:
     if word in RESERVED or (what == "functions" and word in RESERVED_FACTS):
@@ -134,11 +159,15 @@ def to_flag(value: object, what: str) -> bool:
 
 
 def to_formula(
-    value: object, what: str, functions: Collection[str] = ()
+    value: object,
+    what: str,
+    functions: Collection[str] = (),
+    vectors: Collection[str] = (),
+    matrices: Collection[str] = (),
 ) -> tuple[Term, tuple[Term, ...]]:
     """As ``read``, for something that must be true or false. ``what`` names it in errors."""
     with at_place(what):
-        term, facts = read(value, functions)
+        term, facts = read(value, functions, vectors, matrices)
     if not term.is_formula:
         text = str(term) if term.size < 30 and len(str(term)) < 60 else "..."
         raise InputError(
@@ -167,21 +196,29 @@ def make_problem(
     integers: object = (),
     random: object = (),
     functions: object = (),
+    vectors: object = (),
+    matrices: object = (),
 ) -> Problem:
     """The claim under its assumptions, with random names marked and free indices quantified."""
-    return read_problem(claim, assume, integers, random, functions)[0]
+    return read_problem(claim, assume, integers, random, functions, vectors, matrices)[0]
 
 
 def read_problem(
-    claim: object, assume: object, integers: object, random: object, functions: object
+    claim: object,
+    assume: object,
+    integers: object,
+    random: object,
+    functions: object,
+    vectors: object = (),
+    matrices: object = (),
 ) -> tuple[Problem, tuple[Term, ...]]:
     """The problem, and the assumptions that come from the claim's limits and subscripts."""
-    functions = to_names(functions, "functions")
     whole, randoms = to_names(integers, "integers"), to_names(random, "random")
-    goal, of_symbols = to_formula(claim, "the claim", functions)
+    sorts = (to_names(functions, "functions"), *linear_names(vectors, matrices, whole))
+    goal, of_symbols = to_formula(claim, "the claim", *sorts)
     stated, given = [], listed(assume)
     for position, value in enumerate(given, start=1):
-        assumption, facts = to_formula(value, f"assumption {position}", functions)
+        assumption, facts = to_formula(value, f"assumption {position}", *sorts)
         stated.append(assumption)
         of_symbols += facts
 
@@ -189,6 +226,7 @@ def read_problem(
     names = _spellings([goal, *stated], [term for value, term in pairs if isinstance(value, str)])
     whole, randoms = (tuple(names.get(name, name) for name in kind) for kind in (whole, randoms))
     if randoms or not all(term.is_real for term in (goal, *stated)):
+        goal, *stated = whole_sequences([goal, *stated])
         goal = over_integers(mark_random(goal, randoms))
         stated = [mark_random(term, randoms) for term in stated]
         of_symbols = tuple(mark_random(term, randoms) for term in of_symbols)

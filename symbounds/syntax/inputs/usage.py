@@ -7,10 +7,12 @@ from symbounds.kernel.binding import body_at
 from symbounds.kernel.sorts import REAL, SEQUENCE, SIGNATURES
 from symbounds.kernel.terms import AVERAGES, Term, shortened
 from symbounds.syntax.inputs.counts import scoped
+from symbounds.syntax.inputs.linear import check_sorts
 
 
 def check_usage(formulas: Sequence[Term]) -> None:
     """Raise InputError for a sequence or function used as a number, or a mean of nothing random."""
+    check_sorts(formulas)
     places = [place for formula in formulas for place in scoped(formula)]
     sequences = _sequence_uses(places)
     functions = {t.args[0] for t, bound in places if t.op == "call" and t.args[0] not in bound}

@@ -5,10 +5,21 @@ from contextlib import suppress
 from fractions import Fraction
 
 from symbounds.errors import AmbiguousInput, IllSorted, InputError, error_at, quoted
-from symbounds.kernel.sorts import MATRIX, VECTOR, Sort, sequence_of
+from symbounds.kernel.sorts import (
+    MATRIX,
+    SEQUENCE,
+    SIGNATURES,
+    VALUE,
+    VECTOR,
+    Sort,
+    function_of,
+    sequence_of,
+)
 from symbounds.kernel.terms import (
+    DIMENSION,
     FACTS,
     FUNCTIONS,
+    IDENTITY,
     MINUS_OO,
     NO_INFINITY,
     OO,
@@ -17,8 +28,7 @@ from symbounds.kernel.terms import (
     RANGED,
     RELATIONS,
     ZERO,
-    ZERO_MATRIX,
-    ZERO_VECTOR,
+    ZEROS,
     E,
     Term,
     all_of,
@@ -50,8 +60,9 @@ _SHAPES = {
     "indicator": ("f", 1, 1), "if": ("fv", 3, 3), "implies": ("f", 2, 2), "prob": ("fv", 1, 2),
     "expect": ("v", 1, 2), "variance": ("v", 1, 2), "dot": ("v", 2, 2), "grad": ("v", 2, 2),
     "vector_norm": ("v", 1, 2), "trace": ("v", 1, 1), "transpose": ("v", 1, 1),
+    "outer": ("v", 2, 2), "unit": ("v", 1, 1),
 } | {name: ("v", *counts) for name, counts in FUNCTIONS.items()}  # fmt: skip
-_ZEROS = {VECTOR: ZERO_VECTOR, MATRIX: ZERO_MATRIX}
+_WITHOUT_ARGUMENTS = {"eye": IDENTITY, "dim": DIMENSION}
 _USAGE = {
     "lambda": "x",
     "let": "(x, value)",
@@ -194,7 +205,7 @@ class _Reader:
             parts.append(-part if token.text == "-" else part)
             signs.append(token.text)
         if level == _RELATION:
-            zero = next((_ZEROS[part.sort] for part in parts if part.sort in _ZEROS), ZERO)
+            zero = next((ZEROS[part.sort] for part in parts if part.sort in ZEROS), ZERO)
             parts = [zero if part is ZERO else part for part in parts]
             return all_of(Term(_RELATIONS[sign], parts[k : k + 2]) for k, sign in enumerate(signs))
         return Term("add" if level == _SUM else signs[0], parts)
@@ -258,7 +269,7 @@ class _Reader:
         return term
 
     def indexed(self, term: Term) -> Term:
-        positions = []
+        positions, are_functions = [], term.op == "var" and term.value in self.functions
         while self.next.text == "[":
             bracket = self.take()
             if term.op not in ("var", "index", "seq", "lambda", "call"):
@@ -268,6 +279,9 @@ class _Reader:
             term = var(term.value, sequence_of(term.sort))
         for position in positions:
             term = term[position]
+        if positions and are_functions and self.next.text == "(":  # f[t](x)
+            bracket = self.take()
+            return self.values("call", [term, *self.items(")")], bracket)
         return term
 
     def items(self, closing: str) -> list[Term]:
@@ -305,7 +319,14 @@ class _Reader:
     def called(self, token: Token) -> Term:
         name = token.text
         if name in self.functions:
-            return self.values("call", [var(name), *self.items(")")], token)
+            parts = self.items(")")
+            gives = self.sorts.get(name)
+            head = var(name, gives and function_of(*[VALUE] * len(parts), gives))
+            return self.values("call", [head, *parts], token)
+        if name in _WITHOUT_ARGUMENTS:
+            if not self.skip(")"):
+                raise self.fail(token, f"write {name}() with no argument, or {name}*(...)")
+            return _WITHOUT_ARGUMENTS[name]
         if name in _AVERAGES:
             raise self.fail(token, f"write {name}[...] with square brackets, or {name}*(...)")
         if name in LOGARITHMS:
@@ -318,7 +339,8 @@ class _Reader:
         if name in FACTS:
             parts = self.items(")")
             self.count(parts, *FACTS[name], token)
-            return Term("fact", self.values("tuple", parts, token).args, name)
+            parts = _with_sequences(name, self.values("tuple", parts, token).args)
+            return Term("fact", parts, name)
         op = _OPERATORS[name]
         return self.shaped(op, self.items(")"), token) if op in _SHAPES else self.binder(op, token)
 
@@ -389,6 +411,17 @@ class _Reader:
             else:
                 body = Term(op, (body, leaf, *limits))
         return body
+
+
+def _with_sequences(fact: str, parts: tuple[Term, ...]) -> list[Term]:
+    """In ``iid(X)``, the name of vectors stands for the sequence of them."""
+    signature = next(s for s in SIGNATURES[fact] if s.fewest <= len(parts) <= s.most)
+    return [
+        var(part.value, sequence_of(part.sort))
+        if part.declared and signature.operand(k) is SEQUENCE
+        else part
+        for k, part in enumerate(parts)
+    ]
 
 
 def _as_limit(term: Term) -> Term:

@@ -11,6 +11,7 @@ NAMES = {
     "let": "Let", "indicator": "Indicator", "if": "If", "implies": "implies",
     "integral": "Integral", "limit": "Limit", "derivative": "Derivative", "dot": "dot",
     "vector_norm": "norm", "trace": "trace", "transpose": "transpose", "grad": "grad",
+    "outer": "outer", "unit": "unit",
 }  # fmt: skip
 AVERAGES = {"expect": "E", "prob": "P", "variance": "Var"}
 _HEADS = NAMES | {op: op for op in SPELLINGS} | {"tuple": ""}

@@ -88,6 +88,14 @@ FORMS: dict[str, Callable[[Printer, Term, Style], Box]] = {
     "infinity": lambda _, term, __: atom("-" * (term is MINUS_OO) + r"\infty"),
     "zero_vector": lambda *_: atom("0"),
     "zero_matrix": lambda *_: atom("0"),
+    "identity": lambda *_: atom(r"\mathrm{Id}", 1.0),
+    "dimension": lambda *_: atom(r"\mathrm{dim}", 1.7),
+    "unit": lambda printer, term, _: row(
+        atom(r"\mathbf{e}", 0.6), script("_", printer.box(term.args[0], Style.SCRIPT))
+    ),
+    "outer": lambda printer, term, style: row(
+        _symbol(printer, term.args[0], style), " ", _symbol(printer, term.args[1], style), r"^\top"
+    ),
     "integral": _integral,
     "derivative": _derivative,
     "dot": lambda printer, term, style: fenced(

@@ -1,0 +1,73 @@
+"""That each name has one sort in all the formulas, where vectors or matrices occur."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from symbounds.errors import IllSorted, InputError
+from symbounds.kernel.binding import function_of_call, replace
+from symbounds.kernel.sorts import LINEAR, MATRIX, VECTOR, Sort, linear_part
+from symbounds.kernel.terms import Term, free_in, shortened
+
+
+def check_declared(term: Term, vectors: Collection[str], matrices: Collection[str]) -> None:
+    """For a formula that was not read with these declarations."""
+    for leaf in sorted(term.free, key=str):
+        for names, sort in ((vectors, VECTOR), (matrices, MATRIX)):
+            if leaf.value in names and linear_part(leaf.sort) is not sort:
+                raise InputError(f"{leaf} is declared a {sort.kind}, but is none in this formula")
+
+
+def whole_sequences(formulas: Sequence[Term]) -> list[Term]:
+    """In ``independent(X, Y)``, a name that has subscripts elsewhere is the whole sequence."""
+    leaves = free_in(formulas)
+    sequences = {x.value: x for x in leaves if x.sort.kind == "sequence"}
+    meant = {x: sequences[x.value] for x in leaves if x.sort in LINEAR and x.value in sequences}
+    if meant:
+        with suppress(IllSorted):  # ``check_sorts`` names the clash
+            return [replace(formula, meant) for formula in formulas]
+    return list(formulas)
+
+
+def check_sorts(formulas: Sequence[Term]) -> None:
+    sorts: dict[str, Sort] = {}
+    for leaf in sorted(free_in(formulas), key=lambda x: (x.value, _described(x.sort))):
+        if sorts.setdefault(leaf.value, leaf.sort) is not leaf.sort:
+            raise InputError(
+                f"{leaf} is used as {_described(sorts[leaf.value])} and as "
+                f"{_described(leaf.sort)}; write it alike everywhere, or use two names"
+            )
+    uses: dict[str, tuple[list[Sort | None], Term]] = {}
+    parts = [part for formula in formulas for part in formula.walk()]
+    for part in parts:
+        head = function_of_call(part) if part.op in ("call", "grad") else None
+        while head is not None and head.op == "index":
+            head = head.args[0]
+        if head is not None and not head.args:
+            takes = [linear_part(argument.sort) for argument in part.args[1:]]
+            first, use = uses.setdefault(head.value, (takes, part))
+            if first != takes and any(first + takes):
+                raise InputError(
+                    f"{head} takes other arguments in {shortened(use)} than in {shortened(part)}: "
+                    "a function is one of numbers or of vectors, not of both"
+                )
+    for part in parts:
+        head = function_of_call(part) if part.op in ("fact", "grad") else None
+        if head is not None and head.value in uses and part.value != "bounded_differences":
+            takes, use = uses[head.value]
+            if takes not in ([None], [VECTOR]):
+                raise InputError(
+                    f"{shortened(part)} is about a function of one number or one vector, "
+                    f"unlike {shortened(use)}"
+                )
+
+
+def _described(sort: Sort) -> str:
+    if linear_part(sort) is None or sort in LINEAR:
+        return f"a {sort.kind}" if sort in LINEAR else "a number"
+    if sort.kind == "function":
+        return f"a function of {len(sort.parts) - 1} argument(s)"
+    depth = 0
+    while sort.parts:
+        sort, depth = sort.parts[-1], depth + 1
+    entries = "vectors" if sort is VECTOR else "matrices"
+    return f"a sequence of {entries}" + (f" with {depth} subscripts" if depth > 1 else "")
