@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 from symbounds.kernel.binding import binds_function, body_at, value_names
 from symbounds.kernel.core import Refusal
+from symbounds.kernel.linear import shapes
 from symbounds.kernel.operators import OPERATORS, domain
 from symbounds.kernel.probability.meaning import meaning
 from symbounds.kernel.terms import (
     ANALYTIC,
     AVERAGES,
     CONNECTIVES,
+    OO,
     RANGED,
     RELATIONS,
     Term,
@@ -131,7 +133,11 @@ def _own(term: Term) -> list[Term]:
     if term.op in RANGED and len(args) == 4:
         inhabited = [node("le", args[2], args[3])] if term.op in ("sup", "inf", "argmax") else []
         return _integer(args[2]) + _integer(args[3]) + inhabited
-    if term.op in _ASK_NOTHING:
+    if (term.op == "grad" or shapes.is_curvature(term)) and not shapes.function_name(args[0]):
+        raise Refusal(f"{term} needs an unspecified function, not a formula")
+    if term.op == "vector_norm" and shapes.order_of(term) is None:
+        raise Refusal("the order of a norm is 1, 2 or oo")
+    if term.op in _ASK_NOTHING or term.op in shapes.OPS or term is OO:
         return []
     raise Refusal(f"nothing says where {term.op} is defined")
 

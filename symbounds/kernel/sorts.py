@@ -247,4 +247,5 @@ FACTS = {
     for name, signatures in SIGNATURES.items()
     if name not in _OPERATORS
 }
-declare("moment", [REAL, REAL, VALUE], FORMULA)
+for _sized in (REAL, *LINEAR):
+    declare("moment", [_sized, REAL, VALUE], FORMULA)

@@ -7,10 +7,12 @@ from symbounds.errors import short
 from symbounds.kernel.certified.witness import Point
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.finite.certify import ModelWitness
+from symbounds.kernel.linear.lowering import InDimension
 from symbounds.kernel.terms import E, Term, node
 from symbounds.kernel.verdict import Witness
+from symbounds.syntax.coordinates import setting, values_of
 from symbounds.syntax.decimals import spelled
-from symbounds.syntax.models import Cell, ModelDescription
+from symbounds.syntax.models import Cell, ModelDescription, text_of
 
 
 class Exhibit(NamedTuple):
@@ -22,6 +24,11 @@ class Exhibit(NamedTuple):
 
 
 def exhibit(found: Witness, abbreviate: Callable[[Term], Term]) -> Exhibit:
+    if isinstance(found, InDimension):
+        if isinstance(found.lowered, Point):
+            return Exhibit((), (), [(*setting(found), ": ", *found.finding, ".")])
+        inner = exhibit(found.lowered, abbreviate)
+        return inner._replace(sentences=[(*setting(found), "."), *inner.sentences])
     if not isinstance(found, Point):
         model = _description(found)
         sentences = [
@@ -37,17 +44,38 @@ def exhibit(found: Witness, abbreviate: Callable[[Term], Term]) -> Exhibit:
 
 def describe(found: Witness) -> str:
     """The witness and both sides' values, for a person."""
+    if isinstance(found, InDimension):
+        is_point = isinstance(found.lowered, Point)
+        return (
+            summary(found) if is_point else f"{text_of(setting(found))}:\n{describe(found.lowered)}"
+        )
     if not isinstance(found, Point):
         return _description(found).text([_here(found)])
     place = "".join(f"{leaf} = {short(spelled(value))}, " for leaf, value in found.values)
     return f"{'At' if place else 'Here'} {place}{''.join(map(short, found.finding))}."
 
 
+def summary(found: InDimension) -> str:
+    """In one sentence, which leaves out the tables of a finite model."""
+    if isinstance(found.lowered, Point):
+        return text_of((*setting(found), ": ", *found.finding, "."))
+    place = f"In dimension {found.dimension}, in a finite model that meets the assumptions, "
+    return text_of((place, *found.finding, "."))
+
+
 def to_json(found: Witness) -> dict[str, object]:
+    if isinstance(found, InDimension):
+        values = {leaf.value: _nested(value) for leaf, value in values_of(found)}
+        model = {} if isinstance(found.lowered, Point) else to_json(found.lowered)
+        return {"dimension": found.dimension, "values": values, **model}
     if isinstance(found, Point):
         return {leaf.value: str(_without_e(value)) for leaf, value in found.values}
     sides = [{"term": str(side), "value": str(value)} for side, value in found.sides]
     return {**_description(found).to_json(), "sides": sides}
+
+
+def _nested(value: Term) -> object:
+    return list(map(_nested, value.args)) if value.op == "tuple" else str(_without_e(value))
 
 
 def _description(found: Witness) -> ModelDescription:

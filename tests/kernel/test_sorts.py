@@ -71,7 +71,7 @@ def test_the_sort_of_a_term(text, sort):
         (lambda: Z[1], "no sequence"),
         (lambda: node("eq", V, X), "cannot join"),
         (lambda: node("if", TRUE, V, 1), "cannot join"),
-        (lambda: substitute(X**2, {X: V}), "no number"),
+        (lambda: substitute(X + X, {X: V}), "another sort"),
     ],
 )
 def test_what_is_ill_sorted_is_refused(build, cause):

@@ -16,9 +16,21 @@ from symbounds.kernel.certified.unrolling import JOINED
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.finite import certify
 from symbounds.kernel.finite.interpretation import Prover
+from symbounds.kernel.linear.shapes import is_linear
 from symbounds.kernel.probability.meaning import meaning, plain
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import TRUE, Term, add_all, all_of, conjuncts, literal, node, num, var
+from symbounds.kernel.terms import (
+    DIMENSION,
+    TRUE,
+    Term,
+    add_all,
+    all_of,
+    conjuncts,
+    literal,
+    node,
+    num,
+    var,
+)
 from symbounds.kernel.verdict import Status, Verdict
 
 Assumptions = tuple[Term, ...]
@@ -54,11 +66,16 @@ def in_model(
     return InModel("certified", assumptions, model, _seal=_SEAL)
 
 
+def names_of(formula: Term) -> frozenset[str]:
+    """All formulas about vectors share the dimension, as if it were a name."""
+    return formula.names | {DIMENSION.value} if is_linear(formula) else formula.names
+
+
 def side_by_side(assumptions: Assumptions, examples: Sequence[Example]) -> Example:
     """Examples that share no name stand together, on the product of their spaces."""
     if not all(isinstance(example, Example) for example in examples):
         raise Refusal("a group has no example")
-    names = [all_of(example.assumptions).names for example in examples]
+    names = [names_of(all_of(example.assumptions)) for example in examples]
     if any(first & second for first, second in combinations(names, 2)):
         raise Refusal("two groups share a name")
     if not follow_from(assumptions, (f for example in examples for f in example.assumptions)):
@@ -99,6 +116,8 @@ class Case:
     def on_outcomes(self, count: int) -> Case:
         """In real variables alone, for a space of so many outcomes. Ranges must be short."""
         whole = plain(all_of(Problem(TRUE, self._special).facts))
+        if is_linear(whole):
+            raise Refusal("vectors are written out by a lowering")
         sequences = {term.args[0] for term in whole.walk() if term.op == "index"}
         if any(sequences.intersection(term.args) for term in whole.walk() if term.op != "index"):
             raise Refusal("a sequence is used as a whole")

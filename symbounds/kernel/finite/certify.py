@@ -14,6 +14,7 @@ from symbounds.kernel.finite.evaluate import Evaluator
 from symbounds.kernel.finite.interpretation import Prover
 from symbounds.kernel.finite.space import Deferred, Local, Process, Random
 from symbounds.kernel.finite.values import Table, Value, parts
+from symbounds.kernel.linear.shapes import is_linear
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, fact
 from symbounds.kernel.verdict import Status, Verdict, Witness, _issue
@@ -79,6 +80,8 @@ def example(
     problem: Problem, model: FiniteModel, budget: Budget, prover: Prover | None = None
 ) -> Evaluator:
     """The model's evaluator, if every assumption is defined and true in it."""
+    if any(map(is_linear, (problem.claim, *problem.assumptions))):
+        raise Refusal("a model gives no vectors, matrices or gradients")
     leaves = problem.claim.free.union(*(formula.free for formula in problem.assumptions))
     missing = sorted({leaf.value for leaf in leaves}.difference(model._values))
     if missing:

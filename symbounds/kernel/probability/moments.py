@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from symbounds.kernel.binding import body_at, canonical, substitute
 from symbounds.kernel.core import Goal, Reduction, Refusal, rule
+from symbounds.kernel.linear.shapes import MULTILINEAR
 from symbounds.kernel.operators import OPERATORS, Growth
 from symbounds.kernel.probability.meaning import within
 from symbounds.kernel.terms import (
@@ -55,8 +56,10 @@ def sized_operands(term: Term) -> list[Term]:
         limits = [a for a in inner.args if not a.is_random and inner.op == _OPPOSITE[op]]
         if limits:  # a clipped value lies between its two limits
             return [outer, limits[0]]
-    if _growth(term) or op in ("mul", "sqrt", "pow"):
+    if _growth(term) or op in ("mul", "sqrt", "pow") or op in MULTILINEAR:
         return list(args)
+    if op == "vector_norm":
+        return [args[0]]
     if op == "if":
         return list(args[1:])
     if op == "div" and args[0] is not ONE:
@@ -94,7 +97,7 @@ def _written_out(entry: Term) -> Term | None:
 def growth_from(term: Term, growths: Sequence[Fraction]) -> Fraction:
     """The growth of a term, from those of its ``sized_operands``."""
     largest, op = max(growths, default=Fraction(0)), term.op
-    if op in ("mul", "div"):
+    if op in ("mul", "div") or op in MULTILINEAR:
         return sum(growths, Fraction(0))
     if op == "sqrt":
         return largest / 2

@@ -11,6 +11,8 @@ from functools import reduce
 
 from symbounds.errors import IllSorted
 from symbounds.kernel.binding import binds_function, body_at, canonical, replace, substitute
+from symbounds.kernel.linear import normal as linear
+from symbounds.kernel.linear import shapes
 from symbounds.kernel.probability import polynomial as poly
 from symbounds.kernel.probability.meaning import expect, plain, within
 from symbounds.kernel.probability.polynomial import (
@@ -23,13 +25,14 @@ from symbounds.kernel.probability.polynomial import (
 )
 from symbounds.kernel.probability.scope import Scope
 from symbounds.kernel.probability.support import bundle, held, reads, support
-from symbounds.kernel.sorts import REAL, fits
+from symbounds.kernel.sorts import LINEAR, REAL, fits
 from symbounds.kernel.terms import (
     FALSE,
     ONE,
     RELATIONS,
     TRUE,
     ZERO,
+    ZEROS,
     E,
     Term,
     add_all,
@@ -49,12 +52,17 @@ _memo: dict[object, tuple[Polynomial, dict[Term, tuple[bool, str]], dict[Term, N
 
 class Normaliser(Scope):
     def normal(self, term: Term) -> Term:
-        return self.formula(plain(term)) if term.is_formula else render(self.value(plain(term)))
+        if term.is_formula:
+            return self.formula(plain(term))
+        value = self.value(plain(term))
+        return render(value) if value else ZEROS.get(term.sort, ZERO)
 
     def value(self, term: Term) -> Polynomial:
         if term.op == "num":
             return constant(term.value)
         if not term.args:
+            if term is ZEROS.get(term.sort):
+                return {}
             return poly.exponential(constant(1)) if term is E else atom(term)
         outer, asked, finite = self.frames, self.asked, self.finite
         if all(term.free.isdisjoint(parts[0].free) for _, parts in outer):
@@ -82,6 +90,8 @@ class Normaliser(Scope):
         args = term.args
         if term.bound and binds_function(term):  # its values would be compared as sequences
             return atom(canonical(term))
+        if term.op in shapes.OPS:
+            return linear.value(self, term)
         match term.op:
             case "add":
                 return poly.total(map(self.value, args))
@@ -145,6 +155,9 @@ class Normaliser(Scope):
             elif power >= 2 and factor.op == "abs":
                 powers[factor] -= 2
                 extra = self.value(inner**2)
+            elif power >= 2 and factor.op == "vector_norm" and len(factor.args) == 1:
+                powers[factor] -= 2
+                extra = self.value(node("dot", inner, inner))
             elif power >= 2 and factor.op == "sqrt" and self.knows(node("ge", inner, 0)):
                 powers[factor] -= 2
                 extra = self.value(inner)
@@ -173,13 +186,20 @@ class Normaliser(Scope):
         lead = poly.leading(inner)
         if len(inner) > 1:
             return poly.scaled(atom(node("abs", render(poly.scaled(inner, 1 / lead)))), abs(lead))
-        signless = ("exp", "abs", "indicator")
+        signless = ("exp", "abs", "indicator", "vector_norm")
         factors = next(iter(inner))
         sizes = [atom(f if f.op in signless else node("abs", f), k) for f, k in factors]
         return self.times(constant(abs(lead)), *sizes)
 
     def formula(self, term: Term) -> Term:
         op, args = term.op, term.args
+        if op in RELATIONS and args[0].sort in LINEAR:
+            gap = self.value(args[0] - args[1])
+            zero = ZEROS[args[0].sort]
+            side = render(poly.scaled(gap, 1 / poly.leading(gap))) if gap else zero
+            return self._equality(op, side, zero)
+        if shapes.is_curvature(term):  # a function is more than its values at the integers
+            return term.with_args([canonical(args[0]), *map(self.normal, args[1:])])
         if op in RELATIONS and not all(fits(side.sort, REAL) for side in args):
             return self._equality(op, *map(self.normal, args))
         if op in RELATIONS:
@@ -353,6 +373,13 @@ class Normaliser(Scope):
         varying = frozenset(item for item in monomial if leaf in item[0].free)
         if not varying:
             return self.times(fixed, self.value(size))
+        moved = linear.moved_inside(
+            sorted(varying, key=lambda item: poly.order(item[0])),
+            lambda part: leaf not in part.free,
+            lambda body: node("sum", body, leaf, *term.args[2:]),
+        )
+        if moved is not None:
+            return self.times(fixed, self.value(moved))
         result = _closed(term, render(monic(varying)), leaf, *term.args[2:])
         inner = [(f, power) for f, power in varying if f.op == "sum"]
         if len(inner) == 1 and inner[0][1] == 1:
@@ -420,6 +447,8 @@ class Normaliser(Scope):
                     self.uses_linearity()
                     self.needs_finite(whole)
                     return self.times(known, self.value(whole))
+        if (moved := self._mean_of_linear(rest, given)) is not None:
+            return self.times(known, self.value(moved))
         for group in _groups(rest):
             part, others = render(monic(group)), render(monic(set(rest) - set(group)))
             if self._are_independent(part, others, given):
@@ -427,6 +456,32 @@ class Normaliser(Scope):
                 self.needs_finite(factorised)
                 return self.times(known, self.value(factorised))
         return self.times(known, atom(expect(render(monic(rest)), *condition)))
+
+    def _mean_of_linear(self, factors: list[linear.Factor], given: Term) -> Term | None:
+        """The laws for a product of numbers, for an inner product or one of matrices."""
+        condition = (given,) if given.is_random else ()
+        moved = linear.moved_inside(
+            factors,
+            lambda part: self._is_known(part, given, "taking out what is known"),
+            lambda body: expect(body, *condition),
+        )
+        factor, power = factors[0]
+        if moved is None and len(factors) == power == 1 and factor.op in shapes.MULTILINEAR:
+            for way in (1, -1) if len(factor.args) == 2 else ():
+                part, other = factor.args[::way]
+                is_conditional = part.op == "expect" and len(part.args) == 2
+                if is_conditional and all(
+                    self._is_known(a, part.args[-1], "the tower property") for a in (given, other)
+                ):
+                    moved = expect(factor.with_args((part.args[0], other)[::way]), *condition)
+                elif self._are_independent(part, other, given):
+                    moved = factor.with_args((expect(part), expect(other, *condition))[::way])
+                if moved is not None:
+                    self.needs_finite(moved)
+                    break
+        if moved is not None:
+            self.uses_linearity()
+        return moved
 
     def _let(self, term: Term) -> Polynomial:
         """Bring a let to the form that holds whole random names fixed, around one expectation."""

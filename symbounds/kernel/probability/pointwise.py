@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 
 from symbounds.kernel.core import Goal, Reduction, Refusal, Reliance, rule
+from symbounds.kernel.linear.shapes import compares_vectors, is_squared_norm
 from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.probability.meaning import plain
 from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.probability.scope import LINEAR, Oracle
 from symbounds.kernel.provisos import means_in_all
+from symbounds.kernel.sorts import linear_part
 from symbounds.kernel.terms import (
     CONNECTIVES,
     ONE,
@@ -29,6 +31,10 @@ def is_transparent(term: Term) -> bool:
     """Whether the top operator is one that the rules for real variables know."""
     if term.op == "fact":
         return bool(term.value == "integer")
+    if not term.is_real and (
+        linear_part(term.sort) or compares_vectors(term) or is_squared_norm(term)
+    ):
+        return False
     return term.op in _TRANSPARENT or term.op in OPERATORS
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from symbounds.kernel.binding import canonical, fresh, substitute
 from symbounds.kernel.probability.meaning import within
-from symbounds.kernel.terms import RANGED, ZERO, Term, all_of, any_of, negate, node
+from symbounds.kernel.terms import RANGED, ZERO, ZEROS, Term, all_of, any_of, negate, node
 
 
 def bundle(parts: list[Term]) -> Term:
@@ -13,7 +13,8 @@ def bundle(parts: list[Term]) -> Term:
 
 def masked(sequence: Term, index: Term, kept: Term) -> Term:
     """The sequence with 0 at every index where ``kept`` fails."""
-    return node("lambda", node("if", kept, sequence[index], ZERO), index)
+    entry = sequence[index]
+    return node("lambda", node("if", kept, entry, ZEROS.get(entry.sort, ZERO)), index)
 
 
 def reads(

@@ -17,6 +17,7 @@ from symbounds.kernel.certified.consistency import (
     Case,
     at_point,
     in_bracket,
+    names_of,
     side_by_side,
 )
 from symbounds.kernel.certified.unrolling import JOINED
@@ -36,7 +37,7 @@ from symbounds.kernel.terms import (
     num,
     var,
 )
-from symbounds.search.refute import models, points
+from symbounds.search.refute import linear, models, points
 from symbounds.syntax.inputs.indices import scoped
 from symbounds.syntax.inputs.usage import sequence_depths
 
@@ -59,13 +60,13 @@ def find_example(
 
 def _unrelated(assumptions: Sequence[Term]) -> list[Assumptions]:
     """Groups that share no name, so that their examples can stand side by side."""
-    parts = conjuncts(all_of(assumptions))
+    parts = {part: names_of(part) for part in conjuncts(all_of(assumptions))}
     groups: list[frozenset[str]] = []
-    for part in parts:
-        touched = [names for names in groups if names & part.names]
-        groups = [names for names in groups if names not in touched] + [part.names.union(*touched)]
+    for own in parts.values():
+        touched = [names for names in groups if names & own]
+        groups = [names for names in groups if names not in touched] + [own.union(*touched)]
     return [
-        tuple(part for part in parts if part.names & names or part.names == names)
+        tuple(part for part, own in parts.items() if own & names or own == names)
         for names in dict.fromkeys(groups)
     ]
 
@@ -73,6 +74,8 @@ def _unrelated(assumptions: Sequence[Term]) -> list[Assumptions]:
 def _example_of(assumptions: Assumptions, budget: Budget, quick: bool) -> Example | None:
     if all(formula.is_real for formula in assumptions):
         return _at_a_point(assumptions, budget)
+    if linear.has_vectors(Problem(TRUE, assumptions)):
+        return linear.find_example(assumptions, budget, quick, find_example)
     for case, tries, share in _cases(Case(assumptions), budget, quick):
         budget.check()
         special = Problem(TRUE, case.assumptions)

@@ -1,6 +1,6 @@
 """The laws of sums, products, suprema and quantifiers."""
 
-from symbounds.kernel.binding import binds_function, body_at, fresh
+from symbounds.kernel.binding import binds_function, body_at, fresh, function_of_call
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.probability.laws.registry import (
     Instance,
@@ -106,7 +106,8 @@ def sup_bounds(supremum: Term) -> Instance:
 @law("completeness of the reals")
 def least_bound(supremum: Term, bound: Term) -> Instance:
     """Over all values, a supremum with an upper bound is the least one."""
-    z = fresh(operands(supremum, "sup", size=2)[1].value, [supremum, bound])
+    leaf = operands(supremum, "sup", size=2)[1]
+    z = fresh(leaf.value, [supremum, bound], leaf.declared)
     below = [node("forall", node("le", body_at(supremum, z), top), z) for top in (bound, supremum)]
     return Instance([], implies(below[0], all_of([node("le", supremum, bound), below[1]])))
 
@@ -132,7 +133,7 @@ def congruence(first: Term, second: Term) -> Instance:
     operands(second, first.op, size=len(first.args))
     if first.value != second.value or len(first.bound) > 1:
         raise Refusal("congruence needs the same operator on both sides")
-    if first.op == "call" and first.args[0] is not second.args[0]:
+    if function_of_call(first) is not function_of_call(second):
         raise Refusal("congruence needs the same function on both sides")
     if first.value == "bounded_differences" or binds_function(first) or binds_function(second):
         raise Refusal("lambdas are compared as sequences, so not where they are called")
@@ -140,7 +141,7 @@ def congruence(first: Term, second: Term) -> Instance:
     pairs = zip(first.args[skipped:], second.args[skipped:], strict=True)
     equal = [_agree(a, b) for a, b in pairs if not same(a, b)]
     if first.bound:
-        leaf = fresh(first.args[1].value, [first, second])
+        leaf = fresh(first.args[1].value, [first, second], first.args[1].declared)
         equal.append(for_each_of(first, _agree(body_at(first, leaf), body_at(second, leaf)), leaf))
     if first.reads_law:
         return Instance(equal, _agree(first, second))

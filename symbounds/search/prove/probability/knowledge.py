@@ -50,8 +50,11 @@ class Universal:
         options: dict[Term, list[Term]] = {}
         for leaf, name in zip(variables, self.written, strict=True):
             matched = [v for k, v in [*(p for m in partial for p in m), *deep] if k is leaf]
-            namesakes = [other for other in nearby if other.value == name]
-            others = nearby if leaf in self.indices and not matched else ()
+            namesakes = [
+                other for other in nearby if other.value == name and other.sort is leaf.sort
+            ]
+            is_loose = leaf in self.indices and not matched
+            others = [other for other in nearby if is_loose and not other.declared]
             options[leaf] = list(dict.fromkeys([*matched, *namesakes, *others]))
         found: dict[tuple[Term, ...], None] = {}
         for matches in sorted(partial, key=len, reverse=True):
@@ -99,7 +102,7 @@ def _conclusions(rule: Universal) -> list[Universal]:
         )
 
     if claim.op == "forall":
-        leaf = fresh("_v", [claim, *rule.variables])
+        leaf = fresh("_v", [claim, *rule.variables], claim.args[1].declared)
         body = substitute(claim.args[0], {claim.args[1]: leaf})
         if len(claim.args) == 4:
             body = Term("implies", (fact("integer", leaf), body))

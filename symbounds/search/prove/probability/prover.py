@@ -110,7 +110,8 @@ class Prover:
         return effort.thorough and effort.level <= 1 and (effort.depth > 1 or self.run.is_lone)
 
     def fresh(self, like: Term, *others: Term) -> Term:
-        return fresh("i" if like.value.startswith("_") else like.value, [*self.leaves, *others])
+        stem = "i" if like.value.startswith("_") else like.value
+        return fresh(stem, [*self.leaves, *others], like.declared)
 
     def oracle(self, formula: Term) -> bool:
         return self.sure.prove(formula, ROUTINE) is not None

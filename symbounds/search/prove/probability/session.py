@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from symbounds.budget import Budget, OutOfTime
-from symbounds.kernel.binding import fresh
+from symbounds.kernel.binding import fresh, function_of_call
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.probability.meaning import for_each, plain
 from symbounds.kernel.terms import Term, fact, node
@@ -102,8 +102,8 @@ def _likely_hypotheses(claim: Term) -> Iterator[Term]:
     yield from (
         fact(kind, *pair) for kind in ("independent", "same_law") for pair in combinations(names, 2)
     )
-    functions = {part.args[0] for part in claim.walk() if part.op == "call"}
-    for leaf in sorted(claim.free - functions, key=str):
+    functions = {function_of_call(part) for part in claim.walk()}
+    for leaf in sorted((x for x in claim.free - functions if not x.declared), key=str):
         yield (
             for_each(index, node("ge", leaf[index], 0))
             if leaf in sequences

@@ -7,6 +7,7 @@ from symbounds.kernel.binding import replace
 from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.probability.pointwise import is_transparent
 from symbounds.kernel.real.calculus import derivative
+from symbounds.kernel.sorts import can_stand_for
 from symbounds.kernel.terms import (
     MIRRORED,
     ZERO,
@@ -137,7 +138,11 @@ def _align(
     if pattern.free.isdisjoint(variables):
         return
     if pattern in variables:
-        if target.free.isdisjoint(bound) and not target.is_formula:
+        if (
+            target.free.isdisjoint(bound)
+            and not target.is_formula
+            and can_stand_for(target.sort, pattern.sort)
+        ):
             found.append((pattern, target))
         return
     pattern, target = thawed(pattern), thawed(target)

@@ -20,7 +20,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, conjuncts
 from symbounds.kernel.verdict import Status, Verdict, unknown
 from symbounds.search.models import Model
-from symbounds.search.refute import findings
+from symbounds.search.refute import findings, linear, points
 from symbounds.search.refute.models.build import Candidate
 from symbounds.search.refute.models.choices import Choices, Size
 from symbounds.search.refute.models.shape import Shape
@@ -32,10 +32,16 @@ _MOST_REFUSALS = 25
 
 def find_model(problem: Problem, budget: Budget, quick: bool = False) -> Verdict | None:
     """A ``refuted`` or ``undefined`` verdict, or None."""
+    if linear.has_vectors(problem):
+        return linear.find_counterexample(problem, budget, quick, _find_any)
     search = _Search(problem, budget)
     with suppress(OutOfTime):
         search.run(quick)
     return search.verdict
+
+
+def _find_any(problem: Problem, budget: Budget, quick: bool) -> Verdict | None:
+    return (points.find_counterexample if problem.is_real else find_model)(problem, budget, quick)
 
 
 def find_example(problem: Problem, budget: Budget, tries: int = _EXAMPLES) -> InModel | None:

@@ -1,0 +1,155 @@
+"""The normal form of vectors and matrices, and of the numbers that are made from them.
+
+A vector or a matrix is a polynomial with exactly one such atom in each monomial. Products of
+matrices are nested to the right, and a transpose stands on a single factor.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import reduce
+from itertools import product
+from typing import Protocol
+
+from symbounds.kernel.binding import canonical
+from symbounds.kernel.linear.shapes import MULTILINEAR, norm, order_of
+from symbounds.kernel.probability import polynomial as poly
+from symbounds.kernel.probability.polynomial import Polynomial, atom, monic, render
+from symbounds.kernel.sorts import LINEAR
+from symbounds.kernel.terms import DIMENSION, IDENTITY, Term, fact, node
+
+Factor = tuple[Term, Fraction | int]
+
+
+class Forms(Protocol):
+    """The normaliser that this is a part of."""
+
+    def value(self, term: Term) -> Polynomial: ...
+    def normal(self, term: Term) -> Term: ...
+    def times(self, *factors: Polynomial) -> Polynomial: ...
+    def knows(self, formula: Term, law: str = "") -> bool: ...
+
+
+def summands(combination: Polynomial) -> Iterator[tuple[Polynomial, Term]]:
+    """Each coefficient of a vector or a matrix, with its atom."""
+    for monomial, coefficient in combination.items():
+        [item] = [item for item in monomial if item[0].sort in LINEAR]
+        yield {monomial - {item}: coefficient}, item[0]
+
+
+def value(forms: Forms, term: Term) -> Polynomial:
+    """For an operator of ``shapes.OPS``."""
+    if term.op == "grad":  # a function is more than its values at the integers
+        return atom(node("grad", canonical(term.args[0]), forms.normal(term.args[1])))
+    if term.op == "unit":
+        return atom(node("unit", forms.normal(term.args[0])))
+    if term.op == "vector_norm":
+        return _norm(forms, term)
+    of_atoms = _OF_ATOMS[term.op]
+    return poly.total(
+        forms.times(*(c for c, _ in choice), of_atoms(forms, *(a for _, a in choice)))
+        for choice in product(*(list(summands(forms.value(a))) for a in term.args))
+    )
+
+
+def _norm(forms: Forms, term: Term) -> Polynomial:
+    order, vector = order_of(term), forms.value(term.args[0])
+    if order is None:
+        return atom(canonical(term))
+    parts = list(summands(vector))
+    if not parts:
+        return {}
+    # What all the coefficients share comes out, so that norm(a*x - a*y) is abs(a)*norm(x - y).
+    shared = frozenset.intersection(*(next(iter(c)) for c, _ in parts))
+    rest = {monomial - shared: c for monomial, c in vector.items()}
+    lead = poly.leading(rest)
+    size = forms.value(node("abs", render({shared: lead})))
+    return forms.times(size, atom(norm(render(poly.scaled(rest, 1 / lead)), order)))
+
+
+def _factors(word: Term) -> list[Term]:
+    return [word.args[0], *_factors(word.args[1])] if word.op == "matmul" else [word]
+
+
+def _word(factors: Sequence[Term]) -> Term:
+    return reduce(lambda rest, factor: node("matmul", factor, rest), reversed(factors))
+
+
+def _transposed(forms: Forms, factors: Sequence[Term]) -> list[Term]:
+    def flipped(factor: Term) -> Term:
+        if factor.op == "transpose":
+            return factor.args[0]
+        is_same = forms.knows(fact("symmetric", factor), "symmetry")
+        return factor if is_same else node("transpose", factor)
+
+    return [flipped(factor) for factor in reversed(factors)]
+
+
+def _matmul(forms: Forms, left: Term, right: Term) -> Polynomial:
+    if IDENTITY in (left, right):
+        return atom(right if left is IDENTITY else left)
+    if left.op == "outer":
+        column, row = left.args
+        if right.sort is column.sort:
+            return forms.value(node("dot", row, right) * column)
+        return forms.value(node("outer", column, node("matmul", node("transpose", right), row)))
+    if right.op == "outer":
+        return forms.value(node("outer", node("matmul", left, right.args[0]), right.args[1]))
+    return atom(_word([*_factors(left), right]))
+
+
+def _transpose(forms: Forms, matrix: Term) -> Polynomial:
+    if matrix is IDENTITY or matrix.op == "outer":
+        return atom(matrix.with_args(matrix.args[::-1]))
+    return atom(_word(_transposed(forms, _factors(matrix))))
+
+
+def _dot(forms: Forms, left: Term, right: Term) -> Polynomial:
+    def moved(first: Term, second: Term) -> Term:
+        *matrices, vector = _factors(first)
+        return node("dot", vector, _word([*_transposed(forms, matrices), second]))
+
+    return atom(min(moved(left, right), moved(right, left), key=poly.order))
+
+
+def _trace(forms: Forms, matrix: Term) -> Polynomial:
+    if matrix is IDENTITY:
+        return atom(DIMENSION)
+    if matrix.op == "outer":
+        return _dot(forms, *matrix.args)
+    factors = _factors(matrix)
+    turns = [
+        _word([*word[k:], *word[:k]])
+        for word in (factors, _transposed(forms, factors))
+        for k in range(len(word))
+    ]
+    return atom(node("trace", min(turns, key=poly.order)))
+
+
+_OF_ATOMS: dict[str, Callable[..., Polynomial]] = {
+    "dot": _dot,
+    "matmul": _matmul,
+    "outer": lambda _, column, row: atom(node("outer", column, row)),
+    "trace": _trace,
+    "transpose": _transpose,
+}
+
+
+def moved_inside(
+    factors: Sequence[Factor], is_fixed: Callable[[Term], bool], mean: Callable[[Term], Term]
+) -> Term | None:
+    """The sum or the mean of a product, taken in the one operand that varies of a linear factor.
+
+    So Sum(a[t]*dot(x[t], y)) is dot(Sum(a[t]*x[t]), y), just as a fixed number comes out.
+    """
+    found = []
+    for factor, power in [item for item in factors if item[0].sort in LINEAR] or factors:
+        if factor.op in MULTILINEAR and power == 1:
+            varying = [k for k, operand in enumerate(factor.args) if not is_fixed(operand)]
+            found += [(factor, varying[0])] if len(varying) == 1 else []
+    if len(found) != 1:
+        return None
+    [(factor, k)] = found
+    others = render(monic(item for item in factors if item[0] is not factor))
+    return factor.with_args(
+        [*factor.args[:k], mean(others * factor.args[k]), *factor.args[k + 1 :]]
+    )

@@ -1,0 +1,78 @@
+"""Counterexamples and examples with vectors, by the searches for reals in dimensions 1 to 3."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from symbounds.budget import Budget, OutOfTime
+from symbounds.kernel.certified.certificate import Example
+from symbounds.kernel.core import Refusal
+from symbounds.kernel.linear.lowering import InDimension, Lowering
+from symbounds.kernel.linear.shapes import compares_vectors, is_linear
+from symbounds.kernel.problem import Problem
+from symbounds.kernel.sorts import linear_part
+from symbounds.kernel.terms import DIMENSION, TRUE, Term, all_of
+from symbounds.kernel.verdict import Verdict, annotated
+from symbounds.syntax.witnesses import summary
+
+_CASES = ((1, "quadratic"), (2, "quadratic"), (1, "huber"), (3, "quadratic"), (2, "huber"))
+_QUICK = 3
+
+
+def has_vectors(problem: Problem) -> bool:
+    """Or matrices, gradients or facts such as ``convex``: whether it has to be lowered."""
+    return any(map(is_linear, (problem.claim, *problem.assumptions)))
+
+
+@lru_cache(maxsize=64)
+def lowerings(problem: Problem) -> tuple[Lowering, ...]:
+    """Special cases without vectors, simplest first. Each has its ``problem``."""
+    parts = list(all_of([problem.claim, *problem.assumptions]).walk())
+    has_dimension = any(part is DIMENSION or linear_part(part.sort) for part in parts)
+    found: list[Lowering] = []
+    for dimension, family in _CASES:
+        is_new = family == "quadratic" or any(case.functions for case in found)
+        if is_new and (has_dimension or dimension == 1):
+            with suppress(Refusal):
+                found.append(Lowering(problem, dimension, family))
+    return tuple(found)
+
+
+def lift(lowering: Lowering, verdict: Verdict) -> Verdict:
+    """The verdict on the whole problem, from a counterexample to a special case."""
+    lifted = lowering.lifted(verdict)
+    found = lifted.counterexample
+    assert isinstance(found, InDimension)
+    finding = found.finding
+    if compares_vectors(lowering.general.claim) and finding[1:2] == (" fails: ",):
+        finding = ("in one coordinate ", *finding[2:])
+    return annotated(lifted, summary(replace(found, finding=finding)), finding)
+
+
+def _shared(problem: Problem, budget: Budget, quick: bool) -> Iterator[tuple[Lowering, Budget]]:
+    cases = lowerings(problem)[: _QUICK if quick else None]
+    for k, case in enumerate(cases):
+        yield case, budget.share(min(1, 1.5 / (len(cases) - k)))
+
+
+def find_counterexample(
+    problem: Problem, budget: Budget, quick: bool, find: Callable[..., Verdict | None]
+) -> Verdict | None:
+    """``find`` searches a problem without vectors."""
+    for briefly in (True,) if quick else (True, False):
+        for case, share in _shared(problem, budget, quick):
+            with suppress(OutOfTime, Refusal):
+                if verdict := find(case.problem, share, quick=briefly):
+                    return lift(case, verdict)
+    return None
+
+
+def find_example(
+    assumptions: Sequence[Term], budget: Budget, quick: bool, find: Callable[..., Example | None]
+) -> Example | None:
+    for case, share in _shared(Problem(TRUE, tuple(assumptions)), budget, quick):
+        with suppress(OutOfTime, Refusal):
+            if example := find(case.problem.assumptions, share, quick):
+                return case.lifted_example(example)
+    return None
