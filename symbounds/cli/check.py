@@ -1,6 +1,7 @@
 """``symbounds check``: one claim, or a draft in LaTeX."""
 
 import os
+import re
 import sys
 from argparse import Namespace
 from contextlib import AbstractContextManager, nullcontext
@@ -89,6 +90,8 @@ def run(arguments: Namespace) -> int:
 
 def _names_a_file(word: str) -> bool:
     if word.lower().endswith(formats.SUFFIXES) or os.path.isdir(word):
+        return True
+    if re.fullmatch(r"[\w./-]+/", word):  # a folder that is not there
         return True
     if os.path.exists(word) and not set(word) & set("<=>≤≥≠("):
         raise InputError(f"{word} is neither a claim nor a .tex or .md file, notebook or archive")

@@ -51,7 +51,7 @@ def notebook(report: DraftReport) -> str:
     title = "All steps" if steps == report.steps else f"The first {len(steps)} steps"
     listing = fold(title, _listing(steps, (), {}), len(steps) <= 10) if steps else ""
     body = _overview(report, {}) + listing
-    return f'<style>{_sheet("steps")}</style>\n<div class="sb-draft">{body}</div>'
+    return f'<style>{_sheet("steps")}</style>\n<div class="sb-draft mathjax_ignore">{body}</div>'
 
 
 def _sheet(name: str) -> str:

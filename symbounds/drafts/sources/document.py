@@ -1,6 +1,7 @@
 """One draft, opened as a stream of LaTeX."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -68,11 +69,11 @@ class Document:
             source.text, stream.warnings, self.cells = notebook.as_latex(source)
         return stream
 
-    def own_files(self) -> set[str]:
-        """The file, and those that it includes. Ask once it has been read."""
+    def own_files(self, others: Iterable[str] = ()) -> set[str]:
+        """The file, those of ``others`` that were read with it, and all that they include."""
         if not self.root:
             return set(self.opened)
-        own = {str(self)}
+        own = {str(self), *(self.opened.keys() & others if self.takes is Part.WHOLE else ())}
         while more := {name for name in own for name in self._included_by(name)} - own:
             own |= more
         return own

@@ -14,6 +14,8 @@ from symbounds.errors import InputError
 from symbounds.syntax.latex.read.files import Files
 from symbounds.syntax.latex.read.source import DraftWarning
 
+_LONGEST_LINE = 2_000  # each step keeps a copy of its line
+
 
 class Project:
     def __init__(self, files: Files, seconds: float, jobs: int | None, progress: Progress) -> None:
@@ -29,12 +31,12 @@ class Project:
     def folder(self, path: Path, label: str, warnings: Sequence[DraftWarning] = ()) -> DraftReport:
         """Main files go first, and take their chapters with them."""
         drafts, faults = drafts_in(path, self.files, label)
-        errors = []
+        errors, names = [], [self.files.name(draft) for draft in drafts]
         for draft in self.roots.outermost_first(drafts):
             if (name := self.files.name(draft)) in self.done:
                 continue
             try:
-                self._check(self.roots.document(draft))
+                self._check(self.roots.document(draft), names)
             except EmptyDraft:
                 continue
             except InputError as error:  # one document must not cost the others their answers
@@ -44,8 +46,9 @@ class Project:
             raise errors[0] if errors else InputError(f"the drafts in {label} are empty")
         return self._report([*warnings, *faults])
 
-    def _check(self, document: Document) -> None:
-        new = cache(lambda: document.own_files() - self.done)
+    def _check(self, document: Document, others: Sequence[str] = ()) -> None:
+        """Chapters of one main file are checked in one reading of it."""
+        new = cache(lambda: document.own_files(others) - self.done)  # known once it is read
         report = check_document(
             document, self.seconds, self.jobs, self.progress, lambda file: file in new()
         )
@@ -65,6 +68,10 @@ class Project:
         )
 
 
+def _as_shown(line: str) -> str:
+    return line[:_LONGEST_LINE].strip()
+
+
 def _placed(report: DraftReport, document: Document) -> DraftReport:
     """With the source line of each step; in a notebook, with its cell and its line in the file."""
     name, cells = str(document), document.cells
@@ -78,9 +85,9 @@ def _placed(report: DraftReport, document: Document) -> DraftReport:
         step = replace(step, relies_on=facts)
         if step.file == name and step.line in cells:
             line, cell, cell_line, text = cells[step.line]
-            return replace(step, line=line, cell=cell, cell_line=cell_line, source=text.strip())
+            return replace(step, line=line, cell=cell, cell_line=cell_line, source=_as_shown(text))
         text = "".join(lines.get(step.file, [])[step.line - 1 : step.line])
-        return replace(step, source=text.strip())
+        return replace(step, source=_as_shown(text))
 
     return DraftReport(
         tuple(map(placed, report.steps)),

@@ -33,6 +33,7 @@ class Roots:
         self.files = files
         self.warnings: list[DraftWarning] = []
         self._texts: dict[str, str] = {}
+        self._listings: dict[Path, list[Path]] = {}
         self._documents: dict[str, Document] = {}
 
     def document(self, path: Path, root: Path | None = None) -> Document:
@@ -138,15 +139,22 @@ class Roots:
     def _mains(self, chapter: Path) -> Iterator[Path]:
         folder = chapter.parent
         for _ in range(MAX_LEVELS + 1):
-            with suppress(OSError):
-                paths = (p for p in folder.iterdir() if p.suffix.lower() in formats.LATEX)
-                near = sorted(paths, key=precedence)[:MAX_NEIGHBOURS]
-                mains = [p for p in near if self.is_main(p) and _INCLUDES.search(self._text(p))]
-                yield from sorted(mains, key=lambda main: chapter.stem not in self._text(main))
+            mains = self._mains_in(folder)
+            yield from sorted(mains, key=lambda main: chapter.stem not in self._text(main))
             real = Path(os.path.realpath(folder))
             if real in (real.parent, self.files.fence) or os.path.exists(folder / ".git"):
                 return
             folder /= os.pardir
+
+    def _mains_in(self, folder: Path) -> list[Path]:
+        if folder not in self._listings:
+            self._listings[folder] = []
+            with suppress(OSError):
+                paths = (p for p in folder.iterdir() if p.suffix.lower() in formats.LATEX)
+                near = sorted(paths, key=precedence)[:MAX_NEIGHBOURS]
+                including = (p for p in near if _INCLUDES.search(self._text(p)))
+                self._listings[folder] = list(filter(self.is_main, including))
+        return self._listings[folder]
 
 
 def precedence(path: Path) -> tuple[int, bool, Path]:

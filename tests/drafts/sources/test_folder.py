@@ -22,6 +22,14 @@ def test_each_step_of_a_folder_is_checked_once(here):
     ]
 
 
+def test_a_folder_of_chapters_reads_their_main_file_once(here):
+    main = book(FALSE + r"\input{a/one}\input{b/two}\input{a/three}")
+    write(here, {"main.tex": main, "a/one.tex": TRUE, "b/two.tex": TRUE, "a/three.tex": TRUE})
+    report = check("a")
+    assert [step.file for step in report.steps if step.status.holds] == ["a/one.tex", "a/three.tex"]
+    assert (len(report.steps), len(report.documents)) == (2, 1)
+
+
 def test_a_broken_document_is_an_unread_step_among_the_others(here):
     write(here, {"main.tex": book(TRUE), "loop.tex": r"\input{loop}"})
     report = check(".")
