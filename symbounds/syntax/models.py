@@ -12,6 +12,7 @@ from symbounds.errors import short
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.finite.laws import Laws
 from symbounds.kernel.finite.reals import Reals
+from symbounds.kernel.finite.recursions import Recursion
 from symbounds.kernel.finite.space import (
     Coordinate,
     Local,
@@ -136,6 +137,8 @@ class ModelDescription:
         for name, value in self.values.items():
             if isinstance(value, Table):
                 found.append(_function(var(name), value))
+            elif isinstance(value, Recursion):
+                found.append(_recursion(var(name), value))
             elif isinstance(value, Vector) and not coords_of(value.parts):
                 found.append(_sequence(var(name), value))
             elif not isinstance(value, Random | Process | Vector):
@@ -204,6 +207,10 @@ def _json(value: Value) -> object:
     if isinstance(value, Table):
         rows = [{"arguments": _json(key), "value": _json(v)} for key, v in _rows(value)]
         return {"table": rows, "otherwise": _json(value.default)}
+    if isinstance(value, Recursion):
+        listed = value.listed
+        before, after = value.earlier or listed.before, value.later or listed.after
+        value = Vector(listed.entries, listed.start, before, after)
     if isinstance(value, Vector):
         ends = {"before": _json(value.before), "after": _json(value.after)}
         return {"start": value.start, "entries": _json(value.entries), **ends}
@@ -244,6 +251,18 @@ def _sequence(name: Term, vector: Vector) -> Sentence:
         Term("eq", (name[k], as_term(vector.at(k)))) for k in range(vector.start, vector.end)
     ]
     return (*_terms(entries), ". ", *_continuation(name, vector))
+
+
+def _recursion(name: Term, sequence: Recursion) -> Sentence:
+    listed = sequence.listed
+    entries = [
+        Term("eq", (name[k], as_term(listed.at(k)))) for k in range(listed.start, listed.end)
+    ]
+    before, after = (
+        (Term("eq", (name[rule.args[1]], rule.args[0])),) if rule else ("it is ", as_term(end))
+        for rule, end in ((sequence.earlier, listed.before), (sequence.later, listed.after))
+    )
+    return (*_terms(entries), ". Earlier ", *before, ", and later ", *after, ".")
 
 
 def _rows(table: Table) -> list[tuple[tuple[Value, ...], Value]]:

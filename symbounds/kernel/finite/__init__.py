@@ -5,6 +5,7 @@ reals           arithmetic and comparison at one outcome, with symbols for quant
 space           the sources of randomness, and random values as functions of them
 transfer        the joint law of long sums, by dynamic programming
 laws            joint laws, expectations and conditioning
+recursions      sequences that go on by a rule in their own entries
 interpretation  the values of names; calls and subscripts
 evaluate        the meaning of each operator
 quantifiers     statements about all values or all integers, decided from finitely many cases

@@ -12,6 +12,7 @@ from symbounds.kernel.core import Refusal
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.finite.evaluate import Evaluator
 from symbounds.kernel.finite.interpretation import Prover
+from symbounds.kernel.finite.recursions import Recursion, require_well_founded
 from symbounds.kernel.finite.space import Deferred, Local, Process, Random
 from symbounds.kernel.finite.values import Table, Value, parts
 from symbounds.kernel.linear.shapes import is_linear
@@ -42,6 +43,12 @@ class FiniteModel:
             if not all(map(_is_definite, _contents(value))):
                 raise Refusal(f"a value of {name} is meaningless or not settled")
         self._random = frozenset(filter(is_random, values))
+        for value in (v for v in values.values() if isinstance(v, Recursion)):
+            for rule in value.rules.values():
+                marked = mark_random(rule, list(filter(is_random, sorted(rule.names))))
+                if marked is not rule or rule.is_random or _varies(value):
+                    raise Refusal("a recursion must not be random")
+        require_well_founded(values)
         self._values = {
             name: mark_random(value, self._random) if isinstance(value, Term) else value
             for name, value in values.items()
@@ -60,6 +67,8 @@ class ModelWitness(Witness):
 def _contents(value: Value) -> Iterable[Value]:
     if isinstance(value, Table):
         return (value.default, *value.rows, *value.rows.values())
+    if isinstance(value, Recursion):
+        return value.listed.parts
     if isinstance(value, Local | Process):
         return value.values
     return value.args if isinstance(value, Deferred) else parts(value) or ()
@@ -67,6 +76,8 @@ def _contents(value: Value) -> Iterable[Value]:
 
 def _is_definite(value: Value) -> bool:
     """A symbol of the evaluator that built a value would mean something else in another."""
+    if isinstance(value, Recursion):  # only one that has a name is checked
+        return False
     return not value.free if isinstance(value, Term) else all(map(_is_definite, _contents(value)))
 
 

@@ -55,7 +55,7 @@ class Evaluator(Interpretation):
             return self.by_cases(limits, lambda ends: self._ranged(term, scope, *ends))
         values = [self.value(a, scope) for a in args]
         if op in AVERAGES:
-            return self._moment(op, *values)
+            return self.moment(op, *values)
         match op:
             case "tuple":
                 return tuple(values)
@@ -119,7 +119,7 @@ class Evaluator(Interpretation):
         read = (v for v in entries.scope.values() if isinstance(v, Term))
         return not self.varies(entries) and not arbitrary.isdisjoint(read)
 
-    def _moment(self, op: str, operand: Value, *condition: Value) -> Value:
+    def moment(self, op: str, operand: Value, *condition: Value) -> Value:
         value = self.apply("indicator", operand) if op == "prob" else self.whole(operand)
         given = sequences.given(self, condition, value) if condition else None
         mean = self.laws.expect(value, given)

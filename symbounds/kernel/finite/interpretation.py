@@ -10,6 +10,7 @@ from symbounds.budget import Budget
 from symbounds.kernel.core import Goal, Theorem
 from symbounds.kernel.finite.laws import Laws
 from symbounds.kernel.finite.reals import Reals, is_number, linear
+from symbounds.kernel.finite.recursions import Recursion
 from symbounds.kernel.finite.space import Coordinate, Process, Random, local, pointwise
 from symbounds.kernel.finite.symbols import Symbol
 from symbounds.kernel.finite.values import (
@@ -27,6 +28,7 @@ from symbounds.kernel.terms import Term, conjuncts
 
 Prover = Callable[[Goal], Theorem | None]  # untrusted: its theorems are matched against the goal
 _NO_SCOPE: Scope = {}
+_MOST_UNFOLDED = 12  # each entry of a recursion may have twice the digits of the last
 
 
 class Interpretation(ABC):
@@ -45,7 +47,13 @@ class Interpretation(ABC):
         self.apply = self.laws.apply
         self.known: dict[Term, Value] = {}
         self.entries: dict[tuple[Term, Value], Term] = {}  # of arbitrary sequences
+        self.unfolded: dict[tuple[Recursion, Value], Value] = {}
+        self.unfolding: list[Recursion] = []
         self.instances: dict[Term, list[Value]] = {}  # for display: where quantifiers may fail
+
+    def forget(self) -> None:
+        """For a search, after it has changed the value of a name."""
+        self.known.clear()
 
     def holds(self, formula: Term, scope: Scope = _NO_SCOPE) -> bool | None:
         """Whether it is true at every outcome of positive weight; None if that is undecided."""
@@ -145,6 +153,8 @@ class Interpretation(ABC):
             return self.call(sequence.entries, [position]) if listed else 0
         if self.apply("integer", position) is not True:
             return self._no_entry(sequence, "a subscript is not known to be an integer")
+        if isinstance(sequence, Recursion):
+            return self._recurring(sequence, position)
         if isinstance(sequence, Process):
             return local((self._coordinate(sequence, position),), sequence.values)
         if isinstance(sequence, Vector):
@@ -157,6 +167,35 @@ class Interpretation(ABC):
         if isinstance(sequence, tuple) and position in range(1, len(sequence) + 1):
             return sequence[position - 1]
         return self._no_entry(sequence, "a subscript is put on something that has no such entry")
+
+    def _recurring(self, sequence: Recursion, position: Value) -> Value:
+        """At a symbol the rule is applied once, and of the entries that it reads nothing is known.
+
+        They are remembered, so that the equation behind the rule comes out true.
+        """
+        listed, is_far = sequence.listed, isinstance(position, Term) and bool(position.free)
+        if not is_far:
+            position = self.integer(position)
+        is_later = self.reals.surely(self.apply("ge", position, listed.end))
+        is_earlier = not is_later and self.reals.surely(self.apply("lt", position, listed.start))
+        rule = sequence.rules.get(is_later - is_earlier)
+        if rule is None:
+            return self.index(listed, position)
+        if (sequence, position) in self.unfolded:
+            return self.unfolded[sequence, position]
+        if is_far and sequence in self.unfolding:
+            entry = self.reals.symbols.new(Symbol())
+        elif not is_far and max(position - listed.end, listed.start - position) > _MOST_UNFOLDED:
+            raise Undecided("a recursion is read too far from its listed entries")
+        else:
+            self.unfolding.append(sequence)
+            try:
+                entry = self.value(rule.args[0], {rule.args[1]: position})
+            finally:
+                self.unfolding.pop()
+            if not is_number(entry):
+                raise Undecided("the rule of a recursion gives no number")
+        return self.unfolded.setdefault((sequence, position), entry)
 
     def _no_entry(self, sequence: Value, cause: str) -> Term:
         if self.varies(sequence):  # a symbol would pass for a value that is not random

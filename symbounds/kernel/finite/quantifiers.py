@@ -61,7 +61,7 @@ def over_all_values(model: Interpretation, term: Term, scope: Scope) -> Value:
         )
         return model.apply("not", truth) if exists else truth
 
-    counts, indexed = _uses(variable, formula)
+    counts, indexed = uses(variable, formula)
     cases: Iterator[Value]
     if counts:
         cases = chain(_integers(model, body), _values(model, body, [Fraction(1, 2)], False))
@@ -95,7 +95,7 @@ def each_integer(model: Interpretation, body: Body) -> Value:
 
 
 @lru_cache(maxsize=4096)
-def _uses(variable: Term, formula: Term) -> tuple[bool, bool]:
+def uses(variable: Term, formula: Term) -> tuple[bool, bool]:
     """Whether the variable is asked to be an integer, and whether it takes a subscript."""
     inside = list(formula.walk())
     indexed = any(part.op == "index" and part.args[0] is variable for part in inside)
