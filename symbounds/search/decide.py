@@ -22,6 +22,7 @@ from symbounds.search.prove.real import left_open, prove_outright, prove_real
 from symbounds.search.prove.vacuity import find_contradiction
 from symbounds.search.refute import models, points
 from symbounds.search.refute.consistency import find_example
+from symbounds.search.refute.trials import try_out
 from symbounds.search.worker.process import debugging, describe_error
 from symbounds.syntax.text.tidy import tidy
 
@@ -76,6 +77,7 @@ class _Decision:
             or self.refute(budget.share(0.15, 1.0), quick=True)
             or self.prove(budget.share(0.2, 2.0), quick=True)
             or self.refute(budget.share(0.35) if is_real else budget.share(0.2, 1.0))
+            or self.refute_by_trials(budget.share(0.2, 1.0))
             or self.contradict(budget.share(0.1, 1.0), quick=True)
             or self.prove(budget.share(0.95 if is_real else 0.75))
             or self.refute_longer(budget.share(0.9))
@@ -116,6 +118,12 @@ class _Decision:
         verdict = self.attempt("a counterexample", lambda: find(self.problem, budget, quick=quick))
         self.refutation_wants = inf if budget.left else granted
         return verdict
+
+    def refute_by_trials(self, budget: Budget) -> Verdict | None:
+        """Definitions and recursions are met by computing them, where the other search guesses."""
+        if self.problem.is_real:
+            return None
+        return self.attempt("a counterexample", lambda: try_out(self.problem, budget).failure)
 
     def refute_longer(self, budget: Budget) -> Verdict | None:
         """The search starts afresh, so it is worth repeating only with more time than before."""

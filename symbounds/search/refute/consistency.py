@@ -38,6 +38,7 @@ from symbounds.kernel.terms import (
     var,
 )
 from symbounds.search.refute import linear, models, points
+from symbounds.search.refute.trials.in_models import example_of
 from symbounds.syntax.inputs.indices import scoped
 from symbounds.syntax.inputs.usage import sequence_depths
 
@@ -76,6 +77,8 @@ def _example_of(assumptions: Assumptions, budget: Budget, quick: bool) -> Exampl
         return _at_a_point(assumptions, budget)
     if linear.has_vectors(Problem(TRUE, assumptions)):
         return linear.find_example(assumptions, budget, quick, find_example)
+    if computed := example_of(Problem(TRUE, assumptions), budget.share(0.3)):
+        return computed
     for case, tries, share in _cases(Case(assumptions), budget, quick):
         budget.check()
         special = Problem(TRUE, case.assumptions)

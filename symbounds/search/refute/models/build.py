@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import cycle, product
 
-from symbounds.budget import Budget
 from symbounds.kernel.binding import fresh
 from symbounds.kernel.finite.space import (
     Local,
@@ -26,7 +26,7 @@ from symbounds.kernel.finite.values import (
 )
 from symbounds.kernel.terms import Term, node, var
 from symbounds.search.refute.models.choices import Choices, Chosen, Size
-from symbounds.search.refute.models.guide import guide, is_rounded
+from symbounds.search.refute.models.guide import Guide, is_rounded
 from symbounds.search.refute.models.laws import RandomNames
 from symbounds.search.refute.models.numbers import Window, affine_fits
 from symbounds.search.refute.models.shape import Role, Shape
@@ -38,13 +38,13 @@ _NUDGES: tuple[int | Fraction, ...] = (
     0,
     *map(Fraction, ("-1/10", "1/10", "-1/100", "1/100", "-1/2", "1/2")),
 )
-_CURVES = tuple(
+CURVES = tuple(
     map(parse, ("x", "-x", "abs(x)", "x**2", "min(1, max(0, x))", "-abs(x)", "max(x, 0)", "1 - x"))
 )
 
 
 @dataclass(eq=False)
-class _Growing(Table):
+class Growing(Table):
     """A table that makes up a value wherever it is first read, until ``fill`` is taken away."""
 
     fill: Callable[[tuple[Value, ...]], Value] | None = None
@@ -56,10 +56,8 @@ class _Growing(Table):
 
 
 class Candidate:
-    def __init__(self, shape: Shape, choices: Choices, budget: Budget) -> None:
-        self.shape, self.choices = shape, choices
-        self.values: dict[str, Value] = {}
-        self.model = guide(self.values, budget)
+    def __init__(self, shape: Shape, choices: Choices, model: Guide) -> None:
+        self.shape, self.choices, self.model, self.values = shape, choices, model, model.names
         self.random_names = RandomNames(self)
         self.places = range(1, 2)
         self.long = False
@@ -73,7 +71,7 @@ class Candidate:
 
     def freeze(self) -> None:
         for value in self.values.values():
-            if isinstance(value, _Growing):
+            if isinstance(value, Growing):
                 value.fill = None
 
     def finished(self) -> dict[str, Value]:
@@ -136,8 +134,8 @@ class Candidate:
             ):
                 continue
             loose = sorted((bound.free & quantified).difference(scope), key=str)
-            for k in self.places if loose else (0,):
-                value = self.model.value(bound, scope | dict.fromkeys(loose, k))
+            for ks in product(self.places, repeat=min(len(loose), 2)):
+                value = self.model.value(bound, scope | dict(zip(loose, cycle(ks))))
                 if not isinstance(value, Random):
                     window.add(op, value, bound)
                     continue
@@ -202,11 +200,11 @@ class Candidate:
             return self.number(role, arguments, 0, 0)
 
         default = self.window(role, (0,) * role.arity, 0, 0).fit(0)
-        return _Growing({}, self.choices.pick(("default", role.name), (default, 1), 1), fill)
+        return Growing({}, self.choices.pick(("default", role.name), (default, 1), 1), fill)
 
     def formula(self, role: Role) -> Term:
         if not role.differences:
-            return node("lambda", self.choices.pick(role.name, _CURVES, 4), var("x"))
+            return node("lambda", self.choices.pick(role.name, CURVES, 4), var("x"))
         bounds, length = role.differences
         j, v = fresh("j", role.differences), fresh("v", role.differences)
         fold, sign = self.choices.pick(
@@ -225,8 +223,8 @@ class Candidate:
                 scope, old = dict.fromkeys(quantified, k), self.values[role.name]
                 have, want = (self.model.value(term, scope) for term in (side, target))
                 for change in affine_fits(have, want, side.op == "expect"):
-                    self.values[role.name] = _mapped(old, change, k if by_entry else None)
-                    self.model.known.clear()
+                    self.values[role.name] = mapped(old, change, k if by_entry else None)
+                    self.model.forget()
                     if self.model.value(side, scope) == want:
                         break
         if role.totals and isinstance(value := self.values[role.name], Vector):
@@ -235,16 +233,17 @@ class Candidate:
             )
 
 
-def _mapped(value: Value, change: Callable[[Value], Value], only: int | None = None) -> Value:
+def mapped(value: Value, change: Callable[[Value], Value], only: int | None = None) -> Value:
     if isinstance(value, Vector) and only is not None and len(set(value.parts)) > 1:
         places = range(value.start - 1, value.end + 1)
         return value.with_parts(
-            *(_mapped(value.at(k), change) if k == only else value.at(k) for k in places)
+            *(mapped(value.at(k), change) if k == only else value.at(k) for k in places)
         )
     if isinstance(value, Vector):
-        return value.with_parts(*(_mapped(part, change) for part in value.parts))
+        return value.with_parts(*(mapped(part, change) for part in value.parts))
     if isinstance(value, Process):
-        return Process(value.source, tuple(_mapped(v, change) for v in value.values))
+        return Process(value.source, tuple(mapped(v, change) for v in value.values))
     if isinstance(value, Local):
-        return local(value.coords, tuple(_mapped(v, change) for v in value.values))
-    return reduced(change(value)) if type(value) in RATIONAL else value
+        return local(value.coords, tuple(mapped(v, change) for v in value.values))
+    new = change(value) if type(value) in RATIONAL else value
+    return reduced(new) if type(new) in RATIONAL else new

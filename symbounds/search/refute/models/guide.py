@@ -1,7 +1,7 @@
 """The kernel's evaluator with floats for irrational numbers. It guides, and decides nothing."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -26,7 +26,10 @@ def is_rounded(number: Fraction | int) -> bool:
 
 
 class _Rounded(Reals):
+    operations = 0  # a measure of work that is the same on every machine
+
     def apply(self, op: str, *args: Value) -> Value:
+        self.operations += 1
         if op in RELATIONS and RATIONAL.issuperset(map(type, args)):
             left, right = args
             if (is_rounded(left) or is_rounded(right)) and abs(left - right) * 10**11 <= max(
@@ -48,7 +51,14 @@ class _Rounded(Reals):
             raise Undecided("a number is too large") from None
 
 
-def guide(names: Mapping[str, Value], budget: Budget) -> Evaluator:
-    evaluator = Evaluator(names, budget, reals=_Rounded())
-    evaluator.known.update({E: Fraction(math.e), PI: Fraction(math.pi)})
-    return evaluator
+class Guide(Evaluator):
+    names: dict[str, Value]  # a candidate fills them in
+
+    def __init__(self, names: dict[str, Value], budget: Budget) -> None:
+        self.rounded = _Rounded()
+        super().__init__(names, budget, reals=self.rounded)
+        self.forget()
+
+    def forget(self) -> None:
+        super().forget()
+        self.known.update({E: Fraction(math.e), PI: Fraction(math.pi)})

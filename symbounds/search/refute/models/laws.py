@@ -130,7 +130,7 @@ class RandomNames:
             else (1,)
         )
         scopes = [dict.fromkeys(limit.quantified, k) for k in places]
-        parts = [_tabled(self.model.value(limit.bound, scope)) for scope in scopes]
+        parts = [tabled(self.model.value(limit.bound, scope)) for scope in scopes]
         return (
             Vector((), self.candidate.places.start).with_parts(*parts) if role.depth else parts[0]
         )
@@ -208,7 +208,7 @@ class RandomNames:
                 value = self.variable(role, (k,), label)
             if "centred" in role.traits:
                 mean = self.model.laws.expect(value, Given(leaves(before)))
-                value = _tabled(self.model.apply("add", value, self.model.apply("neg", mean)))
+                value = tabled(self.model.apply("add", value, self.model.apply("neg", mean)))
             entries.append(value)
         return self.continued(role, entries)
 
@@ -248,7 +248,7 @@ def _draw(source: Source, time: int) -> Local:
     return Local((Coordinate(source, time),), tuple(range(source.size)))
 
 
-def _tabled(value: Value) -> Value:
+def tabled(value: Value) -> Value:
     coords = coords_of([value])
     if not fits(coords):
         raise Undecided("the candidate is too large")

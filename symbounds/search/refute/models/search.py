@@ -23,6 +23,7 @@ from symbounds.search.models import Model
 from symbounds.search.refute import findings, linear, points
 from symbounds.search.refute.models.build import Candidate
 from symbounds.search.refute.models.choices import Choices, Size
+from symbounds.search.refute.models.guide import Guide
 from symbounds.search.refute.models.shape import Shape
 
 # Efforts are counted in candidates, not seconds, so that each run gives the same witness.
@@ -34,7 +35,7 @@ def find_model(problem: Problem, budget: Budget, quick: bool = False) -> Verdict
     """A ``refuted`` or ``undefined`` verdict, or None."""
     if linear.has_vectors(problem):
         return linear.find_counterexample(problem, budget, quick, _find_any)
-    search = _Search(problem, budget)
+    search = ModelSearch(problem, budget)
     with suppress(OutOfTime):
         search.run(quick)
     return search.verdict
@@ -46,14 +47,14 @@ def _find_any(problem: Problem, budget: Budget, quick: bool) -> Verdict | None:
 
 def find_example(problem: Problem, budget: Budget, tries: int = _EXAMPLES) -> InModel | None:
     """A model that the kernel has checked against the assumptions, or None."""
-    search, refusals = _Search(problem, budget), 0
+    search, refusals = ModelSearch(problem, budget), 0
     with suppress(OutOfTime):
         for k in range(tries):
             trial = search.trial(Choices(search.random, k / tries), example=True)
             if trial.candidate is not None and refusals < _MOST_REFUSALS:
                 try:
                     model = search.model(trial.candidate)
-                    return in_model(problem.assumptions, model, budget, _prover(budget))
+                    return in_model(problem.assumptions, model, budget, prover_within(budget))
                 except Refusal:
                     refusals += 1
     return None
@@ -64,14 +65,14 @@ def refute_with(problem: Problem, model: Model, budget: Budget) -> Verdict:
     if not isinstance(model, certify.FiniteModel):
         raise InputError(f"the model must be a symbounds.Model, not {type(model).__name__}")
     try:
-        return findings.in_model(problem, model, budget, _prover(budget))
+        return findings.in_model(problem, model, budget, prover_within(budget))
     except Refusal as refusal:
         return unknown(problem, f"The model is not a counterexample: {refusal}.")
     except OutOfTime:
         return unknown(problem, "The model was not worked out within the time limit.")
 
 
-def _prover(budget: Budget) -> Prover:
+def prover_within(budget: Budget) -> Prover:
     @lru_cache(maxsize=256)
     def prove(goal: Goal) -> Theorem | None:
         from symbounds.search.prove.real import prove_real
@@ -81,7 +82,7 @@ def _prover(budget: Budget) -> Prover:
     return prove
 
 
-class _Trial(NamedTuple):
+class Trial(NamedTuple):
     choices: Choices
     score: float  # how near the claim comes to failing
     candidate: Candidate | None = None  # if it seems to be what is looked for
@@ -92,14 +93,14 @@ def _shape(problem: Problem) -> Shape:
     return Shape(problem)
 
 
-class _Search:
-    def __init__(self, problem: Problem, budget: Budget) -> None:
+class ModelSearch:
+    def __init__(self, problem: Problem, budget: Budget, shape: Shape | None = None) -> None:
         self.problem, self.budget = problem, budget
-        self.shape = _shape(problem)
+        self.shape = shape or _shape(problem)
         self.random = Random(0)
-        self.prover = _prover(budget)
+        self.prover = prover_within(budget)
         self.verdict: Verdict | None = None
-        self.refusals = 0
+        self.refusals = 0.0
         self.only_undefined = False
         # Facts and quantified hypotheses are dear, and mostly hold by construction.
         self.cheap = [f for f in self.shape.assumptions if not any(map(_is_dear, f.walk()))]
@@ -122,7 +123,7 @@ class _Search:
                 if trial.candidate is not None and self.accept(trial):
                     return
 
-    def trials(self, quick: bool) -> Iterator[_Trial]:
+    def trials(self, quick: bool) -> Iterator[Trial]:
         for k in range(_QUICK):
             yield self.trial(Choices(self.random, k / _QUICK / 5))
         for k in range(0 if quick else _ROUNDS):
@@ -138,31 +139,31 @@ class _Search:
                     yield trial
                     current = trial if trial.score >= current.score else current
 
-    def trial(self, choices: Choices, example: bool = False) -> _Trial:
+    def trial(self, choices: Choices, example: bool = False) -> Trial:
         self.budget.check()
         try:
-            candidate = Candidate(self.shape, choices, self.budget)
+            candidate = Candidate(self.shape, choices, Guide({}, self.budget))
             holds = candidate.model.holds
             if any(holds(formula) is False for formula in self.cheap):
-                return _Trial(choices, -inf)
+                return Trial(choices, -inf)
             if not example and not any(holds(formula) is False for formula in self.shape.partial):
                 if self.only_undefined:
-                    return _Trial(choices, -inf)
+                    return Trial(choices, -inf)
                 if holds(self.shape.claim) is not False:
-                    return _Trial(choices, _score(candidate, self.shape.claim))
+                    return Trial(choices, nearness(candidate, self.shape.claim))
             candidate.freeze()
             if any(holds(formula) is False for formula in self.dear):
-                return _Trial(choices, -inf)
+                return Trial(choices, -inf)
         except (Undecided, OverflowError):
-            return _Trial(choices, -inf)
-        return _Trial(choices, -inf, candidate)
+            return Trial(choices, -inf)
+        return Trial(choices, -inf, candidate)
 
     def model(self, candidate: Candidate) -> Model:
         terms = (self.problem.claim, *self.problem.assumptions)
         names = frozenset().union(*(term.names for term in terms))
         return Model._of({k: v for k, v in candidate.finished().items() if k in names})
 
-    def certified(self, trial: _Trial) -> bool:
+    def certified(self, trial: Trial) -> bool:
         assert trial.candidate is not None
         try:
             model = self.model(trial.candidate)
@@ -174,7 +175,7 @@ class _Search:
             self.verdict = verdict
         return True
 
-    def accept(self, found: _Trial) -> bool:
+    def accept(self, found: Trial) -> bool:
         if not self.certified(found):
             return False
         assert self.verdict is not None
@@ -185,7 +186,7 @@ class _Search:
         self.certified(self.shrunk(outright) if outright.candidate else simplest)
         return True
 
-    def smaller(self, found: _Trial) -> _Trial:
+    def smaller(self, found: Trial) -> Trial:
         """A smaller size seldom works with the same numbers, so each gets a short climb."""
         for key in [key for key in found.choices.used if isinstance(key, Size)]:
             for choices in found.choices.simpler(key) if key in found.choices.used else ():
@@ -201,7 +202,7 @@ class _Search:
                     break
         return found
 
-    def shrunk(self, simplest: _Trial) -> _Trial:
+    def shrunk(self, simplest: Trial) -> Trial:
         effort = _SHRINK
         for key in list(simplest.choices.used):
             for choices in simplest.choices.simpler(key) if key in simplest.choices.used else ():
@@ -216,7 +217,7 @@ def _is_dear(term: Term) -> bool:
     return term.op in ("forall", "exists") or (term.op == "fact" and term.value != "integer")
 
 
-def _score(candidate: Candidate, claim: Term) -> float:
+def nearness(candidate: Candidate, claim: Term) -> float:
     """From -1 to 0. A tie is no near miss: constants make most claims tie."""
     best = -1.0
     for part in conjuncts(claim):

@@ -39,6 +39,15 @@ class Limit(NamedTuple):
     quantified: frozenset[Term]
 
 
+class Total(NamedTuple):
+    """``side op bound``, where the side is a sum or a mean."""
+
+    side: Term
+    op: str
+    bound: Term
+    quantified: frozenset[Term]
+
+
 @dataclass
 class Role:
     leaf: Term
@@ -55,6 +64,7 @@ class Role:
     differences: tuple[Term, ...] = ()  # the bounds and length of bounded_differences
     limits: list[Limit] = field(default_factory=list)
     totals: list[tuple[Term, Term, frozenset[Term]]] = field(default_factory=list)
+    sizes: list[Total] = field(default_factory=list)  # bounds on its sums and means
     thresholds: list[tuple[Term, frozenset[Term]]] = field(default_factory=list)
 
     @property
@@ -82,7 +92,7 @@ def entry(term: Term) -> tuple[Term, tuple[Term, ...]]:
 
 class Shape:
     def __init__(self, problem: Problem) -> None:
-        self.claim, self.assumptions = _opened(problem)
+        self.claim, self.assumptions = opened(problem)
         formulas = [self.claim, *self.assumptions]
         leaves = sorted(all_of(formulas).free, key=str)
         self.roles = {leaf.value: Role(leaf) for leaf in leaves}
@@ -157,6 +167,8 @@ class Shape:
                     role = self.roles[leaf.value]
                     if op == "eq" and (role.is_random or role.depth):
                         role.totals.append((side, bound, quantified))
+                    if op != "ne" and (role.is_random or role.depth) and not role.integer:
+                        role.sizes.append(Total(side, op, bound, quantified))
             elif side.op == "expect" and op == "eq" and literal(bound) == 0:
                 role, past = (self.role(a) for a in side.args)
                 if role and past and role is not past and role.depth and past.depth:
@@ -218,7 +230,7 @@ class Shape:
             roles[1].traits.add("filtration")
 
 
-def _opened(problem: Problem) -> tuple[Term, list[Term]]:
+def opened(problem: Problem) -> tuple[Term, list[Term]]:
     """The claim with its outer quantifiers as further names, and their guards as assumptions."""
     claim = problem.claim
     assumptions = [part for formula in problem.assumptions for part in conjuncts(formula)]
@@ -237,14 +249,24 @@ def _opened(problem: Problem) -> tuple[Term, list[Term]]:
 
 def _solved(relation: Term, exactly: bool) -> Iterator[tuple[Term, str, Term]]:
     """The relation solved for each part that can be isolated. Unknown signs count as positive."""
+    for side, op, other in isolated(relation, exactly):
+        if not entry(side)[0].free & other.free or side.op in (*AVERAGES, "sum"):
+            yield side, op, other
+
+
+def isolated(relation: Term, exactly: bool = False) -> Iterator[tuple[Term, str, Term]]:
+    """As ``_solved``, but the part may have its name on the other side too."""
     left, right = relation.args
     yield from _peeled(left, relation.op, right, exactly)
     yield from _peeled(right, MIRRORED[relation.op], left, exactly)
 
 
+def _is_size(term: Term) -> bool:
+    return term.op == "abs" or (term.op == "pow" and literal(term.args[1]) == 2)
+
+
 def _peeled(side: Term, op: str, other: Term, exactly: bool) -> Iterator[tuple[Term, str, Term]]:
-    if not entry(side)[0].free & other.free or side.op in (*AVERAGES, "sum"):
-        yield side, op, other
+    yield side, op, other
     args, flipped = side.args, MIRRORED[op]
     steps: list[tuple[Term, str, Term]] = []
     match side.op:
@@ -255,6 +277,8 @@ def _peeled(side: Term, op: str, other: Term, exactly: bool) -> Iterator[tuple[T
                 negative = side.op == "mul" and (literal(rest) or 0) < 0
                 moved = other - rest if side.op == "add" else other / rest
                 steps.append((part, flipped if negative else op, moved))
+                if side.op == "add" and op in ("le", "lt", "eq") and all(map(_is_size, args)):
+                    steps += [] if exactly else [(part, "le", other)]  # room for the others
         case "neg":
             steps = [(args[0], flipped, -other)]
         case "div":

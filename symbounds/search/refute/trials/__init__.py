@@ -5,7 +5,7 @@ from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
 from symbounds.search.refute.trials.in_models import in_models
 from symbounds.search.refute.trials.on_points import on_points
-from symbounds.search.refute.trials.record import Trials
+from symbounds.search.refute.trials.record import OUT_OF_TIME, Trials
 
 __all__ = ["Trials", "try_out"]
 
@@ -18,4 +18,4 @@ def try_out(problem: Problem, budget: Budget) -> Trials:
     except Refusal as refusal:
         return Trials(obstacle=str(refusal))
     except OutOfTime:
-        return Trials(obstacle="the time ran out")
+        return Trials(obstacle=OUT_OF_TIME)

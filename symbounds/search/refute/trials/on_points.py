@@ -1,55 +1,86 @@
 """Trials of a problem in real variables, on many points at once."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
 import numpy as np
 
-from symbounds.budget import Budget
+from symbounds.budget import Budget, OutOfTime
 from symbounds.kernel.certified import exact, witness
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import Term, all_of, conjuncts
+from symbounds.kernel.terms import TRUE, Term, all_of, conjuncts
+from symbounds.kernel.verdict import Status, Verdict
+from symbounds.search.refute import findings
+from symbounds.search.refute.models.shape import opened
 from symbounds.search.refute.points import find_counterexample
-from symbounds.search.refute.points.algebra import normal
+from symbounds.search.refute.points.algebra import normal, with_plain_zeros
 from symbounds.search.refute.points.arithmetic import Floats
-from symbounds.search.refute.points.descent import draw
+from symbounds.search.refute.points.descent import Descent, Effort, draw
+from symbounds.search.refute.points.plan import Sample
 from symbounds.search.refute.points.search import Search
 from symbounds.search.refute.trials import record
 from symbounds.search.refute.trials.record import Trials
 
 _POINTS = 200
-_REACH = 0.5  # the search for a failure has been far out; a pass counts where floats are sharp
+_REACH = 0.5  # the search for a failure goes far out; a pass counts where floats are sharp
 
 
 def on_points(problem: Problem, budget: Budget) -> Trials:
-    if failure := find_counterexample(problem, budget, quick=True):
-        return Trials(failure=failure)
-    budget.check()
-    problem = _unguarded(problem)
-    if not witness.variables(problem):
-        holds = exact.truth(all_of([*problem.assumptions, problem.claim]))
-        return Trials(1) if holds else Trials(obstacle=record.UNEVALUATED)
-    plan = Search(problem, lambda values, _: witness.example(problem, values), budget).plan()
-    needs = all_of(condition.formula for condition in conditions(problem.claim))
+    found = find_counterexample(problem, budget, quick=True)
+    if found and found.status == Status.REFUTED:
+        return Trials(failure=found)
+    claim, assumptions = opened(problem)
+    needs = [need.formula for need in conditions(claim)]
+    inside = Problem(claim, (*assumptions, *needs))
+    if not witness.variables(inside):
+        holds = not found and exact.truth(all_of([*inside.assumptions, claim]))
+        return Trials(1) if holds else Trials(0, found, "" if found else record.UNEVALUATED)
+    with suppress(OutOfTime):
+        search = Search(inside, lambda values, _: findings.at_point(problem, values), budget)
+        if failure := _failure(search, claim):
+            return Trials(failure=failure)
+        passed, obstacle = _passes(search, claim)
+        return Trials(passed, found, "" if found else obstacle)
+    return Trials(0, found, "" if found else record.OUT_OF_TIME)
+
+
+def _failure(search: Search[Verdict], claim: Term) -> Verdict | None:
+    """Within the claim's domain, and with a longer descent than that of the quick search."""
+    target = with_plain_zeros(normal(claim, False))
+    for seed, effort in enumerate((Effort(600, 24, 12), Effort(300, 12, 6))):
+        if found := search.run(search.plan(seed), [target], effort, seed=seed + 1):
+            return found
+    return None
+
+
+def _passes(search: Search[Verdict], claim: Term) -> tuple[int, str]:
+    leaves, seen = sorted(claim.free, key=str), set[tuple[float, ...]]()
+    obstacle = record.UNMET
     with np.errstate(all="ignore"):
-        logits = draw(plan, np.random.default_rng(0), _POINTS, _REACH)
-        batch, inside, _ = plan.build(Floats(), logits)
-        if not inside.any():
-            return Trials(obstacle=record.UNMET)
-        inside = inside & batch.margin(normal(needs)).loose
-        if (inside & batch.margin(normal(problem.claim, False)).firm).any():
-            return Trials(obstacle=record.UNCERTIFIED)
-        held = inside & batch.margin(normal(problem.claim)).loose
-        leaves = sorted(problem.claim.free, key=str)
-        columns = [np.broadcast_to(batch.floats(leaf), _POINTS)[held] for leaf in leaves]
-    if not held.any():
-        return Trials(obstacle=record.UNEVALUATED)
-    passed = sum(map(any, set(zip(*columns, strict=True)))) if leaves else 1
-    return Trials(passed, obstacle="" if passed else record.DEGENERATE)
+        for batch, inside, _ in _samples(search):
+            if (inside & batch.margin(normal(claim, False)).firm).any():
+                return 0, record.UNCERTIFIED
+            held = inside & batch.margin(normal(claim)).loose
+            for part in conjuncts(claim):
+                held = held & (part.op != "implies" or batch.margin(normal(part.args[0])).loose)
+            columns = [np.broadcast_to(batch.floats(leaf), batch.rows)[held] for leaf in leaves]
+            seen.update(filter(any, zip(*columns, strict=True)) if leaves else [()] * held.any())
+            if inside.any():
+                obstacle = record.DEGENERATE if held.any() else record.UNEVALUATED
+            if len(seen) >= _POINTS // 10:
+                break
+    return len(seen), "" if seen else obstacle
 
 
-def _unguarded(problem: Problem) -> Problem:
-    """An implication is tested only where its guard holds."""
-    claim, guards = problem.claim, list[Term]()
-    while claim.op == "implies":
-        guards += conjuncts(claim.args[0])
-        claim = claim.args[1]
-    return Problem(claim, (*problem.assumptions, *guards))
+def _samples(search: Search[Verdict]) -> Iterator[Sample]:
+    """From one plan after another; then from where walks towards the assumptions have ended."""
+    random = np.random.default_rng(0)
+    for seed in range(3):
+        plan = search.plan(seed)
+        yield plan.build(Floats(), draw(plan, random, _POINTS, _REACH * (1 + seed)))
+    descent = Descent(search.plan(), Floats(), 0, search.budget)
+    for _ in descent.hits([TRUE], Effort(_POINTS, 32, 12, _REACH)):
+        pass
+    if descent.best is not None:
+        yield search.plan().build(Floats(), descent.best)

@@ -6,7 +6,10 @@ from symbounds.kernel.verdict import Verdict
 
 
 class Trials(NamedTuple):
-    """A pass is evidence, never a proof. With a failure, even an uncertified one, none counts."""
+    """A pass is evidence, never a proof. None counts once the claim seems false somewhere.
+
+    Beside an ``undefined`` failure, the passes are those within the claim's domain.
+    """
 
     passed: int = 0  # distinct, non-degenerate instances of the assumptions where the claim held
     failure: Verdict | None = None  # refuted or undefined, by the kernel
@@ -16,4 +19,6 @@ class Trials(NamedTuple):
 UNMET = "no instance that meets the assumptions was found"
 UNEVALUATED = "the claim could not be worked out"
 DEGENERATE = "every instance of the assumptions was degenerate"
+TOO_LARGE = "the instances are too large to work out"
+OUT_OF_TIME = "the time ran out"
 UNCERTIFIED = "it seems to fail at an instance that could not be certified"
