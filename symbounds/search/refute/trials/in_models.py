@@ -36,7 +36,7 @@ _BUILDING = 100  # what it costs to draw an instance, in those units
 _MOST_REFUSALS, _AUDITS = 5, 3
 
 
-def in_models(problem: Problem, budget: Budget, effort: float = 1) -> Trials:
+def in_models(problem: Problem, budget: Budget, effort: float) -> Trials:
     search = _Trying(problem, budget, defined=True)
     with suppress(OutOfTime):
         search.try_many(effort)

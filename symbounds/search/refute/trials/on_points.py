@@ -26,7 +26,7 @@ _POINTS = 200
 _REACH = 0.5  # the search for a failure goes far out; a pass counts where floats are sharp
 
 
-def on_points(problem: Problem, budget: Budget) -> Trials:
+def on_points(problem: Problem, budget: Budget, effort: float) -> Trials:
     found = find_counterexample(problem, budget, quick=True)
     if found and found.status == Status.REFUTED:
         return Trials(failure=found)
@@ -38,18 +38,19 @@ def on_points(problem: Problem, budget: Budget) -> Trials:
         return Trials(1) if holds else Trials(0, found, "" if found else record.UNEVALUATED)
     with suppress(OutOfTime):
         search = Search(inside, lambda values, _: findings.at_point(problem, values), budget)
-        if failure := _failure(search, claim):
+        if failure := _failure(search, claim, effort):
             return Trials(failure=failure)
         passed, obstacle = _passes(search, claim)
         return Trials(passed, found, "" if found else obstacle)
     return Trials(0, found, "" if found else record.OUT_OF_TIME)
 
 
-def _failure(search: Search[Verdict], claim: Term) -> Verdict | None:
+def _failure(search: Search[Verdict], claim: Term, effort: float) -> Verdict | None:
     """Within the claim's domain, and with a longer descent than that of the quick search."""
     target = with_plain_zeros(normal(claim, False))
-    for seed, effort in enumerate((Effort(600, 24, 12), Effort(300, 12, 6))):
-        if found := search.run(search.plan(seed), [target], effort, seed=seed + 1):
+    walks = (Effort(600, 24, round(12 * effort)), Effort(300, 12, 6))
+    for seed, walk in enumerate(walks[: round(2 * effort)]):
+        if found := search.run(search.plan(seed), [target], walk, seed=seed + 1):
             return found
     return None
 
