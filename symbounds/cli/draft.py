@@ -10,7 +10,7 @@ from symbounds.cli.common import FAILS, HOLDS, OPEN, exit_status, print_json
 from symbounds.display.draft.github import annotations
 from symbounds.display.draft.terminal import write_report
 from symbounds.display.files import require_writable, write_files
-from symbounds.display.terminal import console, progress, write
+from symbounds.display.terminal import console, progress, write_line
 from symbounds.drafts import check_file
 from symbounds.drafts.outcome import DraftReport
 from symbounds.errors import InputError
@@ -88,6 +88,6 @@ def _progress(total: int) -> Iterator[Callable[[str], None]]:
         nonlocal done
         done += 1
         if done % stride == 0 or (done == total > stride):
-            write(errors, f"[{done}/{total}] {place}")
+            write_line(errors, f"[{done}/{total}] {place}")
 
     yield announce

@@ -53,7 +53,7 @@ class Project:
             document, self.seconds, self.jobs, self.progress, lambda file: file in new()
         )
         self.done |= new()
-        root = document.root and self.files.name(document.root)
+        root = self.files.name(document.root) if document.root else None
         checked = Checked(str(document), root, tuple(document.opened))
         self.reports.append(replace(_placed(report, document), documents=(checked,)))
 
