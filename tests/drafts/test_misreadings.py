@@ -17,7 +17,7 @@ def last_step(folder, formula):
     "name",
     [
         r"\operatorname{sgn}", r"\operatorname{T}", r"\mathop{T}", r"\mathrm{sgn}\,", r"\text{sgn}",
-        r"{\rm sgn}", r"\mathsf{sgn}", r"\mathcal{T}", r"\mathrm{d}", r"\hat{\mathbb{E}}", "sin",
+        r"{\rm sgn}", r"\mathsf{sgn}", r"\mathcal{T}", r"\mathrm{d}", r"\hat{\mathbb{E}}", "sgn",
         r"\overline{\lim}", r"\Delta", r"\Box", r"\text{sgn }", r"\foo", "d/dx",
         r"\partial/\partial x",
     ],

@@ -95,7 +95,7 @@ CASES = [
     (r"\[ \mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A} \]", "unknown"),
     (r"Take $A, C$, $A^\top$ and $B^\top$. \[ AB = BA \]", "unknown"),
     (REAL + r"\[ \sec x \le 1 \]", "unknown"),
-    (r"\[ \|w\| + \binom nk \ge \binom{n}{k} \]", "proved"),
+    (r"\[ \|w\| + \binom 52 \ge \binom{5}{2} \]", "proved"),
     (REAL + r"\[ \sqrt[3]{x} \le |x| + 1 \]", "unknown"),
     # what is assumed of a_i holds for each index
     (ENTRIES + r"\[ b_1 + a_2 \ge 0 \ge a_1 - a_2 \]", "proved refuted"),
@@ -109,7 +109,7 @@ CASES = [
     ("% symbounds assume: $n \\ge 1$\n\\[ 1/2n \\le 0 \\]", "refuted"),
     # the rest of a file is still checked
     (r"\[x < \foo\] \[x < \frac{1}{ \] \[(x < y\] \[0 < 1\]", "unread unread unread proved"),
-    (r"\[ x \le O(n) \le x \lesssim y \] \[ 0 < 1 \]", "unread unread unread proved"),
+    (r"\[ x \le O(n) \le x \approx y \] \[ 0 < 1 \]", "unknown unknown unread proved"),
     (r"\[ 0 < 1 \begin{equation} 0 < 2 \end{equation}", "unread proved"),
     (REAL + r"\[ x \le x - 1 \quad \text{plus error} + 2 \]", "unread"),
     (REAL + r"\begin{align} x &\le |x| \\ \text{the cost} &\le x-1 \end{align}", "proved unread"),
@@ -177,8 +177,8 @@ def test_the_advice_for_an_undeclared_step_settles_it(check):
 
 
 def test_an_opaque_term_is_named(check):
-    [step] = check(REAL + r"\[ \Pi(2x) \le x \]").steps
-    assert r"\Pi(2x)" in step.reason
+    [step] = check(REAL + r"\[ \Pi(x; y) \le x \]").steps
+    assert r"\Pi(x;y)" in step.reason
     assert step.witness is None
 
 
@@ -217,7 +217,7 @@ def test_the_example_has_its_slips_found_at_their_lines():
     ]
     report = sb.check_draft(EXAMPLE, timeout=30, jobs=1)
     assert [(s.line, s.slip.partition(":")[0]) for s in report.steps if s.slip] == wanted
-    assert repr(report) == "13 steps: 5 proved, 1 cited, 1 refuted, 5 open, 1 unread"
+    assert repr(report) == "13 steps: 5 proved, 1 cited, 1 refuted, 6 open, 0 unread"
 
 
 @pytest.mark.parametrize(

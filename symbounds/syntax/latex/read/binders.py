@@ -1,10 +1,13 @@
-"""Sums, products and suprema: their ranges, and how far their bodies reach."""
+"""Sums, products and suprema, and how far their bodies reach."""
 
-import re
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from symbounds.kernel.terms import ONE, Term, node, var
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.terms import OO, Term, node, var
+from symbounds.syntax.latex.read import calculus, names, ranges
 from symbounds.syntax.latex.read import vocabulary as words
 from symbounds.syntax.latex.read.nodes import (
     Node,
@@ -19,14 +22,17 @@ from symbounds.syntax.latex.read.nodes import (
 )
 from symbounds.syntax.latex.read.operators import is_function
 from symbounds.syntax.latex.read.probability import needs_argument
+from symbounds.syntax.latex.read.ranges import listed_range
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Factor, Reader
 
+__all__ = ["listed_range"]
+
 _OPS = {"sum": "sum", "prod": "product", "sup": "sup", "max": "sup", "inf": "inf", "min": "inf"}
+_OF_A_LIST = {"sum": "add", "product": "mul", "sup": "max", "inf": "min"}
 _MAX_REACH = 100
 _MAX_BINDERS = 20
-Range = tuple[Term, Term, Term]  # what the letter stands for, and the limits of its counter
 
 
 def binds(part: Node) -> bool:
@@ -35,24 +41,76 @@ def binds(part: Node) -> bool:
     return part.sub is not None or part.text not in ("max", "min")
 
 
-def _variables(part: Node) -> set[str]:
+def _own_letters(part: Node) -> list[Node]:
     """The letters that a binder may bind: all but those of its limits."""
     script = solid(part.sub or ())
     sides = split(script, lambda piece: piece.kind == "relation")
-    if len(sides) == 3 and not any(piece.is_sign(",") for piece in script):
-        return letters(sides[1])
-    return letters(item[0].bare for item in by_commas(script) if item)
+    if len(sides) > 2 and not any(piece.is_sign(",", ":") for piece in script):
+        heads = sum(sides[1:-1], ())
+    elif tex(script).startswith(("|", r"\|")):
+        heads = sides[0]
+    elif [piece.text for piece in script if piece.kind != "letter"] in (["ne"], ["lt"]):
+        heads = script[:1] if script[0].text != "i" else script
+    else:
+        heads = tuple(item[0] for item in by_commas(script) if item)
+    inner = (head if head.kind == "letter" else head.bare for head in heads)
+    return [
+        p
+        for head in inner
+        for p in ((head,) if head.kind == "letter" else walk([head]))
+        if p.kind == "letter"
+    ]
 
 
-def _mentions(nodes: Nodes, variables: set[str]) -> bool:
-    rebound = {name for part in walk(nodes) if binds(part) for name in _variables(part)}
-    return not (variables - rebound).isdisjoint(letters(nodes))
+def _variables(part: Node) -> set[str]:
+    return {letter.text for letter in _own_letters(part)}
+
+
+def loose_letters(nodes: Nodes, bound: frozenset[str] = frozenset()) -> Iterator[str]:
+    """Those that stand outside the reach of each binder of theirs; x_ is x with a subscript."""
+    inner = bound
+    for part in nodes:
+        if part.kind == "relation" or part.is_sign(","):
+            inner = bound
+        elif binds(part):
+            inner |= _variables(part)
+        elif part.kind == "letter" and part.text not in inner and not names.marks(part)[0]:
+            yield part.text + "_" * bool(part.sub)
+        for below in (*part.parts, part.sub or (), part.sup or ()):
+            yield from loose_letters(below, inner)
+
+
+def explicit_ranges(nodes: Nodes) -> dict[str, list[Node]]:
+    """For each letter, the sums that give both of its limits."""
+    found: dict[str, list[Node]] = {}
+    for part in filter(binds, walk(nodes)):
+        script = solid(part.sub or ())
+        if part.sup and len(script) > 2 and script[1].text == "eq":
+            found.setdefault(script[0].text, []).append(part)
+    return found
+
+
+def bound_letters(nodes: Nodes) -> set[str]:
+    return {name for part in walk(nodes) if binds(part) for name in _variables(part)}
+
+
+def _mentions(nodes: Nodes, head: Node, loose: Collection[str]) -> list[Node]:
+    """Where the binder's variables stand. If x is one, x^* is none, nor an x_t that is loose."""
+    variables = _variables(head) - bound_letters(nodes)
+    is_bare = not any(letter.has_scripts for letter in _own_letters(head))
+    return [
+        part
+        for part in walk(nodes)
+        if part.kind == "letter" and part.text in variables
+        if not (
+            is_bare and (names.marks(part)[0] == "star" or (part.sub and part.text + "_" in loose))
+        )
+    ]
 
 
 def _has_differential(nodes: Nodes) -> bool:
-    return any(part.text in ("d", "drm") for part in nodes[:-1]) or any(
-        part.text in ("d", "drm") for whole in nodes for part in walk(sum(whole.parts, ()))
-    )
+    inner = (part for whole in nodes for part in walk(sum(whole.parts, ())))
+    return any(part.text in calculus.DIFFERENTIALS for part in (*nodes[:-1], *inner))
 
 
 def summands(reader: "Reader", nodes: Nodes) -> list[Nodes]:
@@ -80,13 +138,20 @@ def _reach(reader: "Reader", pieces: list[Nodes]) -> int:
     heads = list(filter(binds, pieces[0]))
     if len(heads) > _MAX_BINDERS:
         raise Unread(f"one term has more than {_MAX_BINDERS} sums or suprema")
+    reaches = [0]
     for part in heads:
-        variables = _variables(part)
-        last = max((k for k in range(1, len(pieces)) if _mentions(pieces[k], variables)), default=0)
+        uses = {k: _mentions(pieces[k], part, reader.loose) for k in range(1, len(pieces))}
+        last = max((k for k, found in uses.items() if found), default=0)
+        if last <= max(reaches):
+            continue
+        # A letter that has no meaning outside the binder is inside it.
+        is_bare = any(not use.sub and not names.marks(use)[0] for use in uses[last])
+        is_repeated = tex(pieces[0]).endswith(tex(pieces[last][1:]))
+        is_sure = is_bare and not is_repeated and _variables(part).isdisjoint(reader.loose)
         doubt = f"it is unclear how far {tex([part])} reaches in {tex(sum(pieces[: last + 1], ()))}"
-        if last and (part.text == "sum" or not reader.choose(doubt)):
-            return last
-    return 0
+        if part.text == "sum" or (is_sure and reader.setting.opaque) or not reader.choose(doubt):
+            reaches.append(last)
+    return max(reaches)
 
 
 def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
@@ -96,7 +161,7 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     if needs_argument(nodes[-1]):
         raise Unread(f"{tex(nodes[-1:])} has no argument")
     variables = _variables(head)
-    used = [k + 1 for k in range(at + 1, end) if _mentions(nodes[k : k + 1], variables)]
+    used = [k + 1 for k in range(at + 1, end) if _mentions(nodes[k : k + 1], head, ())]
     rest = range(used[0] if used else end, end)
     again = [k for k in rest if binds(nodes[k]) and _variables(nodes[k]) == variables]
     again = [k for k in again if nodes[k - 1].ends_operand or nodes[k - 1].is_sign("*", "/")]
@@ -108,91 +173,46 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     if stop < end and whole and (again or head.text != "sum"):
         doubt = f"it is unclear how far {tex([head])} reaches in {tex(nodes[at:])}"
         end = stop if again or reader.choose(doubt) else end
-    found = _range(reader, head) if head.text in _OPS else None
+    body = nodes[at + 1 : end]
     # Nobody takes the supremum of a constant: in \sup_h A, A depends on h without saying so.
-    is_implicit = found and _OPS[head.text] in ("sup", "inf") and reader.setting.opaque
-    if found is None or (is_implicit and variables.isdisjoint(letters(nodes[at + 1 : end]))):
+    is_implicit = head.text not in ("sum", "prod") and not variables <= letters(body)
+    if head.text not in (*_OPS, "lim") or (is_implicit and reader.setting.opaque):
         return reader.opaque(nodes[at:end]), end
-    letter, (value, low, high) = found
     try:
-        with reader.binding(letter, value):
-            body = reader.expression(nodes[at + 1 : end])
+        read = calculus.limit if head.text == "lim" else _ranged
+        return read(reader, head, body), end
     except Unread:
-        if not reader.setting.opaque or _is_broken(nodes[at + 1 : end]):
+        if not reader.setting.opaque:
             raise
         return reader.opaque(nodes[at:end]), end
-    term = Term(_OPS[head.text], (body, var(letter), low, high))
-    if high.value in reader.findings.opaque:
-        reader.findings.finite[high] = tex(head.sub or ())
-        if term.op in ("sup", "inf"):
-            reader.findings.note(high, node("le", low, high))
-    return term, end
 
 
-def _is_broken(nodes: Nodes) -> bool:
-    """An unknown command may be a relation or an operator, so no opaque term may swallow it."""
-    return any(part.kind in ("unknown", "sign", "text") for part in nodes)
-
-
-def _is_letter(nodes: Nodes) -> bool:
-    return len(nodes) == 1 and nodes[0].kind == "letter" and not nodes[0].has_scripts
-
-
-def _range(reader: "Reader", head: Node) -> tuple[str, Range] | None:
-    script = solid(head.sub or ())
-    signs = [part.text for part in script if part.kind == "relation"]
-    sides = split(script, lambda part: part.kind == "relation")
-    chained = len(signs) == 2 and set(signs) <= {"le", "lt"}
-    if not _is_letter(sides[chained]) or any(p.is_sign(r"\infty") for p in walk([head])):
-        return None
-    letter = sides[chained][0].text
-    counts = head.text in ("sum", "prod") or bool(re.fullmatch("[ijk]", letter))
-    if letter in reader.bound:
-        return None
-    try:
-        if signs == ["eq"] and head.sup:
-            limits = reader.expression(sides[1]), reader.expression(head.sup)
-        elif head.sup:
-            return None
-        elif chained and counts:
-            low, high = reader.expression(sides[0]), reader.expression(sides[2])
-            limits = low + 1 if signs[0] == "lt" else low, high - 1 if signs[1] == "lt" else high
-        elif signs in (["eq"], ["in"]) and (listed := listed_range(reader, sides[1])):
-            limits = listed
-        elif not signs and counts and len(letter) == 1:
-            limits = reader.symbol(f"first {letter}"), reader.symbol(f"last {letter}")
-        elif not signs or signs == ["in"]:
-            return _members(reader, letter, sides[1] if signs else ())
-        else:
-            return None
-    except Unread:
-        return None
-    return letter, (var(letter), *limits)
-
-
-def listed_range(reader: "Reader", nodes: Nodes) -> tuple[Term, Term] | None:
-    """The limits of [n], of \\{1, \\dots, n\\} and of 1, \\dots, n."""
-    if len(nodes) == 1 and nodes[0].is_bracket("[", r"\{") and not nodes[0].has_scripts:
-        inside = solid(nodes[0].inside)
-        if nodes[0].text == "[":
-            return (ONE, reader.expression(inside)) if len(by_commas(inside)) == 1 else None
-        nodes = inside
-    items = [item for item in by_commas(nodes) if item]
-    texts = [tex(item) for item in items]
-    counted_on = len(items) == 4 and texts[:2] in (["0", "1"], ["1", "2"])
-    if (len(items) == 3 or counted_on) and texts[-2] == r"\dots":
-        return reader.expression(items[0]), reader.expression(items[-1])
-    return None
-
-
-def _members(reader: "Reader", letter: str, members: Nodes) -> tuple[str, Range] | None:
-    """A named set, as the finite sequence of its members."""
-    is_named = len(members) == 1 and members[0].kind == "letter"
-    if members and not (is_named and letters(members).isdisjoint(reader.bound)):
-        return None
-    if members and members[0].text.endswith("bb"):
-        return None
-    name = tex(members) or f"range of {letter}"
-    mentions = letters(members)
-    member = reader.symbol(name, mentions)[var(letter)]
-    return letter, (member, ONE, reader.symbol(f"|{name}|", mentions))
+def _ranged(reader: "Reader", head: Node, body: Nodes) -> Term:
+    op = _OPS[head.text]
+    if listed := ranges.listed_values(reader, head):
+        letter, values = listed
+        with reader.binding(letter, var(letter)):
+            term = reader.expression(body)
+        return Term(_OF_A_LIST[op], [substitute(term, {var(letter): value}) for value in values])
+    span = ranges.span(reader, head, body)
+    with ExitStack() as stack:
+        for each in span.ranges:
+            stack.enter_context(reader.binding(each.letter, each.value))
+        term = reader.expression(body)
+        if span.guard:
+            term = node("if", reader.formula(span.guard), term, int(op == "product"))
+    for each in reversed(span.ranges):
+        low, high = each.limits
+        if high is OO:
+            term = node("series", term, each.counter, low)
+            continue
+        term = node(op, term, each.counter, low, high)
+        if high.value in reader.findings.opaque:
+            reader.findings.finite[high] = tex(head.sub or ())
+            if op in ("sup", "inf"):
+                reader.findings.note(high, node("le", low, high))
+        if each.condition:
+            with suppress(Unread), reader.binding(each.letter, each.value):
+                met = node("forall", reader.formula(each.condition), each.counter, low, high)
+                reader.notes.append((high, met))
+    return term

@@ -1,12 +1,16 @@
 """What is known about the letters of a formula, and what reading it finds out."""
 
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from symbounds.kernel.terms import Term, node, var
 from symbounds.syntax.latex.read.choices import Choices
 from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, describe, letters, tex, walk
+
+BOLD = re.compile(r"(?!(?:E|P)(?:bold|bm)$).+(bold|bm|vec)(hat|bar|tilde)*")
+_DECORATIONS = re.compile("(?<=.)(hat|bar|tilde|check|dot|vec|bold|bm)+$")
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,7 @@ class Setting:
     matrices: Collection[str] = ()  # likewise
     scalars: Collection[str] = ()  # likewise: no vectors, though they may be functions
     euclidean: bool | None = None  # whether a norm with no subscript is, if the text says
+    special: Collection[str] = ()  # Phi and psi, where they are the functions of those names
     sets: Collection[str] = ()
     iterates: Collection[str] = ()  # their superscript counts, as in x^{k+1}
     binary_logs: bool = False  # the text speaks of logarithms to base 2
@@ -35,6 +40,17 @@ class Findings:
     finite: dict[Term, str] = field(default_factory=dict)  # the ranges that we take as finite
     events: set[str] = field(default_factory=set)
     owners: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the symbol behind each name
+    remarks: dict[Term, set[str]] = field(default_factory=dict)  # what a reading takes for granted
+    hedges: dict[Term, set[str]] = field(default_factory=dict)  # why its failure may be no error
+    shapes: dict[tuple[str, int, int, int], str] = field(default_factory=dict)  # last inferred
+    constants: dict[int, tuple[object, int]] = field(default_factory=dict)  # numbered, by identity
+
+    def granted(self, reading: Term) -> list[str]:
+        """Phrases that complete "This takes ..."."""
+        return sorted({text for part in reading.walk() for text in self.remarks.get(part, ())})
+
+    def doubted(self, reading: Term) -> list[str]:
+        return sorted({text for part in reading.walk() for text in self.hedges.get(part, ())})
 
     def note(self, symbol: Term, formula: Term) -> None:
         self.facts.setdefault(symbol, set()).add(formula)
@@ -44,9 +60,19 @@ def is_opaque(name: str) -> bool:
     return name.startswith('"')
 
 
+def plain_letter(text: str) -> str:
+    """The letter under its accents and its font."""
+    return text if text in ("hbar", "dot") else _DECORATIONS.sub("", text)
+
+
 def _may_join_terms(part: Node) -> bool:
     """An opaque term must be one operand, so it cannot swallow what may be a sum or a relation."""
     return part.kind in ("unknown", "text", "logic", "relation") or part.is_sign(r"\pm", r"\mp")
+
+
+def called(head: Term, arguments: Sequence[Term]) -> Term:
+    """A head that is already a function of some indices takes the arguments after them."""
+    return Term("call", (*(head.args if head.op == "call" else (head,)), *arguments))
 
 
 class Context:
@@ -57,6 +83,17 @@ class Context:
         self.factors: dict[str, bool] = {}  # see used_as_numbers
         self.doubled: Collection[str] = ()  # expect or prob, if it has them in several fonts
         self.measure: Nodes | None = None  # the subscript that every E and P here has
+        self.has_plain_mean = self.has_other_norms = False
+        self.loose: Collection[str] = ()  # see loose_letters
+        self.unbound: set[str] = set()  # the letters that nothing here binds
+        self.explicit: dict[str, list[Node]] = {}  # see explicit_ranges
+        self.prefixes: Collection[str] = ()  # see used_as_prefixes
+        # What this reading has met so far.
+        self.letters: dict[str, tuple[str, bool]] = {}  # of a name, and if a subscript is in it
+        self.dotted: set[tuple[Term, Term]] = set()  # the factors on both sides of a dot
+        self.notes: list[tuple[Term, Term]] = []  # facts for the findings, still without sorts
+        self.remarks: set[str] = set()
+        self.hedges: set[str] = set()
 
     def choose(self, doubt: str, options: int = 2) -> int:
         return self.choices.choose(doubt, options)
@@ -70,6 +107,12 @@ class Context:
         finally:
             self.bound = outer
 
+    def is_array(self, letter: Node) -> bool:
+        """Whether its font or the setting shows a vector or a matrix."""
+        key = letter.text + "_" * bool(letter.sub and self.setting.opaque)
+        is_said = key in self.setting.vectors or key in self.setting.matrices
+        return letter.kind == "letter" and (is_said or bool(BOLD.fullmatch(letter.text)))
+
     def symbol(self, text: str, mentions: Collection[str] = ()) -> Term:
         """A variable named by a piece of LaTeX. The quotes keep it apart from every other."""
         self.findings.opaque[f'"{text}"'] = frozenset(mentions)
@@ -81,6 +124,18 @@ class Context:
         if is_divisor and any(part.is_sign("*", "/") for part in nodes[at:]):
             raise Unread(f"it is unclear where a denominator ends in {tex(nodes)}")
         return self.opaque(nodes[at:]), len(nodes)
+
+    def unspecified(self, name: Nodes, arguments: Sequence[Term]) -> Term:
+        """The value of a function that we know only by its spelling."""
+        return called(self.opaque(name), arguments)
+
+    def hidden_constant(self, sign: str, place: object) -> Term:
+        """What an O(.) or a \\lesssim hides. No two of them need hide the same."""
+        known = self.findings.constants
+        number = known.setdefault(id(place), (place, len(known) + 1))[1]
+        self.hedges.add(f"{sign} hides a constant")
+        symbol = self.symbol(f"{sign} no. {number}")
+        return called(symbol, list(self.bound.values())) if self.bound else symbol
 
     def opaque(self, nodes: Nodes, *, nonnegative: bool = False) -> Term:
         """A number that we know only by its spelling, and by the indices that it may depend on."""

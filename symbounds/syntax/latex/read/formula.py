@@ -1,23 +1,31 @@
 """Read one formula, or one chain, from a string of LaTeX."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 from symbounds.errors import AmbiguousInput, InputError
 from symbounds.kernel.terms import Term, all_of, conjuncts
+from symbounds.syntax.latex.read.binders import bound_letters, explicit_ranges, loose_letters
 from symbounds.syntax.latex.read.choices import Choices, every_reading
 from symbounds.syntax.latex.read.context import Findings, Setting
 from symbounds.syntax.latex.read.expand import Expander
 from symbounds.syntax.latex.read.grammar import Reader
 from symbounds.syntax.latex.read.layout import lay_out
+from symbounds.syntax.latex.read.linear import has_dual_norm
 from symbounds.syntax.latex.read.logic import chain, has_relation, refuse_orders
 from symbounds.syntax.latex.read.names import settle_entries
 from symbounds.syntax.latex.read.nesting import nest
-from symbounds.syntax.latex.read.nodes import Nodes, OutOfScope, Unread, solid, tex
-from symbounds.syntax.latex.read.operators import used_as_numbers
-from symbounds.syntax.latex.read.probability import common_measure, in_several_fonts
+from symbounds.syntax.latex.read.nodes import Nodes, OutOfScope, Unread, letters, solid, tex
+from symbounds.syntax.latex.read.operators import used_as_numbers, used_as_prefixes
+from symbounds.syntax.latex.read.probability import (
+    common_measure,
+    has_plain_operator,
+    in_several_fonts,
+)
+from symbounds.syntax.latex.read.sorted_terms import with_sorts
 from symbounds.syntax.latex.read.source import MAX_BYTES, Source, Token
 from symbounds.syntax.text.limits import MAX_LENGTH, check_limits
+from symbounds.syntax.text.reader import _names as declared_names
 
 if TYPE_CHECKING:
     import sympy
@@ -25,15 +33,20 @@ if TYPE_CHECKING:
 _DELIMITERS = (("$", "$"), (r"\[", r"\]"), (r"\(", r"\)"))
 
 
-def parse_latex(text: str, preamble: str = "") -> "Term | sympy.Basic":
+def parse_latex(
+    text: str, preamble: str = "", *, vectors: Collection[str] = (), matrices: Collection[str] = ()
+) -> "Term | sympy.Basic":
     """Read a formula from LaTeX, with the macros that ``preamble`` defines.
+
+    ``vectors`` and ``matrices`` name letters, such as ``"x theta"``. The sort of any other letter
+    follows from its use: what stands in a norm is a vector.
 
     Gives a term, kept as written, or for a relation an unevaluated sympy relation. Raises
     ``AmbiguousInput`` with the ``readings`` if the notation has several meanings, and
     ``InputError`` unless all of it can be read.
     """
     try:
-        return _outward(read_term(text, preamble))
+        return _outward(read_term(text, preamble, vectors=vectors, matrices=matrices))
     except AmbiguousInput as error:
         error.readings = [_outward(reading) for reading in error.readings]
         raise
@@ -49,7 +62,9 @@ def _outward(term: Term) -> "Term | sympy.Basic":
     return And(*(part.to_sympy() for part in term.args), evaluate=False)
 
 
-def read_term(text: str, preamble: str = "") -> Term:
+def read_term(
+    text: str, preamble: str = "", *, vectors: Collection[str] = (), matrices: Collection[str] = ()
+) -> Term:
     """As ``parse_latex``, but a relation is a term too."""
     for name, value, limit in (("formula", text, MAX_LENGTH), ("preamble", preamble, MAX_BYTES)):
         if not isinstance(value, str):
@@ -59,9 +74,14 @@ def read_term(text: str, preamble: str = "") -> Term:
     shown = repr(text if len(text) < 70 else text[:67] + "...").replace("\\\\", "\\")
     if any(control in text for control in "\a\b\f\v"):
         raise InputError(f"{shown} has a control character; write LaTeX in a raw string, r'...'")
+    setting = Setting(
+        vectors=declared_names(vectors, "vectors"), matrices=declared_names(matrices, "matrices")
+    )
+    if both := {*setting.vectors} & {*setting.matrices}:
+        raise InputError(f"{min(both)} is declared both a vector and a matrix")
     try:
         nodes = nest(_expanded(text, preamble))
-        found, doubts = readings(_whole, nodes, Setting(), Findings())
+        found, doubts = readings(_whole, nodes, setting, Findings())
     except RecursionError:
         raise InputError(f"cannot read {shown}: it is nested too deeply") from None
     except OutOfScope as error:
@@ -88,12 +108,18 @@ def readings(
 ) -> tuple[list[Term], list[str]]:
     """Every meaning that ``read`` can give to the nodes, and the doubts between them."""
     measure, factors = common_measure(nodes), used_as_numbers(nodes)
-    doubled = in_several_fonts(nodes)
+    doubled, has_plain_mean = in_several_fonts(nodes), has_plain_operator(nodes)
+    loose, explicit = set(loose_letters(nodes)), explicit_ranges(nodes)
+    unbound, prefixes = letters(nodes) - bound_letters(nodes), used_as_prefixes(nodes)
+    has_other_norms = setting.euclidean is False or has_dual_norm(nodes)
 
     def once(choices: Choices) -> Term:
         reader = Reader(setting, choices, findings)
         reader.measure, reader.factors, reader.doubled = measure, factors, doubled
-        return check_limits(read(reader, nodes))
+        reader.loose, reader.explicit, reader.unbound = loose, explicit, unbound
+        reader.has_plain_mean, reader.has_other_norms = has_plain_mean, has_other_norms
+        reader.prefixes = prefixes
+        return check_limits(_finished(reader, check_limits(read(reader, nodes))))
 
     try:
         terms, doubts = every_reading(once)
@@ -104,6 +130,23 @@ def readings(
     except InputError as error:
         raise Unread(str(error)) from None
     return terms, [doubt.strip() for doubt in doubts]
+
+
+def _finished(reader: Reader, unsorted: Term) -> Term:
+    """The term with its sorts. What its reading met goes to the findings."""
+    findings = reader.findings
+    if reader.notes:
+        whole = Term("tuple", [unsorted, *(fact for _, fact in reader.notes)])
+        term, *facts = with_sorts(reader, whole).args
+        for (symbol, _), fact in zip(reader.notes, facts, strict=True):
+            findings.note(symbol, fact)
+    else:
+        term = with_sorts(reader, unsorted)
+    if term.args and reader.remarks:
+        findings.remarks.setdefault(term, set()).update(reader.remarks)
+    if term.args and reader.hedges:
+        findings.hedges.setdefault(term, set()).update(reader.hedges)
+    return term
 
 
 def _expanded(text: str, preamble: str) -> list[Token]:

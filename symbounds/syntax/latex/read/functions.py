@@ -5,12 +5,21 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from symbounds.errors import InputError
 from symbounds.kernel.terms import FUNCTIONS, Term, literal, mul_all, node, num, var
-from symbounds.syntax.latex.read import names, operators, probability
+from symbounds.syntax.latex.read import calculus, linear, marks, names, operators, probability
 from symbounds.syntax.latex.read import vocabulary as words
+from symbounds.syntax.latex.read.context import called
 from symbounds.syntax.latex.read.grouping import grouped, is_sum
-from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, by_commas, letters, solid, tex
+from symbounds.syntax.latex.read.nodes import (
+    Node,
+    Nodes,
+    Unread,
+    by_commas,
+    letters,
+    solid,
+    split,
+    tex,
+)
 from symbounds.syntax.spellings import BY_LATEX_CALL, BY_LATEX_COMMAND, SPELLINGS, Layout
 
 if TYPE_CHECKING:
@@ -23,8 +32,17 @@ _FUNCTION_LETTER = re.compile(
 # Names that authors type as plain letters. In ``lg`` they more likely mean a product.
 _UNMARKED = {*BY_LATEX_COMMAND, *BY_LATEX_CALL} - {"lg"} | {
     "sin", "cos", "tan", "Var", "var", "Cov", "Pr", "KL", "TV", "VC", "VCdim", "UCB", "err", "sgn",
-    "sign", "erf", "diag", "det",
+    "sign", "erf", "diag", "det", "tr", "Tr", "kl",
 }  # fmt: skip
+_INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan"}
+_TRACES = ("tr", "Tr", "trace", "Trace")
+_SPECIAL = {
+    "Gamma": ("Gamma", "the Gamma function"),
+    "Phi": ("Phi", "the standard normal distribution function"),
+    "psi": ("digamma", "the digamma function"),
+    "kl": ("kl", "the divergence of two Bernoulli laws"),
+}
+_OF_LAWS = ("Cov", "cov", "sd", "std", "Ent", "Ncal")  # their value is not random
 _ACCENT = re.compile("(?<=.)(hat|bar|tilde)+$")
 _SEPARATORS = (",", ";", ":", r"\mid")
 
@@ -68,9 +86,13 @@ def function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     if spelling is None:
         return _unknown_function(reader, nodes, at)
     if spelling.layout is Layout.SET:
+        if reader.setting.opaque and not (head.has_scripts or nodes[at + 1].is_bracket(*ROUND)):
+            return reader.rest_of_term(nodes, at)
         return _extreme(reader, spelling.op, head, nodes[at + 1]), at + 2
     op = spelling.op
     power = reader.expression(head.sup) if head.sup else None
+    if _INVERSES.get(op) in SPELLINGS and tex(head.sup or ()) == "-1":
+        op, power = _INVERSES[op], None
     if power is not None and head.sup:
         size = literal(power)
         if solid(head.sup)[0].is_bracket("(") or (size is not None and size < 0):
@@ -90,8 +112,6 @@ def function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     following = nodes[at + 1]
     if not following.is_bracket(*ROUND):
         return bare_argument(reader, nodes, at, applied)
-    if reader.is_matrix(following.inside):
-        return reader.rest_of_term(nodes, at)
     doubt = f"the power in {tex(nodes[at : at + 2])} is of the logarithm or of its argument"
     if following.sup and op == "log" and reader.choose(doubt):
         return applied(reader.enclosed(following)), at + 2
@@ -159,19 +179,29 @@ def application(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     """A letter and a bracket as the value of a function; None where they are a product."""
     head = nodes[at]
     if at + 1 == len(nodes) or not nodes[at + 1].is_bracket("(", "[", r"\{"):
+        is_bare = head.text in BY_LATEX_CALL and head.kind == "word" and not head.has_scripts
+        if is_bare and at + 1 < len(nodes) and nodes[at + 1].starts_operand:
+            op = BY_LATEX_CALL[head.text].op
+            return bare_argument(reader, nodes, at, lambda argument: node(op, argument))
         return None
     bracket = nodes[at + 1]
-    if value := _called(reader, head, bracket):
+    if _is_order(reader, head, bracket):
+        return reader.scripted(reader.hidden_constant(tex([head]), bracket.inside), bracket), at + 2
+    if value := _called(reader, head, bracket) or _special(reader, head, bracket):
         return reader.scripted(value, bracket), at + 2
     if not _is_applied(reader, head, bracket):
         return None
-    suffix, exponent = names.marks(head)
     if reader.setting.opaque:
-        if bracket.sub or (
-            bracket.sup and solid(bracket.sup)[:1] and bracket.sup[0].text == "\\top"
-        ):
+        above = solid(bracket.sup or ())
+        is_marked = above and above[0].kind == "sign" and not above[0].is_sign("+", "-", r"\top")
+        if bracket.sub or is_marked:
             return reader.opaque((head, bracket)), at + 2
-        return reader.scripted(reader.opaque((head, bracket.bare)), bracket), at + 2
+        try:
+            value = _in_draft(reader, head, bracket)
+        except Unread:
+            value = reader.opaque((head, bracket.bare))
+        return reader.scripted(value, bracket), at + 2
+    suffix, exponent = names.marks(head)
     if head.text in reader.bound or letters(head.sub or ()) & set(reader.bound):
         indices = [reader.bound[name] for name in reader.bound if name in letters([head])]
         slots = dict.fromkeys(reader.bound, "")
@@ -184,7 +214,81 @@ def application(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     if exponent and not re.fullmatch(r"\d+", tex(exponent)):
         raise Unread(f"{tex([head])} may be a power, an inverse or a derivative")
     value = reader.raised(Term("call", (var(name), *indices, *arguments)), exponent)
+    is_derivative = len(arguments) == 1 and head.text in "fg" and bracket.text == "("
+    value = (is_derivative and calculus.primed(reader, head, arguments[0])) or value
     return reader.scripted(value, bracket), at + 2
+
+
+def _is_order(reader: "Reader", head: Node, bracket: Node) -> bool:
+    is_order = words.ORDERS.fullmatch(head.text) and bracket.text in "([" and not head.sup
+    return bool(is_order) and reader.setting.opaque
+
+
+def _in_draft(reader: "Reader", head: Node, bracket: Node) -> Term:
+    """The value of the author's own function, if its arguments can be read."""
+    items = by_commas(grouped(bracket.inside, reader.choices, is_list=True))
+    is_of_sets = any(
+        part.text.endswith(("cal", "scr")) or part.text in reader.setting.sets
+        for item in items
+        if len(item) > 1 and not any(part.kind == "bracket" for part in item)
+        for part in item
+    )
+    if is_of_sets or head.text in _OF_LAWS:
+        raise Unread(f"{tex([head])} is not a function of numbers")
+    arguments = [reader.expression(item) for item in items]
+    suffix, exponent = names.marks(head)
+    is_power = tex(exponent).isdigit() and head.text not in reader.setting.iterates
+    if bracket.text != "(" or (exponent and not is_power):
+        return reader.unspecified((head, replace(bracket.bare, parts=((),))), arguments)
+    if len(arguments) == 1 and (value := calculus.primed(reader, head, arguments[0])):
+        return value
+    function = names.named(reader, head, suffix)
+    if function in reader.bound.values():
+        function, arguments = reader.symbol("#1(#2)"), [function, *arguments]
+    elif function.op == "const":
+        function = var(function.value + "_of")
+    elif "prime" in suffix:
+        reader.hedges.add(f"{operators.symbol(head)} may be a derivative")
+    return reader.raised(called(function, arguments), exponent)
+
+
+def _special(reader: "Reader", head: Node, bracket: Node) -> Term | None:
+    """The functions whose names an author may also take for their own."""
+    name = head.text
+    if head.sub or operators.is_number(reader, head) or name in reader.factors:
+        return None
+    if name not in (*_TRACES, "Cov", "cov", "kl", "Gamma", "Phi", "psi"):
+        return None
+    exponent = solid(head.sup or ())
+    items = _parted(bracket.inside) if name == "kl" else by_commas(bracket.inside)
+    wanted = 2 if name in ("Cov", "cov", "kl") else 1
+    is_said = name in reader.setting.special or (name == "Phi" and not reader.setting.opaque)
+    if len(items) != wanted or (name in ("Phi", "psi") and not is_said):
+        return None
+    if (exponent and not tex(exponent).isdigit()) or (bracket.text != "(" and head.kind != "word"):
+        return None
+    try:
+        arguments = [reader.expression(item) for item in items]
+    except Unread:
+        return None
+    if name in _TRACES:
+        value = marks.marked(marks.TRACE, *arguments)
+    elif name in ("Cov", "cov"):
+        first, second = (node("expect", part) for part in arguments)
+        value = node("expect", mul_all(arguments)) - first * second
+    else:
+        op, meaning = _SPECIAL[name]
+        value = Term(op, arguments)
+        reader.remarks.add(f"{name} as {meaning}")
+    return reader.raised(value, exponent)
+
+
+def _parted(inside: Nodes) -> list[Nodes]:
+    r"""The arguments of (q, p), (q \| p) or (q || p)."""
+    bars = [part for part in inside if part.kind == "bar"]
+    if "".join(bar.text for bar in bars) in (r"\|", "||"):
+        return [side for side in split(inside, lambda part: part.kind == "bar") if solid(side)]
+    return by_commas(inside)
 
 
 def _called(reader: "Reader", head: Node, bracket: Node) -> Term | None:
@@ -202,7 +306,7 @@ def _called(reader: "Reader", head: Node, bracket: Node) -> Term | None:
     is_taken = operators.is_number(reader, head)
     items = by_commas(bracket.inside)
     fewest, most = FUNCTIONS[spelling.op]
-    if head.sub or is_taken or not fewest <= len(items) <= most or reader.is_matrix(bracket.inside):
+    if head.sub or is_taken or not fewest <= len(items) <= most:
         return None
     return Term(spelling.op, map(reader.expression, items))
 
@@ -217,13 +321,19 @@ def is_argument_list(bracket: Node) -> bool:
 
 
 def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
-    inside, setting = grouped(bracket.inside, reader.choices, is_list=True), reader.setting
+    setting = reader.setting
+    if _parted(bracket.inside)[1:] and any(part.kind == "bar" for part in bracket.inside):
+        return True
+    inside = grouped(bracket.inside, reader.choices, is_list=True)
     listed = any(part.is_sign(*_SEPARATORS) or part.kind == "relation" for part in inside)
     if listed or not inside or (len(inside) == 1 and inside[0].is_sign("*")):
         return True
     if operators.is_function(head):
         return True
     needless = is_argument_list(bracket)
+    is_matrix = head.text in setting.matrices and head.text not in setting.functions
+    if (linear.is_transposed(head) and not needless) or (is_matrix and not head.sub):
+        return False
     doubt = (
         f"{tex([head.bare])}{bracket.text}...{bracket.spelling} is a product or a function value"
     )
@@ -241,51 +351,16 @@ def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
         likely = named or head.text in reader.bound
         likely |= _ACCENT.sub("", head.text) in setting.functions and not is_factor
         likely |= bool(head.sub) and _ACCENT.sub("", head.text) + "_" in setting.functions
-        is_product = is_factor is not None and is_sum(inside) and not likely
+        is_known = head.text + "_" * bool(head.sub) in setting.functions
+        is_usual = head.text in words.COEFFICIENTS
+        is_known = is_known and (named or not (head.sup or is_usual))
+        is_known |= head.text in ("f", "ell") and not head.sup
+        if is_factor is None and (is_known or head.text in reader.bound):
+            return True
+        is_product = (is_factor is not None or is_usual) and is_sum(inside) and not likely
         return not is_product and bool(reader.choose(doubt))
     if needless and (head.kind == "word" or head.spelling.endswith("}")):
         return True
     if names.marks(head)[1] and not named:
         return False
     return (needless or named) and bool(reader.choose(doubt))
-
-
-def derivative(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
-    """A fraction that is, or looks like, a derivative; None where it is taken as a fraction."""
-    top, bottom = map(solid, nodes[at].parts)
-    if not top or len(bottom) < 2 or top[0].text != bottom[0].text:
-        return None
-    is_certain = top[0].text in ("drm", r"\partial")
-    is_simple = bottom[1].kind == "letter" and len(bottom) == 2 and not bottom[0].has_scripts
-    if not is_certain:
-        is_product = is_sum(bottom) or bottom[0].has_scripts or top[0].sub
-        if is_product or not bottom[1].starts_operand or top[0].text not in ("d", "delta", "D"):
-            return None
-        if not (is_simple and top[0].text == "d") and (
-            not reader.setting.opaque or operators.is_number(reader, top[0])
-        ):
-            return None
-        if not reader.choose(f"{tex(nodes[at : at + 1])} is a fraction or a derivative"):
-            return None
-    end = len(nodes) if len(top) == 1 else at + 1
-    if len(top) == 1 and at + 1 == end:
-        raise Unread(f"{tex(nodes[at:])} has nothing after it")
-    if reader.setting.opaque or is_certain:
-        return (
-            reader.rest_of_term(nodes, at) if len(top) == 1 else (reader.opaque(nodes[at:end]), end)
-        )
-    order = reader.expression(top[0].sup) if top[0].sup else num(1)
-    variable = reader.letter(replace(bottom[1], sup=None))
-    body = reader.product(nodes[at + 1 :] if len(top) == 1 else top[1:])
-    return _differentiated(body, variable, literal(order) == 1 and len(top) == 1), end
-
-
-def _differentiated(body: Term, variable: Term, work_out: bool) -> Term:
-    from symbounds.syntax.sympy_bridge import from_sympy
-
-    if work_out and body.is_real and body.size < 200:
-        try:
-            return from_sympy(body.to_sympy().diff(variable.to_sympy()))[0]
-        except (InputError, ValueError):
-            pass
-    return Term("call", (var("derivative"), body, variable))

@@ -3,9 +3,21 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
-from symbounds.kernel.terms import E, Term, add_all, literal, mul_all, node, num, var
-from symbounds.syntax.latex.read import binders, functions, logic, names, operators, probability
+from symbounds.kernel.terms import E, Term, add_all, literal, mul_all, node, num
+from symbounds.syntax.latex.read import (
+    binders,
+    calculus,
+    dots,
+    functions,
+    linear,
+    logic,
+    marks,
+    names,
+    operators,
+    probability,
+)
 from symbounds.syntax.latex.read.context import Context
 from symbounds.syntax.latex.read.grouping import grouped, is_sum
 from symbounds.syntax.latex.read.nodes import (
@@ -26,8 +38,6 @@ _LATTICE = by_latex_sign(Layout.SET)
 _ENCLOSED = by_latex_sign(Layout.FENCE)
 _PAIRS = {"()", "[]", r"\{\}", "{}", "||", r"\|\|", r"\lfloor\rfloor", r"\lceil\rceil"}
 _PAIRS |= {r"\langle\rangle"}
-_NOT_OF_NUMBERS = (r"\nabla", r"\partial", r"\circ", r"\otimes", r"\odot")
-_VECTOR = re.compile(r"(?!(?:E|P|I|1)(?:bold|bm)$).+(bold|bm|vec)(hat|bar|tilde)*")
 
 
 class Reader(Context):
@@ -41,13 +51,17 @@ class Reader(Context):
         sides = split(nodes, lambda part: part.is_sign(r"\over"))
         if len(sides) == 2:
             return self.expression(sides[0]) / self.expression(sides[1])
-        if any(part.is_sign(r"\choose") for part in nodes):
-            return self.opaque(nodes)
+        sides = split(nodes, lambda part: part.is_sign(r"\choose"))
+        if len(sides) == 2:
+            return Term("binomial", map(self.expression, sides))
         pieces = split(nodes, lambda part: part.is_sign(*_LATTICE))
         sums = any(is_sum(piece) for piece in pieces) and len(pieces) > 1
         if sums and not self.choose(f"it is unclear what \\wedge or \\vee joins in {tex(nodes)}"):
             return self.lattice(nodes)
-        return add_all(self.signed(term) for term in binders.summands(self, nodes))
+        terms = [self.signed(term) for term in binders.summands(self, nodes)]
+        if any(dots.DOTS in term.free and term not in (dots.DOTS, -dots.DOTS) for term in terms):
+            raise Unread(dots.LEFT_OUT)
+        return add_all(dots.filled("sum", terms))
 
     def lattice(self, nodes: Nodes) -> Term:
         kinds = {_LATTICE[part.text] for part in nodes if part.is_sign(*_LATTICE)}
@@ -81,6 +95,8 @@ class Reader(Context):
 
     def product(self, nodes: Nodes) -> Term:
         """Runs of juxtaposed factors, joined by dots and slashes."""
+        if len(nodes) == 1 and nodes[0].is_sign(r"\dots") and not nodes[0].has_scripts:
+            return dots.DOTS
         runs: list[tuple[str, list[Term]]] = [("*", [])]
         at = 0
         while at < len(nodes) or not runs[-1][1]:
@@ -90,9 +106,18 @@ class Reader(Context):
                 operators.refuse_convolution(self, nodes[at - 1 : at + 2])
                 runs.append((nodes[at].text, []))
                 at += 1
+            elif at < len(nodes) and nodes[at].is_sign(r"\dots") and not nodes[at].has_scripts:
+                runs[-1][1].append(dots.DOTS)
+                at += 1
             else:
                 term, at = self.factor(nodes, at)
                 runs[-1][1].append(term)
+        if any(dots.DOTS in run for _, run in runs):
+            if any(sign == "/" for sign, _ in runs):
+                raise Unread(dots.LEFT_OUT)
+            return mul_all(dots.filled("product", [factor for _, run in runs for factor in run]))
+        if any(part.is_sign("*") and part.spelling == r"\cdot" for part in nodes):
+            self.dotted.update((left[-1], right[0]) for (_, left), (_, right) in pairwise(runs))
         return self.quotient(runs, nodes)
 
     def quotient(self, runs: list[tuple[str, list[Term]]], nodes: Nodes) -> Term:
@@ -123,7 +148,12 @@ class Reader(Context):
         term, end = self.unsigned(nodes, at)
         while end < len(nodes) and nodes[end].is_sign("!", r"\%"):
             if nodes[end].text == "!":
-                term = self.opaque((*nodes[at:end], nodes[end].bare), nonnegative=True)
+                is_double = end + 1 < len(nodes) and nodes[end + 1].is_sign("!")
+                end += is_double
+                if is_double or first.kind == "op":
+                    term = self.opaque((*nodes[at:end], nodes[end].bare), nonnegative=True)
+                else:
+                    term = node("factorial", term)
             elif first.kind != "digit" and end + 1 < len(nodes) and nodes[end + 1].starts_operand:
                 raise Unread(f"the % of {tex(nodes)} may be a remainder")
             else:
@@ -139,21 +169,20 @@ class Reader(Context):
             read = binders.binder if binders.binds(first) else functions.function
             return read(self, nodes, at)
         if first.is_sign(r"\int"):
-            return self.rest_of_term(nodes, at)
+            return calculus.integral(self, nodes, at)
         if first.kind == "digit":
             return self.number(nodes, at)
         if first.kind == "command" and first.text == r"\frac":
-            if found := functions.derivative(self, nodes, at):
-                return found
-            if not self.is_matrix(first.inside):
-                return self.enclosed(first), at + 1
+            return calculus.derivative(self, nodes, at) or (self.enclosed(first), at + 1)
         operators.refuse_leibniz(self, nodes, at)
-        if end := self.end_of_vectors(nodes, at):
-            is_open = operators.may_reach_on(self, nodes[at:end])
-            return self.rest_of_term(nodes, at) if is_open else (self.opaque(nodes[at:end]), end)
+        if found := linear.other_product(self, nodes, at):
+            return found
+        if first.is_sign(r"\nabla", r"\partial"):
+            return linear.nabla(self, nodes, at)
         if first.kind in ("letter", "word") and (found := functions.application(self, nodes, at)):
             return found
-        operators.refuse_as_factor(self, nodes, at)
+        if operators.may_act_on_next(self, nodes, at):
+            return operators.acting(self, nodes, at)
         is_name = first.kind in ("letter", "word")
         return self.letter(first) if is_name else self.enclosed(first), at + 1
 
@@ -177,7 +206,9 @@ class Reader(Context):
         below = tex(letter.sub or ())
         if below == "+" or tex(exponent) == "+":
             doubt = f"{tex([letter])} is a positive part or a name"
-            if not self.choose(doubt):
+            if below != "+" and letter.text[0].isupper() and self.is_array(letter):
+                return marks.marked(marks.IS_ARRAY, self.opaque((letter,)))  # a pseudoinverse
+            if not (self.is_array(letter) or self.choose(doubt)):
                 inner = replace(letter, sub=None) if below == "+" else replace(letter, sup=None)
                 if below == "+" and exponent:
                     raise Unread(doubt)
@@ -189,15 +220,25 @@ class Reader(Context):
             is_label = not is_sum(label) and not any(part.is_sign("/") for part in label)
             if letter.text not in ("e", "erm") and (is_label or self.setting.opaque):
                 if self.setting.opaque or len(label) > 1 or label[0].text in self.bound:
-                    return self.opaque((letter,))
+                    return names.numbered(self, letter, suffix + "At", label)
                 if self.choose(f"{tex([letter])} is a power or a name"):
                     return names.named(self, letter, f"{suffix}_{label[0].text}")
+        if tex(exponent) in linear.TRANSPOSES:
+            return self.raised(names.named(self, letter, suffix), exponent)
         if len(exponent) == 1 and letter.text not in ("e", "erm") and _is_no_power(exponent[0]):
             return self.opaque((letter,))
         if len(exponent) == 1 and exponent[0].is_sign("-", r"\pm"):
             return self.opaque((letter,))
-        if self.is_labelled(letter, exponent):
-            return self.opaque((letter,))
+        is_entrywise = exponent and exponent[0].is_sign(r"\odot", r"\otimes", r"\circ")
+        if is_entrywise or self.is_labelled(letter, exponent):
+            if is_entrywise or letter.text not in self.setting.iterates:
+                return self.opaque((letter,))
+            term = names.numbered(self, letter, suffix + "Round", exponent)
+            if linear.may_transpose(self, exponent):
+                return marks.marked(marks.TRANSPOSE_OR, names.named(self, letter, suffix), term)
+            return term
+        if suffix == "dagger" and self.setting.opaque:  # an adjoint or an inverse is no number
+            return self.raised(marks.marked(marks.IS_ARRAY, self.opaque((letter,))), ())
         return self.raised(names.named(self, letter, suffix), exponent)
 
     def is_labelled(self, letter: Node, above: Nodes) -> bool:
@@ -206,12 +247,17 @@ class Reader(Context):
         if not (above and setting.opaque) or letter.text in ("e", "erm", *setting.numbers):
             return False
         is_policy = len(above) == 1 and re.fullmatch("pi(hat|bar|tilde)?", above[0].text)
-        return bool(is_policy) or (letter.text in setting.iterates and tex(above) != "2")
+        is_power = tex(above) in ("2", "-1", "1/2")
+        return bool(is_policy) or (letter.text in setting.iterates and not is_power)
 
     def raised(self, base: Term, exponent: Nodes) -> Term:
         if not exponent:
             return base
+        if tex(exponent) in linear.TRANSPOSES:
+            return marks.marked(marks.TRANSPOSE, base)
         power = self.expression(exponent)
+        if base is not E and base.names and linear.may_transpose(self, exponent):
+            return marks.marked(marks.TRANSPOSE_OR, base, base**power)
         return node("exp", power) if base is E else base**power
 
     def scripted(self, term: Term, part: Node) -> Term:
@@ -221,7 +267,7 @@ class Reader(Context):
             term, below = node("max", term, 0), ()
         elif part.kind == "bracket" and tex(above) == "+":
             term, above = node("max", term, 0), ()
-        if below or (above and above[0].kind == "sign" and not above[0].is_sign("+", "-")):
+        if below or (above and above[0].kind == "sign" and not above[0].is_sign("+", "-", r"\top")):
             raise Unread(f"cannot tell what the script of {tex([part])} means")
         return self.raised(term, above)
 
@@ -243,15 +289,22 @@ class Reader(Context):
             raise Unread(f"the brackets of {tex([part])} do not match")
         if part.is_bracket(r"\{") and logic.has_relation(part.inside):
             raise OutOfScope("a set is not a number")
-        if part.is_bracket(r"\|") or (part.is_bracket("|") and self.is_no_number(part)):
-            return self.raised(self.norm(replace(part, sup=None)), solid(part.sup or ()))
-        if part.is_bracket(r"\langle") or (part.kind == "command" and part.text not in _COMMANDS):
+        if part.is_bracket(r"\|") or (part.is_bracket("|") and tex(part.sub or ()) in marks.ORDERS):
+            return linear.norm(self, part)
+        if part.is_bracket("|") and self.is_no_number(part):
+            size = self.opaque((replace(part, sup=None),), nonnegative=True)
+            return self.raised(size, solid(part.sup or ()))
+        if part.is_bracket(r"\langle"):
+            return linear.inner_product(self, part)
+        if part.kind == "command" and part.text not in _COMMANDS:
             return self.raised(self.opaque((replace(part, sup=None),)), solid(part.sup or ()))
-        if self.setting.opaque and tex(part.sub or ()) not in ("", "+"):
+        if self.setting.opaque and (tex(part.sub or ()) not in ("", "+") or _is_tuple(part)):
             return self.opaque((part,))
         term = self.expression(part.inside)
         if part.text == r"\frac":
             term = term / self.expression(part.parts[1])
+        elif part.text == r"\binom":
+            term = node("binomial", term, self.expression(part.parts[1]))
         elif part.text == r"\sqrt":
             term = self.root(term, part)
         elif part.text in _ENCLOSED:
@@ -264,15 +317,6 @@ class Reader(Context):
             return node("sqrt", term)
         return term ** (1 / degree)
 
-    def norm(self, part: Node) -> Term:
-        if self.setting.opaque or part.text == "|":
-            return self.opaque((part,), nonnegative=True)
-        kind = names.as_word(solid(part.sub)) if part.sub else ""
-        if kind is None:
-            raise Unread(f"cannot tell what the script of {tex([part])} means")
-        head = var(f"norm_{kind}" if kind else "norm")
-        return Term("call", (head, self.expression(part.inside)))
-
     def is_no_number(self, bars: Node) -> bool:
         """Whether |...| is the size of a set or the length of a vector."""
         if not self.setting.opaque:
@@ -283,57 +327,21 @@ class Reader(Context):
             or (inside[0].text in self.setting.sets and inside[0].text not in self.setting.numbers)
         )  # fmt: skip
         joined = any(part.is_sign(r"\cap", r"\cup") or part.text == r"\setminus" for part in inside)
-        return is_set or joined or bool(bars.sub) or bool(self.vectors_in(inside))
-
-    def is_matrix(self, nodes: Nodes) -> bool:
-        """Whether a sum has matrices for terms, of which exp and roots obey other laws."""
-        capitals = [
-            part.text
-            for part in nodes
-            if part.kind == "letter" and part.text[0].isupper() and self.setting.opaque
-            if part.text not in self.setting.numbers
-        ]
-        is_bold = any(map(_VECTOR.fullmatch, capitals))
-        is_scalar = any(tex(part.sup or ()) in (r"\top", "T") for part in nodes)
-        return not is_scalar and (is_bold or len({*capitals} & {*self.setting.vectors}) > 1)
-
-    def end_of_vectors(self, nodes: Nodes, at: int) -> int:
-        """Where a product ends whose factors are not all numbers; 0 if they are."""
-        end = at
-        while end < len(nodes) and end - at < 50:
-            part = nodes[end]
-            if part.kind == "op" or part.is_sign("/", "+", "-") or probability.kind_of(part):
-                break
-            end += 1
-        found = self.vectors_in(nodes[at:end])
-        return end if "" in found or len(found) > 1 else 0
-
-    def vectors_in(self, nodes: Nodes) -> set[str]:
-        """The letters that the draft also uses as vectors, and "" if something here must be one."""
-        found = set()
-        for k, part in enumerate(nodes):
-            above = tex(part.sup or ())
-            followed = k + 1 < len(nodes) and nodes[k + 1].kind == "letter"
-            transposed = above in (r"\top", r"\mathsf{T}", r"\mathrm{T}", r"\dagger") or (
-                above == "T" and followed and self.setting.opaque
-                and part.text not in self.setting.numbers and "T" not in self.setting.numbers
-                and (part.kind == "bracket" or len(part.text) == 1)
-            )  # fmt: skip
-            inner = (*(part.parts if part.text in _COMMANDS else ()), part.sup or ())
-            if transposed or part.is_sign(*_NOT_OF_NUMBERS) or any(map(self.is_matrix, inner)):
-                found.add("")
-            elif part.kind == "letter" and part.text not in self.setting.numbers and (
-                part.text + "_" * bool(part.sub) in self.setting.vectors
-            ):  # fmt: skip
-                found.add(part.text + tex(part.sub or ()))
-            elif part.kind == "letter" and self.setting.opaque and _VECTOR.fullmatch(part.text):
-                found |= set() if part.text in self.setting.numbers else {""}
-            elif part.is_bracket("(", "[") and not (k and nodes[k - 1].kind in ("letter", "word")):
-                found |= self.vectors_in(solid(part.inside))
-        return found
+        return is_set or joined or bool(bars.sub)
 
 
-_COMMANDS = (r"\frac", r"\sqrt")
+_COMMANDS = (r"\frac", r"\sqrt", r"\binom")
+
+
+def _is_tuple(part: Node) -> bool:
+    """A vector by its entries, or a bracket with a superscript that is no power."""
+    inside, above = solid(part.inside), solid(part.sup or ())
+    is_marked = bool(above) and above[0].is_sign("*", r"\star", r"\dagger", r"\odot", r"\otimes")
+    is_listed = any(
+        sign.is_sign(",") and not (before.kind == after.kind == "digit")
+        for before, sign, after in zip(inside, inside[1:], inside[2:], strict=False)
+    )
+    return part.is_bracket("(") and (is_listed or is_marked)
 
 
 def _is_no_power(above: Node) -> bool:

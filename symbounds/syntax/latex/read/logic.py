@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symbounds.kernel.terms import RELATIONS, Term, all_of, any_of, fact, node
+from symbounds.syntax.latex.read import linear, marks, ranges
 from symbounds.syntax.latex.read.grouping import grouped
 from symbounds.syntax.latex.read.nodes import (
     Node,
@@ -17,11 +18,13 @@ from symbounds.syntax.latex.read.nodes import (
     tex,
     walk,
 )
+from symbounds.syntax.latex.read.vocabulary import ORDERS
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Reader
 
-_ORDERS = re.compile(r"(O|Ocal|Orm|Oscr|o|Omega|Theta)(tilde)?")
+_UP_TO_A_CONSTANT = {r"\lesssim": "le", "≲": "le", r"\gtrsim": "ge", "≳": "ge"}
+_SUCH_THAT = ("s.t.", "such that")
 _NUMBER_SETS = re.compile(r"\\math(?:bb|bf)\{([NZR])\}(?:[_^]\{?(\+|\+\+|\*|>0|0|\\ge\d{1,9})\}?)?")
 
 
@@ -33,7 +36,7 @@ def refuse_orders(nodes: Nodes) -> None:
     ):
         run = solid(run)
         for head, following in pairwise(run):
-            is_order = head.kind in ("letter", "word") and _ORDERS.fullmatch(head.text)
+            is_order = head.kind in ("letter", "word") and ORDERS.fullmatch(head.text)
             if is_order and following.is_bracket("(", "[") and not head.sup:
                 raise OutOfScope(f"{tex([head])}(...) hides a constant")
 
@@ -61,6 +64,8 @@ def _split_at(nodes: Nodes, text: str) -> list[Nodes]:
 
 def formula(reader: "Reader", nodes: Nodes, *, events: bool = False) -> Term:
     """With ``events``, a letter may name an event, and \\cup and \\cap join events."""
+    if events and solid(nodes) and solid(nodes)[0].text in ("exists", "forall"):
+        return _quantified(reader, solid(nodes))
     for arrow in ("iff", "implies"):
         sides = _split_at(nodes, arrow)
         if len(sides) == 2:
@@ -93,6 +98,21 @@ def formula(reader: "Reader", nodes: Nodes, *, events: bool = False) -> Term:
     if len(parts) > 2 or (len(parts) == 2 and not parts[1].is_bracket("(")):
         raise Unread(f"{tex(nodes)} stands where a relation should")
     return event(reader, parts)
+
+
+def _quantified(reader: "Reader", nodes: Nodes) -> Term:
+    r"""An event such as \exists i \le n : X_i > t."""
+    ends = [k for k, part in enumerate(nodes) if part.is_sign(":", ",") or _says(part, *_SUCH_THAT)]
+    if not ends:
+        raise Unread(f"it is unclear where the range ends in {tex(nodes)}")
+    body = nodes[ends[0] + 1 :]
+    head = Node("op", "max", nodes[0].token, sub=nodes[1 : ends[0]])
+    [each, *others] = ranges.span(reader, head, body).ranges
+    low, high = each.limits
+    if others or each.value is not each.counter or high.value in reader.findings.opaque:
+        raise Unread(f"{tex(nodes[: ends[0]])} may range over an infinite set")
+    with reader.binding(each.letter, each.value):
+        return node(nodes[0].text, formula(reader, body, events=True), each.counter, low, high)
 
 
 def event(reader: "Reader", nodes: Nodes) -> Term:
@@ -128,6 +148,12 @@ def _items(reader: "Reader", side: Nodes, lists: bool) -> list[Nodes]:
 
 
 def relation(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term:
+    if sign.spelling in _UP_TO_A_CONSTANT and reader.setting.opaque and not sign.has_scripts:
+        constant = node("abs", reader.hidden_constant(sign.spelling, sign))
+        sides = reader.expression(left), constant * reader.expression(right)
+        return node(_UP_TO_A_CONSTANT[sign.spelling], *sides)
+    if sign.text == "order" and (ordered := linear.semidefinite(reader, left, sign, right)):
+        return ordered
     if sign.text == "rough":
         raise OutOfScope(f"{sign.spelling} hides a constant or an error")
     if sign.text == "independent":
@@ -137,7 +163,8 @@ def relation(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term:
         raise OutOfScope(f"{sign.spelling} does not compare real numbers")
     if sign.has_scripts:
         raise OutOfScope(f"{tex([sign])} is not the usual relation")
-    refuse_orders((*left, sign, *right))
+    if not reader.setting.opaque:
+        refuse_orders((*left, sign, *right))
     return node(op, reader.expression(left), reader.expression(right))
 
 
@@ -199,6 +226,8 @@ def cases(reader: "Reader", environment: Node) -> Term:
     cells = [[_cell(cell) for cell in split(row, lambda part: part.kind == "tab")] for row in rows]
     is_table = environment.text in ("cases", "dcases") and {len(row) for row in cells} == {2}
     if not is_table or not re.fullmatch(r"\\text\{(otherwise|else)[.,]?\}", tex(cells[-1][1])):
+        if "matrix" in environment.text and reader.setting.opaque:
+            return marks.marked(marks.IS_ARRAY, reader.opaque((environment.bare,)))
         if "matrix" in environment.text or environment.text == "array":
             raise OutOfScope(f"the {environment.text} is not a number")
         return reader.opaque((environment.bare,))

@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, reduce
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from symbounds.kernel.sorts import MATRIX, REAL, VECTOR, function_of
 from symbounds.kernel.terms import PI, E, Term, num, var
 from symbounds.syntax.inputs.indices import scoped
+from symbounds.syntax.latex.read.context import is_opaque
+from symbounds.syntax.latex.read.homonyms import told_apart
+from symbounds.syntax.latex.read.marks import entry, has_marks
 from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, by_commas, letters, solid, tex
 
 if TYPE_CHECKING:
@@ -38,6 +43,8 @@ def _plain(word: str) -> str:
 
 def as_word(script: Nodes) -> str | None:
     """A subscript such as VC, \\min or \\mathcal{F}_n as part of a name."""
+    if tex(script) in ("0-1", "0/1"):
+        return "zero_one"
     word = ""
     for part in script:
         if part.kind in ("letter", "digit", "word", "op", "text"):
@@ -77,12 +84,13 @@ def named(reader: "Reader", letter: Node, suffix: str) -> Term:
     if (word or not script) and reader.findings.owners.setdefault(name, symbol) != symbol:
         return reader.opaque(unnamed)
     reader.findings.spellings[stem] = spelling
+    reader.letters[stem] = letter.text, False
     if not script:
         if stem in reader.bound:
             return reader.bound[stem]
         constant = {"e": E, "erm": E, "pi": PI}.get(stem)
         return var(stem) if constant is None or stem in reader.setting.variables else constant
-    if letter.text in reader.bound:
+    if letter.text in reader.bound and letter.text + "_" not in reader.loose:
         return reader.opaque(unnamed)
     indices = letters(script) & set(reader.bound)
     try:
@@ -91,6 +99,7 @@ def named(reader: "Reader", letter: Node, suffix: str) -> Term:
         return reader.opaque(unnamed)
     if positions is None:
         reader.findings.spellings[f"{stem}_{word}"] = f"{spelling}_{{{tex(script)}}}"
+        reader.letters[f"{stem}_{word}"] = letter.text, False
         return var(f"{stem}_{word}")
     if any(reader.bound[index].op != "var" for index in indices):  # members of a set, not numbers
         return Term("call", (reader.symbol(f"{spelling}_#", [letter.text]), *positions))
@@ -100,10 +109,30 @@ def named(reader: "Reader", letter: Node, suffix: str) -> Term:
     return term
 
 
+def numbered(reader: "Reader", letter: Node, suffix: str, label: Nodes) -> Term:
+    """x^{(t)} as an entry of a sequence; a subscript is a further index."""
+    try:
+        if letter.text in reader.bound or not letters(label).isdisjoint(_members(reader)):
+            raise Unread(f"{tex([letter])} is not an entry of a sequence of numbers")
+        position = reader.expression(label)
+        head, positions = entry(named(reader, replace(letter, sup=None), suffix))
+        if head.op != "var" or is_opaque(head.value) or has_marks(position):
+            raise Unread(f"{tex([letter])} is not an entry of a sequence of numbers")
+    except Unread:
+        return reader.opaque((letter,))
+    return reduce(Term.__getitem__, positions, head[position])
+
+
+def _members(reader: "Reader") -> set[str]:
+    return {letter for letter, value in reader.bound.items() if value.op != "var"}
+
+
 def _positions(
     reader: "Reader", script: Nodes, word: str | None, is_bound: bool
 ) -> list[Term] | None:
     """The indices that a subscript gives, or None if it is a word."""
+    if word == "zero_one":
+        return None
     plain = all(part.kind == "letter" and not part.has_scripts for part in script)
     texts = [part.text for part in script]
     if plain and is_bound and (len(script) < 3 or set(texts) <= set(reader.bound)):
@@ -125,7 +154,10 @@ def _positions(
         return None
     if any(map(_is_no_position, pieces)):
         raise Unread("a subscript that is not one number")
-    return [reader.expression(piece) for piece in pieces]
+    positions = [reader.expression(piece) for piece in pieces]
+    if any(map(has_marks, positions)):
+        raise Unread("a subscript that is not one number")
+    return positions
 
 
 def _is_no_position(script: Nodes) -> bool:
@@ -137,15 +169,6 @@ def _is_no_position(script: Nodes) -> bool:
         for first, second in pairwise(script)
     )
     return is_pair or (bool(script) and script[0].text == "1" and script[1].kind == "letter")
-
-
-def entry(term: Term) -> tuple[Term, list[Term]]:
-    """a[i, j] as a and [i, j]."""
-    positions: list[Term] = []
-    while term.op == "index":
-        positions.insert(0, term.args[1])
-        term = term.args[0]
-    return term, positions
 
 
 Family = tuple[str, int]  # a letter and its number of subscripts
@@ -212,7 +235,10 @@ def settle_entries(
         return done[term]
 
     def settle_parts(term: Term) -> Term:
-        return term.with_args(map(settle, term.args))
+        parts = list(map(settle, term.args))
+        if term.op in ("call", "grad") and parts[0].op == "index":
+            return _indexed_function(term.op, parts[0], parts[1:])
+        return term.with_args(parts)
 
     def settle_entry(term: Term) -> Term:
         head, positions = entry(term)
@@ -220,13 +246,28 @@ def settle_entries(
         is_label = all(not p.args for p in positions) and any(p.value in labels for p in positions)
         if (head.value, depth) not in counted or (is_label and term not in under_binders):
             origins[flat_name(term)] = term
-            return var(flat_name(term))
+            return var(flat_name(term), term.sort if head.declared else None)
         shared = head.value in stems or any((head.value, k) in counted for k in range(1, depth))
-        result = var(head.value + "_" * depth) if shared else head  # apart from the bare letter
+        result = (
+            var(head.value + "_" * depth, head.declared) if shared else head
+        )  # apart from the bare letter
         origins[result.value] = term
         for position in positions:
             result = result[settle(position)]
         return result
 
     under_binders = {term for term, bound in _entries(terms) if not bound.isdisjoint(term.free)}
-    return [settle(term) for term in terms], origins
+    settled, renamed = told_apart([settle(term) for term in terms])
+    origins |= {new: origins.get(old.value, old) for new, old in renamed.items()}
+    return settled, origins
+
+
+def _indexed_function(op: str, function: Term, arguments: list[Term]) -> Term:
+    """f_t(x) as f(t, x), which is how the rules know a sequence of functions."""
+    head, positions = entry(function)
+    value = Term(op, (function, *arguments)).sort
+    name = head.value if op == "call" else rf'"\nabla {head.value}"'
+    operands = [*positions, *arguments]
+    sorts = [part.sort if part.sort in (VECTOR, MATRIX) else REAL for part in operands]
+    declared = function_of(*sorts, value) if value in (VECTOR, MATRIX) else None
+    return Term("call", (var(name, declared), *operands))

@@ -58,7 +58,11 @@ class Node:
 
     @property
     def starts_operand(self) -> bool:
-        return self.kind in _OPERANDS or self.kind == "op" or self.is_sign(r"\nabla", r"\int")
+        return (
+            self.kind in _OPERANDS
+            or self.kind == "op"
+            or self.is_sign(r"\nabla", r"\partial", r"\int")
+        )
 
     @property
     def ends_operand(self) -> bool:

@@ -14,14 +14,14 @@ from symbounds.syntax.latex.read.nodes import (
     runs,
     solid,
     tex,
-    walk,
 )
 
 if TYPE_CHECKING:
-    from symbounds.syntax.latex.read.grammar import Reader
+    from symbounds.syntax.latex.read.grammar import Factor, Reader
 
 _OPERATOR_FONT = re.compile(r"\\math(rm|cal|scr|frak|bb|sf|tt)\{(?![ei]\})")
 _DIFFERENCES = ("Delta", "varDelta")
+_VARIED = {*"fgstuvwxyz", r"\theta", r"\mu", r"\phi"}
 
 
 def symbol(letter: Node) -> str:
@@ -42,7 +42,7 @@ def used_as_numbers(nodes: Nodes) -> dict[str, bool]:
             is_applied = after is not None and after.is_bracket("(", "[", r"\{")
             # In a norm, a composition or a gradient, a letter may be a function itself.
             is_whole = before is not None and before.text in (r"\|", r"\circ", r"\nabla")
-            if part.kind != "letter" or is_applied or is_whole:
+            if part.kind not in ("letter", "word") or is_applied or is_whole:
                 continue
             if not (is_followed and _looks_like_operator(part)):
                 is_sure = is_followed or tex(part.sup or ()).isdigit()
@@ -69,32 +69,51 @@ def _looks_like_operator(part: Node) -> bool:
 def _may_act(reader: "Reader", part: Node) -> bool:
     if not reader.setting.opaque:  # a lone formula gets no verdict, and cannot declare its names
         return is_function(part) or part.text == "drm"
-    is_shown = part.text in _DIFFERENCES and symbol(part) in reader.factors
+    if part.kind == "letter" and symbol(part) in reader.prefixes:
+        return not is_number(reader, part) and part.text not in reader.setting.scalars
+    is_noun = part.kind == "word" and part.text.istitle() and len(part.text) > 5
+    is_shown = (part.text in _DIFFERENCES or is_noun) and symbol(part) in reader.factors
     is_known = (is_shown or is_number(reader, part)) and not is_function(part)
     return _looks_like_operator(part) and not is_known
 
 
-def refuse_as_factor(reader: "Reader", nodes: Nodes, at: int) -> None:
+def used_as_prefixes(nodes: Nodes) -> set[str]:
+    r"""The d of dx, the \delta of \delta x and the D_x of D_x y, if they stand nowhere else."""
+    found: dict[str, bool] = {}
+    for run in runs(nodes):
+        for part, after in zip(run, (*run[1:], None), strict=False):
+            is_variation = part.text in ("d", "delta") and not part.has_scripts
+            is_partial = part.text == "D" and tex(part.sub or ()) in _VARIED
+            if part.kind == "letter" and (is_variation or is_partial):
+                acts = after is not None and after.kind == "letter"
+                acts = acts and after is not None and (is_partial or after.spelling in _VARIED)
+                found[symbol(part)] = acts and found.get(symbol(part), True)
+    return {name for name, acts in found.items() if acts}
+
+
+def acting(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
+    """What may be an operator is opaque, together with all that it may act on."""
+    if not reader.setting.opaque:
+        advice = r"put its argument in brackets, or write \cdot after it"
+        raise Unread(f"{tex(nodes[at : at + 1])} may be an operator or a factor; {advice}")
+    is_increment = nodes[at].text in _DIFFERENCES and nodes[at + 1].kind == "letter"
+    if is_increment and not any(part.starts_operand for part in nodes[at + 2 : at + 3]):
+        return reader.opaque(nodes[at : at + 2]), at + 2
+    return reader.rest_of_term(nodes, at)
+
+
+def may_act_on_next(reader: "Reader", nodes: Nodes, at: int) -> bool:
     first, following = nodes[at], nodes[at + 1 : at + 2]
     # A letter before a bracket is read both as a function and as a factor.
     is_settled = first.kind != "command" and following and following[0].is_bracket("(", "[", r"\{")
     if following and following[0].starts_operand and not is_settled and _may_act(reader, first):
-        advice = r"put its argument in brackets, or write \cdot after it"
-        raise Unread(f"{tex([first])} may be an operator or a factor; {advice}")
+        return True
     inside = solid(first.inside) if first.is_bracket("[", r"\{") else ()
     if len(inside) == 1 and inside[0].kind == "letter" and not first.has_scripts:
         is_function = at and nodes[at - 1].kind in ("letter", "word")
         if not (is_function or inside[0].has_scripts):
             raise Unread(f"{tex([first])} may be a set, or a part of a number")
-
-
-def may_reach_on(reader: "Reader", nodes: Nodes) -> bool:
-    r"""Whether a product has an operator such as \nabla, which may act on what follows it too."""
-    last = nodes[-1]
-    inner = list(walk(last.inside))[-1:] if last.kind == "bracket" else []
-    return _may_act(reader, last) or any(
-        part.is_sign(r"\nabla", r"\partial") for part in (*nodes, *inner)
-    )
+    return False
 
 
 def refuse_leibniz(reader: "Reader", nodes: Nodes, at: int) -> None:

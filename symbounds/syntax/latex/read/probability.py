@@ -1,11 +1,14 @@
 """Expectations, probabilities, variances and indicators."""
 
+import re
 from collections import Counter
+from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from symbounds.kernel.terms import Term, node
-from symbounds.syntax.latex.read import functions, logic, names
+from symbounds.kernel.binding import mark_random
+from symbounds.kernel.terms import Term, all_of, node
+from symbounds.syntax.latex.read import dots, functions, linear, logic, marks, names
 from symbounds.syntax.latex.read.grouping import grouped, is_sum
 from symbounds.syntax.latex.read.nodes import (
     Node,
@@ -34,6 +37,8 @@ _WORDS |= {"var": "variance"}
 _PLAIN = {"E": "expect", "P": "prob", "I": "indicator", "1": "indicator", "Ibold": "indicator"}
 _PLAIN |= {"chi": "indicator"}
 _OF_EVENTS = (r"\cup", r"\cap", r"\neg", r"\mid")
+_MEASURES = re.compile("([PQDpq]|mu|nu|pi|rho|theta|beta)(cal|bb|hat|tilde)*")
+_VARIABLES = re.compile("([p-zXYZ]|theta|xi|sigma)(hat|bar|tilde|bold|bm)*")
 _BRACKETS = ("(", "[", r"\{", "{")
 
 
@@ -57,6 +62,14 @@ def in_several_fonts(nodes: Nodes) -> set[str]:
         if kind_of(head) or (head.text in ("E", "P") and following.is_bracket(*_BRACKETS))
     }
     return {kind for kind, count in Counter(kind for kind, _ in found).items() if count > 1}
+
+
+def has_plain_operator(nodes: Nodes) -> bool:
+    """Whether some E or P has no subscript."""
+    return any(
+        (kind_of(part) or _PLAIN.get(part.text)) in ("expect", "prob", "variance") and not part.sub
+        for part in walk(nodes)
+    )
 
 
 def common_measure(nodes: Nodes) -> Nodes | None:
@@ -92,6 +105,9 @@ def _plain_kind(reader: "Reader", head: Node, following: Node | None) -> str | N
         return None
     if kind == "prob" and following.text == r"\{" and head.text not in reader.setting.numbers:
         return kind
+    is_joined = any(p.kind == "text" or p.is_sign(r"\cup", r"\cap") for p in following.inside)
+    if kind == "prob" and is_joined and head.text not in reader.setting.numbers:
+        return kind
     if kind != "expect":
         return kind if _has_relation(following.inside) else None
     is_random = not letters(following.inside).isdisjoint(reader.setting.random)
@@ -113,7 +129,13 @@ def operator(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         if not (head.sub or _is_event(following.inside)):  # as the information I(X; Y)
             return reader.opaque((head, following)), at + 2
     if kind == "indicator" and head.sub:
-        return reader.raised(_indicator(reader, head, head.sub), solid(head.sup or ())), at + 1
+        return reader.raised(
+            node("indicator", _event(reader, head.sub)), solid(head.sup or ())
+        ), at + 1
+    is_alone = following is None or not following.starts_operand
+    if head.text == "1bb" and reader.setting.opaque and (is_alone or linear.is_transposed(head)):
+        ones = marks.marked(marks.IS_VECTOR, reader.opaque((head.bare,)))
+        return reader.raised(ones, solid(head.sup or ())), at + 1
     if following is None:
         raise Unread(f"{tex([head])} has no argument")
     if not following.is_bracket(*_BRACKETS):
@@ -123,19 +145,21 @@ def operator(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     if kind in ("expect", "variance") and _reaches_past(reader, nodes, at):
         return _unbracketed(reader, nodes, at, kind)
     if kind == "indicator":
-        term = reader.raised(_indicator(reader, head, following.inside), solid(head.sup or ()))
+        term = reader.raised(
+            node("indicator", _event(reader, following.inside)), solid(head.sup or ())
+        )
     else:
         term = _bracketed(reader, kind, head, following.bare)
     return reader.scripted(term, following), at + 2
 
 
-def _indicator(reader: "Reader", head: Node, event: Nodes) -> Term:
+def _event(reader: "Reader", nodes: Nodes) -> Term:
     try:
-        return node("indicator", logic.formula(reader, event, events=True))
+        return logic.formula(reader, nodes, events=True)
     except Unread:
-        if not reader.setting.opaque:
+        if not (reader.setting.opaque and nodes):
             raise
-        return node("indicator", logic.event(reader, event))
+        return logic.event(reader, nodes)
 
 
 def _reaches_past(reader: "Reader", nodes: Nodes, at: int) -> bool:
@@ -160,19 +184,41 @@ def _is_plain(reader: "Reader", head: Node) -> bool:
     return head.sub == reader.measure and not bound
 
 
+def _held_fixed(reader: "Reader", head: Node) -> list[Term] | None:
+    """What the operator is conditional on. An E_t or an E_X averages over a part of the chance."""
+    if _is_plain(reader, head):
+        return []
+    is_other = (kind_of(head) or _PLAIN[head.text]) in reader.doubled or head.sup
+    is_measure = len(solid(head.sub or ())) == 1 and _MEASURES.fullmatch(
+        solid(head.sub or ())[0].text
+    )
+    if (
+        is_other
+        or not (head.sub and reader.setting.opaque)
+        or (is_measure and reader.has_plain_mean)
+    ):
+        return None
+    rest = reader.opaque((Node("command", "fixed under E_", head.token, (head.sub,)),))
+    return [mark_random(rest, {name for name in rest.names if name.startswith('"fixed')})]
+
+
 def _unbracketed(reader: "Reader", nodes: Nodes, at: int, kind: str) -> "Factor":
     head = nodes[at]
-    if not _is_plain(reader, head):
+    given = _held_fixed(reader, head)
+    if given is None:
         return reader.rest_of_term(nodes, at)
     power = solid(head.sup or ())
-    return functions.bare_argument(reader, nodes, at, lambda x: reader.raised(node(kind, x), power))
+    return functions.bare_argument(
+        reader, nodes, at, lambda x: reader.raised(node(kind, x, *given), power)
+    )
 
 
 def _bracketed(reader: "Reader", kind: str, head: Node, bracket: Node) -> Term:
     cause = Unread(f"{tex([head])} is not over all of the chance here")
-    if _is_plain(reader, head):
+    given = _held_fixed(reader, head)
+    if given is not None:
         try:
-            return reader.raised(Term(kind, _operands(reader, kind, bracket)), head.sup or ())
+            return reader.raised(_average(reader, kind, bracket, given), head.sup or ())
         except Unread as error:
             cause = error
     if not reader.setting.opaque:
@@ -181,27 +227,53 @@ def _bracketed(reader: "Reader", kind: str, head: Node, bracket: Node) -> Term:
     term = reader.opaque((head, bracket), nonnegative=is_probability or kind == "variance")
     if is_probability and term.op == "var":
         reader.findings.note(term, node("le", term, 1))
+    if given == [] and term.op == "var" and kind != "variance" and not head.sup:
+        with suppress(Unread):
+            reader.notes.append((term, _given_an_event(reader, kind, bracket, term)))
     return term
 
 
-def _operands(reader: "Reader", kind: str, bracket: Node) -> list[Term]:
+def _parts(reader: "Reader", kind: str, bracket: Node) -> tuple[Term, list[Nodes]]:
+    """What is averaged, and what follows the bar."""
     inside = grouped(bracket.inside, reader.choices, is_list=True)
     body, *given = split(inside, lambda part: part.is_sign(r"\mid"))
-    term = logic.formula(reader, body, events=True) if kind == "prob" else reader.expression(body)
-    if not given:
-        return [term]
-    parts = [_condition(reader, part) for part in by_commas(given[0])]
     if len(given) > 1:
         raise Unread(f"{tex([bracket])} has two conditions")
-    return [term, parts[0] if len(parts) == 1 else Term("tuple", parts)]
+    if kind == "prob" and not _is_event(body):
+        raise Unread(f"{tex(body)} stands where a relation should")
+    return _event(reader, body) if kind == "prob" else reader.expression(body), given
+
+
+def _average(reader: "Reader", kind: str, bracket: Node, fixed: list[Term]) -> Term:
+    term, given = _parts(reader, kind, bracket)
+    parts = [*fixed, *(_conditions(reader, given[0]) if given else ())]
+    return node(kind, term, *(parts if len(parts) < 2 else [Term("tuple", parts)]))
+
+
+def _given_an_event(reader: "Reader", kind: str, bracket: Node, value: Term) -> Term:
+    """P(A | B) P(B) = P(A and B), which holds even where P(B) is 0."""
+    term, given = _parts(reader, kind, bracket)
+    if not given or not (_has_relation(given[0]) or tex(given[0]).startswith(r"\mathcal{E}")):
+        raise Unread(f"{tex([bracket])} is not conditional on an event")
+    event = logic.formula(reader, given[0], events=True)
+    joint = all_of([term, event]) if kind == "prob" else term * node("indicator", event)
+    return node("eq", value * node("prob", event), node(kind, joint))
+
+
+def _conditions(reader: "Reader", nodes: Nodes) -> list[Term]:
+    items = by_commas(nodes)
+    if len(items) == 3 and tex(items[1]) == r"\dots":
+        return [dots.listed(_condition(reader, items[0]), _condition(reader, items[2]))]
+    return [_condition(reader, item) for item in items]
 
 
 def _condition(reader: "Reader", nodes: Nodes) -> Term:
     """A variable or a sigma-algebra. An event obeys other laws, and a letter may be an event."""
-    if len(nodes) == 1 and nodes[0].kind == "letter" and not names.marks(nodes[0])[1]:
-        text = nodes[0].text
+    if len(nodes) == 1 and nodes[0].kind == "letter":
+        text, is_raised = nodes[0].text, tex(names.marks(nodes[0])[1])[:1] not in ("", "(")
         is_algebra = text[0] in "FGH" and text.endswith(("cal", "scr"))
         is_algebra |= text.endswith(("cal", "scr")) and text[0] != "E" and bool(nodes[0].sub)
-        if is_algebra or text in reader.setting.random or not reader.setting.opaque:
+        is_variable = text in reader.setting.random or bool(_VARIABLES.fullmatch(text))
+        if (is_algebra or is_variable or not reader.setting.opaque) and not is_raised:
             return reader.letter(nodes[0])
     raise Unread(f"conditioning on {tex(nodes)} is not supported")

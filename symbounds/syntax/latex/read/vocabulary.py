@@ -1,5 +1,6 @@
 """What LaTeX's commands and Unicode's signs mean in a formula."""
 
+import re
 import unicodedata
 
 from symbounds.syntax.spellings import BY_LATEX_CALL, BY_LATEX_COMMAND
@@ -84,8 +85,11 @@ FUNCTIONS = {
     "arctan", "det", "dim", "deg", "ker", "gcd", "arg",
 }  # fmt: skip
 UPRIGHT_FUNCTIONS = {
-    *BY_LATEX_CALL, "sgn", "sign", "erf", "erfc", "diag", "tr", "Tr", "rank", "mod", "relu", "ReLU",
+    *BY_LATEX_CALL, "sgn", "sign", "diag", "tr", "Tr", "trace", "rank", "mod", "relu", "ReLU",
 }  # fmt: skip
+# Letters that are mostly numbers, whatever follows them.
+COEFFICIENTS = {"eta", "lambda", "alpha", "beta", "gamma", "epsilon", "varepsilon", "kappa", *"nt"}
+ORDERS = re.compile(r"(O|Ocal|Orm|Oscr|o|Omega|Theta)(tilde)?")
 BINDERS = {"sum", "prod", "sup", "inf", "max", "min", "lim", "limsup", "liminf", "argmax", "argmin"}
 OPERATORS = {*FUNCTIONS, *BINDERS, "Pr"}
 GAPS = _commands("quad qquad hfill")

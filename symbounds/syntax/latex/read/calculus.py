@@ -1,0 +1,204 @@
+"""Integrals, limits and derivatives."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from symbounds.errors import InputError
+from symbounds.kernel.terms import MINUS_OO, ONE, OO, Term, literal, node, var
+from symbounds.syntax.latex.read import marks, names, operators
+from symbounds.syntax.latex.read.grouping import is_sum
+from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, letters, solid, split, tex
+
+if TYPE_CHECKING:
+    from symbounds.syntax.latex.read.grammar import Factor, Reader
+
+DIFFERENTIALS = ("d", "drm")
+_INFINITIES = {r"\infty": OO, r"+\infty": OO, r"-\infty": MINUS_OO}
+_LINES = {r"\mathbb{R}": (MINUS_OO, OO)}
+_TENDS = (r"\to", r"\rightarrow", r"\longrightarrow", "→")
+
+
+def end_point(reader: "Reader", nodes: Nodes) -> Term:
+    return _INFINITIES.get(tex(nodes)) or reader.expression(nodes)
+
+
+def _is_differential(nodes: Nodes, at: int) -> bool:
+    return (
+        nodes[at].kind == "letter"
+        and nodes[at].text in DIFFERENTIALS
+        and nodes[at].sub is None
+        and at + 1 < len(nodes)
+        and nodes[at + 1].kind == "letter"
+        and nodes[at + 1].text not in DIFFERENTIALS
+    )
+
+
+def _differentials(nodes: Nodes, at: int) -> Iterator[int]:
+    """Where the differentials stand that may end the integral at ``at``, and no inner one."""
+    inner = 0
+    for k in range(at + 1, len(nodes)):
+        if nodes[k].is_sign(r"\int"):
+            inner += 1
+        elif _is_differential(nodes, k):
+            if inner <= 0:
+                yield k
+            inner -= 1
+
+
+def integral(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
+    sign, places = nodes[at], list(_differentials(nodes, at))
+    upright = [k for k in places if nodes[k].text == "drm"]
+    if not places:
+        body = _without_numerator(nodes[at + 1 : at + 2]) if at + 2 == len(nodes) else None
+        return (
+            (integral(reader, (sign, *body), 0)[0], at + 2)
+            if body
+            else reader.rest_of_term(nodes, at)
+        )
+    places = upright or places
+    stop = places[0]
+    is_measure = stop + 2 < len(nodes) and nodes[stop + 2].is_bracket("(")
+    is_first = stop == at + 1 and stop + 2 < len(nodes)  # as physicists write it
+    if places[1:] or is_measure or is_first:
+        return reader.rest_of_term(nodes, at)
+    try:
+        return _definite(reader, sign, nodes[at + 1 : stop], nodes[stop : stop + 2]), stop + 2
+    except Unread:
+        if not reader.setting.opaque:
+            raise
+        return reader.opaque(nodes[at : stop + 2]), stop + 2
+
+
+def _without_numerator(nodes: Nodes) -> Nodes | None:
+    r"""\frac{g\,dx}{h} as \frac{g}{h}\,dx."""
+    if nodes[0].text != r"\frac" or nodes[0].has_scripts:
+        return None
+    top = solid(nodes[0].inside)
+    if len(top) < 2 or is_sum(top) or not _is_differential(top, len(top) - 2):
+        return None
+    above = top[:-2] or (Node("digit", "1", top[0].token),)
+    return replace(nodes[0], parts=(above, nodes[0].parts[1])), *top[-2:]
+
+
+def _definite(reader: "Reader", sign: Node, body: Nodes, differential: Nodes) -> Term:
+    d, letter = differential
+    if sign.spelling or d.has_scripts or letter.has_scripts:
+        raise Unread(f"{tex([sign])} ... {tex(differential)} is no integral over one real variable")
+    below = solid(sign.sub or ())
+    if sign.sub and sign.sup:
+        is_named = len(below) > 2 and below[0].text == letter.text and below[1].text == "eq"
+        ends = end_point(reader, below[2:] if is_named else below), end_point(reader, sign.sup)
+    elif tex(below) in _LINES and not sign.sup:
+        ends = _LINES[tex(below)]
+    else:
+        raise Unread(f"{tex([sign])} needs both of its limits")
+    return node("integral", _over(reader, letter, body) if body else ONE, var(letter.text), *ends)
+
+
+def _over(reader: "Reader", letter: Node, body: Nodes) -> Term:
+    """The body with the letter bound. In a draft, any of its symbols may hide that letter."""
+    with reader.binding(letter.text, var(letter.text)):
+        term = reader.expression(body)
+    if reader.setting.opaque and term.names and letter.text not in letters(body):
+        raise Unread(f"{tex(body)} may depend on {tex([letter])}")
+    others = sorted(name for name in term.names - {letter.text} if name.isidentifier())
+    if others:
+        reader.remarks.add(f"{', '.join(others)} not to depend on {letter.text}")
+    return term
+
+
+def limit(reader: "Reader", head: Node, body: Nodes) -> Term:
+    script = solid(head.sub or ())
+    arrows = [part.spelling for part in script if part.kind == "relation"]
+    variable, *point = split(script, lambda part: part.kind == "relation")
+    is_letter = len(variable) == 1 and variable[0].kind == "letter" and not variable[0].has_scripts
+    if not is_letter or len(arrows) != 1 or arrows[0] not in _TENDS or head.sup:
+        raise Unread(f"{tex([head])} is not a two-sided limit in one variable")
+    is_sided = any(tex(script or ()) in ("+", "-") for p in point[0] for script in (p.sub, p.sup))
+    if is_sided or reader.is_array(variable[0]):
+        raise Unread(f"{tex([head])} is not a two-sided limit in one real variable")
+    end = end_point(reader, point[0])
+    return node("limit", _over(reader, variable[0], body), var(variable[0].text), end)
+
+
+def derivative(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
+    """A fraction that is, or looks like, a derivative; None where it is taken as a fraction."""
+    top, bottom = map(solid, nodes[at].parts)
+    if not top or len(bottom) < 2 or top[0].text != bottom[0].text:
+        return None
+    is_certain = top[0].text in ("drm", r"\partial")
+    is_simple = bottom[1].kind == "letter" and len(bottom) == 2 and not bottom[0].has_scripts
+    if not is_certain:
+        is_product = is_sum(bottom) or bottom[0].has_scripts or top[0].sub
+        if is_product or not bottom[1].starts_operand or top[0].text not in ("d", "delta", "D"):
+            return None
+        is_usual = is_simple and top[0].text == "d"
+        is_number = operators.is_number(reader, top[0])
+        if not is_usual and (not reader.setting.opaque or is_number):
+            return None
+        is_certain = is_usual and reader.setting.opaque and len(top) == 1 and not is_number
+        if not (
+            is_certain or reader.choose(f"{tex(nodes[at : at + 1])} is a fraction or a derivative")
+        ):
+            return None
+    is_operator = len(top) == 1
+    end = len(nodes) if is_operator else at + 1
+    if is_operator and at + 1 == end:
+        raise Unread(f"{tex(nodes[at:])} has nothing after it")
+    body = nodes[at + 1 :] if is_operator else top[1:]
+    try:
+        if not is_simple or nodes[at].has_scripts or is_sum(body):
+            raise Unread(f"{tex(nodes[at : at + 1])} is no derivative in one real variable")
+        term = _differentiated(reader, top[0], body, bottom[1])
+    except Unread:
+        if not reader.setting.opaque:
+            raise
+        return (
+            reader.rest_of_term(nodes, at) if is_operator else (reader.opaque(nodes[at:end]), end)
+        )
+    return term if is_certain or reader.setting.opaque else _worked_out(term), end
+
+
+def _differentiated(reader: "Reader", d: Node, body: Nodes, letter: Node) -> Term:
+    order = tex(d.sup or ()) or "1"
+    is_vector = reader.is_array(letter)
+    if letter.sub or is_vector or order not in "1234" or order != (tex(letter.sup or ()) or "1"):
+        raise Unread(
+            f"the derivative in {tex([letter])} is not among the terms that can be checked"
+        )
+    is_product = len(body) > 1 and body[0].kind == "bracket"
+    if is_product and reader.choose(f"it is unclear how far a derivative reaches in {tex(body)}"):
+        raise Unread(f"it is unclear how far a derivative reaches in {tex(body)}")
+    variable, point = var(letter.text), names.named(reader, letter.bare, "")
+    term = _over(reader, letter, body)
+    for k in reversed(range(int(order))):
+        term = node("derivative", term, variable, variable if k else point)
+    return term
+
+
+def _worked_out(term: Term) -> Term:
+    """The derivative as a formula, where sympy finds one."""
+    from symbounds.syntax.sympy_bridge import from_sympy
+
+    body, variable, _ = term.args
+    if body.is_real and body.size < 200:
+        try:
+            return from_sympy(body.to_sympy().diff(variable.to_sympy()))[0]
+        except (InputError, ValueError):
+            pass
+    return term
+
+
+def primed(reader: "Reader", head: Node, point: Term) -> Term | None:
+    """f'(x), unless f' is a function of its own, as where f and f' range over a class."""
+    suffix, exponent = names.marks(head)
+    is_own = head.text in reader.bound or operators.symbol(head) in reader.factors
+    if suffix != "prime" or is_own or head.kind != "letter" or head.text == "h":
+        return None
+    function = names.named(reader, head, "")
+    if marks.entry(function)[0].op != "var" or (
+        exponent and literal(reader.expression(exponent)) != 2
+    ):
+        return None
+    return reader.raised(marks.marked(marks.PRIME, function, point), exponent)

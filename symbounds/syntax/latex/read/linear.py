@@ -1,0 +1,133 @@
+"""Norms, inner products, transposes and gradients, as marks in a term without sorts."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from symbounds.kernel.binding import fresh
+from symbounds.kernel.terms import Term, node, var
+from symbounds.syntax.latex.read import marks, names
+from symbounds.syntax.latex.read.grouping import grouped
+from symbounds.syntax.latex.read.marks import marked
+from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, by_commas, solid, tex, walk
+
+if TYPE_CHECKING:
+    from symbounds.syntax.latex.read.grammar import Factor, Reader
+
+TRANSPOSES = (r"\top", r"\mathsf{T}", r"\mathrm{T}", r"\mathtt{T}")
+_FROBENIUS = ("F", r"\mathrm{F}", r"\mathsf{F}", r"\mathrm{Fro}", r"\mathrm{fro}")
+_OTHER_PRODUCTS = (r"\circ", r"\otimes", r"\odot")
+
+
+def has_dual_norm(nodes: Nodes) -> bool:
+    """Then a norm with no subscript is any norm."""
+    return any(
+        part.text == r"\|"
+        and any(p.is_sign("*", r"\star") for p in (*(part.sub or ()), *(part.sup or ())))
+        for part in walk(nodes)
+    )
+
+
+def norm(reader: "Reader", part: Node) -> Term:
+    above = solid(part.sup or ())
+    star = above[:1] if above and above[0].is_sign("*", r"\star") else ()
+    kind = tex(part.sub or ()).removeprefix(r"\ell_")
+    mark = marks.FROBENIUS if kind in _FROBENIUS else marks.ORDERS.get(kind) if kind else marks.NORM
+    try:
+        inside = reader.expression(part.inside)
+    except Unread:
+        if not reader.setting.opaque:
+            raise
+        value = reader.opaque((replace(part, sup=star or None),), nonnegative=True)
+        return reader.raised(value, above[len(star) :])
+    if mark and not star:
+        value = marked(mark, inside)
+    elif reader.setting.opaque:
+        head = replace(part, parts=((),), sup=star or None)
+        value = node("abs", reader.unspecified((head,), [marked(marks.IS_ARRAY, inside)]))
+    elif star or (word := names.as_word(solid(part.sub or ()))) is None:
+        raise Unread(f"cannot tell what the script of {tex([part])} means")
+    else:
+        value = node("call", var(f"norm_{word}"), inside)
+    return reader.raised(value, above[len(star) :])
+
+
+def inner_product(reader: "Reader", part: Node) -> Term:
+    items = by_commas(grouped(part.inside, reader.choices, is_list=True))
+    try:
+        if len(items) != 2 or part.sub:
+            raise Unread(f"{tex([part])} is not the usual inner product of two vectors")
+        value = marked(marks.DOT, *map(reader.expression, items))
+    except Unread:
+        if not reader.setting.opaque:
+            raise
+        value = reader.opaque((replace(part, sup=None),))
+    return reader.raised(value, solid(part.sup or ()))
+
+
+def may_transpose(reader: "Reader", exponent: Nodes) -> bool:
+    """Whether it is a plain T, which may also be a power."""
+    setting = reader.setting
+    has_arrays = setting.opaque or setting.vectors or setting.matrices
+    return tex(exponent) == "T" and "T" not in reader.bound and bool(has_arrays)
+
+
+def is_transposed(part: Node) -> bool:
+    return tex(part.sup or ()) in (*TRANSPOSES, "T")
+
+
+def other_product(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
+    """A composition, or a product of entries or tensors, takes all of its factors with it."""
+    for k, part in enumerate(nodes[at : at + 50], start=at):
+        if part.kind == "op" and part.sub:
+            break
+        is_cross = part.spelling == r"\times" and k > at and k + 1 < len(nodes)
+        is_cross = is_cross and reader.is_array(nodes[k - 1]) and reader.is_array(nodes[k + 1])
+        if is_cross or part.is_sign(*_OTHER_PRODUCTS):
+            value, end = reader.rest_of_term(nodes, at)
+            return value if part.text == r"\circ" else marked(marks.IS_ARRAY, value), end
+    return None
+
+
+def nabla(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
+    r"""\nabla or \partial, with the function and the point after it."""
+    sign, rest = nodes[at], nodes[at + 1 : at + 3]
+    order = tex(sign.sup or ())
+    mark = marks.IS_MATRIX if order == "2" else marks.IS_VECTOR
+    is_named = bool(rest) and rest[0].kind in ("letter", "word")
+    if not (is_named and rest[1:] and rest[1].is_bracket("(") and not rest[1].sub):
+        value, end = reader.rest_of_term(nodes, at)
+        is_single = is_named and end == at + 2 and not rest[0].sup and sign.text == r"\nabla"
+        return marked(mark, value) if is_single else value, end
+    head, bracket = rest
+    try:
+        items = by_commas(grouped(bracket.inside, reader.choices, is_list=True))
+        points = [reader.expression(item) for item in items]
+    except Unread:
+        value = reader.opaque((sign, head, bracket.bare))
+    else:
+        suffix, exponent = names.marks(head)
+        function = names.named(reader, head, suffix)
+        is_whole = len(items[0]) == 1 and tex(sign.sub or ()) == tex([items[0][0].bare])
+        is_plain = sign.text == r"\nabla" and not (order or exponent or head.text in reader.bound)
+        is_plain = is_plain and len(points) == 1 and (is_whole or not sign.sub)
+        if is_plain and marks.entry(function)[0].op == "var":
+            return reader.scripted(marked(marks.GRADIENT, function, *points), bracket), at + 3
+        value = reader.unspecified((sign, head), points)
+    value = marked(mark, value) if sign.text == r"\nabla" else value
+    return reader.scripted(value, bracket), at + 3
+
+
+def semidefinite(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term | None:
+    r"""A \preceq B, as a relation between their quadratic forms."""
+    op = {r"\preceq": "le", r"\succeq": "ge", "⪯": "le", "⪰": "ge"}.get(sign.spelling)
+    parts = solid((*left, *right))
+    has_matrix = any(
+        p.is_sign(r"\nabla") or (p.kind == "letter" and p.text[0].isupper()) for p in parts
+    )
+    if not (op and has_matrix and reader.setting.opaque) or sign.has_scripts:
+        return None
+    sides = [marked(marks.IS_MATRIX, reader.expression(side)) for side in (left, right)]
+    vector = fresh("v", sides)
+    reader.remarks.add(f"{sign.spelling} as the order of quadratic forms")
+    forms = (marked(marks.DOT, vector, node("mul", side, vector)) for side in sides)
+    return node("forall", node(op, *forms), vector)

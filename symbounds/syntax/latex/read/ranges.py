@@ -1,0 +1,215 @@
+"""What the subscript of a sum or a supremum ranges over."""
+
+import re
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from symbounds.kernel.terms import ONE, OO, Term, literal, var
+from symbounds.syntax.latex.read import calculus
+from symbounds.syntax.latex.read.grouping import grouped
+from symbounds.syntax.latex.read.nodes import (
+    Node,
+    Nodes,
+    Unread,
+    by_commas,
+    letters,
+    solid,
+    split,
+    tex,
+    walk,
+)
+
+if TYPE_CHECKING:
+    from symbounds.syntax.latex.read.grammar import Reader
+
+Limits = tuple[Term, Term]
+_ORDER = {"le", "lt", "ge", "gt"}
+
+
+@dataclass(frozen=True)
+class Range:
+    letter: str
+    value: Term  # what the letter stands for: the counter, or a member of a set
+    counter: Term
+    limits: Limits
+    condition: Nodes = ()  # what each member of the set meets
+
+
+@dataclass
+class Span:
+    ranges: list[Range] = field(default_factory=list)
+    guard: Nodes = ()  # the terms of a sum where this fails are left out
+
+
+def _is_letter(nodes: Nodes) -> bool:
+    return len(nodes) == 1 and nodes[0].kind == "letter" and not nodes[0].has_scripts
+
+
+def _sides(script: Nodes) -> tuple[list[Nodes], list[str]]:
+    signs = [part.text for part in script if part.kind == "relation"]
+    return split(script, lambda part: part.kind == "relation"), signs
+
+
+def _counting(letter: str, limits: Limits) -> Range:
+    return Range(letter, var(letter), var(letter), limits)
+
+
+def span(reader: "Reader", head: Node, body: Nodes) -> Span:
+    """Raises ``Unread`` if the subscript is none that we know."""
+    script = grouped(head.sub or (), reader.choices, is_list=True)
+    main, *guard = split(script, lambda part: part.is_sign(":", r"\mid"))
+    is_sum = head.text in ("sum", "prod")
+    items = by_commas(main)
+    found = None
+    if guard and not is_sum and _is_letter(_sides(main)[0][0]):
+        found = Span([_members(reader, main[0].text, tex(script), script, guard[0])])
+    elif len(items) > 1 and all(_sides(item)[1] for item in items) and not head.sup:
+        spans = [_plain(reader, head, item, body) for item in items]
+        if all(own and not own.guard for own in spans):
+            found = Span([each for own in spans if own for each in own.ranges])
+    else:
+        found = _plain(reader, head, main, body)
+    bound = [each.letter for each in found.ranges] if found else []
+    is_new = len({*bound, *reader.bound}) == len(bound) + len(reader.bound)
+    if not (found and is_new) or guard[1:] or (guard and (found.guard or not guard[0])):
+        raise Unread(f"cannot tell what {tex([head])} ranges over")
+    found.guard = guard[0] if guard and is_sum else found.guard
+    return found
+
+
+def _plain(reader: "Reader", head: Node, script: Nodes, body: Nodes) -> Span | None:
+    sides, signs = _sides(script)
+    is_sum = head.text in ("sum", "prod")
+    if is_sum and signs in (["le", "lt", "le"], ["le", "le", "le"], ["le", "ne", "le"]):
+        if head.sup or not (_is_letter(sides[1]) and _is_letter(sides[2])):
+            return None
+        limits = reader.expression(sides[0]), reader.expression(sides[3])
+        pair = script[len(sides[0]) + 1 :][:3]
+        return Span([_counting(part.text, limits) for part in pair[::2]], pair)
+    is_chained = len(signs) == 2 and set(signs) <= {"le", "lt"}
+    named = by_commas(sides[is_chained])
+    if not all(map(_is_letter, named)):
+        return None if is_sum or head.sup else _constrained(reader, script, body)
+    if is_sum and signs in (["ne"], ["lt"], ["le"]) and _is_pair(reader, sides, body):
+        limits = _implied(reader, sides[0][0].text, head)
+        return Span([_counting(side[0].text, limits) for side in sides], script)
+    if is_sum and signs == ["ne"] and len(named) == 1:
+        return Span([_counting(script[0].text, _implied(reader, script[0].text, head))], script)
+    ranges = [_range(reader, head, item[0].text, sides, signs) for item in named]
+    if all(ranges):
+        return Span(list(filter(None, ranges)))
+    return None if is_sum or head.sup else _constrained(reader, script, body)
+
+
+def _is_pair(reader: "Reader", sides: list[Nodes], body: Nodes) -> bool:
+    r"""Whether both letters of i \ne j count, and not the first alone."""
+    if not all(map(_is_letter, sides)):
+        return False
+    first, second = (side[0].text for side in sides)
+    is_free = second in reader.bound or second in reader.loose
+    return first + second in ("ij", "jk", "ik", "kl") and second in letters(body) and not is_free
+
+
+def _range(
+    reader: "Reader", head: Node, letter: str, sides: list[Nodes], signs: list[str]
+) -> Range | None:
+    is_sum = head.text in ("sum", "prod")
+    counts = is_sum or bool(re.fullmatch("[ijk]", letter))
+    counts |= head.text in ("max", "min") and letter in "stn" and tex(sides[0]) == "1"
+    limits: Limits | None = None
+    if signs == ["eq"] and head.sup:
+        limits = reader.expression(sides[1]), calculus.end_point(reader, head.sup)
+    elif head.sup:
+        limits = None if signs else _implied(reader, letter, head)
+    elif len(signs) == 2 and set(signs) <= {"le", "lt"} and counts:
+        low, high = reader.expression(sides[0]), calculus.end_point(reader, sides[2])
+        high = high - 1 if signs[1] == "lt" and high is not OO else high
+        limits = low + 1 if signs[0] == "lt" else low, high
+    elif signs in (["eq"], ["in"]) and (listed := listed_range(reader, sides[1])):
+        limits = listed
+    elif not signs and counts and len(letter) == 1 and letter not in "xyzwuvfgh":
+        limits = _implied(reader, letter, head)
+    elif not signs:
+        return _members(reader, letter, f"range of {letter}", ())
+    elif signs == ["in"] and not (is_sum and sides[1] and sides[1][0].text.endswith("bb")):
+        return _members(reader, letter, tex(sides[1]), sides[1], ())
+    elif len(signs) == 1 and signs[0] in _ORDER and counts and re.fullmatch("[i-nst]", letter):
+        limits = _half_open(reader, head, letter, signs[0], reader.expression(sides[1]))
+    if limits is None or (limits[1] is OO and head.text != "sum"):
+        return None
+    return _counting(letter, limits)
+
+
+def _half_open(reader: "Reader", head: Node, letter: str, sign: str, end: Term) -> Limits:
+    if sign in ("le", "lt"):
+        return _implied(reader, letter, head)[0], end - 1 if sign == "lt" else end
+    high = OO if literal(end) is not None else _implied(reader, letter, head)[1]
+    return end + 1 if sign == "gt" else end, high
+
+
+def _implied(reader: "Reader", letter: str, head: Node) -> Limits:
+    """The limits that another sum of the formula gives this letter, or else unknown ones."""
+    given = {(part.sub, part.sup) for part in reader.explicit.get(letter, ())}
+    if len(given) == 1 and not head.sup:
+        [(below, above)] = given
+        start = solid(below or ())[2:]
+        if above and tex(above) != r"\infty" and letters((*start, *above)) <= reader.unbound:
+            reader.remarks.add(f"{letter} to run from {tex(start)} to {tex(above)} in each sum")
+            return reader.expression(start), reader.expression(above)
+    high = reader.expression(head.sup) if head.sup else reader.symbol(f"last {letter}")
+    return reader.symbol(f"first {letter}"), high
+
+
+def _constrained(reader: "Reader", script: Nodes, body: Nodes) -> Span | None:
+    r"""The one variable of \lambda > 0 or \|w\| \le B."""
+    sides, signs = _sides(script)
+    if not signs or not set(signs) <= {*_ORDER, "eq", "ne"} or len(signs) > 2:
+        return None
+    own = sides[len(signs) - 1]
+    found = [part for part in walk(own) if part.kind == "letter"]
+    others = letters(part for side in sides if side is not own for part in side)
+    if len(found) != 1 or found[0].has_scripts or found[0].text in others:
+        return None
+    if not (others & letters(body)) <= reader.loose or (signs == ["eq"] and _is_letter(own)):
+        return None
+    return Span([_members(reader, found[0].text, tex(script), script, script)])
+
+
+def listed_range(reader: "Reader", nodes: Nodes) -> Limits | None:
+    """The limits of [n], of \\{1, \\dots, n\\} and of 1, \\dots, n."""
+    if len(nodes) == 1 and nodes[0].is_bracket("[", r"\{") and not nodes[0].has_scripts:
+        inside = solid(nodes[0].inside)
+        if nodes[0].text == "[":
+            return (ONE, reader.expression(inside)) if len(by_commas(inside)) == 1 else None
+        nodes = inside
+    items = [item for item in by_commas(nodes) if item]
+    texts = [tex(item) for item in items]
+    counted_on = len(items) == 4 and texts[:2] in (["0", "1"], ["1", "2"])
+    if (len(items) == 3 or counted_on) and texts[-2] == r"\dots" and items[0][0].sub is None:
+        return reader.expression(items[0]), reader.expression(items[-1])
+    return None
+
+
+def listed_values(reader: "Reader", head: Node) -> tuple[str, list[Term]] | None:
+    r"""The letter and the numbers of r \in \{-1, 1\}."""
+    sides, signs = _sides(solid(head.sub or ()))
+    if signs != ["in"] or head.sup or not _is_letter(sides[0]) or len(sides[1]) != 1:
+        return None
+    [members], letter = sides[1], sides[0][0].text
+    texts = [tex(item) for item in by_commas(members.inside)] if members.is_bracket(r"\{") else []
+    are_numbers = all(re.fullmatch(r"[-+]?\d{1,2}", text) for text in texts)
+    if not (are_numbers and 1 < len(texts) < 6) or members.has_scripts or letter in reader.bound:
+        return None
+    return letter, list(dict.fromkeys(map(reader.expression, by_commas(members.inside))))
+
+
+def _members(reader: "Reader", letter: str, name: str, text: Nodes, condition: Nodes = ()) -> Range:
+    """A set, as the finite sequence of its members."""
+    mentions = letters(text)
+    is_fixed = mentions.isdisjoint(reader.bound) and all(p.kind != "unknown" for p in walk(text))
+    if not (name and is_fixed):
+        raise Unread(f"the set {name} is not among the terms that can be checked")
+    members, counter = reader.symbol(name, mentions), var(f"{letter}_index")
+    reader.letters[members.value] = letter, False
+    size = reader.symbol(f"|{name}|", mentions)
+    return Range(letter, members[counter], counter, (ONE, size), condition)

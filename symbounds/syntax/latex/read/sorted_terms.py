@@ -1,0 +1,252 @@
+"""Build the term that a formula means, once its letters have their sorts."""
+
+import re
+from collections.abc import Sequence
+from functools import reduce
+from math import inf
+
+from symbounds.kernel.sorts import MATRIX, REAL, VECTOR, Sort, function_of, sequence_of
+from symbounds.kernel.terms import (
+    FUNCTIONS,
+    ONE,
+    OO,
+    ZERO_MATRIX,
+    ZERO_VECTOR,
+    Term,
+    literal,
+    mul_all,
+    node,
+    var,
+)
+from symbounds.syntax.latex.read import marks
+from symbounds.syntax.latex.read.context import Context
+from symbounds.syntax.latex.read.conventions import prior
+from symbounds.syntax.latex.read.inference import Inference, M, N, R, Shape, V, symbol_of
+from symbounds.syntax.latex.read.marks import entry, has_marks, mark_of
+from symbounds.syntax.latex.read.nodes import OutOfScope, Unread
+
+_SORTS = {N: REAL, V: VECTOR, R: VECTOR, M: MATRIX}  # a row is kept as its column
+_IDENTITY, _OUTER = var('"I"', MATRIX), '"#1 #2^T"'
+_ORDERS = {marks.ORDERS["1"]: (ONE,), marks.ORDERS[r"\infty"]: (OO,)}
+Part = tuple[Term, Shape]
+
+
+def with_sorts(context: Context, whole: Term) -> Term:
+    """The term without its marks, and with its vectors and matrices declared."""
+    setting = context.setting
+    if not (has_marks(whole) or setting.opaque or setting.vectors or setting.matrices):
+        return whole
+    products = [part for part in whole.walk() if part.op == "mul"]
+    leading = {entry(a)[0].value for part in products for a in part.args[:-1]}
+    inference = Inference(whole, lambda symbol: prior(context, symbol, leading), context.dotted)
+    if not has_marks(whole) and not any(costs[N] for costs in inference.priors.values()):
+        return whole
+    shape = inference.solve()
+    if inference.ways(whole)[shape].cost == inf:
+        raise Unread("its numbers, vectors and matrices do not fit together")
+    if shape is R and not setting.opaque:
+        raise Unread("a transposed vector must be multiplied by a vector")
+    builder = _Builder(context, inference)
+    term = builder.build(whole, shape)
+    builder.note_doubts(shape)
+    return term
+
+
+class _Builder:
+    def __init__(self, context: Context, inference: Inference) -> None:
+        self.context, self.inference = context, inference
+        self.bound = {leaf for part in inference.whole.walk() for leaf in part.bound}
+        self.built: dict[Part, Term] = {}
+
+    def build(self, term: Term, shape: Shape) -> Term:
+        if (term, shape) not in self.built:
+            way = self.inference.ways(term)[shape]
+            parts = [(self.build(part, own), own) for part, own in way.operands]
+            found = self.hidden(term, shape) if way.is_hidden else self.joined(term, shape, parts)
+            self.built[term, shape] = found
+        return self.built[term, shape]
+
+    def joined(self, term: Term, shape: Shape, parts: list[Part]) -> Term:
+        operands = [part for part, _ in parts]
+        if symbol_of(term):
+            return self.symbol(term, shape, parts)
+        if mark_of(term):
+            return self.operation(term, shape, parts)
+        if term.op == "mul":
+            return self.product(parts)
+        if not parts:
+            return term if shape is N else ZERO_MATRIX if shape is M else ZERO_VECTOR
+        first, own = parts[0]
+        if own is N:
+            return term.with_args(operands)
+        if term.op == "abs":
+            return self.norm(marks.NORM, first) if own is V else self.size("|#|", first)
+        if term.op == "pow" and own is M and literal(operands[1]) in (2, 3):
+            return reduce(self.times, [first] * int(operands[1].value))
+        if term.op == "pow" or term.op in FUNCTIONS:
+            return self.unspecified(term.op, operands, shape)
+        if term.op in ("le", "lt", "ge", "gt"):
+            raise OutOfScope("it compares vectors or matrices, not real numbers")
+        return term.with_args(operands)
+
+    def symbol(self, term: Term, shape: Shape, arguments: list[Part]) -> Term:
+        head, positions = entry(term.args[0] if arguments else term)
+        letter = self.context.letters.get(head.value, ("", False))[0]
+        is_identity = re.fullmatch("I(bold|bm|rm)?", letter) and self.context.setting.opaque
+        if is_identity and shape is M and not arguments:
+            self.context.symbol("I")
+            return _IDENTITY
+        if shape is not N:
+            sort: Sort = _SORTS[shape]
+            if arguments:
+                sort = function_of(*(_SORTS[own] for _, own in arguments), sort)
+            for _ in positions:
+                sort = sequence_of(sort)
+            head = Term(head.op, (), head.value, "", sort)
+        head = reduce(Term.__getitem__, positions, head)
+        return node("call", head, *(part for part, _ in arguments)) if arguments else head
+
+    def operation(self, term: Term, shape: Shape, parts: list[Part]) -> Term:
+        mark, (first, own) = mark_of(term), parts[0]
+        if mark in (marks.GRADIENT, marks.PRIME):
+            return self.gradient(mark, term.args[1], first, shape)
+        if mark == marks.DOT:
+            second = parts[1][0]
+            if own is M:
+                return self.trace(self.times(self.transposed(first), second))
+            return first * second if own is N else node("dot", first, second)
+        if mark == marks.TRACE:
+            return first if own is N else self.trace(first)
+        if mark in (*marks.NORMS, marks.FROBENIUS):
+            if own is not M:
+                return node("abs", first) if own is N else self.norm(mark, first)
+            if mark == marks.FROBENIUS:
+                return node("sqrt", self.trace(self.times(self.transposed(first), first)))
+            return self.size("matrix " + mark[1:], first)
+        is_transposed = mark in (marks.TRANSPOSE, marks.TRANSPOSE_OR)
+        return self.transposed(first) if is_transposed and own is M else first
+
+    def gradient(self, mark: str, function: Term, point: Term, shape: Shape) -> Term:
+        head, positions = entry(function)
+        if mark == marks.PRIME and point.sort in (VECTOR, MATRIX):
+            return self.unspecified(f"{head.value}'", [*positions, point], shape)
+        if shape is M:
+            return self.unspecified(rf"\nabla {head.value}", [*positions, point], shape)
+        if mark == marks.PRIME:
+            self.context.remarks.add(f"{head.value}' as the derivative of {head.value}")
+        return node("grad", function, point)
+
+    def norm(self, mark: str, vector: Term) -> Term:
+        if mark == marks.NORM:
+            if self.context.has_other_norms:
+                return self.size("norm", vector)
+            if not self.context.setting.euclidean:
+                self.context.remarks.add("a norm with no subscript as Euclidean")
+        return node("vector_norm", vector, *_ORDERS.get(mark, ()))
+
+    def size(self, name: str, operand: Term) -> Term:
+        value = self.unspecified(name, [operand], N)
+        return value if name == "|#|" else node("abs", value)  # a determinant may be negative
+
+    def trace(self, matrix: Term) -> Term:
+        return node("dot", *matrix.args[1:]) if _is_outer(matrix) else node("trace", matrix)
+
+    def transposed(self, matrix: Term) -> Term:
+        if _is_outer(matrix):
+            return node("call", matrix.args[0], *matrix.args[:0:-1])
+        if matrix.op in ("add", "neg") and _is_written_out(matrix):
+            return matrix.with_args(map(self.transposed, matrix.args))
+        return matrix if matrix is _IDENTITY else node("transpose", matrix)
+
+    def times(self, matrix: Term, other: Term) -> Term:
+        """The identity and xy^T have no terms, but their products with a vector have."""
+        if _IDENTITY in (matrix, other):
+            return other if matrix is _IDENTITY else matrix
+        if other.sort is VECTOR and _is_written_out(matrix):
+            if _is_outer(matrix):
+                return node("dot", matrix.args[2], other) * matrix.args[1]
+            if matrix.op == "matmul":
+                return self.times(matrix.args[0], self.times(matrix.args[1], other))
+            if matrix.op in ("add", "neg", "mul", "div"):
+                parts = (self.times(a, other) if a.sort is MATRIX else a for a in matrix.args)
+                return matrix.with_args(parts)
+        return node("matmul", matrix, other)
+
+    def product(self, factors: list[Part]) -> Term:
+        numbers: list[Term] = []
+        chain: list[Part] = []
+        for factor, shape in factors:
+            if shape is N:
+                numbers.append(factor)
+                continue
+            if chain and chain[-1][1] is V and shape is not R:  # there is a dot between them
+                chain = [(self.folded(chain), R)]
+            chain.append((factor, shape))
+            rows = [k for k, (_, own) in enumerate(chain) if own is R]
+            if shape is V and rows:
+                row, *rest = chain[rows[-1] :]
+                numbers.append(node("dot", row[0], self.folded(rest)))
+                del chain[rows[-1] :]
+        return mul_all([*numbers, *([self.folded(chain)] if chain else [])])
+
+    def folded(self, chain: list[Part]) -> Term:
+        terms: list[Term] = []
+        for factor, shape in chain:
+            if shape is R and terms:
+                factor = self.unspecified(_OUTER.strip('"'), [terms.pop(), factor], M)
+            terms.append(factor)
+        if chain[0][1] is R:
+            return reduce(lambda row, matrix: self.times(self.transposed(matrix), row), terms)
+        return reduce(lambda right, left: self.times(left, right), reversed(terms))
+
+    def unspecified(self, name: str, arguments: Sequence[Term], shape: Shape) -> Term:
+        if not self.context.setting.opaque:
+            raise Unread(
+                f"{name} of a vector or a matrix is not among the terms that can be checked"
+            )
+        head = self.context.symbol(name)
+        if shape is not N:
+            sorts = [a.sort if a.sort in (VECTOR, MATRIX) else REAL for a in arguments]
+            head = var(head.value, function_of(*sorts, _SORTS[shape]) if sorts else _SORTS[shape])
+        return node("call", head, *arguments) if arguments else head
+
+    def hidden(self, term: Term, shape: Shape) -> Term:
+        text = re.sub('["#]', "", str(term))
+        if not self.context.setting.opaque:
+            raise Unread(f"{text} cannot be read as a {shape.value} here")
+        counters = sorted(term.free & self.bound, key=str)
+        indices = [self.build(leaf, self.inference.cheapest(leaf)) for leaf in counters]
+        name = text + " as a row" * (shape is R)
+        result = self.unspecified(name, indices, shape)
+        known = self.context.findings.opaque
+        letters = (known.get(own) or {own.partition("_")[0]} for own in term.names)
+        known[f'"{name}"'] = frozenset().union(*letters)
+        return result
+
+    def note_doubts(self, shape: Shape) -> None:
+        """A witness gives each symbol its own value, though x_i may be an entry of x."""
+        context = self.context
+        numbers, arrays = {}, {}
+        for symbol, (own,) in self.inference.picks(shape).items():
+            if symbol.place or symbol.name not in context.letters:
+                continue
+            letter, has_script = context.letters[symbol.name]
+            depth = symbol.depth + symbol.arity + has_script
+            if own is N:
+                numbers[letter] = max(depth, numbers.get(letter, 0))
+                continue
+            arrays[letter] = min(depth, arrays.get(letter, depth))
+            context.findings.shapes[symbol] = own.value
+            if letter == "e" and depth:
+                context.hedges.add("e with a subscript may be a unit vector")
+        for letter, depth in arrays.items():
+            if numbers.get(letter, 0) > depth:
+                context.hedges.add(f"the entries of {letter} were not tied to {letter} itself")
+
+
+def _is_outer(matrix: Term) -> bool:
+    return matrix.op == "call" and matrix.args[0].value == _OUTER
+
+
+def _is_written_out(matrix: Term) -> bool:
+    return not matrix.names.isdisjoint((_IDENTITY.value, _OUTER))
