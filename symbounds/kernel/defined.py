@@ -2,15 +2,18 @@
 
 from typing import NamedTuple
 
+from symbounds.kernel.analysis.meaning import requirements
 from symbounds.kernel.binding import binds_function, body_at, value_names
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.linear import shapes
 from symbounds.kernel.operators import OPERATORS, domain
 from symbounds.kernel.probability.meaning import meaning
 from symbounds.kernel.terms import (
+    ANALYSIS,
     ANALYTIC,
     AVERAGES,
     CONNECTIVES,
+    CONVERGENCE,
     OO,
     RANGED,
     RELATIONS,
@@ -24,6 +27,7 @@ from symbounds.kernel.terms import (
 
 _ASK_NOTHING = {"num", "const", "var", "random", "fact", "indicator", "if", "call", "tuple"}
 _ASK_NOTHING |= {"forall", "exists", "lambda", "let", "result", *RELATIONS, *CONNECTIVES, *AVERAGES}
+_ASK_NOTHING |= {"infinity", *ANALYSIS}  # the ends are asked for with the body
 
 
 class Condition(NamedTuple):
@@ -52,8 +56,6 @@ def _collect(term: Term, found: dict[Term, Condition], seen: set[Term], local: b
         return
     seen.add(term)
     needed: list[Condition] = []
-    if term.op in ANALYTIC:
-        raise Refusal(f"nothing says where {term.op} is defined")
     if local and term.reads_law:  # it looks at all outcomes, wherever it is reached
         operands: tuple[Term, ...] = ()
         needed = [Condition(_surely(c.formula), c.term) for c in conditions(term)]
@@ -61,6 +63,13 @@ def _collect(term: Term, found: dict[Term, Condition], seen: set[Term], local: b
         operands, needed = _around_a_function(term, local)
     elif term.op == "call":
         operands, needed = term.args[1:], _at_all_values(term.args[0], local)
+    elif term.op in ANALYTIC:
+        operands = term.args[2:]
+        inner = _conditions(term.args[0], local or any(a.is_random for a in operands))
+        owners = {c.formula: c.term for c in inner}
+        needed = [Condition(f, owners.get(f, term)) for f in requirements(term, list(owners))]
+    elif term.op in CONVERGENCE:
+        operands = ()
     elif term.bound:
         operands = term.args[1 + len(term.bound) :]
         inner = _conditions(term.args[0], local or any(a.is_random for a in operands))

@@ -22,6 +22,7 @@ from symbounds.kernel.probability.meaning import for_each, meaning, plain, withi
 from symbounds.kernel.probability.moments import moment, sized_operands
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import (
+    CONVERGENCE,
     MINUS_OO,
     OO,
     ZERO,
@@ -55,7 +56,7 @@ def means_in(term: Term) -> Needs:
         guarded = zip((first, negate(first)), rest, strict=False)
         found = [_guarded(guard, need) for guard, part in guarded for need in means_in(part)]
         return _once([*means_in(first), *found])
-    found = [_under(term, need) for need in means_in(first)]
+    found = [_under(term, need) for need in means_in(first) if _is_taken(term, need)]
     found += [need for operand in rest for need in means_in(operand)]
     if term.op == "expect" and not _is_plainly_bounded(first):
         found.append(moment(first, 1, rest[0] if rest else ZERO))
@@ -87,6 +88,12 @@ def _for_all(leaves: Iterable[Term], need: Term) -> Term:
     for leaf in leaves:
         need = node("forall", need, leaf) if leaf in need.free else need
     return need
+
+
+def _is_taken(binder: Term, need: Term) -> bool:
+    """No step looks into the body of a limit, and no formula says just where that is reached."""
+    is_local = binder.op in ("limit", "derivative", *CONVERGENCE)
+    return not is_local or need.free.isdisjoint(binder.bound)
 
 
 def _under(binder: Term, need: Term) -> Term:

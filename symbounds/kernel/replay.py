@@ -10,6 +10,7 @@ from itertools import repeat
 from typing import NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 from symbounds.budget import Budget
+from symbounds.kernel.analysis import laws as analysis  # noqa: F401 - it fills RULES
 from symbounds.kernel.core import RULES, Goal, Refusal, Theorem, settles
 from symbounds.kernel.probability import laws, moments, pointwise  # noqa: F401 - they fill RULES
 from symbounds.kernel.probability.scope import Oracle

@@ -193,6 +193,12 @@ for _end in (REAL, INFINITY):
     declare("integral", [REAL, REAL, _end, REAL], REAL)
     declare("integral", [REAL, REAL, _end, INFINITY], REAL)
     declare("limit", [REAL, REAL, _end], REAL)
+    for _other in (REAL, INFINITY):
+        declare("integrable", [REAL, REAL, _end, _other], FORMULA)
+        declare("almost_all", [FORMULA, REAL, _end, _other], FORMULA)
+declare("summable differentiable", [REAL, REAL, REAL], FORMULA)
+declare("convergent", [REAL, REAL, INFINITY], FORMULA)
+declare("eventually", [FORMULA, REAL, INFINITY], FORMULA)
 
 declare("zero_vector", [], VECTOR)
 declare("zero_matrix identity", [], MATRIX)

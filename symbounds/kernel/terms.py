@@ -19,7 +19,8 @@ binders     (body, variable, low, high), over the integers from low to high: tho
             fixed, even under an expectation, and the value is put in afterwards
 analysis    series(body, variable, low), integral(body, variable, low, high),
             limit(body, variable, point), derivative(body, variable, point);
-            the leaves OO and MINUS_OO are no numbers, and stand only as such a limit or point
+            the leaves OO and MINUS_OO are no numbers, and stand only as such a limit or point;
+            the formulas of CONVERGENCE say where these are defined (see ``analysis.meaning``)
 linear      add, neg, mul and div by a number, sum and expect take vectors and matrices too;
             dot, vector_norm(x, order), matmul, trace, transpose, grad(function, x),
             outer, unit(i); the leaves ZERO_VECTOR, ZERO_MATRIX, IDENTITY and DIMENSION
@@ -56,7 +57,11 @@ AVERAGES = frozenset({"expect", "prob", "variance"})
 QUANTIFIERS = frozenset({"forall", "exists"})
 RANGED = frozenset({"sum", "product", "sup", "inf", "argmax", "norm", "seq"}) | QUANTIFIERS
 ANALYTIC = frozenset({"series", "integral", "limit", "derivative"})
-BINDERS = RANGED | ANALYTIC | {"lambda", "let"}
+CONVERGENCE = frozenset(
+    {"summable", "integrable", "convergent", "differentiable", "almost_all", "eventually"}
+)
+ANALYSIS = ANALYTIC | CONVERGENCE  # their variables do not run over finitely many integers
+BINDERS = RANGED | ANALYSIS | {"lambda", "let"}
 _REAL = {"num", "const", "var", "add", "mul", "neg", "div", "pow"}
 _REAL |= {*RELATIONS, *CONNECTIVES}
 _NAMES = ("var", "random")

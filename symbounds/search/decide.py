@@ -20,7 +20,7 @@ from symbounds.search.prove.probability.finiteness import prove_finite
 from symbounds.search.prove.probability.session import prover_for
 from symbounds.search.prove.real import left_open, prove_outright, prove_real
 from symbounds.search.prove.vacuity import find_contradiction
-from symbounds.search.refute import models, points
+from symbounds.search.refute import analysis, models, points
 from symbounds.search.refute.consistency import find_example
 from symbounds.search.refute.trials import try_out
 from symbounds.search.worker.process import debugging, describe_error
@@ -114,6 +114,7 @@ class _Decision:
 
     def refute(self, budget: Budget, quick: bool = False) -> Verdict | None:
         find = points.find_counterexample if self.problem.is_real else models.find_model
+        find = analysis.find_counterexample if analysis.is_analytic(self.problem) else find
         granted = budget.left
         verdict = self.attempt("a counterexample", lambda: find(self.problem, budget, quick=quick))
         self.refutation_wants = inf if budget.left else granted

@@ -8,12 +8,15 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from symbounds.errors import InputError
-from symbounds.kernel.binding import body_at, fresh
+from symbounds.kernel.binding import body_at, fresh, substitute
 from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.operators.divergence import in_logarithms
+from symbounds.kernel.sorts import Sort
 from symbounds.kernel.terms import (
     FACTS,
+    MINUS_OO,
     NO_INFINITY,
+    OO,
     PI,
     QUANTIFIERS,
     RANGED,
@@ -29,6 +32,7 @@ from symbounds.kernel.terms import (
     num,
     var,
 )
+from symbounds.syntax import sympy_linear
 from symbounds.syntax.spellings import SPELLINGS, Layout, laid_out
 from symbounds.syntax.text.limits import MAX_DIGITS, check_limits, names_infinity
 from symbounds.syntax.text.writer import AVERAGES, NAMES
@@ -47,6 +51,7 @@ _NAMED_OPS = {name: op for op, name in _NAMED.items()}
 _SIGNS = {"positive": "gt", "negative": "lt", "zero": "eq"}
 _WEAK_SIGNS = {"nonnegative": "ge", "nonpositive": "le", "nonzero": "ne"}
 _INFINITIES = (sympy.oo, -sympy.oo, sympy.zoo, sympy.Symbol("oo"))
+_MOST_DERIVATIVES = 10
 _UNSTATED = ("prime", "composite", "irrational", "transcendental", "imaginary", "infinite")
 
 
@@ -71,7 +76,20 @@ def _statement(name: str, *args: sympy.Basic) -> sympy.Basic:
 
 def _outward(term: Term, args: list[sympy.Basic]) -> sympy.Basic:
     op = term.op
+    if sympy_linear.is_linear(term):
+        return sympy_linear.outward(term, args)
     match op:
+        case "infinity":
+            return sympy.oo if term is OO else -sympy.oo
+        case "series":
+            return sympy.Sum(args[0], (*args[1:], sympy.oo))
+        case "integral":
+            return sympy.Integral(args[0], tuple(args[1:]))
+        case "limit":
+            return sympy.Limit(*args, dir="+-")
+        case "derivative":
+            slope = sympy.Derivative(*args[:2])
+            return slope if args[1] == args[2] else sympy.Subs(slope, *args[1:])
         case "num":
             return sympy.Rational(term.value.numerator, term.value.denominator)
         case "const":
@@ -139,12 +157,14 @@ def from_sympy(expression: object) -> tuple[Term, tuple[Term, ...]]:
         term = check_limits(reader.term(expression))
     except RecursionError:
         raise InputError("the sympy expression is nested too deeply to read") from None
+    if reader.linear.size is not None and reader.linear.size.name in term.names:
+        raise InputError(f"the dimension {reader.linear.size} cannot stand in the formula")
     limits = [f for leaf, ends in reader.ranges.items() if leaf in term.free for f in ends]
     names = term.names.union(*(formula.names for formula in limits))
     stated = [
         formula
         for name, symbol in sorted(reader.symbols.items())
-        if name in names
+        if name in names and not isinstance(symbol, sympy.MatrixSymbol)
         for formula in _of_each(
             symbol, symbol.assumptions0, reader.ranks.get(name, 0), "index", name
         )
@@ -215,14 +235,15 @@ class _Inward:
         self.functions: dict[
             tuple[sympy.FunctionClass, int], None
         ] = {}  # each with its number of arguments
+        self.linear = sympy_linear.Inward(self.value, self.symbol)
 
-    def symbol(self, symbol: sympy.Basic) -> Term:
+    def symbol(self, symbol: sympy.Basic, sort: Sort | None = None) -> Term:
         name = symbol.name
         if isinstance(symbol, sympy.Dummy):
             name = f"{name.strip('_')}_{symbol.dummy_index}"
         if self.symbols.setdefault(name, symbol) != symbol:
             raise InputError(f"two sympy symbols with different assumptions are both named {name}")
-        return var(name)
+        return var(name, sort)
 
     def value(self, expression: object) -> Term:
         term = self.term(expression)
@@ -244,6 +265,8 @@ class _Inward:
             )
         if not isinstance(it, sympy.Basic):
             raise InputError(f"expected a sympy expression, not {type(it).__name__}")
+        if isinstance(it, self.linear.KINDS):
+            return self.linear.term(it)
         if it in _INFINITIES:
             raise InputError(f"{it}: {NO_INFINITY}")
         if it.is_Rational:
@@ -306,6 +329,8 @@ class _Inward:
             for position in it.indices:
                 term = term[self.value(position)]
             return term
+        if isinstance(it, sympy.Integral | sympy.Limit | sympy.Derivative | sympy.Subs):
+            return self.analytic(it)
         if isinstance(it, sympy.Piecewise):
             return self.cases(it)
         if isinstance(it, sympy.Lambda):
@@ -329,6 +354,33 @@ class _Inward:
         if op in SPELLINGS and (cause := SPELLINGS[op].branch_fault(type(it).__name__, args)):
             raise InputError(cause)
         return args[0] if op in laid_out(Layout.SET) and len(args) == 1 else Term(op, args)
+
+    def end(self, it: sympy.Basic) -> Term:
+        return OO if it is sympy.oo else MINUS_OO if it == -sympy.oo else self.value(it)
+
+    def analytic(self, it: sympy.Basic) -> Term:
+        term = self.value(it.args[0])
+        if isinstance(it, sympy.Subs):
+            pairs = zip(map(self.bound, it.variables), map(self.value, it.point), strict=True)
+            return substitute(term, dict(pairs))
+        if isinstance(it, sympy.Limit):
+            x, point, side = self.bound(it.args[1]), self.end(it.args[2]), str(it.args[3])
+            if side == "+-" or point in (OO, MINUS_OO):
+                return node("limit", term, x, point)
+            y = fresh(x.value, [point, node("lambda", term, x)])  # one side, as sympy's default is
+            near = point + 1 / y if side == "+" else point - 1 / y
+            return node("limit", substitute(term, {x: near}), y, OO)
+        for x, *rest in it.args[1:]:
+            if isinstance(it, sympy.Integral):
+                if len(rest) != 2:
+                    raise InputError(f"the range of Integral must be of the form (x, a, b) in {it}")
+                term = node("integral", term, self.bound(x), *map(self.end, rest))
+            elif not (rest[0].is_Integer and rest[0] <= _MOST_DERIVATIVES):
+                raise InputError(f"the order of a Derivative is at most {_MOST_DERIVATIVES}: {it}")
+            else:
+                for _ in range(rest[0]):
+                    term = node("derivative", term, self.bound(x), self.bound(x))
+        return term
 
     def cases(self, it: sympy.Piecewise) -> Term:
         *guarded, (last, otherwise) = it.args
@@ -354,12 +406,19 @@ class _Inward:
             unranged = len(parts) == 1 and op in (*QUANTIFIERS, "sup", "inf")
             if len(parts) != (2 if op == "let" else 3) and not unranged:
                 raise InputError(f"the range of {NAMES[op]} must be of the form (i, 1, n)")
-            term = Term(op, [term, self.bound(parts[0]), *map(self.value, parts[1:])])
+            if op == "sum" and parts[2] is sympy.oo:
+                term = node("series", term, self.bound(parts[0]), self.value(parts[1]))
+            else:
+                term = Term(op, [term, self.bound(parts[0]), *map(self.value, parts[1:])])
             if op != "let" and any(map(names_infinity, term.args[2:])):
                 raise InputError(f"{scope}: {NO_INFINITY}")
         return term
 
     def named(self, name: str, args: Sequence[sympy.Basic]) -> Term:
+        if name == "norm" and args and isinstance(args[0], sympy.MatrixExpr):
+            if len(args) > 2 or (args[1:] and args[1] not in (1, 2, sympy.oo)):
+                raise InputError("the order of a norm is 1, 2 or oo")
+            return Term("vector_norm", map(self.end, args))
         op = "let" if name == "Let" else _NAMED_OPS.get(name)
         if op in RANGED or op == "let":
             if len(args) >= 2:

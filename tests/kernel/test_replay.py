@@ -27,6 +27,7 @@ from symbounds.syntax.inputs import make_problem
 
 DIFFERENCES = "bounded_differences(g, c, n)"
 CLAIMS = [
+    ("Sum(g**t, (t, 0, oo)) == 1/(1 - g)", ["0 < g < 1"]),
     ("sqrt(a + b) <= sqrt(a) + sqrt(b)", ["a >= 0", "b >= 0"]),
     ("min(1, u) <= 2*log(1 + u)", ["u >= 0"]),
     ("2*x/(2 + x) <= log(1 + x)", ["x >= 0"]),

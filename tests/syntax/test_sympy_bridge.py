@@ -87,7 +87,7 @@ def test_floats_mean_their_shortest_decimal():
         (x == y, "already evaluated"),
         (sympy.sec(x), "sec is not supported"),
         (sympy.I * x, "not a real number"),
-        (sympy.Sum(1 / i**2, (i, 1, sympy.oo)), "not a real number"),
+        (sympy.Product(1 / i**2, (i, 1, sympy.oo)), "not a real number"),
         (sympy.LambertW(x, 2), "real branches"),
         (sympy.Piecewise((1, x > 0)), "last case"),
         (x + sympy.Symbol("x", positive=True), "both named x"),

@@ -6,6 +6,7 @@ A rule with no entry, or an empty sentence, is bookkeeping that an explanation m
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
+from symbounds.kernel.analysis import laws as analysis
 from symbounds.kernel.core import Goal, Sentence, Theorem
 from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.probability.laws import LAWS, instance_of
@@ -98,6 +99,11 @@ def _law(_: Theorem, name: str, terms: Sequence[Term]) -> Sentence:
     return (f"by {title}: ", instance_of(name, terms).conclusion) if title else ()
 
 
+def _analysis(theorem: Theorem, name: str, _: Sequence[Term]) -> Sentence:
+    title = analysis.LAWS[name][0]
+    return (f"by {title}: ", theorem.goal.claim) if title else ()
+
+
 def _result(_: Theorem, problem: Problem, values: Pairs, name: str) -> Sentence:
     conclusion = instance(problem, dict(values))[1]
     return (f"by {name}, whose hypotheses hold here: ", conjuncts(conclusion)[0])
@@ -137,6 +143,7 @@ _SENTENCES: dict[str, Callable[..., Sentence]] = {
     "real.subdivide": _boxes,
     "probability.cases": lambda _, condition: ("consider separately whether ", condition),
     "probability.induction": lambda theorem, _: ("by induction on ", theorem.goal.claim.args[1]),
+    "probability.by_analysis": _analysis,
     "probability.by_law": _law,
     "probability.by_result": _result,
     "probability.rearrange": _normal_form,

@@ -16,7 +16,7 @@ from symbounds.kernel.finite.values import (
     Vector,
     parts,
 )
-from symbounds.kernel.terms import AVERAGES, QUANTIFIERS, RANGED, Term, node
+from symbounds.kernel.terms import ANALYSIS, AVERAGES, QUANTIFIERS, RANGED, Term, node
 
 _FOLDS = {"sum": "add", "product": "mul", "sup": "max", "inf": "min"}
 _LONG = 100  # a longer range is first tried at a symbol, in case its terms stop changing
@@ -48,6 +48,8 @@ class Evaluator(Interpretation):
                 return _closure(term, scope)
             case "let":
                 return self.call(_closure(term, scope), [self.value(args[2], scope)])
+        if op in ANALYSIS:
+            raise Undecided(f"a finite model does not work out {term}")
         if op in RANGED and len(args) == 2:
             return quantifiers.over_all_values(self, term, scope)
         if op in RANGED:

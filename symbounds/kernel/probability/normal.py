@@ -27,6 +27,7 @@ from symbounds.kernel.probability.scope import Scope
 from symbounds.kernel.probability.support import bundle, held, reads, support
 from symbounds.kernel.sorts import LINEAR, REAL, fits
 from symbounds.kernel.terms import (
+    ANALYSIS,
     FALSE,
     ONE,
     RELATIONS,
@@ -132,6 +133,8 @@ class Normaliser(Scope):
         if len(term.bound) > 1:
             return canonical(term)
         limits = [self.normal(limit) for limit in term.args[2:]]
+        if term.op in ANALYSIS:  # the body stays as written: only the laws of analysis look into it
+            return canonical(term.with_args([*term.args[:2], *limits]))
         if term.op == "seq" and self.formula(node("gt", *limits)) is TRUE:
             return _closed(term, ZERO, term.args[1], ONE, ZERO)
         with self.opened(term) as leaf:

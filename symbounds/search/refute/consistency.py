@@ -10,6 +10,7 @@ from contextlib import suppress
 from itertools import chain, product
 
 from symbounds.budget import Budget, OutOfTime
+from symbounds.kernel.analysis.meaning import has_analysis
 from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.certified.certificate import Example
 from symbounds.kernel.certified.consistency import (
@@ -75,6 +76,10 @@ def _unrelated(assumptions: Sequence[Term]) -> list[Assumptions]:
 def _example_of(assumptions: Assumptions, budget: Budget, quick: bool) -> Example | None:
     if all(formula.is_real for formula in assumptions):
         return _at_a_point(assumptions, budget)
+    if any(map(has_analysis, assumptions)):
+        from symbounds.search.refute import analysis  # it uses the prover, which uses this module
+
+        return analysis.find_example(assumptions, budget)
     if linear.has_vectors(Problem(TRUE, assumptions)):
         return linear.find_example(assumptions, budget, quick, find_example)
     if computed := example_of(Problem(TRUE, assumptions), budget.share(0.3)):

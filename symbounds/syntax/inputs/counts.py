@@ -53,7 +53,8 @@ def is_whole(term: Term, names: Collection[str], powers: bool = False) -> bool:
 def _counts(claim: Term) -> Iterator[tuple[Term, frozenset[Term]]]:
     """Each subscript and limit, with the variables that are bound around it."""
     for term, bound in () if claim.is_real else scoped(claim):
-        counts = term.args[1:] if term.op == "index" else term.args[2:] if term.op in RANGED else ()
+        is_ranged = term.op in RANGED or term.op == "series"
+        counts = term.args[1:] if term.op == "index" else term.args[2:] if is_ranged else ()
         yield from ((count, bound) for count in counts)
 
 
@@ -117,7 +118,7 @@ def _steps(binder: Term) -> bool:
     """Whether it runs over integers."""
     if binder.op in QUANTIFIERS and len(binder.args) == 2:
         return fact("integer", binder.args[1]) in binder.args[0].walk()
-    return binder.op in RANGED and len(binder.args) == 4
+    return binder.op == "series" or (binder.op in RANGED and len(binder.args) == 4)
 
 
 def _rest(count: Term, names: Collection[str], from_one: Collection[Term]) -> Term:

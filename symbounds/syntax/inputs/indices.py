@@ -204,6 +204,7 @@ def _starts_at_zero(claim: Term) -> bool:
     return any(
         (term.op == "index" and literal(term.args[1]) == 0)
         or (term.op in RANGED and len(term.args) == 4 and literal(term.args[2]) == 0)
+        or (term.op == "series" and literal(term.args[2]) == 0)
         for term in claim.walk()
     )
 

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from symbounds.kernel.analysis.meaning import SUBJECTS, total_of
 from symbounds.kernel.terms import FALSE, RELATIONS, TRUE, Term
 from symbounds.syntax.spellings import SPELLINGS
 
@@ -15,6 +16,7 @@ NAMES = {
 }  # fmt: skip
 AVERAGES = {"expect": "E", "prob": "P", "variance": "Var"}
 _HEADS = NAMES | {op: op for op in SPELLINGS} | {"tuple": ""}
+_HEADS |= {"almost_all": "AlmostAll", "eventually": "Eventually"}
 _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
 
 
@@ -105,6 +107,8 @@ def _bracketed(term: Term) -> str:
         return f"{AVERAGES[op]}[{' | '.join(parts)}]"
     if op == "call":
         return f"{parts[0]}({', '.join(parts[1:])})"
+    if op in SUBJECTS:
+        return f"{'exists' if op == 'differentiable' else 'converges'}({write(total_of(term))})"
     if op == "series":
         return f"Sum({parts[0]}, ({parts[1]}, {parts[2]}, oo))"
     if op == "derivative" and args[1] is args[2]:

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from symbounds.kernel.analysis.meaning import has_analysis
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.terms import RELATIONS, Term, negate
+from symbounds.search.prove.analysis import strategy as analysis
 from symbounds.search.prove.probability import (
     averaging,
     compare,
@@ -87,6 +89,7 @@ _WHEN_DUE: list[Strategy] = [
     symmetry.by_swapping,
     averaging.by_conditioning,
     summation.by_telescoping,
+    lambda *task: analysis.by_integrals_and_series(*task),  # each module imports the other
     summation.by_closed_form,
     averaging.by_comparing_means,
 ]
@@ -115,6 +118,10 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     if effort == ROUTINE:
         return (None if claim.is_real else prover.rearranged(claim)) or settle(prover, claim)
     theorem = prover.prove(claim, ROUTINE)
+    if not theorem and has_analysis(claim):
+        theorem = analysis.by_analysis(prover, claim, effort)
+        if theorem or claim.op not in RELATIONS:
+            return theorem
     hinted = [t for t in prover.pinned if atoms_of(prover, t.goal.claim) & atoms_of(prover, claim)]
     if not theorem and hinted and not effort.level:  # a hint may give the claim up to rearranging
         theorem = from_lemmas(prover, claim, hinted)

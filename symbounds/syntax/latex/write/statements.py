@@ -6,8 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from symbounds.kernel.analysis.meaning import total_of
 from symbounds.kernel.binding import fresh
 from symbounds.kernel.terms import (
+    CONVERGENCE,
     FALSE,
     QUANTIFIERS,
     RELATIONS,
@@ -77,7 +79,20 @@ def statement(printer: Printer, term: Term, style: Style) -> Box:
         return row(premise, printer.sign(r"\implies", style, cost=0, space=0.56), conclusion)
     if term.op in QUANTIFIERS:
         return _quantified(printer, term, style)
+    if term.op in CONVERGENCE:
+        return _convergence(printer, term, style)
     return evaluated(printer, term, style) if term.op == "let" else _fact(printer, term, style)
+
+
+def _convergence(printer: Printer, term: Term, style: Style) -> Box:
+    if term.op == "eventually":
+        return _phrase(printer, "{0} for all large {1}", term.args, style)
+    if term.op == "almost_all":
+        return _phrase(printer, "{0} for almost all {1} between {2} and {3}", term.args, style)
+    ending = {"integrable": " converges absolutely", "summable": " converges"}.get(
+        term.op, " exists"
+    )
+    return row(printer.box(total_of(term), style), words(ending, cost=1))
 
 
 def _clause(printer: Printer, term: Term, style: Style) -> Box:

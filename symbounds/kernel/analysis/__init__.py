@@ -1,0 +1,1 @@
+"""Series, integrals, limits and derivatives: where they are defined, and their laws."""

@@ -1,0 +1,232 @@
+"""Intervals around closed integrals and series, from Arb.
+
+Each holds the value wherever the term is defined; that it is, is shown apart.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache, reduce
+from math import ceil, floor
+from operator import add, mul
+
+from flint import acb, arb, ctx
+
+from symbounds.kernel import interval_arithmetic as ia
+from symbounds.kernel.analysis.limits import needs_of
+from symbounds.kernel.analysis.meaning import is_infinite
+from symbounds.kernel.analysis.registry import law
+from symbounds.kernel.binding import body_at
+from symbounds.kernel.certified import exact, intervals
+from symbounds.kernel.certified.balls import ball
+from symbounds.kernel.certified.intervals import MaybeUndefined, precision
+from symbounds.kernel.certified.tails import Tail
+from symbounds.kernel.core import Refusal
+from symbounds.kernel.operators import OPERATORS
+from symbounds.kernel.probability.laws.registry import Instance, operands
+from symbounds.kernel.real.calculus import derivative, smoothness
+from symbounds.kernel.terms import MINUS_OO, ONE, OO, ZERO, Term, all_of, literal, node, num, var
+
+MOST_BITS = 2_000
+_MOST_CALLS = 20_000  # of the integrand, for each piece
+_NAN = acb(arb.nan(), arb.nan())
+_Y = var("(y)")
+# These are meromorphic, so a finite ball shows that they are analytic on the operand.
+_MEROMORPHIC: dict[str, Callable[..., acb]] = {
+    "add": lambda *parts: reduce(add, parts), "mul": lambda *parts: reduce(mul, parts),
+    "neg": lambda u: -u, "div": lambda u, v: u / v, "exp": acb.exp, "cosh": acb.cosh,
+    "sinh": acb.sinh, "tanh": acb.tanh, "sin": acb.sin, "cos": acb.cos, "erf": acb.erf,
+    "erfc": acb.erfc, "Gamma": acb.gamma,
+}  # fmt: skip
+# These are analytic where the real part of the operand is positive.
+_ON_THE_RIGHT: dict[str, Callable[..., acb]] = {"log": acb.log, "sqrt": acb.sqrt, "pow": pow}
+
+
+def _analytic(term: Term, known: dict[Term, acb]) -> acb:
+    """On a complex ball: an analytic function that agrees with the term on its reals, or nan."""
+    if term not in known:
+        found = _continued(term, known) if term.free else acb(_ball(term))
+        known[term] = found if found.is_finite() else _NAN
+    return known[term]
+
+
+def _continued(term: Term, known: dict[Term, acb]) -> acb:
+    op, parts = term.op, [_analytic(a, known) for a in term.args]
+    entry = OPERATORS[op]
+    if not all(part.is_finite() for part in parts):
+        return _NAN
+    if op in _MEROMORPHIC:
+        return _MEROMORPHIC[op](*parts)
+    if op == "pow" and (power := literal(term.args[1])) is not None and power.denominator == 1:
+        return parts[0] ** int(power)
+    if op == "atan":
+        return parts[0].atan() if abs(parts[0].imag) < 1 or abs(parts[0].real) > 0 else _NAN
+    if entry.definition and (definition := entry.definition(*term.args)) is not None:
+        return _analytic(definition, known)
+    if op in _ON_THE_RIGHT:
+        return _ON_THE_RIGHT[op](*parts) if parts[0].real > 0 else _NAN
+    for relations, value in entry.pieces(*term.args) if entry.pieces else ():
+        gaps = (r.args[0] - r.args[1] if r.op == "ge" else r.args[1] - r.args[0] for r in relations)
+        if all(r.op in ("ge", "le") for r in relations) and all(
+            _analytic(gap, known).real > 0 for gap in gaps
+        ):
+            return _analytic(value, known)
+    return _NAN
+
+
+def _hull(interval: ia.Interval) -> arb:
+    return interval.low.union(interval.high) if interval.is_finite else arb.nan()
+
+
+def _ball(closed: Term) -> arb:
+    return _ball_at(closed, ctx.prec)
+
+
+@lru_cache(maxsize=1_000)
+def _ball_at(closed: Term, bits: int) -> arb:
+    return _hull(exact.enclose(closed, bits))
+
+
+def _between(body: Term, low: arb, high: arb, bits: int) -> arb:
+    """The integral of a term in _Y over a bounded range."""
+
+    def integrand(z: acb, analytic: bool) -> acb:
+        found = _analytic(body, {_Y: z})
+        if found.is_finite() or analytic or not z.imag.is_zero():
+            return found
+        try:  # at a kink, a jump or the edge of the domain
+            box = {_Y: ia.around(z.real)}
+            return acb(_hull(intervals.enclose(body, box, ctx.prec, where_defined=True)))
+        except MaybeUndefined:
+            return _NAN
+
+    tolerance = arb(2) ** -bits
+    found = acb.integral(
+        integrand, low, high, rel_tol=tolerance, abs_tol=tolerance**2, eval_limit=_MOST_CALLS
+    )
+    return found.real
+
+
+def _remainders(body: Term, start: int) -> Iterator[arb]:
+    """Balls around the integral of a term in _Y from ``start`` on, by comparison with a power."""
+    for excess in (ONE, num(Fraction(1, 8)), num(Fraction(1, 100))):
+        with suppress(MaybeUndefined):
+            size = _hull(Tail(_Y, start).enclose(body * _Y ** (1 + excess)))
+            if size.is_finite():
+                yield size / (_ball(excess) * arb(start) ** _ball(excess))
+
+
+def _to_infinity(body: Term, start: int, bits: int) -> arb:
+    """The integral of a term in _Y from ``start`` on."""
+    stretched = body_at(node("lambda", body * _Y, _Y), node("exp", _Y))
+    best = None
+    for doublings in (4, 7, 12, 24, bits // 2, bits + 16, 2 * bits + 32, 9 * bits):
+        end = start << doublings
+        for rest in _remainders(body, end):
+            if best is None or rest.rad() < best[1].rad():
+                best = end, rest
+        if best and best[1].rad() < arb(2) ** (-bits - 8):
+            break
+    if best is None:
+        return arb.nan()
+    with precision(ctx.prec + best[0].bit_length()):
+        return _between(stretched, arb(start).log(), arb(best[0]).log(), bits) + best[1]
+
+
+def _integral(term: Term, low: Term, high: Term, bits: int) -> arb:
+    if low is OO or high is MINUS_OO:
+        return arb(0) if low is high else -_integral(term, high, low, bits)
+    if is_infinite(low) and is_infinite(high):
+        return _integral(term, low, ZERO, bits) + _integral(term, ZERO, high, bits)
+    if is_infinite(low) or is_infinite(high):
+        end, way = (low, 1) if high is OO else (high, -1)
+        edge = num(way * max(1, floor(float((way * _ball(end)).upper())) + 1))
+        first = _integral(term, end, edge, bits) * way
+        return first + _to_infinity(body_at(term, way * _Y), int(abs(edge.value)), bits)
+    found = _between(body_at(term, _Y), _ball(low), _ball(high), bits)
+    if found.is_finite():
+        return found
+    half, found = exact.simplify((high - low) / 2), arb(0)
+    for end, step in ((low, half), (high, -half)):  # the integrand may be unbounded at each
+        part = _between(body_at(term, _Y), _ball(end), _ball(end + step), bits)
+        if not part.is_finite():
+            place = step / _Y if end is ZERO else end + step / _Y
+            part = _to_infinity(body_at(term, place) * step / _Y**2, 1, bits)
+        found += part if step is half else -part
+    return found
+
+
+def _series(term: Term, bits: int) -> arb:
+    """Some first terms, and the rest by comparison with a power or by Euler's summation formula."""
+    low, body = exact.rational(term.args[2]), body_at(term, _Y)
+    if low is None or low.denominator != 1 or low < -10_000:
+        raise Refusal("the series must start at a known integer")
+    total, done, best = arb(0), int(low), arb.nan()
+    for length in (64, 512, 4096):
+        start = max(int(low), 0) + length
+        for k in range(done, start):
+            box = {_Y: ia.Interval.point(k)}
+            total += _hull(intervals.enclose(body, box, ctx.prec, where_defined=True))
+        done = start
+        for rest in _rests(body, start, bits):
+            if rest.is_finite() and (not best.is_finite() or (total + rest).rad() < best.rad()):
+                best = total + rest
+            if best.is_finite() and best.rel_accuracy_bits() >= bits:
+                return best
+    return best
+
+
+def _rests(body: Term, start: int, bits: int) -> Iterator[arb]:
+    """Balls around the series from ``start`` on."""
+    with suppress(MaybeUndefined):
+        tail = Tail(_Y, start)
+        size = tail.size(body)
+        powers = [-size.powers[0], Fraction(2), Fraction(9, 8), Fraction(101, 100)]
+        for power in (p for p in powers if p > 1):
+            yield _hull(tail.enclose(body * _Y ** num(power))) * ball(power).zeta(start)
+        slopes = [body]
+        for _ in range(4):
+            if not all(map(tail.holds, smoothness(slopes[-1], _Y))):
+                return
+            slopes.append(derivative(slopes[-1], _Y))
+        if not all(tail.enclose(slope * _Y).is_finite for slope in slopes):
+            return
+        at = [_ball(body_at(node("lambda", slope, _Y), num(start))) for slope in slopes]
+        # Past the third derivative, the remainder is at most 1/720 of the integral of the fourth.
+        error = _hull(tail.enclose(slopes[4] * _Y**4)).abs_upper() / (3 * 720 * arb(start) ** 3)
+        correction = at[0] / 2 - at[1] / 12 + at[3] / 720 + error.union(-error)
+        yield _to_infinity(body, start, min(bits, 100)) + correction
+
+
+@lru_cache(maxsize=1_000)
+def enclosure(term: Term, bits: int) -> arb:
+    """A finite ball around a closed integral or series, sought to about this many bits."""
+    body, _, *ends = operands(term, "integral", "series")
+    if term.free or not all(part.is_real or is_infinite(part) for part in (body, *ends)):
+        raise Refusal("only an integral or a series of known numbers can be computed")
+    if not 1 <= bits <= MOST_BITS:
+        raise Refusal(f"quadrature is for at most {MOST_BITS} bits")
+    try:
+        with precision(bits + 40):
+            found = _series(term, bits) if term.op == "series" else _integral(term, *ends, bits)
+    except (exact.Undefined, exact.Undecided, MaybeUndefined, OverflowError):
+        found = arb.nan()
+    if not found.is_finite():
+        raise Refusal(f"{term} could not be computed")
+    return found
+
+
+@law("certified numerical evaluation")
+def quadrature(term: Term, digits: Term) -> Instance:
+    places = literal(digits)
+    if places is None or places.denominator != 1 or not 1 <= places <= MOST_BITS // 4:
+        raise Refusal("the number of digits is not a small whole number")
+    with precision(4 * int(places) + 64):
+        low, high = ia.around(enclosure(term, 4 * int(places))).fractions()
+    if low is None or high is None:
+        raise Refusal(f"{term} is too large or too small to write out")
+    size = max(abs(low), abs(high)) or Fraction(1)
+    magnitude = (size.numerator.bit_length() - size.denominator.bit_length()) * 3 // 10
+    unit = Fraction(10) ** (magnitude - int(places))
+    ends = node("ge", term, floor(low / unit) * unit), node("le", term, ceil(high / unit) * unit)
+    return Instance(needs_of(term), all_of(ends))

@@ -1,0 +1,1 @@
+"""The search for proofs about series, integrals, limits and derivatives."""
