@@ -2,7 +2,7 @@
 
 import pytest
 
-from symbounds.kernel.binding import mark_random
+from symbounds.kernel.binding import canonical, mark_random
 from symbounds.kernel.probability.laws import instance_of
 from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.probability.support import support
@@ -20,10 +20,10 @@ def test_congruence_asks_for_agreement_between_the_integers():
     assert premise is read("ForAll(floor(x) == x, x)")
 
 
-def test_the_normal_form_asks_about_every_value():
+def test_the_normal_form_leaves_the_body_as_written():
     normaliser = Normaliser(lambda _: False)
-    normaliser.normal(read("Integral(Indicator(integer(x)), (x, 0, 1))"))
-    assert [len(formula.args) for formula in normaliser.asked] == [2, 2]
+    term = read("Integral(Indicator(integer(x)), (x, 0, 1))")
+    assert normaliser.normal(term) is canonical(term) and not normaliser.asked
 
 
 def test_an_integral_is_known_only_from_all_that_it_reads():

@@ -116,20 +116,24 @@ _I, _X = sympy.symbols("i x")
 @pytest.mark.parametrize(
     "claim",
     [
-        *(f"Sum(2**(-t), (t, 1, {end})) == 1" for end in ("oo", "∞", "inf", "infty", "Infinity")),
         "Product(a[t], (t, -inf, 0)) == 1",
         "ForAll(a[t] >= 0, (t, 1, +Inf))",
         "x < oo",
-        sympy.Le(sympy.Sum(1 / _I**2, (_I, 1, sympy.oo)), 2, evaluate=False),
+        sympy.Le(sympy.Product(1 / _I**2, (_I, 1, sympy.oo)), 2, evaluate=False),
         sympy.Sum(1 / _I**2, (_I, 1, sympy.Symbol("inf"))) <= 2,
         sympy.Le(_X, sympy.oo, evaluate=False),
         sympy.Eq(_X, sympy.zoo, evaluate=False),
     ],
     ids=str,
 )
-def test_infinity_is_refused(claim):
-    with pytest.raises(sb.InputError, match="infinite ranges are not supported"):
+def test_infinity_is_refused_as_a_number(claim):
+    with pytest.raises(sb.InputError, match="infinity is not a real number"):
         sb.check(claim)
+
+
+@pytest.mark.parametrize("end", ["oo", "∞", "inf", "infty", "Infinity"])
+def test_infinity_ends_a_series(end):
+    assert sb.parse(f"Sum(2**(-t), (t, 1, {end}))").op == "series"
 
 
 @pytest.mark.parametrize("value", ["oo", "-inf", "Infinity", sympy.oo, sympy.nan, float("inf")])
