@@ -121,7 +121,7 @@ def _rewritten(prover: Prover, claim: Term, lemmas: Sequence[Theorem]) -> Theore
     return theorem and follows(prover, claim, [theorem, *(v.theorem for v in values.values())])
 
 
-def by_integrals_and_series(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+def by_area_or_series(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """Bound a finite sum by its series, or by the integral test."""
     for total, side in dict.fromkeys(polarities(claim)) if claim.op in ORDER else ():
         if total.op != "sum" or total.args[1] not in total.args[0].free:

@@ -7,7 +7,6 @@ from symbounds.kernel.analysis.meaning import has_analysis
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.terms import RELATIONS, Term, negate
-from symbounds.search.prove.analysis import strategy as analysis
 from symbounds.search.prove.probability import (
     averaging,
     compare,
@@ -51,6 +50,12 @@ def _is_shallow(claim: Term) -> bool:
     return all(part.op in ("random", "index", "call") for part in opaque_parts(claim))
 
 
+def _by_areas(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    from symbounds.search.prove.analysis.strategy import by_area_or_series  # it builds on this
+
+    return by_area_or_series(prover, claim, effort)
+
+
 _ALWAYS: list[Strategy] = [
     tails.for_a_sum,
     compare.by_congruence,
@@ -89,7 +94,7 @@ _WHEN_DUE: list[Strategy] = [
     symmetry.by_swapping,
     averaging.by_conditioning,
     summation.by_telescoping,
-    lambda *task: analysis.by_integrals_and_series(*task),  # each module imports the other
+    _by_areas,
     summation.by_closed_form,
     averaging.by_comparing_means,
 ]
@@ -119,7 +124,9 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         return (None if claim.is_real else prover.rearranged(claim)) or settle(prover, claim)
     theorem = prover.prove(claim, ROUTINE)
     if not theorem and has_analysis(claim):
-        theorem = analysis.by_analysis(prover, claim, effort)
+        from symbounds.search.prove.analysis.strategy import by_analysis
+
+        theorem = by_analysis(prover, claim, effort)
         if theorem or claim.op not in RELATIONS:
             return theorem
     hinted = [t for t in prover.pinned if atoms_of(prover, t.goal.claim) & atoms_of(prover, claim)]
