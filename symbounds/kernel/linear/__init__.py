@@ -4,6 +4,6 @@ A goal has one dimension d >= 1, and is valid only if it is for each. Proofs nev
 ``normal`` expands inner products into entries of the Gram matrix, and ``laws`` relates those.
 Counterexamples and examples go the other way: ``lowering`` writes out one dimension.
 
-grad(f, x) is the gradient where there is one. Elsewhere it is the shortest subgradient if f is
-convex, and otherwise 0. unit(i) is 0 unless i is one of 1, ..., d.
+grad(f, x) is the shortest (Fréchet) subgradient, or 0 if there is none: so it is the gradient
+wherever that exists. unit(i) is 0 unless i is one of 1, ..., d.
 """

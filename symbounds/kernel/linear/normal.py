@@ -66,8 +66,8 @@ def _norm(forms: Forms, term: Term) -> Polynomial:
     return forms.times(size, atom(norm(render(poly.scaled(rest, 1 / lead)), order)))
 
 
-def _factors(word: Term) -> list[Term]:
-    return [word.args[0], *_factors(word.args[1])] if word.op == "matmul" else [word]
+def factors_of(word: Term) -> list[Term]:
+    return [word.args[0], *factors_of(word.args[1])] if word.op == "matmul" else [word]
 
 
 def _word(factors: Sequence[Term]) -> Term:
@@ -94,18 +94,18 @@ def _matmul(forms: Forms, left: Term, right: Term) -> Polynomial:
         return forms.value(node("outer", column, node("matmul", node("transpose", right), row)))
     if right.op == "outer":
         return forms.value(node("outer", node("matmul", left, right.args[0]), right.args[1]))
-    return atom(_word([*_factors(left), right]))
+    return atom(_word([*factors_of(left), right]))
 
 
 def _transpose(forms: Forms, matrix: Term) -> Polynomial:
     if matrix is IDENTITY or matrix.op == "outer":
         return atom(matrix.with_args(matrix.args[::-1]))
-    return atom(_word(_transposed(forms, _factors(matrix))))
+    return atom(_word(_transposed(forms, factors_of(matrix))))
 
 
 def _dot(forms: Forms, left: Term, right: Term) -> Polynomial:
     def moved(first: Term, second: Term) -> Term:
-        *matrices, vector = _factors(first)
+        *matrices, vector = factors_of(first)
         return node("dot", vector, _word([*_transposed(forms, matrices), second]))
 
     return atom(min(moved(left, right), moved(right, left), key=poly.order))
@@ -116,7 +116,7 @@ def _trace(forms: Forms, matrix: Term) -> Polynomial:
         return atom(DIMENSION)
     if matrix.op == "outer":
         return _dot(forms, *matrix.args)
-    factors = _factors(matrix)
+    factors = factors_of(matrix)
     turns = [
         _word([*word[k:], *word[:k]])
         for word in (factors, _transposed(forms, factors))

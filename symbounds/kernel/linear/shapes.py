@@ -6,6 +6,7 @@ from symbounds.kernel.sorts import CURVATURES, MATRIX, VECTOR, linear_part
 from symbounds.kernel.terms import DIMENSION, ONE, OO, Term, literal, node, num
 
 TWO = num(2)
+DUAL = {ONE: OO, TWO: TWO, OO: ONE}  # the orders of norms
 MULTILINEAR = frozenset({"dot", "matmul", "outer", "trace", "transpose"})
 OPS = MULTILINEAR | {"vector_norm", "grad", "unit", "dimension"}
 OPS |= {"zero_vector", "zero_matrix", "identity"}
@@ -31,7 +32,7 @@ def compares_vectors(term: Term) -> bool:
 def order_of(norm: Term) -> Term | None:
     """ONE, TWO or OO; None for a norm that the kernel does not know."""
     order = norm.args[1] if norm.args[1:] else TWO
-    return order if order in (ONE, TWO, OO) else None
+    return order if order in DUAL else None
 
 
 def norm(vector: Term, order: Term = TWO) -> Term:
@@ -53,6 +54,10 @@ def inner(left: Term, right: Term) -> Term:
     if left.sort is MATRIX:
         return node("trace", node("matmul", node("transpose", left), right))
     return node("dot" if left.sort is VECTOR else "mul", left, right)
+
+
+def square(term: Term) -> Term:
+    return inner(term, term)
 
 
 def function_name(head: Term) -> Term | None:

@@ -4,7 +4,8 @@ A law takes terms and gives premises and a conclusion: if the premises hold almo
 the conclusion. It refuses terms of the wrong shape.
 """
 
+from symbounds.kernel.linear import curvature
 from symbounds.kernel.probability.laws import dependence, means, sums
 from symbounds.kernel.probability.laws.registry import LAWS, by_law, instance_of
 
-__all__ = ["LAWS", "by_law", "dependence", "instance_of", "means", "sums"]
+__all__ = ["LAWS", "by_law", "curvature", "dependence", "instance_of", "means", "sums"]

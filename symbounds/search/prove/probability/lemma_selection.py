@@ -5,11 +5,13 @@ from functools import partial
 from itertools import combinations
 
 from symbounds.kernel.core import Theorem
+from symbounds.kernel.linear.shapes import is_linear
 from symbounds.kernel.probability.meaning import expect
 from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.probability.polynomial import render
 from symbounds.kernel.sorts import REAL, fits
 from symbounds.kernel.terms import RELATIONS, Term, all_of, conjuncts, node
+from symbounds.search.prove.linear import lemma
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import Force, from_lemmas
 from symbounds.search.prove.probability.knowledge import Universal, sort_out, written_at
@@ -133,8 +135,12 @@ class Selection:
         return not self.claim.free or not rule.heads or not rule.heads.isdisjoint(present)
 
     def _unfold(self) -> None:
-        """Say what suprema and quantified conditions mean."""
+        """Say what norms, suprema and quantified conditions mean."""
         prover = self.prover
+        for part in [p for p in self.parts if p not in self._unfolded and is_linear(p)]:
+            if plain_signs := lemma.signs(prover, part):
+                self._unfolded.add(part)
+                self.add(lemma.proved(plain_signs))
         for part in [p for p in self.parts if p.op in ("sup", "argmax", "forall") and p.args[2:]]:
             whole = part if part.op == "forall" else node("sup", *part.args)
             key = prover.normal(whole)

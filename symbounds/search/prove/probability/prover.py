@@ -9,6 +9,7 @@ from typing import NamedTuple
 from symbounds.budget import Budget
 from symbounds.kernel.binding import canonical, fresh
 from symbounds.kernel.core import Goal, Refusal, Theorem
+from symbounds.kernel.linear.shapes import is_linear
 from symbounds.kernel.probability import laws, logic
 from symbounds.kernel.probability.meaning import meaning, plain
 from symbounds.kernel.probability.normal import Normaliser
@@ -82,6 +83,9 @@ class Prover:
         self._proved = {canonical(t.goal.claim): t for t in [*theorems, *facts]}
         self._failed: dict[Term, list[Effort]] = {}
         self.real_facts = [theorem for theorem in self.facts if theorem.goal.claim.is_real]
+        claims = (theorem.goal.claim for theorem in theorems)
+        self.has_vectors: bool = bool(parent and parent.has_vectors) or any(map(is_linear, claims))
+        self.beyond_linear_algebra: set[Term] = set()
         self.atoms: dict[Term, frozenset[Term]] = {}
         self.signs: dict[Term, Theorem | None] = {}
         self._normal: dict[Term, Term] = {}

@@ -6,7 +6,10 @@ from contextlib import suppress
 from symbounds.kernel.analysis.meaning import has_analysis
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.core import Refusal, Theorem
+from symbounds.kernel.linear.shapes import is_linear
+from symbounds.kernel.sorts import CURVATURES
 from symbounds.kernel.terms import RELATIONS, Term, negate
+from symbounds.search.prove.linear.strategy import by_linear_algebra, prove_fact
 from symbounds.search.prove.probability import (
     averaging,
     compare,
@@ -129,6 +132,8 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         theorem = by_analysis(prover, claim, effort)
         if theorem or claim.op not in RELATIONS:
             return theorem
+    if not theorem and (prover.has_vectors or is_linear(claim)):
+        theorem = by_linear_algebra(prover, claim)
     hinted = [t for t in prover.pinned if atoms_of(prover, t.goal.claim) & atoms_of(prover, claim)]
     if not theorem and hinted and not effort.level:  # a hint may give the claim up to rearranging
         theorem = from_lemmas(prover, claim, hinted)
@@ -163,6 +168,8 @@ def _prove_fact(prover: Prover, claim: Term) -> Theorem | None:
             found := prover.rearranged(claim, [theorem])
         ):
             return found
+    if claim.value in ("symmetric", *CURVATURES):
+        return prove_fact(prover, claim)
     if claim.value == "measurable":
         return prove_measurable(prover, *claim.args)
     if claim.value == "same_law":

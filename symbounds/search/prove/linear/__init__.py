@@ -1,0 +1,1 @@
+"""The search for proofs about vectors, matrices and functions with a curvature."""

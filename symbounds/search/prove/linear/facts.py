@@ -1,0 +1,126 @@
+"""What is known that bears on a claim about vectors."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+
+from symbounds.kernel.binding import function_of_call
+from symbounds.kernel.core import Theorem
+from symbounds.kernel.linear.shapes import is_curvature
+from symbounds.kernel.sorts import LINEAR, can_stand_for
+from symbounds.kernel.terms import RELATIONS, Term, all_of, conjuncts, literal, node
+from symbounds.search.prove.linear.equations import Equations, is_equation
+from symbounds.search.prove.linear.lemma import Lemma, by_law, known
+from symbounds.search.prove.probability.knowledge import Universal
+from symbounds.search.prove.probability.prover import ROUTINE, Prover
+
+_ROUNDS, _MOST_INSTANCES = 3, 12
+
+
+def free_parts(*terms: Term) -> list[Term]:
+    """Each subterm in which no variable is bound from outside."""
+    whole = Term("tuple", terms)
+    return [part for part in whole.walk() if part.free <= whole.free][:-1]
+
+
+def _is_over_points(rule: Universal) -> bool:
+    return bool(rule.variables) and not rule.indices.issuperset(rule.variables)
+
+
+class Facts:
+    """Sorted into equations between vectors, curvatures of functions, and other relations."""
+
+    def __init__(self, prover: Prover, claim: Term) -> None:
+        self.prover, self.claim = prover, claim
+        self.equations = Equations(prover.sure)
+        self.curvatures: list[Term] = []
+        self.relations: list[Lemma] = []
+        self._seen: set[Term] = set()
+        self._subjects = [claim]
+        for _ in range(_ROUNDS):
+            count = len(self._subjects)
+            for theorem in [*self._stated(), *self._instances()]:
+                for lemma in known(theorem).parts():
+                    self._note(lemma, is_sure=not theorem.goal.local)
+            if count == len(self._subjects):
+                break
+        self._note_minimisers()
+
+    def _stated(self) -> list[Theorem]:
+        names = all_of(self._subjects).free
+        theorems = [t for t in self.prover.facts if not t.goal.claim.is_real]
+        return [t for t in theorems if not names.isdisjoint(t.goal.claim.free)]
+
+    def _instances(self) -> Iterator[Theorem]:
+        prover = self.prover
+        targets = [part for part in free_parts(*self._subjects) if part.op == "index"]
+        names = all_of(self._subjects).free
+        for rule in prover.universals:
+            if not _is_over_points(rule) and not rule.pattern.free.isdisjoint(names):
+                for values in rule.bindings(targets, prover.nearby([self.claim])):
+                    if self._is_near(rule, values) and (theorem := prover.instance(rule, values)):
+                        yield theorem
+
+    def _is_near(self, rule: Universal, values: dict[Term, Term]) -> bool:
+        """A recursion is followed only between the subscripts that the claim has."""
+        places = [p.args[1] for p in free_parts(self.claim) if p.op == "index"]
+        for value in values.values():
+            shifts = [literal(self.prover.normal(value - place)) for place in places]
+            close = [shift for shift in shifts if shift is not None]
+            if close and (max(close) < -(len(set(close)) == 1) or min(close) > 1):
+                return False
+        return True
+
+    def _note(self, lemma: Lemma, is_sure: bool) -> None:
+        formula = lemma.formula
+        if formula in self._seen:
+            return
+        if is_equation(formula):
+            present = set(map(self.prover.normal, self._vectors()))
+            left = formula.args[0]
+            if not is_sure or (left.op == "index" and self.prover.normal(left) not in present):
+                return
+            self.equations.add(lemma)
+        elif is_curvature(formula):
+            self.curvatures.append(formula)
+        elif formula.op in RELATIONS:
+            self.relations.append(lemma)
+        else:
+            return
+        self._seen.add(formula)
+        self._subjects.append(formula)
+
+    def _vectors(self) -> list[Term]:
+        return [p for p in free_parts(*self._subjects) if p.op == "index" and p.sort in LINEAR]
+
+    def _note_minimisers(self) -> None:
+        for rule in filter(_is_over_points, self.prover.universals):
+            for part in rule.pattern.args if rule.pattern.op in ("le", "ge") else ():
+                is_value = part.op == "call" and len(part.args) == 2
+                if is_value and part.free.isdisjoint(rule.variables):
+                    gradient = node("grad", *part.args)
+                    theorem = self.prover.law("stationary_point", gradient, effort=ROUTINE)
+                    if theorem:
+                        self._note(known(theorem), is_sure=True)
+
+    def at(self, points: Sequence[Term], vectors: Sequence[Term]) -> Iterator[Lemma]:
+        """What is said of all points or all vectors, at these."""
+        for rule in filter(_is_over_points, self.prover.universals):
+            calls = any(map(function_of_call, rule.pattern.walk()))
+            options = [
+                self.prover.nearby([self.claim])
+                if leaf in rule.indices
+                else [x for x in (points if calls else vectors) if can_stand_for(x.sort, leaf.sort)]
+                for leaf in rule.variables
+            ]
+            for values in islice(product(*options), _MOST_INSTANCES):
+                theorem = self.prover.instance(rule, dict(zip(rule.variables, values, strict=True)))
+                if theorem and all(p.op in RELATIONS for p in conjuncts(theorem.goal.claim)):
+                    yield from known(theorem).parts()
+
+    def constants(self) -> list[Lemma]:
+        """What the curvatures say of their own constants."""
+        uppers = [f for f in self.curvatures if f.value in ("smooth", "lipschitz")]
+        lowers = [f for f in self.curvatures if f.value == "strongly_convex"]
+        found = [by_law(self.prover, "constant_sign", upper) for upper in uppers]
+        found += [by_law(self.prover, "constant_order", *pair) for pair in product(lowers, uppers)]
+        return [lemma for lemmas in found for lemma in lemmas]
