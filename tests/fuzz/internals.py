@@ -92,7 +92,8 @@ def chance_form(text: str, grants: Callable[[str], bool]) -> list[Sequent]:
 
 
 def law_parameters() -> dict[str, list[str]]:
-    return {name: list(signature(entry[1]).parameters) for name, entry in LAWS.items()}
+    laws = {name: law for name, (_, law) in LAWS.items() if ".linear." not in law.__module__}
+    return {name: list(signature(law).parameters) for name, law in laws.items()}
 
 
 def law_instance(name: str, arguments: Sequence[str]) -> list[Sequent]:

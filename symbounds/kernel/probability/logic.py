@@ -88,7 +88,8 @@ def opened(universal: Term, value: Term) -> Term:
 def _is_countable(universal: Term) -> bool:
     """Exceptional outcomes add up to a null set only over countably many values."""
     body, leaf = universal.args[:2]
-    guarded = body.op == "implies" and fact("integer", leaf) in conjuncts(body.args[0])
+    is_plain = body.op == "implies" and not leaf.declared
+    guarded = is_plain and fact("integer", leaf) in conjuncts(body.args[0])
     return len(universal.args) == 4 or guarded
 
 

@@ -96,8 +96,10 @@ def over_integers(term: Term) -> Term:
     if term.op not in QUANTIFIERS or len(term.args) != 2:
         return term
     body, leaf = term.args
+    if leaf.declared or leaf.value not in counting_names(body):
+        return term
     whole = fact("integer", leaf)
-    if leaf.value not in counting_names(body) or whole in body.walk():
+    if whole in body.walk():
         return term
     if term.op == "exists":  # only an implication keeps its conclusion from being worked out
         return node("exists", node("not", implies(whole, node("not", body))), leaf)

@@ -111,7 +111,8 @@ def guarded(conclusion):
 
 
 def test_every_law_has_sample_arguments():
-    assert ARGUMENTS.keys() == LAWS.keys()
+    own = {name for name, (_, law) in LAWS.items() if ".linear." not in law.__module__}
+    assert ARGUMENTS.keys() == own  # the others are tested in tests/kernel/linear
 
 
 @pytest.mark.parametrize("name", ARGUMENTS)

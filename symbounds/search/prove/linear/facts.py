@@ -1,17 +1,21 @@
 """What is known that bears on a claim about vectors."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice, product
 
-from symbounds.kernel.binding import function_of_call
+from symbounds.kernel.binding import body_at, function_of_call
 from symbounds.kernel.core import Theorem
-from symbounds.kernel.linear.shapes import is_curvature
+from symbounds.kernel.linear.shapes import is_curvature, is_linear
+from symbounds.kernel.probability.meaning import within
 from symbounds.kernel.sorts import LINEAR, can_stand_for
-from symbounds.kernel.terms import RELATIONS, Term, all_of, conjuncts, literal, node
+from symbounds.kernel.terms import RELATIONS, ZERO, ZEROS, Term, all_of, conjuncts, literal, node
 from symbounds.search.prove.linear.equations import Equations, is_equation
-from symbounds.search.prove.linear.lemma import Lemma, by_law, known
+from symbounds.search.prove.linear.lemma import Lemma, by_law, known, proved
+from symbounds.search.prove.probability.compare import equal_parts
 from symbounds.search.prove.probability.knowledge import Universal
-from symbounds.search.prove.probability.prover import ROUTINE, Prover
+from symbounds.search.prove.probability.prover import LEAF, ROUTINE, Prover
+from symbounds.search.prove.probability.shapes import parts_of
 
 _ROUNDS, _MOST_INSTANCES = 3, 12
 
@@ -29,9 +33,9 @@ def _is_over_points(rule: Universal) -> bool:
 class Facts:
     """Sorted into equations between vectors, curvatures of functions, and other relations."""
 
-    def __init__(self, prover: Prover, claim: Term) -> None:
+    def __init__(self, prover: Prover, claim: Term, for_products: bool = True) -> None:
         self.prover, self.claim = prover, claim
-        self.equations = Equations(prover.sure)
+        self.equations = Equations(prover.sure, for_products)
         self.curvatures: list[Term] = []
         self.relations: list[Lemma] = []
         self._seen: set[Term] = set()
@@ -44,6 +48,7 @@ class Facts:
             if count == len(self._subjects):
                 break
         self._note_minimisers()
+        self.rewrite_sums([claim])
 
     def _stated(self) -> list[Theorem]:
         names = all_of(self._subjects).free
@@ -82,6 +87,8 @@ class Facts:
             self.equations.add(lemma)
         elif is_curvature(formula):
             self.curvatures.append(formula)
+            for theorem in proved([lemma]):
+                self.prover.sure.remember(theorem)
         elif formula.op in RELATIONS:
             self.relations.append(lemma)
         else:
@@ -91,6 +98,31 @@ class Facts:
 
     def _vectors(self) -> list[Term]:
         return [p for p in free_parts(*self._subjects) if p.op == "index" and p.sort in LINEAR]
+
+    def rewrite_sums(self, formulas: Sequence[Term]) -> list[Lemma]:
+        """Equations that hold at each index, put into the sums of these formulas."""
+        prover, found = self.prover.sure, []
+        if not any(is_equation(rule.pattern) for rule in prover.universals):
+            return []
+        for total in free_parts(*map(prover.normal, parts_of(formulas))):
+            if total.op == "sum" and total not in self._seen and is_linear(total):
+                self._seen.add(total)
+                i = prover.fresh(total.args[1], total, self.claim)
+                body, limits = body_at(total, i), total.args[2:]
+                inside = prover.supposing(within(i, *limits))
+                zero = ZEROS.get(body.sort, ZERO)
+                new = Facts(inside, node("eq", body, zero)).equations.term(body)
+                if new is not body:
+                    pair = (total, node("sum", new, i, *limits))
+                    lemma = Lemma(
+                        node("eq", *pair), partial(equal_parts, prover, *pair, LEAF[False])
+                    )
+                    found.append(lemma)
+        for lemma in found:
+            if is_equation(lemma.formula):
+                self.equations.add(lemma)
+        self.relations += [lemma for lemma in found if not is_equation(lemma.formula)]
+        return found
 
     def _note_minimisers(self) -> None:
         for rule in filter(_is_over_points, self.prover.universals):

@@ -19,9 +19,10 @@ def points_of(prover: Prover, f: Term, formulas: Sequence[Term]) -> dict[Term, b
     """Where the function is taken, each with whether its gradient is."""
     head = prover.normal(f)
     found: dict[Term, bool] = {}
+    written: dict[Term, Term] = {}  # a mean is known to be finite only as it was written
     for part in free_parts(*formulas):
         if part.op in ("call", "grad") and prover.normal(part.args[0]) is head:
-            x = prover.normal(part.args[1])
+            x = written.setdefault(prover.normal(part.args[1]), part.args[1])
             if x in found or len(found) < _MOST_POINTS:
                 found[x] = found.get(x, False) or part.op == "grad"
     return found
@@ -63,8 +64,8 @@ def weighings(prover: Prover, point: Term, members: Sequence[Term]) -> Iterator[
     """The point as a mean and a weight. ``members`` are sums of what may be averaged."""
     value = Normaliser(prover.oracle).value(point)
     means = [f for monomial in value for f, power in monomial if f.op in ("sum", "expect")]
-    if point.op == "expect":
-        yield point, ONE
+    if (mean := prover.normal(point)).op == "expect":
+        yield mean, ONE
     for total in means if len(value) == 1 else ():
         if total.op != "sum" or (point.sort is VECTOR and total.sort is not VECTOR):
             continue

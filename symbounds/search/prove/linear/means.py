@@ -3,19 +3,22 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from symbounds.kernel.binding import body_at, substitute
 from symbounds.kernel.core import Theorem
+from symbounds.kernel.linear.shapes import compares_vectors
 from symbounds.kernel.probability import laws
-from symbounds.kernel.probability.meaning import expect
+from symbounds.kernel.probability.meaning import expect, within
 from symbounds.kernel.sorts import VECTOR
 from symbounds.kernel.terms import ONE, Term, node
 from symbounds.search.prove.linear.equations import Equations
 from symbounds.search.prove.linear.facts import free_parts
 from symbounds.search.prove.linear.functions import weighings
 from symbounds.search.prove.linear.lemma import Lemma, by_law, known
+from symbounds.search.prove.linear.norms import squared
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import Force, from_lemmas
-from symbounds.search.prove.probability.lemma_selection import sign_of
-from symbounds.search.prove.probability.prover import ROUTINE, Prover
+from symbounds.search.prove.probability.lemma_selection import atoms_of, sign_of
+from symbounds.search.prove.probability.prover import LEAF, ROUTINE, Prover
 from symbounds.search.prove.probability.shapes import ORDER, as_sign
 
 
@@ -66,3 +69,20 @@ def by_tower(prover: Prover, equations: Equations, means: Sequence[Term]) -> Ite
             if mean.args[1:] != (given,) and equations.term(inside) is not inside:
                 formula = node("eq", mean, expect(inside, *mean.args[1:]))
                 yield Lemma(formula, partial(prover.rearranged, formula))
+
+
+def summed_facts(prover: Prover, total: Term) -> Iterator[Lemma]:
+    """What is known at each index about the parts of the summand, added up."""
+    i = prover.fresh(total.args[1], total)
+    inside = prover.supposing(within(i, *total.args[2:]))
+    wanted = atoms_of(inside, body_at(total, i))
+    for rule in prover.universals:
+        if len(rule.variables) == 1 and rule.indices and rule.pattern.op in (*ORDER, "eq"):
+            each = substitute(rule.pattern, {rule.variables[0]: i})
+            for form in [] if compares_vectors(each) else [each, squared(inside, each)]:
+                if form and atoms_of(inside, form) & wanted:
+                    sign, gap = as_sign(form)
+                    sum_of = node("sum", gap, i, *total.args[2:])
+                    relation = node("eq" if sign == "eq" else "ge", sum_of, 0)
+                    if theorem := prover.detach(prover.law("sum_sign", relation), LEAF[False]):
+                        yield known(theorem)

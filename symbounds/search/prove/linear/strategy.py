@@ -1,14 +1,15 @@
 """Gather the lemmas that bear on a claim about vectors, and combine them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import combinations
 
 import numpy as np
 
-from symbounds.kernel.binding import function_of_call
+from symbounds.kernel.binding import canonical, function_of_call
 from symbounds.kernel.core import Refusal, Theorem
+from symbounds.kernel.linear.normal import factors_of
 from symbounds.kernel.linear.shapes import compares_vectors, inner, is_curvature, is_linear
 from symbounds.kernel.sorts import VECTOR
 from symbounds.kernel.terms import DIMENSION, RELATIONS, Term, node
@@ -30,7 +31,9 @@ def prove_fact(prover: Prover, claim: Term) -> Theorem | None:
     if claim.value == "symmetric":
         return prover.law("own_transpose", *claim.args, effort=ROUTINE)
     stated = Facts(prover, claim).curvatures if is_curvature(claim) else []
-    found = (prover.law("weaker_curvature", fact, claim) for fact in stated if fact is not claim)
+    if claim in stated:
+        return prover.recall(canonical(claim))
+    found = (prover.law("weaker_curvature", fact, claim) for fact in stated)
     return next(filter(None, found), None)
 
 
@@ -39,13 +42,22 @@ def by_linear_algebra(prover: Prover, claim: Term) -> Theorem | None:
     if claim.op not in RELATIONS or claim in prover.beyond_linear_algebra:
         return None
     with suppress(Refusal), np.errstate(all="ignore"):
-        facts = Facts(prover, claim)
-        rewritten = facts.equations.rewritten(claim)
-        theorem = prover.rearranged(rewritten) or _relation(facts, rewritten)
-        if theorem := facts.equations.backwards(claim, theorem):
-            return theorem
+        for for_products in (True, False):
+            facts = Facts(prover, claim, for_products)
+            if theorem := _rewriting(facts, claim, partial(_relation, facts)):
+                return theorem
+            if all(each.formula.args[0].op != "matmul" for each in facts.equations.solved):
+                break
     prover.beyond_linear_algebra.add(claim)
     return None
+
+
+def _rewriting(
+    facts: Facts, claim: Term, prove: Callable[[Term], Theorem | None]
+) -> Theorem | None:
+    steps = list(facts.equations.steps(claim))
+    rewritten = steps[-1][1] if steps else claim
+    return facts.equations.backwards(steps, facts.prover.rearranged(rewritten) or prove(rewritten))
 
 
 def _relation(facts: Facts, claim: Term) -> Theorem | None:
@@ -53,7 +65,7 @@ def _relation(facts: Facts, claim: Term) -> Theorem | None:
     if compares_vectors(claim):
         left, right = claim.args
         size = node("le" if claim.op == "eq" else "gt", inner(left - right, left - right), 0)
-        theorem = _relation(facts, size)
+        theorem = _rewriting(facts, size, partial(_relation, facts))
         definite = proved(by_law(prover, "definite", left, right))
         return theorem and from_lemmas(prover, claim, [theorem, *definite], Force.DIRECT)
     pool = _Pool(facts, claim)
@@ -77,8 +89,11 @@ class _Pool:
         self.add(facts.constants())
         self.add(self._of_functions())
         self.add(self._of_all_vectors())
-        self.add(self._of_means())
         self.add(self._of_norms())
+        self.add(self._of_means())
+        if facts.rewrite_sums(list(self.lemmas)):
+            self.add([*self.lemmas.values(), *facts.relations])
+        self.add(facts.equations.tested(self._basis([claim])))
 
     def add(self, lemmas: Iterable[Lemma]) -> None:
         for lemma in list(lemmas):
@@ -165,6 +180,8 @@ class _Pool:
         yield from means.by_tower(prover, self.facts.equations, averages)
         normal = [a for a in self._atoms([self.claim]) if a.op in ("sum", "expect")]
         yield from means.about_means(prover, [*self.subjects, *normal])
+        for total in (a for a in self._atoms([self.claim, *self.lemmas]) if a.op == "sum"):
+            yield from means.summed_facts(prover, total)
 
     def _atoms(self, formulas: Sequence[Term]) -> list[Term]:
         return sorted({a for formula in formulas for a in atoms_of(self.prover, formula)}, key=str)
@@ -190,7 +207,10 @@ class _Pool:
         found = [atom for vector in self._written() for atom in atoms(self.prover, vector)]
         for atom in self._atoms(formulas):
             found += atom.args if atom.op == "dot" else [atom] * (atom.op == "grad")
-        return list(dict.fromkeys(found))[:_MOST_BASIS]
+        for word in list(found):  # dot(x, transpose(A)@A@x) is the square of A@x
+            while word.op == "matmul":
+                found.append(word := word.args[1])
+        return sorted(dict.fromkeys(found), key=lambda a: len(factors_of(a)))[:_MOST_BASIS]
 
     def _expanded(self, formula: Term) -> Term:
         """A product of norms may hide a square."""
@@ -228,7 +248,7 @@ class _Pool:
 
     def by_squaring(self) -> Theorem | None:
         square = norms.squared(self.prover, self.claim)
-        theorem = square and self.combined(square)
+        theorem = square and _rewriting(self.facts, square, self.combined)
         if theorem is None:
             return None
         side = [

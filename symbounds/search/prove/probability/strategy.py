@@ -9,6 +9,7 @@ from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.linear.shapes import is_linear
 from symbounds.kernel.sorts import CURVATURES
 from symbounds.kernel.terms import RELATIONS, Term, negate
+from symbounds.search.prove.linear.potential import by_potential
 from symbounds.search.prove.linear.strategy import by_linear_algebra, prove_fact
 from symbounds.search.prove.probability import (
     averaging,
@@ -74,6 +75,7 @@ _ALWAYS: list[Strategy] = [
     series.by_largest_term,
 ]
 _AT_THE_TOP: list[Strategy] = [
+    by_potential,
     convexity.by_cauchy_schwarz,
     convexity.by_jensen,
     series.by_products,

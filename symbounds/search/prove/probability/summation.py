@@ -16,7 +16,7 @@ from symbounds.search.prove.probability.prover import ROUTINE, SIDE, Effort, Pro
 from symbounds.search.prove.probability.shapes import ORDER, as_sign, parts_of, polarities
 
 
-def _for_each_end(
+def for_each_end(
     prover: Prover, total: Term, relation: Callable[[Term, Term], Term]
 ) -> Theorem | None:
     """``relation(sum, end)`` for this sum, from the same for each of its partial sums."""
@@ -40,7 +40,7 @@ def _geometric(prover: Prover, total: Term) -> Theorem | None:
     def closed(partial: Term, end: Term) -> Term:
         return node("eq", (1 - ratio) * partial, body_at(total, low) - body_at(total, end + 1))
 
-    return None if index in ratio.free else _for_each_end(prover, total, closed)
+    return None if index in ratio.free else for_each_end(prover, total, closed)
 
 
 def by_geometric_sum(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
@@ -85,10 +85,10 @@ def _estimates(prover: Prover, total: Term, sign: int) -> Iterator[Theorem | Non
             return substitute(primitive, {index: end}) - substitute(primitive, {index: low})
 
         if is_exact:
-            yield _for_each_end(prover, total, lambda part, end: node("eq", part, gain(end + 1)))
+            yield for_each_end(prover, total, lambda part, end: node("eq", part, gain(end + 1)))
         else:  # the integral test, for terms that fall or rise
-            yield _for_each_end(prover, total, lambda part, end: node(op, part, first + gain(end)))
-            yield _for_each_end(prover, total, lambda part, end: node(op, part, gain(end + 1)))
+            yield for_each_end(prover, total, lambda part, end: node(op, part, first + gain(end)))
+            yield for_each_end(prover, total, lambda part, end: node(op, part, gain(end + 1)))
 
 
 def by_closed_form(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
@@ -114,7 +114,7 @@ def _shifts(prover: Prover, formulas: list[Term]) -> Iterator[Theorem | None]:
                 return node("eq", partial, body_at(first, end + 1) - body_at(first, first.args[2]))
 
             steps = node("sum", later - body_at(first, index), index, *limits)
-            yield _for_each_end(prover, steps, ends)
+            yield for_each_end(prover, steps, ends)
 
 
 def _summed_facts(prover: Prover, claim: Term) -> Iterator[Theorem | None]:

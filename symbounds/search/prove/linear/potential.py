@@ -1,0 +1,70 @@
+"""Bound a sum along a trajectory, with what the claim says of its start as a potential."""
+
+from collections.abc import Iterator
+
+from symbounds.kernel.binding import replace
+from symbounds.kernel.core import Theorem
+from symbounds.kernel.linear.shapes import is_linear
+from symbounds.kernel.terms import Term, add_all, node
+from symbounds.search.prove.linear.facts import free_parts
+from symbounds.search.prove.linear.strategy import by_linear_algebra
+from symbounds.search.prove.probability.compare import term_by_term
+from symbounds.search.prove.probability.prover import Effort, Prover
+from symbounds.search.prove.probability.shapes import ORDER, as_sign, parts_of
+from symbounds.search.prove.probability.summation import for_each_end
+
+
+def by_potential(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """Each term is at most what the potential loses in that step, and the losses telescope."""
+    if claim.op not in ORDER or effort.level or not is_linear(claim):
+        return None
+    for total in {total.args[2:]: total for total in parts_of([claim], "sum")}.values():
+        for gap in _gaps(prover, as_sign(claim)[1], total.args[2]):
+            if theorem := _along(prover, claim, gap, total):
+                return theorem
+    return None
+
+
+def _starts(term: Term, low: Term) -> list[Term]:
+    return [part for part in free_parts(term) if part.op == "index" and part.args[1] is low]
+
+
+def _gaps(prover: Prover, gap: Term, low: Term) -> Iterator[Term]:
+    """The gap; or, if it names a bound on the start, with what is bounded in its place."""
+    if _starts(gap, low):
+        yield gap
+    for formula in (theorem.goal.claim for theorem in prover.facts):
+        is_bound = formula.op in ("le", "lt") and _starts(formula.args[0], low)
+        if is_bound and (closer := replace(gap, {formula.args[1]: formula.args[0]})) is not gap:
+            yield closer
+
+
+def _summands(term: Term) -> list[Term]:
+    """With signs and plain factors multiplied in."""
+    inside = [k for k, operand in enumerate(term.args) if not operand.is_real]
+    if term.op == "add":
+        return [part for operand in term.args for part in _summands(operand)]
+    if (term.op in ("neg", "mul") and len(inside) == 1) or (term.op == "div" and inside == [0]):
+        before, after = term.args[: inside[0]], term.args[inside[0] + 1 :]
+        return [term.with_args([*before, p, *after]) for p in _summands(term.args[inside[0]])]
+    return [term]
+
+
+def _along(prover: Prover, claim: Term, gap: Term, total: Term) -> Theorem | None:
+    low, high = total.args[2:]
+    t = prover.fresh(total.args[1], claim)
+    summands = _summands(gap)
+    start = add_all(p for p in summands if _starts(p, low) and not parts_of([p], "sum"))
+    spread = [p for p in summands if all(part.op != "index" for part in free_parts(p))]
+
+    def potential(time: Term) -> Term:
+        return replace(start, {entry: entry.args[0][time] for entry in _starts(start, low)})
+
+    losses = node("sum", potential(t) - potential(t + 1), t, low, high)
+    stepwise = term_by_term(prover, node("ge", add_all([losses, *spread]), 0), Effort(1, False, 2))
+    telescoped = stepwise and for_each_end(
+        prover, losses, lambda partial, end: node("eq", partial, start - potential(end + 1))
+    )
+    if not stepwise or not telescoped:
+        return None
+    return by_linear_algebra(prover.knowing([stepwise, telescoped]), claim)
