@@ -265,7 +265,8 @@ class Normaliser(Scope):
             return branches[0]
         if test.op == "not":
             test, branches = test.args[0], branches[::-1]
-        then, otherwise = map(render, branches)
+        zero = ZEROS.get(then.sort, ZERO)
+        then, otherwise = (render(branch) if branch else zero for branch in branches)
         for leaf in sorted(test.free, key=poly.order):
             place = self._solved(test, leaf)
             if place is not None:
@@ -308,7 +309,8 @@ class Normaliser(Scope):
         inside = within(position, *vector.args[2:])
         if not inside.is_real and self.knows(inside):
             return self.value(body_at(vector, position))
-        return self._choice(inside, body_at(vector, position), ZERO)
+        entry = body_at(vector, position)
+        return self._choice(inside, entry, ZEROS.get(entry.sort, ZERO))
 
     def _ranged(self, term: Term) -> Polynomial:
         low, high = map(self.value, term.args[2:])

@@ -117,7 +117,8 @@ def implied_remark(implied: Sequence[Term]) -> str:
 def _steps(binder: Term) -> bool:
     """Whether it runs over integers."""
     if binder.op in QUANTIFIERS and len(binder.args) == 2:
-        return fact("integer", binder.args[1]) in binder.args[0].walk()
+        body, leaf = binder.args
+        return not leaf.declared and fact("integer", leaf) in body.walk()
     return binder.op == "series" or (binder.op in RANGED and len(binder.args) == 4)
 
 

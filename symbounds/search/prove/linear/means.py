@@ -34,7 +34,8 @@ def about_means(prover: Prover, formulas: Sequence[Term]) -> Iterator[Lemma]:
                 found.append(prover.law("variance_of_vector_sum", mean, effort=ROUTINE))
         elif mean.sort.kind == "number":
             found = [sign_of(prover, mean)]
-            yield from by_law(prover, "mean_of_inner", mean)
+            if len(set(mean.args[0].args)) == 2:
+                yield from by_law(prover, "mean_of_inner", mean)
         else:
             continue
         for theorem in filter(None, found):
