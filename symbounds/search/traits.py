@@ -15,6 +15,10 @@ ROUNDINGS = frozenset(
 )
 KINKS = PIECEWISE | ROUNDINGS
 _TRANSCENDENTAL = frozenset({"const", *FUNCTIONS}) - KINKS - {"sqrt"}
+LEVELLING = frozenset(op for op, entry in OPERATORS.items() if all(entry.limits))
+RECURRENT = frozenset(op for op, entry in OPERATORS.items() if entry.recurrence)
+BY_CASES = frozenset(op for op, entry in OPERATORS.items() if entry.cases)
+ANTIDERIVATIVES = frozenset({"erf", "atan", "asin"})  # like log, one derivative is rid of them
 
 
 def is_transcendental(term: Term, degree: int = MAX_DEGREE) -> bool:

@@ -36,6 +36,8 @@ CLAIMS = [
     ("x*t - v*(exp(x) - x - 1) <= v*((1 + t/v)*log(1 + t/v) - t/v)", ["v > 0", "t > 0"]),
     ("log(N)/h + h*T/8 <= sqrt(T/2*log(N))", ["h == sqrt(8*log(N)/T)", "N >= 2", "T >= 1"]),
     ("exp(-m*(a + sqrt(log(log(2*r)/log(2))/m))**2) <= exp(-m*a**2)", ["a > 0", "m > 1", "r >= 1"]),
+    ("erfc(x) <= exp(-x**2)/(x*sqrt(pi))", ["x > 0"]),
+    ("factorial(n) >= 2**(n - 1)", ["integer(n)", "n >= 1"]),
     ("P[abs(X - E[X]) >= t] <= Var[X]/t**2", ["t > 0"]),
     ("E[(X + Y)**2] == E[X**2] + 2*E[X]*E[Y] + E[Y**2]", ["independent(X, Y)"]),
     ("Product(1 - a[i], (i, 1, n)) <= exp(-Sum(a[i], (i, 1, n)))", ["a[i] <= 1", "n >= 1"]),

@@ -20,7 +20,8 @@ _MOST_LISTED = 6  # formulas in one folded line
 _LARGEST_FORMULA = 100  # nodes; a longer one tells the reader nothing
 _LARGEST_ROUTINE = 14
 # Names of rules. One that is not named here is still told, with all its premises.
-_HOLD_AN_IDEA = frozenset({"monotone", "concave", "subdivide", "induction", "by result"})
+_BY_CALCULUS = ("monotone", "towards infinity", "concave", "subdivide")
+_HOLD_AN_IDEA = frozenset({*_BY_CALCULUS, "induct", "induction", "by result"})
 _FIRST_PREMISE_GOES_ON = frozenset({"both sides", "compare inside", "contrapose"})
 _LAST_PREMISE_GOES_ON = frozenset({"replace", "define", "have", "pointwise"})
 _ABSTRACTION = "by algebra"
@@ -122,12 +123,14 @@ class _Teller:
 
     def parts(self, theorem: Theorem, context: _Context) -> list[Node]:
         premises = theorem.premises
-        if self.full or theorem.rule not in ("monotone", "concave", "subdivide"):
+        if theorem.rule == "induct" and not self.full:  # the rest is about the range
+            return self.titled_all(premises[:2], context, theorem)
+        if self.full or theorem.rule not in _BY_CALCULUS:
             return self.titled_all(premises, context, theorem)
         if theorem.rule == "subdivide":
             return []
         # The ends of the segment, then the derivative; the rest is smoothness along the segment.
-        count = 1 if theorem.rule == "monotone" else 2
+        count = 2 if theorem.rule == "concave" else 1
         slope = premises[count].goal.claim.args[0]
         ends = [self.titled(end, context) for end in premises[:count] if not _is_evident(end)]
         return ends + [

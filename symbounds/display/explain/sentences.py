@@ -78,6 +78,11 @@ def _monotone(_: Theorem, x: Term, anchor: Term, direction: int, *rest: object) 
     return (*start, f" moves {way} it: its derivative is not {trend}.")
 
 
+def _towards_infinity(_: Theorem, x: Term, direction: int, *rest: object) -> Sentence:
+    way = "grows" if direction > 0 else "falls"
+    return ("As ", x, f" {way} without bound, the gap shrinks to a limit that is not negative.")
+
+
 def _concave(_: Theorem, x: Term, low: Term, high: Term, region: object, scale: Term) -> Sentence:
     ends = ("It holds at ", node("eq", x, low), " and at ", node("eq", x, high))
     if scale is ONE:
@@ -139,7 +144,9 @@ _SENTENCES: dict[str, Callable[..., Sentence]] = {
     "real.both_sides": lambda _, function: (_BOTH_SIDES[function],),
     "real.compare_inside": _inside,
     "real.monotone": _monotone,
+    "real.towards_infinity": _towards_infinity,
     "real.concave": _concave,
+    "real.induct": lambda _, n, start, region: ("By induction from ", node("eq", n, start), "."),
     "real.subdivide": _boxes,
     "probability.cases": lambda _, condition: ("consider separately whether ", condition),
     "probability.induction": lambda theorem, _: ("by induction on ", theorem.goal.claim.args[1]),

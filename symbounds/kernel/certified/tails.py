@@ -138,6 +138,13 @@ class Tail:
             return self.work(_PRODUCT, x.factor, self._monomial(x.powers))
         return self.work(_A * node("exp", _B), x.factor, self.range(self._log_of_scale(x)))
 
+    def drift(self, x: Size) -> int | None:
+        """1 if the scale grows without bound, -1 if it tends to 0, and 0 if it is 1."""
+        if x.exponent is None:
+            return (x.powers > _FLAT) - (x.powers < _FLAT)
+        log = self._log_of_scale(x)
+        return log.factor.sign if log.factor.sign and self.drift(log) == 1 else None
+
     def _monomial(self, powers: Powers) -> Interval:
         if powers == _FLAT:
             return self.number(1)

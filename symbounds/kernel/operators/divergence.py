@@ -27,6 +27,11 @@ def _definition(q: Term, p: Term) -> Term | None:
     return -log(1 - p) if mean == 0 else -log(p) if mean == 1 else in_logarithms(q, p)
 
 
+def _cases(q: Term, p: Term) -> list[tuple[list[Term], Term]]:
+    inside = [gt(q, 0), lt(q, 1)]
+    return [(inside, in_logarithms(q, p)), ([eq(q, 0)], -log(1 - p)), ([eq(q, 1)], -log(p))]
+
+
 def _exact(exact: Exact, q: Term, p: Term) -> Term | None:
     if exact.compare(q, p) == 0:
         return ZERO
@@ -70,6 +75,7 @@ register(
         exact=_exact,
         enclosure=_enclose,
         definition=_definition,
+        cases=_cases,
         derivative=_slope,
         differentiable=_differentiable,
         continuous=_domain,

@@ -16,6 +16,7 @@ Signs = frozenset[int]  # the signs, of -1, 0 and 1, that a value may have
 ANY, POSITIVE, NONNEGATIVE = Signs({-1, 0, 1}), Signs({1}), Signs({0, 1})
 Conditions = Callable[..., Sequence[Term]]
 Derivative = Callable[[Term, Sequence[Term]], Term]
+Recurrence = Callable[[Term], tuple[Term, Term]]
 
 
 class Growth(Enum):
@@ -61,6 +62,10 @@ class Operator:
     definition: Callable[..., Term | None] | None = None
     # Pairs of some relations and the value where they hold. Together they cover all operands.
     pieces: Callable[..., Iterable[tuple[Sequence[Term], Term]]] | None = None
+    # The same within the domain alone. These need not cover it.
+    cases: Callable[..., Iterable[tuple[Sequence[Term], Term]]] | None = None
+    # From a positive u: f(u + 1) in terms of f(u), and f(u) in terms of f(u + 1).
+    recurrence: Recurrence | None = None
 
     # From the term and the derivatives of its operands: its derivative, where ``differentiable``.
     derivative: Derivative | None = None
@@ -79,6 +84,8 @@ class Operator:
     # Terms such that it is defined and an integer if all of them are integers; or None.
     whole_if: Callable[..., Sequence[Term] | None] | None = None
     growth: Growth | None = None
+    # With one operand: what it tends to at -oo and at oo, where that is a number.
+    limits: tuple[Term | None, Term | None] = (None, None)
 
     # From three letters a, b and c: formulas that hold for all real values of them, and speak of a
     # term only where it is defined. The first word of a name is what a proof calls its subject.

@@ -1,6 +1,6 @@
 """The Gamma function, its logarithmic derivative, and the counts that it extends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 
@@ -33,12 +33,13 @@ from symbounds.kernel.operators.notation import (
     sqrt,
     whole,
 )
-from symbounds.kernel.terms import PI, Term, node, num
+from symbounds.kernel.terms import PI, ZERO, Term, literal, mul_all, node, num
 
 gamma, digamma, factorial, binomial = (
     partial(node, op) for op in ("Gamma", "digamma", "factorial", "binomial")
 )
 _MOST_STEPS = 500  # of the recurrence, in an exact value
+_MOST_FACTORS = 8  # of a binomial that is written as a polynomial
 _NONNEGATIVE = Interval(arb(0), arb.pos_inf())
 
 
@@ -108,6 +109,7 @@ register(
         on_rationals=lambda u: _rational_factorial(u - 1),
         exact=_exact_gamma,
         enclosure=_enclose_gamma,
+        recurrence=lambda u: (u * gamma(u), gamma(u + 1) / u),
         derivative=chain_rule(lambda u: gamma(u) * digamma(u)),
         differentiable=_off_the_poles,
         continuous=_off_the_poles,
@@ -143,6 +145,7 @@ register(
         arity=(1, 1),
         domain=_off_the_poles,
         enclosure=_enclose_digamma,
+        recurrence=lambda u: (digamma(u) + 1 / u, digamma(u + 1) - 1 / u),
         continuous=_off_the_poles,
         laws=_digamma_laws,
     )
@@ -230,12 +233,18 @@ def _enclose_binomial(n: Interval, k: Interval) -> Interval:
     return Interval(least, _binomial_at(n.high, max(k.low, min(middle, k.high))).high)
 
 
+def _binomial_cases(n: Term, k: Term) -> Iterator[tuple[list[Term], Term]]:
+    if (count := literal(k)) is not None and count in range(_MOST_FACTORS + 1):
+        yield [], mul_all(n - j for j in range(int(count))) / factorial(k)
+    yield [le(0, k), le(k, n)], gamma(n + 1) / (gamma(k + 1) * gamma(n - k + 1))
+    yield [lt(k, 0)], ZERO
+    yield [gt(k, n)], ZERO
+
+
 def _binomial_laws(a: Term, b: Term, _: Term) -> dict[str, Term]:
     value, is_defined = binomial(a, b), both(*_is_count(a), integer(b))
     inside = both(le(0, b), le(b, a))
-    by_gamma = eq(value, gamma(a + 1) / (gamma(b + 1) * gamma(a - b + 1)))
     return {
-        "binomial": given(both(is_defined, inside), by_gamma),
         "binomial range": given(
             is_defined,
             both(
@@ -256,6 +265,7 @@ register(
         on_rationals=_rational_binomial,
         exact=_exact_count(_rational_binomial),
         enclosure=_enclose_binomial,
+        cases=_binomial_cases,
         laws=_binomial_laws,
     )
 )

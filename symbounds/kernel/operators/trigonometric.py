@@ -25,7 +25,6 @@ from symbounds.kernel.operators.notation import (
     ge,
     given,
     gt,
-    integer,
     keeps_order,
     le,
     lt,
@@ -91,6 +90,7 @@ def _enclose_wave(function: Callable[[arb], arb], crest: Fraction, x: Interval) 
 def _sine_laws(a: Term, b: Term, c: Term) -> dict[str, Term]:
     return {
         "sin circle": eq(sin(a) ** 2 + cos(a) ** 2, 1),
+        "sin range": both(le(-1, sin(a)), le(sin(a), 1)),
         "sin sign": both(
             given(both(lt(0, a), lt(a, PI)), gt(sin(a), 0)),
             given(both(lt(-PI, a), lt(a, 0)), lt(sin(a), 0)),
@@ -105,13 +105,15 @@ def _sine_laws(a: Term, b: Term, c: Term) -> dict[str, Term]:
         ),
         "sin order": given(both(le(-_RIGHT, a), lt(a, b), le(b, _RIGHT)), lt(sin(a), sin(b))),
         "sin sum": given(eq(c, a + b), eq(sin(c), sin(a) * cos(b) + cos(a) * sin(b))),
-        "sin period": given(both(integer(b), eq(a, b * PI)), eq(sin(a), 0)),
+        "sin mirror": given(eq(b, -a), eq(sin(b), -sin(a))),
     }
 
 
 def _cosine_laws(a: Term, b: Term, c: Term) -> dict[str, Term]:
     size = node("abs", a)
     return {
+        "cos range": both(le(-1, cos(a)), le(cos(a), 1)),
+        "cos mirror": given(eq(b, -a), eq(cos(b), cos(a))),
         "cos sign": both(
             given(lt(size, _RIGHT), gt(cos(a), 0)),
             given(both(lt(_RIGHT, size), lt(size, 3 * _RIGHT)), lt(cos(a), 0)),
@@ -287,6 +289,7 @@ register(
         parity=-1,
         signs=sign_of_operand,
         growth=Growth.BOUNDED,
+        limits=(-_RIGHT, _RIGHT),
         laws=_arctangent_laws,
     )
 )

@@ -4,20 +4,24 @@ Each rewrite that needs a sign asks the search for a theorem. Without one, the t
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from flint import fmpz
 
+from symbounds.kernel.certified import exact
 from symbounds.kernel.core import Goal, Reduction, Refusal, Theorem, real_rule, settles
 from symbounds.kernel.operators import OPERATORS, domain
+from symbounds.kernel.operators.entry import Recurrence
 from symbounds.kernel.real.products import Answers, Number, Powers, Product, Ring, TooLarge, atom
 from symbounds.kernel.real.signs import is_evident
-from symbounds.kernel.terms import RELATIONS, ZERO, E, Term, add_all, node
+from symbounds.kernel.terms import FUNCTIONS, RELATIONS, ZERO, E, Term, add_all, node
 
 ORDER = ("le", "lt", "ge", "gt")
 STRICT = ("lt", "gt")
 TRIVIAL = node("gt", 1, 0)
 _MOST_COMPARED = 6  # operands, among which the piece that applies is looked for
+_MOST_SHIFTED = 12  # steps of a recurrence
 
 
 def sides(relation: Term) -> tuple[Term, Term]:
@@ -64,7 +68,9 @@ class Algebra(Ring):
 
     def _all_hold(self, formulas: Iterable[Term] | None) -> bool:
         return formulas is not None and all(
-            formula.op in RELATIONS and self.holds(formula.op, *formula.args)
+            self.holds(formula.op, *formula.args)
+            if formula.op in RELATIONS
+            else is_evident(formula, self.facts)
             for formula in formulas
         )
 
@@ -130,9 +136,33 @@ class Algebra(Ring):
         equal = entry.definition(*args) if entry and entry.definition else None
         if equal is not None and self._all_hold(domain(term)):
             return self.form(equal)
+        if entry and entry.cases and self._all_hold(domain(term)):
+            for conditions, value in entry.cases(*args):
+                if self._all_hold(conditions):
+                    return self.form(value)
         parts = [self.form(part) for part in args]
         found = self._operation(term, parts)
-        return atom(term.with_args(map(self.write, parts))) if found is None else found
+        return self._whole(term.with_args(map(self.write, parts))) if found is None else found
+
+    def _whole(self, term: Term) -> Product:
+        """A base of its own, unless it is a special value such as sin(pi) or Gamma(3/2)."""
+        if not term.free and term.op in FUNCTIONS and term.is_real:
+            with suppress(exact.Undefined, exact.Undecided):
+                if (value := exact.simplify(term)).op != term.op:
+                    return self.form(value)
+        return atom(term)
+
+    def _shifted(self, recurrence: Recurrence, operand: Product) -> Product | None:
+        """One step towards the operand whose constant summand lies in (0, 1]."""
+        summands = self.expand(operand)
+        constant = sum(part.number for part in summands if not part.powers)
+        if 0 < constant <= 1 or abs(constant) > _MOST_SHIFTED or not operand.powers:
+            return None
+        if any(base in self.sums for part in summands for base, _ in part.powers):
+            return None  # over a common denominator, a step would not move the constant
+        is_above = constant > 1
+        u = self.write(self.add([operand, Product(-1)]) if is_above else operand)
+        return self.form(recurrence(u)[not is_above]) if self.holds("gt", u) else None
 
     def _operation(self, term: Term, parts: list[Product]) -> Product | None:
         op, args, first = term.op, term.args, parts[0]
@@ -160,6 +190,8 @@ class Algebra(Ring):
             return self.times(Product(entry.parity), atom(mirrored))
         if entry and entry.parity < 0 and not first.number:
             return first
+        if entry and entry.recurrence:
+            return self._shifted(entry.recurrence, first)
         if entry and entry.pieces and len(args) <= _MOST_COMPARED:
             for conditions, value in entry.pieces(*args):
                 if self._all_hold(conditions):

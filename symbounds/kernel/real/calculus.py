@@ -1,6 +1,6 @@
-"""The mean value theorem, in two forms.
+"""The mean value theorem, in three forms.
 
-Both follow one variable along a segment of real numbers. Nothing that is assumed of the variable
+Each follows one variable along a segment or a ray. Nothing that is assumed of the variable
 is taken to hold on the segment unless it is shown there, so an integer stays no integer between
 its values and a gap in the domain stays a gap.
 """
@@ -12,7 +12,8 @@ from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
 from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.operators.entry import Derivative
-from symbounds.kernel.real.algebra import ORDER, gap
+from symbounds.kernel.real.algebra import ORDER, STRICT, gap
+from symbounds.kernel.real.limits import at_infinity
 from symbounds.kernel.terms import (
     FALSE,
     ONE,
@@ -123,6 +124,39 @@ def monotone(
         main.append(_elsewhere(goal, x, node(below, slope, 0), *region, node("lt", x, anchor)))
         routine += _segment(goal, x, x, anchor, function, region)
     return Reduction(main + routine)
+
+
+@real_rule
+def towards_infinity(
+    goal: Goal, x: Term, direction: int, region: Sequence[Term], strictly: bool
+) -> Reduction:
+    """The gap only falls as x moves on to oo (direction 1) or -oo, and its limit is not negative.
+
+    The formulas of ``region`` hold all the way. ``strictly`` is as for ``monotone``.
+    """
+    function = _difference(goal, x)
+    limit = limit_of(function, x, direction, goal.facts)
+    if limit is None:
+        raise Refusal("the limit of the gap is not evident")
+    beyond, against = ("gt", "lt") if direction > 0 else ("lt", "gt")
+    slope = node(against if strictly else against[0] + "e", derivative(function, x), 0)
+    end = node("gt" if goal.claim.op in STRICT and not strictly else "ge", limit, 0)
+    t = fresh("t", [*goal.terms, *region])
+    at_ends = smoothness(function, x, ends=True)
+    within = [need for need in (*smoothness(function, x), *region) if need not in at_ends]
+    routine = [
+        goal.assuming(node(relation, t, x)).to_show(substitute(need, {x: t}))
+        for relation, needs in ((beyond[0] + "e", at_ends), (beyond, within))
+        for need in dict.fromkeys(needs)
+    ]
+    return Reduction([goal.to_show(end), _elsewhere(goal, x, slope, *region), *routine])
+
+
+def limit_of(function: Term, x: Term, direction: int, facts: Sequence[Term]) -> Term | None:
+    """As x tends to oo (direction 1) or to -oo, if that is a number and its form shows it."""
+    seen = function if direction > 0 else substitute(function, {x: -x})
+    found = at_infinity(seen, x, tuple(formula for formula in facts if x not in formula.free))
+    return found if isinstance(found, Term) else None
 
 
 @real_rule

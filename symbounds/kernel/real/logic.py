@@ -1,12 +1,12 @@
 """Rules that rest on logic and order alone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
 from symbounds.kernel.operators import LETTERS, OPERATORS, domain
 from symbounds.kernel.real.algebra import STRICT, sides
-from symbounds.kernel.terms import MIRRORED, Term, any_of, negate, node
+from symbounds.kernel.terms import MIRRORED, Term, any_of, fact, negate, node
 
 
 @real_rule
@@ -69,6 +69,28 @@ def specialise(goal: Goal, general: Goal, values: Mapping[Term, Term]) -> Reduct
         raise Refusal("the claim is not a case of the general one")
     needs = [goal.to_show(substitute(formula, values)) for formula in general.facts]
     return Reduction([general, *needs])
+
+
+@real_rule
+def induct(goal: Goal, n: Term, start: Term, region: Sequence[Term]) -> Reduction:
+    """The claim holds at n = start, and passes from each whole n to the next.
+
+    The formulas of ``region`` hold at n, and at each whole number from the start up to it.
+    """
+    if n.op != "var" or n in start.free or start.is_formula:
+        raise Refusal(f"induction needs a variable, and a start that does not depend on {n}")
+    others = Goal(tuple(formula for formula in goal.facts if n not in formula.free), goal.claim)
+    *at_start, first = (substitute(formula, {n: start}) for formula in (*region, goal.claim))
+    *at_next, following = (substitute(formula, {n: n + 1}) for formula in (*region, goal.claim))
+    reached = [fact("integer", n), node("ge", n, start)]
+    inside = others.assuming(*reached, *at_next)
+    subgoals = [
+        others.assuming(*at_start).to_show(first),
+        inside.assuming(goal.claim).to_show(following),
+        *map(inside.to_show, region),
+        *map(goal.to_show, (fact("integer", start), *reached, *region)),
+    ]
+    return Reduction(subgoals)
 
 
 @real_rule

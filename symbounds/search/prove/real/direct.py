@@ -12,7 +12,19 @@ from symbounds.kernel.real.laws import instance
 from symbounds.kernel.real.logic import have
 from symbounds.kernel.real.signs import evident, is_evident, is_whole
 from symbounds.kernel.real.solver import Law, Satisfiable, arithmetic
-from symbounds.kernel.terms import FALSE, ONE, RELATIONS, ZERO, E, Term, literal, node
+from symbounds.kernel.terms import (
+    FALSE,
+    ONE,
+    RELATIONS,
+    ZERO,
+    E,
+    Term,
+    add_all,
+    literal,
+    mul_all,
+    node,
+    num,
+)
 from symbounds.search.prove.real.samples import (
     needs_more_than_order,
     plain_bounds,
@@ -25,6 +37,7 @@ from symbounds.search.traits import ROUNDINGS, is_transcendental, laws_about
 _LINEAR_WORK = 300_000  # such goals are decided soon, whichever way
 _MAX_PAIRS = 7  # terms of one kind that are compared with each other
 _MAX_ROUNDS = 4  # a law may bring in new terms without end, as a recurrence does
+_CIRCULAR = ("sin", "cos", "tan")
 
 
 @lru_cache(maxsize=50_000)
@@ -57,7 +70,22 @@ def connected(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
 def _definitions(term: Term) -> list[Law]:
     if term.op == "pow" and is_transcendental(term):
         return [(name, term.args) for name in ("power edge", "power sign", "power")]
-    return [] if _has_own_choice(term) else list(laws_about(term))
+    if _has_own_choice(term):
+        return []
+    return [law for law in laws_about(term) if not law[0].endswith("Stirling")]
+
+
+def _addition(term: Term) -> list[Law]:
+    """For the sine or cosine of a sum, a negative or a small multiple."""
+    angle = term.args[0]
+    if angle.op == "neg":
+        return [(f"{term.op} mirror", (angle.args[0], angle))]
+    if angle.op == "add":
+        return [(f"{term.op} sum", (add_all(angle.args[:-1]), angle.args[-1], angle))]
+    if angle.op == "mul" and (count := literal(angle.args[0])) in (2, 3, 4):
+        unit = mul_all(angle.args[1:])
+        return [(f"{term.op} sum", (unit if count == 2 else num(count - 1) * unit, unit, angle))]
+    return []
 
 
 def _has_own_choice(term: Term) -> bool:
@@ -86,10 +114,14 @@ def laws_for(goal: Goal, curved: bool) -> list[Law]:
         if term.op == "pow" and is_transcendental(term):
             laws.update(dict.fromkeys(_parity(term.args[0], term.args[1], goal.facts)))
     fresh = [*goal.terms, *(instance(name, *values) for name, values in laws)]
+    angles = {t.args[0] for t in subterms(*goal.terms) if t.op in _CIRCULAR and t.free}
     for _ in range(_MAX_ROUNDS):
         found = [term for term in subterms(*fresh) if term not in terms]
         terms.update(dict.fromkeys(found))
         new = [law for term in found for law in _definitions(term) if law not in laws]
+        if len(angles) > 1:
+            waves = [term for term in found if term.op in _CIRCULAR[:2]]
+            new += [law for term in waves for law in _addition(term)]
         laws.update(dict.fromkeys(new))
         fresh = [instance(name, *values) for name, values in new]
     exps = [t.args[0] for t in terms if t.op == "exp"]

@@ -7,9 +7,9 @@ import numpy as np
 
 from symbounds.budget import Budget
 from symbounds.kernel.core import Goal, Refusal
-from symbounds.kernel.real.algebra import ORDER, STRICT, gap, rearrange
+from symbounds.kernel.real.algebra import ORDER, STRICT, gap, rearrange, sides
 from symbounds.kernel.real.logic import cases, have, replace, replaced
-from symbounds.kernel.real.signs import is_evident, sign_table
+from symbounds.kernel.real.signs import is_evident, is_whole, sign_table
 from symbounds.kernel.terms import ZERO, Term, all_of, any_of, fact, literal, node
 from symbounds.search.prove.real.context import Context, context_of, difficulty
 from symbounds.search.prove.real.direct import ask, connected, directly, grade, sign_of
@@ -151,12 +151,25 @@ def sharpened(goal: Goal, budget: Budget) -> Plan | None:
                     "le": floor(value),
                 }[relation]
                 if edge != value:
-                    sharper = node(relation[0] + "e", x, edge)
-                    theorem = directly(Goal((formula, fact("integer", x)), sharper), budget)
-                    rest = Goal(tuple(f for f in goal.facts if f is not formula), goal.claim)
-                    return theorem and step(
-                        have(goal, sharper), theorem, Open(rest.assuming(sharper))
-                    )
+                    return _restated(goal, formula, node(relation[0] + "e", x, edge), budget)
+    return None
+
+
+def _restated(goal: Goal, formula: Term, sharper: Term, budget: Budget) -> Plan | None:
+    whole = (f for f in goal.facts if f.op == "fact" and f.free <= formula.free)
+    theorem = directly(Goal((formula, *whole), sharper), budget)
+    rest = Goal(tuple(f for f in goal.facts if f is not formula), goal.claim)
+    return theorem and step(have(goal, sharper), theorem, Open(rest.assuming(sharper)))
+
+
+def with_unit_gaps(goal: Goal, budget: Budget) -> Plan | None:
+    """In a claim about binomials, turn k < n into k <= n - 1."""
+    if any(term.op == "binomial" for term in subterms(goal.claim)):
+        for formula in goal.facts:
+            if formula.op in STRICT and all(is_whole(side, goal.facts) for side in formula.args):
+                small, large = sides(formula)
+                if small.free and large.free:
+                    return _restated(goal, formula, node("le", small, large - 1), budget)
     return None
 
 

@@ -126,7 +126,9 @@ def transformed(context: Context, goal: Goal) -> Iterator[Move]:
             after = 0.6 * guess if len(parts) == 2 else guess + 0.1
             yield Move(0.2, after, partial(_apply, context, goal, small, large, function))
 
-    groups = context.groups(summands, lambda base, _: base in algebra.exps and bool(base.free))
+    groups = context.groups(
+        summands, lambda base, _: (base in algebra.exps or base.op == "Gamma") and bool(base.free)
+    )
     if len(groups) > 1:
         yield from isolating(groups, "log")
     groups = context.groups(

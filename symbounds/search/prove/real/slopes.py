@@ -1,20 +1,31 @@
 """Moves that follow the gap along one variable: from an anchor, or between two ends."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import partial
+from math import ceil
 from typing import NamedTuple
 
 from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.core import Goal, Inference
 from symbounds.kernel.real.algebra import STRICT, gap, rearrange
-from symbounds.kernel.real.calculus import concave, derivative, monotone, smoothness
+from symbounds.kernel.real.calculus import (
+    concave,
+    derivative,
+    limit_of,
+    monotone,
+    smoothness,
+    towards_infinity,
+)
 from symbounds.kernel.real.logic import cases
 from symbounds.kernel.real.products import Product, atom
-from symbounds.kernel.terms import ONE, ZERO, Term, all_of, node
+from symbounds.kernel.terms import MIRRORED, ONE, ZERO, Term, all_of, node, num
+from symbounds.search.floats import Array
 from symbounds.search.prove.real.context import Context, Sum
 from symbounds.search.prove.real.direct import directly, grade
 from symbounds.search.prove.real.plans import Move, Plan, apply, step
 from symbounds.search.prove.real.samples import Points, shares, subterms, variables
+from symbounds.search.traits import ANTIDERIVATIVES, LEVELLING
 
 _MOST_VARIABLES = 12
 
@@ -34,7 +45,8 @@ def _scales(context: Context, summands: Sum, x: Term) -> list[Product]:
     bases = dict.fromkeys(base for part in summands for base, _ in part.powers if x in base.free)
     found = [Product(1)]
     for base in bases:
-        if base in algebra.logs or (base is x and any(grade(b) == 2 for b in bases)):
+        is_alone = base in algebra.logs or base.op in ANTIDERIVATIVES
+        if is_alone or (base is x and any(grade(b) == 2 for b in bases)):
             table = context.in_powers_of(summands, base)
             found.append(table[max(table)])
     groups = context.groups(summands, lambda base, _: base in algebra.exps and x in base.free)
@@ -153,7 +165,7 @@ def _anchored(context: Context, goal: Goal, curve: _Curve, hardness: float) -> I
             continue
         start = _start(context, curve, anchor)
         along = between(points, x, anchor, x)
-        if start == 0 and x not in slope.free:
+        if start == 0 and x not in slope.free and curve.slope.number:
             continue  # that x is on the right side of the anchor would be the claim itself
         if start in (None, -1) or (along.signs(slope) * away < 0).any():
             continue
@@ -169,6 +181,51 @@ def _anchored(context: Context, goal: Goal, curve: _Curve, hardness: float) -> I
         yield Move(cost, guess, partial(make, strictly=strict and not start))
         if strict and start:
             yield Move(cost + 0.6, guess, partial(make, strictly=True))
+
+
+def _from_far(context: Context, goal: Goal, curve: _Curve) -> Iterator[Move]:
+    """The gap falls towards its limit, at least once x is past the last turn."""
+    algebra, points, x = context.algebra, context.points, curve.x
+    # Without its exponentials, the slope keeps its sign where they underflow.
+    kept = tuple(power for power in curve.slope.powers if power[0] not in algebra.exps)
+    slope, guess = algebra.write(Product(curve.slope.number, kept)), context.hardness(curve.slope)
+    for direction in (1, -1):
+        if any(bound.side == -direction for bound in context.bounds(x)):
+            continue
+        limit = limit_of(curve.function, x, direction, goal.facts)
+        if limit is None or not points.nonnegative(limit):
+            continue
+        against = points.signs(slope) * direction > 0
+        if not against.any():
+            strictly = goal.claim.op in STRICT and points.sign(limit) == 0
+            yield Move(0.3, guess, partial(_to_infinity, context, goal, curve, direction, strictly))
+            continue
+        onward = "ge" if direction > 0 else "le"
+        for cut in [*context.zeros(curve.slope, x), *_past(points, x, against, direction)]:
+            far = points.truth(node(onward, x, cut)) > 0
+            if far.any() and not (far & against).any():
+                split = node(onward, x, cut), node(MIRRORED[onward], x, cut)
+                yield Move(0.3, guess, partial(apply, cases, goal, *split))
+                break
+
+
+def _past(points: Points, x: Term, chosen: Array, direction: int) -> list[Term]:
+    """A short number a little beyond the chosen points, unless they go on and on."""
+    last = float((direction * points.value(x)[chosen]).max())
+    return [num(direction * Fraction(ceil(4 * (last + abs(last) / 8)), 4))] if last < 30 else []
+
+
+def _to_infinity(
+    context: Context, goal: Goal, curve: _Curve, direction: int, strictly: bool
+) -> Plan:
+    x = curve.x
+    region = smoothness(curve.function, x)
+    for bound in context.bounds(x):
+        if bound.side == direction:
+            region.append(node("gt" if direction > 0 else "lt", x, bound.value))
+    return _over_scale(
+        context, goal, curve, lambda g: towards_infinity(g, x, direction, region, strictly)
+    )
 
 
 def _between_ends(context: Context, goal: Goal, curve: _Curve, hardness: float) -> Iterator[Move]:
@@ -227,6 +284,8 @@ def _along(
     slope = derivative(function, x)
     curve = _Curve(x, scale, function, algebra.form(slope))
     moves = list(_anchored(context, goal, curve, hardness))
+    if any(term.op in LEVELLING and x in term.free for term in subterms(function)):
+        moves += _from_far(context, goal, curve)
     yield from moves
     if not moves and points.sign(slope) is None:
         yield from _between_ends(context, goal, curve, hardness)

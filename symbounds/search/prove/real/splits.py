@@ -1,6 +1,6 @@
 """Moves that split the domain: at kinks, at signs, and into pieces for interval arithmetic."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -12,7 +12,7 @@ import numpy as np
 from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose
 from symbounds.kernel.core import Goal
 from symbounds.kernel.operators import OPERATORS
-from symbounds.kernel.real.algebra import ORDER, gap
+from symbounds.kernel.real.algebra import ORDER, STRICT, gap
 from symbounds.kernel.real.boxes import subdivide
 from symbounds.kernel.real.calculus import derivative
 from symbounds.kernel.real.logic import cases, contrapose, have, replace, replaced
@@ -35,7 +35,7 @@ from symbounds.search.prove.real.direct import ask, directly, grade
 from symbounds.search.prove.real.plans import Move, Open, Plan, apply, step
 from symbounds.search.prove.real.samples import Points, subterms, variables
 from symbounds.search.prove.real.tidy import from_formulas
-from symbounds.search.traits import PIECEWISE, ROUNDINGS
+from symbounds.search.traits import BY_CASES, PIECEWISE, ROUNDINGS
 
 _NICE = ("0", "1", "1/2", "-1", "2", "-1/2", "1/3", "1/4", "3", "4")
 _REMAINDER_WORK = 100_000
@@ -51,6 +51,8 @@ def _kink(context: Context, term: Term) -> tuple[Term, ...]:
         for side in (side for sides, _ in pieces(*args) for side in sides):
             if not any(algebra.holds(op, *side.args) for op in (side.op, MIRRORED[side.op])):
                 return side, negate(side)
+    if branches := OPERATORS[term.op].cases:
+        return _undecided(context, next(iter(branches(*args)))[0])
     if term.op == "pow" and literal(args[1]) is None:
         operand = args[1] if algebra.holds("eq", args[0]) else args[0]
     elif term.op == "div" and not algebra.holds("ne", args[1]):
@@ -67,11 +69,29 @@ def _kink(context: Context, term: Term) -> tuple[Term, ...]:
     )
 
 
+def _undecided(context: Context, conditions: Sequence[Term]) -> tuple[Term, ...]:
+    """The first condition that may fail, and what holds then."""
+    holds = context.algebra.holds
+    for side in conditions:
+        if not any(holds(way.op, *way.args) for way in (side, negate(side))):
+            is_edge = side.op in STRICT and holds(side.op[0] + "e", *side.args)
+            return side, node("eq", *side.args) if is_edge else negate(side)
+    return ()
+
+
+def at_binomial(context: Context, goal: Goal) -> Plan | None:
+    """Nothing is known of a binomial until it is known to be 0 or a quotient of factorials."""
+    for term in subterms(goal.claim):
+        if term.op == "binomial" and (split := _kink(context, term)):
+            return apply(cases, goal, *split)
+    return None
+
+
 def at_kinks(context: Context, goal: Goal) -> Iterator[Move]:
     hardness = context.hardness(context.algebra.form(gap(goal.claim)))
     for cost, formula in ((0.05, goal.claim), (0.7, all_of(goal.facts))):
         for term in formula.walk():
-            if term.op in (*PIECEWISE, "pow", "div", "log", "sqrt") and (
+            if term.op in (*PIECEWISE, *BY_CASES, "pow", "div", "log", "sqrt") and (
                 split := _kink(context, term)
             ):
                 yield Move(cost, 0.7 * hardness, partial(apply, cases, goal, *split))

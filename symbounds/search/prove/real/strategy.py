@@ -8,7 +8,17 @@ from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.real.algebra import ORDER, gap
 from symbounds.kernel.real.boxes import compute
 from symbounds.kernel.terms import FALSE
-from symbounds.search.prove.real import bounding, changes, premises, sides, slopes, splits, tidy
+from symbounds.search.prove.real import (
+    bounding,
+    changes,
+    counting,
+    estimates,
+    premises,
+    sides,
+    slopes,
+    splits,
+    tidy,
+)
 from symbounds.search.prove.real.context import Context, context_of, difficulty
 from symbounds.search.prove.real.direct import (
     ask,
@@ -20,6 +30,7 @@ from symbounds.search.prove.real.direct import (
     is_hopeless,
 )
 from symbounds.search.prove.real.plans import Move, Open, Plan
+from symbounds.search.prove.real.samples import subterms
 from symbounds.search.prove.real.search import Search
 
 Tactic = Callable[[Context, Goal], Plan | Iterable[Move] | None]
@@ -70,7 +81,7 @@ class Strategy:
             return plan
         if plan := premises.by_one_equation(goal, budget) or premises.without_equations(goal):
             return plan
-        if plan := premises.sharpened(goal, budget):
+        if plan := premises.sharpened(goal, budget) or premises.with_unit_gaps(goal, budget):
             return plan
         smaller = premises.essential(goal, budget, thorough=False)
         if not self.context(smaller).points.refute(claim):
@@ -87,6 +98,7 @@ class Strategy:
             or premises.solved_equation(context, goal)
             or premises.chosen_case(context, goal)
             or premises.without_outsiders(context, goal)
+            or (splits.at_binomial(context, goal) if claim.op == "eq" else None)
         )
 
     def _for_written(self, goal: Goal, derived: bool) -> Iterator[Move]:
@@ -116,6 +128,8 @@ class Strategy:
         if not context.points.count and claim is not FALSE:
             yield Move(0.2, 0.6 * hardness, partial(tidy.from_formulas, goal, budget, FALSE))
         yield Move(-0.02, 0, partial(splits.past_rounding, context, goal))
+        if self.lemmas and claim.op in ORDER and estimates.targets(goal):
+            yield Move(-0.015, 0, partial(estimates.by_estimates, self.lemma, context, goal))
         if not derived:
             yield Move(0.4, hardness, partial(changes.by_generalising, context, goal))
         if not (derived and is_relation):
@@ -146,6 +160,10 @@ class Strategy:
                 (1.0, splits.at_signs),
                 (2.5, partial(tidy.with_known, work=600_000, engine="solve")),
             ]
+            if any(term.op == "binomial" for term in subterms(goal.claim)):
+                tactics.append((-0.6, splits.at_binomial))
+            if counting.is_for(goal.claim):
+                tactics += [(-0.15, counting.by_induction), (-0.05, counting.by_stirling)]
             if self.lemmas:
                 tactics.append((0.35, partial(bounding.by_standard_bounds, self.lemma)))
         for cost, tactic in tactics:

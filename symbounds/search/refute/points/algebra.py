@@ -14,6 +14,7 @@ from symbounds.kernel.real.signs import ALLOWED
 from symbounds.kernel.terms import (
     MIRRORED,
     ONE,
+    PI,
     ZERO,
     Term,
     add_all,
@@ -23,6 +24,8 @@ from symbounds.kernel.terms import (
 )
 from symbounds.search.connectives import plain
 from symbounds.search.traits import signs_at
+
+_QUARTER_TURNS = {"sin": (0, 2, -2, 4), "cos": (1, -1, 3)}  # the zeros that lie nearest to 0
 
 
 @lru_cache(maxsize=10_000)
@@ -40,6 +43,8 @@ def zeros(term: Term) -> list[Term]:
         return []
     if term.op == "mul":
         return [equation for factor in term.args for equation in zeros(factor)]
+    if term.op in _QUARTER_TURNS:
+        return [node("eq", term.args[0], k * PI / 2) for k in _QUARTER_TURNS[term.op]]
     vanishes_with_operand = signs_at(term, 0) == {0} and 0 not in signs_at(term, 1)
     if vanishes_with_operand or term.op in ("pow", "div"):
         return zeros(term.args[0])

@@ -1,0 +1,181 @@
+"""Moves that put a standard elementary bound in the place of a special function."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+from symbounds.kernel.binding import fresh, substitute
+from symbounds.kernel.core import Goal
+from symbounds.kernel.real.algebra import ORDER, STRICT, gap, sides
+from symbounds.kernel.real.logic import cases, have, replaced, specialise
+from symbounds.kernel.terms import Term, all_of, node, var
+from symbounds.search.prove.real.bounding import Prover
+from symbounds.search.prove.real.context import Context, difficulty
+from symbounds.search.prove.real.direct import directly
+from symbounds.search.prove.real.plans import Move, Open, Plan, apply, step
+from symbounds.search.prove.real.samples import sample, subterms, variables
+from symbounds.syntax.text.reader import parse
+
+_COUNTS = ("integer(y)", "integer(z)", "z > 0")
+_MEANS = ("y >= 0", "y <= 1", "z > 0", "z < 1")
+_DENSITY = "exp(-y**2/2)/sqrt(2*pi)"
+# Not trusted: the search proves each one when it is first used. The simplest come first.
+_ESTIMATES = {
+    "binomial": [
+        ("binomial(y, z) <= y**z/factorial(z)", *_COUNTS, "z <= y"),
+        ("binomial(y, z) <= (e*y/z)**z", *_COUNTS, "z <= y"),
+        ("binomial(y, z) <= y**y/(z**z*(y - z)**(y - z))", *_COUNTS, "z < y"),
+        ("(y/z)**z <= binomial(y, z)", *_COUNTS, "z <= y"),
+    ],
+    "factorial": [
+        ("(y/e)**y <= factorial(y)", "integer(y)", "y > 0"),
+        ("factorial(y) <= y**y", "integer(y)", "y > 0"),
+    ],
+    "kl": [
+        ("2*(y - z)**2 <= kl(y, z)", *_MEANS),
+        ("(z - y)**2/(2*z) <= kl(y, z)", *_MEANS, "y <= z"),
+        ("(y - z)**2/(2*y) <= kl(y, z)", *_MEANS, "z <= y"),
+        ("kl(y, z) <= (y - z)**2/(z*(1 - z))", *_MEANS),
+    ],
+    "Phi": [
+        ("1 - exp(-y**2/2)/2 <= Phi(y)", "y >= 0"),
+        ("Phi(y) <= exp(-y**2/2)/2", "y <= 0"),
+        (f"1 - {_DENSITY}/y <= Phi(y)", "y > 0"),
+        (f"Phi(y) <= -{_DENSITY}/y", "y < 0"),
+        ("Phi(y) <= 1/2 + y/sqrt(2*pi)", "y >= 0"),
+        ("1/2 + y/sqrt(2*pi) <= Phi(y)", "y <= 0"),
+        (f"Phi(y) <= 1 - y*{_DENSITY}/(1 + y**2)", "y >= 0"),
+        (f"-y*{_DENSITY}/(1 + y**2) <= Phi(y)", "y <= 0"),
+    ],
+    "erf": [
+        ("erf(y) <= 2*y/sqrt(pi)", "y >= 0"),
+        ("1 - exp(-y**2) <= erf(y)", "y >= 0"),
+        ("1 - exp(-y**2)/(y*sqrt(pi)) <= erf(y)", "y > 0"),
+    ],
+    "erfc": [
+        ("erfc(y) <= exp(-y**2)", "y >= 0"),
+        ("erfc(y) <= exp(-y**2)/(y*sqrt(pi))", "y > 0"),
+    ],
+    "sin": [
+        ("sin(y) <= y", "y >= 0"),
+        ("y <= sin(y)", "y <= 0"),
+        ("2*y/pi <= sin(y)", "y >= 0", "y <= pi/2"),
+        ("y - y**3/6 <= sin(y)", "y >= 0"),
+        ("sin(y) <= y - y**3/6", "y <= 0"),
+        ("sin(y) <= y - y**3/6 + y**5/120", "y >= 0"),
+        ("y - y**3/6 + y**5/120 <= sin(y)", "y <= 0"),
+    ],
+    "cos": [
+        ("1 - y**2/2 <= cos(y)",),
+        ("cos(y) <= 1 - y**2/2 + y**4/24",),
+        ("1 - y**2/2 + y**4/24 - y**6/720 <= cos(y)",),
+    ],
+    "atan": [
+        ("atan(y) <= y", "y >= 0"),
+        ("y/(1 + y**2) <= atan(y)", "y >= 0"),
+        ("y - y**3/3 <= atan(y)", "y >= 0"),
+        ("pi/2 - 1/y <= atan(y)", "y > 0"),
+    ],
+}
+_LETTERS = (var("y"), var("z"))
+_MOST_TERMS, _MOST_BOUNDS = 4, 2
+
+
+@cache
+def estimates(function: str) -> list[Goal]:
+    return [Goal(tuple(map(parse, facts)), parse(claim)) for claim, *facts in _ESTIMATES[function]]
+
+
+def targets(goal: Goal) -> list[Term]:
+    return [term for term in subterms(*goal.terms) if term.op in _ESTIMATES and term.free]
+
+
+def by_estimates(prove: Prover, context: Context, goal: Goal) -> Iterator[Move]:
+    points = context.points
+    for term in targets(goal)[-_MOST_TERMS:] if points.count else ():
+        values, found = dict(zip(_LETTERS, term.args, strict=False)), 0
+        for lemma in estimates(term.op):
+            context.budget.check()
+            needs = [substitute(formula, values) for formula in lemma.facts]
+            weak = [node(f.op[0] + "e", *f.args) if f.op in STRICT else f for f in needs]
+            used = substitute(lemma.claim, values)
+            bound = next(side for side in used.args if side is not term)
+            if points.refute(all_of(weak)) or not _may_serve(context, goal, term, bound):
+                continue
+            edges = [
+                f for f in needs if f.op in STRICT and not context.algebra.holds(f.op, *f.args)
+            ]
+            if edges:
+                make = partial(apply, cases, goal, edges[0], node("eq", *edges[0].args))
+            else:
+                make = partial(_estimated, prove, context, goal, lemma, term, used)
+            guess = difficulty(gap(replaced(goal.claim, term, bound))) - 1.5
+            is_given = any(term in subterms(formula) for formula in goal.facts)
+            yield Move(0.5 + 0.2 * found, max(guess, 0.5), make, frees=is_given)
+            if (found := found + 1) == _MOST_BOUNDS:
+                break
+
+
+def _may_serve(context: Context, goal: Goal, term: Term, bound: Term) -> bool:
+    """Whether the bound seems to weaken the facts, and to leave a stronger claim that holds."""
+    *facts, claim = (replaced(formula, term, bound) for formula in goal.terms)
+    for old, new in zip(goal.terms, (*facts, claim), strict=True):
+        if old is not new:
+            if old.op not in ORDER:
+                return False
+            gain = gap(old) - gap(new) if old is goal.claim else gap(new) - gap(old)
+            if not context.points.nonnegative(gain):
+                return False
+    points = sample(tuple(facts), tuple(variables(*goal.terms)))
+    return not points.refute(claim) and bool((points.truth(claim) > 0).any())
+
+
+def _estimated(
+    prove: Prover, context: Context, goal: Goal, lemma: Goal, term: Term, used: Term
+) -> Plan | None:
+    theorem = prove(lemma)
+    if theorem is None:
+        return None
+    bound = next(side for side in used.args if side is not term)
+    *facts, claim = (replaced(formula, term, bound) for formula in goal.terms)
+    changed = [(old, new) for old, new in zip(goal.facts, facts, strict=True) if old is not new]
+    told = have(goal, used)
+    values = dict(zip(_LETTERS, term.args, strict=False))
+    known = step(specialise(told.subgoals[0], lemma, values), theorem)
+    weakened = have(told.subgoals[1], *(new for _, new in changed))
+    plans = [
+        _carried(context, part, old, old, term, used)
+        for part, (old, _) in zip(weakened.subgoals, changed, strict=False)
+    ]
+    last: Plan = Open(Goal(tuple(dict.fromkeys(facts)), claim), derived=True)
+    if claim is not goal.claim:
+        shown = have(weakened.subgoals[-1], claim)
+        last = step(
+            shown, last, _carried(context, shown.subgoals[1], claim, goal.claim, term, used)
+        )
+    return step(told, known, step(weakened, *plans, last))
+
+
+def _carried(
+    context: Context, goal: Goal, given: Term, written: Term, term: Term, used: Term
+) -> Plan:
+    """From ``written`` with one side of the estimate for the term, to the same with the other.
+
+    That is shown for any two numbers in this order.
+    """
+    small = fresh("u", goal.terms)
+    large = fresh("v", [*goal.terms, small])
+    values = dict(zip((small, large), sides(used), strict=True))
+    own, other = (small, large) if values[small] is term else (large, small)
+    before, after = (own, other) if given is written else (other, own)
+    facts = [formula for formula in context.facts if term not in subterms(formula)]
+    general = Goal(tuple(facts), replaced(written, term, after))
+    general = general.assuming(node("le", small, large), replaced(written, term, before))
+    options = [general, *(general.assuming(node(op, small, 0)) for op in ("ge", "gt"))]
+    options = options if context.points.sign(values[small]) == 1 else options[:1]
+    chosen = next((way for way in options if directly(way, context.budget)), options[-1])
+    inference = specialise(goal, chosen, values)
+    plans = [
+        Open(part if part.claim in goal.facts else context.goal(part.claim))
+        for part in inference.subgoals[1:]
+    ]
+    return step(inference, None, *plans)
