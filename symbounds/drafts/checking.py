@@ -4,23 +4,26 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 
+from symbounds.drafts.assumed import side_problems
 from symbounds.drafts.displays import Step
-from symbounds.drafts.outcome import DraftReport, DraftStep, Outcome, PassedOver
-from symbounds.drafts.problems import Case, make_case, side_problems
+from symbounds.drafts.facts import Grade
+from symbounds.drafts.outcome import DraftReport, DraftStep, Outcome, PassedOver, Reliance
+from symbounds.drafts.premises import Asking, FactReader
+from symbounds.drafts.question import Question
 from symbounds.drafts.sources.document import Document
 from symbounds.drafts.steps import find_steps
 from symbounds.errors import InputError
 from symbounds.kernel.certified.witness import Point
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import Term
+from symbounds.kernel.terms import Term, all_of, implies
 from symbounds.kernel.verdict import Status
 from symbounds.search import worker
 from symbounds.search.worker.process import debugging, describe_error
 from symbounds.syntax.latex.read.context import Findings
+from symbounds.syntax.latex.read.names import settle_entries
 from symbounds.syntax.latex.read.source import DraftWarning
 
 Progress = Callable[[int], AbstractContextManager[Callable[[str], None]]]
-Task = tuple[tuple[Case, ...], str]
 
 
 @contextmanager
@@ -46,27 +49,7 @@ def check_document(
     if gaps and not found:
         raise InputError(f"{gaps[0].file}:{gaps[0].line}: {gaps[0].message}")
     steps = [step for step in found if not step.passed_over]
-    plans = [_plan(step, findings) for step in steps]
-    asked = [
-        (step, plan) for step, plan in zip(steps, plans, strict=True) if isinstance(plan, tuple)
-    ]
-    places = {task: step.sign.place for step, task in reversed(asked)}
-    tasks = list(dict.fromkeys(task for _, task in asked))  # a repeated step is checked once
-    sides = {step.scope.declared: step.scope for step, _ in asked}
-    side_lists = {key: side_problems(scope) for key, scope in sides.items()}
-    checks = list(dict.fromkeys(p for problems in side_lists.values() for p in problems))
-    with progress(len(tasks)) as advance:
-        met = dict(zip(checks, _run(checks, seconds, jobs, lambda k: None), strict=True))
-        decided = dict(
-            zip(tasks, _run(tasks, seconds, jobs, lambda k: advance(places[tasks[k]])), strict=True)
-        )
-    results = []
-    for step, plan in zip(steps, plans, strict=True):
-        if isinstance(plan, DraftStep):
-            results.append(plan)
-            continue
-        others = [met[problem] for problem in side_lists[step.scope.declared]]
-        results.append(_result(step, plan[0], _among(decided[plan], others)))
+    results = _Check(steps, findings, seconds, jobs).run(progress)
     causes = {step.unread for step in steps}
     results += [unread_step(gap) for gap in gaps if gap.message not in causes]
     passed = [
@@ -81,24 +64,125 @@ def unread_step(gap: DraftWarning) -> DraftStep:
     return DraftStep(gap.file, gap.line, "...", Status.UNKNOWN, reason, is_read=False)
 
 
-def _plan(step: Step, findings: Findings) -> Task | DraftStep:
-    """What to ask of a worker, or the answer where there is nothing to ask."""
-    file, line = step.sign.file, step.sign.line
-    cause = step.unread
-    cases: tuple[Case, ...] = ()
-    if not cause:
-        try:
-            cases = tuple(make_case(step, reading, findings) for reading in step.readings)
-        except InputError as error:
-            cause = str(error)
-    claim = str(cases[0].shown) if cases else step.text
-    if step.cited:
-        reason = f"Taken from {step.cited.removesuffix('.')}."
-        return DraftStep(file, line, claim, Status.CITED, reason, None, not cause, latex=step.text)
-    if cause:
-        reason = f"{'Out of scope' if step.is_out_of_scope else 'Not read'}: {cause}."
-        return DraftStep(file, line, claim, Status.UNKNOWN, reason, is_read=False, latex=step.text)
-    return cases, step.doubts[0] if step.doubts else ""
+class _Check:
+    def __init__(
+        self, steps: list[Step], findings: Findings, seconds: float, jobs: int | None
+    ) -> None:
+        self.steps, self.reader, self.seconds, self.jobs = (
+            steps,
+            FactReader(findings),
+            seconds,
+            jobs,
+        )
+        self.asked: dict[Step, Asking] = {}
+        self.outcomes: dict[Step, Outcome] = {}
+        self.roots: dict[Step, set[object]] = {}  # all that each proved step comes down to
+
+    def run(self, progress: Progress) -> list[DraftStep]:
+        steps = [step for step in self.steps if not (step.unread or step.cited)]
+        sides = {step.scope.declared: step.scope for step in steps}
+        side_lists = {key: side_problems(scope) for key, scope in sides.items()}
+        checks = list(dict.fromkeys(p for problems in side_lists.values() for p in problems))
+        met = dict(zip(checks, _run(checks, self.seconds, self.jobs, lambda k: None), strict=True))
+        self.decide(steps, set(), progress)
+        # A step that fails must not be a premise: it could prove anything, or hide another finding.
+        doubted = {step for step in steps if self.outcomes[step].slip}
+        again = [step for step in steps if self.leans_on(step, doubted)]
+        if again:
+            self.decide(again, doubted, silently)
+        for step in steps:
+            others = [met[problem] for problem in side_lists[step.scope.declared]]
+            self.outcomes[step] = _among(self.outcomes[step], others)
+        return [self.result(step) if step in self.asked else _unasked(step) for step in self.steps]
+
+    def decide(self, steps: list[Step], doubted: set[Step], progress: Progress) -> None:
+        self.asked |= {step: Asking(step, self.reader, doubted) for step in steps}
+        questions = {step: self.asked[step].question() for step in steps}
+        places = {questions[step]: step.sign.place for step in reversed(steps)}
+        tasks = list(dict.fromkeys(questions.values()))  # a repeated step is checked once
+        with progress(len(tasks)) as advance:
+            found = _run(tasks, self.seconds, self.jobs, lambda k: advance(places[tasks[k]]))
+        decided = dict(zip(tasks, found, strict=True))
+        self.outcomes |= {step: decided[questions[step]] for step in steps}
+
+    def leans_on(self, step: Step, doubted: set[Step]) -> bool:
+        outcome, facts = self.outcomes[step], self.asked[step].facts
+        if outcome.counterexample or outcome.slip:
+            return False
+        used = [facts[k] for k in outcome.sources] if outcome.status.holds else facts
+        return any(not doubted.isdisjoint(fact.steps) for fact in used)
+
+    def is_sure(self, step: Step) -> bool:
+        """Whether all that its proof used is given, or is proved from what is given here."""
+        asking, outcome = self.asked[step], self.outcomes[step]
+        given = {origin for origin, grade in asking.standing.items() if grade == Grade.GIVEN}
+        roots = set()
+        for source in outcome.sources:
+            fact = asking.facts[source]
+            if not fact.steps:
+                roots.add(fact.origin)
+                if fact.grade:
+                    return False
+            for earlier in fact.steps:
+                needs = self.roots.get(earlier) if isinstance(earlier, Step) else None
+                if needs is None or not needs <= given | asking.guards[source]:
+                    return False
+                if any(p.indices for p in asking.premises if p.source == source) and needs:
+                    return False
+                roots |= needs & given
+        if not outcome.unsaid:
+            self.roots[step] = roots
+        return not outcome.unsaid
+
+    def result(self, step: Step) -> DraftStep:
+        outcome, facts, sign = self.outcomes[step], self.asked[step].facts, step.sign
+        used = [facts[source] for source in sorted(outcome.sources)]
+        relies_on = [Reliance(fact.place.file, fact.place.line, fact.text) for fact in used]
+        relies_on += [
+            Reliance(sign.file, sign.line, f"{text} (left unsaid)") for text in outcome.unsaid
+        ]
+        status, reason = outcome.status, outcome.reason
+        if status.holds:
+            status = Status.PROVED if self.is_sure(step) else Status.CONDITIONAL
+            lines = ", ".join(map(str, dict.fromkeys(fact.place.line for fact in used)))
+            reason += f" It uses line{'s' * (',' in lines)} {lines}." if used else ""
+            reason += f" It takes for granted: {'; '.join(outcome.unsaid)}." * bool(outcome.unsaid)
+        elif (
+            step.may_define and status != Status.VACUOUS and outcome.is_read and not outcome.tested
+        ):
+            reason = "It reads as a definition. If it is one, write := or add '% symbounds skip'."
+            outcome, relies_on = Outcome(Status.UNKNOWN, reason, claim=outcome.claim), []
+        return DraftStep(
+            sign.file,
+            sign.line,
+            outcome.claim or _shown(step),
+            status,
+            reason.strip(),
+            outcome.repair or outcome.slip or None,
+            outcome.is_read,
+            outcome.counterexample,
+            outcome.provided,
+            tuple(dict.fromkeys(relies_on)),
+            outcome.tested,
+            outcome.repair,
+            step.text,
+            outcome.wants,
+        )
+
+
+def _shown(step: Step) -> str:
+    if step.unread:
+        return step.text
+    return str(settle_entries([implies(all_of(step.givens), step.readings[0])])[0][0])
+
+
+def _unasked(step: Step) -> DraftStep:
+    status, reason = Status.CITED, f"Taken from {step.cited.removesuffix('.')}."
+    if not step.cited:
+        status = Status.UNKNOWN
+        reason = f"{'Out of scope' if step.is_out_of_scope else 'Not read'}: {step.unread}."
+    place = step.sign.file, step.sign.line
+    return DraftStep(*place, _shown(step), status, reason, None, not step.unread, latex=step.text)
 
 
 class _InWorker:
@@ -110,11 +194,11 @@ class _InWorker:
     def __setstate__(self, state: str) -> None:
         import symbounds.drafts.judge  # noqa: F401
 
-    def __call__(self, task: Task | Problem, seconds: float) -> Outcome:
+    def __call__(self, task: Question | Problem, seconds: float) -> Outcome:
         from symbounds.drafts.judge import can_be_met, judge
 
         try:
-            return can_be_met(task, seconds) if isinstance(task, Problem) else judge(*task, seconds)
+            return can_be_met(task, seconds) if isinstance(task, Problem) else judge(task, seconds)
         except Exception as error:  # one step must not cost the others their answers
             if debugging():
                 raise
@@ -122,7 +206,10 @@ class _InWorker:
 
 
 def _run(
-    tasks: Sequence[Task | Problem], seconds: float, jobs: int | None, done: Callable[[int], None]
+    tasks: Sequence[Question | Problem],
+    seconds: float,
+    jobs: int | None,
+    done: Callable[[int], None],
 ) -> list[Outcome]:
     early: dict[int, Outcome] = {}
     outcomes = worker.run_all(
@@ -152,19 +239,7 @@ def _among(outcome: Outcome, groups: list[Outcome]) -> Outcome:
     for group in groups:
         if not isinstance(group.counterexample, Point):
             reason = f"{outcome.reason} But no point was found that meets all other assumptions."
-            return replace(outcome, status=Status.UNKNOWN, reason=reason)
+            return replace(outcome, status=Status.UNKNOWN, reason=reason, slip="", repair=None)
         if dict(point.values).keys().isdisjoint(dict(group.counterexample.values)):
             values |= dict(group.counterexample.values)
     return replace(outcome, counterexample=replace(point, values=(*point.values, *values.items())))
-
-
-def _result(step: Step, cases: tuple[Case, ...], outcome: Outcome) -> DraftStep:
-    if step.may_define and outcome.status not in (Status.PROVED, Status.VACUOUS):
-        reason = "It reads as a definition. If it is one, write := or add '% symbounds skip'."
-        outcome = Outcome(Status.UNKNOWN, reason)
-    claim = "; or ".join(str(case.shown) for case in cases)
-    return DraftStep(
-        step.sign.file, step.sign.line, claim, outcome.status, outcome.reason,
-        outcome.slip or None, True, outcome.counterexample, outcome.provided,
-        latex=step.text, repair=outcome.slip or None,
-    )  # fmt: skip

@@ -2,16 +2,29 @@
 
 from bisect import bisect
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from math import inf
 
 from symbounds.drafts import cues
+from symbounds.drafts.facts import (
+    Fact,
+    Grade,
+    defining,
+    is_named,
+    key,
+    listed_symbols,
+    read_condition,
+    sides_of,
+    stating,
+)
+from symbounds.drafts.prose import facts_in, kinds_in
+from symbounds.drafts.qualities import INDEPENDENT
 from symbounds.drafts.scan import Display
-from symbounds.drafts.scope import Scope, Scopes, read_condition
+from symbounds.drafts.scope import Scope, Scopes
 from symbounds.kernel.terms import Term, all_of, conjuncts, node
 from symbounds.syntax.latex.read.context import Findings
 from symbounds.syntax.latex.read.formula import readings
-from symbounds.syntax.latex.read.grammar import Reader
 from symbounds.syntax.latex.read.layout import Layout, Statement
 from symbounds.syntax.latex.read.logic import chain, has_relation
 from symbounds.syntax.latex.read.nodes import (
@@ -34,7 +47,7 @@ MAX_LATE = 50  # steps that the words after a display may bear on
 _NO_CLAIM = {"in": "membership", "other": "membership or limit", "independent": "independence"}
 
 
-@dataclass
+@dataclass(eq=False)
 class Step:
     sign: Token
     text: str  # in LaTeX, with the macros expanded
@@ -43,8 +56,15 @@ class Step:
     readings: list[Term] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     givens: list[Term] = field(default_factory=list)  # conditions that the display itself sets
-    premises: list[Term] = field(default_factory=list)  # what it may lean on, without saying so
-    said: list[Term] = field(default_factory=list)  # the same, from the running text
+    nodes: Nodes = ()
+    facts: list[Fact] = field(default_factory=list)  # all that the text says around it
+    cites: list[Fact] = field(default_factory=list)  # what it refers to by a label
+    results: list[Fact] = field(default_factory=list)  # the lemmas before it
+    general: set[str] = field(default_factory=set)  # the letters that its display quantifies
+    remarks: list[str] = field(default_factory=list)  # what its reading takes for granted
+    display: int = 0  # the number of its display
+    links: int = 1  # of its chain
+    follows: bool = False  # the text draws it from the display before
     hedges: list[str] = field(default_factory=list)  # why a failure may be no error
     unread: str = ""
     is_out_of_scope: bool = False
@@ -54,7 +74,6 @@ class Step:
     averaged: frozenset[str] = frozenset()  # the letters of that subscript
     has_root: bool = False  # it has \sqrt[n], which authors also take of negative numbers
     may_define: bool = False
-    speaks_of_laws: bool = False  # the text before it mentions independence or symmetry
 
 
 class Walk:
@@ -66,29 +85,8 @@ class Walk:
         self.steps: list[Step] = []
         self.latest: list[Step] = []  # of the last display
         self.last_side: Nodes = ()
-
-
-def _is_symbol(nodes: Nodes) -> bool:
-    return len(nodes) == 1 and nodes[0].kind in ("letter", "word")
-
-
-def _is_named(nodes: Nodes) -> bool:
-    """A symbol, or a function at its arguments."""
-    return _is_symbol(nodes[:1]) and len(nodes) < 3 and all(n.is_bracket("(") for n in nodes[1:])
-
-
-def _may_define(step: Step) -> bool:
-    """Whether an equation has a new symbol alone on its left."""
-    if not step.readings or step.readings[0].op != "eq":
-        return False
-    symbol, value = step.readings[0].args
-    if symbol.op not in ("var", "index") or symbol in value.walk():
-        return False
-    fixed = any(
-        term.op == "eq" and term.args[0] is not term.args[1] and symbol in term.walk()
-        for term in step.scope.assumptions
-    )
-    return not fixed and step.scope.definitions.get(symbol) is None
+        self.displays = 0
+        self.asserted: list[Fact] = []  # by the last display; they stand once its sentence ends
 
 
 class DisplayReader:
@@ -120,6 +118,7 @@ class DisplayReader:
         self.sides = [k for k, s in enumerate(statements) if s.role != "claim"]
         self.claims = [k for k, s in enumerate(statements) if s.role == "claim" and s.signs]
         self.runs, premises = _runs(statements)
+        self.ranges = [fact for k in self.sides[:_NEAR] for fact in self.range_of(statements[k])]
         for k, statement in enumerate(statements):
             follower = next((s for s in statements[k + 1 : k + 9] if s.role == "claim"), None)
             if statement.role != "claim":
@@ -131,20 +130,33 @@ class DisplayReader:
             else:
                 self.chain(k)
 
-    def choice(self) -> None:
-        """Read an inline ``symbol = value`` as a definition."""
-        if [len(statement.signs) for statement in self.layout.statements] != [1]:
-            return
-        [statement], self.sides = self.layout.statements, []
-        [sign], (left, right) = statement.signs, statement.sides
-        if sign.text in ("eq", "defines") and _is_symbol(solid(left)):
-            self.define(left, sign, right, self.scopes.current, statement)
+    def range_of(self, side: Statement) -> list[Fact]:
+        """A side condition, as what the display's own relations are said under."""
+        nodes = solid(side.nodes)
+        if side.role != "condition" or not nodes:
+            return []
+        if not side.signs:
+            named = frozenset(map(key, listed_symbols(nodes)))
+            return [Fact(nodes[0].token, tex(nodes), (), Grade.GIVEN, named, named, "true")]
+        self.scopes.current = self.scopes.current.sorting(kinds_in(nodes))
+        return facts_in(nodes, tex(nodes), side.signs[0].token)
+
+    def fact(self, step: Step, grade: Grade) -> Fact:
+        fact = stating(step.nodes, step.text, step.sign, grade)
+        ranges = tuple(r for r in self.ranges if not r.symbols.isdisjoint(fact.symbols))
+        general = frozenset().union(*(r.subjects for r in ranges)) - fact.subjects
+        return replace(fact, guards=ranges, general=general)
 
     def new_step(self, left: Nodes, sign: Node, right: Nodes) -> Step:
         lines = [part.token.line for part in (sign, *right) if part.token.file == sign.token.file]
         last = max([*lines, *(part.token.line for part in walk(right[-1:]))])
         text = f"{tex(left)} {tex([sign])} {tex(right)}".strip()
         step = Step(sign.token, text, self.scope(last), (sign.token.line, last))
+        step.nodes, step.facts = (
+            (*left, sign, *right),
+            [*step.scope.facts, *self.so_far.asserted[-_NEAR:]],
+        )
+        step.display = self.so_far.displays
         self.so_far.steps.append(step)
         return step
 
@@ -177,67 +189,94 @@ class DisplayReader:
         sides, cue = statement.sides, self.cue
         if not solid(sides[0]) and not position:
             sides[0] = self.so_far.last_side
+        claims = []
         for k, sign in enumerate(statement.signs):
             left, right = sides[k], sides[k + 1]
             step = self.new_step(left, sign, right)
-            defines = sign.text == "eq" and not k and _is_named(solid(left))
+            step.links = len(statement.signs)
+            is_sure = not (statement.any_fault or statement.link or self.layout.hedges)
+            defines = sign.text == "eq" and not k and is_named(solid(left))
             if sign.text in _NO_CLAIM:
                 step.passed_over = _NO_CLAIM[sign.text]
-                self.suppose((*left, sign, *right), step.scope)
+                self.suppose(step, Grade.GIVEN if cue in _SETTLES and is_sure else Grade.POSSIBLE)
             elif sign.text in ("defines", "defined") or (defines and cue in _SETTLES):
                 step.passed_over = "definition"
-                self.define(left, sign, right, step.scope, statement)
+                self.define(step, left, sign, right, is_sure)
             elif cue == "hypothesis":
                 step.passed_over = "hypothesis"
-                self.suppose((*left, sign, *right), step.scope)
+                self.suppose(step, Grade.GIVEN if is_sure else Grade.POSSIBLE)
             else:
                 step.unread = statement.cut_sides.get(k) or statement.cut_sides.get(k + 1, "")
                 self.claim(step, left, sign, right, position)
                 inner = (*(left if k else ()), *(right if k + 2 < len(sides) else ()))
                 if any(part.is_sign(r"\wedge", r"\vee") for part in inner):
                     step.hedges.append("its \\wedge or \\vee may mean 'and' or 'or'")
-                step.may_define = defines and _may_define(step)
-                if step.may_define or cue == "condition":
-                    self.suppose((*left, sign, *right), step.scope)
+                step.may_define = defines and _is_new(step)
+                if cue == "condition" and cues.is_supposed(self.display.lead_in):
+                    is_hypothesis = is_sure and self.scopes.place == "statement"
+                    self.suppose(step, Grade.GIVEN if is_hypothesis else Grade.POSSIBLE)
+                elif not cues.is_aim(self.display.lead_in) or self.scopes.place == "statement":
+                    self.note_claim(step, is_sure or statement.is_spoken)
+                    claims.append(step)
+        if len(claims) == len(statement.signs) > 1 and not statement.any_fault:
+            self.note_ends(claims, statement.signs, sides)
         self.so_far.last_side = () if statement.any_fault else sides[-1]
 
-    def suppose(self, nodes: Nodes, scope: Scope) -> None:
-        try:
-            found = readings(read_condition, nodes, scope.setting, self.findings)
-        except Unread:
-            return
-        self.scopes.current = self.scopes.current.supposing(all_of(found[0]))
+    def note_claim(self, step: Step, is_sure: bool) -> None:
+        is_limited = bool(self.hedges) or self.cue == "definition"
+        grade = Grade.CLAIMED if is_sure and not is_limited else Grade.POSSIBLE
+        fact = replace(self.fact(step, grade), steps=(step,))
+        step.general |= fact.general
+        if step.may_define:
+            fact = defining(fact)
+        self.so_far.asserted.append(fact)
+
+    def note_ends(self, links: list[Step], signs: list[Node], sides: list[Nodes]) -> None:
+        """A chain is mostly used for what it says of its two ends."""
+        texts = {sign.text for sign in signs} - {"eq"}
+        if texts <= {"le", "lt"} or texts <= {"ge", "gt"}:
+            sign = max(signs, key=lambda s: (s.text in ("lt", "gt"), s.text != "eq"))
+            nodes = (*sides[0], sign, *sides[-1])
+            own = self.so_far.asserted[-len(links) :]
+            fact = replace(
+                stating(nodes, f"{tex(sides[0])} {tex([sign])} {tex(sides[-1])}", links[-1].sign),
+                grade=max(link.grade for link in own), steps=tuple(links),
+                guards=tuple({r: None for link in own for r in link.guards}),
+                general=frozenset().union(*(link.general for link in own if not link.defines)),
+            )  # fmt: skip
+            self.so_far.asserted.append(fact)
+
+    def suppose(self, step: Step, grade: Grade) -> None:
+        own = self.fact(step, grade)
+        facts = [
+            replace(fact, grade=grade, guards=own.guards, general=own.general)
+            for fact in facts_in(step.nodes, step.text, step.sign)
+        ]
+        scope = self.scopes.current.sorting(kinds_in(step.nodes))
+        self.scopes.current = scope.knowing(
+            f.at_most(grade, inf if not grade else 4) for f in facts
+        )
+        self.looking_back(facts)
+
+    def looking_back(self, facts: list[Fact]) -> None:
+        """As in "... where" and a display: it belongs to the display before."""
         if cues.qualifies(self.display.lead_in) and self.cue != "claim":
             for step in self.so_far.latest[-MAX_LATE:]:
-                step.premises += found[0]
+                step.facts += facts
 
-    def define(
-        self, left: Nodes, sign: Node, right: Nodes, scope: Scope, statement: Statement
-    ) -> None:
-        if sign.text == "defined" or not _is_symbol(solid(left)):
+    def define(self, step: Step, left: Nodes, sign: Node, right: Nodes, is_sure: bool) -> None:
+        if sign.text == "defined" or not is_named(solid(left)):
             left, right = right, left
-        if not _is_symbol(solid(left)):
+        step.nodes = (*left, replace(sign, text="eq"), *right)
+        is_sure = is_sure and sign.spelling != r"\equiv"
+        fact = self.fact(step, Grade.GIVEN if is_sure else Grade.POSSIBLE)
+        if not is_named(solid(left)):
+            self.scopes.current = self.scopes.current.knowing([fact])
             return
-        try:
-            [symbol] = readings(Reader.expression, left, scope.setting, self.findings)[0]
-        except (Unread, ValueError):
-            return
-        if symbol.op not in ("var", "index"):
-            return
-        try:
-            values = readings(Reader.expression, right, scope.setting, self.findings)[0]
-        except Unread:
-            values = []
-        is_plain = len(values) == 1 and not (
-            statement.any_fault or self.sides or self.layout.hedges
-        )
-        is_plain = is_plain and common_measure(right) is None and sign.spelling != r"\equiv"
-        value = values[0] if is_plain and symbol not in values[0].walk() else None
-        self.scopes.current = self.scopes.current.defining(symbol, value)
-        if "where" in self.display.lead_in[-20:]:
-            for step in self.so_far.latest:
-                if any(symbol in reading.walk() for reading in step.readings):
-                    step.hedges.append(f"the text goes on to define {tex(left)}")
+        is_rule = sign.text != "eq" or self.cue == "definition" or self.scopes.is_given
+        fact = defining(fact, is_rule)
+        self.scopes.current = self.scopes.current.defining(fact)
+        self.looking_back([fact])
 
     def claim(self, step: Step, left: Nodes, sign: Node, right: Nodes, position: int) -> None:
         nodes = (*left, sign, *right)
@@ -253,8 +292,16 @@ class DisplayReader:
         step.has_measure = common_measure(nodes) is not None
         step.averaged = frozenset(letters(common_measure(nodes) or ()))
         step.has_root = any(part.text == r"\sqrt" and part.parts[1:] for part in walk(nodes))
-        step.speaks_of_laws = cues.speaks_of_laws(self.display.lead_in)
-        step.hedges += self.hedges
+        if any(part.reads_law for part in step.readings[0].walk()):
+            if cues.speaks_of_laws(self.display.lead_in) and not any(
+                fact.quality == INDEPENDENT for fact in step.facts
+            ):
+                step.hedges.append("the text speaks of independence or symmetry")
+            if step.has_measure:
+                step.hedges.append("we took its subscripted E and P to be over all that is random")
+        step.follows = cues.draws_a_consequence(self.display.lead_in)
+        step.hedges += [*self.hedges, *(h for r in step.readings for h in self.findings.doubted(r))]
+        step.remarks = self.findings.granted(step.readings[0])
         if self.cue == "condition" or (self.cue == "definition" and sign.text != "eq"):
             step.hedges.append("the text presents it as a condition")
         self.side_conditions(step, position, letters(nodes))
@@ -269,7 +316,8 @@ class DisplayReader:
             if has_relation(part.note):
                 with suppress(Unread):
                     found = readings(read_condition, part.note, step.scope.setting, self.findings)
-                    step.said += conjuncts(all_of(found[0]))
+                    grade = Grade.CLAIMED if len(found[0]) == 1 else Grade.POSSIBLE
+                    step.facts.append(_aside(part.note, all_of(found[0]), part.token, grade))
 
     def condition(self, statement: Statement, step: Step, mentioned: set[str]) -> Term | None:
         nodes = tuple(statement.nodes)
@@ -300,7 +348,12 @@ class DisplayReader:
             on_its_row = side.nodes[0].token.line in range(step.lines[0], step.lines[1] + 1)
             applies = owner == position and (k < position or side.row >= own.row or on_its_row)
             is_given = side.role == "condition" and applies and not self.layout.hedges
-            (step.givens if is_given else step.premises).extend(conjuncts(term))
+            if is_given:
+                step.givens += conjuncts(term)
+            else:
+                is_reason = side.role == "reason" and on_its_row and not self.layout.hedges
+                grade = Grade.CLAIMED if is_reason else Grade.POSSIBLE
+                step.facts.append(_aside(tuple(side.nodes), term, side.signs[0].token, grade))
 
     def arrows(self, step: Step, position: int) -> None:
         """What follows an arrow is claimed only where that which precedes it holds."""
@@ -317,7 +370,11 @@ class DisplayReader:
         if not terms or None in terms or self.layout.hedges:
             step.hedges.append("it follows from something that was not read in full")
         if link == "implies":
-            (step.premises if self.layout.hedges else step.givens).extend(known)
+            if self.layout.hedges:
+                nodes = tuple(statements[position].nodes)
+                step.facts += [_aside(nodes, term, step.sign, Grade.POSSIBLE) for term in known]
+            else:
+                step.givens += known
             return
         before = terms[-len(earlier[-1]) :] if earlier else [None]
         after = [self.condition(statements[k], step, set()) for k in own]
@@ -327,6 +384,23 @@ class DisplayReader:
         premise, whole = all_of(filter(None, before)), all_of(filter(None, after))
         forward = [node("implies", premise, step.readings[0])] if link == "iff" else []
         step.readings = [all_of([*forward, node("implies", whole, premise)])]
+
+
+def _aside(nodes: Nodes, term: Term, place: Token, grade: Grade) -> Fact:
+    return replace(stating(nodes, tex(nodes), place, grade), term=term)
+
+
+def _is_new(step: Step) -> bool:
+    """Whether an equation has a symbol alone on its left that nothing has given a value."""
+    left, right = sides_of(step.nodes)
+    symbol = key(left[0])
+    is_known = any(fact.defines and symbol in fact.subjects for fact in step.scope.facts)
+    is_assumed = any(
+        term.op == "eq" and term.args[0] is not term.args[1] and left[0].text in term.names
+        for term in step.scope.assumptions
+    )
+    is_on_both = any(replace(part, sup=None) == replace(left[0], sup=None) for part in walk(right))
+    return not (is_known or is_assumed or is_on_both)
 
 
 def _runs(statements: list[Statement]) -> tuple[dict[int, list[list[int]]], set[int]]:

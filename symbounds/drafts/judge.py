@@ -1,23 +1,34 @@
-"""Decide a step in a worker, and say no more than the draft's declarations allow."""
+"""Decide a step in a worker, and say no more than the draft allows."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 
 from symbounds.budget import Budget, OutOfTime
+from symbounds.drafts import proving, suspicion, usual
+from symbounds.drafts.facts import Grade
+from symbounds.drafts.grounds import Ground, Grounds
 from symbounds.drafts.outcome import Outcome
-from symbounds.drafts.problems import Case, likely_random
+from symbounds.drafts.problems import Case, is_range
+from symbounds.drafts.proving import Proof
+from symbounds.drafts.question import Question
 from symbounds.drafts.slips import mend
-from symbounds.drafts.usual import FAILS, Ranges
+from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified.witness import Point
+from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import RELATIONS, Term, var
+from symbounds.kernel.terms import ANALYTIC, RELATIONS, Term, num
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search import worker
 from symbounds.search.decide import decide
-from symbounds.syntax.latex.write import formula
+from symbounds.search.refute.trials import Trials, try_out
 
-ADVICE_SECONDS = 3.0  # for the guesses and edits of one failing step
+_ROUGHLY, _CONSTANT = (r'"\lesssim no', r'"\gtrsim no'), 1000
+FAILS = (Status.REFUTED, Status.UNDEFINED)
+# Shares of a step's time limit, for a step whose symbols no comment declares.
+_TRIAL, _UNTESTED, _TESTED, _TESTED_REAL, _REPAIR = 0.025, 0.04, 0.06, 0.15, 0.15
 
 
 def can_be_met(problem: Problem, seconds: float) -> Outcome:
@@ -25,174 +36,285 @@ def can_be_met(problem: Problem, seconds: float) -> Outcome:
     return Outcome(verdict.status, verdict.reason, verdict.counterexample)
 
 
-def judge(cases: Sequence[Case], doubt: str, seconds: float) -> Outcome:
+def judge(question: Question, seconds: float) -> Outcome:
     """The readings share the time. A status stands only if every reading has it."""
-    budget = Budget(seconds)
-    verdicts = [decide(c.problem, budget.share(1 / (len(cases) - k))) for k, c in enumerate(cases)]
-    outcomes = [_Judge(c, v, budget).outcome() for c, v in zip(cases, verdicts, strict=True)]
-    worker.report(_together(cases, outcomes, doubt))  # stands if the advice is cut short
-    is_open = len(cases) == 1 and verdicts[0].status == Status.UNKNOWN
-    lacks_ranges = is_open and cases[0].undeclared and not cases[0].opaque
-    if lacks_ranges or all(verdict.status in FAILS for verdict in verdicts):
-        budget = budget.share(0.9, ADVICE_SECONDS)
-        for k in range(len(cases)):
-            outcomes[k] = _Judge(cases[k], verdicts[k], budget).advised(outcomes[k])
-            if outcomes[k].slip:
-                break
-    return _together(cases, outcomes, doubt)
+    _load(question)
+    budget, count = Budget(seconds), len(question.readings)
+    outcomes = []
+    for k, reading in enumerate(question.readings):
+        try:
+            own = _Judge(question, reading, budget.share(1 / (count - k)), seconds / count**0.5)
+            outcomes.append(own.outcome())
+        except InputError as error:
+            return Outcome(Status.UNKNOWN, f"Not read: {error}.", is_read=False)
+    return _together(outcomes, question.doubt)
 
 
-def _together(cases: Sequence[Case], outcomes: list[Outcome], doubt: str) -> Outcome:
+def _load(question: Question) -> None:
+    """The time of a step is short, and must not go to importing the searches that it needs."""
+    parts = [part for reading in question.readings for part in reading.walk()]
+    if any(part.op in ANALYTIC for part in parts):
+        import_module("symbounds.search.prove.analysis.strategy")
+        import_module("symbounds.search.prove.analysis.guesses")
+
+
+def _together(outcomes: list[Outcome], doubt: str) -> Outcome:
     if len(outcomes) == 1:
         return outcomes[0]
     statuses = {outcome.status for outcome in outcomes}
-    first = max(outcomes, key=lambda o: (bool(o.slip), o.status == Status.UNDEFINED))
-    each = " ".join(
-        f"Read as {case.shown}, it is {outcome.status}: {outcome.reason}"
-        for case, outcome in zip(cases, outcomes, strict=True)
-    )
+    first = max(outcomes, key=lambda o: (bool(o.repair), o.status in _WEAKER))
+    each = " ".join(f"Read as {o.claim}, it is {o.status}: {o.reason}" for o in outcomes)
     if len(statuses) == 1 and len({outcome.reason for outcome in outcomes}) == 1:
         each = f"Each is {first.status}: {first.reason}"
-    reason = f"It is ambiguous: {doubt}. Each of its {len(cases)} readings was checked. {each}"
-    if len(statuses) == 1 or statuses <= set(FAILS):
-        return replace(first, reason=reason)
-    return Outcome(Status.UNKNOWN, reason)
+    reason = f"It is ambiguous: {doubt}. Each of its {len(outcomes)} readings was checked. {each}"
+    claim = "; or ".join(outcome.claim for outcome in outcomes)
+    counts = [o.tested or 0 for o in outcomes if not o.status.holds]
+    tested = min(counts, default=0) or None
+    if all(status.holds for status in statuses):
+        sources = frozenset().union(*(outcome.sources for outcome in outcomes))
+        unsaid = tuple(dict.fromkeys(text for outcome in outcomes for text in outcome.unsaid))
+        first = max(outcomes, key=lambda o: o.status == Status.CONDITIONAL)
+        return replace(first, reason=reason, claim=claim, sources=sources, unsaid=unsaid)
+    is_failing = all(o.counterexample for o in outcomes) and any(o.slip for o in outcomes)
+    if statuses <= set(FAILS) or (is_failing and (first.repair or all(o.slip for o in outcomes))):
+        return replace(first, reason=reason, claim=claim)
+    return Outcome(Status.UNKNOWN, reason, claim=claim, tested=tested)
 
 
-def _listed(items: Sequence[object]) -> str:
-    return ", ".join(map(str, items))
+_WEAKER = (Status.UNDEFINED, Status.CONDITIONAL)
+
+
+def _unsaid(case: Case, grounds: Sequence[Ground]) -> list[str]:
+    """A condition with several cases is named by the term that needs it."""
+    needs = {}
+    with suppress(Refusal):
+        needs = {c.formula: c.term for c in conditions(case.claim) if c.formula.op not in RELATIONS}
+    terms = (ground.term for ground in grounds if not ground.sources)
+    return list(dict.fromkeys(f"{needs[t]} is defined" if t in needs else str(t) for t in terms))
 
 
 class _Judge:
-    def __init__(self, case: Case, verdict: Verdict, budget: Budget) -> None:
-        self.case, self.verdict, self.budget = case, verdict, budget
-        self.spellings = dict(case.spellings)
+    def __init__(self, question: Question, reading: Term, budget: Budget, seconds: float) -> None:
+        self.question, self.budget, self.seconds = question, budget, seconds
+        grounds = Grounds(question, reading, budget)
+        self.plain = Case(question, grounds.as_written())
+        self.cases = [self.plain]  # the versions that a proof may use
+        self.whole = self.plain  # and the one that a witness must meet
+        grades = sorted({premise.grade for premise in question.premises if premise.defines})
+        for grade in grades:
+            with suppress(InputError):
+                self.whole = Case(question, grounds.written_out(grade))
+                is_new = self.whole.needed.sources and self.whole.claim is not self.cases[-1].claim
+                self.cases += [self.whole] if is_new and grade < Grade.POSSIBLE else []
+        if grounds.is_captured:
+            raise InputError("a symbol that the draft defines depends on the index of a sum here")
+
+    def share(self, fraction: float) -> Budget:
+        return self.budget.share(0.8, fraction * self.seconds)
 
     def outcome(self) -> Outcome:
-        case, verdict = self.case, self.verdict
-        if verdict.status == Status.PROVED:
-            if not case.proof_counts:
-                reason = "It holds for a finite set, but a supremum need not be attained."
-                return Outcome(Status.UNKNOWN, reason)
-            reason = " ".join([verdict.reason, *self.granted()])
-            return Outcome(Status.PROVED, reason, provided=verdict.provided)
+        try:
+            found = self.with_constant() or (self.whole.is_declared and self.as_declared())
+            found = found or self.from_the_text()
+        except OutOfTime:
+            found = Outcome(Status.UNKNOWN, "The time limit was reached.")
+        return replace(found, claim=str(self.plain.shown))
+
+    def with_constant(self) -> Outcome | None:
+        """A \\lesssim holds if one large constant will do. Samples could say nothing of that."""
+        hidden = {leaf for leaf in self.plain.claim.free if leaf.value.startswith(_ROUGHLY)}
+        if not hidden or any(
+            part.op == "call" and part.args[0] in hidden for part in self.plain.claim.walk()
+        ):
+            return None
+        for case in self.cases:
+            case.claim = substitute(case.claim, dict.fromkeys(hidden, num(_CONSTANT)))
+            case.remarks.append(f"{_CONSTANT} for the hidden constant")
+            case.opaque = tuple(name for name in case.opaque if not name.startswith(_ROUGHLY))
+        proof = proving.prove(self.cases, self.budget, _UNTESTED * self.seconds)
+        return self.proved(proof) if proof else self.open("No constant was shown to be enough.")
+
+    def as_declared(self) -> Outcome | None:
+        """Where comments declare every symbol, a failure is a refutation."""
+        case = self.whole
+        is_drawn = self.question.follows
+        grounds = [g for g in case.grounds if is_drawn or not g.is_earlier]
+        verdict = decide(case.problem, self.budget.share(0.5 if grounds else 0.9))
+        if verdict.status == Status.PROVED and case.needed.grade < Grade.POSSIBLE:
+            proof = proving.prove(self.cases[:-1], self.budget, _UNTESTED * self.seconds)
+            return self.proved(proof or Proof(case, [], verdict, False))
         if verdict.status == Status.VACUOUS:
-            if case.has_givens:
+            if case.has_givens or case.needed.sources:
                 reason = "The assumptions contradict the step's own conditions or definitions."
                 return Outcome(Status.UNKNOWN, reason)
             return Outcome(Status.VACUOUS, verdict.reason)
-        if case.opaque:
-            reason = f"It needs a fact about {_listed(case.opaque)}, which we cannot look inside."
-            is_open = verdict.status == Status.UNKNOWN  # then the fact may not be all it lacks
-            return Outcome(Status.UNKNOWN, f"{reason} {verdict.reason}" if is_open else reason)
-        if verdict.status == Status.UNKNOWN:
-            return Outcome(Status.UNKNOWN, " ".join([verdict.reason, *self.missing()]))
-        return self.failure()
-
-    def granted(self) -> list[str]:
-        case = self.case
-        real = [name for name in case.undeclared if name in case.problem.claim.names]
-        real = [name for name in real if f"{name} as an integer" not in case.remarks]
-        taken = [f"{_listed(real)} as real"] if real else []
-        taken += [f"{_listed(case.guessed_random)} as random"] if case.guessed_random else []
-        taken += [f"{_listed(case.opaque)} as opaque"] if case.opaque else []
-        taken += case.remarks
-        return [f"This takes {'; '.join(taken)}."] if taken else []
-
-    def comments(self) -> list[str]:
-        guessed = self.case.guessed_random
-        random = likely_random(guessed)
-        real = [*self.case.undeclared, *(name for name in guessed if name not in random)]
-        kinds = (("real", real), ("random", random))
-        return [
-            f"% symbounds {kind}: {_listed([f'${self.spellings.get(n, n)}$' for n in names])}"
-            for kind, names in kinds
-            if names
-        ]
-
-    def missing(self) -> list[str]:
-        names = [*self.case.undeclared, *self.case.guessed_random]
-        if not names:
-            return []
-        comments = " and ".join(f"'{comment}'" for comment in self.comments())
-        return [f"No comment declares {_listed(names)}; if any value is allowed, add {comments}."]
-
-    def failure(self) -> Outcome:
-        case, verdict = self.case, self.verdict
-        unmet, lead, premises = "", "To rely on that, add", list(case.premises)
-        if case.premises:
-            second = case.with_premises and decide(case.with_premises, self.budget.share(0.5))
-            if second and second.status in FAILS:
-                is_wider = any(p.names - case.problem.claim.names for p in case.premises)
-                verdict = verdict if case.undeclared and is_wider else second
-            else:
-                if second and second.status == Status.PROVED:
-                    lead, premises = "It is proved with", self.needed(premises)
-                unmet = f"the draft also says {_listed(premises)}"
-        doubts = [*case.hedges, *([unmet] if unmet else [])]
-        if verdict.status == Status.UNDEFINED and case.has_root:
+        if verdict.status in FAILS and grounds:
+            second = decide(case.under(grounds), self.budget.share(0.4))
+            if second.status == Status.VACUOUS:  # the comments override the text
+                grounds = []
+            elif second.status not in FAILS:
+                return self.excused(verdict, grounds, second)
+            verdict = second if second.status in FAILS else verdict
+        if verdict.status not in FAILS:
+            return None if case.grounds or self.cases[1:] else self.open(verdict.reason)
+        doubts = suspicion.excuses(case)
+        if verdict.status == Status.UNDEFINED and self.question.has_root:
             doubts.append("it may mean an odd root of a negative number")
-        if not (doubts or case.undeclared or case.guessed_random):
-            reason = " ".join([verdict.reason, *self.granted()])
-            return Outcome(verdict.status, reason, verdict.counterexample)
-        sentences = [verdict.reason, *self.missing()]
-        if doubts:
-            sentences.append(f"That may be no error: {'; '.join(doubts)}.")
-        if unmet:
-            sentences.append(f"{lead} '{self.assuming(premises)}'.")
+        if doubts or self.question.may_define:
+            return self.withheld(verdict, doubts)
+        reason = " ".join([verdict.reason, *usual.granted(case)])
+        found = Outcome(verdict.status, reason, verdict.counterexample, verdict.reason)
+        worker.report(found)  # it stands if the search for a repair is cut short
+        return replace(found, repair=self.repair(verdict), sources=self.sources(grounds))
+
+    def excused(self, verdict: Verdict, grounds: list[Ground], second: Verdict) -> Outcome:
+        """It fails under the comments alone, and the text says more."""
+        if proof := proving.prove(self.cases, self.budget, self.seconds / 2):
+            return self.proved(proof)
+        said = [ground.term for ground in grounds]
+        comment = usual.assuming(self.whole, said)
+        lead = "It is proved with" if second.status == Status.PROVED else "To rely on that, add"
+        found = self.withheld(verdict, [f"the draft also says {usual.listed(said)}"])
+        return replace(found, reason=f"{found.reason} {lead} '{comment}'.", wants=(comment,))
+
+    def from_the_text(self) -> Outcome:
+        case = self.whole
+        grounds = [*case.grounds, *case.tacit]
+        trials = self.trial(grounds)
+        if trials.failure:
+            return self.failed(trials.failure, grounds)
+        if not trials.passed and any(ground.grade for ground in case.grounds):
+            firm = [*(ground for ground in case.grounds if not ground.grade), *case.tacit]
+            second = try_out(case.under(firm), self.share(_TRIAL / 2))
+            trials, grounds = (second, firm) if second.passed else (trials, grounds)
+        if trials.passed:
+            worker.report(self.tested(trials, grounds))
+        effort = _UNTESTED if not trials.passed else _TESTED_REAL if case.claim.is_real else _TESTED
+        proof = proving.prove(self.cases, self.budget, effort * self.seconds)
+        if proof and proving.is_contradicted(proof, self.budget):
+            return self.open("What the text says of its symbols is contradictory.")
+        if proof:
+            return self.proved(proof)
+        if trials.passed:
+            return self.tested(trials, grounds)
+        cause = f" It could not be tested: {trials.obstacle}." if trials.obstacle else ""
+        return self.open(f"No proof was found.{cause}")
+
+    def trial(self, grounds: Sequence[Ground]) -> Trials:
+        problem = self.whole.under(grounds)
+        if not any(part.op in ANALYTIC for part in problem.claim.walk()):
+            return try_out(problem, self.share(_TRIAL))
+        trials = try_out(problem, self.share(2 * _TRIAL))
+        if trials.passed or trials.failure:
+            return trials
+        verdict = decide(problem, self.share(_TESTED_REAL))
+        return Trials(failure=verdict) if verdict.status in FAILS else trials
+
+    def sources(self, grounds: Sequence[Ground]) -> frozenset[int]:
+        return self.whole.needed.sources.union(*(ground.sources for ground in grounds))
+
+    def proved(self, proof: Proof) -> Outcome:
+        case = proof.case
+        if not case.proof_counts:
+            reason = "It holds for a finite set, but a supremum need not be attained."
+            return Outcome(Status.UNKNOWN, reason)
+        unsaid = _unsaid(case, proof.grounds)
+        unsaid += [str(case.needed.term)] * bool(case.needed.term.args)
+        unsaid += [f"{term} is defined" for term in proof.hidden]
+        is_sure = not unsaid and not any(ground.grade for ground in proof.used)
         return Outcome(
-            Status.UNKNOWN, " ".join(sentences), verdict.counterexample, is_excused=bool(doubts)
+            Status.PROVED if is_sure else Status.CONDITIONAL,
+            " ".join([proof.verdict.reason, *usual.granted(case)]),
+            provided=proof.verdict.provided,
+            sources=frozenset().union(*(ground.sources for ground in proof.used)),
+            unsaid=tuple(unsaid),
         )
 
-    def needed(self, premises: list[Term]) -> list[Term]:
-        problem = self.case.problem
-        if len(premises) == 1 or not all(term.is_real for term in (problem.claim, *premises)):
-            return premises
-        ranges = Ranges(self.case, self.budget.share(0.5, ADVICE_SECONDS))
-        return ranges.fewest(premises, problem.claim) or premises
+    def open(self, reason: str) -> Outcome:
+        if opaque := self.whole.opaque:
+            terms = usual.listed(opaque)
+            reason = f"It needs a fact about {terms}, which we cannot look inside. {reason}"
+        return Outcome(Status.UNKNOWN, reason)
 
-    def assuming(self, formulas: Sequence[Term]) -> str:
-        names = sorted({name for term in formulas for name in term.names if name in self.spellings})
-        plain = {name: f"s{k}" for k, name in enumerate(names) if not name.isidentifier()}
-        macros = {plain.get(name, name): self.spellings[name] for name in names}
-        macros = {name: tex for name, tex in macros.items() if tex != formula(var(name))}
-        renamed = {var(name): var(other) for name, other in plain.items()}
-        texts = [formula(substitute(t, renamed), macros if t.is_real else None) for t in formulas]
-        return "% symbounds assume: " + _listed([f"${text}$" for text in texts])
+    def tested(self, trials: Trials, grounds: Sequence[Ground]) -> Outcome:
+        unsaid = tuple(_unsaid(self.whole, grounds))
+        reason = f"It held on {trials.passed} random instances of its context, which is no proof."
+        sources = self.sources(grounds)
+        return Outcome(Status.UNKNOWN, reason, tested=trials.passed, sources=sources, unsaid=unsaid)
 
-    def advised(self, outcome: Outcome) -> Outcome:
-        """Add the assumptions that would make the step hold, or else the edit that would."""
-        case = self.case
-        is_unread = case.premises and not case.with_premises
-        if outcome.is_excused or case.hedges or is_unread or self.is_one_sided():
-            return outcome
-        try:
-            return self.advice(outcome)
-        except OutOfTime:
-            return outcome
+    def withheld(self, failure: Verdict, doubts: Sequence[str]) -> Outcome:
+        case = self.whole
+        if case.opaque:
+            return self.open("")
+        sentences = [failure.reason, *usual.missing(case)]
+        sentences += [f"That may be no error: {'; '.join(doubts[:3])}."] if doubts else []
+        return Outcome(Status.UNKNOWN, " ".join(sentences), failure.counterexample)
 
-    def is_one_sided(self) -> bool:
-        """Whether it compares different opaque terms, which no edit of ours could mend."""
-        opaque = {name for name in self.case.opaque if not name.startswith('"|')}  # sizes cancel
-        return len({side.names & opaque for side in self.case.problem.claim.args}) > 1
+    def failed(self, failure: Verdict, grounds: list[Ground]) -> Outcome:
+        """It fails in its context. Authors leave signs unsaid, so the usual ones are tried."""
+        case = self.whole
+        doubts = suspicion.excuses(case)
+        guesses: list[Ground] = []
+        for rung, more in enumerate(usual.rungs(case, failure)):
+            if all(ground in guesses for ground in more):
+                continue
+            trials = self.trial([*grounds, *more])
+            if not trials.failure:
+                if not trials.passed:
+                    continue
+                return self.holds_with(failure, grounds, more, trials, rung)
+            if rung < usual.USUAL_RUNGS:
+                failure, guesses = trials.failure, more
+            elif doubts:
+                break
+        if failure.status != Status.REFUTED:
+            return self.withheld(failure, doubts)
+        repair = None
+        is_finding = suspicion.never_holds(case, guesses, self.share(_TRIAL))
+        if not doubts and case.claim.op in RELATIONS and not self.question.may_define:
+            is_finding = is_finding or suspicion.is_self_contained(case, self.plain)
+            if is_finding or suspicion.is_worth_mending(case):
+                repair = self.repair(failure)
+        if not (is_finding or repair):
+            return self.withheld(failure, [*doubts, *self.question.descriptions])
+        reason = " ".join([failure.reason, *usual.missing(case)])
+        found = Outcome(Status.UNKNOWN, reason, failure.counterexample, failure.reason)
+        unsaid = tuple(_unsaid(case, [g for g in guesses if is_range(g.term)]))
+        return replace(found, repair=repair, sources=self.sources(grounds), unsaid=unsaid)
 
-    def advice(self, outcome: Outcome) -> Outcome:
-        case, ranges = self.case, Ranges(self.case, self.budget)
-        needed, failing, usual = ranges.search(self.verdict)
-        if needed is not None:
-            parts = ["that"] * bool(case.guessed_random)  # the reason has just named the comments
-            advice = " and ".join(parts + [f"'{self.assuming(needed)}'"] * bool(needed))
-            return replace(outcome, reason=f"{outcome.reason} It is proved with {advice}.")
-        problem = ranges.problem
-        if not failing or failing.status != Status.REFUTED or problem.claim.op not in RELATIONS:
-            return outcome
-        example = failing.counterexample
+    def holds_with(
+        self,
+        failure: Verdict,
+        grounds: list[Ground],
+        guesses: list[Ground],
+        trials: Trials,
+        rung: int,
+    ) -> Outcome:
+        """It fails as written, and not in the ranges that we guessed."""
+        case = self.whole
+        found = self.withheld(failure, [])
+        if rung < usual.USUAL_RUNGS:
+            tested = self.tested(trials, [*grounds, *guesses])
+            reason = f"{found.reason} With the usual signs it held on {trials.passed} instances."
+            found = replace(tested, reason=reason, counterexample=found.counterexample)
+        worker.report(found)
+        usable = [g for g in (*grounds, *guesses) if g.grade < Grade.POSSIBLE]
+        proof = proving.prove_from(case, usable, self.budget, _UNTESTED * self.seconds)
+        wanted = [g.term for g in proof.grounds if not g.sources] if proof else []
+        if not wanted:
+            return found
+        comment = usual.assuming(case, wanted)
+        parts = ["that"] * bool(case.guessed_random) + [f"'{comment}'"]
+        wants = tuple(usual.assuming(case, [term]) for term in wanted)
+        reason = f"{found.reason} It is proved with {' and '.join(parts)}."
+        return replace(found, reason=reason, wants=wants)
+
+    def repair(self, failure: Verdict) -> str | None:
+        problem, example = failure.problem, failure.counterexample
+        if failure.status != Status.REFUTED or problem.claim.op not in RELATIONS:
+            return None
         point = dict(example.values) if isinstance(example, Point) else None
-        mended = mend(problem, usual, point, self.budget)
-        if mended is None:
-            return outcome
-        given = f", given {_listed(needs)}" if (needs := ranges.fewest(usual, mended[0])) else ""
-        slip = f"{mended[1]}: {mended[0]} is proved{given}"
-        if usual != ranges.told and not case.opaque:  # a point in the letters' usual ranges
-            outcome = _Judge(replace(case, premises=()), failing, self.budget).failure()
-        return replace(outcome, slip=slip)
+        with suppress(OutOfTime, InputError):
+            if mended := mend(problem, [], point, self.share(_REPAIR)):
+                return f"{mended[1]}: {mended[0]} is proved"
+        return None

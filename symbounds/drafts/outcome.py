@@ -28,8 +28,14 @@ class Outcome:
     reason: str
     counterexample: Witness | None = None
     slip: str = ""
-    is_excused: bool = False  # it fails, but the draft gives a cause to think that no error
     provided: tuple[str, ...] = ()
+    claim: str = ""
+    sources: frozenset[int] = frozenset()  # the facts of the text that it rests on
+    unsaid: tuple[str, ...] = ()  # and what it takes for granted
+    tested: int | None = None
+    repair: str | None = None
+    wants: tuple[str, ...] = ()
+    is_read: bool = True
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,12 @@
 """Walk through a draft, and list its displays, environments and comments in order."""
 
 import re
-from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from symbounds.drafts import cues
 from symbounds.drafts.sources.document import Document
 from symbounds.errors import InputError
 from symbounds.syntax.latex.read import vocabulary as words
-from symbounds.syntax.latex.read.context import Setting
 from symbounds.syntax.latex.read.expand import ENTER, LEAVE
 from symbounds.syntax.latex.read.source import PARAGRAPH, DraftWarning, Token, spelled, tokens_of
 
@@ -32,7 +29,6 @@ PROOF = re.compile(".*proof|pf", re.I)
 _IN_PROOF = "\0"  # stands in the prose where a proof begins
 _PROOF_OF = re.compile(r"\0[\s~]*((proof[\s~]+)?of[\s~]+)+(\w+\.?[\s~]*)?$", re.I)
 _LEAD_IN = 400  # characters of prose that are kept before a display
-_INLINE = 8  # and inline relations
 
 
 @dataclass
@@ -51,45 +47,36 @@ class Display:
     tokens: list[Token] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
     fault: str = ""
-    inline: list["Display"] = field(default_factory=list)  # the last relations in its lead-in
+    footnotes: list[Token] = field(default_factory=list)
 
 
 @dataclass
 class Mark:
-    """``kind`` is begin, end, label, section or theorem (a \\newtheorem, with its title); or
-    proves and announces, where the start of a proof or a heading refers to a theorem."""
+    """``kind`` is begin, end, label, section, heading or theorem (a \\newtheorem, with its title);
+    or proves and announces, where the start of a proof or a heading refers to a theorem."""
 
     kind: str
     name: str = ""
     detail: str = ""
 
 
-@dataclass(eq=False)
-class Inline:
-    """A relation in running text."""
+@dataclass
+class Prose:
+    """Running text, in which $k$ stands for its k-th formula and @k@ for its k-th reference."""
 
-    tokens: list[Token]
-    lead_in: str
-
-
-Event = Comment | Display | Inline | Mark
+    pieces: list[str] = field(default_factory=list)
+    formulas: list[list[Token]] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
 
 
-def scan(draft: Path | Document) -> tuple[list[Event], Setting, list[DraftWarning]]:
-    """The events, what the whole draft shows about its letters, and what was not read."""
+Event = Comment | Display | Prose | Mark
+
+
+def scan(draft: Path | Document) -> tuple[list[Event], list[DraftWarning]]:
+    """The events, and what was not read."""
     scanner = _Scanner(Document(draft) if isinstance(draft, Path) else draft)
     scanner.run()
-    formulas = scanner.formulas
-    setting = Setting(
-        opaque=True,
-        functions=cues.functions(formulas),
-        vectors=cues.vectors(formulas) | scanner.matrices,
-        sets=cues.sets(formulas),
-        iterates=cues.iterates(formulas),
-        variables=cues.variables(formulas),
-        binary_logs=scanner.has_binary_logs,
-    )
-    return scanner.events, setting, list(dict.fromkeys(scanner.stream.warnings))
+    return scanner.events, list(dict.fromkeys(scanner.stream.warnings))
 
 
 def _as_command(word: re.Match[str]) -> str:
@@ -102,11 +89,7 @@ class _Scanner:
         self.stream = document.open()
         self.verbatim = set(words.VERBATIM)
         self.events: list[Event] = []
-        self.formulas: set[str] = set()
-        self.matrices: set[str] = set()
-        self.has_binary_logs = False
         self.prose = ""  # the end of what was said since the last display
-        self.relations: deque[Display] = deque(maxlen=_INLINE)
 
     def run(self) -> None:
         stream = self.stream
@@ -117,9 +100,20 @@ class _Scanner:
             if token is None or not self.read(token):
                 return
 
-    def say(self, text: str) -> None:
-        if text.strip():
-            self.has_binary_logs |= cues.speaks_of_base_two(self.prose[-12:] + text)
+    @property
+    def passage(self) -> Prose:
+        """A label does not end a sentence, so the text after one joins that before it."""
+        for event in self.events[:-4:-1]:
+            if isinstance(event, Prose):
+                return event
+            if not (isinstance(event, Mark) and event.kind == "label"):
+                break
+        self.events.append(passage := Prose())
+        return passage
+
+    def say(self, text: str, in_passage: str = "") -> None:
+        if text.strip() or (self.events and isinstance(self.events[-1], Prose)):
+            self.passage.pieces.append(in_passage or text.replace("@", " "))
         self.prose += text
         if len(self.prose) > _LEAD_IN:  # the stop shows that it no longer starts at a display
             self.prose = ". " + self.prose[-_LEAD_IN:]
@@ -165,13 +159,18 @@ class _Scanner:
         elif text in _QUOTED:
             self.skip_quoted(token)
         elif text in _DIVISIONS or text in _HEADINGS or text in _REFERENCES:
-            self.events += [Mark("section")] if text in _DIVISIONS else []
+            if text not in _REFERENCES and text != r"\paragraph":
+                self.events.append(Mark("section" if text in _DIVISIONS else "heading"))
             title = self.title(token)
             if text in _REFERENCES and _PROOF_OF.search(self.prose[-80:]):
                 self.events.append(Mark("proves", detail=f"ref{{{spelled(title)}}}"))
             elif re.match(r"Proofs? ?of\b", spelled(title)) and "ref" in spelled(title):
                 self.events.append(Mark("announces", detail=spelled(title)))
-            self.say(" " if text in _REFERENCES else ". ")
+            if text in _REFERENCES and "cite" not in text:
+                self.passage.labels.append(spelled(title))
+                self.say(" ", f" @{len(self.passage.labels) - 1}@ ")
+            else:
+                self.say(" " if text in _REFERENCES else ". ")
             if text in _HEADINGS and spelled(title).startswith("Case"):
                 stream.push([*title, *tokens_of(". ", token.file, token.line)])
         else:
@@ -257,18 +256,13 @@ class _Scanner:
                 tokens.append(token)
         if token is None or token.text != closing:
             self.stream.warn(start, f"the formula that {start.text} opens is not closed")
-        self.note(tokens)
         is_relation = any(token.text in words.RELATIONS for token in tokens)
-        if is_relation:
-            self.relations.append(Display(tokens[0], "", self.prose, tokens))
-            self.events.append(Inline(tokens, self.prose))
-        elif source := self.stream.source:
-            after = re.sub(r"\$[^$]*\$", "$", source.text[source.at : source.at + 100])
-            listed = [token.text for token in tokens if token.text not in (" ", ",")]
-            is_list = len(listed) == spelled(tokens).count(",") + 1
-            if is_list and cues.names_matrices(self.prose, after):
-                self.matrices.update(text.lstrip("\\") for text in listed)
-        self.say(" $= " if is_relation else " $2 " if spelled(tokens) == "2" else " $ ")
+        end = next((token.text for token in reversed(tokens) if token.text != " "), "")
+        passage = self.passage
+        passage.formulas.append(tokens)
+        self.say(" $= " if is_relation else " $ ", f" ${len(passage.formulas) - 1}$")
+        if end in (",", "."):  # typed inside the dollar signs
+            self.say(end + " ")
 
     def starts_display(self, token: Token) -> bool:
         """Put a display back for the caller's caller: a lost $ or \\] must not swallow it."""
@@ -283,28 +277,33 @@ class _Scanner:
         self.stream.push([token, *braced])
         return True
 
-    def note(self, tokens: list[Token]) -> None:
-        self.formulas.add(
-            "".join(t.text + " " * (len(t.text) > 1) for t in tokens if t.text != " ")
-        )
-
     def display(self, start: Token, closing: str, environment: str = "") -> None:
-        display = Display(start, environment, self.prose, inline=[*self.relations])
+        display = Display(start, environment, self.prose)
         self.events.append(display)
         self.prose = ""
-        self.relations.clear()
+        self.fill(display, closing)
+        if display.footnotes:  # they are read as the words after it
+            lead, stop = (tokens_of(text, start.file, start.line) for text in (" where ", ". "))
+            self.stream.push([*lead, *display.footnotes, *stop])
+
+    def fill(self, display: Display, closing: str) -> None:
+        start = display.start
         stream, depth, inner = self.stream, 0, 0
         while token := stream.next():
             text = token.text
             if token.is_comment:
                 display.comments += self.comment(token)
                 continue
+            if text == r"\footnote":
+                stream.optional(token)
+                display.footnotes += stream.argument(token)
+                continue
             if text == closing or (text == "$" == closing[0] and depth <= 0 and self.is_doubled()):
-                return self.note(display.tokens)
+                return
             if text == r"\end" and not inner:
                 name = stream.word(token)
                 if name == closing:
-                    return self.note(display.tokens)
+                    return
                 self.events.append(Mark("end", name))
                 break
             if text == r"\[" or self.starts_display(token):

@@ -1,33 +1,43 @@
 """Find the steps of a draft, and read each in its scope."""
 
-from contextlib import suppress
+import re
+from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
-from symbounds.drafts import cues
 from symbounds.drafts.displays import MAX_LATE, DisplayReader, Step, Walk
-from symbounds.drafts.remarks import Remarks
-from symbounds.drafts.scan import Comment, Display, Event, Inline, Mark, scan
-from symbounds.drafts.scope import MAX_SAID, Scope, Scopes
+from symbounds.drafts.facts import Fact
+from symbounds.drafts.prose import Role, Sentence, sentences
+from symbounds.drafts.scan import Comment, Display, Event, Mark, Prose, scan
+from symbounds.drafts.scope import Scopes
 from symbounds.drafts.sources.document import Document
+from symbounds.drafts.standing import Heard, after_display, ends_cases
+from symbounds.drafts.symbols import settings
 from symbounds.kernel.terms import RELATIONS
 from symbounds.syntax.latex.read import vocabulary as words
 from symbounds.syntax.latex.read.context import Findings
 from symbounds.syntax.latex.read.layout import lay_out
 from symbounds.syntax.latex.read.nesting import nest
 from symbounds.syntax.latex.read.nodes import Unread
-from symbounds.syntax.latex.read.source import DraftWarning, Token
+from symbounds.syntax.latex.read.source import DraftWarning, Token, spelled
+
+_MAX_CLAUSES = 20
+_LOOKS_BACK = re.compile(r" ?(here|(in |for )?the )")
+_TRAILS = re.compile(
+    r"[ ,(]*(?:where|when(?:ever)?|provided|with|since|because|as|by|using|here|which holds|holds"
+    r"|is true|valid|almost surely|(?:in |for )?the (?:first|second|third|last|final) "
+    r"(?:step|line|(?:in)?equality)|for|if)\b"
+)
 
 
 def find_steps(path: Path | Document) -> tuple[list[Step], Findings, list[DraftWarning]]:
-    events, base, warnings = scan(path)
-    finder = _Finder(Scopes(Scope(base)))
+    events, warnings = scan(path)
+    finder = _Finder(Scopes(iter(settings(events))))
     for event in _joined(events):
         if isinstance(event, Mark):
-            finder.scopes.follow(event)
-            finder.last_side = finder.last_side if event.kind == "label" else ()
-            finder.passing = finder.passing if event.kind == "label" else []
-        elif isinstance(event, Inline):
-            finder.inline(event)
+            finder.mark(event)
+        elif isinstance(event, Prose):
+            finder.prose(event)
         elif isinstance(event, Comment):
             finder.comment(event)
         else:
@@ -57,31 +67,99 @@ class _Finder(Walk):
     def __init__(self, scopes: Scopes) -> None:
         super().__init__(scopes)
         self.waiting: list[Comment] = []  # cite and skip, for the next display
-        self.remarks = Remarks(self.findings)
-        self.passing: list[Inline] = []  # relations in the text since the last display
-        self.passed: list[Inline] = []  # and those before it
+        self.labels: list[str] = []  # that the text has referred to since the last display
+        self.anchors: list[tuple[str, int]] = []  # the labels of that display, with their lines
+        self.clauses: list[Heard] = []  # of the sentence that has not ended
+        self.is_after_display = False
 
-    def inline(self, relation: Inline) -> None:
-        reach = cues.reach(relation.lead_in)
-        if cues.qualifies(relation.lead_in):
-            for step in self.latest[-MAX_LATE:]:
-                step.said += self.remarks.read([relation], step.scope)
-        self.redefine(relation)
-        if reach == "lasts" or (reach == "passing" and self.scopes.is_in_statement):
-            self.scopes.current = self.scopes.current.saying(relation)
-        if reach != "aim":
-            self.passing = [*self.passing[-MAX_SAID:], relation]
+    def mark(self, mark: Mark) -> None:
+        if mark.kind != "label":
+            self.end_sentence()
+            self.last_side, self.is_after_display, self.labels = (), False, []
+        self.scopes.follow(mark)
 
-    def redefine(self, relation: Inline) -> None:
-        """A definition ends where the text gives its symbol another value, or frees it."""
-        scope, is_freed = self.scopes.current, cues.frees_a_symbol(relation.lead_in)
-        if not (scope.definitions and (is_freed or cues.sets_a_value(relation.lead_in))):
+    def prose(self, prose: Prose) -> None:
+        for sentence in sentences(prose):
+            is_trailing = self.is_after_display and _TRAILS.match(sentence.text)
+            is_trailing = is_trailing and (
+                not sentence.is_new or re.match(_LOOKS_BACK, sentence.text)
+            )
+            is_first, self.is_after_display = self.is_after_display, False
+            if is_first and not sentence.text.strip(" ,"):  # the stop stood after the display
+                self.is_after_display = True
+                continue
+            if is_trailing:
+                self.look_back(sentence)
+            self.end_sentence(goes_on=is_first and not sentence.is_new)
+            self.labels = [*self.labels[-4:], *sentence.labels]
+            if re.search(r"\b(proof|prove|proving|show)\b", sentence.text):
+                self.labels = []
+            self.hear(sentence)
+
+    def hear(self, sentence: Sentence) -> None:
+        scopes = self.scopes
+        scope = scopes.current.sorting(sentence.kinds)
+        if scopes.place == "statement":  # as in "Under Assumption 1"
+            cited = (fact for label in sentence.labels for fact in scopes.cited.get(label, ()))
+            scope = scope.knowing(fact for fact in cited if not fact.steps)
+        if sentence.facts or ends_cases(sentence):
+            self.clauses.append(Heard(scope.facts, sentence, scopes.place, scopes.hypotheses))
+            scope = replace(scope, facts=self.clauses[-1].during)
+        scopes.current = scope
+
+    def look_back(self, sentence: Sentence) -> None:
+        """The words after a display give it conditions, definitions and reasons."""
+        said = []
+        for role, fact in sentence.facts:
+            if role in (Role.CLAIM, Role.AIM):
+                break
+            said.append((role, fact))
+        cited = self.cited(sentence.labels)
+        for step in self.latest[-MAX_LATE:]:
+            clause = replace(sentence, text="also", facts=said)
+            step.facts = list(
+                Heard(tuple(step.facts), clause, "text", self.scopes.hypotheses).during
+            )
+            step.cites += cited
+        ranges = tuple(fact for _, fact in said if fact.quantifies)
+        if ranges:
+            self.scopes.current = replace(
+                self.scopes.current,
+                facts=tuple(self.quantified(fact, ranges) for fact in self.scopes.current.facts),
+            )
+
+    def quantified(self, fact: Fact, ranges: tuple[Fact, ...]) -> Fact:
+        """A hypothesis or definition of the last display, under the ranges that follow it."""
+        own = tuple(r for r in ranges if not r.subjects.isdisjoint(fact.symbols - fact.subjects))
+        if not own or all(fact.place is not step.sign for step in self.latest[-MAX_LATE:]):
+            return fact
+        general = fact.general.union(*(r.subjects for r in own))
+        return replace(fact, general=general, guards=(*fact.guards, *own))
+
+    def cited(self, labels: list[str]) -> list[Fact]:
+        aims = self.scopes.aims
+        found = (fact for label in labels for fact in self.scopes.cited.get(label, ()))
+        return [fact for fact in found if fact.origin not in aims]
+
+    def end_sentence(self, goes_on: bool = False) -> None:
+        """What held only for the sentence ends, and what its display asserted stands."""
+        scopes = self.scopes
+        if not goes_on:
+            for heard in reversed(self.clauses[-_MAX_CLAUSES:]):
+                scopes.current = replace(scopes.current, facts=heard.ended(scopes.current.facts))
+            self.clauses = []
+        asserted, self.asserted = self.asserted[-MAX_LATE:], []
+        if asserted:
+            scopes.current = scopes.current.knowing(asserted)
+        if not self.anchors:
             return
-        for term in self.remarks.terms(relation, scope):
-            for symbol in (side for side in term.args if scope.definitions.get(side)):
-                is_same = term.op == "eq" and scope.definitions[symbol] in term.args
-                if not is_same and (is_freed or (term.op == "eq" and symbol is term.args[0])):
-                    self.scopes.current = self.scopes.current.defining(symbol, None)
+        places = {step.sign for step in self.latest}
+        own = [fact for fact in scopes.current.facts if fact.place in places]
+        for label, line in self.anchors:
+            is_ends = [f for f in own if len(f.steps) > 1 and f.place.line <= line]
+            on_row = [f for f in own if f.place.line <= line][-2:] if self.anchors[1:] else own
+            scopes.cited[label] = list(dict.fromkeys([*on_row, *is_ends])) or own
+        self.anchors = []
 
     def comment(self, comment: Comment) -> None:
         if comment.kind not in ("cite", "skip"):
@@ -92,9 +170,9 @@ class _Finder(Walk):
             self.waiting.append(comment)
 
     def display(self, display: Display) -> None:
-        first, before = len(self.steps), self.scopes.current
-        self.choose(display)
-        chosen = self.scopes.current
+        if self.is_after_display:
+            self.end_sentence()
+        first, self.displays = len(self.steps), self.displays + 1
         try:
             if display.fault:
                 raise Unread(display.fault)
@@ -103,17 +181,14 @@ class _Finder(Walk):
             self.unreadable(display, str(error))
         else:
             DisplayReader(self, display, layout).run()
-        self.scopes.current = self.scopes.current.forgetting(chosen, before)
-        cited = [term for step in self.latest if step.cited for term in step.readings]
         self.latest = steps = self.steps[first:]
-        earlier = self.passed if cues.goes_on(display.lead_in) else []
-        count = cues.relations_nearby(display.lead_in)
-        nearby = self.passing[-count:] if count else []
-        self.passed, self.passing = [*earlier, *nearby][-MAX_SAID:], []
-        said = self.remarks.read([*before.said, *self.passed], before)
-        said += cited if cues.draws_a_consequence(display.lead_in) else []
-        for step in () if cues.is_general(display.lead_in) else steps:
-            step.said += said
+        self.refer(display, steps)
+        self.scopes.current = replace(
+            self.scopes.current, facts=after_display(self.scopes.current.facts)
+        )
+        for heard in self.clauses[-_MAX_CLAUSES:]:
+            heard.lingering = list(after_display(tuple(heard.lingering)))
+        self.is_after_display = True
         waiting, self.waiting = self.waiting, []
         for comment in waiting:
             _annotate(steps, comment)
@@ -127,13 +202,24 @@ class _Finder(Walk):
             found = _on_line(steps, comment.token) or whole or spanning or later[:1]
             _annotate(found, comment) if found else self.waiting.append(comment)
 
-    def choose(self, display: Display) -> None:
-        """Take the values that its own sentence sets, as in 'Choosing $s = t/v$ gives'."""
-        count = cues.relations_in_sentence(display.lead_in)
-        for inline in display.inline[-count:] if count else ():
-            if cues.sets_a_value(inline.lead_in):
-                with suppress(Unread, RecursionError):
-                    DisplayReader(self, inline, lay_out(nest(inline.tokens))).choice()
+    def refer(self, display: Display, steps: list[Step]) -> None:
+        """Note its labels, and give its steps what it and its lead-in refer to."""
+        commands = [
+            (
+                token,
+                spelled(list(takewhile(lambda t: t.text != "}", display.tokens[k + 2 : k + 99]))),
+            )
+            for k, token in enumerate(display.tokens)
+            if token.text == r"\label" or token.text.endswith("ref")
+        ]
+        self.anchors = [(name, token.line) for token, name in commands if token.text == r"\label"]
+        cited = self.cited(self.labels)
+        for step in steps:
+            near = range(step.lines[0], step.lines[1] + 2)
+            names = [name for t, name in commands if t.text != r"\label" and t.line in near]
+            step.cites = [*cited, *self.cited(names)]
+            step.results = self.scopes.results
+        self.labels = []
 
     def unreadable(self, display: Display, cause: str) -> None:
         depth = 0

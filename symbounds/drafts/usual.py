@@ -1,119 +1,100 @@
-"""Try a failing step in the ranges that authors leave unsaid: positive, n >= 1, delta < 1."""
+"""The ranges that authors leave unsaid, and the comments that would say them."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 
-from symbounds.budget import Budget
-from symbounds.drafts.problems import Case
+from symbounds.drafts.facts import Grade
+from symbounds.drafts.grounds import Ground
+from symbounds.drafts.problems import Case, is_plain, likely_random
+from symbounds.errors import Refusal
+from symbounds.kernel.binding import called_names, substitute
 from symbounds.kernel.defined import conditions
-from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import ONE, Term, conjuncts, node, var
+from symbounds.kernel.terms import ONE, Term, conjuncts, fact, node, var
 from symbounds.kernel.verdict import Status, Verdict
-from symbounds.search.decide import decide
-from symbounds.search.refute.points import find_counterexample
+from symbounds.syntax.inputs.indices import each_entry
 from symbounds.syntax.inputs.usage import sequence_depths
+from symbounds.syntax.latex.write import formula
 
-FAILS = (Status.REFUTED, Status.UNDEFINED)
-_LARGE = (2, 4, 8)  # a step that holds for such n, and for epsilon below 1/n, is no slip
+USUAL_RUNGS = 3  # a finding fails on these; the later ones can only excuse it
+_LARGE = 8  # a step that holds for such n, and for epsilon below 1/n, is no slip
 _COUNTS = re.compile(r'[nmdkNKT](prime)?(_.*)?|"\|.*\|"')
 _SMALL = re.compile(r"(delta|epsilon|varepsilon|eps|p|q|eta|alpha|rho|gamma)(prime)?(_.*)?")
-_CONSTANTS = re.compile(r"([A-Z]|kappa)(prime)?(_.*)?")
+_CONSTANTS = re.compile(r"([A-Z]|kappa|[st])(prime)?(_.*)?")
 
 
-def _far_out(leaves: list[Term], size: int) -> list[Term]:
-    """Large counts, small errors, and constants of at least 1."""
-    found = []
-    for leaf in leaves:
-        if _COUNTS.fullmatch(leaf.value):
-            found.append(node("ge", leaf, size))
-        elif _SMALL.fullmatch(leaf.value) and leaf.value[0] not in "pq":  # these span (0, 1)
-            found.append(node("le", leaf, ONE / size))
-        elif _CONSTANTS.fullmatch(leaf.value):
-            found.append(node("ge", leaf, 1))
-    return found
+def rungs(case: Case, failure: Verdict) -> list[list[Ground]]:
+    """Ever narrower ranges, for the names that the draft gives none."""
+    claim = case.claim
+    depths, functions = sequence_depths([claim]), called_names(claim)
+    is_open = {*case.undeclared, *case.guessed_random, *case.opaque} - case.ranged - case.whole_line
+    leaves = [leaf for leaf in sorted(claim.free - functions, key=str) if leaf.value in is_open]
+    leaves = [leaf for leaf in leaves if not leaf.declared]
+    free = [leaf for leaf in leaves if leaf.op == "var" and not depths.get(leaf.value)]
+    needs = []
+    with suppress(Refusal):
+        needs = [part for c in conditions(claim) for part in conjuncts(c.formula) if is_plain(part)]
+    counts = [leaf for leaf in free if _COUNTS.fullmatch(leaf.value)]
+    small = [leaf for leaf in free if _SMALL.fullmatch(leaf.value)]
+    positive = [*needs, *(node("gt", leaf, 0) for leaf in free)]
+    usual = [*positive, *(node("ge", leaf, 1) for leaf in counts)]
+    usual += [node("lt", leaf, 1) for leaf in small]
+    entries = [
+        each_entry(leaf, depths.get(leaf.value, 0), lambda x: node("gt", x, 0))
+        for leaf in leaves
+        if leaf not in free
+    ]
+    far = [node("ge", leaf, _LARGE) for leaf in counts]
+    far += [node("le", leaf, ONE / _LARGE) for leaf in small if leaf.value[0] not in "pq"]
+    far += [node("gt", leaf, 1) for leaf in free if _CONSTANTS.fullmatch(leaf.value)]
+    unit = [node("lt", leaf, 1) for leaf in free if leaf not in counts]
+    whole = [fact("integer", leaf) for leaf in counts]
+    ladder = [needs if failure.status == Status.UNDEFINED else [], positive, usual]
+    if claim.op != "eq":
+        ladder += [[*usual, *entries, *unit, *whole], [*usual, *entries, *far]]
+    else:
+        ladder += [[*usual, *entries, *whole]]
+    return [[Ground(term, Grade.CLAIMED) for term in dict.fromkeys(rung)] for rung in ladder]
 
 
-class Ranges:
-    """``told`` is what the draft says outside its comments; each guess comes on top of that."""
+def listed(items: Sequence[object]) -> str:
+    return ", ".join(map(str, items))
 
-    def __init__(self, case: Case, budget: Budget) -> None:
-        self.case, self.budget = case, budget
-        stated = set(map(str, case.problem.assumptions))
-        self.told = [term for term in case.likely.assumptions if str(term) not in stated]
-        own = tuple(term for term in case.likely.assumptions if term not in self.told)
-        self.problem = Problem(case.likely.claim, own)
 
-    def under(self, guesses: list[Term], claim: Term | None = None) -> Problem:
-        return Problem(claim or self.problem.claim, (*self.problem.assumptions, *guesses))
+def granted(case: Case) -> list[str]:
+    functions = {leaf.value for leaf in called_names(case.claim)}
+    sorted_ = {leaf.value for leaf in case.claim.free if leaf.declared}
+    real = [n for n in case.undeclared if n in case.claim.names - functions - sorted_]
+    real = [n for n in real if f"{n} as an integer" not in case.remarks and n not in case.ranged]
+    fixed = [n for n in real if case.random and n not in case.random]
+    taken = [f"{listed(real)} as {'fixed and ' * bool(fixed)}real"] if real else []
+    taken += [f"{listed(case.guessed_random)} as random"] if case.guessed_random else []
+    taken += [f"{listed(case.opaque)} as opaque"] if case.opaque else []
+    taken += case.remarks
+    return [f"This takes {'; '.join(taken)}."] if taken else []
 
-    def search(self, verdict: Verdict) -> tuple[list[Term] | None, Verdict | None, list[Term]]:
-        """The guesses that prove the step; or else how it fails, and under which guesses."""
-        wide, narrow = self.guesses()
-        failing, usual = None, self.told
-        if not wide:
-            is_same = not self.told and self.problem.claim is self.case.problem.claim
-            failing = verdict if is_same else decide(self.under(usual), self.budget.share(0.4))
-            if failing.status == Status.PROVED:
-                return usual, None, usual
-        for guesses in (*wide, *narrow):
-            needed, found = self.attempt(guesses)
-            if found.status == Status.PROVED:
-                return needed, None, usual
-            if guesses in wide:
-                failing, usual = found, guesses
-            elif found.status not in FAILS and guesses is not narrow[0]:
-                return None, None, usual  # it may well hold far out
-        return None, failing, usual
 
-    def attempt(self, guesses: list[Term]) -> tuple[list[Term], Verdict]:
-        stricter = self.under(guesses)
-        if not stricter.is_real:
-            return guesses, decide(stricter, self.budget.share(0.5))
-        if found := find_counterexample(stricter, self.budget.share(0.3), quick=True):
-            return guesses, found
-        needed = self.fewest(guesses)
-        verdict = decide(self.under(needed), self.budget.share(0.4))
-        if verdict.status in FAILS and needed != guesses:
-            return guesses, decide(stricter, self.budget.share(0.4))
-        return needed, verdict
+def missing(case: Case) -> list[str]:
+    guessed = case.guessed_random
+    random = likely_random(guessed)
+    real = [*case.undeclared, *(name for name in guessed if name not in random)]
+    comments = " and ".join(
+        f"'% symbounds {kind}: {listed([f'${case.spelling(n)}$' for n in names])}'"
+        for kind, names in (("real", real), ("random", random))
+        if names
+    )
+    names = listed([*case.undeclared, *guessed])
+    return [f"No comment declares {names}; if any value is allowed, add {comments}."] * bool(names)
 
-    def guesses(self) -> tuple[list[list[Term]], list[list[Term]]]:
-        """Ever narrower ranges: those in which a slip must fail, and those that excuse it."""
-        case, claim = self.case, self.problem.claim
-        is_real = self.under(self.told).is_real
-        names = [*case.undeclared, *case.guessed_random, *(case.opaque if is_real else ())]
-        depths = sequence_depths([claim])
-        free = [var(name) for name in names if var(name) in claim.free and not depths.get(name)]
-        if not free:
-            return [], []
-        if is_real:
-            others = {leaf for term in self.told for leaf in term.free} - claim.free
-            free += sorted(others.difference(*(t.free for t in self.problem.assumptions)), key=str)
-        needs = [part for c in conditions(claim) for part in conjuncts(c.formula)]
-        needs = [term for term in needs if not term.free.isdisjoint(free)]
-        counts = [leaf for leaf in free if _COUNTS.fullmatch(leaf.value)]
-        positive = [*(node("gt", leaf, 0) for leaf in free), *(needs if is_real else ())]
-        usual = [*positive, *(node("ge", leaf, 1) for leaf in counts)]
-        usual += [node("lt", leaf, 1) for leaf in free if _SMALL.fullmatch(leaf.value)]
-        if not is_real:  # each attempt is slow, so there is one
-            implied = [node("gt", leaf, 0) for leaf in counts]
-            return [[*self.told, *(term for term in usual if term not in implied)]], []
-        small = [*usual, *(node("lt", leaf, 1) for leaf in free if leaf not in counts)]
-        extreme = [[*usual, *found] for k in _LARGE if (found := _far_out(free, k))]
-        rungs = [needs, positive, usual, small, *extreme]
-        rungs = [list(dict.fromkeys([*self.told, *rung])) for rung in rungs]
-        return rungs[:3], [rung for k, rung in enumerate(rungs) if k > 2 and rung not in rungs[3:k]]
 
-    def fewest(self, guesses: list[Term], claim: Term | None = None) -> list[Term]:
-        """Drop each guess without which no counterexample turns up."""
-        kept = list(guesses)
-        if not self.under(guesses, claim).is_real:
-            return kept
-        for guess in reversed(guesses):
-            rest = [term for term in kept if term is not guess]
-            found = find_counterexample(self.under(rest, claim), self.budget.share(0.2), quick=True)
-            if not found and self.budget.left:
-                kept = rest
-        if claim is not None and kept != guesses:
-            verdict = decide(self.under(kept, claim), self.budget.share(0.5))
-            return kept if verdict.status == Status.PROVED else guesses
-        return kept
+def assuming(case: Case, formulas: Sequence[Term]) -> str:
+    leaves = sorted({leaf for term in formulas for leaf in term.free}, key=str)
+    plain = {
+        x: Term(x.op, (), f"s{k}", "", x.declared)
+        for k, x in enumerate(leaves)
+        if not x.value.isidentifier()
+    }
+    macros = {plain.get(leaf, leaf).value: case.spelling(leaf.value) for leaf in leaves}
+    macros = {name: tex for name, tex in macros.items() if tex != formula(var(name))}
+    texts = [formula(substitute(t, plain), macros if t.is_real else None) for t in formulas]
+    return "% symbounds assume: " + listed([f"${text}$" for text in texts])

@@ -42,6 +42,20 @@ def decide(
     return _Decision(problem, budget, hints).run(model)
 
 
+def establish(problem: Problem, budget: Budget) -> Verdict | None:
+    """As ``decide``, for a claim that has been tested: all the time goes to its proof."""
+    try:
+        problem.goals  # noqa: B018
+    except Refusal:
+        return None
+    decision = _Decision(problem, budget, ())
+    return (
+        decision.prove_outright(budget.share(0.2, 0.3))
+        or decision.prove(budget.share(0.5 if problem.is_real else 0.85), quick=True)
+        or (decision.prove(budget.share(0.9)) if problem.is_real else None)
+    )
+
+
 def doubt(problem: Problem, budget: Budget) -> Verdict | None:
     """None if the assumptions are shown to be consistent; else ``vacuous`` or ``unknown``."""
     found = consistency_of(problem, budget)

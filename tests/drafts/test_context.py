@@ -1,4 +1,4 @@
-"""What the text around a display says holds back an alarm, and is never used in a proof."""
+"""Where comments declare a step's symbols, a range in the text only holds back an alarm."""
 
 import pytest
 
@@ -26,7 +26,6 @@ def statuses(steps):
     [
         rf"For all $x \ge 1$, {STEP}",
         rf"Assume $x \ge 1$. This is common. So is that. Then {STEP}",
-        rf"Set $x = 1 + y^2$. Then {STEP}",
         rf"{STEP} because $x \ge 1$.",
         rf"{STEP} The last step uses $x \ge 1$.",
         rf"\paragraph{{Case $x \ge 1$.}} Here {STEP}",
@@ -59,7 +58,7 @@ def test_a_condition_in_the_text_excuses_a_step_but_does_not_prove_it(check, tex
         (r"\[ x^2 \overset{?}{\ge} x \]", "unknown"),
         (r"\[ x^2 \ge x \quad w.p. \; 1/2 \] \[ x \le |x| \quad a.s. \]", "unknown proved"),
         # a definition ends where the text gives its symbol a new meaning
-        (r"\[ c := 2 \] Now set $c = 3$. Then \[ 2c = 4 \]", "unknown"),
+        (r"\[ c := 2 \] Now set $c = 3$. Then \[ 2c = 4 \]", "refuted"),
         (r"\[ c := 2 \] Now let $c > 0$ be arbitrary. Then \[ 2c = 4 \]", "unknown"),
         (r"\[ c := 2 \] Since $c > 0$, \[ 2c = 4 \]", "proved"),
         (r"Substituting $x = 1$ gives \[ x^2 = x \]", "proved"),
@@ -83,7 +82,7 @@ def test_a_condition_in_the_text_excuses_a_step_but_does_not_prove_it(check, tex
         (r"\[ x^2 \ge x \ for \ x > 1 \] \[ x \le |x| \ and \ y < y \]", "proved proved refuted"),
         (r"Update \[ x = x - y \]", ""),
         # a consequence of a cited step may lean on it
-        ("\\[ x \\le y \\] % symbounds cite: A\n Hence \\[ 2x \\le 2y \\]", "cited unknown"),
+        ("\\[ x \\le y \\] % symbounds cite: A\n Hence \\[ 2x \\le 2y \\]", "cited conditional"),
         ("\\[ x \\le y \\] % symbounds cite: A\n Also \\[ 2x \\le 2y \\]", "cited refuted"),
         # conditionals
         (r"\def\full{0} \ifnum\full=1 \[ 1 < 0 \] \else \[ 0 < 1 \] \fi", "proved"),
@@ -187,5 +186,4 @@ def test_a_witness_keeps_to_what_is_assumed_of_the_symbols_of_a_condition(check)
         "% symbounds assume: $x > 0$, $K \\ge 2$\n"
         "Suppose that \\[ x K \\le 2 . \\] It follows that \\[ x^2 \\le x . \\]"
     )
-    assert step.status == "unknown"
-    assert "It is proved with" in step.reason
+    assert step.status == "proved"

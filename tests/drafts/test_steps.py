@@ -68,7 +68,7 @@ CASES = [
     (REAL + r"\[ xy > 0 \text{ if } x > 0 \text{ or } y > 0 \]", "unknown"),
     (REAL + r"\[ x > 0 \land y > 0 \implies xy > 0 \]", "proved"),
     (REAL + r"\[ x > 1 \iff x^2 > 1 \]", "refuted"),
-    (REAL + r"Suppose that \[ x \ge y. \] Then \[ 2x \ge 2y. \]", "unknown"),
+    (REAL + r"Suppose that \[ x \ge y. \] Then \[ 2x \ge 2y. \]", "proved"),
     (REAL + r"Suppose that $x > 0$. Then \[ x^2 \ge x. \]", "refuted"),
     (REAL + r"With probability $1/2$, \[ x^2 \le 1. \]", "unknown"),
     (REAL + r"\begin{assumption} \[ x \le 1 \] \end{assumption}", ""),
@@ -76,7 +76,7 @@ CASES = [
     (REAL + r"Let \[ y = 2x. \] Then \[ y^2 = 4x^2 = 2xy + 1. \]", "proved refuted"),
     (REAL + r"\[ y := 2x \] \section{Next} \[ y^2 = 4x^2 \]", "unknown"),
     (r"\[ c := 2i \] \[ \sum_{i=1}^n c = nc \]", "unread"),
-    (REAL + r"\[ x \le y \] where \[ y = x + 1 \]", "unknown"),
+    (REAL + r"\[ x \le y \] where \[ y = x + 1 \]", "proved"),
     (REAL + r"\section{Assume nothing} \[ x^2 \ge x \]", "refuted"),
     (REAL + r"\[ \text{Case 1: } x^2 \ge x \; (\text{AM-GM}) \quad \square \]", "refuted"),
     (REAL + r"\[ \left\{ \begin{array}{l} x \le 1 \\ y \le 2 \end{array} \right. \]", ""),
@@ -231,7 +231,7 @@ def test_the_example_has_its_slips_found_at_their_lines():
         (r"Take $x = 1$ or $x = 2$ to get \[ x^2 = x \]", "refuted"),
         (r"Taking the limit at $x = 1$ we have \[ x^2 = x \]", "unknown"),
         (r"Choosing $x = \mystery$ gives \[ x^2 = x \]", "unknown"),
-        (r"\[ x := 2 \] Taking $x = 1$, \[ x^2 = x \] and so \[ x = 1 \]", "proved unknown"),
+        (r"\[ x := 2 \] Taking $x = 1$, \[ x^2 = x \] Next, \[ 2x = 2 \]", "proved unknown"),
     ],
 )
 def test_a_value_chosen_in_the_sentence_holds_for_its_display_alone(check, text, expected):

@@ -1,0 +1,233 @@
+"""The formulas that a step may rest on: the text's facts, at the step's own terms."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from symbounds.budget import Budget
+from symbounds.drafts.facts import Grade
+from symbounds.drafts.instances import Instance, Matcher, Unfolder, atoms, head_of, sites, tidy
+from symbounds.drafts.question import Premise, Question
+from symbounds.errors import InputError
+from symbounds.kernel.binding import canonical
+from symbounds.kernel.core import Goal
+from symbounds.kernel.terms import MIRRORED, Term, all_of, fact, implies, node, var
+from symbounds.search.prove.real import prove_real
+from symbounds.syntax.latex.read.names import entry
+
+_MAX_EARLIER = 6
+_GUARD_SECONDS = 0.05
+
+
+class Ground(NamedTuple):
+    term: Term
+    grade: Grade
+    sources: frozenset[int] = frozenset()  # none if the draft leaves it unsaid
+    is_earlier: bool = False
+    held: frozenset[str] = frozenset()  # it stands only if none of these is random
+
+
+class Version(NamedTuple):
+    """A step with its grounds, as written or with its definitions written out."""
+
+    claim: Term
+    givens: list[Term]
+    assumed: list[Term]
+    grounds: list[Ground]
+    needed: Ground  # the definitions that were written out, and what they ask of their indices
+    loose: list[str]  # the names of which more is said than the grounds hold
+
+
+def _is_same(first: Term, second: Term) -> bool:
+    first, second = canonical(first), canonical(second)
+    return first is second or (
+        MIRRORED.get(first.op) == second.op and first.args == second.args[::-1]
+    )
+
+
+class Grounds:
+    def __init__(self, question: Question, claim: Term, budget: Budget) -> None:
+        self.question, self.claim, self.budget = question, tidy(claim), budget
+        self.matcher = Matcher(question)
+        self.premises = [
+            premise._replace(term=tidy(premise.term))
+            for premise in question.premises
+            if not (premise.grade and _is_same(tidy(premise.term), self.claim))
+        ]
+        self.known = {
+            premise.term: premise
+            for premise in self.premises
+            if premise.grade < Grade.POSSIBLE and not (premise.guards or premise.is_earlier)
+        }
+        self.defined = {head_of(p.term.args[0]) for p in self.premises if p.defines}
+        self.is_captured = False
+
+    def as_written(self) -> Version:
+        own = list(self.question.givens), list(self.question.assumed)
+        grounds = self.select([self.claim], self.premises)
+        return Version(self.claim, *own, grounds, Ground(all_of([]), Grade.GIVEN), [])
+
+    def written_out(self, worst: Grade) -> Version:
+        """With the definitions of that grade or a better one."""
+        definitions = [p for p in self.premises if p.defines and p.grade <= worst]
+        asked: list[Term] = []
+        leaned_on: dict[int, Grade] = {}
+
+        def is_met(premise: Premise, instance: Instance) -> bool:
+            """A rule for t >= 1 is taken to hold at a subscript of which nothing is said."""
+            left, slots = premise.term.args[0], premise.general
+            guards = [
+                guard for guard, own in zip(instance.guards, premise.guards, strict=True)
+                if not (own.names & slots and own.names & slots - left.names) and own.op != "fact"
+            ]  # fmt: skip
+            rest = [guard for guard in guards if not self.follows(guard, instance, leaned_on)]
+            if rest and left.op != "index":
+                return False
+            asked.extend(instance.closed(guard) for guard in rest)
+            return True
+
+        unfolder = Unfolder(self.matcher, definitions, self.claim, is_met)
+        claim = tidy(unfolder.unfolded(self.claim))
+        self.is_captured |= unfolder.is_captured
+        givens, assumed = (
+            [unfolder.unfolded(term) for term in terms]
+            for terms in (self.question.givens, self.question.assumed)
+        )
+        used = {**unfolder.used, **leaned_on}
+        grade = max([Grade.CLAIMED if asked else Grade.GIVEN, *used.values()])
+        needed = Ground(all_of(dict.fromkeys(asked)), grade, frozenset(used))
+        grounds = []
+        others = [premise for premise in self.premises if premise not in definitions]
+        for ground in self.select([self.claim, claim], others):
+            unfolder.used, count = {}, len(asked)
+            term = tidy(unfolder.unfolded(ground.term))
+            grade = max([ground.grade, *unfolder.used.values(), Grade(len(asked) > count)])
+            sources = ground.sources.union(unfolder.used)
+            if term.op != "eq" or term.args[0] is not term.args[1]:
+                grounds.append(ground._replace(term=term, grade=grade, sources=sources))
+        written = [claim, *(ground.term for ground in grounds)]
+        shapes, own = _shapes(written), _shapes([claim])
+        loose = []
+        for premise in definitions:
+            if (shape := _shape(premise.term.args[0])) in shapes:
+                whole = _for_each_round(premise)
+                grounds += (
+                    [Ground(whole, premise.grade, frozenset({premise.source}))] if whole else []
+                )
+                loose += [] if whole or shape not in own else [shape[0]]
+        return Version(claim, givens, assumed, grounds, needed, loose)
+
+    def follows(self, guard: Term, instance: Instance, used: dict[int, Grade]) -> bool:
+        """Whether the ranges in force give it. Those that share its names are noted as used."""
+        if premise := self.known.get(guard):
+            used[premise.source] = premise.grade
+            return True
+        if guard in self.question.givens or guard in self.question.assumed:
+            return True
+        if not guard.is_real:
+            return False
+        ranges = [p for p in self.known.values() if p.term.is_real and p.term.names & guard.names]
+        bound = {binder.args[1]: binder for binder in instance.binders if len(binder.args) == 4}
+        facts = [t for t in (*self.question.givens, *self.question.assumed) if t.is_real]
+        facts = [t for t in (*facts, *(p.term for p in ranges)) if t.free.isdisjoint(bound)]
+        for leaf, binder in bound.items():
+            facts += [node("le", binder.args[2], leaf), node("le", leaf, binder.args[3])]
+            facts.append(fact("integer", leaf))
+        goal = Goal(tuple(dict.fromkeys(t for t in facts if t.is_real)), guard)
+        if not prove_real(goal, self.budget.share(0.2, _GUARD_SECONDS), quick=True):
+            return False
+        used |= {p.source: p.grade for p in ranges if p.term.free.isdisjoint(bound)}
+        return True
+
+    def select(self, claims: Sequence[Term], premises: Sequence[Premise]) -> list[Ground]:
+        """What is supposed of the step's terms, and the displays that share most of them."""
+        targets = list(dict.fromkeys(site for claim in claims for site in sites(claim)))[:400]
+        pool = {canonical(part) for part, _ in targets}
+        pool |= {part for given in self.question.givens for part in atoms(given)}
+        candidates = [
+            (premise, instance, atoms(instance.term))
+            for premise in premises
+            for instance in self.matcher.instances(premise, targets)
+            if not (premise.is_earlier and instance.term is premise.term and premise.general
+                    and not premise.general & premise.term.names <= self.claim.names | self.defined)
+        ]  # fmt: skip
+        chosen: dict[int, None] = {}
+        for is_first in (True, False):
+            scores = {
+                k: _share(own, pool, premise, is_first)
+                for k, (premise, _, own) in enumerate(candidates)
+                if k not in chosen
+            }
+            best = sorted((k for k in scores if scores[k] >= 0.5), key=lambda k: (-scores[k], -k))
+            earlier = [k for k in best if candidates[k][0].is_earlier]
+            room = _MAX_EARLIER - sum(candidates[k][0].is_earlier for k in chosen)
+            chosen |= dict.fromkeys(k for k in best if k not in earlier[max(room, 0) :])
+            pool = pool.union(*(candidates[k][2] for k in chosen))
+        found = (self.ground(*candidates[k][:2]) for k in sorted(chosen))
+        return list({ground.term: ground for ground in reversed([*filter(None, found)])}.values())[
+            ::-1
+        ]
+
+    def ground(self, premise: Premise, instance: Instance) -> Ground | None:
+        used = {premise.source: premise.grade}
+        guards = [guard for guard in instance.guards if not self.follows(guard, instance, used)]
+        guards = [guard for guard in guards if not _is_subscript(guard, instance.term)]
+        with suppress(InputError):
+            term = instance.closed(implies(all_of(guards), instance.term))
+            grade = max(used.values())
+            if instance.term is not premise.term and not premise.indices.isdisjoint(
+                premise.term.names
+            ):
+                grade = max(grade, Grade(premise.is_earlier))
+            return Ground(term, grade, frozenset(used), premise.is_earlier, instance.held)
+        return None
+
+
+def _shape(symbol: Term) -> tuple[str, int, bool]:
+    """x, x_t and x(t) are three symbols."""
+    function = symbol.args[0] if symbol.op in ("call", "grad") else symbol
+    return head_of(function), len(entry(function)[1]), function is not symbol
+
+
+def _shapes(terms: Sequence[Term]) -> set[tuple[str, int, bool]]:
+    found = set()
+    for term in terms:
+        for part in term.walk():
+            operands = part.args[1:] if part.op in ("index", "call", "grad") else part.args
+            found |= {_shape(a) for a in operands if a.op in ("var", "index", "call", "grad")}
+            found |= {(head_of(a), 0, True) for a in operands if part.op == "fact"}
+    return found
+
+
+def _is_subscript(guard: Term, term: Term) -> bool:
+    """That a subscript is an integer goes without saying."""
+    is_whole = guard.op == "fact" and guard.value == "integer"
+    return is_whole and any(p.op == "index" and p.args[1] is guard.args[0] for p in term.walk())
+
+
+def _share(own: set[Term], pool: set[Term], premise: Premise, is_first: bool) -> float:
+    """How much of a fact is about terms that the step has."""
+    if premise.term.op == "fact" or premise.term.op == "forall":
+        names = frozenset().union(*(part.names for part in pool))
+        heads = premise.term.args[0].names & premise.term.names
+        return float(not names.isdisjoint(heads))
+    shared = len(own & pool)
+    if not shared:
+        return 0
+    share = shared / len(own)
+    if not is_first:
+        return share if share == 1 else 0
+    return share + 0.5 * (premise.is_near or not premise.is_earlier)
+
+
+def _for_each_round(definition: Premise) -> Term | None:
+    """A definition as a formula, unless it is general in more than one subscript."""
+    left = definition.term.args[0]
+    if not definition.general & left.names:
+        return implies(all_of(definition.guards), definition.term)
+    names = definition.general & left.names
+    if left.op != "index" or left.args[0].args or len(names) > 1:
+        return None
+    index = var(*names)
+    guards = [fact("integer", index), node("ge", index, 1), *definition.guards]
+    return node("forall", implies(all_of(dict.fromkeys(guards)), definition.term), index)

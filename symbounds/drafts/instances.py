@@ -1,0 +1,299 @@
+"""Put general facts at the terms of a step, and write its definitions out."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+from symbounds.drafts.facts import Grade
+from symbounds.drafts.question import Premise, Question
+from symbounds.errors import InputError
+from symbounds.kernel.binding import canonical, substitute
+from symbounds.kernel.sorts import MATRIX, VECTOR
+from symbounds.kernel.terms import (
+    RANGED,
+    Term,
+    add_all,
+    all_of,
+    fact,
+    implies,
+    literal,
+    node,
+    num,
+)
+from symbounds.syntax.latex.read.names import entry
+
+Binders = tuple[Term, ...]
+Values = dict[Term, Term]
+_ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow", "num", "const"})
+_MAX_INSTANCES, _MAX_DEPTH, _MAX_SIZE = 4, 6, 2_000
+
+
+class Instance(NamedTuple):
+    term: Term
+    guards: tuple[Term, ...]
+    binders: Binders  # of the step, whose variables it has
+    held: frozenset[str]  # names that it put under an expectation, which must not be random
+
+    def closed(self, formula: Term) -> Term:
+        """For each value that the step's sums give their indices."""
+        for binder in reversed(self.binders):
+            leaf = binder.args[1]
+            if leaf not in formula.free:
+                continue
+            if binder.op in RANGED and len(binder.args) == 4:
+                formula = node("forall", formula, *binder.args[1:])
+            elif binder.op == "series":
+                inside = all_of([fact("integer", leaf), node("ge", leaf, binder.args[2])])
+                formula = node("forall", implies(inside, formula), leaf)
+            else:
+                formula = node("forall", formula, leaf)
+        return formula
+
+
+def sites(term: Term, binders: Binders = ()) -> Iterator[tuple[Term, Binders]]:
+    yield term, binders
+    for k, operand in enumerate(term.args):
+        if not 1 <= k <= len(term.bound):
+            yield from sites(operand, (*binders, term) if term.bound and not k else binders)
+
+
+def atoms(term: Term) -> set[Term]:
+    """What is left when the relations and the arithmetic are taken away."""
+    if term.op in _ARITHMETIC or (term.is_formula and not term.bound and term.op != "fact"):
+        return set().union(*map(atoms, term.args))
+    return atoms(term.args[0]) if term.op == "forall" else {canonical(term)}
+
+
+def offset(position: Term) -> tuple[tuple[Term, ...], Fraction]:
+    """t + 1 - 2 as t and -1."""
+    if (value := literal(position)) is not None:
+        return (), value
+    if position.op != "add":
+        return (position,), Fraction(0)
+    parts = [offset(operand) for operand in position.args]
+    return sum((base for base, _ in parts), ()), sum((shift for _, shift in parts), Fraction(0))
+
+
+def _shifted(position: Term, by: Fraction = Fraction(0)) -> Term:
+    base, shift = offset(position)
+    shift += by
+    return add_all([*base, *([num(shift) if shift > 0 else -num(-shift)] if shift else [])])
+
+
+def tidy(term: Term) -> Term:
+    """With the numbers of each subscript and limit added up."""
+    if term.is_real or not term.args:
+        return term
+    args = list(map(tidy, term.args))
+    first = 1 if term.op == "index" else 2 if term.op in RANGED else len(args)
+    return term.with_args([*args[:first], *map(_shifted, args[first:])])
+
+
+def match(pattern: Term, target: Term, names: Collection[str], values: Values) -> Values | None:
+    """``values``, with more for the ``names`` so that the pattern becomes the target."""
+    if pattern.op == "var" and pattern.value in names:
+        is_alike = all((pattern.sort is s) == (target.sort is s) for s in (VECTOR, MATRIX))
+        is_free = is_alike and not target.is_formula and values.get(pattern, target) is target
+        return {**values, pattern: target} if is_free else None
+    if pattern.names.isdisjoint(names):
+        return values if canonical(pattern) is canonical(target) else None
+    base, shift = offset(pattern)
+    if shift and len(base) == 1 and base[0].value in names and base[0].op == "var":
+        with suppress(InputError):
+            return match(base[0], _shifted(target, -shift), names, values)
+        return None
+    if (pattern.op, pattern.value, len(pattern.args)) != (
+        target.op,
+        target.value,
+        len(target.args),
+    ):
+        return None
+    operands = list(pattern.args)
+    if pattern.bound:
+        if not pattern.free.isdisjoint(target.bound):
+            return None
+        renamed = dict(zip(pattern.bound, target.bound, strict=True))
+        operands[: 1 + len(renamed)] = [substitute(operands[0], renamed), *target.bound]
+        names = set(names) - {leaf.value for leaf in target.bound}
+    found: Values | None = values
+    for own, other in zip(operands, target.args, strict=True):
+        found = None if found is None else match(own, other, names, found)
+    new = [value for leaf, value in (found or {}).items() if leaf not in values]
+    return None if any(not value.free.isdisjoint(target.bound) for value in new) else found
+
+
+class Matcher:
+    def __init__(self, question: Question) -> None:
+        self.members = question.members
+        self.hidden: dict[str, frozenset[str]] = dict(question.opaque)
+        for premise in question.premises:  # x, defined from t, changes with t
+            if premise.defines:
+                left, right = premise.term.args
+                self.hidden[head_of(left)] = right.names - left.names
+
+    def instance(self, premise: Premise, values: Values, binders: Binders) -> Instance | None:
+        """None if it would change the meaning of a name."""
+        changed = {leaf: value for leaf, value in values.items() if leaf is not value}
+        whole = all_of([premise.term, *premise.guards])
+        bound = {leaf.value for binder in binders for leaf in binder.bound}
+        moving = {leaf.value for leaf, v in values.items() if leaf is not v or leaf.value in bound}
+        own = head_of(premise.term.args[0]) if premise.defines else ""
+        for name in whole.names - {leaf.value for leaf in values}:
+            inside = {*(self.hidden.get(name, ()) if name != own else ()), *name.split("_")[1:]}
+            if name in bound or not moving.isdisjoint(inside):
+                return None
+        for name, domain in premise.domains:
+            for leaf, value in changed.items():
+                head = head_of(value)
+                is_member = head == f'"{domain}"' or any(
+                    head.startswith(letter) and domain == known for letter, known in self.members
+                )
+                if leaf.value == name and not is_member:
+                    return None
+        averaged = {leaf for part in whole.walk() if part.reads_law for leaf in part.free}
+        held = (
+            v.names for leaf, v in changed.items() if leaf in averaged and leaf.value[0].islower()
+        )
+        try:
+            term, *guards = (tidy(substitute(t, changed)) for t in (premise.term, *premise.guards))
+        except InputError:
+            return None
+        return Instance(term, tuple(guards), binders, frozenset().union(*held))
+
+    def instances(
+        self, premise: Premise, targets: Sequence[tuple[Term, Binders]]
+    ) -> list[Instance]:
+        """The fact as it stands, and at each term of the step that a part of it looks like."""
+        names = premise.general | premise.indices
+        triggers = [
+            part
+            for part, binders in sites(premise.term)
+            if not binders
+            and part.args
+            and part.op not in _ARITHMETIC - {"pow"}
+            and not part.is_formula
+            and not part.names.isdisjoint(names)
+        ]
+        triggers = sorted(dict.fromkeys(triggers), key=lambda part: -part.size)[:6]
+        found: dict[tuple[tuple[Term, Term], ...], Binders] = {}
+        for values, binders in islice(self.joined(triggers, targets, names, {}, ()), 60):
+            if all(self.allows(premise, leaf, v, binders, targets) for leaf, v in values.items()):
+                found.setdefault(tuple(sorted(values.items(), key=lambda p: p[0].value)), binders)
+        choices = [(dict(values), binders) for values, binders in found.items()]
+        results = (self.instance(premise, *choice) for choice in [({}, ()), *choices])
+        return list({(i.term, i.binders): i for i in results if i}.values())[: 3 * _MAX_INSTANCES]
+
+    def allows(
+        self,
+        premise: Premise,
+        leaf: Term,
+        value: Term,
+        binders: Binders,
+        targets: Sequence[tuple[Term, Binders]],
+    ) -> bool:
+        """A subscript that the step has too is a particular one, as in an induction."""
+        if leaf.value in premise.general or value is leaf:
+            return True
+        is_summed = any(value is binder.args[1] for binder in binders)
+        return is_summed or not (premise.is_earlier or leaf in targets[0][0].free)
+
+    def joined(
+        self,
+        triggers: list[Term],
+        targets: Sequence[tuple[Term, Binders]],
+        names: frozenset[str],
+        values: Values,
+        binders: Binders,
+    ) -> Iterator[tuple[Values, Binders]]:
+        known = {leaf.value for leaf in values}
+        rest = [trigger for trigger in triggers if not (trigger.names & names) <= known]
+        if not rest:
+            yield values, binders
+            return
+        is_matched = False
+        for target, around in targets:
+            inner, outer = sorted((around, binders), key=len, reverse=True)
+            is_alike = target.op == rest[0].op and inner[: len(outer)] == outer
+            if is_alike and (more := match(rest[0], target, names, values)) is not None:
+                is_matched = True
+                yield from self.joined(rest[1:], targets, names, more, inner)
+        if not is_matched:
+            yield from self.joined(rest[1:], targets, names, values, binders)
+
+
+def head_of(term: Term) -> str:
+    """The name of a symbol, of the sequence of an entry, or of the function of a call."""
+    return str(entry(term.args[0] if term.op == "call" else term)[0].value)
+
+
+class Unfolder:
+    """Writes out definitions. An update rule is followed down to the step's earliest round."""
+
+    def __init__(
+        self,
+        matcher: Matcher,
+        definitions: Sequence[Premise],
+        claim: Term,
+        is_met: Callable[[Premise, Instance], bool],
+    ) -> None:
+        self.matcher, self.is_met = matcher, is_met
+        self.definitions: dict[str, list[Premise]] = {}
+        for premise in sorted(definitions, key=lambda p: (bool(p.general), -p.source)):
+            self.definitions.setdefault(head_of(premise.term.args[0]), []).append(premise)
+        self.earliest = _earliest(claim)
+        self.used: dict[int, Grade] = {}
+        self.is_captured = False  # a defined symbol stands where a sum binds one of its own
+
+    def unfolded(self, term: Term, binders: Binders = (), depth: int = 0) -> Term:
+        if term.names.isdisjoint(self.definitions) or term.size > _MAX_SIZE:
+            return term
+        if term.op in ("var", "index", "call") and depth < _MAX_DEPTH:
+            is_bound = any(head_of(term) == leaf.value for b in binders for leaf in b.bound)
+            for premise in () if is_bound else self.definitions.get(head_of(term), ()):
+                if (value := self.value(premise, term, binders)) is not None:
+                    self.used[premise.source] = premise.grade
+                    return self.unfolded(value, binders, depth + 1)
+        skipped = (
+            1 if term.op in ("index", "call", "grad") else len(term.args) * (term.op == "fact")
+        )
+        skipped = 0 if term.value == "integer" else skipped
+        args = [
+            operand
+            if k < skipped or 1 <= k <= len(term.bound)
+            else self.unfolded(
+                operand, (*binders, term) if term.bound and not k else binders, depth
+            )
+            for k, operand in enumerate(term.args)
+        ]
+        with suppress(InputError):
+            return term.with_args(args)
+        return term
+
+    def value(self, premise: Premise, term: Term, binders: Binders) -> Term | None:
+        left, right = premise.term.args
+        values = match(left, term, premise.general, {})
+        if values is None or left in right.walk():
+            return None
+        own = _earliest(right)
+        for slot, position in zip(_positions(left), _positions(term), strict=True):
+            (base, shift), (actual, reached) = offset(slot), offset(position)
+            gap = shift - own.get(base, shift)
+            if gap > 0 and base and reached - gap < self.earliest.get(actual, reached):
+                return None
+        instance = self.matcher.instance(premise, values, binders)
+        bound = {leaf for binder in binders for leaf in binder.bound}
+        self.is_captured |= not bound.isdisjoint(right.free - left.free)
+        return instance.term.args[1] if instance and self.is_met(premise, instance) else None
+
+
+def _positions(term: Term) -> list[Term]:
+    return entry(term.args[0] if term.op == "call" else term)[1]
+
+
+def _earliest(term: Term) -> Mapping[tuple[Term, ...], Fraction]:
+    found: dict[tuple[Term, ...], Fraction] = {}
+    for base, shift in (offset(part.args[1]) for part in term.walk() if part.op == "index"):
+        found[base] = min(shift, found.get(base, shift))
+    return found

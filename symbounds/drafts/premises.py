@@ -1,0 +1,351 @@
+"""Give a step the few facts that share its symbols."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from symbounds.drafts import qualities
+from symbounds.drafts.assumed import reached
+from symbounds.drafts.displays import Step
+from symbounds.drafts.facts import Fact, Grade, read_condition, symbols_in
+from symbounds.drafts.question import Premise, Question
+from symbounds.drafts.ranges import without_dots
+from symbounds.errors import InputError
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.sorts import MATRIX, VECTOR
+from symbounds.kernel.terms import TRUE, Term, all_of, conjuncts, fact, free_in, node, var
+from symbounds.syntax.latex.read.context import Findings, Setting, is_opaque
+from symbounds.syntax.latex.read.formula import readings
+from symbounds.syntax.latex.read.grammar import Reader
+from symbounds.syntax.latex.read.names import entry
+from symbounds.syntax.latex.read.nodes import Nodes, by_commas, solid
+from symbounds.syntax.text.reader import parse
+
+_MAX_EARLIER, _MAX_OTHERS = 10, 30
+_INDICES = frozenset("ijklmnst")
+_ALL_REALS = re.compile(r"\\in\\mathbb\{R\}$|: real( numbers?)?s?$")
+_SORTS = ("numbers", "random", "functions", "vectors", "matrices", "scalars", "iterates")
+
+
+def letter_of(name: str) -> str:
+    """The reader names x^* xstar, and x_0 may become x_0."""
+    return re.sub("(prime|star)*(_.*)?$", "", name) or name
+
+
+class FactReader:
+    """Reads a fact once for each way in which its letters are sorted."""
+
+    def __init__(self, findings: Findings) -> None:
+        self.findings = findings
+        self.done: dict[tuple[object, ...], Term | None] = {}
+
+    def read(self, said: Fact, setting: Setting) -> Term | None:
+        if said.term is not None or said.quality == "true":
+            return said.term or TRUE
+        keys = {letter + mark for letter in said.letters for mark in ("", "_")}
+        sorts = (frozenset(keys.intersection(getattr(setting, sort))) for sort in _SORTS)
+        place = said.origin, setting.euclidean, *sorts
+        if place not in self.done:
+            self.done[place] = None
+            with suppress(InputError, ValueError, RecursionError):
+                self.done[place] = self.term(said, setting) if said.nodes else None
+        return self.done[place]
+
+    def one(self, nodes: Nodes, setting: Setting, is_formula: bool = False) -> Term:
+        read = read_condition if is_formula else Reader.expression
+        [term] = readings(read, nodes, setting, self.findings)[0]
+        return term
+
+    def term(self, said: Fact, setting: Setting) -> Term:
+        nodes, span = without_dots(solid(said.nodes))
+        if not span:
+            nodes = _without_end(said.nodes)
+        if said.quality:
+            term = self.quality(said, nodes, setting)
+        else:
+            term = self.one(nodes, setting, is_formula=True)
+        if not span or var(span[0].text) not in term.free:
+            return term
+        limits = conjuncts(self.one(span, setting, is_formula=True))
+        low, high = limits[1].args[0], limits[2].args[1]
+        return all_of(
+            node("forall", part, var(span[0].text), low, high) for part in conjuncts(term)
+        )
+
+    def quality(self, said: Fact, nodes: Nodes, setting: Setting) -> Term:
+        subjects = [self.one(solid(item), setting) for item in by_commas(nodes) if solid(item)]
+        if said.quality == qualities.RANDOM:
+            return all_of(node("eq", subject, subject) for subject in subjects)
+        if said.quality in (qualities.INDEPENDENT, qualities.ALIKE):
+            heads = [entry(s)[0] if _is_generic(s) else s for s in subjects]
+            if len(heads) == 1 and heads == subjects:
+                raise InputError("one variable is independent of something that we have not read")
+            each = [
+                fact(said.quality, h) for h, s in zip(heads, subjects, strict=True) if h is not s
+            ]
+            return all_of([*each, *([fact(said.quality, *heads)] if heads[1:] else [])])
+        values = dict(
+            zip(map(var, "ab"), (self.one(p, setting) for p in said.parameters), strict=False)
+        )
+        return all_of(
+            substitute(_template(said.quality, s), {**values, _slot(s): s}) for s in subjects
+        )
+
+
+def _slot(subject: Term) -> Term:
+    return var("x", subject.sort if subject.sort in (VECTOR, MATRIX) else None)
+
+
+def _template(formula: str, subject: Term) -> Term:
+    return _parsed(formula, subject.sort is VECTOR, subject.sort is MATRIX)
+
+
+@lru_cache(maxsize=256)
+def _parsed(formula: str, is_vector: bool, is_matrix: bool) -> Term:
+    return parse(formula, vectors=["x"] * is_vector, matrices=["x"] * is_matrix)
+
+
+def _is_generic(subject: Term) -> bool:
+    return any(position.value in _INDICES for position in entry(subject)[1])
+
+
+def _without_end(nodes: Nodes) -> Nodes:
+    r"""x_1, x_2, \dots says of x_i what follows."""
+    parts = solid(nodes)
+    is_endless = len(parts) > 4 and parts[4].is_sign(r"\dots") and parts[0].text == parts[2].text
+    if not (is_endless and parts[0].sub):
+        return nodes
+    index = replace(parts[0], text="i", spelling="i", sub=None, sup=None)
+    return replace(parts[0], sub=(index,)), *parts[5:]
+
+
+def _sorted_as(setting: Setting, claim: Term) -> Setting:
+    """The facts are read with the sorts that the step's own formula has shown."""
+    found: dict[object, set[str]] = {VECTOR: set(), MATRIX: set()}
+    for leaf in claim.free:
+        is_entry = leaf.sort.kind == "sequence"
+        sort = leaf.sort.parts[-1] if is_entry else leaf.sort
+        found.get(sort, set()).add(letter_of(leaf.value) + "_" * is_entry)
+    vectors, matrices = found.values()
+    if not (vectors or matrices):
+        return setting
+    return replace(
+        setting,
+        vectors={*setting.vectors, *vectors} - matrices,
+        matrices={*setting.matrices, *matrices},
+    )
+
+
+def _letters(symbols: Iterable[str]) -> set[str]:
+    return {symbol.partition("^")[0].rstrip("_") for symbol in symbols}
+
+
+def _bearing(step: Step) -> tuple[list[Fact], set[str]]:
+    """The facts on the step's symbols, and on those that their definitions bring in."""
+    facts = list({fact.origin: fact for fact in step.facts}.values())
+    symbols = set(symbols_in(step.nodes))
+    for _ in range(3):
+        symbols = symbols.union(*(f.symbols for f in facts if f.defines and f.subjects & symbols))
+    own, cited = _letters(symbols), {fact.origin for fact in step.cites}
+
+    def is_shared(fact: Fact) -> bool:
+        fixed = fact.letters - _letters(fact.general)
+        return not own.isdisjoint(fact.letters) and 2 * len(fixed & own) >= len(fixed)
+
+    earlier = [f for f in (*step.results, *facts) if f.steps and not f.defines and is_shared(f)]
+    known = {fact.origin for fact in facts if not fact.steps or fact.defines}
+    earlier = [f for f in earlier if f.origin not in cited][-_MAX_EARLIER:]
+    earlier += [fact for fact in step.cites[-_MAX_EARLIER:] if fact.origin not in known]
+    others = [f for f in facts if f.origin in known and not own.isdisjoint(f.letters)]
+    wider = own.union(*(fact.letters for fact in (*others, *earlier)))
+    others = [
+        f
+        for f in facts
+        if f.origin in known
+        and (not own.isdisjoint(f.letters) or (f.letters and f.letters <= wider))
+    ]
+    return [*others[-_MAX_OTHERS:], *earlier], symbols
+
+
+class Asking:
+    """The question of one step, and the facts that its premises are numbered by."""
+
+    def __init__(self, step: Step, reader: FactReader, doubted: set[Step]) -> None:
+        """No premise comes from the steps in ``doubted``."""
+        self.step, self.reader = step, reader
+        self.setting = _sorted_as(step.scope.setting, step.readings[0])
+        facts, self.symbols = _bearing(step)
+        self.facts = [fact for fact in facts if doubted.isdisjoint(fact.steps)]
+        self.standing = {f.origin: f.grade for f in step.facts if f.grade < Grade.POSSIBLE}
+        self.guards: dict[int, set[object]] = {}  # the origins of those of each earlier display
+        self.premises: list[Premise] = []
+        self.random: set[str] = set()
+        self.doubts: list[str] = []
+        self.descriptions: list[str] = []
+        for source, said in enumerate(self.facts):
+            self.take(source, said)
+
+    def take(self, source: int, said: Fact) -> None:
+        term = self.reader.read(said, self.setting)
+        if term is None or (said.steps and not self.is_read(said)):
+            return self.note(said)
+        if said.quality == qualities.RANDOM:
+            self.random |= {entry(part.args[0])[0].value for part in conjuncts(_body(term))}
+            return
+        general, conditions = self.conditions(said)
+        guards = [self.reader.read(guard, self.setting) for guard in conditions]
+        is_cited = any(said.origin is cite.origin for cite in self.step.cites)
+        lost = [c for c, g in zip(conditions, guards, strict=True) if g is None and not c.is_vague]
+        if lost and said.steps:
+            return self.note(replace(said, is_vague=not is_cited))
+        self.guards[source] = {condition.origin for condition in conditions}
+        stated = [
+            part for g in guards if g is not None for part in conjuncts(g) if not _is_idle(part)
+        ]
+        for step in said.steps:
+            if isinstance(step, Step):
+                extra = set(step.scope.assumptions) - set(self.step.scope.assumptions)
+                stated += [*step.givens, *(t for t in step.scope.assumptions if t in extra)]
+        names = frozenset(name for name in term.names if _key(name, term) in general)
+        domains = tuple(
+            (s, c.member_of) for c in conditions if c.member_of for s in sorted(c.subjects)
+        )
+        is_near = is_cited or any(self.is_just_before(step) for step in said.steps)
+        grade = Grade.POSSIBLE if lost else said.grade
+        grade = max(grade, Grade.CLAIMED) if any(isinstance(s, Step) for s in said.steps) else grade
+        for part in conjuncts(term):
+            self.premises.append(
+                Premise(
+                    source,
+                    part,
+                    grade,
+                    tuple(dict.fromkeys(stated)),
+                    names,
+                    self.indices(said, part) - names,
+                    domains,
+                    said.defines and part.op == "eq",
+                    bool(said.steps),
+                    is_near,
+                )
+            )
+
+    def is_read(self, said: Fact) -> bool:
+        return not any(isinstance(step, Step) and step.unread for step in said.steps[:1])
+
+    def is_just_before(self, step: object) -> bool:
+        return isinstance(step, Step) and 0 <= self.step.display - step.display <= 1
+
+    def note(self, said: Fact) -> None:
+        """A fact that we cannot use may be just what the step rests on."""
+        own = said.subjects if said.defines else said.symbols
+        if self.symbols.isdisjoint(own - said.general - _INDICES or own):
+            return
+        if said.steps and not said.defines and not any(map(self.is_just_before, said.steps)):
+            return
+        is_vague = said.is_vague or (bool(said.steps) and not said.defines)
+        (self.descriptions if is_vague else self.doubts).append(
+            f"line {said.place.line} says {said.text[:80]}"
+        )
+
+    def conditions(self, said: Fact) -> tuple[frozenset[str], list[Fact]]:
+        """The symbols that it is general in, and what it was said under that need not hold now."""
+        around = [f for step in said.steps if isinstance(step, Step) for f in step.facts]
+        supposed = [
+            f
+            for f in {f.origin: f for f in around}.values()
+            if not f.steps and (f.grade == Grade.GIVEN or f.quantifies or f.is_case)
+        ]
+        general = said.general.union(*(f.subjects for f in supposed if f.quantifies))
+        general -= said.subjects if said.defines else frozenset()
+        symbols = set(said.symbols).union(
+            *(f.symbols for f in supposed if f.symbols & said.symbols)
+        )
+        found = [
+            f
+            for f in supposed
+            if not symbols.isdisjoint(f.symbols)
+            and not (f.is_notation and f.origin in self.standing)
+            and (f.origin not in self.standing or not general.isdisjoint(f.symbols - f.general))
+        ]
+        return general, [*said.guards, *found]
+
+    def indices(self, said: Fact, term: Term) -> frozenset[str]:
+        """Its free subscripts, but for one that the text has singled out."""
+        inside = {n for part in term.walk() if part.op == "index" for n in part.args[1].names}
+        singled = {s for f in self.step.facts if not f.quantifies for s in f.subjects}
+        return frozenset(inside & term.names & _INDICES - (set() if said.steps else singled))
+
+    def question(self) -> Question:
+        step, findings = self.step, self.reader.findings
+        terms = [*step.readings, *step.givens]
+        said = [t for p in self.premises for t in (p.term, *p.guards)]
+        near = [p.term for p in self.premises if not p.is_earlier or p.defines]
+        assumed = reached(step.scope.assumptions, [*terms, *near])
+        leaves = free_in([*terms, *said, *assumed])
+        names = sorted({leaf.value for leaf in leaves})
+        letters = set(map(letter_of, names))
+        introduced = frozenset().union(
+            *(
+                f.subjects
+                for f in self.facts
+                if not (f.steps or f.defines) and (f.nodes or f.quality)
+            ),
+            step.general,
+        )
+        is_plain = not step.has_measure
+        return Question(
+            readings=tuple(step.readings),
+            doubt=step.doubts[0] if step.doubts else "",
+            givens=tuple(step.givens),
+            assumed=tuple(t for t in assumed if is_plain or not any(p.reads_law for p in t.walk())),
+            kinds=tuple(
+                (s, k)
+                for s, k in step.scope.kinds.items()
+                if letter_of(entry(s)[0].value) in letters or k == {"random"}
+            ),
+            premises=tuple(self.premises),
+            random=frozenset(self.random),
+            introduced=frozenset(n for n in names if letter_of(n) in _letters(introduced)),
+            unbounded=frozenset(
+                s for f in self.facts if _ALL_REALS.search(f.text) for s in f.subjects
+            ),
+            members=frozenset(
+                (s, f.member_of) for f in self.facts if f.member_of for s in f.letters
+            ),
+            hedges=tuple(step.hedges),
+            doubts=tuple(self.doubts),
+            descriptions=tuple(self.descriptions),
+            opaque=tuple((n, findings.opaque.get(n, frozenset())) for n in names if is_opaque(n)),
+            notes=tuple(
+                (name, note)
+                for name in names
+                for note in sorted(findings.facts.get(var(name), ()), key=str)
+            ),
+            finite=tuple(
+                (var(n), findings.finite[var(n)]) for n in names if var(n) in findings.finite
+            ),
+            spellings=tuple((n, findings.spellings[n]) for n in names if n in findings.spellings),
+            averaged=step.averaged,
+            remarks=tuple(step.remarks),
+            has_root=step.has_root,
+            may_define=step.may_define,
+            is_link=step.links > 1,
+            follows=step.follows or bool(step.cites),
+        )
+
+
+def _key(name: str, term: Term) -> str:
+    """The symbol of a name; x^* and x' are particular points, unless they were brought in."""
+    suffix = re.search("(prime|star)+$", name)
+    return f"{name[: suffix.start()]}^{suffix[0]}" if suffix and suffix.start() else name
+
+
+def _body(term: Term) -> Term:
+    return all_of(part.args[0] if part.op == "forall" else part for part in conjuncts(term))
+
+
+def _is_idle(formula: Term) -> bool:
+    formula = _body(formula)
+    return formula.op == "eq" and formula.args[0] is formula.args[1]

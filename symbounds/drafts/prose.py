@@ -1,0 +1,382 @@
+"""Read the sentences of a draft: what each supposes, defines or asserts, and of which symbols."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from enum import Enum
+
+from symbounds.drafts import qualities
+from symbounds.drafts.facts import (
+    Fact,
+    Grade,
+    defining,
+    is_named,
+    key,
+    listed_symbols,
+    sides_of,
+    stating,
+    subject_of,
+    symbols_in,
+)
+from symbounds.drafts.scan import Prose
+from symbounds.drafts.symbols import Kind
+from symbounds.kernel.terms import RELATIONS
+from symbounds.syntax.latex.read.layout import lay_out
+from symbounds.syntax.latex.read.nesting import nest
+from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, by_commas, solid, tex
+from symbounds.syntax.latex.read.source import Token, tokens_of
+
+_MAX_SENTENCE = 1500
+_FEW_WORDS = r"(?=(?: [-\w.$]+,?){0,4}? \$)"
+
+
+class Role(Enum):
+    """What a formula does in its sentence, by the last of these words before it."""
+
+    LET = r"let|fix|consider|given(?! by| that| in)"
+    DEFINE = r"defin(?:e[sd]?|ing)|denot\w+|writ(?:e|ing)|abbreviat\w+|given by|updat\w+"
+    SET = r"(?<!the )(?<!a )(?<!any )set(?= \$)|put|choose|pick|take(?= \$)"
+    CHOOSE = r"choosing|chosen|taking(?= \$)|setting|letting|picking|substituting|plugging"
+    ASSUME = r"assum(?:e[sd]?|ing)|suppos(?:e|ing)|throughout"
+    SOME = r"for some|there (?:exists?|is|are)"
+    ALL = rf"for (?:all|any|every|each|arbitrary){_FEW_WORDS}"
+    FOR = r"for(?= (?:(?:an?|fixed|integers?|real|positive|even|odd) )*\$)"
+    IF = r"if|when(?:ever)?|provided|as long as|as soon as|once|given that"
+    CASE = r"case"
+    WHERE = r"where|here"
+    AIM = r"show|prove|claim|goal|wants?|needs?|suffices|enough to|whether|ensure|so that"
+    REASON = r"since|because|as(?= \$)|us(?:e[sd]?|ing)|by|from|recall\w*|not(?:e|ing)|observe"
+    CLAIM = (
+        r"then|we have|one has|gets?|obtains?|gives?|yields?|follows|hence|thus|therefore|so"
+        r"|impl(?:y|ies)|conclude|see that|means|i\.e"
+    )
+    NONE = r"(?!)"
+
+
+SUPPOSING = (Role.LET, Role.DEFINE, Role.SET, Role.ASSUME, Role.WHERE)
+_PIECES = re.compile(
+    "|".join(rf"\b(?P<{role.name}>{role.value})\b" for role in Role)
+    + r"|(?P<group>\$\d+\$(?:(?:, and|,| and) \$\d+\$(?!-))*)"
+)
+_END = re.compile(r"(?<!\b[a-z])(?<!\b[Ee]q)(?<!\bcf)(?<!\bresp)[.!?](?: |$)")
+_UNSURE = re.compile(
+    r"\b(not|cannot|or(?! equal)|either|unless|instead|respectively|resp|e\.g|example|instance"
+    r"|only if|iff|probability|w\.h\.p|event|limit)\b"
+)
+_IS = re.compile(
+    r",? ?(?:(?:to |must |will )?be|is|are|being|denotes?|has|have|(?=takes? values|lies? |an? "
+    r"|between |with (?:mean|values|zero)|i\.i\.d|independent))\b ?(?:lies? )?"
+)
+_PHRASE_END = re.compile(
+    r"[;:(]|,? (?:and )?(?:let|then|we|so|where|such that|satisfying|suppose|assume|define|it"
+    r"|for (?:all|any|every|each))\b"
+    r"|(?:,| and|, and) (?:that )?(?:the [a-z ]{0,20})?\$\d+\$(?![- ]*"
+    r"(?:lip|smooth|strong|sub))"
+)
+_DOES = re.compile(
+    r" (takes?|equals?|follows?|comes?|attains?|achieves?|m(?:in|ax)imi[sz]es?|solves?|counts?"
+    r"|represents?|stands? for|ranges?|belongs?|obeys?|grows?|converges?|depends?|drawn|sampled)\b"
+)
+_BEFORE = re.compile(r"(?:(?:\$\d+\$-)?[-a-z.]+,? ){1,6}$")
+_STARTS_PHRASE = re.compile(
+    r".*\b(?:an?|the|any|all|every|each|some|for|let|fix|given|consider|have|that|of|if|with|on|to"
+    r"|over|in|is|are|be|by|assume|suppose) "
+)
+_SPACE = re.compile(
+    r"\\math(?:bb|bf)\{[RC]\}(?:_\{?[^^]*)?\^(.*)|[\[(].*[])]\^(.+)|\\\{.*\\\}\^(.+)"
+)
+_NUMBERS = re.compile(r"\\math(?:bb|bf)\{[NZR]\}[^^]*|[\[(].*[])]|\\\{[^:|]*\\\}")
+
+
+@dataclass
+class Sentence:
+    """Its facts in order, each with its role, and what it says of the sorts of its symbols."""
+
+    text: str
+    facts: list[tuple[Role, Fact]] = field(default_factory=list)
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    labels: list[str] = field(default_factory=list)
+    is_new: bool = True  # it starts with a capital, and so does not go on from a display
+
+
+def sentences(prose: Prose) -> list[Sentence]:
+    text = " ".join("".join(prose.pieces).replace("~", " ").replace("\0", " ").split())
+    parts = _END.split(text)
+    found = [_Reader(prose, part[-_MAX_SENTENCE:].lower()).run() for part in parts]
+    found[0].is_new = text.lstrip(" (")[:1].isupper()
+    return found
+
+
+def kinds_in(nodes: Nodes) -> dict[str, Kind]:
+    """What a relation shows of the sorts of its subjects."""
+    signs = [part for part in nodes if part.kind == "relation"]
+    sides, kind = sides_of(nodes), None
+    if not signs:
+        return {}
+    if signs[0].spelling in (r"\to", r"\rightarrow", r"\mapsto"):
+        kind = Kind.FUNCTION if any(part.is_sign(":") for part in sides[0]) else None
+    elif signs[-1].text == "in" and (space := _SPACE.fullmatch(tex(sides[-1]))):
+        kind = Kind.MATRIX if r"\times" in "".join(filter(None, space.groups())) else Kind.VECTOR
+        kind = None if tex(sides[-1]).endswith(("^+", "^*")) else kind
+    elif signs[0].text == "in":
+        kind = Kind.NUMBER if _NUMBERS.fullmatch(tex(sides[1])) else None
+    elif signs[0].spelling in (r"\succeq", r"\succ", r"\preceq"):
+        kind = Kind.MATRIX
+    elif len(signs) > 1 or tex(sides[1]) != "0" or signs[0].text == "gt":  # x >= 0 may be entrywise
+        kind = Kind.NUMBER if all(s.text in ("le", "lt", "ge", "gt") for s in signs) else None
+    return _of_kind(listed_symbols(subject_of(nodes)), kind)
+
+
+def _of_kind(letters: list[Node], kind: Kind | None) -> dict[str, Kind]:
+    return {letter.text + "_" * bool(letter.sub): kind for letter in letters} if kind else {}
+
+
+def facts_in(nodes: Nodes, text: str, place: Token) -> list[Fact]:
+    """What one relation says. One that has no formula says only that its symbols are restricted."""
+    fact = stating(nodes, text, place)
+    signs = [part for part in nodes if part.kind == "relation"]
+    sides, unread = sides_of(nodes), replace(fact, nodes=())
+    kind = next(iter(kinds_in(nodes).values()), None)
+    if kind == Kind.FUNCTION:
+        is_real = tex(sides[-1]).startswith(r"\mathbb{R}") and "+" not in tex(sides[-1])
+        declared = replace(unread, symbols=fact.subjects)
+        return [replace(declared, quality="true") if is_real else replace(declared, is_vague=True)]
+    if signs[0].spelling == r"\sim" and fact.subjects:
+        return _law(fact, sides[0], sides[1])
+    if signs[0].text == "in" and fact.subjects:
+        members = tex(sides[1])
+        if kind in (Kind.VECTOR, Kind.MATRIX) and re.match(r"\\math\w+\{R\}\^", members):
+            return [replace(unread, symbols=fact.subjects, quality="true")]
+        if len(sides[1]) == 1 and sides[1][0].kind in ("letter", "word") and not kind:
+            is_vague = not members.startswith((r"\Delta", "S^", r"\mathbb{S}", "B"))
+            return [replace(unread, symbols=fact.subjects, member_of=members, is_vague=is_vague)]
+    if all(sign.text in (*RELATIONS, "in", "defines", "defined", "independent") for sign in signs):
+        return [fact]
+    return [replace(unread, symbols=fact.subjects or fact.symbols, is_vague=not fact.subjects)]
+
+
+def _law(fact: Fact, subject: Nodes, law: Nodes) -> list[Fact]:
+    """X ~ N(m, v), X ~ Bernoulli(p), or a law that we know only by its name."""
+    fact = replace(fact, nodes=subject)
+    random = replace(fact, quality=qualities.RANDOM, symbols=fact.subjects)
+    given = tuple(by_commas(law[-1].inside)) if law and law[-1].is_bracket("(") else ()
+    name = re.sub(r"\\math\w+|\\text|\W", "", tex(law[:-1])).lower()
+    if name in ("n", "normal") and len(given) == 2 and not re.search("I|Sigma", tex(given[1])):
+        formulas = ["normal(x, a, b)", "E[x] == a", "Var[x] == b"]
+    elif name.startswith("ber") and len(given) == 1:
+        formulas = ["x*(1 - x) == 0", "E[x] == a"]
+    else:
+        return [
+            random,
+            replace(random, nodes=(), quality="", is_vague=len(law) == 1, origin=object()),
+        ]
+    return [
+        random,
+        *(replace(fact, quality=f, parameters=given, origin=object()) for f in formulas),
+    ]
+
+
+class _Reader:
+    def __init__(self, prose: Prose, text: str) -> None:
+        self.prose, self.text = prose, text
+        self.sentence = Sentence(text)
+        self.role = Role.NONE
+        self.read_until = 0  # the formulas before this are parameters of a description
+
+    def run(self) -> Sentence:
+        text, sentence = self.text, self.sentence
+        for k in re.findall(r"@(\d+)@", text):
+            sentence.labels += [label.strip() for label in self.prose.labels[int(k)].split(",")]
+        for piece in _PIECES.finditer(text) if "$" in text else ():
+            if piece.lastgroup == "group":
+                self.group(piece)
+            elif piece.start() >= self.read_until:
+                self.turn(Role[str(piece.lastgroup)])
+        if _UNSURE.search(text):
+            sentence.facts = [(role, self.unsure(role, fact)) for role, fact in sentence.facts]
+        self.quantify()
+        return sentence
+
+    def turn(self, role: Role) -> None:
+        is_weak = role in (Role.REASON, Role.FOR) and self.role is Role.AIM
+        if not is_weak and not (role is Role.REASON and self.role is Role.DEFINE):  # "defined by"
+            self.role = role
+
+    def unsure(self, role: Role, fact: Fact) -> Fact:
+        """Words such as "with probability" leave alone what the sentence first supposes."""
+        doubt = _UNSURE.search(self.text)
+        is_about_claim = doubt and doubt[0] in ("probability", "w.h.p", "event")
+        if is_about_claim and role in (*SUPPOSING, Role.ALL, Role.FOR, Role.IF):
+            return fact
+        return fact.at_most(Grade.POSSIBLE, 2)
+
+    def quantify(self) -> None:
+        """What is supposed or defined "for all t" is so at each t that the sentence allows."""
+        facts = self.sentence.facts
+        ranges = [fact for role, fact in facts if role in (Role.ALL, Role.FOR)]
+        for k, (role, fact) in enumerate(facts):
+            own = [r for r in ranges if not r.subjects.isdisjoint(fact.symbols - fact.subjects)]
+            if own and role not in (Role.ALL, Role.FOR):
+                general = fact.general.union(*(r.subjects for r in own if r.quantifies))
+                guards = tuple(r for r in ranges if not r.symbols.isdisjoint(fact.symbols))
+                facts[k] = role, replace(fact, general=general, guards=guards)
+
+    def nodes(self, mark: str) -> Nodes:
+        if mark[0] == "$":
+            tokens = self.prose.formulas[int(mark[1:-1])]
+        else:
+            tokens = tokens_of({"zero": "0", "one": "1"}.get(mark, mark), "", 1)
+        try:
+            nodes = nest(tokens)
+        except (Unread, RecursionError):
+            return ()
+        while nodes and (nodes[-1].is_sign(",", ".", ";") or not solid(nodes[-1:])):
+            nodes = nodes[:-1]
+        return nodes
+
+    def group(self, piece: re.Match[str]) -> None:
+        marks = re.findall(r"\$\d+\$", piece[0])
+        formulas = [nodes for nodes in map(self.nodes, marks) if nodes]
+        for nodes in formulas:
+            if any(part.kind == "relation" for part in nodes):
+                self.relations(nodes)
+        if piece.start() < self.read_until or self.text[piece.end() :].startswith("-"):
+            return
+        subjects = [subject for nodes in formulas if (subject := subject_of(nodes))]
+        if not subjects:
+            return
+        if self.role in (Role.LET, Role.ALL) and not self.is_object(piece.start()):
+            for subject in subjects:
+                self.add(replace(self.about(subject, tex(subject)), quality="true"))
+        before = _BEFORE.search(
+            self.text[max(self.read_until, piece.start() - 100) : piece.start()]
+        )
+        phrase = _STARTS_PHRASE.sub("", " " + before[0], count=1).strip() if before else ""
+        if qualities.NOUNS.search(phrase):
+            self.described(subjects, phrase, is_named_so=True)
+        if verb := _IS.match(self.text, piece.end()):
+            end = _PHRASE_END.search(self.text, verb.end())
+            self.read_until = end.start() if end else len(self.text)
+            is_plural = not re.match(r",? ?(is|has|an?|be an?)\b", self.text[piece.end() :])
+            if not self.is_object(piece.start()):
+                phrase = self.text[verb.end() : self.read_until]
+                self.described(subjects if is_plural else subjects[-1:], phrase)
+        elif self.role in (Role.LET, Role.ASSUME) and not self.is_object(piece.start()):
+            phrase = re.split(r"[;:]|, (?:and )?(?:let|then)\b", self.text[piece.end() :])[0]
+            if _DOES.match(phrase):
+                said = self.about(subjects[-1], f"{tex(subjects[-1])} {self.spelled(phrase)}")
+                self.add(
+                    replace(
+                        said, is_vague=not qualities.Description(None, [], phrase, True).restricts
+                    )
+                )
+
+    def is_object(self, at: int) -> bool:
+        """As the f of "the gradient of f is bounded"."""
+        return bool(re.search(r"\b(of|on|over|in|to|at|from|between|than) $", self.text[:at][-12:]))
+
+    def about(self, subject: Nodes, text: str) -> Fact:
+        keys = frozenset(map(key, listed_symbols(subject)))
+        return Fact(subject[0].token, text, (), Grade.GIVEN, keys, keys)
+
+    def add(self, fact: Fact) -> None:
+        role = self.role
+        is_fixed = any(part.text == "eq" for part in fact.nodes) and r"\dots" not in fact.text
+        quantifies = role is Role.ALL or (role is Role.FOR and not is_fixed)
+        self.sentence.facts.append((role, replace(fact, quantifies=quantifies)))
+
+    def relations(self, nodes: Nodes) -> None:
+        self.sentence.kinds |= kinds_in(nodes)
+        whole, outer = [nodes], self.role
+        conditions: list[Nodes] = []
+        is_plain = any(part.is_sign(":") for part in nodes) or len(sides_of(nodes)) < 3
+        if not is_plain or any(part.kind in ("logic", "text") for part in nodes):
+            with suppress(Unread, RecursionError):
+                layout = lay_out(nodes)
+                if layout.hedges or any(s.link or s.any_fault for s in layout.statements):
+                    return self.add(replace(stating(nodes, tex(nodes), nodes[0].token), nodes=()))
+                parts = [(s.role, solid(s.nodes)) for s in layout.statements if s.nodes]
+                is_quantified = any(part.text == "forall" for part in nodes)
+                whole = [part for role, part in parts if role == "claim" or not is_quantified]
+                conditions = [part for role, part in parts if role != "claim" and is_quantified]
+        for part in whole:
+            for fact in self.relation(part):
+                self.add(fact)
+        self.role = Role.ALL
+        for part in conditions:
+            for fact in self.relation(part) or [replace(self.about(part, ""), quality="true")]:
+                self.add(fact)
+        self.role = outer
+
+    def relation(self, nodes: Nodes) -> list[Fact]:
+        signs = [part for part in nodes if part.kind == "relation"]
+        if not signs:
+            return []
+        self.sentence.kinds |= kinds_in(nodes)
+        sides, place = sides_of(nodes), signs[0].token
+        if signs[0].text == "defined" and len(signs) == 1:
+            sides.reverse()
+        is_marked = signs[0].text in ("defines", "defined")
+        is_set = self.role in (*SUPPOSING, Role.CHOOSE, Role.NONE, Role.FOR, Role.REASON)
+        is_listed = len(sides) > 1 and any(part.is_sign(",") for part in sides[1])
+        if (
+            (is_marked or (signs[0].text == "eq" and is_set))
+            and is_named(sides[0])
+            and not is_listed
+        ):
+            equation = (*sides[0], replace(signs[0], text="eq"), *sides[1])
+            is_rule = is_marked or (self.role is not Role.ASSUME and "such that" not in self.text)
+            definition = defining(stating(equation, tex(equation), place), is_rule)
+            if is_marked and self.role in (Role.NONE, Role.CLAIM, Role.REASON):
+                self.role = Role.DEFINE
+            if len(signs) == 1 or signs[1].text == "in":
+                rest = (*sides[0], signs[1], *sides[2]) if signs[1:] else ()
+                self.sentence.kinds |= kinds_in(rest)
+                return [definition]
+            rest = nodes[nodes.index(signs[0]) + 1 :]
+            return [
+                definition,
+                *(f.at_most(Grade.CLAIMED) for f in facts_in(rest, tex(rest), place)),
+            ]
+        return facts_in(nodes, tex(nodes), place)
+
+    def described(self, subjects: list[Nodes], phrase: str, is_named_so: bool = False) -> None:
+        description = qualities.describe(phrase)
+        comma = Node("sign", ",", subjects[0][0].token)
+        subject = sum(((comma, *more) for more in subjects[1:]), subjects[0])
+        self.sentence.kinds |= _of_kind(listed_symbols(subject), description.kind)
+        for quality in description.qualities:
+            parameters = tuple(map(self.nodes, quality.parameters))
+            fact = self.about(subject, f"{tex(subject)}: {self.spelled(quality.words)}")
+            if quality.formula == "in" and parameters[0]:
+                sign = Node("relation", "in", comma.token, spelling=r"\in")
+                nodes = (*subject, sign, *parameters[0])
+                self.sentence.kinds |= kinds_in(nodes)
+                for part in facts_in(nodes, tex(nodes), comma.token):
+                    self.add(part)
+            elif all(parameters):
+                bounds = tuple(subject_of(nodes) or nodes for nodes in parameters)
+                bounds = tuple(
+                    b if len(sides_of(p)) > 1 else p
+                    for b, p in zip(bounds, parameters, strict=True)
+                )
+                fact = replace(
+                    fact, nodes=subject, quality=quality.formula, parameters=bounds,
+                    symbols=symbols_in(sum(bounds, subject)),
+                )  # fmt: skip
+                is_local = description.is_partial and description.kind == Kind.FUNCTION
+                self.add(
+                    fact.at_most(Grade.CLAIMED) if is_local and self.is_limited(phrase) else fact
+                )
+        if description.rest and (description.restricts or not is_named_so):
+            fact = self.about(subject, f"{tex(subject)}: {self.spelled(phrase)}")
+            self.add(replace(fact, is_vague=not description.restricts))
+
+    def is_limited(self, phrase: str) -> bool:
+        """Whether a function has its quality on some set, and not on all of R or R^d."""
+        domain = re.search(r"\b(?:on|over) (\$\d+\$)", phrase)
+        return not (domain and re.fullmatch(r"\\mathbb\{R\}(\^.*)?", tex(self.nodes(domain[1]))))
+
+    def spelled(self, words: str) -> str:
+        words = re.sub(r"\$\d+\$", lambda mark: tex(self.nodes(mark[0])), words)
+        return re.sub(r"@\d+@", "...", words).strip(" ,")

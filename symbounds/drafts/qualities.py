@@ -1,0 +1,130 @@
+"""What words say of a symbol: "a positive integer", "i.i.d.", "convex and L-smooth"."""
+
+import re
+from typing import NamedTuple
+
+from symbounds.drafts.symbols import Kind
+
+RANDOM, INDEPENDENT, ALIKE = "random", "independent", "same_law"  # no formulas in x alone
+_P = r"(\$\d+\$|-?\d+(?:\.\d+)?|zero|one)"  # a formula or a number
+_OF = r"(?: (?:with|of) (?:parameter|constant|modulus))"
+# The first that matches a word takes it. ``a`` and ``b`` stand for its groups.
+_WORDS: list[tuple[str, Kind | None, str]] = [
+    (rf"{_P}[- ]*lipschitz(?: continuous)? gradients?", Kind.FUNCTION, "smooth(x, a)"),
+    (rf"{_P}[- ]*strongly[- ]convex", Kind.FUNCTION, "strongly_convex(x, a)"),
+    (rf"strongly[- ]convex{_OF} {_P}", Kind.FUNCTION, "strongly_convex(x, a)"),
+    (rf"{_P}[- ]*(?:lipschitz[- ])?smooth", Kind.FUNCTION, "smooth(x, a)"),
+    (rf"{_P}[- ]*lipschitz(?: continuous)?", Kind.FUNCTION, "lipschitz(x, a)"),
+    (rf"lipschitz(?: continuous)?{_OF} {_P}", Kind.FUNCTION, "lipschitz(x, a)"),
+    (r"convex(?![ ,\w]*\b(?:sets?|subsets?|domain|body|hull|cone|combination))", Kind.FUNCTION,
+     "convex(x)"),
+    (r"(?:twice )?(?:continuously )?differentiable|continuous|functions?|mappings?",
+     Kind.FUNCTION, ""),
+    (r"symmetric(?= matri)", Kind.MATRIX, "symmetric(x)"),
+    (r"(?:square )?matri(?:x|ces)", Kind.MATRIX, ""),
+    (r"unit vectors?", Kind.VECTOR, "norm(x) == 1"),
+    (r"(?:column )?vectors?", Kind.VECTOR, ""),
+    (r"i\. ?i\. ?d\.?|iid|independent(?:,| and)? identically distributed", None,
+     f"{RANDOM}; {INDEPENDENT}; {ALIKE}"),
+    (r"(?<!pairwise )(?<!linearly )(?<!conditionally )(?:mutually )?independent(?! of| cop)", None,
+     f"{RANDOM}; {INDEPENDENT}"),
+    (r"identically distributed", None, f"{RANDOM}; {ALIKE}"),
+    (r"rademacher(?! complex| aver)", Kind.NUMBER, f"{RANDOM}; x**2 == 1; E[x] == 0"),
+    (rf"sub-?gaussian(?: random variables?)? with variance proxy {_P}", Kind.NUMBER,
+     f"{RANDOM}; subgaussian(x - E[x], a)"),
+    (r"(?:zero|0)[- ]mean|mean[- ](?:zero|0)|cent(?:e?red)", None, f"{RANDOM}; E[x] == 0"),
+    (rf"(?:finite )?(?:mean|expectation|expected value) {_P}", None, f"{RANDOM}; E[x] == a"),
+    (rf"(?:finite )?variance {_P}", Kind.NUMBER, f"{RANDOM}; Var[x] == a"),
+    (r"unit variance", Kind.NUMBER, f"{RANDOM}; Var[x] == 1"),
+    (r"finite (?:mean|expectation|variance)(?: and variance)?|integrable", None, RANDOM),
+    (r"random(?: variables?)?|r\.v\.s?", None, RANDOM),
+    (rf"strictly between {_P} and {_P}", Kind.NUMBER, "a < x < b"),
+    (rf"between {_P} and {_P}", Kind.NUMBER, "a <= x <= b"),
+    (rf"(?:at least|no (?:less|smaller) than|greater than or equal to) {_P}", Kind.NUMBER,
+     "x >= a"),
+    (rf"(?:at most|no (?:more|greater|larger) than|less than or equal to) {_P}", Kind.NUMBER,
+     "x <= a"),
+    (rf"(?:greater|larger|bigger) than {_P}", Kind.NUMBER, "x > a"),
+    (rf"(?:less|smaller) than {_P}", Kind.NUMBER, "x < a"),
+    (r"(?:taking )?(?:values )?in the natural numbers|natural numbers?", Kind.NUMBER,
+     "integer(x); x >= 0"),
+    (r"(?:(?:taking |takes? )?values |bounded |supported |lying )?in (?:the interval )?(\$\d+\$)",
+     None, "in"),
+    (r"non-?negative", None, "x >= 0"),
+    (r"non-?positive", None, "x <= 0"),
+    (r"non-?zero", None, "x != 0"),
+    (r"(?:strictly )?positive(?![- ](?:semi|def))", None, "x > 0"),
+    (r"(?:strictly )?negative(?![- ](?:semi|def|log))", None, "x < 0"),
+    (r"even(?= integer| number|$)", Kind.NUMBER, "integer(x); integer(x/2)"),
+    (r"odd(?= integer| number|$)", Kind.NUMBER, "integer(x); integer((x + 1)/2)"),
+    (r"integers?(?:-valued)?|whole numbers?", Kind.NUMBER, "integer(x)"),
+    (r"real-valued", None, ""),
+    (r"reals?(?: numbers?)?|scalars?|numbers?", Kind.NUMBER, ""),
+]  # fmt: skip
+_PATTERNS = [(re.compile(rf"(?<![-\w])(?:{p})(?![-\w])"), kind, says) for p, kind, says in _WORDS]
+_EMPTY = re.compile(
+    r"\b(an?|the|any|some|all|every|each|two|three|and|with|arbitrary|fixed|given|also|both|be"
+    r"|constants?|parameters?|sequences?|points?|almost|surely|its|has|have|having|of)\b|\$\d+\$"
+)
+_ABOUT_ANOTHER = re.compile(
+    r"(?<!sequence )(?<!collection )(?<!family )\b(of|for|on|over|from|that|which|whose|under|to"
+    r"(?<!equal to)|at(?! least| most)|by|as|when|if|given|conditioned|conditional(?:ly)?)\b"
+)
+_DENIED = re.compile(r"\b(not|or(?! equal)|neither|nor|never|possibly|necessarily|except)\b")
+# Words that restrict a symbol, and for which we have no formula.
+_RESTRICTS = re.compile(
+    r"convex|concave|smooth|lipschitz|monoton|creasing|gaussian|normal|exponential|bernoulli|unit"
+    r"|uniform|binomial|poisson|geometric|laplac|martingale|definite|orthog|orthonorm|symmetri"
+    r"|optim|minimi[sz]|maximi[sz]|minimum|maximum|largest|smallest|solution|eigen|project|bound"
+    r"|independen|cop(y|ies)|measurable|adapted|distribut|densit|probabilit|simplex|stationary"
+    r"|gradient|linear|even|odd|sorted|ordered|positive|negative|rademacher|inverse|conjugate"
+    r"|least|most|first|last|root|multiple|power|prime|invertible|psd|\bnorm\b"
+)
+NOUNS = re.compile(
+    r"\b(integers?|numbers?|reals?|scalars?|constants?|variables?|vectors?|matri(x|ces)|functions?"
+    r"|parameters?|sequence|positive|negative|nonnegative|convex|even|odd|independent|i\.i\.d\.?)$"
+)
+
+
+class Quality(NamedTuple):
+    formula: str
+    parameters: tuple[str, ...]
+    words: str
+
+
+class Description(NamedTuple):
+    kind: Kind | None
+    qualities: list[Quality]
+    rest: str  # the words that were not read
+    is_partial: bool  # it is said of the symbol on some set, or under some condition
+
+    @property
+    def restricts(self) -> bool:
+        return bool(_RESTRICTS.search(self.rest))
+
+
+def describe(phrase: str) -> Description:
+    """Only the head of the phrase is read: "the size of a convex set" is not convex."""
+    if _DENIED.search(phrase):
+        return Description(None, [], phrase, True)
+    protected = re.sub(r"of (?=parameter|constant)", "with ", phrase)
+    cut = _ABOUT_ANOTHER.search(protected)
+    head, tail = (protected[: cut.start()], protected[cut.start() :]) if cut else (protected, "")
+    if re.search(r"\b(number|size|function|expectation|mean|variance) $", head) and "the" in head:
+        return Description(None, [], phrase, True)
+    kinds, qualities = [], []
+    head = head.strip()
+    for pattern, kind, says in _PATTERNS:
+        if found := pattern.search(head):
+            head = f"{head[: found.start()]} {head[found.end() :]}".strip()
+            kinds += [kind] if kind else []
+            qualities += [Quality(f, found.groups(), found[0]) for f in says.split("; ") if f]
+    kind = next((k for k in (Kind.FUNCTION, Kind.MATRIX, Kind.VECTOR) if k in kinds), None)
+    if RANDOM in (quality.formula for quality in qualities) and "function" not in phrase:
+        kind = None if kind == Kind.FUNCTION else kind  # a continuous random variable
+    is_everywhere = re.fullmatch(r"(on|over) (\$\d+\$|the real line)\W*", tail)
+    rest = re.sub(r"\W+", " ", _EMPTY.sub(" ", head + " " + ("" if is_everywhere else tail)))
+    if kind is None and kinds and Kind.FUNCTION not in kinds:
+        kind = Kind.NUMBER
+    is_conditional = re.match(r"given|condition|when|if|under", tail)
+    return Description(kind, [] if is_conditional else qualities, rest.strip(), bool(tail))

@@ -1,0 +1,49 @@
+"""All that a worker is told of one step."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from symbounds.drafts.facts import Grade
+from symbounds.kernel.terms import Term
+
+
+class Premise(NamedTuple):
+    """A fact of the text as a formula. It holds where its guards do."""
+
+    source: int  # its place among the step's facts
+    term: Term
+    grade: Grade
+    guards: tuple[Term, ...] = ()
+    general: frozenset[str] = frozenset()  # names that may be given any value
+    indices: frozenset[str] = frozenset()  # names that may be summed over
+    domains: tuple[tuple[str, str], ...] = ()  # general names, each with the set that it is in
+    defines: bool = False
+    is_earlier: bool = False  # a display or a lemma
+    is_near: bool = False  # it is referred to, or stands just before the step
+
+
+@dataclass(frozen=True)
+class Question:
+    readings: tuple[Term, ...]
+    doubt: str  # between the readings
+    givens: tuple[Term, ...]  # the display's own conditions
+    assumed: tuple[Term, ...]  # by comments
+    kinds: tuple[tuple[Term, frozenset[str]], ...]  # likewise
+    premises: tuple[Premise, ...]
+    random: frozenset[str]  # the names that the text calls so
+    introduced: frozenset[str]  # those that it brings in as arbitrary, or gives a range
+    unbounded: frozenset[str]  # those that it says are any real number
+    members: frozenset[tuple[str, str]]  # names, each with a set that the text puts it in
+    hedges: tuple[str, ...]  # why a failure may be no error
+    doubts: tuple[str, ...]  # conditions of the text that were not read
+    descriptions: tuple[str, ...]  # other things said of its symbols, which need be no conditions
+    opaque: tuple[tuple[str, frozenset[str]], ...]  # with the letters in each
+    notes: tuple[tuple[str, Term], ...]  # what is true of an opaque term by its kind
+    finite: tuple[tuple[Term, str], ...]  # the ranges that we take as finite
+    spellings: tuple[tuple[str, str], ...]
+    averaged: frozenset[str]  # the letters in the subscript of its E and P
+    remarks: tuple[str, ...]  # what its reading takes for granted
+    has_root: bool
+    may_define: bool
+    is_link: bool  # of a chain of several
+    follows: bool  # the text draws it from an earlier display

@@ -1,0 +1,202 @@
+"""Which facts stand: how long each lasts, and what a new one ends."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from symbounds.drafts.facts import Fact, Grade, left_side
+from symbounds.drafts.prose import SUPPOSING, Role, Sentence
+from symbounds.syntax.latex.read.nodes import tex
+
+MAX_FACTS = 120
+Facts = tuple[Fact, ...]
+_ENDS_CASES = re.compile(
+    r"\b(otherwise|in general|more generally|general case"
+    r"|(both|all|either|two) cases?|conversely)\b"
+)
+_ADDS = re.compile(r"\b(also|further(more)?|in addition|additionally|moreover)\b")
+
+
+def with_facts(facts: Facts, new: Iterable[Fact]) -> Facts:
+    """There is a limit, so that the cost of a step does not grow with the draft."""
+    new = list(new)
+    origins = {fact.origin for fact in new}
+    found = [*(fact for fact in facts if fact.origin not in origins), *new]
+    spare = [fact for fact in found if fact.steps and not fact.defines][: -MAX_FACTS // 4]
+    return tuple(fact for fact in found if fact not in spare)[-MAX_FACTS:]
+
+
+def freed(facts: Facts, symbols: frozenset[str], kept: Sequence[object] = ()) -> Facts:
+    """After "let x", what was said of another x is void. ``kept`` are a theorem's hypotheses."""
+    found = []
+    for fact in facts:
+        touched = (symbols & fact.symbols) - fact.general
+        if not touched:
+            found.append(fact)
+        elif fact.origin in kept or (
+            fact.is_notation and (fact.general or not touched & fact.subjects)
+        ):
+            found.append(fact.at_most(Grade.CLAIMED))
+        elif fact.defines and not touched & fact.subjects:
+            found.append(fact.at_most(Grade.POSSIBLE, 3))
+    return tuple(found)
+
+
+def redefined(facts: Facts, definition: Fact) -> Facts:
+    """A new value ends the old one with all that was said of it; a first value ends its range."""
+    if not definition.nodes:
+        return tuple(fact for fact in facts if definition.subjects.isdisjoint(fact.symbols))
+    left = tex(left_side(definition.nodes))
+    same = [fact for fact in facts if fact.defines and fact.subjects == definition.subjects]
+    if any(fact.text == definition.text for fact in same):
+        return tuple(fact for fact in facts if fact.text != definition.text)
+    old = [
+        fact
+        for fact in same
+        if tex(left_side(fact.nodes)) == left or (fact.general and definition.general)
+    ]
+    if old:
+        return tuple(fact for fact in facts if definition.subjects.isdisjoint(fact.symbols))
+    is_bare = left.lstrip("\\").isalpha()
+    return tuple(fact for fact in facts if not (is_bare and fact.symbols == definition.subjects))
+
+
+def supposed(facts: Facts, new: Fact, kept: Sequence[object]) -> Facts:
+    """A new supposition may be another case of an old one on the same symbols."""
+    return tuple(
+        fact.at_most(Grade.POSSIBLE, 0)
+        if _is_rival(fact, new) and fact.origin not in kept
+        else fact
+        for fact in facts
+        if not fact.steps or not _is_rival(fact, new)
+    )
+
+
+def _is_rival(old: Fact, new: Fact) -> bool:
+    is_relation = bool(old.nodes and new.nodes) and not (old.quality or new.quality)
+    return is_relation and old.symbols == new.symbols and r"\mathbb" not in old.text
+
+
+def after_display(facts: Facts) -> Facts:
+    aged = (replace(f, life=f.life - 1) if f.life < MAX_FACTS else f for f in facts)
+    return tuple(fact for fact in aged if fact.life > 0)
+
+
+def ends_cases(sentence: Sentence) -> bool:
+    return bool(_ENDS_CASES.search(sentence.text))
+
+
+class Heard:
+    """The facts during a sentence, and after it."""
+
+    def __init__(
+        self, facts: Facts, sentence: Sentence, place: str, kept: Sequence[object]
+    ) -> None:
+        """``place`` is statement, assumption, proof or text."""
+        self.place, self.kept, self.sentence = place, kept, sentence
+        if ends_cases(sentence):
+            facts = tuple(f for f in facts if f.origin in kept or not _is_special(f))
+        if re.search(r"\bcase\b", sentence.text):
+            facts = tuple(fact for fact in facts if not fact.is_case or fact.origin in kept)
+        self.during = self.after = facts
+        self.own: list[Fact] = []  # those that bear on a display before it, too
+        self.lingering: list[Fact] = []
+        self.lasting: list[Fact] = []
+        self.concluded: list[Fact] = []
+        self.hidden_cases: list[Fact] = []
+        self.is_claiming = False
+        for role, fact in sentence.facts:
+            self.end(role, fact)
+            self.add(role, fact)
+        standing = {fact.origin: fact for fact in self.during if fact.life > 0}
+        self.hidden = [f for f in self.after if f.life > 0 and standing.get(f.origin) is not f]
+        self.during = with_facts(tuple(standing.values()), [*self.own, *self.concluded])
+
+    def ended(self, facts: Facts) -> Facts:
+        """The facts after the sentence: what it hid is back, and what was passing is gone."""
+        now = {fact.origin for fact in facts}
+        passing = {f.origin for f in (*self.own, *self.concluded)} - {
+            f.origin for f in self.lasting
+        }
+        rest = (fact for fact in facts if fact.origin not in passing)
+        lingering = [fact for fact in self.lingering if fact.origin in now]
+        return with_facts(tuple(rest), [*self.hidden, *self.hidden_cases, *lingering])
+
+    def end(self, role: Role, fact: Fact) -> None:
+        lasts = role in (*SUPPOSING, Role.CASE, Role.CHOOSE) or self.place == "statement"
+        is_new = fact.quality == "true" and role in (Role.LET, Role.ALL)
+
+        def ended(facts: Facts) -> Facts:
+            if fact.defines and role is not Role.REASON:
+                return redefined(facts, fact)
+            if is_new:
+                return freed(facts, fact.subjects, self.kept)
+            is_case = role in (Role.ASSUME, Role.CASE, Role.IF, Role.FOR, Role.LET)
+            if is_case and not _ADDS.search(self.sentence.text):
+                return supposed(facts, fact, self.kept)
+            return facts
+
+        self.during = ended(self.during)
+        self.after = ended(self.after) if lasts else self.after
+
+    def add(self, role: Role, fact: Fact) -> None:
+        in_statement = self.place in ("statement", "assumption")
+        self.is_claiming |= role is Role.CLAIM
+        role = (
+            Role.ASSUME if self.place == "assumption" and role in (Role.CLAIM, Role.NONE) else role
+        )
+        if role is Role.AIM or (in_statement and role in (Role.CLAIM, Role.REASON)):
+            return
+        if role in (Role.REASON, Role.CLAIM, Role.NONE):
+            return self.asserted(role, fact)
+        self.own.append(fact)
+        if role in SUPPOSING or role is Role.SOME:
+            self.lasting.append(fact)
+        elif role is Role.CASE:
+            self.lingering.append(replace(fact, is_case=True).at_most(Grade.CLAIMED, 6))
+        elif in_statement and not self.is_claiming and (role is not Role.FOR or fact.quantifies):
+            is_part = role is Role.IF and any(old.is_case for old in self.after)
+            self.lingering.append(replace(fact, is_case=role is Role.IF))
+            if is_part:  # of a theorem in several parts: no proof of it can suppose them all
+                self.hidden_cases = [f.at_most(Grade.POSSIBLE) for f in self.after if f.is_case]
+                self.lingering[-1] = self.lingering[-1].at_most(Grade.POSSIBLE)
+        elif fact.quantifies and self.place != "text":
+            self.lingering.append(fact.at_most(Grade.GIVEN if in_statement else Grade.CLAIMED))
+        elif role is Role.CHOOSE and re.search("setting|letting", self.sentence.text):
+            self.lingering.append(fact.at_most(Grade.CLAIMED, 4))
+        else:
+            self.lingering.append(fact.at_most(Grade.POSSIBLE, 3 if role is Role.CHOOSE else 1))
+
+    def asserted(self, role: Role, fact: Fact) -> None:
+        """A relation in passing. It may hold only under an "if", or be a theorem's claim."""
+        if self.place == "statement" and (fact.quality or fact.defines or not fact.nodes):
+            self.own.append(fact)
+            self.lasting.append(fact)
+            return
+        is_range = bool(fact.subjects) and (fact.symbols == fact.subjects or bool(fact.quality))
+        is_safe = role is not Role.NONE or fact.defines or is_range
+        if self.place == "statement":
+            is_safe = is_range and any(r in SUPPOSING for r, _ in self.sentence.facts)
+        fact = fact.at_most(Grade.CLAIMED if is_safe else Grade.POSSIBLE)
+        if role is Role.CLAIM:
+            fact = replace(fact, steps=(None,))
+            self.concluded.append(fact)
+        else:
+            self.own.append(fact)
+        is_conditional = any(
+            r in (Role.IF, Role.CHOOSE) or (r is Role.FOR and not f.quantifies)
+            for r, f in self.sentence.facts
+        )
+        is_value = fact.defines and len(fact.symbols) == 1  # as in "at x = 0"
+        if is_conditional or is_value:
+            fact = fact.at_most(Grade.POSSIBLE, 1)
+            self.own = [fact if f.origin is fact.origin else f for f in self.own]
+        self.lingering.append(fact.at_most(fact.grade, 6 if fact.nodes and not is_range else 12))
+
+
+def _is_special(fact: Fact) -> bool:
+    """Whether it is a case, or a passing choice of a value."""
+    is_value = fact.defines and len(fact.symbols) == 1
+    return fact.life < MAX_FACTS or is_value or (not fact.defines and bool(fact.nodes) and (
+        not fact.quality and not fact.steps
+    ))  # fmt: skip

@@ -1,0 +1,92 @@
+"""Whether a failure is worth an author's time.
+
+Most steps of a paper fail for some values, since they rest on things that we have not read. A
+failure is a finding only if nothing unread stands near, and the step seems to need nothing more.
+"""
+
+from symbounds.budget import Budget
+from symbounds.drafts.facts import Grade
+from symbounds.drafts.grounds import Ground
+from symbounds.drafts.instances import atoms
+from symbounds.drafts.problems import Case
+from symbounds.kernel.binding import called_names
+from symbounds.kernel.terms import RELATIONS, Term, negate
+from symbounds.search.refute.trials import try_out
+from symbounds.syntax.inputs.counts import counting_names
+from symbounds.syntax.latex.read.context import is_opaque
+
+_NEVER = 20  # instances on which the opposite must hold
+
+
+def excuses(case: Case) -> list[str]:
+    """What the draft says that no witness has been held to."""
+    question = case.question
+    found = [*case.hedges, *(f"{doubt}, which was not read" for doubt in question.doubts)]
+    return found + [f"the draft says more of {name} than was used" for name in case.loose]
+
+
+def never_holds(case: Case, guesses: list[Ground], budget: Budget) -> bool:
+    """Then no further condition could make it true, whatever its symbols mean."""
+    if case.claim.op not in ("le", "lt", "ge", "gt") or case.question.hedges or not case.claim.free:
+        return False
+    given = [g for g in case.grounds if g.grade == Grade.GIVEN and g.term.is_real]
+    if not _is_balanced(case) and not case.claim.names <= {
+        *case.ranged,
+        *case.opaque,
+        *case.random,
+        *counting_names(case.claim),
+    }:
+        return False
+    trials = try_out(case.under([*given, *case.tacit], negate(case.claim)), budget)
+    return trials.failure is None and trials.passed >= _NEVER
+
+
+def _unknowns(claim: Term) -> set[str]:
+    """The functions and opaque terms, of which the draft may know anything."""
+    return {leaf.value for leaf in called_names(claim)} | set(filter(is_opaque, claim.names))
+
+
+def _is_balanced(case: Case) -> bool:
+    """Whether both sides have the same symbols, as they do where terms are only rearranged."""
+    left, right = case.claim.args
+    summed = {leaf.value for part in case.claim.walk() for leaf in part.bound}
+    spare = summed | set(counting_names(case.claim))
+    return bool(left.names) and left.names - spare == right.names - spare
+
+
+def is_self_contained(case: Case, written: Case) -> bool:
+    """Whether the step seems to follow from what we have read, or from nothing."""
+    claim, question = case.claim, case.question
+    if claim.op not in RELATIONS or question.may_define:
+        return False
+    if not claim.free:
+        return True
+    left, right = claim.args
+    unknown = _unknowns(claim)
+    if claim.op == "eq" and left.op == right.op == "call" and left.args[0] is right.args[0]:
+        unknown -= left.args[0].names  # the arguments are meant to be equal
+    described = {n for g in case.grounds if g.term.op == "fact" for n in g.term.args[0].names}
+    is_known = unknown <= described
+    is_same = all(
+        {a for a in atoms(left) if name in a.names} == {a for a in atoms(right) if name in a.names}
+        for name in unknown - described
+    )
+    is_introduced = all(
+        case.stem(name) in question.introduced for name in claim.names - set(counting_names(claim))
+    )
+    if is_introduced and is_known and not question.descriptions:
+        return True
+    is_worked = question.is_link or min(left.size, right.size) > 5
+    is_balanced = _is_balanced(case) or _is_balanced(written)
+    if claim.op == "eq" and case.needed.sources:  # what the definitions bring in may cancel
+        is_balanced |= bool(right.names) and (left.names ^ right.names).isdisjoint(written.names)
+    return is_balanced and is_same and is_worked and (claim.op == "eq" or not question.descriptions)
+
+
+def is_worth_mending(case: Case) -> bool:
+    """Sides with different unknown functions need a fact about them, and no edit of ours."""
+    left, right = case.claim.args
+    unknown = {name for name in _unknowns(case.claim) if not name.startswith('"|')}  # sizes cancel
+    return (left.names & unknown == right.names & unknown and not case.question.descriptions) or (
+        _is_balanced(case)
+    )

@@ -1,0 +1,153 @@
+"""The table of symbols: which letters are numbers, vectors, matrices, functions or random.
+
+A key is a letter, with _ after it where it has a subscript. What the formulas show of a letter
+holds for their section, and for the whole draft if it is a function or a matrix; what the text
+declares holds until it declares something else.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from enum import StrEnum
+
+from symbounds.drafts.scan import Display, Event, Mark, Prose
+from symbounds.syntax.latex.read.context import Setting
+from symbounds.syntax.latex.read.source import Token, spelled
+
+_CONSTANT = re.compile(r"^(e|\\pi )(?:\\in (?:\\left )?[(\[]|:?=(?!\d|\\lim |\\exp |\\sum ))")
+_AS_CONSTANT = {
+    "pi": re.compile(r"(?:\\sqrt \{\d?|(?<![_^])[2-9])\\pi (?![_(^])"),
+    "e": re.compile(r"e\^\{-"),
+}
+_SPECIAL = {
+    "psi": re.compile(r"digamma", re.I),
+    "Psi": re.compile(r"digamma", re.I),
+    "Phi": re.compile(
+        r"(normal|gaussian) (cumulative|c\.?d\.?f|distribution function)"
+        r"|(c\.?d\.?f\.?|distribution function) of (the|a) (standard )?(normal|gaussian)",
+        re.I,
+    ),
+}
+_BINARY = re.compile(r"\bbase[-~ ]+(?:2\b|two\b|\$(\d+)\$)|binary logarithm", re.I)
+_OTHER_NORMS = re.compile(r"\b(dual|arbitrary|any|general|some|a) norm\b|Banach|normed", re.I)
+_LETTER = r"(\\[A-Za-z]+ |[A-Za-z])"
+_OWN = r"(?<![_^])(?<![_^]\{)"  # not in the script of another letter
+_VECTOR = re.compile(
+    rf"(?<![A-Za-z_^]\{{){_LETTER}(?:\^\{{?\\(?:top|intercal) |\\(?:succ|prec)(?:eq)? )"
+    rf"|(?:\\\| |\\lVert ){_LETTER}(?:\\\| |\\rVert )"
+    rf"|(?:\\det |\{{[tT]r\}})(?:\\left )?\({_LETTER}(?:\\right )?\)"
+)
+_IN_SPACE = re.compile(
+    rf"(?<![A-Za-z_^]\{{){_OWN}((?:{_LETTER},){{0,9}}{_LETTER})\\in \{{?\\mathbb \{{?[RS]\}}*\^"
+)
+_ENTRY = rf"{_LETTER}_(?:\w|\{{[^{{}}]{{1,20}}\}})"
+_VECTOR_ENTRY = re.compile(
+    rf"{_ENTRY}(?=\^\{{?\\top |(?:,{_ENTRY}){{0,9}}\\in \{{?\\mathbb \{{?R\}}*\^)"
+    rf"|\\\| ?{_ENTRY}\\\|"
+)
+_ARGUMENT = rf"(?:\\left )?\({_LETTER}(?:\\right )?[),]"
+_APPLIED = re.compile(rf"{_OWN}{_LETTER}\}}?{_ARGUMENT}")
+_APPLIED_ENTRY = re.compile(rf"{_LETTER}\}}?_(?:\w|\\[A-Za-z]+ |\{{[^{{}}]{{1,20}}\}}){_ARGUMENT}")
+_SET = re.compile(
+    r"\\(?:in|subset|subseteq) ([A-Z])(?![_^(])|(?<![\\\w{])([A-Z])(?:\\subset|=\\\{)"
+)
+_ITERATE = re.compile(
+    rf"{_OWN}{_LETTER}\^(?:0|\{{0\}})|^&?{_LETTER}\^\{{[kt]\+1\}}&?=\2\^\{{?[kt]\}}?[-+]"
+)
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    VECTOR = "vector"
+    MATRIX = "matrix"
+    FUNCTION = "function"
+
+
+def settings(events: Sequence[Event]) -> list[Setting]:
+    """What the formulas show, for the text before the first section and for each section."""
+    sections: list[set[str]] = [set()]
+    has_other_norms, has_binary_logs, special = [False], False, set[str]()
+    for event in events:
+        if isinstance(event, Mark) and event.kind == "section":
+            sections.append(set())
+            has_other_norms.append(False)
+        elif isinstance(event, Display):
+            sections[-1].add(_text(event.tokens))
+        elif isinstance(event, Prose):
+            sections[-1].update(map(_text, event.formulas))
+            words = " ".join("".join(event.pieces).split())
+            for clause in re.split(r"\. ", words):
+                named = [spelled(event.formulas[int(k)]) for k in re.findall(r"\$(\d+)\$", clause)]
+                special |= {
+                    name for name, use in _SPECIAL.items()
+                    if any(text.startswith("\\" + name) for text in named) and use.search(clause)
+                }  # fmt: skip
+            has_other_norms[-1] |= bool(_OTHER_NORMS.search(words))
+            has_binary_logs |= any(
+                not found[1] or spelled(event.formulas[int(found[1])]) == "2"
+                for found in _BINARY.finditer(words)
+            )
+    formulas = set().union(*sections)
+    applied = _letters(_APPLIED_ENTRY, formulas, 1)
+    whole = Setting(
+        opaque=True,
+        functions=_letters(_APPLIED, formulas, 1) | {letter + "_" for letter in applied},
+        sets=_letters(_SET, formulas, 2),
+        binary_logs=has_binary_logs,
+        special=frozenset(special),
+    )
+    variables = _letters(_CONSTANT, formulas, 1)
+    capitals = frozenset(letter for letter in _vectors(formulas) if letter[0].isupper())
+    return [
+        replace(
+            whole,
+            vectors=_vectors(own) | capitals,
+            iterates=_letters(_ITERATE, own, 2),
+            variables=_letters(_CONSTANT, own, 1) | (variables - _constants(own)),
+            euclidean=False if is_other else None,
+        )
+        for own, is_other in zip(sections, has_other_norms, strict=True)
+    ]
+
+
+def declared(setting: Setting, kinds: Mapping[str, Kind]) -> Setting:
+    """The setting, corrected by what the text declares."""
+    numbers, vectors, matrices, functions = (
+        frozenset(key for key in kinds if kinds[key] == kind) for kind in Kind
+    )
+    factors = {key for key in numbers if key[-1] != "_"} - {*setting.functions, *setting.iterates}
+    return replace(
+        setting,
+        numbers=factors.union(setting.numbers),
+        scalars=numbers,
+        vectors=vectors.union(setting.vectors) - numbers - matrices - functions,
+        matrices=matrices,
+        functions=functions.union(setting.functions) - vectors - matrices,
+    )
+
+
+def _constants(formulas: Collection[str]) -> set[str]:
+    """Of e and pi, those that stand as only the constants do."""
+    return {name for name, use in _AS_CONSTANT.items() if any(map(use.search, formulas))}
+
+
+def _text(tokens: Iterable[Token]) -> str:
+    return "".join(t.text + " " * (len(t.text) > 1) for t in tokens if t.text != " ")
+
+
+def _letters(pattern: re.Pattern[str], formulas: Iterable[str], groups: int) -> frozenset[str]:
+    return frozenset(
+        letter.strip("\\ ")
+        for formula in formulas
+        for found in pattern.finditer(formula)
+        for letter in found.groups()[:groups]
+        if letter
+    )
+
+
+def _vectors(formulas: Collection[str]) -> frozenset[str]:
+    """Letters that are somewhere transposed, put in a norm, or said to lie in R^d."""
+    lists = _letters(_IN_SPACE, formulas, 1)
+    members = {letter.strip("\\ ") for listed in lists for letter in listed.split(",")}
+    entries = {letter + "_" for letter in _letters(_VECTOR_ENTRY, formulas, 3)}
+    return _letters(_VECTOR, formulas, 3) | members | entries
