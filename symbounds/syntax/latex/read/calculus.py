@@ -137,7 +137,8 @@ def derivative(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         is_number = operators.is_number(reader, top[0])
         if not is_usual and (not reader.setting.opaque or is_number):
             return None
-        is_certain = is_usual and reader.setting.opaque and len(top) == 1 and not is_number
+        is_variable = len(top) == 1 or bottom[1].spelling in operators.VARIED
+        is_certain = is_usual and reader.setting.opaque and is_variable and not is_number
         if not (
             is_certain or reader.choose(f"{tex(nodes[at : at + 1])} is a fraction or a derivative")
         ):

@@ -133,7 +133,7 @@ class Context:
         """What an O(.) or a \\lesssim hides. No two of them need hide the same."""
         known = self.findings.constants
         number = known.setdefault(id(place), (place, len(known) + 1))[1]
-        self.hedges.add(f"{sign} hides a constant")
+        self.hedges.add(f"{sign} hides a quantity that is not given")
         symbol = self.symbol(f"{sign} no. {number}")
         return called(symbol, list(self.bound.values())) if self.bound else symbol
 

@@ -33,6 +33,19 @@ def filled(op: str, terms: Sequence[Term]) -> list[Term]:
     return parts
 
 
+def without_end(terms: Sequence[Term]) -> list[Term] | None:
+    """The terms before a last + ..., as a series if three of them show its pattern."""
+    index = fresh("i", terms)
+    try:
+        body, first, last = _pattern(terms[-2], terms[-1], index) if terms[2:] else (index, {}, {})
+    except Unread:
+        return None
+    ahead = _run(first, -1, [_position(part, body, index) for part in reversed(terms[:-2])])
+    if not ahead or last != _shifted(first, 1):
+        return None
+    return [*terms[: -2 - ahead], node("series", body, index, _term(_shifted(first, -ahead)))]
+
+
 def listed(first: Term, last: Term) -> Term:
     r"""X_1, \dots, X_n as one sequence."""
     index = fresh("i", [first, last])

@@ -43,7 +43,7 @@ _FIXED = {
       for name in (*words.DISPLAYS, "document", "proof")),
 }  # fmt: skip
 # So are these by a class or a package, though an author may take their names.
-_FIXED_IN_PACKAGES = {*words.SILENT, *words.SIZES, *words.SILENT_WITH_ARGUMENT, *words.INPUTS}
+_FIXED_IN_PACKAGES = {*words.SILENT, *words.SIZES, *words.SILENT_WITH_ARGUMENTS, *words.INPUTS}
 _FIXED_IN_PACKAGES |= {f"{end} {name}" for end in ("begin", "end") for name in words.VERBATIM}
 
 

@@ -13,6 +13,7 @@ from symbounds.syntax.latex.read.grouping import grouped, is_sum
 from symbounds.syntax.latex.read.nodes import (
     Node,
     Nodes,
+    OutOfScope,
     Unread,
     by_commas,
     letters,
@@ -80,6 +81,8 @@ def spelled_out(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
 def function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     head = nodes[at]
     name = head.text
+    if name in words.OF_EVENTS:
+        raise OutOfScope("a set is not a number")
     if at + 1 == len(nodes):
         raise Unread(f"\\{name} has no argument")
     spelling = SPELLINGS["sqrt"] if name == "surd" else BY_LATEX_COMMAND.get(name)
@@ -199,7 +202,7 @@ def application(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         try:
             value = _in_draft(reader, head, bracket)
         except Unread:
-            value = reader.opaque((head, bracket.bare))
+            value = reader.opaque((head, bracket.bare), nonnegative=head.text == "KL")
         return reader.scripted(value, bracket), at + 2
     suffix, exponent = names.marks(head)
     if head.text in reader.bound or letters(head.sub or ()) & set(reader.bound):

@@ -35,6 +35,7 @@ from symbounds.syntax.spellings import Layout, by_latex_sign
 MAX_FACTORS = 500
 Factor = tuple[Term, int]  # with the position after it
 _LATTICE = by_latex_sign(Layout.SET)
+_REMAINDER = re.compile(r"\b(terms?|const\w*)\b")  # words for a quantity that may differ each time
 _ENCLOSED = by_latex_sign(Layout.FENCE)
 _PAIRS = {"()", "[]", r"\{\}", "{}", "||", r"\|\|", r"\lfloor\rfloor", r"\lceil\rceil"}
 _PAIRS |= {r"\langle\rangle"}
@@ -61,7 +62,14 @@ class Reader(Context):
         terms = [self.signed(term) for term in binders.summands(self, nodes)]
         if any(dots.DOTS in term.free and term not in (dots.DOTS, -dots.DOTS) for term in terms):
             raise Unread(dots.LEFT_OUT)
+        if len(terms) > 1 and terms[-1] is dots.DOTS:
+            terms = dots.without_end(terms[:-1]) or [*terms[:-1], self.left_out(nodes[-1])]
         return add_all(dots.filled("sum", terms))
+
+    def left_out(self, sign: Node) -> Term:
+        if not self.setting.opaque:
+            raise Unread(dots.LEFT_OUT)
+        return self.hidden_constant(tex([sign]), sign)
 
     def lattice(self, nodes: Nodes) -> Term:
         kinds = {_LATTICE[part.text] for part in nodes if part.is_sign(*_LATTICE)}
@@ -296,9 +304,13 @@ class Reader(Context):
             return self.raised(size, solid(part.sup or ()))
         if part.is_bracket(r"\langle"):
             return linear.inner_product(self, part)
+        if part.text == r"\text" and _REMAINDER.search(tex([part])) and self.setting.opaque:
+            return self.hidden_constant(tex([part]), part.inside)
         if part.kind == "command" and part.text not in _COMMANDS:
             return self.raised(self.opaque((replace(part, sup=None),)), solid(part.sup or ()))
         if self.setting.opaque and (tex(part.sub or ()) not in ("", "+") or _is_tuple(part)):
+            if tex(part.sup or ()) in linear.TRANSPOSES:
+                return marks.marked(marks.TRANSPOSE, self.opaque((replace(part, sup=None),)))
             return self.opaque((part,))
         term = self.expression(part.inside)
         if part.text == r"\frac":
@@ -341,7 +353,8 @@ def _is_tuple(part: Node) -> bool:
         sign.is_sign(",") and not (before.kind == after.kind == "digit")
         for before, sign, after in zip(inside, inside[1:], inside[2:], strict=False)
     )
-    return part.is_bracket("(") and (is_listed or is_marked)
+    is_round = part.is_bracket("(") or (part.is_bracket("[") and linear.is_transposed(part))
+    return is_round and (is_listed or is_marked)
 
 
 def _is_no_power(above: Node) -> bool:

@@ -5,10 +5,27 @@ that has no relation of its own marks the statement beside it, which is then not
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import replace
 
-from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, letters, solid, split, tex
+from symbounds.syntax.latex.read.nodes import (
+    SPACES,
+    Node,
+    Nodes,
+    solid,
+    split,
+    tex,
+)
 from symbounds.syntax.latex.read.probability import needs_argument
+from symbounds.syntax.latex.read.statements import (
+    LABEL,
+    Layout,
+    Statement,
+    account_for_loose_terms,
+    find_bare_conditions,
+    ungrouped,
+    with_connectives,
+    without_dots,
+)
 from symbounds.syntax.latex.read.vocabulary import TEXTS
 
 _CONDITION = re.compile(
@@ -23,49 +40,13 @@ _HEDGE = re.compile(
 )
 _HARMLESS = re.compile(r"(\W|\b(for|all|any|every|each|and|if|when|whenever|where|with|provided"
                        r"|that|given|assuming|such|as long as|a\.s|almost surely)\b)*")  # fmt: skip
-_LABEL = re.compile(r"\((\d+[a-z]?|\d+\.\d+|[ivx]+|[a-z]|\\star|\*+|\\dagger|\\mathrm\{\w+\})\)")
 _JOINS = re.compile(r"\W*([(\[]|and\b|or\b|a\.s|almost|w\.|$)")
 _SENTENCE = re.compile(r"\(?(since|because|using|by(?=[A-Za-z]{3}|\\text))")
-_NAME = re.compile(r"\((?:\\mathrm\{[-\w.]+\}|[A-Z][a-z]{3,}|[A-Z]\.?\d+)\)")  # as (Jensen)
 _ARITHMETIC = re.compile(r"\b(mod|modulo|plus|minus|times|divided|multiplied|squared)\b")
 _MODULO = re.compile(r"(\W|\\text|\\mathrm)*mod(ulo)?\b")
 _PROSE = re.compile(r"[a-z]\.?[a-z]|^[\s,.;:()]*$")
 _INTRODUCES = re.compile(r"([:,.)\]]|\b(that|have|get|obtain|let|and|also|now|so|then|hence))\s*$")
 _CONTINUING = ("+", "-", "*", "/", r"\wedge", r"\vee", r"\pm")
-
-
-@dataclass
-class Statement:
-    """``role`` is claim, condition (of the claims around it) or reason (offered for them)."""
-
-    nodes: list[Node] = field(default_factory=list)
-    signs: list[Node] = field(default_factory=list)  # the relations among its nodes
-    role: str = "claim"
-    first_row: int = 0
-    row: int = 0  # the last that it is on
-    in_column: bool = False  # it stands in a column of its own, where reasons go
-    is_listed: bool = False  # the word "and" leads to it
-    link: str = ""  # implies, iff or if, when an arrow leads to it from the statement before
-    is_spoken: bool = False  # the link is a word such as "hence": what precedes it is claimed
-    fault: str = ""  # why the layout leaves its meaning open
-    cut_sides: dict[int, str] = field(default_factory=dict)  # the same, of single sides
-    follows: tuple["Statement", int] | None = None  # the open claim, and its side, at its start
-    is_closed: bool = False  # punctuation ends it
-    aligned: bool = False  # it has something to the left of an alignment mark
-
-    @property
-    def any_fault(self) -> str:
-        return self.fault or next(iter(self.cut_sides.values()), "")
-
-    @property
-    def sides(self) -> list[Nodes]:
-        return split(self.nodes, lambda part: part.kind == "relation")
-
-
-@dataclass
-class Layout:
-    statements: list[Statement] = field(default_factory=list)
-    hedges: list[str] = field(default_factory=list)  # words that limit what is claimed
 
 
 def lay_out(nodes: Nodes, environment: str = "") -> Layout:
@@ -74,8 +55,11 @@ def lay_out(nodes: Nodes, environment: str = "") -> Layout:
     is_array = bool(parts) and parts[0].kind == "environment" and parts[0].text == "array"
     if is_array and all(part.is_sign(",", ".") for part in parts[1:]):
         cutter, nodes = _Cutter("eqnarray"), parts[0].inside
-    for row in split(_ungrouped(nodes), lambda part: part.kind == "row"):
-        cutter.row(_with_connectives(row))
+    rows = split(without_dots(ungrouped(nodes)), lambda part: part.kind == "row")
+    for k, (row, following) in enumerate(zip(rows, [*rows[1:], ()], strict=True)):
+        is_between_formulas = tex(row) == r"\dots" and not _continues(following)
+        if not (is_between_formulas and any(part.kind == "relation" for part in following)):
+            cutter.row(with_connectives(_with_phrases(row, is_first=not k)))
     statements = cutter.layout.statements
     leads = parts and parts[0].kind in ("logic", "text") and len(statements) > 1
     if leads and all(statement.role == "condition" for statement in statements):
@@ -83,81 +67,26 @@ def lay_out(nodes: Nodes, environment: str = "") -> Layout:
     for statement in statements:
         while statement.nodes and statement.nodes[-1].kind in ("thin", "gap"):
             statement.nodes.pop()
-    _find_bare_conditions(statements)
-    _account_for_loose_terms(statements)
+    find_bare_conditions(statements)
+    account_for_loose_terms(statements)
     return cutter.layout
 
 
-def _account_for_loose_terms(statements: list[Statement]) -> None:
-    """A term outside every relation may belong to the one before it, or to the one after."""
-    for k, term in enumerate(statements):
-        nodes = solid(term.nodes)
-        if term.signs or not nodes or _LABEL.fullmatch(tex(nodes)) or _NAME.fullmatch(tex(nodes)):
+def _with_phrases(row: Nodes, is_first: bool) -> Nodes:
+    """Words that have a sign on both sides, or end a row after one, name a quantity."""
+    result = list(row)
+    places = [k for k, part in enumerate(row) if part.kind not in SPACES]
+    for before, k, after in zip([None, *places], places, [*places[1:], None], strict=False):
+        part, said = row[k], row[k].text.lower()
+        is_cued = any(cue.search(said) for cue in (_CONDITION, _REASON, _FOLLOWS, _HEDGE))
+        if part.kind != "text" or any(part.parts) or part.token.text not in TEXTS or is_cued:
             continue
-        is_spoken_of = term.role != "claim" or (term.in_column and term.fault)
-        if term.link or (is_spoken_of and not nodes[0].is_sign("-")):
-            continue  # as the f of "by convexity of f"
-        fault = f"{tex(nodes)} stands apart from the relation beside it"
-        if term.follows:
-            term.follows[0].cut_sides[term.follows[1]] = fault
-        if k and (before := statements[k - 1]).role != "claim" and before.row == term.row:
-            before.fault = fault
-        after = next((s for s in statements[k + 1 : k + 9] if s.role == "claim"), None)
-        if after and not after.link and after.first_row == term.row:
-            after.cut_sides[0] = fault
-
-
-def _bounded(statement: Statement) -> set[str]:
-    """The symbols that a statement such as x >= 1 or n >= 8/t puts a bound on."""
-    sides = [solid(side) for side in statement.sides]
-    lone = [s for s in sides if s and all(p.kind == "letter" or p.is_sign(",") for p in s)]
-    lone = [s for s in lone if all(len(item) == 1 and not item[0].sup for item in by_commas(s))]
-    others = letters(part for side in sides if side not in lone for part in side)
-    return letters(sum(lone, ())) - others if statement.signs else set()
-
-
-def _find_bare_conditions(statements: list[Statement]) -> None:
-    """In "log x <= x - 1, x > 0" the second relation is the first one's condition."""
-    claim: Statement | None = None
-    for statement in statements:
-        if statement.role != "claim" or not statement.signs:
-            continue
-        if claim and _qualifies(statement, claim):
-            is_reason = statement.in_column and claim.first_row < claim.row
-            statement.role = "reason" if is_reason else "condition"
-        else:
-            claim = statement
-
-
-def _qualifies(statement: Statement, claim: Statement) -> bool:
-    if statement.first_row > claim.row or statement.link or statement.is_listed:
-        return False
-    is_alike = all(len(solid(side)) < 4 for side in claim.sides) and bool(_bounded(claim))
-    return not (is_alike or _bounded(statement).isdisjoint(letters(claim.nodes)))
-
-
-def _ungrouped(nodes: Nodes) -> Nodes:
-    """Braces around a relation group nothing."""
-    result: list[Node] = []
-    for part in nodes:
-        is_idle = part.kind == "group" and not part.has_scripts
-        if is_idle and any(inner.kind == "relation" for inner in _ungrouped(part.inside)):
-            result += _ungrouped(part.inside)
-        else:
-            result.append(part)
+        starts = is_first and said[0].isalpha() if before is None else _continues((row[before],))
+        ends = after is None or _continues((row[after],)) or row[after].is_sign(",", ".")
+        is_near = before is None or all(p.kind != "gap" for p in row[before:k])
+        if starts and ends and is_near and (before, after) != (None, None) and _PROSE.search(said):
+            result[k] = Node("command", r"\text", part.token, ((replace(part, kind="unknown"),),))
     return tuple(result)
-
-
-def _with_connectives(row: Nodes) -> Nodes:
-    """Between relations, \\land and \\lor are words, where \\wedge may be a minimum."""
-    signs = [k for k, part in enumerate(row) if part.kind == "relation"] or [0]
-    said = {r"\land": "and", r"\lor": "or"}
-    return tuple(
-        Node("text", said[part.token.text], part.token)
-        if part.token.text in said and signs[0] < k < signs[-1]
-        else part
-        for k, part in enumerate(row)
-    )
 
 
 def _continues(nodes: Nodes) -> bool:
@@ -174,7 +103,7 @@ def _is_complete(statement: Statement) -> bool:
 
 def _may_be_a_term(prose: Node, said: str) -> bool:
     """Whether text in a formula does arithmetic, or has signs and no words."""
-    if prose.token.text not in TEXTS or _LABEL.fullmatch(prose.text):
+    if prose.token.text not in TEXTS or LABEL.fullmatch(prose.text):
         return False
     is_loose = any(all(part.kind != "relation" for part in formula) for formula in prose.parts)
     return bool(_ARITHMETIC.search(said)) or not _PROSE.search(said + "0" * is_loose)
@@ -252,7 +181,7 @@ class _Cutter:
                 return
             self.current = above
             if self.environment != "multline" and not first.is_bracket("(", "[", r"\{"):
-                above.fault = "a row starts with neither a relation nor an operator"
+                above.cut("a row starts with neither a relation nor an operator")
 
     def start(self, first: Node) -> Statement:
         self.current = Statement(role=self.role, link=self.link, is_spoken=self.is_spoken)
@@ -304,8 +233,10 @@ class _Cutter:
             self.role = "claim" if self.is_unexplained else self.role  # the words were a side
         self.is_unexplained = False
         statement = self.current or self.start(part)
-        if not statement.nodes and part.is_sign(*_CONTINUING) and not part.is_sign("-"):
-            self.interrupt(f"the terms from {tex([part])} on stand apart from their relation")
+        claim = self.claims.get(self.column) or self.claims.get(0)
+        is_stray = not statement.nodes and part.is_sign(*_CONTINUING) and not part.is_sign("-")
+        if is_stray and claim and not (self.role == "reason" and part.is_sign(r"\pm")):
+            claim.cut(f"the terms from {tex([part])} on stand apart from their relation")
         if part.kind == "relation" and not statement.signs:
             self.check_left_side(statement)
         statement.nodes.append(part)
@@ -381,7 +312,7 @@ class _Cutter:
     def aside(self, bracket: Node) -> None:
         self.current = None
         inside = solid(bracket.inside)
-        if _LABEL.fullmatch(tex([bracket])):
+        if LABEL.fullmatch(tex([bracket])):
             return
         if _SENTENCE.match(tex(inside)):
             self.layout.hedges.append(tex([bracket]))
@@ -402,12 +333,12 @@ class _Cutter:
         text, formulas = prose.text, prose.parts
         statement, self.current = self.current, None
         if statement and not _is_complete(statement):
-            statement.fault = f"the words '{text}' stand where a term should"
+            statement.cut(f"the words '{text}' stand where a term should")
         said = re.sub(r"\$[^$]*\$", " ", text.lower())
         condition, reason = _CONDITION.search(said), _REASON.search(said)
         cued = condition or reason or _FOLLOWS.search(said) or _JOINS.match(said)
         doubt = f"the words '{text}' may be a remark or a factor"
-        if statement and not statement.fault and (
+        if statement and _is_complete(statement) and not statement.fault and (
             (statement.role == "claim" and not _opens_with_cue(said)) or _may_be_a_term(prose, said)
         ):  # fmt: skip
             statement.fault = doubt

@@ -1,6 +1,8 @@
 """Relations, events and conditions."""
 
 import re
+from dataclasses import replace
+from fractions import Fraction
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -18,7 +20,7 @@ from symbounds.syntax.latex.read.nodes import (
     tex,
     walk,
 )
-from symbounds.syntax.latex.read.vocabulary import ORDERS
+from symbounds.syntax.latex.read.vocabulary import OF_EVENTS, ORDERS
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Reader
@@ -86,6 +88,10 @@ def formula(reader: "Reader", nodes: Nodes, *, events: bool = False) -> Term:
         return node("not", formula(reader, parts[1:], events=events))
     if len(parts) == 1 and parts[0].is_bracket("(", "[", r"\{", "{") and not parts[0].has_scripts:
         return formula(reader, parts[0].inside, events=events)
+    if events and parts and parts[0].kind == "op" and parts[0].text in OF_EVENTS:
+        return _for_a_range(
+            reader, OF_EVENTS[parts[0].text], replace(parts[0], text="max"), parts[1:]
+        )
     if has_relation(nodes):
         return chain(reader, nodes, lists=not events)
     if not events or not parts or parts[0].kind not in ("letter", "word"):
@@ -105,14 +111,17 @@ def _quantified(reader: "Reader", nodes: Nodes) -> Term:
     ends = [k for k, part in enumerate(nodes) if part.is_sign(":", ",") or _says(part, *_SUCH_THAT)]
     if not ends:
         raise Unread(f"it is unclear where the range ends in {tex(nodes)}")
-    body = nodes[ends[0] + 1 :]
     head = Node("op", "max", nodes[0].token, sub=nodes[1 : ends[0]])
+    return _for_a_range(reader, nodes[0].text, head, nodes[ends[0] + 1 :])
+
+
+def _for_a_range(reader: "Reader", quantifier: str, head: Node, body: Nodes) -> Term:
     [each, *others] = ranges.span(reader, head, body).ranges
     low, high = each.limits
     if others or each.value is not each.counter or high.value in reader.findings.opaque:
-        raise Unread(f"{tex(nodes[: ends[0]])} may range over an infinite set")
+        raise Unread(f"{tex(head.sub or ())} may range over an infinite set")
     with reader.binding(each.letter, each.value):
-        return node(nodes[0].text, formula(reader, body, events=True), each.counter, low, high)
+        return node(quantifier, formula(reader, body, events=True), each.counter, low, high)
 
 
 def event(reader: "Reader", nodes: Nodes) -> Term:
@@ -154,6 +163,13 @@ def relation(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term:
         return node(_UP_TO_A_CONSTANT[sign.spelling], *sides)
     if sign.text == "order" and (ordered := linear.semidefinite(reader, left, sign, right)):
         return ordered
+    if sign.spelling in (r"\approx", "≈") and re.fullmatch(r"-?\d*\.\d{1,99}", tex(right)):
+        value = reader.expression(left)
+        if not value.names and reader.setting.opaque:
+            reader.remarks.add(rf"{sign.spelling} to mean within one unit of the last digit")
+            reader.hedges.add(f"{sign.spelling} may allow a larger error")
+            unit = Fraction(1, 10 ** len(tex(right).partition(".")[2]))
+            return node("le", node("abs", value - reader.expression(right)), unit)
     if sign.text == "rough":
         raise OutOfScope(f"{sign.spelling} hides a constant or an error")
     if sign.text == "independent":

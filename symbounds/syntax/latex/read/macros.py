@@ -192,7 +192,21 @@ DEFINERS: dict[str, Callable[[Stream, Token], dict[str, Macro]]] = {
 }
 # What the packages that are not in the draft's folder define, as far as formulas need it.
 _BARS = r"\DeclarePairedDelimiter\abs{|}{|}\DeclarePairedDelimiter\norm{\|}{\|}"
+
+
+def _derivatives(*commands: str) -> str:
+    """The total and the partial one, each with an optional order."""
+    return "".join(
+        rf"\NewDocumentCommand{{\{name}}}{{o m m}}{{\IfValueTF{{#1}}"
+        rf"{{\frac{{{d}^{{#1}} #2}}{{{d} #3^{{#1}}}}}}{{\frac{{{d} #2}}{{{d} #3}}}}}}"
+        for name, d in zip(commands, (r"\mathrm{d}", r"\partial"), strict=True)
+    )
+
+
 PACKAGES = {
-    "physics": _BARS + r"\def\qty{}\DeclareMathOperator\tr{tr}\DeclareMathOperator\Tr{Tr}",
-    "commath": _BARS,
+    "physics": _BARS + r"\def\qty{}\DeclareMathOperator\tr{tr}\DeclareMathOperator\Tr{Tr}"
+    r"\def\dd{\,\mathrm{d}}\def\grad{\nabla}\def\vb{\mathbf}",
+    "commath": _BARS + r"\def\dif{\,\mathrm{d}}" + _derivatives("od", "pd"),
+    "esdiff": _derivatives("diff", "diffp"),
+    "diffcoeff": _derivatives("diff", "diffp"),
 }

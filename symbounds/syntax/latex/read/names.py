@@ -38,7 +38,7 @@ def marks(letter: Node) -> tuple[str, Nodes]:
 
 
 def _plain(word: str) -> str:
-    return word.replace("-", "_").replace(".", "")
+    return word.replace("-", "_").replace(".", "").replace("\\", "")
 
 
 def as_word(script: Nodes) -> str | None:

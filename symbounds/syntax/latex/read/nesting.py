@@ -5,20 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, pairwise, takewhile
 
+from symbounds.syntax.latex.read import lettering
 from symbounds.syntax.latex.read import vocabulary as words
-from symbounds.syntax.latex.read.expand import ENTER, LEAVE
-from symbounds.syntax.latex.read.names import marks
 from symbounds.syntax.latex.read.nodes import (
     SPACES,
     Node,
     Nodes,
     Unread,
-    is_operator,
     solid,
     split,
     tex,
 )
-from symbounds.syntax.latex.read.source import Token, spelled, tokens_of
+from symbounds.syntax.latex.read.source import Token, spelled
 from symbounds.syntax.latex.read.stream import Stream, Unclosed, made
 from symbounds.syntax.text.limits import MAX_LENGTH, MAX_NESTING
 
@@ -36,8 +34,6 @@ _OTHER_RELATION = re.compile(r"\{?(\\(sim|approx|cdot|times|circ)|[.+])\}?")  # 
 # Signs that mean the same of numbers, but not inside an opaque term.
 _OWN_SPELLINGS = {r"\times": r"\times", "×": r"\times", r"\iint": r"\iint", r"\oint": r"\oint"}
 _OWN_SPELLINGS |= dict.fromkeys((r"\cdot", r"\cdotp", r"\centerdot", "·", "⋅", "∙"), r"\cdot")
-_TEXT_FONTS = {r"\textbf": r"\mathbf", r"\textsf": r"\mathsf", r"\texttt": r"\mathtt"}
-_TEXT_FONTS |= dict.fromkeys((r"\textit", r"\emph"), r"\mathit")
 _POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "in": 72, "em": 10, "ex": 4.3, "mu": 0.56}
 
 
@@ -45,27 +41,9 @@ def nest(tokens: Sequence[Token]) -> Nodes:
     if len(tokens) > MAX_LENGTH:
         raise Unread(f"the formula is longer than the limit of {MAX_LENGTH:,} characters")
     try:
-        return _Nester(_without_unicode(tokens), 0).all()
+        return _Nester(lettering.without_unicode(tokens), 0).all()
     except Unclosed as error:
         raise Unread(error.cause) from None
-
-
-def _without_unicode(tokens: Sequence[Token]) -> list[Token]:
-    result: list[Token] = []
-    script = ""
-    for token in tokens:
-        text = token.text
-        mark = "^" if text in words.SUPERSCRIPTS else "_" if text in words.SUBSCRIPTS else ""
-        if mark != script:
-            result += made("}" * bool(script) + (mark and mark + "{"), token)
-            script = mark
-        if mark:
-            result += made([words.SUPERSCRIPTS.get(text) or words.SUBSCRIPTS[text]], token)
-        elif len(text) == 1 and not text.isascii():
-            result += tokens_of(words.in_latex(text), token.file, token.line)
-        elif not (token.is_comment or text.startswith((ENTER, LEAVE))):
-            result.append(token)
-    return result + made("}", tokens[-1]) if script else result
 
 
 def _width(space: Token) -> int:
@@ -125,7 +103,8 @@ class _Nester(Stream):
         if token.text == "(":
             raise Unread(self.with_braces(owner))
         tokens = [token]
-        takes_one = any(token.text in group for group in (words.FONTS, words.ACCENTS, words.TEXTS))
+        groups = words.FONTS, words.ACCENTS, words.TEXTS, (r"\substack",)
+        takes_one = any(token.text in group for group in groups)
         for _ in range(2 if token.text in words.FRACTIONS else takes_one or token.text == r"\sqrt"):
             tokens += [*made("{", token), *self.argument(token), *made("}", token)]
         return self.nested(tokens)
@@ -287,10 +266,11 @@ class _Nester(Stream):
             self.skip("*")
             label = self.argument(token) if text == r"\tag" else list(iter(self.raw, None))
             self.remark(label, token)
-        elif text in words.SILENT_WITH_ARGUMENT:
+        elif text in words.SILENT_WITH_ARGUMENTS:
             self.skip("*")
             self.optional(token)
-            self.argument(token)
+            for _ in range(words.SILENT_WITH_ARGUMENTS[text]):
+                self.argument(token)
         elif text in words.WRAPPERS:
             if text in (r"\smash", r"\textcolor"):
                 self.optional(token)
@@ -331,7 +311,7 @@ class _Nester(Stream):
         is_apart = (
             start > 0 and nodes[start - 1].kind in SPACES and _width(nodes[start - 1].token) > 4
         )
-        if word in _PROSE_WORDS and is_apart and _width(token) > 4:
+        if word in lettering.PROSE_WORDS and is_apart and _width(token) > 4:
             nodes[start:] = [Node("text", word, nodes[start].token)]
         run = takewhile(lambda node: node.kind == "thin", reversed(nodes[-6:]))
         width = _width(token) + sum(_width(node.token) for node in run)
@@ -351,7 +331,7 @@ class _Nester(Stream):
     def remark(self, tokens: list[Token], token: Token) -> None:
         """Words beside the formula matter only for the relations that they offer as reasons."""
         if any(part.text in words.RELATIONS for part in tokens):
-            self.prose([*made("by ", token), *tokens], token)
+            self.nodes += lettering.prose([*made("by ", token), *tokens], token, self.nested)
 
     def note(self, label: list[Token]) -> Nodes:
         """The relation in a label, with or without words around it."""
@@ -393,18 +373,21 @@ class _Nester(Stream):
             degree = self.optional(token)
             parts = [self.operand(token), *([self.nested(degree)] if degree else [])]
             self.add("command", text, token, *parts)
+        elif text == r"\substack":
+            comma = Node("sign", ",", token)
+            self.nodes += [comma if part.kind == "row" else part for part in self.operand(token)]
         elif text == r"\surd":
             self.add("op", "surd", token)
         elif text in words.FONT_SWITCHES:
-            self.styled(token, self.nested(list(iter(self.raw, None))))
+            self.nodes += lettering.styled(token, self.nested(list(iter(self.raw, None))))
         elif text in words.FONTS or text in words.ACCENTS:
             if text == r"\operatorname":
                 self.skip("*")
-            self.styled(token, self.operand(token))
+            self.nodes += lettering.styled(token, self.operand(token))
         elif text in (r"\because", r"\therefore"):
             self.add("text", text[1:], token)
         elif text in words.TEXTS:
-            self.prose(self.argument(token), token)
+            self.nodes += lettering.prose(self.argument(token), token, self.nested)
         elif text in (r"\eqref", r"\ref", r"\cref", r"\Cref", r"\cite"):
             self.add("text", f"({self.word(token)})", token, ())
         elif text in words.BRACES:
@@ -423,56 +406,6 @@ class _Nester(Stream):
         else:
             return False
         return True
-
-    def styled(self, token: Token, inside: Nodes) -> None:
-        style = words.FONTS.get(token.text) or words.ACCENTS[token.text]
-        is_font = token.text in words.FONTS
-        parts = solid(inside)
-        if len(parts) == 1 and parts[0].kind == "group" and not parts[0].has_scripts:
-            parts = parts[0].inside
-        word = "".join(part.text for part in parts)
-        plain = all(p.kind in ("letter", "digit", "op") or p.is_sign("-", ".") for p in parts)
-        is_name = len(parts) == 1 and parts[0].kind in ("letter", "word")
-        if is_name and (is_font or not marks(parts[0])[1]):  # the mean of x^2 is no square
-            letter, command = parts[0], _STYLE_COMMANDS[style]
-            if style != "it" and not (style == "rm" and letter.text != letter.spelling):
-                spelling = f"{command}{{{tex([letter.bare])}}}"
-                letter = replace(letter, kind="letter", text=word + style, spelling=spelling)
-            self.nodes.append(replace(letter, token=token) if is_operator(token) else letter)
-        elif word == "1" and style in ("bb", "bold", "bm"):
-            self.nodes.append(replace(parts[0], kind="letter", text="1bb", spelling=r"\mathbb{1}"))
-        elif is_font and plain and word[:1].isalpha() and not any(p.has_scripts for p in parts):
-            if " ".join(word.lower().split()) in _PROSE_WORDS:
-                self.add("text", word, token, ())
-            elif style in ("rm", "it") or word in (*words.OPERATORS, "Var", "Prob"):
-                self.add("op" if word in words.OPERATORS else "word", word, token)
-            else:
-                self.add("letter", word + style, token, spelling=f"{token.text}{{{word}}}")
-        elif is_font and (style == "it" or not any(p.kind == "letter" for p in parts)):
-            self.nodes += inside
-        else:
-            self.add("command", _STYLE_COMMANDS[style], token, inside)
-
-    def prose(self, tokens: list[Token], token: Token) -> None:
-        """Words, and the formulas between dollar signs among them."""
-        pieces: list[list[Token]] = [[]]
-        for part in tokens:
-            if part.text in ("$", r"\(", r"\)"):
-                pieces.append([])
-            else:
-                pieces[-1].append(part)
-        text = " ".join(re.sub(r"\\[ ,;]|~|\\q?quad", " ", spelled(tokens)).split())
-        formulas = [self.nested(piece) for piece in pieces[1::2]]
-        is_name = re.fullmatch("[A-Za-z][-A-Za-z0-9]*", spelled(tokens))
-        if len(pieces) == 3 and not spelled(pieces[0] + pieces[2]).strip():
-            self.nodes += formulas[0]
-        elif not text or text in ",.;":
-            self.add("sign" if text else "thin", text, token)
-        elif text == "e" or (is_name and text.lower() not in _PROSE_WORDS):
-            font = token._replace(text=_TEXT_FONTS.get(token.text, r"\mathrm"))
-            self.styled(font, self.nested(tokens))
-        else:
-            self.add("text", text, token, *formulas)
 
     def stacked(self, token: Token) -> None:
         label = self.argument(token)
@@ -512,11 +445,3 @@ class _Nester(Stream):
             self.nodes += inside
         else:
             self.add("environment", name, token, inside)
-
-
-_STYLE_COMMANDS = {style: name for name, style in reversed((words.FONTS | words.ACCENTS).items())}
-_PROSE_WORDS = {
-    "and", "or", "not", "if", "for", "forall", "where", "when", "with", "since", "by", "then",
-    "otherwise", "else", "so", "hence", "thus", "as", "whenever", "provided", "because", "s.t.",
-    "a.s.", "w.p.", "i.e.", "iff",
-}  # fmt: skip

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _OPERATOR_FONT = re.compile(r"\\math(rm|cal|scr|frak|bb|sf|tt)\{(?![ei]\})")
 _DIFFERENCES = ("Delta", "varDelta")
-_VARIED = {*"fgstuvwxyz", r"\theta", r"\mu", r"\phi"}
+VARIED = {*"fgstuvwxyz", r"\theta", r"\mu", r"\phi"}
 
 
 def symbol(letter: Node) -> str:
@@ -83,10 +83,10 @@ def used_as_prefixes(nodes: Nodes) -> set[str]:
     for run in runs(nodes):
         for part, after in zip(run, (*run[1:], None), strict=False):
             is_variation = part.text in ("d", "delta") and not part.has_scripts
-            is_partial = part.text == "D" and tex(part.sub or ()) in _VARIED
+            is_partial = part.text == "D" and tex(part.sub or ()) in VARIED
             if part.kind == "letter" and (is_variation or is_partial):
                 acts = after is not None and after.kind == "letter"
-                acts = acts and after is not None and (is_partial or after.spelling in _VARIED)
+                acts = acts and after is not None and (is_partial or after.spelling in VARIED)
                 found[symbol(part)] = acts and found.get(symbol(part), True)
     return {name for name, acts in found.items() if acts}
 

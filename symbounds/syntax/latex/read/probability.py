@@ -39,6 +39,7 @@ _PLAIN |= {"chi": "indicator"}
 _OF_EVENTS = (r"\cup", r"\cap", r"\neg", r"\mid")
 _MEASURES = re.compile("([PQDpq]|mu|nu|pi|rho|theta|beta)(cal|bb|hat|tilde)*")
 _VARIABLES = re.compile("([p-zXYZ]|theta|xi|sigma)(hat|bar|tilde|bold|bm)*")
+_JOINS = (r"\cup", r"\cap", "bigcup", "bigcap", "exists", "forall")
 _BRACKETS = ("(", "[", r"\{", "{")
 
 
@@ -91,7 +92,9 @@ def _is_event(nodes: Nodes) -> bool:
     """Whether they can only be an event, or are one name."""
     parts = solid(nodes)
     return all(part.kind in ("letter", "word", "bracket") for part in parts) or any(
-        part.kind in ("relation", "text", "logic", "bar") or part.is_sign(*_OF_EVENTS)
+        part.kind in ("relation", "text", "logic", "bar")
+        or part.is_sign(*_OF_EVENTS)
+        or part.text in _JOINS
         for part in walk(parts)
     )
 
@@ -105,9 +108,11 @@ def _plain_kind(reader: "Reader", head: Node, following: Node | None) -> str | N
         return None
     if kind == "prob" and following.text == r"\{" and head.text not in reader.setting.numbers:
         return kind
-    is_joined = any(p.kind == "text" or p.is_sign(r"\cup", r"\cap") for p in following.inside)
+    is_joined = any(p.kind == "text" or p.text in _JOINS for p in following.inside)
     if kind == "prob" and is_joined and head.text not in reader.setting.numbers:
         return kind
+    if kind == "indicator" and any(p.is_sign(";") for p in following.inside):
+        return None  # an information
     if kind != "expect":
         return kind if _has_relation(following.inside) else None
     is_random = not letters(following.inside).isdisjoint(reader.setting.random)
@@ -126,7 +131,10 @@ def operator(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         if is_applied:  # 1_A(x) is no product
             value = reader.opaque((head, following.bare))
             return reader.scripted(value, following), at + 2
-        if not (head.sub or _is_event(following.inside)):  # as the information I(X; Y)
+        is_information = any(part.is_sign(";") for part in following.inside)
+        if is_information or not (
+            head.sub or _is_event(following.inside)
+        ):  # as the information I(X; Y)
             return reader.opaque((head, following)), at + 2
     if kind == "indicator" and head.sub:
         return reader.raised(

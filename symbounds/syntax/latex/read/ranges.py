@@ -127,6 +127,8 @@ def _range(
         limits = low + 1 if signs[0] == "lt" else low, high
     elif signs in (["eq"], ["in"]) and (listed := listed_range(reader, sides[1])):
         limits = listed
+    elif signs == ["eq"] and is_sum and not any(part.is_sign(",") for part in sides[1]):
+        limits = reader.expression(sides[1]), _implied(reader, letter, head)[1]
     elif not signs and counts and len(letter) == 1 and letter not in "xyzwuvfgh":
         limits = _implied(reader, letter, head)
     elif not signs:
@@ -167,7 +169,7 @@ def _constrained(reader: "Reader", script: Nodes, body: Nodes) -> Span | None:
         return None
     own = sides[len(signs) - 1]
     found = [part for part in walk(own) if part.kind == "letter"]
-    others = letters(part for side in sides if side is not own for part in side)
+    others = letters(part.bare for side in sides if side is not own for part in side)
     if len(found) != 1 or found[0].has_scripts or found[0].text in others:
         return None
     if not (others & letters(body)) <= reader.loose or (signs == ["eq"] and _is_letter(own)):

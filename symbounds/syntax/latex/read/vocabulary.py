@@ -45,7 +45,7 @@ SIGNS = _table({
     "!": "!", ".": ".",
     r"\wedge": r"\wedge \land ∧", r"\vee": r"\vee \lor ∨", r"\cap": r"\cap ∩", r"\cup": r"\cup ∪",
     r"\neg": r"\neg \lnot ¬", r"\mid": r"\mid ∣", r"\%": r"\%", r"\infty": r"\infty ∞",
-    r"\dots": r"\dots \ldots \cdots \dotsc \dotsb \dotsm \vdots … ⋯", r"\star": r"\star ⋆",
+    r"\dots": r"\dots \ldots \cdots \dotsc \dotsb \dotsm \vdots \hdots … ⋯", r"\star": r"\star ⋆",
     r"\prime": r"\prime", r"\dagger": r"\dagger \dag †", r"\top": r"\top \intercal ⊤",
     r"\nabla": r"\nabla ∇", r"\partial": r"\partial ∂", r"\circ": r"\circ ∘",
     r"\otimes": r"\otimes ⊗", r"\odot": r"\odot ⊙", r"\pm": r"\pm ±", r"\mp": r"\mp",
@@ -66,8 +66,9 @@ SIZES = _commands("left right middle mleft mright") | {
 FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac")
 BINOMIALS = _commands("binom dbinom tbinom")
 ACCENTS = _table({
-    "hat": r"\hat \widehat", "bar": r"\bar \overline \widebar", "tilde": r"\tilde \widetilde",
-    "check": r"\check \widecheck", "dot": r"\dot", "ddot": r"\ddot", "vec": r"\vec",
+    "hat": r"\hat \widehat \Hat", "bar": r"\bar \overline \widebar \Bar",
+    "tilde": r"\tilde \widetilde \Tilde", "vec": r"\vec \Vec \overrightarrow",
+    "check": r"\check \widecheck", "dot": r"\dot", "ddot": r"\ddot",
     "breve": r"\breve", "under": r"\underline \underbar", "ring": r"\mathring",
 })  # fmt: skip
 FONTS = _table({
@@ -82,7 +83,7 @@ TEXTS = _commands("text textrm textit textbf textsf texttt textsc textup textnor
 # row among the spellings is read as a function of which nothing is known.
 FUNCTIONS = {
     *BY_LATEX_COMMAND, "sin", "cos", "tan", "cot", "sec", "csc", "coth", "arcsin", "arccos",
-    "arctan", "det", "dim", "deg", "ker", "gcd", "arg",
+    "arctan", "det", "dim", "deg", "ker", "gcd", "arg", "#", "angle",
 }  # fmt: skip
 UPRIGHT_FUNCTIONS = {
     *BY_LATEX_CALL, "sgn", "sign", "diag", "tr", "Tr", "trace", "rank", "mod", "relu", "ReLU",
@@ -91,7 +92,8 @@ UPRIGHT_FUNCTIONS = {
 COEFFICIENTS = {"eta", "lambda", "alpha", "beta", "gamma", "epsilon", "varepsilon", "kappa", *"nt"}
 ORDERS = re.compile(r"(O|Ocal|Orm|Oscr|o|Omega|Theta)(tilde)?")
 BINDERS = {"sum", "prod", "sup", "inf", "max", "min", "lim", "limsup", "liminf", "argmax", "argmin"}
-OPERATORS = {*FUNCTIONS, *BINDERS, "Pr"}
+OF_EVENTS = {"bigcup": "exists", "bigcap": "forall"}
+OPERATORS = {*FUNCTIONS, *BINDERS, *OF_EVENTS, "Pr"}
 GAPS = _commands("quad qquad hfill")
 THIN_SPACES = _commands(", ; : > thinspace medspace thickspace enspace enskip") | {"~", "\\ "}
 SILENT = _commands(
@@ -102,14 +104,18 @@ SILENT = _commands(
     "IEEEyesnumber IEEEnonumber IEEEyessubnumber numberthis"
 )
 END_MARKS = _commands("square blacksquare Box checkmark")  # operators, unless they end a row
-SILENT_WITH_ARGUMENT = _commands(
-    "label vspace vphantom color noalign footnote stepcounter refstepcounter mspace index"
-)
+SILENT_WITH_ARGUMENTS = dict.fromkeys(
+    _commands(
+        "label vspace vphantom color noalign footnote stepcounter refstepcounter mspace index"
+    ),
+    1,
+) | {r"\addtocounter": 2, r"\setcounter": 2}
 # They print their last argument as it is; the number is how many arguments come before it.
 WRAPPERS = dict.fromkeys(
     _commands(
         "ensuremath mathop mathrel mathbin mathord mathopen mathclose mathinner mathpunct smash "
-        "lefteqn mathclap mathllap mathrlap shoveleft shoveright boxed Aboxed fbox cramped"
+        "lefteqn mathclap mathllap mathrlap shoveleft shoveright boxed Aboxed fbox cramped "
+        "cancel bcancel xcancel"
     ),
     0,
 ) | {r"\textcolor": 1, r"\mathcolor": 1, r"\colorbox": 1, r"\scalebox": 1, r"\resizebox": 2}

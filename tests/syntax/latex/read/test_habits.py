@@ -83,7 +83,7 @@ def test_two_meanings_are_both_given(latex, first, second):
         (r"\frac{a}{b", "closing }"),
         (r"x^2^3", "double script"),
         (r"\sec x", "not among the terms"),
-        (r"a_1 + a_2 + \dots", "dots"),
+        (r"1 + 2 + 4 + \dots", "dots"),
         (r"x = O(n)", "out of scope"),
         (r"x \lesssim n", "out of scope"),
         (r"\tanh^{-1} x", "inverse"),

@@ -1,0 +1,98 @@
+"""Fonts, accents, Unicode signs and words in a formula."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from symbounds.syntax.latex.read import vocabulary as words
+from symbounds.syntax.latex.read.expand import ENTER, LEAVE
+from symbounds.syntax.latex.read.names import marks
+from symbounds.syntax.latex.read.nodes import Node, Nodes, is_operator, solid, tex
+from symbounds.syntax.latex.read.source import Token, spelled, tokens_of
+from symbounds.syntax.latex.read.stream import made
+
+_TEXT_FONTS = {r"\textbf": r"\mathbf", r"\textsf": r"\mathsf", r"\texttt": r"\mathtt"}
+_TEXT_FONTS |= dict.fromkeys((r"\textit", r"\emph"), r"\mathit")
+_STYLE_COMMANDS = {style: name for name, style in reversed((words.FONTS | words.ACCENTS).items())}
+PROSE_WORDS = {
+    "and", "or", "not", "if", "for", "forall", "where", "when", "with", "since", "by", "then",
+    "otherwise", "else", "so", "hence", "thus", "as", "whenever", "provided", "because", "s.t.",
+    "a.s.", "w.p.", "i.e.", "iff",
+}  # fmt: skip
+
+
+def without_unicode(tokens: Sequence[Token]) -> list[Token]:
+    result: list[Token] = []
+    script = ""
+    for token in tokens:
+        text = token.text
+        mark = "^" if text in words.SUPERSCRIPTS else "_" if text in words.SUBSCRIPTS else ""
+        if mark != script:
+            result += made("}" * bool(script) + (mark and mark + "{"), token)
+            script = mark
+        if mark:
+            result += made([words.SUPERSCRIPTS.get(text) or words.SUBSCRIPTS[text]], token)
+        elif len(text) == 1 and not text.isascii():
+            result += tokens_of(words.in_latex(text), token.file, token.line)
+        elif not (token.is_comment or text.startswith((ENTER, LEAVE))):
+            result.append(token)
+    return result + made("}", tokens[-1]) if script else result
+
+
+def styled(token: Token, inside: Nodes) -> Nodes:
+    """The nodes under a font or an accent."""
+    style = words.FONTS.get(token.text) or words.ACCENTS[token.text]
+    is_font = token.text in words.FONTS
+    parts = solid(inside)
+    if len(parts) == 1 and parts[0].kind == "group" and not parts[0].has_scripts:
+        parts = parts[0].inside
+    word = "".join(part.text for part in parts)
+    plain = all(
+        part.kind in ("letter", "digit", "op") or part.is_sign("-", ".") or part.text == r"\_"
+        for part in parts
+    )
+    is_name = len(parts) == 1 and parts[0].kind in ("letter", "word")
+    if is_name and (is_font or not marks(parts[0])[1]):  # the mean of x^2 is no square
+        letter, command = parts[0], _STYLE_COMMANDS[style]
+        if style != "it" and not (style == "rm" and letter.text != letter.spelling):
+            spelling = f"{command}{{{tex([letter.bare])}}}"
+            letter = replace(letter, kind="letter", text=word + style, spelling=spelling)
+        return (replace(letter, token=token) if is_operator(token) else letter,)
+    if word == "1" and style in ("bb", "bold", "bm", "vec"):
+        return (replace(parts[0], kind="letter", text="1bb", spelling=r"\mathbb{1}"),)
+    if word == "0" and style == "vec":
+        return parts
+    if is_font and plain and word[:1].isalpha() and not any(p.has_scripts for p in parts):
+        if " ".join(word.lower().split()) in PROSE_WORDS:
+            return (Node("text", word, token, ((),)),)
+        if style in ("rm", "it") or word in (*words.OPERATORS, "Var", "Prob"):
+            return (Node("op" if word in words.OPERATORS else "word", word, token),)
+        return (Node("letter", word + style, token, spelling=f"{token.text}{{{word}}}"),)
+    if is_font and (style == "it" or not any(p.kind == "letter" for p in parts)):
+        return inside
+    return (Node("command", _STYLE_COMMANDS[style], token, (inside,)),)
+
+
+def prose(tokens: list[Token], token: Token, nested: Callable[[list[Token]], Nodes]) -> Nodes:
+    """Words, and the formulas between dollar signs among them."""
+    pieces: list[list[Token]] = [[]]
+    depth = 0  # of the braces in a formula, which may hold words and formulas of their own
+    for part in tokens:
+        if part.text in ("$", r"\(", r"\)") and not depth:
+            pieces.append([])
+            continue
+        pieces[-1].append(part)
+        depth += (part.text == "{") - (part.text == "}") if len(pieces) % 2 == 0 else 0
+    text = " ".join(re.sub(r"\\[ ,;]|~|\\q?quad", " ", spelled(tokens)).split())
+    formulas = [nested(piece) for piece in pieces[1::2]]
+    typed = "".join(part.text for part in tokens)
+    is_name = re.fullmatch(r"[A-Za-z][-A-Za-z0-9]*(\\_[A-Za-z0-9]+)*", typed)
+    is_code = token.text == r"\texttt" and re.fullmatch(r"[A-Za-z](\\_|[\w.,'()\[\]])*", typed)
+    if len(pieces) == 3 and not spelled(pieces[0] + pieces[2]).strip():
+        return formulas[0]
+    if not text or text in ",.;":
+        return (Node("sign" if text else "thin", text, token),)
+    if text == "e" or ((is_name or is_code) and text.lower() not in PROSE_WORDS):
+        font = token._replace(text=_TEXT_FONTS.get(token.text, r"\mathrm"))
+        return styled(font, nested(tokens))
+    return (Node("text", text, token, tuple(formulas)),)
