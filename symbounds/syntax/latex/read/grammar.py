@@ -237,9 +237,9 @@ class Reader(Context):
             return self.opaque((letter,))
         if len(exponent) == 1 and exponent[0].is_sign("-", r"\pm"):
             return self.opaque((letter,))
-        is_entrywise = exponent and exponent[0].is_sign(r"\odot", r"\otimes", r"\circ")
-        if is_entrywise or self.is_labelled(letter, exponent):
-            if is_entrywise or letter.text not in self.setting.iterates:
+        is_label = bool(exponent) and exponent[0].is_sign(r"\odot", r"\otimes", ",")
+        if is_label or self.is_labelled(letter, exponent):
+            if is_label or letter.text not in self.setting.iterates:
                 return self.opaque((letter,))
             term = names.numbered(self, letter, suffix + "Round", exponent)
             if linear.may_transpose(self, exponent):
@@ -288,6 +288,8 @@ class Reader(Context):
 
     def read_enclosed(self, part: Node) -> Term:
         if part.kind == "environment":
+            if part.has_scripts and self.setting.opaque and not linear.is_transposed(part):
+                return self.opaque((part,))
             return self.scripted(logic.cases(self, part), part)
         if part.kind not in ("bracket", "group", "command"):
             raise Unread(describe(part))

@@ -65,7 +65,7 @@ _RULES: dict[str, list[Rule]] = {
     "if": [(shape, 0, (N, shape, shape)) for shape in (N, V, M)],
     "sum": [(shape, 0, (shape, N, N, N)) for shape in Shape],
     **{op: [(N, 0, (shape, shape)) for shape in Shape] for op in ("eq", "ne")},
-    **{op: [(N, 0, (N, N)), (N, 7, (V, V)), (N, 7, (M, M))] for op in ("le", "lt", "ge", "gt")},
+    **{op: [(N, 0, (N, N)), (N, 15, (V, V)), (N, 15, (M, M))] for op in ("le", "lt", "ge", "gt")},
 }
 _DOTTED = None  # in a product, a vector before a dot
 _PRODUCTS: dict[tuple[Shape | None, Shape], Shape | None] = {
@@ -142,6 +142,7 @@ class Inference:
             bases = (a.args[0] if a.op == "pow" else a for a in product.args)
             symbols = filter(None, (symbol_of(base) for base in bases if not _is_coordinate(base)))
             known = {s for s in symbols if self.priors.get(s, _FREE)[N] >= _KNOWN}
+            known -= {s for s in known if s.name.istitle() and self.priors[s][N] == _KNOWN}
             found |= {s for s in known if len(known) > 1 and picked.get(s) == {N}}
         return found - self.counters
 

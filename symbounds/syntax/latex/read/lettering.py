@@ -87,7 +87,7 @@ def prose(tokens: list[Token], token: Token, nested: Callable[[list[Token]], Nod
     formulas = [nested(piece) for piece in pieces[1::2]]
     typed = "".join(part.text for part in tokens)
     is_name = re.fullmatch(r"[A-Za-z][-A-Za-z0-9]*(\\_[A-Za-z0-9]+)*", typed)
-    is_code = token.text == r"\texttt" and re.fullmatch(r"[A-Za-z](\\_|[\w.,'()\[\]])*", typed)
+    is_code = token.text == r"\texttt" and re.fullmatch(r"[A-Za-z][^\s$]*", typed)
     if len(pieces) == 3 and not spelled(pieces[0] + pieces[2]).strip():
         return formulas[0]
     if not text or text in ",.;":

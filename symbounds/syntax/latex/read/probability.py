@@ -140,7 +140,7 @@ def operator(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         return reader.raised(
             node("indicator", _event(reader, head.sub)), solid(head.sup or ())
         ), at + 1
-    is_alone = following is None or not following.starts_operand
+    is_alone = following is None or not following.starts_operand or following.text == "1bb"
     if head.text == "1bb" and reader.setting.opaque and (is_alone or linear.is_transposed(head)):
         ones = marks.marked(marks.IS_VECTOR, reader.opaque((head.bare,)))
         return reader.raised(ones, solid(head.sup or ())), at + 1

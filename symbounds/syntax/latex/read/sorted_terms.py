@@ -13,6 +13,7 @@ from symbounds.kernel.terms import (
     ZERO_MATRIX,
     ZERO_VECTOR,
     Term,
+    conjuncts,
     literal,
     mul_all,
     node,
@@ -86,7 +87,9 @@ class _Builder:
         if term.op == "pow" or term.op in FUNCTIONS:
             return self.unspecified(term.op, operands, shape)
         if term.op in ("le", "lt", "ge", "gt"):
-            raise OutOfScope("it compares vectors or matrices, not real numbers")
+            if term in conjuncts(self.inference.whole):
+                raise OutOfScope("it compares vectors or matrices, not real numbers")
+            return node("ne", self.unspecified(f"each entry {term.op}", operands, N), 0)
         return term.with_args(operands)
 
     def symbol(self, term: Term, shape: Shape, arguments: list[Part]) -> Term:
