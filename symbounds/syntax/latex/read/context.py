@@ -9,8 +9,8 @@ from symbounds.kernel.terms import Term, node, var
 from symbounds.syntax.latex.read.choices import Choices
 from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, describe, letters, tex, walk
 
-BOLD = re.compile(r"(?!(?:E|P)(?:bold|bm)$).+(bold|bm|vec)(hat|bar|tilde)*")
-_DECORATIONS = re.compile("(?<=.)(hat|bar|tilde|check|dot|vec|bold|bm)+$")
+BOLD = re.compile(r"(?!(?:E|P)(?:bold|bm)$).+(bold|bm|vec)(hat|bar|tilde|acute|grave)*")
+_DECORATIONS = re.compile("(?<=.)(hat|bar|tilde|check|dot|acute|grave|vec|bold|bm)+$")
 
 
 @dataclass(frozen=True)

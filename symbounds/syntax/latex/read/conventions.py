@@ -23,6 +23,8 @@ def prior(context: Context, symbol: Symbol, leading: set[str]) -> Costs:
     setting = context.setting
     if not setting.opaque and (declared := _declared(context, symbol)):
         return declared
+    if symbol.name in ("diag", "Diag"):
+        return _costs(3, 1, 0)
     if symbol.name not in context.letters:
         return _costs(0, 0.8, 1) if is_opaque(symbol.name) else _costs(0, 1, 3)
     text, has_script = context.letters[symbol.name]

@@ -16,6 +16,7 @@ from symbounds.syntax.latex.read.nodes import (
     OutOfScope,
     Unread,
     by_commas,
+    emptied,
     letters,
     solid,
     split,
@@ -169,7 +170,11 @@ def _extreme(reader: "Reader", op: str, head: Node, listed: Node) -> Term:
 def _unknown_function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     following = nodes[at + 1]
     if following.is_bracket(*ROUND):
-        return reader.scripted(reader.opaque((nodes[at], following.bare)), following), at + 2
+        try:
+            value = reader.unspecified(nodes[at : at + 1], [reader.expression(following.inside)])
+        except Unread:
+            value = reader.opaque((nodes[at], following.bare))
+        return reader.scripted(value, following), at + 2
     end = at + 2
     while end < len(nodes) and (following.kind == "op" or not _stops(nodes, end, nodes[at])):
         end += 1
@@ -241,8 +246,9 @@ def _in_draft(reader: "Reader", head: Node, bracket: Node) -> Term:
     arguments = [reader.expression(item) for item in items]
     suffix, exponent = names.marks(head)
     is_power = tex(exponent).isdigit() and head.text not in reader.setting.iterates
+    is_power |= tex(exponent) in linear.TRANSPOSES
     if bracket.text != "(" or (exponent and not is_power):
-        return reader.unspecified((head, replace(bracket.bare, parts=((),))), arguments)
+        return reader.unspecified((head, emptied(bracket.bare)), arguments)
     if len(arguments) == 1 and (value := calculus.primed(reader, head, arguments[0])):
         return value
     function = names.named(reader, head, suffix)
@@ -335,7 +341,8 @@ def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
         return True
     needless = is_argument_list(bracket)
     is_matrix = head.text in setting.matrices and head.text not in setting.functions
-    if (linear.is_transposed(head) and not needless) or (is_matrix and not head.sub):
+    is_point = needless and not bracket.has_scripts and tex(inside).islower()
+    if (linear.is_transposed(head) and not is_point) or (is_matrix and not head.sub):
         return False
     doubt = (
         f"{tex([head.bare])}{bracket.text}...{bracket.spelling} is a product or a function value"

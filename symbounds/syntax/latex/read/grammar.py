@@ -246,7 +246,7 @@ class Reader(Context):
                 return marks.marked(marks.TRANSPOSE_OR, names.named(self, letter, suffix), term)
             return term
         if suffix == "dagger" and self.setting.opaque:  # an adjoint or an inverse is no number
-            return self.raised(marks.marked(marks.IS_ARRAY, self.opaque((letter,))), ())
+            return marks.marked(marks.IS_ARRAY, self.opaque((letter,)))
         return self.raised(names.named(self, letter, suffix), exponent)
 
     def is_labelled(self, letter: Node, above: Nodes) -> bool:
@@ -313,7 +313,8 @@ class Reader(Context):
         if self.setting.opaque and (tex(part.sub or ()) not in ("", "+") or _is_tuple(part)):
             if tex(part.sup or ()) in linear.TRANSPOSES:
                 return marks.marked(marks.TRANSPOSE, self.opaque((replace(part, sup=None),)))
-            return self.opaque((part,))
+            whole = self.opaque((part,))
+            return marks.marked(marks.IS_ARRAY, whole) if "dagger" in tex(part.sup or ()) else whole
         term = self.expression(part.inside)
         if part.text == r"\frac":
             term = term / self.expression(part.parts[1])

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from symbounds.kernel.terms import ANALYTIC, FUNCTIONS, RANGED, Term, literal
 from symbounds.syntax.latex.read import marks
+from symbounds.syntax.latex.read.context import is_opaque
 from symbounds.syntax.latex.read.marks import entry, has_marks, mark_of
 
 
@@ -64,7 +65,7 @@ _RULES: dict[str, list[Rule]] = {
     "abs": [(N, 0, (N,)), (N, 1, (V,)), (N, 1, (M,))],
     "if": [(shape, 0, (N, shape, shape)) for shape in (N, V, M)],
     "sum": [(shape, 0, (shape, N, N, N)) for shape in Shape],
-    **{op: [(N, 0, (shape, shape)) for shape in Shape] for op in ("eq", "ne")},
+    **{op: [(N, 2 * (shape is R), (shape, shape)) for shape in Shape] for op in ("eq", "ne")},
     **{op: [(N, 0, (N, N)), (N, 15, (V, V)), (N, 15, (M, M))] for op in ("le", "lt", "ge", "gt")},
 }
 _DOTTED = None  # in a product, a vector before a dot
@@ -93,6 +94,16 @@ def _occurrences(term: Term) -> Iterator[Symbol]:
         skipped = 2 if mark_of(term) in (marks.GRADIENT, marks.PRIME) else int(term.op == "call")
         for operand in term.args[skipped:]:
             yield from _occurrences(operand)
+
+
+def _lateness(before: Shape | None, number: Term) -> float:
+    """Numbers are mostly written first. The L of x^T L x is hardly one."""
+    if before is N or not number.names:
+        return 0
+    symbol = symbol_of(number)
+    name = symbol.name if symbol else "a term"
+    may_be_matrix = name[0].isupper() or (is_opaque(name) and not name.islower())
+    return 0.05 if before not in (M, R) else 2 if may_be_matrix else 1.3
 
 
 def _is_coordinate(term: Term) -> bool:
@@ -148,7 +159,7 @@ class Inference:
 
     def hold(self, symbol: Symbol, shape: Shape) -> float:
         self.held[symbol], self.known = shape, {}
-        return min(way.cost for way in self.ways(self.whole).values())
+        return self.ways(self.whole)[self.cheapest(self.whole)].cost
 
     def picks(self, shape: Shape) -> dict[Symbol, set[Shape]]:
         picked: dict[Symbol, set[Shape]] = {}
@@ -164,7 +175,7 @@ class Inference:
         return picked
 
     def cheapest(self, term: Term, shapes: Iterable[Shape] = Shape) -> Shape:
-        return min(shapes, key=lambda shape: self.ways(term)[shape].cost)
+        return min(shapes, key=lambda shape: self.ways(term)[shape].cost + 2 * (shape is R))
 
     def ways(self, term: Term) -> dict[Shape, Way]:
         if term not in self.known:
@@ -246,14 +257,12 @@ class Inference:
         for k, factor in enumerate(factors):
             if V in states and (factors[k - 1], factor) in self.dotted:
                 states[_DOTTED] = min(states[V], states.get(_DOTTED, states[V]), key=lambda s: s[0])
-            symbol = symbol_of(factor)
             reached: dict[Shape | None, tuple[float, tuple[Shape, ...]]] = {}
             for (before, own), after in _PRODUCTS.items():
                 if before in states:
                     cost, shapes = states[before]
-                    is_late = before is not N and own is N  # numbers are mostly written first
-                    is_form = before is R and symbol and symbol.name[0].isupper()  # as x^T L x
-                    cost += self.ways(factor)[own].cost + is_late * (2 if is_form else 0.05)
+                    cost += self.ways(factor)[own].cost
+                    cost += _lateness(before, factor) if own is N else 0
                     if after not in reached or cost < reached[after][0]:
                         reached[after] = cost, (*shapes, own)
             states = reached

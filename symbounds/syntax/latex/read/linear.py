@@ -8,13 +8,24 @@ from symbounds.kernel.terms import Term, node, var
 from symbounds.syntax.latex.read import marks, names
 from symbounds.syntax.latex.read.grouping import grouped
 from symbounds.syntax.latex.read.marks import marked
-from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, by_commas, solid, tex, walk
+from symbounds.syntax.latex.read.nodes import (
+    Node,
+    Nodes,
+    Unread,
+    by_commas,
+    emptied,
+    solid,
+    tex,
+    walk,
+)
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Factor, Reader
 
 TRANSPOSES = (r"\top", r"\mathsf{T}", r"\mathrm{T}", r"\mathtt{T}")
 _FROBENIUS = ("F", r"\mathrm{F}", r"\mathsf{F}", r"\mathrm{Fro}", r"\mathrm{fro}")
+_SEMIDEFINITE = dict.fromkeys((r"\preceq", r"\preccurlyeq", "⪯"), "le")
+_SEMIDEFINITE |= dict.fromkeys((r"\succeq", r"\succcurlyeq", "⪰"), "ge")
 _OTHER_PRODUCTS = (r"\circ", r"\otimes", r"\odot")
 
 
@@ -42,7 +53,7 @@ def norm(reader: "Reader", part: Node) -> Term:
     if mark and not star:
         value = marked(mark, inside)
     elif reader.setting.opaque:
-        head = replace(part, parts=((),), sup=star or None)
+        head = emptied(replace(part, sup=star or None))
         value = node("abs", reader.unspecified((head,), [marked(marks.IS_ARRAY, inside)]))
     elif star or (word := names.as_word(solid(part.sub or ()))) is None:
         raise Unread(f"cannot tell what the script of {tex([part])} means")
@@ -119,8 +130,8 @@ def nabla(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
 
 def semidefinite(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term | None:
     r"""A \preceq B, as a relation between their quadratic forms."""
-    op = {r"\preceq": "le", r"\succeq": "ge", "⪯": "le", "⪰": "ge"}.get(sign.spelling)
-    parts = solid((*left, *right))
+    op = _SEMIDEFINITE.get(sign.spelling)
+    parts = walk((*left, *right))
     has_matrix = any(
         p.is_sign(r"\nabla") or (p.kind == "letter" and p.text[0].isupper()) for p in parts
     )

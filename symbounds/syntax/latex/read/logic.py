@@ -140,8 +140,9 @@ def chain(reader: "Reader", nodes: Nodes, *, lists: bool = False) -> Term:
     links = []
     for k, sign in enumerate(signs):
         for left in _items(reader, sides[k], lists):
-            if sign.text == "in":
-                links.append(membership(reader, reader.expression(left), solid(sides[k + 1])))
+            if sign.text == "in" or sign.spelling in (r"\notin", r"\not\in", "∉"):
+                is_in = membership(reader, reader.expression(left), solid(sides[k + 1]))
+                links.append(is_in if sign.text == "in" else node("not", is_in))
             elif sign.text != "independent" or solid(left):
                 rights = _items(reader, sides[k + 1], lists)
                 links += [

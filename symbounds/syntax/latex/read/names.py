@@ -178,7 +178,8 @@ def _entries(terms: Iterable[Term]) -> Iterable[tuple[Term, frozenset[Term]]]:
     """Each variable with all of its subscripts, and the variables that are bound around it."""
     for whole in terms:
         for term, bound in scoped(Term("tuple", (whole,))):
-            operands = term.args[1:] if term.op in ("index", "call") else term.args
+            is_named = term.op == "index" or (term.op == "call" and term.args[0].op != "index")
+            operands = term.args[is_named:]
             if term.op == "fact" and term.reads_law:  # the X of independent(X) may be a sequence
                 operands = tuple(a for a in operands if a.args)
             yield from ((a, bound.union(term.bound)) for a in operands if a.op in ("var", "index"))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from symbounds.errors import InputError
 from symbounds.syntax.latex.read.macros import UNFOLLOWED
 from symbounds.syntax.latex.read.source import Token
+from symbounds.syntax.latex.read.vocabulary import CLOSING, OPENING
 
 
 class Unread(InputError):
@@ -112,6 +113,11 @@ def split(nodes: Iterable[Node], at: Callable[[Node], bool]) -> list[Nodes]:
     return [tuple(piece) for piece in pieces]
 
 
+def emptied(bracket: Node) -> Node:
+    """The brackets around a dot, as the name of the function that they stand for."""
+    return replace(bracket, parts=((Node("sign", r"\cdot", bracket.token),),))
+
+
 def by_commas(nodes: Iterable[Node]) -> list[Nodes]:
     return split(nodes, lambda node: node.is_sign(","))
 
@@ -166,7 +172,7 @@ def describe(part: Node) -> str:
     """Why a node cannot stand where a term should."""
     if part.text.startswith(UNFOLLOWED):
         return f"the meaning of {part.text.removeprefix(UNFOLLOWED)} depends on running TeX"
-    if part.kind == "unknown" and part.text in ("(", "[", r"\{", ")", "]", r"\}", "}"):
+    if part.kind == "unknown" and part.text in (*OPENING, *CLOSING, "}"):
         return f"the bracket {part.text} has no partner"
     if part.kind == "unknown":
         is_command = part.text.startswith("\\")

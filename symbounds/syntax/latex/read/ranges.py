@@ -127,6 +127,8 @@ def _range(
         limits = low + 1 if signs[0] == "lt" else low, high
     elif signs in (["eq"], ["in"]) and (listed := listed_range(reader, sides[1])):
         limits = listed
+    elif signs == ["in"] and is_sum and letter in "ijkst" and (ends := _interval(sides[1])):
+        limits = reader.expression(ends[0]), reader.expression(ends[1])
     elif signs == ["eq"] and is_sum and not any(part.is_sign(",") for part in sides[1]):
         limits = reader.expression(sides[1]), _implied(reader, letter, head)[1]
     elif not signs and counts and len(letter) == 1 and letter not in "xyzwuvfgh":
@@ -140,6 +142,12 @@ def _range(
     if limits is None or (limits[1] is OO and head.text != "sum"):
         return None
     return _counting(letter, limits)
+
+
+def _interval(nodes: Nodes) -> list[Nodes] | None:
+    is_closed = len(nodes) == 1 and nodes[0].is_bracket("[") and nodes[0].spelling == "]"
+    ends = by_commas(nodes[0].inside) if is_closed and not nodes[0].has_scripts else []
+    return ends if len(ends) == 2 else None
 
 
 def _half_open(reader: "Reader", head: Node, letter: str, sign: str, end: Term) -> Limits:

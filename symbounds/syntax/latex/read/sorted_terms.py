@@ -8,6 +8,7 @@ from math import inf
 from symbounds.kernel.sorts import MATRIX, REAL, VECTOR, Sort, function_of, sequence_of
 from symbounds.kernel.terms import (
     FUNCTIONS,
+    IDENTITY,
     ONE,
     OO,
     ZERO_MATRIX,
@@ -27,7 +28,6 @@ from symbounds.syntax.latex.read.marks import entry, has_marks, mark_of
 from symbounds.syntax.latex.read.nodes import OutOfScope, Unread
 
 _SORTS = {N: REAL, V: VECTOR, R: VECTOR, M: MATRIX}  # a row is kept as its column
-_IDENTITY, _OUTER = var('"I"', MATRIX), '"#1 #2^T"'
 _ORDERS = {marks.ORDERS["1"]: (ONE,), marks.ORDERS[r"\infty"]: (OO,)}
 Part = tuple[Term, Shape]
 
@@ -83,7 +83,7 @@ class _Builder:
         if term.op == "abs":
             return self.norm(marks.NORM, first) if own is V else self.size("|#|", first)
         if term.op == "pow" and own is M and literal(operands[1]) in (2, 3):
-            return reduce(self.times, [first] * int(operands[1].value))
+            return reduce(_times, [first] * int(operands[1].value))
         if term.op == "pow" or term.op in FUNCTIONS:
             return self.unspecified(term.op, operands, shape)
         if term.op in ("le", "lt", "ge", "gt"):
@@ -95,10 +95,13 @@ class _Builder:
     def symbol(self, term: Term, shape: Shape, arguments: list[Part]) -> Term:
         head, positions = entry(term.args[0] if arguments else term)
         letter = self.context.letters.get(head.value, ("", False))[0]
-        is_identity = re.fullmatch("I(bold|bm|rm)?", letter) and self.context.setting.opaque
-        if is_identity and shape is M and not arguments:
-            self.context.symbol("I")
-            return _IDENTITY
+        is_identity = re.fullmatch("I(bold|bm|rm)?", letter)
+        is_declared = letter in self.context.setting.matrices and not self.context.setting.opaque
+        if is_identity and shape is M and not (arguments or is_declared):
+            self.context.remarks.add("I as the identity")
+            if marks.TRACE in self.inference.whole.names:
+                self.context.hedges.add("the dimension was not tied to its letter")
+            return IDENTITY
         if shape is not N:
             sort: Sort = _SORTS[shape]
             if arguments:
@@ -116,18 +119,18 @@ class _Builder:
         if mark == marks.DOT:
             second = parts[1][0]
             if own is M:
-                return self.trace(self.times(self.transposed(first), second))
+                return node("trace", _times(_transposed(first), second))
             return first * second if own is N else node("dot", first, second)
         if mark == marks.TRACE:
-            return first if own is N else self.trace(first)
+            return first if own is N else node("trace", first)
         if mark in (*marks.NORMS, marks.FROBENIUS):
             if own is not M:
                 return node("abs", first) if own is N else self.norm(mark, first)
             if mark == marks.FROBENIUS:
-                return node("sqrt", self.trace(self.times(self.transposed(first), first)))
+                return node("sqrt", node("trace", _times(_transposed(first), first)))
             return self.size("matrix " + mark[1:], first)
         is_transposed = mark in (marks.TRANSPOSE, marks.TRANSPOSE_OR)
-        return self.transposed(first) if is_transposed and own is M else first
+        return _transposed(first) if is_transposed and own is M else first
 
     def gradient(self, mark: str, function: Term, point: Term, shape: Shape) -> Term:
         head, positions = entry(function)
@@ -151,30 +154,6 @@ class _Builder:
         value = self.unspecified(name, [operand], N)
         return value if name == "|#|" else node("abs", value)  # a determinant may be negative
 
-    def trace(self, matrix: Term) -> Term:
-        return node("dot", *matrix.args[1:]) if _is_outer(matrix) else node("trace", matrix)
-
-    def transposed(self, matrix: Term) -> Term:
-        if _is_outer(matrix):
-            return node("call", matrix.args[0], *matrix.args[:0:-1])
-        if matrix.op in ("add", "neg") and _is_written_out(matrix):
-            return matrix.with_args(map(self.transposed, matrix.args))
-        return matrix if matrix is _IDENTITY else node("transpose", matrix)
-
-    def times(self, matrix: Term, other: Term) -> Term:
-        """The identity and xy^T have no terms, but their products with a vector have."""
-        if _IDENTITY in (matrix, other):
-            return other if matrix is _IDENTITY else matrix
-        if other.sort is VECTOR and _is_written_out(matrix):
-            if _is_outer(matrix):
-                return node("dot", matrix.args[2], other) * matrix.args[1]
-            if matrix.op == "matmul":
-                return self.times(matrix.args[0], self.times(matrix.args[1], other))
-            if matrix.op in ("add", "neg", "mul", "div"):
-                parts = (self.times(a, other) if a.sort is MATRIX else a for a in matrix.args)
-                return matrix.with_args(parts)
-        return node("matmul", matrix, other)
-
     def product(self, factors: list[Part]) -> Term:
         numbers: list[Term] = []
         chain: list[Part] = []
@@ -196,11 +175,11 @@ class _Builder:
         terms: list[Term] = []
         for factor, shape in chain:
             if shape is R and terms:
-                factor = self.unspecified(_OUTER.strip('"'), [terms.pop(), factor], M)
+                factor = node("outer", terms.pop(), factor)
             terms.append(factor)
         if chain[0][1] is R:
-            return reduce(lambda row, matrix: self.times(self.transposed(matrix), row), terms)
-        return reduce(lambda right, left: self.times(left, right), reversed(terms))
+            return reduce(lambda row, matrix: _times(_transposed(matrix), row), terms)
+        return reduce(lambda right, left: _times(left, right), reversed(terms))
 
     def unspecified(self, name: str, arguments: Sequence[Term], shape: Shape) -> Term:
         if not self.context.setting.opaque:
@@ -247,9 +226,9 @@ class _Builder:
                 context.hedges.add(f"the entries of {letter} were not tied to {letter} itself")
 
 
-def _is_outer(matrix: Term) -> bool:
-    return matrix.op == "call" and matrix.args[0].value == _OUTER
+def _times(matrix: Term, other: Term) -> Term:
+    return node("matmul", matrix, other)
 
 
-def _is_written_out(matrix: Term) -> bool:
-    return not matrix.names.isdisjoint((_IDENTITY.value, _OUTER))
+def _transposed(matrix: Term) -> Term:
+    return node("transpose", matrix)

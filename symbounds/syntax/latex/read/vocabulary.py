@@ -70,6 +70,7 @@ ACCENTS = _table({
     "tilde": r"\tilde \widetilde \Tilde", "vec": r"\vec \Vec \overrightarrow",
     "check": r"\check \widecheck", "dot": r"\dot", "ddot": r"\ddot",
     "breve": r"\breve", "under": r"\underline \underbar", "ring": r"\mathring",
+    "acute": r"\acute", "grave": r"\grave",
 })  # fmt: skip
 FONTS = _table({
     "cal": r"\mathcal \cal", "scr": r"\mathscr", "frak": r"\mathfrak", "bold": r"\mathbf \bf",
