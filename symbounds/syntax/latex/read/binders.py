@@ -102,9 +102,7 @@ def _mentions(nodes: Nodes, head: Node, loose: Collection[str]) -> list[Node]:
         part
         for part in walk(nodes)
         if part.kind == "letter" and part.text in variables
-        if not (
-            is_bare and (names.marks(part)[0] == "star" or (part.sub and part.text + "_" in loose))
-        )
+        if not (is_bare and (names.marks(part)[0] == "star" or names.is_iterate(part, loose)))
     ]
 
 

@@ -41,7 +41,7 @@ def prior(context: Context, symbol: Symbol, leading: set[str]) -> Costs:
         return _costs(wrong, 1.5, 0.1)
     if symbol.arity:
         return _costs(0, 1.2, 2)
-    if letter == "I":
+    if letter in ("I", "Id"):
         return _costs(0, 9, 0.1)
     if is_matrix:
         return _costs(3, 3, 0)

@@ -266,6 +266,10 @@ class Inference:
                     if after not in reached or cost < reached[after][0]:
                         reached[after] = cost, (*shapes, own)
             states = reached
-        for shape, (_, shapes) in states.items():
-            if shape is not _DOTTED:
-                yield shape, Way(0, tuple(zip(factors, shapes, strict=True)))
+        for shape, (cost, shapes) in states.items():
+            if shape is not _DOTTED and cost < inf:
+                operands = tuple(zip(factors, shapes, strict=True))
+                yield (
+                    shape,
+                    Way(cost - sum(self.ways(a)[own].cost for a, own in operands), operands),
+                )

@@ -90,7 +90,7 @@ def named(reader: "Reader", letter: Node, suffix: str) -> Term:
             return reader.bound[stem]
         constant = {"e": E, "erm": E, "pi": PI}.get(stem)
         return var(stem) if constant is None or stem in reader.setting.variables else constant
-    if letter.text in reader.bound and letter.text + "_" not in reader.loose:
+    if letter.text in reader.bound and not is_iterate(letter, reader.loose):
         return reader.opaque(unnamed)
     indices = letters(script) & set(reader.bound)
     try:
@@ -107,6 +107,12 @@ def named(reader: "Reader", letter: Node, suffix: str) -> Term:
     for position in positions:
         term = term[position]
     return term
+
+
+def is_iterate(letter: Node, loose: Collection[str]) -> bool:
+    """Whether x_t is a point of its own under a binder of x. An x_1 or x_i may be an entry of x."""
+    rounds = letters(letter.sub or ())
+    return bool(rounds) and rounds <= set("stT") and letter.text + "_" in loose
 
 
 def numbered(reader: "Reader", letter: Node, suffix: str, label: Nodes) -> Term:

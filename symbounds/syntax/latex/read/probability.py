@@ -197,9 +197,10 @@ def _held_fixed(reader: "Reader", head: Node) -> list[Term] | None:
     if _is_plain(reader, head):
         return []
     is_other = (kind_of(head) or _PLAIN[head.text]) in reader.doubled or head.sup
-    is_measure = len(solid(head.sub or ())) == 1 and _MEASURES.fullmatch(
-        solid(head.sub or ())[0].text
-    )
+    below = solid(head.sub or ())
+    # Under a plain E, the tower rule would drop a mean that is for another law.
+    is_measure = len(below) == 1 and bool(_MEASURES.fullmatch(below[0].text))
+    is_measure |= any(part.kind == "relation" for part in below)
     if (
         is_other
         or not (head.sub and reader.setting.opaque)

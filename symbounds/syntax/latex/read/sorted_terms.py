@@ -38,7 +38,7 @@ def with_sorts(context: Context, whole: Term) -> Term:
     if not (has_marks(whole) or setting.opaque or setting.vectors or setting.matrices):
         return whole
     products = [part for part in whole.walk() if part.op == "mul"]
-    leading = {entry(a)[0].value for part in products for a in part.args[:-1]}
+    leading = {name for part in products for a in part.args[:-1] for name in _summed_names(a)}
     inference = Inference(whole, lambda symbol: prior(context, symbol, leading), context.dotted)
     if not has_marks(whole) and not any(costs[N] for costs in inference.priors.values()):
         return whole
@@ -95,7 +95,7 @@ class _Builder:
     def symbol(self, term: Term, shape: Shape, arguments: list[Part]) -> Term:
         head, positions = entry(term.args[0] if arguments else term)
         letter = self.context.letters.get(head.value, ("", False))[0]
-        is_identity = re.fullmatch("I(bold|bm|rm)?", letter)
+        is_identity = re.fullmatch("I(bold|bm|rm|d)?", letter)
         is_declared = letter in self.context.setting.matrices and not self.context.setting.opaque
         if is_identity and shape is M and not (arguments or is_declared):
             self.context.remarks.add("I as the identity")
@@ -224,6 +224,14 @@ class _Builder:
         for letter, depth in arrays.items():
             if numbers.get(letter, 0) > depth:
                 context.hedges.add(f"the entries of {letter} were not tied to {letter} itself")
+
+
+def _summed_names(term: Term) -> set[str]:
+    """Those of A, and of A - cB."""
+    if term.op in ("add", "neg", "mul"):
+        return {name for part in term.args for name in _summed_names(part)}
+    head = entry(term)[0]
+    return {head.value} if head.op == "var" else set()
 
 
 def _times(matrix: Term, other: Term) -> Term:
