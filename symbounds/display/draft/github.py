@@ -24,7 +24,7 @@ def annotations(report: DraftReport, findings_fail: bool, archive: str = "") -> 
     for step in report.findings:
         kind = wording.kind(step)
         parts = [f"{label}: {text}" for label, text in wording.evidence(step)]
-        parts += [f"Relies on: {f.text} ({wording.origin(f, step)})" for f in step.relies_on]
+        parts += [f"Relies on: {fact}" for fact in wording.grounds(step)]
         level = "error" if findings_fail or kind != "finding" else "warning"
         yield command(level, step.file, step.line, kind + wording.cell(step), "\n".join(parts))
     for file, line, message, may_hide_steps in report.warnings:

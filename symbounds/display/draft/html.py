@@ -119,7 +119,7 @@ def _finding(step: DraftStep, anchors: dict[int, str]) -> str:
 
 
 def _facts(parts: Sequence[tuple[str, str]], step: DraftStep) -> str:
-    facts = "\n".join(f"{fact.text} ({wording.origin(fact, step)})" for fact in step.relies_on)
+    facts = "\n".join(wording.grounds(step))
     rows = []
     for label, words in [*parts, ("Relies on", facts)]:
         style = "table" if step.model and label == "Witness" else "typed"

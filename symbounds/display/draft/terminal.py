@@ -88,9 +88,8 @@ def _write_step(out: Console, step: DraftStep) -> None:
 
 
 def _write_facts(out: Console, step: DraftStep, most: int | None = None) -> None:
-    shown = step.relies_on[:most]
-    facts = [f"{fact.text} ({wording.origin(fact, step)})" for fact in shown]
-    facts += [f"and {more} more"] if (more := len(step.relies_on) - len(shown)) else []
+    facts = wording.grounds(step)[:most]
+    facts += [f"and {more} more"] if (more := len(step.relies_on) - len(facts)) else []
     if facts:
         write(out, ("; " if most else "\n").join(facts), 4, "Relies on: ")
 

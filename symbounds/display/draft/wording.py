@@ -51,8 +51,15 @@ def place(step: DraftStep) -> str:
     return f"{step.file}:{step.line}{cell(step)}"
 
 
-def origin(fact: Reliance, step: DraftStep) -> str:
-    return f"line {fact.line}" if fact.file == step.file else f"{fact.file}:{fact.line}"
+def grounds(step: DraftStep) -> list[str]:
+    """The facts that it relied on, each with its place unless that is the step's own."""
+
+    def origin(fact: Reliance) -> str:
+        if fact.file != step.file:
+            return f" ({fact.file}:{fact.line})"
+        return f" (line {fact.line})" if fact.line != step.line else ""
+
+    return [fact.text + origin(fact) for fact in step.relies_on]
 
 
 def evidence(step: DraftStep) -> list[tuple[str, str]]:
@@ -82,7 +89,13 @@ def summary(report: DraftReport) -> list[str]:
 def wants(report: DraftReport) -> list[Group]:
     steps = [step for step in report.steps if step.status == Status.UNKNOWN and not step.slip]
     pairs = ((comment, step) for step in steps for comment in dict.fromkeys(step.wants))
-    return _commonest(pairs)[:_MOST_WANTS]
+    joined: dict[tuple[object, ...], Group] = {}  # one comment, where the same steps want several
+    for group in _commonest(pairs):
+        start, _, conditions = group.text.partition(": ")
+        key = start, *map(id, group.steps)
+        text = f"{joined[key].text}, {conditions}" if key in joined else group.text
+        joined[key] = group._replace(text=text)
+    return list(joined.values())[:_MOST_WANTS]
 
 
 def causes(report: DraftReport) -> list[Group]:

@@ -51,6 +51,14 @@ def test_a_long_paper_fits_on_two_screens_with_every_finding(capsys):
     assert wants[0] == "    % symbounds real: $x_8$  (42 steps, from a.tex:8)" and len(wants) == 5
 
 
+def test_comments_that_the_same_steps_want_become_one(capsys):
+    wants = ("% symbounds assume: $a > 0$", "% symbounds real: $c$", "% symbounds assume: $b > 0$")
+    assert shown(DraftReport((replace(OPEN, wants=wants),), ()), capsys)[-2:] == [
+        "    % symbounds assume: $a > 0$, $b > 0$  (1 step, at a.tex:7)",
+        "    % symbounds real: $c$  (1 step, at a.tex:7)",
+    ]
+
+
 def test_all_lists_each_step_with_what_it_relied_on(capsys):
     report = DraftReport((PROVED, replace(OPEN, tested=50)), ())
     assert "a.tex:5: proved" not in shown(report, capsys)

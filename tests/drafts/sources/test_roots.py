@@ -53,6 +53,16 @@ def test_a_chapter_has_the_files_that_it_includes_and_the_macros_before_it(here,
     assert steps("one.tex") == [("proof.tex", 1, "proved")]
 
 
+def test_a_step_from_an_earlier_chapter_is_not_taken_as_proved(here):
+    write(here, {
+        "main.tex": book(r"\input{zero}\input{one}"),
+        "zero.tex": r"We have \begin{equation}\label{a} x \le y \end{equation}",
+        "one.tex": r"By \eqref{a}, \[ x + 1 \le y + \two \]",
+    })  # fmt: skip
+    [step] = check("one.tex").steps
+    assert (step.status, [fact.file for fact in step.relies_on]) == ("conditional", ["zero.tex"])
+
+
 def test_a_file_of_the_same_name_elsewhere_is_another_file(here):
     write(here, {"main.tex": book(r"\input{a/one}"), "a/one.tex": TRUE, "b/one.tex": TRUE})
     assert steps("b/one.tex") == [("b/one.tex", 1, "unknown")]
