@@ -31,6 +31,7 @@ from symbounds.kernel.verdict import Verdict
 from symbounds.numerics.subject import Subject
 from symbounds.search import worker
 from symbounds.syntax.inputs import to_names, to_term
+from symbounds.syntax.sizes import require_sizes
 from symbounds.syntax.text.limits import check_limits, names_infinity
 
 MAX_DIGITS = 10_000
@@ -176,7 +177,7 @@ def require_mention(term: Term, variable: Term, what: str) -> None:
 def fill(term: Term, point: Point) -> Term:
     """The term at these values, with its sums, products and cases written out."""
     try:
-        return unrolled(substitute(term, point))
+        return require_sizes(unrolled(substitute(term, point)))
     except Obstacle as obstacle:
         raise worded(obstacle) from None
 
@@ -184,7 +185,7 @@ def fill(term: Term, point: Point) -> Term:
 def worded(obstacle: Obstacle) -> InputError:
     message = _OBSTACLES[obstacle.cause].format(*obstacle.terms)
     if obstacle.cause is Cause.OPEN_RANGE:
-        names = ", ".join(sorted(name for end in obstacle.terms[1:] for name in end.names))
+        names = ", ".join(sorted({name for end in obstacle.terms[1:] for name in end.names}))
         message += f"; put a formula in {names} in its place" if names else ""
     if obstacle.cause in (Cause.OPEN_CASE, Cause.UNSETTLED_TOTAL):
         return NoAnswer(message)
@@ -258,6 +259,16 @@ def _cause(term: Term) -> str:
         "log": "a positive argument" + ", and a positive base other than 1" * (len(term.args) > 1),
         "sqrt": "an argument >= 0",
         "pow": "a base > 0, or 0 with an exponent >= 0, or a whole exponent",
+        "Gamma": "an argument other than 0, -1, -2, ...",
+        "digamma": "an argument other than 0, -1, -2, ...",
+        "factorial": "a whole number >= 0",
+        "binomial": "two whole numbers, the first >= 0",
+        "binomial_cdf": "a whole k and a whole n >= 0",
+        "binomial_sf": "a whole k and a whole n >= 0",
+        "kl": "0 <= q <= 1 and 0 < p < 1",
+        "asin": "an argument from -1 to 1",
+        "acos": "an argument from -1 to 1",
+        "tan": "an argument whose cosine is not 0",
         "lambertw": "an argument >= -1/e, and < 0 on the branch -1",
     }
     name = "a power" if term.op == "pow" else term.op

@@ -13,7 +13,18 @@ from symbounds.kernel.certified import exact
 from symbounds.kernel.certified.intervals import MaybeUndefined
 from symbounds.kernel.certified.thresholds import Turn
 from symbounds.kernel.certified.turning import turn_against
-from symbounds.kernel.terms import RELATIONS, Term, add_all, all_of, fact, mul_all, node, var
+from symbounds.kernel.operators.binomial_law import TAILS
+from symbounds.kernel.terms import (
+    RELATIONS,
+    Term,
+    add_all,
+    all_of,
+    fact,
+    literal,
+    mul_all,
+    node,
+    var,
+)
 from symbounds.numerics.boxes import MOST_PIECES, pieces
 from symbounds.numerics.points import (
     Point,
@@ -31,6 +42,7 @@ from symbounds.numerics.subject import Subject, argument, resolve
 from symbounds.search import worker
 
 _TARGETS = {"risk": "eps", "probability": "delta", "sample size": "n"}
+_NOT_INVERTED = {"erf", "erfc", "Phi", "Gamma", "digamma", "factorial", *TAILS}
 _FORM_SECONDS, _LAST_RESORT_SECONDS = CpuSeconds(8), CpuSeconds(1.5)
 
 
@@ -159,8 +171,15 @@ def _form_of(question: Question, turn: Turn) -> Term | None:
     return None
 
 
+def _has_no_inverse(term: Term) -> bool:
+    """In our language, so that sympy would look for one in vain."""
+    return term.op in _NOT_INVERTED or (term.op == "kl" and literal(term.args[0]) not in (0, 1))
+
+
 def form_of(question: Question, turn: Turn) -> Term | None:
     """A closed form whose value at the point is shown to be exactly where the condition turns."""
+    if any(_has_no_inverse(part) for part in turn.formula.walk() if turn.x in part.free):
+        return None
     try:
         return worker.run(_form_of, question, turn, timeout=_FORM_SECONDS)
     except worker.Stopped:

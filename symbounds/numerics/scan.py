@@ -26,20 +26,20 @@ class GaveUp(Exception):
     """Intervals alone do not settle it."""
 
 
-def settled_tail(formula: Term, variable: Term) -> tuple[int, bool] | None:
+def settled_tail(formula: Term, variable: Term, whole: bool = False) -> tuple[int, bool] | None:
     """A start from which the formula is always true or always false, and which of the two."""
     for doubling in range(2, 17):
         start = 2**2**doubling
-        truth = truth_from(start, formula, variable)
+        truth = truth_from(start, formula, variable, whole)
         if truth is not None:
             return start, truth
     return None
 
 
 def earlier_start(formula: Term, variable: Term, start: int, truth: bool) -> int:
-    """A start of the same settled tail that is within a factor 2 of the earliest."""
+    """A start of the same tail of whole numbers that is within a factor 2 of the earliest."""
     _, power = bisection(
-        lambda k: truth_from(2**k, formula, variable) is truth,
+        lambda k: truth_from(2**k, formula, variable, whole=True) is truth,
         max(4, start.bit_length() // 2),
         start.bit_length() - 1,
     )

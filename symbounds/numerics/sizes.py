@@ -150,7 +150,7 @@ def size_of(question: Question, seconds: float) -> SampleSize:
 
 def _search(formula: Term, x: Term, seconds: float) -> tuple[Turn, str]:
     budget = Budget(seconds)
-    tail = settled_tail(formula, x)
+    tail = settled_tail(formula, x, whole=True)
     if tail is None:
         return _by_proof(formula, x, budget), _BY_PROOF
     start = earlier_start(formula, x, *tail)

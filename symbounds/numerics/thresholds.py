@@ -27,6 +27,7 @@ from symbounds.kernel.certified.thresholds import (
 )
 from symbounds.kernel.certified.turning import turn_against
 from symbounds.kernel.core import Refusal
+from symbounds.kernel.operators.binomial_law import TAILS
 from symbounds.kernel.terms import (
     CONNECTIVES,
     MIRRORED,
@@ -124,12 +125,14 @@ def threshold_of(question: Question, digits: int, seconds: float) -> Threshold:
     if digits > _MOST_DIGITS:
         raise InputError(f"a threshold can have at most {_MOST_DIGITS:,} digits")
     claim, sides = question.filled(numeric=False)
-    condition, x = Condition(claim, tuple(sides), question.x), question.x
+    chances = _chances(claim, question.x)
+    condition, x = Condition(claim, (*sides, *chances), question.x), question.x
     lost = "cannot tell where the condition turns."
     if claim.free != {x}:
         return in_worker(_symbolic, question, condition, seconds, seconds=seconds, lost=lost)
     turn = in_worker(_numeric, condition, digits, seconds, seconds=seconds, lost=lost)
-    found = Threshold(question, turn.relation, turn, _holds(x, turn.relation))
+    granted = f" A binomial law has {all_of(chances)}." if chances else ""
+    found = Threshold(question, turn.relation, turn, _holds(x, turn.relation) + granted)
     holding = turn.high if turn.relation == "ge" else turn.low
     require_covered(question.subject, question.point, {x: num(holding)})
     form = form_of(question, turn)
@@ -141,6 +144,14 @@ def threshold_of(question: Question, digits: int, seconds: float) -> Threshold:
     origin = question.subject
     subject = Subject(number, (), "value", origin.id, origin.status, origin.repair, enclosure=doubt)
     return replace(found, value=value_at(subject, {}, digits, timeout=seconds), form=form)
+
+
+def _chances(claim: Term, x: Term) -> list[Term]:
+    """Past 1, a binomial tail is a polynomial that nobody asks about."""
+    chances = dict.fromkeys(
+        p.args[2] for p in claim.walk() if p.op in TAILS and x in p.args[2].free
+    )
+    return [f for p in chances for f in (*[node("le", 0, p)] * (p is not x), node("le", p, 1))]
 
 
 def _off_tie(turn: Turn, digits: int, seconds: float) -> tuple[Fraction, Fraction]:

@@ -14,6 +14,7 @@ from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.provisos import Provisos, written_means
 from symbounds.kernel.verdict import Status, Verdict, proved, unknown, vacuous
+from symbounds.search import written_out
 from symbounds.search.prove.probability import Unfinished
 from symbounds.search.prove.probability import prove as prove_probability
 from symbounds.search.prove.probability.finiteness import prove_finite
@@ -87,6 +88,7 @@ class _Decision:
         budget, is_real = self.budget, self.problem.is_real
         verdict = (
             self.try_model(model)
+            or self.write_out(budget.share(0.4))
             or self.prove_outright(budget.share(0.05, 0.3))
             or self.refute(budget.share(0.15, 1.0), quick=True)
             or self.prove(budget.share(0.2, 2.0), quick=True)
@@ -125,6 +127,17 @@ class _Decision:
             return verdict
         self.remarks.append(verdict.reason)
         return None
+
+    def write_out(self, budget: Budget) -> Verdict | None:
+        problem = self.problem
+        if (written := written_out.as_real(problem)) is None:
+            return None
+        search = partial(written_out.refute, problem, written, budget.share(0.3))
+        if verdict := self.attempt("a counterexample", search):
+            return verdict
+        if theorem := self.attempt("a proof", partial(written_out.prove, problem, budget)):
+            self.theorems[problem.goals[-1]] = theorem
+        return theorem and self.prove(self.budget.share(0.5))
 
     def refute(self, budget: Budget, quick: bool = False) -> Verdict | None:
         find = points.find_counterexample if self.problem.is_real else models.find_model

@@ -12,9 +12,12 @@ from functools import lru_cache, reduce
 from typing import TypeAlias
 
 import numpy as np
+from flint import arb
 from numpy.typing import NDArray
 
-from symbounds.kernel.terms import PI, E, Term
+from symbounds.kernel.certified.intervals import Interval, enclose
+from symbounds.kernel.operators import LETTERS
+from symbounds.kernel.terms import PI, E, Term, node
 
 Array: TypeAlias = NDArray[np.float64]
 Value = tuple[Array, Array]  # the floats and their errors; a scalar stands for all points
@@ -199,6 +202,22 @@ def _binomial(top: Value, bottom: Value) -> Value:
     return value, np.where(error < 0.25, 0, error)
 
 
+def _binomial_tail(op: str) -> Row:
+    """From the kernel's enclosure, point by point."""
+    term = node(op, *LETTERS)
+
+    def at(k: float, n: float, p: float, error: float) -> tuple[float, float]:
+        if not (math.isfinite(k + n + p + error) and n >= 0 and min(k, n - k) < 10**4):
+            return math.nan, math.nan
+        ends = (k, k), (n, n), (p - error, p + error)
+        box = {x: Interval(*map(arb, pair)) for x, pair in zip(LETTERS, ends, strict=True)}
+        low, high = map(float, enclose(term, box))
+        return (low + high) / 2, (high - low) / 2 + abs(high) * ROUNDING + _TINY
+
+    each = np.vectorize(at, otypes=[float, float])
+    return lambda k, n, p: each(_whole(k), _whole(n), *p)
+
+
 def _weighted_log(weight: Value, other: Value) -> Value:
     value, error = _times(weight, _log(_over(weight, other)))
     vanishes = (np.abs(weight[0]) <= weight[1]) & (other[0] > 0)
@@ -237,6 +256,8 @@ ROWS: dict[str, Row] = {
     "digamma": _digamma,
     "factorial": _factorial,
     "binomial": _binomial,
+    "binomial_cdf": _binomial_tail("binomial_cdf"),
+    "binomial_sf": _binomial_tail("binomial_sf"),
     "sin": _wave(np.sin),
     "cos": _wave(np.cos),
     "tan": lambda x: _over(_wave(np.sin)(x), _wave(np.cos)(x)),

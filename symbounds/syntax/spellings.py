@@ -84,6 +84,8 @@ _ROWS = (
     Spelling("digamma", "digamma", r"\operatorname{digamma}", latex_called=("digamma",)),
     Spelling("factorial", "factorial", "!", Layout.POSTFIX),
     Spelling("binomial", "binomial", r"\binom", Layout.BINOMIAL),
+    Spelling("binomial_cdf", "", r"\operatorname{binomcdf}", latex_called=("binomcdf",)),
+    Spelling("binomial_sf", "", r"\operatorname{binomsf}", latex_called=("binomsf",)),
     *(_circular(op, op) for op in ("sin", "cos", "tan")),
     *(_circular("a" + op, "arc" + op) for op in ("sin", "cos", "tan")),
 )

@@ -105,6 +105,13 @@ def _outward(term: Term, args: list[sympy.Basic]) -> sympy.Basic:
         case "Phi" | "kl":
             definition = OPERATORS[op].definition
             return to_sympy((definition and definition(*term.args)) or in_logarithms(*term.args))
+        case "binomial_cdf" | "binomial_sf":
+            k, n, p = term.args
+            i = fresh("i", [term])
+            ends = (0, k) if op == "binomial_cdf" else (k + 1, n)
+            return to_sympy(
+                node("sum", node("binomial", n, i) * p**i * (1 - p) ** (n - i), i, *ends)
+            )
         case "factorial" | "binomial" | "Gamma" | "digamma" if _is_huge_count(*args):
             return _NATIVE[op](*args, evaluate=False)
         case "if":

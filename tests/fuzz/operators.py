@@ -5,6 +5,7 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import mpmath
@@ -168,6 +169,21 @@ def _count(function: Callable[..., int]) -> Callable[..., Number]:
     return value
 
 
+def _binomial_tail(is_upper: bool, k: Number, n: Number, p: Number) -> Number:
+    places = range(whole(k) + 1, whole(n) + 1) if is_upper else range(whole(k) + 1)
+    if len(places) > 100:
+        raise Unsure("too long")
+    total: Number = Fraction(0)
+    for i in map(Fraction, places):
+        if count := binomial(n, i):
+            chance = multiply(power(p, i), power(subtract(Fraction(1), p), subtract(n, i)))
+            total = add(total, multiply(count, chance))
+    return total
+
+
+binomial = _count(lambda n, k: math.comb(n, k) if k >= 0 else 0)
+
+
 def kl(q: Number, p: Number) -> Number:
     pairs = [(q, p), (subtract(Fraction(1), q), subtract(Fraction(1), p))]
     _need(all(sign(a) >= 0 and sign(b) > 0 for a, b in pairs))
@@ -219,7 +235,9 @@ OPERATORS = {
     "Gamma": Operator(_off_the_poles(mpmath.gamma), "Gamma($v)"),
     "digamma": Operator(_off_the_poles(mpmath.digamma), "digamma($l)"),
     "factorial": Operator(_count(math.factorial), "factorial($l)"),
-    "binomial": Operator(_count(lambda n, k: math.comb(n, k) if k >= 0 else 0), "binomial(n, $l)"),
+    "binomial": Operator(binomial, "binomial(n, $l)"),
+    "binomial_cdf": Operator(partial(_binomial_tail, False), "binomial_cdf($c, n, $l)"),
+    "binomial_sf": Operator(partial(_binomial_tail, True), "binomial_sf($c, n, $l)"),
     "sin": Operator(sin, "sin($v)"),
     "cos": Operator(cos, "cos($v)"),
     "tan": Operator(lambda x: divide(sin(x), cos(x)), "tan($l)"),

@@ -28,7 +28,7 @@ def test_each_function_has_a_row():
 def test_the_true_value_is_within_the_error(op):
     fewest, most = FUNCTIONS.get(op, (1, 1) if op == "neg" else (2, 2))
     compared = 0
-    for count in range(fewest, min(most, 2) + 1):
+    for count in range(fewest, min(most, max(fewest, 2)) + 1):
         for args in product(POINTS, *[[0, -1] if op == "lambertw" else POINTS] * (count - 1)):
             term = node(op, *args)
             near, error = map(float, value(term))
@@ -36,6 +36,8 @@ def test_the_true_value_is_within_the_error(op):
                 low, high = map(float, enclose(term, {}, 128))
             except MaybeUndefined:
                 continue
+            if fewest == 3 and not (args[1].denominator == 1 and args[1] >= 0):
+                continue  # an empty binomial tail, of which floats know nothing
             assert low - error <= near <= high + error, term
             assert error <= 1e-11 * max(1, abs(near)), term
             compared += 1

@@ -49,7 +49,7 @@ def in_balls(op, *operands):
 
 @pytest.mark.parametrize("op", FUNCTIONS)
 def test_each_function_has_a_narrow_ball(op):
-    operand = 3 if op in ("factorial", "binomial") else 0.75
+    operand = 3 if op.startswith(("factorial", "binomial")) else 0.75
     assert in_balls(op, *[operand] * FUNCTIONS[op][0]).rad() < 1e-12
 
 

@@ -148,6 +148,7 @@ _SENTENCES: dict[str, Callable[..., Sentence]] = {
     "real.concave": _concave,
     "real.induct": lambda _, n, start, region: ("By induction from ", node("eq", n, start), "."),
     "real.subdivide": _boxes,
+    "probability.write_out": lambda _: ("by writing out the sums",),
     "probability.cases": lambda _, condition: ("consider separately whether ", condition),
     "probability.induction": lambda theorem, _: ("by induction on ", theorem.goal.claim.args[1]),
     "probability.by_analysis": _analysis,

@@ -121,10 +121,10 @@ class LineCover:
 
     def _trend(self, ends: Segment, box: dict[Term, Interval]) -> int | None:
         """The sign of the derivative, if it has one on all of the box."""
-        if not (self._smooth and self._slope and holds(self._smooth.needs, box, BITS)):
+        if not (self._smooth and holds(self._smooth.needs, box, BITS)):
             return None
-        (low, high), sign = ends, self._range(self._slope.term, ends, everywhere=True).sign
-        if sign or low is None or high is None:
+        (low, high), sign = ends, self._range(self._smooth.slope, ends, everywhere=True).sign
+        if sign or low is None or high is None or not self._slope:
             return sign
         closer = self._slope.enclose(box, (low + high) / 2, BITS)
         return closer.sign if closer else None
@@ -248,7 +248,7 @@ class LatticeCover:
         sides = dict(zip(self._task.variables, box, strict=True))
         ranges = {x: Interval.between(*side) for x, side in sides.items()}
         try:
-            inside = holds(self._domain, ranges, _LATTICE_BITS)
+            inside = holds(self._domain, ranges, _LATTICE_BITS, whole=sides)
             if inside is False:
                 return None
             floor, top = enclose(self._signed, ranges, _LATTICE_BITS, where_defined=True)
@@ -263,5 +263,5 @@ class LatticeCover:
             if start is not None and start >= LEAST_START:
                 with suppress(MaybeUndefined):
                     term = substitute(self._task.objective, fixed | {x: x if high is None else -x})
-                    floor = max(floor, Tail(x, start).enclose(term).low)
+                    floor = max(floor, Tail(x, start, whole=True).enclose(term).low)
         return floor

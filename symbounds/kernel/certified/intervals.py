@@ -1,6 +1,6 @@
 """The values of a term, and the truth of a formula, over a box of intervals."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from flint import arb
 
@@ -13,7 +13,8 @@ from symbounds.kernel.interval_arithmetic import (
     precision,
 )
 from symbounds.kernel.operators import OPERATORS, domain
-from symbounds.kernel.terms import RELATIONS, Term
+from symbounds.kernel.real.signs import is_whole
+from symbounds.kernel.terms import RELATIONS, Term, fact
 
 __all__ = ["WHOLE", "Interval", "MaybeUndefined", "connect", "enclose", "holds", "precision"]
 
@@ -27,27 +28,38 @@ class MaybeUndefined(ArithmeticError):
 
 
 def enclose(
-    term: Term, box: Mapping[Term, Interval], bits: int = 64, *, where_defined: bool = False
+    term: Term,
+    box: Mapping[Term, Interval],
+    bits: int = 64,
+    *,
+    where_defined: bool = False,
+    whole: Collection[Term] = (),
 ) -> Interval:
     """An interval that holds every value of a real term on the box. Other variables are unbounded.
 
     Raises ``MaybeUndefined`` unless the term is surely defined on all of the box. With
     ``where_defined`` the interval holds only the values at points where every subterm is defined,
-    and the exception means that there is no such point.
+    and the exception means that there is no such point. The variables in ``whole`` take only the
+    whole numbers of their intervals.
     """
     with precision(bits):
-        return _Walk(box, where_defined).value(term)
+        return _Walk(box, where_defined, whole).value(term)
 
 
 def holds(
-    formula: Term, box: Mapping[Term, Interval], bits: int = 64, *, where_defined: bool = False
+    formula: Term,
+    box: Mapping[Term, Interval],
+    bits: int = 64,
+    *,
+    where_defined: bool = False,
+    whole: Collection[Term] = (),
 ) -> bool | None:
     """True if the formula is true on all of the box, False if it is false on all of it.
 
-    None if the intervals cannot tell. ``where_defined`` is as for ``enclose``.
+    None if the intervals cannot tell. ``where_defined`` and ``whole`` are as for ``enclose``.
     """
     with precision(bits):
-        return _Walk(box, where_defined).truth(formula)
+        return _Walk(box, where_defined, whole).truth(formula)
 
 
 def connect(op: str, parts: Iterator[bool | None]) -> bool | None:
@@ -65,7 +77,10 @@ def connect(op: str, parts: Iterator[bool | None]) -> bool | None:
 
 
 class _Walk:
-    def __init__(self, box: Mapping[Term, Interval], where_defined: bool) -> None:
+    def __init__(
+        self, box: Mapping[Term, Interval], where_defined: bool, whole: Collection[Term]
+    ) -> None:
+        self.whole = whole
         self.known = dict(box)
         self.where_defined = where_defined
 
@@ -108,6 +123,8 @@ class _Walk:
         except MaybeUndefined:
             return None
         if op == "fact":
+            if is_whole(formula.args[0], [fact("integer", leaf) for leaf in self.whole]):
+                return True
             if x.low == x.high:
                 return bool(x.low.is_integer())
             return None if has_integer(x) else False

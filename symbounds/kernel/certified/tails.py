@@ -38,12 +38,12 @@ class Size(NamedTuple):
 
 
 class Tail:
-    """Values and truth of terms in one variable, for all its values from ``start`` on."""
+    """Values and truth of terms in one variable, for all its (whole) values from ``start`` on."""
 
-    def __init__(self, variable: Term, start: int) -> None:
+    def __init__(self, variable: Term, start: int, whole: bool = False) -> None:
         if start < LEAST_START:
             raise ValueError("the tail starts too early")
-        self.bits = 128
+        self.bits, self.whole = 128, [variable] * whole
         self.known = {variable: Size(Interval.point(1), _X)}
         x = Interval.point(start)
         log = self.work(_LOG_OF, x)
@@ -63,7 +63,8 @@ class Tail:
             if not formula.free:
                 return exact.truth(formula)
             if formula.op == "fact":
-                return None
+                box = {formula.args[0]: self.enclose(formula.args[0])}
+                return intervals.holds(formula, box, whole=self.whole)
             gap = self.subtract(*map(self.size, formula.args))
         except MaybeUndefined:
             return None
@@ -124,9 +125,16 @@ class Tail:
                     return self.add(x, Size(Interval.between(*step)))
             case "min" | "max":
                 return reduce(lambda a, b: self.pick(term.op, a, b), parts)
-        # Any other operator keeps its scale only through a definition by those above.
+        # Any other operator keeps its scale only through an envelope or a definition.
         entry, ranges = OPERATORS[term.op], list(map(self.range, parts))
-        values = intervals.enclose(term, dict(zip(term.args, ranges, strict=True)), self.bits)
+        box = dict(zip(term.args, ranges, strict=True))
+        values = intervals.enclose(term, box, self.bits, whole=self.whole)
+        if entry.envelopes and not (values.is_finite and values.sign):
+            operands = [a if a.free else exact.simplify(a) for a in term.args]
+            for conditions, low, high, scale in entry.envelopes(*operands):
+                if all(map(self.holds, conditions)):
+                    factor = Size(Interval.between(low, high, self.bits))
+                    return self.multiply(factor, self.size(scale))
         definition = entry.definition(*term.args) if entry.definition else None
         if definition is None or values.is_finite:
             return Size(values)
@@ -243,9 +251,10 @@ class Tail:
         return self.add(Size(self.work(_LOG_OF, x.factor)), self._log_of_scale(x))
 
 
-def truth_from(start: int, formula: Term, variable: Term) -> bool | None:
+def truth_from(start: int, formula: Term, variable: Term, whole: bool = False) -> bool | None:
     """The formula's truth at every value from ``start`` on, if it is shown to have just one."""
-    truth = Tail(variable, start).holds(formula) if start >= LEAST_START else None
+    truth = Tail(variable, start, whole).holds(formula) if start >= LEAST_START else None
     if truth is None:  # plain intervals do better on what grows more slowly than every scale
-        return intervals.holds(formula, {variable: Interval.between(start, None)}, 128)
+        box = {variable: Interval.between(start, None)}
+        return intervals.holds(formula, box, 128, whole=[variable] * whole)
     return truth

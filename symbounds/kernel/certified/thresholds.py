@@ -47,7 +47,7 @@ class Descent:
         self, formula: Term, x: Term, start: int, whole: bool, proof: Verdict | None = None
     ) -> None:
         if proof is None:
-            is_shown = truth_from(start, formula, x) is True
+            is_shown = truth_from(start, formula, x, whole) is True
         else:
             is_shown = is_proof(proof, tail_problem(formula, x, start, whole))
         if not (is_shown and start >= 1 and formula.free <= {x}):
@@ -65,7 +65,8 @@ class Descent:
         high = self._start - self._whole
         bits = 96 + magnitude(self._start / (self._start - low))
         box = {self._x: Interval.between(low, high, bits)}
-        truth = holds(self._formula, box, bits, where_defined=not self._whole)
+        whole = [self._x] * self._whole
+        truth = holds(self._formula, box, bits, where_defined=not whole, whole=whole)
         if truth is None and low == high:
             truth = truth_at(self._formula, self._x, low)
         if truth:

@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from symbounds.kernel.binding import body_at
 from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.binomial_sums import as_tail
 from symbounds.kernel.terms import ONE, ZERO, Term, add_all, all_of, any_of, mul_all, node, num
 
 MAX_TERMS = 20_000  # of the sums and products in one formula, once they are written out
@@ -66,6 +67,8 @@ class _Unroller:
             if truth is None:
                 raise Obstacle(Cause.OPEN_CASE, test)
             return self.real(branches[0 if truth else 1])
+        if term.op == "sum" and (tail := as_tail(term)):
+            return tail
         if term.op in (*JOINED, *_EXTREMES, "norm") and term.args[2:]:
             return self.joined(term)
         if term.bound or term.op in ("index", "call", "tuple", "random") or term.reads_law:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from flint import arb
 
 from symbounds.kernel.certified import balls, exact
+from symbounds.kernel.certified.binomial_sums import with_tails
 from symbounds.kernel.certified.certificate import _SEAL, Certificate
 from symbounds.kernel.certified.digits import (
     Rounded,
@@ -62,7 +63,7 @@ def nearest_float(ball: arb) -> float | None:
 
 def of_series(term: Term, digits: int, rounding: Rounding) -> Digits | None:
     """By running its sums and products. None if there are none, or they are to be written out."""
-    series = Series(term)
+    series = Series(with_tails(term))
     if not (series.parts and series.can_run):
         return None
     length = series.count({})

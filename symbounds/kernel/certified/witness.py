@@ -11,6 +11,7 @@ from fractions import Fraction
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact, intervals
 from symbounds.kernel.certified.intervals import Interval
+from symbounds.kernel.certified.unrolling import Obstacle, unrolled
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.problem import Problem
@@ -55,10 +56,19 @@ def example(problem: Problem, values: Values) -> Point:
     return Point(tuple(point.items()))
 
 
+def written_out(problem: Problem) -> Problem:
+    """The same problem in real variables, if all that keeps it from being one is known sums."""
+    try:
+        return problem if problem.is_real else Problem(unrolled(problem.claim), problem.assumptions)
+    except Obstacle:
+        raise Refusal("a point settles a problem in real variables alone") from None
+
+
 def counterexample(problem: Problem, values: Values) -> Verdict:
     """``undefined`` or ``refuted``, from a point that meets the assumptions."""
-    point = dict(example(problem, values).values)
-    instance = substitute(problem.claim, point)
+    written = written_out(problem)
+    point = dict(example(written, values).values)
+    instance = substitute(written.claim, point)
     meaningful = exact.defined(instance)
     if meaningful is False:
         status = Status.UNDEFINED

@@ -5,6 +5,7 @@ To add a function, ``register`` an ``Operator`` in one of the files here.
 
 from symbounds.kernel.operators import (  # noqa: F401
     arithmetic,
+    binomial_law,
     divergence,
     exponential,
     gamma,

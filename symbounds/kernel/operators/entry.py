@@ -36,6 +36,15 @@ class Exact(NamedTuple):
     nearby: Callable[[Term], Fraction | None]  # a simple fraction that the value may equal
 
 
+class Envelope(NamedTuple):
+    """Within the domain, and where the conditions hold: low*scale <= value <= high*scale."""
+
+    conditions: Sequence[Term]
+    low: Fraction
+    high: Fraction
+    scale: Term  # elementary, and not negative
+
+
 @dataclass(frozen=True)
 class Operator:
     """All that is trusted about one operator. From a field that is left out, nothing follows.
@@ -58,6 +67,8 @@ class Operator:
     exact: Callable[..., Term | None] | None = None
     # From intervals: one that holds the values at all their members that lie in the domain.
     enclosure: Callable[..., Interval] | None = None
+    # Elementary terms of its size, for tails on which an enclosure says too little.
+    envelopes: Callable[..., Iterable[Envelope]] | None = None
     # A term in other operators that is equal to it on the domain, or None.
     definition: Callable[..., Term | None] | None = None
     # Pairs of some relations and the value where they hold. Together they cover all operands.

@@ -12,6 +12,7 @@ from symbounds.kernel.operators.arithmetic import MAX_BITS
 from symbounds.kernel.operators.entry import (
     ANY,
     POSITIVE,
+    Envelope,
     Exact,
     Operator,
     Rational,
@@ -22,6 +23,7 @@ from symbounds.kernel.operators.notation import (
     both,
     either,
     eq,
+    exp,
     given,
     gt,
     integer,
@@ -85,7 +87,15 @@ def _enclose_gamma(x: Interval) -> Interval:
         least = max(least, first.low)
     elif x.high < ia.number(Fraction(14_616, 10_000)).low:
         least = max(least, last.low)
+    elif x.is_finite:
+        least = max(least, ia.down(x.low.union(x.high).gamma()))
     return Interval(least, max(first.high, last.high))
+
+
+def _stirling(u: Term) -> Iterator[Envelope]:
+    """The factor is sqrt(2*pi) times the exponential of at most 1/12."""
+    scale = exp(u * (log(u) - 1)) / sqrt(u)
+    yield Envelope([le(1, u)], Fraction(5, 2), Fraction(11, 4), scale)
 
 
 def _gamma_laws(a: Term, b: Term, _: Term) -> dict[str, Term]:
@@ -109,6 +119,7 @@ register(
         on_rationals=lambda u: _rational_factorial(u - 1),
         exact=_exact_gamma,
         enclosure=_enclose_gamma,
+        envelopes=_stirling,
         recurrence=lambda u: (u * gamma(u), gamma(u + 1) / u),
         derivative=chain_rule(lambda u: gamma(u) * digamma(u)),
         differentiable=_off_the_poles,
@@ -152,16 +163,16 @@ register(
 )
 
 
-def _is_count(n: Term) -> list[Term]:
+def is_count(n: Term) -> list[Term]:
     return [*whole(n), *not_negative(n)]
 
 
-def _whole_members(x: Interval) -> Interval:
+def whole_members(x: Interval) -> Interval:
     return Interval(ia.down(x.low.ceil()), ia.up(x.high.floor()))
 
 
 def _enclose_factorial(n: Interval) -> Interval:
-    low, high = _whole_members(n)
+    low, high = whole_members(n)
     return ia.rising(lambda end: (end + 1).gamma(), Interval(max(low, arb(0)), high), arb(1))
 
 
@@ -177,7 +188,7 @@ def _factorial_laws(a: Term, *_: Term) -> dict[str, Term]:
     value = factorial(a)
     return {
         "factorial": given(
-            both(*_is_count(a)), both(eq(value, gamma(a + 1)), le(1, value), integer(value))
+            both(*is_count(a)), both(eq(value, gamma(a + 1)), le(1, value), integer(value))
         )
     }
 
@@ -186,7 +197,7 @@ register(
     Operator(
         "factorial",
         arity=(1, 1),
-        domain=_is_count,
+        domain=is_count,
         on_rationals=_rational_factorial,
         exact=_exact_count(_rational_factorial),
         enclosure=_enclose_factorial,
@@ -225,7 +236,7 @@ def _binomial_at(n: arb, k: arb) -> Interval:
 
 def _enclose_binomial(n: Interval, k: Interval) -> Interval:
     """It never falls with n. In k it rises as far as floor(n/2), and then falls."""
-    n, k = _whole_members(n), _whole_members(k)
+    n, k = whole_members(n), whole_members(k)
     least = min(_binomial_at(max(n.low, arb(0)), end).low for end in k)
     if not abs(n.high) < arb(2) ** 4096:
         return Interval(least, arb.pos_inf())
@@ -241,8 +252,17 @@ def _binomial_cases(n: Term, k: Term) -> Iterator[tuple[list[Term], Term]]:
     yield [gt(k, n)], ZERO
 
 
+def _by_its_power(n: Term, k: Term) -> Iterator[Envelope]:
+    """Each of the k factors of n*(n - 1)*... lies between n/2 and n."""
+    if (count := literal(k)) is not None and 0 <= count <= MAX_BITS and count.denominator == 1:
+        yield Envelope(
+            [le(2 * k, n)], Fraction(1, 2) ** int(count), Fraction(1), n**k / factorial(k)
+        )
+    yield Envelope([], Fraction(0), Fraction(1), num(2) ** n)
+
+
 def _binomial_laws(a: Term, b: Term, _: Term) -> dict[str, Term]:
-    value, is_defined = binomial(a, b), both(*_is_count(a), integer(b))
+    value, is_defined = binomial(a, b), both(*is_count(a), integer(b))
     inside = both(le(0, b), le(b, a))
     return {
         "binomial range": given(
@@ -261,10 +281,11 @@ register(
     Operator(
         "binomial",
         arity=(2, 2),
-        domain=lambda n, k: [*_is_count(n), *whole(k)],
+        domain=lambda n, k: [*is_count(n), *whole(k)],
         on_rationals=_rational_binomial,
         exact=_exact_count(_rational_binomial),
         enclosure=_enclose_binomial,
+        envelopes=_by_its_power,
         cases=_binomial_cases,
         laws=_binomial_laws,
     )

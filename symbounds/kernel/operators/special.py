@@ -9,6 +9,7 @@ from symbounds.kernel import interval_arithmetic as ia
 from symbounds.kernel.interval_arithmetic import Interval
 from symbounds.kernel.operators.entry import (
     POSITIVE,
+    Envelope,
     Exact,
     Growth,
     Operator,
@@ -131,6 +132,16 @@ def _enclose_erfc(x: Interval) -> Interval:
     return ia.rising(lambda end: (-end).erfc(), ia.negative(x), arb(0), arb(2))
 
 
+def _mills(u: Term) -> list[Envelope]:
+    """For erfc. The ratio rises from 0.4275 at u = 1 towards 1/sqrt(pi)."""
+    return [Envelope([ge(u, 1)], Fraction(2, 5), Fraction(3, 5), exp(-(u**2)) / u)]
+
+
+def _left_tail(u: Term) -> list[Envelope]:
+    """For Phi. The ratio rises from 0.2615 at u = -1 towards 1/sqrt(2*pi)."""
+    return [Envelope([le(u, -1)], Fraction(1, 4), Fraction(2, 5), exp(-(u**2) / 2) / -u)]
+
+
 def _enclose_normal(x: Interval) -> Interval:
     """By erfc, which keeps its digits far out in the left tail."""
     return ia.rising(lambda end: (-end / arb(2).sqrt()).erfc() / 2, x, arb(0), arb(1))
@@ -143,6 +154,7 @@ register(
         domain=everywhere,
         exact=special_values({ZERO: ONE}),
         enclosure=_enclose_erfc,
+        envelopes=_mills,
         definition=lambda u: 1 - erf(u),
         derivative=chain_rule(lambda u: -2 * exp(-(u**2)) / sqrt(PI)),
         differentiable=everywhere,
@@ -163,6 +175,7 @@ register(
         domain=everywhere,
         exact=special_values({ZERO: num(Fraction(1, 2))}),
         enclosure=_enclose_normal,
+        envelopes=_left_tail,
         definition=lambda u: (1 + erf(u / sqrt(2))) / 2,
         derivative=chain_rule(lambda u: exp(-(u**2) / 2) / sqrt(2 * PI)),
         differentiable=everywhere,

@@ -7,7 +7,9 @@ from symbounds.budget import Budget
 from symbounds.kernel.binding import fresh
 from symbounds.kernel.certified import exact
 from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose, holds
-from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
+from symbounds.kernel.certified.unrolling import Obstacle, unrolled
+from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule, rule
+from symbounds.kernel.defined import conditions
 from symbounds.kernel.real.algebra import ORDER, gap
 from symbounds.kernel.real.calculus import derivative, smoothness
 from symbounds.kernel.terms import ZERO, Term, all_of, node
@@ -21,6 +23,17 @@ def compute(goal: Goal) -> Reduction:
     if goal.claim.free or exact.truth(goal.claim) is not True:
         raise Refusal("it cannot be shown by computing")
     return Reduction()
+
+
+@rule
+def write_out(goal: Goal) -> Reduction:
+    """The claim with its known sums and products written out, or put as binomial tails."""
+    try:
+        written = unrolled(goal.claim)
+    except Obstacle:
+        raise Refusal("the claim cannot be written in real variables") from None
+    needs = [need.formula for need in conditions(written)]
+    return Reduction([goal.to_show(formula) for formula in (written, *needs)])
 
 
 def _intervals(box: Box) -> dict[Term, Interval]:

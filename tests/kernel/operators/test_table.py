@@ -48,6 +48,10 @@ def rows(name):
     for count in range(fewest, min(most, fewest + 1) + 1):
         every = list(itertools.product(NUMBERS, repeat=count))
         found += every if count < 3 else random.Random(name).sample(every, 60)
+    if fewest == 3:  # a binomial tail, which few of those rows define
+        found += itertools.product(
+            *[map(Fraction, ends) for ends in ((-1, 0, 2), (-1, 3))], SPECIAL[:7]
+        )
     return [(row, expected(name, row)) for row in found]
 
 
@@ -62,10 +66,11 @@ def at(name, row):
 
 
 def in_letters(name, row):
-    """The operator on variables, then with plain numbers after the first, and their values."""
+    """The operator on variables, then with one variable at either end, and their values."""
     letters = [var(f"x{k}") for k in range(len(row))]
     point = dict(zip(letters, row, strict=True))
     forms = [Term(name, letters), Term(name, [letters[0], *map(num, row[1:])])]
+    forms += [Term(name, [*map(num, row[:-1]), letters[-1]])]
     return [(term, point) for term in dict.fromkeys(forms)]
 
 
@@ -130,6 +135,41 @@ def test_the_definition(name):
         equal = OPERATORS[name].definition(*map(num, row))
         if abs(result) > 1e-15 or not result:  # else the reference cannot tell it from zero
             assert equal is None or close(value(equal, {}), result), row
+
+
+@having("cases")
+def test_the_cases(name):
+    for row, result in defined_rows(name):
+        cases = OPERATORS[name].cases(*map(num, row))
+        found = [value(case, {}) for where, case in cases if truth(all_of(where), {})]
+        assert found and all(close(number, result) for number in found), row
+
+
+@having("recurrence")
+def test_the_recurrence(name):
+    for (operand,), result in rows(name):
+        if operand > 0:
+            later, own = (value(form, {}) for form in OPERATORS[name].recurrence(num(operand)))
+            assert close(later, expected(name, [operand + 1])) and close(own, result), operand
+
+
+@having("envelopes")
+def test_the_envelopes(name):
+    compared = 0
+    for row, result in defined_rows(name):
+        for where, low, high, scale in OPERATORS[name].envelopes(*map(num, row)):
+            if all(exact.truth(formula) for formula in where):
+                least, most = map(real, exact.enclose(scale, 200).fractions())
+                assert 0 <= real(low) * least <= result <= real(high) * most, row
+                compared += 1
+    assert compared
+
+
+@pytest.mark.parametrize("name", [name for name, entry in OPERATORS.items() if any(entry.limits)])
+def test_the_limits(name):
+    for limit, far in zip(OPERATORS[name].limits, (-(10**12), 10**12), strict=True):
+        if limit is not None:
+            assert close(getattr(mp, "ncdf" if name == "Phi" else name)(far), value(limit, {}), 11)
 
 
 @having("pieces")

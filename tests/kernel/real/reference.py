@@ -87,6 +87,8 @@ def apply(op, parts):
         case "factorial" | "binomial":
             is_count = a >= 0 and all(map(mp.isint, parts))
             return mp.nint(getattr(mp, op)(*parts)) if is_count else None
+        case "binomial_cdf" | "binomial_sf":
+            return _binomial_tail(op == "binomial_sf", *parts)
         case "Phi":
             return mp.ncdf(a)
         case "kl":
@@ -98,6 +100,15 @@ def apply(op, parts):
         case "asin" | "acos" if abs(a) > 1:
             return None
     return getattr(mp, op)(a)
+
+
+def _binomial_tail(is_upper, k, n, p):
+    if not mp.isint(k) or (is_upper and not mp.isint(n)):
+        return None
+    places = range(int(k) + 1, int(n) + 1) if is_upper else range(int(k) + 1)
+    if places and not (mp.isint(n) and n >= 0):
+        return None
+    return mp.fsum(mp.binomial(n, i) * p**i * (1 - p) ** (n - i) for i in places if 0 <= i <= n)
 
 
 def truth(formula, point):

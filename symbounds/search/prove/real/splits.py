@@ -79,10 +79,10 @@ def _undecided(context: Context, conditions: Sequence[Term]) -> tuple[Term, ...]
     return ()
 
 
-def at_binomial(context: Context, goal: Goal) -> Plan | None:
-    """Nothing is known of a binomial until it is known to be 0 or a quotient of factorials."""
+def into_cases(context: Context, goal: Goal) -> Plan | None:
+    """Little is known of a binomial, or of kl, until it is known which of its cases applies."""
     for term in subterms(goal.claim):
-        if term.op == "binomial" and (split := _kink(context, term)):
+        if term.op in BY_CASES and (split := _kink(context, term)):
             return apply(cases, goal, *split)
     return None
 

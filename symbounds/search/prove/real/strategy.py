@@ -32,9 +32,10 @@ from symbounds.search.prove.real.direct import (
 from symbounds.search.prove.real.plans import Move, Open, Plan
 from symbounds.search.prove.real.samples import subterms
 from symbounds.search.prove.real.search import Search
+from symbounds.search.traits import BY_CASES
 
 Tactic = Callable[[Context, Goal], Plan | Iterable[Move] | None]
-_LEMMA_ROUNDS = 400
+_LEMMA_ROUNDS, _ESTIMATE_ROUNDS = 400, 2000
 _lemmas: dict[Goal, Theorem | None] = {}
 
 
@@ -48,10 +49,10 @@ class Strategy:
     def context(self, goal: Goal) -> Context:
         return context_of(goal, self.budget)
 
-    def lemma(self, goal: Goal) -> Theorem | None:
+    def lemma(self, goal: Goal, rounds: int = _LEMMA_ROUNDS) -> Theorem | None:
         if goal not in _lemmas:
             search = Strategy(self.budget, quick=False, lemmas=False).search
-            _lemmas[goal] = search.run(goal, _LEMMA_ROUNDS)
+            _lemmas[goal] = search.run(goal, rounds)
         return _lemmas[goal]
 
     def moves(self, task: Open) -> Iterable[Move]:
@@ -98,7 +99,7 @@ class Strategy:
             or premises.solved_equation(context, goal)
             or premises.chosen_case(context, goal)
             or premises.without_outsiders(context, goal)
-            or (splits.at_binomial(context, goal) if claim.op == "eq" else None)
+            or (splits.into_cases(context, goal) if claim.op == "eq" else None)
         )
 
     def _for_written(self, goal: Goal, derived: bool) -> Iterator[Move]:
@@ -129,7 +130,8 @@ class Strategy:
             yield Move(0.2, 0.6 * hardness, partial(tidy.from_formulas, goal, budget, FALSE))
         yield Move(-0.02, 0, partial(splits.past_rounding, context, goal))
         if self.lemmas and claim.op in ORDER and estimates.targets(goal):
-            yield Move(-0.015, 0, partial(estimates.by_estimates, self.lemma, context, goal))
+            prove = partial(self.lemma, rounds=_ESTIMATE_ROUNDS)
+            yield Move(-0.015, 0, partial(estimates.by_estimates, prove, context, goal))
         if not derived:
             yield Move(0.4, hardness, partial(changes.by_generalising, context, goal))
         if not (derived and is_relation):
@@ -160,8 +162,8 @@ class Strategy:
                 (1.0, splits.at_signs),
                 (2.5, partial(tidy.with_known, work=600_000, engine="solve")),
             ]
-            if any(term.op == "binomial" for term in subterms(goal.claim)):
-                tactics.append((-0.6, splits.at_binomial))
+            if any(term.op in BY_CASES for term in subterms(goal.claim)):
+                tactics.append((-0.6, splits.into_cases))
             if counting.is_for(goal.claim):
                 tactics += [(-0.15, counting.by_induction), (-0.05, counting.by_stirling)]
             if self.lemmas:
