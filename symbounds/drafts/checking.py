@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from itertools import pairwise, product
 
 from symbounds.drafts.assumed import side_problems
 from symbounds.drafts.displays import Step
@@ -15,7 +16,7 @@ from symbounds.drafts.steps import find_steps
 from symbounds.errors import InputError
 from symbounds.kernel.certified.witness import Point
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import Term, all_of, implies
+from symbounds.kernel.terms import RELATIONS, Term, all_of, implies
 from symbounds.kernel.verdict import Status
 from symbounds.search import worker
 from symbounds.search.worker.process import debugging, describe_error
@@ -74,6 +75,7 @@ class _Check:
             seconds,
             jobs,
         )
+        self.neighbours = _neighbours(steps)
         self.asked: dict[Step, Asking] = {}
         self.outcomes: dict[Step, Outcome] = {}
         self.roots: dict[Step, set[object]] = {}  # all that each proved step comes down to
@@ -87,6 +89,7 @@ class _Check:
         self.decide(steps, set(), progress)
         # A step that fails must not be a premise: it could prove anything, or hide another finding.
         doubted = {step for step in steps if self.outcomes[step].slip}
+        doubted |= {step for step in steps if self.outcomes[step].is_rounded}
         again = [step for step in steps if self.leans_on(step, doubted)]
         if again:
             self.decide(again, doubted, silently)
@@ -97,7 +100,10 @@ class _Check:
 
     def decide(self, steps: list[Step], doubted: set[Step], progress: Progress) -> None:
         self.asked |= {step: Asking(step, self.reader, doubted) for step in steps}
-        questions = {step: self.asked[step].question() for step in steps}
+        questions = {
+            step: replace(self.asked[step].question(), neighbours=self.neighbours[step])
+            for step in steps
+        }
         places = {questions[step]: step.sign.place for step in reversed(steps)}
         tasks = list(dict.fromkeys(questions.values()))  # a repeated step is checked once
         with progress(len(tasks)) as advance:
@@ -168,6 +174,18 @@ class _Check:
             step.text,
             outcome.wants,
         )
+
+
+def _neighbours(steps: list[Step]) -> dict[Step, tuple[Term | None, Term | None]]:
+    """The links of each step's display that end in its left side, and start from its right."""
+    found: dict[Step, tuple[Term | None, Term | None]] = dict.fromkeys(steps, (None, None))
+    for first, second in pairwise(steps):
+        pairs = product(first.readings, second.readings) if first.display == second.display else ()
+        for a, b in pairs:
+            if a.op in RELATIONS and b.op in RELATIONS and a.args[1] is b.args[0]:
+                found[first], found[second] = (found[first][0], b), (a, None)
+                break
+    return found
 
 
 def _shown(step: Step) -> str:

@@ -13,10 +13,10 @@ from symbounds.drafts.outcome import Outcome
 from symbounds.drafts.problems import Case, is_range
 from symbounds.drafts.proving import Proof
 from symbounds.drafts.question import Question
-from symbounds.drafts.slips import mend
+from symbounds.drafts.rounding import to_its_digits
+from symbounds.drafts.slips import Mending, Neighbours, mend
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import substitute
-from symbounds.kernel.certified.witness import Point
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import ANALYTIC, RELATIONS, Term, num
@@ -43,11 +43,25 @@ def judge(question: Question, seconds: float) -> Outcome:
     outcomes = []
     for k, reading in enumerate(question.readings):
         try:
-            own = _Judge(question, reading, budget.share(1 / (count - k)), seconds / count**0.5)
-            outcomes.append(own.outcome())
+            share = budget.share(1 / (count - k))
+            outcomes.append(_to_its_digits(question, reading, share, seconds / count**0.5))
         except InputError as error:
             return Outcome(Status.UNKNOWN, f"Not read: {error}.", is_read=False)
     return _together(outcomes, question.doubt)
+
+
+def _to_its_digits(question: Question, reading: Term, budget: Budget, seconds: float) -> Outcome:
+    """An equation with a rounded decimal fails only if it does so beyond the digits shown."""
+    outcome = _Judge(question, reading, budget, seconds).outcome()
+    if not outcome.counterexample or (claim := to_its_digits(reading)) is None:
+        return outcome
+    rounded = _Judge(question, claim, budget, seconds).outcome()
+    if rounded.counterexample:
+        return outcome
+    tested = rounded.tested or (1 if rounded.status.holds else None)
+    reason = f"It is not exact, {'but it holds' if tested else 'and may hold'} to the digits shown."
+    found = Outcome(Status.UNKNOWN, reason, claim=outcome.claim, sources=rounded.sources)
+    return replace(found, tested=tested, is_rounded=True)
 
 
 def _load(question: Question) -> None:
@@ -165,7 +179,7 @@ class _Judge:
         reason = " ".join([verdict.reason, *usual.granted(case)])
         found = Outcome(verdict.status, reason, verdict.counterexample, verdict.reason)
         worker.report(found)  # it stands if the search for a repair is cut short
-        return replace(found, repair=self.repair(verdict), sources=self.sources(grounds))
+        return replace(found, repair=_told(self.mending(verdict)), sources=self.sources(grounds))
 
     def excused(self, verdict: Verdict, grounds: list[Ground], second: Verdict) -> Outcome:
         """It fails under the comments alone, and the text says more."""
@@ -269,18 +283,18 @@ class _Judge:
                 break
         if failure.status != Status.REFUTED:
             return self.withheld(failure, doubts)
-        repair = None
+        mending = Mending()
         is_finding = suspicion.never_holds(case, guesses, self.share(_TRIAL))
         if not doubts and case.claim.op in RELATIONS and not self.question.may_define:
             is_finding = is_finding or suspicion.is_self_contained(case, self.plain)
             if is_finding or suspicion.is_worth_mending(case):
-                repair = self.repair(failure)
-        if not (is_finding or repair):
+                mending = self.mending(failure)
+        if not (is_finding or mending.is_slip):
             return self.withheld(failure, [*doubts, *self.question.descriptions])
         reason = " ".join([failure.reason, *usual.missing(case)])
         found = Outcome(Status.UNKNOWN, reason, failure.counterexample, failure.reason)
         unsaid = tuple(_unsaid(case, [g for g in guesses if is_range(g.term)]))
-        return replace(found, repair=repair, sources=self.sources(grounds), unsaid=unsaid)
+        return replace(found, repair=_told(mending), sources=self.sources(grounds), unsaid=unsaid)
 
     def holds_with(
         self,
@@ -309,12 +323,21 @@ class _Judge:
         reason = f"{found.reason} It is proved with {' and '.join(parts)}."
         return replace(found, reason=reason, wants=wants)
 
-    def repair(self, failure: Verdict) -> str | None:
-        problem, example = failure.problem, failure.counterexample
-        if failure.status != Status.REFUTED or problem.claim.op not in RELATIONS:
-            return None
-        point = dict(example.values) if isinstance(example, Point) else None
-        with suppress(OutOfTime, InputError):
-            if mended := mend(problem, [], point, self.share(_REPAIR)):
-                return f"{mended[1]}: {mended[0]} is proved"
-        return None
+    def mending(self, failure: Verdict) -> Mending:
+        if failure.status == Status.REFUTED and failure.problem.claim.op in RELATIONS:
+            with suppress(OutOfTime, InputError):
+                ranges = list(filter(is_range, failure.problem.assumptions))
+                links = (link and self.link(link, ranges) for link in self.question.neighbours)
+                return mend(failure, self.plain.claim, Neighbours(*links), self.share(_REPAIR))
+        return Mending()
+
+    def link(self, reading: Term, ranges: list[Term]) -> Problem:
+        """A neighbour in the chain, in the ranges where this step fails."""
+        case = _Judge(self.question, reading, self.budget, self.seconds).whole
+        problem = case.under([*(g for g in case.grounds if not g.is_earlier), *case.tacit])
+        shared = [term for term in ranges if term.free <= case.claim.free]
+        return Problem(problem.claim, (*problem.assumptions, *shared))
+
+
+def _told(mending: Mending) -> str | None:
+    return mending.repair and f"{mending.repair.kind}: {mending.repair.term} is proved"

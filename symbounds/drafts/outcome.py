@@ -36,6 +36,7 @@ class Outcome:
     repair: str | None = None
     wants: tuple[str, ...] = ()
     is_read: bool = True
+    is_rounded: bool = False  # it is no exact equation, so no later step may rest on it
 
 
 @dataclass(frozen=True)

@@ -47,3 +47,4 @@ class Question:
     may_define: bool
     is_link: bool  # of a chain of several
     follows: bool  # the text draws it from an earlier display
+    neighbours: tuple[Term | None, Term | None] = (None, None)  # the links before and after it

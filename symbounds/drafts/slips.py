@@ -1,172 +1,202 @@
-"""Small edits of a failing step: a sign, a factor 2, a bracket."""
+"""Find the small edit that mends a failing step, where just one is proved and fits its chain."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
-from symbounds.budget import Budget
-from symbounds.kernel.binding import substitute
-from symbounds.kernel.certified import exact
-from symbounds.kernel.defined import conditions
+from symbounds.budget import Budget, OutOfTime
+from symbounds.drafts.edits import Edit, Kind, edits
+from symbounds.errors import InputError, Refusal
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import MIRRORED, ONE, RELATIONS, Term, add_all, mul_all, num
-from symbounds.kernel.verdict import Status
-from symbounds.search.decide import decide
-from symbounds.search.refute.points import find_counterexample
-from symbounds.syntax.spellings import Layout, laid_out
+from symbounds.kernel.terms import Term, negate, node
+from symbounds.kernel.verdict import Status, Verdict
+from symbounds.search.decide import establish
+from symbounds.search.refute.trials import Trials, try_out
+from symbounds.search.refute.trials.record import UNCERTIFIED
+from symbounds.search.refute.trials.revisit import truth_at
 
-_WITHOUT_FENCES = laid_out(Layout.OPERATOR, Layout.ROOT, Layout.EXPONENTIAL)
-Edit = tuple[Term, str]  # the edited term, and the kind of slip that it mends
-_MAX_EDITS = 400
-_MAX_PROOFS = 6
-_OPPOSITE = {"le": "ge", "lt": "ge", "ge": "le", "gt": "le"}
-_TWO = num(2)
-
-
-def _negated(term: Term) -> Term:
-    return term.args[0] if term.op == "neg" else -term
+_EFFORT = 0.4  # of each trial
+_MAX_PROOFS = 3
+_WAYS = {"le": 1, "lt": 1, "ge": -1, "gt": -1}
+# Any step that lacks a fact about one of its letters can be mended in these ways.
+_ALWAYS_AT_HAND = (Kind.INEQUALITY, Kind.LETTER)
 
 
-def _in_place(term: Term, k: int, part: Term) -> Term:
-    return term.with_args((*term.args[:k], part, *term.args[k + 1 :]))
+class Mending(NamedTuple):
+    is_slip: bool = False  # a proved edit makes it likely that the step is wrong, not just unread
+    repair: Edit | None = None
 
 
-def _doubled(term: Term) -> Term:
-    first, *rest = term.args if term.op == "mul" else (term,)
-    return mul_all([num(first.value * 2), *rest] if first.op == "num" else [_TWO, first, *rest])
+class Neighbours(NamedTuple):
+    """The links of the chain that end in the step's left side, and that start from its right."""
+
+    before: Problem | None = None
+    after: Problem | None = None
 
 
-def _halved(term: Term) -> Term | None:
-    """Half of a product that starts with an even number."""
-    first, *rest = term.args if term.op == "mul" else (term,)
-    if first.op != "num" or first.value % 2:
-        return None
-    return mul_all(rest if first.value == 2 else [num(first.value / 2), *rest])
+def mend(failure: Verdict, written: Term, neighbours: Neighbours, budget: Budget) -> Mending:
+    """Of the edits that pass their trials, the likeliest is offered if it stands alone.
+
+    ``written`` is the failing claim with its defined symbols still in it: they are not edited.
+    """
+    meanings: dict[Term, Term] = {}
+    written = _folded(failure.problem.claim, written, meanings)
+    shown = {Edit(_unfolded(edit.term, meanings), edit.kind): edit for edit in edits(written)}
+    is_slip, repair = _Mender(failure, neighbours, budget).run(list(shown))
+    return Mending(is_slip, repair and shown[repair])
 
 
-def _scaled(term: Term) -> list[Term]:
-    """Twice the term and half of it, as its author would write them."""
-    if term.op == "neg":
-        return [-part for part in _scaled(term.args[0])]
-    if term.op == "mul" and term.args[0].op == "div":
-        return [
-            mul_all([a for a in (part, *term.args[1:]) if a is not ONE])
-            for part in _scaled(term.args[0])
-        ]
-    top, bottom = term.args if term.op == "div" else (term, ONE)
-    half_top, half_bottom = _halved(top), _halved(bottom)
-    twice = (_doubled(top), bottom) if half_bottom is None else (top, half_bottom)
-    half = (top, _doubled(bottom)) if half_top is None else (half_top, bottom)
-    return [above if below is ONE else above / below for above, below in (twice, half)]
+def _folded(term: Term, written: Term, meanings: dict[Term, Term]) -> Term:
+    """The term with the symbols that are written in the places of its parts."""
+    is_symbol = written.op in ("var", "random", "index", "call")
+    if term is written or (is_symbol and meanings.setdefault(written, term) is term):
+        return written
+    if (term.op, term.value, len(term.args)) != (written.op, written.value, len(written.args)):
+        return term
+    pairs = zip(term.args, written.args, strict=True)
+    return term.with_args(_folded(part, own, meanings) for part, own in pairs)
 
 
-def _brackets(term: Term) -> Iterator[Term]:
-    args = term.args
-    if term.op == "add":
-        for k, part in enumerate(args[:-1]):
-            sign, body = (-1, part.args[0]) if part.op == "neg" else (1, part)
-            for end in range(k + 2, len(args) + 1):
-                rest = args[k + 1 : end]
-                wider = [add_all([body, *rest])] if sign < 0 else []
-                if body.op == "mul":
-                    wider += [
-                        mul_all([*body.args[:cut], add_all([mul_all(body.args[cut:]), *rest])])
-                        for cut in range(1, len(body.args))
-                    ]
-                elif body.op in _WITHOUT_FENCES:
-                    wider.append(_in_place(body, 0, add_all([body.args[0], *rest])))
-                elif body.op == "div":
-                    wider.append(body.args[0] / add_all([body.args[1], *rest]))
-                for whole in wider:
-                    yield add_all([*args[:k], whole if sign > 0 else -whole, *args[end:]])
-        if args[-1].op == "div":
-            yield add_all([*args[:-1], args[-1].args[0]]) / args[-1].args[1]
-    elif term.op == "mul" and args[-1].op == "add":
-        yield add_all([mul_all([*args[:-1], args[-1].args[0]]), *args[-1].args[1:]])
-    elif term.op == "mul" and args[-1].op == "pow":
-        yield mul_all([*args[:-1], args[-1].args[0]]) ** args[-1].args[1]
-    elif term.op == "div" and args[0].op == "add":
-        yield add_all([*args[0].args[:-1], args[0].args[-1] / args[1]])
+def _unfolded(term: Term, meanings: dict[Term, Term]) -> Term:
+    return meanings.get(term) or term.with_args(_unfolded(part, meanings) for part in term.args)
 
 
-def _edits(term: Term, parent: str) -> Iterator[Edit]:
-    # Turning a whole side of an inequality negative would mend far too many.
-    if parent in ("add", "exp", "eq") or (parent in RELATIONS and term.op == "neg"):
-        yield _negated(term), "a sign"
-    yield from ((edit, "a bracket") for edit in _brackets(term))
-    if parent not in ("mul", "div", "neg", "pow") and not term.is_formula:
-        yield from ((edit, "a factor 2") for edit in _scaled(term))
-    count = 0 if term.op in ("index", "call") else 1 if term.bound else len(term.args)
-    for k, part in enumerate(term.args[:count]):
-        yield from ((_in_place(term, k, edit), kind) for edit, kind in _edits(part, term.op))
-
-
-def edits(claim: Term) -> list[Edit]:
-    found = list(islice(_edits(claim, ""), _MAX_EDITS))
-    if claim.op in ("le", "lt", "ge", "gt"):
-        found.append((Term(MIRRORED[claim.op], claim.args), "the direction"))
-    return list({edit: (edit, kind) for edit, kind in reversed(found)}.values())[::-1]
-
-
-def _slack(claim: Term, point: Mapping[Term, Term]) -> float | None:
-    """How far apart the sides are at the point, relatively; None unless the claim holds there."""
-    instance = substitute(claim, point)
-    if exact.truth(instance) is not True:
-        return None
-    if claim.op not in RELATIONS:
-        return 1.0
-    left, right = (float(exact.enclose(side).low) for side in instance.args)
-    return abs(left - right) / (abs(left) + abs(right) + 1e-300)
-
-
-def _may_be_a_condition(problem: Problem, budget: Budget) -> bool:
-    """Whether an inequality, as a + c <= b + c does, holds if a symbol of one side is right."""
-    left, right = problem.claim.args
-    if (
-        problem.claim.op not in _OPPOSITE
-        or left.names == right.names
-        or len(problem.claim.names) < 2
-    ):
-        return False
-    opposite = Term(_OPPOSITE[problem.claim.op], problem.claim.args)
-    trial = Problem(opposite, problem.assumptions)
-    return not trial.is_real or find_counterexample(trial, budget, quick=True) is not None
-
-
-def _is_tight(edited: Problem, budget: Budget) -> bool:
-    apart = Problem(Term("ne", edited.claim.args), edited.assumptions)
-    return find_counterexample(apart, budget, quick=True) is not None
-
-
-def mend(
-    problem: Problem, guesses: Sequence[Term], point: Mapping[Term, Term] | None, budget: Budget
-) -> Edit | None:
-    """A provable edit. Those that hold most tightly at the failing point are tried first."""
-    candidates = edits(problem.claim)
-    if point is not None:
-        slacks = {}
-        for edit, _ in candidates:
-            if not budget.left:
-                return None
-            slacks[edit] = _slack(edit, point)
-        candidates = [pair for pair in candidates if slacks[pair[0]] is not None]
-        left = problem.claim.args[0]  # it was the last step's right side, and is likelier right
-        candidates.sort(
-            key=lambda pair: (round(slacks[pair[0]] or 0, 9), pair[0].args[0] is not left)
+class _Mender:
+    def __init__(self, failure: Verdict, neighbours: Neighbours, budget: Budget) -> None:
+        self.failure, self.neighbours, self.budget = failure, neighbours, budget
+        self.claim, self.assumptions = failure.problem.claim, failure.problem.assumptions
+        self.tried, self.is_proved, self.is_tight = map(
+            cache, (self._tried, self._is_proved, self._is_tight)
         )
-    proofs = 0
-    usual = Problem(problem.claim, (*problem.assumptions, *guesses))
-    is_doubtful = _may_be_a_condition(usual, budget.share(0.2))
-    for edit, kind in candidates:
-        if not budget.left or proofs == _MAX_PROOFS * (1 if point is not None else 5):
-            break
-        needs = [c.formula for c in conditions(edit)] if guesses else []
-        edited = Problem(edit, (*problem.assumptions, *guesses, *needs))
-        if point is not None and find_counterexample(edited, budget.share(0.3), quick=True):
-            continue
-        # Turning a term negative or small would mend any such step, with room to spare.
-        if is_doubtful and kind != "a factor 2" and not _is_tight(edited, budget.share(0.2)):
-            continue
-        proofs += 1
-        if decide(edited, budget.share(0.5 if point is not None else 0.15)).status == Status.PROVED:
-            return edit, kind
-    return None
+
+    def run(self, candidates: Sequence[Edit]) -> Mending:
+        passing: list[Edit] = []
+        likeliest: list[Edit] = []
+        with suppress(OutOfTime):  # then an edit that was not reached may be as likely
+            passing.extend(self.passing(candidates, self.budget.share(0.55)))
+            likeliest = self.likeliest(passing)
+        is_slip = False
+        with suppress(OutOfTime):
+            if len(likeliest) == 1 and self.is_proved(likeliest[0].term):
+                return Mending(self.is_telling(likeliest[0]), likeliest[0])
+            telling = filter(self.is_telling, dict.fromkeys([*likeliest, *passing]))
+            is_slip = any(self.is_proved(edit.term) for edit in islice(telling, _MAX_PROOFS))
+        return Mending(is_slip)
+
+    def problem(self, claim: Term, *more: Term) -> Problem:
+        return Problem(claim, (*self.assumptions, *more))
+
+    def _tried(self, problem: Problem) -> Trials:
+        self.budget.check()
+        with suppress(InputError):
+            return try_out(problem, self.budget.share(0.3), _EFFORT)
+        return Trials()
+
+    def passing(self, candidates: Sequence[Edit], budget: Budget) -> Iterator[Edit]:
+        """Each counterexample to one edit is tried on all the later ones."""
+        witnesses = [truth_at(self.failure, budget)]
+        for edit in candidates:
+            budget.check()
+            if any(truth(edit.term) is False for truth in witnesses):
+                continue
+            trials = self.tried(self.problem(edit.term))
+            if trials.failure and trials.failure.status == Status.REFUTED:
+                witnesses.append(truth_at(trials.failure, budget))
+            elif trials.passed or (not trials.failure and trials.obstacle != UNCERTIFIED):
+                yield edit
+
+    def likeliest(self, passing: Sequence[Edit]) -> list[Edit]:
+        """One that also mends a neighbour; failing that, one that leaves no room to spare."""
+        fits = {edit: fit for edit in passing if (fit := self.fit(edit.term)) is not None}
+        best = [edit for edit in fits if fits[edit] == max(fits.values())]
+        if tight := [edit for edit in passing if self.is_tight(edit.term)]:
+            best = [edit for edit in best if edit in tight] or [e for e in best if fits[e]]
+        best = [edit for edit in best if edit.kind != Kind.INEQUALITY or self.is_an_estimate()]
+        # What is done to the right side can be undone on the left, which the step starts from.
+        rightly = {edit.kind for edit in best if edit.term.args[0] is self.claim.args[0]}
+        best = [e for e in best if e.term.args[0] is self.claim.args[0] or e.kind not in rightly]
+        best.sort(key=lambda edit: edit.term.size)
+        return best[:1] if all(self.is_same(best[0], other) for other in best[1:]) else best
+
+    def is_an_estimate(self) -> bool:
+        """Most wrong equations are wrong one way; few were meant as bounds."""
+        left, right = self.claim.args
+        kept = set(right.args if right.op == "add" else [right])
+        has_dropped = (left.op == "add" and kept < set(left.args)) or 4 * right.size < 3 * left.size
+        return has_dropped or any(link.claim.op in _WAYS for link in self.neighbours if link)
+
+    def fit(self, edited: Term) -> int | None:
+        """How many false neighbours it makes true; None if it does not fit one."""
+        mended = 0
+        for k, link in enumerate(self.neighbours):
+            if link is None:
+                continue
+            if _WAYS.get(link.claim.op, 0) * _WAYS.get(edited.op, 0) < 0:
+                return None
+            if edited.args[k] is not self.claim.args[k]:
+                if link.claim.args[1 - k] is not self.claim.args[k]:  # it was read otherwise there
+                    return None
+                sides = (link.claim.args[0], edited.args[0], edited.args[1], link.claim.args[1])
+                changed = link.claim.with_args(sides[2 * k : 2 * k + 2])
+                old, new = map(self.tried, (link, Problem(changed, link.assumptions)))
+                if not (_holds(new) or _is_false(old)):
+                    return None
+                mended += _holds(new) and _is_false(old)
+        return mended
+
+    def is_same(self, first: Edit, second: Edit) -> bool:
+        """Whether the second only writes the first in another way, or weakens its sign."""
+        if first.term.args == second.term.args:
+            return first.term.op == "eq"
+        pairs = zip(first.term.args, second.term.args, strict=True)
+        same = (a is b or _holds(self.tried(self.problem(node("eq", a, b)))) for a, b in pairs)
+        return first.term.op == second.term.op and all(same)
+
+    def _is_tight(self, edited: Term) -> bool:
+        """Whether its sides can be equal where the step as written fails."""
+        if edited.op == "eq" or edited.args == self.claim.args:
+            return edited.op == "eq" or self.claim.op == edited.op[0] + "t"
+        apart = Term(edited.op[0] + "t" if edited.op in _WAYS else "ne", edited.args)
+        return _is_false(self.tried(self.problem(node("or", apart, self.claim))))
+
+    def is_telling(self, edit: Edit) -> bool:
+        """Turning a term negative or small would mend any step that is only a condition."""
+        if edit.kind in _ALWAYS_AT_HAND:
+            return False
+        if edit.kind == Kind.FACTOR or self.is_tight(edit.term):
+            return True
+        is_plain = edit.kind in (Kind.SIGN, Kind.BRACKET, Kind.DIRECTION)
+        return is_plain and not self.may_be_a_condition()
+
+    def may_be_a_condition(self) -> bool:
+        """Whether an inequality, as a + c <= b + c does, holds if a symbol of one side is right."""
+        left, right = self.claim.args
+        if self.claim.op not in _WAYS or left.names == right.names or len(self.claim.names) < 2:
+            return False
+        opposite = Term(negate(self.claim).op[0] + "e", self.claim.args)
+        return not _holds(self.tried(self.problem(opposite)))
+
+    def _is_proved(self, edited: Term) -> bool:
+        with suppress(InputError, Refusal):
+            problem = self.problem(edited)
+            for each in dict.fromkeys([_lean(problem), problem]):
+                verdict = establish(each, self.budget.share(0.5))
+                if verdict and verdict.status == Status.PROVED:
+                    return True
+        return False
+
+
+def _lean(problem: Problem) -> Problem:
+    """With just the assumptions about its own names: the others are seldom needed, and slow."""
+    names = problem.claim.names
+    return Problem(problem.claim, tuple(a for a in problem.assumptions if a.names <= names))
+
+
+def _is_false(trials: Trials) -> bool:
+    return trials.failure is not None and trials.failure.status == Status.REFUTED
+
+
+def _holds(trials: Trials) -> bool:
+    return trials.passed > 0

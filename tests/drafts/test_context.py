@@ -118,7 +118,7 @@ def test_a_step_that_holds_in_its_context_is_no_slip(check, text):
     ("text", "kind"),
     [
         (r"\[ \lambda t + \frac{\lambda^2}{2} \le \frac{t^2}{2} \]", "a sign"),
-        (r"\[ a + b \le a \]", "the direction"),
+        (r"\[ e^a \le a \]", "the direction"),
         (r"\[ p(1 - p) \le \frac18 \]", "a factor 2"),
         (r"Let $u = 8/d^2$. Then \[ d u = \frac{4}{d} \]", "a factor 2"),
         (r"\[ |\mathcal H| \cdot \frac{\delta}{2|\mathcal H|} = \delta \]", "a factor 2"),

@@ -25,6 +25,11 @@ def is_rounded(number: Fraction | int) -> bool:
     return bool(number.denominator % 2**32 == 0 or number.numerator.bit_length() > 52)
 
 
+def _bits(number: Fraction | int) -> int:
+    """A quotient of rounded numbers is no longer ``is_rounded``, but it is still long."""
+    return max(number.numerator.bit_length(), number.denominator.bit_length())
+
+
 class _Rounded(Reals):
     operations = 0  # a measure of work that is the same on every machine
 
@@ -32,7 +37,7 @@ class _Rounded(Reals):
         self.operations += 1
         if op in RELATIONS and RATIONAL.issuperset(map(type, args)):
             left, right = args
-            if (is_rounded(left) or is_rounded(right)) and abs(left - right) * 10**11 <= max(
+            if max(map(_bits, args)) > 40 and abs(left - right) * 10**11 <= max(
                 abs(left), abs(right), Fraction(1, 1000)
             ):
                 return op in ("le", "ge", "eq")

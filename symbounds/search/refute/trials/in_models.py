@@ -110,15 +110,16 @@ class _Trying(ModelSearch):
         self.unmet: Term | None = None  # the first assumption that the last instance broke
         self.obstacles: Counter[str | Term] = Counter()
         self.is_doubted = False
-        self.work, self.audits = 0, _AUDITS
+        self.work, self.most_work, self.audits = 0, float(_WORK), _AUDITS
 
     def try_many(self, effort: float) -> None:
+        self.most_work *= effort
         is_equation = self.recipe.claim.op == "eq"
         for choices in self.draws(round(_INSTANCES * effort)):
             trial = self.trial(choices)
             if trial.candidate is not None and self.accept(trial):
                 return
-            if self.work > _WORK * effort or self.refusals > _MOST_REFUSALS:
+            if self.work > self.most_work or self.refusals > _MOST_REFUSALS:
                 return
             if is_equation and len(self.passes) >= _ENOUGH * effort:
                 return
@@ -204,7 +205,7 @@ class _Trying(ModelSearch):
         return self.unmet is None
 
     def trial(self, choices: Choices, example: bool = False) -> Trial:
-        if self.work > 2 * _WORK:  # the witness stays as simple as it has become
+        if self.work > 2 * self.most_work:  # the witness stays as simple as it has become
             return Trial(choices, -inf)
         found = self.look(
             choices, self.recipe.needs if self.only_undefined else [self.recipe.claim]
