@@ -138,8 +138,9 @@ def _follow(prover: Prover, hint: object, find: Search) -> list[Theorem]:
     facts, universals = sort_out([known])
     given = dict(hint.values)
     for rule in universals:
-        if given or prover.leaves.issuperset(map(var, rule.written)):
-            wanted = [given.get(name) or var(name) for name in rule.written]
+        own = [var(name, x.declared) for name, x in zip(rule.written, rule.variables, strict=True)]
+        if given or prover.leaves.issuperset(own):
+            wanted = [given.get(leaf.value, leaf) for leaf in own]
             instance = prover.instance(rule, dict(zip(rule.variables, wanted, strict=True)), SIDE)
             facts += [instance] if instance else []
     return facts

@@ -12,10 +12,12 @@ from symbounds.chain.checkable import Checkable
 from symbounds.chain.hints import Citation, Hypothesis, Instance, LawUse
 from symbounds.chain.plan import Frame, Line, Plan, UseFact, UseLaw, UseResult
 from symbounds.chain.script import Script
-from symbounds.chain.setting import almost_surely, whole_numbers
+from symbounds.chain.setting import Setting, almost_surely, whole_numbers
 from symbounds.errors import InputError, quoted
-from symbounds.kernel.terms import Term, all_of, var
+from symbounds.kernel.sorts import can_stand_for, linear_part
+from symbounds.kernel.terms import Term, all_of, shortened, var
 from symbounds.syntax.inputs import listed
+from symbounds.syntax.inputs.linear import described
 
 if TYPE_CHECKING:
     from symbounds.search.prove.real.hints import Hint
@@ -95,10 +97,7 @@ def _resolved(script: Script, hint: object) -> UseResult | UseFact | UseLaw | Hi
         leaves = sorted(all_of([problem.claim, *problem.assumptions]).free, key=str)
         if not script.instead:  # a variant may have fewer names than the result it stands in for
             _refuse_strangers(values, {leaf.value for leaf in leaves}, other.statement.id)
-        pairs = [
-            (x, values.get(x.value) or setting.expand(setting.read(var(x.value), "at")))
-            for x in leaves
-        ]
+        pairs = [(x, _value_for(x, values.get(x.value), setting)) for x in leaves]
         return UseResult(other.statement.id, problem, tuple(pairs), bool(other.models))
     if isinstance(subject, Hypothesis):
         formula = all_of(f for name, f in script.hypotheses()[0] if name == subject.name)
@@ -113,6 +112,16 @@ def _resolved(script: Script, hint: object) -> UseResult | UseFact | UseLaw | Hi
     if isinstance(subject, Checkable):
         raise _no_hint(subject)
     return _real_hint(hint)
+
+
+def _value_for(leaf: Term, value: Term | None, setting: Setting) -> Term:
+    """A name keeps its spelling unless it is given a value, which must be of its sort."""
+    value = value or setting.expand(setting.read(var(leaf.value, leaf.declared), "at"))
+    if not value.args and value.declared and value.sort is linear_part(leaf.sort):
+        value = Term(value.op, (), value.value, declared=leaf.sort)  # y for the sequence of y[t]
+    if not can_stand_for(value.sort, leaf.sort):
+        raise InputError(f"at: {leaf} is {described(leaf.sort)}, unlike {shortened(value)}")
+    return value
 
 
 def _refuse_strangers(values: Mapping[str, Term], names: set[str], owner: str) -> None:

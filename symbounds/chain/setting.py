@@ -14,6 +14,7 @@ from symbounds.kernel.terms import Term, fact, node
 from symbounds.syntax.inputs import linear_names, listed, quantify_indices, read, to_names
 from symbounds.syntax.inputs.counts import declared_integers, implied_integers
 from symbounds.syntax.inputs.indices import each_entry, over_integers
+from symbounds.syntax.inputs.linear import whole_sequences
 from symbounds.syntax.inputs.usage import check_usage, sequence_depths
 
 
@@ -139,7 +140,7 @@ class Setting:
         The first of ``claims`` is the statement. Only its limits and subscripts make a name whole.
         """
         claim = Term("tuple", map(self.expand, claims))
-        expanded = [self.expand(term) for term in stated]
+        expanded = whole_sequences([claim, *map(self.expand, stated)])[1:]
         check_usage([claim, *expanded])
         quantified = list(quantify_indices(expanded, claim, self.integers, known=symbols))
         whole = whole_numbers(self.integers, [claim, *quantified])

@@ -140,13 +140,21 @@ def function_of_call(term: Term) -> Term | None:
     return term.args[0] if calls else None
 
 
+def _chooses(head: Term) -> frozenset[Term]:
+    """In f[t](x), t is a number like any other subscript: no function can be passed through it."""
+    name = head
+    while name.op == "index":
+        name = name.args[0]
+    return head.free if name.args else name.free
+
+
 @lru_cache(maxsize=100_000)
 def called_names(term: Term) -> frozenset[Term]:
     """The free names that are called as functions, or that choose which function is."""
     if term.is_real or not term.args:
         return frozenset()
     head = function_of_call(term)
-    found = [head.free] if head is not None and head.op != "lambda" else []
+    found = [_chooses(head)] if head is not None and head.op != "lambda" else []
     inside = called_names(term.args[0])
     found += [inside.difference(term.bound)]
     if term.op == "let" and term.args[1] in inside:

@@ -18,11 +18,12 @@ from symbounds.search import written_out
 from symbounds.search.prove.probability import Unfinished
 from symbounds.search.prove.probability import prove as prove_probability
 from symbounds.search.prove.probability.finiteness import prove_finite
-from symbounds.search.prove.probability.session import prover_for
+from symbounds.search.prove.probability.session import prove_briefly, prover_for
 from symbounds.search.prove.real import left_open, prove_outright, prove_real
 from symbounds.search.prove.vacuity import find_contradiction
 from symbounds.search.refute import analysis, models, points
 from symbounds.search.refute.consistency import find_example
+from symbounds.search.refute.linear import has_vectors
 from symbounds.search.refute.trials import try_out
 from symbounds.search.worker.process import debugging, describe_error
 from symbounds.syntax.text.tidy import tidy
@@ -160,7 +161,8 @@ class _Decision:
     def prove_outright(self, budget: Budget) -> Verdict | None:
         """The claim comes first: unless it is easy, its conditions are left to a later stage."""
         goal = self.problem.goals[-1]
-        theorem = self.attempt("a proof", partial(prove_outright, goal, budget))
+        outright = prove_briefly if has_vectors(self.problem) else prove_outright
+        theorem = self.attempt("a proof", partial(outright, goal, budget))
         if theorem is None:
             return None
         self.theorems[goal] = theorem

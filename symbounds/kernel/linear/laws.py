@@ -171,3 +171,27 @@ def variance_of_vector_sum(total: Term) -> Instance:
     whole, each = (expect(square(term - expect(term))) for term in (total, body))
     independent = fact("independent", node("seq", *total.args))
     return Instance([independent], node("eq", whole, node("sum", each, *scope)))
+
+
+@law("linearity", finite_means=True)
+def mean_of_form(mean: Term, left: Term, right: Term) -> Instance:
+    """For a sum or an expectation of matrices."""
+    body = operands(mean, "sum", "expect")[0]
+    if mean.op == "expect":
+        require_fixed(left, right)
+    if not (left.free | right.free).isdisjoint(mean.bound):
+        raise Refusal("the vectors must be the same for every term")
+    whole, each = (node("dot", left, node("matmul", m, right)) for m in (mean, body))
+    return Instance([], node("eq", whole, over(mean, each)))
+
+
+@law("linearity", finite_means=True)
+def mean_of_trace(mean: Term) -> Instance:
+    each = node("trace", operands(mean, "sum", "expect")[0])
+    return Instance([], node("eq", node("trace", mean), over(mean, each)))
+
+
+@law("the Cauchy-Schwarz inequality")
+def frobenius(image: Term) -> Instance:
+    matrix, vector = operands(image, "matmul")
+    return Instance([], node("le", square(image), square(matrix) * square(vector)))

@@ -23,6 +23,8 @@ Factor = tuple[Term, Fraction | int]
 class Forms(Protocol):
     """The normaliser that this is a part of."""
 
+    @property
+    def uncountable(self) -> frozenset[Term]: ...
     def value(self, term: Term) -> Polynomial: ...
     def normal(self, term: Term) -> Term: ...
     def times(self, *factors: Polynomial) -> Polynomial: ...
@@ -78,7 +80,9 @@ def _transposed(forms: Forms, factors: Sequence[Term]) -> list[Term]:
     def flipped(factor: Term) -> Term:
         if factor.op == "transpose":
             return factor.args[0]
-        is_same = forms.knows(fact("symmetric", factor), "symmetry")
+        # Almost surely for each of uncountably many values says nothing of them all together.
+        is_plain = not factor.is_random or forms.uncountable.isdisjoint(factor.free)
+        is_same = is_plain and forms.knows(fact("symmetric", factor), "symmetry")
         return factor if is_same else node("transpose", factor)
 
     return [flipped(factor) for factor in reversed(factors)]

@@ -57,7 +57,7 @@ def inner(left: Term, right: Term) -> Term:
 
 
 def square(term: Term) -> Term:
-    return inner(term, term)
+    return norm(term) ** 2 if term.sort is VECTOR else inner(term, term)
 
 
 def function_name(head: Term) -> Term | None:

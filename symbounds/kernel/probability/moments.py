@@ -175,6 +175,12 @@ def moment_from_differences(goal: Goal, differences: Term) -> Reduction:
 
 
 @rule
+def moment_of_vector(goal: Goal) -> Reduction:
+    term, growth, given = parts_of_moment(goal.claim)
+    return Reduction([goal.everywhere(moment(node("vector_norm", term), growth, given))])
+
+
+@rule
 def moment_of_known(goal: Goal) -> Reduction:
     term, _, given = parts_of_moment(goal.claim)
     return Reduction([goal.everywhere(fact("measurable", term, given))])

@@ -7,13 +7,14 @@ from functools import lru_cache
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.kernel.certified.certificate import Example
-from symbounds.kernel.core import Refusal
+from symbounds.kernel.core import Refusal, Sentence
+from symbounds.kernel.defined import conditions
 from symbounds.kernel.linear.lowering import InDimension, Lowering
 from symbounds.kernel.linear.shapes import compares_vectors, is_linear
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.sorts import linear_part
 from symbounds.kernel.terms import DIMENSION, TRUE, Term, all_of
-from symbounds.kernel.verdict import Verdict, annotated
+from symbounds.kernel.verdict import Status, Verdict, annotated
 from symbounds.syntax.witnesses import summary
 
 _CASES = ((1, "quadratic"), (2, "quadratic"), (1, "huber"), (3, "quadratic"), (2, "huber"))
@@ -45,9 +46,25 @@ def lift(lowering: Lowering, verdict: Verdict) -> Verdict:
     found = lifted.counterexample
     assert isinstance(found, InDimension)
     finding = found.finding
-    if compares_vectors(lowering.general.claim) and finding[1:2] == (" fails: ",):
+    if verdict.status == Status.UNDEFINED:
+        finding = _what_is_undefined(lowering, finding)
+    elif compares_vectors(lowering.general.claim) and finding[1:2] == (" fails: ",):
         finding = ("in one coordinate ", *finding[2:])
     return annotated(lifted, summary(replace(found, finding=finding)), finding)
+
+
+def _what_is_undefined(lowering: Lowering, finding: Sentence) -> Sentence:
+    """In the user's own terms, and not in coordinates."""
+    for formula, term in conditions(lowering.general.claim):
+        with suppress(Refusal):
+            is_linear_term = linear_part(term.sort) is not None
+            if finding[0] in (
+                lowering.coordinates(term) if is_linear_term else [lowering.value(term)]
+            ):
+                while formula.op in ("forall", "implies", "or"):
+                    formula = formula.args[formula.op == "implies"]
+                return (term, " is undefined; it needs an assumption such as ", formula)
+    return finding
 
 
 def _shared(problem: Problem, budget: Budget, quick: bool) -> Iterator[tuple[Lowering, Budget]]:

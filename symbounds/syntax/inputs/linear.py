@@ -30,11 +30,12 @@ def whole_sequences(formulas: Sequence[Term]) -> list[Term]:
 
 def check_sorts(formulas: Sequence[Term]) -> None:
     sorts: dict[str, Sort] = {}
-    for leaf in sorted(free_in(formulas), key=lambda x: (x.value, _described(x.sort))):
+    for leaf in sorted(free_in(formulas), key=lambda x: (x.value, described(x.sort))):
         if sorts.setdefault(leaf.value, leaf.sort) is not leaf.sort:
+            hint = f" (a coordinate is dot({leaf}, unit(i)))" if leaf.sort is VECTOR else ""
             raise InputError(
-                f"{leaf} is used as {_described(sorts[leaf.value])} and as "
-                f"{_described(leaf.sort)}; write it alike everywhere, or use two names"
+                f"{leaf} is used as {described(sorts[leaf.value])} and as "
+                f"{described(leaf.sort)}; write it alike everywhere, or use two names{hint}"
             )
     uses: dict[str, tuple[list[Sort | None], Term]] = {}
     parts = [part for formula in formulas for part in formula.walk()]
@@ -61,7 +62,7 @@ def check_sorts(formulas: Sequence[Term]) -> None:
                 )
 
 
-def _described(sort: Sort) -> str:
+def described(sort: Sort) -> str:
     if linear_part(sort) is None or sort in LINEAR:
         return f"a {sort.kind}" if sort in LINEAR else "a number"
     if sort.kind == "function":

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from symbounds.kernel.binding import binds_function, body_at, fresh
+from symbounds.kernel.binding import binds_function, body_at, fresh, function_of_call
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.probability.laws.registry import (
     Instance,
@@ -50,7 +50,7 @@ def function_of(term: Term, given: Term) -> Instance:
         )
     if term.op == "indicator":
         return Instance(function_of(args[0], given).premises, known)
-    if binds_function(term) or (term.op == "call" and args[0].args):
+    if binds_function(term) or (function_of_call(term) and args[0].args):
         return Instance([part(support(term))], known)  # a lambda is known at the integers only
     if not term.bound:
         return Instance([part(operand) for operand in args if operand.is_random], known)

@@ -93,7 +93,8 @@ class Combination:
         """Where each column stands in the Gram matrix of the basis."""
         entries: dict[poly.Monomial, tuple[int, int]] = {}
         pairs = combinations_with_replacement(enumerate(self.basis), 2)
-        for (j, left), (k, right) in sorted(pairs, key=lambda pair: pair[0] != pair[1]):
+        # dot(x, transpose(A)@A@y) is best read as the entry of A@x and A@y.
+        for (j, left), (k, right) in sorted(pairs, key=lambda p: max(a.size for _, a in p)):
             if left.sort is right.sort or not {left.sort, right.sort}.intersection(LINEAR):
                 value = Normaliser(self.prover.oracle).value(inner(left, right))
                 for monomial in value if list(value.values()) == [1] else ():

@@ -25,7 +25,7 @@ def eliminations(
     level: list[tuple[tuple[Pivot, ...], Array]] = [((), table[0])]
     seen, nodes = set(), 0
     for depth in range(_DEEPEST + 1):
-        level.sort(key=lambda item: int((item[1].any(axis=1) & is_loose).sum()))
+        level.sort(key=lambda item: int(item[1].any(axis=1) @ (1 + 3 * is_loose)))
         open_ones = []
         for pivots, rest in level:
             present = rest.any(axis=1)
@@ -41,10 +41,8 @@ def eliminations(
             fits = (rest * rows > 0) | (is_free[:, None, None] & (rows != 0)) | (rest == 0)
             usable = fits.all(axis=2) & present
             usable[[number for number, _ in pivots]] = False
-            loose = np.flatnonzero(present & is_loose)
-            if loose.size:
-                column = loose[usable[:, loose].sum(axis=0).argmin()]
-                usable &= np.arange(len(present)) == column
+            if (loose := present & is_loose).any():
+                usable &= loose & usable[:, loose].any(axis=0).all()
             elif pivots:  # far from the claim, only lemmas that leave nothing more to cancel
                 usable &= ~brings.any(axis=1)[:, None] | (depth < 2)
             for number, column in zip(*np.nonzero(usable), strict=True):

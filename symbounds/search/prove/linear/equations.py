@@ -18,6 +18,7 @@ from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.prover import Prover
 
 Step = tuple[Term, Term, Lemma | None]
+PRODUCTS = ("matmul", "transpose")
 _MOST_STEPS = 12
 _COMBINATIONS = ("add", "neg", "mul", "div")
 
@@ -52,7 +53,7 @@ class Equations:
         written = [self.prover.normal(s) for s in (left, right) if s.op not in _COMBINATIONS]
         for atom in [*written, *sorted(gap, key=lambda a: (-a.size, str(a)))]:
             factor = poly.as_constant(gap.get(atom, {}))
-            if factor and atom is not IDENTITY and (self.for_products or atom.op != "matmul"):
+            if factor and atom is not IDENTITY and (self.for_products or atom.op not in PRODUCTS):
                 value = self.prover.normal(atom - (left - right) / factor)
                 if atom not in value.walk():
                     is_plain = self.prover.normal(right) is value and atom not in right.walk()

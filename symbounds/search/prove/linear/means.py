@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 
 from symbounds.kernel.binding import body_at, substitute
 from symbounds.kernel.core import Theorem
 from symbounds.kernel.linear.shapes import compares_vectors
 from symbounds.kernel.probability import laws
 from symbounds.kernel.probability.meaning import expect, within
-from symbounds.kernel.sorts import VECTOR
+from symbounds.kernel.sorts import REAL, VECTOR
 from symbounds.kernel.terms import ONE, Term, node
 from symbounds.search.prove.linear.equations import Equations
 from symbounds.search.prove.linear.facts import free_parts
-from symbounds.search.prove.linear.functions import weighings
+from symbounds.search.prove.linear.functions import between_points, points_of, weighings
 from symbounds.search.prove.linear.lemma import Lemma, by_law, known
 from symbounds.search.prove.linear.norms import squared
 from symbounds.search.prove.probability import forward
@@ -32,12 +33,16 @@ def about_means(prover: Prover, formulas: Sequence[Term]) -> Iterator[Lemma]:
             found = [prover.law("square_of_mean", *pair) for pair in dict.fromkeys(readings)]
             if mean.op == "sum" and mean.is_random:
                 found.append(prover.law("variance_of_vector_sum", mean, effort=ROUTINE))
-        elif mean.sort.kind == "number":
+        elif mean.sort is REAL:
             found = [sign_of(prover, mean)]
             if len(set(mean.args[0].args)) == 2:
                 yield from by_law(prover, "mean_of_inner", mean)
         else:
-            continue
+            found = []
+            yield from by_law(prover, "mean_of_trace", mean)
+            vectors = [p for p in free_parts(*formulas) if p.sort is VECTOR and not p.args]
+            for pair in product(vectors[:3], repeat=2):
+                yield from by_law(prover, "mean_of_form", mean, *pair)
         for theorem in filter(None, found):
             yield from known(theorem).parts()
 
@@ -85,5 +90,24 @@ def summed_facts(prover: Prover, total: Term) -> Iterator[Lemma]:
                     sign, gap = as_sign(form)
                     sum_of = node("sum", gap, i, *total.args[2:])
                     relation = node("eq" if sign == "eq" else "ge", sum_of, 0)
-                    if theorem := prover.detach(prover.law("sum_sign", relation), LEAF[False]):
+                    if theorem := _termwise(prover, relation):
                         yield known(theorem)
+
+
+def summed_curvatures(
+    prover: Prover, total: Term, curvatures: Sequence[Term], subjects: Sequence[Term]
+) -> Iterator[Lemma]:
+    """The inequalities between the point of each term and the fixed points, added up."""
+    i = prover.fresh(total.args[1], total, *subjects)
+    for f in dict.fromkeys(curvature.args[0] for curvature in curvatures):
+        moving = {x: True for x in points_of(prover, f, [body_at(total, i)]) if i in x.free}
+        fixed = [x for x in points_of(prover, f, subjects) if not x.args]
+        own = [curvature for curvature in curvatures if curvature.args[0] is f]
+        for x, y in product(moving, fixed[:2]):
+            for lemma in between_points(prover, own, {x: True, y: False}):
+                relation = node("ge", node("sum", as_sign(lemma.formula)[1], i, *total.args[2:]), 0)
+                yield Lemma(relation, partial(_termwise, prover, relation))
+
+
+def _termwise(prover: Prover, relation: Term) -> Theorem | None:
+    return prover.detach(prover.law("sum_sign", relation), LEAF[False])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -11,11 +11,11 @@ from symbounds.kernel.binding import canonical, function_of_call
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.linear.normal import factors_of
 from symbounds.kernel.linear.shapes import compares_vectors, inner, is_curvature, is_linear
-from symbounds.kernel.sorts import VECTOR
-from symbounds.kernel.terms import DIMENSION, RELATIONS, Term, node
+from symbounds.kernel.sorts import MATRIX, VECTOR
+from symbounds.kernel.terms import DIMENSION, RELATIONS, Term, add_all, node
 from symbounds.search.prove.linear import functions, means, norms
 from symbounds.search.prove.linear.combination import Combination
-from symbounds.search.prove.linear.equations import atoms
+from symbounds.search.prove.linear.equations import PRODUCTS, atoms
 from symbounds.search.prove.linear.facts import Facts, free_parts
 from symbounds.search.prove.linear.lemma import Lemma, by_law, known, proved, signs
 from symbounds.search.prove.probability.algebra import Force, from_lemmas
@@ -23,7 +23,7 @@ from symbounds.search.prove.probability.lemma_selection import atoms_of
 from symbounds.search.prove.probability.prover import ROUTINE, Prover
 from symbounds.search.prove.probability.shapes import ORDER, as_sign, parts_of
 
-_MOST_BASIS, _MOST_FOR_SOLVER = 10, 24
+_MOST_BASIS, _MOST_SUMS, _MOST_FOR_SOLVER = 10, 6, 24
 
 
 def prove_fact(prover: Prover, claim: Term) -> Theorem | None:
@@ -46,7 +46,7 @@ def by_linear_algebra(prover: Prover, claim: Term) -> Theorem | None:
             facts = Facts(prover, claim, for_products)
             if theorem := _rewriting(facts, claim, partial(_relation, facts)):
                 return theorem
-            if all(each.formula.args[0].op != "matmul" for each in facts.equations.solved):
+            if all(each.formula.args[0].op not in PRODUCTS for each in facts.equations.solved):
                 break
     prover.beyond_linear_algebra.add(claim)
     return None
@@ -91,6 +91,7 @@ class _Pool:
         self.add(self._of_all_vectors())
         self.add(self._of_norms())
         self.add(self._of_means())
+        self.add(self._of_sums())
         if facts.rewrite_sums(list(self.lemmas)):
             self.add([*self.lemmas.values(), *facts.relations])
         self.add(facts.equations.tested(self._basis([claim])))
@@ -162,7 +163,16 @@ class _Pool:
             leaves = [part for part in plain if part.op in ("var", "random", "index")]
             pairs = [w for u, v in combinations(leaves[:3], 2) for w in (u - v, u + v)]
             yield from self.facts.at(list(dict.fromkeys(points)), [*plain, *pairs])
-        for vector in self._written():
+        vectors = self._written()
+        if any(each.formula.args[0].sort is MATRIX for each in self.facts.equations.solved):
+            alike = combinations([a for a in self._basis([self.claim]) if a.sort is VECTOR][:4], 2)
+            vectors += [w for u, v in alike for w in (u - v, u + v)]
+        if any(p.op == "pow" and p.args[0].op == "dot" for p in self.claim.walk()):
+            basis = [a for a in self._basis([self.claim]) if a.sort is VECTOR][:4]
+            for x in basis:  # what is left of x beside the others, if they are orthonormal
+                shadows = [node("dot", x, u) * u for u in basis if u is not x]
+                vectors += [x - add_all(shadows)] if shadows[1:] else []
+        for vector in vectors:
             yield from by_law(self.prover, "square_sign", vector)
         for part in free_parts(*self.subjects):
             if part.op == "unit" and (theorem := self.prover.law("unit_length", *part.args)):
@@ -170,7 +180,7 @@ class _Pool:
 
     def _of_means(self) -> Iterator[Lemma]:
         prover = self.prover
-        averages = [a for a in self._atoms(self.subjects) if a.op == "expect"]
+        averages = [a for a in self._atoms([self.claim, *self.lemmas]) if a.op == "expect"]
         found = []
         for given in dict.fromkeys(mean.args[1:] for mean in averages):
             found += filter(None, (means.averaged(prover, x, given) for x in self.lemmas.values()))
@@ -180,8 +190,17 @@ class _Pool:
         yield from means.by_tower(prover, self.facts.equations, averages)
         normal = [a for a in self._atoms([self.claim]) if a.op in ("sum", "expect")]
         yield from means.about_means(prover, [*self.subjects, *normal])
-        for total in (a for a in self._atoms([self.claim, *self.lemmas]) if a.op == "sum"):
-            yield from means.summed_facts(prover, total)
+
+    def _of_sums(self) -> Iterator[Lemma]:
+        totals = [a for a in self._atoms([self.claim, *self.lemmas]) if a.op == "sum"]
+        for total in totals[:_MOST_SUMS]:
+            yield from means.summed_facts(self.prover, total)
+        for total in parts_of(self.subjects, "sum"):
+            curvatures = self.facts.curvatures
+            yield from means.summed_curvatures(self.prover, total, curvatures, self.subjects)
+            if any(part.op == "unit" for part in total.walk()):
+                for pair in product(self._written()[:3], repeat=2):
+                    yield from by_law(self.prover, "coordinates", *pair)
 
     def _atoms(self, formulas: Sequence[Term]) -> list[Term]:
         return sorted({a for formula in formulas for a in atoms_of(self.prover, formula)}, key=str)
@@ -200,6 +219,9 @@ class _Pool:
                 pair = (node("transpose", part.args[0].args[0]), part.args[0].args[1])
             if len(set(pair)) == 2:
                 yield from by_law(prover, "inner_square", *pair)
+        if parts_of(self.subjects, "trace"):
+            for image in self._written():
+                yield from by_law(prover, "frobenius", image)
         if any(DIMENSION in formula.walk() for formula in formulas) or sizes:
             yield from signs(prover, DIMENSION)
 

@@ -70,6 +70,11 @@ def prove(goal: Goal, budget: Budget) -> Theorem:
     return theorem
 
 
+def prove_briefly(goal: Goal, budget: Budget) -> Theorem | None:
+    """With at most one more strategy: that costs less than a search in several dimensions."""
+    return prover_for(goal.facts, budget).prove(goal.claim, _PASSES[0])
+
+
 def what_is_missing(prover: Prover, claim: Term, strategy: str = "", subject: str = "it") -> str:
     """One more hypothesis with which the claim would be proved, if a likely one does it."""
     wanted = [p for p in dict.fromkeys(prover.run.missing) if p.free <= prover.leaves | claim.free]

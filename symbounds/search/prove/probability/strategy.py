@@ -61,6 +61,7 @@ def _by_areas(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
 
 
 _ALWAYS: list[Strategy] = [
+    by_potential,
     tails.for_a_sum,
     compare.by_congruence,
     symmetry.by_renaming,
@@ -75,7 +76,6 @@ _ALWAYS: list[Strategy] = [
     series.by_largest_term,
 ]
 _AT_THE_TOP: list[Strategy] = [
-    by_potential,
     convexity.by_cauchy_schwarz,
     convexity.by_jensen,
     series.by_products,

@@ -43,6 +43,7 @@ def at_random_values(
     if term.op in ("index", "call"):
         leaf = search.prover.fresh(var("k"), term, given)
         indices = [part for part in term.walk() if part.op in ("argmax", "random")]
+        indices = [part for part in indices if not part.declared]
         indices = [part for part in indices if part.free <= term.free and part is not head_of(term)]
         choices = [node("let", swap(term, {part: leaf}), leaf, part) for part in indices[::-1][:2]]
     for choice in choices:

@@ -13,6 +13,7 @@ from symbounds.kernel.probability import moments
 from symbounds.kernel.probability import polynomial as poly
 from symbounds.kernel.probability.moments import moment, parts_of_moment
 from symbounds.kernel.probability.normal import Normaliser
+from symbounds.kernel.sorts import LINEAR
 from symbounds.kernel.terms import (
     ZERO,
     Term,
@@ -78,6 +79,11 @@ def consequences(search: MomentSearch, theorem: Theorem) -> list[Theorem]:
         if whole.op == "pow" and (power := literal(whole.args[1])) and power > 0:
             root = moment(whole.args[0], growth / power, given)
             found = [search.by(moments.moment_of_root, root, whole.args[1], known=[theorem])]
+        elif whole.op == "vector_norm" and len(whole.args) == 1:
+            vector = moment(whole.args[0], growth, given)
+            found = [search.by(moments.moment_of_vector, vector, known=[theorem])]
+        elif whole.sort in LINEAR:
+            found = [_without_fixed_part(search, theorem)]
         else:
             found = [
                 search.knowing(theorem).between(part, given, low, high, growth)
@@ -89,12 +95,27 @@ def consequences(search: MomentSearch, theorem: Theorem) -> list[Theorem]:
     return search.peeled[claim]
 
 
+def _without_fixed_part(search: MomentSearch, theorem: Theorem) -> Theorem | None:
+    """The moment of the vector X, from that of X - m."""
+    whole, growth, given = parts_of_moment(theorem.goal.claim)
+    fixed = [part for part in whole.args if whole.op == "add" and not part.is_random]
+    if not fixed:
+        return None
+    rest = node("add", whole, -add_all(fixed))
+    claim, growths = moment(rest, growth, given), [growth, Fraction(0)]
+    found = search.by(moments.moment_from_operands, claim, growths, known=[theorem])
+    plain = moment(search.prover.normal(rest), growth, given)
+    return found and search.prover.rearranged(plain, [found])
+
+
 def from_known(search: MomentSearch, term: Term, given: Term, theorem: Theorem) -> Theorem | None:
     """The term as a known one times a factor, or as a multiple of it and a shorter rest."""
     known, growth, _ = parts_of_moment(theorem.goal.claim)
     theorem = search.given(theorem, given)
     if known is term:
         return theorem
+    if known.sort in LINEAR:
+        return None
     normaliser = Normaliser(search.prover.oracle)
     ours, theirs = normaliser.value(term), normaliser.value(known)
     shared = next((m for m in theirs if m in ours and m), None)
