@@ -15,7 +15,8 @@ from symbounds.chain.records import Bound, CheckedResult, Statement
 from symbounds.errors import InputError, at_place, quoted
 from symbounds.hooks import Hook
 from symbounds.kernel.binding import substitute
-from symbounds.kernel.terms import RELATIONS, Term, conjuncts, fact, var
+from symbounds.kernel.linear.shapes import is_linear
+from symbounds.kernel.terms import RELATIONS, Term, conjuncts, fact, shortened, var
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.provisos import Proviso, provisos_of
 from symbounds.syntax.inputs import listed, read, to_formula, to_names
@@ -173,6 +174,11 @@ def _from_object(thing: object) -> Subject:
         checked = thing if isinstance(thing, CheckedResult) else thing.check()
         return _of_result(thing, checked.status)
     term, of_symbols = read(thing)
+    if is_linear(term):
+        raise InputError(
+            f"{shortened(term)} is about vectors or matrices, and only a formula in real numbers "
+            "has a value here; write a name for each norm or inner product"
+        )
     return Subject(term, _flat(of_symbols))
 
 

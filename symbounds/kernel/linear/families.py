@@ -65,7 +65,30 @@ class Huber:
         return node("le", node("abs", self.a) * self.width + node("abs", self.b), bound)
 
 
-FAMILIES: dict[str, Callable[[Parameter, int], Family]] = {"quadratic": Quadratic, "huber": Huber}
+class Cosine:
+    """a*cos(x[1]) + b*x[1] + c: with b = 0 it is bounded, and yet not convex."""
+
+    def __init__(self, parameter: Parameter, size: int) -> None:
+        self.a, self.b, self.c = map(parameter, "abc")
+
+    def value(self, x: Sequence[Term]) -> Term:
+        return self.a * node("cos", x[0]) + self.b * x[0] + self.c
+
+    def gradient(self, x: Sequence[Term]) -> list[Term]:
+        return [self.b - self.a * node("sin", x[0]), *[ZERO] * (len(x) - 1)]
+
+    def curvatures(self) -> list[Term]:
+        return [self.a, -self.a]
+
+    def lipschitz(self, bound: Term) -> Term:
+        return node("le", node("abs", self.a) + node("abs", self.b), bound)
+
+
+FAMILIES: dict[str, Callable[[Parameter, int], Family]] = {
+    "quadratic": Quadratic,
+    "huber": Huber,
+    "cosine": Cosine,
+}
 
 
 def condition(family: Family, name: str, *constant: Term) -> Term:

@@ -13,7 +13,18 @@ from symbounds.kernel.probability.laws.registry import (
 from symbounds.kernel.probability.logic import same
 from symbounds.kernel.probability.meaning import expect, within
 from symbounds.kernel.sorts import LINEAR, VECTOR
-from symbounds.kernel.terms import DIMENSION, ONE, OO, Term, add_all, all_of, fact, implies, node
+from symbounds.kernel.terms import (
+    DIMENSION,
+    ONE,
+    OO,
+    ZERO_VECTOR,
+    Term,
+    add_all,
+    all_of,
+    fact,
+    implies,
+    node,
+)
 
 
 def _require_vectors(*terms: Term) -> None:
@@ -171,6 +182,15 @@ def variance_of_vector_sum(total: Term) -> Instance:
     whole, each = (expect(square(term - expect(term))) for term in (total, body))
     independent = fact("independent", node("seq", *total.args))
     return Instance([independent], node("eq", whole, node("sum", each, *scope)))
+
+
+@law("the variance of a sum of independent terms", finite_means=True)
+def variance_of_centred_sum(total: Term) -> Instance:
+    premises = variance_of_vector_sum(total).premises
+    body = total.args[0]
+    centred = for_each_of(total, node("eq", expect(body), ZERO_VECTOR))
+    squares = over(total, expect(square(body)))
+    return Instance([*premises, centred], node("eq", expect(square(total)), squares))
 
 
 @law("linearity", finite_means=True)

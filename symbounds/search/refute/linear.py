@@ -1,4 +1,4 @@
-"""Counterexamples and examples with vectors, by the searches for reals in dimensions 1 to 3."""
+"""Counterexamples and examples with vectors, by the searches for reals in a few dimensions."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -10,14 +10,22 @@ from symbounds.kernel.certified.certificate import Example
 from symbounds.kernel.core import Refusal, Sentence
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.linear.lowering import InDimension, Lowering
-from symbounds.kernel.linear.shapes import compares_vectors, is_linear
+from symbounds.kernel.linear.shapes import TWO, compares_vectors, is_linear, order_of
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.sorts import linear_part
+from symbounds.kernel.sorts import MATRIX, linear_part
 from symbounds.kernel.terms import DIMENSION, TRUE, Term, all_of
 from symbounds.kernel.verdict import Status, Verdict, annotated
 from symbounds.syntax.witnesses import summary
 
-_CASES = ((1, "quadratic"), (2, "quadratic"), (1, "huber"), (3, "quadratic"), (2, "huber"))
+_CASES = (
+    (1, "quadratic"),
+    (2, "quadratic"),
+    (1, "huber"),
+    (3, "quadratic"),
+    (2, "huber"),
+    (1, "cosine"),
+)
+_WIDE = ((5, "quadratic"), (10, "quadratic"))  # where a constant may hide the dimension
 _QUICK = 3
 
 
@@ -31,8 +39,12 @@ def lowerings(problem: Problem) -> tuple[Lowering, ...]:
     """Special cases without vectors, simplest first. Each has its ``problem``."""
     parts = list(all_of([problem.claim, *problem.assumptions]).walk())
     has_dimension = any(part is DIMENSION or linear_part(part.sort) for part in parts)
+    counts = any(
+        p is DIMENSION or (p.op == "vector_norm" and order_of(p) is not TWO) for p in parts
+    )
+    is_wide = counts and all(part.sort is not MATRIX for part in parts)
     found: list[Lowering] = []
-    for dimension, family in _CASES:
+    for dimension, family in _CASES + _WIDE * is_wide:
         is_new = family == "quadratic" or any(case.functions for case in found)
         if is_new and (has_dimension or dimension == 1):
             with suppress(Refusal):

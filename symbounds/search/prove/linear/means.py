@@ -6,6 +6,7 @@ from itertools import product
 
 from symbounds.kernel.binding import body_at, substitute
 from symbounds.kernel.core import Theorem
+from symbounds.kernel.linear.laws import over
 from symbounds.kernel.linear.shapes import compares_vectors
 from symbounds.kernel.probability import laws
 from symbounds.kernel.probability.meaning import expect, within
@@ -18,9 +19,10 @@ from symbounds.search.prove.linear.lemma import Lemma, by_law, known
 from symbounds.search.prove.linear.norms import squared
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import Force, from_lemmas
+from symbounds.search.prove.probability.compare import term_by_term
 from symbounds.search.prove.probability.lemma_selection import atoms_of, sign_of
-from symbounds.search.prove.probability.prover import LEAF, ROUTINE, Prover
-from symbounds.search.prove.probability.shapes import ORDER, as_sign
+from symbounds.search.prove.probability.prover import LEAF, ROUTINE, SIDE, Prover
+from symbounds.search.prove.probability.shapes import ORDER, as_sign, parts_of
 
 
 def about_means(prover: Prover, formulas: Sequence[Term]) -> Iterator[Lemma]:
@@ -32,9 +34,12 @@ def about_means(prover: Prover, formulas: Sequence[Term]) -> Iterator[Lemma]:
             readings = [(mean, ONE), *weighings(prover, prover.normal(mean), ())]
             found = [prover.law("square_of_mean", *pair) for pair in dict.fromkeys(readings)]
             if mean.op == "sum" and mean.is_random:
-                found.append(prover.law("variance_of_vector_sum", mean, effort=ROUTINE))
+                found += _variances(prover, mean, formulas)
         elif mean.sort is REAL:
             found = [sign_of(prover, mean)]
+            if mean.op == "expect" and mean.args[0].op == "vector_norm":
+                times_one = over(mean, node("mul", mean.args[0], ONE))
+                found.append(prover.law("cauchy_schwarz", times_one))
             if len(set(mean.args[0].args)) == 2:
                 yield from by_law(prover, "mean_of_inner", mean)
         else:
@@ -42,9 +47,25 @@ def about_means(prover: Prover, formulas: Sequence[Term]) -> Iterator[Lemma]:
             yield from by_law(prover, "mean_of_trace", mean)
             vectors = [p for p in free_parts(*formulas) if p.sort is VECTOR and not p.args]
             for pair in product(vectors[:3], repeat=2):
-                yield from by_law(prover, "mean_of_form", mean, *pair)
+                for lemma in by_law(prover, "mean_of_form", mean, *pair):
+                    found += [sign_of(prover, lemma.formula.args[1])] if len(set(pair)) == 1 else []
+                    yield lemma
         for theorem in filter(None, found):
             yield from known(theorem).parts()
+
+
+def _variances(prover: Prover, total: Term, formulas: Sequence[Term]) -> list[Theorem | None]:
+    """Of a sum of independent vectors, and how its terms compare with those of the other sums."""
+    general = prover.law("variance_of_vector_sum", total, effort=ROUTINE)
+    centred = general and prover.law("variance_of_centred_sum", total)
+    if not centred:
+        return [general]
+    squares = centred.goal.claim.args[1]
+    others = [p for p in parts_of(formulas, "sum") if not p.is_random]
+    wanted = [
+        node("eq", squares, p) for p in others if prover.normal(p) is not prover.normal(squares)
+    ]
+    return [centred, *(term_by_term(prover, equal, SIDE) for equal in wanted[:2])]
 
 
 def averaged(prover: Prover, lemma: Lemma, given: tuple[Term, ...]) -> Lemma | None:
