@@ -14,6 +14,8 @@ from symbounds.kernel.finite.values import RATIONAL, Undecided, Value, reduced
 from symbounds.kernel.terms import PI, RELATIONS, E
 from symbounds.search import floats
 
+_SMALL = Fraction(1, 1000)
+
 
 @lru_cache(maxsize=4096)
 def _rounded(op: str, args: tuple[Fraction, ...]) -> float:
@@ -31,16 +33,17 @@ def _bits(number: Fraction | int) -> int:
 
 
 class _Rounded(Reals):
+    tolerance, slack = Fraction(1, 10**11), Fraction(0)  # relative and absolute
     operations = 0  # a measure of work that is the same on every machine
 
     def apply(self, op: str, *args: Value) -> Value:
         self.operations += 1
         if op in RELATIONS and RATIONAL.issuperset(map(type, args)):
             left, right = args
-            if max(map(_bits, args)) > 40 and abs(left - right) * 10**11 <= max(
-                abs(left), abs(right), Fraction(1, 1000)
-            ):
-                return op in ("le", "ge", "eq")
+            if self.slack or max(map(_bits, args)) > 40:
+                size = max(abs(left), abs(right), _SMALL)
+                if abs(left - right) <= max(size * self.tolerance, self.slack):
+                    return op in ("le", "ge", "eq")
         return super().apply(op, *args)
 
     def function(self, op: str, args: Sequence[Value]) -> Value:

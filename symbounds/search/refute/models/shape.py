@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
@@ -64,6 +66,7 @@ class Role:
     differences: tuple[Term, ...] = ()  # the bounds and length of bounded_differences
     limits: list[Limit] = field(default_factory=list)
     totals: list[tuple[Term, Term, frozenset[Term]]] = field(default_factory=list)
+    among: list[int | Fraction] = field(default_factory=list)  # the only values that it takes
     sizes: list[Total] = field(default_factory=list)  # bounds on its sums and means
     thresholds: list[tuple[Term, frozenset[Term]]] = field(default_factory=list)
 
@@ -116,7 +119,10 @@ class Shape:
         self.partial = [
             condition.formula
             for condition in conditions(self.claim)
-            if condition.formula is not fact("integer", condition.term.args[-1])
+            if not (
+                condition.formula.op == "fact"
+                and condition.formula.args == condition.term.args[-1:]
+            )
             and condition.term.op != "index"
             and not (condition.term.op in RANGED and condition.formula.op == "fact")
         ]
@@ -156,6 +162,13 @@ class Shape:
             self._read_relation(formula, quantified)
         elif formula.op == "fact":
             self._read_fact(formula, quantified)
+        elif formula.op == "or" and all(part.op == "eq" for part in formula.args):
+            sides, values = (
+                {p.args[0] for p in formula.args},
+                [literal(p.args[1]) for p in formula.args],
+            )
+            if len(sides) == 1 and None not in values and (role := self.role(*sides)):
+                role.among = [reduced(value or 0) for value in values]
 
     def _read_relation(self, relation: Term, quantified: frozenset[Term]) -> None:
         for side, op, bound in _solved(relation, exactly=False):
@@ -254,11 +267,12 @@ def _solved(relation: Term, exactly: bool) -> Iterator[tuple[Term, str, Term]]:
             yield side, op, other
 
 
-def isolated(relation: Term, exactly: bool = False) -> Iterator[tuple[Term, str, Term]]:
+@lru_cache(maxsize=1024)
+def isolated(relation: Term, exactly: bool) -> tuple[tuple[Term, str, Term], ...]:
     """As ``_solved``, but the part may have its name on the other side too."""
     left, right = relation.args
-    yield from _peeled(left, relation.op, right, exactly)
-    yield from _peeled(right, MIRRORED[relation.op], left, exactly)
+    mirrored = _peeled(right, MIRRORED[relation.op], left, exactly)
+    return (*_peeled(left, relation.op, right, exactly), *mirrored)
 
 
 def _is_size(term: Term) -> bool:

@@ -3,41 +3,62 @@
 on_points    problems in real variables
 in_models    all others: it draws instances, counts passes, and has failures certified
 instances    one instance, built by ``definitions``, ``steps`` and ``filling``
-sampler      the evaluator that looks at it, and ``evidence``: whether a pass there counts
+sampler      the evaluator that looks at it, with ``calculus`` for series and integrals
+evidence     whether a pass there counts
 """
+
+from itertools import accumulate
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.terms import all_of
 from symbounds.kernel.verdict import Status
 from symbounds.search.refute import linear
 from symbounds.search.refute.trials import record
+from symbounds.search.refute.trials.idle import without_idle
 from symbounds.search.refute.trials.in_models import in_models
 from symbounds.search.refute.trials.on_points import on_points
 from symbounds.search.refute.trials.record import Trials
 
 __all__ = ["Trials", "try_out"]
 
+_MOST_SIZE = 2500  # of the problems in coordinates together, beyond the first two
+
 
 def try_out(problem: Problem, budget: Budget, effort: float = 1) -> Trials:
     """Seeded, with its work counted in evaluations: the budget only cuts a dear problem short."""
     try:
         problem.goals  # noqa: B018  (the kernel refuses an operator that it does not know)
-        if linear.has_vectors(problem):
-            return _in_each_dimension(problem, budget, effort)
-        return (on_points if problem.is_real else in_models)(problem, budget, effort)
+        if (lean := without_idle(problem)) is not problem:
+            trials = _try_out(lean, budget, effort)
+            if not trials.failure:  # or else its witness must give those names values too
+                return trials
+        return _try_out(problem, budget, effort)
     except Refusal as refusal:
         return Trials(obstacle=str(refusal))
     except OutOfTime:
         return Trials(obstacle=record.OUT_OF_TIME)
 
 
+def _try_out(problem: Problem, budget: Budget, effort: float) -> Trials:
+    if linear.has_vectors(problem):
+        return _in_each_dimension(problem, budget, effort)
+    return (on_points if problem.is_real else in_models)(problem, budget, effort)
+
+
 def _in_each_dimension(problem: Problem, budget: Budget, effort: float) -> Trials:
     """Much is true on the line alone, so passes there count only beside others."""
-    cases = linear.lowerings(problem)
+    every = linear.lowerings(problem)
+    sizes = accumulate(all_of([c.problem.claim, *c.problem.assumptions]).size for c in every)
+    cases = [
+        c
+        for k, (c, size) in enumerate(zip(every, sizes, strict=True))
+        if k < 2 or size < _MOST_SIZE
+    ]
     passes, undefined, obstacles = dict.fromkeys(cases, 0), None, []
     for k, case in enumerate(cases):
-        share = budget.share(min(1, 2 / (len(cases) - k)))
+        share = budget.share(1 if k + 1 == len(cases) else 0.7 if k else 0.35)
         passes[case], failure, obstacle = try_out(case.problem, share, effort * 1.2 / len(cases))
         failure = failure and linear.lift(case, failure)
         if failure and failure.status == Status.REFUTED:
@@ -48,5 +69,5 @@ def _in_each_dimension(problem: Problem, budget: Budget, effort: float) -> Trial
         return Trials(0, undefined, "" if undefined else record.UNCERTIFIED)
     wider = [case for case in cases if case.dimension > 1] or cases
     passed = sum(passes.values()) if any(map(passes.get, wider)) else 0
-    obstacle = "" if passed or undefined else [record.NO_COORDINATES, *obstacles][-1]
+    obstacle = "" if passed or undefined else [*obstacles, record.NO_COORDINATES][0]
     return Trials(passed, undefined, obstacle)

@@ -25,7 +25,7 @@ from symbounds.search.refute.models.guide import Guide
 from symbounds.search.refute.models.search import ModelSearch, Trial, nearness
 from symbounds.search.refute.trials import record
 from symbounds.search.refute.trials.evidence import Evidence
-from symbounds.search.refute.trials.instances import Instance, recipe_for
+from symbounds.search.refute.trials.instances import Instance, as_formulas, recipe_for
 from symbounds.search.refute.trials.record import Trials
 from symbounds.search.refute.trials.sampler import Sampler, TooDear, Unfilled, real_quantifiers
 
@@ -43,11 +43,13 @@ def in_models(problem: Problem, budget: Budget, effort: float) -> Trials:
     if search.verdict:
         return Trials(failure=search.verdict)
     passed = 0 if search.is_doubted else len(search.passes)
-    outside = _Trying(problem, budget, defined=False)
-    with suppress(OutOfTime):
-        outside.try_many(effort / 5 if outside.recipe.needs else 0)
-    obstacle = "" if passed or outside.verdict else search.obstacle()
-    return Trials(passed, outside.verdict, obstacle)
+    undefined = None
+    if budget.left and not set(search.recipe.needs) <= set(problem.facts):
+        outside = _Trying(problem, budget, defined=False)
+        with suppress(OutOfTime):
+            outside.try_many(effort / 5)
+        undefined = outside.verdict
+    return Trials(passed, undefined, "" if passed or undefined else search.obstacle())
 
 
 def example_of(problem: Problem, budget: Budget) -> InModel | None:
@@ -192,7 +194,7 @@ class _Trying(ModelSearch):
 
     def survives_audit(self, instance: Instance) -> bool:
         """The first few are also checked at all indices and values; after a miss, all are."""
-        if self.recipe.is_endless or not self.audits:
+        if self.recipe.is_endless or self.recipe.is_analytic or not self.audits:
             return True
         self.audits -= 1
         instance.freeze()
@@ -236,6 +238,8 @@ class _Trying(ModelSearch):
     def certified(self, trial: Trial) -> bool:
         assert isinstance(trial.candidate, Instance)
         models = list(self.models(trial.candidate))
+        if self.recipe.is_analytic:
+            return self.certified_by_proofs(models)
         for prover, model in ((p, m) for p in (None, self.prover) for m in models):
             with suppress(Refusal):
                 verdict = findings.in_model(self.problem, model, self.budget, prover)
@@ -247,6 +251,15 @@ class _Trying(ModelSearch):
                 return False
         self.refusals += 1
         self.is_doubted = True
+        return False
+
+    def certified_by_proofs(self, models: list[Model]) -> bool:
+        """Proofs are dear, so one instance is tried, and not made simpler."""
+        from symbounds.search.refute import analysis
+
+        self.is_doubted, self.refusals = True, inf
+        if models and (values := as_formulas(models[0]._values)) is not None:
+            self.verdict = analysis.refute_at(self.problem, values, self.budget)
         return False
 
     def is_mistaken(self, model: Model) -> bool:

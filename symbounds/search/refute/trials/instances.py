@@ -1,18 +1,20 @@
 """A candidate whose definitions and recursions are computed, and its ways to go on for ever."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
 from symbounds.budget import Budget
+from symbounds.kernel.analysis.meaning import has_analysis
 from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.finite.evaluate import Evaluator
+from symbounds.kernel.finite.reals import is_number
 from symbounds.kernel.finite.recursions import Recursion
 from symbounds.kernel.finite.values import RATIONAL, Undecided, Value, Vector
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import Term, add_all, free_in, mul_all, node, var
+from symbounds.kernel.terms import Term, add_all, free_in, lift, mul_all, node, var
 from symbounds.search.refute.models.build import CURVES, Candidate, Growing, mapped
 from symbounds.search.refute.models.choices import Choices, Size
 from symbounds.search.refute.models.guide import is_rounded
@@ -27,6 +29,7 @@ from symbounds.syntax.inputs.counts import scoped
 from symbounds.syntax.text.reader import parse
 
 _COUNTS = (1, 2, 3, 4, 2, 3, 5, 0, 6, -1, 8, 12, 20, 40)
+_STYLES = ("table", "formula", "table")
 _LONGEST = 12  # window of a recursion
 _REMOTE = Fraction(9973, 7)  # an argument at which no table is read
 _CURVES = (
@@ -40,8 +43,9 @@ class Recipe:
 
     def __init__(self, problem: Problem, defined: bool) -> None:
         self.claim, stated = opened(problem)
+        self.is_analytic = any(map(has_analysis, (self.claim, *stated)))
         needs = [need.formula for need in conditions(self.claim)]
-        self.needs = [need for need in needs if not only_counts(need)]
+        self.needs = [need for need in needs if not (only_counts(need) or has_analysis(need))]
         stated += self.needs * defined
         stated += [formula for formula in problem.facts if not only_counts(formula)]
         stated = list(dict.fromkeys(piece for formula in stated for piece in split(formula)))
@@ -103,6 +107,11 @@ class Instance(Candidate):
         near = range(self.places.start - 1, self.places.stop + 1)
         self.model.indices = sorted({*near, *(end + k for end in ends for k in (-1, 0))})
 
+    def number(self, role: Role, index: Index, label: Value, case: Value) -> Value:
+        if role.among:
+            return self.choices.pick((role.name, index, case), role.among)
+        return super().number(role, index, label, case)
+
     def window(self, role: Role, index: Index, label: Value, case: Value) -> Window:
         cut, self.model.cut = self.model.cut, ()
         try:
@@ -161,7 +170,8 @@ class Instance(Candidate):
     def function(self, role: Role) -> Value:
         if role.differences:
             return super().function(role)
-        if self.choices.pick(("style", role.name), ("table", "formula", "table")) == "formula":
+        styles = ("formula", "formula", "table") if self.recipe.is_analytic else _STYLES
+        if self.choices.pick(("style", role.name), styles) == "formula":
             return self.curve(role)
         pending: set[Index] = set()
 
@@ -300,3 +310,22 @@ class Instance(Candidate):
         bound = bound - 1 if step.op == "lt" else bound + 1 if step.op == "gt" else bound
         leaf = fresh(index.value, map(var, self.values))
         return node("lambda", substitute(bound, {index: leaf}), leaf)
+
+
+def as_formulas(values: Mapping[str, Value]) -> dict[Term, Term] | None:
+    """Each name as a closed term; None if one is random, or a table."""
+    found, i = dict[Term, Term](), var("i")
+    for name, value in values.items():
+        if isinstance(value, Vector) and RATIONAL.issuperset(map(type, value.parts)):
+            body = lift(value.after)
+            for k in reversed(
+                range(value.start - 1, value.end) if len(set(value.parts)) > 1 else ()
+            ):
+                body = node("if", node("le", i, k), value.at(k), body)
+            value = node("lambda", body, i)
+        if not is_number(value):
+            return None
+        found[var(name)] = lift(value)
+    for _ in found:
+        found = {leaf: substitute(term, found) for leaf, term in found.items()}
+    return found

@@ -27,22 +27,23 @@ _REACH = 0.5  # the search for a failure goes far out; a pass counts where float
 
 
 def on_points(problem: Problem, budget: Budget, effort: float) -> Trials:
-    found = find_counterexample(problem, budget, quick=True)
-    if found and found.status == Status.REFUTED:
-        return Trials(failure=found)
     claim, assumptions = opened(problem)
     needs = [need.formula for need in conditions(claim)]
     inside = Problem(claim, (*assumptions, *needs))
     if not witness.variables(inside):
-        holds = not found and exact.truth(all_of([*inside.assumptions, claim]))
-        return Trials(1) if holds else Trials(0, found, "" if found else record.UNEVALUATED)
-    with suppress(OutOfTime):
-        search = Search(inside, lambda values, _: findings.at_point(problem, values), budget)
-        if failure := _failure(search, claim, effort):
+        if failure := find_counterexample(problem, budget):
             return Trials(failure=failure)
-        passed, obstacle = _passes(search, claim)
-        return Trials(passed, found, "" if found else obstacle)
-    return Trials(0, found, "" if found else record.OUT_OF_TIME)
+        holds = exact.truth(all_of([*inside.assumptions, claim]))
+        return Trials(1) if holds else Trials(obstacle=record.UNEVALUATED)
+    search = Search(inside, lambda values, _: findings.at_point(problem, values), budget)
+    passed, obstacle = _passes(search, claim)
+    failure = find_counterexample(problem, budget, quick=True)
+    if not failure or failure.status != Status.REFUTED:
+        with suppress(OutOfTime):
+            failure = _failure(search, claim, effort) or failure
+    if failure and failure.status == Status.REFUTED:
+        return Trials(failure=failure)
+    return Trials(passed, failure, "" if failure else obstacle)
 
 
 def _failure(search: Search[Verdict], claim: Term, effort: float) -> Verdict | None:
@@ -58,7 +59,7 @@ def _failure(search: Search[Verdict], claim: Term, effort: float) -> Verdict | N
 def _passes(search: Search[Verdict], claim: Term) -> tuple[int, str]:
     leaves, seen = sorted(claim.free, key=str), set[tuple[float, ...]]()
     obstacle = record.UNMET
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), suppress(OutOfTime):
         for batch, inside, _ in _samples(search):
             if (inside & batch.margin(normal(claim, False)).firm).any():
                 return 0, record.UNCERTIFIED
@@ -71,7 +72,7 @@ def _passes(search: Search[Verdict], claim: Term) -> tuple[int, str]:
                 obstacle = record.DEGENERATE if held.any() else record.UNEVALUATED
             if len(seen) >= _POINTS // 10:
                 break
-    return len(seen), "" if seen else obstacle
+    return len(seen), "" if seen else obstacle if search.budget.left else record.OUT_OF_TIME
 
 
 def _samples(search: Search[Verdict]) -> Iterator[Sample]:

@@ -3,20 +3,34 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from math import prod
+from math import inf, prod
+
+import numpy as np
 
 from symbounds.budget import Budget
+from symbounds.kernel.analysis.meaning import SUBJECTS, is_infinite, total_of
 from symbounds.kernel.finite import quantifiers
 from symbounds.kernel.finite.space import Random
-from symbounds.kernel.finite.values import RATIONAL, Scope, Table, Value, Vector, is_closed, reduced
-from symbounds.kernel.terms import QUANTIFIERS, RELATIONS, Term
+from symbounds.kernel.finite.values import (
+    RATIONAL,
+    Scope,
+    Table,
+    Undecided,
+    Value,
+    Vector,
+    is_closed,
+    reduced,
+)
+from symbounds.kernel.terms import ANALYSIS, ANALYTIC, MINUS_OO, QUANTIFIERS, RELATIONS, Term
 from symbounds.search.refute.models.guide import Guide
+from symbounds.search.refute.trials.calculus import Calculus
 
 _ARITHMETIC: dict[str, Callable[[list[Value]], Value]] = {
     "add": lambda values: sum(values[1:], values[0]),
     "mul": lambda values: prod(values[1:], start=values[0]),
     "neg": lambda values: -values[0],
 }
+_ROUGHEST, _MARGIN = 1e-3, 10  # the relative error of a total; and how many are allowed for
 _MOST_WORK = 15_000  # on one instance
 _REALS = (Fraction(1, 3), -2, 7, 0, 1, Fraction(-1, 2), 2, 100, -1, Fraction(1, 50), -100)
 _SAMPLES = (20, 7, 4, 3)  # of each real variable, by how many are quantified together
@@ -55,6 +69,8 @@ class Sampler(Guide):
             return self.apply(op, *map(self.whole, values))
         if op == "index":
             return self.index(self.value(term.args[0], scope), self.value(term.args[1], scope))
+        if op in ANALYSIS:
+            return self._analytic(term, scope)
         if op in QUANTIFIERS and len(term.args) == 2 and all(map(is_closed, scope.values())):
             return self._sampled(term, scope)
         if op == "implies" and not self.overlooks:
@@ -69,6 +85,30 @@ class Sampler(Guide):
             return True
         finally:
             self.cut = cut
+
+    def _analytic(self, term: Term, scope: Scope) -> Value:
+        """Later comparisons allow for its error."""
+        if term.op in SUBJECTS:
+            return self.value(total_of(term), scope) is not None
+        if term.op not in ANALYTIC:  # almost everywhere, or eventually: the total will show it
+            return self.value(term.args[0], {**scope, term.args[1]: self._inner_point(term, scope)})
+        self.visits += 12 * term.size
+        with np.errstate(all="ignore"):
+            value, error = Calculus(self, scope).total(term)
+        size = max(abs(value), 1e-3)
+        if not (error <= _ROUGHEST * size and size < inf):
+            raise Undecided("a series, an integral, a limit or a derivative did not settle")
+        rounded = self.rounded
+        rounded.tolerance = max(rounded.tolerance, Fraction(_MARGIN * error / size))
+        rounded.slack = max(rounded.slack, Fraction(_MARGIN * error + 1e-300))
+        return reduced(Fraction(value))
+
+    def _inner_point(self, term: Term, scope: Scope) -> Value:
+        ends = [self.value(end, scope) for end in term.args[2:] if not is_infinite(end)]
+        if len(ends) == 2:
+            return self.apply("div", self.apply("add", self.apply("mul", 6, ends[0]), ends[1]), 7)
+        far = Fraction(-100, 7) if MINUS_OO in term.args else Fraction(100, 7)
+        return self.apply("add", far, *ends) if term.op == "almost_all" else 1000
 
     def _ranged(self, term: Term, scope: Scope, low: Value, high: Value) -> Value:
         if self.apply("le", low, high) is True:

@@ -50,7 +50,7 @@ def read_steps(shape: Shape) -> dict[str, list[Step]]:
 
 
 def _forms(shape: Shape, said: Clause) -> Iterator[Step]:
-    for side, op, bound in isolated(said.core):
+    for side, op, bound in isolated(said.core, False):
         inner = side.args[0] if side.op == "expect" else side
         role = shape.role(inner)
         if not role or role.leaf in said.variables:

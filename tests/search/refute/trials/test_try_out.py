@@ -8,14 +8,39 @@ from symbounds.search.refute.trials import record, try_out
 from symbounds.syntax.inputs import read_problem
 
 
-def tried(claim, assume=(), integers=(), random=(), functions=()):
-    return try_out(read_problem(claim, assume, integers, random, functions)[0], Budget(20))
+def tried(claim, assume=(), integers=(), random=(), functions=(), vectors=()):
+    problem, _ = read_problem(claim, assume, integers, random, functions, vectors)
+    return try_out(problem, Budget(20), effort=0.6)
 
 
 # The true claim, its false twin, the assumptions and the declarations.
 TWINS = {
     "real": ("log(1 + x) <= x", "log(1 + x) <= x - x**2/2", ["x > -1"], {}),
     "on a curve": ("x + y >= 2", "x + y >= 2.01", ["x*y == 1", "x > 0"], {}),
+    "plane": (
+        "dot(x, y)**2 <= norm(x)**2*norm(y)**2",
+        "dot(x, y)**2 == norm(x)**2*norm(y)**2",
+        [],
+        {"vectors": "x y"},
+    ),
+    "smooth": (
+        "f(y) <= f(x) + dot(grad(f, x), y - x) + L*norm(y - x)**2/2",
+        "f(y) <= f(x) + dot(grad(f, x), y - x) + L*norm(y - x)/2",
+        ["smooth(f, L)"],
+        {"vectors": "x y", "functions": "f"},
+    ),
+    "labels": (
+        "Sum(y[i]**2, (i, 1, n)) == n",
+        "Sum(y[i], (i, 1, n))**2 == n**2",
+        ["y[i] == 1 or y[i] == -1", "n >= 1"],
+        {},
+    ),
+    "series": (
+        "Sum(q**j, (j, 1, oo)) == q/(1 - q)",
+        "Sum(q**j, (j, 1, oo)) == 1/(1 - q)",
+        ["0 < q < 1"],
+        {},
+    ),
     "descent": (
         "x[n+1] == x[1] - eta*Sum(g[t],(t,1,n))",
         "x[n] == x[1] - eta*Sum(g[t],(t,1,n))",
@@ -211,6 +236,11 @@ def test_a_true_claim_passes_and_its_twin_is_refuted(name):
         ("Sum(a[i], (i, 1, n)) <= 1", ["n <= 0"], ""),
         ("Sum(a[i], (i, 1, n)) == a[1]", ["a[i] == 0", "n >= 1"], ""),
         ("a[1] <= a[1] + 1 and ForAll(implies(a[i]**2 < 0, a[i] > 1), (i, 1, 3))", [], ""),
+        ("x <= x**2 + 1", ["a < b", "b < c", "c < a"], ""),
+        ("x <= 1", ["y == log(x - 2)", "x <= 1"], ""),
+        ("Sum(c/k, (k, 1, oo)) >= 0", ["c > 0"], ""),
+        ("Limit(sin(c*n), n, oo) <= 1", ["1 <= c <= 2"], ""),
+        ("Derivative(abs(x), x) <= c", ["x == 0", "c >= 1"], ""),
         ("P[X > 2] <= t", ["0 <= X <= 1", "t > 0"], "X"),
         ("E[X**2] <= E[X]**2", ["Var[X] == 0"], "X"),
     ],
@@ -219,6 +249,24 @@ def test_nothing_counts_without_an_instance_that_puts_the_claim_to_the_test(clai
     trials = tried(claim, assume, random=random)
     assert (trials.passed, trials.failure) == (0, None)
     assert trials.obstacle
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume"),
+    [
+        ("Integral(min(1, K*exp(-n*t)), (t, 0, oo)) == (1 + log(K))/n", ["K >= 1", "n > 0"]),
+        ("Integral(u**(k - 1)*exp(-u), (u, 0, oo)) == Gamma(k)", ["k > 0"]),
+        ("Sum(c/k**2, (k, 1, oo)) == c*pi**2/6", []),
+        ("Limit((1 + x/n)**n, n, oo) == exp(x)", []),
+        ("f(b) - f(a) == Integral(Derivative(f(t), t), (t, a, b))", []),
+    ],
+)
+def test_analysis_is_worked_out_in_floats(claim, assume):
+    assert tried(claim, assume, functions="f").passed >= 10
+
+
+def test_a_witness_gives_values_to_the_names_that_the_claim_does_not_read():
+    assert tried("x <= 1", ["y == 2*x"]).failure.witness.keys() == {"x", "y"}
 
 
 def test_one_instance_counts_once():
