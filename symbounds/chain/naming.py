@@ -1,6 +1,7 @@
 """A short name for how a step was proved, read off its derivation."""
 
 from symbounds.chain.plan import Line, UseFact, UseResult
+from symbounds.kernel.analysis import laws as analysis
 from symbounds.kernel.core import Theorem
 from symbounds.kernel.probability.laws import LAWS
 from symbounds.kernel.terms import Term
@@ -9,6 +10,8 @@ from symbounds.kernel.verdict import Verdict
 _MONOTONE = "monotonicity of expectation"
 _REARRANGING = ("taking out what is known", "the tower property", "independence")
 _NAMED = {title for title, _ in LAWS.values() if title} | {*_REARRANGING, "induction"}
+_OF_ANALYSIS = {title for title, _ in analysis.LAWS.values() if title}
+_ROUTINE = ("linearity", "an asymptotic expansion", "continuity and the growth at the ends")
 _MINOR = ("congruence", "the definition of a supremum", "comparing sums term by term", _MONOTONE)
 
 
@@ -21,6 +24,8 @@ def rule_of(line: Line, verdict: Verdict) -> str:
     if line.claim.is_real:
         return "real analysis" if _uses_calculus(verdict.proofs[-1]) else "algebra"
     names = [name for theorem in verdict.proofs[-1].walk() for name in theorem.rule.split(", ")]
+    if analytic := [name for name in dict.fromkeys(names) if name in _OF_ANALYSIS]:
+        return ", ".join(([name for name in analytic if name not in _ROUTINE] or analytic)[:2])
     laws = [name for name in dict.fromkeys(names) if name in _NAMED]
     if _MONOTONE in laws and (special := _tail_bound(line.claim)):
         return special

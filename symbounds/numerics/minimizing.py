@@ -11,6 +11,7 @@ from symbounds.kernel.certified import exact
 from symbounds.kernel.certified.minima import Least, Minimisation, at_form
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.terms import Term, all_of, fact, node, var
+from symbounds.numerics.closed_forms import in_closed_form
 from symbounds.numerics.lattice import least_on_lattice
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.points import (
@@ -60,8 +61,9 @@ def minimum_of(
     if not variables:
         raise InputError("name the variable to minimise over")
     conditions = tuple(open_conditions(subject, point))
-    require_defined(subject.formula, point)
-    objective = fill(subject.formula, point)
+    formula = in_closed_form(subject, point).formula
+    require_defined(formula, point)
+    objective = fill(formula, point)
     for x in variables:
         require_mention(objective, x, "the objective")
     whole = [fact("integer", x) in conditions for x in variables]

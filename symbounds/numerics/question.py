@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ from symbounds.kernel.terms import (
     var,
 )
 from symbounds.numerics.boxes import MOST_PIECES, pieces
+from symbounds.numerics.closed_forms import in_closed_form
 from symbounds.numerics.points import (
     Point,
     decided,
@@ -51,6 +53,11 @@ class Question(NamedTuple):
     condition: Term  # as written
     x: Term
     point: Point
+
+    def in_closed_form(self, *known: Term) -> Question:
+        """Without series and integrals, for values of the variable that meet ``known``."""
+        asked = replace(self.subject, formula=self.condition)
+        return self._replace(condition=in_closed_form(asked, self.point, *known).formula)
 
     def filled(self, numeric: bool = True) -> tuple[Term, list[Term]]:
         """The condition, and the side conditions that the point leaves open."""

@@ -19,7 +19,7 @@ from symbounds.kernel.certified.thresholds import (
     truth_at,
 )
 from symbounds.kernel.core import Refusal
-from symbounds.kernel.terms import RELATIONS, Term, negate, num
+from symbounds.kernel.terms import RELATIONS, Term, fact, negate, node, num
 from symbounds.numerics.minimum import shown
 from symbounds.numerics.points import (
     NoAnswer,
@@ -138,6 +138,7 @@ def sample_size(
 
 
 def size_of(question: Question, seconds: float) -> SampleSize:
+    question = question.in_closed_form(fact("integer", question.x), node("ge", question.x, 1))
     condition, sides = question.filled()
     formula = with_meaning([*sides, condition])
     lost = "cannot tell the sample size."

@@ -124,6 +124,7 @@ def solve_for(
 def threshold_of(question: Question, digits: int, seconds: float) -> Threshold:
     if digits > _MOST_DIGITS:
         raise InputError(f"a threshold can have at most {_MOST_DIGITS:,} digits")
+    question = question.in_closed_form(node("gt", question.x, 0))
     claim, sides = question.filled(numeric=False)
     chances = _chances(claim, question.x)
     condition, x = Condition(claim, (*sides, *chances), question.x), question.x

@@ -15,6 +15,7 @@ from flint import arb
 
 from symbounds.budget import Budget
 from symbounds.errors import InputError
+from symbounds.kernel.analysis.meaning import has_analysis
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import balls, exact
 from symbounds.kernel.certified import values as certified
@@ -29,6 +30,7 @@ from symbounds.kernel.certified.values import Digits
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, literal, node, num
+from symbounds.numerics.closed_forms import analytic_digits, in_closed_form
 from symbounds.numerics.points import (
     MAX_DIGITS,
     NoAnswer,
@@ -231,6 +233,8 @@ def _prepared(
 
 def _carefully(subject: Subject, point: Point, digits: int, rounding: Rounding) -> Digits:
     open_conditions(subject, point)
+    if has_analysis(subject.formula):
+        return analytic_digits(substitute(subject.formula, point), digits, rounding)
     try:
         if summed := certified.of_series(substitute(subject.formula, point), digits, rounding):
             return summed
@@ -281,6 +285,8 @@ def curve_of(subject: Subject, leaf: Term, values: Sequence[object], point: Poin
     require_mention(substitute(subject.formula, point), leaf, subject.id or "the formula")
     if not _is_possible(subject, point, [leaf]):
         return [math.nan] * len(values)
+    if has_analysis(subject.formula):
+        subject = _over_these(subject, leaf, values, point)
     program, numbers = _prepared(subject, point, leaf)
     quick: list[float | None] = [None] * len(values)
     with precision(_CURVE_BITS):
@@ -304,6 +310,17 @@ def curve_of(subject: Subject, leaf: Term, values: Sequence[object], point: Poin
                 height = _slowly(subject, there)
         found.append(height)
     return found
+
+
+def _over_these(subject: Subject, leaf: Term, values: Sequence[object], point: Point) -> Subject:
+    """In closed form if it has one from the least value to the greatest; else each is computed."""
+    numbers = [literal(to_value(value, "an entry of values")) for value in values]
+    known = [number for number in numbers if number is not None]
+    if known and len(known) == len(numbers):
+        with suppress(InputError):
+            ends = node("ge", leaf, min(known)), node("le", leaf, max(known))
+            return in_closed_form(subject, point, *ends)
+    return subject
 
 
 def _is_possible(subject: Subject, point: Point, moving: list[Term]) -> bool:

@@ -273,6 +273,10 @@ class Expander(Scales):
         if len(varying) > 1:
             raise Refusal(f"{term} has no expansion")
         [u] = varying
+        if term.op in ("sin", "cos") and self.whole:
+            start = self.tidy(substitute(u, {self.y: ZERO}, False))
+            if self._is_whole((u - start) / (2 * PI)):
+                return self.of(node(term.op, start))
         end = self.limit(u)
         if isinstance(end, Term):
             rest = {s: c for s, c in self.of(u).terms.items() if self.trend(s) < 0}

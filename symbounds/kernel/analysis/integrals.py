@@ -4,7 +4,7 @@ Where a law takes ``closed``, that is a tuple of the finite ends up to which a f
 continuous. At any other end it is looked at through a limit or an expansion.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from symbounds.kernel.analysis.expansions import Expander
 from symbounds.kernel.analysis.limits import expansion_order
@@ -20,6 +20,7 @@ from symbounds.kernel.analysis.registry import law, require_free_of
 from symbounds.kernel.analysis.totals import has_value, proper
 from symbounds.kernel.binding import body_at, fresh, substitute
 from symbounds.kernel.core import Refusal
+from symbounds.kernel.operators.notation import times
 from symbounds.kernel.probability.laws.registry import Instance, operands, require_fixed
 from symbounds.kernel.probability.meaning import expect
 from symbounds.kernel.real.calculus import derivative, smoothness
@@ -40,8 +41,26 @@ def is_finite_near(
     """Whether the integral converges absolutely on that side of the point, or surely does not."""
     y = fresh("y", [integral, point])
     body = body_at(integral, near(point, side, y))
-    stretched = body if is_infinite(point) else body / y**2
-    return Expander(y, order, oracle, whole=False).has_finite_integral(stretched)
+    expander = Expander(y, order, oracle, whole=False)
+    if not is_infinite(point):
+        return expander.has_finite_integral(body / y**2)
+    # A wave of fixed length is above 1/2 in size on a fixed share of each period, and on the
+    # orders of growth that diverge it is enough to look at those that are monotone.
+    for wave, rest in _waves(body):
+        rate = derivative(wave.args[0], y)
+        is_steady = y not in rate.free and not smoothness(wave.args[0], y) and expander.sign(rate)
+        if is_steady and not expander.has_finite_integral(rest):
+            return False
+    return expander.has_finite_integral(body)
+
+
+def _waves(term: Term) -> Iterator[tuple[Term, Term]]:
+    """Each factor that is a sine or a cosine, with the term less that factor."""
+    if term.op in ("sin", "cos"):
+        yield term, ONE
+    for k, factor in enumerate(term.args if term.op == "mul" else term.args[:1]):
+        for wave, rest in _waves(factor) if term.op in ("mul", "div", "neg", "abs") else ():
+            yield wave, term.with_args([*term.args[:k], rest, *term.args[k + 1 :]])
 
 
 def _continuous(integral: Term, function: Term, closed: Term) -> list[Term]:
@@ -54,7 +73,7 @@ def _open_ends(integral: Term, closed: Term) -> list[tuple[Term, int]]:
     return [(end, side) for end, side in ends if is_infinite(end) or end not in closed.args]
 
 
-@law("continuity, and the growth at the ends")
+@law("continuity and the growth at the ends")
 def integrability(integral: Term, closed: Term, order: Term, *signs: Term) -> Instance:
     for end, side in _open_ends(integral, closed):
         if not is_finite_near(integral, end, side, expansion_order(order), signs.__contains__):
@@ -152,9 +171,10 @@ def empty_range(integral: Term) -> Instance:
 def gamma_integral(x: Term, power: Term, rate: Term, degree: Term) -> Instance:
     require_free_of(x, power, rate, degree)
     integral = node("integral", x**power * node("exp", -rate * x**degree), x, 0, OO)
-    shape = (power + 1) / degree
+    shape = power + 1 if degree is ONE else (power + 1) / degree
+    value = node("Gamma", shape) / times(degree, ONE if rate is ONE else rate**shape)
     premises = [node("gt", power, -1), node("gt", rate, 0), node("gt", degree, 0)]
-    return Instance(premises, has_value(integral, node("Gamma", shape) / (degree * rate**shape)))
+    return Instance(premises, has_value(integral, value))
 
 
 def clipped(value: Term, low: Term, high: Term) -> Term:

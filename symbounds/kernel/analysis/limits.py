@@ -1,4 +1,4 @@
-"""The laws of limits and derivatives, and those that read convergence off an expansion."""
+"""The laws of limits, and those that read convergence off an expansion."""
 
 from collections.abc import Callable
 
@@ -9,8 +9,9 @@ from symbounds.kernel.binding import body_at, fresh, replace, substitute
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.probability.laws.registry import Instance, operands
-from symbounds.kernel.real.calculus import derivative, smoothness
-from symbounds.kernel.terms import OO, Term, all_of, fact, implies, literal, node
+from symbounds.kernel.real.calculus import smoothness
+from symbounds.kernel.real.signs import is_whole
+from symbounds.kernel.terms import OO, ZERO, Term, all_of, fact, implies, literal, node
 
 MOST_ORDER = 5
 
@@ -28,6 +29,9 @@ def expanded(formula: Term, order: int, oracle: Callable[[Term], bool]) -> Term:
     counted = replace(body, {node("floor", y): count})
     if y not in counted.free:
         body, y, whole = counted, count, True
+        floors = [part.args[0] for part in body.walk() if part.op == "floor"]
+        exact = [u for u in floors if u.free == {y} and is_whole(u, [fact("integer", y)])]
+        body = replace(body, {node("floor", u): u for u in exact})
     expander = Expander(y, order, oracle, whole)
     if formula.op == "summable":
         holds = expander.has_finite_integral(body)
@@ -80,14 +84,6 @@ def limit_at_infinity(term: Term) -> Instance:
     return Instance([], node("eq", term, node("limit", sides[0][1], y, OO)))
 
 
-@law("the definition of a derivative")
-def difference_quotient(formula: Term) -> Instance:
-    y, sides = approaches(Term("derivative", operands(formula, "differentiable")), ())
-    (_, above), (_, below) = sides
-    agree = all_of([node("convergent", above, y, OO), tends(below, y, node("limit", above, y, OO))])
-    return Instance([], all_of([implies(agree, formula), implies(formula, agree)]))
-
-
 @law("the limit of the partial sums")
 def partial_sums(series: Term, y: Term, end: Term) -> Instance:
     """``end`` is floor(y), or that plus a whole number."""
@@ -109,15 +105,15 @@ def continuous_limit(function: Term, y: Term, *parts_and_values: Term) -> Instan
     body = operands(function, "lambda", size=len(values) + 1)[0]
     require_free_of(y, function, *values)
     at_values = dict(zip(function.bound, values, strict=True))
-    # Several of the table's sets of continuity are closed, and a part may stay just outside one.
-    needs = [n for x in function.bound for n in _open_continuity(body, x)]
+    needs = [n for x in function.bound for n in open_continuity(body, x)]
     premises = [tends(part, y, value) for part, value in zip(parts, values, strict=True)]
     premises += [substitute(need, at_values, False) for need in needs]
     whole = substitute(body, dict(zip(function.bound, parts, strict=True)), False)
     return Instance(premises, tends(whole, y, substitute(body, at_values, False)))
 
 
-def _open_continuity(body: Term, x: Term) -> list[Term]:
+def open_continuity(body: Term, x: Term) -> list[Term]:
+    """What makes it continuous all around x. The table's sets of continuity may have an edge."""
     return smoothness(body, x) if smoothness(body, x, ends=True) else []
 
 
@@ -129,34 +125,13 @@ def squeeze(formula: Term, low: Term, high: Term, value: Term) -> Instance:
     return Instance([tends(low, y, value), tends(high, y, value), between], tends(body, y, value))
 
 
-def written_out(term: Term, outer: tuple[Term, ...] = ()) -> tuple[Term, list[Term]]:
-    """The term with its derivatives worked out, and what makes the two equal and defined.
-
-    That is so not just at the present values of the ``outer`` variables, but all around them.
-    """
-    if term.op == "derivative":
-        _, x, point = term.args
-        inner = fresh(x.value, [term, *outer])
-        function, needs = written_out(body_at(term, inner), (*outer, inner))
-        needs += [
-            *needs_of(function),
-            *(n for v in (*outer, inner) for n in smoothness(function, v)),
-        ]
-        place, further = written_out(point, outer)
-        further += [*needs_of(place), *(n for v in outer for n in smoothness(place, v))]
-        slope, *needs = (
-            substitute(part, {inner: place}, False)
-            for part in (derivative(function, inner), *needs)
-        )
-        return slope, list(dict.fromkeys([*further, *needs]))
-    if term.is_real or term.bound or term.reads_law or term.op == "if":
-        return term, []
-    parts = [written_out(operand, outer) for operand in term.args]
-    return term.with_args(p for p, _ in parts), [need for _, needs in parts for need in needs]
-
-
-@law("the rules of differentiation")
-def differentiation(term: Term) -> Instance:
-    operands(term, "derivative")
-    slope, needs = written_out(term)
-    return Instance(needs, all_of([node("eq", term, slope), *needs_of(term)]))
+@law("two ways to infinity with different limits")
+def oscillation(formula: Term, first: Term, value: Term, second: Term, other: Term) -> Instance:
+    """``first`` and ``second`` are terms in the variable that tend to infinity."""
+    y = operands(formula, "convergent")[1]
+    require_free_of(y, value, other)
+    premises = [node("ne", value, other)]
+    for place, limit in ((first, value), (second, other)):
+        premises += [node("eventually", node("gt", place, 0), y, OO), tends(1 / place, y, ZERO)]
+        premises.append(tends(body_at(formula, place), y, limit))
+    return Instance(premises, node("not", node("convergent", *formula.args[:2], OO)))

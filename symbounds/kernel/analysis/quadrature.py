@@ -16,21 +16,26 @@ from symbounds.kernel import interval_arithmetic as ia
 from symbounds.kernel.analysis.limits import needs_of
 from symbounds.kernel.analysis.meaning import is_infinite
 from symbounds.kernel.analysis.registry import law
-from symbounds.kernel.binding import body_at
+from symbounds.kernel.binding import body_at, substitute
 from symbounds.kernel.certified import exact, intervals
 from symbounds.kernel.certified.balls import ball
 from symbounds.kernel.certified.intervals import MaybeUndefined, precision
-from symbounds.kernel.certified.tails import Tail
+from symbounds.kernel.certified.tails import Size, Tail
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.operators import OPERATORS
+from symbounds.kernel.operators.notation import exp, log, sqrt
 from symbounds.kernel.probability.laws.registry import Instance, operands
+from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.real.calculus import derivative, smoothness
-from symbounds.kernel.terms import MINUS_OO, ONE, OO, ZERO, Term, all_of, literal, node, num, var
+from symbounds.kernel.terms import MINUS_OO, OO, PI, ZERO, Term, all_of, literal, node, num, var
 
 MOST_BITS = 2_000
-_MOST_CALLS = 20_000  # of the integrand, for each piece
+_LONGEST = 8192  # terms of a series that are added up
+_DOUBLINGS = 8  # of the variable, in each piece of an endless range
+_CALLS_A_BIT = 100  # of the integrand, for each piece
 _NAN = acb(arb.nan(), arb.nan())
 _Y = var("(y)")
+_EXCESSES = [Fraction(1), Fraction(7, 8), Fraction(3, 8), Fraction(1, 8), Fraction(1, 100)]
 # These are meromorphic, so a finite ball shows that they are analytic on the operand.
 _MEROMORPHIC: dict[str, Callable[..., acb]] = {
     "add": lambda *parts: reduce(add, parts), "mul": lambda *parts: reduce(mul, parts),
@@ -87,8 +92,8 @@ def _ball_at(closed: Term, bits: int) -> arb:
     return _hull(exact.enclose(closed, bits))
 
 
-def _between(body: Term, low: arb, high: arb, bits: int) -> arb:
-    """The integral of a term in _Y over a bounded range."""
+def _between(body: Term, low: arb, high: arb, bits: int, size: arb | int = 0) -> arb:
+    """The integral of a term in _Y over a bounded range, as a part of a total of this size."""
 
     def integrand(z: acb, analytic: bool) -> acb:
         found = _analytic(body, {_Y: z})
@@ -101,26 +106,50 @@ def _between(body: Term, low: arb, high: arb, bits: int) -> arb:
             return _NAN
 
     tolerance = arb(2) ** -bits
-    found = acb.integral(
-        integrand, low, high, rel_tol=tolerance, abs_tol=tolerance**2, eval_limit=_MOST_CALLS
-    )
-    return found.real
+    least, calls = tolerance * (size + tolerance), _CALLS_A_BIT * bits
+    return acb.integral(
+        integrand, low, high, rel_tol=tolerance, abs_tol=least, eval_limit=calls
+    ).real
+
+
+def _tail(body: Term, start: int) -> Tail:
+    """One that knows the sizes of the body's factorials, by Stirling's formula."""
+    tail = Tail(_Y, start)
+    for part in body.walk():
+        if part.op in ("Gamma", "factorial") and part.free:
+            u = part.args[0] + 1 if part.op == "factorial" else part.args[0]
+            if tail.holds(node("ge", u, 1)):
+                main = tail.size(sqrt(2 * PI / u) * exp(u * (log(u) - 1)))
+                tail.known[part] = tail.multiply(
+                    main, Size(ia.Interval.between(1, Fraction(11, 10)))
+                )
+    return tail
 
 
 def _remainders(body: Term, start: int) -> Iterator[arb]:
     """Balls around the integral of a term in _Y from ``start`` on, by comparison with a power."""
-    for excess in (ONE, num(Fraction(1, 8)), num(Fraction(1, 100))):
-        with suppress(MaybeUndefined):
-            size = _hull(Tail(_Y, start).enclose(body * _Y ** (1 + excess)))
+    with suppress(MaybeUndefined):
+        tail = _tail(body, start)
+        for excess in map(num, _EXCESSES):
+            size = _hull(tail.enclose(body * _Y ** (1 + excess)))
             if size.is_finite():
                 yield size / (_ball(excess) * arb(start) ** _ball(excess))
 
 
 def _to_infinity(body: Term, start: int, bits: int) -> arb:
     """The integral of a term in _Y from ``start`` on."""
-    stretched = body_at(node("lambda", body * _Y, _Y), node("exp", _Y))
     best = None
-    for doublings in (4, 7, 12, 24, bits // 2, bits + 16, 2 * bits + 32, 9 * bits):
+    for doublings in (
+        4,
+        7,
+        12,
+        24,
+        bits // 2,
+        bits + 16,
+        3 * bits // 2 + 16,
+        3 * bits + 32,
+        9 * bits,
+    ):
         end = start << doublings
         for rest in _remainders(body, end):
             if best is None or rest.rad() < best[1].rad():
@@ -129,8 +158,14 @@ def _to_infinity(body: Term, start: int, bits: int) -> arb:
             break
     if best is None:
         return arb.nan()
+    stretched, total = substitute(body * _Y, {_Y: exp(_Y)}), best[1]
     with precision(ctx.prec + best[0].bit_length()):
-        return _between(stretched, arb(start).log(), arb(best[0]).log(), bits) + best[1]
+        low, size = start, arb(0)
+        while low < best[0]:  # wide balls would lose too much
+            high = min(low << _DOUBLINGS, best[0])
+            total += _between(stretched, arb(low).log(), arb(high).log(), bits, size)
+            low, size = high, abs(total).lower().max(0)
+    return total
 
 
 def _integral(term: Term, low: Term, high: Term, bits: int) -> arb:
@@ -143,17 +178,21 @@ def _integral(term: Term, low: Term, high: Term, bits: int) -> arb:
         edge = num(way * max(1, floor(float((way * _ball(end)).upper())) + 1))
         first = _integral(term, end, edge, bits) * way
         return first + _to_infinity(body_at(term, way * _Y), int(abs(edge.value)), bits)
-    found = _between(body_at(term, _Y), _ball(low), _ball(high), bits)
-    if found.is_finite():
-        return found
-    half, found = exact.simplify((high - low) / 2), arb(0)
-    for end, step in ((low, half), (high, -half)):  # the integrand may be unbounded at each
-        part = _between(body_at(term, _Y), _ball(end), _ball(end + step), bits)
-        if not part.is_finite():
+    body, half, found = body_at(term, _Y), exact.simplify((high - low) / 2), arb(0)
+    for end, step, way in ((low, half, 1), (high, -half, -1)):
+        if _is_bounded(body, _ball(end).union(_ball(end + step / 2**20))):
+            found += way * _between(body, _ball(end), _ball(end + step), bits)
+        else:
             place = step / _Y if end is ZERO else end + step / _Y
-            part = _to_infinity(body_at(term, place) * step / _Y**2, 1, bits)
-        found += part if step is half else -part
+            there = body_at(term, place)
+            if end is not ZERO:  # so that the end cancels in 1 - x, before any rounding
+                there = Normaliser(lambda _: False).normal(there)
+            found += way * _to_infinity(there * step / _Y**2, 1, bits)
     return found
+
+
+def _is_bounded(body: Term, near: arb) -> bool:
+    return intervals.enclose(body, {_Y: ia.around(near)}, ctx.prec, where_defined=True).is_finite
 
 
 def _series(term: Term, bits: int) -> arb:
@@ -162,7 +201,7 @@ def _series(term: Term, bits: int) -> arb:
     if low is None or low.denominator != 1 or low < -10_000:
         raise Refusal("the series must start at a known integer")
     total, done, best = arb(0), int(low), arb.nan()
-    for length in (64, 512, 4096):
+    for length in (_LONGEST // 128, _LONGEST // 16, _LONGEST):
         start = max(int(low), 0) + length
         for k in range(done, start):
             box = {_Y: ia.Interval.point(k)}
@@ -173,29 +212,41 @@ def _series(term: Term, bits: int) -> arb:
                 best = total + rest
             if best.is_finite() and best.rel_accuracy_bits() >= bits:
                 return best
+        if not (best.is_finite() or list(_remainders(body, start << 40))):
+            break
     return best
 
 
 def _rests(body: Term, start: int, bits: int) -> Iterator[arb]:
     """Balls around the series from ``start`` on."""
     with suppress(MaybeUndefined):
-        tail = Tail(_Y, start)
-        size = tail.size(body)
-        powers = [-size.powers[0], Fraction(2), Fraction(9, 8), Fraction(101, 100)]
-        for power in (p for p in powers if p > 1):
-            yield _hull(tail.enclose(body * _Y ** num(power))) * ball(power).zeta(start)
-        slopes = [body]
-        for _ in range(4):
-            if not all(map(tail.holds, smoothness(slopes[-1], _Y))):
-                return
-            slopes.append(derivative(slopes[-1], _Y))
-        if not all(tail.enclose(slope * _Y).is_finite for slope in slopes):
-            return
-        at = [_ball(body_at(node("lambda", slope, _Y), num(start))) for slope in slopes]
-        # Past the third derivative, the remainder is at most 1/720 of the integral of the fourth.
-        error = _hull(tail.enclose(slopes[4] * _Y**4)).abs_upper() / (3 * 720 * arb(start) ** 3)
-        correction = at[0] / 2 - at[1] / 12 + at[3] / 720 + error.union(-error)
-        yield _to_infinity(body, start, min(bits, 100)) + correction
+        tail = _tail(body, start)
+        for power in [-tail.size(body).powers[0], *(1 + excess for excess in _EXCESSES)]:
+            if power > 1:
+                yield _hull(tail.enclose(body * _Y ** num(power))) * ball(power).zeta(start)
+        yield _by_euler(body, tail, start, bits)
+
+
+def _by_euler(body: Term, tail: Tail, start: int, bits: int) -> arb:
+    """The Euler-Maclaurin formula, for a term whose derivatives all tend to 0."""
+    order, slopes = 4 if bits <= 64 else 8, [body]
+    for _ in range(order):
+        is_smooth = all(map(tail.holds, smoothness(slopes[-1], _Y)))
+        if not (is_smooth and tail.enclose(slopes[-1] * _Y).is_finite):
+            return arb.nan()
+        slopes.append(derivative(slopes[-1], _Y))
+
+    def at_start(k: int) -> arb:
+        return _hull(intervals.enclose(slopes[k], {_Y: ia.Interval.point(start)}, ctx.prec))
+
+    weights = {k: arb.bernoulli(k) / arb.fac_ui(k) for k in range(2, order + 1, 2)}
+    # The remainder is at most the last weight times the integral of the last derivative's size.
+    size = _hull(tail.enclose(slopes[order] * _Y ** (order + 1)))
+    error = (weights[order] * size / (order * arb(start) ** order)).abs_upper()
+    if not error < arb(2) ** -(bits if start < _LONGEST else 0):
+        return arb.nan()  # a later start will do better
+    corrections = sum(weight * at_start(k - 1) for k, weight in weights.items())
+    return _to_infinity(body, start, bits) + at_start(0) / 2 - corrections + error.union(-error)
 
 
 @lru_cache(maxsize=1_000)

@@ -86,6 +86,13 @@ def exponential_series(t: Term, x: Term) -> Instance:
     )
 
 
+@law("the series of cosh")
+def cosh_series(t: Term, x: Term) -> Instance:
+    require_free_of(t, x)
+    series = node("series", x ** (2 * t) / node("factorial", 2 * t), t, 0)
+    return Instance([], has_value(series, node("cosh", x)))
+
+
 @law("the logarithmic series")
 def logarithmic_series(t: Term, x: Term) -> Instance:
     require_free_of(t, x)

@@ -96,6 +96,12 @@ def of_term(closed: Term, digits: int, rounding: Rounding) -> Digits:
         bits = min(4 * bits, MAX_BITS)
 
 
+def of_interval(interval: Interval, digits: int, rounding: Rounding) -> Digits | None:
+    """For the kernel's own enclosures. None if its members do not all round alike."""
+    found = round_ends(*interval, digits, rounding) if interval.is_finite else None
+    return found and _digits(interval.low.union(interval.high).mid(), found, rounding)
+
+
 def of_zero(closed: Term, verdict: Verdict) -> Digits:
     """For a zero that the normal form misses, such as one of nested roots."""
     if verdict.status != Status.PROVED or verdict.problem != Problem(node("eq", closed, 0)):

@@ -3,10 +3,11 @@
 Nothing evaluates those exactly, so what holds at a point is proved there.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace as changed
 from fractions import Fraction
+from functools import partial
 from itertools import islice, product
 
 from symbounds.budget import Budget, OutOfTime
@@ -51,7 +52,7 @@ _SIMPLE = "1 2 1/2 0 -1 1/10 10 3 9/10 1/100 100 -1/2 3/2 -10"
 _NUMBERS = [num(Fraction(text)) for text in _SIMPLE.split()]
 _I = var("i")
 _FORMULAS = [num(1), num(2) ** -_I, num(0), num(-1), -(num(2) ** -_I), 1 / _I, num(-1) ** _I, _I]
-_MOST_POINTS, _MOST_DRAWN = 40, 3_000
+_FIRST_POINTS, _MOST_POINTS, _MOST_DRAWN = 10, 40, 3_000
 _FAILURES = {
     "summable": " does not converge",
     "integrable": " does not converge absolutely",
@@ -66,7 +67,6 @@ def is_analytic(problem: Problem) -> bool:
 
 
 def find_counterexample(problem: Problem, budget: Budget, quick: bool = False) -> Verdict | None:
-    verdict = None
     with suppress(OutOfTime):
         needs = [goal.claim for goal in problem.goals[:-1]]
         if variables(problem):
@@ -75,12 +75,14 @@ def find_counterexample(problem: Problem, budget: Budget, quick: bool = False) -
                 needs = [need for need in needs if not show(prover, need)]
             if not needs and (simpler := _without_analysis(problem, prover)):
                 return _by_consequence(problem, simpler, budget, quick)
-        for values in islice(_points(problem, budget), _MOST_POINTS):
-            found = _at_a_point(problem, values, budget, needs, whole=verdict is None)
-            verdict = found or verdict
-            if verdict and (verdict.status == Status.UNDEFINED or not needs):
-                break
-    return verdict
+        candidates = list(islice(_points(problem, budget), _MOST_POINTS))
+        for few in candidates[:_FIRST_POINTS], candidates[_FIRST_POINTS:]:
+            for find in partial(_undefined_at, doubtful=needs), _false_at:
+                if verdict := next(
+                    filter(None, (_at_a_point(find, problem, v, budget) for v in few)), None
+                ):
+                    return verdict
+    return None
 
 
 def refute_at(problem: Problem, values: Values, budget: Budget) -> Verdict | None:
@@ -206,30 +208,38 @@ def _facts_at(problem: Problem, values: Values, prover: Prover) -> list[Theorem]
 
 
 def _at_a_point(
-    problem: Problem, values: Values, budget: Budget, doubtful: Sequence[Term], whole: bool
+    find: Callable[[Problem, Values, Prover], Verdict | None],
+    problem: Problem,
+    values: Values,
+    budget: Budget,
 ) -> Verdict | None:
-    """Unless ``whole``, only whether one of the doubtful conditions fails there."""
     prover = prover_for((), budget)
-    with suppress(Refusal, IllSorted), limited(prover, 0.5 if values else 1, 2 if values else 10):
-        theorems = _facts_at(problem, values, prover)
-        if theorems is None:
-            return None
-        needs = conditions(problem.claim)
-        for need, term in (need for need in needs if need.formula in doubtful):
-            if _is_one_sided(need, term):
-                continue
-            if denial := _shown(prover, negate(at(need, values))):
-                said = (term, _FAILURES.get(need.op, " is undefined"))
-                return _told(witness.counterexample(problem, values, [*theorems, denial]), said)
-        claim = at(problem.claim, values)
-        for formula in [*(at(need.formula, values) for need in needs), negate(claim)]:
-            theorem = _shown(prover, formula) if whole else None
-            if theorem is None:
-                return None
-            theorems.append(theorem)
-            prover = prover.knowing([theorem]) if formula.op == "differentiable" else prover
-        return _told(witness.counterexample(problem, values, theorems), _sides(prover, claim))
+    with suppress(Refusal, IllSorted), limited(prover, *((0.5, 2) if values else (1, budget.left))):
+        return find(problem, values, prover)
     return None
+
+
+def _undefined_at(
+    problem: Problem, values: Values, prover: Prover, doubtful: Sequence[Term]
+) -> Verdict | None:
+    theorems = _facts_at(problem, values, prover) if doubtful else None
+    for need, term in conditions(problem.claim) if theorems is not None else ():
+        is_wanted = need in doubtful and not _is_one_sided(need, term)
+        if is_wanted and (denial := _shown(prover, negate(at(need, values)))):
+            verdict = witness.counterexample(problem, values, [*(theorems or ()), denial])
+            return _told(verdict, (term, _FAILURES.get(need.op, " is undefined")))
+    return None
+
+
+def _false_at(problem: Problem, values: Values, prover: Prover) -> Verdict | None:
+    theorems = _facts_at(problem, values, prover)
+    *needs, claim = (at(goal.claim, values) for goal in problem.goals)
+    for formula in [*needs, negate(claim)]:
+        if theorems is None or (theorem := _shown(prover, formula)) is None:
+            return None
+        theorems.append(theorem)
+        prover = prover.knowing([theorem]) if formula.op == "differentiable" else prover
+    return _told(witness.counterexample(problem, values, theorems or ()), _sides(prover, claim))
 
 
 def _is_one_sided(need: Term, term: Term) -> bool:
@@ -255,7 +265,7 @@ def _sides(prover: Prover, claim: Term) -> Sentence:
     plainer = replace(claim, values)
     if plainer.is_real and plainer.op in RELATIONS and exact.defined(plainer):
         return side_by_side(*plainer.args)
-    return (claim, " is false", *words)
+    return ("the claim is false", *words)
 
 
 def find_example(assumptions: tuple[Term, ...], budget: Budget) -> Example | None:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
 
@@ -23,7 +24,7 @@ from symbounds.syntax.sympy_bridge import from_sympy
 Proposal = tuple[sympy.Expr, ...]
 Question = Callable[[sympy.Expr, sympy.Symbol], Iterable[Proposal]]
 _GIVES_UP = (NotImplementedError, ValueError, TypeError, PoleError, BasePolynomialError)
-_SECONDS = 2.5
+_SECONDS, _LEAST_TRY = 2.0, 0.01
 _CALLS_A_CHECK = 500
 
 
@@ -38,10 +39,34 @@ def _watched(budget: Budget) -> Iterator[None]:
         sys.settrace(before)
 
 
+@dataclass
+class _Progress:
+    """A later pass asks the same again."""
+
+    proposals: list[Proposal] = field(default_factory=list)
+    seconds: float = _SECONDS  # that the question may still take
+
+
 @lru_cache(maxsize=1_000)
-def _answers(question: Question, expr: sympy.Expr, x: sympy.Symbol) -> list[list[Proposal]]:
-    """A place for the answers, since a later pass asks again."""
-    return []
+def _progress(question: Question, expr: sympy.Expr, x: sympy.Symbol) -> _Progress:
+    return _Progress()
+
+
+def _proposals(
+    question: Question, expr: sympy.Expr, x: sympy.Symbol, whole: Budget
+) -> list[Proposal]:
+    progress = _progress(question, expr, x)
+    if progress.seconds > 0:
+        budget, progress.proposals = whole.share(1, progress.seconds), []
+        granted = budget.left
+        try:
+            with suppress(*_GIVES_UP), _watched(budget):
+                progress.proposals.extend(question(expr, x))
+            progress.seconds = 0
+        except OutOfTime:
+            progress.seconds -= max(granted, _LEAST_TRY)
+            whole.check()
+    return progress.proposals
 
 
 def ask(
@@ -64,15 +89,8 @@ def ask(
         kind = {"positive" if is_positive else "real": True}
         symbols[sympy.Symbol(leaf.value)] = sympy.Symbol(leaf.value, **kind)
     expr, symbol = term.to_sympy().xreplace(symbols), symbols[sympy.Symbol(x.value)]
-    answers = _answers(question, expr, symbol)
-    if not answers:
-        proposals: list[Proposal] = []
-        with suppress(OutOfTime, *_GIVES_UP), _watched(prover.run.budget.share(1, _SECONDS)):
-            proposals.extend(question(expr, symbol))
-        prover.run.budget.check()
-        answers.append(proposals)
     found = []
-    for proposal in answers[0]:
+    for proposal in _proposals(question, expr, symbol, prover.run.budget):
         with suppress(InputError):
             terms = [from_sympy(sympy.sympify(part, strict=True))[0] for part in proposal]
             if all(part.is_real for part in terms):
@@ -87,7 +105,7 @@ def _generic(expr: sympy.Expr) -> sympy.Expr:
 
 def primitive(expr: sympy.Expr, x: sympy.Symbol) -> Iterator[Proposal]:
     scale, rest = _apart(expr, x)
-    found = manualintegrate(rest, x)
+    found = _of_gaussian(rest, x) or _of_power(rest, x) or manualintegrate(rest, x)
     if found.has(sympy.Integral, sympy.I, sympy.erfi, sympy.uppergamma):
         found = sympy.integrate(rest, x, heurisch=False)
     found = _generic(found)
@@ -96,6 +114,41 @@ def primitive(expr: sympy.Expr, x: sympy.Symbol) -> Iterator[Proposal]:
         logs = [part for part in found.atoms(sympy.log) if part.has(x)]
         for turned in [[part] for part in logs] + [logs]:
             yield (scale * found.xreplace({part: sympy.log(-part.args[0]) for part in turned}),)
+
+
+def _of_gaussian(expr: sympy.Expr, x: sympy.Symbol) -> sympy.Expr | None:
+    """For a polynomial times the exponential of a parabola that opens downwards."""
+    factors = sympy.Mul.make_args(expr)
+    exponent = sympy.Add(*(f.args[0] for f in factors if f.func is sympy.exp))
+    rest = sympy.Mul(*(f for f in factors if f.func is not sympy.exp))
+    if not (exponent.is_polynomial(x) and rest.is_polynomial(x) and sympy.degree(exponent, x) == 2):
+        return None
+    a, b, c = sympy.Poly(exponent, x).all_coeffs()
+    plain, rest = sympy.S.Zero, sympy.expand(rest)
+    while rest.has(x):  # by parts, one degree at a time
+        step = sympy.LC(rest, x) * x ** (sympy.degree(rest, x) - 1) / (2 * a)
+        plain, rest = plain + step, sympy.expand(rest - step.diff(x) - step * (2 * a * x + b))
+    root, top = sympy.sqrt(sympy.factor(-a)), sympy.simplify(c - b**2 / (4 * a))
+    area = sympy.sqrt(sympy.pi) / (2 * root) * sympy.erf(root * (x + sympy.simplify(b / (2 * a))))
+    return plain * sympy.exp(exponent) + rest * sympy.exp(top) * area
+
+
+def _of_power(expr: sympy.Expr, x: sympy.Symbol) -> sympy.Expr | None:
+    """For a polynomial times a fixed power of something linear."""
+    for power in sympy.Mul.make_args(expr):
+        base, exponent = power.as_base_exp()
+        rest, slope = expr / power, base.diff(x)
+        is_linear = base.has(x) and not (slope.has(x) or exponent.has(x) or exponent.is_Integer)
+        if is_linear and rest.is_polynomial(x):
+            u = sympy.Dummy()
+            terms = sympy.Poly(rest.subs(x, (u - base.subs(x, 0)) / slope), u).terms()
+            return (
+                sympy.Add(
+                    *(c * base ** (exponent + k + 1) / (exponent + k + 1) for (k,), c in terms)
+                )
+                / slope
+            )
+    return None
 
 
 def _apart(expr: sympy.Expr, x: sympy.Symbol) -> tuple[sympy.Expr, sympy.Expr]:
@@ -156,6 +209,9 @@ def _standard(expr: sympy.Expr, t: sympy.Symbol) -> Iterator[tuple[int, sympy.Ex
     for part in expr.atoms(sympy.factorial):
         if not (shift := part.args[0] - t).has(t):
             yield 0, sympy.simplify(_ratio(expr, t) * (t + shift + 1)), shift
+        elif (shift := part.args[0] / 2 - t).is_Integer:
+            square = sympy.simplify(_ratio(expr, t) * (part.args[0] + 1) * (part.args[0] + 2))
+            yield 3, sympy.sqrt(square).replace(sympy.Abs, lambda inner: inner), shift
     for part in sympy.factor(expr).atoms(sympy.Pow):
         if part.exp.is_Integer and part.exp < 0 and not (shift := part.base - t).has(t):
             if part.exp == -1:
@@ -165,10 +221,14 @@ def _standard(expr: sympy.Expr, t: sympy.Symbol) -> Iterator[tuple[int, sympy.Ex
 
 
 def standard_form(expr: sympy.Expr, t: sympy.Symbol) -> Iterator[Proposal]:
-    """Kind, p, shift and weight: with k = t + shift, a multiple of p**k/k!, p**k/k or 1/k**p."""
+    """Kind, p, shift and weight.
+
+    With k = t + shift, it is a multiple of p**k/k!, p**k/k, 1/k**p or p**(2*k)/(2*k)!.
+    """
     for kind, p, shift in _standard(expr, t):
         k = t + shift
-        term = (p**k / sympy.factorial(k), p**k / k, 1 / k**p)[kind]
+        even = p ** (2 * k) / sympy.factorial(2 * k)
+        term = (p**k / sympy.factorial(k), p**k / k, 1 / k**p, even)[kind]
         if not p.has(t) and _ratio(expr / term, t) == 1:
             yield sympy.Integer(kind), p, shift, sympy.simplify((expr / term).subs(t, 1 - shift))
 

@@ -101,7 +101,11 @@ def _tests(body: Term, x: Term) -> list[Term]:
             found += [relation for relations, _ in pieces(*part.args) for relation in relations]
         found += part.args[:1] if part.op in ("if", "indicator") else ()
     relations = (part for formula in found for part in formula.walk() if part.op in RELATIONS)
-    return [relation for relation in dict.fromkeys(relations) if x in relation.free]
+    return [
+        relation
+        for relation in dict.fromkeys(relations)
+        if x in relation.free and not relation.is_random
+    ]
 
 
 def special_points(prover: Prover, total: Term) -> list[Term]:
@@ -187,7 +191,7 @@ def steps_of_integral(prover: Prover, integral: Term) -> Iterator[Value | None]:
     is_positive = not is_infinite(low) and is_plain(prover, node("ge", low, 0))
     ask = partial(guesses.ask, prover, term=body, x=x, positive=is_positive)
     for weight, *form in ask(guesses.gamma_form) if high is OO and literal(low) == 0 else ():
-        if not all(literal(part) in (0, 1) for part in form[::2]):
+        if literal(form[0]) not in range(9) or literal(form[2]) not in (1, 2):
             known = law(prover, "gamma_integral", x, *form)
             other = known and known.goal.claim.args[1].args[0]
             if other and (found := stated_value(known)):

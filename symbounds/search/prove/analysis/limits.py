@@ -5,9 +5,9 @@ from functools import partial
 from itertools import permutations
 
 from symbounds.kernel.analysis.limits import expanded
-from symbounds.kernel.binding import fresh, replace
+from symbounds.kernel.binding import body_at, fresh, replace, substitute
 from symbounds.kernel.core import Theorem
-from symbounds.kernel.terms import OO, Term, node, num
+from symbounds.kernel.terms import OO, PI, Term, node, num
 from symbounds.search.prove.analysis.majorants import stand_ins
 from symbounds.search.prove.analysis.steps import (
     Value,
@@ -76,6 +76,23 @@ def _pieces(term: Term, y: Term) -> Iterator[Term]:
         else:
             for operand in term.args:
                 yield from _pieces(operand, y)
+
+
+def oscillating(prover: Prover, formula: Term) -> Theorem | None:
+    """That there is no limit, by even and odd values, or by two phases of a wave."""
+    body, y, _ = formula.args
+    count = node("floor", y)
+    ways = [(2 * count, 2 * count + 1)]
+    for part in body.walk():
+        if part.op in ("sin", "cos") and y in part.free:
+            rate = prover.normal(substitute(part.args[0], {y: y + 1}) - part.args[0])
+            turn = (2 * PI * count, 2 * PI * count + PI / 2)
+            ways += [] if y in rate.free else [(turn[0] / rate, turn[1] / rate)]
+    for first, second in ways:
+        value, other = (likely_limit(prover, body_at(formula, p), y) for p in (first, second))
+        if value and other and value is not other:
+            return law(prover, "oscillation", formula, first, value, second, other)
+    return None
 
 
 def eventually(prover: Prover, formula: Term) -> Theorem | None:

@@ -18,7 +18,7 @@ from symbounds.search.prove.analysis.steps import (
 )
 from symbounds.search.prove.probability.prover import Prover
 
-_STANDARD = ("exponential_series", "logarithmic_series", "even_zeta")
+_STANDARD = ("exponential_series", "logarithmic_series", "even_zeta", "cosh_series")
 
 
 def telescoped(prover: Prover, series: Term, rest: Term) -> Theorem | None:

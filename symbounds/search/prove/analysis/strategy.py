@@ -14,7 +14,13 @@ from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import Force
 from symbounds.search.prove.probability.lemma_selection import settle_harder
 from symbounds.search.prove.probability.prover import LEAF, Effort, Prover
-from symbounds.search.prove.probability.shapes import ORDER, as_sign, parts_of, polarities
+from symbounds.search.prove.probability.shapes import (
+    ORDER,
+    as_sign,
+    outer_terms,
+    parts_of,
+    polarities,
+)
 
 _MOST_CASES = 4
 _MANY_DIGITS = 40
@@ -79,8 +85,9 @@ def _lemmas(prover: Prover, claim: Term) -> Iterator[Lemmas]:
     if numbers and all(numbers.values()):
         yield list(numbers.values())
     values = {part: value_of(prover, part) for part in parts}
+    spoken_of = set(claim.walk())  # a value in other sums or means may not be the way
     known: Lemmas = [value.theorem for value in values.values() if value]
-    left = [part for part in parts if not values[part]]
+    left = [p for p in parts if not (v := values[p]) or set(parts_of([v.term])) - spoken_of]
     is_special = any(
         _is_special(value.term) for value in values.values() if value and value.term.free
     )
@@ -97,11 +104,16 @@ def _lemmas(prover: Prover, claim: Term) -> Iterator[Lemmas]:
         return
     known += [theorem for part in left if (theorem := numbers.get(part))]
     yield known
-    for part, side in dict.fromkeys(polarities(claim)) if claim.op in ORDER else ():
-        if part in left and part.op in ("series", "integral"):
-            for more in estimates.bounds_on(prover, part, side):
-                yield [*known, *more]
-                known += more if all(more) and len(left) > 1 else []
+    sides = list(polarities(claim)) if claim.op in ORDER else []
+    sizes = [part.args[0] for part in outer_terms(claim) if part.op == "abs"]
+    sides += [(part, -side) for part, side in sides if part in parts_of(sizes)]
+    wanted = [
+        (p, s) for p, s in dict.fromkeys(sides) if p in left and p.op in ("series", "integral")
+    ]
+    for part, side in wanted:
+        for more in estimates.bounds_on(prover, part, side):
+            yield [*known, *more]
+            known += more if all(more) and len(wanted) > 1 else []
     if numbers and all(numbers[part] for part in left):
         yield [*known, *(estimates.computed(prover, part, _MANY_DIGITS) for part in left)]
 

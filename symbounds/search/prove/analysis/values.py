@@ -124,6 +124,7 @@ def _about(prover: Prover, formula: Term) -> Iterator[Theorem | None]:
         yield limits.eventually(prover, formula)
     elif formula.op == "convergent":
         yield limits.by_expansion(prover, formula) or limits.convergence(prover, formula)
+        yield limits.oscillating(prover, formula) if formula.args[0].is_real else None
     elif formula.op == "differentiable":
         yield law(prover, "differentiation", total_of(formula))
         yield _by_ways(prover, formula, law(prover, "difference_quotient", formula))
