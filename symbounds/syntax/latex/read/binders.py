@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.terms import OO, Term, node, var
-from symbounds.syntax.latex.read import calculus, names, ranges
+from symbounds.syntax.latex.read import calculus, linear, names, ranges
 from symbounds.syntax.latex.read import vocabulary as words
 from symbounds.syntax.latex.read.nodes import (
     Node,
@@ -115,13 +116,26 @@ def summands(reader: "Reader", nodes: Nodes) -> list[Nodes]:
     """Cut at + and -, but for those that a sum, a supremum or an integral reaches over."""
     cuts = [k for k in range(1, len(nodes)) if nodes[k].is_sign("+", "-")]
     cuts = [0, *(k for k in cuts if nodes[k - 1].ends_operand), len(nodes)]
-    pieces = [nodes[start:end] for start, end in pairwise(cuts)]
+    pieces = [_with_indices(reader, nodes[start:end]) for start, end in pairwise(cuts)]
     result, k = [], 0
     while k < len(pieces):
         last = _reach(reader, pieces[k : k + _MAX_REACH])
-        result.append(nodes[cuts[k] : cuts[k + last + 1]])
+        result.append(sum(pieces[k : k + last + 1], ()))
         k += last + 1
     return result
+
+
+def _with_indices(reader: "Reader", term: Nodes) -> Nodes:
+    r"""A bare \sum is over the i, j or k that its body has in its subscripts."""
+    for k, head in enumerate(term):
+        if head.kind == "op" and head.text in ("sum", "prod") and not head.has_scripts:
+            body = term[k + 1 :]
+            below = (p for whole in walk(body) for p in walk(whole.sub or ()) if p.kind == "letter")
+            free = {p.text: p.bare for p in below if p.text in "ijk" and p.text not in reader.bound}
+            if len(free) == 1 and not any(map(binds, walk(body))) and reader.setting.opaque:
+                reader.remarks.add(f"a sum with no subscript to be over {min(free)}")
+                return (*term[:k], replace(head, sub=tuple(free.values())), *body)
+    return term
 
 
 def _reach(reader: "Reader", pieces: list[Nodes]) -> int:
@@ -168,6 +182,8 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
         stop += 1
     stop -= nodes[stop - 1].is_sign("*", "/")
     whole = not any(part.is_sign("+", "-") for part in nodes[at:end])
+    is_open = any(map(binds, nodes[at + 1 : stop])) or linear.is_transposed(nodes[stop - 1])
+    whole &= bool(again) or not (is_open and reader.setting.opaque)
     if stop < end and whole and (again or head.text != "sum"):
         doubt = f"it is unclear how far {tex([head])} reaches in {tex(nodes[at:])}"
         end = stop if again or reader.choose(doubt) else end

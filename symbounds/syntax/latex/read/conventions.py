@@ -32,6 +32,8 @@ def prior(context: Context, symbol: Symbol, leading: set[str]) -> Costs:
     letter = plain_letter(text)
     is_capital = letter[0].isupper()
     keys = {name + "_" * (depth > 0) for name in (text, letter)} if depth < 2 else set()
+    if depth == 1 and symbol.name.endswith(("At", "Round")):  # x^{(t)} is what x is
+        keys |= {text, letter}
     is_number = text in setting.numbers or not keys.isdisjoint(setting.scalars)
     is_vector, is_matrix = (not keys.isdisjoint(k) for k in (setting.vectors, setting.matrices))
     if BOLD.fullmatch(text) and depth < 2 and (is_vector or is_matrix or not is_number):

@@ -361,7 +361,7 @@ def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
         likely = named or head.text in reader.bound
         likely |= _ACCENT.sub("", head.text) in setting.functions and not is_factor
         likely |= bool(head.sub) and _ACCENT.sub("", head.text) + "_" in setting.functions
-        is_known = head.text + "_" * bool(head.sub) in setting.functions
+        is_known = _ACCENT.sub("", head.text) + "_" * bool(head.sub) in setting.functions
         is_usual = head.text in words.COEFFICIENTS
         is_known = is_known and (named or not (head.sup or is_usual))
         is_known |= head.text in ("f", "ell") and not head.sup

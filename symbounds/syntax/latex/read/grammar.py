@@ -59,17 +59,24 @@ class Reader(Context):
         sums = any(is_sum(piece) for piece in pieces) and len(pieces) > 1
         if sums and not self.choose(f"it is unclear what \\wedge or \\vee joins in {tex(nodes)}"):
             return self.lattice(nodes)
+        is_dotted = any(part.is_sign(r"\dots") for part in nodes) and len(nodes) > 1
+        try:
+            return self.total(nodes)
+        except Unread as error:
+            if not (is_dotted and self.setting.opaque and str(error) == dots.LEFT_OUT):
+                raise
+            return self.opaque(nodes)
+
+    def total(self, nodes: Nodes) -> Term:
         terms = [self.signed(term) for term in binders.summands(self, nodes)]
         if any(dots.DOTS in term.free and term not in (dots.DOTS, -dots.DOTS) for term in terms):
             raise Unread(dots.LEFT_OUT)
         if len(terms) > 1 and terms[-1] is dots.DOTS:
-            terms = dots.without_end(terms[:-1]) or [*terms[:-1], self.left_out(nodes[-1])]
+            series = dots.without_end(terms[:-1])
+            if not (series or self.setting.opaque):
+                raise Unread(dots.LEFT_OUT)
+            terms = series or [*terms[:-1], self.hidden_constant(r"\dots", nodes[-1])]
         return add_all(dots.filled("sum", terms))
-
-    def left_out(self, sign: Node) -> Term:
-        if not self.setting.opaque:
-            raise Unread(dots.LEFT_OUT)
-        return self.hidden_constant(tex([sign]), sign)
 
     def lattice(self, nodes: Nodes) -> Term:
         kinds = {_LATTICE[part.text] for part in nodes if part.is_sign(*_LATTICE)}

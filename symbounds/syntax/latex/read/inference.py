@@ -45,6 +45,7 @@ class Way(NamedTuple):
 Costs = Mapping[Shape, float]
 Rule = tuple[Shape, float, tuple[Shape, ...]]  # the value, the cost and the operands
 _HIDDEN = 12.0
+_MOST_WEIGHED = 12  # symbols for which each sort is tried, at the cost of a pass each
 _KNOWN = 3.0  # it costs at least this to take a known vector for a number
 _FREE: Costs = {N: 0, V: 0.01, M: 0.02}
 _OF_NORM: list[Rule] = [(N, 0, (V,)), (N, 0, (M,)), (N, 0.1, (R,)), (N, 7, (N,))]
@@ -62,7 +63,7 @@ _RULES: dict[str, list[Rule]] = {
     marks.IS_ARRAY: [(V, 0, (V,)), (M, 0, (M,)), (N, 3, (N,))],
     "div": [(shape, 0, (shape, N)) for shape in Shape],
     "pow": [(N, 0, (N, N)), (M, 0.5, (M, N)), (V, 4, (V, N))],
-    "abs": [(N, 0, (N,)), (N, 1, (V,)), (N, 1, (M,))],
+    "abs": [(N, 0, (N,)), (N, 3.5, (V,)), (N, 3.5, (M,))],
     "if": [(shape, 0, (N, shape, shape)) for shape in (N, V, M)],
     "sum": [(shape, 0, (shape, N, N, N)) for shape in Shape],
     **{op: [(N, 2 * (shape is R), (shape, shape)) for shape in Shape] for op in ("eq", "ne")},
@@ -142,6 +143,11 @@ class Inference:
                 continue
             if not torn:
                 return shape
+            if len(self.held) > _MOST_WEIGHED:  # the rest are settled at once, as arrays
+                for symbol in torn:
+                    self.held[symbol] = V if V in picked[symbol] else M
+                self.known = {}
+                continue
             symbol = max(torn, key=lambda symbol: self.counts[symbol])
             costs = {shape: self.hold(symbol, shape) for shape in (N, V, M)}
             self.hold(symbol, min(costs, key=costs.__getitem__))
@@ -212,6 +218,7 @@ class Inference:
             function, point = operands
             head, positions = entry(function)
             place = Symbol(head.value, len(positions), 1, 1)
+            cost: float
             likely, other = (V, N) if mark == marks.GRADIENT else (N, V)
             for shape, cost in ((likely, 0), (other, 4), (M, 4)):
                 yield shape, Way(cost, ((point, shape),), ((place, shape),))

@@ -25,7 +25,12 @@ from symbounds.syntax.latex.read.vocabulary import OF_EVENTS, ORDERS
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Reader
 
-_UP_TO_A_CONSTANT = {r"\lesssim": "le", "≲": "le", r"\gtrsim": "ge", "≳": "ge"}
+_UP_TO_A_CONSTANT = {
+    **dict.fromkeys((r"\lesssim", "≲"), ("le",)),
+    **dict.fromkeys((r"\gtrsim", "≳"), ("ge",)),
+    **dict.fromkeys((r"\asymp", "≍"), ("le", "ge")),
+}
+_OTHERWISE = re.compile(r"\\text\{(otherwise|else|o\.w)[.,]?\}")
 _SUCH_THAT = ("s.t.", "such that")
 _NUMBER_SETS = re.compile(r"\\math(?:bb|bf)\{([NZR])\}(?:[_^]\{?(\+|\+\+|\*|>0|0|\\ge\d{1,9})\}?)?")
 
@@ -159,9 +164,10 @@ def _items(reader: "Reader", side: Nodes, lists: bool) -> list[Nodes]:
 
 def relation(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term:
     if sign.spelling in _UP_TO_A_CONSTANT and reader.setting.opaque and not sign.has_scripts:
-        constant = node("abs", reader.hidden_constant(sign.spelling, sign))
-        sides = reader.expression(left), constant * reader.expression(right)
-        return node(_UP_TO_A_CONSTANT[sign.spelling], *sides)
+        constant = node("abs", reader.hidden_constant(r"\lesssim", sign))
+        first, second = reader.expression(left), reader.expression(right)
+        sides = {"le": (first, constant * second), "ge": (constant * first, second)}
+        return all_of(node(op, *sides[op]) for op in _UP_TO_A_CONSTANT[sign.spelling])
     if sign.text == "order" and (ordered := linear.semidefinite(reader, left, sign, right)):
         return ordered
     if sign.spelling in (r"\approx", "≈") and re.fullmatch(r"-?\d*\.\d{1,99}", tex(right)):
@@ -238,18 +244,29 @@ def _counts_by_one(items: list[str]) -> bool:
 
 
 def cases(reader: "Reader", environment: Node) -> Term:
-    """Cases whose last is "otherwise". Any other environment is opaque."""
+    """Where no case applies, the value is opaque. So is any other environment."""
+    if "matrix" in environment.text or environment.text == "array":
+        if not reader.setting.opaque:
+            raise OutOfScope(f"the {environment.text} is not a number")
+        return marks.marked(marks.IS_ARRAY, reader.opaque((environment.bare,)))
+    try:
+        return _by_cases(reader, environment)
+    except Unread:
+        if not reader.setting.opaque:
+            raise
+        return reader.opaque((environment.bare,))
+
+
+def _by_cases(reader: "Reader", environment: Node) -> Term:
     rows = [row for row in split(environment.inside, lambda part: part.kind == "row") if solid(row)]
     cells = [[_cell(cell) for cell in split(row, lambda part: part.kind == "tab")] for row in rows]
-    is_table = environment.text in ("cases", "dcases") and {len(row) for row in cells} == {2}
-    if not is_table or not re.fullmatch(r"\\text\{(otherwise|else)[.,]?\}", tex(cells[-1][1])):
-        if "matrix" in environment.text and reader.setting.opaque:
-            return marks.marked(marks.IS_ARRAY, reader.opaque((environment.bare,)))
-        if "matrix" in environment.text or environment.text == "array":
-            raise OutOfScope(f"the {environment.text} is not a number")
-        return reader.opaque((environment.bare,))
-    term = reader.expression(cells[-1][0])
-    for value, condition in reversed(cells[:-1]):
+    if environment.text not in ("cases", "dcases") or {len(row) for row in cells} != {2}:
+        raise Unread(f"the {environment.text} is not a list of values with their conditions")
+    if _OTHERWISE.fullmatch(tex(cells[-1][1])):
+        term = reader.expression(cells.pop()[0])
+    else:
+        term = reader.opaque((environment.bare,))
+    for value, condition in reversed(cells):
         if condition and re.match(r"(if|for|when)( \$[^$]*\$)?[,.]?$", condition[0].text):
             condition = (*sum(condition[0].parts, ()), *condition[1:])
         term = node("if", formula(reader, condition), reader.expression(value), term)

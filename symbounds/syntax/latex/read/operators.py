@@ -11,6 +11,7 @@ from symbounds.syntax.latex.read.nodes import (
     Nodes,
     Unread,
     is_operator,
+    letters,
     runs,
     solid,
     tex,
@@ -73,6 +74,7 @@ def _may_act(reader: "Reader", part: Node) -> bool:
         return not is_number(reader, part) and part.text not in reader.setting.scalars
     is_noun = part.kind == "word" and part.text.istitle() and len(part.text) > 5
     is_shown = (part.text in _DIFFERENCES or is_noun) and symbol(part) in reader.factors
+    is_shown |= is_noun and bool(letters(part.sub or ()) & set("tT"))  # as Wealth_t
     is_known = (is_shown or is_number(reader, part)) and not is_function(part)
     return _looks_like_operator(part) and not is_known
 

@@ -65,20 +65,27 @@ def in_several_fonts(nodes: Nodes) -> set[str]:
     return {kind for kind, count in Counter(kind for kind, _ in found).items() if count > 1}
 
 
+def _has_plain_letter(nodes: Nodes) -> bool:
+    """Whether an E or a P in the usual font may be an operator. The P of x ~ P is none."""
+    return any(
+        part.kind == "letter" and part.text in ("E", "P") for run in runs(nodes) for part in run
+    )
+
+
 def has_plain_operator(nodes: Nodes) -> bool:
     """Whether some E or P has no subscript."""
     return any(
         (kind_of(part) or _PLAIN.get(part.text)) in ("expect", "prob", "variance") and not part.sub
-        for part in walk(nodes)
+        for run in runs(nodes)
+        for part in run
     )
 
 
 def common_measure(nodes: Nodes) -> Nodes | None:
-    """The subscript of every E and P, if they all have the same. Others stay opaque."""
+    """The subscript of every E and P, if they all have the same."""
     operators = [part for part in walk(nodes) if (kind_of(part) or "indicator") != "indicator"]
-    plain = any(part.kind == "letter" and part.text in ("E", "P") for part in walk(nodes))
     scripts = {part.sub for part in operators}
-    return scripts.pop() if len(scripts) == 1 and not plain else None
+    return scripts.pop() if len(scripts) == 1 and not _has_plain_letter(nodes) else None
 
 
 def _has_relation(nodes: Nodes) -> bool:
@@ -223,6 +230,14 @@ def _unbracketed(reader: "Reader", nodes: Nodes, at: int, kind: str) -> "Factor"
 
 
 def _bracketed(reader: "Reader", kind: str, head: Node, bracket: Node) -> Term:
+    """Its inside may be read twice, which would double at each level of nesting."""
+    key = id(bracket.inside), (kind, *reader.bound)
+    if key not in reader.done:
+        reader.done[key] = bracket, _read_bracketed(reader, kind, head, bracket)
+    return reader.done[key][1]
+
+
+def _read_bracketed(reader: "Reader", kind: str, head: Node, bracket: Node) -> Term:
     cause = Unread(f"{tex([head])} is not over all of the chance here")
     given = _held_fixed(reader, head)
     if given is not None:

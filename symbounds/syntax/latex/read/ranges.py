@@ -70,7 +70,8 @@ def span(reader: "Reader", head: Node, body: Nodes) -> Span:
     else:
         found = _plain(reader, head, main, body)
     bound = [each.letter for each in found.ranges] if found else []
-    is_new = len({*bound, *reader.bound}) == len(bound) + len(reader.bound)
+    may_shadow = _sides(main)[1] == ["eq"]  # i \ne j may count j where i is taken
+    is_new = len(set(bound)) == len(bound) and (may_shadow or reader.bound.keys().isdisjoint(bound))
     if not (found and is_new) or guard[1:] or (guard and (found.guard or not guard[0])):
         raise Unread(f"cannot tell what {tex([head])} ranges over")
     found.guard = guard[0] if guard and is_sum else found.guard
@@ -180,7 +181,7 @@ def _constrained(reader: "Reader", script: Nodes, body: Nodes) -> Span | None:
     others = letters(part.bare for side in sides if side is not own for part in side)
     if len(found) != 1 or found[0].has_scripts or found[0].text in others:
         return None
-    if not (others & letters(body)) <= reader.loose or (signs == ["eq"] and _is_letter(own)):
+    if not (others & letters(body)).issubset(reader.loose) or (signs == ["eq"] and _is_letter(own)):
         return None
     return Span([_members(reader, found[0].text, tex(script), script, script)])
 

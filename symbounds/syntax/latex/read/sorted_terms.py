@@ -208,7 +208,8 @@ class _Builder:
     def note_doubts(self, shape: Shape) -> None:
         """A witness gives each symbol its own value, though x_i may be an entry of x."""
         context = self.context
-        numbers, arrays = {}, {}
+        numbers: dict[str, int] = {}  # the most subscripts with which a letter is a number
+        arrays: dict[str, int] = {}  # and the fewest with which it is none
         for symbol, (own,) in self.inference.picks(shape).items():
             if symbol.place or symbol.name not in context.letters:
                 continue

@@ -1,5 +1,7 @@
 """In a draft, what has no term is opaque, and a reading says what it takes for granted."""
 
+import random
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -10,10 +12,13 @@ from symbounds.syntax.latex.read.context import Findings, Setting, is_opaque
 from symbounds.syntax.latex.read.formula import readings
 from symbounds.syntax.latex.read.grammar import Reader
 from symbounds.syntax.latex.read.layout import lay_out
+from symbounds.syntax.latex.read.marks import has_marks
+from symbounds.syntax.latex.read.nodes import Unread
 from symbounds.syntax.latex.read.names import settle_entries
 from symbounds.syntax.latex.read.nesting import nest
 from symbounds.syntax.latex.read.source import tokens_of
 
+CASES = 1500
 DRAFT = Setting(opaque=True)
 
 
@@ -44,6 +49,7 @@ def read(latex, findings=None, **known):
         (r"L(x) \le L", "L_of(x) <= L"),
         (r"\sum_i a_i = \sum_{i=1}^n b_i", "Sum(a[i], (i, 1, n)) == Sum(b[i], (i, 1, n))"),
         (r"\Phi(x) + \Gamma(x)", "Phi(x) + Gamma(x)"),
+        (r"(\sum a_i) / \sum_{i=1}^n c_i", "Sum(a[i], (i, 1, n))/Sum(c[i], (i, 1, n))"),
         (r"\texttt{d\_in} + 1", "d_intt + 1"),
         (r"a \le \dots \le b", "a <= b"),
         (r"\log 2 \approx 0.69", "abs(log(2) - 0.69) <= 1/100"),
@@ -53,6 +59,25 @@ def test_readings(latex, means):
     [term], _ = settle_entries([read(latex)])
     check_usage([term])
     assert str(term) == means
+
+
+def test_the_law_in_a_subscript_is_no_probability():
+    assert str(read(r"\mathbb{E}_{x \sim P}[f(x)]")) == "E[f(x)]"
+
+
+def test_any_formula_gives_terms_or_is_unread():
+    pieces = r"""x y A f t T 1 0 + - / = \le ( ) ( ) \| \| | ^T ^\top _t _i ^2 ^{(t)} ' ! , \cdot \dots
+        \nabla \langle \rangle \sum_{t=1}^T \sum \sup_x \max_{i<j} \int_0^1 dx \lim_{t\to0} O
+        \frac{d}{dx} \mathbb{E}_t \mathbb{1} \mathrm{tr} \mathbf{v} \preceq \odot \Delta \infty"""
+    rng, count = random.Random(3), 0
+    for _ in range(CASES):
+        latex = " ".join(rng.choices(pieces.split(), k=rng.randint(2, 8)))
+        with suppress(Unread):
+            how = Reader.formula if "=" in latex.split() or r"\le" in latex else Reader.expression
+            terms, _ = readings(how, nodes_of(latex), replace(DRAFT, vectors={"x"}), Findings())
+            assert not any(map(has_marks, settle_entries(terms[:1])[0])), latex
+            count += 1
+    assert count > CASES / 20
 
 
 def test_phi_is_the_authors_own_unless_the_text_says_otherwise():
