@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 from symbounds.kernel.terms import Term, var
-from symbounds.syntax.latex.read.binders import listed_range
 from symbounds.syntax.latex.read.context import Findings, Setting
 from symbounds.syntax.latex.read.formula import readings
 from symbounds.syntax.latex.read.grammar import Reader
 from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, letters, solid, split, tex
+from symbounds.syntax.latex.read.ranges import listed_range
 
 
 def without_dots(nodes: Nodes) -> tuple[Nodes, Nodes]:

@@ -87,17 +87,17 @@ def parse(
         raise InputError(f"a formula must be text, not {type(text).__name__}")
     if len(text) > MAX_LENGTH:
         raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
-    sorts = dict.fromkeys(_names(vectors, "vectors"), VECTOR)
-    for name in _names(matrices, "matrices"):
+    sorts = dict.fromkeys(declared_names(vectors, "vectors"), VECTOR)
+    for name in declared_names(matrices, "matrices"):
         if sorts.setdefault(name, MATRIX) is VECTOR:
             raise InputError(f"{name} is declared both a vector and a matrix")
     try:
-        return check_limits(_Reader(text, _names(functions, "functions"), sorts).whole())
+        return check_limits(_Reader(text, declared_names(functions, "functions"), sorts).whole())
     except RecursionError:
         raise InputError("the formula is nested too deeply to read") from None
 
 
-def _names(given: Iterable[str] | None, what: str) -> set[str]:
+def declared_names(given: Iterable[str] | None, what: str) -> set[str]:
     if isinstance(given, str):
         given = given.replace(",", " ").split()
     with suppress(TypeError):  # it is no list

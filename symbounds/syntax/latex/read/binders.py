@@ -23,12 +23,9 @@ from symbounds.syntax.latex.read.nodes import (
 )
 from symbounds.syntax.latex.read.operators import is_function
 from symbounds.syntax.latex.read.probability import needs_argument
-from symbounds.syntax.latex.read.ranges import listed_range
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Factor, Reader
-
-__all__ = ["listed_range"]
 
 _OPS = {"sum": "sum", "prod": "product", "sup": "sup", "max": "sup", "inf": "inf", "min": "inf"}
 _OF_A_LIST = {"sum": "add", "product": "mul", "sup": "max", "inf": "min"}

@@ -25,7 +25,7 @@ from symbounds.syntax.latex.read.probability import (
 from symbounds.syntax.latex.read.sorted_terms import with_sorts
 from symbounds.syntax.latex.read.source import MAX_BYTES, Source, Token
 from symbounds.syntax.text.limits import MAX_LENGTH, check_limits
-from symbounds.syntax.text.reader import _names as declared_names
+from symbounds.syntax.text.reader import declared_names
 
 if TYPE_CHECKING:
     import sympy

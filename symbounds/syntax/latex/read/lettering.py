@@ -11,6 +11,9 @@ from symbounds.syntax.latex.read.nodes import Node, Nodes, is_operator, solid, t
 from symbounds.syntax.latex.read.source import Token, spelled, tokens_of
 from symbounds.syntax.latex.read.stream import made
 
+_DEFINING = re.compile(r"def|\\triangle|\\Delta|\\vartriangle", re.I)
+_IN_LAW = re.compile(r"(\\[a-z]+)?\{?(d|D|law|dist|st|p|P|\?)\}?")
+_OTHER_RELATION = re.compile(r"\{?(\\(sim|approx|cdot|times|circ)|[.+])\}?")  # set over or under it
 _TEXT_FONTS = {r"\textbf": r"\mathbf", r"\textsf": r"\mathsf", r"\texttt": r"\mathtt"}
 _TEXT_FONTS |= dict.fromkeys((r"\textit", r"\emph"), r"\mathit")
 _STYLE_COMMANDS = {style: name for name, style in reversed((words.FONTS | words.ACCENTS).items())}
@@ -71,6 +74,18 @@ def styled(token: Token, inside: Nodes) -> Nodes:
     if is_font and (style == "it" or not any(p.kind == "letter" for p in parts)):
         return inside
     return (Node("command", _STYLE_COMMANDS[style], token, (inside,)),)
+
+
+def labelled(sign: Node, label: list[Token]) -> Node:
+    """A relation with a label over or under it, which may make it another relation."""
+    note = spelled(label).replace(" ", "")
+    if sign.text == "eq" and _DEFINING.search(note) and "ref" not in note:
+        return replace(sign, text="defines")
+    if sign.kind == "relation" and _IN_LAW.fullmatch(note) and note != "?":
+        return replace(sign, text="order", spelling=f"{sign.spelling} in law")
+    if sign.kind == "relation" and _OTHER_RELATION.fullmatch(note):
+        return replace(sign, text="rough", spelling=f"{sign.spelling} with {note}")
+    return sign
 
 
 def prose(tokens: list[Token], token: Token, nested: Callable[[list[Token]], Nodes]) -> Nodes:

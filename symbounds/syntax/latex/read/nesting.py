@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, pairwise, takewhile
 
-from symbounds.syntax.latex.read import lettering
+from symbounds.syntax.latex.read import lettering, spacing
 from symbounds.syntax.latex.read import vocabulary as words
 from symbounds.syntax.latex.read.nodes import (
     SPACES,
@@ -22,19 +22,12 @@ from symbounds.syntax.text.limits import MAX_LENGTH, MAX_NESTING
 
 _JOINED = {("lt", "eq"): "le", ("gt", "eq"): "ge", (":", "eq"): "defines", ("eq", ":"): "defined"}
 _CANONICAL = {"le": r"\le", "ge": r"\ge", "ne": r"\ne", "defines": ":=", "defined": "=:"}
-_DEFINING = re.compile(r"def|\\triangle|\\Delta|\\vartriangle", re.I)
-_IN_LAW = re.compile(r"(\\[a-z]+)?\{?(d|D|law|dist|st|p|P|\?)\}?")
 _ABBREVIATION = re.compile(r"(w\.h\.p|w\.p|s\.t|a\.s|i\.e|i\.i\.d)$")
-_LENGTH = re.compile(r" *(-?) *(\d{0,5}\.?\d{1,5}) *(pt|mm|cm|in|em|ex|mu) *")
-_WIDTHS = {r"\;": 5, "~": 6, "\\ ": 6, r"\enspace": 9, r"\enskip": 9}
 _WIDE = 15
 _NEW_CASE = re.compile(r"\s*(\\[a-z]+\{)?(Case|Otherwise)\b")
-_ROW_SPACE = re.compile(r"[-+\d. ]*(pt|e[mx]|[mc]m|in|\\[a-z]*(skip|jot|height|sep|amount)) *")
-_OTHER_RELATION = re.compile(r"\{?(\\(sim|approx|cdot|times|circ)|[.+])\}?")  # set over or under it
 # Signs that mean the same of numbers, but not inside an opaque term.
 _OWN_SPELLINGS = {r"\times": r"\times", "×": r"\times", r"\iint": r"\iint", r"\oint": r"\oint"}
 _OWN_SPELLINGS |= dict.fromkeys((r"\cdot", r"\cdotp", r"\centerdot", "·", "⋅", "∙"), r"\cdot")
-_POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "in": 72, "em": 10, "ex": 4.3, "mu": 0.56}
 
 
 def nest(tokens: Sequence[Token]) -> Nodes:
@@ -44,19 +37,6 @@ def nest(tokens: Sequence[Token]) -> Nodes:
         return _Nester(lettering.without_unicode(tokens), 0).all()
     except Unclosed as error:
         raise Unread(error.cause) from None
-
-
-def _width(space: Token) -> int:
-    """In eighteenths of an em."""
-    return 18 if space.text in words.GAPS else _WIDTHS.get(space.text, 3)
-
-
-def _is_narrow(command: str, argument: list[Token]) -> bool:
-    """Whether a space is too small to set two formulas apart."""
-    if command != r"\hspace":
-        return len(argument) == 1 and argument[0].text not in words.RELATIONS
-    found = _LENGTH.fullmatch(spelled(argument))
-    return found is not None and (bool(found[1]) or float(found[2]) * _POINTS[found[3]] < 5)
 
 
 def _takes_limits(part: Node) -> bool:
@@ -249,7 +229,7 @@ class _Nester(Stream):
             self.space(token)
         elif text in (r"\hspace", r"\phantom", r"\hphantom"):
             self.skip("*")
-            self.add("thin" if _is_narrow(text, self.argument(token)) else "gap", "", token)
+            self.add("thin" if spacing.is_narrow(text, self.argument(token)) else "gap", "", token)
         elif text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
             self.glue(token)
         elif text in words.END_MARKS:
@@ -297,9 +277,9 @@ class _Nester(Stream):
             length.append(part)
         if part and not part.text.startswith("\\"):
             length += [part, *self.argument(owner)]
-            if not _LENGTH.fullmatch(spelled(length)):
+            if not spacing.LENGTH.fullmatch(spelled(length)):
                 raise Unread(f"{owner.text} is not followed by a length")
-        is_narrow = spelled(length).startswith("-") or _is_narrow(r"\hspace", length)
+        is_narrow = spelled(length).startswith("-") or spacing.is_narrow(r"\hspace", length)
         self.add("thin" if is_narrow else "gap", "", owner)
 
     def space(self, token: Token) -> None:
@@ -309,12 +289,14 @@ class _Nester(Stream):
             start -= 1
         word = tex(nodes[start:])
         is_apart = (
-            start > 0 and nodes[start - 1].kind in SPACES and _width(nodes[start - 1].token) > 4
+            start > 0
+            and nodes[start - 1].kind in SPACES
+            and spacing.width(nodes[start - 1].token) > 4
         )
-        if word in lettering.PROSE_WORDS and is_apart and _width(token) > 4:
+        if word in lettering.PROSE_WORDS and is_apart and spacing.width(token) > 4:
             nodes[start:] = [Node("text", word, nodes[start].token)]
         run = takewhile(lambda node: node.kind == "thin", reversed(nodes[-6:]))
-        width = _width(token) + sum(_width(node.token) for node in run)
+        width = spacing.width(token) + sum(spacing.width(node.token) for node in run)
         self.add("gap" if width >= _WIDE else "thin", "", token)
 
     def intertext(self, token: Token) -> None:
@@ -347,7 +329,7 @@ class _Nester(Stream):
         self.skip("*")
         if self.skip("["):
             rest = self.until("]", token)
-            if not _ROW_SPACE.fullmatch(spelled(rest)):
+            if not spacing.ROW_SPACE.fullmatch(spelled(rest)):
                 self.push([*made("[", token), *rest, *made("]", token)])
         self.add("row", "", token)
 
@@ -411,14 +393,7 @@ class _Nester(Stream):
         label = self.argument(token)
         base = solid(self.operand(token))
         if len(base) == 1 and base[0].kind in ("relation", "logic"):
-            sign, note = base[0], spelled(label).replace(" ", "")
-            if sign.text == "eq" and _DEFINING.search(note) and "ref" not in note:
-                sign = replace(sign, text="defines")
-            elif sign.kind == "relation" and _IN_LAW.fullmatch(note) and note != "?":
-                sign = replace(sign, text="order", spelling=f"{sign.spelling} in law")
-            elif sign.kind == "relation" and _OTHER_RELATION.fullmatch(note):
-                sign = replace(sign, text="rough", spelling=f"{sign.spelling} with {note}")
-            self.nodes.append(replace(sign, note=self.note(label)))
+            self.nodes.append(replace(lettering.labelled(base[0], label), note=self.note(label)))
         elif token.text == r"\underset" and base and _takes_limits(base[-1]):
             self.nodes += [*base[:-1], replace(base[-1], sub=self.nested(label))]
         else:

@@ -13,9 +13,9 @@ from symbounds.syntax.latex.read.formula import readings
 from symbounds.syntax.latex.read.grammar import Reader
 from symbounds.syntax.latex.read.layout import lay_out
 from symbounds.syntax.latex.read.marks import has_marks
-from symbounds.syntax.latex.read.nodes import Unread
 from symbounds.syntax.latex.read.names import settle_entries
 from symbounds.syntax.latex.read.nesting import nest
+from symbounds.syntax.latex.read.nodes import Unread
 from symbounds.syntax.latex.read.source import tokens_of
 
 CASES = 1500
@@ -66,9 +66,10 @@ def test_the_law_in_a_subscript_is_no_probability():
 
 
 def test_any_formula_gives_terms_or_is_unread():
-    pieces = r"""x y A f t T 1 0 + - / = \le ( ) ( ) \| \| | ^T ^\top _t _i ^2 ^{(t)} ' ! , \cdot \dots
-        \nabla \langle \rangle \sum_{t=1}^T \sum \sup_x \max_{i<j} \int_0^1 dx \lim_{t\to0} O
-        \frac{d}{dx} \mathbb{E}_t \mathbb{1} \mathrm{tr} \mathbf{v} \preceq \odot \Delta \infty"""
+    pieces = r"""x y A f t T 1 0 + - / = \le ( ) ( ) \| \| | ^T ^\top _t _i ^2 ^{(t)} ' ! ,
+        \cdot \dots \nabla \langle \rangle \sum_{t=1}^T \sum \sup_x \max_{i<j} \int_0^1 dx O
+        \lim_{t\to0} \frac{d}{dx} \mathbb{E}_t \mathbb{1} \mathrm{tr} \mathbf{v} \preceq
+        \odot \Delta \infty"""
     rng, count = random.Random(3), 0
     for _ in range(CASES):
         latex = " ".join(rng.choices(pieces.split(), k=rng.randint(2, 8)))
