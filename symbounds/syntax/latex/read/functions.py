@@ -364,7 +364,7 @@ def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
         is_known = _ACCENT.sub("", head.text) + "_" * bool(head.sub) in setting.functions
         is_usual = head.text in words.COEFFICIENTS
         is_known = is_known and (named or not (head.sup or is_usual))
-        is_known |= head.text in ("f", "ell") and not head.sup
+        is_known |= head.text in ("f", "F", "ell", "Phi", "Psi", "phi", "psi") and not head.sup
         if is_factor is None and (is_known or head.text in reader.bound):
             return True
         is_product = (is_factor is not None or is_usual) and is_sum(inside) and not likely

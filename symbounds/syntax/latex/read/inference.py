@@ -1,12 +1,14 @@
 """Which letters of a formula are numbers, vectors and matrices: the likeliest choice that fits.
 
 Each way to read a node has a cost, and so has each sort for a symbol. The cheapest reading of the
-tree is found bottom up; while it gives a symbol two sorts, that symbol is held to its best one.
+tree is found bottom up; while it gives a symbol two sorts, each sort is tried for that symbol.
 """
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from enum import Enum
+from heapq import heappop, heappush
+from itertools import count
 from math import inf
 from typing import NamedTuple
 
@@ -45,7 +47,7 @@ class Way(NamedTuple):
 Costs = Mapping[Shape, float]
 Rule = tuple[Shape, float, tuple[Shape, ...]]  # the value, the cost and the operands
 _HIDDEN = 12.0
-_MOST_WEIGHED = 12  # symbols for which each sort is tried, at the cost of a pass each
+_MOST_WORK = 2_000  # turns of the search, times the size of the formula
 _KNOWN = 3.0  # it costs at least this to take a known vector for a number
 _FREE: Costs = {N: 0, V: 0.01, M: 0.02}
 _OF_NORM: list[Rule] = [(N, 0, (V,)), (N, 0, (M,)), (N, 0.1, (R,)), (N, 7, (N,))]
@@ -133,24 +135,26 @@ class Inference:
 
     def solve(self) -> Shape:
         """The shape of the whole. ``ways`` then gives the reading of each part."""
-        while True:
+        # A reading that gives a symbol two sorts costs no more than any that holds it to one.
+        queue, order = [(0.0, 0, self.held)], count(1)
+        for turn in count():
+            self.cost_with(heappop(queue)[2])
             shape = self.cheapest(self.whole)
-            picked = self.picks(shape)
+            picked, held = self.picks(shape), self.held
             torn = [symbol for symbol, shapes in picked.items() if len(shapes) > 1]
             if not torn and (doubtful := self.multiplied_as_numbers(shape)):
-                for symbol in doubtful:
-                    self.hold(symbol, min((V, M), key=self.priors[symbol].__getitem__))
-                continue
-            if not torn:
-                return shape
-            if len(self.held) > _MOST_WEIGHED:  # the rest are settled at once, as arrays
-                for symbol in torn:
-                    self.held[symbol] = V if V in picked[symbol] else M
-                self.known = {}
-                continue
-            symbol = max(torn, key=lambda symbol: self.counts[symbol])
-            costs = {shape: self.hold(symbol, shape) for shape in (N, V, M)}
-            self.hold(symbol, min(costs, key=costs.__getitem__))
+                arrays = {s: min((V, M), key=self.priors[s].__getitem__) for s in doubtful}
+                queue, options = [], [held | arrays]
+            elif not torn:
+                break
+            elif turn * self.whole.size > _MOST_WORK:  # the rest are settled at once, as arrays
+                queue, options = [], [held | {s: V if V in picked[s] else M for s in torn}]
+            else:
+                symbol = max(torn, key=self.counts.__getitem__)
+                options = [held | {symbol: own} for own in (N, V, M)]
+            for option in options:
+                heappush(queue, (self.cost_with(option), next(order), option))
+        return shape
 
     def multiplied_as_numbers(self, shape: Shape) -> set[Symbol]:
         """Known vectors that are taken for numbers, to multiply another. That is no safe guess."""
@@ -163,8 +167,9 @@ class Inference:
             found |= {s for s in known if len(known) > 1 and picked.get(s) == {N}}
         return found - self.counters
 
-    def hold(self, symbol: Symbol, shape: Shape) -> float:
-        self.held[symbol], self.known = shape, {}
+    def cost_with(self, held: dict[Symbol, Shape]) -> float:
+        if held is not self.held:
+            self.held, self.known = held, {}
         return self.ways(self.whole)[self.cheapest(self.whole)].cost
 
     def picks(self, shape: Shape) -> dict[Symbol, set[Shape]]:

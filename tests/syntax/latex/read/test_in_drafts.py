@@ -161,6 +161,11 @@ def test_a_number_is_no_prefix(latex):
     assert read(latex).is_real
 
 
+def test_the_sorts_are_chosen_together():
+    term = read(r"\nabla h(y) = \frac{d}{r} h(y + rV) V", numbers={"V"})
+    assert not any(map(is_opaque, term.names))
+
+
 def test_what_has_no_term_keeps_its_sort():
     [product] = read(r"\|\nabla^2 f(x)^{-1} \Pi(x)\|").args
     assert [part.sort for part in product.args] == [MATRIX, VECTOR]
