@@ -394,7 +394,10 @@ def _is_new(step: Step) -> bool:
     """Whether an equation has a symbol alone on its left that nothing has given a value."""
     left, right = sides_of(step.nodes)
     symbol = key(left[0])
-    is_known = any(fact.defines and symbol in fact.subjects for fact in step.scope.facts)
+    is_known = any(
+        fact.defines and symbol in fact.subjects and not fact.is_distant
+        for fact in step.scope.facts
+    )
     is_assumed = any(
         term.op == "eq" and term.args[0] is not term.args[1] and left[0].text in term.names
         for term in step.scope.assumptions

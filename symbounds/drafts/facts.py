@@ -44,6 +44,7 @@ class Fact:
     guards: tuple[Fact, ...] = ()  # what it was said under
     steps: tuple[object, ...] = ()  # the steps that assert it
     member_of: str = ""  # the named set in which it puts its subjects
+    is_distant: bool = False  # it is from an earlier section
     is_case: bool = False  # one of several that the text may go through
     is_vague: bool = False  # it describes a symbol, in words that need not restrict it
     life: float = inf  # the displays that it still lasts for

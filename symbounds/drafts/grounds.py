@@ -46,13 +46,15 @@ def _is_same(first: Term, second: Term) -> bool:
 
 
 class Grounds:
-    def __init__(self, question: Question, claim: Term, budget: Budget) -> None:
+    def __init__(self, question: Question, claim: Term, budget: Budget, far: bool = False) -> None:
+        """With ``far``, the definitions of earlier sections count too."""
         self.question, self.claim, self.budget = question, tidy(claim), budget
         self.matcher = Matcher(question)
         self.premises = [
             premise._replace(term=tidy(premise.term))
             for premise in question.premises
             if not (premise.grade and _is_same(tidy(premise.term), self.claim))
+            and (far or not premise.is_distant)
         ]
         self.known = {
             premise.term: premise

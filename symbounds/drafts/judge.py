@@ -11,7 +11,7 @@ from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Grounds
 from symbounds.drafts.outcome import Outcome
 from symbounds.drafts.problems import Case, is_range
-from symbounds.drafts.proving import Proof
+from symbounds.drafts.proving import Proof, Search
 from symbounds.drafts.question import Question
 from symbounds.drafts.rounding import to_its_digits
 from symbounds.drafts.slips import Mending, Neighbours, mend
@@ -28,7 +28,8 @@ from symbounds.search.refute.trials import Trials, try_out
 _ROUGHLY, _CONSTANT = (r'"\lesssim no', r'"\gtrsim no'), 1000
 FAILS = (Status.REFUTED, Status.UNDEFINED)
 # Shares of a step's time limit, for a step whose symbols no comment declares.
-_TRIAL, _UNTESTED, _TESTED, _TESTED_REAL, _REPAIR = 0.025, 0.04, 0.06, 0.15, 0.15
+_TRIAL, _SEARCH, _LONGER, _REPAIR = 0.025, 0.06, 0.12, 0.1
+_ENOUGH = 10  # instances, after which no failure is looked for under the rest of the context
 
 
 def can_be_met(problem: Problem, seconds: float) -> Outcome:
@@ -114,12 +115,18 @@ class _Judge:
         self.plain = Case(question, grounds.as_written())
         self.cases = [self.plain]  # the versions that a proof may use
         self.whole = self.plain  # and the one that a witness must meet
-        grades = sorted({premise.grade for premise in question.premises if premise.defines})
+        grades = sorted({premise.grade for premise in grounds.premises if premise.defines})
         for grade in grades:
             with suppress(InputError):
                 self.whole = Case(question, grounds.written_out(grade))
                 is_new = self.whole.needed.sources and self.whole.claim is not self.cases[-1].claim
                 self.cases += [self.whole] if is_new and grade < Grade.POSSIBLE else []
+        if any(premise.is_distant for premise in question.premises):
+            with suppress(InputError):
+                far = Case(
+                    question, Grounds(question, reading, budget, True).written_out(Grade.CLAIMED)
+                )
+                self.cases += [far] * all(far.claim is not case.claim for case in self.cases)
         if grounds.is_captured:
             raise InputError("a symbol that the draft defines depends on the index of a sum here")
 
@@ -145,7 +152,7 @@ class _Judge:
             case.claim = substitute(case.claim, dict.fromkeys(hidden, num(_CONSTANT)))
             case.remarks.append(f"{_CONSTANT} for the hidden constant")
             case.opaque = tuple(name for name in case.opaque if not name.startswith(_ROUGHLY))
-        proof = proving.prove(self.cases, self.budget, _UNTESTED * self.seconds)
+        proof = Search(self.cases, self.budget).run(_SEARCH * self.seconds)
         return self.proved(proof) if proof else self.open("No constant was shown to be enough.")
 
     def as_declared(self) -> Outcome | None:
@@ -155,7 +162,7 @@ class _Judge:
         grounds = [g for g in case.grounds if is_drawn or not g.is_earlier]
         verdict = decide(case.problem, self.budget.share(0.5 if grounds else 0.9))
         if verdict.status == Status.PROVED and case.needed.grade < Grade.POSSIBLE:
-            proof = proving.prove(self.cases[:-1], self.budget, _UNTESTED * self.seconds)
+            proof = Search(self.cases[:-1], self.budget).run(_SEARCH * self.seconds)
             return self.proved(proof or Proof(case, [], verdict, False))
         if verdict.status == Status.VACUOUS:
             if case.has_givens or case.needed.sources:
@@ -183,7 +190,7 @@ class _Judge:
 
     def excused(self, verdict: Verdict, grounds: list[Ground], second: Verdict) -> Outcome:
         """It fails under the comments alone, and the text says more."""
-        if proof := proving.prove(self.cases, self.budget, self.seconds / 2):
+        if proof := Search(self.cases, self.budget).run(self.seconds / 2):
             return self.proved(proof)
         said = [ground.term for ground in grounds]
         comment = usual.assuming(self.whole, said)
@@ -192,26 +199,24 @@ class _Judge:
         return replace(found, reason=f"{found.reason} {lead} '{comment}'.", wants=(comment,))
 
     def from_the_text(self) -> Outcome:
+        search = Search(self.cases, self.budget)
+        if proof := search.run(_SEARCH * self.seconds, _LONGER * self.seconds):
+            if proving.is_contradicted(proof, self.budget):
+                return self.open("What the text says of its symbols is contradictory.")
+            return self.proved(proof)
+        passed, plan = search.tested or (0, None)
+        if plan and passed >= _ENOUGH:
+            return self.tested(plan.case, passed, plan.grounds)
         case = self.whole
         grounds = [*case.grounds, *case.tacit]
         trials = self.trial(grounds)
         if trials.failure:
             return self.failed(trials.failure, grounds)
-        if not trials.passed and any(ground.grade for ground in case.grounds):
-            firm = [*(ground for ground in case.grounds if not ground.grade), *case.tacit]
-            second = try_out(case.under(firm), self.share(_TRIAL / 2))
-            trials, grounds = (second, firm) if second.passed else (trials, grounds)
         if trials.passed:
-            worker.report(self.tested(trials, grounds))
-        effort = _UNTESTED if not trials.passed else _TESTED_REAL if case.claim.is_real else _TESTED
-        proof = proving.prove(self.cases, self.budget, effort * self.seconds)
-        if proof and proving.is_contradicted(proof, self.budget):
-            return self.open("What the text says of its symbols is contradictory.")
-        if proof:
-            return self.proved(proof)
-        if trials.passed:
-            return self.tested(trials, grounds)
-        cause = f" It could not be tested: {trials.obstacle}." if trials.obstacle else ""
+            return self.tested(case, trials.passed, grounds)
+        if plan:
+            return self.tested(plan.case, passed, plan.grounds)
+        cause = f" It could not be tested: {trials.obstacle[:200]}." if trials.obstacle else ""
         return self.open(f"No proof was found.{cause}")
 
     def trial(self, grounds: Sequence[Ground]) -> Trials:
@@ -221,7 +226,7 @@ class _Judge:
         trials = try_out(problem, self.share(2 * _TRIAL))
         if trials.passed or trials.failure:
             return trials
-        verdict = decide(problem, self.share(_TESTED_REAL))
+        verdict = decide(problem, self.share(_LONGER))
         return Trials(failure=verdict) if verdict.status in FAILS else trials
 
     def sources(self, grounds: Sequence[Ground]) -> frozenset[int]:
@@ -250,11 +255,14 @@ class _Judge:
             reason = f"It needs a fact about {terms}, which we cannot look inside. {reason}"
         return Outcome(Status.UNKNOWN, reason)
 
-    def tested(self, trials: Trials, grounds: Sequence[Ground]) -> Outcome:
-        unsaid = tuple(_unsaid(self.whole, grounds))
-        reason = f"It held on {trials.passed} random instances of its context, which is no proof."
-        sources = self.sources(grounds)
-        return Outcome(Status.UNKNOWN, reason, tested=trials.passed, sources=sources, unsaid=unsaid)
+    def tested(self, case: Case, passed: int, grounds: Sequence[Ground]) -> Outcome:
+        return Outcome(
+            Status.UNKNOWN,
+            f"It held on {passed} random instances of its context, which is no proof.",
+            tested=passed,
+            sources=case.needed.sources.union(*(ground.sources for ground in grounds)),
+            unsaid=tuple(_unsaid(case, grounds)),
+        )
 
     def withheld(self, failure: Verdict, doubts: Sequence[str]) -> Outcome:
         case = self.whole
@@ -308,12 +316,12 @@ class _Judge:
         case = self.whole
         found = self.withheld(failure, [])
         if rung < usual.USUAL_RUNGS:
-            tested = self.tested(trials, [*grounds, *guesses])
+            tested = self.tested(case, trials.passed, [*grounds, *guesses])
             reason = f"{found.reason} With the usual signs it held on {trials.passed} instances."
             found = replace(tested, reason=reason, counterexample=found.counterexample)
         worker.report(found)
         usable = [g for g in (*grounds, *guesses) if g.grade < Grade.POSSIBLE]
-        proof = proving.prove_from(case, usable, self.budget, _UNTESTED * self.seconds)
+        proof = proving.prove_from(case, usable, self.budget, _SEARCH * self.seconds)
         wanted = [g.term for g in proof.grounds if not g.sources] if proof else []
         if not wanted:
             return found

@@ -191,6 +191,8 @@ class Asking:
         term = self.reader.read(said, self.setting)
         if term is None or (said.steps and not self.is_read(said)):
             return self.note(said)
+        if said.is_distant:
+            self.note(said)
         if said.quality == qualities.RANDOM:
             self.random |= {entry(part.args[0])[0].value for part in conjuncts(_body(term))}
             return
@@ -227,6 +229,7 @@ class Asking:
                     domains,
                     said.defines and part.op == "eq",
                     bool(said.steps),
+                    said.is_distant and not is_cited,
                     is_near,
                 )
             )
@@ -240,11 +243,13 @@ class Asking:
     def note(self, said: Fact) -> None:
         """A fact that we cannot use may be just what the step rests on."""
         own = said.subjects if said.defines else said.symbols
-        if self.symbols.isdisjoint(own - said.general - _INDICES or own):
+        if (symbols_in(self.step.nodes) if said.is_distant else self.symbols).isdisjoint(
+            own - said.general - _INDICES or own
+        ):
             return
         if said.steps and not said.defines and not any(map(self.is_just_before, said.steps)):
             return
-        is_vague = said.is_vague or (bool(said.steps) and not said.defines)
+        is_vague = said.is_vague or said.is_distant or (bool(said.steps) and not said.defines)
         (self.descriptions if is_vague else self.doubts).append(
             f"line {said.place.line} says {said.text[:80]}"
         )
@@ -288,7 +293,7 @@ class Asking:
         letters = set(map(letter_of, names))
         introduced = frozenset().union(
             *(
-                f.subjects
+                f.symbols if f.quality else f.subjects
                 for f in self.facts
                 if not (f.steps or f.defines) and (f.nodes or f.quality)
             ),

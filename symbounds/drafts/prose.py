@@ -59,10 +59,10 @@ _PIECES = re.compile(
     + r"|(?P<group>\$\d+\$(?:(?:, and|,| and) \$\d+\$(?!-))*)"
 )
 _END = re.compile(r"(?<!\b[a-z])(?<!\b[Ee]q)(?<!\bcf)(?<!\bresp)[.!?](?: |$)")
-_UNSURE = re.compile(
-    r"\b(not|cannot|or(?! equal)|either|unless|instead|respectively|resp|e\.g|example|instance"
-    r"|only if|iff|probability|w\.h\.p|event|limit)\b"
-)
+_UNSURE = re.compile(r"\b(not|cannot|never|or(?! equal)|unless|fails?|false|event|limit|instead)\b")
+_ALTERNATIVES = re.compile(r"\b(either|respectively|resp|only if|iff|whether)\b|\$, or\b")
+_BY_CHANCE = re.compile(r"\b(probability|w\.h\.p)\b")
+_EXAMPLE = re.compile(r"\b(e\.g|for example|for instance)\b")
 _IS = re.compile(
     r",? ?(?:(?:to |must |will )?be|is|are|being|denotes?|has|have|(?=takes? values|lies? |an? "
     r"|between |with (?:mean|values|zero)|i\.i\.d|independent))\b ?(?:lies? )?"
@@ -181,6 +181,7 @@ class _Reader:
         self.prose, self.text = prose, text
         self.sentence = Sentence(text)
         self.role = Role.NONE
+        self.at = 0  # where the formulas stand that are being read
         self.read_until = 0  # the formulas before this are parameters of a description
 
     def run(self) -> Sentence:
@@ -192,8 +193,6 @@ class _Reader:
                 self.group(piece)
             elif piece.start() >= self.read_until:
                 self.turn(Role[str(piece.lastgroup)])
-        if _UNSURE.search(text):
-            sentence.facts = [(role, self.unsure(role, fact)) for role, fact in sentence.facts]
         self.quantify()
         return sentence
 
@@ -202,13 +201,17 @@ class _Reader:
         if not is_weak and not (role is Role.REASON and self.role is Role.DEFINE):  # "defined by"
             self.role = role
 
-    def unsure(self, role: Role, fact: Fact) -> Fact:
-        """Words such as "with probability" leave alone what the sentence first supposes."""
-        doubt = _UNSURE.search(self.text)
-        is_about_claim = doubt and doubt[0] in ("probability", "w.h.p", "event")
-        if is_about_claim and role in (*SUPPOSING, Role.ALL, Role.FOR, Role.IF):
-            return fact
-        return fact.at_most(Grade.POSSIBLE, 2)
+    def unsure(self, fact: Fact) -> Fact:
+        """A formula in a clause with "not" or "or" is not said to hold."""
+        text, at = self.text, self.at
+        start = max(text.rfind(mark, 0, at) for mark in (", ", "; ", ": ")) + 1
+        clause = text[start:at] + re.split(r"[,;:] ", text[at:])[0]
+        if _UNSURE.search(clause) or _ALTERNATIVES.search(text):
+            return fact.at_most(Grade.POSSIBLE, 2)
+        is_supposed = self.role in (*SUPPOSING, Role.ALL, Role.FOR, Role.IF)
+        if not is_supposed and _BY_CHANCE.search(text):
+            return fact.at_most(Grade.POSSIBLE, 2)
+        return fact.at_most(fact.grade, 1) if _EXAMPLE.search(text) else fact
 
     def quantify(self) -> None:
         """What is supposed or defined "for all t" is so at each t that the sentence allows."""
@@ -235,7 +238,7 @@ class _Reader:
         return nodes
 
     def group(self, piece: re.Match[str]) -> None:
-        marks = re.findall(r"\$\d+\$", piece[0])
+        marks, self.at = re.findall(r"\$\d+\$", piece[0]), piece.start()
         formulas = [nodes for nodes in map(self.nodes, marks) if nodes]
         for nodes in formulas:
             if any(part.kind == "relation" for part in nodes):
@@ -252,7 +255,11 @@ class _Reader:
             self.text[max(self.read_until, piece.start() - 100) : piece.start()]
         )
         phrase = _STARTS_PHRASE.sub("", " " + before[0], count=1).strip() if before else ""
-        if qualities.NOUNS.search(phrase):
+        if found := qualities.MEASURES.search(phrase):
+            for formula in ("x > 0", *["integer(x)"] * bool(found["count"])):
+                said = self.about(subjects[0], f"{tex(subjects[0])}: {found[0]}")
+                self.add(replace(said, nodes=subjects[0], quality=formula))
+        elif qualities.NOUNS.search(phrase):
             self.described(subjects, phrase, is_named_so=True)
         if verb := _IS.match(self.text, piece.end()):
             end = _PHRASE_END.search(self.text, verb.end())
@@ -283,7 +290,7 @@ class _Reader:
         role = self.role
         is_fixed = any(part.text == "eq" for part in fact.nodes) and r"\dots" not in fact.text
         quantifies = role is Role.ALL or (role is Role.FOR and not is_fixed)
-        self.sentence.facts.append((role, replace(fact, quantifies=quantifies)))
+        self.sentence.facts.append((role, self.unsure(replace(fact, quantifies=quantifies))))
 
     def relations(self, nodes: Nodes) -> None:
         self.sentence.kinds |= kinds_in(nodes)

@@ -1,26 +1,29 @@
 """Look for a proof of a step from as few of its grounds as will do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from symbounds.budget import Budget
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground
-from symbounds.drafts.problems import Case
+from symbounds.drafts.problems import Case, is_range
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.sorts import REAL, fits
+from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import CONNECTIVES, FUNCTIONS, RELATIONS, Term, all_of, node, var
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.decide import establish
 from symbounds.search.refute.trials import try_out
+from symbounds.search.refute.trials.record import UNCERTIFIED
 
-_OF_NUMBERS = {"add", "neg", "mul", "div", "pow", *RELATIONS, *CONNECTIVES}
-_NOT_NEGATIVE = ("vector_norm", "prob", "variance", "indicator")
-_TRIAL = 0.08  # seconds
+_KEPT = {"add", "neg", "mul", "div", "pow", "num", "const", *RELATIONS, *CONNECTIVES}
+_KEPT |= {"dot", "vector_norm", "matmul", "trace", "transpose", "zero_vector", "zero_matrix"}
+_OF_FUNCTIONS = ("convex", "strongly_convex", "smooth", "lipschitz")
+_NOT_NEGATIVE = ("prob", "variance", "indicator")
+_TRIAL = 0.06  # seconds
 
 
 class Proof(NamedTuple):
@@ -36,114 +39,161 @@ class Proof(NamedTuple):
     @property
     def hidden(self) -> list[Term]:
         """What an outline has not shown: that the terms it did not look into are defined."""
-        if not self.is_outline:
-            return []
-        parts = _Outline().parts_of(self.case.claim)
+        outline = _Outline(self.case.under(self.grounds))
+        outline.of(self.case.claim)
+        parts = list(outline.names) if self.is_outline else []
         with suppress(Refusal):
-            needs = [c for part in parts for c in conditions(part)]
-            return list(dict.fromkeys(c.term for c in needs if c.term.op not in ("index", "sum")))
+            needs = [c.term for part in parts for c in conditions(part)]
+            return list(dict.fromkeys(t for t in needs if t.op not in ("index", "sum", "product")))
         return parts
 
 
 class _Outline:
-    """A problem in real variables, with a new one for each term that is more than arithmetic."""
+    """A problem in plain numbers and vectors, with a new name for each sum, mean and entry.
 
-    def __init__(self) -> None:
+    What holds for all values of those names holds for the terms, and is far quicker to settle.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self.whole = problem
         self.names: dict[Term, Term] = {}
+        self.functions = {t.args[0] for t in problem.assumptions if t.value in _OF_FUNCTIONS}
 
-    def parts_of(self, claim: Term) -> list[Term]:
-        self.formula(claim)
-        return list(self.names)
-
-    def formula(self, term: Term) -> Term | None:
-        if term.is_real:
+    def of(self, term: Term) -> Term | None:
+        if term.is_real or (not term.args and term.op != "random"):
             return term
-        is_open = term.op in _OF_NUMBERS or term.op in FUNCTIONS or term.value == "integer"
-        if is_open and all(a.is_formula or fits(a.sort, REAL) for a in term.args):
-            args = [self.formula(operand) for operand in term.args]
-            return None if None in args else term.with_args(filter(None, args))
+        is_known = term.op in ("call", "grad", "fact") and term.args[0] in self.functions
+        if (
+            is_known
+            or term.op in _KEPT
+            or term.op in FUNCTIONS
+            or term.value in ("integer", "symmetric")
+        ):
+            args = [self.of(operand) for operand in term.args[is_known:]]
+            return (
+                None
+                if None in args
+                else term.with_args([*term.args[:is_known], *filter(None, args)])
+            )
         if term.is_formula:
             return None
-        return self.names.setdefault(canonical(term), var(f'"{len(self.names)}"'))
+        sort = term.sort if term.sort in (VECTOR, MATRIX) else None
+        return self.names.setdefault(canonical(term), var(f"term_{len(self.names)}_", sort))
 
-    def problem(self, problem: Problem) -> Problem | None:
-        claim = self.formula(problem.claim)
-        stated = [self.formula(term) for term in problem.assumptions]
+    def problem(self) -> Problem | None:
+        claim = self.of(self.whole.claim)
+        stated = [self.of(term) for term in self.whole.assumptions]
         signs = [node("ge", name, 0) for t, name in self.names.items() if t.op in _NOT_NEGATIVE]
         signs += [node("le", name, 1) for t, name in self.names.items() if t.op == "prob"]
         return claim and Problem(claim, (*filter(None, stated), *signs))
 
 
-def _attempt(
-    case: Case, grounds: Sequence[Ground], is_outline: bool, budget: Budget
-) -> Proof | None:
-    problem: Problem | None = case.under(grounds)
-    if problem and is_outline:
-        problem = _Outline().problem(problem)
-    if problem is None or not budget.left:
+class Plan(NamedTuple):
+    case: Case
+    grounds: tuple[Ground, ...]
+    is_outline: bool
+
+    def problem(self) -> Problem | None:
+        whole = self.case.under(self.grounds)
+        with suppress(InputError):
+            return _Outline(whole).problem() if self.is_outline else whole
         return None
-    with suppress(InputError):
-        if try_out(problem, budget.share(0.3, _TRIAL)).failure:
-            return None
-        verdict = establish(problem, budget)
-        if verdict and verdict.status == Status.PROVED:
-            return Proof(case, list(grounds), verdict, is_outline)
-    return None
 
 
-def _plans(case: Case) -> list[tuple[list[Ground], bool]]:
+def _plans(cases: Sequence[Case]) -> Iterator[Plan]:
     """Ever more grounds, since each one more makes it harder to show that they can all hold."""
-    usable = [ground for ground in case.grounds if ground.grade < Grade.POSSIBLE]
-    plain = [g for g in usable if g.term.value not in ("normal", "subgaussian")]
-    ranges = [g for g in plain if g.term.is_real and not g.is_earlier]
-    supposed = [g for g in plain if not g.is_earlier]
-    plans = [(ranges, False), (plain, True), (supposed, False), (plain, False), (usable, False)]
-    found = {}
-    for grounds, is_outline in plans:
-        grounds = [*grounds, *case.tacit]
-        if not is_outline or not case.under(grounds).is_real:
-            found[tuple(grounds), is_outline] = grounds, is_outline
-    return list(found.values())
+
+    def plan(case: Case, richness: int, is_outline: bool) -> Plan:
+        grounds = [g for g in case.grounds if g.grade < Grade.POSSIBLE and _richness(g) <= richness]
+        return Plan(case, (*grounds, *case.tacit), is_outline)
+
+    yield from (plan(cases[0], 0, is_outline) for is_outline in (True, False))
+    yield from (plan(case, 2, True) for case in cases)
+    for richness in (0, 1, 2, 3):
+        yield from (plan(case, richness, False) for case in cases)
 
 
-def prove(cases: Sequence[Case], budget: Budget, seconds: float) -> Proof | None:
-    """``seconds`` are for the search; making a proof lean may take as long again."""
-    search = budget.share(0.7, seconds)
-    plans = [(k, case, *plan) for case in cases for k, plan in enumerate(_plans(case))]
-    plans.sort(key=lambda plan: plan[0])
-    for k, (_, case, grounds, is_outline) in enumerate(plans):
-        before = search.left
-        share = search.share(0.6 if k + 1 < len(plans) else 1)
-        if proof := _attempt(case, grounds, is_outline, share):
-            return _lean(proof, budget.share(0.9, 2 * seconds), 3 * (before - search.left) + 0.1)
+def _richness(ground: Ground) -> int:
+    term = ground.term
+    if term.value in ("normal", "subgaussian"):
+        return 3
+    is_simple = is_range(term) or term.op == "fact" or (term.is_real and not ground.grade)
+    return 2 if ground.is_earlier else 0 if is_simple else 1
+
+
+class Search:
+    """Each plan is tested first, so that no time goes to a proof that cannot exist."""
+
+    def __init__(self, cases: Sequence[Case], budget: Budget) -> None:
+        self.cases, self.budget = cases, budget
+        self.tested: tuple[int, Plan] | None = None  # the leanest plan that held, and how often
+
+    def run(self, seconds: float, more: float = 0) -> Proof | None:
+        """``more`` seconds go to a plan in real variables that held, if no other had a proof."""
+        search, seen = self.budget.share(0.6, seconds), set()
+        promising = None
+        for plan in _plans(self.cases) if self.cases else ():
+            problem = plan.problem()
+            if problem is None or problem in seen or not search.left:
+                continue
+            seen.add(problem)
+            trials = try_out(problem, search.share(0.4, _TRIAL), 0.3)
+            if trials.failure or trials.obstacle == UNCERTIFIED:
+                continue
+            if trials.passed:
+                self.tested = self.tested or (trials.passed, plan)
+                promising = promising or (plan if problem.is_real else None)
+            if proof := self.attempt(plan, search.share(0.5 if trials.passed else 0.3)):
+                return proof
+        return self.attempt(promising, self.budget.share(0.6, more)) if promising and more else None
+
+    def attempt(self, plan: Plan, budget: Budget) -> Proof | None:
+        before = budget.left
+        proof = _established(plan, budget)
+        each = 2 * (before - budget.left) + 0.05
+        return proof and _lean(proof, self.budget.share(0.9, 6 * each), each)
+
+
+def _established(plan: Plan, budget: Budget) -> Proof | None:
+    problem = plan.problem()
+    with suppress(InputError):
+        verdict = problem and establish(problem, budget)
+        if verdict and verdict.status == Status.PROVED:
+            return Proof(plan.case, list(plan.grounds), verdict, plan.is_outline)
     return None
-
-
-def prove_from(case: Case, grounds: list[Ground], budget: Budget, seconds: float) -> Proof | None:
-    proof = _attempt(case, grounds, False, budget.share(0.5, seconds))
-    return proof and _lean(proof, budget.share(0.9, seconds), seconds)
 
 
 def _lean(proof: Proof, budget: Budget, each: float) -> Proof:
     """Drop the grounds that it can do without, the least sure first."""
-    case = proof.case
 
-    def without(dropped: Sequence[Ground]) -> Proof | None:
-        rest = [ground for ground in proof.grounds if ground not in dropped]
-        return _attempt(case, rest, proof.is_outline, budget.share(0.6, each))
+    def without(dropped: Sequence[Ground], is_outline: bool = proof.is_outline) -> Proof | None:
+        plan = Plan(proof.case, tuple(g for g in proof.grounds if g not in dropped), is_outline)
+        problem = plan.problem()
+        if (
+            not (problem and budget.left)
+            or try_out(problem, budget.share(0.3, _TRIAL), 0.2).failure
+        ):
+            return None
+        return _established(plan, budget.share(0.6, each))
 
-    unsure = [ground for ground in proof.grounds if ground.grade]
-    used = {fact for theorem in proof.verdict.proofs for fact in theorem.goal.facts}
-    idle = [] if proof.is_outline else [g for g in proof.grounds if g.term not in used]
-    for group in dict.fromkeys(map(tuple, (proof.grounds, idle, unsure))):
+    if not proof.is_outline:
+        used = {fact for theorem in proof.verdict.proofs for fact in theorem.goal.facts}
+        needs = {g: {g.term, *Problem(g.term, (g.term,)).facts} for g in proof.grounds}
+        proof = proof._replace(grounds=[g for g in proof.grounds if not used.isdisjoint(needs[g])])
+    unsure = [ground for ground in proof.grounds if ground.grade and ground.sources]
+    said = [ground for ground in proof.grounds if ground.sources]
+    for group in dict.fromkeys(map(tuple, (proof.grounds, said, unsure))):
         if len(group) > 1 and not set(group).isdisjoint(proof.grounds):
             proof = without(group) or proof
-    order = sorted(proof.grounds, key=lambda g: (not g.is_earlier, bool(g.sources), -g.grade))
-    for ground in order:
+    for ground in sorted(
+        proof.grounds, key=lambda g: (not g.is_earlier, -g.grade, bool(g.sources))
+    ):
         proof = without([ground]) or proof
-    if proof.hidden:
-        proof = _attempt(case, proof.grounds, False, budget.share(0.6, each)) or proof
-    return proof
+    return (proof.hidden and without([], False)) or proof
+
+
+def prove_from(case: Case, grounds: list[Ground], budget: Budget, seconds: float) -> Proof | None:
+    return Search([], budget).attempt(Plan(case, tuple(grounds), False), budget.share(0.5, seconds))
 
 
 def is_contradicted(proof: Proof, budget: Budget) -> bool:

@@ -10,12 +10,12 @@ _P = r"(\$\d+\$|-?\d+(?:\.\d+)?|zero|one)"  # a formula or a number
 _OF = r"(?: (?:with|of) (?:parameter|constant|modulus))"
 # The first that matches a word takes it. ``a`` and ``b`` stand for its groups.
 _WORDS: list[tuple[str, Kind | None, str]] = [
-    (rf"{_P}[- ]*lipschitz(?: continuous)? gradients?", Kind.FUNCTION, "smooth(x, a)"),
-    (rf"{_P}[- ]*strongly[- ]convex", Kind.FUNCTION, "strongly_convex(x, a)"),
-    (rf"strongly[- ]convex{_OF} {_P}", Kind.FUNCTION, "strongly_convex(x, a)"),
-    (rf"{_P}[- ]*(?:lipschitz[- ])?smooth", Kind.FUNCTION, "smooth(x, a)"),
-    (rf"{_P}[- ]*lipschitz(?: continuous)?", Kind.FUNCTION, "lipschitz(x, a)"),
-    (rf"lipschitz(?: continuous)?{_OF} {_P}", Kind.FUNCTION, "lipschitz(x, a)"),
+    (rf"{_P}[- ]*lipschitz(?: continuous)? gradients?", Kind.FUNCTION, "smooth(x, a); a > 0" ),
+    (rf"{_P}[- ]*strongly[- ]convex", Kind.FUNCTION, "strongly_convex(x, a); a > 0" ),
+    (rf"strongly[- ]convex{_OF} {_P}", Kind.FUNCTION, "strongly_convex(x, a); a > 0" ),
+    (rf"{_P}[- ]*(?:lipschitz[- ])?smooth", Kind.FUNCTION, "smooth(x, a); a > 0" ),
+    (rf"{_P}[- ]*lipschitz(?: continuous)?", Kind.FUNCTION, "lipschitz(x, a); a > 0" ),
+    (rf"lipschitz(?: continuous)?{_OF} {_P}", Kind.FUNCTION, "lipschitz(x, a); a > 0" ),
     (r"convex(?![ ,\w]*\b(?:sets?|subsets?|domain|body|hull|cone|combination))", Kind.FUNCTION,
      "convex(x)"),
     (r"(?:twice )?(?:continuously )?differentiable|continuous|functions?|mappings?",
@@ -50,6 +50,7 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
      "integer(x); x >= 0"),
     (r"(?:(?:taking |takes? )?values |bounded |supported |lying )?in (?:the interval )?(\$\d+\$)",
      None, "in"),
+    (r"step[- ]?sizes?|learning rates?", Kind.NUMBER, "x > 0"),
     (r"non-?negative", None, "x >= 0"),
     (r"non-?positive", None, "x <= 0"),
     (r"non-?zero", None, "x != 0"),
@@ -79,6 +80,10 @@ _RESTRICTS = re.compile(
     r"|independen|cop(y|ies)|measurable|adapted|distribut|densit|probabilit|simplex|stationary"
     r"|gradient|linear|even|odd|sorted|ordered|positive|negative|rademacher|inverse|conjugate"
     r"|least|most|first|last|root|multiple|power|prime|invertible|psd|\bnorm\b"
+)
+MEASURES = re.compile(
+    r"\b(?:step[- ]?sizes?|learning rates?|radius|temperature|standard deviation"
+    r"|(?P<count>sample size|dimension|horizon))$"
 )
 NOUNS = re.compile(
     r"\b(integers?|numbers?|reals?|scalars?|constants?|variables?|vectors?|matri(x|ces)|functions?"

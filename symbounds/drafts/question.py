@@ -19,6 +19,7 @@ class Premise(NamedTuple):
     domains: tuple[tuple[str, str], ...] = ()  # general names, each with the set that it is in
     defines: bool = False
     is_earlier: bool = False  # a display or a lemma
+    is_distant: bool = False  # a definition of an earlier section
     is_near: bool = False  # it is referred to, or stands just before the step
 
 

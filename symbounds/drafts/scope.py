@@ -162,7 +162,8 @@ class Scopes:
     def _new_section(self) -> None:
         """Letters are often reused, so only notation is kept, and is no longer taken for given."""
         old = self.current
-        kept = tuple(_outliving(f, 3) for f in old.facts if f.defines and f.life == inf)
+        lasting = (f for f in old.facts if f.defines and f.life == inf)
+        kept = tuple(replace(_outliving(f, 3), is_distant=f.is_notation) for f in lasting)
         sorts = {key: kind for key, kind in old.sorts.items() if kind != Kind.NUMBER}
         self.current = replace(old, base=next(self.settings), facts=kept[-30:], sorts=sorts)
         self.theorem = None

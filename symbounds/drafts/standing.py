@@ -14,6 +14,10 @@ _ENDS_CASES = re.compile(
     r"\b(otherwise|in general|more generally|general case"
     r"|(both|all|either|two) cases?|conversely)\b"
 )
+_NAMES_A_CONDITION = re.compile(
+    r"\b(conditions?|constraints?|regions?|regimes?|sets?|those|points|terms|equations?|solv\w+"
+    r"|satisfying|such that|test|check\w*|until|requir\w+|would|could|might)\b"
+)
 _ADDS = re.compile(r"\b(also|further(more)?|in addition|additionally|moreover)\b")
 
 
@@ -105,6 +109,7 @@ class Heard:
         self.concluded: list[Fact] = []
         self.hidden_cases: list[Fact] = []
         self.is_claiming = False
+        self.is_plain = not _NAMES_A_CONDITION.search(sentence.text)
         for role, fact in sentence.facts:
             self.end(role, fact)
             self.add(role, fact)
@@ -174,7 +179,7 @@ class Heard:
             self.lasting.append(fact)
             return
         is_range = bool(fact.subjects) and (fact.symbols == fact.subjects or bool(fact.quality))
-        is_safe = role is not Role.NONE or fact.defines or is_range
+        is_safe = role is not Role.NONE or fact.defines or is_range or self.is_plain
         if self.place == "statement":
             is_safe = is_range and any(r in SUPPOSING for r, _ in self.sentence.facts)
         fact = fact.at_most(Grade.CLAIMED if is_safe else Grade.POSSIBLE)

@@ -88,6 +88,9 @@ class _Finder(Walk):
             if is_first and not sentence.text.strip(" ,"):  # the stop stood after the display
                 self.is_after_display = True
                 continue
+            if is_first and re.search("contradict|absurd|impossible", sentence.text):
+                for step in self.latest[-1:]:
+                    step.hedges += ["it may be meant as a contradiction"] * (step.links < 3)
             if is_trailing:
                 self.look_back(sentence)
             self.end_sentence(goes_on=is_first and not sentence.is_new)

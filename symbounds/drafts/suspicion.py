@@ -30,13 +30,6 @@ def never_holds(case: Case, guesses: list[Ground], budget: Budget) -> bool:
     if case.claim.op not in ("le", "lt", "ge", "gt") or case.question.hedges or not case.claim.free:
         return False
     given = [g for g in case.grounds if g.grade == Grade.GIVEN and g.term.is_real]
-    if not _is_balanced(case) and not case.claim.names <= {
-        *case.ranged,
-        *case.opaque,
-        *case.random,
-        *counting_names(case.claim),
-    }:
-        return False
     trials = try_out(case.under([*given, *case.tacit], negate(case.claim)), budget)
     return trials.failure is None and trials.passed >= _NEVER
 

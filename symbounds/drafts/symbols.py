@@ -48,6 +48,7 @@ _VECTOR_ENTRY = re.compile(
 _ARGUMENT = rf"(?:\\left )?\({_LETTER}(?:\\right )?[),]"
 _APPLIED = re.compile(rf"{_OWN}{_LETTER}\}}?{_ARGUMENT}")
 _APPLIED_ENTRY = re.compile(rf"{_LETTER}\}}?_(?:\w|\\[A-Za-z]+ |\{{[^{{}}]{{1,20}}\}}){_ARGUMENT}")
+_COUNTER = re.compile(r"\\sum _\{([ijkst])=\w\}\^\{?([nmdkKNTt])?|_\{([ijkst])[-+]1\}")
 _SET = re.compile(
     r"\\(?:in|subset|subseteq) ([A-Z])(?![_^(])|(?<![\\\w{])([A-Z])(?:\\subset|=\\\{)"
 )
@@ -103,6 +104,7 @@ def settings(events: Sequence[Event]) -> list[Setting]:
             whole,
             vectors=_vectors(own) | capitals,
             iterates=_letters(_ITERATE, own, 2),
+            numbers=_letters(_COUNTER, own, 3) - _letters(_APPLIED, own, 1),
             variables=_letters(_CONSTANT, own, 1) | (variables - _constants(own)),
             euclidean=False if is_other else None,
         )
@@ -118,7 +120,7 @@ def declared(setting: Setting, kinds: Mapping[str, Kind]) -> Setting:
     factors = {key for key in numbers if key[-1] != "_"} - {*setting.functions, *setting.iterates}
     return replace(
         setting,
-        numbers=factors.union(setting.numbers),
+        numbers=factors.union(setting.numbers) - vectors - matrices - functions,
         scalars=numbers,
         vectors=vectors.union(setting.vectors) - numbers - matrices - functions,
         matrices=matrices,
