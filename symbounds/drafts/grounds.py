@@ -156,8 +156,7 @@ class Grounds:
         chosen: dict[int, None] = {}
         for is_first in (True, False):
             scores = {
-                k: _share(own, pool, premise, is_first)
-                for k, (premise, _, own) in enumerate(candidates)
+                k: _share(instance.term, pool, premise, is_first) for k, (premise, instance, _) in enumerate(candidates)
                 if k not in chosen
             }
             best = sorted((k for k in scores if scores[k] >= 0.5), key=lambda k: (-scores[k], -k))
@@ -207,19 +206,25 @@ def _is_subscript(guard: Term, term: Term) -> bool:
     return is_whole and any(p.op == "index" and p.args[1] is guard.args[0] for p in term.walk())
 
 
-def _share(own: set[Term], pool: set[Term], premise: Premise, is_first: bool) -> float:
-    """How much of a fact is about terms that the step has."""
-    if premise.term.op == "fact" or premise.term.op == "forall":
+def _share(instance: Term, pool: set[Term], premise: Premise, is_first: bool) -> float:
+    """How much of a fact is about terms that the step has; from a half on, it is taken."""
+    own = atoms(instance)
+    shared, foreign = len(own & pool), sum(bool(part.args) for part in own - pool)
+    if not premise.is_earlier:
         names = frozenset().union(*(part.names for part in pool))
-        heads = premise.term.args[0].names & premise.term.names
-        return float(not names.isdisjoint(heads))
-    shared = len(own & pool)
-    if not shared:
+        subject = instance.args[0].names & instance.names if instance.op in ("fact", "forall") else None
+        if subject is not None and premise.grade < Grade.POSSIBLE:
+            return float(not names.isdisjoint(subject))
+        if instance.names and instance.names <= names and (is_first or not foreign):
+            is_loose = premise.general or premise.indices
+            if premise.grade == Grade.GIVEN and not (is_loose and foreign):
+                return 1
+    if not shared or (shared < len(own) and not is_first):
         return 0
-    share = shared / len(own)
-    if not is_first:
-        return share if share == 1 else 0
-    return share + 0.5 * (premise.is_near or not premise.is_earlier)
+    is_trusted = premise.is_near or not (premise.is_earlier or (premise.grade and foreign))
+    if foreign > (2 if is_trusted else 0 if premise.general or premise.is_link else 1):
+        return 0
+    return shared / len(own) + 0.5 * is_trusted
 
 
 def _for_each_round(definition: Premise) -> Term | None:

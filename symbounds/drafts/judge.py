@@ -11,7 +11,7 @@ from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Grounds
 from symbounds.drafts.outcome import Outcome
 from symbounds.drafts.problems import Case, is_range
-from symbounds.drafts.proving import Proof, Search
+from symbounds.drafts.proving import Plan, Proof, Search
 from symbounds.drafts.question import Question
 from symbounds.drafts.rounding import to_its_digits
 from symbounds.drafts.slips import Mending, Neighbours, mend
@@ -22,7 +22,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import ANALYTIC, RELATIONS, Term, num
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search import worker
-from symbounds.search.decide import decide
+from symbounds.search.decide import decide, establish
 from symbounds.search.refute.trials import Trials, try_out
 
 _ROUGHLY, _CONSTANT = (r'"\lesssim no', r'"\gtrsim no'), 1000
@@ -208,7 +208,7 @@ class _Judge:
         if plan and passed >= _ENOUGH:
             return self.tested(plan.case, passed, plan.grounds)
         case = self.whole
-        grounds = [*case.grounds, *case.tacit]
+        grounds = [*filter(self.restricts, case.grounds), *case.tacit]
         trials = self.trial(grounds)
         if trials.failure:
             return self.failed(trials.failure, grounds)
@@ -218,6 +218,17 @@ class _Judge:
             return self.tested(plan.case, passed, plan.grounds)
         cause = f" It could not be tested: {trials.obstacle[:200]}." if trials.obstacle else ""
         return self.open(f"No proof was found.{cause}")
+
+    def restricts(self, ground: Ground) -> bool:
+        """An earlier identity rules no witness out, and would only make one hard to find."""
+        case = self.whole
+        if not ground.grade or is_range(ground.term):
+            return True
+        ranges = [g for g in case.grounds if not g.grade and is_range(g.term)]
+        plan = Plan(case, (*ranges, *case.tacit), True, ground.term)
+        problem = plan.problem()
+        verdict = problem and establish(problem, self.share(_TRIAL / 5))
+        return not (verdict and verdict.status == Status.PROVED)
 
     def trial(self, grounds: Sequence[Ground]) -> Trials:
         problem = self.whole.under(grounds)
@@ -278,6 +289,8 @@ class _Judge:
         doubts = suspicion.excuses(case)
         guesses: list[Ground] = []
         for rung, more in enumerate(usual.rungs(case, failure)):
+            if rung >= usual.USUAL_RUNGS and suspicion.is_stated_in_full(case):
+                break
             if all(ground in guesses for ground in more):
                 continue
             trials = self.trial([*grounds, *more])

@@ -215,6 +215,7 @@ class Asking:
             (s, c.member_of) for c in conditions if c.member_of for s in sorted(c.subjects)
         )
         is_near = is_cited or any(self.is_just_before(step) for step in said.steps)
+        is_link = any(isinstance(s, Step) and s.display == self.step.display for s in said.steps)
         grade = Grade.POSSIBLE if lost else said.grade
         grade = max(grade, Grade.CLAIMED) if any(isinstance(s, Step) for s in said.steps) else grade
         for part in conjuncts(term):
@@ -229,8 +230,7 @@ class Asking:
                     domains,
                     said.defines and part.op == "eq",
                     bool(said.steps),
-                    said.is_distant and not is_cited,
-                    is_near,
+                    said.is_distant and not is_cited, is_near and not is_link, is_link,
                 )
             )
 

@@ -57,7 +57,7 @@ def is_plain(formula: Term) -> bool:
     """Whether a condition for being defined can be assumed: it is none of convergence."""
     return not any(
         part.op in ANALYTIC
-        or (part.op == "fact" and part.value != "integer")
+        or (part.op == "fact" and (part.value != "integer" or formula.op == "forall"))
         or part.op == "infinity"
         or part.op == "eventually"
         for part in formula.walk()

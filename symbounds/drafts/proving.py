@@ -92,9 +92,10 @@ class Plan(NamedTuple):
     case: Case
     grounds: tuple[Ground, ...]
     is_outline: bool
+    claim: Term | None = None  # if it is not the step's
 
     def problem(self) -> Problem | None:
-        whole = self.case.under(self.grounds)
+        whole = self.case.under(self.grounds, self.claim)
         with suppress(InputError):
             return _Outline(whole).problem() if self.is_outline else whole
         return None

@@ -20,7 +20,8 @@ class Premise(NamedTuple):
     defines: bool = False
     is_earlier: bool = False  # a display or a lemma
     is_distant: bool = False  # a definition of an earlier section
-    is_near: bool = False  # it is referred to, or stands just before the step
+    is_near: bool = False  # it is referred to, or is in the display before the step's
+    is_link: bool = False  # it is in the step's own display
 
 
 @dataclass(frozen=True)

@@ -175,7 +175,7 @@ class Scopes:
         own = [fact for fact in inner.facts if fact.origin not in outer]
         self.current = replace(before, base=inner.base, sorts=inner.sorts)
         if self._is_theorem(name):
-            self._state(before, inner, own, title, labels)
+            self._state(before, inner, title, labels)
             kept = [_outliving(fact, 3) for fact in own if not fact.steps]
         elif PROOF.match(name):
             self.theorem = None
@@ -202,18 +202,25 @@ class Scopes:
         return name
 
     def _state(
-        self, before: Scope, inner: Scope, own: list[Fact], title: str, labels: list[str]
+        self, before: Scope, inner: Scope, title: str, labels: list[str]
     ) -> None:
-        """A theorem claims its displays for all values of the symbols that it brings in."""
+        
         if not (self.is_fresh and self.theorem):  # or this one only wraps that
-            named = frozenset().union(*(f.subjects for f in own if not (f.steps or f.defines)))
-            claims = [replace(f, general=f.general | named) for f in own if f.steps]
-            supposed = tuple(f for f in inner.facts if not (f.steps and f in own))
-            self.theorem = Theorem(before, replace(inner, facts=supposed), claims)
+            self.theorem = self._stated(before, inner)
             self.kind = title[:2].lower()
         self.is_fresh = True
         self.labelled |= dict.fromkeys(labels, self.theorem)
         self.cited |= dict.fromkeys(labels, self.theorem.claims)
+
+    @staticmethod
+    def _stated(before: Scope, inner: Scope) -> Theorem:
+        """A theorem claims its displays for all values of the symbols that it brings in."""
+        outer = {fact.origin for fact in before.facts}
+        own = [fact for fact in inner.facts if fact.origin not in outer]
+        named = frozenset().union(*(f.subjects for f in own if not (f.steps or f.defines)))
+        claims = [replace(fact, general=fact.general | named) for fact in own if fact.steps]
+        supposed = tuple(fact for fact in inner.facts if not (fact.steps and fact in own))
+        return Theorem(before, replace(inner, facts=supposed), claims)
 
     def _is_in_wrapper(self, name: str) -> bool:
         """Whether a proof environment of the author's own has opened this one."""
@@ -234,6 +241,10 @@ class Scopes:
 
     def _enter_proof(self, title: str) -> None:
         theorem = self._named(title)
+        around = [before for name, before, _ in self.open if self._is_theorem(name)]
+        if around and "ref" not in title:  # the proof stands inside its theorem
+            theorem = self._stated(around[-1], self.current)
+            self.current = theorem.after
         self.theorem = None
         if theorem is None:
             return

@@ -47,33 +47,35 @@ def _is_balanced(case: Case) -> bool:
     return bool(left.names) and left.names - spare == right.names - spare
 
 
+def _described(case: Case) -> set[str]:
+    """The functions of which the text says that they are convex, smooth or the like."""
+    return {name for g in case.grounds if g.term.op == "fact" for name in g.term.args[0].names}
+
+
+def is_stated_in_full(case: Case) -> bool:
+    """As a lemma is: the text brings in each symbol, and all that it says of them was read."""
+    question, claim = case.question, case.claim
+    names = claim.names - set(counting_names(claim))
+    is_introduced = all(case.stem(name) in question.introduced for name in names)
+    return is_introduced and _unknowns(claim) <= _described(case) and not question.descriptions
+
+
 def is_self_contained(case: Case, written: Case) -> bool:
     """Whether the step seems to follow from what we have read, or from nothing."""
     claim, question = case.claim, case.question
-    if claim.op not in RELATIONS or question.may_define:
-        return False
-    if not claim.free:
+    if not claim.free or is_stated_in_full(case):
         return True
     left, right = claim.args
-    unknown = _unknowns(claim)
+    unknown = _unknowns(claim) - _described(case)
     if claim.op == "eq" and left.op == right.op == "call" and left.args[0] is right.args[0]:
         unknown -= left.args[0].names  # the arguments are meant to be equal
-    described = {n for g in case.grounds if g.term.op == "fact" for n in g.term.args[0].names}
-    is_known = unknown <= described
-    is_same = all(
-        {a for a in atoms(left) if name in a.names} == {a for a in atoms(right) if name in a.names}
-        for name in unknown - described
-    )
-    is_introduced = all(
-        case.stem(name) in question.introduced for name in claim.names - set(counting_names(claim))
-    )
-    if is_introduced and is_known and not question.descriptions:
-        return True
-    is_worked = question.is_link or min(left.size, right.size) > 5
+    own, other = ({a for a in atoms(side) if a.names & unknown} for side in claim.args)
     is_balanced = _is_balanced(case) or _is_balanced(written)
     if claim.op == "eq" and case.needed.sources:  # what the definitions bring in may cancel
         is_balanced |= bool(right.names) and (left.names ^ right.names).isdisjoint(written.names)
-    return is_balanced and is_same and is_worked and (claim.op == "eq" or not question.descriptions)
+    is_worked = question.is_link or min(left.size, right.size) > 5
+    is_free = claim.op == "eq" or not question.descriptions
+    return is_balanced and own == other and is_worked and is_free
 
 
 def is_worth_mending(case: Case) -> bool:
