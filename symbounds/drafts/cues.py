@@ -62,6 +62,9 @@ def _last_sentence(prose: str) -> str:
 def introduction(prose: str) -> str:
     """How the prose presents the display after it: hypothesis, definition, condition or claim."""
     sentence = _last_sentence(prose)
+    sentence = re.sub(
+        r"((?:assume|suppose)(?: that)?) the following( \w+)? holds?", r"\1", sentence
+    )
     cues = list(_CUE.finditer(sentence))
     if _DEMANDS.search(sentence):
         return "condition"

@@ -156,7 +156,8 @@ class Grounds:
         chosen: dict[int, None] = {}
         for is_first in (True, False):
             scores = {
-                k: _share(instance.term, pool, premise, is_first) for k, (premise, instance, _) in enumerate(candidates)
+                k: _share(instance.term, pool, premise, is_first)
+                for k, (premise, instance, _) in enumerate(candidates)
                 if k not in chosen
             }
             best = sorted((k for k in scores if scores[k] >= 0.5), key=lambda k: (-scores[k], -k))
@@ -212,7 +213,9 @@ def _share(instance: Term, pool: set[Term], premise: Premise, is_first: bool) ->
     shared, foreign = len(own & pool), sum(bool(part.args) for part in own - pool)
     if not premise.is_earlier:
         names = frozenset().union(*(part.names for part in pool))
-        subject = instance.args[0].names & instance.names if instance.op in ("fact", "forall") else None
+        subject = (
+            instance.args[0].names & instance.names if instance.op in ("fact", "forall") else None
+        )
         if subject is not None and premise.grade < Grade.POSSIBLE:
             return float(not names.isdisjoint(subject))
         if instance.names and instance.names <= names and (is_first or not foreign):

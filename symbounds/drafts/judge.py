@@ -29,6 +29,7 @@ _ROUGHLY, _CONSTANT = (r'"\lesssim no', r'"\gtrsim no'), 1000
 FAILS = (Status.REFUTED, Status.UNDEFINED)
 # Shares of a step's time limit, for a step whose symbols no comment declares.
 _TRIAL, _SEARCH, _LONGER, _REPAIR = 0.025, 0.06, 0.12, 0.1
+_BARE = 5  # a claim of this size, such as n > 0, says no more than the signs that we guess
 _ENOUGH = 10  # instances, after which no failure is looked for under the rest of the context
 
 
@@ -212,7 +213,10 @@ class _Judge:
         trials = self.trial(grounds)
         if trials.failure:
             return self.failed(trials.failure, grounds)
-        if trials.passed:
+        unsure = [ground.term for ground in grounds if ground.grade == Grade.POSSIBLE]
+        if trials.passed and unsure and not plan:
+            return self.open(f"It may rest on {usual.listed(unsure)}, which may not be meant here.")
+        if trials.passed and not unsure:
             return self.tested(case, trials.passed, grounds)
         if plan:
             return self.tested(plan.case, passed, plan.grounds)
@@ -328,7 +332,8 @@ class _Judge:
         """It fails as written, and not in the ranges that we guessed."""
         case = self.whole
         found = self.withheld(failure, [])
-        if rung < usual.USUAL_RUNGS:
+        is_sure = all(ground.grade < Grade.POSSIBLE for ground in grounds)
+        if rung < usual.USUAL_RUNGS and is_sure and case.claim.size > _BARE:
             tested = self.tested(case, trials.passed, [*grounds, *guesses])
             reason = f"{found.reason} With the usual signs it held on {trials.passed} instances."
             found = replace(tested, reason=reason, counterexample=found.counterexample)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from symbounds.drafts import qualities
 from symbounds.drafts.assumed import reached
 from symbounds.drafts.displays import Step
-from symbounds.drafts.facts import Fact, Grade, read_condition, symbols_in
+from symbounds.drafts.facts import Fact, Grade, listed_symbols, read_condition, symbols_in
 from symbounds.drafts.question import Premise, Question
 from symbounds.drafts.ranges import without_dots
 from symbounds.errors import InputError
@@ -59,6 +59,8 @@ class FactReader:
         return term
 
     def term(self, said: Fact, setting: Setting) -> Term:
+        if said.quality in qualities.OF_SEQUENCES:
+            return self.jointly(said, setting)
         nodes, span = without_dots(solid(said.nodes))
         if not span:
             nodes = _without_end(said.nodes)
@@ -74,18 +76,25 @@ class FactReader:
             node("forall", part, var(span[0].text), low, high) for part in conjuncts(term)
         )
 
+    def jointly(self, said: Fact, setting: Setting) -> Term:
+        """Of the entries of each sequence, and of the sequences and single variables together."""
+        is_listed = any(part.is_sign(r"\dots") for part in said.nodes)
+        subjects = [self.one((symbol,), setting) for symbol in listed_symbols(said.nodes)]
+        sequences = {
+            entry(s)[0]: None for s in subjects if s.args and (is_listed or _is_generic(s))
+        }
+        if said.quality == qualities.FILTRATION:
+            return all_of(fact(said.quality, entry(subject)[0]) for subject in subjects)
+        wholes = [*sequences, *(s for s in subjects if entry(s)[0] not in sequences)]
+        if not (sequences or wholes[1:]):
+            raise InputError("one variable is independent of something that we have not read")
+        together = [fact(said.quality, *wholes)] if wholes[1:] else []
+        return all_of([*(fact(said.quality, sequence) for sequence in sequences), *together])
+
     def quality(self, said: Fact, nodes: Nodes, setting: Setting) -> Term:
         subjects = [self.one(solid(item), setting) for item in by_commas(nodes) if solid(item)]
         if said.quality == qualities.RANDOM:
             return all_of(node("eq", subject, subject) for subject in subjects)
-        if said.quality in (qualities.INDEPENDENT, qualities.ALIKE):
-            heads = [entry(s)[0] if _is_generic(s) else s for s in subjects]
-            if len(heads) == 1 and heads == subjects:
-                raise InputError("one variable is independent of something that we have not read")
-            each = [
-                fact(said.quality, h) for h, s in zip(heads, subjects, strict=True) if h is not s
-            ]
-            return all_of([*each, *([fact(said.quality, *heads)] if heads[1:] else [])])
         values = dict(
             zip(map(var, "ab"), (self.one(p, setting) for p in said.parameters), strict=False)
         )
@@ -230,7 +239,9 @@ class Asking:
                     domains,
                     said.defines and part.op == "eq",
                     bool(said.steps),
-                    said.is_distant and not is_cited, is_near and not is_link, is_link,
+                    said.is_distant and not is_cited,
+                    is_near and not is_link,
+                    is_link,
                 )
             )
 
@@ -295,7 +306,8 @@ class Asking:
             *(
                 f.symbols if f.quality else f.subjects
                 for f in self.facts
-                if not (f.steps or f.defines) and (f.nodes or f.quality)
+                if not (f.steps or f.defines)
+                and (f.quality or (f.nodes and not any("_" in s for s in f.subjects)))
             ),
             step.general,
         )

@@ -206,6 +206,14 @@ class Case:
                 needs += [node("ge", part.args[3], part.args[2])] * (
                     literal(part.args[2]) is not None
                 )
+        needs += [
+            fact("filtration", part.args[1].args[0])
+            for part in claim.walk()
+            if part.op in AVERAGES
+            and part.args[1:]
+            and part.args[1].op == "index"
+            and str(part.args[1].args[0].value).startswith(("Fcal", "Fscr"))
+        ]
         said = (
             self.ranged
             | self.whole_line
@@ -215,7 +223,9 @@ class Case:
         return [
             Ground(need, Grade.CLAIMED)
             for need in dict.fromkeys(part for need in needs for part in conjuncts(need))
-            if is_plain(need) and need.names - said and need not in self.problem.assumptions
+            if (is_plain(need) or need.value == "filtration")
+            and need.names - said
+            and need not in self.problem.assumptions
         ]
 
     def under(self, grounds: Iterable[Ground], claim: Term | None = None) -> Problem:

@@ -127,6 +127,13 @@ def kinds_in(nodes: Nodes) -> dict[str, Kind]:
     return _of_kind(listed_symbols(subject_of(nodes)), kind)
 
 
+def _entry(nodes: Nodes) -> Nodes:
+    """The x_t of the sequence (x_t)."""
+    parts = solid(nodes)
+    inside = solid(parts[0].inside) if len(parts) == 1 and parts[0].is_bracket("(", r"\{") else ()
+    return inside if len(inside) == 1 and inside[0].sub else nodes
+
+
 def _of_kind(letters: list[Node], kind: Kind | None) -> dict[str, Kind]:
     return {letter.text + "_" * bool(letter.sub): kind for letter in letters} if kind else {}
 
@@ -245,7 +252,7 @@ class _Reader:
                 self.relations(nodes)
         if piece.start() < self.read_until or self.text[piece.end() :].startswith("-"):
             return
-        subjects = [subject for nodes in formulas if (subject := subject_of(nodes))]
+        subjects = [subject for nodes in formulas if (subject := subject_of(_entry(nodes)))]
         if not subjects:
             return
         if self.role in (Role.LET, Role.ALL) and not self.is_object(piece.start()):
@@ -348,12 +355,24 @@ class _Reader:
         return facts_in(nodes, tex(nodes), place)
 
     def described(self, subjects: list[Nodes], phrase: str, is_named_so: bool = False) -> None:
+        """Independence is said of the subjects together, and all else of each."""
         description = qualities.describe(phrase)
+        joint = [q for q in description.qualities if q.formula in qualities.OF_SEQUENCES]
+        own = [quality for quality in description.qualities if quality not in joint]
+        self.said_of(subjects, phrase, description._replace(qualities=joint, rest=""))
+        is_idle = is_named_so and not description.restricts
+        for subject in subjects:
+            rest = "" if is_idle else description.rest
+            self.said_of([subject], phrase, description._replace(qualities=own, rest=rest))
+
+    def said_of(
+        self, subjects: list[Nodes], phrase: str, description: qualities.Description
+    ) -> None:
         comma = Node("sign", ",", subjects[0][0].token)
         subject = sum(((comma, *more) for more in subjects[1:]), subjects[0])
         self.sentence.kinds |= _of_kind(listed_symbols(subject), description.kind)
         for quality in description.qualities:
-            parameters = tuple(map(self.nodes, quality.parameters))
+            parameters = tuple(_entry(self.nodes(mark)) for mark in quality.parameters)
             fact = self.about(subject, f"{tex(subject)}: {self.spelled(quality.words)}")
             if quality.formula == "in" and parameters[0]:
                 sign = Node("relation", "in", comma.token, spelling=r"\in")
@@ -375,7 +394,7 @@ class _Reader:
                 self.add(
                     fact.at_most(Grade.CLAIMED) if is_local and self.is_limited(phrase) else fact
                 )
-        if description.rest and (description.restricts or not is_named_so):
+        if description.rest:
             fact = self.about(subject, f"{tex(subject)}: {self.spelled(phrase)}")
             self.add(replace(fact, is_vague=not description.restricts))
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from symbounds.drafts.symbols import Kind
 
 RANDOM, INDEPENDENT, ALIKE = "random", "independent", "same_law"  # no formulas in x alone
+FILTRATION = "filtration"
+OF_SEQUENCES = (INDEPENDENT, ALIKE, FILTRATION)
 _P = r"(\$\d+\$|-?\d+(?:\.\d+)?|zero|one)"  # a formula or a number
 _OF = r"(?: (?:with|of) (?:parameter|constant|modulus))"
 # The first that matches a word takes it. ``a`` and ``b`` stand for its groups.
@@ -26,7 +28,11 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (r"(?:column )?vectors?", Kind.VECTOR, ""),
     (r"i\. ?i\. ?d\.?|iid|independent(?:,| and)? identically distributed", None,
      f"{RANDOM}; {INDEPENDENT}; {ALIKE}"),
-    (r"(?<!pairwise )(?<!linearly )(?<!conditionally )(?:mutually )?independent(?! of| cop)", None,
+    (rf"(?<!conditionally )(?<!linearly )independent with {_P}", None, f"{RANDOM}; independent(x, a)"),
+    (r"filtration", None, f"{RANDOM}; {FILTRATION}"),
+    (rf"{_P}[- ]*measurable|measurable with {_P}", None, f"{RANDOM}; measurable(x, a)"),
+    (rf"(?:adapted with (?:the filtration )?{_P})|{_P}[- ]*adapted", None, f"{RANDOM}; measurable(x, a)"),
+    (r"(?<!pairwise )(?<!linearly )(?<!conditionally )(?:mutually )?independent(?! with| cop)", None,
      f"{RANDOM}; {INDEPENDENT}"),
     (r"identically distributed", None, f"{RANDOM}; {ALIKE}"),
     (r"rademacher(?! complex| aver)", Kind.NUMBER, f"{RANDOM}; x**2 == 1; E[x] == 0"),
@@ -71,13 +77,17 @@ _ABOUT_ANOTHER = re.compile(
     r"(?<!sequence )(?<!collection )(?<!family )\b(of|for|on|over|from|that|which|whose|under|to"
     r"(?<!equal to)|at(?! least| most)|by|as|when|if|given|conditioned|conditional(?:ly)?)\b"
 )
+_TAKES_AN_OBJECT = re.compile(
+    r"of (?=parameter|constant)|(?<=independent )(?:of|from) |(?<=adapted )to "
+    r"|(?<=measurable )(?:with respect to|w\.r\.t\.?) "
+)
 _DENIED = re.compile(r"\b(not|or(?! equal)|neither|nor|never|possibly|necessarily|except)\b")
 # Words that restrict a symbol, and for which we have no formula.
 _RESTRICTS = re.compile(
     r"convex|concave|smooth|lipschitz|monoton|creasing|gaussian|normal|exponential|bernoulli|unit"
     r"|uniform|binomial|poisson|geometric|laplac|martingale|definite|orthog|orthonorm|symmetri"
     r"|optim|minimi[sz]|maximi[sz]|minimum|maximum|largest|smallest|solution|eigen|project|bound"
-    r"|independen|cop(y|ies)|measurable|adapted|distribut|densit|probabilit|simplex|stationary"
+    r"|independen|cop(y|ies)|measurable|adapted|predictable|distribut|densit|probabilit|simplex|stationary"
     r"|gradient|linear|even|odd|sorted|ordered|positive|negative|rademacher|inverse|conjugate"
     r"|least|most|first|last|root|multiple|power|prime|invertible|psd|\bnorm\b"
 )
@@ -87,7 +97,7 @@ MEASURES = re.compile(
 )
 NOUNS = re.compile(
     r"\b(integers?|numbers?|reals?|scalars?|constants?|variables?|vectors?|matri(x|ces)|functions?"
-    r"|parameters?|sequence|positive|negative|nonnegative|convex|even|odd|independent|i\.i\.d\.?)$"
+    r"|parameters?|filtration|sequence|positive|negative|nonnegative|convex|even|odd|independent|i\.i\.d\.?)$"
 )
 
 
@@ -112,7 +122,7 @@ def describe(phrase: str) -> Description:
     """Only the head of the phrase is read: "the size of a convex set" is not convex."""
     if _DENIED.search(phrase):
         return Description(None, [], phrase, True)
-    protected = re.sub(r"of (?=parameter|constant)", "with ", phrase)
+    protected = _TAKES_AN_OBJECT.sub("with ", phrase)
     cut = _ABOUT_ANOTHER.search(protected)
     head, tail = (protected[: cut.start()], protected[cut.start() :]) if cut else (protected, "")
     if re.search(r"\b(number|size|function|expectation|mean|variance) $", head) and "the" in head:
@@ -123,7 +133,11 @@ def describe(phrase: str) -> Description:
         if found := pattern.search(head):
             head = f"{head[: found.start()]} {head[found.end() :]}".strip()
             kinds += [kind] if kind else []
-            qualities += [Quality(f, found.groups(), found[0]) for f in says.split("; ") if f]
+            qualities += [
+                Quality(f, tuple(filter(None, found.groups())), found[0])
+                for f in says.split("; ")
+                if f
+            ]
     kind = next((k for k in (Kind.FUNCTION, Kind.MATRIX, Kind.VECTOR) if k in kinds), None)
     if RANDOM in (quality.formula for quality in qualities) and "function" not in phrase:
         kind = None if kind == Kind.FUNCTION else kind  # a continuous random variable

@@ -201,10 +201,8 @@ class Scopes:
             self.current = self.current.defining(fact) if is_new else self.current.knowing([fact])
         return name
 
-    def _state(
-        self, before: Scope, inner: Scope, title: str, labels: list[str]
-    ) -> None:
-        
+    def _state(self, before: Scope, inner: Scope, title: str, labels: list[str]) -> None:
+
         if not (self.is_fresh and self.theorem):  # or this one only wraps that
             self.theorem = self._stated(before, inner)
             self.kind = title[:2].lower()

@@ -10,7 +10,7 @@ from symbounds.drafts.grounds import Ground
 from symbounds.drafts.instances import atoms
 from symbounds.drafts.problems import Case
 from symbounds.kernel.binding import called_names
-from symbounds.kernel.terms import RELATIONS, Term, negate
+from symbounds.kernel.terms import Term, negate
 from symbounds.search.refute.trials import try_out
 from symbounds.syntax.inputs.counts import counting_names
 from symbounds.syntax.latex.read.context import is_opaque

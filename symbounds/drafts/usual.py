@@ -34,6 +34,7 @@ def rungs(case: Case, failure: Verdict) -> list[list[Ground]]:
     needs = []
     with suppress(Refusal):
         needs = [part for c in conditions(claim) for part in conjuncts(c.formula) if is_plain(part)]
+    needs = [need for need in needs if not need.names <= case.whole_line]
     counts = [leaf for leaf in free if _COUNTS.fullmatch(leaf.value)]
     small = [leaf for leaf in free if _SMALL.fullmatch(leaf.value)]
     positive = [*needs, *(node("gt", leaf, 0) for leaf in free)]
