@@ -41,7 +41,7 @@ _TRACES = ("tr", "Tr", "trace", "Trace")
 _SPECIAL = {
     "Gamma": ("Gamma", "the Gamma function"),
     "Phi": ("Phi", "the standard normal distribution function"),
-    "psi": ("digamma", "the digamma function"),
+    **dict.fromkeys(("psi", "Psi"), ("digamma", "the digamma function")),
     "kl": ("kl", "the divergence of two Bernoulli laws"),
 }
 _OF_LAWS = ("Cov", "cov", "sd", "std", "Ent", "Ncal")  # their value is not random
@@ -266,13 +266,13 @@ def _special(reader: "Reader", head: Node, bracket: Node) -> Term | None:
     name = head.text
     if head.sub or operators.is_number(reader, head) or name in reader.factors:
         return None
-    if name not in (*_TRACES, "Cov", "cov", "kl", "Gamma", "Phi", "psi"):
+    if name not in (*_TRACES, "Cov", "cov", "kl", "Gamma", "Phi", "psi", "Psi"):
         return None
     exponent = solid(head.sup or ())
     items = _parted(bracket.inside) if name == "kl" else by_commas(bracket.inside)
     wanted = 2 if name in ("Cov", "cov", "kl") else 1
     is_said = name in reader.setting.special or (name == "Phi" and not reader.setting.opaque)
-    if len(items) != wanted or (name in ("Phi", "psi") and not is_said):
+    if len(items) != wanted or (name in ("Phi", "psi", "Psi") and not is_said):
         return None
     if (exponent and not tex(exponent).isdigit()) or (bracket.text != "(" and head.kind != "word"):
         return None
