@@ -16,6 +16,7 @@ from symbounds.kernel.terms import IDENTITY, RELATIONS, ZEROS, Term, node
 from symbounds.search.prove.linear.lemma import Lemma
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.prover import Prover
+from symbounds.search.prove.real.samples import subterms
 
 Step = tuple[Term, Term, Lemma | None]
 PRODUCTS = ("matmul", "transpose")
@@ -98,12 +99,10 @@ class Equations:
             formula = step[0]
 
     def _replaced(self, formula: Term) -> tuple[Term, Lemma] | None:
+        parts = subterms(formula)
         for equation in self.solved:
             left, right = equation.formula.args
-            if (
-                left.free <= formula.free
-                and (new := replace(formula, {left: right})) is not formula
-            ):
+            if left in parts and (new := replace(formula, {left: right})) is not formula:
                 return new, equation
         return None
 

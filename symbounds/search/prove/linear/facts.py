@@ -9,21 +9,32 @@ from symbounds.kernel.core import Theorem
 from symbounds.kernel.linear.shapes import is_curvature, is_linear
 from symbounds.kernel.probability.meaning import within
 from symbounds.kernel.sorts import LINEAR, can_stand_for
-from symbounds.kernel.terms import RELATIONS, ZERO, ZEROS, Term, all_of, conjuncts, literal, node
+from symbounds.kernel.terms import (
+    RELATIONS,
+    ZERO,
+    ZEROS,
+    Term,
+    all_of,
+    conjuncts,
+    free_in,
+    literal,
+    node,
+)
 from symbounds.search.prove.linear.equations import Equations, is_equation
 from symbounds.search.prove.linear.lemma import Lemma, by_law, known, proved
 from symbounds.search.prove.probability.compare import equal_parts
 from symbounds.search.prove.probability.knowledge import Universal
 from symbounds.search.prove.probability.prover import LEAF, ROUTINE, Prover
 from symbounds.search.prove.probability.shapes import parts_of
+from symbounds.search.prove.real.samples import subterms
 
 _ROUNDS, _MOST_INSTANCES = 3, 12
 
 
 def free_parts(*terms: Term) -> list[Term]:
     """Each subterm in which no variable is bound from outside."""
-    whole = Term("tuple", terms)
-    return [part for part in whole.walk() if part.free <= whole.free][:-1]
+    names = free_in(terms)
+    return [part for part in subterms(*terms) if part.free <= names]
 
 
 def _is_over_points(rule: Universal) -> bool:

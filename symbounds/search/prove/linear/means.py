@@ -118,13 +118,18 @@ def summed_facts(prover: Prover, total: Term) -> Iterator[Lemma]:
 def summed_curvatures(
     prover: Prover, total: Term, curvatures: Sequence[Term], subjects: Sequence[Term]
 ) -> Iterator[Lemma]:
-    """The inequalities between the point of each term and the fixed points, added up."""
+    """The inequalities between the point of each term and the fixed points, added up.
+
+    Only beside Jensen's inequality: alone, they are found by comparing the sums term by term.
+    """
     i = prover.fresh(total.args[1], total, *subjects)
     for f in dict.fromkeys(curvature.args[0] for curvature in curvatures):
         moving = {x: True for x in points_of(prover, f, [body_at(total, i)]) if i in x.free}
-        fixed = [x for x in points_of(prover, f, subjects) if not x.args]
+        points = points_of(prover, f, subjects)
+        fixed = [x for x in points if not x.args]
+        has_mean = any(part.op == "sum" for part in free_parts(*points))
         own = [curvature for curvature in curvatures if curvature.args[0] is f]
-        for x, y in product(moving, fixed[:2]):
+        for x, y in product(moving, fixed[:2] if has_mean else ()):
             for lemma in between_points(prover, own, {x: True, y: False}):
                 relation = node("ge", node("sum", as_sign(lemma.formula)[1], i, *total.args[2:]), 0)
                 yield Lemma(relation, partial(_termwise, prover, relation))

@@ -9,6 +9,7 @@ from symbounds.kernel.terms import Term, add_all, node
 from symbounds.search.prove.linear.facts import free_parts
 from symbounds.search.prove.linear.strategy import by_linear_algebra
 from symbounds.search.prove.probability.compare import term_by_term
+from symbounds.search.prove.probability.lemma_selection import settle
 from symbounds.search.prove.probability.prover import Effort, Prover
 from symbounds.search.prove.probability.shapes import ORDER, as_sign, parts_of
 from symbounds.search.prove.probability.summation import for_each_end
@@ -67,4 +68,5 @@ def _along(prover: Prover, claim: Term, gap: Term, total: Term) -> Theorem | Non
     )
     if not stepwise or not telescoped:
         return None
-    return by_linear_algebra(prover.knowing([stepwise, telescoped]), claim)
+    lemmas = [stepwise, telescoped]
+    return settle(prover, claim, lemmas) or by_linear_algebra(prover.knowing(lemmas), claim)

@@ -92,7 +92,7 @@ class _Pool:
         self.add(self._of_norms())
         self.add(self._of_means())
         self.add(self._of_sums())
-        if facts.rewrite_sums(list(self.lemmas)):
+        if facts.rewrite_sums([f for f in self.lemmas if parts_of([f], "expect")]):
             self.add([*self.lemmas.values(), *facts.relations])
         self.add(facts.equations.tested(self._basis([claim])))
 

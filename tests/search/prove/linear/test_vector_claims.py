@@ -1,0 +1,35 @@
+"""Textbook claims about vectors, matrices and convex functions, with false twins.
+
+``claims.jsonl`` is model-written and model-labelled.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from symbounds.budget import Budget
+from symbounds.kernel.replay import derivation_of, replay
+from symbounds.search.decide import decide
+from symbounds.syntax.inputs import make_problem
+
+LINES = (Path(__file__).parent / "claims.jsonl").read_text(encoding="utf-8").splitlines()
+CASES = {case.pop("id"): case for case in map(json.loads, LINES)}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_claim_gets_its_status_and_its_proof_replays(name):
+    arguments = dict(CASES[name])
+    status = arguments.pop("status")
+    problem = make_problem(**arguments)
+    verdict = decide(problem, Budget(30))
+    assert verdict.status == status
+    for theorem in verdict.proofs[-1:]:
+        assert replay(derivation_of(theorem), problem.goals[-1]).goal.claim is problem.claim
+
+
+def test_a_written_mean_makes_those_of_its_parts_finite():
+    claim = "E[norm(G - m)**2] == E[norm(G)**2] - norm(m)**2"
+    problem = make_problem(claim, "E[G] == m", random="G", vectors="G m")
+    verdict = decide(problem, Budget(30))
+    assert (verdict.status, verdict.provided) == ("proved", ())

@@ -1,0 +1,110 @@
+"""Declaring vectors and matrices, and showing a counterexample that has them."""
+
+import json
+
+import pytest
+import sympy
+
+import symbounds as sb
+from symbounds.budget import Budget
+from symbounds.cli import main
+from symbounds.search.decide import decide
+from symbounds.syntax.inputs import make_problem
+
+NAMES = {"vectors": "x y p", "matrices": "A B", "functions": "f p"}
+
+
+def verdict_on(claim, *assume, **more):
+    return decide(make_problem(claim, assume, **NAMES, **more), Budget(30))
+
+
+@pytest.mark.parametrize(
+    ("claim", "cause"),
+    [
+        ("norm(x) <= norm(x[1])", r"as a sequence of vectors and as a vector.*unit\(i\)"),
+        ("norm(x[1]) <= norm(x[1, 2])", "with 2 subscripts"),
+        ("norm(p(x)) <= norm(p(x, y))", "function of 1 argument"),
+        ("f(x) <= f(1)", "of numbers or of vectors, not of both"),
+        ("f(x) <= grad(f, 1)", "of numbers or of vectors, not of both"),
+        ("f(x, y) <= 1 and convex(f)", "one number or one vector"),
+        ("x <= y", "x is a vector, no number"),
+        ("x*y == 1", "cannot join"),
+        ("norm(A) <= 1", "A is a matrix, no vector"),
+        ("norm(x, 3) >= 0", "1, 2 or oo"),
+        ("dim(x) > 0", "with no argument"),
+    ],
+)
+def test_a_sort_error_is_named(claim, cause):
+    with pytest.raises(sb.InputError, match=cause):
+        make_problem(claim, **NAMES)
+
+
+def test_declarations_must_agree():
+    with pytest.raises(sb.InputError, match="declared an integer"):
+        make_problem("norm(x) >= 0", integers="x", vectors="x")
+    with pytest.raises(sb.InputError, match="both a vector and a matrix"):
+        make_problem("x == x", vectors="x", matrices="x")
+    with pytest.raises(sb.InputError, match="is none in this formula"):
+        make_problem(sb.parse("x >= 0"), vectors="x")
+
+
+@pytest.mark.parametrize(
+    "text", ["f[t](x) + norm(p(x, 1))", "dot(unit(2), (outer(x, y) + dim()*eye())@x)"]
+)
+def test_the_text_is_written_as_it_was_read(text):
+    assert str(sb.parse(text, **NAMES)) == text
+
+
+def test_a_bare_name_in_a_fact_is_the_whole_sequence():
+    problem = make_problem("x[1] == y[1]", ["independent(x, y)", "iid(x)"], (), "x y", **NAMES)
+    assert all(fact.free <= problem.claim.free for fact in problem.assumptions)
+
+
+def test_a_witness_is_exact_and_names_its_dimension():
+    verdict = verdict_on("A@B == B@A")
+    found = verdict.witness
+    assert found["dimension"] == 2
+    assert found["A"] * found["B"] != found["B"] * found["A"]
+    assert verdict.reason.startswith("In dimension 2, with A = ((")
+
+
+def test_a_witness_has_a_real_function():
+    found = verdict_on("f(x + y) <= f(x) + f(y)", "convex(f)").witness
+    f, (x,), (y,) = found["f"], found["x"], found["y"]
+    assert sympy.diff(f.expr, f.variables[0], 2) >= 0
+    assert f(x + y) > f(x) + f(y)
+
+
+def test_a_model_says_what_its_names_stand_for():
+    verdict = verdict_on("E[dot(x, y)**2] == E[norm(x)**2]*norm(y)**2", random="x")
+    assert "In dimension 2, with x = (x_1, x_2), y = (y_1, y_2):" in verdict.explain()
+    assert "In dimension 2" in sb.latex(verdict)
+
+
+def test_what_is_undefined_is_told_in_the_terms_of_the_claim():
+    assert "x/norm(x) is undefined" in verdict_on("norm(x/norm(x)) == 1").reason
+
+
+def test_the_command_line_declares_them(capsys):
+    flags = ["--vector", "x,y", "--matrix", "A", "--json", "--timeout", "120"]
+    assert main(["check", "dot(x, A@y) == dot(y, A@x)", *flags]) == 1
+    witness = json.loads(capsys.readouterr().out)["witness"]
+    assert (
+        witness["dimension"] == len(witness["values"]["x"]) == len(witness["values"]["A"][0]) == 2
+    )
+
+
+def test_a_lemma_takes_vectors_for_vectors_alone():
+    young = sb.Result("young", "2*dot(x, y) <= norm(x)**2 + norm(y)**2", vectors="x y")
+    claim = "2*dot(u, A@y) <= norm(u)**2 + norm(A@y)**2"
+    result = sb.Result("use", claim, vectors="u y", matrices="A")
+    result.conclude(by=young.at(x="u", y="A@y"))
+    assert result.check(timeout=120).status == "proved"
+    result.conclude(by=young.at(x="1"))
+    with pytest.raises(sb.InputError, match="x is a vector, unlike 1"):
+        result.check()
+
+
+def test_a_formula_with_vectors_has_no_number():
+    with pytest.raises(sb.InputError, match="about vectors"):
+        sb.evaluate(sb.parse("norm(x)", vectors="x"), at={"x": 1})
