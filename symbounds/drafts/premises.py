@@ -335,11 +335,7 @@ class Asking:
             doubts=tuple(self.doubts),
             descriptions=tuple(self.descriptions),
             opaque=tuple((n, findings.opaque.get(n, frozenset())) for n in names if is_opaque(n)),
-            notes=tuple(
-                (name, note)
-                for name in names
-                for note in sorted(findings.facts.get(var(name), ()), key=str)
-            ),
+            notes=tuple((name, note) for name in names for note in findings.known_of(name, terms)),
             finite=tuple(
                 (var(n), findings.finite[var(n)]) for n in names if var(n) in findings.finite
             ),

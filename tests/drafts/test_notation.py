@@ -18,6 +18,7 @@ def draft(folder, formula):
         r"\sup_{\|w\|_2 \le B} \langle w, v\rangle \le B\|v\|_2",
         r"\mathbb{E}[\mathbb{E}_t[X]] = \mathbb{E}[X]",
         r"\Pr(X > 0 \mid Y > 0) \Pr(Y > 0) = \Pr(X > 0, Y > 0)",
+        r"\sup_{s > 0} (2s - s^2) = 1",
         r"A^\top A \succeq 0",
     ],
 )
@@ -33,6 +34,10 @@ def test_it_is_proved(tmp_path, formula):
         r"\|ABx\| = \|BAx\|",
         r"x^\top H(w) y = y^\top H(w) x",
         r"\sum_{t=1}^T f_t(x) = T f_t(x)",
+        r"\sup_{s > 2} (2s - s^2) = 1",
+        r"\sup_{s \in \mathbb{Z} : s > 0} (s - s^2) = 1/4",
+        r"\max_{n \ge 0} (n - n^2) = 1/4",
+        r"\log \inf_{s > 0} s \le \inf_{s > 0} s",
         r"\sup_{x \in S} x_1 = x_1",
         r"\mathbb{E}[\mathbb{E}_{x \sim Q}[f(x)]] = \mathbb{E}[f(x)]",
     ],

@@ -6,10 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from symbounds.kernel.binding import replace as with_parts
 from symbounds.kernel.binding import substitute
-from symbounds.kernel.terms import OO, Term, node, var
+from symbounds.kernel.terms import OO, TRUE, Term, implies, node, var
 from symbounds.syntax.latex.read import calculus, linear, names, ranges
 from symbounds.syntax.latex.read import vocabulary as words
+from symbounds.syntax.latex.read.marks import has_marks
 from symbounds.syntax.latex.read.nodes import (
     Node,
     Nodes,
@@ -23,12 +25,14 @@ from symbounds.syntax.latex.read.nodes import (
 )
 from symbounds.syntax.latex.read.operators import is_function
 from symbounds.syntax.latex.read.probability import needs_argument
+from symbounds.syntax.latex.read.vertices import vertex
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Factor, Reader
 
 _OPS = {"sum": "sum", "prod": "product", "sup": "sup", "max": "sup", "inf": "inf", "min": "inf"}
 _OF_A_LIST = {"sum": "add", "product": "mul", "sup": "max", "inf": "min"}
+_COUNTS = frozenset("dijklmnKMNT")
 _MAX_REACH = 100
 _MAX_BINDERS = 20
 
@@ -223,7 +227,23 @@ def _ranged(reader: "Reader", head: Node, body: Nodes) -> Term:
             if op in ("sup", "inf"):
                 reader.findings.note(high, node("le", low, high))
         if each.condition:
-            with suppress(Unread), reader.binding(each.letter, each.value):
-                met = node("forall", reader.formula(each.condition), each.counter, low, high)
-                reader.notes.append((high, met))
+            with suppress(Unread):
+                with reader.binding(each.letter, each.value):
+                    met = reader.formula(each.condition)
+                if met is not TRUE:
+                    reader.notes.append((high, node("forall", met, each.counter, low, high)))
+                if op in ("sup", "inf") and not (reader.bound or span.ranges[1:]):
+                    _note_the_vertex(reader, term, each, met)
     return term
+
+
+def _note_the_vertex(reader: "Reader", extreme: Term, each: ranges.Range, condition: Term) -> None:
+    """An infimum is at most the value at any point that meets its condition."""
+    body, size = extreme.args[0], extreme.args[3]
+    is_plain = not has_marks(body) and not any(part.reads_law for part in body.walk())
+    if found := is_plain and each.letter not in _COUNTS and vertex(body, each.value):
+        reader.remarks.add(f"{each.letter} to take real values, and not only whole ones")
+        point, divisor = found
+        value, met = (with_parts(part, {each.value: point}) for part in (body, condition))
+        bound = node("le" if extreme.op == "inf" else "ge", extreme, value)
+        reader.notes.append((size, implies(node("ne", divisor, 0), implies(met, bound))))

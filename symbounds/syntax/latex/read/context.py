@@ -45,6 +45,15 @@ class Findings:
     shapes: dict[tuple[str, int, int, int], str] = field(default_factory=dict)  # last inferred
     constants: dict[int, tuple[object, int]] = field(default_factory=dict)  # numbered, by identity
 
+    def known_of(self, name: str, terms: Collection[Term]) -> list[Term]:
+        """The facts that go with an opaque name, but for those on a supremum that is not here."""
+        facts = self.facts.get(var(name), ())
+        here = set(Term("tuple", terms).walk()) if facts else set()
+        is_absent = (any(p.op in ("sup", "inf") and p not in here for p in f.walk()) for f in facts)
+        return sorted(
+            (f for f, absent in zip(facts, is_absent, strict=True) if not absent), key=str
+        )
+
     def granted(self, reading: Term) -> list[str]:
         """Phrases that complete "This takes ..."."""
         return sorted({text for part in reading.walk() for text in self.remarks.get(part, ())})

@@ -353,6 +353,9 @@ def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
     named = head.kind == "word" or bool(_FUNCTION_LETTER.fullmatch(head.text))
     if head.text in ("e", "pi") and (head.sup or not needless) and not head.sub:
         return False
+    is_own_term = is_sum(inside) and not named and any(p == head for p in inside)  # as p(1 - p)
+    if setting.opaque and is_own_term and not any(p.is_bracket("(") for p in inside):
+        return False
     if setting.opaque:
         # What holds for every function holds for a product, so this reading is the safe one.
         if needless:

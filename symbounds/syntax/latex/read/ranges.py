@@ -62,7 +62,7 @@ def span(reader: "Reader", head: Node, body: Nodes) -> Span:
     items = by_commas(main)
     found = None
     if guard and not is_sum and _is_letter(_sides(main)[0][0]):
-        found = Span([_members(reader, main[0].text, tex(script), script, guard[0])])
+        found = Span([_members(reader, main[0].text, tex(script), script, _both(main, guard[0]))])
     elif len(items) > 1 and all(_sides(item)[1] for item in items) and not head.sup:
         spans = [_plain(reader, head, item, body) for item in items]
         if all(own and not own.guard for own in spans):
@@ -76,6 +76,11 @@ def span(reader: "Reader", head: Node, body: Nodes) -> Span:
         raise Unread(f"cannot tell what {tex([head])} ranges over")
     found.guard = guard[0] if guard and is_sum else found.guard
     return found
+
+
+def _both(main: Nodes, guard: Nodes) -> Nodes:
+    """All that x > 0 : x < c asks of x."""
+    return guard if _is_letter(main) else (*main, Node("text", "and", main[0].token), *guard)
 
 
 def _plain(reader: "Reader", head: Node, script: Nodes, body: Nodes) -> Span | None:
@@ -137,7 +142,9 @@ def _range(
     elif not signs:
         return _members(reader, letter, f"range of {letter}", ())
     elif signs == ["in"] and not (is_sum and sides[1] and sides[1][0].text.endswith("bb")):
-        return _members(reader, letter, tex(sides[1]), sides[1], ())
+        member = Node("letter", letter, head.token, spelling=letter)
+        condition = (member, Node("relation", "in", head.token, spelling=r"\in"), *sides[1])
+        return _members(reader, letter, tex(sides[1]), sides[1], condition)
     elif len(signs) == 1 and signs[0] in _ORDER and counts and re.fullmatch("[i-nst]", letter):
         limits = _half_open(reader, head, letter, signs[0], reader.expression(sides[1]))
     if limits is None or (limits[1] is OO and head.text != "sum"):
