@@ -279,12 +279,14 @@ class Case:
 
     @property
     def proof_counts(self) -> bool:
-        """A supremum over an infinite set need not be attained, which only a jump can notice."""
+        """A supremum over an infinite set need not be attained, which a jump or a pole notices."""
         jumps = {"lt", "gt", "ne", "prob", "indicator", "if", "implies", *ROUNDINGS}
+        parts = [part for part in self.claim.walk() if not part.is_real]
+        poles = [p.args[p.op == "div"] for p in parts if p.op in ("div", "log")]
+        poles += [p.args[0] for p in parts if p.op == "pow" and (literal(p.args[1]) or 0) <= 0]
         return not any(
             inner.op in ("sup", "inf") and inner.args[-1] in self.finite
-            for part in self.claim.walk()
-            if part.op in jumps and not part.is_real
+            for part in (*poles, *(part for part in parts if part.op in jumps))
             for inner in part.walk()
         )
 
