@@ -16,7 +16,8 @@ from symbounds.errors import InputError, at_place, quoted
 from symbounds.hooks import Hook
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.linear.shapes import is_linear
-from symbounds.kernel.terms import RELATIONS, Term, conjuncts, fact, shortened, var
+from symbounds.kernel.real.signs import is_whole
+from symbounds.kernel.terms import RANGED, RELATIONS, Term, conjuncts, fact, shortened, var
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.provisos import Proviso, provisos_of
 from symbounds.syntax.inputs import listed, read, to_formula, to_names
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 KINDS = ("risk", "probability", "sample size", "value")
 SIZES = (var("n"), var("m"))
+_COUNTS = {"factorial": 1, "binomial": 2, "binomial_cdf": 2, "binomial_sf": 2}  # whole operands
 
 _is_id: Hook[[str], bool] = Hook("is_id")
 _ids: Hook[[], list[str]] = Hook("catalog_ids")
@@ -85,9 +87,22 @@ class Subject:
         """Whether a value above 1 says nothing."""
         return self.kind in ("risk", "probability")
 
+    def counts(self, x: Term) -> bool:
+        """Whether x must be whole: by a condition, or as a count or a limit in the formula."""
+        for part in self.formula.walk():
+            counts = part.args[2:] if part.op in RANGED else part.args[: _COUNTS.get(part.op, 0)]
+            if any(_is_whole_with(count, x) for count in counts):
+                return True
+        return fact("integer", x) in self.conditions
+
     def warn(self) -> None:
         if self.caution:
             warn(self.caution + ".")
+
+
+def _is_whole_with(count: Term, x: Term) -> bool:
+    others = [fact("integer", leaf) for leaf in count.free - {x}]
+    return is_whole(count, [*others, fact("integer", x)]) and not is_whole(count, others)
 
 
 def warn(message: str) -> None:

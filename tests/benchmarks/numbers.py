@@ -2,7 +2,7 @@
 
     python -P tests/benchmarks/numbers.py
 
-Exits with 1 if a value is wrong or a ratio is over its target.
+Exits with 1 if a value is wrong or a ratio or a time is over its target.
 """
 
 import sys
@@ -17,12 +17,15 @@ import statistics  # noqa: E402
 import time  # noqa: E402
 
 import mpmath  # noqa: E402
+import psutil  # noqa: E402
 import sympy  # noqa: E402
 
 import symbounds as sb  # noqa: E402
 
 ROUNDS = 7
 TARGETS = {"value": 1.0, "curve": 2.0}
+SCENARIO = "Sum(binomial(n, i)*eps**i*(1 - eps)**(n - i), (i, 0, d - 1)) <= delta"
+SCENARIO_SIZES, SCENARIO_SECONDS = {10: 643, 50: 1801, 200: 5453}, 2.0
 
 
 def seconds(first, second, repeats):
@@ -62,6 +65,22 @@ def compare(case):
     return {"value": value, "curve": curve}
 
 
+def spent():
+    """CPU seconds so far, with those of the worker."""
+    own = psutil.Process()
+    return sum(sum(process.cpu_times()[:2]) for process in (own, *own.children(recursive=True)))
+
+
+def slowest_scenario():
+    times = []
+    for d, size in SCENARIO_SIZES.items():
+        start = spent()
+        assert sb.sample_size(SCENARIO, "n", {"d": d, "eps": "0.05", "delta": "1e-6"}) == size
+        times.append(spent() - start)
+        print(f"scenario size {size} for d = {d}: {times[-1]:.2f} s, target {SCENARIO_SECONDS:g}")
+    return max(times)
+
+
 def main():
     lines = (HERE / "corpus" / "values.jsonl").read_text(encoding="utf-8").splitlines()
     cases = [case for case in map(json.loads, lines) if case["kind"] == "value"]
@@ -77,7 +96,8 @@ def main():
     for kind, found in ratios.items():
         middle, worst = statistics.median(found), max(found)
         print(f"{kind}: median ratio {middle:.2f}, worst {worst:.2f}, target {TARGETS[kind]:g}")
-    return int(any(max(found) > TARGETS[kind] for kind, found in ratios.items()))
+    is_slow = slowest_scenario() > SCENARIO_SECONDS
+    return int(is_slow or any(max(found) > TARGETS[kind] for kind, found in ratios.items()))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from symbounds.display.subjects import subjects_of
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
 from symbounds.kernel.certified.domains import defined_parts
-from symbounds.kernel.terms import Term, fact, node, var
+from symbounds.kernel.terms import Term, node, var
 from symbounds.numerics.blocks import MIXING, least_size
 from symbounds.numerics.points import NoAnswer, Point, one_name, read_point, to_value, with_value
 from symbounds.numerics.question import question_of, size_name
@@ -45,7 +45,7 @@ def bound(
     named = subjects_of(bounds, "bounds", assume, kind)
     ends = canvas.ends_of(over, x, point)
     ax = canvas.axes(ax)
-    whole = any(fact("integer", x) in subject.conditions for _, subject in named)
+    whole = any(subject.counts(x) for _, subject in named)
     xs = canvas.spread(ax, ends, points, whole)
     curves_drawn: list[list[float]] = []
     gaps: dict[tuple[str, tuple[bool, ...]], list[int]] = {}
@@ -126,7 +126,7 @@ def sample_sizes(
             curves.append((f"{name}, {text}", subject, read_point({**point, MIXING: term})))
     ends = canvas.ends_of(over, x, point)
     ax = canvas.axes(ax)
-    whole = any(fact("integer", x) in subject.conditions for _, subject, _ in curves)
+    whole = any(subject.counts(x) for _, subject, _ in curves)
     xs = [v if whole else float(f"{v:.4g}") for v in canvas.spread(ax, ends, points, whole)]
     for k, (name, subject, values) in enumerate(curves):
         ys = [_size(subject, with_value(values, x, to_value(v, x)), target) for v in xs]

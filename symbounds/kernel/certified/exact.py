@@ -102,7 +102,7 @@ def simplify(term: Term) -> Term:
         return num(term.value) if term.op == "num" else term
     entry, plain = OPERATORS[term.op], term.with_args(map(simplify, term.args))
     needs = domain(plain)
-    inside = None if needs is None else connect("and", map(_decide, needs))
+    inside = None if needs is None else connect("and", (_meets(need, plain) for need in needs))
     if not inside:
         raise Undecided(term) if inside is None else Undefined(term)
     try:
@@ -123,6 +123,12 @@ def _decide(formula: Term) -> bool | None:
         return _compare(*formula.args) in _SIGNS[formula.op]
     except Undecided:
         return None
+
+
+def _meets(need: Term, term: Term) -> bool | None:
+    """A need may bring in a term of its own that has a special value, as cos(pi/2) for tan."""
+    is_new = need.op not in CONNECTIVES and need.args[0] not in term.args
+    return truth(need) if is_new else _decide(need)
 
 
 def _enclose(term: Term, bits: int) -> Interval:

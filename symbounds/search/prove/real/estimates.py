@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
+import numpy as np
+
 from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.core import Goal
 from symbounds.kernel.real.algebra import ORDER, STRICT, gap, sides
@@ -19,7 +21,7 @@ _COUNTS = ("integer(y)", "integer(z)", "z > 0")
 _MEANS = ("y >= 0", "y <= 1", "z > 0", "z < 1")
 _DENSITY = "exp(-y**2/2)/sqrt(2*pi)"
 # Not trusted: the search proves each one when it is first used. The simplest come first.
-_ESTIMATES = {
+ESTIMATES = {
     "binomial": [
         ("binomial(y, z) <= y**z/factorial(z)", *_COUNTS, "z <= y"),
         ("binomial(y, z) <= (e*y/z)**z", *_COUNTS, "z <= y"),
@@ -82,11 +84,11 @@ _MOST_TERMS, _MOST_BOUNDS = 4, 2
 
 @cache
 def estimates(function: str) -> list[Goal]:
-    return [Goal(tuple(map(parse, facts)), parse(claim)) for claim, *facts in _ESTIMATES[function]]
+    return [Goal(tuple(map(parse, facts)), parse(claim)) for claim, *facts in ESTIMATES[function]]
 
 
 def targets(goal: Goal) -> list[Term]:
-    return [term for term in subterms(*goal.terms) if term.op in _ESTIMATES and term.free]
+    return [term for term in subterms(*goal.terms) if term.op in ESTIMATES and term.free]
 
 
 def by_estimates(prove: Prover, context: Context, goal: Goal) -> Iterator[Move]:
@@ -115,18 +117,24 @@ def by_estimates(prove: Prover, context: Context, goal: Goal) -> Iterator[Move]:
                 break
 
 
+def _weakened(context: Context, term: Term, bound: Term) -> dict[Term, Term]:
+    """Each fact that seems still to hold with the bound for the term, and what it becomes."""
+    pairs = [(old, replaced(old, term, bound)) for old in context.facts]
+    return {
+        old: new
+        for old, new in pairs
+        if old is new or (old.op in ORDER and context.points.nonnegative(gap(new) - gap(old)))
+    }
+
+
 def _may_serve(context: Context, goal: Goal, term: Term, bound: Term) -> bool:
-    """Whether the bound seems to weaken the facts, and to leave a stronger claim that holds."""
-    *facts, claim = (replaced(formula, term, bound) for formula in goal.terms)
-    for old, new in zip(goal.terms, (*facts, claim), strict=True):
-        if old is not new:
-            if old.op not in ORDER:
-                return False
-            gain = gap(old) - gap(new) if old is goal.claim else gap(new) - gap(old)
-            if not context.points.nonnegative(gain):
-                return False
-    points = sample(tuple(facts), tuple(variables(*goal.terms)))
-    return not points.refute(claim) and bool((points.truth(claim) > 0).any())
+    """Whether the bound seems to leave a stronger claim, which still holds."""
+    claim = replaced(goal.claim, term, bound)
+    if not context.points.nonnegative(gap(goal.claim) - gap(claim)):
+        return False
+    facts = tuple(_weakened(context, term, bound).values())
+    points = sample(facts, tuple(variables(*goal.terms)))
+    return not points.refute(claim) and bool(np.isfinite(points.value(gap(claim))).any())
 
 
 def _estimated(
@@ -136,8 +144,8 @@ def _estimated(
     if theorem is None:
         return None
     bound = next(side for side in used.args if side is not term)
-    *facts, claim = (replaced(formula, term, bound) for formula in goal.terms)
-    changed = [(old, new) for old, new in zip(goal.facts, facts, strict=True) if old is not new]
+    claim, facts = replaced(goal.claim, term, bound), _weakened(context, term, bound)
+    changed = [(old, new) for old, new in facts.items() if old is not new]
     told = have(goal, used)
     values = dict(zip(_LETTERS, term.args, strict=False))
     known = step(specialise(told.subgoals[0], lemma, values), theorem)
@@ -146,7 +154,7 @@ def _estimated(
         _carried(context, part, old, old, term, used)
         for part, (old, _) in zip(weakened.subgoals, changed, strict=False)
     ]
-    last: Plan = Open(Goal(tuple(dict.fromkeys(facts)), claim), derived=True)
+    last: Plan = Open(Goal(tuple(dict.fromkeys(facts.values())), claim), derived=True)
     if claim is not goal.claim:
         shown = have(weakened.subgoals[-1], claim)
         last = step(

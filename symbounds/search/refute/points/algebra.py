@@ -4,6 +4,7 @@ A wrong answer here only wastes samples.
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import lru_cache
 
 from symbounds.kernel.certified import exact, intervals
@@ -44,7 +45,7 @@ def zeros(term: Term) -> list[Term]:
     if term.op == "mul":
         return [equation for factor in term.args for equation in zeros(factor)]
     if term.op in _QUARTER_TURNS:
-        return [node("eq", term.args[0], k * PI / 2) for k in _QUARTER_TURNS[term.op]]
+        return [node("eq", term.args[0], PI * Fraction(k, 2)) for k in _QUARTER_TURNS[term.op]]
     vanishes_with_operand = signs_at(term, 0) == {0} and 0 not in signs_at(term, 1)
     if vanishes_with_operand or term.op in ("pow", "div"):
         return zeros(term.args[0])
