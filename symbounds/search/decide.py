@@ -136,9 +136,11 @@ class _Decision:
         search = partial(written_out.refute, problem, written, budget.share(0.3))
         if verdict := self.attempt("a counterexample", search):
             return verdict
-        if theorem := self.attempt("a proof", partial(written_out.prove, problem, budget)):
-            self.theorems[problem.goals[-1]] = theorem
-        return theorem and self.prove(self.budget.share(0.5))
+        theorem = self.attempt("a proof", partial(written_out.prove, problem, budget))
+        if theorem is None:
+            return None
+        self.theorems[problem.goals[-1]] = theorem
+        return self.prove(self.budget.share(0.5))
 
     def refute(self, budget: Budget, quick: bool = False) -> Verdict | None:
         find = points.find_counterexample if self.problem.is_real else models.find_model

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from symbounds.budget import Budget
+from symbounds.errors import IllSorted
 from symbounds.kernel.certified import witness
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.problem import Problem
@@ -16,7 +17,7 @@ from symbounds.syntax.sizes import require_sizes
 def as_real(problem: Problem) -> Problem | None:
     """The problem with its sums written out, if it has some and only reals are left."""
     if any(part.op in ("sum", "product") for part in problem.claim.walk()):
-        with suppress(Refusal):
+        with suppress(Refusal, IllSorted):
             written = witness.written_out(problem)
             require_sizes(written.claim)
             return written if written.is_real else None

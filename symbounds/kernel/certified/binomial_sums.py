@@ -66,7 +66,7 @@ def _mass(low: Term, high: Term, n: Term, p: Term) -> Term | None:
         return node("binomial_sf", low - 1, n, p)
     if not (_surely(ge(low, 0)) and _surely(le(low, high))):
         return None
-    if _surely(gt(low, n * p)):  # the difference of the two smaller tails keeps its digits
+    if _surely(ge(n, 0)) and _surely(gt(low, n * p)):  # the smaller tails keep their digits
         return node("binomial_sf", low - 1, n, p) - node("binomial_sf", high, n, p)
     return node("binomial_cdf", high, n, p) - node("binomial_cdf", low - 1, n, p)
 

@@ -55,6 +55,13 @@ def test_a_sum_is_its_tail(low, high):
     assert exact.rational(as_tail(total)) == mass(30, Fraction(1, 4), range(low, high + 1)) / 3
 
 
+@pytest.mark.parametrize("n", ["-3", "5/2"])
+@pytest.mark.parametrize("ends", ["0, 2", "2, 5"])
+def test_a_sum_of_undefined_terms_stays_undefined(n, ends):
+    total = sb.parse(f"Sum(binomial({n}, i)*0.5**i*0.5**({n} - i), (i, {ends}))")
+    assert exact.defined(as_tail(total)) is False
+
+
 def test_a_long_sum_of_binomials_is_a_tail_of_the_fair_coin():
     tail = as_tail(sb.parse("Sum(binomial(3000, i), (i, 0, 2900))"))
     assert exact.rational(tail) == sum(comb(3000, i) for i in range(2901))

@@ -15,7 +15,7 @@ from symbounds.kernel.real.solver import arithmetic
 from symbounds.kernel.terms import ONE, Term, add_all, fact, literal, negate, node, num
 from symbounds.search.prove.real.context import Context, context_of
 from symbounds.search.prove.real.direct import directly
-from symbounds.search.prove.real.plans import Move, Open, Plan, apply, step
+from symbounds.search.prove.real.plans import Move, Open, Plan, apply, given, step
 from symbounds.search.prove.real.samples import Points, subterms, variables
 from symbounds.search.prove.real.tidy import LOGIC_WORK
 from symbounds.search.traits import RECURRENT
@@ -66,9 +66,9 @@ def _subtracted(goal: Goal, context: Context, rest: Product, *used: tuple[Term, 
     if rest.number:
         pairs.append((ONE, node("ge", context.algebra.write(rest), 0)))
     inference = rearrange(goal, context.algebra, pairs)
-    given = [relation for _, relation in used]
+    relations = [relation for _, relation in used]
     plans = [
-        Open(part if part.claim in given else context.goal(part.claim))
+        Open(part if part.claim in relations else context.goal(part.claim))
         for part in inference.subgoals
     ]
     return step(inference, *plans)
@@ -100,15 +100,16 @@ def _from_start(context: Context, goal: Goal, n: Term, start: Term) -> Iterator[
         return
     facts = tuple(formula for formula in following.facts if formula is not goal.claim)
     inner = context_of(Goal(facts, following.claim), context.budget)
-    algebra, moves = inner.algebra, []
+    algebra = inner.algebra
+    moves: list[Move] = []
     for weight in _ratios(inner, goal.claim, n):
         rest = algebra.form(gap(following.claim) - weight * gap(goal.claim))
         carrier, guess = _sign_carrier(inner, rest), max(0.5, inner.hardness(rest) - 1.5)
         if _recurs(carrier, n) or not inner.points.nonnegative(weight):
             continue
         if inner.points.nonnegative(carrier):
-            plan = partial(_subtracted, following, inner, rest, (weight, goal.claim))
-            yield Move(0.1, guess, lambda plan=plan: step(inference, None, plan()))  # type: ignore[misc]
+            plan = _subtracted(following, inner, rest, (weight, goal.claim))
+            yield Move(0.1, guess, given(step(inference, None, plan)))
             return
         moves += _past_small_values(context, goal, inner.points, carrier, guess)
     yield from moves[:1]
@@ -153,7 +154,8 @@ def by_stirling(context: Context, goal: Goal) -> Iterator[Move]:
             if others or power != 1 or not sign or (value is base) == (value.op == "Gamma"):
                 return
             targets.append((value, weight if sign > 0 else -weight, sign < 0))
-    found, later = 0, []
+    found = 0
+    later: list[Move] = []
     for shift, choice in product(_SHIFTS, (0, -1)) if targets else ():
         used, places = [], []
         for value, weight, from_above in targets:

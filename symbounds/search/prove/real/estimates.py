@@ -1,6 +1,6 @@
 """Moves that put a standard elementary bound in the place of a special function."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 import numpy as np
@@ -21,7 +21,7 @@ _COUNTS = ("integer(y)", "integer(z)", "z > 0")
 _MEANS = ("y >= 0", "y <= 1", "z > 0", "z < 1")
 _DENSITY = "exp(-y**2/2)/sqrt(2*pi)"
 # Not trusted: the search proves each one when it is first used. The simplest come first.
-ESTIMATES = {
+ESTIMATES: dict[str, list[tuple[str, ...]]] = {
     "binomial": [
         ("binomial(y, z) <= y**z/factorial(z)", *_COUNTS, "z <= y"),
         ("binomial(y, z) <= (e*y/z)**z", *_COUNTS, "z <= y"),
@@ -106,6 +106,7 @@ def by_estimates(prove: Prover, context: Context, goal: Goal) -> Iterator[Move]:
             edges = [
                 f for f in needs if f.op in STRICT and not context.algebra.holds(f.op, *f.args)
             ]
+            make: Callable[[], Plan | None]
             if edges:
                 make = partial(apply, cases, goal, edges[0], node("eq", *edges[0].args))
             else:
