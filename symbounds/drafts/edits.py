@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import StrEnum
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from symbounds.errors import IllSorted
-from symbounds.kernel.binding import canonical
+from symbounds.kernel.binding import canonical, substitute
 from symbounds.kernel.sorts import REAL, fits
 from symbounds.kernel.terms import (
     FUNCTIONS,
@@ -58,11 +58,22 @@ def edits(claim: Term) -> list[Edit]:
     found = {Term(sign, claim.args): kind for sign in signs}
     if claim.op in _OTHER_STRICTNESS:
         found[Term(MIRRORED[claim.op], claim.args)] = Kind.DIRECTION
-    letters = [leaf for leaf in sorted(claim.free, key=str) if leaf.value in _counts(claim)]
-    for edited, kind in islice(_inside(claim, letters), _MAX_EDITS):
+    counts = _counts(claim)
+    letters = [leaf for leaf in sorted(claim.free, key=str) if leaf.value in counts]
+    for edited, kind in islice(chain(_inside(claim, letters), _strangers(claim)), _MAX_EDITS):
         if edited is not claim and len({canonical(side) for side in edited.args}) == 2:
             found.setdefault(edited, kind)
     return [Edit(*pair) for pair in found.items()]
+
+
+def _strangers(claim: Term) -> Iterator[Edit]:
+    """Of an equation, with a letter that only its right side has changed to one of the left."""
+    left, right = claim.args
+    strangers = right.free - left.free
+    for leaf in sorted(left.free, key=str) if claim.op == "eq" and len(strangers) == 1 else ():
+        with suppress(IllSorted):
+            edited = substitute(right, dict.fromkeys(strangers, leaf))
+            yield Edit(claim.with_args((left, edited)), Kind.LETTER)
 
 
 def _counts(claim: Term) -> set[str]:

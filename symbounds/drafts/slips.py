@@ -1,6 +1,6 @@
 """Find the small edit that mends a failing step, where just one is proved and fits its chain."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import islice
@@ -13,7 +13,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, negate, node
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.decide import establish
-from symbounds.search.refute.trials import Trials, try_out
+from symbounds.search.refute.trials import Trials, glance, try_out
 from symbounds.search.refute.trials.record import UNCERTIFIED
 from symbounds.search.refute.trials.revisit import truth_at
 
@@ -67,9 +67,8 @@ class _Mender:
     def __init__(self, failure: Verdict, neighbours: Neighbours, budget: Budget) -> None:
         self.failure, self.neighbours, self.budget = failure, neighbours, budget
         self.claim, self.assumptions = failure.problem.claim, failure.problem.assumptions
-        self.tried, self.is_proved, self.is_tight = map(
-            cache, (self._tried, self._is_proved, self._is_tight)
-        )
+        self.tried, self.is_tight = cache(self._tried), cache(self._is_tight)
+        self.is_proved = cache(self._is_proved)
 
     def run(self, candidates: Sequence[Edit]) -> Mending:
         passing: list[Edit] = []
@@ -81,7 +80,8 @@ class _Mender:
         with suppress(OutOfTime):
             if len(likeliest) == 1 and self.is_proved(likeliest[0].term):
                 return Mending(self.is_telling(likeliest[0]), likeliest[0])
-            telling = filter(self.is_telling, dict.fromkeys([*likeliest, *passing]))
+            rest = (e for e in dict.fromkeys([*likeliest, *passing]) if self.survives(e))
+            telling = filter(self.is_telling, rest)
             is_slip = any(self.is_proved(edit.term) for edit in islice(telling, _MAX_PROOFS))
         return Mending(is_slip)
 
@@ -101,24 +101,42 @@ class _Mender:
             budget.check()
             if any(truth(edit.term) is False for truth in witnesses):
                 continue
-            trials = self.tried(self.problem(edit.term))
+            trials = glance(self.problem(edit.term), budget.share(0.3))
             if trials.failure and trials.failure.status == Status.REFUTED:
                 witnesses.append(truth_at(trials.failure, budget))
-            elif trials.passed or (not trials.failure and trials.obstacle != UNCERTIFIED):
+            elif _may_hold(trials):
                 yield edit
 
     def likeliest(self, passing: Sequence[Edit]) -> list[Edit]:
-        """One that also mends a neighbour; failing that, one that leaves no room to spare."""
-        fits = {edit: fit for edit in passing if (fit := self.fit(edit.term)) is not None}
+        """Of those that leave the least room to spare, one that also mends a neighbour."""
+        tests: list[Callable[[Edit], bool]] = [self.is_exact, self.is_tight, bool]
+        classes = ([e for e in passing if test(e) and self.survives(e)] for test in tests)
+        fits = {
+            e: fit for e in next(filter(None, classes), []) if (fit := self.fit(e.term)) is not None
+        }
         best = [edit for edit in fits if fits[edit] == max(fits.values())]
-        if tight := [edit for edit in passing if self.is_tight(edit.term)]:
-            best = [edit for edit in best if edit in tight] or [e for e in best if fits[e]]
-        best = [edit for edit in best if edit.kind != Kind.INEQUALITY or self.is_an_estimate()]
         # What is done to the right side can be undone on the left, which the step starts from.
         rightly = {edit.kind for edit in best if edit.term.args[0] is self.claim.args[0]}
         best = [e for e in best if e.term.args[0] is self.claim.args[0] or e.kind not in rightly]
         best.sort(key=lambda edit: edit.term.size)
-        return best[:1] if all(self.is_same(best[0], other) for other in best[1:]) else best
+        if not best or not all(self.is_same(best[0], other) for other in best[1:]):
+            return best
+        return best[:1] if fits[best[0]] or self.is_plausible(best[0]) else []
+
+    def survives(self, edit: Edit) -> bool:
+        return _may_hold(self.tried(self.problem(edit.term)))
+
+    def is_exact(self, edit: Edit) -> bool:
+        """Whether its sides are always equal."""
+        if edit.term.op == "eq" or edit.kind in (Kind.DIRECTION, Kind.INEQUALITY):
+            return edit.term.op == "eq"
+        return _holds(glance(self.problem(node("eq", *edit.term.args)), self.budget.share(0.2)))
+
+    def is_plausible(self, edit: Edit) -> bool:
+        """Most edits that leave room to spare are true, and not what the author meant."""
+        if edit.kind == Kind.INEQUALITY:
+            return self.is_an_estimate()
+        return edit.kind in (Kind.FACTOR, Kind.BRACKET, Kind.DIRECTION) or self.is_tight(edit)
 
     def is_an_estimate(self) -> bool:
         """Most wrong equations are wrong one way; few were meant as bounds."""
@@ -154,8 +172,9 @@ class _Mender:
         same = (a is b or _holds(self.tried(self.problem(node("eq", a, b)))) for a, b in pairs)
         return first.term.op == second.term.op and all(same)
 
-    def _is_tight(self, edited: Term) -> bool:
+    def _is_tight(self, edit: Edit) -> bool:
         """Whether its sides can be equal where the step as written fails."""
+        edited = edit.term
         if edited.op == "eq" or edited.args == self.claim.args:
             return edited.op == "eq" or self.claim.op == edited.op[0] + "t"
         apart = Term(edited.op[0] + "t" if edited.op in _WAYS else "ne", edited.args)
@@ -165,7 +184,7 @@ class _Mender:
         """Turning a term negative or small would mend any step that is only a condition."""
         if edit.kind in _ALWAYS_AT_HAND:
             return False
-        if edit.kind == Kind.FACTOR or self.is_tight(edit.term):
+        if edit.kind == Kind.FACTOR or self.is_tight(edit):
             return True
         is_plain = edit.kind in (Kind.SIGN, Kind.BRACKET, Kind.DIRECTION)
         return is_plain and not self.may_be_a_condition()
@@ -196,6 +215,10 @@ def _lean(problem: Problem) -> Problem:
 
 def _is_false(trials: Trials) -> bool:
     return trials.failure is not None and trials.failure.status == Status.REFUTED
+
+
+def _may_hold(trials: Trials) -> bool:
+    return _holds(trials) or not (trials.failure or trials.obstacle == UNCERTIFIED)
 
 
 def _holds(trials: Trials) -> bool:

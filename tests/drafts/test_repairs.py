@@ -51,6 +51,8 @@ SUM = "Sum(a[k] - a[k + 1], (k, 1, n))"
             "a sign",
             "1/(1 + exp(a)) == exp(-a)/(exp(-a) + 1)",
         ),
+        ("a*(b + 1) == a*b + c", {}, "a wrong letter", "a*(b + 1) == a*b + a"),
+        ("1 <= 2*exp(-a**2)", {}, None, None),  # true with the other sign, but never sharp
         ("2*a*b < a**2 + b**2", {}, "strictness", "2*a*b <= a**2 + b**2"),
         ("a*b + (1 - a)*b < b", {}, "strictness", "a*b + (1 - a)*b == b"),
         (

@@ -88,7 +88,7 @@ def find_counterexample(problem: Problem, budget: Budget, quick: bool = False) -
 def refute_at(problem: Problem, values: Values, budget: Budget) -> Verdict | None:
     """At values where floats say that the claim is defined, and fails."""
     own = {leaf: values[leaf] for leaf in variables(problem) if leaf in values}
-    return _at_a_point(problem, own, budget, (), whole=True)
+    return _at_a_point(_false_at, problem, own, budget)
 
 
 def _without_analysis(problem: Problem, prover: Prover) -> Problem | None:

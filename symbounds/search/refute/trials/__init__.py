@@ -21,8 +21,9 @@ from symbounds.search.refute.trials.in_models import in_models
 from symbounds.search.refute.trials.on_points import on_points
 from symbounds.search.refute.trials.record import Trials
 
-__all__ = ["Trials", "try_out"]
+__all__ = ["Trials", "glance", "try_out"]
 
+_LEAST_EFFORT = 0.12
 _MOST_SIZE = 2500  # of the problems in coordinates together, beyond the first two
 
 
@@ -41,10 +42,17 @@ def try_out(problem: Problem, budget: Budget, effort: float = 1) -> Trials:
         return Trials(obstacle=record.OUT_OF_TIME)
 
 
+def glance(problem: Problem, budget: Budget) -> Trials:
+    """Samples alone, to sift many claims: a failure may be missed, or left ``UNCERTIFIED``."""
+    return try_out(problem, budget, 0)
+
+
 def _try_out(problem: Problem, budget: Budget, effort: float) -> Trials:
     if linear.has_vectors(problem):
         return _in_each_dimension(problem, budget, effort)
-    return (on_points if problem.is_real else in_models)(problem, budget, effort)
+    if problem.is_real:
+        return on_points(problem, budget, effort)
+    return in_models(problem, budget, max(effort, _LEAST_EFFORT))
 
 
 def _in_each_dimension(problem: Problem, budget: Budget, effort: float) -> Trials:

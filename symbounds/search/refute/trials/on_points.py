@@ -37,6 +37,8 @@ def on_points(problem: Problem, budget: Budget, effort: float) -> Trials:
         return Trials(1) if holds else Trials(obstacle=record.UNEVALUATED)
     search = Search(inside, lambda values, _: findings.at_point(problem, values), budget)
     passed, obstacle = _passes(search, claim)
+    if not effort:
+        return Trials(passed, None, obstacle)
     failure = find_counterexample(problem, budget, quick=True)
     if not failure or failure.status != Status.REFUTED:
         with suppress(OutOfTime):
