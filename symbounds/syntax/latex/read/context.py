@@ -21,6 +21,7 @@ class Setting:
     numbers: Collection[str] = ()
     random: Collection[str] = ()
     functions: Collection[str] = ()
+    factors: Collection[str] = ()  # multiplied somewhere and applied nowhere; x_ as below
     vectors: Collection[str] = ()  # x is the bare letter, and x_ the letter with any subscript
     matrices: Collection[str] = ()  # likewise
     scalars: Collection[str] = ()  # likewise: no vectors, though they may be functions

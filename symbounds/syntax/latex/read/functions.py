@@ -360,6 +360,8 @@ def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
         # What holds for every function holds for a product, so this reading is the safe one.
         if needless:
             return True
+        if head.text + "_" * bool(head.sub) in setting.factors and not named:
+            return False
         is_factor = reader.factors.get(operators.symbol(head))
         likely = named or head.text in reader.bound
         likely |= _ACCENT.sub("", head.text) in setting.functions and not is_factor
