@@ -139,6 +139,14 @@ def _with_indices(reader: "Reader", term: Nodes) -> Nodes:
     return term
 
 
+def _is_gap(head: Node, pieces: list[Nodes]) -> bool:
+    r"""Whether it is like \sum_t f(x_t) - f(x^*), where authors often sum the difference."""
+    if head.text != "sum" or not pieces[1:] or pieces[0][-3:-2] != (head,) or len(pieces[1]) != 3:
+        return False
+    (function, point), (sign, again, other) = pieces[0][-2:], pieces[1]
+    return sign.is_sign("-") and again == function and point.text == other.text == "("
+
+
 def _reach(reader: "Reader", pieces: list[Nodes]) -> int:
     if any(part.is_sign(r"\int") for part in pieces[0]):
         ends = [k for k, piece in enumerate(pieces) if _has_differential(piece)]
@@ -155,6 +163,9 @@ def _reach(reader: "Reader", pieces: list[Nodes]) -> int:
     for part in heads:
         uses = {k: _mentions(pieces[k], part, reader.loose) for k in range(1, len(pieces))}
         last = max((k for k, found in uses.items() if found), default=0)
+        if not last and reader.setting.opaque and _is_gap(part, pieces):
+            whole = tex(sum(pieces[:2], ()))
+            last = reader.choose(f"it is unclear how far {tex([part])} reaches in {whole}")
         if last <= max(reaches):
             continue
         # A letter that has no meaning outside the binder is inside it.

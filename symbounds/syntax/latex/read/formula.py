@@ -1,6 +1,7 @@
 """Read one formula, or one chain, from a string of LaTeX."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from symbounds.errors import AmbiguousInput, InputError
@@ -15,7 +16,7 @@ from symbounds.syntax.latex.read.linear import has_dual_norm
 from symbounds.syntax.latex.read.logic import chain, has_relation, refuse_orders
 from symbounds.syntax.latex.read.names import settle_entries
 from symbounds.syntax.latex.read.nesting import nest
-from symbounds.syntax.latex.read.nodes import Nodes, OutOfScope, Unread, letters, solid, tex
+from symbounds.syntax.latex.read.nodes import Nodes, OutOfScope, Unread, letters, solid, tex, walk
 from symbounds.syntax.latex.read.operators import used_as_numbers, used_as_prefixes
 from symbounds.syntax.latex.read.probability import (
     common_measure,
@@ -111,6 +112,8 @@ def readings(
     doubled, has_plain_mean = in_several_fonts(nodes), has_plain_operator(nodes)
     loose, explicit = set(loose_letters(nodes)), explicit_ranges(nodes)
     unbound, prefixes = letters(nodes) - bound_letters(nodes), used_as_prefixes(nodes)
+    if setting.opaque and (zeroth := {p.text for p in walk(nodes) if tex(p.sup or ()) == "0"}):
+        setting = replace(setting, iterates=zeroth.union(setting.iterates))  # x^0 is no power
     has_other_norms = setting.euclidean is False or has_dual_norm(nodes)
 
     def once(choices: Choices) -> Term:

@@ -33,7 +33,8 @@ _FUNCTION_LETTER = re.compile(
 )
 # Names that authors type as plain letters. In ``lg`` they more likely mean a product.
 _UNMARKED = {*BY_LATEX_COMMAND, *BY_LATEX_CALL} - {"lg"} | {
-    "sin", "cos", "tan", "Var", "var", "Cov", "Pr", "KL", "TV", "VC", "VCdim", "UCB", "err", "sgn",
+    "sin", "cos", "tan", "Var", "var", "Cov", "Pr", "KL", "TV", "VC", "VCdim", "UCB", "LCB",
+    "err", "sgn",
     "sign", "erf", "diag", "det", "tr", "Tr", "kl",
 }  # fmt: skip
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan"}

@@ -26,6 +26,7 @@ from symbounds.syntax.latex.read.nodes import (
     OutOfScope,
     Unread,
     describe,
+    letters,
     solid,
     split,
     tex,
@@ -249,6 +250,8 @@ class Reader(Context):
             if is_label or letter.text not in self.setting.iterates:
                 return self.opaque((letter,))
             term = names.numbered(self, letter, suffix + "Round", exponent)
+            if tex(exponent) not in ("0", "1") and not letters(exponent):
+                self.hedges.add(f"{tex([letter])} may be a power")
             if linear.may_transpose(self, exponent):
                 return marks.marked(marks.TRANSPOSE_OR, names.named(self, letter, suffix), term)
             return term

@@ -46,6 +46,7 @@ def read(latex, findings=None, **known):
         (r"(1 - \eta)^T D", "(1 - eta)**T*D"),
         (r"v^\top L v", "dot(v, L@v)"),
         (r"\eta(x - y)", "eta*(x - y)"),
+        (r"r_D^t - r_D^0", "rRound_tD - rRound_0_D"),
         (r"L(x) \le L", "L_of(x) <= L"),
         (r"\sum_i a_i = \sum_{i=1}^n b_i", "Sum(a[i], (i, 1, n)) == Sum(b[i], (i, 1, n))"),
         (r"\Phi(x) + \Gamma(x)", "Phi(x) + Gamma(x)"),
@@ -79,6 +80,14 @@ def test_any_formula_gives_terms_or_is_unread():
             assert not any(map(has_marks, settle_entries(terms[:1])[0])), latex
             count += 1
     assert count > CASES / 20
+
+
+def test_a_sum_may_reach_over_the_best_value():
+    nodes = nodes_of(r"\sum_{t=1}^T f(x_t) - f(x^*)")
+    assert [term.op for term in readings(Reader.expression, nodes, DRAFT, Findings())[0]] == [
+        "add",
+        "sum",
+    ]
 
 
 def test_phi_is_the_authors_own_unless_the_text_says_otherwise():
@@ -162,7 +171,7 @@ def test_a_number_is_no_prefix(latex):
 
 
 def test_the_sorts_are_chosen_together():
-    term = read(r"\nabla h(y) = \frac{d}{r} h(y + rV) V", numbers={"V"})
+    term = read(r"\nabla h(y) = \frac{d}{r} h(y + rV) V", numbers={"V"}, functions={"h"})
     assert not any(map(is_opaque, term.names))
 
 
