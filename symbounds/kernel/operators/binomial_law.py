@@ -117,8 +117,8 @@ def _outside(k: Interval, n: Interval, p: Interval) -> Tails:
     low, high = ia.quotient(ia.absolute(p), spread)
     is_above = bool(p.low > 0)
     small = _tails(k, n, Interval(max(low, arb(0)), min(high, arb(1))))[not is_above]
-    size = ia.times(ia.real_power(spread, ia.absolute(n)), small)
-    near = ia.hull(size, ia.negative(size))
+    bound = ia.times(ia.real_power(spread, ia.absolute(n)), small)
+    near = ia.hull(bound, ia.negative(bound))
     other = ia.plus(ia.number(1), near)
     return (near, other) if is_above else (other, near)
 

@@ -155,7 +155,7 @@ class Algebra(Ring):
     def _shifted(self, recurrence: Recurrence, operand: Product) -> Product | None:
         """One step towards the operand whose constant summand lies in (0, 1]."""
         summands = self.expand(operand)
-        constant = next((part.number for part in summands if not part.powers), 0)
+        constant: Number = next((part.number for part in summands if not part.powers), 0)
         if 0 < constant <= 1 or abs(constant) > _MOST_SHIFTED or not operand.powers:
             return None
         if any(base in self.sums for part in summands for base, _ in part.powers):
