@@ -165,7 +165,8 @@ def from_sympy(expression: object) -> tuple[Term, tuple[Term, ...]]:
     except RecursionError:
         raise InputError("the sympy expression is nested too deeply to read") from None
     if reader.linear.size is not None and reader.linear.size.name in term.names:
-        raise InputError(f"the dimension {reader.linear.size} cannot stand in the formula")
+        size = reader.linear.size
+        raise InputError(f"write the dimension {size} as Trace(Identity({size}))")
     limits = [f for leaf, ends in reader.ranges.items() if leaf in term.free for f in ends]
     names = term.names.union(*(formula.names for formula in limits))
     stated = [

@@ -9,7 +9,17 @@ from sympy.matrices.expressions import DotProduct
 
 from symbounds.errors import InputError
 from symbounds.kernel.sorts import MATRIX, VECTOR, Sort
-from symbounds.kernel.terms import ZERO_MATRIX, ZERO_VECTOR, Term, add_all, literal, mul_all, node
+from symbounds.kernel.terms import (
+    DIMENSION,
+    IDENTITY,
+    ZERO_MATRIX,
+    ZERO_VECTOR,
+    Term,
+    add_all,
+    literal,
+    mul_all,
+    node,
+)
 
 SIZE = sympy.Symbol("dim", integer=True, positive=True)
 _SHAPES = {VECTOR: (SIZE, 1), MATRIX: (SIZE, SIZE)}
@@ -17,7 +27,7 @@ _MOST_FACTORS = 20
 
 
 def is_linear(term: Term) -> bool:
-    return term.sort in _SHAPES or term.op in ("dot", "vector_norm", "trace")
+    return term.sort in _SHAPES or term.op in ("dot", "vector_norm", "trace", "dimension")
 
 
 def outward(term: Term, args: Sequence[sympy.Basic]) -> sympy.Basic:
@@ -26,6 +36,12 @@ def outward(term: Term, args: Sequence[sympy.Basic]) -> sympy.Basic:
             return sympy.MatrixSymbol(term.value, *_SHAPES[term.sort])
         case "zero_vector" | "zero_matrix":
             return sympy.ZeroMatrix(*_SHAPES[term.sort])
+        case "identity":
+            return sympy.Identity(SIZE)
+        case "dimension":
+            return sympy.Trace(sympy.Identity(SIZE))
+        case "outer":
+            return args[0] * args[1].T
         case "add":
             return sympy.MatAdd(*args)
         case "mul" | "matmul":
@@ -90,10 +106,14 @@ class Inward:
             return _Part(self._name(it, self._sort(it)))
         if isinstance(it, sympy.ZeroMatrix):
             return _Part(ZERO_VECTOR if self._sort(it) is VECTOR else ZERO_MATRIX)
+        if isinstance(it, sympy.Identity) and self._sort(it) is MATRIX:
+            return _Part(IDENTITY)
         if isinstance(it, sympy.Transpose):
             return self._part(it.arg).transposed
         if isinstance(it, sympy.Trace):
             inner = self.term(it.arg)
+            if inner is IDENTITY:
+                return _Part(DIMENSION)
             return _Part(node("trace", inner) if inner.sort is MATRIX else inner)
         if isinstance(it, DotProduct):
             return _Part(node("dot", *(self._part(side).term for side in it.args)))
@@ -116,8 +136,8 @@ class Inward:
                 numbers.insert(0, left.term)
             elif right is None:
                 right = left
-            elif right.is_row or (left.term.sort is VECTOR and not left.is_row):
-                raise InputError(f"an outer product is not supported, in {str(it)[:80]}")
+            elif right.is_row:  # sympy has matched the shapes, so the left is a column
+                right = _Part(node("outer", left.term, right.term))
             elif not left.is_row:
                 right = _Part(node("matmul", left.term, right.term))
             elif right.term.sort is MATRIX:

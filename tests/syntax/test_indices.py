@@ -117,7 +117,7 @@ _I, _X = sympy.symbols("i x")
     "claim",
     [
         "Product(a[t], (t, -inf, 0)) == 1",
-        "ForAll(a[t] >= 0, (t, 1, +Inf))",
+        "Sup(a[t], (t, 1, +Inf)) >= 0",
         "x < oo",
         sympy.Le(sympy.Product(1 / _I**2, (_I, 1, sympy.oo)), 2, evaluate=False),
         sympy.Sum(1 / _I**2, (_I, 1, sympy.Symbol("inf"))) <= 2,

@@ -18,6 +18,8 @@ PAIRS = [
     (Derivative(t**3, t, 2), "Derivative(Derivative(t**3, t), t)"),
     (Trace(x.T * A * y), "dot(x, A@y)"),
     (Trace(A.T * A), "trace(transpose(A)@A)"),
+    (A * x * y.T, "A@outer(x, y)"),
+    (Trace(sympy.Identity(d)), "dim()"),
     (A * x + a * y, "a*y + A@x"),
     (sympy.Function("norm")(x, oo), "norm(x, oo)"),
 ]
@@ -46,7 +48,6 @@ def test_a_limit_from_one_side_stays_so():
         (Integral(t, t), "range of Integral"),
         (Sum(t, (t, -oo, 0)), "infinity"),
         (Derivative(t, (t, a)), "order of a Derivative"),
-        (x * y.T, "outer product"),
         (x.T, "is a row"),
         (Trace(MatrixSymbol("B", 3, 3)), "every dimension"),
         (Trace(A) + Trace(MatrixSymbol("B", a, a)), "one symbol"),

@@ -191,6 +191,10 @@ class Expander(Scales):
         if entry.pieces:
             return self._branch(entry.pieces(*args))
         definition = entry.definition(*args) if entry.definition else None
+        if op == "binomial":
+            top, *bottom = (node("factorial", u) for u in (*args, args[0] - args[1]))
+            definition = top / (bottom[0] * bottom[1])
+            needs = [*(needs or ()), node("ge", args[1], 0), node("le", args[1], args[0])]
         if definition is not None and needs is not None and all(map(self.holds, needs)):
             return self.of(definition)
         return self._function(term)

@@ -21,16 +21,13 @@ from symbounds.kernel.analysis.totals import has_value, proper
 from symbounds.kernel.binding import body_at, fresh, substitute
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.operators.notation import times
-from symbounds.kernel.probability.laws.registry import Instance, operands, require_fixed
-from symbounds.kernel.probability.meaning import expect
+from symbounds.kernel.probability.laws.registry import Instance, operands
 from symbounds.kernel.real.calculus import derivative, smoothness
 from symbounds.kernel.terms import (
-    MINUS_OO,
     ONE,
     OO,
     ZERO,
     Term,
-    fact,
     node,
 )
 
@@ -63,7 +60,7 @@ def _waves(term: Term) -> Iterator[tuple[Term, Term]]:
             yield wave, term.with_args([*term.args[:k], rest, *term.args[k + 1 :]])
 
 
-def _continuous(integral: Term, function: Term, closed: Term) -> list[Term]:
+def continuity(integral: Term, function: Term, closed: Term) -> list[Term]:
     needs = smoothness(function, integral.args[1], ends=True)
     return [for_all(integral, need, operands(closed, "tuple")) for need in needs]
 
@@ -78,7 +75,7 @@ def integrability(integral: Term, closed: Term, order: Term, *signs: Term) -> In
     for end, side in _open_ends(integral, closed):
         if not is_finite_near(integral, end, side, expansion_order(order), signs.__contains__):
             raise Refusal(f"the integral diverges at {end}")
-    premises = [*proper(integral), *signs, *_continuous(integral, integral.args[0], closed)]
+    premises = [*proper(integral), *signs, *continuity(integral, integral.args[0], closed)]
     return Instance(premises, converges(integral))
 
 
@@ -101,7 +98,7 @@ def _end_values(integral: Term, function: Term, closed: Term, *values: Term) -> 
     x, *ends = integral.args[1:]
     y = fresh("y", [integral, function, x, *values])
     premises = [for_all(integral, need) for need in smoothness(function, x)]
-    premises += _continuous(integral, function, closed)
+    premises += continuity(integral, function, closed)
     for end, side, value in zip(ends, (1, -1), values, strict=True):
         if (end, side) not in _open_ends(integral, closed):
             premises.append(node("eq", substitute(function, {x: end}, False), value))
@@ -175,42 +172,3 @@ def gamma_integral(x: Term, power: Term, rate: Term, degree: Term) -> Instance:
     value = node("Gamma", shape) / times(degree, ONE if rate is ONE else rate**shape)
     premises = [node("gt", power, -1), node("gt", rate, 0), node("gt", degree, 0)]
     return Instance(premises, has_value(integral, value))
-
-
-def clipped(value: Term, low: Term, high: Term) -> Term:
-    value = value if high is OO else node("min", value, high)
-    return value if low is MINUS_OO else node("max", value, low)
-
-
-@law("the layer-cake formula", finite_means=True)
-def layer_cake(total: Term, level: Term, function: Term, value: Term, mean: Term) -> Instance:
-    """Over a range from a finite end, function' times P[level > t] has the total E[function(value)]
-    less the function at that end, where ``value`` is the level clipped to the range.
-
-    The function must not fall. In a series, where it is t itself, the level is a whole number.
-    ``mean`` is what the expectation is taken of, written in any way.
-    """
-    body, t, low, *rest = operands(total, "integral", "series")
-    require_free_of(t, level)
-    require_fixed(function, *total.args[2:])
-    events = [part.args[0] for part in body.walk() if part.op == "indicator"]
-    above = [node("gt", level, t), node("lt", t, level)]
-    reached = [node("ge", level, t), node("le", t, level)]
-    if is_infinite(low) or len(events) != 1 or events[0] not in above + reached:
-        raise Refusal("the law needs one tail of the level, from a finite end on")
-    if rest:
-        premises = [for_all(total, need) for need in smoothness(function, t)]
-        ends = Term("tuple", [end for end in (low, *rest) if not is_infinite(end)])
-        premises += _continuous(total, function, ends)
-        premises += [for_all(total, node("ge", derivative(function, t), 0))]
-        premises += [node("eq", value, clipped(level, low, *rest))]
-    elif function is t:
-        count = level if events[0] in above else level + 1
-        premises = [fact("integer", level), node("eq", value, clipped(count, low, OO))]
-    else:
-        raise Refusal("in a series the law takes no weight")
-    layer = derivative(function, t) * expect(node("indicator", events[0]))
-    premises += [*proper(total), for_all(total, node("eq", body, layer))]
-    premises += [node("eq", mean, substitute(function, {t: value}, False))]
-    start = substitute(function, {t: low}, False)
-    return Instance(premises, has_value(total, expect(mean) - start))

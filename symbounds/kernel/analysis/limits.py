@@ -42,7 +42,7 @@ def expanded(formula: Term, order: int, oracle: Callable[[Term], bool]) -> Term:
     else:
         value = expander.limit(body)
         if isinstance(value, Term):
-            return tends(*formula.args[:2], value)
+            return tends(formula.args[0], formula.args[1], value)
         holds = False
     return formula if holds else node("not", formula)
 

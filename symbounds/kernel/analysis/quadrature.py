@@ -259,7 +259,7 @@ def enclosure(term: Term, bits: int) -> arb:
         raise Refusal(f"quadrature is for at most {MOST_BITS} bits")
     try:
         with precision(bits + 40):
-            found = _series(term, bits) if term.op == "series" else _integral(term, *ends, bits)
+            found = _integral(term, ends[0], ends[1], bits) if ends[1:] else _series(term, bits)
     except (exact.Undefined, exact.Undecided, MaybeUndefined, OverflowError):
         found = arb.nan()
     if not found.is_finite():

@@ -78,9 +78,8 @@ def find_counterexample(problem: Problem, budget: Budget, quick: bool = False) -
         candidates = list(islice(_points(problem, budget), _MOST_POINTS))
         for few in candidates[:_FIRST_POINTS], candidates[_FIRST_POINTS:]:
             for find in partial(_undefined_at, doubtful=needs), _false_at:
-                if verdict := next(
-                    filter(None, (_at_a_point(find, problem, v, budget) for v in few)), None
-                ):
+                found = (_at_a_point(find, problem, values, budget) for values in few)
+                if verdict := next(filter(None, found), None):
                     return verdict
     return None
 
@@ -254,14 +253,14 @@ def _told(verdict: Verdict, finding: Sentence) -> Verdict:
 
 def _sides(prover: Prover, claim: Term) -> Sentence:
     """Both values, or what is known of each part."""
-    values, words = {}, []
+    values: dict[Term, Term] = {}
+    words: list[str | Term] = []
     for part in analytic_parts(claim):
         if bounds := computed(prover, part):
             low, high = (spelled(end.args[1]) for end in conjuncts(bounds.goal.claim))
             words += [", since ", part, " lies between ", low, " and ", high]
-        if not bounds or literal(claim.args[-1]) is not None or claim.op == "eq":
-            with limited(prover, 0.3, 0.3):
-                values |= {part: value.term} if (value := value_of(prover, part)) else {}
+        with limited(prover, 0.3, 0.3):
+            values |= {part: value.term} if (value := value_of(prover, part)) else {}
     plainer = replace(claim, values)
     if plainer.is_real and plainer.op in RELATIONS and exact.defined(plainer):
         return side_by_side(*plainer.args)

@@ -32,6 +32,8 @@ from symbounds.kernel.terms import (
     E,
     Term,
     all_of,
+    fact,
+    implies,
     mul_all,
     num,
     var,
@@ -408,6 +410,10 @@ class _Reader:
                 raise misuse
             elif op == "sum" and limits[1] is OO:
                 body = Term("series", (body, leaf, limits[0]))
+            elif op in QUANTIFIERS and limits[1] is OO and limits[0] not in (OO, MINUS_OO):
+                if leaf in limits[0].free:
+                    raise self.fail(token, f"the range of {leaf} cannot start from {limits[0]}")
+                body = _from_on(op, body, leaf, limits[0])
             else:
                 body = Term(op, (body, leaf, *limits))
         return body
@@ -422,6 +428,14 @@ def _with_sequences(fact: str, parts: tuple[Term, ...]) -> list[Term]:
         else part
         for k, part in enumerate(parts)
     ]
+
+
+def _from_on(op: str, body: Term, leaf: Term, low: Term) -> Term:
+    """For each, or for some, integer from ``low`` on. Only an implication guards its conclusion."""
+    guard = all_of([fact("integer", leaf), Term("ge", (leaf, low))])
+    if op == "forall":
+        return Term(op, (implies(guard, body), leaf))
+    return Term(op, (Term("not", [implies(guard, Term("not", [body]))]), leaf))
 
 
 def _as_limit(term: Term) -> Term:

@@ -149,10 +149,17 @@ CASES = {
     "empty_range": [("Integral(1/x, (x, 2, 2))",), (LINE,)],
     "gamma_integral": [("x", "1/2", "3", "2"), ("x", "-1", "1", "1"), ("x", "1", "-1", "1")],
     "layer_cake": [
-        ("Integral(2*t*P[3/2 > t], (t, 1, 2))", "3/2", "t**2", "3/2", "9/4"),
-        (TAILS, "X", "t", "X", "X"),
-        ("Integral(-P[X > t], (t, 0, oo))", "X", "-t", "max(X, 0)", "-max(X, 0)"),
-        ("Sum(P[X > t], (t, 0, oo))", "X", "t", "max(X, 0)", "max(X, 0)"),
+        ("Integral(2*t*P[3/2 > t], (t, 1, 2))", "3/2 > t", "t**2", "3/2", "9/4"),
+        (TAILS, "X > t", "t", "X", "X"),
+        ("Integral(P[X < t], (t, 0, oo))", "X < t", "t", "max(X, 0)", "max(X, 0)"),
+        ("Integral(-P[X > t], (t, 0, oo))", "X > t", "-t", "max(X, 0)", "-max(X, 0)"),
+        ("Sum(P[X > t], (t, 0, oo))", "X > t", "t", "max(X, 0)", "max(X, 0)"),
+    ],
+    "mean_of_series": [(HALVES,), ("Sum(X[t] - X[t + 1], (t, 1, oo))",)],
+    "union_bound": [
+        ("Sum(P[t < 3], (t, 1, oo))", "2 < 1"),
+        ("Sum(P[t < 0], (t, 1, oo))", "X > 0"),
+        ("Sum(P[t > 0], (t, 1, oo))", "1 < 2"),
     ],
     "quadrature": [
         ("Integral(sqrt(log(3/x)), (x, 0, 1))", "6"),
@@ -172,7 +179,7 @@ def number(term):
     """By mpmath alone."""
     if term is OO:
         return mpmath.inf
-    if term.is_real:
+    if term.is_real or term.op == "indicator":
         return mpmath.mpmathify(sympy.N(term.to_sympy(), 30))
     if term.op == "expect":
         return number(term.args[0])

@@ -8,14 +8,15 @@ from symbounds.kernel.analysis.meaning import converges, for_all, is_infinite
 from symbounds.kernel.binding import body_at, fresh, replace, substitute
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.probability import polynomial as poly
+from symbounds.kernel.probability.meaning import expect
 from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.real.calculus import derivative
-from symbounds.kernel.terms import ONE, ZERO, Term, add_all, literal, node, num
+from symbounds.kernel.terms import ONE, ZERO, Term, add_all, conjuncts, literal, negate, node, num
 from symbounds.search.prove.analysis import integrals, series
 from symbounds.search.prove.analysis.integrals import with_body
 from symbounds.search.prove.analysis.majorants import stand_ins
 from symbounds.search.prove.analysis.steps import follows, is_plain, law, show
-from symbounds.search.prove.analysis.values import analytic_parts, in_parts, value_of
+from symbounds.search.prove.analysis.values import analytic_parts, from_inside, in_parts, value_of
 from symbounds.search.prove.probability.prover import ROUTINE, Prover
 
 Lemmas = list[Theorem | None]  # of use only if none is missing
@@ -124,9 +125,10 @@ def bounds_on(prover: Prover, total: Term, side: int, depth: int = 0) -> Iterato
                 yield [*lemmas, *more]
     if total.op == "series":
         yield from by_areas(prover, total, side)
+        yield from _by_ratio(prover, total) if side < 0 else ()
     elif side < 0:
         yield from _by_tangent(prover, total)
-    if not depth and (whole := in_parts(prover, total)):
+    if not depth and (whole := from_inside(prover, total) or in_parts(prover, total)):
         parts = analytic_parts(whole.term)
         known = [known_about(prover, part) for part in parts]
         open_parts = [part for part, theorem in zip(parts, known, strict=True) if not theorem]
@@ -160,10 +162,25 @@ def _without_names(prover: Prover, total: Term) -> Iterator[Lemmas]:
             return
         total, lemmas = scaled.term, [scaled.theorem]
     is_positive = not is_infinite(low) and is_plain(prover, node("ge", low, 0))
-    for weight, rest in guesses.ask(prover, guesses.fixed_factor, *total.args[:2], is_positive):
+    body, x = total.args[:2]
+    for weight, rest in guesses.ask(prover, guesses.fixed_factor, body, x, is_positive):
         other = with_body(total, rest)
         if not other.free:
             yield [*lemmas, law(prover, "linearity", total, weight, other), computed(prover, other)]
+
+
+def _by_ratio(prover: Prover, total: Term) -> Iterator[Lemmas]:
+    """If the terms fall at least as fast as at the start, it is below a geometric series."""
+    from symbounds.search.prove.analysis import guesses
+
+    body, t, low = total.args
+    for (ratio,) in guesses.ask(prover, guesses.ratio, body, t):
+        first = prover.normal(substitute(ratio, {t: low}))
+        if show(prover, node("lt", first, 1)):
+            rest = body / (1 - first)
+            other = with_body(total, rest - substitute(rest, {t: t + 1}))
+            lemmas = termwise(prover, [(ONE, other), (num(-1), total)])
+            yield [*lemmas, series.telescoped(prover, other, rest) if all(lemmas) else None]
 
 
 def _by_tangent(prover: Prover, integral: Term) -> Iterator[Lemmas]:
@@ -241,3 +258,35 @@ def by_its_series(prover: Prover, total: Term) -> Iterator[Lemmas]:
         lemmas += [law(prover, "total_sign", node(sign, tail, 0)) for sign in ("gt", "ge")]
         lemmas = [lemma for lemma in lemmas if lemma]
         yield [*lemmas, known_about(prover, whole)] if whole.args[0].is_real else [*lemmas]
+
+
+def through_means(prover: Prover, mean: Term) -> Iterator[tuple[Theorem | None, Term]]:
+    """A lemma, with the term that it offers in the place of the mean.
+
+    For the mean of a series, and the probability that one or all of endlessly many events occur.
+    """
+    inner = mean.args[0]
+    if inner.op == "series":
+        means = with_body(inner, expect(inner.args[0]))
+        yield law(prover, "mean_of_series", inner), means
+    elif inner.op == "indicator" and len(mean.args) == 1:
+        event = inner.args[0]
+        for total in _each_event(event):
+            if event.op == "forall":
+                yield law(prover, "union_bound", total, negate(event)), 1 - total
+            else:
+                yield law(prover, "union_bound", total, event), total
+
+
+def _each_event(event: Term) -> Iterator[Term]:
+    """The series of probabilities, for an event that says Exists(..., (t, low, oo))."""
+    for part in event.walk():
+        if part.op == "forall" and len(part.args) == 2:
+            body, t = part.args
+            while body.op == "not" and body.args[0].op == "not":
+                body = body.args[0].args[0]
+            guards = conjuncts(body.args[0]) if body.op == "implies" else []
+            for guard in guards:
+                if guard.op == "ge" and guard.args[0] is t:
+                    chance = expect(node("indicator", negate(body.args[1])))
+                    yield node("series", chance, t, guard.args[1])

@@ -105,7 +105,7 @@ def _generic(expr: sympy.Expr) -> sympy.Expr:
 
 def primitive(expr: sympy.Expr, x: sympy.Symbol) -> Iterator[Proposal]:
     scale, rest = _apart(expr, x)
-    found = _of_gaussian(rest, x) or _of_power(rest, x) or manualintegrate(rest, x)
+    found = _of_exponential(rest, x) or _of_power(rest, x) or manualintegrate(rest, x)
     if found.has(sympy.Integral, sympy.I, sympy.erfi, sympy.uppergamma):
         found = sympy.integrate(rest, x, heurisch=False)
     found = _generic(found)
@@ -116,18 +116,26 @@ def primitive(expr: sympy.Expr, x: sympy.Symbol) -> Iterator[Proposal]:
             yield (scale * found.xreplace({part: sympy.log(-part.args[0]) for part in turned}),)
 
 
-def _of_gaussian(expr: sympy.Expr, x: sympy.Symbol) -> sympy.Expr | None:
-    """For a polynomial times the exponential of a parabola that opens downwards."""
+def _of_exponential(expr: sympy.Expr, x: sympy.Symbol) -> sympy.Expr | None:
+    """For a polynomial times the exponential of a line, or of a parabola that opens downwards."""
     factors = sympy.Mul.make_args(expr)
     exponent = sympy.Add(*(f.args[0] for f in factors if f.func is sympy.exp))
     rest = sympy.Mul(*(f for f in factors if f.func is not sympy.exp))
-    if not (exponent.is_polynomial(x) and rest.is_polynomial(x) and sympy.degree(exponent, x) == 2):
+    if not (exponent.is_polynomial(x) and rest.is_polynomial(x)):
         return None
-    a, b, c = sympy.Poly(exponent, x).all_coeffs()
+    degree, slope = sympy.degree(exponent, x), exponent.diff(x)
     plain, rest = sympy.S.Zero, sympy.expand(rest)
-    while rest.has(x):  # by parts, one degree at a time
-        step = sympy.LC(rest, x) * x ** (sympy.degree(rest, x) - 1) / (2 * a)
-        plain, rest = plain + step, sympy.expand(rest - step.diff(x) - step * (2 * a * x + b))
+    if degree not in (1, 2):
+        return None
+    while rest != 0 and sympy.degree(rest, x) >= degree - 1:  # by parts, one degree at a time
+        terms = sympy.Poly(rest, x).all_coeffs()
+        step = terms[0] * x ** (len(terms) - degree) / sympy.LC(slope, x)
+        plain += sympy.factor(step)
+        left = sympy.Poly(sympy.expand(rest - step.diff(x) - step * slope), x)
+        rest = sum((sympy.cancel(c) * x**k for (k,), c in left.terms()), sympy.S.Zero)
+    if rest == 0:
+        return plain * sympy.exp(exponent)
+    a, b, c = sympy.Poly(exponent, x).all_coeffs()
     root, top = sympy.sqrt(sympy.factor(-a)), sympy.simplify(c - b**2 / (4 * a))
     area = sympy.sqrt(sympy.pi) / (2 * root) * sympy.erf(root * (x + sympy.simplify(b / (2 * a))))
     return plain * sympy.exp(exponent) + rest * sympy.exp(top) * area
@@ -187,8 +195,13 @@ def gamma_form(expr: sympy.Expr, x: sympy.Symbol) -> Iterator[Proposal]:
 
 
 def _ratio(expr: sympy.Expr, t: sympy.Symbol) -> sympy.Expr:
-    ratio = sympy.powsimp(sympy.expand_power_exp(expr.subs(t, t + 1) / expr), deep=True)
-    return sympy.simplify(sympy.combsimp(ratio) if ratio.has(sympy.factorial) else ratio)
+    found = sympy.powsimp(sympy.expand_power_exp(expr.subs(t, t + 1) / expr), deep=True)
+    return sympy.simplify(sympy.combsimp(found) if found.has(sympy.factorial) else found)
+
+
+def ratio(expr: sympy.Expr, t: sympy.Symbol) -> Iterator[Proposal]:
+    """Of the next term to this one."""
+    yield (_ratio(expr, t),)
 
 
 def remainder(expr: sympy.Expr, t: sympy.Symbol) -> Iterator[Proposal]:
@@ -196,9 +209,9 @@ def remainder(expr: sympy.Expr, t: sympy.Symbol) -> Iterator[Proposal]:
     if expr.is_rational_function(t):
         factor = gosper_term(expr, t)
         yield from [] if factor is None else [(-sympy.factor(factor * expr),)]
-    elif not (ratio := _ratio(expr, t)).has(t):
-        yield (expr / (1 - ratio),)
-    elif ratio.is_rational_function(t) and (factor := gosper_term(expr, t)) is not None:
+    elif not (step := _ratio(expr, t)).has(t):
+        yield (expr / (1 - step),)
+    elif step.is_rational_function(t) and (factor := gosper_term(expr, t)) is not None:
         parts = sympy.Mul.make_args(expr)
         plain = sympy.Mul(*(part for part in parts if part.is_rational_function(t)))
         yield (-sympy.factor(factor * plain) * (expr / plain),)

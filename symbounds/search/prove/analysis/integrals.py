@@ -1,11 +1,12 @@
 """Convergence and closed forms of integrals."""
 
 from collections.abc import Iterator
-from functools import cmp_to_key, partial
+from functools import partial
 
-from symbounds.kernel.analysis.integrals import clipped, is_finite_near
+from symbounds.kernel.analysis.integrals import is_finite_near
 from symbounds.kernel.analysis.limits import needs_of
 from symbounds.kernel.analysis.meaning import for_all, inside, is_infinite, near
+from symbounds.kernel.analysis.means import clipped
 from symbounds.kernel.binding import fresh, replace, substitute
 from symbounds.kernel.core import Theorem
 from symbounds.kernel.operators import OPERATORS
@@ -131,8 +132,7 @@ def special_points(prover: Prover, total: Term) -> list[Term]:
                     for f in unsure
                     if not (is_plain(prover, f) or is_plain(prover, negate(f)))
                 ]
-    order = cmp_to_key(lambda a, b: -1 if is_plain(prover, node("le", a, b)) else 1)
-    return sorted(points, key=order)
+    return sorted(points, key=lambda a: sum(is_plain(prover, node("lt", b, a)) for b in points))
 
 
 def _one_branch(prover: Prover, total: Term) -> Term:
@@ -240,6 +240,8 @@ def layers(prover: Prover, total: Term) -> Iterator[Value | None]:
     if event.op not in ORDER or t not in event.args:
         return
     level = event.args[event.args[0] is t]
+    if (event.op in ("le", "lt")) == (event.args[0] is level):  # as in 1 - P[X <= t]
+        event, weight = negate(event), prover.normal(replace(body, {tails[0]: ZERO}))
     value = level + 1 if not rest and event.op in ("ge", "le") else level
     if not (rest and rest[0] is not OO) or is_plain(prover, node("le", value, rest[0])):
         rest = [OO]
@@ -252,4 +254,4 @@ def layers(prover: Prover, total: Term) -> Iterator[Value | None]:
         functions = [f for (f,) in guesses.ask(prover, guesses.primitive, weight, t, positive=True)]
     for function in functions:
         mean = substitute(function, {t: value}, False)
-        yield stated_value(law(prover, "layer_cake", total, level, function, value, mean))
+        yield stated_value(law(prover, "layer_cake", total, event, function, value, mean))

@@ -22,7 +22,7 @@ def stand_ins(prover: Prover, body: Term, x: Term) -> list[Term]:
         and part.op in OPERATORS
         and (part.op in ("min", "max") or _is_bounded(part))
     ]
-    options = {part: list(dict.fromkeys(_bounds(prover, part))) for part in parts}
+    options = {part: list(dict.fromkeys(_bounds(prover, part, x))) for part in parts}
     options = {part: bounds for part, bounds in options.items() if bounds}
     choices = islice(product(*options.values()), _MOST) if options else ()
     return [replace(body, dict(zip(options, choice, strict=True))) for choice in choices]
@@ -32,7 +32,7 @@ def _is_bounded(part: Term) -> bool:
     return OPERATORS[part.op].growth is Growth.BOUNDED
 
 
-def _bounds(prover: Prover, part: Term) -> Iterator[Term]:
+def _bounds(prover: Prover, part: Term, x: Term) -> Iterator[Term]:
     if part.op in OPERATORS:
         yield from (ONE, num(-1)) if _is_bounded(part) else part.args
         return
@@ -44,7 +44,9 @@ def _bounds(prover: Prover, part: Term) -> Iterator[Term]:
                 values = dict(match(inner, part, frozenset(rule.variables)))
                 if not inner.is_real and substitute(inner, values) is part:
                     bound = substitute(other, values)
-                    if bound.free.isdisjoint(rule.variables):
+                    if bound.free.isdisjoint(rule.variables) and bound.is_random <= part.is_random:
                         yield from (bound, -bound) if side.op == "abs" else (bound,)
     if part.op == "expect" and part.args[0].op == "indicator":
         yield from (ONE, ZERO)
+    elif part.op == "expect":
+        yield from (b for b in stand_ins(prover, part.args[0], x) if not b.is_random)

@@ -27,7 +27,7 @@ def telescoped(prover: Prover, series: Term, rest: Term) -> Theorem | None:
     value = likely_limit(prover, there, t) or (
         None if rest.is_real else node("limit", there, t, OO)
     )
-    return value and law(prover, "telescoping", series, rest, value)
+    return law(prover, "telescoping", series, rest, value) if value else None
 
 
 def steps_of_series(prover: Prover, series: Term) -> Iterator[Value | None]:
@@ -77,4 +77,4 @@ def _from_standard(
         prover.sure.remember(exists)
         lemmas += [split, exists]
     moved = law(prover, "shift", series, weight, tail)
-    return moved and equal_to(prover, series, weight * value, [moved, *lemmas])
+    return equal_to(prover, series, weight * value, [moved, *lemmas]) if moved else None

@@ -120,7 +120,7 @@ def equal_to(
     prover: Prover, term: Term, value: Term, lemmas: Sequence[Theorem | None]
 ) -> Value | None:
     theorem = follows(prover, node("eq", term, value), lemmas)
-    return theorem and Value(value, theorem)
+    return Value(value, theorem) if theorem else None
 
 
 def by_expanding(

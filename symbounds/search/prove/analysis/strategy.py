@@ -8,7 +8,15 @@ from symbounds.kernel.core import Theorem
 from symbounds.kernel.terms import CONVERGENCE, Term, node
 from symbounds.search.prove.analysis import estimates
 from symbounds.search.prove.analysis.estimates import Lemmas
-from symbounds.search.prove.analysis.steps import case_for, follows, law, limited, notes, part_of
+from symbounds.search.prove.analysis.steps import (
+    case_for,
+    follows,
+    law,
+    limited,
+    notes,
+    part_of,
+    show,
+)
 from symbounds.search.prove.analysis.values import analytic_parts, settled, value_of
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import Force
@@ -54,12 +62,27 @@ def _in_this_case(prover: Prover, claim: Term) -> Theorem | None:
     lemmas = [theorem for formula in formulas if (theorem := settled(prover, formula))]
     if len(lemmas) == 1 and (theorem := part_of(lemmas[0], claim)):
         return theorem
+    if theorem := _through_means(prover, claim):
+        return theorem
     if not analytic_parts(claim):
         return follows(prover, claim, lemmas) if lemmas and formulas != [claim] else None
     for more in _lemmas(prover, claim):
         if all(more) and (theorem := _attempt(prover, claim, [*lemmas, *filter(None, more)])):
             return theorem
     return _rewritten(prover, claim, lemmas)
+
+
+def _through_means(prover: Prover, claim: Term) -> Theorem | None:
+    """With the series of means or probabilities in the place of a mean."""
+    for mean in parts_of([claim], "expect") if claim.op in (*ORDER, "eq") else ():
+        for lemma, value in estimates.through_means(prover, mean):
+            if lemma is None:
+                continue
+            theorem = follows(prover, claim, [lemma])
+            other = None if theorem else show(prover, replace(claim, {mean: value}))
+            if theorem := theorem or (other and follows(prover, claim, [lemma, other])):
+                return theorem
+    return None
 
 
 def _derivatives(prover: Prover, claim: Term) -> list[Theorem]:
@@ -134,7 +157,9 @@ def _rewritten(prover: Prover, claim: Term, lemmas: Sequence[Theorem]) -> Theore
 
 
 def by_area_or_series(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
-    """Bound a finite sum by its series, or by the integral test."""
+    """Bound a finite sum by its series or an integral, and an endless union by a series."""
+    if theorem := _through_means(prover, claim):
+        return theorem
     for total, side in dict.fromkeys(polarities(claim)) if claim.op in ORDER else ():
         if total.op != "sum" or total.args[1] not in total.args[0].free:
             continue

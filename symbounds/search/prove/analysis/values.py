@@ -64,7 +64,7 @@ def _steps(prover: Prover, term: Term) -> Iterator[Value | None]:
         yield limits.step_of_limit(prover, term)
         return
     yield from integrals.layers(prover, term)
-    yield _from_inside(prover, term)
+    yield from_inside(prover, term)
     if term.op == "series":
         yield from series.steps_of_series(prover, term)
     else:
@@ -72,14 +72,17 @@ def _steps(prover: Prover, term: Term) -> Iterator[Value | None]:
     yield in_parts(prover, term)
 
 
-def _from_inside(prover: Prover, total: Term) -> Value | None:
+def from_inside(prover: Prover, total: Term) -> Value | None:
     """With closed forms for the series and integrals in its body."""
     body, x = total.args[:2]
-    if not analytic_parts(body) or x in prover.leaves or x in total.free:
+    inner_kinds = ("sum", "expect", *ANALYTIC)
+    if not parts_of([body], *inner_kinds) or x in prover.leaves or x in total.free:
         return None
     within = prover.supposing(inside(x, total))
     values = {part: value_of(within, part) for part in analytic_parts(body)}
     inner = replace(body, {part: value.term for part, value in values.items() if value})
+    if inner is body and not parts_of([normal := within.normal(body)], *inner_kinds):
+        inner = normal
     if inner is body:
         return None
     return stated_value(law(prover, "linearity", total, ONE, with_body(total, inner)))
@@ -206,8 +209,8 @@ def _on_an_interval(prover: Prover, formula: Term) -> Iterator[Theorem | None]:
     if formula.free or not body.is_real:
         return
     low, high = (None if is_infinite(e) else exact.enclose(e).fractions()[0] for e in ends)
-    start = low if low is not None else min(high or 0, 0) - Fraction(100)
-    stop = high if high is not None else max(start, 0) + Fraction(100)
+    start = low if low is not None else min(high or Fraction(0), Fraction(0)) - 100
+    stop = high if high is not None else max(start, Fraction(0)) + 100
     marks = [Fraction(1, 10**k) for k in (6, 5, 4, 3, 2)] + [Fraction(k, 16) for k in range(1, 16)]
     marks += [1 - mark for mark in marks[4::-1]]
     places = [(start + mark * (stop - start)).limit_denominator(10**12) for mark in marks]
