@@ -1,6 +1,6 @@
 """Moves that put a standard elementary bound in the place of a special function."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
 
 import numpy as np
@@ -11,9 +11,9 @@ from symbounds.kernel.real.algebra import ORDER, STRICT, gap, sides
 from symbounds.kernel.real.logic import cases, have, replaced, specialise
 from symbounds.kernel.terms import Term, all_of, node, var
 from symbounds.search.prove.real.bounding import Prover
-from symbounds.search.prove.real.context import Context, difficulty
+from symbounds.search.prove.real.context import Context, context_of, difficulty
 from symbounds.search.prove.real.direct import directly
-from symbounds.search.prove.real.plans import Move, Open, Plan, apply, step
+from symbounds.search.prove.real.plans import Move, Open, Plan, step
 from symbounds.search.prove.real.samples import sample, subterms, variables
 from symbounds.syntax.text.reader import parse
 
@@ -106,11 +106,7 @@ def by_estimates(prove: Prover, context: Context, goal: Goal) -> Iterator[Move]:
             edges = [
                 f for f in needs if f.op in STRICT and not context.algebra.holds(f.op, *f.args)
             ]
-            make: Callable[[], Plan | None]
-            if edges:
-                make = partial(apply, cases, goal, edges[0], node("eq", *edges[0].args))
-            else:
-                make = partial(_estimated, prove, context, goal, lemma, term, used)
+            make = partial(_off_the_edges, prove, context, goal, lemma, term, used, edges)
             guess = difficulty(gap(replaced(goal.claim, term, bound))) - 1.5
             is_given = any(term in subterms(formula) for formula in goal.facts)
             yield Move(0.5 + 0.2 * found, max(guess, 0.5), make, frees=is_given)
@@ -136,6 +132,25 @@ def _may_serve(context: Context, goal: Goal, term: Term, bound: Term) -> bool:
     facts = tuple(_weakened(context, term, bound).values())
     points = sample(facts, tuple(variables(*goal.terms)))
     return not points.refute(claim) and bool(np.isfinite(points.value(gap(claim))).any())
+
+
+def _off_the_edges(
+    prove: Prover,
+    context: Context,
+    goal: Goal,
+    lemma: Goal,
+    term: Term,
+    used: Term,
+    edges: list[Term],
+) -> Plan | None:
+    """Where the lemma needs a strict inequality, the case of equality is a goal of its own."""
+    if not edges:
+        return _estimated(prove, context, goal, lemma, term, used)
+    split = cases(goal, edges[0], node("eq", *edges[0].args))
+    inside = split.subgoals[0]
+    narrower = context_of(inside, context.budget)
+    plan = _off_the_edges(prove, narrower, inside, lemma, term, used, edges[1:])
+    return None if plan is None else step(split, plan)
 
 
 def _estimated(
