@@ -13,7 +13,6 @@ from symbounds.syntax.sympy_bridge import from_sympy
 from symbounds.syntax.text import writer
 
 RELEASED = "exp log ln sqrt abs floor ceil min max lambertw cosh sinh tanh"
-UNREAD_IN_LATEX = ("Phi", "kl", "Gamma", "factorial", "binomial")
 
 
 def uses():
@@ -35,8 +34,7 @@ def test_round_trips(term):
     assert sb.parse(str(term)) is term
     for alias in SPELLINGS[term.op].aliases:
         assert sb.parse(str(term).replace(term.op, alias, 1)) is term
-    if term.op not in UNREAD_IN_LATEX:
-        assert read_term(formula(term)) is term
+    assert read_term(formula(term)) is term
     back = from_sympy(term.to_sympy())[0]
     assert (back.to_sympy() - term.to_sympy()).expand() == 0
     assert (term.op in {part.op for part in back.walk()}) == bool(SPELLINGS[term.op].sympy)
