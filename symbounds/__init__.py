@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from symbounds.search.prove.real.hints import lemma as lemma
     from symbounds.search.prove.real.hints import substitution as substitution
     from symbounds.syntax.latex.read.formula import parse_latex as parse_latex
+    from symbounds.syntax.latex.write.prose import TeX as TeX
     from symbounds.syntax.text.reader import parse as parse
 
 __version__ = "0.1.0"
@@ -62,6 +63,7 @@ _HOMES = {
     "lemma": "search.prove.real.hints",
     "substitution": "search.prove.real.hints",
     "latex": "display.latex.export",
+    "TeX": "syntax.latex.write.prose",
     "Model": "search.models",
     "iid": "search.models",
     "markov": "search.models",

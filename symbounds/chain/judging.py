@@ -224,7 +224,7 @@ class _Judge:
                 for check in remark.side_checks(self.script.setting, self.plan.problem.assumptions)
             )
             verdict = meant.verdicts[0] if meant else self._verdict_of(remark.claim)
-            why = f"{remark.why} {meant.words if meant else ''}".strip()
+            why = (remark.why + " " + (meant.words if meant else "")).strip()
             asides.append(Aside(why, verdict, printed.verdicts[0] if printed else None))
         return tuple(asides)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
+from symbounds.display.authored import as_html
 from symbounds.display.explain import Line
 from symbounds.display.outline import (
     AsideOutline,
@@ -23,6 +24,7 @@ from symbounds.syntax.latex.write.boxes import Box, atom, row
 from symbounds.syntax.latex.write.lines import break_lines
 from symbounds.syntax.latex.write.names import Notation
 from symbounds.syntax.latex.write.printer import Printer
+from symbounds.syntax.latex.write.prose import TeX
 from symbounds.syntax.latex.write.shapes import Style
 from symbounds.syntax.latex.write.statements import SIGNS
 
@@ -58,6 +60,8 @@ _INERT = str.maketrans({"$": "<span>$</span>", "\\": "<span>\\</span>"})
 
 
 def text(words: object) -> str:
+    if isinstance(words, TeX):
+        return as_html(words, text)
     return escape(str(words), quote=False).translate(_INERT)
 
 

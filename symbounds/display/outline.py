@@ -331,8 +331,8 @@ def _justification(step: Step) -> str:
     elif step.uses:
         said.append("by " + in_words(step.uses))
     if len(said) == 2:
-        return f"{said[0].rstrip('.')} ({said[1]})"
-    return "".join(said)
+        return said[0].rstrip(".") + f" ({said[1]})"
+    return said[0] if said else ""
 
 
 def _passages(chains: Sequence[CheckedChain], short: Abbreviations) -> Iterator[ChainOutline]:

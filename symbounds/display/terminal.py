@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from symbounds.display import explain
+from symbounds.display.authored import plain
 from symbounds.display.outline import Evidence, of_verdict
 from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Verdict
@@ -50,7 +51,7 @@ def write(
     """A paragraph that wraps under its own first word, after an optional label."""
     first = Text.assemble(" " * indent, label)
     width = max(out.width - len(first), _NARROWEST)
-    for line in str(words).translate(_CONTROLS).split("\n"):
+    for line in plain(words).translate(_CONTROLS).split("\n"):
         is_table = "  " in line.strip()
         hang = "" if label else "    "
         rows = _wrapped(line, width, "  " if label and isinstance(words, Term) else hang)
@@ -63,8 +64,8 @@ def write(
 
 def write_line(out: Console, *parts: Text | str) -> None:
     """One line that is never broken, so that a path or a line of source can be copied."""
-    plain = (p.translate(_CONTROLS).replace("\n", " ") if isinstance(p, str) else p for p in parts)
-    out.print(Text.assemble(*plain), soft_wrap=True)
+    inert = (p.translate(_CONTROLS).replace("\n", " ") if isinstance(p, str) else p for p in parts)
+    out.print(Text.assemble(*inert), soft_wrap=True)
 
 
 def _wrapped(line: str, width: int, hang: str) -> list[str]:

@@ -10,7 +10,7 @@ from rich.console import Console
 
 import symbounds as sb
 from symbounds.display import outline
-from symbounds.display.report.mathml import mathml
+from symbounds.display.mathml import mathml
 from symbounds.display.report.page import page
 from symbounds.display.terminal_results import write_checked, write_in_full
 

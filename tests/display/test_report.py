@@ -7,11 +7,11 @@ import pytest
 
 import symbounds as sb
 from symbounds.chain.records import Bound
+from symbounds.display.mathml import mathml
 from symbounds.display.report import write_report
 from symbounds.display.report.figures import figures_of
 from symbounds.display.report.folder import MANIFEST, Folder
 from symbounds.display.report.graph import layout
-from symbounds.display.report.mathml import mathml
 from symbounds.syntax.latex.write import formula
 from symbounds.syntax.latex.write.lines import break_lines
 from symbounds.syntax.latex.write.names import Notation

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from symbounds.display.authored import ACTIVE
 from symbounds.display.html import text
-from symbounds.display.report.mathml import mathml
+from symbounds.display.mathml import mathml
 from symbounds.syntax.latex.read import vocabulary as words
 
 _LONGEST = 4_000  # characters that are typeset
@@ -19,13 +20,11 @@ _SIZED = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)|[_^]")
 _TEXT = re.compile(r"\\text\{([^{}]*\$[^{}]*)\}")
 _SPELLINGS = {":=": r"\;≔\;", "=:": r"\;≕\;", r"\arg": r"\operatorname{arg}"}
 _RESPELLED = re.compile(r":=|=:|\\arg(?![A-Za-z])")
-# These would act, not stand for something.
-_ACTIVE = re.compile(r"\\(def|let|(re)?new[a-z]+|DeclareMathOperator|href|url|includegraphics)\b")
 
 
 def typeset(latex: str) -> str:
     """The LaTeX itself, as text, where it cannot be typeset."""
-    if len(latex) <= _LONGEST and not _ACTIVE.search(latex):
+    if len(latex) <= _LONGEST and not ACTIVE.search(latex):
         try:
             return "<wbr>".join(mathml(_grown(piece), True) for piece in _pieces(_respelled(latex)))
         except Exception:  # latex2mathml's errors have no common class

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from symbounds.budget import CpuSeconds
 from symbounds.chain.checkable import Checkable
 from symbounds.chain.records import CheckedChain, CheckedResult, Statement, Step
+from symbounds.display.authored import plain
 from symbounds.display.plots import canvas
 from symbounds.errors import InputError, at_place, quoted
 from symbounds.kernel.binding import substitute
@@ -71,7 +72,9 @@ def slack(
         open_conditions(Subject(steps[0].claim, conditions), point)
         ax = _bars(steps, point, model, ax)
     used = canvas.settings(given, map(_meant, steps))
-    title = "\n".join(filter(None, [canvas.words(checked.title), canvas.words(caution), used]))
+    title = "\n".join(
+        filter(None, [canvas.words(plain(checked.title)), canvas.words(caution), used])
+    )
     ax.set_title(title, fontsize=10)
     return ax
 

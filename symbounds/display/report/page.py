@@ -6,11 +6,11 @@ from importlib.resources import files
 
 from symbounds.chain.records import CheckedResult
 from symbounds.display.html import BADGES, STYLE, Markup, badge, text
+from symbounds.display.mathml import mathml
 from symbounds.display.outline import of_result, terms_of
 from symbounds.display.report import wording
 from symbounds.display.report.figures import DEPENDENCE, Figure
 from symbounds.display.report.graph import Node, layout
-from symbounds.display.report.mathml import mathml
 
 _WIDTH = 41  # in ems
 _ROW, _BEND, _PAGE, _LANES, _LETTER = 23, 9, 920, 300, 7.1  # in pixels
