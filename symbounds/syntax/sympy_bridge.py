@@ -78,6 +78,8 @@ def _outward(term: Term, args: list[sympy.Basic]) -> sympy.Basic:
     op = term.op
     if sympy_linear.is_linear(term):
         return sympy_linear.outward(term, args)
+    if op in ("if", "indicator") and not term.args[0].free:
+        args[0] = args[0].doit()  # Piecewise fails on a relation of numbers that is left open
     match op:
         case "infinity":
             return sympy.oo if term is OO else -sympy.oo

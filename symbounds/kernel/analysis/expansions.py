@@ -6,6 +6,7 @@ only if it is defined from some value on. Whatever does not fit is refused.
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from math import factorial
@@ -179,7 +180,7 @@ class Expander(Scales):
             case "log", 1:
                 return self._log(args[0])
             case (("floor" | "ceil"), _):
-                return self._sum([self.of(args[0]), _BOUNDED])
+                return self._rounded(term)
             case (("if" | "indicator"), _):
                 test, then, otherwise = (*args, ONE, ZERO)[:3]
                 return self._branch([([test], then), ([negate(test)], otherwise)])
@@ -198,6 +199,18 @@ class Expander(Scales):
         if definition is not None and needs is not None and all(map(self.holds, needs)):
             return self.of(definition)
         return self._function(term)
+
+    def _rounded(self, term: Term) -> Expansion:
+        """Floor or ceil: in the end constant, if the operand nears a limit from one side."""
+        [u] = term.args
+        with suppress(Refusal):
+            end = self.limit(u)
+            side = self.eventual_sign(u - end) if isinstance(end, Term) else 0
+            if side > 0:
+                return self.of(node("floor", end) + int(term.op == "ceil"))
+            if side < 0:
+                return self.of(node("ceil", end) - int(term.op == "floor"))
+        return self._sum([self.of(u), _BOUNDED])
 
     def _branch(self, pieces: Iterable[tuple[Iterable[Term], Term]]) -> Expansion:
         for conditions, value in pieces:

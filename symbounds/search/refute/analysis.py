@@ -51,7 +51,17 @@ from symbounds.syntax.witnesses import describe
 _SIMPLE = "1 2 1/2 0 -1 1/10 10 3 9/10 1/100 100 -1/2 3/2 -10"
 _NUMBERS = [num(Fraction(text)) for text in _SIMPLE.split()]
 _I = var("i")
-_FORMULAS = [num(1), num(2) ** -_I, num(0), num(-1), -(num(2) ** -_I), 1 / _I, num(-1) ** _I, _I]
+_FORMULAS = [
+    num(1),
+    num(2) ** -_I,
+    num(0),
+    3 * num(2) ** -_I,
+    num(-1),
+    -(num(2) ** -_I),
+    1 / _I,
+    num(-1) ** _I,
+    _I,
+]
 _FIRST_POINTS, _MOST_POINTS, _MOST_DRAWN = 10, 40, 3_000
 _FAILURES = {
     "summable": " does not converge",
@@ -133,7 +143,7 @@ def _points(problem: Problem, budget: Budget) -> Iterator[Values]:
     if any(leaf.is_random or leaf.declared for leaf in leaves) or max(ranks, default=0) > 1:
         return
     real = [formula for formula in problem.facts if formula.is_real]
-    written = [value for part in all_of(real).walk() if (value := literal(part)) is not None]
+    written = [value for part in whole.walk() if (value := literal(part)) is not None]
     numbers = list(dict.fromkeys([*_NUMBERS, *(num(v + k) for v in written for k in (0, 1))]))
     options = []
     for leaf, rank in zip(leaves, ranks, strict=True):
@@ -192,7 +202,9 @@ def _shown(prover: Prover, formula: Term) -> Theorem | None:
 
 def _refuted_somewhere(prover: Prover, universal: Term) -> Theorem | None:
     body, leaf = universal.args[:2]
-    places = [num(k) for k in range(-3, 12)] if body.is_real and body.free == {leaf} else []
+    written = [int(value) for part in body.walk() if (value := literal(part)) is not None]
+    near = [sign * value + k for value in written for sign in (1, -1) for k in (-1, 0, 1)]
+    places = map(num, [*range(-3, 32), *near]) if body.is_real and body.free == {leaf} else ()
     failing = [place for place in places if exact.truth(at(body, {leaf: place})) is False]
     return denied(prover, universal, failing[:1])
 

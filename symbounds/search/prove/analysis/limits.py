@@ -17,7 +17,7 @@ from symbounds.search.prove.analysis.steps import (
     notes,
     stated_value,
 )
-from symbounds.search.prove.probability.prover import Prover
+from symbounds.search.prove.probability.prover import LEAF, Prover
 from symbounds.search.prove.probability.shapes import opaque_parts
 
 _MOST_CASES = 3
@@ -100,9 +100,22 @@ def eventually(prover: Prover, formula: Term) -> Theorem | None:
     return by_expansion(prover, formula) or law(prover, "from_some_value_on", formula, num(2))
 
 
+def with_means_apart(prover: Prover, term: Term) -> Theorem | None:
+    """That it agrees with the same for a body in which linearity has freed the variable."""
+    body, x = term.args[:2]
+    means = [part for part in opaque_parts(body) if part.op == "expect" and x in part.free]
+    normal = prover.normal(body) if means else body
+    if not means or any(x in part.free for part in opaque_parts(normal)):
+        return None
+    other = term.with_args([normal, *term.args[1:]])
+    return prover.detach(prover.law("congruence", term, other), LEAF[False])
+
+
 def step_of_limit(prover: Prover, term: Term) -> Value | None:
     """A limit or a derivative as its value, or else as a plainer limit."""
     if term.op == "derivative" and (found := stated_value(law(prover, "differentiation", term))):
+        return found
+    if found := stated_value(with_means_apart(prover, term)):
         return found
     if term.op == "limit" and term.args[2] is OO:
         found = stated_value(convergence(prover, node("convergent", *term.args)))

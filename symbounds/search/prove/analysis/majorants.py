@@ -20,7 +20,7 @@ def stand_ins(prover: Prover, body: Term, x: Term) -> list[Term]:
         for part in body.walk()
         if x in part.free
         and part.op in OPERATORS
-        and (part.op in ("min", "max") or _is_bounded(part))
+        and (part.op in ("min", "max", "floor", "ceil") or _is_bounded(part))
     ]
     options = {part: list(dict.fromkeys(_bounds(prover, part, x))) for part in parts}
     options = {part: bounds for part, bounds in options.items() if bounds}
@@ -33,6 +33,9 @@ def _is_bounded(part: Term) -> bool:
 
 
 def _bounds(prover: Prover, part: Term, x: Term) -> Iterator[Term]:
+    if part.op in ("floor", "ceil"):
+        yield from (part.args[0], part.args[0] + (1 if part.op == "ceil" else -1))
+        return
     if part.op in OPERATORS:
         yield from (ONE, num(-1)) if _is_bounded(part) else part.args
         return

@@ -130,6 +130,8 @@ def _about(prover: Prover, formula: Term) -> Iterator[Theorem | None]:
         yield limits.oscillating(prover, formula) if formula.args[0].is_real else None
     elif formula.op == "differentiable":
         yield law(prover, "differentiation", total_of(formula))
+        if same := limits.with_means_apart(prover, formula):
+            yield follows(prover, formula, [same, show(prover, same.goal.claim.args[0].args[1])])
         yield _by_ways(prover, formula, law(prover, "difference_quotient", formula))
     elif formula.op == "almost_all":
         yield from _almost_all(prover, formula)

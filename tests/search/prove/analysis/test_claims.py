@@ -55,6 +55,7 @@ UNDEFINED = [
     ("Limit(abs(x)/x, x, 0) == 1",),
     ("Limit(sin(pi*x), x, oo) == 0",),
     ("Derivative(max(0, x), x) >= 0",),
+    ("Limit(floor(x), x, 1) == 1",),
 ]
 CASES = {"proved": PROVED, "refuted": REFUTED, "undefined": UNDEFINED}
 
