@@ -99,8 +99,8 @@ _WHEN_DUE: list[Strategy] = [
     symmetry.by_swapping,
     averaging.by_conditioning,
     summation.by_telescoping,
-    _by_areas,
     summation.by_closed_form,
+    _by_areas,
     averaging.by_comparing_means,
 ]
 # A step may name one of these, to have it tried alone.
