@@ -353,7 +353,9 @@ class _Judge:
         if failure.status == Status.REFUTED and failure.problem.claim.op in RELATIONS:
             with suppress(OutOfTime, InputError):
                 ranges = list(filter(is_range, failure.problem.assumptions))
-                links = (link and self.link(link, ranges) for link in self.question.neighbours)
+                links = [
+                    self.link(link, ranges) if link else None for link in self.question.neighbours
+                ]
                 return mend(failure, self.plain.claim, Neighbours(*links), self.share(_REPAIR))
         return Mending()
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import islice
+from itertools import count, islice
 from typing import NamedTuple
 
 from symbounds.budget import Budget, OutOfTime
@@ -14,11 +14,11 @@ from symbounds.kernel.terms import Term, negate, node
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.decide import establish
 from symbounds.search.refute.trials import Trials, glance, try_out
-from symbounds.search.refute.trials.record import UNCERTIFIED
+from symbounds.search.refute.trials.record import UNCERTIFIED, UNEVALUATED
 from symbounds.search.refute.trials.revisit import truth_at
 
 _EFFORT = 0.4  # of each trial
-_MAX_PROOFS = 3
+_MAX_PROOFS, _MAX_WITNESSES = 3, 4
 _WAYS = {"le": 1, "lt": 1, "ge": -1, "gt": -1}
 # Any step that lacks a fact about one of its letters can be mended in these ways.
 _ALWAYS_AT_HAND = (Kind.INEQUALITY, Kind.LETTER)
@@ -69,6 +69,7 @@ class _Mender:
         self.claim, self.assumptions = failure.problem.claim, failure.problem.assumptions
         self.tried, self.is_tight = cache(self._tried), cache(self._is_tight)
         self.is_proved = cache(self._is_proved)
+        self.is_evaluated = truth_at(failure, budget)(self.claim) is not None
 
     def run(self, candidates: Sequence[Edit]) -> Mending:
         passing: list[Edit] = []
@@ -96,12 +97,14 @@ class _Mender:
 
     def passing(self, candidates: Sequence[Edit], budget: Budget) -> Iterator[Edit]:
         """Each counterexample to one edit is tried on all the later ones."""
-        witnesses = [truth_at(self.failure, budget)]
+        witnesses, tries = [truth_at(self.failure, budget)], count()
         for edit in candidates:
             budget.check()
             if any(truth(edit.term) is False for truth in witnesses):
                 continue
             trials = glance(self.problem(edit.term), budget.share(0.3))
+            if trials.obstacle == UNCERTIFIED and next(tries) < _MAX_WITNESSES:
+                trials = try_out(self.problem(edit.term), budget.share(0.1), _EFFORT)
             if trials.failure and trials.failure.status == Status.REFUTED:
                 witnesses.append(truth_at(trials.failure, budget))
             elif _may_hold(trials):
@@ -124,7 +127,10 @@ class _Mender:
         return best[:1] if fits[best[0]] or self.is_plausible(best[0]) else []
 
     def survives(self, edit: Edit) -> bool:
-        return _may_hold(self.tried(self.problem(edit.term)))
+        """Not if it makes the step meaningless, as a series that diverges is."""
+        trials = self.tried(self.problem(edit.term))
+        is_meaningless = trials.obstacle.startswith(UNEVALUATED) and self.is_evaluated
+        return _may_hold(trials) and not is_meaningless
 
     def is_exact(self, edit: Edit) -> bool:
         """Whether its sides are always equal."""

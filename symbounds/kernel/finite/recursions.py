@@ -34,7 +34,7 @@ def shift(position: Term, index: Term) -> int | None:
         return 0
     parts = position.args if position.op == "add" else ()
     inner = [c for part in parts if (c := shift(part, index)) is not None]
-    numbers = [c for part in parts if (c := literal(part)) is not None and c.denominator == 1]
+    numbers = [n for n in map(literal, parts) if n is not None and n.denominator == 1]
     is_shift = len(inner) == 1 and len(numbers) == len(parts) - 1
     return inner[0] + int(sum(numbers)) if is_shift else None
 

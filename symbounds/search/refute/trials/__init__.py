@@ -23,7 +23,6 @@ from symbounds.search.refute.trials.record import Trials
 
 __all__ = ["Trials", "glance", "try_out"]
 
-_LEAST_EFFORT = 0.12
 _MOST_SIZE = 2500  # of the problems in coordinates together, beyond the first two
 
 
@@ -50,14 +49,12 @@ def glance(problem: Problem, budget: Budget) -> Trials:
 def _try_out(problem: Problem, budget: Budget, effort: float) -> Trials:
     if linear.has_vectors(problem):
         return _in_each_dimension(problem, budget, effort)
-    if problem.is_real:
-        return on_points(problem, budget, effort)
-    return in_models(problem, budget, max(effort, _LEAST_EFFORT))
+    return (on_points if problem.is_real else in_models)(problem, budget, effort)
 
 
 def _in_each_dimension(problem: Problem, budget: Budget, effort: float) -> Trials:
     """Much is true on the line alone, so passes there count only beside others."""
-    every = linear.lowerings(problem)
+    every = linear.lowerings(problem)[: None if effort else 2]
     sizes = accumulate(all_of([c.problem.claim, *c.problem.assumptions]).size for c in every)
     cases = [
         c
@@ -67,10 +64,14 @@ def _in_each_dimension(problem: Problem, budget: Budget, effort: float) -> Trial
     passes, undefined, obstacles = dict.fromkeys(cases, 0), None, []
     for k, case in enumerate(cases):
         share = budget.share(1 if k + 1 == len(cases) else 0.7 if k else 0.35)
-        passes[case], failure, obstacle = try_out(case.problem, share, effort * 1.2 / len(cases))
+        passes[case], failure, obstacle = try_out(
+            case.problem, share, effort * (0.4 if k < 2 else 0.15)
+        )
         failure = failure and linear.lift(case, failure)
         if failure and failure.status == Status.REFUTED:
             return Trials(failure=failure)
+        if obstacle == record.UNCERTIFIED and not effort:
+            return Trials(obstacle=obstacle)
         undefined = undefined or failure
         obstacles += [obstacle] * bool(obstacle)
     if record.UNCERTIFIED in obstacles:

@@ -5,12 +5,13 @@ What does not plainly converge is nan. Call these under ``np.errstate(all="ignor
 
 import operator
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from math import inf, isinf, nan
 
 import numpy as np
 
 from symbounds.kernel.finite.interpretation import Interpretation
-from symbounds.kernel.finite.values import RATIONAL, Closure, Scope, Undecided, Vector
+from symbounds.kernel.finite.values import Closure, Scope, Undecided, Vector
 from symbounds.kernel.terms import MINUS_OO, OO, RELATIONS, Term
 from symbounds.search import floats
 from symbounds.search.floats import Array, Value
@@ -79,7 +80,7 @@ class Calculus:
 
 
 def _float(value: object) -> Value:
-    if not isinstance(value, (*RATIONAL, bool)):
+    if not isinstance(value, int | Fraction):
         raise Undecided("a term of a series or an integral is random, or has no value")
     return floats.scalar(float(value), abs(float(value)) * floats.ROUNDING * bool(value % 1))
 

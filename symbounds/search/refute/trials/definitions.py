@@ -87,8 +87,8 @@ def _definition(
     guard, body = cases[0]
     is_partial = any(not need.formula.free.isdisjoint(indices) for need in conditions(body))
     total = node("if", guard, body, 1) if is_partial and guard.args else body
-    for guard, case in cases[1:]:
-        body, total = (node("if", guard, case, rest) for rest in (body, total))
+    for guard, value in cases[1:]:
+        body, total = (node("if", guard, value, rest) for rest in (body, total))
     return _abstracted(body, main.side, indices), _abstracted(total, main.side, indices), pieces
 
 

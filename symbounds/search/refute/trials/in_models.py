@@ -33,21 +33,23 @@ _INSTANCES, _SIMPLE, _REDRAWS = 240, 24, 10
 _ENOUGH = 40  # passes of an equation: a false one seldom holds anywhere
 _WORK = 30_000  # evaluations, over all the instances
 _BUILDING = 100  # what it costs to draw an instance, in those units
+_LEAST_EFFORT = 0.12
 _MOST_REFUSALS, _AUDITS = 5, 3
 
 
 def in_models(problem: Problem, budget: Budget, effort: float) -> Trials:
     search = _Trying(problem, budget, defined=True)
+    search.may_prove = bool(effort)
     with suppress(OutOfTime):
-        search.try_many(effort)
+        search.try_many(max(effort, _LEAST_EFFORT))
     if search.verdict:
         return Trials(failure=search.verdict)
     passed = 0 if search.is_doubted else len(search.passes)
     undefined = None
-    if budget.left and not set(search.recipe.needs) <= set(problem.facts):
+    if effort and budget.left and not set(search.recipe.needs) <= set(problem.facts):
         outside = _Trying(problem, budget, defined=False)
         with suppress(OutOfTime):
-            outside.try_many(effort / 5)
+            outside.try_many(max(effort / 5, _LEAST_EFFORT / 2))
         undefined = outside.verdict
     return Trials(passed, undefined, "" if passed or undefined else search.obstacle())
 
@@ -111,7 +113,7 @@ class _Trying(ModelSearch):
         self.met: list[Trial] = []
         self.unmet: Term | None = None  # the first assumption that the last instance broke
         self.obstacles: Counter[str | Term] = Counter()
-        self.is_doubted = False
+        self.is_doubted, self.may_prove = False, True
         self.work, self.most_work, self.audits = 0, float(_WORK), _AUDITS
 
     def try_many(self, effort: float) -> None:
@@ -258,7 +260,7 @@ class _Trying(ModelSearch):
         from symbounds.search.refute import analysis
 
         self.is_doubted, self.refusals = True, inf
-        if models and (values := as_formulas(models[0]._values)) is not None:
+        if self.may_prove and models and (values := as_formulas(models[0]._values)) is not None:
             self.verdict = analysis.refute_at(self.problem, values, self.budget)
         return False
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from symbounds.budget import Budget
 from symbounds.kernel.analysis.meaning import has_analysis
@@ -30,6 +30,7 @@ from symbounds.syntax.text.reader import parse
 
 _COUNTS = (1, 2, 3, 4, 2, 3, 5, 0, 6, -1, 8, 12, 20, 40)
 _STYLES = ("table", "formula", "table")
+_SCALES = tuple(map(Fraction, ("1", "2", "1/2", "5", "1/10")))
 _LONGEST = 12  # window of a recursion
 _REMOTE = Fraction(9973, 7)  # an argument at which no table is read
 _CURVES = (
@@ -210,7 +211,7 @@ class Instance(Candidate):
         centre = pick(("centre", name), (0, 1, -1, 2))
         inner = argument - centre if centre > 0 else argument + -centre if centre else argument
         body = substitute(pick(name, _CURVES, 4), {var("x"): inner})
-        scale = pick(("scale", name), (1, 2, Fraction(1, 2), 5, Fraction(1, 10)))
+        scale = pick(("scale", name), _SCALES)
         return node("lambda", body if scale == 1 else scale * body, *leaves)
 
     def meet_totals(self, role: Role) -> None:
@@ -234,14 +235,12 @@ class Instance(Candidate):
                 window = Window(integer=False)
                 window.add(wanted.op[0] + "e", factor, wanted)
                 factor = window.fit(factor) * (1 if wanted.op[1] == "e" else ratio)
-            self.values[role.name] = mapped(old, lambda x, c=factor: x * c)  # type: ignore[misc]
+            self.values[role.name] = mapped(old, partial(self.model.apply, "mul", factor))
             self.model.forget()
             if self.model.holds(wanted, scope):
                 if is_rounded(factor) and not is_rounded(ratio):
                     root = exact.apply("sqrt", ratio)
-                    self.exactly[role.name] = mapped(
-                        old, lambda x, c=root: exact.apply("mul", x, c)
-                    )  # type: ignore[misc]
+                    self.exactly[role.name] = mapped(old, partial(exact.apply, "mul", root))
                 return
 
     def completions(self, budget: Budget) -> Iterator[dict[str, Value]]:
