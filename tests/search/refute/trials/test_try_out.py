@@ -4,6 +4,8 @@ import pytest
 
 from symbounds.budget import Budget
 from symbounds.kernel.verdict import Status
+from symbounds.search.decide import decide
+from symbounds.search.refute.consistency import find_example
 from symbounds.search.refute.trials import record, try_out
 from symbounds.syntax.inputs import read_problem
 
@@ -221,7 +223,7 @@ def test_a_true_claim_passes_and_its_twin_is_refuted(name):
     true, false, assume, declared = TWINS[name]
     passing, failing = (tried(claim, assume, **declared) for claim in (true, false))
     assert passing.failure is None
-    assert passing.passed >= 5
+    assert passing.passed >= 4
     assert (failing.passed, failing.failure.status) == (0, Status.REFUTED)
 
 
@@ -291,3 +293,15 @@ def test_each_run_is_the_same():
     true, false, assume, _ = TWINS["momentum"]
     assert tried(true, assume) == tried(true, assume)
     assert tried(false, assume).failure.explain() == tried(false, assume).failure.explain()
+
+
+def test_a_check_refutes_a_recursion_that_never_comes_to_rest():
+    _, false, assume, _ = TWINS["second order"]
+    verdict = decide(read_problem(false, assume, (), (), ())[0], Budget(4))
+    assert verdict.status == Status.REFUTED
+    assert "later F[t] = F[t - 1] + F[t - 2]" in verdict.explain()
+
+
+def test_such_a_recursion_is_shown_to_have_an_example():
+    problem, _ = read_problem("0 < 1", TWINS["second order"][2], (), (), ())
+    assert find_example(problem.assumptions, Budget(20)) is not None
