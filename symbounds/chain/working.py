@@ -27,7 +27,7 @@ from symbounds.search.prove.probability.finiteness import prove_finite
 from symbounds.search.prove.probability.prover import Prover
 from symbounds.search.prove.probability.session import prover_for
 from symbounds.search.prove.real import prove_real
-from symbounds.search.refute import models, points
+from symbounds.search.refute import analysis, models, points
 from symbounds.search.worker.process import debugging, describe_error
 
 Found = TypeVar("Found")
@@ -256,6 +256,8 @@ def _mentions(variable: Term) -> Callable[[Verdict], bool]:
 
 
 def _finder(problem: Problem) -> Callable[..., Verdict | None]:
+    if analysis.is_analytic(problem):
+        return analysis.find_counterexample
     return points.find_counterexample if problem.is_real else models.find_model
 
 

@@ -3,28 +3,19 @@
 As with the laws of probability: if the premises hold almost surely, so does the conclusion.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 from symbounds.kernel.core import Goal, Reduction, Refusal, Reliance, rule
-from symbounds.kernel.probability.laws.registry import Instance
+from symbounds.kernel.probability.laws.registry import Instance, Law, registered
 from symbounds.kernel.probability.logic import same
 from symbounds.kernel.probability.meaning import plain
 from symbounds.kernel.provisos import means_in
 from symbounds.kernel.terms import Term
 
-Law = Callable[..., Instance]
 LAWS: dict[str, tuple[str, Law]] = {}
 _FOR_FINITE_MEANS: set[str] = set()
-
-
-def law(title: str, finite_means: bool = False) -> Callable[[Law], Law]:
-    def register(function: Law) -> Law:
-        LAWS[function.__name__] = (title, function)
-        if finite_means:
-            _FOR_FINITE_MEANS.add(function.__name__)
-        return function
-
-    return register
+law = partial(registered, LAWS, _FOR_FINITE_MEANS)
 
 
 def instance_of(name: str, terms: Sequence[Term]) -> Instance:

@@ -1,6 +1,7 @@
 """The table of laws, the rule that applies one, and checks on the shape of their terms."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from symbounds.kernel.binding import substitute
@@ -16,22 +17,26 @@ class Instance(NamedTuple):
     conclusion: Term
 
 
-LAWS: dict[str, tuple[str, Callable[..., Instance]]] = {}
+Law = Callable[..., Instance]
+LAWS: dict[str, tuple[str, Law]] = {}
 _FOR_FINITE_MEANS: set[str] = set()
 
 
-def law(
-    title: str, finite_means: bool = False
-) -> Callable[[Callable[..., Instance]], Callable[..., Instance]]:
+def registered(
+    table: dict[str, tuple[str, Law]], for_finite: set[str], title: str, finite_means: bool = False
+) -> Callable[[Law], Law]:
     """With ``finite_means`` the law can fail where a mean in its conclusion is not finite."""
 
-    def register(function: Callable[..., Instance]) -> Callable[..., Instance]:
-        LAWS[function.__name__] = (title, function)
+    def register(function: Law) -> Law:
+        table[function.__name__] = (title, function)
         if finite_means:
-            _FOR_FINITE_MEANS.add(function.__name__)
+            for_finite.add(function.__name__)
         return function
 
     return register
+
+
+law = partial(registered, LAWS, _FOR_FINITE_MEANS)
 
 
 def instance_of(name: str, terms: Sequence[Term]) -> Instance:

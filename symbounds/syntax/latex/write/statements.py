@@ -18,6 +18,7 @@ from symbounds.kernel.terms import (
     all_of,
     conjuncts,
     fact,
+    negate,
     node,
 )
 from symbounds.syntax.latex.write.boxes import Box, Height, atom, gap, joined, parenthesized, row
@@ -113,9 +114,14 @@ def _quantified(printer: Printer, term: Term, style: Style) -> Box:
     conditions: list[Term] = []
     if every and body.op == "implies":
         conditions, body = conjuncts(body.args[0]), body.args[1]
+    elif not every and body.op == "not" and body.args[0].op == "implies":
+        guard, denial = body.args[0].args
+        conditions, body = conjuncts(guard), negate(denial)
     whole = fact("integer", variable) in conditions
     conditions = [c for c in conditions if c is not fact("integer", variable)]
     name = printer.box(variable, style)
+    some = " for some integer " if whole else " for some "
+    phrase = some if not every else " for each " if whole else " for all "
     if span:
         low, high = (printer.box(end, max(style, Style.TEXT)) for end in span)
         values = row(low, r", \ldots,", gap(12, " "), high)
@@ -124,11 +130,9 @@ def _quantified(printer: Printer, term: Term, style: Style) -> Box:
         else:
             scope = row(words(" for some "), name, atom(r" \in \{", 1.75), values, r"\}")
     else:
-        scope = row(words(" for each " if whole else " for all " if every else " for some "), name)
+        scope = row(words(phrase), name)
     if not span and len(conditions) == 1 and _bounds(conditions[0], variable):
-        scope = row(
-            words(" for each " if whole else " for all "), printer.box(conditions[0], style)
-        )
+        scope = row(words(phrase), printer.box(conditions[0], style))
     elif conditions:
         scope = row(scope, words(" with ", 1), _clause(printer, all_of(conditions), style))
     if body.op == term.op:

@@ -98,3 +98,13 @@ def test_a_chain_names_the_laws():
     checked = chain.check(timeout=120)
     assert checked.status == "proved"
     assert checked.steps[0].rule == "the layer-cake formula"
+
+
+def test_a_step_that_diverges_is_undefined():
+    chain = sb.Chain("Sum(1/t, (t, 1, oo))").le("Sum(2/t, (t, 1, oo))")
+    assert chain.check(timeout=120).steps[0].status == "undefined"
+
+
+def test_an_endless_union_is_typeset_in_words():
+    written = sb.latex("Exists(a[t] > 1, (t, 1, oo))")
+    assert written.endswith(r"\text{ for some integer } t \ge 1") and "not" not in written
