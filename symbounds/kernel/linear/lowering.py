@@ -112,7 +112,7 @@ class Lowering:
                 head, used = head[places[-1]], used.args[0]
             size = self.functions[leaf]
             x = [self._name(fresh("u", [self._whole]), str(k + 1)) for k in range(size)]
-            return node("lambda", self._member(head).value(x), *places, *x)
+            return node("lambda", self.member(head).value(x), *places, *x)
         entries = self.coordinates(leaf)
         if linear_part(leaf.sort) is MATRIX:
             entries = [Term("tuple", row) for row in self._rows(entries)]
@@ -126,7 +126,7 @@ class Lowering:
             self._names[leaf, label] = Term(leaf.op, (), name)
         return self._names[leaf, label]
 
-    def _member(self, head: Term) -> Family:
+    def member(self, head: Term) -> Family:
         def parameter(label: str, part: Term = head) -> Term:
             if part.op != "index":
                 return self._name(part, label)
@@ -167,7 +167,7 @@ class Lowering:
             pairs = zip(*map(self.coordinates, args), strict=True)
             return (all_of if op == "eq" else any_of)(node(op, *pair) for pair in pairs)
         if is_curvature(term):
-            return _surely(condition(self._member(args[0]), term.value, *map(self.value, args[1:])))
+            return _surely(condition(self.member(args[0]), term.value, *map(self.value, args[1:])))
         if op == "fact" and term.value == "symmetric":
             rows = self._rows(self.coordinates(args[0]))
             places = [(j, k) for j, k in self._places() if j <= k]
@@ -187,9 +187,9 @@ class Lowering:
             case "trace":
                 return add_all(self.coordinates(args[0])[:: self.dimension + 1])
             case "grad":
-                return self._member(args[0]).gradient(self._point(term))[0]
+                return self.member(args[0]).gradient(self._point(term))[0]
             case "call" if function_name(args[0]) in self.functions:
-                return self._member(args[0]).value(self._point(term))
+                return self.member(args[0]).value(self._point(term))
             case "call":
                 return node("call", self.value(args[0]), *self._flat(args[1:]))
         return term.with_args(map(self.value, args))
@@ -241,7 +241,7 @@ class Lowering:
             case "unit":
                 return [_is(self.value(args[0]), k + 1) for k in range(d)]
             case "grad":
-                return self._member(args[0]).gradient(self._point(term))
+                return self.member(args[0]).gradient(self._point(term))
             case "transpose":
                 return [self.coordinates(args[0])[k * d + j] for j, k in self._places()]
             case "outer":

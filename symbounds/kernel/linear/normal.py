@@ -8,9 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import product
+from math import prod
 from typing import Protocol
 
 from symbounds.kernel.binding import canonical
+from symbounds.kernel.core import Refusal
 from symbounds.kernel.linear.shapes import MULTILINEAR, norm, order_of
 from symbounds.kernel.probability import polynomial as poly
 from symbounds.kernel.probability.polynomial import Polynomial, atom, monic, render
@@ -18,6 +20,7 @@ from symbounds.kernel.sorts import LINEAR
 from symbounds.kernel.terms import DIMENSION, IDENTITY, Term, fact, node
 
 Factor = tuple[Term, Fraction | int]
+_MOST_PRODUCTS = 2_000
 
 
 class Forms(Protocol):
@@ -47,9 +50,12 @@ def value(forms: Forms, term: Term) -> Polynomial:
     if term.op == "vector_norm":
         return _norm(forms, term)
     of_atoms = _OF_ATOMS[term.op]
+    operands = [list(summands(forms.value(operand))) for operand in term.args]
+    if prod(map(len, operands)) > _MOST_PRODUCTS:
+        raise Refusal("a product is too large to expand")
     return poly.total(
         forms.times(*(c for c, _ in choice), of_atoms(forms, *(a for _, a in choice)))
-        for choice in product(*(list(summands(forms.value(a))) for a in term.args))
+        for choice in product(*operands)
     )
 
 

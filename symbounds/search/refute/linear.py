@@ -7,14 +7,16 @@ from functools import lru_cache
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.kernel.certified.certificate import Example
+from symbounds.kernel.certified.consistency import Case
 from symbounds.kernel.core import Refusal, Sentence
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.linear.lowering import InDimension, Lowering
 from symbounds.kernel.linear.shapes import TWO, compares_vectors, is_linear, order_of
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.sorts import MATRIX, linear_part
-from symbounds.kernel.terms import DIMENSION, TRUE, Term, all_of
+from symbounds.kernel.terms import DIMENSION, TRUE, ZERO, Term, all_of, free_in, node, var
 from symbounds.kernel.verdict import Status, Verdict, annotated
+from symbounds.syntax.inputs.usage import sequence_depths
 from symbounds.syntax.witnesses import summary
 
 _CASES = (
@@ -97,10 +99,33 @@ def find_counterexample(
     return None
 
 
+def _at_the_origin(lowering: Lowering) -> Iterator[Case]:
+    """Every vector is 0; and so is every function, or else it has its minimum there."""
+    stated = lowering.problem.assumptions
+    whole, depths = all_of(stated), sequence_depths(stated)
+    arities = {p.args[0]: len(p.args) - 1 for p in whole.walk() if p.op == "call"}
+    zeros = {}
+    for leaf in whole.free - all_of(lowering.general.assumptions).free:
+        places = [var(f"i{k}") for k in range(arities.get(leaf, 0))]
+        zeros[leaf] = node("lambda", ZERO, *places) if places else ZERO
+        for _ in range(depths.get(leaf.value, 0)):
+            zeros[leaf] = node("lambda", zeros[leaf], var("i"))
+    curved = free_in(a for f in lowering.functions for a in lowering.member(f).curvatures())
+    for kept in dict.fromkeys([frozenset(), curved]):
+        with suppress(Refusal):
+            yield Case(stated).substituted({k: v for k, v in zeros.items() if k not in kept})
+
+
 def find_example(
     assumptions: Sequence[Term], budget: Budget, quick: bool, find: Callable[..., Example | None]
 ) -> Example | None:
-    for case, share in _shared(Problem(TRUE, tuple(assumptions)), budget, quick):
+    problem = Problem(TRUE, tuple(assumptions))
+    for case in lowerings(problem)[:1]:
+        for special in _at_the_origin(case):
+            with suppress(OutOfTime, Refusal):
+                if example := find(special.assumptions, budget.share(0.25), True):
+                    return case.lifted_example(special.generalised(example))
+    for case, share in _shared(problem, budget, quick):
         with suppress(OutOfTime, Refusal):
             if example := find(case.problem.assumptions, share, quick):
                 return case.lifted_example(example)

@@ -26,7 +26,7 @@ from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import from_lemmas
 from symbounds.search.prove.probability.prover import Prover, answers_of
 from symbounds.search.prove.real import prove_real
-from symbounds.search.prove.real.direct import connected
+from symbounds.search.prove.real.direct import connected, grade
 from symbounds.search.prove.real.samples import Points, sample, variables
 
 Row = dict[poly.Monomial, Term]  # the coefficient of each product of unknowns
@@ -44,8 +44,9 @@ class _Guess(Algebra):
         return relation == "ne" or not self.points.refute(node(relation, left, right))
 
     def plain(self, term: Term) -> Term:
+        """A power or a logarithm is left alone: its rewriting may need a strict sign."""
         form = self.form(term)
-        return self.write(form) if form.number else ZERO
+        return ZERO if not form.number else term if grade(term) == 2 else self.write(form)
 
 
 class Combination:

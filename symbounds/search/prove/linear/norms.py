@@ -86,7 +86,7 @@ def consequences(prover: Prover, bound: Lemma, norms: Sequence[Term]) -> Iterato
     if formula.op == "ne" or not parts_of([formula], "vector_norm"):
         return
     small, large = formula.args[:: -1 if formula.op in ("ge", "gt") else 1]
-    wanted = []
+    wanted: list[Term] = []
     if small.op == "vector_norm" or formula.op == "eq":
         wanted += filter(None, [squared(prover, formula)])
     if small.op == "vector_norm" and not is_linear(large) and large.free:

@@ -17,7 +17,7 @@ from symbounds.search.prove.probability.summation import for_each_end
 
 def by_potential(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """Each term is at most what the potential loses in that step, and the losses telescope."""
-    if claim.op not in ORDER or effort.level or not is_linear(claim):
+    if claim.op not in (*ORDER, "eq") or effort.level or not is_linear(claim):
         return None
     for total in {total.args[2:]: total for total in parts_of([claim], "sum")}.values():
         for gap in _gaps(prover, as_sign(claim)[1], total.args[2]):
@@ -62,7 +62,8 @@ def _along(prover: Prover, claim: Term, gap: Term, total: Term) -> Theorem | Non
         return replace(start, {entry: entry.args[0][time] for entry in _starts(start, low)})
 
     losses = node("sum", potential(t) - potential(t + 1), t, low, high)
-    stepwise = term_by_term(prover, node("ge", add_all([losses, *spread]), 0), Effort(1, False, 2))
+    each = node("eq" if claim.op == "eq" else "ge", add_all([losses, *spread]), 0)
+    stepwise = term_by_term(prover, each, Effort(1, False, 2))
     telescoped = stepwise and for_each_end(
         prover, losses, lambda partial, end: node("eq", partial, start - potential(end + 1))
     )

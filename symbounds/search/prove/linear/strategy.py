@@ -181,7 +181,7 @@ class _Pool:
     def _of_means(self) -> Iterator[Lemma]:
         prover = self.prover
         averages = [a for a in self._atoms([self.claim, *self.lemmas]) if a.op == "expect"]
-        found = []
+        found: list[Lemma] = []
         for given in dict.fromkeys(mean.args[1:] for mean in averages):
             found += filter(None, (means.averaged(prover, x, given) for x in self.lemmas.values()))
         yield from found
@@ -270,7 +270,7 @@ class _Pool:
 
     def by_squaring(self) -> Theorem | None:
         square = norms.squared(self.prover, self.claim)
-        theorem = square and _rewriting(self.facts, square, self.combined)
+        theorem = _rewriting(self.facts, square, self.combined) if square else None
         if theorem is None:
             return None
         side = [

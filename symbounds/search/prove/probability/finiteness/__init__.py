@@ -13,18 +13,16 @@ from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.probability import moments
 from symbounds.kernel.probability.moments import moment
 from symbounds.kernel.provisos import Provisos
-from symbounds.kernel.sorts import LINEAR, VECTOR
+from symbounds.kernel.sorts import LINEAR
 from symbounds.kernel.terms import (
     ZERO,
     Term,
-    node,
 )
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.finiteness import shape, written
 from symbounds.search.prove.probability.finiteness.context import (
     LARGEST_TO_REWRITE,
     MomentSearch,
-    growth_of,
 )
 from symbounds.search.prove.probability.prover import Prover
 
@@ -80,16 +78,7 @@ def _candidates(
         if (formula := theorem.goal.claim).value == "bounded_differences":
             yield search.by(moments.moment_from_differences, moment(term, 0, given), formula)
     if term.sort in LINEAR:  # no order bounds it
-        for theorem in (t for whole in stated for t in written.consequences(search, whole)):
-            if search.prover.normal(theorem.goal.claim.args[0]) is search.prover.normal(term):
-                own = theorem.goal.claim.with_args([term, *theorem.goal.claim.args[1:]])
-                same = search.prover.rearranged(own, [theorem])
-                yield same and search.given(same, given)
-        if term.sort is VECTOR and term.op in ("random", "index"):
-            size = node("vector_norm", term)
-            if bounded := shape.from_bounds(search, size, given):
-                claim = moment(term, growth_of(bounded), given)
-                yield search.by(moments.moment_of_vector, claim, known=[bounded])
+        yield from written.of_a_vector(search, term, given, stated)
         return
     yield shape.from_bounds(search, term, given)
     yield from shape.at_random_values(search, term, given, enough)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 
 from symbounds.kernel.binding import canonical, substitute
 from symbounds.kernel.binding import replace as swap
 from symbounds.kernel.core import Theorem
+from symbounds.kernel.linear.shapes import is_linear
 from symbounds.kernel.probability import moments
 from symbounds.kernel.probability import polynomial as poly
 from symbounds.kernel.probability.moments import moment, parts_of_moment
 from symbounds.kernel.probability.normal import Normaliser
-from symbounds.kernel.sorts import LINEAR
+from symbounds.kernel.sorts import LINEAR, VECTOR
 from symbounds.kernel.terms import (
     ZERO,
     Term,
@@ -32,6 +33,7 @@ from symbounds.search.prove.probability.finiteness.context import (
     growth_of,
     head_of,
 )
+from symbounds.search.prove.probability.finiteness.shape import from_bounds
 from symbounds.search.prove.probability.prover import ROUTINE
 from symbounds.search.prove.probability.shapes import opaque_parts
 
@@ -51,6 +53,8 @@ def stated(search: MomentSearch, term: Term, given: Term) -> list[Theorem]:
             pairs = [(body, term)] if body.op == term.op else []
             if len(opaque_parts(body)) == 1:
                 pairs += [(opaque_parts(body)[0], part) for part in opaque_parts(term)[:2]]
+            if is_linear(body):  # norm(X[i])**2 speaks of dot(X[j], y) too
+                pairs += product(*([p for p in t.walk() if p.op == "index"] for t in (body, term)))
             for pattern, target in dict.fromkeys(pairs):
                 if pattern.op == target.op:
                     found += instances(search.prover, rule, pattern, target)
@@ -106,6 +110,21 @@ def _without_fixed_part(search: MomentSearch, theorem: Theorem) -> Theorem | Non
     found = search.by(moments.moment_from_operands, claim, growths, known=[theorem])
     plain = moment(search.prover.normal(rest), growth, given)
     return found and search.prover.rearranged(plain, [found])
+
+
+def of_a_vector(
+    search: MomentSearch, term: Term, given: Term, means: Sequence[Theorem]
+) -> Iterator[Theorem | None]:
+    """From a written mean that it is a part of, or from a bound on its norm."""
+    for theorem in (part for whole in means for part in consequences(search, whole)):
+        known, *rest = theorem.goal.claim.args
+        if search.prover.normal(known) is search.prover.normal(term):
+            same = search.prover.rearranged(fact("moment", term, *rest), [theorem])
+            yield same and search.given(same, given)
+    is_name = term.sort is VECTOR and term.op in ("random", "index")
+    if is_name and (bounded := from_bounds(search, node("vector_norm", term), given)):
+        claim = moment(term, growth_of(bounded), given)
+        yield search.by(moments.moment_of_vector, claim, known=[bounded])
 
 
 def from_known(search: MomentSearch, term: Term, given: Term, theorem: Theorem) -> Theorem | None:
