@@ -46,7 +46,8 @@ class _Guess(Algebra):
     def plain(self, term: Term) -> Term:
         """A power or a logarithm is left alone: its rewriting may need a strict sign."""
         form = self.form(term)
-        return ZERO if not form.number else term if grade(term) == 2 else self.write(form)
+        written = self.write(form) if form.number else ZERO
+        return term if grade(written) == 2 else written
 
 
 class Combination:
@@ -121,15 +122,17 @@ class Combination:
         """By row, column and sample. Samples of extreme size would lose too many digits."""
         if not self.points.count or not columns:
             return None
-        table = np.zeros((len(self.rows), len(columns), self.points.count))
+        distinct = {c: None for row in self.rows for c in row.values()}
+        values = {c: np.where(self.points.signs(c), self.points.value(c), 0) for c in distinct}
+        sizes = np.abs([*values.values()])
+        spread = np.abs(np.log(np.where(sizes == 0, 1, sizes))).max(axis=0)
+        best = np.argsort(spread, kind="stable")[: 6 * _SAMPLES : 6]
+        table = np.zeros((len(self.rows), len(columns), len(best)))
         place = {key: k for k, key in enumerate(columns)}
         for j, row in enumerate(self.rows):
             for key, coefficient in row.items():
-                is_sure = self.points.signs(coefficient) != 0
-                table[j, place[key]] = np.where(is_sure, self.points.value(coefficient), 0)
-        spread = np.abs(np.log(np.abs(np.where(table == 0, 1, table)))).max(axis=(0, 1))
-        best = np.argsort(spread, kind="stable")[: 6 * _SAMPLES : 6]
-        return table[:, :, best]
+                table[j, place[key]] = values[coefficient][best]
+        return table
 
     def _follow(self, pivots: Sequence[Pivot], columns: Sequence[poly.Monomial]) -> Theorem | None:
         """The same steps with terms for floats."""

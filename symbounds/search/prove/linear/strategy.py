@@ -23,6 +23,7 @@ from symbounds.search.prove.probability.lemma_selection import atoms_of
 from symbounds.search.prove.probability.prover import ROUTINE, Prover
 from symbounds.search.prove.probability.shapes import ORDER, as_sign, parts_of
 
+_FEW_FACTS = 2
 _MOST_BASIS, _MOST_SUMS, _MOST_FOR_SOLVER = 10, 6, 24
 
 
@@ -42,14 +43,20 @@ def by_linear_algebra(prover: Prover, claim: Term) -> Theorem | None:
     if claim.op not in RELATIONS or claim in prover.beyond_linear_algebra:
         return None
     with suppress(Refusal), np.errstate(all="ignore"):
-        for for_products in (True, False):
-            facts = Facts(prover, claim, for_products)
-            if theorem := _rewriting(facts, claim, partial(_relation, facts)):
-                return theorem
-            if all(each.formula.args[0].op not in PRODUCTS for each in facts.equations.solved):
-                break
+        if theorem := next(filter(None, _attempts(prover, claim)), None):
+            return theorem
     prover.beyond_linear_algebra.add(claim)
     return None
+
+
+def _attempts(prover: Prover, claim: Term) -> Iterator[Theorem | None]:
+    facts = Facts(prover, claim)
+    if claim.op in ORDER and len(facts.relations) + len(prover.universals) > _FEW_FACTS:
+        yield _rewriting(facts, claim, lambda form: _Pool(facts, form, briefly=True).combined(form))
+    yield _rewriting(facts, claim, partial(_relation, facts))
+    if any(each.formula.args[0].op in PRODUCTS for each in facts.equations.solved):
+        facts = Facts(prover, claim, for_products=False)
+        yield _rewriting(facts, claim, partial(_relation, facts))
 
 
 def _rewriting(
@@ -80,11 +87,23 @@ def _relation(facts: Facts, claim: Term) -> Theorem | None:
 
 
 class _Pool:
-    def __init__(self, facts: Facts, claim: Term) -> None:
+    """``briefly`` keeps to the claim's own points and norms, as most steps of a proof do."""
+
+    def __init__(self, facts: Facts, claim: Term, briefly: bool = False) -> None:
+        self.briefly = briefly
         self.facts, self.prover, self.claim = facts, facts.prover, claim
         self.lemmas: dict[Term, Lemma] = {}
         self.heads = {curvature.args[0] for curvature in facts.curvatures}
         self.add(facts.relations)
+        if briefly:
+            own = atoms_of(self.prover, claim)
+            self.lemmas = {
+                formula: lemma
+                for formula, lemma in self.lemmas.items()
+                if all(
+                    a in own or not self.is_unknown(a) for a in self._atoms([self._inside(formula)])
+                )
+            }
         self.subjects = [claim, *self.lemmas]  # what the user wrote
         self.add(facts.constants())
         self.add(self._of_functions())
@@ -104,6 +123,10 @@ class _Pool:
             elif not compares_vectors(lemma.formula):
                 for part in self._without_abs(self.facts.equations.forwards(lemma)):
                     self.lemmas.setdefault(part.formula, part)
+
+    def _inside(self, formula: Term) -> Term:
+        """A bound on a norm bears on the inner products that its square has."""
+        return (formula.op in ORDER and norms.squared(self.prover, formula)) or formula
 
     def _apart(self, lemma: Lemma) -> Lemma:
         left, right = lemma.formula.args
@@ -130,11 +153,14 @@ class _Pool:
 
     def _of_functions(self) -> Iterator[Lemma]:
         prover, facts = self.prover, self.facts
-        stated = [equation.formula for equation in facts.equations.solved]
+        stated = [] if self.briefly else [equation.formula for equation in facts.equations.solved]
         for f in dict.fromkeys(curvature.args[0] for curvature in facts.curvatures):
             own = [curvature for curvature in facts.curvatures if curvature.args[0] is f]
             points = functions.points_of(prover, f, [*self.subjects, *stated])
-            if any(rule.variables and f in rule.pattern.free for rule in prover.universals):
+            is_bounded = any(
+                rule.variables and f in rule.pattern.free for rule in prover.universals
+            )
+            if is_bounded and not self.briefly:
                 for smooth in (c for c in own if c.value == "smooth"):  # a bound may be met there
                     for x in [x for x, has_gradient in points.items() if has_gradient][:1]:
                         step = x - node("grad", f, x) / smooth.args[1]

@@ -9,8 +9,8 @@ from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.linear.shapes import is_linear
 from symbounds.kernel.sorts import CURVATURES
 from symbounds.kernel.terms import RELATIONS, Term, negate
-from symbounds.search.prove.linear.potential import by_potential
 from symbounds.search.prove.linear.strategy import by_linear_algebra, prove_fact
+from symbounds.search.prove.linear.trajectories import by_potential, by_unrolling
 from symbounds.search.prove.probability import (
     averaging,
     compare,
@@ -62,6 +62,7 @@ def _by_areas(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
 
 _ALWAYS: list[Strategy] = [
     by_potential,
+    by_unrolling,
     tails.for_a_sum,
     compare.by_congruence,
     symmetry.by_renaming,

@@ -1,28 +1,51 @@
-"""Bound a sum along a trajectory, with what the claim says of its start as a potential."""
+"""Claims about a whole trajectory: by a potential that telescopes, or by induction."""
 
 from collections.abc import Iterator
 
-from symbounds.kernel.binding import replace
+from symbounds.kernel.binding import replace, substitute
 from symbounds.kernel.core import Theorem
 from symbounds.kernel.linear.shapes import is_linear
-from symbounds.kernel.terms import Term, add_all, node
+from symbounds.kernel.probability.meaning import within
+from symbounds.kernel.terms import Term, add_all, free_in, node, num
 from symbounds.search.prove.linear.facts import free_parts
 from symbounds.search.prove.linear.strategy import by_linear_algebra
+from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.compare import term_by_term
+from symbounds.search.prove.probability.induction import induct
 from symbounds.search.prove.probability.lemma_selection import settle
-from symbounds.search.prove.probability.prover import Effort, Prover
+from symbounds.search.prove.probability.prover import ROUTINE, Effort, Prover
 from symbounds.search.prove.probability.shapes import ORDER, as_sign, parts_of
 from symbounds.search.prove.probability.summation import for_each_end
 
 
 def by_potential(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
-    """Each term is at most what the potential loses in that step, and the losses telescope."""
+    """Each term of a sum is at most what the potential loses in that step.
+
+    The potential is what the claim says of the start.
+    """
     if claim.op not in (*ORDER, "eq") or effort.level or not is_linear(claim):
         return None
     for total in {total.args[2:]: total for total in parts_of([claim], "sum")}.values():
         for gap in _gaps(prover, as_sign(claim)[1], total.args[2]):
             if theorem := _along(prover, claim, gap, total):
                 return theorem
+    return None
+
+
+def by_unrolling(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """A claim that compares x[T + 1] with x[1], by induction on T."""
+    places = {part.args[1] for part in free_parts(claim) if part.op == "index" and is_linear(part)}
+    ends = free_in(places)
+    if effort.level or len(ends) != 1 or all(place.free for place in places):
+        return None
+    [end] = ends
+    for start in (1, 0):
+        if end.op == "var" and prover.prove(within(end, num(start), end), ROUTINE):
+            index = prover.fresh(end, claim)
+            each = node("forall", substitute(claim, {end: index}), index, start, end)
+            theorem = induct(prover.sure, each, Effort(1))
+            theorem = theorem and prover.detach(forward.specialised(theorem, end), ROUTINE)
+            return theorem and forward.restated(theorem, claim)
     return None
 
 
