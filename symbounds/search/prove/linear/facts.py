@@ -79,10 +79,10 @@ class Facts:
     def _is_near(self, rule: Universal, values: dict[Term, Term]) -> bool:
         """A recursion is followed only between the subscripts that the claim has."""
         places = [p.args[1] for p in free_parts(self.claim) if p.op == "index"]
-        is_next = len(set(places)) == 1 and places[0].op == "add"  # x[t + 1] alone
         for value in values.values():
-            shifts = [literal(self.prover.normal(value - place)) for place in places]
-            close = [shift for shift in shifts if shift is not None]
+            shifts = {place: literal(self.prover.normal(value - place)) for place in places}
+            close = {shift: place for place, shift in shifts.items() if shift is not None}
+            is_next = [place.op for place in close.values()] == ["add"]  # x[t + 1] alone
             if close and (max(close) < -is_next or min(close) > 1):
                 return False
         return True
