@@ -78,6 +78,7 @@ def by_hand():
         (moments.moment_of_partial_mean, "Let(E[Y], (z, X))", term("N")),
         (moments.moment_from_differences, "g(Seq(X[j], (j, 1, n)))", term(DIFFERENCES)),
         (moments.moment_of_known, "X"),
+        (moments.moment_of_vector, "unit(N)"),
         (moments.weaker_moment, "X", moment(term("X"), half, ZERO)),
         (moments.moment_between, "X", ZERO, term("Y")),
         (moments.moment_of_root, "X", term("2")),
