@@ -86,6 +86,7 @@ def test_unknown_passes_on_what_a_rule_lacked(monkeypatch):
 
     monkeypatch.setattr(decide, "prove_probability", refuse)
     monkeypatch.setattr(decide.models, "find_model", nothing)
+    monkeypatch.setattr(decide._Decision, "refute_by_trials", nothing)
     assert "needs X and Y independent" in decided("E[X*Y] == E[X]*E[Y]", (), (), "X Y").reason
 
 
