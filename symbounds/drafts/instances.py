@@ -246,15 +246,19 @@ class Unfolder:
         self.used: dict[int, Grade] = {}
         self.is_captured = False  # a defined symbol stands where a sum binds one of its own
 
-    def unfolded(self, term: Term, binders: Binders = (), depth: int = 0) -> Term:
+    def unfolded(self, term: Term, binders: Binders = (), within: tuple[str, ...] = ()) -> Term:
+        """``within`` are the symbols that are being written out; only a sequence may recur."""
         if term.names.isdisjoint(self.definitions) or term.size > _MAX_SIZE:
             return term
-        if term.op in ("var", "index", "call") and depth < _MAX_DEPTH:
+        if term.op in ("var", "index", "call") and len(within) < _MAX_DEPTH:
             is_bound = any(head_of(term) == leaf.value for b in binders for leaf in b.bound)
-            for premise in () if is_bound else self.definitions.get(head_of(term), ()):
+            is_circular = head_of(term) in within and not _positions(term)
+            for premise in (
+                () if is_bound or is_circular else self.definitions.get(head_of(term), ())
+            ):
                 if (value := self.value(premise, term, binders)) is not None:
                     self.used[premise.source] = premise.grade
-                    return self.unfolded(value, binders, depth + 1)
+                    return self.unfolded(value, binders, (*within, head_of(term)))
         skipped = (
             1 if term.op in ("index", "call", "grad") else len(term.args) * (term.op == "fact")
         )
@@ -263,7 +267,7 @@ class Unfolder:
             operand
             if k < skipped or 1 <= k <= len(term.bound)
             else self.unfolded(
-                operand, (*binders, term) if term.bound and not k else binders, depth
+                operand, (*binders, term) if term.bound and not k else binders, within
             )
             for k, operand in enumerate(term.args)
         ]

@@ -28,7 +28,7 @@ from symbounds.search.refute.trials import Trials, try_out
 _ROUGHLY, _CONSTANT = (r'"\lesssim no', r'"\gtrsim no'), 1000
 FAILS = (Status.REFUTED, Status.UNDEFINED)
 # Shares of a step's time limit, for a step whose symbols no comment declares.
-_TRIAL, _SEARCH, _LONGER, _REPAIR = 0.025, 0.06, 0.12, 0.1
+_TRIAL, _SEARCH, _LONGER, _REPAIR = 0.025, 0.06, 0.08, 0.08
 _BARE = 5  # a claim of this size, such as n > 0, says no more than the signs that we guess
 _ENOUGH = 10  # instances, after which no failure is looked for under the rest of the context
 

@@ -195,7 +195,9 @@ class Case:
         with suppress(Refusal):
             left = [c.formula for c in conditions(claim.args[0])] if claim.op in RELATIONS else []
             needs = [
-                c.formula for c in conditions(claim) if c.formula in left or c.term.op == "div"
+                c.formula
+                for c in conditions(claim)
+                if c.formula in left or c.term.op == "div" or not c.formula.is_real
             ]
         for part in claim.walk():
             if (

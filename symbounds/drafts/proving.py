@@ -23,7 +23,7 @@ _KEPT = {"add", "neg", "mul", "div", "pow", "num", "const", *RELATIONS, *CONNECT
 _KEPT |= {"dot", "vector_norm", "matmul", "trace", "transpose", "zero_vector", "zero_matrix"}
 _OF_FUNCTIONS = ("convex", "strongly_convex", "smooth", "lipschitz")
 _NOT_NEGATIVE = ("prob", "variance", "indicator")
-_TRIAL = 0.06  # seconds
+_TRIAL, _MOST_LEAN = 0.06, 1.0  # seconds
 
 
 class Proof(NamedTuple):
@@ -152,7 +152,7 @@ class Search:
         before = budget.left
         proof = _established(plan, budget)
         each = 2 * (before - budget.left) + 0.05
-        return proof and _lean(proof, self.budget.share(0.9, 6 * each), each)
+        return proof and _lean(proof, self.budget.share(0.9, min(6 * each, _MOST_LEAN)), each)
 
 
 def _established(plan: Plan, budget: Budget) -> Proof | None:

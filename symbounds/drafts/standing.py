@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from math import inf
 
 from symbounds.drafts.facts import Fact, Grade, left_side
 from symbounds.drafts.prose import SUPPOSING, Role, Sentence
@@ -18,6 +19,8 @@ _NAMES_A_CONDITION = re.compile(
     r"\b(conditions?|constraints?|regions?|regimes?|sets?|those|points|terms|equations?|solv\w+"
     r"|satisfying|such that|test|check\w*|until|requir\w+|would|could|might)\b"
 )
+_KEEPS = re.compile("setting|letting")
+_COUNTERS = frozenset("ijkst")
 _ADDS = re.compile(r"\b(also|further(more)?|in addition|additionally|moreover)\b")
 
 
@@ -141,6 +144,15 @@ class Heard:
                 return supposed(facts, fact, self.kept)
             return facts
 
+        if fact.subjects and fact.nodes and not fact.quality:  # a passing value gives way
+            self.during, self.after = (
+                tuple(
+                    f
+                    for f in facts
+                    if not (f.life < inf and _is_value(f) and f.subjects <= fact.subjects)
+                )
+                for facts in (self.during, self.after)
+            )
         self.during = ended(self.during)
         self.after = ended(self.after) if lasts else self.after
 
@@ -155,10 +167,15 @@ class Heard:
         if role in (Role.REASON, Role.CLAIM, Role.NONE):
             return self.asserted(role, fact)
         self.own.append(fact)
-        if role in SUPPOSING or role is Role.SOME:
+        if _is_value(fact) and fact.subjects <= _COUNTERS and not in_statement:
+            self.lingering.append(
+                fact.at_most(Grade.CLAIMED if role in SUPPOSING else Grade.POSSIBLE, 1)
+            )
+        elif role in SUPPOSING or role is Role.SOME:
             self.lasting.append(fact)
         elif role is Role.CASE:
-            self.lingering.append(replace(fact, is_case=True).at_most(Grade.CLAIMED, 6))
+            life = 1 if _is_value(fact) else 6
+            self.lingering.append(replace(fact, is_case=True).at_most(Grade.CLAIMED, life))
         elif in_statement and not self.is_claiming and (role is not Role.FOR or fact.quantifies):
             is_part = role is Role.IF and any(old.is_case for old in self.after)
             self.lingering.append(replace(fact, is_case=role is Role.IF))
@@ -167,7 +184,7 @@ class Heard:
                 self.lingering[-1] = self.lingering[-1].at_most(Grade.POSSIBLE)
         elif fact.quantifies and self.place != "text":
             self.lingering.append(fact.at_most(Grade.GIVEN if in_statement else Grade.CLAIMED))
-        elif role is Role.CHOOSE and re.search("setting|letting", self.sentence.text):
+        elif role is Role.CHOOSE and _KEEPS.search(self.sentence.text) and not _is_value(fact):
             self.lingering.append(fact.at_most(Grade.CLAIMED, 4))
         else:
             self.lingering.append(fact.at_most(Grade.POSSIBLE, 3 if role is Role.CHOOSE else 1))
@@ -192,16 +209,20 @@ class Heard:
             r in (Role.IF, Role.CHOOSE) or (r is Role.FOR and not f.quantifies)
             for r, f in self.sentence.facts
         )
-        is_value = fact.defines and len(fact.symbols) == 1  # as in "at x = 0"
-        if is_conditional or is_value:
+        if is_conditional or _is_value(fact):
             fact = fact.at_most(Grade.POSSIBLE, 1)
             self.own = [fact if f.origin is fact.origin else f for f in self.own]
         self.lingering.append(fact.at_most(fact.grade, 6 if fact.nodes and not is_range else 12))
 
 
+def _is_value(fact: Fact) -> bool:
+    """As t = 0, which is mostly a special case and not a definition."""
+    return fact.defines and len(fact.symbols) == 1
+
+
 def _is_special(fact: Fact) -> bool:
     """Whether it is a case, or a passing choice of a value."""
-    is_value = fact.defines and len(fact.symbols) == 1
+    is_value = _is_value(fact)
     return fact.life < MAX_FACTS or is_value or (not fact.defines and bool(fact.nodes) and (
         not fact.quality and not fact.steps
     ))  # fmt: skip

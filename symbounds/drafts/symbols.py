@@ -49,6 +49,10 @@ _ARGUMENT = rf"(?:\\left )?\({_LETTER}(?:\\right )?[),]"
 _APPLIED = re.compile(rf"{_OWN}{_LETTER}\}}?{_ARGUMENT}")
 _APPLIED_ENTRY = re.compile(rf"{_LETTER}\}}?_(?:\w|\\[A-Za-z]+ |\{{[^{{}}]{{1,20}}\}}){_ARGUMENT}")
 _COUNTER = re.compile(r"\\sum _\{([ijkst])=\w\}\^\{?([nmdkKNTt])?|_\{([ijkst])[-+]1\}")
+_WORDS = re.compile(r"\\(?:text|math(?!b)|operatorname|label|tag|begin|end|\w*ref)\w* \{[^{}]*\}")
+_FACTOR = re.compile(
+    rf"(?<![A-Za-z\\]){_OWN}{_LETTER}(_(?:\w|\{{[^{{}}]*\}}))?(?=[A-Za-z]|\^2(?![(]|\\left)|\\cdot )"
+)
 _SET = re.compile(
     r"\\(?:in|subset|subseteq) ([A-Z])(?![_^(])|(?<![\\\w{])([A-Z])(?:\\subset|=\\\{)"
 )
@@ -90,9 +94,10 @@ def settings(events: Sequence[Event]) -> list[Setting]:
             )
     formulas = set().union(*sections)
     applied = _letters(_APPLIED_ENTRY, formulas, 1)
+    functions = _letters(_APPLIED, formulas, 1) | {letter + "_" for letter in applied}
     whole = Setting(
         opaque=True,
-        functions=_letters(_APPLIED, formulas, 1) | {letter + "_" for letter in applied},
+        functions=functions,
         sets=_letters(_SET, formulas, 2),
         binary_logs=has_binary_logs,
         special=frozenset(special),
@@ -104,6 +109,7 @@ def settings(events: Sequence[Event]) -> list[Setting]:
             whole,
             vectors=_vectors(own) | capitals,
             iterates=_letters(_ITERATE, own, 2),
+            factors=_factors(own) - functions,
             numbers=_letters(_COUNTER, own, 3) - _letters(_APPLIED, own, 1),
             variables=_letters(_CONSTANT, own, 1) | (variables - _constants(own)),
             euclidean=False if is_other else None,
@@ -122,10 +128,20 @@ def declared(setting: Setting, kinds: Mapping[str, Kind]) -> Setting:
         setting,
         numbers=factors.union(setting.numbers) - vectors - matrices - functions,
         scalars=numbers,
+        factors={*setting.factors} - functions,
         vectors=vectors.union(setting.vectors) - numbers - matrices - functions,
         matrices=matrices,
         functions=functions.union(setting.functions) - vectors - matrices,
     )
+
+
+def _factors(formulas: Collection[str]) -> set[str]:
+    """The symbols that are squared, or multiplied by a letter."""
+    return {
+        found[1].strip("\\ ") + "_" * bool(found[2])
+        for formula in formulas
+        for found in _FACTOR.finditer(_WORDS.sub("", formula))
+    }
 
 
 def _constants(formulas: Collection[str]) -> set[str]:
