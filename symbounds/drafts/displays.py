@@ -13,6 +13,7 @@ from symbounds.drafts.facts import (
     defining,
     is_named,
     key,
+    left_side,
     listed_symbols,
     read_condition,
     sides_of,
@@ -86,6 +87,7 @@ class Walk:
         self.latest: list[Step] = []  # of the last display
         self.last_side: Nodes = ()
         self.displays = 0
+        self.quantifiers: list[Fact] = []  # the 'for all' of the sentence that has not ended
         self.asserted: list[Fact] = []  # by the last display; they stand once its sentence ends
 
 
@@ -143,7 +145,8 @@ class DisplayReader:
 
     def fact(self, step: Step, grade: Grade) -> Fact:
         fact = stating(step.nodes, step.text, step.sign, grade)
-        ranges = tuple(r for r in self.ranges if not r.symbols.isdisjoint(fact.symbols))
+        around = [*self.ranges, *(self.so_far.quantifiers if step.passed_over else ())]
+        ranges = tuple(r for r in around if not r.symbols.isdisjoint(fact.symbols))
         general = frozenset().union(*(r.subjects for r in ranges)) - fact.subjects
         return replace(fact, guards=ranges, general=general)
 
@@ -391,13 +394,12 @@ def _aside(nodes: Nodes, term: Term, place: Token, grade: Grade) -> Fact:
 
 
 def _is_new(step: Step) -> bool:
-    """Whether an equation has a symbol alone on its left that nothing has given a value."""
+    """Whether an equation gives a symbol its first value, or a function what may be a new one."""
     left, right = sides_of(step.nodes)
     symbol = key(left[0])
-    is_known = any(
-        fact.defines and symbol in fact.subjects and not fact.is_distant
-        for fact in step.scope.facts
-    )
+    old = [f for f in step.scope.facts if f.defines and symbol in f.subjects and not f.is_distant]
+    is_restated = step.links == 1 and len(left) > 1 and any(left_side(f.nodes) == left for f in old)
+    is_known = bool(old) and not is_restated
     is_assumed = any(
         term.op == "eq" and term.args[0] is not term.args[1] and left[0].text in term.names
         for term in step.scope.assumptions

@@ -1,5 +1,6 @@
 """Decide a step in a worker, and say no more than the draft allows."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -26,9 +27,11 @@ from symbounds.search.decide import decide, establish
 from symbounds.search.refute.trials import Trials, try_out
 
 _ROUGHLY, _CONSTANT = (r'"\lesssim no', r'"\gtrsim no'), 1000
+_HIDDEN = re.compile(r' no\. \d+"$')  # the constant of an O(.), of which a test says nothing
 FAILS = (Status.REFUTED, Status.UNDEFINED)
 # Shares of a step's time limit, for a step whose symbols no comment declares.
 _TRIAL, _SEARCH, _LONGER, _REPAIR = 0.025, 0.06, 0.08, 0.08
+_FEW = 3  # where it was never seen to fail
 _BARE = 5  # a claim of this size, such as n > 0, says no more than the signs that we guess
 _ENOUGH = 10  # instances, after which no failure is looked for under the rest of the context
 
@@ -216,16 +219,18 @@ class _Judge:
         unsure = [ground.term for ground in grounds if ground.grade == Grade.POSSIBLE]
         if trials.passed and unsure and not plan:
             return self.open(f"It may rest on {usual.listed(unsure)}, which may not be meant here.")
-        if trials.passed and not unsure:
+        if trials.passed >= _ENOUGH and not unsure:
             return self.tested(case, trials.passed, grounds)
-        if plan:
+        if plan and (passed >= _FEW or not plan.case.claim.free):
             return self.tested(plan.case, passed, plan.grounds)
         cause = f" It could not be tested: {trials.obstacle[:200]}." if trials.obstacle else ""
         return self.open(f"No proof was found.{cause}")
 
     def restricts(self, ground: Ground) -> bool:
-        """An earlier identity rules no witness out, and would only make one hard to find."""
+        """An identity, or a bound with a hidden constant, rules no witness out."""
         case = self.whole
+        if any(map(_HIDDEN.search, ground.term.names)):
+            return False
         if not ground.grade or is_range(ground.term):
             return True
         ranges = [g for g in case.grounds if not g.grade and is_range(g.term)]
@@ -235,7 +240,8 @@ class _Judge:
         return not (verdict and verdict.status == Status.PROVED)
 
     def trial(self, grounds: Sequence[Ground]) -> Trials:
-        problem = self.whole.under(grounds)
+        plan = Plan(self.whole, tuple(grounds), True)
+        problem = (plan.is_faithful and plan.problem()) or self.whole.under(grounds)
         if not any(part.op in ANALYTIC for part in problem.claim.walk()):
             return try_out(problem, self.share(_TRIAL))
         trials = try_out(problem, self.share(2 * _TRIAL))
@@ -271,6 +277,8 @@ class _Judge:
         return Outcome(Status.UNKNOWN, reason)
 
     def tested(self, case: Case, passed: int, grounds: Sequence[Ground]) -> Outcome:
+        if any(_HIDDEN.search(name) for name in case.opaque):
+            return self.open("")
         return Outcome(
             Status.UNKNOWN,
             f"It held on {passed} random instances of its context, which is no proof.",
@@ -333,7 +341,12 @@ class _Judge:
         case = self.whole
         found = self.withheld(failure, [])
         is_sure = all(ground.grade < Grade.POSSIBLE for ground in grounds)
-        if rung < usual.USUAL_RUNGS and is_sure and case.claim.size > _BARE:
+        if (
+            rung < usual.USUAL_RUNGS
+            and is_sure
+            and case.claim.size > _BARE
+            and trials.passed >= _ENOUGH
+        ):
             tested = self.tested(case, trials.passed, [*grounds, *guesses])
             reason = f"{found.reason} With the usual signs it held on {trials.passed} instances."
             found = replace(tested, reason=reason, counterexample=found.counterexample)

@@ -78,7 +78,9 @@ class _Outline:
         if term.is_formula:
             return None
         sort = term.sort if term.sort in (VECTOR, MATRIX) else None
-        return self.names.setdefault(canonical(term), var(f"term_{len(self.names)}_", sort))
+        return self.names.setdefault(
+            canonical(term), var(f'"{term} "' if term.size < 99 else f'"{len(self.names)} "', sort)
+        )
 
     def problem(self) -> Problem | None:
         claim = self.of(self.whole.claim)
@@ -93,6 +95,12 @@ class Plan(NamedTuple):
     grounds: tuple[Ground, ...]
     is_outline: bool
     claim: Term | None = None  # if it is not the step's
+
+    @property
+    def is_faithful(self) -> bool:
+        """Whether its outline changes nothing of the claim, and leaves no ground out."""
+        outline = _Outline(self.case.under(self.grounds))
+        return self.case.claim.is_real and all(map(outline.of, outline.whole.assumptions))
 
     def problem(self) -> Problem | None:
         whole = self.case.under(self.grounds, self.claim)
@@ -140,6 +148,8 @@ class Search:
             seen.add(problem)
             trials = try_out(problem, search.share(0.4, _TRIAL), 0.3)
             if trials.failure or trials.obstacle == UNCERTIFIED:
+                if self.tested and not plan.is_outline and plan.case is self.tested[1].case:
+                    self.tested = None  # the instances that passed were too few to show it
                 continue
             if trials.passed:
                 self.tested = self.tested or (trials.passed, plan)

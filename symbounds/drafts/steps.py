@@ -6,7 +6,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from symbounds.drafts.displays import MAX_LATE, DisplayReader, Step, Walk
-from symbounds.drafts.facts import Fact
+from symbounds.drafts.facts import Fact, Grade
 from symbounds.drafts.prose import Role, Sentence, sentences
 from symbounds.drafts.scan import Comment, Display, Event, Mark, Prose, scan
 from symbounds.drafts.scope import Scopes
@@ -108,6 +108,7 @@ class _Finder(Walk):
         if sentence.facts or ends_cases(sentence):
             self.clauses.append(Heard(scope.facts, sentence, scopes.place, scopes.hypotheses))
             scope = replace(scope, facts=self.clauses[-1].during)
+            self.quantifiers = [fact for _, fact in sentence.facts if fact.quantifies]
         scopes.current = scope
 
     def look_back(self, sentence: Sentence) -> None:
@@ -150,10 +151,15 @@ class _Finder(Walk):
         if not goes_on:
             for heard in reversed(self.clauses[-_MAX_CLAUSES:]):
                 scopes.current = replace(scopes.current, facts=heard.ended(scopes.current.facts))
-            self.clauses = []
+            self.clauses, self.quantifiers = [], []
         asserted, self.asserted = self.asserted[-MAX_LATE:], []
         if asserted:
-            scopes.current = scopes.current.knowing(asserted)
+            defined = frozenset().union(*(fact.subjects for fact in asserted if fact.defines))
+            facts = tuple(
+                fact.at_most(Grade.CLAIMED) if fact.defines and fact.subjects <= defined else fact
+                for fact in scopes.current.facts
+            )
+            scopes.current = replace(scopes.current, facts=facts).knowing(asserted)
         if not self.anchors:
             return
         places = {step.sign for step in self.latest}

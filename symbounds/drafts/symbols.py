@@ -51,7 +51,8 @@ _APPLIED_ENTRY = re.compile(rf"{_LETTER}\}}?_(?:\w|\\[A-Za-z]+ |\{{[^{{}}]{{1,20
 _COUNTER = re.compile(r"\\sum _\{([ijkst])=\w\}\^\{?([nmdkKNTt])?|_\{([ijkst])[-+]1\}")
 _WORDS = re.compile(r"\\(?:text|math(?!b)|operatorname|label|tag|begin|end|\w*ref)\w* \{[^{}]*\}")
 _FACTOR = re.compile(
-    rf"(?<![A-Za-z\\]){_OWN}{_LETTER}(_(?:\w|\{{[^{{}}]*\}}))?(?=[A-Za-z]|\^2(?![(]|\\left)|\\cdot )"
+    rf"(?<![A-Za-z\\]){_OWN}{_LETTER}(_(?:\w|\{{[^{{}}]*\}}))?"
+    r"(?=[A-Za-z]|\^2(?![(]|\\left)|\\cdot )"
 )
 _SET = re.compile(
     r"\\(?:in|subset|subseteq) ([A-Z])(?![_^(])|(?<![\\\w{])([A-Z])(?:\\subset|=\\\{)"

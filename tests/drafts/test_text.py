@@ -1,0 +1,162 @@
+"""Drafts with no comments: what their text proves, what it must not, and what is a finding."""
+
+import pytest
+
+import symbounds as sb
+
+SQUARE = r"\[ x^2 \ge x \]"
+JENSEN = r"\[ f(tu + (1-t)v) \le t f(u) + (1-t) f(v) \]"
+PRODUCT = r"\[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]"
+LEMMA = r"\begin{lemma}\label{a} For $x > 1$, \[ g(x) \ge x \] \end{lemma}"
+PROOF = r"\begin{proof} Omitted. \end{proof}"
+
+
+@pytest.fixture
+def check(tmp_path):
+    def check(text):
+        (tmp_path / "draft.tex").write_text(text, encoding="utf-8")
+        return sb.check_draft(tmp_path / "draft.tex", timeout=30, jobs=1).steps
+
+    return check
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rf"Let $x \ge 1$. Then {SQUARE}",
+        rf"{SQUARE} for all $x \ge 1$.",
+        rf"Let $x$ be at least one. Then {SQUARE}",
+        rf"Fix an integer $x$. Then {SQUARE}",
+        r"\[ x^2 \ge x \footnote{Here $x \ge 1$.} \]",
+        rf"\begin{{lemma}} If $x > 1$, it is so. \end{{lemma}} \begin{{proof}} {SQUARE}",
+        r"Let $p$ be between 0 and 1, and $k$ a positive integer. \[ p^2 k \le p k^2 \]",
+        rf"Let $f$ be convex and $t \in [0, 1]$. {JENSEN}",
+        r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be convex and $L$-smooth. "
+        r"\[ f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{2} \|y - x\|^2 \]",
+        rf"Let $X$ and $Y$ be independent random variables. {PRODUCT}",
+        rf"Suppose that $X$ is independent of $Y$. {PRODUCT}",
+        r"Let $Z_1, \dots, Z_n$ be i.i.d. Then \[ \mathbb{E}[Z_1 Z_2] = \mathbb{E}[Z_1]^2 \]",
+        r"Let $X \sim N(0, 1)$. \[ \mathbb{E}[(X + 1)^2] = 2 \]",
+        r"Let $(\mathcal F_t)$ be a filtration. \[ \mathbb{E}[\mathbb{E}[Y \mid \mathcal F_t] "
+        r"\mid \mathcal F_{t-1}] = \mathbb{E}[Y \mid \mathcal F_{t-1}] \]",
+        r"Let $X_t$ be $\mathcal F_t$-measurable. "
+        r"\[ \mathbb{E}[X_t Y \mid \mathcal F_t] = X_t \mathbb{E}[Y \mid \mathcal F_t] \]",
+        r"Let $h(x) = x^2 + 1$. \[ h(a + b) - h(a - b) = 4ab \]",
+        r"Define $u_{t+1} = u_t - c_t$. \[ 2u_{s+2} = 2(u_s - c_s - c_{s+1}) \]",
+        r"Suppose $a_t \le 1$ for all $t$. \[ a_{s+1} + a_s \le 2 \]",
+        r"Assume $L(h) \le 1$ for all $h \in \mathcal H$. \[ \sup_{h \in \mathcal H} L(h) \le 1 \]",
+        r"Assume that, for every $u > 0$, \[ p \le 1/u. \] Then \[ 2p \le 2/u \] for all $u > 0$.",
+        r"Let $n \ge 1$. \[ 5\sqrt{2/n} \lesssim \sqrt{1/n} \]",
+    ],
+)
+def test_what_the_text_gives_is_used(check, text):
+    assert check(text)[-1].status == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"It is known that \[ g(a) \le b. \] Hence \[ 2g(a) \le 2b + 1 \]",
+        rf"{LEMMA} {PROOF} By Lemma \ref{{a}}, \[ g(2) + 1 \ge 3 \]",
+        r"Each round has \[ g(x_t) \le c_t. \] So \[ \sum_{t=1}^T g(x_t) \le \sum_{t=1}^T c_t \]",
+        rf"Since $x \ge 1$, {SQUARE}",
+        r"\[ \frac{2a}{a} = 2 \]",
+    ],
+)
+def test_what_is_only_claimed_makes_a_step_conditional(check, text):
+    step = check(text)[-1]
+    assert step.status == "conditional"
+    assert step.relies_on
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rf"Suppose $x \ge 1$. Now let $x$ be any real number. {SQUARE}",
+        rf"Let $x \ge 1$. Next, for all $x > 0$, {SQUARE}",
+        rf"If $x \ge 1$ we are done. So {SQUARE}",
+        rf"We do not assume that $x \ge 1$. Then {SQUARE}",
+        rf"Let $x \ge 1$ or $x \le 1/2$. {SQUARE}",
+        rf"Let $x > 1$ and $x < 0$. {SQUARE}",
+        rf"Let $x \ge 1$. \section{{Another}} {SQUARE}",
+        rf"\begin{{proof}} Let $x \ge 1$. \end{{proof}} {SQUARE}",
+        rf"Case 1: $x \ge 1$. Fine. Case 2: $x < 1$. Fine. In both cases {SQUARE}",
+        rf"\begin{{lemma}} If $x \ge 1$, A. If $x < 1$, B. \end{{lemma}} \begin{{proof}} {SQUARE}",
+        r"Let $\lambda$ be an eigenvalue of a positive matrix. \[ \lambda + 1 > 1 \]",
+        rf"Let $f$ be a non-convex function and $t \in [0, 1]$. {JENSEN}",
+        rf"Let $X, Y$ be independent of $Z$. {PRODUCT}",
+        rf"Let $X, Y$ be independent given $Z$. {PRODUCT}",
+        r"Assume by induction that $a_t \le 1$. Then \[ a_{t+1} \le 1 \]",
+        r"The base case $t = 0$ is clear. For $t \ge 1$, \[ 2t = t \]",
+        r"Suppose that $f(x) = x$. Then \[ 2f(y) = 2y \]",
+        r"Define $h(x) = 2x$ for $x < 0$. \[ h(y) + 1 = 2y + 1 \]",
+        r"Update $w = w - c$. Then \[ 2c = 0 \]",
+        r"Assume $L(h) \le 1$ for all $h \in \mathcal H$. \[ \sup_{h \in \mathcal G} L(h) \le 1 \]",
+        r"\[ \log(x^2) = 2 \log x \]",
+        # nothing follows from itself
+        r"\[ g(a) \le b \] Again, \[ b \ge g(a) \]",
+        r"We claim that \[ g(a) \le b. \] Indeed, \[ 2g(a) \le 2b \]",
+        rf"{LEMMA} \begin{{proof}} By Lemma \ref{{a}}, \[ 2g(x) \ge 2x \] \end{{proof}}",
+        r"\begin{lemma} \[ g(a) \le b \] \begin{proof} \[ 2g(a) \le 2b \] \end{proof} \end{lemma}",
+        rf"{LEMMA} {PROOF} By Lemma \ref{{a}}, \[ g(1/2) + 1 \ge 3/2 \]",
+        r"Let $a > 0$. \[ (a + 1)^2 = a^2 + 1 \] Hence \[ 2(a + 1)^2 = 2a^2 + 2 \]",
+        # a comment overrides the text
+        "% symbounds real: $x$\n" rf"Let $x \ge 1$. {SQUARE}",
+    ],
+)
+def test_what_the_text_does_not_give_proves_nothing(check, text):
+    assert not check(text)[-1].status.holds
+
+
+def test_a_proof_lists_only_the_facts_that_it_used(check):
+    [step] = check(
+        "Let $y > 0$.\nLet $x \\ge 1$.\nAlso assume $x \\le 9$.\n\\[ x^2 + y \\ge x + y \\]"
+    )
+    assert [(fact.line, fact.text) for fact in step.relies_on] == [(2, r"x\ge1")]
+
+
+def test_a_step_drawn_from_a_proved_one_is_proved(check):
+    first, second = check(
+        r"Let $f$ be convex. \[ f(a/2 + b/2) \le f(a)/2 + f(b)/2 \]"
+        r" So \[ 2f(a/2 + b/2) \le f(a) + f(b) \]"
+    )
+    assert first.status == second.status == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rf"For all $x > 0$, {SQUARE}",
+        r"Let $q > 1$ and $s > 0$. \[ \frac{qs}{q - 1} - s = \frac{q}{(q - 1)s} \]",
+        r"Let $S_k = a_k - b$. \[ S_{k+1} + S_k - a_k = a_{k+1} - b \]",
+        r"Let $u, v \in \mathbb{R}^d$. \[ \|u + v\|^2 \le \|u\|^2 + \|v\|^2 \]",
+        r"Let $0 < \delta < 1$. \[ \mathbb{P}(M \le 1) \ge \frac{1}{\delta} \]",
+    ],
+)
+def test_a_failure_in_all_that_the_text_says_is_a_finding(check, text):
+    [step] = check(text)
+    assert step.slip
+    assert step.witness is not None
+    assert step.status == "unknown"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rf"Let $x > 0$ be the largest root. {SQUARE}",
+        rf"Let $x > 0$ with $x \in \mystery \cap A$. {SQUARE}",
+        r"Let $X \sim \mathrm{Exp}(1)$. \[ \mathbb{E}[X^2] = 2\mathbb{E}[X]^2 \]",
+        r"Let $f(x) = x^2$. Now we turn to \[ f(x) = 2x^2 \]",
+        r"Let $c_1, \dots, c_n$ satisfy $\sum_{j=1}^n c_j^2 = 1$. \[ \sum_{j=1}^n c_j^4 \le 1 \]",
+        r"\[ L(f) \le \hat L(f) + \epsilon \]",
+    ],
+)
+def test_a_finding_is_withheld_where_the_text_may_excuse_it(check, text):
+    assert [step.slip for step in check(text)] == [None]
+
+
+def test_a_step_that_needs_only_signs_is_tested_and_asks_for_them(check):
+    [step] = check(r"\[ \frac{a + b}{2} \ge \frac{2ab}{a + b} \]")
+    assert (step.status, step.slip) == ("unknown", None)
+    assert step.tested > 10
+    assert check("\n".join([*step.wants, step.source]))[0].status.holds
