@@ -238,6 +238,6 @@ def _for_each_round(definition: Premise) -> Term | None:
     names = definition.general & left.names
     if left.op != "index" or left.args[0].args or len(names) > 1:
         return None
-    index = var(*names)
+    index = var(min(names))
     guards = [fact("integer", index), node("ge", index, 1), *definition.guards]
     return node("forall", implies(all_of(dict.fromkeys(guards)), definition.term), index)

@@ -299,9 +299,10 @@ class _Judge:
         """It fails in its context. Authors leave signs unsaid, so the usual ones are tried."""
         case = self.whole
         doubts = suspicion.excuses(case)
+        is_in_full = suspicion.is_stated_in_full(case)
         guesses: list[Ground] = []
         for rung, more in enumerate(usual.rungs(case, failure)):
-            if rung >= usual.USUAL_RUNGS and suspicion.is_stated_in_full(case):
+            if rung >= usual.USUAL_RUNGS and not case.claim.is_real and is_in_full:
                 break
             if all(ground in guesses for ground in more):
                 continue

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import filterfalse
 
 from symbounds.drafts import qualities
 from symbounds.drafts.assumed import reached
@@ -227,7 +228,7 @@ class Asking:
         is_link = any(isinstance(s, Step) and s.display == self.step.display for s in said.steps)
         grade = Grade.POSSIBLE if lost else said.grade
         grade = max(grade, Grade.CLAIMED) if any(isinstance(s, Step) for s in said.steps) else grade
-        for part in conjuncts(term):
+        for part in filterfalse(_is_idle, conjuncts(term)):
             self.premises.append(
                 Premise(
                     source,

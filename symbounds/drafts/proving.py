@@ -87,7 +87,7 @@ class _Outline:
         stated = [self.of(term) for term in self.whole.assumptions]
         signs = [node("ge", name, 0) for t, name in self.names.items() if t.op in _NOT_NEGATIVE]
         signs += [node("le", name, 1) for t, name in self.names.items() if t.op == "prob"]
-        return claim and Problem(claim, (*filter(None, stated), *signs))
+        return Problem(claim, (*filter(None, stated), *signs)) if claim else None
 
 
 class Plan(NamedTuple):

@@ -68,7 +68,8 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (r"odd(?= integer| number|$)", Kind.NUMBER, "integer(x); integer((x + 1)/2)"),
     (r"integers?(?:-valued)?|whole numbers?", Kind.NUMBER, "integer(x)"),
     (r"real-valued", None, ""),
-    (r"reals?(?: numbers?)?|scalars?|numbers?", Kind.NUMBER, ""),
+    (r"reals?(?: numbers?)?", Kind.NUMBER, "x == x"),
+    (r"scalars?|numbers?", Kind.NUMBER, ""),
 ]  # fmt: skip
 _PATTERNS = [(re.compile(rf"(?<![-\w])(?:{p})(?![-\w])"), kind, says) for p, kind, says in _WORDS]
 _EMPTY = re.compile(

@@ -80,10 +80,6 @@ class _Finder(Walk):
 
     def prose(self, prose: Prose) -> None:
         for sentence in sentences(prose):
-            is_trailing = self.is_after_display and _TRAILS.match(sentence.text)
-            is_trailing = is_trailing and (
-                not sentence.is_new or re.match(_LOOKS_BACK, sentence.text)
-            )
             is_first, self.is_after_display = self.is_after_display, False
             if is_first and not sentence.text.strip(" ,"):  # the stop stood after the display
                 self.is_after_display = True
@@ -91,7 +87,11 @@ class _Finder(Walk):
             if is_first and re.search("contradict|absurd|impossible", sentence.text):
                 for step in self.latest[-1:]:
                     step.hedges += ["it may be meant as a contradiction"] * (step.links < 3)
-            if is_trailing:
+            if (
+                is_first
+                and _TRAILS.match(sentence.text)
+                and (not sentence.is_new or _LOOKS_BACK.match(sentence.text))
+            ):
                 self.look_back(sentence)
             self.end_sentence(goes_on=is_first and not sentence.is_new)
             self.labels = [*self.labels[-4:], *sentence.labels]
@@ -113,7 +113,7 @@ class _Finder(Walk):
 
     def look_back(self, sentence: Sentence) -> None:
         """The words after a display give it conditions, definitions and reasons."""
-        said = []
+        said: list[tuple[Role, Fact]] = []
         for role, fact in sentence.facts:
             if role in (Role.CLAIM, Role.AIM):
                 break
