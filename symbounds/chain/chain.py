@@ -8,8 +8,10 @@ from dataclasses import replace
 
 from symbounds.chain.arguments import to_name, to_text
 from symbounds.chain.blocks import Block, Row, chosen
+from symbounds.chain.cells import current_run
 from symbounds.chain.checkable import Checkable
 from symbounds.chain.hints import Instance
+from symbounds.chain.journal import Link
 from symbounds.chain.records import CheckedChain
 from symbounds.chain.resolving import to_hints
 from symbounds.chain.script import Script
@@ -39,12 +41,11 @@ class Chain(Checkable):
     ) -> None:
         self._setting = Setting(integers, random, functions, define, vectors, matrices)
         with self._setting.noting_symbols() as symbols:
-            self._end = self._setting.value(start, "the start of the chain")
+            self._start = self._setting.value(start, "the start of the chain")
             frame = self._setting.frame((), assume)
-        self._block = Block(
-            frame, title=to_text(title, "title"), symbols=tuple(dict.fromkeys(symbols))
-        )
-        self._home: tuple[Script, int] | None = None  # for a chain that is part of a result
+        block = Block(frame, title=to_text(title, "title"), symbols=tuple(dict.fromkeys(symbols)))
+        self._link = Link(block, current_run())
+        self._home: Script | None = None  # for a chain that is part of a result
         self._alone: Script | None = None
 
     def le(self, term: object, *, by: object = (), why: str = "") -> Chain:
@@ -69,7 +70,8 @@ class Chain(Checkable):
 
         With ``optimal``, it is also proved that no other allowed values give a better bound.
         """
-        block = self._block
+        chain = self._rewound()
+        block, end = chain._block, chain._end
         if not values or not block.rows or not block.is_chain:
             raise InputError("choose needs a step before it, and a value: choose(beta='4*t/c**2')")
         if not isinstance(optimal, bool):
@@ -84,8 +86,8 @@ class Chain(Checkable):
                 raise InputError(
                     f"choose: {leaf} is hidden in an abbreviation; make it an argument of that"
                 )
-            if leaf not in self._end.free:
-                raise InputError(f"choose: {leaf} is not a fixed name in {self._end}")
+            if leaf not in end.free:
+                raise InputError(f"choose: {leaf} is not a fixed name in {end}")
             if not value.free.isdisjoint(dict(choice)) or self._setting.expand(value).is_random:
                 raise InputError(
                     f"choose: the value of {leaf} must not be random, or use a chosen name"
@@ -95,13 +97,13 @@ class Chain(Checkable):
                     block, frame=replace(block.frame, each=(*block.frame.each, (leaf,)))
                 )
         row = Row(
-            node("eq", self._end, chosen(self._end, choice)),
+            node("eq", end, chosen(end, choice)),
             to_hints(by),
             to_text(why, "why"),
             choice,
             optimal,
         )
-        return self._with(block, row)
+        return chain._with(block, row)
 
     def at(self, /, **values: object) -> Instance:
         """For ``by=``: the conclusion at these values of its variables."""
@@ -122,8 +124,22 @@ class Chain(Checkable):
         checked = check_scripts([script], script.seconds(timeout, 10))[0]
         return checked.chains[script.place_of(self)]
 
+    @property
+    def _block(self) -> Block:
+        return self._link.block
+
+    @property
+    def _end(self) -> Term:
+        rows = self._block.rows
+        return rows[-1].claim.args[-1] if rows and self._block.is_chain else self._start
+
     def _line_in(self, setting: Setting) -> Block | None:
-        return self._block if self._setting is setting else None
+        if self._setting is not setting:
+            return None
+        return self._block if self._home is None else self._home.block_at(self._link)
+
+    def _link_in(self, script: Script) -> Link | None:
+        return self._link if self._home is script else None
 
     def _on_its_own(self) -> Script | None:
         return self._script() if self._home is None else None
@@ -134,8 +150,7 @@ class Chain(Checkable):
         if self._home is None:
             self._alone = self._alone or Script.of_chain(self._setting, self._block, conclusion)
             return self._alone
-        script, slot = self._home
-        return script.up_to(slot, self._block)
+        return self._home.up_to(self._link)
 
     def _read(self, block: Block, given: object, what: str) -> tuple[Block, Term]:
         """A value, in which a parameter that was chosen stands for its choice."""
@@ -147,22 +162,27 @@ class Chain(Checkable):
     def _step(self, relation: str, term: object, by: object, why: str) -> Chain:
         if not self._block.is_chain:
             raise InputError("a line made by have() cannot be continued; start a chain instead")
-        what = f"the term of step {len(self._block.rows) + 1}"
-        block, right = self._read(self._block, term, what)
-        row = Row(node(relation, self._end, right), to_hints(by), to_text(why, "why"))
-        return self._with(block, row)
+        chain = self._rewound()
+        what = f"the term of step {len(chain._block.rows) + 1}"
+        block, right = self._read(chain._block, term, what)
+        row = Row(node(relation, chain._end, right), to_hints(by), to_text(why, "why"))
+        return chain._with(block, row)
+
+    def _rewound(self) -> Chain:
+        """So that a cell such as ``chain = chain.le(...)`` replaces its steps when run again."""
+        return self._at(self._link.rewound(current_run()))
 
     def _with(self, block: Block, row: Row) -> Chain:
-        longer = copy.copy(self)
-        longer._block = replace(block, rows=(*block.rows, row))
-        longer._end, longer._alone = row.claim.args[-1] if block.is_chain else row.claim, None
-        longer.conclusion  # noqa: B018  (a change of direction is reported at the step that makes it)
-        if self._home is not None:
-            script, slot = self._home
-            if script.blocks[slot] is not self._block:  # it was continued before
-                longer._home = script, slot = script, script.open(longer._block)
-            script.put(slot, longer._block)
-        return longer
+        block = replace(block, rows=(*block.rows, row))
+        block.conclusion  # noqa: B018  (a change of direction is reported at the step that makes it)
+        if self._home is None:
+            return self._at(Link(block, current_run(), self._link))
+        return self._at(self._home.add_link(block, self._link))
+
+    def _at(self, link: Link) -> Chain:
+        chain = copy.copy(self)
+        chain._link, chain._alone = link, None
+        return chain
 
     def __repr__(self) -> str:
         return f"<Chain: {self.conclusion if self._block.rows else self._end}>"

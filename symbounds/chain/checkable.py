@@ -13,6 +13,7 @@ from symbounds.kernel.verdict import Status
 from symbounds.syntax.inputs.counts import implied_integers, implied_remark
 
 if TYPE_CHECKING:
+    from symbounds.chain.journal import Link
     from symbounds.chain.script import Script
 
 _listing: Hook[[object], str] = Hook("listing")
@@ -28,6 +29,10 @@ class Checkable(ABC):
 
     def _line_in(self, setting: Setting) -> Block | None:
         """Its block, if it is a line of the proof that has this setting."""
+        return None
+
+    def _link_in(self, script: Script) -> Link | None:
+        """Its place, if it was written into this very proof."""
         return None
 
     @property

@@ -64,9 +64,9 @@ class Result(Checkable):
         self, start: object, *, each: object = (), assume: object = (), title: str = ""
     ) -> Chain:
         """Start a chain that holds for ``each`` value, such as "(i, 1, n)", under ``assume``."""
-        end = self._script.setting.value(start, "the start of the chain")
+        first = self._script.setting.value(start, "the start of the chain")
         return self._open(
-            Block(self._script.setting.frame(each, assume), title=to_text(title, "title")), end
+            Block(self._script.setting.frame(each, assume), title=to_text(title, "title")), first
         )
 
     def have(
@@ -93,10 +93,10 @@ class Result(Checkable):
     def _on_its_own(self) -> Script:
         return self._script
 
-    def _open(self, block: Block, end: Term) -> Chain:
+    def _open(self, block: Block, start: Term) -> Chain:
         chain = Chain.__new__(Chain)
-        chain._setting, chain._block, chain._end = self._script.setting, block, end
-        chain._home, chain._alone = (self._script, self._script.open(block)), None
+        chain._setting, chain._start, chain._home = self._script.setting, start, self._script
+        chain._link, chain._alone = self._script.add_link(block), None
         return chain
 
     def hypothesis(self, name: str) -> Hypothesis:
@@ -120,11 +120,11 @@ class Result(Checkable):
 
     def counterexample(self, model: Model) -> None:
         """Offer a model. It refutes the statement only if it meets all the hypotheses."""
-        self._script.add_model(model, self._script.models)
+        self._script.add_model(model, is_example=False)
 
     def example(self, model: Model) -> None:
         """Offer a model that meets the hypotheses, where the search cannot show that one exists."""
-        self._script.add_model(model, self._script.examples)
+        self._script.add_model(model, is_example=True)
 
     def remark(
         self, claim: object, *, why: str = "", assume: object = None, integers: object = ()

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from symbounds.chain.arguments import to_name
 from symbounds.chain.blocks import Block, Row
+from symbounds.chain.cells import Run, current_run
 from symbounds.chain.checkable import Checkable
 from symbounds.chain.hints import Citation, Instance
+from symbounds.chain.journal import Journal, Link
 from symbounds.chain.plan import Frame
 from symbounds.chain.records import Bound, CheckedResult, Statement
 from symbounds.chain.remarks import Remark
@@ -31,8 +33,16 @@ SYMBOLS = "symbols"  # names the hypotheses that sympy symbols bring
 _KINDS = ("risk", "probability", "sample size", "value")
 
 
+@dataclass(frozen=True)
+class _Offer:
+    model: Model
+    is_example: bool
+
+
 @dataclass(eq=False)
 class Script:
+    """The blocks, the last row, the models and the remarks are read off the journal."""
+
     setting: Setting
     statement: Statement
     cited: str = ""
@@ -47,7 +57,8 @@ class Script:
     loosened: frozenset[Term] = frozenset()  # the names that lost a hypothesis of the origin
     is_bare_chain: bool = False
     assumed: tuple[Term, ...] = ()  # by a bare chain, as written
-    shorter: dict[tuple[int, int], Script] = field(default_factory=dict)  # see ``up_to``
+    journal: Journal = field(default_factory=lambda: Journal(current_run()))
+    shorter: dict[Link, Script] = field(default_factory=dict)  # see ``up_to``
     lost_worker: bool = False  # while the outcome was found
     outcome: tuple[CheckedResult, Verdict] | None = None
     basis: list[object] = field(default_factory=list)  # the outcomes of the results that it used
@@ -83,13 +94,17 @@ class Script:
     def _forget(self) -> None:
         self.outcome, self.shorter = None, {}
 
-    def up_to(self, slot: int, block: Block) -> Script:
-        """The proof as far as a chain that was continued since, so that it has its own status."""
+    def up_to(self, link: Link) -> Script:
+        """The proof as far as a chain that was continued or replaced, which has its own status."""
+        block = self.block_at(link)
         if block in self.written_blocks():
             return self
-        blocks = [*self.blocks[:slot], block]
+        blocks = [*self.journal.earlier(link), block]
         part = replace(self, blocks=blocks, last=None, remarks=[], outcome=None, shorter={})
-        return self.shorter.setdefault((slot, len(block.rows)), part)
+        return self.shorter.setdefault(link, part)
+
+    def block_at(self, link: Link) -> Block:
+        return (self.journal.placed(link) or link).block
 
     def place_of(self, chain: Checkable) -> int:
         """Where a chain or a line is among the written blocks: found by all that it says."""
@@ -101,27 +116,72 @@ class Script:
             raise InputError(f"the claim {chain!r} is not a whole line of {self.statement.id}")
         return blocks.index(block)
 
-    def _changing(self) -> None:
-        if self.cited:
-            raise InputError(f"{self.statement.id} is cited, so it takes no proof")
-        self._forget()
+    def add_link(self, block: Block, before: Link | None = None) -> Link:
+        """Start a line, or go on with one."""
+        self._require_proof()
+        if before is not None and self.journal.placed(before) is None:
+            raise InputError(
+                f"this chain is no longer part of {self.statement.id}, because a cell that wrote "
+                "it has changed; run the cells that make the chain again, from the first"
+            )
+        link = Link(block, current_run(self), before)
+        self._note_failures()
+        self.journal.add(link.run, link)
+        if link.run is not None and block.rows:
+            self.journal.move_after(link.run, self._needed_by(link))
+        self._read_journal()
+        return link
 
-    def open(self, block: Block) -> int:
-        self._changing()
-        self.blocks.append(block)
-        return len(self.blocks) - 1
-
-    def put(self, slot: int, block: Block) -> None:
-        self._changing()
-        self.blocks[slot] = block
+    def _needed_by(self, link: Link) -> list[Link]:
+        """The lines that it names; or all, for a new try at the line that ends the proof."""
+        if self.journal.is_retry(link.run) and self._ends_the_proof(link.block):
+            return self.journal.items(Link)
+        subjects = (h.subject if isinstance(h, Instance) else h for h in link.block.rows[-1].by)
+        named = [s._line_in(self.setting) for s in subjects if isinstance(s, Checkable)]
+        needed = [line.link for line in self.journal.lines() if line.block in named]
+        return [*needed, *filter(None, [link.before])]
 
     def conclude(self, row: Row) -> None:
-        self._changing()
-        self.last = row
+        self._require_proof()
+        self._write(current_run(self), row)
 
-    def add_model(self, model: object, among: list[Model]) -> None:
-        among.append(to_model(model))
+    def _require_proof(self) -> None:
+        if self.cited:
+            raise InputError(f"{self.statement.id} is cited, so it takes no proof")
+
+    def withdraw(self, cell: str) -> None:
+        self._note_failures()
+        self.journal.withdraw(cell)
+        self._read_journal()
+
+    def _write(self, run: Run | None, item: Row | Remark | _Offer) -> None:
+        self._note_failures()
+        self.journal.add(run, item)
+        self._read_journal()
+
+    def _note_failures(self) -> None:
+        if self.outcome is not None:
+            checked = zip(self.written_blocks(), self.outcome[0].chains, strict=True)
+            failed = [block for block, chain in checked if not chain.status.holds]
+            for line in self.journal.lines():
+                line.link.has_failed = line.block in failed
+
+    def _read_journal(self) -> None:
         self._forget()
+        self.blocks = [line.block for line in self.journal.lines()]
+        self.last = next(reversed(self.journal.items(Row)), None)
+        offers = self.journal.items(_Offer)
+        self.models = [offer.model for offer in offers if not offer.is_example]
+        self.examples = [offer.model for offer in offers if offer.is_example]
+        self.remarks = [r for r in self.journal.items(Remark) if not self._is_gone(r.claim)]
+
+    def _is_gone(self, claim: object) -> bool:
+        """Whether it is a line of this proof that a cell has replaced."""
+        link = claim._link_in(self) if isinstance(claim, Checkable) else None
+        return link is not None and self.journal.line_of(link) is None
+
+    def add_model(self, model: object, *, is_example: bool) -> None:
+        self._write(current_run(self), _Offer(to_model(model), is_example))
 
     def add_remark(self, remark: Remark) -> None:
         if isinstance(remark.claim, Checkable) and not remark.variable:
@@ -132,8 +192,7 @@ class Script:
         if remark.model is not None:
             to_model(remark.model)
         remark.side_checks(self.setting, ())
-        self.remarks.append(remark)
-        self._forget()
+        self._write(current_run(self), remark)
 
     def require_hypotheses(self, names: Sequence[object], what: str = "without") -> None:
         known = [name for name in dict(self.statement.hypotheses) if name]
@@ -152,6 +211,8 @@ class Script:
             by = tuple(hint for hint in last.by if not isinstance(hint, Citation))
             last = replace(last, claim=statement.claim, by=by)
         script = Script(self.setting, statement, "", list(self.blocks), last, instead=instead)
+        for item in filter(None, [*map(Link, self.blocks), last]):
+            script.journal.add(None, item)
         script.origin, script.loosened = self, self.loosened | self._loosened_by(statement)
         return script
 
@@ -235,7 +296,7 @@ class Script:
         """The blocks that have a step, and the statement's own if none of them ends with it."""
         blocks: list[Block] = []
         for block in self.blocks:
-            if block.rows and block not in blocks:  # a notebook's cell may have been run twice
+            if block.rows and block not in blocks:
                 blocks.append(block)
         if self.is_bare_chain:
             return blocks
@@ -245,11 +306,13 @@ class Script:
                     Frame(), (Row(self.statement.claim, (Citation(self.cited),)),), is_chain=False
                 )
             ]
-        goal = canonical(self.setting.expand(self.statement.claim))
-        ends = [block.frame_for_use().around(block.conclusion) for block in blocks[-1:]]
-        if self.last is None and ends and canonical(self.setting.expand(ends[0])) is goal:
+        if self.last is None and blocks and self._ends_the_proof(blocks[-1]):
             return blocks
         return [*blocks, Block(Frame(), (self.last or Row(self.statement.claim),), is_chain=False)]
+
+    def _ends_the_proof(self, block: Block) -> bool:
+        end, expand = block.frame_for_use().around(block.conclusion), self.setting.expand
+        return canonical(expand(end)) is canonical(expand(self.statement.claim))
 
     def used(self) -> list[Script]:
         """The other results that the proof and the remarks name."""
