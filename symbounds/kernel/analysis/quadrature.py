@@ -161,7 +161,7 @@ def _to_infinity(body: Term, start: int, bits: int) -> arb:
     stretched, total = substitute(body * _Y, {_Y: exp(_Y)}), best[1]
     with precision(ctx.prec + best[0].bit_length()):
         low, size = start, arb(0)
-        while low < best[0]:  # wide balls would lose too much
+        while low < best[0] and total.is_finite():  # wide balls would lose too much
             high = min(low << _DOUBLINGS, best[0])
             total += _between(stretched, arb(low).log(), arb(high).log(), bits, size)
             low, size = high, abs(total).lower().max(0)

@@ -31,7 +31,7 @@ from symbounds.search.prove.probability.shapes import (
 )
 
 _MOST_CASES = 4
-_MANY_DIGITS = 40
+_MANY_DIGITS = 20  # Arb cannot be interrupted, and a true equation would always come to this
 _REWRITTEN = Effort(3, True)
 
 
