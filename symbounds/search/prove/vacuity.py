@@ -7,11 +7,15 @@ from collections.abc import Iterator
 
 from symbounds.budget import Budget
 from symbounds.kernel.core import Refusal, Theorem
+from symbounds.kernel.linear.shapes import is_linear
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import FALSE, RANGED, Term, negate, num
+from symbounds.kernel.terms import FALSE, RANGED, Term, all_of, negate, num
+from symbounds.search.prove.linear.facts import Facts
+from symbounds.search.prove.linear.lemma import proved
 from symbounds.search.prove.probability import forward
-from symbounds.search.prove.probability.prover import ROUTINE, Prover
+from symbounds.search.prove.probability.prover import LEAF, ROUTINE, Prover
 from symbounds.search.prove.probability.session import QUICK, prover_for
+from symbounds.search.prove.probability.shapes import ORDER
 
 _MOST_PLACES = 8
 
@@ -30,6 +34,10 @@ def _candidates(problem: Problem, prover: Prover) -> Iterator[list[Theorem]]:
     universals = [fact for fact in problem.facts if fact.op == "forall"]
     for place in _places(problem.claim):
         yield [entry for fact in universals if (entry := _at(prover, fact, place))]
+    if prover.has_vectors:
+        yield proved(Facts(prover, all_of(problem.facts)).constants())
+        for fact in [f for f in problem.facts if f.op in ORDER and is_linear(f)][-2:]:
+            yield [forward.assumed(fact), *(prover.all([negate(fact)], LEAF[False]) or [])]
     yield prover.all([negate(problem.claim), problem.claim], QUICK) or []
 
 

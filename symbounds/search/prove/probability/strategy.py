@@ -50,6 +50,17 @@ def by_algebra(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     return settle_harder(prover, claim, effort)
 
 
+def _with_vectors(strategy: Strategy) -> Strategy:
+    """The strategy, or for a claim about vectors the search that has their form of its law."""
+
+    def either(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+        has_vectors = prover.has_vectors or is_linear(claim)
+        theorem = by_linear_algebra(prover, claim) if has_vectors else None
+        return theorem or strategy(prover, claim, effort)
+
+    return either
+
+
 def _is_shallow(claim: Term) -> bool:
     return all(part.op in ("random", "index", "call") for part in opaque_parts(claim))
 
@@ -106,13 +117,13 @@ _WHEN_DUE: list[Strategy] = [
 ]
 # A step may name one of these, to have it tried alone.
 NAMED: dict[str, Strategy] = {
-    "algebra": by_algebra,
-    "cauchy-schwarz": convexity.by_cauchy_schwarz,
+    "algebra": _with_vectors(by_algebra),
+    "cauchy-schwarz": _with_vectors(convexity.by_cauchy_schwarz),
     "congruence": lambda *task: compare.by_congruence(*task) or compare.part_by_part(*task),
     "exchange": symmetry.by_exchange,
     "independence": series.by_independence,
     "induction": induction.by_induction,
-    "jensen": convexity.by_jensen,
+    "jensen": _with_vectors(convexity.by_jensen),
     "monotonicity": compare.under_expectation,
     "same law": lambda *task: symmetry.by_renaming(*task) or symmetry.by_stated_law(*task),
     "termwise": compare.term_by_term,

@@ -11,6 +11,7 @@ import pytest
 from symbounds.budget import Budget
 from symbounds.kernel.replay import derivation_of, replay
 from symbounds.search.decide import decide
+from symbounds.search.prove.probability.session import prover_for, search
 from symbounds.syntax.inputs import make_problem
 
 LINES = (Path(__file__).parent / "claims.jsonl").read_text(encoding="utf-8").splitlines()
@@ -25,7 +26,16 @@ def test_a_claim_gets_its_status_and_its_proof_replays(name):
     verdict = decide(problem, Budget(30))
     assert verdict.status == status
     for theorem in verdict.proofs[-1:]:
-        assert replay(derivation_of(theorem), problem.goals[-1]).goal.claim is problem.claim
+        assert replay(derivation_of(theorem), theorem.goal).goal == theorem.goal
+
+
+@pytest.mark.parametrize(
+    ("claim", "rule"),
+    [("dot(x, y) <= norm(x)*norm(y)", "cauchy-schwarz"), ("f(E[X]) <= E[f(X)]", "jensen")],
+)
+def test_a_step_about_vectors_may_name_its_rule(claim, rule):
+    problem = make_problem(claim, "convex(f)", random="X", functions="f", vectors="x y X")
+    assert search(prover_for(problem.facts, Budget(30)), problem.claim, rule)
 
 
 def test_a_written_mean_makes_those_of_its_parts_finite():

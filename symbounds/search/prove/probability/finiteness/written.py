@@ -54,7 +54,8 @@ def stated(search: MomentSearch, term: Term, given: Term) -> list[Theorem]:
             if len(opaque_parts(body)) == 1:
                 pairs += [(opaque_parts(body)[0], part) for part in opaque_parts(term)[:2]]
             if is_linear(body):  # norm(X[i])**2 speaks of dot(X[j], y) too
-                pairs += product(*([p for p in t.walk() if p.op == "index"] for t in (body, term)))
+                theirs, ours = ([p for p in t.walk() if p.op == "index"] for t in (body, term))
+                pairs += product(theirs, ours)
             for pattern, target in dict.fromkeys(pairs):
                 if pattern.op == target.op:
                     found += instances(search.prover, rule, pattern, target)
