@@ -12,6 +12,7 @@ from symbounds.budget import Budget
 from symbounds.kernel.replay import derivation_of, replay
 from symbounds.search.decide import decide
 from symbounds.search.prove.probability.session import prover_for, search
+from symbounds.search.prove.vacuity import find_contradiction
 from symbounds.syntax.inputs import make_problem
 
 LINES = (Path(__file__).parent / "claims.jsonl").read_text(encoding="utf-8").splitlines()
@@ -36,6 +37,18 @@ def test_a_claim_gets_its_status_and_its_proof_replays(name):
 def test_a_step_about_vectors_may_name_its_rule(claim, rule):
     problem = make_problem(claim, "convex(f)", random="X", functions="f", vectors="x y X")
     assert search(prover_for(problem.facts, Budget(30)), problem.claim, rule)
+
+
+@pytest.mark.parametrize(
+    "assume",
+    [
+        ["strongly_convex(f, mu)", "smooth(f, L)", "mu > L"],
+        ["norm(x) <= 1", "norm(y) <= 1", "dot(x, y) > 2"],
+    ],
+)
+def test_assumptions_that_no_dimension_meets_are_found_out(assume):
+    problem = make_problem("f(x) <= 0", assume, functions="f", vectors="x y")
+    assert find_contradiction(problem, Budget(30)).goal.claim is problem.contradiction.claim
 
 
 def test_a_written_mean_makes_those_of_its_parts_finite():
