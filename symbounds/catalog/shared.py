@@ -18,6 +18,10 @@ class Names(TypedDict, total=False):
 
 PREPRINT = "Lauer 2023 (hal-04037480v1)"
 SLIDES = "Rostamizadeh and Mohri, slides"
+TITLES = {
+    PREPRINT: "Uniform Risk Bounds for Learning with Dependent Data Sequences",
+    SLIDES: "Rademacher Bounds for Non-i.i.d. Processes",
+}
 
 FINITE_CLASS = "The class is finite here: its members are numbered 1 to K, for any K."
 

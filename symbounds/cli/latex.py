@@ -19,6 +19,12 @@ def register(commands: Commands) -> None:
     add_list(parser, "--macro", metavar="NAME=TEX", help=r"your own symbol, as in 'eps=\eps'")
     parser.add_argument("--preamble", metavar="FILE", help="added to the document's preamble")
     parser.add_argument("--width", type=float, metavar="PT", help="the text width, in points")
+    parser.add_argument(
+        "--style",
+        choices=["paper", "listing"],
+        default="paper",
+        help="in sentences, or with the hypotheses by name and the checker's step numbers",
+    )
     parser.set_defaults(run=run)
 
 
@@ -32,7 +38,10 @@ def run(arguments: argparse.Namespace) -> int:
     width = text_width(arguments.width, arguments.standalone)
     preamble = _preamble(arguments)
     ids = list(dict.fromkeys(catalog.get(name).statement.id for name in arguments.ids))
-    passages = [passage(result, macros, width) for result in check_with_progress(ids)]
+    passages = [
+        passage(result, macros, width, style=arguments.style, beside=ids)
+        for result in check_with_progress(ids)
+    ]
     text = document(passages, preamble, width) if arguments.standalone else "\n\n".join(passages)
     print(text.rstrip("\n"))
     return HOLDS

@@ -1,4 +1,4 @@
-"""``symbounds report``: the catalogue as an HTML page and a LaTeX document."""
+"""``symbounds report``: the catalogue as HTML pages and a LaTeX document."""
 
 import argparse
 from pathlib import Path
@@ -11,7 +11,7 @@ from symbounds.errors import InputError
 def register(commands: Commands) -> None:
     parser = commands.add_parser(
         "report",
-        help="write an offline HTML page and a LaTeX document",
+        help="write offline HTML pages and a LaTeX document",
         description="Check the catalogue, and write every result with its proof, counterexamples "
         "and plot. A file is replaced only if symbounds wrote it and it has not changed since.",
     )

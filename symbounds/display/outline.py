@@ -99,6 +99,7 @@ class StepOutline:
     reason: str
     cause: str
     uses: Sequence[str]
+    sources: Sequence[str]  # the outside results that it rests on
     rests_on: str  # a sentence on what it cites
     hypotheses: Sequence[str]  # the names of those that it uses
     evidence: Evidence | None
@@ -159,6 +160,7 @@ class Outline:
     cautions: Sequence[Sentence]  # what a reader must know before relying on it
     provisos: Sequence[Term]
     cites: Sequence[str]
+    citation: str  # the one of the cautions that names them
     repair: str  # the id of the version that holds, if this does not
     hypotheses: Sequence[Hypothesis]
     definitions: Sequence[Term]
@@ -190,9 +192,13 @@ def of_result(result: CheckedResult) -> Outline:
         result.reason,
         result.dropped,
         headline=_headline(result),
-        cautions=[*((said,) for said in _standing(result, short)), proviso(result.provisos)],
+        cautions=[
+            *((said,) for said in _standing(result, short)),
+            proviso([*map(short.restore, result.provisos)]),
+        ],
         provisos=result.provisos,
         cites=result.cites,
+        citation=_citation(result),
         repair=repair_of(result),
         hypotheses=hypotheses(result),
         definitions=stated,
@@ -244,6 +250,7 @@ def of_step(
         reason,
         cause="" if _only_describes(step.reason, verdict) else full_stop(reason),
         uses=step.uses,
+        sources=step.cites or ([step.rule] if step.status == Status.CITED else []),
         rests_on=f"Rests on {in_words(step.cites)}." if step.cites else "",
         hypotheses=step.hypotheses,
         evidence=_evidence(verdict, short),
@@ -372,7 +379,9 @@ def _standing(result: CheckedResult, short: Abbreviations) -> list[str]:
         broken = result.broken_step
         if broken and f"step {broken.label}" not in result.reason.lower():
             said.append(f"The first step that does not hold is {broken.label}.")
-    if result.cites:
-        lead = "Cited" if result.status == Status.CITED else "It uses what is cited"
-        said.append(f"{lead}, and not proved here: {'; '.join(result.cites)}.")
-    return said
+    return [*said, _citation(result)] if result.cites else said
+
+
+def _citation(result: CheckedResult) -> str:
+    lead = "Cited" if result.status == Status.CITED else "It uses what is cited"
+    return f"{lead}, and not proved here: {'; '.join(result.cites)}." if result.cites else ""

@@ -45,8 +45,11 @@ def terminal(write, checked):
 RENDERERS = {
     "show": lambda checked: (terminal(write_in_full, checked), lambda text, tex: text),
     "notebook": lambda checked: (unescape(checked._repr_html_()), lambda text, tex: f"${tex}$"),
-    "report": lambda checked: (page([checked], {}), lambda text, tex: mathml(tex, False)),
-    "latex": lambda checked: (sb.latex(checked), lambda text, tex: f"${tex}$"),
+    "report": lambda checked: (
+        page(checked, {"mine": checked}),
+        lambda text, tex: mathml(tex, False),
+    ),
+    "latex": lambda checked: (sb.latex(checked, style="listing"), lambda text, tex: f"${tex}$"),
 }
 
 
@@ -61,7 +64,10 @@ def test_each_shows_the_hypotheses_provisos_and_citations(checked, name):
     shown, typeset = RENDERERS[name](checked)
     statement = re.split(r"\nProof\n|<b>Proof</b>|\\begin\{proof\}", shown)[0]
     for formula in HYPOTHESES.items():
-        assert typeset(*formula) in statement
+        in_words = name == "report" and formula[0] == "integer(n)"
+        assert (
+            f"{typeset('n', 'n')} be an integer" if in_words else typeset(*formula)
+        ) in statement
     assert typeset(*next(iter(PROVISO.items()))) in shown
     assert SOURCE in shown
 

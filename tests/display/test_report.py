@@ -1,7 +1,9 @@
 import random
 import re
 from dataclasses import replace
+from pathlib import Path
 from xml.etree.ElementTree import fromstring
+from zipfile import ZipFile
 
 import pytest
 
@@ -35,15 +37,60 @@ def report(tmp_path_factory):
     return folder
 
 
-def test_the_page_is_whole_and_offline(report):
-    page = (report / "index.html").read_text(encoding="utf-8")
-    assert not re.search(r"<script|<link|<img|@import|https?:|url\((?!#)", page)
-    targets = re.findall(r' id="([^"]*)"', page)
-    assert len(set(targets)) == len(targets)
-    assert set(re.findall(r'href="#([^"]*)"', page)) <= set(targets)
-    assert 'holds is <a href="#demo.bound.repaired">' in page
-    assert "3 results: 2 proved and 1 refuted" in page
-    assert "<b>y</b>" not in page and "<lemma>" not in page
+def test_the_pages_are_whole_and_offline(report):
+    pages = {path.resolve(): path.read_text(encoding="utf-8") for path in report.rglob("*.html")}
+    assert len(pages) == 4
+    for path, page in pages.items():
+        assert not re.search(r"<script|<link|<img|@import|https?:|url\((?!#)", page)
+        assert "<b>y</b>" not in page and "<lemma>" not in page
+        for name, anchor in re.findall(r'href="([^"#]*)#?([^"]*)"', page):
+            target = pages[(path.parent / name).resolve() if name else path]
+            assert not anchor or target.count(f' id="{anchor}"') == 1
+    assert "3 results: 2 proved and 1 refuted" in (report / "index.html").read_text("utf-8")
+    refuted = (report / "pages/demo.bound.html").read_text("utf-8")
+    assert 'holds is “<a href="demo.bound.repaired.html">' in refuted
+    assert "A preprint, <b>Theorem 3</b>" in refuted
+
+
+def test_a_long_display_is_also_set_for_a_phone(report):
+    page = (report / "pages/demo.bound.html").read_text("utf-8")
+    assert page.count('<div class="wide">') == page.count('<div class="narrow">') > 0
+
+
+@pytest.fixture
+def released(tmp_path):
+    """What ``symbounds report lauer.thm8.size`` wrote in the first release, and a user's files."""
+    with ZipFile(Path(__file__).with_name("released_report.zip")) as archive:
+        archive.extractall(tmp_path)
+    (tmp_path / "pages").mkdir()
+    for name in ("notes.txt", "plots/mine.pdf", "pages/mine.html"):
+        (tmp_path / name).write_bytes(b"mine")
+    return tmp_path
+
+
+def test_a_folder_of_the_first_release_is_updated_whole(released):
+    before, result = contents(released), using("lauer.thm8.size")
+    bound = Bound(sb.parse("1/n"), (), "value")
+    write_report(released, [replace(result, statement=replace(result.statement, bound=bound))])
+    after = contents(released)
+    for name, old in before.items():
+        assert (after[name] == old) == (old == b"mine"), name
+    assert after.keys() - before.keys() == {"pages/lauer.thm8.size.html"}
+    old, new = (
+        re.findall(rb'<(?:h2|section|li|p) id="(.*?)"', c["index.html"]) for c in (before, after)
+    )
+    assert b"lauer.thm8.size" in old and set(old) <= set(new)
+    ours = {name for name, content in after.items() if content != b"mine"} - {MANIFEST}
+    assert Folder(released).require_free(ours).keys() == ours
+
+
+@pytest.mark.parametrize("name", ["index.html", "pages/lauer.thm8.size.html"])
+def test_a_users_work_in_such_a_folder_stops_the_update(released, name):
+    (released / name).write_bytes(b"mine")
+    before = contents(released)
+    with pytest.raises(sb.InputError, match=name):
+        write_report(released, [using("lauer.thm8.size")])
+    assert contents(released) == before
 
 
 @samples.needs_tex

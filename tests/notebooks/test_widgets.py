@@ -191,7 +191,7 @@ def test_a_chain_taken_out_of_a_result_says_whose_hypotheses_it_needs(variances,
 
 def test_a_chain_that_stands_alone_shows_its_abbreviations():
     chain = sb.Chain("x", define={"u": "x + 1"}).lt("u")
-    assert "Write $u = x + 1$." in chain._repr_html_() and "Write $u = x + 1$." in sb.latex(chain)
+    assert "Write $u = x + 1$." in chain._repr_html_() and "Define $u = x + 1$." in sb.latex(chain)
 
 
 def test_a_minimum_in_closed_form_is_typeset_with_its_status():

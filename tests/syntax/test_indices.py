@@ -102,7 +102,7 @@ def test_what_is_taken_as_an_integer_is_shown():
     for proof in (sb.Chain(total).ge("0"), sb.Result("r", f"{total} >= 0")):
         if isinstance(proof, sb.Result):
             proof.conclude()
-        assert r"2t \in \mathbb{Z}" in sb.latex(proof)
+        assert "$2t$ is an integer" in sb.latex(proof)
         assert "takes 2*t as an integer" in str(proof)
 
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from symbounds.display.outline import Row
-from symbounds.kernel.core import Sentence
+from symbounds.display.authored import plain
+from symbounds.display.outline import WARNINGS, Row
 from symbounds.kernel.terms import Term
-from symbounds.syntax.latex.write.boxes import Box, atom, gap, row
+from symbounds.kernel.verdict import Status
+from symbounds.syntax.latex.write.boxes import Box, Height, atom, gap, row
 from symbounds.syntax.latex.write.lines import INDENT, Line, break_lines
 from symbounds.syntax.latex.write.metrics import SCRIPT_SCALE, math_width, text_width
 from symbounds.syntax.latex.write.names import Notation
@@ -16,6 +17,9 @@ from symbounds.syntax.latex.write.prose import escape
 from symbounds.syntax.latex.write.shapes import Style
 from symbounds.syntax.latex.write.statements import SIGNS
 
+MARKS = {**WARNINGS, Status.UNKNOWN: "?"}  # over a relation
+_NOT_IN_A_ROW = re.compile(r"\\(\\|\[|begin|footnote|par\b)|\$\$|\n")
+_DISPLAY = re.compile(r"(?s)\\begin\{(?:align|equation).*?\\end\{[ae].*?\}|\\\[.*?\\\]")
 _SAFETY = 0.98  # of the text width, since widths are estimates
 _TAG_WIDTH = 3.5
 _FRAME_WIDTH = 7.0  # what stands beside a fraction on its line: indent, relation and brackets
@@ -60,7 +64,18 @@ class Typesetter:
         signs = [";"] * (len(terms) - 1) + [punctuation]
         return tidy(" ".join(map(self.phrase, terms, signs)))
 
-    def sentence(self, sentence: Sentence) -> str:
+    def is_short(self, term: Term) -> bool:
+        box = self.printer.box(term, Style.TEXT)
+        return box.width <= 0.6 * self.room and box.height <= Height.NESTED
+
+    def stacked(self, terms: Sequence[Term], punctuation: str) -> str:
+        """Separate formulas. They line up at their signs only if each then keeps to one line."""
+        shown = self.display(terms, punctuation)
+        if len(terms) == 1 or r"\\*" not in shown:
+            return shown
+        return self.align([Entry(Row.of(term)) for term in terms], punctuation, ",", flush=True)[0]
+
+    def sentence(self, sentence: Sequence[str | Term | Box]) -> str:
         parts, done = list(sentence), []
         for k, part in enumerate(parts):
             if isinstance(part, str):
@@ -70,8 +85,38 @@ class Typesetter:
             stop = after[:1] if isinstance(after, str) and after[:1] in ".,;:" else ""
             if stop and isinstance(after, str):
                 parts[k + 1] = after[1:]
-            done.append(self.phrase(part, stop))
+            done.append(f"${part.tex}${stop}" if isinstance(part, Box) else self.phrase(part, stop))
         return tidy("".join(done))
+
+    def words(self, words: Sequence[str | Term | Box]) -> str:
+        """A sentence that was put together from pieces, of which some may be empty."""
+        return self.sentence([part for part in words if part != ""])
+
+    def looseness(self, tex: str) -> str:
+        """So that a formula which cannot be broken moves down, and not into the margin."""
+        return r"\sloppy" if self._may_overflow(tex) else ""
+
+    def loosened(self, tex: str) -> str:
+        return (
+            block(r"\begin{sloppypar}", tex, r"\end{sloppypar}") if self._may_overflow(tex) else tex
+        )
+
+    def _may_overflow(self, tex: str) -> bool:
+        """Whether a formula or a long word stands in text that runs over the end of a line."""
+        return any(
+            text_width(re.sub(r"\\[A-Za-z]+(\{[^{}]*:[^{}]*\})?|[${}_^]", "", part))
+            > 0.8 * self.room
+            and (len(part) > 250 or re.search(r"\$[^$ ][^$]{11,}(?<! )\$|[\w.]{17}", part))
+            for part in _DISPLAY.split(tex)
+        )
+
+    def equation(self, entry: Entry, whole: Row) -> str:
+        """A numbered line that stands alone."""
+        display = self.align([replace(entry, row=whole)])[0]
+        if display.count("\n") > 2 or r"\begin{cases}" in display:
+            return display
+        line = re.sub(r"(?<!\\)&", "", display.split("\n")[1])
+        return block(r"\begin{equation}", line, r"\end{equation}")
 
     def display(self, terms: Sequence[Term], punctuation: str = "", margin: float = 0) -> str:
         """Unnumbered formulas, one under another."""
@@ -104,8 +149,11 @@ class Typesetter:
         # A long left side would squeeze every row, so it then gets a line of its own.
         beside = column + widest <= room or column <= room / 6
         column, indent = (column, "") if beside else (1.0, r"\quad ")
-        note_width = max(text_width(entry.note) + 1 if entry.note else 0 for entry in entries)
+        note_width = max(
+            text_width(plain(entry.note)) + 1 if entry.note else 0 for entry in entries
+        )
         with_notes = beside and column + widest + note_width + 2 <= room
+        with_notes = with_notes and not any(_NOT_IN_A_ROW.search(escape(e.note)) for e in entries)
         steps = []
         for entry, (left, right) in zip(entries, sides, strict=True):
             lines = _set(right, room - column, indent if left or entry.row.continues else "")
@@ -177,3 +225,15 @@ def tidy(text: str) -> str:
     """Without the stray spaces and blank lines that displays leave in a paragraph."""
     lines = re.sub(r"(?m)^ (?! )", "", text).split("\n")
     return "\n".join(line.rstrip() for line in lines if line.strip())
+
+
+def block(*parts: str) -> str:
+    return "\n".join(filter(None, parts))
+
+
+def label_for(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9.:_-]", "-", name)
+
+
+def warning(status: Status) -> str:
+    return rf"\textbf{{{WARNINGS[status].capitalize()}.}}" if status in WARNINGS else ""

@@ -6,7 +6,14 @@ from collections.abc import Collection, Mapping
 from symbounds.chain.checkable import Checkable
 from symbounds.chain.records import CheckedChain, CheckedResult
 from symbounds.display.latex.displays import Typesetter
-from symbounds.display.latex.documents import ARTICLE_WIDTH, STANDALONE_WIDTH, document, passage
+from symbounds.display.latex.documents import (
+    ARTICLE_WIDTH,
+    STANDALONE_WIDTH,
+    STYLES,
+    document,
+    passage,
+)
+from symbounds.display.latex.source import Source
 from symbounds.display.outline import Checked
 from symbounds.errors import InputError, at_place, quoted
 from symbounds.kernel.terms import Term
@@ -27,6 +34,7 @@ def latex(
     preamble: str = "",
     width: float | None = None,
     label: str | None = None,
+    style: str = "paper",
     functions: Collection[str] = (),
     vectors: Collection[str] = (),
     matrices: Collection[str] = (),
@@ -37,10 +45,13 @@ def latex(
     ``macros`` maps names to your own LaTeX, as in ``{"eps": r"\eps"}``. ``standalone`` gives a
     whole document, with ``preamble`` added to its own. Rows are broken to fit a text ``width``
     in points; given one, a formula comes out as a display. ``label`` starts each \label.
+    ``style="listing"`` lists the hypotheses by name, and keeps the checker's step numbers.
     ``functions``, ``vectors`` and ``matrices`` declare the names of a formula given as text.
     """
     if not isinstance(preamble, str) or not isinstance(label, str | None):
         raise InputError("preamble and label must be text")
+    if not isinstance(style, str) or style not in STYLES:
+        raise InputError(f"the style must be {' or '.join(map(repr, STYLES))}, not {quoted(style)}")
     standalone, functions = to_flag(standalone, "standalone"), to_names(functions, "functions")
     if preamble and not standalone:
         raise InputError("a preamble is only for a standalone document")
@@ -48,12 +59,12 @@ def latex(
     with at_place("the thing to write"):
         subject = checked(thing, functions, *linear_names(vectors, matrices))
     if not isinstance(subject, Term):
-        text = passage(subject, macros, points, label)
+        text = passage(subject, macros, points, label, style)
     elif standalone or width is not None:
         text = Typesetter([subject], macros, points / 10).display([subject])
     else:
-        return formula(subject, macros)
-    return document([text], preamble, points) if standalone else text
+        text = formula(subject, macros)
+    return Source(document([text], preamble, points) if standalone else text)
 
 
 def text_width(width: object, standalone: bool) -> float:

@@ -1,4 +1,4 @@
-"""Results with their proofs, plots and dependencies, as one HTML page and one LaTeX document."""
+"""Results with their proofs, plots and dependencies, as HTML pages and one LaTeX document."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,15 +7,21 @@ from symbounds.chain.records import CheckedResult
 from symbounds.display.files import require_writable
 from symbounds.display.report.figures import DEPENDENCE, dependence_figure, figures_of
 from symbounds.display.report.folder import MANIFEST, Folder
+from symbounds.display.report.frame import INDEX, PAGES, page_name
+from symbounds.display.report.index import index
 from symbounds.display.report.page import page
 from symbounds.display.report.paper import paper, plot_file
 
-PAGE, PAPER = "index.html", "report.tex"
+PAGE, PAPER = INDEX, "report.tex"
+
+
+def page_file(id: str) -> str:
+    return f"{PAGES}/{page_name(id)}"
 
 
 def refuse_early(directory: Path, ids: Sequence[str]) -> None:
     """Raise now what ``write_report`` would raise only after the long check."""
-    names = [PAGE, PAPER, *map(plot_file, [*ids, DEPENDENCE])]
+    names = [PAGE, PAPER, *map(page_file, ids), *map(plot_file, [*ids, DEPENDENCE])]
     Folder(directory).require_free(names)
     for name in (MANIFEST, *names):
         require_writable(directory / name, parents=True)
@@ -28,6 +34,10 @@ def write_report(
     figures = figures_of(results, jobs)
     if whole:
         figures[DEPENDENCE] = dependence_figure()
-    files = {PAGE: page(results, figures).encode(), PAPER: paper(results, figures).encode()}
+    by_id = {result.statement.id: result for result in results}
+    texts = {page_file(id): page(result, by_id, figures.get(id)) for id, result in by_id.items()}
+    # The index comes after its pages, so that an interrupted run leaves no dead link.
+    texts |= {PAGE: index(results, figures.get(DEPENDENCE)), PAPER: paper(results, figures)}
+    files = {name: text.encode() for name, text in texts.items()}
     files |= {plot_file(name): figure.pdf for name, figure in figures.items()}
     Folder(directory).write(files)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from symbounds.chain.records import CheckedResult
-from symbounds.display.latex.documents import STANDALONE_WIDTH, document, label_for, passage
+from symbounds.display.latex.displays import label_for
+from symbounds.display.latex.documents import STANDALONE_WIDTH, document, passage
 from symbounds.display.report import wording
 from symbounds.display.report.figures import DEPENDENCE, Figure
 from symbounds.display.report.graph import Node, layout
@@ -32,8 +33,9 @@ def paper(results: Sequence[CheckedResult], figures: Mapping[str, Figure]) -> st
         _graph(layout(results)),
         r"\clearpage\section*{Statements and proofs}",
     ]
+    ids = {result.statement.id for result in results}
     for result in results:
-        parts.append(passage(result, width=STANDALONE_WIDTH))
+        parts.append(passage(result, width=STANDALONE_WIDTH, beside=ids))
         parts += [_figure(result.statement.id, figures), r"\bigskip"]
     return document([part for part in parts if part], r"\usepackage{longtable}")
 

@@ -19,9 +19,23 @@ def results():
     return catalog.verify(catalog.ids())
 
 
+@pytest.fixture(scope="module")
+def passages(results):
+    return [*map(sb.latex, results)]
+
+
 @needs_tex
-def test_passages_fit_a_plain_article(results, tmp_path):
-    compile_tex(tmp_path, document([*map(sb.latex, results)], width=ARTICLE_WIDTH))
+def test_passages_fit_a_plain_article(passages, tmp_path):
+    compile_tex(tmp_path, document(passages, width=ARTICLE_WIDTH))
+
+
+def test_passages_have_no_listing_and_no_raw_syntax(passages):
+    text = "\n".join(passages)
+    assert not re.findall(
+        r"\\tag|\\item|\\in \\mathbb\{Z\}|by [a-z]+\.[a-z]+|.{20}\*\*|\bZprime", text
+    )
+    labels = re.findall(r"\\label\{(.*?)\}", text)
+    assert set(re.findall(r"\\eqref\{(.*?)\}", text)) <= set(labels)
 
 
 def test_an_alias_names_its_result_and_another_word_a_symbol(results):
@@ -29,9 +43,9 @@ def test_an_alias_names_its_result_and_another_word_a_symbol(results):
     assert sb.latex("rate") == r"\mathrm{rate}"
 
 
-def test_no_false_result_passes_for_a_true_one(results):
-    for result in results:
-        theorem = sb.latex(result).partition(r"\end{theorem}")[0]
+def test_no_false_result_passes_for_a_true_one(results, passages):
+    for result, passage in zip(results, passages, strict=True):
+        theorem = passage.partition(r"\end{theorem}")[0]
         assert ("False as stated" in theorem) == (result.status == "refuted")
         if result.status == "refuted":
             assert result.statement.repair.replace("_", r"\_") in theorem
@@ -75,13 +89,21 @@ def report(results, tmp_path_factory):
     return folder
 
 
-def test_the_page_has_every_result_and_plot(results, report):
-    page = (report / "index.html").read_text(encoding="utf-8")
-    assert re.findall(r'<section id="([^"]*)"', page) == catalog.ids()
-    assert page.count("<figure>") == 1 + sum(r.statement.bound is not None for r in results)
-    assert not re.search(r"<script|https?:|<m[a-z]+[^>]*>\\", page)
-    targets = re.findall(r' id="([^"]*)"', page)
-    assert len(set(targets)) == len(targets)
+def test_each_result_has_a_small_page_with_its_source_and_plot(results, report):
+    index = (report / "index.html").read_text(encoding="utf-8")
+    assert sorted(re.findall(r'<li id="([^"]*)"', index)) == sorted(catalog.ids())
+    pages = [index]
+    for result in results:
+        pages.append((report / "pages" / f"{result.statement.id}.html").read_text(encoding="utf-8"))
+        assert pages[-1].count("<figure>") == (result.statement.bound is not None)
+        assert result.statement.source.partition(", ")[2] in pages[-1]
+    for page in pages:
+        assert len(page.encode()) < 500_000
+        assert not re.search(r"<script|https?:|<m[a-z]+[^>]*>\\", page)
+        prose = re.sub(r"(?s)<(math|style|svg|code|title)\b.*?</\1>|<[^>]*>", " ", page)
+        assert not re.findall(r".{0,30}(?:\*\*|&lt;=|&gt;=|==|\w\[\w|Lambda\(|Sum\().{0,30}", prose)
+        targets = re.findall(r' id="([^"]*)"', page)
+        assert len(set(targets)) == len(targets)
 
 
 @needs_tex

@@ -1,20 +1,23 @@
 import random
 import re
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 import symbounds as sb
 from symbounds.display.latex.displays import Typesetter
-from symbounds.display.latex.documents import document
+from symbounds.display.latex.documents import STYLES, document
 from symbounds.kernel.terms import Term, num
 from symbounds.syntax.latex.write.prose import escape
 from tests.display.latex import samples
 from tests.display.latex.samples import compile_tex, needs_tex
 
+listing = partial(sb.latex, style="listing")
+
 
 def test_a_chain_is_an_align_with_reasons_and_labels():
-    assert sb.latex(samples.short_chain(), label="tail").splitlines()[1:] == [
+    assert listing(samples.short_chain(), label="tail").splitlines()[1:] == [
         r"\begin{align}",
         r"  \mathbb{P}[S \ge t] &\le e^{-\beta t}\,\mathbb{E}[e^{\beta S}] && \text{Markov}"
         r" \label{tail:1.1} \\",
@@ -26,30 +29,30 @@ def test_a_chain_is_an_align_with_reasons_and_labels():
 
 def test_two_chains_share_no_label():
     first, second = (
-        set(re.findall(r"\\label\{(.*?)\}", sb.latex(chain)))
+        set(re.findall(r"\\label\{(.*?)\}", listing(chain)))
         for chain in (samples.short_chain(), samples.chain(1, "x", ("le", "y", "", "proved")))
     )
     assert first and second and not first & second
 
 
 def test_steps_that_are_not_proved_are_marked():
-    tex = sb.latex(samples.long_chain())
+    tex = listing(samples.long_chain())
     assert r"\overset{\text{?}}{=}" in tex and r"\overset{\text{false}}{\le}" in tex
     assert "cited: Sauer's lemma" in tex and r"\textbf{Not proved.} It needs" in tex
-    assert "overset" not in sb.latex(samples.short_chain())
+    assert "overset" not in listing(samples.short_chain())
 
 
 def test_a_refuted_result_says_so_inside_its_theorem():
-    tex = sb.latex(samples.result())
+    tex = listing(samples.result())
     theorem = tex[: tex.index(r"\end{theorem}")]
     assert "False as stated" in theorem and "demo.bound.repaired" in theorem
     assert r"\toprule" in tex and "Attempted proof" in tex
-    sound = sb.latex(samples.result(status="proved"))
+    sound = listing(samples.result(status="proved"))
     assert r"\begin{proof}" in sound and "False" not in sound and "Attempted" not in sound
 
 
 def test_a_dropped_hypothesis_is_named_and_not_assumed():
-    tex = sb.latex(samples.result(dropped=("ghost",)))
+    tex = listing(samples.result(dropped=("ghost",)))
     assert "False without ghost" in tex and "a ghost sample for" not in tex
 
 
@@ -62,20 +65,20 @@ def test_a_users_own_result():
     )
     result.have("square[i] >= 0", each="(i, 1, n)", why="A square.")
     result.have("square[i] + 1 > 0", each="(i, 1, n)")
-    theorem, _, proof = sb.latex(result).partition(r"\end{theorem}")
+    theorem, _, proof = listing(result).partition(r"\end{theorem}")
     assert "a_i^2" in theorem and "spare" not in theorem and "spare" in proof
     assert r"n \in \mathbb{Z}" in theorem
     assert proof.count(r"For $1 \le i \le n$:") == 1
 
 
 def test_a_chain_says_which_names_are_integers():
-    tex = sb.latex(sb.Chain("n", integers="n").le("n**2").check(timeout=60))
+    tex = listing(sb.Chain("n", integers="n").le("n**2").check(timeout=60))
     assert r"Suppose $n \in \mathbb{Z}$." in tex
 
 
 def test_a_verdict():
-    assert r"\overset{\text{false}}" in sb.latex(samples.false_claim())
-    assert "Suppose $a > 0$. Then" in sb.latex(samples.true_claim())
+    assert r"\overset{\text{false}}" in listing(samples.false_claim())
+    assert "Suppose $a > 0$. Then" in listing(samples.true_claim())
 
 
 def test_breaking_keeps_every_symbol_and_pairs_its_brackets():
@@ -105,7 +108,7 @@ def test_long_rows_fit_the_page(tmp_path, width):
         links = [("le", side, why, rng.choice(["proved", "unknown"])) for side in sides[1:3]]
         condition = samples.term(f"{sides[3]} > 0")
         chain = samples.chain(k, sides[0], *links, assumptions=(condition,))
-        passages.append(sb.latex(chain, width=width))
+        passages.append(sb.latex(chain, width=width, style=STYLES[k % 2]))
     compile_tex(tmp_path, document(passages, width=width))
 
 
@@ -126,7 +129,8 @@ def test_a_standalone_document_with_macros_and_awkward_prose(tmp_path):
 
 def test_a_hypothesis_with_a_free_index_says_for_each():
     chain = sb.Chain("Sum(a[i], (i, 1, n))", assume=["a[i] <= 1", "n >= 1"]).le("n")
-    assert r"$a_i \le 1 \text{ for each } i$" in sb.latex(chain)
+    assert r"$a_i \le 1 \text{ for each } i$" in listing(chain)
+    assert r"$a_i \le 1$ for each $i$" in sb.latex(chain)
     fixed = sb.Chain("a[k]", assume=["a[k] <= 1"], integers=["k"]).le("1")
     assert "for each" not in sb.latex(fixed)
 

@@ -89,6 +89,14 @@ def _symbol(name: str, calligraphic: bool = False) -> Symbol:
     return Symbol(base, mark, (match["digits"], *subscripts) if match["digits"] else subscripts)
 
 
+def is_symbol(word: str, is_in_use: bool) -> bool:
+    """Whether a word in a sentence can only be a name: Zprime or eps, but not loss or "that"."""
+    match = _NAME.fullmatch(word.split("_")[0])
+    if match is None or word == "loss":
+        return is_in_use and not (word.isalpha() and word.islower())
+    return word.lower() not in ("that", "what", "chat")
+
+
 def _is_nickname(name: str) -> bool:
     """Whether another name has the better claim to this one's symbol, as x_1 has over x1."""
     match = _NAME.fullmatch(name.split("_")[0])
@@ -148,6 +156,13 @@ class Notation:
             self._symbols[name] = symbol = self._choose(name)
             self._taken.add(symbol.tex)
         return self._symbols[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._symbols
+
+    def peek(self, name: str) -> Symbol:
+        """For a name in a sentence, which may be no name of the formulas."""
+        return self._symbols.get(name) or _symbol(name)
 
     def _choose(self, name: str) -> Symbol:
         if name in self.macros and "#" not in self.macros[name]:
