@@ -12,7 +12,8 @@ from symbounds.syntax.latex.write.names import Notation, is_symbol
 from symbounds.syntax.latex.write.prose import TeX, escape
 
 _TOKEN = re.compile(
-    r"(?P<prose>[A-Za-z]\w*(?:\.[a-z]\w*)+\.?|\([0-9]+\)|(?<=\w)['’]s\b|(?<=\w)-(?=[A-Za-z]{2})-?\w+)"
+    r"(?P<prose>[A-Za-z]\w*(?:\.[a-z]\w*)+\.?|(?<!\w)\([0-9]+\)"
+    r"|(?<=\w)['’]s\b|(?<=\w)-(?=[A-Za-z]{2})-?\w+)"
     r"|(?P<name>[A-Za-z]\w*)|(?P<number>\d+(?:\.\d+)?(?:e-?\d+)?)|(?P<dots>\.\.\.?)"
     r"|(?P<sign>\*\*|[<>=!]=|[-+*/^<>=])|(?P<space> +)|(?P<other>.)",
     re.S,
@@ -23,6 +24,7 @@ _FUNCTIONS = {
     "P": r"\mathbb{P}", "Var": r"\operatorname{Var}",
 }  # fmt: skip
 _ARTICLES = ("a", "A", "I")
+_NO_NOUNS = (".", ",", ";", "and", "apart", "is")  # before these, "a" is no article
 _CLOSING = {"(": ")", "[": "]"}
 
 
@@ -54,13 +56,13 @@ class _Reader:
             word = self.tokens[k][1]
             before = self.tokens[k - 2][1] if k > 1 else ""
             is_label = before in ("Appendix", "Theorem", "Lemma", "Example", "step", "Step")
-            found = None if is_label or word == "[" else self._formula(k)
+            found = None if is_label else self._formula(k)
             spelled = "".join(text for _, text in self.tokens[k : found[1]]) if found else ""
             if found and not re.fullmatch(r"[\d.()]+|[aAI]", spelled):
                 yield True, found[0]
                 k = found[1]
             else:
-                yield word == "a" and self.tokens[k + 1][1] in (".", ",", ";"), word
+                yield word == "a" and self.tokens[self._skip(k + 1)][1] in _NO_NOUNS, word
                 k += 1
 
     def _skip(self, k: int) -> int:
@@ -103,9 +105,9 @@ class _Reader:
         if kind == "number":
             digits, _, power = word.partition("e")
             return digits + rf" \cdot 10^{{{power}}}" * bool(power), k + 1
-        if word == "(":
+        if word in _CLOSING:
             group = self._group(k)
-            return group and (f"({group[0]})", group[1])
+            return group and (f"{word}{group[0]}{_CLOSING[word]}", group[1])
         if kind != "name":
             return None
         group = self._group(k + 1) if follower in _CLOSING else None

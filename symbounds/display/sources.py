@@ -51,7 +51,7 @@ def titles_of(thing: Checked) -> dict[str, str]:
     ids = [id for step in steps for id in step.uses]
     ids += [thing.statement.repair] if isinstance(thing, CheckedResult) else []
     ids += [thing.part_of] if isinstance(thing, CheckedChain) else []
-    titles = {id: found.title for id in ids if (found := catalogued(id))}
+    titles = {id: typeset(found.title, Notation([])) for id in ids if (found := catalogued(id))}
     return titles
 
 

@@ -236,7 +236,7 @@ def _write_failure(
     if broken := next((step for step in result.steps if not step.status.holds), None):
         label = Text("First broken step: ", "bold")
         if any(step is broken for step in shown or ()):
-            write(out, f"{broken.label}. {broken.why}", 2, label)
+            write(out, f"{broken.label}. " + broken.why, 2, label)
         else:
             write(out, "", 2, label)
             _write_step(out, broken, 4, with_prose=True)

@@ -149,12 +149,12 @@ class PaperWriter:
         # A parameter that is chosen on the way is no part of the conclusion.
         claims = Term("and", [chain.claim, *(step.claim for step in chain.steps)])
         opened = self._opening(chain.given, claims, chain.definitions)
-        context = chain.context
+        context = escape(chain.context)
         for id, title in self.titles.items():
-            context = context.replace(f" of {id},", f" of “{title}”,") if title else context
+            context = context.replace(f" of {escape(id)},", f" of ``{escape(title or id)}'',")
         lead = self._lead(opened, chain.claim, holds=True)
         lead = lead if chain.status.holds else "Consider the steps"
-        said = _text(self._title(chain), escape(context), opened, lead, self._steps(chain))
+        said = _text(self._title(chain), context, opened, lead, self._steps(chain))
         return _paragraphs(self.set.loosened(said), *self._failures(chain))
 
     def _title(self, chain: ChainOutline) -> str:
