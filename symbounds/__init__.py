@@ -92,6 +92,7 @@ REGISTERED.update(
     tidy="symbounds.syntax.text.tidy:tidy",
     latex="symbounds.syntax.latex.write:formula",
     to_sympy="symbounds.syntax.sympy_bridge:to_sympy",
+    normal_witness="symbounds.syntax.normals:as_python",
     vector_witness="symbounds.syntax.coordinates:as_python",
     reason="symbounds.syntax.reasons:reason",
     derive_minimum="symbounds.numerics.optimum:derive",

@@ -76,6 +76,8 @@ def _held(term: Term, values: Mapping[Term, Term], write_out: bool) -> Term | No
 def apply(function: Term, arguments: Sequence[Term], op: str = "call") -> Term:
     """``function`` at ``arguments``, written out if it is a lambda."""
     if function.op == "lambda" and len(function.bound) == len(arguments):
+        if binds_function(function) and any(map(binds_function, arguments)):  # it might never end
+            raise IllSorted("a function that calls its argument cannot be applied to another such")
         values = dict(zip(function.bound, arguments, strict=True))
         return substitute(function.args[0], values, write_out=False)
     return Term(op, (function, *arguments))

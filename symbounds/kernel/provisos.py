@@ -56,6 +56,12 @@ def means_in(term: Term) -> Needs:
         guarded = zip((first, negate(first)), rest, strict=False)
         found = [_guarded(guard, need) for guard, part in guarded for need in means_in(part)]
         return _once([*means_in(first), *found])
+    if term.op == "or" or (term.op == "not" and first.op == "and"):  # as under an Exists
+        parts = term.args if term.op == "or" else first.args
+        tests = [part for part in parts if not any(p.reads_law for p in part.walk())]
+        guards = [negate(test) if term.op == "or" else test for test in tests]
+        needs = means_in_all(parts)
+        return _once(_guarded(all_of(g for g in guards if _bears(g, n)), n) for n in needs)
     found = [_under(term, need) for need in means_in(first) if _is_taken(term, need)]
     found += [need for operand in rest for need in means_in(operand)]
     if term.op == "expect" and not _is_plainly_bounded(first):
@@ -80,8 +86,14 @@ def _once(needs: Iterable[Term]) -> Needs:
 
 
 def _guarded(guard: Term, need: Term) -> Term:
-    is_idle = guard.free.isdisjoint(need.free) or guard.is_random > need.is_random
-    return need if is_idle else implies(guard, need)
+    if guard.is_random > need.is_random:
+        return implies(node("gt", node("prob", guard), 0), need) if _bears(guard, need) else need
+    return need if guard.free.isdisjoint(need.free) else implies(guard, need)
+
+
+def _bears(guard: Term, need: Term) -> bool:
+    """Whether it may tell one index or parameter of the need from another."""
+    return any(leaf.op == "var" for leaf in guard.free & need.free)
 
 
 def _for_all(leaves: Iterable[Term], need: Term) -> Term:

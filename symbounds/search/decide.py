@@ -18,7 +18,12 @@ from symbounds.search import written_out
 from symbounds.search.prove.probability import Unfinished
 from symbounds.search.prove.probability import prove as prove_probability
 from symbounds.search.prove.probability.finiteness import prove_finite
-from symbounds.search.prove.probability.session import prove_briefly, prover_for
+from symbounds.search.prove.probability.session import (
+    can_induct,
+    prove_briefly,
+    prove_by_induction,
+    prover_for,
+)
 from symbounds.search.prove.real import left_open, prove_outright, prove_real
 from symbounds.search.prove.vacuity import find_contradiction
 from symbounds.search.refute import analysis, models, points
@@ -199,6 +204,10 @@ class _Decision:
         self, goal: Goal, budget: Budget, quick: bool, hints: Sequence[Any] = ()
     ) -> Theorem | None:
         def search() -> Theorem | None:
+            if goal.is_real and not quick and can_induct(goal):
+                theorem = prove_real(goal, budget.share(0.3), hints=hints)
+                if theorem := theorem or prove_by_induction(goal, budget.share(0.4)):
+                    return theorem
             if goal.is_real:
                 return prove_real(goal, budget, quick=quick, hints=hints)
             if goal.claim.is_real:  # perhaps from the facts about real variables alone

@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from symbounds.errors import short
+from symbounds.kernel.certified.gaussian import WithNormals
 from symbounds.kernel.certified.witness import Point
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.finite.certify import ModelWitness
 from symbounds.kernel.linear.lowering import InDimension
 from symbounds.kernel.terms import E, Term, node
 from symbounds.kernel.verdict import Witness
+from symbounds.syntax import normals
 from symbounds.syntax.coordinates import setting, values_of
 from symbounds.syntax.decimals import spelled
 from symbounds.syntax.models import Cell, ModelDescription, text_of
@@ -24,6 +26,11 @@ class Exhibit(NamedTuple):
 
 
 def exhibit(found: Witness, abbreviate: Callable[[Term], Term]) -> Exhibit:
+    if isinstance(found, WithNormals):
+        if isinstance(found.rest, Point):
+            return Exhibit((), (), [normals.sentence(found)])
+        inner = exhibit(found.rest, abbreviate)
+        return inner._replace(sentences=[(*normals.setting(found), "."), *inner.sentences])
     if isinstance(found, InDimension):
         if isinstance(found.lowered, Point):
             return Exhibit((), (), [(*setting(found), ": ", *found.finding, ".")])
@@ -44,6 +51,10 @@ def exhibit(found: Witness, abbreviate: Callable[[Term], Term]) -> Exhibit:
 
 def describe(found: Witness) -> str:
     """The witness and both sides' values, for a person."""
+    if isinstance(found, WithNormals):
+        if isinstance(found.rest, Point):
+            return text_of(normals.sentence(found))
+        return f"{text_of(normals.setting(found))}:\n{describe(found.rest)}"
     if isinstance(found, InDimension):
         is_point = isinstance(found.lowered, Point)
         return (
@@ -64,6 +75,10 @@ def summary(found: InDimension) -> str:
 
 
 def to_json(found: Witness) -> dict[str, object]:
+    if isinstance(found, WithNormals):
+        values = {leaf.value: _nested(value) for leaf, value in normals.values_of(found)}
+        model = {} if isinstance(found.rest, Point) else to_json(found.rest)
+        return {"standard_normal": [z.value for z in found.sources], "values": values, **model}
     if isinstance(found, InDimension):
         values = {leaf.value: _nested(value) for leaf, value in values_of(found)}
         model = {} if isinstance(found.lowered, Point) else to_json(found.lowered)

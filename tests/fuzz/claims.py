@@ -26,6 +26,9 @@ _PARAMETERS = {
     "domain kept": "Where(u >= $c, u) ; Where(u == $k, u)",
     "frozen": "Let(E[$w*$r], (u, $r))",
     "given": "$g",
+    "n order": "$n ; 0 ; 1 ; 2",
+    "subgaussian": "subgaussian($r, $d) ; subgaussian($r - E[$r], $l)",
+    "normal": "normal($r, $l, 0) ; normal(X, $c, $c)",
     "whole": "independent($r, $r)",
     "sides": "0 ; 1",
     "sequence sequences image signs": "$q",
@@ -52,6 +55,8 @@ def confirm(statement: Statement, status: str, verdict: Any) -> bool:
     if status == "vacuous":
         return statement.confirm_vacuous()
     if status in ("refuted", "undefined") and verdict is not None:
+        if "standard normal" in verdict.reason:  # no finite world holds such a witness
+            return False
         return statement.confirm_witness(status, internals.witness_of(verdict))
     return False
 

@@ -34,12 +34,15 @@ _MEANINGS = {
     ("rademacher", 1): "independent(A) and " + _EACH("abs(A[i]) == 1 and E[A[i]] == 0"),
     ("ghost", 2): "independent(A) and independent(A, B) and " + _EACH("same_law(A[i], B[i])"),
     ("bounded", 3): "B <= A <= C",
+    ("bernoulli", 2): "P[A == 1] == B and P[A == 0] == 1 - B",
+    ("normal", 3): "A == B and C == 0",  # the only normal laws with finitely many values
     ("centred", 1): "E[A] == 0",
     ("centred", 2): _EACH("E[A[i] | B[i - 1]] == 0"),
     ("filtration", 1): _EACH("measurable(A[i], A[i + 1])"),
     ("adapted", 2): "filtration(B) and " + _EACH("measurable(A[i], B[i])"),
     ("predictable", 2): "filtration(B) and " + _EACH("measurable(A[i], B[i - 1])"),
 }
+_MOMENTS, _WITHIN_RANGE = parse("E[A] == 0 and E[A**2] <= B"), parse("E[A] == 0 and A**2 <= B")
 
 
 class Unlisted(Unsure):
@@ -130,6 +133,8 @@ class Evaluator:
             return self.ranged(term, scope, at)
         if (op, len(args)) in _MEANINGS:
             return self.column(_meaning(term), scope)[at]
+        if op == "subgaussian":
+            return self.is_subgaussian(term, scope)
         if op in _OF_LAWS:
             return self.of_laws(term, scope)
         match op, args:
@@ -143,6 +148,15 @@ class Evaluator:
             case "implies", (test, then):
                 return not _certain(self.value(test, scope, at)) or self.value(then, scope, at)
         return self.applied(op, [self.value(a, scope, at) for a in args])
+
+    def is_subgaussian(self, fact: Node, scope: Scope) -> Truth:
+        """Settled only where Hoeffding's lemma shows it, or the first two moments deny it."""
+        given = dict(zip(map(Node, "AB"), fact.args, strict=True))
+        if self.holds(_MOMENTS.swap(given), scope) is False:
+            return False
+        if self.holds(_WITHIN_RANGE.swap(given), scope):
+            return True
+        raise Unsure("between the variance and the range")
 
     def leaf(self, name: str, scope: Scope, at: int) -> Value:
         for names in (scope, self.world.fixed, ops.CONSTANTS):

@@ -63,13 +63,15 @@ SORTS: dict[str, Columns] = {
     "h": (
         "$b ; $b ; $b ; $b ; log(x) >= $c ; x/y > $c ; sqrt(y) <= x ; x*y == $c",
         "a[i] >= 0 ; a[i] <= b[i] ; 0 < a[i] <= 1 ; a[$o] >= $c ; a[$o] <= b[i] ; b[$o] > 0"
-        " ; a[i] <= 1/i ; a[i] <= a[i + 1] ; ForAll(a[i] > 0, (i, 1, n))"
+        " ; a[i + 1] <= $c*a[i] + $c ; a[i] <= 1/i ; a[i] <= a[i + 1] ; ForAll(a[i] > 0, (i, 1, n))"
         " ; ForAll(0 <= h(z) <= 1, z)",
         "independent(X, Y) ; independent(X, Y) ; independent(X, G) ; independent(X, Y, G) ; X >= 0"
         " ; independent((X, Y), G) ; same_law(X, Y) ; same_law(X, -X) ; measurable(X, G) ; X <= Y"
         " ; measurable(Y, G) ; bounded(X, 0, 1) ; centred(X) ; E[X] >= $c ; Y > 0 ; independent(Z)"
         " ; iid(Z) ; same_law(Z) ; stationary(Z) ; rademacher(Z) ; ghost(W, Z) ; 0 <= Z[i] <= 1"
-        " ; filtration(W) ; adapted(Z, W) ; predictable(Z, W) ; centred(Z, W) ; N >= 1",
+        " ; filtration(W) ; adapted(Z, W) ; predictable(Z, W) ; centred(Z, W) ; N >= 1"
+        " ; bernoulli(X, $c) ; bernoulli(Z[i], 1/2) ; subgaussian(X, $d) ; subgaussian(Z[i], 1)"
+        " ; subgaussian(X - Y, t) ; normal(Y, $c, y)",
     ),
 }
 SHARED = dict(zip("ABCLFIJUPQKNSRTG", "vvvlfeewppknsrrg", strict=True))
@@ -107,6 +109,8 @@ LAWS: Columns = (
     " ; Sup($I + $J, $S) <= Sup($I, $S) + Sup($J, $S) ; a[$K] <= Sup(a[i], $S) ; 0 <= a[$K]"
     " ; 0 <= Sum($I**2, $S) ; 0 < Product($I, $S) ; abs(Sum($I, $S)) <= Sum(abs($I), $S)"
     " ; Sum($I*$J, $S) <= Norm($I, $S)*Norm($J, $S) ; h($A) <= Sup(h(z), z)"
+    " ; Sum(a[$N - i], (i, 0, $N)) == Sum(a[i], (i, 0, $N)) ; a[n] <= $A**n*a[0]"
+    " ; Sum(binomial(n, i)*$A**i*$B**(n - i), (i, 0, $N)) == ($A + $B)**n"
     " ; Indicator(Exists($I > 0, $S)) <= Sum(Indicator($I > 0), $S)",
     "E[$R + $T] == E[$R] + E[$T] ; E[$A*$R] == $A*E[$R] ; E[$R*$T] == E[$R]*E[$T] ; E[$R] == E[$T]"
     " ; E[E[$R | $G]] == E[$R] ; E[$R | $G] == E[$R] ; E[$R*$T | $G] == $R*E[$T | $G]"

@@ -7,7 +7,9 @@ import pytest
 import symbounds as sb
 from symbounds.cli import main
 from symbounds.kernel.binding import canonical
+from symbounds.kernel.probability.meaning import plain
 from symbounds.kernel.probability.normal import Normaliser
+from symbounds.kernel.provisos import means_in
 from symbounds.syntax.inputs import make_problem
 
 COUPLED = ["same_law(U, X)", "same_law(V, X)", "abs(U + V - 2*X) <= 1"]
@@ -160,3 +162,17 @@ def test_a_fact_about_all_that_is_read_serves_at_a_random_value():
     claim = "Let(E[g(X, z) | G], (z, G)) == Let(E[g(X, z)], (z, G))"
     verdict = sb.check(claim, "independent(X, G)", random="X G", functions="g", timeout=60)
     assert verdict.status == "proved"
+
+
+@pytest.mark.parametrize(
+    ("formula", "reached"),
+    [
+        ("ForAll(i <= 0 or E[X[i]] <= 1, (i, -3, 3))", "i > 0"),
+        ("Exists(i >= 1 and E[X[i]] <= 1, (i, -3, 3))", "i >= 1"),
+        ("Sum(If(N >= i, E[X[i]], 0), (i, 1, 9)) <= 1", "P[N >= i] > 0"),
+    ],
+)
+def test_a_mean_behind_a_test_is_written_only_where_that_lets_it_be_reached(formula, reached):
+    [need] = means_in(make_problem(formula, random="X N").claim)
+    assert need.args[0].op == "implies"
+    assert str(plain(need.args[0].args[0])) == str(plain(make_problem(reached, random="N").claim))

@@ -154,7 +154,7 @@ class _Outcomes:
                 places = map(num, range(low, high + 1))
                 return JOINED[op]([self.at(body_at(term, k), outcome) for k in places])
         elif op == "fact" and term.value != "integer":
-            if meaning(term) is not term and term.value in ("bounded", "centred"):
+            if meaning(term) is not term and term.value in ("bounded", "centred", "bernoulli"):
                 return self.at(meaning(term), outcome)
         elif not (term.bound or term.reads_law or op in ("index", "call")):
             written = term.with_args(self.at(a, outcome) for a in args)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from itertools import combinations
 from math import inf
 
@@ -16,6 +17,8 @@ from symbounds.kernel.finite.space import Process, Random, Source, coords_of
 from symbounds.kernel.finite.symbols import Symbol
 from symbounds.kernel.finite.values import Closure, Stretch, Undecided, Value, Vector, parts
 from symbounds.kernel.terms import Term
+
+_RATES = (1, -1, 4, -4, Fraction(1, 8), Fraction(-1, 8), 12, -12)  # over the width of the range
 
 
 def meaning(model: Interpretation, name: str, args: Sequence[Value]) -> Value:
@@ -194,6 +197,45 @@ class _Facts:
             return self.surely("eq", self.laws.expect(entry, given), 0)
 
         return self.each(at)
+
+    def bernoulli(self, value: Value, chance: Value) -> Value:
+        value = self._with_parameters(value, chance)
+        square = self.model.apply("mul", value, value)
+        return self.every(
+            lambda: self.surely("eq", square, value),
+            lambda: self.surely("eq", self.laws.expect(value), chance),
+        )
+
+    def normal(self, value: Value, mean: Value, variance: Value) -> Value:
+        """With finitely many values it can only be a constant."""
+        value = self._with_parameters(value, mean, variance)
+        return self.every(
+            lambda: self.surely("eq", variance, 0), lambda: self.surely("eq", value, mean)
+        )
+
+    def subgaussian(self, value: Value, proxy: Value) -> Value:
+        """True by Hoeffding's lemma; false by the first two moments, or at one rate."""
+        value, apply = self._with_parameters(value, proxy), self.model.apply
+        is_centred = self.centred(value)
+        second = self.laws.expect(apply("mul", value, value))
+        if is_centred is False or apply("le", second, proxy) is False:
+            return False
+        values = self.laws.support(value) * 2
+        width = apply("add", apply("max", *values), apply("neg", apply("min", *values)))
+        if (is_narrow := apply("le", apply("mul", width, width), apply("mul", 4, proxy))) is False:
+            for rate in (apply("div", k, width) for k in _RATES):
+                mean = self.laws.expect(apply("exp", apply("mul", rate, value)))
+                bound = apply("exp", apply("mul", rate, rate, proxy, Fraction(1, 2)))
+                if apply("le", mean, bound) is False:
+                    return False
+        elif is_narrow is True and is_centred is True:
+            return True
+        raise Undecided("a value is sub-Gaussian neither by its range, nor plainly not so")
+
+    def _with_parameters(self, value: Value, *parameters: Value) -> Value:
+        if any(map(self.model.varies, parameters)):
+            raise Undecided("a parameter of a law is random")
+        return self.model.whole(value)
 
     def bounded(self, value: Value, low: Value, high: Value) -> Value:
         return self.every(

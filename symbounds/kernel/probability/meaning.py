@@ -8,7 +8,9 @@ from functools import lru_cache
 from itertools import permutations
 
 from symbounds.kernel.binding import apply, fresh
-from symbounds.kernel.terms import ONE, Term, all_of, any_of, fact, implies, node
+from symbounds.kernel.terms import ONE, ZERO, Term, all_of, any_of, fact, implies, node
+
+DISTRIBUTIONS = ("normal", "bernoulli", "subgaussian")
 
 
 def for_each(index: Term, formula: Term) -> Term:
@@ -31,7 +33,21 @@ def meaning(named: Term) -> Term:
     args = named.args
     i = fresh("i", args)
     j = fresh("j", args)
+    if named.value in DISTRIBUTIONS and any(parameter.is_random for parameter in args[1:]):
+        return named
     match named.value, len(args):
+        case "bernoulli", _:
+            is_bit = any_of([node("eq", args[0], 0), node("eq", args[0], 1)])
+            return all_of([is_bit, node("eq", expect(args[0]), args[1])])
+        case "normal" | "subgaussian", _:  # a law is fixed by its moment generating function
+            s = fresh("s", args)
+            tilted, exponent = node("exp", s * args[0]), s**2 * args[-1] / 2
+            if named.value == "normal":
+                bound = node("eq", expect(tilted), node("exp", s * args[1] + exponent))
+            else:
+                bound = node("le", expect(tilted), node("exp", exponent))
+            is_finite = fact("moment", tilted, ONE, ZERO)
+            return all_of([node("forall", bound, s), node("forall", is_finite, s)])
         case "same_law", 1:
             return for_each(i, for_each(j, fact("same_law", args[0][i], args[0][j])))
         case "same_law", count if count > 2:

@@ -38,7 +38,7 @@ from symbounds.kernel.terms import (
     num,
     var,
 )
-from symbounds.search.refute import linear, models, points
+from symbounds.search.refute import linear, models, normals, points
 from symbounds.search.refute.trials.in_models import example_of
 from symbounds.syntax.inputs.indices import scoped
 from symbounds.syntax.inputs.usage import sequence_depths
@@ -82,6 +82,8 @@ def _example_of(assumptions: Assumptions, budget: Budget, quick: bool) -> Exampl
         return analysis.find_example(assumptions, budget)
     if linear.has_vectors(Problem(TRUE, assumptions)):
         return linear.find_example(assumptions, budget, quick, find_example)
+    if example := normals.find_example(assumptions, budget, quick, find_example):
+        return example
     if computed := example_of(Problem(TRUE, assumptions), budget.share(0.3)):
         return computed
     for case, tries, share in _cases(Case(assumptions), budget, quick):

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from symbounds.errors import InputError, at_place
-from symbounds.kernel.binding import body_at
+from symbounds.kernel.binding import binds_function, body_at
+from symbounds.kernel.probability.meaning import DISTRIBUTIONS
 from symbounds.kernel.sorts import REAL, SEQUENCE, SIGNATURES
 from symbounds.kernel.terms import AVERAGES, Term, shortened
 from symbounds.syntax.inputs.counts import scoped
 from symbounds.syntax.inputs.linear import check_sorts
+
+_VALUES = (REAL.kind, SEQUENCE.kind, "tuple")
 
 
 def check_usage(formulas: Sequence[Term]) -> None:
@@ -18,7 +21,7 @@ def check_usage(formulas: Sequence[Term]) -> None:
     functions = {t.args[0] for t, bound in places if t.op == "call" and t.args[0] not in bound}
     for term, bound in places:
         _check_randomness(term, bound)
-        if term.op == "let" and term.args[2].sort.kind in (REAL.kind, SEQUENCE.kind, "tuple"):
+        if term.op == "let" and (term.args[2].sort.kind in _VALUES or binds_function(term.args[2])):
             with at_place(shortened(term)):
                 body_at(term, term.args[2])  # refuses a value of another sort than its uses
         for operand in _operands_as(REAL.kind, term):
@@ -88,7 +91,10 @@ def _mixed_use(number: Term, where: Term, use: Term) -> str:
 
 
 def _check_randomness(term: Term, bound: frozenset[Term]) -> None:
-    if term.op in AVERAGES:
+    is_law = term.op == "fact" and term.value in DISTRIBUTIONS
+    if is_law and any(parameter.is_random for parameter in term.args[1:]):
+        raise InputError(f"the parameters of {shortened(term)} must not be random")
+    if term.op in AVERAGES or is_law:
         leaves = term.args[0].free - bound
         if leaves and all(leaf.op == "var" for leaf in leaves):
             names = ", ".join(sorted(leaf.value for leaf in leaves))

@@ -18,6 +18,9 @@ ARGUMENTS = {
     "sum_sign": [f"{SUM} {sign} 0" for sign in (">=", ">", "==")],
     "one_term": [f"{SUM} ; $k"],
     "split_sum": [f"{SUM} ; $k"],
+    "reverse_sum": [SUM, "Sum($e + i, (i, 1/2, 2))"],
+    "binomial_theorem": [f"$k ; $x ; $r ; {order}" for order in range(5)],
+    "subgaussian_moments": ["subgaussian($x - E[$x], $r)", "subgaussian($r*s[1], $r)"],
     "swap_sums": ["Sum($e*Z[j] + j, (j, $m, $n), (i, $m, $n))", "Sum($e, (j, 1, i), (i, 1, n))"],
     "integer_sum": [SUM, PRODUCT, "Sum($e/2, (i, 1, n))"],
     "positive_product": [PRODUCT, "Product(1 + abs($e), (i, 1, $n))"],
@@ -87,7 +90,13 @@ ARGUMENTS = {
     ],
 }
 # Positions of guards that no sample shows to be needed; each has a test of its own below.
-BY_HAND = {"sum_sign": (1, 2), "split_sum": (0, 1), "sup_bounds": (0, 1, 2), "exception": (0, 1)}
+BY_HAND = {
+    "binomial_theorem": (0, 1),
+    "sum_sign": (1, 2),
+    "split_sum": (0, 1),
+    "sup_bounds": (0, 1, 2),
+    "exception": (0, 1),
+}
 # The laws that need more than the usual number of samples to have each side condition broken.
 USUAL_TRIES = 30
 TRIES = {
@@ -112,6 +121,7 @@ def guarded(conclusion):
 
 def test_every_law_has_sample_arguments():
     own = {name for name, (_, law) in LAWS.items() if ".linear." not in law.__module__}
+    own -= {"normal_mean", "normal_variance"}  # no finite model tests these: see test_gaussian.py
     assert ARGUMENTS.keys() == own  # the others are tested in tests/kernel/linear
 
 
@@ -159,6 +169,18 @@ def with_limits(samples, name, arguments, low, high):
 
 def unmet(model, guards):
     return [str(guard) for guard in guards if not model.holds(guard)]
+
+
+def test_the_binomial_theorem_needs_a_count(samples):
+    """At -1 the sum is empty. At 1/2 no model gives its one term a value."""
+    model = samples.evaluator()
+    for n, broken in (("-1", "-1 >= 0"), ("1/2", "integer(1/2)")):
+        terms = samples.terms(f"{n} ; 1 ; 3 ; 0")
+        guards, core = guarded(instance_of("binomial_theorem", terms).conclusion)
+        assert unmet(model, guards) == [broken]
+        assert model.holds(core) is not True
+    with pytest.raises(Refusal):
+        instance_of("binomial_theorem", samples.terms("2 ; 1 ; 1 ; 1/2"))
 
 
 def test_a_positive_sum_needs_an_integer_limit(samples):

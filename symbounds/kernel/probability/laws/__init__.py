@@ -5,7 +5,16 @@ the conclusion. It refuses terms of the wrong shape.
 """
 
 from symbounds.kernel.linear import curvature
-from symbounds.kernel.probability.laws import dependence, means, sums
+from symbounds.kernel.probability.laws import dependence, distributions, means, sums
 from symbounds.kernel.probability.laws.registry import LAWS, by_law, instance_of
 
-__all__ = ["LAWS", "by_law", "curvature", "dependence", "instance_of", "means", "sums"]
+__all__ = [
+    "LAWS",
+    "by_law",
+    "curvature",
+    "dependence",
+    "distributions",
+    "instance_of",
+    "means",
+    "sums",
+]

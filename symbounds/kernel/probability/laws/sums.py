@@ -11,7 +11,19 @@ from symbounds.kernel.probability.laws.registry import (
 )
 from symbounds.kernel.probability.logic import same
 from symbounds.kernel.probability.meaning import within
-from symbounds.kernel.terms import Term, all_of, any_of, fact, implies, negate, node
+from symbounds.kernel.terms import (
+    Term,
+    all_of,
+    any_of,
+    fact,
+    implies,
+    literal,
+    mul_all,
+    negate,
+    node,
+)
+
+_HIGHEST_ORDER = 4
 
 
 def _limits(binder: Term) -> list[Term]:
@@ -45,6 +57,31 @@ def split_sum(total: Term, middle: Term) -> Instance:
     )
     guard = all_of([*_limits(total)[:2], within(middle, low - 1, high)])
     return Instance([], implies(guard, node("eq", total, parts)))
+
+
+@law("reversing a sum")
+def reverse_sum(total: Term) -> Instance:
+    _, index, low, high = operands(total, "sum")
+    j = fresh(index.value, [total])
+    backwards = node("sum", body_at(total, low + high - j), j, low, high)
+    return Instance([], implies(fact("integer", low + high), node("eq", total, backwards)))
+
+
+@law("the binomial theorem")
+def binomial_theorem(n: Term, x: Term, y: Term, order: Term) -> Instance:
+    """Differentiated ``order`` times in x, and multiplied by x as often."""
+    times = literal(order)
+    if times is None or times not in range(_HIGHEST_ORDER + 1):
+        raise Refusal(f"the order of a derivative is one of 0 to {_HIGHEST_ORDER}")
+    i = fresh("i", [n, x, y])
+
+    def falling(top: Term) -> list[Term]:
+        return [top - k if k else top for k in range(int(times))]
+
+    total = node("sum", mul_all([*falling(i), node("binomial", n, i), x**i, y ** (n - i)]), i, 0, n)
+    value = mul_all([*falling(n), x**order, (x + y) ** (n - order)]) if times else (x + y) ** n
+    guard = all_of([fact("integer", n), node("ge", n, 0)])
+    return Instance([], implies(guard, node("eq", total, value)))
 
 
 @law("exchanging two sums")

@@ -181,6 +181,24 @@ def term_by_term(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     return None
 
 
+def summed(prover: Prover, scope: tuple[Term, ...], each: Theorem | None) -> Theorem | None:
+    """An equation or a weak inequality at an index of the range, added up."""
+    if each is None:
+        return None
+    claim, (index, low, high) = each.goal.claim, scope
+    sign, gap = as_sign(claim)
+    each = prover.supposing(within(*scope)).rearranged(node(sign, gap, 0), [each])
+    law = prover.law("sum_sign", node(sign, node("sum", gap, *scope), 0))
+    if each is None or law is None:
+        return None
+    each = forward.discharged(within(*scope), each)
+    lemma = forward.detached(law, forward.generalised(law.goal.claim.args[0], index, each))
+    left, right = (node("sum", side, *scope) for side in claim.args)
+    if index not in claim.args[1].free and prover.prove(node("le", low, high + 1), ROUTINE):
+        right = prover.normal(high - low + 1) * claim.args[1]
+    return prover.rearranged(claim.with_args([left, right]), [lemma])
+
+
 def under_a_mean(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """Go under the sums or the expectations, whichever stand outermost."""
     outer = {part.op for part in opaque_parts(claim) if not claim.is_random or part.is_random}

@@ -88,6 +88,11 @@ def chained(links: Sequence[Theorem]) -> Theorem:
     return infer(logic.transitivity, logic.linked(relations), links, relations)
 
 
+def in_a_row(*links: Theorem | None) -> Theorem | None:
+    """As ``chained``, unless a link is missing."""
+    return chained(list(filter(None, links))) if all(links) else None
+
+
 def from_result(
     problem: Problem, values: Mapping[Term, Term], name: str, hypotheses: Sequence[Theorem]
 ) -> Theorem:

@@ -9,7 +9,7 @@ from itertools import islice, product
 
 from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.core import Theorem
-from symbounds.kernel.probability.meaning import meaning, plain
+from symbounds.kernel.probability.meaning import DISTRIBUTIONS, meaning, plain
 from symbounds.kernel.terms import Term, all_of, conjuncts, fact
 from symbounds.search.prove.probability.forward import in_plain_terms, restated
 from symbounds.search.prove.probability.shapes import Binding, deep_match, match, opaque_parts
@@ -111,8 +111,9 @@ def _conclusions(rule: Universal) -> list[Universal]:
         whole = [g.args[0] for g in conjuncts(claim.args[0]) if g.value == "integer"]
         return deeper("if", claim.args[1], *whole)
     if claim.op == "fact" and meaning(claim) is not claim:
-        return deeper("means", plain(meaning(claim)))
+        named = [rule] if claim.value in DISTRIBUTIONS else []
+        return named + deeper("means", plain(meaning(claim)))
     parts = conjuncts(claim)
-    if claim.op == "and" and any(p.op in ("forall", "implies", "fact") for p in parts):
+    if claim.op == "and" and any(p.op in ("forall", "implies", "fact", "or") for p in parts):
         return [found for k, part in enumerate(parts) for found in deeper(k, part)]
     return [rule] if claim is not all_of([]) else []

@@ -13,7 +13,7 @@ from symbounds.kernel.core import Theorem
 from symbounds.kernel.probability.meaning import expect, within
 from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.probability.polynomial import render
-from symbounds.kernel.terms import ZERO, Term, add_all, node
+from symbounds.kernel.terms import ZERO, Term, add_all, negate, node
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import from_lemmas
 from symbounds.search.prove.probability.lemma_selection import Selection
@@ -65,19 +65,16 @@ def ends_of(prover: Prover, value: Term) -> tuple[Term | None, Term | None]:
     return low, high
 
 
-def _at(prover: Prover, lemma: Theorem | None, *values: Term) -> Theorem | None:
+def lemma_at(prover: Prover, formula: Term, *values: Term) -> Theorem | None:
+    """A lemma in real variables, from its outermost variable in. A process proves it only once."""
+    lemma = _LEMMAS.get(formula) or Prover(prover.run).prove(formula, LEAF[True])
+    lemma = lemma and _LEMMAS.setdefault(formula, lemma)
     for value in values:
         lemma = lemma and forward.specialised(lemma, value)
     return prover.detach(lemma, SIDE)
 
 
-def _real_lemma(prover: Prover, formula: Term) -> Theorem | None:
-    """It needs no facts, so a process proves it only once."""
-    theorem = _LEMMAS.get(formula) or Prover(prover.run).prove(formula, LEAF[True])
-    return theorem and _LEMMAS.setdefault(formula, theorem)
-
-
-def _hoeffding(prover: Prover, value: Term, rate: Term, ends: tuple[Term, Term]) -> Theorem | None:
+def hoeffding(prover: Prover, value: Term, rate: Term, ends: tuple[Term, Term]) -> Theorem | None:
     """E[exp(rate*(X - E[X]))] <= exp(rate**2*(high - low)**2/8)."""
     mean, (low, high) = expect(value), ends
     bound = node("exp", rate**2 * (high - low) ** 2 / 8)
@@ -85,13 +82,12 @@ def _hoeffding(prover: Prover, value: Term, rate: Term, ends: tuple[Term, Term])
     inside = prover.all([node("le", low, mean), node("le", mean, high)], SIDE)
     if inside is None:
         return None
-    lemmas = [_real_lemma(prover, lemma) for lemma in (_CHORD, _AT_ZERO)]
     context = prover.knowing(inside, pinned=True)
 
     def wide(context: Prover) -> Theorem | None:
         values = (rate, high - mean, low - mean, value - mean)
-        chord = _at(context, lemmas[0], *values)
-        at_zero = _at(context, lemmas[1], *values[:3], ZERO)
+        chord = lemma_at(context, _CHORD, *values)
+        at_zero = lemma_at(context, _AT_ZERO, *values[:3], ZERO)
         if chord is None or at_zero is None:
             return None
         gap = as_sign(chord.goal.claim)[1]
@@ -112,7 +108,16 @@ def _hoeffding(prover: Prover, value: Term, rate: Term, ends: tuple[Term, Term])
     first = wide(context.supposing(split))
     if first is None:
         return None
-    return context.knowing([forward.discharged(split, first)]).by_cases(claim, split, SIDE)
+    narrow = context.supposing(negate(split))
+    flat = narrow.prove(node("eq", value, mean), SIDE)
+    below = flat and from_lemmas(narrow, node("le", claim.args[0].args[0], bound), [flat])
+    gap = node("ge", expect(bound - claim.args[0].args[0]), 0)
+    second = below and narrow.knowing([below], True).law("mean_sign", gap)
+    second = second and narrow.rearranged(claim, [second])
+    if second is None:
+        return None
+    cases = [forward.discharged(split, first), forward.discharged(negate(split), second)]
+    return from_lemmas(prover, claim, cases)
 
 
 def as_linear(prover: Prover, term: Term) -> tuple[Term, Term, Term] | None:
@@ -164,7 +169,7 @@ class BoundedSum(NamedTuple):
         value, scope, inside = self.value, self.scope, within(*self.scope)
         factors = node("product", node("exp", rate * (value - expect(value))), *scope)
         split = prover.law("mean_of_product", factors)
-        each = split and _hoeffding(prover.supposing(inside), value, rate, self.ends)
+        each = split and hoeffding(prover.supposing(inside), value, rate, self.ends)
         if not (split and each):
             return None
         claim = each.goal.claim
@@ -207,7 +212,7 @@ def _generating(prover: Prover, mean: Term) -> Iterator[Theorem | None]:
         yield prover.prove(node("le", mean, expect(1 + exponent + exponent**2)), ONE_IDEA)
     low, high = ends_of(prover, value)
     if low is not None and high is not None:
-        lemma = _hoeffding(prover, value, slope, (low, high))
+        lemma = hoeffding(prover, value, slope, (low, high))
         bound = lemma and node("exp", slope * expect(value) + rest) * lemma.goal.claim.args[1]
         if lemma and bound:
             yield from_lemmas(prover, node("le", mean, bound), [lemma])

@@ -11,7 +11,7 @@ from symbounds.kernel.binding import canonical, fresh
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.linear.shapes import is_linear
 from symbounds.kernel.probability import laws, logic
-from symbounds.kernel.probability.meaning import meaning, plain
+from symbounds.kernel.probability.meaning import DISTRIBUTIONS, meaning, plain
 from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.probability.pointwise import rearrange
 from symbounds.kernel.terms import TRUE, Term, all_of, conjuncts, negate
@@ -86,6 +86,9 @@ class Prover:
         claims = (theorem.goal.claim for theorem in theorems)
         self.has_vectors: bool = bool(parent and parent.has_vectors) or any(map(is_linear, claims))
         self.beyond_linear_algebra: set[Term] = set()
+        stated = (*(t.goal.claim for t in facts), *(rule.pattern for rule in universals))
+        named = [f for f in stated if f.op == "fact" and f.value in DISTRIBUTIONS]
+        self.laws: list[Term] = (parent.laws if parent else []) + named
         self.atoms: dict[Term, frozenset[Term]] = {}
         self.signs: dict[Term, Theorem | None] = {}
         self._normal: dict[Term, Term] = {}
@@ -216,7 +219,7 @@ class Prover:
         return theorems
 
     def _by_logic(self, claim: Term, effort: Effort) -> Theorem | None:
-        if claim.op == "and" and (claim is TRUE or not claim.is_real or effort != ROUTINE):
+        if claim.op == "and" and (effort != ROUTINE or _is_better_in_parts(claim)):
             parts = self.all(claim.args, effort)
             return None if parts is None else forward.joined(claim, parts)
         if claim.op == "implies":
@@ -230,7 +233,7 @@ class Prover:
                 return forward.generalised(claim, leaf, theorem)
             if effort == ROUTINE:
                 return None
-        if claim.op == "fact" and meaning(claim) is not claim:
+        if claim.op == "fact" and meaning(claim) is not claim and claim.value not in DISTRIBUTIONS:
             theorem = self.sure.prove(meaning(claim), effort)
             return theorem and forward.restated(theorem, claim)
         return self.run.decide(self, claim, effort)
@@ -325,6 +328,12 @@ class Prover:
         while root.parent is not None:
             root = root.parent
         return sorted(free - root.added, key=str)
+
+
+def _is_better_in_parts(conjunction: Term) -> bool:
+    """One call to Z3 settles most real ones, but it cannot tell that a sum of integers is one."""
+    is_compound = any(part.value == "integer" and part.args[0].args for part in conjunction.args)
+    return conjunction is TRUE or not conjunction.is_real or is_compound
 
 
 def answers_of(normaliser: Normaliser) -> Callable[[Term], bool]:

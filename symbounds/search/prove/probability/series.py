@@ -5,13 +5,21 @@ from itertools import permutations
 from symbounds.kernel.binding import body_at, canonical, replace
 from symbounds.kernel.core import Theorem
 from symbounds.kernel.probability.meaning import expect, within
-from symbounds.kernel.terms import ZERO, Term, node, num
+from symbounds.kernel.terms import ZERO, Term, all_of, implies, node, num, var
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import from_lemmas
 from symbounds.search.prove.probability.compare import term_by_term
 from symbounds.search.prove.probability.lemma_selection import Selection, settle, settle_harder
-from symbounds.search.prove.probability.prover import ROUTINE, SIDE, Effort, Prover
-from symbounds.search.prove.probability.shapes import parts_of, polarities, swap_parts, tests_in
+from symbounds.search.prove.probability.prover import LEAF, ROUTINE, SIDE, Effort, Prover
+from symbounds.search.prove.probability.shapes import (
+    ORDER,
+    deep_match,
+    match,
+    parts_of,
+    polarities,
+    swap_parts,
+    tests_in,
+)
 
 
 def _finish(
@@ -41,6 +49,27 @@ def rewritten(
     return theorem and from_lemmas(prover, claim, [theorem, *equations])
 
 
+def through_bound(prover: Prover, claim: Term, bound: Theorem, rest: Theorem) -> Theorem | None:
+    """The claim, from a bound on one of its parts and from the claim with that bound put in.
+
+    Both are hidden behind variables, so that their size does not distract the search.
+    """
+    part, value = bound.goal.claim.args
+    small = prover.fresh(var("u"), claim, value)
+    large = prover.fresh(var("w"), claim, value)
+    sign = prover.prove(node("gt", part, 0), ROUTINE) if part not in claim.args else None
+    before, after = (swap_parts(claim, {part: leaf}) for leaf in (large, small))
+    given = [bound.goal.claim.with_args([small, large]), before]
+    given += [node("gt", small, 0)] if sign else []
+    general = node("forall", node("forall", implies(all_of(given), after), small), large)
+    theorem = prover.prove(general, LEAF[True]) if before.is_real else None
+    if theorem is None:
+        return from_lemmas(prover, claim, [rest, bound])
+    instance = forward.specialised(forward.specialised(theorem, value), part)
+    found = prover.knowing([bound, rest]).detach(instance, ROUTINE)
+    return found and forward.restated(found, claim)
+
+
 def by_independence(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """Variances add, and expectations multiply, over independent terms."""
     equations: list[Theorem | None] = []
@@ -50,7 +79,7 @@ def by_independence(prover: Prover, claim: Term, effort: Effort) -> Theorem | No
             equations.append(prover.law("mean_of_product", mean.args[0]))
         elif mean.args[0].op == "pow" and len(mean.args) == 1:
             for total in [part for part in inner if part.op == "sum" and part.is_random]:
-                equations.append(_variance(prover, mean, total))
+                equations.append(variance_equation(prover, mean, total))
     for product in parts_of([claim], "product"):
         if product.args[0].op == "expect" and len(product.args[0].args) == 1:
             equations.append(
@@ -63,7 +92,7 @@ def by_independence(prover: Prover, claim: Term, effort: Effort) -> Theorem | No
     return theorem or rewritten(prover, claim, found, effort)
 
 
-def _variance(prover: Prover, mean: Term, total: Term) -> Theorem | None:
+def variance_equation(prover: Prover, mean: Term, total: Term) -> Theorem | None:
     """A mean square that is quadratic in a sum, written with the variances of the terms."""
     law = prover.law("variance_of_sum", total)
     if law is None:
@@ -151,7 +180,7 @@ def _exponent_sums(prover: Prover, claim: Term) -> list[Term]:
     return found
 
 
-def _one_term(prover: Prover, total: Term, position: Term) -> Theorem | None:
+def one_term(prover: Prover, total: Term, position: Term) -> Theorem | None:
     law = prover.law("one_term", total, position)
     signs = law and prover.prove(law.goal.claim.args[0].args[0], SIDE)
     if not (law and signs):
@@ -161,6 +190,15 @@ def _one_term(prover: Prover, total: Term, position: Term) -> Theorem | None:
     both = forward.joined(guard, [signs, inside or forward.supposed(guard.args[1])])
     lemma = forward.detached(law, both)
     return lemma if inside else forward.discharged(guard.args[1], lemma)
+
+
+def _matching(claim: Term, total: Term) -> list[Term]:
+    """Positions at which a term of the sum looks like the rest of the claim."""
+    body, index = total.args[:2]
+    rest, unknown = swap_parts(claim, {total: ZERO}), frozenset([index])
+    sides = [side for side in rest.args if side is not ZERO] if claim.op in ORDER else []
+    found = [*deep_match(body, rest, unknown), *(p for s in sides for p in match(body, s, unknown))]
+    return [place for _, place in found if place.free <= claim.free and place.is_real]
 
 
 def by_one_term(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
@@ -174,8 +212,9 @@ def by_one_term(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     entries = [part.args[1] for part in parts_of([claim], "index")]
     lemmas: list[Theorem] = []
     for total in dict.fromkeys(totals):
-        for position in dict.fromkeys([*chosen, *prover.nearby([claim]), *entries]):
-            lemmas += filter(None, [_one_term(prover, total, position)])
+        likely = [*chosen, *prover.nearby([claim]), *entries, *_matching(claim, total)]
+        for position in dict.fromkeys(likely):
+            lemmas += filter(None, [one_term(prover, total, position)])
     if not lemmas:
         return None
     for lemma in lemmas:
@@ -234,7 +273,7 @@ def by_largest_term(prover: Prover, claim: Term, effort: Effort) -> Theorem | No
         context = prover.knowing([bounds] if bounds else [], pinned=True)
         lemma = bounds and term_by_term(context, node("le", total, top), Effort(1, level=3))
         if lemma:
-            singles = filter(None, (_one_term(context, other, best) for other in others))
+            singles = filter(None, (one_term(context, other, best) for other in others))
             if theorem := settle_harder(context, claim, effort, [lemma, *singles]):
                 return theorem
     return None

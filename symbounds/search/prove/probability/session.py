@@ -1,14 +1,16 @@
 """Run the search on a goal with rising effort, and say what is missing when it fails."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.kernel.binding import fresh, function_of_call
 from symbounds.kernel.core import Goal, Refusal, Theorem
-from symbounds.kernel.probability.meaning import for_each, plain
+from symbounds.kernel.probability.meaning import DISTRIBUTIONS, for_each, plain
 from symbounds.kernel.terms import Term, fact, node
 from symbounds.search.prove.probability import forward
+from symbounds.search.prove.probability.induction import by_induction, counters
 from symbounds.search.prove.probability.prover import ROUTINE, Effort, Prover, Run
 from symbounds.search.prove.probability.strategy import NAMED, decide
 from symbounds.search.refute.consistency import find_example
@@ -43,8 +45,8 @@ def search(prover: Prover, claim: Term, strategy: str = "") -> Theorem | None:
             theorem = prover.prove(claim, effort)
         if theorem:
             return forward.restated(theorem, claim)
-        if claim.op == "fact" and claim.value != "integer":  # more effort changes nothing here
-            break
+        if claim.op == "fact" and claim.value not in ("integer", *DISTRIBUTIONS):
+            break  # more effort changes nothing here
     return None
 
 
@@ -73,6 +75,19 @@ def prove(goal: Goal, budget: Budget) -> Theorem:
 def prove_briefly(goal: Goal, budget: Budget) -> Theorem | None:
     """With at most one more strategy: that costs less than a search in several dimensions."""
     return prover_for(goal.facts, budget).prove(goal.claim, _PASSES[0])
+
+
+def can_induct(goal: Goal) -> bool:
+    """Whether an integer stands in an exponent or a count of a claim in real variables."""
+    return any(fact("integer", leaf) in goal.facts for leaf in counters(goal.claim))
+
+
+def prove_by_induction(goal: Goal, budget: Budget) -> Theorem | None:
+    prover = prover_for([formula for formula in goal.facts if formula.is_real], budget)
+    with suppress(OutOfTime, Refusal):
+        proofs = (by_induction(prover, goal.claim, Effort(1, full)) for full in (False, True))
+        return next(filter(None, proofs), None)
+    return None
 
 
 def what_is_missing(prover: Prover, claim: Term, strategy: str = "", subject: str = "it") -> str:

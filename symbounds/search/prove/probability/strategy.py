@@ -7,6 +7,7 @@ from symbounds.kernel.analysis.meaning import has_analysis
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.linear.shapes import is_linear
+from symbounds.kernel.probability.meaning import DISTRIBUTIONS, meaning
 from symbounds.kernel.sorts import CURVATURES
 from symbounds.kernel.terms import RELATIONS, Term, negate
 from symbounds.search.prove.linear.strategy import by_linear_algebra, prove_fact
@@ -15,8 +16,11 @@ from symbounds.search.prove.probability import (
     averaging,
     compare,
     convexity,
+    counting,
     induction,
     multipliers,
+    ranges,
+    recursions,
     rewriting,
     series,
     summation,
@@ -24,8 +28,12 @@ from symbounds.search.prove.probability import (
     tails,
 )
 from symbounds.search.prove.probability.algebra import from_lemmas
+from symbounds.search.prove.probability.distributions.generating import by_generating_function
+from symbounds.search.prove.probability.distributions.strategy import by_named_laws
 from symbounds.search.prove.probability.equal_laws import prove_same_law
 from symbounds.search.prove.probability.facts import stated
+from symbounds.search.prove.probability.finiteness import prove_moment
+from symbounds.search.prove.probability.forward import restated
 from symbounds.search.prove.probability.independence import (
     prove_independent,
     prove_independent_entries,
@@ -75,6 +83,7 @@ _ALWAYS: list[Strategy] = [
     by_potential,
     by_unrolling,
     tails.for_a_sum,
+    counting.by_counting,
     compare.by_congruence,
     symmetry.by_renaming,
     series.by_independence,
@@ -111,7 +120,9 @@ _WHEN_DUE: list[Strategy] = [
     symmetry.by_swapping,
     averaging.by_conditioning,
     summation.by_telescoping,
+    ranges.by_reindexing,
     summation.by_closed_form,
+    summation.by_explicit_terms,
     _by_areas,
     averaging.by_comparing_means,
 ]
@@ -122,7 +133,7 @@ NAMED: dict[str, Strategy] = {
     "congruence": lambda *task: compare.by_congruence(*task) or compare.part_by_part(*task),
     "exchange": symmetry.by_exchange,
     "independence": series.by_independence,
-    "induction": induction.by_induction,
+    "induction": lambda *task: induction.by_induction(*task) or recursions.by_recursion(*task),
     "jensen": _with_vectors(convexity.by_jensen),
     "monotonicity": compare.under_expectation,
     "same law": lambda *task: symmetry.by_renaming(*task) or symmetry.by_stated_law(*task),
@@ -131,6 +142,8 @@ NAMED: dict[str, Strategy] = {
 
 
 def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    if claim.op == "fact" and claim.value in DISTRIBUTIONS:
+        return _prove_law(prover.sure, claim, effort)
     if claim.op == "fact" and claim.value != "integer":
         return _prove_fact(prover, claim)
     if claim.op == "forall":  # it was not proved for an arbitrary value
@@ -151,6 +164,9 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     hinted = [t for t in prover.pinned if atoms_of(prover, t.goal.claim) & atoms_of(prover, claim)]
     if not theorem and hinted and not effort.level:  # a hint may give the claim up to rearranging
         theorem = from_lemmas(prover, claim, hinted)
+    if not theorem and effort.level <= 3:
+        with suppress(Refusal):
+            theorem = by_named_laws(prover, claim, effort)
     if not theorem and not effort.depth and claim.op in RELATIONS:
         theorem = series.by_union_bound(prover, claim, effort)
     shallow = _is_shallow(claim) or not effort.depth
@@ -158,6 +174,8 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         return theorem
     if not effort.depth or (effort.level and fails_on_a_model(prover, claim)):
         return None
+    if effort.thorough and (theorem := _by_recursion(prover, claim, effort)):
+        return theorem
     strategies: list[Strategy] = [series.is_whole] if claim.op == "fact" else [series.by_one_term]
     if claim.op in RELATIONS:
         strategies = _ALWAYS + (_AT_THE_TOP if effort.level <= _NEAR_THE_TOP else [])
@@ -168,20 +186,58 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
                 return theorem
     if not shallow and (theorem := by_algebra(prover, claim, effort)):
         return theorem
-    return induction.by_induction(prover, claim, effort) if _is_last_resort(effort) else None
+    if not effort.thorough and (theorem := _by_recursion(prover, claim, effort)):
+        return theorem
+    if _is_last_resort(effort) or _is_about_counts(prover, claim, effort):
+        return induction.by_induction(prover, claim, effort)
+    return None
+
+
+def _by_recursion(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    is_due = effort.thorough or (prover.run.is_lone and effort.depth == 1)
+    if effort.level or effort.depth > 3 or not is_due or claim.op not in RELATIONS:
+        return None
+    with suppress(Refusal):
+        return recursions.by_recursion(prover, claim, effort)
+    return None
+
+
+def _is_about_counts(prover: Prover, claim: Term, effort: Effort) -> bool:
+    """Without means, induction is likely and cheap: it need not wait for the deep searches."""
+    is_due = effort == Effort(1, True) or (effort == Effort(1) and claim.op == "eq")
+    return is_due and prover.run.is_lone and not any(leaf.is_random for leaf in claim.free)
 
 
 def _is_last_resort(effort: Effort) -> bool:
     return effort.level == 0 and effort.thorough and effort.depth >= 3
 
 
-def _prove_fact(prover: Prover, claim: Term) -> Theorem | None:
-    prover = prover.sure
+def _prove_law(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    theorem = _as_stated(prover, claim)
+    if not theorem and claim.value != "bernoulli" and effort != ROUTINE:
+        with suppress(Refusal):
+            theorem = by_generating_function(prover, claim, effort.thorough or not effort.level)
+    is_worth_opening = not effort.level or claim.value == "bernoulli"
+    if not theorem and is_worth_opening and meaning(claim) is not claim:
+        theorem = prover.prove(meaning(claim), effort)
+    return theorem and restated(theorem, claim)
+
+
+def _as_stated(prover: Prover, claim: Term) -> Theorem | None:
     for theorem in stated(prover, claim.value, claim):
         if len(theorem.goal.claim.args) == len(claim.args) and (
             found := prover.rearranged(claim, [theorem])
         ):
             return found
+    return None
+
+
+def _prove_fact(prover: Prover, claim: Term) -> Theorem | None:
+    prover = prover.sure
+    if claim.value == "moment":
+        return prove_moment(prover, claim)
+    if found := _as_stated(prover, claim):
+        return found
     if claim.value in ("symmetric", *CURVATURES):
         return prove_fact(prover, claim)
     if claim.value == "measurable":

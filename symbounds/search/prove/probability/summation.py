@@ -6,14 +6,21 @@ from itertools import permutations
 from symbounds.kernel.binding import body_at, substitute
 from symbounds.kernel.core import Theorem
 from symbounds.kernel.probability.meaning import within
-from symbounds.kernel.terms import Term, node
+from symbounds.kernel.terms import Term, free_in, node
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import Force, from_lemmas
-from symbounds.search.prove.probability.compare import term_by_term
+from symbounds.search.prove.probability.compare import summed, term_by_term
 from symbounds.search.prove.probability.induction import induct
 from symbounds.search.prove.probability.lemma_selection import settle_harder
-from symbounds.search.prove.probability.prover import ROUTINE, SIDE, Effort, Prover
-from symbounds.search.prove.probability.shapes import ORDER, as_sign, parts_of, polarities
+from symbounds.search.prove.probability.moments import ends_of
+from symbounds.search.prove.probability.prover import LEAF, ROUTINE, SIDE, Effort, Prover
+from symbounds.search.prove.probability.shapes import (
+    ORDER,
+    as_sign,
+    parts_of,
+    polarities,
+    swap_parts,
+)
 
 
 def for_each_end(
@@ -30,7 +37,7 @@ def for_each_end(
 def _geometric(prover: Prover, total: Term) -> Theorem | None:
     body, index, low, _ = total.args
     powers = [p for p in body.walk() if p.op in ("pow", "exp") and index in p.args[-1].free]
-    if len(powers) != 1 or not body.is_real:
+    if len(powers) != 1 or index in free_in(parts_of([body])):
         return None
     [power] = powers
     step = prover.normal(substitute(power.args[-1], {index: index + 1}) - power.args[-1])
@@ -62,7 +69,8 @@ def _primitives(body: Term, index: Term) -> Iterator[tuple[bool, Term]]:
     summand = body.to_sympy()
     [symbol] = [s for s in summand.free_symbols if s.name == index.value]
     is_rational = summand.is_rational_function(symbol)
-    if is_rational and (ratio := gosper_term(summand, symbol)) is not None:
+    is_geometric = any(symbol in p.exp.free_symbols for p in summand.atoms(sympy.Pow))
+    if (is_rational or is_geometric) and (ratio := gosper_term(summand, symbol)) is not None:
         yield True, from_sympy(sympy.factor(ratio * summand))[0]
         return
     positive = sympy.Dummy(positive=True)
@@ -92,12 +100,40 @@ def _estimates(prover: Prover, total: Term, sign: int) -> Iterator[Theorem | Non
 
 
 def by_closed_form(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
-    """For a sum of explicit terms: a rational function that telescopes, or a power."""
+    """For a sum of explicit terms: one that telescopes by Gosper's algorithm, or a power."""
+    earlier: list[Theorem] = []  # the best that is known of the other sums
     for total, sign in dict.fromkeys(polarities(claim)):
         if total.op == "sum" and total.args[0].is_real and total.args[1] in total.args[0].free:
+            lemmas = []
             for lemma in filter(None, _estimates(prover, total, sign)):
-                if theorem := from_lemmas(prover, claim, [lemma], Force.THOROUGH):
+                if theorem := from_lemmas(prover, claim, [lemma, *earlier], Force.THOROUGH):
                     return theorem
+                lemmas.append(lemma)
+            earlier += lemmas[:1]
+    return None
+
+
+def by_explicit_terms(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """Bound the one entry in each term, where that leaves a geometric sum or the like."""
+    for total, sign in dict.fromkeys(polarities(claim)) if claim.op in ORDER else ():
+        if total.op != "sum" or total.is_random:
+            continue
+        scope = (prover.fresh(total.args[1], claim), *total.args[2:])
+        inside, body = prover.supposing(within(*scope)), body_at(total, scope[0])
+        entries = [part for part in parts_of([body]) if scope[0] in part.free]
+        end = ends_of(inside, entries[0])[sign < 0] if len(entries) == 1 else None
+        bound = end and swap_parts(body, {entries[0]: end})
+        if bound and scope[0] in bound.free - free_in(parts_of([bound])):
+            each = inside.prove(node("le" if sign < 0 else "ge", body, bound), LEAF[False])
+            if lemma := summed(prover, scope, each):
+                rest = swap_parts(claim, {total: lemma.goal.claim.args[1]})
+                first = substitute(entries[0], {scope[0]: scope[1]})  # it may give the bound a sign
+                signed = [node("le", 0, first), node("le", first, end or first)]
+                known = prover.all(signed, ROUTINE) if end and scope[0] not in end.free else None
+                positive = known and from_lemmas(prover, node("le", 0, signed[1].args[1]), known)
+                context = prover.knowing([positive] if positive else [])
+                if theorem := context.prove(rest, Effort(1, True, 1)):
+                    return from_lemmas(prover, claim, [theorem, lemma])
     return None
 
 

@@ -26,10 +26,12 @@ from symbounds.kernel.finite.space import (
     spread,
 )
 from symbounds.kernel.finite.values import (
+    RATIONAL,
     Undecided,
     Value,
     Vector,
 )
+from symbounds.kernel.terms import Term
 from symbounds.search.refute.models.choices import Size
 from symbounds.search.refute.models.shape import Role
 
@@ -50,6 +52,7 @@ class RandomNames:
     def __init__(self, candidate: Candidate) -> None:
         self.candidate, self.choices, self.model = candidate, candidate.choices, candidate.model
         self.blocks: list[_Block] = []
+        self.tosses: dict[Value, Value] = {}
 
     def new_block(self, role: Role) -> _Block:
         key = ("block", role.name)
@@ -89,6 +92,12 @@ class RandomNames:
     def build(self, role: Role) -> Value:
         if "rademacher" in role.traits:
             return Process(Source([Fraction(1, 2)] * 2), (1, -1))
+        if (
+            role.chance
+            and role.depth <= 1
+            and (coins := self.coins(role, *role.chance)) is not None
+        ):
+            return coins
         if role.ghost_of in self.candidate.values:
             return self.ghost(self.candidate.values[role.ghost_of])
         if role.twin in self.candidate.values:
@@ -113,6 +122,25 @@ class RandomNames:
         if "filtration" in role.traits:
             return self.filtration(role)
         return self.sequence(role)
+
+    def coins(self, role: Role, chance: Term, quantified: frozenset[Term]) -> Value:
+        """Bernoulli values. Those of one chance may be a single toss, unless they must not."""
+        for name in sorted(chance.names - {leaf.value for leaf in quantified}):
+            self.candidate.build(self.candidate.shape.roles[name], frozenset({role.name}))
+        if not self.candidate.is_ready(chance, quantified):
+            return None
+        places = self.candidate.places if chance.free & quantified else (1,)
+        chances = [self.model.value(chance, dict.fromkeys(quantified, k)) for k in places]
+        if not all(type(p) in RATIONAL and 0 <= p <= 1 for p in chances):
+            return None
+        is_own = role.apart or "independent" in role.traits
+        is_own = is_own or self.choices.pick(("own", role.name), (False, True))
+        tosses = [_toss(p) if is_own else self.tosses.setdefault(p, _toss(p)) for p in chances]
+        if not role.depth:
+            return tosses[0]
+        if is_own and len(set(chances)) == 1 and isinstance(tosses[0], Local):
+            return Process(tosses[0].coords[0].source, (0, 1))
+        return self.continued(role, tosses) if tosses[1:] else Vector((), 1, tosses[0], tosses[0])
 
     def following(self, role: Role) -> Value:
         """A name that sits at a limit which another random name sets for it."""
@@ -246,6 +274,10 @@ class RandomNames:
 
 def _draw(source: Source, time: int) -> Local:
     return Local((Coordinate(source, time),), tuple(range(source.size)))
+
+
+def _toss(chance: Value) -> Value:
+    return chance if chance in (0, 1) else _draw(Source([1 - chance, chance]), 1)
 
 
 def tabled(value: Value) -> Value:

@@ -20,7 +20,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, conjuncts
 from symbounds.kernel.verdict import Status, Verdict, unknown
 from symbounds.search.models import Model
-from symbounds.search.refute import findings, linear, points
+from symbounds.search.refute import findings, linear, normals, points
 from symbounds.search.refute.models.build import Candidate
 from symbounds.search.refute.models.choices import Choices, Size
 from symbounds.search.refute.models.guide import Guide
@@ -35,6 +35,10 @@ def find_model(problem: Problem, budget: Budget, quick: bool = False) -> Verdict
     """A ``refuted`` or ``undefined`` verdict, or None."""
     if linear.has_vectors(problem):
         return linear.find_counterexample(problem, budget, quick, _find_any)
+    if verdict := normals.find_counterexample(problem, budget, quick, _find_any):
+        return verdict
+    if normals.needs_normals(problem.assumptions):
+        return None
     search = ModelSearch(problem, budget)
     with suppress(OutOfTime):
         search.run(quick)
@@ -42,6 +46,10 @@ def find_model(problem: Problem, budget: Budget, quick: bool = False) -> Verdict
 
 
 def _find_any(problem: Problem, budget: Budget, quick: bool) -> Verdict | None:
+    from symbounds.search.refute import analysis  # it uses the prover, which uses this module
+
+    if analysis.is_analytic(problem):
+        return analysis.find_counterexample(problem, budget, quick)
     return (points.find_counterexample if problem.is_real else find_model)(problem, budget, quick)
 
 

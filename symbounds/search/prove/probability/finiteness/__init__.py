@@ -19,7 +19,8 @@ from symbounds.kernel.terms import (
     Term,
 )
 from symbounds.search.prove.probability import forward
-from symbounds.search.prove.probability.finiteness import shape, written
+from symbounds.search.prove.probability.distributions.stated import is_light_tailed
+from symbounds.search.prove.probability.finiteness import light_tails, shape, written
 from symbounds.search.prove.probability.finiteness.context import (
     LARGEST_TO_REWRITE,
     MomentSearch,
@@ -57,6 +58,13 @@ def prove_finite(
     return found
 
 
+def prove_moment(prover: Prover, claim: Term) -> Theorem | None:
+    """One that is claimed, as by ``subgaussian``: no mean is taken to be finite for it."""
+    search = MomentSearch(prover.sure, (), _candidates)
+    search.trail.steps_left = _STEPS + 2 * claim.size
+    return search.prove(claim)
+
+
 def _candidates(
     search: MomentSearch, term: Term, given: Term, enough: Fraction
 ) -> Iterator[Theorem | None]:
@@ -71,6 +79,11 @@ def _candidates(
             yield search.given(own, given)
     if term.op == "expect" and given.is_random and (whole := search.best(term, ZERO, enough)):
         yield search.given(whole, given)
+    if is_light_tailed(search.prover, term):
+        found = light_tails.from_light_tails(search, term, enough)
+        yield from (theorem and search.given(theorem, given) for theorem in found)
+        if term.op == "product":
+            yield written.as_independent_factors(search, term, given, enough)
     yield shape.from_operands(search, term, given, enough)
     if given.is_random and term.op in ("random", "index"):
         yield search.by(moments.moment_of_known, moment(term, 0, given))
