@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 from symbounds.budget import Budget
 from symbounds.kernel.analysis import laws as analysis  # noqa: F401 - it fills RULES
-from symbounds.kernel.core import RULES, Goal, Refusal, Theorem, settles
+from symbounds.kernel.core import RULES, Application, Goal, Inference, Refusal, Theorem, settles
 from symbounds.kernel.probability import laws, moments, pointwise  # noqa: F401 - they fill RULES
 from symbounds.kernel.probability.scope import Oracle
 from symbounds.kernel.problem import Problem
@@ -73,16 +73,26 @@ def replay(derivation: Derivation, goal: Goal, budget: Budget | None = None) -> 
 def _rerun(step: Step, earlier: Sequence[Theorem], budget: Budget) -> Theorem:
     if not all(0 <= position < len(earlier) for position in (*step.premises, *step.signs)):
         raise Refusal("a step can rest only on earlier ones")
-    rule = RULES[step.rule]
-    signs = {earlier[position].goal.claim: earlier[position] for position in step.signs}
+    application = Application(step.rule, step.arguments)
+    inference = reapply(step.goal, application, [earlier[k] for k in step.signs], budget)
+    return inference.close(*(earlier[position] for position in step.premises))
+
+
+def reapply(
+    goal: Goal, application: Application, signs: Sequence[Theorem], budget: Budget
+) -> Inference:
+    """A rule on a goal, with arguments as a theorem keeps them."""
+    rule = RULES[application.rule]
+    answers = {sign.goal.claim: sign for sign in signs}
     kinds: list[object] = []
     for parameter in list(rule.signature.parameters.values())[1:]:
         is_many = parameter.kind is parameter.VAR_POSITIONAL
-        kinds += repeat(parameter.annotation, len(step.arguments) - len(kinds) if is_many else 1)
-    pairs = zip(step.arguments, kinds, strict=True)
-    arguments = [_revived(data, kind, signs, budget) for data, kind in pairs]
-    _checked(step.goal, Goal)
-    return rule(step.goal, *arguments).close(*(earlier[position] for position in step.premises))
+        count = len(application.arguments) - len(kinds) if is_many else 1
+        kinds += repeat(parameter.annotation, count)
+    pairs = zip(application.arguments, kinds, strict=True)
+    arguments = [_revived(data, kind, answers, budget) for data, kind in pairs]
+    _checked(goal, Goal)
+    return rule(goal, *arguments)
 
 
 def _revived(data: object, kind: object, signs: Mapping[Term, Theorem], budget: Budget) -> object:
