@@ -101,6 +101,7 @@ REGISTERED.update(
     catalog_entry="symbounds.catalog:result",
     documented_status="symbounds.catalog:documented",
     explain="symbounds.display.explain:explain",
+    as_written="symbounds.display.explain.wording:as_written",
     listing="symbounds.display.plain:listing",
     html="symbounds.display.notebook:html",
     draft_html="symbounds.display.draft.html:notebook",

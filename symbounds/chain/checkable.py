@@ -47,6 +47,10 @@ class Checkable(ABC):
     def provided(self) -> tuple[str, ...]:
         return tuple(self.check().provided)
 
+    def explain(self, *, depth: int | None = None, full: bool = False) -> str:
+        """Why each step holds, or where it fails. ``depth`` adds levels of detail."""
+        return self.check().explain(depth=depth, full=full)
+
     def __bool__(self) -> bool:
         return self.status.holds
 

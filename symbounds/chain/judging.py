@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING
 
 from symbounds.chain.checkable import Checkable
+from symbounds.chain.context import Place, Proof
 from symbounds.chain.findings import Finding
-from symbounds.chain.naming import rule_of
 from symbounds.chain.plan import Line, Plan, UseResult
 from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
+from symbounds.hooks import Hook
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.ledger import Ledger, Unsupported
 from symbounds.kernel.probability.logic import valid
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.provisos import Provisos
 from symbounds.kernel.terms import Term, all_of, node
-from symbounds.kernel.verdict import Status, Verdict, unknown, vacuous
+from symbounds.kernel.verdict import Status, Verdict, in_context, unknown, vacuous
 
 if TYPE_CHECKING:
     from symbounds.chain.blocks import Block, Row
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 Findings = Mapping[tuple[str, int], Finding]
 # From the facts, the needs and the written means: proofs of needs.
 FiniteMeans = Callable[[Sequence[Term], Sequence[Term], Sequence[Term]], Sequence[Theorem]]
+_as_written: Hook[[Proof, Term], Term] = Hook("as_written")
 _ASTRAY = "The worker's answer was about another claim."
 _WITNESSED = (Status.REFUTED, Status.UNDEFINED)
 
@@ -50,8 +53,7 @@ class _Judge:
                 self.fallen[valid(verdict.problem)] = (
                     f"{other.statement.id}, which is {verdict.status}"
                 )
-        named = script.hypotheses()[0]
-        self.names = [(name, set(Problem(f, (f,)).facts)) for name, f in named if name]
+        self.proof = _proof_of(script, plan)
         self.doubt = next(iter(self._finding("hypotheses", 0).verdicts), None)
         self.position = 0
         self.missing: dict[Verdict, str] = {}
@@ -61,6 +63,9 @@ class _Judge:
         self.refutations = tuple(
             v for v in self.tried if v.status in _WITNESSED and v.problem == plan.problem
         )
+
+    def _placed(self, verdict: Verdict, place: Place | None = None) -> Verdict:
+        return in_context(verdict, place or Place(self.proof), partial(_as_written, self.proof))
 
     def _finding(self, kind: str, k: int) -> Finding:
         lost = Finding(verdicts=(unknown(self.plan.problem, "The worker process gave no answer."),))
@@ -95,7 +100,8 @@ class _Judge:
         except Refusal:
             return unknown(problem, _ASTRAY)
         self.facts += [line.formula] if line.is_kept else []
-        return verdict
+        self.proof.theorems.setdefault(line.formula, verdict.proofs)
+        return self._placed(verdict)
 
     def _finiteness(
         self, line: Line, theorems: Sequence[Theorem], found: Sequence[Theorem]
@@ -118,21 +124,22 @@ class _Judge:
             isinstance(h, UseResult) and h.problem in self.outside for h in line.hints
         ):
             status = Status.CITED
-        rule = rule_of(line, verdict)
+        rule = line.source or ("" if status.holds else ", ".join(uses) or line.strategy)
         if row.choice:
             values = ", ".join(f"{leaf} = {value}" for leaf, value in row.choice)
             rule = f"choose {values}" + (", the global optimum" if row.optimal else "")
             if failed is not None and failed is not verdicts[-1]:
                 asked = "is allowed" if failed is verdicts[0] else "is the best"
                 reason = f"That the choice {asked} is {status}. {reason}"
-        used = self.ledger.basis([line.formula]).hypotheses if failed is None else frozenset()
-        hypotheses = tuple(dict.fromkeys(name for name, facts in self.names if facts & used))
+        theorems = tuple(t for v in verdicts if failed is None for t in v.proofs)
+        is_best = bool(row.optimal) and verdict is verdicts[-2]
+        place = Place(self.proof, label, row.claim, line.frame, row.choice, is_best, theorems)
         cites = _all_cites(verdicts)
         if cites and status == Status.PROVED:
             status = Status.CONDITIONAL
         return Step(
-            label, row.claim, status, rule, reason, row.why, verdict, cites, uses, hypotheses,
-            provisos=_all_provisos(verdicts),
+            label, row.claim, status, rule, reason, row.why, self._placed(verdict, place), cites,
+            uses, provisos=_all_provisos(verdicts),
         )  # fmt: skip
 
     def _chain(self, number: int, block: Block, lines: Sequence[Line], alone: bool) -> CheckedChain:
@@ -153,6 +160,7 @@ class _Judge:
                 end, verdicts = verdicts[-1], []
         if verdicts:
             end = verdicts[0]
+        self._label(lines, steps)
         concluded = lines[-len(verdicts) if verdicts else -1]
         if block.is_chain and self.refutations and concluded.formula is self.plan.problem.claim:
             end = self.refutations[0]
@@ -172,6 +180,18 @@ class _Judge:
             conclusion_fails=block.is_chain and status == Status.REFUTED,
             provisos=_all_provisos([end, *steps]),
         )  # fmt: skip
+
+    def _label(self, lines: Sequence[Line], steps: Sequence[Step]) -> None:
+        """Say how later steps cite these lines. One that is not shown goes by the next that is."""
+        first, last = steps[0].label, steps[-1].label
+        whole = (
+            f"steps {first} {'to' if steps[2:] else 'and'} {last}" if steps[1:] else f"step {first}"
+        )
+        shown = 0
+        for line in lines:
+            label = f"step {steps[shown].label}" if steps[shown:] else whole
+            self.proof.labels.setdefault(line.formula, label)
+            shown += line.written is not None
 
     def run(self, groups: list[list[Line]]) -> tuple[CheckedResult, Verdict]:
         script, blocks = self.script, self.blocks
@@ -207,7 +227,7 @@ class _Judge:
             status,
             reason,
             tuple(chains),
-            refutations,
+            tuple(map(self._placed, refutations)),
             self._asides(),
             cites,
             uses,
@@ -225,7 +245,9 @@ class _Judge:
             )
             verdict = meant.verdicts[0] if meant else self._verdict_of(remark.claim)
             why = (remark.why + " " + (meant.words if meant else "")).strip()
-            asides.append(Aside(why, verdict, printed.verdicts[0] if printed else None))
+            as_printed = self._placed(printed.verdicts[0]) if printed else None
+            placed = verdict if verdict.context else self._placed(verdict)
+            asides.append(Aside(why, placed, as_printed))
         return tuple(asides)
 
     def _verdict_of(self, subject: object) -> Verdict:
@@ -234,6 +256,18 @@ class _Judge:
         if other is not None and other.outcome is not None:
             return other.outcome[1]
         return self.ends[self.script.place_of(subject)]
+
+
+def _proof_of(script: Script, plan: Plan) -> Proof:
+    statement = script.statement
+    written = [statement.claim, *(formula for _, formula in statement.hypotheses)]
+    written += [part for definition in statement.definitions for part in definition]
+    for block in script.written_blocks():
+        written += [block.frame.around(row.claim) for row in block.rows]
+    named = script.hypotheses()[0]
+    hypotheses = [*named, *(("", formula) for formula in plan.problem.assumptions)]
+    titles = {other.statement.id: other.statement.title for other in script.used()}
+    return Proof(statement.definitions, written, hypotheses, titles)
 
 
 def _all_cites(verdicts: Iterable[Verdict]) -> tuple[str, ...]:

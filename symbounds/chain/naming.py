@@ -1,63 +1,80 @@
 """A short name for how a step was proved, read off its derivation."""
 
-from symbounds.chain.plan import Line, UseFact, UseResult
-from symbounds.kernel.analysis import laws as analysis
+from collections.abc import Iterator
+
+from symbounds.chain import derivations
+from symbounds.chain.context import essential
+from symbounds.chain.derivations import LAW_RULES, METHODS
 from symbounds.kernel.core import Theorem
-from symbounds.kernel.probability.laws import LAWS
-from symbounds.kernel.terms import Term
-from symbounds.kernel.verdict import Verdict
 
-_MONOTONE = "monotonicity of expectation"
-_REARRANGING = ("taking out what is known", "the tower property", "independence")
-_NAMED = {title for title, _ in LAWS.values() if title} | {*_REARRANGING, "induction"}
-_OF_ANALYSIS = {title for title, _ in analysis.LAWS.values() if title}
-_ROUTINE = ("linearity", "an asymptotic expansion", "continuity and the growth at the ends")
-_MINOR = ("congruence", "the definition of a supremum", "comparing sums term by term", _MONOTONE)
+_FACTS = {"measurable": "measurability", "same_law": "equality in law"}
+# Named only where nothing else is.
+MINOR = (
+    "congruence", "comparing sums term by term", "comparing term by term", "linearity",
+    "an asymptotic expansion", "continuity and the growth at the ends",
+)  # fmt: skip
 
 
-def rule_of(line: Line, verdict: Verdict) -> str:
-    if line.source:
-        return line.source
-    results = [hint.id for hint in line.hints if isinstance(hint, UseResult)]
-    if results or not verdict.status.holds:
-        return ", ".join(dict.fromkeys(results)) or line.strategy
-    if line.claim.is_real:
-        return "real analysis" if _uses_calculus(verdict.proofs[-1]) else "algebra"
-    names = [name for theorem in verdict.proofs[-1].walk() for name in theorem.rule.split(", ")]
-    if analytic := [name for name in dict.fromkeys(names) if name in _OF_ANALYSIS]:
-        return ", ".join(([name for name in analytic if name not in _ROUTINE] or analytic)[:2])
-    laws = [name for name in dict.fromkeys(names) if name in _NAMED]
-    if _MONOTONE in laws and (special := _tail_bound(line.claim)):
-        return special
-    major = [name for name in laws if name not in _MINOR]
-    if major or laws:
-        return ", ".join((major or laws[::-1])[:2])
-    if line.claim.op == "fact" and line.claim.value != "integer":
-        return {"measurable": "measurability", "same_law": "equality in law"}.get(
-            line.claim.value, "independence"
+def rule_of(theorem: Theorem) -> str:
+    """The lemmas that it applies, by id; or else its one or two main laws."""
+    steps = list(_main_steps(theorem))
+    if any(map(_may_be_idle, steps)) and not _results(steps):
+        [theorem] = essential([theorem])
+        steps = list(_main_steps(theorem))
+    if results := _results(steps):
+        return ", ".join(results)
+    names = list(dict.fromkeys(name for step in steps for name in laws_of(step)))
+    if names:
+        return ", ".join(([name for name in names if name not in MINOR] or names)[:2])
+    claim = derivations.core(theorem.goal.claim)
+    if claim.op == "fact" and any(step.application.rule in LAW_RULES for step in steps):
+        return _FACTS.get(
+            claim.value, "independence" if claim.value == "independent" else "algebra"
         )
-    if "pointwise" not in names and "rearrange" in names:
-        return "linearity"
-    earlier = any(isinstance(hint, UseFact) for hint in line.hints)
-    return "earlier lines" if earlier else "algebra"
+    rules = {step.application.rule for step in steps}
+    is_linear = "probability.pointwise" not in rules and any(map(derivations.is_linear, steps))
+    return "linearity" if is_linear else "algebra"
 
 
-def _uses_calculus(theorem: Theorem) -> bool:
-    return any("deriv" in part.rule or "interval" in part.rule for part in theorem.walk())
+def laws_of(theorem: Theorem) -> list[str]:
+    """What the last step of a derivation applies, in words."""
+    rule, arguments = theorem.application
+    if rule in METHODS:
+        return [METHODS[rule]]
+    if rule not in LAW_RULES:
+        laws = derivations.normal_form_laws(theorem)
+        return ["splitting off a term" if law.endswith(" apart") else law for law in laws]
+    if arguments[0] == "mean_sign":
+        return [derivations.comparison(theorem.premises[0].goal.claim).name]
+    return [theorem.rule] if derivations.is_titled(theorem) else []
 
 
-def _tail_bound(claim: Term) -> str:
-    """The usual name of an inequality that bounds a probability by comparing integrands."""
-    if claim.op not in ("le", "lt", "ge", "gt"):
-        return ""
-    small, large = claim.args if claim.op in ("le", "lt") else claim.args[::-1]
-    means = [part for part in large.walk() if part.op in ("prob", "expect", "variance")]
-    if small.op != "prob" or not means:
-        return ""
-    if large.op == "prob":
-        return "event inclusion"
-    if means[-1].op == "prob":
-        return "the union bound" if large.op in ("add", "sum") else ""
-    if means[-1].op == "variance":
-        return "Chebyshev's inequality"
-    return "Chernoff's method" if means[-1].args[0].op == "exp" else "Markov's inequality"
+def _results(steps: list[Theorem]) -> list[str]:
+    uses = (step.application for step in steps)
+    return list(dict.fromkeys(str(a[2]) for rule, a in uses if rule == "probability.by_result"))
+
+
+def _may_be_idle(step: Theorem) -> bool:
+    """Whether it was handed a law that it may not need. Only then is it worth pruning."""
+    if step.application.rule not in ("probability.pointwise", "real.have"):
+        return bool(derivations.normal_form_laws(step))
+    handed = (part for lemma in step.premises[:-1] for part in _main_steps(lemma))
+    return bool(derivations.normal_form_laws(step)) or any(map(laws_of, handed))
+
+
+def _main_steps(theorem: Theorem) -> Iterator[Theorem]:
+    """From the conclusion down, leaving out side conditions and the hypotheses of lemmas."""
+    seen, stack = {theorem}, [theorem]
+    while stack:
+        step = stack.pop()
+        yield step
+        if step.application.rule != "probability.by_result":
+            sides = derivations.sides_of(step)
+            new = [
+                premise
+                for premise in (*step.premises, *step.signs)
+                if not (premise in seen or premise in sides)
+                and not derivations.is_clerical(premise.goal.claim)
+            ]
+            seen.update(new)
+            stack += reversed(new)

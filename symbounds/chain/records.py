@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from symbounds.chain.context import Place
+from symbounds.chain.naming import rule_of
 from symbounds.hooks import Hook
 from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status, Verdict
 
 html: Hook[[object], str] = Hook("html")
+_explain: Hook[[object, int | None, bool], str] = Hook("explain")
 
 
 class _Typeset:
@@ -24,6 +28,10 @@ class _Provisional:
     def provided(self) -> tuple[str, ...]:
         """The expectations that the proof takes to be finite, though nothing says they are."""
         return tuple(map(str, self.provisos))
+
+    def explain(self, *, depth: int | None = None, full: bool = False) -> str:
+        """Why each step holds, or where it fails. The arguments are those of a verdict's."""
+        return _explain(self, depth, full)
 
 
 @dataclass(frozen=True)
@@ -57,13 +65,32 @@ class Step(_Provisional, _Typeset):
     label: str  # such as "2.3"
     claim: Term  # as written
     status: Status
-    rule: str
+    named_rule: str  # where the author's line says it; else it is read off the proof
     reason: str
     why: str = ""  # the author's line of prose
     verdict: Verdict | None = None  # the proof or counterexample; None for a cited step
     cites: tuple[str, ...] = ()  # outside results that it rests on, directly or not
     uses: tuple[str, ...] = ()  # ids of the results that it applies
-    hypotheses: tuple[str, ...] = ()  # names of the hypotheses that its proof used
+
+    @cached_property
+    def rule(self) -> str:
+        """The lemmas or the laws that its proof applies."""
+        if self.named_rule or not (self.status.holds and self.verdict and self.verdict.proofs):
+            return self.named_rule
+        return rule_of(self.verdict.proofs[-1])
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """Of the results in ``uses``; the id of one that has none."""
+        place = self.verdict.context if self.verdict else None
+        known = place.proof.titles if isinstance(place, Place) else {}
+        return tuple(known.get(id) or id for id in self.uses)
+
+    @property
+    def hypotheses(self) -> tuple[str, ...]:
+        """The names of those that its proof needs, directly or through earlier steps."""
+        place = self.verdict.context if self.verdict else None
+        return place.hypotheses if isinstance(place, Place) else ()
 
 
 @dataclass(frozen=True)

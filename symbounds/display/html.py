@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
 from symbounds.display.authored import as_html
-from symbounds.display.explain import Line
+from symbounds.display.explain import Detail, Line, account_of
 from symbounds.display.outline import (
     AsideOutline,
     ChainOutline,
@@ -19,7 +19,7 @@ from symbounds.display.outline import (
 )
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.terms import Term
-from symbounds.kernel.verdict import Status
+from symbounds.kernel.verdict import Status, Verdict
 from symbounds.syntax.latex.write.boxes import Box, atom, row
 from symbounds.syntax.latex.write.lines import break_lines
 from symbounds.syntax.latex.write.names import Notation
@@ -48,12 +48,15 @@ STYLE = (
     ".sb .m{overflow:auto hidden;padding:.2em 0}"
     ".sb summary{cursor:pointer;font-size:90%;opacity:.8}"
     ".sb details>div{border-left:2px solid #8886;padding-left:.8em;margin:.3em 0;overflow-x:auto}"
+    ".sb details p,.sb details ul{margin:.3em 0}.sb details ul{padding-left:1.2em}"
+    ".sb .n{font-size:90%;opacity:.8}"
     ".sb .s{padding:.1em .5em;border-radius:.3em;white-space:nowrap;font-size:90%;background:#db03}"
     ".sb .proved{background:#2a53}.sb .cited,.sb .conditional{background:#39d3}"
     ".sb .refuted,.sb .undefined,.sb .vacuous{background:#e335}"
 )
 _LEFT = ' style="text-align:left"'  # inline, since an untrusted notebook drops style sheets
 _MOST_TABLE_ROWS = 64
+_DEEPEST, _MOST_DETAILS = 4, 24  # levels and lines of one proof, so that a page stays small
 _Line = tuple[str, str, Status]  # label, content and status
 # A lone sign in an element of its own cannot open a formula for MathJax.
 _INERT = str.maketrans({"$": "<span>$</span>", "\\": "<span>\\</span>"})
@@ -76,6 +79,10 @@ def fold(summary: str, body: str, is_open: bool = False) -> str:
 def _paragraph(*parts: str) -> str:
     body = " ".join(filter(None, parts))
     return body and f"<p>{body}</p>"
+
+
+def _note(words: str) -> str:
+    return words and f'<p class="n">{words}</p>'
 
 
 class Markup:
@@ -132,10 +139,36 @@ class Markup:
             for depth, sentence in lines
         )
 
+    def argument(self, verdict: Verdict) -> str:
+        """The summary and the first level of details, with each further level in a fold-out."""
+        account = account_of(verdict)
+        depth = 1
+        while depth < _DEEPEST and len(account.lines(depth + 1)) <= _MOST_DETAILS:
+            depth += 1
+        is_cut = len(account.lines(depth)) < len(account.lines())
+        notes = [
+            self.sentence(account.routine),
+            "<code>explain(full=True)</code> has more." * is_cut,
+        ]
+        return (
+            _paragraph(self.sentence(account.summary))
+            + self._details(account.details, depth)
+            + "".join(map(_note, notes))
+        )
+
+    def _details(self, details: Sequence[Detail], depth: int) -> str:
+        items = []
+        for detail in details:
+            said, below = self.sentence(detail.sentence), detail.details if depth > 1 else ()
+            items.append(
+                f"<li>{said}{fold('why', self._details(below, depth - 1)) if below else ''}</li>"
+            )
+        return f"<ul>{''.join(items)}</ul>" if items else ""
+
     def evidence(self, evidence: Evidence) -> str:
         exhibit = evidence.exhibit()
         if exhibit is None:
-            return self.indented(evidence.lines())
+            return self.argument(evidence.verdict)
         said = _paragraph(*map(self.sentence, exhibit.sentences))
         if not exhibit.rows:
             return said
@@ -206,18 +239,24 @@ class Markup:
         return self.sentence((f"In {where}, for ", *chain.scope_in_words))
 
     def _reasons(self, step: StepOutline, is_open: bool) -> str:
-        facts = _paragraph(
-            "" if step.evidence and step.status.holds else text(step.cause),
+        holds = step.status.holds
+        cause = _paragraph("" if step.evidence and holds else text(step.cause))
+        notes = [
             f"Applies {in_words(map(self.link, step.uses))}." if step.uses else "",
             text(step.rests_on),
             text(f"Hypotheses used: {', '.join(step.hypotheses)}.") if step.hypotheses else "",
-        )
+        ]
         evidence = self.evidence(step.evidence) if step.evidence else ""
-        if is_open and evidence and step.status.holds:  # it can be long, and was not asked for
-            evidence = fold("The proof of this step", evidence)
-        content = "counterexample" if step.evidence and step.evidence.is_counterexample else "why"
-        summary = step.justification or (step.status.holds and step.rule) or content
-        return fold(text(summary), facts + evidence, is_open or not step.status.holds)
+        if step.status == Status.CITED:
+            summary = step.justification
+        elif step.why.strip():
+            summary = step.why.strip()
+        elif step.uses or (holds and step.rule):
+            summary = in_words(step.checked.titles) if step.uses else step.rule
+        else:
+            summary = "counterexample" if step.evidence and not holds else "why"
+        body = cause + evidence + _note(" ".join(filter(None, notes)))
+        return fold(text(summary), body, is_open or not holds)
 
     def statement(self, result: Outline) -> str:
         headline = result.headline

@@ -34,9 +34,10 @@ def html(thing: object) -> str:
     return page(heading(subject) + markup.result(outline.of_result(subject)))
 
 
-def explanation(verdict: Verdict, heading: Sequence[Line], body: Sequence[Line]) -> str:
-    markup, evidence = markup_for(terms_of(verdict)), Evidence(verdict)
-    shown = markup.evidence(evidence) if evidence.is_counterexample else markup.indented(body)
+def explanation(heading: Sequence[Line], body: Sequence[Line], witness: Verdict | None) -> str:
+    said = (part for _, sentence in (*heading, *body) for part in sentence)
+    markup = markup_for([part for part in said if isinstance(part, Term)])
+    shown = markup.indented(body) if witness is None else markup.evidence(Evidence(witness))
     return page(markup.indented(heading) + shown)
 
 

@@ -56,22 +56,21 @@ class Evidence(NamedTuple):
     """A proof or a counterexample. It is put into words only if it is drawn."""
 
     verdict: Verdict
-    short: Abbreviations = _WRITTEN_OUT
 
     @property
     def is_counterexample(self) -> bool:
         return self.verdict.counterexample is not None
 
     def lines(self) -> list[explain.Line]:
-        return explain.lines(self.verdict, short=self.short)
+        return explain.lines(self.verdict)
 
     def exhibit(self) -> Exhibit | None:
         """A counterexample as a table and sentences."""
         if self.verdict.counterexample is None:
             return None
-        from symbounds.syntax.witnesses import exhibit  # a proof does without Arb
+        from symbounds.display.explain.counterexamples import exhibit_of  # a proof needs no Arb
 
-        return exhibit(self.verdict.counterexample, self.short.restore)
+        return exhibit_of(self.verdict, explain.wording_for(self.verdict))
 
 
 @dataclass(frozen=True)
@@ -95,14 +94,23 @@ class StepOutline:
     status: Status
     why: str  # the author's line
     justification: str  # that line, and the results that the step applies
-    rule: str
     reason: str
     cause: str
     uses: Sequence[str]
     sources: Sequence[str]  # the outside results that it rests on
     rests_on: str  # a sentence on what it cites
-    hypotheses: Sequence[str]  # the names of those that it uses
     evidence: Evidence | None
+    checked: Step
+
+    # These two are worked out on demand, which a mere list of statuses should not pay for.
+    @property
+    def rule(self) -> str:
+        return self.checked.rule
+
+    @property
+    def hypotheses(self) -> Sequence[str]:
+        """The names of those that it uses."""
+        return self.checked.hypotheses
 
 
 @dataclass(frozen=True)
@@ -203,9 +211,9 @@ def of_result(result: CheckedResult) -> Outline:
         hypotheses=hypotheses(result),
         definitions=stated,
         proof_definitions=later,
-        counterexamples=[Evidence(verdict, short) for verdict in result.refutations],
+        counterexamples=[Evidence(verdict) for verdict in result.refutations],
         chains=list(_passages(result.chains, short)),
-        asides=[of_aside(aside, short) for aside in result.asides],
+        asides=list(map(of_aside, result.asides)),
     )
 
 
@@ -246,18 +254,17 @@ def of_step(
         step.status,
         step.why,
         _justification(step),
-        step.rule,
         reason,
         cause="" if _only_describes(step.reason, verdict) else full_stop(reason),
         uses=step.uses,
         sources=step.cites or ([step.rule] if step.status == Status.CITED else []),
         rests_on=f"Rests on {in_words(step.cites)}." if step.cites else "",
-        hypotheses=step.hypotheses,
-        evidence=_evidence(verdict, short),
+        evidence=_evidence(verdict),
+        checked=step,
     )
 
 
-def of_verdict(verdict: Verdict, short: Abbreviations = _WRITTEN_OUT) -> ClaimOutline:
+def of_verdict(verdict: Verdict) -> ClaimOutline:
     problem, reason = verdict.problem, verdict.reason
     return ClaimOutline(
         problem.claim,
@@ -267,15 +274,15 @@ def of_verdict(verdict: Verdict, short: Abbreviations = _WRITTEN_OUT) -> ClaimOu
         # The answer to a user's own check is false if it fails, and leads with its reason.
         cause="" if verdict and _only_describes(reason, verdict) else full_stop(reason),
         provisos=verdict.provisos,
-        evidence=_evidence(verdict, short),
+        evidence=_evidence(verdict),
     )
 
 
-def of_aside(aside: Aside, short: Abbreviations = _WRITTEN_OUT) -> AsideOutline:
-    main = of_verdict(aside.verdict, short)
+def of_aside(aside: Aside) -> AsideOutline:
+    main = of_verdict(aside.verdict)
     if aside.printed is None:
         return AsideOutline("Remark", aside.why, [("", main)])
-    forms = [("As printed", of_verdict(aside.printed, short)), ("Corrected", main)]
+    forms = [("As printed", of_verdict(aside.printed)), ("Corrected", main)]
     return AsideOutline("Misprint", aside.why, forms)
 
 
@@ -321,10 +328,10 @@ def in_words(parts: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def _evidence(verdict: Verdict | None, short: Abbreviations) -> Evidence | None:
+def _evidence(verdict: Verdict | None) -> Evidence | None:
     if verdict is None or not (verdict.proofs or verdict.counterexample):
         return None
-    return Evidence(verdict, short)
+    return Evidence(verdict)
 
 
 def _only_describes(reason: str, verdict: Verdict | None) -> bool:

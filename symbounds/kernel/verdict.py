@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
@@ -17,7 +17,7 @@ from symbounds.kernel.terms import Term
 
 _SEAL = object()
 _reason: Hook[[Verdict], str] = Hook("reason")
-_explain: Hook[[Verdict, bool], str] = Hook("explain")
+_explain: Hook[[Verdict, int | None, bool], str] = Hook("explain")
 _html: Hook[[Verdict], str] = Hook("html")
 _tidy: Hook[[Term], Term] = Hook("tidy")
 
@@ -68,6 +68,7 @@ class Verdict:
     is_line: bool = False  # of a proof in several steps
     source: str = ""  # the outside result that such a line is taken from
     remark: str = ""  # from the search: what it found, or why it found nothing
+    context: object = None  # the proof that it is part of, for display
     _seal: object = field(default=None)
 
     def __post_init__(self) -> None:
@@ -88,9 +89,12 @@ class Verdict:
         """The expectations that the proof takes to be finite, though nothing says they are."""
         return tuple(map(str, self.provisos))
 
-    def explain(self, *, full: bool = False) -> str:
-        """The proof or the counterexample, for a person. ``full`` folds and omits nothing."""
-        return _explain(self, full)
+    def explain(self, *, depth: int | None = None, full: bool = False) -> str:
+        """Why the claim holds, or where it fails, in at most 15 lines.
+
+        ``depth`` asks for that many levels of detail, however long; ``full`` omits nothing.
+        """
+        return _explain(self, depth, full)
 
     def __repr__(self) -> str:
         return f"{self.status}: {self.reason}"
@@ -123,6 +127,12 @@ def annotated(
     """The same verdict, with the search's notes on its counterexample."""
     found = verdict.counterexample and replace(verdict.counterexample, finding=finding, sides=sides)
     return replace(verdict, remark=remark, counterexample=found, _seal=_SEAL)
+
+
+def in_context(verdict: Verdict, context: object, write: Callable[[Term], Term]) -> Verdict:
+    """The same verdict as a part of a proof, with its provisos as that proof writes them."""
+    provisos = tuple(map(write, verdict.provisos))
+    return replace(verdict, context=context, provisos=provisos, _seal=_SEAL)
 
 
 def _issue(

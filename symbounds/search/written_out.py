@@ -29,7 +29,9 @@ def refute(problem: Problem, written: Problem, budget: Budget) -> Verdict | None
     if found is None or not isinstance(found.counterexample, witness.Point):
         return None
     verdict = witness.counterexample(problem, dict(found.counterexample.values))
-    return annotated(verdict, found.reason, found.counterexample.finding)
+    return annotated(
+        verdict, found.reason, found.counterexample.finding, found.counterexample.sides
+    )
 
 
 def prove(problem: Problem, budget: Budget) -> Theorem | None:

@@ -44,6 +44,15 @@ def side_by_side(left: Term, right: Term) -> Sentence:
     return ("the left side is ", *first, " and the right side is ", *second)
 
 
+def excess(left: Term, right: Term) -> Sentence:
+    """Which side is larger, and by how much. Nothing if they are equal, or too close to tell."""
+    sign = exact.sign(left - right)
+    if not sign:
+        return ()
+    side, gap = ("left", left - right) if sign > 0 else ("right", right - left)
+    return (f"The {side} side is larger by ", *_value(gap, 3), ".")
+
+
 def _differ(left: Term, right: Term, digits: int) -> bool:
     return _rounded(left, digits) is not _rounded(right, digits)
 

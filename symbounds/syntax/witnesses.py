@@ -13,7 +13,7 @@ from symbounds.kernel.terms import E, Term, node
 from symbounds.kernel.verdict import Witness
 from symbounds.syntax import normals
 from symbounds.syntax.coordinates import setting, values_of
-from symbounds.syntax.decimals import spelled
+from symbounds.syntax.decimals import excess, spelled
 from symbounds.syntax.models import Cell, ModelDescription, text_of
 
 
@@ -64,6 +64,12 @@ def describe(found: Witness) -> str:
         return _description(found).text([_here(found)])
     place = "".join(f"{leaf} = {short(spelled(value))}, " for leaf, value in found.values)
     return f"{'At' if place else 'Here'} {place}{''.join(map(short, found.finding))}."
+
+
+def margin(found: Witness) -> Sentence:
+    """Which side of the failing relation is larger, and by how much."""
+    sides = found.lowered.sides if isinstance(found, InDimension) else found.sides
+    return excess(*(value for _, value in sides)) if sides else ()
 
 
 def summary(found: InDimension) -> str:

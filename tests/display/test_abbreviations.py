@@ -1,7 +1,6 @@
 import pytest
 
 import symbounds as sb
-from symbounds.display import explain
 from symbounds.display.explain.abbreviations import Abbreviations
 from symbounds.kernel.binding import mark_random
 from symbounds.syntax.text.reader import parse
@@ -49,4 +48,4 @@ def test_a_steps_proof_uses_the_authors_names():
     verdict = checked.steps[0].verdict
     assert short.restore(verdict.problem.claim) is parse("w >= 1")
     assert short.in_text("So sqrt(1 + x**2 + y**4) >= 1.", verdict.problem.claim) == "So w >= 1."
-    assert "sqrt" not in " ".join(explain.text(s) for _, s in explain.lines(verdict, short=short))
+    assert "sqrt" not in verdict.explain(full=True)

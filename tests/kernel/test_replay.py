@@ -10,7 +10,6 @@ import pytest
 import symbounds as sb
 from symbounds.budget import Budget, OutOfTime
 from symbounds.catalog import get
-from symbounds.display.explain.sentences import _SENTENCES, says
 from symbounds.kernel.binding import mark_random
 from symbounds.kernel.core import RULES, Goal, Refusal, settles
 from symbounds.kernel.probability import logic, moments
@@ -112,11 +111,10 @@ def test_every_rule_replays_to_the_same_goal_and_provisos():
         again = replay(derivation, theorem.goal)
         assert again.goal == theorem.goal
         assert {t.reliance for t in again.walk()} == {t.reliance for t in theorem.walk()}
-        assert says(again) == says(theorem)
+        assert again.application == theorem.application
         assert all(map(is_data, derivation))
         used |= {step.rule for step in derivation}
     assert used == set(RULES)
-    assert set(_SENTENCES) <= used
     assert any(theorem.reliance and theorem.reliance.needs for theorem in theorems)
 
 

@@ -56,6 +56,7 @@ class Abbreviations:
         while core.op == "let":
             core = core.args[0]
         held = self._rules.get(core.op, []) if core is not term else []
+        found = []
         for head, parameters, meaning in [*self._rules.get(term.op, []), *held]:
             values: dict[Term, Term] = {}
             is_hidden = not bound.isdisjoint((meaning.free | head.free) - set(parameters))
@@ -64,7 +65,9 @@ class Abbreviations:
             is_exact = canonical(substitute(meaning, values)) is canonical(term)
             if is_exact and len(values) == len(parameters):
                 arguments = [self.restore(values[parameter], bound) for parameter in parameters]
-                return head.with_args([head.args[0], *arguments]) if arguments else head
+                found.append(head.with_args([head.args[0], *arguments]) if arguments else head)
+        if found:
+            return min(found, key=lambda short: short.size)
         first, *rest = term.args
         inside = self.restore(first, bound.union(term.bound))
         return term.with_args([inside, *(self.restore(part, bound) for part in rest)])

@@ -1,320 +1,405 @@
-"""Retell a derivation as an outline, from the sentences of its rules.
-
-A step that leaves one thing to show is followed at the same depth; a step with several parts has
-them below it. Side conditions that need no idea are listed without their proofs.
-"""
+"""Retell a derivation as an argument: its laws and lemmas stay, and its bookkeeping goes."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby, zip_longest
+from typing import NamedTuple
 
-from symbounds.display.explain.abbreviations import Abbreviations
-from symbounds.display.explain.sentences import joined, says
+from symbounds.chain import derivations
+from symbounds.chain.derivations import LAW_RULES, balanced, core, is_clerical, is_sign
+from symbounds.chain.naming import MINOR
+from symbounds.display.explain.arguments import (
+    ASSUMED,
+    FOLLOWS,
+    SHORT,
+    THAT,
+    THIS_CASE,
+    USE,
+    Argument,
+    Scope,
+    clauses,
+    combined,
+    distinct,
+    stated,
+)
+from symbounds.display.explain.laws import law_in_words, rewriting_in_words, title_of
+from symbounds.display.explain.real import about_reals, basic_laws, by_cases
+from symbounds.display.explain.wording import is_readable, listed, size_of
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.core import Sentence, Theorem
-from symbounds.kernel.terms import FALSE, RELATIONS, ZERO, Term, all_of, conjuncts, literal, node
-from symbounds.syntax.text.tidy import tidy
+from symbounds.kernel.probability.meaning import meaning
+from symbounds.kernel.terms import CONVERGENCE, Term, conjuncts, negate, node
 
-_MOST_LISTED = 6  # formulas in one folded line
-_LARGEST_FORMULA = 100  # nodes; a longer one tells the reader nothing
-_LARGEST_ROUTINE = 14
-# Names of rules. One that is not named here is still told, with all its premises.
-_BY_CALCULUS = ("monotone", "towards infinity", "concave", "subdivide")
-_HOLD_AN_IDEA = frozenset({*_BY_CALCULUS, "induct", "induction", "by result"})
-_FIRST_PREMISE_GOES_ON = frozenset({"both sides", "compare inside", "contrapose"})
-_LAST_PREMISE_GOES_ON = frozenset({"replace", "define", "have", "pointwise"})
-_ABSTRACTION = "by algebra"
-
-
-@dataclass
-class Node:
-    sentence: Sentence
-    children: list[Node] = field(default_factory=list)
-    names_its_claim: bool = False
+_OPENING = ("probability.generalise", "probability.suppose")
+_TERMWISE = ("mean_sign", "sum_sign", "total_sign")
+_GLUE = ("law_of_image", "law_chain")  # the idea lies in their premises
+_KNOWN = Argument(("what is taken out is known",))
+_ALGEBRA = (
+    "real.have",
+    "real.replace",
+    "real.rearrange",
+    "real.arithmetic",
+    "real.evident",
+    "real.compute",
+)
 
 
-@dataclass(frozen=True)
-class _Context:
-    """What the reader knows at a place in the proof."""
+class Use(NamedTuple):
+    """A known fact, a law or a lemma, as it is put to use."""
 
-    given: frozenset[Term]
-    legend: Mapping[Term, Term] = field(default_factory=dict)  # what made-up variables stand for
+    origin: Theorem
+    values: list[Term]  # for its variables, from the outermost on
+    guards: list[Theorem]  # of its conditions
 
-    def knowing(self, formulas: Iterable[Term]) -> _Context:
-        parts = [part for formula in formulas for part in (formula, *conjuncts(formula))]
-        return replace(self, given=self.given.union(parts))
-
-
-def retell(
-    facts: Iterable[Term], proofs: Sequence[Theorem], full: bool, short: Abbreviations
-) -> list[Node]:
-    """``proofs`` holds those of the conditions for being defined, then that of the claim."""
-    *needs, main = proofs
-    teller, context = _Teller(full, short), _Context(frozenset(facts))
-    opening = teller.side_conditions(needs, context, "Every term is defined: ")
-    context = context.knowing(need.goal.claim for need in needs)
-    return [*opening, *(teller.argument(main, context) or [Node(("By the assumptions.",))])]
+    def places(self, at: Scope) -> Sentence:
+        """The values, for the variables that a reader of the origin can see."""
+        formula = at.term(self.origin.goal.claim)
+        names: list[Term] = []
+        while formula.op in ("forall", "implies"):
+            names += formula.bound
+            formula = formula.args[formula.op == "implies"]
+        return at.values(zip(names, self.values, strict=False))
 
 
-class _Teller:
-    def __init__(self, full: bool, short: Abbreviations) -> None:
-        self.full, self.short = full, short
-        self.told: set[Theorem] = set()
+def use_of(theorem: Theorem) -> Use:
+    values: list[Term] = []
+    guards: list[Theorem] = []
+    while True:
+        match theorem.application:
+            case "probability.specialise", (_, Term() as value):
+                values.insert(0, value)
+            case "probability.modus_ponens", _:
+                guards.insert(0, theorem.premises[1])
+            case "probability.restate", _:
+                pass
+            case _:
+                return Use(theorem, values, guards)
+        theorem = theorem.premises[0]
 
-    def argument(self, theorem: Theorem, context: _Context) -> list[Node]:
-        """The lines that prove a claim which the reader has in mind."""
-        if theorem in self.told and theorem.premises:
-            return [Node(("As shown above.",))]
-        self.told.add(theorem)
-        context = context.knowing(theorem.goal.facts + theorem.goal.local)
-        words = says(theorem)
-        if not words or str(words[0]).startswith(_ABSTRACTION):
-            return self.bookkeeping(theorem, context)
-        sentence = self.sentence(theorem, context)
-        onward = _onward(theorem)
-        if onward is None:
-            return [Node(sentence, self.parts(theorem, context))]
-        sides = [premise for premise in theorem.premises if premise is not onward]
-        while not self.full and theorem.rule == onward.rule == "rearrange":
-            further = _onward(onward)
-            if further is None:
-                break
-            sides += [premise for premise in onward.premises if premise is not further]
-            sentence, onward = ("Rearrange.",), further
-        below = self.side_conditions([] if theorem.rule == "replace" else sides, context)
-        claim = onward.goal.claim
-        if claim in context.given:
-            return [
-                Node(
-                    (*sentence, " This gives ", self.show(claim, context), ", which we have."),
-                    below,
-                )
-            ]
-        if tidy(claim) is not tidy(theorem.goal.claim) and self.fits(claim):
-            sentence += (" It remains to show ", self.show(claim, context), ".")
-        return [Node(sentence, below), *self.argument(onward, context)]
 
-    def bookkeeping(self, theorem: Theorem, context: _Context) -> list[Node]:
-        """A step with nothing to say: tell its lemmas, then go on."""
-        premises = list(theorem.premises)
-        if theorem.rule == "modus ponens" and says(premises[0]):
-            law = premises[0]
-            below = self.titled_all([premises[1]], context, theorem)
-            below += self.side_conditions(law.premises, context)
-            return [Node(self.sentence(law, context), below)]
-        if theorem.rule == "restate":
-            return self.argument(premises[0], context)
-        if not (says(theorem) or theorem.rule in _LAST_PREMISE_GOES_ON):
-            return self.titled_all(premises, context, theorem)
-        last = premises.pop()
-        for lemma in premises:
-            if tidy(lemma.goal.claim) is tidy(theorem.goal.claim) and not last.premises:
-                return self.argument(lemma, context)
-        lemmas = self.titled_all(premises, context, theorem)
-        inner = replace(context, legend={**context.legend, **_legend(says(theorem))})
-        rest = self.argument(last, inner)
-        if lemmas and rest and not last.premises:
-            first, *others = rest[0].sentence
-            if isinstance(first, str) and first.startswith("By "):
-                outcome = "A contradiction" if theorem.goal.claim is FALSE else "The claim"
-                rest = [Node((f"{outcome} follows by " + first.removeprefix("By "), *others))]
-        return [*lemmas, *rest]
+def opened(theorem: Theorem, at: Scope) -> tuple[Theorem, Scope]:
+    """Inside the quantifiers and suppositions of its claim, with the names that it is shown in."""
+    shown = at.term(theorem.goal.claim)
+    while True:
+        inner = theorem
+        while inner.application.rule == "probability.restate":
+            inner = inner.premises[0]
+        if inner.application.rule not in _OPENING:
+            return theorem, at
+        theorem = inner.premises[0]
+        if inner.rule == "generalise":
+            while shown.op == "implies":
+                shown = shown.args[1]
+            if shown.op == "forall":
+                at, shown = _renaming(inner, shown.args[1], at), shown.args[0]
 
-    def parts(self, theorem: Theorem, context: _Context) -> list[Node]:
-        premises = theorem.premises
-        if theorem.rule == "induct" and not self.full:  # the rest is about the range
-            return self.titled_all(premises[:2], context, theorem)
-        if self.full or theorem.rule not in _BY_CALCULUS:
-            return self.titled_all(premises, context, theorem)
-        if theorem.rule == "subdivide":
-            return []
-        # The ends of the segment, then the derivative; the rest is smoothness along the segment.
-        count = 2 if theorem.rule == "concave" else 1
-        slope = premises[count].goal.claim.args[0]
-        ends = [self.titled(end, context) for end in premises[:count] if not _is_evident(end)]
-        return ends + [
-            self.derivative(premise, context) if count == 1 else self.titled(premise, context)
-            for premise in premises[count : count + 2]
-            if premise.goal.claim.args[:1] == (slope,)
-        ]
 
-    def derivative(self, theorem: Theorem, context: _Context) -> Node:
-        """Its sign; by its factored form alone, where the proof has one."""
-        words, claim = says(theorem), theorem.goal.claim
-        if theorem.premises or words[:1] != ("The two sides differ by ",):
-            return self.titled(theorem, context)
-        new, size = _supposed(theorem, context), words[1]
-        assert isinstance(size, Term)
-        sign = claim.with_args([size if claim.op in ("ge", "gt") else -size, ZERO])
-        where = ("Where ", *self.listed(new, context), ", it is ") if new else ("It is ",)
-        return Node((*where, self.show(sign, context), "."))
+def _renaming(theorem: Theorem, name: Term, at: Scope) -> Scope:
+    """With this name for the variable that the rule brings in, unless it is taken."""
+    leaf = theorem.application.arguments[0]
+    assert isinstance(leaf, Term)
+    taken = {*at.legend.values(), *(free for term in theorem.goal.terms for free in term.free)}
+    return at if leaf is name or name in taken else replace(at, legend={**at.legend, leaf: name})
 
-    def titled_all(self, premises: Sequence[Theorem], context: _Context, of: Theorem) -> list[Node]:
-        nodes, routine = [], []
-        for premise in _conjuncts_apart(premises):
-            claim = premise.goal.claim
-            is_case = claim is of.goal.claim
-            is_known = _is_given(premise, context) or (_is_clerical(claim) and not self.full)
-            if is_known and not is_case:
-                continue
-            is_plain = _is_small_sign(claim) and not _has_idea(premise) and not is_case
-            if is_plain and not self.full and not _supposed(premise, context):
-                routine.append(premise)
+
+class Teller:
+    def __init__(self, titles: Mapping[str, str]) -> None:
+        self.titles = titles
+        self._told: dict[tuple[Theorem, Scope], Argument] = {}
+
+    def tell(self, theorem: Theorem, at: Scope) -> Argument:
+        if (theorem, at) not in self._told:
+            claim = theorem.goal.claim
+            if theorem.application.rule.startswith("real."):
+                told = about_reals(theorem, at, self.tell)
             else:
-                nodes.append(self.titled(premise, context, is_case))
-            context = context.knowing([] if is_case or _supposed(premise, context) else [claim])
-        return nodes + self.listing(routine, context, "Plainly " if not nodes else "Also ")
+                told = replace(self._argue(*opened(theorem, at)), claim=_stated(claim, at))
+                told = _by_definition(told, claim, at)
+            is_idle = is_clerical(claim) or _is_trivial(at.term(claim))
+            self._told[theorem, at] = replace(told, is_clerical=is_idle)
+        return self._told[theorem, at]
 
-    def titled(self, theorem: Theorem, context: _Context, is_case: bool = False) -> Node:
-        """A claim of its own, with what it supposes and why it holds."""
-        while theorem.rule in ("suppose", "generalise") and not self.full:
-            theorem, is_case = theorem.premises[0], False
-        new, claim = _supposed(theorem, context), theorem.goal.claim
-        title: Sentence = ("Where ", *self.listed(new, context)) if new else ()
-        if claim is FALSE:
-            title += (", this is absurd" if new else "This is absurd",)
-        elif not (is_case and new):
-            title += (*[": "] * bool(new), self.show(claim, context))
-        lines = self.argument(theorem, context)
-        if len(lines) > 1 or (lines and lines[0].names_its_claim and new):
-            return Node((*title, ", as follows."), lines, True)
-        if lines and lines[0].names_its_claim:
-            return lines[0]
-        [line] = lines or [Node(("By assumption.",))]
-        return Node((*title, ". ", *line.sentence), line.children, True)
+    def _sorted(
+        self, theorems: Iterable[Theorem], at: Scope
+    ) -> tuple[tuple[Argument, ...], tuple[Argument, ...]]:
+        """Those that a reader should see, and the routine ones."""
+        main: list[Argument] = []
+        routine: list[Argument] = []
+        for theorem in _apart(theorems):
+            told = self.tell(theorem, at)
+            is_plain = is_sign(core(theorem.goal.claim)) and not derivations.has_idea(theorem)
+            is_plain = is_plain and not told.name and not (told.source[1:] or told.parts)
+            is_plain = is_plain or core(theorem.goal.claim).op in CONVERGENCE
+            (routine if told.is_clerical or is_plain else main).append(told)
+        return distinct(main), tuple(routine)
 
-    def side_conditions(
-        self, theorems: Sequence[Theorem], context: _Context, label: str = "This needs "
-    ) -> list[Node]:
-        open_ = [theorem for theorem in theorems if not _is_given(theorem, context)]
-        routine = []
-        if not self.full:
-            open_ = [theorem for theorem in open_ if not _is_clerical(theorem.goal.claim)]
-            routine = [theorem for theorem in open_ if _is_routine(theorem)]
-        told = [self.titled(theorem, context) for theorem in open_ if theorem not in routine]
-        if label == "This needs " or not told:
-            return [*self.listing(routine, context, label), *told]
-        return [
-            Node((label.rstrip(": ") + ".",), [*self.listing(routine, context, "Plainly "), *told])
-        ]
+    def _argue(self, theorem: Theorem, at: Scope) -> Argument:
+        use = use_of(theorem)
+        origin, claim = use.origin, _stated(theorem.goal.claim, at)
+        match origin.application:
+            case "probability.assumption", _:
+                return self._quoting(use, claim, at)
+            case "probability.by_result", (_, tuple() as values, str() as id):
+                title = _cited(self.titles.get(id) or id)
+                put = listed(filter(None, [at.values(values), use.places(at)]))
+                how = ("apply ", title, *((" with ", *put) if put else ()))
+                parts, routine = self._sorted([*origin.premises, *use.guards], at)
+                return Argument(claim, how, parts, routine, title, is_direct=True, is_key=True)
+            case rule, (str() as name, tuple() as terms) if rule in LAW_RULES:
+                parts, routine = self._sorted([*origin.premises, *use.guards], at)
+                main = [p for p in (*origin.premises, *use.guards) if not is_clerical(p.goal.claim)]
+                if name in _TERMWISE and len(main) == 1:
+                    return self._termwise(name, origin, main[0], claim, at)
+                how = law_in_words(name, origin.rule, terms, theorem.goal.claim, at)
+                is_key = derivations.is_titled(origin) and origin.rule not in MINOR
+                if name == "mean_of_law":  # why the laws agree is the point, so it comes up
+                    parts = tuple(a for p in parts for a in (replace(p, parts=()), *p.parts))
+                title = title_of(name, origin.rule)
+                told = Argument(claim, how, parts, routine, title, is_direct=True, is_key=is_key)
+                if name == "equals_for_equals":  # its conclusion is a normal form
+                    told = replace(told, beside_claim=how)
+                return _through(told, name) if name in _GLUE and len(parts) == 1 else told
+        is_opening = origin.application.rule in _OPENING
+        told = self.tell(origin, at) if is_opening else self._by_rule(origin, at)
+        if not (use.values or use.guards):
+            return told
+        parts, routine = self._sorted(use.guards, at)
+        place = (" at ", *put) if (put := use.places(at)) else ()
+        if told.source:
+            return replace(told, source=(*told.source, *place), parts=(*told.parts, *parts))
+        if told.name:
+            how = ("show ", *told.claim, ": ", *told.how) if told.is_short else told.how
+            return replace(told, how=how, parts=(*told.parts, *parts))
+        return Argument(claim, (USE, "the fact below", *place), (told, *parts), routine)
 
-    def listing(self, theorems: Sequence[Theorem], context: _Context, label: str) -> list[Node]:
-        claims = dict.fromkeys(_core(theorem.goal.claim) for theorem in theorems)
-        needs = [
-            claim
-            for claim in claims
-            if claim.free and not (claim.op in ("ne", "ge") and Term("gt", claim.args) in claims)
-        ]
-        # A power's three ways of being defined would drown the rest.
-        short = [claim for claim in needs if claim.op != "or"]
-        if not short:
-            return [Node((label.rstrip(": ") + ".",))] if needs and label.endswith(": ") else []
-        return [Node((label, *self.listed(short, context), "."))]
+    def _quoting(self, use: Use, claim: Sentence, at: Scope) -> Argument:
+        fact = use.origin.goal.claim
+        parts, routine = self._sorted(use.guards, at)
+        put = use.places(at)
+        source = (at.sources.get(fact, ASSUMED[0]), *((" at ", *put) if put else ()))
+        return Argument(claim, (), parts, routine, source=source, quoted=frozenset([fact]))
 
-    def listed(self, formulas: Sequence[Term], context: _Context) -> Sentence:
-        kept = formulas if self.full else formulas[:_MOST_LISTED]
-        more = len(formulas) - len(kept)
-        parts = joined(self.show(formula, context) for formula in kept)
-        return (*parts, *([f" and {more} more"] if more else []))
+    def _termwise(
+        self, law: str, origin: Theorem, premise: Theorem, claim: Sentence, at: Scope
+    ) -> Argument:
+        """A relation between two means or two sums, from that between their terms."""
+        premise, at = opened(premise, at)
+        relation = balanced(core(premise.goal.claim))
+        inner = replace(self.tell(premise, at), claim=at.formula(relation))
+        if [lemma.claim for lemma in inner.known] == [inner.claim]:
+            inner = replace(inner, how=(), source=inner.known[0].source)
+        name, each, how = origin.rule, "of each term", ("compare term by term: ", *inner.claim)
+        events: tuple[Term, ...] = ()
+        brief: Sentence = ("compare term by term",)
+        if law == "mean_sign":
+            name, events = derivations.comparison(relation)
+            each, brief = "at each outcome", (USE, name)
+            how = _of_means(name, relation, events, origin.goal.claim.args[0].args[1:], at)
+        why = (" (", *inner.source, ")") if inner.source and inner.source != ASSUMED else ()
+        if inner.how[:1] == (FOLLOWS,):
+            why = (", by " if isinstance(inner.how[1], str) else ", as ", *inner.how[1:])
+        elif stated(inner.how):
+            why = (", since " if inner.how[1] == THAT else ": ", *stated(inner.how))
+        elif inner.how[:1] == (USE,) and "; " not in inner.how:
+            why = () if events and not inner.name else (", using ", *inner.how[1:])
+        elif inner.how:
+            why = ("; for that, ", *inner.how)
+        beside = (USE, name, *why) if events else (f"the same holds {each}", *why)
+        if not is_readable(how) or size_of(how) > 1.5 * SHORT:
+            return Argument(
+                claim, brief, (replace(inner, parts=()), *inner.parts), (), name, beside_claim=brief
+            )
+        is_key = name not in (*MINOR, derivations.MONOTONICITY)
+        return replace(
+            inner, claim=claim, how=(*how, *why), name=name, source=(), known=(), is_direct=False,
+            beside_claim=beside, is_key=is_key,
+        )  # fmt: skip
 
-    def sentence(self, theorem: Theorem, context: _Context) -> Sentence:
-        """What the rule says, as a whole sentence that does not repeat the claim."""
-        parts = list(says(theorem))
-        if len(parts) == 2 and isinstance(parts[0], str) and parts[0].endswith(": "):
-            parts = [parts[0][:-2]]
-        if isinstance(parts[0], str):
-            parts[0] = parts[0][:1].upper() + parts[0][1:]
-        if not str(parts[-1]).endswith("."):
-            parts.append(".")
-        return tuple(p if isinstance(p, str) else self.show(p, context) for p in parts)
+    def _by_rule(self, theorem: Theorem, at: Scope) -> Argument:
+        claim, premises = at.formula(theorem.goal.claim), theorem.premises
+        match theorem.application:
+            case "probability.rearrange", (tuple() as others, _):
+                return self._rewritten(theorem, premises[: len(others)], None, at)
+            case "probability.pointwise", (tuple() as lemmas, _, tuple() as variables):
+                inner = Scope(at.wording, {}, _legend(variables, at))
+                real = self.tell(premises[-1], inner)
+                steps = derivations.steps_of(premises[-1])
+                if all(step.application.rule in _ALGEBRA for step in steps) and not real.source:
+                    # Its formulas are normal forms, and may be nothing like what was written.
+                    hidden = (replace(a, is_clerical=True) for a in (*real.parts, *real.routine))
+                    real = Argument(claim, basic_laws(steps, inner), (), tuple(hidden))
+                return self._rewritten(theorem, premises[: len(lemmas)], real, at)
+            case "probability.cases", (Term() as condition,):
+                told = []
+                for case, premise in zip((condition, negate(condition)), premises, strict=True):
+                    branch = self.tell(premise, at.knowing(case, THIS_CASE))
+                    told.append(replace(branch, lead=("where ", *at.formula(case)), claim=()))
+                return Argument(claim, by_cases(told), tuple(told))
+            case "probability.induction", (Term() as leaf,):
+                shown = at.term(theorem.goal.claim)
+                at = _renaming(theorem, shown.args[1], at) if shown.op == "forall" else at
+                index, low = at.term(leaf), at.term(theorem.goal.claim.args[2])
+                supposed = [f for f in premises[2].goal.facts if f not in theorem.goal.facts]
+                inner = at.knowing(node("and", *supposed), "the induction hypothesis")
+                base = replace(
+                    self.tell(premises[1], at), claim=(), lead=("at ", index, " = ", low)
+                )
+                step = replace(
+                    self.tell(premises[2], inner), lead=("from ", index, " to ", index + 1)
+                )
+                return Argument(claim, ("use induction on ", index), (base, step), (), "induction")
+            case "probability.conjunction", _:
+                return self._conjunction(theorem, at)
+            case "probability.transitivity", _:
+                return Argument(claim, ("chain the relations below",), *self._sorted(premises, at))
+            case "probability.write_out", _:
+                then = self.tell(premises[0], at)
+                how = clauses(("write out the sums",), then.how)
+                return Argument(claim, how, then.parts, then.routine)
+        if theorem.application.rule.startswith("real."):
+            return self.tell(theorem, at)
+        return Argument(claim, (f"use the rule {theorem.rule!r}",), *self._sorted(premises, at))
 
-    def fits(self, term: Term) -> bool:
-        return self.full or self.short.restore(term).size <= _LARGEST_FORMULA
+    def _conjunction(self, theorem: Theorem, at: Scope) -> Argument:
+        claim = at.formula(theorem.goal.claim)
+        told = [self.tell(premise, at) for premise in _apart(theorem.premises)]
+        parts = distinct(part for part in told if not part.is_clerical) or distinct(told)
+        if not parts:
+            return Argument(claim)
+        known = [k for part in parts for k in ([part] if part.source else part.known)]
+        routine = tuple(inner for part in parts for inner in part.routine)
+        if len({part.source for part in parts}) == 1 and parts[0].source:
+            return replace(parts[0], claim=claim, routine=routine)
+        if all(part.source or part.known or not (part.how or part.parts) for part in parts):
+            return combined(claim, known, Argument(claim, routine=routine))
+        how = _interleaved([part.how for part in parts])
+        if size_of(how) <= SHORT and not any(part.source for part in parts):
+            inside = distinct(inner for part in parts for inner in part.parts)
+            quoted = frozenset().union(*(part.quoted for part in parts))
+            return Argument(claim, how, inside, routine, quoted=quoted)
+        return Argument(claim, ("show each part in turn",), parts)
 
-    def show(self, term: Term, context: _Context) -> str | Term:
-        shown = self.short.restore(tidy(self.short.restore(substitute(term, context.legend))))
-        return shown if self.fits(shown) else "(a long formula)"
-
-
-def _onward(theorem: Theorem) -> Theorem | None:
-    """The one premise to which the step reduces its claim, if it is a step of that kind."""
-    premises = theorem.premises
-    if premises and theorem.rule in _LAST_PREMISE_GOES_ON:
-        return premises[-1]
-    is_rewriting = theorem.rule == "rearrange" and str(says(theorem)[:1]).count("Simplify")
-    return (
-        premises[0]
-        if premises and (is_rewriting or theorem.rule in _FIRST_PREMISE_GOES_ON)
-        else None
-    )
-
-
-def _legend(words: Sentence) -> dict[Term, Term]:
-    """From "writing u1 for E[X], ...": the reader is shown E[X], and never u1."""
-    legend: dict[Term, Term] = {}
-    for name, word, meaning in zip(words, words[1:], words[2:], strict=False):
-        if word == " for " and isinstance(name, Term) and isinstance(meaning, Term):
-            value = node("indicator", meaning) if meaning.is_formula else meaning
-            legend[name.args[0] if name.args else name] = substitute(value, legend)
-    return legend
-
-
-def _supposed(theorem: Theorem, context: _Context) -> list[Term]:
-    parts = conjuncts(all_of([*theorem.goal.facts, *theorem.goal.local]))
-    new = [part for part in dict.fromkeys(parts) if part not in context.given]
-    return [part for part in new if part.op != "result"]  # an earlier line is no supposition
-
-
-def _core(claim: Term) -> Term:
-    """What a claim says, without the ranges that it does not depend on."""
-    while claim.op == "forall" and claim.args[0].free.isdisjoint(claim.bound):
-        claim = claim.args[0]
-    return claim
-
-
-def _is_clerical(claim: Term) -> bool:
-    """Whether it only says that an index is whole."""
-    while claim.op in ("forall", "implies"):
-        claim = claim.args[0 if claim.op == "forall" else 1]
-    return claim.op == "fact" and claim.value == "integer"
-
-
-def _is_given(theorem: Theorem, context: _Context) -> bool:
-    """Whether the claim is a fact, or only a fact read out in other words."""
-    return theorem.goal.claim in context.given or not any(says(step) for step in theorem.walk())
-
-
-def _conjuncts_apart(theorems: Iterable[Theorem]) -> Iterator[Theorem]:
-    for theorem in theorems:
-        yield from (
-            _conjuncts_apart(theorem.premises) if theorem.rule == "conjunction" else [theorem]
+    def _rewritten(
+        self, theorem: Theorem, lemmas: Sequence[Theorem], real: Argument | None, at: Scope
+    ) -> Argument:
+        """By the normal form from some lemmas, and then by an argument about real numbers."""
+        claim, sides = _stated(theorem.goal.claim, at), derivations.sides_of(theorem)
+        main, routine = self._sorted(lemmas, at)
+        laws, conditions = derivations.normal_form_laws(theorem), [s.goal.claim for s in sides]
+        rewriting = rewriting_in_words(laws, conditions, theorem.goal.claim, at)
+        below = []
+        for side in sides:
+            told, condition = self.tell(side, at), core(side.goal.claim)
+            if condition.op == "fact" and condition.value == "independent":
+                below.append(told)
+            elif condition.op == "fact" and condition.value == "measurable":
+                is_own = at.term(condition).args[0] in at.wording.parts
+                routine += (told,) if is_own else (_KNOWN, replace(told, is_clerical=True))
+            else:
+                is_odd = not at.term(side.goal.claim).is_real
+                routine += (replace(told, is_clerical=told.is_clerical or is_odd),)
+        then = Argument(claim, ("then simplify",) if rewriting and not lemmas else ())
+        if real is not None:
+            hidden = (replace(c, is_clerical=c.is_clerical or bool(c.source)) for c in real.routine)
+            then = replace(real, claim=claim, source=(), routine=tuple(hidden))
+        only = main or tuple(self.tell(lemma, at) for lemma in lemmas)
+        is_restated = real is None or (bool(real.source) and not (real.how or real.parts))
+        if len(only) == 1 and is_restated and not rewriting:
+            more = [condition for condition in routine if condition is not only[0]]
+            is_same = only[0].claim == claim or core(theorem.goal.claim).op == "fact"
+            if is_same or only[0].source or only[0].beside_claim or not only[0].name:
+                return replace(only[0], routine=(*only[0].routine, *more))
+        told = combined(claim, main, then, rewriting)
+        if real is None and not told.how:
+            is_linear = derivations.is_linear(theorem)
+            how = "expand both sides, by linearity" if is_linear else "write it out and simplify"
+            told = replace(told, how=(how,))
+        return replace(
+            told, parts=(*told.parts, *distinct(below)), routine=(*told.routine, *routine)
         )
 
 
-def _is_evident(theorem: Theorem) -> bool:
-    """Whether putting a value in leaves nothing to argue."""
-    claim = tidy(theorem.goal.claim)
-    is_identity = theorem.rule == "rearrange" and len(says(theorem)) == 1 and not theorem.premises
-    return is_identity or not claim.free or claim.args[0] is claim.args[-1]
+def _by_definition(told: Argument, claim: Term, at: Scope) -> Argument:
+    """A named hypothesis, such as a filtration, is shown by what it means."""
+    if claim.op != "fact" or told.source or told.is_key or meaning(claim) is claim:
+        return told
+    meant = replace(told, claim=at.formula(meaning(claim)))
+    return Argument(told.claim, (USE, THAT, *meant.claim), (meant,)) if meant.is_short else told
 
 
-def _has_idea(theorem: Theorem) -> bool:
-    return any(step.rule in _HOLD_AN_IDEA for step in theorem.walk())
+def _through(told: Argument, law: str) -> Argument:
+    """A law that only passes on what its one premise shows."""
+    [part] = told.parts
+    routine = (*told.routine, *part.routine)
+    if law != "law_of_image":
+        return replace(part, claim=told.claim, routine=routine)
+    if part.source and part.is_short:
+        how = (*told.how, ", and ", *part.claim, " (", *part.source, ")")
+        return replace(told, how=how, parts=part.parts, quoted=part.quoted)
+    return told
 
 
-def _is_routine(theorem: Theorem) -> bool:
-    """A result that was applied stays in the derivation of conditions that it has no part in."""
-    ideas = {step.rule for step in theorem.walk()} & _HOLD_AN_IDEA
-    claim = _core(theorem.goal.claim)
-    return not ideas or (ideas == {"by result"} and claim.is_real and _is_small_sign(claim))
+def _of_means(
+    name: str, relation: Term, events: Sequence[Term], given: Sequence[Term], at: Scope
+) -> Sentence:
+    said = list(map(at.formula, events))
+    if name == derivations.INCLUSION:
+        return ("the event ", *said[0], " implies the event ", *said[1])
+    if name == derivations.SAME_EVENT:
+        return ("the events ", *said[0], " and ", *said[1], " are the same")
+    if name == derivations.UNION:
+        return ("use the union bound: if ", *said[0], ", then one of the other events occurs")
+    if events and relation.args[0].op == "indicator":
+        bound = (*at.value(relation.args[1]), " is never negative, and is at least 1 where ")
+        return (f"use {name}: ", *bound, *said[0])
+    condition = (" given ", *at.value(given[0])) if given else ()
+    return ("take expectations", *condition, " of ", *at.formula(relation))
 
 
-def _is_small_sign(claim: Term) -> bool:
-    if claim.op == "and":
-        return all(map(_is_small_sign, claim.args))
-    has_number = claim.op in RELATIONS and any(literal(side) is not None for side in claim.args)
-    is_simple = claim.is_real or all(
-        len(part.args) <= 2 and not part.reads_law for part in claim.walk()
+def _stated(claim: Term, at: Scope) -> Sentence:
+    """b <= a for the a - b >= 0 of a comparison, unless the author wrote it so."""
+    return at.formula(claim if at.term(claim) in at.wording.parts else balanced(claim))
+
+
+def _interleaved(hows: Sequence[Sentence]) -> Sentence:
+    """The clauses of like arguments, step by step, with those that they share said once."""
+    split = [
+        [tuple(words) for is_gap, words in groupby(how, lambda word: word == "; ") if not is_gap]
+        for how in hows
+    ]
+    steps = (dict.fromkeys(filter(None, step)) for step in zip_longest(*split))
+    return clauses(*(clauses(*step, between=", and ") for step in steps))
+
+
+def _cited(title: str) -> str:
+    """A title that is a name stands as it is in a sentence; any other is set off."""
+    words = str(title).split()
+    return title if words and words[0].endswith(("'s", "s'")) else f"the result “{title}”"
+
+
+def _apart(theorems: Iterable[Theorem]) -> Iterable[Theorem]:
+    for theorem in theorems:
+        is_joined = theorem.rule == "conjunction" and not is_clerical(theorem.goal.claim)
+        yield from _apart(theorem.premises) if is_joined else [theorem]
+
+
+def _is_trivial(claim: Term) -> bool:
+    parts = conjuncts(core(claim))
+    return bool(parts) and all(
+        part.op in ("le", "ge", "eq") and part.args[0] is part.args[1] for part in parts
     )
-    return (has_number or claim.op == "fact") and is_simple and claim.size <= _LARGEST_ROUTINE
+
+
+def _legend(variables: Sequence[tuple[Term, Term]], at: Scope) -> dict[Term, Term]:
+    """The reader is shown E[X], and never the variable that stands for it."""
+    legend = dict(at.legend)
+    own: dict[Term, Term] = {}
+    for term, leaf in sorted(variables, key=lambda pair: pair[0].op == "if"):
+        own[leaf] = node("indicator", term) if term.is_formula else term
+    for _ in own:  # the parts of an If are written with the other variables
+        own = {k: substitute(v, own) if v.op == "if" else v for k, v in own.items()}
+        if all(value.free.isdisjoint(own) for value in own.values()):
+            break
+    return legend | own

@@ -131,7 +131,8 @@ def _by_consequence(
         forward.restated(t, f) for t, f in zip(filter(None, parts), goal.claim.args, strict=True)
     ]
     found = witness.by_consequence(problem, verdict, forward.joined(goal.claim, theorems))
-    return annotated(found, verdict.remark, verdict.counterexample.finding)
+    told = verdict.counterexample
+    return annotated(found, verdict.remark, told.finding, told.sides)
 
 
 def _points(problem: Problem, budget: Budget) -> Iterator[Values]:

@@ -34,9 +34,12 @@ def at_point(problem: Problem, values: Values) -> Verdict:
     verdict = witness.counterexample(problem, values)
     point = verdict.counterexample
     assert isinstance(point, Point)
-    blame = _what_is_undefined if verdict.status == Status.UNDEFINED else _what_fails
-    finding = blame(problem.claim, dict(point.values))
-    return annotated(verdict, describe(replace(point, finding=finding)), finding)
+    sides: Sides = ()
+    if verdict.status == Status.UNDEFINED:
+        finding = _what_is_undefined(problem.claim, dict(point.values))
+    else:
+        finding, sides = _what_fails(problem.claim, dict(point.values))
+    return annotated(verdict, describe(replace(point, finding=finding)), finding, sides)
 
 
 def in_model(
@@ -64,12 +67,13 @@ def _what_is_undefined(claim: Term, point: Values) -> Sentence:
     return ("a term of the claim is undefined",)
 
 
-def _what_fails(claim: Term, point: Values) -> Sentence:
+def _what_fails(claim: Term, point: Values) -> tuple[Sentence, Sides]:
     failing = next(p for p in conjuncts(claim) if exact.truth(substitute(p, point)) is False)
     if failing.op not in RELATIONS:
-        return (failing, " is false")
-    sides = side_by_side(*(substitute(side, point) for side in failing.args))
-    return sides if failing is claim else (failing, " fails: ", *sides)
+        return (failing, " is false"), ()
+    values = [substitute(side, point) for side in failing.args]
+    said, sides = side_by_side(*values), tuple(zip(failing.args, values, strict=True))
+    return said if failing is claim else (failing, " fails: ", *said), sides
 
 
 def _undefined_in_model(claim: Term, evaluator: Evaluator) -> tuple[Sentence, Sides]:
