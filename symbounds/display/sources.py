@@ -48,10 +48,18 @@ def with_prose_set(thing: _Checked, notation: Notation, in_paper: bool = False) 
 def titles_of(thing: Checked) -> dict[str, str]:
     """By id, for the results that its steps apply and for its repair. One may have no title."""
     steps = thing.steps if isinstance(thing, CheckedChain | CheckedResult) else ()
-    ids = [id for step in steps for id in step.uses]
+    titles = {
+        id: title
+        for step in steps
+        for id, title in zip(step.uses, step.titles, strict=True)
+        if title != id
+    }
+    ids = [*titles]
     ids += [thing.statement.repair] if isinstance(thing, CheckedResult) else []
     ids += [thing.part_of] if isinstance(thing, CheckedChain) else []
-    titles = {id: typeset(found.title, Notation([])) for id in ids if (found := catalogued(id))}
+    for id in ids:
+        if (found := catalogued(id)) and titles.get(id, found.title) == found.title:
+            titles[id] = typeset(found.title, Notation([]))
     return titles
 
 

@@ -134,6 +134,7 @@ def test_a_lemma_is_cited_by_its_title_or_by_its_number_beside_it():
     user = sb.Result("mine.user", "(y - 1)**2 + 1 >= 1")
     user.chain("(y - 1)**2 + 1").ge("1", by=lemma.at(x="y - 1"))
     checked = user.check(timeout=60)
+    assert "By the $L^2$ lemma," in sb.latex(checked) and "mine.square" not in sb.latex(checked)
     assert r"By Theorem~\ref{mine.square}," in passage(checked, beside=["mine.square"])
 
 
