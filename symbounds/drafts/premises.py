@@ -220,7 +220,7 @@ class Asking:
             if isinstance(step, Step):
                 extra = set(step.scope.assumptions) - set(self.step.scope.assumptions)
                 stated += [*step.givens, *(t for t in step.scope.assumptions if t in extra)]
-        names = frozenset(name for name in term.names if _key(name, term) in general)
+        names = frozenset(name for name in term.names if _key(name) in general)
         domains = tuple(
             (s, c.member_of) for c in conditions if c.member_of for s in sorted(c.subjects)
         )
@@ -325,7 +325,9 @@ class Asking:
             ),
             premises=tuple(self.premises),
             random=frozenset(self.random),
-            introduced=frozenset(n for n in names if letter_of(n) in _letters(introduced)),
+            introduced=frozenset(
+                n for n in names if _key(n) in {s.replace("_", "") for s in introduced}
+            ),
             unbounded=frozenset(
                 s for f in self.facts if _ALL_REALS.search(f.text) for s in f.subjects
             ),
@@ -350,7 +352,7 @@ class Asking:
         )
 
 
-def _key(name: str, term: Term) -> str:
+def _key(name: str) -> str:
     """The symbol of a name; x^* and x' are particular points, unless they were brought in."""
     suffix = re.search("(prime|star)+$", name)
     return f"{name[: suffix.start()]}^{suffix[0]}" if suffix and suffix.start() else name

@@ -22,6 +22,8 @@ def excuses(case: Case) -> list[str]:
     """What the draft says that no witness has been held to."""
     question = case.question
     found = [*case.hedges, *(f"{doubt}, which was not read" for doubt in question.doubts)]
+    if len(case.random) > 1 and (small := [n for n in case.guessed_random if n[0].islower()]):
+        found.append(f"we took {', '.join(small)} for random")
     if case.claim.op != "eq":
         found += [f"{name} is opaque" for name in case.opaque if not name.startswith('"|')]
     return found + [f"the draft says more of {name} than was used" for name in case.loose]

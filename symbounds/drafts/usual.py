@@ -53,9 +53,21 @@ def rungs(case: Case, failure: Verdict) -> list[list[Ground]]:
     ladder = [needs if failure.status == Status.UNDEFINED else [], positive, usual]
     if claim.op != "eq":
         ladder += [[*usual, *entries, *unit, *whole], [*usual, *entries, *far]]
+        if orders := _differences(claim, free):
+            ladder.append([*positive, *orders])
     else:
         ladder += [[*usual, *entries, *whole]]
     return [[Ground(term, Grade.CLAIMED) for term in dict.fromkeys(rung)] for rung in ladder]
+
+
+def _differences(claim: Term, free: list[Term]) -> list[Term]:
+    """Whoever writes b - a, of two symbols with no range, mostly knows which is the larger."""
+    pairs = (part.args for part in claim.walk() if part.op == "add" and len(part.args) == 2)
+    return [
+        node("gt", first, second.args[0])
+        for first, second in pairs
+        if first in free and second.op == "neg" and second.args[0] in free
+    ]
 
 
 def listed(items: Sequence[object]) -> str:
