@@ -19,8 +19,8 @@ from symbounds.drafts.facts import (
     sides_of,
     stating,
 )
-from symbounds.drafts.prose import facts_in, kinds_in
 from symbounds.drafts.qualities import INDEPENDENT
+from symbounds.drafts.relations import facts_in, kinds_in
 from symbounds.drafts.scan import Display
 from symbounds.drafts.scope import Scope, Scopes
 from symbounds.kernel.terms import Term, all_of, conjuncts, node

@@ -11,7 +11,7 @@ from symbounds.drafts import proving, suspicion, usual
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Grounds
 from symbounds.drafts.outcome import Outcome
-from symbounds.drafts.problems import Case, is_range
+from symbounds.drafts.problems import Case, has_no_finite_model, is_range
 from symbounds.drafts.proving import Plan, Proof, Search
 from symbounds.drafts.question import Question
 from symbounds.drafts.rounding import to_its_digits
@@ -229,7 +229,7 @@ class _Judge:
     def restricts(self, ground: Ground) -> bool:
         """An identity, or a bound with a hidden constant, rules no witness out."""
         case = self.whole
-        if any(map(_HIDDEN.search, ground.term.names)):
+        if any(map(_HIDDEN.search, ground.term.names)) or has_no_finite_model(ground.term):
             return False
         if not ground.grade or is_range(ground.term):
             return True

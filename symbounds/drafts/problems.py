@@ -1,8 +1,7 @@
 """Turn a step and its grounds into problems, and note what we had to guess for them."""
 
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 
 from symbounds.drafts.assumed import Kinds, for_each_index, outside_subscripts, stems
 from symbounds.drafts.facts import Grade
@@ -64,6 +63,10 @@ def is_plain(formula: Term) -> bool:
     )
 
 
+def has_no_finite_model(formula: Term) -> bool:
+    return any(part.op == "fact" and part.value == "normal" for part in formula.walk())
+
+
 def has_chance(term: Term) -> bool:
     return not term.is_real and any(map(_is_of_chance, term.walk()))
 
@@ -79,6 +82,30 @@ def is_range(formula: Term) -> bool:
         ]
         and any(side.op in ("var", "random", "index") for side in formula.args)
     )
+
+
+def _to_be_defined(claim: Term) -> list[Term]:
+    """Not the logarithms of plain numbers on the right: log(x^2) = 2 log(x) needs a reason."""
+    try:
+        needs = conditions(claim)
+        left = {c.formula for c in conditions(claim.args[0])} if claim.op in RELATIONS else set()
+    except Refusal:
+        return []
+    taken = (c for c in needs if c.formula in left or c.term.op == "div" or not c.formula.is_real)
+    return [part for c in taken for part in conjuncts(c.formula) if is_plain(part)]
+
+
+def _by_convention(claim: Term) -> Iterator[Term]:
+    """A sum from 1 to n has a term, and the sigma-algebras F_t increase."""
+    for part in claim.walk():
+        if part.op in ("sum", "product"):
+            low, high = part.args[2:]
+            if high.op == "var" and high in claim.free and literal(low) is not None:
+                yield node("ge", high, low)
+        elif part.op in AVERAGES and part.args[1:] and part.args[1].op == "index":
+            sequence = part.args[1].args[0]
+            if str(sequence.value).startswith(("Fcal", "Fscr")):
+                yield fact("filtration", sequence)
 
 
 class Case:
@@ -191,43 +218,13 @@ class Case:
 
     def unsaid(self) -> list[Ground]:
         """What writing the step down takes for granted, where nothing gives its names a range."""
-        claim, needs = self.claim, []
-        with suppress(Refusal):
-            left = [c.formula for c in conditions(claim.args[0])] if claim.op in RELATIONS else []
-            needs = [
-                c.formula
-                for c in conditions(claim)
-                if c.formula in left or c.term.op == "div" or not c.formula.is_real
-            ]
-        for part in claim.walk():
-            if (
-                part.op in ("sum", "product")
-                and part.args[3].op == "var"
-                and part.args[3] in claim.free
-            ):
-                needs += [node("ge", part.args[3], part.args[2])] * (
-                    literal(part.args[2]) is not None
-                )
-        needs += [
-            fact("filtration", part.args[1].args[0])
-            for part in claim.walk()
-            if part.op in AVERAGES
-            and part.args[1:]
-            and part.args[1].op == "index"
-            and str(part.args[1].args[0].value).startswith(("Fcal", "Fscr"))
-        ]
-        said = (
-            self.ranged
-            | self.whole_line
-            | self.mentioned
-            | (self.names - {*self.undeclared, *self.guessed_random, *self.opaque})
-        )
+        open_names = {*self.undeclared, *self.guessed_random, *self.opaque}
+        said = self.ranged | self.whole_line | self.mentioned | (self.names - open_names)
+        needs = dict.fromkeys([*_to_be_defined(self.claim), *_by_convention(self.claim)])
         return [
             Ground(need, Grade.CLAIMED)
-            for need in dict.fromkeys(part for need in needs for part in conjuncts(need))
-            if (is_plain(need) or need.value == "filtration")
-            and need.names - said
-            and need not in self.problem.assumptions
+            for need in needs
+            if need.names - said and need not in self.problem.assumptions
         ]
 
     def under(self, grounds: Iterable[Ground], claim: Term | None = None) -> Problem:

@@ -18,13 +18,13 @@ from symbounds.drafts.facts import (
     subject_of,
     symbols_in,
 )
+from symbounds.drafts.relations import facts_in, kinds_in, of_kind
 from symbounds.drafts.scan import Prose
 from symbounds.drafts.symbols import Kind
-from symbounds.kernel.terms import RELATIONS
 from symbounds.syntax.latex.read.layout import lay_out
 from symbounds.syntax.latex.read.nesting import nest
-from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, by_commas, solid, tex
-from symbounds.syntax.latex.read.source import Token, tokens_of
+from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, solid, tex
+from symbounds.syntax.latex.read.source import tokens_of
 
 _MAX_SENTENCE = 1500
 _FEW_WORDS = r"(?=(?: [-\w.$]+,?){0,4}? \$)"
@@ -82,10 +82,6 @@ _STARTS_PHRASE = re.compile(
     r".*\b(?:an?|the|any|all|every|each|some|for|let|fix|given|consider|have|that|of|if|with|on|to"
     r"|over|in|is|are|be|by|assume|suppose) "
 )
-_SPACE = re.compile(
-    r"\\math(?:bb|bf)\{[RC]\}(?:_\{?[^^]*)?\^(.*)|[\[(].*[])]\^(.+)|\\\{.*\\\}\^(.+)"
-)
-_NUMBERS = re.compile(r"\\math(?:bb|bf)\{[NZR]\}[^^]*|[\[(].*[])]|\\\{[^:|]*\\\}")
 
 
 @dataclass
@@ -107,80 +103,11 @@ def sentences(prose: Prose) -> list[Sentence]:
     return found
 
 
-def kinds_in(nodes: Nodes) -> dict[str, Kind]:
-    """What a relation shows of the sorts of its subjects."""
-    signs = [part for part in nodes if part.kind == "relation"]
-    sides, kind = sides_of(nodes), None
-    if not signs:
-        return {}
-    if signs[0].spelling in (r"\to", r"\rightarrow", r"\mapsto"):
-        kind = Kind.FUNCTION if any(part.is_sign(":") for part in sides[0]) else None
-    elif signs[-1].text == "in" and (space := _SPACE.fullmatch(tex(sides[-1]))):
-        kind = Kind.MATRIX if r"\times" in "".join(filter(None, space.groups())) else Kind.VECTOR
-        kind = None if tex(sides[-1]).endswith(("^+", "^*")) else kind
-    elif signs[0].text == "in":
-        kind = Kind.NUMBER if _NUMBERS.fullmatch(tex(sides[1])) else None
-    elif signs[0].spelling in (r"\succeq", r"\succ", r"\preceq"):
-        kind = Kind.MATRIX
-    elif len(signs) > 1 or tex(sides[1]) != "0" or signs[0].text == "gt":  # x >= 0 may be entrywise
-        kind = Kind.NUMBER if all(s.text in ("le", "lt", "ge", "gt") for s in signs) else None
-    return _of_kind(listed_symbols(subject_of(nodes)), kind)
-
-
 def _entry(nodes: Nodes) -> Nodes:
     """The x_t of the sequence (x_t)."""
     parts = solid(nodes)
     inside = solid(parts[0].inside) if len(parts) == 1 and parts[0].is_bracket("(", r"\{") else ()
     return inside if len(inside) == 1 and inside[0].sub else nodes
-
-
-def _of_kind(letters: list[Node], kind: Kind | None) -> dict[str, Kind]:
-    return {letter.text + "_" * bool(letter.sub): kind for letter in letters} if kind else {}
-
-
-def facts_in(nodes: Nodes, text: str, place: Token) -> list[Fact]:
-    """What one relation says. One that has no formula says only that its symbols are restricted."""
-    fact = stating(nodes, text, place)
-    signs = [part for part in nodes if part.kind == "relation"]
-    sides, unread = sides_of(nodes), replace(fact, nodes=())
-    kind = next(iter(kinds_in(nodes).values()), None)
-    if kind == Kind.FUNCTION:
-        is_real = tex(sides[-1]).startswith(r"\mathbb{R}") and "+" not in tex(sides[-1])
-        declared = replace(unread, symbols=fact.subjects)
-        return [replace(declared, quality="true") if is_real else replace(declared, is_vague=True)]
-    if signs[0].spelling == r"\sim" and fact.subjects:
-        return _law(fact, sides[0], sides[1])
-    if signs[0].text == "in" and fact.subjects:
-        members = tex(sides[1])
-        if kind in (Kind.VECTOR, Kind.MATRIX) and re.match(r"\\math\w+\{R\}\^", members):
-            return [replace(unread, symbols=fact.subjects, quality="true")]
-        if len(sides[1]) == 1 and sides[1][0].kind in ("letter", "word") and not kind:
-            is_vague = not members.startswith((r"\Delta", "S^", r"\mathbb{S}", "B"))
-            return [replace(unread, symbols=fact.subjects, member_of=members, is_vague=is_vague)]
-    if all(sign.text in (*RELATIONS, "in", "defines", "defined", "independent") for sign in signs):
-        return [fact]
-    return [replace(unread, symbols=fact.subjects or fact.symbols, is_vague=not fact.subjects)]
-
-
-def _law(fact: Fact, subject: Nodes, law: Nodes) -> list[Fact]:
-    """X ~ N(m, v), X ~ Bernoulli(p), or a law that we know only by its name."""
-    fact = replace(fact, nodes=subject)
-    random = replace(fact, quality=qualities.RANDOM, symbols=fact.subjects)
-    given = tuple(by_commas(law[-1].inside)) if law and law[-1].is_bracket("(") else ()
-    name = re.sub(r"\\math\w+|\\text|\W", "", tex(law[:-1])).lower()
-    if name in ("n", "normal") and len(given) == 2 and not re.search("I|Sigma", tex(given[1])):
-        formulas = ["normal(x, a, b)", "E[x] == a", "Var[x] == b"]
-    elif name.startswith("ber") and len(given) == 1:
-        formulas = ["x*(1 - x) == 0", "E[x] == a"]
-    else:
-        return [
-            random,
-            replace(random, nodes=(), quality="", is_vague=len(law) == 1, origin=object()),
-        ]
-    return [
-        random,
-        *(replace(fact, quality=f, parameters=given, origin=object()) for f in formulas),
-    ]
 
 
 class _Reader:
@@ -370,7 +297,7 @@ class _Reader:
     ) -> None:
         comma = Node("sign", ",", subjects[0][0].token)
         subject = sum(((comma, *more) for more in subjects[1:]), subjects[0])
-        self.sentence.kinds |= _of_kind(listed_symbols(subject), description.kind)
+        self.sentence.kinds |= of_kind(listed_symbols(subject), description.kind)
         for quality in description.qualities:
             parameters = tuple(_entry(self.nodes(mark)) for mark in quality.parameters)
             fact = self.about(subject, f"{tex(subject)}: {self.spelled(quality.words)}")

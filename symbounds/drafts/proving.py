@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symbounds.budget import Budget
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground
-from symbounds.drafts.problems import Case, is_range
+from symbounds.drafts.problems import Case, has_no_finite_model, is_range
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.defined import conditions
@@ -16,7 +16,7 @@ from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import CONNECTIVES, FUNCTIONS, RELATIONS, Term, all_of, node, var
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.decide import establish
-from symbounds.search.refute.trials import try_out
+from symbounds.search.refute.trials import Trials, try_out
 from symbounds.search.refute.trials.record import UNCERTIFIED
 
 _KEPT = {"add", "neg", "mul", "div", "pow", "num", "const", *RELATIONS, *CONNECTIVES}
@@ -146,7 +146,7 @@ class Search:
             if problem is None or problem in seen or not search.left:
                 continue
             seen.add(problem)
-            trials = try_out(problem, search.share(0.4, _TRIAL), 0.3)
+            trials = _tried(problem, search.share(0.4, _TRIAL), 0.3)
             if trials.failure or trials.obstacle == UNCERTIFIED:
                 if self.tested and not plan.is_outline and plan.case is self.tested[1].case:
                     self.tested = None  # the instances that passed were too few to show it
@@ -165,6 +165,12 @@ class Search:
         return proof and _lean(proof, self.budget.share(0.9, min(6 * each, _MOST_LEAN)), each)
 
 
+def _tried(problem: Problem, budget: Budget, effort: float) -> Trials:
+    if any(map(has_no_finite_model, problem.assumptions)):
+        return Trials()
+    return try_out(problem, budget, effort)
+
+
 def _established(plan: Plan, budget: Budget) -> Proof | None:
     problem = plan.problem()
     with suppress(InputError):
@@ -180,10 +186,7 @@ def _lean(proof: Proof, budget: Budget, each: float) -> Proof:
     def without(dropped: Sequence[Ground], is_outline: bool = proof.is_outline) -> Proof | None:
         plan = Plan(proof.case, tuple(g for g in proof.grounds if g not in dropped), is_outline)
         problem = plan.problem()
-        if (
-            not (problem and budget.left)
-            or try_out(problem, budget.share(0.3, _TRIAL), 0.2).failure
-        ):
+        if not (problem and budget.left) or _tried(problem, budget.share(0.3, _TRIAL), 0.2).failure:
             return None
         return _established(plan, budget.share(0.6, each))
 

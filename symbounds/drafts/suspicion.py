@@ -8,7 +8,7 @@ from symbounds.budget import Budget
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground
 from symbounds.drafts.instances import atoms
-from symbounds.drafts.problems import Case
+from symbounds.drafts.problems import Case, has_no_finite_model
 from symbounds.kernel.binding import called_names
 from symbounds.kernel.terms import Term, negate
 from symbounds.search.refute.trials import try_out
@@ -22,6 +22,7 @@ def excuses(case: Case) -> list[str]:
     """What the draft says that no witness has been held to."""
     question = case.question
     found = [*case.hedges, *(f"{doubt}, which was not read" for doubt in question.doubts)]
+    found += [f"the draft says {g.term}" for g in case.grounds if has_no_finite_model(g.term)]
     if len(case.random) > 1 and (small := [n for n in case.guessed_random if n[0].islower()]):
         found.append(f"we took {', '.join(small)} for random")
     if case.claim.op != "eq":

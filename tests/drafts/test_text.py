@@ -149,6 +149,7 @@ def test_a_failure_in_all_that_the_text_says_is_a_finding(check, text):
         r"Let $f(x) = x^2$. Now we turn to \[ f(x) = 2x^2 \]",
         r"Let $c_1, \dots, c_n$ satisfy $\sum_{j=1}^n c_j^2 = 1$. \[ \sum_{j=1}^n c_j^4 \le 1 \]",
         r"\[ L(f) \le \hat L(f) + \epsilon \]",
+        r"Let $X \sim N(0, 1)$. \[ \mathbb{E}[X^4] = 3\mathbb{E}[X^2] \]",
         r"\[ \frac{b - a}{a + 2b} \le \frac{b - a}{b} \]",
         r"Let $x \in \mathbb{R}^d$ and $n \ge 1$. \[ \|x^*\|^2 = n + 1 \]",
         r"\[ \mathbb{E}[u z^2] + 1 = u \mathbb{E}[z^2] + 1 \]",

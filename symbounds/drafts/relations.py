@@ -1,0 +1,91 @@
+"""What one relation of the text says, and what it shows of the sorts of its symbols."""
+
+import re
+from dataclasses import replace
+
+from symbounds.drafts import qualities
+from symbounds.drafts.facts import (
+    Fact,
+    listed_symbols,
+    sides_of,
+    stating,
+    subject_of,
+)
+from symbounds.drafts.symbols import Kind
+from symbounds.kernel.terms import RELATIONS
+from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, tex
+from symbounds.syntax.latex.read.source import Token
+
+_SPACE = re.compile(
+    r"\\math(?:bb|bf)\{[RC]\}(?:_\{?[^^]*)?\^(.*)|[\[(].*[])]\^(.+)|\\\{.*\\\}\^(.+)"
+)
+_NUMBERS = re.compile(r"\\math(?:bb|bf)\{[NZR]\}[^^]*|[\[(].*[])]|\\\{[^:|]*\\\}")
+
+
+def kinds_in(nodes: Nodes) -> dict[str, Kind]:
+    """What a relation shows of the sorts of its subjects."""
+    signs = [part for part in nodes if part.kind == "relation"]
+    sides, kind = sides_of(nodes), None
+    if not signs:
+        return {}
+    if signs[0].spelling in (r"\to", r"\rightarrow", r"\mapsto"):
+        kind = Kind.FUNCTION if any(part.is_sign(":") for part in sides[0]) else None
+    elif signs[-1].text == "in" and (space := _SPACE.fullmatch(tex(sides[-1]))):
+        kind = Kind.MATRIX if r"\times" in "".join(filter(None, space.groups())) else Kind.VECTOR
+        kind = None if tex(sides[-1]).endswith(("^+", "^*")) else kind
+    elif signs[0].text == "in":
+        kind = Kind.NUMBER if _NUMBERS.fullmatch(tex(sides[1])) else None
+    elif signs[0].spelling in (r"\succeq", r"\succ", r"\preceq"):
+        kind = Kind.MATRIX
+    elif len(signs) > 1 or tex(sides[1]) != "0" or signs[0].text == "gt":  # x >= 0 may be entrywise
+        kind = Kind.NUMBER if all(s.text in ("le", "lt", "ge", "gt") for s in signs) else None
+    return of_kind(listed_symbols(subject_of(nodes)), kind)
+
+
+def of_kind(letters: list[Node], kind: Kind | None) -> dict[str, Kind]:
+    return {letter.text + "_" * bool(letter.sub): kind for letter in letters} if kind else {}
+
+
+def facts_in(nodes: Nodes, text: str, place: Token) -> list[Fact]:
+    """What one relation says. One that has no formula says only that its symbols are restricted."""
+    fact = stating(nodes, text, place)
+    signs = [part for part in nodes if part.kind == "relation"]
+    sides, unread = sides_of(nodes), replace(fact, nodes=())
+    kind = next(iter(kinds_in(nodes).values()), None)
+    if kind == Kind.FUNCTION:
+        is_real = tex(sides[-1]).startswith(r"\mathbb{R}") and "+" not in tex(sides[-1])
+        declared = replace(unread, symbols=fact.subjects)
+        return [replace(declared, quality="true") if is_real else replace(declared, is_vague=True)]
+    if signs[0].spelling == r"\sim" and fact.subjects:
+        return _law(fact, sides[0], sides[1])
+    if signs[0].text == "in" and fact.subjects:
+        members = tex(sides[1])
+        if kind in (Kind.VECTOR, Kind.MATRIX) and re.match(r"\\math\w+\{R\}\^", members):
+            return [replace(unread, symbols=fact.subjects, quality="true")]
+        if len(sides[1]) == 1 and sides[1][0].kind in ("letter", "word") and not kind:
+            is_vague = not members.startswith((r"\Delta", "S^", r"\mathbb{S}", "B"))
+            return [replace(unread, symbols=fact.subjects, member_of=members, is_vague=is_vague)]
+    if all(sign.text in (*RELATIONS, "in", "defines", "defined", "independent") for sign in signs):
+        return [fact]
+    return [replace(unread, symbols=fact.subjects or fact.symbols, is_vague=not fact.subjects)]
+
+
+def _law(fact: Fact, subject: Nodes, law: Nodes) -> list[Fact]:
+    """X ~ N(m, v), X ~ Bernoulli(p), or a law that we know only by its name."""
+    fact = replace(fact, nodes=subject)
+    random = replace(fact, quality=qualities.RANDOM, symbols=fact.subjects)
+    given = tuple(by_commas(law[-1].inside)) if law and law[-1].is_bracket("(") else ()
+    name = re.sub(r"\\math\w+|\\text|\W", "", tex(law[:-1])).lower()
+    if name in ("n", "normal") and len(given) == 2 and not re.search("I|Sigma", tex(given[1])):
+        formulas = ["normal(x, a, b)", "E[x] == a", "Var[x] == b"]
+    elif name.startswith("ber") and len(given) == 1:
+        formulas = ["x*(1 - x) == 0", "E[x] == a"]
+    else:
+        return [
+            random,
+            replace(random, nodes=(), quality="", is_vague=len(law) == 1, origin=object()),
+        ]
+    return [
+        random,
+        *(replace(fact, quality=f, parameters=given, origin=object()) for f in formulas),
+    ]
