@@ -75,7 +75,8 @@ def _values(problem: Problem, sharing: int) -> tuple[dict[Term, Term], list[Term
         if f.op == "eq" and f.args[0].op == "random" and f.args[0] not in f.args[1].free
     }
     names = sorted((x for x in free_in(laws) if x.is_random and x not in defined), key=str)
-    values, sources = {}, []
+    values: dict[Term, Term] = {}
+    sources: list[Term] = []
     for k, name in enumerate(names):
         if not (sharing and sources):
             sources.append(next(unused))

@@ -121,7 +121,7 @@ def _whole(prover: Prover, total: Term, index: Term, found: Expansion) -> Theore
     """For a range that differs from 0 to n by a few terms at its ends."""
     body, (low, high) = body_at(total, index), total.args[2:]
     first, missing = (literal(prover.normal(end)) for end in (low, found.n - high))
-    if first not in range(3) or missing not in range(3):
+    if first is None or missing is None or not {first, missing} <= {0, 1, 2}:
         return None
     whole, front = (node("sum", body, index, ZERO, end) for end in (found.n, high))
     left_out = [*map(num, range(int(first))), *(high + k + 1 for k in range(int(missing)))]
@@ -150,12 +150,10 @@ def _tail(
     scope, body = (index, *total.args[2:]), body_at(total, index)
     inside, larger = prover.supposing(within(*scope)), weight * body
     signs = inside.all([node("ge", weight, 1), node("ge", body, 0)], LEAF[True])
-    each = signs and _applied(inside, _LARGER, signs, body, body, weight)
+    each = _applied(inside, _LARGER, signs, body, body, weight) if signs else None
     whole = node("sum", larger, index, ZERO, tilted.n)
     part = each and part_of(prover, node("sum", larger, *scope), whole)
-    return part and in_a_row(
-        summed(prover, scope, each or None), part, tilted.proof(prover, larger, index)
-    )
+    return part and in_a_row(summed(prover, scope, each), part, tilted.proof(prover, larger, index))
 
 
 def _by_subsets(prover: Prover, total: Term, index: Term, n: Term) -> Theorem | None:

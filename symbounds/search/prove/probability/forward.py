@@ -93,6 +93,11 @@ def in_a_row(*links: Theorem | None) -> Theorem | None:
     return chained(list(filter(None, links))) if all(links) else None
 
 
+def as_changes(relations: Iterable[Theorem]) -> dict[Term, Term]:
+    """The right side of each, by its left."""
+    return {t.goal.claim.args[0]: t.goal.claim.args[1] for t in relations}
+
+
 def from_result(
     problem: Problem, values: Mapping[Term, Term], name: str, hypotheses: Sequence[Theorem]
 ) -> Theorem:

@@ -11,6 +11,7 @@ from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.terms import ONE, Term, node
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import from_lemmas
+from symbounds.search.prove.probability.forward import as_changes
 from symbounds.search.prove.probability.lemma_selection import settle_harder
 from symbounds.search.prove.probability.prover import LEAF, ROUTINE, Effort, Prover
 from symbounds.search.prove.probability.shapes import parts_of, swap_parts
@@ -86,7 +87,7 @@ def by_reindexing(prover: Prover, claim: Term, effort: Effort) -> Theorem | None
             return theorem
     for found in _rewritings(prover, sums):
         equations = list(filter(None, found))
-        changed = swap_parts(claim, dict(equation.goal.claim.args for equation in equations))
+        changed = swap_parts(claim, as_changes(equations))
         theorem = prover.prove(changed, effort) if equations else None
         if theorem and (whole_claim := from_lemmas(prover, claim, [theorem, *equations])):
             return whole_claim

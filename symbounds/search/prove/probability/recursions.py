@@ -21,7 +21,7 @@ class Recurrence(NamedTuple):
     """A fact about each index that reads one sequence at ``span`` + 1 places in a row."""
 
     relation: Term
-    index: Term
+    variable: Term
     span: int
 
 
@@ -95,7 +95,7 @@ def _unrolled(step: _Step, t: Term, start: Term, end: Term, index: Term) -> Term
 def _by_unrolling(
     prover: Prover, claim: Term, recurrence: Recurrence, effort: Effort
 ) -> Theorem | None:
-    t, known = recurrence.index, [theorem.goal.claim for theorem in prover.facts]
+    t, known = recurrence.variable, [theorem.goal.claim for theorem in prover.facts]
 
     def solution(step: _Step, start: Term) -> tuple[Term, Term | None]:
         counter = prover.fresh(t, claim, t, start)
@@ -115,12 +115,13 @@ def _by_unrolling(
         spans += [(s.args[2], s.args[3] + 1) for s in sums if not ends and step.factor is ONE]
         for start, end in spans:
             counter, lemma = solution(step, start)
-            theorem = lemma and from_start(prover, lemma, counter, start, effort, at=end)
+            theorem = from_start(prover, lemma, counter, start, effort, at=end) if lemma else None
             if theorem and (found := settle_harder(prover, claim, effort, [theorem])):
                 return found
         for total in sums if effort.thorough and t not in step.factor.free | step.rest.free else ():
             counter, lemma = solution(step, total.args[2])
-            each = lemma and induct(prover, node("forall", lemma, counter, *total.args[2:]), effort)
+            claims = lemma and node("forall", lemma, counter, *total.args[2:])
+            each = induct(prover, claims, effort) if claims else None
             if found := each and by_explicit_terms(prover.knowing([each], True), claim, effort):
                 return found
     return None

@@ -39,7 +39,7 @@ def rewritten(
     """The claim, after putting one side of each equation for the other."""
     if not equations:
         return None
-    changes = {e.goal.claim.args[0]: e.goal.claim.args[1] for e in equations}
+    changes = forward.as_changes(equations)
     if changes.keys().isdisjoint(parts_of([claim])):
         changes = {right: left for left, right in changes.items()}
     changed = swap_parts(claim, changes)

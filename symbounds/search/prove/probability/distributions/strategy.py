@@ -14,6 +14,7 @@ from symbounds.search.prove.probability.distributions.bounds import (
 from symbounds.search.prove.probability.distributions.generating import profile_of
 from symbounds.search.prove.probability.distributions.stated import is_light_tailed
 from symbounds.search.prove.probability.distributions.values import arguments, exact_value
+from symbounds.search.prove.probability.forward import as_changes
 from symbounds.search.prove.probability.lemma_selection import settle
 from symbounds.search.prove.probability.prover import ROUTINE, SIDE, Effort, Prover
 from symbounds.search.prove.probability.shapes import ORDER, parts_of, polarities, swap_parts
@@ -30,7 +31,7 @@ def _averages(formula: Term) -> list[Term]:
 
 def _with(prover: Prover, claim: Term, lemmas: list[Theorem], effort: Effort) -> Theorem | None:
     """The claim, with the right side of each lemma for its left."""
-    rest = swap_parts(claim, dict(lemma.goal.claim.args for lemma in lemmas))
+    rest = swap_parts(claim, as_changes(lemmas))
     if rest is claim:
         return None
     # What is left has fewer means, so it may have the same effort. Near the top it gets calculus.

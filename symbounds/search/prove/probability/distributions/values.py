@@ -15,7 +15,7 @@ from symbounds.search.prove.probability.distributions.generating import (
     scaled,
 )
 from symbounds.search.prove.probability.distributions.stated import combination, laws_of
-from symbounds.search.prove.probability.forward import in_a_row, restated
+from symbounds.search.prove.probability.forward import as_changes, in_a_row, restated
 from symbounds.search.prove.probability.prover import LEAF, SIDE, Prover
 from symbounds.search.prove.probability.series import variance_equation
 from symbounds.search.prove.probability.shapes import opaque_parts, parts_of, swap_parts
@@ -101,7 +101,7 @@ def _of_terms(prover: Prover, total: Term) -> Theorem | None:
     while found := list(
         filter(None, (exact_value(inside, m) for m in parts_of([value], "expect")))
     ):
-        value = swap_parts(value, dict(equation.goal.claim.args for equation in found))
+        value = swap_parts(value, as_changes(found))
         equations += found
     each = from_lemmas(inside, node("eq", term, value), equations) if equations else None
     lemma = summed(prover, scope, each)
