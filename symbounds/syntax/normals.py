@@ -17,7 +17,7 @@ from symbounds.syntax.text.tidy import tidy
 def values_of(found: WithNormals) -> list[tuple[Term, Term]]:
     """Each name with its value; beside a finite model, in terms of the names of that."""
     if not isinstance(found.rest, Point):
-        return list(found.meanings)
+        return [(leaf, _plain(meaning)) for leaf, meaning in found.meanings]
     point = dict(found.rest.values)
     unread = free_in(meaning for _, meaning in found.meanings) - {*point, *found.sources}
     point |= dict.fromkeys(sorted(unread, key=str), ONE)

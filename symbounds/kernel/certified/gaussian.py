@@ -122,6 +122,8 @@ class GaussianCase:
 
     def _lowered(self, term: Term) -> Term:
         """Sources are left only outside the means and the facts."""
+        if term.op == "implies" and set(conjuncts(term.args[1])) <= set(conjuncts(term.args[0])):
+            return TRUE  # as for each subscript being an integer
         if term.is_real or not term.args:
             return term
         op, args = term.op, term.args
@@ -140,7 +142,7 @@ class GaussianCase:
         if op == "implies" and not args[0].is_random:
             guard = self._lowered(args[0])
             body = self._under(partial(implies, guard), args[1])
-            return TRUE if set(conjuncts(body)) <= set(conjuncts(guard)) else implies(guard, body)
+            return TRUE if body is TRUE else implies(guard, body)
         if term.bound:
             return self._binder(term)
         parts = list(map(self._lowered, args))

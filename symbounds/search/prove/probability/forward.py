@@ -90,7 +90,11 @@ def chained(links: Sequence[Theorem]) -> Theorem:
 
 def in_a_row(*links: Theorem | None) -> Theorem | None:
     """As ``chained``, unless a link is missing."""
-    return chained(list(filter(None, links))) if all(links) else None
+    found = list(filter(None, links))
+    if len(found) < len(links):
+        return None
+    moves = [t for t in found if t.goal.claim.op != "eq" or not logic.same(*t.goal.claim.args)]
+    return chained(moves) if moves[1:] else (moves or found)[0]
 
 
 def as_changes(relations: Iterable[Theorem]) -> dict[Term, Term]:

@@ -202,6 +202,13 @@ def _fact(printer: Printer, term: Term, style: Style) -> Box:
         return row(printer.box(operands[0], style), member, r"\mathbb{Z}")
     if name == "centred":
         return printer.box(node("eq", node("expect", operands[0]), 0), style)
+    if name == "moment":
+        value, growth, given = operands
+        if not growth.value:
+            return _phrase(printer, "{0} bounded" + " given {2}" * given.is_random, operands, style)
+        size = node("abs", value) if growth.value == 1 else node("abs", value) ** (1 / growth.value)
+        mean = node("expect", size, *[given] * given.is_random)
+        return _phrase(printer, "{0} finite", [mean], style)
     if name == "bounded":
         value, low, high = operands
         return printer.box(all_of([node("le", low, value), node("le", value, high)]), style)

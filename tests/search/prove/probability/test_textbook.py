@@ -76,6 +76,10 @@ def test_a_normal_counterexample_gives_each_name_its_value():
     assert json.loads(json.dumps(to_json(verdict.counterexample)))["standard_normal"] == ["Z"]
 
 
+def test_a_proof_that_a_mean_is_finite_can_be_typeset():
+    assert "finite" in verdict_on("subgaussian(2*X, 4)", "subgaussian(X, 1)")._repr_html_()
+
+
 def test_the_logarithm_of_a_normal_value_is_undefined():
     assert verdict_on("E[log(X)] <= 0", "normal(X, 1, 1)").status == "undefined"
 

@@ -91,7 +91,9 @@ def _of_image(prover: Prover, term: Term, inner: Profile, factor: Term, shift: T
         prover,
         term,
         (inner.op, factor * inner.mean + shift, factor**2 * inner.variance),
-        lambda rate: scaled(prover, node("exp", rate * shift), inner.at(rate * factor)),
+        lambda rate: scaled(
+            prover, node("exp", rate * shift), inner.at(rate if factor is ONE else rate * factor)
+        ),
     )
 
 
@@ -219,7 +221,7 @@ def _candidates(prover: Prover, term: Term) -> Iterator[Profile | None]:
         return
     (part, factor), *others = parts.items()
     if others:
-        inner, factor = _of_pair(prover, factor * part, combined(dict(others))), ONE
+        inner, factor = _of_pair(prover, combined({part: factor}), combined(dict(others))), ONE
     else:
         inner = _of_sum(prover, part) if part.op == "sum" else _of_bounded(prover, part)
     yield inner and _of_image(prover, term, inner, factor, shift)
