@@ -1,7 +1,7 @@
 import pytest
 
 import symbounds as sb
-from symbounds.display.magic import read_cell
+from symbounds.display.magic import chain_of, read_cell, strangers
 
 
 def steps(text, first_line=""):
@@ -40,6 +40,58 @@ def test_settings():
 
 
 @pytest.mark.parametrize(
+    ("beside", "why"),
+    [
+        (r"&& \text{by concavity of $\log x$}", r"by concavity of $\log x$"),
+        (r"\quad \text{since } b > 0", "since $b>0$"),
+        (r", \qquad \text{(Markov's inequality)}", "Markov's inequality"),
+        (r"\quad (\text{by Jensen})", "by Jensen"),
+        (r"&& \text{Jensen}", "Jensen"),
+        (r"\quad \text{by } \eqref{eq:a}", r"by \eqref{eq:a}"),
+        (r"\quad (1)", ""),
+    ],
+)
+def test_words_beside_a_row_become_its_reason(beside, why):
+    found = read_cell("", rf"a &= b \le c {beside} \\ &\overset{{\text{{AM-GM}}}}{{<}} d.").steps
+    assert [reason for _, reason in found] == ["", why, "AM-GM"]
+    assert isinstance(found[1][1], sb.TeX) == bool({*"$\\"} & {*why})
+
+
+@pytest.mark.parametrize(
+    "assumed",
+    [
+        "$a>0, b>0$",
+        "$a, b > 0$",
+        "a, b > 0",
+        "$a > 0$ and $b > 0$.",
+        r"\(a > 0,\quad b > 0\)",
+        r"a > 0,\ b > 0",
+    ],
+)
+def test_ways_to_list_assumptions(assumed):
+    assert [*map(str, read_cell("", f"assume: {assumed}\n0 < a*b").assume)] == ["a > 0", "b > 0"]
+
+
+@pytest.mark.parametrize(
+    ("assumed", "chain"),
+    [
+        (r"$\|x\| \le 1$, $y \ne 0$", r"\langle x, y\rangle \le \|x\|\|y\| \le \|y\|"),
+        (r"$x, y \in \mathbb{R}^d$", r"2 x^\top y \le x^\top x + y^\top y"),
+        (r"$A \in \mathbb{R}^{d \times d}$", "trace(A) = trace(transpose(A))"),
+        (r"$x_i \ge 0$, $n \ge 1$", r"0 \le \sum_{i=1}^n x_i"),
+        ("$0 < q < 1$", r"\sum_{k=1}^\infty q^k = \frac{q}{1-q}"),
+        (
+            "smooth(f, L), $L > 0$\nfunction: f",
+            r"f(y) \le f(x) + \langle \nabla f(x), y - x\rangle + \frac{L}{2}\|y-x\|^2",
+        ),
+    ],
+)
+def test_the_settings_and_the_chain_mean_the_same_by_a_name(assumed, chain):
+    cell = read_cell("", f"assume: {assumed}\n{chain}")
+    assert (strangers(cell), chain_of(cell).check(timeout=60).status) == ([], "proved")
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("", "no chain"),
@@ -59,7 +111,7 @@ def test_bad_cells(text, message):
         read_cell("", text)
 
 
-def test_in_ipython(tmp_path, monkeypatch):
+def test_in_ipython(tmp_path, monkeypatch, capsys):
     from IPython.core.error import UsageError
     from IPython.core.interactiveshell import InteractiveShell
 
@@ -70,5 +122,11 @@ def test_in_ipython(tmp_path, monkeypatch):
     checked = shell.run_cell_magic("check", "", cell)
     assert [step.status for step in checked.steps] == ["proved", "refuted"]
     assert "refuted" in checked._repr_html_()
+    assert capsys.readouterr().err == ""
+    shell.run_cell_magic("check", "kept", "assume: eps > 0\nepsilon <= epsilon + 1  # Add one.")
+    assert "eps, which is not in the chain. Did you mean epsilon?" in capsys.readouterr().err
+    assert "Add one" in sb.latex(shell.user_ns["kept"].le("epsilon + 2"))
+    with pytest.raises(UsageError, match="only a name"):
+        shell.run_cell_magic("check", "two names", "a <= a")
     with pytest.raises(UsageError, match="direction"):
         shell.run_cell_magic("check", "", "a <= b >= c")

@@ -14,7 +14,7 @@ from symbounds.syntax.latex.read.grammar import Reader
 from symbounds.syntax.latex.read.layout import lay_out
 from symbounds.syntax.latex.read.linear import has_dual_norm
 from symbounds.syntax.latex.read.logic import chain, has_relation, refuse_orders
-from symbounds.syntax.latex.read.names import settle_entries
+from symbounds.syntax.latex.read.names import sequences, settle_entries
 from symbounds.syntax.latex.read.nesting import nest
 from symbounds.syntax.latex.read.nodes import Nodes, OutOfScope, Unread, letters, solid, tex, walk
 from symbounds.syntax.latex.read.operators import used_as_numbers, used_as_prefixes
@@ -23,6 +23,7 @@ from symbounds.syntax.latex.read.probability import (
     has_plain_operator,
     in_several_fonts,
 )
+from symbounds.syntax.latex.read.remarks import reasons
 from symbounds.syntax.latex.read.sorted_terms import with_sorts
 from symbounds.syntax.latex.read.source import MAX_BYTES, Source, Token
 from symbounds.syntax.text.limits import MAX_LENGTH, check_limits
@@ -64,9 +65,16 @@ def _outward(term: Term) -> "Term | sympy.Basic":
 
 
 def read_term(
-    text: str, preamble: str = "", *, vectors: Collection[str] = (), matrices: Collection[str] = ()
+    text: str,
+    preamble: str = "",
+    beside: Collection[Term] = (),
+    *,
+    vectors: Collection[str] = (),
+    matrices: Collection[str] = (),
+    functions: Collection[str] = (),
+    random: Collection[str] = (),
 ) -> Term:
-    """As ``parse_latex``, but a relation is a term too."""
+    """As ``parse_latex``, but a relation is a term too. A sequence ``beside`` it is one here."""
     for name, value, limit in (("formula", text, MAX_LENGTH), ("preamble", preamble, MAX_BYTES)):
         if not isinstance(value, str):
             raise InputError(f"the {name} must be text, not {type(value).__name__}")
@@ -76,7 +84,10 @@ def read_term(
     if any(control in text for control in "\a\b\f\v"):
         raise InputError(f"{shown} has a control character; write LaTeX in a raw string, r'...'")
     setting = Setting(
-        vectors=declared_names(vectors, "vectors"), matrices=declared_names(matrices, "matrices")
+        vectors=declared_names(vectors, "vectors"),
+        matrices=declared_names(matrices, "matrices"),
+        functions=functions,
+        random=random,
     )
     if both := {*setting.vectors} & {*setting.matrices}:
         raise InputError(f"{min(both)} is declared both a vector and a matrix")
@@ -89,19 +100,24 @@ def read_term(
         raise InputError(f"{shown} is out of scope: {error}") from None
     except Unread as error:
         raise InputError(f"cannot read {shown}: {error}") from None
-    terms = [settle_entries([term])[0][0] for term in found]
+    terms = [settle_entries([term], sequences(beside))[0][0] for term in found]
     if len(terms) > 1:
         listed = "; or ".join(map(str, terms))
         raise AmbiguousInput(f"{shown} is ambiguous: {doubts[0]}. It may be {listed}", terms)
     return terms[0]
 
 
-def read_chain(text: str, preamble: str = "") -> list[Term]:
+def read_chain(text: str, preamble: str = "", **declared: Collection[str]) -> list[Term]:
     """The steps of a chain, each a relation. Rows, alignment marks and remarks are understood."""
-    term = read_term(text, preamble)
+    term = read_term(text, preamble, (), **declared)
     if not term.is_formula:
         raise InputError("the formula has no relation in it")
     return conjuncts(term)
+
+
+def read_reasons(text: str, preamble: str = "") -> list[str]:
+    """For a chain that can be read: the LaTeX of the words beside each relation sign."""
+    return reasons(nest(_expanded(text, preamble)))
 
 
 def readings(

@@ -338,7 +338,8 @@ def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
     listed = any(part.is_sign(*_SEPARATORS) or part.kind == "relation" for part in inside)
     if listed or not inside or (len(inside) == 1 and inside[0].is_sign("*")):
         return True
-    if operators.is_function(head):
+    is_declared = head.text in setting.functions and not setting.opaque
+    if is_declared or operators.is_function(head):
         return True
     needless = is_argument_list(bracket)
     is_matrix = head.text in setting.matrices and head.text not in setting.functions

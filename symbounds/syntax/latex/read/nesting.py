@@ -325,6 +325,12 @@ class _Nester(Stream):
             return ()
         return sum((sum(n.parts, ()) if n.kind == "text" else (n,) for n in solid(nodes)), ())
 
+    def words_over(self, label: list[Token]) -> Nodes:
+        try:
+            return self.nested(label) if any(part.text in words.TEXTS for part in label) else ()
+        except (Unread, Unclosed):
+            return ()
+
     def row(self, token: Token) -> None:
         self.skip("*")
         if self.skip("["):
@@ -393,7 +399,8 @@ class _Nester(Stream):
         label = self.argument(token)
         base = solid(self.operand(token))
         if len(base) == 1 and base[0].kind in ("relation", "logic"):
-            self.nodes.append(replace(lettering.labelled(base[0], label), note=self.note(label)))
+            sign = lettering.labelled(base[0], label)
+            self.nodes.append(replace(sign, note=self.note(label), label=self.words_over(label)))
         elif token.text == r"\underset" and base and _takes_limits(base[-1]):
             self.nodes += [*base[:-1], replace(base[-1], sub=self.nested(label))]
         else:

@@ -38,6 +38,7 @@ class Node:
     sup: Nodes | None = None
     spelling: str = ""  # of a letter, sign or relation; a closing bracket; the side of a bar
     note: Nodes = field(default=(), compare=False)  # a relation set over it or under its brace
+    label: Nodes = field(default=(), compare=False)  # words set over a relation
 
     @property
     def inside(self) -> Nodes:
