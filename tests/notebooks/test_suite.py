@@ -1,8 +1,9 @@
-"""Every notebook runs, and says today what its stored outputs say.
+"""Every notebook runs, with each cell run twice, and says today what its stored outputs say.
 
 With SYMBOUNDS_REFRESH_NOTEBOOKS=1 the outputs of this run are stored first.
 """
 
+import copy
 import os
 import re
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 import symbounds as sb
 
@@ -39,36 +41,65 @@ def message(cell):
     return statuses[:1], set(statuses) <= HOLDING, len(shown(cell, "image/png"))
 
 
+def contents(cell):
+    """What a step that was added twice would change."""
+    steps = "".join(shown(cell, "text/html")).count('<b class="s ')
+    printed = [out.text for out in cell.outputs if "text" in out and "%load_ext" not in cell.source]
+    return message(cell), steps, printed
+
+
 def store(notebook, path):
     """A widget is dead without its kernel, so its still picture is kept in its place."""
     notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-    for cell in code_cells(notebook):
-        cell.metadata = {}
+    for count, cell in enumerate(code_cells(notebook), start=1):
+        cell.metadata, cell.execution_count = {}, count
+        cell.outputs = [out for out in cell.outputs if "sb-spare" not in str(out.get("data"))]
         for output in cell.outputs:
             output.get("data", {}).pop(WIDGET, None)
+            if "execution_count" in output:
+                output.execution_count = count
     nbformat.write(nbformat.from_dict(notebook), path)
 
 
-@each_notebook
-def test_it_runs_and_its_stored_verdicts_are_current(path, tmp_path, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
-    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
-    monkeypatch.delenv("MPLBACKEND", raising=False)
-    fresh = NotebookClient(
-        read(path),
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    """Runs cells from an empty namespace. One kernel serves all, and checks each entry once."""
+    folder = tmp_path_factory.mktemp("kernel")
+    environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    environment |= {"PYTHONPATH": str(ROOT), "IPYTHONDIR": str(folder / "ipython")}
+    client = NotebookClient(
+        new_notebook(),
+        kernel_name="python3",
         timeout=900,
         startup_timeout=300,
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
-        resources={"metadata": {"path": str(tmp_path)}},
-    ).execute()
+    )
+
+    def run(cells):
+        client.nb.cells = [new_code_cell("%reset -f"), *cells]
+        for index, cell in enumerate(client.nb.cells):
+            client.execute_cell(cell, index)
+
+    with client.setup_kernel(cwd=str(folder), env=environment):
+        yield run
+
+
+@each_notebook
+@pytest.mark.xdist_group("notebooks")
+def test_it_runs_twice_over_and_its_stored_verdicts_are_current(path, run):
+    fresh = read(path)
     cells = code_cells(fresh)
-    assert any(shown(cell, WIDGET) for cell in cells)
-    assert [out.text for cell in cells for out in cell.outputs if out.get("name") == "stderr"] == []
+    pairs = [(cell, copy.deepcopy(cell)) for cell in cells]
+    run([cell for pair in pairs for cell in pair])
     if os.environ.get("SYMBOUNDS_REFRESH_NOTEBOOKS"):
-        store(fresh, path)
-    for cell, stored in zip(cells, code_cells(read(path)), strict=True):
+        store(copy.deepcopy(fresh), path)
+    assert any(shown(cell, WIDGET) for cell in cells)
+    for (cell, again), stored in zip(pairs, code_cells(read(path)), strict=True):
+        outputs = [*cell.outputs, *again.outputs]
+        assert [out.text for out in outputs if out.get("name") == "stderr"] == []
+        assert contents(again) == contents(cell), f"a second run differs:\n{cell.source}"
         assert message(cell) == message(stored), f"the output has changed:\n{cell.source}"
 
 
