@@ -31,8 +31,10 @@ SEED ?= 0
 fuzz: $(VENV)/.has-library
 	$(BIN)/python -m tests.fuzz --seconds $(FUZZ_SECONDS) --seed $(SEED)
 
+# It serves the whole folder, or the notebooks' links to docs/ would be dead.
+LAB := --notebook-dir=. --LabApp.default_url=/lab/tree/notebooks
 lab: $(VENV)/.has-notebook
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab notebooks $(LAB_ARGS)
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab $(LAB) $(LAB_ARGS)
 
 # Runs the notebooks, and stores their outputs in the form in which they are committed.
 notebooks: $(VENV)/.has-test

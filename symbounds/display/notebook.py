@@ -13,6 +13,10 @@ from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Verdict
 
 _WIDTH = 36  # in ems: fits beside the status in a JupyterLab window of 1,280 pixels
+_QUALITIES = {  # for the usual names of hypotheses
+    "independent": "independence", "bounded": "boundedness", "stationary": "stationarity",
+    "centred": "centring", "mixing": "mixing", "convex": "convexity", "smooth": "smoothness",
+}  # fmt: skip
 
 
 def html(thing: object) -> str:
@@ -55,8 +59,10 @@ def markup_for(terms: Iterable[Term]) -> Markup:
 def heading(result: CheckedResult) -> str:
     statement = result.statement
     origin = ", ".join(filter(None, [statement.id * bool(statement.title), statement.source]))
-    title = f"<b>{text(statement.title or statement.id)}</b>&ensp;{badge(result.status)}"
-    return f"<p>{title}<br><small>{text(origin)}</small></p>"
+    lost = [_QUALITIES.get(name, f"the hypothesis “{name}”") for name in result.dropped]
+    without = f" without {outline.in_words(lost)}" if lost else ""
+    title = f"<b>{text(statement.title or statement.id)}{text(without)}</b>"
+    return f"<p>{title}&ensp;{badge(result.status)}<br><small>{text(origin)}</small></p>"
 
 
 def page(body: str) -> str:

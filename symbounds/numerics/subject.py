@@ -51,6 +51,7 @@ class Subject:
     provisos: tuple[Proviso, ...] = ()
     hypotheses: tuple[Term, ...] = ()  # the result's conditions on names that the bound lacks
     enclosure: tuple[Fraction, Fraction] | None = None  # of the number that the formula stands for
+    needs_independence: bool = False
 
     @property
     def caution(self) -> str:
@@ -222,7 +223,10 @@ def _of_result(result: Result | CheckedResult, status: Status) -> Subject:
     real = [f for f in assumed if f.is_real and f.op != "fact" and f.free.isdisjoint(excused)]
     about = (statement.id, status, statement.repair, provisos)
     others = tuple(f for f in real if f not in conditions)
-    return Subject(bound.formula, conditions, bound.kind, *about, others)
+    is_needed = any(name == "independent" for name, _ in statement.hypotheses)
+    return Subject(
+        bound.formula, conditions, bound.kind, *about, others, needs_independence=is_needed
+    )
 
 
 def _assumed_by(result: Result | CheckedResult) -> Iterable[Term]:

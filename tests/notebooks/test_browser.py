@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -24,8 +25,10 @@ SETTINGS = {
 
 @contextmanager
 def jupyterlab(folder):
-    """Serve a copy of the notebooks, with all of Jupyter's own files kept in the folder too."""
-    shutil.copytree(ROOT / "notebooks", folder / "notebooks")
+    """Serve a copy as ``make lab`` does, with all of Jupyter's own files kept in the folder too."""
+    for part in ("notebooks", "docs"):
+        shutil.copytree(ROOT / part, folder / "project" / part)
+    options = re.search(r"^LAB := (.*)", (ROOT / "Makefile").read_text(), re.MULTILINE)[1].split()
     for plugin, values in SETTINGS.items():
         file = folder / "settings" / f"{plugin}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -53,11 +56,12 @@ def jupyterlab(folder):
         ),
         *("--ip=127.0.0.1", "--port=0", "--LabApp.extension_manager=readonly"),
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        *options,
     ]
     log = folder / "server.log"
     with log.open("w") as out:
         server = psutil.Popen(
-            command, cwd=folder / "notebooks", env=environment, stdout=out, stderr=subprocess.STDOUT
+            command, cwd=folder / "project", env=environment, stdout=out, stderr=subprocess.STDOUT
         )
     try:
         deadline = time.monotonic() + PATIENCE
@@ -66,7 +70,7 @@ def jupyterlab(folder):
             time.sleep(0.2)
         (record,) = (folder / "runtime").glob("jpserver-*.json")
         port = json.loads(record.read_text())["port"]
-        yield lambda name: f"http://127.0.0.1:{port}/lab/tree/{name}?reset&token={token}"
+        yield lambda name: f"http://127.0.0.1:{port}/lab/tree/notebooks/{name}?reset&token={token}"
     finally:
         if server.poll() is None:
             started = [server, *server.children(recursive=True)]
@@ -82,7 +86,38 @@ def run_all_cells(page):
     page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
 
 
-def test_a_reader_sees_typeset_maths_and_moves_a_slider(tmp_path):
+def edit_and_run(page, known_by, pattern, replacement):
+    index = page.evaluate(
+        """async ([knownBy, pattern, replacement]) => {
+            const notebook = window.jupyterapp.shell.currentWidget.content;
+            const cells = notebook.widgets.map(cell => cell.model.sharedModel);
+            const index = cells.findIndex(cell => cell.source.includes(knownBy));
+            cells[index].source = cells[index].source.replace(new RegExp(pattern), replacement);
+            notebook.activeCellIndex = index;
+            await window.jupyterapp.commands.execute('notebook:run-cell');
+            return index;
+        }""",
+        [known_by, pattern, replacement],
+    )
+    return page.locator(".jp-Notebook .jp-Cell").nth(index)
+
+
+def forget_widgets(page):
+    """Open the notebook as it was saved after a run, with a kernel that knows nothing of it."""
+    page.evaluate(
+        """async () => {
+            const {commands, shell} = window.jupyterapp, panel = shell.currentWidget;
+            const path = panel.context.path;
+            await panel.context.save();
+            await panel.sessionContext.shutdown();
+            panel.dispose();
+            await commands.execute('docmanager:open', {path});
+        }"""
+    )
+    page.get_by_text("model not found").first.wait_for(state="attached")
+
+
+def test_a_reader_runs_edits_and_reopens_a_notebook(tmp_path):
     playwright = pytest.importorskip("playwright.sync_api", reason="needs the 'browser' extra")
     if importlib.util.find_spec("jupyterlab") is None:
         pytest.skip("needs JupyterLab, from the 'browser' extra")
@@ -107,6 +142,8 @@ def test_a_reader_sees_typeset_maths_and_moves_a_slider(tmp_path):
         expect(switches.locator("b.s.proved")).to_be_visible()
         expect(switches.locator(".s.refuted")).to_have_count(0)
 
+        expect(page.locator(".sb-spare:visible")).to_have_count(0)
+
         curves = page.locator(".widget-vbox", has=page.locator(".readout"))
         expect(curves.locator(".readout")).to_contain_text("Cantelli: 0.200000")
         before = curves.locator("img").screenshot()
@@ -118,4 +155,17 @@ def test_a_reader_sees_typeset_maths_and_moves_a_slider(tmp_path):
         expect(curves.locator(".readout")).to_contain_text("Cantelli: 0.00990099")
         assert curves.locator("img").screenshot() != before
         assert page.locator("mjx-merror, .jp-RenderedText[data-mime-type$=stderr]").count() == 0
+
+        for shift, status in [("2*v/t", "unknown"), ("v/t", "proved")]:
+            cell = edit_and_run(page, "cantelli.chain(", r'u="[^"]*"', f'u="{shift}"')
+            expect(cell.locator("b.s").first).to_contain_text(status)
+            expect(cell.locator("table.steps")).to_have_count(1)
+
+        forget_widgets(page)
+        expect(page.locator(".sb-spare:visible")).to_have_count(2)
+        expect(page.locator(".sb-spare img")).to_be_visible()
+        expect(page.get_by_text("model not found").first).to_be_hidden()
+
+        page.get_by_role("link", name="Writing a proof").click()
+        expect(page.get_by_role("heading", name="Writing a chain or a proof")).to_be_visible()
         browser.close()

@@ -3,9 +3,11 @@ import re
 import sys
 
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image, ImageChops
 
 import symbounds as sb
+from symbounds.display.widgets.stops import round_values
 from symbounds.search import worker
 
 VC = "2*sqrt(2*(d*log(2*e*n/d) + log(2/delta))/n)"
@@ -72,6 +74,7 @@ def test_only_a_hypothesis_that_is_needed_breaks_the_step(variances):
     panel.controls["independent"].value = False
     assert statuses(panel) == ["refuted", "refuted"]
     assert "A counterexample to the statement" in words(panel)
+    assert "<b>variances without independence and the hypothesis “spare”</b>" in words(panel)
     panel.controls["independent"].value = True
     assert statuses(panel) == ["proved"]
 
@@ -133,7 +136,42 @@ def test_dependence_shows_the_exact_tail_and_which_bound_fails():
     exact = sb.Model(Z=chain).value("P[Sum(Z[i], (i, 1, 20)) >= 16]")
     assert f"exact tail: <b>{sb.evaluate(exact, digits=6)}</b>" in words(panel)
     failing = [row for row in words(panel).split("<br>") if "fails" in row]
-    assert len(failing) == 1 and "lauer.thm1 is refuted" in failing[0]
+    assert len(failing) == 1 and "is refuted as stated; use markov.mcdiarmid" in failing[0]
+
+
+def test_no_bound_for_independent_data_passes_for_one_on_markov_data():
+    bounds = ["lauer.thm1", "mcdiarmid", "markov.mcdiarmid"]
+    ax = sb.plot.dependence(n=10, bounds=bounds, strengths=[0], ax=Figure().subplots())
+    legend = [entry.get_text() for entry in ax.get_legend().get_texts()][1:]
+    readout = words(sb.explore.dependence(n=10, bounds=bounds)).split("<br>")[2:]
+    for rows in (legend, readout):
+        assert ["for independent data only" in row for row in rows] == [False, True, False]
+        assert "use markov.mcdiarmid" in rows[0]
+
+
+@pytest.mark.parametrize(
+    ("ends", "named"),
+    [
+        ((1.1, 100), [1.1, 2, 5, 9, 100]),
+        ((1e-12, 0.5), [1e-9, 0.01, 0.05, 0.1]),
+        ((0, 2), [0.3, 0.6, 0.9]),
+        ((-4, 4), [-0.5, 0, 1]),
+        ((100, 1e7), [1000, 50_000, 1e6]),
+        ((1e-300, 1e300), [1e-100, 1]),
+    ],
+)
+def test_a_slider_stops_at_round_numbers(ends, named):
+    values = round_values(*ends, whole=False)
+    assert {*named} <= {*values} and 20 <= len(values) <= 103
+
+
+def test_the_switches_follow_a_proof_that_has_changed():
+    result = sb.Result("r", "x <= x + 1", hypotheses={"spare": "x > 0"})
+    panel = sb.explore.hypotheses(result, without="spare", timeout=60)
+    result.have("x <= x - 1")
+    panel.controls["spare"].value = True
+    panel.controls["spare"].value = False
+    assert statuses(panel) == ["unknown", "refuted"]
 
 
 def test_it_is_shown_as_a_widget_with_a_still_picture_behind_it():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -20,9 +21,10 @@ from symbounds.numerics.values import value_at
 from symbounds.search.models import MarkovLaw, Model, markov
 from symbounds.syntax.inputs import listed
 
+_FOR_CHAINS = "markov.mcdiarmid"
 BOUNDS = {
     "as printed": "lauer.thm1",
-    "with the chain's contraction": "markov.mcdiarmid",
+    "with the chain's contraction": _FOR_CHAINS,
     "by blocks of the best length": "lemma.blocking_tail",  # for one member, E[Phi(Y)] is 0
 }
 TAIL = r"$\mathbb{P}[\,\mathrm{mean} \geq 1/2 + t\,]$"
@@ -91,16 +93,22 @@ def read_sizes(n: object, t: object, most: int) -> tuple[int, Fraction]:
 
 def read_bounds(bounds: object, at: object, n: int) -> tuple[list[tuple[object, Subject]], Point]:
     """The labelled bounds, and the values that depend on neither theta nor the blocks."""
-    named = subjects_of(BOUNDS if bounds is None else bounds, "bounds")
+    given = subjects_of(BOUNDS if bounds is None else bounds, "bounds")
+    # A repair may well assume independence. The advice must be a bound that holds for this chain.
+    named = [(label, replace(s, repair=_FOR_CHAINS) if s.repair else s) for label, s in given]
     point = {_N: num(n)} | read_point(_OF_THE_MEAN) | read_point(at, (_N, _T, _THETA))
     return named, point
 
 
 def name_of(label: object, subject: Subject) -> str:
     name = canvas.name_of(label, subject)
-    if label is None or subject.caution:  # the name already says what is drawn
-        return name
-    return f"{name}: {subject.id or canvas.typeset(subject.formula)}"
+    if label is not None and not subject.caution:  # else the name already says what is drawn
+        name += f": {subject.id or canvas.typeset(subject.formula)}"
+    return name + unmet(subject)
+
+
+def unmet(subject: Subject) -> str:
+    return " (for independent data only)" if subject.needs_independence else ""
 
 
 def rational(value: object, name: str) -> Fraction:

@@ -17,10 +17,11 @@ from symbounds.display.plots import canvas, markov
 from symbounds.display.subjects import subjects_of
 from symbounds.display.widgets.panel import Panel, View, slider, toolkit
 from symbounds.display.widgets.stage import WIDTH, Stage
+from symbounds.display.widgets.stops import round_values
 from symbounds.errors import InputError, quoted
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
-from symbounds.kernel.terms import Term, fact, num, var
+from symbounds.kernel.terms import Term, num, var
 from symbounds.numerics.points import (
     Outside,
     Point,
@@ -36,7 +37,7 @@ from symbounds.search.models import Model
 if TYPE_CHECKING:
     from ipywidgets import SelectionSlider
 
-_STOPS, _POINTS, _DIGITS = 61, 120, 6
+_POINTS, _DIGITS = 120, 6
 _MOST_BITS = 400  # beyond this, the exact law takes too long for a slider
 _N, _T, _THETA = map(var, ("n", "t", "theta"))
 
@@ -68,7 +69,7 @@ def bound(
     written = at if isinstance(at, Mapping) else {}
     fixed = read_point({k: v for k, v in written.items() if _leaf(k) not in {x, *given}})
     ends = canvas.ends_of(over, x, starts)
-    whole = {f.args[0] for s in subjects for f in s.conditions if f == fact("integer", *f.args[:1])}
+    whole = {leaf for leaf in (x, *given) if any(subject.counts(leaf) for subject in subjects)}
     stops = {
         leaf: _stops(leaf, spec, starts.get(leaf), leaf in whole)
         for leaf, spec in ({x: ends} | given).items()
@@ -125,7 +126,7 @@ def dependence(
     toolkit()
     size, _ = markov.read_sizes(n, t, _MOST_BITS)
     named, fixed = markov.read_bounds(bounds, at, size)
-    strengths = _stops(_THETA, [k / 50 for k in range(50)], to_value(theta, "theta"), False)
+    strengths = _stops(_THETA, [k / 100 for k in range(100)], to_value(theta, "theta"), False)
     if not 0 <= markov.rational(theta, "theta") < 1:
         raise InputError(f"theta must be from 0 to below 1, not {quoted(theta)}")
     margins = _stops(_T, [k / 100 for k in range(1, 51)], to_value(t, "t"), False)
@@ -155,7 +156,7 @@ def dependence(
             if term is not None and exact.sign(term - tail) == -1:
                 words += " ✗ fails: it is below the exact tail"
             ys.append(y)
-            rows.append((_name(label, subject), words))
+            rows.append((_name(label, subject) + markov.unmet(subject), words))
         return View(_readout(now, rows), stage.frame(xs, curves(strength), float(there), ys), WIDTH)
 
     return Panel(controls, render)
@@ -179,11 +180,7 @@ def _leaf(name: object) -> Term:
 def _stops(leaf: Term, spec: object, start: Term | None, whole: bool) -> tuple[list[Term], Term]:
     """The values of a slider in rising order, and the first to show. Short decimals are exact."""
     if isinstance(spec, tuple) and len(spec) == 2:
-        low, high = canvas.ends_of(spec, leaf, {})
-        between = (np.geomspace if low > 0 and high >= 20 * low else np.linspace)(low, high, _STOPS)
-        digits = 2 + max(0, math.floor(math.log10(max(abs(low), abs(high)) / (high - low))))
-        near = [low, *(float(f"{v:.{digits}g}") for v in between), high]
-        inside = [v for v in (map(round, near) if whole else near) if low <= v <= high]
+        inside = round_values(*canvas.ends_of(spec, leaf, {}), whole)
         spec = [int(v) if v == int(v) and abs(v) <= 1e7 else v for v in inside]
     if not isinstance(spec, list | range) or not 1 <= len(spec) <= 10_000:
         raise InputError(f"the slider {leaf} needs a range (low, high), or a list of values")

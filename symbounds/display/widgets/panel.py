@@ -23,6 +23,13 @@ class View(NamedTuple):
 
 Setting = TypeVar("Setting")  # what a control holds
 
+# A dead widget is bare text, such as "model not found". The spare picture then shows in its place.
+_SPARE = """
+.jp-OutputArea-child .sb-spare {display: block !important}
+.jp-OutputArea-child:has(.sb-spare):has(+ * .jp-OutputArea-output *),
+.jp-OutputArea-child:has(.sb-spare) + :not(:has(.jp-OutputArea-output *)) {display: none}
+"""
+
 
 def toolkit() -> ModuleType:
     try:
@@ -97,6 +104,13 @@ class Panel(Generic[Setting]):
         return page(note + picture + view.html)
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, object]:
+        from IPython import get_ipython
+        from IPython.display import publish_display_data
+
+        # JupyterLab prefers even a dead widget to the picture in the same output.
+        if hasattr(get_ipython(), "kernel"):
+            spare = f'<div class="sb-spare" style="display:none">{self._repr_html_()}</div>'
+            publish_display_data({"text/html": f"<style>{_SPARE}</style>{spare}"})
         return {**self.widget._repr_mimebundle_(**options), "text/plain": repr(self)}
 
     def __repr__(self) -> str:

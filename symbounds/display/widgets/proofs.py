@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from numbers import Integral
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from symbounds.chain.chain import Chain
 from symbounds.chain.records import CheckedChain, CheckedResult
 from symbounds.chain.result import Result
 from symbounds.chain.running import check_scripts
+from symbounds.chain.script import Script
 from symbounds.display import outline
 from symbounds.display.explain.abbreviations import Abbreviations
 from symbounds.display.html import BADGES, Markup, fold, text
@@ -96,10 +96,12 @@ def hypotheses(result: object, *, without: object = (), timeout: float = 5) -> P
     result.check()  # what it uses gets the usual time, whatever the limit for the broken steps
 
     # A script keeps its outcome, and is checked again only if a worker was lost.
-    script_without = cache(result._script.without)
+    script, kept = result._script, dict[tuple[str, ...], Script]()
 
     def view(dropped: tuple[str, ...]) -> View:
-        return View(_what_breaks(check_scripts([script_without(dropped)], seconds)[0]))
+        if dropped not in kept or kept[dropped].written_blocks() != script.written_blocks():
+            kept[dropped] = script.without(dropped)  # a cell may have changed the proof
+        return View(_what_breaks(check_scripts([kept[dropped]], seconds)[0]))
 
     look = {"indent": False, "layout": {"width": "auto", "margin": "0 1.5em 0 0"}}
     boxes = {name: widgets.Checkbox(name not in off, description=name, **look) for name in names}
