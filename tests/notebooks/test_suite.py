@@ -45,7 +45,8 @@ def contents(cell):
     """What a step that was added twice would change."""
     steps = "".join(shown(cell, "text/html")).count('<b class="s ')
     printed = [out.text for out in cell.outputs if "text" in out and "%load_ext" not in cell.source]
-    return message(cell), steps, printed
+    exported = shown(cell, "text/plain") if "sb.latex(" in cell.source else []
+    return message(cell), steps, printed, exported
 
 
 def store(notebook, path):
