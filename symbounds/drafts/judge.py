@@ -327,7 +327,11 @@ class _Judge:
             return self.withheld(failure, [*doubts, *self.question.descriptions])
         reason = " ".join([failure.reason, *usual.missing(case)])
         found = Outcome(Status.UNKNOWN, reason, failure.counterexample, failure.reason)
-        unsaid = tuple(_unsaid(case, [g for g in guesses if is_range(g.term)]))
+        unsaid = tuple(
+            _unsaid(
+                case, [g for g in guesses if is_range(g.term) and not g.term.names <= case.ranged]
+            )
+        )
         return replace(found, repair=_told(mending), sources=self.sources(grounds), unsaid=unsaid)
 
     def holds_with(

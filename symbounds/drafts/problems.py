@@ -256,7 +256,12 @@ class Case:
             inside = outside_subscripts(part.args) - {leaf.value for leaf in bound}
             inside = {name for name in inside if var(name) not in self.finite}
             is_shown = not (declared | set(filter(is_opaque, inside))).isdisjoint(inside)
-            has_capital = any(_USUALLY_RANDOM.match(n) or n in question.averaged for n in inside)
+            has_capital = any(
+                _USUALLY_RANDOM.match(n)
+                or n in question.averaged
+                or (part.op == "prob" and n.isupper())
+                for n in inside
+            )
             for name in (inside - counts or inside) - declared:
                 is_fixed = not self.is_open(name) or (
                     name in self.mentioned

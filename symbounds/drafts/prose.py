@@ -199,8 +199,9 @@ class _Reader:
             end = _PHRASE_END.search(self.text, verb.end())
             self.read_until = end.start() if end else len(self.text)
             is_plural = not re.match(r",? ?(is|has|an?|be an?)\b", self.text[piece.end() :])
-            if not self.is_object(piece.start()):
-                phrase = self.text[verb.end() : self.read_until]
+            phrase = self.text[verb.end() : self.read_until]
+            is_idle = self.role not in SUPPOSING and re.match(r"(is )?not\b", phrase)
+            if not (is_idle or self.is_object(piece.start())):
                 self.described(subjects if is_plural else subjects[-1:], phrase)
         elif self.role in (Role.LET, Role.ASSUME) and not self.is_object(piece.start()):
             phrase = re.split(r"[;:]|, (?:and )?(?:let|then)\b", self.text[piece.end() :])[0]

@@ -89,8 +89,8 @@ def granted(case: Case) -> list[str]:
 
 def missing(case: Case) -> list[str]:
     guessed = case.guessed_random
-    random = likely_random(guessed)
-    real = [*case.undeclared, *(name for name in guessed if name not in random)]
+    random = [name for name in case.undeclared if name in case.random] or likely_random(guessed)
+    real = [name for name in (*case.undeclared, *guessed) if name not in random]
     comments = " and ".join(
         f"'% symbounds {kind}: {listed([f'${case.spelling(n)}$' for n in names])}'"
         for kind, names in (("real", real), ("random", random))
