@@ -271,7 +271,10 @@ class Case:
                 is_parameter = (
                     name.isalpha()
                     and name.islower()
-                    and (name in self.ranged or bool(_USUALLY_FIXED.fullmatch(name)))
+                    and (
+                        name in self.ranged | self.whole_line
+                        or bool(_USUALLY_FIXED.fullmatch(name))
+                    )
                 )
                 is_averaged = name.partition("_")[0] in question.averaged
                 if is_averaged or not (

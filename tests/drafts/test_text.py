@@ -127,6 +127,7 @@ def test_a_step_drawn_from_a_proved_one_is_proved(check):
     "text",
     [
         rf"For all $x > 0$, {SQUARE}",
+        r"Let $Y$ be a random variable. For all $s \in \mathbb{R}$, \[ \Pr(Y^2 \ge s) \le e^{s} \]",
         r"Let $q > 1$ and $s > 0$. \[ \frac{qs}{q - 1} - s = \frac{q}{(q - 1)s} \]",
         r"Let $S_k = a_k - b$. \[ S_{k+1} + S_k - a_k = a_{k+1} - b \]",
         r"Let $u, v \in \mathbb{R}^d$. \[ \|u + v\|^2 \le \|u\|^2 + \|v\|^2 \]",
