@@ -128,8 +128,11 @@ class Expander(Scales):
             errors |= part.errors
             for scale, coefficient in part.terms.items():
                 terms[scale] = terms[scale] + coefficient if scale in terms else coefficient
-        # To leave out what an error plainly covers only saves work.
-        errors = {e for e in errors if not any(self._is_below(e, o) for o in errors - {e})}
+        # To leave out what an error plainly covers only saves work. They go one at a time, since
+        # two spellings of one scale cover each other.
+        for error in sorted(errors, key=spelled) if len(errors) > 1 else ():
+            if any(self._is_below(error, other) for other in errors - {error}):
+                errors.remove(error)
         kept = (s for s in terms if not any(self._is_below(s, error) for error in errors))
         tidied = ((scale, self.tidy(terms[scale])) for scale in kept)
         return Expansion({s: c for s, c in tidied if c is not ZERO}, frozenset(errors))

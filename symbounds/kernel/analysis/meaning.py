@@ -114,7 +114,14 @@ def approaches(term: Term, needs: Iterable[Term]) -> tuple[Term, list[tuple[Term
 
 
 def _counts_with(need: Term, x: Term) -> bool:
-    return need.op == "fact" and x in need.free
+    """A subscript such as floor(x) is whole at every real x, and so makes no integer of it."""
+    return need.op == "fact" and _is_unrounded(need, x)
+
+
+def _is_unrounded(term: Term, x: Term) -> bool:
+    if term.op in ("floor", "ceil") or x not in term.free:
+        return False
+    return term is x or any(_is_unrounded(operand, x) for operand in term.args)
 
 
 def _alternates(body: Term, x: Term) -> bool:
