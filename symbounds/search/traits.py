@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from symbounds.kernel.operators import LETTERS, OPERATORS
+from symbounds.kernel.operators import LETTERS, OPERATORS, Growth
 from symbounds.kernel.real.solver import MAX_DEGREE, Law
 from symbounds.kernel.terms import FUNCTIONS, Term, literal, node
 
@@ -15,7 +15,9 @@ ROUNDINGS = frozenset(
 )
 KINKS = PIECEWISE | ROUNDINGS
 _TRANSCENDENTAL = frozenset({"const", *FUNCTIONS}) - KINKS - {"sqrt"}
-LEVELLING = frozenset(op for op, entry in OPERATORS.items() if all(entry.limits))
+LEVELLING = frozenset(
+    op for op, entry in OPERATORS.items() if entry.trend and entry.growth is Growth.BOUNDED
+)
 RECURRENT = frozenset(op for op, entry in OPERATORS.items() if entry.recurrence)
 BY_CASES = frozenset(op for op, entry in OPERATORS.items() if entry.cases)
 ANTIDERIVATIVES = frozenset({"erf", "atan", "asin"})  # like log, one derivative is rid of them

@@ -6,6 +6,7 @@ from symbounds.kernel.analysis import (
     limits,
     means,
     quadrature,
+    rays,
     series,
     totals,
 )
@@ -13,5 +14,5 @@ from symbounds.kernel.analysis.registry import LAWS, by_analysis, instance_of
 
 __all__ = [
     "LAWS", "by_analysis", "derivatives", "instance_of", "integrals", "limits", "means",
-    "quadrature", "series", "totals",
+    "quadrature", "rays", "series", "totals",
 ]  # fmt: skip

@@ -95,8 +95,6 @@ class Operator:
     # Terms such that it is defined and an integer if all of them are integers; or None.
     whole_if: Callable[..., Sequence[Term] | None] | None = None
     growth: Growth | None = None
-    # With one operand: what it tends to at -oo and at oo, where that is a number.
-    limits: tuple[Term | None, Term | None] = (None, None)
 
     # From three letters a, b and c: formulas that hold for all real values of them, and speak of a
     # term only where it is defined. The first word of a name is what a proof calls its subject.

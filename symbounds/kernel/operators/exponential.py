@@ -69,7 +69,6 @@ register(
         strictly=True,
         signs=lambda *_: POSITIVE,
         growth=Growth.LOCALLY_BOUNDED,
-        limits=(ZERO, None),
         laws=_exp_laws,
     )
 )
@@ -187,7 +186,6 @@ register(
         parity=-1,
         signs=sign_of_operand,
         growth=Growth.BOUNDED,
-        limits=(-ONE, ONE),
         laws=lambda a, *_: {"tanh": eq(tanh(a) * (exp(2 * a) + 1), exp(2 * a) - 1)},
     )
 )

@@ -122,7 +122,6 @@ register(
         parity=-1,
         signs=sign_of_operand,
         growth=Growth.BOUNDED,
-        limits=(-ONE, ONE),
         laws=_erf_laws,
     )
 )
@@ -163,7 +162,6 @@ register(
         strictly=True,
         signs=lambda *_: POSITIVE,
         growth=Growth.BOUNDED,
-        limits=(num(2), ZERO),
         laws=lambda a, *_: {"erfc": eq(node("erfc", a), 1 - erf(a))},
     )
 )
@@ -184,7 +182,6 @@ register(
         strictly=True,
         signs=lambda *_: POSITIVE,
         growth=Growth.BOUNDED,
-        limits=(ZERO, ONE),
         laws=lambda a, *_: {"Phi": eq(node("Phi", a), (1 + erf(a / sqrt(2))) / 2)},
     )
 )

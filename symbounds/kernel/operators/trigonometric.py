@@ -289,7 +289,6 @@ register(
         parity=-1,
         signs=sign_of_operand,
         growth=Growth.BOUNDED,
-        limits=(-_RIGHT, _RIGHT),
         laws=_arctangent_laws,
     )
 )

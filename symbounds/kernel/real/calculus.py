@@ -1,6 +1,6 @@
-"""The mean value theorem, in three forms.
+"""The mean value theorem, in two forms.
 
-Each follows one variable along a segment or a ray. Nothing that is assumed of the variable
+Each follows one variable along a segment. Nothing that is assumed of the variable
 is taken to hold on the segment unless it is shown there, so an integer stays no integer between
 its values and a gap in the domain stays a gap.
 """
@@ -12,8 +12,7 @@ from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
 from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.operators.entry import Derivative
-from symbounds.kernel.real.algebra import ORDER, STRICT, gap
-from symbounds.kernel.real.limits import at_infinity
+from symbounds.kernel.real.algebra import ORDER, gap
 from symbounds.kernel.terms import (
     FALSE,
     ONE,
@@ -68,7 +67,7 @@ def smoothness(term: Term, x: Term, ends: bool = False) -> list[Term]:
     return list(dict.fromkeys(needs))
 
 
-def _difference(goal: Goal, x: Term, *points: Term) -> Term:
+def moving_gap(goal: Goal, x: Term, *points: Term) -> Term:
     if goal.claim.op not in ORDER or x.op != "var":
         raise Refusal("the rule is for an inequality and a variable")
     if any(x in point.free or point.is_formula for point in points):
@@ -92,7 +91,7 @@ def _segment(
     ]
 
 
-def _elsewhere(goal: Goal, x: Term, claim: Term, *known: Term) -> Goal:
+def elsewhere(goal: Goal, x: Term, claim: Term, *known: Term) -> Goal:
     """A goal about another value of x, of which only ``known`` is assumed."""
     return Goal(tuple(f for f in goal.facts if x not in f.free), claim).assuming(*known)
 
@@ -107,7 +106,7 @@ def monotone(
     ``region`` hold between the two. With ``strictly`` the gap may be 0 at the anchor even for a
     strict claim, but must then grow strictly.
     """
-    function = _difference(goal, x, anchor)
+    function = moving_gap(goal, x, anchor)
     slope, start = derivative(function, x), substitute(goal.claim, {x: anchor})
     if strictly:
         start = Term(start.op[0] + "e", start.args)
@@ -118,45 +117,12 @@ def monotone(
     elif strictly:
         routine.append(goal.to_show(node("ne", x, anchor)))
     if direction >= 0:
-        main.append(_elsewhere(goal, x, node(above, slope, 0), *region, node("gt", x, anchor)))
+        main.append(elsewhere(goal, x, node(above, slope, 0), *region, node("gt", x, anchor)))
         routine += _segment(goal, x, anchor, x, function, region)
     if direction <= 0:
-        main.append(_elsewhere(goal, x, node(below, slope, 0), *region, node("lt", x, anchor)))
+        main.append(elsewhere(goal, x, node(below, slope, 0), *region, node("lt", x, anchor)))
         routine += _segment(goal, x, x, anchor, function, region)
     return Reduction(main + routine)
-
-
-@real_rule
-def towards_infinity(
-    goal: Goal, x: Term, direction: int, region: Sequence[Term], strictly: bool
-) -> Reduction:
-    """The gap only falls as x moves on to oo (direction 1) or -oo, and its limit is not negative.
-
-    The formulas of ``region`` hold all the way. ``strictly`` is as for ``monotone``.
-    """
-    function = _difference(goal, x)
-    limit = limit_of(function, x, direction, goal.facts)
-    if limit is None:
-        raise Refusal("the limit of the gap is not evident")
-    beyond, against = ("gt", "lt") if direction > 0 else ("lt", "gt")
-    slope = node(against if strictly else against[0] + "e", derivative(function, x), 0)
-    end = node("gt" if goal.claim.op in STRICT and not strictly else "ge", limit, 0)
-    t = fresh("t", [*goal.terms, *region])
-    at_ends = smoothness(function, x, ends=True)
-    within = [need for need in (*smoothness(function, x), *region) if need not in at_ends]
-    routine = [
-        goal.assuming(node(relation, t, x)).to_show(substitute(need, {x: t}))
-        for relation, needs in ((beyond[0] + "e", at_ends), (beyond, within))
-        for need in dict.fromkeys(needs)
-    ]
-    return Reduction([goal.to_show(end), _elsewhere(goal, x, slope, *region), *routine])
-
-
-def limit_of(function: Term, x: Term, direction: int, facts: Sequence[Term]) -> Term | None:
-    """As x tends to oo (direction 1) or to -oo, if that is a number and its form shows it."""
-    seen = function if direction > 0 else substitute(function, {x: -x})
-    found = at_infinity(seen, x, tuple(formula for formula in facts if x not in formula.free))
-    return found if isinstance(found, Term) else None
 
 
 @real_rule
@@ -167,13 +133,13 @@ def concave(
 
     That is so if the derivative, divided by a positive ``scale``, never increases.
     """
-    function = _difference(goal, x, low, high)
+    function = moving_gap(goal, x, low, high)
     slope = derivative(function, x) if scale is ONE else derivative(function, x) / scale
     bend = node("le", derivative(slope, x), 0)
     inside = [*region, *smoothness(slope, x), node("gt", scale, 0)]
     subgoals = [
         *(goal.to_show(substitute(goal.claim, {x: end})) for end in (low, high)),
-        _elsewhere(goal, x, bend, *region, node("gt", x, low), node("lt", x, high)),
+        elsewhere(goal, x, bend, *region, node("gt", x, low), node("lt", x, high)),
         goal.to_show(node("ge", x, low)),
         goal.to_show(node("le", x, high)),
         *_segment(goal, x, low, high, function, inside),

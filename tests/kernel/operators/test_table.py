@@ -165,13 +165,6 @@ def test_the_envelopes(name):
     assert compared
 
 
-@pytest.mark.parametrize("name", [name for name, entry in OPERATORS.items() if any(entry.limits)])
-def test_the_limits(name):
-    for limit, far in zip(OPERATORS[name].limits, (-(10**12), 10**12), strict=True):
-        if limit is not None:
-            assert close(getattr(mp, "ncdf" if name == "Phi" else name)(far), value(limit, {}), 11)
-
-
 @having("pieces")
 def test_the_pieces_agree_and_cover_everything(name):
     for row, result in rows(name):

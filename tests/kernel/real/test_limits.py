@@ -2,10 +2,10 @@
 
 import pytest
 
+from symbounds.kernel.analysis.rays import limit_of, towards_infinity
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
 from symbounds.kernel.core import Refusal
-from symbounds.kernel.real.calculus import limit_of, towards_infinity
 from symbounds.kernel.real.logic import induct
 from symbounds.kernel.terms import ONE, ZERO, node, num
 from symbounds.syntax.text.reader import parse
@@ -20,9 +20,11 @@ from tests.kernel.real.reference import X, Y, failure, goal
         ("atan(x**3) + atan(x**2) + atan(1/x)", -1),
         ("x**2*exp(-x)/(1 + x) + erf(x - log(x))", 1),
         ("erf(x/y)/(2 + 1/x) + y**(1/x)", 1),
+        ("erf(x - x) + x*(1/x) + exp(-x)**(1/x) + floor(-1/x)", 1),
+        ("x**2*exp(-x*y) + Phi(x*y) + erfc(x) + tanh(x)", 1),
     ],
 )
-def test_limits_that_the_form_shows(text, direction):
+def test_limits_that_evident_signs_show(text, direction):
     term = parse(text)
     limit = limit_of(term, X, direction, [parse("y > 0")])
     far = substitute(term - limit, {X: num(direction * 10**6), Y: num(3)})
@@ -34,11 +36,7 @@ def test_limits_that_the_form_shows(text, direction):
     [
         "sin(x)",
         "erf(x*y)",
-        "erf(x - x)",
-        "x*(1/x)",
-        "exp(-x)**(1/x)",
         "(-1)**(1/x)",
-        "floor(-1/x)",
         "sqrt(-1/x)",
         "(1/x)/(1/x**2)",
         "erf(sqrt(-x))",

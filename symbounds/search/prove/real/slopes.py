@@ -6,17 +6,11 @@ from functools import partial
 from math import ceil
 from typing import NamedTuple
 
+from symbounds.kernel.analysis.rays import limit_of, towards_infinity
 from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.core import Goal, Inference
 from symbounds.kernel.real.algebra import STRICT, gap, rearrange
-from symbounds.kernel.real.calculus import (
-    concave,
-    derivative,
-    limit_of,
-    monotone,
-    smoothness,
-    towards_infinity,
-)
+from symbounds.kernel.real.calculus import concave, derivative, monotone, smoothness
 from symbounds.kernel.real.logic import cases
 from symbounds.kernel.real.products import Product, atom
 from symbounds.kernel.terms import MIRRORED, ONE, ZERO, Term, all_of, node, num
