@@ -75,17 +75,17 @@ def analytic_digits(closed: Term, digits: int, rounding: Rounding) -> Digits:
 
 
 def _rewritten(formula: Term, conditions: tuple[Term, ...]) -> Term:
+    from symbounds.kernel.analysis.numbers import equalities, with_forms
+
     budget = Budget(_SECONDS)
     forms = _closed_forms(formula, Problem(formula, conditions).facts, budget.share(0.4))
-    plainer = replace(formula, forms)
     where = f" for {all_of(conditions)}" if conditions else ""
-    if has_analysis(plainer):
+    if has_analysis(replace(formula, forms)):
         raise NoAnswer(
             f"no closed form was found for {formula}{where}, and a search needs one; "
             "if it has one only on a smaller range, give that in assume"
         )
-    _proved(Problem(all_of(node("eq", *pair) for pair in forms.items()), conditions), budget)
-    return plainer
+    return with_forms(formula, forms, conditions, _proved(equalities(forms, conditions), budget))
 
 
 def in_closed_form(subject: Subject, point: Point, *known: Term) -> Subject:

@@ -1,4 +1,6 @@
-"""The digits of a closed term that has integrals or series with no closed form."""
+"""Numbers from integrals and series: their closed forms put in, or their digits by quadrature."""
+
+from collections.abc import Mapping
 
 from symbounds.kernel.analysis.quadrature import enclosure
 from symbounds.kernel.binding import fresh, replace
@@ -10,8 +12,22 @@ from symbounds.kernel.certified.unrolling import unrolled
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.interval_arithmetic import WHOLE, around
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import Term, node
+from symbounds.kernel.terms import Term, all_of, node
 from symbounds.kernel.verdict import Verdict
+
+
+def equalities(forms: Mapping[Term, Term], conditions: tuple[Term, ...]) -> Problem:
+    """That under the conditions each part and its form are defined and equal."""
+    return Problem(all_of(node("eq", *pair) for pair in forms.items()), conditions)
+
+
+def with_forms(
+    term: Term, forms: Mapping[Term, Term], conditions: tuple[Term, ...], verdict: Verdict
+) -> Term:
+    """Wherever the conditions hold: an equal term, which is defined just where this one is."""
+    if not is_proof(verdict, equalities(forms, conditions)) or verdict.provided:
+        raise Refusal("the parts are not proved to have these forms")
+    return replace(term, forms)
 
 
 def digits_of(
