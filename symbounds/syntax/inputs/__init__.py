@@ -16,7 +16,12 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.sorts import RESERVED_FACTS
 from symbounds.kernel.terms import Term, all_of, fact, num, var
 from symbounds.syntax.inputs.counts import declared_integers, implied_integers
-from symbounds.syntax.inputs.indices import each_entry, over_integers, quantify_indices
+from symbounds.syntax.inputs.indices import (
+    along_integers,
+    each_entry,
+    over_integers,
+    quantify_indices,
+)
 from symbounds.syntax.inputs.linear import check_declared, whole_sequences
 from symbounds.syntax.inputs.usage import check_usage, sequence_depths
 from symbounds.syntax.spellings import RESERVED
@@ -226,7 +231,7 @@ def read_problem(
     names = _spellings([goal, *stated], [term for value, term in pairs if isinstance(value, str)])
     whole, randoms = (tuple(names.get(name, name) for name in kind) for kind in (whole, randoms))
     if randoms or not all(term.is_real for term in (goal, *stated)):
-        goal, *stated = whole_sequences([goal, *stated])
+        goal, *stated = whole_sequences([along_integers(term, whole) for term in (goal, *stated)])
         goal = over_integers(mark_random(goal, randoms))
         stated = [mark_random(term, randoms) for term in stated]
         of_symbols = tuple(mark_random(term, randoms) for term in of_symbols)

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 
 from symbounds.errors import InputError
-from symbounds.kernel.binding import fresh, substitute
+from symbounds.kernel.analysis.meaning import is_infinite
+from symbounds.kernel.binding import body_at, fresh, substitute
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.terms import (
     QUANTIFIERS,
@@ -29,6 +30,7 @@ from symbounds.syntax.inputs.counts import (
 from symbounds.syntax.text.limits import check_limits
 
 _MOST_INDICES = 20
+_PERIODIC = ("sin", "cos", "tan", "floor", "ceil")
 
 
 def quantify_indices(
@@ -104,6 +106,22 @@ def over_integers(term: Term) -> Term:
     if term.op == "exists":  # only an implication keeps its conclusion from being worked out
         return node("exists", node("not", implies(whole, node("not", body))), leaf)
     return node("forall", implies(whole, body), leaf)
+
+
+def along_integers(term: Term, integers: Collection[str]) -> Term:
+    """A limit at infinity in a name that is called an integer is taken along the integers.
+
+    That shows only where the body has a wave or a rounding, so any other is left as it is.
+    """
+    if term.is_real or not term.args:
+        return term
+    term = term.with_args(along_integers(operand, integers) for operand in term.args)
+    if term.op != "limit" or term.args[1].value not in integers or not is_infinite(term.args[2]):
+        return term
+    body, n, point = term.args
+    if not any(part.op in _PERIODIC and n in part.free for part in body.walk()):
+        return term
+    return node("limit", body_at(term, node("floor", n)), n, point)
 
 
 def _restricts(need: Term, indices: Sequence[Term]) -> bool:
