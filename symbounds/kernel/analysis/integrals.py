@@ -172,3 +172,11 @@ def gamma_integral(x: Term, power: Term, rate: Term, degree: Term) -> Instance:
     value = node("Gamma", shape) / times(degree, ONE if rate is ONE else rate**shape)
     premises = [node("gt", power, -1), node("gt", rate, 0), node("gt", degree, 0)]
     return Instance(premises, has_value(integral, value))
+
+
+@law("the Beta integral")
+def beta_integral(x: Term, first: Term, second: Term) -> Instance:
+    require_free_of(x, first, second)
+    integral = node("integral", x**first * (1 - x) ** second, x, 0, 1)
+    value = node("Gamma", first + 1) * node("Gamma", second + 1) / node("Gamma", first + second + 2)
+    return Instance([node("gt", first, -1), node("gt", second, -1)], has_value(integral, value))

@@ -8,10 +8,13 @@ import sympy
 
 from symbounds.budget import Budget
 from symbounds.kernel.analysis.laws import LAWS, instance_of
+from symbounds.kernel.analysis.limits import needs_of
+from symbounds.kernel.analysis.numbers import equalities, with_forms
 from symbounds.kernel.binding import body_at, mark_random, substitute
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.replay import derivation_of, replay
 from symbounds.kernel.terms import MINUS_OO, OO, RELATIONS, Term, conjuncts, num, var
+from symbounds.search.decide import decide
 from symbounds.search.prove.analysis.steps import law
 from symbounds.search.prove.probability.session import prover_for
 from symbounds.syntax.text.reader import parse
@@ -148,6 +151,7 @@ CASES = {
     "reversal": [("Integral(x, (x, 2, 0))",), ("Integral(1/x, (x, 1, 0))",)],
     "empty_range": [("Integral(1/x, (x, 2, 2))",), (LINE,)],
     "gamma_integral": [("x", "1/2", "3", "2"), ("x", "-1", "1", "1"), ("x", "1", "-1", "1")],
+    "beta_integral": [("x", "1/2", "5/2"), ("x", "-1", "1"), ("x", "1", "-3/2"), ("x", "x", "1")],
     "layer_cake": [
         ("Integral(2*t*P[3/2 > t], (t, 1, 2))", "3/2 > t", "t**2", "3/2", "9/4"),
         (TAILS, "X > t", "t", "X", "X"),
@@ -240,3 +244,28 @@ def test_an_expansion_takes_nothing_to_hold_of_its_own_variable():
     formula = of("convergent", "exp(y*c); y; oo")
     with pytest.raises(Refusal):
         instance_of("expansion", [formula, num(1), parse("y == 0"), parse("y*c == 0")])
+
+
+def test_two_spellings_of_one_error_do_not_cancel():
+    formula = of("convergent", "sin(y)*y**cos(a - a) + cos(y)*y; y; oo")
+    with pytest.raises(Refusal, match="does not reach"):
+        instance_of("expansion", [formula, num(2)])
+
+
+@pytest.mark.parametrize(
+    ("count", "place"), [("floor(y)", "y"), ("2*ceil(y/2) + k", "y"), ("y + 1", "floor(y)")]
+)
+def test_a_rounded_count_leaves_the_variable_of_a_limit_real(count, place):
+    limit = parse(f"Limit(cos(2*pi*y) + 1/factorial({count}), y, oo)")
+    needed = Term("convergent", [body_at(limit, parse(place)), var("y"), OO])
+    assert needed in needs_of(limit)
+
+
+def test_a_closed_form_is_put_in_only_where_it_is_proved():
+    series, wide, narrow = parse("Sum(g**t, (t, 0, oo))"), (parse("g > 0"),), (parse("0 < g < 1"),)
+    forms = {series: parse("1/(1 - g)")}
+    verdict = decide(equalities(forms, narrow), Budget(60))
+    assert with_forms(2 * series, forms, narrow, verdict) is 2 * forms[series]
+    for others, conditions in ((forms, wide), ({series: parse("1/g")}, narrow)):
+        with pytest.raises(Refusal):
+            with_forms(series, others, conditions, verdict)

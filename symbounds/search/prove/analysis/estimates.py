@@ -21,6 +21,7 @@ from symbounds.search.prove.probability.prover import ROUTINE, Prover
 
 Lemmas = list[Theorem | None]  # of use only if none is missing
 _DIGITS = 10
+_FIRST_TERMS = 4
 
 
 def computed(prover: Prover, total: Term, digits: int = _DIGITS) -> Theorem | None:
@@ -115,6 +116,8 @@ def bounds_on(prover: Prover, total: Term, side: int, depth: int = 0) -> Iterato
             law(prover, "total_sign", node("gt", total, 0))
             or law(prover, "total_sign", node("ge", total, 0))
         ]
+        if total.op == "series" and body.is_real:
+            yield _first_terms(prover, total)
     yield from _without_names(prover, total)
     for simpler in stand_ins(prover, body, x):
         other = with_body(total, simpler)
@@ -145,6 +148,13 @@ def bounds_on(prover: Prover, total: Term, side: int, depth: int = 0) -> Iterato
 
 def _split(prover: Prover, whole: Term, start: Term) -> Lemmas:
     return [law(prover, "split_series", whole, start), show(prover, converges(whole))]
+
+
+def _first_terms(prover: Prover, total: Term) -> Lemmas:
+    """A series is at least its first terms, if no later one is negative."""
+    start = prover.normal(total.args[2] + _FIRST_TERMS)
+    sign = law(prover, "total_sign", node("ge", total.with_args([*total.args[:2], start]), 0))
+    return [sign, *_split(prover, total, start)] if sign else [None]
 
 
 def _without_names(prover: Prover, total: Term) -> Iterator[Lemmas]:

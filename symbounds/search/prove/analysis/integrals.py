@@ -18,8 +18,10 @@ from symbounds.kernel.terms import (
     RELATIONS,
     ZERO,
     Term,
+    add_all,
     all_of,
     literal,
+    mul_all,
     negate,
     node,
     num,
@@ -192,11 +194,11 @@ def steps_of_integral(prover: Prover, integral: Term) -> Iterator[Value | None]:
     ask = partial(guesses.ask, prover, term=body, x=x, positive=is_positive)
     for weight, *form in ask(guesses.gamma_form) if high is OO and literal(low) == 0 else ():
         if literal(form[0]) not in range(9) or literal(form[2]) not in (1, 2):
-            known = law(prover, "gamma_integral", x, *form)
-            other = known and known.goal.claim.args[1].args[0]
-            if other and (found := stated_value(known)):
-                notes(prover).values[other] = found
-                yield stated_value(law(prover, "linearity", integral, weight, other))
+            yield _as_multiple(prover, integral, weight, law(prover, "gamma_integral", x, *form))
+    if (literal(low), literal(high)) == (0, 1) and (factors := _beta_form(body, x)):
+        weight, *powers = map(prover.normal, factors)
+        if ZERO not in powers and any(literal(power) not in range(9) for power in powers):
+            yield _as_multiple(prover, integral, weight, law(prover, "beta_integral", x, *powers))
     for change, trend in _changes(prover, integral):
         yield substituted(prover, integral, change, trend)
     for (function,) in ask(guesses.primitive):
@@ -207,6 +209,37 @@ def steps_of_integral(prover: Prover, integral: Term) -> Iterator[Value | None]:
             yield stated_value(law(prover, "split_integral", integral, ZERO))
         else:
             yield substituted(prover, integral, node("integral", high - u, u, 0, OO), -1)
+
+
+def _as_multiple(
+    prover: Prover, integral: Term, weight: Term, known: Theorem | None
+) -> Value | None:
+    """As a multiple of the integral whose value is known."""
+    if known is None or not (found := stated_value(known)):
+        return None
+    other = known.goal.claim.args[1].args[0]
+    notes(prover).values[other] = found
+    if other is integral:
+        return found
+    return stated_value(law(prover, "linearity", integral, weight, other))
+
+
+def _beta_form(term: Term, x: Term, power: Term = ONE) -> tuple[Term, Term, Term] | None:
+    """The w, a and b with term**power == w * x**a * (1 - x)**b."""
+    op, args = term.op, term.args
+    if x not in term.free:
+        return term**power, ZERO, ZERO
+    if term in (x, 1 - x):
+        return (ONE, power, ZERO) if term is x else (ONE, ZERO, power)
+    if op == "sqrt" or (op == "pow" and x not in args[1].free):
+        return _beta_form(args[0], x, power / 2 if op == "sqrt" else power * args[1])
+    if op not in ("mul", "div"):
+        return None
+    parts = [_beta_form(a, x, -power if op == "div" and k else power) for k, a in enumerate(args)]
+    if None in parts:
+        return None
+    weights, firsts, seconds = zip(*filter(None, parts), strict=True)
+    return mul_all(weights), add_all(firsts), add_all(seconds)
 
 
 def _has_cases(body: Term, x: Term) -> bool:

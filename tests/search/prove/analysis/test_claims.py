@@ -14,6 +14,8 @@ PROVED = [
     ("Integral(exp(-t**2/2), (t, x, oo)) <= exp(-x**2/2)/x", "x > 0"),
     ("Integral(t**2*exp(-t**2/(2*v)), (t, -oo, oo)) == v*sqrt(2*pi*v)", "v > 0"),
     ("Integral(x**(a - 1)*exp(-x), (x, 0, oo)) == Gamma(a)", "a > 0"),
+    ("Integral(p**(a - 1)*(1 - p), (p, 0, 1)) == 1/(a*(a + 1))", "a > 0"),
+    ("Integral(1/(pi*sqrt(p*(1 - p))), (p, 0, 1)) == 1",),
     ("Integral(sqrt(log(1/u)), (u, 0, 1)) <= 1",),
     ("Integral(abs(x), (x, -1, 2)) == 5/2",),
     ("Integral(1/sqrt(x), (x, 0, T)) == 2*sqrt(T)", "T >= 0"),
@@ -39,6 +41,7 @@ REFUTED = [
     ("E[X] == Integral(P[X > t], (t, 0, oo))",),
     ("Sum(g**t, (t, 1, oo)) == 1/(1 - g)", "0 < g < 1"),
     ("Sum(1/t**(3/2), (t, 1, oo)) <= 2.6",),
+    ("Sum(1/(t*log(t + 1)**2), (t, 1, oo)) <= 2",),
     ("Derivative((y - a*b)**2, b) == 2*a*(y - a*b)",),
 ]
 UNDEFINED = [
@@ -80,6 +83,11 @@ def test_a_total_of_tails_converges_only_if_the_mean_is_finite():
 
 def test_a_pole_of_measure_zero_does_not_make_an_assumption_vacuous():
     problem = problem_of("c > 0", "Integral(1/sqrt(abs(x)), (x, 0, 1)) <= c", "c >= 1")
+    assert decide(problem, Budget(60)).status == "proved"
+
+
+def test_a_limit_in_a_name_that_is_called_an_integer_is_along_the_integers():
+    problem = make_problem("Limit(cos(2*pi*n) + n - floor(n), n, oo) == 1", integers="n")
     assert decide(problem, Budget(60)).status == "proved"
 
 
