@@ -22,7 +22,7 @@ from symbounds.search.prove.probability.induction import induct
 from symbounds.search.prove.probability.moments import lemma_at
 from symbounds.search.prove.probability.prover import LEAF, ROUTINE, Effort, Prover
 from symbounds.search.prove.probability.ranges import part_of, split
-from symbounds.search.prove.probability.series import through_bound
+from symbounds.search.prove.probability.series import one_term, through_bound
 from symbounds.search.prove.probability.shapes import ORDER, polarities, swap_parts
 from symbounds.syntax.text.reader import parse
 
@@ -132,10 +132,14 @@ def _whole(prover: Prover, total: Term, index: Term, found: Expansion) -> Theore
     return from_lemmas(prover, claim, list(filter(None, lemmas))) if all(lemmas) else None
 
 
+def _edge(tail: Term) -> Term:
+    return tail.args[3] if literal(tail.args[2]) is not None else tail.args[2]
+
+
 def _tilts(found: Expansion, total: Term) -> Iterator[tuple[Term, Term]]:
     """Each ratio with the end of the tail: none, the best, and two that give simpler bounds."""
     n, x, y, _ = found
-    edge = total.args[3] if literal(total.args[2]) is not None else total.args[2]
+    edge = _edge(total)
     yield ONE, edge
     if x is y:
         yield from ((edge / n, edge), (edge / (n - edge), edge))
@@ -188,8 +192,13 @@ def _for_one_sum(
     if equation := _whole(prover, total, index, found):
         rest = with_value(equation.goal.claim.args[1])
         return rest and from_lemmas(prover, claim, [rest, equation])
-    if claim.op not in ORDER or sign > 0:
+    if claim.op not in ORDER:
         return None
+    if sign > 0:  # a tail is at least the term at its inner end
+        edge = _edge(total)
+        rest = with_value(body_at(total, edge))
+        term = rest and one_term(prover, total, edge)
+        return rest and term and from_lemmas(prover, claim, [rest, term])
     for ratio, edge in _tilts(found, total):
         weight = ONE if ratio is ONE else ratio ** (index - edge)
         tilted = _expansion(prover, weight * body_at(total, index), index)

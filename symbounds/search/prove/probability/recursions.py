@@ -57,17 +57,17 @@ class _Step(NamedTuple):
 def _linear_steps(prover: Prover, recurrence: Recurrence) -> Iterator[_Step]:
     relation, t, _ = recurrence
     gap = Normaliser(prover.oracle).value(relation.args[0] - relation.args[1])
-    atoms = parts_of([poly.render(gap)])
-    for value in atoms:
-        later = prover.normal(substitute(value, {t: t + 1}))
-        lead = gap.get(frozenset({(later, 1)}))
-        if later is not value and lead:
-            others = poly.minus(poly.atom(later), poly.scaled(gap, 1 / lead))
-            factor = poly.render(
-                {m - {(value, 1)}: c for m, c in others.items() if (value, 1) in m}
-            )
-            rest = poly.render({m: c for m, c in others.items() if (value, 1) not in m})
-            if {value, later}.isdisjoint(parts_of([factor, rest])):
+    shapes = [frozenset(f for f in m if not f[0].is_real) for m in gap]
+    atoms = [frozenset({(atom, 1)}) for atom in parts_of([poly.render(gap)])]
+    for shape in dict.fromkeys([*atoms, *filter(None, shapes)]):
+        value = poly.render(poly.monic(shape))
+        later = Normaliser(prover.oracle).value(substitute(value, {t: t + 1}))
+        lead = gap.get(next(iter(later))) if len(later) == 1 and shape not in later else None
+        if lead:
+            others = poly.minus(later, poly.scaled(gap, 1 / lead))
+            factor = poly.render({m - shape: c for m, c in others.items() if shape <= m})
+            rest = poly.render({m: c for m, c in others.items() if not shape <= m})
+            if set(parts_of([value, poly.render(later)])).isdisjoint(parts_of([factor, rest])):
                 op = relation.op if lead > 0 else MIRRORED[relation.op]
                 yield _Step({"lt": "le", "gt": "ge"}.get(op, op), value, factor, rest)
 
@@ -92,6 +92,12 @@ def _unrolled(step: _Step, t: Term, start: Term, end: Term, index: Term) -> Term
     )
 
 
+def _places(prover: Prover, value: Term, t: Term, formulas: list[Term]) -> list[Term]:
+    """The indices at which the formulas read the value."""
+    atom, parts = parts_of([value])[0], parts_of(map(prover.normal, parts_of(formulas)))
+    return list(dict.fromkeys(p for part in parts for _, p in match(atom, part, frozenset([t]))))
+
+
 def _by_unrolling(
     prover: Prover, claim: Term, recurrence: Recurrence, effort: Effort
 ) -> Theorem | None:
@@ -103,14 +109,9 @@ def _by_unrolling(
         return counter, _unrolled(step, t, start, counter, index)
 
     for step in _linear_steps(prover, recurrence):
-
-        def places(formulas: list[Term], value: Term = step.value) -> list[Term]:
-            parts = parts_of(map(prover.normal, parts_of(formulas)))
-            return list(dict.fromkeys(p for a in parts for _, p in match(value, a, frozenset([t]))))
-
         sums = parts_of([claim], "sum")
-        ends = [place for place in places([claim]) if place.free]
-        starts = places([claim, *known])
+        ends = [place for place in _places(prover, step.value, t, [claim]) if place.free]
+        starts = _places(prover, step.value, t, [claim, *known])
         spans = [(start, end) for end in ends for start in starts[:3] if start is not end]
         spans += [(s.args[2], s.args[3] + 1) for s in sums if not ends and step.factor is ONE]
         for start, end in spans:

@@ -10,6 +10,7 @@ from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.probability.meaning import DISTRIBUTIONS, for_each, plain
 from symbounds.kernel.terms import Term, fact, node
 from symbounds.search.prove.probability import forward
+from symbounds.search.prove.probability.distributions.values import parameter_ranges
 from symbounds.search.prove.probability.induction import by_induction, counters
 from symbounds.search.prove.probability.prover import ROUTINE, Effort, Prover, Run
 from symbounds.search.prove.probability.strategy import NAMED, decide
@@ -33,7 +34,12 @@ class Unfinished(Refusal):
 
 
 def prover_for(facts: Sequence[Term], budget: Budget) -> Prover:
-    return Prover(Run(budget, decide), [forward.assumed(formula) for formula in facts])
+    run, theorems = Run(budget, decide), [forward.assumed(formula) for formula in facts]
+    prover = Prover(run, theorems)
+    with suppress(OutOfTime, Refusal):
+        if prover.laws and (ranges := list(filter(None, parameter_ranges(prover)))):
+            return Prover(run, [*theorems, *ranges])
+    return prover
 
 
 def search(prover: Prover, claim: Term, strategy: str = "") -> Theorem | None:

@@ -16,7 +16,7 @@ from symbounds.search.prove.probability.distributions.stated import is_light_tai
 from symbounds.search.prove.probability.distributions.values import arguments, exact_value
 from symbounds.search.prove.probability.forward import as_changes
 from symbounds.search.prove.probability.lemma_selection import settle
-from symbounds.search.prove.probability.prover import ROUTINE, SIDE, Effort, Prover
+from symbounds.search.prove.probability.prover import SIDE, Effort, Prover
 from symbounds.search.prove.probability.shapes import ORDER, parts_of, polarities, swap_parts
 
 
@@ -86,11 +86,6 @@ def by_named_laws(prover: Prover, claim: Term, effort: Effort) -> Theorem | None
         return None
     if effort.level > 2 and claim.op in ORDER and any(literal(s) is not None for s in claim.args):
         return None  # a side condition: the sign of a mean is plainer from what it averages
-    normals = [f for f in prover.laws if f.value == "normal" and f.free <= prover.leaves]
-    unsigned = [f for f in normals if not prover.prove(node("ge", f.args[2], 0), ROUTINE)]
-    prover = prover.knowing(
-        list(filter(None, (prover.law("normal_variance", f) for f in unsigned)))
-    )
     ways = [_bounded(prover, claim, effort), _exactly(prover, claim, effort)]
     is_exact = any(part.op in ("Phi", "erf", "erfc") for part in claim.walk())
     is_tail = any(mean.args[0].op == "indicator" for mean in _means(claim))

@@ -16,7 +16,7 @@ from symbounds.search.prove.probability.distributions.generating import (
 )
 from symbounds.search.prove.probability.distributions.stated import combination, laws_of
 from symbounds.search.prove.probability.forward import as_changes, in_a_row, restated
-from symbounds.search.prove.probability.prover import LEAF, SIDE, Prover
+from symbounds.search.prove.probability.prover import LEAF, ROUTINE, SIDE, Prover
 from symbounds.search.prove.probability.series import variance_equation
 from symbounds.search.prove.probability.shapes import opaque_parts, parts_of, swap_parts
 
@@ -89,8 +89,41 @@ def _of_extreme(prover: Prover, mean: Term) -> Theorem | None:
     halves = [first, second, size if mean.args[0].op == "max" else -size]
     if not (first.is_random and second.is_random and exact_value(prover, expect(size))):
         return None
-    same = prover.law("mean_sign", node("eq", expect(2 * mean.args[0] - add_all(halves)), 0))
+    return _as_halves(prover, mean, halves)
+
+
+def _of_cosh(prover: Prover, mean: Term) -> Theorem | None:
+    halves = [node("exp", side) for side in (mean.args[0].args[0], -mean.args[0].args[0])]
+    return _as_halves(prover, mean, halves)
+
+
+def _as_halves(prover: Prover, mean: Term, halves: list[Term]) -> Theorem | None:
+    gap = node("eq", expect(2 * mean.args[0] - add_all(halves)), 0)
+    same = prover.law("mean_sign", gap, effort=LEAF[False])
     return same and prover.rearranged(node("eq", mean, add_all(map(expect, halves)) / 2), [same])
+
+
+def parameter_ranges(prover: Prover) -> Iterator[Theorem | None]:
+    """That a variance is not negative, and that a chance lies between 0 and 1."""
+    laws = [t for t in prover.facts if t.goal.claim in prover.laws]
+    for rule in prover.universals:
+        if rule.pattern in prover.laws and rule.pattern.args[-1].free.isdisjoint(rule.variables):
+            laws += filter(None, [prover.instance(rule, dict.fromkeys(rule.variables, ONE))])
+    for theorem in (law for law in laws if law.goal.claim.op == "fact"):
+        law, context = theorem.goal.claim, prover.knowing([theorem])
+        wanted = [node("ge", law.args[-1], 0), node("le", law.args[-1], 1)]
+        if prover.all(wanted if law.value == "bernoulli" else wanted[:1], ROUTINE):
+            continue
+        if law.value == "bernoulli":
+            gaps = [expect(law.args[0]), expect(1 - law.args[0])]
+            known = [context.law("mean_sign", node("ge", gap, 0), effort=ROUTINE) for gap in gaps]
+            known.append(context.prove(node("eq", gaps[0], law.args[1]), ROUTINE))
+            yield from (from_lemmas(context, w, list(filter(None, known))) for w in wanted)
+        else:
+            found = context.law(
+                "normal_variance" if law.value == "normal" else "subgaussian_moments", law
+            )
+            yield found and restated(found, wanted[0])
 
 
 def _of_terms(prover: Prover, total: Term) -> Theorem | None:
@@ -117,6 +150,8 @@ def exact_value(prover: Prover, mean: Term) -> Theorem | None:
     found = next(filter(None, _of_bernoulli(prover, mean)), None)
     found = found or next(filter(None, _of_normal(prover, mean)), None)
     found = found or (_of_square(prover, mean) if mean.args[0].op == "pow" else None)
+    if not found and mean.args[0].op == "cosh":
+        return _of_cosh(prover, mean)
     if not found and mean.args[0].op in ("max", "min") and len(mean.args[0].args) == 2:
         return _of_extreme(prover, mean)
     return found or (_of_product(prover, mean) if mean.args[0].op == "exp" else None)
