@@ -92,12 +92,14 @@ class _Decision:
         The search for points ends by itself, and soon; that for models takes all it is given.
         """
         budget, is_real = self.budget, self.problem.is_real
+        is_open = written_out.has_open_range(self.problem)
         verdict = (
             self.try_model(model)
-            or self.write_out(budget.share(0.4))
+            or (None if is_open else self.write_out(budget.share(0.4)))
             or self.prove_outright(budget.share(0.05, 0.3))
             or self.refute(budget.share(0.15, 1.0), quick=True)
             or self.prove(budget.share(0.2, 2.0), quick=True)
+            or (self.write_out(budget.share(0.3)) if is_open else None)
             or self.refute(budget.share(0.35) if is_real else budget.share(0.2, 1.0))
             or self.refute_by_trials(budget.share(0.2, 1.0))
             or self.contradict(budget.share(0.1, 1.0), quick=True)

@@ -24,6 +24,12 @@ def as_real(problem: Problem) -> Problem | None:
     return None
 
 
+def has_open_range(problem: Problem) -> bool:
+    """Then the laws of sums are likelier to prove it than the values of a tail are."""
+    sums = (part for part in problem.claim.walk() if part.op == "sum")
+    return any(limit.free for total in sums for limit in total.args[2:])
+
+
 def refute(problem: Problem, written: Problem, budget: Budget) -> Verdict | None:
     found = points.find_counterexample(written, budget, quick=True)
     if found is None or not isinstance(found.counterexample, witness.Point):
