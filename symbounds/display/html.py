@@ -107,7 +107,12 @@ class Markup:
         return ";&ensp;".join(map(self.inline, terms))
 
     def sentence(self, sentence: Sentence) -> str:
-        return "".join(self.inline(p) if isinstance(p, Term) else text(p) for p in sentence)
+        return "".join(map(self._word, sentence))
+
+    def _word(self, word: str | Term) -> str:
+        if isinstance(word, Term):
+            return self.inline(word)
+        return self.math("{}={}", False) if word == " = " else text(word)
 
     def display(self, line: Row) -> str:
         right = self.printer.box(line.right)
@@ -240,9 +245,10 @@ class Markup:
 
     def _reasons(self, step: StepOutline, is_open: bool) -> str:
         holds = step.status.holds
+        is_linked = step.uses and (self.link is not text or not holds)  # the summary has titles
         cause = _paragraph("" if step.evidence and holds else text(step.cause))
         notes = [
-            f"Applies {in_words(map(self.link, step.uses))}." if step.uses else "",
+            f"Applies {in_words(map(self.link, step.uses))}." if is_linked else "",
             text(step.rests_on),
             text(f"Hypotheses used: {', '.join(step.hypotheses)}.") if step.hypotheses else "",
         ]

@@ -1,6 +1,6 @@
 """Put a result's abbreviations back into terms that the kernel saw written out. For display."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from symbounds.kernel.binding import canonical, substitute
@@ -17,9 +17,16 @@ class _Rule(NamedTuple):
 
 
 class Abbreviations:
-    """From (abbreviation, meaning) pairs, each of which may use the earlier ones."""
+    """From (abbreviation, meaning) pairs, each of which may use the earlier ones.
 
-    def __init__(self, definitions: Iterable[tuple[Term, Term]] = ()) -> None:
+    ``rewritten`` gives a second form in which a meaning may turn up.
+    """
+
+    def __init__(
+        self,
+        definitions: Iterable[tuple[Term, Term]] = (),
+        rewritten: Callable[[Term], Term] = lambda meaning: meaning,
+    ) -> None:
         self._rules: dict[str, list[_Rule]] = {}
         self._done: dict[tuple[Term, frozenset[Term]], Term] = {}
         meanings: dict[Term, Term] = {}
@@ -29,7 +36,8 @@ class Abbreviations:
             meaning = substitute(written, {k: v for k, v in meanings.items() if k not in head.free})
             meanings[name] = Term("lambda", (meaning, *parameters)) if parameters else meaning
             if meaning.size >= head.size + _LEAST_SAVING:
-                rules.append(_Rule(head, tuple(parameters), meaning))
+                forms = dict.fromkeys([meaning, rewritten(meaning)])
+                rules += (_Rule(head, tuple(parameters), form) for form in forms)
         for rule in sorted(rules, key=lambda rule: -rule.meaning.size):
             self._rules.setdefault(rule.meaning.op, []).append(rule)
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from symbounds.chain.context import Place, Proof, essential
 from symbounds.chain.derivations import core, has_idea, is_about_integers, is_clerical
-from symbounds.display.explain.abbreviations import Abbreviations
 from symbounds.display.explain.arguments import (
     ASSUMED,
     BECOMES,
@@ -72,7 +71,7 @@ def wording_for(verdict: Verdict) -> Wording:
     place, problem = place_of(verdict), verdict.problem
     written = [*place.proof.written, *place.frame.variables]
     written += [] if place.label else [problem.claim, *problem.assumptions]
-    return Wording(written, Abbreviations(place.proof.definitions))
+    return Wording(written, place.proof.definitions)
 
 
 def account_of(verdict: Verdict, full: bool = False) -> Account:
@@ -91,6 +90,7 @@ def account_of(verdict: Verdict, full: bool = False) -> Account:
         theorem, at = opened(theorem, at) if place.label else (theorem, at)
         main = teller.tell(theorem, at)
         used = [f for f in (*theorem.goal.facts, *theorem.goal.local) if f not in main.quoted]
+        used = [f for f in used if (at.sources.get(f),) != main.source[:1]]
         if not place.label:  # a condition for being defined is no assumption
             used = _assumed(used, needs, verdict.problem.facts)
         summary = _summary(main, place, is_absurd, _needs(used, proof, at, bool(place.label)), at)
@@ -232,7 +232,11 @@ def _because(how: Sentence) -> Sentence:
         return (", since ", *how[2:])
     if how[0] == USE and str(how[1]).startswith(THAT):
         return (", using ", *how[1:])
-    return (", by " if how[0] == USE else ", from ", *how[1:]) if how[0] in (USE, FOLLOWS) else ()
+    return (
+        (", by " if how[0] == USE else ", by algebra from ", *how[1:])
+        if how[0] in (USE, FOLLOWS)
+        else ()
+    )
 
 
 def _side_conditions(conditions: Iterable[Argument], said_before: Sentence = ()) -> Sentence:
@@ -306,7 +310,8 @@ class _Writer:
         how = (claim and argument.beside_claim) or how
         head = (*lead, *((": ",) if lead and claim else ()), *claim)
         if not head:
-            return how and _sentence(stated(how) or how)
+            is_quoted = argument.source or argument.known  # the summary has named the source
+            return () if is_quoted or not how else _sentence(stated(how) or how)
         if lead and lead[0] in (GIVES, BECOMES):
             return _sentence((*lead, " ", *claim)) if claim else ()
         if is_idle and not claim and lead[0] == "at ":

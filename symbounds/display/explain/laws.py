@@ -3,12 +3,11 @@
 from collections.abc import Collection, Sequence
 
 from symbounds.chain.derivations import INDEPENDENCE, TAKING_OUT, TOWER, core
-from symbounds.display.explain.arguments import THAT, USE, Scope, clauses
-from symbounds.display.explain.wording import is_readable, listed
+from symbounds.display.explain.arguments import SHORT, THAT, USE, Argument, Scope, clauses
+from symbounds.display.explain.wording import KNOWN, is_readable, listed, size_of
 from symbounds.kernel.binding import body_at, canonical
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.operators import OPERATORS
-from symbounds.kernel.probability.laws import instance_of
 from symbounds.kernel.real.laws import instance
 from symbounds.kernel.real.solver import Law
 from symbounds.kernel.terms import RELATIONS, Term, conjuncts, node, var
@@ -91,26 +90,27 @@ def law_in_words(name: str, title: str, terms: Sequence[Term], used: Term, at: S
         return (f"apply {title} to the convex function ", function, " of ", leaf)
     if name == "equals_for_equals" and is_readable(equation := at.formula(terms[2])):
         return ("substitute ", *equation)
-    if name == "function_of" and used.op == "fact":
-        return (USE, THAT, *_of_a_known_value(used.args[0], used.args[1], at))
     if name in _STATEMENTS:
         return (USE, THAT, _STATEMENTS[name])
     return (USE, title_of(name, title))
 
 
-def _of_a_known_value(value: Term, given: Term, at: Scope) -> Sentence:
-    if not value.is_random:
-        return ("it is not random",)
+def known_in_words(known: Term, parts: Sequence[Argument], at: Scope) -> Sentence:
+    """Why a value is known, where ``parts`` say that its operands are."""
+    value, given = known.args
     source = at.value(given) if is_readable(at.value(given)) else ("what is given",)
-    if value.reads_law and value.args[1:] == (given,):
-        return ("it is a mean given ", *source)
-    has_parts = bool(instance_of("function_of", (value, given)).premises)
-    return (
-        "it is built from values that are known given "
-        if has_parts
-        else "it can be read off from ",
-        *source,
-    )
+    operands = listed(part.claim[:1] for part in parts)
+    if not value.is_random:
+        words: Sentence = ("it is not random",)
+    elif value.reads_law and value.args[1:] == (given,):
+        words = ("it is a mean given ", *source)
+    elif not parts:
+        words = ("it can be read off from ", *source)
+    elif all(part.claim[1:2] == (KNOWN,) for part in parts) and size_of(operands) <= SHORT:
+        words = ("it is built from ", *operands, ", known given ", *source)
+    else:
+        words = ("it is built from values that are known given ", *source)
+    return (USE, THAT, *words)
 
 
 def _of_a_supremum(used: Term) -> Sentence:

@@ -24,7 +24,12 @@ from symbounds.display.explain.arguments import (
     distinct,
     stated,
 )
-from symbounds.display.explain.laws import law_in_words, rewriting_in_words, title_of
+from symbounds.display.explain.laws import (
+    known_in_words,
+    law_in_words,
+    rewriting_in_words,
+    title_of,
+)
 from symbounds.display.explain.real import about_reals, basic_laws, by_cases
 from symbounds.display.explain.wording import is_readable, listed, size_of
 from symbounds.kernel.binding import substitute
@@ -153,6 +158,8 @@ class Teller:
                 if name in _TERMWISE and len(main) == 1:
                     return self._termwise(name, origin, main[0], claim, at)
                 how = law_in_words(name, origin.rule, terms, theorem.goal.claim, at)
+                if name == "function_of":
+                    how = known_in_words(origin.goal.claim, parts, at)
                 is_key = derivations.is_titled(origin) and origin.rule not in MINOR
                 if name == "mean_of_law":  # why the laws agree is the point, so it comes up
                     parts = tuple(a for p in parts for a in (replace(p, parts=()), *p.parts))
@@ -229,7 +236,8 @@ class Teller:
                 if all(step.application.rule in _ALGEBRA for step in steps) and not real.source:
                     # Its formulas are normal forms, and may be nothing like what was written.
                     hidden = (replace(a, is_clerical=True) for a in (*real.parts, *real.routine))
-                    real = Argument(claim, basic_laws(steps, inner), (), tuple(hidden))
+                    main = [*premises[-1].walk(), *filter(derivations.has_idea, steps)]
+                    real = Argument(claim, basic_laws(main, inner), (), tuple(hidden))
                 return self._rewritten(theorem, premises[: len(lemmas)], real, at)
             case "probability.cases", (Term() as condition,):
                 told = []
@@ -387,9 +395,8 @@ def _apart(theorems: Iterable[Theorem]) -> Iterable[Theorem]:
 
 def _is_trivial(claim: Term) -> bool:
     parts = conjuncts(core(claim))
-    return bool(parts) and all(
-        part.op in ("le", "ge", "eq") and part.args[0] is part.args[1] for part in parts
-    )
+    reflexive = [p for p in parts if p.op in ("le", "ge", "eq") or p.value == "measurable"]
+    return 0 < len(parts) == sum(part.args[0] is part.args[-1] for part in reflexive)
 
 
 def _legend(variables: Sequence[tuple[Term, Term]], at: Scope) -> dict[Term, Term]:

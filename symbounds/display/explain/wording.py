@@ -30,6 +30,7 @@ from symbounds.syntax.text.writer import is_chained
 
 Legend = Mapping[Term, Term]  # what the variables that a rule made up stand for
 
+KNOWN = " is known given "
 _MADE_UP = re.compile(r"_.*|[a-zA-Z]+\d+|([a-z])\1+")
 _INDICES, _VALUES = "ijklmrpq", "uvwyzsx"
 _LARGEST = 110  # nodes; a longer formula tells the reader nothing
@@ -71,7 +72,7 @@ def is_readable(sentence: Sentence) -> bool:
 
 def as_written(proof: Proof, term: Term) -> Term:
     """A mean that a proof takes to be finite, for each value of the names that are loose in it."""
-    wording = Wording(proof.written, Abbreviations(proof.definitions))
+    wording = Wording(proof.written, proof.definitions)
     shown = wording.abbreviated(term)
     fixed = Term("tuple", [*proof.written[:1], *(f for _, f in proof.hypotheses)]).free
     names = {leaf: wording.name_for(leaf, shown) or leaf for leaf in shown.free - fixed}
@@ -82,10 +83,10 @@ def as_written(proof: Proof, term: Term) -> Term:
 class Wording:
     """With the abbreviations, the indices and the operators of the ``written`` formulas."""
 
-    def __init__(self, written: Iterable[Term], short: Abbreviations) -> None:
-        self.short, written = short, list(written)
+    def __init__(self, written: Sequence[Term], definitions: Iterable[tuple[Term, Term]]) -> None:
         self.parts = {part for term in written for part in term.walk()}
         self.ops = {part.op for part in self.parts}
+        self.short = Abbreviations(definitions, self._unfolded)
         self.names = {part.value for part in self.parts if part.op in ("var", "random")}
         self.fixed = {name for term in written for name in term.names}
         self.indices: dict[tuple[Term, ...], list[str]] = {}  # by range, and by upper limit
@@ -315,7 +316,7 @@ def _fact(named: Term) -> Sentence:
         case "integer", [value]:
             return (*value, " is an integer")
         case "measurable", [value, given]:
-            return (*value, " is known given ", *given)
+            return (*value, KNOWN, *given)
         case "independent", [value, other]:
             return (*value, " is independent of ", *other)
         case "independent", [_] if named.args[0].op in ("seq", "lambda"):
@@ -326,6 +327,8 @@ def _fact(named: Term) -> Sentence:
             return (*listed(values), " are independent")
         case "same_law", [value, other]:
             return (*value, " has the same law as ", *other)
+        case "stationary", [value]:
+            return (*value, " is stationary")
         case "filtration", [value]:
             return (*value, " is a filtration")
         case "ghost", [value, other]:
