@@ -112,7 +112,7 @@ class Markup:
     def _word(self, word: str | Term) -> str:
         if isinstance(word, Term):
             return self.inline(word)
-        return self.math("{}={}", False) if word == " = " else text(word)
+        return f" {self.math('=', False)} " if word == " = " else text(word)
 
     def display(self, line: Row) -> str:
         right = self.printer.box(line.right)

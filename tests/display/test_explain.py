@@ -183,3 +183,12 @@ def test_a_reason_stays_text():
     explanation = unknown(make_problem("x <= 1"), "<script>$x$").explain()
     assert explanation.endswith("Unknown. <script>$x$")
     assert "<script>" not in explanation._repr_html_() and "$x$" not in explanation._repr_html_()
+
+
+def test_the_counterexample_of_a_best_constant_gives_both_sides():
+    told = sb.best_constant("2*x <= C*(1 + x**2)", "C").explain()
+    assert "the left side is" in told and "The left side is larger by" in told
+
+
+def test_formulas_never_touch(supermartingale):
+    assert "$$" not in supermartingale._repr_html_()  # MathJax would open a display there

@@ -20,7 +20,8 @@ from symbounds.display.explain.arguments import (
     distinct,
     stated,
 )
-from symbounds.display.explain.retelling import Teller, opened
+from symbounds.display.explain.retelling import Teller
+from symbounds.display.explain.uses import opened
 from symbounds.display.explain.wording import Wording, chained, is_readable, listed, size_of
 from symbounds.kernel.core import Sentence, Theorem
 from symbounds.kernel.terms import MIRRORED, ZERO, Term, conjuncts, node

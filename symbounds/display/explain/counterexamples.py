@@ -1,30 +1,50 @@
 """A counterexample in the notation of its proof: the values, and by how much the claim fails."""
 
+from dataclasses import replace
+
+from symbounds.budget import CpuSeconds
 from symbounds.display.explain.wording import Wording, equation_of
-from symbounds.kernel.core import Sentence
+from symbounds.kernel.certified.witness import Point
+from symbounds.kernel.core import Refusal, Sentence
 from symbounds.kernel.terms import Term
-from symbounds.kernel.verdict import Verdict
+from symbounds.kernel.verdict import Verdict, Witness
+from symbounds.search import worker
+from symbounds.search.refute.findings import at_point
 from symbounds.syntax.models import text_of
 from symbounds.syntax.witnesses import Exhibit, describe, exhibit, margin
+
+_SECONDS = CpuSeconds(10)
+
+
+def _noted(verdict: Verdict) -> Witness:
+    """A point that no search found, such as that of a best constant, has no notes yet."""
+    found = verdict.counterexample
+    if isinstance(found, Point) and not found.finding:
+        try:
+            noted = worker.run(at_point, verdict.problem, dict(found.values), timeout=_SECONDS)
+            found = noted.counterexample
+        except (worker.Stopped, Refusal):
+            found = replace(found, finding=("the claim fails",))
+    assert found is not None
+    return found
 
 
 def exhibit_of(verdict: Verdict, wording: Wording) -> Exhibit:
     """To be typeset."""
-    assert verdict.counterexample is not None
+    found = _noted(verdict)
 
     def written(term: Term) -> Term:
         if term.op == "eq" and term.args[1].op == "lambda":
             return equation_of(*term.args)
         return wording.abbreviated(term)
 
-    shown, gap = exhibit(verdict.counterexample, written), margin(verdict.counterexample)
+    shown, gap = exhibit(found, written), margin(found)
     return shown._replace(sentences=[*shown.sentences, gap]) if gap else shown
 
 
 def in_lines(verdict: Verdict, wording: Wording) -> list[Sentence]:
     """As text, with a table's columns aligned."""
-    found = verdict.counterexample
-    assert found is not None
+    found = _noted(verdict)
     described = describe(found)
     if "\n" not in described:
         said = wording.short.in_text(described, verdict.problem.claim)

@@ -48,6 +48,8 @@ _STATEMENTS = {
     "constant_order": "the lower bound on the curvature is at most the upper one",
     "weaker_curvature": "a stronger bound on the curvature gives a weaker one",
     "from_some_value_on": "what holds from some value on holds eventually",
+    "limit_at_infinity": "this is how the value of a limit is defined",
+    "fails_on_an_interval": "what fails on a whole interval does not hold almost everywhere",
     "almost_everywhere": "finitely many points do not affect an integral",
 }
 _FUNCTION_LAWS = {

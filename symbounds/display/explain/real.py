@@ -265,6 +265,7 @@ def by_cases(cases: Sequence[Argument]) -> Sentence:
     """Each case has its condition after the first word of its lead."""
     together = listed(case.lead[1:] for case in cases)
     is_short = is_readable(together) and size_of(together) <= _QUOTED
+    is_short = is_short and not any(" and " in case.lead for case in cases)
     return ("treat the cases ", *together, " apart") if is_short else (f"treat {len(cases)} cases",)
 
 
@@ -285,7 +286,10 @@ def _unfolding(identity: Term) -> Sentence:
     left, right = (Counter(part.op for part in side.walk()) for side in identity.args)
     unequal = (op for op in OPERATORS if left[op] != right[op])
     defined = [op for op in unequal if OPERATORS[op].definition or OPERATORS[op].pieces]
-    return (USE, *listed(f"the definition of {op}" for op in defined)) if defined else ()
+    laws = [
+        "the laws of logarithms" if op == "log" else f"the definition of {op}" for op in defined
+    ]
+    return (USE, *listed(laws)) if laws else ()
 
 
 def _combination(theorem: Theorem, pairs: Sequence[tuple[Term, Term]], at: Scope) -> Sentence:

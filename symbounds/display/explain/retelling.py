@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, zip_longest
-from typing import NamedTuple
 
 from symbounds.chain import derivations
 from symbounds.chain.derivations import LAW_RULES, balanced, core, is_clerical, is_sign
@@ -31,15 +30,16 @@ from symbounds.display.explain.laws import (
     title_of,
 )
 from symbounds.display.explain.real import about_reals, basic_laws, by_cases
-from symbounds.display.explain.wording import is_readable, listed, size_of
+from symbounds.display.explain.uses import OPENING, Use, opened, renaming, use_of
+from symbounds.display.explain.wording import KNOWN, is_readable, listed, size_of
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.core import Sentence, Theorem
 from symbounds.kernel.probability.meaning import meaning
 from symbounds.kernel.terms import CONVERGENCE, Term, conjuncts, negate, node
 
-_OPENING = ("probability.generalise", "probability.suppose")
 _TERMWISE = ("mean_sign", "sum_sign", "total_sign")
 _GLUE = ("law_of_image", "law_chain")  # the idea lies in their premises
+_READING = ("function_of", "known_through", "independent_functions")
 _KNOWN = Argument(("what is taken out is known",))
 _ALGEBRA = (
     "real.have",
@@ -49,64 +49,6 @@ _ALGEBRA = (
     "real.evident",
     "real.compute",
 )
-
-
-class Use(NamedTuple):
-    """A known fact, a law or a lemma, as it is put to use."""
-
-    origin: Theorem
-    values: list[Term]  # for its variables, from the outermost on
-    guards: list[Theorem]  # of its conditions
-
-    def places(self, at: Scope) -> Sentence:
-        """The values, for the variables that a reader of the origin can see."""
-        formula = at.term(self.origin.goal.claim)
-        names: list[Term] = []
-        while formula.op in ("forall", "implies"):
-            names += formula.bound
-            formula = formula.args[formula.op == "implies"]
-        return at.values(zip(names, self.values, strict=False))
-
-
-def use_of(theorem: Theorem) -> Use:
-    values: list[Term] = []
-    guards: list[Theorem] = []
-    while True:
-        match theorem.application:
-            case "probability.specialise", (_, Term() as value):
-                values.insert(0, value)
-            case "probability.modus_ponens", _:
-                guards.insert(0, theorem.premises[1])
-            case "probability.restate", _:
-                pass
-            case _:
-                return Use(theorem, values, guards)
-        theorem = theorem.premises[0]
-
-
-def opened(theorem: Theorem, at: Scope) -> tuple[Theorem, Scope]:
-    """Inside the quantifiers and suppositions of its claim, with the names that it is shown in."""
-    shown = at.term(theorem.goal.claim)
-    while True:
-        inner = theorem
-        while inner.application.rule == "probability.restate":
-            inner = inner.premises[0]
-        if inner.application.rule not in _OPENING:
-            return theorem, at
-        theorem = inner.premises[0]
-        if inner.rule == "generalise":
-            while shown.op == "implies":
-                shown = shown.args[1]
-            if shown.op == "forall":
-                at, shown = _renaming(inner, shown.args[1], at), shown.args[0]
-
-
-def _renaming(theorem: Theorem, name: Term, at: Scope) -> Scope:
-    """With this name for the variable that the rule brings in, unless it is taken."""
-    leaf = theorem.application.arguments[0]
-    assert isinstance(leaf, Term)
-    taken = {*at.legend.values(), *(free for term in theorem.goal.terms for free in term.free)}
-    return at if leaf is name or name in taken else replace(at, legend={**at.legend, leaf: name})
 
 
 class Teller:
@@ -136,7 +78,7 @@ class Teller:
             told = self.tell(theorem, at)
             is_plain = is_sign(core(theorem.goal.claim)) and not derivations.has_idea(theorem)
             is_plain = is_plain and not told.name and not (told.source[1:] or told.parts)
-            is_plain = is_plain or core(theorem.goal.claim).op in CONVERGENCE
+            is_plain = is_plain or _is_about_existence(theorem.goal.claim)
             (routine if told.is_clerical or is_plain else main).append(told)
         return distinct(main), tuple(routine)
 
@@ -158,7 +100,11 @@ class Teller:
                 if name in _TERMWISE and len(main) == 1:
                     return self._termwise(name, origin, main[0], claim, at)
                 how = law_in_words(name, origin.rule, terms, theorem.goal.claim, at)
-                if name == "function_of":
+                if name in _READING:
+                    obvious = tuple(part for part in parts if _is_obvious(part, name))
+                    parts = tuple(part for part in parts if part not in obvious)
+                    routine += tuple(replace(part, is_clerical=True) for part in obvious)
+                if name == "function_of" or (name == "known_through" and not parts):
                     how = known_in_words(origin.goal.claim, parts, at)
                 is_key = derivations.is_titled(origin) and origin.rule not in MINOR
                 if name == "mean_of_law":  # why the laws agree is the point, so it comes up
@@ -168,7 +114,7 @@ class Teller:
                 if name == "equals_for_equals":  # its conclusion is a normal form
                     told = replace(told, beside_claim=how)
                 return _through(told, name) if name in _GLUE and len(parts) == 1 else told
-        is_opening = origin.application.rule in _OPENING
+        is_opening = origin.application.rule in OPENING
         told = self.tell(origin, at) if is_opening else self._by_rule(origin, at)
         if not (use.values or use.guards):
             return told
@@ -247,7 +193,7 @@ class Teller:
                 return Argument(claim, by_cases(told), tuple(told))
             case "probability.induction", (Term() as leaf,):
                 shown = at.term(theorem.goal.claim)
-                at = _renaming(theorem, shown.args[1], at) if shown.op == "forall" else at
+                at = renaming(theorem, shown.args[1], at) if shown.op == "forall" else at
                 index, low = at.term(leaf), at.term(theorem.goal.claim.args[2])
                 supposed = [f for f in premises[2].goal.facts if f not in theorem.goal.facts]
                 inner = at.knowing(node("and", *supposed), "the induction hypothesis")
@@ -264,11 +210,16 @@ class Teller:
                 return Argument(claim, ("chain the relations below",), *self._sorted(premises, at))
             case "probability.write_out", _:
                 then = self.tell(premises[0], at)
-                how = clauses(("write out the sums",), then.how)
-                return Argument(claim, how, then.parts, then.routine)
+                ops = {part.op for part in premises[0].goal.claim.walk()}
+                is_tail = not ops.isdisjoint(("binomial_cdf", "binomial_sf"))
+                move = "write the sum as a binomial tail" if is_tail else "write out the sums"
+                routine = (*then.routine, *(self.tell(need, at) for need in premises[1:]))
+                return Argument(claim, clauses((move,), then.how), then.parts, routine)
         if theorem.application.rule.startswith("real."):
             return self.tell(theorem, at)
-        return Argument(claim, (f"use the rule {theorem.rule!r}",), *self._sorted(premises, at))
+        is_moment = _is_about_existence(theorem.goal.claim)
+        how = ("bound its moments",) if is_moment else (f"use the rule {theorem.rule!r}",)
+        return Argument(claim, how, *self._sorted(premises, at))
 
     def _conjunction(self, theorem: Theorem, at: Scope) -> Argument:
         claim = at.formula(theorem.goal.claim)
@@ -334,7 +285,16 @@ def _by_definition(told: Argument, claim: Term, at: Scope) -> Argument:
     if claim.op != "fact" or told.source or told.is_key or meaning(claim) is claim:
         return told
     meant = replace(told, claim=at.formula(meaning(claim)))
-    return Argument(told.claim, (USE, THAT, *meant.claim), (meant,)) if meant.is_short else told
+    how = ("check the definition: ", *meant.claim)
+    return Argument(told.claim, how, (meant,)) if meant.is_short else told
+
+
+def _is_obvious(part: Argument, law: str) -> bool:
+    """Whether it only picks entries out of a sequence, which the kernel does by blanking others."""
+    if KNOWN not in part.claim or part.source or not all(_is_obvious(p, "") for p in part.parts):
+        return False
+    value = part.claim[0]
+    return law != "function_of" or not isinstance(value, Term) or value.op == "if"
 
 
 def _through(told: Argument, law: str) -> Argument:
@@ -391,6 +351,12 @@ def _apart(theorems: Iterable[Theorem]) -> Iterable[Theorem]:
     for theorem in theorems:
         is_joined = theorem.rule == "conjunction" and not is_clerical(theorem.goal.claim)
         yield from _apart(theorem.premises) if is_joined else [theorem]
+
+
+def _is_about_existence(claim: Term) -> bool:
+    """That a limit, a series or a mean exists is a side condition."""
+    claim = core(claim)
+    return claim.op in CONVERGENCE or (claim.op == "fact" and claim.value == "moment")
 
 
 def _is_trivial(claim: Term) -> bool:

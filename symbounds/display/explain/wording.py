@@ -15,6 +15,7 @@ from symbounds.kernel.binding import body_at, replace, substitute
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.terms import (
     FALSE,
+    ONE,
     RELATIONS,
     ZERO,
     Term,
@@ -327,6 +328,10 @@ def _fact(named: Term) -> Sentence:
             return (*listed(values), " are independent")
         case "same_law", [value, other]:
             return (*value, " has the same law as ", *other)
+        case "moment", [value, order, given]:
+            moment = ("mean",) if named.args[1] is ONE else ("moment of order ", *order)
+            condition = (" given ", *given) if named.args[2].is_random else ()
+            return (*value, " has a finite ", *moment, *condition)
         case "stationary", [value]:
             return (*value, " is stationary")
         case "filtration", [value]:
@@ -363,6 +368,10 @@ def _value(term: Term) -> Sentence:
     if term.op != "lambda":
         return _held_fixed(term)
     entry, guards = _entries(term)
+    if len(guards) == 1 and guards[0].op == "eq" and guards[0].args[0] in term.bound:
+        return (substitute(entry, {guards[0].args[0]: guards[0].args[1]}, False),)
+    if len(guards) == 1 and guards[0].op == "not":
+        return ("the rest of the family ", entry)
     if is_chained(all_of(guards[:2])):
         guards = [all_of(guards[:2]), *guards[2:]]
     return ("the family ", entry, *((" (", *listed(guards, ", "), ")") if guards else ()))

@@ -44,6 +44,7 @@ from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.prover import Prover
 from symbounds.search.prove.probability.session import prover_for
 from symbounds.search.refute import models, points
+from symbounds.search.refute.findings import Sides
 from symbounds.syntax.decimals import side_by_side, spelled
 from symbounds.syntax.inputs.usage import sequence_depths
 from symbounds.syntax.witnesses import describe
@@ -251,7 +252,7 @@ def _false_at(problem: Problem, values: Values, prover: Prover) -> Verdict | Non
             return None
         theorems.append(theorem)
         prover = prover.knowing([theorem]) if formula.op == "differentiable" else prover
-    return _told(witness.counterexample(problem, values, theorems or ()), _sides(prover, claim))
+    return _told(witness.counterexample(problem, values, theorems or ()), *_sides(prover, claim))
 
 
 def _is_one_sided(need: Term, term: Term) -> bool:
@@ -259,12 +260,13 @@ def _is_one_sided(need: Term, term: Term) -> bool:
     return term.op == "limit" and not is_infinite(term.args[2]) and need.op == "eventually"
 
 
-def _told(verdict: Verdict, finding: Sentence) -> Verdict:
+def _told(verdict: Verdict, finding: Sentence, sides: Sides = ()) -> Verdict:
     assert verdict.counterexample is not None
-    return annotated(verdict, describe(changed(verdict.counterexample, finding=finding)), finding)
+    reason = describe(changed(verdict.counterexample, finding=finding))
+    return annotated(verdict, reason, finding, sides)
 
 
-def _sides(prover: Prover, claim: Term) -> Sentence:
+def _sides(prover: Prover, claim: Term) -> tuple[Sentence, Sides]:
     """Both values, or what is known of each part."""
     values: dict[Term, Term] = {}
     words: list[str | Term] = []
@@ -276,8 +278,8 @@ def _sides(prover: Prover, claim: Term) -> Sentence:
             values |= {part: value.term} if (value := value_of(prover, part)) else {}
     plainer = replace(claim, values)
     if plainer.is_real and plainer.op in RELATIONS and exact.defined(plainer):
-        return side_by_side(*plainer.args)
-    return ("the claim is false", *words)
+        return side_by_side(*plainer.args), tuple(zip(claim.args, plainer.args, strict=True))
+    return ("the claim is false", *words), ()
 
 
 def find_example(assumptions: tuple[Term, ...], budget: Budget) -> Example | None:

@@ -141,13 +141,13 @@ def find_counterexample(
 def _lifted(case: GaussianCase, verdict: Verdict) -> Verdict:
     lifted, claim = case.lifted(verdict), case.general.claim
     assert isinstance(lifted.counterexample, WithNormals) and verdict.counterexample is not None
-    finding = verdict.counterexample.finding
+    finding, sides = verdict.counterexample.finding, verdict.counterexample.sides
     if lifted.status == Status.UNDEFINED:
         finding = ("a term of the claim is undefined with positive probability",)
     elif claim.op not in RELATIONS or claim.is_random:
-        finding = (claim, " fails")
+        finding, sides = (claim, " fails"), ()
     reason = text_of(sentence(replace(lifted.counterexample, finding=finding)))
-    return annotated(lifted, reason, finding)
+    return annotated(lifted, reason, finding, sides)
 
 
 def find_example(
