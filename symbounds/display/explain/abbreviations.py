@@ -30,7 +30,7 @@ class Abbreviations:
         self._rules: dict[str, list[_Rule]] = {}
         self._done: dict[tuple[Term, frozenset[Term]], Term] = {}
         meanings: dict[Term, Term] = {}
-        rules = []
+        rules: list[_Rule] = []
         for head, written in definitions:
             name, *parameters = head.args or (head,)
             meaning = substitute(written, {k: v for k, v in meanings.items() if k not in head.free})

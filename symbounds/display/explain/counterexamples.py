@@ -6,27 +6,32 @@ from symbounds.budget import CpuSeconds
 from symbounds.display.explain.wording import Wording, equation_of
 from symbounds.kernel.certified.witness import Point
 from symbounds.kernel.core import Refusal, Sentence
+from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Verdict, Witness
 from symbounds.search import worker
-from symbounds.search.refute.findings import at_point
 from symbounds.syntax.models import text_of
 from symbounds.syntax.witnesses import Exhibit, describe, exhibit, margin
 
 _SECONDS = CpuSeconds(10)
 
 
+def _evaluated(problem: Problem, point: Point) -> Witness | None:
+    from symbounds.search.refute.findings import at_point  # only a worker loads the searches
+
+    return at_point(problem, dict(point.values)).counterexample
+
+
 def _noted(verdict: Verdict) -> Witness:
     """A point that no search found, such as that of a best constant, has no notes yet."""
     found = verdict.counterexample
-    if isinstance(found, Point) and not found.finding:
-        try:
-            noted = worker.run(at_point, verdict.problem, dict(found.values), timeout=_SECONDS)
-            found = noted.counterexample
-        except (worker.Stopped, Refusal):
-            found = replace(found, finding=("the claim fails",))
     assert found is not None
-    return found
+    if found.finding or not isinstance(found, Point):
+        return found
+    try:
+        return worker.run(_evaluated, verdict.problem, found, timeout=_SECONDS) or found
+    except (worker.Stopped, Refusal):
+        return replace(found, finding=("the claim fails",))
 
 
 def exhibit_of(verdict: Verdict, wording: Wording) -> Exhibit:
