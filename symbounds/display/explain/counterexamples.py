@@ -6,6 +6,7 @@ from symbounds.budget import CpuSeconds
 from symbounds.display.explain.wording import Wording, equation_of
 from symbounds.kernel.certified.witness import Point
 from symbounds.kernel.core import Refusal, Sentence
+from symbounds.kernel.linear.lowering import InDimension
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Verdict, Witness
@@ -58,4 +59,6 @@ def in_lines(verdict: Verdict, wording: Wording) -> list[Sentence]:
     cells = [list(map(str, row)) for row in (header, *rows) if row]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     table = ["  ".join(map(str.rjust, row, widths)) for row in cells]
+    if isinstance(found, InDimension):  # the table's names are those that it brings in
+        table, sentences = [described.partition("\n")[0], *table], sentences[1:]
     return [(line,) for line in (*table, *map(text_of, sentences))]
