@@ -136,9 +136,8 @@ class _Check:
                 if any(p.indices for p in asking.premises if p.source == source) and needs:
                     return False
                 roots |= needs & given
-        if not outcome.unsaid:
-            self.roots[step] = roots
-        return not outcome.unsaid
+        self.roots[step] = roots
+        return True
 
     def result(self, step: Step) -> DraftStep:
         outcome, facts, sign = self.outcomes[step], self.asked[step].facts, step.sign
@@ -152,7 +151,7 @@ class _Check:
             status = Status.PROVED if self.is_sure(step) else Status.CONDITIONAL
             lines = ", ".join(map(str, dict.fromkeys(fact.place.line for fact in used)))
             reason += f" It uses line{'s' * (',' in lines)} {lines}." if used else ""
-            reason += f" It takes for granted: {'; '.join(outcome.unsaid)}." * bool(outcome.unsaid)
+
         elif (
             step.may_define and status != Status.VACUOUS and outcome.is_read and not outcome.tested
         ):

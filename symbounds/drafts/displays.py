@@ -61,6 +61,7 @@ class Step:
     facts: list[Fact] = field(default_factory=list)  # all that the text says around it
     cites: list[Fact] = field(default_factory=list)  # what it refers to by a label
     results: list[Fact] = field(default_factory=list)  # the lemmas before it
+    aims: list[Fact] = field(default_factory=list)  # the statements in whose proof it is
     general: set[str] = field(default_factory=set)  # the letters that its display quantifies
     remarks: list[str] = field(default_factory=list)  # what its reading takes for granted
     display: int = 0  # the number of its display

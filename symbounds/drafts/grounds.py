@@ -15,7 +15,7 @@ from symbounds.kernel.terms import MIRRORED, Term, all_of, fact, implies, node, 
 from symbounds.search.prove.real import prove_real
 from symbounds.syntax.latex.read.names import entry
 
-_MAX_EARLIER = 6
+_MAX_EARLIER, _MAX_IMPLIED = 6, 8
 _GUARD_SECONDS = 0.05
 
 
@@ -25,6 +25,7 @@ class Ground(NamedTuple):
     sources: frozenset[int] = frozenset()  # none if the draft leaves it unsaid
     is_earlier: bool = False
     held: frozenset[str] = frozenset()  # it stands only if none of these is random
+    is_implied: bool = False  # a formula of the draft has no meaning without it
 
 
 class Version(NamedTuple):
@@ -55,7 +56,9 @@ class Grounds:
             for premise in question.premises
             if not (premise.grade and _is_same(tidy(premise.term), self.claim))
             and (far or not premise.is_distant)
+            and not premise.is_implied
         ]
+        self.needs = [p._replace(term=tidy(p.term)) for p in question.premises if p.is_implied]
         self.known = {
             premise.term: premise
             for premise in self.premises
@@ -66,13 +69,16 @@ class Grounds:
 
     def as_written(self) -> Version:
         own = list(self.question.givens), list(self.question.assumed)
-        grounds = self.select([self.claim], self.premises)
+        grounds = [*self.select([self.claim], self.premises), *self.implied([self.claim])]
         return Version(self.claim, *own, grounds, Ground(all_of([]), Grade.GIVEN), [])
 
     def written_out(self, worst: Grade) -> Version:
         """With the definitions of that grade or a better one."""
         definitions = [p for p in self.premises if p.defines and p.grade <= worst]
         asked: list[Term] = []
+        rounds: dict[Term, Ground] = {}
+        stated = (*self.known, *self.question.givens, *self.question.assumed)
+        ranged = {name for t in stated if t.is_real and t.op != "fact" for name in t.names}
         leaned_on: dict[int, Grade] = {}
 
         def is_met(premise: Premise, instance: Instance) -> bool:
@@ -85,7 +91,12 @@ class Grounds:
             rest = [guard for guard in guards if not self.follows(guard, instance, leaned_on)]
             if rest and left.op != "index":
                 return False
-            asked.extend(instance.closed(guard) for guard in rest)
+            for guard in rest:
+                is_own = guard in premise.guards and not instance.binders
+                if is_own and ranged.isdisjoint(guard.names & slots):  # it is the rule's own t
+                    rounds[guard] = Ground(guard, premise.grade, frozenset({premise.source}))
+                else:
+                    asked.append(instance.closed(guard))
             return True
 
         unfolder = Unfolder(self.matcher, definitions, self.claim, is_met)
@@ -100,14 +111,17 @@ class Grounds:
         needed = Ground(all_of(dict.fromkeys(asked)), grade, frozenset(used))
         grounds = []
         others = [premise for premise in self.premises if premise not in definitions]
-        for ground in self.select([self.claim, claim], others):
+        for ground in (
+            *self.select([self.claim, claim], others),
+            *self.implied([self.claim, claim]),
+        ):
             unfolder.used, count = {}, len(asked)
             term = tidy(unfolder.unfolded(ground.term))
             grade = max([ground.grade, *unfolder.used.values(), Grade(len(asked) > count)])
             sources = ground.sources.union(unfolder.used)
             if term.op != "eq" or term.args[0] is not term.args[1]:
                 grounds.append(ground._replace(term=term, grade=grade, sources=sources))
-        written = [claim, *(ground.term for ground in grounds)]
+        written = [claim, *(ground.term for ground in grounds if not ground.is_implied)]
         shapes, own = _shapes(written), _shapes([claim])
         loose = []
         for premise in definitions:
@@ -117,6 +131,7 @@ class Grounds:
                     [Ground(whole, premise.grade, frozenset({premise.source}))] if whole else []
                 )
                 loose += [] if whole or shape not in own else [shape[0]]
+        grounds += [g._replace(is_earlier=True, is_implied=True) for g in rounds.values()]
         return Version(claim, givens, assumed, grounds, needed, loose)
 
     def follows(self, guard: Term, instance: Instance, used: dict[int, Grade]) -> bool:
@@ -169,6 +184,21 @@ class Grounds:
         return list({ground.term: ground for ground in reversed([*filter(None, found)])}.values())[
             ::-1
         ]
+
+    def implied(self, claims: Sequence[Term]) -> list[Ground]:
+        """What other formulas of the draft need of the step's own terms."""
+        targets = list(dict.fromkeys(site for claim in claims for site in sites(claim)))[:400]
+        pool = {canonical(part) for part, _ in targets}
+        names = frozenset().union(*(claim.names for claim in claims))
+        found: dict[Term, Ground] = {}
+        for premise in sorted(self.needs, key=lambda p: (p.grade, len(p.guards))):
+            for instance in self.matcher.instances(premise, targets):
+                is_own = atoms(instance.term) <= pool
+                is_own |= instance.term.op == "forall" and instance.term.names <= names
+                ground = is_own and instance.term not in found and self.ground(premise, instance)
+                if ground and (ground.term.op != "implies" or instance.term.op == "implies"):
+                    found[instance.term] = ground._replace(is_earlier=True, is_implied=True)
+        return list(found.values())[:_MAX_IMPLIED]
 
     def ground(self, premise: Premise, instance: Instance) -> Ground | None:
         used = {premise.source: premise.grade}

@@ -20,7 +20,7 @@ from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import ANALYTIC, RELATIONS, Term, num
+from symbounds.kernel.terms import ANALYTIC, RELATIONS, Term, conjuncts, num
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search import worker
 from symbounds.search.decide import decide, establish
@@ -91,13 +91,15 @@ def _together(outcomes: list[Outcome], doubt: str) -> Outcome:
     tested = min(counts, default=0) or None
     if all(status.holds for status in statuses):
         sources = frozenset().union(*(outcome.sources for outcome in outcomes))
-        unsaid = tuple(dict.fromkeys(text for outcome in outcomes for text in outcome.unsaid))
+
         first = max(outcomes, key=lambda o: o.status == Status.CONDITIONAL)
-        return replace(first, reason=reason, claim=claim, sources=sources, unsaid=unsaid)
+        return replace(first, reason=reason, claim=claim, sources=sources)
     is_failing = all(o.counterexample for o in outcomes) and any(o.slip for o in outcomes)
     if statuses <= set(FAILS) or (is_failing and (first.repair or all(o.slip for o in outcomes))):
         return replace(first, reason=reason, claim=claim)
-    return Outcome(Status.UNKNOWN, reason, claim=claim, tested=tested)
+    wants = tuple(dict.fromkeys(want for outcome in outcomes for want in outcome.wants))
+    is_enough = all(outcome.wants or outcome.status.holds for outcome in outcomes)
+    return Outcome(Status.UNKNOWN, reason, claim=claim, tested=tested, wants=wants * is_enough)
 
 
 _WEAKER = (Status.UNDEFINED, Status.CONDITIONAL)
@@ -256,18 +258,37 @@ class _Judge:
     def proved(self, proof: Proof) -> Outcome:
         case = proof.case
         if not case.proof_counts:
-            reason = "It holds for a finite set, but a supremum need not be attained."
+            reason = "It holds for a finite set, but a supremum need not be finite or attained."
             return Outcome(Status.UNKNOWN, reason)
         unsaid = _unsaid(case, proof.grounds)
         unsaid += [str(case.needed.term)] * bool(case.needed.term.args)
         unsaid += [f"{term} is defined" for term in proof.hidden]
-        is_sure = not unsaid and not any(ground.grade for ground in proof.used)
+        if unsaid:
+            return self.provided_that(proof, unsaid)
+        is_sure = not any(ground.grade for ground in proof.used)
         return Outcome(
             Status.PROVED if is_sure else Status.CONDITIONAL,
             " ".join([proof.verdict.reason, *usual.granted(case)]),
             provided=proof.verdict.provided,
             sources=frozenset().union(*(ground.sources for ground in proof.used)),
+        )
+
+    def provided_that(self, proof: Proof, unsaid: list[str]) -> Outcome:
+        """It has a proof, but only under a condition that the draft does not give."""
+        case = proof.case
+        wanted = [g.term for g in proof.grounds if not g.sources] + conjuncts(case.needed.term)
+        wants = tuple(usual.assuming(case, [term]) for term in wanted if not term.bound)
+        reason = f"It is proved given {usual.listed(unsaid)}, which the draft does not say."
+        reason += f" Add '{usual.assuming(case, wanted)}'." if len(wants) == len(unsaid) else ""
+        plan = Plan(case, tuple(proof.grounds), proof.is_outline)
+        trials = try_out(plan.problem() or case.under(proof.grounds), self.share(_TRIAL))
+        return Outcome(
+            Status.UNKNOWN,
+            reason,
+            sources=frozenset().union(*(ground.sources for ground in proof.used)),
             unsaid=tuple(unsaid),
+            tested=(not trials.failure and trials.passed) or None,
+            wants=wants,
         )
 
     def open(self, reason: str) -> Outcome:

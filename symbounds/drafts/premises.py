@@ -11,6 +11,7 @@ from symbounds.drafts import qualities
 from symbounds.drafts.assumed import reached
 from symbounds.drafts.displays import Step
 from symbounds.drafts.facts import Fact, Grade, listed_symbols, read_condition, symbols_in
+from symbounds.drafts.implied import counts_in, may_imply, needs_of
 from symbounds.drafts.question import Premise, Question
 from symbounds.drafts.ranges import without_dots
 from symbounds.errors import InputError
@@ -24,7 +25,7 @@ from symbounds.syntax.latex.read.names import entry
 from symbounds.syntax.latex.read.nodes import Nodes, by_commas, solid
 from symbounds.syntax.text.reader import parse
 
-_MAX_EARLIER, _MAX_OTHERS = 10, 30
+_MAX_EARLIER, _MAX_OTHERS, _MAX_WRITTEN = 10, 30, 12
 _INDICES = frozenset("ijklmnst")
 _ALL_REALS = re.compile(r"\\in\\mathbb\{R\}$|: real( numbers?)?s?$")
 _SORTS = ("numbers", "random", "functions", "vectors", "matrices", "scalars", "iterates")
@@ -152,6 +153,10 @@ def _letters(symbols: Iterable[str]) -> set[str]:
     return {symbol.partition("^")[0].rstrip("_") for symbol in symbols}
 
 
+def _letters_of(term: Term) -> set[str]:
+    return {letter_of(name) for name in term.names if not is_opaque(name)} - _INDICES
+
+
 def _bearing(step: Step) -> tuple[list[Fact], set[str]]:
     """The facts on the step's symbols, and on those that their definitions bring in."""
     facts = list({fact.origin: fact for fact in step.facts}.values())
@@ -196,6 +201,33 @@ class Asking:
         self.descriptions: list[str] = []
         for source, said in enumerate(self.facts):
             self.take(source, said)
+        self.take_implied([fact for fact in step.facts if doubted.isdisjoint(fact.steps)])
+
+    def source(self, said: Fact) -> int:
+        origins = [fact.origin for fact in self.facts]
+        if said.origin in origins:
+            return origins.index(said.origin)
+        self.facts.append(said)
+        self.guards[len(origins)] = set()
+        return len(origins)
+
+    def take_implied(self, around: list[Fact]) -> None:
+        """A formula that is claimed, even the one being proved, holds only where it is defined."""
+        own = _letters(self.symbols)
+        aims = [replace(fact, general=frozenset()) for fact in self.step.aims]
+        near = [fact for fact in (*around, *aims) if not own.isdisjoint(fact.letters)]
+        written = [f for f in near if f.grade < Grade.POSSIBLE and may_imply(f.text)]
+        for said in written[-_MAX_WRITTEN:]:
+            term = self.reader.read(said, self.setting)
+            if term is None or said.text == self.step.text or not self.is_read(said):
+                continue
+            if any(_letters_of(need) <= own for need in needs_of(term, ())):
+                self.state(self.source(said), said, term, is_implied=True)
+        counts = {count: said for said in reversed(near) for count in counts_in(said.text)}
+        for count, said in counts.items():
+            if count.names <= own:
+                grade = min(max(said.grade, Grade(bool(said.steps))), Grade.CLAIMED)
+                self.premises.append(Premise(self.source(said), count, grade, is_implied=True))
 
     def take(self, source: int, said: Fact) -> None:
         term = self.reader.read(said, self.setting)
@@ -206,12 +238,15 @@ class Asking:
         if said.quality == qualities.RANDOM:
             self.random |= {entry(part.args[0])[0].value for part in conjuncts(_body(term))}
             return
+        self.state(source, said, term)
+
+    def state(self, source: int, said: Fact, term: Term, is_implied: bool = False) -> None:
         general, conditions = self.conditions(said)
         guards = [self.reader.read(guard, self.setting) for guard in conditions]
         is_cited = any(said.origin is cite.origin for cite in self.step.cites)
         lost = [c for c, g in zip(conditions, guards, strict=True) if g is None and not c.is_vague]
         if lost and said.steps:
-            return self.note(replace(said, is_vague=not is_cited))
+            return None if is_implied else self.note(replace(said, is_vague=not is_cited))
         self.guards[source] = {condition.origin for condition in conditions}
         stated = [
             part for g in guards if g is not None for part in conjuncts(g) if not _is_idle(part)
@@ -228,7 +263,8 @@ class Asking:
         is_link = any(isinstance(s, Step) and s.display == self.step.display for s in said.steps)
         grade = Grade.POSSIBLE if lost else said.grade
         grade = max(grade, Grade.CLAIMED) if any(isinstance(s, Step) for s in said.steps) else grade
-        for part in filterfalse(_is_idle, conjuncts(term)):
+        parts = needs_of(term, names) if is_implied else filterfalse(_is_idle, conjuncts(term))
+        for part in parts:
             self.premises.append(
                 Premise(
                     source,
@@ -238,11 +274,12 @@ class Asking:
                     names,
                     self.indices(said, part) - names,
                     domains,
-                    said.defines and part.op == "eq",
+                    said.defines and part.op == "eq" and not is_implied,
                     bool(said.steps),
                     said.is_distant and not is_cited,
                     is_near and not is_link,
                     is_link,
+                    is_implied,
                 )
             )
 
@@ -298,7 +335,7 @@ class Asking:
         step, findings = self.step, self.reader.findings
         terms = [*step.readings, *step.givens]
         said = [t for p in self.premises for t in (p.term, *p.guards)]
-        near = [p.term for p in self.premises if not p.is_earlier or p.defines]
+        near = [p.term for p in self.premises if p.defines or not (p.is_earlier or p.is_implied)]
         assumed = reached(step.scope.assumptions, [*terms, *near])
         leaves = free_in([*terms, *said, *assumed])
         names = sorted({leaf.value for leaf in leaves})

@@ -7,6 +7,7 @@ from symbounds.drafts.assumed import Kinds, for_each_index, outside_subscripts, 
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Version
 from symbounds.drafts.question import Question
+from symbounds.drafts.suprema import carries_over
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import mark_random
 from symbounds.kernel.defined import conditions
@@ -25,7 +26,6 @@ from symbounds.kernel.terms import (
     node,
     var,
 )
-from symbounds.search.traits import ROUNDINGS
 from symbounds.syntax.inputs import make_problem
 from symbounds.syntax.inputs.counts import counting_names, implied_integers, scoped
 from symbounds.syntax.inputs.indices import each_entry
@@ -145,8 +145,11 @@ class Case:
             for name in sorted(self.names - self.mentioned - subscripts - {*self.opaque, *guessed})
             if not self.kinds.has(name, "real", "integer", "random")
         )
-        self.grounds = [ground for ground in map(self.marked, grounds) if ground]
-        self.tacit = self.unsaid()
+        marked = [ground for ground in map(self.marked, grounds) if ground]
+        self.grounds = [ground for ground in marked if not ground.is_implied]
+        self.implied = {g.term: g for g in marked if g.is_implied and g.grade < Grade.POSSIBLE}
+        self.tacit = [g for g in self.implied.values() if is_plain(g.term)]
+        self.tacit += [ground for ground in self.unsaid() if ground.term not in self.implied]
         whole = [name for name in claim.names if self.kinds.has(name, "integer")]
         whole += [g.term.args[0].value for g in grounds if g.term.value == "integer"]
         counts = [str(implied.args[0]) for implied in implied_integers(claim, whole)]
@@ -209,7 +212,8 @@ class Case:
         except (InputError, Refusal):
             fits = False
         if not fits or not self.random.isdisjoint(ground.held):
-            self.loose = [*self.loose, *sorted(term.names & self.names)[:1]]
+            shared = [] if ground.is_implied else sorted(term.names & self.names)
+            self.loose = [*self.loose, *shared[:1]]
             return None
         is_overridden = is_range(term) and all(
             name in self.mentioned or self.kinds.has(name, "real") for name in term.names
@@ -286,16 +290,7 @@ class Case:
 
     @property
     def proof_counts(self) -> bool:
-        """A supremum over an infinite set need not be attained, which a jump or a pole notices."""
-        jumps = {"lt", "gt", "ne", "prob", "indicator", "if", "implies", *ROUNDINGS}
-        parts = [part for part in self.claim.walk() if not part.is_real]
-        poles = [p.args[p.op == "div"] for p in parts if p.op in ("div", "log")]
-        poles += [p.args[0] for p in parts if p.op == "pow" and (literal(p.args[1]) or 0) <= 0]
-        return not any(
-            inner.op in ("sup", "inf") and inner.args[-1] in self.finite
-            for part in (*poles, *(part for part in parts if part.op in jumps))
-            for inner in part.walk()
-        )
+        return carries_over(self.claim, self.finite, self.problem.assumptions)
 
     def spelling(self, name: str) -> str:
         if is_opaque(name):

@@ -10,7 +10,7 @@ from symbounds.drafts.grounds import Ground
 from symbounds.drafts.problems import Case, has_no_finite_model, is_range
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import canonical
-from symbounds.kernel.defined import conditions
+from symbounds.kernel.defined import Condition, conditions
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import CONNECTIVES, FUNCTIONS, RELATIONS, Term, all_of, node, var
@@ -34,18 +34,28 @@ class Proof(NamedTuple):
 
     @property
     def used(self) -> list[Ground]:
-        return [self.case.needed, *self.grounds]
+        known = {canonical(term): ground for term, ground in self.case.implied.items()}
+        implied = (known.get(canonical(need.formula)) for need in self.skipped)
+        return [self.case.needed, *self.grounds, *filter(None, implied)]
 
     @property
-    def hidden(self) -> list[Term]:
+    def skipped(self) -> list[Condition]:
         """What an outline has not shown: that the terms it did not look into are defined."""
         outline = _Outline(self.case.under(self.grounds))
         outline.of(self.case.claim)
         parts = list(outline.names) if self.is_outline else []
         with suppress(Refusal):
-            needs = [c.term for part in parts for c in conditions(part)]
-            return list(dict.fromkeys(t for t in needs if t.op not in ("index", "sum", "product")))
-        return parts
+            needs = [c for part in parts for c in conditions(part)]
+            return [c for c in needs if c.term.op not in ("index", "sum", "product")]
+        return [Condition(part, part) for part in parts]
+
+    @property
+    def hidden(self) -> list[Term]:
+        """Those of them that no other formula of the draft has either."""
+        known = {*map(canonical, (*self.case.implied, *self.case.problem.assumptions))}
+        return list(
+            dict.fromkeys(c.term for c in self.skipped if canonical(c.formula) not in known)
+        )
 
 
 class _Outline:
@@ -190,6 +200,14 @@ def _lean(proof: Proof, budget: Budget, each: float) -> Proof:
             return None
         return _established(plan, budget.share(0.6, each))
 
+    if unsaid := [ground for ground in proof.grounds if not ground.sources]:
+        names = frozenset().union(*(ground.term.names for ground in unsaid))
+        more = [
+            g for g in proof.case.grounds
+            if g.grade < Grade.POSSIBLE and g.term.is_real and not names.isdisjoint(g.term.names)
+        ]  # fmt: skip
+        lean, proof = proof, proof._replace(grounds=list(dict.fromkeys([*proof.grounds, *more])))
+        proof = without(unsaid) or lean
     if not proof.is_outline:
         used = {fact for theorem in proof.verdict.proofs for fact in theorem.goal.facts}
         needs = {g: {g.term, *Problem(g.term, (g.term,)).facts} for g in proof.grounds}
@@ -200,7 +218,7 @@ def _lean(proof: Proof, budget: Budget, each: float) -> Proof:
         if len(group) > 1 and not set(group).isdisjoint(proof.grounds):
             proof = without(group) or proof
     for ground in sorted(
-        proof.grounds, key=lambda g: (not g.is_earlier, -g.grade, bool(g.sources))
+        proof.grounds, key=lambda g: (bool(g.sources), not g.is_earlier, -g.grade)
     ):
         proof = without([ground]) or proof
     return (proof.hidden and without([], False)) or proof

@@ -22,6 +22,7 @@ class Premise(NamedTuple):
     is_distant: bool = False  # a definition of an earlier section
     is_near: bool = False  # it is referred to, or is in the display before the step's
     is_link: bool = False  # it is in the step's own display
+    is_implied: bool = False  # its fact does not state it, but has no meaning without it
 
 
 @dataclass(frozen=True)

@@ -228,6 +228,7 @@ class _Finder(Walk):
             names = [name for t, name in commands if t.text != r"\label" and t.line in near]
             step.cites = [*cited, *self.cited(names)]
             step.results = self.scopes.results
+            step.aims = [f for theorem in self.scopes.proving.values() for f in theorem.claims]
         self.labels = []
 
     def unreadable(self, display: Display, cause: str) -> None:

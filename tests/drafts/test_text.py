@@ -46,6 +46,9 @@ def check(tmp_path):
         r"Suppose $a_t \le 1$ for all $t$. \[ a_{s+1} + a_s \le 2 \]",
         r"Assume $L(h) \le 1$ for all $h \in \mathcal H$. \[ \sup_{h \in \mathcal H} L(h) \le 1 \]",
         r"Assume that, for every $u > 0$, \[ p \le 1/u. \] Then \[ 2p \le 2/u \] for all $u > 0$.",
+        r"Let $b = 1/a$. \[ \frac{2a}{a} = 2 \]",
+        r"Let $y_1, \dots, y_n$ be reals. \[ \frac1n \sum_{i=1}^n c = c \]",
+        r"\[ \sup_{|w| \le 1} (aw) - \sup_{|w| \le 1} (aw) = 0 \]",
         r"Let $n \ge 1$. \[ 5\sqrt{2/n} \lesssim \sqrt{1/n} \]",
     ],
 )
@@ -60,7 +63,9 @@ def test_what_the_text_gives_is_used(check, text):
         rf"{LEMMA} {PROOF} By Lemma \ref{{a}}, \[ g(2) + 1 \ge 3 \]",
         r"Each round has \[ g(x_t) \le c_t. \] So \[ \sum_{t=1}^T g(x_t) \le \sum_{t=1}^T c_t \]",
         rf"Since $x \ge 1$, {SQUARE}",
-        r"\[ \frac{2a}{a} = 2 \]",
+        r"\[ b \le 1/a \] Also \[ \frac{2a}{a} = 2 \]",
+        r"\begin{lemma} \[ b \le \log(1/c) \] \end{lemma} \begin{proof} \[ \log(1/c) = -\log c \]",
+        r"\[ b \le \frac1n \sum_{i=1}^n a_i \] Also \[ \frac1n \sum_{i=1}^n c = c \]",
     ],
 )
 def test_what_is_only_claimed_makes_a_step_conditional(check, text):
@@ -93,6 +98,11 @@ def test_what_is_only_claimed_makes_a_step_conditional(check, text):
         r"Update $w = w - c$. Then \[ 2c = 0 \]",
         r"Assume $L(h) \le 1$ for all $h \in \mathcal H$. \[ \sup_{h \in \mathcal G} L(h) \le 1 \]",
         r"\[ \log(x^2) = 2 \log x \]",
+        r"Let $h(a) = 1/a$. \[ \frac{2a}{a} = 2 \]",
+        r"If $a > 0$, \[ b \le 1/a. \] In general \[ \frac{2a}{a} = 2 \]",
+        r"Define $u_t = 1$ for $t \ge 5$. For all $t \ge 1$, \[ u_t + 1 = 2 \]",
+        r"\[ \inf_{x > 0} x \cdot \sup_{x > 0} 1/x \ge 1/2 \]",
+        r"\[ \sup_{x > 0} (x) - \sup_{x > 0} (x) = 0 \]",
         # nothing follows from itself
         r"\[ g(a) \le b \] Again, \[ b \ge g(a) \]",
         r"We claim that \[ g(a) \le b. \] Indeed, \[ 2g(a) \le 2b \]",
@@ -106,6 +116,14 @@ def test_what_is_only_claimed_makes_a_step_conditional(check, text):
 )
 def test_what_the_text_does_not_give_proves_nothing(check, text):
     assert not check(text)[-1].status.holds
+
+
+def test_a_condition_that_the_draft_does_not_give_is_asked_for(check):
+    [step] = check(r"\[ \frac{x}{x} = 1 \]")
+    assert step.status == "unknown"
+    assert step.tested
+    assert "proved given x != 0" in step.reason
+    assert check(step.wants[0] + "\n" r"\[ \frac{x}{x} = 1 \]")[0].status == "proved"
 
 
 def test_a_proof_lists_only_the_facts_that_it_used(check):

@@ -25,6 +25,7 @@ class Setting:
     vectors: Collection[str] = ()  # x is the bare letter, and x_ the letter with any subscript
     matrices: Collection[str] = ()  # likewise
     scalars: Collection[str] = ()  # likewise: no vectors, though they may be functions
+    has_named_norms: bool = False  # a norm is an unspecified function, such as norm_2
     euclidean: bool | None = None  # whether a norm with no subscript is, if the text says
     special: Collection[str] = ()  # Phi and psi, where they are the functions of those names
     sets: Collection[str] = ()

@@ -12,7 +12,7 @@ from symbounds.syntax.latex.read.context import Findings, Setting
 from symbounds.syntax.latex.read.expand import Expander
 from symbounds.syntax.latex.read.grammar import Reader
 from symbounds.syntax.latex.read.layout import lay_out
-from symbounds.syntax.latex.read.linear import has_dual_norm
+from symbounds.syntax.latex.read.linear import has_dual_norm, shows_vectors
 from symbounds.syntax.latex.read.logic import chain, has_relation, refuse_orders
 from symbounds.syntax.latex.read.names import sequences, settle_entries
 from symbounds.syntax.latex.read.nesting import nest
@@ -41,14 +41,17 @@ def parse_latex(
     """Read a formula from LaTeX, with the macros that ``preamble`` defines.
 
     ``vectors`` and ``matrices`` name letters, such as ``"x theta"``. The sort of any other letter
-    follows from its use: what stands in a norm is a vector.
+    follows from its use. With neither of them, and no inner product, transpose or gradient, a norm
+    is an unspecified function: ``norm(x)``, ``norm_2(A)``.
 
     Gives a term, kept as written, or for a relation an unevaluated sympy relation. Raises
     ``AmbiguousInput`` with the ``readings`` if the notation has several meanings, and
     ``InputError`` unless all of it can be read.
     """
     try:
-        return _outward(read_term(text, preamble, vectors=vectors, matrices=matrices))
+        return _outward(
+            read_term(text, preamble, vectors=vectors, matrices=matrices, names_norms=True)
+        )
     except AmbiguousInput as error:
         error.readings = [_outward(reading) for reading in error.readings]
         raise
@@ -73,6 +76,7 @@ def read_term(
     matrices: Collection[str] = (),
     functions: Collection[str] = (),
     random: Collection[str] = (),
+    names_norms: bool = False,
 ) -> Term:
     """As ``parse_latex``, but a relation is a term too. A sequence ``beside`` it is one here."""
     for name, value, limit in (("formula", text, MAX_LENGTH), ("preamble", preamble, MAX_BYTES)):
@@ -93,6 +97,8 @@ def read_term(
         raise InputError(f"{min(both)} is declared both a vector and a matrix")
     try:
         nodes = nest(_expanded(text, preamble))
+        if names_norms and not (setting.vectors or setting.matrices or shows_vectors(nodes)):
+            setting = replace(setting, has_named_norms=True)
         found, doubts = readings(_whole, nodes, setting, Findings())
     except RecursionError:
         raise InputError(f"cannot read {shown}: it is nested too deeply") from None
@@ -109,7 +115,7 @@ def read_term(
 
 def read_chain(text: str, preamble: str = "", **declared: Collection[str]) -> list[Term]:
     """The steps of a chain, each a relation. Rows, alignment marks and remarks are understood."""
-    term = read_term(text, preamble, (), **declared)
+    term = read_term(text, preamble, (), names_norms=False, **declared)
     if not term.is_formula:
         raise InputError("the formula has no relation in it")
     return conjuncts(term)

@@ -38,6 +38,14 @@ def has_dual_norm(nodes: Nodes) -> bool:
     )
 
 
+def shows_vectors(nodes: Nodes) -> bool:
+    """Whether it has an inner product, a transpose or a gradient."""
+    return any(
+        part.text in (r"\langle", r"\nabla") or tex(part.sup or ()) in TRANSPOSES
+        for part in walk(nodes)
+    )
+
+
 def norm(reader: "Reader", part: Node) -> Term:
     above = solid(part.sup or ())
     star = above[:1] if above and above[0].is_sign("*", r"\star") else ()
@@ -50,11 +58,13 @@ def norm(reader: "Reader", part: Node) -> Term:
             raise
         value = reader.opaque((replace(part, sup=star or None),), nonnegative=True)
         return reader.raised(value, above[len(star) :])
-    if mark and not star:
+    if mark and not (star or reader.setting.has_named_norms):
         value = marked(mark, inside)
     elif reader.setting.opaque:
         head = emptied(replace(part, sup=star or None))
         value = node("abs", reader.unspecified((head,), [marked(marks.IS_ARRAY, inside)]))
+    elif not (star or part.sub):
+        value = node("call", var("norm"), inside)
     elif star or (word := names.as_word(solid(part.sub or ()))) is None:
         raise Unread(f"cannot tell what the script of {tex([part])} means")
     else:

@@ -68,6 +68,12 @@ def test_sorts_follow_from_use(latex):
     assert read_term(formula(term)) is term
 
 
+def test_a_norm_is_an_unspecified_function_unless_something_shows_vectors():
+    assert str(sb.parse_latex(r"\|x\| + \|A\|_2").to_sympy()) == "norm(x) + norm_2(A)"
+    assert sb.parse_latex(r"\|x\|", vectors="x").op == "vector_norm"
+    assert sb.parse_latex(r"\|x\| x^\top y").args[0].op == "vector_norm"
+
+
 def test_another_use_decides_which_factor_is_the_vector():
     assert read_term(r"\|gy\| \le g^2") is parsed("norm(g*y) <= g**2", "y")
     assert read_term(r"\|gy\| \le y^2") is parsed("norm(y*g) <= y**2", "g")
@@ -90,7 +96,7 @@ def test_a_plain_t_stays_a_power_where_nothing_is_declared():
     [
         r"a_1 + a_3 + \dots + a_n", r"a_1 - a_2 + \dots + a_n", r"1 + 2 + 4 + \dots + n",
         r"a_1 b_1 \cdots a_n b_n", r"a + \dots + b", r"\dots + a_n", r"\int x \, dx",
-        r"\int_0^1 x", r"\lim_{x \to 0^+} x", r"\sum_{i=1}^n \infty", r"\|A\|_2", "n!!",
+        r"\int_0^1 x", r"\lim_{x \to 0^+} x", r"\sum_{i=1}^n \infty", r"\|A\|_2 x^\top y", "n!!",
         r"\|x\| + x", r"\|x \odot y\|", r"\nabla^2 f(x)",
     ],
 )  # fmt: skip

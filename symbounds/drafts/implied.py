@@ -1,0 +1,55 @@
+"""What a draft says of its symbols merely by writing a formula with them."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+
+from symbounds.errors import Refusal
+from symbounds.kernel.defined import conditions
+from symbounds.kernel.terms import Term, conjuncts, literal, node, var
+
+_LAST = r"\{?([a-zA-Z])\}?(?![-+\w^_({]|\}[-+])"
+_COUNT = re.compile(
+    rf"(?:\\dots ?,|\\dots ?,[^,=]{{1,30}}?(?:_|\^\{{\()|\\in ?\[|\\\}}_\{{\w=1\}}\^){_LAST}"
+)
+_MAY_ASK = re.compile(r"/|\\(frac|over|log|ln|sqrt|sum|prod|int|lim|binom|Gamma)|!|\^\{[^2\\]")
+
+
+def may_imply(latex: str) -> bool:
+    return bool(_MAY_ASK.search(latex))
+
+
+def counts_in(latex: str) -> list[Term]:
+    r"""The n of x_1, \dots, x_n and of i \in [n] is at least 1."""
+    starts_at_one = re.search(r"1[)}]*,|\\in ?\[|=1\}", latex)
+    names = _COUNT.findall(latex) if starts_at_one else []
+    return [node("ge", var(name), 1) for name in dict.fromkeys(names)]
+
+
+@lru_cache(maxsize=4096)
+def _needs(formula: Term) -> tuple[Term, ...]:
+    try:
+        needs = [part for c in conditions(formula) for part in conjuncts(c.formula)]
+    except Refusal:
+        return ()
+    return tuple(dict.fromkeys([*(n for n in needs if n.op != "fact"), *_lengths(formula)]))
+
+
+def _lengths(formula: Term) -> Iterator[Term]:
+    """A sum may be empty, but has no negative number of terms."""
+    for part in formula.walk():
+        if part.op in ("sum", "product") and part.args[3] in formula.free:
+            low = literal(part.args[2])
+            yield from () if low is None or low < 1 else [node("ge", part.args[3], int(low) - 1)]
+
+
+def needs_of(formula: Term, general: Collection[str]) -> list[Term]:
+    """Where its terms are defined. Of a letter that may have any value, that says nothing."""
+    return [need for need in _needs(formula) if not _has_outside_subscripts(need, general)]
+
+
+def _has_outside_subscripts(term: Term, names: Collection[str]) -> bool:
+    if term.names.isdisjoint(names):
+        return False
+    operands = term.args[:1] if term.op == "index" else term.args
+    return not operands or any(_has_outside_subscripts(part, names) for part in operands)
