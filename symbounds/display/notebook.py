@@ -13,10 +13,6 @@ from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Verdict
 
 _WIDTH = 36  # in ems: fits beside the status in a JupyterLab window of 1,280 pixels
-_QUALITIES = {  # for the usual names of hypotheses
-    "independent": "independence", "bounded": "boundedness", "stationary": "stationarity",
-    "centred": "centring", "mixing": "mixing", "convex": "convexity", "smooth": "smoothness",
-}  # fmt: skip
 
 
 def html(thing: object) -> str:
@@ -59,9 +55,10 @@ def markup_for(terms: Iterable[Term]) -> Markup:
 def heading(result: CheckedResult) -> str:
     statement = result.statement
     origin = ", ".join(filter(None, [statement.id * bool(statement.title), statement.source]))
-    lost = [_QUALITIES.get(name, f"the hypothesis “{name}”") for name in result.dropped]
-    without = f" without {outline.in_words(lost)}" if lost else ""
-    title = f"<b>{text(statement.title or statement.id)}{text(without)}</b>"
+    name = statement.title or statement.id
+    if result.dropped:  # a title may have a qualifier of its own, as in "..., for independent data"
+        name += f"{', checked' * (',' in name)} {outline.without(result.dropped)}"
+    title = f"<b>{text(name)}</b>"
     return f"<p>{title}&ensp;{badge(result.status)}<br><small>{text(origin)}</small></p>"
 
 

@@ -368,9 +368,19 @@ def _passages(chains: Sequence[CheckedChain], short: Abbreviations) -> Iterator[
         yield replace(joined, is_list=len(run) > 1)
 
 
+_QUALITIES = {  # for the usual names of hypotheses
+    "independent": "independence", "bounded": "boundedness", "stationary": "stationarity",
+    "centred": "centring", "convex": "convexity", "smooth": "smoothness",
+}  # fmt: skip
+
+
+def without(dropped: Iterable[str]) -> str:
+    return "without " + in_words(_QUALITIES.get(name, name) for name in dropped)
+
+
 def _headline(result: CheckedResult) -> str:
     if result.status == Status.REFUTED:
-        return "false without " + in_words(result.dropped) if result.dropped else "false as stated"
+        return f"false {without(result.dropped)}" if result.dropped else "false as stated"
     return WARNINGS.get(result.status, "")
 
 

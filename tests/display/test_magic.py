@@ -123,9 +123,9 @@ def test_in_ipython(tmp_path, monkeypatch, capsys):
     assert [step.status for step in checked.steps] == ["proved", "refuted"]
     assert "refuted" in checked._repr_html_()
     assert capsys.readouterr().err == ""
-    shell.run_cell_magic("check", "kept", "assume: eps > 0\nepsilon <= epsilon + 1  # Add one.")
+    shell.run_cell_magic("check", "kept", "assume: eps > 0\nepsilon <= epsilon + 1  # add one")
     assert "eps, which is not in the chain. Did you mean epsilon?" in capsys.readouterr().err
-    assert "Add one" in sb.latex(shell.user_ns["kept"].le("epsilon + 2"))
+    assert "add one" in sb.latex(shell.user_ns["kept"].le("epsilon + 2"))
     with pytest.raises(UsageError, match="only a name"):
         shell.run_cell_magic("check", "two names", "a <= a")
     with pytest.raises(UsageError, match="direction"):

@@ -74,7 +74,7 @@ def test_only_a_hypothesis_that_is_needed_breaks_the_step(variances):
     panel.controls["independent"].value = False
     assert statuses(panel) == ["refuted", "refuted"]
     assert "A counterexample to the statement" in words(panel)
-    assert "<b>variances without independence and the hypothesis “spare”</b>" in words(panel)
+    assert "<b>variances without independence and spare</b>" in words(panel)
     panel.controls["independent"].value = True
     assert statuses(panel) == ["proved"]
 
