@@ -88,6 +88,17 @@ class Clauses:
                 clauses.append(["for ", *ending, ", ", *listed(map(self._surely, bodies))])
         return clauses
 
+    def conditions(self, formulas: Sequence[Term]) -> Words:
+        """To follow the word "for", as in "integer M ≥ 1 and t > 0"."""
+        parts: list[Words] = []
+        whole = [f.args[0] for f in formulas if f.op == "fact" and f.value == "integer"]
+        rest = [f for f in formulas if f.op != "fact" or f.value != "integer"]
+        for name in whole:
+            bound = next((f for f in rest if f.op in RELATIONS and f.args[0] is name), name)
+            parts.append(["integer ", bound])
+            rest = [f for f in rest if f is not bound]
+        return listed([*parts, *([formula] for formula in rest)])
+
     def _scopes(self, scopes: Sequence[tuple[Term, ...]]) -> Words:
         """Neighbours with one range are said together, as in "for k, l = 1, ..., K"."""
         parts: list[Words] = []
@@ -122,6 +133,9 @@ class Clauses:
     def _clause(self, formula: Term) -> Words:
         if formula.op == "fact":
             return self._fact(formula)
+        is_list = formula.op == "and" and formula.args and not is_chained(formula)
+        if is_list and all(part.op == "fact" or _is_plain(part) for part in formula.args):
+            return listed(map(self._clause, formula.args))
         if formula.op == "or" and all(part.op in RELATIONS for part in formula.args):
             sides = {part.args[0] if part.op == "eq" else None for part in formula.args}
             if len(sides) == 1 and (side := sides.pop()):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
-from symbounds.display.authored import as_html
+from symbounds.display.authored import as_html, plain
 from symbounds.display.explain import Detail, Line, account_of
 from symbounds.display.outline import (
     AsideOutline,
@@ -258,7 +258,7 @@ class Markup:
         elif step.why.strip():
             summary = step.why.strip()
         elif step.uses or (holds and step.rule):
-            summary = in_words(step.checked.titles) if step.uses else step.rule
+            summary = in_words(map(plain, step.checked.titles)) if step.uses else step.rule
         else:
             summary = "counterexample" if step.evidence and not holds else "why"
         body = cause + evidence + _note(" ".join(filter(None, notes)))

@@ -29,7 +29,7 @@ def hypotheses(result: CheckedResult) -> list[Hypothesis]:
     shown = _for_each(stated, [statement.claim, *definitions(statement)[0]], result.steps)
     for (name, _), formula in zip(statement.hypotheses, shown, strict=True):
         if name not in result.dropped:
-            groups.setdefault(name, []).extend(_separate(formula))
+            groups.setdefault(name, []).extend(separate(formula))
     if whole := _integers(result.steps, stated):
         groups.setdefault("", []).extend(whole)
     return [Hypothesis(*group) for group in groups.items()]
@@ -78,12 +78,12 @@ def _for_each(stated: Sequence[Term], claims: Sequence[Term], steps: Sequence[St
     ]
 
 
-def _separate(formula: Term) -> list[Term]:
+def separate(formula: Term) -> list[Term]:
     """A conjunction as its parts, also under "for all"."""
     if formula.op == "forall":
-        return [formula.with_args([part, *formula.args[1:]]) for part in _separate(formula.args[0])]
+        return [formula.with_args([part, *formula.args[1:]]) for part in separate(formula.args[0])]
     if formula.op == "and" and formula.args and not is_chained(formula):
-        return [part for operand in formula.args for part in _separate(operand)]
+        return [part for operand in formula.args for part in separate(operand)]
     return [formula]
 
 

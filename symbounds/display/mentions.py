@@ -61,6 +61,9 @@ class _Reader:
             if found and not re.fullmatch(r"[\d.()]+|[aAI]", spelled):
                 yield True, found[0]
                 k = found[1]
+            elif word in ("<=", ">="):
+                yield True, _SIGNS[word]
+                k += 1
             else:
                 yield word == "a" and self.tokens[self._skip(k + 1)][1] in _NO_NOUNS, word
                 k += 1

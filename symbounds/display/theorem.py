@@ -5,6 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from symbounds.display.clauses import Clauses, Span, Words, listed
+from symbounds.display.hypotheses import separate
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.sorts import MATRIX, VECTOR, linear_part
 from symbounds.kernel.terms import RELATIONS, Term, fact, literal, node
@@ -41,6 +42,7 @@ def opening(
     printer: Printer, hypotheses: Sequence[Term], claim: Term, definitions: Sequence[Term] = ()
 ) -> Opening:
     """Each hypothesis is said exactly once, in a declaration or else in a supposition."""
+    hypotheses = [part for formula in hypotheses for part in separate(formula)]
     declarer = _Declarer(printer, hypotheses, claim, definitions)
     lets = [["let ", *clause] for clause in declarer.declarations()]
     declarations = [["Let ", *listed(part, comma=True)[1:]] for part in _in_sentences(lets)]

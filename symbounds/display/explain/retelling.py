@@ -9,6 +9,7 @@ from itertools import groupby, zip_longest
 from symbounds.chain import derivations
 from symbounds.chain.derivations import LAW_RULES, balanced, core, is_clerical, is_sign
 from symbounds.chain.naming import MINOR
+from symbounds.display.authored import plain
 from symbounds.display.explain.arguments import (
     ASSUMED,
     FOLLOWS,
@@ -89,7 +90,7 @@ class Teller:
             case "probability.assumption", _:
                 return self._quoting(use, claim, at)
             case "probability.by_result", (_, tuple() as values, str() as id):
-                title = _cited(self.titles.get(id) or id)
+                title = _cited(plain(self.titles.get(id) or id))
                 put = listed(filter(None, [at.values(values), use.places(at)]))
                 how = ("apply ", title, *((" with ", *put) if put else ()))
                 parts, routine = self._sorted([*origin.premises, *use.guards], at)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from symbounds.display import outline
-from symbounds.display.clauses import Words, is_pointwise, listed
+from symbounds.display.clauses import Clauses, is_pointwise, listed
 from symbounds.display.latex import reasons
 from symbounds.display.latex.displays import (
     MARKS,
@@ -276,8 +276,9 @@ class PaperWriter:
         return block(start + self.set.looseness(body), body, r"\end{proof}")
 
     def _scope(self, chain: ChainOutline, lead: str = "For ") -> str:
-        words: Words = [lead, *listed([formula] for formula in chain.scope)] if chain.scope else []
-        return self.set.words([*words, ","]) if words else ""
+        if not chain.scope:
+            return ""
+        return self.set.words([lead, *Clauses(self.set.printer).conditions(chain.scope), ","])
 
     def _chain_of_proof(self, chain: ChainOutline, lead: str) -> str:
         return _text(self._title(chain), self._scope(chain) or lead, self._steps(chain))

@@ -49,4 +49,5 @@ def reference(work: str) -> str:
 def figure(found: Figure | None) -> str:
     if found is None:
         return ""
-    return f"<figure>{found.svg}<figcaption>{text(found.caption)}</figcaption></figure>"
+    caption = text(typeset(found.caption, Notation([])))
+    return f"<figure>{found.svg}<figcaption>{caption}</figcaption></figure>"

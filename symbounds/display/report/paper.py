@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from symbounds.chain.records import CheckedResult
 from symbounds.display.latex.displays import label_for
 from symbounds.display.latex.documents import STANDALONE_WIDTH, document, passage
+from symbounds.display.mentions import typeset
 from symbounds.display.report import wording
 from symbounds.display.report.figures import DEPENDENCE, Figure
 from symbounds.display.report.graph import Node, layout
+from symbounds.syntax.latex.write.names import Notation
 from symbounds.syntax.latex.write.prose import escape
 
 _ROW, _LANES = 10, 140  # in points
@@ -55,7 +57,7 @@ def _figure(name: str, figures: Mapping[str, Figure]) -> str:
     if name not in figures:
         return ""
     plot = rf"\includegraphics[scale=0.7]{{{plot_file(name)}}}\\*"
-    caption = rf"\small {escape(figures[name].caption)}"
+    caption = rf"\small {escape(typeset(figures[name].caption, Notation([])))}"
     return "\n".join([r"\begin{center}", plot, caption, r"\end{center}"])
 
 

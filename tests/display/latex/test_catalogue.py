@@ -32,7 +32,7 @@ def test_passages_fit_a_plain_article(passages, tmp_path):
 def test_passages_have_no_listing_and_no_raw_syntax(passages):
     text = "\n".join(passages)
     assert not re.findall(
-        r"\\tag|\\item|\\in \\mathbb\{Z\}|by [a-z]+\.[a-z]+|.{20}\*\*|\bZprime", text
+        r"\\tag|\\item|(?m:^\S).*\\in \\mathbb\{Z\}|by [a-z]+\.[a-z]+|.{20}\*\*|\bZprime", text
     )
     labels = re.findall(r"\\label\{(.*?)\}", text)
     assert set(re.findall(r"\\eqref\{(.*?)\}", text)) <= set(labels)

@@ -108,6 +108,13 @@ def test_independence_is_said_of_what_it_was_stated_for():
     assert "distributed random" in stated(TAIL, "same_law(X)", random="X")
 
 
+def test_a_chain_in_a_proof_says_in_words_what_it_is_for():
+    scope = tuple(map(sb.parse, ["integer(M)", "M >= 1", "t > 0"]))
+    chain = samples.chain(1, "x", ("le", "y", "", "proved"), assumptions=scope)
+    tex = sb.latex(samples.result(status="proved", chains=[chain]))
+    assert r"For integer $M \ge 1$ and $t > 0$," in tex
+
+
 def test_steps_take_the_papers_numbers_and_keep_their_labels():
     result = replace(samples.result(), reason="Step 2.2 is unknown.")
     tex, old = sb.latex(result), sb.latex(result, style="listing")
