@@ -97,7 +97,9 @@ class Clauses:
             bound = next((f for f in rest if f.op in RELATIONS and f.args[0] is name), name)
             parts.append(["integer ", bound])
             rest = [f for f in rest if f is not bound]
-        return listed([*parts, *([formula] for formula in rest)])
+        for formula in rest:
+            parts.append([formula])
+        return listed(parts)
 
     def _scopes(self, scopes: Sequence[tuple[Term, ...]]) -> Words:
         """Neighbours with one range are said together, as in "for k, l = 1, ..., K"."""

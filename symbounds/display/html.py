@@ -101,7 +101,10 @@ class Markup:
     def inline(self, term: Term) -> str:
         """In short pieces, so that the browser can wrap between them."""
         lines = break_lines(self.printer.box(term, Style.TEXT), 0.7 * self.width)
-        return " ".join(self.math(line.tex, False) for line in lines)
+        return " ".join(
+            self.math("{}" * (k > 0 and line.tex[0] in "+-") + line.tex, False)  # not as a sign
+            for k, line in enumerate(lines)
+        )
 
     def series(self, terms: Iterable[Term]) -> str:
         return ";&ensp;".join(map(self.inline, terms))

@@ -1,15 +1,21 @@
 """The catalogue's prose writes its formulas as text, as in c[i] <= eps/2. Here they become LaTeX.
 
 Signs are respelled one by one and never regrouped, so a misreading cannot change the meaning.
+Only a long formula, or one with a binder, is parsed: the checker wrote it, in the exact syntax.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from symbounds.errors import InputError
 from symbounds.syntax.latex.write.boxes import braced
+from symbounds.syntax.latex.write.lines import break_lines
 from symbounds.syntax.latex.write.names import Notation, is_symbol
+from symbounds.syntax.latex.write.printer import Printer
 from symbounds.syntax.latex.write.prose import TeX, escape
+from symbounds.syntax.latex.write.shapes import Style
+from symbounds.syntax.text.reader import parse
 
 _TOKEN = re.compile(
     r"(?P<prose>[A-Za-z]\w*(?:\.[a-z]\w*)+\.?|(?<!\w)\([0-9]+\)"
@@ -25,6 +31,7 @@ _FUNCTIONS = {
 }  # fmt: skip
 _ARTICLES = ("a", "A", "I")
 _NO_NOUNS = (".", ",", ";", "and", "apart", "is")  # before these, "a" is no article
+_LONG, _PIECE = 40, 13  # in characters, and in ems
 _CLOSING = {"(": ")", "[": "]"}
 
 
@@ -59,7 +66,9 @@ class _Reader:
             found = None if is_label else self._formula(k)
             spelled = "".join(text for _, text in self.tokens[k : found[1]]) if found else ""
             if found and not re.fullmatch(r"[\d.()]+|[aAI]", spelled):
-                yield True, found[0]
+                first, *rest = self._printed(spelled) or [found[0]]
+                yield True, first
+                yield from (piece for line in rest for piece in ((False, " "), (True, line)))
                 k = found[1]
             elif word in ("<=", ">="):
                 yield True, _SIGNS[word]
@@ -67,6 +76,18 @@ class _Reader:
             else:
                 yield word == "a" and self.tokens[self._skip(k + 1)][1] in _NO_NOUNS, word
                 k += 1
+
+    def _printed(self, spelled: str) -> list[str]:
+        """In pieces between which a line may break; none if it is better respelled."""
+        if len(spelled) < _LONG and not re.search(r"\b[A-Z][a-z]{2,}\w*\(.*,", spelled):
+            return []
+        try:
+            box = Printer(self.notation).box(
+                parse(spelled, functions=self.notation.called), Style.TEXT
+            )
+        except InputError:
+            return []
+        return [line.tex for line in break_lines(box, _PIECE)]
 
     def _skip(self, k: int) -> int:
         return k + (self.tokens[k][0] == "space")

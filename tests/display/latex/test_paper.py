@@ -175,6 +175,7 @@ def test_a_reason_is_fitted_into_a_sentence(reason, sentence):
             r"$Z'$ is a $K$-fold loss, as $\theta^{j - i} \le 1$",
         ),
         ("phi(1) is in [0, M], a apart", r"$\phi(1)$ is in $[0, M]$, $a$ apart"),
+        ("Sum(a[i], (i, 1, n)) <= 1 fails", r"$\sum_{i=1}^{n} a_i \le 1$ fails"),
         ("A member of Appendix E, that is (20), is i.i.d.", None),
         ("What is left of lauer.thm9 is Yu's 5%", None),
     ],
