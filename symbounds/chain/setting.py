@@ -35,6 +35,8 @@ class Setting:
         self.definitions: list[tuple[Term, Term]] = []
         self._noted: list[Term] | None = None
         self._meanings: dict[Term, Term] = {}
+        self._expanded: dict[tuple[Term, ...], Term] = {}
+        self._hypotheses: dict[tuple[tuple[Term, ...], ...], tuple[list[Term], list[Term]]] = {}
         if not isinstance(define, Mapping | None) and not _is_empty(define):
             raise InputError("define takes a dict, as in {'S(m)': 'Sum(W[i], (i, 1, m))'}")
         for head, body in define.items() if isinstance(define, Mapping) else ():
@@ -70,6 +72,7 @@ class Setting:
         for group in [leaves[1:]] if head.op == "call" else [[leaf] for leaf in leaves[:0:-1]]:
             value = node("lambda", value, *group)
         self._meanings[leaves[0]] = value
+        self._expanded.clear()
 
     def read(self, value: object, what: str) -> Term:
         """A term as written, with its random names marked."""
@@ -105,6 +108,12 @@ class Setting:
 
     def expand(self, term: Term, keep: Sequence[Term] = ()) -> Term:
         """The term with its abbreviations written out, but for those in ``keep``."""
+        key = (term, *keep)
+        if key not in self._expanded:
+            self._expanded[key] = self._expand(term, keep)
+        return self._expanded[key]
+
+    def _expand(self, term: Term, keep: Sequence[Term]) -> Term:
         for part in term.walk():
             meaning = self._meanings.get(part.args[0]) if part.op == "call" else None
             if meaning is not None and len(meaning.bound) != len(part.args) - 1:
@@ -139,6 +148,15 @@ class Setting:
 
         The first of ``claims`` is the statement. Only its limits and subscripts make a name whole.
         """
+        key = (tuple(stated), tuple(claims), tuple(symbols))
+        if key not in self._hypotheses:
+            self._hypotheses[key] = self._read_hypotheses(*key)
+        quantified, implied = self._hypotheses[key]
+        return list(quantified), list(implied)
+
+    def _read_hypotheses(
+        self, stated: Sequence[Term], claims: Sequence[Term], symbols: Sequence[Term]
+    ) -> tuple[list[Term], list[Term]]:
         claim = Term("tuple", map(self.expand, claims))
         expanded = whole_sequences([claim, *map(self.expand, stated)])[1:]
         check_usage([claim, *expanded])

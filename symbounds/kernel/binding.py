@@ -28,37 +28,41 @@ def substitute(term: Term, values: Mapping[Term, Term], write_out: bool = True) 
     With ``write_out``, an entry of a lambda sequence is replaced by the lambda's body. That is
     right only where the subscript is an integer, so entries inside the values are left alone.
     """
-    done: dict[Term, Term] = {}
+    return _substituted(term, values, frozenset(values), write_out, {})
 
-    def visit(part: Term) -> Term:
-        if part.free.isdisjoint(values):
-            return part
-        if not part.args:
-            value = values[part]
-            if value.sort is not part.sort and not can_stand_for(value.sort, part.sort):
-                raise IllSorted(f"{value} cannot stand for {part}, which is of another sort")
-            return value
-        if part not in done:
-            done[part] = _held(part, values, write_out) or rebuild(part)
-        return done[part]
 
-    def rebuild(part: Term) -> Term:
-        if part.bound:
-            body = part.args[0]
-            inner = {k: v for k, v in values.items() if k in body.free and k not in part.bound}
-            bound = list(part.bound)
-            for k, leaf in enumerate(part.bound):
-                if any(leaf.value in value.names for value in inner.values()):
-                    taken = [body, *inner.values(), *bound]
-                    bound[k] = inner[leaf] = fresh(leaf.value, taken, leaf.declared)
-            outside = [visit(a) for a in part.args[1 + len(bound) :]]
-            return part.with_args([substitute(body, inner, write_out), *bound, *outside])
-        args = [visit(a) for a in part.args]
-        if part.op == "call" or (part.op == "index" and write_out):
-            return apply(args[0], args[1:], part.op)
-        return part.with_args(args)
-
-    return visit(term)
+def _substituted(
+    term: Term,
+    values: Mapping[Term, Term],
+    leaves: frozenset[Term],  # the keys of ``values``
+    write_out: bool,
+    done: dict[Term, Term],
+) -> Term:
+    if leaves.isdisjoint(term.free):
+        return term
+    if not term.args:
+        value = values[term]
+        if value.sort is not term.sort and not can_stand_for(value.sort, term.sort):
+            raise IllSorted(f"{value} cannot stand for {term}, which is of another sort")
+        return value
+    result = done.get(term) or _held(term, values, write_out)
+    if result is None and term.bound:
+        body = term.args[0]
+        inner = {k: v for k, v in values.items() if k in body.free and k not in term.bound}
+        bound = list(term.bound)
+        for k, leaf in enumerate(term.bound):
+            if any(leaf.value in value.names for value in inner.values()):
+                taken = [body, *inner.values(), *bound]
+                bound[k] = inner[leaf] = fresh(leaf.value, taken, leaf.declared)
+        rest = term.args[1 + len(bound) :]
+        outside = [_substituted(a, values, leaves, write_out, done) for a in rest]
+        result = term.with_args([substitute(body, inner, write_out), *bound, *outside])
+    elif result is None:
+        args = [_substituted(a, values, leaves, write_out, done) for a in term.args]
+        is_applied = term.op == "call" or (term.op == "index" and write_out)
+        result = apply(args[0], args[1:], term.op) if is_applied else term.with_args(args)
+    done[term] = result
+    return result
 
 
 def _held(term: Term, values: Mapping[Term, Term], write_out: bool) -> Term | None:

@@ -59,13 +59,16 @@ class Reliance(NamedTuple):
     supposed: tuple[tuple[Term, ...], ...] = ()  # the further facts of each subgoal
 
 
+_NO_RELIANCE = Reliance()
+
+
 @dataclass(frozen=True)
 class Reduction:
     """What a rule answers: the goals that remain."""
 
     subgoals: Sequence[Goal] = ()
     name: str = ""  # of the law that was applied, where one rule serves several
-    reliance: Reliance = field(default_factory=Reliance)
+    reliance: Reliance = _NO_RELIANCE
     arguments: Sequence[object] | None = None  # to keep, where one was an oracle: its answers
     signs: tuple[Theorem, ...] = ()  # the theorems that an oracle gave
 

@@ -1,5 +1,6 @@
 """The conditions under which a written term has a meaning."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from symbounds.kernel.analysis.meaning import requirements
@@ -41,14 +42,15 @@ def conditions(term: Term) -> list[Condition]:
     The branches of ``If`` and the conclusion of ``implies`` count only where they are reached.
     An operator whose domain is not known is refused.
     """
-    return _conditions(term, local=False)
+    return list(_conditions(term, False))
 
 
-def _conditions(term: Term, local: bool) -> list[Condition]:
+@lru_cache(maxsize=20_000)
+def _conditions(term: Term, local: bool) -> tuple[Condition, ...]:
     """With ``local`` they will be put under a guard or a value that differs between outcomes."""
     found: dict[Term, Condition] = {}
     _collect(term, found, set(), local)
-    return list(found.values())
+    return tuple(found.values())
 
 
 def _collect(term: Term, found: dict[Term, Condition], seen: set[Term], local: bool) -> None:

@@ -31,8 +31,9 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar
-from weakref import WeakValueDictionary
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, cast
+from weakref import ref
 
 from symbounds.errors import IllSorted
 from symbounds.hooks import Hook
@@ -71,23 +72,40 @@ NO_INFINITY = (
     "infinity is not a real number: it can end a Sum or an Integral, or be a Limit's point"
 )
 _PICKLE_DEPTH = 40
+_NO_LEAVES: frozenset[Term] = frozenset()
 _recent: deque[Term] = deque(maxlen=50_000)  # a search builds the same terms again and again
+
+
+class _Entry(ref["Term"]):
+    """A WeakValueDictionary would do, but raises and catches two KeyErrors for each new term."""
+
+    __slots__ = ("key",)
+    key: tuple[object, ...]
+
+
+_interned: dict[tuple[object, ...], _Entry] = {}
+
+
+def _forget(entry: _Entry, table: dict[tuple[object, ...], _Entry] = _interned) -> None:
+    """The table is an argument, since terms outlive the module's names at exit."""
+    if table.get(entry.key) is entry:
+        del table[entry.key]
 
 
 class Term:
     """A formula or a part of one. Public: ``to_sympy()`` and ``str()``; the rest is internal."""
 
     __slots__ = (
-        "__hash__", "__weakref__", "_names", "args", "depth", "free", "is_random", "is_real", "op",
-        "size", "sort", "spelling", "value",
+        "__hash__", "__weakref__", "_names", "args", "bound", "depth", "free", "is_random",
+        "is_real", "op", "size", "sort", "spelling", "value",
     )  # fmt: skip
-    _interned: ClassVar[WeakValueDictionary[tuple[Any, ...], Term]] = WeakValueDictionary()
 
     op: str
     args: tuple[Term, ...]
     value: Any  # the Fraction of a number; the name of a leaf or a fact
     spelling: str  # how a decimal was typed
     sort: Sort
+    bound: tuple[Term, ...]  # the variables that this node binds in its first operand
     free: frozenset[Term]  # the free var and random leaves
     is_random: bool  # its value can differ between outcomes
     is_real: bool  # built from real variables alone: no sequence, binder or average
@@ -105,8 +123,8 @@ class Term:
     ) -> Term:
         args = tuple(args)
         key = (op, value, spelling, declared, *map(id, args))  # an entry dies before its operands
-        term = cls._interned.get(key)
-        if term is not None:
+        entry = _interned.get(key)
+        if entry is not None and (term := entry()) is not None:
             return term
         sort = sorts.result(value if op == "fact" else op, tuple([a.sort for a in args]))
         if sort is None or op not in _ALWAYS_WELL_FORMED or declared:
@@ -131,9 +149,15 @@ class Term:
         put(term, "is_real", is_real)
         is_averaged = varies and term.reads_law and not (op in AVERAGES and len(args) == 2)
         put(term, "is_random", varies and not is_averaged)
+        put(term, "bound", () if op not in BINDERS else args[1:] if op == "lambda" else args[1:2])
         put(term, "free", term._free_leaves())
         _recent.append(term)
-        return cls._interned.setdefault(key, term)
+        entry = _Entry(term, _forget)
+        entry.key = key
+        if (first := _interned.setdefault(key, entry)()) is not None:  # another thread's, maybe
+            return first
+        _interned[key] = entry
+        return term
 
     def _free_leaves(self) -> frozenset[Term]:
         if self.op in _NAMES:
@@ -141,14 +165,13 @@ class Term:
         if self.op in BINDERS:
             inside = self.args[0].free.difference(self.bound)
             return inside.union(*(a.free for a in self.args[1 + len(self.bound) :]))
-        return frozenset().union(*[a.free for a in self.args])
-
-    @property
-    def bound(self) -> tuple[Term, ...]:
-        """The variables that this node binds in its first operand."""
-        if self.op not in BINDERS:
-            return ()
-        return self.args[1:] if self.op == "lambda" else self.args[1:2]
+        if len(self.args) > 4:
+            return free_in(self.args)
+        free = _NO_LEAVES
+        for operand in self.args:  # most terms can share the set of an operand
+            if not operand.free <= free:
+                free = operand.free if free <= operand.free else free | operand.free
+        return free
 
     @property
     def reads_law(self) -> bool:
@@ -178,15 +201,17 @@ class Term:
     def walk(self) -> Iterator[Term]:
         """Each distinct subterm once, operands first, in written order. Enters binders."""
         seen: set[Term] = set()
-        stack = [(self, False)]
+        stack = [(self, iter(self.args))]
         while stack:
-            term, expanded = stack.pop()
-            if expanded:
-                yield term
-            elif term not in seen:
-                seen.add(term)
-                stack.append((term, True))
-                stack.extend((a, False) for a in reversed(term.args))
+            for operand in stack[-1][1]:
+                if operand not in seen:
+                    seen.add(operand)
+                    if operand.args:
+                        stack.append((operand, iter(operand.args)))
+                        break
+                    yield operand
+            else:
+                yield stack.pop()[0]
 
     def to_sympy(self) -> sympy.Basic:
         """The same formula as a sympy expression or relation."""
@@ -320,7 +345,12 @@ def _from_table(table: list[tuple[str, list[int], object, str, Sort | None]]) ->
 def num(value: int | Fraction) -> Term:
     if not isinstance(value, int | Fraction):
         raise TypeError(f"a number in a term must be exact, not {type(value).__name__}")
-    return Term("num", value=Fraction(value))
+    return _ratio(value.numerator, value.denominator)
+
+
+@lru_cache(maxsize=2_000)
+def _ratio(top: int, bottom: int) -> Term:
+    return Term("num", value=Fraction(top, bottom))  # a Fraction is slow to make, and to hash
 
 
 def lift(value: Operand) -> Term:
@@ -337,7 +367,7 @@ def random_var(name: str, declared: Sort | None = None) -> Term:
 
 def node(op: str, *args: Operand) -> Term:
     """Any operator on its operands: ``node("exp", x)``, ``node("le", x, 1)``."""
-    return Term(op, map(lift, args))
+    return Term(op, [a if isinstance(a, Term) else num(a) for a in args])
 
 
 def fact(name: str, *args: Operand) -> Term:
@@ -388,7 +418,7 @@ def conjuncts(formula: Term) -> list[Term]:
 def literal(term: Term) -> Fraction | None:
     """The value of a plain number such as 3, -2 or -1/2; None for anything else."""
     if term.op == "num":
-        return Fraction(term.value)
+        return cast(Fraction, term.value)
     if term.op == "neg":
         inner = literal(term.args[0])
         return None if inner is None else -inner

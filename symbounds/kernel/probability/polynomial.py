@@ -16,6 +16,7 @@ Monomial = frozenset[tuple[Term, Fraction | int]]
 Polynomial = dict[Monomial, Fraction]
 UNIT: Monomial = frozenset()
 _MOST_PRODUCTS = 5_000
+_ONE = Fraction(1)
 
 
 def constant(value: Fraction | int) -> Polynomial:
@@ -23,11 +24,11 @@ def constant(value: Fraction | int) -> Polynomial:
 
 
 def atom(term: Term, power: Fraction | int = 1) -> Polynomial:
-    return {frozenset({(term, power)}): Fraction(1)}
+    return {frozenset({(term, power)}): _ONE}
 
 
 def monic(factors: Iterable[tuple[Term, Fraction | int]]) -> Polynomial:
-    return {_merged(factors): Fraction(1)}
+    return {_merged(factors): _ONE}
 
 
 def as_constant(polynomial: Polynomial) -> Fraction | None:
@@ -38,11 +39,14 @@ def total(parts: Iterable[Polynomial]) -> Polynomial:
     result: Polynomial = {}
     for part in parts:
         for monomial, coefficient in part.items():
-            result[monomial] = result.get(monomial, 0) + coefficient
+            before = result.get(monomial)
+            result[monomial] = coefficient if before is None else before + coefficient
     return {monomial: c for monomial, c in result.items() if c}
 
 
 def scaled(polynomial: Polynomial, factor: Fraction | int) -> Polynomial:
+    if factor == 1:
+        return dict(polynomial)
     return {monomial: c * factor for monomial, c in polynomial.items() if factor}
 
 
@@ -53,7 +57,11 @@ def minus(first: Polynomial, second: Polynomial) -> Polynomial:
 def times(first: Polynomial, second: Polynomial) -> Polynomial:
     if len(first) * len(second) > _MOST_PRODUCTS:
         raise Refusal("a product is too large to expand")
-    return total({_merged((*a, *b)): c * d} for a, c in first.items() for b, d in second.items())
+    return total(
+        {_merged((*a, *b)): d if c == 1 else c if d == 1 else c * d}
+        for a, c in first.items()
+        for b, d in second.items()
+    )
 
 
 def _merged(factors: Iterable[tuple[Term, Fraction | int]]) -> Monomial:
@@ -96,6 +104,7 @@ def leading(polynomial: Polynomial) -> Fraction:
     return polynomial[min(polynomial, key=_rank)]
 
 
+@lru_cache(maxsize=100_000)
 def _rank(monomial: Monomial) -> tuple[bool, tuple[str, str]]:
     return not monomial, order(_product(monomial))
 
@@ -106,7 +115,9 @@ def render(polynomial: Polynomial) -> Term:
 
 
 def _times(coefficient: Fraction | int, term: Term) -> Term:
-    size = abs(Fraction(coefficient))
+    if coefficient == 1:
+        return term
+    size = abs(coefficient)
     term = num(size) if term is ONE else term if size == 1 else num(size) * term
     return -term if coefficient < 0 else term
 

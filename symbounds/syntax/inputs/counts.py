@@ -1,6 +1,7 @@
 """What the subscripts and the limits of a claim say about its names."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.terms import QUANTIFIERS, RANGED, Term, add_all, conjuncts, fact, literal
@@ -58,6 +59,7 @@ def _counts(claim: Term) -> Iterator[tuple[Term, frozenset[Term]]]:
         yield from ((count, bound) for count in counts)
 
 
+@lru_cache(maxsize=5_000)
 def counting_names(claim: Term) -> tuple[str, ...]:
     """The free names that subscripts and limits count with, as t in ``2*t``. They may be fractions.
 

@@ -1,5 +1,6 @@
 """Write a term as text that the reader takes back."""
 
+from functools import lru_cache
 from itertools import pairwise
 
 from symbounds.kernel.analysis.meaning import SUBJECTS, total_of
@@ -32,7 +33,7 @@ def is_chained(formula: Term) -> bool:
 
 
 def write(term: Term, floor: int = _OR) -> str:
-    text, level = _written(term)
+    text, level = _remembered(term) if term.size < 300 else _written(term)
     return f"({text})" if level < floor else text
 
 
@@ -92,6 +93,9 @@ def _written(term: Term) -> tuple[str, int]:
     if op == "not":
         return "not " + write(args[0], _NOT), _NOT
     return _bracketed(term), _ATOM
+
+
+_remembered = lru_cache(maxsize=20_000)(_written)  # normal forms sort terms by their text
 
 
 def _bracketed(term: Term) -> str:
