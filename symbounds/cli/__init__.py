@@ -5,8 +5,10 @@ Each module of COMMANDS has ``register(commands)``, which adds its subparsers an
 inside ``run``, so that ``--help`` stays quick. An ``InputError`` becomes exit status 2 here.
 """
 
+import atexit
 import contextlib
 import errno
+import gc
 import io
 import os
 import sys
@@ -45,6 +47,9 @@ def build_parser() -> Parser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None:  # the process is ours, and nearly all that it builds it keeps to the end
+        gc.set_threshold(300_000, 20, 100)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+from functools import cached_property
 from multiprocessing.connection import Pipe
 from pathlib import Path
 
@@ -81,15 +82,19 @@ class Worker:
                 start_new_session=True,  # the terminal's Ctrl-C is for the parent to act on
             )
 
+    @cached_property
+    def _gauge(self) -> psutil.Process:
+        return psutil.Process(self.process.pid)
+
     def memory_mb(self) -> float:
         try:
-            return psutil.Process(self.process.pid).memory_info().rss / 2**20
+            return self._gauge.memory_info().rss / 2**20
         except psutil.Error:
             return 0.0
 
     def cpu_seconds(self) -> float:
         try:
-            spent = psutil.Process(self.process.pid).cpu_times()
+            spent = self._gauge.cpu_times()
         except psutil.Error:
             return 0.0
         return spent.user + spent.system

@@ -63,12 +63,15 @@ def reporting_to(listener: Callable[[Any], object] | None) -> Iterator[None]:
 def serve(handle: int) -> None:
     global _channel
     _die_with_parent()
-    gc.set_threshold(50_000, 20, 100)  # searches build many small objects, and few cycles
+    gc.set_threshold(300_000, 20, 100)  # searches build many small objects, and few cycles
     os.set_inheritable(handle, False)
     _channel = Connection(handle)
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
             _answer(_channel.recv_bytes())
+            # Nearly all that a task leaves is in caches, where a collection would search in vain.
+            # The rest goes with the worker, which is replaced once it has half its memory in use.
+            gc.freeze()
     os._exit(0)
 
 
