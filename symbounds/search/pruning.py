@@ -20,6 +20,7 @@ from symbounds.kernel.real.solver import Law, arithmetic
 from symbounds.kernel.replay import reapply
 from symbounds.kernel.terms import Term, conjuncts
 from symbounds.search.prove.probability.session import prove_briefly
+from symbounds.search.prove.real.grid import fails_on_grid
 
 _Item = TypeVar("_Item")
 _WORK, _SECONDS = 30_000, 0.5  # for one question to Z3; with no answer, a fact is kept
@@ -49,6 +50,8 @@ def fewest(items: Sequence[_Item], suffices: Callable[[list[_Item]], bool]) -> l
 
 @lru_cache(maxsize=5_000)
 def _by_arithmetic(goal: Goal, laws: tuple[Law, ...], engine: str) -> Theorem | None:
+    if fails_on_grid(goal.facts, goal.claim):
+        return None
     with suppress(Refusal):
         return arithmetic(goal, laws, engine, _WORK, _SECONDS).close()
     return None

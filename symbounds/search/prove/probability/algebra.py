@@ -15,6 +15,7 @@ from symbounds.search.prove.probability.prover import Prover, answers_of
 from symbounds.search.prove.probability.screening import fails_at_a_point
 from symbounds.search.prove.real import prove_real
 from symbounds.search.prove.real.direct import ask, by_signs, connected, directly, grade
+from symbounds.search.prove.real.grid import fails_on_grid
 
 _WORK = 20_000
 
@@ -47,6 +48,8 @@ def _direct(goal: Goal, budget: Budget) -> Theorem | None:
 
 def _real(prover: Prover, goal: Goal, force: Force) -> Theorem | None:
     budget = prover.run.budget
+    if fails_on_grid(goal.facts, goal.claim):
+        return None
     if force == Force.THOROUGH:
         if theorem := prove_real(goal, budget, quick=True):
             return theorem

@@ -25,6 +25,7 @@ from symbounds.kernel.terms import (
     node,
     num,
 )
+from symbounds.search.prove.real.grid import fails_on_grid
 from symbounds.search.prove.real.samples import (
     needs_more_than_order,
     plain_bounds,
@@ -171,6 +172,9 @@ def ask(goal: Goal, engine: str, work: int, budget: Budget, curved: bool = False
         return before
     if before >= work:
         return None
+    if fails_on_grid(goal.facts, goal.claim):
+        attempts[way] = float("inf")
+        return None
     laws = laws_for(goal, curved)
     budget.check()
     # Z3's work limit does not always bind, so it gets CPU time too, well beyond the usual need.
@@ -272,6 +276,9 @@ def _joined(claim: Term, steps: Sequence[Theorem], closing: Theorem, *more: Term
 def _by_z3(goal: Goal, budget: Budget, work: int) -> Theorem | None:
     claim = goal.claim
     near = connected(goal.facts, claim)
+    if fails_on_grid(near, claim):
+        _attempts(Goal(near, claim))["cells", False] = float("inf")
+        return None
     own = [f for f in near if f.free <= claim.free and grade(f) <= grade(claim)]
     simple = connected([f for f in near if grade(f) == 0 or f in own], claim)
     local = tuple(f for f in simple if f.free <= claim.free)
