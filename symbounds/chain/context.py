@@ -36,6 +36,16 @@ def essential(theorems: Sequence[Theorem]) -> list[Theorem]:
     return [_pruned[theorem] for theorem in theorems]
 
 
+def prune_ahead(theorems: Iterable[Theorem], jobs: int | None) -> None:
+    """On all cores, what ``essential`` is about to be asked for one by one."""
+    new = [theorem for theorem in dict.fromkeys(theorems) if theorem not in _pruned]
+    tasks = [([theorem],) for theorem in new]
+    outcomes = worker.run_all(_prune, tasks, CpuSeconds(3 * _PRUNING_SECONDS), jobs)
+    for theorem, found in zip(new, outcomes, strict=True):
+        if not isinstance(found, worker.Stopped):
+            [_pruned[theorem]] = found
+
+
 @dataclass(eq=False)
 class Proof:
     """What the steps of one proof share. Formulas are as the kernel sees them, but ``written``."""

@@ -1,9 +1,9 @@
 """A short name for how a step was proved, read off its derivation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from symbounds.chain import derivations
-from symbounds.chain.context import essential
+from symbounds.chain.context import essential, prune_ahead
 from symbounds.chain.derivations import LAW_RULES, METHODS
 from symbounds.kernel.core import Theorem
 
@@ -18,7 +18,7 @@ MINOR = (
 def rule_of(theorem: Theorem) -> str:
     """The lemmas that it applies, by id; or else its one or two main laws."""
     steps = list(_main_steps(theorem))
-    if any(map(_may_be_idle, steps)) and not _results(steps):
+    if _is_worth_pruning(steps):
         [theorem] = essential([theorem])
         steps = list(_main_steps(theorem))
     if results := _results(steps):
@@ -34,6 +34,15 @@ def rule_of(theorem: Theorem) -> str:
     rules = {step.application.rule for step in steps}
     is_linear = "probability.pointwise" not in rules and any(map(derivations.is_linear, steps))
     return "linearity" if is_linear else "algebra"
+
+
+def prepare_rules(theorems: Iterable[Theorem], jobs: int | None) -> None:
+    """Share out the work of ``rule_of`` for many theorems."""
+    prune_ahead((t for t in theorems if _is_worth_pruning(list(_main_steps(t)))), jobs)
+
+
+def _is_worth_pruning(steps: list[Theorem]) -> bool:
+    return not _results(steps) and any(map(_may_be_idle, steps))
 
 
 def laws_of(theorem: Theorem) -> list[str]:

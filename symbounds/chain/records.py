@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from symbounds.chain.context import Place
-from symbounds.chain.naming import rule_of
+from symbounds.chain.naming import prepare_rules, rule_of
 from symbounds.hooks import Hook
+from symbounds.kernel.core import Theorem
 from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status, Verdict
 
@@ -75,9 +77,14 @@ class Step(_Provisional, _Typeset):
     @cached_property
     def rule(self) -> str:
         """The lemmas or the laws that its proof applies."""
+        proof = self._unnamed_proof
+        return rule_of(proof) if proof else self.named_rule
+
+    @property
+    def _unnamed_proof(self) -> Theorem | None:
         if self.named_rule or not (self.status.holds and self.verdict and self.verdict.proofs):
-            return self.named_rule
-        return rule_of(self.verdict.proofs[-1])
+            return None
+        return self.verdict.proofs[-1]
 
     @property
     def titles(self) -> tuple[str, ...]:
@@ -144,3 +151,9 @@ class CheckedResult(_Provisional, _Typeset):
     def broken_step(self) -> Step | None:
         """The first step that does not hold."""
         return next((step for step in self.steps if not step.status.holds), None)
+
+
+def name_rules(results: Iterable[CheckedResult], jobs: int | None) -> None:
+    """Before the rules of all their steps are shown: the work is then spread over the cores."""
+    proofs = (step._unnamed_proof for result in results for step in result.steps)
+    prepare_rules(filter(None, proofs), jobs)

@@ -57,12 +57,15 @@ def register(commands: Commands) -> None:
 
 def verify(arguments: Namespace) -> int:
     from symbounds import catalog
+    from symbounds.chain.records import name_rules
 
     ids = chosen_ids(arguments)
     if arguments.without:
         return _what_if(ids, arguments)
     results = check_with_progress(ids, jobs=arguments.jobs)
     documented = {id: catalog.documented(id) for id in ids}
+    if arguments.json or arguments.steps:
+        name_rules(results, arguments.jobs)
     if arguments.json:
         rows = [_as_json(r) | {"documented": documented[r.statement.id]} for r in results]
         print_json({"results": rows})
