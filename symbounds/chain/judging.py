@@ -17,7 +17,7 @@ from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.ledger import Ledger, Unsupported
 from symbounds.kernel.probability.logic import valid
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.provisos import Provisos
+from symbounds.kernel.provisos import Provisos, means_in
 from symbounds.kernel.terms import Term, all_of, node
 from symbounds.kernel.verdict import Status, Verdict, in_context, unknown, vacuous
 
@@ -44,6 +44,8 @@ class _Judge:
         self.script, self.plan, self.findings, self.finder = script, plan, findings, finder
         self.ledger = Ledger(plan.problem.assumptions, plan.formulas)
         self.facts = list(plan.problem.facts)  # with the lines that stand so far
+        self.finite: list[Theorem] = []  # what ``finder`` gave: later lines often need the same
+        self.sought: set[Term] = set()  # what it was asked, since the last line that may help it
         self.outside = {other.problem() for other in script.used() if other.cited}
         self.fallen: dict[Term, str] = {}  # formulas that do not stand, each with the first cause
         for other in script.used():
@@ -100,6 +102,8 @@ class _Judge:
         except Refusal:
             return unknown(problem, _ASTRAY)
         self.facts += [line.formula] if line.is_kept else []
+        if line.is_kept and (line.formula.is_random or not means_in(line.formula)):
+            self.sought.clear()
         self.proof.theorems.setdefault(line.formula, verdict.proofs)
         return self._placed(verdict)
 
@@ -107,12 +111,13 @@ class _Judge:
         self, line: Line, theorems: Sequence[Theorem], found: Sequence[Theorem]
     ) -> Sequence[Theorem]:
         """What a lemma takes to be finite is known only now that it has been judged itself."""
-        left = self.ledger.open_needs(line.formula, theorems, line.source, found)[0]
-        tried = Provisos().needs([*theorems, *found]) if left else ()
-        untried = [need for need in left if need not in tried]
-        return (
-            [*found, *self.finder(self.facts, untried, self.ledger.written)] if untried else found
-        )
+        proofs = [*self.finite, *found]
+        left = self.ledger.open_needs(line.formula, theorems, line.source, proofs)[0]
+        tried = self.sought.union(Provisos().needs([*theorems, *found]) if left else ())
+        if untried := [need for need in left if need not in tried]:
+            self.finite += self.finder(self.facts, untried, self.ledger.written)
+            self.sought.update(untried)
+        return [*self.finite, *found]
 
     def _step(self, label: str, row: Row, line: Line, verdicts: Sequence[Verdict]) -> Step:
         """``verdicts`` ends with the row's own; before it come those that a choice asks for."""

@@ -38,6 +38,13 @@ def test_each_aside_comes_out_as_it_says(checked, id):
         assert aside.printed is None or aside.printed.status in ("refuted", "undefined"), aside.why
 
 
+def test_few_results_take_a_mean_to_be_finite_that_they_do_not_write(checked):
+    assert {id for id, result in checked.items() if result.provided} <= {
+        "lemma.doob_tail",
+        "mr.expectation",
+    }
+
+
 def test_each_step_has_its_line_of_prose(checked):
     proofs = [result for result in checked.values() if result.status != "cited"]
     assert [(r.statement.id, s.label) for r in proofs for s in r.steps if not s.why] == []

@@ -130,7 +130,7 @@ def test_a_contradiction_names_the_assumptions_that_clash():
 
 
 def test_provisos_are_in_the_proofs_notation():
-    checked = sb.result("lemma.exponential_mean").check(timeout=120)
+    checked = sb.result("lemma.doob_tail").check(timeout=120)
     assert checked.provided and all(mean.startswith("E[zeta(m") for mean in checked.provided)
 
 

@@ -111,6 +111,11 @@ proof.have(
     "error(k) <= L(k)", each="(k, 1, K)", why="So the risk bounds the probability of an error."
 )
 proof.have(
+    "0 <= x(z, j)**2 <= kernel(z, z)",
+    each=["z", "(j, 1, d)"],
+    why="Each feature has a finite second moment, since the kernel has a finite mean.",
+)
+proof.have(
     "R <= Rbar and Rprime <= Rbar",
     by=margin_complexity,
     why="Both complexities are bounded in terms of the marginals.",

@@ -113,6 +113,21 @@ exponential_mean = proof = sb.Result(
     define=_PROCESS,
 )
 proof.have(
+    "L[i] <= E[W[i] | A[i - 1]] <= U[i]",
+    each="(i, 1, n)",
+    why="The bounds on an increment also bound its conditional mean, which is 0.",
+)
+proof.have(
+    "beta*W[i] - beta**2*(U[i] - L[i])**2/8 <= 2",
+    each="(i, 1, n)",
+    why="So no increment is larger than its range, and none adds more than 2 to the exponent.",
+)
+(
+    proof.chain("beta*S(m) - beta**2*V(m)/8", each="(m, 0, n)")
+    .eq("Sum(beta*W[i] - beta**2*(U[i] - L[i])**2/8, (i, 1, m))", why="Join the two sums.")
+    .le("Sum(2, (i, 1, m))", by="termwise", why="So the process is bounded, and has finite means.")
+)
+proof.have(
     "E[zeta(m + 1, beta) | A[m]] <= zeta(m, beta)",
     each="(m, 0, n - 1)",
     by=supermartingale,

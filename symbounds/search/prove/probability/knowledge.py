@@ -48,12 +48,14 @@ class Universal:
         partial = [m for part, target in pairs if (m := match(part, target, unknown))]
         deep = [pair for part, target in pairs for pair in deep_match(part, target, unknown)]
         options: dict[Term, list[Term]] = {}
+        loose: list[int] = []  # the places of the indices that nothing has matched
         for leaf, name in zip(variables, self.written, strict=True):
             matched = [v for k, v in [*(p for m in partial for p in m), *deep] if k is leaf]
             namesakes = [
                 other for other in nearby if other.value == name and other.sort is leaf.sort
             ]
             is_loose = leaf in self.indices and not matched
+            loose += [len(options)] if is_loose else []
             others = [other for other in nearby if is_loose and not other.declared]
             options[leaf] = list(dict.fromkeys([*matched, *namesakes, *others]))
         found: dict[tuple[Term, ...], None] = {}
@@ -63,7 +65,10 @@ class Universal:
             found.update(dict.fromkeys(islice(product(*choices), 4)))
         found.update(dict.fromkeys(islice(product(*options.values()), _MOST_INSTANCES)))
         return [
-            dict(zip(variables, values, strict=True)) for values in islice(found, _MOST_INSTANCES)
+            dict(zip(variables, values, strict=True))
+            for values in islice(found, _MOST_INSTANCES)
+            # Where a supremum is attained is a likely value for one index, but not for several.
+            if not any(values[k].op == "argmax" and values.count(values[k]) > 1 for k in loose)
         ]
 
 

@@ -102,11 +102,12 @@ def from_bounds(search: MomentSearch, term: Term, given: Term) -> Theorem | None
 
 def _of_bounded_operand(search: MomentSearch, term: Term, given: Term) -> Theorem | None:
     operand = term.args[-1 if term.op == "div" else 0]
-    if operand.size > LARGEST_TO_REWRITE / 2:
+    if operand.size > LARGEST_TO_REWRITE:
         return None
     lows, highs = bounds_on(search.prover, operand)
-    guesses = [ZERO if term.op == "exp" else ONE]
-    for part in opaque_parts(operand) if operand.args else ():
+    is_short = operand.size <= LARGEST_TO_REWRITE / 2
+    guesses = [ZERO if term.op == "exp" else ONE] if is_short else []
+    for part in opaque_parts(operand) if operand.args and is_short else ():
         ends = chain(*bounds_on(search.prover, part))
         guesses += [swap_parts(operand, {part: end}) for end in ends if not end.is_random]
 
