@@ -57,6 +57,7 @@ from symbounds.syntax.inputs import listed, to_seconds
 
 UNINFORMATIVE = "above 1, so it says nothing about a probability or a loss of at most 1"
 _LIGHT_WORK = 400_000  # terms times bits: up to here a value takes milliseconds, so no worker
+_DRAWN_DIGITS = 6
 _CURVE_BITS = 96
 _FLOAT_DIGITS = 800  # more than any number halfway between two floats has
 
@@ -275,12 +276,15 @@ def curve(
     """
     subject = resolve_bound(argument(bound, "the bound"), assume)
     leaf = one_name(variable, "the variable")
-    found = curve_of(subject, leaf, listed(values, "values"), read_point(at, [leaf]))
+    found = curve_of(subject, leaf, listed(values, "values"), read_point(at, [leaf]), to_draw=False)
     subject.warn()
     return found
 
 
-def curve_of(subject: Subject, leaf: Term, values: Sequence[object], point: Point) -> list[float]:
+def curve_of(
+    subject: Subject, leaf: Term, values: Sequence[object], point: Point, to_draw: bool = True
+) -> list[float]:
+    """Heights that are only ``to_draw`` get few digits from quadrature, where each is dear."""
     require_values(subject.formula, point, [leaf])
     require_mention(substitute(subject.formula, point), leaf, subject.id or "the formula")
     if not _is_possible(subject, point, [leaf]):
@@ -307,7 +311,7 @@ def curve_of(subject: Subject, leaf: Term, values: Sequence[object], point: Poin
             if is_linked and not _is_possible(subject, there, []):
                 height = math.nan
             elif height is None:
-                height = _slowly(subject, there)
+                height = _slowly(subject, there, to_draw and has_analysis(subject.formula))
         found.append(height)
     return found
 
@@ -347,8 +351,10 @@ def _on_curve(program: balls.Program, registers: balls.Registers, value: object)
         return None
 
 
-def _slowly(subject: Subject, point: Point) -> float:
+def _slowly(subject: Subject, point: Point, is_rough: bool) -> float:
     try:
+        if is_rough:
+            return float(str(value_at(subject, point, _DRAWN_DIGITS).rounded))
         whole, power = value_at(subject, point, 25).rounded
         low, high = (float(str(Rounded(whole + step * bool(whole), power))) for step in (-1, 1))
         return low if low == high else float(str(_stand_in(subject, point, _FLOAT_DIGITS)))

@@ -37,7 +37,7 @@ CLAIMS = [
     ("exp(-m*(a + sqrt(log(log(2*r)/log(2))/m))**2) <= exp(-m*a**2)", ["a > 0", "m > 1", "r >= 1"]),
     ("erfc(x) <= exp(-x**2)/(x*sqrt(pi))", ["x > 0"]),
     ("factorial(n) >= 2**(n - 1)", ["integer(n)", "n >= 1"]),
-    ("Sum(1/i, (i, 1, 30)) < 4", []),
+    ("Sum(1/i, (i, 1, 30)) < x", ["x >= 4"]),
     ("P[abs(X - E[X]) >= t] <= Var[X]/t**2", ["t > 0"]),
     ("E[(X + Y)**2] == E[X**2] + 2*E[X]*E[Y] + E[Y**2]", ["independent(X, Y)"]),
     ("Product(1 - a[i], (i, 1, n)) <= exp(-Sum(a[i], (i, 1, n)))", ["a[i] <= 1", "n >= 1"]),

@@ -6,6 +6,9 @@ import mpmath
 import pytest
 
 import symbounds as sb
+from symbounds.kernel.terms import var
+from symbounds.numerics.subject import resolve_bound
+from symbounds.numerics.values import curve_of
 
 
 @pytest.mark.parametrize(
@@ -46,3 +49,8 @@ def test_a_search_is_refused_where_the_series_may_diverge():
 def test_a_curve_is_nan_where_the_series_diverges():
     inside, outside = sb.curve("Sum(g**t, (t, 0, oo))", "g", [0.5, 2])
     assert inside == 2 and math.isnan(outside)
+
+
+def test_a_series_with_no_closed_form_is_drawn_from_six_digits():
+    subject = resolve_bound("Sum(1/(t + a)**3, (t, 1, oo))", ())
+    assert curve_of(subject, var("a"), [0.5], {}) == [round(float(mpmath.zeta(3, 1.5)), 6)]

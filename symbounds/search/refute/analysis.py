@@ -245,6 +245,8 @@ def _undefined_at(
 
 
 def _false_at(problem: Problem, values: Values, prover: Prover) -> Verdict | None:
+    if problem.claim.op == "eq" and len(set(problem.claim.args)) == 1:
+        return None  # such a claim asks only whether a term is defined
     theorems = _facts_at(problem, values, prover)
     *needs, claim = (at(goal.claim, values) for goal in problem.goals)
     for formula in [*needs, negate(claim)]:

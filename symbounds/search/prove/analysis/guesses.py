@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
+from inspect import CO_GENERATOR
 from itertools import count
+from types import FrameType
 
 import sympy
 from sympy.concrete.gosper import gosper_term
@@ -32,7 +34,13 @@ _CALLS_A_CHECK = 500
 def _watched(budget: Budget) -> Iterator[None]:
     """sympy has no time limit, so the budget is consulted from its function calls."""
     calls, before = count(), sys.gettrace()
-    sys.settrace(lambda *_: budget.check() if next(calls) % _CALLS_A_CHECK == 0 else None)
+
+    def consult(frame: FrameType, *_: object) -> None:
+        # A generator that is being closed would swallow the exception, and end the watch.
+        if not frame.f_code.co_flags & CO_GENERATOR and next(calls) % _CALLS_A_CHECK == 0:
+            budget.check()
+
+    sys.settrace(consult)
     try:
         yield
     finally:

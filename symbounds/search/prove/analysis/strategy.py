@@ -55,6 +55,8 @@ def _depth(prover: Prover) -> int:
 
 
 def _in_this_case(prover: Prover, claim: Term) -> Theorem | None:
+    if claim.op == "eq" and claim.args[0] is claim.args[1]:  # no closed form is needed
+        return follows(prover, claim, [])
     formulas = parts_of([claim], *CONVERGENCE)
     for lemma in _derivatives(prover, claim):
         if theorem := part_of(lemma, claim):
