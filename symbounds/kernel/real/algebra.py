@@ -156,7 +156,7 @@ class Algebra(Ring):
         """One step towards the operand whose constant summand lies in (0, 1]."""
         summands = self.expand(operand)
         constant: Number = next((part.number for part in summands if not part.powers), 0)
-        if 0 < constant <= 1 or abs(constant) > _MOST_SHIFTED or not operand.powers:
+        if 0 < constant <= 1 or abs(Fraction(constant)) > _MOST_SHIFTED or not operand.powers:
             return None
         if any(base in self.sums for part in summands for base, _ in part.powers):
             return None  # over a common denominator, a step would not move the constant
