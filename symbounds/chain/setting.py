@@ -14,7 +14,7 @@ from symbounds.kernel.terms import Term, fact, node
 from symbounds.syntax.inputs import linear_names, listed, quantify_indices, read, to_names
 from symbounds.syntax.inputs.counts import declared_integers, implied_integers
 from symbounds.syntax.inputs.indices import each_entry, over_integers
-from symbounds.syntax.inputs.linear import whole_sequences
+from symbounds.syntax.inputs.linear import Dimension, whole_sequences
 from symbounds.syntax.inputs.usage import check_usage, sequence_depths
 
 
@@ -34,6 +34,7 @@ class Setting:
         self.vectors, self.matrices = linear_names(vectors, matrices, self.integers)
         self.definitions: list[tuple[Term, Term]] = []
         self._noted: list[Term] | None = None
+        self._dimension = Dimension()
         self._meanings: dict[Term, Term] = {}
         self._expanded: dict[tuple[Term, ...], Term] = {}
         self._hypotheses: dict[tuple[tuple[Term, ...], ...], tuple[list[Term], list[Term]]] = {}
@@ -78,6 +79,7 @@ class Setting:
         """A term as written, with its random names marked."""
         with at_place(what):
             term, facts = read(value, self.functions, self.vectors, self.matrices)
+            self._dimension.check(value, term)
         if self._noted is not None:
             self._noted += [mark_random(f, self.random) for f in facts]
         return mark_random(term, self.random)

@@ -30,6 +30,13 @@ def is_linear(term: Term) -> bool:
     return term.sort in _SHAPES or term.op in ("dot", "vector_norm", "trace", "dimension")
 
 
+def sizes_in(expression: object) -> frozenset[str]:
+    """The user's own symbols for the number of rows."""
+    kinds = (sympy.MatrixSymbol, sympy.Identity, sympy.ZeroMatrix)
+    leaves = expression.atoms(*kinds) if isinstance(expression, sympy.Basic) else ()
+    return frozenset(str(leaf.rows) for leaf in leaves if leaf.rows != SIZE)
+
+
 def outward(term: Term, args: Sequence[sympy.Basic]) -> sympy.Basic:
     match term.op:
         case "var" | "random":

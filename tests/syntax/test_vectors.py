@@ -31,6 +31,8 @@ def verdict_on(claim, *assume, **more):
         ("x*y == 1", "cannot join"),
         ("norm(A) <= 1", "A is a matrix, no vector"),
         ("norm(x, 3) >= 0", "1, 2 or oo"),
+        ("convex(a) and a > 0", "a is a function"),
+        ("same_law(x, a)", "compares a vector and a number"),
         ("dim(x) > 0", "with no argument"),
     ],
 )
@@ -108,3 +110,34 @@ def test_a_lemma_takes_vectors_for_vectors_alone():
 def test_a_formula_with_vectors_has_no_number():
     with pytest.raises(sb.InputError, match="about vectors"):
         sb.evaluate(sb.parse("norm(x)", vectors="x"), at={"x": 1})
+
+
+def test_the_coordinates_of_a_function_may_limit_each_other():
+    verdict = verdict_on("norm(p(x)) <= norm(x)", "ForAll(norm(p(y) - B@x) <= norm(y - B@x), y)")
+    assert verdict.status == "refuted"
+
+
+def test_the_size_of_sympy_matrices_is_one_symbol_in_all_the_formulas():
+    d, m = sympy.symbols("d m")
+    first, second = (sympy.MatrixSymbol(name, d, d) for name in "AB")
+    commute = sympy.Eq(first * second, second * first, evaluate=False)
+    for one in ("d == 1", sympy.Eq(d, 1)):
+        with pytest.raises(sb.InputError, match="write the dimension d"):
+            make_problem(commute, [one])
+    with pytest.raises(sb.InputError, match="write the dimension d"):
+        sb.Chain(first * second, assume="d == 1").eq(second * first)
+    wide, long = (sympy.Ge(sympy.Trace(sympy.Identity(k)), 2, evaluate=False) for k in (d, m))
+    with pytest.raises(sb.InputError, match="sizes d and m differ"):
+        make_problem(wide, [long])
+    assert make_problem(commute, ["dim() == 1", sb.parse_latex(r"\|x\| \le 1")]).assumptions
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"\langle \nabla f(x), y \rangle \le f(x + y)", "dot(grad(f, x), y) <= f(x + y)"),
+        (r"\|x_{t+1}\| \le \|x_t\|", "norm(x[t + 1]) <= norm(x[t])"),
+    ],
+)
+def test_a_relation_that_sympy_lacks_is_read_as_a_term(latex, text):
+    assert sb.parse_latex(latex) is sb.parse(text, **NAMES)

@@ -22,7 +22,7 @@ from symbounds.syntax.inputs.indices import (
     over_integers,
     quantify_indices,
 )
-from symbounds.syntax.inputs.linear import check_declared, whole_sequences
+from symbounds.syntax.inputs.linear import Dimension, check_declared, whole_sequences
 from symbounds.syntax.inputs.usage import check_usage, sequence_depths
 from symbounds.syntax.spellings import RESERVED
 from symbounds.syntax.text.limits import check_limits
@@ -227,7 +227,9 @@ def read_problem(
         stated.append(assumption)
         of_symbols += facts
 
-    pairs = zip([claim, *given], [goal, *stated], strict=True)
+    pairs, dimension = list(zip([claim, *given], [goal, *stated], strict=True)), Dimension()
+    for value, term in pairs:
+        dimension.check(value, term)
     names = _spellings([goal, *stated], [term for value, term in pairs if isinstance(value, str)])
     whole, randoms = (tuple(names.get(name, name) for name in kind) for kind in (whole, randoms))
     if randoms or not all(term.is_real for term in (goal, *stated)):

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from symbounds.errors import IllSorted, InputError
 from symbounds.kernel.binding import function_of_call, replace
+from symbounds.kernel.linear.shapes import is_linear
 from symbounds.kernel.sorts import LINEAR, MATRIX, VECTOR, Sort, linear_part
 from symbounds.kernel.terms import Term, free_in, shortened
 
@@ -15,6 +16,28 @@ def check_declared(term: Term, vectors: Collection[str], matrices: Collection[st
         for names, sort in ((vectors, VECTOR), (matrices, MATRIX)):
             if leaf.value in names and linear_part(leaf.sort) is not sort:
                 raise InputError(f"{leaf} is declared a {sort.kind}, but is none in this formula")
+
+
+class Dimension:
+    """The symbol for the size of sympy's matrices, which is one for all the formulas read."""
+
+    def __init__(self) -> None:
+        self._sizes: frozenset[str] = frozenset()
+        self._names: frozenset[str] = frozenset()
+
+    def check(self, given: object, term: Term) -> None:
+        """``term`` is how ``given`` was read."""
+        sizes, names = self._sizes, self._names | term.names
+        if not isinstance(given, str | Term) and is_linear(term):
+            from symbounds.syntax.sympy_linear import sizes_in
+
+            sizes |= sizes_in(given)
+        if len(sizes) > 1:
+            listed = " and ".join(sorted(sizes))
+            raise InputError(f"the sizes {listed} differ, but all shapes need one symbol")
+        for size in sizes & names:
+            raise InputError(f"write the dimension {size} as Trace(Identity({size})), or dim()")
+        self._sizes, self._names = sizes, names
 
 
 def whole_sequences(formulas: Sequence[Term]) -> list[Term]:
@@ -52,6 +75,10 @@ def check_sorts(formulas: Sequence[Term]) -> None:
                     "a function is one of numbers or of vectors, not of both"
                 )
     for part in parts:
+        is_same_law = part.op == "fact" and part.value == "same_law"
+        if is_same_law and len({linear_part(operand.sort) for operand in part.args}) > 1:
+            kinds = " and ".join(dict.fromkeys(described(a.sort) for a in part.args))
+            raise InputError(f"{shortened(part)} compares {kinds}")
         head = function_of_call(part) if part.op in ("fact", "grad") else None
         if head is not None and head.value in uses and part.value != "bounded_differences":
             takes, use = uses[head.value]

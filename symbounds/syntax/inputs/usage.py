@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from symbounds.errors import InputError, at_place
-from symbounds.kernel.binding import binds_function, body_at
+from symbounds.kernel.binding import binds_function, body_at, function_of_call
 from symbounds.kernel.probability.meaning import DISTRIBUTIONS
 from symbounds.kernel.sorts import REAL, SEQUENCE, SIGNATURES
 from symbounds.kernel.terms import AVERAGES, Term, shortened
@@ -18,7 +18,7 @@ def check_usage(formulas: Sequence[Term]) -> None:
     check_sorts(formulas)
     places = [place for formula in formulas for place in scoped(formula)]
     sequences = _sequence_uses(places)
-    functions = {t.args[0] for t, bound in places if t.op == "call" and t.args[0] not in bound}
+    functions = {f for t, bound in places if (f := function_of_call(t)) and f not in bound}
     for term, bound in places:
         _check_randomness(term, bound)
         if term.op == "let" and (term.args[2].sort.kind in _VALUES or binds_function(term.args[2])):

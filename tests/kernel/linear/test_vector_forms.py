@@ -8,6 +8,7 @@ import pytest
 
 from symbounds.budget import Budget
 from symbounds.errors import IllSorted
+from symbounds.kernel.binding import binds_function, called_names
 from symbounds.kernel.certified import consistency, exact, witness
 from symbounds.kernel.core import Goal, Refusal
 from symbounds.kernel.finite import certify
@@ -169,3 +170,13 @@ def test_a_family_has_its_gradient_and_just_its_stated_curvature(name, a):
 def test_no_random_claim_is_proved_wrongly():
     outcomes = [outcome_of(seed) for seed in range(8)]
     assert set(outcomes) == {"open", "proved"}
+
+
+def test_a_subscript_of_a_function_is_a_number_but_its_sequence_is_called():
+    f, t, x = var("f"), var("t"), var("x")
+    value = node("call", f[t], x)
+    assert called_names(value) == {f}
+    assert not binds_function(node("sum", value, t, 1, 3))
+    assert binds_function(node("let", value, f, var("g")))
+    chosen = node("if", node("gt", t, 0), f, var("g"))
+    assert t in called_names(node("call", chosen[1], x))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from symbounds.errors import AmbiguousInput, InputError
+from symbounds.kernel.sorts import LINEAR
 from symbounds.kernel.terms import Term, all_of, conjuncts
 from symbounds.syntax.latex.read.binders import bound_letters, explicit_ranges, loose_letters
 from symbounds.syntax.latex.read.choices import Choices, every_reading
@@ -12,7 +13,7 @@ from symbounds.syntax.latex.read.context import Findings, Setting
 from symbounds.syntax.latex.read.expand import Expander
 from symbounds.syntax.latex.read.grammar import Reader
 from symbounds.syntax.latex.read.layout import lay_out
-from symbounds.syntax.latex.read.linear import has_dual_norm, shows_vectors
+from symbounds.syntax.latex.read.linear import has_dual_norm, shows_vectors, with_gradients
 from symbounds.syntax.latex.read.logic import chain, has_relation, refuse_orders
 from symbounds.syntax.latex.read.names import sequences, settle_entries
 from symbounds.syntax.latex.read.nesting import nest
@@ -44,9 +45,10 @@ def parse_latex(
     follows from its use. With neither of them, and no inner product, transpose or gradient, a norm
     is an unspecified function: ``norm(x)``, ``norm_2(A)``.
 
-    Gives a term, kept as written, or for a relation an unevaluated sympy relation. Raises
-    ``AmbiguousInput`` with the ``readings`` if the notation has several meanings, and
-    ``InputError`` unless all of it can be read.
+    Gives a term, kept as written, or for a relation an unevaluated sympy relation; one with a
+    gradient or a sequence of vectors, which sympy lacks, stays a term. Raises ``AmbiguousInput``
+    with the ``readings`` if the notation has several meanings, and ``InputError`` unless all of it
+    can be read.
     """
     try:
         return _outward(
@@ -60,11 +62,18 @@ def parse_latex(
 def _outward(term: Term) -> "Term | sympy.Basic":
     if not term.is_formula:
         return term
+    if any(map(_is_beyond_sympy, term.walk())):
+        return term
     if term.op != "and" or not term.args:
         return term.to_sympy()
     from sympy import And
 
     return And(*(part.to_sympy() for part in term.args), evaluate=False)
+
+
+def _is_beyond_sympy(part: Term) -> bool:
+    is_opaque_vector = part.sort in LINEAR and part.op in ("index", "call", "expect", "sum")
+    return is_opaque_vector or part.op == "grad"
 
 
 def read_term(
@@ -90,7 +99,6 @@ def read_term(
     setting = Setting(
         vectors=declared_names(vectors, "vectors"),
         matrices=declared_names(matrices, "matrices"),
-        functions=functions,
         random=random,
     )
     if both := {*setting.vectors} & {*setting.matrices}:
@@ -99,6 +107,7 @@ def read_term(
         nodes = nest(_expanded(text, preamble))
         if names_norms and not (setting.vectors or setting.matrices or shows_vectors(nodes)):
             setting = replace(setting, has_named_norms=True)
+        setting = replace(setting, functions={*functions, *with_gradients(nodes)})
         found, doubts = readings(_whole, nodes, setting, Findings())
     except RecursionError:
         raise InputError(f"cannot read {shown}: it is nested too deeply") from None

@@ -14,6 +14,7 @@ from symbounds.syntax.latex.read.nodes import (
     Unread,
     by_commas,
     emptied,
+    runs,
     solid,
     tex,
     walk,
@@ -107,6 +108,16 @@ def other_product(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
             value, end = reader.rest_of_term(nodes, at)
             return value if part.text == r"\circ" else marked(marks.IS_ARRAY, value), end
     return None
+
+
+def with_gradients(nodes: Nodes) -> set[str]:
+    r"""The f of each \nabla f(x), which is then a function throughout."""
+    return {
+        name.text
+        for run in runs(nodes)
+        for sign, name, bracket in zip(run, run[1:], run[2:], strict=False)
+        if sign.is_sign(r"\nabla") and name.kind == "letter" and bracket.is_bracket("(")
+    }
 
 
 def nabla(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
