@@ -6,11 +6,12 @@ from typing import Any
 from symbounds.budget import Budget
 from symbounds.errors import InputError, quoted
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.verdict import Verdict, as_answer, unknown
+from symbounds.kernel.verdict import Status, Verdict, as_answer, unknown
 from symbounds.search import worker
 from symbounds.search.worker.process import debugging, describe_error
 from symbounds.syntax.inputs import listed, read_problem, to_seconds
 from symbounds.syntax.inputs.counts import implied_remark
+from symbounds.syntax.inputs.indices import vacuity_remark, witness_remark
 
 _NOTICEABLE = 0.3  # seconds of reading a huge formula, from which they count against the timeout
 
@@ -45,9 +46,11 @@ def check(
     reading = time.monotonic() - start
     left = max(round(seconds - reading, 1), seconds / 10) if reading > _NOTICEABLE else seconds
     verdict = check_problem(problem, seconds, _hints(hints, problem), to_model(model), timeout=left)
-    if not implied or verdict.counterexample is not None:
-        return verdict
-    return as_answer(verdict, implied_remark(implied))
+    if verdict.counterexample is not None:
+        return as_answer(verdict, witness_remark(problem.assumptions, problem.claim))
+    if verdict.status == Status.VACUOUS:
+        verdict = as_answer(verdict, vacuity_remark(problem.assumptions))
+    return as_answer(verdict, implied_remark(implied)) if implied else verdict
 
 
 def _hints(given: Any, problem: Problem) -> tuple[Any, ...]:

@@ -31,10 +31,12 @@ from symbounds.search.refute.consistency import find_example
 from symbounds.search.refute.linear import has_vectors
 from symbounds.search.refute.trials import try_out
 from symbounds.search.worker.process import debugging, describe_error
+from symbounds.syntax.inputs.indices import is_recursion
 from symbounds.syntax.text.tidy import tidy
 
 Found = TypeVar("Found")
 
+_MORE_TRIALS = 15  # times as many, for a recursion that the first ones did not break
 _SPENT = 0.2  # a search that ends with less than this share of its time may have wanted more
 
 
@@ -157,14 +159,19 @@ class _Decision:
         self.refutation_wants = inf if budget.left else granted
         return verdict
 
-    def refute_by_trials(self, budget: Budget) -> Verdict | None:
+    def refute_by_trials(self, budget: Budget, effort: float = 1) -> Verdict | None:
         """Definitions and recursions are met by computing them, where the other search guesses."""
         if self.problem.is_real:
             return None
-        return self.attempt("a counterexample", lambda: try_out(self.problem, budget).failure)
+        search = partial(try_out, self.problem, budget, effort)
+        return self.attempt("a counterexample", lambda: search().failure)
 
     def refute_longer(self, budget: Budget) -> Verdict | None:
         """The search starts afresh, so it is worth repeating only with more time than before."""
+        if any(map(is_recursion, self.problem.assumptions)) and (
+            verdict := self.refute_by_trials(budget.share(0.5), _MORE_TRIALS)
+        ):
+            return verdict
         return self.refute(budget) if budget.left > self.refutation_wants else None
 
     def prove_outright(self, budget: Budget) -> Verdict | None:

@@ -76,7 +76,7 @@ class GaussianCase:
                 raise Refusal(f"{leaf} cannot take the value {value}")
             if not value.free.isdisjoint(values):
                 raise Refusal("a value must not read a name that is given one")
-        self.general, self._status = general, status
+        self.general, self.status = general, status
         self._values, self._sources = dict(values), tuple(sources)
         given = Term("tuple", values.values())
         self._sequences = {part.args[0] for part in given.walk() if part.op == "index"}
@@ -98,7 +98,7 @@ class GaussianCase:
         if verdict.problem != self.problem or found is None or verdict.status != Status.REFUTED:
             raise Refusal("that is no counterexample to this case")
         lifted = WithNormals(self._sources, tuple(self._values.items()), found)
-        return _issue(self._status, self.general, counterexample=lifted)
+        return _issue(self.status, self.general, counterexample=lifted)
 
     def lifted_example(self, example: Example) -> Example:
         met = example.assumptions if isinstance(example, Example) else ()
@@ -156,6 +156,7 @@ class GaussianCase:
         return lowered
 
     def _binder(self, binder: Term) -> Term:
+        binder = binder.with_args([binder.args[0], *map(self._lowered, binder.args[1:])])
         if binder.op != "forall":
             body = self._under(
                 lambda c: c if c.free.isdisjoint(binder.bound) else FALSE, binder.args[0]
@@ -164,7 +165,7 @@ class GaussianCase:
             body = self._under(partial(_for_all, binder), binder.args[0])
         if self._reads(body):
             raise Refusal("a range of normal values must be short and known")
-        lowered = binder.with_args([body, *map(self._lowered, binder.args[1:])])
+        lowered = binder.with_args([body, *binder.args[1:]])
         return _for_all(lowered, body) if binder.op == "forall" else lowered
 
     def _opened(self, *terms: Term) -> tuple[Integrator, list[Term]]:

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from symbounds.budget import Budget
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.linear.shapes import is_linear
+from symbounds.kernel.probability.meaning import expect
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import FALSE, RANGED, Term, all_of, negate, num
+from symbounds.kernel.terms import FALSE, RANGED, Term, all_of, negate, node, num
 from symbounds.search.prove.linear.facts import Facts
 from symbounds.search.prove.linear.lemma import proved
 from symbounds.search.prove.probability import forward
@@ -34,6 +35,10 @@ def _candidates(problem: Problem, prover: Prover) -> Iterator[list[Theorem]]:
     universals = [fact for fact in problem.facts if fact.op == "forall"]
     for place in _places(problem.claim):
         yield [entry for fact in universals if (entry := _at(prover, fact, place))]
+    for law in prover.laws:
+        if law.value == "bernoulli" and law in problem.facts:
+            chance = expect(law.args[0])
+            yield prover.all([node("ge", chance, 0), node("le", chance, 1)], QUICK) or []
     if prover.has_vectors:
         yield proved(Facts(prover, all_of(problem.facts)).constants())
         for fact in [f for f in problem.facts if f.op in ORDER and is_linear(f)][-2:]:

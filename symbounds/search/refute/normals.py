@@ -32,7 +32,7 @@ from symbounds.syntax.inputs.usage import sequence_depths
 from symbounds.syntax.models import text_of
 from symbounds.syntax.normals import sentence
 
-_COUNTS, _QUICK = (2, 1, 3, 12, 4, 30), 3
+_COUNTS, _QUICK = (2, 1, 3, 12, 4, 30, 0, -1), 3
 
 
 @lru_cache(maxsize=1000)
@@ -92,7 +92,7 @@ def _values(problem: Problem, sharing: int) -> tuple[dict[Term, Term], list[Term
 
 
 @lru_cache(maxsize=64)
-def _cases(problem: Problem) -> tuple[GaussianCase, ...]:
+def cases(problem: Problem) -> tuple[GaussianCase, ...]:
     whole = all_of([problem.claim, *problem.assumptions])
     ends = [e for p in whole.walk() if p.op in RANGED and p.args[0].is_random for e in p.args[2:]]
     ends += [p.args[1] for p in whole.walk() if p.op == "index" and p.is_random]
@@ -116,9 +116,9 @@ def _cases(problem: Problem) -> tuple[GaussianCase, ...]:
 
 
 def _shared(problem: Problem, budget: Budget, quick: bool) -> Iterator[tuple[GaussianCase, Budget]]:
-    cases = _cases(problem)[: _QUICK if quick else None]
-    for k, case in enumerate(cases):
-        yield case, budget.share(min(1, 2 / (len(cases) - k + 1)))
+    chosen = cases(problem)[: _QUICK if quick else None]
+    for k, case in enumerate(chosen):
+        yield case, budget.share(min(1, 2 / (len(chosen) - k + 1)))
 
 
 def find_counterexample(
@@ -134,11 +134,11 @@ def find_counterexample(
                 if case.problem.claim is not TRUE and (
                     verdict := find(case.problem, share, briefly)
                 ):
-                    return _lifted(case, verdict)
+                    return lift(case, verdict)
     return None
 
 
-def _lifted(case: GaussianCase, verdict: Verdict) -> Verdict:
+def lift(case: GaussianCase, verdict: Verdict) -> Verdict:
     lifted, claim = case.lifted(verdict), case.general.claim
     assert isinstance(lifted.counterexample, WithNormals) and verdict.counterexample is not None
     finding, sides = verdict.counterexample.finding, verdict.counterexample.sides

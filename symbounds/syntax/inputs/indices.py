@@ -17,6 +17,7 @@ from symbounds.kernel.terms import (
     implies,
     literal,
     node,
+    shortened,
     var,
 )
 from symbounds.syntax.inputs.counts import (
@@ -227,6 +228,41 @@ def _starts_at_zero(claim: Term) -> bool:
         or (term.op == "series" and literal(term.args[2]) == 0)
         for term in claim.walk()
     )
+
+
+def vacuity_remark(assumptions: Sequence[Term]) -> str:
+    """A recursion that is sound from its start may have no way to go on backwards."""
+    for term in assumptions:
+        if term.op == "forall" and len(term.args) == 2 and term.args[0].op == "implies":
+            (guard, body), index = term.args[0].args, term.args[1]
+            if guard is fact("integer", index) and _recurs(body, index):
+                return (
+                    f"{shortened(body)} is assumed at negative {index} too; "
+                    f"ForAll(..., ({index}, 0, n)) gives it a range."
+                )
+    return ""
+
+
+def witness_remark(assumptions: Sequence[Term], claim: Term) -> str:
+    """Beside ``t >= 0``, a recursion in t is about one t, which is seldom what was meant."""
+    for term in assumptions:
+        for index in map(var, _places(term)[0]):
+            if index not in claim.free and _recurs(term, index):
+                return (
+                    f"{shortened(term)} is assumed at one {index} only, as another assumption "
+                    f"names {index}; for each write ForAll(..., ({index}, 0, n))."
+                )
+    return ""
+
+
+def is_recursion(assumption: Term) -> bool:
+    return assumption.op == "forall" and _recurs(*assumption.args[:2])
+
+
+def _recurs(formula: Term, index: Term) -> bool:
+    """Whether it reads one sequence at two places that move with the index."""
+    entries = [p for p in formula.walk() if p.op == "index" and index in p.args[1].free]
+    return len({entry.args[0] for entry in entries}) < len(entries)
 
 
 def each_entry(sequence: Term, depth: int, says: Callable[[Term], Term]) -> Term:

@@ -4,12 +4,13 @@ import mpmath
 import pytest
 
 import symbounds as sb
-from symbounds.kernel.binding import mark_random, substitute
+from symbounds.kernel.binding import body_at, mark_random, substitute
 from symbounds.kernel.certified import exact, witness
 from symbounds.kernel.certified.gaussian import GaussianCase
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.probability.gaussian import Integrator
 from symbounds.kernel.probability.laws import instance_of
+from symbounds.kernel.probability.meaning import meaning
 from symbounds.kernel.terms import all_of, random_var, var
 from symbounds.syntax.inputs import make_problem
 
@@ -117,6 +118,26 @@ def test_a_law_refuses(name, arguments):
         instance_of(name, list(map(term, arguments.split(" ; "))))
 
 
+def generating_function(law, rate):
+    """Its value by the definition of the law."""
+    return number(body_at(meaning(term(law)).args[0], term(rate)).args[1])
+
+
+def test_the_definition_of_a_normal_law_agrees_with_quadrature():
+    area = mpmath.quad(lambda x: mpmath.exp(x / 3) * mpmath.npdf(x, -1, 2), [-40, 0, 40])
+    assert generating_function("normal(X, -1, 4)", "1/3") == pytest.approx(float(area))
+
+
+@pytest.mark.parametrize("variance", ["-1/2", "0", "3"])
+def test_a_variance_has_the_sign_that_the_definition_forces(variance):
+    law = f"normal(X, 0, {variance})"
+    premises, conclusion = instance_of("normal_variance", [term(law)])
+    assert premises == [term(law)]
+    # By the Cauchy-Schwarz inequality E[exp(X)]*E[exp(-X)] >= 1.
+    is_possible = generating_function(law, "1") * generating_function(law, "-1") >= 1
+    assert exact.truth(conclusion) is is_possible
+
+
 def test_a_mean_inside_is_a_constant():
     closed = instance_of("normal_mean", [term("E[X*E[X**2]]"), term("normal(X, 2, 1)")]).conclusion
     assert number(str(closed.args[1]).replace("E[X**2]", "5")) == 10
@@ -163,6 +184,12 @@ def test_a_fact_is_worked_out(fact, y, holds):
 def test_a_case_is_refused(claim, values):
     with pytest.raises(Refusal):
         case(claim, [], **values)
+
+
+def test_no_source_is_left_in_the_range_of_a_condition():
+    claim = "ForAll(P[X >= i] < 1, (i, 1, floor(E[X**2]) + n))"
+    left = case(claim, [], X="c*Z").problem
+    assert Z not in all_of([left.claim, *left.assumptions]).free
 
 
 def test_a_case_lifts_only_its_own_counterexamples():

@@ -61,6 +61,7 @@ class Candidate:
         self.random_names = RandomNames(self)
         self.places = range(1, 2)
         self.long = False
+        self.limiting: set[str] = set()  # the names whose limits are being worked out
         counts = [r for r in shape.roles.values() if r.integer and not (r.is_random or r.depth)]
         for role in sorted(counts, key=lambda role: not role.counts):
             self.values[role.name] = self.count(role)
@@ -125,8 +126,18 @@ class Candidate:
 
     def window(self, role: Role, index: tuple[Value, ...], label: Value, case: Value) -> Window:
         """The limits on one entry, on the outcomes where ``label`` has the value ``case``."""
+        if role.name in self.limiting:  # two functions may each limit the other
+            return Window(role.integer)
+        self.limiting.add(role.name)
+        try:
+            return self._limits(role, index, label, case)
+        finally:
+            self.limiting.remove(role.name)
+
+    def _limits(self, role: Role, index: tuple[Value, ...], label: Value, case: Value) -> Window:
         window = Window(role.integer)
-        for places, op, bound, quantified in role.limits:
+        plain_first = sorted(role.limits, key=lambda limit: bool(limit.bound.free))
+        for places, op, bound, quantified in plain_first:
             scope = {p: k for p, k in zip(places, index, strict=False) if p in quantified}
             if not self.is_ready(bound, quantified) or not all(
                 p in quantified or (self.is_ready(p) and self.model.value(p) == k)

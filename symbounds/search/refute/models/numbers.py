@@ -22,6 +22,8 @@ class Window:
     def add(self, op: str, value: Value, bound: Term) -> None:
         if type(value) not in RATIONAL:
             return
+        if op != "eq" and bound.free and self._shuts(op, value):
+            return  # it may have been solved for with the wrong sign of a factor
         if op in ("ge", "gt", "eq") and (not self.low or (value, op == "gt") > self.low):
             self.low = value, op == "gt"
         if op in ("le", "lt", "eq") and (not self.high or (value, op != "lt") < self.high):
@@ -29,6 +31,12 @@ class Window:
         self.is_linked |= bool(bound.free)
         if op == "eq" and not bound.is_random:
             self.formula = bound
+
+    def _shuts(self, op: str, value: int | Fraction) -> bool:
+        """Whether nothing would be left inside."""
+        if op in ("ge", "gt"):
+            return bool(self.high and (value, True) > self.high)
+        return op != "ne" and bool(self.low and (value, False) < self.low)
 
     @property
     def ends(self) -> list[int | Fraction]:

@@ -12,9 +12,9 @@ from itertools import accumulate
 from symbounds.budget import Budget, OutOfTime
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import all_of
+from symbounds.kernel.terms import TRUE, all_of
 from symbounds.kernel.verdict import Status
-from symbounds.search.refute import linear
+from symbounds.search.refute import linear, normals
 from symbounds.search.refute.trials import record
 from symbounds.search.refute.trials.idle import without_idle
 from symbounds.search.refute.trials.in_models import in_models
@@ -24,6 +24,7 @@ from symbounds.search.refute.trials.record import Trials
 __all__ = ["Trials", "glance", "try_out"]
 
 _MOST_SIZE = 2500  # of the problems in coordinates together, beyond the first two
+_MOST_NORMAL_CASES = 6
 
 
 def try_out(problem: Problem, budget: Budget, effort: float = 1) -> Trials:
@@ -49,6 +50,8 @@ def glance(problem: Problem, budget: Budget) -> Trials:
 def _try_out(problem: Problem, budget: Budget, effort: float) -> Trials:
     if linear.has_vectors(problem):
         return _in_each_dimension(problem, budget, effort)
+    if normals.needs_normals(problem.assumptions):
+        return _with_normal_values(problem, budget, effort)
     return (on_points if problem.is_real else in_models)(problem, budget, effort)
 
 
@@ -80,3 +83,21 @@ def _in_each_dimension(problem: Problem, budget: Budget, effort: float) -> Trial
     passed = sum(passes.values()) if any(map(passes.get, wider)) else 0
     obstacle = "" if passed or undefined else [*obstacles, record.NO_COORDINATES][0]
     return Trials(passed, undefined, obstacle)
+
+
+def _with_normal_values(problem: Problem, budget: Budget, effort: float) -> Trials:
+    """No finite model has a normal law, so its means are worked out, and the rest is tried."""
+    cases = normals.cases(problem)[: _MOST_NORMAL_CASES if effort else 2]
+    passed, obstacles = 0, []
+    for k, case in enumerate(cases):
+        if case.problem.claim is TRUE or normals.needs_normals(case.problem.assumptions):
+            continue
+        share = budget.share(min(1, 2 / (len(cases) - k + 1)))
+        passes, failure, obstacle = try_out(case.problem, share, effort / len(cases))
+        if failure and failure.status == Status.REFUTED:
+            return Trials(failure=normals.lift(case, failure))
+        if obstacle == record.UNCERTIFIED:
+            return Trials(obstacle=obstacle)
+        passed += passes if case.status == Status.REFUTED else 0
+        obstacles += [obstacle] * bool(obstacle)
+    return Trials(passed, None, "" if passed else [*obstacles, record.NO_CLOSED_FORM][0])

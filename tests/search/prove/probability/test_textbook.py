@@ -47,6 +47,8 @@ FALSE = {
     "subgaussian(X + Y, v + w)": "subgaussian(X, v) ; subgaussian(Y, w)",
     "subgaussian(X, 1/4)": "0 <= X <= 1",
     "Var[X] <= 1/5": "bernoulli(X, p)",
+    "a[n] <= q**n*a[0]": "a[t+1] <= q*a[t] ; 0 < q < 1",
+    "normal(Sum(X[i], (i, 1, n)), 0, n)": "normal(X[i], 0, 1) ; independent(X)",
 }
 
 
@@ -105,3 +107,18 @@ def test_a_law_needs_a_random_value_and_fixed_parameters(assumption, random, cau
 def test_a_function_that_is_applied_to_itself_is_bad_input():
     with pytest.raises(sb.InputError, match="calls its argument"):
         sb.Chain("Let(f(f), (f, Lambda(g(g), g)))", functions="f g").le("1").check()
+
+
+def test_a_chance_above_one_is_a_contradiction():
+    assert verdict_on("E[X] == 1", "bernoulli(X, 2)").status == "vacuous"
+
+
+@pytest.mark.parametrize(
+    ("more", "status", "remark"),
+    [([], "vacuous", "assumed at negative t too"), (["t >= 0"], "refuted", "at one t only")],
+)
+def test_a_verdict_says_where_a_recursion_was_taken_to_hold(more, status, remark):
+    assume = ["a[t+1] == a[t]**2 + 1", "a[0] == 0", "n >= 1", *more]
+    verdict = sb.check("a[n] >= 1", assume, integers="n", timeout=60)
+    assert verdict.status == status
+    assert remark in verdict.reason

@@ -305,3 +305,17 @@ def test_a_check_refutes_a_recursion_that_never_comes_to_rest():
 def test_such_a_recursion_is_shown_to_have_an_example():
     problem, _ = read_problem("0 < 1", TWINS["second order"][2], (), (), ())
     assert find_example(problem.assumptions, Budget(20)) is not None
+
+
+def test_a_claim_under_a_normal_law_is_tried_on_normal_values():
+    assume = ["normal(X, m, v)", "v > 0", "t > m"]
+    true = tried("P[X >= t] <= exp(-(t - m)**2/(2*v))", assume, random="X")
+    assert true.passed > 20 and true.failure is None
+    false = tried("P[X >= t] <= exp(-(t - m)**2/v)", assume, random="X")
+    assert false.failure.status == Status.REFUTED
+    assert tried("E[log(1 + X**2)] <= v", assume, random="X") == (0, None, record.NO_CLOSED_FORM)
+
+
+def test_a_subgaussian_value_is_tried_in_finite_models():
+    assert tried("Var[X] <= v", ["subgaussian(X, v)"], random="X").passed > 5
+    assert tried("Var[X] <= v/2", ["subgaussian(X, v)"], random="X").failure
