@@ -198,7 +198,8 @@ def test_a_forgery_that_agrees_with_itself_proves_nothing_false(k):
     def unconditional(goal):
         return Goal(tuple(f for f in goal.facts if f not in facts), goal.claim, goal.local)
 
-    for change in (opposite, unconditional) if facts else (opposite,):
+    # With no assumption, the only facts are that the claim is defined: they may be idle.
+    for change in (opposite, unconditional) if CLAIMS[k][1] else (opposite,):
         for derivation in (steps, rewritten(steps, change)):
             with pytest.raises(Refusal):
                 replay(derivation, change(theorem.goal))
