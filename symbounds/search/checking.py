@@ -12,6 +12,7 @@ from symbounds.search.worker.process import debugging, describe_error
 from symbounds.syntax.inputs import listed, read_problem, to_seconds
 from symbounds.syntax.inputs.counts import implied_remark
 from symbounds.syntax.inputs.indices import vacuity_remark, witness_remark
+from symbounds.syntax.inputs.linear import norm_remark
 
 _NOTICEABLE = 0.3  # seconds of reading a huge formula, from which they count against the timeout
 
@@ -47,7 +48,8 @@ def check(
     left = max(round(seconds - reading, 1), seconds / 10) if reading > _NOTICEABLE else seconds
     verdict = check_problem(problem, seconds, _hints(hints, problem), to_model(model), timeout=left)
     if verdict.counterexample is not None:
-        return as_answer(verdict, witness_remark(problem.assumptions, problem.claim))
+        verdict = as_answer(verdict, witness_remark(problem.assumptions, problem.claim))
+        return as_answer(verdict, norm_remark([problem.claim, *problem.assumptions]))
     if verdict.status == Status.VACUOUS:
         verdict = as_answer(verdict, vacuity_remark(problem.assumptions))
     return as_answer(verdict, implied_remark(implied)) if implied else verdict

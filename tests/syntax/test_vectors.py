@@ -140,4 +140,10 @@ def test_the_size_of_sympy_matrices_is_one_symbol_in_all_the_formulas():
     ],
 )
 def test_a_relation_that_sympy_lacks_is_read_as_a_term(latex, text):
-    assert sb.parse_latex(latex) is sb.parse(text, **NAMES)
+    assert sb.parse_latex(latex, vectors="x") is sb.parse(text, **NAMES)
+
+
+def test_a_witness_says_that_it_took_a_norm_for_any_function():
+    verdict = sb.check(sb.parse_latex(r"\|x\| \ge 0"), timeout=60)
+    assert "norm is an unspecified function here" in verdict.reason
+    assert sb.check(sb.parse_latex(r"\|x\| \ge 0", vectors="x"), timeout=60).status == "proved"

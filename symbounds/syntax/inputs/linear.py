@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from symbounds.errors import IllSorted, InputError
-from symbounds.kernel.binding import function_of_call, replace
+from symbounds.kernel.binding import called_names, function_of_call, replace
 from symbounds.kernel.linear.shapes import is_linear
 from symbounds.kernel.sorts import LINEAR, MATRIX, VECTOR, Sort, linear_part
 from symbounds.kernel.terms import Term, free_in, shortened
@@ -87,6 +87,14 @@ def check_sorts(formulas: Sequence[Term]) -> None:
                     f"{shortened(part)} is about a function of one number or one vector, "
                     f"unlike {shortened(use)}"
                 )
+
+
+def norm_remark(formulas: Sequence[Term]) -> str:
+    """Where nothing shows vectors, LaTeX's norm is read as a function like any other."""
+    called = sorted(leaf.value for formula in formulas for leaf in called_names(formula))
+    for name in (name for name in called if name.partition("_")[0] == "norm"):
+        return f"{name} is an unspecified function here; for a norm, declare its vectors."
+    return ""
 
 
 def described(sort: Sort) -> str:
