@@ -43,10 +43,24 @@ def by_unrolling(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         if end.op == "var" and prover.prove(within(end, num(start), end), ROUTINE):
             index = prover.fresh(end, claim)
             each = node("forall", substitute(claim, {end: index}), index, start, end)
-            theorem = induct(prover.sure, each, Effort(1))
+            shrinks = _contraction(prover.sure, each)
+            theorem = induct(prover.sure, each, Effort(1), shrinks)
             theorem = theorem and prover.detach(forward.specialised(theorem, end), ROUTINE)
             return theorem and forward.restated(theorem, claim)
     return None
+
+
+def _contraction(prover: Prover, each: Term) -> Theorem | None:
+    """For a bound with a power r**t: that each step multiplies what is bounded by at most r."""
+    body, index, low, high = each.args
+    if body.op not in ORDER:
+        return None
+    small, large = body.args if body.op in ("le", "lt") else body.args[::-1]
+    rates = [p.args[0] for p in large.walk() if p.op == "pow" and index in p.args[1].free]
+    if len(rates) != 1 or index in rates[0].free:
+        return None
+    step = node("le", substitute(small, {index: index + 1}), rates[0] * small)
+    return prover.prove(node("forall", step, index, low, high - 1), Effort(1))
 
 
 def _starts(term: Term, low: Term) -> list[Term]:

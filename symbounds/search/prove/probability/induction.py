@@ -25,7 +25,7 @@ from symbounds.kernel.terms import (
     num,
 )
 from symbounds.search.prove.probability import forward
-from symbounds.search.prove.probability.algebra import from_lemmas
+from symbounds.search.prove.probability.algebra import Force, from_lemmas
 from symbounds.search.prove.probability.compare import summed
 from symbounds.search.prove.probability.prover import ROUTINE, Effort, Prover
 from symbounds.search.prove.probability.shapes import ORDER, parts_of
@@ -108,7 +108,10 @@ def _lag(prover: Prover, claim: Term, end: Term) -> int:
     return ceil(-min([0, *offsets]))
 
 
-def induct(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+def induct(
+    prover: Prover, claim: Term, effort: Effort, steps: Theorem | None = None
+) -> Theorem | None:
+    """``steps`` says, for each index but the last, how the next case compares with it."""
     low, high = claim.args[2:]
     index = prover.fresh(claim.args[1], claim)
     starts = prover.all(
@@ -119,7 +122,8 @@ def induct(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     extra = (within(index, low, high - 1), body_at(claim, index))
     inside, following = prover.supposing(extra[0]), body_at(claim, index + 1)
     lemmas = [forward.assumed(extra[1]), *filter(None, _multiples(inside, extra[1], following))]
-    step = inside.knowing(lemmas, pinned=True).prove(following, effort.less)
+    step = _by_comparison(inside, steps, index, lemmas[0], following) if steps else None
+    step = step or inside.knowing(lemmas, pinned=True).prove(following, effort.less)
     if step is None:
         return None
     facts = [
@@ -127,6 +131,13 @@ def induct(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         *(f for f in step.goal.facts if f not in extra),
     ]
     return logic.induction(Goal(tuple(dict.fromkeys(facts)), claim), index).close(*starts, step)
+
+
+def _by_comparison(
+    prover: Prover, steps: Theorem, index: Term, before: Theorem, following: Term
+) -> Theorem | None:
+    step = prover.detach(forward.specialised(steps, index), ROUTINE)
+    return step and from_lemmas(prover, following, [before, step], Force.THOROUGH)
 
 
 def _multiples(prover: Prover, before: Term, after: Term) -> Iterator[Theorem | None]:
