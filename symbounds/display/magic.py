@@ -202,7 +202,11 @@ def _assumptions(cell: Cell, value: str, preamble: str) -> list[Term]:
     found, steps = [], [step for step, _ in cell.steps]
     for part in filterfalse(_SPACE.fullmatch, _each_stated(value)):
         is_latex = _LATEX.search(value) and not _FACT.fullmatch(part)
-        given = read_term(part, preamble, steps, **cell.declared) if is_latex else part
+        given = (
+            read_term(part, preamble, steps, names_norms=False, **cell.declared)
+            if is_latex
+            else part
+        )
         names = (cell.functions, cell.vectors, cell.matrices)
         found.append(to_formula(given, "the assumption", *names)[0])
     return found
