@@ -19,6 +19,7 @@ LEVELLING = frozenset(
     op for op, entry in OPERATORS.items() if entry.trend and entry.growth is Growth.BOUNDED
 )
 RECURRENT = frozenset(op for op, entry in OPERATORS.items() if entry.recurrence)
+WAVES = frozenset(op for op, entry in OPERATORS.items() if entry.period is not None)
 BY_CASES = frozenset(op for op, entry in OPERATORS.items() if entry.cases)
 ANTIDERIVATIVES = frozenset({"erf", "atan", "asin"})  # like log, one derivative is rid of them
 

@@ -16,13 +16,25 @@ from symbounds.kernel.analysis.scales import FLAT, Scale, Scales, as_base, as_sc
 from symbounds.kernel.binding import fresh, replace, substitute
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.operators import OPERATORS, Growth, domain
-from symbounds.kernel.operators.notation import exp, log, sqrt
+from symbounds.kernel.operators.notation import exp, log
 from symbounds.kernel.real.calculus import derivative, smoothness
 from symbounds.kernel.real.signs import ALLOWED, is_whole
-from symbounds.kernel.terms import ONE, PI, ZERO, Term, all_of, fact, literal, negate, node, num
+from symbounds.kernel.terms import (
+    ONE,
+    ZERO,
+    Term,
+    all_of,
+    fact,
+    literal,
+    negate,
+    node,
+    num,
+    var,
+)
 
 _MOST_TERMS = 300
 _HALF = num(Fraction(1, 2))
+_THETA = var("(theta)")  # it stands over a term that varies, so it enters no coefficient
 
 
 class Expansion(NamedTuple):
@@ -293,9 +305,10 @@ class Expander(Scales):
         if len(varying) > 1:
             raise Refusal(f"{term} has no expansion")
         [u] = varying
-        if term.op in ("sin", "cos") and self.whole:
+        entry = OPERATORS[term.op]
+        if entry.period is not None and self.whole:
             start = self.tidy(substitute(u, {self.y: ZERO}, False))
-            if self._is_whole((u - start) / (2 * PI)):
+            if self._is_whole((u - start) / entry.period):
                 return self.of(node(term.op, start))
         end = self.limit(u)
         if isinstance(end, Term):
@@ -304,15 +317,9 @@ class Expander(Scales):
                 return self.of(node("Gamma", u + 1) / u)
             step = Expansion(rest, self.of(u).errors)
             return self._taylor(lambda x: replace(term, {u: x}), end, step)
-        if term.op == "atan":
-            return self.of(end * PI / 2 - node("atan", 1 / u))
-        if term.op == "erf":
-            correction = self._sum([self.of(1 - 1 / (2 * u**2)), self.of(1 / u**4).size])
-            tail = self._times(self.of(-exp(-(u**2)) / (u * sqrt(PI))), correction)
-            return self._sum([self.of(num(end)), tail])
-        if term.op == "Gamma" and end > 0:  # Stirling's series
-            main = (u - _HALF) * log(u) - u + log(2 * PI) / 2 + 1 / (12 * u)
-            return self._exp(self._sum([self.of(main), self.of(1 / u**3).size]))
-        if OPERATORS[term.op].growth is Growth.BOUNDED:
+        if entry.asymptote and (far_out := entry.asymptote(u, end, _THETA)) is not None:
+            self._found[_THETA] = _BOUNDED
+            return self.of(far_out)
+        if entry.growth is Growth.BOUNDED:
             return _BOUNDED
         raise Refusal(f"{term} has no expansion")

@@ -20,6 +20,7 @@ from symbounds.kernel.analysis.registry import law, require_free_of
 from symbounds.kernel.analysis.totals import has_value, proper
 from symbounds.kernel.binding import body_at, fresh, substitute
 from symbounds.kernel.core import Refusal
+from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.operators.notation import times
 from symbounds.kernel.probability.laws.registry import Instance, operands
 from symbounds.kernel.real.calculus import derivative, smoothness
@@ -41,7 +42,7 @@ def is_finite_near(
     expander = Expander(y, order, oracle, whole=False)
     if not is_infinite(point):
         return expander.has_finite_integral(body / y**2)
-    # A wave of fixed length is above 1/2 in size on a fixed share of each period, and on the
+    # A wave of fixed length is bounded away from 0 on a fixed share of each period, and on the
     # orders of growth that diverge it is enough to look at those that are monotone.
     for wave, rest in _waves(body):
         rate = derivative(wave.args[0], y)
@@ -52,8 +53,8 @@ def is_finite_near(
 
 
 def _waves(term: Term) -> Iterator[tuple[Term, Term]]:
-    """Each factor that is a sine or a cosine, with the term less that factor."""
-    if term.op in ("sin", "cos"):
+    """Each factor that is periodic, as a sine is, with the term less that factor."""
+    if term.op in OPERATORS and OPERATORS[term.op].period is not None:
         yield term, ONE
     for k, factor in enumerate(term.args if term.op == "mul" else term.args[:1]):
         for wave, rest in _waves(factor) if term.op in ("mul", "div", "neg", "abs") else ():

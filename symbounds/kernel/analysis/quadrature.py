@@ -3,12 +3,11 @@
 Each holds the value wherever the term is defined; that it is, is shown apart.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache
 from math import ceil, floor
-from operator import add, mul
 
 from flint import acb, arb, ctx
 
@@ -20,38 +19,29 @@ from symbounds.kernel.binding import body_at, substitute
 from symbounds.kernel.certified import exact, intervals
 from symbounds.kernel.certified.balls import ball
 from symbounds.kernel.certified.intervals import MaybeUndefined, precision
-from symbounds.kernel.certified.tails import Size, Tail
+from symbounds.kernel.certified.tails import Tail
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.operators import OPERATORS
-from symbounds.kernel.operators.notation import exp, log, sqrt
+from symbounds.kernel.operators.entry import NAN
+from symbounds.kernel.operators.notation import exp
 from symbounds.kernel.probability.laws.registry import Instance, operands
 from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.real.calculus import derivative, smoothness
-from symbounds.kernel.terms import MINUS_OO, OO, PI, ZERO, Term, all_of, literal, node, num, var
+from symbounds.kernel.terms import MINUS_OO, OO, ZERO, Term, all_of, literal, node, num, var
 
 MOST_BITS = 2_000
 _LONGEST = 8192  # terms of a series that are added up
 _DOUBLINGS = 8  # of the variable, in each piece of an endless range
 _CALLS_A_BIT = 100  # of the integrand, for each piece
-_NAN = acb(arb.nan(), arb.nan())
 _Y = var("(y)")
 _EXCESSES = [Fraction(1), Fraction(7, 8), Fraction(3, 8), Fraction(1, 8), Fraction(1, 100)]
-# These are meromorphic, so a finite ball shows that they are analytic on the operand.
-_MEROMORPHIC: dict[str, Callable[..., acb]] = {
-    "add": lambda *parts: reduce(add, parts), "mul": lambda *parts: reduce(mul, parts),
-    "neg": lambda u: -u, "div": lambda u, v: u / v, "exp": acb.exp, "cosh": acb.cosh,
-    "sinh": acb.sinh, "tanh": acb.tanh, "sin": acb.sin, "cos": acb.cos, "erf": acb.erf,
-    "erfc": acb.erfc, "Gamma": acb.gamma,
-}  # fmt: skip
-# These are analytic where the real part of the operand is positive.
-_ON_THE_RIGHT: dict[str, Callable[..., acb]] = {"log": acb.log, "sqrt": acb.sqrt, "pow": pow}
 
 
 def _analytic(term: Term, known: dict[Term, acb]) -> acb:
     """On a complex ball: an analytic function that agrees with the term on its reals, or nan."""
     if term not in known:
         found = _continued(term, known) if term.free else acb(_ball(term))
-        known[term] = found if found.is_finite() else _NAN
+        known[term] = found if found.is_finite() else NAN
     return known[term]
 
 
@@ -59,24 +49,20 @@ def _continued(term: Term, known: dict[Term, acb]) -> acb:
     op, parts = term.op, [_analytic(a, known) for a in term.args]
     entry = OPERATORS[op]
     if not all(part.is_finite() for part in parts):
-        return _NAN
-    if op in _MEROMORPHIC:
-        return _MEROMORPHIC[op](*parts)
+        return NAN
     if op == "pow" and (power := literal(term.args[1])) is not None and power.denominator == 1:
         return parts[0] ** int(power)
-    if op == "atan":
-        return parts[0].atan() if abs(parts[0].imag) < 1 or abs(parts[0].real) > 0 else _NAN
+    if entry.continuation:
+        return entry.continuation(*parts)
     if entry.definition and (definition := entry.definition(*term.args)) is not None:
         return _analytic(definition, known)
-    if op in _ON_THE_RIGHT:
-        return _ON_THE_RIGHT[op](*parts) if parts[0].real > 0 else _NAN
     for relations, value in entry.pieces(*term.args) if entry.pieces else ():
         gaps = (r.args[0] - r.args[1] if r.op == "ge" else r.args[1] - r.args[0] for r in relations)
         if all(r.op in ("ge", "le") for r in relations) and all(
             _analytic(gap, known).real > 0 for gap in gaps
         ):
             return _analytic(value, known)
-    return _NAN
+    return NAN
 
 
 def _hull(interval: ia.Interval) -> arb:
@@ -103,7 +89,7 @@ def _between(body: Term, low: arb, high: arb, bits: int, size: arb | int = 0) ->
             box = {_Y: ia.around(z.real)}
             return acb(_hull(intervals.enclose(body, box, ctx.prec, where_defined=True)))
         except MaybeUndefined:
-            return _NAN
+            return NAN
 
     tolerance = arb(2) ** -bits
     least, calls = tolerance * (size + tolerance), _CALLS_A_BIT * bits
@@ -113,16 +99,11 @@ def _between(body: Term, low: arb, high: arb, bits: int, size: arb | int = 0) ->
 
 
 def _tail(body: Term, start: int) -> Tail:
-    """One that knows the sizes of the body's factorials, by Stirling's formula."""
+    """One that reads the body's factorials as values of Gamma, between the integers too."""
     tail = Tail(_Y, start)
     for part in body.walk():
-        if part.op in ("Gamma", "factorial") and part.free:
-            u = part.args[0] + 1 if part.op == "factorial" else part.args[0]
-            if tail.holds(node("ge", u, 1)):
-                main = tail.size(sqrt(2 * PI / u) * exp(u * (log(u) - 1)))
-                tail.known[part] = tail.multiply(
-                    main, Size(ia.Interval.between(1, Fraction(11, 10)))
-                )
+        if part.op == "factorial" and part.free:
+            tail.known[part] = tail.size(node("Gamma", part.args[0] + 1))
     return tail
 
 

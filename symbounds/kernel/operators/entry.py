@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from flint import acb, arb
+
 from symbounds.kernel.interval_arithmetic import Interval
 from symbounds.kernel.operators.notation import times
 from symbounds.kernel.terms import Term, declare_function, var
@@ -17,6 +19,7 @@ ANY, POSITIVE, NONNEGATIVE = Signs({-1, 0, 1}), Signs({1}), Signs({0, 1})
 Conditions = Callable[..., Sequence[Term]]
 Derivative = Callable[[Term, Sequence[Term]], Term]
 Recurrence = Callable[[Term], tuple[Term, Term]]
+NAN = acb(arb.nan(), arb.nan())
 
 
 class Growth(Enum):
@@ -67,6 +70,12 @@ class Operator:
     exact: Callable[..., Term | None] | None = None
     # From intervals: one that holds the values at all their members that lie in the domain.
     enclosure: Callable[..., Interval] | None = None
+    # From finite complex balls: the values of a function that is analytic on them, and agrees with
+    # it on their reals. Where there may be none, it is not finite: so Arb's meromorphic ones serve.
+    continuation: Callable[..., acb] | None = None
+    # From u, a side 1 or -1, and theta: a term that is equal to f(u) for all u far enough out on
+    # that side, with some theta between -1 and 1 over a power of u; or None.
+    asymptote: Callable[[Term, int, Term], Term | None] | None = None
     # Elementary terms of its size, for tails on which an enclosure says too little.
     envelopes: Callable[..., Iterable[Envelope]] | None = None
     # A term in other operators that is equal to it on the domain, or None.
@@ -90,6 +99,8 @@ class Operator:
     strictly: bool = False  # nor does it ever stay level
     # With one operand, and defined everywhere: 1 if it is even, and -1 if it is odd.
     parity: int = 0
+    # With one operand, continuous everywhere and not constant: a length after which it repeats.
+    period: Term | None = None
     # From the term and the ``Signs`` of its operands: its own. Outside the domain that is ANY.
     signs: Callable[..., Signs] | None = None
     # Terms such that it is defined and an integer if all of them are integers; or None.

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
-from flint import arb
+from flint import acb, arb
 
 from symbounds.kernel import interval_arithmetic as ia
 from symbounds.kernel.interval_arithmetic import Interval
 from symbounds.kernel.operators.arithmetic import exact_quotient, quotient_rule
 from symbounds.kernel.operators.entry import (
+    NAN,
     POSITIVE,
     Exact,
     Growth,
@@ -62,6 +63,7 @@ register(
         domain=everywhere,
         exact=_exact_exp,
         enclosure=ia.exp,
+        continuation=acb.exp,
         derivative=chain_rule(exp),
         differentiable=everywhere,
         continuous=everywhere,
@@ -81,6 +83,12 @@ def _log_domain(u: Term, base: Term | None = None) -> list[Term]:
 def _exact_log(_: Exact, u: Term, base: Term | None = None) -> Term:
     top = ZERO if u is ONE else ONE if u is E else log(u)
     return top if base is None else exact_quotient(top, log(base))
+
+
+def _complex_log(z: acb, base: acb | None = None) -> acb:
+    if base is not None:
+        return _complex_log(z) / _complex_log(base)
+    return z.log() if z.real > 0 else NAN
 
 
 def _enclose_log(x: Interval, base: Interval | None = None) -> Interval:
@@ -122,6 +130,7 @@ register(
         domain=_log_domain,
         exact=_exact_log,
         enclosure=_enclose_log,
+        continuation=_complex_log,
         definition=lambda u, base=None: None if base is None else log(u) / log(base),
         derivative=_log_rule,
         differentiable=_log_domain,
@@ -139,6 +148,7 @@ register(
         domain=everywhere,
         exact=special_values({ZERO: ONE}),
         enclosure=lambda x: ia.growing(arb.cosh, ia.absolute(x), arb(1)),
+        continuation=acb.cosh,
         definition=lambda u: (exp(u) + exp(-u)) / 2,
         derivative=chain_rule(sinh),
         differentiable=everywhere,
@@ -157,6 +167,7 @@ register(
         domain=everywhere,
         exact=special_values({ZERO: ZERO}),
         enclosure=lambda x: ia.growing(arb.sinh, x, arb.neg_inf()),
+        continuation=acb.sinh,
         definition=lambda u: (exp(u) - exp(-u)) / 2,
         derivative=chain_rule(cosh),
         differentiable=everywhere,
@@ -177,6 +188,7 @@ register(
         domain=everywhere,
         exact=special_values({ZERO: ZERO}),
         enclosure=lambda x: ia.rising(arb.tanh, x, arb(-1), arb(1)),
+        continuation=acb.tanh,
         definition=lambda u: (exp(u) - exp(-u)) / (exp(u) + exp(-u)),
         derivative=chain_rule(lambda u: 1 / cosh(u) ** 2),  # far out, 1 - tanh**2 hides its sign
         differentiable=everywhere,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 
-from flint import arb, ctx, fmpz
+from flint import acb, arb, ctx, fmpz
 
 from symbounds.kernel import interval_arithmetic as ia
 from symbounds.kernel.interval_arithmetic import Interval
@@ -98,9 +98,16 @@ def _stirling(u: Term) -> Iterator[Envelope]:
     yield Envelope([le(1, u)], Fraction(5, 2), Fraction(11, 4), scale)
 
 
+def _log_stirling(u: Term) -> Term:
+    return (u - Fraction(1, 2)) * log(u) - u + log(2 * PI) / 2
+
+
+def _gamma_far_out(u: Term, side: int, theta: Term) -> Term | None:
+    return exp(_log_stirling(u) + 1 / (12 * u) + theta / u**3) if side > 0 else None
+
+
 def _gamma_laws(a: Term, b: Term, _: Term) -> dict[str, Term]:
-    stirling = (a - Fraction(1, 2)) * log(a) - a + log(2 * PI) / 2
-    error = log(gamma(a)) - stirling
+    error = log(gamma(a)) - _log_stirling(a)
     return {
         "Gamma sign": given(gt(a, 0), gt(gamma(a), 0)),
         "Gamma step": given(both(*_off_the_poles(a), eq(b, a + 1)), eq(gamma(b), a * gamma(a))),
@@ -119,6 +126,8 @@ register(
         on_rationals=lambda u: _rational_factorial(u - 1),
         exact=_exact_gamma,
         enclosure=_enclose_gamma,
+        continuation=acb.gamma,
+        asymptote=_gamma_far_out,
         envelopes=_stirling,
         recurrence=lambda u: (u * gamma(u), gamma(u + 1) / u),
         derivative=chain_rule(lambda u: gamma(u) * digamma(u)),

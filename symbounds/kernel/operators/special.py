@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import partial
 
-from flint import arb
+from flint import acb, arb
 
 from symbounds.kernel import interval_arithmetic as ia
 from symbounds.kernel.interval_arithmetic import Interval
@@ -95,6 +95,10 @@ register(
 )
 
 
+def _erf_far_out(u: Term, side: int, theta: Term) -> Term:
+    return side - exp(-(u**2)) / (u * sqrt(PI)) * (1 - 1 / (2 * u**2) + theta / u**4)
+
+
 def _erf_laws(a: Term, b: Term, _: Term) -> dict[str, Term]:
     return {
         "erf range": both(lt(-1, erf(a)), lt(erf(a), 1)),
@@ -114,6 +118,8 @@ register(
         domain=everywhere,
         exact=special_values({ZERO: ZERO}),
         enclosure=lambda x: ia.rising(arb.erf, x, arb(-1), arb(1)),
+        continuation=acb.erf,
+        asymptote=_erf_far_out,
         derivative=chain_rule(lambda u: 2 * exp(-(u**2)) / sqrt(PI)),
         differentiable=everywhere,
         continuous=everywhere,
@@ -153,6 +159,7 @@ register(
         domain=everywhere,
         exact=special_values({ZERO: ONE}),
         enclosure=_enclose_erfc,
+        continuation=acb.erfc,
         envelopes=_mills,
         definition=lambda u: 1 - erf(u),
         derivative=chain_rule(lambda u: -2 * exp(-(u**2)) / sqrt(PI)),

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from flint import arb
+from flint import acb, arb
 
 from symbounds.kernel import interval_arithmetic as ia
 from symbounds.kernel.interval_arithmetic import Interval
 from symbounds.kernel.operators.arithmetic import negated
 from symbounds.kernel.operators.entry import (
+    NAN,
     Exact,
     Growth,
     Operator,
@@ -142,10 +143,12 @@ register(
         domain=everywhere,
         exact=_exact_sine,
         enclosure=partial(_enclose_wave, arb.sin, Fraction(1, 2)),
+        continuation=acb.sin,
         derivative=chain_rule(cos),
         differentiable=everywhere,
         continuous=everywhere,
         parity=-1,
+        period=2 * PI,
         growth=Growth.BOUNDED,
         laws=_sine_laws,
     )
@@ -158,10 +161,12 @@ register(
         domain=everywhere,
         exact=_exact_cosine,
         enclosure=partial(_enclose_wave, arb.cos, Fraction(0)),
+        continuation=acb.cos,
         derivative=chain_rule(lambda u: -sin(u)),
         differentiable=everywhere,
         continuous=everywhere,
         parity=1,
+        period=2 * PI,
         growth=Growth.BOUNDED,
         laws=_cosine_laws,
     )
@@ -281,6 +286,8 @@ register(
         domain=everywhere,
         exact=_exact_inverse(_exact_tangent, "atan"),
         enclosure=_enclose_arctangent,
+        continuation=lambda z: z.atan() if abs(z.imag) < 1 or abs(z.real) > 0 else NAN,
+        asymptote=lambda u, side, _: side * PI / 2 - atan(1 / u),
         derivative=chain_rule(lambda u: 1 / (1 + u**2)),
         differentiable=everywhere,
         continuous=everywhere,

@@ -6,8 +6,10 @@ from fractions import Fraction
 from functools import cache
 
 import pytest
+from flint import acb, arb
 
 from symbounds.kernel.certified import exact, intervals
+from symbounds.kernel.certified.balls import ball
 from symbounds.kernel.certified.intervals import Interval
 from symbounds.kernel.core import Goal
 from symbounds.kernel.operators import LETTERS, OPERATORS, Growth, domain
@@ -127,6 +129,54 @@ def test_the_enclosure_of_a_box_holds_each_value_in_it(name):
                 intervals.enclose(term, box)
         else:
             assert inside(result, intervals.enclose(term, box, where_defined=True)), (row, box)
+
+
+@having("continuation")
+def test_the_continuation_agrees_on_the_reals(name):
+    compared = 0
+    for row, result in rows(name):
+        found = OPERATORS[name].continuation(*(acb(ball(a)) for a in row))
+        if found.is_finite():
+            assert result is not None and close(mp.mpf(float(found.real)), result, 9), row
+            assert found.imag.contains(0), row
+            compared += 1
+    assert compared
+
+
+@having("continuation")
+def test_the_continuation_crosses_no_cut_or_pole(name):
+    """An analytic function is the mean of its values on a circle."""
+    others = [acb(0.5)] * ((OPERATORS[name].arity or ARITHMETIC[name])[0] - 1)
+    circle = [acb(k / 8).exp_pi_i() / 8 for k in range(16)]
+    disc = acb(arb(0, 0.25), arb(0, 0.25))
+    for centre in (acb(x, y) for x in (-2, 0, 1.5) for y in (0, 1, 1.5, -2)):
+        wide, middle, *around = (
+            OPERATORS[name].continuation(centre + step, *others) for step in (disc, 0, *circle)
+        )
+        if wide.is_finite():
+            assert abs(sum(around) / 16 - middle) < 1e-4 * (1 + abs(middle)), centre
+
+
+@having("asymptote")
+def test_the_asymptote(name):
+    compared = 0
+    for u in (-5, -4, 4, 5):
+        side = 1 if u > 0 else -1
+        ends = [OPERATORS[name].asymptote(num(u), side, num(theta)) for theta in (-1, 1)]
+        if None not in ends:
+            low, high = sorted(value(end, {}) for end in ends)
+            result = expected(name, [Fraction(u)])
+            assert low <= result <= high or close(low, result), u
+            compared += 1
+    assert compared
+
+
+@having("period")
+def test_the_period(name):
+    period = value(OPERATORS[name].period, {})
+    assert not all(close(result, rows(name)[0][1]) for _, result in rows(name))
+    for row, result in rows(name):
+        assert close(moved(name, row, 0, period), result), row
 
 
 @having("definition")

@@ -19,6 +19,7 @@ from symbounds.search.prove.analysis.steps import (
 )
 from symbounds.search.prove.probability.prover import LEAF, Prover
 from symbounds.search.prove.probability.shapes import opaque_parts
+from symbounds.search.traits import WAVES
 
 _MOST_CASES = 3
 
@@ -84,7 +85,7 @@ def oscillating(prover: Prover, formula: Term) -> Theorem | None:
     count = node("floor", y)
     ways = [(2 * count, 2 * count + 1)]
     for part in body.walk():
-        if part.op in ("sin", "cos") and y in part.free:
+        if part.op in WAVES and y in part.free:
             rate = prover.normal(substitute(part.args[0], {y: y + 1}) - part.args[0])
             turn = (2 * PI * count, 2 * PI * count + PI / 2)
             ways += [] if y in rate.free else [(turn[0] / rate, turn[1] / rate)]
