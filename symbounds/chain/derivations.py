@@ -1,12 +1,22 @@
 """What a reader would see in a derivation: which parts hold an idea, and which are routine."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from symbounds.kernel.analysis import laws as analysis
 from symbounds.kernel.core import Theorem
 from symbounds.kernel.probability.laws import LAWS
-from symbounds.kernel.terms import RELATIONS, ZERO, Term, add_all, conjuncts, literal, mul_all, node
+from symbounds.kernel.terms import (
+    RELATIONS,
+    ZERO,
+    Term,
+    add_all,
+    conjuncts,
+    factors_of,
+    literal,
+    mul_all,
+    node,
+)
+from symbounds.search.connectives import core
 
 LAW_RULES = ("probability.by_law", "probability.by_analysis")
 NORMAL_FORM_RULES = ("probability.rearrange", "probability.pointwise")
@@ -25,13 +35,6 @@ MONOTONICITY, INCLUSION, SAME_EVENT = (
 UNION = "the union bound"
 _SHARP_LAWS = ("tangent", "pole", "Stirling")
 _LARGEST_SIGN = 14  # nodes
-
-
-def core(claim: Term) -> Term:
-    """What a claim says once its ranges and conditions are set aside."""
-    while claim.op in ("forall", "implies"):
-        claim = claim.args[claim.op == "implies"]
-    return claim
 
 
 def is_about_integers(claim: Term) -> bool:
@@ -153,22 +156,11 @@ def _is_centred(term: Term) -> bool:
 
 def _random_part(term: Term) -> tuple[Term, Term]:
     """A product as its fixed factor and its random one."""
-    factors = list(_factors(term))
+    factors = list(factors_of(term))
     return (
         mul_all(factor for factor in factors if not factor.is_random),
         mul_all(factor for factor in factors if factor.is_random),
     )
-
-
-def _factors(term: Term) -> Iterator[Term]:
-    if term.op == "mul":
-        for part in term.args:
-            yield from _factors(part)
-    elif term.op == "div":
-        yield from _factors(term.args[0])
-        yield 1 / term.args[1]
-    else:
-        yield term
 
 
 def _varying(claim: Term) -> int:

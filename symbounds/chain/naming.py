@@ -6,6 +6,7 @@ from symbounds.chain import derivations
 from symbounds.chain.context import essential, prune_ahead
 from symbounds.chain.derivations import LAW_RULES, METHODS
 from symbounds.kernel.core import Theorem
+from symbounds.search.connectives import core
 
 _FACTS = {"measurable": "measurability", "same_law": "equality in law"}
 # Named only where nothing else is.
@@ -26,7 +27,7 @@ def rule_of(theorem: Theorem) -> str:
     names = list(dict.fromkeys(name for step in steps for name in laws_of(step)))
     if names:
         return ", ".join(([name for name in names if name not in MINOR] or names)[:2])
-    claim = derivations.core(theorem.goal.claim)
+    claim = core(theorem.goal.claim)
     if claim.op == "fact" and any(step.application.rule in LAW_RULES for step in steps):
         return _FACTS.get(
             claim.value, "independence" if claim.value == "independent" else "algebra"

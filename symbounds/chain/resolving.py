@@ -12,10 +12,10 @@ from symbounds.chain.checkable import Checkable
 from symbounds.chain.hints import Citation, Hypothesis, Instance, LawUse
 from symbounds.chain.plan import Frame, Line, Plan, UseFact, UseLaw, UseResult
 from symbounds.chain.script import Script
-from symbounds.chain.setting import Setting, almost_surely, whole_numbers
+from symbounds.chain.setting import Setting, whole_numbers
 from symbounds.errors import InputError, quoted
 from symbounds.kernel.sorts import can_stand_for, linear_part
-from symbounds.kernel.terms import Term, all_of, shortened, var
+from symbounds.kernel.terms import Term, all_of, almost_surely, shortened, var
 from symbounds.syntax.inputs import listed
 from symbounds.syntax.inputs.linear import described
 

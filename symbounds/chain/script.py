@@ -16,13 +16,14 @@ from symbounds.chain.journal import Journal, Link
 from symbounds.chain.plan import Frame
 from symbounds.chain.records import Bound, CheckedResult, Statement
 from symbounds.chain.remarks import Remark
-from symbounds.chain.setting import Setting, almost_surely
+from symbounds.chain.setting import Setting
 from symbounds.errors import InputError, quoted
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.binding import replace as swap
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import Term, all_of, conjuncts, fact, var
+from symbounds.kernel.terms import Term, all_of, almost_surely, conjuncts, fact, var
 from symbounds.kernel.verdict import Verdict
+from symbounds.search.checking import to_model
 from symbounds.syntax.inputs import listed, to_seconds
 from symbounds.syntax.inputs.counts import implied_integers
 
@@ -332,14 +333,6 @@ class Script:
     @cached_property
     def fixed_names(self) -> frozenset[str]:
         return all_of(self.problem().assumptions).names
-
-
-def to_model(model: object) -> Model:
-    from symbounds.search.models import Model
-
-    if not isinstance(model, Model):
-        raise InputError(f"model: a Model is needed here, not {type(model).__name__}")
-    return model
 
 
 def _on_parameters(setting: Setting, block: Block, parts: Sequence[Term]) -> list[Term]:

@@ -181,10 +181,5 @@ def whole_numbers(names: Sequence[str], terms: Sequence[Term]) -> list[Term]:
     ]
 
 
-def almost_surely(formula: Term) -> Term:
-    """A hypothesis in a form for a frame, where a random formula speaks of one outcome alone."""
-    return node("eq", node("prob", formula), 1) if formula.is_random else formula
-
-
 def _is_empty(value: object) -> bool:
     return isinstance(value, list | tuple) and not value

@@ -1,20 +1,29 @@
 """The commands that give numbers: value, sample-size, minimize, blocks, best-constant, table."""
 
+from __future__ import annotations
+
 import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import symbounds as sb
 from symbounds.cli.common import Commands, add_json, add_list, add_timeout, exit_status, print_json
 from symbounds.errors import InputError
 
+if TYPE_CHECKING:
+    from symbounds.numerics.minimum import Minimum
+    from symbounds.numerics.subject import Subject
+
+Fields = dict[str, object]  # of the JSON
 KINDS = ("risk", "probability")
 Run = Callable[[Namespace], int]
 
 
-def add_command(commands: Commands, name: str, run: Run, summary: str, example: str) -> Any:
+def add_command(
+    commands: Commands, name: str, run: Run, summary: str, example: str
+) -> ArgumentParser:
     description = f"{summary[0].upper()}{summary[1:]}."
     parser = commands.add_parser(name, help=summary, description=description)
     parser.epilog = f"Example: symbounds {example}"
@@ -144,7 +153,7 @@ def _answering(run: Run) -> Run:
             try:
                 return run(arguments)
             except sb.NoAnswer as error:
-                fields = {"status": error.status, "reason": str(error)}
+                fields: Fields = {"status": error.status, "reason": str(error)}
                 return _say(arguments, [f"{error.status}: {error}"], fields, error.status)
 
     return answer
@@ -184,7 +193,11 @@ def _common(arguments: Namespace) -> dict[str, Any]:
 
 
 def _say(
-    arguments: Namespace, lines: list[str], fields: dict[str, Any], status: str, subject: Any = None
+    arguments: Namespace,
+    lines: list[str],
+    fields: Fields,
+    status: str,
+    subject: Subject | None = None,
 ) -> int:
     """A number that comes from a refuted result exits as refuted."""
     if subject is not None and subject.id:
@@ -197,10 +210,10 @@ def _say(
         print_json(fields)
     else:
         print("\n".join(lines))
-    return exit_status([status, *([subject.status] if subject is not None and subject.id else [])])
+    return exit_status([status, subject.status] if subject and subject.status else [status])
 
 
-def _text(thing: Any) -> str | None:
+def _text(thing: object) -> str | None:
     return None if thing is None else str(thing)
 
 
@@ -209,13 +222,13 @@ def _value(arguments: Namespace) -> int:
         arguments.bound, digits=arguments.digits, kind=arguments.kind, **_common(arguments)
     )
     lines = [value.explain()] if arguments.explain else [str(value), *value.remarks]
-    fields = {"value": str(value), "digits": value.digits, "uninformative": value.uninformative}
-    fields["remarks"] = value.remarks
+    fields: Fields = {"value": str(value), "digits": value.digits}
+    fields |= {"uninformative": value.uninformative, "remarks": value.remarks}
     return _say(arguments, lines, fields, value.certificate.status, value.subject)
 
 
 def _sample_size(arguments: Namespace) -> int:
-    fields: dict[str, Any]
+    fields: Fields
     options = {"target": arguments.target, **_common(arguments)}
     if arguments.solve_for is not None:
         if arguments.variable is not None:
@@ -233,7 +246,7 @@ def _sample_size(arguments: Namespace) -> int:
     return _say(arguments, [str(size), *size.lines()], fields, status, size.question.subject)
 
 
-def _minimum_fields(found: Any) -> dict[str, Any]:
+def _minimum_fields(found: Minimum) -> Fields:
     argmin = found.place and dict(
         zip(map(str, found.variables), map(str, found.place), strict=True)
     )
@@ -282,7 +295,7 @@ def _best_constant(arguments: Namespace) -> int:
     found = sb.best_constant(
         arguments.claim, arguments.variable, tolerance=arguments.tolerance, **options
     )
-    fields: dict[str, Any] = {"status": found.status, "reason": found.reason}
+    fields: Fields = {"status": found.status, "reason": found.reason}
     fields |= {"holds_at": _text(found.holding), "fails_at": _text(found.failing)}
     fields["closed_form"] = _text(found.holding) if found.is_named else None
     lines = [found.explain()] if arguments.explain else found.lines()

@@ -1,14 +1,19 @@
 """``symbounds plot``."""
 
-from argparse import Namespace
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING
 
 import symbounds as sb
 from symbounds.cli.common import HOLDS, Commands, add_list
 from symbounds.cli.numbers import add_command, add_kind, add_point, add_variable, point_of
 
-Draw = Callable[[Namespace, Any], Any]
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Draw = Callable[[Namespace, "Axes"], "Axes"]
 
 
 def register(commands: Commands) -> None:
@@ -16,7 +21,7 @@ def register(commands: Commands) -> None:
     group = commands.add_parser("plot", help=summary, description=f"{summary.capitalize()}.")
     kinds = group.add_subparsers(title="plots", metavar="KIND", required=True)
 
-    def add(name: str, draw: Draw, summary: str, example: str) -> Any:
+    def add(name: str, draw: Draw, summary: str, example: str) -> ArgumentParser:
         parser = add_command(
             kinds, name, _saving(draw), summary, f"plot {name} {example} -o plot.pdf"
         )
@@ -106,28 +111,28 @@ def _saving(draw: Draw) -> Callable[[Namespace], int]:
     return run
 
 
-def _bound(arguments: Namespace, ax: Any) -> Any:
+def _bound(arguments: Namespace, ax: Axes) -> Axes:
     options = {"assume": arguments.assume, "kind": arguments.kind, "ax": ax}
     return sb.plot.bound(
         arguments.bounds, arguments.variable, arguments.over, point_of(arguments), **options
     )
 
 
-def _objective(arguments: Namespace, ax: Any) -> Any:
+def _objective(arguments: Namespace, ax: Axes) -> Axes:
     found = sb.minimize(
         arguments.objective, arguments.variable, arguments.assume, point_of(arguments)
     )
     return sb.plot.objective(found, arguments.chosen, arguments.over, ax=ax)
 
 
-def _slack(arguments: Namespace, ax: Any) -> Any:
+def _slack(arguments: Namespace, ax: Axes) -> Axes:
     options = {"assume": arguments.assume, "number": arguments.number, "ax": ax}
     return sb.plot.slack(
         arguments.chain, point_of(arguments), arguments.variable, arguments.over, **options
     )
 
 
-def _sizes(arguments: Namespace, ax: Any) -> Any:
+def _sizes(arguments: Namespace, ax: Axes) -> Axes:
     options = {name: getattr(arguments, name) for name in ("mixing", "target", "assume")}
     return sb.plot.sample_sizes(
         arguments.conditions,
@@ -139,7 +144,7 @@ def _sizes(arguments: Namespace, ax: Any) -> Any:
     )
 
 
-def _dependence(arguments: Namespace, ax: Any) -> Any:
+def _dependence(arguments: Namespace, ax: Axes) -> Axes:
     point = point_of(arguments)
     sizes = {name: point.pop(name) for name in ("n", "t") if name in point}
     return sb.plot.dependence(bounds=arguments.bounds or None, at=point, ax=ax, **sizes)

@@ -8,6 +8,7 @@ from symbounds.kernel.binding import binds_function, body_at, value_names
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.linear import shapes
 from symbounds.kernel.operators import OPERATORS, domain
+from symbounds.kernel.operators.notation import whole
 from symbounds.kernel.probability.meaning import meaning
 from symbounds.kernel.terms import (
     ANALYSIS,
@@ -19,9 +20,9 @@ from symbounds.kernel.terms import (
     RANGED,
     RELATIONS,
     Term,
+    almost_surely,
     fact,
     implies,
-    literal,
     negate,
     node,
 )
@@ -60,7 +61,7 @@ def _collect(term: Term, found: dict[Term, Condition], seen: set[Term], local: b
     needed: list[Condition] = []
     if local and term.reads_law:  # it looks at all outcomes, wherever it is reached
         operands: tuple[Term, ...] = ()
-        needed = [Condition(_surely(c.formula), c.term) for c in conditions(term)]
+        needed = [Condition(almost_surely(c.formula), c.term) for c in conditions(term)]
     elif term.op == "let" and binds_function(term):
         operands, needed = _around_a_function(term, local)
     elif term.op == "call":
@@ -117,10 +118,6 @@ def _at_all_values(function: Term, local: bool) -> list[Condition]:
     return [Condition(widened(c.formula), c.term) for c in _conditions(function, local)]
 
 
-def _surely(formula: Term) -> Term:
-    return node("eq", node("prob", formula), 1) if formula.is_random else formula
-
-
 def _under(binder: Term, formula: Term) -> Term:
     """The condition, for each value that the binder gives its variables."""
     if binder.op == "let":
@@ -138,12 +135,12 @@ def _own(term: Term) -> list[Term]:
     if term.op in OPERATORS and (needs := domain(term)) is not None:
         return list(needs)
     if term.op == "index":
-        return _integer(args[1])
+        return whole(args[1])
     if term.op in ("sup", "inf") and len(args) == 2:  # it is a bound only if there is one
         return [node("forall", node("ge" if term.op == "sup" else "le", term, args[0]), args[1])]
     if term.op in RANGED and len(args) == 4:
         inhabited = [node("le", args[2], args[3])] if term.op in ("sup", "inf", "argmax") else []
-        return _integer(args[2]) + _integer(args[3]) + inhabited
+        return whole(args[2]) + whole(args[3]) + inhabited
     if (term.op == "grad" or shapes.is_curvature(term)) and not shapes.function_name(args[0]):
         raise Refusal(f"{term} needs an unspecified function, not a formula")
     if term.op == "vector_norm" and shapes.order_of(term) is None:
@@ -151,8 +148,3 @@ def _own(term: Term) -> list[Term]:
     if term.op in _ASK_NOTHING or term.op in shapes.OPS or term is OO:
         return []
     raise Refusal(f"nothing says where {term.op} is defined")
-
-
-def _integer(term: Term) -> list[Term]:
-    value = literal(term)
-    return [] if value is not None and value.denominator == 1 else [fact("integer", term)]

@@ -403,6 +403,11 @@ def implies(premise: Term, conclusion: Term) -> Term:
     return conclusion if premise is TRUE else Term("implies", (premise, conclusion))
 
 
+def almost_surely(formula: Term) -> Term:
+    """A random formula speaks of one outcome alone; this says it of them all."""
+    return node("eq", node("prob", formula), 1) if formula.is_random else formula
+
+
 def negate(formula: Term) -> Term:
     if formula.op in NEGATED:
         return Term(NEGATED[formula.op], formula.args)
@@ -413,6 +418,17 @@ def conjuncts(formula: Term) -> list[Term]:
     if formula.op != "and":
         return [formula]
     return [part for operand in formula.args for part in conjuncts(operand)]
+
+
+def factors_of(term: Term) -> Iterator[Term]:
+    if term.op == "mul":
+        for part in term.args:
+            yield from factors_of(part)
+    elif term.op == "div" and term.args[0] is not ONE:
+        yield from factors_of(term.args[0])
+        yield 1 / term.args[1]
+    else:
+        yield term
 
 
 def literal(term: Term) -> Fraction | None:

@@ -15,6 +15,7 @@ from symbounds.kernel.certified.minima import signs_outside
 from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.terms import Term, literal, node, num, var
 from symbounds.syntax.sympy_bridge import from_sympy, to_sympy
+from symbounds.syntax.text.tidy import signs_inside
 
 _DEPTH = 6
 SYMPY_GIVES_UP = (
@@ -361,12 +362,4 @@ def _as_power(exponent: sympy.Expr) -> sympy.Expr:
 
 def lift_signs(term: Term) -> Term:
     """4*d*(-w)/eps becomes -4*d*w/eps."""
-    return _leading(signs_outside(term))
-
-
-def _leading(term: Term, subtracted: bool = False) -> Term:
-    """-(a*b) becomes -a*b, but for where it is written as a subtraction."""
-    if term.op == "neg" and term.args[0].op in ("mul", "div") and not subtracted:
-        first, *rest = term.args[0].args
-        return _leading(term.args[0].with_args([-first, *rest]))
-    return term.with_args(_leading(a, term.op == "add" and k > 0) for k, a in enumerate(term.args))
+    return signs_inside(signs_outside(term))

@@ -9,6 +9,7 @@ from numbers import Integral
 from typing import TypeVar
 
 from symbounds.budget import Budget
+from symbounds.chain.arguments import to_name
 from symbounds.errors import InputError, at_place, quoted
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
@@ -30,7 +31,7 @@ from symbounds.kernel.terms import (
 from symbounds.kernel.verdict import Verdict
 from symbounds.numerics.subject import Subject
 from symbounds.search import worker
-from symbounds.syntax.inputs import to_names, to_term
+from symbounds.syntax.inputs import to_term
 from symbounds.syntax.sizes import require_sizes
 from symbounds.syntax.text.limits import check_limits, names_infinity
 
@@ -88,17 +89,10 @@ def decided(problem: Problem, budget: Budget) -> Verdict:
 
 
 def one_name(value: object, what: str) -> Term:
-    return _spelt(value, what) if isinstance(value, str) else _one_name(value, what)
+    return var(_spelt(value, what) if isinstance(value, str) else to_name(value, what))
 
 
-def _one_name(value: object, what: str) -> Term:
-    names = to_names(value, what)
-    if len(names) != 1:
-        raise InputError(f"{what} must be one name, not {quoted(value)}")
-    return var(names[0])
-
-
-_spelt = lru_cache(maxsize=1024)(_one_name)
+_spelt = lru_cache(maxsize=1024)(to_name)
 _typed = lru_cache(maxsize=4096)(to_term)
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
+from symbounds.kernel.real.signs import is_whole
 from symbounds.kernel.terms import Term, conjuncts, fact, mul_all
 
 
@@ -35,7 +36,7 @@ def provisos_of(assumptions: Iterable[Term], known: Collection[Term]) -> tuple[P
     names = [
         name
         for name, meaning in fixed.items()
-        if fact("integer", name) in facts and meaning.free and not _is_whole(meaning, facts)
+        if fact("integer", name) in facts and meaning.free and not is_whole(meaning, facts)
     ]
     unnamed = {name: meaning for name, meaning in fixed.items() if name not in names}
     return tuple(Proviso(name, fixed[name], substitute(written[name], unnamed)) for name in names)
@@ -49,11 +50,3 @@ def _isolated(equation: Term, name: Term) -> Term | None:
         if name in factors and len(rest) == len(factors) - 1 and name not in other.free:
             return other / mul_all(rest) if rest else other
     return None
-
-
-def _is_whole(term: Term, facts: list[Term]) -> bool:
-    if term.op in ("add", "mul", "neg"):
-        return all(_is_whole(part, facts) for part in term.args)
-    if term.op == "num":
-        return bool(term.value.denominator == 1)
-    return term.op in ("floor", "ceil") or fact("integer", term) in facts

@@ -126,13 +126,13 @@ def threshold_of(question: Question, digits: int, seconds: float) -> Threshold:
         raise InputError(f"a threshold can have at most {_MOST_DIGITS:,} digits")
     question = question.in_closed_form(node("gt", question.x, 0))
     claim, sides = question.filled(numeric=False)
-    chances = _chances(claim, question.x)
-    condition, x = Condition(claim, (*sides, *chances), question.x), question.x
+    ranges = _success_ranges(claim, question.x)
+    condition, x = Condition(claim, (*sides, *ranges), question.x), question.x
     lost = "cannot tell where the condition turns."
     if claim.free != {x}:
         return in_worker(_symbolic, question, condition, seconds, seconds=seconds, lost=lost)
     turn = in_worker(_numeric, condition, digits, seconds, seconds=seconds, lost=lost)
-    granted = f" A binomial law has {all_of(chances)}." if chances else ""
+    granted = f" A binomial law has {all_of(ranges)}." if ranges else ""
     found = Threshold(question, turn.relation, turn, _holds(x, turn.relation) + granted)
     holding = turn.high if turn.relation == "ge" else turn.low
     require_covered(question.subject, question.point, {x: num(holding)})
@@ -147,12 +147,12 @@ def threshold_of(question: Question, digits: int, seconds: float) -> Threshold:
     return replace(found, value=value_at(subject, {}, digits, timeout=seconds), form=form)
 
 
-def _chances(claim: Term, x: Term) -> list[Term]:
+def _success_ranges(claim: Term, x: Term) -> list[Term]:
     """Past 1, a binomial tail is a polynomial that nobody asks about."""
-    chances = dict.fromkeys(
+    successes = dict.fromkeys(
         p.args[2] for p in claim.walk() if p.op in TAILS and x in p.args[2].free
     )
-    return [f for p in chances for f in (*[node("le", 0, p)] * (p is not x), node("le", p, 1))]
+    return [f for p in successes for f in (*[node("le", 0, p)] * (p is not x), node("le", p, 1))]
 
 
 def _off_tie(turn: Turn, digits: int, seconds: float) -> tuple[Fraction, Fraction]:

@@ -1,7 +1,9 @@
 """The public check of one claim."""
 
+from __future__ import annotations
+
 import time
-from typing import Any
+from typing import TYPE_CHECKING
 
 from symbounds.budget import Budget
 from symbounds.errors import InputError, quoted
@@ -14,21 +16,25 @@ from symbounds.syntax.inputs.counts import implied_remark
 from symbounds.syntax.inputs.indices import vacuity_remark, witness_remark
 from symbounds.syntax.inputs.linear import norm_remark
 
+if TYPE_CHECKING:
+    from symbounds.search.models import Model
+    from symbounds.search.prove.real.hints import Hint
+
 _NOTICEABLE = 0.3  # seconds of reading a huge formula, from which they count against the timeout
 
 
 def check(
-    claim: Any,
-    assume: Any = (),
-    integers: Any = (),
-    random: Any = (),
+    claim: object,
+    assume: object = (),
+    integers: object = (),
+    random: object = (),
     timeout: float = 10,
     *,
-    functions: Any = (),
-    vectors: Any = (),
-    matrices: Any = (),
-    hints: Any = (),
-    model: Any = None,
+    functions: object = (),
+    vectors: object = (),
+    matrices: object = (),
+    hints: object = (),
+    model: Model | None = None,
 ) -> Verdict:
     """Prove or refute a claim, given as text or as a sympy relation.
 
@@ -46,7 +52,9 @@ def check(
     problem, implied = read_problem(claim, assume, integers, random, functions, vectors, matrices)
     reading = time.monotonic() - start
     left = max(round(seconds - reading, 1), seconds / 10) if reading > _NOTICEABLE else seconds
-    verdict = check_problem(problem, seconds, _hints(hints, problem), to_model(model), timeout=left)
+    steps = _hints(hints, problem)
+    model = None if model is None else to_model(model)
+    verdict = check_problem(problem, seconds, steps, model, timeout=left)
     if verdict.counterexample is not None:
         verdict = as_answer(verdict, witness_remark(problem.assumptions, problem.claim))
         return as_answer(verdict, norm_remark([problem.claim, *problem.assumptions]))
@@ -55,35 +63,36 @@ def check(
     return as_answer(verdict, implied_remark(implied)) if implied else verdict
 
 
-def _hints(given: Any, problem: Problem) -> tuple[Any, ...]:
-    hints = tuple(listed(given, "hints"))
-    if hints:
-        from symbounds.search.prove.real.hints import Hint
+def _hints(given: object, problem: Problem) -> tuple[Hint, ...]:
+    if not (items := listed(given, "hints")):
+        return ()
+    from symbounds.search.prove.real.hints import Hint
 
-        for hint in hints:
-            if not isinstance(hint, Hint):
-                raise InputError(
-                    f"hints: a hint comes from lemma, substitution or cases, unlike {quoted(hint)}"
-                )
-        if not problem.claim.is_real:
-            raise InputError("hints are for claims in real variables; break this one into a Chain")
-    return hints
+    hints = []
+    for hint in items:
+        if not isinstance(hint, Hint):
+            raise InputError(
+                f"hints: a hint comes from lemma, substitution or cases, unlike {quoted(hint)}"
+            )
+        hints.append(hint)
+    if not problem.claim.is_real:
+        raise InputError("hints are for claims in real variables; break this one into a Chain")
+    return tuple(hints)
 
 
-def to_model(given: Any) -> Any:
-    if given is not None:
-        from symbounds.search.models import Model
+def to_model(given: object) -> Model:
+    from symbounds.search.models import Model
 
-        if not isinstance(given, Model):
-            raise InputError(f"model must be a symbounds.Model, not {type(given).__name__}")
+    if not isinstance(given, Model):
+        raise InputError(f"model must be a symbounds.Model, not {type(given).__name__}")
     return given
 
 
 def check_problem(
     problem: Problem,
     seconds: float,
-    hints: tuple[Any, ...] = (),
-    model: Any = None,
+    hints: tuple[Hint, ...] = (),
+    model: Model | None = None,
     timeout: float | None = None,
 ) -> Verdict:
     """``decide`` under the hard limits. The verdict is true only if the claim is proved.
@@ -94,7 +103,7 @@ def check_problem(
 
 
 def _in_worker(
-    problem: Problem, seconds: float, hints: tuple[Any, ...], model: Any, timeout: float
+    problem: Problem, seconds: float, hints: tuple[Hint, ...], model: Model | None, timeout: float
 ) -> Verdict:
     try:
         return worker.run(_Decider(), problem, seconds, hints, model, timeout=timeout)
@@ -111,14 +120,14 @@ def _in_worker(
 class _Decider:
     """Unpickles as the deciding function, so that only the worker imports the searches."""
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _Decider, (), "loaded"
 
     def __setstate__(self, state: str) -> None:
         import symbounds.search.decide  # noqa: F401  (before the task's clock starts)
 
     def __call__(
-        self, problem: Problem, seconds: float, hints: tuple[Any, ...], model: Any
+        self, problem: Problem, seconds: float, hints: tuple[Hint, ...], model: Model | None
     ) -> Verdict:
         from symbounds.search.decide import decide
 

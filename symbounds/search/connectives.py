@@ -1,4 +1,4 @@
-"""Negation normal form."""
+"""What the searches do with connectives alone: negation normal form, and the core of a claim."""
 
 from symbounds.kernel.terms import Term, all_of, any_of, negate
 
@@ -13,3 +13,10 @@ def plain(formula: Term, denied: bool = False) -> Term:
         join = all_of if (formula.op == "and") != denied else any_of
         return join([plain(part, denied) for part in formula.args])
     return negate(formula) if denied else formula
+
+
+def core(claim: Term) -> Term:
+    """What a claim says once its ranges and conditions are set aside."""
+    while claim.op in ("forall", "implies"):
+        claim = claim.args[claim.op == "implies"]
+    return claim

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import inf
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.errors import IllSorted, InputError, short
@@ -15,6 +15,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.provisos import Provisos, written_means
 from symbounds.kernel.verdict import Status, Verdict, proved, unknown, vacuous
 from symbounds.search import written_out
+from symbounds.search.models import Model
 from symbounds.search.prove.probability import Unfinished
 from symbounds.search.prove.probability import prove as prove_probability
 from symbounds.search.prove.probability.finiteness import prove_finite
@@ -25,6 +26,7 @@ from symbounds.search.prove.probability.session import (
     prover_for,
 )
 from symbounds.search.prove.real import left_open, prove_outright, prove_real
+from symbounds.search.prove.real.hints import Hint
 from symbounds.search.prove.vacuity import find_contradiction
 from symbounds.search.refute import analysis, models, points
 from symbounds.search.refute.consistency import find_example
@@ -41,7 +43,7 @@ _SPENT = 0.2  # a search that ends with less than this share of its time may hav
 
 
 def decide(
-    problem: Problem, budget: Budget, hints: Sequence[Any] = (), model: Any = None
+    problem: Problem, budget: Budget, hints: Sequence[Hint] = (), model: Model | None = None
 ) -> Verdict:
     """The verdict, worked out in this process. ``model`` is tried as a counterexample first."""
     try:
@@ -77,7 +79,7 @@ def consistency_of(problem: Problem, budget: Budget) -> Example | Verdict:
 
 
 class _Decision:
-    def __init__(self, problem: Problem, budget: Budget, hints: Sequence[Any]) -> None:
+    def __init__(self, problem: Problem, budget: Budget, hints: Sequence[Hint]) -> None:
         self.problem, self.budget, self.hints = problem, budget, hints
         self.theorems: dict[Goal, Theorem] = {}
         self.refusals: dict[Goal, str] = {}
@@ -87,7 +89,7 @@ class _Decision:
         self.proof_cut_short = False
         self.refutation_wants = 0.0  # more seconds than this, to get any further
 
-    def run(self, model: Any) -> Verdict:
+    def run(self, model: Model | None) -> Verdict:
         """Each stage takes a share of the time that is left, so that none starves the later ones.
 
         Nearly all false claims fall to the quick refutation, and most true ones to a quick proof.
@@ -126,7 +128,7 @@ class _Decision:
             self.remarks.append(f"The search for {task} hit an internal error ({cause}).")
             return None
 
-    def try_model(self, model: Any) -> Verdict | None:
+    def try_model(self, model: Model | None) -> Verdict | None:
         if model is None:
             return None
         verdict = self.attempt(
@@ -210,7 +212,7 @@ class _Decision:
         return self.attempt("finite means", search) or []
 
     def prove_goal(
-        self, goal: Goal, budget: Budget, quick: bool, hints: Sequence[Any] = ()
+        self, goal: Goal, budget: Budget, quick: bool, hints: Sequence[Hint] = ()
     ) -> Theorem | None:
         def search() -> Theorem | None:
             if goal.is_real and not quick and can_induct(goal):

@@ -45,6 +45,7 @@ _LIGHT_WORK = 10**6  # states cubed times bits: up to here it takes milliseconds
 _SECONDS = 60
 Rows = Sequence[Sequence[Fraction]]
 Found = TypeVar("Found")
+Key = TypeVar("Key")
 
 
 class Law:
@@ -105,23 +106,23 @@ class MarkovLaw(Law):
         return Fraction(*_limited(f"beta({k})", seconds, int(k) * _work(rows), _beta, *task))
 
 
-def variable(law: Mapping[Any, Any]) -> Law:
+def variable(law: Mapping[Key, object]) -> Law:
     """One random variable, from {value: probability}."""
     return _simple("variable", law)
 
 
-def iid(law: Mapping[Any, Any]) -> Law:
+def iid(law: Mapping[Key, object]) -> Law:
     """A sequence of independent copies, from {value: probability}."""
     return _simple("iid", law)
 
 
-def repeated(law: Mapping[Any, Any]) -> Law:
+def repeated(law: Mapping[Key, object]) -> Law:
     """A sequence whose entries are all one random variable, from {value: probability}."""
     return _simple("repeated", law)
 
 
 def markov(
-    matrix: Any, *, states: Any = None, start: Any = None, timeout: float = _SECONDS
+    matrix: object, *, states: object = None, start: object = None, timeout: float = _SECONDS
 ) -> MarkovLaw:
     """A Markov chain, from its rows of transition probabilities.
 
@@ -157,7 +158,7 @@ class Model(FiniteModel):
     for each outcome.
     """
 
-    def __init__(self, outcomes: Any = None, /, **names: Any) -> None:
+    def __init__(self, outcomes: object = None, /, **names: object) -> None:
         values = {} if outcomes is None else _joint(outcomes)
         spelled = list(map(_name, names))
         functions = _callable([*values, *spelled])
@@ -177,7 +178,7 @@ class Model(FiniteModel):
         FiniteModel.__init__(model, values)
         return model
 
-    def value(self, formula: Any, *, timeout: float = _SECONDS) -> Any:
+    def value(self, formula: object, *, timeout: float = _SECONDS) -> Any:
         """The exact value of a formula.
 
         It is a Fraction, or a sympy number where it is irrational; a bool for a relation, which
@@ -207,14 +208,14 @@ def _limited(
         raise InputError(f"{what} was not worked out in {seconds:g} s. {stop.reason}") from None
 
 
-def _value_in(values: Mapping[str, Value], term: Term, seconds: float) -> Any:
+def _value_in(values: Mapping[str, Value], term: Term, seconds: float) -> object:
     try:
         return _evaluate(Evaluator(values, Budget(seconds, timeout=seconds)), term)
     except Undecided as cause:
         raise InputError(f"{short(term)} cannot be worked out: {cause}") from None
 
 
-def _evaluate(evaluator: Evaluator, term: Term) -> Any:
+def _evaluate(evaluator: Evaluator, term: Term) -> object:
     for needed, part in conditions(term):
         if holds(evaluator, needed) is False:
             raise InputError(f"{short(part)} is undefined in the model: it needs {short(needed)}")
@@ -233,7 +234,7 @@ def _evaluate(evaluator: Evaluator, term: Term) -> Any:
     return {_public(value): values[value] for value in order}
 
 
-def _public(value: Value) -> Any:
+def _public(value: Value) -> object:
     term = as_term(value)
     if term.op == "tuple":
         return tuple(map(_public, term.args))
@@ -241,7 +242,7 @@ def _public(value: Value) -> Any:
     return term.to_sympy() if number is None else number
 
 
-def _name(name: Any) -> str:
+def _name(name: object) -> str:
     found = to_names(name, "a model") if isinstance(name, str) else ()
     if len(found) != 1:
         raise InputError(f"a model: {quoted(name)} is not one name")
@@ -252,11 +253,11 @@ def _callable(names: Iterable[str]) -> list[str]:
     return [name for name in names if name not in (*RESERVED_FACTS, *RESERVED, "E", "P", "Var")]
 
 
-def _is_list(value: Any) -> bool:
+def _is_list(value: object) -> bool:
     return isinstance(value, list | range) or getattr(value, "ndim", 0) > 0
 
 
-def _items(values: Any, what: str) -> list[Any]:
+def _items(values: object, what: str) -> list[Any]:
     values = (
         values.tolist() if not isinstance(values, type) and hasattr(values, "tolist") else values
     )
@@ -267,7 +268,7 @@ def _items(values: Any, what: str) -> list[Any]:
     return list(values)
 
 
-def _value(value: Any, functions: Sequence[str]) -> Value:
+def _value(value: object, functions: Sequence[str]) -> Value:
     if isinstance(value, Law):
         return value._draw()
     if isinstance(value, Mapping):
@@ -282,7 +283,7 @@ def _value(value: Any, functions: Sequence[str]) -> Value:
     return _fixed(term) if term.is_real and not term.free else term
 
 
-def _fixed(value: Any) -> Value:
+def _fixed(value: object) -> Value:
     """A number, or a tuple or list of such values."""
     if isinstance(value, tuple):
         return tuple(map(_fixed, value))
@@ -292,7 +293,7 @@ def _fixed(value: Any) -> Value:
     return _remembered(value) if isinstance(value, str | int | float | Fraction) else _number(value)
 
 
-def _number(value: Any) -> Value:
+def _number(value: object) -> Value:
     term = to_term(value)
     if term.op == "tuple":
         return _fixed(term.args)
@@ -307,7 +308,7 @@ def _number(value: Any) -> Value:
 _remembered = lru_cache(maxsize=4096, typed=True)(_number)
 
 
-def _table(rows: Mapping[Any, Any]) -> Table:
+def _table(rows: Mapping[Key, object]) -> Table:
     table = Table({})
     for key, value in rows.items():
         if key is ...:
@@ -325,7 +326,7 @@ def _table(rows: Mapping[Any, Any]) -> Table:
     return table
 
 
-def _probabilities(values: Any, what: str) -> tuple[Fraction, ...]:
+def _probabilities(values: object, what: str) -> tuple[Fraction, ...]:
     with at_place(what):
         numbers = [_fixed(value) for value in _items(values, "it")]
         if len(numbers) > _MOST_STATES:
@@ -341,18 +342,18 @@ def _probabilities(values: Any, what: str) -> tuple[Fraction, ...]:
     return tuple(map(Fraction, numbers))
 
 
-def _simple(kind: str, law: Any) -> Law:
+def _simple(kind: str, law: object) -> Law:
     if not isinstance(law, Mapping) or not law:
         raise InputError(
             f"{kind} takes a dict of values and their probabilities as its law, not {quoted(law)}"
         )
-    chances = _probabilities(list(law.values()), f"the law of {kind}")
+    weights = _probabilities(list(law.values()), f"the law of {kind}")
     with at_place(f"the law of {kind}"):
-        states = [_fixed(value) for value, p in zip(law, chances, strict=True) if p]
-    return Law(kind, states, Source([p for p in chances if p]))
+        states = [_fixed(value) for value, p in zip(law, weights, strict=True) if p]
+    return Law(kind, states, Source([p for p in weights if p]))
 
 
-def _joint(outcomes: Any) -> dict[str, Value]:
+def _joint(outcomes: object) -> dict[str, Value]:
     rows = _items(outcomes, "the outcomes")
     for k, row in enumerate(rows, 1):
         if not (isinstance(row, tuple | list) and len(row) == 2 and isinstance(row[1], Mapping)):

@@ -19,6 +19,7 @@ from symbounds.kernel.real.signs import evident
 from symbounds.kernel.real.solver import Law, arithmetic
 from symbounds.kernel.replay import reapply
 from symbounds.kernel.terms import Term, conjuncts
+from symbounds.search.connectives import core
 from symbounds.search.prove.probability.session import prove_briefly
 from symbounds.search.prove.real.grid import fails_on_grid
 
@@ -277,8 +278,7 @@ def _settling(goal: Goal, theorems: Iterable[Theorem]) -> Theorem:
 
 def _kind(condition: Term) -> object:
     """Conditions of one kind are left out together: the normal form is slow to work out."""
-    while condition.op in ("forall", "implies"):
-        condition = condition.args[condition.op == "implies"]
+    condition = core(condition)
     return condition.value if condition.op == "fact" else condition
 
 

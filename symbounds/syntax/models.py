@@ -23,6 +23,7 @@ from symbounds.kernel.finite.space import (
     fits,
 )
 from symbounds.kernel.finite.values import Table, Value, Vector
+from symbounds.kernel.probability.support import bundle
 from symbounds.kernel.terms import Term, lift, num, var
 
 Cell = str | Term
@@ -129,7 +130,7 @@ class ModelDescription:
         found = list(self.notes)
         tabled = bool(self.table()[0])
         for k, columns in list(enumerate(self.groups()))[tabled:]:
-            head = _joint([head for head, _ in columns])
+            head = bundle([head for head, _ in columns])
             law = _law(self.outcomes(columns))
             found.append(("Independently, " if k else "", head, " is ", *law, "."))
         found += map(self._process, self.processes())
@@ -147,12 +148,12 @@ class ModelDescription:
 
     def _process(self, members: Columns) -> Sentence:
         source = members[0][1].source
-        head = _joint([head for head, _ in members])
+        head = bundle([head for head, _ in members])
         if source.matrix is None:
             draws = [(name, Local((Coordinate(source),), p.values)) for name, p in members]
             return ("The ", head, " are independent draws, each ", *_law(self.outcomes(draws)), ".")
         states = [
-            _joint(list(map(as_term, row)))
+            bundle(list(map(as_term, row)))
             for row in zip(*(p.values for _, p in members), strict=True)
         ]
         start = "its stationary law " if source.stationary else "the law "
@@ -217,10 +218,6 @@ def _json(value: Value) -> object:
     if isinstance(value, tuple):
         return list(map(_json, value))
     return None if value is None else str(lift(value))
-
-
-def _joint(heads: Sequence[Term]) -> Term:
-    return heads[0] if len(heads) == 1 else Term("tuple", heads)
 
 
 def _law(outcomes: Sequence[tuple[Fraction, tuple[Value, ...]]]) -> Sentence:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from symbounds.chain.context import Place, Proof, essential
-from symbounds.chain.derivations import core, has_idea, is_about_integers, is_clerical
+from symbounds.chain.derivations import has_idea, is_about_integers, is_clerical
 from symbounds.display.explain.arguments import (
     ASSUMED,
     BECOMES,
@@ -26,6 +26,7 @@ from symbounds.display.explain.wording import Wording, chained, is_readable, lis
 from symbounds.kernel.core import Sentence, Theorem
 from symbounds.kernel.terms import MIRRORED, ZERO, Term, conjuncts, node
 from symbounds.kernel.verdict import Status, Verdict
+from symbounds.search.connectives import core
 
 Line = tuple[int, Sentence]  # how far it is indented, and what it says
 

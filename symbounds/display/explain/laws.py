@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from symbounds.chain.derivations import INDEPENDENCE, TAKING_OUT, TOWER, core
+from symbounds.chain.derivations import INDEPENDENCE, TAKING_OUT, TOWER
 from symbounds.display.explain.arguments import SHORT, THAT, USE, Argument, Scope, clauses
 from symbounds.display.explain.wording import KNOWN, is_readable, listed, size_of
 from symbounds.kernel.binding import body_at, canonical
@@ -11,6 +11,7 @@ from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.real.laws import instance
 from symbounds.kernel.real.solver import Law
 from symbounds.kernel.terms import RELATIONS, Term, conjuncts, node, var
+from symbounds.search.connectives import core
 
 # Those that the kernel leaves untitled, and those whose title does not say enough.
 _STATEMENTS = {

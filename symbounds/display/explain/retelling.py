@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby, zip_longest
 
 from symbounds.chain import derivations
-from symbounds.chain.derivations import LAW_RULES, balanced, core, is_clerical, is_sign
+from symbounds.chain.derivations import LAW_RULES, balanced, is_clerical, is_sign
 from symbounds.chain.naming import MINOR
 from symbounds.display.authored import plain
 from symbounds.display.explain.arguments import (
@@ -37,6 +37,7 @@ from symbounds.kernel.binding import substitute
 from symbounds.kernel.core import Sentence, Theorem
 from symbounds.kernel.probability.meaning import meaning
 from symbounds.kernel.terms import CONVERGENCE, Term, conjuncts, negate, node
+from symbounds.search.connectives import core
 
 _TERMWISE = ("mean_sign", "sum_sign", "total_sign")
 _GLUE = ("law_of_image", "law_chain")  # the idea lies in their premises

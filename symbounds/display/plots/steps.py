@@ -26,6 +26,7 @@ from symbounds.numerics.points import (
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import curve_of
 from symbounds.search.checking import check_problem, to_model
+from symbounds.search.connectives import core
 from symbounds.search.models import Model
 from symbounds.syntax.inputs import make_problem
 
@@ -50,7 +51,7 @@ def slack(
     ``number`` (by default the longest) is drawn.
     ``model`` gives values to probabilities and sequences.
     """
-    model = to_model(model)
+    model = None if model is None else to_model(model)
     if number is not None and (type(number) is not int or not 1 <= number < 10**9):
         raise InputError(f"number must be that of a chain, from 1 on, not {quoted(number)}")
     over = None if over is None else canvas.read_ends(over)
@@ -122,9 +123,7 @@ def _hypotheses(statement: Statement) -> list[Term]:
 
 def _meant(step: Step) -> Term:
     """The relation with its abbreviations written out, as the kernel saw it."""
-    claim = step.claim if step.verdict is None else step.verdict.problem.claim
-    while claim.op in ("forall", "implies"):
-        claim = claim.args[claim.op == "implies"]
+    claim = core(step.claim if step.verdict is None else step.verdict.problem.claim)
     return claim if claim.op == step.claim.op else step.claim
 
 

@@ -62,8 +62,8 @@ def mean_of_series(series: Term) -> Instance:
 @law("the union bound")
 def union_bound(series: Term, event: Term) -> Instance:
     """The series is one of probabilities, and the event implies one of their events."""
-    chance, _, low = operands(series, "series")
-    [each] = operands(operands(chance, "expect", size=1)[0], "indicator")
+    probability, _, low = operands(series, "series")
+    [each] = operands(operands(probability, "expect", size=1)[0], "indicator")
     require_fixed(low)
     covered = implies(for_all(series, negate(each)), negate(event))
     bound = node("le", expect(node("indicator", event)), series)

@@ -1,13 +1,11 @@
 """Find the tails of a binomial law among sums, so that they need not be run term by term."""
 
-from collections.abc import Iterator
-
 from symbounds.kernel.certified import exact
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.operators.notation import eq, ge, gt, le, lt, times
 from symbounds.kernel.real.algebra import Algebra
 from symbounds.kernel.real.signs import is_evident
-from symbounds.kernel.terms import ONE, Term, literal, node
+from symbounds.kernel.terms import ONE, Term, factors_of, literal, node
 
 _SHORT = 2000  # terms. Unless p + q = 1, so short a sum is better left as it is
 
@@ -26,7 +24,7 @@ def as_tail(total: Term) -> Term | None:
     body, i, low, high = total.args
     if not (body.is_real and low.is_real and high.is_real):
         return None
-    factors = list(_factors(body))
+    factors = list(factors_of(body))
     counts = [f for f in factors if f.op == "binomial" and f.args[1] is i]
     if len(counts) != 1 or i in (n := counts[0].args[0]).free:
         return None
@@ -69,17 +67,6 @@ def _mass(low: Term, high: Term, n: Term, p: Term) -> Term | None:
     if _surely(ge(n, 0)) and _surely(gt(low, n * p)):  # the smaller tails keep their digits
         return node("binomial_sf", low - 1, n, p) - node("binomial_sf", high, n, p)
     return node("binomial_cdf", high, n, p) - node("binomial_cdf", low - 1, n, p)
-
-
-def _factors(term: Term) -> Iterator[Term]:
-    if term.op == "mul":
-        for part in term.args:
-            yield from _factors(part)
-    elif term.op == "div" and term.args[0] is not ONE:
-        yield from _factors(term.args[0])
-        yield 1 / term.args[1]
-    else:
-        yield term
 
 
 def _surely(formula: Term) -> bool:

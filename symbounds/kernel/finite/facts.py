@@ -198,12 +198,12 @@ class _Facts:
 
         return self.each(at)
 
-    def bernoulli(self, value: Value, chance: Value) -> Value:
-        value = self._with_parameters(value, chance)
+    def bernoulli(self, value: Value, p: Value) -> Value:
+        value = self._with_parameters(value, p)
         square = self.model.apply("mul", value, value)
         return self.every(
             lambda: self.surely("eq", square, value),
-            lambda: self.surely("eq", self.laws.expect(value), chance),
+            lambda: self.surely("eq", self.laws.expect(value), p),
         )
 
     def normal(self, value: Value, mean: Value, variance: Value) -> Value:

@@ -32,6 +32,7 @@ from symbounds.kernel.terms import (
     Term,
     add_all,
     all_of,
+    almost_surely,
     any_of,
     literal,
     node,
@@ -167,11 +168,13 @@ class Lowering:
             pairs = zip(*map(self.coordinates, args), strict=True)
             return (all_of if op == "eq" else any_of)(node(op, *pair) for pair in pairs)
         if is_curvature(term):
-            return _surely(condition(self.member(args[0]), term.value, *map(self.value, args[1:])))
+            return almost_surely(
+                condition(self.member(args[0]), term.value, *map(self.value, args[1:]))
+            )
         if op == "fact" and term.value == "symmetric":
             rows = self._rows(self.coordinates(args[0]))
             places = [(j, k) for j, k in self._places() if j <= k]
-            return _surely(all_of(node("eq", rows[j][k], rows[k][j]) for j, k in places))
+            return almost_surely(all_of(node("eq", rows[j][k], rows[k][j]) for j, k in places))
         if is_squared_norm(term):
             square = add_all(x**2 for x in self.coordinates(args[0].args[0]))
             return square if literal(args[1]) == 2 else square**2
@@ -276,11 +279,6 @@ def _bounded(term: Term) -> Term:
     if term.size > _LARGEST:
         raise Refusal("the coordinates are too long to write out")
     return term
-
-
-def _surely(formula: Term) -> Term:
-    """A fact speaks of all outcomes at once."""
-    return node("eq", node("prob", formula), 1) if formula.is_random else formula
 
 
 def _dot(left: Sequence[Term], right: Sequence[Term]) -> Term:

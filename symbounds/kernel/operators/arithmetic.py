@@ -51,14 +51,14 @@ _MOST_MULTIPLIED = 200_000  # the same, for a whole exponent and no term around 
 _HALF = num(Fraction(1, 2))
 
 
-def _bits(value: Rational) -> int:
+def bit_length(value: Rational) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
 def _numbers_apart(operands: Sequence[Term]) -> tuple[list[Fraction], list[Term]]:
     """The plain numbers, unless they are too long to combine, and the other operands."""
     values = [a.value for a in operands if a.op == "num"]
-    if sum(map(_bits, values)) > 4 * MAX_BITS:
+    if sum(map(bit_length, values)) > 4 * MAX_BITS:
         return [], list(operands)
     return values, [a for a in operands if a.op != "num"]
 
@@ -227,7 +227,7 @@ def _enclose_power(x: Interval, y: Interval) -> Interval:
 
 
 def _rational_power(base: Rational, power: Rational) -> Rational | None:
-    if power.denominator != 1 or _bits(base) * abs(power.numerator) > _MOST_MULTIPLIED:
+    if power.denominator != 1 or bit_length(base) * abs(power.numerator) > _MOST_MULTIPLIED:
         return None
     if power >= 0:
         return base**power.numerator
@@ -247,7 +247,7 @@ def _exact_power(exact: Exact, base: Term, exponent: Term) -> Term:
         return base
     if base.op == exponent.op == "num":
         value, power = base.value, exponent.value
-        if _bits(value) * abs(power.numerator) <= MAX_BITS and power.denominator <= 1000:
+        if bit_length(value) * abs(power.numerator) <= MAX_BITS and power.denominator <= 1000:
             degree = power.denominator
             top, bottom = value.numerator, value.denominator
             root = value if degree == 1 else Fraction(_root(top, degree), _root(bottom, degree))

@@ -94,8 +94,8 @@ def _tails(k: Interval, n: Interval, p: Interval) -> Tails:
         (_count(k.high, None), _count(n.low, _FAR), p.low),
     ]
     least, most = (
-        (_UNIT, _UNIT) if count is None or size is None else _tails_at(count, max(size, 0), chance)
-        for count, size, chance in corners
+        (_UNIT, _UNIT) if count is None or size is None else _tails_at(count, max(size, 0), success)
+        for count, size, success in corners
     )
     return Interval(least[0].low, most[0].high), Interval(most[1].low, least[1].high)
 

@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from symbounds.kernel.binding import fresh, replace, substitute
 from symbounds.kernel.core import Refusal
+from symbounds.kernel.operators.notation import times
 from symbounds.kernel.probability import polynomial as poly
 from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.probability.polynomial import Monomial, Polynomial, render
@@ -142,9 +143,7 @@ class Integrator:
         if sum(part.op in _ORDER for part in term.walk()) > _MOST_TESTS:
             raise Refusal("the function has too many pieces")
         means = [(c, self._of_product(monomial)) for monomial, c in self._expanded(term).items()]
-        return add_all(
-            _product(num(c) if c > 0 else -num(-c), m) for c, m in means if m is not ZERO
-        )
+        return add_all(times(num(c) if c > 0 else -num(-c), m) for c, m in means if m is not ZERO)
 
     def _split(self, monomial: Monomial) -> tuple[Polynomial, dict[Term, Fraction | int]]:
         """Its coefficient, and the power of each source."""
@@ -197,7 +196,7 @@ class Integrator:
             linear, square = (render(poly.total(rates[z, k])) for k in (1, 2))
             limits = (_extreme("max", ends[z, True]), _extreme("min", ends[z, False]))
             factors.append(self._integral(int(powers.get(z, 0)), linear, square, *limits))
-        return _product(*factors)
+        return times(*factors)
 
     def _turned(
         self, rest: Term, planes: list[tuple[Term, dict[Term, Term]]], slopes: dict[Term, Term]
@@ -231,8 +230,8 @@ class Integrator:
         if square is not ZERO:
             self._conditions[node("gt", 1 - 2 * square, 0)] = None
             spread, deviation = 1 / (1 - 2 * square), 1 / node("sqrt", 1 - 2 * square)
-        centre = _product(linear, spread)
-        mass = ONE if linear is ZERO else node("exp", _product(linear**2, spread) / 2)
+        centre = times(linear, spread)
+        mass = ONE if linear is ZERO else node("exp", times(linear**2, spread) / 2)
         high = high if low is None or high is None else node("max", low, high)
 
         def standard(end: Term) -> Term:
@@ -243,19 +242,15 @@ class Integrator:
             if end is None:
                 return ZERO
             density = node("exp", -(standard(end) ** 2) / 2) / node("sqrt", 2 * PI)
-            return _product(*[end] * k, deviation, density)
+            return times(*[end] * k, deviation, density)
 
         whole = ONE if high is None else node("Phi", standard(high))
         before, last = ZERO, whole if low is None else whole - node("Phi", standard(low))
         for k in range(power):  # by parts
-            parts = [_product(centre, last), _product(num(k), spread, before), edge(low, k)]
+            parts = [times(centre, last), times(num(k), spread, before), edge(low, k)]
             following = add_all(parts) - edge(high, k)
             before, last = last, render(self._expanded(following))
-        return _product(deviation, mass, last)
-
-
-def _product(*factors: Term) -> Term:
-    return ZERO if ZERO in factors else mul_all(f for f in factors if f is not ONE)
+        return times(deviation, mass, last)
 
 
 def _extreme(op: str, ends: list[Term]) -> Term | None:

@@ -117,7 +117,7 @@ def render(polynomial: Polynomial) -> Term:
 def _times(coefficient: Fraction | int, term: Term) -> Term:
     if coefficient == 1:
         return term
-    size = abs(coefficient)
+    size = -coefficient if coefficient < 0 else coefficient
     term = num(size) if term is ONE else term if size == 1 else num(size) * term
     return -term if coefficient < 0 else term
 

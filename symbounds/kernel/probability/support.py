@@ -1,13 +1,13 @@
 """What a term is a function of, read off its syntax."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from symbounds.kernel.binding import canonical, fresh, substitute
 from symbounds.kernel.probability.meaning import within
 from symbounds.kernel.terms import RANGED, ZERO, ZEROS, Term, all_of, any_of, negate, node
 
 
-def bundle(parts: list[Term]) -> Term:
+def bundle(parts: Sequence[Term]) -> Term:
     return parts[0] if len(parts) == 1 else Term("tuple", parts) if parts else ZERO
 
 

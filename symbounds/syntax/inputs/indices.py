@@ -12,6 +12,7 @@ from symbounds.kernel.terms import (
     ZERO,
     Term,
     all_of,
+    almost_surely,
     conjuncts,
     fact,
     implies,
@@ -78,7 +79,7 @@ def _quantified(
     starts = {index: start for index in indices if index.value in outside}
     for need in reversed([condition.formula for condition in conditions(assumption)]):
         if _restricts(need, indices) and not _is_routine(need, whole, starts):
-            surely = node("eq", node("prob", need), 1) if need.is_random else need
+            surely = almost_surely(need)
             assumption = implies(surely, assumption)
     unused = [term for term in known if term.is_real]
     for index in reversed(indices):

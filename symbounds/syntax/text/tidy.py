@@ -10,16 +10,16 @@ from symbounds.kernel.terms import ONE, ZERO, Term, add_all, literal, mul_all, n
 
 def tidy(term: Term) -> Term:
     """A term with the same value wherever the given one is defined."""
-    return _signs_inside(_cleared(term))
+    return signs_inside(_cleared(term))
 
 
-def _signs_inside(term: Term, is_subtracted: bool = False) -> Term:
+def signs_inside(term: Term, is_subtracted: bool = False) -> Term:
     """-2*x for -(2*x), except where the sign is the minus of a difference."""
     if term.op == "neg" and term.args[0].op in ("mul", "div") and not is_subtracted:
         first, *rest = term.args[0].args
-        return _signs_inside(term.args[0].with_args([-first, *rest]))
+        return signs_inside(term.args[0].with_args([-first, *rest]))
     is_sum = term.op == "add"
-    return term.with_args([_signs_inside(a, is_sum and k > 0) for k, a in enumerate(term.args)])
+    return term.with_args([signs_inside(a, is_sum and k > 0) for k, a in enumerate(term.args)])
 
 
 @lru_cache(maxsize=10_000)
@@ -57,18 +57,18 @@ def _signed(term: Term, sign: int) -> Term:
     return term if sign > 0 else -term
 
 
-def _summands(term: Term, sign: int) -> list[tuple[Term, int]]:
+def signed_summands(term: Term, sign: int) -> list[tuple[Term, int]]:
     if term.op == "neg":
-        return _summands(term.args[0], -sign)
+        return signed_summands(term.args[0], -sign)
     if term.op == "add":
-        return [pair for part in term.args for pair in _summands(part, sign)]
+        return [pair for part in term.args for pair in signed_summands(part, sign)]
     return [(term, sign)]
 
 
 def _sum(term: Term) -> Term:
     """Equal summands and whole numbers gathered, with a positive summand in front."""
     counts: Counter[Term] = Counter()
-    for part, sign in _summands(term, 1):
+    for part, sign in signed_summands(term, 1):
         is_whole = part.op == "num" and part.value.denominator == 1 and not part.spelling
         counts[ONE if is_whole else part] += sign * (int(part.value) if is_whole else 1)
     parts = [_product(num(count) * part) for part, count in counts.items() if count]

@@ -298,5 +298,5 @@ def _each_event(event: Term) -> Iterator[Term]:
             guards = conjuncts(body.args[0]) if body.op == "implies" else []
             for guard in guards:
                 if guard.op == "ge" and guard.args[0] is t:
-                    chance = expect(node("indicator", negate(body.args[1])))
-                    yield node("series", chance, t, guard.args[1])
+                    probability = expect(node("indicator", negate(body.args[1])))
+                    yield node("series", probability, t, guard.args[1])

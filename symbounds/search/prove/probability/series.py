@@ -249,7 +249,7 @@ def by_splitting(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     return None
 
 
-def is_whole(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+def by_integer_sums(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """A sum of integers is an integer."""
     lemmas = [
         prover.detach(prover.law("integer_sum", part), SIDE)

@@ -215,3 +215,7 @@ def slope(term: Term, x: Term) -> Term:
         return rate
 
     return derivative(term, x, one_sided)
+
+
+def plain_means(claim: Term) -> list[Term]:
+    return [mean for mean in parts_of([claim], "expect") if len(mean.args) == 1]

@@ -176,7 +176,9 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         return None
     if effort.thorough and (theorem := _by_recursion(prover, claim, effort)):
         return theorem
-    strategies: list[Strategy] = [series.is_whole] if claim.op == "fact" else [series.by_one_term]
+    strategies: list[Strategy] = (
+        [series.by_integer_sums] if claim.op == "fact" else [series.by_one_term]
+    )
     if claim.op in RELATIONS:
         strategies = _ALWAYS + (_AT_THE_TOP if effort.level <= _NEAR_THE_TOP else [])
         strategies += _WHEN_DUE if prover.is_due(effort) else []

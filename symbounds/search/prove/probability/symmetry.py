@@ -15,7 +15,7 @@ from symbounds.search.prove.probability.compare import equal_inside
 from symbounds.search.prove.probability.equal_laws import image, pieces, shifts, template
 from symbounds.search.prove.probability.facts import stated
 from symbounds.search.prove.probability.prover import ROUTINE, Effort, Prover
-from symbounds.search.prove.probability.shapes import parts_of, swap_parts
+from symbounds.search.prove.probability.shapes import plain_means, swap_parts
 
 Move = tuple[list[Term], list[Term]]  # random parts, and others that may have the same joint law
 
@@ -68,18 +68,14 @@ def _renamings(prover: Prover, mean: Term, other: Term) -> Iterator[Move]:
                     yield mine, list(values)
 
 
-def _plain_means(claim: Term) -> list[Term]:
-    return [mean for mean in parts_of([claim], "expect") if len(mean.args) == 1]
-
-
 def by_renaming(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """Two expectations are the same function of parts with the same law."""
     if not _knows_laws(prover):
         return None
-    hinted = [m for t in prover.pinned for m in _plain_means(t.goal.claim)]
+    hinted = [m for t in prover.pinned for m in plain_means(t.goal.claim)]
     for form in dict.fromkeys([claim, prover.normal(claim)]):
         lemmas = []
-        for mean, other in combinations(dict.fromkeys([*_plain_means(form), *hinted]), 2):
+        for mean, other in combinations(dict.fromkeys([*plain_means(form), *hinted]), 2):
             moves = _renamings(prover, mean, other)
             lemmas += [next(filter(None, (_moved(prover, mean, move) for move in moves)), None)]
         found = [lemma for lemma in lemmas if lemma]
@@ -104,7 +100,7 @@ def by_stated_law(prover: Prover, claim: Term, effort: Effort) -> Theorem | None
     """Use a stated equality in law: in one expectation, or in all of them half and half."""
     if not _knows_laws(prover):
         return None
-    means = _plain_means(claim)
+    means = plain_means(claim)
     laws = [t.goal.claim.args for t in prover.facts if t.goal.claim.value == "same_law"]
     for first, second in [pair for pair in laws if len(pair) == 2]:
         sides = [list(side.args) if side.op == "tuple" else [side] for side in (first, second)]
@@ -136,7 +132,7 @@ def by_stated_law(prover: Prover, claim: Term, effort: Effort) -> Theorem | None
 def by_swapping(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """An expectation is the average of itself and its value with two like parts swapped."""
     found: dict[Term, Theorem] = {}
-    for mean in _plain_means(claim) if _knows_laws(prover) else ():
+    for mean in plain_means(claim) if _knows_laws(prover) else ():
         parts = pieces(mean.args[0])
         if len(parts) == 2 and (lemma := _moved(prover, mean, (parts, parts[::-1]))):
             found[mean] = lemma
@@ -146,7 +142,7 @@ def by_swapping(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
 
 def by_exchange(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     """Let fair signs swap a sample with its independent copy."""
-    means = _plain_means(claim)
+    means = plain_means(claim)
     signs = [sign for mean in means for sign in _signs(prover, mean)]
     for sign in dict.fromkeys(signs):
         for mean in [mean for mean in means if sign not in pieces(mean.args[0])]:
@@ -176,7 +172,7 @@ def over_the_sample(prover: Prover, claim: Term, effort: Effort) -> Theorem | No
     ranges = dict.fromkeys(
         p.args[2:] for p in claim.walk() if p.op in ("sum", "sup", "forall") and len(p.args) == 4
     )
-    for mean in _plain_means(claim) if len(ranges) == 1 and _knows_laws(prover) else ():
+    for mean in plain_means(claim) if len(ranges) == 1 and _knows_laws(prover) else ():
         parts = pieces(mean.args[0])
         function = template(mean.args[0], parts)
         if function is None or len(parts) != 1 or parts[0].op != "index":

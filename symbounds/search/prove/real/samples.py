@@ -10,7 +10,8 @@ from itertools import chain
 
 import numpy as np
 
-from symbounds.kernel.terms import MIRRORED, RELATIONS, Term, all_of, fact, literal, node
+from symbounds.kernel.certified.domains import edges
+from symbounds.kernel.terms import RELATIONS, Term, all_of, fact, literal, node
 from symbounds.search import floats
 from symbounds.search.floats import Array, Value
 from symbounds.search.traits import definition, is_transcendental
@@ -159,15 +160,7 @@ def shares(count: int, column: int = 0) -> Array:
 
 def plain_bounds(facts: tuple[Term, ...], x: Term) -> list[tuple[str, Term]]:
     """Each fact that has x alone on one side, as (relation, other side)."""
-    found = []
-    for formula in facts:
-        if formula.op in RELATIONS and formula.op != "ne":
-            left, right = formula.args
-            if left is x and x not in right.free:
-                found.append((formula.op, right))
-            elif right is x and x not in left.free:
-                found.append((MIRRORED[formula.op], left))
-    return found
+    return [edge for edge in edges(facts, x) if edge[0] != "ne"]
 
 
 @lru_cache(maxsize=20_000)

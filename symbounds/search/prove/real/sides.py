@@ -15,6 +15,7 @@ from symbounds.kernel.terms import ONE, Term, add_all, node
 from symbounds.search.floats import Array
 from symbounds.search.prove.real.context import Context, difficulty
 from symbounds.search.prove.real.plans import Move, Open, Plan, apply, step
+from symbounds.syntax.text.tidy import signed_summands
 
 
 def _after(inference: Inference) -> Plan:
@@ -55,16 +56,8 @@ def as_written(context: Context, goal: Goal) -> Iterator[Move]:
     if "sqrt" in (small.op, large.op) and small.op != large.op and context.points.sign(large) == 1:
         yield Move(0.1, 0.8 * guess, partial(_apply, context, goal, small, large, "square"))
     if goal.claim.op != "eq":
-        parts = _signed_parts(gap(goal.claim), 1)
+        parts = [p if sign > 0 else -p for p, sign in signed_summands(gap(goal.claim), 1)]
         yield Move(0.3, guess, partial(_in_two, context, goal, parts))
-
-
-def _signed_parts(term: Term, sign: int) -> list[Term]:
-    if term.op == "neg":
-        return _signed_parts(term.args[0], -sign)
-    if term.op == "add":
-        return [part for operand in term.args for part in _signed_parts(operand, sign)]
-    return [term if sign > 0 else -term]
 
 
 def _as_relation(parts: Sequence[Term], op: str) -> Term:

@@ -11,6 +11,7 @@ from symbounds.budget import Budget
 from symbounds.kernel.finite.evaluate import Evaluator
 from symbounds.kernel.finite.reals import Reals
 from symbounds.kernel.finite.values import RATIONAL, Undecided, Value, reduced
+from symbounds.kernel.operators.arithmetic import bit_length
 from symbounds.kernel.terms import PI, RELATIONS, E
 from symbounds.search import floats
 
@@ -27,11 +28,6 @@ def is_rounded(number: Fraction | int) -> bool:
     return bool(number.denominator % 2**32 == 0 or number.numerator.bit_length() > 52)
 
 
-def _bits(number: Fraction | int) -> int:
-    """A quotient of rounded numbers is no longer ``is_rounded``, but it is still long."""
-    return max(number.numerator.bit_length(), number.denominator.bit_length())
-
-
 class _Rounded(Reals):
     tolerance, slack = Fraction(1, 10**11), Fraction(0)  # relative and absolute
     operations = 0  # a measure of work that is the same on every machine
@@ -40,7 +36,7 @@ class _Rounded(Reals):
         self.operations += 1
         if op in RELATIONS and RATIONAL.issuperset(map(type, args)):
             left, right = args
-            if self.slack or max(map(_bits, args)) > 40:
+            if self.slack or max(map(bit_length, args)) > 40:
                 size = max(abs(left), abs(right), _SMALL)
                 if abs(left - right) <= max(size * self.tolerance, self.slack):
                     return op in ("le", "ge", "eq")

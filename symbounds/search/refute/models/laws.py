@@ -93,9 +93,9 @@ class RandomNames:
         if "rademacher" in role.traits:
             return Process(Source([Fraction(1, 2)] * 2), (1, -1))
         if (
-            role.chance
+            role.success
             and role.depth <= 1
-            and (coins := self.coins(role, *role.chance)) is not None
+            and (coins := self.coins(role, *role.success)) is not None
         ):
             return coins
         if role.ghost_of in self.candidate.values:
@@ -123,22 +123,22 @@ class RandomNames:
             return self.filtration(role)
         return self.sequence(role)
 
-    def coins(self, role: Role, chance: Term, quantified: frozenset[Term]) -> Value:
-        """Bernoulli values. Those of one chance may be a single toss, unless they must not."""
-        for name in sorted(chance.names - {leaf.value for leaf in quantified}):
+    def coins(self, role: Role, success: Term, quantified: frozenset[Term]) -> Value:
+        """Bernoulli values. Those of one mean may be a single toss, unless they must not."""
+        for name in sorted(success.names - {leaf.value for leaf in quantified}):
             self.candidate.build(self.candidate.shape.roles[name], frozenset({role.name}))
-        if not self.candidate.is_ready(chance, quantified):
+        if not self.candidate.is_ready(success, quantified):
             return None
-        places = self.candidate.places if chance.free & quantified else (1,)
-        chances = [self.model.value(chance, dict.fromkeys(quantified, k)) for k in places]
-        if not all(type(p) in RATIONAL and 0 <= p <= 1 for p in chances):
+        places = self.candidate.places if success.free & quantified else (1,)
+        means = [self.model.value(success, dict.fromkeys(quantified, k)) for k in places]
+        if not all(type(p) in RATIONAL and 0 <= p <= 1 for p in means):
             return None
         is_own = role.apart or "independent" in role.traits
         is_own = is_own or self.choices.pick(("own", role.name), (False, True))
-        tosses = [_toss(p) if is_own else self.tosses.setdefault(p, _toss(p)) for p in chances]
+        tosses = [_toss(p) if is_own else self.tosses.setdefault(p, _toss(p)) for p in means]
         if not role.depth:
             return tosses[0]
-        if is_own and len(set(chances)) == 1 and isinstance(tosses[0], Local):
+        if is_own and len(set(means)) == 1 and isinstance(tosses[0], Local):
             return Process(tosses[0].coords[0].source, (0, 1))
         return self.continued(role, tosses) if tosses[1:] else Vector((), 1, tosses[0], tosses[0])
 
@@ -276,8 +276,8 @@ def _draw(source: Source, time: int) -> Local:
     return Local((Coordinate(source, time),), tuple(range(source.size)))
 
 
-def _toss(chance: Value) -> Value:
-    return chance if chance in (0, 1) else _draw(Source([1 - chance, chance]), 1)
+def _toss(success: Value) -> Value:
+    return success if success in (0, 1) else _draw(Source([1 - success, success]), 1)
 
 
 def tabled(value: Value) -> Value:

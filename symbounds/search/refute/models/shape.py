@@ -62,7 +62,7 @@ class Role:
     twin: str = ""  # a name with the same law, built earlier
     ghost_of: str = ""
     past: str = ""  # its filtration
-    chance: tuple[Term, frozenset[Term]] | None = None  # of a Bernoulli law
+    success: tuple[Term, frozenset[Term]] | None = None  # the p of a Bernoulli law
     known_from: Term | None = None  # it is a function of this
     differences: tuple[Term, ...] = ()  # the bounds and length of bounded_differences
     limits: list[Limit] = field(default_factory=list)
@@ -208,7 +208,7 @@ class Shape:
             for value in args:
                 self._read_fact(fact("bounded", value, 0, 1), quantified)
             if first and first.leaf not in quantified:
-                first.integer, first.chance = True, (args[1], quantified)
+                first.integer, first.success = True, (args[1], quantified)
         elif name == "independent" and len(args) > 1:
             sides = [{leaf.value for leaf in a.free if leaf.op == "random"} for a in args]
             for members, others in permutations(sides, 2):

@@ -14,7 +14,7 @@ class Evidence:
         self.terms = [part for part in inside if part.free and not part.is_formula]
         self.ranges = [part for part in inside if part.op in RANGED and len(part.args) == 4]
         self.guarded = [part for part in inside if part.op == "implies"]
-        self.chances = [part for part in inside if part.op == "prob" and claim.op != "eq"]
+        self.probabilities = [part for part in inside if part.op == "prob" and claim.op != "eq"]
         self.random = [leaf for leaf in claim.free if leaf.is_random]
         ends = [end for part in self.ranges for end in part.args[2:]]
         ends += [part.args[1] for part in inside if part.op == "index"]
@@ -27,7 +27,7 @@ class Evidence:
             return None
         if not model.reached.issuperset(self.guarded):
             return None
-        if self.chances and all(known.get(chance) in (0, 1) for chance in self.chances):
+        if self.probabilities and all(known.get(p) in (0, 1) for p in self.probabilities):
             return None
         if self.random and not any(model.varies(known.get(leaf)) for leaf in self.random):
             return None

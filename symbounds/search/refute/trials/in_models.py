@@ -1,4 +1,4 @@
-"""Trials of a problem with sequences, functions or chance, in one finite model after another."""
+"""Trials of a problem with sequences, functions or random names, in many finite models."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence

@@ -79,8 +79,8 @@ def _relative(prover: Prover, tail: Term) -> Theorem | None:
     )
     if law is None:
         return None
-    chance, level = law.goal.claim.args[1], prover.normal(-shift / slope)
-    mean = prover.normal(node("sum", chance, *scope))
+    success, level = law.goal.claim.args[1], prover.normal(-shift / slope)
+    mean = prover.normal(node("sum", success, *scope))
     rate, signs = (
         node("log", level / mean),
         prover.all([node("gt", x, 0) for x in (level, mean)], SIDE),
@@ -93,7 +93,7 @@ def _relative(prover: Prover, tail: Term) -> Theorem | None:
     if not (signs and direction and exact):
         return None
     context, growth = prover.knowing([*signs, direction], pinned=True), node("exp", rate) - 1
-    line = lemma_at(inside, _ABOVE_ITS_TANGENT, chance * growth)
+    line = lemma_at(inside, _ABOVE_ITS_TANGENT, success * growth)
     each = line and from_lemmas(
         inside, node("le", tilted(rate, bit), line.goal.claim.args[1]), [exact, line]
     )

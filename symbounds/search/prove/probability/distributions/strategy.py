@@ -17,16 +17,18 @@ from symbounds.search.prove.probability.distributions.values import arguments, e
 from symbounds.search.prove.probability.forward import as_changes
 from symbounds.search.prove.probability.lemma_selection import settle
 from symbounds.search.prove.probability.prover import SIDE, Effort, Prover
-from symbounds.search.prove.probability.shapes import ORDER, parts_of, polarities, swap_parts
-
-
-def _means(formula: Term) -> list[Term]:
-    return [mean for mean in parts_of([formula], "expect") if len(mean.args) == 1]
+from symbounds.search.prove.probability.shapes import (
+    ORDER,
+    parts_of,
+    plain_means,
+    polarities,
+    swap_parts,
+)
 
 
 def _averages(formula: Term) -> list[Term]:
-    sums = [total for total in parts_of([formula], "sum") if _means(total.args[0])]
-    return [*_means(formula), *sums]
+    sums = [total for total in parts_of([formula], "sum") if plain_means(total.args[0])]
+    return [*plain_means(formula), *sums]
 
 
 def _with(prover: Prover, claim: Term, lemmas: list[Theorem], effort: Effort) -> Theorem | None:
@@ -42,7 +44,7 @@ def _with(prover: Prover, claim: Term, lemmas: list[Theorem], effort: Effort) ->
 
 def _bounded(prover: Prover, claim: Term, effort: Effort) -> Iterator[Theorem | None]:
     for mean, sign in dict.fromkeys(polarities(claim)) if claim.op in ORDER else ():
-        if mean not in _means(claim):
+        if mean not in plain_means(claim):
             continue
         if sign < 0:
             for lemma in filter(None, upper_bounds(prover.sure, mean)):
@@ -64,8 +66,12 @@ def _exactly(prover: Prover, claim: Term, effort: Effort) -> Iterator[Theorem | 
 
 
 def _by_two_moments(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
-    means = [m for m in _means(prover.normal(claim)) if m.args[0].op not in ("indicator", "exp")]
-    values = [next(arguments(m.args[0])) for m in [*_means(claim), *means] if m.args[0].is_random]
+    means = [
+        m for m in plain_means(prover.normal(claim)) if m.args[0].op not in ("indicator", "exp")
+    ]
+    values = [
+        next(arguments(m.args[0])) for m in [*plain_means(claim), *means] if m.args[0].is_random
+    ]
     lemmas = []
     for value in dict.fromkeys(values) if means else ():
         if is_light_tailed(prover, value) and (profile := profile_of(prover, value)):
@@ -88,7 +94,7 @@ def by_named_laws(prover: Prover, claim: Term, effort: Effort) -> Theorem | None
         return None  # a side condition: the sign of a mean is plainer from what it averages
     ways = [_bounded(prover, claim, effort), _exactly(prover, claim, effort)]
     is_exact = any(part.op in ("Phi", "erf", "erfc") for part in claim.walk())
-    is_tail = any(mean.args[0].op == "indicator" for mean in _means(claim))
+    is_tail = any(mean.args[0].op == "indicator" for mean in plain_means(claim))
     for way in ways if is_tail and not is_exact else ways[::-1]:
         if theorem := next(filter(None, way), None):
             return theorem

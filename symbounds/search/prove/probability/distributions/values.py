@@ -50,14 +50,14 @@ def _of_bernoulli(prover: Prover, mean: Term) -> Iterator[Theorem | None]:
     body = mean.args[0]
     for value in arguments(body):
         for multiple in laws_of(prover, value, "bernoulli"):
-            bit, chance = multiple.law.goal.claim.args
+            bit, success = multiple.law.goal.claim.args
             if bit is not value:
                 continue
             low, high = (swap_parts(body, {bit: end}) for end in (ZERO, ONE))
             context, gap = prover.knowing([multiple.law], True), body - low - bit * (high - low)
             line = context.law("mean_sign", node("eq", expect(gap), 0), effort=LEAF[True])
-            known = context.prove(node("eq", expect(bit), chance), SIDE)
-            claim = node("eq", mean, (1 - chance) * low + chance * high)
+            known = context.prove(node("eq", expect(bit), success), SIDE)
+            claim = node("eq", mean, (1 - success) * low + success * high)
             yield line and known and from_lemmas(prover, claim, [line, known])
 
 
@@ -104,7 +104,7 @@ def _as_halves(prover: Prover, mean: Term, halves: list[Term]) -> Theorem | None
 
 
 def parameter_ranges(prover: Prover) -> Iterator[Theorem | None]:
-    """That a variance is not negative, and that a chance lies between 0 and 1."""
+    """That a variance is not negative, and that a probability lies between 0 and 1."""
     laws = [t for t in prover.facts if t.goal.claim in prover.laws]
     for rule in prover.universals:
         if rule.pattern in prover.laws and rule.pattern.args[-1].free.isdisjoint(rule.variables):
