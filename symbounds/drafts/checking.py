@@ -8,6 +8,7 @@ from itertools import pairwise, product
 from symbounds.drafts.assumed import side_problems
 from symbounds.drafts.displays import Step
 from symbounds.drafts.facts import Grade
+from symbounds.drafts.foreign import leave_out_if_not_real
 from symbounds.drafts.outcome import DraftReport, DraftStep, Outcome, PassedOver, Reliance
 from symbounds.drafts.premises import Asking, FactReader
 from symbounds.drafts.question import Question
@@ -50,6 +51,8 @@ def check_document(
     if gaps and not found:
         raise InputError(f"{gaps[0].file}:{gaps[0].line}: {gaps[0].message}")
     steps = [step for step in found if not step.passed_over]
+    for step in steps:
+        leave_out_if_not_real(step)
     results = _Check(steps, findings, seconds, jobs).run(progress)
     causes = {step.unread for step in steps}
     results += [unread_step(gap) for gap in gaps if gap.message not in causes]

@@ -59,7 +59,24 @@ _PIECES = re.compile(
     + r"|(?P<group>\$\d+\$(?:(?:, and|,| and) \$\d+\$(?!-))*)"
 )
 _END = re.compile(r"(?<!\b[a-z])(?<!\b[Ee]q)(?<!\bcf)(?<!\bresp)[.!?](?: |$)")
-_UNSURE = re.compile(r"\b(not|cannot|never|or(?! equal)|unless|fails?|false|event|limit|instead)\b")
+_UNSURE = re.compile(
+    r"n't\b|\b(not|cannot|never|or(?! equal)|unless|fails?|false|event|limit|instead|no longer"
+    r"|without(?! (any )?loss)|rather than)\b"
+)
+_NOT_OURS = re.compile(
+    r"\b(tempting|(prior|previous|earlier|existing|other) (works?|analys[ie]s|papers?|authors))\b"
+)
+_ON_AN_EVENT = re.compile(
+    r"\b(?:with (?:high |positive )?probability|w\.h?\.?p\.?)(?! one\b) ?(\$\d+\$)?"
+)
+_ON_THE_DATA = re.compile(
+    r"stopping time|data[- ]dependent|adaptively|after (seeing|observing)"
+    r"|depend\w* on (the (data|sample|past|history)|[SXYZ]\b)"
+)
+_IS_ANEW = re.compile(r" (denotes|is|stands for) (an arbitrary|a generic|any|a new|another)\b")
+_OTHER_NORM = re.compile(
+    r"\b(respect to|w\.r\.t|in|under)\b(?!.*(euclid|ell_\{?2|\b2.?-)).*\bnorm\b"
+)
 _ALTERNATIVES = re.compile(r"\b(either|respectively|resp|only if|iff|whether)\b|\$, or\b")
 _BY_CHANCE = re.compile(r"\b(probability|w\.h\.p)\b")
 _EXAMPLE = re.compile(r"\b(e\.g|for example|for instance)\b")
@@ -69,7 +86,7 @@ _IS = re.compile(
 )
 _PHRASE_END = re.compile(
     r"[;:(]|,? (?:and )?(?:let|then|we|so|where|such that|satisfying|suppose|assume|define|it"
-    r"|for (?:all|any|every|each))\b"
+    r"|for (?:all|any|every|each))\b| and the [a-z ]{1,30} (?:is|are) "
     r"|(?:,| and|, and) (?:that )?(?:the [a-z ]{0,20})?\$\d+\$(?![- ]*"
     r"(?:lip|smooth|strong|sub))"
 )
@@ -140,12 +157,26 @@ class _Reader:
         text, at = self.text, self.at
         start = max(text.rfind(mark, 0, at) for mark in (", ", "; ", ": ")) + 1
         clause = text[start:at] + re.split(r"[,;:] ", text[at:])[0]
-        if _UNSURE.search(clause) or _ALTERNATIVES.search(text):
+        if _UNSURE.search(clause) or _ALTERNATIVES.search(text) or _NOT_OURS.search(text[:at]):
             return fact.at_most(Grade.POSSIBLE, 2)
         is_supposed = self.role in (*SUPPOSING, Role.ALL, Role.FOR, Role.IF)
-        if not is_supposed and _BY_CHANCE.search(text):
+        if self.is_on_an_event() if is_supposed else _BY_CHANCE.search(text):
             return fact.at_most(Grade.POSSIBLE, 2)
         return fact.at_most(fact.grade, 1) if _EXAMPLE.search(text) else fact
+
+    def is_on_an_event(self) -> bool:
+        """Whether the formulas at hand are supposed only "with probability" less than 1."""
+        for found in _ON_AN_EVENT.finditer(self.text):
+            if found[1] and tex(self.nodes(found[1])) == "1":
+                continue
+            if found.start() > self.at:
+                gap, usual = self.text[self.at : found.start()], r"(\$\d+\$(,| and)? )+(holds? )?"
+                if re.fullmatch(usual, gap) and not gap.endswith(", "):
+                    return True
+            elif re.search(r"(assume|suppose)( that)?,? $", self.text[: found.start()]):
+                if not re.search(r"(at least|probability) $", self.text[: self.at]):
+                    return True
+        return False
 
     def quantify(self) -> None:
         """What is supposed or defined "for all t" is so at each t that the sentence allows."""
@@ -185,6 +216,11 @@ class _Reader:
         if self.role in (Role.LET, Role.ALL) and not self.is_object(piece.start()):
             for subject in subjects:
                 self.add(replace(self.about(subject, tex(subject)), quality="true"))
+        elif self.role is Role.SOME and tex(subjects[0]) in tuple("ijkst"):  # not for each of them
+            self.add(replace(self.about(subjects[0], tex(subjects[0])), quality="true"))
+        elif _IS_ANEW.match(self.text, piece.end()) or self.text[: self.at].endswith("the new "):
+            anew = replace(self.about(subjects[-1], tex(subjects[-1])), quality="true")
+            self.sentence.facts += [(Role.LET, anew)] * (not self.is_object(self.at))
         before = _BEFORE.search(
             self.text[max(self.read_until, piece.start() - 100) : piece.start()]
         )
@@ -284,7 +320,11 @@ class _Reader:
 
     def described(self, subjects: list[Nodes], phrase: str, is_named_so: bool = False) -> None:
         """Independence is said of the subjects together, and all else of each."""
-        description = qualities.describe(phrase)
+        description, words = qualities.describe(phrase), self.spelled(phrase)
+        if description.kind == Kind.FUNCTION and _OTHER_NORM.search(words):
+            description = description._replace(qualities=[], rest=phrase)
+        if _ON_THE_DATA.search(words) and "constant" not in words:
+            description.qualities.append(qualities.Quality(qualities.RANDOM, (), "random"))
         joint = [q for q in description.qualities if q.formula in qualities.OF_SEQUENCES]
         own = [quality for quality in description.qualities if quality not in joint]
         self.said_of(subjects, phrase, description._replace(qualities=joint, rest=""))

@@ -24,6 +24,7 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
      Kind.FUNCTION, ""),
     (r"symmetric(?= matri)", Kind.MATRIX, "symmetric(x)"),
     (r"(?:square )?matri(?:x|ces)", Kind.MATRIX, ""),
+    (r"linear operators?|hessians?|jacobians?", Kind.MATRIX, ""),
     (r"unit vectors?", Kind.VECTOR, "norm(x) == 1"),
     (r"(?:column )?vectors?", Kind.VECTOR, ""),
     (r"i\. ?i\. ?d\.?|iid|independent(?:,| and)? identically distributed", None,
@@ -34,9 +35,12 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (rf"{_P}[- ]*measurable|measurable with {_P}", None, f"{RANDOM}; measurable(x, a)"),
     (rf"(?:adapted with (?:the filtration )?{_P})|{_P}[- ]*adapted", None,
      f"{RANDOM}; measurable(x, a)"),
-    (r"(?<!pairwise )(?<!linearly )(?<!conditionally )(?:mutually )?independent(?! with| cop)",
+    (r"(?<!pairwise )(?<!linearly )(?<!conditionally )(?:mutually )?independent"
+     r"(?! with (?!values|mean|variance|zero|finite|unit)| cop)",
      None, f"{RANDOM}; {INDEPENDENT}"),
     (r"identically distributed", None, f"{RANDOM}; {ALIKE}"),
+    (rf"bernoulli(?: random)?(?: variables?)? with (?:parameter|mean|success probability) {_P}",
+     Kind.NUMBER, f"{RANDOM}; x*(1 - x) == 0; E[x] == a"),
     (r"rademacher(?! complex| aver)", Kind.NUMBER, f"{RANDOM}; x**2 == 1; E[x] == 0"),
     (rf"sub-?gaussian(?: random variables?)? with variance proxy {_P}", Kind.NUMBER,
      f"{RANDOM}; subgaussian(x - E[x], a)"),
@@ -84,7 +88,10 @@ _TAKES_AN_OBJECT = re.compile(
     r"of (?=parameter|constant)|(?<=independent )(?:of|from) |(?<=adapted )to "
     r"|(?<=measurable )(?:with respect to|w\.r\.t\.?) "
 )
-_DENIED = re.compile(r"\b(not|or(?! equal)|neither|nor|never|possibly|necessarily|except)\b")
+_DENIED = re.compile(
+    r"\b(not|or(?! equal)|neither|nor|never|possibly|necessarily|except|no longer|locally|nearly"
+    r"|almost(?! sure| every)|approximately|asymptotically|weakly|piecewise|roughly|eventually)\b"
+)
 # Words that restrict a symbol, and for which we have no formula.
 _RESTRICTS = re.compile(
     r"convex|concave|smooth|lipschitz|monoton|creasing|gaussian|normal|exponential|bernoulli|unit"

@@ -15,6 +15,15 @@ _ENDS_CASES = re.compile(
     r"\b(otherwise|in general|more generally|general case"
     r"|(both|all|either|two) cases?|conversely)\b"
 )
+_FOR_A_WHILE = re.compile(
+    r"\b(contradiction|to the contrary|(assume|suppose) (first|for (now|the moment))"
+    r"|first,? (assume|suppose))\b"
+)
+_REVOKES = re.compile(
+    r"\b(the (opposite|converse|reverse)(?! direction| inequality| triangle)"
+    r"|remaining (cases?|ranges?|values)|absurd|contradict\w+|is impossible"
+    r"|(drop|remov|lift|relax|without)\w* (this|that|the) (assumption|restriction|condition))\b"
+)
 _NAMES_A_CONDITION = re.compile(
     r"\b(conditions?|constraints?|regions?|regimes?|sets?|those|points|terms|equations?|solv\w+"
     r"|satisfying|such that|test|check\w*|until|requir\w+|would|could|might)\b"
@@ -93,6 +102,24 @@ def ends_cases(sentence: Sentence) -> bool:
     return bool(_ENDS_CASES.search(sentence.text))
 
 
+def revokes(sentence: Sentence) -> bool:
+    return bool(_REVOKES.search(sentence.text)) and not any(
+        role is Role.ASSUME for role, _ in sentence.facts
+    )
+
+
+def _revoked(facts: Facts, kept: Sequence[object]) -> Facts:
+    """The case in hand, or else the last supposition, gives way to one that we cannot read."""
+    own = [f for f in facts if f.origin not in kept and f.nodes and not (f.steps or f.defines)]
+    ended = [f for f in own if f.is_case] or [f for f in own if not f.grade and not f.quality][-1:]
+    return tuple(
+        replace(f, nodes=(), text=f"{f.text} no longer", origin=object()).at_most(Grade.POSSIBLE, 6)
+        if f in ended
+        else f
+        for f in facts
+    )
+
+
 class Heard:
     """The facts during a sentence, and after it."""
 
@@ -101,6 +128,8 @@ class Heard:
     ) -> None:
         """``place`` is statement, assumption, proof or text."""
         self.place, self.kept, self.sentence = place, kept, sentence
+        if revokes(sentence):
+            facts = _revoked(facts, kept)
         if ends_cases(sentence):
             facts = tuple(f for f in facts if f.origin in kept or not _is_special(f))
         if re.search(r"\bcase\b", sentence.text):
@@ -171,6 +200,9 @@ class Heard:
             self.lingering.append(
                 fact.at_most(Grade.CLAIMED if role in SUPPOSING else Grade.POSSIBLE, 1)
             )
+        elif role is Role.ASSUME and _FOR_A_WHILE.search(self.sentence.text):
+            self.lasting.append(replace(fact, is_case=True))
+            self.own[-1] = self.lasting[-1]
         elif role in SUPPOSING or role is Role.SOME:
             self.lasting.append(fact)
         elif role is Role.CASE:

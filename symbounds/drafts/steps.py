@@ -11,7 +11,7 @@ from symbounds.drafts.prose import Role, Sentence, sentences
 from symbounds.drafts.scan import Comment, Display, Event, Mark, Prose, scan
 from symbounds.drafts.scope import Scopes
 from symbounds.drafts.sources.document import Document
-from symbounds.drafts.standing import Heard, after_display, ends_cases
+from symbounds.drafts.standing import Heard, after_display, ends_cases, revokes
 from symbounds.drafts.symbols import settings
 from symbounds.kernel.terms import RELATIONS
 from symbounds.syntax.latex.read import vocabulary as words
@@ -23,6 +23,7 @@ from symbounds.syntax.latex.read.source import DraftWarning, Token, spelled
 
 _MAX_CLAUSES = 20
 _LOOKS_BACK = re.compile(r" ?(here|(in |for )?the )")
+_BY_CHANCE = re.compile(r"[ ,(]*(holds |is true )?(with (high )?probability(?! one)|w\.h?\.?p\b)")
 _TRAILS = re.compile(
     r"[ ,(]*(?:where|when(?:ever)?|provided|with|since|because|as|by|using|here|which holds|holds"
     r"|is true|valid|almost surely|(?:in |for )?the (?:first|second|third|last|final) "
@@ -87,6 +88,8 @@ class _Finder(Walk):
             if is_first and re.search("contradict|absurd|impossible", sentence.text):
                 for step in self.latest[-1:]:
                     step.hedges += ["it may be meant as a contradiction"] * (step.links < 3)
+            if is_first and not sentence.is_new and _BY_CHANCE.match(sentence.text):
+                self.limit_to_an_event()
             if (
                 is_first
                 and _TRAILS.match(sentence.text)
@@ -99,13 +102,25 @@ class _Finder(Walk):
                 self.labels = []
             self.hear(sentence)
 
+    def limit_to_an_event(self) -> None:
+        """The last display holds only "with probability", so no proof may use it."""
+        own, scope = {step.sign for step in self.latest}, self.scopes.current
+        for step in self.latest:
+            step.hedges.append("the text says 'with probability'")
+        self.asserted = [fact.at_most(Grade.POSSIBLE) for fact in self.asserted]
+        facts = (
+            f.at_most(Grade.POSSIBLE) if f.place in own and not f.defines else f
+            for f in scope.facts
+        )
+        self.scopes.current = replace(scope, facts=tuple(facts))
+
     def hear(self, sentence: Sentence) -> None:
         scopes = self.scopes
         scope = scopes.current.sorting(sentence.kinds)
         if scopes.place == "statement":  # as in "Under Assumption 1"
             cited = (fact for label in sentence.labels for fact in scopes.cited.get(label, ()))
             scope = scope.knowing(fact for fact in cited if not fact.steps)
-        if sentence.facts or ends_cases(sentence):
+        if sentence.facts or ends_cases(sentence) or revokes(sentence):
             self.clauses.append(Heard(scope.facts, sentence, scopes.place, scopes.hypotheses))
             scope = replace(scope, facts=self.clauses[-1].during)
             self.quantifiers = [fact for _, fact in sentence.facts if fact.quantifies]

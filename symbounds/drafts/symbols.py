@@ -30,6 +30,10 @@ _SPECIAL = {
 }
 _BINARY = re.compile(r"\bbase[-~ ]+(?:2\b|two\b|\$(\d+)\$)|binary logarithm", re.I)
 _OTHER_NORMS = re.compile(r"\b(dual|arbitrary|any|general|some|a) norm\b|Banach|normed", re.I)
+_OWN_NORM = re.compile(
+    r"(?:\\\| |\\lVert )(?:\\cdot (?:\\\| |\\rVert )$|\w(?:\\\| |\\rVert ):?=\\(?:max|sup|sum) )"
+)
+_EUCLIDEAN = re.compile(r"euclid|\\ell _\{?2|\b2\$?-norm", re.I)
 _LETTER = r"(\\[A-Za-z]+ |[A-Za-z])"
 _OWN = r"(?<![_^])(?<![_^]\{)"  # not in the script of another letter
 _VECTOR = re.compile(
@@ -88,6 +92,9 @@ def settings(events: Sequence[Event]) -> list[Setting]:
                     name for name, use in _SPECIAL.items()
                     if any(text.startswith("\\" + name) for text in named) and use.search(clause)
                 }  # fmt: skip
+                marked = [_text(event.formulas[int(k)]) for k in re.findall(r"\$(\d+)\$", clause)]
+                if any(map(_OWN_NORM.match, marked)):
+                    has_other_norms[-1] |= not any(map(_EUCLIDEAN.search, [clause, *marked]))
             has_other_norms[-1] |= bool(_OTHER_NORMS.search(words))
             has_binary_logs |= any(
                 not found[1] or spelled(event.formulas[int(found[1])]) == "2"
