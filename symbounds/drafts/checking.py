@@ -152,11 +152,21 @@ class _Check:
         status, reason = outcome.status, outcome.reason
         if status.holds:
             status = Status.PROVED if self.is_sure(step) else Status.CONDITIONAL
+            earlier = (self.outcomes.get(s) for f in used for s in f.steps if isinstance(s, Step))
+            carried = [mean for each in earlier if each for mean in each.provided]
+            if more := [mean for mean in dict.fromkeys(carried) if mean not in outcome.provided]:
+                reason += f" An earlier step takes {', '.join(more)} to be finite."
+                outcome = self.outcomes[step] = replace(
+                    outcome, provided=(*outcome.provided, *more)
+                )
             lines = ", ".join(map(str, dict.fromkeys(fact.place.line for fact in used)))
             reason += f" It uses line{'s' * (',' in lines)} {lines}." if used else ""
 
         elif (
-            step.may_define and status != Status.VACUOUS and outcome.is_read and not outcome.tested
+            step.may_define
+            and status != Status.VACUOUS
+            and outcome.is_read
+            and not (outcome.tested or outcome.slip)
         ):
             reason = "It reads as a definition. If it is one, write := or add '% symbounds skip'."
             outcome, relies_on = Outcome(Status.UNKNOWN, reason, claim=outcome.claim), []

@@ -23,7 +23,7 @@ from symbounds.drafts.qualities import INDEPENDENT
 from symbounds.drafts.relations import facts_in, kinds_in
 from symbounds.drafts.scan import Display
 from symbounds.drafts.scope import Scope, Scopes
-from symbounds.kernel.terms import Term, all_of, conjuncts, node
+from symbounds.kernel.terms import AVERAGES, Term, all_of, conjuncts, node
 from symbounds.syntax.latex.read.context import Findings
 from symbounds.syntax.latex.read.formula import readings
 from symbounds.syntax.latex.read.layout import Layout, Statement
@@ -215,7 +215,8 @@ class DisplayReader:
                 inner = (*(left if k else ()), *(right if k + 2 < len(sides) else ()))
                 if any(part.is_sign(r"\wedge", r"\vee") for part in inner):
                     step.hedges.append("its \\wedge or \\vee may mean 'and' or 'or'")
-                step.may_define = defines and _is_new(step)
+                is_mean = any(r.args[0].op in AVERAGES for r in step.readings if r.op == "eq")
+                step.may_define = defines and not is_mean and _is_new(step)
                 if cue == "condition" and cues.is_supposed(self.display.lead_in):
                     is_hypothesis = is_sure and self.scopes.place == "statement"
                     self.suppose(step, Grade.GIVEN if is_hypothesis else Grade.POSSIBLE)
@@ -227,7 +228,7 @@ class DisplayReader:
         self.so_far.last_side = () if statement.any_fault else sides[-1]
 
     def note_claim(self, step: Step, is_sure: bool) -> None:
-        is_limited = bool(self.hedges) or self.cue == "definition"
+        is_limited = bool(self.hedges) or self.cue == "definition" or "approx" in step.text
         grade = Grade.CLAIMED if is_sure and not is_limited else Grade.POSSIBLE
         fact = replace(self.fact(step, grade), steps=(step,))
         step.general |= fact.general

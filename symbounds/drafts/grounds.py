@@ -5,11 +5,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from symbounds.budget import Budget
+from symbounds.drafts.derivatives import as_derivatives, second_derivatives
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.instances import Instance, Matcher, Unfolder, atoms, head_of, sites, tidy
 from symbounds.drafts.question import Premise, Question
 from symbounds.errors import InputError
-from symbounds.kernel.binding import canonical
+from symbounds.kernel.binding import called_names, canonical
 from symbounds.kernel.core import Goal
 from symbounds.kernel.terms import MIRRORED, Term, all_of, fact, implies, node, var
 from symbounds.search.prove.real import prove_real
@@ -89,7 +90,7 @@ class Grounds:
                 if not (own.names & slots and own.names & slots - left.names) and own.op != "fact"
             ]  # fmt: skip
             rest = [guard for guard in guards if not self.follows(guard, instance, leaned_on)]
-            if rest and left.op != "index":
+            if left.op != "index" and not set(rest) <= set(premise.guards):  # as they were said
                 return False
             for guard in rest:
                 is_own = guard in premise.guards and not instance.binders
@@ -100,7 +101,10 @@ class Grounds:
             return True
 
         unfolder = Unfolder(self.matcher, definitions, self.claim, is_met)
-        claim = tidy(unfolder.unfolded(self.claim))
+        once = {head_of(p.term.args[0]) for p in definitions if p.term.args[0].op == "call"}
+        known = once.union(leaf.value for leaf in called_names(self.claim))
+        twice = {f for f in second_derivatives(self.claim) & known if f + "primeprime" not in once}
+        claim = tidy(unfolder.unfolded(as_derivatives(self.claim, once, twice)))
         self.is_captured |= unfolder.is_captured
         givens, assumed = (
             [unfolder.unfolded(term) for term in terms]
@@ -116,7 +120,7 @@ class Grounds:
             *self.implied([self.claim, claim]),
         ):
             unfolder.used, count = {}, len(asked)
-            term = tidy(unfolder.unfolded(ground.term))
+            term = tidy(unfolder.unfolded(as_derivatives(ground.term, once, twice)))
             grade = max([ground.grade, *unfolder.used.values(), Grade(len(asked) > count)])
             sources = ground.sources.union(unfolder.used)
             if term.op != "eq" or term.args[0] is not term.args[1]:

@@ -8,13 +8,14 @@ from importlib import import_module
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.drafts import proving, suspicion, usual
+from symbounds.drafts.derivatives import second_derivatives
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Grounds
 from symbounds.drafts.outcome import Outcome
 from symbounds.drafts.problems import Case, has_no_finite_model, is_range
 from symbounds.drafts.proving import Plan, Proof, Search
 from symbounds.drafts.question import Question
-from symbounds.drafts.rounding import to_its_digits
+from symbounds.drafts.rounding import has_rounded_input, to_its_digits
 from symbounds.drafts.slips import Mending, Neighbours, mend
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import substitute
@@ -117,12 +118,13 @@ def _unsaid(case: Case, grounds: Sequence[Ground]) -> list[str]:
 class _Judge:
     def __init__(self, question: Question, reading: Term, budget: Budget, seconds: float) -> None:
         self.question, self.budget, self.seconds = question, budget, seconds
+        self.reading = reading
         grounds = Grounds(question, reading, budget)
         self.plain = Case(question, grounds.as_written())
         self.cases = [self.plain]  # the versions that a proof may use
         self.whole = self.plain  # and the one that a witness must meet
         grades = sorted({premise.grade for premise in grounds.premises if premise.defines})
-        for grade in grades:
+        for grade in grades or [Grade.GIVEN] * bool(second_derivatives(reading)):
             with suppress(InputError):
                 self.whole = Case(question, grounds.written_out(grade))
                 is_new = self.whole.needed.sources and self.whole.claim is not self.cases[-1].claim
@@ -142,10 +144,21 @@ class _Judge:
     def outcome(self) -> Outcome:
         try:
             found = self.with_constant() or (self.whole.is_declared and self.as_declared())
-            found = found or self.from_the_text()
+            found = self.approximate(found or self.from_the_text())
         except OutOfTime:
             found = Outcome(Status.UNKNOWN, "The time limit was reached.")
         return replace(found, claim=str(self.plain.shown))
+
+    def approximate(self, found: Outcome) -> Outcome:
+        """A number that is not within its digits of the decimal after \\approx is a finding."""
+        case, hedges = self.whole, self.question.hedges
+        if not (hedges and all(hedge.endswith("may allow a larger error") for hedge in hedges)):
+            return found
+        is_off = found.counterexample is not None and not (case.claim.free or self.question.doubts)
+        if not is_off or case.claim.op != "le" or has_rounded_input(case.claim):
+            return found
+        reason = f"It is not right to the digits shown. {found.reason.partition('. ')[0]}."
+        return replace(found, reason=reason, slip=reason, sources=case.needed.sources)
 
     def with_constant(self) -> Outcome | None:
         """A \\lesssim holds if one large constant will do. Samples could say nothing of that."""
@@ -217,7 +230,8 @@ class _Judge:
         grounds = [*filter(self.restricts, case.grounds), *case.tacit]
         trials = self.trial(grounds)
         if trials.failure:
-            return self.failed(trials.failure, grounds)
+            found = self.failed(trials.failure, grounds)
+            return found if found.slip else self.with_constants(found)
         unsure = [ground.term for ground in grounds if ground.grade == Grade.POSSIBLE]
         if trials.passed and unsure and not plan:
             return self.open(f"It may rest on {usual.listed(unsure)}, which may not be meant here.")
@@ -227,6 +241,24 @@ class _Judge:
             return self.tested(plan.case, passed, plan.grounds)
         cause = f" It could not be tested: {trials.obstacle[:200]}." if trials.obstacle else ""
         return self.open(f"No proof was found.{cause}")
+
+    def with_constants(self, found: Outcome) -> Outcome:
+        """Small letters were taken for random, which is safe in a proof. They are mostly not."""
+        small = suspicion.small_random(self.whole)
+        small = [name for name in small if name.partition("_")[0] not in self.question.averaged]
+        others = self.whole.random.difference(small)
+        is_shown = any(name[0].isupper() or self.whole.is_random(name) for name in others)
+        if self.question.fixed or not (small and is_shown):
+            return found
+        question = replace(self.question, fixed=frozenset(small))
+        fixed = _Judge(question, self.reading, self.budget, self.seconds / 2).from_the_text()
+        if fixed.slip:
+            return replace(fixed, unsaid=(*fixed.unsaid, f"{usual.listed(small)} not random"))
+        if not fixed.status.holds:
+            return found
+        comment = usual.declaring(self.whole, "real", small)
+        reason = f"{found.reason} It is proved with '{comment}'."
+        return replace(found, reason=reason, wants=(comment,))
 
     def restricts(self, ground: Ground) -> bool:
         """An identity, or a bound with a hidden constant, rules no witness out."""
@@ -340,7 +372,11 @@ class _Judge:
             return self.withheld(failure, doubts)
         mending = Mending()
         is_finding = suspicion.never_holds(case, guesses, self.share(_TRIAL))
-        if not doubts and case.claim.op in RELATIONS and not self.question.may_define:
+        is_claim = case.claim.op in RELATIONS and not suspicion.may_define(case)
+        if doubts and is_claim and suspicion.may_be_algebra(case, doubts):
+            mending = self.mending(failure)
+            mending = mending if mending.is_decisive else Mending()
+        elif is_claim and not doubts:
             is_finding = is_finding or suspicion.is_self_contained(case, self.plain)
             if is_finding or suspicion.is_worth_mending(case):
                 mending = self.mending(failure)

@@ -286,6 +286,7 @@ class Case:
                     or (is_parameter and (is_shown or has_capital))
                 ):
                     guessed.add(name)
+        guessed -= question.fixed
         return declared | guessed, sorted(guessed)
 
     @property

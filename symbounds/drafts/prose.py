@@ -174,8 +174,7 @@ class _Reader:
                 if re.fullmatch(usual, gap) and not gap.endswith(", "):
                     return True
             elif re.search(r"(assume|suppose)( that)?,? $", self.text[: found.start()]):
-                if not re.search(r"(at least|probability) $", self.text[: self.at]):
-                    return True
+                return not re.search(r"(at least|probability) $", self.text[: self.at])
         return False
 
     def quantify(self) -> None:

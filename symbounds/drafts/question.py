@@ -50,4 +50,5 @@ class Question:
     may_define: bool
     is_link: bool  # of a chain of several
     follows: bool  # the text draws it from an earlier display
+    fixed: frozenset[str] = frozenset()  # small letters that are not to be guessed random
     neighbours: tuple[Term | None, Term | None] = (None, None)  # the links before and after it

@@ -22,11 +22,22 @@ def to_its_digits(claim: Term) -> Term | None:
     return node("lt" if is_bare else "le", node("abs", gap), room)
 
 
+def has_rounded_input(comparison: Term) -> bool:
+    """Whether abs(value - decimal) <= unit works from a decimal that may be rounded itself."""
+    decimals = [part for part in comparison.walk() if part.op == "num" and part.spelling]
+    shown = comparison.args[0].args[0].args[-1]
+    return any(_is_worked_out(d) for d in decimals if d not in shown.walk())
+
+
+def _is_worked_out(decimal: Term) -> bool:
+    return len(Decimal(decimal.spelling).as_tuple().digits) >= _WORKED_OUT
+
+
 def _rounded(claim: Term) -> list[Term]:
     """A decimal that both sides have is a given, and so is a short one beside a result."""
     left, right = ([p for p in side.walk() if p.op == "num" and p.spelling] for side in claim.args)
     own = [decimal for decimal in (*left, *right) if (decimal in left) != (decimal in right)]
-    results = [d for d in own if len(Decimal(d.spelling).as_tuple().digits) >= _WORKED_OUT]
+    results = list(filter(_is_worked_out, own))
     for side in reversed(claim.args):
         if not side.free and (decimal := _leading(side)) in own:
             return list(dict.fromkeys([decimal, *results]))

@@ -19,6 +19,7 @@ from symbounds.search.refute.trials.revisit import truth_at
 
 _EFFORT = 0.4  # of each trial
 _MAX_PROOFS, _MAX_WITNESSES = 3, 4
+_MANY = 8  # instances
 _WAYS = {"le": 1, "lt": 1, "ge": -1, "gt": -1}
 # Any step that lacks a fact about one of its letters can be mended in these ways.
 _ALWAYS_AT_HAND = (Kind.INEQUALITY, Kind.LETTER)
@@ -27,6 +28,7 @@ _ALWAYS_AT_HAND = (Kind.INEQUALITY, Kind.LETTER)
 class Mending(NamedTuple):
     is_slip: bool = False  # a proved edit makes it likely that the step is wrong, not just unread
     repair: Edit | None = None
+    is_decisive: bool = False  # no condition that was left unread would save the step
 
 
 class Neighbours(NamedTuple):
@@ -44,8 +46,8 @@ def mend(failure: Verdict, written: Term, neighbours: Neighbours, budget: Budget
     meanings: dict[Term, Term] = {}
     written = _folded(failure.problem.claim, written, meanings)
     shown = {Edit(_unfolded(edit.term, meanings), edit.kind): edit for edit in edits(written)}
-    is_slip, repair = _Mender(failure, neighbours, budget).run(list(shown))
-    return Mending(is_slip, repair and shown[repair])
+    found = _Mender(failure, neighbours, budget).run(list(shown))
+    return found._replace(repair=found.repair and shown[found.repair])
 
 
 def _folded(term: Term, written: Term, meanings: dict[Term, Term]) -> Term:
@@ -77,14 +79,23 @@ class _Mender:
         with suppress(OutOfTime):  # then an edit that was not reached may be as likely
             passing.extend(self.passing(candidates, self.budget.share(0.55)))
             likeliest = self.likeliest(passing)
-        is_slip = False
+        found = Mending()
         with suppress(OutOfTime):
+            for edit in filter(self.is_identity, likeliest[:1]):  # in case time runs out below
+                found = Mending(self.is_telling(edit), None, _is_decisive(self.claim, edit))
             if len(likeliest) == 1 and self.is_proved(likeliest[0].term):
-                return Mending(self.is_telling(likeliest[0]), likeliest[0])
+                [edit] = likeliest
+                return Mending(self.is_telling(edit), edit, _is_decisive(self.claim, edit))
             rest = (e for e in dict.fromkeys([*likeliest, *passing]) if self.survives(e))
             telling = filter(self.is_telling, rest)
-            is_slip = any(self.is_proved(edit.term) for edit in islice(telling, _MAX_PROOFS))
-        return Mending(is_slip)
+            for edit in islice(telling, _MAX_PROOFS):
+                if self.is_identity(edit) or self.is_proved(edit.term):
+                    return Mending(True, None, _is_decisive(self.claim, edit))
+        return found
+
+    def is_identity(self, edit: Edit) -> bool:
+        """Sides that agree on many instances show the slip, though only a proof makes a repair."""
+        return edit.term.op == "eq" and self.tried(self.problem(edit.term)).passed >= _MANY
 
     def problem(self, claim: Term, *more: Term) -> Problem:
         return Problem(claim, (*self.assumptions, *more))
@@ -211,6 +222,30 @@ class _Mender:
                 if verdict and verdict.status == Status.PROVED:
                     return True
         return False
+
+
+def _is_decisive(claim: Term, edit: Edit) -> bool:
+    """If an edit of an equation is proved, the equation holds only where the edit changes nothing.
+
+    No author means a term to equal its double. But a sign is idle under a symmetric law, a square
+    on an indicator or a unit vector, a shift in a stationary sequence, and a tie in a density.
+    """
+    if claim.op != "eq" or edit.term.op != "eq":
+        return False
+    old, new, above = claim, edit.term, []
+    while old.op == new.op and len(old.args) == len(new.args):
+        changed = [pair for pair in zip(old.args, new.args, strict=True) if pair[0] is not pair[1]]
+        if len(changed) != 1:
+            break
+        above.append(old.op)
+        [(old, new)] = changed
+    is_plain = old.is_real and not old.is_random
+    return {
+        Kind.SIGN: not old.is_random and "prob" not in above and "call" not in above,
+        Kind.SQUARE: is_plain and bool(old.free),
+        Kind.OFF_BY_ONE: "pow" in above and "index" not in above and "vector_norm" not in above,
+        Kind.EVENT: _WAYS.get(old.op) != _WAYS.get(new.op),
+    }.get(edit.kind, edit.kind in (Kind.FACTOR, Kind.BRACKET, Kind.RATIO, Kind.STRAY_SUM))
 
 
 def _lean(problem: Problem) -> Problem:

@@ -4,30 +4,74 @@ Most steps of a paper fail for some values, since they rest on things that we ha
 failure is a finding only if nothing unread stands near, and the step seems to need nothing more.
 """
 
+import re
+
 from symbounds.budget import Budget
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground
 from symbounds.drafts.instances import atoms
-from symbounds.drafts.problems import Case, has_no_finite_model
+from symbounds.drafts.problems import Case, has_chance, has_no_finite_model
+from symbounds.drafts.usual import is_parameter
 from symbounds.kernel.binding import called_names
-from symbounds.kernel.terms import Term, negate
+from symbounds.kernel.terms import RELATIONS, Term, negate
 from symbounds.search.refute.trials import try_out
 from symbounds.syntax.inputs.counts import counting_names
 from symbounds.syntax.latex.read.context import is_opaque
 
 _NEVER = 20  # instances on which the opposite must hold
+_BY_DEFINITION = ({"limit", "derivative"}, {"limit", "grad"})  # these hold for any function
+_BY_CHANCE = re.compile(r"the (text|display) says '.*(probability|w\.h?\.?p|event)")
+_OF_CONTEXT = re.compile(
+    r"the (text|display) says '.*(probability|w\.h?\.?p|event|large|small|there |solving)"
+    r"|the text speaks of|the draft (also )?says|we took|.*, which was not read"
+)
 
 
 def excuses(case: Case) -> list[str]:
     """What the draft says that no witness has been held to."""
     question = case.question
-    found = [*case.hedges, *(f"{doubt}, which was not read" for doubt in question.doubts)]
+    found = [hedge for hedge in case.hedges if not _is_void(hedge, case)]
+    found += [f"{doubt}, which was not read" for doubt in question.doubts]
     found += [f"the draft says {g.term}" for g in case.grounds if has_no_finite_model(g.term)]
-    if len(case.random) > 1 and (small := [n for n in case.guessed_random if n[0].islower()]):
+    if small := small_random(case):
         found.append(f"we took {', '.join(small)} for random")
     if case.claim.op != "eq":
         found += [f"{name} is opaque" for name in case.opaque if not name.startswith('"|')]
     return found + [f"the draft says more of {name} than was used" for name in case.loose]
+
+
+def small_random(case: Case) -> list[str]:
+    """The small letters that were guessed to be random, beside something else that is."""
+    return [name for name in case.guessed_random if name[0].islower() and len(case.random) > 1]
+
+
+def _is_void(hedge: str, case: Case) -> bool:
+    """A derivative that is written out is no doubt, and algebra does not hold by chance."""
+    claim = case.claim
+    if hedge.endswith("may be a derivative"):
+        return hedge.partition(" ")[0] not in case.names and "prime" in hedge
+    if not (_BY_CHANCE.match(hedge) and case.question.is_link and claim.op in RELATIONS):
+        return False
+    is_algebra = claim.op == "eq" or all(map(is_parameter, claim.names))
+    return claim.is_real and is_algebra and _is_balanced(case)
+
+
+def may_be_algebra(case: Case, doubts: list[str]) -> bool:
+    """Whether a repair could make an identity of it, so that the context would not matter."""
+    if case.claim.op != "eq" or not all(map(_OF_CONTEXT.match, doubts)):
+        return False
+    left, right = (side.names - set(counting_names(case.claim)) for side in case.claim.args)
+    is_solved = any("solving" in doubt for doubt in doubts) and not case.needed.sources
+    is_worked_out = bool(case.needed.sources) or has_chance(case.claim)
+    return not is_solved and (left == right or (is_worked_out and len(left ^ right) < 3))
+
+
+def may_define(case: Case) -> bool:
+    """Not if the definitions in force already say what its left side is."""
+    if not case.question.may_define or case.claim.op != "eq":
+        return case.question.may_define
+    left, right = case.claim.args
+    return left.op != "derivative" and not (left.op == "var" and left in right.free)
 
 
 def never_holds(case: Case, guesses: list[Ground], budget: Budget) -> bool:
@@ -74,11 +118,14 @@ def is_self_contained(case: Case, written: Case) -> bool:
     unknown = _unknowns(claim) - _described(case)
     if claim.op == "eq" and left.op == right.op == "call" and left.args[0] is right.args[0]:
         unknown -= left.args[0].names  # the arguments are meant to be equal
+    if claim.op == "eq" and {left.op, right.op} in _BY_DEFINITION:
+        unknown -= left.names & right.names
     own, other = ({a for a in atoms(side) if a.names & unknown} for side in claim.args)
     is_balanced = _is_balanced(case) or _is_balanced(written)
     if claim.op == "eq" and case.needed.sources:  # what the definitions bring in may cancel
         is_balanced |= bool(right.names) and (left.names ^ right.names).isdisjoint(written.names)
     is_worked = question.is_link or min(left.size, right.size) > 5
+    is_worked |= left.op == "dot" and len(left.names) > 1  # as in Hölder's inequality
     is_free = claim.op == "eq" or not question.descriptions
     return is_balanced and own == other and is_worked and is_free
 

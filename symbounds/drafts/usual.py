@@ -23,6 +23,10 @@ _SMALL = re.compile(r"(delta|epsilon|varepsilon|eps|p|q|eta|alpha|rho|gamma)(pri
 _CONSTANTS = re.compile(r"([A-Z]|kappa|[st])(prime)?(_.*)?")
 
 
+def is_parameter(name: str) -> bool:
+    return bool(_COUNTS.fullmatch(name) or _SMALL.fullmatch(name))
+
+
 def rungs(case: Case, failure: Verdict) -> list[list[Ground]]:
     """Ever narrower ranges, for the names that the draft gives none."""
     claim = case.claim
@@ -92,12 +96,16 @@ def missing(case: Case) -> list[str]:
     random = [name for name in case.undeclared if name in case.random] or likely_random(guessed)
     real = [name for name in (*case.undeclared, *guessed) if name not in random]
     comments = " and ".join(
-        f"'% symbounds {kind}: {listed([f'${case.spelling(n)}$' for n in names])}'"
+        f"'{declaring(case, kind, names)}'"
         for kind, names in (("real", real), ("random", random))
         if names
     )
     names = listed([*case.undeclared, *guessed])
     return [f"No comment declares {names}; if any value is allowed, add {comments}."] * bool(names)
+
+
+def declaring(case: Case, kind: str, names: Sequence[str]) -> str:
+    return f"% symbounds {kind}: {listed([f'${case.spelling(name)}$' for name in names])}"
 
 
 def assuming(case: Case, formulas: Sequence[Term]) -> str:

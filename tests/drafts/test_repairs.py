@@ -81,7 +81,7 @@ def test_a_dropped_term_alone_does_not_show_a_slip():
 
 def test_a_repair_must_not_break_the_next_link():
     wrong = "(a + b)**2 == a**2 + a*b + b**2"
-    assert mended(wrong, after="a**2 + a*b + b**2 == a*(a + b) + b**2") == (True, None)
+    assert mended(wrong, after="a**2 + a*b + b**2 == a*(a + b) + b**2")[:2] == (True, None)
     found = mended(wrong, after="a**2 + a*b + b**2 == a*(a + 2*b) + b**2").repair
     assert str(found.term) == "(a + b)**2 == a**2 + 2*a*b + b**2"
 

@@ -150,7 +150,7 @@ def test_every_json_key_is_an_attribute(tmp_path, capsys):
 @pytest.mark.parametrize(
     "arguments",
     [
-        *({"path": bad} for bad in (None, 3, b"a.tex", "", "a\0", "\ud800", "a" * 5000, ".")),
+        *({"path": bad} for bad in (None, 3, b"a.tex", "", "a\0", "\ud800", "a" * 5000)),
         *({"timeout": bad} for bad in (None, "1", 0, float("nan"), True)),
         *({"jobs": bad} for bad in (0, -1, 1.5, "2", True, [])),
     ],

@@ -13,9 +13,10 @@ from symbounds.syntax import formats
 from symbounds.syntax.latex.read.expand import Expander
 from symbounds.syntax.latex.read.files import Files
 from symbounds.syntax.latex.read.macros import Macro
-from symbounds.syntax.latex.read.source import Source, Token
+from symbounds.syntax.latex.read.source import DraftWarning, Source, Token
 
 _BEGINNING = re.compile(r"^(?:[^%\\\n]|\\.)*?\\begin\s*\{document\}", re.M)
+_AFTER_PERCENT = re.compile(r"(?<!\\)%(?!\s*symbounds).*(?:\$\$|\\\[|\\begin\b|[<=>]|\\[lg]eq?\b)")
 
 
 class Part(Enum):
@@ -67,6 +68,8 @@ class Document:
             source.text, stream.warnings = markdown.as_latex(source)
         elif suffix == formats.NOTEBOOK:
             source.text, stream.warnings, self.cells = notebook.as_latex(source)
+        elif suffix not in formats.LATEX:
+            stream.warnings += _hidden_by_percent(source)
         return stream
 
     def own_files(self, others: Iterable[str] = ()) -> set[str]:
@@ -80,3 +83,13 @@ class Document:
 
     def _included_by(self, name: str) -> set[str]:
         return self.opened[name].included if name in self.opened else set()
+
+
+def _hidden_by_percent(source: Source) -> list[DraftWarning]:
+    """A file with another ending is read as LaTeX, though its author may mean 50% as a number."""
+    message = "this file is read as LaTeX, where % hides the rest of the line; write \\%"
+    return [
+        DraftWarning(source.file, number, message, True)
+        for number, line in enumerate(source.text.split("\n"), start=1)
+        if not line.lstrip().startswith("%") and _AFTER_PERCENT.search(line)
+    ]

@@ -172,7 +172,7 @@ def relation(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term:
         return ordered
     if sign.spelling in (r"\approx", "≈") and re.fullmatch(r"-?\d*\.\d{1,99}", tex(right)):
         value = reader.expression(left)
-        if not value.names and reader.setting.opaque:
+        if (value.args or not value.names) and value.is_real and reader.setting.opaque:
             reader.remarks.add(rf"{sign.spelling} to mean within one unit of the last digit")
             reader.hedges.add(f"{sign.spelling} may allow a larger error")
             unit = Fraction(1, 10 ** len(tex(right).partition(".")[2]))
