@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from symbounds.cli import main
+from symbounds.kernel import replay
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,3 +43,9 @@ def test_the_readme_shows_what_its_commands_print(capsys):
     for command, output in shown:
         main(shlex.split(command))
         assert capsys.readouterr().out.split() == output.split()
+
+
+def test_every_trusted_law_is_listed():
+    listed = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
+    names = [*replay.laws.LAWS, *replay.analysis.LAWS]
+    assert len(names) > 100 and [name for name in names if f"`{name}`" not in listed] == []

@@ -1,1 +1,1 @@
-"""The trusted rules for goals in real variables. docs/trust.md describes each."""
+"""The trusted rules for goals in real variables. docs/rules.md describes each."""
