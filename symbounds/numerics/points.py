@@ -18,7 +18,7 @@ from symbounds.kernel.certified.digits import round_ends, round_fraction
 from symbounds.kernel.certified.intervals import precision
 from symbounds.kernel.certified.unrolling import MAX_TERMS, MOST_RUN, Cause, Obstacle, unrolled
 from symbounds.kernel.core import Sentence
-from symbounds.kernel.operators import domain
+from symbounds.kernel.operators import LETTERS, domain
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import (
     NO_INFINITY,
@@ -266,4 +266,7 @@ def _cause(term: Term) -> str:
         "lambertw": "an argument >= -1/e, and < 0 on the branch -1",
     }
     name = "a power" if term.op == "pow" else term.op
-    return f"{name} needs {needs.get(term.op) or all_of(domain(term) or ())}, but gets {values}"
+    if term.op not in needs:
+        general = term.with_args(LETTERS[: len(term.args)])
+        return f"{general} needs {all_of(domain(general) or ())}, but gets {values}"
+    return f"{name} needs {needs[term.op]}, but gets {values}"

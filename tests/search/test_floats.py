@@ -11,7 +11,8 @@ from symbounds.kernel.terms import FUNCTIONS, node, num, var
 from symbounds.search import floats
 
 POINTS = [
-    Fraction(text) for text in ["-7/3", "-1", "-1/10", "0", "1e-9", "1/3", "2", "3", "301/10"]
+    Fraction(text)
+    for text in ["-7/3", "-1", "-1/10", "0", "1e-9", "1/3", "3/4", "2", "3", "301/10"]
 ]
 
 

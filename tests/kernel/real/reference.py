@@ -97,9 +97,8 @@ def apply(op, parts):
             return mp.fsum(q * mp.log(q / p) for q, p in ((a, b), (1 - a, 1 - b)) if q)
         case "tan":
             return mp.tan(a) if abs(mp.cos(a)) > TIE else None
-        case "asin" | "acos" if abs(a) > 1:
-            return None
-    return getattr(mp, op)(a)
+    result = getattr(mp, op)(a)
+    return result if isinstance(result, mp.mpf) and mp.isfinite(result) else None
 
 
 def _binomial_tail(is_upper, k, n, p):
