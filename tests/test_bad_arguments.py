@@ -54,7 +54,7 @@ def is_junk(name, value):
     if value is True:
         return name not in FLAGS
     if isinstance(value, str):
-        return name not in ("label", "thing", "functions")
+        return name not in ("label", "thing", "functions", "vectors", "matrices")
     return not (isinstance(value, int) and name in NUMBERS)
 
 

@@ -93,8 +93,9 @@ def test_a_refuted_result_is_marked_in_tables_and_plots():
         lambda ax: sb.plot.dependence(10, strengths=[0], ax=ax),
         lambda ax: sb.plot.sample_sizes("lauer.thm1", at={"V": "1/n"}, target=0.1, points=2, ax=ax),
     ]
-    for draw in plots:
-        assert any(CAUTION in t.get_text() for t in draw(Figure().add_subplot()).get_legend().texts)
+    for_chains = CAUTION.replace("lauer.thm1.repaired", "markov.mcdiarmid")
+    for draw, caution in zip(plots, (CAUTION, for_chains, CAUTION), strict=True):
+        assert any(caution in t.get_text() for t in draw(Figure().add_subplot()).get_legend().texts)
 
 
 def test_a_refuted_result_on_the_command_line(capsys):
