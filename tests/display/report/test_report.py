@@ -19,7 +19,7 @@ from symbounds.syntax.latex.write.lines import break_lines
 from symbounds.syntax.latex.write.names import Notation
 from symbounds.syntax.latex.write.printer import Printer
 from tests.display.latex import samples
-from tests.display.latex.test_formulas import CASES, EVERY_FACT
+from tests.syntax.latex.write.test_formulas import CASES, EVERY_FACT
 
 
 def using(name, uses=(), cites=()):

@@ -14,7 +14,7 @@ from symbounds.syntax.latex.read.formula import read_term
 from tests.display.latex.samples import random_value
 
 PRIME = 2**61 - 1
-CORPUS = Path(__file__).parents[2] / "benchmarks" / "corpus" / "claims.jsonl"
+CORPUS = Path(__file__).parents[3] / "benchmarks" / "corpus" / "claims.jsonl"
 SYNONYMS = {"eps": "varepsilon", "lam": "lambda"}
 
 
