@@ -91,6 +91,7 @@ class Prover:
         self.laws: list[Term] = (parent.laws if parent else []) + named
         self.atoms: dict[Term, frozenset[Term]] = {}
         self.signs: dict[Term, Theorem | None] = {}
+        self.bounds: dict[Term, tuple[list[Term], list[Term]]] = {}
         self._normal: dict[Term, Term] = {}
         self._children: dict[Term, Prover] = {}
         self._instances: dict[tuple[object, ...], Theorem | None] = {}

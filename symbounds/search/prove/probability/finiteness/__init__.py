@@ -84,6 +84,8 @@ def _candidates(
         yield from (theorem and search.given(theorem, given) for theorem in found)
         if term.op == "product":
             yield written.as_independent_factors(search, term, given, enough)
+    if term.op == "pow":  # a bound on a square says more of it than of its base
+        yield shape.from_bounds(search, term, given)
     yield shape.from_operands(search, term, given, enough)
     if given.is_random and term.op in ("random", "index"):
         yield search.by(moments.moment_of_known, moment(term, 0, given))

@@ -53,6 +53,12 @@ def _places(formula: Term, term: Term) -> Iterator[Term]:
 
 def bounds_on(prover: Prover, term: Term) -> tuple[list[Term], list[Term]]:
     """Likely lower and upper bounds of a term."""
+    if term not in prover.bounds:
+        prover.bounds[term] = _bounds_on(prover, term)
+    return prover.bounds[term]
+
+
+def _bounds_on(prover: Prover, term: Term) -> tuple[list[Term], list[Term]]:
     if not fits(term.sort, REAL):
         return [], []
     key = canonical(term)
