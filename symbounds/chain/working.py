@@ -150,7 +150,9 @@ class _Job:
             return Finding(verdicts=(verdict,))
         if line.written is not None and (verdict := self._contradiction(line, problem)):
             return Finding(verdicts=(verdict,))
-        if fits and not line.source:
+        if before is not None and fits and not line.source:
+            for condition in before[:-1]:  # as a proof of the line would, for the lines to come
+                self.prover.remember(condition)
             return Finding(before)
         if (
             before is None

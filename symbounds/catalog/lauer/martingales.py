@@ -44,7 +44,7 @@ proof.have(
 (
     proof.chain("E[exp(beta*W) | G]")
     .le("E[exp(beta*L) + slope*(W - L) | G]", why="Average the chord bound.")
-    .eq("exp(beta*L) - slope*L", why="L and the slope are known, and W has mean 0.")
+    .eq("exp(beta*L) - slope*L", by="algebra", why="L and the slope are known, and W has mean 0.")
     .eq("exp(h(q, beta*(U - L)))", why="Factor out the exponential at L.")
     .le(
         "exp(beta**2*(U - L)**2/8)",

@@ -27,7 +27,7 @@ class Universal:
     indices: frozenset[Term]  # the variables that range over integers
     written: tuple[str, ...]  # the names that the variables have in the theorem
 
-    @property
+    @cached_property
     def variables(self) -> list[Term]:
         return [step for step in self.path if isinstance(step, Term)]
 

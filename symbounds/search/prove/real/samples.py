@@ -18,6 +18,7 @@ from symbounds.search.traits import definition, is_transcendental
 
 _KEPT, _ENOUGH, _DRAWS = 240, 60, (300, 4_000)
 _EXACT = floats.scalar(0)[1]
+_NO_LOW, _NO_HIGH = floats.scalar(-math.inf)[0], floats.scalar(math.inf)[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,14 +108,17 @@ class Points:
             off = np.abs(value - np.round(value))
             return (off == 0) * 1 - (off > 4 * error) + self._zeros
         if op in RELATIONS:
-            (a, da), (b, db) = self.pair(args[0]), self.pair(args[1])
+            (a, da), (b, db) = self._pair(args[0]), self._pair(args[1])
             signs = self._sure(a - b, da + db)
             signs = np.abs(signs) if op in ("eq", "ne") else signs
             signs = signs if op in ("gt", "ge", "ne") else -signs
             if op in ("le", "ge", "eq") and not (args[0].args or args[1].args):
                 return signs + (a == b)  # an integer is often at its bound
             return signs
-        parts = [self.truth(part) for part in args]
+        for part in args:
+            if part not in self._signs:
+                self._signs[part] = self._truth(part)
+        parts = [self._signs[part] for part in args]
         if op in ("not", "implies"):
             parts[0] = -parts[0]
         if op == "and":
@@ -186,7 +190,7 @@ def _draw(
     while bounds:
         placed = points.given.keys()
         x = min(bounds, key=lambda y: sum(b.size for _, b in bounds[y] if not b.free <= placed))
-        low, high, exact = np.full(count, -np.inf), np.full(count, np.inf), None
+        low, high, exact = _NO_LOW, _NO_HIGH, None
         for relation, bound in bounds.pop(x):
             if bound.free <= placed:
                 exact = points.pair(bound) if relation == "eq" else exact
@@ -194,13 +198,13 @@ def _draw(
                 high = np.minimum(high, points.value(bound)) if relation[0] == "l" else high
         size, coin = _noise(len(placed), count)
         value = np.where(coin, size, -size)
-        value = np.where(
-            low > -np.inf, low + size * np.where(coin & (low != 0), abs(low), 1), value
-        )
-        value = np.where(
-            high < np.inf, high - size * np.where(coin & (high != 0), abs(high), 1), value
-        )
-        value = np.where(high - low < np.inf, low + (high - low) / (1 + size), value)
+        if low is not _NO_LOW:
+            above = low + size * np.where(coin & (low != 0), abs(low), 1)
+            value = np.where(low > -np.inf, above, value)
+        if high is not _NO_HIGH:
+            below = high - size * np.where(coin & (high != 0), abs(high), 1)
+            value = np.where(high < np.inf, below, value)
+            value = np.where(high - low < np.inf, low + (high - low) / (1 + size), value)
         value = np.round(value) if fact("integer", x) in facts else value
         points = points.moved(x, value if exact is None else exact[0] + np.zeros(count))
     return points
