@@ -3,7 +3,7 @@
 import pytest
 
 from symbounds.budget import Budget
-from symbounds.kernel import terms
+from symbounds.kernel import defined, terms
 from symbounds.kernel.certified import exact, intervals, witness
 from symbounds.kernel.core import Goal, Refusal
 from symbounds.kernel.defined import conditions
@@ -30,6 +30,7 @@ def unheard(request):
     del OPERATORS["unheard"], terms.FUNCTIONS["unheard"]
     terms._REAL.discard("unheard")
     domain.cache_clear()
+    defined._conditions.cache_clear()
     exact.simplify.cache_clear()
 
 
