@@ -39,6 +39,11 @@ _AIMS = re.compile(
 _GRANTS = re.compile(
     r"\b(if|when(ever)?|provided|such that|satisf\w+|as long as|conditions?)( that| \$)?[ :]*$"
 )
+_CONCLUDES = re.compile(r"\b(?:then|there (?:exists?|is|are))\b|, (?=[^,]*satisfies)")
+_BRINGS_IN = re.compile(
+    r"\b(assum\w+|suppos\w+|let|if|when(ever)?|provided|fix|consider|choose|pick|take|given"
+    r"|(any|every|all)(?!.*satisfies))\b"
+)
 _GOES_ON = re.compile(
     r"[\s,(]*(?:[a-z]|Here\b|(?:In |For )?[Tt]he (?:first|second|third|last|final) "
     r"(?:step|line|(?:in)?equality))"
@@ -87,7 +92,11 @@ def is_aim(prose: str) -> bool:
 
 def is_supposed(prose: str) -> bool:
     """Whether the condition after it is one that the text goes on under."""
-    return bool(_GRANTS.search(_last_sentence(prose)))
+    sentence = _last_sentence(prose)
+    cue = _GRANTS.search(sentence)
+    if cue and cue[1].startswith(("such", "satisf")):  # "then x satisfies" is a conclusion
+        return bool(_BRINGS_IN.search(_CONCLUDES.split(sentence)[-1]))
+    return bool(cue)
 
 
 def draws_a_consequence(prose: str) -> bool:

@@ -19,6 +19,7 @@ from symbounds.drafts.facts import (
     sides_of,
     stating,
 )
+from symbounds.drafts.optima import facts_of_optimum
 from symbounds.drafts.qualities import INDEPENDENT
 from symbounds.drafts.relations import facts_in, kinds_in
 from symbounds.drafts.scan import Display
@@ -101,6 +102,7 @@ class DisplayReader:
         self.hedges = [f"the display says '{words}'" for words in layout.hedges]
         if limitation := cues.limitation(display.lead_in):
             self.hedges.append(f"the text says '{limitation}'")
+        self.optima: list[Fact] = []
         self.conditions: dict[int, Term | None] = {}
         self.scope_for: tuple[Scope, int, Scope] | None = None
 
@@ -132,6 +134,8 @@ class DisplayReader:
                 self.pass_over(statement, "premise")
             else:
                 self.chain(k)
+        if self.optima:
+            self.scopes.current = self.scopes.current.knowing(self.optima)
 
     def range_of(self, side: Statement) -> list[Fact]:
         """A side condition, as what the display's own relations are said under."""
@@ -200,6 +204,9 @@ class DisplayReader:
             step.links = len(statement.signs)
             is_sure = not (statement.any_fault or statement.link or self.layout.hedges)
             defines = sign.text == "eq" and not k and is_named(solid(left))
+            is_aim = self.scopes.place == "statement" or cues.is_aim(self.display.lead_in)
+            if not k and is_sure and not self.hedges and (cue in _SETTLES or not is_aim):
+                self.note_optimum(step, cue in _SETTLES or sign.text == "defines")
             if sign.text in _NO_CLAIM:
                 step.passed_over = _NO_CLAIM[sign.text]
                 self.suppose(step, Grade.GIVEN if cue in _SETTLES and is_sure else Grade.POSSIBLE)
@@ -226,6 +233,15 @@ class DisplayReader:
         if len(claims) == len(statement.signs) > 1 and not statement.any_fault:
             self.note_ends(claims, statement.signs, sides)
         self.so_far.last_side = () if statement.any_fault else sides[-1]
+
+    def note_optimum(self, step: Step, is_given: bool) -> None:
+        own = self.fact(step, Grade.GIVEN if is_given else Grade.CLAIMED)
+        self.optima += [
+            replace(f, general=f.general | own.general, guards=(*f.guards, *own.guards)).at_most(
+                own.grade
+            )
+            for f in facts_of_optimum(step.nodes, step.sign)
+        ]
 
     def note_claim(self, step: Step, is_sure: bool) -> None:
         is_limited = bool(self.hedges) or self.cue == "definition" or "approx" in step.text
@@ -356,7 +372,8 @@ class DisplayReader:
             if is_given:
                 step.givens += conjuncts(term)
             else:
-                is_reason = side.role == "reason" and on_its_row and not self.layout.hedges
+                is_reason = side.role == "reason" and not self.layout.hedges
+                is_reason &= on_its_row or term.op == "eq"
                 grade = Grade.CLAIMED if is_reason else Grade.POSSIBLE
                 step.facts.append(_aside(tuple(side.nodes), term, side.signs[0].token, grade))
 

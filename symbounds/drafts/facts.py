@@ -13,8 +13,9 @@ from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.grammar import Reader
 from symbounds.syntax.latex.read.logic import chain
 from symbounds.syntax.latex.read.names import marks
-from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, solid, split, walk
-from symbounds.syntax.latex.read.source import Token
+from symbounds.syntax.latex.read.nesting import nest
+from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, solid, split, tex, walk
+from symbounds.syntax.latex.read.source import Token, tokens_of
 
 
 class Grade(IntEnum):
@@ -72,9 +73,15 @@ class Fact:
         )
 
 
+def typed(text: str, place: Token) -> Nodes:
+    """A formula of our own, as if it stood at that place."""
+    return solid(nest(tokens_of(text, place.file, place.line)))
+
+
 def key(letter: Node) -> str:
     """x, x_ for x with any subscript, and x^star: symbols that are declared apart."""
-    suffix = marks(letter)[0]
+    suffix, above = marks(letter)
+    suffix += "plus" * (len(above) == 1 and above[0].is_sign("+"))
     return letter.text + "_" * bool(letter.sub) + "^" * bool(suffix) + suffix
 
 
@@ -95,7 +102,7 @@ def is_symbol(nodes: Nodes) -> bool:
     if len(nodes) != 1 or nodes[0].kind not in ("letter", "word"):
         return False
     above = marks(nodes[0])[1]
-    return not above or above[0].is_bracket("(")
+    return not above or above[0].is_bracket("(") or tex(above) == "+"
 
 
 def is_named(nodes: Nodes) -> bool:

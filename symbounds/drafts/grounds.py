@@ -7,11 +7,21 @@ from typing import NamedTuple
 from symbounds.budget import Budget
 from symbounds.drafts.derivatives import as_derivatives, second_derivatives
 from symbounds.drafts.facts import Grade
-from symbounds.drafts.instances import Instance, Matcher, Unfolder, atoms, head_of, sites, tidy
+from symbounds.drafts.instances import (
+    Binders,
+    Instance,
+    Matcher,
+    Unfolder,
+    atoms,
+    head_of,
+    sites,
+    tidy,
+)
 from symbounds.drafts.question import Premise, Question
 from symbounds.errors import InputError
 from symbounds.kernel.binding import called_names, canonical
 from symbounds.kernel.core import Goal
+from symbounds.kernel.sorts import VECTOR
 from symbounds.kernel.terms import MIRRORED, Term, all_of, fact, implies, node, var
 from symbounds.search.prove.real import prove_real
 from symbounds.syntax.latex.read.names import entry
@@ -55,14 +65,17 @@ class Grounds:
         self.premises = [
             premise._replace(term=tidy(premise.term))
             for premise in question.premises
-            if not (premise.grade and _is_same(tidy(premise.term), self.claim))
+            if (
+                premise.is_quotable
+                or not (premise.grade and _is_same(tidy(premise.term), self.claim))
+            )
             and (far or not premise.is_distant)
             and not premise.is_implied
         ]
         self.needs = [p._replace(term=tidy(p.term)) for p in question.premises if p.is_implied]
         self.known = {
             premise.term: premise
-            for premise in self.premises
+            for premise in sorted(self.premises, key=lambda p: -p.grade)
             if premise.grade < Grade.POSSIBLE and not (premise.guards or premise.is_earlier)
         }
         self.defined = {head_of(p.term.args[0]) for p in self.premises if p.defines}
@@ -179,15 +192,16 @@ class Grounds:
                 for k, (premise, instance, _) in enumerate(candidates)
                 if k not in chosen
             }
-            best = sorted((k for k in scores if scores[k] >= 0.5), key=lambda k: (-scores[k], -k))
-            earlier = [k for k in best if candidates[k][0].is_earlier]
+            ranked = sorted((k for k in scores if scores[k] >= 0.5), key=lambda k: (-scores[k], -k))
+            earlier = [k for k in ranked if candidates[k][0].is_earlier]
             room = _MAX_EARLIER - sum(candidates[k][0].is_earlier for k in chosen)
-            chosen |= dict.fromkeys(k for k in best if k not in earlier[max(room, 0) :])
+            chosen |= dict.fromkeys(k for k in ranked if k not in earlier[max(room, 0) :])
             pool = pool.union(*(candidates[k][2] for k in chosen))
-        found = (self.ground(*candidates[k][:2]) for k in sorted(chosen))
-        return list({ground.term: ground for ground in reversed([*filter(None, found)])}.values())[
-            ::-1
-        ]
+        best: dict[Term, Ground] = {}
+        for ground in filter(None, (self.ground(*candidates[k][:2]) for k in sorted(chosen))):
+            if ground.term not in best or ground.grade < best[ground.term].grade:
+                best[ground.term] = ground
+        return _on_a_domain(list(best.values()), targets)
 
     def implied(self, claims: Sequence[Term]) -> list[Ground]:
         """What other formulas of the draft need of the step's own terms."""
@@ -217,6 +231,23 @@ class Grounds:
                 grade = max(grade, Grade(premise.is_earlier))
             return Ground(term, grade, frozenset(used), premise.is_earlier, instance.held)
         return None
+
+
+def _on_a_domain(grounds: list[Ground], targets: Sequence[tuple[Term, Binders]]) -> list[Ground]:
+    """No strongly convex function is Lipschitz everywhere, so that is said of the step's points."""
+    curved = {g.term.args[0] for g in grounds if g.term.value == "strongly_convex"}
+    found = []
+    for ground in grounds:
+        if ground.term.value != "lipschitz" or ground.term.args[0] not in curved:
+            found.append(ground)
+            continue
+        function, constant = ground.term.args
+        for part, binders in targets:
+            if part.op == "grad" and part.args[0] is function:
+                size = node("vector_norm" if part.sort is VECTOR else "abs", part)
+                bound = Instance(part, (), binders, frozenset()).closed(node("le", size, constant))
+                found.append(ground._replace(term=bound, grade=max(ground.grade, Grade.CLAIMED)))
+    return found
 
 
 def _shape(symbol: Term) -> tuple[str, int, bool]:
@@ -255,6 +286,12 @@ def _share(instance: Term, pool: set[Term], premise: Premise, is_first: bool) ->
         if instance.names and instance.names <= names and (is_first or not foreign):
             is_loose = premise.general or premise.indices
             if premise.grade == Grade.GIVEN and not (is_loose and foreign):
+                return 1
+            if (
+                premise.grade == Grade.CLAIMED
+                and not is_loose
+                and sum(bool(part.free) for part in own) == 1 < len(instance.names)
+            ):
                 return 1
     if not shared or (shared < len(own) and not is_first):
         return 0

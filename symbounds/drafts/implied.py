@@ -9,9 +9,14 @@ from symbounds.kernel.defined import conditions
 from symbounds.kernel.terms import Term, conjuncts, literal, node, var
 
 _LAST = r"\{?([a-zA-Z])\}?(?![-+\w^_({]|\}[-+])"
-_COUNT = re.compile(
-    rf"(?:\\dots ?,|\\dots ?,[^,=]{{1,30}}?(?:_|\^\{{\()|\\in ?\[|\\\}}_\{{\w=1\}}\^){_LAST}"
+_LEADS = (
+    r"\\dots ?,",
+    r"\\dots ?,[^,=]{1,30}?(?:_|\^\{\()",
+    r"\\in ?\[",
+    r"\\\}_\{\w=1\}\^",
+    r"\{R\}\^",
 )
+_COUNT = re.compile(f"(?:{'|'.join(_LEADS)}){_LAST}")
 _MAY_ASK = re.compile(r"/|\\(frac|over|log|ln|sqrt|sum|prod|int|lim|binom|Gamma)|!|\^\{[^2\\]")
 
 
@@ -20,8 +25,8 @@ def may_imply(latex: str) -> bool:
 
 
 def counts_in(latex: str) -> list[Term]:
-    r"""The n of x_1, \dots, x_n and of i \in [n] is at least 1."""
-    starts_at_one = re.search(r"1[)}]*,|\\in ?\[|=1\}", latex)
+    r"""The n of x_1, \dots, x_n, of i \in [n] and of R^n is at least 1."""
+    starts_at_one = re.search(r"1[)}]*,|\\in ?\[|=1\}|\{R\}\^", latex)
     names = _COUNT.findall(latex) if starts_at_one else []
     return [node("ge", var(name), 1) for name in dict.fromkeys(names)]
 

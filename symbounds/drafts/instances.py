@@ -21,6 +21,7 @@ from symbounds.kernel.terms import (
     literal,
     node,
     num,
+    var,
 )
 from symbounds.syntax.latex.read.names import entry
 
@@ -28,6 +29,8 @@ Binders = tuple[Term, ...]
 Values = dict[Term, Term]
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow", "num", "const"})
 _MAX_INSTANCES, _MAX_DEPTH, _MAX_SIZE = 4, 6, 2_000
+_NEAR = 10  # lines
+POINTS = frozenset("uvwxyz")
 
 
 class Instance(NamedTuple):
@@ -126,22 +129,29 @@ def match(pattern: Term, target: Term, names: Collection[str], values: Values) -
 
 class Matcher:
     def __init__(self, question: Question) -> None:
-        self.members = question.members
+        self.members, self.spellings = question.members, dict(question.spellings)
+        self.sizes = {size for size, _ in question.finite}
+        self.lines: dict[str, int] = {}
         self.hidden: dict[str, frozenset[str]] = dict(question.opaque)
         for premise in question.premises:  # x, defined from t, changes with t
             if premise.defines:
                 left, right = premise.term.args
                 self.hidden[head_of(left)] = right.names - left.names
+                self.lines[head_of(left)] = premise.line
 
     def instance(self, premise: Premise, values: Values, binders: Binders) -> Instance | None:
         """None if it would change the meaning of a name."""
         changed = {leaf: value for leaf, value in values.items() if leaf is not value}
         whole = all_of([premise.term, *premise.guards])
+        sets = self.renamed_sets(changed, whole)
+        values, changed = values | sets, changed | sets
         bound = {leaf.value for binder in binders for leaf in binder.bound}
         moving = {leaf.value for leaf, v in values.items() if leaf is not v or leaf.value in bound}
         own = head_of(premise.term.args[0]) if premise.defines else ""
         for name in whole.names - {leaf.value for leaf in values}:
-            inside = {*(self.hidden.get(name, ()) if name != own else ()), *name.split("_")[1:]}
+            is_later = self.lines.get(name, 0) > premise.line + _NEAR  # its t is another
+            hidden = () if name == own or is_later else self.hidden.get(name, ())
+            inside = {*hidden, *name.split("_")[1:]}
             if name in bound or not moving.isdisjoint(inside):
                 return None
         for name, domain in premise.domains:
@@ -162,6 +172,18 @@ class Matcher:
             return None
         return Instance(term, tuple(guards), binders, frozenset().union(*held))
 
+    def renamed_sets(self, changed: Values, whole: Term) -> Values:
+        """With G for the F of R(F), the members and the size of F become those of G."""
+        found = {}
+        for leaf, value in changed.items():
+            old, new = (self.spellings.get(part.value) for part in (leaf, value))
+            if value.op == "var" and {var(f'"|{old}|"'), var(f'"|{new}|"')} <= self.sizes:
+                names = {f'"{old}"': f'"{new}"', f'"|{old}|"': f'"|{new}|"'}
+                found |= {
+                    x: var(names[x.value], x.declared) for x in whole.free if x.value in names
+                }
+        return found
+
     def instances(
         self, premise: Premise, targets: Sequence[tuple[Term, Binders]]
     ) -> list[Instance]:
@@ -178,7 +200,15 @@ class Matcher:
         ]
         triggers = sorted(dict.fromkeys(triggers), key=lambda part: -part.size)[:6]
         found: dict[tuple[tuple[Term, Term], ...], Binders] = {}
-        for values, binders in islice(self.joined(triggers, targets, names, {}, ()), 60):
+        is_recurrence = premise.is_earlier and premise.is_generic and not premise.general
+        orders = [triggers, triggers[::-1]][: 1 + is_recurrence]
+        matches = (
+            m for own in orders for m in islice(self.joined(own, targets, names, {}, ()), 60)
+        )
+        for values, binders in matches:
+            points = [value for leaf, value in values.items() if leaf.value in POINTS]
+            if len(set(points)) < len(points):  # it would compare a point with itself
+                continue
             if all(self.allows(premise, leaf, v, binders, targets) for leaf, v in values.items()):
                 found.setdefault(tuple(sorted(values.items(), key=lambda p: p[0].value)), binders)
         choices = [(dict(values), binders) for values, binders in found.items()]
@@ -197,7 +227,11 @@ class Matcher:
         if leaf.value in premise.general or value is leaf:
             return True
         is_summed = any(value is binder.args[1] for binder in binders)
-        return is_summed or not (premise.is_earlier or leaf in targets[0][0].free)
+        is_own = leaf in targets[0][0].free
+        if premise.is_earlier and premise.is_generic:  # it was derived for any round
+            is_before = offset(value)[0] == (leaf,) and offset(value)[1] < 0
+            return is_summed or is_before or not (is_own or literal(value) is not None)
+        return is_summed or not (premise.is_earlier or is_own)
 
     def joined(
         self,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from importlib import import_module
 
 from symbounds.budget import Budget, OutOfTime
-from symbounds.drafts import proving, suspicion, usual
+from symbounds.drafts import constants, proving, suspicion, usual
 from symbounds.drafts.derivatives import second_derivatives
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Grounds
@@ -18,16 +18,14 @@ from symbounds.drafts.question import Question
 from symbounds.drafts.rounding import has_rounded_input, to_its_digits
 from symbounds.drafts.slips import Mending, Neighbours, mend
 from symbounds.errors import InputError, Refusal
-from symbounds.kernel.binding import substitute
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import ANALYTIC, RELATIONS, Term, conjuncts, num
+from symbounds.kernel.terms import ANALYTIC, RELATIONS, Term, conjuncts
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search import worker
 from symbounds.search.decide import decide, establish
 from symbounds.search.refute.trials import Trials, try_out
 
-_ROUGHLY, _CONSTANT = (r'"\lesssim no', r'"\gtrsim no'), 1000
 _HIDDEN = re.compile(r' no\. \d+"$')  # the constant of an O(.), of which a test says nothing
 FAILS = (Status.REFUTED, Status.UNDEFINED)
 # Shares of a step's time limit, for a step whose symbols no comment declares.
@@ -161,16 +159,14 @@ class _Judge:
         return replace(found, reason=reason, slip=reason, sources=case.needed.sources)
 
     def with_constant(self) -> Outcome | None:
-        """A \\lesssim holds if one large constant will do. Samples could say nothing of that."""
-        hidden = {leaf for leaf in self.plain.claim.free if leaf.value.startswith(_ROUGHLY)}
-        if not hidden or any(
-            part.op == "call" and part.args[0] in hidden for part in self.plain.claim.walk()
-        ):
+        """Samples could say nothing of a hidden constant."""
+        found = [constants.with_constants(case.claim) for case in self.cases]
+        if not found[0]:
             return None
-        for case in self.cases:
-            case.claim = substitute(case.claim, dict.fromkeys(hidden, num(_CONSTANT)))
-            case.remarks.append(f"{_CONSTANT} for the hidden constant")
-            case.opaque = tuple(name for name in case.opaque if not name.startswith(_ROUGHLY))
+        for case, (claim, names) in ((c, f) for c, f in zip(self.cases, found, strict=True) if f):
+            case.claim = claim
+            case.remarks.append(f"{constants.LARGE} for the hidden constant")
+            case.opaque = tuple(name for name in case.opaque if name not in names)
         proof = Search(self.cases, self.budget).run(_SEARCH * self.seconds)
         return self.proved(proof) if proof else self.open("No constant was shown to be enough.")
 
@@ -233,6 +229,10 @@ class _Judge:
             found = self.failed(trials.failure, grounds)
             return found if found.slip else self.with_constants(found)
         unsure = [ground.term for ground in grounds if ground.grade == Grade.POSSIBLE]
+        is_special = any(is_range(term) and term.op == "eq" for term in unsure)
+        if trials.passed >= _ENOUGH and unsure and not (plan or is_special):
+            found = self.tested(case, trials.passed, grounds)
+            return replace(found, reason=f"{found.reason} It may rest on {usual.listed(unsure)}.")
         if trials.passed and unsure and not plan:
             return self.open(f"It may rest on {usual.listed(unsure)}, which may not be meant here.")
         if trials.passed >= _ENOUGH and not unsure:

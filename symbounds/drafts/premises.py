@@ -6,12 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import filterfalse
+from math import inf
 
 from symbounds.drafts import qualities
 from symbounds.drafts.assumed import reached
 from symbounds.drafts.displays import Step
 from symbounds.drafts.facts import Fact, Grade, listed_symbols, read_condition, symbols_in
 from symbounds.drafts.implied import counts_in, may_imply, needs_of
+from symbounds.drafts.instances import POINTS
 from symbounds.drafts.question import Premise, Question
 from symbounds.drafts.ranges import without_dots
 from symbounds.errors import InputError
@@ -27,13 +29,15 @@ from symbounds.syntax.text.reader import parse
 
 _MAX_EARLIER, _MAX_OTHERS, _MAX_WRITTEN = 10, 30, 12
 _INDICES = frozenset("ijklmnst")
+
 _ALL_REALS = re.compile(r"\\in\\mathbb\{R\}$|: real( numbers?)?s?$")
+_DIMENSION = re.compile(r"(?:\{R\}|\]|\\\})\^([a-zA-Z])\b")
 _SORTS = ("numbers", "random", "functions", "vectors", "matrices", "scalars", "iterates")
 
 
 def letter_of(name: str) -> str:
     """The reader names x^* xstar, and x_0 may become x_0."""
-    return re.sub("(prime|star)*(_.*)?$", "", name) or name
+    return re.sub("(prime|star|plus)*(_.*)?$", "", name) or name
 
 
 class FactReader:
@@ -157,16 +161,31 @@ def _letters_of(term: Term) -> set[str]:
     return {letter_of(name) for name in term.names if not is_opaque(name)} - _INDICES
 
 
+def _without_passed_values(facts: list[Fact]) -> list[Fact]:
+    """After "the base case t = 0", a later "for t >= 1" leaves that value behind."""
+    ranged: set[str] = set()
+    kept = []
+    for said in reversed(facts):
+        if len(said.symbols) == 1 and said.nodes and not (said.steps or said.quality):
+            is_value = any(part.text == "eq" for part in said.nodes) and "dots" not in said.text
+            if is_value and said.symbols <= ranged & _INDICES:
+                continue
+            ranged |= said.symbols
+        kept.append(said)
+    return kept[::-1]
+
+
 def _bearing(step: Step) -> tuple[list[Fact], set[str]]:
     """The facts on the step's symbols, and on those that their definitions bring in."""
-    facts = list({fact.origin: fact for fact in step.facts}.values())
+    facts = _without_passed_values(list({fact.origin: fact for fact in step.facts}.values()))
     symbols = set(symbols_in(step.nodes))
     for _ in range(3):
         symbols = symbols.union(*(f.symbols for f in facts if f.defines and f.subjects & symbols))
+    facts = [f for f in facts if not (f.is_distant and f.subjects.isdisjoint(symbols))]
     own, cited = _letters(symbols), {fact.origin for fact in step.cites}
 
     def is_shared(fact: Fact) -> bool:
-        fixed = fact.letters - _letters(fact.general)
+        fixed = fact.letters - _letters(fact.general) - (POINTS - own)
         return not own.isdisjoint(fact.letters) and 2 * len(fixed & own) >= len(fixed)
 
     earlier = [f for f in (*step.results, *facts) if f.steps and not f.defines and is_shared(f)]
@@ -195,6 +214,7 @@ class Asking:
         self.facts = [fact for fact in facts if doubted.isdisjoint(fact.steps)]
         self.standing = {f.origin: f.grade for f in step.facts if f.grade < Grade.POSSIBLE}
         self.guards: dict[int, set[object]] = {}  # the origins of those of each earlier display
+        self.singled = {s for f in step.facts if not f.quantifies for s in f.subjects} & _INDICES
         self.premises: list[Premise] = []
         self.random: set[str] = set()
         self.doubts: list[str] = []
@@ -261,6 +281,10 @@ class Asking:
         )
         is_near = is_cited or any(self.is_just_before(step) for step in said.steps)
         is_link = any(isinstance(s, Step) and s.display == self.step.display for s in said.steps)
+        is_quotable = is_cited or any(said.origin is r.origin for r in self.step.results)
+        is_quotable |= not said.steps and said.life == inf
+        if said.steps and not (said.defines or is_link or is_implied):
+            names |= self.arbitrary(said, term, is_quotable)
         grade = Grade.POSSIBLE if lost else said.grade
         grade = max(grade, Grade.CLAIMED) if any(isinstance(s, Step) for s in said.steps) else grade
         parts = needs_of(term, names) if is_implied else filterfalse(_is_idle, conjuncts(term))
@@ -280,8 +304,23 @@ class Asking:
                     is_near and not is_link,
                     is_link,
                     is_implied,
+                    is_quotable,
+                    said.place.line,
+                    self.singled.isdisjoint(part.names),
                 )
             )
+
+    def arbitrary(self, said: Fact, term: Term, is_quotable: bool) -> frozenset[str]:
+        """A relation between f(x) and f(y), with nothing said of x and y, is one for all points."""
+        points = {a.value for p in term.walk() if p.op in ("call", "grad") for a in p.args[1:]}
+        around = [f for step in said.steps if isinstance(step, Step) for f in step.facts]
+        told = [f for f in around if not (f.quantifies or f.member_of or f.quality == "true")]
+        told = [f for f in told if f.defines or not f.steps]
+        told = [f for f in told if f.grade < Grade.POSSIBLE or not f.is_distant]
+        fixed = {s for f in told for s in (f.subjects if f.defines else f.symbols) - f.general}
+        free = frozenset(points & term.names & POINTS)
+        is_enough = len(free) > 1 or is_quotable
+        return free if is_enough and term.op != "eq" and free.isdisjoint(fixed) else frozenset()
 
     def is_read(self, said: Fact) -> bool:
         return not any(isinstance(step, Step) and step.unread for step in said.steps[:1])
@@ -308,7 +347,7 @@ class Asking:
         around = [f for step in said.steps if isinstance(step, Step) for f in step.facts]
         supposed = [
             f
-            for f in {f.origin: f for f in around}.values()
+            for f in _without_passed_values(list({f.origin: f for f in around}.values()))
             if not f.steps and (f.grade == Grade.GIVEN or f.quantifies or f.is_case)
         ]
         general = said.general.union(*(f.subjects for f in supposed if f.quantifies))
@@ -328,8 +367,7 @@ class Asking:
     def indices(self, said: Fact, term: Term) -> frozenset[str]:
         """Its free subscripts, but for one that the text has singled out."""
         inside = {n for part in term.walk() if part.op == "index" for n in part.args[1].names}
-        singled = {s for f in self.step.facts if not f.quantifies for s in f.subjects}
-        return frozenset(inside & term.names & _INDICES - (set() if said.steps else singled))
+        return frozenset(inside & term.names & _INDICES - (set() if said.steps else self.singled))
 
     def question(self) -> Question:
         step, findings = self.step, self.reader.findings
@@ -386,12 +424,13 @@ class Asking:
             may_define=step.may_define,
             is_link=step.links > 1,
             follows=step.follows or bool(step.cites),
+            dimensions=frozenset(d for f in step.facts for d in _DIMENSION.findall(f.text)),
         )
 
 
 def _key(name: str) -> str:
     """The symbol of a name; x^* and x' are particular points, unless they were brought in."""
-    suffix = re.search("(prime|star)+$", name)
+    suffix = re.search("(prime|star|plus)+$", name)
     return f"{name[: suffix.start()]}^{suffix[0]}" if suffix and suffix.start() else name
 
 

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
+from symbounds.drafts import laws
 from symbounds.drafts.assumed import Kinds, for_each_index, outside_subscripts, stems
+from symbounds.drafts.coordinates import in_coordinates, range_of_entries
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Version
 from symbounds.drafts.question import Question
@@ -21,6 +24,7 @@ from symbounds.kernel.terms import (
     all_of,
     conjuncts,
     fact,
+    free_in,
     implies,
     literal,
     node,
@@ -40,7 +44,7 @@ from symbounds.syntax.latex.read.names import (
 
 _USUALLY_RANDOM = re.compile("[UVWXYZ]")
 _OF_CHANCE = RESERVED_FACTS - {"integer"} | {"normal", "bernoulli", "subgaussian"}
-_USUALLY_FIXED = re.compile("lambda|(var)?epsilon|delta|eta|alpha|beta|gamma|kappa|[cdkmnt]")
+_USUALLY_FIXED = re.compile("lambda|(var)?epsilon|delta|eta|alpha|beta|gamma|kappa|mu|[cdkmnt]")
 
 
 def likely_random(guessed: Sequence[str]) -> list[str]:
@@ -108,6 +112,10 @@ def _by_convention(claim: Term) -> Iterator[Term]:
                 yield fact("filtration", sequence)
 
 
+def _is_first_round(guard: Term) -> bool:
+    return guard.op == "ge" and guard.args[0].op == "var" and literal(guard.args[1]) in (0, 1)
+
+
 class Case:
     """One version of one reading of a step, with its names settled and its chance marked."""
 
@@ -127,13 +135,23 @@ class Case:
             about = [g.term for g in left_out if not claim.free.isdisjoint(g.term.args)]
             self.hedges += [f"the draft also says {term}" for term in about]
         self.shown, self.has_givens = implies(all_of(givens), claim), bool(givens)
-        self.mentioned, self.names = stems(stated), stems([self.shown])
+        if limits := range_of_entries(claim, question.dimensions):
+            terms = [claim, *stated, *givens, *(ground.term for ground in grounds)]
+            arrays = {leaf.value for leaf in free_in(terms) if leaf.declared}
+            written = partial(in_coordinates, limits=limits, arrays=arrays)
+            claim, givens, stated = written(claim), [*map(written, givens)], [*map(written, stated)]
+            grounds = [ground._replace(term=written(ground.term)) for ground in grounds]
+            self.remarks.append("a vector with a subscript for its entry")
+        self.mentioned, self.names = stems(stated), stems([claim, *givens])
         self.opaque = tuple(sorted(filter(is_opaque, self.names)))
         behind = sorted(filter(is_opaque, self.mentioned - self.names))
         self.hedges += [f"the assumptions speak of {name}, which is opaque" for name in behind]
         self.ranged = stems(g.term for g in grounds if is_range(g.term) and not g.is_earlier)
         self.whole_line = {n for n in self.names if self.stem(n) in question.unbounded}
         notes = [note for name, note in question.notes if name in (*self.opaque, *behind)]
+        bounds = laws.of_extremes(claim, question.members) if self.opaque else {}
+        notes += [*laws.of_norms(claim), *bounds] if self.opaque else []
+        self.remarks += dict.fromkeys(bounds.values())
         own = [claim, *stated, *givens, *notes]
         self.random, guessed = self.random_names(own, [g.term for g in grounds])
         self.problem = self.base(own)
@@ -224,7 +242,10 @@ class Case:
         """What writing the step down takes for granted, where nothing gives its names a range."""
         open_names = {*self.undeclared, *self.guessed_random, *self.opaque}
         said = self.ranged | self.whole_line | self.mentioned | (self.names - open_names)
-        needs = dict.fromkeys([*_to_be_defined(self.claim), *_by_convention(self.claim)])
+        guards = (conjuncts(g.term.args[0]) for g in self.grounds if g.term.op == "implies")
+        counts = counting_names(self.claim)
+        rounds = [g for own in guards for g in own if _is_first_round(g) and g.names <= {*counts}]
+        needs = dict.fromkeys([*_to_be_defined(self.claim), *_by_convention(self.claim), *rounds])
         return [
             Ground(need, Grade.CLAIMED)
             for need in needs

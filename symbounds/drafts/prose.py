@@ -18,6 +18,7 @@ from symbounds.drafts.facts import (
     subject_of,
     symbols_in,
 )
+from symbounds.drafts.optima import facts_of_minimiser, facts_of_optimum
 from symbounds.drafts.relations import facts_in, kinds_in, of_kind
 from symbounds.drafts.scan import Prose
 from symbounds.drafts.symbols import Kind
@@ -81,8 +82,8 @@ _ALTERNATIVES = re.compile(r"\b(either|respectively|resp|only if|iff|whether)\b|
 _BY_CHANCE = re.compile(r"\b(probability|w\.h\.p)\b")
 _EXAMPLE = re.compile(r"\b(e\.g|for example|for instance)\b")
 _IS = re.compile(
-    r",? ?(?:(?:to |must |will )?be|is|are|being|denotes?|has|have|(?=takes? values|lies? |an? "
-    r"|between |with (?:mean|values|zero)|i\.i\.d|independent))\b ?(?:lies? )?"
+    r",? ?(?:(?:to |must |will )?be|(?:that )?(?:is|are)|being|denotes?|has|have|(?=takes? values"
+    r"|lies? |an? |between |with (?:mean|values|zero)|i\.i\.d|independent))\b ?(?:lies? )?"
 )
 _PHRASE_END = re.compile(
     r"[;:(]|,? (?:and )?(?:let|then|we|so|where|such that|satisfying|suppose|assume|define|it"
@@ -93,6 +94,10 @@ _PHRASE_END = re.compile(
 _DOES = re.compile(
     r" (takes?|equals?|follows?|comes?|attains?|achieves?|m(?:in|ax)imi[sz]es?|solves?|counts?"
     r"|represents?|stands? for|ranges?|belongs?|obeys?|grows?|converges?|depends?|drawn|sampled)\b"
+)
+_MINIMISES = re.compile(
+    r" (?:(?:be|is|denotes?) (?:an?|the|any) (?:global |unique )?(?:minimi|optimi)[sz]er of"
+    r"|minimi[sz]es?) (\$\d+\$)(?: (?:over|on|in) (\$\d+\$))?(?! (?:over|on|in|among|subject))"
 )
 _BEFORE = re.compile(r"(?:(?:\$\d+\$-)?[-a-z.]+,? ){1,6}$")
 _STARTS_PHRASE = re.compile(
@@ -230,10 +235,15 @@ class _Reader:
                 self.add(replace(said, nodes=subjects[0], quality=formula))
         elif qualities.NOUNS.search(phrase):
             self.described(subjects, phrase, is_named_so=True)
+        least = _MINIMISES.match(self.text, piece.end())
+        if least and len(subjects[-1]) == 1 and not self.is_object(piece.start()):
+            function, members = (solid(self.nodes(mark)) if mark else () for mark in least.groups())
+            for fact in facts_of_minimiser(subjects[-1][0], function, members):
+                self.add(fact)
         if verb := _IS.match(self.text, piece.end()):
             end = _PHRASE_END.search(self.text, verb.end())
             self.read_until = end.start() if end else len(self.text)
-            is_plural = not re.match(r",? ?(is|has|an?|be an?)\b", self.text[piece.end() :])
+            is_plural = not re.match(r",? ?((that )?is|has|an?|be an?)\b", self.text[piece.end() :])
             phrase = self.text[verb.end() : self.read_until]
             is_idle = self.role not in SUPPOSING and re.match(r"(is )?not\b", phrase)
             if not (is_idle or self.is_object(piece.start())):
@@ -293,6 +303,8 @@ class _Reader:
         sides, place = sides_of(nodes), signs[0].token
         if signs[0].text == "defined" and len(signs) == 1:
             sides.reverse()
+        for fact in facts_of_optimum(nodes, place):
+            self.add(fact)
         is_marked = signs[0].text in ("defines", "defined")
         is_set = self.role in (*SUPPOSING, Role.CHOOSE, Role.NONE, Role.FOR, Role.REASON)
         is_listed = len(sides) > 1 and any(part.is_sign(",") for part in sides[1])
@@ -348,6 +360,8 @@ class _Reader:
                 for part in facts_in(nodes, tex(nodes), comma.token):
                     self.add(part)
             elif all(parameters):
+                if description.kind == Kind.FUNCTION:  # the L of L-smooth is a number
+                    self.sentence.kinds |= of_kind(listed_symbols(sum(parameters, ())), Kind.NUMBER)
                 bounds = tuple(subject_of(nodes) or nodes for nodes in parameters)
                 bounds = tuple(
                     b if len(sides_of(p)) > 1 else p

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symbounds.budget import Budget
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground
+from symbounds.drafts.instances import atoms
 from symbounds.drafts.problems import Case, has_no_finite_model, is_range
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import canonical
@@ -23,7 +24,7 @@ _KEPT = {"add", "neg", "mul", "div", "pow", "num", "const", *RELATIONS, *CONNECT
 _KEPT |= {"dot", "vector_norm", "matmul", "trace", "transpose", "zero_vector", "zero_matrix"}
 _OF_FUNCTIONS = ("convex", "strongly_convex", "smooth", "lipschitz")
 _NOT_NEGATIVE = ("prob", "variance", "indicator")
-_TRIAL, _MOST_LEAN = 0.06, 1.0  # seconds
+_TRIAL, _CONDITIONS, _MOST_LEAN = 0.06, 0.15, 1.0  # seconds
 
 
 class Proof(NamedTuple):
@@ -126,10 +127,32 @@ def _plans(cases: Sequence[Case]) -> Iterator[Plan]:
         grounds = [g for g in case.grounds if g.grade < Grade.POSSIBLE and _richness(g) <= richness]
         return Plan(case, (*grounds, *case.tacit), is_outline)
 
+    ranges = [g for g in cases[0].grounds if g.grade < Grade.POSSIBLE and is_range(g.term)]
+    if any(g.term.value in _OF_FUNCTIONS for g in cases[0].grounds):
+        yield Plan(cases[0], (*ranges, *cases[0].tacit), True)
     yield from (plan(cases[0], 0, is_outline) for is_outline in (True, False))
     yield from (plan(case, 2, True) for case in cases)
-    for richness in (0, 1, 2, 3):
+    for richness in (0, 1):
         yield from (plan(case, richness, False) for case in cases)
+    for case in cases:  # one earlier fact is mostly enough, and two may be hard to meet at once
+        lean = plan(case, 0, True)
+        for ground in _likeliest(case):
+            yield from (Plan(case, (*lean.grounds, ground), outline) for outline in (True, False))
+    for richness in (2, 3):
+        yield from (plan(case, richness, False) for case in cases)
+
+
+def _likeliest(case: Case) -> list[Ground]:
+    """The facts that have most of what the two sides of the step differ in."""
+    if case.claim.op not in RELATIONS:
+        return []
+    left, right = ({canonical(part) for part in side.walk()} for side in case.claim.args)
+    changed = {part for part in left ^ right if part.free}
+    usable = [g for g in case.grounds if g.grade < Grade.POSSIBLE and _richness(g) in (1, 2)]
+    scores = {
+        g: len(atoms(g.term) & changed) - len(atoms(g.term) - left - right) / 2 for g in usable
+    }
+    return sorted((g for g in reversed(usable) if scores[g] > 0), key=lambda g: -scores[g])[:2]
 
 
 def _richness(ground: Ground) -> int:
@@ -172,7 +195,8 @@ class Search:
         before = budget.left
         proof = _established(plan, budget)
         each = 2 * (before - budget.left) + 0.05
-        return proof and _lean(proof, self.budget.share(0.9, min(6 * each, _MOST_LEAN)), each)
+        proof = proof and _lean(proof, self.budget.share(0.9, min(6 * each, _MOST_LEAN)), each)
+        return proof and _made_good(proof, self.budget.share(0.9, _MOST_LEAN / 2))
 
 
 def _tried(problem: Problem, budget: Budget, effort: float) -> Trials:
@@ -201,17 +225,8 @@ def _lean(proof: Proof, budget: Budget, each: float) -> Proof:
         return _established(plan, budget.share(0.6, each))
 
     if unsaid := [ground for ground in proof.grounds if not ground.sources]:
-        names = frozenset().union(*(ground.term.names for ground in unsaid))
-        more = [
-            g for g in proof.case.grounds
-            if g.grade < Grade.POSSIBLE and g.term.is_real and not names.isdisjoint(g.term.names)
-        ]  # fmt: skip
-        lean, proof = proof, proof._replace(grounds=list(dict.fromkeys([*proof.grounds, *more])))
-        proof = without(unsaid) or lean
-    if not proof.is_outline:
-        used = {fact for theorem in proof.verdict.proofs for fact in theorem.goal.facts}
-        needs = {g: {g.term, *Problem(g.term, (g.term,)).facts} for g in proof.grounds}
-        proof = proof._replace(grounds=[g for g in proof.grounds if not used.isdisjoint(needs[g])])
+        proof = without(unsaid) or proof
+    proof = _pruned(proof)
     unsure = [ground for ground in proof.grounds if ground.grade and ground.sources]
     said = [ground for ground in proof.grounds if ground.sources]
     for group in dict.fromkeys(map(tuple, (proof.grounds, said, unsure))):
@@ -221,7 +236,47 @@ def _lean(proof: Proof, budget: Budget, each: float) -> Proof:
         proof.grounds, key=lambda g: (bool(g.sources), not g.is_earlier, -g.grade)
     ):
         proof = without([ground]) or proof
-    return (proof.hidden and without([], False)) or proof
+    return proof
+
+
+def _pruned(proof: Proof) -> Proof:
+    if proof.is_outline:
+        return proof
+    used = {fact for theorem in proof.verdict.proofs for fact in theorem.goal.facts}
+    needs = {g: {g.term, *Problem(g.term, (g.term,)).facts} for g in proof.grounds}
+    return proof._replace(grounds=[g for g in proof.grounds if not used.isdisjoint(needs[g])])
+
+
+def _made_good(proof: Proof, budget: Budget) -> Proof:
+    """Prove from what the draft says the conditions that it took for granted."""
+    case, hidden = proof.case, proof.hidden
+    wanted = [ground.term for ground in proof.grounds if not ground.sources]
+    wanted += [need.formula for need in proof.skipped if need.term in hidden]
+    if not wanted or not all(term.is_formula for term in wanted):
+        return proof
+    claim, said = all_of(dict.fromkeys(wanted)), [g for g in proof.grounds if g.sources]
+    near = [
+        g
+        for g in (*case.tacit, *case.grounds)
+        if g.sources and g.grade < Grade.POSSIBLE and not claim.names.isdisjoint(g.term.names)
+        if g.is_implied or g.term.is_real or g.term.op == "forall"
+    ]
+
+    def shown(grounds: Sequence[Ground]) -> Proof | None:
+        plan = Plan(case, tuple(grounds), False, claim)
+        problem = plan.problem()
+        if not problem or _tried(problem, budget.share(0.3, _TRIAL), 0.2).failure:
+            return None
+        found = _established(plan, budget.share(0.6, _CONDITIONS))
+        return found and _pruned(found)
+
+    found = shown(near)
+    for ground in sorted(near, key=lambda g: -g.grade) if found else ():
+        if found and ground in found.grounds and ground not in said:
+            found = shown([g for g in found.grounds if g is not ground]) or found
+    if not found:
+        return proof
+    return proof._replace(grounds=list(dict.fromkeys([*said, *found.grounds])), is_outline=False)
 
 
 def prove_from(case: Case, grounds: list[Ground], budget: Budget, seconds: float) -> Proof | None:

@@ -23,6 +23,9 @@ class Premise(NamedTuple):
     is_near: bool = False  # it is referred to, or is in the display before the step's
     is_link: bool = False  # it is in the step's own display
     is_implied: bool = False  # its fact does not state it, but has no meaning without it
+    is_quotable: bool = False  # it is established, so that a step may merely repeat it
+    line: int = 0
+    is_generic: bool = False  # the text has singled out none of its subscripts
 
 
 @dataclass(frozen=True)
@@ -51,4 +54,5 @@ class Question:
     is_link: bool  # of a chain of several
     follows: bool  # the text draws it from an earlier display
     fixed: frozenset[str] = frozenset()  # small letters that are not to be guessed random
+    dimensions: frozenset[str] = frozenset()  # the d of each R^d in the text
     neighbours: tuple[Term | None, Term | None] = (None, None)  # the links before and after it

@@ -10,16 +10,19 @@ from symbounds.drafts.facts import (
     sides_of,
     stating,
     subject_of,
+    typed,
 )
 from symbounds.drafts.symbols import Kind
 from symbounds.kernel.terms import RELATIONS
-from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, tex
+from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, letters, tex
 from symbounds.syntax.latex.read.source import Token
 
 _SPACE = re.compile(
     r"\\math(?:bb|bf)\{[RC]\}(?:_\{?[^^]*)?\^(.*)|[\[(].*[])]\^(.+)|\\\{.*\\\}\^(.+)"
 )
 _NUMBERS = re.compile(r"\\math(?:bb|bf)\{[NZR]\}[^^]*|[\[(].*[])]|\\\{[^:|]*\\\}")
+_SIMPLEX = re.compile(r"\\Delta(?:(?:_|\()([a-zA-Z])\)?)?")
+_CUBE = re.compile(r"(\[[-\d.]+,[\d.]+\])\^[a-zA-Z]")
 
 
 def kinds_in(nodes: Nodes) -> dict[str, Kind]:
@@ -60,6 +63,8 @@ def facts_in(nodes: Nodes, text: str, place: Token) -> list[Fact]:
         return _law(fact, sides[0], sides[1])
     if signs[0].text == "in" and fact.subjects:
         members = tex(sides[1])
+        if entries := _of_entries(sides[0], members, place):
+            return [replace(unread, symbols=fact.subjects, member_of=members), *entries]
         if kind in (Kind.VECTOR, Kind.MATRIX) and re.match(r"\\math\w+\{R\}\^", members):
             return [replace(unread, symbols=fact.subjects, quality="true")]
         if len(sides[1]) == 1 and sides[1][0].kind in ("letter", "word") and not kind:
@@ -68,6 +73,23 @@ def facts_in(nodes: Nodes, text: str, place: Token) -> list[Fact]:
     if all(sign.text in (*RELATIONS, "in", "defines", "defined", "independent") for sign in signs):
         return [fact]
     return [replace(unread, symbols=fact.subjects or fact.symbols, is_vague=not fact.subjects)]
+
+
+def _of_entries(subject: Nodes, members: str, place: Token) -> list[Fact]:
+    """What a simplex or a cube says of the entries p_i, or p_{t,i}, of its members."""
+    simplex, cube = _SIMPLEX.fullmatch(members), _CUBE.fullmatch(members)
+    found = []
+    for letter in listed_symbols(subject) if simplex or cube else ():
+        if letter.sup or not letters(letter.sub or ()) <= set("st"):
+            continue
+        entry = f"{letter.bare.spelling}_{{{tex(letter.sub or ())}{',' * bool(letter.sub)}i}}"
+        texts = [rf"{entry}\in {cube[1]}" if cube else rf"{entry}\ge 0"]
+        texts += [rf"\sum_{{i=1}}^{simplex[1]} {entry}=1"] if simplex and simplex[1] else []
+        for text in texts:
+            nodes = typed(text, place)
+            said = stating(nodes, tex(nodes), place)
+            found.append(replace(said, general=frozenset("i"), subjects=frozenset()))
+    return found
 
 
 def _law(fact: Fact, subject: Nodes, law: Nodes) -> list[Fact]:

@@ -162,10 +162,18 @@ class Scopes:
     def _new_section(self) -> None:
         """Letters are often reused, so only notation is kept, and is no longer taken for given."""
         old = self.current
-        lasting = (f for f in old.facts if f.defines and f.life == inf)
-        kept = tuple(replace(_outliving(f, 3), is_distant=f.is_notation) for f in lasting)
-        sorts = {key: kind for key, kind in old.sorts.items() if kind != Kind.NUMBER}
-        self.current = replace(old, base=next(self.settings), facts=kept[-30:], sorts=sorts)
+        lasting = [f for f in old.facts if f.defines and f.life == inf]
+        notions = [f for f in lasting[:-30] if f.is_notation and not f.steps][-30:]
+        kept = tuple(
+            replace(_outliving(f, 3), is_distant=f.is_notation) for f in (*notions, *lasting[-30:])
+        )
+        base = next(self.settings)
+        sorts = {
+            key: kind
+            for key, kind in old.sorts.items()
+            if kind == Kind.FUNCTION or not (kind == Kind.NUMBER or key in base.applied)
+        }
+        self.current = replace(old, base=base, facts=kept, sorts=sorts)
         self.theorem = None
 
     def _close(self) -> str:
@@ -232,7 +240,8 @@ class Scopes:
         """The theorem that a title refers to, or else the latest."""
         named = re.findall(r"ref\*?\{([^}]*)\}", title)
         if named:
-            return self.labelled.get(named[0])
+            own = (t for label, t in self.labelled.items() if label.endswith(":" + named[0]))
+            return self.labelled.get(named[0]) or next(own, None)  # a macro may add a prefix
         spoken = re.search(r"of\W*(th|le|pr|co)(?:eorem|mma|oposition|rollary)", title.lower())
         is_other = spoken and self.kind in ("th", "le", "pr", "co") and self.kind != spoken[1]
         return None if is_other else self.theorem

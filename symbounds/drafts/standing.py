@@ -71,10 +71,28 @@ def redefined(facts: Facts, definition: Fact) -> Facts:
         for fact in same
         if tex(left_side(fact.nodes)) == left or (fact.general and definition.general)
     ]
-    if old:
-        return tuple(fact for fact in facts if definition.subjects.isdisjoint(fact.symbols))
+    if old:  # but the rules of an iteration go together
+        return tuple(
+            fact if definition.subjects.isdisjoint(fact.symbols) else fact.at_most(Grade.CLAIMED)
+            for fact in facts
+            if definition.subjects.isdisjoint(fact.symbols) or _is_beside(fact, definition)
+        )
+    facts = tuple(fact for fact in facts if not _is_circular(fact, definition))
     is_bare = left.lstrip("\\").isalpha()
     return tuple(fact for fact in facts if not (is_bare and fact.symbols == definition.subjects))
+
+
+def _is_beside(rule: Fact, new: Fact) -> bool:
+    is_other = rule.defines and rule.subjects != new.subjects and bool(rule.general & new.general)
+    return (
+        is_other and rule.place.file == new.place.file and abs(new.place.line - rule.place.line) < 4
+    )
+
+
+def _is_circular(old: Fact, new: Fact) -> bool:
+    """After a = 1/r, the choice r = 2/a starts afresh."""
+    is_plain = old.defines and not (old.general or new.general) and old.subjects != new.subjects
+    return is_plain and old.subjects <= new.symbols and new.subjects <= old.symbols
 
 
 def supposed(facts: Facts, new: Fact, kept: Sequence[object]) -> Facts:
@@ -241,6 +259,9 @@ class Heard:
             r in (Role.IF, Role.CHOOSE) or (r is Role.FOR and not f.quantifies)
             for r, f in self.sentence.facts
         )
+        if role is Role.REASON and _is_value(fact) and not is_conditional:  # "since x_0 = 0"
+            self.lingering.append(fact.at_most(Grade.POSSIBLE, 1))
+            return
         if is_conditional or _is_value(fact):
             fact = fact.at_most(Grade.POSSIBLE, 1)
             self.own = [fact if f.origin is fact.origin else f for f in self.own]

@@ -66,6 +66,13 @@ _ITERATE = re.compile(
 )
 
 
+_LIMITS = re.compile(r"\\sum (?:\\limits )?_\{([a-z])=([^{}]*)\}\^(\{[^{}]*\}|.)")
+_SUCCESSOR = re.compile(rf"^&?{_LETTER}\^\{{?\+\}}?&?:?=(?!\\max )\1[-+]")
+_ROUND = re.compile(
+    rf"(?:^&?|\\\| ?|\\lVert )(?:\\(hat|bar|tilde) )?\{{?{_LETTER}\}}?\^\{{[kt]\+1\}}&?[-=](?!\d)"
+)
+
+
 class Kind(StrEnum):
     NUMBER = "number"
     VECTOR = "vector"
@@ -115,8 +122,11 @@ def settings(events: Sequence[Event]) -> list[Setting]:
     return [
         replace(
             whole,
-            vectors=_vectors(own) | capitals,
-            iterates=_letters(_ITERATE, own, 2),
+            applied=_letters(_APPLIED, own, 1),
+            vectors=_vectors(own) | (capitals - _letters(_APPLIED, own, 1)),
+            iterates=_letters(_ITERATE, own, 2) | _rounds(own),
+            limits=_limits(own),
+            successors=_letters(_SUCCESSOR, own, 1),
             factors=_factors(own) - functions,
             numbers=_letters(_COUNTER, own, 3) - _letters(_APPLIED, own, 1),
             variables=_letters(_CONSTANT, own, 1) | (variables - _constants(own)),
@@ -150,6 +160,24 @@ def _factors(formulas: Collection[str]) -> set[str]:
         for formula in formulas
         for found in _FACTOR.finditer(_WORDS.sub("", formula))
     }
+
+
+def _limits(formulas: Collection[str]) -> dict[str, str]:
+    """The indices that run from 1 to the same letter in each sum that has limits."""
+    found: dict[str, set[str]] = {}
+    for index, low, high in (m.groups() for text in formulas for m in _LIMITS.finditer(text)):
+        found.setdefault(index, set()).add(high.strip("{}") if low == "1" else "")
+    return {
+        i: min(ends)
+        for i, ends in found.items()
+        if len(ends) == 1 and min(ends).isalpha() and len(min(ends)) == 1
+    }
+
+
+def _rounds(formulas: Collection[str]) -> set[str]:
+    """A vector has no powers, so that of |y^{t+1}| or of y^{t+1} = ... counts rounds."""
+    found = (m.groups() for text in formulas for m in _ROUND.finditer(text))
+    return {letter.strip("\\ ") + (accent or "") for accent, letter in found}
 
 
 def _constants(formulas: Collection[str]) -> set[str]:

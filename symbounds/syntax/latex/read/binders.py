@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from symbounds.kernel.binding import replace as with_parts
 from symbounds.kernel.binding import substitute
-from symbounds.kernel.terms import OO, TRUE, Term, implies, node, var
+from symbounds.kernel.terms import ONE, OO, TRUE, Term, implies, node, var
 from symbounds.syntax.latex.read import calculus, linear, names, ranges
 from symbounds.syntax.latex.read import vocabulary as words
 from symbounds.syntax.latex.read.marks import has_marks
@@ -202,15 +202,44 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     body = nodes[at + 1 : end]
     # Nobody takes the supremum of a constant: in \sup_h A, A depends on h without saying so.
     is_implicit = head.text not in ("sum", "prod") and not variables <= letters(body)
-    if head.text not in (*_OPS, "lim") or (is_implicit and reader.setting.opaque):
+    if head.text not in (*_OPS, "lim"):
         return reader.opaque(nodes[at:end]), end
     try:
-        read = calculus.limit if head.text == "lim" else _ranged
-        return read(reader, head, body), end
+        if not (is_implicit and reader.setting.opaque):
+            read = calculus.limit if head.text == "lim" else _ranged
+            return read(reader, head, body), end
     except Unread:
         if not reader.setting.opaque:
             raise
-        return reader.opaque(nodes[at:end]), end
+    with suppress(Unread):
+        return _over_any_set(reader, head, body, is_implicit), end
+    return reader.opaque(nodes[at:end]), end
+
+
+def _over_any_set(reader: "Reader", head: Node, body: Nodes, is_implicit: bool) -> Term:
+    r"""As \max_{x \sim x'}: each letter that may change with the member has a value for each."""
+    script, taken = solid(head.sub or ()), {*reader.bound, *reader.varying}
+    name, own = tex(script), letters(script)
+    is_sum = head.text in ("sum", "prod")
+    is_endless = is_sum and (r"\mathbb" in name or r"\infty" in name or not _names_a_set(script))
+    is_known = all(part.kind != "unknown" for part in walk(script))
+    if head.text not in _OPS or head.sup or is_endless or not (own and is_known) or own & taken:
+        raise Unread(f"cannot tell what {tex([head])} ranges over")
+    limits = letters(p for inner in walk(body) if binds(inner) for p in inner.sup or ())
+    others = letters(body) - limits - taken - _COUNTS - {"e", "pi"} if is_implicit else set()
+    counter, size = var(f'"each {name}"'), reader.symbol(f"|{name}|", own)
+    with reader.varied(own | others, counter):
+        term = reader.expression(body)
+    if counter not in term.free:
+        raise Unread(f"nothing changes with the members of {name}")
+    reader.findings.finite[size] = name
+    if not is_sum:
+        reader.findings.note(size, node("le", ONE, size))
+    return node(_OPS[head.text], term, counter, ONE, size)
+
+
+def _names_a_set(script: Nodes) -> bool:
+    return any(part.text == "in" for part in script)
 
 
 def _ranged(reader: "Reader", head: Node, body: Nodes) -> Term:

@@ -194,7 +194,9 @@ def _worked_out(term: Term) -> Term:
 def primed(reader: "Reader", head: Node, point: Term) -> Term | None:
     """f'(x), unless f' is a function of its own, as where f and f' range over a class."""
     suffix, exponent = names.marks(head)
-    is_own = head.text in reader.bound or operators.symbol(head) in reader.factors
+    is_own = (
+        head.text in (*reader.bound, *reader.varying) or operators.symbol(head) in reader.factors
+    )
     if suffix != "prime" or is_own or head.kind != "letter" or head.text == "h":
         return None
     function = names.named(reader, head, "")

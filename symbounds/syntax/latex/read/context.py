@@ -1,7 +1,7 @@
 """What is known about the letters of a formula, and what reading it finds out."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -21,6 +21,7 @@ class Setting:
     numbers: Collection[str] = ()
     random: Collection[str] = ()
     functions: Collection[str] = ()
+    applied: Collection[str] = ()  # those of them that this section applies to a letter
     factors: Collection[str] = ()  # multiplied somewhere and applied nowhere; x_ as below
     vectors: Collection[str] = ()  # x is the bare letter, and x_ the letter with any subscript
     matrices: Collection[str] = ()  # likewise
@@ -29,6 +30,8 @@ class Setting:
     euclidean: bool | None = None  # whether a norm with no subscript is, if the text says
     special: Collection[str] = ()  # Phi and psi, where they are the functions of those names
     sets: Collection[str] = ()
+    limits: Mapping[str, str] = field(default_factory=dict)  # n, if each sum over i is from 1 to n
+    successors: Collection[str] = ()  # x^+ is given a value, and so is no positive part
     iterates: Collection[str] = ()  # their superscript counts, as in x^{k+1}
     binary_logs: bool = False  # the text speaks of logarithms to base 2
     variables: Collection[str] = ()  # e and pi, where the author has taken them for variables
@@ -90,6 +93,7 @@ class Context:
     def __init__(self, setting: Setting, choices: Choices, findings: Findings) -> None:
         self.setting, self.choices, self.findings = setting, choices, findings
         self.bound: dict[str, Term] = {}
+        self.varying: dict[str, str] = {}  # letters that change with a counter, which is bound
         self.done: dict[tuple[int, tuple[str, ...]], tuple[Node, Term]] = {}
         self.factors: dict[str, bool] = {}  # see used_as_numbers
         self.doubled: Collection[str] = ()  # expect or prob, if it has them in several fonts
@@ -117,6 +121,16 @@ class Context:
             yield
         finally:
             self.bound = outer
+
+    @contextmanager
+    def varied(self, names: Collection[str], counter: Term) -> Iterator[None]:
+        outer = self.varying
+        self.varying = outer | dict.fromkeys(names, counter.value)
+        try:
+            with self.binding(counter.value, counter):
+                yield
+        finally:
+            self.varying = outer
 
     def is_array(self, letter: Node) -> bool:
         """Whether its font or the setting shows a vector or a matrix."""
@@ -156,7 +170,8 @@ class Context:
             raise Unread(describe(stray))
         mentioned = letters(nodes)
         hidden = any(part.kind in ("unknown", "text") for part in walk(nodes))
-        indices = [name for name in self.bound if hidden or name in mentioned]
+        counters = {self.varying.get(name) for name in mentioned}
+        indices = [name for name in self.bound if hidden or name in mentioned or name in counters]
         slots = {name: f"#{k}" for k, name in enumerate(indices, start=1)}
         term = self.symbol(tex(nodes, slots) + "".join(indices if hidden else ()), mentioned)
         if indices:

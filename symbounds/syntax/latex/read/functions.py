@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -195,7 +196,7 @@ def application(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         return None
     bracket = nodes[at + 1]
     if _is_order(reader, head, bracket):
-        return reader.scripted(reader.hidden_constant(tex([head]), bracket.inside), bracket), at + 2
+        return reader.scripted(_order(reader, head, bracket), bracket), at + 2
     if value := _called(reader, head, bracket) or _special(reader, head, bracket):
         return reader.scripted(value, bracket), at + 2
     if not _is_applied(reader, head, bracket):
@@ -231,6 +232,15 @@ def application(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
 def _is_order(reader: "Reader", head: Node, bracket: Node) -> bool:
     is_order = words.ORDERS.fullmatch(head.text) and bracket.text in "([" and not head.sup
     return bool(is_order) and reader.setting.opaque
+
+
+def _order(reader: "Reader", head: Node, bracket: Node) -> Term:
+    """O(g) is |g| times a quantity that is not given."""
+    if head.text.startswith("O") and not head.sub:
+        with suppress(Unread):
+            size = node("abs", reader.expression(bracket.inside))
+            return reader.hidden_constant(tex([head]), bracket.inside) * size
+    return reader.hidden_constant(tex([head]) + "(...)", bracket.inside)
 
 
 def _in_draft(reader: "Reader", head: Node, bracket: Node) -> Term:

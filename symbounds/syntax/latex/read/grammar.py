@@ -224,7 +224,8 @@ class Reader(Context):
             doubt = f"{tex([letter])} is a positive part or a name"
             if below != "+" and letter.text[0].isupper() and self.is_array(letter):
                 return marks.marked(marks.IS_ARRAY, self.opaque((letter,)))  # a pseudoinverse
-            if not (self.is_array(letter) or self.choose(doubt)):
+            is_name = below != "+" and letter.text in self.setting.successors
+            if not (is_name or self.is_array(letter) or self.choose(doubt)):
                 inner = replace(letter, sub=None) if below == "+" else replace(letter, sup=None)
                 if below == "+" and exponent:
                     raise Unread(doubt)

@@ -140,7 +140,9 @@ def nabla(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
         suffix, exponent = names.marks(head)
         function = names.named(reader, head, suffix)
         is_whole = len(items[0]) == 1 and tex(sign.sub or ()) == tex([items[0][0].bare])
-        is_plain = sign.text == r"\nabla" and not (order or exponent or head.text in reader.bound)
+        is_plain = sign.text == r"\nabla" and not (
+            order or exponent or head.text in (*reader.bound, *reader.varying)
+        )
         is_plain = is_plain and len(points) == 1 and (is_whole or not sign.sub)
         if is_plain and marks.entry(function)[0].op == "var":
             return reader.scripted(marked(marks.GRADIENT, function, *points), bracket), at + 3

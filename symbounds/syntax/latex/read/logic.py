@@ -209,6 +209,9 @@ def membership(reader: "Reader", term: Term, members: Nodes) -> Term:
     bracket = members[0]
     items = [solid(item) for item in by_commas(bracket.inside)]
     texts = [tex(item) for item in items]
+    if bracket.text == r"\{" and len(items) == 1 and items[0][1:] and items[0][0].is_sign(r"\pm"):
+        size = reader.expression(items[0][1:])
+        return any_of([node("eq", term, size), node("eq", term, -size)])
     if bracket.text == r"\{" and r"\dots" not in texts:
         return any_of(node("eq", term, reader.expression(item)) for item in items)
     if bracket.text == "[" and len(items) == 1:

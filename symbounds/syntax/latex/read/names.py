@@ -85,6 +85,10 @@ def named(reader: "Reader", letter: Node, suffix: str) -> Term:
         return reader.opaque(unnamed)
     reader.findings.spellings[stem] = spelling
     reader.letters[stem] = letter.text, False
+    if not reader.varying.keys().isdisjoint(letters(script) - set(reader.bound)):
+        return reader.opaque(unnamed)
+    if letter.text in reader.varying and letter.text not in reader.bound:
+        return _varying(reader, letter, spelling, unnamed)
     if not script:
         if stem in reader.bound:
             return reader.bound[stem]
@@ -107,6 +111,18 @@ def named(reader: "Reader", letter: Node, suffix: str) -> Term:
     for position in positions:
         term = term[position]
     return term
+
+
+def _varying(reader: "Reader", letter: Node, spelling: str, unnamed: Nodes) -> Term:
+    """A letter with a value of its own at each member of a set, as an entry of a sequence."""
+    script, counter = solid(letter.sub or ()), reader.bound[reader.varying[letter.text]]
+    is_counted = len(script) == 1 and reader.bound.get(script[0].text) is var(script[0].text)
+    if script and not (is_counted and not script[0].has_scripts):
+        return reader.opaque(unnamed)
+    name = f"{spelling}{'_#' * is_counted} for {counter.value[1:-1]}"
+    sequence = reader.symbol(name, [letter.text])
+    reader.letters[sequence.value] = letter.text, False
+    return sequence[counter][var(script[0].text)] if script else sequence[counter]
 
 
 def is_iterate(letter: Node, loose: Collection[str]) -> bool:

@@ -60,6 +60,8 @@ def span(reader: "Reader", head: Node, body: Nodes) -> Span:
     main, *guard = split(script, lambda part: part.is_sign(":", r"\mid"))
     is_sum = head.text in ("sum", "prod")
     items = by_commas(main)
+    if is_sum and head.sup and len(items) == 2 and not guard and _sides(items[1])[1] == ["ne"]:
+        main, guard, items = items[0], items[1:], items[:1]  # as j = 1, j \ne i
     found = None
     if guard and not is_sum and _is_letter(_sides(main)[0][0]):
         found = Span([_members(reader, main[0].text, tex(script), script, _both(main, guard[0]))])
@@ -174,6 +176,12 @@ def _implied(reader: "Reader", letter: str, head: Node) -> Limits:
         if above and tex(above) != r"\infty" and letters((*start, *above)) <= reader.unbound:
             reader.remarks.add(f"{letter} to run from {tex(start)} to {tex(above)} in each sum")
             return reader.expression(start), reader.expression(above)
+    if not given and (last := reader.setting.limits.get(letter)):
+        if head.sup and tex(head.sup) == last:
+            return ONE, reader.expression(head.sup)
+        if not head.sup and last not in (*reader.bound, *reader.varying):
+            reader.remarks.add(f"{letter} to run from 1 to {last}, as in the other sums")
+            return ONE, var(last)
     high = reader.expression(head.sup) if head.sup else reader.symbol(f"last {letter}")
     return reader.symbol(f"first {letter}"), high
 
@@ -224,7 +232,9 @@ def listed_values(reader: "Reader", head: Node) -> tuple[str, list[Term]] | None
 def _members(reader: "Reader", letter: str, name: str, text: Nodes, condition: Nodes = ()) -> Range:
     """A set, as the finite sequence of its members."""
     mentions = letters(text)
-    is_fixed = mentions.isdisjoint(reader.bound) and all(p.kind != "unknown" for p in walk(text))
+    is_fixed = mentions.isdisjoint({*reader.bound, *reader.varying}) and all(
+        p.kind != "unknown" for p in walk(text)
+    )
     if not (name and is_fixed):
         raise Unread(f"the set {name} is not among the terms that can be checked")
     members, counter = reader.symbol(name, mentions), var(f"{letter}_index")
