@@ -5,7 +5,8 @@ from __future__ import annotations
 import builtins
 import sys
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import count
 from traceback import walk_stack
 from typing import TYPE_CHECKING, Protocol
 from weakref import WeakKeyDictionary, WeakSet
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 class Run:
     cell: str  # its id, or its text where the front end sends no id
     has_id: bool
+    number: int = field(default_factory=count().__next__)  # a later run has a larger one
 
     def repeats(self, other: Run | None) -> bool:
         return other is not None and other is not self and other.cell == self.cell

@@ -140,7 +140,7 @@ class Journal:
         for now in filter(None, map(self.placed, self.items(Link))):
             k = ends[now.link] = ends.pop(now.before, len(lines))
             lines[k : k + 1] = [now]
-        return [line for k, line in enumerate(lines) if not _is_retyped(line, lines[k + 1 :])]
+        return [line for k, line in enumerate(lines) if not _is_retyped(k, lines)]
 
     def line_of(self, link: Link) -> int | None:
         """The place of the line that it is part of."""
@@ -162,21 +162,35 @@ def _says(block: Block) -> object:
     return block.frame, block.is_chain, [(row.claim, row.choice) for row in block.rows]
 
 
-def _is_retyped(old: Placed, later: Sequence[Placed]) -> bool:
+def _is_retyped(place: int, lines: Sequence[Placed]) -> bool:
     """With no ids, an edited cell looks like a new one. So a line gives way only to another try
     at it after it has failed, or to the very next line if that concludes the same."""
-    if not _lacks_id(old):
+    old = lines[place]
+    if (run := _run_without_id(old)) is None:
         return False
-    return any(
-        (old.link.has_failed and _start(new.block) is _start(old.block))
-        or (k == 0 and _concludes(new.block) == _concludes(old.block))
-        for k, new in enumerate(later)
-        if _lacks_id(new) and new.link.run is not old.link.run
-    )
+    for k, new in enumerate(lines):
+        other = _run_without_id(new)
+        if other is None or other is run:
+            continue
+        is_later = k > place or other.number > run.number  # an edit may be taken back
+        if old.link.has_failed and is_later and _is_another_try(new.block, old.block):
+            return True
+        sums_up = old.block.is_chain and not new.block.is_chain  # and may need those steps
+        if k == place + 1 and not sums_up and _concludes(new.block) == _concludes(old.block):
+            return True
+    return False
 
 
-def _lacks_id(line: Placed) -> bool:
-    return bool(line.block.rows and line.link.run and not line.link.run.has_id)
+def _run_without_id(line: Placed) -> Run | None:
+    run = line.link.run
+    return run if line.block.rows and run and not run.has_id else None
+
+
+def _is_another_try(new: Block, old: Block) -> bool:
+    """A bound from below is no try at a bound from above."""
+    signs = {row.claim.op for row in (*new.rows, *old.rows)}
+    is_opposite = bool(signs & {"le", "lt"} and signs & {"ge", "gt"})
+    return _start(new) is _start(old) and not is_opposite
 
 
 def _start(block: Block) -> Term:

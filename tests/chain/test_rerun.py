@@ -168,3 +168,17 @@ def test_a_cell_inside_a_magic_belongs_to_the_outer_cell(lab):
     lab.run(a="%%capture\nr.have('y <= y - 1')")
     lab.run(a="%%capture\nr.have('z <= z')")
     assert lab.lines() == ["z"]
+
+
+def test_with_no_ids_a_line_that_is_no_other_try_takes_nothing_away(make):
+    console = make(has_ids=False)
+    console.run(a="r.have('y <= y - 1'); r.check()", b="r.have('y >= y - 2')")
+    console.run(a="r.chain('x').le('x + 1').le('x + 9')", b="r.have('x <= x + 9')")
+    assert console.lines() == ["y - 1", "y - 2", "x + 1, x + 9", "x + 9"]
+
+
+def test_with_no_ids_an_edit_that_failed_can_be_taken_back(make):
+    console = make(has_ids=False)
+    good = "r.have('y <= y + 1')"
+    console.run(a=good, b="r.have('y <= y - 1'); r.check()", c=good)
+    assert console.lines() == ["y + 1"]
