@@ -143,13 +143,15 @@ def read_cell(first_line: str, text: str) -> Cell:
     is_latex = any(_LATEX.search(line.partition("#")[0]) for _, line in body)
     # The steps and the assumptions show each other which names are vectors, or sequences.
     for _ in range(2):
+        beside: list[Term] = []
         if is_latex:
-            cell.steps = _latex_steps("\n".join(line for _, line in body), cell, preamble)
+            cell.steps, beside = _latex_steps("\n".join(line for _, line in body), cell, preamble)
         _declare_arrays(cell)
         cell.assume = []
         for number, value in assumed:
             with at_place(f"line {number}"):
                 cell.assume += _assumptions(cell, value, preamble)
+        cell.assume += [condition for condition in beside if condition not in cell.assume]
         _declare_arrays(cell)
         if not is_latex:
             cell.steps = _text_steps(body, cell)
@@ -199,14 +201,16 @@ def _each_stated(value: str) -> list[str]:
 
 
 def _assumptions(cell: Cell, value: str, preamble: str) -> list[Term]:
-    found, steps = [], [step for step, _ in cell.steps]
+    def read(part: str) -> Term:
+        steps = [step for step, _ in cell.steps]
+        return read_term(
+            part, preamble, steps, names_norms=False, takes_conditions=False, **cell.declared
+        )
+
+    found = []
     for part in filterfalse(_SPACE.fullmatch, _each_stated(value)):
         is_latex = _LATEX.search(value) and not _FACT.fullmatch(part)
-        given = (
-            read_term(part, preamble, steps, names_norms=False, **cell.declared)
-            if is_latex
-            else part
-        )
+        given = read(part) if is_latex else part
         names = (cell.functions, cell.vectors, cell.matrices)
         found.append(to_formula(given, "the assumption", *names)[0])
     return found
@@ -225,11 +229,15 @@ def _items(value: str) -> list[str]:
     return [part.strip() for part in parts if part.strip()]
 
 
-def _latex_steps(source: str, cell: Cell, preamble: str) -> list[tuple[Term, str]]:
-    steps, reasons = read_chain(source, preamble, **cell.declared), read_reasons(source, preamble)
+def _latex_steps(
+    source: str, cell: Cell, preamble: str
+) -> tuple[list[tuple[Term, str]], list[Term]]:
+    """The steps with their reasons, and the conditions beside them: the chain assumes those."""
+    steps, conditions = read_chain(source, preamble, **cell.declared)
+    reasons = read_reasons(source, preamble)
     if len(reasons) != len(steps):  # a sign that says two things is in no chain
         reasons = [""] * len(steps)
-    return list(zip(steps, map(_reason, reasons), strict=True))
+    return list(zip(steps, map(_reason, reasons), strict=True)), list(dict.fromkeys(conditions))
 
 
 def _reason(source: str) -> str:

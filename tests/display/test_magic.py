@@ -130,3 +130,31 @@ def test_in_ipython(tmp_path, monkeypatch, capsys):
         shell.run_cell_magic("check", "two names", "a <= a")
     with pytest.raises(UsageError, match="direction"):
         shell.run_cell_magic("check", "", "a <= b >= c")
+
+
+@pytest.mark.parametrize(
+    ("beside", "assumed"),
+    [
+        (r"\quad \text{for } x > 0", ["x > 0"]),
+        (r"&& \text{for all $0 < x < 1$}", ["0 < x", "x < 1"]),
+        (r"\qquad \text{for } x, y > 0", ["x > 0", "y > 0"]),
+        (r"\quad \forall x \in (0, 1]", ["0 < x", "x <= 1"]),
+        (r"\quad \text{for all } x", []),
+        (r"\quad \text{since } x > 0", []),
+    ],
+)
+def test_a_condition_beside_a_row_is_assumed_and_a_reason_is_not(beside, assumed):
+    cell = read_cell("", rf"\log(1 + x) &\le x {beside} \\ &\le 2x")
+    assert [str(step) for step, _ in cell.steps] == ["log(1 + x) <= x", "x <= 2*x"]
+    assert [*map(str, cell.assume)] == assumed
+
+
+@pytest.mark.parametrize("words", [r"\text{for some } x > 0", r"\text{for large } x"])
+def test_words_that_limit_a_row_are_refused(words):
+    with pytest.raises(sb.InputError, match="limit what it says"):
+        read_cell("", rf"x^2 \le e^x \quad {words}")
+
+
+def test_a_bare_condition_does_not_swallow_the_next_row():
+    with pytest.raises(sb.InputError, match="runs on into the next row"):
+        read_cell("", r"1 - x^2 &\le 1 + x, \quad x > 0 \\ &\le 2")

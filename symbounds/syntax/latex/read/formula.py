@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from symbounds.errors import AmbiguousInput, InputError
 from symbounds.kernel.sorts import LINEAR
-from symbounds.kernel.terms import Term, all_of, conjuncts
+from symbounds.kernel.terms import Term, all_of, conjuncts, node
 from symbounds.syntax.latex.read.binders import bound_letters, explicit_ranges, loose_letters
 from symbounds.syntax.latex.read.choices import Choices, every_reading
 from symbounds.syntax.latex.read.context import Findings, Setting
@@ -17,7 +18,16 @@ from symbounds.syntax.latex.read.linear import has_dual_norm, shows_vectors, wit
 from symbounds.syntax.latex.read.logic import chain, has_relation, refuse_orders
 from symbounds.syntax.latex.read.names import sequences, settle_entries
 from symbounds.syntax.latex.read.nesting import nest
-from symbounds.syntax.latex.read.nodes import Nodes, OutOfScope, Unread, letters, solid, tex, walk
+from symbounds.syntax.latex.read.nodes import (
+    Nodes,
+    OutOfScope,
+    Unread,
+    by_commas,
+    letters,
+    solid,
+    tex,
+    walk,
+)
 from symbounds.syntax.latex.read.operators import used_as_numbers, used_as_prefixes
 from symbounds.syntax.latex.read.probability import (
     common_measure,
@@ -27,6 +37,7 @@ from symbounds.syntax.latex.read.probability import (
 from symbounds.syntax.latex.read.remarks import reasons
 from symbounds.syntax.latex.read.sorted_terms import with_sorts
 from symbounds.syntax.latex.read.source import MAX_BYTES, Source, Token
+from symbounds.syntax.latex.read.statements import Statement
 from symbounds.syntax.text.limits import MAX_LENGTH, check_limits
 from symbounds.syntax.text.reader import declared_names
 
@@ -86,8 +97,12 @@ def read_term(
     functions: Collection[str] = (),
     random: Collection[str] = (),
     names_norms: bool = False,
+    takes_conditions: bool = False,
 ) -> Term:
-    """As ``parse_latex``, but a relation is a term too. A sequence ``beside`` it is one here."""
+    """As ``parse_latex``, but a relation is a term too. A sequence ``beside`` it is one here.
+
+    With ``takes_conditions``, "A for x > 0" is read as an implication.
+    """
     for name, value, limit in (("formula", text, MAX_LENGTH), ("preamble", preamble, MAX_BYTES)):
         if not isinstance(value, str):
             raise InputError(f"the {name} must be text, not {type(value).__name__}")
@@ -108,7 +123,8 @@ def read_term(
         if names_norms and not (setting.vectors or setting.matrices or shows_vectors(nodes)):
             setting = replace(setting, has_named_norms=True)
         setting = replace(setting, functions={*functions, *with_gradients(nodes)})
-        found, doubts = readings(_whole, nodes, setting, Findings())
+        whole = partial(_whole, takes_conditions=takes_conditions)
+        found, doubts = readings(whole, nodes, setting, Findings())
     except RecursionError:
         raise InputError(f"cannot read {shown}: it is nested too deeply") from None
     except OutOfScope as error:
@@ -122,12 +138,16 @@ def read_term(
     return terms[0]
 
 
-def read_chain(text: str, preamble: str = "", **declared: Collection[str]) -> list[Term]:
-    """The steps of a chain, each a relation. Rows, alignment marks and remarks are understood."""
-    term = read_term(text, preamble, (), names_norms=False, **declared)
+def read_chain(
+    text: str, preamble: str = "", **declared: Collection[str]
+) -> tuple[list[Term], list[Term]]:
+    """The steps of a chain, each a relation, and the conditions that stand beside its rows."""
+    term = read_term(text, preamble, (), names_norms=False, takes_conditions=True, **declared)
     if not term.is_formula:
         raise InputError("the formula has no relation in it")
-    return conjuncts(term)
+    if term.op == "implies":
+        return conjuncts(term.args[1]), conjuncts(term.args[0])
+    return conjuncts(term), []
 
 
 def read_reasons(text: str, preamble: str = "") -> list[str]:
@@ -201,7 +221,7 @@ def _expanded(text: str, preamble: str) -> list[Token]:
         tokens = tokens[visible[0] + 1 : visible[-1]]
 
 
-def _whole(reader: Reader, nodes: Nodes) -> Term:
+def _whole(reader: Reader, nodes: Nodes, takes_conditions: bool = False) -> Term:
     refuse_orders(nodes)
     parts = solid(nodes)
     is_logic = any(
@@ -216,19 +236,36 @@ def _whole(reader: Reader, nodes: Nodes) -> Term:
     for statement in layout.statements:
         if statement.any_fault:
             raise Unread(statement.any_fault)
-        if statement.role == "condition" or statement.link:
+        if (statement.role == "condition" and not takes_conditions) or statement.link:
             raise Unread(f"it has a condition, {tex(statement.nodes)}, beside its relation")
     claims = [statement for statement in layout.statements if statement.role == "claim"]
     if not claims:
         raise Unread("there is no formula in it")
-    if len(claims) == 1 and not claims[0].signs:
+    conditions = [statement for statement in layout.statements if statement.role == "condition"]
+    if len(claims) == 1 and not (claims[0].signs or conditions):
         return reader.expression(tuple(claims[0].nodes))
     for statement in claims:
         if not statement.signs:
             raise Unread(f"{tex(statement.nodes)} stands apart from the rest")
-    return all_of(
+    steps = all_of(
         link for statement in claims for link in conjuncts(chain(reader, tuple(statement.nodes)))
     )
+    given = [_condition(reader, said) for said in conditions if not _only_names(said)]
+    return node("implies", all_of(given), steps) if given else steps
+
+
+def _condition(reader: Reader, said: Statement) -> Term:
+    if not said.signs:
+        raise Unread(f"the condition {tex(said.nodes)} has no relation in it")
+    if said.first_row < said.row:
+        raise Unread(f"{tex(said.nodes)} runs on into the next row; put \\text{{for }} before it")
+    return chain(reader, tuple(said.nodes), lists=True)
+
+
+def _only_names(condition: Statement) -> bool:
+    """As in "for all x, y", which limits nothing."""
+    parts = solid(condition.nodes)
+    return all(len(item) == 1 and item[0].kind == "letter" for item in by_commas(parts))
 
 
 _CONNECTIVES = ("and", "or", "not")

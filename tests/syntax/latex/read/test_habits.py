@@ -150,7 +150,7 @@ def test_a_relation_is_left_unevaluated():
 
 def test_a_chain_gives_its_steps():
     text = r"\begin{align} a &\le b && \text{(Jensen)} \\ &= c \\ &\quad + d. \end{align}"
-    assert read_chain(text) == [sb.parse("a <= b"), sb.parse("b == c + d")]
+    assert read_chain(text)[0] == [sb.parse("a <= b"), sb.parse("b == c + d")]
 
 
 def test_a_term_is_kept_as_written():
@@ -189,7 +189,7 @@ def test_repeated_signs_and_narrow_spaces_change_nothing(text, wanted):
 
 
 def test_a_relation_may_end_one_row_and_start_the_next():
-    assert list(map(str, read_chain(r"a &= b \le \\ &\le c"))) == ["a == b", "b <= c"]
+    assert list(map(str, read_chain(r"a &= b \le \\ &\le c")[0])) == ["a == b", "b <= c"]
 
 
 @pytest.mark.parametrize(
