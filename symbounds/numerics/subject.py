@@ -52,6 +52,7 @@ class Subject:
     hypotheses: tuple[Term, ...] = ()  # the result's conditions on names that the bound lacks
     enclosure: tuple[Fraction, Fraction] | None = None  # of the number that the formula stands for
     needs_independence: bool = False
+    title: str = ""
 
     @property
     def caution(self) -> str:
@@ -225,8 +226,9 @@ def _of_result(result: Result | CheckedResult, status: Status) -> Subject:
     others = tuple(f for f in real if f not in conditions)
     is_needed = any(name == "independent" for name, _ in statement.hypotheses)
     return Subject(
-        bound.formula, conditions, bound.kind, *about, others, needs_independence=is_needed
-    )
+        bound.formula, conditions, bound.kind, *about, others,
+        needs_independence=is_needed, title=statement.title,
+    )  # fmt: skip
 
 
 def _assumed_by(result: Result | CheckedResult) -> Iterable[Term]:

@@ -17,6 +17,7 @@ from matplotlib.mathtext import MathTextParser
 from matplotlib.ticker import LogLocator, NullFormatter
 from matplotlib.transforms import ScaledTranslation
 
+from symbounds.display.authored import plain
 from symbounds.display.files import require_writable, write_files
 from symbounds.errors import InputError, quoted
 from symbounds.kernel.terms import Term, node
@@ -112,7 +113,10 @@ def typeset(term: Term) -> str:
 def name_of(label: object, subject: Subject) -> str:
     """A result that does not hold says so wherever it is named."""
     if label is None and subject.id:
-        return words(subject.caution or subject.name)
+        title = plain(subject.title)
+        if title and not subject.caution:
+            return words(f"{title} ({subject.name})", 65)  # two results may share a title
+        return "\n".join(map(words, filter(None, [title, subject.caution or subject.name])))
     name = typeset(subject.formula) if label is None else words(label)
     return f"{name} ({words(subject.caution)})" if subject.caution else name
 

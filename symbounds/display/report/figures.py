@@ -1,6 +1,7 @@
 """The report's plots, each as inline SVG and as PDF."""
 
 import io
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,8 +9,10 @@ from dataclasses import dataclass, replace
 import matplotlib
 from matplotlib import figure
 from matplotlib.axes import Axes
+from matplotlib.ticker import LogFormatterSciNotation, NullLocator
 
 from symbounds.chain.records import CheckedResult
+from symbounds.display.authored import plain
 from symbounds.display.plots import plot
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
@@ -38,6 +41,7 @@ _USUAL = {
 # These follow the sample size. Beside the names after them, R is a radius instead.
 _WITH_SIZE = {"R": "{}**(-1/2)", "Rprime": "{}**(-1/2)", "Rhat": "{}**(-1/2)", "trace": "{}"}
 _OF_RADIUS = frozenset({"Lamda", "beta0"})
+_UP = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MOST_IN_PROCESS, _SECONDS = 8, 120
 _SPARES = ("1", "2", "0.5", "0", "10", "0.1", "0.01", "1000", "1e-9")
 
@@ -50,7 +54,7 @@ class Figure:
 
 
 def figures_of(results: Sequence[CheckedResult], jobs: int | None = 1) -> dict[str, Figure]:
-    """By id. Many are drawn in the workers, since each takes matplotlib most of a second."""
+    """By id. Many are drawn in the workers, since matplotlib is slow."""
     subjects = [resolve(result) for result in results if result.statement.bound is not None]
     drawn: Sequence[Figure | worker.Stopped | None]
     if jobs == 1 or len(subjects) <= _MOST_IN_PROCESS:
@@ -84,7 +88,8 @@ def _figure(subject: Subject) -> Figure | None:
         ys = curve_of(subject, var(x), xs, at)
         end = next((value for value, y in zip(xs, ys, strict=True) if y < 1e-7), None)
         low, high = (float(f"{end / 16:.2g}"), end) if end else (low, high)
-    caption = f"The bound of {subject.id}, at values chosen for illustration."
+    name = f"“{plain(subject.title)}”" if subject.title else subject.id
+    caption = f"The bound of {name}, at values chosen for illustration."
     return _drawn(
         subject.id,
         lambda ax: plot.bound(subject, x, (low, high), at, points=80, ax=ax),
@@ -145,13 +150,23 @@ def _drawn(
 ) -> Figure:
     """The same bytes on each run."""
     canvas = figure.Figure(figsize=size, layout="constrained")
-    draw(canvas.subplots())
+    draw(ax := canvas.subplots())
+    _lighten_ticks(ax)
     svg, pdf = io.StringIO(), io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": name, "svg.fonttype": "path"}):
         canvas.savefig(svg, format="svg", metadata={"Date": None})
-        canvas.set_layout_engine("none")
+        canvas.set_layout_engine(None)  # with "none" it would still draw twice
         canvas.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return Figure(_inlined(svg.getvalue(), name), pdf.getvalue(), caption)
+
+
+def _lighten_ticks(ax: Axes) -> None:
+    """Most of the time went into typesetting 10^k as maths, and into the ticks in between."""
+    for axis in (ax.xaxis, ax.yaxis):
+        low, high = axis.get_view_interval()
+        if isinstance(axis.get_major_formatter(), LogFormatterSciNotation) and high >= 1000 * low:
+            axis.set_major_formatter(lambda x, _: "10" + str(round(math.log10(x))).translate(_UP))
+            axis.set_minor_locator(NullLocator())
 
 
 def _inlined(svg: str, name: str) -> str:

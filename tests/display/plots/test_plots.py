@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 import symbounds as sb
 from symbounds.display.plots import canvas
 from symbounds.display.plots.markov import exact_tail
+from symbounds.numerics.subject import resolve
 
 VC = "2*sqrt(2*(d*log(2*e*n/d) + log(2/delta))/n)"
 
@@ -119,3 +120,7 @@ def test_a_tail_that_underflows_keeps_the_logarithmic_axis(ax):
 def test_an_objective_names_the_condition_that_cuts_it_off(ax):
     sb.plot.objective(sb.minimize("x + 1/x", "x", "0 < x <= 2", timeout=200), ax=ax)
     assert r"not allowed: needs $x \leq 2$" in labels(ax)
+
+
+def test_a_result_is_named_by_its_title():
+    assert canvas.name_of(None, resolve("hoeffding")) == "Hoeffding's inequality (lauer.thm2)"
