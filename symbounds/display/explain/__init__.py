@@ -99,8 +99,11 @@ def _heading(verdict: Verdict) -> list[Line]:
         heading: list[Line] = [(0, ("Claim: ", written(problem.claim)))]
         assumptions = for_each_in_words(map(written, problem.assumptions))
         return [*heading, (0, ("Assuming: ", *assumptions))] if assumptions else heading
-    each = [[wording.term(part) for part in scope] for scope in place.frame.each]
-    supposed = [] if place.choice else [wording.formula(part) for part in place.frame.assume]
+    chosen = dict(place.choice)
+    each = [[*map(wording.term, scope)] for scope in place.frame.each if scope[0] not in chosen]
+    supposed = [(leaf, " = ", value) for leaf, value in place.choice] or [
+        wording.formula(part) for part in place.frame.assume
+    ]
     scope = ((", for ", *ranges(each)) if each else ()) + (
         (", where ", *listed(supposed)) if supposed else ()
     )

@@ -209,7 +209,8 @@ class Teller:
             case "probability.conjunction", _:
                 return self._conjunction(theorem, at)
             case "probability.transitivity", _:
-                return Argument(claim, ("chain the relations below",), *self._sorted(premises, at))
+                parts, routine = self._sorted(premises, at)
+                return Argument(claim, _by_way_of(premises, parts, at), parts, routine)
             case "probability.write_out", _:
                 then = self.tell(premises[0], at)
                 ops = {part.op for part in premises[0].goal.claim.walk()}
@@ -280,6 +281,15 @@ class Teller:
         return replace(
             told, parts=(*told.parts, *distinct(below)), routine=(*told.routine, *routine)
         )
+
+
+def _by_way_of(links: Sequence[Theorem], parts: Sequence[Argument], at: Scope) -> Sentence:
+    """A chain of relations, by the values that it passes through and the laws of its links."""
+    middles = listed(at.value(link.goal.claim.args[1]) for link in links[:-1])
+    is_short = is_readable(middles) and size_of(middles) <= SHORT
+    way = ("go by way of ", *middles) if middles and is_short else ("chain the relations below",)
+    laws = dict.fromkeys(part.name for part in parts if part.name)
+    return (*way, ", using ", *listed(laws)) if laws else way
 
 
 def _by_definition(told: Argument, claim: Term, at: Scope) -> Argument:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from string import ascii_lowercase
@@ -22,6 +23,7 @@ from symbounds.kernel.terms import (
     all_of,
     conjuncts,
     fact,
+    mul_all,
     negate,
     node,
     var,
@@ -110,7 +112,8 @@ class Wording:
         if term not in self._done:
             shown = self.short.restore(self._unfolded(term))
             if shown not in self.parts:
-                shown = self.short.restore(tidy(self._named(self._simplified(shown))))
+                shown = tidy(self._named(self._simplified(shown)))
+                shown = self._with_powers(self.short.restore(shown))
                 shown = self._lettered(self._named(self._simplified(shown)))
             self._done[term] = shown
         return self._done[term]
@@ -171,6 +174,20 @@ class Wording:
         ):
             return body_at(term, term.args[2])
         return term
+
+    def _with_powers(self, term: Term) -> Term:
+        """u**2 for u*u, which would be typeset as uu; and 1 for 1**2."""
+        if term in self.parts or not term.args:
+            return term
+        term = term.with_args(map(self._with_powers, term.args))
+        if term.op == "mul":
+            first, *rest = term.args
+            sign, first = (-1, first.args[0]) if first.op == "neg" else (1, first)
+            counts = Counter([first, *(part for part in rest if part is not ONE)])
+            if len(counts) < len(term.args):
+                first, *rest = (part**k if k > 1 else part for part, k in counts.items())
+                return mul_all([-first if sign < 0 else first, *rest])
+        return ONE if term.op == "pow" and term.args[0] is ONE else term
 
     def _named(self, term: Term) -> Term:
         for leaf in sorted(term.free, key=str):

@@ -6,6 +6,7 @@ import pytest
 
 import symbounds as sb
 from symbounds.display import explain
+from symbounds.display.explain.wording import Wording
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
 from symbounds.kernel.verdict import unknown
@@ -192,3 +193,14 @@ def test_the_counterexample_of_a_best_constant_gives_both_sides():
 
 def test_formulas_never_touch(supermartingale):
     assert "$$" not in supermartingale._repr_html_()  # MathJax would open a display there
+
+
+def test_a_repeated_factor_is_shown_as_a_power():
+    shown = Wording([], []).term(sb.parse("-u*u*exp(u)*1**2"))
+    assert str(shown) == "-u**2*exp(u)"
+
+
+def test_a_chain_of_relations_is_told_by_its_laws():
+    known = ["-1 <= X <= 1", "E[X] == 0"]
+    verdict = sb.check("E[exp(s*X)] <= exp(s**2/2)", assume=known, random="X", timeout=60)
+    assert "using monotonicity of expectation" in verdict.explain(full=True)
