@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 from symbounds.chain.checkable import Checkable
 from symbounds.chain.context import Place, Proof
 from symbounds.chain.findings import Finding
-from symbounds.chain.plan import Line, Plan, UseResult
+from symbounds.chain.plan import Frame, Line, Plan, UseResult
 from symbounds.chain.records import Aside, CheckedChain, CheckedResult, Step
 from symbounds.hooks import Hook
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.ledger import Ledger, Unsupported
 from symbounds.kernel.probability.logic import valid
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.provisos import Provisos, means_in
+from symbounds.kernel.provisos import Provisos, means_in, written_means
 from symbounds.kernel.terms import Term, all_of, node
 from symbounds.kernel.verdict import Status, Verdict, in_context, unknown, vacuous
 
@@ -172,16 +172,14 @@ class _Judge:
         self.ends.append(end)
         cites = tuple(sorted({*end.cites, *(source for step in steps for source in step.cites)}))
         status = _status_of(steps, end, cites)
-        frame = block.frames()[-1]
-        ranges = [scope for scope in frame.each if len(scope) == 3]
-        spans = [all_of([node("le", low, i), node("le", i, high)]) for i, low, high in ranges]
-        assumptions = (*spans, *frame.assume)
+        assumptions = _supposed_in(block.frames()[-1])
         if self.script.is_bare_chain:
             assumptions = self.script.assumed
         home = "" if self.script.is_bare_chain else self.script.statement.id
         return CheckedChain(
             block.conclusion, tuple(steps), status, assumptions, block.title, cites, block.choices,
             home, () if home else tuple(node("eq", *d) for d in self.script.statement.definitions),
+            until_chosen=tuple(a for a in _supposed_in(block.frame) if a not in assumptions),
             conclusion_fails=block.is_chain and status == Status.REFUTED,
             provisos=_all_provisos([end, *steps]),
         )  # fmt: skip
@@ -227,6 +225,8 @@ class _Judge:
         cites = tuple(sorted({*verdict.cites, *(c for step in steps for c in step.cites)}))
         status = Status.CONDITIONAL if cites and verdict.status == Status.PROVED else verdict.status
         uses = tuple(dict.fromkeys(id for step in steps for id in step.uses))
+        stated = written_means([self.plan.problem.claim, *self.plan.problem.assumptions])
+        in_lines = set(self.ledger.written).difference(stated)
         checked = CheckedResult(
             script.statement,
             status,
@@ -238,6 +238,7 @@ class _Judge:
             uses,
             script.dropped,
             provisos=verdict.provisos,
+            needs_finite_lines=not in_lines.isdisjoint(verdict.finite),
         )
         return checked, verdict
 
@@ -273,6 +274,12 @@ def _proof_of(script: Script, plan: Plan) -> Proof:
     hypotheses = [*named, *(("", formula) for formula in plan.problem.assumptions)]
     titles = {other.statement.id: other.statement.title for other in script.used()}
     return Proof(statement.definitions, written, hypotheses, titles)
+
+
+def _supposed_in(frame: Frame) -> tuple[Term, ...]:
+    ranges = [scope for scope in frame.each if len(scope) == 3]
+    spans = [all_of([node("le", low, i), node("le", i, high)]) for i, low, high in ranges]
+    return (*spans, *frame.assume)
 
 
 def _all_cites(verdicts: Iterable[Verdict]) -> tuple[str, ...]:

@@ -114,6 +114,7 @@ class CheckedChain(_Provisional, _Typeset):
     part_of: str = ""  # the id of the result whose hypotheses and abbreviations it relies on
     definitions: tuple[Term, ...] = ()  # of a chain that stands alone, as equations
     conclusion_fails: bool = False  # a witness breaks the relation between its two ends
+    until_chosen: tuple[Term, ...] = field(default=(), kw_only=True)  # assumed of the parameters
 
     def __bool__(self) -> bool:
         return self.status.holds
@@ -139,6 +140,8 @@ class CheckedResult(_Provisional, _Typeset):
     cites: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()  # hypotheses that were taken away for this check
+    # It takes a mean to be finite that its proof writes, and its statement does not.
+    needs_finite_lines: bool = field(default=False, kw_only=True)
 
     def __bool__(self) -> bool:
         return self.status.holds

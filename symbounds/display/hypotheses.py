@@ -37,7 +37,7 @@ def hypotheses(result: CheckedResult) -> list[Hypothesis]:
 
 def assumptions(chain: CheckedChain) -> list[Term]:
     """Those of a chain that stands alone."""
-    stated = list(chain.assumptions)
+    stated = [*chain.assumptions, *chain.until_chosen]
     if not chain.part_of:  # in a proof, 1 <= i <= n fixes one index
         stated = _for_each(stated, [chain.conclusion, *chain.definitions], chain.steps)
     return [*stated, *_integers(chain.steps, chain.assumptions)]

@@ -28,6 +28,7 @@ WARNINGS = {
     Status.VACUOUS: "vacuous",
     Status.UNKNOWN: "not proved",
 }
+_FINITE_LINES = "The expectations in the proof are taken to be finite."
 _WRITTEN_OUT = Abbreviations()
 
 
@@ -167,6 +168,7 @@ class Outline:
     headline: str  # beside the title of a result that does not hold
     cautions: Sequence[Sentence]  # what a reader must know before relying on it
     provisos: Sequence[Term]
+    convention: str  # what a theorem must say of the means that only its proof writes
     cites: Sequence[str]
     citation: str  # the one of the cautions that names them
     repair: str  # the id of the version that holds, if this does not
@@ -205,6 +207,7 @@ def of_result(result: CheckedResult) -> Outline:
             proviso([*map(short.restore, result.provisos)]),
         ],
         provisos=result.provisos,
+        convention=_FINITE_LINES if result.needs_finite_lines else "",
         cites=result.cites,
         citation=_citation(result),
         repair=repair_of(result),
@@ -234,7 +237,7 @@ def of_chain(chain: CheckedChain, within: Abbreviations | None = None) -> ChainO
         in_proof=within is not None,
     )
     if outline.in_proof:
-        return replace(outline, scope=chain.assumptions)
+        return replace(outline, scope=(*chain.assumptions, *chain.until_chosen))
     # Taken out of its result, a chain must not seem to hold with no hypothesis.
     context = chain.part_of and (
         f"From the proof of {chain.part_of}, under its hypotheses and with its abbreviations."
@@ -297,7 +300,7 @@ def terms_of(thing: Checked) -> Iterator[Term]:
         yield from (thing.problem.claim, *thing.problem.assumptions)
     elif isinstance(thing, CheckedChain):
         yield from (thing.conclusion, *thing.assumptions, *(step.claim for step in thing.steps))
-        yield from thing.definitions
+        yield from (*thing.definitions, *thing.until_chosen)
         yield from (term for choice in thing.choices for term in choice)
     else:
         statement = thing.statement

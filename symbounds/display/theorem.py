@@ -8,7 +8,7 @@ from symbounds.display.clauses import Clauses, Span, Words, listed
 from symbounds.display.hypotheses import separate
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.sorts import MATRIX, VECTOR, linear_part
-from symbounds.kernel.terms import RELATIONS, Term, fact, literal, node
+from symbounds.kernel.terms import MIRRORED, RELATIONS, Term, all_of, conjuncts, fact, literal, node
 from symbounds.syntax.latex.write.boxes import Box, atom, braced, row
 from symbounds.syntax.latex.write.printer import Printer
 from symbounds.syntax.latex.write.shapes import Style, is_name
@@ -290,7 +290,8 @@ def _written_out(terms: Sequence[Term], definitions: Sequence[Term]) -> list[Ter
 def _span(formulas: Sequence[Term]) -> Span | None:
     """The range (1, n), if the theorem may speak of X_1, ..., X_n in place of a whole sequence.
 
-    That is a weaker hypothesis than the one that was checked, unless no other entry is read.
+    That is a weaker hypothesis than the one that was checked, unless no other entry is read, and
+    independent copies of the first entries would meet what is supposed of each entry.
     """
     spans: dict[bool, set[Span | Term | None]] = {True: set(), False: set()}  # by randomness
     seen: set[tuple[Term, frozenset[tuple[Term, Span | None]]]] = set()
@@ -346,5 +347,39 @@ def _span(formulas: Sequence[Term]) -> Span | None:
     if len(ranges) != 1 or whole & indexed or (is_unbounded and not whole <= free):
         return None
     low, high = ranges[0]
+    if is_unbounded and not all(map(_is_about_one_entry, formulas[1:])):
+        return None
+    if (is_unbounded or low in found) and not _has_entries(ranges[0], formulas[1:]):
+        return None
     is_first = found <= {ranges[0], low} and literal(low) is not None
     return ranges[0] if is_first and not high.is_random else None
+
+
+def _is_about_one_entry(hypothesis: Term) -> bool:
+    """Not so X[i] <= Y for each i, which says far more of a whole sequence than of a part."""
+    if hypothesis.op != "forall" or hypothesis.args[2:]:
+        return True
+    parts = list(hypothesis.walk())
+    own = {p for p in parts if p.op == "index" and p.args[1] is hypothesis.args[1]}
+    if not any(entry.is_random for entry in own):
+        return True
+    others = (a for part in parts if part not in own for a in part.args)
+    return all(operand.op != "random" for operand in others)
+
+
+def _has_entries(span: Span, hypotheses: Sequence[Term]) -> bool:
+    """Whether a hypothesis says that the range is not empty."""
+    low, high = span
+    first = literal(low)
+    if first is None:
+        return False
+    if (last := literal(high)) is not None:
+        return first <= last
+    for part in conjuncts(all_of(hypotheses)):
+        if part.op in MIRRORED and part.args[1] is high:
+            part = node(MIRRORED[part.op], high, part.args[0])
+        if part.op in ("ge", "gt", "eq") and part.args[0] is high:
+            least = literal(part.args[1])
+            if least is not None and least + (part.op == "gt") >= first:
+                return True
+    return False

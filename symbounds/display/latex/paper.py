@@ -233,6 +233,7 @@ class PaperWriter:
             opened,
             self._lead(opened, result.claim, result.status.holds),
             self.set.stacked(claims or [result.claim], "."),
+            result.convention,
             *cautions,
             self._repair(result.repair),
         )

@@ -155,6 +155,7 @@ class _Responsive(Markup):
             self._prose(said.suppositions),
             f"<p>{then}{', almost surely,' * is_pointwise(result.claim)}</p>",
             self.display(Row.of(result.claim)),
+            result.convention and f"<p>{result.convention}</p>",
             "</div>",
             named and fold("The hypotheses by name", f"<ul>{named}</ul>"),
             f"<p>{text(note)}</p>" if note else "",

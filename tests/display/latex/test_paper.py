@@ -195,3 +195,36 @@ def test_a_notebook_shows_the_source_to_copy():
 def test_an_unknown_style_is_refused():
     with pytest.raises(sb.InputError, match="'paper' or 'listing'"):
         sb.latex("x", style="old")
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "is_finite"),
+    [
+        (["n >= 1", "ForAll(implies(integer(i), 0 <= X[i] <= c), i)"], True),
+        (["0 < n", "E[X[1]] == c"], True),
+        (["n >= 1", "ForAll(implies(integer(i), X[i] <= Y), i)"], False),
+        (["n >= 1", "ForAll(implies(integer(i), X[i] <= X[1]), i)"], False),
+        (["n >= 0", "ForAll(implies(integer(i), 0 <= X[i] <= c), i)"], False),
+        (["E[X[1]] == c"], False),
+    ],
+)
+def test_finitely_many_variables_are_named_only_where_that_says_no_more(hypotheses, is_finite):
+    words = stated(TAIL, "iid(X)", "integer(n)", *hypotheses, random="X Y")
+    assert (r"X_1, \ldots, X_n" in words) == is_finite
+
+
+def test_steps_before_a_choice_keep_their_condition():
+    result = sb.Result("mine", "2*t <= 1 + t**2")
+    chain = result.chain("2*t", assume="s > 0").le("s + t**2/s").choose(s="1").eq("1 + t**2")
+    assert "For $s > 0$," in sb.latex(result)
+    assert "$s > 0$" in sb.latex(chain)
+    assert str(result.steps[1].explain()).partition("\n")[0].endswith(", where s = 1")
+
+
+@pytest.mark.parametrize("middle", ["E[X + Y] - E[Y]", "2*E[X] - E[X]"])
+def test_a_theorem_says_if_a_mean_in_its_proof_must_be_finite(middle):
+    result = sb.Result("mine", "E[X] <= E[X] + 1", random="X Y")
+    result.chain("E[X]").eq(middle).le("E[X] + 1")
+    theorem = sb.latex(result).partition(r"\end{theorem}")[0]
+    assert result.status == "proved"
+    assert ("taken to be finite" in theorem) == ("Y" in middle)
