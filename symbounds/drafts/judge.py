@@ -8,13 +8,14 @@ from importlib import import_module
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.drafts import constants, proving, suspicion, usual
+from symbounds.drafts.densities import worked_out
 from symbounds.drafts.derivatives import second_derivatives
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Grounds
 from symbounds.drafts.outcome import Outcome
 from symbounds.drafts.problems import Case, has_no_finite_model, is_range
 from symbounds.drafts.proving import Plan, Proof, Search
-from symbounds.drafts.question import Question
+from symbounds.drafts.question import Premise, Question
 from symbounds.drafts.rounding import has_rounded_input, to_its_digits
 from symbounds.drafts.slips import Mending, Neighbours, mend
 from symbounds.errors import InputError, Refusal
@@ -116,7 +117,7 @@ def _unsaid(case: Case, grounds: Sequence[Ground]) -> list[str]:
 class _Judge:
     def __init__(self, question: Question, reading: Term, budget: Budget, seconds: float) -> None:
         self.question, self.budget, self.seconds = question, budget, seconds
-        self.reading = reading
+        self.reading = self.unfolded = reading
         grounds = Grounds(question, reading, budget)
         self.plain = Case(question, grounds.as_written())
         self.cases = [self.plain]  # the versions that a proof may use
@@ -124,7 +125,8 @@ class _Judge:
         grades = sorted({premise.grade for premise in grounds.premises if premise.defines})
         for grade in grades or [Grade.GIVEN] * bool(second_derivatives(reading)):
             with suppress(InputError):
-                self.whole = Case(question, grounds.written_out(grade))
+                version = grounds.written_out(grade)
+                self.whole, self.unfolded = Case(question, version), version.claim
                 is_new = self.whole.needed.sources and self.whole.claim is not self.cases[-1].claim
                 self.cases += [self.whole] if is_new and grade < Grade.POSSIBLE else []
         if any(premise.is_distant for premise in question.premises):
@@ -219,6 +221,9 @@ class _Judge:
             if proving.is_contradicted(proof, self.budget):
                 return self.open("What the text says of its symbols is contradictory.")
             return self.proved(proof)
+        return self.by_its_law() or self.without_proof(search)
+
+    def without_proof(self, search: Search) -> Outcome:
         passed, plan = search.tested or (0, None)
         if plan and passed >= _ENOUGH:
             return self.tested(plan.case, passed, plan.grounds)
@@ -241,6 +246,30 @@ class _Judge:
             return self.tested(plan.case, passed, plan.grounds)
         cause = f" It could not be tested: {trials.obstacle[:200]}." if trials.obstacle else ""
         return self.open(f"No proof was found.{cause}")
+
+    def by_its_law(self) -> Outcome | None:
+        """Where one variable is all that is random, and the text names its law."""
+        question, case = self.question, self.whole
+        random = {n for n in case.random if n[0].isupper() or case.is_random(n) or n[0] == '"'}
+        for law in question.laws:
+            with suppress(InputError):
+                if (claim := worked_out(self.unfolded, law, random)) is None:
+                    continue
+                premises = [p for p in question.premises if random.isdisjoint(p.term.names)]
+                premises += [Premise(law.source, need, Grade.GIVEN) for need in law.needs]
+                plain = replace(
+                    question,
+                    premises=tuple(premises),
+                    doubts=tuple(doubt for doubt in question.doubts if doubt != law.doubt),
+                    laws=(),
+                    is_link=True,
+                )
+                inner = _Judge(plain, claim, self.budget, self.seconds)
+                found = inner.without_proof(Search([], self.budget))
+                if found.slip or found.tested:
+                    sources = found.sources | case.needed.sources | {law.source}
+                    return replace(found, sources=sources, wants=())
+        return None
 
     def with_constants(self, found: Outcome) -> Outcome:
         """Small letters were taken for random, which is safe in a proof. They are mostly not."""

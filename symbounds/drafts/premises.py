@@ -10,6 +10,7 @@ from math import inf
 
 from symbounds.drafts import qualities
 from symbounds.drafts.assumed import reached
+from symbounds.drafts.densities import FORMS, Law
 from symbounds.drafts.displays import Step
 from symbounds.drafts.facts import Fact, Grade, listed_symbols, read_condition, symbols_in
 from symbounds.drafts.implied import counts_in, may_imply, needs_of
@@ -217,6 +218,7 @@ class Asking:
         self.singled = {s for f in step.facts if not f.quantifies for s in f.subjects} & _INDICES
         self.premises: list[Premise] = []
         self.random: set[str] = set()
+        self.laws: list[Law] = []
         self.doubts: list[str] = []
         self.descriptions: list[str] = []
         for source, said in enumerate(self.facts):
@@ -249,7 +251,17 @@ class Asking:
                 grade = min(max(said.grade, Grade(bool(said.steps))), Grade.CLAIMED)
                 self.premises.append(Premise(self.source(said), count, grade, is_implied=True))
 
+    def take_law(self, source: int, said: Fact) -> None:
+        count = len(self.doubts)
+        self.note(said)
+        with suppress(InputError, ValueError, RecursionError):
+            values = tuple(self.reader.one(nodes, self.setting) for nodes in said.parameters)
+            doubt = "".join(self.doubts[count:])
+            self.laws += [Law(name, said.quality, values, source, doubt) for name in said.subjects]
+
     def take(self, source: int, said: Fact) -> None:
+        if said.quality in FORMS:
+            return self.take_law(source, said)
         term = self.reader.read(said, self.setting)
         if term is None or (said.steps and not self.is_read(said)):
             return self.note(said)
@@ -411,6 +423,7 @@ class Asking:
             ),
             hedges=tuple(step.hedges),
             doubts=tuple(self.doubts),
+            laws=tuple(self.laws),
             descriptions=tuple(self.descriptions),
             opaque=tuple((n, findings.opaque.get(n, frozenset())) for n in names if is_opaque(n)),
             notes=tuple((name, note) for name in names for note in findings.known_of(name, terms)),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from symbounds.drafts import qualities
+from symbounds.drafts.densities import FORMS
 from symbounds.drafts.facts import (
     Fact,
     Grade,
@@ -19,7 +20,7 @@ from symbounds.drafts.facts import (
     symbols_in,
 )
 from symbounds.drafts.optima import facts_of_minimiser, facts_of_optimum
-from symbounds.drafts.relations import facts_in, kinds_in, of_kind
+from symbounds.drafts.relations import facts_in, kinds_in, of_kind, with_law
 from symbounds.drafts.scan import Prose
 from symbounds.drafts.symbols import Kind
 from symbounds.syntax.latex.read.layout import lay_out
@@ -359,6 +360,9 @@ class _Reader:
                 self.sentence.kinds |= kinds_in(nodes)
                 for part in facts_in(nodes, tex(nodes), comma.token):
                     self.add(part)
+            elif quality.formula in FORMS:
+                said = replace(fact, text=f"{tex(subject)}: {self.spelled(phrase)}")
+                self.add(with_law(said, quality.formula, parameters))
             elif all(parameters):
                 if description.kind == Kind.FUNCTION:  # the L of L-smooth is a number
                     self.sentence.kinds |= of_kind(listed_symbols(sum(parameters, ())), Kind.NUMBER)

@@ -10,6 +10,7 @@ FILTRATION = "filtration"
 OF_SEQUENCES = (INDEPENDENT, ALIKE, FILTRATION)
 _P = r"(\$\d+\$|-?\d+(?:\.\d+)?|zero|one)"  # a formula or a number
 _OF = r"(?: (?:with|of) (?:parameter|constant|modulus))"
+_VARIABLE = r"(?: random)?(?: variables?| distribution)?"
 # The first that matches a word takes it. ``a`` and ``b`` stand for its groups.
 _WORDS: list[tuple[str, Kind | None, str]] = [
     (rf"{_P}[- ]*lipschitz(?: continuous)? gradients?", Kind.FUNCTION, "smooth(x, a); a > 0" ),
@@ -39,8 +40,18 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
      r"(?! with (?!values|mean|variance|zero|finite|unit)| cop)",
      None, f"{RANDOM}; {INDEPENDENT}"),
     (r"identically distributed", None, f"{RANDOM}; {ALIKE}"),
-    (rf"bernoulli(?: random)?(?: variables?)? with (?:parameter|mean|success probability) {_P}",
+    (rf"bernoulli{_VARIABLE} with (?:parameter|mean|success probability) {_P}",
      Kind.NUMBER, f"{RANDOM}; x*(1 - x) == 0; E[x] == a"),
+    (rf"(?:normal|gaussian){_VARIABLE} with mean {_P} and variance {_P}", Kind.NUMBER,
+     f"{RANDOM}; normal law; E[x] == a; Var[x] == b"),
+    (rf"exponential(?:ly distributed)?{_VARIABLE} with rate(?: parameter)? {_P}", Kind.NUMBER,
+     f"{RANDOM}; exponential law"),
+    (rf"poisson(?: distributed)?{_VARIABLE} with (?:mean|rate|parameter) {_P}", Kind.NUMBER,
+     f"{RANDOM}; poisson law; E[x] == a"),
+    (rf"binomial{_VARIABLE} with parameters {_P} and {_P}", Kind.NUMBER,
+     f"{RANDOM}; binomial law"),
+    (rf"uniform(?:ly distributed)?{_VARIABLE} with (?:the interval )?(\$\d+\$)", None,
+     f"{RANDOM}; uniform law"),
     (r"rademacher(?! complex| aver)", Kind.NUMBER, f"{RANDOM}; x**2 == 1; E[x] == 0"),
     (rf"sub-?gaussian(?: random variables?)? with variance proxy {_P}", Kind.NUMBER,
      f"{RANDOM}; subgaussian(x - E[x], a)"),
@@ -86,8 +97,10 @@ _ABOUT_ANOTHER = re.compile(
 )
 _TAKES_AN_OBJECT = re.compile(
     r"of (?=parameter|constant)|(?<=independent )(?:of|from) |(?<=adapted )to "
+    r"|(?:(?<=uniform )|(?<=uniformly distributed )|(?<=uniform random variable ))(?:on|over) "
     r"|(?<=measurable )(?:with respect to|w\.r\.t\.?) "
 )
+_STANDARD = re.compile(r"standard (?:normal|gaussian)(?: random)?(?: variables?)?$")
 _DENIED = re.compile(
     r"\b(not|or(?! equal)|neither|nor|never|possibly|necessarily|except|no longer|locally|nearly"
     r"|almost(?! sure| every)|approximately|asymptotically|weakly|piecewise|roughly|eventually)\b"
@@ -133,6 +146,7 @@ def describe(phrase: str) -> Description:
     if _DENIED.search(phrase):
         return Description(None, [], phrase, True)
     protected = _TAKES_AN_OBJECT.sub("with ", phrase)
+    protected = _STANDARD.sub("normal with mean 0 and variance 1", protected)
     cut = _ABOUT_ANOTHER.search(protected)
     head, tail = (protected[: cut.start()], protected[cut.start() :]) if cut else (protected, "")
     if re.search(r"\b(number|size|function|expectation|mean|variance) $", head) and "the" in head:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from symbounds.drafts.densities import Law
 from symbounds.drafts.facts import Grade
 from symbounds.kernel.terms import Term
 
@@ -53,6 +54,7 @@ class Question:
     may_define: bool
     is_link: bool  # of a chain of several
     follows: bool  # the text draws it from an earlier display
+    laws: tuple[Law, ...] = ()
     fixed: frozenset[str] = frozenset()  # small letters that are not to be guessed random
     dimensions: frozenset[str] = frozenset()  # the d of each R^d in the text
     neighbours: tuple[Term | None, Term | None] = (None, None)  # the links before and after it

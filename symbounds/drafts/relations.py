@@ -14,7 +14,7 @@ from symbounds.drafts.facts import (
 )
 from symbounds.drafts.symbols import Kind
 from symbounds.kernel.terms import RELATIONS
-from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, letters, tex
+from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, letters, solid, tex
 from symbounds.syntax.latex.read.source import Token
 
 _SPACE = re.compile(
@@ -23,6 +23,15 @@ _SPACE = re.compile(
 _NUMBERS = re.compile(r"\\math(?:bb|bf)\{[NZR]\}[^^]*|[\[(].*[])]|\\\{[^:|]*\\\}")
 _SIMPLEX = re.compile(r"\\Delta(?:(?:_|\()([a-zA-Z])\)?)?")
 _CUBE = re.compile(r"(\[[-\d.]+,[\d.]+\])\^[a-zA-Z]")
+_LAWS = {
+    "normal law": "n|normal",
+    "uniform law": "u|unif|uniform",
+    "exponential law": "exp|expo|exponential",
+    "poisson law": "poi|pois|poisson",
+    "binomial law": "bin|binom|binomial",
+}
+# The last parameter, where it might otherwise be a standard deviation or a scale.
+_UNAMBIGUOUS = {"normal law": r"1|.*\^\{?2\}?", "exponential law": r"1|\\lambda"}
 
 
 def kinds_in(nodes: Nodes) -> dict[str, Kind]:
@@ -92,22 +101,38 @@ def _of_entries(subject: Nodes, members: str, place: Token) -> list[Fact]:
     return found
 
 
+def with_law(fact: Fact, kind: str, parameters: tuple[Nodes, ...]) -> Fact:
+    """It has no formula, so it stays a doubt for any witness that is a finite model."""
+    if kind == "uniform law":
+        interval = solid(parameters[0])
+        is_interval = len(interval) == 1 and interval[0].is_bracket("(", "[")
+        parameters = tuple(by_commas(interval[0].inside)) if is_interval else ()
+    count = 1 if kind in ("exponential law", "poisson law") else 2
+    if len(parameters) != count:
+        return replace(fact, nodes=())
+    bounds = tuple(subject_of(p) if len(sides_of(p)) > 1 else p for p in parameters)
+    return replace(fact, nodes=(), quality=kind, parameters=bounds)
+
+
 def _law(fact: Fact, subject: Nodes, law: Nodes) -> list[Fact]:
     """X ~ N(m, v), X ~ Bernoulli(p), or a law that we know only by its name."""
     fact = replace(fact, nodes=subject)
     random = replace(fact, quality=qualities.RANDOM, symbols=fact.subjects)
     given = tuple(by_commas(law[-1].inside)) if law and law[-1].is_bracket("(") else ()
     name = re.sub(r"\\math\w+|\\text|\W", "", tex(law[:-1])).lower()
+    unread = replace(random, nodes=(), quality="", is_vague=len(law) == 1, origin=object())
+    if kind := next((k for k, names in _LAWS.items() if re.fullmatch(names, name)), None):
+        is_interval = kind == "uniform law" and len(given) != 1
+        if re.fullmatch(_UNAMBIGUOUS.get(kind, ".*"), tex(given[-1]) if given else ""):
+            unread = with_law(unread, kind, (law[-1:],) if is_interval else given)
     if name in ("n", "normal") and len(given) == 2 and not re.search("I|Sigma", tex(given[1])):
         formulas = ["normal(x, a, b)", "E[x] == a", "Var[x] == b"]
     elif name.startswith("ber") and len(given) == 1:
         formulas = ["x*(1 - x) == 0", "E[x] == a"]
     else:
-        return [
-            random,
-            replace(random, nodes=(), quality="", is_vague=len(law) == 1, origin=object()),
-        ]
+        return [random, unread]
     return [
         random,
+        *[unread] * bool(unread.quality),
         *(replace(fact, quality=f, parameters=given, origin=object()) for f in formulas),
     ]

@@ -1,0 +1,114 @@
+"""Means and tails of a variable with a named law, as integrals, sums and closed forms.
+
+No finite model has such a law, so a step is tested in this form. The kernel has not derived the
+form, and no proof rests on it.
+"""
+
+from collections.abc import Collection
+from functools import cache
+from typing import NamedTuple
+
+from symbounds.kernel.binding import fresh, substitute
+from symbounds.kernel.terms import AVERAGES, MIRRORED, Term, conjuncts, node, var
+from symbounds.syntax.text.reader import parse
+
+
+class _Form(NamedTuple):
+    """In the parameters a and b, a threshold t, and the value g at x of what is averaged."""
+
+    mean: str
+    below: str  # the distribution function, if the law has a density
+    needs: str
+
+
+FORMS = {
+    "normal law": _Form(
+        "Integral(g*exp(-(x - a)**2/(2*b))/sqrt(2*pi*b), (x, -oo, oo))",
+        "Phi((t - a)/sqrt(b))",
+        "b > 0",
+    ),
+    "uniform law": _Form(
+        "Integral(g/(b - a), (x, a, b))", "min(max((t - a)/(b - a), 0), 1)", "a < b"
+    ),
+    "exponential law": _Form(
+        "Integral(g*a*exp(-a*x), (x, 0, oo))", "1 - exp(-a*max(t, 0))", "a > 0"
+    ),
+    "poisson law": _Form("Sum(g*exp(-a)*a**x/factorial(x), (x, 0, oo))", "", "a > 0"),
+    "binomial law": _Form(
+        "Sum(g*binomial(a, x)*b**x*(1 - b)**(a - x), (x, 0, a))", "", "0 < b < 1 <= a"
+    ),
+}
+_parsed = cache(parse)
+
+
+class Law(NamedTuple):
+    name: str  # of its variable
+    kind: str
+    parameters: tuple[Term, ...]
+    source: int
+    doubt: str  # that it is for a witness in a finite model
+
+    @property
+    def needs(self) -> list[Term]:
+        return [need for need in conjuncts(self.at(FORMS[self.kind].needs)) if need.free]
+
+    def at(self, template: str, **values: Term) -> Term:
+        given = dict(zip("ab", self.parameters, strict=False)) | values
+        return substitute(_parsed(template), {var(name): term for name, term in given.items()})
+
+
+def worked_out(claim: Term, law: Law, random: Collection[str]) -> Term | None:
+    """The claim with no chance in it, if the law's variable is all that is ``random`` there."""
+    names = claim.names.union(*(parameter.names for parameter in law.parameters))
+    if names.intersection(random) - {law.name} or law.name not in claim.names:
+        return None
+    found = _without_chance(claim, law)
+    is_done = law.name not in found.names and not any(p.op in AVERAGES for p in found.walk())
+    return found if is_done else None
+
+
+def _without_chance(term: Term, law: Law) -> Term:
+    if not term.args:
+        return term
+    term = term.with_args(_without_chance(part, law) for part in term.args)
+    if term.op not in AVERAGES or len(term.args) > 1:
+        return term
+    [body] = term.args
+    if term.op == "prob":
+        return _probability(body, law) or term
+    mean = _mean(body, law)
+    return mean if term.op == "expect" else _mean(body**2, law) - mean**2
+
+
+def _mean(body: Term, law: Law) -> Term:
+    x = fresh("x", [body, *law.parameters])
+    template = _parsed(FORMS[law.kind].mean)
+    values = {"g": substitute(body, {var(law.name): x}), "x": x}
+    values |= dict(zip("ab", law.parameters, strict=False))
+    renamed = {var(name): term for name, term in values.items()}
+    return template.with_args(substitute(part, renamed) for part in template.args)
+
+
+def _probability(event: Term, law: Law) -> Term | None:
+    """Of X or |X| on one side of a threshold, or of X between two."""
+    x, below = var(law.name), FORMS[law.kind].below
+    if not below:
+        return _mean(node("indicator", event), law)
+    lows, highs = [], []
+    for part in conjuncts(event):
+        if part.op not in ("le", "lt", "ge", "gt"):
+            return None
+        op, (side, bound) = part.op, part.args
+        if x in bound.free:
+            op, side, bound = MIRRORED[op], bound, side
+        if x in bound.free or (side is not x and (side.op, side.args) != ("abs", (x,))):
+            return None
+        if side is not x:
+            inside = node("max", law.at(below, t=bound) - law.at(below, t=-bound), 0)
+            return None if part is not event else inside if op[0] == "l" else 1 - inside
+        (highs if op[0] == "l" else lows).append(law.at(below, t=bound))
+    if len(lows) > 1 or len(highs) > 1:
+        return None
+    if lows and highs:
+        return node("max", highs[0] - lows[0], 0)
+    return highs[0] if highs else 1 - lows[0]
