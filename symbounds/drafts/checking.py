@@ -11,6 +11,7 @@ from symbounds.drafts.facts import Grade
 from symbounds.drafts.foreign import leave_out_if_not_real
 from symbounds.drafts.outcome import DraftReport, DraftStep, Outcome, PassedOver, Reliance
 from symbounds.drafts.premises import Asking, FactReader
+from symbounds.drafts.problems import has_chance
 from symbounds.drafts.question import Question
 from symbounds.drafts.sources.document import Document
 from symbounds.drafts.steps import find_steps
@@ -54,12 +55,30 @@ def check_document(
     for step in steps:
         leave_out_if_not_real(step)
     results = _Check(steps, findings, seconds, jobs).run(progress)
+    if reasons := [step for step in found if _quotes_an_identity(step)]:
+        checked = _Check(reasons, findings, seconds, jobs).run(silently)
+        wrong = {step: r for step, r in zip(reasons, checked, strict=True) if r.slip}
+        own = dict(zip(steps, results, strict=True))
+        own |= {step: replace(r, status=Status.UNKNOWN) for step, r in wrong.items()}
+        results = [own[step] for step in found if step in own]
+        found = [step for step in found if step not in wrong]
     causes = {step.unread for step in steps}
     results += [unread_step(gap) for gap in gaps if gap.message not in causes]
     passed = [
         PassedOver(s.sign.file, s.sign.line, s.text, s.passed_over) for s in found if s.passed_over
     ]
     return DraftReport(tuple(results), tuple(passed), tuple(warnings))
+
+
+def _quotes_an_identity(step: Step) -> bool:
+    """Such a reason is checked, and is listed as a step only if it is a finding."""
+    return (
+        step.passed_over == "reason"
+        and len(step.readings) == 1
+        and step.readings[0].op == "eq"
+        and not has_chance(step.readings[0])
+        and all(side.args for side in step.readings[0].args)
+    )
 
 
 def unread_step(gap: DraftWarning) -> DraftStep:

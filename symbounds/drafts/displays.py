@@ -171,7 +171,12 @@ class DisplayReader:
     def pass_over(self, statement: Statement, role: str) -> None:
         sides = statement.sides
         for k, sign in enumerate(statement.signs):
-            self.new_step(sides[k], sign, sides[k + 1]).passed_over = role
+            step = self.new_step(sides[k], sign, sides[k + 1])
+            step.passed_over = role
+            if role == "reason" and sign.text == "eq" and not statement.any_fault:
+                with suppress(Unread):  # an identity that is quoted may be quoted wrongly
+                    step.readings, step.doubts = self.read(step.nodes, step.scope)
+                    step.hedges += self.findings.doubted(step.readings[0])
 
     def loose(self, term: Statement, before: Statement | None, after: Statement | None) -> None:
         """Terms outside any relation. The next display may go on from them."""
