@@ -81,6 +81,7 @@ _OTHER_NORM = re.compile(
 )
 _ALTERNATIVES = re.compile(r"\b(either|respectively|resp|only if|iff|whether)\b|\$, or\b")
 _BY_CHANCE = re.compile(r"\b(probability|w\.h\.p)\b")
+_CONDITION_THEN_CLAIM = re.compile(r"(\[[^]]*\])? ?(then,? )?(for|if|when(ever)?) .*, \$\d+\$")
 _EXAMPLE = re.compile(r"\b(e\.g|for example|for instance)\b")
 _IS = re.compile(
     r",? ?(?:(?:to |must |will )?be|(?:that )?(?:is|are)|being|denotes?|has|have|(?=takes? values"
@@ -121,7 +122,10 @@ class Sentence:
 def sentences(prose: Prose) -> list[Sentence]:
     text = " ".join("".join(prose.pieces).replace("~", " ").replace("\0", " ").split())
     parts = _END.split(text)
-    found = [_Reader(prose, part[-_MAX_SENTENCE:].lower()).run() for part in parts]
+    found = [
+        _Reader(prose, part[-_MAX_SENTENCE:].lower(), k + 1 < len(parts)).run()
+        for k, part in enumerate(parts)
+    ]
     found[0].is_new = text.lstrip(" (")[:1].isupper()
     return found
 
@@ -134,8 +138,9 @@ def _entry(nodes: Nodes) -> Nodes:
 
 
 class _Reader:
-    def __init__(self, prose: Prose, text: str) -> None:
+    def __init__(self, prose: Prose, text: str, has_ended: bool) -> None:
         self.prose, self.text = prose, text
+        self.ends_in_a_claim = has_ended and bool(_CONDITION_THEN_CLAIM.fullmatch(text))
         self.sentence = Sentence(text)
         self.role = Role.NONE
         self.at = 0  # where the formulas stand that are being read
@@ -211,6 +216,9 @@ class _Reader:
         marks, self.at = re.findall(r"\$\d+\$", piece[0]), piece.start()
         formulas = [nodes for nodes in map(self.nodes, marks) if nodes]
         for nodes in formulas:
+            is_last = nodes is formulas[-1] and piece.end() == len(self.text)
+            if is_last and self.ends_in_a_claim and self.role in (Role.FOR, Role.ALL, Role.IF):
+                self.role = Role.CLAIM
             if any(part.kind == "relation" for part in nodes):
                 self.relations(nodes)
         if piece.start() < self.read_until or self.text[piece.end() :].startswith("-"):

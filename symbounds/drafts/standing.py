@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import inf
 
+from symbounds.drafts.cues import promises_existence
 from symbounds.drafts.facts import Fact, Grade, left_side
 from symbounds.drafts.prose import SUPPOSING, Role, Sentence
 from symbounds.syntax.latex.read.nodes import tex
@@ -211,6 +212,8 @@ class Heard:
         )
         if role is Role.AIM or (in_statement and role in (Role.CLAIM, Role.REASON)):
             return
+        if self.place == "statement" and self.is_promised(role, fact):
+            fact = fact.at_most(Grade.POSSIBLE)
         if role in (Role.REASON, Role.CLAIM, Role.NONE):
             return self.asserted(role, fact)
         self.own.append(fact)
@@ -238,6 +241,14 @@ class Heard:
             self.lingering.append(fact.at_most(Grade.CLAIMED, 4))
         else:
             self.lingering.append(fact.at_most(Grade.POSSIBLE, 3 if role is Role.CHOOSE else 1))
+
+    def is_promised(self, role: Role, fact: Fact) -> bool:
+        """Whether it is what its theorem concludes, as in "there is a y with" or "f is convex"."""
+        text = self.sentence.text
+        if role is Role.SOME:
+            return fact.symbols != fact.subjects and promises_existence(text)
+        is_alone = all(other is Role.NONE for other, _ in self.sentence.facts)
+        return is_alone and bool(fact.quality) and bool(re.search(r"\$ (is|are) ", text))
 
     def asserted(self, role: Role, fact: Fact) -> None:
         """A relation in passing. It may hold only under an "if", or be a theorem's claim."""
