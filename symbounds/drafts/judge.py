@@ -9,6 +9,7 @@ from importlib import import_module
 from symbounds.budget import Budget, OutOfTime
 from symbounds.drafts import constants, proving, suspicion, usual
 from symbounds.drafts.densities import worked_out
+from symbounds.drafts.agreement import FAILS, together
 from symbounds.drafts.derivatives import second_derivatives
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Grounds
@@ -16,7 +17,7 @@ from symbounds.drafts.outcome import Outcome
 from symbounds.drafts.problems import Case, has_no_finite_model, is_range
 from symbounds.drafts.proving import Plan, Proof, Search
 from symbounds.drafts.question import Premise, Question
-from symbounds.drafts.rounding import has_rounded_input, to_its_digits
+from symbounds.drafts.rounding import after_approx, to_its_digits
 from symbounds.drafts.slips import Mending, Neighbours, mend
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.defined import conditions
@@ -28,7 +29,6 @@ from symbounds.search.decide import decide, establish
 from symbounds.search.refute.trials import Trials, try_out
 
 _HIDDEN = re.compile(r' no\. \d+"$')  # the constant of an O(.), of which a test says nothing
-FAILS = (Status.REFUTED, Status.UNDEFINED)
 # Shares of a step's time limit, for a step whose symbols no comment declares.
 _TRIAL, _SEARCH, _LONGER, _REPAIR = 0.025, 0.06, 0.08, 0.08
 _FEW = 3  # where it was never seen to fail
@@ -52,7 +52,7 @@ def judge(question: Question, seconds: float) -> Outcome:
             outcomes.append(_to_its_digits(question, reading, share, seconds / count**0.5))
         except InputError as error:
             return Outcome(Status.UNKNOWN, f"Not read: {error}.", is_read=False)
-    return _together(outcomes, question.doubt)
+    return together(outcomes, question.doubt)
 
 
 def _to_its_digits(question: Question, reading: Term, budget: Budget, seconds: float) -> Outcome:
@@ -75,34 +75,6 @@ def _load(question: Question) -> None:
     if any(part.op in ANALYTIC for part in parts):
         import_module("symbounds.search.prove.analysis.strategy")
         import_module("symbounds.search.prove.analysis.guesses")
-
-
-def _together(outcomes: list[Outcome], doubt: str) -> Outcome:
-    if len(outcomes) == 1:
-        return outcomes[0]
-    statuses = {outcome.status for outcome in outcomes}
-    first = max(outcomes, key=lambda o: (bool(o.repair), o.status in _WEAKER))
-    each = " ".join(f"Read as {o.claim}, it is {o.status}: {o.reason}" for o in outcomes)
-    if len(statuses) == 1 and len({outcome.reason for outcome in outcomes}) == 1:
-        each = f"Each is {first.status}: {first.reason}"
-    reason = f"It is ambiguous: {doubt}. Each of its {len(outcomes)} readings was checked. {each}"
-    claim = "; or ".join(outcome.claim for outcome in outcomes)
-    counts = [o.tested or 0 for o in outcomes if not o.status.holds]
-    tested = min(counts, default=0) or None
-    if all(status.holds for status in statuses):
-        sources = frozenset().union(*(outcome.sources for outcome in outcomes))
-
-        first = max(outcomes, key=lambda o: o.status == Status.CONDITIONAL)
-        return replace(first, reason=reason, claim=claim, sources=sources)
-    is_failing = all(o.counterexample for o in outcomes) and any(o.slip for o in outcomes)
-    if statuses <= set(FAILS) or (is_failing and (first.repair or all(o.slip for o in outcomes))):
-        return replace(first, reason=reason, claim=claim)
-    wants = tuple(dict.fromkeys(want for outcome in outcomes for want in outcome.wants))
-    is_enough = all(outcome.wants or outcome.status.holds for outcome in outcomes)
-    return Outcome(Status.UNKNOWN, reason, claim=claim, tested=tested, wants=wants * is_enough)
-
-
-_WEAKER = (Status.UNDEFINED, Status.CONDITIONAL)
 
 
 def _unsaid(case: Case, grounds: Sequence[Ground]) -> list[str]:
@@ -144,21 +116,10 @@ class _Judge:
     def outcome(self) -> Outcome:
         try:
             found = self.with_constant() or (self.whole.is_declared and self.as_declared())
-            found = self.approximate(found or self.from_the_text())
+            found = after_approx(self.whole, found or self.from_the_text())
         except OutOfTime:
             found = Outcome(Status.UNKNOWN, "The time limit was reached.")
         return replace(found, claim=str(self.plain.shown))
-
-    def approximate(self, found: Outcome) -> Outcome:
-        """A number that is not within its digits of the decimal after \\approx is a finding."""
-        case, hedges = self.whole, self.question.hedges
-        if not (hedges and all(hedge.endswith("may allow a larger error") for hedge in hedges)):
-            return found
-        is_off = found.counterexample is not None and not (case.claim.free or self.question.doubts)
-        if not is_off or case.claim.op != "le" or has_rounded_input(case.claim):
-            return found
-        reason = f"It is not right to the digits shown. {found.reason.partition('. ')[0]}."
-        return replace(found, reason=reason, slip=reason, sources=case.needed.sources)
 
     def with_constant(self) -> Outcome | None:
         """Samples could say nothing of a hidden constant."""
@@ -239,13 +200,23 @@ class _Judge:
             found = self.tested(case, trials.passed, grounds)
             return replace(found, reason=f"{found.reason} It may rest on {usual.listed(unsure)}.")
         if trials.passed and unsure and not plan:
-            return self.open(f"It may rest on {usual.listed(unsure)}, which may not be meant here.")
+            return self.unsure(grounds)
         if trials.passed >= _ENOUGH and not unsure:
             return self.tested(case, trials.passed, grounds)
         if plan and (passed >= _FEW or not plan.case.claim.free):
             return self.tested(plan.case, passed, plan.grounds)
         cause = f" It could not be tested: {trials.obstacle[:200]}." if trials.obstacle else ""
         return self.open(f"No proof was found.{cause}")
+
+    def unsure(self, grounds: list[Ground]) -> Outcome:
+        """It held under facts that may not be meant here. A comment could say that they are."""
+        proof = proving.prove_from(self.whole, grounds, self.budget, _SEARCH * self.seconds)
+        used = proof.grounds if proof else grounds
+        said = [g.term for g in used if g.grade == Grade.POSSIBLE or (proof and not g.sources)]
+        wants = usual.wants(self.whole, said) if proof else ()
+        reason = f"It may rest on {usual.listed(said)}, which may not be meant here." * bool(said)
+        reason += f" It is proved with '{usual.joined(wants)}'." * bool(wants)
+        return replace(self.open(reason.strip() or "No proof was found."), wants=wants)
 
     def by_its_law(self) -> Outcome | None:
         """Where one variable is all that is random, and the text names its law."""
@@ -276,7 +247,7 @@ class _Judge:
         small = suspicion.small_random(self.whole)
         small = [name for name in small if name.partition("_")[0] not in self.question.averaged]
         others = self.whole.random.difference(small)
-        is_shown = any(name[0].isupper() or self.whole.is_random(name) for name in others)
+        is_shown = any(n[0].isupper() or "hat" in n or self.whole.is_random(n) for n in others)
         if self.question.fixed or not (small and is_shown):
             return found
         question = replace(self.question, fixed=frozenset(small))
@@ -338,9 +309,9 @@ class _Judge:
         """It has a proof, but only under a condition that the draft does not give."""
         case = proof.case
         wanted = [g.term for g in proof.grounds if not g.sources] + conjuncts(case.needed.term)
-        wants = tuple(usual.assuming(case, [term]) for term in wanted if not term.bound)
+        wants = () if proof.hidden else usual.wants(case, wanted)
         reason = f"It is proved given {usual.listed(unsaid)}, which the draft does not say."
-        reason += f" Add '{usual.assuming(case, wanted)}'." if len(wants) == len(unsaid) else ""
+        reason += f" Add '{usual.joined(wants)}'." if wants else ""
         plan = Plan(case, tuple(proof.grounds), proof.is_outline)
         trials = try_out(plan.problem() or case.under(proof.grounds), self.share(_TRIAL))
         return Outcome(
@@ -449,7 +420,7 @@ class _Judge:
             return found
         comment = usual.assuming(case, wanted)
         parts = ["that"] * bool(case.guessed_random) + [f"'{comment}'"]
-        wants = tuple(usual.assuming(case, [term]) for term in wanted)
+        wants = usual.wants(case, wanted)
         reason = f"{found.reason} It is proved with {' and '.join(parts)}."
         return replace(found, reason=reason, wants=wants)
 

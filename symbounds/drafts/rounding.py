@@ -1,8 +1,11 @@
 """Read an equation with a rounded decimal as its author meant it: true to the digits shown."""
 
+import dataclasses
 from decimal import Decimal
 from fractions import Fraction
 
+from symbounds.drafts.outcome import Outcome
+from symbounds.drafts.problems import Case
 from symbounds.kernel.binding import replace
 from symbounds.kernel.terms import Term, add_all, node, num
 
@@ -22,7 +25,19 @@ def to_its_digits(claim: Term) -> Term | None:
     return node("lt" if is_bare else "le", node("abs", gap), room)
 
 
-def has_rounded_input(comparison: Term) -> bool:
+def after_approx(case: Case, found: Outcome) -> Outcome:
+    """A number that is not within its digits of the decimal after \\approx is a finding."""
+    hedges = case.question.hedges
+    if not (hedges and all(hedge.endswith("may allow a larger error") for hedge in hedges)):
+        return found
+    is_off = found.counterexample is not None and not (case.claim.free or case.question.doubts)
+    if not is_off or case.claim.op != "le" or _has_rounded_input(case.claim):
+        return found
+    reason = f"It is not right to the digits shown. {found.reason.partition('. ')[0]}."
+    return dataclasses.replace(found, reason=reason, slip=reason, sources=case.needed.sources)
+
+
+def _has_rounded_input(comparison: Term) -> bool:
     """Whether abs(value - decimal) <= unit works from a decimal that may be rounded itself."""
     decimals = [part for part in comparison.walk() if part.op == "num" and part.spelling]
     shown = comparison.args[0].args[0].args[-1]

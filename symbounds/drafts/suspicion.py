@@ -42,7 +42,8 @@ def excuses(case: Case) -> list[str]:
 
 def small_random(case: Case) -> list[str]:
     """The small letters that were guessed to be random, beside something else that is."""
-    return [name for name in case.guessed_random if name[0].islower() and len(case.random) > 1]
+    small = [name for name in case.guessed_random if name[0].islower() and "hat" not in name]
+    return small if len(case.random) > 1 else []
 
 
 def _is_void(hedge: str, case: Case) -> bool:

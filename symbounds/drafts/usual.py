@@ -18,6 +18,7 @@ from symbounds.syntax.latex.write import formula
 
 USUAL_RUNGS = 3  # a finding fails on these; the later ones can only excuse it
 _LARGE = 8  # a step that holds for such n, and for epsilon below 1/n, is no slip
+_TYPED, _MOST_WANTS = 20, 6  # the size of a condition that is asked for, and their number
 _COUNTS = re.compile(r'[nmdkNKT](prime)?(_.*)?|"\|.*\|"')
 _SMALL = re.compile(r"(delta|epsilon|varepsilon|eps|p|q|eta|alpha|rho|gamma)(prime)?(_.*)?")
 _CONSTANTS = re.compile(r"([A-Z]|kappa|[st])(prime)?(_.*)?")
@@ -52,7 +53,7 @@ def rungs(case: Case, failure: Verdict) -> list[list[Ground]]:
     far = [node("ge", leaf, _LARGE) for leaf in counts]
     far += [node("le", leaf, ONE / _LARGE) for leaf in small if leaf.value[0] not in "pq"]
     far += [node("gt", leaf, 1) for leaf in free if _CONSTANTS.fullmatch(leaf.value)]
-    unit = [node("lt", leaf, 1) for leaf in free if leaf not in counts]
+    unit = [node("lt", leaf, 1) for leaf in free if leaf not in (*counts, *_bounded(case))]
     whole = [fact("integer", leaf) for leaf in counts]
     ladder = [needs if failure.status == Status.UNDEFINED else [], positive, usual]
     if claim.op != "eq":
@@ -62,6 +63,12 @@ def rungs(case: Case, failure: Verdict) -> list[list[Ground]]:
     else:
         ladder += [[*usual, *entries, *whole]]
     return [[Ground(term, Grade.CLAIMED) for term in dict.fromkeys(rung)] for rung in ladder]
+
+
+def _bounded(case: Case) -> list[Term]:
+    """What the text gives an upper bound, as the x of x <= T: we need not guess another."""
+    said = (g.term for g in case.grounds if g.grade == Grade.GIVEN)
+    return [term.args[term.op[0] == "g"] for term in said if term.op in ("le", "lt", "ge", "gt")]
 
 
 def _differences(claim: Term, free: list[Term]) -> list[Term]:
@@ -102,6 +109,24 @@ def missing(case: Case) -> list[str]:
     )
     names = listed([*case.undeclared, *guessed])
     return [f"No comment declares {names}; if any value is allowed, add {comments}."] * bool(names)
+
+
+def wants(case: Case, conditions: Sequence[Term]) -> tuple[str, ...]:
+    """A comment for each, unless one is more than an author would type."""
+    firsts = (term.args[0] if term.op == "or" else term for term in conditions)  # Gamma: x > 0
+    needed = [term for term in dict.fromkeys(firsts) if term.free and not _is_of_gamma(term)]
+    if any(term.bound or term.size > _TYPED for term in needed) or len(needed) > _MOST_WANTS:
+        return ()
+    return tuple(assuming(case, [term]) for term in needed)
+
+
+def _is_of_gamma(condition: Term) -> bool:
+    """That a value of Gamma is not 0 follows once it is defined."""
+    return condition.op == "ne" and any(part.op == "Gamma" for part in condition.walk())
+
+
+def joined(comments: Sequence[str]) -> str:
+    return "% symbounds assume: " + listed([comment.partition(": ")[2] for comment in comments])
 
 
 def declaring(case: Case, kind: str, names: Sequence[str]) -> str:
