@@ -47,6 +47,8 @@ class Instance(NamedTuple):
                 continue
             if binder.op in RANGED and len(binder.args) == 4:
                 formula = node("forall", formula, *binder.args[1:])
+            elif binder.op == "derivative":  # only its point matters
+                formula = substitute(formula, {leaf: binder.args[2]})
             elif binder.op == "series":
                 inside = all_of([fact("integer", leaf), node("ge", leaf, binder.args[2])])
                 formula = node("forall", implies(inside, formula), leaf)

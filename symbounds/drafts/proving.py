@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from symbounds.budget import Budget
+from symbounds.budget import Budget, OutOfTime
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground
 from symbounds.drafts.instances import atoms
@@ -19,6 +19,7 @@ from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.decide import establish
 from symbounds.search.refute.trials import Trials, try_out
 from symbounds.search.refute.trials.record import UNCERTIFIED
+from symbounds.search.refute.trials.revisit import truth_at
 
 _KEPT = {"add", "neg", "mul", "div", "pow", "num", "const", *RELATIONS, *CONNECTIVES}
 _KEPT |= {"dot", "vector_norm", "matmul", "trace", "transpose", "zero_vector", "zero_matrix"}
@@ -173,13 +174,16 @@ class Search:
     def run(self, seconds: float, more: float = 0) -> Proof | None:
         """``more`` seconds go to a plan in real variables that held, if no other had a proof."""
         search, seen = self.budget.share(0.6, seconds), set()
-        promising = None
+        promising, failures = None, list[Verdict]()
         for plan in _plans(self.cases) if self.cases else ():
             problem = plan.problem()
             if problem is None or problem in seen or not search.left:
                 continue
             seen.add(problem)
+            if any(_still_fails(problem, failure, search) for failure in failures):
+                continue
             trials = _tried(problem, search.share(0.4, _TRIAL), 0.3)
+            failures += [trials.failure] if trials.failure else []
             if trials.failure or trials.obstacle == UNCERTIFIED:
                 if self.tested and not plan.is_outline and plan.case is self.tested[1].case:
                     self.tested = None  # the instances that passed were too few to show it
@@ -197,6 +201,17 @@ class Search:
         each = 2 * (before - budget.left) + 0.05
         proof = proof and _lean(proof, self.budget.share(0.9, min(6 * each, _MOST_LEAN)), each)
         return proof and _made_good(proof, self.budget.share(0.9, _MOST_LEAN / 2))
+
+
+def _still_fails(problem: Problem, failure: Verdict, budget: Budget) -> bool:
+    """Whether the witness against a leaner plan meets the further grounds too."""
+    if failure.status != Status.REFUTED or failure.problem.claim is not problem.claim:
+        return False
+    truth = truth_at(failure, budget.share(0.2, _TRIAL / 4))
+    more = (term for term in problem.assumptions if term not in failure.problem.assumptions)
+    with suppress(OutOfTime):
+        return all(term.free <= problem.claim.free and truth(term) for term in more)
+    return False
 
 
 def _tried(problem: Problem, budget: Budget, effort: float) -> Trials:

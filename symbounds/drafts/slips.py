@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.drafts.edits import Edit, Kind, edits
+from symbounds.drafts.problems import has_chance
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, negate, node
@@ -20,6 +21,7 @@ from symbounds.search.refute.trials.revisit import truth_at
 _EFFORT = 0.4  # of each trial
 _MAX_PROOFS, _MAX_WITNESSES = 3, 4
 _MANY = 8  # instances
+_IDLE_SIGN = {"prob", "call", "abs", "max", "min"}  # an unread symmetry or sign may decide
 _WAYS = {"le": 1, "lt": 1, "ge": -1, "gt": -1}
 # Any step that lacks a fact about one of its letters can be mended in these ways.
 _ALWAYS_AT_HAND = (Kind.INEQUALITY, Kind.LETTER)
@@ -239,9 +241,10 @@ def _is_decisive(claim: Term, edit: Edit) -> bool:
             break
         above.append(old.op)
         [(old, new)] = changed
+    around = {*above, *(part.op for part in claim.walk() if part.op in ("abs", "max", "min"))}
     is_plain = old.is_real and not old.is_random
     return {
-        Kind.SIGN: not old.is_random and "prob" not in above and "call" not in above,
+        Kind.SIGN: not has_chance(old) and not old.is_random and _IDLE_SIGN.isdisjoint(around),
         Kind.SQUARE: is_plain and bool(old.free),
         Kind.OFF_BY_ONE: "pow" in above and "index" not in above and "vector_norm" not in above,
         Kind.EVENT: _WAYS.get(old.op) != _WAYS.get(new.op),

@@ -90,3 +90,12 @@ def test_a_percent_sign_hides_no_step_in_a_file_that_may_not_be_latex(check):
     assert [(w.line, w.may_hide_steps) for w in report.warnings] == [(2, True)]
     assert not report
     assert not check(text).warnings
+
+
+def test_a_proviso_reaches_the_steps_that_use_its_step(check):
+    *_, first, second = check(
+        "\n% symbounds random: $X$, $Y$\n% symbounds assume: same_law(X, Y)\n"
+        r"Let $f$ be a function. \[ \E[X - Y] = 0 \] Hence \[ f(\E[X - Y]) + 1 = f(0) + 1 \]"
+    ).steps
+    assert set(first.provided) == {"E[X]", "E[Y]"}
+    assert (second.status, set(second.provided)) == ("proved", {"E[X]", "E[Y]"})
