@@ -99,17 +99,6 @@ def is_supposed(prose: str) -> bool:
     return bool(cue)
 
 
-def is_concluded(prose: str) -> bool:
-    """Whether a theorem promises something "such that" the display holds, and does not ask it."""
-    sentence = _last_sentence(prose)
-    if not re.search(r"(such that|satisfying)[ :]*$", sentence):
-        return False
-    clause = re.split(r"\bthen\b|, (?=the|its|our|we)", sentence)[-1]
-    if promises_existence(clause):
-        return True
-    return not re.search(rf"\b({_SUPPOSES}|{_DEFINES}|if|when\w*|for|given|consider|any)\b", clause)
-
-
 def promises_existence(sentence: str) -> bool:
     before, *rest = re.split(r"\bthere (?:exists?|is|are)\b", sentence.split("then ")[-1])
     return bool(rest) and not re.search(rf"\b({_SUPPOSES}|if|when\w*|provided|such that)\b", before)

@@ -231,7 +231,6 @@ class DisplayReader:
                 step.may_define = defines and not is_mean and _is_new(step)
                 if cue == "condition" and cues.is_supposed(self.display.lead_in):
                     is_hypothesis = is_sure and self.scopes.place == "statement"
-                    is_hypothesis &= not cues.is_concluded(self.display.lead_in)
                     self.suppose(step, Grade.GIVEN if is_hypothesis else Grade.POSSIBLE)
                 elif not cues.is_aim(self.display.lead_in) or self.scopes.place == "statement":
                     self.note_claim(step, is_sure or statement.is_spoken)

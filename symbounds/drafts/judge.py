@@ -8,8 +8,8 @@ from importlib import import_module
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.drafts import constants, proving, suspicion, usual
-from symbounds.drafts.densities import worked_out
 from symbounds.drafts.agreement import FAILS, together
+from symbounds.drafts.densities import worked_out
 from symbounds.drafts.derivatives import second_derivatives
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Grounds
@@ -193,14 +193,13 @@ class _Judge:
         trials = self.trial(grounds)
         if trials.failure:
             found = self.failed(trials.failure, grounds)
-            return found if found.slip else self.with_constants(found)
+            return found if found.slip else self.with_fixed_letters(found)
         unsure = [ground.term for ground in grounds if ground.grade == Grade.POSSIBLE]
         is_special = any(is_range(term) and term.op == "eq" for term in unsure)
-        if trials.passed >= _ENOUGH and unsure and not (plan or is_special):
-            found = self.tested(case, trials.passed, grounds)
-            return replace(found, reason=f"{found.reason} It may rest on {usual.listed(unsure)}.")
         if trials.passed and unsure and not plan:
-            return self.unsure(grounds)
+            is_tested = trials.passed >= _ENOUGH and not is_special
+            found = self.tested(case, trials.passed, grounds) if is_tested else self.open("")
+            return self.unsure(found, grounds)
         if trials.passed >= _ENOUGH and not unsure:
             return self.tested(case, trials.passed, grounds)
         if plan and (passed >= _FEW or not plan.case.claim.free):
@@ -208,7 +207,7 @@ class _Judge:
         cause = f" It could not be tested: {trials.obstacle[:200]}." if trials.obstacle else ""
         return self.open(f"No proof was found.{cause}")
 
-    def unsure(self, grounds: list[Ground]) -> Outcome:
+    def unsure(self, found: Outcome, grounds: list[Ground]) -> Outcome:
         """It held under facts that may not be meant here. A comment could say that they are."""
         proof = proving.prove_from(self.whole, grounds, self.budget, _SEARCH * self.seconds)
         used = proof.grounds if proof else grounds
@@ -216,7 +215,7 @@ class _Judge:
         wants = usual.wants(self.whole, said) if proof else ()
         reason = f"It may rest on {usual.listed(said)}, which may not be meant here." * bool(said)
         reason += f" It is proved with '{usual.joined(wants)}'." * bool(wants)
-        return replace(self.open(reason.strip() or "No proof was found."), wants=wants)
+        return replace(found, reason=f"{found.reason} {reason}".strip(), wants=wants)
 
     def by_its_law(self) -> Outcome | None:
         """Where one variable is all that is random, and the text names its law."""
@@ -242,7 +241,7 @@ class _Judge:
                     return replace(found, sources=sources, wants=())
         return None
 
-    def with_constants(self, found: Outcome) -> Outcome:
+    def with_fixed_letters(self, found: Outcome) -> Outcome:
         """Small letters were taken for random, which is safe in a proof. They are mostly not."""
         small = suspicion.small_random(self.whole)
         small = [name for name in small if name.partition("_")[0] not in self.question.averaged]

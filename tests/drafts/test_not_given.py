@@ -79,8 +79,6 @@ STILL_GIVEN = [
     r"Let $X$ be a random variable. Assume that $X \le 1$ with probability $1$. Then \[ \E[X] "
     r"\le 1. \]",
     r"Suppose for contradiction that $a > b$. Then \[ a - b > 0. \]",
-    r"\begin{lemma} Assume there exists $y$ such that \[ g(y) \le x. \] Then it is small. "
-    r"\end{lemma} \begin{proof} We have \[ g(y) - 1 < x. \] \end{proof}",
     r"Let $\|\cdot\|$ denote the Euclidean norm. Then \[ \langle x, y\rangle \le \|x\| \|y\|. "
     r"\]",
 ]
