@@ -101,9 +101,8 @@ def _heading(verdict: Verdict) -> list[Line]:
         return [*heading, (0, ("Assuming: ", *assumptions))] if assumptions else heading
     chosen = dict(place.choice)
     each = [[*map(wording.term, scope)] for scope in place.frame.each if scope[0] not in chosen]
-    supposed = [(leaf, " = ", value) for leaf, value in place.choice] or [
-        wording.formula(part) for part in place.frame.assume
-    ]
+    values: list[Sentence] = [(leaf, " = ", value) for leaf, value in place.choice]
+    supposed = values or [wording.formula(part) for part in place.frame.assume]
     scope = ((", for ", *ranges(each)) if each else ()) + (
         (", where ", *listed(supposed)) if supposed else ()
     )
