@@ -60,7 +60,11 @@ class Fact:
     def letters(self) -> frozenset[str]:
         return frozenset(symbol.partition("^")[0].rstrip("_") for symbol in self.symbols)
 
-    @property
+    @cached_property
+    def left(self) -> str:
+        return tex(left_side(self.nodes))
+
+    @cached_property
     def is_notation(self) -> bool:
         """Whether it defines more than a bare letter, which the next section may well reuse."""
         return (

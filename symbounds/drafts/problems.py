@@ -112,6 +112,15 @@ def _by_convention(claim: Term) -> Iterator[Term]:
                 yield fact("filtration", sequence)
 
 
+def _ends_of_ranges(formula: Term) -> Iterator[str]:
+    """The a and b of a <= X <= b."""
+    for part in formula.walk():
+        if part.op in ("le", "ge", "lt", "gt") and all(a.op in ("var", "index") for a in part.args):
+            capital, end = sorted(str(entry(side)[0].value) for side in part.args)
+            if _USUALLY_RANDOM.match(capital) and end.partition("_")[0] in ("a", "b"):
+                yield end
+
+
 def _is_first_round(guard: Term) -> bool:
     return guard.op == "ge" and guard.args[0].op == "var" and literal(guard.args[1]) in (0, 1)
 
@@ -275,6 +284,8 @@ class Case:
             if not declared.isdisjoint(tie.names):  # as S in S = X + Y
                 sides = {side.value for side in tie.args if side.op == "var"}
                 guessed |= set(filter(self.is_open, sides - declared))
+        ends = {name for term in (*terms[1:], *said) for name in _ends_of_ranges(term)}
+        counts |= ends
         for part, bound in (place for term in (*terms, *said) for place in scoped(term)):
             if not _is_of_chance(part):
                 continue
@@ -287,7 +298,7 @@ class Case:
                 or (part.op == "prob" and n.isupper())
                 for n in inside
             )
-            for name in (inside - counts or inside) - declared:
+            for name in (inside - counts or inside - ends) - declared:
                 is_fixed = not self.is_open(name) or (
                     name in self.mentioned
                     and not is_opaque(name)

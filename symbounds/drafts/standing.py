@@ -6,9 +6,8 @@ from dataclasses import replace
 from math import inf
 
 from symbounds.drafts.cues import promises_existence
-from symbounds.drafts.facts import Fact, Grade, left_side
+from symbounds.drafts.facts import Fact, Grade
 from symbounds.drafts.prose import SUPPOSING, Role, Sentence
-from symbounds.syntax.latex.read.nodes import tex
 
 MAX_FACTS = 120
 Facts = tuple[Fact, ...]
@@ -63,15 +62,11 @@ def redefined(facts: Facts, definition: Fact) -> Facts:
     """A new value ends the old one with all that was said of it; a first value ends its range."""
     if not definition.nodes:
         return tuple(fact for fact in facts if definition.subjects.isdisjoint(fact.symbols))
-    left = tex(left_side(definition.nodes))
+    left = definition.left
     same = [fact for fact in facts if fact.defines and fact.subjects == definition.subjects]
     if any(fact.text == definition.text for fact in same):
         return tuple(fact for fact in facts if fact.text != definition.text)
-    old = [
-        fact
-        for fact in same
-        if tex(left_side(fact.nodes)) == left or (fact.general and definition.general)
-    ]
+    old = [fact for fact in same if fact.left == left or (fact.general and definition.general)]
     if old:  # but the rules of an iteration go together
         return tuple(
             fact if definition.subjects.isdisjoint(fact.symbols) else fact.at_most(Grade.CLAIMED)

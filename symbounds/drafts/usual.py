@@ -19,6 +19,7 @@ from symbounds.syntax.latex.write import formula
 USUAL_RUNGS = 3  # a finding fails on these; the later ones can only excuse it
 _LARGE = 8  # a step that holds for such n, and for epsilon below 1/n, is no slip
 _TYPED, _MOST_WANTS = 20, 6  # the size of a condition that is asked for, and their number
+_NO_QUANTITY = re.compile(r'^"event | no\. \d+"$')  # nor can a comment name these
 _COUNTS = re.compile(r'[nmdkNKT](prime)?(_.*)?|"\|.*\|"')
 _SMALL = re.compile(r"(delta|epsilon|varepsilon|eps|p|q|eta|alpha|rho|gamma)(prime)?(_.*)?")
 _CONSTANTS = re.compile(r"([A-Z]|kappa|[st])(prime)?(_.*)?")
@@ -34,7 +35,7 @@ def rungs(case: Case, failure: Verdict) -> list[list[Ground]]:
     depths, functions = sequence_depths([claim]), called_names(claim)
     is_open = {*case.undeclared, *case.guessed_random, *case.opaque} - case.ranged - case.whole_line
     leaves = [leaf for leaf in sorted(claim.free - functions, key=str) if leaf.value in is_open]
-    leaves = [leaf for leaf in leaves if not leaf.declared]
+    leaves = [leaf for leaf in leaves if not (leaf.declared or _NO_QUANTITY.search(leaf.value))]
     free = [leaf for leaf in leaves if leaf.op == "var" and not depths.get(leaf.value)]
     needs = []
     with suppress(Refusal):

@@ -1,5 +1,6 @@
 """Sums, products and suprema, and how far their bodies reach."""
 
+import re
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 _OPS = {"sum": "sum", "prod": "product", "sup": "sup", "max": "sup", "inf": "inf", "min": "inf"}
 _OF_A_LIST = {"sum": "add", "product": "mul", "sup": "max", "inf": "min"}
 _COUNTS = frozenset("dijklmnKMNT")
+_SIZE = re.compile(r"(?<!\\)\|(\\math\w+\{\w\}|\\?\w+)\|")
 _MAX_REACH = 100
 _MAX_BINDERS = 20
 
@@ -90,6 +92,13 @@ def explicit_ranges(nodes: Nodes) -> dict[str, list[Node]]:
         if part.sup and len(script) > 2 and script[1].text == "eq":
             found.setdefault(script[0].text, []).append(part)
     return found
+
+
+def counted_sets(nodes: Nodes) -> set[str]:
+    """The sets that are summed over, or whose size is taken."""
+    scripts = (solid(p.sub or ()) for p in walk(nodes) if p.kind == "op" and p.text == "sum")
+    summed = {tex(script[2:]) for script in scripts if script[2:] and script[1].text == "in"}
+    return summed | set(_SIZE.findall(tex(nodes)))
 
 
 def bound_letters(nodes: Nodes) -> set[str]:

@@ -102,6 +102,7 @@ class Context:
         self.loose: Collection[str] = ()  # see loose_letters
         self.unbound: set[str] = set()  # the letters that nothing here binds
         self.explicit: dict[str, list[Node]] = {}  # see explicit_ranges
+        self.counted: Collection[str] = ()  # see counted_sets
         self.prefixes: Collection[str] = ()  # see used_as_prefixes
         # What this reading has met so far.
         self.letters: dict[str, tuple[str, bool]] = {}  # of a name, and if a subscript is in it

@@ -8,7 +8,12 @@ from typing import TYPE_CHECKING
 from symbounds.errors import AmbiguousInput, InputError
 from symbounds.kernel.sorts import LINEAR
 from symbounds.kernel.terms import Term, all_of, conjuncts, node
-from symbounds.syntax.latex.read.binders import bound_letters, explicit_ranges, loose_letters
+from symbounds.syntax.latex.read.binders import (
+    bound_letters,
+    counted_sets,
+    explicit_ranges,
+    loose_letters,
+)
 from symbounds.syntax.latex.read.choices import Choices, every_reading
 from symbounds.syntax.latex.read.context import Findings, Setting
 from symbounds.syntax.latex.read.expand import Expander
@@ -38,6 +43,7 @@ from symbounds.syntax.latex.read.remarks import reasons
 from symbounds.syntax.latex.read.sorted_terms import with_sorts
 from symbounds.syntax.latex.read.source import MAX_BYTES, Source, Token
 from symbounds.syntax.latex.read.statements import Statement
+from symbounds.syntax.latex.read.vocabulary import OF_EVENTS
 from symbounds.syntax.text.limits import MAX_LENGTH, check_limits
 from symbounds.syntax.text.reader import declared_names
 
@@ -165,6 +171,8 @@ def readings(
     unbound, prefixes = letters(nodes) - bound_letters(nodes), used_as_prefixes(nodes)
     if setting.opaque and (zeroth := {p.text for p in walk(nodes) if tex(p.sup or ()) == "0"}):
         setting = replace(setting, iterates=zeroth.union(setting.iterates))  # x^0 is no power
+    has_events = any(p.text in ("exists", "forall", *OF_EVENTS) for p in walk(nodes))
+    counted = counted_sets(nodes) if has_events and setting.opaque else set()
     has_other_norms = setting.euclidean is False or has_dual_norm(nodes)
 
     def once(choices: Choices) -> Term:
@@ -172,7 +180,7 @@ def readings(
         reader.measure, reader.factors, reader.doubled = measure, factors, doubled
         reader.loose, reader.explicit, reader.unbound = loose, explicit, unbound
         reader.has_plain_mean, reader.has_other_norms = has_plain_mean, has_other_norms
-        reader.prefixes = prefixes
+        reader.prefixes, reader.counted = prefixes, counted
         return check_limits(_finished(reader, check_limits(read(reader, nodes))))
 
     try:

@@ -31,6 +31,8 @@ _UP_TO_A_CONSTANT = {
     **dict.fromkeys((r"\asymp", "≍"), ("le", "ge")),
 }
 _OTHERWISE = re.compile(r"\\text\{(otherwise|else|o\.w)[.,]?\}")
+_SPELLINGS = {"le": r"\le", "lt": "<", "ge": r"\ge", "gt": ">"}
+_OPPOSITES = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le"}
 _SUCH_THAT = ("s.t.", "such that")
 _NUMBER_SETS = re.compile(r"\\math(?:bb|bf)\{([NZR])\}(?:[_^]\{?(\+|\+\+|\*|>0|0|\\ge\d{1,9})\}?)?")
 
@@ -117,13 +119,31 @@ def _quantified(reader: "Reader", nodes: Nodes) -> Term:
     if not ends:
         raise Unread(f"it is unclear where the range ends in {tex(nodes)}")
     head = Node("op", "max", nodes[0].token, sub=nodes[1 : ends[0]])
-    return _for_a_range(reader, nodes[0].text, head, nodes[ends[0] + 1 :])
+    body = nodes[ends[0] + 1 :]
+    try:
+        return _for_a_range(reader, nodes[0].text, head, body)
+    except Unread:
+        signs = [part for part in body if part.kind == "relation"]
+        is_plain = not any(part.kind in ("logic", "text") or part.is_sign(",") for part in body)
+        if not (len(signs) == 1 and signs[0].text in _OPPOSITES and is_plain):
+            raise
+    # The event that all are at most 1 is named by its opposite, that one is above 1.
+    sign = replace(signs[0], spelling=_SPELLINGS[signs[0].text])
+    if nodes[0].text == "forall":
+        sign = replace(sign, spelling=_SPELLINGS[_OPPOSITES[sign.text]])
+    lead = replace(nodes[0], text="exists", spelling=r"\exists")
+    colon = Node("sign", ":", lead.token)
+    some = event(
+        reader, (lead, *nodes[1 : ends[0]], colon, *(sign if p is signs[0] else p for p in body))
+    )
+    return some if nodes[0].text == "exists" else node("not", some)
 
 
 def _for_a_range(reader: "Reader", quantifier: str, head: Node, body: Nodes) -> Term:
     [each, *others] = ranges.span(reader, head, body).ranges
     low, high = each.limits
-    if others or each.value is not each.counter or high.value in reader.findings.opaque:
+    is_open = each.value is not each.counter or high.value in reader.findings.opaque
+    if others or (is_open and str(high.value).strip('"|') not in reader.counted):
         raise Unread(f"{tex(head.sub or ())} may range over an infinite set")
     with reader.binding(each.letter, each.value):
         return node(quantifier, formula(reader, body, events=True), each.counter, low, high)

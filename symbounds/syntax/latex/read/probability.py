@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from symbounds.kernel.binding import mark_random
 from symbounds.kernel.terms import Term, all_of, node
-from symbounds.syntax.latex.read import dots, functions, linear, logic, marks, names
+from symbounds.syntax.latex.read import dots, functions, linear, logic, marks, names, ranges
 from symbounds.syntax.latex.read.grouping import grouped, is_sum
 from symbounds.syntax.latex.read.nodes import (
     Node,
@@ -153,6 +153,10 @@ def operator(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         return reader.raised(ones, solid(head.sup or ())), at + 1
     if following is None:
         raise Unread(f"{tex([head])} has no argument")
+    if kind == "expect" and reader.setting.opaque and not _is_plain(reader, head):
+        with suppress(Unread):
+            if found := _under_a_law(reader, nodes, at):
+                return found
     if not following.is_bracket(*_BRACKETS):
         if kind in ("prob", "indicator"):
             raise Unread(f"{tex([head])} needs its event in brackets")
@@ -166,6 +170,25 @@ def operator(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     else:
         term = _bracketed(reader, kind, head, following.bare)
     return reader.scripted(term, following), at + 2
+
+
+def _under_a_law(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
+    """Beside other means, that of x ~ P binds x: it is a sum with weights."""
+    end = next((k for k in range(at + 1, len(nodes)) if kind_of(nodes[k]) != "expect"), None)
+    if end is None or not nodes[end].is_bracket("["):
+        return None
+    if nodes[end].has_scripts and (end > at + 1 or is_sum(solid(nodes[end].inside))):
+        return None
+    body = (*nodes[at + 1 : end], nodes[end].bare)
+    inside = grouped(body[-1].inside, reader.choices, is_list=True)
+    is_conditional = any(part.is_sign(r"\mid") for part in inside)
+    if is_conditional or not (found := ranges.drawn(reader, nodes[at], body)):
+        return None
+    each, weight = found
+    with reader.binding(each.letter, each.value):
+        term = reader.expression(body if body[1:] else body[0].inside)
+    mean = node("sum", weight * term, each.counter, *each.limits)
+    return reader.scripted(mean, nodes[end]), end + 1
 
 
 def _event(reader: "Reader", nodes: Nodes) -> Term:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from symbounds.kernel.terms import ONE, OO, Term, literal, var
+from symbounds.kernel.terms import ONE, OO, Term, literal, node, var
 from symbounds.syntax.latex.read import calculus
 from symbounds.syntax.latex.read.grouping import grouped
 from symbounds.syntax.latex.read.nodes import (
@@ -227,6 +227,31 @@ def listed_values(reader: "Reader", head: Node) -> tuple[str, list[Term]] | None
     if not (are_numbers and 1 < len(texts) < 6) or members.has_scripts or letter in reader.bound:
         return None
     return letter, list(dict.fromkeys(map(reader.expression, by_commas(members.inside))))
+
+
+def drawn(reader: "Reader", head: Node, body: Nodes) -> tuple[Range, Term] | None:
+    r"""For x \sim P: the values of a finite law, and the weight of each."""
+    script = solid(head.sub or ())
+    if len(script) < 3 or script[1].spelling != r"\sim" or not _is_letter(script[:1]) or head.sup:
+        return None
+    letter, law = script[0].text, script[2:]
+    uses = [part for part in walk(body) if part.kind == "letter" and part.text == letter]
+    is_plain = bool(uses) and not any(part.sub for part in uses) and letter.islower()
+    is_plain &= not any(part.kind == "relation" or part.is_sign(",") for part in law)
+    if (
+        not is_plain
+        or letter in reader.bound
+        or not letters(law).isdisjoint({*reader.bound, *reader.varying})
+    ):
+        return None
+    each = _members(reader, letter, f"values of {tex(law)}", law)
+    weights = reader.symbol(f"weights of {tex(law)}", letters(law))
+    weight, size = weights[each.counter], each.limits[1]
+    reader.findings.finite[size] = tex(script)
+    index = var("k")
+    reader.findings.note(size, node("forall", node("ge", weights[index], 0), index, ONE, size))
+    reader.findings.note(size, node("eq", node("sum", weights[index], index, ONE, size), 1))
+    return each, weight
 
 
 def _members(reader: "Reader", letter: str, name: str, text: Nodes, condition: Nodes = ()) -> Range:
