@@ -284,7 +284,7 @@ class _Judge:
         return Trials(failure=verdict) if verdict.status in FAILS else trials
 
     def sources(self, grounds: Sequence[Ground]) -> frozenset[int]:
-        return self.whole.needed.sources.union(*(ground.sources for ground in grounds))
+        return self.whole.needed.sources.union(*(g.sources for g in grounds if not g.is_implied))
 
     def proved(self, proof: Proof) -> Outcome:
         case = proof.case
@@ -335,7 +335,7 @@ class _Judge:
             Status.UNKNOWN,
             f"It held on {passed} random instances of its context, which is no proof.",
             tested=passed,
-            sources=case.needed.sources.union(*(ground.sources for ground in grounds)),
+            sources=case.needed.sources.union(*(g.sources for g in grounds if not g.is_implied)),
             unsaid=tuple(_unsaid(case, grounds)),
         )
 

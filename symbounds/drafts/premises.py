@@ -245,7 +245,8 @@ class Asking:
                 continue
             if any(_letters_of(need) <= own for need in needs_of(term, ())):
                 self.state(self.source(said), said, term, is_implied=True)
-        counts = {count: said for said in reversed(near) for count in counts_in(said.text)}
+        near.sort(key=lambda fact: (not fact.is_distant, -fact.grade))
+        counts = {count: said for said in near for count in counts_in(said.text)}
         for count, said in counts.items():
             if count.names <= own:
                 grade = min(max(said.grade, Grade(bool(said.steps))), Grade.CLAIMED)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from typing import NamedTuple
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground
 from symbounds.drafts.instances import atoms
+from symbounds.drafts.peeling import peeled
 from symbounds.drafts.problems import Case, has_no_finite_model, is_range
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import canonical
@@ -172,7 +174,7 @@ class Search:
         self.tested: tuple[int, Plan] | None = None  # the leanest plan that held, and how often
 
     def run(self, seconds: float, more: float = 0) -> Proof | None:
-        """``more`` seconds go to a plan in real variables that held, if no other had a proof."""
+        """If no plan had a proof, ``more`` seconds go to one that held."""
         search, seen = self.budget.share(0.6, seconds), set()
         promising, failures = None, list[Verdict]()
         for plan in _plans(self.cases) if self.cases else ():
@@ -193,7 +195,22 @@ class Search:
                 promising = promising or (plan if problem.is_real else None)
             if proof := self.attempt(plan, search.share(0.5 if trials.passed else 0.3)):
                 return proof
-        return self.attempt(promising, self.budget.share(0.6, more)) if promising and more else None
+        if not more:
+            return None
+        proof = self.tested and self.in_part(self.tested[1], self.budget.share(0.4, more / 2))
+        return proof or (promising and self.attempt(promising, self.budget.share(0.6, more)))
+
+    def in_part(self, plan: Plan, budget: Budget) -> Proof | None:
+        claim = peeled(plan.case.claim) if plan.case.proof_counts else None
+        if claim is None:
+            return None
+        case = copy(plan.case)
+        case.claim = claim
+        part = Plan(case, plan.grounds, False)
+        problem = part.problem()
+        if not problem or _tried(problem, budget.share(0.2, _TRIAL), 0.2).failure:
+            return None
+        return self.attempt(part, budget)
 
     def attempt(self, plan: Plan, budget: Budget) -> Proof | None:
         before = budget.left

@@ -249,6 +249,7 @@ def drawn(reader: "Reader", head: Node, body: Nodes) -> tuple[Range, Term] | Non
     weight, size = weights[each.counter], each.limits[1]
     reader.findings.finite[size] = tex(script)
     index = var("k")
+    reader.findings.note(size, node("ge", size, 1))
     reader.findings.note(size, node("forall", node("ge", weights[index], 0), index, ONE, size))
     reader.findings.note(size, node("eq", node("sum", weights[index], index, ONE, size), 1))
     return each, weight
