@@ -21,7 +21,7 @@ def with_constants(claim: Term) -> tuple[Term, frozenset[str]] | None:
         return None
     claim = substitute(claim, dict.fromkeys(rough, num(LARGE)))
     found = _with_orders(claim, orders) if orders else claim
-    return found and (found, frozenset(leaf.value for leaf in hidden))
+    return None if found is None else (found, frozenset(leaf.value for leaf in hidden))
 
 
 def _with_orders(claim: Term, orders: set[Term]) -> Term | None:

@@ -176,7 +176,7 @@ class Matcher:
 
     def renamed_sets(self, changed: Values, whole: Term) -> Values:
         """With G for the F of R(F), the members and the size of F become those of G."""
-        found = {}
+        found: Values = {}
         for leaf, value in changed.items():
             old, new = (self.spellings.get(part.value) for part in (leaf, value))
             if value.op == "var" and {var(f'"|{old}|"'), var(f'"|{new}|"')} <= self.sizes:
