@@ -27,7 +27,8 @@ def check_draft(
 
     The report has ``steps`` (each with ``file``, ``line``, ``claim``, ``status``, ``reason``,
     ``witness``, ``slip`` and ``read``), ``findings``, ``passed_over``, ``counts``, and ``warnings``
-    about the parts that were not read. Raises ``InputError`` if the file or a ``% symbounds``
+    about the parts that were not read. It is false if a step is refuted, undefined or vacuous, or
+    if text that may have steps was not read. Raises ``InputError`` if the file or a ``% symbounds``
     comment cannot be used.
     """
     return check_file(path, timeout, jobs, root=root)

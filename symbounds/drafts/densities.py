@@ -1,4 +1,4 @@
-"""Means and tails of a variable with a named law, as integrals, sums and closed forms.
+"""Means and tails of a variable with a stated law, as integrals, sums and closed forms.
 
 No finite model has such a law, so a step is tested in this form. The kernel has not derived the
 form, and no proof rests on it.
@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from symbounds.kernel.binding import fresh, substitute
-from symbounds.kernel.terms import AVERAGES, MIRRORED, Term, conjuncts, node, var
+from symbounds.kernel.terms import AVERAGES, MINUS_OO, MIRRORED, ONE, OO, Term, conjuncts, node, var
 from symbounds.syntax.text.reader import parse
 
 
@@ -38,6 +38,9 @@ FORMS = {
         "Sum(g*binomial(a, x)*b**x*(1 - b)**(a - x), (x, 0, a))", "", "0 < b < 1 <= a"
     ),
 }
+# The text gives these by a formula a in the letter b; c and d are the ends of their values.
+BY_DENSITY, BY_MASSES = "density", "masses"
+KINDS = (*FORMS, BY_DENSITY, BY_MASSES)
 _parsed = cache(parse)
 
 
@@ -50,6 +53,8 @@ class Law(NamedTuple):
 
     @property
     def needs(self) -> list[Term]:
+        if self.kind not in FORMS:
+            return []
         return [need for need in conjuncts(self.at(FORMS[self.kind].needs)) if need.free]
 
     def at(self, template: str, **values: Term) -> Term:
@@ -82,6 +87,8 @@ def _without_chance(term: Term, law: Law) -> Term:
 
 def _mean(body: Term, law: Law) -> Term:
     x = fresh("x", [body, *law.parameters])
+    if law.kind not in FORMS:
+        return _total(substitute(body, {var(law.name): x}), x, law, law.parameters[2])
     template = _parsed(FORMS[law.kind].mean)
     values = {"g": substitute(body, {var(law.name): x}), "x": x}
     values |= dict(zip("ab", law.parameters, strict=False))
@@ -89,8 +96,36 @@ def _mean(body: Term, law: Law) -> Term:
     return template.with_args(substitute(part, renamed) for part in template.args)
 
 
+def _total(value: Term, x: Term, law: Law, low: Term) -> Term:
+    """Of the value at x times its weight, from ``low`` on."""
+    formula, letter, _, high = law.parameters
+    term = value * substitute(formula, {letter: x})
+    if law.kind == BY_DENSITY:
+        return node("integral", term, x, low, high)
+    if low is not MINUS_OO:
+        return node("series", term, x, low)
+    return node("series", term, x, 0) + node("series", substitute(term, {x: -x}), x, 1)
+
+
+def _tail(event: Term, law: Law) -> Term | None:
+    """P[X > t] and its kin, for a law that is given by a formula."""
+    if event.op not in ("le", "lt", "ge", "gt") or event.args[0] is not var(law.name):
+        return None
+    start, (_, _, low, high) = event.args[1], law.parameters
+    if law.name in start.names:
+        return None
+    if law.kind == BY_MASSES:
+        start = node("floor", start) + 1 if event.op in ("gt", "le") else node("ceil", start)
+    start = start if low is MINUS_OO else node("max", start, low)
+    start = start if high is OO else node("min", start, high)
+    above = _total(ONE, fresh("x", [event, *law.parameters]), law, start)
+    return above if event.op[0] == "g" else 1 - above
+
+
 def _probability(event: Term, law: Law) -> Term | None:
     """Of X or |X| on one side of a threshold, or of X between two."""
+    if law.kind not in FORMS:
+        return _tail(event, law)
     x, below = var(law.name), FORMS[law.kind].below
     if not below:
         return _mean(node("indicator", event), law)

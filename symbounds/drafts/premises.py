@@ -10,7 +10,7 @@ from math import inf
 
 from symbounds.drafts import qualities
 from symbounds.drafts.assumed import reached
-from symbounds.drafts.densities import FORMS, Law
+from symbounds.drafts.densities import KINDS, Law
 from symbounds.drafts.displays import Step
 from symbounds.drafts.facts import Fact, Grade, listed_symbols, read_condition, symbols_in
 from symbounds.drafts.implied import counts_in, may_imply, needs_of
@@ -20,15 +20,27 @@ from symbounds.drafts.ranges import without_dots
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.sorts import MATRIX, VECTOR
-from symbounds.kernel.terms import TRUE, Term, all_of, conjuncts, fact, free_in, node, var
+from symbounds.kernel.terms import (
+    MINUS_OO,
+    OO,
+    TRUE,
+    Term,
+    all_of,
+    conjuncts,
+    fact,
+    free_in,
+    node,
+    var,
+)
 from symbounds.syntax.latex.read.context import Findings, Setting, is_opaque
 from symbounds.syntax.latex.read.formula import readings
 from symbounds.syntax.latex.read.grammar import Reader
 from symbounds.syntax.latex.read.names import entry
-from symbounds.syntax.latex.read.nodes import Nodes, by_commas, solid
+from symbounds.syntax.latex.read.nodes import Nodes, by_commas, solid, tex
 from symbounds.syntax.text.reader import parse
 
 _MAX_EARLIER, _MAX_OTHERS, _MAX_WRITTEN = 10, 30, 12
+_ENDS = {r"\infty": OO, r"+\infty": OO, r"-\infty": MINUS_OO}
 _INDICES = frozenset("ijklmnst")
 
 _ALL_REALS = re.compile(r"\\in\\mathbb\{R\}$|: real( numbers?)?s?$")
@@ -256,12 +268,14 @@ class Asking:
         count = len(self.doubts)
         self.note(said)
         with suppress(InputError, ValueError, RecursionError):
-            values = tuple(self.reader.one(nodes, self.setting) for nodes in said.parameters)
+            values = tuple(
+                _ENDS.get(tex(p)) or self.reader.one(p, self.setting) for p in said.parameters
+            )
             doubt = "".join(self.doubts[count:])
             self.laws += [Law(name, said.quality, values, source, doubt) for name in said.subjects]
 
     def take(self, source: int, said: Fact) -> None:
-        if said.quality in FORMS:
+        if said.quality in KINDS:
             return self.take_law(source, said)
         term = self.reader.read(said, self.setting)
         if term is None or (said.steps and not self.is_read(said)):

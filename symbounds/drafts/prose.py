@@ -19,6 +19,7 @@ from symbounds.drafts.facts import (
     subject_of,
     symbols_in,
 )
+from symbounds.drafts.given_laws import given_law
 from symbounds.drafts.optima import facts_of_minimiser, facts_of_optimum
 from symbounds.drafts.relations import facts_in, kinds_in, of_kind, with_law
 from symbounds.drafts.scan import Prose
@@ -234,6 +235,13 @@ class _Reader:
         elif _IS_ANEW.match(self.text, piece.end()) or self.text[: self.at].endswith("the new "):
             anew = replace(self.about(subjects[-1], tex(subjects[-1])), quality="true")
             self.sentence.facts += [(Role.LET, anew)] * (not self.is_object(self.at))
+        rest = self.text[piece.end() :]
+        said = self.about(subjects[-1], tex(subjects[-1]))
+        if self.role in SUPPOSING and (law := given_law(said, rest, self.nodes)):
+            self.add(replace(said, nodes=subjects[-1], quality=qualities.RANDOM))
+            self.add(replace(law, text=f"{said.text} {self.spelled(rest)}", origin=object()))
+            self.read_until = len(self.text)
+            return
         before = _BEFORE.search(
             self.text[max(self.read_until, piece.start() - 100) : piece.start()]
         )

@@ -201,6 +201,7 @@ class _Trying(ModelSearch):
         self.audits -= 1
         instance.freeze()
         guide = Guide(instance.values, self.budget)
+        guide.reals.symbols.update(instance.model.reals.symbols)  # entries that had no value
         self.unmet = next((f for f in self.recipe.checks if guide.holds(f) is False), None)
         self.work += guide.rounded.operations
         if self.unmet is not None:
