@@ -129,7 +129,7 @@ def _probability(event: Term, law: Law) -> Term | None:
     x, below = var(law.name), FORMS[law.kind].below
     if not below:
         return _mean(node("indicator", event), law)
-    lows, highs = [], []
+    lows, highs = list[Term](), list[Term]()
     for part in conjuncts(event):
         if part.op not in ("le", "lt", "ge", "gt"):
             return None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.drafts.edits import Edit, Kind, edits
-from symbounds.drafts.problems import has_chance
+from symbounds.drafts.problems import has_chance, is_range
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, negate, node
@@ -155,6 +155,10 @@ class _Mender:
         """Most edits that leave room to spare are true, and not what the author meant."""
         if edit.kind == Kind.INEQUALITY:
             return self.is_an_estimate()
+        lost = self.claim.names - edit.term.names
+        ranges = (term for term in self.assumptions if is_range(term) and term.op in ("le", "ge"))
+        if edit.kind == Kind.LETTER and any(term.names <= lost for term in ranges):
+            return False  # it may fail only at the end of that letter's range
         return edit.kind in (Kind.FACTOR, Kind.BRACKET, Kind.DIRECTION) or self.is_tight(edit)
 
     def is_an_estimate(self) -> bool:

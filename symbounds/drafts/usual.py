@@ -91,8 +91,8 @@ def granted(case: Case) -> list[str]:
     sorted_ = {leaf.value for leaf in case.claim.free if leaf.declared}
     real = [n for n in case.undeclared if n in case.claim.names - functions - sorted_]
     real = [n for n in real if f"{n} as an integer" not in case.remarks and n not in case.ranged]
-    fixed = [n for n in real if case.random and n not in case.random]
-    taken = [f"{listed(real)} as {'fixed and ' * bool(fixed)}real"] if real else []
+    real = [name for name in real if name not in case.random]
+    taken = [f"{listed(real)} as {'fixed and ' * bool(case.random)}real"] if real else []
     taken += [f"{listed(case.guessed_random)} as random"] if case.guessed_random else []
     taken += [f"{listed(case.opaque)} as opaque"] if case.opaque else []
     taken += case.remarks

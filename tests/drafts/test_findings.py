@@ -20,6 +20,10 @@ def check(tmp_path):
 
 # Each has <<right|wrong>>.
 TWINS = [
+    r"Let $X$ have density $f(x) = 2x$ on $[0,1]$. Then \[ \E[X] = \frac{<<2|1>>}{3} . \]",
+    r"Let $0<q<1$. Suppose $N$ takes each positive integer $j$ with probability $(1-q)q^{j-1}$. "
+    r"Then for each integer $k \ge 0$, \[ \Pr(N > k) = q^{<<k|k+1>>} . \]",
+    r"Let $a, n \ge 9$. Then \[ e^{-900 n - \log(an)} = e^{-900 n - \log a <<-|+>> \log n} . \]",
     r"Let $\sigma(z) = 1/(1+e^{-z})$. Then \[ \sigma'(z) = \sigma(z)(1 <<-|+>> \sigma(z)). \]",
     r"Let $f(x) = x \log x$ for $x > 0$. Then \[ f''(x) = \frac{1}{<<x|x^2>>} . \]",
     r"Let $X$ be a Bernoulli random variable with parameter $p$. Then \[ \mathrm{Var}(X) = "
@@ -99,3 +103,12 @@ def test_a_proviso_reaches_the_steps_that_use_its_step(check):
     ).steps
     assert set(first.provided) == {"E[X]", "E[Y]"}
     assert (second.status, set(second.provided)) == ("proved", {"E[X]", "E[Y]"})
+
+
+def test_a_sequence_stays_independent_beside_its_bare_letter(check):
+    report = check(
+        r"Let $X \ge 0$. Let $X_1, \dots, X_n$ be independent. Then"
+        r"\[ \E[\prod_{i=1}^n X_i] + \E[X] = \prod_{i=1}^n \E[X_i] + \E[X] . \]"
+    )
+    assert not report.findings
+    assert report.steps[0].status == "proved" or report.steps[0].tested

@@ -18,7 +18,7 @@ from symbounds.search.refute import linear, normals
 from symbounds.search.refute.trials import record
 from symbounds.search.refute.trials.idle import without_idle
 from symbounds.search.refute.trials.in_models import in_models
-from symbounds.search.refute.trials.on_points import on_points
+from symbounds.search.refute.trials.on_points import on_points, without_exp
 from symbounds.search.refute.trials.record import Trials
 
 __all__ = ["Trials", "glance", "try_out"]
@@ -52,7 +52,13 @@ def _try_out(problem: Problem, budget: Budget, effort: float) -> Trials:
         return _in_each_dimension(problem, budget, effort)
     if normals.needs_normals(problem.assumptions):
         return _with_normal_values(problem, budget, effort)
-    return (on_points if problem.is_real else in_models)(problem, budget, effort)
+    if problem.is_real:
+        return on_points(problem, budget, effort)
+    trials, exponents = in_models(problem, budget, effort), without_exp(problem.claim)
+    if trials.passed and exponents is not problem.claim:
+        sharper = in_models(Problem(exponents, problem.assumptions), budget, 0)
+        return Trials(obstacle=record.UNCERTIFIED) if sharper.failure else sharper
+    return trials
 
 
 def _in_each_dimension(problem: Problem, budget: Budget, effort: float) -> Trials:

@@ -9,7 +9,7 @@ from symbounds.budget import Budget, OutOfTime
 from symbounds.kernel.certified import exact, witness
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import TRUE, Term, all_of, conjuncts
+from symbounds.kernel.terms import RELATIONS, TRUE, Term, all_of, conjuncts
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.refute import findings
 from symbounds.search.refute.models.shape import opened
@@ -29,6 +29,7 @@ _REACH = 0.5  # the search for a failure goes far out; a pass counts where float
 def on_points(problem: Problem, budget: Budget, effort: float) -> Trials:
     claim, assumptions = opened(problem)
     needs = [need.formula for need in conditions(claim)]
+    claim = without_exp(claim)
     inside = Problem(claim, (*assumptions, *needs))
     if not witness.variables(inside):
         if failure := find_counterexample(problem, budget):
@@ -46,6 +47,13 @@ def on_points(problem: Problem, budget: Budget, effort: float) -> Trials:
     if failure and failure.status == Status.REFUTED:
         return Trials(failure=failure)
     return Trials(passed, failure, "" if failure else obstacle)
+
+
+def without_exp(claim: Term) -> Term:
+    """Two exponentials that are tiny look equal in floats, so their exponents are compared."""
+    if claim.op in RELATIONS and all(side.op == "exp" for side in claim.args):
+        return without_exp(claim.with_args(side.args[0] for side in claim.args))
+    return claim
 
 
 def _failure(search: Search[Verdict], claim: Term, effort: float) -> Verdict | None:

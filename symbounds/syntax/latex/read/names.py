@@ -259,6 +259,10 @@ def settle_entries(
 
     def settle_parts(term: Term) -> Term:
         parts = list(map(settle, term.args))
+        if term.op == "fact" and term.reads_law and len(parts) == 1:  # it is of a whole sequence
+            name = parts[0].value
+            if parts[0].op == "var" and name in stems and (name, 1) in counted:
+                parts = [var(name + "_", parts[0].declared)]
         if term.op in ("call", "grad") and parts[0].op == "index":
             return _indexed_function(term.op, parts[0], parts[1:])
         return term.with_args(parts)
