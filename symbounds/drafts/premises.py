@@ -333,7 +333,7 @@ class Asking:
                     is_implied,
                     is_quotable,
                     said.place.line,
-                    self.singled.isdisjoint(part.names),
+                    bool(said.steps) and self.is_generic(said, part),
                 )
             )
 
@@ -348,6 +348,19 @@ class Asking:
         free = frozenset(points & term.names & POINTS)
         is_enough = len(free) > 1 or is_quotable
         return free if is_enough and term.op != "eq" and free.isdisjoint(fixed) else frozenset()
+
+    def is_generic(self, said: Fact, term: Term) -> bool:
+        """Whether nothing is supposed of its subscripts, or of its entries at them alone."""
+        indices = term.names & _INDICES
+        supposed = (
+            f
+            for f in self.step.facts
+            if f.nodes and not (f.steps or f.defines or f.quality or f.quantifies)
+        )
+        return self.singled.isdisjoint(indices) and not any(
+            indices & (f.symbols - f.general) and f.symbols & (said.symbols - _INDICES)
+            for f in supposed
+        )
 
     def is_read(self, said: Fact) -> bool:
         return not any(isinstance(step, Step) and step.unread for step in said.steps[:1])

@@ -19,6 +19,11 @@ def carries_over(claim: Term, sizes: Collection[Term], said: Collection[Term]) -
     if not extremes:
         return True
     unbounded = {part for part in extremes if not _is_finite(part, said)}
+    products = (part.args for part in claim.walk() if part.op == "mul")
+    for factors in products if unbounded else ():  # an infimum may be 0 without being attained
+        inside = [set(factor.walk()).intersection(extremes) for factor in factors]
+        if sum(map(bool, inside)) > 1 and any(own & unbounded for own in inside):
+            return False
     return _ignores_attainment(claim, extremes) and _directions(claim, unbounded) is not None
 
 
@@ -107,8 +112,6 @@ def _directions(term: Term, unbounded: Collection[Term]) -> set[int] | None:
     elif term.op == "neg":
         signs = {-sign for sign in signs}
     elif term.op in ("mul", "div"):
-        if sum(map(bool, found)) > 1:
-            return None
         flips = sum(
             part.op == "neg" and not own for part, own in zip(term.args, found, strict=True)
         )
