@@ -150,6 +150,8 @@ def test_what_is_only_claimed_makes_a_step_conditional(check, text):
         r"\[ c \sup_\theta \sum_{j=1}^m w_j u_j \le c \sup_\theta \sum_{j=1}^m |w_j| |u_j| \]",
         r"\[ \sup_{x \in (0, 1)} \frac1x \cdot \inf_{x \in (0, 1)} x \ge 1/2 \]",
         r"Suppose $x_t > 0$. \[ \log x_t \le x_t \] So \[ |x_{t-1}| = x_{t-1} \]",
+        r"Define $g_t(w) = \langle \nabla f_t(w_t), w \rangle$. "
+        r"\[ g_t(w_t) - g_t(w) = 2 \langle \nabla f_t(w_t), w_t - w \rangle \]",
         r"Let $h(a) = 1/a$. \[ \frac{2a}{a} = 2 \]",
         r"If $a > 0$, \[ b \le 1/a. \] In general \[ \frac{2a}{a} = 2 \]",
         r"Define $u_t = 1$ for $t \ge 5$. For all $t \ge 1$, \[ u_t + 1 = 2 \]",

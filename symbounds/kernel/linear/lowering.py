@@ -136,6 +136,8 @@ class Lowering:
         name = function_name(head)
         if name is None:
             raise Refusal("a function that is given by a formula has no family")
+        if name not in self.functions:
+            raise Refusal(f"the problem has no gradient or curvature of {name}")
         return self._family(parameter, self.functions[name])
 
     def _point(self, application: Term) -> list[Term]:
