@@ -8,6 +8,7 @@ from symbounds.drafts.rounding import to_its_digits
 from symbounds.drafts.slips import Neighbours, mend
 from symbounds.kernel.certified import exact
 from symbounds.search.refute.trials import try_out
+from symbounds.search.refute.trials.revisit import truth_at
 from symbounds.syntax.inputs import read_problem
 
 
@@ -139,3 +140,13 @@ def test_a_draft_is_judged_by_its_digits_and_its_chains(tmp_path):
     assert (far.status, equal.status) == ("refuted", "proved")
     assert carried.slip
     assert carried.repair is None
+
+
+def test_a_witness_says_nothing_of_a_gradient_that_it_does_not_have():
+    def read(claim):
+        return read_problem(claim, (), (), (), "f", "x y")[0]
+
+    failure = try_out(read("f(x) <= f(y)"), Budget(20)).failure
+    truth = truth_at(failure, Budget(20))
+    assert truth(read("f(x) <= f(y)").claim) is False
+    assert truth(read("dot(grad(f, x), y) <= f(x)").claim) is None

@@ -29,6 +29,9 @@ def truth_at(failure: Verdict, budget: Budget) -> Callable[[Term], bool | None]:
         ]
 
     def truth(formula: Term) -> bool | None:
+        gradients = {part.args[0] for part in formula.walk() if part.op == "grad"}
+        if lowerings and not gradients <= lowerings[0].functions.keys():
+            return None  # the witness gives that function by its values alone
         with suppress(Undecided, OverflowError, TooDear, Refusal, IllSorted):
             model = Sampler(values, budget)
             model.indices = range(-1, 8)
