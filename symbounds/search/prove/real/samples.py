@@ -113,7 +113,7 @@ class Points:
             signs = np.abs(signs) if op in ("eq", "ne") else signs
             signs = signs if op in ("gt", "ge", "ne") else -signs
             if op in ("le", "ge", "eq") and not (args[0].args or args[1].args):
-                return signs + (a == b)  # an integer is often at its bound
+                return signs + ((a == b) & (da + db == 0))  # an integer is often at its bound
             return signs
         for part in args:
             if part not in self._signs:
