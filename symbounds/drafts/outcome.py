@@ -155,11 +155,6 @@ class DraftReport:
         found["findings"] = len(self.findings)
         return {kind: found[kind] for kind in (*_STATUSES, "tested", "findings")}
 
-    def __bool__(self) -> bool:
-        """As the exit status with ``--allow-unknown``, so that ``assert`` tests it."""
-        is_hidden = any(warning.may_hide_steps for warning in self.warnings)
-        return not is_hidden and all(s.status.holds or s.status == "unknown" for s in self.steps)
-
     def _repr_html_(self) -> str:
         return _html(self)
 

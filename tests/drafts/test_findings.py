@@ -83,16 +83,15 @@ def test_a_comment_is_offered_for_a_fact_that_may_not_be_meant(check):
     assert step.wants == (r"% symbounds assume: $x \ge 1$",)
 
 
-def test_a_report_is_false_if_a_step_is_refuted(check):
-    assert not check("% symbounds real: $x$\n" + r"\[ x^2 \ge x \]")
-    assert check(r"\[ x^2 \ge 0 \] \[ a \le b \]")
+def test_a_refuted_step_is_among_the_findings(check):
+    assert check("% symbounds real: $x$\n" + r"\[ x^2 \ge x \]").findings
+    assert not check(r"\[ x^2 \ge 0 \] \[ a \le b \]").findings
 
 
 def test_a_percent_sign_hides_no_step_in_a_file_that_may_not_be_latex(check):
     text = "\\[ 1 < 2 \\]\nIn 50% of runs \\[ 2 < 1 \\]\n% a < b\n"
     report = check(text, "notes.txt")
     assert [(w.line, w.may_hide_steps) for w in report.warnings] == [(2, True)]
-    assert not report
     assert not check(text).warnings
 
 
