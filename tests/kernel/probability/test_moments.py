@@ -111,7 +111,8 @@ def test_a_rule_refuses_what_it_does_not_fit(rule, text, arguments):
         ("Var[X]", ["moment(X, 1, 0)", "moment((X - E[X])**2, 1, 0)"]),
         ("Sum(E[X[i] | G], (i, 1, n))", ["ForAll(moment(X[i], 1, G), (i, 1, n))"]),
         ("If(a > 0, E[X/a], 0)", ["implies(a > 0, moment(X/a, 1, 0))"]),
-        ("If(Y > a, E[X/a], 0)", ["moment(X/a, 1, 0)"]),
+        ("If(Y > a, E[X/a], 0)", ["implies(P[Y > a] > 0, moment(X/a, 1, 0))"]),
+        ("If(Y > 0, E[X/a], 0)", ["moment(X/a, 1, 0)"]),
         ("Let(E[z*Y], (z, X))", ["Let(moment(z*Y, 1, 0), (z, X))"]),
     ],
 )
