@@ -254,9 +254,10 @@ def in_worker(tool, case, limit):
 def attempt(tool, case, limit):
     if tool == "symbounds":
         start = time.perf_counter()
-        verdict = sb.check(
-            case["claim"], case["assume"], case["integers"], case.get("random", ()), limit
-        )
+        names = {
+            kind: case.get(kind, ()) for kind in ("random", "functions", "vectors", "matrices")
+        }
+        verdict = sb.check(case["claim"], case["assume"], case["integers"], timeout=limit, **names)
         return Outcome(str(verdict.status), time.perf_counter() - start)
     try:
         outcome = worker.run(in_worker, tool, case, limit, timeout=60)
