@@ -9,8 +9,9 @@ from symbounds.drafts.assumed import side_problems
 from symbounds.drafts.displays import Step
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.foreign import leave_out_if_not_real
+from symbounds.drafts.formulas import FactReader
 from symbounds.drafts.outcome import DraftReport, DraftStep, Outcome, PassedOver, Reliance
-from symbounds.drafts.premises import Asking, FactReader
+from symbounds.drafts.premises import Asking
 from symbounds.drafts.problems import has_chance
 from symbounds.drafts.question import Question
 from symbounds.drafts.sources.document import Document

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from itertools import filterfalse
 from math import inf
 
@@ -12,158 +11,30 @@ from symbounds.drafts import qualities
 from symbounds.drafts.assumed import reached
 from symbounds.drafts.densities import KINDS, Law
 from symbounds.drafts.displays import Step
-from symbounds.drafts.facts import Fact, Grade, listed_symbols, read_condition, symbols_in
+from symbounds.drafts.facts import Fact, Grade, symbols_in
+from symbounds.drafts.formulas import INDICES, FactReader, letter_of, sorted_as
 from symbounds.drafts.implied import counts_in, may_imply, needs_of
 from symbounds.drafts.instances import POINTS
 from symbounds.drafts.question import Premise, Question
-from symbounds.drafts.ranges import without_dots
 from symbounds.errors import InputError
-from symbounds.kernel.binding import substitute
-from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import (
     MINUS_OO,
     OO,
-    TRUE,
     Term,
     all_of,
     conjuncts,
-    fact,
     free_in,
-    node,
     var,
 )
-from symbounds.syntax.latex.read.context import Findings, Setting, is_opaque
-from symbounds.syntax.latex.read.formula import readings
-from symbounds.syntax.latex.read.grammar import Reader
+from symbounds.syntax.latex.read.context import is_opaque
 from symbounds.syntax.latex.read.names import entry
-from symbounds.syntax.latex.read.nodes import Nodes, by_commas, solid, tex
-from symbounds.syntax.text.reader import parse
+from symbounds.syntax.latex.read.nodes import tex
 
 _MAX_EARLIER, _MAX_OTHERS, _MAX_WRITTEN = 10, 30, 12
 _ENDS = {r"\infty": OO, r"+\infty": OO, r"-\infty": MINUS_OO}
-_INDICES = frozenset("ijklmnst")
 
 _ALL_REALS = re.compile(r"\\in\\mathbb\{R\}$|: real( numbers?)?s?$")
 _DIMENSION = re.compile(r"(?:\{R\}|\]|\\\})\^([a-zA-Z])\b")
-_SORTS = ("numbers", "random", "functions", "vectors", "matrices", "scalars", "iterates")
-
-
-def letter_of(name: str) -> str:
-    """The reader names x^* xstar, and x_0 may become x_0."""
-    return re.sub("(prime|star|plus)*(_.*)?$", "", name) or name
-
-
-class FactReader:
-    """Reads a fact once for each way in which its letters are sorted."""
-
-    def __init__(self, findings: Findings) -> None:
-        self.findings = findings
-        self.done: dict[tuple[object, ...], Term | None] = {}
-
-    def read(self, said: Fact, setting: Setting) -> Term | None:
-        if said.term is not None or said.quality == "true":
-            return said.term or TRUE
-        keys = {letter + mark for letter in said.letters for mark in ("", "_")}
-        sorts = (frozenset(keys.intersection(getattr(setting, sort))) for sort in _SORTS)
-        place = said.origin, setting.euclidean, *sorts
-        if place not in self.done:
-            self.done[place] = None
-            with suppress(InputError, ValueError, RecursionError):
-                self.done[place] = self.term(said, setting) if said.nodes else None
-        return self.done[place]
-
-    def one(self, nodes: Nodes, setting: Setting, is_formula: bool = False) -> Term:
-        read = read_condition if is_formula else Reader.expression
-        [term] = readings(read, nodes, setting, self.findings)[0]
-        return term
-
-    def term(self, said: Fact, setting: Setting) -> Term:
-        if said.quality in qualities.OF_SEQUENCES:
-            return self.jointly(said, setting)
-        nodes, span = without_dots(solid(said.nodes))
-        if not span:
-            nodes = _without_end(said.nodes)
-        if said.quality:
-            term = self.quality(said, nodes, setting)
-        else:
-            term = self.one(nodes, setting, is_formula=True)
-        if not span or var(span[0].text) not in term.free:
-            return term
-        limits = conjuncts(self.one(span, setting, is_formula=True))
-        low, high = limits[1].args[0], limits[2].args[1]
-        return all_of(
-            node("forall", part, var(span[0].text), low, high) for part in conjuncts(term)
-        )
-
-    def jointly(self, said: Fact, setting: Setting) -> Term:
-        """Of the entries of each sequence, and of the sequences and single variables together."""
-        is_listed = any(part.is_sign(r"\dots") for part in said.nodes)
-        subjects = [self.one((symbol,), setting) for symbol in listed_symbols(said.nodes)]
-        sequences = {
-            entry(s)[0]: None for s in subjects if s.args and (is_listed or _is_generic(s))
-        }
-        if said.quality == qualities.FILTRATION:
-            return all_of(fact(said.quality, entry(subject)[0]) for subject in subjects)
-        wholes = [*sequences, *(s for s in subjects if entry(s)[0] not in sequences)]
-        if not (sequences or wholes[1:]):
-            raise InputError("one variable is independent of something that we have not read")
-        together = [fact(said.quality, *wholes)] if wholes[1:] else []
-        return all_of([*(fact(said.quality, sequence) for sequence in sequences), *together])
-
-    def quality(self, said: Fact, nodes: Nodes, setting: Setting) -> Term:
-        subjects = [self.one(solid(item), setting) for item in by_commas(nodes) if solid(item)]
-        if said.quality == qualities.RANDOM:
-            return all_of(node("eq", subject, subject) for subject in subjects)
-        values = dict(
-            zip(map(var, "ab"), (self.one(p, setting) for p in said.parameters), strict=False)
-        )
-        return all_of(
-            substitute(_template(said.quality, s), {**values, _slot(s): s}) for s in subjects
-        )
-
-
-def _slot(subject: Term) -> Term:
-    return var("x", subject.sort if subject.sort in (VECTOR, MATRIX) else None)
-
-
-def _template(formula: str, subject: Term) -> Term:
-    return _parsed(formula, subject.sort is VECTOR, subject.sort is MATRIX)
-
-
-@lru_cache(maxsize=256)
-def _parsed(formula: str, is_vector: bool, is_matrix: bool) -> Term:
-    return parse(formula, vectors=["x"] * is_vector, matrices=["x"] * is_matrix)
-
-
-def _is_generic(subject: Term) -> bool:
-    return any(position.value in _INDICES for position in entry(subject)[1])
-
-
-def _without_end(nodes: Nodes) -> Nodes:
-    r"""x_1, x_2, \dots says of x_i what follows."""
-    parts = solid(nodes)
-    is_endless = len(parts) > 4 and parts[4].is_sign(r"\dots") and parts[0].text == parts[2].text
-    if not (is_endless and parts[0].sub):
-        return nodes
-    index = replace(parts[0], text="i", spelling="i", sub=None, sup=None)
-    return replace(parts[0], sub=(index,)), *parts[5:]
-
-
-def _sorted_as(setting: Setting, claim: Term) -> Setting:
-    """The facts are read with the sorts that the step's own formula has shown."""
-    found: dict[object, set[str]] = {VECTOR: set(), MATRIX: set()}
-    for leaf in claim.free:
-        is_entry = leaf.sort.kind == "sequence"
-        sort = leaf.sort.parts[-1] if is_entry else leaf.sort
-        found.get(sort, set()).add(letter_of(leaf.value) + "_" * is_entry)
-    vectors, matrices = found.values()
-    if not (vectors or matrices):
-        return setting
-    return replace(
-        setting,
-        vectors={*setting.vectors, *vectors} - matrices,
-        matrices={*setting.matrices, *matrices},
-    )
 
 
 def _letters(symbols: Iterable[str]) -> set[str]:
@@ -171,7 +42,7 @@ def _letters(symbols: Iterable[str]) -> set[str]:
 
 
 def _letters_of(term: Term) -> set[str]:
-    return {letter_of(name) for name in term.names if not is_opaque(name)} - _INDICES
+    return {letter_of(name) for name in term.names if not is_opaque(name)} - INDICES
 
 
 def _without_passed_values(facts: list[Fact]) -> list[Fact]:
@@ -181,7 +52,7 @@ def _without_passed_values(facts: list[Fact]) -> list[Fact]:
     for said in reversed(facts):
         if len(said.symbols) == 1 and said.nodes and not (said.steps or said.quality):
             is_value = any(part.text == "eq" for part in said.nodes) and "dots" not in said.text
-            if is_value and said.symbols <= ranged & _INDICES:
+            if is_value and said.symbols <= ranged & INDICES:
                 continue
             ranged |= said.symbols
         kept.append(said)
@@ -222,12 +93,12 @@ class Asking:
     def __init__(self, step: Step, reader: FactReader, doubted: set[Step]) -> None:
         """No premise comes from the steps in ``doubted``."""
         self.step, self.reader = step, reader
-        self.setting = _sorted_as(step.scope.setting, step.readings[0])
+        self.setting = sorted_as(step.scope.setting, step.readings[0])
         facts, self.symbols = _bearing(step)
         self.facts = [fact for fact in facts if doubted.isdisjoint(fact.steps)]
         self.standing = {f.origin: f.grade for f in step.facts if f.grade < Grade.POSSIBLE}
         self.guards: dict[int, set[object]] = {}  # the origins of those of each earlier display
-        self.singled = {s for f in step.facts if not f.quantifies for s in f.subjects} & _INDICES
+        self.singled = {s for f in step.facts if not f.quantifies for s in f.subjects} & INDICES
         self.premises: list[Premise] = []
         self.random: set[str] = set()
         self.laws: list[Law] = []
@@ -351,14 +222,14 @@ class Asking:
 
     def is_generic(self, said: Fact, term: Term) -> bool:
         """Whether nothing is supposed of its subscripts, or of its entries at them alone."""
-        indices = term.names & _INDICES
+        indices = term.names & INDICES
         supposed = (
             f
             for f in self.step.facts
             if f.nodes and not (f.steps or f.defines or f.quality or f.quantifies)
         )
         return self.singled.isdisjoint(indices) and not any(
-            indices & (f.symbols - f.general) and f.symbols & (said.symbols - _INDICES)
+            indices & (f.symbols - f.general) and f.symbols & (said.symbols - INDICES)
             for f in supposed
         )
 
@@ -372,7 +243,7 @@ class Asking:
         """A fact that we cannot use may be just what the step rests on."""
         own = said.subjects if said.defines else said.symbols
         if (symbols_in(self.step.nodes) if said.is_distant else self.symbols).isdisjoint(
-            own - said.general - _INDICES or own
+            own - said.general - INDICES or own
         ):
             return
         if said.steps and not said.defines and not any(map(self.is_just_before, said.steps)):
@@ -407,7 +278,7 @@ class Asking:
     def indices(self, said: Fact, term: Term) -> frozenset[str]:
         """Its free subscripts, but for one that the text has singled out."""
         inside = {n for part in term.walk() if part.op == "index" for n in part.args[1].names}
-        return frozenset(inside & term.names & _INDICES - (set() if said.steps else self.singled))
+        return frozenset(inside & term.names & INDICES - (set() if said.steps else self.singled))
 
     def question(self) -> Question:
         step, findings = self.step, self.reader.findings
