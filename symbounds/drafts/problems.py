@@ -285,7 +285,7 @@ class Case:
                 sides = {side.value for side in tie.args if side.op == "var"}
                 guessed |= set(filter(self.is_open, sides - declared))
         ends = {name for term in (*terms[1:], *said) for name in _ends_of_ranges(term)}
-        counts |= ends
+
         for part, bound in (place for term in (*terms, *said) for place in scoped(term)):
             if not _is_of_chance(part):
                 continue
@@ -298,7 +298,8 @@ class Case:
                 or (part.op == "prob" and n.isupper())
                 for n in inside
             )
-            for name in (inside - counts or inside - ends) - declared:
+            inside -= ends if has_capital or is_shown else set()
+            for name in (inside - counts or inside) - declared:
                 is_fixed = not self.is_open(name) or (
                     name in self.mentioned
                     and not is_opaque(name)
