@@ -250,7 +250,10 @@ class _Judge:
         if self.question.fixed or not (small and is_shown):
             return found
         question = replace(self.question, fixed=frozenset(small))
-        fixed = _Judge(question, self.reading, self.budget, self.seconds / 2).from_the_text()
+        try:
+            fixed = _Judge(question, self.reading, self.budget, self.seconds / 2).from_the_text()
+        except InputError:  # one of them stands alone under an expectation
+            return found
         if fixed.slip:
             return replace(fixed, unsaid=(*fixed.unsaid, f"{usual.listed(small)} not random"))
         if not fixed.status.holds:

@@ -47,7 +47,9 @@ class Proof(NamedTuple):
         """What an outline has not shown: that the terms it did not look into are defined."""
         outline = _Outline(self.case.under(self.grounds))
         outline.of(self.case.claim)
-        parts = list(outline.names) if self.is_outline else []
+        parts = [
+            p for p in self.case.claim.walk() if self.is_outline and canonical(p) in outline.names
+        ]
         with suppress(Refusal):
             needs = [c for part in parts for c in conditions(part)]
             return [c for c in needs if c.term.op not in ("index", "sum", "product")]

@@ -152,6 +152,7 @@ def test_what_is_only_claimed_makes_a_step_conditional(check, text):
         r"Suppose $x_t > 0$. \[ \log x_t \le x_t \] So \[ |x_{t-1}| = x_{t-1} \]",
         r"Define $g_t(w) = \langle \nabla f_t(w_t), w \rangle$. "
         r"\[ g_t(w_t) - g_t(w) = 2 \langle \nabla f_t(w_t), w_t - w \rangle \]",
+        r"\[ \frac{dg}{dx}(2x) = 2 \frac{dg}{dx}(x) \]",
         r"Let $h(a) = 1/a$. \[ \frac{2a}{a} = 2 \]",
         r"If $a > 0$, \[ b \le 1/a. \] In general \[ \frac{2a}{a} = 2 \]",
         r"Define $u_t = 1$ for $t \ge 5$. For all $t \ge 1$, \[ u_t + 1 = 2 \]",
@@ -178,6 +179,11 @@ def test_a_condition_that_the_draft_does_not_give_is_asked_for(check):
     assert step.tested
     assert "proved given x != 0" in step.reason
     assert check(step.wants[0] + "\n" r"\[ \frac{x}{x} = 1 \]")[0].status == "proved"
+
+
+def test_a_small_letter_that_is_averaged_alone_stays_random(check):
+    [step] = check(r"\[ \mathbb{E}[Xv] + \mathbb{E}[v^2] = \mathbb{E}[X] \mathbb{E}[v] + 1 \]")
+    assert step.read
 
 
 def test_a_proof_lists_only_the_facts_that_it_used(check):

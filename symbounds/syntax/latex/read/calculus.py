@@ -155,9 +155,11 @@ def derivative(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     except Unread:
         if not reader.setting.opaque:
             raise
-        return (
-            reader.rest_of_term(nodes, at) if is_operator else (reader.opaque(nodes[at:end]), end)
-        )
+        if is_operator:
+            return reader.rest_of_term(nodes, at)
+        point = nodes[end] if end < len(nodes) and nodes[end].is_bracket("(") else None
+        is_applied = point is not None and not point.has_scripts and not is_sum(point.inside)
+        return reader.opaque(nodes[at : end + is_applied]), end + is_applied
     return term if is_certain or reader.setting.opaque else _worked_out(term), end
 
 
