@@ -2,6 +2,8 @@
 
 import re
 
+from symbounds.drafts.hedging import withholds_display
+
 _SUPPOSES = r"assum(?:e[sd]?|ing)|suppos(?:e|ing)|subject to"
 _DEFINES = (
     r"let|letting|defin(?:e[sd]?|ing)|denot\w+|set|setting|put|choos\w+|chosen|take|taking|pick\w*|fix"
@@ -99,6 +101,10 @@ def is_supposed(prose: str) -> bool:
     return bool(cue)
 
 
+def is_withheld(prose: str) -> bool:
+    return withholds_display(_last_sentence(prose))
+
+
 def promises_existence(sentence: str) -> bool:
     before, *rest = re.split(r"\bthere (?:exists?|is|are)\b", sentence.split("then ")[-1])
     return bool(rest) and not re.search(rf"\b({_SUPPOSES}|if|when\w*|provided|such that)\b", before)
@@ -124,5 +130,7 @@ def qualifies(prose: str) -> bool:
 
 def limitation(prose: str) -> str:
     """Words before a display that say that it need not always hold."""
-    found = _WITH_PROBABILITY.search(_last_sentence(prose))
+    before = _last_sentence(prose.rstrip(". \n\0"))  # as in "... the following holds."
+    sentence = before if re.search(r"\bfollowing\b", before) else _last_sentence(prose)
+    found = _WITH_PROBABILITY.search(sentence)
     return found.group() if found else ""

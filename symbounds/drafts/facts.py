@@ -47,6 +47,7 @@ class Fact:
     member_of: str = ""  # the named set in which it puts its subjects
     is_distant: bool = False  # it is from an earlier section
     is_case: bool = False  # one of several that the text may go through
+    may_be_event: bool = False  # as "if X > 0", which need not mean "almost surely"
     is_vague: bool = False  # it describes a symbol, in words that need not restrict it
     life: float = inf  # the displays that it still lasts for
     origin: object = field(default_factory=object)  # the same in each regraded copy

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
-from symbounds.drafts import qualities
+from symbounds.drafts import hedging, qualities
 from symbounds.drafts.densities import FORMS
 from symbounds.drafts.facts import (
     Fact,
@@ -61,32 +61,42 @@ _PIECES = re.compile(
     "|".join(rf"\b(?P<{role.name}>{role.value})\b" for role in Role)
     + r"|(?P<group>\$\d+\$(?:(?:, and|,| and) \$\d+\$(?!-))*)"
 )
-_END = re.compile(r"(?<!\b[a-z])(?<!\b[Ee]q)(?<!\bcf)(?<!\bresp)[.!?](?: |$)")
-_UNSURE = re.compile(
-    r"n't\b|\b(not|cannot|never|or(?! equal)|unless|fails?|false|event|limit|instead|no longer"
-    r"|without(?! (any )?loss)|rather than)\b"
-)
-_NOT_OURS = re.compile(
-    r"\b(tempting|(prior|previous|earlier|existing|other) (works?|analys[ie]s|papers?|authors))\b"
-)
+_END = re.compile(r"(?<!\b[a-z])(?<!\b[Ee]q)(?<!\bcf)(?<!\bresp)(?<!et al)(?:[.!]|(?<=\?))(?: |$)")
+_CITED_AUTHORS = re.compile(r"@cite@ +(?=(?:also )?(?:assum|suppos|requir|consider))")
 _ON_AN_EVENT = re.compile(
     r"\b(?:with (?:high |positive )?probability|w\.h?\.?p\.?)(?! one\b) ?(\$\d+\$)?"
 )
 _ON_THE_DATA = re.compile(
     r"stopping time|data[- ]dependent|adaptively|after (seeing|observing)"
-    r"|depend\w* on (the (data|sample|past|history)|[SXYZ]\b)"
+    r"|(depend\w* on|function of|computed from) (the (data|sample|past|history)|[SXYZ](\b|_))"
+    r"|number of (heads|tails|successes|failures|times|mistakes|visits|pulls|arrivals)"
+    r"|(empirical|sample) (mean|average|variance)|(possibly|may be|necessarily \w+) random"
 )
 _IS_ANEW = re.compile(r" (denotes|is|stands for) (an arbitrary|a generic|any|a new|another)\b")
 _OTHER_NORM = re.compile(
-    r"\b(respect to|w\.r\.t|in|under)\b(?!.*(euclid|ell_\{?2|\b2.?-)).*\bnorm\b"
+    r"\b(respect to|w\.r\.t|in|under)\b(?!.*(euclid|ell_\{?2|\b2.?-)).*(\bnorm\b|\\ell_|\\\|_)"
 )
-_ALTERNATIVES = re.compile(r"\b(either|respectively|resp|only if|iff|whether)\b|\$, or\b")
 _BY_CHANCE = re.compile(r"\b(probability|w\.h\.p)\b")
 _CONDITION_THEN_CLAIM = re.compile(r"(\[[^]]*\])? ?(then,? )?(for|if|when(ever)?) .*, \$\d+\$")
-_EXAMPLE = re.compile(r"\b(e\.g|for example|for instance)\b")
+_EXAMPLE = re.compile(
+    r"\b(e\.g|for example|for instance|counter-?example|as an example|to illustrate|sanity check)\b"
+)
+_CHANGES = re.compile(
+    r"\b((re)?scal|normali[sz]|shift|translat|negat|replac|swap|exchang|flip|redefin|cent[er]+)"
+    r"(e|ing|ping)?( the (signs?|roles?) of)? $"
+)
+_AMONG = re.compile(
+    r" (?:(in \$\d+\$)|in|near|close|on|outside|inside|within|except|other|large|small|sufficiently)"
+    r"(?!\w)"
+)
+_SURELY = re.compile(r"almost surely|\ba\.s\b|probability (one|\$)|random variable|always")
+_CONVENTION = re.compile(
+    r"\b(arithmetic|operations|additions?|computations)\b.* mod(ulo)?\b"
+    r"|\blog\w* .*\bbase[- ](10|ten)\b|\bbase[- ](10|ten) log"
+)
 _IS = re.compile(
     r",? ?(?:(?:to |must |will )?be|(?:that )?(?:is|are)|being|denotes?|has|have|(?=takes? values"
-    r"|lies? |an? |between |with (?:mean|values|zero)|i\.i\.d|independent))\b ?(?:lies? )?"
+    r"|the imaginary|lies? |an? |between |with (?:mean|values|zero)|i\.i\.d|independent))\b ?(?:lies? )?"
 )
 _PHRASE_END = re.compile(
     r"[;:(]|,? (?:and )?(?:let|then|we|so|where|such that|satisfying|suppose|assume|define|it"
@@ -117,11 +127,13 @@ class Sentence:
     facts: list[tuple[Role, Fact]] = field(default_factory=list)
     kinds: dict[str, Kind] = field(default_factory=dict)
     labels: list[str] = field(default_factory=list)
+    changed: frozenset[str] = frozenset()  # the symbols that it rescales or replaces
     is_new: bool = True  # it starts with a capital, and so does not go on from a display
 
 
 def sentences(prose: Prose) -> list[Sentence]:
-    text = " ".join("".join(prose.pieces).replace("~", " ").replace("\0", " ").split())
+    text = _CITED_AUTHORS.sub("they ", "".join(prose.pieces)).replace("@cite@", "")
+    text = " ".join(text.replace("~", " ").replace("\0", " ").split())
     parts = _END.split(text)
     found = [
         _Reader(prose, part[-_MAX_SENTENCE:].lower(), k + 1 < len(parts)).run()
@@ -144,7 +156,7 @@ class _Reader:
         self.ends_in_a_claim = has_ended and bool(_CONDITION_THEN_CLAIM.fullmatch(text))
         self.sentence = Sentence(text)
         self.role = Role.NONE
-        self.at = 0  # where the formulas stand that are being read
+        self.at = self.end = 0  # where the formulas stand that are being read
         self.read_until = 0  # the formulas before this are parameters of a description
 
     def run(self) -> Sentence:
@@ -157,6 +169,9 @@ class _Reader:
             elif piece.start() >= self.read_until:
                 self.turn(Role[str(piece.lastgroup)])
         self.quantify()
+        if found := _CONVENTION.search(self.spelled(text)):
+            place = self.prose.start
+            sentence.facts += [(Role.ASSUME, Fact(place, found[0], is_vague=True))] if place else []
         return sentence
 
     def turn(self, role: Role) -> None:
@@ -166,15 +181,17 @@ class _Reader:
 
     def unsure(self, fact: Fact) -> Fact:
         """A formula in a clause with "not" or "or" is not said to hold."""
-        text, at = self.text, self.at
-        start = max(text.rfind(mark, 0, at) for mark in (", ", "; ", ": ")) + 1
-        clause = text[start:at] + re.split(r"[,;:] ", text[at:])[0]
-        if _UNSURE.search(clause) or _ALTERNATIVES.search(text) or _NOT_OURS.search(text[:at]):
+        text = self.text
+        is_joint = fact.quality.startswith(qualities.INDEPENDENT)
+        if hedging.withholds(text, self.at, self.end) or (is_joint and self.is_conditioned()):
             return fact.at_most(Grade.POSSIBLE, 2)
         is_supposed = self.role in (*SUPPOSING, Role.ALL, Role.FOR, Role.IF)
         if self.is_on_an_event() if is_supposed else _BY_CHANCE.search(text):
             return fact.at_most(Grade.POSSIBLE, 2)
         return fact.at_most(fact.grade, 1) if _EXAMPLE.search(text) else fact
+
+    def is_conditioned(self) -> bool:
+        return bool(re.search(r"\bgiven ([SWXYZ]\b|\\mathcal\{[FG])", self.spelled(self.text)))
 
     def is_on_an_event(self) -> bool:
         """Whether the formulas at hand are supposed only "with probability" less than 1."""
@@ -215,6 +232,7 @@ class _Reader:
 
     def group(self, piece: re.Match[str]) -> None:
         marks, self.at = re.findall(r"\$\d+\$", piece[0]), piece.start()
+        self.end = piece.end()
         formulas = [nodes for nodes in map(self.nodes, marks) if nodes]
         for nodes in formulas:
             is_last = nodes is formulas[-1] and piece.end() == len(self.text)
@@ -227,9 +245,13 @@ class _Reader:
         subjects = [subject for nodes in formulas if (subject := subject_of(_entry(nodes)))]
         if not subjects:
             return
+        if _CHANGES.search(self.text[: self.at][-40:]):
+            self.sentence.changed |= symbols_in(sum(subjects, ()))
         if self.role in (Role.LET, Role.ALL) and not self.is_object(piece.start()):
             for subject in subjects:
                 self.add(replace(self.about(subject, tex(subject)), quality="true"))
+            if self.role is Role.ALL and (among := _AMONG.match(self.text, self.end)):
+                self.restrict(subjects, among)
         elif self.role is Role.SOME and tex(subjects[0]) in tuple("ijkst"):  # not for each of them
             self.add(replace(self.about(subjects[0], tex(subjects[0])), quality="true"))
         elif _IS_ANEW.match(self.text, piece.end()) or self.text[: self.at].endswith("the new "):
@@ -262,6 +284,8 @@ class _Reader:
             self.read_until = end.start() if end else len(self.text)
             is_plural = not re.match(r",? ?((that )?is|has|an?|be an?)\b", self.text[piece.end() :])
             phrase = self.text[verb.end() : self.read_until]
+            if re.search("ha(s|ve)", verb[0]) and qualities.OF_A_PART.match("with " + phrase):
+                phrase = "with " + phrase
             is_idle = self.role not in SUPPOSING and re.match(r"(is )?not\b", phrase)
             if not (is_idle or self.is_object(piece.start())):
                 self.described(subjects if is_plural else subjects[-1:], phrase)
@@ -275,6 +299,14 @@ class _Reader:
                     )
                 )
 
+    def restrict(self, subjects: list[Nodes], among: re.Match[str]) -> None:
+        """As in "for all x in S", and "for all x near 0"."""
+        if among[1]:
+            return self.described(subjects, among[1])
+        words = self.spelled(re.split("[,;:]", self.text[among.start() :])[0])
+        for subject in subjects:
+            self.add(self.about(subject, f"{tex(subject)} {words}"))
+
     def is_object(self, at: int) -> bool:
         """As the f of "the gradient of f is bounded"."""
         return bool(re.search(r"\b(of|on|over|in|to|at|from|between|than) $", self.text[:at][-12:]))
@@ -287,7 +319,10 @@ class _Reader:
         role = self.role
         is_fixed = any(part.text == "eq" for part in fact.nodes) and r"\dots" not in fact.text
         quantifies = role is Role.ALL or (role is Role.FOR and not is_fixed)
-        self.sentence.facts.append((role, self.unsure(replace(fact, quantifies=quantifies))))
+        is_event = role in (Role.IF, Role.CASE, Role.FOR) and not fact.quality
+        is_event &= not _SURELY.search(self.text)
+        fact = replace(fact, quantifies=quantifies, may_be_event=is_event)
+        self.sentence.facts.append((role, self.unsure(fact)))
 
     def relations(self, nodes: Nodes) -> None:
         self.sentence.kinds |= kinds_in(nodes)
@@ -392,17 +427,18 @@ class _Reader:
                     symbols=symbols_in(sum(bounds, subject)),
                 )  # fmt: skip
                 is_local = description.is_partial and description.kind == Kind.FUNCTION
-                self.add(
-                    fact.at_most(Grade.CLAIMED) if is_local and self.is_limited(phrase) else fact
-                )
+                self.add(fact.at_most(self.everywhere(phrase)) if is_local else fact)
         if description.rest:
             fact = self.about(subject, f"{tex(subject)}: {self.spelled(phrase)}")
             self.add(replace(fact, is_vague=not description.restricts))
 
-    def is_limited(self, phrase: str) -> bool:
-        """Whether a function has its quality on some set, and not on all of R or R^d."""
-        domain = re.search(r"\b(?:on|over) (\$\d+\$)", phrase)
-        return not (domain and re.fullmatch(r"\\mathbb\{R\}(\^.*)?", tex(self.nodes(domain[1]))))
+    def everywhere(self, phrase: str) -> Grade:
+        """How far a quality that a function has on some set is relied on at any point."""
+        found = re.search(r"\b(?:on|over) (?:the interval )?(\$\d+\$)", phrase)
+        domain = tex(self.nodes(found[1])) if found else ""
+        if re.fullmatch(r"\\mathbb\{R\}(\^[^+]*)?", domain):
+            return Grade.GIVEN
+        return Grade.POSSIBLE if domain.startswith(("[", "(", r"\mathbb{R}")) else Grade.CLAIMED
 
     def spelled(self, words: str) -> str:
         words = re.sub(r"\$\d+\$", lambda mark: tex(self.nodes(mark[0])), words)

@@ -103,7 +103,19 @@ _TAKES_AN_OBJECT = re.compile(
 _STANDARD = re.compile(r"standard (?:normal|gaussian)(?: random)?(?: variables?)?$")
 _DENIED = re.compile(
     r"\b(not|or(?! equal)|neither|nor|never|possibly|necessarily|except|no longer|locally|nearly"
-    r"|almost(?! sure| every)|approximately|asymptotically|weakly|piecewise|roughly|eventually)\b"
+    r"|almost(?! sure| every)|approximately|asymptotically|weakly|piecewise|roughly|eventually"
+    r"|in (absolute value|magnitude|modulus|norm|expectation)|on average)\b"
+)
+# A sign that belongs to something of the symbol's, as in "with positive mean".
+OF_A_PART = re.compile(
+    r"\bwith (?:an? )?(?:strictly )?(?:(?:non-?)?(?:positive|negative)|non-?zero|integer) "
+    r"(?!(?:real |integer )?(?:values|entries|terms|elements|coordinates|components)\b)\w.*"
+)
+# Words beside "convex" or "Lipschitz" that make another notion of it.
+_IN_A_SENSE = re.compile(
+    r"\b(?!(?:strict|strong|global|joint|uniform|continuous|infinite|sufficient|additional)ly)"
+    r"\w+(?:ly|wise)\b|\b(?:near|around|outside|along|away|quasi|pseudo|log|star|relative"
+    r"|in (?:each|its|the (?:first|second)))\b"
 )
 # Words that restrict a symbol, and for which we have no formula.
 _RESTRICTS = re.compile(
@@ -149,6 +161,8 @@ def describe(phrase: str) -> Description:
     protected = _STANDARD.sub("normal with mean 0 and variance 1", protected)
     cut = _ABOUT_ANOTHER.search(protected)
     head, tail = (protected[: cut.start()], protected[cut.start() :]) if cut else (protected, "")
+    if part := OF_A_PART.search(head):
+        head, tail = head[: part.start()], part[0] + tail
     if re.search(r"\b(number|size|function|expectation|mean|variance) $", head) and "the" in head:
         return Description(None, [], phrase, True)
     kinds, qualities = [], []
@@ -169,5 +183,7 @@ def describe(phrase: str) -> Description:
     rest = re.sub(r"\W+", " ", _EMPTY.sub(" ", head + " " + ("" if is_everywhere else tail)))
     if kind is None and kinds and Kind.FUNCTION not in kinds:
         kind = Kind.NUMBER
+    if kind == Kind.FUNCTION and _IN_A_SENSE.search(head):
+        return Description(kind, [], phrase, True)
     is_conditional = re.match(r"given|condition|when|if|under", tail)
     return Description(kind, [] if is_conditional else qualities, rest.strip(), bool(tail))

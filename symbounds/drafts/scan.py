@@ -67,6 +67,7 @@ class Prose:
     pieces: list[str] = field(default_factory=list)
     formulas: list[list[Token]] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
+    start: Token | None = None  # a token in it or just after it
 
 
 Event = Comment | Display | Prose | Mark
@@ -97,6 +98,8 @@ class _Scanner:
             if source := stream.source:
                 self.say(source.prose())
             token = stream.next()
+            if self.events and isinstance(last := self.events[-1], Prose):
+                last.start = last.start or token
             if token is None or not self.read(token):
                 return
 
@@ -159,9 +162,10 @@ class _Scanner:
         elif text in _QUOTED:
             self.skip_quoted(token)
         elif text in _DIVISIONS or text in _HEADINGS or text in _REFERENCES:
-            if text not in _REFERENCES and text != r"\paragraph":
-                self.events.append(Mark("section" if text in _DIVISIONS else "heading"))
             title = self.title(token)
+            if text not in _REFERENCES:
+                kind = "paragraph" if text == r"\paragraph" else "heading"
+                self.events.append(Mark("section" if text in _DIVISIONS else kind, spelled(title)))
             if text in _REFERENCES and _PROOF_OF.search(self.prose[-80:]):
                 self.events.append(Mark("proves", detail=f"ref{{{spelled(title)}}}"))
             elif re.match(r"Proofs? ?of\b", spelled(title)) and "ref" in spelled(title):
@@ -169,8 +173,10 @@ class _Scanner:
             if text in _REFERENCES and "cite" not in text:
                 self.passage.labels.append(spelled(title))
                 self.say(" ", f" @{len(self.passage.labels) - 1}@ ")
+            elif text in _REFERENCES:
+                self.say(" ", " @cite@ ")
             else:
-                self.say(" " if text in _REFERENCES else ". ")
+                self.say(". ")
             if text in _HEADINGS and spelled(title).startswith("Case"):
                 stream.push([*title, *tokens_of(". ", token.file, token.line)])
         else:

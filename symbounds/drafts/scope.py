@@ -20,6 +20,7 @@ _MAX_RESULTS = 20
 _THEOREMS = re.compile(r"theorem|thm|lem|prop|cor|claim|fact|conj|restatable|satz", re.I)
 _ASIDES = re.compile(r"remark|rmk|^rem$|example|^ex$|note|defin|^def|assum|hypoth|condition", re.I)
 _ASSUMPTIONS = re.compile("assum|^asm|hypoth", re.I)
+_DIGRESSION = re.compile(r"warm.?up|example|special case|intuition|heuristic|\btoy\b", re.I)
 _TRANSPARENT = ("subequations", "center", "document", "minipage", "small", "quote")
 _GIVENS = re.compile(r"defin|^defn?$|assum|^asm|hypoth|condition|notation|algorithm", re.I)
 
@@ -103,6 +104,7 @@ class Scopes:
         self.proving: dict[int, Theorem] = {}  # by the depth of its proof
         self.results: list[Fact] = []  # what the theorems claim whose proofs have ended
         self.cited: dict[str, list[Fact]] = {}  # what each label stands for
+        self.before_digression: set[object] | None = None  # the origins of the facts then
 
     @property
     def place(self) -> str:
@@ -133,7 +135,17 @@ class Scopes:
         is_aside = _ASIDES.search(self.titles.get(name, name))
         return bool(name in self.titles or _THEOREMS.search(name)) and not is_aside
 
+    def _pass_heading(self, title: str) -> None:
+        """What a warm-up or an example supposes ends at the next heading."""
+        if (outer := self.before_digression) is not None:
+            facts = (f if f.origin in outer else _outliving(f, 3) for f in self.current.facts)
+            self.current = replace(self.current, facts=tuple(facts))
+        origins = {fact.origin for fact in self.current.facts}
+        self.before_digression = origins if _DIGRESSION.search(title) else None
+
     def follow(self, mark: Mark) -> None:
+        if mark.kind in ("heading", "paragraph"):
+            self._pass_heading(mark.name)
         if mark.kind == "theorem":
             self.titles[mark.name] = mark.detail
         elif mark.kind == "section":
@@ -161,7 +173,7 @@ class Scopes:
 
     def _new_section(self) -> None:
         """Letters are often reused, so only notation is kept, and is no longer taken for given."""
-        old = self.current
+        old, self.before_digression = self.current, None
         lasting = [f for f in old.facts if f.defines and f.life == inf]
         notions = [f for f in lasting[:-30] if f.is_notation and not f.steps][-30:]
         kept = tuple(

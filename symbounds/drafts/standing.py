@@ -13,7 +13,7 @@ MAX_FACTS = 120
 Facts = tuple[Fact, ...]
 _ENDS_CASES = re.compile(
     r"\b(otherwise|in general|more generally|general case"
-    r"|(both|all|either|two) cases?|conversely)\b"
+    r"|(both|all|either|two) cases?|conversely|for (a )?general)\b"
 )
 _FOR_A_WHILE = re.compile(
     r"\b(contradiction|to the contrary|(assume|suppose) (first|for (now|the moment))"
@@ -21,6 +21,8 @@ _FOR_A_WHILE = re.compile(
 )
 _REVOKES = re.compile(
     r"\b(the (opposite|converse|reverse)(?! direction| inequality| triangle)"
+    r"|if not|(this|that|it)( assumption| condition)? (fails|does not hold|is not the case)"
+    r"|(other|complementary) (case|regime)|return(ing)? to the (proof|main)"
     r"|remaining (cases?|ranges?|values)|absurd|contradict\w+|is impossible"
     r"|(drop|remov|lift|relax|without)\w* (this|that|the) (assumption|restriction|condition))\b"
 )
@@ -144,6 +146,9 @@ class Heard:
         self.place, self.kept, self.sentence = place, kept, sentence
         if revokes(sentence):
             facts = _revoked(facts, kept)
+        facts = tuple(
+            f.at_most(Grade.POSSIBLE) if _is_outdated(f, sentence.changed) else f for f in facts
+        )
         if ends_cases(sentence):
             facts = tuple(f for f in facts if f.origin in kept or not _is_special(f))
         if re.search(r"\bcase\b", sentence.text):
@@ -272,6 +277,11 @@ class Heard:
             fact = fact.at_most(Grade.POSSIBLE, 1)
             self.own = [fact if f.origin is fact.origin else f for f in self.own]
         self.lingering.append(fact.at_most(fact.grade, 6 if fact.nodes and not is_range else 12))
+
+
+def _is_outdated(fact: Fact, changed: frozenset[str]) -> bool:
+    """After "rescale x", what was supposed of x may be so no more."""
+    return not (fact.steps or fact.defines or changed.isdisjoint(fact.symbols - fact.general))
 
 
 def _is_value(fact: Fact) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from symbounds.drafts.displays import MAX_LATE, DisplayReader, Step, Walk
 from symbounds.drafts.facts import Fact, Grade
+from symbounds.drafts.hedging import takes_back
 from symbounds.drafts.prose import Role, Sentence, sentences
 from symbounds.drafts.scan import Comment, Display, Event, Mark, Prose, scan
 from symbounds.drafts.scope import Scopes
@@ -89,7 +90,12 @@ class _Finder(Walk):
                 for step in self.latest[-1:]:
                     step.hedges += ["it may be meant as a contradiction"] * (step.links < 3)
             if is_first and not sentence.is_new and _BY_CHANCE.match(sentence.text):
-                self.limit_to_an_event()
+                for step in self.latest:
+                    step.hedges.append("the text says 'with probability'")
+                self.withhold(by_chance=True)
+            has_formula = any(fact.nodes for _, fact in sentence.facts)
+            if is_first and not sentence.is_new and takes_back(sentence.text, has_formula):
+                self.withhold()
             if (
                 is_first
                 and _TRAILS.match(sentence.text)
@@ -102,14 +108,12 @@ class _Finder(Walk):
                 self.labels = []
             self.hear(sentence)
 
-    def limit_to_an_event(self) -> None:
-        """The last display holds only "with probability", so no proof may use it."""
+    def withhold(self, by_chance: bool = False) -> None:
+        """The last display is not said to hold always, so no proof may use it."""
         own, scope = {step.sign for step in self.latest}, self.scopes.current
-        for step in self.latest:
-            step.hedges.append("the text says 'with probability'")
         self.asserted = [fact.at_most(Grade.POSSIBLE) for fact in self.asserted]
         facts = (
-            f.at_most(Grade.POSSIBLE) if f.place in own and not f.defines else f
+            f.at_most(Grade.POSSIBLE) if f.place in own and not (f.defines and by_chance) else f
             for f in scope.facts
         )
         self.scopes.current = replace(scope, facts=tuple(facts))
@@ -120,7 +124,7 @@ class _Finder(Walk):
         if scopes.place == "statement":  # as in "Under Assumption 1"
             cited = (fact for label in sentence.labels for fact in scopes.cited.get(label, ()))
             scope = scope.knowing(fact for fact in cited if not fact.steps)
-        if sentence.facts or ends_cases(sentence) or revokes(sentence):
+        if sentence.facts or sentence.changed or ends_cases(sentence) or revokes(sentence):
             self.clauses.append(Heard(scope.facts, sentence, scopes.place, scopes.hypotheses))
             scope = replace(scope, facts=self.clauses[-1].during)
             self.quantifiers = [fact for _, fact in sentence.facts if fact.quantifies]

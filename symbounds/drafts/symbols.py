@@ -33,6 +33,11 @@ _OTHER_NORMS = re.compile(r"\b(dual|arbitrary|any|general|some|a) norm\b|Banach|
 _OWN_NORM = re.compile(
     r"(?:\\\| |\\lVert )(?:\\cdot (?:\\\| |\\rVert )$|\w(?:\\\| |\\rVert ):?=\\(?:max|sup|sum) )"
 )
+_CHOOSES_A_NORM = re.compile(
+    r"\b(equip|endow|all norms|norms are|writ(e|ing) \S+ for|short(hand)? for|stands for|means)", re.I
+)
+_NOT_EUCLID = re.compile(r"(\\ell |L|\\\| |\\rVert )[_^]\{?(1|p|\\infty)")
+_BARE = re.compile(r"(\\\| |\\lVert )[^|]*(\\\| |\\rVert )")
 _EUCLIDEAN = re.compile(r"euclid|\\ell _\{?2|\b2\$?-norm", re.I)
 _LETTER = r"(\\[A-Za-z]+ |[A-Za-z])"
 _OWN = r"(?<![_^])(?<![_^]\{)"  # not in the script of another letter
@@ -102,6 +107,8 @@ def settings(events: Sequence[Event]) -> list[Setting]:
                 marked = [_text(event.formulas[int(k)]) for k in re.findall(r"\$(\d+)\$", clause)]
                 if any(map(_OWN_NORM.match, marked)):
                     has_other_norms[-1] |= not any(map(_EUCLIDEAN.search, [clause, *marked]))
+                if _CHOOSES_A_NORM.search(clause) and any(map(_NOT_EUCLID.search, marked)):
+                    has_other_norms[-1] |= "norm" in clause or any(map(_BARE.fullmatch, marked))
             has_other_norms[-1] |= bool(_OTHER_NORMS.search(words))
             has_binary_logs |= any(
                 not found[1] or spelled(event.formulas[int(found[1])]) == "2"
