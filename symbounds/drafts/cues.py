@@ -23,7 +23,8 @@ _CUE = re.compile(
     rf"|(?P<claim>{_CLAIMS}))\b"
 )
 _WITH_PROBABILITY = re.compile(
-    r"with (high )?probability|w\.h?\.?p\.|on (the|this|that) event|large enough"
+    r"with (high )?probability|w\.h?\.?p\.|on (the|this|that) (\w+ )?event|large enough"
+    r"|^ ?(under|on) \$ ?,|except (on|with|for)|outside (of )?an? (set|event)"
     r"|sufficiently (large|small)|small enough|there (exists?|is an?)"
     r"|\botherwise\b|contradiction|\bnot (true|hold)|\bis false|equating|solving"
     r"|\bsett?(ing)? [^,]*\b(equal to|to zero)"
@@ -130,7 +131,12 @@ def qualifies(prose: str) -> bool:
 
 def limitation(prose: str) -> str:
     """Words before a display that say that it need not always hold."""
-    before = _last_sentence(prose.rstrip(". \n\0"))  # as in "... the following holds."
-    sentence = before if re.search(r"\bfollowing\b", before) else _last_sentence(prose)
-    found = _WITH_PROBABILITY.search(sentence)
+    *earlier, sentence = _SENTENCE_END.split(" ".join(prose.lower().split()))
+    before = earlier[-1] if earlier else ""
+    is_continued = re.search(r"\bin th(is|at) case\b", sentence) or (
+        not sentence.strip() and re.search(r"\bfollowing\b", before)
+    )
+    found = _WITH_PROBABILITY.search(
+        f"{before}. {sentence}" if is_continued else _last_sentence(prose)
+    )
     return found.group() if found else ""

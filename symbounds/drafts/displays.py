@@ -416,7 +416,7 @@ class DisplayReader:
 
 
 def _aside(nodes: Nodes, term: Term, place: Token, grade: Grade) -> Fact:
-    return replace(stating(nodes, tex(nodes), place, grade), term=term)
+    return replace(stating(nodes, tex(nodes), place, grade), term=term, is_remark=True)
 
 
 def _is_new(step: Step) -> bool:

@@ -48,6 +48,7 @@ class Fact:
     is_distant: bool = False  # it is from an earlier section
     is_case: bool = False  # one of several that the text may go through
     may_be_event: bool = False  # as "if X > 0", which need not mean "almost surely"
+    is_remark: bool = False  # it is asserted in passing, as after "since", and is no step
     is_vague: bool = False  # it describes a symbol, in words that need not restrict it
     life: float = inf  # the displays that it still lasts for
     origin: object = field(default_factory=object)  # the same in each regraded copy

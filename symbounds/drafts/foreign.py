@@ -9,7 +9,8 @@ from symbounds.kernel.terms import Term, var
 
 _NOT_REAL = re.compile(
     r"\\in ?\\mathbb\{(?:[CF]\}|Z\}(?:_\{?[2-9pqnm]\b|/))"
-    r"|\\in ?[\[(][^,]*,\+?\\infty ?\]$|\\in ?\[-\\infty|\\cup ?\\\{(?:\+|\\pm ?)?\\infty"
+    r"|\\in ?[\[(][^,]*,\+?\\infty ?\]$|\\in ?\[-\\infty"
+    r"|^[^:]*\\in.*\\cup ?\\\{(?:\+|\\pm ?)?\\infty"
     r"|: (?:\S+ ){0,3}\(?(?:complex(?: numbers?|-valued|\)| eigen| root| scalar|$)|quaternion"
     r"|imaginary|extended real|(?:cardinal|ordinal)s?\b)"
     r"|: (?:\S+ ){0,2}elements? of (?:an?|the) (?:\S+ )?(?:group|ring|field|algebra|monoid)\b"

@@ -157,12 +157,13 @@ class Matcher:
             if name in bound or not moving.isdisjoint(inside):
                 return None
         for name, domain in premise.domains:
-            for leaf, value in changed.items():
+            for leaf, value in values.items():
                 head = head_of(value)
                 is_member = head == f'"{domain}"' or any(
-                    head.startswith(letter) and domain == known for letter, known in self.members
+                    head.startswith(letter) and domain == known and head not in bound
+                    for letter, known in self.members
                 )
-                if leaf.value == name and not is_member:
+                if leaf.value == name and name in moving and not is_member:
                     return None
         averaged = {leaf for part in whole.walk() if part.reads_law for leaf in part.free}
         held = (

@@ -299,6 +299,8 @@ class _Judge:
         unsaid += [f"{term} is defined" for term in proof.hidden]
         if unsaid:
             return self.provided_that(proof, unsaid)
+        if reason_given := proving.false_reason(proof, self.budget):
+            return self.open(f"It rests on {reason_given}, which fails in the ranges of the text.")
         is_sure = not any(ground.grade for ground in proof.used)
         return Outcome(
             Status.PROVED if is_sure else Status.CONDITIONAL,

@@ -336,6 +336,8 @@ class Asking:
             may_define=step.may_define,
             is_link=step.links > 1,
             follows=step.follows or bool(step.cites),
+            events=frozenset(k for k, f in enumerate(self.facts) if f.may_be_event),
+            reasons=frozenset(k for k, f in enumerate(self.facts) if f.is_remark),
             dimensions=frozenset(d for f in step.facts for d in _DIMENSION.findall(f.text)),
         )
 

@@ -245,7 +245,9 @@ class Case:
         is_overridden = is_range(term) and all(
             name in self.mentioned or self.kinds.has(name, "real") for name in term.names
         )
-        return ground._replace(term=term, grade=Grade.POSSIBLE if is_overridden else ground.grade)
+        is_event = term.is_random and not ground.sources.isdisjoint(self.question.events)
+        is_unsure = is_overridden or is_event  # an assumption would hold at every outcome
+        return ground._replace(term=term, grade=Grade.POSSIBLE if is_unsure else ground.grade)
 
     def unsaid(self) -> list[Ground]:
         """What writing the step down takes for granted, where nothing gives its names a range."""

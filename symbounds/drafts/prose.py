@@ -30,6 +30,7 @@ from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, solid, tex
 from symbounds.syntax.latex.read.source import tokens_of
 
 _MAX_SENTENCE = 1500
+_LEFTWARDS = (r"\Leftarrow", r"\Longleftarrow", r"\impliedby")
 _FEW_WORDS = r"(?=(?: [-\w.$]+,?){0,4}? \$)"
 
 
@@ -78,25 +79,10 @@ _OTHER_NORM = re.compile(
 )
 _BY_CHANCE = re.compile(r"\b(probability|w\.h\.p)\b")
 _CONDITION_THEN_CLAIM = re.compile(r"(\[[^]]*\])? ?(then,? )?(for|if|when(ever)?) .*, \$\d+\$")
-_EXAMPLE = re.compile(
-    r"\b(e\.g|for example|for instance|counter-?example|as an example|to illustrate|sanity check)\b"
-)
-_CHANGES = re.compile(
-    r"\b((re)?scal|normali[sz]|shift|translat|negat|replac|swap|exchang|flip|redefin|cent[er]+)"
-    r"(e|ing|ping)?( the (signs?|roles?) of)? $"
-)
-_AMONG = re.compile(
-    r" (?:(in \$\d+\$)|in|near|close|on|outside|inside|within|except|other|large|small|sufficiently)"
-    r"(?!\w)"
-)
-_SURELY = re.compile(r"almost surely|\ba\.s\b|probability (one|\$)|random variable|always")
-_CONVENTION = re.compile(
-    r"\b(arithmetic|operations|additions?|computations)\b.* mod(ulo)?\b"
-    r"|\blog\w* .*\bbase[- ](10|ten)\b|\bbase[- ](10|ten) log"
-)
 _IS = re.compile(
     r",? ?(?:(?:to |must |will )?be|(?:that )?(?:is|are)|being|denotes?|has|have|(?=takes? values"
-    r"|the imaginary|lies? |an? |between |with (?:mean|values|zero)|i\.i\.d|independent))\b ?(?:lies? )?"
+    r"|the imaginary|lies? |an? |between |with (?:mean|values|zero)|i\.i\.d|independent))"
+    r"\b ?(?:lies? )?"
 )
 _PHRASE_END = re.compile(
     r"[;:(]|,? (?:and )?(?:let|then|we|so|where|such that|satisfying|suppose|assume|define|it"
@@ -128,13 +114,15 @@ class Sentence:
     kinds: dict[str, Kind] = field(default_factory=dict)
     labels: list[str] = field(default_factory=list)
     changed: frozenset[str] = frozenset()  # the symbols that it rescales or replaces
+    shrunk: frozenset[str] = frozenset()  # those that it takes to be small
+    is_converse: bool = False  # it starts with an arrow to the left
     is_new: bool = True  # it starts with a capital, and so does not go on from a display
 
 
 def sentences(prose: Prose) -> list[Sentence]:
     text = _CITED_AUTHORS.sub("they ", "".join(prose.pieces)).replace("@cite@", "")
     text = " ".join(text.replace("~", " ").replace("\0", " ").split())
-    parts = _END.split(text)
+    parts = _END.split(re.sub(r"\((possibly \w+)\)", r"\1", text))
     found = [
         _Reader(prose, part[-_MAX_SENTENCE:].lower(), k + 1 < len(parts)).run()
         for k, part in enumerate(parts)
@@ -157,6 +145,7 @@ class _Reader:
         self.sentence = Sentence(text)
         self.role = Role.NONE
         self.at = self.end = 0  # where the formulas stand that are being read
+        self.is_aside = False  # they are in a footnote
         self.read_until = 0  # the formulas before this are parameters of a description
 
     def run(self) -> Sentence:
@@ -169,9 +158,12 @@ class _Reader:
             elif piece.start() >= self.read_until:
                 self.turn(Role[str(piece.lastgroup)])
         self.quantify()
-        if found := _CONVENTION.search(self.spelled(text)):
-            place = self.prose.start
-            sentence.facts += [(Role.ASSUME, Fact(place, found[0], is_vague=True))] if place else []
+        if first := re.match(r"\W*?(\$\d+\$)", text):
+            tokens = {token.text for token in self.prose.formulas[int(first[1][1:-1])]}
+            sentence.is_converse = len(tokens) < 5 and not tokens.isdisjoint(_LEFTWARDS)
+        place = self.prose.start if re.search(r"\b(mod|base)", text) else None
+        if place and (found := hedging.CONVENTION.search(self.spelled(text))):
+            sentence.facts.append((Role.ASSUME, Fact(place, found[0], is_vague=True)))
         return sentence
 
     def turn(self, role: Role) -> None:
@@ -182,13 +174,17 @@ class _Reader:
     def unsure(self, fact: Fact) -> Fact:
         """A formula in a clause with "not" or "or" is not said to hold."""
         text = self.text
+        is_bound = fact.nodes and not (fact.defines or fact.quality or fact.quantifies)
+        is_local = is_bound and self.role in SUPPOSING and hedging.is_local(text, self.end)
+        if is_local or (self.is_aside and self.role is not Role.WHERE):
+            return fact.at_most(Grade.POSSIBLE, 2)
         is_joint = fact.quality.startswith(qualities.INDEPENDENT)
         if hedging.withholds(text, self.at, self.end) or (is_joint and self.is_conditioned()):
             return fact.at_most(Grade.POSSIBLE, 2)
         is_supposed = self.role in (*SUPPOSING, Role.ALL, Role.FOR, Role.IF)
         if self.is_on_an_event() if is_supposed else _BY_CHANCE.search(text):
             return fact.at_most(Grade.POSSIBLE, 2)
-        return fact.at_most(fact.grade, 1) if _EXAMPLE.search(text) else fact
+        return fact.at_most(fact.grade, 1) if hedging.EXAMPLE.search(text) else fact
 
     def is_conditioned(self) -> bool:
         return bool(re.search(r"\bgiven ([SWXYZ]\b|\\mathcal\{[FG])", self.spelled(self.text)))
@@ -232,7 +228,7 @@ class _Reader:
 
     def group(self, piece: re.Match[str]) -> None:
         marks, self.at = re.findall(r"\$\d+\$", piece[0]), piece.start()
-        self.end = piece.end()
+        self.end, self.is_aside = piece.end(), int(marks[0][1:-1]) in self.prose.asides
         formulas = [nodes for nodes in map(self.nodes, marks) if nodes]
         for nodes in formulas:
             is_last = nodes is formulas[-1] and piece.end() == len(self.text)
@@ -245,13 +241,15 @@ class _Reader:
         subjects = [subject for nodes in formulas if (subject := subject_of(_entry(nodes)))]
         if not subjects:
             return
-        if _CHANGES.search(self.text[: self.at][-40:]):
+        if self.text[: self.at].endswith("for small ") or self.text.startswith(" small", self.end):
+            self.sentence.shrunk |= symbols_in(sum(subjects, ()))
+        if hedging.CHANGES.search(self.text[: self.at][-40:]):
             self.sentence.changed |= symbols_in(sum(subjects, ()))
         if self.role in (Role.LET, Role.ALL) and not self.is_object(piece.start()):
             for subject in subjects:
                 self.add(replace(self.about(subject, tex(subject)), quality="true"))
-            if self.role is Role.ALL and (among := _AMONG.match(self.text, self.end)):
-                self.restrict(subjects, among)
+            if self.role is Role.ALL:
+                self.restrict(subjects)
         elif self.role is Role.SOME and tex(subjects[0]) in tuple("ijkst"):  # not for each of them
             self.add(replace(self.about(subjects[0], tex(subjects[0])), quality="true"))
         elif _IS_ANEW.match(self.text, piece.end()) or self.text[: self.at].endswith("the new "):
@@ -284,7 +282,7 @@ class _Reader:
             self.read_until = end.start() if end else len(self.text)
             is_plural = not re.match(r",? ?((that )?is|has|an?|be an?)\b", self.text[piece.end() :])
             phrase = self.text[verb.end() : self.read_until]
-            if re.search("ha(s|ve)", verb[0]) and qualities.OF_A_PART.match("with " + phrase):
+            if re.search("ha(s|ve)", verb[0]):
                 phrase = "with " + phrase
             is_idle = self.role not in SUPPOSING and re.match(r"(is )?not\b", phrase)
             if not (is_idle or self.is_object(piece.start())):
@@ -299,12 +297,17 @@ class _Reader:
                     )
                 )
 
-    def restrict(self, subjects: list[Nodes], among: re.Match[str]) -> None:
-        """As in "for all x in S", and "for all x near 0"."""
-        if among[1]:
-            return self.described(subjects, among[1])
-        words = self.spelled(re.split("[,;:]", self.text[among.start() :])[0])
-        for subject in subjects:
+    def restrict(self, subjects: list[Nodes]) -> None:
+        """As in "for all x in S", "for all x near 0" and "for all feasible x"."""
+        among, words = (
+            hedging.AMONG.match(self.text, self.end),
+            hedging.unread_kind(self.text[: self.at]),
+        )
+        if among and among[1]:
+            self.described(subjects, among[1])
+        elif among:
+            words = self.spelled(re.split("[,;:]", self.text[self.end :])[0])
+        for subject in subjects if words else ():
             self.add(self.about(subject, f"{tex(subject)} {words}"))
 
     def is_object(self, at: int) -> bool:
@@ -319,8 +322,8 @@ class _Reader:
         role = self.role
         is_fixed = any(part.text == "eq" for part in fact.nodes) and r"\dots" not in fact.text
         quantifies = role is Role.ALL or (role is Role.FOR and not is_fixed)
-        is_event = role in (Role.IF, Role.CASE, Role.FOR) and not fact.quality
-        is_event &= not _SURELY.search(self.text)
+        is_case = role in (Role.IF, Role.CASE, Role.FOR)
+        is_event = not fact.quality and hedging.may_be_event(self.text, is_case)
         fact = replace(fact, quantifies=quantifies, may_be_event=is_event)
         self.sentence.facts.append((role, self.unsure(fact)))
 
@@ -386,6 +389,8 @@ class _Reader:
         description, words = qualities.describe(phrase), self.spelled(phrase)
         if description.kind == Kind.FUNCTION and _OTHER_NORM.search(words):
             description = description._replace(qualities=[], rest=phrase)
+        if "function of $" in phrase and not description.rest:
+            description = description._replace(rest="function of")
         if _ON_THE_DATA.search(words) and "constant" not in words:
             description.qualities.append(qualities.Quality(qualities.RANDOM, (), "random"))
         joint = [q for q in description.qualities if q.formula in qualities.OF_SEQUENCES]

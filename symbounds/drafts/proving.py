@@ -317,6 +317,24 @@ def prove_from(case: Case, grounds: list[Ground], budget: Budget, seconds: float
     return Search([], budget).attempt(Plan(case, tuple(grounds), False), budget.share(0.5, seconds))
 
 
+def false_reason(proof: Proof, budget: Budget) -> Term | None:
+    """A remark that it rests on, and that fails within all else that is said of its symbols."""
+    case, reasons = proof.case, proof.case.question.reasons
+    if case.question.doubts:
+        return None
+    said = [g for g in (*case.grounds, *case.tacit) if g.term.is_real]
+    given = {name for g in said if not (g.grade or g.is_implied) for name in g.term.names}
+    given |= case.whole_line | case.mentioned
+    for ground in proof.grounds:
+        own = ground.sources & reasons
+        if own and ground.term.is_real and ground.term.names <= given:
+            problem = case.under([g for g in said if own.isdisjoint(g.sources)], ground.term)
+            failure = _tried(problem, budget.share(0.3, _CONDITIONS), 0.5).failure
+            if failure and failure.status == Status.REFUTED:
+                return ground.term
+    return None
+
+
 def is_contradicted(proof: Proof, budget: Budget) -> bool:
     """Whether the ranges in force contradict each other, though those that it used do not."""
     case = proof.case

@@ -17,7 +17,8 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (rf"{_P}[- ]*strongly[- ]convex", Kind.FUNCTION, "strongly_convex(x, a); a > 0" ),
     (rf"strongly[- ]convex{_OF} {_P}", Kind.FUNCTION, "strongly_convex(x, a); a > 0" ),
     (rf"{_P}[- ]*(?:lipschitz[- ])?smooth", Kind.FUNCTION, "smooth(x, a); a > 0" ),
-    (rf"{_P}[- ]*lipschitz(?: continuous)?", Kind.FUNCTION, "lipschitz(x, a); a > 0" ),
+    (rf"{_P}[- ]*lipschitz(?![- a-z]{{1,15}}(?:hess|jacob))(?: continuous)?", Kind.FUNCTION,
+     "lipschitz(x, a); a > 0" ),
     (rf"lipschitz(?: continuous)?{_OF} {_P}", Kind.FUNCTION, "lipschitz(x, a); a > 0" ),
     (r"convex(?![ ,\w]*\b(?:sets?|subsets?|domain|body|hull|cone|combination))", Kind.FUNCTION,
      "convex(x)"),
@@ -36,7 +37,7 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (rf"{_P}[- ]*measurable|measurable with {_P}", None, f"{RANDOM}; measurable(x, a)"),
     (rf"(?:adapted with (?:the filtration )?{_P})|{_P}[- ]*adapted", None,
      f"{RANDOM}; measurable(x, a)"),
-    (r"(?<!pairwise )(?<!linearly )(?<!conditionally )(?:mutually )?independent"
+    (r"(?<!wise )(?<!linearly )(?<!conditionally )(?:mutually )?independent"
      r"(?! with (?!values|mean|variance|zero|finite|unit)| cop)",
      None, f"{RANDOM}; {INDEPENDENT}"),
     (r"identically distributed", None, f"{RANDOM}; {ALIKE}"),
@@ -55,7 +56,8 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (r"rademacher(?! complex| aver)", Kind.NUMBER, f"{RANDOM}; x**2 == 1; E[x] == 0"),
     (rf"sub-?gaussian(?: random variables?)? with variance proxy {_P}", Kind.NUMBER,
      f"{RANDOM}; subgaussian(x - E[x], a)"),
-    (r"(?:zero|0)[- ]mean|mean[- ](?:zero|0)|cent(?:e?red)", None, f"{RANDOM}; E[x] == 0"),
+    (r"(?:zero|0)[- ]mean|mean[- ](?:zero|0)|cent(?:e?red)(?! around)", None,
+     f"{RANDOM}; E[x] == 0"),
     (rf"(?:finite )?(?:mean|expectation|expected value) {_P}", None, f"{RANDOM}; E[x] == a"),
     (rf"(?:finite )?variance {_P}", Kind.NUMBER, f"{RANDOM}; Var[x] == a"),
     (r"unit variance", Kind.NUMBER, f"{RANDOM}; Var[x] == 1"),
@@ -104,17 +106,19 @@ _STANDARD = re.compile(r"standard (?:normal|gaussian)(?: random)?(?: variables?)
 _DENIED = re.compile(
     r"\b(not|or(?! equal)|neither|nor|never|possibly|necessarily|except|no longer|locally|nearly"
     r"|almost(?! sure| every)|approximately|asymptotically|weakly|piecewise|roughly|eventually"
-    r"|in (absolute value|magnitude|modulus|norm|expectation)|on average)\b"
+    r"|in (absolute value|magnitude|modulus|norm|expectation)|on average|cent(e?red) at"
+    r"|(re)?scaled|shifted|truncated|clipped|smoothed|perturbed|half|(?<=the )negative(?= \w)"
+    r"|minus|plus|divided|(?<=\$ )times(?! (contin|diff)))\b"
 )
 # A sign that belongs to something of the symbol's, as in "with positive mean".
-OF_A_PART = re.compile(
+_OF_A_PART = re.compile(
     r"\bwith (?:an? )?(?:strictly )?(?:(?:non-?)?(?:positive|negative)|non-?zero|integer) "
     r"(?!(?:real |integer )?(?:values|entries|terms|elements|coordinates|components)\b)\w.*"
 )
 # Words beside "convex" or "Lipschitz" that make another notion of it.
 _IN_A_SENSE = re.compile(
     r"\b(?!(?:strict|strong|global|joint|uniform|continuous|infinite|sufficient|additional)ly)"
-    r"\w+(?:ly|wise)\b|\b(?:near|around|outside|along|away|quasi|pseudo|log|star|relative"
+    r"\w*(?:ly|wise)\b|\b(?:near|around|outside|along|away|quasi|pseudo|log|star|relative"
     r"|in (?:each|its|the (?:first|second)))\b"
 )
 # Words that restrict a symbol, and for which we have no formula.
@@ -153,29 +157,43 @@ class Description(NamedTuple):
         return bool(_RESTRICTS.search(self.rest))
 
 
+def _is_its_own(quality: Quality, left_over: str, start: int, at: int) -> bool:
+    """After "with", words that were not read may name its owner: "with variance at most 1"."""
+    before = re.split(r",|\band\b", left_over[start:at])[-1]
+    clause = before + re.split(r",|\band\b", left_over[at:])[0]
+    if quality.formula not in OF_SEQUENCES:
+        clause = re.sub(r"\b(values|entries|terms|elements|coordinates|components)\b", "", clause)
+    return quality.formula == RANDOM or not re.search("[a-z]", _EMPTY.sub("", clause))
+
+
 def describe(phrase: str) -> Description:
     """Only the head of the phrase is read: "the size of a convex set" is not convex."""
-    if _DENIED.search(phrase):
-        return Description(None, [], phrase, True)
+    phrase = re.sub(r"\bnon ", "non-", phrase)
+    if _DENIED.search(phrase):  # to take a symbol for random is always safe
+        is_random = bool(re.search(r"(?<!-)\brandom (variable|vector)", phrase))
+        return Description(None, [Quality(RANDOM, (), "random")] * is_random, phrase, True)
     protected = _TAKES_AN_OBJECT.sub("with ", phrase)
     protected = _STANDARD.sub("normal with mean 0 and variance 1", protected)
     cut = _ABOUT_ANOTHER.search(protected)
     head, tail = (protected[: cut.start()], protected[cut.start() :]) if cut else (protected, "")
-    if part := OF_A_PART.search(head):
+    if part := _OF_A_PART.search(head):
         head, tail = head[: part.start()], part[0] + tail
     if re.search(r"\b(number|size|function|expectation|mean|variance) $", head) and "the" in head:
         return Description(None, [], phrase, True)
-    kinds, qualities = [], []
+    kinds, placed = [], []
     head = head.strip()
+    having = re.search(r"\bwith\b|$", head)
     for pattern, kind, says in _PATTERNS:
-        if found := pattern.search(head):
-            head = f"{head[: found.start()]} {head[found.end() :]}".strip()
+        if found := pattern.search(head.rstrip()):
+            head = head[: found.start()] + " " * len(found[0]) + head[found.end() :]
             kinds += [kind] if kind else []
-            qualities += [
-                Quality(f, tuple(filter(None, found.groups())), found[0])
+            placed += [
+                (found.start(), Quality(f, tuple(filter(None, found.groups())), found[0]))
                 for f in says.split("; ")
                 if f
             ]
+    start = having.start() if having else 0
+    qualities = [q for at, q in placed if at < start or _is_its_own(q, head, start, at)]
     kind = next((k for k in (Kind.FUNCTION, Kind.MATRIX, Kind.VECTOR) if k in kinds), None)
     if RANDOM in (quality.formula for quality in qualities) and "function" not in phrase:
         kind = None if kind == Kind.FUNCTION else kind  # a continuous random variable

@@ -57,4 +57,6 @@ class Question:
     laws: tuple[Law, ...] = ()
     fixed: frozenset[str] = frozenset()  # small letters that are not to be guessed random
     dimensions: frozenset[str] = frozenset()  # the d of each R^d in the text
+    events: frozenset[int] = frozenset()  # the sources said after "if", or as a case
+    reasons: frozenset[int] = frozenset()  # those that are only asserted in passing
     neighbours: tuple[Term | None, Term | None] = (None, None)  # the links before and after it

@@ -52,8 +52,8 @@ class Display:
 
 @dataclass
 class Mark:
-    """``kind`` is begin, end, label, section, heading or theorem (a \\newtheorem, with its title);
-    or proves and announces, where the start of a proof or a heading refers to a theorem."""
+    """``kind`` is begin, end, label, section, heading, paragraph or theorem (a \\newtheorem, with
+    its title); or proves and announces, where a proof's start or a heading refers to a theorem."""
 
     kind: str
     name: str = ""
@@ -67,6 +67,7 @@ class Prose:
     pieces: list[str] = field(default_factory=list)
     formulas: list[list[Token]] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
+    asides: set[int] = field(default_factory=set)  # the formulas that are in footnotes
     start: Token | None = None  # a token in it or just after it
 
 
@@ -91,6 +92,7 @@ class _Scanner:
         self.verbatim = set(words.VERBATIM)
         self.events: list[Event] = []
         self.prose = ""  # the end of what was said since the last display
+        self.footnote: int | None = None  # the depth of braces in the one that we are in
 
     def run(self) -> None:
         stream = self.stream
@@ -124,6 +126,10 @@ class _Scanner:
     def read(self, token: Token) -> bool:
         """Deal with a token of prose. False at the end of the document."""
         text, stream = token.text, self.stream
+        if text == r"\footnote" and self.footnote is None:
+            self.footnote = 0
+        elif self.footnote is not None and text in ("{", "}"):
+            self.footnote = max(self.footnote + (1 if text == "{" else -1), 0) or None
         if token.is_comment:
             self.events += self.comment(token)
         elif text == "$" and self.is_doubled():
@@ -174,7 +180,8 @@ class _Scanner:
                 self.passage.labels.append(spelled(title))
                 self.say(" ", f" @{len(self.passage.labels) - 1}@ ")
             elif text in _REFERENCES:
-                self.say(" ", " @cite@ ")
+                self.passage.pieces.append(" @cite@ ")
+                self.say(" ")
             else:
                 self.say(". ")
             if text in _HEADINGS and spelled(title).startswith("Case"):
@@ -265,6 +272,8 @@ class _Scanner:
         is_relation = any(token.text in words.RELATIONS for token in tokens)
         end = next((token.text for token in reversed(tokens) if token.text != " "), "")
         passage = self.passage
+        if self.footnote:
+            passage.asides.add(len(passage.formulas))
         passage.formulas.append(tokens)
         self.say(" $= " if is_relation else " $ ", f" ${len(passage.formulas) - 1}$")
         if end in (",", "."):  # typed inside the dollar signs

@@ -13,7 +13,9 @@ MAX_FACTS = 120
 Facts = tuple[Fact, ...]
 _ENDS_CASES = re.compile(
     r"\b(otherwise|in general|more generally|general case"
-    r"|(both|all|either|two) cases?|conversely|for (a )?general)\b"
+    r"|(both|all|either|two) cases?|conversely|for (a )?general|^else"
+    r"|(other|converse|reverse) (direction|implication)"
+    r"|for the (second|third|last) (claim|part|statement|assertion))\b"
 )
 _FOR_A_WHILE = re.compile(
     r"\b(contradiction|to the contrary|(assume|suppose) (first|for (now|the moment))"
@@ -30,6 +32,7 @@ _NAMES_A_CONDITION = re.compile(
     r"\b(conditions?|constraints?|regions?|regimes?|sets?|those|points|terms|equations?|solv\w+"
     r"|satisfying|such that|test|check\w*|until|requir\w+|would|could|might)\b"
 )
+_SIGN = re.compile(r"(?<![\d.])0(?![\d.])|\\le|<|: ")
 _KEEPS = re.compile("setting|letting")
 _COUNTERS = frozenset("ijkst")
 _ADDS = re.compile(r"\b(also|further(more)?|in addition|additionally|moreover)\b")
@@ -115,7 +118,7 @@ def after_display(facts: Facts) -> Facts:
 
 
 def ends_cases(sentence: Sentence) -> bool:
-    return bool(_ENDS_CASES.search(sentence.text))
+    return sentence.is_converse or bool(_ENDS_CASES.search(sentence.text))
 
 
 def revokes(sentence: Sentence) -> bool:
@@ -146,9 +149,7 @@ class Heard:
         self.place, self.kept, self.sentence = place, kept, sentence
         if revokes(sentence):
             facts = _revoked(facts, kept)
-        facts = tuple(
-            f.at_most(Grade.POSSIBLE) if _is_outdated(f, sentence.changed) else f for f in facts
-        )
+        facts = tuple(f.at_most(Grade.POSSIBLE) if _is_outdated(f, sentence) else f for f in facts)
         if ends_cases(sentence):
             facts = tuple(f for f in facts if f.origin in kept or not _is_special(f))
         if re.search(r"\bcase\b", sentence.text):
@@ -222,7 +223,7 @@ class Heard:
                 fact.at_most(Grade.CLAIMED if role in SUPPOSING else Grade.POSSIBLE, 1)
             )
         elif role is Role.ASSUME and _FOR_A_WHILE.search(self.sentence.text):
-            self.lasting.append(replace(fact, is_case=True))
+            self.lasting.append(replace(fact, is_case=True, may_be_event=not fact.quality))
             self.own[-1] = self.lasting[-1]
         elif role in SUPPOSING or role is Role.SOME:
             self.lasting.append(fact)
@@ -260,6 +261,7 @@ class Heard:
         is_safe = role is not Role.NONE or fact.defines or is_range or self.is_plain
         if self.place == "statement":
             is_safe = is_range and any(r in SUPPOSING for r, _ in self.sentence.facts)
+        fact = replace(fact, is_remark=not (fact.defines or fact.quality))
         fact = fact.at_most(Grade.CLAIMED if is_safe else Grade.POSSIBLE)
         if role is Role.CLAIM:
             fact = replace(fact, steps=(None,))
@@ -279,8 +281,9 @@ class Heard:
         self.lingering.append(fact.at_most(fact.grade, 6 if fact.nodes and not is_range else 12))
 
 
-def _is_outdated(fact: Fact, changed: frozenset[str]) -> bool:
-    """After "rescale x", what was supposed of x may be so no more."""
+def _is_outdated(fact: Fact, sentence: Sentence) -> bool:
+    """After "rescale x", what was supposed of x may be so no more. A small x keeps its sign."""
+    changed = sentence.changed | (frozenset() if _SIGN.search(fact.text) else sentence.shrunk)
     return not (fact.steps or fact.defines or changed.isdisjoint(fact.symbols - fact.general))
 
 

@@ -124,7 +124,12 @@ class _Finder(Walk):
         if scopes.place == "statement":  # as in "Under Assumption 1"
             cited = (fact for label in sentence.labels for fact in scopes.cited.get(label, ()))
             scope = scope.knowing(fact for fact in cited if not fact.steps)
-        if sentence.facts or sentence.changed or ends_cases(sentence) or revokes(sentence):
+        if (
+            sentence.facts
+            or sentence.changed | sentence.shrunk
+            or ends_cases(sentence)
+            or revokes(sentence)
+        ):
             self.clauses.append(Heard(scope.facts, sentence, scopes.place, scopes.hypotheses))
             scope = replace(scope, facts=self.clauses[-1].during)
             self.quantifiers = [fact for _, fact in sentence.facts if fact.quantifies]

@@ -34,7 +34,8 @@ _OWN_NORM = re.compile(
     r"(?:\\\| |\\lVert )(?:\\cdot (?:\\\| |\\rVert )$|\w(?:\\\| |\\rVert ):?=\\(?:max|sup|sum) )"
 )
 _CHOOSES_A_NORM = re.compile(
-    r"\b(equip|endow|all norms|norms are|writ(e|ing) \S+ for|short(hand)? for|stands for|means)", re.I
+    r"\b(equip|endow|all norms|norms are|writ(e|ing) \S+ for|short(hand)? for|stands for|means)",
+    re.I,
 )
 _NOT_EUCLID = re.compile(r"(\\ell |L|\\\| |\\rVert )[_^]\{?(1|p|\\infty)")
 _BARE = re.compile(r"(\\\| |\\lVert )[^|]*(\\\| |\\rVert )")
