@@ -5,6 +5,7 @@ second run takes more than a third of the CPU time, or answers otherwise than th
 """
 
 import argparse
+import compileall
 import ctypes
 import json
 import os
@@ -113,6 +114,7 @@ def main():
     parser.add_argument("--timeout", default="10", help="for a step of a draft")
     given = parser.parse_args()
     os.environ["PYTHONPATH"] = str(ROOT)
+    compileall.compile_dir(ROOT / "symbounds", quiet=1)  # as an installer does
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     options, met = ["--jobs", given.jobs, "--timeout", given.timeout], []
