@@ -125,7 +125,8 @@ def _check_claim(arguments: Namespace) -> int:
         more = {} if nearby is None else {"suggestions": list(map(suggestion_json, nearby))}
         print_json({**fields, "witness": witness_json(verdict), **cut, **proof, **more})
     else:
-        from symbounds.display.terminal import console, write_verdict
+        from symbounds.display.terminal import console
+        from symbounds.display.terminal_verdicts import write_verdict
 
         write_verdict(console(), verdict, arguments.explain)
         if nearby is not None and not verdict:

@@ -7,11 +7,8 @@ from collections.abc import Callable, Iterator
 from rich.console import Console
 from rich.text import Text
 
-from symbounds.display import explain
 from symbounds.display.authored import plain
-from symbounds.display.outline import Evidence, of_verdict
 from symbounds.kernel.terms import Term
-from symbounds.kernel.verdict import Verdict
 
 STATUS_WIDTH = len("conditional")
 _STYLES = {
@@ -98,21 +95,6 @@ def _awkwardness(before: str, after: str) -> int:
     if after.partition(" ")[0] in _RELATIONS and not is_lone_letter:
         return -20
     return 30 if before.rpartition(" ")[2] in (*_RELATIONS, "+", "-", "=") else 0
-
-
-def write_evidence(out: Console, evidence: Evidence, indent: int) -> None:
-    for depth, sentence in evidence.lines():
-        write(out, explain.text(sentence), indent + 2 * depth)
-
-
-def write_verdict(out: Console, verdict: Verdict, with_proof: bool = False) -> None:
-    claim = of_verdict(verdict)
-    write(out, claim.claim, label=status_text(claim.status) + "  ")
-    has_witness = claim.evidence and claim.evidence.is_counterexample
-    if not has_witness:
-        write(out, claim.reason, 2)
-    if claim.evidence and (with_proof or has_witness):
-        write_evidence(out, claim.evidence, 2)
 
 
 @contextlib.contextmanager

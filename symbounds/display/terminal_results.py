@@ -18,7 +18,8 @@ from symbounds.display.outline import (
     repair_of,
     tally,
 )
-from symbounds.display.terminal import STATUS_WIDTH, status_text, write, write_evidence
+from symbounds.display.terminal import STATUS_WIDTH, status_text, write
+from symbounds.display.terminal_verdicts import write_evidence
 from symbounds.kernel.terms import conjuncts
 from symbounds.kernel.verdict import Status
 

@@ -14,9 +14,10 @@ from symbounds.kernel.core import Application, Goal, Inference, Refusal, Theorem
 from symbounds.kernel.probability.logic import same, valid
 from symbounds.kernel.probability.pointwise import Abstraction
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.real.laws import Law
 from symbounds.kernel.real.logic import replaced
 from symbounds.kernel.real.signs import evident
-from symbounds.kernel.real.solver import Law, arithmetic
+from symbounds.kernel.real.solver import arithmetic
 from symbounds.kernel.replay import reapply
 from symbounds.kernel.terms import Term, conjuncts
 from symbounds.search.connectives import core

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from symbounds.kernel.operators import LETTERS, OPERATORS, Growth
-from symbounds.kernel.real.solver import MAX_DEGREE, Law
+from symbounds.kernel.real.laws import MAX_DEGREE, Law
 from symbounds.kernel.terms import FUNCTIONS, Term, literal, node
 
 PIECEWISE = frozenset(op for op, entry in OPERATORS.items() if entry.pieces)

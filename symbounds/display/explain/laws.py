@@ -8,8 +8,7 @@ from symbounds.display.explain.wording import KNOWN, is_readable, listed, size_o
 from symbounds.kernel.binding import body_at, canonical
 from symbounds.kernel.core import Sentence
 from symbounds.kernel.operators import OPERATORS
-from symbounds.kernel.real.laws import instance
-from symbounds.kernel.real.solver import Law
+from symbounds.kernel.real.laws import Law, instance
 from symbounds.kernel.terms import RELATIONS, Term, conjuncts, node, var
 from symbounds.search.connectives import core
 

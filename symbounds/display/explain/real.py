@@ -31,7 +31,7 @@ from symbounds.kernel.core import Goal, Sentence, Theorem
 from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.real.algebra import STRICT, TRIVIAL
 from symbounds.kernel.real.cones import Part, Piece
-from symbounds.kernel.real.solver import Law
+from symbounds.kernel.real.laws import Law
 from symbounds.kernel.terms import ONE, ZERO, Term, add_all, all_of, conjuncts, literal, node
 from symbounds.syntax.text.tidy import tidy
 

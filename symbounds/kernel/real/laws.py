@@ -6,6 +6,8 @@ from symbounds.kernel.binding import substitute
 from symbounds.kernel.operators import LETTERS, OPERATORS
 from symbounds.kernel.terms import Term
 
+Law = tuple[str, tuple[Term, ...]]
+MAX_DEGREE = 24  # of a power that Z3 is given written out
 LAWS = {
     name: formula
     for entry in OPERATORS.values()

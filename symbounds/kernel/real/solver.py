@@ -16,7 +16,7 @@ from symbounds.errors import InputError
 from symbounds.kernel.certified import exact
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
 from symbounds.kernel.operators import OPERATORS
-from symbounds.kernel.real.laws import instance
+from symbounds.kernel.real.laws import MAX_DEGREE, Law, instance
 from symbounds.kernel.real.signs import is_whole
 from symbounds.kernel.terms import Term, literal, num
 
@@ -27,8 +27,6 @@ if z3.get_version()[:2] < (4, 16):
         "upgrade it, as with pip install 'z3-solver>=4.16'"
     )
 
-Law = tuple[str, tuple[Term, ...]]
-MAX_DEGREE = 24
 _MAX_BITS, _CONSTANT_BITS = 10_000, 20
 _MOST_STEPS = 2**31  # an rlimit has 32 bits
 _SAME = {

@@ -8,10 +8,10 @@ from itertools import combinations, permutations
 from symbounds.budget import Budget
 from symbounds.kernel.core import Goal, Refusal, Theorem, settles
 from symbounds.kernel.real.algebra import Algebra
-from symbounds.kernel.real.laws import instance
+from symbounds.kernel.real.laws import Law, instance
 from symbounds.kernel.real.logic import have
 from symbounds.kernel.real.signs import evident, is_evident, is_whole
-from symbounds.kernel.real.solver import Law, Satisfiable, arithmetic
+from symbounds.kernel.real.solver import Satisfiable, arithmetic
 from symbounds.kernel.terms import (
     FALSE,
     ONE,
