@@ -6,6 +6,7 @@ The names in ``__all__`` are the public interface. Every submodule is internal.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from symbounds.collector import importing
 from symbounds.hooks import REGISTERED
 
 if TYPE_CHECKING:
@@ -126,7 +127,8 @@ REGISTERED.update(
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'symbounds' has no attribute {name!r}")
-    value = getattr(import_module(f"symbounds.{_HOMES[name]}"), name)
+    with importing():
+        value = getattr(import_module(f"symbounds.{_HOMES[name]}"), name)
     globals()[name] = value
     return value
 

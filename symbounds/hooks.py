@@ -8,6 +8,8 @@ from functools import cached_property
 from pkgutil import resolve_name
 from typing import Generic, ParamSpec, TypeVar
 
+from symbounds.collector import importing
+
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -22,7 +24,8 @@ class Hook(Generic[P, R]):
 
     @cached_property
     def _function(self) -> Callable[P, R]:
-        function: Callable[P, R] = resolve_name(REGISTERED[self.name])
+        with importing():
+            function: Callable[P, R] = resolve_name(REGISTERED[self.name])
         return function
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:

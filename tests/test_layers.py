@@ -15,8 +15,8 @@ from symbounds.hooks import REGISTERED
 
 PACKAGE = Path(symbounds.__file__).parent
 PARTS = [
-    "errors", "budget", "hooks", "kernel", "syntax", "search", "chain", "numerics", "drafts",
-    "derive", "catalog", "display", "cli", "__main__",
+    "errors", "budget", "collector", "hooks", "kernel", "syntax", "search", "chain", "numerics",
+    "drafts", "derive", "catalog", "display", "cli", "__main__",
 ]  # fmt: skip
 SOURCES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
@@ -127,6 +127,7 @@ def test_only_the_kernel_seals_a_verdict():
     [
         ("import symbounds.cli as c; c.build_parser().format_help()", "sympy z3 flint rich numpy"),
         ("import symbounds; symbounds.check", "matplotlib z3 sympy"),
+        ("import symbounds.cli.draft", "z3 numpy sympy symbounds.display.explain"),
     ],
 )
 def test_what_is_not_needed_is_not_imported(code, unwanted):

@@ -11,6 +11,7 @@ from symbounds.catalog.index import ALIASES, ENTRIES, TEXTBOOK
 from symbounds.chain.records import CheckedResult
 from symbounds.chain.result import Result
 from symbounds.chain.running import check_scripts
+from symbounds.collector import importing
 from symbounds.errors import InputError
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status
@@ -49,7 +50,8 @@ def _resolve(name: str) -> str:
 
 @cache
 def _results_in(module: str) -> dict[str, Result]:
-    values = vars(import_module(f"symbounds.catalog.{module}")).values()
+    with importing():
+        values = vars(import_module(f"symbounds.catalog.{module}")).values()
     return {value.statement.id: value for value in values if isinstance(value, Result)}
 
 

@@ -12,6 +12,7 @@ from symbounds.chain.checkable import Checkable
 from symbounds.chain.hints import Instance
 from symbounds.chain.records import CheckedResult
 from symbounds.chain.result import Result
+from symbounds.collector import importing
 from symbounds.errors import InputError
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import TRUE, Term, factors_of, mul_all
@@ -160,7 +161,8 @@ def what_failed(proof: Result) -> str:
 
 def expression(term: Term | None) -> sympy.Basic | None:
     """For the user. sympy would multiply the 2 of 2*(a + b)/c into the bracket."""
-    from symbounds.syntax.written import as_sympy
+    with importing():
+        from symbounds.syntax.written import as_sympy
 
     return None if term is None else as_sympy(_flat(term), {}, term)
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from symbounds.budget import Budget
 from symbounds.chain.plan import UseProof
 from symbounds.chain.result import Result
+from symbounds.collector import importing
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
@@ -62,9 +63,10 @@ class BestConstant(Citable):
     @property
     def holds_at(self) -> sympy.Basic | None:
         """An exact number, or a formula in the parameters, with which the claim is proved."""
-        import sympy
+        with importing():
+            import sympy
 
-        from symbounds.syntax.written import as_sympy
+            from symbounds.syntax.written import as_sympy
 
         own = {sympy.Symbol(symbol.name): symbol for symbol in self.symbols}
         return None if self.holding is None else as_sympy(self.holding, own)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from symbounds.chain.plan import UseProof
 from symbounds.chain.result import Result
+from symbounds.collector import importing
 from symbounds.errors import InputError, at_place
 from symbounds.hooks import Hook
 from symbounds.kernel.binding import substitute
@@ -79,9 +80,10 @@ class Minimum(Citable):
         )
 
     def _sympy(self, term: Term) -> sympy.Basic:
-        import sympy
+        with importing():
+            import sympy
 
-        from symbounds.syntax.written import as_sympy
+            from symbounds.syntax.written import as_sympy
 
         if self.is_decimal and term.spelling:
             return sympy.Float(term.spelling, "")

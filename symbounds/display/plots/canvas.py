@@ -17,6 +17,7 @@ from matplotlib.mathtext import MathTextParser
 from matplotlib.ticker import LogLocator, NullFormatter
 from matplotlib.transforms import ScaledTranslation
 
+from symbounds.collector import importing
 from symbounds.display.authored import plain
 from symbounds.display.files import require_writable, write_files
 from symbounds.errors import InputError, quoted
@@ -44,7 +45,8 @@ _LONGEST = 70  # nodes of a formula in a label
 
 def axes(ax: object, figure: Mapping[str, object] = FIGURE) -> Axes:
     if ax is None:
-        from matplotlib import pyplot
+        with importing():
+            from matplotlib import pyplot
 
         ax = pyplot.subplots(**figure)[1]
     if not isinstance(ax, Axes):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
+from symbounds.collector import importing
 from symbounds.display.html import text
 from symbounds.display.notebook import page
 from symbounds.errors import InputError
@@ -33,7 +34,8 @@ _SPARE = """
 
 def toolkit() -> ModuleType:
     try:
-        import ipywidgets
+        with importing():
+            import ipywidgets
     except ImportError:
         raise ImportError(
             "sb.explore needs ipywidgets: install symbounds with its 'notebook' extra, "

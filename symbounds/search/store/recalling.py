@@ -13,6 +13,7 @@ from time import process_time
 from typing import TypeVar
 
 from symbounds.budget import Budget
+from symbounds.collector import paused
 from symbounds.kernel.core import Theorem
 from symbounds.search import worker
 from symbounds.search.store.database import Entry, fetch, keep
@@ -89,7 +90,9 @@ def replay_all(
     keys, found = list(tasks), dict[Key, Value]()
 
     def on_end(position: int, outcome: bytes | worker.Stopped | None) -> None:
-        if isinstance(outcome, bytes) and (value := pickle.loads(outcome)) is not None:
+        with paused():
+            value = pickle.loads(outcome) if isinstance(outcome, bytes) else None
+        if value is not None:
             found[keys[position]] = value
             if progress is not None:
                 progress(keys[position], value)
