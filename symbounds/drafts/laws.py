@@ -1,4 +1,4 @@
-"""What is true of a step's opaque norms, matrices and suprema, by their kind."""
+"""What is true of a step's opaque norms and suprema, by their kind."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -10,15 +10,13 @@ from symbounds.errors import InputError
 from symbounds.kernel.binding import replace as with_parts
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.sorts import MATRIX, VECTOR
-from symbounds.kernel.terms import IDENTITY, Term, add_all, fact, literal, mul_all, node, var
+from symbounds.kernel.terms import Term, mul_all, node, var
 
 _NORM = re.compile(
-    r'"(norm|matrix norm\w*|\\\|\\cdot\\\|_(\*|\{\\mathrm\{op\}\}|[pqA-Z]|\{\\mathcal\{[A-Z]\}\})'
+    r'"(norm|matrix norm\w*|\\\|\\cdot\\\|_(\*|[pqA-Z]|\{\\mathcal\{[A-Z]\}\})'
     r'(\^\*)?)"'
 )
-_HESSIAN = re.compile(r'"\\nabla\^2(?![^"]*(?:[(]|\\partial))')
 _ANY, _DUAL = '"norm"', r'"\|\cdot\|_*"'
-_OF_OPERATORS = ('"matrix norm"', '"matrix norm_2"', r'"\|\cdot\|_{\mathrm{op}}"')
 _MOST = 8
 
 
@@ -36,7 +34,7 @@ def _of(norm: Term, operand: Term) -> Term:
 
 
 def of_norms(claim: Term) -> list[Term]:
-    """The axioms of a norm, and the bounds that a dual or an operator norm gives."""
+    """The axioms of a norm, and the bounds that a dual norm gives."""
     parts = list(dict.fromkeys(part for part, binders in sites(claim) if not binders))
     norms = list(filter(_is_norm, parts))[:_MOST]
     with suppress(InputError):
@@ -95,42 +93,6 @@ def _bounds(norms: list[Term], parts: list[Term]) -> Iterator[Term]:
                 for name in dict.fromkeys(head_of(norm.args[0]) for norm in norms):
                     dual, norm = named([name[:-1] + '^*"'], first), named([name], second)
                     yield from [node("le", node("abs", part), dual * norm)] if dual and norm else []
-        whole = _factored(part.args[0]) if part.op == "vector_norm" and not part.args[1:] else None
-        if whole and (size := named(_OF_OPERATORS, whole.args[0])):
-            yield node("le", part, size * node("vector_norm", whole.args[1]))
-        product = part.args[-1] if part.op == "dot" or part.args[1:] == () != part.args else part
-        if product.op == "matmul" and (size := named(_OF_OPERATORS, product.args[0])):
-            vector = product.args[1]
-            if part.op == "vector_norm":
-                yield node("le", part, size * node("vector_norm", vector))
-            elif part.op == "dot":
-                lengths = (node("vector_norm", v) for v in (part.args[0], vector))
-                yield node("le", node("abs", part), mul_all([size, *lengths]))
-
-
-def _factored(vector: Term) -> Term | None:
-    """Ax - Ay as A(x - y)."""
-    counts = _signed(vector)
-    matrices = {part.args[0] if part.op == "matmul" else None for part in counts}
-    if vector.op != "add" or len(matrices) != 1 or not {*counts.values()} <= {1, -1}:
-        return None
-    inner = (part.args[1] if count > 0 else -part.args[1] for part, count in counts.items())
-    return (matrix := matrices.pop()) and node("matmul", matrix, add_all(inner))
-
-
-def of_matrices(claim: Term) -> dict[Term, str]:
-    """An inverse undoes its matrix, and a Hessian is symmetric; with what that presumes."""
-    found = {}
-    factors = {part for product in claim.walk() if product.op == "matmul" for part in product.args}
-    for part in dict.fromkeys(part for part, binders in sites(claim) if not binders):
-        name = head_of(part) if part.op == "call" and part.sort is MATRIX else ""
-        if name == '"pow"' and literal(part.args[2]) == -1 and part.args[1] in factors:
-            for first, second in permutations((part, part.args[1])):
-                product = node("eq", node("matmul", first, second), IDENTITY)
-                found[product] = f"{part.args[1]} to have an inverse"
-        elif _HESSIAN.match(name):
-            found[fact("symmetric", part)] = "a Hessian to be symmetric"
-    return found
 
 
 def of_extremes(claim: Term, members: Collection[tuple[str, str]]) -> dict[Term, str]:

@@ -20,7 +20,17 @@ from symbounds.kernel.terms import (
 )
 
 _INCREASING = ("sqrt", "exp", "log", "expect")
-_OF_VALUES = ("pow", "div", "vector_norm", "dot", "matmul", "outer", "trace", "transpose")
+_OF_VALUES: tuple[str, ...] = (
+    "pow",
+    "div",
+    "vector_norm",
+    "dot",
+    "matmul",
+    "outer",
+    "trace",
+    "transpose",
+)
+_OF_VALUES += ("hadamard", "opnorm", "eigmin", "eigmax", "det", "inverse", "sqrtm")
 
 
 def peeled(claim: Term, said: Sequence[Term] = ()) -> Iterator[Term]:

@@ -9,6 +9,7 @@ from symbounds.drafts.assumed import Kinds, for_each_index, outside_subscripts, 
 from symbounds.drafts.coordinates import in_coordinates, range_of_entries
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Version
+from symbounds.drafts.matrices import of_matrices
 from symbounds.drafts.question import Question
 from symbounds.drafts.suprema import carries_over
 from symbounds.errors import InputError, Refusal
@@ -160,8 +161,8 @@ class Case:
         self.whole_line = {n for n in self.names if self.stem(n) in question.unbounded}
         notes = [note for name, note in question.notes if name in (*self.opaque, *behind)]
         bounds = laws.of_extremes(claim, question.members) if self.opaque else {}
-        bounds |= laws.of_matrices(claim) if self.opaque else {}
-        notes += [*laws.of_norms(claim), *bounds] if self.opaque else []
+        bounds |= of_matrices(claim)
+        notes += [*(laws.of_norms(claim) if self.opaque else ()), *bounds]
         self.remarks += dict.fromkeys(bounds.values())
         own = [claim, *stated, *givens, *notes]
         self.random, guessed = self.random_names(own, [g.term for g in grounds])

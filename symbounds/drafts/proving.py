@@ -14,6 +14,7 @@ from symbounds.drafts.problems import Case, is_range
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.defined import Condition, conditions
+from symbounds.kernel.linear.shapes import SPECTRAL
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import CONNECTIVES, FUNCTIONS, RELATIONS, Term, all_of, node, var
@@ -25,6 +26,7 @@ from symbounds.search.refute.trials.revisit import truth_at
 
 _KEPT = {"add", "neg", "mul", "div", "pow", "num", "const", *RELATIONS, *CONNECTIVES}
 _KEPT |= {"dot", "vector_norm", "matmul", "trace", "transpose", "zero_vector", "zero_matrix"}
+_KEPT |= {"hadamard", "outer", "unit", *SPECTRAL}
 _OF_FUNCTIONS = ("convex", "strongly_convex", "smooth", "lipschitz")
 _NOT_NEGATIVE = ("prob", "variance", "indicator")
 _SOME = 3  # instances, after which a plan is tried at once

@@ -145,6 +145,10 @@ def _own(term: Term) -> list[Term]:
         raise Refusal(f"{term} needs an unspecified function, not a formula")
     if term.op == "vector_norm" and shapes.order_of(term) is None:
         raise Refusal("the order of a norm is 1, 2 or oo")
+    if term.op == "inverse":
+        return [node("ne", node("det", args[0]), 0)]
+    if term.op == "sqrtm":
+        return [node("ge", node("eigmin", args[0]), 0)]
     if term.op in _ASK_NOTHING or term.op in shapes.OPS or term is OO:
         return []
     raise Refusal(f"nothing says where {term.op} is defined")

@@ -213,11 +213,12 @@ for _linear in LINEAR:
     declare("sum", [_linear, REAL, REAL, REAL], _linear)
     declare("expect", [_linear, VALUE], _linear, (1, 2))
     declare("matmul", [MATRIX, _linear], _linear)
+    declare("hadamard", [_linear, _linear], _linear)
 declare("dot", [VECTOR, VECTOR], REAL)
 declare("vector_norm", [VECTOR, REAL], REAL, (1, 2))
 declare("vector_norm", [VECTOR, INFINITY], REAL)
-declare("trace", [MATRIX], REAL)
-declare("transpose", [MATRIX], MATRIX)
+declare("trace det opnorm eigmin eigmax", [MATRIX], REAL)
+declare("transpose inverse sqrtm", [MATRIX], MATRIX)
 for _point in (REAL, VECTOR):
     declare("grad", [function_of(VALUE, REAL), _point], _point)
 

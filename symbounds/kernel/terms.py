@@ -23,7 +23,8 @@ analysis    series(body, variable, low), integral(body, variable, low, high),
             the formulas of CONVERGENCE say where these are defined (see ``analysis.meaning``)
 linear      add, neg, mul and div by a number, sum and expect take vectors and matrices too;
             dot, vector_norm(x, order), matmul, trace, transpose, grad(function, x),
-            outer, unit(i); the leaves ZERO_VECTOR, ZERO_MATRIX, IDENTITY and DIMENSION
+            outer, unit(i), hadamard, det, inverse, sqrtm, opnorm, eigmin, eigmax;
+            the leaves ZERO_VECTOR, ZERO_MATRIX, IDENTITY and DIMENSION
 """
 
 from __future__ import annotations

@@ -8,6 +8,7 @@ import sympy
 from sympy.matrices.expressions import DotProduct
 
 from symbounds.errors import InputError
+from symbounds.kernel.linear.shapes import SPECTRAL
 from symbounds.kernel.sorts import MATRIX, VECTOR, Sort
 from symbounds.kernel.terms import (
     DIMENSION,
@@ -27,7 +28,13 @@ _MOST_FACTORS = 20
 
 
 def is_linear(term: Term) -> bool:
-    return term.sort in _SHAPES or term.op in ("dot", "vector_norm", "trace", "dimension")
+    return term.sort in _SHAPES or term.op in (
+        "dot",
+        "vector_norm",
+        "trace",
+        "dimension",
+        *SPECTRAL,
+    )
 
 
 def sizes_in(expression: object) -> frozenset[str]:

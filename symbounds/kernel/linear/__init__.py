@@ -6,4 +6,7 @@ Counterexamples and examples go the other way: ``lowering`` writes out one dimen
 
 grad(f, x) is the shortest (Fréchet) subgradient, or 0 if there is none: so it is the gradient
 wherever that exists. unit(i) is 0 unless i is one of 1, ..., d.
+
+eigmin, eigmax and sqrtm are those of the symmetric part. inverse(A) is 0 if det(A) is, and sqrtm(A)
+is 0 if eigmin(A) < 0; there they count as undefined.
 """

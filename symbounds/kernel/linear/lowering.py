@@ -14,6 +14,7 @@ from symbounds.hooks import Hook
 from symbounds.kernel.binding import fresh, function_of_call
 from symbounds.kernel.certified.certificate import _SEAL, Example, follow_from
 from symbounds.kernel.core import Refusal
+from symbounds.kernel.linear import closed_forms
 from symbounds.kernel.linear.families import FAMILIES, Family, condition
 from symbounds.kernel.linear.shapes import (
     TWO,
@@ -194,6 +195,12 @@ class Lowering:
                 return _norm(self.coordinates(args[0]), order_of(term))
             case "trace":
                 return add_all(self.coordinates(args[0])[:: self.dimension + 1])
+            case "det":
+                return closed_forms.determinant(self._rows(self.coordinates(args[0])))
+            case "opnorm":
+                return closed_forms.operator_norm(self._rows(self.coordinates(args[0])))
+            case "eigmin" | "eigmax":
+                return closed_forms.extremes(self._rows(self.coordinates(args[0])))[op == "eigmax"]
             case "grad":
                 return self.member(args[0]).gradient(self._point(term))[0]
             case "call" if function_name(args[0]) in self.functions:
@@ -254,6 +261,14 @@ class Lowering:
                 return [self.coordinates(args[0])[k * d + j] for j, k in self._places()]
             case "outer":
                 return [a * b for a, b in product(*map(self.coordinates, args))]
+            case "hadamard":
+                return [
+                    node("mul", *pair) for pair in zip(*map(self.coordinates, args), strict=True)
+                ]
+            case "inverse":
+                return closed_forms.inverse(self._rows(self.coordinates(args[0])))
+            case "sqrtm":
+                return closed_forms.root(self._rows(self.coordinates(args[0])))
             case "matmul":
                 right = self.coordinates(args[1])
                 columns = [right] if kind is VECTOR else [right[k::d] for k in range(d)]

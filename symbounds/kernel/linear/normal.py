@@ -13,15 +13,16 @@ from typing import Protocol
 
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.core import Refusal
-from symbounds.kernel.linear.shapes import MULTILINEAR, norm, order_of
+from symbounds.kernel.linear.shapes import MULTILINEAR, SPECTRAL, norm, order_of
 from symbounds.kernel.probability import polynomial as poly
 from symbounds.kernel.probability.meaning import expect
 from symbounds.kernel.probability.polynomial import Polynomial, atom, monic, render
 from symbounds.kernel.sorts import LINEAR
-from symbounds.kernel.terms import DIMENSION, IDENTITY, ZEROS, Term, fact, node
+from symbounds.kernel.terms import DIMENSION, IDENTITY, ONE, ZEROS, Term, fact, node
 
 Factor = tuple[Term, Fraction | int]
 _MOST_PRODUCTS = 2_000
+_HALF = Fraction(1, 2)
 
 
 class Forms(Protocol):
@@ -54,6 +55,8 @@ def value(forms: Forms, term: Term) -> Polynomial:
         return atom(node("unit", forms.normal(term.args[0])))
     if term.op == "vector_norm":
         return _norm(forms, term)
+    if term.op in SPECTRAL:
+        return _spectral(forms, term.op, term.args[0])
     of_atoms = _OF_ATOMS[term.op]
     operands = [list(summands(forms.value(operand))) for operand in term.args]
     if prod(map(len, operands)) > _MOST_PRODUCTS:
@@ -68,15 +71,63 @@ def _norm(forms: Forms, term: Term) -> Polynomial:
     order, vector = order_of(term), forms.value(term.args[0])
     if order is None:
         return atom(canonical(term))
-    parts = list(summands(vector))
-    if not parts:
+    if not vector:
         return {}
-    # What all the coefficients share comes out, so that norm(a*x - a*y) is abs(a)*norm(x - y).
-    shared = frozenset.intersection(*(next(iter(c)) for c, _ in parts))
-    rest = {monomial - shared: c for monomial, c in vector.items()}
+    scale, rest = _factored(vector)
+    return forms.times(forms.value(node("abs", scale)), atom(norm(rest, order)))
+
+
+def _factored(combination: Polynomial) -> tuple[Term, Term]:
+    """What all the coefficients share, and the rest: a*x - a*y is a times x - y."""
+    shared = frozenset.intersection(*(next(iter(c)) for c, _ in summands(combination)))
+    rest = {monomial - shared: c for monomial, c in combination.items()}
     lead = poly.leading(rest)
-    size = forms.value(node("abs", render({shared: lead})))
-    return forms.times(size, atom(norm(render(poly.scaled(rest, 1 / lead)), order)))
+    return render({shared: lead}), render(poly.scaled(rest, 1 / lead))
+
+
+def _spectral(forms: Forms, op: str, operand: Term) -> Polynomial:
+    if op == "eigmin":
+        return poly.scaled(_spectral(forms, "eigmax", -operand), -1)
+    matrix = forms.value(operand)
+    if not matrix:
+        return {}
+    if op == "eigmax":
+        return _greatest(forms, matrix)
+    if op == "sqrtm":
+        return matrix if render(matrix) is IDENTITY else atom(node(op, render(matrix)))
+    scale, rest = _factored(matrix)
+    if op == "det":
+        powers = [] if scale is ONE else [forms.value(scale**DIMENSION)]
+        return forms.times(*powers, forms.value(ONE) if rest is IDENTITY else atom(node(op, rest)))
+    if op == "inverse":
+        inverse = atom(rest if rest is IDENTITY else node(op, rest))
+        return forms.times(forms.value(1 / scale), inverse)
+    if rest is IDENTITY or rest.op == "outer":
+        size = forms.value(reduce(Term.__mul__, map(norm, rest.args), ONE))
+    else:
+        size = atom(node(op, rest.args[0] if rest.op == "transpose" else rest))
+    return forms.times(forms.value(node("abs", scale)), size)
+
+
+def _greatest(forms: Forms, matrix: Polynomial) -> Polynomial:
+    """A multiple of the identity comes out, and so does a factor whose sign is known."""
+    shift = poly.total(c for c, part in summands(matrix) if part is IDENTITY)
+    others = {m: c for m, c in matrix.items() if (IDENTITY, 1) not in m}
+    if not others:
+        return shift
+    scale, rest = _factored(others)
+    for size, turned in ((scale, rest), (-scale, -rest)):
+        number = poly.as_constant(forms.value(size))
+        if number > 0 if number is not None else _is_known(forms, node("ge", size, 0)):
+            greatest = atom(node("eigmax", forms.normal(turned)))
+            return poly.total([shift, forms.times(forms.value(size), greatest)])
+    return poly.total([shift, atom(node("eigmax", render(others)))])
+
+
+def _is_known(forms: Forms, formula: Term, law: str = "") -> bool:
+    """Almost surely for each of uncountably many values says nothing of them all together."""
+    is_plain = not formula.is_random or forms.uncountable.isdisjoint(formula.free)
+    return is_plain and forms.knows(formula, law)
 
 
 def squared_norm(factor: Term) -> Term | None:
@@ -100,20 +151,52 @@ def factors_of(word: Term) -> list[Term]:
     return [word.args[0], *factors_of(word.args[1])] if word.op == "matmul" else [word]
 
 
-def _word(factors: Sequence[Term]) -> Term:
-    return reduce(lambda rest, factor: node("matmul", factor, rest), reversed(factors))
+def _word(factors: Sequence[Term], op: str = "matmul") -> Term:
+    return reduce(lambda rest, factor: node(op, factor, rest), reversed(factors))
 
 
 def _transposed(forms: Forms, factors: Sequence[Term]) -> list[Term]:
     def flipped(factor: Term) -> Term:
         if factor.op == "transpose":
             return factor.args[0]
-        # Almost surely for each of uncountably many values says nothing of them all together.
-        is_plain = not factor.is_random or forms.uncountable.isdisjoint(factor.free)
-        is_same = is_plain and forms.knows(fact("symmetric", factor), "symmetry")
+        if factor.op == "inverse":
+            inner = forms.normal(node("transpose", factor.args[0]))
+            if inner is factor.args[0] or factor.args[0].op != "add":
+                return node("inverse", inner)
+        is_same = factor.op == "sqrtm" or _is_known(forms, fact("symmetric", factor), "symmetry")
         return factor if is_same else node("transpose", factor)
 
     return [flipped(factor) for factor in reversed(factors)]
+
+
+def _as_power(factor: Term) -> tuple[Term, Fraction]:
+    if factor.op == "inverse":
+        inner = factor.args[0]
+        return (inner.args[0], -_HALF) if inner.op == "sqrtm" else (inner, Fraction(-1))
+    return (factor.args[0], _HALF) if factor.op == "sqrtm" else (factor, Fraction(1))
+
+
+def _power(base: Term, exponent: Fraction) -> Term:
+    root = node("sqrtm", base) if abs(exponent) == _HALF else base
+    return node("inverse", root) if exponent < 0 else root if exponent else IDENTITY
+
+
+def _shortened(forms: Forms, factors: Sequence[Term]) -> Term | None:
+    """The product, with one power for the first two neighbours that are powers of one matrix."""
+    for k, factor in enumerate(factors):
+        base, own = _as_power(factor)
+        length = len(factors_of(base))
+        places = [(k, k + 1 + length), (k - length, k + 1), (k, k + 2)] if own != 1 else []
+        for start, end in (p for p in places if p[0] >= 0 and p[1] <= len(factors)):
+            rest = [*factors[start:k], *factors[k + 1 : end]]
+            same, other = _as_power(rest[0]) if len(rest) == 1 else (_word(rest), Fraction(1))
+            needs = [node("ne", node("det", base), 0)] * (min(own, other) < 0)
+            if _HALF in (abs(own), abs(other)):
+                needs += [fact("symmetric", base), node("ge", node("eigmin", base), 0)]
+            is_power = same is base and abs(own + other) <= 1
+            if is_power and all(_is_known(forms, need) for need in needs):
+                return _word([*factors[:start], _power(base, own + other), *factors[end:]])
+    return None
 
 
 def _matmul(forms: Forms, left: Term, right: Term) -> Polynomial:
@@ -126,7 +209,8 @@ def _matmul(forms: Forms, left: Term, right: Term) -> Polynomial:
         return forms.value(node("outer", column, node("matmul", node("transpose", right), row)))
     if right.op == "outer":
         return forms.value(node("outer", node("matmul", left, right.args[0]), right.args[1]))
-    return atom(_word([*factors_of(left), right]))
+    short = _shortened(forms, [*factors_of(left), *factors_of(right)])
+    return forms.value(short) if short else atom(_word([*factors_of(left), right]))
 
 
 def _transpose(forms: Forms, matrix: Term) -> Polynomial:
@@ -140,7 +224,27 @@ def _dot(forms: Forms, left: Term, right: Term) -> Polynomial:
         *matrices, vector = factors_of(first)
         return node("dot", vector, _word([*_transposed(forms, matrices), second]))
 
-    return atom(min(moved(left, right), moved(right, left), key=poly.order))
+    entries = sorted([*_entrywise(left), *_entrywise(right)], key=poly.order)
+    if entries[2:] and all(part.op != "matmul" for part in entries):
+        if place := next((part for part in entries if part.op == "unit"), None):
+            entries.remove(place)
+            return forms.times(*(_dot(forms, part, place) for part in entries))
+        return atom(node("dot", entries[0], _word(entries[1:], "hadamard")))
+    least = min(moved(left, right), moved(right, left), key=poly.order)
+    short = _shortened(forms, factors_of(least.args[1]))
+    return forms.value(node("dot", least.args[0], short)) if short else atom(least)
+
+
+def _entrywise(term: Term) -> list[Term]:
+    return [term.args[0], *_entrywise(term.args[1])] if term.op == "hadamard" else [term]
+
+
+def _hadamard(forms: Forms, left: Term, right: Term) -> Polynomial:
+    for place, other in ((left, right), (right, left)):
+        if place.op == "unit":
+            return forms.times(_dot(forms, other, place), atom(place))
+    entries = sorted([*_entrywise(left), *_entrywise(right)], key=poly.order)
+    return atom(_word(entries, "hadamard"))
 
 
 def _trace(forms: Forms, matrix: Term) -> Polynomial:
@@ -154,11 +258,15 @@ def _trace(forms: Forms, matrix: Term) -> Polynomial:
         for word in (factors, _transposed(forms, factors))
         for k in range(len(word))
     ]
+    for turn in turns[:2]:  # the second has the two ends side by side
+        if short := _shortened(forms, factors_of(turn)):
+            return forms.value(node("trace", short))
     return atom(node("trace", min(turns, key=poly.order)))
 
 
 _OF_ATOMS: dict[str, Callable[..., Polynomial]] = {
     "dot": _dot,
+    "hadamard": _hadamard,
     "matmul": _matmul,
     "outer": lambda _, column, row: atom(node("outer", column, row)),
     "trace": _trace,

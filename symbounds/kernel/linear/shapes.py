@@ -7,8 +7,9 @@ from symbounds.kernel.terms import DIMENSION, ONE, OO, Term, literal, node, num
 
 TWO = num(2)
 DUAL = {ONE: OO, TWO: TWO, OO: ONE}  # the orders of norms
-MULTILINEAR = frozenset({"dot", "matmul", "outer", "trace", "transpose"})
-OPS = MULTILINEAR | {"vector_norm", "grad", "unit", "dimension"}
+MULTILINEAR = frozenset({"dot", "matmul", "outer", "trace", "transpose", "hadamard"})
+SPECTRAL = frozenset({"opnorm", "eigmin", "eigmax", "det", "inverse", "sqrtm"})
+OPS = MULTILINEAR | SPECTRAL | {"vector_norm", "grad", "unit", "dimension"}
 OPS |= {"zero_vector", "zero_matrix", "identity"}
 
 

@@ -62,7 +62,8 @@ _SHAPES = {
     "indicator": ("f", 1, 1), "if": ("fv", 3, 3), "implies": ("f", 2, 2), "prob": ("fv", 1, 2),
     "expect": ("v", 1, 2), "variance": ("v", 1, 2), "dot": ("v", 2, 2), "grad": ("v", 2, 2),
     "vector_norm": ("v", 1, 2), "trace": ("v", 1, 1), "transpose": ("v", 1, 1),
-    "outer": ("v", 2, 2), "unit": ("v", 1, 1),
+    "outer": ("v", 2, 2), "unit": ("v", 1, 1), "hadamard": ("v", 2, 2),
+    **dict.fromkeys(("det", "inverse", "sqrtm", "opnorm", "eigmin", "eigmax"), ("v", 1, 1)),
 } | {name: ("v", *counts) for name, counts in FUNCTIONS.items()}  # fmt: skip
 _WITHOUT_ARGUMENTS = {"eye": IDENTITY, "dim": DIMENSION}
 _USAGE = {

@@ -13,7 +13,8 @@ NAMES = {
     "let": "Let", "indicator": "Indicator", "if": "If", "implies": "implies",
     "integral": "Integral", "limit": "Limit", "derivative": "Derivative", "dot": "dot",
     "vector_norm": "norm", "trace": "trace", "transpose": "transpose", "grad": "grad",
-    "outer": "outer", "unit": "unit",
+    "outer": "outer", "unit": "unit", "hadamard": "hadamard", "det": "det", "inverse": "inverse",
+    "sqrtm": "sqrtm", "opnorm": "opnorm", "eigmin": "eigmin", "eigmax": "eigmax",
 }  # fmt: skip
 AVERAGES = {"expect": "E", "prob": "P", "variance": "Var"}
 _HEADS = NAMES | {op: op for op in SPELLINGS} | {"tuple": ""}

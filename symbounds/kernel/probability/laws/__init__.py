@@ -4,7 +4,7 @@ A law takes terms and gives premises and a conclusion: if the premises hold almo
 the conclusion. It refuses terms of the wrong shape.
 """
 
-from symbounds.kernel.linear import curvature
+from symbounds.kernel.linear import curvature, spectral
 from symbounds.kernel.probability.laws import dependence, distributions, means, processes, sums
 from symbounds.kernel.probability.laws.registry import LAWS, by_law, instance_of
 
@@ -17,5 +17,6 @@ __all__ = [
     "instance_of",
     "means",
     "processes",
+    "spectral",
     "sums",
 ]

@@ -59,6 +59,7 @@ class Facts:
             if count == len(self._subjects):
                 break
         self._note_minimisers()
+        self._note_inverses()
         self.rewrite_sums([claim])
 
     def _stated(self) -> list[Theorem]:
@@ -145,6 +146,14 @@ class Facts:
                     theorem = self.prover.law("stationary_point", gradient, effort=ROUTINE)
                     if theorem:
                         self._note(known(theorem), is_sure=True)
+
+    def _note_inverses(self) -> None:
+        """The normal form cancels that of a product, but not that of a sum."""
+        for part in free_parts(*self._subjects):
+            if part.op == "inverse" and self.prover.normal(part.args[0]).op == "add":
+                theorem = self.prover.law("inverse_undoes", part, effort=ROUTINE)
+                for lemma in known(theorem).parts() if theorem else ():
+                    self._note(lemma, is_sure=not (theorem and theorem.goal.local))
 
     def at(self, points: Sequence[Term], vectors: Sequence[Term]) -> Iterator[Lemma]:
         """What is said of all points or all vectors, at these."""

@@ -7,7 +7,7 @@ from itertools import combinations
 from symbounds.kernel.core import Theorem
 from symbounds.kernel.linear.shapes import TWO, is_linear, order_of
 from symbounds.kernel.probability import polynomial as poly
-from symbounds.kernel.terms import ONE, OO, ZERO_VECTOR, Term, node
+from symbounds.kernel.terms import ONE, OO, ZEROS, Term, node
 from symbounds.search.prove.linear.equations import atoms
 from symbounds.search.prove.linear.lemma import Lemma, by_law, proved, signs
 from symbounds.search.prove.probability.algebra import from_lemmas
@@ -29,7 +29,7 @@ def between_norms(prover: Prover, norms: Sequence[Term], dots: Sequence[Term]) -
         yield from signs(prover, size)
         order, vector = order_of(size) or TWO, size.args[0]
         others = [other.args[0] for other in norms if other is not size]
-        for parts in _splits(prover, vector, list(dict.fromkeys(others)), 3):
+        for parts in splits(prover, vector, list(dict.fromkeys(others)), 3):
             yield from by_law(prover, "triangle", order, *parts)
         for atom in atoms(prover, vector):
             yield from by_law(prover, "norm_of_mean", atom, order)
@@ -43,8 +43,8 @@ def between_norms(prover: Prover, norms: Sequence[Term], dots: Sequence[Term]) -
             yield from by_law(prover, "holder" if is_dual else "inner_size", u, v)
 
 
-def _splits(prover: Prover, vector: Term, others: list[Term], most: int) -> Iterator[list[Term]]:
-    """Ways to write the vector as a sum of multiples of the others."""
+def splits(prover: Prover, vector: Term, others: list[Term], most: int) -> Iterator[list[Term]]:
+    """Ways to write a vector or a matrix as a sum of multiples of the others."""
     own = atoms(prover, vector)
     for k, other in enumerate(others if most else ()):
         factors = [
@@ -55,10 +55,10 @@ def _splits(prover: Prover, vector: Term, others: list[Term], most: int) -> Iter
         for factor in dict.fromkeys(factors):
             part = factor * other
             rest = prover.normal(vector - part)
-            if rest is ZERO_VECTOR:
+            if rest is ZEROS[vector.sort]:
                 yield [part]
             else:
-                later = _splits(prover, rest, others[k + 1 :] + others[:k] * (most == 3), most - 1)
+                later = splits(prover, rest, others[k + 1 :] + others[:k] * (most == 3), most - 1)
                 yield from ([part, *parts] for parts in later)
 
 

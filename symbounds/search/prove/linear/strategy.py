@@ -10,10 +10,16 @@ import numpy as np
 from symbounds.kernel.binding import canonical, function_of_call
 from symbounds.kernel.core import Refusal, Theorem
 from symbounds.kernel.linear.normal import factors_of
-from symbounds.kernel.linear.shapes import compares_vectors, inner, is_curvature, is_linear
+from symbounds.kernel.linear.shapes import (
+    SPECTRAL,
+    compares_vectors,
+    inner,
+    is_curvature,
+    is_linear,
+)
 from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import DIMENSION, RELATIONS, Term, add_all, node
-from symbounds.search.prove.linear import functions, means, norms
+from symbounds.search.prove.linear import functions, means, norms, spectral
 from symbounds.search.prove.linear.combination import Combination
 from symbounds.search.prove.linear.equations import PRODUCTS, atoms
 from symbounds.search.prove.linear.facts import Facts, free_parts
@@ -108,6 +114,7 @@ class _Pool:
         self.add(facts.constants())
         self.add(self._of_functions())
         self.add(self._of_all_vectors())
+        self.add(self._of_matrices())
         self.add(self._of_norms())
         self.add(self._of_means())
         self.add(self._of_sums())
@@ -203,6 +210,14 @@ class _Pool:
         for part in free_parts(*self.subjects):
             if part.op == "unit" and (theorem := self.prover.law("unit_length", *part.args)):
                 yield from known(theorem).parts()
+
+    def _of_matrices(self) -> Iterator[Lemma]:
+        if any(part.op in (*SPECTRAL, "hadamard") for f in self.subjects for part in f.walk()):
+            vectors = [
+                v for v in (*self._written(), *self._basis([self.claim])) if v.sort is VECTOR
+            ]
+            yield from spectral.of_matrices(self.prover, self.subjects, [*dict.fromkeys(vectors)])
+            yield from spectral.of_entries(self.prover, self.subjects)
 
     def _of_means(self) -> Iterator[Lemma]:
         prover = self.prover

@@ -180,6 +180,12 @@ def _linear(op: str, parts: list[Array]) -> Array:
             return x.swapaxes(1, 2) @ y
         case "outer", [x, y]:
             return x @ y.swapaxes(1, 2)
+        case "hadamard", [x, y]:
+            return x * y
+        case "opnorm", [matrix] if np.isfinite(matrix).all():
+            return np.linalg.norm(matrix, 2, axis=(1, 2), keepdims=True)
+        case "inverse", [matrix] if np.linalg.det(matrix).all():
+            return np.linalg.inv(matrix)
         case "transpose", [matrix]:
             return matrix.swapaxes(1, 2)
         case "trace", [matrix]:

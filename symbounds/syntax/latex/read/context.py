@@ -114,6 +114,7 @@ class Context:
         self.explicit: dict[str, list[Node]] = {}  # see explicit_ranges
         self.counted: Collection[str] = ()  # see counted_sets
         self.prefixes: Collection[str] = ()  # see used_as_prefixes
+        self.in_forms: Collection[str] = ()  # see in_forms
         # What this reading has met so far.
         self.letters: dict[str, tuple[str, bool]] = {}  # of a name, and if a subscript is in it
         self.dotted: set[tuple[Term, Term]] = set()  # the factors on both sides of a dot

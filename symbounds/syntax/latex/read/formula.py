@@ -19,7 +19,12 @@ from symbounds.syntax.latex.read.context import Findings, Setting
 from symbounds.syntax.latex.read.expand import Expander
 from symbounds.syntax.latex.read.grammar import Reader
 from symbounds.syntax.latex.read.layout import lay_out
-from symbounds.syntax.latex.read.linear import has_dual_norm, shows_vectors, with_gradients
+from symbounds.syntax.latex.read.linear import (
+    has_dual_norm,
+    in_forms,
+    shows_vectors,
+    with_gradients,
+)
 from symbounds.syntax.latex.read.logic import chain, has_relation, refuse_orders
 from symbounds.syntax.latex.read.measures import common_measure
 from symbounds.syntax.latex.read.names import sequences, settle_entries
@@ -181,6 +186,7 @@ def readings(
         reader.loose, reader.explicit, reader.unbound = loose, explicit, unbound
         reader.has_plain_mean, reader.has_other_norms = has_plain_mean, has_other_norms
         reader.prefixes, reader.counted = prefixes, counted
+        reader.in_forms = in_forms(nodes)
         return check_limits(_finished(reader, check_limits(read(reader, nodes))))
 
     try:

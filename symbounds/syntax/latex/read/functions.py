@@ -204,7 +204,7 @@ def application(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     if reader.setting.opaque:
         above = solid(bracket.sup or ())
         is_marked = above and above[0].kind == "sign" and not above[0].is_sign("+", "-", r"\top")
-        if bracket.sub or is_marked:
+        if bracket.sub or (is_marked and tex(above) != r"\odot2"):
             return reader.opaque((head, bracket)), at + 2
         try:
             value = _in_draft(reader, head, bracket)

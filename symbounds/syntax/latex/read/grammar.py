@@ -14,6 +14,7 @@ from symbounds.syntax.latex.read import (
     linear,
     logic,
     marks,
+    matrices,
     names,
     operators,
     probability,
@@ -116,6 +117,8 @@ class Reader(Context):
         """Runs of juxtaposed factors, joined by dots and slashes."""
         if len(nodes) == 1 and nodes[0].is_sign(r"\dots") and not nodes[0].has_scripts:
             return dots.DOTS
+        if whole := matrices.entrywise(self, nodes):
+            return whole
         runs: list[tuple[str, list[Term]]] = [("*", [])]
         at = 0
         while at < len(nodes) or not runs[-1][1]:
@@ -195,6 +198,8 @@ class Reader(Context):
         first = nodes[at]
         if found := probability.operator(self, nodes, at) or functions.spelled_out(self, nodes, at):
             return found
+        if found := matrices.of_a_matrix(self, nodes, at):
+            return found
         if first.kind == "op":
             read = binders.binder if binders.binds(first) else functions.function
             return read(self, nodes, at)
@@ -260,6 +265,8 @@ class Reader(Context):
             return self.opaque((letter,))
         if len(exponent) == 1 and exponent[0].is_sign("-", r"\pm"):
             return self.opaque((letter,))
+        if tex(exponent) == r"\odot2" and self.setting.opaque:
+            return self.raised(names.named(self, letter, suffix), exponent)
         is_label = bool(exponent) and exponent[0].is_sign(r"\odot", r"\otimes", ",")
         if is_label or self.is_labelled(letter, exponent):
             if is_label or letter.text not in self.setting.iterates:
@@ -288,6 +295,8 @@ class Reader(Context):
             return base
         if tex(exponent) in linear.TRANSPOSES:
             return marks.marked(marks.TRANSPOSE, base)
+        if square := matrices.entrywise_square(self, base, exponent):
+            return square
         power = self.expression(exponent)
         if base is not E and base.names and linear.may_transpose(self, exponent):
             return marks.marked(marks.TRANSPOSE_OR, base, base**power)
@@ -300,6 +309,8 @@ class Reader(Context):
             term, below = node("max", term, 0), ()
         elif part.kind == "bracket" and tex(above) == "+":
             term, above = node("max", term, 0), ()
+        if not below and (square := matrices.entrywise_square(self, term, above)):
+            return square
         if below or (above and above[0].kind == "sign" and not above[0].is_sign("+", "-", r"\top")):
             raise Unread(f"cannot tell what the script of {tex([part])} means")
         return self.raised(term, above)
@@ -386,7 +397,7 @@ def _is_tuple(part: Node) -> bool:
         for before, sign, after in zip(inside, inside[1:], inside[2:], strict=False)
     )
     is_round = part.is_bracket("(") or (part.is_bracket("[") and linear.is_transposed(part))
-    return is_round and (is_listed or is_marked)
+    return is_round and (is_listed or (is_marked and tex(above) != r"\odot2"))
 
 
 def _is_no_power(above: Node) -> bool:

@@ -8,7 +8,7 @@ from symbounds.errors import IllSorted
 from symbounds.kernel.binding import fresh
 from symbounds.kernel.sorts import VECTOR
 from symbounds.kernel.terms import Term, node, var
-from symbounds.syntax.latex.read import dots, marks, names
+from symbounds.syntax.latex.read import dots, marks, matrices, names
 from symbounds.syntax.latex.read.grouping import grouped
 from symbounds.syntax.latex.read.marks import marked
 from symbounds.syntax.latex.read.nodes import (
@@ -55,6 +55,8 @@ def norm(reader: "Reader", part: Node) -> Term:
     star = above[:1] if above and above[0].is_sign("*", r"\star") else ()
     kind = tex(part.sub or ()).removeprefix(r"\ell_")
     mark = marks.FROBENIUS if kind in _FROBENIUS else marks.ORDERS.get(kind) if kind else marks.NORM
+    if matrices.word_of(part.sub) in ("op", "spec") and reader.setting.opaque:
+        mark = marks.OPERATOR_NORM
     try:
         inside = reader.expression(part.inside)
     except Unread:
@@ -64,6 +66,8 @@ def norm(reader: "Reader", part: Node) -> Term:
         return reader.raised(value, above[len(star) :])
     if mark and not (star or reader.setting.has_named_norms):
         value = marked(mark, inside)
+    elif not star and (weight := matrices.weight_of(reader, part)):
+        value = marked(marks.WEIGHTED_NORM, inside, weight)
     elif reader.setting.opaque:
         head = emptied(replace(part, sup=star or None))
         value = node("abs", reader.unspecified((head,), [marked(marks.IS_ARRAY, inside)]))
@@ -112,6 +116,16 @@ def may_transpose(reader: "Reader", exponent: Nodes) -> bool:
 
 def is_transposed(part: Node) -> bool:
     return tex(part.sup or ()) in (*TRANSPOSES, "T")
+
+
+def in_forms(nodes: Nodes) -> set[str]:
+    r"""The A of each x^\top A y."""
+    return {
+        after.text
+        for run in runs(nodes)
+        for before, after, _ in zip(run, run[1:], run[2:], strict=False)
+        if is_transposed(before) and after.kind == "letter" and after.text[0].isupper()
+    }
 
 
 def other_product(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
@@ -178,11 +192,10 @@ def nabla(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
 def semidefinite(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term | None:
     r"""A \preceq B, as a relation between their quadratic forms."""
     op = _SEMIDEFINITE.get(sign.spelling)
-    parts = walk((*left, *right))
-    has_matrix = any(
-        p.is_sign(r"\nabla") or (p.kind == "letter" and p.text[0].isupper()) for p in parts
-    )
-    if not (op and has_matrix and reader.setting.opaque) or sign.has_scripts:
+    if (
+        not (op and matrices.has_matrix((*left, *right)) and reader.setting.opaque)
+        or sign.has_scripts
+    ):
         return None
     sides = [marked(marks.IS_MATRIX, reader.expression(side)) for side in (left, right)]
     vector = fresh("v", sides)

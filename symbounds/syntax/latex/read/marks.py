@@ -12,6 +12,9 @@ FROBENIUS, DOT, TRACE, TRANSPOSE = "#norm_F", "#dot", "#trace", "#transpose"
 TRANSPOSE_OR = "#transpose_or"  # of x^T; the second operand is its other meaning
 GRADIENT, PRIME = "#grad", "#prime"  # of a function and a point
 IS_VECTOR, IS_MATRIX, IS_ARRAY = "#vector", "#matrix", "#array"  # the last is likely one of them
+OPERATOR_NORM, EIGMIN, EIGMAX, DET = "#opnorm", "#eigmin", "#eigmax", "#det"  # as the kernel's
+ENTRYWISE, WEIGHTED_NORM = "#hadamard", "#weighted"  # the last of a vector and a matrix
+OF_A_MATRIX = (OPERATOR_NORM, EIGMIN, EIGMAX, DET)
 NORMS = (NORM, *ORDERS.values())
 
 

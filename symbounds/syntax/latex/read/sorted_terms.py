@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import reduce
 from math import inf
 
@@ -29,6 +30,7 @@ from symbounds.syntax.latex.read.nodes import OutOfScope, Unread
 
 _SORTS = {N: REAL, V: VECTOR, R: VECTOR, M: MATRIX}  # a row is kept as its column
 _ORDERS = {marks.ORDERS["1"]: (ONE,), marks.ORDERS[r"\infty"]: (OO,)}
+_HALF = Fraction(1, 2)
 Part = tuple[Term, Shape]
 
 
@@ -82,8 +84,8 @@ class _Builder:
             return term.with_args(operands)
         if term.op == "abs":
             return self.norm(marks.NORM, first) if own is V else self.size("|#|", first)
-        if term.op == "pow" and own is M and literal(operands[1]) in (2, 3):
-            return reduce(_times, [first] * int(operands[1].value))
+        if term.op == "pow" and (power := self.power(first, literal(operands[1]))):
+            return power
         if term.op == "pow" or term.op in FUNCTIONS:
             return self.unspecified(term.op, operands, shape)
         if term.op in ("le", "lt", "ge", "gt"):
@@ -91,6 +93,21 @@ class _Builder:
                 raise OutOfScope("it compares vectors or matrices, not real numbers")
             return node("ne", self.unspecified(f"each entry {term.op}", operands, N), 0)
         return term.with_args(operands)
+
+    def power(self, base: Term, exponent: Fraction | None) -> Term | None:
+        if base.sort is MATRIX and exponent in (2, 3):
+            return reduce(_times, [base] * int(exponent or 0))
+        if not (exponent and self.context.setting.opaque):
+            return None
+        if base.sort is MATRIX and abs(exponent) in (_HALF, 1, 2):
+            factor = _root(base) if abs(exponent) == _HALF else base
+            factor = node("inverse", factor) if exponent < 0 else factor
+            return _times(factor, factor) if abs(exponent) == 2 else factor
+        if base.sort is VECTOR and exponent == 2:
+            self.context.remarks.add("the square of a vector entry by entry")
+            self.context.hedges.add("the square of a vector may be that of its norm")
+            return node("hadamard", base, base)
+        return None
 
     def symbol(self, term: Term, shape: Shape, arguments: list[Part]) -> Term:
         head, positions = entry(term.args[0] if arguments else term)
@@ -121,6 +138,10 @@ class _Builder:
             if own is M:
                 return node("trace", _times(_transposed(first), second))
             return first * second if own is N else node("dot", first, second)
+        if mark in (*marks.OF_A_MATRIX, marks.ENTRYWISE):
+            return node(mark[1:], *(part for part, _ in parts))
+        if mark == marks.WEIGHTED_NORM:
+            return node("vector_norm", _times(_root(parts[1][0]), first))
         if mark == marks.TRACE:
             return first if own is N else node("trace", first)
         if mark in (*marks.NORMS, marks.FROBENIUS):
@@ -128,7 +149,7 @@ class _Builder:
                 return node("abs", first) if own is N else self.norm(mark, first)
             if mark == marks.FROBENIUS:
                 return node("sqrt", node("trace", _times(_transposed(first), first)))
-            return self.size("matrix " + mark[1:], first)
+            return self.matrix_norm(mark, first)
         is_transposed = mark in (marks.TRANSPOSE, marks.TRANSPOSE_OR)
         return _transposed(first) if is_transposed and own is M else first
 
@@ -149,6 +170,16 @@ class _Builder:
             if not self.context.setting.euclidean:
                 self.context.remarks.add("a norm with no subscript as Euclidean")
         return node("vector_norm", vector, *_ORDERS.get(mark, ()))
+
+    def matrix_norm(self, mark: str, matrix: Term) -> Term:
+        is_spectral = mark == marks.ORDERS["2"] or (
+            mark == marks.NORM and not self.context.has_other_norms
+        )
+        if not (is_spectral and self.context.setting.opaque):
+            return self.size("matrix " + mark[1:], matrix)
+        self.context.remarks.add("the norm of a matrix as its operator norm")
+        self.context.hedges.add("the norm of a matrix may be that of its entries")
+        return node("opnorm", matrix)
 
     def size(self, name: str, operand: Term) -> Term:
         value = self.unspecified(name, [operand], N)
@@ -237,6 +268,12 @@ def _summed_names(term: Term) -> set[str]:
 
 def _times(matrix: Term, other: Term) -> Term:
     return node("matmul", matrix, other)
+
+
+def _root(matrix: Term) -> Term:
+    if matrix.op == "inverse":
+        return node("inverse", node("sqrtm", *matrix.args))
+    return node("sqrtm", matrix)
 
 
 def _transposed(matrix: Term) -> Term:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from symbounds.kernel.sorts import VECTOR
@@ -84,6 +85,15 @@ def _matrix_product(printer: Printer, term: Term, style: Style) -> Box:
     return row(left, gap(9, lead=r"\times "), right)
 
 
+def _applied(name: str, printer: Printer, term: Term, style: Style) -> Box:
+    return row(name, parenthesized(printer.box(term.args[0], style)))
+
+
+def _entrywise(printer: Printer, term: Term, style: Style) -> Box:
+    left, right = (_symbol(printer, part, style) for part in term.args)
+    return parenthesized(row(left, r" \odot ", right))
+
+
 FORMS: dict[str, Callable[[Printer, Term, Style], Box]] = {
     "infinity": lambda _, term, __: atom("-" * (term is MINUS_OO) + r"\infty"),
     "zero_vector": lambda *_: atom("0"),
@@ -103,9 +113,16 @@ FORMS: dict[str, Callable[[Printer, Term, Style], Box]] = {
     ),
     "vector_norm": _norm,
     "matmul": _matrix_product,
-    "trace": lambda printer, term, style: row(
-        r"\operatorname{tr}", parenthesized(printer.box(term.args[0], style))
+    "trace": partial(_applied, r"\operatorname{tr}"),
+    "det": partial(_applied, r"\det"),
+    "eigmin": partial(_applied, r"\lambda_{\min}"),
+    "eigmax": partial(_applied, r"\lambda_{\max}"),
+    "opnorm": lambda printer, term, style: row(
+        fenced(r"\lVert", r"\rVert", printer.box(term.args[0], style)), r"_{\mathrm{op}}"
     ),
+    "inverse": lambda printer, term, style: row(_symbol(printer, term.args[0], style), "^{-1}"),
+    "sqrtm": lambda printer, term, style: row(_symbol(printer, term.args[0], style), "^{1/2}"),
+    "hadamard": _entrywise,
     "transpose": _transpose,
     "grad": _gradient,
 }

@@ -171,7 +171,16 @@ class Printer:
             return special or (
                 stem in _FUNCTION_LETTERS if is_entry else stem not in _PLAIN_FACTORS
             )
-        return term is PI or term.op in ("call", "grad", "trace", *_NAMED, *_AVERAGES)
+        return term is PI or term.op in (
+            "call",
+            "grad",
+            "trace",
+            "det",
+            "eigmin",
+            "eigmax",
+            *_NAMED,
+            *_AVERAGES,
+        )
 
     def _is_word(self, term: Term) -> bool:
         while term.op in ("pow", "index", "call"):
