@@ -18,7 +18,7 @@ from symbounds.search.prove.probability.session import prove_briefly
 from symbounds.syntax.inputs import make_problem
 from symbounds.syntax.text.reader import parse
 
-NAMES = {"functions": "f", "vectors": "x y z v w G X", "matrices": "A B S M"}
+NAMES = {"functions": "f", "vectors": "x y z v w G X", "matrices": "A B S M P"}
 RANDOM = ("G", "X", "F", "M")
 OUTCOMES = [(0, 0), (0, 1), (1, 0), (1, 1)]  # two fair bits
 _PLAIN = {
@@ -27,10 +27,22 @@ _PLAIN = {
     "neg": operator.neg, "div": operator.truediv, "pow": operator.pow, "abs": abs,
     "sqrt": lambda a: np.sqrt(max(a, 0)), "min": min, "max": max, "dot": np.dot,
     "matmul": np.matmul, "outer": np.outer, "trace": np.trace, "transpose": np.transpose,
+    "hadamard": np.multiply, "det": np.linalg.det, "opnorm": lambda a: np.linalg.norm(a, 2),
+    "eigmin": lambda a: _spectrum(a)[0][0], "eigmax": lambda a: _spectrum(a)[0][-1],
+    "inverse": lambda a: np.linalg.inv(a) if np.linalg.cond(a) < 1e9 else 0 * a,
+    "sqrtm": lambda a: _root(*_spectrum(a)),
     "vector_norm": np.linalg.norm, "and": lambda *parts: all(parts),
     "or": lambda *parts: any(parts), "not": operator.not_, "implies": lambda a, b: b or not a,
     "index": lambda sequence, i: sequence[round(i) % len(sequence)],
 }  # fmt: skip
+
+
+def _spectrum(matrix):
+    return np.linalg.eigh((matrix + matrix.T) / 2)
+
+
+def _root(values, basis):
+    return basis * np.sqrt(np.maximum(values, 0)) @ basis.T * (values[0] >= -1e-12)
 
 
 def read(text):
@@ -55,6 +67,7 @@ class World:
         fixed["c"] = draw.choice([0.5, 0.5, 0.5, 2, -1], size=3)
         entries = draw.normal(size=(3, 2, d))
         entries -= entries.mean(axis=1, keepdims=True) * (draw.random() < 0.6)
+        fixed["P"] = fixed["B"] @ fixed["B"].T * (seed % 7 > 0) + np.eye(d) * (seed % 3 - 1) / 2
         self.values = {}
         for bits in OUTCOMES:
             copies = [entries[i, bits[i == 2 and self.is_independent]] for i in (0, 1, 2)]
@@ -101,6 +114,7 @@ class World:
         else:
             places = [s * self.a for s in (0, -0.1, 0.1, -1, 1, 30)]
             places += [self.values[bits]["x"] * s for s in (0.9, 1.1)]
+            places.append(_spectrum(self.values[bits]["P"])[1][:, 0])
         join = {"sum": sum, "sup": max, "forall": all}[term.op]
         return join(self.value(body, bits, scope | {leaf: place}) for place in places)
 
@@ -130,13 +144,14 @@ class World:
 
 _FORMS = {
     "v": ["x", "y", "z", "G", "v[1]", "unit(1)", "($v + $v)", "($v - $v)", "($r*$v)", "($v/2)",
-          "($m@$v)", "E[G*$r]", "E[$v + G | F]", "Sum(c[i]*$v + v[i], (i, 1, n))", "grad(f, $v)"],
+          "($m@$v)", "E[G*$r]", "E[$v + G | F]", "Sum(c[i]*$v + v[i], (i, 1, n))", "grad(f, $v)",
+          "hadamard($v, $v)"],
     "m": ["A", "B", "S", "M", "eye()", "($m + $m)", "($m@$m)", "transpose($m)", "($r*$m)",
-          "outer($v, $v)", "E[M@$m]", "Sum(outer(v[i], $v), (i, 1, n))"],
+          "outer($v, $v)", "E[M@$m]", "Sum(outer(v[i], $v), (i, 1, n))", "hadamard($m, $m)"],
     "r": ["a", "b", "2", "F", "dim()", "($r - $r)", "($r*$r)", "dot($v, $v)", "dot($v, $v)",
           "norm($v)", "norm($v)**2", "norm($v, 1)", "norm($v, oo)", "trace($m)", "f($v)",
           "E[dot(G, $v)]", "E[dot($v, E[G | F])]", "E[F*trace(M@$m) | F]",
-          "Sum(dot(v[i], $v)*c[i], (i, 1, n))"],
+          "Sum(dot(v[i], $v)*c[i], (i, 1, n))", "opnorm($m)", "eigmin($m)", "eigmax($m)"],
 }  # fmt: skip
 _LEAVES = {"v": 6, "m": 5, "r": 5}
 _CLAIMS = [

@@ -8,7 +8,7 @@ import pytest
 
 from symbounds.budget import Budget
 from symbounds.errors import IllSorted
-from symbounds.kernel.binding import binds_function, called_names
+from symbounds.kernel.binding import binds_function, called_names, substitute
 from symbounds.kernel.certified import consistency, exact, witness
 from symbounds.kernel.core import Goal, Refusal
 from symbounds.kernel.finite import certify
@@ -46,6 +46,10 @@ def test_the_normal_form_keeps_the_value(kind):
         ("trace(outer(x, y)@A)", "dot(y, A@x)"),
         ("E[dot(F*x, G) | F]", "F*dot(x, E[G | F])"),
         ("Sum(A@v[i], (i, 1, n))", "A@Sum(v[i], (i, 1, n))"),
+        ("dot(hadamard(x, y), z)", "dot(x, hadamard(z, y))"),
+        ("dot(hadamard(x, y), unit(1))", "dot(x, unit(1))*dot(y, unit(1))"),
+        ("opnorm(a*transpose(A))", "abs(a)*opnorm(A)"),
+        ("eigmin(eye() - 2*A)", "1 - 2*eigmax(A)"),
     ],
 )
 def test_equal_terms_have_one_form(left, right):
@@ -58,6 +62,10 @@ def test_equal_terms_have_one_form(left, right):
         ("dot(x, y)**2", "norm(x)**2*norm(y)**2"),
         ("dot(x, y)*z", "dot(x, z)*y"),
         ("A@B", "B@A"),
+        ("inverse(A)@A", "eye()"),
+        ("sqrtm(S)@sqrtm(S)", "S"),
+        ("eigmax(a*A)", "a*eigmax(A)"),
+        ("opnorm(A@B)", "opnorm(B@A)"),
         ("dot(A@x, y)", "dot(x, A@y)"),
         ("norm(x, 1)**2", "dot(x, x)"),
         ("E[dot(G, X[1])]", "dot(E[G], E[X[1]])"),
@@ -67,6 +75,38 @@ def test_equal_terms_have_one_form(left, right):
 )
 def test_terms_that_agree_on_the_line_keep_apart(left, right):
     assert normal(left) is not normal(right)
+
+
+DEFINITE = KNOWN | {read(text) for text in ("symmetric(P)", "det(P) != 0", "eigmin(P) >= 0")}
+POWERS = ["P", "inverse(P)", "sqrtm(P)", "inverse(sqrtm(P))", "A", "inverse(3*n*A)", "inverse(A@P)"]
+
+
+def test_powers_of_a_matrix_are_joined_and_keep_their_value():
+    assert normal("inverse(sqrtm(P))@P@inverse(sqrtm(P))", DEFINITE) is read("eye()")
+    for seed in range(40):
+        draw, world = Random(seed), World(2 + 3 * (seed % 4), 2)
+        word = "@".join(draw.choices(POWERS, k=3))
+        for text in (f"dot({word}@x, {draw.choice(POWERS)}@y)", f"trace({word})", f"det(-{word})"):
+            assert world.holds(node("eq", read(text), normal(text, DEFINITE))), text
+
+
+@pytest.mark.parametrize("dimension", [1, 2])
+@pytest.mark.parametrize(
+    "text",
+    ["opnorm(A)", "eigmin(A)", "eigmax(A)", "det(A)", "trace(B@inverse(A))", "trace(B@sqrtm(P))"],
+)
+def test_closed_forms_agree_with_numpy(text, dimension):
+    world, term = World(2, dimension), read(text)
+    lowering = Lowering(Problem(node("ge", term, 0), ()), dimension)
+    values = {
+        name: num(Fraction(entry))
+        for leaf in term.free
+        for name, entry in zip(
+            lowering.coordinates(leaf), world.value(leaf, OUTCOMES[0], {}).flat, strict=True
+        )
+    }
+    written_out = float(substitute(lowering.value(term), values).to_sympy())
+    assert written_out == pytest.approx(world.value(term, OUTCOMES[0], {}))
 
 
 def test_an_equation_of_vectors_is_no_equation_of_reals():

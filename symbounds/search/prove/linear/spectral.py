@@ -20,13 +20,14 @@ def of_matrices(
 ) -> Iterator[Lemma]:
     """``vectors`` are those that the matrices may act on."""
     parts = free_parts(*formulas)
-    for part in (part for part in parts if part.op in ("inverse", "det")):
-        if any(other.op in _SIZES for other in parts):
-            yield from _if_shown(prover, "inverse_size", node("inverse", *part.args))
-    sizes = [part for part in parts if part.op in _SIZES]
+    sizes, orders = [part for part in parts if part.op in _SIZES], list(_orders(prover))
+    inverses = [node("inverse", *part.args) for part in parts if part.op in ("inverse", "det")]
+    for inverse in dict.fromkeys(inverses) if sizes or orders else ():
+        if bounds := _if_shown(prover, "inverse_size", inverse):
+            yield from bounds
+            sizes.append(node("opnorm", inverse))
     if not sizes:
         return
-    orders = list(_orders(prover))
     own = list(dict.fromkeys(prover.normal(size.args[0]) for size in sizes))[:_MOST_MATRICES]
     has_eigenvalues = bool(orders) or any(size.op != "opnorm" for size in sizes)
     for gap in orders:
