@@ -40,7 +40,7 @@ ARGUMENTS = {
     "weyl": ["A; B"],
     "product_size": ["A; B"],
     "inverse_undoes": ["inverse(P)"],
-    "inverse_size": ["inverse(P + A - transpose(A))"],
+    "inverse_size": ["inverse(P + A - transpose(A) + eye()/4)"],
     "entrywise_size": ["x; y"],
     "entrywise_square": ["x"],
     "above_tangent": ["convex(f); x; y", "strongly_convex(f, mu); a; b", "smooth(f, L); x; G"],

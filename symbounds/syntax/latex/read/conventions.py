@@ -1,5 +1,6 @@
 """How likely a symbol is to be a number, a vector or a matrix, before its formula is looked at."""
 
+from collections.abc import Collection, Iterable
 from math import inf
 
 from symbounds.syntax.latex.read.context import BOLD, Context, is_opaque, plain_letter
@@ -18,8 +19,8 @@ def _costs(number: float, vector: float, matrix: float) -> Costs:
     return {N: number, V: vector, M: matrix}
 
 
-def prior(context: Context, symbol: Symbol, leading: set[str]) -> Costs:
-    """``leading`` are the names that stand before another factor."""
+def prior(context: Context, symbol: Symbol, leading: set[str], shifts: set[str]) -> Costs:
+    """``leading`` are the names that stand before another factor; ``shifts``: see beside_matrices."""
     setting = context.setting
     if not setting.opaque and (declared := _declared(context, symbol)):
         return declared
@@ -44,7 +45,7 @@ def prior(context: Context, symbol: Symbol, leading: set[str]) -> Costs:
     if symbol.arity:
         return _costs(0, 1.2, 2)
     if letter in ("I", "Id"):
-        return _costs(0, 9, 0.1)
+        return _costs(4 * (symbol.name in shifts), 9, 0.1)
     if is_matrix:
         return _costs(3, 3, 0)
     if is_vector:
@@ -58,6 +59,11 @@ def prior(context: Context, symbol: Symbol, leading: set[str]) -> Costs:
     if (seen := context.findings.shapes.get(symbol)) and setting.opaque:
         costs = {shape: cost * (0.5 if shape.value == seen else 1) for shape, cost in costs.items()}
     return costs
+
+
+def beside_matrices(sums: Iterable[Collection[str]]) -> set[str]:
+    """Of the names in each sum, those that are added to a customary matrix, as in I - cA."""
+    return {name for names in sums if not _MATRICES.isdisjoint(names) for name in names}
 
 
 def _by_custom(letter: str, is_leading: bool) -> Costs:

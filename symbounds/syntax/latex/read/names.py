@@ -7,6 +7,7 @@ from functools import lru_cache, reduce
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from symbounds.kernel.linear.shapes import is_curvature
 from symbounds.kernel.sorts import MATRIX, REAL, VECTOR, function_of
 from symbounds.kernel.terms import PI, E, Term, num, var
 from symbounds.syntax.inputs.indices import scoped
@@ -249,6 +250,7 @@ def settle_entries(
     stems = {stem for stem, depth in families(terms) if not depth}
     origins: dict[str, Term] = {}
     done: dict[Term, Term] = {}
+    curved = _curved(terms)
 
     def settle(term: Term) -> Term:
         if term.is_real:
@@ -264,6 +266,8 @@ def settle_entries(
             if parts[0].op == "var" and name in stems and (name, 1) in counted:
                 parts = [var(name + "_", parts[0].declared)]
         if term.op in ("call", "grad") and parts[0].op == "index":
+            if entry(term.args[0])[0] in curved and len(parts) == 2:
+                return term.with_args(parts)
             return _indexed_function(term.op, parts[0], parts[1:])
         return term.with_args(parts)
 
@@ -287,6 +291,17 @@ def settle_entries(
     settled, renamed = told_apart([settle(term) for term in terms])
     origins |= {new: origins.get(old.value, old) for new, old in renamed.items()}
     return settled, origins
+
+
+def _curved(terms: Sequence[Term]) -> set[Term]:
+    """The f of each f_t with a gradient or a curvature, if it always takes one point of one sort."""
+    parts = [p for p in Term("tuple", terms).walk() if p.args and p.args[0].op == "index"]
+    takes: dict[Term, set[tuple[bool, ...]]] = {}
+    for part in (part for part in parts if part.op in ("call", "grad")):
+        shape = tuple(a.sort is VECTOR for a in part.args[1:] if a.sort is not MATRIX)
+        takes.setdefault(entry(part.args[0])[0], set()).add(shape)
+    heads = {entry(p.args[0])[0] for p in parts if p.op == "grad" or is_curvature(p)}
+    return {f for f in heads if not f.declared and takes.get(f) in ({(True,)}, {(False,)})}
 
 
 def _indexed_function(op: str, function: Term, arguments: list[Term]) -> Term:

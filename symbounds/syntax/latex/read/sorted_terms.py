@@ -23,7 +23,7 @@ from symbounds.kernel.terms import (
 )
 from symbounds.syntax.latex.read import marks
 from symbounds.syntax.latex.read.context import Context
-from symbounds.syntax.latex.read.conventions import prior
+from symbounds.syntax.latex.read.conventions import beside_matrices, prior
 from symbounds.syntax.latex.read.inference import Inference, M, N, R, Shape, V, symbol_of
 from symbounds.syntax.latex.read.marks import entry, has_marks, mark_of
 from symbounds.syntax.latex.read.nodes import OutOfScope, Unread
@@ -41,7 +41,8 @@ def with_sorts(context: Context, whole: Term) -> Term:
         return whole
     products = [part for part in whole.walk() if part.op == "mul"]
     leading = {name for part in products for a in part.args[:-1] for name in _summed_names(a)}
-    inference = Inference(whole, lambda symbol: prior(context, symbol, leading), context.dotted)
+    shifts = beside_matrices(_summed_names(part) for part in whole.walk() if part.op == "add")
+    inference = Inference(whole, lambda name: prior(context, name, leading, shifts), context.dotted)
     if not has_marks(whole) and not any(costs[N] for costs in inference.priors.values()):
         return whole
     shape = inference.solve()

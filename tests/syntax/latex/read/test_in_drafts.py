@@ -151,7 +151,7 @@ def test_sides_that_may_differ_do(latex):
     "body",
     [
         r"O(1)", r"\|x\|_{A_t}", r"\arg\min_x f_t(x)", r"\nabla^2 f(x_t)", r"\mathbb{E}_t[X]",
-        r"\int g_t \, d\mu", r"\#\{t\}", r"\Delta x_t", r"\|x_t \odot y\|",
+        r"\int g_t \, d\mu", r"\#\{t\}", r"\Delta x_t", r"\|x_t \otimes y\|",
     ],
 )  # fmt: skip
 def test_an_opaque_part_depends_on_the_index(body):
