@@ -25,6 +25,7 @@ from symbounds.drafts.qualities import INDEPENDENT
 from symbounds.drafts.relations import facts_in, kinds_in
 from symbounds.drafts.scan import Display
 from symbounds.drafts.scope import Scope, Scopes
+from symbounds.drafts.standing import requantified
 from symbounds.kernel.terms import AVERAGES, Term, all_of, conjuncts, node
 from symbounds.syntax.latex.read.context import Findings
 from symbounds.syntax.latex.read.formula import readings
@@ -351,6 +352,8 @@ class DisplayReader:
         except Unread as error:
             step.unread, step.is_out_of_scope = str(error), isinstance(error, OutOfScope)
             return
+        for own in self.ranges:
+            step.facts = list(requantified(tuple(step.facts), own))
         step.has_measure = common_measure(nodes) is not None
         step.averaged = frozenset(letters(common_measure(nodes) or ()))
         step.has_root = any(part.text == r"\sqrt" and part.parts[1:] for part in walk(nodes))

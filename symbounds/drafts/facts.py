@@ -65,6 +65,7 @@ class Fact:
     is_tentative: bool = False  # it serves only what is drawn from it at once, or refers to it
     is_unused: bool = False  # it brings in a symbol, and no display has come since
     is_introduced: bool = False  # its symbol has no values but these, as after "let x > 0"
+    is_particular: bool = False  # its subject is one thing, as in "for some c" or "be the output"
     is_choice: bool = False  # a value for a letter, which another setting may not have
     doubts: int = 0  # how often the text may have taken it back
     reach: Reach = Reach.PASSAGE

@@ -342,7 +342,8 @@ class Unfolder:
                 return None
         instance = self.matcher.instance(premise, values, binders)
         bound = {leaf for binder in binders for leaf in binder.bound}
-        self.is_captured |= not bound.isdisjoint(right.free - left.free)
+        names = {str(leaf.value).removesuffix("_index") for leaf in bound}  # as under max_x
+        self.is_captured |= any(leaf.value in names for leaf in right.free - left.free)
         return instance.term.args[1] if instance and self.is_met(premise, instance) else None
 
 

@@ -17,6 +17,7 @@ from symbounds.drafts.guards import without_idle
 from symbounds.drafts.implied import counts_in, may_imply, needs_of
 from symbounds.drafts.instances import POINTS
 from symbounds.drafts.question import Premise, Question
+from symbounds.drafts.standing import is_rival
 from symbounds.errors import InputError
 from symbounds.kernel.terms import (
     MINUS_OO,
@@ -28,8 +29,9 @@ from symbounds.kernel.terms import (
     var,
 )
 from symbounds.syntax.latex.read.context import is_opaque
+from symbounds.syntax.latex.read.measures import common_measure
 from symbounds.syntax.latex.read.names import entry
-from symbounds.syntax.latex.read.nodes import tex
+from symbounds.syntax.latex.read.nodes import letters, tex
 
 _MAX_EARLIER, _MAX_OTHERS, _MAX_WRITTEN = 10, 30, 12
 _ENDS = {r"\infty": OO, r"+\infty": OO, r"-\infty": MINUS_OO}
@@ -214,7 +216,7 @@ class Asking:
         is_fixed = general is None or said.is_tentative
         if said.steps and not (said.defines or is_link or is_implied or is_fixed):
             names |= self.arbitrary(said, term, is_quotable)
-        grade = Grade.POSSIBLE if lost else said.grade
+        grade = Grade.POSSIBLE if lost or self.is_of_another_law(said) else said.grade
         grade = max(grade, Grade.CLAIMED) if any(isinstance(s, Step) for s in said.steps) else grade
         parts = needs_of(term, names) if is_implied else filterfalse(_is_idle, conjuncts(term))
         for part in parts:
@@ -239,6 +241,11 @@ class Asking:
                 )
             )
 
+    def is_of_another_law(self, said: Fact) -> bool:
+        """A subscript that every E of a formula has is dropped, but E_P says nothing of E_Q."""
+        own = self.step.averaged
+        return bool(own) and not own.issuperset(letters(common_measure(said.nodes) or ()))
+
     def arbitrary(self, said: Fact, term: Term, is_quotable: bool) -> frozenset[str]:
         """A relation between f(x) and f(y), with nothing said of x and y, is one for all points."""
         points = {a.value for p in term.walk() if p.op in ("call", "grad") for a in p.args[1:]}
@@ -249,6 +256,7 @@ class Asking:
         fixed = {s for f in told for s in (f.subjects if f.defines else f.symbols) - f.general}
         free = frozenset(points & term.names & POINTS)
         is_enough = len(free) > 1 or is_quotable
+        is_enough &= not all(side.op == "call" for side in term.args)  # then f would be constant
         return free if is_enough and term.op != "eq" and free.isdisjoint(fixed) else frozenset()
 
     def is_generic(self, said: Fact, term: Term) -> bool:
@@ -298,17 +306,28 @@ class Asking:
         ]
         general = said.general.union(*(f.subjects for f in supposed if f.quantifies))
         general -= said.subjects if said.defines else frozenset()
+        general = general.difference(*(f.subjects for f in around if _ties(f, said)))
         symbols = set(said.symbols).union(
             *(f.symbols for f in supposed if f.symbols & said.symbols)
         )
         found = [
             f
             for f in supposed
-            if not symbols.isdisjoint(f.symbols)
+            if (not symbols.isdisjoint(f.symbols) or self.is_other_case(f, said))
             and not (f.is_notation and f.origin in self.standing)
             and (not self.still_stands(f) or not general.isdisjoint(f.symbols - f.general))
         ]
         return general, [*said.guards, *without_idle(found, said, supposed)]
+
+    def is_other_case(self, case: Fact, said: Fact) -> bool:
+        """What was shown if c > 1 needs that, though it has no c."""
+        if case.quantifies or not case.is_restriction:
+            return False
+        if case.may_be_event and any(said.origin is result.origin for result in self.step.results):
+            return True
+        return any(
+            f.is_supposed and f.text != case.text and is_rival(case, f) for f in self.step.facts
+        )
 
     def still_stands(self, said: Fact) -> bool:
         """Even what no proof may use, if nothing has been said since that could end it."""
@@ -382,6 +401,13 @@ class Asking:
             reasons=frozenset(k for k, f in enumerate(self.facts) if f.is_remark),
             dimensions=frozenset(d for f in step.facts for d in _DIMENSION.findall(f.text)),
         )
+
+
+def _ties(fact: Fact, said: Fact) -> bool:
+    """After "x = 1 - s for some s", a display in x and s does not hold for each x with one s."""
+    is_equation = any(part.text == "eq" for part in fact.nodes) and "dots" not in fact.text
+    is_inline = not any(isinstance(step, Step) for step in fact.steps)
+    return is_equation and is_inline and bool((fact.symbols - fact.subjects) & said.symbols)
 
 
 def _restricts(said: Fact) -> bool:

@@ -58,6 +58,13 @@ def _is_of_chance(part: Term) -> bool:
     return part.op in AVERAGES or (part.op == "fact" and part.value in _OF_CHANCE)
 
 
+def _outside_means(term: Term) -> set[str]:
+    if term.op in AVERAGES:
+        return set()
+    inside = set().union(*map(_outside_means, term.args)) if term.args else set(term.names)
+    return inside - {leaf.value for leaf in term.bound}
+
+
 def is_plain(formula: Term) -> bool:
     """Whether a condition for being defined can be assumed: it is none of convergence."""
     return not any(
@@ -340,8 +347,18 @@ class Case:
                     or (is_parameter and (is_shown or has_capital))
                 ):
                     guessed.add(name)
+        computed = self.computed_from({*letters, *map(self.stem, declared | guessed)})
+        guessed |= {n for n in names - declared if self.stem(n) in computed and self.is_open(n)}
         guessed -= question.fixed
         return declared | guessed, sorted(guessed)
+
+    def computed_from(self, random: set[str]) -> set[str]:
+        """The symbols that are defined from random ones, as an adaptive step size is."""
+        found: set[str] = set()
+        for left, right in (p.term.args for p in self.question.premises if p.defines):
+            if left.op != "call" and not _outside_means(right).isdisjoint(random | found):
+                found.add(str(entry(left)[0].value))
+        return found
 
     @property
     def usable(self) -> list[Term]:

@@ -53,7 +53,9 @@ _DESCRIBED = re.compile(
 _NARROWS = re.compile(r"[a-z](?<!case)(?<!setting) (where|with) $")  # with no comma
 _DEFINED_FOR = re.compile(r"\bdefined,? for (\w+ ){0,2}\$\d+\$,? $")
 # It is true of one method or one choice, and not said of ours.
-_OF_OTHERS = re.compile(r"\buses $|(^an? |\b(optimal|best) )[a-z ]* is $")
+_OF_OTHERS = re.compile(r"\buses $|(^(an?|one) |\b(optimal|best|baseline)\b)[a-z '’]* is $")
+_SINGLES_OUT = re.compile(r"\$,? (and )?(in particular|especially|notably|even|also),? [a-z ]*$")
+_DRAWS = re.compile(r"\b(draw|sample)s? $")
 _AMONG = re.compile(r" (in \$\d+\$)")
 _SOME_KIND = re.compile(r"\bfor (?:all|any|every|each) ((?:[-a-z]+ ){1,4})$")
 _NO_RESTRICTION = re.compile(
@@ -154,6 +156,7 @@ class _Reader:
         is_promised = parse.promises and self.role in (Role.CLAIM, Role.NONE, Role.REASON)
         is_aside = self.is_aside and self.role is not Role.WHERE
         is_initial = self.role is Role.SET and "initiali" in self.text and not fact.is_notation
+        is_aside |= self.role in _CONDITIONS and bool(_SINGLES_OUT.search(self.text[: self.at]))
         if is_paired or is_conditioned or is_promised or is_aside or is_initial:
             return fact.at_most(Grade.POSSIBLE)
         is_rough = parse.is_rough and self.role in (Role.CLAIM, Role.NONE)
@@ -286,6 +289,10 @@ class _Reader:
             self.add(replace(law, text=f"{said.text} {self.spelled(rest)}", origin=object()))
             self.read_until = len(self.text)
             return
+        if _DRAWS.search(self.text[: self.at][-9:]) and not re.search(
+            r"\b(an?|the|each|every|any|of) \w+ $", self.text[: self.at][-20:]
+        ):
+            self.described(subjects, "random")
         before = _BEFORE.search(
             self.text[max(self.read_until, piece.start() - 100) : piece.start()]
         )
@@ -393,12 +400,17 @@ class _Reader:
             is_passing=is_passing and not quantifies,
             is_unused=role is Role.LET and self.is_understood,
             is_introduced=role in (Role.LET, Role.WHERE) or bool(_COSTS_NOTHING.search(self.text)),
-            is_choice=fact.may_be_chosen,
+            is_choice=fact.may_be_chosen, is_particular=self.is_particular(fact),
         )  # fmt: skip
         if fact.is_strange and role in (Role.NONE, Role.CLAIM):  # as "x is now unrestricted"
             self.sentence.mentioned |= fact.subjects
             self.sentence.retold |= fact.subjects
         self.sentence.facts.append((role, self.graded(fact)))
+
+    def is_particular(self, fact: Fact) -> bool:
+        if self.role is Role.SOME:  # but "assume f is L-smooth for some L" is for each L
+            return not any(role in (*SUPPOSING, Role.IF) for role, _ in self.sentence.facts)
+        return not fact.nodes and fact.text.partition(": ")[2].startswith("the ")
 
     def relations(self, nodes: Nodes) -> None:
         self.sentence.kinds |= kinds_in(nodes)

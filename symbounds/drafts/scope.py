@@ -164,6 +164,7 @@ class Scopes:
                 for f in self.current.facts
             )
             self.current = replace(self.current, facts=tuple(facts))
+        self.current = replace(self.current, facts=standing.denied(self.current.facts, title))
         origins = {fact.origin for fact in self.current.facts}
         self.before_digression = None if _SETS_UP.search(title) else origins
 
@@ -276,6 +277,7 @@ class Scopes:
         outer = {fact.origin for fact in before.facts}
         own = [fact for fact in inner.facts if fact.origin not in outer]
         named = frozenset().union(*(f.subjects for f in own if not (f.steps or f.defines)))
+        named = named.difference(*(f.subjects for f in own if f.is_particular))
         claims = [replace(fact, general=fact.general | named) for fact in own if fact.steps]
         supposed = tuple(fact for fact in inner.facts if not (fact.steps and fact in own))
         return Theorem(before, replace(inner, facts=supposed), claims)

@@ -7,7 +7,7 @@ from math import inf
 
 from symbounds.drafts.cues import promises_existence
 from symbounds.drafts.english.sentences import SUPPOSING, Role, Sentence
-from symbounds.drafts.facts import Fact, Grade
+from symbounds.drafts.facts import Fact, Grade, left_side, symbols_in
 
 MAX_FACTS = 120
 Facts = tuple[Fact, ...]
@@ -31,6 +31,11 @@ _REVOKES = re.compile(
 _BOUNDS = re.compile(r"^(a <=? )?x [<>]")
 _KEEPS = re.compile("setting|letting")
 _COUNTERS = frozenset("ijkst")
+_ROUNDS = frozenset("ijkmnstT")  # "for all t" is for those that the text has allowed
+_DENIES = re.compile(
+    r"\b(?:non-?|(?:not|no longer|without) (?:necessarily |be |assum\w+ |need )?)"
+    r"(?:strong\w*[ -])?(convex|smooth|lipschitz|independen)"
+)
 _ADDS = re.compile(r"\b(also|further(more)?|in addition|additionally|moreover)\b")
 
 
@@ -99,6 +104,45 @@ def supposed(facts: Facts, new: Fact, kept: Sequence[object]) -> Facts:
         fact.at_most(Grade.POSSIBLE, 0) if is_rival(fact, new) and fact.origin not in kept else fact
         for fact in facts
         if not fact.steps or not is_rival(fact, new)
+    )
+
+
+def requantified(facts: Facts, new: Fact) -> Facts:
+    """After "for all x > 0", x goes that far whatever range it had; "x < 9" only adds a bound."""
+    symbols = new.subjects if new.text.endswith(r"\in\mathbb{R}") else new.symbols
+
+    def is_overruled(old: Fact) -> bool:
+        if old.symbols != symbols or old.steps or old.text == new.text:
+            return False
+        if new.quality == "true":
+            return bool(_ends(old)) and new.symbols.isdisjoint(_ROUNDS)
+        return bool(_ends(old) & _ends(new)) and old.is_restriction
+
+    is_range = len(symbols) == 1 and new.subjects
+    return tuple(f.at_most(Grade.POSSIBLE) if is_range and is_overruled(f) else f for f in facts)
+
+
+def _ends(fact: Fact) -> set[str]:
+    """The ends of its symbol's range that it speaks of."""
+    signs = [part.text for part in fact.nodes if part.kind == "relation"]
+    if fact.quality:
+        found = re.fullmatch(r"(a <=? )?x ([<>]|==).*", fact.quality)
+        signs = [{"<": "le", ">": "ge"}.get(found[2], "eq")] * (1 + bool(found[1])) if found else []
+    if len(signs) != 1 or signs[0] not in ("le", "lt", "ge", "gt"):
+        return {"low", "high"} if signs and signs != ["ne"] else set()
+    is_first = bool(fact.quality or symbols_in(left_side(fact.nodes)))
+    return {"low" if (signs[0] in ("ge", "gt")) == is_first else "high"}
+
+
+def denied(facts: Facts, words: str, symbols: frozenset[str] = frozenset()) -> Facts:
+    """As by "the nonconvex case". Words about some symbols leave the others as they are."""
+    qualities = _DENIES.findall(words.lower())
+    return tuple(
+        fact.at_most(Grade.POSSIBLE)
+        if any(quality in fact.quality for quality in qualities)
+        and (not symbols or symbols & fact.subjects)
+        else fact
+        for fact in facts
     )
 
 
@@ -196,6 +240,8 @@ class Heard:
                 )
                 for facts in (self.during, self.after)
             )
+        if fact.quantifies or re.match(r"\W*(any|every) ", self.sentence.text):
+            self.during = self.during if is_new else requantified(self.during, fact)
         self.during = ended(self.during)
         self.after = ended(self.after) if lasts else self.after
 
@@ -244,7 +290,10 @@ class Heard:
         """Whether it is what its theorem concludes, as in "there is a y with" or "f is convex"."""
         text = self.sentence.text
         if role is Role.SOME:
-            return fact.symbols != fact.subjects and promises_existence(text)
+            is_sign = fact.symbols == fact.subjects and (fact.quality or fact.text.endswith(">0"))
+            return not is_sign and promises_existence(text)
+        if role is Role.FOR and self.sentence.has_ended and self.sentence.is_new:
+            return all(other is Role.FOR for other, _ in self.sentence.facts)  # a claim in words
         is_alone = all(other is Role.NONE for other, _ in self.sentence.facts)
         return is_alone and bool(fact.quality) and bool(re.search(r"\$ (is|are) ", text))
 

@@ -26,6 +26,7 @@ _ON_THE_DATA = re.compile(
     r"|(depend\w* on|function of|computed from) (the (data|sample|past|history)|[SXYZ](\b|_))"
     r"|number of (heads|tails|successes|failures|times|mistakes|visits|pulls|arrivals)"
     r"|(empirical|sample) (mean|average|variance)|(possibly|may be|necessarily \w+) random"
+    r"|\b(drawn|sampled|chosen|picked) (uniformly|at random|randomly)|index of .*[XYZ]_"
 )
 _NAMES_A_NORM = re.compile(r"\b(respect to|w\.r\.t|in|under)\b")
 _EUCLID = re.compile(r"euclid|ell_\{?2|\b2.?-|\\\|_\{?2")

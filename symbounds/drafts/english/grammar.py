@@ -264,6 +264,7 @@ RULES = compiled("""
 <signposted> = <linking> <signpost>
 <ranging>   = RANGE (ADJ | K)* (value | values | number | numbers | reals | integers | inputs
               | input | argument | arguments | points | side | line | axis | ones | range | X)
+            | (on | over) <det> OPEN* (interval | axis | (half | real | whole) line)
             | (for | at | on) RANGE | other hand | (below | above) (<det> | X | N | one | zero)
 <pointing>  = TURN | GROUND | POINTING | OTHER | CITE | (this | that | it) (is | was | END | ,)
             | (this | such) OPEN

@@ -11,7 +11,7 @@ from symbounds.drafts.facts import Fact, Grade, key, listed_symbols, sides_of, s
 from symbounds.drafts.prose import sentences
 from symbounds.drafts.scan import Display, Mark, Prose
 from symbounds.drafts.scope import LISTS, Scopes
-from symbounds.drafts.standing import Heard, ends_cases, revokes
+from symbounds.drafts.standing import Heard, denied, ends_cases, revokes
 
 MAX_CLAUSES = 20
 _OF_A_PART = (Role.IF, Role.ASSUME, Role.CASE)
@@ -241,6 +241,9 @@ class Hearing(Walk):
             self.late |= {f.origin for role, f in sentence.facts if role in _OF_A_PART}
         self.has_claimed |= place == "statement" and any(r is Role.CLAIM for r, _ in sentence.facts)
         place = "assumption" if scopes.listing == "assumed" else place
+        subjects = frozenset().union(*(fact.subjects for _, fact in sentence.facts))
+        if place == "statement" or not scopes.hypotheses or subjects:
+            scope = replace(scope, facts=denied(scope.facts, sentence.text, subjects))
         if sentence.facts or ends_cases(sentence) or revokes(sentence):
             self.clauses.append(Heard(scope.facts, sentence, place, scopes.hypotheses))
             scope = replace(scope, facts=self.clauses[-1].during)

@@ -153,7 +153,7 @@ differentiate disappear discretize discuss distribute divide dominate draw drive
 employ enable encode enter enumerate equal estimate evaluate evolve examine exchange exhibit exist
 expand explain exploit explore exponentiate express extract factor factorize fall feed finalize
 finish fit form formalize formulate gather generate give group grow help identify illustrate
-implement improve include increase incur induce induct initialize insert inspect instantiate
+implement include increase incur induce induct initialize insert inspect instantiate
 integrate interchange interpolate interpret introduce invert invoke involve isolate iterate join
 label lead learn let leverage lie link list locate look lower maintain make map match maximize
 measure mention mimic minimize motivate move multiply name normalize note obey offer operate
@@ -195,7 +195,8 @@ never no non none nor not nothing once only or otherwise provided rather should 
 unlike until versus were when whenever whereas whether while without would yet
 """
 _DISOWNING = """
-alleged conjectured erroneous false flawed hypothetical incorrect mistaken supposed wrong
+alleged bogus conjectured erroneous fail fails false flawed hypothetical incorrect invalid
+misleading mistaken spurious supposed untrue wrong
 """
 _SMALL = """
 a about above an and are as be because been being by can down each from has have having hence here

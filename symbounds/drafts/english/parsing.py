@@ -20,7 +20,7 @@ _SHORT = {
     r"w\.p\.? (?=\$?1)": "wp",
     r"eqn?s?\.": "eq",
     r"non[- ]?(?:negative|positive|zero|empty|decreasing|increasing)": "nonzero",
-    r"\w+n['’]t": "not",
+    r"\w+n['’]t|(?:rul(?:e[sd]?|ing)|leav(?:es?|ing)) out": "not",
 }
 _WORD = re.compile(
     "|".join(rf"\b({short})" for short in _SHORT)

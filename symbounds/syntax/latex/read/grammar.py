@@ -237,6 +237,8 @@ class Reader(Context):
         return term, at + 1
 
     def letter(self, letter: Node) -> Term:
+        if letter.text in ("const", "constant") and self.setting.opaque and not letter.has_scripts:
+            return self.hidden_constant(letter.text, letter)
         suffix, exponent = names.marks(letter)
         below = tex(letter.sub or ())
         if below == "+" or tex(exponent) == "+":
