@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -65,13 +66,15 @@ def sites(term: Term, binders: Binders = ()) -> Iterator[tuple[Term, Binders]]:
             yield from sites(operand, (*binders, term) if term.bound and not k else binders)
 
 
-def atoms(term: Term) -> set[Term]:
+@lru_cache(maxsize=20_000)
+def atoms(term: Term) -> frozenset[Term]:
     """What is left when the relations and the arithmetic are taken away."""
     if term.op in _ARITHMETIC or (term.is_formula and not term.bound and term.op != "fact"):
-        return set().union(*map(atoms, term.args))
-    return atoms(term.args[0]) if term.op == "forall" else {canonical(term)}
+        return frozenset().union(*map(atoms, term.args))
+    return atoms(term.args[0]) if term.op == "forall" else frozenset({canonical(term)})
 
 
+@lru_cache(maxsize=20_000)
 def offset(position: Term) -> tuple[tuple[Term, ...], Fraction]:
     """t + 1 - 2 as t and -1."""
     if (value := literal(position)) is not None:
@@ -88,6 +91,7 @@ def _shifted(position: Term, by: Fraction = Fraction(0)) -> Term:
     return add_all([*base, *([num(shift) if shift > 0 else -num(-shift)] if shift else [])])
 
 
+@lru_cache(maxsize=20_000)
 def tidy(term: Term) -> Term:
     """With the numbers of each subscript and limit added up."""
     if term.is_real or not term.args:
@@ -130,11 +134,27 @@ def match(pattern: Term, target: Term, names: Collection[str], values: Values) -
     return None if any(not value.free.isdisjoint(target.bound) for value in new) else found
 
 
+@lru_cache(maxsize=4_000)
+def _triggers(term: Term, names: frozenset[str]) -> tuple[Term, ...]:
+    """The largest parts of a fact by which these names could be given values."""
+    found = [
+        part
+        for part, binders in (sites(term) if names else ())
+        if not binders
+        and part.args
+        and part.op not in _ARITHMETIC - {"pow"}
+        and not part.is_formula
+        and not part.names.isdisjoint(names)
+    ]
+    return tuple(sorted(dict.fromkeys(found), key=lambda part: -part.size)[:6])
+
+
 class Matcher:
     def __init__(self, question: Question) -> None:
         self.members, self.spellings = question.members, dict(question.spellings)
         self.sizes = {size for size, _ in question.finite}
         self.lines: dict[str, int] = {}
+        self.made: dict[tuple[object, ...], Instance | None] = {}
         self.hidden: dict[str, frozenset[str]] = dict(question.opaque)
         for premise in question.premises:  # x, defined from t, changes with t
             if premise.defines:
@@ -144,6 +164,11 @@ class Matcher:
 
     def instance(self, premise: Premise, values: Values, binders: Binders) -> Instance | None:
         """None if it would change the meaning of a name."""
+        if (key := (premise, binders, *values.items())) not in self.made:
+            self.made[key] = self._instance(premise, values, binders)
+        return self.made[key]
+
+    def _instance(self, premise: Premise, values: Values, binders: Binders) -> Instance | None:
         changed = {leaf: value for leaf, value in values.items() if leaf is not value}
         whole = all_of([premise.term, *premise.guards])
         sets = self.renamed_sets(changed, whole)
@@ -166,7 +191,8 @@ class Matcher:
                 )
                 if leaf.value == name and name in moving and not is_member:
                     return None
-        averaged = {leaf for part in whole.walk() if part.reads_law for leaf in part.free}
+        means = [part for part in whole.walk() if part.reads_law] if changed else []
+        averaged = {leaf for part in means for leaf in part.free}
         held = [
             v.names for leaf, v in changed.items() if leaf in averaged and leaf.value[0].islower()
         ]
@@ -196,16 +222,7 @@ class Matcher:
     ) -> list[Instance]:
         """The fact as it stands, and at each term of the step that a part of it looks like."""
         names = premise.general | premise.indices
-        triggers = [
-            part
-            for part, binders in sites(premise.term)
-            if not binders
-            and part.args
-            and part.op not in _ARITHMETIC - {"pow"}
-            and not part.is_formula
-            and not part.names.isdisjoint(names)
-        ]
-        triggers = sorted(dict.fromkeys(triggers), key=lambda part: -part.size)[:6]
+        triggers = list(_triggers(premise.term, names))
         found: dict[tuple[tuple[Term, Term], ...], Binders] = {}
         is_recurrence = premise.is_earlier and premise.is_generic and not premise.general
         orders = [triggers, triggers[::-1]][: 1 + is_recurrence]

@@ -1,6 +1,7 @@
 """The sorts of names, inferred from their uses. A term alone is checked when it is built."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from symbounds.errors import InputError, at_place
 from symbounds.kernel.binding import binds_function, body_at, function_of_call
@@ -60,17 +61,18 @@ def _entry(term: Term) -> tuple[Term, int]:
     return term, depth
 
 
-def _operands_as(kind: str, term: Term) -> list[Term]:
+@lru_cache(maxsize=20_000)
+def _operands_as(kind: str, term: Term) -> tuple[Term, ...]:
     """Those that the operator's signature takes to be of this kind."""
     if term.op in ("eq", "ne"):  # sequences may be equal too
-        return list(term.args) if any(side.sort.kind == kind for side in term.args) else []
+        return term.args if any(side.sort.kind == kind for side in term.args) else ()
     signatures = SIGNATURES[term.value if term.op == "fact" else term.op]
     signature = next(s for s in signatures if s.fewest <= len(term.args) <= s.most)
-    return [
+    return tuple(
         operand
         for k, operand in enumerate(term.args)
         if signature.operand(k).kind == kind and not 1 <= k <= len(term.bound)
-    ]
+    )
 
 
 def _mixed_use(number: Term, where: Term, use: Term) -> str:

@@ -73,6 +73,7 @@ class Node:
 
 Nodes = tuple[Node, ...]
 _OPERANDS = {"letter", "digit", "word", "bracket", "group", "command", "environment", "unknown"}
+_COMMAND_AT_END = re.compile(r"\\[A-Za-z]+$")
 SPACES = ("thin", "gap", "row", "tab")
 
 
@@ -82,14 +83,15 @@ def is_operator(token: Token) -> bool:
 
 
 def solid(nodes: Iterable[Node]) -> Nodes:
-    return tuple(node for node in nodes if node.kind not in SPACES)
+    return tuple([node for node in nodes if node.kind not in SPACES])
 
 
 def walk(nodes: Iterable[Node]) -> Iterator[Node]:
     for node in nodes:
         yield node
-        for part in (*node.parts, node.sub or (), node.sup or ()):
-            yield from walk(part)
+        if node.parts or node.sub or node.sup:
+            for part in filter(None, (*node.parts, node.sub, node.sup)):
+                yield from walk(part)
 
 
 def runs(nodes: Nodes) -> Iterator[Nodes]:
@@ -131,13 +133,13 @@ def tex(nodes: Iterable[Node], renamed: Mapping[str, str] | None = None) -> str:
 def _joined(pieces: Iterable[str]) -> str:
     text: list[str] = []
     for piece in filter(None, pieces):
-        needs_space = text and piece[0].isalpha() and re.search(r"\\[A-Za-z]+$", text[-1])
+        needs_space = text and piece[0].isalpha() and _COMMAND_AT_END.search(text[-1])
         text.append(" " + piece if needs_space else piece)
     return "".join(text)
 
 
 def _tex(node: Node, renamed: Mapping[str, str]) -> str:
-    parts = [tex(part, renamed) for part in node.parts]
+    parts = [tex(part, renamed) for part in node.parts] if node.parts else []
     match node.kind:
         case "letter":
             text = renamed.get(node.text, node.spelling)
