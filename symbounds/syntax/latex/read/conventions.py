@@ -20,7 +20,7 @@ def _costs(number: float, vector: float, matrix: float) -> Costs:
 
 
 def prior(context: Context, symbol: Symbol, leading: set[str], shifts: set[str]) -> Costs:
-    """``leading`` are the names that stand before another factor; ``shifts``: see beside_matrices."""
+    """``leading`` names stand before another factor, and ``shifts`` are added to a matrix."""
     setting = context.setting
     if not setting.opaque and (declared := _declared(context, symbol)):
         return declared

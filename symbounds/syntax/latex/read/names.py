@@ -294,7 +294,7 @@ def settle_entries(
 
 
 def _curved(terms: Sequence[Term]) -> set[Term]:
-    """The f of each f_t with a gradient or a curvature, if it always takes one point of one sort."""
+    """The f of each f_t with a gradient or a curvature, if its points are all of one sort."""
     parts = [p for p in Term("tuple", terms).walk() if p.args and p.args[0].op == "index"]
     takes: dict[Term, set[tuple[bool, ...]]] = {}
     for part in (part for part in parts if part.op in ("call", "grad")):
