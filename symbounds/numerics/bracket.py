@@ -12,7 +12,7 @@ from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import balls, exact, witness
-from symbounds.kernel.certified.constants import bracketed, distance, ill_posed, with_constant
+from symbounds.kernel.certified.constants import ill_posed, with_constant
 from symbounds.kernel.certified.digits import round_fraction
 from symbounds.kernel.certified.domains import span
 from symbounds.kernel.core import Refusal
@@ -21,9 +21,9 @@ from symbounds.kernel.terms import RELATIONS, Term, conjuncts, num
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.numerics.algebra import SYMPY_GIVES_UP, Algebra
 from symbounds.numerics.boxes import simplest, without_steps
-from symbounds.numerics.constants import BestConstant
+from symbounds.numerics.constants import BestConstant, Failure, between
 from symbounds.numerics.naming import closed_form, is_just_past, near, plain_number
-from symbounds.numerics.sharpness import fails_near, just_inside
+from symbounds.numerics.sharpness import failing_near, just_inside
 from symbounds.numerics.worst import HUGE, Climber, Worst
 from symbounds.search import worker
 from symbounds.search.decide import decide, doubt
@@ -87,16 +87,18 @@ class Bracketing:
             self.by_bisection()
         found = self.concluded()
         worker.report(found)
-        return replace(found, is_named=self.is_simple and self.is_sharp())
+        return replace(found, just_past=self.failure_just_past() if self.is_simple else None)
 
-    def is_sharp(self) -> bool:
+    def failure_just_past(self) -> Failure | None:
         if self.found.holding is None or self.found.failing is None:
-            return False
+            return None
         problem = self.at(just_inside(self.found.holding, self.found.failing))
         for climber, worst in reversed(self.peaks):
-            if fails_near(problem, worst.point, climber.solved, self.budget.share(0.3, 5)):
-                return True
-        return decide(problem, self.budget.share(0.5, 5)).status == Status.REFUTED
+            point = failing_near(problem, worst.point, climber.solved, self.budget.share(0.3, 5))
+            if point is not None:
+                return tuple(point.items())
+        verdict = decide(problem, self.budget.share(0.5, 5))
+        return verdict if verdict.status == Status.REFUTED else None
 
     def ill_posed(self, value: Term, verdict: Verdict) -> BestConstant:
         certificate = ill_posed(self.problem, self.constant, value, verdict)
@@ -105,16 +107,8 @@ class Bracketing:
     def concluded(self) -> BestConstant:
         found, last = self.found, self.last
         if found.holding and found.proof and found.failing and found.refutation:
-            gap = round_fraction(near(distance(found.holding, found.failing)), 2, "up")
-            width = f"{'a relative ' * bool(near(found.holding) and near(found.failing))}{gap}"
             ends = (found.holding, found.proof), (found.failing, found.refutation)
-            try:
-                certificate = bracketed(self.problem, self.constant, *ends, self.tolerance)
-            except Refusal:
-                reason = f"The ends differ by {width}; no closer ones were certified."
-                return replace(found, reason=reason)
-            reason = f"The two ends differ by {width}."
-            return replace(found, certificate=certificate, reason=reason)
+            return between(self.problem, self.constant, *ends, self.tolerance)
         if last is not None and last.status in (Status.VACUOUS, Status.UNDEFINED):
             return self.ill_posed(self.last_value, last)
         missing = "is proved" if found.holding is None else "is refuted"

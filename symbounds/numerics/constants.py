@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
@@ -15,11 +16,15 @@ from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
 from symbounds.kernel.certified.certificate import Certificate
+from symbounds.kernel.certified.constants import bracketed, distance, with_constant
+from symbounds.kernel.certified.digits import round_fraction
+from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import MIRRORED, Term, fact, var
-from symbounds.kernel.verdict import Verdict
+from symbounds.kernel.verdict import Status, Verdict
 from symbounds.numerics.lemmas import Citable, as_ranges
 from symbounds.numerics.minimum import shown
+from symbounds.numerics.naming import near
 from symbounds.numerics.points import (
     one_name,
     open_conditions,
@@ -28,13 +33,17 @@ from symbounds.numerics.points import (
     to_value,
 )
 from symbounds.numerics.possible import require_possible
+from symbounds.numerics.sharpness import failure_of, just_inside
 from symbounds.numerics.subject import Subject, argument, resolve
 from symbounds.search import worker
-from symbounds.search.store.resuming import run_with_store
+from symbounds.search.store.resuming import Shortcut, run_with_store
 from symbounds.syntax.inputs import listed, make_problem, to_names, to_seconds
 
 if TYPE_CHECKING:
     import sympy
+
+End = tuple[Term, Verdict]
+Failure = Verdict | tuple[tuple[Term, Term], ...]  # a refutation, or just its point
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,13 +56,17 @@ class BestConstant(Citable):
     failing: Term | None = None
     proof: Verdict | None = None
     refutation: Verdict | None = None
-    is_named: bool = False
+    just_past: Failure | None = None  # with a constant a hair from a simple ``holding``
     certificate: Certificate | None = None
     reason: str = "The time limit was reached."
     subject: Subject | None = None
     parameters: tuple[Term, ...] = ()
     sharpness: tuple[Verdict, ...] = ()  # with parameters: that no other value is better
     symbols: tuple[sympy.Symbol, ...] = ()  # the user's own sympy symbols, to answer in
+
+    @property
+    def is_named(self) -> bool:
+        return self.just_past is not None or bool(self.sharpness)
 
     @property
     def depends_on(self) -> tuple[str, ...]:
@@ -151,12 +164,56 @@ def best_constant(
     subject.warn()
     so_far = [BestConstant(leaf)]
     try:
-        task = (problem, leaf, gap, given, seconds)
-        found = run_with_store(_search, *task, timeout=seconds, on_report=so_far.append)
+        task, shortcut = (problem, leaf, gap, given, seconds), Shortcut(_evidence, _certified)
+        found = run_with_store(
+            _search, *task, timeout=seconds, on_report=so_far.append, shortcut=shortcut
+        )
     except worker.Stopped as stop:
         found = replace(so_far[-1], reason=stop.reason)
     symbols = [s for t in (claim, *listed(assume)) for s in getattr(t, "free_symbols", ())]
     return replace(found, subject=subject, symbols=tuple(symbols))
+
+
+def between(
+    problem: Problem, constant: Term, holding: End, failing: End, tolerance: Fraction
+) -> BestConstant:
+    """With a certificate, if the ends are close enough."""
+    found = BestConstant(constant, holding[0], failing[0], holding[1], failing[1])
+    gap = round_fraction(near(distance(holding[0], failing[0])), 2, "up")
+    width = f"{'a relative ' * bool(near(holding[0]) and near(failing[0]))}{gap}"
+    try:
+        certificate = bracketed(problem, constant, holding, failing, tolerance)
+    except Refusal:
+        return replace(found, reason=f"The ends differ by {width}; no closer ones were certified.")
+    return replace(found, certificate=certificate, reason=f"The two ends differ by {width}.")
+
+
+def _evidence(found: BestConstant) -> Sequence[object] | None:
+    if found.status != "proved" or found.parameters:
+        return None
+    return found.holding, found.proof, found.failing, found.refutation, found.just_past
+
+
+def _certified(
+    evidence: Sequence[object], problem: Problem, constant: Term, tolerance: Fraction, *_: object
+) -> BestConstant | None:
+    from symbounds.kernel.replay import checked  # only a worker loads Z3
+    from symbounds.kernel.revival import pairs_from
+
+    holding, failing = (
+        (checked(evidence[k], Term), checked(evidence[k + 1], Verdict)) for k in (0, 2)
+    )
+    found, past = between(problem, constant, holding, failing, tolerance), evidence[4]
+    if past is None or not found:
+        return found or None
+    inside = with_constant(problem, constant, just_inside(holding[0], failing[0]))
+    if isinstance(past, Verdict):
+        is_shown = past.status == Status.REFUTED and past.problem == inside
+    else:
+        there = substitute(failure_of(inside), dict(past := pairs_from(past)))
+        is_point = not there.free and all(exact.defined(value) for _, value in past)
+        is_shown = is_point and bool(exact.truth(there))
+    return replace(found, just_past=past) if is_shown else None
 
 
 def _search(

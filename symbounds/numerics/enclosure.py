@@ -32,7 +32,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, node, num
 from symbounds.kernel.verdict import Status
 from symbounds.numerics.boxes import cut
-from symbounds.numerics.minimum import Minimum, decimal_within
+from symbounds.numerics.minimum import GLOBAL, Minimum, decimal_within
 from symbounds.search.decide import decide
 
 _NARROW = Fraction(1, 10 ** (DIGITS + 3))
@@ -99,7 +99,7 @@ def _at_jump(task: Minimisation, best: Fraction, budget: Budget) -> Minimum | No
     verdicts = (decide(Problem(node("ge", task.objective, least), task.assumptions), budget),)
     with suppress(Refusal):
         found = by_proof(task, place, least, verdicts)
-        return Minimum(*task, verdicts=verdicts).given(found, "The minimum is global.")
+        return Minimum(*task, verdicts=verdicts).given(found, GLOBAL)
     return None
 
 

@@ -11,12 +11,15 @@ from symbounds.chain.choosing import Best
 from symbounds.chain.plan import UseProof
 from symbounds.errors import InputError
 from symbounds.kernel.certified import exact
-from symbounds.kernel.certified.minima import Least, Minimisation, at_form, signs_outside
+from symbounds.kernel.certified.certificate import follow_from
+from symbounds.kernel.certified.domains import defined_parts
+from symbounds.kernel.certified.minima import Least, Minimisation, at_form, by_proof, signs_outside
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.terms import Term, add_all, all_of, fact, node, var
+from symbounds.kernel.verdict import Status, Verdict
 from symbounds.numerics.closed_forms import in_closed_form
 from symbounds.numerics.lattice import least_on_lattice
-from symbounds.numerics.minimum import Minimum
+from symbounds.numerics.minimum import GLOBAL, Minimum
 from symbounds.numerics.points import (
     NoAnswer,
     Outside,
@@ -32,7 +35,7 @@ from symbounds.numerics.possible import require_covered, require_possible
 from symbounds.numerics.subject import Subject, argument, resolve_bound
 from symbounds.numerics.values import rounded
 from symbounds.search import worker
-from symbounds.search.store.resuming import run_with_store
+from symbounds.search.store.resuming import Shortcut, run_with_store
 from symbounds.syntax.inputs import listed, to_names, to_seconds
 from symbounds.syntax.text.tidy import signs_inside
 
@@ -93,8 +96,9 @@ def minimum_of(
         conditions = tuple(bearing)
     so_far = [Minimum(objective, variables, conditions)]
     try:
+        task, shortcut = (so_far[0].task, seconds), Shortcut(_evidence, _certified)
         found = run_with_store(
-            _search, so_far[0].task, seconds, timeout=seconds, on_report=so_far.append
+            _search, *task, timeout=seconds, on_report=so_far.append, shortcut=shortcut
         )
     except worker.Stopped as stop:
         found = so_far[-1] if so_far[1:] else replace(so_far[0], reason=stop.reason)
@@ -128,6 +132,26 @@ def _negated(term: Term) -> Term:
     if term.op == "add":
         return add_all(sorted(map(_negated, term.args), key=lambda part: part.op == "neg"))
     return signs_inside(signs_outside(-term))
+
+
+def _evidence(found: Minimum) -> Sequence[object] | None:
+    if found.status != "proved" or found.reason != GLOBAL:
+        return None
+    return found.assumptions, found.place, found.least, found.verdicts
+
+
+def _certified(evidence: Sequence[object], asked: Minimisation, _: float) -> Minimum | None:
+    """The search may have added that the objective is defined, and nothing else."""
+    from symbounds.kernel.replay import checked, checked_all  # only a worker loads Z3
+
+    facts, place = (checked_all(part, Term) for part in evidence[:2])
+    least, verdicts = checked(evidence[2], Term), checked_all(evidence[3], Verdict)
+    meant = [*asked.assumptions, *defined_parts(asked.objective)]
+    is_same = follow_from(asked.assumptions, facts) and follow_from(facts, meant)
+    if not is_same or any(verdict.status != Status.PROVED for verdict in verdicts):
+        return None
+    task = asked._replace(assumptions=facts)
+    return Minimum(*task, verdicts=verdicts).given(by_proof(task, place, least, verdicts), GLOBAL)
 
 
 def _search(task: Minimisation, seconds: float) -> Minimum:

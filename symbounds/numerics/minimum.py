@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     import sympy
 
 
+GLOBAL = "The minimum is global."
 _html: Hook[[Sequence[Term], Term, Sequence[str]], str] = Hook("minimum_html")
 
 

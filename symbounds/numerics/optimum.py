@@ -30,7 +30,7 @@ from symbounds.numerics.algebra import (
     without_power_logs,
 )
 from symbounds.numerics.boxes import MOST_PIECES, kinks, pieces, samples
-from symbounds.numerics.minimum import Minimum
+from symbounds.numerics.minimum import GLOBAL, Minimum
 from symbounds.numerics.stationary import Stationary, lambert_in
 from symbounds.numerics.typesetting import typeset
 from symbounds.search.decide import decide
@@ -207,7 +207,7 @@ class _Derivation:
         proposal = (answer.task, answer.place, answer.least, verdicts)
         failed = [verdict for verdict in verdicts if verdict.status != Status.PROVED]
         if not failed:
-            return answer.given(by_proof(*proposal), "The minimum is global.")
+            return answer.given(by_proof(*proposal), GLOBAL)
         verdict = next((v for v in failed if v.status != Status.UNKNOWN), failed[0])
         if verdict.status == Status.VACUOUS:
             empty = no_values(self.facts, verdict)

@@ -225,7 +225,7 @@ class _Extremes:
                 return replace(found, reason=reason)
         with suppress(Refusal):
             certificate = best_for_each(self.problem, constant, form, approach, [proof, *verdicts])
-            found = replace(found, certificate=certificate, is_named=True, sharpness=(*verdicts,))
+            found = replace(found, certificate=certificate, sharpness=(*verdicts,))
             return replace(found, reason=_why_best(approach, self.parameters))
         return found
 

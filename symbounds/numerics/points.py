@@ -28,9 +28,11 @@ from symbounds.kernel.terms import (
     literal,
     var,
 )
-from symbounds.kernel.verdict import Verdict
+from symbounds.kernel.verdict import Verdict, unknown
 from symbounds.numerics.subject import Subject
 from symbounds.search import worker
+from symbounds.search.store.resuming import run_with_store
+from symbounds.search.store.transcript import transcribed
 from symbounds.syntax.inputs import to_term
 from symbounds.syntax.sizes import require_sizes
 from symbounds.syntax.text.limits import check_limits, names_infinity
@@ -73,15 +75,20 @@ class Outside(InputError):
 
 
 def in_worker(
-    function: Callable[..., Found], *arguments: object, seconds: float, lost: str
+    function: Callable[..., Found],
+    *arguments: object,
+    seconds: float,
+    lost: str,
+    store: bool = False,
 ) -> Found:
     """``lost`` begins the message of the ``NoAnswer`` for a task that was stopped."""
     try:
-        return worker.run(function, *arguments, timeout=seconds)
+        return (run_with_store if store else worker.run)(function, *arguments, timeout=seconds)
     except worker.Stopped as stop:
         raise NoAnswer(f"{lost} {stop}".lstrip()) from None
 
 
+@transcribed(lambda problem: unknown(problem, "The time limit was reached."))
 def decided(problem: Problem, budget: Budget) -> Verdict:
     from symbounds.search.decide import decide  # the provers are slow to load, and often not needed
 

@@ -42,6 +42,8 @@ from symbounds.numerics.points import (
 from symbounds.numerics.possible import require_possible
 from symbounds.numerics.subject import Subject, argument, resolve
 from symbounds.search import worker
+from symbounds.search.store.resuming import run_with_store
+from symbounds.search.store.transcript import guessed
 
 _TARGETS = {"risk": "eps", "probability": "delta", "sample size": "n"}
 _NOT_INVERTED = {"erf", "erfc", "Phi", "Gamma", "digamma", "factorial", *TAILS}
@@ -108,7 +110,8 @@ def question_of(subject: Subject, x: Term, point: Point, target: object) -> Ques
     return Question(subject, node("le", formula, to_value(target, "target")), x, point)
 
 
-def closed_forms(question: Question, last_resort: bool) -> list[Term]:
+@guessed
+def closed_forms(question: Question, last_resort: bool) -> tuple[Term, ...]:
     """Guesses at where the condition turns, in the names of the parameters. Run it in a worker."""
     from symbounds.numerics.algebra import Algebra
 
@@ -131,7 +134,7 @@ def closed_forms(question: Question, last_resort: bool) -> list[Term]:
             for gap in (gap_of_logs(*part.args), part.args[0] - part.args[1]):
                 with suppress(InputError):
                     found += algebra.roots(algebra.load(gap), last_resort) if gap else []
-    return sorted(dict.fromkeys(found), key=lambda form: form.size)
+    return tuple(sorted(dict.fromkeys(found), key=lambda form: form.size))
 
 
 def gap_of_logs(left: Term, right: Term) -> Term | None:
@@ -188,6 +191,6 @@ def form_of(question: Question, turn: Turn) -> Term | None:
     if any(_has_no_inverse(part) for part in turn.formula.walk() if turn.x in part.free):
         return None
     try:
-        return worker.run(_form_of, question, turn, timeout=_FORM_SECONDS)
+        return run_with_store(_form_of, question, turn, timeout=_FORM_SECONDS)
     except worker.Stopped:
         return None

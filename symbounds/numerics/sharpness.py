@@ -29,14 +29,18 @@ def just_inside(holding: Term, failing: Term) -> Term:
     return holding + shift if near(failing) > near(holding) else holding - shift
 
 
-def fails_near(
+def failure_of(problem: Problem) -> Term:
+    return with_meaning([*problem.assumptions, negate(problem.claim)])
+
+
+def failing_near(
     problem: Problem, worst: Mapping[Term, Fraction], solved: Mapping[Term, Term], budget: Budget
-) -> bool:
-    """Whether the claim fails at an exact point that this rough one suggests.
+) -> dict[Term, Term] | None:
+    """An exact point that this rough one suggests, and at which the claim fails.
 
     ``solved`` gives the problem's other variables in terms of these.
     """
-    broken = with_meaning([*problem.assumptions, negate(problem.claim)])
+    broken = failure_of(problem)
     facts = conjuncts(substitute(all_of([*problem.assumptions, problem.claim]), solved))
     ends = [end for x in worst for _, end in edges(facts, x) if not end.free]
     ends = list(filter(exact.defined, ends))
@@ -47,10 +51,10 @@ def fails_near(
             point = dict(zip(worst, values, strict=True))
             point |= {x: substitute(term, point) for x, term in solved.items()}
             if exact.truth(substitute(broken, point)):
-                return True
+                return point
             if not budget.left:
-                return False
-    return False
+                return None
+    return None
 
 
 def _exactly(value: Fraction, ends: list[Term]) -> Iterator[Term]:

@@ -130,7 +130,8 @@ def threshold_of(question: Question, digits: int, seconds: float) -> Threshold:
     condition, x = Condition(claim, (*sides, *ranges), question.x), question.x
     lost = "cannot tell where the condition turns."
     if claim.free != {x}:
-        return in_worker(_symbolic, question, condition, seconds, seconds=seconds, lost=lost)
+        task = (question, condition, seconds)
+        return in_worker(_symbolic, *task, seconds=seconds, lost=lost, store=True)
     turn = in_worker(_numeric, condition, digits, seconds, seconds=seconds, lost=lost)
     granted = f" A binomial law has {all_of(ranges)}." if ranges else ""
     found = Threshold(question, turn.relation, turn, _holds(x, turn.relation) + granted)
@@ -259,12 +260,12 @@ def _numeric(condition: Condition, digits: int, seconds: float) -> Turn:
 
 def _past_lambert(condition: Condition, form: Term, past: Point, budget: Budget) -> Verdict | None:
     """A proof through the equation that the form solves. ``past`` is a point beyond the form."""
-    from symbounds.numerics.algebra import Algebra
-    from symbounds.numerics.stationary import Stationary, lambert_in
-
     claim, facts = condition.claim, [*condition.sides, node("gt", condition.x, 0)]
-    if claim.op not in ("le", "ge") or lambert_in(form) is None:
+    if claim.op not in ("le", "ge") or all(part.op != "lambertw" for part in form.walk()):
         return None
+    from symbounds.numerics.algebra import Algebra
+    from symbounds.numerics.stationary import Stationary
+
     small, large = claim.args if claim.op == "le" else claim.args[::-1]
     algebra = Algebra(condition.x, [claim, *facts])
     for factor in algebra.factors(algebra.load(gap_of_logs(small, large) or large - small)):

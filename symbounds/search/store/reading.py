@@ -174,6 +174,8 @@ class _Reader:
                 return vacuous(problem, theorem, checked_all(finiteness, Theorem))
             case "nothing", bool(cut_short):
                 return unknown(problem, remark, cut_short)
+            case "point", pairs if not remark:  # as the kernel gave it, with no notes
+                return witness.counterexample(problem, revival.values_from(pairs))
         return self.witnessed(problem, origin, notes)
 
     def witnessed(self, problem: Problem, origin: object, notes: Sequence[object]) -> Verdict:

@@ -10,12 +10,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, partial, wraps
+from hashlib import sha256
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast, get_type_hints
 
 from symbounds.budget import Budget, meter
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Verdict
+from symbounds.search.store.writing import as_text
 
 More = ParamSpec("More")
 Answer = TypeVar("Answer")
@@ -24,14 +26,14 @@ Search = Callable[Concatenate[Problem, Budget, More], Answer]
 
 class Exchange(NamedTuple):
     call: str  # the search's name, and its further arguments
-    problem: Problem
+    problem: Problem | None  # a guess has none
     answer: object
     ran_short: bool  # of its budget, after which its caller may try again with more
     work: int = 0  # as the meter counts it
 
 
 # Given the call, the problem, the search itself, and the answer of one that finds nothing.
-_Source = Callable[[str, Problem, Callable[[], object], object], object]
+_Source = Callable[[str, Problem | None, Callable[[], object], object], object]
 _source: ContextVar[_Source | None] = ContextVar("source", default=None)
 _SEARCHES: dict[str, Callable[..., object]] = {}
 
@@ -57,6 +59,22 @@ def transcribed(
     return mark
 
 
+def guessed(guess: Callable[More, tuple[Answer, ...]]) -> Callable[More, tuple[Answer, ...]]:
+    """Mark a slow function of plain data, whose caller checks each candidate that it gives."""
+
+    @wraps(guess)
+    def ask(*given: More.args, **named: More.kwargs) -> tuple[Answer, ...]:
+        run, source = partial(guess, *given, **named), _source.get()
+        if source is None or (text := as_text([given, named])) is None:
+            return run()
+        with _from(None):
+            call = f"{guess.__name__} {sha256(text.encode()).hexdigest()}"
+            return cast("tuple[Answer, ...]", source(call, None, run, ()))
+
+    _SEARCHES[guess.__name__] = guess
+    return ask
+
+
 @contextmanager
 def _from(source: _Source | None) -> Iterator[None]:
     token = _source.set(source)
@@ -72,7 +90,7 @@ def recording(earlier: Iterable[Exchange] = ()) -> Iterator[list[Exchange]]:
     exchanges: list[Exchange] = []
     answers = _by_question(earlier)
 
-    def source(call: str, problem: Problem, run: Callable[[], object], _: object) -> object:
+    def source(call: str, problem: Problem | None, run: Callable[[], object], _: object) -> object:
         if left := answers.get((call, problem)):
             exchange = left.pop(0)
             meter.shortfalls += exchange.ran_short
@@ -93,7 +111,9 @@ def repeating(exchanges: Iterable[object]) -> Iterator[None]:
     """The answers to one question come in their order, and the last one stays."""
     answers = _by_question(as_exchanges(exchanges))
 
-    def source(call: str, problem: Problem, _: Callable[[], object], nothing: object) -> object:
+    def source(
+        call: str, problem: Problem | None, _: Callable[[], object], nothing: object
+    ) -> object:
         left = answers.get((call, problem), [Exchange(call, problem, nothing, False)])
         exchange = left.pop(0) if left[1:] else left[0]
         meter.shortfalls += exchange.ran_short
@@ -112,14 +132,14 @@ def as_exchanges(values: Iterable[object]) -> list[Exchange]:
     return exchanges
 
 
-def _by_question(exchanges: Iterable[Exchange]) -> dict[tuple[str, Problem], list[Exchange]]:
-    answers: dict[tuple[str, Problem], list[Exchange]] = {}
+def _by_question(exchanges: Iterable[Exchange]) -> dict[tuple[str, Problem | None], list[Exchange]]:
+    answers: dict[tuple[str, Problem | None], list[Exchange]] = {}
     for exchange in exchanges:
         answers.setdefault((exchange.call, exchange.problem), []).append(exchange)
     return answers
 
 
-def _is_answer(call: str, problem: Problem, answer: object) -> bool:
+def _is_answer(call: str, problem: Problem | None, answer: object) -> bool:
     """It must be about its problem, and a verdict inside a record must be a failure."""
     from symbounds.search.store.reading import conforms
 
@@ -133,4 +153,6 @@ def _is_answer(call: str, problem: Problem, answer: object) -> bool:
 
 @cache
 def _answer_type(name: str) -> object:
+    if name not in _SEARCHES:
+        import symbounds.search.decide  # noqa: F401  (it marks its searches)
     return get_type_hints(_SEARCHES[name])["return"]

@@ -9,6 +9,7 @@ import sys
 import zlib
 from contextlib import closing
 from contextvars import copy_context
+from fractions import Fraction
 from math import inf
 from time import process_time
 from types import SimpleNamespace
@@ -19,12 +20,15 @@ import symbounds as sb
 from symbounds.budget import cutoff, meter
 from symbounds.cli import build_parser, main
 from symbounds.drafts import left_open
+from symbounds.kernel.terms import num, var
 from symbounds.kernel.verdict import unknown
+from symbounds.numerics import constants
 from symbounds.search import checking, worker
 from symbounds.search.store import recalling, transcript
 from symbounds.search.store.database import fetch, keep
 from symbounds.search.store.writing import to_bytes
 from symbounds.search.worker import pool
+from symbounds.syntax.inputs import make_problem
 
 CLAIMS = [
     ("log(1 + x) <= x", {"assume": ["x > -1"]}),
@@ -241,18 +245,77 @@ def test_an_entry_that_is_no_table_is_searched_again(store_folder, searches, dat
     assert sb.check("x <= x + 1", timeout=60) and len(searches) == 2
 
 
-def test_a_best_constant_is_bracketed_again_on_stored_answers(store_folder):
-    def bracket():
-        found = sb.best_constant("x*(1 - x) <= C", "C", assume=["0 <= x <= 1"])
-        return found.status, found.holding, found.failing
+def best_constant(claim="x*(1 - x) <= C"):
+    found = sb.best_constant(claim, "C", assume=["0 <= x <= 1"])
+    return found.status, repr(found), found.is_named
 
-    first = bracket()
+
+def minimum(assume=("x > 0", "a > 0")):
+    found = sb.minimize("x + a/x", "x", assume=assume)
+    return found.status, repr(found), found.assumptions, [v.problem for v in found.verdicts]
+
+
+def threshold():
+    found = sb.solve_for("exp(-n*x) <= d", "x", assume=["n > 0", "0 < d < 1"])
+    return found.status, repr(found)
+
+
+@pytest.mark.parametrize("answer", [best_constant, minimum, threshold])
+def test_a_number_is_certified_again_whatever_its_entry_says(answer, store_folder, searches):
+    first, count = answer(), len(searches)
     [(key, entry)] = stored(store_folder).items()
-    assert first[0] == "proved" and bracket() == first and stored(store_folder) == {key: entry}
+    assert first[0] == "proved" and answer() == first and stored(store_folder) == {key: entry}
+    assert len(searches) == count + (answer is threshold)
     rng = random.Random(4)
     for _ in range(3):
         keep({key: mutated(entry, rng)})
-        assert bracket() == first
+        assert answer() == first
+
+
+@pytest.mark.parametrize(
+    ("answer", "other"),
+    [
+        (best_constant, "2*x*(1 - x) <= C"),
+        (minimum, ("x > 0", "a > 1")),
+        (minimum, ("x >= 9", "a == 4")),
+    ],
+)
+def test_the_evidence_for_another_question_is_no_answer(answer, other, store_folder):
+    first = answer()
+    [key] = stored(store_folder)
+    assert answer(other) != first
+    [entry] = (entry for name, entry in stored(store_folder).items() if name != key)
+    keep({key: entry})
+    assert answer() == first
+
+
+def test_a_constant_is_named_only_with_a_failure_just_past_it():
+    found = sb.best_constant("x*(1 - x) <= C", "C", assume=["0 <= x <= 1"])
+    *ends, past = constants._evidence(found)
+    x, constant = var("x"), var("C")
+    problem = make_problem(sb.parse("x*(1 - x) <= C"), [sb.parse("0 <= x"), sb.parse("x <= 1")])
+
+    def certified(failure):
+        return constants._certified([*ends, failure], problem, constant, Fraction(1, 10**4))
+
+    assert certified(past).is_named and not certified(None).is_named
+    for wrong in ((), ((x, num(0)),), ((x, num(2)),), found.refutation, found.proof):
+        assert certified(wrong) is None
+
+
+def test_a_guess_is_remembered_for_its_own_arguments():
+    asked = []
+
+    @transcript.guessed
+    def roots(square: int) -> tuple[int, ...]:
+        asked.append(square)
+        return (square // 2,)
+
+    with transcript.recording() as first:
+        roots(4)
+    with transcript.recording(transcript.as_exchanges(first)):
+        assert [roots(9), roots(4)] == [(4,), (2,)]
+    assert asked == [4, 9]
 
 
 def test_an_earlier_answer_spares_its_search_and_costs_its_work():
