@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 from symbounds.errors import AmbiguousInput, IllSorted, InputError, error_at, quoted
 from symbounds.kernel.sorts import (
@@ -94,8 +95,16 @@ def parse(
     for name in declared_names(matrices, "matrices"):
         if sorts.setdefault(name, MATRIX) is VECTOR:
             raise InputError(f"{name} is declared both a vector and a matrix")
+    return _parsed(
+        text, frozenset(declared_names(functions, "functions")), frozenset(sorts.items())
+    )
+
+
+@lru_cache(maxsize=2_000)
+def _parsed(text: str, functions: frozenset[str], sorts: frozenset[tuple[str, Sort]]) -> Term:
+    """The results of one source share most of their definitions and hypotheses."""
     try:
-        return check_limits(_Reader(text, declared_names(functions, "functions"), sorts).whole())
+        return check_limits(_Reader(text, functions, dict(sorts)).whole())
     except RecursionError:
         raise InputError("the formula is nested too deeply to read") from None
 

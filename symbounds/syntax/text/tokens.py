@@ -65,6 +65,7 @@ def spelled_as(name: str) -> str:
     return _plain("name", match.group()) if match and match.lastgroup == "name" else name
 
 
+@lru_cache(maxsize=10_000)
 def _plain(kind: str, word: str) -> str:
     if word == "∞":
         return "oo"
