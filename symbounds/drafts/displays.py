@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
 
-from symbounds.drafts import cues
+from symbounds.drafts import cues, customs
 from symbounds.drafts.facts import (
     Fact,
     Grade,
@@ -369,6 +369,7 @@ class DisplayReader:
         step.remarks = self.findings.granted(step.readings[0])
         if self.cue == "condition" or (self.cue == "definition" and sign.text != "eq"):
             step.hedges.append("the text presents it as a condition")
+        step.facts += customs.facts_for(nodes, step.readings, step.scope, self.findings)
         self.side_conditions(step, position, letters(nodes))
         self.notes(step, nodes, sign)
         self.arrows(step, position)

@@ -20,9 +20,6 @@ _OPERATOR = re.compile(
     r"|linear map|tensor|isometr|unitar)"
 )
 _DEPENDS = re.compile(r"(?<!not )\b(?:function of|depend\w* on|var(?:y|ies|ying) with) \\?(\w+)")
-# A Greek capital with a range, or with an index and then something in that index.
-_AS_OPERATOR = re.compile(r"\\(Pi|Sigma) ?_\{?([a-z])(?:(=|\\in)|(?![-+<>,]|$)(?=.*?[_(]\{?\2))")
-_MEANT = {"Pi": "prod", "Sigma": "sum"}
 _MODULAR = re.compile(r" mod(ulo)?$")
 _DECIMAL = re.compile(r"base.(10|ten)")
 
@@ -49,9 +46,6 @@ def _cause(step: Step, parts: list[Term]) -> str:
     for fact in (fact for fact in step.facts if not fact.symbols):
         if _MODULAR.search(fact.text) or (_DECIMAL.search(fact.text) and r"\log" in step.text):
             return f"the text says '{fact.text[:80]}'"
-    for sign, _, has_range in _AS_OPERATOR.findall(step.text):
-        if has_range or not any(name.startswith(sign) for f in facts for name in f.subjects):
-            return f"its \\{sign} may stand for \\{_MEANT[sign]}"
     if not any("i" in f.subjects for f in facts) and _has_a_phase(step, parts):
         return "its i may be the imaginary unit, and only reals are checked"
     return ""

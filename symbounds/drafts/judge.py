@@ -60,7 +60,7 @@ def _of_readings(question: Question, budget: Budget, seconds: float) -> Outcome:
             outcomes.append(_to_its_digits(question, reading, share, seconds / count**0.5))
         except InputError as error:
             return Outcome(Status.UNKNOWN, f"Not read: {error}.", is_read=False)
-    return together(outcomes, question.doubt)
+    return together(outcomes, question.doubt, question.readings)
 
 
 def _to_its_digits(question: Question, reading: Term, budget: Budget, seconds: float) -> Outcome:
@@ -90,6 +90,10 @@ def _outcome(step: Versions) -> Outcome:
         is_declared = step.whole.is_declared and not step.question.seeks_proof
         found = _with_constant(step) or (is_declared and _as_declared(step))
         found = after_approx(step.whole, found or _from_the_text(step))
+        if found.status.holds and step.question.readings[1:]:  # the others may not hold
+            used = [g for g in step.whole.grounds if g.sources <= found.sources]
+            trials = step.trial([*used, *step.whole.tacit])
+            found = replace(found, tested=(not trials.failure and trials.passed) or None)
     except OutOfTime:
         found = Outcome(Status.UNKNOWN, "The time limit was reached.")
     return replace(found, claim=str(step.plain.shown))

@@ -28,6 +28,10 @@ _SPECIAL = {
         re.I,
     ),
 }
+_TOPICS = {
+    "KL": re.compile(r"Kullback|\bKL\b|relative entropy"),
+    "H": re.compile(r"\bentropy|mutual information", re.I),
+}
 _BINARY = re.compile(r"\bbase[-~ ]+(?:2\b|two\b|\$(\d+)\$)|binary logarithm", re.I)
 _OTHER_NORMS = re.compile(r"\b(dual|arbitrary|any|general|some|a) norm\b|Banach|normed", re.I)
 _OWN_NORM = re.compile(
@@ -56,14 +60,25 @@ _VECTOR_ENTRY = re.compile(
     rf"|\\\| ?{_ENTRY}\\\|"
 )
 _ARGUMENT = rf"(?:\\left )?\({_LETTER}(?:\\right )?[),]"
-_APPLIED = re.compile(rf"{_OWN}{_LETTER}\}}?{_ARGUMENT}")
+_APPLIED = re.compile(rf"{_OWN}{_LETTER}\}}?(?:\^\{{?[-+]\}}?)?{_ARGUMENT}")
 _APPLIED_ENTRY = re.compile(rf"{_LETTER}\}}?_(?:\w|\\[A-Za-z]+ |\{{[^{{}}]{{1,20}}\}}){_ARGUMENT}")
 _COUNTER = re.compile(r"\\sum _\{([ijkst])=\w\}\^\{?([nmdkKNTt])?|_\{([ijkst])[-+]1\}")
 _WORDS = re.compile(r"\\(?:text|math(?!b)|operatorname|label|tag|begin|end|\w*ref)\w* \{[^{}]*\}")
 _FACTOR = re.compile(
     rf"(?<![A-Za-z\\]){_OWN}{_LETTER}(_(?:\w|\{{[^{{}}]*\}}))?"
-    r"(?=[A-Za-z]|\^2(?![(]|\\left)|\\cdot )"
+    r"(?=[A-Za-z]|\^2(?![(]|\\left)|\\(?:cdot|frac|sqrt|sum|ln|log|exp|tilde|hat|bar|ell) )"
 )
+_AS_ENTRY = re.compile(
+    rf"{_OWN}([a-z]|\\[a-z]+ )(_(?:\w|\{{[^{{}}]*\}}))(?=[-+=/}}A-Za-z]|\\(?:[gl]eq?|ln|log) )"
+)
+_WORD = r"(?:\\(?:operatorname|mathrm|text) \*?\{|(?<![\w{\\]))([A-Z][a-z]{3,})\}*"
+_SCRIPT = r"(_(?:\w|\{[^{}]*\}))?"
+_NOUN = re.compile(rf"{_WORD}{_SCRIPT}&?(?:[-+]|\\[gl]eq? )|[-+]\{{?{_WORD}{_SCRIPT}&?(?:=|$)")
+_CAPITAL = re.compile(
+    r"\\(Sigma|Pi) _(?:\w|\{\w\})(?:$|[-+=,)]|\^\{?(?:-|\\top |1/2)"
+    r"|\\(?:in|[gl]eq?|succ\w*|prec\w*) )"
+)
+_NUMBERED = re.compile(r"(?<![\\\w])(e)\^\{\([ijknst]\)\}")
 _SET = re.compile(
     r"\\(?:in|subset|subseteq) ([A-Z])(?![_^(])|(?<![\\\w{])([A-Z])(?:\\subset|=\\\{)"
 )
@@ -111,13 +126,15 @@ def settings(events: Sequence[Event]) -> list[Setting]:
                 if _CHOOSES_A_NORM.search(clause) and any(map(_NOT_EUCLID.search, marked)):
                     has_other_norms[-1] |= "norm" in clause or any(map(_BARE.fullmatch, marked))
             has_other_norms[-1] |= bool(_OTHER_NORMS.search(words))
+            special |= {name for name, topic in _TOPICS.items() if topic.search(words)}
             has_binary_logs |= any(
                 not found[1] or spelled(event.formulas[int(found[1])]) == "2"
                 for found in _BINARY.finditer(words)
             )
     formulas = set().union(*sections)
-    applied = _letters(_APPLIED_ENTRY, formulas, 1)
-    functions = _letters(_APPLIED, formulas, 1) | {letter + "_" for letter in applied}
+    functions = _applied(formulas)
+    # Another section may well use p or c_i for something else, but hardly its loss L.
+    lasting = {key for key in functions if key[0].isupper() or key == "sigma"}
     whole = Setting(
         opaque=True,
         functions=functions,
@@ -130,12 +147,14 @@ def settings(events: Sequence[Event]) -> list[Setting]:
     return [
         replace(
             whole,
-            applied=_letters(_APPLIED, own, 1),
+            applied=_applied(own),
             vectors=_vectors(own) | (capitals - _letters(_APPLIED, own, 1)),
             iterates=_letters(_ITERATE, own, 2) | _rounds(own),
             limits=_limits(own),
             successors=_letters(_SUCCESSOR, own, 1),
-            factors=_factors(own) - functions,
+            factors=_factors(own) - _applied(own) - lasting,
+            nouns=_nouns(own),
+            numbered=_letters(_NUMBERED, own, 1),
             numbers=_letters(_COUNTER, own, 3) - _letters(_APPLIED, own, 1),
             variables=_letters(_CONSTANT, own, 1) | (variables - _constants(own)),
             euclidean=False if is_other else None,
@@ -161,12 +180,25 @@ def declared(setting: Setting, kinds: Mapping[str, Kind]) -> Setting:
     )
 
 
+def _applied(formulas: Collection[str]) -> frozenset[str]:
+    entries = _letters(_APPLIED_ENTRY, formulas, 1)
+    return _letters(_APPLIED, formulas, 1) | {letter + "_" for letter in entries}
+
+
+def _nouns(formulas: Collection[str]) -> set[str]:
+    """The words, and the indexed Greek capitals, that end a term or a side with no argument."""
+    found = (m.groups() for text in formulas for m in _NOUN.finditer(text))
+    words = {(a or b) + "_" * bool(below or other) for a, below, b, other in found}
+    return words | {letter + "_" for letter in _letters(_CAPITAL, formulas, 1)}
+
+
 def _factors(formulas: Collection[str]) -> set[str]:
-    """The symbols that are squared, or multiplied by a letter."""
+    """The symbols that are squared, or multiplied by a letter; and the entries that are added."""
     return {
         found[1].strip("\\ ") + "_" * bool(found[2])
         for formula in formulas
-        for found in _FACTOR.finditer(_WORDS.sub("", formula))
+        for pattern in (_FACTOR, _AS_ENTRY)
+        for found in pattern.finditer(_WORDS.sub("", formula))
     }
 
 

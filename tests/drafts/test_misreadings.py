@@ -162,7 +162,7 @@ def test_parse_latex_refuses_bad_arguments(bad):
             sb.parse_latex(*arguments)
 
 
-@pytest.mark.parametrize("sign", [r"\Pi_i", r"\Sigma_{i}", r"\Pi_{i=1}^n", r"\Sigma_{i \in S}"])
+@pytest.mark.parametrize("sign", [r"\Pi_i", r"\Sigma_{i}"])
 def test_a_greek_capital_may_be_a_sum_or_a_product(tmp_path, sign):
     step = last_step(tmp_path, rf"{sign} (a_i + 1) = {sign} a_i + {sign} 1")
     assert not step.read and "may stand for" in step.reason

@@ -178,7 +178,7 @@ def test_the_advice_for_an_undeclared_step_settles_it(check):
 
 def test_an_opaque_term_is_named(check):
     [step] = check(REAL + r"\[ \Pi(x; y) \le x \]").steps
-    assert r"\Pi(x;y)" in step.reason
+    assert r"\Pi(\cdot;\cdot)" in step.reason
     assert step.witness is None
 
 

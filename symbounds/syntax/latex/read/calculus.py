@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from symbounds.errors import InputError
+from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.terms import MINUS_OO, ONE, OO, Term, literal, node, var
 from symbounds.syntax.latex.read import marks, names, operators
 from symbounds.syntax.latex.read.grouping import is_sum
@@ -17,6 +18,7 @@ DIFFERENTIALS = ("d", "drm")
 _INFINITIES = {r"\infty": OO, r"+\infty": OO, r"-\infty": MINUS_OO}
 _LINES = {r"\mathbb{R}": (MINUS_OO, OO)}
 _TENDS = (r"\to", r"\rightarrow", r"\longrightarrow", "→")
+_SIDES = {r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
 
 
 def end_point(reader: "Reader", nodes: Nodes) -> Term:
@@ -113,6 +115,13 @@ def limit(reader: "Reader", head: Node, body: Nodes) -> Term:
     arrows = [part.spelling for part in script if part.kind == "relation"]
     variable, *point = split(script, lambda part: part.kind == "relation")
     is_letter = len(variable) == 1 and variable[0].kind == "letter" and not variable[0].has_scripts
+    if is_letter and len(arrows) == 1 and not head.sup and not reader.is_array(variable[0]):
+        end, side = _approach(arrows[0], point[0])
+        if side and reader.setting.opaque and tex(end) not in _INFINITIES:
+            x, term = var(variable[0].text), _over(reader, variable[0], body)
+            far = fresh("y", [term, at := reader.expression(end)])
+            near = at + ONE / far if side == "+" else at - ONE / far
+            return node("limit", substitute(term, {x: near}), far, OO)
     if not is_letter or len(arrows) != 1 or arrows[0] not in _TENDS or head.sup:
         raise Unread(f"{tex([head])} is not a two-sided limit in one variable")
     is_sided = any(tex(script or ()) in ("+", "-") for p in point[0] for script in (p.sub, p.sup))
@@ -120,6 +129,14 @@ def limit(reader: "Reader", head: Node, body: Nodes) -> Term:
         raise Unread(f"{tex([head])} is not a two-sided limit in one real variable")
     end = end_point(reader, point[0])
     return node("limit", _over(reader, variable[0], body), var(variable[0].text), end)
+
+
+def _approach(arrow: str, point: Nodes) -> tuple[Nodes, str]:
+    """The point, with + if it is approached from above and - if from below."""
+    mark = tex(point[-1].sup or point[-1].sub or ()) if point and arrow in _TENDS else ""
+    if mark in ("+", "-") and not (point[-1].sup and point[-1].sub):
+        return (*point[:-1], point[-1].bare), mark
+    return point, _SIDES.get(arrow, "")
 
 
 def derivative(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":

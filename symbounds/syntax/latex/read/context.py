@@ -23,16 +23,18 @@ class Setting:
     functions: Collection[str] = ()
     applied: Collection[str] = ()  # those of them that this section applies to a letter
     factors: Collection[str] = ()  # multiplied somewhere and applied nowhere; x_ as below
+    nouns: Collection[str] = ()  # words that stand for a number, as Wealth_ does
     vectors: Collection[str] = ()  # x is the bare letter, and x_ the letter with any subscript
     matrices: Collection[str] = ()  # likewise
     scalars: Collection[str] = ()  # likewise: no vectors, though they may be functions
     has_named_norms: bool = False  # a norm is an unspecified function, such as norm_2
     euclidean: bool | None = None  # whether a norm with no subscript is, if the text says
-    special: Collection[str] = ()  # Phi and psi, where they are the functions of those names
+    special: Collection[str] = ()  # Phi, psi, KL and H, where the text names those functions
     sets: Collection[str] = ()
     limits: Mapping[str, str] = field(default_factory=dict)  # n, if each sum over i is from 1 to n
     successors: Collection[str] = ()  # x^+ is given a value, and so is no positive part
     iterates: Collection[str] = ()  # their superscript counts, as in x^{k+1}
+    numbered: Collection[str] = ()  # e, where e^{(k)} shows that it is no exponential
     binary_logs: bool = False  # the text speaks of logarithms to base 2
     variables: Collection[str] = ()  # e and pi, where the author has taken them for variables
 

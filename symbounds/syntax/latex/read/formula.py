@@ -14,6 +14,7 @@ from symbounds.syntax.latex.read.binders import (
     explicit_ranges,
     loose_letters,
 )
+from symbounds.syntax.latex.read.capitals import with_operators
 from symbounds.syntax.latex.read.choices import Choices, every_reading
 from symbounds.syntax.latex.read.context import Findings, Setting
 from symbounds.syntax.latex.read.expand import Expander
@@ -170,6 +171,7 @@ def readings(
     read: Callable[[Reader, Nodes], Term], nodes: Nodes, setting: Setting, findings: Findings
 ) -> tuple[list[Term], list[str]]:
     """Every meaning that ``read`` can give to the nodes, and the doubts between them."""
+    nodes = with_operators(nodes, setting)
     measure, factors = common_measure(nodes), used_as_numbers(nodes)
     doubled, has_plain_mean = in_several_fonts(nodes), has_plain_operator(nodes)
     loose, explicit = set(loose_letters(nodes)), explicit_ranges(nodes)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from symbounds.kernel.terms import FUNCTIONS, Term, literal, mul_all, node, num, var
 from symbounds.syntax.latex.read import calculus, linear, marks, names, operators, probability
 from symbounds.syntax.latex.read import vocabulary as words
+from symbounds.syntax.latex.read.arguments import is_applied, parted, separated
 from symbounds.syntax.latex.read.context import called
-from symbounds.syntax.latex.read.grouping import grouped, is_sum
 from symbounds.syntax.latex.read.nodes import (
     Node,
     Nodes,
@@ -20,7 +20,6 @@ from symbounds.syntax.latex.read.nodes import (
     emptied,
     letters,
     solid,
-    split,
     tex,
 )
 from symbounds.syntax.spellings import BY_LATEX_CALL, BY_LATEX_COMMAND, SPELLINGS, Layout
@@ -29,9 +28,6 @@ if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Factor, Reader
 
 ROUND = ("(", "[", r"\{", "{")
-_FUNCTION_LETTER = re.compile(
-    r"([fghFGH]|ell|(var)?[pP]hi|[pP]si|Gamma)(hat|bar|tilde)*|.+(cal|scr|frak|bb|sf|rm).*"
-)
 # Names that authors type as plain letters. In ``lg`` they more likely mean a product.
 _UNMARKED = {*BY_LATEX_COMMAND, *BY_LATEX_CALL} - {"lg"} | {
     "sin", "cos", "tan", "Var", "var", "Cov", "Pr", "KL", "TV", "VC", "VCdim", "UCB", "LCB",
@@ -39,16 +35,16 @@ _UNMARKED = {*BY_LATEX_COMMAND, *BY_LATEX_CALL} - {"lg"} | {
     "sign", "erf", "diag", "det", "tr", "Tr", "kl",
 }  # fmt: skip
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan"}
+_KINDRED = ({"log", "ln", "lg"}, {"sin", "cos", "tan", "cot"}, {"sinh", "cosh", "tanh"})
 _TRACES = ("tr", "Tr", "trace", "Trace")
+_DEVIATIONS = ("sd", "std", "SD", "Std")
 _SPECIAL = {
     "Gamma": ("Gamma", "the Gamma function"),
     "Phi": ("Phi", "the standard normal distribution function"),
     **dict.fromkeys(("psi", "Psi"), ("digamma", "the digamma function")),
     "kl": ("kl", "the divergence of two Bernoulli laws"),
 }
-_OF_LAWS = ("Cov", "cov", "sd", "std", "Ent", "Ncal")  # their value is not random
-_ACCENT = re.compile("(?<=.)(hat|bar|tilde)+$")
-_SEPARATORS = (",", ";", ":", r"\mid")
+_OF_LAWS = ("Cov", "cov", *_DEVIATIONS, "Ent", "Ncal")  # their value is not random
 
 
 def spelled_out(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
@@ -61,9 +57,11 @@ def spelled_out(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         if nodes[end - 1].has_scripts:
             break
     word = "".join(part.text for part in nodes[at:end])
-    if len(word) < 2 or set(word) <= {*reader.setting.numbers, *reader.bound}:
-        return None
     applied = end < len(nodes) and nodes[end].is_bracket(*ROUND)
+    is_of_two = applied and len(parted(nodes[end].inside)) > 1  # as KL(p || q), beside K and L
+    is_product = set(word) <= {*reader.setting.numbers, *reader.bound}
+    if len(word) < 2 or (is_product and not (is_of_two and word in _UNMARKED)):
+        return None
     is_followed = end < len(nodes) and nodes[end].starts_operand and word.islower()
     unmarked = word in _UNMARKED and (
         applied or is_followed or word in ("log", "exp", "max", "min")
@@ -129,7 +127,7 @@ def _stops(nodes: Nodes, at: int, head: Node) -> bool:
     if at >= len(nodes) or not nodes[at].starts_operand:
         return True
     part = nodes[at]
-    is_alike = part.text == head.text or {part.text, head.text} <= {"log", "ln", "lg"}
+    is_alike = part.text == head.text or any({part.text, head.text} <= kin for kin in _KINDRED)
     return (part.kind == "op" and is_alike) or probability.kind_of(part) not in (None, "indicator")
 
 
@@ -199,13 +197,13 @@ def application(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         return reader.scripted(_order(reader, head, bracket), bracket), at + 2
     if value := _called(reader, head, bracket) or _special(reader, head, bracket):
         return reader.scripted(value, bracket), at + 2
-    if not _is_applied(reader, head, bracket):
+    if not is_applied(reader, head, bracket):
         return None
     if reader.setting.opaque:
         above = solid(bracket.sup or ())
         is_marked = above and above[0].kind == "sign" and not above[0].is_sign("+", "-", r"\top")
-        if bracket.sub or (is_marked and tex(above) != r"\odot2"):
-            return reader.opaque((head, bracket)), at + 2
+        if (is_marked and tex(above) != r"\odot2") or tex(bracket.sub or ()) not in ("", "+"):
+            return _entry_of_value(reader, head, bracket), at + 2
         try:
             value = _in_draft(reader, head, bracket)
         except Unread:
@@ -257,7 +255,7 @@ def _order(reader: "Reader", head: Node, bracket: Node) -> Term:
 
 def _in_draft(reader: "Reader", head: Node, bracket: Node) -> Term:
     """The value of the author's own function, if its arguments can be read."""
-    items = by_commas(grouped(bracket.inside, reader.choices, is_list=True))
+    items, pattern = separated(reader, bracket)
     is_of_sets = any(
         part.text.endswith(("cal", "scr")) or part.text in reader.setting.sets
         for item in items
@@ -267,6 +265,9 @@ def _in_draft(reader: "Reader", head: Node, bracket: Node) -> Term:
     if is_of_sets or head.text in _OF_LAWS:
         raise Unread(f"{tex([head])} is not a function of numbers")
     arguments = [reader.expression(item) for item in items]
+    if pattern:  # the \pi of D(p \| \pi) is a law
+        arguments = [var(a.value) if a.op == "const" else a for a in arguments]
+        return reader.unspecified((head, pattern), arguments)
     suffix, exponent = names.marks(head)
     is_power = tex(exponent).isdigit() and head.text not in reader.setting.iterates
     is_power |= tex(exponent) in linear.TRANSPOSES
@@ -288,6 +289,18 @@ def _in_draft(reader: "Reader", head: Node, bracket: Node) -> Term:
     return reader.raised(called(function, arguments), exponent)
 
 
+def _entry_of_value(reader: "Reader", head: Node, bracket: Node) -> Term:
+    """f(x)_i depends on x and on i."""
+    below = by_commas(solid(bracket.sub or ()))
+    is_counted = all(len(item) == 1 and item[0].kind in ("letter", "digit") for item in below)
+    if is_counted and not bracket.sup and not linear.is_transposed(head):
+        with suppress(Unread):
+            items, pattern = separated(reader, bracket)
+            slot = replace(pattern or emptied(bracket.bare), sub=emptied(bracket).inside)
+            return reader.unspecified((head, slot), [*map(reader.expression, [*items, *below])])
+    return reader.opaque((head, bracket))
+
+
 def _is_numbering(above: Node) -> bool:
     """As in f^{(k-1)}(x): an order or a round, which is then one more argument."""
     inside = solid(above.inside) if above.is_bracket("(") and not above.has_scripts else ()
@@ -300,13 +313,15 @@ def _special(reader: "Reader", head: Node, bracket: Node) -> Term | None:
     name = head.text
     if head.sub or operators.is_number(reader, head) or name in reader.factors:
         return None
-    if name not in (*_TRACES, "Cov", "cov", "kl", "Gamma", "Phi", "psi", "Psi"):
+    if name not in (*_TRACES, *_DEVIATIONS, "Cov", "cov", "kl", "Gamma", "Phi", "psi", "Psi"):
         return None
     exponent = solid(head.sup or ())
-    items = _parted(bracket.inside) if name == "kl" else by_commas(bracket.inside)
+    items = parted(bracket.inside) if name == "kl" else by_commas(bracket.inside)
     wanted = 2 if name in ("Cov", "cov", "kl") else 1
     is_said = name in reader.setting.special or (name == "Phi" and not reader.setting.opaque)
     if len(items) != wanted or (name in ("Phi", "psi", "Psi") and not is_said):
+        return None
+    if name in _DEVIATIONS and not (reader.setting.opaque and reader.measure is None):
         return None
     if (exponent and not tex(exponent).isdigit()) or (bracket.text != "(" and head.kind != "word"):
         return None
@@ -316,6 +331,8 @@ def _special(reader: "Reader", head: Node, bracket: Node) -> Term | None:
         return None
     if name in _TRACES:
         value = marks.marked(marks.TRACE, *arguments)
+    elif name in _DEVIATIONS:
+        value = node("sqrt", node("variance", *arguments))
     elif name in ("Cov", "cov"):
         first, second = (node("expect", part) for part in arguments)
         value = node("expect", mul_all(arguments)) - first * second
@@ -324,14 +341,6 @@ def _special(reader: "Reader", head: Node, bracket: Node) -> Term | None:
         value = Term(op, arguments)
         reader.remarks.add(f"{name} as {meaning}")
     return reader.raised(value, exponent)
-
-
-def _parted(inside: Nodes) -> list[Nodes]:
-    r"""The arguments of (q, p), (q \| p) or (q || p)."""
-    bars = [part for part in inside if part.kind == "bar"]
-    if "".join(bar.text for bar in bars) in (r"\|", "||"):
-        return [side for side in split(inside, lambda part: part.kind == "bar") if solid(side)]
-    return by_commas(inside)
 
 
 def _called(reader: "Reader", head: Node, bracket: Node) -> Term | None:
@@ -352,67 +361,3 @@ def _called(reader: "Reader", head: Node, bracket: Node) -> Term | None:
     if head.sub or is_taken or not fewest <= len(items) <= most:
         return None
     return Term(spelling.op, map(reader.expression, items))
-
-
-def is_argument_list(bracket: Node) -> bool:
-    """Whether a product would not have needed these brackets."""
-    inside = solid(bracket.inside)
-    if len(inside) == 1 and inside[0].kind == "letter" and not names.marks(inside[0])[1]:
-        return True
-    simple = all(part.kind in ("letter", "digit", "word", "bracket") for part in inside)
-    return simple and (not bracket.sup or all(part.kind == "digit" for part in inside))
-
-
-def _is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
-    setting = reader.setting
-    if _parted(bracket.inside)[1:] and any(part.kind == "bar" for part in bracket.inside):
-        return True
-    inside = grouped(bracket.inside, reader.choices, is_list=True)
-    listed = any(part.is_sign(*_SEPARATORS) or part.kind == "relation" for part in inside)
-    if listed or not inside or (len(inside) == 1 and inside[0].is_sign("*")):
-        return True
-    is_declared = head.text in setting.functions and not setting.opaque
-    if is_declared or operators.is_function(head):
-        return True
-    needless = is_argument_list(bracket)
-    is_matrix = head.text in setting.matrices and head.text not in setting.functions
-    is_point = needless and not bracket.has_scripts and tex(inside).islower()
-    if (linear.is_transposed(head) and not is_point) or (is_matrix and not head.sub):
-        return False
-    doubt = (
-        f"{tex([head.bare])}{bracket.text}...{bracket.spelling} is a product or a function value"
-    )
-    is_counter = head.text in reader.bound and reader.bound[head.text].op == "var"
-    if head.text in setting.numbers or is_counter or (head.text == "erm"):
-        return needless and len(inside) == 1 and not head.sup and bool(reader.choose(doubt))
-    named = head.kind == "word" or bool(_FUNCTION_LETTER.fullmatch(head.text))
-    is_constant = head.text in ("e", "pi") and not (head.sub or names.marks(head)[0])
-    if is_constant and (head.sup or not needless):
-        return False
-    is_own_term = is_sum(inside) and not named and any(p == head for p in inside)  # as p(1 - p)
-    if setting.opaque and is_own_term and not any(p.is_bracket("(") for p in inside):
-        return False
-    if setting.opaque:
-        # What holds for every function holds for a product, so this reading is the safe one.
-        if needless:
-            return True
-        if head.text + "_" * bool(head.sub) in setting.factors and not named:
-            return False
-        is_factor = reader.factors.get(operators.symbol(head))
-        likely = named or head.text in reader.bound
-        is_usual = head.text in words.COEFFICIENTS
-        applied = setting.applied if is_usual and is_factor is not None else setting.functions
-        likely |= _ACCENT.sub("", head.text) in applied and not is_factor
-        likely |= bool(head.sub) and _ACCENT.sub("", head.text) + "_" in setting.functions
-        is_known = _ACCENT.sub("", head.text) + "_" * bool(head.sub) in setting.functions
-        is_known = is_known and (named or not (head.sup or is_usual))
-        is_known |= head.text in ("f", "F", "ell", "Phi", "Psi", "phi", "psi") and not head.sup
-        if is_factor is None and (is_known or head.text in reader.bound):
-            return True
-        is_product = (is_factor is not None or is_usual) and is_sum(inside) and not likely
-        return not is_product and bool(reader.choose(doubt))
-    if needless and (head.kind == "word" or head.spelling.endswith("}")):
-        return True
-    if names.marks(head)[1] and not named:
-        return False
-    return (needless or named) and bool(reader.choose(doubt))

@@ -256,7 +256,8 @@ class Reader(Context):
         if len(exponent) == 1 and exponent[0].is_bracket("(") and not exponent[0].has_scripts:
             label = solid(exponent[0].inside)
             is_label = not is_sum(label) and not any(part.is_sign("/") for part in label)
-            if letter.text not in ("e", "erm") and (is_label or self.setting.opaque):
+            is_base = letter.text in ("e", "erm") and letter.text not in self.setting.numbered
+            if not is_base and (is_label or self.setting.opaque):
                 if self.setting.opaque or len(label) > 1 or label[0].text in self.bound:
                     return names.numbered(self, letter, suffix + "At", label)
                 if self.choose(f"{tex([letter])} is a power or a name"):
@@ -329,6 +330,8 @@ class Reader(Context):
             if part.has_scripts and self.setting.opaque and not linear.is_transposed(part):
                 return self.opaque((part,))
             return self.scripted(logic.cases(self, part), part)
+        if part.kind == "text" and _REMAINDER.search(part.text) and self.setting.opaque:
+            return self.hidden_constant(tex([part]), part)
         if part.kind not in ("bracket", "group", "command"):
             raise Unread(describe(part))
         if part.is_bracket(r"\llbracket") and logic.has_relation(part.inside):

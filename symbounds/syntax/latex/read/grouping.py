@@ -78,11 +78,14 @@ def _without_idle_braces(nodes: Nodes, choices: Choices) -> Nodes:
         after = nodes[k + 1] if k + 1 < len(nodes) else None
         binds_left = before is not None and (before.kind == "op" or before.is_sign("/"))
         if is_sum(inside):
+            is_fenced = bool(before and after and before.kind == after.kind == "bar")
             free_left = before is None or before.is_sign("+", ",") or before.kind == "relation"
             free_right = after is None or after.is_sign("+", "-", ",") or after.kind == "relation"
+            free_left, free_right = free_left or is_fenced, free_right or is_fenced
             matters = not (free_left and free_right) or node.has_scripts
         else:
-            matters = len(inside) > 1 and (binds_left or node.has_scripts)
+            is_body = before is not None and before.text in ("sum", "prod") and after is None
+            matters = len(inside) > 1 and ((binds_left and not is_body) or node.has_scripts)
         last = inside[-1] if inside else node
         clash = (node.sub and last.sub) or (node.sup and last.sup)
         doubt = f"the braces of {tex([node.bare])} do not show in print"
@@ -102,6 +105,9 @@ def _paired(nodes: Nodes, choices: Choices) -> Nodes:
         raise Unread(f"it has more than {_MAX_BARS} vertical bars")
     trials = iter(range(_MAX_TRIALS))
     ways = [_built(nodes, way) for way in islice(_pairings(nodes, bars, {}, (), trials), 3)]
+    if not ways and any(nodes[k].spelling for k in bars) and not len(bars) % 2:
+        plain = (replace(node, spelling="") if node.kind == "bar" else node for node in nodes)
+        return _paired(tuple(plain), choices)  # \lVert and \rVert print alike
     if not ways:
         raise Unread(f"the vertical bars of {tex(nodes)} do not pair up")
     first = [node.inside for node in ways[0] if node.is_bracket("|")]

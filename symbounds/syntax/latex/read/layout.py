@@ -25,6 +25,7 @@ from symbounds.syntax.latex.read.statements import (
     ungrouped,
     with_connectives,
     without_dots,
+    without_objective,
 )
 from symbounds.syntax.latex.read.vocabulary import TEXTS
 
@@ -56,6 +57,9 @@ def lay_out(nodes: Nodes, environment: str = "") -> Layout:
     is_array = bool(parts) and parts[0].kind == "environment" and parts[0].text == "array"
     if is_array and all(part.is_sign(",", ".") for part in parts[1:]):
         cutter, nodes = _Cutter("eqnarray"), parts[0].inside
+    if (constraints := without_objective(nodes)) is not None:
+        nodes = constraints
+        cutter.layout.hedges.append("subject to")
     rows = split(without_dots(ungrouped(nodes)), lambda part: part.kind == "row")
     for k, (row, following) in enumerate(zip(rows, [*rows[1:], ()], strict=True)):
         if not (tex(row) == r"\dots" and _stands_for_rows(rows[k - 1] if k else (), following)):
@@ -100,8 +104,10 @@ def _with_phrases(row: Nodes, is_first: bool) -> Nodes:
 def _is_a_comment(nodes: Nodes) -> bool:
     """Whether it has several words that set no condition, and no relation."""
     said = " ".join(part.text for part in nodes if part.kind == "text").lower()
-    is_limited = _CONDITION.search(said) or _ARITHMETIC.search(said) or _HEDGE.search(said)
-    return " " in said.strip() and not is_limited and all(p.kind != "relation" for p in nodes)
+    is_hedged = _HEDGE.search(said.replace("only over", "over"))
+    is_limited = _CONDITION.search(said) or _ARITHMETIC.search(said) or is_hedged
+    is_phrase = " " in said.strip() or said.endswith(":")
+    return is_phrase and not is_limited and all(p.kind != "relation" for p in nodes)
 
 
 def _is_no_range(nodes: Nodes) -> bool:
@@ -308,6 +314,7 @@ class _Cutter:
             claim.is_closed = True
         if self.role != "claim" and not self.claims:
             ends = mark.text == ":" or not following or any(p.kind == "gap" for p in rest[:2])
+            ends |= bool(following) and _is_no_range(following) and following[0].kind != "logic"
             self.role = "claim" if ends else self.role
 
     def is_remark(self, word: Node, rest: Nodes) -> bool:

@@ -71,6 +71,9 @@ def styled(token: Token, inside: Nodes) -> Nodes:
         if style in ("rm", "it") or word in (*words.OPERATORS, "Var", "Prob"):
             return (Node("op" if word in words.OPERATORS else "word", word, token),)
         return (Node("letter", word + style, token, spelling=f"{token.text}{{{word}}}"),)
+    calls = [k for k, part in enumerate(parts) if part.is_bracket("(")]
+    if style == "tt" and calls == [len(parts) - 1] and calls[0] and not parts[-1].has_scripts:
+        return *styled(token, parts[:-1]), parts[-1]  # code, as len(x)
     if is_font and (style == "it" or not any(p.kind == "letter" for p in parts)):
         return inside
     return (Node("command", _STYLE_COMMANDS[style], token, (inside,)),)

@@ -30,7 +30,7 @@ _UP_TO_A_CONSTANT = {
     **dict.fromkeys((r"\gtrsim", "≳"), ("ge",)),
     **dict.fromkeys((r"\asymp", "≍"), ("le", "ge")),
 }
-_OTHERWISE = re.compile(r"\\text\{(otherwise|else|o\.w)[.,]?\}")
+_OTHERWISE = re.compile(r"\\text\{(otherwise|else|o\.w)[.,]?\}|\\mathrm\{o\.w\.?\}")
 _SPELLINGS = {"le": r"\le", "lt": "<", "ge": r"\ge", "gt": ">"}
 _OPPOSITES = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le"}
 _SUCH_THAT = ("s.t.", "such that")

@@ -67,7 +67,12 @@ class _Nester(Stream):
             self.read(token)
         while self.outer:  # left for the step that holds it to report
             opening, before = self.outer.pop()
-            self.nodes = [*before, replace(opening, kind="unknown"), *self.nodes]
+            first = solid(self.nodes)[:1]
+            if opening.text == r"\{" and first and first[0].text in ("array", "matrix"):
+                at = self.nodes.index(first[0])  # with \right. after it, as for cases
+                self.nodes = [*before, replace(first[0], text="cases"), *self.nodes[at + 1 :]]
+            else:
+                self.nodes = [*before, replace(opening, kind="unknown"), *self.nodes]
         return tuple(self.nodes)
 
     def nested(self, tokens: list[Token]) -> Nodes:
@@ -146,9 +151,22 @@ class _Nester(Stream):
             if found := _ABBREVIATION.search(typed):
                 del self.nodes[-len(found[0]) :]
                 return self.add("text", found[0] + ".", token)
+            if self.outer and self.is_between_factors():
+                return self.add("sign", "*", token, spelling=r"\cdot")
         elif meaning in ("+", "-", "*"):
             self.drop_repeated("sign", meaning)
         self.add("sign", meaning, token, spelling=_OWN_SPELLINGS.get(token.text, ""))
+
+    def is_between_factors(self) -> bool:
+        """Whether a full stop here can be no decimal point, and no part of a name."""
+        before, after = self.nodes[-1] if self.nodes else None, self.peek()
+        if before is None or before.kind == "digit":
+            return False
+        is_closed = before.kind in ("bracket", "command", "bar") or before.has_scripts
+        is_opening = after in (*words.GREEK, *words.FRACTIONS, r"\sqrt", r"\exp", r"\log", r"\left")
+        return (is_closed and after.isalnum()) or (
+            is_opening and (is_closed or before.ends_operand)
+        )
 
     def drop_repeated(self, kind: str, text: str) -> None:
         """Some authors end a row with the sign that starts the next one."""

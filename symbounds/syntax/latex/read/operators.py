@@ -72,11 +72,19 @@ def _may_act(reader: "Reader", part: Node) -> bool:
         return is_function(part) or part.text == "drm"
     if part.kind == "letter" and symbol(part) in reader.prefixes:
         return not is_number(reader, part) and part.text not in reader.setting.scalars
-    is_noun = part.kind == "word" and part.text.istitle() and len(part.text) > 5
-    is_shown = (part.text in _DIFFERENCES or is_noun) and symbol(part) in reader.factors
-    is_shown |= is_noun and bool(letters(part.sub or ()) & set("tT"))  # as Wealth_t
+    is_shown = (part.text in _DIFFERENCES or _is_titled(part)) and symbol(part) in reader.factors
+    is_shown |= _is_titled(part) and bool(letters(part.sub or ()) & set("tT"))  # as Wealth_t
     is_known = (is_shown or is_number(reader, part)) and not is_function(part)
-    return _looks_like_operator(part) and not is_known
+    return _looks_like_operator(part) and not (is_known or is_noun(reader, part))
+
+
+def _is_titled(part: Node) -> bool:
+    return part.kind == "word" and part.text.istitle() and len(part.text) > 5
+
+
+def is_noun(reader: "Reader", part: Node) -> bool:
+    """A word, even one that is set as an operator, that this section adds or compares."""
+    return part.kind == "word" and part.text + "_" * bool(part.sub) in reader.setting.nouns
 
 
 def used_as_prefixes(nodes: Nodes) -> set[str]:

@@ -16,6 +16,8 @@ from symbounds.syntax.latex.read.nodes import (
 
 LABEL = re.compile(r"\((\d+[a-z]?|\d+\.\d+|[ivx]+|[a-z]|\\star|\*+|\\dagger|\\mathrm\{\w+\})\)")
 _NAME = re.compile(r"\((?:\\mathrm\{[-\w.]+\}|[A-Z][a-z]{3,}|[A-Z]\.?\d+)\)")  # as (Jensen)
+_OPTIMISE = re.compile("(min|max)(imi[sz]e)?", re.I)
+_SUBJECT_TO = re.compile(r"subject ?to|s\.t\.", re.I)
 
 
 @dataclass
@@ -128,11 +130,29 @@ def with_connectives(row: Nodes) -> Nodes:
     )
 
 
+def without_objective(nodes: Nodes) -> Nodes | None:
+    """The constraints, if the display is an optimisation problem."""
+    places = [k for k, part in enumerate(nodes) if part.kind not in SPACES]
+    if not places or not _OPTIMISE.fullmatch(nodes[places[0]].text):
+        return None
+    for k in places[1:]:
+        part = nodes[k]
+        if part.kind == "relation":  # it names the objective, or the display is a chain
+            return None if nodes[places[0]].kind == "op" else nodes[places[1] :]
+        if part.is_sign(":") or _SUBJECT_TO.match(part.text):
+            return nodes[k + (part.kind != "text") :]
+    return None
+
+
 def without_dots(row: Nodes) -> Nodes:
     r"""a \le \dots \le b says a \le b at the least."""
     places = [k for k, part in enumerate(row) if part.kind not in SPACES]
     for k in range(len(places) - 2):
         first, dots, second = (row[place] for place in places[k : k + 3])
+        if first.kind == "relation" and dots.is_sign(r"\dots") and second.is_sign(","):
+            after = places[k + 3 : k + 4]
+            if after and row[after[0]].kind == "relation":
+                return without_dots(row[: places[k + 2]] + row[after[0] :])
         is_order = first.kind == "relation" and first.text in ("le", "lt", "ge", "gt", "eq")
         if is_order and dots.is_sign(r"\dots") and second.text == first.text:
             return row[: places[k]] + without_dots(row[places[k + 2] :])

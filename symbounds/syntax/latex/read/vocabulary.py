@@ -31,7 +31,7 @@ RELATIONS = _table({
     "order": r"\preceq \succeq \prec \succ \preccurlyeq \succcurlyeq \nleq \ngeq \nless \ngtr ⪯ ⪰",
     "other": r"\notin \ni \subset \subseteq \subsetneq \supset \supseteq \sim \to \rightarrow "
              r"\longrightarrow \mapsto \longmapsto \leftarrow \gets \uparrow \downarrow \leadsto "
-             r"\xrightarrow \rightsquigarrow ⊂ ⊆ ∉ → ∼ ↦ ←",
+             r"\xrightarrow \rightsquigarrow \nearrow \searrow ⊂ ⊆ ∉ → ∼ ↦ ←",
 })  # fmt: skip
 LOGIC = _table({
     "implies": r"\Rightarrow \Longrightarrow \implies ⇒ ⟹",

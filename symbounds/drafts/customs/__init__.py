@@ -1,0 +1,34 @@
+"""What a notation means by custom, where the text does not say. A proof from it is conditional."""
+
+from collections.abc import Sequence
+
+from symbounds.drafts.customs import divergences, functions, information, limits
+from symbounds.drafts.customs.custom import Reading
+from symbounds.drafts.facts import Fact, Grade, symbols_in
+from symbounds.drafts.scope import Scope
+from symbounds.kernel.terms import Term
+from symbounds.syntax.latex.read.context import Findings
+from symbounds.syntax.latex.read.nodes import Nodes
+
+_KINDS = (functions, divergences, information, limits)
+
+
+def facts_for(
+    nodes: Nodes, readings: Sequence[Term], scope: Scope, findings: Findings
+) -> list[Fact]:
+    parts = list(Term("tuple", readings).walk())
+    reading = Reading(nodes, parts, scope.setting, findings, [f for f in scope.facts if f.defines])
+    place = next(part for part in nodes if part.kind == "relation").token
+    return [
+        Fact(
+            place,
+            f"{custom.text} (by custom)",
+            grade=Grade.CLAIMED,
+            symbols=symbols_in(nodes),
+            term=custom.term,
+            defines=custom.defines,
+            general=custom.general,
+        )
+        for kind in _KINDS
+        for custom in dict.fromkeys(kind.customs(reading))
+    ]

@@ -1,0 +1,110 @@
+"""Notation that has a meaning by custom, or by its use elsewhere in the draft."""
+
+import pytest
+
+import symbounds as sb
+from symbounds.drafts.steps import find_steps
+
+KL = r"We write $D$ for the relative entropy. Let $0 < p < 1$."
+ENTROPY = "We write $H$ for the entropy."
+
+
+def written(folder, text, formula):
+    (folder / "draft.tex").write_text(rf"{text} \begin{{align}} {formula} \end{{align}}")
+    return folder / "draft.tex"
+
+
+def last_step(folder, text, formula):
+    return sb.check_draft(written(folder, text, formula), timeout=30, jobs=1).steps[-1]
+
+
+def readings(folder, text, formula):
+    step = find_steps(written(folder, text, formula))[0][-1]
+    return step.unread or "; or ".join(map(str, step.readings))
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        (KL, r"D(p \| \frac12) \ge 2(p - \frac12)^2", r"D(p \| \frac12) \ge 3(p - \frac12)^2"),
+        ("", r"I(X; Y, Z) = I(X; Y) + I(X; Z \mid Y)", r"I(X; Y, Z) = I(X; Y) + I(X; Z)"),
+        (ENTROPY, r"H(X | Y) \le H(X)", r"H(X | Y) \le H(Y)"),
+        ("", r"\mathrm{ReLU}(x) - \mathrm{ReLU}(-x) = x", r"2\mathrm{ReLU}(-x) = -2x"),
+        (r"Let $n \ge 1$ be an integer.", r"\sum_j^n 2 = 2n", r"\sum_j^n 2 = 2n + 2"),
+    ],
+)
+def test_a_custom_gives_a_conditional_proof(tmp_path, text, true, false):
+    step = last_step(tmp_path, text, true)
+    assert step.status == "conditional"
+    assert any("by custom" in fact.text for fact in step.relies_on)
+    step = last_step(tmp_path, text, false)
+    assert step.status == "unknown" and not step.tested
+
+
+@pytest.mark.parametrize(
+    ("text", "formula"),
+    [
+        (r"Let $0 < p < 1$.", r"D(p \| \frac12) \ge 2(p - \frac12)^2"),
+        (KL + r" Define $D(a \| b) = -|a - b|$.", r"D(p \| \frac12) \ge 0"),
+        (KL, r"D_\alpha(p \| \frac12) \ge 2(p - \frac12)^2"),
+        ("", r"H(X | Y) \le H(X)"),
+        (ENTROPY, r"H(X | Y = y) \le H(X)"),
+        (r"Define $\mathrm{sgn}(x) = x$.", r"\mathrm{sgn}(y) \le 1"),
+    ],
+)
+def test_a_custom_needs_a_sign_of_it_and_yields_to_the_text(tmp_path, text, formula):
+    step = last_step(tmp_path, text, formula)
+    assert step.status == "unknown" and not step.tested
+
+
+@pytest.mark.parametrize(
+    ("text", "formula", "reading"),
+    [
+        ("", r"e^{(k)} \le e^{(k+1)} e^{x}", "eAt[k] <= eAt[k + 1]*exp(x)"),
+        ("", r"e^{(k+1)} \le 2", "exp(k + 1) <= 2"),
+        ("", r"0 \le a_i [w - 1]_+", "0 <= a[i]*max(w - 1, 0)"),
+        ("", r"0 \le \sin a \cos b", "0 <= sin(a)*cos(b)"),
+        ("", r"0 \le (a_1.b)", "0 <= a[1]*b"),
+        ("", r"0 \le \mathtt{len(x + 1)}", "0 <= lentt(x + 1)"),
+        ("", r"0 \le \mathrm{sd}(X)", "0 <= sqrt(Var[X])"),
+        ("", r"0 \le \Sigma_{i=1}^n a_i", "0 <= Sum(a[i], (i, 1, n))"),
+        ("", r"0 \le \Pi_{i=1}^n a_i", "0 <= Product(a[i], (i, 1, n))"),
+        ("", r"0 \le \Sigma_k a_k", '0 <= Sum(a[k], (k, "first k", "last k"))'),
+        (r"The variance is $\Sigma_k$.", r"0 \le \Sigma_k a_k", "0 <= Sigma[k]*a[k]"),
+        ("", r"\lim_{x \downarrow 1} x = 1", "Limit(1 + 1/y, y, oo) == 1"),
+        ("", r"\lim_{x \to 1^-} yx = y", "Limit(y*(1 - 1/y1), y1, oo) == y"),
+        (r"Here $u_i \le 1$.", r"0 \le u_i (a + b)", "0 <= u[i]*(a + b)"),
+        (r"Here $u_i \le 1$ at $u_i(x)$.", r"0 \le u_i (a + b)", "0 <= u[i](a + b)"),
+        (
+            r"Then $\operatorname{Wealth}_t \ge 1$.",
+            r"0 \le \operatorname{Wealth}_t (1 + g) + \operatorname{Wealth}_t \frac{a}{b}",
+            "0 <= Wealth[t]*(1 + g) + Wealth[t]*(a/b)",
+        ),
+        ("", r"0 \le \operatorname{Reward}_t (1 + g)", "0 <= Reward[t](1 + g)"),
+        (
+            "",
+            r"0 \le \left\{ \begin{array}{ll} 1 & x > 0 \\ 2 & \text{else} \end{array} \right.",
+            "0 <= If(x > 0, 1, 2)",
+        ),
+        ("", r"\forall x,~ |f(x)| \le 1", "abs(f(x)) <= 1"),
+    ],
+)
+def test_it_is_read(tmp_path, text, formula, reading):
+    assert readings(tmp_path, text, formula) == reading
+
+
+def test_a_constraint_is_read_and_is_no_finding(tmp_path):
+    step = last_step(tmp_path, "", r"\min_x x^2 : x^2 + 1 \le x")
+    assert step.read and not step.slip and "subject to" in step.reason
+
+
+def test_a_step_is_tested_in_the_one_reading_that_holds(tmp_path):
+    step = last_step(tmp_path, "Let $x > 0$.", r"\log 2x = \log 2 + \log x")
+    assert step.status == "unknown" and step.tested
+    assert "if it means log(2*x) ==" in step.reason
+    assert not last_step(tmp_path, "Let $x > 0$.", r"\log 2x = \log 3 + \log x").tested
+
+
+def test_a_function_is_not_tested_as_a_product(tmp_path):
+    step = last_step(tmp_path, "", r"\sigma(2x + 2y) = 2\sigma(x + y)")
+    assert "ambiguous" in step.reason and not step.tested
