@@ -120,6 +120,7 @@ class Asking:
         self.descriptions: list[str] = []
         for source, said in enumerate(self.facts):
             self.take(source, said)
+        self.note_untied()
         self.take_implied([fact for fact in step.facts if doubted.isdisjoint(fact.steps)])
 
     def source(self, said: Fact) -> int:
@@ -142,13 +143,29 @@ class Asking:
             if term is None or said.text == self.step.text or not self.is_read(said):
                 continue
             if any(_letters_of(need) <= own for need in needs_of(term, ())):
-                self.state(self.source(said), said, term, is_implied=True)
+                source = self.source(said)  # the x of an earlier section may be another
+                said = said.at_most(Grade.POSSIBLE) if said.is_distant else said
+                self.state(source, said, term, is_implied=True)
         near.sort(key=lambda fact: (not fact.is_distant, -fact.grade))
         counts = {count: said for said in near for count in counts_in(said.text)}
         for count, said in counts.items():
             if count.names <= own:
                 grade = min(max(said.grade, Grade(bool(said.steps))), Grade.CLAIMED)
                 self.premises.append(Premise(self.source(said), count, grade, is_implied=True))
+
+    def note_untied(self) -> None:
+        """Nobody assumes a_i = 0 just before a display for nothing: a_i bears on it somehow."""
+        step = self.step
+        for said in step.facts:
+            is_just_said = (
+                said.place.file == step.sign.file and 0 <= step.lines[0] - said.place.line < 3
+            )
+            if not (is_just_said and said.is_passing and said.nodes) or said.steps:
+                continue
+            own = said.letters - INDICES
+            ties = (f for f in step.facts if f is not said and own & f.letters and f.nodes)
+            if own and own.isdisjoint(_letters(self.symbols)) and not any(ties):
+                self.descriptions.append(f"line {said.place.line} says {said.text[:80]}")
 
     def take_law(self, source: int, said: Fact) -> None:
         count = len(self.doubts)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 
 from symbounds.drafts import laws
@@ -14,7 +15,7 @@ from symbounds.drafts.question import Question
 from symbounds.drafts.suprema import carries_over
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import mark_random
-from symbounds.kernel.defined import conditions
+from symbounds.kernel.defined import Condition, conditions
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.sorts import RESERVED_FACTS
 from symbounds.kernel.terms import (
@@ -273,7 +274,20 @@ class Case:
         )
         is_event = term.is_random and not ground.sources.isdisjoint(self.question.events)
         is_unsure = is_overridden or is_event  # an assumption would hold at every outcome
+        is_unsure |= ground.is_implied and self.would_narrow(term)
         return ground._replace(term=term, grade=Grade.POSSIBLE if is_unsure else ground.grade)
+
+    def would_narrow(self, need: Term) -> bool:
+        """After "let x > 0", a root of x - 1 elsewhere may be the error: it gives no x >= 1."""
+        if need.op not in RELATIONS or not need.names <= self.ranged | self.whole_line:
+            return False
+        return all(need.names.isdisjoint(own.formula.names) for own in self.own_needs)
+
+    @cached_property
+    def own_needs(self) -> list[Condition]:
+        with suppress(Refusal):
+            return list(conditions(self.claim))
+        return []
 
     def unsaid(self) -> list[Ground]:
         """What writing the step down takes for granted, where nothing gives its names a range."""

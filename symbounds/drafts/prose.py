@@ -55,6 +55,8 @@ _DEFINED_FOR = re.compile(r"\bdefined,? for (\w+ ){0,2}\$\d+\$,? $")
 # It is true of one method or one choice, and not said of ours.
 _OF_OTHERS = re.compile(r"\buses $|(^(an?|one) |\b(optimal|best|baseline)\b)[a-z '’]* is $")
 _SINGLES_OUT = re.compile(r"\$,? (and )?(in particular|especially|notably|even|also),? [a-z ]*$")
+_CONSTRAINED = re.compile(r"\b(feasible|admissible) (\w+ )?$")
+_IS_CONSTRAINED = re.compile(r" (is|are|be) (\w+ ){0,2}(feasible|admissible)\b")
 _DRAWS = re.compile(r"\b(draw|sample)s? $")
 _AMONG = re.compile(r" (in \$\d+\$)")
 _SOME_KIND = re.compile(r"\bfor (?:all|any|every|each) ((?:[-a-z]+ ){1,4})$")
@@ -267,6 +269,7 @@ class _Reader:
             if not self.sentence.parse.retold.isdisjoint(range(self.at, self.end)):
                 self.sentence.retold |= symbols
         self.note_changes(formulas)
+        self.note_constraints(formulas)
         if piece.start() < self.read_until:
             return
         subjects = [subject for nodes in formulas if (subject := subject_of(entry_of(nodes)))]
@@ -334,6 +337,14 @@ class _Reader:
                 grade = min(fact.grade, Grade.CLAIMED)
                 fact = replace(fact, grade=grade, is_passing=False, is_tentative=False)
                 self.sentence.facts[-1] = role, fact
+
+    def note_constraints(self, formulas: list[Nodes]) -> None:
+        """As in "for feasible (x, s)": the symbols meet conditions that are written elsewhere."""
+        if _CONSTRAINED.search(self.text[: self.at]) or _IS_CONSTRAINED.match(self.text, self.end):
+            for nodes in map(solid, formulas):
+                inside = nodes[0].inside if len(nodes) == 1 and nodes[0].is_bracket("(") else nodes
+                if listed_symbols(inside):
+                    self.add(about(solid(inside), f"{tex(nodes)}: meets constraints"))
 
     def note_changes(self, formulas: list[Nodes]) -> None:
         """The symbols that may get a new value or range, though no formula says which."""

@@ -15,7 +15,7 @@ from symbounds.drafts.problems import Case, has_chance, has_no_finite_model
 from symbounds.drafts.usual import is_parameter
 from symbounds.kernel.binding import called_names, canonical, replace
 from symbounds.kernel.sorts import MATRIX
-from symbounds.kernel.terms import RELATIONS, Term, negate, var
+from symbounds.kernel.terms import ONE, RELATIONS, Term, negate, var
 from symbounds.search.refute.trials import try_out
 from symbounds.syntax.inputs.counts import counting_names
 from symbounds.syntax.latex.read.context import is_opaque
@@ -41,6 +41,8 @@ def excuses(case: Case, idle: Collection[str] = ()) -> list[str]:
         found.append("I may be an identity matrix")
     if _only_centres(case.claim):
         found.append("the mean that it subtracts may be 0")
+    if vector := _only_has_length_one(case):
+        found.append(f"{vector} may be a unit vector")
     if case.claim.op != "eq":
         found += [f"{name} is opaque" for name in case.opaque if not name.startswith('"|')]
     return found + [f"the draft says more of {name} than was used" for name in case.loose]
@@ -55,6 +57,17 @@ def _only_centres(claim: Term) -> bool:
         if part.args[-1].args[0].op == "expect" and part.args[-1].args[0].args == part.args[:-1]
     }
     return bool(centred) and len({canonical(replace(side, centred)) for side in claim.args}) == 1
+
+
+def _only_has_length_one(case: Case) -> Term | None:
+    """The vector that the text does not bring in, if the sides differ just in 1 for its norm."""
+    for part in case.claim.walk():
+        norm = part.args[0] if part.op == "pow" else part
+        if norm.op == "vector_norm" and not norm.args[0].args and not is_stated_in_full(case):
+            sides = [replace(side, {part: ONE}) for side in case.claim.args]
+            if len(set(map(canonical, sides))) == 1:
+                return norm.args[0]
+    return None
 
 
 def picks_a_branch(claim: Term) -> bool:

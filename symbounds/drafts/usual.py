@@ -68,6 +68,8 @@ def rungs(case: Case, is_undefined: bool) -> list[list[Ground]]:
             ladder.append([*usual, *entries, *below])
         if orders := _differences(claim, free):
             ladder.append([*positive, *orders])
+        if shares := _shares(case):
+            ladder.append([*usual, *shares])
     else:
         ladder += [[*usual, *entries, *whole]]
     return [[Ground(term, Grade.CLAIMED) for term in dict.fromkeys(rung)] for rung in ladder]
@@ -86,6 +88,19 @@ def _differences(claim: Term, free: list[Term]) -> list[Term]:
         node("gt", first, second.args[0])
         for first, second in pairs
         if first in free and second.op == "neg" and second.args[0] in free
+    ]
+
+
+def _shares(case: Case) -> list[Term]:
+    """Whoever multiplies by 1 - x, with no upper bound on x, mostly knows that x is below 1."""
+    factors = (a for part in case.claim.walk() if part.op == "mul" for a in part.args)
+    rests = (a.args[1] for a in factors if a.op == "add" and a.args[:-1] == (ONE,))
+    shares = (rest.args[0] for rest in rests if rest.op == "neg")
+    return [
+        node("le", share, 1)
+        for share in shares
+        if share.op in ("var", "index") and share.free <= case.claim.free
+        if share not in _bounded(case) and share.names.isdisjoint(case.whole_line | case.mentioned)
     ]
 
 

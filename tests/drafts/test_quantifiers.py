@@ -38,6 +38,8 @@ TWINS = [
     (r"Let $t$ be ?. Then \[ \E[t X] = t \E[X]. \]", "positive", "drawn uniformly from $[n]$"),
     (r"We have \[ a = c + ? \] and \[ b = c + ?. \] Hence \[ a - b = 0. \]", "d", r"\text{const}"),
     (r"Let $y = ?^2$. Then \[ \max_x (y - x) \ge \max_x (-x) + y. \]", "z", "x"),
+    (rf"? We have \[ g(a) \le \sqrt{{x-1}}. \] Hence {CUBE}", "", "Let $x > 0$."),
+    (rf"Let $y_1 = \sqrt{{x-1}}$. ? We have {CUBE}", "", r"\section{Next}"),
     (r"We ? the sequence $a_t = 2t$. Then \[ a_3 = 6. \]", "use", "rule out"),
     (rf"{ABOVE_ONE} We estimate the cube?. We have {CUBE}", "", " on the unit interval"),
 ]  # fmt: skip
@@ -59,3 +61,19 @@ def test_a_link_does_not_hold_for_each_point_with_one_weight(tmp_path):
     $x \in [0,1]$ as a convex combination, i.e., $x = 1 - \lambda$ for some $\lambda \in [0,1]$.
     Then \[ p(x) = p(1-\lambda) \ge \lambda p(0) + (1-\lambda) p(1). \] \end{proof}"""
     assert last_step(tmp_path, text).status == "unknown"
+
+
+# The first words leave room for a condition that we have not read, and the second leave none.
+EXCUSED = [
+    (r"Let $u \ge 1/2$?. Then \[ (1-u)(1-u/3) \le (1-u)(1-1/6). \]", "", r" and $u \le 2$"),
+    (r"? \[ \|x\|^2 + \|z\|^2 - x^\top z \le \|x\|^2 + 1 - x^\top z. \]",
+     "We have", r"For all $x, z \in \R^d$,"),
+    (r"Let $x, s \in \R^d$. ? \[ 0 \le \langle x, s \rangle. \]", "For feasible $(x, s)$,", "Then"),
+    (r"? Let $X$ be a random variable. Then \[ \E[X^2] \le 1 + \E[X]^2. \]", "Assume $b = 1$.", ""),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "open_ended", "complete"), EXCUSED)
+def test_a_finding_needs_a_complete_context(tmp_path, text, open_ended, complete):
+    assert last_step(tmp_path, text.replace("?", complete)).slip
+    assert not last_step(tmp_path, text.replace("?", open_ended)).slip
