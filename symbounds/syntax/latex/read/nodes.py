@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from symbounds.errors import InputError
 from symbounds.syntax.latex.read.macros import UNFOLLOWED
@@ -52,6 +53,17 @@ class Node:
     def bare(self) -> Node:
         return replace(self, sub=None, sup=None) if self.has_scripts else self
 
+    @cached_property
+    def below(self) -> Nodes:
+        """All the nodes of its parts and scripts. Each reading looks through them many times."""
+        return tuple(
+            walk([node for part in (*self.parts, self.sub, self.sup) for node in part or ()])
+        )
+
+    @cached_property
+    def typed(self) -> str:
+        return _tex(self, {})
+
     def is_sign(self, *texts: str) -> bool:
         return self.kind == "sign" and self.text in texts
 
@@ -83,23 +95,25 @@ def is_operator(token: Token) -> bool:
 
 
 def solid(nodes: Iterable[Node]) -> Nodes:
-    return tuple([node for node in nodes if node.kind not in SPACES])
+    return tuple([node for node in nodes if node.kind not in SPACES]) if nodes else ()
 
 
 def walk(nodes: Iterable[Node]) -> Iterator[Node]:
+    found = []
     for node in nodes:
-        yield node
+        found.append(node)
         if node.parts or node.sub or node.sup:
-            for part in filter(None, (*node.parts, node.sub, node.sup)):
-                yield from walk(part)
+            found += node.below
+    return iter(found)
 
 
 def runs(nodes: Nodes) -> Iterator[Nodes]:
     """Each row of nodes that stand side by side, outside subscripts, without its spaces."""
     yield solid(nodes)
     for whole in nodes:
-        for part in (*whole.parts, whole.sup or ()):
-            yield from runs(part) if part else ()
+        if whole.parts or whole.sup:
+            for part in filter(None, (*whole.parts, whole.sup)):
+                yield from runs(part)
 
 
 def letters(nodes: Iterable[Node]) -> set[str]:
@@ -127,7 +141,9 @@ def by_commas(nodes: Iterable[Node]) -> list[Nodes]:
 
 def tex(nodes: Iterable[Node], renamed: Mapping[str, str] | None = None) -> str:
     """One spelling for all the ways to type these nodes; different nodes get different ones."""
-    return _joined(_tex(node, renamed or {}) for node in nodes)
+    if not nodes:
+        return ""
+    return _joined([_tex(node, renamed) if renamed else node.typed for node in nodes])
 
 
 def _joined(pieces: Iterable[str]) -> str:
