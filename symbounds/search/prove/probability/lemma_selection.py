@@ -168,6 +168,8 @@ class Selection:
                     forward.restated(bounds, p) for p in bounds.goal.claim.args
                 ]
                 self.add([inside, *rest])
+                for known in (inside, *sort_out([inside])[0]):  # each instance at ArgMax asks this
+                    prover.remember(known)
                 if part.op == "sup" or key in self.atoms:
                     self.add([attained])
                 else:

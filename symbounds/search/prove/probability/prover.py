@@ -15,7 +15,7 @@ from symbounds.kernel.probability import laws, logic
 from symbounds.kernel.probability.meaning import DISTRIBUTIONS, meaning, plain
 from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.probability.pointwise import rearrange
-from symbounds.kernel.terms import TRUE, Term, all_of, conjuncts, negate
+from symbounds.kernel.terms import FALSE, TRUE, Term, all_of, conjuncts, negate
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.knowledge import Universal, sort_out
 from symbounds.search.prove.probability.shapes import Binding
@@ -322,6 +322,8 @@ class Prover:
             else:
                 # That an event implies itself is stated for its instances, not to prove the event.
                 is_event = claim.args[0] is claim.args[1] and claim.is_random
+                if not is_event and any(map(self._is_absurd, conjuncts(claim.args[0]))):
+                    return None
                 premise = (
                     self.recall(canonical(claim.args[0]))
                     if is_event
@@ -336,6 +338,15 @@ class Prover:
         for premise_left in reversed(open_premises):
             theorem = forward.discharged(premise_left, theorem)
         return theorem
+
+    def _is_absurd(self, premise: Term) -> bool:
+        """As k <= k - 1, where an index is put in for one that ranges below it."""
+        return (
+            premise.op == "le"
+            and premise.args[0].op == "argmax"
+            and premise.args[1].op == "add"
+            and self.normal(premise) is FALSE
+        )
 
     def nearby(self, terms: Iterable[Term]) -> list[Term]:
         """The variables of these terms that the context came to know last: likely indices."""

@@ -7,7 +7,7 @@ from symbounds.kernel.binding import canonical
 from symbounds.kernel.core import Theorem
 from symbounds.kernel.probability.meaning import within
 from symbounds.kernel.sorts import REAL, fits
-from symbounds.kernel.terms import ONE, ZERO, Term, conjuncts, node
+from symbounds.kernel.terms import ONE, ZERO, Term, conjuncts, literal, node
 from symbounds.search.prove.probability.forward import restated
 from symbounds.search.prove.probability.knowledge import Universal
 from symbounds.search.prove.probability.prover import ROUTINE, Prover
@@ -76,6 +76,9 @@ def _bounds_on(prover: Prover, term: Term) -> tuple[list[Term], list[Term]]:
     for lemma in dict.fromkeys(lemmas):
         if all(canonical(place) is not key for place in _places(lemma, term)):
             continue
+        if values := _listed_values(lemma, key):
+            lows, highs = [*lows, values[0]], [*highs, values[-1]]
+            continue
         for relation in _relations(lemma, term):
             small, large = relation.args[::-1] if relation.op in ("ge", "gt") else relation.args
             for small_side, large_side in [(small, large), (large, small)][
@@ -86,6 +89,14 @@ def _bounds_on(prover: Prover, term: Term) -> tuple[list[Term], list[Term]]:
                 size = _size(prover, term, small_side, large_side)
                 lows, highs = (lows, highs) if size is None else ([*lows, -size], [*highs, size])
     return _simplest(lows), _simplest(highs)
+
+
+def _listed_values(lemma: Term, key: Term) -> list[Term]:
+    """The numbers, in order, if the lemma says that the term is one of them."""
+    cases = lemma.args if lemma.op == "or" else ()
+    pairs = [case.args for case in cases if case.op == "eq" and canonical(case.args[0]) is key]
+    numbers = {number: end for _, end in pairs if (number := literal(end)) is not None}
+    return [numbers[number] for number in sorted(numbers)] if len(numbers) == len(cases) else []
 
 
 def _simplest(ends: list[Term]) -> list[Term]:
