@@ -68,8 +68,10 @@ BINDERS = RANGED | ANALYSIS | {"lambda", "let"}
 _REAL = {"num", "const", "var", "add", "mul", "neg", "div", "pow"}
 _REAL |= {*RELATIONS, *CONNECTIVES}
 _NAMES = ("var", "random")
+_EXACT = (int, Fraction)
 _PAYLOADS = {"num": Fraction, "const": str, "var": str, "random": str, "fact": str}
 _ALWAYS_WELL_FORMED = {"add", "mul", "neg", "div", "pow", *RELATIONS, *CONNECTIVES}  # if sorted
+_ALWAYS_WELL_FORMED |= {"index", "call", "indicator", "if", *AVERAGES}
 NO_INFINITY = (
     "infinity is not a real number: it can end a Sum or an Integral, or be a Limit's point"
 )
@@ -131,7 +133,7 @@ class Term(_Fields):
     ) -> Term:
         meter.work += cost.term
         args = tuple(args)
-        key = (op, value, spelling, declared, *map(id, args))  # an entry dies before its operands
+        key = (op, args, value, spelling, declared)
         entry = _interned.get(key)
         if entry is not None and (term := entry()) is not None:
             return term
@@ -346,7 +348,7 @@ def _from_table(table: list[tuple[str, list[int], object, str, Sort | None]]) ->
 
 
 def num(value: int | Fraction) -> Term:
-    if not isinstance(value, int | Fraction):
+    if not isinstance(value, _EXACT):
         raise TypeError(f"a number in a term must be exact, not {type(value).__name__}")
     return _ratio(value.numerator, value.denominator)
 
@@ -370,7 +372,10 @@ def random_var(name: str, declared: Sort | None = None) -> Term:
 
 def node(op: str, *args: Operand) -> Term:
     """Any operator on its operands: ``node("exp", x)``, ``node("le", x, 1)``."""
-    return Term(op, [a if isinstance(a, Term) else num(a) for a in args])
+    for operand in args:
+        if not isinstance(operand, Term):
+            return Term(op, map(lift, args))
+    return Term(op, args)  # type: ignore[arg-type]
 
 
 def fact(name: str, *args: Operand) -> Term:
