@@ -7,7 +7,7 @@ definition (quotients and roots) or by laws, so Z3's own meaning for x/0 or 0**0
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 import z3
 
@@ -49,23 +49,30 @@ class Script:
 
     def __init__(self, facts: Sequence[Term], integers: bool) -> None:
         self.known, self.integers = frozenset(facts), integers
-        self.lines: list[str] = []
+        self.unknowns: dict[str, str] = {}  # the sort of each, with which its name begins
+        self.shared: list[str] = []
+        self.required: list[str] = []
         self.done: dict[Term, str] = {}
 
     def unknown(self, sort: str = "Real") -> str:
-        name = f"v{len(self.lines)}"
-        self.lines.append(f"(declare-const {name} {sort})")
+        name = f"{sort}{len(self.unknowns)}"
+        self.unknowns[name] = sort
         return name
 
     def require(self, text: str) -> None:
-        self.lines.append(f"(assert {text})")
+        self.required.append(text)
+
+    def assertion(self) -> str:
+        """One command that defines nothing, so that it leaves no trace in the parser."""
+        body = f"(and true {' '.join(self.required)})"
+        return f"(assert {''.join(self.shared)}{body}{')' * len(self.shared)})"
 
     def text(self, term: Term) -> str:
         if term not in self.done:
             text = self._text(term)
             if len(text) > 200:  # shared subterms must not be written out again and again
-                name, sort = f"v{len(self.lines)}", "Bool" if term.is_formula else "Real"
-                self.lines.append(f"(define-fun {name} () {sort} {text})")
+                name = f"shared{len(self.shared)}"
+                self.shared.append(f"(let (({name} {text})) ")
                 text = name
             self.done[term] = text
         return self.done[term]
@@ -145,7 +152,24 @@ class Context(z3.Context):  # type: ignore[misc]
     steps = 0  # Z3's count when it was last read; it runs on from one question to the next
 
 
+class _Parser:
+    """Making one costs more than most questions do."""
+
+    def __init__(self, context: Context) -> None:
+        self.parser, self.declared = z3.ParserContext(context), set[str]()
+
+    def read(self, script: Script) -> z3.AstVector:
+        new = [(name, sort) for name, sort in script.unknowns.items() if name not in self.declared]
+        declarations = "".join(f"(declare-const {name} {sort})" for name, sort in new)
+        self.declared.update(script.unknowns)
+        formulas = self.parser.from_string(declarations + script.assertion())
+        if len(formulas) != 1:
+            raise z3.Z3Exception("the parser has kept a part of another question")
+        return formulas
+
+
 _context = cache(Context)
+_parser = lru_cache(maxsize=2)(_Parser)
 
 
 @cache
@@ -175,7 +199,9 @@ def solve(solver: z3.Solver, script: Script, work: int, budget: Budget) -> z3.Ch
     """Z3's answer within the budget, and within ``work`` of its own steps unless that is 0."""
     affordable = int(min(budget.left * (cost.second / cost.z3_step), _MOST_STEPS)) + 1
     solver.set(rlimit=min(work or affordable, affordable), ctrl_c=False)
-    solver.from_string("\n".join(script.lines))
+    formulas, context = _parser(solver.ctx).read(script), solver.ctx.ref()
+    # ``solver.add`` would take longer over its checks than Z3 does to parse.
+    z3.Z3_solver_assert(context, solver.solver, z3.Z3_ast_vector_get(context, formulas.vector, 0))
     with budget.interrupting(solver.interrupt):  # not all of Z3 counts its steps
         answer = solver.check()
         before, solver.ctx.steps = solver.ctx.steps, _steps(solver)

@@ -68,6 +68,19 @@ def test_integers_are_discrete():
     assert z3(task, "integers").goal == task
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_question_leaves_nothing_behind_for_the_next(engine):
+    long = " + ".join(f"{k}*x" for k in range(1, 40))  # long enough to get a name of its own
+    z3(goal(f"{long} >= 0", "x >= 0"), engine)
+    z3(goal("x < 0", "x > 1", "x < 1"), engine)
+    z3(goal("floor(x) >= 1", "floor(x) > 0"), "integers")
+    for task in (goal(f"{long} >= 0"), goal(f"{long} - 800*x >= 0", "x >= 0"), goal("x < 0")):
+        with pytest.raises(Refusal, match="does not follow"):
+            z3(task, engine)
+    with pytest.raises(Refusal, match="does not follow"):
+        z3(goal("x >= 1", "x > 0"), engine)
+
+
 def test_a_law_takes_no_indexed_term():
     with pytest.raises(Refusal):
         z3(goal("x <= x"), "cells", [("exp sign", (parse("a[1]"),))])
