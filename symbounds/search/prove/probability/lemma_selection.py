@@ -17,7 +17,12 @@ from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import Force, from_lemmas
 from symbounds.search.prove.probability.knowledge import Universal, sort_out
 from symbounds.search.prove.probability.prover import ROUTINE, Effort, Prover
-from symbounds.search.prove.probability.shapes import opaque_parts, parts_of, tests_in
+from symbounds.search.prove.probability.shapes import (
+    applied_leaves,
+    opaque_parts,
+    parts_of,
+    tests_in,
+)
 
 _MOST_LEMMAS = 60
 
@@ -81,6 +86,8 @@ class Selection:
             if formula.is_formula and opaque_parts(formula) == (formula,) and not has_formulas:
                 continue
             if self.claim.free and formula.free.isdisjoint(present):
+                continue
+            if not (touching or applied_leaves(formula) <= present):
                 continue
             if self._touches(formula) if touching else self._covers(formula):
                 chosen.append(formula)

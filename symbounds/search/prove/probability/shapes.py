@@ -34,6 +34,18 @@ def opaque_parts(term: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(part for a in term.args for part in opaque_parts(a)))
 
 
+@lru_cache(maxsize=50_000)
+def applied_leaves(term: Term) -> frozenset[Term]:
+    """The names of entries and calls, and their bare arguments: only cancelling removes them."""
+    if term.op == "random":
+        return term.free
+    if term.is_real or term.op in (*_SEEN_THROUGH, "let", "seq", "lambda"):
+        return frozenset()
+    is_application = term.op in ("index", "call") and not _head(term).args
+    found = [a.free if is_application and not a.args else applied_leaves(a) for a in term.args]
+    return term.free.intersection(frozenset().union(*found))
+
+
 def parts_of(terms: Iterable[Term], *ops: str) -> list[Term]:
     found = dict.fromkeys(part for term in terms for part in opaque_parts(term))
     return [part for part in found if not ops or part.op in ops]
