@@ -104,6 +104,8 @@ def of_extremes(claim: Term, members: Collection[tuple[str, str]]) -> dict[Term,
         uses = {p for p in body.walk() if p.op == "index" and p.args[1] is counter}
         if len(uses) != 1 or not head_of(member := uses.pop()).startswith('"'):
             continue
+        if any(p.op == "index" and p.args[0] is member for p in body.walk()):
+            continue
         name, slot = head_of(member).strip('"'), _slot(member)
         pattern = with_parts(body, {member: slot})
         triggers = [p for p, inner in sites(pattern) if p.op == "call" and slot in p.free]

@@ -16,6 +16,8 @@ from symbounds.drafts.formulas import INDICES, FactReader, letter_of, sorted_as
 from symbounds.drafts.guards import without_idle
 from symbounds.drafts.implied import counts_in, may_imply, needs_of
 from symbounds.drafts.instances import POINTS
+from symbounds.drafts.means.conventions import conventions
+from symbounds.drafts.means.samples import held_in
 from symbounds.drafts.question import Premise, Question
 from symbounds.drafts.standing import is_rival
 from symbounds.errors import InputError
@@ -122,6 +124,8 @@ class Asking:
             self.take(source, said)
         self.note_untied()
         self.take_implied([fact for fact in step.facts if doubted.isdisjoint(fact.steps)])
+        for said in conventions(step, tuple(self.premises), reader.findings):
+            self.take(self.source(said), said)
 
     def source(self, said: Fact) -> int:
         origins = [fact.origin for fact in self.facts]
@@ -409,6 +413,7 @@ class Asking:
             ),
             spellings=tuple((n, findings.spellings[n]) for n in names if n in findings.spellings),
             averaged=step.averaged,
+            held=held_in(step, [*terms, *said], findings),
             remarks=tuple(step.remarks),
             has_root=step.has_root,
             may_define=step.may_define,

@@ -140,6 +140,7 @@ class Case:
 
     def __init__(self, question: Question, version: Version) -> None:
         self.question, self.needed, self.loose = question, version.needed, version.loose
+        self.version = version
         self.hedges, self.remarks = list(question.hedges), list(question.remarks)
         self.opaque_letters, self.finite = dict(question.opaque), dict(question.finite)
         claim, givens, stated, grounds = self.settled(version)
@@ -265,6 +266,10 @@ class Case:
             fits = all(leaves.get(leaf.value, leaf) is leaf for leaf in term.free)
         except (InputError, Refusal):
             fits = False
+        laws = (part for part in term.walk() if _is_of_chance(part) and self.held(part.names))
+        fits &= all(
+            not self.random.isdisjoint(part.names) for part in laws
+        )  # of what is held fixed
         if not fits or not self.random.isdisjoint(ground.held):
             shared = [] if ground.is_implied else sorted(term.names & self.names)
             self.loose = [*self.loose, *shared[:1]]
@@ -363,8 +368,11 @@ class Case:
                     guessed.add(name)
         computed = self.computed_from({*letters, *map(self.stem, declared | guessed)})
         guessed |= {n for n in names - declared if self.stem(n) in computed and self.is_open(n)}
-        guessed -= question.fixed
-        return declared | guessed, sorted(guessed)
+        guessed -= question.fixed | self.held(guessed)
+        return declared - self.held(declared) | guessed, sorted(guessed)
+
+    def held(self, names: Iterable[str]) -> set[str]:
+        return {name for name in names if self.stem(name) in self.question.held}
 
     def computed_from(self, random: set[str]) -> set[str]:
         """The symbols that are defined from random ones, as an adaptive step size is."""

@@ -9,8 +9,8 @@ from symbounds.budget import Budget, OutOfTime
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground
 from symbounds.drafts.instances import atoms
-from symbounds.drafts.peeling import peeled
-from symbounds.drafts.problems import Case, is_range
+from symbounds.drafts.peeling import OF_LAWS, peeled
+from symbounds.drafts.problems import Case, has_chance, is_range
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.defined import Condition, conditions
@@ -201,7 +201,8 @@ class Search:
                 continue
             if trials.passed:
                 self.tested = self.tested or (trials.passed, plan)
-                promising = promising or (plan if problem.is_real else None)
+                has_law = any(g.term.value == "rademacher" for g in plan.grounds)
+                promising = promising or (plan if problem.is_real or has_law else None)
             if trials.passed < _SOME and not plan.is_outline:  # a later plan may be surer
                 untested.append(plan)
             elif proof := self.whole_or_in_part(plan, search, 0.5 if trials.passed else 0.3):
@@ -223,7 +224,9 @@ class Search:
         for claim in peeled(plan.case.claim, said) if plan.case.proof_counts else ():
             case = copy(plan.case)
             case.claim = claim
-            part = Plan(case, plan.grounds, False)
+            is_pointwise = not has_chance(claim.args[0] if claim.op == "and" else claim)
+            grounds = (g for g in plan.grounds if not (is_pointwise and g.term.value in OF_LAWS))
+            part = Plan(case, tuple(grounds), False)
             problem = part.problem()
             if not problem or try_out(problem, budget.share(0.2, _TRIAL), 0.2).failure:
                 continue

@@ -63,6 +63,7 @@ class Question:
     doubted: tuple[tuple[str, frozenset[str]], ...] = ()  # with the step's symbols that each is of
     laws: tuple[Law, ...] = ()
     fixed: frozenset[str] = frozenset()  # small letters that are not to be guessed random
+    held: frozenset[str] = frozenset()  # the names that the subscript of its means leaves fixed
     seeks_proof: bool = False  # alone: it was tested before, in another context
     dimensions: frozenset[str] = frozenset()  # the d of each R^d in the text
     events: frozenset[int] = frozenset()  # the sources said after "if", or as a case

@@ -13,15 +13,26 @@ _KEPT = ("abs", "exp", "sqrt", "pow", "neg", "add", "div")  # their form is what
 _NOT_NEGATIVE = ("vector_norm", "prob", "variance", "indicator")
 
 
-def with_common_parts_named(claim: Term, said: Sequence[Term]) -> Term | None:
-    """None if its sides share no long part that the formulas ``said`` leave alone."""
+def with_common_parts_named(claim: Term, said: Sequence[Term]) -> list[Term]:
+    """For the long parts that its sides share, and that the formulas ``said`` leave alone.
+
+    All that stands under a mean or a supremum on both sides is first named as a whole.
+    """
     spoken_of = {canonical(p) for term in said if not term.is_real for p in _values_in(term)}
     common: set[Place] = set()
     for part, indices in _places(claim, ()):
         if part.op in RELATIONS:
             left, right = ({_place(*p) for p in _places(side, indices)} for side in part.args)
             common |= left & right
-    common = {p for p in common if _is_worth_a_name(p[0]) and canonical(p[0]) not in spoken_of}
+    common = {p for p in common if canonical(p[0]) not in spoken_of}
+    parts = {p for p in common if _is_worth_a_name(p[0])}
+    bodies = {part.args[0] for part in claim.walk() if part.op in ("expect", "sup", "inf")}
+    wholes = {p for p in common if p[0] in bodies and p[0].op == "add" and not p[0].is_real}
+    found = (_with_names(claim, own) for own in (parts | wholes, parts))
+    return [formula for formula in dict.fromkeys(found) if formula is not claim]
+
+
+def _with_names(claim: Term, common: set[Place]) -> Term:
     names: dict[Place, Term] = {}
 
     def named(term: Term, indices: tuple[Term, ...]) -> Term:
@@ -32,8 +43,7 @@ def with_common_parts_named(claim: Term, said: Sequence[Term]) -> Term | None:
             named(part, inner[k]) if k in inner else part for k, part in enumerate(term.args)
         )
 
-    found = named(claim, ())
-    return found if names else None
+    return named(claim, ())
 
 
 def _values_in(formula: Term) -> Iterator[Term]:
@@ -44,7 +54,8 @@ def _values_in(formula: Term) -> Iterator[Term]:
 
 def _is_worth_a_name(part: Term) -> bool:
     is_value = part.sort in (REAL, UNKNOWN, VECTOR, MATRIX) and part.op not in _KEPT
-    return is_value and not part.is_real and part.size >= _SMALLEST
+    size = part.args[0].size if part.op == "vector_norm" else part.size
+    return is_value and not part.is_real and size >= _SMALLEST
 
 
 def _place(part: Term, indices: tuple[Term, ...]) -> Place:

@@ -31,7 +31,9 @@ _SPECIAL = {
 _TOPICS = {
     "KL": re.compile(r"Kullback|\bKL\b|relative entropy"),
     "H": re.compile(r"\bentropy|mutual information", re.I),
+    "sigma": re.compile("Rademacher"),
 }
+_LABELS = re.compile(r"\by(?:_i)?\\(?:in|sim) \\\{ ?(?:\\pm 1|-1,\+?1|\+?1,-1)\\\}")
 _BINARY = re.compile(r"\bbase[-~ ]+(?:2\b|two\b|\$(\d+)\$)|binary logarithm", re.I)
 _OTHER_NORMS = re.compile(r"\b(dual|arbitrary|any|general|some|a) norm\b|Banach|normed", re.I)
 _OWN_NORM = re.compile(
@@ -132,6 +134,7 @@ def settings(events: Sequence[Event]) -> list[Setting]:
                 for found in _BINARY.finditer(words)
             )
     formulas = set().union(*sections)
+    special |= {"y"} if any(map(_LABELS.search, formulas)) else set()
     functions = _applied(formulas)
     # Another section may well use p or c_i for something else, but hardly its loss L.
     lasting = {key for key in functions if key[0].isupper() or key == "sigma"}

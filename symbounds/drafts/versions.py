@@ -1,5 +1,6 @@
 """One reading of a step, as written and with its definitions written out, and its trials."""
 
+import dataclasses
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,6 +10,7 @@ from symbounds.drafts.agreement import FAILS
 from symbounds.drafts.derivatives import second_derivatives
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Grounds
+from symbounds.drafts.means.balls import balls_in, in_closed_form
 from symbounds.drafts.problems import Case, has_no_finite_model, is_range
 from symbounds.drafts.proving import Plan
 from symbounds.drafts.question import Question
@@ -24,6 +26,19 @@ HIDDEN = re.compile(r' no\. \d+"$')  # the constant of an O(.), of which a test 
 # Shares of a step's time limit, for a step whose symbols no comment declares.
 TRIAL, SEARCH, LONGER, REPAIR = 0.025, 0.06, 0.08, 0.08
 ENOUGH = 10  # instances, after which no failure is looked for under the rest of the context
+
+
+def _with_closed_forms(case: Case) -> Case | None:
+    """With the suprema of linear functions over balls worked out, if it has any."""
+    version, question = case.version, case.question
+    balls = list(balls_in(note for _, note in question.notes))
+    with suppress(InputError):
+        if (claim := in_closed_form(version.claim, balls)) is not version.claim:
+            grounds = [g._replace(term=in_closed_form(g.term, balls)) for g in version.grounds]
+            remark = "the supremum of an inner product on a ball as its radius times the dual norm"
+            question = dataclasses.replace(question, remarks=(*question.remarks, remark))
+            return Case(question, version._replace(claim=claim, grounds=grounds))
+    return None
 
 
 class Versions:
@@ -49,6 +64,10 @@ class Versions:
                     question, Grounds(question, reading, budget, True).written_out(Grade.CLAIMED)
                 )
                 self.cases += [far] * all(far.claim is not case.claim for case in self.cases)
+        if solved := _with_closed_forms(self.cases[-1]):
+            is_whole = self.whole is self.cases[-1]
+            self.whole = solved if is_whole else _with_closed_forms(self.whole) or self.whole
+            self.cases.append(solved)
         if finder.is_captured:
             raise InputError("a symbol that the draft defines depends on the index of a sum here")
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from symbounds.errors import IllSorted
 from symbounds.kernel.binding import fresh
 from symbounds.kernel.core import Theorem
-from symbounds.kernel.probability.meaning import expect
+from symbounds.kernel.probability.meaning import expect, for_each
 from symbounds.kernel.probability.support import bundle
 from symbounds.kernel.terms import Term, fact, node
 from symbounds.search.prove.probability.algebra import from_lemmas
@@ -46,9 +46,18 @@ def _signs(prover: Prover, mean: Term) -> list[Term]:
     return [name for name in names if name in pieces(mean.args[0])]
 
 
-def _flipped(sequence: Term) -> Term:
-    index = fresh("i", [sequence])
-    return node("lambda", -sequence[index], index)
+def _flipped(sequence: Term, labels: Term | None = None, is_opposite: bool = True) -> Term:
+    index = fresh("i", [sequence, labels or sequence])
+    entry = labels[index] * sequence[index] if labels else sequence[index]
+    return node("lambda", -entry if is_opposite else entry, index)
+
+
+def _labels(prover: Prover, mean: Term, other: Term) -> list[Term]:
+    """The fixed sequences of signs that only the other expectation has."""
+    heads = dict.fromkeys(part.args[0] for part in other.walk() if part.op == "index")
+    own = [h for h in heads if h.op == "var" and h in other.free - mean.free and not h.declared]
+    index = fresh("i", [other])
+    return [h for h in own if prover.prove(for_each(index, node("eq", h[index] ** 2, 1)), ROUTINE)]
 
 
 def _renamings(prover: Prover, mean: Term, other: Term) -> Iterator[Move]:
@@ -60,9 +69,12 @@ def _renamings(prover: Prover, mean: Term, other: Term) -> Iterator[Move]:
     if function is None or len(mine) != len(theirs) or len(mine) > 4:
         return
     target = prover.normal(other.args[0])
-    flips = {sign: _flipped(sign) for sign in _signs(prover, other)}
+    signs = _signs(prover, other)
+    changes = [{}, {sign: _flipped(sign) for sign in signs}]
+    for sign, labels in product(signs, _labels(prover, mean, other)):
+        changes += [{sign: _flipped(sign, labels, is_opposite)} for is_opposite in (False, True)]
     for order in permutations(theirs):
-        for values in dict.fromkeys([order, tuple(flips.get(part, part) for part in order)]):
+        for values in dict.fromkeys(tuple(own.get(p, p) for p in order) for own in changes):
             with suppress(IllSorted):  # in this order a value has the wrong sort
                 if prover.normal(image(function, list(values))) is target:
                     yield mine, list(values)
@@ -75,7 +87,8 @@ def by_renaming(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     hinted = [m for t in prover.pinned for m in plain_means(t.goal.claim)]
     for form in dict.fromkeys([claim, prover.normal(claim)]):
         lemmas = []
-        for mean, other in combinations(dict.fromkeys([*plain_means(form), *hinted]), 2):
+        for pair in combinations(dict.fromkeys([*plain_means(form), *hinted]), 2):
+            mean, other = pair[::-1] if pair[1].free < pair[0].free else pair
             moves = _renamings(prover, mean, other)
             lemmas += [next(filter(None, (_moved(prover, mean, move) for move in moves)), None)]
         found = [lemma for lemma in lemmas if lemma]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from symbounds.kernel.binding import replace as with_parts
 from symbounds.kernel.binding import substitute
-from symbounds.kernel.terms import ONE, OO, TRUE, Term, implies, node, var
+from symbounds.kernel.terms import ONE, OO, Term, implies, node, var
 from symbounds.syntax.latex.read import calculus, linear, names, ranges
 from symbounds.syntax.latex.read import vocabulary as words
 from symbounds.syntax.latex.read.marks import has_marks
@@ -25,7 +25,7 @@ from symbounds.syntax.latex.read.nodes import (
     walk,
 )
 from symbounds.syntax.latex.read.operators import is_function
-from symbounds.syntax.latex.read.probability import needs_argument
+from symbounds.syntax.latex.read.probability import kind_of, needs_argument
 from symbounds.syntax.latex.read.vertices import vertex
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ _OPS = {"sum": "sum", "prod": "product", "sup": "sup", "max": "sup", "inf": "inf
 _OF_A_LIST = {"sum": "add", "product": "mul", "sup": "max", "inf": "min"}
 _COUNTS = frozenset("dijklmnKMNT")
 _SIZE = re.compile(r"(?<!\\)\|(\\math\w+\{\w\}|\\?\w+)\|")
+_PARAMETER = re.compile("alpha|delta|(var)?epsilon|eta|gamma")
 _MAX_REACH = 100
 _MAX_BINDERS = 20
 
@@ -199,6 +200,8 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
         raise Unread(f"{tex([head])} has nothing after it")
     if needs_argument(nodes[-1]):
         raise Unread(f"{tex(nodes[-1:])} has no argument")
+    if reader.setting.opaque and (renamed := _without_primes(nodes[at:])):
+        return binder(reader, (*nodes[:at], *renamed), at)
     variables = _variables(head)
     used = [k + 1 for k in range(at + 1, end) if _mentions(nodes[k : k + 1], head, ())]
     rest = range(used[0] if used else end, end)
@@ -217,6 +220,7 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     body = nodes[at + 1 : end]
     # Nobody takes the supremum of a constant: in \sup_h A, A depends on h without saying so.
     is_implicit = head.text not in ("sum", "prod") and not variables <= letters(body)
+    is_implicit = is_implicit and not _is_plainly_constant(reader, head, body)
     if head.text not in (*_OPS, "lim"):
         return reader.opaque(nodes[at:end]), end
     try:
@@ -231,18 +235,56 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     return reader.opaque(nodes[at:end]), end
 
 
+def _is_plainly_constant(reader: "Reader", head: Node, body: Nodes) -> bool:
+    r"""As \max_i |\alpha|, or a supremum over the ball around g of what depends on g alone."""
+    used = letters(body)
+    if used & letters(head.sub or ()) & reader.bound.keys():
+        return all(name.islower() for name in used) and used.isdisjoint(_variables(head))
+    return _variables(head) <= set("ijk") and all(map(_PARAMETER.fullmatch, used))
+
+
+def _without_primes(term: Nodes) -> Nodes | None:
+    r"""The u' of \sup_{u'} becomes a letter of its own, as the u of \sup_u is."""
+    own = _own_letters(term[0])
+    if len(own) != 1 or own[0].sub or names.marks(own[0]) != ("prime", ()):
+        return None
+    [variable] = own
+    if tex(solid(term[0].sub or ())[:1]) != tex(own):
+        return None
+
+    def renamed(part: Node) -> Node:
+        if part.kind == "letter" and part.text == variable.text:
+            suffix, power = names.marks(part)
+            if suffix == "prime":
+                spelling = tex([variable])
+                part = replace(part, text=part.text + "Prime", spelling=spelling, sup=power or None)
+        below, above = (script and tuple(map(renamed, script)) for script in (part.sub, part.sup))
+        parts = tuple(tuple(map(renamed, inner)) for inner in part.parts)
+        return replace(part, parts=parts, sub=below, sup=above)
+
+    return tuple(map(renamed, term))
+
+
 def _over_any_set(reader: "Reader", head: Node, body: Nodes, is_implicit: bool) -> Term:
     r"""As \max_{x \sim x'}: each letter that may change with the member has a value for each."""
     script, taken = solid(head.sub or ()), {*reader.bound, *reader.varying}
-    name, own = tex(script), letters(script)
+    members, *sets = split(script, lambda part: part.text == "in")
+    name, own = (
+        tex(script),
+        letters(members if len(sets) == 1 and not _goes_on(sets[0]) else script),
+    )
     is_sum = head.text in ("sum", "prod")
     is_endless = is_sum and (r"\mathbb" in name or r"\infty" in name or not _names_a_set(script))
     is_known = all(part.kind != "unknown" for part in walk(script))
-    if head.text not in _OPS or head.sup or is_endless or not (own and is_known) or own & taken:
+    if head.text not in _OPS or head.sup or is_endless or not (own and is_known):
+        raise Unread(f"cannot tell what {tex([head])} ranges over")
+    if letters(script) & taken:
         raise Unread(f"cannot tell what {tex([head])} ranges over")
     limits = letters(p for inner in walk(body) if binds(inner) for p in inner.sup or ())
     others = letters(body) - limits - taken - _COUNTS - {"e", "pi"} if is_implicit else set()
-    counter, size = var(f'"each {name}"'), reader.symbol(f"|{name}|", own)
+    if not any(kind_of(part) for part in walk(body)):  # a mean around it is taken over these
+        others -= letters(reader.measure or ())
+    counter, size = var(f'"each {name}"'), reader.symbol(f"|{name}|", letters(script))
     with reader.varied(own | others, counter):
         term = reader.expression(body)
     if counter not in term.free:
@@ -251,6 +293,11 @@ def _over_any_set(reader: "Reader", head: Node, body: Nodes, is_implicit: bool) 
     if not is_sum:
         reader.findings.note(size, node("le", ONE, size))
     return node(_OPS[head.text], term, counter, ONE, size)
+
+
+def _goes_on(members: Nodes) -> bool:
+    """Whether more than a set follows the sign of membership."""
+    return any(part.kind in ("relation", "text") or part.is_sign(",", ":") for part in members)
 
 
 def _names_a_set(script: Nodes) -> bool:
@@ -281,15 +328,26 @@ def _ranged(reader: "Reader", head: Node, body: Nodes) -> Term:
             reader.findings.finite[high] = tex(head.sub or ())
             if op in ("sup", "inf"):
                 reader.findings.note(high, node("le", low, high))
-        if each.condition:
+        if each.condition and not letters(each.condition) & {*reader.bound, *reader.varying}:
             with suppress(Unread):
-                with reader.binding(each.letter, each.value):
-                    met = reader.formula(each.condition)
-                if met is not TRUE:
+                met = _condition(reader, each)
+                if each.counter in met.free:
                     reader.notes.append((high, node("forall", met, each.counter, low, high)))
                 if op in ("sup", "inf") and not (reader.bound or span.ranges[1:]):
                     _note_the_vertex(reader, term, each, met)
     return term
+
+
+def _condition(reader: "Reader", each: ranges.Range) -> Term:
+    r"""The B_w of \|w\| \le B_w is a constant, and no function of w."""
+    *member, bound = each.condition
+    is_labelled = bound.kind == "letter" and tex(bound.sub or ()) == each.letter
+    if is_labelled and bound.text.isupper() and member[-1].text in ("le", "lt"):
+        with reader.binding(each.letter, each.value):
+            size = reader.expression(tuple(member[:-1]))
+        return node(member[-1].text, size, reader.letter(bound))
+    with reader.binding(each.letter, each.value):
+        return reader.formula(each.condition)
 
 
 def _note_the_vertex(reader: "Reader", extreme: Term, each: ranges.Range, condition: Term) -> None:

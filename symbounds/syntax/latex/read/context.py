@@ -29,7 +29,8 @@ class Setting:
     scalars: Collection[str] = ()  # likewise: no vectors, though they may be functions
     has_named_norms: bool = False  # a norm is an unspecified function, such as norm_2
     euclidean: bool | None = None  # whether a norm with no subscript is, if the text says
-    special: Collection[str] = ()  # Phi, psi, KL and H, where the text names those functions
+    # Phi, psi, KL and H, where the text names those functions; sigma and y, where they are signs
+    special: Collection[str] = ()
     sets: Collection[str] = ()
     limits: Mapping[str, str] = field(default_factory=dict)  # n, if each sum over i is from 1 to n
     successors: Collection[str] = ()  # x^+ is given a value, and so is no positive part
@@ -111,6 +112,7 @@ class Context:
         self.doubled: Collection[str] = ()  # expect or prob, if it has them in several fonts
         self.measure: Nodes | None = None  # the subscript that every E and P here has
         self.has_plain_mean = self.has_other_norms = False
+        self.has_total_means = False  # see are_total
         self.loose: Collection[str] = ()  # see loose_letters
         self.unbound: set[str] = set()  # the letters that nothing here binds
         self.explicit: dict[str, list[Node]] = {}  # see explicit_ranges

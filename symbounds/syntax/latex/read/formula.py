@@ -49,6 +49,7 @@ from symbounds.syntax.latex.read.remarks import reasons
 from symbounds.syntax.latex.read.sorted_terms import with_sorts
 from symbounds.syntax.latex.read.source import MAX_BYTES, Source, Token
 from symbounds.syntax.latex.read.statements import Statement
+from symbounds.syntax.latex.read.total_means import are_total
 from symbounds.syntax.latex.read.vocabulary import OF_EVENTS
 from symbounds.syntax.text.limits import MAX_LENGTH, check_limits
 from symbounds.syntax.text.reader import declared_names
@@ -178,8 +179,12 @@ def readings(
     unbound, prefixes = letters(nodes) - bound_letters(nodes), used_as_prefixes(nodes)
     if setting.opaque and (zeroth := {p.text for p in walk(nodes) if tex(p.sup or ()) == "0"}):
         setting = replace(setting, iterates=zeroth.union(setting.iterates))  # x^0 is no power
+    if "sigma" in setting.special and "sigma" in letters(measure or ()):  # these are signs
+        scalars, multiplied = ({*own, "sigma_"} for own in (setting.scalars, setting.factors))
+        setting = replace(setting, scalars=scalars, factors=multiplied)
     has_events = any(p.text in ("exists", "forall", *OF_EVENTS) for p in walk(nodes))
     counted = counted_sets(nodes) if has_events and setting.opaque else set()
+    has_total_means = measure is not None and are_total(nodes)
     has_other_norms = setting.euclidean is False or has_dual_norm(nodes)
 
     def once(choices: Choices) -> Term:
@@ -189,6 +194,7 @@ def readings(
         reader.has_plain_mean, reader.has_other_norms = has_plain_mean, has_other_norms
         reader.prefixes, reader.counted = prefixes, counted
         reader.in_forms = in_forms(nodes)
+        reader.has_total_means = has_total_means
         return check_limits(_finished(reader, check_limits(read(reader, nodes))))
 
     try:

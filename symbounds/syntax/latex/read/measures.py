@@ -1,6 +1,5 @@
 """Whether the subscripts of a formula's E and P all say the same."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,17 +7,18 @@ from symbounds.syntax.latex.read.binders import explicit_ranges, loose_letters
 from symbounds.syntax.latex.read.names import marks
 from symbounds.syntax.latex.read.nodes import Node, Nodes, letters, runs, solid, split, tex, walk
 from symbounds.syntax.latex.read.probability import kind_of
-
-_SIGNS = re.compile(r".*\\\{(\\pm1|-1,\+?1|\+?1,-1)\\\}.*")
+from symbounds.syntax.latex.read.total_means import SIGNS, are_total, is_mean, label, variables
 
 
 def common_measure(nodes: Nodes) -> Nodes | None:
-    r"""The subscript of every E and P, if they all have the same.
+    r"""The subscript of each E and P, if they all have the same; or all of them, if each is total.
 
     Those of E_z E_\sigma count as one. Where i is only summed over, from 1 to n, it is all the same
     whether a subscript has \sigma, \sigma_i or \sigma_1, \dots, \sigma_n.
     """
-    scripts = {part.sub for part in walk(nodes) if _is_mean(part)}
+    scripts = {part.sub or None for part in walk(nodes) if is_mean(part)}
+    if len(scripts) > 1 and are_total(nodes):
+        return sum(sorted(filter(None, scripts), key=tex), ())
     if not scripts or None in scripts or _has_plain_letter(nodes):
         return None
     if len(scripts) == 1:
@@ -34,10 +34,6 @@ def common_measure(nodes: Nodes) -> Nodes | None:
     return sum(towers[0], ()) if len(meanings) == 1 else None
 
 
-def _is_mean(part: Node) -> bool:
-    return kind_of(part) not in (None, "indicator")
-
-
 def _has_plain_letter(nodes: Nodes) -> bool:
     """Whether an E or a P in the usual font may be an operator. The P of x ~ P is none."""
     return any(
@@ -48,7 +44,7 @@ def _has_plain_letter(nodes: Nodes) -> bool:
 def _without_measures(nodes: Nodes) -> Nodes:
     return tuple(
         part.bare
-        if _is_mean(part)
+        if is_mean(part)
         else replace(part, parts=tuple(map(_without_measures, part.parts)))
         for part in nodes
     )
@@ -59,7 +55,7 @@ def _towers(run: Nodes, above: tuple[Nodes, ...] = ()) -> Iterator[tuple[Nodes, 
     k = 0
     while k < len(run):
         part, k = run[k], k + 1
-        if not _is_mean(part):
+        if not is_mean(part):
             for inner in (*part.parts, part.sub or (), part.sup or ()):
                 yield from _towers(solid(inner))
             continue
@@ -93,9 +89,9 @@ def _is_one_mean(bracket: Node) -> bool:
 def _meaning(script: Nodes, ends: dict[str, set[str]]) -> list[str]:
     """Its variables and their law; or, if it may be of a part of a sample, its spelling."""
     drawn, *law = split(solid(script), lambda part: part.spelling == r"\sim")
-    variables = list(_variables(drawn))
+    listed = list(variables(drawn))
     labels: dict[str, list[str]] = {}
-    for part in variables:
+    for part in listed:
         labels.setdefault(part.text + marks(part)[0], []).append(tex(_label(part)))
     lasts = {end for own in ends.values() for end in own}
     has_dots = any(part.is_sign(r"\dots") for part in walk(drawn))
@@ -105,23 +101,13 @@ def _meaning(script: Nodes, ends: dict[str, set[str]]) -> list[str]:
         is_summed = not has_dots and all(label in ends for label in own)
         return not any(own) or (len(lasts) == 1 and "" not in lasts and (is_listed or is_summed))
 
-    are_letters = all(part.kind == "letter" for part in variables)
+    are_letters = all(part.kind == "letter" for part in listed)
     if law[1:] or not (are_letters and all(map(is_whole, labels.values()))):
         return [tex(script)]
-    laws = [tex(own) for own in law if letters(own) - lasts or not _SIGNS.fullmatch(tex(own))]
+    laws = [tex(own) for own in law if letters(own) - lasts or not SIGNS.fullmatch(tex(own))]
     return [f"{name}~{''.join(laws)}" for name in labels]
 
 
-def _variables(nodes: Nodes) -> Iterator[Node]:
-    for part in solid(nodes):
-        if part.kind in ("bracket", "group") and not part.has_scripts:
-            yield from _variables(part.inside)
-        elif not part.is_sign(",", r"\dots"):
-            yield part
-
-
 def _label(letter: Node) -> Nodes:
-    """The i of z_i and of z^{(i)}."""
-    above = marks(letter)[1]
-    is_bracketed = len(above) == 1 and above[0].is_bracket("(")
-    return (*(letter.sub or ()), *(above[0].inside if is_bracketed else above))
+    """The i of z_i, of z^{(i)} and of z^i."""
+    return label(letter) or marks(letter)[1]

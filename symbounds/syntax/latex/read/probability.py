@@ -205,7 +205,7 @@ def _is_plain(reader: "Reader", head: Node) -> bool:
     if kind in reader.doubled or (head.sup and (kind == "prob" or tex(head.sup) != "2")):
         return False
     bound = not letters(head.sub or ()).isdisjoint(reader.bound)
-    return (head.sub is None) == (reader.measure is None) and not bound
+    return reader.has_total_means or ((not head.sub) == (reader.measure is None) and not bound)
 
 
 def _held_fixed(reader: "Reader", head: Node) -> list[Term] | None:

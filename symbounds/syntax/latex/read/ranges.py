@@ -1,12 +1,13 @@
 """What the subscript of a sum or a supremum ranges over."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from symbounds.kernel.terms import ONE, OO, Term, literal, node, var
 from symbounds.syntax.latex.read import calculus
 from symbounds.syntax.latex.read.grouping import grouped
+from symbounds.syntax.latex.read.marks import entry
 from symbounds.syntax.latex.read.nodes import (
     Node,
     Nodes,
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Reader
 
 Limits = tuple[Term, Term]
+_SIMPLEX = re.compile(r"\\Delta(_[dnKN]|\([dnKN]\))")
 _ORDER = {"le", "lt", "ge", "gt"}
 
 
@@ -142,11 +144,16 @@ def _range(
     elif not signs and counts and len(letter) == 1 and letter not in "xyzwuvfgh":
         limits = _implied(reader, letter, head)
     elif not signs:
-        return _members(reader, letter, f"range of {letter}", ())
+        return _members(reader, letter, f"range of {letter.removesuffix('Prime')}", ())
     elif signs == ["in"] and not (is_sum and sides[1] and sides[1][0].text.endswith("bb")):
         member = Node("letter", letter, head.token, spelling=letter)
         condition = (member, Node("relation", "in", head.token, spelling=r"\in"), *sides[1])
-        return _members(reader, letter, tex(sides[1]), sides[1], condition)
+        if _SIMPLEX.fullmatch(tex(sides[1])):
+            length = Node("bracket", r"\|", head.token, ((member,),), spelling=r"\|")
+            one = Node("digit", "1", head.token)
+            condition = (replace(length, sub=(one,)), replace(condition[1], text="eq"), one)
+            reader.remarks.add(f"{tex(sides[1])} for a simplex")
+        return _members(reader, letter, tex(sides[1]), sides[1], condition, may_repeat=not is_sum)
     elif len(signs) == 1 and signs[0] in _ORDER and counts and re.fullmatch("[i-nst]", letter):
         limits = _half_open(reader, head, letter, signs[0], reader.expression(sides[1]))
     if limits is None or (limits[1] is OO and head.text != "sum"):
@@ -182,6 +189,10 @@ def _implied(reader: "Reader", letter: str, head: Node) -> Limits:
         if not head.sup and last not in (*reader.bound, *reader.varying):
             reader.remarks.add(f"{letter} to run from 1 to {last}, as in the other sums")
             return ONE, var(last)
+    others = [part for sums in reader.explicit.values() for part in sums]
+    if head.sup and {(tex(p.sub or ())[1:], p.sup) for p in others} == {("=1", head.sup)}:
+        reader.remarks.add(f"{letter} to run from 1, as the other indices do")
+        return ONE, reader.expression(head.sup)
     high = reader.expression(head.sup) if head.sup else reader.symbol(f"last {letter}")
     return reader.symbol(f"first {letter}"), high
 
@@ -255,15 +266,28 @@ def drawn(reader: "Reader", head: Node, body: Nodes) -> tuple[Range, Term] | Non
     return each, weight
 
 
-def _members(reader: "Reader", letter: str, name: str, text: Nodes, condition: Nodes = ()) -> Range:
-    """A set, as the finite sequence of its members."""
+def _members(
+    reader: "Reader",
+    letter: str,
+    name: str,
+    text: Nodes,
+    condition: Nodes = (),
+    may_repeat: bool = False,
+) -> Range:
+    """A set, as the finite sequence of its members.
+
+    Where members may be listed twice, the sets B(g) for each g are rows of one length.
+    """
     mentions = letters(text)
-    is_fixed = mentions.isdisjoint({*reader.bound, *reader.varying}) and all(
-        p.kind != "unknown" for p in walk(text)
-    )
-    if not (name and is_fixed):
+    outer = [value for own, value in reader.bound.items() if own in mentions]
+    is_known = mentions.isdisjoint(reader.varying) and all(p.kind != "unknown" for p in walk(text))
+    if not (name and is_known) or (outer and not may_repeat):
         raise Unread(f"the set {name} is not among the terms that can be checked")
+    name += "".join(f" at {value}" for value in outer).replace('"', "")
     members, counter = reader.symbol(name, mentions), var(f"{letter}_index")
-    reader.letters[members.value] = letter, False
+    reader.letters[members.value] = letter.removesuffix("Prime"), False
     size = reader.symbol(f"|{name}|", mentions)
+    for value in outer:
+        for position in entry(value)[1] or [value]:
+            members = members[position]
     return Range(letter, members[counter], counter, (ONE, size), condition)

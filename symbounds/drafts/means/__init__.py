@@ -1,0 +1,1 @@
+"""What the notation for means and suprema says without saying it."""

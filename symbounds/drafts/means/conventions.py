@@ -1,0 +1,168 @@
+"""What readers of learning theory assume of a step's letters, though its draft may not say it.
+
+Each such fact is only claimed, and its text says that it is a convention.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from symbounds.drafts import laws
+from symbounds.drafts.displays import Step
+from symbounds.drafts.facts import Fact, Grade
+from symbounds.drafts.instances import Instance, head_of, sites
+from symbounds.drafts.means import samples
+from symbounds.drafts.problems import is_range
+from symbounds.drafts.question import Premise
+from symbounds.errors import InputError
+from symbounds.kernel.binding import replace, substitute
+from symbounds.kernel.probability.meaning import for_each
+from symbounds.kernel.terms import ONE, Term, all_of, any_of, fact, free_in, node, var
+from symbounds.syntax.latex.read.context import Findings
+
+_RADIUS = re.compile(
+    r"\\\|(?:_\w|_\{\\infty\})?(\^2\]?)?\\le ?([A-Z](?:_\w|\^\{\\prime\})?)(?(1)\^2)[,}:]"
+)
+_I = var("i")
+_ARGUMENTS = frozenset(["x", "y", "z", "h", "f", "theta"])
+
+
+def conventions(step: Step, premises: Sequence[Premise], findings: Findings) -> Iterator[Fact]:
+    claim = step.readings[0]
+    if claim.is_real:
+        return
+    found = [
+        *_of_chance(step),
+        *_of_sample_points(claim, premises),
+        *_of_bounded_values(step, premises),
+        *_of_a_left_out_index(claim),
+        *_of_radii(step, premises, findings),
+        *_of_members(claim, findings),
+    ]
+    for text, term in dict.fromkeys(found):
+        yield Fact(step.sign, f"{text} (by custom)", grade=Grade.CLAIMED, term=term)
+
+
+def _of_chance(step: Step) -> Iterator[tuple[str, Term]]:
+    drawn = samples.drawn_in(step)
+    if drawn.signs:
+        others = [fact("independent", drawn.signs, *drawn.samples)] if drawn.samples else []
+        text = f"the {drawn.signs}_i are fair signs, independent of each other and of the sample"
+        yield text, all_of([fact("rademacher", drawn.signs), *others])
+        for labels in samples.sequences_in(step.readings[0], "y"):
+            if "y" in step.scope.setting.special and not labels.declared:
+                is_sign = any_of(node("eq", labels[_I], value) for value in (ONE, -ONE))
+                yield "each label y_i is 1 or -1", for_each(_I, is_sign)
+    if drawn.copied:
+        sample, copy = drawn.copied
+        text = f"the {sample}_i are independent, and {copy} is an independent copy of {sample}"
+        yield text, all_of([fact("independent", sample), fact("ghost", copy, sample)])
+
+
+def _of_sample_points(claim: Term, premises: Sequence[Premise]) -> Iterator[tuple[str, Term]]:
+    """What is supposed of a mean over x holds for each point x_i of a sample."""
+    averaged = {leaf for part in claim.walk() if part.op == "expect" for leaf in part.free}
+    for premise in premises:
+        term = premise.term
+        if premise.grade == Grade.POSSIBLE or premise.is_earlier or premise.guards:
+            continue
+        if term.op not in ("le", "eq") or term.args[0].op != "expect" or term.args[0].args[1:]:
+            continue
+        for point in (leaf for leaf in term.args[0].free if leaf.value in ("x", "z")):
+            is_bare = not samples.sequences_in(term, point.value) and point not in term.args[1].free
+            for sample in samples.sequences_in(claim, point.value) & averaged if is_bare else ():
+                with suppress(InputError):
+                    each = substitute(term, {point: sample[_I]})
+                    yield f"each {point}_i has the law of {point}, so {each}", each
+
+
+def _of_bounded_values(step: Step, premises: Sequence[Premise]) -> Iterator[tuple[str, Term]]:
+    """A bound such as f(z) <= 1 is meant for each f of the class, and for each point."""
+    claim = step.readings[0]
+    values = [
+        (part, binders)
+        for part, binders in sites(claim)
+        if part.op == "call" and any(binder.op in ("sup", "inf") for binder in binders)
+    ]
+    for premise in premises if values else ():
+        term = premise.term
+        if premise.grade == Grade.POSSIBLE or premise.is_earlier or premise.guards:
+            continue
+        sides = [side for side in term.args if side.free] if term.op in ("le", "ge") else []
+        if len(sides) != 1:
+            continue
+        value = sides[0].args[0] if sides[0].op == "abs" else sides[0]
+        for part, binders in values if value.op == "call" else ():
+            if _is_an_instance(value, part, step, premise):
+                bound = replace(term, {value: part})
+                closed = Instance(part, (), binders, frozenset()).closed(bound)
+                yield f"{term} holds throughout the class", closed
+
+
+def _is_an_instance(value: Term, part: Term, step: Step, premise: Premise) -> bool:
+    """Whether the part has other points for letters that the text has not singled out."""
+    operands = part.args[part.args[0].value == '"#1(#2)"' :]  # there the member is the function
+    if len(operands) != len(value.args):
+        return False
+    pairs = [pair for pair in zip(value.args, operands, strict=True) if pair[0] is not pair[1]]
+    if pairs and pairs[0][0] is value.args[0] and _letter_of(operands[0]) != value.args[0].value:
+        return False
+    alone = {x for whole in step.readings[0].walk() if whole.op != "index" for x in whole.args}
+    for own, point in pairs:
+        said = [f for f in step.facts if own.value in f.subjects and not (f.steps or f.is_distant)]
+        sets = {f.member_of for f in said if f.member_of}
+        sets |= {domain for name, domain in premise.domains if name == own.value}
+        is_particular = any(not f.quantifies for f in said) and own.value not in premise.general
+        if own.value not in _ARGUMENTS or own in alone or is_particular:
+            return False
+        if _letter_of(point) and {_unstyled(name) for name in sets} - {_unstyled(head_of(point))}:
+            return False
+    return True
+
+
+def _letter_of(member: Term) -> str:
+    """The f of a member of the set in f \\in F."""
+    counter = str(member.args[1].value) if member.op == "index" else ""
+    return counter.removesuffix("_index") if counter.endswith("_index") else ""
+
+
+def _unstyled(name: str) -> str:
+    return re.sub(r'\\mathcal|[{}"]', "", name)
+
+
+def _of_a_left_out_index(claim: Term) -> Iterator[tuple[str, Term]]:
+    """A sum over j other than i leaves one of its terms out."""
+    for total in (part for part in claim.walk() if part.op == "sum"):
+        body, index, low, high = total.args
+        if body.op == "if" and body.args[0].op == "ne" and body.args[0].args[0] is index:
+            other = body.args[0].args[1]
+            if other.op == "var" and (other.free | low.free | high.free) <= claim.free:
+                inside = all_of([node("le", low, other), node("le", other, high)])
+                yield f"{other} is one of {low}, ..., {high}", inside
+
+
+def _of_radii(
+    step: Step, premises: Sequence[Premise], findings: Findings
+) -> Iterator[tuple[str, Term]]:
+    near = [step.text, *(f.text for f in (*step.facts[-12:], *step.aims))]
+    radii = {radius for text in near for _, radius in _RADIUS.findall(text + ",")}
+    ranged = free_in(p.term for p in premises if p.grade < Grade.POSSIBLE and is_range(p.term))
+    for leaf in sorted(step.readings[0].free - ranged, key=str):
+        if not leaf.declared and findings.spellings.get(leaf.value) in radii:
+            yield f"{leaf} bounds a norm, and so is not negative", node("ge", leaf, 0)
+
+
+def _of_members(claim: Term, findings: Findings) -> Iterator[tuple[str, Term]]:
+    r"""Where h runs over a class, \hat h and h^* are chosen from it."""
+    extremes = (part for part in claim.walk() if part.op in ("sup", "inf") and part.args[3:])
+    classes = {
+        (str(part.args[1].value).removesuffix("_index"), str(part.args[3].value)[2:-2])
+        for part in extremes
+    }
+    for letter, name in sorted(classes):
+        is_named = re.fullmatch(r"\\mathcal\{[FGHW]\}|[FGHW]|\\Theta", name)
+        if not is_named or sum(own == letter for own, _ in classes) > 1:
+            continue
+        chosen = {(letter + mark, name) for mark in ("hat", "star")}
+        for bound, text in laws.of_extremes(claim, chosen).items():
+            yield text.replace(" to be in ", " is in "), bound

@@ -1,0 +1,103 @@
+r"""Which sequences the subscript of a step's means draws, and which letters it holds fixed."""
+
+import re
+from typing import NamedTuple
+
+from symbounds.drafts.displays import Step
+from symbounds.kernel.binding import called_names
+from symbounds.kernel.terms import AVERAGES, Term
+from symbounds.syntax.latex.read.context import Findings, is_opaque
+from symbounds.syntax.latex.read.names import marks
+from symbounds.syntax.latex.read.nodes import letters, tex, walk
+from symbounds.syntax.latex.read.total_means import SIGNS, drawn_and_law, is_mean
+
+_SIGN_LETTERS = ("sigma", "epsilon", "varepsilon", "xi", "tau")
+_DATA = re.compile(r"([xyz])(prime)?(At)?")
+_A_LAW = re.compile(r"\\sim|\\in|\\[lg]e|[<>]|gauss|normal|unif|bern|varia|depend", re.I)
+_CONSTANT = re.compile(r"c|B(prime)?(_\w+)?")
+_CHOSEN = re.compile(r"hat|star|tilde|\^\*")  # such a symbol may depend on all that is drawn
+
+
+class Drawn(NamedTuple):
+    signs: Term | None = None
+    samples: tuple[Term, ...] = ()  # the sequences of data that are averaged over
+    copied: tuple[Term, Term] | None = None  # a sample and its ghost
+    is_known: bool = False  # it draws signs or a ghost, and nothing but sequences of data beside
+
+
+def sequences_in(term: Term, letter: str) -> set[Term]:
+    """The x of x_i and of x^{(i)}."""
+    heads = (part.args[0] for part in term.walk() if part.op == "index")
+    return {head for head in heads if head.value in (letter, letter + "At")}
+
+
+def drawn_in(step: Step) -> Drawn:
+    if not step.has_measure:
+        return Drawn()
+    claim = step.readings[0]
+    scripts = [part.sub for part in walk(step.nodes) if is_mean(part) and part.sub]
+    laws: dict[str, set[str]] = {}
+    for script in scripts:
+        drawn, law = drawn_and_law(script)
+        law = law or "signs" * bool(SIGNS.fullmatch(tex(script)))
+        for part in walk(drawn):
+            if part.kind == "letter" and part.text not in "ijn":
+                laws.setdefault(part.text + marks(part)[0], set()).add(law)
+    signs = [
+        head
+        for name in _SIGN_LETTERS
+        if name in laws and _are_signs(step, name, laws[name] - {""})
+        for head in sequences_in(claim, name)
+        if not head.declared
+    ]
+    data = {n: head for n in sorted(laws) if _DATA.fullmatch(n) for head in sequences_in(claim, n)}
+    ghosts = [name for name in data if name.endswith("prime")]
+    pairs = [(data[n[0]], data[n]) for n in ghosts if n[0] in data and laws[n[0]] == laws[n]]
+    is_known = bool(signs or ghosts) and sum(not _DATA.fullmatch(n) for n in laws) == len(signs)
+    is_known &= len(scripts) == sum(map(is_mean, walk(step.nodes)))
+    return Drawn(
+        signs[0] if len(signs) == 1 else None,
+        tuple(data.values()),
+        pairs[0] if len(pairs) == 1 and len(data) == 2 else None,
+        is_known,
+    )
+
+
+def _are_signs(step: Step, letter: str, laws: set[str]) -> bool:
+    """By the subscript or by the text; or a sigma, in a draft that speaks of Rademacher."""
+    own = [f for f in step.facts if not (f.steps or f.subjects.isdisjoint({letter, letter + "_"}))]
+    said = [f.text for f in own]
+    agreeing = [text for text in said if "rademacher" in text.lower() or SIGNS.fullmatch(text)]
+    is_other = any(f.defines or _A_LAW.search(f.text) for f in own if f.text not in agreeing)
+    is_shown = bool(laws or agreeing) or letter in step.scope.setting.special
+    return is_shown and laws <= {"signs"} and not is_other
+
+
+def held_in(step: Step, terms: list[Term], findings: Findings) -> frozenset[str]:
+    """The names that its means leave alone: the class, constants, and data that are not drawn.
+
+    ``terms`` are the step and what is said of it.
+    """
+    drawn = drawn_in(step)
+    if not drawn.is_known:
+        return frozenset()
+    scripts = (drawn_and_law(part.sub or ())[0] for part in walk(step.nodes) if is_mean(part))
+    varying = letters(part for script in scripts for part in script) - set("ijn")
+    random = {head.value for head in (drawn.signs, *drawn.samples) if head}
+    for said in step.facts:  # as v in v = \sum_i \sigma_i x_i
+        if said.defines and r"\mapsto" not in said.text and not said.letters.isdisjoint(varying):
+            varying |= {subject.partition("^")[0].rstrip("_") for subject in said.subjects}
+
+    def is_held(leaf: Term, functions: set[Term]) -> bool:
+        name = str(leaf.value)
+        if name in random or _CHOSEN.search(name):
+            return False
+        if is_opaque(name):
+            return varying.isdisjoint(findings.opaque.get(name, ())) and " no. " not in name
+        if data := _DATA.fullmatch(name):
+            return data[1] not in varying or f"{data[1]}prime{data[3] or ''}" in random
+        return name not in varying and (leaf in functions or bool(_CONSTANT.fullmatch(name)))
+
+    held = frozenset(x.value for t in terms for x in t.free if is_held(x, {*called_names(t)}))
+    means = (part for reading in step.readings for part in reading.walk() if part.op in AVERAGES)
+    return frozenset() if any(mean.names <= held for mean in means) else held

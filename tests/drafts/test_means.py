@@ -1,0 +1,105 @@
+"""Steps with means and suprema, each beside a false neighbour that must not hold."""
+
+import pytest
+
+import symbounds as sb
+from symbounds.syntax.latex.read.nesting import nest
+from symbounds.syntax.latex.read.source import tokens_of
+from symbounds.syntax.latex.read.total_means import are_total
+
+SIGNS = "We study the Rademacher complexity. "
+LABELS = SIGNS + r"The labels are $y \in \{\pm 1\}$. "
+SUM = r"\sum_{i=1}^n"
+SUP = rf"\mathbb{{E}}_\sigma \sup_{{f \in F}} {SUM}"
+
+
+@pytest.fixture
+def last(tmp_path):
+    def last(text):
+        (tmp_path / "draft.tex").write_text(text, encoding="utf-8")
+        return sb.check_draft(tmp_path / "draft.tex", timeout=10, jobs=1).steps[-1]
+
+    return last
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        (r"\[ \sup_{\|w\|_2 \le B} \langle w, 2v \rangle = @\|v\|_2 \]", "2B", "B"),
+        (r"\[ \sup_{\|w\|_1 \le B} \langle w, v \rangle = B\|v\|_@ \]", r"\infty", "1"),
+        (r"\[ \inf_{\|w\|_2 \le B_w} (c + w^\top v) = c @ B_w\|v\|_2 \]", "-", "+"),
+        (r"\[ \sup_{w : \|w\|_2 \le 1 @} \langle w, v \rangle = \|v\|_2 \]", "", r", w \ge 0"),
+        (r"\[ \sup_u (a(u) + b(u)) @ \sup_u a(u) + \sup_{u'} b(u') \]", r"\le", "="),
+        (r"\[ \max_i |2\alpha| = 2|@| \]", r"\alpha", r"\eta"),
+        (r"\[ \max_{p \in \Delta_n} \|p\|_@ = 1 \]", "1", "2"),
+        (
+            r"\[ \sup_{g \in C} \sup_{f \in B(g)} (1 + @(z)) = 1 + \sup_{g \in C} g(z) \]",
+            "g",
+            "f",
+        ),
+    ],
+)
+def test_a_supremum(last, text, true, false):
+    assert last(text.replace("@", true)).status == "proved"
+    assert not last(text.replace("@", false)).status.holds
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        (rf"@ \[ \mathbb{{E}}_\sigma [{SUM} \sigma_i x_i] = 0 \]", SIGNS, ""),
+        (
+            rf"{SIGNS} @ \[ \mathbb{{E}}_\sigma [{SUM} \sigma_i^4] = {SUM} 1 \]",
+            "",
+            r"Let $\sigma_i \sim N(0, 1)$.",
+        ),
+        (rf"{SIGNS} \[ \mathbb{{E}}_\sigma [{SUM} \sigma_i @(z_i)] = 0 \]", "f", r"\hat f"),
+        (
+            rf"{SIGNS} Let $x_i = @$. \[ \mathbb{{E}}_\sigma [{SUM} \sigma_i x_i] = 0 \]",
+            "2 z_i",
+            r"2 \sigma_i",
+        ),
+        (rf"@ \[ {SUP} \sigma_i y_i f(x_i) = {SUP} \sigma_i f(x_i) \]", LABELS, SIGNS),
+        (r"\[ L(@) \le \sup_{h \in \mathcal{H}} L(h) \]", r"\hat h", "g"),
+        (
+            r"Let $n \ge 1$, and suppose that $\mathbb{E}[x^2] \le 3$."
+            rf" \[ {SUM} \mathbb{{E}}[@_i^2] \le 3n \]",
+            "x",
+            "z",
+        ),
+        (r"Suppose that $f(z) \le 1$. \[ \sup_{@ \in F} @(z_1) \le 1 \]", "f", "g"),
+        (r"@ that $f(z) \le 1$. \[ \sup_{f \in F} f(z) \le 1 \]", "Assume", r"Fix $f \in F$ such"),
+    ],
+)
+def test_a_convention_is_only_claimed_and_shows(last, text, true, false):
+    step = last(text.replace("@", true))
+    assert step.status == "conditional"
+    assert any(fact.text.endswith("(by custom)") for fact in step.relies_on)
+    assert not last(text.replace("@", false)).status.holds
+
+
+def test_what_a_subscript_holds_fixed_keeps_no_law(last):
+    text = SIGNS + r"Let $\mathbb{E}[x_i] = 0$."
+    text += rf" \[ \mathbb{{E}}_\sigma [{SUM} \sigma_i^2 x_i] = 0 \]"
+    assert not last(text).status.holds
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_total"),
+    [
+        (rf"E_z[{SUM} f(z_i)] = E_{{\sigma, z}}[{SUM} \sigma_i f(z_i)]", True),
+        (rf"E_z[{SUM} \sigma_i f(z_i)] = E_{{\sigma, z}}[{SUM} \sigma_i f(z_i)]", False),
+        (rf"E_{{z_1, \dots, z_n}}[{SUM} z_i] = {SUM} E_{{z_i}}[z_i]", True),
+        (rf"E_{{z_2, \dots, z_n}}[{SUM} z_i] = {SUM} E_{{z_i}}[z_i]", False),
+        (rf"E_z[{SUM} z_i z_1] = {SUM} E_{{z_i}}[z_i z_1]", False),
+        (r"E_x[x y] = E[x y]", False),
+        (r"E_{x \sim Q}[f(x)] = E[f(x)]", False),
+        (r"E_x[E_y[x y]] = E_{x, y}[x y]", True),
+        (r"E_x[E_y[x y]^2] = E_{x, y}[x y]", False),
+        (r"E_x[E_y y + x y] = E_{x, y}[y + x y]", False),
+        (r"\sup_f E_P[f] = \sup_f E_Q[f]", False),
+    ],
+)
+def test_subscripts_that_only_list_the_letters_below_them(formula, is_total):
+    nodes = nest(tokens_of(formula.replace("E", r"\mathbb{E}"), "draft.tex", 1))
+    assert are_total(nodes) == is_total
