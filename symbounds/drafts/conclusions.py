@@ -13,7 +13,7 @@ from symbounds.drafts.proving import Plan, Proof
 from symbounds.drafts.versions import HIDDEN, SEARCH, TRIAL, Versions
 from symbounds.errors import Refusal
 from symbounds.kernel.defined import conditions
-from symbounds.kernel.terms import RELATIONS, conjuncts
+from symbounds.kernel.terms import ONE, RELATIONS, ZERO, conjuncts, node
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.refute.trials import try_out
 
@@ -104,5 +104,10 @@ def left_unsaid(case: Case, context: Sequence[Ground]) -> list[str]:
     needs = {}
     with suppress(Refusal):
         needs = {c.formula: c.term for c in conditions(case.claim) if c.formula.op not in RELATIONS}
-    terms = (g.term for g in context if not g.sources)
+    terms = [g.term for g in context if not g.sources]
+    counts = {t.args[0] for t in terms if t.op == "ge" and t.args[1] is ONE}
+    positive = counts | {t.args[0] for t in terms if t.op == "gt" and t.args[1] is ZERO}
+    weaker = {node("gt", x, 0) for x in counts}
+    weaker |= {node(op, x, 0) for x in positive for op in ("ge", "ne")}
+    terms = [term for term in terms if term not in weaker]
     return list(dict.fromkeys(f"{needs[t]} is defined" if t in needs else str(t) for t in terms))

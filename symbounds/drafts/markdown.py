@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from html import unescape
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ _DISPLAY = rf"(?:{'|'.join(words.DISPLAYS)})\*?"
 _OPENING = re.compile(
     r"(?P<directive>^[ \t]*%+[ \t]*symbounds\b.*)"
     r"|(?P<definition>^[ \t]*\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b[^$%\n]*\})"
-    r"|(?P<heading>^ {0,3}#{1,6}(?=\s))"
+    r"|(?P<heading>^ {0,3}#{1,6}(?=\s)(?:(?!<!--|\$\$).)*)"
     r"|(?P<code>(?<!`)(?P<ticks>`+)(?!`)"
     r"(?:.|\n(?![ \t]*(?:\n|\$\$))){1,1000}?(?<!`)(?P=ticks)(?!`))"
     r"|(?P<hidden><!--|<(?P<tag>pre|code|script|style)\b[^<>]*>)"
@@ -30,6 +31,8 @@ _OPENING = re.compile(
 )
 _WHOLE_DISPLAY = re.compile(rf"\s*\\begin *\{{({_DISPLAY})\}}.*\\end *\{{\1\}}\s*", re.S)
 _DIRECTIVE = re.compile(r"\s*%*\s*(symbounds\b.*)", re.I | re.S)
+_OPTION = re.compile(r"^:\w+:.*", re.M)  # of a MyST fence, as its label
+_ENTITY = re.compile("&(lt|gt|amp);")
 _HARMLESS = str.maketrans(dict.fromkeys("\\$%{}*_", " "))
 
 
@@ -44,7 +47,7 @@ def _blank(text: str) -> str:
 
 def _formula(body: str) -> str:
     """A % on the last line would hide the closing sign, and may be meant as a percentage."""
-    *lines, last = body.split("\n")
+    *lines, last = _ENTITY.sub(lambda found: unescape(found[0]), body).split("\n")
     lines[1:] = [line if line.strip() else r"\relax" for line in lines[1:]]
     return "\n".join([*lines, re.sub(r"(?<!\\)%", "\N{FULLWIDTH PERCENT SIGN}", last)])
 
@@ -97,7 +100,7 @@ class _Converter:
         if block.type == "fence" and lines < len(block.content.splitlines()) + 2:
             self.warn(start, f"the code fence {block.markup} is not closed")
         elif block.info.strip() in ("math", "{math}"):
-            return _display("\n" + block.content) + "\n"
+            return _display("\n" + _OPTION.sub("", block.content)) + "\n"
         elif "$$" in block.content and (block.type != "fence" or block.info.startswith("{")):
             self.warn(start, "this block has $$ in it, but is taken as code", may_hide_steps=False)
         return _blank(text)
@@ -106,7 +109,7 @@ class _Converter:
         if found["directive"] or found["definition"]:
             return found[0]
         if found["heading"]:
-            return r"\section{}"
+            return rf"\section{{{found['heading'].lstrip(' #').translate(_HARMLESS)}}}"
         if inline := found["inline"] or found["bracketed"]:
             return f" ${_formula(inline)} $ "
         if found["hidden"]:

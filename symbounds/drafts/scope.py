@@ -53,9 +53,10 @@ class Scope:
         bare = {re.sub("(prime|star)*(_.*)?$", "", stem) or stem for stem in stems}
         random |= {letter for f in self.facts if f.quality == RANDOM for letter in f.letters}
         base = declared(self.base, self.sorts)
+        maps = {key for key, kind in self.sorts.items() if kind == Kind.FUNCTION}  # real-valued
         return replace(
             base,
-            numbers=frozenset({*stems, *bare, *base.numbers}),
+            numbers=frozenset({*stems, *bare, *base.numbers} - maps),
             random=frozenset(random),
             variables={*self.base.variables, *(s.value for s in self.kinds if s.op == "var")},
         )

@@ -158,3 +158,17 @@ def test_every_json_key_is_an_attribute(tmp_path, capsys):
 def test_bad_arguments(tmp_path, arguments):
     with pytest.raises(sb.InputError):
         sb.check_draft(**{"path": write(tmp_path, {"main.tex": "no steps"}), **arguments})
+
+
+def test_markdown_keeps_headings_labels_and_entities_out_of_the_maths(tmp_path):
+    text = "# Notes\n$\\def\\z{0}$\nLet $x > 0$. Then\n\n```{math}\n:label: one\nx &lt; 2x\n```\n"
+    (tmp_path / "notes.md").write_text(text, encoding="utf-8")
+    [step] = sb.check_draft(tmp_path / "notes.md", timeout=30, jobs=1).steps
+    assert (step.claim, step.status, step.line) == ("x < 2*x", "proved", 7)
+
+
+def test_a_function_stays_one_when_a_comment_calls_it_real(tmp_path):
+    text = "% symbounds real: $f$\n" + r"Let $f : \mathbb{R} \to \mathbb{R}$. \[ f(a+b) = f(b+a) \]"
+    (tmp_path / "draft.tex").write_text(text, encoding="utf-8")
+    [step] = sb.check_draft(tmp_path / "draft.tex", timeout=30, jobs=1).steps
+    assert step.claim == "f(a + b) == f(b + a)"

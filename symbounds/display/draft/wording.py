@@ -74,6 +74,9 @@ def summary(report: DraftReport) -> list[str]:
     lines = [f"{report!r}." if report.steps else "No steps were found in display maths."]
     if report.steps:
         lines.append(f"{counted(findings, 'finding')}." if findings else "No findings.")
+    if slips := sum(kind(step) == "finding" for step in report.steps):
+        some = "" if slips == findings else f"{slips:,} of them "
+        lines[-1] = f"{lines[-1][:-1]}, {some}among the open steps."
     if counts["tested"]:
         lines[-1] += f" Of the open steps, {counts['tested']:,} held in tests, which is no proof."
     if roles := Counter(relation.role for relation in report.passed_over):

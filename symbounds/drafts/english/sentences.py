@@ -104,6 +104,11 @@ def _nodes(prose: Prose, mark: str) -> Nodes:
     return prose.nested[mark]
 
 
+def _has_tokens(prose: Prose, mark: str) -> bool:
+    """A formula that only defines macros, as at the top of a notebook, is no word."""
+    return any(token.text.strip() for token in prose.formulas[int(mark[1:-1])])
+
+
 def _labels(prose: Prose, mark: str) -> list[str]:
     """What a formula is to the grammar."""
     nodes = _nodes(prose, mark)
@@ -120,6 +125,7 @@ def _labels(prose: Prose, mark: str) -> list[str]:
 
 def cut(prose: Prose, follows_display: bool, leads_to_display: bool) -> list[Sentence]:
     text = _LINK.sub(" (1) ", _ANCHOR.sub("", "".join(prose.pieces)))
+    text = re.sub(r"\$\d+\$", lambda mark: mark[0] * _has_tokens(prose, mark[0]), text)
     text = " ".join(text.replace("~", " ").replace("\0", " ").split())
     parts = _END.split(re.sub(r"\((possibly \w+)\)", r"\1", text))
     found = []
