@@ -1,7 +1,8 @@
 """The formulas that a step may rest on: the text's facts, at the step's own terms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
 
 from symbounds.budget import Budget
@@ -18,6 +19,7 @@ from symbounds.drafts.instances import (
     sites,
     tidy,
 )
+from symbounds.drafts.linear import entries, projections, unrolling
 from symbounds.drafts.question import Premise, Question
 from symbounds.errors import InputError
 from symbounds.kernel.binding import called_names, canonical
@@ -27,6 +29,7 @@ from symbounds.kernel.terms import MIRRORED, ZERO, Term, all_of, fact, implies, 
 from symbounds.syntax.latex.read.names import entry
 
 _MAX_EARLIER, _MAX_IMPLIED = 6, 8
+_CURVED = ("strongly_convex", "smooth")
 _GUARD_SECONDS = 0.05
 
 
@@ -84,6 +87,7 @@ class Grounds:
             and not premise.is_implied
             and not _is_passed_zero(premise, question)
         ]
+        self.premises += entries.definitions(self.claim, self.premises, question)
         self.needs = [p._replace(term=tidy(p.term)) for p in question.premises if p.is_implied]
         self.known = {
             premise.term: premise
@@ -220,7 +224,24 @@ class Grounds:
         for ground in filter(None, (self.ground(*candidates[k][:2]) for k in sorted(chosen))):
             if ground.term not in best or ground.grade < best[ground.term].grade:
                 best[ground.term] = ground
-        return _on_a_domain(list(best.values()), targets)
+        found = _on_a_domain(list(best.values()), targets)
+        return [*found, *_ordered_constants(premises, claims[0]), *self.derived(claims, targets)]
+
+    def derived(
+        self, claims: Sequence[Term], targets: Sequence[tuple[Term, Binders]]
+    ) -> list[Ground]:
+        """What follows from the facts by a convention."""
+        known = self.question.conventions
+        with suppress(InputError):
+            found = known.sources and [
+                *projections.of_projections(targets, known),
+                *projections.of_minimisers(targets, self.premises, known),
+                *unrolling.unrolled(targets, self.premises, known, self.matcher),
+                *entries.of_dimension(claims[-1], self.question),
+            ]
+            terms = {term: sources for term, sources in reversed(found)}
+            return [Ground(term, Grade.CLAIMED, sources) for term, sources in terms.items()]
+        return []
 
     def implied(self, claims: Sequence[Term]) -> list[Ground]:
         """What other formulas of the draft need of the step's own terms."""
@@ -268,6 +289,17 @@ def _on_a_domain(grounds: list[Ground], targets: Sequence[tuple[Term, Binders]])
                 bound = Instance(part, (), binders, frozenset()).closed(node("le", size, constant))
                 found.append(ground._replace(term=bound, grade=max(ground.grade, Grade.CLAIMED)))
     return found
+
+
+def _ordered_constants(premises: Sequence[Premise], claim: Term) -> Iterator[Ground]:
+    """No function is more strongly convex than it is smooth. That matters to numbers too."""
+    stated = [p for p in premises if p.term.op == "fact" and not (p.guards or p.general)]
+    lowers, uppers = ([p for p in stated if p.term.value == name] for name in _CURVED)
+    for lower, upper in product(lowers, uppers):
+        order = node("le", lower.term.args[1], upper.term.args[1])
+        if lower.term.args[0] is upper.term.args[0] and order.names <= claim.names:
+            sources = frozenset({lower.source, upper.source})
+            yield Ground(order, max(lower.grade, upper.grade), sources)
 
 
 def _shape(symbol: Term) -> tuple[str, int, bool]:

@@ -16,6 +16,7 @@ from symbounds.drafts.formulas import INDICES, FactReader, letter_of, sorted_as
 from symbounds.drafts.guards import without_idle
 from symbounds.drafts.implied import counts_in, may_imply, needs_of
 from symbounds.drafts.instances import POINTS
+from symbounds.drafts.linear.conventions import NO_CONVENTIONS, offered
 from symbounds.drafts.means.conventions import conventions
 from symbounds.drafts.means.samples import held_in
 from symbounds.drafts.question import Premise, Question
@@ -126,6 +127,9 @@ class Asking:
         self.take_implied([fact for fact in step.facts if doubted.isdisjoint(fact.steps)])
         for said in conventions(step, tuple(self.premises), reader.findings):
             self.take(self.source(said), said)
+        self.conventions = NO_CONVENTIONS
+        if not all(reading.is_real for reading in step.readings):
+            self.conventions = offered(step.facts, step.sign, self.source)
 
     def source(self, said: Fact) -> int:
         origins = [fact.origin for fact in self.facts]
@@ -419,6 +423,7 @@ class Asking:
             may_define=step.may_define,
             is_link=step.links > 1,
             follows=step.follows or bool(step.cites),
+            conventions=self.conventions,
             events=frozenset(k for k, f in enumerate(self.facts) if f.may_be_event),
             reasons=frozenset(k for k, f in enumerate(self.facts) if f.is_remark),
             dimensions=frozenset(d for f in step.facts for d in _DIMENSION.findall(f.text)),

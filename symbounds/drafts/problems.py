@@ -10,7 +10,7 @@ from symbounds.drafts.assumed import Kinds, for_each_index, outside_subscripts, 
 from symbounds.drafts.coordinates import in_coordinates, range_of_entries
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Version
-from symbounds.drafts.matrices import of_matrices
+from symbounds.drafts.linear.matrices import of_matrices
 from symbounds.drafts.question import Question
 from symbounds.drafts.suprema import carries_over
 from symbounds.errors import InputError, Refusal

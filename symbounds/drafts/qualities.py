@@ -12,6 +12,7 @@ OF_SEQUENCES = (INDEPENDENT, ALIKE, FILTRATION)
 _P = r"(\$\d+\$|-?\d+(?:\.\d+)?|zero|one)"  # a formula or a number
 _OF = r"(?: (?:with|of) (?:parameter|constant|modulus))"
 _VARIABLE = r"(?: random)?(?: variables?| distribution)?"
+_OF_MATRICES = r"(?![ ,\w-]* (?:kernel|function|form|cone))"
 # The first that matches a word takes it. ``a`` and ``b`` stand for its groups.
 _WORDS: list[tuple[str, Kind | None, str]] = [
     (rf"{_P}[- ]*lipschitz(?: continuous)? gradients?", Kind.FUNCTION, "smooth(x, a); a > 0" ),
@@ -25,8 +26,13 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
      "convex(x)"),
     (r"(?:twice )?(?:continuously )?differentiable|continuous|functions?|mappings?",
      Kind.FUNCTION, ""),
-    (r"positive(?= (?:semi-?)?definite matri)", Kind.MATRIX, "symmetric(x)"),
-    (r"symmetric(?= matri)", Kind.MATRIX, "symmetric(x)"),
+    (rf"(?:positive[- ]semi-? ?definite|psd){_OF_MATRICES}", Kind.MATRIX,
+     "symmetric(x); eigmin(x) >= 0"),
+    (rf"positive[- ]definite{_OF_MATRICES}", Kind.MATRIX, "symmetric(x); eigmin(x) > 0"),
+    (r"symmetric(?=[ ,\w-]* matri)", Kind.MATRIX, "symmetric(x)"),
+    (r"symmetric(?=[ ,]*(?:and\b|$))", None, "symmetric(x)"),  # it is not read of a number
+    (r"(?:invertible|non-?singular)(?=[ ,\w-]* matri)", Kind.MATRIX, "det(x) != 0"),
+    (r"orthogonal(?= matri)", Kind.MATRIX, "transpose(x)@x == eye()"),
     (r"(?:square )?matri(?:x|ces)", Kind.MATRIX, ""),
     (r"linear operators?|hessians?|jacobians?", Kind.MATRIX, ""),
     (r"unit vectors?", Kind.VECTOR, "norm(x) == 1"),

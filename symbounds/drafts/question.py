@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from symbounds.drafts.densities import Law
 from symbounds.drafts.facts import Grade
+from symbounds.drafts.linear.conventions import NO_CONVENTIONS, Conventions
 from symbounds.kernel.terms import Term
 
 _NEAR = 10  # lines
@@ -66,6 +67,7 @@ class Question:
     held: frozenset[str] = frozenset()  # the names that the subscript of its means leaves fixed
     seeks_proof: bool = False  # alone: it was tested before, in another context
     dimensions: frozenset[str] = frozenset()  # the d of each R^d in the text
+    conventions: Conventions = NO_CONVENTIONS
     events: frozenset[int] = frozenset()  # the sources said after "if", or as a case
     reasons: frozenset[int] = frozenset()  # those that are only asserted in passing
     neighbours: tuple[Term | None, Term | None] = (None, None)  # the links before and after it

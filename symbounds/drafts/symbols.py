@@ -161,8 +161,9 @@ def settings(events: Sequence[Event]) -> list[Setting]:
             numbers=_letters(_COUNTER, own, 3) - _letters(_APPLIED, own, 1),
             variables=_letters(_CONSTANT, own, 1) | (variables - _constants(own)),
             euclidean=False if is_other else None,
+            section=section,
         )
-        for own, is_other in zip(sections, has_other_norms, strict=True)
+        for section, (own, is_other) in enumerate(zip(sections, has_other_norms, strict=True))
     ]
 
 

@@ -12,6 +12,47 @@ TWINS = [
     (r"Let $A$ be a matrix. \[ x^\top y \le \|x\|_A \|y\|_{?} \]", "A^{-1}", "A"),
     (r"\[ (A + cI)^{-1} A x = x ? c (A + cI)^{-1} x \]", "-", "+"),
     (r"\[ \|x \odot y\|_2 \le \|x\|_\infty \|y\|_{?} \]", "2", r"\infty"),
+    (
+        r"Let $u \in K$ and $w = \Pi_K(y)$. \[ \|w - ?\| \le \|y - ?\| \]",
+        "u",
+        "z",
+    ),
+    (r"\[ \|\Pi_K(x) - \Pi_{?}(y)\| \le \|x - y\| \]", "K", "S"),
+    (
+        r"Let $u \in K$ and $w = \arg\min_{z \in K} F(z)$. \[ \langle \nabla F(w), u - w\rangle ? 0 \]",
+        r"\ge",
+        r"\le",
+    ),
+    (
+        r"Let $q > 0$. We have \[ \|x_{t+1}\| \le q \|x_t\| \le q^{?} \|x_1\| \]",
+        "t",
+        "t+1",
+    ),
+    (
+        r"Let $0 < q < 1$. We have \[ a_{t+1} \le q a_t + b_t . \] Hence"
+        r"\[ a_T \le q^T a_0 + \sum_{s=0}^{T-1} q^{?} b_s \]",
+        "T-1-s",
+        "T-s",
+    ),
+    (
+        r"Let $x, y \in \mathbb{R}^d$. \[ \langle x - y, e_1\rangle \le \|x - ?\|_\infty \]",
+        "y",
+        "2y",
+    ),
+    (r"Let $x \in \mathbb{R}^d$. \[ \|x\|_1 \le \sqrt{?} \|x\|_2 \]", "d", "n"),
+    (
+        r"Let $x \in \mathbb{R}^d$. \[ \sum_{i=1}^{?} \partial_i f(x)^2 = \|\nabla f(x)\|^2 \]",
+        "d",
+        "k",
+    ),
+    (r"Let $p, q \in \mathbb{R}^n$. \[ \langle p, q\rangle = \sum_{j=1}^n p(j) ?(j) \]", "q", "p"),
+    (r"Let $A$ be a ? matrix. \[ x^\top A x \ge 0 \]", "positive semidefinite", "symmetric"),
+    (r"Let $U$ be an ? matrix. \[ \|Ux\| = \|x\| \]", "orthogonal", "invertible"),
+    (
+        r"Let $f$ be $a$-strongly convex and $?$-smooth, and let $t > 0$. \[ a t \le b t \]",
+        "b",
+        "c",
+    ),
 ]
 
 

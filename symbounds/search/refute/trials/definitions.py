@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symbounds.errors import IllSorted
-from symbounds.kernel.binding import substitute
+from symbounds.kernel.binding import replace, substitute
 from symbounds.kernel.defined import conditions
-from symbounds.kernel.terms import Term, all_of, fact, node
+from symbounds.kernel.sorts import REAL, fits
+from symbounds.kernel.terms import ONE, Term, add_all, all_of, fact, literal, node
 from symbounds.search.refute.models.shape import entry
 from symbounds.search.refute.trials.clauses import Clause, clause, moved, running, with_core
 from symbounds.syntax.inputs.counts import declared_integers, is_whole
@@ -45,9 +46,10 @@ def _with_one_less(problem: Reduced) -> Iterator[Reduced]:
     with_laws = all_of(c for c, _, _ in map(clause, problem.assumptions) if c.reads_law).free
     whole = declared_integers(problem.assumptions)
 
-    def preference(equation: _Equation) -> tuple[bool, bool, bool]:
-        head, places = entry(equation.side)
-        return head in with_laws, equation.side is not equation.said.core.args[0], bool(places)
+    def preference(equation: _Equation) -> tuple[bool, ...]:
+        (head, places), (left, right) = entry(equation.side), equation.said.core.args
+        is_solved = equation.side is not left and equation.side is not right
+        return is_solved, head in with_laws, equation.side is not left, bool(places)
 
     for equation in sorted(equations, key=preference):
         head = entry(equation.side)[0]
@@ -68,6 +70,32 @@ def _equations(assumptions: Sequence[Term]) -> Iterator[_Equation]:
                 head = entry(side)[0]
                 if head.op in ("var", "random") and head not in said.variables:
                     yield _Equation(k, said, side, body)
+            if not (said.variables or said.guards or said.core.is_random):
+                yield from (_Equation(k, said, *pair) for pair in _solved(*said.core.args))
+
+
+def _solved(left: Term, right: Term) -> Iterator[tuple[Term, Term]]:
+    """For each name that is a factor of one term of a sum, and is nowhere else: as in A@x == b."""
+    terms = [*_summands(left), *(-term for term in _summands(right))]
+    terms = [term for term in terms if literal(term) != 0]
+    for k, term in reversed(list(enumerate(terms if terms[1:] else ()))):
+        rest = add_all([*terms[:k], *terms[k + 1 :]])
+        for leaf in _factors(term):
+            slope = replace(term, {leaf: ONE})
+            is_single = leaf.op == "var" and sum(leaf in p.free for p in _factors(term)) == 1
+            if is_single and leaf not in rest.free and fits(rest.sort, REAL):
+                yield leaf, -rest / slope
+
+
+def _summands(term: Term) -> list[Term]:
+    if term.op == "neg":
+        return [-part for part in _summands(term.args[0])]
+    return [part for arg in term.args for part in _summands(arg)] if term.op == "add" else [term]
+
+
+def _factors(term: Term) -> list[Term]:
+    is_product = term.op in ("mul", "neg")
+    return [part for arg in term.args for part in _factors(arg)] if is_product else [term]
 
 
 def _definition(

@@ -27,6 +27,7 @@ class Setting:
     vectors: Collection[str] = ()  # x is the bare letter, and x_ the letter with any subscript
     matrices: Collection[str] = ()  # likewise
     scalars: Collection[str] = ()  # likewise: no vectors, though they may be functions
+    section: int = 0
     has_named_norms: bool = False  # a norm is an unspecified function, such as norm_2
     euclidean: bool | None = None  # whether a norm with no subscript is, if the text says
     # Phi, psi, KL and H, where the text names those functions; sigma and y, where they are signs
@@ -61,7 +62,8 @@ class Findings:
     owners: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the symbol behind each name
     remarks: dict[Term, set[str]] = field(default_factory=dict)  # what a reading takes for granted
     hedges: dict[Term, set[str]] = field(default_factory=dict)  # why its failure may be no error
-    shapes: dict[tuple[str, int, int, int], str] = field(default_factory=dict)  # last inferred
+    # As last inferred, with the section.
+    shapes: dict[tuple[str, int, int, int], tuple[str, int]] = field(default_factory=dict)
     constants: dict[int, tuple[object, int]] = field(default_factory=dict)  # numbered, by identity
 
     def known_of(self, name: str, terms: Collection[Term]) -> list[Term]:

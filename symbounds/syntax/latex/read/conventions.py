@@ -1,5 +1,6 @@
 """How likely a symbol is to be a number, a vector or a matrix, before its formula is looked at."""
 
+import re
 from collections.abc import Collection, Iterable
 from math import inf
 
@@ -12,6 +13,8 @@ _AS_VECTOR = {
     **dict.fromkeys((*COEFFICIENTS, "rho", "tau", "i", "j", "k"), 3.0),
     "beta": 1.2, "lambda": 1.2,
 }  # fmt: skip
+_INCREMENT = re.compile(r'"\\Delta(?:\\\w+\{)?(\\[a-z]+|[a-z])\}?(?=[_^"])')
+_SEEN = 1.0  # to take for a number what this section last had as none
 _MATRICES = {*"ABHMPQSUVWX", "Sigma", "Lambda", "Phi"}
 
 
@@ -26,6 +29,12 @@ def prior(context: Context, symbol: Symbol, leading: set[str], shifts: set[str])
         return declared
     if symbol.name in ("diag", "Diag"):
         return _costs(3, 1, 0)
+    if varied := _INCREMENT.match(symbol.name):  # it is what its letter is
+        letter = varied[1].strip("\\")
+        is_vector = (
+            any(key in setting.vectors for key in (letter, letter + "_")) or "bf" in varied[0]
+        )
+        return _costs(2 * is_vector, 0.2 if is_vector else _AS_VECTOR.get(letter, 1), 2)
     if symbol.name not in context.letters:
         return _costs(0, 0.8, 1) if is_opaque(symbol.name) else _costs(0, 1, 3)
     text, has_script = context.letters[symbol.name]
@@ -48,17 +57,19 @@ def prior(context: Context, symbol: Symbol, leading: set[str], shifts: set[str])
         return _costs(4 * (symbol.name in shifts), 9, 0.1)
     if is_matrix:
         return _costs(3, 3, 0)
+    seen, section = context.findings.shapes.get(symbol, ("", -1)) if setting.opaque else ("", -1)
+    is_near = section == setting.section
     if is_vector:
-        is_likelier_matrix = is_capital and letter not in "XYZ"
+        is_likelier_matrix = is_capital and (seen == M.value if is_near else letter not in "XYZ")
         return _costs(
             1 if is_number else 3, 0.2, 0.1 if is_likelier_matrix else 1 if is_capital else 3.5
         )
     if is_number:
         return _costs(0, 4, 4)
     costs = dict(_by_custom(letter, symbol.name in leading))
-    if (seen := context.findings.shapes.get(symbol)) and setting.opaque:
+    if seen:
         costs = {shape: cost * (0.5 if shape.value == seen else 1) for shape, cost in costs.items()}
-    return costs
+    return costs | {N: _SEEN} if is_near else costs
 
 
 def beside_matrices(sums: Iterable[Collection[str]]) -> set[str]:

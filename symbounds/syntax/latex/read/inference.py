@@ -74,6 +74,7 @@ _RULES: dict[str, list[Rule]] = {
     **{op: [(N, 2 * (shape is R), (shape, shape)) for shape in Shape] for op in ("eq", "ne")},
     **{op: [(N, 0, (N, N)), (N, 15, (V, V)), (N, 15, (M, M))] for op in ("le", "lt", "ge", "gt")},
 }
+_GUESSES = (marks.PRIME, marks.IS_ARRAY)
 _DOTTED = None  # in a product, a vector before a dot
 _PRODUCTS: dict[tuple[Shape | None, Shape], Shape | None] = {
     **{(N, shape): shape for shape in Shape},
@@ -170,6 +171,11 @@ class Inference:
             found |= {s for s in known if len(known) > 1 and picked.get(s) == {N}}
         return found - self.counters
 
+    def in_operations(self) -> set[Symbol]:
+        """The symbols of a formula with a norm, a gradient or the like: it shows their sorts."""
+        shows = any(mark_of(part) not in ("", *_GUESSES) for part in self.whole.walk())
+        return set(self.counts) if shows else set()
+
     def cost_with(self, held: dict[Symbol, Shape]) -> float:
         if held is not self.held:
             self.held, self.known = held, {}
@@ -222,6 +228,8 @@ class Inference:
             for shape in (N, V, M):
                 picks = (symbol, shape), *zip(places, shapes, strict=True)
                 yield shape, Way(0, tuple(zip(operands, shapes, strict=True)), picks)
+            if symbol.name.startswith(('"[', '"(')) and "," in symbol.name and not operands:
+                yield R, Way(0, (), ((symbol, V),))  # a row by its entries
         elif mark in (marks.GRADIENT, marks.PRIME):
             function, point = operands
             head, positions = entry(function)

@@ -242,6 +242,7 @@ class _Builder:
         context = self.context
         numbers: dict[str, int] = {}  # the most subscripts with which a letter is a number
         arrays: dict[str, int] = {}  # and the fewest with which it is none
+        shown = self.inference.in_operations()
         for symbol, (own,) in self.inference.picks(shape).items():
             if symbol.place or symbol.name not in context.letters:
                 continue
@@ -251,7 +252,8 @@ class _Builder:
                 numbers[letter] = max(depth, numbers.get(letter, 0))
                 continue
             arrays[letter] = min(depth, arrays.get(letter, depth))
-            context.findings.shapes[symbol] = own.value
+            if symbol in shown:
+                context.findings.shapes[symbol] = own.value, context.setting.section
             if letter == "e" and depth:
                 context.hedges.add("e with a subscript may be a unit vector")
         for letter, depth in arrays.items():

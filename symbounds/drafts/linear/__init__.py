@@ -1,0 +1,8 @@
+"""What readers of optimisation and linear algebra supply themselves.
+
+conventions  which of these a step may use. Each is a claimed fact, so its proof is conditional
+entries      x_i beside the vector x, e_i, partial derivatives, and the letter of the dimension
+projections  the obtuse angle at a projection, and at a minimiser over a set
+unrolling    a bound from one round to the next, taken down to the first round
+matrices     what an inverse, a root or an eigenvalue takes for granted
+"""

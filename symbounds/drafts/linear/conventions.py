@@ -1,0 +1,68 @@
+"""The conventions that a step may use, and the sets and spaces that its points are in."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from symbounds.drafts.facts import Fact, Grade
+from symbounds.kernel.terms import Term
+from symbounds.syntax.latex.read.names import entry
+from symbounds.syntax.latex.read.source import Token
+
+PROJECTION, MINIMISER, ROUNDS, ENTRIES, UNITS, PARTIALS, DIMENSION = range(7)
+_WORDS = {
+    PROJECTION: "the projection is Euclidean, and onto a convex set",
+    MINIMISER: "the minimum is over a convex set",
+    ROUNDS: "the recursion holds from the first round that the step names",
+    ENTRIES: "a vector with an index is its entry",
+    UNITS: "e with a subscript is a basis vector",
+    PARTIALS: "a partial derivative is an entry of the gradient",
+    DIMENSION: "the vectors have one dimension, and a sum of entries has them all",
+}
+_SPACE = re.compile(r"\\in\S*?(?:\{R\}|\]|\\\})\^([a-zA-Z])$")
+
+
+class Conventions(NamedTuple):
+    """A source is a place among the step's facts."""
+
+    sources: tuple[int, ...] = ()  # of each convention
+    members: tuple[tuple[str, str, int], ...] = ()  # a symbol, its set, and the source
+    spaces: tuple[tuple[str, str], ...] = ()  # a symbol, and the d of its R^d
+
+
+NO_CONVENTIONS = Conventions()
+
+
+class Derived(NamedTuple):
+    term: Term
+    sources: frozenset[int]
+
+
+def offered(facts: Sequence[Fact], place: Token, add: Callable[[Fact], int]) -> Conventions:
+    """``add`` makes a fact one of the step's, and gives its source."""
+    standing = [fact for fact in facts if fact.grade < Grade.POSSIBLE]
+    members = [
+        (s, f.member_of, add(f)) for f in standing if f.member_of for s in sorted(f.subjects)
+    ]
+    customs = (
+        Fact(place, f"{words} (by custom)", grade=Grade.CLAIMED) for words in _WORDS.values()
+    )
+    return Conventions(
+        tuple(map(add, customs)), tuple(members), tuple(dict(_spaces(facts)).items())
+    )
+
+
+def _spaces(facts: Sequence[Fact]) -> Iterator[tuple[str, str]]:
+    for fact in facts:
+        if found := _SPACE.search(fact.text):
+            yield from ((subject, found[1]) for subject in sorted(fact.subjects))
+
+
+def key_of(point: Term) -> str:
+    """The symbol that the facts of the text know a name or an entry by."""
+    head, positions = entry(point)
+    found = re.fullmatch("(.+?)((?:prime|star|plus)*)(At|Round)?", str(head.value))
+    if head.op != "var" or not found:
+        return ""
+    has_subscript = len(positions) > bool(found[3])
+    return found[1] + "_" * has_subscript + f"^{found[2]}" * bool(found[2])
