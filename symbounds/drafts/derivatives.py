@@ -1,14 +1,34 @@
-"""What a definition of f says of f'(x), f''(x) and the gradient of f."""
+"""What a definition of f says of f'(x), f''(x), and the gradient and the Hessian of f."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from symbounds.errors import InputError
 from symbounds.kernel.binding import fresh, substitute
-from symbounds.kernel.sorts import MATRIX, REAL, VECTOR, fits
-from symbounds.kernel.terms import ONE, Term, add_all, free_in, literal, mul_all, node, num, var
+from symbounds.kernel.linear.shapes import MULTILINEAR, inner
+from symbounds.kernel.sorts import LINEAR, REAL, VECTOR, fits
+from symbounds.kernel.terms import (
+    IDENTITY,
+    ONE,
+    Term,
+    add_all,
+    free_in,
+    literal,
+    mul_all,
+    node,
+    num,
+    var,
+)
 
+_HESSIAN = re.compile(r'"\\nabla\^2(.+)"')
 _TWICE = "primeprime"
+
+
+def moves_on_a_path(term: Term) -> bool:
+    """Whether it has the derivative of a formula in a vector w(t)."""
+    parts = [] if term.is_real else [part for part in term.walk() if part.op == "derivative"]
+    return any(p.op == "call" and p.sort is VECTOR for part in parts for p in part.walk())
 
 
 def second_derivatives(term: Term) -> set[str]:
@@ -31,6 +51,22 @@ def as_derivatives(term: Term, once: Collection[str], twice: Collection[str]) ->
     x = point if point.op == "var" else fresh("u", [term])
     body = node("call", var(name.removesuffix(_TWICE)), x)
     return node("derivative", node("derivative", body, x, x) if is_second else body, x, point)
+
+
+def hessian_of(matrix: Term, spellings: Mapping[str, str]) -> Term | None:
+    """The function, if the matrix is its Hessian at a vector."""
+    is_call = matrix.op == "call" and len(matrix.args) == 2 and matrix.args[1].sort is VECTOR
+    found = is_call and _HESSIAN.fullmatch(str(matrix.args[0].value))
+    names = [name for name, spelled in spellings.items() if found and spelled == found[1]]
+    return var(min(names)) if names else None
+
+
+def on_vectors(claim: Term, spellings: Mapping[str, str]) -> Term:
+    """An equation with a Hessian for a side, as one between the images of any vector."""
+    if claim.op != "eq" or not any(hessian_of(side, spellings) for side in claim.args):
+        return claim
+    direction = var("anyvector", VECTOR)
+    return claim.with_args(node("matmul", side, direction) for side in claim.args)
 
 
 def by_the_chain_rule(term: Term) -> Term:
@@ -62,6 +98,10 @@ def _pulled_back(term: Term, weight: Term, x: Term) -> Term:
         vector, *order = term.args[0].args
         if not order:
             return _pulled_back(vector, mul_all([num(2), weight, vector]), x)
+    if term.op == "pow" and term.args[0].op == "sqrt" and literal(term.args[1]) == 2:
+        square = term.args[0].args[0]
+        if square.op == "trace":  # a Frobenius norm
+            return _pulled_back(square, weight, x)
     varying = (k for k, part in enumerate(term.args) if x in part.free)
     return add_all(_pulled_back(term.args[k], _weight(term, k, weight), x) for k in varying)
 
@@ -69,28 +109,56 @@ def _pulled_back(term: Term, weight: Term, x: Term) -> Term:
 def _weight(term: Term, k: int, weight: Term) -> Term:
     """That of operand k, from that of the term."""
     op, own, others = term.op, term.args[k], [*term.args[:k], *term.args[k + 1 :]]
-    if MATRIX in (term.sort, own.sort):
-        raise InputError("a matrix changes with the variable")
     if op in ("add", "neg"):
         return weight if op == "add" else -weight
-    if op == "mul" and term.sort is VECTOR and own.sort is not VECTOR:
-        return node("dot", weight, mul_all(others))
+    if op == "mul" and term.sort in LINEAR and own.sort not in LINEAR:
+        return inner(weight, mul_all(others))
     if op in ("mul", "dot"):
         return _scaled(weight, mul_all(others))
     if op == "div" and not k:
         return weight / others[0]
-    if op == "matmul":
-        return node("matmul", node("transpose", others[0]), weight)
-    if op == "call" and k == 1 and len(term.args) == 2 and term.sort is not VECTOR:
+    if op in MULTILINEAR:
+        return _of_a_product(term, k, weight)
+    if op == "call" and k == 1 and len(term.args) == 2 and term.sort not in LINEAR:
         return _scaled(weight, node("grad", *term.args))
-    if op == "div" and term.sort is not VECTOR:
-        return -_scaled(weight, term / own)
+    if op == "call" and k == 1 and len(term.args) == 2 and term.sort is VECTOR is not own.sort:
+        return node("dot", weight, velocity(term))
+    if op == "div":
+        return -(inner(weight, term / own) if term.sort in LINEAR else _scaled(weight, term / own))
+    if op == "vector_norm" and not others:
+        return _scaled(weight, own / term)
     if op == "pow" and not k and (power := literal(others[0])):
         return _scaled(weight, others[0] * (own if power == 2 else own ** num(power - 1)))
-    slopes = {"exp": term, "log": 1 / own, "sqrt": 1 / (2 * term)} if own.sort is not VECTOR else {}
+    slopes = {"exp": term, "log": 1 / own, "sqrt": 1 / (2 * term)} if own.sort not in LINEAR else {}
     if op in slopes and not others:
         return _scaled(weight, slopes[op])
     raise InputError(f"{op} has no rule here")
+
+
+def _of_a_product(term: Term, k: int, weight: Term) -> Term:
+    other = term.args[1 - k] if term.args[1:] else weight
+    match term.op, k:
+        case "trace", _:
+            return _scaled(weight, IDENTITY)
+        case "transpose", _:
+            return node("transpose", weight)
+        case "hadamard", _:
+            return node("hadamard", weight, other)
+        case "outer", _:
+            return node("matmul", node("transpose", weight) if k else weight, other)
+        case "matmul", 1:
+            return node("matmul", node("transpose", other), weight)
+    if other.sort is VECTOR:
+        return node("outer", weight, other)
+    return node("matmul", weight, node("transpose", other))
+
+
+def velocity(path: Term) -> Term:
+    """The derivative of w(t), by the name that a dot gives it."""
+    head, time = path.args
+    if head.op != "var":
+        raise InputError("the path has no name")
+    return node("call", var(head.value + "dot", head.declared), time)
 
 
 def _scaled(weight: Term, factor: Term) -> Term:

@@ -7,7 +7,12 @@ from typing import NamedTuple
 
 from symbounds.budget import Budget
 from symbounds.drafts.constants import is_hidden
-from symbounds.drafts.derivatives import as_derivatives, by_the_chain_rule, second_derivatives
+from symbounds.drafts.derivatives import (
+    as_derivatives,
+    by_the_chain_rule,
+    on_vectors,
+    second_derivatives,
+)
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.instances import (
     Binders,
@@ -138,7 +143,7 @@ class Grounds:
         def written_out(term: Term) -> Term:
             return tidy(by_the_chain_rule(unfolder.unfolded(as_derivatives(term, once, twice))))
 
-        claim = written_out(self.claim)
+        claim = written_out(on_vectors(self.claim, self.matcher.spellings))
         self.is_captured |= unfolder.is_captured
         givens, assumed = (
             [unfolder.unfolded(term) for term in terms]
@@ -237,9 +242,9 @@ class Grounds:
                 *projections.of_projections(targets, known),
                 *projections.of_minimisers(targets, self.premises, known),
                 *unrolling.unrolled(targets, self.premises, known, self.matcher),
-                *entries.of_dimension(claims[-1], self.question),
+                *entries.in_range(claims[-1], known),
             ]
-            terms = {term: sources for term, sources in reversed(found)}
+            terms = dict(reversed(found))
             return [Ground(term, Grade.CLAIMED, sources) for term, sources in terms.items()]
         return []
 

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbounds.drafts.constants import apart
-from symbounds.drafts.derivatives import gradient
+from symbounds.drafts.derivatives import gradient, hessian_of
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.question import Premise, Question
 from symbounds.errors import InputError
@@ -300,13 +300,15 @@ class Unfolder:
         self.definitions: dict[str, list[Premise]] = {}
         for premise in sorted(definitions, key=lambda p: (bool(p.general), -p.source)):
             self.definitions.setdefault(head_of(premise.term.args[0]), []).append(premise)
+        spelled = (matcher.spellings.get(name) for name in self.definitions)
+        self.names = {*self.definitions, *(rf'"\nabla^2{name}"' for name in spelled)}
         self.earliest = _earliest(claim)
         self.used: dict[int, Grade] = {}
         self.is_captured = False  # a defined symbol stands where a sum binds one of its own
 
     def unfolded(self, term: Term, binders: Binders = (), within: tuple[str, ...] = ()) -> Term:
         """``within`` are the symbols that are being written out; only a sequence may recur."""
-        if term.names.isdisjoint(self.definitions) or term.size > _MAX_SIZE:
+        if term.names.isdisjoint(self.names) or term.size > _MAX_SIZE:
             return term
         if term.op in ("var", "index", "call") and len(within) < _MAX_DEPTH:
             is_bound = any(head_of(term) == leaf.value for b in binders for leaf in b.bound)
@@ -319,6 +321,9 @@ class Unfolder:
                     return self.unfolded(value, binders, (*within, head_of(term)))
         is_gradient = term.op == "grad" and term.sort is VECTOR and len(within) < _MAX_DEPTH
         if is_gradient and (value := self.gradient(term, binders, within)) is not None:
+            return value
+        is_image = term.op == "matmul" and term.sort is VECTOR and len(within) < _MAX_DEPTH
+        if is_image and (value := self.curvature(term, binders, within)) is not None:
             return value
         skipped = (
             1 if term.op in ("index", "call", "grad") else len(term.args) * (term.op == "fact")
@@ -343,6 +348,20 @@ class Unfolder:
         body = self.unfolded(call := node("call", function, x), binders, within)
         if body is not call and (found := gradient(body, x)) is not None:
             return substitute(found, {x: self.unfolded(point, binders, within)})
+        self.used = used
+        return None
+
+    def curvature(self, term: Term, binders: Binders, within: tuple[str, ...]) -> Term | None:
+        """A Hessian times a vector: the gradient of the slope along that vector."""
+        hessian, direction = term.args
+        if (function := hessian_of(hessian, self.matcher.spellings)) is None:
+            return None
+        x, v = (var(f'"{name} {len(within)}"', VECTOR) for name in ("place", "direction"))
+        used = dict(self.used)
+        slope = self.gradient(node("grad", function, x), binders, within)
+        if slope and (found := gradient(node("dot", slope, v), x)):
+            at = (self.unfolded(part, binders, within) for part in (hessian.args[1], direction))
+            return substitute(found, dict(zip((x, v), at, strict=True)))
         self.used = used
         return None
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from symbounds.budget import Budget
 from symbounds.drafts.agreement import FAILS
-from symbounds.drafts.derivatives import second_derivatives
+from symbounds.drafts.derivatives import moves_on_a_path, second_derivatives
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Grounds
 from symbounds.drafts.means.balls import balls_in, in_closed_form
@@ -51,12 +51,15 @@ class Versions:
         self.whole = self.plain  # and the one that a witness must meet
         grades = sorted({premise.grade for premise in finder.premises if premise.defines})
         lengths = {note.args[0]: note.args[1] for _, note in question.notes if is_length(note)}
-        for grade in grades or [Grade.GIVEN] * bool(second_derivatives(reading)):
+        moves = moves_on_a_path(reading)
+        for grade in grades or [Grade.GIVEN] * bool(moves or second_derivatives(reading)):
             with suppress(InputError):
                 version = finder.written_out(grade)
                 version = version._replace(claim=replace(version.claim, lengths))
                 self.whole, self.unfolded = Case(question, version), version.claim
-                is_new = self.whole.needed.sources and self.whole.claim is not self.cases[-1].claim
+                is_new = (
+                    moves or self.whole.needed.sources
+                ) and self.whole.claim is not self.cases[-1].claim
                 self.cases += [self.whole] if is_new and grade < Grade.POSSIBLE else []
         if any(premise.is_distant for premise in question.premises):
             with suppress(InputError):

@@ -19,7 +19,8 @@ TWINS = [
     ),
     (r"\[ \|\Pi_K(x) - \Pi_{?}(y)\| \le \|x - y\| \]", "K", "S"),
     (
-        r"Let $u \in K$ and $w = \arg\min_{z \in K} F(z)$. \[ \langle \nabla F(w), u - w\rangle ? 0 \]",
+        r"Let $u \in K$ and $w = \arg\min_{z \in K} F(z)$."
+        r"\[ \langle \nabla F(w), u - w\rangle ? 0 \]",
         r"\ge",
         r"\le",
     ),
@@ -52,6 +53,20 @@ TWINS = [
         r"Let $f$ be $a$-strongly convex and $?$-smooth, and let $t > 0$. \[ a t \le b t \]",
         "b",
         "c",
+    ),
+    (r"Let $f(x) = \|Ax - b\|^2$. \[ \nabla^2 f(x) = 2 ? \]", r"A^\top A", r"A A^\top"),
+    (
+        r"Let $g(x) = \|xx^\top\|_F^2$."
+        r"\[ v^\top \nabla^2 g(x) v = 4\|x\|^2\|v\|^2 + ? (x^\top v)^2 \]",
+        "8",
+        "4",
+    ),
+    (r"Let $g(x) = \|x \odot x\|^2$. \[ \nabla g(x) = ? x \odot x \odot x \]", "4", "2"),
+    (r"\[ \frac{d}{dt} \|w(t)\|^2 = ? \langle w(t), \dot w(t)\rangle \]", "2", "3"),
+    (
+        r"Let $c > 0$. \[ \arg\min_{w \in K} \|w\|^2 + 2c \langle a, w\rangle = \Pi_K(?) \]",
+        "-c a",
+        "c a",
     ),
 ]
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.instances import head_of, sites
 from symbounds.drafts.linear import conventions
-from symbounds.drafts.linear.conventions import Derived, key_of
+from symbounds.drafts.linear.conventions import Conventions, Derived, key_of
 from symbounds.drafts.question import Premise, Question
 from symbounds.kernel.linear.shapes import TWO, order_of
 from symbounds.kernel.sorts import LINEAR, MATRIX, VECTOR
@@ -26,29 +26,56 @@ def definitions(claim: Term, premises: Sequence[Premise], question: Question) ->
     parts = list(dict.fromkeys(sites(claim)))
     wholes = {part for part, _ in parts if part.sort in LINEAR}
     defined = {head_of(p.term.args[0]) for p in premises if p.defines}
-    rules = [p.term for p in premises if p.term.op == "eq" and p.grade < Grade.POSSIBLE]
     if not wholes and not any(binders for _, binders in parts):
+        rules = (p.term for p in premises if p.term.op == "eq" and p.grade < Grade.POSSIBLE)
         stated = (rule for rule in rules if any(_places(p, rule.args[0]) for p, _ in parts))
         wholes = {p for rule in stated for p, _ in sites(rule) if p.sort is VECTOR}
-    found = []
+    spaces = dict(known.spaces)
+    letters = {spaces[key] for key in map(key_of, wholes) if key in spaces}
+    found: dict[tuple[Term, Term], int] = {}
+    ranges = set()
     for part, binders in parts if wholes else ():
         kind, value = _meaning(part, wholes, defined)
-        if value is None:
-            continue
-        places = {p.args[0] for p in value.walk() if p.op == "unit"}
-        ranges = [b.args[2:] for b in binders if b.args[1] in places]
-        if all(len(ends) == 2 and _has_all(*ends, question.dimensions) for ends in ranges):
-            bound = frozenset(leaf.value for leaf in part.free - claim.free)
-            term, source = node("eq", part, value), known.sources[kind]
-            found.append(Premise(source, term, Grade.CLAIMED, general=bound, defines=True))
-    return list(dict.fromkeys(found))
+        places = {p.args[0] for p in (value or part).walk() if p.op == "unit"}
+        own = {binder.args[2:] for binder in binders if binder.args[1] in places}
+        if value and all(_has_all(ends, letters or question.dimensions) for ends in own):
+            found[part, value] = kind
+            ranges |= own
+    if len(ranges) > 1:  # the vectors have several lengths
+        return []
+    sizes = _sizes(claim, ranges, letters) if len(letters) < 2 else []
+    found |= {pair: conventions.DIMENSION for pair in sizes if pair[0].value not in defined}
+    return [
+        Premise(
+            known.sources[kind],
+            node("eq", part, value),
+            Grade.CLAIMED,
+            general=frozenset(leaf.value for leaf in part.free - claim.free),
+            defines=True,
+        )
+        for (part, value), kind in found.items()
+    ]
 
 
-def _has_all(low: Term, high: Term, letters: Collection[str]) -> bool:
+def _has_all(ends: Sequence[Term], letters: Collection[str]) -> bool:
     """Whether a range seems to be that of all the entries."""
-    return str(high.value).startswith('"last ') or (
-        low is ONE and high.value in (letters or _COUNTS)
-    )
+    if len(ends) != 2:
+        return False
+    low, high = ends
+    is_unsaid = str(high.value).startswith('"last ')
+    return is_unsaid or (low is ONE and high.value in (letters or _COUNTS))
+
+
+def _sizes(
+    claim: Term, ranges: Collection[Sequence[Term]], letters: Collection[str]
+) -> list[tuple[Term, Term]]:
+    """The names of the first and the last place, with their values."""
+    for low, high in ranges:
+        return [(high, DIMENSION), *[(low, ONE)] * (low.op == "var")]
+    parts = list(claim.walk())
+    counts = any(part.op == "vector_norm" and order_of(part) is not TWO for part in parts)
+    is_plain = counts and all(part.sort is not MATRIX for part in parts)
+    return [(var(d), DIMENSION) for d in letters if is_plain and var(d) in claim.free]
 
 
 def _meaning(part: Term, wholes: set[Term], defined: set[str]) -> tuple[int, Term | None]:
@@ -85,25 +112,11 @@ def _places(part: Term, whole: Term) -> list[Term]:
     return positions[len(rounds) :] if is_same else []
 
 
-def of_dimension(claim: Term, question: Question) -> Iterator[Derived]:
-    """The letter that stands for it, and that a free index of an entry is in range."""
-    known, parts = question.conventions, list(dict.fromkeys(sites(claim)))
-    units = {(part.args[0], binders) for part, binders in parts if part.op == "unit"}
-    spaces = dict(known.spaces)
-    keys = {key_of(part) for part, _ in parts if part.sort is VECTOR}
-    letters = {spaces[key] for key in keys if key in spaces}
-    ranges = {b.args[2:] for i, around in units for b in around if b.args[1] is i and b.args[3:]}
-    counts = any(part.op == "vector_norm" and order_of(part) is not TWO for part, _ in parts)
-    if len(letters) > 1 or len(ranges) > 1 or not known.sources:
-        return
-    found = []
-    for low, high in ranges:
-        if _has_all(low, high, letters or question.dimensions):
-            found += [node("eq", high, DIMENSION), *[node("eq", low, 1)] * (low is not ONE)]
-    if counts and not ranges and all(part.sort is not MATRIX for part, _ in parts):
-        found += [node("eq", var(d), DIMENSION) for d in letters if var(d) in claim.free]
-    for place in {place for place, _ in units if place.free <= claim.free}:
-        found += [node("le", place, DIMENSION)]
-        found += [node("ge", place, 1), fact("integer", place)] if place.free else []
+def in_range(claim: Term, known: Conventions) -> Iterator[Derived]:
+    """An entry that the step names is there."""
     source = frozenset({known.sources[conventions.DIMENSION]})
-    yield from (Derived(formula, source) for formula in sorted(found, key=str))
+    for place in dict.fromkeys(part.args[0] for part in claim.walk() if part.op == "unit"):
+        if place.free and place.free <= claim.free:
+            yield from (Derived(f, source) for f in (node("ge", place, 1), fact("integer", place)))
+        if place.free <= claim.free and place is not ONE:
+            yield Derived(node("le", place, DIMENSION), source)

@@ -83,7 +83,8 @@ def _relation(facts: Facts, claim: Term) -> Theorem | None:
         return theorem and from_lemmas(prover, claim, [theorem, *definite], Force.DIRECT)
     pool = _Pool(facts, claim)
     if claim.op not in ORDER:
-        return pool.by_parts([node(op, *claim.args) for op in ("le", "ge")]) or pool.by_solver()
+        halves = [node(op, *claim.args) for op in ("le", "ge")]
+        return pool.by_parts(halves) or pool.by_squaring() or pool.by_solver()
     small, large = claim.args[:: -1 if claim.op in ("ge", "gt") else 1]
     if small.op == "abs":
         op = "lt" if claim.op in ("lt", "gt") else "le"

@@ -60,7 +60,9 @@ def prior(context: Context, symbol: Symbol, leading: set[str], shifts: set[str])
     seen, section = context.findings.shapes.get(symbol, ("", -1)) if setting.opaque else ("", -1)
     is_near = section == setting.section
     if is_vector:
-        is_likelier_matrix = is_capital and (seen == M.value if is_near else letter not in "XYZ")
+        is_likelier_matrix = is_capital and (letter not in "XYZ" or (is_near and seen == M.value))
+        if is_likelier_matrix and symbol.name in leading and letter in _MATRICES:
+            return _costs(1 if is_number else 3, 1.2, 0.1)
         return _costs(
             1 if is_number else 3, 0.2, 0.1 if is_likelier_matrix else 1 if is_capital else 3.5
         )

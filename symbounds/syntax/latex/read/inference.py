@@ -110,7 +110,9 @@ def _lateness(before: Shape | None, number: Term) -> float:
     symbol = symbol_of(number)
     name = symbol.name if symbol else "a term"
     may_be_matrix = name[0].isupper() or (is_opaque(name) and not name.islower())
-    return 0.05 if before not in (M, R) else 2 if may_be_matrix else 1.3
+    if before not in (M, R):
+        return 1 if name[0].isupper() else 0.05
+    return 2 if may_be_matrix else 1.3
 
 
 def _is_coordinate(term: Term) -> bool:

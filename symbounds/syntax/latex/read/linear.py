@@ -177,6 +177,8 @@ def nabla(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
         is_plain = is_plain and len(points) == 1 and (is_whole or not sign.sub)
         if is_plain and marks.entry(function)[0].op == "var":
             return reader.scripted(marked(marks.GRADIENT, function, *points), bracket), at + 3
+        if order == "2" and len(points) == 1 and not sign.sub:
+            points = [marked(marks.IS_VECTOR, *points)]
         value = reader.unspecified((sign, head), points)
     if (
         order.isdigit()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from symbounds.kernel.terms import RELATIONS, Term, all_of, any_of, fact, node
 from symbounds.syntax.latex.read import linear, marks, ranges
 from symbounds.syntax.latex.read.grouping import grouped
+from symbounds.syntax.latex.read.minimisers import same_minimisers
 from symbounds.syntax.latex.read.nodes import (
     Node,
     Nodes,
@@ -197,6 +198,12 @@ def relation(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term:
             reader.hedges.add(f"{sign.spelling} may allow a larger error")
             unit = Fraction(1, 10 ** len(tex(right).partition(".")[2]))
             return node("le", node("abs", value - reader.expression(right)), unit)
+    if (
+        sign.text == "eq"
+        and not sign.has_scripts
+        and (same := same_minimisers(reader, left, right))
+    ):
+        return same
     if sign.text == "rough":
         raise OutOfScope(f"{sign.spelling} hides a constant or an error")
     if sign.text == "independent":
