@@ -33,14 +33,13 @@ from symbounds.search.store.recalling import (
     remember,
     replay_all,
     theorems_in,
+    workers_for,
 )
 from symbounds.search.store.writing import key_of
 
 if TYPE_CHECKING:
     from symbounds.chain.plan import Plan
     from symbounds.chain.script import Script
-
-_BYTES_FOR_ONE_WORKER = 200_000  # these replay in about the time that a second one takes to start
 
 
 def _work(
@@ -174,8 +173,8 @@ class _Run:
             self.found.update(zip(scripts, found, strict=True))
             self.finish(s for s in scripts if len(self.found[s]) == len(self.plans[s][0].tasks))
 
-        is_brief = sum(len(entry.data) for entry in entries.values()) < _BYTES_FOR_ONE_WORKER
-        replay_all(recalled, tasks, self.seconds, 1 if is_brief and jobs is None else jobs, on_end)
+        size = sum(len(entry.data) for entry in entries.values())
+        replay_all(recalled, tasks, self.seconds, workers_for(size, jobs), on_end)
         self.pending = [family for family in self.pending if not self.finished.issuperset(family)]
 
     def recall_lines(self, jobs: int | None) -> None:

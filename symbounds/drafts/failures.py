@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from symbounds.budget import OutOfTime
+from symbounds.budget import Budget, OutOfTime
 from symbounds.drafts import conclusions, proving, suspicion, usual
 from symbounds.drafts.cancelling import idle_doubts
 from symbounds.drafts.copying import identities
@@ -19,6 +19,7 @@ from symbounds.kernel.terms import RELATIONS, Term
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search import worker
 from symbounds.search.refute.trials import Trials
+from symbounds.search.store.transcript import transcribed
 
 
 def failed(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome:
@@ -104,8 +105,8 @@ def mended(step: Versions, failure: Verdict, sifted: bool = False) -> Mending:
     is_relation = claim.op in RELATIONS and not suspicion.picks_a_branch(claim)
     if failure.status == Status.REFUTED and is_relation:
         with suppress(OutOfTime, InputError):
-            claims = dict.fromkeys([step.plain.claim, claim])
-            if sifted and not any(identities(each, step.share(TRIAL)) for each in claims):
+            claims = (Problem(each, ()) for each in dict.fromkeys([step.plain.claim, claim]))
+            if sifted and not any(_is_near_identity(each, step.share(TRIAL)) for each in claims):
                 return Mending()
             ranges = list(filter(is_range, failure.problem.assumptions))
             links = [
@@ -113,6 +114,11 @@ def mended(step: Versions, failure: Verdict, sifted: bool = False) -> Mending:
             ]
             return mend(failure, step.plain.claim, Neighbours(*links), step.share(REPAIR), sifted)
     return Mending()
+
+
+@transcribed(lambda _: False)
+def _is_near_identity(problem: Problem, budget: Budget) -> bool:
+    return bool(identities(problem.claim, budget))
 
 
 def _link(step: Versions, reading: Term, ranges: list[Term]) -> Problem:

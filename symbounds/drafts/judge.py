@@ -34,7 +34,6 @@ def can_be_met(problem: Problem, seconds: float) -> Outcome:
 
 def judge(question: Question, seconds: float) -> Outcome:
     """A longer timeout first does just what the usual one does, so that it loses nothing."""
-    _load(question)
     budget, first, before = Budget(seconds), min(seconds, _USUAL_SECONDS), meter.shortfalls
     found = _of_readings(question, budget.share(1, first), first)
     is_final = found.status.holds or found.repair or meter.shortfalls == before
@@ -77,7 +76,7 @@ def _to_its_digits(question: Question, reading: Term, budget: Budget, seconds: f
     return replace(found, tested=tested, is_rounded=True)
 
 
-def _load(question: Question) -> None:
+def load(question: Question) -> None:
     """The time of a step is short, and must not go to importing the searches that it needs."""
     parts = [part for reading in question.readings for part in reading.walk()]
     if any(part.op in ANALYTIC for part in parts):

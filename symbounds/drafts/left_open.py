@@ -17,7 +17,8 @@ def packed(
     outcome: Outcome, question: Question, lines: Sequence[str], exchanges: Sequence[Exchange]
 ) -> bytes | None:
     """None for any other outcome. ``lines`` are those that the question quotes."""
-    if any(isinstance(e.answer, Verdict) and e.answer.proofs for e in exchanges):
+    answers = (e.answer for e in exchanges if not e.call.startswith("establish_ground "))
+    if any(isinstance(answer, Verdict) and answer.proofs for answer in answers):
         return None
     words = outcome.reason, outcome.claim, outcome.unsaid, tuple(sorted(outcome.sources))
     data = to_bytes([*words, outcome.tested, outcome.is_read, tuple(lines)])

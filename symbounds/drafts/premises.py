@@ -331,7 +331,8 @@ class Asking:
         ]
         general = said.general.union(*(f.subjects for f in supposed if f.quantifies))
         general -= said.subjects if said.defines else frozenset()
-        general = general.difference(*(f.subjects for f in around if _ties(f, said)))
+        ties = (f for f in around if not general.isdisjoint(f.subjects) and _ties(f, said))
+        general = general.difference(*(f.subjects for f in ties))
         symbols = set(said.symbols).union(
             *(f.symbols for f in supposed if f.symbols & said.symbols)
         )

@@ -22,10 +22,17 @@ from symbounds.kernel.verdict import Status
 from symbounds.search import worker
 from symbounds.search.store import transcript
 from symbounds.search.store.database import Entry, fetch, is_in_use, keeping
-from symbounds.search.store.recalling import is_as_thorough, replay_all, version, was_starved
+from symbounds.search.store.recalling import (
+    is_as_thorough,
+    replay_all,
+    version,
+    was_starved,
+    workers_for,
+)
 from symbounds.search.store.writing import as_text, to_bytes
 from symbounds.search.worker.process import debugging, describe_error
 
+_AS_SLOW = 5  # a byte of a step's entry, against one of a result's: the step is judged again
 Task = Question | Problem
 _Name = tuple[bytes, float, tuple[str, ...]]  # key, seconds, and the lines that a reason may quote
 _memory: ContextVar[Memory | None] = ContextVar("memory", default=None)
@@ -82,7 +89,8 @@ def outcomes_of(
                 finish(k, outcome)
             else:
                 replays[k] = task, entry.data, seconds
-    replay_all(_Again(), replays, seconds, jobs, finish)
+    size = _AS_SLOW * sum(len(data) for _, data, _ in replays.values())
+    replay_all(_Again(), replays, seconds, workers_for(size, jobs), finish)
 
     left, early = [k for k in range(len(tasks)) if k not in found], dict[int, Outcome]()
     with keeping() as keep:
@@ -150,8 +158,12 @@ class _Afresh(_InWorker):
         self, task: Task, seconds: float, is_stored: bool, lines: Sequence[str]
     ) -> tuple[Outcome, bytes | None]:
         """The outcome, and its entry if that is worth keeping."""
+        from symbounds.drafts.judge import load
+
         start = process_time()
         try:
+            if isinstance(task, Question):
+                load(task)
             with transcript.recording() as exchanges:
                 outcome = _judged(task, seconds)
         except Exception as error:  # one step must not cost the others their answers

@@ -16,10 +16,12 @@ from symbounds.drafts.proving import Plan
 from symbounds.drafts.question import Question
 from symbounds.errors import InputError
 from symbounds.kernel.binding import replace
+from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import ANALYTIC, Term
-from symbounds.kernel.verdict import Status
+from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.decide import decide, establish
 from symbounds.search.refute.trials import Trials, try_out
+from symbounds.search.store.transcript import transcribed
 from symbounds.syntax.latex.read.context import is_length
 
 HIDDEN = re.compile(r' no\. \d+"$')  # the constant of an O(.), of which a test says nothing
@@ -39,6 +41,12 @@ def _with_closed_forms(case: Case) -> Case | None:
             question = dataclasses.replace(question, remarks=(*question.remarks, remark))
             return Case(question, version._replace(claim=claim, grounds=grounds))
     return None
+
+
+@transcribed(lambda _: None)
+def establish_ground(problem: Problem, budget: Budget) -> Verdict | None:
+    """Under a name of its own, since such a proof is never reported."""
+    return establish(problem, budget)
 
 
 class Versions:
@@ -101,5 +109,5 @@ class Versions:
         ranges = [g for g in case.grounds if not g.grade and is_range(g.term)]
         plan = Plan(case, (*ranges, *case.tacit), True, g.term)
         problem = plan.problem()
-        verdict = problem and establish(problem, self.share(TRIAL / 5))
+        verdict = problem and establish_ground(problem, self.share(TRIAL / 5))
         return not (verdict and verdict.status == Status.PROVED)

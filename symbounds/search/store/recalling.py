@@ -23,6 +23,7 @@ from symbounds.search.worker.process import debugging
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 _FAIR_SHARE = 0.9
+_BYTES_FOR_ONE_WORKER = 200_000  # these replay in about the time that a second one takes to start
 _LIBRARIES = ("z3", "flint", "sympy", "mpmath", "numpy", "scipy", "clarabel")
 
 
@@ -77,6 +78,11 @@ def recall(
     """``function(budget, data, *task)`` on one entry, if a search would have no more to add."""
     tasks = {k: (e.data, *task) for k, e in fetch([key]).items() if is_as_thorough(e, seconds)}
     return replay_all(function, tasks, seconds).get(key or b"")
+
+
+def workers_for(size: int, jobs: int | None) -> int | None:
+    """For entries of so many bytes. ``jobs`` is the most that the user allows."""
+    return 1 if size < _BYTES_FOR_ONE_WORKER and jobs is None else jobs
 
 
 def replay_all(

@@ -17,13 +17,16 @@ from types import SimpleNamespace
 import pytest
 
 import symbounds as sb
-from symbounds.budget import cutoff, meter
+from symbounds.budget import Budget, cutoff, meter
 from symbounds.cli import build_parser, main
 from symbounds.drafts import left_open
+from symbounds.drafts.outcome import Outcome
+from symbounds.drafts.versions import establish_ground
 from symbounds.kernel.terms import num, var
-from symbounds.kernel.verdict import unknown
+from symbounds.kernel.verdict import Status, unknown
 from symbounds.numerics import constants
 from symbounds.search import checking, worker
+from symbounds.search.decide import establish
 from symbounds.search.store import recalling, transcript
 from symbounds.search.store.database import fetch, keep
 from symbounds.search.store.writing import to_bytes
@@ -341,6 +344,15 @@ def test_an_open_step_needs_no_worker(draft, monkeypatch):
     assert [step["status"] for step in first] == ["unknown"]
     monkeypatch.setattr(pool, "_Task", None)
     assert draft(text) == first
+
+
+@pytest.mark.parametrize(("search", "is_packed"), [(establish_ground, True), (establish, False)])
+def test_an_open_step_is_replayed_if_it_may_report_a_proof(search, is_packed):
+    question = SimpleNamespace(premises=(), laws=())
+    with transcript.recording() as exchanges:
+        assert search(make_problem(sb.parse("0 < 1"), []), Budget(5)).proofs
+    data = left_open.packed(Outcome(Status.UNKNOWN, "It held."), question, [], exchanges)
+    assert bool(data) == is_packed
 
 
 @pytest.mark.parametrize(
