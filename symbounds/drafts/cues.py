@@ -21,7 +21,7 @@ _CUE = re.compile(
     rf"|(?P<claim>{_CLAIMS}))\b"
 )
 _WITH_PROBABILITY = re.compile(
-    r"with (high )?probability|w\.h?\.?p\.|on (the|this|that) (\w+ )?event|large enough"
+    r"with (high )?probability(?!( at (most|least)| exactly)?\W*$)|w\.h?\.?p\.|on (the|this|that) (\w+ )?event|large enough"
     r"|^ ?(under|on) \$ ?,|except (on|with|for)|outside (of )?an? (set|event)"
     r"|sufficiently (large|small)|small enough|there (exists?|is an?)"
     r"|\botherwise\b|contradiction|\bnot (true|hold)|\bis false|equating|solving"
@@ -40,6 +40,10 @@ _AIMS = re.compile(
 _GRANTS = re.compile(
     r"\b(if|when(ever)?|provided|such that|satisf\w+|as long as|conditions?)( that| \$)?[ :]*$"
 )
+_ASSUMES = re.compile(
+    r"\b(assume|suppose)\b((?!\b(if|when\w*|then|there|so|hence|thus)\b)[^;])* satisf(y|ies)[ :]*$"
+)
+_DESCRIBES_ALL = re.compile(r"(^|, |then )(every|any|each) [-a-z ]*\$\S* satisfies[ :]*$")
 _CONCLUDES = re.compile(r"\b(?:then|there (?:exists?|is|are))\b|, (?=[^,]*satisfies)")
 _BRINGS_IN = re.compile(
     r"\b(assum\w+|suppos\w+|let|if|when(ever)?|provided|fix|consider|choose|pick|take|given"
@@ -74,7 +78,7 @@ def introduction(prose: str) -> str:
     cues = list(_CUE.finditer(sentence))
     if _DEMANDS.search(sentence):
         return "condition"
-    if not cues:
+    if not cues or (_DESCRIBES_ALL.search(sentence) and not re.search(_SUPPOSES, sentence)):
         return "claim"
     cue = cues[-1]
     before, after = sentence[: cue.start()], sentence[cue.end() :].strip(" :")
@@ -103,6 +107,11 @@ def is_supposed(prose: str) -> bool:
     if cue and cue[1].startswith(("such", "satisf")):  # "then x satisfies" is a conclusion
         return bool(_BRINGS_IN.search(_CONCLUDES.split(sentence)[-1]))
     return bool(cue)
+
+
+def assumes(prose: str) -> bool:
+    """As "suppose that the gap satisfies", which no "if" or "then" has taken elsewhere."""
+    return bool(_ASSUMES.search(_last_sentence(prose)))
 
 
 def promises_existence(sentence: str) -> bool:

@@ -257,7 +257,8 @@ class DisplayReader:
                     step.hedges.append("it may be only the premise of its arrow")
                     step.may_define = False
                 elif cue == "condition" and cues.is_supposed(self.display.lead_in):
-                    is_hypothesis = is_sure and self.scopes.place == "statement"
+                    is_assumed = cues.assumes(self.display.lead_in)
+                    is_hypothesis = is_sure and (is_assumed or self.scopes.place == "statement")
                     self.suppose(step, Grade.GIVEN if is_hypothesis else Grade.POSSIBLE)
                 elif not cues.is_aim(self.display.lead_in) or self.scopes.place == "statement":
                     self.note_claim(step, is_sure or statement.is_spoken)

@@ -12,6 +12,7 @@ from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import (
+    FUNCTIONS,
     MINUS_OO,
     OO,
     TRUE,
@@ -57,6 +58,17 @@ class FactReader:
             with suppress(InputError, ValueError, RecursionError):
                 self.done[place] = self.term(said, setting) if said.nodes else None
         return self.done[place]
+
+    def read_like(self, said: Fact, setting: Setting, step: Term) -> Term | None:
+        r"""Of the readings of \ln N/T, the one whose function values the step has too."""
+        found: list[Term] = []
+        if said.nodes and not said.quality:
+            with suppress(InputError, ValueError, RecursionError):
+                found = list(readings(read_condition, said.nodes, setting, self.findings)[0])
+        own = {part for part in step.walk() if part.op in FUNCTIONS}
+        shared = [own.intersection(term.walk()) for term in found]
+        best = [t for t, parts in zip(found, shared, strict=True) if parts == own & set().union(*shared)]
+        return best[0] if len(best) == 1 < len(found) else None
 
     def one(self, nodes: Nodes, setting: Setting, is_formula: bool = False) -> Term:
         read = read_condition if is_formula else Reader.expression

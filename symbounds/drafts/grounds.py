@@ -350,6 +350,8 @@ def _share(instance: Term, pool: set[Term], premise: Premise, is_first: bool) ->
                 and sum(bool(part.free) for part in own) == 1 < len(instance.names)
             ):
                 return 1
+            if not is_loose and len(own) == 1 and all(part.reads_law for part in own):
+                return 1  # as "with mean zero": a witness must meet it
     if not shared or (shared < len(own) and not is_first):
         return 0
     is_trusted = premise.is_near or not (premise.is_earlier or (premise.grade and foreign))

@@ -189,6 +189,9 @@ class Asking:
         if said.quality in KINDS:
             return self.take_law(source, said)
         term = self.reader.read(said, self.setting)
+        if term is None and not (said.steps or self.step.readings[1:]):
+            term = self.reader.read_like(said, self.setting, self.step.readings[0])
+            self.facts[source] = said = said.at_most(Grade.CLAIMED) if term else said
         if term is None or (said.steps and not self.is_read(said)):
             return self.note(said)
         if said.is_distant:

@@ -111,6 +111,7 @@ _TAKES_AN_OBJECT = re.compile(
     r"|(?<=measurable )(?:with respect to|w\.r\.t\.?) "
 )
 _STANDARD = re.compile(r"standard (?:normal|gaussian)(?: random)?(?: variables?)?$")
+_LATER = re.compile(r",? to be (chosen|specified|determined|tuned|set|optimi[sz]ed) (later|below)$")
 _DENIED = re.compile(r"\b(not|or(?! equal)|n?either|nor|never|possibly|necessarily|no longer)\b")
 # Words that leave the qualities beside them as they are. So do the nouns for what a symbol can be.
 _BESIDE = """
@@ -138,6 +139,7 @@ _RESTRICTS = re.compile(
     r"|independen|cop(y|ies)|measurable|adapted|predictable|distribut|densit|probabilit|simplex|stationary"
     r"|gradient|linear|even|odd|sorted|ordered|positive|negative|rademacher|inverse|conjugate"
     r"|least|most|first|last|root|multiple|power|prime|invertible|psd|\bnorm\b"
+    r"|\bsigns?\b|plus or minus|binary|boolean|may (change|differ|vary)|line to line"
 )
 MEASURES = re.compile(
     r"\b(?:step[- ]?sizes?|learning rates?|radius|temperature|standard deviation"
@@ -178,7 +180,7 @@ def _is_its_own(quality: Quality, left_over: str, start: int, at: int) -> bool:
 
 def describe(phrase: str) -> Description:
     """Only the head of the phrase is read: "the size of a convex set" is not convex."""
-    phrase = re.sub(r"\bnon ", "non-", phrase)
+    phrase = _LATER.sub("", re.sub(r"\bnon ", "non-", phrase))
     if _DENIED.search(phrase):  # to take a symbol for random is always safe
         is_random = bool(re.search(r"(?<!-)\brandom (variable|vector)", phrase))
         return Description(None, [Quality(RANDOM, (), "random")] * is_random, phrase, True)

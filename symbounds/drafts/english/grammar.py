@@ -11,7 +11,7 @@ RULES = compiled("""
 <det>       = a | an | the | this | these | that | its | our | any | every | each | all the?
 <and>       = , | and | , and
 <tag>       = X | REF | N
-<modifier>  = ADJ | NOUN s? | K | N | NAME s?
+<modifier>  = ADJ | NOUN s? | K | N | NAME s? | next
 <noun>      = <det>? (<modifier> | X | ADJ (, | and))* (NOUN | NAME) <tag>? | <tag> | NOUN? CITE
 <phrase>    = <noun> ((of | and | to | from | with | by | PLACE) <noun>)*
 <aside>     = [ (see | cf | by | from | using | ie | known as | called)? ,? <phrase> ]
@@ -46,6 +46,7 @@ RULES = compiled("""
 # What is said of symbols. An unknown word may describe a symbol, since only that symbol suffers.
 <sort>      = <det>? (<modifier> | ADJ (, | and))* THING (of <modifier>* THING)? | any | each
             | every | <det>? (ADJ | K)+
+<counted>   = R <modifier>* PLURAL
 <subject>   = <sort>? (R | X) s? (<and> (R | X) s?)*
 <quality>   = (<modifier> | X | <det> | ADJ , | and | of | with | in | on | over | from | to
               | between | at (least | most) | (greater | less | larger | smaller) than (or equal
@@ -88,7 +89,9 @@ RULES = compiled("""
 <if>        = (if | when | whenever | provided that? | as long as) (,? <for> ,?)? <tested>
               (<and> <tested>)*
 <named>     = <det> <modifier>* THING ((of | at | for | PLACE) <noun>)*
-<item>      = <det> <loose> (as | by | to be) follows? :? E | <plain> | <subject>
+<item>      = <counted> (X (with <quality>)?)? | R (count | denote | be) the <loose>
+            | (run | perform | draw) <counted>
+            | <det> <loose> (as | by | to be) follows? :? E | <plain> | <subject>
             | <sort>? (X | E) (<and> (X | E))* <is> <det> <loose>
             | <sort>? X (<and> X)* <is> <loose> | <sort> X of <noun> | <subject> <det> <quality>
             | <subject> (that | which) (is | are) <quality>
@@ -135,14 +138,19 @@ RULES = compiled("""
             | <talk> (SAY | ensures) us? that? | <det> <modifier>* (assumption
               | assumptions) SAY us? that?
             | <supposing> and SAY that? | <putting> (and <reason>)? this? (SAY | leads to) us? that?
-            | <supposing> (and <reason>)? we (can | then)? (SAY | have) that?
+            | <supposing> (and <reason>)? we (can | then)? (SAY | have | arrive at) that?
             | <talk>? ( we (then | thus | therefore | now | must)? have | (can | will) have | one
               has | has | it holds | fact | clear | (leads | lead | leading | reduces | simplifies)
               to | (arrive | arrives) at | (results | resulting) in | use | uses | used | using) us?
               that?
 <run>       = <det>? (<modifier>* NOUN | NAME) (run | applied to X | on X)?
               with <sort>? E (<and> <sort>? E)*
+<bounded>   = (at (most | least) | no (more | larger | less) than | bounded (above | below)? by) :? D
 <claim>     = <run> (SAY | achieves | has) (,? <for> ,?)? :? <tested>
+            | (<run> (has | achieves | incurs | suffers) <det>? <modifier>* NOUN of?
+              | <talk> (is | are) (then | thus | therefore)?) <bounded>
+            | <talk> (obeys | obey | costs) :? D
+            | <talk> (consists of | has | have | contains | uses) <counted> (X (with <quality>)?)?
             | <lead> (,? (<for> | <idly> | <reason>) ,? that?)? (<det> <modifier>* (NOUN
               | following) ((of | on | for) <noun>)*)? :? ,? <tested>
             | <lead>? the following <modifier>* (holds | hold) (,? <for>)? (, | :)* D
@@ -174,13 +182,15 @@ RULES = compiled("""
             | on (the one | one | the other) hand | in (summary | conclusion | total)
             | for (example | instance) | (note | recall) that | <reason> | <since> | <for> | <if>
             | <some> | more | CITE <for>
+            | solving for X | with (the | this) choice of? E (<and> E)*
             | (<reason> ,?)? with <sort>? E (<and> <sort>? E)*
             | <supposing> (, | :) | for (a | an) (fixed | given | arbitrary) <sort>? X | <under>
             | (in | for) the ADJ (inequality | equality | line)
 <where>     = (where here? | here | in which) :? ((in | for) the ADJ (step | line | inequality
               | equality) ,?)? (<list> | <supposing> | <claims> | <talk> (holds | hold)? <since>?)
               (<and> (in the ADJ (step | line | one | inequality | equality)?)? <talk> <since>?)*
-<after>     = ,? (<where> | <for> | <some> | <sure> | <idly> | <since> | <reason> | with <list> | as
+<after>     = ,? (<where> | <for> | <some> | <sure> | <idly> | <since> | <reason> | with <list>
+            | as is? (usual | standard | customary) (for | in) <noun> | as
               (desired | claimed | required | needed) | which (<claims> | <talk>) | valid <for>)
             | ,? (ie | that is | namely | so that) ,? <claims> | [ (ie ,? <claims> | <since>) ]
 <clause>    = (<opener> (, | :)?)* (<supposing> | <claims> | <talk> | <listing> | <under> | here ,?

@@ -17,6 +17,9 @@ _SHORT = {
     r"w\.l\.o\.g\.?": "wlog",
     r"a\.s\b\.?": "everywhere",
     r"cf\.": "cf",
+    r"(?:failure|success|tail|error|transition|acceptance) probability": "quantity",
+    r"(?:in)?finitely many": "finite",
+    r"look[- ]ahead": "lookahead",
     r"w\.p\.? (?=\$?1)": "wp",
     r"eqn?s?\.": "eq",
     r"non[- ]?(?:negative|positive|zero|empty|decreasing|increasing)": "nonzero",
@@ -25,7 +28,7 @@ _SHORT = {
 _WORD = re.compile(
     "|".join(rf"\b({short})" for short in _SHORT)
     + r"|\$\d+\$(?:-|th\b)?|@\w+@|\( ?(?:@\d+@|[a-h]|[ivx]+|\d+(?:\.\d+)*) ?\)|\d+(?:\.\d+)*"
-    r"|[^\W\d_]+|--+|[^\s'’`\".-]"
+    r"|[^\W\d_]+|(?<![-\w])--+|---+|--(?![-\w])|[^\s'’`\".–-]|(?<!\w)–"
 )
 _TITLE = re.compile(r" ?\[[^]]*\]")
 _QUOTED = re.compile(r"(``|“|(?<!\S)\")(?=[^`\"”']*[a-z] [^`\"”']*\$\d+\$|[^`\"”']*$)")
