@@ -21,7 +21,8 @@ _CUE = re.compile(
     rf"|(?P<claim>{_CLAIMS}))\b"
 )
 _WITH_PROBABILITY = re.compile(
-    r"with (high )?probability(?!( at (most|least)| exactly)?\W*$)|w\.h?\.?p\.|on (the|this|that) (\w+ )?event|large enough"
+    r"with (high )?probability(?!( at (most|least)| exactly)?\W*$)"
+    r"|w\.h?\.?p\.|on (the|this|that) (\w+ )?event|large enough"
     r"|^ ?(under|on) \$ ?,|except (on|with|for)|outside (of )?an? (set|event)"
     r"|sufficiently (large|small)|small enough|there (exists?|is an?)"
     r"|\botherwise\b|contradiction|\bnot (true|hold)|\bis false|equating|solving"

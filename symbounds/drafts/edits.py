@@ -100,6 +100,8 @@ def _inside(term: Term, letters: list[Term]) -> Iterator[Edit]:
     for k, part in enumerate(term.args):
         if 0 < k <= len(term.bound) or (k == 0 and term.op in ("index", "call", "grad")):
             found = _inside(part, letters) if k == 0 else iter(())
+        elif (term.op, k) == ("vector_norm", 1):  # another order is another norm
+            continue
         elif term.op == "index" or (k > 0 and term.bound) or (term.op, k) == ("pow", 1):
             found = _of_a_count(part, term, letters)
         else:

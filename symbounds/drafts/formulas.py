@@ -67,7 +67,9 @@ class FactReader:
                 found = list(readings(read_condition, said.nodes, setting, self.findings)[0])
         own = {part for part in step.walk() if part.op in FUNCTIONS}
         shared = [own.intersection(term.walk()) for term in found]
-        best = [t for t, parts in zip(found, shared, strict=True) if parts == own & set().union(*shared)]
+        best = [
+            t for t, parts in zip(found, shared, strict=True) if parts == own & set().union(*shared)
+        ]
         return best[0] if len(best) == 1 < len(found) else None
 
     def one(self, nodes: Nodes, setting: Setting, is_formula: bool = False) -> Term:
@@ -130,7 +132,12 @@ def _template(formula: str, subject: Term) -> Term:
 
 @lru_cache(maxsize=256)
 def _parsed(formula: str, is_vector: bool, is_matrix: bool) -> Term:
-    return parse(formula, vectors=["x"] * is_vector, matrices=["x"] * is_matrix)
+    return parse(
+        formula,
+        functions=["x"] * ("x(" in formula),
+        vectors=["x"] * is_vector,
+        matrices=["x"] * is_matrix,
+    )
 
 
 def _is_generic(subject: Term) -> bool:

@@ -29,8 +29,10 @@ from symbounds.kernel.terms import (
     all_of,
     conjuncts,
     free_in,
+    node,
     var,
 )
+from symbounds.syntax.inputs.counts import counting_names
 from symbounds.syntax.latex.read.context import is_opaque
 from symbounds.syntax.latex.read.measures import common_measure
 from symbounds.syntax.latex.read.names import entry
@@ -124,12 +126,29 @@ class Asking:
         for source, said in enumerate(self.facts):
             self.take(source, said)
         self.note_untied()
+        self.take_dimension()
         self.take_implied([fact for fact in step.facts if doubted.isdisjoint(fact.steps)])
         for said in conventions(step, tuple(self.premises), reader.findings):
             self.take(self.source(said), said)
         self.conventions = NO_CONVENTIONS
         if not all(reading.is_real for reading in step.readings):
             self.conventions = offered(step.facts, step.sign, self.source)
+
+    def take_dimension(self) -> None:
+        """The d of R^d is the dimension. For a proof, the text must have no space but that one."""
+        claim = self.step.readings[0]
+        vectors = {letter_of(leaf.value) for leaf in claim.free if leaf.declared}
+        spaces = {d for fact in self.step.facts for d in _DIMENSION.findall(fact.text)}
+        letters = sorted(spaces & claim.names - set(counting_names(claim)))
+        if not vectors or len(letters) != 1:
+            return
+        said = [f for f in self.facts if f.text.endswith(rf"\in\mathbb{{R}}^{letters[0]}")]
+        said = [fact for fact in said if not vectors.isdisjoint(fact.letters)]
+        is_sure = len(spaces) == 1 and vectors <= {x for fact in said for x in fact.letters}
+        for fact in said[-1:]:
+            grade = max(f.grade for f in said) if is_sure else Grade.POSSIBLE
+            term = node("eq", var(letters[0]), node("dimension"))
+            self.premises.append(Premise(self.source(fact), term, grade))
 
     def source(self, said: Fact) -> int:
         origins = [fact.origin for fact in self.facts]

@@ -20,6 +20,7 @@ from symbounds.drafts.facts import (
     sides_of,
     stating,
     subject_of,
+    symbols_in,
 )
 from symbounds.drafts.given_laws import given_law
 from symbounds.drafts.optima import facts_of_minimiser, facts_of_optimum
@@ -73,6 +74,8 @@ _IS = re.compile(
     r"|the imaginary|lies? |an? |between |with (?:mean|values|zero)|i\.i\.d|independent))"
     r"\b ?(?:lies? )?"
 )
+_COUNTS_THEM = re.compile(r" (i\.i\.d\.?|independent) [a-z ]*(variables|samples|draws) \$")
+_COMPARES = re.compile(r"\b(exceeds?|exceeding|(larger|smaller|greater|less|more) than|within) $")
 _PHRASE_END = re.compile(
     r"[;:(]|,? (?:and )?(?:let|then|we|so|where|such that|satisfying|suppose|assume|define|it"
     r"|for (?:all|any|every|each))\b| and the [a-z ]{1,30} (?:is|are) "
@@ -191,6 +194,8 @@ class _Reader:
         is_supposed = self.is_in(parse.suppositions) and role in _GRANTING
         is_name = role in (Role.LET, Role.DEFINE, Role.WHERE) and fact.defines
         is_name = is_name and not fact.is_restriction
+        if role is Role.WHERE and is_supposed and self.restricts_its_formulas(fact):
+            return fact.at_most(Grade.CLAIMED)
         if role is Role.WHERE and sentence.is_new and not (is_name or parse.commands):
             is_supposed = False  # it may say where something else holds
         is_stated = self.is_in(parse.stated) and role in _GRANTING
@@ -221,6 +226,14 @@ class _Reader:
         if is_supposed and has_display:
             return fact.tentative().at_most(Grade.CLAIMED, 1)
         return fact.at_most(Grade.POSSIBLE)
+
+    def restricts_its_formulas(self, fact: Fact) -> bool:
+        """As in "the net has (3/r)^d points, where r < 1": the letters of a formula before it."""
+        before, _, _ = self.text[: self.at].rpartition(", where ")
+        formulas = [self.nodes(mark) for mark in re.findall(r"\$\d+\$", before)]
+        terms = [nodes for nodes in formulas if len(sides_of(nodes)) == 1 and not is_named(nodes)]
+        is_calm = not self.sentence.parse.turns and fact.symbols == fact.subjects
+        return is_calm and bool(fact.symbols) and fact.symbols <= symbols_in(sum(terms, ()))
 
     def describes_another(self, fact: Fact) -> bool:
         """As the X > 0 of "let A be the event where X > 0", which is not said to hold."""
@@ -266,6 +279,9 @@ class _Reader:
         if any(self.at in clause for clause in self.sentence.parse.strange):
             symbols = {key(s) for f in formulas for s in listed_symbols(f)}
             self.sentence.mentioned |= symbols
+            if symbols and _COMPARES.search(self.text[: self.at][-30:]):
+                said = about(formulas[0], self.spelled(self.text[: self.end])[-60:])
+                self.sentence.facts.append((Role.NONE, said.at_most(Grade.POSSIBLE)))
             if not self.sentence.parse.retold.isdisjoint(range(self.at, self.end)):
                 self.sentence.retold |= symbols
         self.note_changes(formulas)
@@ -303,12 +319,16 @@ class _Reader:
         if found := qualities.MEASURES.search(phrase):
             self.measure(subjects[0], found)
         elif qualities.NOUNS.search(phrase):
-            self.described(subjects, phrase, is_named_so=True)
+            ends = [s for s in sides_of(formulas[0]) if s != subjects[0] and listed_symbols(s)]
+            is_chain = phrase.endswith("s") and len(sides_of(formulas[0])) > 2  # integers 1 < k < n
+            self.described([*subjects, *ends * is_chain], phrase, is_named_so=True)
         least = _MINIMISES.match(self.text, piece.end())
         if least and len(subjects[-1]) == 1 and not self.is_object(piece.start()):
             function, members = (solid(self.nodes(mark)) if mark else () for mark in least.groups())
             for fact in facts_of_minimiser(subjects[-1][0], function, members):
                 self.add(fact)
+        if _COUNTS_THEM.match(self.text, piece.end()):
+            return
         if verb := _IS.match(self.text, piece.end()):
             end = _PHRASE_END.search(self.text, verb.end())
             self.read_until = end.start() if end else len(self.text)

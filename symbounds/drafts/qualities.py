@@ -8,9 +8,11 @@ from symbounds.drafts.symbols import Kind
 
 RANDOM, INDEPENDENT, ALIKE = "random", "independent", "same_law"  # no formulas in x alone
 FILTRATION = "filtration"
+RISING, FALLING = "implies(u <= v, x(u) <= x(v))", "implies(u <= v, x(v) <= x(u))"
 OF_SEQUENCES = (INDEPENDENT, ALIKE, FILTRATION)
 _P = r"(\$\d+\$|-?\d+(?:\.\d+)?|zero|one)"  # a formula or a number
 _OF = r"(?: (?:with|of) (?:parameter|constant|modulus))"
+_WHOLLY, _OF_ALL = "(?:strictly |monotonically )?", "(?= *(?:function)?$)"
 _VARIABLE = r"(?: random)?(?: variables?| distribution)?"
 _OF_MATRICES = r"(?![ ,\w-]* (?:kernel|function|form|cone))"
 # The first that matches a word takes it. ``a`` and ``b`` stand for its groups.
@@ -24,6 +26,8 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (rf"lipschitz(?: continuous)?{_OF} {_P}", Kind.FUNCTION, "lipschitz(x, a); a > 0" ),
     (r"convex(?![ ,\w]*\b(?:sets?|subsets?|domain|body|hull|cone|combination))", Kind.FUNCTION,
      "convex(x)"),
+    (rf"{_WHOLLY}(?:non-?decreasing|increasing){_OF_ALL}", None, RISING),
+    (rf"{_WHOLLY}(?:non-?increasing|decreasing){_OF_ALL}", None, FALLING),
     (r"(?:twice )?(?:continuously )?differentiable|continuous|functions?|mappings?",
      Kind.FUNCTION, ""),
     (rf"(?:positive[- ]semi-? ?definite|psd){_OF_MATRICES}", Kind.MATRIX,

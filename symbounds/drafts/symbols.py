@@ -34,7 +34,9 @@ _TOPICS = {
     "sigma": re.compile("Rademacher"),
 }
 _LABELS = re.compile(r"\by(?:_i)?\\(?:in|sim) \\\{ ?(?:\\pm 1|-1,\+?1|\+?1,-1)\\\}")
-_BINARY = re.compile(r"\bbase[-~ ]+(?:2\b|two\b|\$(\d+)\$)|logarithms [\w ]*are binary|binary logarithm", re.I)
+_BINARY = re.compile(
+    r"\bbase[-~ ]+(?:2\b|two\b|\$(\d+)\$)|logarithms [\w ]*are binary|binary logarithm", re.I
+)
 _OTHER_NORMS = re.compile(r"\b(dual|arbitrary|any|general|some|a) norm\b|Banach|normed", re.I)
 _OWN_NORM = re.compile(
     r"(?:\\\| |\\lVert )(?:\\cdot (?:\\\| |\\rVert )$|\w(?:\\\| |\\rVert ):?=\\(?:max|sup|sum) )"

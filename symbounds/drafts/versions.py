@@ -49,6 +49,16 @@ def establish_ground(problem: Problem, budget: Budget) -> Verdict | None:
     return establish(problem, budget)
 
 
+def _has_other_facts(written_out: Case, before: Case) -> bool:
+    """As after "taking t = 1/n in (3)", where t is in that display and not in the step."""
+    known = {ground.term for ground in before.grounds}
+    return any(
+        g.grade < Grade.POSSIBLE and len(g.sources) > 1 and g.term not in known
+        for g in written_out.grounds
+        if g.term.op != "fact" and not is_range(g.term)
+    )
+
+
 class Versions:
     def __init__(self, question: Question, reading: Term, budget: Budget, seconds: float) -> None:
         self.question, self.budget, self.seconds = question, budget, seconds
@@ -68,6 +78,7 @@ class Versions:
                 is_new = (
                     moves or self.whole.needed.sources
                 ) and self.whole.claim is not self.cases[-1].claim
+                is_new = is_new or _has_other_facts(self.whole, self.cases[-1])
                 self.cases += [self.whole] if is_new and grade < Grade.POSSIBLE else []
         if any(premise.is_distant for premise in question.premises):
             with suppress(InputError):

@@ -104,6 +104,10 @@ def _said_of(
             yield from (part.at_most(grade) for part in facts_in(nodes, tex(nodes), comma.token))
         elif quality.formula in FORMS:
             yield with_law(replace(fact, text=whole), quality.formula, parameters).at_most(grade)
+        elif quality.formula in (qualities.RISING, qualities.FALLING):
+            is_function = not (description.is_partial or subject[0].sub or subject[1:])
+            said = replace(fact, nodes=subject, quality=quality.formula, general=frozenset("uv"))
+            yield said.at_most(grade) if is_function and tex(subject) not in "uv" else fact
         elif all(parameters):
             if description.kind == Kind.FUNCTION:  # the L of L-smooth is a number
                 sentence.kinds |= of_kind(listed_symbols(sum(parameters, ())), Kind.NUMBER)

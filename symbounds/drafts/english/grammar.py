@@ -145,7 +145,8 @@ RULES = compiled("""
               that?
 <run>       = <det>? (<modifier>* NOUN | NAME) (run | applied to X | on X)?
               with <sort>? E (<and> <sort>? E)*
-<bounded>   = (at (most | least) | no (more | larger | less) than | bounded (above | below)? by) :? D
+<bounded>   = (at (most | least) | no (more | larger | less) than
+              | bounded (above | below)? by) :? D
 <claim>     = <run> (SAY | achieves | has) (,? <for> ,?)? :? <tested>
             | (<run> (has | achieves | incurs | suffers) <det>? <modifier>* NOUN of?
               | <talk> (is | are) (then | thus | therefore)?) <bounded>

@@ -37,84 +37,79 @@ weight width
 """
 _NOUNS = """
 abbreviation absorption acceleration access accumulation accumulator accuracy activation adagrad
-adam adaptation adaptivity addition additivity adjacency adjoint adjustment adversary advice
-affinity agent aggregate aggregation agreement aim algebra algebraic allocation alphabet
-amplification analog analogue analogy analysis ancestor annulus answer antiderivative appendix
-application approach architecture area argmax argmin argument arithmetic armijo array ascent aspect
-asset assignment associativity asymptotics atom attention auction autocorrelation autoencoder
-average averaging axis azuma background backpropagation balance band bandit bandwidth bank baseline
-bayes behavior behaviour bellman benchmark benefit bennett bernoulli bernstein bet betting bettor
-bid bijection binomial bit bookkeeping boosting bootstrap bound boundary boundedness box bracket
-branch bregman bretagnolle bucket buyer byte calculation calculus cancellation capacity capital
-cardinality category catoni cauchy cdf cell chain chaining channel chapter characterization
-chebyshev chernoff chi child chord circle circuit classification clipping clock closure cluster
-clustering cocoercivity code coefficient coercivity coin combination combinatorics communication
-commutativity commutator comparison competitor complement completion composition compression
-computation concatenation concavity concentration concept conclusion conditioning cone confidence
-conjugacy conjugate connection consequence consistency construction content context continuity
-contour contraction contribution convergence conversion convexity convolution coordinate copy corner
-corollary correction correctness cosine cost count coupling covariate coverage covering cramer
-credit criterion cross crossover cube cumulant currency curvature curve customer cutoff cycle data
-database datum decay decision decoder decomposition decrease decrement deficit definition delta
-denominator dependence dependency depth derivation descent description design detail determinant
-deviation diagonal diagram difference differentiability differentiation diffusion digamma dilation
-dimensionality disagreement discretization discussion disk dispersion display distinction divisor
-donsker dot drift dual duality dudley dynamics edge effect efficiency effort eigenbasis
-eigendecomposition eigenfunction eigenspace ellipsoid encoding endowment energy ensemble entropy
-entry enumeration envelope environment epigraph eq eqn equality equation equilibrium equivalence
-ergodicity erm estimation euler evaluation evidence evolution example excess execution expansion
-expectation experiment exploitation exploration exponential exponentiation expression extension
-extrapolation fact factorial factorization failure fano feasibility feedback fenchel fiber field
-figure filter fisher fit flip flow fluctuation forecast forecaster formulae formulation fortune
+adam adaptation adaptivity addition additivity adjacency adjoint adversary affinity agent aggregate
+aggregation agreement algebra algebraic allocation alphabet amplification analysis ancestor annulus
+antiderivative appendix application approach architecture area argmax argmin argument arithmetic
+armijo array ascent aspect asset assignment associativity asymptotics atom attention auction
+autocorrelation autoencoder average averaging axis azuma backpropagation balance band bandit
+bandwidth bank baseline bayes behavior behaviour bellman benefit bennett bernoulli bernstein bet
+betting bettor bid bijection binomial bit bookkeeping boosting bootstrap bound boundary boundedness
+box bracket branch bregman bretagnolle bucket buyer byte calculation calculus cancellation capacity
+capital cardinality category catoni cauchy cdf cell chain chaining channel chapter characterization
+chebyshev chernoff chi child chord circle circuit classification clock closure cluster clustering
+cocoercivity code coefficient coercivity coin combination combinatorics communication commutativity
+commutator comparison competitor complement completion composition compression computation
+concatenation concavity concentration concept conclusion conditioning cone confidence conjugacy
+conjugate connection consequence consistency construction content continuity contour contraction
+contribution convergence conversion convexity convolution coordinate copy corollary correctness
+cosine cost count coupling covariate coverage covering cramer credit criterion cross crossover cube
+cumulant currency curvature curve customer cutoff cycle data database datum decay decision decoder
+decomposition decrease decrement deficit definition delta denominator dependence dependency depth
+derivation descent description design detail determinant deviation diagonal diagram difference
+differentiability differentiation diffusion digamma dilation dimensionality disagreement
+discretization discussion disk dispersion display distinction divisor donsker dot drift dual duality
+dudley dynamics edge effect efficiency effort eigenbasis eigendecomposition eigenfunction eigenspace
+ellipsoid encoding endowment energy ensemble entropy entry enumeration envelope environment epigraph
+eq eqn equality equation equilibrium equivalence ergodicity erm estimation euler evaluation
+evolution example excess execution expansion expectation exploitation exploration exponential
+exponentiation expression fact factorial factorization failure fano feasibility feedback fenchel
+fiber field figure filter fisher fit flip flow fluctuation forecaster formulae formulation fortune
 fourier framework frank freedman frequency frobenius front ftrl fubini gain gambler game gamma
-generalization geodesic geometry gibbs gram grid gronwall ground group growth guarantee half
-halfspace hand harmonic head heads heart hedge height hellinger hilbert hindsight hinge hint
-histogram history hoeffding holder homogeneity huber hull hypercube hyperplane idea idempotence
-identifiability identifier identity illustration image impact implementation implication importance
-improvement incentive inclusion increments independence indicator individual induction inequality
-inference infimum influence information ingredient initialisation injection insight integer
-integrability integral integrand integration interaction interest interior interplay interpolation
-interpretation intersection intuition invariance invariant inverse inversion investment isometry
-jensen kelly khintchine kind kl knowledge kolmogorov krichevsky kullback lagrange landscape laplace
-lasso lattice law layout leader leaf learner learning lebesgue lecture legendre leibler lemma level
-leverage lhs limit line linearisation linearity linearization lipschitzness list locality log
-logarithm logdet lookahead loop lyapunov machine machinery maclaurin magnitude majority manifold
-manipulation manner marginalization market markov martingale mass massart matching material max
-maximisation maximiser maximum mcdiarmid measurability mechanism median membership memory message
-method mgf midpoint min minimax minimisation minimiser minimization minimum minkowski mirror mistake
-mixing mode modulus momentum money monomial monotonicity morrison motivation multiplication
-multiplicity multiplier nash nature negativity neighbor neighborhood neighbour neighbourhood
-nesterov net neuron newton node nonexpansiveness nonnegativity normaliser normalization normalizer
-notion nullity nullspace numerator object observation occupancy occurrence ones operation opt
-optimality optimization oracle orbit order origin orthant orthogonality output overhead overlap
-overview pac packing parabola parameterization parent parity parseval participant particle partition
-pass path pattern payoff pdf peak pearson perceptron performance period permutation perspective
-perturbation picture piece pinsker plan plane player pmf pointwise poisson polyak polygamma
-polyhedron polytope population portfolio portion positivity postcondition power precision
-precondition preconditioner preconditioning predecessor preference prefix preimage preprocessing
-primal primitive principle privacy procedure process profile profit program programming progress
-proof prop propagation property proposition protocol proximity pseudocode pseudoinverse purpose
-pythagoras quadrature quality quantization quartile quotient rademacher radon randomness range ratio
-rayleigh realization rearrangement reason reasoning reciprocal record rectangle recurrence reduction
-reference reflection regression regressor regularisation regulariser regularity regularization
-relation relationship release relu remainder remark renyi reparameterization representation
-rescaling residue resolvent resource respect restart result return rhs ridge riemann robbins
-robustness role rollout root rotation rounding runtime saddle sampler sampling sauer scaling
-scheduler schur schwarz search secant section segment selection semigroup seminorm sense sensitivity
-separation setup sgd shannon shape shattering sherman shift shrinkage side sigmoid sign signal
-similarity simplicity simplification sine singleton site sketch slice smoothing smoothness softmax
-solver source span sparsity specification spectrum speedup sphere splitting square stability stage
-stationarity statistic stein stirling stochasticity stock strategy stream string structure study
-subadditivity subdifferential subgaussianity sublevel submartingale suboptimality subproblem
-subroutine subscript subsequence substitution success successor summand summary summation sup
-supermartingale superscript supremum surface svd symbol symmetrization symmetry system table tail
-tails talagrand tangent task taylor technique telescope telescoping tensorization test theorem
-theory thing thm thompson threshold timestep token tool topic topology total tower trace tradeoff
-training trajectory transform transport transpose transposition tree trial triangle trick triple
-trofimov truncation truth type ucb unbiasedness uncertainty understanding union unitary upper use
-user utility validation vanilla varadhan variant variate variation vc version volume vote walk
-wasserstein wavelet way weyl window winnings witness wolfe woodbury word work worker world young
-zeros
+generalization geodesic geometry gibbs gram grid gronwall ground group growth guarantee halfspace
+hand harmonic head heads heart hedge height hellinger hilbert hindsight hinge hint histogram
+hoeffding holder homogeneity huber hull hypercube hyperplane idea idempotence identifiability
+identifier identity image impact implementation implication importance improvement incentive
+inclusion increments independence indicator individual induction inequality inference infimum
+influence information ingredient initialisation injection insight integer integrability integral
+integrand integration interaction interest interior interplay interpolation interpretation
+intersection intuition invariance invariant inverse inversion investment isometry jensen kelly
+khintchine kl knowledge kolmogorov krichevsky kullback lagrange landscape laplace lasso lattice law
+layout leader leaf learner learning lebesgue lecture legendre leibler lemma level leverage lhs limit
+line linearisation linearity linearization lipschitzness list locality log logarithm logdet
+lookahead loop lyapunov machine machinery maclaurin magnitude manifold manipulation manner
+marginalization market markov martingale mass massart matching material max maximisation maximiser
+maximum mcdiarmid measurability mechanism median membership memory message method mgf midpoint min
+minimax minimisation minimiser minimization minimum minkowski mirror mistake mixing mode modulus
+momentum money monomial monotonicity morrison multiplication multiplicity multiplier nash nature
+negativity neighbor neighbour nesterov net neuron newton node nonexpansiveness nonnegativity
+normaliser normalization normalizer notion nullity nullspace numerator object observation occupancy
+occurrence ones operation opt optimality optimization oracle orbit order origin orthant
+orthogonality output overhead overlap overview pac packing parabola parameterization parent parity
+parseval participant particle partition path pattern payoff pdf peak pearson perceptron performance
+period permutation perspective perturbation picture piece pinsker plane player pmf pointwise poisson
+polyak polygamma polyhedron polytope population portfolio positivity postcondition power precision
+precondition preconditioner preconditioning predecessor prefix preimage preprocessing primal
+primitive principle privacy procedure process profile profit program programming progress proof prop
+propagation property proposition protocol proximity pseudocode pseudoinverse purpose pythagoras
+quadrature quality quantization quartile quotient rademacher radon randomness range ratio rayleigh
+realization rearrangement reason reasoning reciprocal record rectangle recurrence reduction
+reflection regression regressor regularisation regulariser regularity regularization relation
+relationship relu remainder remark renyi reparameterization representation residue resolvent
+resource respect restart result return rhs ridge riemann robbins robustness rollout root rotation
+rounding runtime saddle sampler sampling sauer scaling scheduler schur schwarz search secant section
+segment selection semigroup seminorm sense sensitivity separation sgd shannon shape shattering
+sherman shift shrinkage side sigmoid sign signal similarity simplicity simplification sine singleton
+site sketch slice smoothing smoothness softmax solver source span sparsity specification spectrum
+speedup sphere splitting square stability stationarity statistic stein stirling stochasticity stock
+strategy stream string structure study subadditivity subdifferential subgaussianity sublevel
+submartingale suboptimality subproblem subroutine subscript subsequence substitution success
+successor summand summary summation sup supermartingale superscript supremum surface svd symbol
+symmetrization symmetry system table tail tails talagrand tangent task taylor technique telescope
+telescoping tensorization test theorem theory thing thm thompson threshold timestep token tool topic
+topology total tower trace tradeoff training trajectory transport transpose transposition tree trial
+triangle trick triple trofimov truth type ucb unbiasedness uncertainty understanding union unitary
+upper use user utility validation vanilla varadhan variate variation vc volume vote walk wasserstein
+wavelet way weyl window winnings witness wolfe woodbury word worker young zeros
 """
 # They name a supposition or a part of a proof, and so are harmless only as a reason.
 _GROUNDS = """
@@ -124,48 +119,46 @@ problem proviso regime requirement restriction scenario situation statement supp
 _ADJECTIVES = """
 above absolute abstract accelerated accurate active adaptive additional additive adjacent
 adversarial affine aforementioned aggregate algebraic algebraically ambient analogous analytic
-analytical anisotropic antisymmetric appropriate approximation arbitrary armed associated augmented
-auxiliary available average averaged backward balanced basic bayesian below bernoulli best bijective
-bilinear binary binomial bivariate block both bounded canonical categorical causal centered central
-centred chain classic classical clean clear clipped closed coercive column combinatorial common
-commutative compact compatible complete componentwise composite computational concave concise
-concrete conic conjugate consecutive consistent constant constructive continuous continuously
-contrastive convenient convergent convex correlated corresponding countable crucial crude cubic
-cumulative current cyclic data decaying decreasing deep definite dense desired detailed
-deterministic diagonal diagonalizable diagonally differentiable differential dimensional direct
-discounted discrete discretized disjoint distinct distributed divergent dominant double doubly dual
-dynamic easy effective efficient eigen elegant elementary elementwise elliptic empirical entire
-entropic entrywise epsilon equal equivalent ergodic essential euclidean even exact excellent
-expected explicit exponential exponentially extra extremal familiar fast faster feasible fifth final
-finer finite first fixed flat following formal forward four fourth fractional fresh full fundamental
-gaussian generalized generating geometric geometrically given global gradient greedy harmonic
-helpful hermitian hidden highest hinge homogeneous honest horizontal hyperbolic identical
-identically iid immediate implicit important improved increasing incremental independent individual
-induced inductive inherent initial injective inner instantaneous instructive integrable integral
-interesting intermediate internal invariant invertible irreducible isotropic iterative joint jointly
-key known kth largest last latent latter leading left lexicographic linear linearly lipschitz
-logarithmic logarithmically logical logistic lower lowest main major marginal markovian mathematical
-matrix maximal maximum measurable metric mini minimal minimax minimum mixed monotone monotonic
-monotonically multi multidimensional multilinear multiple multiplicative multivariate mutual
-mutually natural nearest necessary negative nested neural nice noiseless noisy nondecreasing
-nonempty nonexpansive nonincreasing nonnegative nonpositive nonsingular nontrivial nonzero normal
-normalized notational nuclear numeric numerical numerically observed obvious odd offline one online
+analytical anisotropic antisymmetric approximation arbitrary armed associated augmented auxiliary
+available average averaged backward balanced basic bayesian below bernoulli best bijective bilinear
+binary binomial bivariate block both bounded canonical categorical causal centered central centred
+chain classic classical clean clear clipped closed coercive column combinatorial commutative compact
+compatible complete componentwise composite computational concave concise concrete conic conjugate
+consecutive consistent constant constructive continuous continuously contrastive convenient
+convergent convex correlated corresponding countable crucial cubic cumulative current cyclic data
+decaying decreasing deep definite dense desired detailed deterministic diagonal diagonalizable
+diagonally differentiable differential dimensional direct discounted discrete discretized disjoint
+distinct distributed divergent dominant doubly dual dynamic easy effective efficient eigen elegant
+elementary elementwise elliptic empirical entire entropic entrywise epsilon equal equivalent ergodic
+essential euclidean even exact excellent expected explicit exponential exponentially extra extremal
+familiar fast faster feasible fifth final finer finite first fixed flat following formal forward
+four fourth fractional fresh full fundamental gaussian generalized generating geometric
+geometrically given global gradient greedy harmonic helpful hermitian hidden highest hinge
+homogeneous honest horizontal hyperbolic identical identically iid immediate implicit important
+increasing incremental independent individual induced inductive inherent initial injective inner
+instantaneous instructive integrable integral interesting intermediate internal invariant invertible
+irreducible isotropic iterative joint jointly key known kth largest last latent latter leading left
+lexicographic linear linearly lipschitz logarithmic logarithmically logical logistic lower lowest
+main marginal markovian mathematical matrix maximal maximum measurable metric mini minimal minimax
+minimum mixed monotone monotonic monotonically multi multidimensional multilinear multiple
+multiplicative multivariate mutual mutually natural nearest necessary negative nested neural nice
+noisy nondecreasing nonempty nonexpansive nonincreasing nonnegative nonpositive nonsingular
+nontrivial nonzero normal normalized notational nuclear numerical numerically obvious odd one online
 operator optimal ordered orthogonal orthonormal outer overall overparametrized pairwise parallel
 parametric partial perpendicular piecewise plain pointwise polynomial polynomially popular positive
 powerful preceding precise predictable previous primal principal private probabilistic projected
 proper proportional proximal psd public pure quadratic quadratically quartic quick rademacher random
-randomized rapid rational real realizable recent reciprocal recursive refined regular regularized
-relative relevant remarkable reparametrized rescaled respective resulting reversible rich riemannian
-right rigorous robust routine same scalar scaled second self semi semidefinite separable separate
-sequential sharp shifted short signed significant similar simple single singular slight slow slower
-smallest smooth smoothed sparse spectral spectrally spherical squared stable standard static
-stationary statistical steepest stochastic straightforward strict strictly strong strongly sub
-subgaussian sublinear submodular subsampled subsequent successive suitable summable supervised
-surjective symmetric symplectic technical telescoping temporal th theoretical third three tight
-tighter top topological total tractable triangular tridiagonal trigonometric trivial tuned tuning
-twice two unbiased underlying unified uniform uniformly unique unit unitary univariate universal
-unnormalized unweighted upper useful usual valid valued vanishing variational various vertical weak
-weighted well wise zero
+randomized rapid rational real reciprocal recursive refined regular regularized relative relevant
+remarkable reparametrized rescaled respective resulting reversible rich riemannian right rigorous
+robust routine same scalar scaled second self semi semidefinite separable separate sequential sharp
+shifted short signed significant similar simple single singular slow slower smallest smooth smoothed
+sparse spectral spectrally spherical squared stable standard static stationary statistical steepest
+stochastic straightforward strict strictly strong strongly sub subgaussian sublinear submodular
+subsampled subsequent successive suitable summable supervised surjective symmetric symplectic
+technical telescoping temporal th theoretical third three tight tighter top topological total
+tractable triangular tridiagonal trigonometric trivial tuned tuning twice two unbiased underlying
+unified uniform uniformly unique unit unitary univariate universal unnormalized unweighted upper
+useful usual valid valued vanishing variational vertical weak weighted well wise zero
 """
 # What follows one of these is asserted.
 _SAYING = """
@@ -174,33 +167,32 @@ imply indicate know mean note notice observe obtain prove read recall recover re
 satisfy say see show state tell yield
 """
 _DOING = """
-absorb accelerate accomplish account accumulate achieve adapt add adjust adopt affect aggregate
-align allocate allow amount analyze answer appear append apply approach arise arrive assemble assign
-attain average balance base begin behave belong bet boost bound bring build calculate call cancel
-capture carry cause center characterize classify clip coincide collapse collect combine come commute
-compare complete compose compound compute concatenate concentrate concern confirm conjugate connect
-consist construct contain continue contract contribute control converge convert correspond cost
-count couple create cross decay decide decompose decouple decrease deduct define demonstrate denote
-depend depict describe design determine develop differentiate disappear discount discretize discuss
-dispatch distribute divide dominate double draw drive earn eliminate emphasize employ enable encode
-enjoy enter enumerate equal estimate evaluate evolve examine exchange execute exhibit exist expand
-explain exploit explore exponentiate express extract factor factorize fall feed fill finalize finish
-fit floor forecast form formalize formulate gather generate give go group grow halve help highlight
-identify illustrate implement improve include increase incur index induce induct initialize insert
-inspect instantiate integrate interact interchange interpolate interpret introduce invert invest
-invoke involve isolate iterate join keep label lead learn let leverage lie link list locate look
-lower maintain make map match maximize measure mention mimic minimize mix motivate move multiply
-name normalize note obey occur offer operate optimize organize outline output pack pair parallel
-parameterize parametrize partition pass pay peel perform perturb pick place play plot plug point
-predict prepare present preserve proceed process produce project propagate provide pull push put
-quantify raise re reach read rearrange receive recenter recognize record recurse reduce refer refine
-reflect regroup regularize relate release rely render reorder reorganize reparameterize repeat
-report represent rescale resolve respond restate result retrieve return review rewrite rotate round
-run sample satisfy scale score search select send separate serve share shrink shuffle simplify
-simulate sketch smooth sort specify spend split square stack start state stay stem store study
-subsample substitute subtract suffer sum summarize supply symmetrize take telescope tell tend test
-tighten trace track train transform translate transpose truncate tune understand unfold unify unpack
-unroll update upper use utilize vanish verify view visit weigh weight win write yield
+absorb accelerate accomplish account accumulate achieve adapt add adopt affect aggregate align
+allocate allow amount analyze appear append apply approach arise arrive assemble assign attain
+average balance base begin behave belong bet boost bound bring build calculate call cancel capture
+carry cause center characterize classify coincide collapse collect combine come commute compare
+complete compose compound compute concatenate concentrate concern conjugate connect consist
+construct contain continue contract contribute control converge convert correspond cost count couple
+create cross decay decide decompose decouple decrease deduct define demonstrate denote depend depict
+describe design determine develop differentiate disappear discount discretize discuss dispatch
+distribute divide dominate draw drive earn eliminate emphasize employ enable encode enjoy enter
+enumerate equal estimate evaluate evolve examine exchange execute exhibit exist expand explain
+exploit explore exponentiate express extract factor factorize fall feed fill finalize finish fit
+floor form formalize formulate gather generate give group grow help highlight identify illustrate
+implement include increase incur index induce induct initialize insert inspect instantiate integrate
+interact interchange interpolate interpret introduce invert invest invoke involve isolate iterate
+join keep label lead learn let leverage lie link list locate look lower maintain make map match
+maximize measure mention mimic minimize mix motivate move multiply name normalize note obey occur
+offer operate optimize organize outline output pack pair parallel parameterize parametrize partition
+pay peel perform pick place play plot plug point predict prepare present preserve proceed process
+produce project propagate provide pull push put quantify raise re reach read rearrange receive
+recognize record recurse reduce refer regroup regularize relate rely render reorder reorganize
+reparameterize repeat represent resolve respond restate result retrieve return review rewrite run
+sample satisfy score search select send separate serve share shrink simplify simulate sketch smooth
+sort specify spend split square stack start state stay stem store study subsample substitute
+subtract suffer sum summarize supply symmetrize take telescope tell test trace track train translate
+transpose tune understand unfold unify unpack unroll update upper use utilize vanish verify view
+visit weigh weight win write yield
 """
 # These leave their object as it is. Any other verb may give it a new value, as "halve x" does.
 _INSPECTING = """

@@ -17,7 +17,7 @@ _SHORT = {
     r"w\.l\.o\.g\.?": "wlog",
     r"a\.s\b\.?": "everywhere",
     r"cf\.": "cf",
-    r"(?:failure|success|tail|error|transition|acceptance) probability": "quantity",
+    r"(?:failure|success|tail|error|transition|acceptance) probability(?= is[a-z ]*$)": "quantity",
     r"(?:in)?finitely many": "finite",
     r"look[- ]ahead": "lookahead",
     r"w\.p\.? (?=\$?1)": "wp",
