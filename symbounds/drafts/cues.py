@@ -21,7 +21,7 @@ _CUE = re.compile(
     rf"|(?P<claim>{_CLAIMS}))\b"
 )
 _WITH_PROBABILITY = re.compile(
-    r"with (high )?probability(?!( at (most|least)| exactly)?\W*$)"
+    r"with (high )?probability(?!( at (most|least)| exactly)?[ :]*$)"
     r"|w\.h?\.?p\.|on (the|this|that) (\w+ )?event|large enough"
     r"|^ ?(under|on) \$ ?,|except (on|with|for)|outside (of )?an? (set|event)"
     r"|sufficiently (large|small)|small enough|there (exists?|is an?)"

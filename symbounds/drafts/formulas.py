@@ -67,9 +67,8 @@ class FactReader:
                 found = list(readings(read_condition, said.nodes, setting, self.findings)[0])
         own = {part for part in step.walk() if part.op in FUNCTIONS}
         shared = [own.intersection(term.walk()) for term in found]
-        best = [
-            t for t, parts in zip(found, shared, strict=True) if parts == own & set().union(*shared)
-        ]
+        every = set[Term]().union(*shared)
+        best = [term for term, parts in zip(found, shared, strict=True) if parts == every]
         return best[0] if len(best) == 1 < len(found) else None
 
     def one(self, nodes: Nodes, setting: Setting, is_formula: bool = False) -> Term:

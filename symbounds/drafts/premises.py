@@ -23,6 +23,7 @@ from symbounds.drafts.question import Premise, Question
 from symbounds.drafts.standing import is_rival
 from symbounds.errors import InputError
 from symbounds.kernel.terms import (
+    DIMENSION,
     MINUS_OO,
     OO,
     Term,
@@ -147,7 +148,7 @@ class Asking:
         is_sure = len(spaces) == 1 and vectors <= {x for fact in said for x in fact.letters}
         for fact in said[-1:]:
             grade = max(f.grade for f in said) if is_sure else Grade.POSSIBLE
-            term = node("eq", var(letters[0]), node("dimension"))
+            term = node("eq", var(letters[0]), DIMENSION)
             self.premises.append(Premise(self.source(fact), term, grade))
 
     def source(self, said: Fact) -> int:
