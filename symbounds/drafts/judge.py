@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 
 from symbounds.budget import Budget, OutOfTime, meter
-from symbounds.drafts import conclusions, constants, failures, proving, scarce, suspicion, usual
+from symbounds.drafts import conclusions, failures, orders, proving, scarce, suspicion, usual
 from symbounds.drafts.agreement import FAILS, together
 from symbounds.drafts.densities import TWO_VALUES, Law, worked_out
 from symbounds.drafts.facts import Grade
@@ -87,7 +87,7 @@ def load(question: Question) -> None:
 def _outcome(step: Versions) -> Outcome:
     try:
         is_declared = step.whole.is_declared and not step.question.seeks_proof
-        found = _with_constant(step) or (is_declared and _as_declared(step))
+        found = orders.with_constant(step) or (is_declared and _as_declared(step))
         found = after_approx(step.whole, found or _from_the_text(step))
         if found.status.holds and step.question.readings[1:]:  # the others may not hold
             used = [g for g in step.whole.grounds if g.sources <= found.sources]
@@ -96,23 +96,6 @@ def _outcome(step: Versions) -> Outcome:
     except OutOfTime:
         found = Outcome(Status.UNKNOWN, "The time limit was reached.")
     return replace(found, claim=str(step.plain.shown))
-
-
-def _with_constant(step: Versions) -> Outcome | None:
-    """Samples could say nothing of a hidden constant."""
-    found = [constants.with_constants(case.claim, case.usable) for case in step.cases]
-    if not found[0]:
-        return None
-    for case, (claim, names) in ((c, f) for c, f in zip(step.cases, found, strict=True) if f):
-        case.claim = claim
-        case.remarks.append(f"{constants.LARGE} for the hidden constant")
-        case.opaque = tuple(name for name in case.opaque if name not in names)
-    proof = Search(step.cases, step.budget).run(SEARCH * step.seconds)
-    return (
-        conclusions.proved(step, proof)
-        if proof
-        else conclusions.left_open(step, "No constant was shown to be enough.")
-    )
 
 
 def _as_declared(step: Versions) -> Outcome | None:

@@ -108,3 +108,34 @@ def test_a_step_is_tested_in_the_one_reading_that_holds(tmp_path):
 def test_a_function_is_not_tested_as_a_product(tmp_path):
     step = last_step(tmp_path, "", r"\sigma(2x + 2y) = 2\sigma(x + y)")
     assert "ambiguous" in step.reason and not step.tested
+
+
+@pytest.mark.parametrize(
+    ("formula", "true", "false"),
+    [
+        (r"f(x + h) = f(x) + h f'(x) + O(h^@)", "2", "3"),
+        (r"f(y) - f(x) = @ \langle \nabla f(x), y - x \rangle + o(\|y - x\|)", "", "2"),
+        (r"f(x + h) = f(x) + h f'(x) + @ h^2 f''(x) + o(h^2)", r"\frac12", ""),
+        (r"\nabla f(y) = \nabla f(x) @ \nabla^2 f(x) (y - x) + O(\|y - x\|^2)", "+", "-"),
+        (r"\frac{3}{n} + \frac{1}{n^2} = O(\frac{1}{@})", "n", "n^2"),
+    ],
+)
+def test_a_remainder_has_its_order(tmp_path, formula, true, false):
+    assert last_step(tmp_path, "", formula.replace("@", true)).status == "conditional"
+    step = last_step(tmp_path, "", formula.replace("@", false))
+    assert step.status == "unknown" and not step.tested
+
+
+@pytest.mark.parametrize(
+    "formula", [r"O(x) = o(x)", r"x = o(x)", r"f(x + h) - f(x - h) = 2h f'(x) + 0 f(x) + O(h^4)"]
+)
+def test_a_remainder_is_no_smaller_than_is_known(tmp_path, formula):
+    step = last_step(tmp_path, "", formula)
+    assert step.status == "unknown" and not step.tested
+
+
+@pytest.mark.parametrize(("rate", "holds"), [(r"\sqrt{k}", True), (r"k^{1/4}", False)])
+def test_a_rate_is_tested_at_large_values(tmp_path, rate, holds):
+    formula = rf"\sqrt{{k + s}} \lesssim {rate} + \sqrt{{s}}"
+    step = last_step(tmp_path, "Let $k$ be an integer.", formula)
+    assert step.status == "unknown" and bool(step.tested) == holds

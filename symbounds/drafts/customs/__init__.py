@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from symbounds.drafts.customs import divergences, functions, information, limits
+from symbounds.drafts.customs import divergences, functions, information, limits, rates, taylor
 from symbounds.drafts.customs.custom import Reading
 from symbounds.drafts.facts import Fact, Grade, symbols_in
 from symbounds.drafts.scope import Scope
@@ -10,14 +10,14 @@ from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.context import Findings
 from symbounds.syntax.latex.read.nodes import Nodes
 
-_KINDS = (functions, divergences, information, limits)
+_KINDS = (functions, divergences, information, limits, rates, taylor)
 
 
 def facts_for(
     nodes: Nodes, readings: Sequence[Term], scope: Scope, findings: Findings
 ) -> list[Fact]:
-    parts = list(Term("tuple", readings).walk())
-    reading = Reading(nodes, parts, scope.setting, findings, [f for f in scope.facts if f.defines])
+    whole = Term("tuple", readings)
+    reading = Reading(nodes, whole, list(whole.walk()), scope.setting, findings, scope.facts)
     place = next(part for part in nodes if part.kind == "relation").token
     return [
         Fact(

@@ -1,5 +1,6 @@
 """A customary fact, and what is looked at to find it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from symbounds.drafts.facts import Fact
@@ -17,10 +18,16 @@ class Custom(NamedTuple):
 
 class Reading(NamedTuple):
     nodes: Nodes
-    parts: list[Term]  # of all its readings
+    whole: Term  # all its readings
+    parts: list[Term]  # of that
     setting: Setting
     findings: Findings
-    definitions: list[Fact]
+    facts: Sequence[Fact]
+
+    @property
+    def valued(self) -> set[str]:
+        """The symbols that the text gives a value."""
+        return {s for fact in self.facts if fact.defines and not fact.steps for s in fact.subjects}
 
     def calls(self, arity: int) -> list[Term]:
         return [p for p in self.parts if p.op == "call" and len(p.args) == arity + 1]
@@ -31,4 +38,4 @@ class Reading(NamedTuple):
     def defining(self, head: Term) -> list[Fact]:
         """The text's own definitions of a function, which go before any custom."""
         names = {head.value, *self.findings.opaque.get(head.value, ())}
-        return [f for f in self.definitions if names & {s.rstrip("_") for s in f.subjects}]
+        return [f for f in self.facts if f.defines and names & {s.rstrip("_") for s in f.subjects}]

@@ -78,6 +78,14 @@ def is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
     doubt = (
         f"{tex([head.bare])}{bracket.text}...{bracket.spelling} is a product or a function value"
     )
+    is_derivative = "prime" in names.marks(head)[0] and head.text in setting.functions
+    if (
+        is_derivative
+        and needless
+        and setting.opaque
+        and operators.symbol(head) not in reader.factors
+    ):
+        return True
     is_counter = head.text in reader.bound and reader.bound[head.text].op == "var"
     if head.text in setting.numbers or is_counter or (head.text == "erm"):
         is_lone = needless and len(inside) == 1 and not head.sup

@@ -245,8 +245,8 @@ def _is_order(reader: "Reader", head: Node, bracket: Node) -> bool:
 
 
 def _order(reader: "Reader", head: Node, bracket: Node) -> Term:
-    """O(g) is |g| times a quantity that is not given."""
-    if head.text.startswith("O") and not head.sub:
+    """O(g) and o(g) are |g| times a quantity that is not given."""
+    if (head.text.startswith("O") or head.text == "o") and not head.sub:
         with suppress(Unread):
             size = node("abs", reader.expression(bracket.inside))
             return reader.hidden_constant(tex([head]), bracket.inside) * size

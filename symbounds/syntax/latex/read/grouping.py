@@ -82,7 +82,8 @@ def _without_idle_braces(nodes: Nodes, choices: Choices) -> Nodes:
             free_left = before is None or before.is_sign("+", ",") or before.kind == "relation"
             free_right = after is None or after.is_sign("+", "-", ",") or after.kind == "relation"
             free_left, free_right = free_left or is_fenced, free_right or is_fenced
-            matters = not (free_left and free_right) or node.has_scripts
+            is_next_term = bool(before and before.ends_operand and inside[0].is_sign("+", "-"))
+            matters = not ((free_left or is_next_term) and free_right) or node.has_scripts
         else:
             is_body = before is not None and before.text in ("sum", "prod") and after is None
             matters = len(inside) > 1 and ((binds_left and not is_body) or node.has_scripts)
