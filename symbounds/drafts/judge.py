@@ -171,6 +171,8 @@ def _without_proof(step: Versions, search: Search) -> Outcome:
             return found
         trials = scarce.at_length(step, context)
     if trials.failure:
+        if found := _with_parameters(step):
+            return found
         found = failures.failed(step, trials.failure, context)
         return found if found.slip else _with_fixed_letters(step, found)
     unsure = [g.term for g in context if g.grade == Grade.POSSIBLE]
@@ -240,6 +242,20 @@ def _under(law: Law, step: Versions) -> Outcome | None:
         found = _without_proof(inner, Search([], step.budget))
         if found.slip or found.tested:
             return replace(found, sources=found.sources | step.whole.needed.sources, wants=())
+    return None
+
+
+def _with_parameters(step: Versions) -> Outcome | None:
+    """A proof in which the letters that are constants by custom are not taken for random."""
+    names, source = step.question.parameters or (frozenset(), 0)
+    fixed = frozenset(n for n in step.whole.guessed_random if step.whole.stem(n) in names)
+    if step.question.fixed or not fixed:
+        return None
+    question = replace(step.question, fixed=fixed, seeks_proof=True)
+    with suppress(InputError):  # one of them stands alone under an expectation
+        found = _from_the_text(Versions(question, step.reading, step.budget, step.seconds / 2))
+        if found.status.holds:
+            return replace(found, status=Status.CONDITIONAL, sources=found.sources | {source})
     return None
 
 

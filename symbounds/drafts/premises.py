@@ -18,6 +18,7 @@ from symbounds.drafts.implied import counts_in, may_imply, needs_of
 from symbounds.drafts.instances import POINTS
 from symbounds.drafts.linear.conventions import NO_CONVENTIONS, offered
 from symbounds.drafts.means.conventions import conventions
+from symbounds.drafts.means.parameters import parameters_in
 from symbounds.drafts.means.samples import held_in
 from symbounds.drafts.question import Premise, Question
 from symbounds.drafts.standing import is_rival
@@ -81,6 +82,7 @@ def _bearing(step: Step) -> tuple[list[Fact], set[str]]:
     """The facts on the step's symbols, and on those that their definitions bring in."""
     facts = _without_passed_values(list({fact.origin: fact for fact in step.facts}.values()))
     symbols = set(symbols_in(step.nodes))
+    facts = [f for f in facts if not (f.is_distant and _letters(f.subjects) & step.averaged)]
     for _ in range(3):
         symbols = symbols.union(*(f.symbols for f in facts if f.defines and f.subjects & symbols))
     facts = [f for f in facts if not (f.is_distant and f.subjects.isdisjoint(symbols))]
@@ -134,6 +136,10 @@ class Asking:
         self.conventions = NO_CONVENTIONS
         if not all(reading.is_real for reading in step.readings):
             self.conventions = offered(step.facts, step.sign, self.source)
+        self.parameters = None
+        if names := parameters_in(step):
+            text = f"{', '.join(sorted(names))} not random (by custom)"
+            self.parameters = names, self.source(Fact(step.sign, text, grade=Grade.CLAIMED))
 
     def take_dimension(self) -> None:
         """The d of R^d is the dimension. For a proof, the text must have no space but that one."""
@@ -441,6 +447,7 @@ class Asking:
             ),
             spellings=tuple((n, findings.spellings[n]) for n in names if n in findings.spellings),
             averaged=step.averaged,
+            parameters=self.parameters,
             held=held_in(step, [*terms, *said], findings),
             remarks=tuple(step.remarks),
             has_root=step.has_root,

@@ -10,7 +10,7 @@ from symbounds.drafts.agreement import FAILS
 from symbounds.drafts.derivatives import moves_on_a_path, second_derivatives
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Grounds
-from symbounds.drafts.means.balls import balls_in, in_closed_form
+from symbounds.drafts.means.closed_forms import in_closed_form
 from symbounds.drafts.problems import Case, has_no_finite_model, is_range
 from symbounds.drafts.proving import Plan
 from symbounds.drafts.question import Question
@@ -31,13 +31,12 @@ ENOUGH = 10  # instances, after which no failure is looked for under the rest of
 
 
 def _with_closed_forms(case: Case) -> Case | None:
-    """With the suprema of linear functions over balls worked out, if it has any."""
+    """With the suprema of inner products and quadratics worked out, if it has any."""
     version, question = case.version, case.question
-    balls = list(balls_in(note for _, note in question.notes))
     with suppress(InputError):
-        if (claim := in_closed_form(version.claim, balls)) is not version.claim:
-            grounds = [g._replace(term=in_closed_form(g.term, balls)) for g in version.grounds]
-            remark = "the supremum of an inner product on a ball as its radius times the dual norm"
+        if (claim := in_closed_form(version.claim, question)) is not version.claim:
+            grounds = [g._replace(term=in_closed_form(g.term, question)) for g in version.grounds]
+            remark = "a supremum on a ball, a half-line or the whole space at its closed form"
             question = dataclasses.replace(question, remarks=(*question.remarks, remark))
             return Case(question, version._replace(claim=claim, grounds=grounds))
     return None

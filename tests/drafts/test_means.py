@@ -30,6 +30,13 @@ def last(tmp_path):
         (r"\[ \inf_{\|w\|_2 \le B_w} (c + w^\top v) = c @ B_w\|v\|_2 \]", "-", "+"),
         (r"\[ \sup_{w : \|w\|_2 \le 1 @} \langle w, v \rangle = \|v\|_2 \]", "", r", w \ge 0"),
         (r"\[ \sup_u (a(u) + b(u)) @ \sup_u a(u) + \sup_{u'} b(u') \]", r"\le", "="),
+        (r"@ \[ \min_p (p^2 - 4p) = -4 \]", "", r"Let $p \in [0, 1]$."),
+        (r"Let $c @ 0$. \[ \inf_{\lambda \ge 0} (\lambda^2 - 2c\lambda) = -c^2 \]", ">", "<"),
+        (r"\[ \@_y (\langle g, y \rangle + \|y\|_2^2) = -\|g\|_2^2/4 \]", "min", "max"),
+        (r"\[ \inf_{\eta > 0} (4/\eta @ \eta) = 4 \]", "+", "-"),
+        (r"\[ \mathbb{E}_{a \sim p}[g(a)] = \sum_{a \in @} p(a) g(a) \]", "[K]", "S"),
+        (r"\[ \Pr[A \mid @] \Pr[B] = \Pr[A \cap B] \]", "B", "B, X"),
+        (r"\[ \Pr[X > 1, E] + \Pr[X > 1, @] = \Pr[X > 1] \]", r"\bar E", "E"),
         (r"\[ \max_i |2\alpha| = 2|@| \]", r"\alpha", r"\eta"),
         (r"\[ \max_{p \in \Delta_n} \|p\|_@ = 1 \]", "1", "2"),
         (
@@ -39,7 +46,7 @@ def last(tmp_path):
         ),
     ],
 )
-def test_a_supremum(last, text, true, false):
+def test_what_the_notation_means(last, text, true, false):
     assert last(text.replace("@", true)).status == "proved"
     assert not last(text.replace("@", false)).status.holds
 
@@ -60,6 +67,18 @@ def test_a_supremum(last, text, true, false):
             r"2 \sigma_i",
         ),
         (rf"@ \[ {SUP} \sigma_i y_i f(x_i) = {SUP} \sigma_i f(x_i) \]", LABELS, SIGNS),
+        (r"@ \[ \mathbb{E}[aX] = a\mathbb{E}[X] \]", "", r"Let $a$ be a random variable."),
+        (
+            r"Let $x_{t+1} = x_t - g_t$. \[ \mathbb{E}_t[x_t g_t] = @ \]",
+            r"x_t \mathbb{E}_t[g_t]",
+            r"g_t \mathbb{E}_t[x_t]",
+        ),
+        (
+            r"Let $@$. \[ \sup_{f \in G} L(f) \le \sup_{f \in F} L(f) \]",
+            r"G \subset F",
+            r"F \subset G",
+        ),
+        (r"\[ \sum_{v \in V \setminus S} a_v^@ \le \sum_{v \in V} a_v^@ \]", "2", "3"),
         (r"\[ L(@) \le \sup_{h \in \mathcal{H}} L(h) \]", r"\hat h", "g"),
         (
             r"Let $n \ge 1$, and suppose that $\mathbb{E}[x^2] \le 3$."

@@ -12,6 +12,8 @@ from symbounds.drafts.displays import Step
 from symbounds.drafts.facts import Fact, Grade
 from symbounds.drafts.instances import Instance, head_of, sites
 from symbounds.drafts.means import samples
+from symbounds.drafts.means.parameters import known_iterates
+from symbounds.drafts.means.subsets import comparisons
 from symbounds.drafts.problems import is_range
 from symbounds.drafts.question import Premise
 from symbounds.errors import InputError
@@ -31,14 +33,21 @@ def conventions(step: Step, premises: Sequence[Premise], findings: Findings) -> 
     claim = step.readings[0]
     if claim.is_real:
         return
-    found = [
-        *_of_chance(step),
-        *_of_sample_points(claim, premises),
-        *_of_bounded_values(step, premises),
-        *_of_a_left_out_index(claim),
-        *_of_radii(step, premises, findings),
-        *_of_members(claim, findings),
+    kinds = [
+        _of_chance(step),
+        _of_sample_points(claim, premises),
+        _of_bounded_values(step, premises),
+        _of_a_left_out_index(claim),
+        _of_radii(step, premises, findings),
+        _of_members(claim),
+        _of_sample_sizes(claim, premises),
+        known_iterates(step),
+        comparisons(claim, step.facts),
     ]
+    found: list[tuple[str, Term]] = []
+    for kind in kinds:
+        with suppress(InputError):  # it does not fit the sorts of the step
+            found.extend(kind)
     for text, term in dict.fromkeys(found):
         yield Fact(step.sign, f"{text} (by custom)", grade=Grade.CLAIMED, term=term)
 
@@ -152,17 +161,25 @@ def _of_radii(
             yield f"{leaf} bounds a norm, and so is not negative", node("ge", leaf, 0)
 
 
-def _of_members(claim: Term, findings: Findings) -> Iterator[tuple[str, Term]]:
-    r"""Where h runs over a class, \hat h and h^* are chosen from it."""
+def _of_members(claim: Term) -> Iterator[tuple[str, Term]]:
+    r"""Where h runs over a class, \hat h, h^* and the iterates h_t are chosen from it."""
     extremes = (part for part in claim.walk() if part.op in ("sup", "inf") and part.args[3:])
     classes = {
         (str(part.args[1].value).removesuffix("_index"), str(part.args[3].value)[2:-2])
         for part in extremes
     }
     for letter, name in sorted(classes):
-        is_named = re.fullmatch(r"\\mathcal\{[FGHW]\}|[FGHW]|\\Theta", name)
+        is_named = re.fullmatch(r"\\mathcal\{[FGHKWX]\}|[FGHKW]|\\Theta|\\Omega", name)
         if not is_named or sum(own == letter for own, _ in classes) > 1:
             continue
-        chosen = {(letter + mark, name) for mark in ("hat", "star")}
-        for bound, text in laws.of_extremes(claim, chosen).items():
-            yield text.replace(" to be in ", " is in "), bound
+        for bound, text in laws.of_extremes(claim, {(letter, name)}).items():
+            if re.match(rf"{letter}(hat|star|\[[tT]( [-+] 1)?\]) ", text):
+                yield text.replace(" to be in ", " is in "), bound
+
+
+def _of_sample_sizes(claim: Term, premises: Sequence[Premise]) -> Iterator[tuple[str, Term]]:
+    r"""The n of \frac1n \sum_i counts the terms, though the sum does not say how many it has."""
+    ranged = free_in(p.term for p in premises if p.grade < Grade.POSSIBLE and is_range(p.term))
+    divisors = {part.args[1] for part in claim.walk() if part.op == "div"} - ranged
+    if var("n") in divisors and var('"last i"') in claim.free:
+        yield "the sample size n is at least 1", node("ge", var("n"), 1)

@@ -66,6 +66,7 @@ def drawn_in(step: Step) -> Drawn:
 def _are_signs(step: Step, letter: str, laws: set[str]) -> bool:
     """By the subscript or by the text; or a sigma, in a draft that speaks of Rademacher."""
     own = [f for f in step.facts if not (f.steps or f.subjects.isdisjoint({letter, letter + "_"}))]
+    own = [f for f in own if not (f.is_distant and f.defines)]
     said = [f.text for f in own]
     agreeing = [text for text in said if "rademacher" in text.lower() or SIGNS.fullmatch(text)]
     is_other = any(f.defines or _A_LAW.search(f.text) for f in own if f.text not in agreeing)

@@ -91,6 +91,13 @@ def loose_letters(nodes: Nodes, bound: frozenset[str] = frozenset()) -> Iterator
             yield from loose_letters(below, inner)
 
 
+def iterates_beside_points(nodes: Nodes) -> set[str]:
+    """In f(w_t) - f(w), w_t is a point of its own and no entry of w, even where w is bound."""
+    arguments = {solid(part.inside) for part in walk(nodes) if part.is_bracket("(")}
+    alone = {own[0] for own in arguments if len(own) == 1 and own[0].kind == "letter"}
+    return {part.text + "_" for part in alone if part.sub and part.bare in alone}
+
+
 def explicit_ranges(nodes: Nodes) -> dict[str, list[Node]]:
     """For each letter, the sums that give both of its limits."""
     found: dict[str, list[Node]] = {}
@@ -163,6 +170,11 @@ def _is_gap(head: Node, pieces: list[Nodes]) -> bool:
     return sign.is_sign("-") and again == function and point.text == other.text == "("
 
 
+def _starts_anew(piece: Nodes, head: Node) -> bool:
+    r"""In \sup_h a(h) + \sup_h b(h) - c(h), the last h is not that of the first supremum."""
+    return any(binds(part) and part.text == head.text and part.sub == head.sub for part in piece)
+
+
 def _reach(reader: "Reader", pieces: list[Nodes]) -> int:
     if any(part.is_sign(r"\int") for part in pieces[0]):
         ends = [k for k, piece in enumerate(pieces) if _has_differential(piece)]
@@ -177,7 +189,9 @@ def _reach(reader: "Reader", pieces: list[Nodes]) -> int:
         raise Unread(f"one term has more than {_MAX_BINDERS} sums or suprema")
     reaches = [0]
     for part in heads:
-        uses = {k: _mentions(pieces[k], part, reader.loose) for k in range(1, len(pieces))}
+        anew = (k for k in range(1, len(pieces)) if _starts_anew(pieces[k], part))
+        stop = next(anew, len(pieces))
+        uses = {k: _mentions(pieces[k], part, reader.loose) for k in range(1, stop)}
         last = max((k for k, found in uses.items() if found), default=0)
         if not last and reader.setting.opaque and _is_gap(part, pieces):
             whole = tex(sum(pieces[:2], ()))
@@ -275,7 +289,7 @@ def _over_any_set(reader: "Reader", head: Node, body: Nodes, is_implicit: bool) 
     )
     is_sum = head.text in ("sum", "prod")
     is_endless = is_sum and (r"\mathbb" in name or r"\infty" in name or not _names_a_set(script))
-    is_known = all(part.kind != "unknown" for part in walk(script))
+    is_known = ranges.is_spelled_out(script)
     if head.text not in _OPS or head.sup or is_endless or not (own and is_known):
         raise Unread(f"cannot tell what {tex([head])} ranges over")
     if letters(script) & taken:
@@ -301,7 +315,7 @@ def _goes_on(members: Nodes) -> bool:
 
 
 def _names_a_set(script: Nodes) -> bool:
-    return any(part.text == "in" for part in script)
+    return any(part.text == "in" or part.spelling == r"\sim" for part in script)
 
 
 def _ranged(reader: "Reader", head: Node, body: Nodes) -> Term:
@@ -320,6 +334,10 @@ def _ranged(reader: "Reader", head: Node, body: Nodes) -> Term:
             term = node("if", reader.formula(span.guard), term, int(op == "product"))
     for each in reversed(span.ranges):
         low, high = each.limits
+        if each.is_present and op == "sum":  # a supremum may list a member twice
+            term = node("indicator", each.is_present) * term
+        elif each.is_present and op == "product":
+            term = node("if", each.is_present, term, 1)
         if high is OO:
             term = node("series", term, each.counter, low)
             continue

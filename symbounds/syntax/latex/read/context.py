@@ -115,6 +115,7 @@ class Context:
         self.measure: Nodes | None = None  # the subscript that every E and P here has
         self.has_plain_mean = self.has_other_norms = False
         self.has_total_means = False  # see are_total
+        self.named_events: Collection[str] = ()  # see named_events
         self.loose: Collection[str] = ()  # see loose_letters
         self.unbound: set[str] = set()  # the letters that nothing here binds
         self.explicit: dict[str, list[Node]] = {}  # see explicit_ranges

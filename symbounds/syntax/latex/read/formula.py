@@ -12,6 +12,7 @@ from symbounds.syntax.latex.read.binders import (
     bound_letters,
     counted_sets,
     explicit_ranges,
+    iterates_beside_points,
     loose_letters,
 )
 from symbounds.syntax.latex.read.capitals import with_operators
@@ -44,6 +45,7 @@ from symbounds.syntax.latex.read.operators import used_as_numbers, used_as_prefi
 from symbounds.syntax.latex.read.probability import (
     has_plain_operator,
     in_several_fonts,
+    named_events,
 )
 from symbounds.syntax.latex.read.remarks import reasons
 from symbounds.syntax.latex.read.sorted_terms import with_sorts
@@ -51,6 +53,7 @@ from symbounds.syntax.latex.read.source import MAX_BYTES, Source, Token
 from symbounds.syntax.latex.read.statements import Statement
 from symbounds.syntax.latex.read.total_means import are_total
 from symbounds.syntax.latex.read.vocabulary import OF_EVENTS
+from symbounds.syntax.latex.read.weights import as_weighted_sums
 from symbounds.syntax.text.limits import MAX_LENGTH, check_limits
 from symbounds.syntax.text.reader import declared_names
 
@@ -173,9 +176,13 @@ def readings(
 ) -> tuple[list[Term], list[str]]:
     """Every meaning that ``read`` can give to the nodes, and the doubts between them."""
     nodes = with_operators(nodes, setting)
+    nodes = as_weighted_sums(nodes) if setting.opaque else nodes
     measure, factors = common_measure(nodes), used_as_numbers(nodes)
     doubled, has_plain_mean = in_several_fonts(nodes), has_plain_operator(nodes)
-    loose, explicit = set(loose_letters(nodes)), explicit_ranges(nodes)
+    loose, explicit = (
+        {*loose_letters(nodes), *iterates_beside_points(nodes)},
+        explicit_ranges(nodes),
+    )
     unbound, prefixes = letters(nodes) - bound_letters(nodes), used_as_prefixes(nodes)
     if setting.opaque and (zeroth := {p.text for p in walk(nodes) if tex(p.sup or ()) == "0"}):
         setting = replace(setting, iterates=zeroth.union(setting.iterates))  # x^0 is no power
@@ -184,6 +191,7 @@ def readings(
         setting = replace(setting, scalars=scalars, factors=multiplied)
     has_events = any(p.text in ("exists", "forall", *OF_EVENTS) for p in walk(nodes))
     counted = counted_sets(nodes) if has_events and setting.opaque else set()
+    events = named_events(nodes)
     has_total_means = measure is not None and are_total(nodes)
     has_other_norms = setting.euclidean is False or has_dual_norm(nodes)
 
@@ -194,7 +202,7 @@ def readings(
         reader.has_plain_mean, reader.has_other_norms = has_plain_mean, has_other_norms
         reader.prefixes, reader.counted = prefixes, counted
         reader.in_forms = in_forms(nodes)
-        reader.has_total_means = has_total_means
+        reader.has_total_means, reader.named_events = has_total_means, events
         return check_limits(_finished(reader, check_limits(read(reader, nodes))))
 
     try:

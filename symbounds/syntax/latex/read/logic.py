@@ -63,6 +63,13 @@ def _is_claim(nodes: Nodes) -> bool:
     return has_relation(nodes)
 
 
+def _are_events(pieces: list[Nodes]) -> bool:
+    """As in P(X > t, E), and not as in P(X, Y > t)."""
+    names = [solid(piece) for piece in pieces if not _is_claim(piece)]
+    is_named = all(len(name) == 1 and name[0].text[:1].isupper() for name in names)
+    return is_named and (_is_claim(pieces[0]) or all(name[0].text[:1] == "E" for name in names))
+
+
 def _says(part: Node, *texts: str) -> bool:
     said = part.text.strip(", ") if part.kind == "text" else part.text
     return part.kind in ("text", "word", "sign", "logic") and said in texts
@@ -89,6 +96,7 @@ def formula(reader: "Reader", nodes: Nodes, *, events: bool = False) -> Term:
         for sign in (word, *signs):
             pieces = _split_at(nodes, sign)
             certain = sign == word or (events and sign in (r"\cup", r"\cap"))
+            certain |= events and sign == "," and _are_events(pieces)
             if len(pieces) > 1 and (certain or all(map(_is_claim, pieces))):
                 return join(formula(reader, piece, events=events) for piece in pieces)
     parts = solid(nodes)
@@ -109,6 +117,11 @@ def formula(reader: "Reader", nodes: Nodes, *, events: bool = False) -> Term:
             "letter", parts[0].text, parts[0].token, (), parts[0].sub, None, parts[0].spelling
         )
         return node("not", event(reader, (named,)))
+    plain = parts[0].text.removesuffix("bar")
+    if len(parts) == 1 and plain != parts[0].text and plain in reader.unbound and not parts[0].sup:
+        reader.remarks.add("a bar over an event for its complement")
+        spelling = re.sub(r"^\\bar\{(.*)\}$", r"\1", parts[0].spelling)
+        return node("not", event(reader, (replace(parts[0], text=plain, spelling=spelling),)))
     if len(parts) > 2 or (len(parts) == 2 and not parts[1].is_bracket("(")):
         raise Unread(f"{tex(nodes)} stands where a relation should")
     return event(reader, parts)

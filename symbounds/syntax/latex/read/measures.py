@@ -6,7 +6,7 @@ from dataclasses import replace
 from symbounds.syntax.latex.read.binders import explicit_ranges, loose_letters
 from symbounds.syntax.latex.read.names import marks
 from symbounds.syntax.latex.read.nodes import Node, Nodes, letters, runs, solid, split, tex, walk
-from symbounds.syntax.latex.read.probability import kind_of
+from symbounds.syntax.latex.read.probability import is_round, kind_of
 from symbounds.syntax.latex.read.total_means import SIGNS, are_total, is_mean, label, variables
 
 
@@ -21,6 +21,8 @@ def common_measure(nodes: Nodes) -> Nodes | None:
         return sum(sorted(filter(None, scripts), key=tex), ())
     if not scripts or None in scripts or _has_plain_letter(nodes):
         return None
+    if any(is_round(script or ()) for script in scripts) and _has_rounds(nodes):
+        return None
     if len(scripts) == 1:
         return scripts.pop()
     loose = set(loose_letters(_without_measures(nodes)))
@@ -32,6 +34,12 @@ def common_measure(nodes: Nodes) -> Nodes | None:
     towers = list(_towers(solid(nodes)))
     meanings = {frozenset(m for script in own for m in _meaning(script, ends)) for own in towers}
     return sum(towers[0], ()) if len(meanings) == 1 else None
+
+
+def _has_rounds(nodes: Nodes) -> bool:
+    """Whether t is the subscript of a letter, and so no variable that E_t averages over."""
+    below = (part.sub or () for part in walk(nodes) if part.kind == "letter" and not is_mean(part))
+    return any("t" in letters(script) for script in below)
 
 
 def _has_plain_letter(nodes: Nodes) -> bool:

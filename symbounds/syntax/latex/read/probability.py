@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from symbounds.kernel.binding import mark_random
 from symbounds.kernel.terms import Term, all_of, node
 from symbounds.syntax.latex.read import dots, functions, linear, logic, marks, names, ranges
+from symbounds.syntax.latex.read.context import called
 from symbounds.syntax.latex.read.grouping import grouped, is_sum
 from symbounds.syntax.latex.read.nodes import (
     Node,
@@ -72,6 +73,18 @@ def has_plain_operator(nodes: Nodes) -> bool:
         for run in runs(nodes)
         for part in run
     )
+
+
+def named_events(nodes: Nodes) -> set[str]:
+    """The letters that stand alone in a probability, under a bar or not."""
+    return {
+        inside[-1].text.removesuffix("bar")
+        for run in runs(nodes)
+        for head, following in pairwise(run)
+        if kind_of(head) == "prob" and following.is_bracket(*_BRACKETS)
+        if (inside := solid(following.inside)) and tex(inside[:-1]) in ("", r"\neg")
+        if inside[-1].text[:1].isupper() and inside[-1].text[0] not in "XYZ"
+    }
 
 
 def _has_relation(nodes: Nodes) -> bool:
@@ -208,6 +221,11 @@ def _is_plain(reader: "Reader", head: Node) -> bool:
     return reader.has_total_means or ((not head.sub) == (reader.measure is None) and not bound)
 
 
+def is_round(script: Nodes) -> bool:
+    """As that of E_t, which is conditional on the past."""
+    return tex(script) in ("t", "t-1", "t+1")
+
+
 def _held_fixed(reader: "Reader", head: Node) -> list[Term] | None:
     """What the operator is conditional on. An E_t or an E_X averages over a part of the chance."""
     if _is_plain(reader, head):
@@ -223,7 +241,10 @@ def _held_fixed(reader: "Reader", head: Node) -> list[Term] | None:
         or (is_measure and reader.has_plain_mean)
     ):
         return None
-    rest = reader.opaque((Node("command", "fixed under E_", head.token, (head.sub,)),))
+    if is_round(below) and "t" not in reader.varying:
+        rest = called(reader.symbol("fixed under E_{#1}"), [reader.expression(below)])
+    else:
+        rest = reader.opaque((Node("command", "fixed under E_", head.token, (head.sub,)),))
     return [mark_random(rest, {name for name in rest.names if name.startswith('"fixed')})]
 
 
@@ -292,9 +313,15 @@ def _mean(reader: "Reader", kind: str, term: Term, given: list[Term]) -> Term:
 def _given_an_event(reader: "Reader", kind: str, bracket: Node, value: Term) -> Term:
     """P(A | B) P(B) = P(A and B), which holds even where P(B) is 0."""
     term, given = _parts(reader, kind, bracket)
-    if not given or not (_has_relation(given[0]) or tex(given[0]).startswith(r"\mathcal{E}")):
+    condition = solid(given[0]) if given else ()
+    own = {part.text.removesuffix("bar") for part in condition if part.kind == "letter"}
+    is_named = bool(own) and own <= {"Ecal", *reader.named_events}
+    if not (is_named or _has_relation(condition)):
         raise Unread(f"{tex([bracket])} is not conditional on an event")
-    event = logic.formula(reader, given[0], events=True)
+    is_listed = any(part.is_sign(",") for part in condition)  # a variable may be among them
+    if is_listed and not all(map(_has_relation, by_commas(condition))):
+        raise Unread(f"{tex([bracket])} is not conditional on an event alone")
+    event = _event(reader, condition)
     joint = all_of([term, event]) if kind == "prob" else term * node("indicator", event)
     return node("eq", value * node("prob", event), node(kind, joint))
 

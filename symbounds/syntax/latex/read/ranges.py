@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from symbounds.kernel.terms import ONE, OO, Term, literal, node, var
@@ -35,6 +36,7 @@ class Range:
     counter: Term
     limits: Limits
     condition: Nodes = ()  # what each member of the set meets
+    is_present: Term | None = None  # where the sets are rows of one length, which places count
 
 
 @dataclass
@@ -153,12 +155,20 @@ def _range(
             one = Node("digit", "1", head.token)
             condition = (replace(length, sub=(one,)), replace(condition[1], text="eq"), one)
             reader.remarks.add(f"{tex(sides[1])} for a simplex")
-        return _members(reader, letter, tex(sides[1]), sides[1], condition, may_repeat=not is_sum)
+        return _members(reader, letter, tex(sides[1]), sides[1], condition, is_row=True)
+    elif signs == ["other"] and is_sum and _is_outside(head):
+        outside = solid(head.sub or ())[1:]
+        return _members(reader, letter, tex(outside), outside)
     elif len(signs) == 1 and signs[0] in _ORDER and counts and re.fullmatch("[i-nst]", letter):
         limits = _half_open(reader, head, letter, signs[0], reader.expression(sides[1]))
     if limits is None or (limits[1] is OO and head.text != "sum"):
         return None
     return _counting(letter, limits)
+
+
+def _is_outside(head: Node) -> bool:
+    script = solid(head.sub or ())
+    return len(script) == 3 and script[1].spelling == r"\notin"
 
 
 def _interval(nodes: Nodes) -> list[Nodes] | None:
@@ -272,22 +282,30 @@ def _members(
     name: str,
     text: Nodes,
     condition: Nodes = (),
-    may_repeat: bool = False,
+    is_row: bool = False,
 ) -> Range:
     """A set, as the finite sequence of its members.
 
-    Where members may be listed twice, the sets B(g) for each g are rows of one length.
+    With ``is_row``, the sets B(g) for each g are rows of one length, which have spare places.
     """
     mentions = letters(text)
     outer = [value for own, value in reader.bound.items() if own in mentions]
-    is_known = mentions.isdisjoint(reader.varying) and all(p.kind != "unknown" for p in walk(text))
-    if not (name and is_known) or (outer and not may_repeat):
+    is_known = mentions.isdisjoint(reader.varying) and is_spelled_out(text)
+    if not (name and is_known) or (outer and not is_row):
         raise Unread(f"the set {name} is not among the terms that can be checked")
     name += "".join(f" at {value}" for value in outer).replace('"', "")
     members, counter = reader.symbol(name, mentions), var(f"{letter}_index")
     reader.letters[members.value] = letter.removesuffix("Prime"), False
     size = reader.symbol(f"|{name}|", mentions)
-    for value in outer:
-        for position in entry(value)[1] or [value]:
-            members = members[position]
-    return Range(letter, members[counter], counter, (ONE, size), condition)
+    places = [*(p for value in outer for p in entry(value)[1] or [value]), counter]
+    member = reduce(Term.__getitem__, places, members)
+    if not outer:
+        return Range(letter, member, counter, (ONE, size), condition)
+    flag = reduce(Term.__getitem__, places, reader.symbol(f"is in {name}", mentions))
+    return Range(letter, member, counter, (ONE, size), condition, node("ne", flag, 0))
+
+
+def is_spelled_out(members: Nodes) -> bool:
+    """An unknown command may hide a letter that the set depends on."""
+    unknown = {part.text for part in walk(members) if part.kind == "unknown"}
+    return unknown <= {r"\setminus", r"\backslash"}

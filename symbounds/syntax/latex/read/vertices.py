@@ -10,13 +10,14 @@ def vertex(body: Term, parameter: Term) -> tuple[Term, Term] | None:
     varying = [part for part in body.args if parameter in part.walk()]
     if body.op == "exp" or (body.op in ("mul", "neg") and len(varying) == 1):
         return vertex(varying[0], parameter) if varying else None
-    found = _polynomial(body, parameter)
-    if found is None or max(found) != 2 or 1 not in found:
+    found = coefficients(body, parameter)
+    if found is None or found.keys() - {0} != {1, 2}:
         return None
     return -found[1] / (2 * found[2]), found[2]
 
 
-def _polynomial(term: Term, x: Term) -> Polynomial | None:
+def coefficients(term: Term, x: Term) -> Polynomial | None:
+    """Negative powers too, where it divides by a single power of x."""
     if x not in term.walk():
         return {0: term}
     if term is x:
@@ -26,9 +27,15 @@ def _polynomial(term: Term, x: Term) -> Polynomial | None:
         op, operands = "mul", (operands[0], operands[0])
     elif op == "div" and x not in operands[1].walk():
         op, operands = "mul", (operands[0], ONE / operands[1])
+    elif op == "div":
+        above, below = (coefficients(operand, x) for operand in operands)
+        if not (above and below) or len(below) > 1:
+            return None
+        [(power, divisor)] = below.items()
+        return {k - power: value / divisor for k, value in above.items()}
     if op not in ("add", "neg", "mul") or term.size > 200:
         return None
-    parts = [part for operand in operands if (part := _polynomial(operand, x))]
+    parts = [part for operand in operands if (part := coefficients(operand, x))]
     if len(parts) < len(operands):
         return None
     if op == "neg":

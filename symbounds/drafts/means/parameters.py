@@ -1,0 +1,44 @@
+"""The letters under a mean that its reader takes for constants, or as known at its round."""
+
+import re
+from collections.abc import Iterator
+
+from symbounds.drafts.displays import Step
+from symbounds.drafts.instances import Instance, sites
+from symbounds.kernel.terms import AVERAGES, Term, fact
+
+_PARAMETER = re.compile("[abuvw]|theta|[wx]star|thetastar")
+_ITERATES = ("x", "w", "theta")
+
+
+def parameters_in(step: Step) -> frozenset[str]:
+    """As the a of E[(X - a)^2], unless the text describes it or comments say what is random."""
+    if any("random" in kinds for kinds in step.scope.kinds.values()):
+        return frozenset()
+    claim = step.readings[0]
+    means = [part for part in claim.walk() if part.op in AVERAGES]
+    told = (f for f in step.facts if f.defines or f.quality == "random" or not f.nodes)
+    described = {s.rstrip("_") for f in told if f.quality != "true" for s in f.subjects}
+    entries = (part for part in claim.walk() if part.op == "index")
+    moving = {part.args[0].value for part in entries if not part.args[1].names <= set("ijk")}
+    names = {name for mean in means for name in mean.names if _PARAMETER.fullmatch(name)}
+    return frozenset(names - described - moving - step.averaged)
+
+
+def known_iterates(step: Step) -> Iterator[tuple[str, Term]]:
+    r"""Under E_t, or given \mathcal F_t, an iterate x_t is known. A data point x_t is not."""
+    claim = step.readings[0]
+    texts = [step.text, *(f.text for f in step.facts)]
+    for mean, binders in sites(claim):
+        if mean.op not in AVERAGES or not mean.args[1:] or mean.args[1].op not in ("call", "index"):
+            continue
+        given = mean.args[1]
+        past, now = given.args[0], given.args[-1]
+        if past.value not in ("Fcal", '"fixed under E_{#1}"') or now.value != "t":
+            continue
+        heads = (part.args[0] for part in mean.args[0].walk() if part.op == "index")
+        for head in dict.fromkeys(head for head in heads if head.value in _ITERATES):
+            if any(f"{head.value}_{{t+1}}" in text for text in texts):
+                known = fact("measurable", head[now], given)
+                closed = Instance(known, (), binders, frozenset()).closed(known)
+                yield f"the iterate {head.value}_t is known at round t", closed
