@@ -21,6 +21,7 @@ from symbounds.kernel.sorts import MATRIX, VECTOR, linear_part
 from symbounds.kernel.terms import Term, all_of
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search import worker
+from symbounds.search.store.resuming import run_with_store
 from symbounds.syntax.inputs import to_seconds, to_term
 
 if TYPE_CHECKING:
@@ -138,22 +139,25 @@ def suggest(verdict: Verdict, timeout: float) -> Suggestions:
     if verdict.status.holds:
         return Suggestions(reason="The claim holds as it is.")
     reason = "No proved claim was found nearby."
+    task = Problem(verdict.problem.claim, verdict.problem.assumptions), verdict.status, seconds
     try:
-        worker.run(_search, verdict, seconds, timeout=seconds, on_report=found.append)
+        if not run_with_store(_search, *task, timeout=seconds, on_report=found.append):
+            reason = f"{reason} {TIME_IS_UP}"
     except worker.Stopped as stop:
         reason = f"{reason} {stop.reason}"
     return Suggestions(found, "" if found else reason)
 
 
-def _search(verdict: Verdict, seconds: float) -> None:
+def _search(problem: Problem, status: Status, seconds: float) -> bool:
+    """Whether it came to an end in time."""
     from symbounds.derive.neighbours import report_neighbours
 
-    problem = Problem(verdict.problem.claim, verdict.problem.assumptions)
     try:
-        report_neighbours(problem, verdict.status, Budget(seconds))
+        report_neighbours(problem, status, Budget(seconds))
     except OutOfTime:
-        raise worker.Stopped(TIME_IS_UP) from None
+        return False
     except MemoryError:
         raise
     except Exception as error:  # sympy may fail in any way
         raise worker.Stopped(internal_error(error)) from None
+    return True

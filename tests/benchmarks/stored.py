@@ -36,6 +36,15 @@ for k in range(1, 11):
     chain = chain.le(f"{k - 1} + x**2/{k}**(1/2)").le(f"{k - 1} + x" if k != EDITED else f"{k}")
 print(*(step.status for step in chain.check(timeout=60).steps), sep="\\n")
 """
+# What each notebook pays whatever is stored: a kernel, widgets and one plot.
+FLOOR = r"""
+import ipywidgets
+from matplotlib import pyplot
+
+ax = pyplot.subplots(layout="constrained")[1]
+ax.loglog([10, 1e7], [1, 1e-3], label=r"$\sqrt{1/n}$")
+ax.legend();
+"""
 
 
 def timed(run):
@@ -61,12 +70,13 @@ def python(*words):
     return done.stdout.splitlines()
 
 
-def notebook(path):
-    """The statuses that its cells show."""
+def notebook(path=None):
+    """The statuses that its cells show. With no path it runs ``FLOOR``."""
     import nbformat
     from nbclient import NotebookClient
 
-    book = NotebookClient(nbformat.read(path, as_version=4), timeout=900).execute()
+    floor = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(FLOOR)])
+    book = NotebookClient(nbformat.read(path, 4) if path else floor, timeout=900).execute()
     outputs = (output for cell in book.cells for output in cell.get("outputs", ()))
     return [re.findall(r'class="s (\w+)"', o.get("data", {}).get("text/html", "")) for o in outputs]
 
@@ -123,6 +133,8 @@ def main():
         met += [compare(f"show {id}", partial(command, "show", id))]
     if "verify" in given.cases:
         met += [compare("verify", partial(command, "verify", *options[:2]))]
+    if "notebook" in given.cases:
+        print(f"{'a notebook with one plot alone':<34} CPU {timed(notebook)[1]:6.1f} s", flush=True)
     for number in given.notebooks if "notebook" in given.cases else ():
         [path] = (ROOT / "notebooks").glob(f"{number}-*.ipynb")
         met += [compare(path.name, partial(notebook, path))]

@@ -56,7 +56,9 @@ def read(
         except Exception:  # the rows that rest on this one fail in their turn
             if not budget.left:
                 break
-    return [reader.values.get(root) for root in roots]
+    values = [reader.values.get(root) for root in roots]
+    vars(reader).clear()  # it refers to itself, and a worker seldom collects cycles
+    return values
 
 
 def _behind(rows: Sequence[Sequence[object]], roots: Sequence[int]) -> list[int]:

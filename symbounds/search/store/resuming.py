@@ -1,4 +1,4 @@
-"""A task that does work of its own between its searches. That work is done again; they are not."""
+"""A task that works between its searches. Its answer is certified again, or that work is redone."""
 
 from __future__ import annotations
 

@@ -82,7 +82,9 @@ def _answer(task: bytes) -> None:
     global _packer, _timeout_at
     try:
         function, arguments, timeout = pickle.loads(task)  # imports what the function needs
-        if not getattr(function, "keeps_caches", False):
+        if getattr(function, "keeps_caches", False):
+            gc.freeze()  # as ``forget`` does
+        else:
             forget()
         _timeout_at = inf if isinstance(timeout, CpuSeconds) else time.monotonic() + timeout
         _send("started", _impose(timeout))

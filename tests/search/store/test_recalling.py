@@ -306,6 +306,14 @@ def test_a_constant_is_named_only_with_a_failure_just_past_it():
         assert certified(wrong) is None
 
 
+def test_nearby_claims_are_suggested_again_on_stored_answers(store_folder):
+    verdict = sb.check("x <= x**2", assume=["x > 0"], timeout=60)
+    before, first = stored(store_folder), repr(verdict.suggest(timeout=60))
+    after = stored(store_folder)
+    assert "proved" in first and len(after) == len(before) + 1
+    assert repr(verdict.suggest(timeout=60)) == first and stored(store_folder) == after
+
+
 def test_a_guess_is_remembered_for_its_own_arguments():
     asked = []
 
