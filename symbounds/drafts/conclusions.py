@@ -7,6 +7,8 @@ from dataclasses import replace
 from symbounds.drafts import proving, usual
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground
+from symbounds.drafts.linear.matrices import unsymmetric
+from symbounds.drafts.linear.spaces import may_mix_sizes
 from symbounds.drafts.outcome import Outcome
 from symbounds.drafts.problems import Case
 from symbounds.drafts.proving import Plan, Proof
@@ -23,6 +25,10 @@ def proved(step: Versions, proof: Proof) -> Outcome:
     if not case.proof_counts:
         reason = "It holds for a finite set, but a supremum need not be finite or attained."
         return Outcome(Status.UNKNOWN, reason)
+    if may_mix_sizes(case.claim, (ground.term for ground in proof.grounds)):
+        return Outcome(Status.UNKNOWN, "It holds for square matrices, but these need not be.")
+    if product := unsymmetric(case.claim):
+        return Outcome(Status.UNKNOWN, f"It holds if {product} is symmetric, which it need not be.")
     unsaid = left_unsaid(case, proof.grounds)
     unsaid += [str(case.needed.term)] * bool(case.needed.term.args)
     unsaid += [f"{term} is defined" for term in proof.hidden]

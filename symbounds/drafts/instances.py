@@ -303,6 +303,8 @@ class Unfolder:
         spelled = (matcher.spellings.get(name) for name in self.definitions)
         self.names = {*self.definitions, *(rf'"\nabla^2{name}"' for name in spelled)}
         self.earliest = _earliest(claim)
+        # The letters under an argmin, which is read as a comparison of x and xother.
+        self.compared = {n.removesuffix("other") for n in claim.names if n.endswith("other")}
         self.used: dict[int, Grade] = {}
         self.is_captured = False  # a defined symbol stands where a sum binds one of its own
 
@@ -378,9 +380,17 @@ class Unfolder:
                 return None
         instance = self.matcher.instance(premise, values, binders)
         bound = {leaf for binder in binders for leaf in binder.bound}
-        names = {str(leaf.value).removesuffix("_index") for leaf in bound}  # as under max_x
-        self.is_captured |= any(leaf.value in names for leaf in right.free - left.free)
+        self.is_captured |= not bound.isdisjoint(right.free - left.free)
+        ranged = {str(leaf.value).removesuffix("_index") for leaf in bound}  # as under max_x
+        alone = _standing_alone(right) & {leaf.value for leaf in right.free - left.free}
+        self.is_captured |= not alone.isdisjoint(ranged | self.compared)
         return instance.term.args[1] if instance and self.is_met(premise, instance) else None
+
+
+def _standing_alone(term: Term) -> set[str]:
+    """The x of x_t or of x(t) is another symbol than x."""
+    operands = term.args[term.op in ("index", "call") :]
+    return set().union(*map(_standing_alone, operands)) if term.args else set(term.names)
 
 
 def _positions(term: Term) -> list[Term]:

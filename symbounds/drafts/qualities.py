@@ -28,7 +28,8 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
      "convex(x)"),
     (rf"{_WHOLLY}(?:non-?decreasing|increasing){_OF_ALL}", None, RISING),
     (rf"{_WHOLLY}(?:non-?increasing|decreasing){_OF_ALL}", None, FALLING),
-    (r"(?:twice )?(?:continuously )?differentiable|continuous|functions?|mappings?",
+    (r"(?:twice )?(?:continuously )?differentiable|continuous|functions?|mappings?"
+     r"|relu|sigmoid|non-?linearity|activation$",
      Kind.FUNCTION, ""),
     (rf"(?:positive[- ]semi-? ?definite|psd){_OF_MATRICES}", Kind.MATRIX,
      "symmetric(x); eigmin(x) >= 0"),

@@ -30,6 +30,9 @@ _SPECIAL = {
 }
 _TOPICS = {
     "KL": re.compile(r"Kullback|\bKL\b|relative entropy"),
+    "not Shannon": re.compile(
+        "differential entropy|Neumann entropy|min-entropy|nyi entropy|Tsallis"
+    ),
     "H": re.compile(r"\bentropy|mutual information", re.I),
     "sigma": re.compile("Rademacher"),
 }
@@ -38,6 +41,7 @@ _BINARY = re.compile(
     r"\bbase[-~ ]+(?:2\b|two\b|\$(\d+)\$)|logarithms [\w ]*are binary|binary logarithm", re.I
 )
 _OTHER_NORMS = re.compile(r"\b(dual|arbitrary|any|general|some|a) norm\b|Banach|normed", re.I)
+_OF_ENTRIES = re.compile(r"frobenius|entry|entries|nuclear|trace norm|schatten", re.I)
 _OWN_NORM = re.compile(
     r"(?:\\\| |\\lVert )(?:\\cdot (?:\\\| |\\rVert )$|\w(?:\\\| |\\rVert ):?=\\(?:max|sup|sum) )"
 )
@@ -127,6 +131,8 @@ def settings(events: Sequence[Event]) -> list[Setting]:
                 marked = [_text(event.formulas[int(k)]) for k in re.findall(r"\$(\d+)\$", clause)]
                 if any(map(_OWN_NORM.match, marked)):
                     has_other_norms[-1] |= not any(map(_EUCLIDEAN.search, [clause, *marked]))
+                if _OF_ENTRIES.search(clause) and re.search(r"\b(denot|writ|means)", clause):
+                    has_other_norms[-1] |= any(map(_BARE.fullmatch, marked))
                 if _CHOOSES_A_NORM.search(clause) and any(map(_NOT_EUCLID.search, marked)):
                     has_other_norms[-1] |= "norm" in clause or any(map(_BARE.fullmatch, marked))
             has_other_norms[-1] |= bool(_OTHER_NORMS.search(words))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from symbounds.drafts.customs.custom import Custom, Reading
 from symbounds.kernel.sorts import LINEAR
-from symbounds.kernel.terms import Term, node, var
+from symbounds.kernel.terms import ONE, ZERO, Term, node, var
 from symbounds.syntax.latex.read.marks import entry
 
 _FONT = re.compile(r"\\math\w+|[{}]")
@@ -51,7 +51,8 @@ def _as_a_sum(reading: Reading, call: Term) -> Term | None:
     for total in (part for part in reading.parts if part.op == "sum"):
         body, counter, *limits = total.args
         p, q = (_mass(body, counter, law) for law in call.args[1:])
-        if p and q and not reading.is_summed_over(Term("tuple", limits)):
+        is_whole = all(end.op == "var" or end is ONE or end is ZERO for end in limits)
+        if p and q and is_whole and not reading.is_summed_over(Term("tuple", limits)):
             return node("sum", p * node("log", p / q), counter, *limits)
     return None
 

@@ -43,7 +43,7 @@ def customs(reading: Reading) -> Iterator[Custom]:
                     found[term] = parts
     is_shown = any(len(parts) == 3 for parts in found.values())
     is_shown |= "H" in reading.setting.special and any(parts[-1] for parts in found.values())
-    if not is_shown:
+    if not is_shown or "not Shannon" in reading.setting.special:
         return
     for term, parts in found.items():
         text = "H is the entropy of discrete variables, and I their mutual information"
@@ -59,6 +59,8 @@ def _parts(bracket: Node, kind: str) -> tuple[Variables, ...]:
     sides = split(own, lambda part: part.is_sign(";"))
     if len(given) > 1 or len(sides) != (2 if kind == "I" else 1):
         raise Unread("it is no entropy or information")
+    if kind == "H" and re.fullmatch("[PQ],[PQ]", tex(bracket.inside)):
+        raise Unread("it is a cross entropy")
     return *map(_variables, sides), _variables(given[0]) if given else frozenset()
 
 

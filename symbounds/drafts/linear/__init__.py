@@ -5,4 +5,5 @@ entries      x_i beside the vector x, e_i, partial derivatives, and the letter o
 projections  the obtuse angle at a projection, and at a minimiser over a set
 unrolling    a bound from one round to the next, taken down to the first round
 matrices     what an inverse, a root or an eigenvalue takes for granted
+spaces       whether a proof for square matrices holds for the draft's
 """

@@ -19,6 +19,10 @@ _WORDS = {
     PARTIALS: "a partial derivative is an entry of the gradient",
     DIMENSION: "the vectors have one dimension, and a sum of entries has them all",
 }
+_AS_ENTRIES = re.compile("entr[yi]|coordinate|component|element|basis|unit|standard|canonical")
+_NOT_CONVEX = re.compile(
+    r"non-?convex|not \w* ?convex|sparse|\brank|sphere|finite set|discrete|manifold|bregman"
+)
 _SPACE = re.compile(r"\\in\S*?(?:\{R\}|\]|\\\})\^([a-zA-Z])$")
 
 
@@ -28,6 +32,8 @@ class Conventions(NamedTuple):
     sources: tuple[int, ...] = ()  # of each convention
     members: tuple[tuple[str, str, int], ...] = ()  # a symbol, its set, and the source
     spaces: tuple[tuple[str, str], ...] = ()  # a symbol, and the d of its R^d
+    apart: frozenset[str] = frozenset()  # as x_, where the text says that x_i is no entry of x
+    are_convex: bool = True  # nothing says otherwise of a set, or of the projection
 
 
 NO_CONVENTIONS = Conventions()
@@ -47,8 +53,15 @@ def offered(facts: Sequence[Fact], place: Token, add: Callable[[Fact], int]) -> 
     customs = (
         Fact(place, f"{words} (by custom)", grade=Grade.CLAIMED) for words in _WORDS.values()
     )
+    told = [f for f in facts if not (f.nodes or f.quality or f.member_of or f.defines)]
+    apart = (s for f in told if not _AS_ENTRIES.search(f.text) for s in f.subjects)
+    of_sets = (f.text for f in told if any(s[0].isupper() for s in f.subjects))
     return Conventions(
-        tuple(map(add, customs)), tuple(members), tuple(dict(_spaces(facts)).items())
+        tuple(map(add, customs)),
+        tuple(members),
+        tuple(dict(_spaces(facts)).items()),
+        frozenset(apart),
+        not any(map(_NOT_CONVEX.search, of_sets)),
     )
 
 

@@ -36,6 +36,8 @@ def definitions(claim: Term, premises: Sequence[Premise], question: Question) ->
     ranges = set()
     for part, binders in parts if wholes else ():
         kind, value = _meaning(part, wholes, defined)
+        if part.op == "index" and _is_another(part, binders, known):
+            continue
         places = {p.args[0] for p in (value or part).walk() if p.op == "unit"}
         own = {binder.args[2:] for binder in binders if binder.args[1] in places}
         if value and all(_has_all(ends, letters or question.dimensions) for ends in own):
@@ -55,6 +57,13 @@ def definitions(claim: Term, premises: Sequence[Premise], question: Question) ->
         )
         for (part, value), kind in found.items()
     ]
+
+
+def _is_another(part: Term, binders: Sequence[Term], known: Conventions) -> bool:
+    """As the iterate x_k and the error e_k, or an x_i that the text describes as something else."""
+    place = part.args[1]
+    is_round = place.value == "k" and all(place not in binder.bound for binder in binders)
+    return (is_round and not part.args[0].args) or key_of(part) in known.apart
 
 
 def _has_all(ends: Sequence[Term], letters: Collection[str]) -> bool:

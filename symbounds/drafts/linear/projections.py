@@ -57,7 +57,7 @@ def _closed(formula: Term, *around: Binders) -> Term | None:
 
 
 def of_projections(sites: Sequence[Site], known: Conventions) -> Iterator[Derived]:
-    for image, binders in islice((site for site in sites if _onto(site[0])), _MOST):
+    for image, binders in islice((s for s in sites if known.are_convex and _onto(s[0])), _MOST):
         others = _members(_onto(image), sites, known).items()
         for (member, around), sources in islice((o for o in others if o[0][0] is not image), _MOST):
             angle = node("le", node("dot", image.args[1] - image, member - image), 0)
@@ -70,7 +70,7 @@ def of_minimisers(
 ) -> Iterator[Derived]:
     """From f(x) <= f(z) for each z in a set, with x in it too. The step must have the gradient."""
     slopes = {part for part, _ in sites if part.op == "grad"}
-    for premise in premises if slopes else ():
+    for premise in premises if slopes and known.are_convex else ():
         if premise.grade == Grade.POSSIBLE or premise.guards or len(premise.domains) != 1:
             continue
         [(letter, members)] = premise.domains

@@ -16,6 +16,7 @@ from symbounds.kernel.terms import ONE, OO, ZERO, Term, add_all, all_of, mul_all
 from symbounds.syntax.latex.read.vertices import coefficients
 
 _DUALS: dict[tuple[Term, ...], tuple[Term, ...]] = {(): (), (ONE,): (OO,), (OO,): (ONE,)}
+_OF_A_VECTOR = re.compile(r"\\\|(\\\w+\{)?(?!\\math|\\le)[a-z\\]")  # a capital may be a matrix
 _COUNT = "(?![dijklmnKMNT]\\b)"
 _SPACE = re.compile(rf'"(range of {_COUNT}\w+|\\mathbb\{{R\}}(\^\w)?)"')
 _HALF_LINE = re.compile(rf'"{_COUNT}\\?[a-z]+ ?(>|\\geq?)0"')
@@ -36,7 +37,7 @@ def _balls_in(notes: Iterable[Term]) -> Iterator[_Ball]:
         if size.op != "vector_norm" or size.args[1:] not in _DUALS or note.args[1] in radius.free:
             continue
         member = size.args[0]
-        if member.op == "index" and r"\|" in str(member.args[0].value):
+        if member.op == "index" and _OF_A_VECTOR.search(str(member.args[0].value)):
             yield _Ball(member.args[0], radius, _DUALS[size.args[1:]])
 
 

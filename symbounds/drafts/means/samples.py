@@ -13,8 +13,10 @@ from symbounds.syntax.latex.read.total_means import SIGNS, drawn_and_law, is_mea
 
 _SIGN_LETTERS = ("sigma", "epsilon", "varepsilon", "xi", "tau")
 _DATA = re.compile(r"([xyz])(prime)?(At)?")
-_A_LAW = re.compile(r"\\sim|\\in|\\[lg]e|[<>]|gauss|normal|unif|bern|varia|depend", re.I)
+_A_LAW = re.compile(r"\\sim|\\in|\\[lg]e|[<>]|gauss|normal|unif|bern|varia|depend|permut", re.I)
 _CONSTANT = re.compile(r"c|B(prime)?(_\w+)?")
+_NO_SAMPLE = re.compile(r"markov|chain|perturb|\bdepend|replacement|martingale|advers|correl", re.I)
+_FITTED = re.compile(r"attain|achiev|m[ai][xn]imi|optim|output|return|\berm\b|\bdepend|learn", re.I)
 _CHOSEN = re.compile(r"hat|star|tilde|\^\*")  # such a symbol may depend on all that is drawn
 
 
@@ -53,6 +55,8 @@ def drawn_in(step: Step) -> Drawn:
     data = {n: head for n in sorted(laws) if _DATA.fullmatch(n) for head in sequences_in(claim, n)}
     ghosts = [name for name in data if name.endswith("prime")]
     pairs = [(data[n[0]], data[n]) for n in ghosts if n[0] in data and laws[n[0]] == laws[n]]
+    said = (f.text for f in step.facts if any(s[0] in data for s in f.subjects) and not f.steps)
+    pairs = [] if any(map(_NO_SAMPLE.search, said)) else pairs
     is_known = bool(signs or ghosts) and sum(not _DATA.fullmatch(n) for n in laws) == len(signs)
     is_known &= len(scripts) == sum(map(is_mean, walk(step.nodes)))
     return Drawn(
@@ -86,12 +90,14 @@ def held_in(step: Step, terms: list[Term], findings: Findings) -> frozenset[str]
     varying = letters(part for script in scripts for part in script) - set("ijn")
     random = {head.value for head in (drawn.signs, *drawn.samples) if head}
     for said in step.facts:  # as v in v = \sum_i \sigma_i x_i
-        if said.defines and r"\mapsto" not in said.text and not said.letters.isdisjoint(varying):
+        is_computed = said.defines and not said.letters.isdisjoint(varying)
+        is_fitted = not said.nodes and _FITTED.search(said.text)  # as the f that attains a supremum
+        if (is_computed and r"\mapsto" not in said.text) or is_fitted:
             varying |= {subject.partition("^")[0].rstrip("_") for subject in said.subjects}
 
     def is_held(leaf: Term, functions: set[Term]) -> bool:
         name = str(leaf.value)
-        if name in random or _CHOSEN.search(name):
+        if name in random or _CHOSEN.search(name) or not varying.isdisjoint(name.split("_")[1:]):
             return False
         if is_opaque(name):
             return varying.isdisjoint(findings.opaque.get(name, ())) and " no. " not in name

@@ -58,11 +58,25 @@ def _objective(reader: "Reader", side: Nodes, script: Nodes) -> Term:
     head, body = found
     points = {id(p) for part in walk(body) if part.is_bracket("(") for p in part.inside[:1]}
     own = [p for p in walk(body) if p.kind == "letter" and p.text == letter.text]
-    if any(p.sub and not letters(p.sub) & set("tskT") and id(p) not in points for p in own):
+    rounds = (
+        set("tsT")
+        if any(p.kind == "op" and "k" in letters(p.sub or ()) for p in walk(body))
+        else set("tskT")
+    )
+    if any(p.sub and not letters(p.sub) & rounds and id(p) not in points for p in own):
         raise Unread(f"{tex(body)} may have entries of {tex([letter])}")
     value = reader.expression(body)
     hides = (reader.findings.opaque.get(name, ()) for name in value.names if is_opaque(name))
-    if any(letter.text in hidden for hidden in hides) or not _has(value, var(letter.text)):
+    is_hidden = any(letter.text in name.split("_")[1:] for name in value.names)  # as in p_\theta
+    is_hidden |= any(p.op == "call" and p.args[0].value == letter.text for p in value.walk())
+    is_hidden |= any(
+        p.sup and p.sup[0].is_bracket("(") and not letters(p.sup) & rounds for p in own
+    )
+    if (
+        is_hidden
+        or any(letter.text in hidden for hidden in hides)
+        or not _has(value, var(letter.text))
+    ):
         raise Unread(f"it is unclear how {tex(body)} depends on {tex([letter])}")
     return value if head.text.endswith("min") else -value
 

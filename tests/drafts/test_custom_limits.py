@@ -1,0 +1,51 @@
+"""A custom gives way where the text or the formula shows that it is not meant."""
+
+from dataclasses import replace
+
+import pytest
+
+from symbounds.drafts.foreign import leave_out_if_not_real
+from symbounds.drafts.formulas import FactReader
+from symbounds.drafts.judge import judge
+from symbounds.drafts.premises import Asking
+from symbounds.drafts.steps import find_steps
+
+HAT = r"X (X^\top X)^{-1} X^\top"
+NEARER = r"and $y \in K$. Then \[ \|\Pi_K(x) - y\| \le \|x - y\|. \]"
+SIGNED = r"\[ \mathbb{E}_\sigma[\sum_{i=1}^n \sigma_i ?(z_i)] = 0. \]"
+
+# Each text, with the words that make its last step true, and those that make it false.
+TWINS = [
+    (r"Let $X \in \mathbb{R}^{n \times d}$. \[ ? = I. \]", r"(X^\top X)^{-1} X^\top X", HAT),
+    (r"Let $A, B$ be symmetric matrices. \[ x^\top ? x \ge \lambda_{\min}(?) \|x\|^2. \]",
+     "ABA", "AB"),
+    (r"\[ u^\top \nabla_{?}^2 f(x,y) v = v^\top \nabla_{?}^2 f(x,y) u. \]", "xx", "xy"),
+    (r"Let $\|A\|$ denote the ? norm. Then \[ \|Ax\| \le \|A\| \|x\|. \]",
+     "operator", "largest-entry"),
+    (r"\[ \sup_{\|?\|_2 \le 1} \langle ?, A \rangle = \|A\|_2. \]", "w", "W"),
+    (rf"Let $K$ be a ? set {NEARER}", "convex", "nonconvex"),
+    (r"Let $e_i$ be the ?. Then \[ \|e_i\| = 1. \]", "standard basis vector", "error at step $i$"),
+    (r"\[ \arg\min_w (f(w) + R) = \arg\min_w f(w), \] where $R = \|?\|^2$.", "u", "w"),
+    (r"\[ \arg\min_\theta (f(\theta) + p_?(x)) = \arg\min_\theta f(\theta). \]", "0", r"\theta"),
+    (rf"Recall Rademacher averages. We have {SIGNED}", "f", r"f_\sigma"),
+    (r"\[ \mathrm{KL}(p \| q) = \sum_{i=?}^n p_i \log\frac{p_i}{q_i}. \]", "1", "2"),
+    (r"We write $H$ for the ? entropy. Then \[ I(X;Y) \le H(X). \]", "Shannon", "differential"),
+]  # fmt: skip
+
+
+def holds(folder, text):
+    (folder / "draft.tex").write_text(text, encoding="utf-8")
+    steps, findings, _ = find_steps(folder / "draft.tex")
+    *_, step = (step for step in steps if not step.passed_over)
+    leave_out_if_not_real(step)
+    if step.unread:
+        return False
+    return judge(
+        replace(Asking(step, FactReader(findings), set()).question(), seeks_proof=True), 30
+    ).status.holds
+
+
+@pytest.mark.parametrize(("text", "true", "false"), TWINS)
+def test_only_the_true_twin_holds(tmp_path, text, true, false):
+    assert holds(tmp_path, text.replace("?", true))
+    assert not holds(tmp_path, text.replace("?", false))
