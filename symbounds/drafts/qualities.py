@@ -12,7 +12,7 @@ RISING, FALLING = "implies(u <= v, x(u) <= x(v))", "implies(u <= v, x(v) <= x(u)
 OF_SEQUENCES = (INDEPENDENT, ALIKE, FILTRATION)
 _P = r"(\$\d+\$|-?\d+(?:\.\d+)?|zero|one)"  # a formula or a number
 _OF = r"(?: (?:with|of) (?:parameter|constant|modulus))"
-_WHOLLY, _OF_ALL = "(?:strictly |monotonically )?", "(?= *(?:function)?$)"
+_WHOLLY, _OF_ALL = r"(?<!\$ )(?:strictly |monotonically )?", "(?= *(?:function)?$)"
 _VARIABLE = r"(?: random)?(?: variables?| distribution)?"
 _OF_MATRICES = r"(?![ ,\w-]* (?:kernel|function|form|cone))"
 # The first that matches a word takes it. ``a`` and ``b`` stand for its groups.

@@ -29,6 +29,10 @@ TWINS = [
     (r"\[ \arg\min_\theta (f(\theta) + p_?(x)) = \arg\min_\theta f(\theta). \]", "0", r"\theta"),
     (rf"Recall Rademacher averages. We have {SIGNED}", "f", r"f_\sigma"),
     (r"\[ \mathrm{KL}(p \| q) = \sum_{i=?}^n p_i \log\frac{p_i}{q_i}. \]", "1", "2"),
+    (r"Let $h^*$ be the ? predictor. \[ \inf_{h \in H} L(h) \le L(h^*). \]", "best", "Bayes"),
+    (r"As $n \to ?$, \[ 1/n = O(1). \]", r"\infty", "0"),
+    (r"\[ f(y) = f(x) + f'(x)(y - x) + O(?). \]", "(y - x)^2", "1"),
+    (r"Let $t$ be ?. \[ \min_{t > 0} (1/t + 2t) = 2\sqrt2. \]", "a time", "an integer"),
     (r"We write $H$ for the ? entropy. Then \[ I(X;Y) \le H(X). \]", "Shannon", "differential"),
 ]  # fmt: skip
 

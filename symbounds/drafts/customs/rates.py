@@ -9,6 +9,8 @@ from symbounds.kernel.terms import ONE, node
 
 _LARGE = re.compile("[mnNT]")
 _SMALL = re.compile("(var)?epsilon|delta|eta")
+_NO_COUNT = re.compile(r"\\(to|rightarrow|downarrow) ?0|\\in\(0,|convex|temperature|modulus")
+_NOT_SMALL = re.compile(r"\\(to|rightarrow) ?\+?\\infty|\blarge\b|privacy")
 
 
 def customs(reading: Reading) -> Iterator[Custom]:
@@ -19,8 +21,9 @@ def customs(reading: Reading) -> Iterator[Custom]:
     for leaf in sorted(bare & whole.free, key=str):
         if leaf.declared or leaf.value in reading.valued:
             continue
-        if _LARGE.fullmatch(leaf.value):
+        said = " ".join(fact.text for fact in reading.facts if leaf.value in fact.symbols)
+        if _LARGE.fullmatch(leaf.value) and not _NO_COUNT.search(said):
             yield Custom(f"{leaf} is at least 2 where a constant is hidden", node("ge", leaf, 2))
-        elif _SMALL.fullmatch(leaf.value):
+        elif _SMALL.fullmatch(leaf.value) and not _NOT_SMALL.search(said):
             text = f"{leaf} is at most 1/2 in size where a constant is hidden"
             yield Custom(text, node("le", node("abs", leaf), ONE / 2))

@@ -39,7 +39,8 @@ def _expansion(reading: Reading, value: Term, centre: Term, constant: str) -> It
         terms += [_times(step, _times(curve, step)) / 2] if curve else []
     else:
         terms = []
-    if not terms:
+    sizes = (part for part in reading.parts if part.op == "abs")  # among them is that of the O(.)
+    if not terms or reading.defining(function) or all(s.free.isdisjoint(step.free) for s in sizes):
         return
     size, order = _size(reading, step), len(terms) - constant.startswith('"o')
     rest = size**order * var(constant, VECTOR if value.sort is VECTOR else None)

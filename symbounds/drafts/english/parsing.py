@@ -24,6 +24,7 @@ _SHORT = {
     r"eqn?s?\.": "eq",
     r"non[- ]?(?:negative|positive|zero|empty|decreasing|increasing)": "nonzero",
     r"\w+n['’]t|(?:rul(?:e[sd]?|ing)|leav(?:es?|ing)) out": "not",
+    r"is an? (?:\w+ )?mistake\b(?! bound)": "wrong",
 }
 _WORD = re.compile(
     "|".join(rf"\b({short})" for short in _SHORT)

@@ -74,7 +74,9 @@ def _narrowed(question: Question) -> set[str]:
     said = (p.term for p in question.premises if not (p.is_earlier or p.defines or p.is_implied))
     letters = {name for term in said for name in term.names} | {x for x, _ in question.members}
     letters |= {name for _, names in question.doubted for name in names}
-    return {f'"range of {letter}"' for letter in letters}
+    counts = (p.term.args[0] for p in question.premises if p.term.value == "integer")
+    lines = {f'"{count}{sign}0"' for count in counts for sign in (">", r"\ge", r"\geq")}
+    return lines | {f'"range of {letter}"' for letter in letters}
 
 
 def _on_a_ball(body: Term, point: Term, ball: _Ball, is_greatest: bool) -> Term | None:

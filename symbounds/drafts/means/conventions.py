@@ -25,6 +25,8 @@ from symbounds.syntax.latex.read.context import Findings
 _RADIUS = re.compile(
     r"\\\|(?:_\w|_\{\\infty\})?(\^2\]?)?\\le ?([A-Z](?:_\w|\^\{\\prime\})?)(?(1)\^2)[,}:]"
 )
+_SUFFIXES = {"hat": "hat", "star": "^star"}
+_OUTSIDE = re.compile(r"\\not ?\\?in|bayes|improper|conjugate|\btrue\b|truth|target|outside", re.I)
 _I = var("i")
 _ARGUMENTS = frozenset(["x", "y", "z", "h", "f", "theta"])
 
@@ -39,7 +41,7 @@ def conventions(step: Step, premises: Sequence[Premise], findings: Findings) -> 
         _of_bounded_values(step, premises),
         _of_a_left_out_index(claim),
         _of_radii(step, premises, findings),
-        _of_members(claim),
+        _of_members(claim, step.facts),
         _of_sample_sizes(claim, premises),
         known_iterates(step),
         comparisons(claim, step.facts),
@@ -161,7 +163,7 @@ def _of_radii(
             yield f"{leaf} bounds a norm, and so is not negative", node("ge", leaf, 0)
 
 
-def _of_members(claim: Term) -> Iterator[tuple[str, Term]]:
+def _of_members(claim: Term, facts: Sequence[Fact]) -> Iterator[tuple[str, Term]]:
     r"""Where h runs over a class, \hat h, h^* and the iterates h_t are chosen from it."""
     extremes = (part for part in claim.walk() if part.op in ("sup", "inf") and part.args[3:])
     classes = {
@@ -173,8 +175,18 @@ def _of_members(claim: Term) -> Iterator[tuple[str, Term]]:
         if not is_named or sum(own == letter for own, _ in classes) > 1:
             continue
         for bound, text in laws.of_extremes(claim, {(letter, name)}).items():
-            if re.match(rf"{letter}(hat|star|\[[tT]( [-+] 1)?\]) ", text):
+            found = re.match(rf"{letter}(hat|star|\[[tT]( [-+] 1)?\]) ", text)
+            if found and not _may_be_outside(letter + _SUFFIXES.get(found[1], "_"), name, facts):
                 yield text.replace(" to be in ", " is in "), bound
+
+
+def _may_be_outside(symbol: str, members: str, facts: Sequence[Fact]) -> bool:
+    """As the Bayes predictor may, and whatever is defined or placed with no word of the class."""
+    for said in (f for f in facts if symbol in f.subjects and not f.is_distant):
+        is_placed = bool(said.member_of) or (said.defines and not said.steps)
+        if _OUTSIDE.search(said.text) or (is_placed and members not in said.text):
+            return True
+    return False
 
 
 def _of_sample_sizes(claim: Term, premises: Sequence[Premise]) -> Iterator[tuple[str, Term]]:
