@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product
 from typing import NamedTuple
 
 from symbounds.budget import Budget
@@ -24,7 +23,7 @@ from symbounds.drafts.instances import (
     sites,
     tidy,
 )
-from symbounds.drafts.linear import entries, projections, unrolling
+from symbounds.drafts.linear import curvature, entries, gradients, projections, unrolling
 from symbounds.drafts.question import Premise, Question
 from symbounds.errors import InputError
 from symbounds.kernel.binding import called_names, canonical
@@ -34,7 +33,6 @@ from symbounds.kernel.terms import MIRRORED, ZERO, Term, all_of, fact, implies, 
 from symbounds.syntax.latex.read.names import entry
 
 _MAX_EARLIER, _MAX_IMPLIED = 6, 8
-_CURVED = ("strongly_convex", "smooth")
 _GUARD_SECONDS = 0.05
 
 
@@ -93,6 +91,7 @@ class Grounds:
             and not _is_passed_zero(premise, question)
         ]
         self.premises += entries.definitions(self.claim, self.premises, question)
+        self.premises += gradients.definitions(self.claim, question, self.matcher.hidden)
         self.needs = [p._replace(term=tidy(p.term)) for p in question.premises if p.is_implied]
         self.known = {
             premise.term: premise
@@ -230,7 +229,11 @@ class Grounds:
             if ground.term not in best or ground.grade < best[ground.term].grade:
                 best[ground.term] = ground
         found = _on_a_domain(list(best.values()), targets)
-        return [*found, *_ordered_constants(premises, claims[0]), *self.derived(claims, targets)]
+        return [
+            *found,
+            *_of_curvature(premises, claims[0], self.matcher),
+            *self.derived(claims, targets),
+        ]
 
     def derived(
         self, claims: Sequence[Term], targets: Sequence[tuple[Term, Binders]]
@@ -296,15 +299,12 @@ def _on_a_domain(grounds: list[Ground], targets: Sequence[tuple[Term, Binders]])
     return found
 
 
-def _ordered_constants(premises: Sequence[Premise], claim: Term) -> Iterator[Ground]:
-    """No function is more strongly convex than it is smooth. That matters to numbers too."""
-    stated = [p for p in premises if p.term.op == "fact" and not (p.guards or p.general)]
-    lowers, uppers = ([p for p in stated if p.term.value == name] for name in _CURVED)
-    for lower, upper in product(lowers, uppers):
-        order = node("le", lower.term.args[1], upper.term.args[1])
-        if lower.term.args[0] is upper.term.args[0] and order.names <= claim.names:
-            sources = frozenset({lower.source, upper.source})
-            yield Ground(order, max(lower.grade, upper.grade), sources)
+def _of_curvature(premises: Sequence[Premise], claim: Term, matcher: Matcher) -> Iterator[Ground]:
+    plain = (p for p in premises if p.term.op == "fact" and not (p.guards or p.general))
+    stated = {p.term: p for p in sorted(plain, key=lambda p: -p.grade)}
+    for term, facts in curvature.consequences(list(stated), claim, matcher.spellings):
+        used = [stated[fact] for fact in facts]
+        yield Ground(term, max(p.grade for p in used), frozenset(p.source for p in used))
 
 
 def _shape(symbol: Term) -> tuple[str, int, bool]:

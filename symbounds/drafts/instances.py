@@ -225,7 +225,8 @@ class Matcher:
         triggers = list(_triggers(premise.term, names))
         found: dict[tuple[tuple[Term, Term], ...], Binders] = {}
         is_recurrence = premise.is_earlier and premise.is_generic and not premise.general
-        orders = [triggers, triggers[::-1]][: 1 + is_recurrence]
+        is_of_a_pair = len(premise.general) > 1 and not (premise.is_earlier or premise.defines)
+        orders = [triggers, triggers[::-1]][: 1 + (is_recurrence or is_of_a_pair)]
         matches = (
             m for own in orders for m in islice(self.joined(own, targets, names, {}, ()), 60)
         )

@@ -134,7 +134,9 @@ class Asking:
         for said in conventions(step, tuple(self.premises), reader.findings):
             self.take(self.source(said), said)
         self.conventions = NO_CONVENTIONS
-        if not all(reading.is_real for reading in step.readings):
+        if not all(
+            r.is_real and r.free.isdisjoint(reader.findings.gradients) for r in step.readings
+        ):
             self.conventions = offered(step.facts, step.sign, self.source)
         self.parameters = None
         if names := parameters_in(step):
@@ -454,7 +456,13 @@ class Asking:
             may_define=step.may_define,
             is_link=step.links > 1,
             follows=step.follows or bool(step.cites),
-            conventions=self.conventions,
+            conventions=self.conventions._replace(
+                gradients=tuple(
+                    findings.gradients[leaf]
+                    for leaf in sorted(free_in(terms), key=str)
+                    if leaf in findings.gradients
+                )
+            ),
             events=frozenset(k for k, f in enumerate(self.facts) if f.may_be_event),
             reasons=frozenset(k for k, f in enumerate(self.facts) if f.is_remark),
             dimensions=frozenset(d for f in step.facts for d in _DIMENSION.findall(f.text)),

@@ -11,6 +11,7 @@ from symbounds.drafts.coordinates import in_coordinates, range_of_entries
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Version
 from symbounds.drafts.linear.matrices import of_matrices
+from symbounds.drafts.linear.norms import of_norms
 from symbounds.drafts.question import Question
 from symbounds.drafts.suprema import carries_over
 from symbounds.errors import InputError, Refusal
@@ -171,7 +172,7 @@ class Case:
         notes = [note for name, note in question.notes if name in (*self.opaque, *behind)]
         bounds = laws.of_extremes(claim, question.members) if self.opaque else {}
         bounds |= of_matrices(claim)
-        notes += [*(laws.of_norms(claim) if self.opaque else ()), *bounds]
+        notes += [*(of_norms(claim, [g.term for g in grounds]) if self.opaque else ()), *bounds]
         self.remarks += dict.fromkeys(bounds.values())
         own = [claim, *stated, *givens, *notes]
         self.random, guessed = self.random_names(own, [g.term for g in grounds])

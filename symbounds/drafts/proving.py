@@ -14,7 +14,7 @@ from symbounds.drafts.problems import Case, has_chance, is_range
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import canonical
 from symbounds.kernel.defined import Condition, conditions
-from symbounds.kernel.linear.shapes import SPECTRAL
+from symbounds.kernel.linear.shapes import SPECTRAL, compares_vectors, is_linear
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import CONNECTIVES, FUNCTIONS, RELATIONS, Term, all_of, node, var
@@ -28,7 +28,7 @@ _KEPT = {"add", "neg", "mul", "div", "pow", "num", "const", *RELATIONS, *CONNECT
 _KEPT |= {"dot", "vector_norm", "matmul", "trace", "transpose", "zero_vector", "zero_matrix"}
 _KEPT |= {"hadamard", "outer", "unit", *SPECTRAL}
 _OF_FUNCTIONS = ("convex", "strongly_convex", "smooth", "lipschitz")
-_NOT_NEGATIVE = ("prob", "variance", "indicator")
+_NOT_NEGATIVE = ("prob", "variance", "indicator", "vector_norm", "opnorm")
 _SOME = 3  # instances, after which a plan is tried at once
 _TRIAL, _CONDITIONS, _MOST_LEAN = 0.06, 0.15, 1.0  # seconds
 
@@ -67,6 +67,16 @@ class Proof(NamedTuple):
         )
 
 
+def _only_scales(claim: Term) -> bool:
+    """Whether its sides have the same norms and inner products, or unroll a power of a number."""
+    if claim.op not in RELATIONS or not is_linear(claim) or compares_vectors(claim):
+        return False
+    left, right = ({atom for atom in atoms(side) if is_linear(atom)} for side in claim.args)
+    return left == right or (
+        bool(left & right) and any(p.op == "pow" and p.args[1].free for p in claim.walk())
+    )
+
+
 class _Outline:
     """A problem in plain numbers and vectors, with a new name for each sum, mean and entry.
 
@@ -76,18 +86,17 @@ class _Outline:
     def __init__(self, problem: Problem) -> None:
         self.whole = problem
         self.names: dict[Term, Term] = {}
-        self.functions = {t.args[0] for t in problem.assumptions if t.value in _OF_FUNCTIONS}
+        self.is_flat = _only_scales(problem.claim)
+        curved = (t for t in problem.assumptions if t.value in _OF_FUNCTIONS and not self.is_flat)
+        self.functions = {t.args[0] for t in curved}
 
     def of(self, term: Term) -> Term | None:
         if term.is_real or (not term.args and term.op != "random"):
             return term
         is_known = term.op in ("call", "grad", "fact") and term.args[0] in self.functions
-        if (
-            is_known
-            or term.op in _KEPT
-            or term.op in FUNCTIONS
-            or term.value in ("integer", "symmetric")
-        ):
+        is_closed = self.is_flat and any(part.sort in (VECTOR, MATRIX) for part in term.args)
+        is_kept = term.op in _KEPT or term.op in FUNCTIONS or term.value in ("integer", "symmetric")
+        if is_known or (is_kept and not is_closed):
             args = [self.of(operand) for operand in term.args[is_known:]]
             return (
                 None
@@ -138,6 +147,8 @@ def _plans(cases: Sequence[Case]) -> Iterator[Plan]:
     ranges = [g for g in cases[0].grounds if g.grade < Grade.POSSIBLE and is_range(g.term)]
     if any(g.term.value in _OF_FUNCTIONS for g in cases[0].grounds):
         yield Plan(cases[0], (*ranges, *cases[0].tacit), True)
+    if is_linear(cases[0].claim):
+        yield from (Plan(case, (*_on_its_terms(case), *case.tacit), True) for case in cases[:1])
     yield from (plan(cases[0], 0, is_outline) for is_outline in (True, False))
     for full in (plan(case, 2, True) for case in cases):  # a curvature makes an outline dear
         if any(g.is_earlier and not g.is_implied for g in full.grounds):
@@ -152,6 +163,19 @@ def _plans(cases: Sequence[Case]) -> Iterator[Plan]:
             yield from (Plan(case, (*lean.grounds, ground), outline) for outline in (True, False))
     for richness in (2, 3):
         yield from (plan(case, richness, False) for case in cases)
+
+
+def _on_its_terms(case: Case) -> list[Ground]:
+    """The grounds that bring in no other vector, as an update rule at another round does."""
+    own = set(case.claim.walk())
+    return [
+        ground
+        for ground in case.grounds
+        if ground.grade < Grade.POSSIBLE and not any(part.bound for part in ground.term.walk())
+        if all(
+            p in own for p in ground.term.walk() if p.op in ("var", "index") and p.sort is VECTOR
+        )
+    ]
 
 
 def _likeliest(case: Case) -> list[Ground]:
@@ -341,7 +365,7 @@ def _made_good(proof: Proof, budget: Budget) -> Proof:
         g
         for g in (*case.tacit, *case.grounds)
         if g.sources and g.grade < Grade.POSSIBLE and not claim.names.isdisjoint(g.term.names)
-        if g.is_implied or g.term.is_real or g.term.op == "forall"
+        if g.is_implied or g.term.is_real or g.term.op == "forall" or atoms(g.term) <= atoms(claim)
     ]
 
     own = {ground.term for ground in case.tacit} | {need.formula for need in proof.skipped}

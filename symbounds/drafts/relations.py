@@ -12,6 +12,7 @@ from symbounds.drafts.facts import (
     subject_of,
     typed,
 )
+from symbounds.drafts.linear.curvature import of_a_subgradient
 from symbounds.drafts.symbols import Kind
 from symbounds.kernel.terms import RELATIONS
 from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, letters, solid, tex
@@ -72,6 +73,8 @@ def facts_in(nodes: Nodes, text: str, place: Token) -> list[Fact]:
         return _law(fact, sides[0], sides[1])
     if signs[0].text == "in" and fact.subjects:
         members = tex(sides[1])
+        if tangent := of_a_subgradient(sides[0], sides[1], text, place):
+            return [tangent]
         if entries := _of_entries(sides[0], members, place):
             return [replace(unread, symbols=fact.subjects, member_of=members), *entries]
         if kind in (Kind.VECTOR, Kind.MATRIX) and re.match(r"\\math\w+\{R\}\^", members):

@@ -29,6 +29,8 @@ _SPECIAL = {
     ),
 }
 _TOPICS = {
+    "Bregman": re.compile("Bregman"),
+    "conjugate": re.compile("(Fenchel|[Cc]onvex|Legendre)[- ](conjugate|dual|transform)"),
     "KL": re.compile(r"Kullback|\bKL\b|relative entropy"),
     "not Shannon": re.compile(
         "differential entropy|Neumann entropy|min-entropy|nyi entropy|Tsallis"

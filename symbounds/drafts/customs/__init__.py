@@ -2,7 +2,15 @@
 
 from collections.abc import Sequence
 
-from symbounds.drafts.customs import divergences, functions, information, limits, rates, taylor
+from symbounds.drafts.customs import (
+    convex,
+    divergences,
+    functions,
+    information,
+    limits,
+    rates,
+    taylor,
+)
 from symbounds.drafts.customs.custom import Reading
 from symbounds.drafts.facts import Fact, Grade, symbols_in
 from symbounds.drafts.scope import Scope
@@ -10,7 +18,7 @@ from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.context import Findings
 from symbounds.syntax.latex.read.nodes import Nodes
 
-_KINDS = (functions, divergences, information, limits, rates, taylor)
+_KINDS = (convex, functions, divergences, information, limits, rates, taylor)
 
 
 def facts_for(

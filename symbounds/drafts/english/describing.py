@@ -17,6 +17,7 @@ from symbounds.drafts.facts import (
     subject_of,
     symbols_in,
 )
+from symbounds.drafts.linear.curvature import in_a_norm
 from symbounds.drafts.relations import facts_in, kinds_in, of_kind, with_law
 from symbounds.drafts.symbols import Kind
 from symbounds.syntax.latex.read.nodes import Node, Nodes, solid, tex
@@ -29,6 +30,10 @@ _ON_THE_DATA = re.compile(
     r"|\b(drawn|sampled|chosen|picked) (uniformly|at random|randomly)|index of .*[XYZ]_"
 )
 _NAMES_A_NORM = re.compile(r"\b(respect to|w\.r\.t|in|under)\b")
+_IN_A_NORM = re.compile(
+    r"(.*(?:convex|smooth|lipschitz)(?: function)?) (?:with respect to|w\.r\.t\.?|in|under) "
+    r"(?:the |an? |some )?(?=norm|\$)(?:norm ?)?(\$\d+\$)?(?:[- ]norm)?( (?:on|over) \$\d+\$)?\W*"
+)
 _EUCLID = re.compile(r"euclid|ell_\{?2|\b2.?-|\\\|_\{?2")
 _RESPECTIVELY = re.compile(r",? \(?resp(ectively|\.).*")
 
@@ -52,6 +57,12 @@ def described(
     if _RESPECTIVELY.search(phrase):
         yield from _in_turn(sentence, subjects, _RESPECTIVELY.sub("", phrase))
         return
+    if (found := _IN_A_NORM.fullmatch(phrase)) and (
+        script := _norm_of(sentence, found[2])
+    ) is not None:
+        for said in described(sentence, subjects, found[1] + (found[3] or ""), is_named_so):
+            yield from in_a_norm(said, script)
+        return
     description, words = qualities.describe(phrase), sentence.spelled(phrase)
     has_other_norm = _NAMES_A_NORM.search(words) and not _EUCLID.search(words)
     if description.kind == Kind.FUNCTION and has_other_norm:
@@ -68,6 +79,13 @@ def described(
         yield from _said_of(
             sentence, [subject], phrase, description._replace(qualities=own, rest=rest)
         )
+
+
+def _norm_of(sentence: Sentence, mark: str | None) -> str | None:
+    """The subscript of a norm that is not Euclid's; none is the empty one."""
+    spelled = tex(sentence.nodes(mark)) if mark else r"\|\cdot\|"
+    found = re.fullmatch(r"(?:\\\|\\cdot\\\||\\ell(?=_))(_[^^]+)?", spelled)
+    return (found[1] or "") if found and not _EUCLID.search(spelled) else None
 
 
 def _in_turn(sentence: Sentence, subjects: list[Nodes], phrase: str) -> Iterator[Fact]:

@@ -9,7 +9,7 @@ from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.names import entry
 from symbounds.syntax.latex.read.source import Token
 
-PROJECTION, MINIMISER, ROUNDS, ENTRIES, UNITS, PARTIALS, DIMENSION = range(7)
+PROJECTION, MINIMISER, ROUNDS, ENTRIES, UNITS, PARTIALS, DIMENSION, GRADIENTS = range(8)
 _WORDS = {
     PROJECTION: "the projection is Euclidean, and onto a convex set",
     MINIMISER: "the minimum is over a convex set",
@@ -18,12 +18,13 @@ _WORDS = {
     UNITS: "e with a subscript is a basis vector",
     PARTIALS: "a partial derivative is an entry of the gradient",
     DIMENSION: "the vectors have one dimension, and a sum of entries has them all",
+    GRADIENTS: "the other letters under a gradient do not depend on its variable",
 }
 _AS_ENTRIES = re.compile("entr[yi]|coordinate|component|element|basis|unit|standard|canonical")
 _NOT_CONVEX = re.compile(
     r"non-?convex|not \w* ?convex|sparse|\brank|sphere|finite set|discrete|manifold|bregman"
 )
-_SPACE = re.compile(r"\\in\S*?(?:\{R\}|\]|\\\})\^([a-zA-Z])$")
+_SPACE = re.compile(r"\\in\S*?(?:\{R\}|\]|\\\})\^\{?([a-zA-Z])(?:\\times ?([a-zA-Z]))?\}?$")
 
 
 class Conventions(NamedTuple):
@@ -34,6 +35,7 @@ class Conventions(NamedTuple):
     spaces: tuple[tuple[str, str], ...] = ()  # a symbol, and the d of its R^d
     apart: frozenset[str] = frozenset()  # as x_, where the text says that x_i is no entry of x
     are_convex: bool = True  # nothing says otherwise of a set, or of the projection
+    gradients: tuple[Term, ...] = ()  # an opaque one, with its formula and its variable
 
 
 NO_CONVENTIONS = Conventions()
@@ -68,7 +70,10 @@ def offered(facts: Sequence[Fact], place: Token, add: Callable[[Fact], int]) -> 
 def _spaces(facts: Sequence[Fact]) -> Iterator[tuple[str, str]]:
     for fact in facts:
         if found := _SPACE.search(fact.text):
-            yield from ((subject, found[1]) for subject in sorted(fact.subjects))
+            yield from (
+                (subject, ",".join(dict.fromkeys(filter(None, found.groups()))))
+                for subject in sorted(fact.subjects)
+            )
 
 
 def key_of(point: Term) -> str:

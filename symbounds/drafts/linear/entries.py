@@ -32,6 +32,7 @@ def definitions(claim: Term, premises: Sequence[Premise], question: Question) ->
         wholes = {p for rule in stated for p, _ in sites(rule) if p.sort is VECTOR}
     spaces = dict(known.spaces)
     letters = {spaces[key] for key in map(key_of, wholes) if key in spaces}
+    letters = {letter for listed in letters for letter in listed.split(",")}
     found: dict[tuple[Term, Term], int] = {}
     ranges = set()
     for part, binders in parts if wholes else ():
@@ -43,6 +44,9 @@ def definitions(claim: Term, premises: Sequence[Premise], question: Question) ->
         if value and all(_has_all(ends, letters or question.dimensions) for ends in own):
             found[part, value] = kind
             ranges |= own
+    for part, binders in (site for site in parts if site[0].op == "unit"):
+        own = {binder.args[2:] for binder in binders if binder.args[1] is part.args[0]}
+        ranges |= {ends for ends in own if _has_all(ends, letters or question.dimensions)}
     if len(ranges) > 1:  # the vectors have several lengths
         return []
     sizes = _sizes(claim, ranges, letters) if len(letters) < 2 else []
@@ -84,6 +88,7 @@ def _sizes(
     parts = list(claim.walk())
     counts = any(part.op == "vector_norm" and order_of(part) is not TWO for part in parts)
     is_plain = counts and all(part.sort is not MATRIX for part in parts)
+    is_plain |= any(part.op in ("trace", "det") for part in parts)
     return [(var(d), DIMENSION) for d in letters if is_plain and var(d) in claim.free]
 
 

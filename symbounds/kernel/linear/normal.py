@@ -15,7 +15,7 @@ from symbounds.kernel.binding import canonical
 from symbounds.kernel.core import Refusal
 from symbounds.kernel.linear.shapes import MULTILINEAR, SPECTRAL, norm, order_of
 from symbounds.kernel.probability import polynomial as poly
-from symbounds.kernel.probability.meaning import expect
+from symbounds.kernel.probability.meaning import expect, within
 from symbounds.kernel.probability.polynomial import Polynomial, atom, monic, render
 from symbounds.kernel.sorts import LINEAR
 from symbounds.kernel.terms import DIMENSION, IDENTITY, ONE, ZEROS, Term, fact, node
@@ -224,6 +224,12 @@ def _dot(forms: Forms, left: Term, right: Term) -> Polynomial:
         *matrices, vector = factors_of(first)
         return node("dot", vector, _word([*_transposed(forms, matrices), second]))
 
+    if (
+        left is right
+        and left.op == "unit"
+        and _is_known(forms, within(left.args[0], ONE, DIMENSION))
+    ):
+        return forms.value(ONE)
     entries = sorted([*_entrywise(left), *_entrywise(right)], key=poly.order)
     if entries[2:] and all(part.op != "matmul" for part in entries):
         if place := next((part for part in entries if part.op == "unit"), None):

@@ -6,7 +6,18 @@ from symbounds.kernel.linear.laws import between
 from symbounds.kernel.linear.shapes import TWO, norm, square
 from symbounds.kernel.probability.laws.registry import Instance, law, operands, require_fixed
 from symbounds.kernel.sorts import MATRIX, VECTOR
-from symbounds.kernel.terms import IDENTITY, ONE, OO, Term, add_all, all_of, fact, node
+from symbounds.kernel.terms import (
+    DIMENSION,
+    IDENTITY,
+    ONE,
+    OO,
+    Term,
+    add_all,
+    all_of,
+    fact,
+    implies,
+    node,
+)
 
 
 def _require_matrices(*terms: Term) -> None:
@@ -111,6 +122,35 @@ def inverse_size(inverse: Term) -> Instance:
     low = node("eigmin", matrix)
     bounds = [node("le", node("opnorm", inverse), 1 / low), node("gt", node("eigmin", inverse), 0)]
     return Instance([node("gt", low, 0)], all_of([node("gt", node("det", matrix), 0), *bounds]))
+
+
+@law("the Sherman-Morrison formula")
+def rank_one_update(matrix: Term, left: Term, right: Term) -> Instance:
+    """With the matrix determinant lemma."""
+    _require_matrices(matrix)
+    _require_vectors(left, right)
+    inverse, whole = node("inverse", matrix), matrix + node("outer", left, right)
+    ratio = 1 + _form(right, inverse, left)
+    size = node("eq", node("det", whole), node("det", matrix) * ratio)
+    change = node("matmul", inverse, node("matmul", node("outer", left, right), inverse)) / ratio
+    formula = implies(node("ne", ratio, 0), node("eq", node("inverse", whole), inverse - change))
+    return Instance([node("ne", node("det", matrix), 0)], all_of([size, formula]))
+
+
+@law("the spectral theorem")
+def trace_size(matrix: Term) -> Instance:
+    (low, high, _), whole = _sizes(matrix), node("trace", matrix)
+    rest = DIMENSION - ONE
+    return Instance(
+        [], all_of(node("le", *p) for p in [(high + rest * low, whole), (whole, low + rest * high)])
+    )
+
+
+@law("writing out coordinates")
+def diagonal(matrix: Term) -> Instance:
+    i = fresh("i", [matrix])
+    entry = _form(node("unit", i), matrix, node("unit", i))
+    return Instance([], node("eq", node("trace", matrix), node("sum", entry, i, 1, DIMENSION)))
 
 
 @law("Hölder's inequality")

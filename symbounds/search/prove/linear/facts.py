@@ -14,6 +14,7 @@ from symbounds.kernel.terms import (
     ZERO,
     ZEROS,
     Term,
+    add_all,
     all_of,
     conjuncts,
     free_in,
@@ -24,7 +25,7 @@ from symbounds.search.prove.linear.equations import Equations, is_equation
 from symbounds.search.prove.linear.lemma import Lemma, by_law, known, proved
 from symbounds.search.prove.probability.compare import equal_parts
 from symbounds.search.prove.probability.knowledge import Universal
-from symbounds.search.prove.probability.prover import LEAF, ROUTINE, Prover
+from symbounds.search.prove.probability.prover import LEAF, ROUTINE, SIDE, Prover
 from symbounds.search.prove.probability.shapes import parts_of
 from symbounds.search.prove.real.samples import subterms
 
@@ -35,6 +36,13 @@ def free_parts(*terms: Term) -> list[Term]:
     """Each subterm in which no variable is bound from outside."""
     names = free_in(terms)
     return [part for part in subterms(*terms) if part.free <= names]
+
+
+def rank_one_updates(matrix: Term) -> Iterator[tuple[Term, ...]]:
+    """A, u and v, for A + outer(u, v)."""
+    for k, part in enumerate(matrix.args if matrix.op == "add" else ()):
+        if part.op == "outer":
+            yield add_all([*matrix.args[:k], *matrix.args[k + 1 :]]), *part.args
 
 
 def _is_over_points(rule: Universal) -> bool:
@@ -151,9 +159,20 @@ class Facts:
         """The normal form cancels that of a product, but not that of a sum."""
         for part in free_parts(*self._subjects):
             if part.op == "inverse" and self.prover.normal(part.args[0]).op == "add":
-                theorem = self.prover.law("inverse_undoes", part, effort=ROUTINE)
+                theorem = self._updated(part) or self.prover.law(
+                    "inverse_undoes", part, effort=ROUTINE
+                )
                 for lemma in known(theorem).parts() if theorem else ():
                     self._note(lemma, is_sure=not (theorem and theorem.goal.local))
+
+    def _updated(self, inverse: Term) -> Theorem | None:
+        """The Sherman-Morrison formula, if the claim has the inverse before the update too."""
+        for update in rank_one_updates(inverse.args[0]):
+            if node("inverse", update[0]) in self.claim.walk():
+                theorem = self.prover.law("rank_one_update", *update, effort=ROUTINE)
+                formula = theorem and known(theorem).parts()[1].prove()
+                return formula and self.prover.detach(formula, SIDE)
+        return None
 
     def at(self, points: Sequence[Term], vectors: Sequence[Term]) -> Iterator[Lemma]:
         """What is said of all points or all vectors, at these."""

@@ -1,11 +1,13 @@
 """The inequalities between the operator norms, eigenvalues and entrywise products that occur."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial, reduce
 from itertools import permutations, product
 
 from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import Term, node
-from symbounds.search.prove.linear.facts import free_parts
+from symbounds.search.prove.linear.equations import atoms
+from symbounds.search.prove.linear.facts import free_parts, rank_one_updates
 from symbounds.search.prove.linear.lemma import Lemma, by_law, known
 from symbounds.search.prove.linear.norms import splits
 from symbounds.search.prove.probability.lemma_selection import atoms_of
@@ -26,6 +28,7 @@ def of_matrices(
         if bounds := _if_shown(prover, "inverse_size", inverse):
             yield from bounds
             sizes.append(node("opnorm", inverse))
+    yield from _of_determinants(prover, parts)
     if not sizes:
         return
     own = list(dict.fromkeys(prover.normal(size.args[0]) for size in sizes))[:_MOST_MATRICES]
@@ -35,6 +38,11 @@ def of_matrices(
     present = {atom for formula in formulas for atom in atoms_of(prover, formula)}
     for matrix in own:
         yield from by_law(prover, "spectrum", matrix)
+        if has_eigenvalues and any(part.op == "trace" for part in parts):
+            yield from by_law(prover, "trace_size", matrix)
+        squares = [atom for atom in atoms(prover, matrix) if _may_be_a_square(atom)]
+        for square in squares if has_eigenvalues else ():
+            yield from _if_shown(prover, "semidefinite", square)
         yield from _if_shown(prover, "symmetric_size", matrix) if has_eigenvalues else ()
         yield from _on_vectors(prover, matrix, vectors[:_MOST_VECTORS], present, has_eigenvalues)
         for terms in splits(prover, matrix, [other for other in own if other is not matrix], 3):
@@ -44,6 +52,27 @@ def of_matrices(
         yield from by_law(prover, "weyl", -second, second - first)
     for part in (part for part in parts if part.op == "matmul" and part.sort is MATRIX):
         yield from by_law(prover, "product_size", *part.args)
+    for part in (part for part in parts if part.op == "mul"):
+        factors = [factor.args[0] for factor in part.args if factor.op == "opnorm"]
+        for k in range(1, len(factors)):
+            start = reduce(partial(node, "matmul"), factors[:k])
+            bound = by_law(prover, "product_size", start, factors[k])[:1]
+            yield from [*bound, *by_law(prover, "spectrum", factors[k])[:1]]
+
+
+def _may_be_a_square(matrix: Term) -> bool:
+    return (
+        _may_be_a_square(matrix.args[0])
+        if matrix.op in ("sum", "expect")
+        else matrix.op in ("outer", "matmul")
+        or (matrix.op == "mul" and matrix.args[-1].op == "outer")
+    )
+
+
+def _of_determinants(prover: Prover, parts: Sequence[Term]) -> Iterator[Lemma]:
+    for part in (part for part in parts if part.op == "det"):
+        for update in rank_one_updates(part.args[0]):
+            yield from _if_shown(prover, "rank_one_update", *update)[:1]
 
 
 def _if_shown(prover: Prover, law: str, *terms: Term) -> list[Lemma]:

@@ -243,6 +243,8 @@ class _Pool:
             if any(part.op == "unit" for part in total.walk()):
                 for pair in product(self._written()[:3], repeat=2):
                     yield from by_law(self.prover, "coordinates", *pair)
+                for trace in parts_of(self.subjects, "trace"):
+                    yield from by_law(self.prover, "diagonal", *trace.args)
 
     def _atoms(self, formulas: Sequence[Term]) -> list[Term]:
         return sorted({a for formula in formulas for a in atoms_of(self.prover, formula)}, key=str)

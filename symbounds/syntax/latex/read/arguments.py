@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from symbounds.syntax.latex.read import linear, names, operators
 from symbounds.syntax.latex.read import vocabulary as words
 from symbounds.syntax.latex.read.grouping import grouped, is_sum
+from symbounds.syntax.latex.read.matrices import has_matrix
 from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, letters, solid, split, tex
 
 if TYPE_CHECKING:
@@ -57,6 +58,13 @@ def is_argument_list(bracket: Node) -> bool:
 
 def is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
     setting = reader.setting
+    if (
+        head.text == "Pi"
+        and not head.sup
+        and len(head.sub or ()) == 1
+        and has_matrix(head.sub or ())
+    ):
+        return True  # a projection onto a set
     if parted(bracket.inside)[1:] and any(part.kind == "bar" for part in bracket.inside):
         return True
     inside = grouped(bracket.inside, reader.choices, is_list=True)

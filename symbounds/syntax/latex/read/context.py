@@ -62,6 +62,7 @@ class Findings:
     owners: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the symbol behind each name
     remarks: dict[Term, set[str]] = field(default_factory=dict)  # what a reading takes for granted
     hedges: dict[Term, set[str]] = field(default_factory=dict)  # why its failure may be no error
+    gradients: dict[Term, Term] = field(default_factory=dict)  # see linear.note_gradient
     # As last inferred, with the section.
     shapes: dict[tuple[str, int, int, int], tuple[str, int]] = field(default_factory=dict)
     constants: dict[int, tuple[object, int]] = field(default_factory=dict)  # numbered, by identity

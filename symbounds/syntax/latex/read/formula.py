@@ -223,7 +223,10 @@ def _finished(reader: Reader, unsorted: Term) -> Term:
         whole = Term("tuple", [unsorted, *(fact for _, fact in reader.notes)])
         term, *facts = with_sorts(reader, whole).args
         for (symbol, _), fact in zip(reader.notes, facts, strict=True):
-            findings.note(symbol, fact)
+            if fact.op == "tuple":
+                findings.gradients[fact.args[0]] = fact
+            else:
+                findings.note(symbol, fact)
     else:
         term = with_sorts(reader, unsorted)
     if term.args and reader.remarks:

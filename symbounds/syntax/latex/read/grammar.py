@@ -354,6 +354,8 @@ class Reader(Context):
             return self.hidden_constant(tex([part]), part.inside)
         if part.kind == "command" and part.text not in _COMMANDS:
             return self.raised(self.opaque((replace(part, sup=None),)), solid(part.sup or ()))
+        if self.setting.opaque and (element := matrices.entry_of(self, part)):
+            return element
         if self.setting.opaque and (tex(part.sub or ()) not in ("", "+") or _is_tuple(part)):
             if tex(part.sup or ()) in linear.TRANSPOSES:
                 return marks.marked(marks.TRANSPOSE, self.opaque((replace(part, sup=None),)))

@@ -60,6 +60,8 @@ _RULES: dict[str, list[Rule]] = {
     marks.DOT: [(N, 0, (V, V)), (N, 1.5, (M, M)), (N, 1, (R, R)), (N, 11, (N, N))],
     **{key: [(N, 0, (M,))] for key in marks.OF_A_MATRIX},
     marks.ENTRYWISE: [(V, 0, (V, V)), (M, 0.2, (M, M))],
+    marks.IS_NUMBER: [(N, 0, (N,))],
+    marks.SAME: [(V, 0, (V, V)), (M, 0, (M, M)), (N, 4, (N, N))],
     marks.WEIGHTED_NORM: [(N, 0, (V, M))],
     marks.TRACE: [(N, 0, (M,)), (N, 5, (N,))],
     marks.TRANSPOSE: [*_TRANSPOSED, (N, 8, (N,))],
@@ -227,6 +229,8 @@ class Inference:
             operands = operands if symbol.arity else ()
             places = [symbol._replace(place=k + 1) for k in range(symbol.arity)]
             shapes = list(map(self.argument, places, operands))
+            if symbol.name in ("diag", "Diag") and shapes == [N] and not operands[0].args:
+                shapes = [V]
             for shape in (N, V, M):
                 picks = (symbol, shape), *zip(places, shapes, strict=True)
                 yield shape, Way(0, tuple(zip(operands, shapes, strict=True)), picks)
@@ -259,7 +263,9 @@ class Inference:
     def ruled(self, term: Term, operands: tuple[Term, ...], op: str) -> Iterator[tuple[Shape, Way]]:
         free = tuple(self.cheapest(part, (N, V, M)) for part in operands)
         rules: list[Rule] = [(N, 0, (N,) * len(operands))]
-        if op in _RULES:
+        if op == marks.ENTRY:
+            rules = [(N, 0, (M, N, N) if operands[2:] else (V, N))]
+        elif op in _RULES:
             rules = _RULES[op]
         elif literal(term) == 0 and not operands:
             rules = [(shape, 0.1 * (shape is not N), ()) for shape in Shape]

@@ -17,6 +17,7 @@ from symbounds.syntax.latex.read.nodes import (
     Unread,
     by_commas,
     emptied,
+    letters,
     runs,
     solid,
     tex,
@@ -119,8 +120,9 @@ def is_transposed(part: Node) -> bool:
 
 
 def in_forms(nodes: Nodes) -> set[str]:
-    r"""The A of each x^\top A y."""
-    return {
+    r"""The A of each x^\top A y, and of each \|x\|_{A^{-1}}."""
+    scripts = (part for norm in walk(nodes) if norm.text == r"\|" for part in norm.sub or ())
+    return {part.text for part in scripts if tex(part.sup or ()) == "-1"} | {
         after.text
         for run in runs(nodes)
         for before, after, _ in zip(run, run[1:], run[2:], strict=False)
@@ -157,8 +159,10 @@ def nabla(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     order = tex(sign.sup or ())
     mark = marks.IS_MATRIX if order == "2" else marks.IS_VECTOR
     is_named = bool(rest) and rest[0].kind in ("letter", "word")
+    is_named = is_named and rest[0].text not in ("tr", "Tr", "trace")
     if not (is_named and rest[1:] and rest[1].is_bracket("(") and not rest[1].sub):
         value, end = reader.rest_of_term(nodes, at)
+        note_gradient(reader, value, sign, nodes[at + 1 : end])
         is_single = is_named and end == at + 2 and not rest[0].sup and sign.text == r"\nabla"
         return marked(mark, value) if is_single else value, end
     head, bracket = rest
@@ -189,6 +193,30 @@ def nabla(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
         return reader.opaque(nodes[at : at + 4]), at + 4  # a tensor at its arguments
     value = marked(mark, value) if sign.text == r"\nabla" else value
     return reader.scripted(value, bracket), at + 3
+
+
+def note_gradient(reader: "Reader", whole: Term, sign: Node, body: Nodes) -> None:
+    """An opaque gradient, with the one factor that it acts on, and any variable that it names."""
+    below = solid(sign.sub or ())
+    is_one = len(body) == 1 or (
+        len(body) == 2 and body[0].kind in ("op", "word") and not body[0].sub
+    )
+    is_one |= len(body) == 3 and body[0].text == "log" and body[2].is_bracket("(")
+    is_one |= len(body) > 1 and bool(below) and body[0].text == r"\frac" and len(body) == 2
+    if whole.args or sign.sup or sign.text != r"\nabla" or not is_one or below[1:]:
+        return
+    scripts = (letters(part.sub or ()) for part in walk(body))
+    own = [part for part in walk(body) if part.text in letters(below)]
+    if (
+        any(letters(below) & script for script in scripts)
+        or len({tex(p.sub or ()) for p in own}) > 1
+    ):
+        return  # the variable may be in a name, as in f_w, or have entries
+    with suppress(Unread):
+        parts = [marked(marks.IS_NUMBER, reader.expression(body))]
+        if below:
+            parts = [marked(marks.SAME, whole, point := reader.expression(below)), *parts, point]
+        reader.notes.append((whole, Term("tuple", parts if below else [whole, *parts])))
 
 
 def semidefinite(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term | None:

@@ -14,6 +14,8 @@ GRADIENT, PRIME = "#grad", "#prime"  # of a function and a point
 IS_VECTOR, IS_MATRIX, IS_ARRAY = "#vector", "#matrix", "#array"  # the last is likely one of them
 OPERATOR_NORM, EIGMIN, EIGMAX, DET = "#opnorm", "#eigmin", "#eigmax", "#det"  # as the kernel's
 ENTRYWISE, WEIGHTED_NORM = "#hadamard", "#weighted"  # the last of a vector and a matrix
+IS_NUMBER, SAME = "#number", "#same"  # the last is its first operand, with the sort of the second
+ENTRY = "#entry"  # of a vector or a matrix, at one place or two
 OF_A_MATRIX = (OPERATOR_NORM, EIGMIN, EIGMAX, DET)
 NORMS = (NORM, *ORDERS.values())
 

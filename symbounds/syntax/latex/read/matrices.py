@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read import marks
 from symbounds.syntax.latex.read.marks import marked
-from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, solid, tex, walk
+from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, letters, solid, tex, walk
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Factor, Reader
@@ -73,6 +73,22 @@ def entrywise_square(reader: "Reader", base: Term, exponent: Nodes) -> Term | No
     return marked(marks.ENTRYWISE, base, base) if is_square else None
 
 
+def entry_of(reader: "Reader", part: Node) -> Term | None:
+    """(Ax)_i or [AB]_{ij}. Where nothing shows an array, it may be a rising factorial."""
+    places = [p for p in solid(part.sub or ()) if not p.is_sign(",")]
+    is_place = all(p.text in ("i", "j", "k") and not p.has_scripts for p in places)
+    if not (part.is_bracket("(", "[") and is_place and 0 < len(places) < 3) or part.sup:
+        return None
+    inside = list(walk(part.inside))
+    is_shown = any(reader.is_array(p) or p.is_sign(r"\nabla", r"\odot") for p in inside)
+    is_listed = any(p.is_sign(",") for p in part.inside) or letters(places) & letters(inside)
+    try:
+        operands = [reader.expression(nodes) for nodes in (part.inside, *((p,) for p in places))]
+    except Unread:
+        return None
+    return marked(marks.ENTRY, *operands) if is_shown and not is_listed else None
+
+
 def weight_of(reader: "Reader", norm: Node) -> Term | None:
     r"""The A of \|x\|_A, if it is shown to be a matrix and no space."""
     script = solid(norm.sub or ())
@@ -82,6 +98,8 @@ def weight_of(reader: "Reader", norm: Node) -> Term | None:
     is_shown = any(tex(part.sup or ()) == "-1" for part in script) or first.is_sign(r"\nabla")
     is_shown |= first.text + "_" * bool(first.sub) in reader.setting.matrices
     is_shown |= len(script) == 1 and first.text in reader.in_forms
+    seen = reader.findings.shapes.get((first.text, int(bool(first.sub)), 0, 0))
+    is_shown |= len(script) == 1 and seen == ("matrix", reader.setting.section)
     try:
         return reader.expression(script) if is_shown else None
     except Unread:

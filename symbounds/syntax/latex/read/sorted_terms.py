@@ -141,6 +141,9 @@ class _Builder:
             return first * second if own is N else node("dot", first, second)
         if mark in (*marks.OF_A_MATRIX, marks.ENTRYWISE):
             return node(mark[1:], *(part for part, _ in parts))
+        if mark == marks.ENTRY:
+            units = [node("unit", place) for place, _ in parts[1:]]
+            return node("dot", units[0], _times(first, units[1]) if units[1:] else first)
         if mark == marks.WEIGHTED_NORM:
             return node("vector_norm", _times(_root(parts[1][0]), first))
         if mark == marks.TRACE:
@@ -270,6 +273,9 @@ def _summed_names(term: Term) -> set[str]:
 
 
 def _times(matrix: Term, other: Term) -> Term:
+    is_diagonal = matrix.op == "call" and matrix.args[0].value in ("diag", "Diag")
+    if is_diagonal and [part.sort for part in (*matrix.args[1:], other)] == [VECTOR, VECTOR]:
+        return node("hadamard", matrix.args[1], other)
     return node("matmul", matrix, other)
 
 
