@@ -24,7 +24,7 @@ def _divergences(reading: Reading) -> Iterator[Custom]:
         head, first, second = call.args
         found = _BREGMAN.fullmatch(flat_name(head))
         letter = flat_name(head).partition("_")[0]
-        is_defined = any(letter + "_" in said.subjects for said in reading.definitions)
+        is_defined = any(letter + "_" in said.subjects for said in reading.facts if said.defines)
         is_vector = first.sort is VECTOR
         if not found or is_defined or is_vector != (second.sort is VECTOR) or first.sort is MATRIX:
             continue
