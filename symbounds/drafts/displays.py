@@ -20,6 +20,7 @@ from symbounds.drafts.facts import (
     stating,
     subject_of,
 )
+from symbounds.drafts.linear.reasons import justifications, relied_on
 from symbounds.drafts.optima import facts_of_optimum
 from symbounds.drafts.qualities import INDEPENDENT
 from symbounds.drafts.relations import facts_in, kinds_in
@@ -112,6 +113,7 @@ class DisplayReader:
         self.hedges = [f"the display says '{words}'" for words in layout.hedges]
         if limitation := cues.limitation(display.lead_in):
             self.hedges.append(f"the text says '{limitation}'")
+        self.justifications = justifications(display)
         self.optima: list[Fact] = []
         self.conditions: dict[int, Term | None] = {}
         self.scope_for: tuple[Scope, int, Scope] | None = None
@@ -370,6 +372,7 @@ class DisplayReader:
         step.remarks = self.findings.granted(step.readings[0])
         if self.cue == "condition" or (self.cue == "definition" and sign.text != "eq"):
             step.hedges.append("the text presents it as a condition")
+        step.facts = relied_on(step.facts, self.justifications, nodes)
         step.facts += customs.facts_for(nodes, step.readings, step.scope, self.findings)
         self.side_conditions(step, position, letters(nodes))
         self.notes(step, nodes, sign)

@@ -71,7 +71,8 @@ _IS_ANEW = re.compile(r" (denotes|stands for|is (?=an arbitrary|a generic|any|a 
 _CONDITION_THEN_CLAIM = re.compile(r"(\[[^]]*\])? ?(then,? )?(for|if|when(ever)?) .*, \$\d+\$")
 _IS = re.compile(
     r",? ?(?:(?:to |must |will )?be|(?:that )?(?:is|are)|being|denotes?|has|have|(?=takes? values"
-    r"|the imaginary|lies? |an? |between |with (?:mean|values|zero)|i\.i\.d|independent))"
+    r"|the imaginary|lies? |an? |between |with (?:mean|values|zero)|i\.i\.d|independent"
+    r"|unit vectors))"
     r"\b ?(?:lies? )?"
 )
 _COUNTS_THEM = re.compile(r" (i\.i\.d\.?|independent) [a-z ]*(variables|samples|draws) \$")

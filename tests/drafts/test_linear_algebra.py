@@ -68,12 +68,30 @@ TWINS = [
         "-c a",
         "c a",
     ),
+    (
+        r"Let $h$ be ? and $s \in \partial h(x)$. \[ h(x) - h(y) \le \langle s, x - y\rangle \]",
+        "convex",
+        "concave",
+    ),
+    (
+        r"Let $F$ be $1$-strongly convex with respect to $\|\cdot\|_{?}$."
+        r"\[ F(p) - F(q) \ge \langle \nabla F(q), p - q\rangle + \frac12 \|p - q\|_1^2 \]",
+        "1",
+        r"\infty",
+    ),
+    (r"Let $F$ be ?$L$-smooth. \[ \|\nabla^2 F(w) v\| \le L \|v\| \]", "", "not "),
+    (r"Let $B_h$ be the Bregman divergence. \[ B_h(x, ?) = 0 \]", "x", "y"),
+    (r"Let $h^*$ be the convex conjugate. \[ \langle v, x\rangle \le h(x) ? h^*(v) \]", "+", "-"),
+    (r"Define $z = ?$. \[ \nabla_w (\|w\|^2 + z) = 2w \]", r"\|a\|", r"\|w\|"),
+    (r"\[ \nabla_w (\|w\|^2 + f_{?}(x)) = 2w \]", "v", "w"),
+    (r"\[ \det(V + x x^\top) = \det(V) (1 ? x^\top V^{-1} x) \]", "+", "-"),
+    (r"? convexity, \[ f(x) - f(y) \le \langle \nabla f(x), x - y\rangle \]", "By", "Without"),
 ]
 
 
 def last_step(folder, text):
     (folder / "draft.tex").write_text(text)
-    return sb.check_draft(folder / "draft.tex", timeout=30, jobs=1).steps[-1]
+    return sb.check_draft(folder / "draft.tex", timeout=10, jobs=1).steps[-1]
 
 
 @pytest.mark.parametrize(("text", "right", "wrong"), TWINS)

@@ -5,6 +5,7 @@ entries      x_i beside the vector x, e_i, partial derivatives, and the letter o
 projections  the obtuse angle at a projection, and at a minimiser over a set
 unrolling    a bound from one round to the next, taken down to the first round
 curvature    subgradients, curvature in a general norm, and the bounds on a Hessian
+reasons      "by convexity", and its kin
 gradients    the gradient of a formula
 norms        the axioms of a norm that is not named
 matrices     what an inverse, a root or an eigenvalue takes for granted
