@@ -81,6 +81,7 @@ class Step:
     averaged: frozenset[str] = frozenset()  # the letters of that subscript
     has_root: bool = False  # it has \sqrt[n], which authors also take of negative numbers
     may_define: bool = False
+    strangers: frozenset[str] = frozenset()  # its symbols that the text around it never has
 
 
 class Walk:

@@ -15,6 +15,7 @@ from symbounds.drafts.problems import Case, is_range
 from symbounds.drafts.proving import Proof, Search
 from symbounds.drafts.question import Premise, Question
 from symbounds.drafts.rounding import after_approx, to_its_digits
+from symbounds.drafts.strangers import mistyped
 from symbounds.drafts.versions import ENOUGH, LONGER, SEARCH, Versions
 from symbounds.errors import InputError
 from symbounds.kernel.problem import Problem
@@ -174,6 +175,8 @@ def _without_proof(step: Versions, search: Search) -> Outcome:
         if found := _with_parameters(step):
             return found
         found = failures.failed(step, trials.failure, context)
+        if not (found.repair or found.tested):
+            found = mistyped(step, trials.failure, context) or found
         return found if found.slip else _with_fixed_letters(step, found)
     unsure = [g.term for g in context if g.grade == Grade.POSSIBLE]
     if trials.passed >= max(passed, _FEW) and not unsure:

@@ -428,9 +428,7 @@ class Asking:
             ),
             premises=tuple(self.premises),
             random=frozenset(self.random),
-            introduced=frozenset(
-                n for n in names if _key(n) in {s.replace("_", "") for s in introduced}
-            ),
+            introduced=frozenset(n for n in names if _is_among(n, introduced)),
             unbounded=frozenset(
                 s for f in self.facts if _ALL_REALS.search(f.text) for s in f.subjects
             ),
@@ -452,6 +450,7 @@ class Asking:
             parameters=self.parameters,
             held=held_in(step, [*terms, *said], findings),
             remarks=tuple(step.remarks),
+            strangers=frozenset(n for n in step.readings[0].names if _is_among(n, step.strangers)),
             has_root=step.has_root,
             may_define=step.may_define,
             is_link=step.links > 1,
@@ -484,6 +483,10 @@ def _key(name: str) -> str:
     """The symbol of a name; x^* and x' are particular points, unless they were brought in."""
     suffix = re.search("(prime|star|plus)+$", name)
     return f"{name[: suffix.start()]}^{suffix[0]}" if suffix and suffix.start() else name
+
+
+def _is_among(name: str, symbols: Iterable[str]) -> bool:
+    return _key(name) in {symbol.replace("_", "") for symbol in symbols}
 
 
 def _body(term: Term) -> Term:

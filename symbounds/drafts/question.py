@@ -66,6 +66,7 @@ class Question:
     fixed: frozenset[str] = frozenset()  # small letters that are not to be guessed random
     held: frozenset[str] = frozenset()  # the names that the subscript of its means leaves fixed
     parameters: tuple[frozenset[str], int] | None = None  # fixed by custom, with that source
+    strangers: frozenset[str] = frozenset()  # the names that only its display has
     seeks_proof: bool = False  # alone: it was tested before, in another context
     dimensions: frozenset[str] = frozenset()  # the d of each R^d in the text
     conventions: Conventions = NO_CONVENTIONS

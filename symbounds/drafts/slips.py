@@ -108,6 +108,8 @@ class _Mender:
                 found = Mending(self.is_telling(edit), None, _is_decisive(self.claim, edit))
             if len(likeliest) == 1 and self.is_proved(likeliest[0].term):
                 [edit] = likeliest
+                if edit.kind == Kind.LETTER and self.fit(edit.term):  # it mends two links at once
+                    return Mending(True, edit, is_decisive=True)
                 return Mending(self.is_telling(edit), edit, _is_decisive(self.claim, edit))
             rest = (e for e in dict.fromkeys([*likeliest, *passing]) if self.survives(e))
             telling = filter(self.is_telling, rest)

@@ -1,5 +1,6 @@
 """Find the steps of a draft, and read each in its scope."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from symbounds.drafts.displays import DisplayReader, Step
 from symbounds.drafts.english.hearing import MAX_CLAUSES, Hearing
+from symbounds.drafts.facts import Fact, symbols_in
 from symbounds.drafts.scan import Comment, Display, Event, Mark, Prose, scan
 from symbounds.drafts.scope import Scopes
 from symbounds.drafts.sources.document import Document
@@ -19,6 +21,8 @@ from symbounds.syntax.latex.read.layout import lay_out
 from symbounds.syntax.latex.read.nesting import nest
 from symbounds.syntax.latex.read.nodes import Unread
 from symbounds.syntax.latex.read.source import DraftWarning, Token, spelled
+
+_AROUND = 12  # displays
 
 
 def find_steps(
@@ -38,7 +42,30 @@ def find_steps(
             finder.comment(event)
         else:
             finder.display(event)
+    _note_strangers(finder.steps, finder.in_prose)
     return finder.steps, finder.findings, warnings
+
+
+def _note_strangers(steps: list[Step], in_prose: defaultdict[int, set[str]]) -> None:
+    shown = defaultdict[int, set[str]](set)
+    for step in steps:
+        shown[step.display] |= symbols_in(step.nodes)
+    for step in steps:
+        near = range(step.display - _AROUND, step.display + _AROUND)
+        known = set[str]().union(
+            *(in_prose[k] for k in near),
+            *(shown[k] for k in near if k != step.display),
+            *(f.symbols for f in step.facts if not _is_of_display(f, step.display)),
+        )
+        stems = {symbol.replace("_", "") for symbol in known}
+        step.strangers = frozenset(
+            symbol for symbol in symbols_in(step.nodes) if symbol.replace("_", "") not in stems
+        )
+
+
+def _is_of_display(fact: Fact, display: int) -> bool:
+    is_own = any(isinstance(step, Step) and step.display == display for step in fact.steps)
+    return is_own and not fact.defines
 
 
 def _end_of(events: list[Event], only: Callable[[str], bool]) -> int | None:

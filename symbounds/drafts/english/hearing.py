@@ -1,6 +1,7 @@
 """Follow the sentences of a draft: what stands during each, and what it grants its displays."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 
 from symbounds.drafts.displays import MAX_LATE, Walk
@@ -49,6 +50,7 @@ class Hearing(Walk):
         self.last: Sentence | None = None  # since the last display or mark
         self.is_granted = True  # the sentence is understood so far
         self.used: dict[str, int] = {}  # the first display of this section with each symbol
+        self.in_prose = defaultdict[int, set[str]](set)  # the symbols after each display
         self.has_claimed = False  # the theorem that is being stated has come to a claim
         self.late: set[object] = set()  # the origins of what it has supposed since
         self.is_framed = False  # the one before it had unknown words, which may set a scene
@@ -108,6 +110,7 @@ class Hearing(Walk):
             self.hear(sentence)
             self.is_granted &= sentence.parse.is_whole
             self.last = sentence
+        self.in_prose[self.displays].update(*map(symbols_in, prose.nested.values()))
 
     def after_display(self, sentence: Sentence, leads_on: bool) -> None:
         """The next words may give the display conditions, or take it back."""
