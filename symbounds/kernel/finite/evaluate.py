@@ -10,6 +10,7 @@ from symbounds.kernel.finite.interpretation import Interpretation
 from symbounds.kernel.finite.reals import is_number
 from symbounds.kernel.finite.space import Random, pointwise
 from symbounds.kernel.finite.values import (
+    RATIONAL,
     Closure,
     Scope,
     Undecided,
@@ -17,9 +18,10 @@ from symbounds.kernel.finite.values import (
     Vector,
     parts,
 )
-from symbounds.kernel.terms import ANALYSIS, AVERAGES, QUANTIFIERS, RANGED, Term, node
+from symbounds.kernel.terms import ANALYSIS, AVERAGES, QUANTIFIERS, RANGED, RELATIONS, Term, node
 
 _FOLDS = {"sum": "add", "product": "mul", "sup": "max", "inf": "min"}
+_COMMON = frozenset({"add", "mul", "neg", "div", "pow", "abs", "min", "max", *RELATIONS})
 _LONG = 100  # a longer range is first tried at a symbol, in case its terms stop changing
 
 
@@ -27,7 +29,14 @@ class Evaluator(Interpretation):
     def _value(self, term: Term, scope: Scope) -> Value:
         meter.work += cost.value
         op, args = term.op, term.args
+        if op in _COMMON:  # as at the end of this method, without the cases on the way
+            values = [self.value(a, scope) for a in args]
+            if RATIONAL.issuperset(map(type, values)):
+                return self.reals.apply(op, *values)
+            return self.apply(op, *map(self.whole, values))
         match op:
+            case "index":
+                return self.index(self.value(args[0], scope), self.value(args[1], scope))
             case "const":
                 return term
             case "var" | "random":
@@ -63,8 +72,6 @@ class Evaluator(Interpretation):
         match op:
             case "tuple":
                 return tuple(values)
-            case "index":
-                return self.index(*values)
             case "call":
                 return self.call(values[0], values[1:])
             case "fact":
@@ -72,7 +79,7 @@ class Evaluator(Interpretation):
         return self.apply(op, *map(self.whole, values))
 
     def whole(self, value: Value) -> Value:
-        if is_number(value) or isinstance(value, Random | bool):
+        if is_number(value) or isinstance(value, (Random, bool)):
             return value
         value = sequences.finite(self, value)
         inside = [self.whole(part) for part in parts(value) or ()]

@@ -14,6 +14,7 @@ from symbounds.kernel.finite.recursions import Recursion
 from symbounds.kernel.finite.space import Coordinate, Process, Random, local, pointwise
 from symbounds.kernel.finite.symbols import Symbol
 from symbounds.kernel.finite.values import (
+    RATIONAL,
     Closure,
     Scope,
     Stretch,
@@ -109,6 +110,8 @@ class Interpretation(ABC):
 
     def varies(self, value: Value) -> bool:
         """Whether it may differ between outcomes."""
+        if type(value) in RATIONAL:
+            return False
         if isinstance(value, Closure):
             return value.body.is_random or any(map(self.varies, value.scope.values()))
         if isinstance(value, Stretch):
@@ -136,6 +139,8 @@ class Interpretation(ABC):
         raise Undecided("a function is given the wrong number of arguments")
 
     def index(self, sequence: Value, position: Value) -> Value:
+        if type(sequence) is Vector and type(position) is int:
+            return sequence.at(position)
         if isinstance(sequence, Table | Closure | Random):
             return self.call(sequence, [position])
         if isinstance(position, Random):
