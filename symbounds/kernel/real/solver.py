@@ -209,6 +209,12 @@ def solve(solver: z3.Solver, script: Script, work: int, budget: Budget) -> z3.Ch
     return answer
 
 
+@lru_cache(maxsize=2_000)
+def _answers_to(question: str) -> dict[str, z3.CheckSatResult]:
+    """By engine. Goals that differ only in their names, or inside an unknown, have one text."""
+    return {}
+
+
 @real_rule
 def arithmetic(
     goal: Goal, laws: Sequence[Law], engine: str, work: int, seconds: float
@@ -223,10 +229,13 @@ def arithmetic(
     script = Script(goal.facts, engine == "integers")
     for formula in (*goal.facts, *instances, Term("not", (goal.claim,))):
         script.require(script.text(formula))
-    try:
-        answer = solve(_engine(engine).solver(), script, work, Budget(seconds))
-    except z3.Z3Exception as error:
-        raise Refusal(f"Z3 stopped: {error}") from None
+    answers = _answers_to(script.assertion())
+    if answers.get(engine, z3.unknown) == z3.unknown:
+        try:
+            answers[engine] = solve(_engine(engine).solver(), script, work, Budget(seconds))
+        except z3.Z3Exception as error:
+            raise Refusal(f"Z3 stopped: {error}") from None
+    answer = answers[engine]
     if answer == z3.sat:
         raise Satisfiable("it does not follow by arithmetic alone")
     if answer != z3.unsat:
