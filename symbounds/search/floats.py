@@ -174,6 +174,17 @@ def _coarse(row: Row, roundings: Callable[[Array], Array]) -> Row:
     return widened
 
 
+def _gamma_row(argument: Value) -> Value:
+    """Its relative error is that of the argument times digamma, which has a plain bound."""
+    a, da = argument
+    value, size = _gamma(a), np.abs(a)
+    pole = np.where(a > 0, a, np.abs(a - np.rint(a)))
+    slope = np.log(3 + size) + 1 / np.maximum(pole - da, 0)
+    return value, (np.abs(value) + _TINY) * (
+        np.expm1(2 * da * slope) + (5 + size) * ROUNDING
+    ) + _TINY
+
+
 def _wave(function: Callable[[Array], Array]) -> Row:
     return lambda x: (function(x[0]), x[1] + np.abs(function(x[0])) * ROUNDING)
 
@@ -261,7 +272,7 @@ ROWS: dict[str, Row] = {
     "erfc": _coarse(_sampled(_erfc), lambda x: 1 + x * x),
     "Phi": _coarse(_sampled(lambda x: _erfc(-x / math.sqrt(2)) / 2), lambda x: 1 + x * x),
     "kl": _kl,
-    "Gamma": _coarse(_sampled(_gamma), lambda x: 4 + np.abs(x)),
+    "Gamma": _gamma_row,
     "digamma": _digamma,
     "factorial": _factorial,
     "binomial": _binomial,

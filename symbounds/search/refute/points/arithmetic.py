@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial, reduce
+from operator import add
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -62,9 +63,9 @@ class Floats:
         return merged
 
     def gap(self, added: Sequence[Value], taken: Sequence[Value]) -> Gap:
-        total = sum(v for v, _ in added) - sum(v for v, _ in taken)
-        scale = sum(np.abs(v) for v, _ in (*added, *taken)) + 1e-320
-        error = sum(e for _, e in (*added, *taken))
+        total = reduce(add, [v for v, _ in added]) - reduce(add, [v for v, _ in taken])
+        scale = reduce(add, [abs(v) for v, _ in (*added, *taken)]) + 1e-320
+        error = reduce(add, [e for _, e in (*added, *taken)])
         return Gap(total / scale, error / scale, np.abs(total), error)
 
     def apply(self, term: Term, parts: Sequence[Value]) -> Value:
@@ -212,6 +213,19 @@ class Batch:
             return Margin(score, lead >= 0, tie | (lead >= 0))
         # An exact tie leads nowhere, and would draw every descent to itself.
         return Margin(np.where(np.abs(share) <= 2 * doubt, score - 0.5, score), lead > 0, lead > 0)
+
+    def plainly_holds(self, formula: Term) -> bool:
+        """Whether its margin is loose at all points, by a test that takes a quarter of the time."""
+        if formula.op not in ("ge", "gt") or not isinstance(self.arithmetic, Floats):
+            return False
+        (a, da), (b, db) = map(self.value, formula.args)
+        lead, error = a - b, da + db
+        holds = lead > 2 * error
+        if formula.op == "ge" and not holds.all():
+            holds = holds | (np.abs(lead) <= np.minimum(error, 1e-9 * np.abs(a) - error))
+        if answer := bool(holds.all()):
+            meter.work += cost.margin + cost.entry * self.rows
+        return answer
 
     def _gap(self, left: Term, right: Term) -> Gap:
         sides = [[left], [right]]

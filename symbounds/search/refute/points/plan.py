@@ -7,6 +7,7 @@ boundary stays on it when the earlier variables move.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from random import Random
 from typing import NamedTuple
 
@@ -211,7 +212,7 @@ class Plan:
             batch.values[step.leaf] = (
                 arithmetic.overlay(value, rows, pinned, repeats) if pinned else value
             )
-            for formula in (*step.met, *step.open):
+            for formula in (*filterfalse(batch.plainly_holds, step.met), *step.open):
                 margin = batch.margin(formula)
                 holds = margin.loose
                 inside &= holds
