@@ -37,6 +37,7 @@ from symbounds.search.traits import ROUNDINGS, is_transcendental, laws_about
 
 _LINEAR_WORK = 300_000  # such goals are decided soon, whichever way
 _LONG, _HIGH = 150, 6  # nodes, and an exponent
+_BULKY = 60  # nodes
 _MAX_PAIRS = 7  # terms of one kind that are compared with each other
 _MAX_ROUNDS = 4  # a law may bring in new terms without end, as a recurrence does
 _CIRCULAR = ("sin", "cos", "tan")
@@ -54,6 +55,10 @@ def grade(term: Term) -> int:
         or (term.op == "div" and literal(term.args[1]) is None)
     )
     return max([int(curved), *map(grade, term.args)])
+
+
+def is_bulky(formula: Term) -> bool:
+    return formula.size > _BULKY and grade(formula) == 2
 
 
 def connected(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
@@ -295,7 +300,11 @@ def _by_z3(goal: Goal, budget: Budget, work: int) -> Theorem | None:
     simple = connected([f for f in near if grade(f) == 0 or f in own], claim)
     local = tuple(f for f in simple if f.free <= claim.free)
     is_crowded = claim.free and len(simple) > len(local) + 3
-    for facts in dict.fromkeys([local if is_crowded else simple, simple, near]):
+    # That a long divisor is not zero seldom matters to other terms, and it brings many laws.
+    idle = [f for f in near if f.op == "ne" and is_bulky(f) and f not in simple]
+    needed = subterms(claim, *(f for f in near if f not in idle)) if idle else {}
+    most = tuple(f for f in near if f not in idle or f.args[0] in needed)
+    for facts in dict.fromkeys([local if is_crowded else simple, simple, most]):
         part = Goal(facts, claim)
         level = max(map(grade, part.terms))
         if level == 2 and needs_more_than_order(near, claim):

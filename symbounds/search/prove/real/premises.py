@@ -6,13 +6,13 @@ from math import ceil, floor
 import numpy as np
 
 from symbounds.budget import Budget
-from symbounds.kernel.core import Goal, Refusal
+from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.kernel.real.algebra import ORDER, STRICT, gap, rearrange, sides
 from symbounds.kernel.real.logic import cases, have, replace, replaced
 from symbounds.kernel.real.signs import is_evident, is_whole, sign_table
 from symbounds.kernel.terms import ZERO, Term, all_of, any_of, fact, literal, node
 from symbounds.search.prove.real.context import Context, context_of, difficulty
-from symbounds.search.prove.real.direct import ask, connected, directly, grade, sign_of
+from symbounds.search.prove.real.direct import ask, connected, directly, grade, is_bulky, sign_of
 from symbounds.search.prove.real.plans import Open, Plan, step
 from symbounds.search.prove.real.samples import plain_bounds, sample, subterms, variables
 from symbounds.search.prove.real.tidy import LOGIC_WORK
@@ -116,13 +116,30 @@ def solved_equation(context: Context, goal: Goal) -> Plan | None:
 
 
 def chosen_case(context: Context, goal: Goal) -> Plan | None:
-    """Replace a fact "a or b" with the part that is easily seen to hold."""
+    """Replace each fact "a or b" with the part that is easily seen to hold."""
+    chosen: dict[Term, Theorem] = {}
     for formula in goal.facts:
         for part in formula.args if formula.op == "or" and context.points.count else ():
-            if theorem := context.settle(goal.to_show(part)):
-                rest = Goal(tuple(f for f in goal.facts if f is not formula), goal.claim)
-                return step(have(goal, part), theorem, Open(rest.assuming(part)))
-    return None
+            if not _passes_integers(context, part) and (
+                theorem := context.settle(goal.to_show(part))
+            ):
+                chosen[formula] = theorem
+                break
+    if not chosen:
+        return None
+    proofs = {theorem.goal.claim: theorem for theorem in chosen.values()}
+    rest = Goal(tuple(f for f in goal.facts if f not in chosen), goal.claim)
+    return step(have(goal, *proofs), *proofs.values(), Open(rest.assuming(*proofs)))
+
+
+def _passes_integers(context: Context, formula: Term) -> bool:
+    """Whether it denies that a term is an integer, though the term seems to run through one."""
+    if formula.op != "not" or formula.args[0].op != "fact":
+        return False
+    term = formula.args[0].args[0]
+    is_discrete = any(f.op in ("fact", "not") and f.free & term.free for f in context.facts)
+    floors = np.floor(context.points.value(term))
+    return not is_discrete and bool(floors.min() < floors.max())
 
 
 def with_signs(goal: Goal, budget: Budget) -> Plan | None:
@@ -192,7 +209,8 @@ def essential(goal: Goal, budget: Budget, thorough: bool) -> Goal:
         is_sign = formula.op in ORDER and formula.args[0].op == "var" and formula.args[1] is ZERO
         others = tuple(f for f in facts if f is not formula and f.free <= formula.free)
         implied = is_evident(formula, others)
-        if thorough and not implied and not is_sign and not _is_sole_bound(formula, facts):
+        is_likely_needed = is_sign or is_bulky(formula)
+        if thorough and not implied and not is_likely_needed and not _is_sole_bound(formula, facts):
             others = tuple(f for f in facts if f is not formula and grade(f) <= grade(formula))
             simpler = tuple(f for f in connected(others, formula) if f.size <= formula.size + 2)
             if simpler or grade(formula):
