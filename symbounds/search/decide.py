@@ -73,6 +73,7 @@ def establish(problem: Problem, budget: Budget) -> Verdict | None:
     except Refusal:
         return None
     decision = _Decision(problem, budget, ())
+    decision.explains = False
     return (
         decision.prove_outright(budget.share(0.2, 0.3))
         or decision.prove(budget.share(0.5 if problem.is_real else 0.85), quick=True)
@@ -98,6 +99,7 @@ class _Decision:
         self.refusals: dict[Goal, str] = {}
         self.hopeless: set[Goal] = set()  # refused with time to spare
         self.remarks: list[str] = []
+        self.explains = True  # whether it is worth work to find what a proof lacks
         self.example = None if problem.assumptions else side_by_side((), [])
         self.proof_cut_short = self.writing_cut_short = False
         self.refutation_wants = 0.0  # more seconds than this, to get any further
@@ -274,7 +276,7 @@ class _Decision:
             if goal in self.hopeless:
                 return None
             try:
-                return prove_probability(goal, budget)
+                return prove_probability(goal, budget, self.explains)
             except Refusal as refusal:
                 self.refusals[goal] = str(refusal)
                 if not isinstance(refusal, Unfinished):

@@ -63,7 +63,7 @@ def _by_name(prover: Prover, claim: Term, strategy: str, effort: Effort) -> Theo
         return None
 
 
-def prove(goal: Goal, budget: Budget) -> Theorem:
+def prove(goal: Goal, budget: Budget, explain: bool = True) -> Theorem:
     """A theorem that settles the goal. Raises ``Refusal``, with what is missing if known."""
     prover = prover_for(goal.facts, budget.share(0.85))
     prover.run.is_lone = True
@@ -73,7 +73,7 @@ def prove(goal: Goal, budget: Budget) -> Theorem:
     except OutOfTime:
         theorem, failure = None, Unfinished
     if theorem is None:
-        prover.run.budget = budget.share(0.9, 2)
+        prover.run.budget = budget.share(0.9 * explain, 2)
         raise failure(what_is_missing(prover, goal.claim, subject="the rule that fits"))
     return theorem
 
