@@ -1,6 +1,6 @@
 """What to make of a step that fails in its context: a finding, or a range left unsaid."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 from symbounds.budget import Budget, OutOfTime
@@ -18,6 +18,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import RELATIONS, Term
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search import worker
+from symbounds.search.refute.screening import screening
 from symbounds.search.refute.trials import Trials
 from symbounds.search.store.transcript import transcribed
 
@@ -31,12 +32,19 @@ def failed(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome:
     )
     is_in_full = suspicion.is_stated_in_full(case)
     guesses: list[Ground] = []
-    for rung, more in enumerate(usual.rungs(case, failure.status == Status.UNDEFINED)):
+    rungs = usual.rungs(case, failure.status == Status.UNDEFINED)
+    # A witness within the narrowest of the usual ranges lies in the wider ones too.
+    narrowest = rungs[usual.USUAL_RUNGS - 1]
+    last = step.trial([*context, *narrowest]) if narrowest else None
+    if last and last.failure:
+        failure, guesses = last.failure, narrowest
+    for rung, more in enumerate(rungs):
         if rung >= usual.USUAL_RUNGS and not case.claim.is_real and is_in_full:
             break
         if all(g in guesses for g in more):
             continue
-        trials = step.trial([*context, *more])
+        with nullcontext() if rung < usual.USUAL_RUNGS else screening():
+            trials = last if last and more == narrowest else step.trial([*context, *more])
         if not trials.failure:
             if not trials.passed:
                 continue

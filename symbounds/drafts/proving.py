@@ -13,6 +13,7 @@ from symbounds.drafts.peeling import OF_LAWS, peeled
 from symbounds.drafts.problems import Case, has_chance, is_range
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import canonical
+from symbounds.kernel.core import settles
 from symbounds.kernel.defined import Condition, conditions
 from symbounds.kernel.linear.shapes import SPECTRAL, compares_vectors, is_linear
 from symbounds.kernel.problem import Problem
@@ -20,7 +21,7 @@ from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import CONNECTIVES, FUNCTIONS, RELATIONS, Term, all_of, node, var
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.decide import establish
-from symbounds.search.refute.trials import try_out
+from symbounds.search.refute.trials import screen
 from symbounds.search.refute.trials.record import UNCERTIFIED
 from symbounds.search.refute.trials.revisit import truth_at
 
@@ -130,6 +131,10 @@ class Plan(NamedTuple):
         outline = _Outline(self.case.under(self.grounds))
         return self.case.claim.is_real and all(map(outline.of, outline.whole.assumptions))
 
+    @property
+    def has_earlier(self) -> bool:
+        return any(g.is_earlier and not g.is_implied for g in self.grounds)
+
     def problem(self) -> Problem | None:
         whole = self.case.under(self.grounds, self.claim)
         with suppress(InputError):
@@ -151,7 +156,7 @@ def _plans(cases: Sequence[Case]) -> Iterator[Plan]:
         yield from (Plan(case, (*_on_its_terms(case), *case.tacit), True) for case in cases[:1])
     yield from (plan(cases[0], 0, is_outline) for is_outline in (True, False))
     for full in (plan(case, 2, True) for case in cases):  # a curvature makes an outline dear
-        if any(g.is_earlier and not g.is_implied for g in full.grounds):
+        if full.has_earlier:
             flat = (g for g in full.grounds if g.term.value not in _OF_FUNCTIONS)
             yield full._replace(grounds=tuple(flat))
         yield full
@@ -217,7 +222,7 @@ class Search:
             seen.add(problem)
             if any(_still_fails(problem, failure, search) for failure in failures):
                 continue
-            trials = try_out(problem, search.share(0.4, _TRIAL), 0.3)
+            trials = screen(problem, search.share(0.4, _TRIAL), 0.3)
             failures += [trials.failure] if trials.failure else []
             if trials.failure or trials.obstacle == UNCERTIFIED:
                 if self.tested and not plan.is_outline and plan.case is self.tested[1].case:
@@ -237,6 +242,8 @@ class Search:
         if not more:
             return None
         proof = self.tested and self.in_part(self.tested[1], self.budget.share(0.4, more / 2))
+        if promising and promising.case.question.seeks_proof and not promising.has_earlier:
+            return proof  # this long search has failed already, before its proof was read
         return proof or (promising and self.attempt(promising, self.budget.share(0.6, more)))
 
     def whole_or_in_part(self, plan: Plan, search: Budget, share: float) -> Proof | None:
@@ -252,7 +259,7 @@ class Search:
             grounds = (g for g in plan.grounds if not (is_pointwise and g.term.value in OF_LAWS))
             part = Plan(case, tuple(grounds), False)
             problem = part.problem()
-            if not problem or try_out(problem, budget.share(0.2, _TRIAL), 0.2).failure:
+            if not problem or screen(problem, budget.share(0.2, _TRIAL), 0.2).failure:
                 continue
             if proof := self.attempt(part, budget.share(0.7)):
                 return proof
@@ -308,7 +315,7 @@ def _with_an_example(plan: Plan, budget: Budget, each: float) -> Proof | None:
         problem = leaner.problem()
         if leaner == plan or not (problem and budget.left):
             continue
-        if try_out(problem, budget.share(0.2, _TRIAL), 0.2).failure:
+        if screen(problem, budget.share(0.2, _TRIAL), 0.2).failure:
             continue
         verdict = _verdict(leaner, budget.share(0.5, each))
         if verdict and verdict.status != Status.UNKNOWN:
@@ -323,10 +330,7 @@ def _lean(proof: Proof, budget: Budget, each: float) -> Proof:
     def without(dropped: Sequence[Ground], is_outline: bool = proof.is_outline) -> Proof | None:
         plan = Plan(proof.case, tuple(g for g in proof.grounds if g not in dropped), is_outline)
         problem = plan.problem()
-        if (
-            not (problem and budget.left)
-            or try_out(problem, budget.share(0.3, _TRIAL), 0.2).failure
-        ):
+        if not (problem and budget.left) or screen(problem, budget.share(0.3, _TRIAL), 0.2).failure:
             return None
         return _established(plan, budget.share(0.6, each))
 
@@ -338,19 +342,34 @@ def _lean(proof: Proof, budget: Budget, each: float) -> Proof:
     for group in dict.fromkeys(map(tuple, (proof.grounds, said, unsure))):
         if len(group) > 1 and not set(group).isdisjoint(proof.grounds):
             proof = without(group) or proof
-    for ground in sorted(
-        proof.grounds, key=lambda g: (bool(g.sources), not g.is_earlier, -g.grade)
-    ):
-        proof = without([ground]) or proof
+    for ground in _least_sure_first(proof.grounds):
+        if ground in proof.grounds and (leaner := without([ground])):
+            proof = _pruned_outline(leaner) if leaner.is_outline else leaner
     return proof
+
+
+def _least_sure_first(grounds: Sequence[Ground]) -> list[Ground]:
+    return sorted(grounds, key=lambda g: (bool(g.sources), not g.is_earlier, -g.grade))
 
 
 def _pruned(proof: Proof) -> Proof:
     if proof.is_outline:
-        return proof
+        return _pruned_outline(proof)
     used = {fact for theorem in proof.verdict.proofs for fact in theorem.goal.facts}
     needs = {g: {g.term, *Problem(g.term, (g.term,)).facts} for g in proof.grounds}
     return proof._replace(grounds=[g for g in proof.grounds if not used.isdisjoint(needs[g])])
+
+
+def _pruned_outline(proof: Proof) -> Proof:
+    """A ground goes if the same theorems settle the problem without it."""
+    theorems = proof.verdict.proofs
+    for ground in _least_sure_first(proof.grounds):
+        grounds = [g for g in proof.grounds if g is not ground]
+        problem = Plan(proof.case, tuple(grounds), True).problem()
+        goals = problem.goals if problem else ()
+        if goals and len(goals) == len(theorems) and all(map(settles, theorems, goals)):
+            proof = proof._replace(grounds=grounds)
+    return proof
 
 
 def _made_good(proof: Proof, budget: Budget) -> Proof:
@@ -375,7 +394,7 @@ def _made_good(proof: Proof, budget: Budget) -> Proof:
     def shown(grounds: Sequence[Ground]) -> Proof | None:
         plan = Plan(case, tuple(grounds), False, claim)
         problem = plan.problem()
-        if not problem or try_out(problem, budget.share(0.3, _TRIAL), 0.2).failure:
+        if not problem or screen(problem, budget.share(0.3, _TRIAL), 0.2).failure:
             return None
         found = _established(plan, budget.share(0.6, _CONDITIONS))
         return found and _pruned(found)
@@ -405,7 +424,7 @@ def false_reason(proof: Proof, budget: Budget) -> Term | None:
         own = ground.sources & reasons
         if own and ground.term.is_real and ground.term.names <= given:
             problem = case.under([g for g in said if own.isdisjoint(g.sources)], ground.term)
-            failure = try_out(problem, budget.share(0.3, _CONDITIONS), 0.5).failure
+            failure = screen(problem, budget.share(0.3, _CONDITIONS), 0.5).failure
             if failure and failure.status == Status.REFUTED:
                 return ground.term
     return None

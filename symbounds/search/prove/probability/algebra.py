@@ -54,7 +54,7 @@ def _real(prover: Prover, goal: Goal, force: Force) -> Theorem | None:
     if force == Force.THOROUGH:
         if theorem := prove_real(goal, budget, quick=True):
             return theorem
-        if fails_at_a_point(goal):
+        if fails_at_a_point(goal, budget):
             return None
         return prove_real(goal, budget.share(0.7, 20), hints=prover.run.hints)
     with np.errstate(all="ignore"):  # the samples that guide the search may overflow

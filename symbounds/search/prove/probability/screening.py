@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cache
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
-from symbounds.budget import Budget, OutOfTime
+from symbounds.budget import Budget
 from symbounds.errors import InputError
 from symbounds.kernel.core import Goal
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, any_of, negate
 from symbounds.kernel.verdict import Status
 from symbounds.search.refute import models, points
+from symbounds.search.refute.screening import screening
 
 if TYPE_CHECKING:
     from symbounds.search.prove.probability.prover import Prover
@@ -21,20 +22,26 @@ _MOST_CASES = 4
 _SECONDS = 0.5  # the samples are the limit; the seconds are a backstop
 
 
-@lru_cache(maxsize=5_000)
-def _is_refuted(problem: Problem) -> bool:
+@cache
+def _answers() -> dict[Problem, bool]:
+    return {}
+
+
+def _is_refuted(problem: Problem, whole: Budget) -> bool:
+    if problem in (answers := _answers()):
+        return answers[problem]
     find = points.find_counterexample if problem.is_real else models.find_model
-    budget = Budget(_SECONDS)
     try:
-        verdict = find(problem, budget, quick=True)
+        with screening():
+            verdict = find(problem, whole.share(1, _SECONDS), quick=True)
     except InputError:  # the search may write terms that a model cannot give a value
-        return False
-    if verdict is None and budget.is_cut_off:  # no answer to remember
-        raise OutOfTime
-    return verdict is not None and verdict.status == Status.REFUTED
+        verdict = None
+    if verdict is None:
+        whole.check()  # or else there is no answer to remember
+    return answers.setdefault(problem, verdict is not None and verdict.status == Status.REFUTED)
 
 
-def fails_at_a_point(goal: Goal) -> bool:
+def fails_at_a_point(goal: Goal, budget: Budget) -> bool:
     """Samples seldom hit the equation that defines an indicator, so each case is tried apart."""
     tests = [f.args[0] for f in goal.facts if f.op == "implies" and f.args[1].op == "eq"]
     for answers in islice(product((True, False), repeat=len(tests)), _MOST_CASES):
@@ -45,7 +52,7 @@ def fails_at_a_point(goal: Goal) -> bool:
                 facts.append(formula)
             elif case[formula.args[0]] == (formula.op == "implies"):
                 facts.append(any_of(formula.args[1:]))
-        if _is_refuted(Problem(goal.claim, tuple(facts))):
+        if _is_refuted(Problem(goal.claim, tuple(facts)), budget):
             return True
     return False
 
@@ -56,4 +63,4 @@ def fails_on_a_model(prover: Prover, claim: Term) -> bool:
         return False
     theorems = [*prover.facts, *(rule.theorem for rule in prover.universals)]
     facts = dict.fromkeys(f for t in theorems for f in (*t.goal.facts, *t.goal.local))
-    return _is_refuted(Problem(claim, tuple(facts)))
+    return _is_refuted(Problem(claim, tuple(facts)), prover.run.budget)

@@ -25,6 +25,7 @@ from symbounds.search.refute.models.build import Candidate
 from symbounds.search.refute.models.choices import Choices, Size
 from symbounds.search.refute.models.guide import Guide
 from symbounds.search.refute.models.shape import Shape
+from symbounds.search.refute.screening import is_screening
 
 # Efforts are counted in candidates, not seconds, so that each run gives the same witness.
 _QUICK, _ROUNDS, _FRESH, _CLIMB, _SHRINK, _EXAMPLES = 30, 16, 150, 150, 80, 400
@@ -124,6 +125,7 @@ class ModelSearch:
             self.verdict is not None
             and self.verdict.status == Status.REFUTED
             and self.shape.partial
+            and not is_screening.get()
         ):
             self.only_undefined = True  # undefined wins over refuted
             for k in range(_QUICK * 2):
@@ -186,6 +188,8 @@ class ModelSearch:
     def accept(self, found: Trial) -> bool:
         if not self.certified(found):
             return False
+        if is_screening.get():
+            return True
         assert self.verdict is not None
         self.only_undefined = self.verdict.status == Status.UNDEFINED
         simplest = self.shrunk(self.smaller(found))

@@ -17,6 +17,7 @@ from symbounds.search.refute.points.descent import Effort
 from symbounds.search.refute.points.guessing import guess
 from symbounds.search.refute.points.search import Search, edges
 from symbounds.search.refute.points.solutions import from_solver
+from symbounds.search.refute.screening import is_screening
 
 Attempts = Iterator[Verdict | None]
 
@@ -34,7 +35,7 @@ def find_counterexample(problem: Problem, budget: Budget, quick: bool = False) -
     try:
         hunt = _Hunt(problem, budget)
         verdict = next(filter(None, hunt.quick() if quick else hunt.thorough()), None)
-        if verdict is not None and verdict.status == Status.REFUTED:
+        if verdict is not None and verdict.status == Status.REFUTED and not is_screening.get():
             return next(filter(None, hunt.undefined(1 if quick else 3)), verdict)
     except OutOfTime:
         pass

@@ -16,6 +16,7 @@ from symbounds.kernel.terms import E, Term, node, num
 from symbounds.search.refute.points.arithmetic import Arithmetic, Batch
 from symbounds.search.refute.points.descent import TOUCHING, Hit, draw
 from symbounds.search.refute.points.plan import EDGE, Plan, Step
+from symbounds.search.refute.screening import is_screening
 
 Found = TypeVar("Found")
 Certify = Callable[[Mapping[Term, Term], Term], Found]  # from a point and the target that it meets
@@ -118,7 +119,8 @@ def settle(
     random = np.random.default_rng(0)
     logits, values = hit.logits, dict[Term, Term]()
     batch = plan.build(arithmetic, logits[:, None]).batch
-    for digits in (0, 1, 2, 4, 8, 15) if len(plan.steps) > _FEW else ():
+    at_once = (2, 8) if is_screening.get() and not hit.is_tie else ()
+    for digits in (0, 1, 2, 4, 8, 15) if len(plan.steps) > _FEW else at_once:
         budget.check()
         with suppress(Refusal):
             return certify(_all_at_once(plan, batch, digits), hit.target)

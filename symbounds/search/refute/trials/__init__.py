@@ -16,6 +16,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import TRUE, all_of
 from symbounds.kernel.verdict import Status
 from symbounds.search.refute import linear, normals
+from symbounds.search.refute.screening import screening
 from symbounds.search.refute.trials import record
 from symbounds.search.refute.trials.idle import without_idle
 from symbounds.search.refute.trials.in_models import in_models
@@ -23,7 +24,7 @@ from symbounds.search.refute.trials.on_points import on_points, without_exp
 from symbounds.search.refute.trials.record import Trials
 from symbounds.search.store.transcript import transcribed
 
-__all__ = ["Trials", "glance", "try_out"]
+__all__ = ["Trials", "glance", "screen", "try_out"]
 
 _MOST_SIZE = 2500  # of the problems in coordinates together, beyond the first two
 _MOST_NORMAL_CASES = 6
@@ -43,6 +44,13 @@ def try_out(problem: Problem, budget: Budget, effort: float = 1) -> Trials:
         return Trials(obstacle=str(refusal))
     except OutOfTime:
         return Trials(obstacle=record.OUT_OF_TIME)
+
+
+@transcribed(lambda _: Trials(obstacle=record.OUT_OF_TIME))
+def screen(problem: Problem, budget: Budget, effort: float = 1) -> Trials:
+    """As ``try_out``, where nobody will read the witness."""
+    with screening():
+        return try_out(problem, budget, effort)
 
 
 def glance(problem: Problem, budget: Budget) -> Trials:
