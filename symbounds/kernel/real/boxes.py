@@ -7,6 +7,7 @@ from symbounds.budget import Budget
 from symbounds.kernel.binding import fresh
 from symbounds.kernel.certified import exact
 from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose, holds
+from symbounds.kernel.certified.taylor import analytic_parts, taylor_range
 from symbounds.kernel.certified.unrolling import Obstacle, unrolled
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule, rule
 from symbounds.kernel.defined import conditions
@@ -64,6 +65,18 @@ def _by_mean_value(claim: Term, box: Box) -> bool:
     return bool(holds(node("gt" if claim.op in ("lt", "gt") else "ge", total, ZERO), parts))
 
 
+def _by_taylor(claim: Term, box: Box) -> bool:
+    if len(box) != 1:
+        return False
+    [(x, ends)], function = box.items(), gap(claim)
+    try:
+        parts = {part: taylor_range(part, x, *ends) for part in analytic_parts(function)}
+    except MaybeUndefined:
+        return False
+    sign = node("gt" if claim.op in ("lt", "gt") else "ge", function, ZERO)
+    return bool(holds(sign, parts | _intervals(box)))
+
+
 def in_box(goal: Goal, box: Box) -> list[Goal]:
     """That the variables of the claim lie in it."""
     if set(box) != goal.claim.free or not box or any(low >= high for low, high in box.values()):
@@ -83,7 +96,9 @@ def subdivide(goal: Goal, box: Box, most: int, budget: Budget) -> Reduction:
         piece = pending.pop()
         wide = _intervals(piece)
         verdict = holds(facts, wide) is False or holds(claim, wide)
-        if verdict or (verdict is None and claim.op in ORDER and _by_mean_value(claim, piece)):
+        if verdict is None and claim.op in ORDER:
+            verdict = _by_mean_value(claim, piece) or _by_taylor(claim, piece)
+        if verdict:
             pieces += 1
             continue
         if pieces + len(pending) >= most or len(pending) > 60:
