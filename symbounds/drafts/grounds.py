@@ -24,6 +24,7 @@ from symbounds.drafts.instances import (
     tidy,
 )
 from symbounds.drafts.linear import curvature, entries, gradients, projections, unrolling
+from symbounds.drafts.linear.norms import oriented
 from symbounds.drafts.question import Premise, Question
 from symbounds.errors import InputError
 from symbounds.kernel.binding import called_names, canonical
@@ -204,6 +205,7 @@ class Grounds:
         """What is supposed of the step's terms, and the displays that share most of them."""
         targets = list(dict.fromkeys(site for claim in claims for site in sites(claim)))[:400]
         pool = {canonical(part) for part, _ in targets}
+        pool |= set(map(oriented, pool))
         pool |= {part for given in self.question.givens for part in atoms(given)}
         candidates = [
             (premise, instance, atoms(instance.term))
@@ -223,7 +225,9 @@ class Grounds:
             earlier = [k for k in ranked if candidates[k][0].is_earlier]
             room = _MAX_EARLIER - sum(candidates[k][0].is_earlier for k in chosen)
             chosen |= dict.fromkeys(k for k in ranked if k not in earlier[max(room, 0) :])
-            pool = pool.union(*(candidates[k][2] for k in chosen))
+            pool = pool.union(
+                *({*candidates[k][2], *map(oriented, candidates[k][2])} for k in chosen)
+            )
         best: dict[Term, Ground] = {}
         for ground in filter(None, (self.ground(*candidates[k][:2]) for k in sorted(chosen))):
             if ground.term not in best or ground.grade < best[ground.term].grade:
@@ -331,7 +335,7 @@ def _is_subscript(guard: Term, term: Term) -> bool:
 
 def _share(instance: Term, pool: set[Term], premise: Premise, is_first: bool) -> float:
     """How much of a fact is about terms that the step has; from a half on, it is taken."""
-    own = {part for part in atoms(instance) if not is_hidden(part)}
+    own = {p if p in pool else oriented(p) for p in atoms(instance) if not is_hidden(p)}
     shared, foreign = len(own & pool), sum(bool(part.args) for part in own - pool)
     if not premise.is_earlier:
         names = frozenset().union(*(part.names for part in pool))

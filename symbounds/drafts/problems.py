@@ -139,6 +139,8 @@ def _is_first_round(guard: Term) -> bool:
 class Case:
     """One version of one reading of a step, with its names settled and its chance marked."""
 
+    is_flat = False  # in a copy: its outline takes norms and inner products for numbers
+
     def __init__(self, question: Question, version: Version) -> None:
         self.question, self.needed, self.loose = question, version.needed, version.loose
         self.version = version

@@ -9,6 +9,7 @@ from symbounds.budget import Budget, OutOfTime
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground
 from symbounds.drafts.instances import atoms
+from symbounds.drafts.linear.norms import oriented
 from symbounds.drafts.peeling import OF_LAWS, peeled
 from symbounds.drafts.problems import Case, has_chance, is_range
 from symbounds.errors import InputError, Refusal
@@ -49,10 +50,13 @@ class Proof(NamedTuple):
     @property
     def skipped(self) -> list[Condition]:
         """What an outline has not shown: that the terms it did not look into are defined."""
-        outline = _Outline(self.case.under(self.grounds))
+        outline = _Outline(self.case.under(self.grounds), self.case.is_flat)
         outline.of(self.case.claim)
         parts = [
-            p for p in self.case.claim.walk() if self.is_outline and canonical(p) in outline.names
+            p
+            for p in self.case.claim.walk()
+            if self.is_outline
+            and not outline.names.keys().isdisjoint(map(canonical, (p, oriented(p))))
         ]
         with suppress(Refusal):
             needs = [c for part in parts for c in conditions(part)]
@@ -68,32 +72,23 @@ class Proof(NamedTuple):
         )
 
 
-def _only_scales(claim: Term) -> bool:
-    """Whether its sides have the same norms and inner products, or unroll a power of a number."""
-    if claim.op not in RELATIONS or not is_linear(claim) or compares_vectors(claim):
-        return False
-    left, right = ({atom for atom in atoms(side) if is_linear(atom)} for side in claim.args)
-    return left == right or (
-        bool(left & right) and any(p.op == "pow" and p.args[1].free for p in claim.walk())
-    )
-
-
 class _Outline:
     """A problem in plain numbers and vectors, with a new name for each sum, mean and entry.
 
     What holds for all values of those names holds for the terms, and is far quicker to settle.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        self.whole = problem
+    def __init__(self, problem: Problem, is_flat: bool) -> None:
+        """If it ``is_flat``, each norm and inner product gets a name too."""
+        self.whole, self.is_flat = problem, is_flat
         self.names: dict[Term, Term] = {}
-        self.is_flat = _only_scales(problem.claim)
         curved = (t for t in problem.assumptions if t.value in _OF_FUNCTIONS and not self.is_flat)
         self.functions = {t.args[0] for t in curved}
 
     def of(self, term: Term) -> Term | None:
         if term.is_real or (not term.args and term.op != "random"):
             return term
+        term = oriented(term) if self.is_flat and term.op != "dot" else term
         is_known = term.op in ("call", "grad", "fact") and term.args[0] in self.functions
         is_closed = self.is_flat and any(part.sort in (VECTOR, MATRIX) for part in term.args)
         is_kept = term.op in _KEPT or term.op in FUNCTIONS or term.value in ("integer", "symmetric")
@@ -128,7 +123,7 @@ class Plan(NamedTuple):
     @property
     def is_faithful(self) -> bool:
         """Whether its outline changes nothing of the claim, and leaves no ground out."""
-        outline = _Outline(self.case.under(self.grounds))
+        outline = _Outline(self.case.under(self.grounds), self.case.is_flat)
         return self.case.claim.is_real and all(map(outline.of, outline.whole.assumptions))
 
     @property
@@ -138,7 +133,7 @@ class Plan(NamedTuple):
     def problem(self) -> Problem | None:
         whole = self.case.under(self.grounds, self.claim)
         with suppress(InputError):
-            return _Outline(whole).problem() if self.is_outline else whole
+            return _Outline(whole, self.case.is_flat).problem() if self.is_outline else whole
         return None
 
 
@@ -153,7 +148,8 @@ def _plans(cases: Sequence[Case]) -> Iterator[Plan]:
     if any(g.term.value in _OF_FUNCTIONS for g in cases[0].grounds):
         yield Plan(cases[0], (*ranges, *cases[0].tacit), True)
     if is_linear(cases[0].claim):
-        yield from (Plan(case, (*_on_its_terms(case), *case.tacit), True) for case in cases[:1])
+        yield from filter(None, map(_flat, cases))
+        yield Plan(cases[0], (*_on_its_terms(cases[0]), *cases[0].tacit), True)
     yield from (plan(cases[0], 0, is_outline) for is_outline in (True, False))
     for full in (plan(case, 2, True) for case in cases):  # a curvature makes an outline dear
         if full.has_earlier:
@@ -168,6 +164,21 @@ def _plans(cases: Sequence[Case]) -> Iterator[Plan]:
             yield from (Plan(case, (*lean.grounds, ground), outline) for outline in (True, False))
     for richness in (2, 3):
         yield from (plan(case, richness, False) for case in cases)
+
+
+def _flat(case: Case) -> Plan | None:
+    """The step as one about numbers, if each of its norms is on both sides or in a ground."""
+    if case.claim.op not in RELATIONS or compares_vectors(case.claim):
+        return None
+    usable = (g for g in case.grounds if g.grade < Grade.POSSIBLE)
+    grounds = [g for g in usable if g.term.op != "fact" or g.term.is_real]
+    left, right = (set(map(oriented, atoms(side))) for side in case.claim.args)
+    said = {oriented(atom) for ground in grounds for atom in atoms(ground.term)}
+    if any(is_linear(atom) and atom.op != "vector_norm" for atom in (left ^ right) - said):
+        return None
+    flat = copy(case)
+    flat.is_flat = True
+    return Plan(flat, (*grounds, *case.tacit), True)
 
 
 def _on_its_terms(case: Case) -> list[Ground]:

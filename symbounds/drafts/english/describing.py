@@ -31,7 +31,8 @@ _ON_THE_DATA = re.compile(
 )
 _NAMES_A_NORM = re.compile(r"\b(respect to|w\.r\.t|in|under)\b")
 _IN_A_NORM = re.compile(
-    r"(.*(?:convex|smooth|lipschitz)(?: function)?) (?:with respect to|w\.r\.t\.?|in|under) "
+    r"(.*(?:convex|smooth|lipschitz)(?: function)?) "
+    r"(?:with respect to|w\.r\.t\.?(?: to)?|in|under) "
     r"(?:the |an? |some )?(?=norm|\$)(?:norm ?)?(\$\d+\$)?(?:[- ]norm)?( (?:on|over) \$\d+\$)?\W*"
 )
 _EUCLID = re.compile(r"euclid|ell_\{?2|\b2.?-|\\\|_\{?2")

@@ -29,6 +29,22 @@ def _of(norm: Term, operand: Term) -> Term:
     return node("abs", norm.args[0].with_args([*norm.args[0].args[:-1], operand]))
 
 
+def oriented(term: Term) -> Term:
+    """One spelling for |a - b| and |b - a|, and for <a - b, c> and <c, b - a>: equal up to sign."""
+    if term.op == "dot":
+        return term.with_args(sorted(map(_upright, term.args), key=str))
+    if term.op == "vector_norm":
+        return term.with_args([_upright(term.args[0]), *term.args[1:]])
+    return _of(term, _upright(_operand(term))) if _is_norm(term) else term
+
+
+def _upright(vector: Term) -> Term:
+    if vector.op != "add" or len(vector.args) != 2 or vector.args[1].op != "neg":
+        return vector
+    first, second = sorted((vector.args[0], vector.args[1].args[0]), key=str)
+    return first - second
+
+
 def of_norms(claim: Term, said: Sequence[Term]) -> list[Term]:
     """The axioms of a norm, and the bounds that a dual norm gives."""
     places = list(dict.fromkeys(site for term in (claim, *said) for site in sites(term)))

@@ -109,7 +109,7 @@ def _lateness(before: Shape | None, number: Term) -> float:
     """Numbers are mostly written first. The L of x^T L x is hardly one."""
     if before is N or not number.names:
         return 0
-    symbol = symbol_of(number)
+    symbol = symbol_of(number.args[0] if number.op == "pow" and before is V else number)
     name = symbol.name if symbol else "a term"
     may_be_matrix = name[0].isupper() or (is_opaque(name) and not name.islower())
     if before not in (M, R):

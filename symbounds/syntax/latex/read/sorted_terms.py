@@ -268,7 +268,7 @@ def _summed_names(term: Term) -> set[str]:
     """Those of A, and of A - cB."""
     if term.op in ("add", "neg", "mul"):
         return {name for part in term.args for name in _summed_names(part)}
-    head = entry(term)[0]
+    head = entry(term.args[0] if term.op == "pow" else term)[0]
     return {head.value} if head.op == "var" else set()
 
 
