@@ -47,3 +47,9 @@ def test_it_is_not_proved(tmp_path, formula):
     assert step.read
     assert step.status == "unknown"
     assert "time limit" not in step.reason
+
+
+def test_a_bold_p_with_no_event_is_a_matrix():
+    term = sb.parse_latex(r"\mathbf{P}\mathbf{A}", matrices="Pbold Abold")
+    assert str(term) == "Pbold@Abold"
+    assert str(sb.parse_latex(r"\mathbf{P}(X > 0)")) == "P[X > 0]"

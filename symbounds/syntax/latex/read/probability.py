@@ -130,7 +130,8 @@ def operator(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     head = nodes[at]
     following = nodes[at + 1] if at + 1 < len(nodes) else None
     kind = kind_of(head) or _plain_kind(reader, head, following)
-    if kind is None:
+    is_matrix = head.text == "Pbold" and not (following and following.is_bracket(*_BRACKETS))
+    if kind is None or is_matrix:
         return None
     if kind == "indicator" and following and following.is_bracket(*_BRACKETS):
         is_applied = head.sub and following.text == "(" and not _has_relation(head.sub)
