@@ -130,6 +130,18 @@ def derives_a_value(prose: str) -> bool:
     return bool(is_drawn and re.search(r"\bgiven by\W*$", sentence))
 
 
+def gives_a_rule(prose: str) -> bool:
+    """Whether it announces the steps of an algorithm, and draws them from nothing."""
+    is_rule = re.search(
+        r"\b(repeat|(update|algorithm|iteration)\b.* as follows)\W*$", _last_sentence(prose)
+    )
+    return bool(is_rule) and not draws_a_consequence(prose)
+
+
+def names_a_function(prose: str) -> bool:
+    return bool(re.search(r"\bthe (function|map|sequence)[ $=,]*$", _last_sentence(prose)))
+
+
 def speaks_of_laws(prose: str) -> bool:
     return bool(re.search(r"independen|symmetr|i\.i\.d|identically", prose.lower()))
 

@@ -65,6 +65,7 @@ class Step:
     facts: list[Fact] = field(default_factory=list)  # all that the text says around it
     cites: list[Fact] = field(default_factory=list)  # what it refers to by a label
     results: list[Fact] = field(default_factory=list)  # the lemmas before it
+    glossary: list[Fact] = field(default_factory=list)  # notation that no longer stands
     aims: list[Fact] = field(default_factory=list)  # the statements in whose proof it is
     asserts: list[Fact] = field(default_factory=list)  # itself, and the ends of its chain
     general: set[str] = field(default_factory=set)  # the letters that its display quantifies
@@ -81,6 +82,7 @@ class Step:
     averaged: frozenset[str] = frozenset()  # the letters of that subscript
     has_root: bool = False  # it has \sqrt[n], which authors also take of negative numbers
     may_define: bool = False
+    names_a_function: bool = False  # it follows words such as "the function F"
     strangers: frozenset[str] = frozenset()  # its symbols that the text around it never has
 
 
@@ -255,7 +257,9 @@ class DisplayReader:
                 if any(part.is_sign(r"\wedge", r"\vee") for part in inner):
                     step.hedges.append("its \\wedge or \\vee may mean 'and' or 'or'")
                 is_mean = any(r.args[0].op in AVERAGES for r in step.readings if r.op == "eq")
-                step.may_define = defines and not is_mean and _is_new(step)
+                is_rule = cues.gives_a_rule(self.display.lead_in) and _is_a_rule(step)
+                step.may_define = defines and not is_mean and (is_rule or _is_new(step))
+                step.names_a_function = cues.names_a_function(self.display.lead_in)
                 if position in self.premises:
                     step.hedges.append("it may be only the premise of its arrow")
                     step.may_define = False
@@ -290,7 +294,9 @@ class DisplayReader:
         ]
 
     def note_claim(self, step: Step, is_sure: bool) -> None:
-        is_limited = bool(self.hedges) or self.cue == "definition" or "approx" in step.text
+        is_equation = any(part.kind == "relation" and part.text == "eq" for part in step.nodes)
+        is_limited = bool(self.hedges) or "approx" in step.text
+        is_limited |= self.cue == "definition" and not is_equation
         grade = Grade.CLAIMED if is_sure and not is_limited else Grade.POSSIBLE
         fact = replace(self.fact(step, grade), steps=(step,))
         step.general |= fact.general
@@ -423,9 +429,15 @@ class DisplayReader:
                 step.givens += conjuncts(term)
             else:
                 is_reason = side.role == "reason" and not self.layout.hedges
-                is_reason &= on_its_row or term.op == "eq"
+                is_reason &= on_its_row or term.op == "eq" or self.is_after(side, own, step)
                 grade = Grade.CLAIMED if is_reason else Grade.POSSIBLE
                 step.facts.append(_aside(tuple(side.nodes), term, side.signs[0].token, grade))
+
+    def is_after(self, reason: Statement, claim: Statement, step: Step) -> bool:
+        """Whether it ends the step's row, though on a later line of the source."""
+        line = reason.nodes[0].token.line
+        later = (sign.token.line for sign in claim.signs if sign.token.line > step.sign.line)
+        return step.sign.line < line < min(later, default=inf) and reason.first_row <= claim.row
 
     def arrows(self, step: Step, position: int) -> None:
         """What follows an arrow is claimed only where that which precedes it holds."""
@@ -460,6 +472,12 @@ class DisplayReader:
 
 def _aside(nodes: Nodes, term: Term, place: Token, grade: Grade) -> Fact:
     return replace(stating(nodes, tex(nodes), place, grade), term=term, is_remark=True)
+
+
+def _is_a_rule(step: Step) -> bool:
+    """As x_{t+1} = ..., alone in its row."""
+    symbol, *rest = left_side(step.nodes)
+    return step.links == 1 and not rest and tex(symbol.sub or symbol.sup or ()).endswith("+1")
 
 
 def _is_new(step: Step) -> bool:

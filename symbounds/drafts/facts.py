@@ -67,6 +67,7 @@ class Fact:
     is_introduced: bool = False  # its symbol has no values but these, as after "let x > 0"
     is_particular: bool = False  # its subject is one thing, as in "for some c" or "be the output"
     is_choice: bool = False  # a value for a letter, which another setting may not have
+    is_faded: bool = False  # it is only possible for want of words that are known to keep it
     doubts: int = 0  # how often the text may have taken it back
     reach: Reach = Reach.PASSAGE
     life: float = inf  # the displays that it still lasts for
@@ -74,10 +75,17 @@ class Fact:
 
     def at_most(self, grade: Grade, life: float = inf) -> Fact:
         if grade == Grade.POSSIBLE:
-            return replace(self, grade=grade, life=min(life, self.life), doubts=self.doubts + 1)
+            life = min(life, self.life)
+            return replace(self, grade=grade, life=life, doubts=self.doubts + 1, is_faded=False)
         if grade <= self.grade and life >= self.life:
             return self
         return replace(self, grade=max(grade, self.grade), life=min(life, self.life))
+
+    def faded(self, life: float = inf) -> Fact:
+        """Nothing speaks against it, so a step that spells this definition out may still use it."""
+        is_sound = self.is_faded or (self.grade < Grade.POSSIBLE and not self.is_case)
+        is_formula = len(self.symbols) > 1 and (self.defines or not any(self.steps))
+        return replace(self.at_most(Grade.POSSIBLE, life), is_faded=is_sound and is_formula)
 
     def local(self) -> Fact:
         """It is said of a case that we have not read, and lasts while the text keeps to it."""

@@ -76,15 +76,27 @@ def _is_passed_zero(premise: Premise, question: Question) -> bool:
 
 
 class Grounds:
-    def __init__(self, question: Question, claim: Term, budget: Budget, far: bool = False) -> None:
-        """With ``far``, the definitions of earlier sections count too."""
+    def __init__(
+        self,
+        question: Question,
+        claim: Term,
+        budget: Budget,
+        far: bool = False,
+        recalled: Sequence[Premise] = (),
+    ) -> None:
+        """With ``far``, definitions of earlier sections count. The ``recalled`` oust rivals."""
         self.question, self.claim, self.budget = question, tidy(claim), budget
         self.matcher = Matcher(question)
+        ousted = {_shape(premise.term.args[0]) for premise in recalled}
+        rest = (
+            p for p in question.premises if not (p.defines and _shape(p.term.args[0]) in ousted)
+        )
         self.premises = [
             premise._replace(term=tidy(premise.term))
-            for premise in question.premises
+            for premise in (*rest, *recalled)
             if (
                 premise.is_quotable
+                or (premise in recalled and question.is_link and premise.general)
                 or not (premise.grade and _is_same(tidy(premise.term), self.claim))
             )
             and (far or not premise.is_distant)
@@ -107,9 +119,13 @@ class Grounds:
         grounds = [*self.select([self.claim], self.premises), *self.implied([self.claim])]
         return Version(self.claim, *own, grounds, Ground(all_of([]), Grade.GIVEN), [])
 
-    def written_out(self, worst: Grade) -> Version:
-        """With the definitions of that grade or a better one."""
+    def written_out(self, worst: Grade, only: Sequence[Premise] = ()) -> Version:
+        """With the definitions of that grade or a better one; of those, ``only`` some."""
         definitions = [p for p in self.premises if p.defines and p.grade <= worst]
+        needless = self.claim.names if only else ()  # the names that they bring in go too
+        definitions = [
+            p for p in definitions if p in only or head_of(p.term.args[0]) not in needless
+        ]
         asked: list[Term] = []
         rounds: dict[Term, Ground] = {}
         stated = (*self.known, *self.question.givens, *self.question.assumed)

@@ -15,8 +15,8 @@ def without_idle(conditions: Sequence[Fact], said: Fact, supposed: Sequence[Fact
         if not named or not own.isdisjoint(named):
             return False
         if fact.defines:
-            others = (f for f in supposed if f.origin is not fact.origin)
-            return all(f.symbols.isdisjoint(fact.subjects) for f in others)
+            others = (f for f in supposed if f.origin is not fact.origin and f.quality != "true")
+            return all(fact.subjects.isdisjoint(f.symbols - f.general) for f in others)
         others = (f for f in conditions if not (f.quantifies and f.subjects == fact.subjects))
         is_range = fact.quantifies and fact.subjects <= INDICES
         return is_range and all(named.isdisjoint(f.symbols - f.general) for f in others)

@@ -154,6 +154,7 @@ class Matcher:
         self.members, self.spellings = question.members, dict(question.spellings)
         self.sizes = {size for size, _ in question.finite}
         self.lines: dict[str, int] = {}
+        self.labels: set[tuple[str, Term]] = set()  # the S of R_S(F), which is no value of an n
         self.made: dict[tuple[object, ...], Instance | None] = {}
         self.hidden: dict[str, frozenset[str]] = dict(question.opaque)
         for premise in question.premises:  # x, defined from t, changes with t
@@ -161,6 +162,8 @@ class Matcher:
                 left, right = premise.term.args
                 self.hidden[head_of(left)] = right.names - left.names
                 self.lines[head_of(left)] = premise.line
+                own = (p for p in _positions(left) if p.op == "var" and left.op == "call")
+                self.labels |= {(head_of(left), p) for p in own if p.value not in premise.general}
 
     def instance(self, premise: Premise, values: Values, binders: Binders) -> Instance | None:
         """None if it would change the meaning of a name."""
@@ -176,6 +179,8 @@ class Matcher:
         bound = {leaf.value for binder in binders for leaf in binder.bound}
         moving = {leaf.value for leaf, v in values.items() if leaf is not v or leaf.value in bound}
         own = head_of(premise.term.args[0]) if premise.defines else ""
+        if any((own, value) in self.labels for value in changed.values()):
+            return None
         for name in whole.names - {leaf.value for leaf in values}:
             is_later = premise.is_long_before(self.lines.get(name, 0))  # its t is another
             hidden = () if name == own or is_later else self.hidden.get(name, ())
@@ -306,6 +311,7 @@ class Unfolder:
         self.earliest = _earliest(claim)
         # The letters under an argmin, which is read as a comparison of x and xother.
         self.compared = {n.removesuffix("other") for n in claim.names if n.endswith("other")}
+        self.rounds = {offset(part.args[1]) for part in claim.walk() if part.op == "index"}
         self.used: dict[int, Grade] = {}
         self.is_captured = False  # a defined symbol stands where a sum binds one of its own
 
@@ -378,6 +384,9 @@ class Unfolder:
             (base, shift), (actual, reached) = offset(slot), offset(position)
             gap = shift - own.get(base, shift)
             if gap > 0 and base and reached - gap < self.earliest.get(actual, reached):
+                return None
+            is_first = reached == self.earliest.get(actual) and (actual, reached + 1) in self.rounds
+            if shift > 0 and base and is_first:  # x_{t+1} = P(y_{t+1}) is a rule for the next round
                 return None
         instance = self.matcher.instance(premise, values, binders)
         bound = {leaf for binder in binders for leaf in binder.bound}

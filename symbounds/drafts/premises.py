@@ -130,6 +130,10 @@ class Asking:
             self.take(source, said)
         self.note_untied()
         self.take_dimension()
+        for said in step.glossary:
+            term = self.reader.read(said, self.setting)
+            if term is not None and doubted.isdisjoint(said.steps) and self.is_read(said):
+                self.state(self.source(said), said, term)
         self.take_implied([fact for fact in step.facts if doubted.isdisjoint(fact.steps)])
         for said in conventions(step, tuple(self.premises), reader.findings):
             self.take(self.source(said), said)
@@ -252,7 +256,11 @@ class Asking:
         is_cited = any(said.origin is cite.origin for cite in self.step.cites)
         lost = [c for c, g in zip(conditions, guards, strict=True) if g is None and _restricts(c)]
         if lost and said.steps:
-            return None if is_implied else self.note(replace(said, is_vague=not is_cited))
+            return (
+                None
+                if is_implied or said in self.step.glossary
+                else self.note(replace(said, is_vague=not is_cited))
+            )
         self.guards[source] = {condition.origin for condition in conditions}
         stated = [
             part for g in guards if g is not None for part in conjuncts(g) if not _is_idle(part)
@@ -294,6 +302,7 @@ class Asking:
                     is_quotable,
                     said.place.line,
                     bool(said.steps) and not is_fixed and self.is_generic(said, part),
+                    said.is_faded and not (lost or self.is_of_another_law(said)),
                 )
             )
 

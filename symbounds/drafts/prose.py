@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from symbounds.drafts import qualities
+from symbounds.drafts import cues, qualities
 from symbounds.drafts.english.describing import about, described, entry_of
 from symbounds.drafts.english.naming import namings
 from symbounds.drafts.english.parsing import is_plain
@@ -66,6 +66,10 @@ _NO_RESTRICTION = re.compile(
     r"|coordinate|arm|action|state|hypothes[ie]s|element|epoch|possible|such|other)s?\b"
 )
 _IS_NAMED = re.compile(r" (is|are|denotes?) (the|an?|our) ")
+_IS_SUCH = re.compile(
+    r" (is (sub-?gaussian|sub-?exponential|convex|concave|bounded|unbiased|\$\d+\$-)"
+    r"|has (mean|variance))"
+)
 _NAMES = re.compile(r"\bthe [-a-z ]{1,50}(?:\$\d+\$ (?:[a-z]+ )?)?(?<= )(is|as|by):? $")
 _IS_ANEW = re.compile(r" (denotes|stands for|is (?=an arbitrary|a generic|any|a new|another))\b")
 _CONDITION_THEN_CLAIM = re.compile(r"(\[[^]]*\])? ?(then,? )?(for|if|when(ever)?) .*, \$\d+\$")
@@ -226,7 +230,9 @@ class _Reader:
             return fact.tentative()
         if is_supposed and has_display:
             return fact.tentative().at_most(Grade.CLAIMED, 1)
-        return fact.at_most(Grade.POSSIBLE)
+        is_open = role in (*_CONDITIONS, Role.SOME, Role.ASSUME) or self.is_of_others
+        is_open |= sentence.disowns or cues.is_aim(self.text[: self.at])
+        return fact.at_most(Grade.POSSIBLE) if is_open else fact.faded()
 
     def restricts_its_formulas(self, fact: Fact) -> bool:
         """As in "the net has (3/r)^d points, where r < 1": the letters of a formula before it."""
@@ -287,9 +293,11 @@ class _Reader:
                 self.sentence.retold |= symbols
         self.note_changes(formulas)
         self.note_constraints(formulas)
-        if piece.start() < self.read_until:
-            return
         subjects = [subject for nodes in formulas if (subject := subject_of(entry_of(nodes)))]
+        if piece.start() < self.read_until:
+            if subjects and (noun := qualities.MEASURES.search(self.text[: self.at].rstrip())):
+                self.measure(subjects[0], noun)
+            return
         if not subjects:
             return
         if self.role in (Role.LET, Role.ALL) and not self.is_object(piece.start()):
@@ -479,6 +487,7 @@ class _Reader:
             self.add(fact)
         is_marked = signs[0].text in ("defines", "defined")
         is_set = self.role in (*SUPPOSING, Role.CHOOSE, Role.NONE, Role.FOR, Role.REASON)
+        is_set |= self.role is Role.CLAIM and self.is_subject()
         is_listed = len(sides) > 1 and any(part.is_sign(",") for part in sides[1])
         if (
             (is_marked or (signs[0].text == "eq" and is_set))
@@ -490,7 +499,11 @@ class _Reader:
             definition = defining(stating(equation, tex(equation), place), is_rule)
             if is_marked and self.role in (Role.NONE, Role.CLAIM, Role.REASON):
                 self.role = Role.DEFINE
-            elif self.role is Role.NONE and self.is_naming() and len(definition.symbols) > 1:
+            elif (
+                self.role in (Role.NONE, Role.CLAIM)
+                and self.is_naming()
+                and len(definition.symbols) > 1
+            ):
                 self.role, definition = Role.DEFINE, definition.at_most(Grade.CLAIMED)
             if len(signs) == 1 or signs[1].text == "in":
                 rest = (*sides[0], signs[1], *sides[2]) if signs[1:] else ()
@@ -503,8 +516,14 @@ class _Reader:
             ]
         return facts_in(nodes, tex(nodes), place)
 
+    def is_subject(self) -> bool:
+        """As the sum in "then S = a + b is convex": the claim is about what the equation names."""
+        return bool(_IS_SUCH.match(self.text, self.end))
+
     def is_naming(self) -> bool:
         """As "S = a + b is the total", and "the total is S = a + b"."""
+        if self.role is Role.CLAIM:
+            return self.is_subject()
         is_named_so = _IS_NAMED.match(self.text, self.end) or _NAMES.search(self.text[: self.at])
         return (self.is_understood or self.is_in(self.sentence.parse.namings)) and bool(is_named_so)
 

@@ -30,6 +30,7 @@ class Premise(NamedTuple):
     is_quotable: bool = False  # it is established, so that a step may merely repeat it
     line: int = 0
     is_generic: bool = False  # the text has singled out none of its subscripts
+    is_faded: bool = False  # it is only possible, but nothing speaks against it
 
     def is_long_before(self, line: int) -> bool:
         """All that the judge may read off a line: the key of a stored step has no more."""

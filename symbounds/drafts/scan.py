@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from symbounds.drafts.pseudocode import ALGORITHM, Pseudocode
 from symbounds.drafts.sources.document import Document
 from symbounds.errors import InputError
 from symbounds.syntax.latex.read import vocabulary as words
@@ -100,6 +101,7 @@ class _Scanner:
         self.verbatim = set(words.VERBATIM)
         self.events: list[Event] = []
         self.prose = ""  # the end of what was said since the last display
+        self.pseudocode: Pseudocode | None = None  # of the algorithm that we are in
         self.footnote: int | None = None  # the depth of braces in the one that we are in
 
     def run(self) -> None:
@@ -152,6 +154,7 @@ class _Scanner:
             self.begin(token, stream.word(token))
         elif text == r"\end":
             self.events.append(Mark("end", name := stream.word(token)))
+            self.pseudocode = None if ALGORITHM.match(name) else self.pseudocode
             if name.rstrip("*") in words.DISPLAYS:
                 stream.warn(token, f"\\end{{{name}}} closes a display that was not opened")
             return name != "document" or len(stream.open_files) > 1
@@ -201,9 +204,19 @@ class _Scanner:
                 self.say(". ")
             if text in _HEADINGS and spelled(title).startswith("Case"):
                 stream.push([*title, *tokens_of(". ", token.file, token.line)])
-        else:
+        elif not self.starts_a_line(token):
             self.say(text if len(text) == 1 and text not in "{}" else " ")
         return True
+
+    def starts_a_line(self, token: Token) -> bool:
+        """Of an algorithm. The header of a loop or a branch is no statement about its symbols."""
+        if self.pseudocode is None:
+            return False
+        has_header = self.pseudocode.takes_a_header(token.text) and self.stream.skip("{")
+        header = self.stream.until("}", token) if has_header else []
+        words = self.pseudocode.words(token.text, header)
+        self.say(words or "")
+        return words is not None
 
     def title(self, command: Token) -> list[Token]:
         """The words of a heading or a label say nothing about the display after them."""
@@ -242,6 +255,7 @@ class _Scanner:
                 for event in self.events:
                     if isinstance(event, Comment):
                         self.expand(event)
+            self.pseudocode = Pseudocode() if ALGORITHM.match(name) else self.pseudocode
             self.events.append(Mark("begin", name, spelled(title)))
             self.say("" if name == "subequations" else ". ")
             if PROOF.match(name):
@@ -286,6 +300,7 @@ class _Scanner:
                 tokens.append(token)
         if token is None or token.text != closing:
             self.stream.warn(start, f"the formula that {start.text} opens is not closed")
+        tokens = self.pseudocode.formula(tokens) if self.pseudocode else tokens
         is_relation = any(token.text in words.RELATIONS for token in tokens)
         end = next((token.text for token in reversed(tokens) if token.text != " "), "")
         passage = self.passage

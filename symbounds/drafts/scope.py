@@ -161,7 +161,9 @@ class Scopes:
         """A supposition or a choice ends with its heading, unless that is one such as "Setup"."""
         if (outer := self.before_digression) is not None:
             facts = (
-                _outliving(f, 3) if f.origin not in outer and (f.is_passing or f.is_choice) else f
+                replace(_outliving(f, 3), is_faded=False)
+                if f.origin not in outer and (f.is_passing or f.is_choice)
+                else f
                 for f in self.current.facts
             )
             self.current = replace(self.current, facts=tuple(facts))
@@ -182,7 +184,9 @@ class Scopes:
         elif mark.kind == "item" and self.open and self.listing != "assumed":
             outer = {fact.origin for fact in self.open[-1][1].facts}  # the items may be cases
             facts = (
-                f if f.origin in outer or not f.is_supposed else _outliving(f, 3)
+                f
+                if f.origin in outer or not f.is_supposed
+                else replace(_outliving(f, 3), is_faded=False)
                 for f in self.current.facts
             )
             self.current = replace(self.current, facts=tuple(facts))
@@ -333,8 +337,8 @@ def _outliving(fact: Fact, displays: int, is_example: bool = False) -> Fact:
     """The text may go on using what was said in an environment."""
     if fact.is_notation:
         is_kept = fact.is_lasting_notation and not is_example
-        return fact.at_most(Grade.CLAIMED if is_kept else Grade.POSSIBLE)
-    return replace(fact, is_supposed=False).at_most(Grade.POSSIBLE, displays)
+        return fact.at_most(Grade.CLAIMED) if is_kept else fact.faded()
+    return replace(fact.faded(displays), is_supposed=False, is_case=False)
 
 
 def _added(before: Mapping, after: Mapping) -> dict:

@@ -8,6 +8,7 @@ from math import inf
 from symbounds.drafts.cues import promises_existence
 from symbounds.drafts.english.sentences import SUPPOSING, Role, Sentence
 from symbounds.drafts.facts import Fact, Grade, left_side, symbols_in
+from symbounds.syntax.latex.read.nodes import tex
 
 MAX_FACTS = 120
 Facts = tuple[Fact, ...]
@@ -73,7 +74,7 @@ def redefined(facts: Facts, definition: Fact) -> Facts:
     same = [fact for fact in facts if fact.defines and fact.subjects == definition.subjects]
     if any(fact.text == definition.text for fact in same):
         return tuple(fact for fact in facts if fact.text != definition.text)
-    old = [fact for fact in same if fact.left == left or (fact.general and definition.general)]
+    old = [fact for fact in same if fact.left == left or _is_same_family(fact, definition)]
     if old:  # but the rules of an iteration go together
         return tuple(
             fact if definition.subjects.isdisjoint(fact.symbols) else fact.at_most(Grade.CLAIMED)
@@ -83,6 +84,17 @@ def redefined(facts: Facts, definition: Fact) -> Facts:
     facts = tuple(fact for fact in facts if not _is_circular(fact, definition))
     is_bare = left.lstrip("\\").isalpha()
     return tuple(fact for fact in facts if not (is_bare and fact.symbols == definition.subjects))
+
+
+def _is_same_family(old: Fact, new: Fact) -> bool:
+    """As x_t and x_{s+1}; not R_n(F) and R_S(F), whose S is part of its name."""
+    if not (old.general and new.general and old.nodes):
+        return bool(old.general and new.general)
+    subscripts = [fact.nodes[0].sub or () for fact in (old, new)]
+    are_indices = (
+        symbols_in(sub) & f.general for sub, f in zip(subscripts, (old, new), strict=True)
+    )
+    return tex(subscripts[0]) == tex(subscripts[1]) or all(are_indices)
 
 
 def _is_beside(rule: Fact, new: Fact) -> bool:
@@ -253,7 +265,8 @@ class Heard:
         )
         if role is Role.AIM or (in_statement and role in (Role.CLAIM, Role.REASON)):
             return
-        if self.place == "statement" and self.is_promised(role, fact):
+        is_unsure = fact.is_faded and role not in SUPPOSING  # it may be the theorem's claim
+        if self.place == "statement" and (is_unsure or self.is_promised(role, fact)):
             fact = fact.at_most(Grade.POSSIBLE)
         if role in (Role.REASON, Role.CLAIM, Role.NONE):
             return self.asserted(role, fact)
@@ -283,6 +296,8 @@ class Heard:
             self.lingering.append(fact.at_most(Grade.GIVEN if in_statement else Grade.CLAIMED))
         elif role is Role.CHOOSE and _KEEPS.search(self.sentence.text) and not _is_value(fact):
             self.lingering.append(fact.at_most(Grade.CLAIMED, 4))
+        elif role is Role.CHOOSE and fact.defines and not self.is_conditional:
+            self.lingering.append(fact.faded(3))
         else:
             self.lingering.append(fact.at_most(Grade.POSSIBLE, 3 if role is Role.CHOOSE else 1))
 
@@ -324,7 +339,8 @@ class Heard:
         if is_conditional or _is_value(fact):
             fact = fact.at_most(Grade.POSSIBLE, 1)
             self.own = [fact if f.origin is fact.origin else f for f in self.own]
-        self.lingering.append(fact.at_most(fact.grade, 6 if fact.nodes and not is_range else 12))
+        life = 6 if fact.nodes and not is_range else 12
+        self.lingering.append(fact.faded(life) if fact.is_faded else fact.at_most(fact.grade, life))
 
 
 def _is_value(fact: Fact) -> bool:

@@ -14,6 +14,7 @@ from symbounds.drafts.means.closed_forms import in_closed_form
 from symbounds.drafts.problems import Case, has_no_finite_model, is_range
 from symbounds.drafts.proving import Plan
 from symbounds.drafts.question import Question
+from symbounds.drafts.recalling import recalled
 from symbounds.errors import InputError
 from symbounds.kernel.binding import replace
 from symbounds.kernel.problem import Problem
@@ -79,18 +80,27 @@ class Versions:
                 ) and self.whole.claim is not self.cases[-1].claim
                 is_new = is_new or _has_other_facts(self.whole, self.cases[-1])
                 self.cases += [self.whole] if is_new and grade < Grade.POSSIBLE else []
-        if any(premise.is_distant for premise in question.premises):
-            with suppress(InputError):
-                far = Case(
-                    question, Grounds(question, reading, budget, True).written_out(Grade.CLAIMED)
-                )
-                self.cases += [far] * all(far.claim is not case.claim for case in self.cases)
+        self.add_recalled()
         if solved := _with_closed_forms(self.cases[-1]):
             is_whole = self.whole is self.cases[-1]
             self.whole = solved if is_whole else _with_closed_forms(self.whole) or self.whole
             self.cases.append(solved)
         if finder.is_captured:
             raise InputError("a symbol that the draft defines depends on the index of a sum here")
+
+    def add_recalled(self) -> None:
+        """With just the definitions that the step spells out, and with all from afar as well."""
+        question, shown = self.question, recalled(self.question, self.reading)
+        if not (shown or any(premise.is_distant for premise in question.premises)):
+            return
+        widest = shown[-1] if shown else []
+        for only in (*shown, []):
+            with suppress(InputError):
+                finder = Grounds(question, self.reading, self.budget, True, only or widest)
+                version = finder.written_out(Grade.CLAIMED, only)
+                is_new = all(version.claim is not case.version.claim for case in self.cases)
+                if is_new and not finder.is_captured:
+                    self.cases.append(Case(question, version))
 
     def share(self, fraction: float) -> Budget:
         return self.budget.share(0.8, fraction * self.seconds)

@@ -15,6 +15,8 @@ RULES = compiled("""
 <noun>      = <det>? (<modifier> | X | ADJ (, | and))* (NOUN | NAME) <tag>? | <tag> | NOUN? CITE
 <phrase>    = <noun> ((of | and | to | from | with | by | PLACE) <noun>)*
 <aside>     = [ (see | cf | by | from | using | ie | known as | called)? ,? <phrase> ]
+            | [ (we will? | to be | which we will?) (specify | specified | choose | chosen | define
+              | defined | determined) (<det> | their | them | it)? NOUN? (later | below | shortly) ]
             | [ (see | cf) CALM+ ] | [ (this | which) follows (from | by) <phrase> ]
             | [ (wrt | with respect to | denoted by? | also (called | known as)) <phrase> ]
 <digression> = [ (that is | ie | namely | since | because | due to)
@@ -71,11 +73,13 @@ RULES = compiled("""
 <limit>     = such that | st | satisfying | with | where | for which
             | (that | which) (satisfies | satisfy)
 <plain>     = <sort>? R (holds | hold)? <sure>? | <subject> <is> <quality>
-            | (<subject> | the <modifier>* THING) (satisfies | satisfy) R
+            | (<subject> | the <modifier>* THING | (each | every) THING of X)
+              (satisfies | satisfy) R
             | <subject> <is> (<head> X? <among>*)? ,? <limit> R (and R)*
             | <det> <modifier>* THING <is> (bounded | bounded as | such that) ,? :? R
-<range>     = <subject> (in X)? (<and> <subject>)* (<limit> R (and R)*)?
-<for>       = for (all | any | every | each) (OPEN? OPEN | (choice | THING) of <modifier>*)? <range>
+<range>     = (<subject> | THING) (in (X | E))? (<and> <subject>)* (<limit> R (and R)*)?
+<for>       = for all <modifier>* THING up to X
+            | for (all | any | every | each) (OPEN? OPEN | (choice | THING) of <modifier>*)? <range>
             | for (a | an)? <modifier>* THING X
             | for <sort>? R (<and> R)*
             | (at | in | on) (each | every | any) THING+ (R | X)?
@@ -83,7 +87,9 @@ RULES = compiled("""
               | determine | determined | tune | tuned | set | pick | optimize | optimized) (later
               | below)?
 <depending> = ,? (that | which)? (depends | depend | depending) only? on X (<and> X)*
-<some>      = for some <range> (<later> | <depending>)?
+<some>      = for some <range> (<later> | <depending>)? (and (all | every) <range>)?
+            | (for | with) (a | an | some)? sufficiently (large | small) <modifier>* constant
+              (R | X)
             | for (a | an) <modifier>* (constant | parameter) (R | X)
 <tested>    = <plain> (,? (<for> | <some>))*
 <if>        = (if | when | whenever | provided that? | as long as) (,? <for> ,?)? <tested>
@@ -119,7 +125,8 @@ RULES = compiled("""
               | for (now | the moment) | (for
               | towards | by) (the sake of)? a? contradiction) ,?)* that? ,?
 <follows>   = the following (conditions | assumptions | properties)? (hold | holds)?
-<putting>   = (given | letting | setting | taking | choosing | defining | denoting by? | writing
+<putting>   = (given | recalling that? | letting | setting | taking | choosing | defining
+              | denoting by? | writing
               | fixing | picking | assuming that? | given that | putting | by (setting | taking
               | choosing | letting) | substituting | plugging in?) <list>
 <supposing> = (<we> | if we)? ((<command> | (fix | pick | choose | take | consider) some) (now
@@ -181,7 +188,9 @@ RULES = compiled("""
 <opener>    = then | so | hence | thus | therefore | consequently | now | next | first | second
             | and | again | here | ie | that is | namely | <idly>
             | on (the one | one | the other) hand | in (summary | conclusion | total)
-            | for (example | instance) | (note | recall) that | <reason> | <since> | <for> | <if>
+            | (proceeding | arguing)? by (strong | complete)? induction (on X)? | inductively
+            | for the (inductive | induction) step | for (example | instance) | (note | recall) that
+            | <reason> | <since> | <for> | <if>
             | <some> | more | CITE <for>
             | solving for X | with (the | this) choice of? E (<and> E)*
             | (<reason> ,?)? with <sort>? E (<and> <sort>? E)*
@@ -197,7 +206,8 @@ RULES = compiled("""
 <clause>    = (<opener> (, | :)?)* (<supposing> | <claims> | <talk> | <listing> | <under> | here ,?
               <list> | <aiming> | <acting>
               | which (is | are) defined <for>? (by | as) E) <after>*
-<joined>    = (, | ; | :)? (and | then | so | hence | thus | therefore) ,? <clause>
+<joined>    = ,? and we? will? (show | prove) (it | the claim | that it holds) for (X | E)
+            | (, | ; | :)? (and | then | so | hence | thus | therefore) ,? <clause>
             | (, | ;) <clause>
 <resumed>   = P ,? where :? | P (holds | hold | is true | ,? and for X | <is> <phrase>
               | <talk>? (SAY | <lead>) D)?
@@ -205,7 +215,8 @@ RULES = compiled("""
 <sentence>  = (P ,?)? <clause> <joined>* | <resumed> <joined>*
 <opening>   = (<sentence> ,? (and | then) | P)? ,? (<opener> ,?)* (<if> | <for> | <since> | <under>)
 <opened>    = (, | then | we) CALM* END
-<frame>     = (<opener> ,?)* ((in | for) <det> <modifier>* (case | setting | problem | example)
+<frame>     = (<opener> ,?)* ((in | for) <det> (<modifier> (, | and)?)* (case | setting | problem
+              | example)
               | for the <modifier>* NOUN of <phrase> | to (show | prove | see) (this | why | <tag>))
               ,?
 <referring> = (<opener> ,?)* (TURN | OPEN ,)? (TURN | this | that | these | such | the (above
@@ -238,7 +249,8 @@ RULES = compiled("""
             | in order to | to SAY | SAY | ensures | leading to | together with | by | such that
 
 # A sentence that goes on with the argument in hand, unless one of its words is <straying>.
-<justifying> = (P ,?)? (where | here | and)? ,? (((in | for) <link> ,?)? we (have | first)? (use
+<justifying> = see (figure | table | section | appendix | chapter | CITE) CALM* END
+            | (P ,?)? (where | here | and)? ,? (((in | for) <link> ,?)? we (have | first)? (use
               | used
               | apply | applied | invoke | invoked | rely | relied | substituted | DOES the fact)
               | (<link> | REF | this | which) above? (follows | follow | uses | use | comes | is due

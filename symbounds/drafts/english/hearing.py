@@ -9,6 +9,7 @@ from symbounds.drafts.english.naming import with_its_name
 from symbounds.drafts.english.sentences import Role, Sentence
 from symbounds.drafts.english.unsettling import unsettled
 from symbounds.drafts.facts import Fact, Grade, key, listed_symbols, sides_of, symbols_in
+from symbounds.drafts.glossary import Glossary
 from symbounds.drafts.prose import sentences
 from symbounds.drafts.scan import Display, Mark, Prose
 from symbounds.drafts.scope import LISTS, Scopes
@@ -36,6 +37,7 @@ _BORROWS = re.compile(
 _EXCEPTS = re.compile(
     r"\b(except|but|not?|without|instead|other|apart|save|fails?|replac\w+|drop\w*)\b"
 )
+_HAS_PROPERTIES = re.compile(r"[ ,]*(is|satisfies|has) ")
 _PICKS = re.compile(r"\b(choos|pick|tak|select)\w* .* (so|such) that\W*$")
 _UNDER_A_CONDITION = re.compile(r"[ ,]*(holds? )?(if|when(ever)?|provided|as long as)\b")
 
@@ -46,6 +48,7 @@ class Hearing(Walk):
         self.labels: list[str] = []  # that the text has referred to since the last display
         self.anchors: list[tuple[str, int]] = []  # the labels of that display, with their lines
         self.clauses: list[Heard] = []  # of the sentence that has not ended
+        self.glossary = Glossary()
         self.is_after_display = False
         self.last: Sentence | None = None  # since the last display or mark
         self.is_granted = True  # the sentence is understood so far
@@ -68,6 +71,9 @@ class Hearing(Walk):
             self.has_claimed, self.late = False, set()
         if mark.kind == "section":
             self.used = {}
+        if mark.kind != "label":
+            is_stating = self.scopes.place == "statement"  # its displays are still to be proved
+            self.glossary.note(f for f in self.scopes.current.facts if not (is_stating and f.steps))
         self.scopes.follow(mark)
         if mark.kind != "label" and mark.name != "subequations":
             self.last, self.is_granted, self.is_framed = None, True, False
@@ -118,13 +124,19 @@ class Hearing(Walk):
         if re.search("contradict|absurd|impossible", text):
             for step in self.latest[-1:]:
                 step.hedges += ["it may be meant as a contradiction"] * (step.links < 3)
+        if not sentence.is_new and _HAS_PROPERTIES.match(text) and self.scopes.place == "statement":
+            # "The function F, [F(x) = ...] is even": the display is what the theorem is about.
+            named = [replace(f, steps=()) for f in self.asserted if f.is_notation and f.general]
+            if named and len(self.latest) == 1 and self.latest[0].names_a_function:
+                self.scopes.current, self.asserted = self.scopes.current.knowing(named), []
+                return
         if sentence.is_new:
             is_comment = (parse.refers and parse.turns) or (
                 (parse.refers or parse.doubts) and not leads_on
             )
             if is_comment and not (_is_harmless(sentence) or (parse.argues and not parse.doubts)):
                 claims = [f if self.is_new_name(f) else f.tentative() for f in self.asserted]
-                self.withhold(spares_notation=True)
+                self.withhold(spares_notation=True, fades=not sentence.disowns)
                 self.asserted = claims  # that sentence ends them, but a label can still cite them
             elif _JUSTIFIES.match(text):
                 self.asserted = [f if f.defines else f.tentative() for f in self.asserted]
@@ -134,7 +146,7 @@ class Hearing(Walk):
             self.asserted = [fact.at_most(Grade.POSSIBLE) for fact in self.asserted]
             self.withhold(spares_notation=True)
         elif not parse.resumes:
-            self.withhold(spares_notation=parse.stands_beside)
+            self.withhold(spares_notation=parse.stands_beside, fades=not sentence.disowns)
         elif _UNDER_A_CONDITION.match(text):
             self.withhold(spares_claims=not leads_on)
         if _TRAILS.match(text) and (not sentence.is_new or _LOOKS_BACK.match(text)):
@@ -191,15 +203,19 @@ class Hearing(Walk):
         """Unknown words cannot make a new name mean anything else, but may limit a claim."""
         parse = self.last.parse if self.last else None
         is_calm = bool(parse and not parse.turns)
+        is_owned = bool(self.last and not self.last.disowns)
         is_asserted = bool(parse and (parse.asserts or parse.derives or parse.is_plain))
 
         def granted(fact: Fact) -> Fact:
             if is_calm and self.is_new_name(fact):
                 return fact
-            return fact.tentative() if is_asserted else fact.at_most(Grade.POSSIBLE)
+            if is_asserted:
+                return fact.tentative()
+            return fact.faded() if is_owned else fact.at_most(Grade.POSSIBLE)
 
         self.asserted = list(map(granted, self.asserted))
-        self.withhold(spares_notation=is_calm, spares_claims=True)
+        is_spared = is_calm or is_owned
+        self.withhold(spares_notation=is_spared, spares_claims=True, fades=is_owned)
 
     def is_new_name(self, fact: Fact) -> bool:
         """Whether the last display defines notation that the text had said nothing of before."""
@@ -213,20 +229,24 @@ class Hearing(Walk):
         restricted = (f.subjects for f in self.scopes.current.facts if f.is_restriction)
         return all(map(fact.subjects.isdisjoint, restricted))
 
-    def withhold(self, spares_notation: bool = False, spares_claims: bool = False) -> None:
+    def withhold(
+        self, spares_notation: bool = False, spares_claims: bool = False, fades: bool = False
+    ) -> None:
         """The last display is not said to hold always, so no proof may use it."""
         own, scope = {step.sign for step in self.latest}, self.scopes.current
+
+        def withheld(fact: Fact) -> Fact:
+            return fact.faded() if fades and fact.defines else fact.at_most(Grade.POSSIBLE)
+
+        def spared(fact: Fact) -> Fact:
+            is_spared = spares_notation and fact.is_notation
+            return fact.at_most(Grade.CLAIMED) if is_spared else withheld(fact)
+
         if not spares_claims:
             self.asserted = [
-                f if spares_notation and self.is_new_name(f) else f.at_most(Grade.POSSIBLE)
-                for f in self.asserted
+                f if spares_notation and self.is_new_name(f) else withheld(f) for f in self.asserted
             ]
-        facts = (
-            f.at_most(Grade.CLAIMED if spares_notation and f.is_notation else Grade.POSSIBLE)
-            if f.place in own
-            else f
-            for f in scope.facts
-        )
+        facts = (spared(f) if f.place in own else f for f in scope.facts)
         self.scopes.current = replace(scope, facts=tuple(facts))
 
     def hear(self, sentence: Sentence) -> None:
@@ -253,6 +273,9 @@ class Hearing(Walk):
             self.quantifiers = [fact for _, fact in sentence.facts if fact.quantifies]
         if place == "statement":
             scope = scope.knowing(self.borrowed(sentence))
+        anew = (f.subjects for role, f in sentence.facts if role is Role.LET and f.quality)
+        self.glossary.forget(frozenset().union(*anew))
+        self.glossary.forget(sentence.mentioned if sentence.may_redefine else ())
         if not scopes.is_supposing:
             scope = replace(scope, facts=unsettled(scope.facts, sentence, scopes.hypotheses))
         scopes.current = scope
@@ -351,5 +374,5 @@ def _in_passing(role: Role, fact: Fact) -> Fact:
     """Under words that are not understood, only notation can be told to last."""
     if fact.is_notation or (role is Role.WHERE and fact.defines and not fact.is_restriction):
         return fact.at_most(Grade.CLAIMED)
-    is_of_its_display = role in (Role.WHERE, Role.REASON, Role.ALL)
+    is_of_its_display = role in (Role.WHERE, Role.REASON, Role.ALL, Role.IF, Role.FOR)
     return fact.tentative() if is_of_its_display else fact.at_most(Grade.POSSIBLE)

@@ -20,6 +20,17 @@ _END = re.compile(
     r"|(?<=a\.s\.|i\.d\.) (?=[A-Z][a-z]* )(?!Rade|Gauss|Bern|Poiss)|(?<=\$)\.(?=[A-Z])"
     r"|(?<=\.\)) "
 )
+_DISOWNS = re.compile(
+    r"\b(not?|never|neither|without|if|when(ever)?|unless|either|only|[cw]ould|might|should|were"
+    r"|instead|rather|unlike|often|usually|sometimes|typically|prior|previous|others?|cases?|naive\w*"
+    r"|wrong\w*|false\w*|incorrect\w*|mistak\w+|tempt\w+|avoid\w*|fail\w*|probability|event)\b"
+    r"|n['’]t\b|@cite@|et al|\bor \$"
+)
+_REDEFINES = re.compile(
+    r"\b(now|new|longer|instead|henceforth|hereafter|other|another|different|arbitrary|general\w*"
+    r"|re(defin|plac|scal|nam|us|set|norm|param|weight|cent)\w*|(chang|modif|perturb|shift|scal|alter"
+    r"|adjust|normali[sz]|truncat|clip|overload|abus|doubl|halv|drop|discard)(e|e?s|ed|ing|y|ied)?)\b"
+)
 _NAME, _ACRONYM = re.compile(r"(?<=\W)[A-Z]\w*|^\w+(?=['’]s)"), re.compile(r"\b[A-Z]{2,4}\b")
 _ANCHOR, _LINK = re.compile(r":(eq)?label:"), re.compile(r":(eq|num)?ref:")  # of Markdown books
 
@@ -78,6 +89,15 @@ class Sentence:
         return bool(
             re.search(r"\b(for|as an?) (\w+ )?(example|instance|illustration)\b", self.text)
         )
+
+    @property
+    def disowns(self) -> bool:
+        """Whether what it states may be denied, conditional, rough, or the way of others."""
+        return self.parse.is_rough or bool(_DISOWNS.search(self.text.replace("if and only if", "")))
+
+    @property
+    def may_redefine(self) -> bool:
+        return bool(_REDEFINES.search(self.text) or self.parse.altered)
 
     def nodes(self, mark: str) -> Nodes:
         return _nodes(self.prose, mark)

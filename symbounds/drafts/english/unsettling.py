@@ -13,6 +13,9 @@ _ELSEWHERE = re.compile(
     r"\b(other(?! words)|another|different|general\w*|arbitrary|instead|otherwise|else"
     r"|remaining|unless|no longer|new)\b"
 )
+# A tolerance or a bound is positive by its nature, and not as one case of several.
+_POSITIVE = re.compile(r"((\\(var)?epsilon|\\delta|\\eta|\\sigma|\\lambda|[BCDGLMRt]),?)+>0")
+_OF_SIGNS = re.compile(r"negativ|positiv|sign\b|zero|restrict|require|assum|range|opposite|symmetr")
 _CONVERSE = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt", "eq": "eq", "ne": "ne"}
 _DENIALS = {
     "le": "gt",
@@ -44,6 +47,10 @@ def unsettled(facts: Facts, sentence: Sentence, kept: Sequence[object]) -> Facts
         is_apart or (not is_plain and (is_placed or _ELSEWHERE.search(sentence.text)))
     )
 
+    keeps_signs = not (
+        parse.has_range or _ELSEWHERE.search(sentence.text) or _OF_SIGNS.search(sentence.text)
+    )
+
     def is_doubted(fact: Fact) -> bool:
         if fact.origin in own and fact.grade:
             return False
@@ -56,6 +63,9 @@ def unsettled(facts: Facts, sentence: Sentence, kept: Sequence[object]) -> Facts
         if fact.origin not in kept:
             is_awaited = fact.is_unused and not (parse.points or shifts)  # it was said for a use
             is_awaited |= fact.is_introduced and goes_on
+            is_awaited |= (
+                fact.is_introduced and keeps_signs and bool(_POSITIVE.fullmatch(fact.text))
+            )
             if (fact.is_passing and moves_on and not is_awaited) or (
                 fact.is_choice and goes_elsewhere
             ):
@@ -68,7 +78,13 @@ def unsettled(facts: Facts, sentence: Sentence, kept: Sequence[object]) -> Facts
         named = sentence.retold if is_firm else sentence.mentioned
         return not named.isdisjoint((fact.subjects or fact.symbols) - fact.general)
 
-    return tuple(fact.at_most(Grade.POSSIBLE) if is_doubted(fact) else fact for fact in facts)
+    def doubted(fact: Fact) -> Fact:
+        is_named = not sentence.mentioned.isdisjoint(fact.subjects)
+        is_left = goes_elsewhere and bool(_ELSEWHERE.search(sentence.text)) and fact.is_choice
+        is_ended = is_left or (is_named and sentence.may_redefine)
+        return fact.at_most(Grade.POSSIBLE) if is_ended or not fact.defines else fact.faded()
+
+    return tuple(doubted(fact) if is_doubted(fact) else fact for fact in facts)
 
 
 def _denies(new: Fact, old: Fact) -> bool:
