@@ -320,7 +320,7 @@ class Asking:
         told = [f for f in told if f.grade < Grade.POSSIBLE or not f.is_distant]
         fixed = {s for f in told for s in (f.subjects if f.defines else f.symbols) - f.general}
         free = frozenset(points & term.names & POINTS)
-        is_enough = len(free) > 1 or is_quotable
+        is_enough = is_quotable or (len(free) > 1 and _joins(term, free))
         is_enough &= not all(side.op == "call" for side in term.args)  # then f would be constant
         return free if is_enough and term.op != "eq" and free.isdisjoint(fixed) else frozenset()
 
@@ -475,6 +475,16 @@ class Asking:
             reasons=frozenset(k for k, f in enumerate(self.facts) if f.is_remark),
             dimensions=frozenset(d for f in step.facts for d in _DIMENSION.findall(f.text)),
         )
+
+
+def _joins(relation: Term, points: frozenset[str]) -> bool:
+    """Whether a term has a value or a slope and both points, as those of convexity do.
+
+    In f(y) <= f(x) - c none has: that y is the point after x, and the two cannot change places.
+    """
+    parts = (p for p in relation.walk() if p.op in ("dot", "abs", "vector_norm", "call", "mul"))
+    joint = (part for part in parts if points <= part.names)
+    return any(p.op in ("call", "grad") for part in joint for p in part.walk())
 
 
 def _ties(fact: Fact, said: Fact) -> bool:

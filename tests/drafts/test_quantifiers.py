@@ -40,6 +40,9 @@ TWINS = [
     (r"Let $y = ?^2$. Then \[ \max_x (y - x) \ge \max_x (-x) + y. \]", "z", "x"),
     (rf"? We have \[ g(a) \le \sqrt{{x-1}}. \] Hence {CUBE}", "", "Let $x > 0$."),
     (rf"Let $y_1 = \sqrt{{x-1}}$. ? We have {CUBE}", "", r"\section{Next}"),
+    (r"We have \[ ? \le |x - y|. \] Hence \[ f(x) \le f(y) + |x - y| + 1. \]",
+     "|f(y) - f(x)|", "f(y) - f(x)"),
+    (r"In ? round, \[ m_{t+1} = m_t + 1. \] Hence \[ m_{T+1} = m_1 + T. \]", "each", "a mistake"),
     (r"We ? the sequence $a_t = 2t$. Then \[ a_3 = 6. \]", "use", "rule out"),
     (rf"{ABOVE_ONE} We estimate the cube?. We have {CUBE}", "", " on the unit interval"),
 ]  # fmt: skip

@@ -39,6 +39,10 @@ _EXCEPTS = re.compile(
 )
 _HAS_PROPERTIES = re.compile(r"[ ,]*(is|satisfies|has) ")
 _PICKS = re.compile(r"\b(choos|pick|tak|select)\w* .* (so|such) that\W*$")
+_SOME_ROUNDS = re.compile(
+    r"\b(an?|each|every|any) (mistake|success|failure|restart)\b(?! (bound|probability|rate))"
+    r"|\b(explor\w+|exploit\w+|mistake|successful|active) (round|step|iteration)s?\b"
+)
 _UNDER_A_CONDITION = re.compile(r"[ ,]*(holds? )?(if|when(ever)?|provided|as long as)\b")
 
 
@@ -172,6 +176,8 @@ class Hearing(Walk):
         self.is_rough |= bool(self.last and self.last.parse.is_rough and not self.last.has_ended)
         if self.scopes.listing == "unread" or self.is_rough:
             self.withhold(spares_notation=not (self.last and self.last.parse.turns))
+        elif self.last and _SOME_ROUNDS.search(self.last.text):
+            self.asserted = [replace(f, general=frozenset()).tentative() for f in self.asserted]
         elif not self.is_granted:
             self.grant_in_part()
         elif self.last and (self.last.parse.promises or _PICKS.search(self.last.text)):
