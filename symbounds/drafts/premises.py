@@ -309,7 +309,7 @@ class Asking:
     def is_of_another_law(self, said: Fact) -> bool:
         """A subscript that every E of a formula has is dropped, but E_P says nothing of E_Q."""
         own = self.step.averaged
-        return bool(own) and not own.issuperset(letters(common_measure(said.nodes) or ()))
+        return bool(own) and not own >= letters(common_measure(said.nodes) or ()) - INDICES
 
     def arbitrary(self, said: Fact, term: Term, is_quotable: bool) -> frozenset[str]:
         """A relation between f(x) and f(y), with nothing said of x and y, is one for all points."""
