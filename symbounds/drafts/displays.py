@@ -358,6 +358,8 @@ class DisplayReader:
                 raise Unread(fault)
             if not solid(left):
                 raise Unread("the relation has no formula on its left")
+            if _names_a_set(left, sign, right) and _is_new(step):
+                nodes = (*left, sign, Node("command", "the set ", sign.token, (right,)))
             step.readings, step.doubts = self.read(nodes, step.scope)
         except Unread as error:
             step.unread, step.is_out_of_scope = str(error), isinstance(error, OutOfScope)
@@ -478,6 +480,14 @@ def _is_a_rule(step: Step) -> bool:
     """As x_{t+1} = ..., alone in its row."""
     symbol, *rest = left_side(step.nodes)
     return step.links == 1 and not rest and tex(symbol.sub or symbol.sup or ()).endswith("+1")
+
+
+def _names_a_set(left: Nodes, sign: Node, right: Nodes) -> bool:
+    """As H = {h : ...}, which reads as a definition like any other."""
+    members = solid(right)
+    is_set = len(members) == 1 and members[0].is_bracket(r"\{") and not members[0].has_scripts
+    is_set = is_set and any(p.kind == "relation" or p.is_sign(",", ":") for p in members[0].inside)
+    return is_set and sign.text == "eq" and is_named(solid(left))
 
 
 def _is_new(step: Step) -> bool:

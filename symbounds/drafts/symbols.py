@@ -88,6 +88,7 @@ _CAPITAL = re.compile(
     r"\\(Sigma|Pi) _(?:\w|\{\w\})(?:$|[-+=,)]|\^\{?(?:-|\\top |1/2)"
     r"|\\(?:in|[gl]eq?|succ\w*|prec\w*) )"
 )
+_MEMBER = re.compile(r"(?<![\\\w])([fg])(?:'|\^\{?\\prime \}?)(?:\\in |\\circ )")
 _NUMBERED = re.compile(r"(?<![\\\w])(e)\^\{\([ijknst]\)\}")
 _SET = re.compile(
     r"\\(?:in|subset|subseteq) ([A-Z])(?![_^(])|(?<![\\\w{])([A-Z])(?:\\subset|=\\\{)"
@@ -200,9 +201,10 @@ def _applied(formulas: Collection[str]) -> frozenset[str]:
 
 
 def _nouns(formulas: Collection[str]) -> set[str]:
-    """The words, and the indexed Greek capitals, that end a term or a side with no argument."""
+    """The words, indexed Greek capitals and primed functions that are things in their own right."""
     found = (m.groups() for text in formulas for m in _NOUN.finditer(text))
     words = {(a or b) + "_" * bool(below or other) for a, below, b, other in found}
+    words |= {letter + "'" for letter in _letters(_MEMBER, formulas, 1)}
     return words | {letter + "_" for letter in _letters(_CAPITAL, formulas, 1)}
 
 

@@ -208,7 +208,7 @@ def _almost_all(prover: Prover, formula: Term) -> Iterator[Theorem | None]:
 def _on_an_interval(prover: Prover, formula: Term) -> Iterator[Theorem | None]:
     """That it fails between two numbers."""
     body, x, *ends = formula.args
-    if formula.free or not body.is_real:
+    if formula.free or not body.is_real or not all(e.is_real or is_infinite(e) for e in ends):
         return
     low, high = (None if is_infinite(e) else exact.enclose(e).fractions()[0] for e in ends)
     start = low if low is not None else min(high or Fraction(0), Fraction(0)) - 100

@@ -80,6 +80,8 @@ def is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
     if bracket.text == "[" and "+" in (tex(bracket.sub or ()), tex(bracket.sup or ())):
         return False
     is_matrix = head.text in setting.matrices and head.text not in setting.functions
+    is_array = head.text in setting.vectors and head.text[0].isupper()
+    is_matrix |= is_array and setting.opaque and not needless and head.text not in setting.applied
     is_point = needless and not bracket.has_scripts and tex(inside).islower()
     if (linear.is_transposed(head) and not is_point) or (is_matrix and not head.sub):
         return False

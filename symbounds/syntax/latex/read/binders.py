@@ -320,6 +320,12 @@ def _names_a_set(script: Nodes) -> bool:
 
 def _ranged(reader: "Reader", head: Node, body: Nodes) -> Term:
     op = _OPS[head.text]
+    if op == "sum" and (found := re.fullmatch(r"([a-z])\\in\\mathbb\{Z\}", tex(head.sub or ()))):
+        with reader.binding(found[1], index := var(found[1])):
+            term = reader.expression(body)
+        return node("series", term, index, 0) + node(
+            "series", substitute(term, {index: -index}), index, 1
+        )
     if listed := ranges.listed_values(reader, head):
         letter, values = listed
         with reader.binding(letter, var(letter)):

@@ -216,6 +216,7 @@ def primed(reader: "Reader", head: Node, point: Term) -> Term | None:
     is_own = (
         head.text in (*reader.bound, *reader.varying) or operators.symbol(head) in reader.factors
     )
+    is_own |= head.text + "'" in reader.setting.nouns
     if suffix != "prime" or is_own or head.kind != "letter" or head.text == "h":
         return None
     function = names.named(reader, head, "")

@@ -23,7 +23,7 @@ class Setting:
     functions: Collection[str] = ()
     applied: Collection[str] = ()  # those of them that this section applies to a letter
     factors: Collection[str] = ()  # multiplied somewhere and applied nowhere; x_ as below
-    nouns: Collection[str] = ()  # words that stand for a number, as Wealth_ does
+    nouns: Collection[str] = ()  # Wealth_, Sigma_ or f', where that is no operator or derivative
     vectors: Collection[str] = ()  # x is the bare letter, and x_ the letter with any subscript
     matrices: Collection[str] = ()  # likewise
     scalars: Collection[str] = ()  # likewise: no vectors, though they may be functions

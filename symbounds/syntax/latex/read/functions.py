@@ -11,6 +11,7 @@ from symbounds.syntax.latex.read import calculus, linear, marks, names, operator
 from symbounds.syntax.latex.read import vocabulary as words
 from symbounds.syntax.latex.read.arguments import is_applied, parted, separated
 from symbounds.syntax.latex.read.context import called
+from symbounds.syntax.latex.read.grouping import grouped
 from symbounds.syntax.latex.read.nodes import (
     Node,
     Nodes,
@@ -34,6 +35,7 @@ _UNMARKED = {*BY_LATEX_COMMAND, *BY_LATEX_CALL} - {"lg"} | {
     "err", "sgn",
     "sign", "erf", "diag", "det", "tr", "Tr", "kl",
 }  # fmt: skip
+_ACRONYMS = ("UCB", "LCB", "OPT", "ALG")
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan"}
 _KINDRED = ({"log", "ln", "lg"}, {"sin", "cos", "tan", "cot"}, {"sinh", "cosh", "tanh"})
 _TRACES = ("tr", "Tr", "trace", "Trace")
@@ -67,6 +69,7 @@ def spelled_out(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         applied or is_followed or word in ("log", "exp", "max", "min")
     )
     english = len(word) > (2 if applied else 3) and re.fullmatch(".[a-z]*[aeiou][a-z]*", word)
+    unmarked |= word in _ACRONYMS and nodes[end - 1].sub is not None and reader.setting.opaque
     if not (unmarked or (english and reader.setting.opaque and word != "".join(sorted(word)))):
         if word.startswith(("log", "exp")):
             raise Unread(f"{word} looks like a function without its backslash")
@@ -264,7 +267,7 @@ def _in_draft(reader: "Reader", head: Node, bracket: Node) -> Term:
     )
     if is_of_sets or head.text in _OF_LAWS:
         raise Unread(f"{tex([head])} is not a function of numbers")
-    arguments = [reader.expression(item) for item in items]
+    arguments = [_argument(reader, item) for item in items]
     if pattern:  # the \pi of D(p \| \pi) is a law
         arguments = [var(a.value) if a.op == "const" else a for a in arguments]
         return reader.unspecified((head, pattern), arguments)
@@ -287,6 +290,16 @@ def _in_draft(reader: "Reader", head: Node, bracket: Node) -> Term:
     elif "prime" in suffix:
         reader.hedges.add(f"{operators.symbol(head)} may be a derivative")
     return reader.raised(called(function, arguments), exponent)
+
+
+def _argument(reader: "Reader", item: Nodes) -> Term:
+    r"""The pair in \ell((x, y), h) is a function of its members, so a definition can reach them."""
+    [first, *rest] = solid(item) or (None,)
+    if first and not rest and first.is_bracket("(") and not first.has_scripts:
+        members = by_commas(grouped(first.inside, reader.choices, is_list=True))
+        if len(members) > 1 and all(len(m) == 1 and m[0].kind == "letter" for m in members):
+            return reader.unspecified((emptied(first),), [*map(reader.expression, members)])
+    return reader.expression(item)
 
 
 def _entry_of_value(reader: "Reader", head: Node, bracket: Node) -> Term:

@@ -352,6 +352,9 @@ class Reader(Context):
             return linear.inner_product(self, part)
         if part.text == r"\text" and _REMAINDER.search(tex([part])) and self.setting.opaque:
             return self.hidden_constant(tex([part]), part.inside)
+        if part.text == r"\sqrt" and part.sub and _is_a_letter(part.inside):  # as in \sqrt d_i
+            entry = replace(solid(part.inside)[0], sub=part.sub)
+            part = replace(part, parts=((entry,), *part.parts[1:]), sub=None)
         if part.kind == "command" and part.text not in _COMMANDS:
             return self.raised(self.opaque((replace(part, sup=None),)), solid(part.sup or ()))
         if self.setting.opaque and (element := matrices.entry_of(self, part)):
@@ -393,6 +396,10 @@ class Reader(Context):
 
 
 _COMMANDS = (r"\frac", r"\sqrt", r"\binom")
+
+
+def _is_a_letter(nodes: Nodes) -> bool:
+    return [(part.kind, part.has_scripts) for part in solid(nodes)] == [("letter", False)]
 
 
 def _is_tuple(part: Node) -> bool:

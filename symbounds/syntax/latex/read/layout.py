@@ -6,6 +6,7 @@ that has no relation of its own marks the statement beside it, which is then not
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from symbounds.syntax.latex.read.nodes import (
     SPACES,
@@ -302,9 +303,9 @@ class _Cutter:
                 return
             statement.nodes.append(mark)  # as in x, y > 0
             return
-        listed = statement and any(
-            part.is_sign(r"\dots") for part in (*statement.nodes[-1:], *following[:3])
-        )
+        counted = takewhile(lambda part: part.kind == "digit" or part.is_sign(","), following)
+        ahead = following[: max(3, len([*counted]) + 1)]
+        listed = statement and any(p.is_sign(r"\dots") for p in (*statement.nodes[-1:], *ahead))
         if statement and mark.text == "," and listed:
             statement.nodes.append(mark)  # as in i = 1, \dots, n
             statement.role = "condition" if len(statement.signs) < 2 else statement.role

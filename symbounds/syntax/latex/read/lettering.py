@@ -17,6 +17,7 @@ _OTHER_RELATION = re.compile(r"\{?(\\(sim|approx|cdot|times|circ)|[.+])\}?")  # 
 _TEXT_FONTS = {r"\textbf": r"\mathbf", r"\textsf": r"\mathsf", r"\texttt": r"\mathtt"}
 _TEXT_FONTS |= dict.fromkeys((r"\textit", r"\emph"), r"\mathit")
 _STYLE_COMMANDS = {style: name for name, style in reversed((words.FONTS | words.ACCENTS).items())}
+_BOLD = ("bold", "bm")
 PROSE_WORDS = {
     "and", "or", "not", "if", "for", "forall", "where", "when", "with", "since", "by", "then",
     "otherwise", "else", "so", "hence", "thus", "as", "whenever", "provided", "because", "s.t.",
@@ -57,7 +58,8 @@ def styled(token: Token, inside: Nodes) -> Nodes:
     is_name = len(parts) == 1 and parts[0].kind in ("letter", "word")
     if is_name and (is_font or not marks(parts[0])[1]):  # the mean of x^2 is no square
         letter, command = parts[0], _STYLE_COMMANDS[style]
-        if style != "it" and not (style == "rm" and letter.text != letter.spelling):
+        is_twice = style in _BOLD and letter.spelling.startswith((r"\mathbf", r"\boldsymbol"))
+        if style != "it" and not (is_twice or (style == "rm" and letter.text != letter.spelling)):
             spelling = f"{command}{{{tex([letter.bare])}}}"
             letter = replace(letter, kind="letter", text=word + style, spelling=spelling)
         return (replace(letter, token=token) if is_operator(token) else letter,)
