@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
 
-from symbounds.drafts import cues, customs
+from symbounds.drafts import braces, cues, customs
 from symbounds.drafts.facts import (
     Fact,
     Grade,
@@ -230,6 +230,7 @@ class DisplayReader:
         if not solid(sides[0]) and not position:
             sides[0] = self.so_far.last_side
         claims = []
+        self.name_parts(statement)
         for k, sign in enumerate(statement.signs):
             left, right = sides[k], sides[k + 1]
             step = self.new_step(left, sign, right)
@@ -273,6 +274,14 @@ class DisplayReader:
         if len(claims) == len(statement.signs) > 1 and not statement.any_fault:
             self.note_ends(claims, statement.signs, sides)
         self.so_far.last_side = () if statement.any_fault else sides[-1]
+
+    def name_parts(self, statement: Statement) -> None:
+        """A new name under a brace is claimed to be that of the part above it."""
+        for nodes in () if statement.any_fault else braces.named_parts(tuple(statement.nodes)):
+            known = (f.symbols for f in self.scopes.current.facts if not f.is_distant)
+            if not any(key(nodes[0]) in symbols for symbols in known):
+                fact = stating(nodes, tex(nodes), nodes[0].token, Grade.CLAIMED)
+                self.scopes.current = self.scopes.current.defining(defining(fact))
 
     def is_worked_out(self, step: Step) -> bool:
         """As "hence S is given by", or a formula for f', after S or f has been defined."""

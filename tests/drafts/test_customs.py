@@ -86,6 +86,19 @@ def test_a_custom_needs_a_sign_of_it_and_yields_to_the_text(tmp_path, text, form
             r"0 \le \left\{ \begin{array}{ll} 1 & x > 0 \\ 2 & \text{else} \end{array} \right.",
             "0 <= If(x > 0, 1, 2)",
         ),
+        ("", r"0 \le \max\{a_i : i \in [n]\} + b", "0 <= Sup(a[i], (i, 1, n)) + b"),
+        ("", r"0 \le \min\{a_1, \dots, a_n\}^2", "0 <= Inf(a[i], (i, 1, n))**2"),
+        ("", r"0 \le \sqrt d_i", "0 <= sqrt(d[i])"),
+        ("", r"0 \le \ell((x, y), h)", r'0 <= ell("(\cdot)"(x, y), h)'),
+        (
+            "",
+            r"0 \le \sum_{k \in \mathbb{Z}} a_k",
+            "0 <= Sum(a[k], (k, 0, oo)) + Sum(a[-k], (k, 1, oo))",
+        ),
+        (r"Let $f' \in F$.", r"0 \le f'(x)", "0 <= fprime(x)"),
+        (r"Here $A^\top$ is long.", r"u = A(x + y)", "u == A@(x + y)"),
+        (r"\usepackage{commath}", r"0 \le \del{x + 1}^2 \envert{y}", "0 <= (x + 1)**2*abs(y)"),
+        (r"\usepackage{mathtools}", r"0 \le \frac{\splitfrac{a}{+ b}}{2}", "0 <= (a + b)/2"),
         ("", r"\forall x,~ |f(x)| \le 1", "abs(f(x)) <= 1"),
     ],
 )
@@ -139,3 +152,19 @@ def test_a_rate_is_tested_at_large_values(tmp_path, rate, holds):
     formula = rf"\sqrt{{k + s}} \lesssim {rate} + \sqrt{{s}}"
     step = last_step(tmp_path, "Let $k$ be an integer.", formula)
     assert step.status == "unknown" and bool(step.tested) == holds
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "holds"),
+    [
+        (r"\underbrace{a^2 + 1}_{T_1} + b", r"T_1 \ge 1", True),
+        (r"\underbrace{a^2 + 1}_{=: A} + b", r"A \ge 1", True),
+        (r"\underbrace{a^2 + 1}_{\le A} + b", r"A \le a^2 + 1", False),
+        (r"\underbrace{a^2 \cdots a^2}_{K} + b", r"K \ge 0", False),
+        (r"\underbrace{a^2 + 1}_{d} + b", r"d \ge 1", False),
+        (r"\sum_{i=1}^n \underbrace{a_i^2}_{A}", r"A = a_i^2", False),
+    ],
+)
+def test_a_brace_names_its_part(tmp_path, first, then, holds):
+    step = last_step(tmp_path, rf"We have \[ s \le {first} . \] Now", then)
+    assert step.status == ("conditional" if holds else "unknown")

@@ -19,6 +19,7 @@ from symbounds.syntax.latex.read.capitals import with_operators
 from symbounds.syntax.latex.read.choices import Choices, every_reading
 from symbounds.syntax.latex.read.context import Findings, Setting
 from symbounds.syntax.latex.read.expand import Expander
+from symbounds.syntax.latex.read.extremes import with_subscripts
 from symbounds.syntax.latex.read.grammar import Reader
 from symbounds.syntax.latex.read.layout import lay_out
 from symbounds.syntax.latex.read.linear import (
@@ -176,7 +177,7 @@ def readings(
 ) -> tuple[list[Term], list[str]]:
     """Every meaning that ``read`` can give to the nodes, and the doubts between them."""
     nodes = with_operators(nodes, setting)
-    nodes = as_weighted_sums(nodes) if setting.opaque else nodes
+    nodes = as_weighted_sums(with_subscripts(nodes)) if setting.opaque else nodes
     measure, factors = common_measure(nodes), used_as_numbers(nodes)
     doubled, has_plain_mean = in_several_fonts(nodes), has_plain_operator(nodes)
     loose, explicit = (

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from symbounds.kernel.terms import FUNCTIONS, Term, literal, mul_all, node, num, var
-from symbounds.syntax.latex.read import calculus, linear, marks, names, operators, probability
+from symbounds.syntax.latex.read import calculus, dots, linear, marks, names, operators, probability
 from symbounds.syntax.latex.read import vocabulary as words
 from symbounds.syntax.latex.read.arguments import is_applied, parted, separated
 from symbounds.syntax.latex.read.context import called
@@ -165,6 +165,10 @@ def _extreme(reader: "Reader", op: str, head: Node, listed: Node) -> Term:
         raise Unread(f"{tex([head])} needs its arguments in brackets")
     items = by_commas(listed.inside)
     is_set = any(part.is_sign(":", r"\dots") or part.kind == "relation" for part in listed.inside)
+    if len(items) == 3 and tex(items[1]) == r"\dots" and reader.setting.opaque:
+        with suppress(Unread):
+            entries = dots.listed(*map(reader.expression, items[::2])).args
+            return reader.scripted(node("sup" if op == "max" else "inf", *entries), listed)
     if is_set or len(items) < 2:
         return reader.scripted(reader.opaque((head, listed.bare)), listed)
     return reader.scripted(Term(op, map(reader.expression, items)), listed)

@@ -203,10 +203,25 @@ def _derivatives(*commands: str) -> str:
     )
 
 
+def _fences(**pairs: str) -> str:
+    return "".join(rf"\DeclarePairedDelimiter\{name}{pair}" for name, pair in pairs.items())
+
+
+_ROUND, _SQUARE, _CURLY, _STRAIGHT = "{(}{)}", "{[}{]}", r"{\{}{\}}", "{|}{|}"
 PACKAGES = {
-    "physics": _BARS + r"\def\qty{}\DeclareMathOperator\tr{tr}\DeclareMathOperator\Tr{Tr}"
+    "physics": _BARS
+    + _fences(pqty=_ROUND, bqty=_SQUARE, Bqty=_CURLY, vqty=_STRAIGHT)
+    + r"\def\order#1{\mathcal{O}(#1)}\def\qty{}"
+    r"\DeclareMathOperator\tr{tr}\DeclareMathOperator\Tr{Tr}"
     r"\def\dd{\,\mathrm{d}}\def\grad{\nabla}\def\vb{\mathbf}",
-    "commath": _BARS + r"\def\dif{\,\mathrm{d}}" + _derivatives("od", "pd"),
+    "commath": _BARS
+    + r"\def\dif{\,\mathrm{d}}"
+    + _derivatives("od", "pd")
+    + _fences(sbr=_SQUARE, cbr=_CURLY, set=_CURLY, envert=_STRAIGHT, enVert=r"{\|}{\|}")
+    + _fences(**{"del": _ROUND}),
+    "mathtools": r"\def\splitfrac#1#2{#1#2}\let\splitdfrac\splitfrac\def\adjustlimits{}"
+    r"\newcommand\smashoperator[2][]{#2}",
+    "relsize": r"\def\mathlarger#1{#1}\def\mathsmaller#1{#1}",
     "esdiff": _derivatives("diff", "diffp"),
     "diffcoeff": _derivatives("diff", "diffp"),
 }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise, takewhile
 
@@ -400,11 +401,16 @@ class _Nester(Stream):
             self.optional(token)
             inside = self.operand(token)
             note: Nodes = ()
+            name: Nodes = ()
             while self.skip("_") or self.skip("^"):
-                is_braced = self.skip("{")
-                note = self.note(self.until("}", token)) if is_braced else self.operand(token)
+                if self.skip("{"):
+                    note = self.note(label := self.until("}", token))
+                    with suppress(Unread, Unclosed):
+                        name = solid(self.nested(label))
+                else:
+                    note = name = self.operand(token)
             note = (*inside, *note) if note and note[0].kind == "relation" else note
-            self.nodes.append(Node("group", "", token, (inside,), note=note))
+            self.nodes.append(Node("group", "", token, (inside,), note=note, label=name))
         elif text in (r"\overset", r"\stackrel", r"\underset"):
             self.stacked(token)
         elif text == r"\begin":

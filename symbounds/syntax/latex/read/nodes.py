@@ -39,7 +39,7 @@ class Node:
     sup: Nodes | None = None
     spelling: str = ""  # of a letter, sign or relation; a closing bracket; the side of a bar
     note: Nodes = field(default=(), compare=False)  # a relation set over it or under its brace
-    label: Nodes = field(default=(), compare=False)  # words set over a relation
+    label: Nodes = field(default=(), compare=False)  # words over a relation; all under a brace
 
     @property
     def inside(self) -> Nodes:
@@ -91,7 +91,7 @@ SPACES = ("thin", "gap", "row", "tab")
 
 def is_operator(token: Token) -> bool:
     """Whether the author has set the name that it starts as an operator."""
-    return token.text in (r"\operatorname", r"\mathop")
+    return token.text in (r"\operatorname", r"\operatornamewithlimits", r"\mathop")
 
 
 def solid(nodes: Iterable[Node]) -> Nodes:

@@ -75,8 +75,8 @@ ACCENTS = _table({
 FONTS = _table({
     "cal": r"\mathcal \cal", "scr": r"\mathscr", "frak": r"\mathfrak", "bold": r"\mathbf \bf",
     "bm": r"\boldsymbol \bm \pmb", "bb": r"\mathbb \Bbb \mathbbm \mathds", "sf": r"\mathsf \sf",
-    "rm": r"\mathrm \rm \operatorname \mathup", "it": r"\mathit \it \mathnormal",
-    "tt": r"\mathtt \tt",
+    "rm": r"\mathrm \rm \operatorname \operatornamewithlimits \mathup",
+    "it": r"\mathit \it \mathnormal", "tt": r"\mathtt \tt",
 })  # fmt: skip
 FONT_SWITCHES = _commands("cal bf sf rm it tt")
 TEXTS = _commands("text textrm textit textbf textsf texttt textsc textup textnormal mbox hbox emph")
@@ -102,7 +102,7 @@ SILENT = _commands(
     "allowbreak nobreak relax qedhere qed mathstrut strut negthinspace negmedspace negthickspace "
     "protect xspace small footnotesize scriptsize tiny normalsize large Large par delimsize "
     "centering noindent allowdisplaybreaks ignorespaces unskip boldmath unboldmath / - "
-    "IEEEyesnumber IEEEnonumber IEEEyessubnumber numberthis"
+    "IEEEyesnumber IEEEnonumber IEEEyessubnumber numberthis nobreakspace"
 )
 END_MARKS = _commands("square blacksquare Box checkmark")  # operators, unless they end a row
 SILENT_WITH_ARGUMENTS = dict.fromkeys(
