@@ -116,10 +116,10 @@ def limit(reader: "Reader", head: Node, body: Nodes) -> Term:
     variable, *point = split(script, lambda part: part.kind == "relation")
     is_letter = len(variable) == 1 and variable[0].kind == "letter" and not variable[0].has_scripts
     if is_letter and len(arrows) == 1 and not head.sup and not reader.is_array(variable[0]):
-        end, side = _approach(arrows[0], point[0])
-        if side and reader.setting.opaque and tex(end) not in _INFINITIES:
+        edge, side = _approach(arrows[0], point[0])
+        if side and reader.setting.opaque and tex(edge) not in _INFINITIES:
             x, term = var(variable[0].text), _over(reader, variable[0], body)
-            far = fresh("y", [term, at := reader.expression(end)])
+            far = fresh("y", [term, at := reader.expression(edge)])
             near = at + ONE / far if side == "+" else at - ONE / far
             return node("limit", substitute(term, {x: near}), far, OO)
     if not is_letter or len(arrows) != 1 or arrows[0] not in _TENDS or head.sup:

@@ -401,16 +401,16 @@ class _Nester(Stream):
             self.optional(token)
             inside = self.operand(token)
             note: Nodes = ()
-            name: Nodes = ()
+            below: Nodes = ()
             while self.skip("_") or self.skip("^"):
                 if self.skip("{"):
                     note = self.note(label := self.until("}", token))
                     with suppress(Unread, Unclosed):
-                        name = solid(self.nested(label))
+                        below = solid(self.nested(label))
                 else:
-                    note = name = self.operand(token)
+                    note = below = self.operand(token)
             note = (*inside, *note) if note and note[0].kind == "relation" else note
-            self.nodes.append(Node("group", "", token, (inside,), note=note, label=name))
+            self.nodes.append(Node("group", "", token, (inside,), note=note, label=below))
         elif text in (r"\overset", r"\stackrel", r"\underset"):
             self.stacked(token)
         elif text == r"\begin":
