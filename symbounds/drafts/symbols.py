@@ -13,6 +13,7 @@ from enum import StrEnum
 from symbounds.drafts.scan import Display, Event, Mark, Prose
 from symbounds.syntax.latex.read.context import Setting
 from symbounds.syntax.latex.read.source import Token, spelled
+from symbounds.syntax.latex.read.vocabulary import COEFFICIENTS
 
 _CONSTANT = re.compile(r"^(e|\\pi )(?:\\in (?:\\left )?[(\[]|:?=(?!\d|\\lim |\\exp |\\sum ))")
 _AS_CONSTANT = {
@@ -79,7 +80,7 @@ _FACTOR = re.compile(
     r"(?=[A-Za-z]|\^2(?![(]|\\left)|\\(?:cdot|frac|sqrt|sum|ln|log|exp|tilde|hat|bar|ell) )"
 )
 _AS_ENTRY = re.compile(
-    rf"{_OWN}([a-z]|\\[a-z]+ )(_(?:\w|\{{[^{{}}]*\}}))(?=[-+=/}}A-Za-z]|\\(?:[gl]eq?|ln|log) )"
+    rf"{_OWN}([a-z]|\\[a-z]+ )(_(?:\w|\{{[^{{}}]*\}}))(?=[/A-Za-z]|\\(?:ln|log) )"
 )
 _WORD = r"(?:\\(?:operatorname|mathrm|text) \*?\{|(?<![\w{\\]))([A-Z][a-z]{3,})\}*"
 _SCRIPT = r"(_(?:\w|\{[^{}]*\}))?"
@@ -147,8 +148,9 @@ def settings(events: Sequence[Event]) -> list[Setting]:
     formulas = set().union(*sections)
     special |= {"y"} if any(map(_LABELS.search, formulas)) else set()
     functions = _applied(formulas)
-    # Another section may well use p or c_i for something else, but hardly its loss L.
-    lasting = {key for key in functions if key[0].isupper() or key == "sigma"}
+    # A function of one section is a coefficient or an entry in another, but hardly anything else.
+    entries = {key for key in functions if key[-1] == "_" and key.islower()}
+    lasting = functions - entries - {*COEFFICIENTS, *"acdkm"}
     whole = Setting(
         opaque=True,
         functions=functions,
@@ -189,6 +191,7 @@ def declared(setting: Setting, kinds: Mapping[str, Kind]) -> Setting:
         numbers=factors.union(setting.numbers) - vectors - matrices - functions,
         scalars=numbers,
         factors={*setting.factors} - functions,
+        applied=functions.union(setting.applied),
         vectors=vectors.union(setting.vectors) - numbers - matrices - functions,
         matrices=matrices,
         functions=functions.union(setting.functions) - vectors - matrices,
@@ -209,7 +212,7 @@ def _nouns(formulas: Collection[str]) -> set[str]:
 
 
 def _factors(formulas: Collection[str]) -> set[str]:
-    """The symbols that are squared, or multiplied by a letter; and the entries that are added."""
+    """The symbols that are squared, multiplied or divided."""
     return {
         found[1].strip("\\ ") + "_" * bool(found[2])
         for formula in formulas

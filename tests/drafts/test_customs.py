@@ -73,8 +73,8 @@ def test_a_custom_needs_a_sign_of_it_and_yields_to_the_text(tmp_path, text, form
         (r"The variance is $\Sigma_k$.", r"0 \le \Sigma_k a_k", "0 <= Sigma[k]*a[k]"),
         ("", r"\lim_{x \downarrow 1} x = 1", "Limit(1 + 1/y, y, oo) == 1"),
         ("", r"\lim_{x \to 1^-} yx = y", "Limit(y*(1 - 1/y1), y1, oo) == y"),
-        (r"Here $u_i \le 1$.", r"0 \le u_i (a + b)", "0 <= u[i]*(a + b)"),
-        (r"Here $u_i \le 1$ at $u_i(x)$.", r"0 \le u_i (a + b)", "0 <= u[i](a + b)"),
+        (r"Here $u_i \ln 2$.", r"0 \le u_i (a + b)", "0 <= u[i]*(a + b)"),
+        (r"Here $u_i \ln 2$ at $u_i(x)$.", r"0 \le u_i (a + b)", "0 <= u[i](a + b)"),
         (
             r"Then $\operatorname{Wealth}_t \ge 1$.",
             r"0 \le \operatorname{Wealth}_t (1 + g) + \operatorname{Wealth}_t \frac{a}{b}",
@@ -96,9 +96,10 @@ def test_a_custom_needs_a_sign_of_it_and_yields_to_the_text(tmp_path, text, form
             "0 <= Sum(a[k], (k, 0, oo)) + Sum(a[-k], (k, 1, oo))",
         ),
         (r"Let $f' \in F$.", r"0 \le f'(x)", "0 <= fprime(x)"),
-        (r"Here $A^\top$ is long.", r"u = A(x + y)", "u == A@(x + y)"),
+        (r"Here $A^\top$ is long.", r"Au = A(x + y)", "A@u == A@(x + y)"),
         (r"\usepackage{commath}", r"0 \le \del{x + 1}^2 \envert{y}", "0 <= (x + 1)**2*abs(y)"),
         (r"\usepackage{mathtools}", r"0 \le \frac{\splitfrac{a}{+ b}}{2}", "0 <= (a + b)/2"),
+        (r"Take $w^+(x)$.", r"0 \le w^+(1 - p)", r'0 <= "w^+(\cdot)"(1 - p)'),
         ("", r"\forall x,~ |f(x)| \le 1", "abs(f(x)) <= 1"),
     ],
 )
@@ -168,3 +169,16 @@ def test_a_rate_is_tested_at_large_values(tmp_path, rate, holds):
 def test_a_brace_names_its_part(tmp_path, first, then, holds):
     step = last_step(tmp_path, rf"We have \[ s \le {first} . \] Now", then)
     assert step.status == ("conditional" if holds else "unknown")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (r"The utility is $u_i \le 1$.", "u_i"),
+        (r"\section{A} Take $p(x)$. \section{B} Take $p^2$.", "p"),
+        (r"Let $g_i : \mathbb{R} \to \mathbb{R}$. Take $g_i y$.", "g_i"),
+        (r"The map has $\|T\| \le 1$.", "T"),
+    ],
+)
+def test_what_may_be_a_function_is_not_only_a_factor(tmp_path, text, name):
+    assert last_step(tmp_path, text, rf"{name}(2a + 2b) = 2{name}(a + b)").status == "unknown"

@@ -81,6 +81,7 @@ def is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
         return False
     is_matrix = head.text in setting.matrices and head.text not in setting.functions
     is_array = head.text in setting.vectors and head.text[0].isupper()
+    is_array &= operators.symbol(head) in reader.factors
     is_matrix |= is_array and setting.opaque and not needless and head.text not in setting.applied
     is_point = needless and not bracket.has_scripts and tex(inside).islower()
     if (linear.is_transposed(head) and not is_point) or (is_matrix and not head.sub):
@@ -134,7 +135,8 @@ def _by_its_uses(
     likely = head.text in reader.bound or (key in applied and bool(head.sub))
     likely |= letter in applied and not is_factor
     likely |= named and not (head.sub and head.text in "gG" and is_factor)
-    is_known = key in setting.functions and (named or not (head.sup or is_usual))
+    has_power = tex(head.sup or ()) not in ("", "+", "-")
+    is_known = key in setting.functions and (named or not (has_power or is_usual))
     is_known |= head.text in ("f", "F", "ell", "Phi", "Psi", "phi", "psi") and not head.sup
     is_word = head.kind == "word" or head.spelling.startswith(r"\mathtt")
     is_known |= is_word and head.text.islower() and len(head.text) > 3
