@@ -20,6 +20,7 @@ from symbounds.drafts.facts import (
     stating,
     subject_of,
 )
+from symbounds.drafts.linear.interchange import differentiated
 from symbounds.drafts.linear.reasons import justifications, relied_on
 from symbounds.drafts.optima import facts_of_optimum
 from symbounds.drafts.qualities import INDEPENDENT
@@ -391,6 +392,7 @@ class DisplayReader:
         if self.cue == "condition" or (self.cue == "definition" and sign.text != "eq"):
             step.hedges.append("the text presents it as a condition")
         step.facts = relied_on(step.facts, self.justifications, nodes)
+        step.facts += differentiated(nodes, step.facts)
         step.facts += customs.facts_for(nodes, step.readings, step.scope, self.findings)
         self.side_conditions(step, position, letters(nodes))
         self.notes(step, nodes, sign)

@@ -7,6 +7,7 @@ unrolling    a bound from one round to the next, taken down to the first round
 curvature    subgradients, curvature in a general norm, and the bounds on a Hessian
 reasons      "by convexity", and its kin
 gradients    the gradient of a formula
+interchange  that of a mean, as the mean of gradients
 norms        the axioms of a norm that is not named
 matrices     what an inverse, a root or an eigenvalue takes for granted
 spaces       whether a proof for square matrices holds for the draft's
