@@ -61,9 +61,14 @@ def hessian_of(matrix: Term, spellings: Mapping[str, str]) -> Term | None:
     return var(min(names)) if names else None
 
 
-def on_vectors(claim: Term, spellings: Mapping[str, str]) -> Term:
-    """An equation with a Hessian for a side, as one between the images of any vector."""
-    if claim.op != "eq" or not any(hessian_of(side, spellings) for side in claim.args):
+def on_vectors(claim: Term, spellings: Mapping[str, str], defined: Collection[str]) -> Term:
+    """An equation for the Hessian of a defined function, as one for its image of any vector."""
+    functions = (
+        hessian_of(side, spellings)
+        for side in claim.args
+        if side.args and side.args[0].value not in defined
+    )
+    if claim.op != "eq" or not any(f and f.value in defined for f in functions):
         return claim
     direction = var("anyvector", VECTOR)
     return claim.with_args(node("matmul", side, direction) for side in claim.args)

@@ -159,7 +159,7 @@ class Grounds:
         def written_out(term: Term) -> Term:
             return tidy(by_the_chain_rule(unfolder.unfolded(as_derivatives(term, once, twice))))
 
-        claim = written_out(on_vectors(self.claim, self.matcher.spellings))
+        claim = written_out(on_vectors(self.claim, self.matcher.spellings, once))
         self.is_captured |= unfolder.is_captured
         givens, assumed = (
             [unfolder.unfolded(term) for term in terms]
@@ -260,8 +260,10 @@ class Grounds:
     ) -> list[Ground]:
         """What follows from the facts by a convention."""
         known = self.question.conventions
+        if not known.sources:
+            return []
         with suppress(InputError):
-            found = known.sources and [
+            found = [
                 *projections.of_projections(targets, known),
                 *projections.of_minimisers(targets, self.premises, known),
                 *unrolling.unrolled(targets, self.premises, known, self.matcher),

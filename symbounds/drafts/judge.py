@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 
 from symbounds.budget import Budget, OutOfTime, meter
@@ -10,6 +11,7 @@ from symbounds.drafts.agreement import FAILS, together
 from symbounds.drafts.densities import TWO_VALUES, Law, worked_out
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground
+from symbounds.drafts.linear import norms
 from symbounds.drafts.outcome import Outcome
 from symbounds.drafts.problems import Case, is_range
 from symbounds.drafts.proving import Proof, Search
@@ -157,7 +159,7 @@ def _from_the_text(step: Versions) -> Outcome:
         return conclusions.proved(step, proof)
     if step.question.seeks_proof:
         return conclusions.left_open(step, "")
-    return _by_its_law(step) or _without_proof(step, search)
+    return _by_its_law(step) or _in_some_norms(step) or _without_proof(step, search)
 
 
 def _without_proof(step: Versions, search: Search) -> Outcome:
@@ -202,6 +204,27 @@ def _by_its_law(step: Versions) -> Outcome | None:
         if found := _under(law, step):
             return replace(found, sources=found.sources | {law.source})
     return None
+
+
+def _in_some_norms(step: Versions) -> Outcome | None:
+    """A step in any norm is tested in Euclid's, and in the 1-norm."""
+    question, found = step.question, None
+    for order, dual in norms.examples(step.reading, [p.term for p in question.premises]):
+        named = partial(norms.with_orders, order=order, dual=dual)
+        premises = (
+            p._replace(term=named(p.term), guards=tuple(map(named, p.guards)))
+            for p in question.premises
+        )
+        with suppress(InputError):
+            plain = replace(question, premises=tuple(premises))
+            inner = Versions(plain, named(step.reading), step.budget, step.seconds)
+            found = replace(_without_proof(inner, Search([], step.budget)), wants=(), repair=None)
+        if not (found and (found.tested or found.counterexample)):
+            return None
+        if not found.tested:
+            lead = f"Take the {order}-norm. "
+            return replace(found, reason=lead + found.reason, slip=found.slip and lead + found.slip)
+    return found
 
 
 def _with_two_values(step: Versions) -> Outcome | None:

@@ -45,6 +45,7 @@ _ENDS = {r"\infty": OO, r"+\infty": OO, r"-\infty": MINUS_OO}
 
 _ALL_REALS = re.compile(r"\\in\\mathbb\{R\}$|: real( numbers?)?s?$")
 _EULERS_INTEGRAL = re.compile(r"\\Gamma\((\w)\):?=\\int_0\^\{\+?\\infty\}.*(\w)\^\{\1-1\}")
+_OVER_A_SPACE = re.compile(r"[^=]+=\\\{\w_\{?(\\?\w+)\}?(:|\\mid)\1\\in\\mathbb\{R\}\^\w\\\}")
 _DIMENSION = re.compile(r"(?:\{R\}|\]|\\\})\^([a-zA-Z])\b")
 
 
@@ -346,6 +347,8 @@ class Asking:
     def note(self, said: Fact) -> None:
         """A fact that we cannot use may be just what the step rests on."""
         if _EULERS_INTEGRAL.match(said.text):  # it is read as the Gamma function anyway
+            return
+        if _OVER_A_SPACE.fullmatch(said.text):  # it leaves its parameter free
             return
         own = said.subjects if said.defines else said.symbols
         if (symbols_in(self.step.nodes) if said.is_distant else self.symbols).isdisjoint(

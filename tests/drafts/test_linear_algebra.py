@@ -86,6 +86,12 @@ TWINS = [
     (r"\[ \nabla_w (\|w\|^2 + f_{?}(x)) = 2w \]", "v", "w"),
     (r"\[ \det(V + x x^\top) = \det(V) (1 ? x^\top V^{-1} x) \]", "+", "-"),
     (r"? convexity, \[ f(x) - f(y) \le \langle \nabla f(x), x - y\rangle \]", "By", "Without"),
+    (
+        r"Define $L(w) = \mathbb{E}_{z \sim ?}[\ell(z, w)]$."
+        r"\[ \nabla^2 L(w) = \mathbb{E}_{z \sim ?}[\nabla^2 \ell(z, w)] \]",
+        "P",
+        "P_w",
+    ),
 ]
 
 
@@ -99,3 +105,15 @@ def test_it_holds_and_its_twin_does_not(tmp_path, text, right, wrong):
     assert last_step(tmp_path, text.replace("?", right)).status in ("proved", "conditional")
     twin = last_step(tmp_path, text.replace("?", wrong))
     assert (twin.read, twin.status, twin.tested) == (True, "unknown", None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Define $L(w) = \mathbb{E}[-\log p(z; w)]$."
+        r"\[ \nabla^2 L(w) = \mathbb{E}[\nabla^2 \log p(z; w)] \]",
+        r"\[ \langle g, x\rangle \le \|g\|_* \|x\|^2 \]",
+    ],
+)
+def test_a_slip_is_found(tmp_path, text):
+    assert last_step(tmp_path, text).slip

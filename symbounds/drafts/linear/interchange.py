@@ -6,25 +6,28 @@ It works on the formula as it is spelled, since g is often opaque, as \log p(y |
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbounds.drafts.facts import Fact, Grade, is_symbol, key, sides_of, stating, typed
+from symbounds.drafts.facts import Fact, Grade, is_symbol, key, sides_of, stating, symbols_in, typed
 from symbounds.syntax.latex.read.nodes import Node, Nodes, runs, solid, tex, walk
 from symbounds.syntax.latex.read.probability import kind_of
 
-_MOST = 4
-
 
 def differentiated(nodes: Nodes, facts: Sequence[Fact]) -> list[Fact]:
-    """For each gradient or Hessian of a named function in the step."""
-    found = []
+    """For each gradient or Hessian of a named function, a value in the step's own symbols."""
+    found, own = {}, symbols_in(nodes)
     for sign, head, point in _derivatives(nodes):
-        for variable, value, grade in _values(head, facts):
-            if inside := _passed(sign, value, variable, point):
-                left = (sign, head, point)
-                whole = (*left, *typed("=", sign.token), *inside)
-                text = f"{tex(whole)} (by custom)"
-                said = stating(whole, text, sign.token, max(grade, Grade.CLAIMED))
-                found.append(replace(said, subjects=frozenset()))
-    return list({said.text: said for said in found}.values())[:_MOST]
+        left = (sign, head, point)
+        values = [
+            (inside, grade)
+            for variable, value, grade in _values(head, facts)
+            if (inside := _passed(sign, value, variable, point)) and symbols_in(inside) <= own
+        ]
+        for inside, grade in values[:1]:
+            whole = (*left, *typed("=", sign.token), *inside)
+            said = stating(
+                whole, f"{tex(whole)} (by custom)", sign.token, max(grade, Grade.CLAIMED)
+            )
+            found[tex(left)] = replace(said, defines=True, subjects=frozenset({key(head)}))
+    return list(found.values())
 
 
 def _derivatives(nodes: Nodes) -> Iterator[tuple[Node, Node, Node]]:
@@ -52,7 +55,9 @@ def _values(head: Node, facts: Sequence[Fact]) -> Iterator[tuple[Node, Nodes, Gr
             yield variable, right, max(grade, said.grade)
 
 
-def _passed(sign: Node, nodes: Nodes, variable: Node, point: Node, is_inside: bool = False) -> Nodes:
+def _passed(
+    sign: Node, nodes: Nodes, variable: Node, point: Node, is_inside: bool = False
+) -> Nodes:
     """The derivative, put behind signs, fractions, sums and means. None if it passes no mean."""
     if not nodes:
         return ()

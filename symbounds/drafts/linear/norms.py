@@ -7,8 +7,10 @@ from itertools import islice, permutations
 
 from symbounds.drafts.instances import Instance, head_of, sites
 from symbounds.errors import InputError
-from symbounds.kernel.sorts import MATRIX, VECTOR
-from symbounds.kernel.terms import Term, mul_all, node
+from symbounds.kernel.linear.shapes import TWO
+from symbounds.kernel.linear.shapes import norm as norm_of
+from symbounds.kernel.sorts import CURVATURES, MATRIX, VECTOR
+from symbounds.kernel.terms import ONE, OO, Term, mul_all, node
 
 # A subscript with a digit may be that of a count or a quasi-norm, as 0 and 1/2 are.
 _NORM = re.compile(r'"(norm|matrix norm\w*|\\\|\\cdot\\\|_(?![{]?(?:0|\d/|\\frac))[^"]+)"')
@@ -43,6 +45,28 @@ def _upright(vector: Term) -> Term:
         return vector
     first, second = sorted((vector.args[0], vector.args[1].args[0]), key=str)
     return first - second
+
+
+def examples(claim: Term, said: Sequence[Term]) -> list[tuple[Term, Term]]:
+    """Orders for a norm and its dual. Where a vector has a dual norm, the norm is any."""
+    own, all_names = claim.names, claim.names.union(*(term.names for term in said))
+    duals = (p for t in (claim, *said) for p in t.walk() if p.op == "call" and head_of(p) == _DUAL)
+    if own.isdisjoint((_ANY, _DUAL)) or {dual.args[-1].sort for dual in duals} != {VECTOR}:
+        return []
+    is_curved = any(
+        part.op == "fact" and part.value in CURVATURES - {"convex"}
+        for t in said
+        for part in t.walk()
+    )
+    return [(TWO, TWO)] if is_curved or _ANY not in all_names else [(TWO, TWO), (ONE, OO)]
+
+
+def with_orders(term: Term, order: Term, dual: Term) -> Term:
+    if term.names.isdisjoint((_ANY, _DUAL)):
+        return term
+    if _is_norm(term) and (name := head_of(term.args[0])) in (_ANY, _DUAL):
+        return norm_of(_operand(term), order if name == _ANY else dual)
+    return term.with_args(with_orders(part, order, dual) for part in term.args)
 
 
 def of_norms(claim: Term, said: Sequence[Term]) -> list[Term]:

@@ -334,7 +334,8 @@ def _special(reader: "Reader", head: Node, bracket: Node) -> Term | None:
         return None
     exponent = solid(head.sup or ())
     items = parted(bracket.inside) if name == "kl" else by_commas(bracket.inside)
-    wanted = 2 if name in ("Cov", "cov", "kl") else 1
+    is_of_a_vector = name in ("Cov", "cov") and len(items) == 1 and reader.setting.opaque
+    wanted = 2 if name in ("Cov", "cov", "kl") and not is_of_a_vector else 1
     is_said = name in reader.setting.special or (name == "Phi" and not reader.setting.opaque)
     if len(items) != wanted or (name in ("Phi", "psi", "Psi") and not is_said):
         return None
@@ -350,6 +351,9 @@ def _special(reader: "Reader", head: Node, bracket: Node) -> Term | None:
         value = marks.marked(marks.TRACE, *arguments)
     elif name in _DEVIATIONS:
         value = node("sqrt", node("variance", *arguments))
+    elif is_of_a_vector:
+        centred = marks.marked(marks.IS_VECTOR, *arguments) - node("expect", *arguments)
+        value = node("expect", centred * marks.marked(marks.TRANSPOSE, centred))
     elif name in ("Cov", "cov"):
         first, second = (node("expect", part) for part in arguments)
         value = node("expect", mul_all(arguments)) - first * second

@@ -301,6 +301,13 @@ def _curved(terms: Sequence[Term]) -> set[Term]:
         shape = tuple(a.sort is VECTOR for a in part.args[1:] if a.sort is not MATRIX)
         takes.setdefault(entry(part.args[0])[0], set()).add(shape)
     heads = {entry(p.args[0])[0] for p in parts if p.op == "grad" or is_curvature(p)}
+    operands = (
+        a
+        for p in Term("tuple", terms).walk()
+        if p.op != "index"
+        for a in p.args[p.op in ("call", "grad", "fact") :]
+    )
+    heads -= {entry(operand)[0] for operand in operands if operand.op == "index"}  # a value too
     return {f for f in heads if not f.declared and takes.get(f) in ({(True,)}, {(False,)})}
 
 
