@@ -77,8 +77,9 @@ def notebook(path=None):
 
     floor = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(FLOOR)])
     book = NotebookClient(nbformat.read(path, 4) if path else floor, timeout=900).execute()
-    outputs = (output for cell in book.cells for output in cell.get("outputs", ()))
-    return [re.findall(r'class="s (\w+)"', o.get("data", {}).get("text/html", "")) for o in outputs]
+    # Printed text comes in as many pieces as the clock makes of it.
+    outputs = (o for cell in book.cells for o in cell.get("outputs", ()) if "data" in o)
+    return [re.findall(r'class="s (\w+)"', o.data.get("text/html", "")) for o in outputs]
 
 
 def steps(path, options):
