@@ -17,6 +17,7 @@ from symbounds.drafts.suprema import carries_over
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import mark_random
 from symbounds.kernel.defined import Condition, conditions
+from symbounds.kernel.probability.meaning import DISTRIBUTIONS
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.sorts import RESERVED_FACTS
 from symbounds.kernel.terms import (
@@ -178,6 +179,8 @@ class Case:
         self.remarks += dict.fromkeys(bounds.values())
         own = [claim, *stated, *givens, *notes]
         self.random, guessed = self.random_names(own, [g.term for g in grounds])
+        if question.held and self.random <= question.averaged:  # its subscript was read in full
+            self.hedges = [hedge for hedge in self.hedges if "subscripted E" not in hedge]
         self.problem = self.base(own)
         self.claim = self.problem.claim
         self.guessed_random = tuple(n for n in guessed if n in self.names and not is_opaque(n))
@@ -339,7 +342,8 @@ class Case:
         for part, bound in (place for term in (*terms, *said) for place in scoped(term)):
             if not _is_of_chance(part):
                 continue
-            inside = outside_subscripts(part.args) - {leaf.value for leaf in bound}
+            drawn = part.args[:1] if part.value in DISTRIBUTIONS else part.args  # not its variance
+            inside = outside_subscripts(drawn) - {leaf.value for leaf in bound}
             inside = {name for name in inside if var(name) not in self.finite}
             is_shown = not (declared | set(filter(is_opaque, inside))).isdisjoint(inside)
             has_capital = any(

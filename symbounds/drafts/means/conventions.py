@@ -157,8 +157,7 @@ def _of_radii(
 ) -> Iterator[tuple[str, Term]]:
     near = [step.text, *(f.text for f in (*step.facts[-12:], *step.aims))]
     radii = {radius for text in near for _, radius in _RADIUS.findall(text + ",")}
-    ranged = free_in(p.term for p in premises if p.grade < Grade.POSSIBLE and is_range(p.term))
-    for leaf in sorted(step.readings[0].free - ranged, key=str):
+    for leaf in sorted(step.readings[0].free - _ranged(premises), key=str):
         if not leaf.declared and findings.spellings.get(leaf.value) in radii:
             yield f"{leaf} bounds a norm, and so is not negative", node("ge", leaf, 0)
 
@@ -191,7 +190,11 @@ def _may_be_outside(symbol: str, members: str, facts: Sequence[Fact]) -> bool:
 
 def _of_sample_sizes(claim: Term, premises: Sequence[Premise]) -> Iterator[tuple[str, Term]]:
     r"""The n of \frac1n \sum_i counts the terms, though the sum does not say how many it has."""
-    ranged = free_in(p.term for p in premises if p.grade < Grade.POSSIBLE and is_range(p.term))
-    divisors = {part.args[1] for part in claim.walk() if part.op == "div"} - ranged
+    divisors = {part.args[1] for part in claim.walk() if part.op == "div"} - _ranged(premises)
     if var("n") in divisors and var('"last i"') in claim.free:
         yield "the sample size n is at least 1", node("ge", var("n"), 1)
+
+
+def _ranged(premises: Sequence[Premise]) -> frozenset[Term]:
+    sure = (p.term for p in premises if p.grade < Grade.POSSIBLE and not p.is_implied)
+    return free_in(filter(is_range, sure))
