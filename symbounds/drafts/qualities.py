@@ -67,7 +67,7 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (rf"uniform(?:ly distributed)?{_VARIABLE} with (?:the interval )?(\$\d+\$)", None,
      f"{RANDOM}; uniform law"),
     (r"rademacher(?! complex| aver)", Kind.NUMBER, f"{RANDOM}; x**2 == 1; E[x] == 0"),
-    (rf"{_P}[- ]*sub-?gaussian", Kind.NUMBER, f"{RANDOM}; subgaussian(x - E[x], a**2)"),
+    (rf"{_P}[- ]*sub-?gaussian", Kind.NUMBER, f"{RANDOM}; subgaussian(x - E[x], a**2); a > 0"),
     (rf"sub-?gaussian(?: random variables?)? with (?:variance )?proxy {_P}", Kind.NUMBER,
      f"{RANDOM}; subgaussian(x - E[x], a)"),
     (r"(?:zero|0)[- ]mean|mean[- ](?:zero|0)|cent(?:e?red)(?! around)", None,

@@ -43,6 +43,7 @@ def conventions(step: Step, premises: Sequence[Premise], findings: Findings) -> 
         _of_radii(step, premises, findings),
         _of_members(claim, step.facts),
         _of_sample_sizes(claim, premises),
+        _of_repeated_trials(claim, premises),
         known_iterates(step),
         comparisons(claim, step.facts),
     ]
@@ -121,6 +122,7 @@ def _is_an_instance(value: Term, part: Term, step: Step, premise: Premise) -> bo
     alone = {x for whole in step.readings[0].walk() if whole.op != "index" for x in whole.args}
     for own, point in pairs:
         said = [f for f in step.facts if own.value in f.subjects and not (f.steps or f.is_distant)]
+        said = [f for f in said if f.place.line <= premise.line]
         sets = {f.member_of for f in said if f.member_of}
         sets |= {domain for name, domain in premise.domains if name == own.value}
         is_particular = any(not f.quantifies for f in said) and own.value not in premise.general
@@ -155,7 +157,7 @@ def _of_a_left_out_index(claim: Term) -> Iterator[tuple[str, Term]]:
 def _of_radii(
     step: Step, premises: Sequence[Premise], findings: Findings
 ) -> Iterator[tuple[str, Term]]:
-    near = [step.text, *(f.text for f in (*step.facts[-12:], *step.aims))]
+    near = [step.text, *(f.text for f in (*step.facts, *step.aims) if not f.is_distant)]
     radii = {radius for text in near for _, radius in _RADIUS.findall(text + ",")}
     for leaf in sorted(step.readings[0].free - _ranged(premises), key=str):
         if not leaf.declared and findings.spellings.get(leaf.value) in radii:
@@ -193,6 +195,17 @@ def _of_sample_sizes(claim: Term, premises: Sequence[Premise]) -> Iterator[tuple
     divisors = {part.args[1] for part in claim.walk() if part.op == "div"} - _ranged(premises)
     if var("n") in divisors and var('"last i"') in claim.free:
         yield "the sample size n is at least 1", node("ge", var("n"), 1)
+
+
+def _of_repeated_trials(claim: Term, premises: Sequence[Premise]) -> Iterator[tuple[str, Term]]:
+    """A probability is raised to the number of trials."""
+    for base, power in (part.args for part in claim.walk() if part.op == "pow"):
+        is_name = power.op in ("var", "index") and power.free <= claim.free
+        is_chance = base.op == "prob" or (base.op == "add" and base.args[0] is ONE)
+        if is_name and is_chance and any(part.op == "prob" for part in base.walk()):
+            if power.free.isdisjoint(_ranged(premises)):
+                count = all_of([fact("integer", power), node("ge", power, 0)])
+                yield f"the exponent {power} of a probability is a count", count
 
 
 def _ranged(premises: Sequence[Premise]) -> frozenset[Term]:
