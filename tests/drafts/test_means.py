@@ -1,8 +1,16 @@
 """Steps with means and suprema, each beside a false neighbour that must not hold."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 import pytest
 
 import symbounds as sb
+from symbounds.drafts.formulas import FactReader
+from symbounds.drafts.judge import judge
+from symbounds.drafts.premises import Asking
+from symbounds.drafts.steps import find_steps
+from symbounds.kernel.verdict import Status
 from symbounds.syntax.latex.read.nesting import nest
 from symbounds.syntax.latex.read.source import tokens_of
 from symbounds.syntax.latex.read.total_means import are_total
@@ -13,11 +21,21 @@ SUM = r"\sum_{i=1}^n"
 SUP = rf"\mathbb{{E}}_\sigma \sup_{{f \in F}} {SUM}"
 
 
+class Judged(NamedTuple):
+    status: Status
+    relies_on: list[str]
+
+
 @pytest.fixture
 def last(tmp_path):
+    """The status of the last step and the texts that it relies on, with no search for a slip."""
+
     def last(text):
         (tmp_path / "draft.tex").write_text(text, encoding="utf-8")
-        return sb.check_draft(tmp_path / "draft.tex", timeout=10, jobs=1).steps[-1]
+        steps, findings, _ = find_steps(tmp_path / "draft.tex")
+        asking = Asking(steps[-1], FactReader(findings), set())
+        outcome = judge(replace(asking.question(), seeks_proof=True), 10)
+        return Judged(outcome.status, [asking.facts[k].text for k in outcome.sources])
 
     return last
 
@@ -67,7 +85,6 @@ def test_what_the_notation_means(last, text, true, false):
             r"2 \sigma_i",
         ),
         (rf"@ \[ {SUP} \sigma_i y_i f(x_i) = {SUP} \sigma_i f(x_i) \]", LABELS, SIGNS),
-        (r"@ \[ \mathbb{E}[aX] = a\mathbb{E}[X] \]", "", r"Let $a$ be a random variable."),
         (
             r"Let $x_{t+1} = x_t - g_t$. \[ \mathbb{E}_t[x_t g_t] = @ \]",
             r"x_t \mathbb{E}_t[g_t]",
@@ -79,6 +96,8 @@ def test_what_the_notation_means(last, text, true, false):
             r"F \subset G",
         ),
         (r"\[ \sum_{v \in V \setminus S} a_v^@ \le \sum_{v \in V} a_v^@ \]", "2", "3"),
+        (r"\[ \sum_{a=1}^@ g(a) \mathbb{1}\{a_t = a\} = g(a_t) \]", "K", "{K-1}"),
+        (r"\[ \Pr[X > 1]^k = (1 @ \Pr[X \le 1])^k \]", "-", "+"),
         (r"\[ L(@) \le \sup_{h \in \mathcal{H}} L(h) \]", r"\hat h", "g"),
         (
             r"Let $n \ge 1$, and suppose that $\mathbb{E}[x^2] \le 3$."
@@ -93,7 +112,7 @@ def test_what_the_notation_means(last, text, true, false):
 def test_a_convention_is_only_claimed_and_shows(last, text, true, false):
     step = last(text.replace("@", true))
     assert step.status == "conditional"
-    assert any(fact.text.endswith("(by custom)") for fact in step.relies_on)
+    assert any(text.endswith("(by custom)") for text in step.relies_on)
     assert not last(text.replace("@", false)).status.holds
 
 
@@ -116,9 +135,33 @@ def test_what_a_subscript_holds_fixed_keeps_no_law(last):
         (r"E_x[E_y[x y]] = E_{x, y}[x y]", True),
         (r"E_x[E_y[x y]^2] = E_{x, y}[x y]", False),
         (r"E_x[E_y y + x y] = E_{x, y}[y + x y]", False),
+        (r"E[X] = E_Y[E[X \mid Y]]", True),
+        (r"E[X] = E_Z[E[X \mid Y]]", False),
+        (r"E[X Y] = E_Y[X E[Y \mid Y]]", False),
         (r"\sup_f E_P[f] = \sup_f E_Q[f]", False),
     ],
 )
 def test_subscripts_that_only_list_the_letters_below_them(formula, is_total):
     nodes = nest(tokens_of(formula.replace("E", r"\mathbb{E}"), "draft.tex", 1))
     assert are_total(nodes) == is_total
+
+
+def test_a_slip_under_a_mean_over_signs_is_a_finding(tmp_path):
+    text = rf"{SIGNS} Let $n \ge 1$. \[ {SUP} \sigma_i (2f(x_i) - 1) = {SUP} \sigma_i f(x_i) \]"
+    (tmp_path / "draft.tex").write_text(text, encoding="utf-8")
+    assert sb.check_draft(tmp_path / "draft.tex", timeout=10, jobs=1).steps[0].slip
+
+
+def test_a_sum_with_an_indicator_has_one_term():
+    claim, inside = "Sum(P[V == i], (i, 1, n)) == 1", "1 <= V <= n"
+    assert sb.check(claim, inside, integers="V n", random="V").status == "proved"
+    assert sb.check(claim, "1 <= V", integers="V n", random="V").status == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("lead", "status"), [("", "conditional"), ("Let $a$ be a random variable.", "unknown")]
+)
+def test_a_parameter_is_fixed_unless_the_text_says_otherwise(tmp_path, lead, status):
+    text = lead + r" \[ \mathbb{E}[aX] = a\mathbb{E}[X] \]"
+    (tmp_path / "draft.tex").write_text(text, encoding="utf-8")
+    assert sb.check_draft(tmp_path / "draft.tex", timeout=10, jobs=1).steps[0].status == status

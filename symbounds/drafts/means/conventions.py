@@ -18,7 +18,7 @@ from symbounds.drafts.problems import is_range
 from symbounds.drafts.question import Premise
 from symbounds.errors import InputError
 from symbounds.kernel.binding import replace, substitute
-from symbounds.kernel.probability.meaning import for_each
+from symbounds.kernel.probability.meaning import for_each, within
 from symbounds.kernel.terms import ONE, Term, all_of, any_of, fact, free_in, node, var
 from symbounds.syntax.latex.read.context import Findings
 
@@ -27,6 +27,7 @@ _RADIUS = re.compile(
 )
 _SUFFIXES = {"hat": "hat", "star": "^star"}
 _OUTSIDE = re.compile(r"\\not ?\\?in|bayes|improper|conjugate|\btrue\b|truth|target|outside", re.I)
+_ARMS = ("K", "N")
 _I = var("i")
 _ARGUMENTS = frozenset(["x", "y", "z", "h", "f", "theta"])
 
@@ -44,6 +45,7 @@ def conventions(step: Step, premises: Sequence[Premise], findings: Findings) -> 
         _of_members(claim, step.facts),
         _of_sample_sizes(claim, premises),
         _of_repeated_trials(claim, premises),
+        _of_actions(claim),
         known_iterates(step),
         comparisons(claim, step.facts),
     ]
@@ -202,10 +204,21 @@ def _of_repeated_trials(claim: Term, premises: Sequence[Premise]) -> Iterator[tu
     for base, power in (part.args for part in claim.walk() if part.op == "pow"):
         is_name = power.op in ("var", "index") and power.free <= claim.free
         is_chance = base.op == "prob" or (base.op == "add" and base.args[0] is ONE)
-        if is_name and is_chance and any(part.op == "prob" for part in base.walk()):
-            if power.free.isdisjoint(_ranged(premises)):
-                count = all_of([fact("integer", power), node("ge", power, 0)])
-                yield f"the exponent {power} of a probability is a count", count
+        is_chance &= any(part.op == "prob" for part in base.walk())
+        if is_name and is_chance and power.free.isdisjoint(_ranged(premises)):
+            count = all_of([fact("integer", power), node("ge", power, 0)])
+            yield f"the exponent {power} of a probability is a count", count
+
+
+def _of_actions(claim: Term) -> Iterator[tuple[str, Term]]:
+    """A sum over a of the events A_t = a goes through all values of A_t."""
+    for event, binders in sites(claim):
+        totals = (b for b in binders if b.op == "sum" and event.op == "eq")
+        for total in (b for b in totals if event.args[1] is b.args[1] and b.args[2] is ONE):
+            action, last = event.args[0], total.args[3]
+            if action.op == "index" and total.args[1] not in action.free and last.value in _ARMS:
+                inside = Instance(event, (), binders, frozenset()).closed(within(action, ONE, last))
+                yield f"{action} is one of 1, ..., {last}", inside
 
 
 def _ranged(premises: Sequence[Premise]) -> frozenset[Term]:

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 
 from symbounds.drafts.displays import Step
 from symbounds.drafts.instances import Instance, sites
+from symbounds.kernel.binding import called_names
 from symbounds.kernel.terms import AVERAGES, Term, fact
 
-_PARAMETER = re.compile("[abuvw]|theta|[wx]star|thetastar")
+_PARAMETER = re.compile("[abuvw]|Delta|theta|[wx]star|thetastar")
+_FUNCTION = re.compile("[A-Z](_[A-Z]cal)?")
+_LABELS = {"i", "j", "k", "a", "a_count"}  # subscripts that are no rounds
 _ITERATES = ("x", "w", "theta")
 
 
@@ -20,9 +23,16 @@ def parameters_in(step: Step) -> frozenset[str]:
     told = (f for f in step.facts if f.defines or f.quality == "random" or not f.nodes)
     described = {s.rstrip("_") for f in told if f.quality != "true" for s in f.subjects}
     entries = (part for part in claim.walk() if part.op == "index")
-    moving = {part.args[0].value for part in entries if not part.args[1].names <= set("ijk")}
+    moving = {part.args[0].value for part in entries if not part.args[1].names <= _LABELS}
     names = {name for mean in means for name in mean.names if _PARAMETER.fullmatch(name)}
-    return frozenset(names - described - moving - step.averaged)
+    names -= described
+    if step.averaged:  # a law, and a function with no accent, are what they were before the draw
+        own = {leaf.value for mean in means for leaf in called_names(mean)}
+        own = {name for name in own if _FUNCTION.fullmatch(name)} | {"P", "Q"}
+        names |= (own & claim.names) - {
+            s for f in step.facts if f.quality == "random" for s in f.subjects
+        }
+    return frozenset(names - moving - step.averaged)
 
 
 def known_iterates(step: Step) -> Iterator[tuple[str, Term]]:

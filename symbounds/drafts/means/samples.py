@@ -14,6 +14,7 @@ from symbounds.syntax.latex.read.total_means import SIGNS, drawn_and_law, is_mea
 _SIGN_LETTERS = ("sigma", "epsilon", "varepsilon", "xi", "tau")
 _DATA = re.compile(r"([xyz])(prime)?(At)?")
 _A_LAW = re.compile(r"\\sim|\\in|\\[lg]e|[<>]|gauss|normal|unif|bern|varia|depend|permut", re.I)
+_BINDS = re.compile(r"\\mapsto|\\mathbb\{E\}")  # where a drawn letter is a dummy
 _CONSTANT = re.compile(r"c|B(prime)?(_\w+)?")
 _NO_SAMPLE = re.compile(r"markov|chain|perturb|\bdepend|replacement|martingale|advers|correl", re.I)
 _FITTED = re.compile(r"attain|achiev|m[ai][xn]imi|optim|output|return|\berm\b|\bdepend|learn", re.I)
@@ -92,7 +93,7 @@ def held_in(step: Step, terms: list[Term], findings: Findings) -> frozenset[str]
     for said in step.facts:  # as v in v = \sum_i \sigma_i x_i
         is_computed = said.defines and not said.letters.isdisjoint(varying)
         is_fitted = not said.nodes and _FITTED.search(said.text)  # as the f that attains a supremum
-        if (is_computed and r"\mapsto" not in said.text) or is_fitted:
+        if (is_computed and not _BINDS.search(said.text)) or is_fitted:
             varying |= {subject.partition("^")[0].rstrip("_") for subject in said.subjects}
 
     def is_held(leaf: Term, functions: set[Term]) -> bool:

@@ -11,6 +11,7 @@ from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.terms import ONE, Term, all_of, fact, implies, node
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import from_lemmas
+from symbounds.search.prove.probability.compare import under_expectation
 from symbounds.search.prove.probability.forward import as_changes
 from symbounds.search.prove.probability.lemma_selection import settle_harder
 from symbounds.search.prove.probability.prover import LEAF, ROUTINE, Effort, Prover
@@ -90,6 +91,35 @@ def by_last_term(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
     theorem = prover.prove(general, effort)
     instance = theorem and prover.detach(forward.specialised(theorem, end - 1), ROUTINE)
     return instance and prover.rearranged(claim, [instance])
+
+
+def _picked(total: Term) -> Term | None:
+    """The one index at which its terms are not 0, if a factor is the indicator of that."""
+    body, index = total.args[:2]
+    for factor in body.args if body.op == "mul" else (body,):
+        if factor.op == "indicator" and factor.args[0].op == "eq":
+            for own, value in permutations(factor.args[0].args):
+                if own is index and index not in value.free:
+                    return value
+    return None
+
+
+def by_picking(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """A sum with the indicator of i == v has only its term at v."""
+    lemmas = []
+    for total in parts_of([claim], "sum"):
+        mean = total.args[0]
+        if mean.op == "expect" and _picked(total.with_args([mean.args[0], *total.args[1:]])):
+            return under_expectation(prover, claim, effort)
+        value = _picked(total)
+        after = value and split(prover, total, value)
+        before = value and after and split(prover, after.goal.claim.args[1].args[0], value - 1)
+        if after and before:
+            rests = after.goal.claim.args[1].args[1], before.goal.claim.args[1].args[0]
+            laws = (prover.law("sum_sign", node("eq", rest, 0)) for rest in rests)
+            zeros = list(filter(None, (prover.detach(law, LEAF[True]) for law in laws)))
+            lemmas += [after, before, *zeros]
+    return from_lemmas(prover, claim, lemmas) if lemmas else None
 
 
 def by_reindexing(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:

@@ -94,6 +94,7 @@ _ALWAYS: list[Strategy] = [
     compare.for_each_member,
     summation.by_differences,
     ranges.by_last_term,
+    ranges.by_picking,
     compare.under_a_mean,
     tails.by_known_bounds,
     compare.part_by_part,

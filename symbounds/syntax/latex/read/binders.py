@@ -19,6 +19,7 @@ from symbounds.syntax.latex.read.nodes import (
     Unread,
     by_commas,
     letters,
+    runs,
     solid,
     split,
     tex,
@@ -95,7 +96,13 @@ def iterates_beside_points(nodes: Nodes) -> set[str]:
     """In f(w_t) - f(w), w_t is a point of its own and no entry of w, even where w is bound."""
     arguments = {solid(part.inside) for part in walk(nodes) if part.is_bracket("(")}
     alone = {own[0] for own in arguments if len(own) == 1 and own[0].kind == "letter"}
-    return {part.text + "_" for part in alone if part.sub and part.bare in alone}
+    found = {part for part in alone if part.sub and part.bare in alone}
+    for run in runs(nodes):  # as in the event a_t = a
+        triples = zip(run, run[1:], run[2:], strict=False)
+        found |= {
+            a for a, sign, b in triples if sign.text in ("eq", "ne") and a.sub and a.bare == b
+        }
+    return {part.text + "_" for part in found}
 
 
 def explicit_ranges(nodes: Nodes) -> dict[str, list[Node]]:

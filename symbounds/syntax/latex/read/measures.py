@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from symbounds.syntax.latex.read.binders import explicit_ranges, loose_letters
 from symbounds.syntax.latex.read.names import marks
-from symbounds.syntax.latex.read.nodes import Node, Nodes, letters, runs, solid, split, tex, walk
-from symbounds.syntax.latex.read.probability import is_round, kind_of
+from symbounds.syntax.latex.read.nodes import Node, Nodes, letters, solid, split, tex, walk
+from symbounds.syntax.latex.read.probability import is_round, kind_of, plain_letters
 from symbounds.syntax.latex.read.total_means import SIGNS, are_total, is_mean, label, variables
 
 
@@ -19,7 +19,7 @@ def common_measure(nodes: Nodes) -> Nodes | None:
     scripts = {part.sub or None for part in walk(nodes) if is_mean(part)}
     if len(scripts) > 1 and are_total(nodes):
         return sum(sorted(filter(None, scripts), key=tex), ())
-    if not scripts or None in scripts or _has_plain_letter(nodes):
+    if not scripts or None in scripts or plain_letters(nodes):
         return None
     if any(is_round(script or ()) for script in scripts) and _has_rounds(nodes):
         return None
@@ -40,13 +40,6 @@ def _has_rounds(nodes: Nodes) -> bool:
     """Whether t is the subscript of a letter, and so no variable that E_t averages over."""
     below = (part.sub or () for part in walk(nodes) if part.kind == "letter" and not is_mean(part))
     return any("t" in letters(script) for script in below)
-
-
-def _has_plain_letter(nodes: Nodes) -> bool:
-    """Whether an E or a P in the usual font may be an operator. The P of x ~ P is none."""
-    return any(
-        part.kind == "letter" and part.text in ("E", "P") for run in runs(nodes) for part in run
-    )
 
 
 def _without_measures(nodes: Nodes) -> Nodes:

@@ -68,11 +68,16 @@ def in_several_fonts(nodes: Nodes) -> set[str]:
 
 def has_plain_operator(nodes: Nodes) -> bool:
     """Whether some E or P has no subscript."""
-    return any(
-        (kind_of(part) or _PLAIN.get(part.text)) in ("expect", "prob", "variance") and not part.sub
-        for run in runs(nodes)
-        for part in run
+    parts = (
+        part for run in runs(nodes) for part in run if kind_of(part) not in (None, "indicator")
     )
+    return any(not part.sub for part in (*parts, *plain_letters(nodes)))
+
+
+def plain_letters(nodes: Nodes) -> list[Node]:
+    """Each E or P in the usual font that may be an operator, as the P of W(P, Q) may not."""
+    pairs = (pair for run in runs(nodes) for pair in pairwise(run))
+    return [p for p, q in pairs if p.kind == "letter" and p.text in ("E", "P") and q.starts_operand]
 
 
 def named_events(nodes: Nodes) -> set[str]:
@@ -340,6 +345,7 @@ def _condition(reader: "Reader", nodes: Nodes) -> Term:
         text, is_raised = nodes[0].text, tex(names.marks(nodes[0])[1])[:1] not in ("", "(")
         is_algebra = text[0] in "FGH" and text.endswith(("cal", "scr"))
         is_algebra |= text.endswith(("cal", "scr")) and text[0] != "E" and bool(nodes[0].sub)
+        is_algebra |= text in ("f", "F", "H") and is_round(nodes[0].sub or ())  # a history
         is_variable = text in reader.setting.random or bool(_VARIABLES.fullmatch(text))
         if (is_algebra or is_variable or not reader.setting.opaque) and not is_raised:
             return reader.letter(nodes[0])

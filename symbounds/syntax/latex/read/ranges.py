@@ -81,6 +81,10 @@ def span(reader: "Reader", head: Node, body: Nodes) -> Span:
     if not (found and is_new) or guard[1:] or (guard and (found.guard or not guard[0])):
         raise Unread(f"cannot tell what {tex([head])} ranges over")
     found.guard = guard[0] if guard and is_sum else found.guard
+    for k, each in enumerate(found.ranges):
+        if each.value is each.counter and each.letter + "_" in reader.loose:  # a is not that of a_t
+            counter = var(each.letter + "_count")
+            found.ranges[k] = replace(each, value=counter, counter=counter)
     return found
 
 

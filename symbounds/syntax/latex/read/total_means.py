@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from symbounds.syntax.latex.read.binders import binds, bound_letters
 from symbounds.syntax.latex.read.names import marks
-from symbounds.syntax.latex.read.nodes import Node, Nodes, letters, runs, solid, split, tex, walk
-from symbounds.syntax.latex.read.probability import kind_of
+from symbounds.syntax.latex.read.nodes import Node, Nodes, letters, solid, split, tex, walk
+from symbounds.syntax.latex.read.probability import kind_of, plain_letters
 
 SIGNS = re.compile(r".*\\\{(\\pm1|-1,\+?1|\+?1,-1)\\\}.*")
 _FIXED = re.compile("[cdeijklmn]|lambda|gamma")
@@ -52,15 +52,15 @@ def variables(nodes: Nodes) -> Iterator[Node]:
 
 
 def drawn_and_law(script: Nodes) -> tuple[Nodes, str]:
-    """Fair signs need no name for their law."""
+    """Fair signs need no name for their law, and P_x is the law that x has anyway."""
     drawn, *law = split(solid(script), lambda part: part.spelling in (r"\sim", r"\in"))
     text = "~".join(map(tex, law))
-    return drawn, "" if SIGNS.fullmatch(text) else text
+    return drawn, "" if SIGNS.fullmatch(text) or text == f"P_{tex(drawn)}" else text
 
 
 def are_total(nodes: Nodes) -> bool:
     scripts = [part.sub for part in walk(nodes) if is_mean(part)]
-    is_plain = any(p.kind == "letter" and p.text in ("E", "P") for run in runs(nodes) for p in run)
+    is_plain = bool(plain_letters(nodes))
     if not any(scripts) or is_plain or all(script and _is_a_draw(script) for script in scripts):
         return False
     survey = _Survey(nodes)
@@ -144,8 +144,8 @@ class _Survey:
 
     def left_by(self, mean: _Mean) -> list[_Symbol]:
         bars = sum(part.kind == "bar" for part in mean.body)
-        if bars % 2 or any(part.is_sign(r"\mid") for part in mean.body):  # it is conditional
-            raise _Partial
+        if bars % 2 or any(part.is_sign(r"\mid") for part in mean.body):
+            return self.left_by_conditional(mean)
         inside = self.symbols(mean.body, is_nested=True)
         if not all(mean.scripts):
             for symbol in inside:
@@ -161,6 +161,15 @@ class _Survey:
             left += [] if laws else [symbol]
         self.is_seen[spelling] = self.is_seen.get(spelling, False) or len(left) < len(inside)
         return left
+
+    def left_by_conditional(self, mean: _Mean) -> list[_Symbol]:
+        """E[X | Y] is a function of Y, so E_Y of it is its whole mean."""
+        body, *given = split(mean.body, lambda part: part.kind == "bar" or part.is_sign(r"\mid"))
+        if any(mean.scripts) or len(given) != 1 or any(p.kind == "relation" for p in given[0]):
+            raise _Partial
+        for symbol in self.symbols(body, is_nested=True):
+            self.note(symbol, "")
+        return self.symbols(given[0], is_nested=True)
 
     def note(self, symbol: _Symbol, way: object) -> None:
         self.ways.setdefault((symbol.name, bool(symbol.label)), set()).add(way)
