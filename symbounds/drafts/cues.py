@@ -44,7 +44,12 @@ _GRANTS = re.compile(
 _ASSUMES = re.compile(
     r"\b(assume|suppose)\b((?!\b(if|when\w*|then|there|so|hence|thus)\b)[^;])* satisf(y|ies)[ :]*$"
 )
-_DESCRIBES_ALL = re.compile(r"(^|, |then )(every|any|each) [-a-z ]*\$\S* satisfies[ :]*$")
+# These draw a consequence, unless a word before them sets a demand or singles a solution out.
+_MAY_CONCLUDE = re.compile(r"(\bsatisf(y|ies)|, so that)[ :]*$")
+_DEMANDING = re.compile(
+    rf"\b({_SUPPOSES}|{_DEFINES}|if|when\w*|that|which|must|should|to|need|want|solution|root"
+    r"|optim\w+|m(in|ax)im\w+|fixed|stationary|limit|some|there|large|small|case)\b"
+)
 _CONCLUDES = re.compile(r"\b(?:then|there (?:exists?|is|are))\b|, (?=[^,]*satisfies)")
 _BRINGS_IN = re.compile(
     r"\b(assum\w+|suppos\w+|let|if|when(ever)?|provided|fix|consider|choose|pick|take|given"
@@ -79,7 +84,8 @@ def introduction(prose: str) -> str:
     cues = list(_CUE.finditer(sentence))
     if _DEMANDS.search(sentence):
         return "condition"
-    if not cues or (_DESCRIBES_ALL.search(sentence) and not re.search(_SUPPOSES, sentence)):
+    conclusion = _MAY_CONCLUDE.search(sentence)
+    if not cues or (conclusion and not _DEMANDING.search(sentence[: conclusion.start()])):
         return "claim"
     cue = cues[-1]
     before, after = sentence[: cue.start()], sentence[cue.end() :].strip(" :")

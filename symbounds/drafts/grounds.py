@@ -230,7 +230,14 @@ class Grounds:
             if not (premise.is_earlier and instance.term is premise.term and premise.general
                     and not premise.general & premise.term.names <= self.claim.names | self.defined)
         ]  # fmt: skip
-        chosen: dict[int, None] = {}
+        # What is supposed for all s bears on the step at the value that the text then gives s.
+        known = frozenset().union(*(claim.names for claim in claims)) | self.defined
+        chosen = {
+            k: None
+            for k, (premise, instance, _) in enumerate(candidates)
+            if premise.general & self.defined and instance.term is premise.term
+            if premise.term.is_real and premise.term.names <= known and not premise.defines
+        }
         for is_first in (True, False):
             scores = {
                 k: _share(instance.term, pool, premise, is_first)

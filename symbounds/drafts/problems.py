@@ -23,7 +23,9 @@ from symbounds.kernel.sorts import RESERVED_FACTS
 from symbounds.kernel.terms import (
     ANALYTIC,
     AVERAGES,
+    ONE,
     RELATIONS,
+    ZERO,
     Term,
     all_of,
     conjuncts,
@@ -124,6 +126,15 @@ def _by_convention(claim: Term) -> Iterator[Term]:
                 yield fact("filtration", sequence)
 
 
+def _lengths(claim: Term) -> list[str]:
+    """The n of each sum from 1 to n: the sum may be empty, but nobody means n below 0."""
+    limits = {part.args[2:] for part in claim.walk() if part.op in ("sum", "product")}
+    letters = (
+        leaf for leaf in claim.free & free_in(high for _, high in limits) if leaf.op == "var"
+    )
+    return sorted(n.value for n in letters if {(ONE, n), (ZERO, n - ONE)} & limits)
+
+
 def _ends_of_ranges(formula: Term) -> Iterator[str]:
     """The a and b of a <= X <= b."""
     for part in formula.walk():
@@ -177,7 +188,9 @@ class Case:
         bounds |= of_matrices(claim)
         notes += [*(of_norms(claim, [g.term for g in grounds]) if self.opaque else ()), *bounds]
         self.remarks += dict.fromkeys(bounds.values())
-        own = [claim, *stated, *givens, *notes]
+        lengths = [n for n in _lengths(claim) if n not in self.mentioned and self.is_bare(n)]
+        self.remarks += [f"{name} as not negative" for name in lengths]
+        own = [claim, *stated, *givens, *notes, *(node("ge", var(name), 0) for name in lengths)]
         self.random, guessed = self.random_names(own, [g.term for g in grounds])
         if question.held and self.random <= question.averaged:  # its subscript was read in full
             self.hedges = [hedge for hedge in self.hedges if "subscripted E" not in hedge]
@@ -245,6 +258,10 @@ class Case:
     def may_count(self, leaf: Term) -> bool:
         """Whether it is the size of a sample or a horizon, and no round, which may be the 0th."""
         return bool(_SIZES.fullmatch(str(leaf.value))) and leaf.value not in self.ranged
+
+    def is_bare(self, name: str) -> bool:
+        """Whether the draft gives it no sort by a comment, and no range."""
+        return self.is_open(name) and not (name in self.ranged or is_opaque(name))
 
     def is_open(self, name: str) -> bool:
         return not self.kinds.has(name, "real", "integer")

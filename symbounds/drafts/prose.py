@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from symbounds.drafts import cues, qualities
 from symbounds.drafts.english.describing import about, described, entry_of
+from symbounds.drafts.english.lexicon import classes
 from symbounds.drafts.english.naming import namings
 from symbounds.drafts.english.parsing import is_plain
 from symbounds.drafts.english.sentences import SUPPOSING, Role, Sentence, cut
@@ -75,12 +76,17 @@ _IS_ANEW = re.compile(r" (denotes|stands for|is (?=an arbitrary|a generic|any|a 
 _CONDITION_THEN_CLAIM = re.compile(r"(\[[^]]*\])? ?(then,? )?(for|if|when(ever)?) .*, \$\d+\$")
 _IS = re.compile(
     r",? ?(?:(?:to |must |will )?be|(?:that )?(?:is|are)|being|denotes?|has|have|(?=takes? values"
-    r"|the imaginary|lies? |an? |between |with (?:mean|values|zero)|i\.i\.d|independent"
+    r"|the imaginary|belongs? to \$|lies? |an? |between "
+    r"|with (?:mean|values|zero)|i\.i\.d|independent"
     r"|unit vectors))"
     r"\b ?(?:lies? )?"
 )
 _COUNTS_THEM = re.compile(r" (i\.i\.d\.?|independent) [a-z ]*(variables|samples|draws) \$")
 _COMPARES = re.compile(r"\b(exceeds?|exceeding|(larger|smaller|greater|less|more) than|within) $")
+_TWO_SUBJECTS = re.compile(
+    r"(?:^|\b(?:both|that|where|assume|suppose) )the (?P<words>[-a-z ]{1,30}) (?P<mark>\$\d+\$)"
+    r" and the [-a-z ]{1,30} $"
+)
 _PHRASE_END = re.compile(
     r"[;:(]|,? (?:and )?(?:let|then|we|so|where|such that|satisfying|suppose|assume|define|it"
     r"|for (?:all|any|every|each))\b| and the [a-z ]{1,30} (?:is|are) "
@@ -341,8 +347,11 @@ class _Reader:
         if verb := _IS.match(self.text, piece.end()):
             end = _PHRASE_END.search(self.text, verb.end())
             self.read_until = end.start() if end else len(self.text)
-            is_plural = not re.match(r",? ?((that )?is|has|an?|be an?)\b", self.text[piece.end() :])
-            phrase = self.text[verb.end() : self.read_until]
+            is_plural = not re.match(
+                r",? ?((that )?is|has|belongs|an?|be an?)\b", self.text[piece.end() :]
+            )
+            phrase = re.sub("^belongs? to", "in", self.text[verb.end() : self.read_until])
+            subjects = [*self.first_of_two(), *subjects] if is_plural else subjects
             if re.search("ha(s|ve)", verb[0]):
                 phrase = "with " + phrase
             is_idle = self.role not in SUPPOSING and re.match(r"(is )?not\b", phrase)
@@ -354,6 +363,14 @@ class _Reader:
                 said = about(subjects[-1], f"{tex(subjects[-1])} {self.spelled(phrase)}")
                 is_vague = not qualities.Description(None, [], phrase, True).restricts
                 self.add(replace(said, is_vague=is_vague, is_strange=not is_plain(phrase)))
+
+    def first_of_two(self) -> list[Nodes]:
+        """The y of "the label y and the prediction h are signs"."""
+        found = _TWO_SUBJECTS.search(self.text[: self.at])
+        words = found["words"].split() if found else []
+        if not found or not all(classes(word) & {"NOUN", "ADJ"} for word in words):
+            return []
+        return [subject] if (subject := subject_of(self.nodes(found["mark"]))) else []
 
     def measure(self, subject: Nodes, noun: re.Match[str]) -> None:
         """A step size is positive in any sentence, and for as long as it keeps its letter."""

@@ -55,7 +55,7 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
      None, f"{RANDOM}; {INDEPENDENT}"),
     (r"identically distributed", None, f"{RANDOM}; {ALIKE}"),
     (rf"bernoulli{_VARIABLE} with (?:parameter|mean|success probability) {_P}",
-     Kind.NUMBER, f"{RANDOM}; x*(1 - x) == 0; E[x] == a"),
+     Kind.NUMBER, f"{RANDOM}; bernoulli(x, a); x*(1 - x) == 0; E[x] == a"),
     (rf"(?:normal|gaussian){_VARIABLE} with mean {_P} and variance {_P}", Kind.NUMBER,
      f"{RANDOM}; normal law; E[x] == a; Var[x] == b"),
     (rf"exponential(?:ly distributed)?{_VARIABLE} with rate(?: parameter)? {_P}", Kind.NUMBER,
@@ -76,7 +76,7 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (rf"(?:finite )?variance {_P}", Kind.NUMBER, f"{RANDOM}; Var[x] == a"),
     (r"unit variance", Kind.NUMBER, f"{RANDOM}; Var[x] == 1"),
     (r"finite (?:mean|expectation|variance)(?: and variance)?|integrable", None, RANDOM),
-    (r"random(?: variables?)?|r\.v\.s?", None, RANDOM),
+    (r"(?:bounded )?random(?: variables?)?|r\.v\.s?", None, RANDOM),
     (rf"strictly between {_P} and {_P}", Kind.NUMBER, "a < x < b"),
     (rf"between {_P} and {_P}", Kind.NUMBER, "a <= x <= b"),
     (rf"(?:at least|no (?:less|smaller) than|greater than or equal to) {_P}", Kind.NUMBER,
@@ -112,7 +112,8 @@ _ABOUT_ANOTHER = re.compile(
     r"(?<!equal to)|at(?! least| most)|by|as|when|if|given|conditioned|conditional(?:ly)?)\b"
 )
 _TAKES_AN_OBJECT = re.compile(
-    r"of (?=parameter|constant)|(?<=independent )(?:of|from) |(?<=adapted )to "
+    r"of (?=parameter|constant|finite (?:mean|variance))"
+    r"|(?<=independent )(?:of|from) |(?<=adapted )to "
     r"|(?:(?<=uniform )|(?<=uniformly distributed )|(?<=uniform random variable ))(?:on|over) "
     r"|(?<=measurable )(?:with respect to|w\.r\.t\.?) "
 )

@@ -131,7 +131,7 @@ def _law(fact: Fact, subject: Nodes, law: Nodes) -> list[Fact]:
     if name in ("n", "normal") and len(given) == 2 and not re.search("I|Sigma", tex(given[1])):
         formulas = ["normal(x, a, b)", "E[x] == a", "Var[x] == b"]
     elif name.startswith("ber") and len(given) == 1:
-        formulas = ["x*(1 - x) == 0", "E[x] == a"]
+        formulas = ["bernoulli(x, a)", "x*(1 - x) == 0", "E[x] == a"]
     else:
         return [random, unread]
     return [

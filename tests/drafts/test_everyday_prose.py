@@ -20,6 +20,13 @@ HOLDS = [
     r"Let $g : \mathbb{R} \to \mathbb{R}$ be a decreasing function. Then \[ g(a + 1) \le g(a). \]",
     r"The terms $U$ and $V$ are independent random variables with mean zero. "
     r"So \[ \mathbb{E}[UV] = 0. \]",
+    r"The sign $s$ and the label $y$ belong to $\{-1, 1\}$. Then \[ s^2 y^2 = 1. \]",
+    r"Let $q > 0$. As soon as $n \ge 1/q$, \[ nq \ge 1. \]",
+    r"The condition number $K$ is at least one. Then \[ K^2 \ge K. \]",
+    r"Assume inductively that $d_k \le 1/2$. Then \[ 2d_k \le 1. \]",
+    r"Convexity gives \[ a \le b, \] while smoothness gives \[ b \le c. \] So \[ a \le c. \]",
+    r"We have \[ \sum_{s=1}^n (u_s - u_{s-1}) = u_n - u_0. \]",
+    r"Let $0 \le q \le 1$ and $Z \sim \mathrm{Bernoulli}(q)$. \[ \mathbb{E}[3^Z] = 1 + 2q. \]",
 ]
 DOES_NOT_HOLD = [
     r"Suppose there are $K \ge 1$ arms. Then \[ K^2 \ge 2K. \]",
@@ -37,9 +44,21 @@ DOES_NOT_HOLD = [
     r"Let $x \in \mathbb{R}^k$ and $y \in \mathbb{R}^m$. Then \[ \|y\|_1^2 \le k \|y\|_2^2. \]",
     r"Let $X$ be a random variable. By Markov's inequality, \[ X \le 1. \] The failure "
     r"probability is $p$. Hence \[ \mathbb{E}[X] \le 1. \]",
+    r"The method fixes $s$ and the weights $y$ are positive. Then \[ sy > 0. \]",
+    r"We have \[ a \le b \] while the loop runs. So \[ a \le b + 1. \]",
+    r"We have \[ \sum_{s=1}^n 1 \ge 1. \]",
 ]
 # A slip, and a step in like words that is none.
 TWINS = [
+    (
+        r"Let $a > 0$ and $b > 0$. Their mean satisfies \[ (a + b)/2 \le \sqrt{ab}. \]",
+        r"Let $a > 0$ and $b > 0$. The optimal pair satisfies \[ (a + b)/2 \le \sqrt{ab}. \]",
+    ),
+    (
+        r"Let $v > 0$. Then \[ e^{-v} + v \le e^{-2v} + v. \]",
+        r"Let $v > 0$. Suppose that for all $s > 0$ \[ Q \le e^{-s^2} + s. \] Our heuristic "
+        r"$s = \sqrt{v}$ would give \[ Q \le e^{-v} + \sqrt{v}. \]",
+    ),
     (
         r"Every $z \in \mathbb{R}^k$ satisfies \[ \|z\|_1 \le \|z\|_2. \]",
         r"Every $z \in \mathbb{R}^k$ satisfies \[ \|z\|_1 \le \sqrt{k} \|z\|_2. \]",

@@ -72,7 +72,8 @@ RULES = compiled("""
             | by (definition | assumption | induction | construction | convention | hypothesis)
 <limit>     = such that | st | satisfying | with | where | for which
             | (that | which) (satisfies | satisfy)
-<plain>     = <sort>? R (holds | hold)? <sure>? | <subject> <is> <quality>
+<plain>     = <subject> (<and> <subject>)* (belong | belongs) to X
+            | <sort>? R (holds | hold)? <sure>? | <subject> <is> <quality>
             | (<subject> | the <modifier>* THING | (each | every) THING of X)
               (satisfies | satisfy) R
             | <subject> <is> (<head> X? <among>*)? ,? <limit> R (and R)*
@@ -144,6 +145,7 @@ RULES = compiled("""
 <lead>      = (gives | yields | note | notice | observe | recall | remember | ING) us? that?
             | <talk> (SAY | ensures) us? that? | <det> <modifier>* (assumption
               | assumptions) SAY us? that?
+            | (the | this) choice of? E (<and> E)* (SAY | leads to) us? that?
             | <supposing> and SAY that? | <putting> (and <reason>)? this? (SAY | leads to) us? that?
             | <supposing> (and <reason>)? we (can | then)? (SAY | have | arrive at) that?
             | <talk>? ( we (then | thus | therefore | now | must)? have | (can | will) have | one
@@ -209,7 +211,8 @@ RULES = compiled("""
 <joined>    = ,? and we? will? (show | prove) (it | the claim | that it holds) for (X | E)
             | (, | ; | :)? (and | then | so | hence | thus | therefore) ,? <clause>
             | (, | ;) <clause>
-<resumed>   = P ,? where :? | P (holds | hold | is true | ,? and for X | <is> <phrase>
+<resumed>   = P ,? while <talk> SAY us? that? D
+            | P ,? where :? | P (holds | hold | is true | ,? and for X | <is> <phrase>
               | <talk>? (SAY | <lead>) D)?
               (<after> | ,? <if> | ,? <limit> <list> | <and> <list>)*
 <sentence>  = (P ,?)? <clause> <joined>* | <resumed> <joined>*

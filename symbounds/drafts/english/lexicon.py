@@ -211,10 +211,10 @@ _IDLE = """
 accordingly actually additionally already also altogether always analogously automatically back
 carefully clearly concretely conveniently crucially directly easily efficiently equivalently evenly
 evidently exactly explicitly finally firstly formally fortunately further furthermore immediately
-importantly indeed inherently interestingly iteratively just lastly likewise mathematically merely
-moreover naturally necessarily notably obviously precisely quickly readily recursively repeatedly
-respectively secondly significantly similarly simply simultaneously specifically straightforwardly
-subsequently successively together trivially ultimately very
+importantly indeed inductively inherently interestingly iteratively just lastly likewise
+mathematically merely moreover naturally necessarily notably obviously precisely quickly readily
+recursively repeatedly respectively secondly significantly similarly simply simultaneously
+specifically straightforwardly subsequently successively together trivially ultimately very
 """
 # The function words that deny, contrast, suppose or single out. English has few, and gains none.
 _TURNS = """

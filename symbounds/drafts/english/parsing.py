@@ -18,6 +18,8 @@ _SHORT = {
     r"a\.s\b\.?": "everywhere",
     r"cf\.": "cf",
     r"(?:failure|success|tail|error|transition|acceptance) probability(?= is[a-z ]*$)": "quantity",
+    r"condition numbers?": "quantity",
+    r"as soon as": "whenever",
     r"(?:in)?finitely many": "finite",
     r"look[- ]ahead": "lookahead",
     r"w\.p\.? (?=\$?1)": "wp",

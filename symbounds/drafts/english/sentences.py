@@ -41,7 +41,10 @@ class Role(Enum):
     LET = r"let|fix(?:ing)?|consider|given(?! by| that| in)"
     DEFINE = r"defin(?:e[sd]?|ing)|denot\w+|writ(?:e|ing)|abbreviat\w+|given by|updat\w+|call"
     SET = r"(?<!the )(?<!a )(?<!any )set(?= \$)|put|choose|pick|take(?= \$)|initiali[sz]e"
-    CHOOSE = r"choosing|chosen|taking(?= \$)|setting|letting|picking|substituting|plugging"
+    CHOOSE = (
+        r"choice(?= (?:of )?\$)|choosing|chosen|taking(?= \$)|setting|letting|picking"
+        r"|substituting|plugging"
+    )
     ASSUME = r"assum(?:e[sd]?|ing)|suppos(?:e|ing)|throughout"
     SOME = r"for some|there (?:exists?|is|are)"
     ALL = rf"for (?:all|any|every|each|arbitrary){_FEW_WORDS}"
