@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from time import monotonic
 
-from symbounds.budget import Budget, OutOfTime, cutoff, meter
+from symbounds.budget import Budget, OutOfTime, meter
 from symbounds.chain.plan import Line, UseResult
 from symbounds.chain.proving import prove_line
 from symbounds.errors import InputError
@@ -28,7 +27,7 @@ from symbounds.search.refute.points import find_counterexample
 Entry = tuple[str, str, Problem]  # its id, its title and what it says
 _textbook: Hook[[], Sequence[Entry]] = Hook("textbook")
 _SHARE, _MOST_SECONDS = 0.9, 1.5
-_READING_SECONDS = 1  # to load the textbook, which cannot be stopped half way
+_READING_SECONDS = 0.4  # to load the textbook, which cannot be stopped half way
 _MOST_INSTANCES = 4
 _GLANCE_SECONDS, _CLOSING_SECONDS = 0.1, 0.7
 
@@ -40,7 +39,7 @@ def for_claim(problem: Problem, budget: Budget) -> str:
 def for_line(prover: Prover | None, line: Line, problem: Problem, budget: Budget) -> str:
     """A sentence with the hint to write, or nothing. It takes a part of what the search left."""
     marks = landmarks(line.claim)
-    if marks.isdisjoint({"expect", "sum"}) or monotonic() + _READING_SECONDS > cutoff.get():
+    if marks.isdisjoint({"expect", "sum"}) or budget.left < _READING_SECONDS:
         return ""
     before = meter.work
     textbook = _textbook()

@@ -112,6 +112,16 @@ def test_an_open_claim_gives_the_advice(monkeypatch):
     assert (verdict.status, hint_in(verdict.reason)[0]) == ("unknown", "bernstein")
 
 
+def test_the_advice_does_not_ask_how_near_the_timeout_is(monkeypatch):
+    now = monotonic()
+    monkeypatch.setattr("symbounds.budget.monotonic", lambda: now)
+    token = cutoff.set(now + 0.1)
+    try:
+        assert hint_in(advice_on(*BERNSTEIN))[0] == "bernstein"
+    finally:
+        cutoff.reset(token)
+
+
 def test_the_advice_gets_no_time_beyond_the_timeout():
     assert advice.for_claim(problem_of(*BERNSTEIN), Budget(0)) == ""
     token = cutoff.set(monotonic())
