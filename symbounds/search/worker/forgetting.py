@@ -14,7 +14,12 @@ _PARTS = tuple(
     for part in ("kernel", "syntax", "search", "chain", "numerics", "derive", "drafts")
 )
 # These count no work. Sorts are compared by identity, and the store knows only of the code itself.
-_LASTING = ("symbounds.kernel.sorts", "symbounds.search.store.", __name__)
+_LASTING = (
+    "symbounds.kernel.sorts",
+    "symbounds.search.store.",
+    "symbounds.search.prove.real.noise",
+    __name__,
+)
 
 
 def forget() -> None:

@@ -7,7 +7,6 @@ it comes up in. The rows at which it holds are the bits of an integer.
 import operator
 from collections.abc import Callable, Iterable
 from functools import lru_cache, reduce
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 from symbounds.kernel.terms import RELATIONS, Term
 from symbounds.search import floats
 from symbounds.search.floats import Array
+from symbounds.search.prove.real.noise import picks
 from symbounds.search.prove.real.samples import Points
 
 # All the names of a row draw on one list, which makes it likely that they meet many facts at once.
@@ -29,7 +29,7 @@ _CHOICES = np.array([
     [-2, -1, -0.5, 0, 0.5, 1, 1.5, 2],
 ])  # fmt: skip
 _ROWS = 2048
-_LISTS = np.arange(_ROWS) % len(_CHOICES)
+_STARTS = np.arange(_ROWS) % len(_CHOICES) * 8  # of the list of each row, among all the choices
 _ALL = (1 << _ROWS) - 1
 _SCALE = 2.0**12  # on multiples of its inverse up to this size, a result that is one too is exact
 _EXACT: dict[str, Callable[..., Array]] = {
@@ -52,8 +52,7 @@ def _decided(formula: Term) -> tuple[int, int]:
     """The rows at which it surely holds, and those at which it surely fails."""
     if formula.op == "fact" or formula.op in RELATIONS:
         with np.errstate(all="ignore"):
-            truth = _truth(formula)
-        return _bits(truth > 0), _bits(truth < 0)
+            return _rows(formula)
     if formula.op == "not":
         return _decided(formula.args[0])[::-1]
     holds, fails = (_ALL, 0) if formula.op == "and" else (0, _ALL)
@@ -71,19 +70,20 @@ def _bits(chosen: NDArray[np.bool_]) -> int:
     return int.from_bytes(np.packbits(chosen).tobytes()) if chosen.ndim else _ALL * bool(chosen)
 
 
-def _truth(formula: Term) -> Array:
-    """As ``Points.truth``, but it can tell that two sides are equal."""
+def _rows(formula: Term) -> tuple[int, int]:
+    """Unlike ``Points.truth``, it can tell that two sides are equal."""
     sides = [_exactly(side) for side in formula.args]
-    is_lost = np.isnan(sum(sides))
+    lost = _bits(np.isnan(reduce(np.add, sides)))
     if formula.op == "fact":
         holds = sides[0] == np.floor(sides[0])
     else:
         holds = getattr(operator, formula.op)(*sides)
-    truth = np.where(holds, 1.0, -1.0)
-    if is_lost.any() and _is_cheap(formula):
-        points = Points({side: _roughly(side) for side in formula.args}, _ROWS)
-        return np.where(is_lost, points.truth(formula), truth)
-    return np.where(is_lost, 0.0, truth)
+    yes = _bits(holds) & ~lost
+    no = _ALL & ~(yes | lost)
+    if lost and _is_cheap(formula):
+        truth = Points({side: _roughly(side) for side in formula.args}, _ROWS).truth(formula)
+        return yes | lost & _bits(truth > 0), no | lost & _bits(truth < 0)
+    return yes, no
 
 
 @lru_cache(maxsize=20_000)
@@ -102,8 +102,7 @@ def _roughly(term: Term) -> floats.Value:
 def _exactly(term: Term) -> Array:
     """nan where the value may have been rounded."""
     if term.op == "var":
-        picks = np.random.default_rng(crc32(term.value.encode())).integers(8, size=_ROWS)
-        return np.asarray(_CHOICES[_LISTS, picks])
+        return _CHOICES.take(_STARTS + picks(term.value, 8, _ROWS))
     if term.op == "num":
         is_exact = abs(term.value) <= _SCALE and int(_SCALE) % term.value.denominator == 0
         return np.float64(term.value if is_exact else np.nan)
@@ -111,6 +110,8 @@ def _exactly(term: Term) -> Array:
         return _joined(np.multiply, [term.args[0]] * int(term.args[1].value))
     if term.op not in _EXACT:
         return floats.UNKNOWN[0]
+    if term.op in ("neg", "abs"):
+        return _EXACT[term.op](_exactly(term.args[0]))
     if len(term.args) == 1:
         return _kept(_EXACT[term.op](_exactly(term.args[0])))
     return _joined(_EXACT[term.op], term.args)

@@ -15,6 +15,7 @@ from symbounds.kernel.certified.domains import edges
 from symbounds.kernel.terms import RELATIONS, Term, all_of, fact, literal, node
 from symbounds.search import floats
 from symbounds.search.floats import Array, Value
+from symbounds.search.prove.real.noise import noise
 from symbounds.search.traits import definition, is_transcendental
 
 _KEPT, _ENOUGH, _DRAWS = 240, 60, (300, 4_000)
@@ -151,17 +152,9 @@ def _can_warp(term: Term) -> bool:
     return plain is not None and all(map(_can_warp, plain.walk()))
 
 
-@lru_cache(maxsize=512)
-def _noise(column: int, count: int) -> tuple[Array, Array]:
-    """Positive numbers of all sizes, and coin tosses; the same on every run."""
-    random = np.random.default_rng(column)
-    scales = random.choice([0.3, 1, 3, 7], count, p=[0.25, 0.4, 0.25, 0.1])
-    return 10 ** (scales * random.uniform(-1, 1, count)), random.random(count) < 0.5
-
-
 def shares(count: int, column: int = 0) -> Array:
     """Numbers in (0, 1), some close to each end."""
-    return 1 / (1 + _noise(1_000 + column, _DRAWS[1])[0][:count])
+    return 1 / (1 + noise(1_000 + column, _DRAWS[1])[0][:count])
 
 
 def plain_bounds(facts: tuple[Term, ...], x: Term) -> list[tuple[str, Term]]:
@@ -198,7 +191,7 @@ def _draw(
                 exact = points.pair(bound) if relation == "eq" else exact
                 low = np.maximum(low, points.value(bound)) if relation[0] == "g" else low
                 high = np.minimum(high, points.value(bound)) if relation[0] == "l" else high
-        size, coin = _noise(len(placed), count)
+        size, coin = noise(len(placed), count)
         value = np.where(coin, size, -size)
         if low is not _NO_LOW:
             above = low + size * np.where(coin & (low != 0), abs(low), 1)
@@ -216,7 +209,7 @@ def _spread(points: Points, facts: tuple[Term, ...]) -> Points:
     """The points again, with many that lie near them."""
     count, values = _DRAWS[1] // 4, {}
     for column, (x, (value, _)) in enumerate(points.given.items()):
-        size, coin = _noise(100 + column, count)
+        size, coin = noise(100 + column, count)
         near = np.resize(value, count) * (1 + np.minimum(size, 10) / 10) ** np.where(coin, 1, -1)
         near = np.round(near) if fact("integer", x) in facts else near
         values[x] = (np.concatenate([value, near]), _EXACT)
