@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from time import process_time
 from typing import Protocol, TypeVar
 
@@ -71,6 +71,12 @@ def work(
                 job.keep(plan.lines[k])
 
 
+@cache
+def _examples() -> dict[tuple[Term, ...], Example]:
+    """A variant mostly has the hypotheses of its origin."""
+    return {}
+
+
 def finite_means(
     facts: Sequence[Term], needs: Sequence[Term], written: Sequence[Term], seconds: float
 ) -> list[Theorem]:
@@ -82,6 +88,7 @@ class _Job:
     def __init__(self, plan: Plan, seconds: float, shared: _Shared) -> None:
         self.plan, self.seconds, self.budget = plan, seconds, Budget(seconds)
         self.shared, self.finite = shared
+        self.examples = _examples()
         self.prover: Prover = prover_for(plan.problem.facts, self.budget)
         self.prover.run.is_lone = plan.is_bare_chain
         self.available = set(plan.problem.facts)
@@ -160,13 +167,17 @@ class _Job:
     def hypotheses(self) -> Finding:
         """Contradictory hypotheses prove anything, so they are looked at first."""
         stated = (*self.plan.problem.assumptions, *self.plan.supposed)
+        if stated in self.examples:
+            return Finding(example=self.examples[stated], lasting=Lasting.FOR_GOOD)
         for model in self.plan.examples:
             budget = self.budget.share(0.3)
             with suppress(Refusal, InputError, OutOfTime):
                 example = in_model(stated, model, budget, prover_within(budget))
+                self.examples[stated] = example
                 return Finding(example=example, lasting=Lasting.FOR_GOOD)
         found = consistency_of(Problem(self.plan.problem.claim, stated), self.budget.share(0.9))
         if isinstance(found, Example):
+            self.examples[stated] = found
             return Finding(example=found, lasting=Lasting.FOR_GOOD)
         return Finding(verdicts=(found,), lasting=_lasting([found]))
 

@@ -9,6 +9,7 @@ from symbounds.kernel.probability.support import bundle
 from symbounds.kernel.terms import Term, fact, node, var
 from symbounds.search.prove.probability.facts import names_in, recast, routine_law, stated
 from symbounds.search.prove.probability.prover import ROUTINE, Prover
+from symbounds.search.prove.probability.shapes import parts_of
 
 
 def pieces(term: Term) -> list[Term]:
@@ -73,9 +74,10 @@ def prove_same_law(prover: Prover, first: Term, second: Term) -> Theorem | None:
             return theorem
     if first.op == second.op == "tuple":
         return _tuples(prover, first, second)
-    if theorem := _images(prover, first, second) or routine_law(
-        prover, "fair_signs", first, second
-    ):
+    if theorem := _images(prover, first, second):
+        return theorem
+    may_be_signs = not parts_of([left, right], "sup", "sum")
+    if may_be_signs and (theorem := routine_law(prover, "fair_signs", first, second)):
         return theorem
     if {first.op, second.op} <= {"random", "lambda", "seq"}:
         theorem = (

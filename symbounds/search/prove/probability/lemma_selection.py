@@ -175,8 +175,7 @@ class Selection:
                     forward.restated(bounds, p) for p in bounds.goal.claim.args
                 ]
                 self.add([inside, *rest])
-                for known in (inside, *sort_out([inside])[0]):  # each instance at ArgMax asks this
-                    prover.remember(known)
+                _remember_parts(prover, inside)
                 if part.op == "sup" or key in self.atoms:
                     self.add([attained])
                 else:
@@ -230,6 +229,22 @@ class Selection:
             self.prover.normal(p): p for p in reversed(self.parts) if p.op in ("expect", "sum")
         }
         self.add([sign_of(self.prover, part) for part in list(parts.values())[-8:]])
+
+
+def _remember_parts(prover: Prover, theorem: Theorem) -> None:
+    for known in (theorem, *sort_out([theorem])[0]):
+        prover.remember(known)
+
+
+def of_an_argmax(prover: Prover, claim: Term) -> Theorem | None:
+    """That it is an integer: each instance at one asks this, and next that it lies in its range."""
+    if claim.value != "integer" or claim.args[0].op != "argmax":
+        return None
+    bounds = prover.detach(prover.law("sup_bounds", node("sup", *claim.args[0].args)), ROUTINE)
+    if bounds is None:
+        return None
+    _remember_parts(prover, forward.restated(bounds, bounds.goal.claim.args[0]))
+    return forward.restated(bounds, claim)
 
 
 def _itself(theorem: Theorem) -> Theorem:

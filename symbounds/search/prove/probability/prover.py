@@ -84,7 +84,8 @@ class Prover:
         self.leaves: frozenset[Term] = self.added | (parent.leaves if parent else frozenset())
         self._proved = {canonical(t.goal.claim): t for t in [*theorems, *facts]}
         self._failed: dict[Term, list[Effort]] = {}
-        self.real_facts = [theorem for theorem in self.facts if theorem.goal.claim.is_real]
+        real = [theorem for theorem in facts if theorem.goal.claim.is_real]
+        self.real_facts: list[Theorem] = (parent.real_facts if parent else []) + real
         claims = (theorem.goal.claim for theorem in theorems)
         self.has_vectors: bool = bool(parent and parent.has_vectors) or any(map(is_linear, claims))
         self.beyond_linear_algebra: set[Term] = set()

@@ -40,7 +40,12 @@ from symbounds.search.prove.probability.independence import (
     prove_independent,
     prove_independent_entries,
 )
-from symbounds.search.prove.probability.lemma_selection import atoms_of, settle, settle_harder
+from symbounds.search.prove.probability.lemma_selection import (
+    atoms_of,
+    of_an_argmax,
+    settle,
+    settle_harder,
+)
 from symbounds.search.prove.probability.measurability import prove_measurable
 from symbounds.search.prove.probability.prover import ROUTINE, Effort, Prover
 from symbounds.search.prove.probability.screening import fails_on_a_model
@@ -156,6 +161,8 @@ def decide(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
         if claim.is_random and len(claim.args) == 2:
             return settle(prover, claim)
         return induction.by_induction(prover, claim, effort) if _is_last_resort(effort) else None
+    if theorem := of_an_argmax(prover, claim):
+        return theorem
     if effort == ROUTINE:
         return (None if claim.is_real else prover.rearranged(claim)) or settle(prover, claim)
     theorem = prover.prove(claim, ROUTINE)
