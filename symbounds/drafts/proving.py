@@ -32,7 +32,7 @@ _KEPT |= {"hadamard", "outer", "unit", *SPECTRAL}
 _OF_FUNCTIONS = ("convex", "strongly_convex", "smooth", "lipschitz")
 _NOT_NEGATIVE = ("prob", "variance", "indicator", "vector_norm", "opnorm")
 _SOME = 3  # instances, after which a plan is tried at once
-_TRIAL, _CONDITIONS, _MOST_LEAN = 0.06, 0.15, 1.0  # seconds
+_LEAST, _TRIAL, _CONDITIONS, _MOST_LEAN = 0.05, 0.06, 0.15, 1.0  # seconds
 
 
 class Proof(NamedTuple):
@@ -279,7 +279,7 @@ class Search:
     def attempt(self, plan: Plan, budget: Budget) -> Proof | None:
         before = budget.left
         verdict = _verdict(plan, budget)
-        each = 2 * (before - budget.left) + 0.05
+        each = 2 * (before - budget.left) + _LEAST
         proof = _as_proof(plan, verdict)
         if verdict and verdict.status == Status.UNKNOWN:
             proof = _with_an_example(plan, self.budget.share(0.5, _MOST_LEAN), each)
@@ -341,7 +341,12 @@ def _lean(proof: Proof, budget: Budget, each: float) -> Proof:
     def without(dropped: Sequence[Ground], is_outline: bool = proof.is_outline) -> Proof | None:
         plan = Plan(proof.case, tuple(g for g in proof.grounds if g not in dropped), is_outline)
         problem = plan.problem()
-        if not (problem and budget.left) or screen(problem, budget.share(0.3, _TRIAL), 0.2).failure:
+        if not (problem and budget.left):
+            return None
+        is_quick = each < _LEAST + _TRIAL / 3  # a proof then costs less than a trial
+        if is_quick and (found := _established(plan, budget.share(0.3, each - _LEAST + 0.005))):
+            return found
+        if screen(problem, budget.share(0.3, _TRIAL), 0.2).failure:
             return None
         return _established(plan, budget.share(0.6, each))
 

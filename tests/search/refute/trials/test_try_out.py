@@ -2,11 +2,11 @@
 
 import pytest
 
-from symbounds.budget import Budget
+from symbounds.budget import Budget, meter
 from symbounds.kernel.verdict import Status
 from symbounds.search.decide import decide
 from symbounds.search.refute.consistency import find_example
-from symbounds.search.refute.trials import record, try_out
+from symbounds.search.refute.trials import record, screen, try_out
 from symbounds.syntax.inputs import read_problem
 
 
@@ -225,6 +225,20 @@ def test_a_true_claim_passes_and_its_twin_is_refuted(name):
     assert passing.failure is None
     assert passing.passed >= 4
     assert (failing.passed, failing.failure.status) == (0, Status.REFUTED)
+
+
+@pytest.mark.parametrize(
+    "claim", ["x*y + z <= x + y*z + 7", "Sum(a[i]*b[i], (i, 1, n)) <= 2*Sum(a[i], (i, 1, n)) + 1"]
+)
+def test_screening_refutes_with_less_work_and_leaves_later_witnesses_simple(claim):
+    problem, found, work = read_problem(claim, (), (), (), (), ())[0], [], []
+    for search in (try_out, screen, try_out):
+        before = meter.work
+        found.append(search(problem, Budget(20)).failure)
+        work.append(meter.work - before)
+    assert [failure.status for failure in found] == [Status.REFUTED] * 3
+    assert work[1] < work[2]
+    assert found[0].reason == found[2].reason
 
 
 @pytest.mark.parametrize(
