@@ -59,6 +59,7 @@ _OF_OTHERS = re.compile(r"\buses $|(^(an?|one) |\b(optimal|best|baseline)\b)[a-z
 _SINGLES_OUT = re.compile(r"\$,? (and )?(in particular|especially|notably|even|also),? [a-z ]*$")
 _CONSTRAINED = re.compile(r"\b(feasible|admissible) (\w+ )?$")
 _IS_CONSTRAINED = re.compile(r" (is|are|be) (\w+ ){0,2}(feasible|admissible)\b")
+_GOES_ON_TO = re.compile(r",? ?((up )?to|through|until) \$|,? ?(…|%)")
 _DRAWS = re.compile(r"\b(draw|sample)s? $")
 _AMONG = re.compile(r" (in \$\d+\$)")
 _SOME_KIND = re.compile(r"\bfor (?:all|any|every|each) ((?:[-a-z]+ ){1,4})$")
@@ -279,7 +280,13 @@ class _Reader:
         formulas = [nodes for nodes in map(self.nodes, marks) if nodes]
         for mark in filter(self.named.__contains__, marks):
             self.name(self.named[mark])
+        is_first_of_many = _GOES_ON_TO.match(self.text, self.end) or any(
+            tex(nodes) == r"\dots" or tex(nodes).isdigit() for nodes in formulas[1:]
+        )
         for nodes in formulas:
+            if is_first_of_many and re.fullmatch(r"[a-z]=\d+", tex(nodes)):  # as in "t = 1 to T"
+                self.add(replace(about(nodes[:1], tex(nodes[:1])), quality="true"))
+                continue
             is_last = nodes is formulas[-1] and piece.end() == len(self.text)
             if is_last and self.ends_in_a_claim and self.role in (Role.FOR, Role.ALL, Role.IF):
                 self.role = Role.CLAIM

@@ -7,7 +7,7 @@ from functools import cached_property
 from math import inf
 
 from symbounds.drafts import comments, standing
-from symbounds.drafts.facts import Fact, Grade, Reach
+from symbounds.drafts.facts import Fact, Grade, Reach, key
 from symbounds.drafts.qualities import RANDOM
 from symbounds.drafts.scan import PROOF, Comment, Mark
 from symbounds.drafts.symbols import Kind, declared
@@ -15,6 +15,7 @@ from symbounds.errors import InputError
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.context import Findings, Setting
 from symbounds.syntax.latex.read.names import entry, families
+from symbounds.syntax.latex.read.nodes import letters, walk
 
 _MAX_RESULTS = 20
 _THEOREMS = re.compile(r"theorem|thm|lem|prop|cor|claim|fact|conj|restatable|satz", re.I)
@@ -124,6 +125,13 @@ class Scopes:
         return "text"
 
     @property
+    def lemmas(self) -> list[Fact]:
+        """The results that a step may use without naming them."""
+        titles = (self.titles.get(name, name).lower() for name, _, _ in self.open)
+        is_own = self.place == "statement" and not any(t.startswith("cor") for t in titles)
+        return list(map(_of_another_run, self.results)) if is_own else self.results
+
+    @property
     def listing(self) -> str:
         kinds = list(self.lists.values())
         return "unread" if "unread" in kinds else "".join(kinds[-1:])
@@ -227,6 +235,7 @@ class Scopes:
             if kind == Kind.FUNCTION or not (kind == Kind.NUMBER or key in base.applied)
         }
         self.current = replace(old, base=base, facts=kept, sorts=sorts)
+        self.results = list(map(_of_another_run, self.results))
         self.theorem = None
 
     def _close(self) -> str:
@@ -331,6 +340,13 @@ class Scopes:
             facts=standing.with_facts(since, after.facts),
             sorts={**here.sorts, **after.sorts},
         )
+
+
+def _of_another_run(result: Fact) -> Fact:
+    """The x_t or R_T of another theorem or section may well be those of another algorithm."""
+    rounds = (p for p in walk(result.nodes) if p.kind != "op" and letters(p.sub or ()) & set("tT"))
+    is_of_a_run = any(key(part) not in result.general for part in rounds)
+    return result.at_most(Grade.POSSIBLE) if is_of_a_run else result
 
 
 def _outliving(fact: Fact, displays: int, is_example: bool = False) -> Fact:

@@ -169,7 +169,7 @@ class _Finder(Hearing):
             near = range(step.lines[0], step.lines[1] + 2)
             names = [name for t, name in commands if t.text != r"\label" and t.line in near]
             step.cites = [*cited, *self.cited(names)]
-            step.results = self.scopes.results
+            step.results = self.scopes.lemmas
             step.glossary = self.glossary.on(symbols_in(step.nodes), step.facts)
             step.aims = [f for theorem in self.scopes.proving.values() for f in theorem.claims]
         self.labels = []
