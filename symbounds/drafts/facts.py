@@ -85,6 +85,7 @@ class Fact:
         """Nothing speaks against it, so a step that spells this definition out may still use it."""
         is_sound = self.is_faded or (self.grade < Grade.POSSIBLE and not self.is_case)
         is_formula = len(self.symbols) > 1 and (self.defines or not any(self.steps))
+        is_formula |= bool(self.quality)
         return replace(self.at_most(Grade.POSSIBLE, life), is_faded=is_sound and is_formula)
 
     def local(self) -> Fact:

@@ -38,7 +38,7 @@ class Pseudocode:
 
     def formula(self, tokens: list[Token]) -> list[Token]:
         arrows = [k for k, token in enumerate(tokens) if token.text in _ARROWS]
-        if len(arrows) != 1 or any(self.blocks):
+        if len(arrows) != 1:
             return tokens
         arrow = tokens[at := arrows[0]]
         return [*tokens[:at], *tokens_of(":=", arrow.file, arrow.line), *tokens[at + 1 :]]

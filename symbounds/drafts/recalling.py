@@ -20,9 +20,10 @@ def recalled(question: Question, claim: Term) -> list[list[Premise]]:
         return []
     matcher = Matcher(question)
     named = [p._replace(term=tidy(p.term)) for p in question.premises if _gives_a_value(p)]
+    rivals = [p for p in question.premises if p.defines]
     shown: dict[Term, tuple[int, Premise]] = {}  # for each part, the one that fits best
     for premise in named:
-        if premise.grade == Grade.POSSIBLE and _is_superseded(premise, named):
+        if premise.grade == Grade.POSSIBLE and _is_superseded(premise, [*named, *rivals]):
             continue
         for name, value, side in _uses(premise, claim, matcher):
             is_plain = claim.op == "eq" and name in claim.args and premise.grade < Grade.POSSIBLE

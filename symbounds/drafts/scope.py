@@ -353,7 +353,9 @@ def _outliving(fact: Fact, displays: int, is_example: bool = False) -> Fact:
     """The text may go on using what was said in an environment."""
     if fact.is_notation:
         is_kept = fact.is_lasting_notation and not is_example
-        return fact.at_most(Grade.CLAIMED) if is_kept else fact.faded()
+        if is_kept or is_example:
+            return fact.at_most(Grade.CLAIMED if is_kept else Grade.POSSIBLE)
+        return fact.faded()
     return replace(fact.faded(displays), is_supposed=False, is_case=False)
 
 

@@ -158,6 +158,15 @@ def denied(facts: Facts, words: str, symbols: frozenset[str] = frozenset()) -> F
     )
 
 
+def described_anew(facts: Facts, sentence: Sentence) -> Facts:
+    """After "let h be the hinge loss", an h of an earlier section is another."""
+    told = (f for role, f in sentence.facts if role is Role.LET and f.is_particular and not f.nodes)
+    named = frozenset().union(*(fact.subjects for fact in told))
+    return tuple(
+        f.at_most(Grade.POSSIBLE) if f.is_distant and f.subjects & named else f for f in facts
+    )
+
+
 def is_rival(old: Fact, new: Fact) -> bool:
     is_range = all(f.nodes and (not f.quality or _BOUNDS.search(f.quality)) for f in (old, new))
     return is_range and old.symbols == new.symbols and r"\mathbb" not in old.text

@@ -12,6 +12,7 @@ from symbounds.drafts.steps import find_steps
 
 HAT = r"X (X^\top X)^{-1} X^\top"
 NEARER = r"and $y \in K$. Then \[ \|\Pi_K(x) - y\| \le \|x - y\|. \]"
+TANGENT = r"\[ f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle. \]"
 SIGNED = r"\[ \mathbb{E}_\sigma[\sum_{i=1}^n \sigma_i ?(z_i)] = 0. \]"
 
 # Each text, with the words that make its last step true, and those that make it false.
@@ -33,6 +34,10 @@ TWINS = [
     (r"As $n \to ?$, \[ 1/n = O(1). \]", r"\infty", "0"),
     (r"\[ f(y) = f(x) + f'(x)(y - x) + O(?). \]", "(y - x)^2", "1"),
     (r"Let $t$ be ?. \[ \min_{t > 0} (1/t + 2t) = 2\sqrt2. \]", "a time", "an integer"),
+    (rf"Let $f$ be ?. By convexity, {TANGENT}", "differentiable", "$L$-smooth"),
+    (rf"Since $f$ is ?, {TANGENT}", "convex", "nonconvex"),
+    (r"Define $\phi(x) = x^2$. \section{A} ? We have \[ \phi(a) = a^2. \]",
+     "", r"Let $\phi$ be the logistic loss."),
     (r"We write $H$ for the ? entropy. Then \[ I(X;Y) \le H(X). \]", "Shannon", "differential"),
 ]  # fmt: skip
 

@@ -43,6 +43,9 @@ TWINS = [
     (r"We have \[ ? \le |x - y|. \] Hence \[ f(x) \le f(y) + |x - y| + 1. \]",
      "|f(y) - f(x)|", "f(y) - f(x)"),
     (r"In ? round, \[ m_{t+1} = m_t + 1. \] Hence \[ m_{T+1} = m_1 + T. \]", "each", "a mistake"),
+    (r"For $t = 1$?, we have \[ t^2 \le 2. \]", "", " to $T$"),
+    (after_lemma(r"Descent has \[ R_T \le 1. \]", r"? We have \[ R_T \le 2. \]"),
+     "", r"\section{A}"),
     (r"We ? the sequence $a_t = 2t$. Then \[ a_3 = 6. \]", "use", "rule out"),
     (rf"{ABOVE_ONE} We estimate the cube?. We have {CUBE}", "", " on the unit interval"),
 ]  # fmt: skip

@@ -13,7 +13,7 @@ from symbounds.drafts.glossary import Glossary
 from symbounds.drafts.prose import sentences
 from symbounds.drafts.scan import Display, Mark, Prose
 from symbounds.drafts.scope import LISTS, Scopes
-from symbounds.drafts.standing import Heard, denied, ends_cases, revokes
+from symbounds.drafts.standing import Heard, denied, described_anew, ends_cases, revokes
 
 MAX_CLAUSES = 20
 _OF_A_PART = (Role.IF, Role.ASSUME, Role.CASE)
@@ -281,6 +281,7 @@ class Hearing(Walk):
             scope = scope.knowing(self.borrowed(sentence))
         anew = (f.subjects for role, f in sentence.facts if role is Role.LET and f.quality)
         self.glossary.forget(frozenset().union(*anew))
+        scope = replace(scope, facts=described_anew(scope.facts, sentence))
         self.glossary.forget(sentence.mentioned if sentence.may_redefine else ())
         if not scopes.is_supposing:
             scope = replace(scope, facts=unsettled(scope.facts, sentence, scopes.hypotheses))

@@ -30,6 +30,7 @@ _REDEFINES = re.compile(
     r"\b(now|new|longer|instead|henceforth|hereafter|other|another|different|arbitrary|general\w*"
     r"|re(defin|plac|scal|nam|us|set|norm|param|weight|cent)\w*|(chang|modif|perturb|shift|scal|alter"
     r"|adjust|normali[sz]|truncat|clip|overload|abus|doubl|halv|drop|discard)(e|e?s|ed|ing|y|ied)?)\b"
+    r"|^(if, |project )"  # a line of an algorithm
 )
 _NAME, _ACRONYM = re.compile(r"(?<=\W)[A-Z]\w*|^\w+(?=['’]s)"), re.compile(r"\b[A-Z]{2,4}\b")
 _ANCHOR, _LINK = re.compile(r":(eq)?label:"), re.compile(r":(eq|num)?ref:")  # of Markdown books

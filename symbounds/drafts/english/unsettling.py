@@ -82,7 +82,8 @@ def unsettled(facts: Facts, sentence: Sentence, kept: Sequence[object]) -> Facts
         is_named = not sentence.mentioned.isdisjoint(fact.subjects)
         is_left = goes_elsewhere and bool(_ELSEWHERE.search(sentence.text)) and fact.is_choice
         is_ended = is_left or (is_named and sentence.may_redefine)
-        return fact.at_most(Grade.POSSIBLE) if is_ended or not fact.defines else fact.faded()
+        may_fade = (fact.defines or fact.quality) and not is_ended
+        return fact.faded() if may_fade else fact.at_most(Grade.POSSIBLE)
 
     return tuple(doubted(fact) if is_doubted(fact) else fact for fact in facts)
 

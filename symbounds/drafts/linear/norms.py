@@ -76,6 +76,10 @@ def of_norms(claim: Term, said: Sequence[Term]) -> list[Term]:
         tuple(b.args[1:] for b in binders): binders for p, binders in sites(claim) if _is_norm(p)
     }
     found: list[Term] = []
+    if any(
+        t.op in ("lt", "le") and t.args[0].value in ("p", "q") and t.args[1] is ONE for t in said
+    ):
+        return found  # an order below 1 gives no norm
     for scope, binders in scopes.items():
         inside = (p for p, around in places if tuple(b.args[1:] for b in around) in (scope, ()))
         parts = list(dict.fromkeys(inside))

@@ -9,9 +9,15 @@ from symbounds.drafts.facts import Fact, Grade, key
 from symbounds.drafts.scan import Display
 from symbounds.syntax.latex.read.nodes import Nodes, runs
 
+_UNQUALIFIED = "".join(
+    f"(?<!{word} )"
+    for word in ("strong", "strongly", "weak", "weakly", "quasi", "local", "establish")
+)
+_OF_CURVATURE = re.compile(": .*(convex|concave|smooth)", re.I)
+_AFFIRMS = re.compile(r": an? convex(,| function)(?!.* (on|over|or) )")
 _QUALITIES = {  # how a reason names each, and how its facts do
     r"strong(ly)?[- ]convex(ity)?": "strongly[- ]convex",
-    r"(?<!strong )(?<!strongly )convex(ity)?(?! set| comb| hull)": "convex",
+    rf"(?<![-\w]){_UNQUALIFIED}convex(ity\b|\b(?= *([^ a-z]|$|and |we |func)))": "convex",
     r"smooth(ness)?": "smooth",
     r"lipschitz(ness)?": "lipschitz",
 }
@@ -37,11 +43,13 @@ def relied_on(facts: Sequence[Fact], words: str, nodes: Nodes) -> list[Fact]:
     said = re.compile(rf": \S*({'|'.join(named)})", re.I)
     latest = {(f.subjects, f.quality): f for f in facts if f.quality and said.search(f.text)}
     found = [
-        replace(f, grade=Grade.CLAIMED) if f.grade > Grade.CLAIMED and f in latest.values() else f
-        for f in facts
+        replace(f, grade=Grade.CLAIMED) if f.is_faded and f in latest.values() else f for f in facts
     ]
     is_bare = "convex" in named and not re.search(r"convexity of|is convex", words)
-    return [*found, *(_convex(nodes) if is_bare and not latest else ())]
+    # To call on convexity where the text has only granted smoothness is an error, and a common one.
+    is_described = any(_OF_CURVATURE.search(fact.text) for fact in facts if not fact.is_distant)
+    is_described &= not any(_AFFIRMS.search(fact.text) for fact in facts if not fact.quality)
+    return [*found, *(_convex(nodes) if is_bare and not is_described else ())]
 
 
 def _convex(nodes: Nodes) -> list[Fact]:
