@@ -98,6 +98,12 @@ def test_what_the_notation_means(last, text, true, false):
         (r"\[ \sum_{v \in V \setminus S} a_v^@ \le \sum_{v \in V} a_v^@ \]", "2", "3"),
         (r"\[ \sum_{a=1}^@ g(a) \mathbb{1}\{a_t = a\} = g(a_t) \]", "K", "{K-1}"),
         (r"\[ \Pr[X > 1]^k = (1 @ \Pr[X \le 1])^k \]", "-", "+"),
+        (rf"{SIGNS} \[ \mathbb{{E}}_{{\sigma_@}} [{SUM} \sigma_i x_i] = 0 \]", "i", "n"),
+        (
+            rf"{SIGNS} The $\sigma_i$ are @. \[ \mathbb{{E}}_\sigma [{SUM} \sigma_i] = 0 \]",
+            "fair signs",
+            "biased signs",
+        ),
         (r"\[ L(@) \le \sup_{h \in \mathcal{H}} L(h) \]", r"\hat h", "g"),
         (
             r"Let $n \ge 1$, and suppose that $\mathbb{E}[x^2] \le 3$."

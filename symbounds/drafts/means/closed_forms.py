@@ -56,6 +56,8 @@ def in_closed_form(term: Term, question: Question, is_bound: bool = False) -> Te
     if member.sort.kind == "sequence" or counter in (body := replace(body, {member: point})).free:
         return term
     sign = ONE if term.op == "inf" else -ONE
+    if any(str(counter.value) == f"{letter}_index" for letter, _ in question.members):
+        return term  # the text keeps the letter in a set of its own
     balls = _balls_in(note for _, note in question.notes)
     if ball := next((ball for ball in balls if ball.members is member.args[0]), None):
         return _on_a_ball(body, point, ball, term.op == "sup") or term
@@ -72,7 +74,7 @@ def in_closed_form(term: Term, question: Question, is_bound: bool = False) -> Te
 def _narrowed(question: Question) -> set[str]:
     r"""After "let p be in [0, 1]", the p of \min_p may be meant to stay there."""
     said = (p.term for p in question.premises if not (p.is_earlier or p.defines or p.is_implied))
-    letters = {name for term in said for name in term.names} | {x for x, _ in question.members}
+    letters = {name for term in said for name in term.names}
     letters |= {name for _, names in question.doubted for name in names}
     counts = (p.term.args[0] for p in question.premises if p.term.value == "integer")
     lines = {f'"{count}{sign}0"' for count in counts for sign in (">", r"\ge", r"\geq")}

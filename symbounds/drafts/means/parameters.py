@@ -16,7 +16,8 @@ _ITERATES = ("x", "w", "theta")
 
 def parameters_in(step: Step) -> frozenset[str]:
     """As the a of E[(X - a)^2], unless the text describes it or comments say what is random."""
-    if any("random" in kinds for kinds in step.scope.kinds.values()):
+    is_declared = any("random" in kinds for kinds in step.scope.kinds.values())
+    if is_declared or any(r"\sim" in hedge for hedge in step.hedges):
         return frozenset()
     claim = step.readings[0]
     means = [part for part in claim.walk() if part.op in AVERAGES]
