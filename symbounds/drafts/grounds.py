@@ -272,7 +272,9 @@ class Grounds:
         with suppress(InputError):
             found = [
                 *projections.of_projections(targets, known),
-                *projections.of_minimisers(targets, self.premises, known),
+                *projections.of_minimisers(targets, self.premises, known, self.matcher),
+                *projections.of_proximal_points(targets, self.premises, known),
+                *projections.of_sizes(targets, known),
                 *unrolling.unrolled(targets, self.premises, known, self.matcher),
                 *entries.in_range(claims[-1], known),
             ]

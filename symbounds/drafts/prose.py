@@ -24,6 +24,7 @@ from symbounds.drafts.facts import (
     symbols_in,
 )
 from symbounds.drafts.given_laws import given_law
+from symbounds.drafts.linear.curvature import has_a_slot, in_its_slot
 from symbounds.drafts.optima import facts_of_minimiser, facts_of_optimum
 from symbounds.drafts.relations import facts_in, kinds_in
 from symbounds.drafts.scan import Prose
@@ -310,6 +311,16 @@ class _Reader:
         if piece.start() < self.read_until:
             if subjects and (noun := qualities.MEASURES.search(self.text[: self.at].rstrip())):
                 self.measure(subjects[0], noun)
+            return
+        if has_a_slot(call := solid(formulas[-1])) and (verb := _IS.match(self.text, piece.end())):
+            end = _PHRASE_END.search(self.text, verb.end())
+            self.read_until = end.start() if end else len(self.text)
+            phrase = self.text[verb.end() : self.read_until]
+            for said in (
+                () if self.is_object(self.at) else described(self.sentence, [call[:1]], phrase)
+            ):
+                for fact in in_its_slot(said, call):
+                    self.add(fact)
             return
         if not subjects:
             return

@@ -176,6 +176,9 @@ def _flat(case: Case) -> Plan | None:
     said = {oriented(atom) for ground in grounds for atom in atoms(ground.term)}
     if any(is_linear(atom) and atom.op != "vector_norm" for atom in (left ^ right) - said):
         return None
+    inside = (part for atom in left | right if is_linear(atom) for part in atom.walk())
+    if any(part.op == "div" and part.args[1].free for part in inside):  # it must be shown defined
+        return None
     flat = copy(case)
     flat.is_flat = True
     return Plan(flat, (*grounds, *case.tacit), True)

@@ -34,9 +34,9 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (rf"(?:positive[- ]semi-? ?definite|psd){_OF_MATRICES}", Kind.MATRIX,
      "symmetric(x); eigmin(x) >= 0"),
     (rf"positive[- ]definite{_OF_MATRICES}", Kind.MATRIX, "symmetric(x); eigmin(x) > 0"),
-    (r"symmetric(?=[ ,\w-]* matri)", Kind.MATRIX, "symmetric(x)"),
+    (r"symmetric(?=[ ,\w$-]* matri)", Kind.MATRIX, "symmetric(x)"),
     (r"symmetric(?=[ ,]*(?:and\b|$))", None, "symmetric(x)"),  # it is not read of a number
-    (r"(?:invertible|non-?singular)(?=[ ,\w-]* matri)", Kind.MATRIX, "det(x) != 0"),
+    (r"(?:invertible|non-?singular)(?=[ ,\w$-]* matri)", Kind.MATRIX, "det(x) != 0"),
     (r"orthogonal(?= matri)", Kind.MATRIX, "transpose(x)@x == eye()"),
     (r"(?:square )?matri(?:x|ces)", Kind.MATRIX, ""),
     (r"linear operators?|hessians?|jacobians?", Kind.MATRIX, ""),

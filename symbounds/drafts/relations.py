@@ -15,6 +15,8 @@ from symbounds.drafts.facts import (
 from symbounds.drafts.linear.curvature import of_a_subgradient
 from symbounds.drafts.symbols import Kind
 from symbounds.kernel.terms import RELATIONS
+from symbounds.syntax.latex.read.linear import ORDERS_OF_FORMS
+from symbounds.syntax.latex.read.matrices import has_matrix
 from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, letters, solid, tex
 from symbounds.syntax.latex.read.source import Token
 
@@ -82,6 +84,8 @@ def facts_in(nodes: Nodes, text: str, place: Token) -> list[Fact]:
         if len(sides[1]) == 1 and sides[1][0].kind in ("letter", "word") and not kind:
             is_vague = not members.startswith((r"\Delta", "S^", r"\mathbb{S}", "B"))
             return [replace(unread, symbols=fact.subjects, member_of=members, is_vague=is_vague)]
+    if all(sign.spelling in ORDERS_OF_FORMS for sign in signs) and has_matrix(nodes):
+        return [fact]
     if all(sign.text in (*RELATIONS, "in", "defines", "defined", "independent") for sign in signs):
         return [fact]
     return [replace(unread, symbols=fact.subjects or fact.symbols, is_vague=not fact.subjects)]

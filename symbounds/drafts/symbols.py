@@ -100,7 +100,7 @@ _ITERATE = re.compile(
 
 
 _LIMITS = re.compile(r"\\sum (?:\\limits )?_\{([a-z])=([^{}]*)\}\^(\{[^{}]*\}|.)")
-_SUCCESSOR = re.compile(rf"^&?{_LETTER}\^\{{?\+\}}?&?:?=(?!\\max )\1[-+]")
+_SUCCESSOR = re.compile(rf"^&?{_LETTER}\^\{{?\+\}}?&?:?=(?!\\max )(?:\1[-+]|\\Pi |.{{0,16}}prox)")
 _ROUND = re.compile(
     rf"(?:^&?|\\\| ?|\\lVert )(?:\\(hat|bar|tilde) )?\{{?{_LETTER}\}}?\^\{{[kt]\+1\}}&?[-=](?!\d)"
 )

@@ -92,6 +92,18 @@ TWINS = [
         "P",
         "P_w",
     ),
+    (
+        r"Let $\ell(?)$ be $G$-Lipschitz. \[ \ell(w, z) - \ell(v, z) \le G\|w - v\| \]",
+        r"\cdot, z",
+        r"w, \cdot",
+    ),
+    (r"Let $H ? LI$. \[ x^\top H x \le L\|x\|^2 \]", r"\preceq", r"\succeq"),
+    (
+        r"Let $g$ be ?. \[ \|\mathrm{prox}_g(a) - \mathrm{prox}_g(b)\| \le \|a - b\| \]",
+        "convex",
+        "a function",
+    ),
+    (r"\[ \langle x, y\rangle \le \|x\|_3 \|y\|_{?} \]", "3/2", "3"),
 ]
 
 

@@ -2,7 +2,7 @@
 
 conventions  which of these a step may use. Each is a claimed fact, so its proof is conditional
 entries      x_i beside the vector x, e_i, partial derivatives, and the letter of the dimension
-projections  the obtuse angle at a projection, and at a minimiser over a set
+projections  the obtuse angle at a projection or a proximal point, and at a minimiser over a set
 unrolling    a bound from one round to the next, taken down to the first round
 curvature    subgradients, curvature in a general norm, and the bounds on a Hessian
 reasons      "by convexity", and its kin

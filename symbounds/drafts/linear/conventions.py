@@ -9,7 +9,7 @@ from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.names import entry
 from symbounds.syntax.latex.read.source import Token
 
-PROJECTION, MINIMISER, ROUNDS, ENTRIES, UNITS, PARTIALS, DIMENSION, GRADIENTS = range(8)
+PROJECTION, MINIMISER, ROUNDS, ENTRIES, UNITS, PARTIALS, DIMENSION, GRADIENTS, PROXIMAL = range(9)
 _WORDS = {
     PROJECTION: "the projection is Euclidean, and onto a convex set",
     MINIMISER: "the minimum is over a convex set",
@@ -19,6 +19,7 @@ _WORDS = {
     PARTIALS: "a partial derivative is an entry of the gradient",
     DIMENSION: "the vectors have one dimension, and a sum of entries has them all",
     GRADIENTS: "the other letters under a gradient do not depend on its variable",
+    PROXIMAL: "prox is the Euclidean proximal map",
 }
 _AS_ENTRIES = re.compile("entr[yi]|coordinate|component|element|basis|unit|standard|canonical")
 _NOT_CONVEX = re.compile(

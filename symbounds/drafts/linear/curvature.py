@@ -8,7 +8,7 @@ from itertools import product
 from symbounds.drafts.derivatives import hessian_of
 from symbounds.drafts.facts import Fact, key, stating, typed
 from symbounds.kernel.terms import ZERO, Term, node
-from symbounds.syntax.latex.read.nodes import Nodes, letters, solid, tex
+from symbounds.syntax.latex.read.nodes import Nodes, by_commas, letters, solid, tex
 from symbounds.syntax.latex.read.source import Token
 
 _ABOVE = r"F(Y) \ge F(X) + \langle \nabla F(X), Y - X\rangle"
@@ -55,6 +55,33 @@ def in_a_norm(said: Fact, script: str) -> list[Fact]:
     around = (*said.nodes, *said.parameters[0])
     facts = (_general(t, parts, said.text, around, said.place) for t in templates)
     return [fact.at_most(said.grade) for fact in facts]
+
+
+def has_a_slot(nodes: Nodes) -> bool:
+    r"""As f(\cdot) and \ell(\cdot, z) have."""
+    is_call = len(nodes) == 2 and nodes[0].kind == "letter" and nodes[1].is_bracket("(")
+    slots = (
+        [item for item in by_commas(nodes[1].inside) if tex(item) == r"\cdot"] if is_call else []
+    )
+    return len(slots) == 1 and not nodes[1].has_scripts
+
+
+def in_its_slot(said: Fact, call: Nodes) -> list[Fact]:
+    """A quality of the function, as one of the argument that the dot stands for."""
+    items = [_latex(item) for item in by_commas(call[1].inside)]
+    if len(items) == 1 or not said.quality.endswith(("(x)", "(x, a)")):
+        return [said]
+    templates = [*_IN_A_NORM.get(said.quality, ()), *[_ABOVE] * (said.quality == "convex(x)")]
+    templates += [_IN_THE_DUAL[said.quality]] if said.quality in _IN_THE_DUAL else []
+    slot = [item.strip() for item in items].index(r"\cdot")
+    parts = {"F": _latex(call[:1]), "A": _latex(sum(said.parameters, ())), "N": "", "D": ""}
+    parts |= {
+        "P": "".join(f"{i}," for i in items[:slot]),
+        "Q": "".join(f",{i}" for i in items[slot + 1 :]),
+    }
+    around = (*call, *sum(said.parameters, ()))
+    wider = (re.sub(r"F\((.)\)", r"F(P\1Q)", template) for template in templates)
+    return [_general(t, parts, said.text, around, said.place).at_most(said.grade) for t in wider]
 
 
 def of_a_subgradient(subject: Nodes, members: Nodes, text: str, place: Token) -> Fact | None:

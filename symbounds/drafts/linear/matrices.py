@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from symbounds.drafts.instances import Instance, head_of, sites
+from symbounds.drafts.instances import Instance, head_of, offset, sites
 from symbounds.kernel.sorts import MATRIX
 from symbounds.kernel.terms import Term, fact, node
 
@@ -18,7 +18,28 @@ def of_matrices(claim: Term) -> dict[Term, str]:
     for part, binders in () if claim.is_real else dict.fromkeys(sites(claim)):
         for need, words in _needs(part):
             found[Instance(need, (), binders, frozenset()).closed(need)] = words
-    return found
+    return found | dict.fromkeys(_of_powers(claim), "the power of a matrix to be a natural number")
+
+
+def _of_powers(claim: Term) -> Iterator[Term]:
+    parts = () if claim.is_real else dict.fromkeys(p for p, binders in sites(claim) if not binders)
+    powers = [p for p in parts if p.op == "call" and p.sort is MATRIX and head_of(p) == '"pow"']
+    powers = [
+        p for p in powers if p.args[1].op == "add" or p.args[2].names & set("nm")
+    ]  # or a round
+    for power in (
+        p for p in powers if offset(p.args[2])[0] and offset(p.args[2])[1].denominator == 1
+    ):
+        _, base, exponent = power.args
+        if any(part.op == "opnorm" for part in parts):
+            yield node("le", node("opnorm", power), node("opnorm", base) ** exponent)
+        for other in (other for other in powers if other.args[1] is base):
+            (own, shift), (start, less) = offset(exponent), offset(other.args[2])
+            if own == start and shift == less + 1:
+                yield from (
+                    node("eq", node("matmul", *pair), power)
+                    for pair in ((base, other), (other, base))
+                )
 
 
 def unsymmetric(claim: Term) -> Term | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from itertools import islice, permutations
 
 from symbounds.drafts.instances import Instance, head_of, sites
@@ -10,10 +11,12 @@ from symbounds.errors import InputError
 from symbounds.kernel.linear.shapes import TWO
 from symbounds.kernel.linear.shapes import norm as norm_of
 from symbounds.kernel.sorts import CURVATURES, MATRIX, VECTOR
-from symbounds.kernel.terms import ONE, OO, Term, mul_all, node
+from symbounds.kernel.terms import ONE, OO, Term, all_of, implies, mul_all, node, num, var
 
-# A subscript with a digit may be that of a count or a quasi-norm, as 0 and 1/2 are.
-_NORM = re.compile(r'"(norm|matrix norm\w*|\\\|\\cdot\\\|_(?![{]?(?:0|\d/|\\frac))[^"]+)"')
+# A subscript below 1 is that of a count or a quasi-norm.
+_NORM = re.compile(
+    r'"(norm|matrix norm\w*|\\\|\\cdot\\\|_(?![{]?(?:0|1/|[23]/[3-9]|[4-8]/[5-9]|\\frac))[^"]+)"'
+)
 _ANY, _DUAL = '"norm"', r'"\|\cdot\|_*"'
 _MOST = 8
 
@@ -134,7 +137,15 @@ def _bounds(norms: list[Term], parts: list[Term]) -> Iterator[Term]:
         return next(own, None)
 
     for part in parts:
+        if part.op == "trace" and part.args[0].op == "matmul":  # the dual of the operator norm
+            left, right = part.args[0].args
+            for first, second in permutations(
+                (left.args[0] if left.op == "transpose" else left, right)
+            ):
+                if nuclear := named([_DUAL], first):
+                    yield node("le", node("abs", part), nuclear * node("opnorm", second))
         if part.op == "dot":
+            yield from _holder(part, norms)
             for first, second in permutations(part.args):
                 if (dual := named([_DUAL], first)) and (norm := named([_ANY], second)):
                     yield node("le", node("abs", part), dual * norm)
@@ -142,6 +153,22 @@ def _bounds(norms: list[Term], parts: list[Term]) -> Iterator[Term]:
                     dual, norm = named(_duals(name), first), named([name], second)
                     if dual and norm and dual.args[0].args[1:-1] == norm.args[0].args[1:-1]:
                         yield node("le", node("abs", part), dual * norm)
+
+
+def _holder(product: Term, norms: Sequence[Term]) -> Iterator[Term]:
+    orders = {norm: order for norm in norms if (order := _order(norm))}
+    for first, second in permutations(orders, 2):
+        if (_operand(first), _operand(second)) == product.args:
+            p, q = orders[first], orders[second]
+            are_dual = all_of([node("gt", p, 1), node("eq", 1 / p + 1 / q, 1)])
+            yield implies(are_dual, node("le", node("abs", product), first * second))
+
+
+def _order(norm: Term) -> Term | None:
+    found = re.fullmatch(r'.*_\{?(?:([pq])|([1-9]\d?)(?:/([1-9]))?)\}?"', head_of(norm.args[0]))
+    return found and (
+        var(found[1]) if found[1] else num(Fraction(int(found[2]), int(found[3] or 1)))
+    )
 
 
 def _duals(name: str) -> list[str]:

@@ -6,22 +6,27 @@ from itertools import islice
 
 from symbounds.drafts.derivatives import gradient
 from symbounds.drafts.facts import Grade
-from symbounds.drafts.instances import Binders, Instance
+from symbounds.drafts.instances import Binders, Instance, Matcher, Unfolder
 from symbounds.drafts.linear.conventions import (
     MINIMISER,
     PROJECTION,
+    PROXIMAL,
     Conventions,
     Derived,
     key_of,
 )
 from symbounds.drafts.question import Premise
 from symbounds.kernel.binding import substitute
+from symbounds.kernel.linear.shapes import norm
 from symbounds.kernel.sorts import VECTOR
-from symbounds.kernel.terms import Term, node, var
+from symbounds.kernel.terms import ONE, OO, Term, fact, node, var
 from symbounds.syntax.latex.read.names import flat_name
 
 Site = tuple[Term, Binders]
 _PROJECTION = re.compile(r"(?:Pi|[Pp]roj|[Pp]roject)_(\w+)")
+_PROXIMAL = re.compile(r"[Pp]rox_(eta|gamma|lambda|alpha|tau)?(?:_([tk]))?_?([a-zA-Z]|psi|phi)")
+_SIMPLEX = re.compile(r"\\Delta[_(]([a-zA-Z])\)?")
+_CUBE = re.compile(r"\[(?:0|-1),1\]\^([a-zA-Z])")
 _MOST = 4
 
 
@@ -65,33 +70,91 @@ def of_projections(sites: Sequence[Site], known: Conventions) -> Iterator[Derive
                 yield Derived(formula, sources | {known.sources[PROJECTION]})
 
 
-def of_minimisers(
+def of_proximal_points(
     sites: Sequence[Site], premises: Sequence[Premise], known: Conventions
+) -> Iterator[Derived]:
+    """(y - p)/c is a subgradient of a convex g at p = prox_{cg}(y)."""
+    calls = [
+        part for part, binders in sites if part.op == "call" and len(part.args) == 2 and not binders
+    ]
+    for image in (call for call in calls if call.sort is call.args[1].sort is VECTOR):
+        if not (found := _PROXIMAL.fullmatch(flat_name(image.args[0]))):
+            continue
+        rate = var(found[1]) if found[1] else ONE
+        g, rate = var(found[3]), rate[var(found[2])] if found[2] else rate
+        said = (p for p in premises if p.grade < Grade.POSSIBLE and not p.guards)
+        if (convex := next((p for p in said if p.term is fact("convex", g)), None)) is None:
+            continue
+        points = [
+            c.args[1] if c.args[0] is g else c for c in calls if c.args[0] in (g, image.args[0])
+        ]
+        for point in [p for p in dict.fromkeys(points) if p is not image and p.sort is VECTOR][
+            :_MOST
+        ]:
+            gain = rate * (node("call", g, point) - node("call", g, image))
+            bound = node("le", node("dot", image.args[1] - image, point - image), gain)
+            yield Derived(bound, frozenset({known.sources[PROXIMAL], convex.source}))
+
+
+def of_sizes(sites: Sequence[Site], known: Conventions) -> Iterator[Derived]:
+    """The norms of the members of a simplex or a cube."""
+    ones = [part for part, _ in sites if part.value == r'"\mathbb{1}"' and part.sort is VECTOR]
+    names = {part.value for part, _ in sites if part.op == "var"}
+    for symbol, members, source in known.members:
+        cube, simplex = _CUBE.fullmatch(members), _SIMPLEX.fullmatch(members)
+        if (found := cube or simplex) is None:
+            continue
+        d = var(found[1])
+        for x, binders in (s for s in sites if s[0].sort is VECTOR and key_of(s[0]) == symbol):
+            if cube:
+                op, pairs = "le", [(norm(x, OO), ONE)]
+                pairs += [(norm(x) ** 2, d), (norm(x, ONE), d)] if d.value in names else []
+            else:
+                op, pairs = "eq", [(norm(x, ONE), ONE)]
+                for one in ones[:1]:
+                    pairs += [(node("dot", x, one), ONE), (norm(one, ONE), d)]
+            closed = (_closed(node(op, *pair), binders) for pair in pairs)
+            yield from (Derived(bound, frozenset({source})) for bound in closed if bound)
+
+
+def of_minimisers(
+    sites: Sequence[Site], premises: Sequence[Premise], known: Conventions, matcher: Matcher
 ) -> Iterator[Derived]:
     """From f(x) <= f(z) for each z in a set, with x in it too. The step must have the gradient."""
     slopes = {part for part, _ in sites if part.op == "grad"}
+    formulas = [
+        p for p in premises
+        if p.defines and p.grade < Grade.POSSIBLE and p.term.args[0].op == "call" and not p.guards
+    ]  # fmt: skip
     for premise in premises if slopes and known.are_convex else ():
         if premise.grade == Grade.POSSIBLE or premise.guards or len(premise.domains) != 1:
             continue
         [(letter, members)] = premise.domains
         z, others = var(letter, VECTOR), _members(_plain(members), sites, known)
         for (x, binders), own in others.items():
-            slope = None if binders else _slope_at(x, z, premise.term)
+            unfolder = Unfolder(matcher, formulas, premise.term, lambda *_: True)
+            slope = None if binders else _slope_at(x, z, premise.term, unfolder)
             if slope is None or slopes.isdisjoint(slope.walk()):
                 continue
             for (member, around), sources in islice(others.items(), _MOST):
                 angle = _closed(node("ge", node("dot", slope, member - x), 0), around)
                 if angle and member is not x:
-                    used = {premise.source, known.sources[MINIMISER], *own, *sources}
+                    used = {
+                        premise.source,
+                        known.sources[MINIMISER],
+                        *own,
+                        *sources,
+                        *unfolder.used,
+                    }
                     yield Derived(angle, frozenset(used))
 
 
-def _slope_at(x: Term, z: Term, relation: Term) -> Term | None:
+def _slope_at(x: Term, z: Term, relation: Term, unfolder: Unfolder) -> Term | None:
     """The gradient at x of what the relation says is least there."""
     if relation.op not in ("le", "ge") or z not in relation.free:
         return None
     least, other = relation.args[:: 1 if relation.op == "le" else -1]
     if z in least.free or substitute(other, {z: x}) is not least:
         return None
-    slope = gradient(other, z)
+    slope = gradient(other, z) or gradient(unfolder.unfolded(other), z)
     return slope and substitute(slope, {z: x})

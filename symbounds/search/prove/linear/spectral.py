@@ -28,6 +28,8 @@ def of_matrices(
         if bounds := _if_shown(prover, "inverse_size", inverse):
             yield from bounds
             sizes.append(node("opnorm", inverse))
+    images = (part.args[0] for part in parts if part.op == "vector_norm" and (sizes or orders))
+    sizes += [node("opnorm", image.args[0]) for image in images if image.op == "matmul"]
     yield from _of_determinants(prover, parts)
     if not sizes:
         return

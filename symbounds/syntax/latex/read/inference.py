@@ -265,6 +265,8 @@ class Inference:
         rules: list[Rule] = [(N, 0, (N,) * len(operands))]
         if op == marks.ENTRY:
             rules = [(N, 0, (M, N, N) if operands[2:] else (V, N))]
+        elif op == "pow" and operands[1].names & {"t", "k"} and str(operands[0].value).islower():
+            rules = [*_RULES[op], (V, 1.5, (V, N))]  # a vector at a round
         elif op in _RULES:
             rules = _RULES[op]
         elif literal(term) == 0 and not operands:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from symbounds.errors import IllSorted
 from symbounds.kernel.binding import fresh
 from symbounds.kernel.sorts import VECTOR
-from symbounds.kernel.terms import Term, node, var
+from symbounds.kernel.terms import Term, literal, node, var
 from symbounds.syntax.latex.read import dots, marks, matrices, names
 from symbounds.syntax.latex.read.grouping import grouped
 from symbounds.syntax.latex.read.marks import marked
@@ -29,8 +29,9 @@ if TYPE_CHECKING:
 
 TRANSPOSES = (r"\top", r"\mathsf{T}", r"\mathrm{T}", r"\mathtt{T}")
 _FROBENIUS = ("F", r"\mathrm{F}", r"\mathsf{F}", r"\mathrm{Fro}", r"\mathrm{fro}")
-_SEMIDEFINITE = dict.fromkeys((r"\preceq", r"\preccurlyeq", "⪯"), "le")
-_SEMIDEFINITE |= dict.fromkeys((r"\succeq", r"\succcurlyeq", "⪰"), "ge")
+ORDERS_OF_FORMS = dict.fromkeys((r"\preceq", r"\preccurlyeq", "⪯"), "le")
+ORDERS_OF_FORMS |= dict.fromkeys((r"\succeq", r"\succcurlyeq", "⪰"), "ge")
+ORDERS_OF_FORMS |= {r"\prec": "lt", r"\succ": "gt"}
 _OTHER_PRODUCTS = (r"\circ", r"\otimes", r"\odot")
 
 
@@ -221,14 +222,21 @@ def note_gradient(reader: "Reader", whole: Term, sign: Node, body: Nodes) -> Non
 
 def semidefinite(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term | None:
     r"""A \preceq B, as a relation between their quadratic forms."""
-    op = _SEMIDEFINITE.get(sign.spelling)
+    op = ORDERS_OF_FORMS.get(sign.spelling)
     if (
         not (op and matrices.has_matrix((*left, *right)) and reader.setting.opaque)
         or sign.has_scripts
     ):
         return None
+    is_plain = not any(tex(side) == "0" or "I" in letters(side) for side in (left, right))
+    if op in ("lt", "gt") and is_plain:  # it may be a preference, or any other order
+        return None
     sides = [marked(marks.IS_MATRIX, reader.expression(side)) for side in (left, right)]
     vector = fresh("v", sides)
     reader.remarks.add(f"{sign.spelling} as the order of quadratic forms")
+    if op in ("lt", "gt"):
+        small, large = sides[:: 1 if op == "lt" else -1]
+        is_zero = literal(small.args[1]) == 0
+        return node("gt", marked(marks.EIGMIN, large if is_zero else large - small), 0)
     forms = (marked(marks.DOT, vector, node("mul", side, vector)) for side in sides)
     return node("forall", node(op, *forms), vector)
