@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from symbounds.drafts import proving, usual
 from symbounds.drafts.facts import Grade
-from symbounds.drafts.grounds import Ground
+from symbounds.drafts.grounds import Ground, is_same
 from symbounds.drafts.linear.matrices import unsymmetric
 from symbounds.drafts.linear.spaces import may_mix_sizes
 from symbounds.drafts.outcome import Outcome
@@ -76,6 +76,8 @@ def left_open(step: Versions, reason: str) -> Outcome:
 def tested(step: Versions, case: Case, passed: int, context: Sequence[Ground]) -> Outcome:
     if any(HIDDEN.search(name) for name in case.opaque):
         return left_open(step, "")
+    if any(g.sources and is_same(g.term, case.claim) for g in context):
+        return Outcome(Status.UNKNOWN, "The text says just this, so no instance could fail it.")
     return Outcome(
         Status.UNKNOWN,
         f"It held on {passed} random instances of its context, which is no proof.",

@@ -57,7 +57,7 @@ class Version(NamedTuple):
     loose: list[str]  # the names of which more is said than the grounds hold
 
 
-def _is_same(first: Term, second: Term) -> bool:
+def is_same(first: Term, second: Term) -> bool:
     first, second = canonical(first), canonical(second)
     return first is second or (
         MIRRORED.get(first.op) == second.op and first.args == second.args[::-1]
@@ -97,7 +97,7 @@ class Grounds:
             if (
                 premise.is_quotable
                 or (premise in recalled and question.is_link and premise.general)
-                or not (premise.grade and _is_same(tidy(premise.term), self.claim))
+                or not (premise.grade and is_same(tidy(premise.term), self.claim))
             )
             and (far or not premise.is_distant)
             and not premise.is_implied

@@ -111,3 +111,8 @@ def test_a_like_sentence_gives_less(last, text):
 def test_only_the_slip_is_a_finding(last, wrong, right):
     assert last(wrong).slip
     assert not last(right).slip
+
+
+def test_a_step_is_not_tested_under_itself(last):
+    step = last(r"Perhaps $g(x) \le h(x)$ for all $x$, as we would hope. Then \[ g(y) \le h(y). \]")
+    assert (step.status, step.tested) == ("unknown", None)
