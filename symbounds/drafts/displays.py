@@ -97,6 +97,7 @@ class Walk:
         self.latest: list[Step] = []  # of the last display
         self.last_side: Nodes = ()
         self.displays = 0
+        self.braced: set[str] = set()  # the names that were given under a brace
         self.quantifiers: list[Fact] = []  # the 'for all' of the sentence that has not ended
         self.asserted: list[Fact] = []  # by the last display; they stand once its sentence ends
 
@@ -280,7 +281,9 @@ class DisplayReader:
         """A new name under a brace is claimed to be that of the part above it."""
         for nodes in () if statement.any_fault else braces.named_parts(tuple(statement.nodes)):
             known = (f.symbols for f in self.scopes.current.facts if not f.is_distant)
-            if not any(key(nodes[0]) in symbols for symbols in known):
+            is_reused = key(nodes[0]) in self.so_far.braced  # the next display may have an (I) too
+            if is_reused or not any(key(nodes[0]) in symbols for symbols in known):
+                self.so_far.braced.add(key(nodes[0]))
                 fact = stating(nodes, tex(nodes), nodes[0].token, Grade.CLAIMED)
                 self.scopes.current = self.scopes.current.defining(defining(fact))
 

@@ -38,6 +38,11 @@ TWINS = [
     (rf"Since $f$ is ?, {TANGENT}", "convex", "nonconvex"),
     (r"Define $\phi(x) = x^2$. \section{A} ? We have \[ \phi(a) = a^2. \]",
      "", r"Let $\phi$ be the logistic loss."),
+    (r"Define $L(w) = \sum_i g(?)$. Then \[ \nabla L(w) = \sum_i \nabla g(?). \]", "w", "2w"),
+    (r"Let $X$ be $?$-sub-Gaussian. Then \[ \mathrm{Var}(X) \le s^4. \]", "s s", "s^2"),
+    (r"\[ \mathbb{E}_Y[\mathbb{E}[X \mid ?]] = \mathbb{E}[X]. \]", "Y", "Y, Z"),
+    (r"\[ \underbrace{a}_{A} \le 1, \] \[ \underbrace{b}_{?} \le 2. \] So \[ A - a = 0. \]",
+     "B", "A"),
     (r"We write $H$ for the ? entropy. Then \[ I(X;Y) \le H(X). \]", "Shannon", "differential"),
 ]  # fmt: skip
 

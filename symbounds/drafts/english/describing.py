@@ -36,6 +36,7 @@ _IN_A_NORM = re.compile(
     r"(?:the |an? |some )?(?=norm|\$)(?:norm ?)?(\$\d+\$)?(?:[- ]norm)?( (?:on|over) \$\d+\$)?\W*"
 )
 _EUCLID = re.compile(r"euclid|ell_\{?2|\b2.?-|\\\|_\{?2")
+_A_VARIANCE = re.compile(r"\^2|^v$")  # before "sub-Gaussian", it is the proxy and not its root
 _RESPECTIVELY = re.compile(r",? \(?resp(ectively|\.).*")
 
 
@@ -128,6 +129,8 @@ def _said_of(
             said = replace(fact, nodes=subject, quality=quality.formula, general=frozenset("uv"))
             yield said.at_most(grade) if is_function and tex(subject) not in "uv" else fact
         elif all(parameters):
+            if "subgaussian" in quality.formula and _A_VARIANCE.search(tex(parameters[0])):
+                quality = quality._replace(formula=quality.formula.replace("a**2", "a"))
             if description.kind == Kind.FUNCTION:  # the L of L-smooth is a number
                 sentence.kinds |= of_kind(listed_symbols(sum(parameters, ())), Kind.NUMBER)
             bounds = tuple((subject_of(p) or p) if len(sides_of(p)) > 1 else p for p in parameters)

@@ -3,11 +3,12 @@ r"""From L(w) = E[g(z, w)], the gradient and the Hessian of L as means of those 
 It works on the formula as it is spelled, since g is often opaque, as \log p(y | x; w) is.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbounds.drafts.facts import Fact, Grade, is_symbol, key, sides_of, stating, symbols_in, typed
-from symbounds.syntax.latex.read.nodes import Node, Nodes, runs, solid, tex, walk
+from symbounds.syntax.latex.read.nodes import Node, Nodes, runs, solid, split, tex, walk
 from symbounds.syntax.latex.read.probability import kind_of
 
 
@@ -19,6 +20,7 @@ def differentiated(nodes: Nodes, facts: Sequence[Fact]) -> list[Fact]:
         values = [
             (inside, grade)
             for variable, value, grade in _values(head, facts)
+            if not _moves_a_law(variable, facts)
             if (inside := _passed(sign, value, variable, point)) and symbols_in(inside) <= own
         ]
         for inside, grade in values[:1]:
@@ -28,6 +30,12 @@ def differentiated(nodes: Nodes, facts: Sequence[Fact]) -> list[Fact]:
             )
             found[tex(left)] = replace(said, defines=True, subjects=frozenset({key(head)}))
     return list(found.values())
+
+
+def _moves_a_law(variable: Node, facts: Sequence[Fact]) -> bool:
+    """As w does after z ~ p_w; the true parameter w^* is another symbol."""
+    own = re.compile(rf"\\sim.*[_(;|]\{{?{re.escape(tex([variable]))}(?![\w^])")
+    return any(own.search(said.text) for said in facts if not said.steps)
 
 
 def _derivatives(nodes: Nodes) -> Iterator[tuple[Node, Node, Node]]:
@@ -73,6 +81,9 @@ def _passed(
     is_call = len(call) == 2 and call[0].kind == "letter" and call[1].is_bracket("(")
     if not (is_inside and is_call and any(_has(part, variable) for part in call)) or call[1].sup:
         return ()
+    items = split(solid(call[1].inside), lambda p: p.is_sign(",", ";", r"\mid") or p.kind == "bar")
+    if any(len(item) > 1 and any(_has(p, variable) for p in item) for item in items):
+        return ()  # the gradient of g(2w) has an inner derivative
     return sign, *_at(nodes, variable, solid(point.inside)[0])
 
 

@@ -45,7 +45,7 @@ def conventions(step: Step, premises: Sequence[Premise], findings: Findings) -> 
         _of_members(claim, step.facts),
         _of_sample_sizes(claim, premises),
         _of_repeated_trials(claim, premises),
-        _of_actions(claim),
+        () if any(r"\{0," in said.text for said in step.facts) else _of_actions(claim),
         known_iterates(step),
         comparisons(claim, step.facts),
     ]
@@ -205,6 +205,7 @@ def _of_repeated_trials(claim: Term, premises: Sequence[Premise]) -> Iterator[tu
         is_name = power.op in ("var", "index") and power.free <= claim.free
         is_chance = base.op == "prob" or (base.op == "add" and base.args[0] is ONE)
         is_chance &= any(part.op == "prob" for part in base.walk())
+        is_name &= head_of(power)[0] in "nmkNMKT" and not head_of(power)[1:2].isalpha()
         if is_name and is_chance and power.free.isdisjoint(_ranged(premises)):
             count = all_of([fact("integer", power), node("ge", power, 0)])
             yield f"the exponent {power} of a probability is a count", count
@@ -216,7 +217,8 @@ def _of_actions(claim: Term) -> Iterator[tuple[str, Term]]:
         totals = (b for b in binders if b.op == "sum" and event.op == "eq")
         for total in (b for b in totals if event.args[1] is b.args[1] and b.args[2] is ONE):
             action, last = event.args[0], total.args[3]
-            if action.op == "index" and total.args[1] not in action.free and last.value in _ARMS:
+            is_action = action.op == "index" and head_of(action) in ("A", "a", "I", "i")
+            if is_action and total.args[1] not in action.free and last.value in _ARMS:
                 inside = Instance(event, (), binders, frozenset()).closed(within(action, ONE, last))
                 yield f"{action} is one of 1, ..., {last}", inside
 

@@ -167,9 +167,10 @@ class _Survey:
         body, *given = split(mean.body, lambda part: part.kind == "bar" or part.is_sign(r"\mid"))
         if any(mean.scripts) or len(given) != 1 or any(p.kind == "relation" for p in given[0]):
             raise _Partial
-        for symbol in self.symbols(body, is_nested=True):
+        conditions = self.symbols(given[0], is_nested=True)
+        for symbol in (*self.symbols(body, is_nested=True), *conditions):
             self.note(symbol, "")
-        return self.symbols(given[0], is_nested=True)
+        return conditions
 
     def note(self, symbol: _Symbol, way: object) -> None:
         self.ways.setdefault((symbol.name, bool(symbol.label)), set()).add(way)
