@@ -129,3 +129,11 @@ def test_it_holds_and_its_twin_does_not(tmp_path, text, right, wrong):
 )
 def test_a_slip_is_found(tmp_path, text):
     assert last_step(tmp_path, text).slip
+
+
+@pytest.mark.parametrize(
+    "text", ["opnorm(inverse(A + B))", "eigmin(sqrtm(A))*det(B)", "dot(hadamard(x, y), y)"]
+)
+def test_what_is_typeset_is_read_back(text):
+    names = {"vectors": "x y", "matrices": "A B"}
+    assert str(sb.parse_latex(sb.latex(text, **names), **names)) == text

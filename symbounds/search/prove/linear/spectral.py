@@ -1,15 +1,18 @@
 """The inequalities between the operator norms, eigenvalues and entrywise products that occur."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import permutations, product
 
+from symbounds.kernel.binding import replace
+from symbounds.kernel.core import Theorem
 from symbounds.kernel.sorts import MATRIX, VECTOR
-from symbounds.kernel.terms import Term, node
+from symbounds.kernel.terms import ONE, Term, node
 from symbounds.search.prove.linear.equations import atoms
 from symbounds.search.prove.linear.facts import free_parts, rank_one_updates
-from symbounds.search.prove.linear.lemma import Lemma, by_law, known
+from symbounds.search.prove.linear.lemma import Lemma, by_law, known, proved, signs
 from symbounds.search.prove.linear.norms import splits
+from symbounds.search.prove.probability.algebra import from_lemmas
 from symbounds.search.prove.probability.lemma_selection import atoms_of
 from symbounds.search.prove.probability.prover import ROUTINE, Prover
 
@@ -28,8 +31,6 @@ def of_matrices(
         if bounds := _if_shown(prover, "inverse_size", inverse):
             yield from bounds
             sizes.append(node("opnorm", inverse))
-    images = (part.args[0] for part in parts if part.op == "vector_norm" and (sizes or orders))
-    sizes += [node("opnorm", image.args[0]) for image in images if image.op == "matmul"]
     yield from _of_determinants(prover, parts)
     if not sizes:
         return
@@ -75,6 +76,20 @@ def _of_determinants(prover: Prover, parts: Sequence[Term]) -> Iterator[Lemma]:
     for part in (part for part in parts if part.op == "det"):
         for update in rank_one_updates(part.args[0]):
             yield from _if_shown(prover, "rank_one_update", *update)[:1]
+
+
+def by_operator_norm(
+    prover: Prover, small: Term, large: Term, prove: Callable[[Term], Theorem | None]
+) -> Theorem | None:
+    """norm(A@x) <= c*norm(x), from opnorm(A) <= c."""
+    if small.op != "vector_norm" or small.args[1:] or small.args[0].op != "matmul":
+        return None
+    matrix, vector = small.args[0].args
+    length = node("vector_norm", vector)
+    factor = replace(large, {length: ONE})
+    bound = None if factor is large else prove(node("le", node("opnorm", matrix), factor))
+    laws = [*by_law(prover, "image_size", matrix, vector)[:1], *signs(prover, length)]
+    return bound and from_lemmas(prover, node("le", small, large), [bound, *proved(laws)])
 
 
 def _if_shown(prover: Prover, law: str, *terms: Term) -> list[Lemma]:

@@ -90,7 +90,10 @@ def _relation(facts: Facts, claim: Term) -> Theorem | None:
         op = "lt" if claim.op in ("lt", "gt") else "le"
         halves = [node(op, side, large) for side in (small.args[0], -small.args[0])]
         return pool.by_parts(halves) or pool.by_solver()
-    return pool.combined(claim) or pool.by_squaring() or pool.by_solver()
+    theorem = pool.combined(claim) or pool.by_squaring()
+    if not theorem and claim.op == "le":
+        theorem = spectral.by_operator_norm(prover, small, large, partial(_relation, facts))
+    return theorem or pool.by_solver()
 
 
 class _Pool:

@@ -40,6 +40,10 @@ class Setting:
     binary_logs: bool = False  # the text speaks of logarithms to base 2
     variables: Collection[str] = ()  # e and pi, where the author has taken them for variables
 
+    @property
+    def may_have_matrices(self) -> bool:
+        return self.opaque or bool(self.matrices)
+
 
 def is_length(note: Term) -> bool:
     """Whether it gives the norm of a vector that is listed by its entries."""

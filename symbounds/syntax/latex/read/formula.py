@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from symbounds.errors import AmbiguousInput, InputError
+from symbounds.kernel.linear.shapes import SPECTRAL
 from symbounds.kernel.sorts import LINEAR
 from symbounds.kernel.terms import Term, all_of, conjuncts, node
 from symbounds.syntax.latex.read.binders import (
@@ -101,7 +102,7 @@ def _outward(term: Term) -> "Term | sympy.Basic":
 
 def _is_beyond_sympy(part: Term) -> bool:
     is_opaque_vector = part.sort in LINEAR and part.op in ("index", "call", "expect", "sum")
-    return is_opaque_vector or part.op == "grad"
+    return is_opaque_vector or part.op in ("grad", "hadamard", *SPECTRAL)
 
 
 def read_term(

@@ -57,7 +57,7 @@ def norm(reader: "Reader", part: Node) -> Term:
     star = above[:1] if above and above[0].is_sign("*", r"\star") else ()
     kind = tex(part.sub or ()).removeprefix(r"\ell_")
     mark = marks.FROBENIUS if kind in _FROBENIUS else marks.ORDERS.get(kind) if kind else marks.NORM
-    if matrices.word_of(part.sub) in ("op", "spec") and reader.setting.opaque:
+    if matrices.word_of(part.sub) in ("op", "spec") and reader.setting.may_have_matrices:
         mark = marks.OPERATOR_NORM
     try:
         inside = reader.expression(part.inside)

@@ -34,7 +34,11 @@ def has_matrix(nodes: Nodes) -> bool:
 def of_a_matrix(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     r"""\lambda_{\max}(A), \lambda_{\min}(A), \sigma_{\max}(A), \det(A) and \det A."""
     head, rest = nodes[at], nodes[at + 1 : at + 3]
-    if head.text not in ("lambda", "sigma", "det") or not rest or not reader.setting.opaque:
+    if (
+        head.text not in ("lambda", "sigma", "det")
+        or not rest
+        or not reader.setting.may_have_matrices
+    ):
         return None
     mark, operand = _OF_MATRICES.get((head.text, word_of(head.sub))), rest[0]
     is_bare = mark == marks.DET and operand.kind == "letter"
@@ -56,7 +60,9 @@ def of_a_matrix(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
 def entrywise(reader: "Reader", nodes: Nodes) -> Term | None:
     r"""A product with \odot in it, which binds less tightly than the others do."""
     k = next((k for k, part in enumerate(nodes) if part.is_sign(r"\odot")), 0)
-    if not 0 < k < len(nodes) - 1 or nodes[k].has_scripts or not reader.setting.opaque:
+    if not 0 < k < len(nodes) - 1 or nodes[k].has_scripts:
+        return None
+    if not (reader.setting.may_have_matrices or reader.setting.vectors):
         return None
     signs = (r"\int", r"\circ", r"\otimes", r"\dots", r"\partial")
     if any(part.kind == "op" for part in nodes[:k]) or any(p.is_sign(*signs) for p in nodes):

@@ -98,13 +98,13 @@ class _Builder:
     def power(self, base: Term, exponent: Fraction | None) -> Term | None:
         if base.sort is MATRIX and exponent in (2, 3):
             return reduce(_times, [base] * int(exponent or 0))
-        if not (exponent and self.context.setting.opaque):
+        if not exponent:
             return None
         if base.sort is MATRIX and abs(exponent) in (_HALF, 1, 2):
             factor = _root(base) if abs(exponent) == _HALF else base
             factor = node("inverse", factor) if exponent < 0 else factor
             return _times(factor, factor) if abs(exponent) == 2 else factor
-        if base.sort is VECTOR and exponent == 2:
+        if base.sort is VECTOR and exponent == 2 and self.context.setting.opaque:
             self.context.remarks.add("the square of a vector entry by entry")
             self.context.hedges.add("the square of a vector may be that of its norm")
             return node("hadamard", base, base)
