@@ -126,8 +126,8 @@ def _greatest(forms: Forms, matrix: Polynomial) -> Polynomial:
 
 def _is_known(forms: Forms, formula: Term, law: str = "") -> bool:
     """Almost surely for each of uncountably many values says nothing of them all together."""
-    is_plain = not formula.is_random or forms.uncountable.isdisjoint(formula.free)
-    return is_plain and forms.knows(formula, law)
+    varies = any(part.is_random for part in formula.args)  # a fact itself is never random
+    return (not varies or forms.uncountable.isdisjoint(formula.free)) and forms.knows(formula, law)
 
 
 def squared_norm(factor: Term) -> Term | None:

@@ -78,6 +78,18 @@ def test_terms_that_agree_on_the_line_keep_apart(left, right):
     assert normal(left) is not normal(right)
 
 
+@pytest.mark.parametrize("equation", ["transpose({0}) == {0}", "sqrtm({0})@sqrtm({0}) == {0}"])
+@pytest.mark.parametrize(
+    ("test", "values", "follows"),
+    [("F == k", "k", False), ("F == k", "(k, 1, n)", True), ("a == k", "k", True)],
+)
+def test_symmetry_for_each_real_is_not_symmetry_for_all_at_once(equation, test, values, follows):
+    """With a continuous F, the matrix is almost surely S for each k, but it is A at k = F."""
+    claim = read(f"ForAll({equation.format(f'If({test}, A, S)')}, {values})")
+    form = Normaliser(lambda formula: not formula.is_real and "If" in str(formula)).normal(claim)
+    assert (form.args[0] is TRUE) == follows
+
+
 DEFINITE = KNOWN | {read(text) for text in ("symmetric(P)", "det(P) != 0", "eigmin(P) >= 0")}
 POWERS = ["P", "inverse(P)", "sqrtm(P)", "inverse(sqrtm(P))", "A", "inverse(3*n*A)", "inverse(A@P)"]
 
