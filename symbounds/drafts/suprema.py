@@ -15,6 +15,7 @@ _BOUNDED = {"prob", "indicator", "sin", "cos", "tanh"}
 
 def carries_over(claim: Term, sizes: Collection[Term], said: Collection[Term]) -> bool:
     """``sizes`` are those of the sets, and ``said`` has the conditions on their members."""
+    sizes = {*sizes} - {p.args[-1] for p in claim.walk() if p.op == "sum"}  # those are finite
     extremes = [p for p in claim.walk() if p.op in ("sup", "inf") and p.args[-1] in sizes]
     if not extremes:
         return True

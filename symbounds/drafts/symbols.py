@@ -39,6 +39,7 @@ _TOPICS = {
     "H": re.compile(r"\bentropy|mutual information", re.I),
     "sigma": re.compile("Rademacher"),
 }
+_EDGES = re.compile(r"(?<![\w\\])e\\in [A-Z]")
 _LABELS = re.compile(r"\by(?:_i)?\\(?:in|sim) \\\{ ?(?:\\pm 1|-1,\+?1|\+?1,-1)\\\}")
 _BINARY = re.compile(
     r"\bbase[-~ ]+(?:2\b|two\b|\$(\d+)\$)|logarithms [\w ]*are binary|binary logarithm", re.I
@@ -146,6 +147,7 @@ def settings(events: Sequence[Event]) -> list[Setting]:
                 for found in _BINARY.finditer(words)
             )
     formulas = set().union(*sections)
+    special |= {"e"} if any(map(_EDGES.search, formulas)) else set()
     special |= {"y"} if any(map(_LABELS.search, formulas)) else set()
     functions = _applied(formulas)
     # A function of one section is a coefficient or an entry in another, but hardly anything else.

@@ -11,6 +11,7 @@ from symbounds.drafts.derivatives import moves_on_a_path, second_derivatives
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, Grounds
 from symbounds.drafts.means.closed_forms import in_closed_form
+from symbounds.drafts.means.quotients import with_quotients
 from symbounds.drafts.problems import Case, has_no_finite_model, is_range
 from symbounds.drafts.proving import Plan
 from symbounds.drafts.question import Question
@@ -85,6 +86,9 @@ class Versions:
             is_whole = self.whole is self.cases[-1]
             self.whole = solved if is_whole else _with_closed_forms(self.whole) or self.whole
             self.cases.append(solved)
+        with suppress(InputError):
+            if divided := with_quotients(self.plain.version, question):
+                self.cases.append(Case(question, divided))
         if finder.is_captured:
             raise InputError("a symbol that the draft defines depends on the index of a sum here")
 

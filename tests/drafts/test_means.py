@@ -55,6 +55,10 @@ def last(tmp_path):
         (r"\[ \mathbb{E}_{a \sim p}[g(a)] = \sum_{a \in @} p(a) g(a) \]", "[K]", "S"),
         (r"\[ \Pr[A \mid @] \Pr[B] = \Pr[A \cap B] \]", "B", "B, X"),
         (r"\[ \Pr[X > 1, E] + \Pr[X > 1, @] = \Pr[X > 1] \]", r"\bar E", "E"),
+        (r"\[ \mathbb{E}^\pi[2X] = 2\mathbb{E}^@[X] \]", r"\pi", r"\mu"),
+        (r"\[ \sum_{v \sim u} x_u y_v = x_u \sum_{v \sim @} y_v \]", "u", "w"),
+        (r"Let $c(e) > 0$ for all $e \in E$. \[ \sum_{e \in @} c(e) \ge 0 \]", "E", "F"),
+        (r"\[ \Pr[\sup_{v \in V} X_v \ge 1] \le \sum_{v \in @} \Pr[X_v \ge 1] \]", "V", "S"),
         (r"\[ \max_i |2\alpha| = 2|@| \]", r"\alpha", r"\eta"),
         (r"\[ \max_{p \in \Delta_n} \|p\|_@ = 1 \]", "1", "2"),
         (
@@ -104,6 +108,7 @@ def test_what_the_notation_means(last, text, true, false):
             "fair signs",
             "biased signs",
         ),
+        (r"\[ \Pr[A^c \mid B] = 1 - \Pr[A \mid @] \]", "B", "C"),
         (r"\[ L(@) \le \sup_{h \in \mathcal{H}} L(h) \]", r"\hat h", "g"),
         (
             r"Let $n \ge 1$, and suppose that $\mathbb{E}[x^2] \le 3$."

@@ -93,7 +93,8 @@ def _is_whole(drawn: Nodes, formula: Nodes) -> bool:
 
 
 def _stands_alone(sequence: Term, claim: Term) -> bool:
-    return any(sequence in part.args for part in claim.walk() if part.op != "index")
+    operands = (x for part in claim.walk() if part.op != "index" for x in part.args)
+    return any(x.value == sequence.value for x in operands)
 
 
 def _is_described(fact: Fact, symbol: str) -> bool:

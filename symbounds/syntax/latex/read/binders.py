@@ -231,6 +231,8 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     stop = min(again[:1] + used[-1:], default=end)
     while stop < end and nodes[stop].is_bracket("(") and nodes[stop - 1].kind == "letter":
         stop += 1
+    while stop < end and needs_argument(nodes[stop - 1]) and not again:
+        stop += 1
     stop -= nodes[stop - 1].is_sign("*", "/")
     whole = not any(part.is_sign("+", "-") for part in nodes[at:end])
     is_open = any(map(binds, nodes[at + 1 : stop])) or linear.is_transposed(nodes[stop - 1])

@@ -30,7 +30,8 @@ class Setting:
     section: int = 0
     has_named_norms: bool = False  # a norm is an unspecified function, such as norm_2
     euclidean: bool | None = None  # whether a norm with no subscript is, if the text says
-    # Phi, psi, KL and H, where the text names those functions; sigma and y, where they are signs
+    # Phi, psi, KL and H, where the text names those functions; sigma and y, where they are
+    # signs; e, where it is an edge
     special: Collection[str] = ()
     sets: Collection[str] = ()
     limits: Mapping[str, str] = field(default_factory=dict)  # n, if each sum over i is from 1 to n
@@ -120,7 +121,6 @@ class Context:
         self.measure: Nodes | None = None  # the subscript that every E and P here has
         self.has_plain_mean = self.has_other_norms = False
         self.has_total_means = False  # see are_total
-        self.named_events: Collection[str] = ()  # see named_events
         self.loose: Collection[str] = ()  # see loose_letters
         self.unbound: set[str] = set()  # the letters that nothing here binds
         self.explicit: dict[str, list[Node]] = {}  # see explicit_ranges

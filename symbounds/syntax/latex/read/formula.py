@@ -30,7 +30,7 @@ from symbounds.syntax.latex.read.linear import (
     with_gradients,
 )
 from symbounds.syntax.latex.read.logic import chain, has_relation, refuse_orders
-from symbounds.syntax.latex.read.measures import common_measure
+from symbounds.syntax.latex.read.measures import common_measure, with_scripts_below
 from symbounds.syntax.latex.read.names import sequences, settle_entries
 from symbounds.syntax.latex.read.nesting import nest
 from symbounds.syntax.latex.read.nodes import (
@@ -47,7 +47,6 @@ from symbounds.syntax.latex.read.operators import used_as_numbers, used_as_prefi
 from symbounds.syntax.latex.read.probability import (
     has_plain_operator,
     in_several_fonts,
-    named_events,
 )
 from symbounds.syntax.latex.read.remarks import reasons
 from symbounds.syntax.latex.read.sorted_terms import with_sorts
@@ -178,7 +177,9 @@ def readings(
 ) -> tuple[list[Term], list[str]]:
     """Every meaning that ``read`` can give to the nodes, and the doubts between them."""
     nodes = with_operators(nodes, setting)
-    nodes = as_weighted_sums(with_subscripts(nodes)) if setting.opaque else nodes
+    nodes = (
+        as_weighted_sums(with_scripts_below(with_subscripts(nodes))) if setting.opaque else nodes
+    )
     measure, factors = common_measure(nodes), used_as_numbers(nodes)
     doubled, has_plain_mean = in_several_fonts(nodes), has_plain_operator(nodes)
     loose, explicit = (
@@ -191,9 +192,10 @@ def readings(
     if "sigma" in setting.special and "sigma" in letters(measure or ()):  # these are signs
         scalars, multiplied = ({*own, "sigma_"} for own in (setting.scalars, setting.factors))
         setting = replace(setting, scalars=scalars, factors=multiplied)
+    if "e" in setting.special and _has_an_edge(nodes):
+        setting = replace(setting, variables={*setting.variables, "e"})
     has_events = any(p.text in ("exists", "forall", *OF_EVENTS) for p in walk(nodes))
     counted = counted_sets(nodes) if has_events and setting.opaque else set()
-    events = named_events(nodes)
     has_total_means = measure is not None and are_total(nodes)
     has_other_norms = setting.euclidean is False or has_dual_norm(nodes)
 
@@ -204,7 +206,7 @@ def readings(
         reader.has_plain_mean, reader.has_other_norms = has_plain_mean, has_other_norms
         reader.prefixes, reader.counted = prefixes, counted
         reader.in_forms = in_forms(nodes)
-        reader.has_total_means, reader.named_events = has_total_means, events
+        reader.has_total_means = has_total_means
         return check_limits(_finished(reader, check_limits(read(reader, nodes))))
 
     try:
@@ -216,6 +218,12 @@ def readings(
     except InputError as error:
         raise Unread(str(error)) from None
     return terms, [doubt.strip() for doubt in doubts]
+
+
+def _has_an_edge(nodes: Nodes) -> bool:
+    """Whether e is an argument or a subscript, as in w(e), and has no exponent."""
+    arguments = (tex(own) for p in walk(nodes) for own in (p.sub or (), *p.parts[: p.text == "("]))
+    return "e" in arguments and not any(p.text == "e" and p.sup for p in walk(nodes))
 
 
 def _finished(reader: Reader, unsorted: Term) -> Term:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symbounds.syntax.latex.read.binders import explicit_ranges, loose_letters
+from symbounds.syntax.latex.read.binders import bound_letters, explicit_ranges, loose_letters
 from symbounds.syntax.latex.read.names import marks
 from symbounds.syntax.latex.read.nodes import Node, Nodes, letters, solid, split, tex, walk
 from symbounds.syntax.latex.read.probability import is_round, kind_of, plain_letters
@@ -16,6 +16,7 @@ def common_measure(nodes: Nodes) -> Nodes | None:
     Those of E_z E_\sigma count as one. Where i is only summed over, from 1 to n, it is all the same
     whether a subscript has \sigma, \sigma_i or \sigma_1, \dots, \sigma_n.
     """
+    nodes = with_scripts_below(nodes)
     scripts = {part.sub or None for part in walk(nodes) if is_mean(part)}
     if len(scripts) > 1 and are_total(nodes):
         return sum(sorted(filter(None, scripts), key=tex), ())
@@ -34,6 +35,23 @@ def common_measure(nodes: Nodes) -> Nodes | None:
     towers = list(_towers(solid(nodes)))
     meanings = {frozenset(m for script in own for m in _meaning(script, ends)) for own in towers}
     return sum(towers[0], ()) if len(meanings) == 1 else None
+
+
+def with_scripts_below(nodes: Nodes) -> Nodes:
+    r"""Where each E and P has the same law above it, as \mathbb E^\pi has, that goes below."""
+    scripts = {(part.sub, part.sup) for part in walk(nodes) if is_mean(part)}
+    above = (scripts.pop()[1] if len(scripts) == 1 else None) or ()
+    if len(above) != 1 or not above[0].text.startswith(("pi", "theta", "mu", "nu")):
+        return nodes
+    if above[0].text in bound_letters(nodes) or plain_letters(nodes):
+        return nodes
+
+    def lowered(part: Node) -> Node:
+        if is_mean(part):
+            return replace(part, sub=(*(part.sub or ()), *above), sup=None)
+        return replace(part, parts=tuple(tuple(map(lowered, own)) for own in part.parts))
+
+    return tuple(map(lowered, nodes))
 
 
 def _has_rounds(nodes: Nodes) -> bool:

@@ -80,18 +80,6 @@ def plain_letters(nodes: Nodes) -> list[Node]:
     return [p for p, q in pairs if p.kind == "letter" and p.text in ("E", "P") and q.starts_operand]
 
 
-def named_events(nodes: Nodes) -> set[str]:
-    """The letters that stand alone in a probability, under a bar or not."""
-    return {
-        inside[-1].text.removesuffix("bar")
-        for run in runs(nodes)
-        for head, following in pairwise(run)
-        if kind_of(head) == "prob" and following.is_bracket(*_BRACKETS)
-        if (inside := solid(following.inside)) and tex(inside[:-1]) in ("", r"\neg")
-        if inside[-1].text[:1].isupper() and inside[-1].text[0] not in "XYZ"
-    }
-
-
 def _has_relation(nodes: Nodes) -> bool:
     return any(
         part.kind == "relation" or (part.is_bracket(*_BRACKETS) and _has_relation(part.inside))
@@ -317,15 +305,14 @@ def _mean(reader: "Reader", kind: str, term: Term, given: list[Term]) -> Term:
 
 
 def _given_an_event(reader: "Reader", kind: str, bracket: Node, value: Term) -> Term:
-    """P(A | B) P(B) = P(A and B), which holds even where P(B) is 0."""
+    """P(A | B) P(B) = P(A and B), which holds even where P(B) is 0.
+
+    If B is no event, it stands for any one of its values.
+    """
     term, given = _parts(reader, kind, bracket)
     condition = solid(given[0]) if given else ()
-    own = {part.text.removesuffix("bar") for part in condition if part.kind == "letter"}
-    is_named = bool(own) and own <= {"Ecal", *reader.named_events}
-    if not (is_named or _has_relation(condition)):
-        raise Unread(f"{tex([bracket])} is not conditional on an event")
     is_listed = any(part.is_sign(",") for part in condition)  # a variable may be among them
-    if is_listed and not all(map(_has_relation, by_commas(condition))):
+    if not condition or (is_listed and not all(map(_has_relation, by_commas(condition)))):
         raise Unread(f"{tex([bracket])} is not conditional on an event alone")
     event = _event(reader, condition)
     joint = all_of([term, event]) if kind == "prob" else term * node("indicator", event)

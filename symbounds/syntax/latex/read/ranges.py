@@ -160,9 +160,8 @@ def _range(
             condition = (replace(length, sub=(one,)), replace(condition[1], text="eq"), one)
             reader.remarks.add(f"{tex(sides[1])} for a simplex")
         return _members(reader, letter, tex(sides[1]), sides[1], condition, is_row=True)
-    elif signs == ["other"] and is_sum and _is_outside(head):
-        outside = solid(head.sub or ())[1:]
-        return _members(reader, letter, tex(outside), outside)
+    elif signs == ["other"] and is_sum and (rest := _named_by_its_sign(reader, head)):
+        return _members(reader, letter, tex(rest), rest, is_row=True)
     elif len(signs) == 1 and signs[0] in _ORDER and counts and re.fullmatch("[i-nst]", letter):
         limits = _half_open(reader, head, letter, signs[0], reader.expression(sides[1]))
     if limits is None or (limits[1] is OO and head.text != "sum"):
@@ -170,9 +169,13 @@ def _range(
     return _counting(letter, limits)
 
 
-def _is_outside(head: Node) -> bool:
-    script = solid(head.sub or ())
-    return len(script) == 3 and script[1].spelling == r"\notin"
+def _named_by_its_sign(reader: "Reader", head: Node) -> Nodes:
+    r"""The set of v \notin S, or that of v \sim u for a u that the formula has elsewhere."""
+    _, *rest = solid(head.sub or ())
+    if len(rest) != 2:
+        return ()
+    is_near = rest[0].spelling == r"\sim" and rest[1].text in (*reader.bound, *reader.loose)
+    return tuple(rest) if is_near or rest[0].spelling == r"\notin" else ()
 
 
 def _interval(nodes: Nodes) -> list[Nodes] | None:
