@@ -12,7 +12,13 @@ from symbounds.kernel.core import Theorem
 from symbounds.kernel.probability.meaning import DISTRIBUTIONS, meaning, plain
 from symbounds.kernel.terms import Term, all_of, conjuncts, fact
 from symbounds.search.prove.probability.forward import in_plain_terms, restated
-from symbounds.search.prove.probability.shapes import Binding, deep_match, match, opaque_parts
+from symbounds.search.prove.probability.shapes import (
+    Binding,
+    deep_match,
+    heads,
+    match,
+    opaque_parts,
+)
 
 _MOST_INSTANCES = 12
 _Pairs = tuple[tuple[Term, Term], ...]
@@ -46,7 +52,9 @@ class Universal:
             return [{}]
         unknown, parts = frozenset(variables), opaque_parts(self.pattern)
         parts = tuple(part for part in parts if not part.free.isdisjoint(unknown))
-        fits = [_fit(part, target, unknown) for part in parts for target in targets]
+        fits = [fit for part in parts for target in targets if (fit := _fit(part, target, unknown))]
+        if not fits and not nearby:
+            return []
         partial = [whole for whole, _ in fits if whole]
         met: dict[Term, list[Term]] = {}
         for leaf, value in chain(*partial, *[deep for _, deep in fits]):
@@ -77,8 +85,11 @@ class Universal:
 
 
 @lru_cache(maxsize=100_000)
-def _fit(part: Term, target: Term, unknown: frozenset[Term]) -> tuple[_Pairs, _Pairs]:
-    return match(part, target, unknown), deep_match(part, target, unknown)
+def _fit(part: Term, target: Term, unknown: frozenset[Term]) -> tuple[_Pairs, _Pairs] | None:
+    whole = match(part, target, unknown)
+    shares_a_head = not (unknown.isdisjoint(heads(part)) and heads(part).isdisjoint(heads(target)))
+    deep = deep_match(part, target, unknown) if shares_a_head else ()
+    return (whole, deep) if whole or deep else None
 
 
 def sort_out(theorems: Iterable[Theorem]) -> tuple[list[Theorem], list[Universal]]:

@@ -11,7 +11,7 @@ from symbounds.kernel.probability.meaning import expect
 from symbounds.kernel.probability.normal import Normaliser
 from symbounds.kernel.probability.polynomial import render
 from symbounds.kernel.sorts import REAL, fits
-from symbounds.kernel.terms import RELATIONS, Term, all_of, conjuncts, node
+from symbounds.kernel.terms import RELATIONS, Term, all_of, conjuncts, free_in, node
 from symbounds.search.prove.linear import lemma
 from symbounds.search.prove.probability import forward
 from symbounds.search.prove.probability.algebra import Force, from_lemmas
@@ -87,8 +87,6 @@ class Selection:
                 continue
             if self.claim.free and formula.free.isdisjoint(present):
                 continue
-            if not (touching or applied_leaves(formula) <= present):
-                continue
             if self._touches(formula) if touching else self._covers(formula):
                 chosen.append(formula)
         for formula in chosen:
@@ -99,20 +97,28 @@ class Selection:
     def _has_formulas(self) -> bool:
         return any(part.is_formula for part in self.atoms)
 
-    def _atoms_by_part(self, formula: Term) -> Iterator[frozenset[Term]]:
+    def _atoms_by_part(self, parts: Iterable[Term]) -> Iterator[frozenset[Term]]:
         """Normal forms are dear, and one part often settles a question: the cheapest come first."""
         known = self.prover.atoms
-        for part in sorted(opaque_parts(formula), key=lambda p: 0 if p in known else p.size):
+        for part in sorted(parts, key=lambda p: 0 if p in known else p.size):
             yield atoms_of(self.prover, part)
 
+    def _kin(self, part: Term) -> list[Term]:
+        """The atoms that its normal form may have, since that brings in no new name."""
+        return [atom for atom in self.atoms if atom.free <= part.free]
+
     def _covers(self, formula: Term) -> bool:
-        return all(atoms <= self.atoms for atoms in self._atoms_by_part(formula))
+        parts = opaque_parts(formula)
+        if not all(applied_leaves(part) <= free_in(self._kin(part)) for part in parts):
+            return False
+        return all(atoms <= self.atoms for atoms in self._atoms_by_part(parts))
 
     def _touches(self, formula: Term) -> bool:
         if self.claim.is_real and not self.atoms:
             is_near = not self.claim.free or not formula.free.isdisjoint(self.claim.free)
         else:
-            is_near = any(not a.isdisjoint(self.atoms) for a in self._atoms_by_part(formula))
+            parts = filter(self._kin, opaque_parts(formula))
+            is_near = any(not atoms.isdisjoint(self.atoms) for atoms in self._atoms_by_part(parts))
         return is_near or self._covers(formula)
 
     def gather(self, touching: bool) -> None:

@@ -187,6 +187,12 @@ def _applications(term: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(p for t in wholes for p in t.walk() if p.op in ("call", "index")))
 
 
+@lru_cache(maxsize=50_000)
+def heads(term: Term) -> frozenset[Term]:
+    """What it has entries or calls of."""
+    return frozenset(map(_head, _applications(term)))
+
+
 @lru_cache(maxsize=200_000)
 def deep_match(
     pattern: Term, target: Term, variables: frozenset[Term]
@@ -197,6 +203,7 @@ def deep_match(
         for part in _applications(pattern)
         if not part.free.isdisjoint(variables)
         for other in _applications(target)
+        if other.op == part.op
         for leaf, value in match(part, other, variables)
         if value.free <= target.free
     ]
