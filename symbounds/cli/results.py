@@ -133,7 +133,7 @@ def _write_run(results: Sequence[CheckedResult], with_steps: bool) -> None:
     from symbounds.display.terminal import console
 
     out = console()
-    heirs = {result.statement.id: _heirs(result) for result in results}
+    heirs = _heirs(results)
     inheriting = {heir for ids in heirs.values() for heir in ids}
     for result in results:
         id = result.statement.id
@@ -191,21 +191,20 @@ def show(arguments: Namespace) -> int:
     id = catalog.get(arguments.id).statement.id
     [result] = check_with_progress([id])
     used = catalog.verify(result.uses)  # checked already, on the way
-    page.write_in_full(console(), result, used, _heirs(result))
+    page.write_in_full(console(), result, used, _heirs([result])[result.statement.id])
     return HOLDS
 
 
-def _heirs(result: CheckedResult) -> list[str]:
-    """The results of the whole catalogue whose proofs lean on one that does not hold."""
+def _heirs(results: Sequence[CheckedResult]) -> dict[str, list[str]]:
+    """For each that does not hold, the results of the whole catalogue whose proofs lean on it."""
     from symbounds import catalog
     from symbounds.display.terminal_results import heirs_of
 
-    if result.status.holds:
-        return []
-    uses = {
-        id: [used.statement.id for used in catalog.get(id)._script.used()] for id in catalog.ids()
-    }
-    return heirs_of(result.statement.id, uses)
+    fallen = [result.statement.id for result in results if not result.status.holds]
+    ids = catalog.ids() if fallen else []
+    uses = {id: [used.statement.id for used in catalog.get(id)._script.used()] for id in ids}
+    heirs: dict[str, list[str]] = {result.statement.id: [] for result in results}
+    return heirs | {id: heirs_of(id, uses) for id in fallen}
 
 
 def check_with_progress(
