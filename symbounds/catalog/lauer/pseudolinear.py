@@ -291,6 +291,9 @@ _TWO_POINTS: dict[str, object] = {
     "khat": "If(Exists(Z[i] == 1, (i, 1, n)), 1, 2)",
 }
 _MOSTLY_ONE = {0: "1/5", 1: "4/5"}
+program_bound.example(
+    with_ghost(sb.iid(_MOSTLY_ONE), _MOSTLY_ONE, n=1, delta="1/2", eps="1/2", **_TWO_POINTS)
+)
 printed.counterexample(
     with_ghost(sb.repeated(_MOSTLY_ONE), _MOSTLY_ONE, n=7, delta="19/100", eps="1/2", **_TWO_POINTS)
 )
