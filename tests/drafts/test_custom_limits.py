@@ -43,6 +43,7 @@ TWINS = [
     (r"\[ \mathbb{E}_Y[\mathbb{E}[X \mid ?]] = \mathbb{E}[X]. \]", "Y", "Y, Z"),
     (r"\[ \underbrace{a}_{A} \le 1, \] \[ \underbrace{b}_{?} \le 2. \] So \[ A - a = 0. \]",
      "B", "A"),
+    (r"Let $A$ be a matrix. \[ \|(I - A)^{?}\| \le \|I - A\|^{?}. \]", "n", "-n"),
     (r"We write $H$ for the ? entropy. Then \[ I(X;Y) \le H(X). \]", "Shannon", "differential"),
 ]  # fmt: skip
 

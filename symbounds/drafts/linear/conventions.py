@@ -49,7 +49,7 @@ class Derived(NamedTuple):
 
 def offered(facts: Sequence[Fact], place: Token, add: Callable[[Fact], int]) -> Conventions:
     """``add`` makes a fact one of the step's, and gives its source."""
-    standing = [fact for fact in facts if fact.grade < Grade.POSSIBLE]
+    standing = [f for f in facts if f.grade < Grade.POSSIBLE and not _is_left_at_once(f, facts)]
     members = [
         (s, f.member_of, add(f)) for f in standing if f.member_of for s in sorted(f.subjects)
     ]
@@ -66,6 +66,14 @@ def offered(facts: Sequence[Fact], place: Token, add: Callable[[Fact], int]) -> 
         frozenset(apart),
         not any(map(_NOT_CONVEX.search, of_sets)),
     )
+
+
+def _is_left_at_once(start: Fact, facts: Sequence[Fact]) -> bool:
+    """x_1 in K says nothing of x_t, if the rule for x_{t+1} does not lead back into K."""
+    if not (start.member_of and re.match(r"[^,]*_\{?[01]\}?\\in", start.text)):
+        return False
+    rules = [f.text for f in facts if f.defines and f.general and f.subjects == start.subjects]
+    return bool(rules) and not re.search(r"Pi|[Pp]roj|arg|\\frac|/", rules[-1])
 
 
 def _spaces(facts: Sequence[Fact]) -> Iterator[tuple[str, str]]:

@@ -31,6 +31,8 @@ def _of_powers(claim: Term) -> Iterator[Term]:
         p for p in powers if offset(p.args[2])[0] and offset(p.args[2])[1].denominator == 1
     ):
         _, base, exponent = power.args
+        if any(p.op != "var" or len(p.value) > 1 for p in offset(exponent)[0]):  # as -n or alpha
+            continue
         if any(part.op == "opnorm" for part in parts):
             yield node("le", node("opnorm", power), node("opnorm", base) ** exponent)
         for other in (other for other in powers if other.args[1] is base):
