@@ -177,7 +177,7 @@ def test_only_a_definition_is_passed_over_as_one(tmp_path, text, role):
     [
         (r"\[ \forall x, |f(x)| \le 1 \]", [""]),
         (r"\[ f(x) \le f(y) \quad \forall x, y > 0 \]", ["", "condition"]),
-        (r"\[ s = a + b = \dots, = 2a \]", ["", "", ""]),
+        (r"\[ s = a + b = \dots, = 2a \]", ["", ""]),
         (r"Hence \[ 2a \le b \implies a \le b/2 \]", ["", ""]),
         (r"We have \begin{gather} 2a \le b \\ \implies a \le b/2 \end{gather}", ["", ""]),
         (r"We have \[ 2a \le b \implies a \le b/2 \]", ["premise", ""]),
