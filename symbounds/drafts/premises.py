@@ -18,6 +18,7 @@ from symbounds.drafts.implied import counts_in, may_imply, needs_of
 from symbounds.drafts.instances import POINTS
 from symbounds.drafts.linear.conventions import NO_CONVENTIONS, offered
 from symbounds.drafts.means.conventions import conventions
+from symbounds.drafts.means.dropped import in_laws, of_other_laws
 from symbounds.drafts.means.parameters import parameters_in
 from symbounds.drafts.means.samples import held_in
 from symbounds.drafts.question import Premise, Question
@@ -121,6 +122,7 @@ class Asking:
         self.undoubted = {(f.origin, f.doubts) for f in step.facts if f.is_supposed}
         self.guards: dict[int, set[object]] = {}  # the origins of those of each earlier display
         self.singled = {s for f in step.facts if not f.quantifies for s in f.subjects} & INDICES
+        self.foreign = of_other_laws(step.nodes, [*self.facts, *step.glossary])
         self.premises: list[Premise] = []
         self.random: set[str] = set()
         self.laws: list[Law] = []
@@ -236,7 +238,10 @@ class Asking:
 
     def state(self, source: int, said: Fact, term: Term, is_implied: bool = False) -> None:
         """An earlier display also holds as it stands, under what is supposed of the step too."""
+        if said.origin in self.foreign:
+            return None if is_implied else self.note(replace(said, is_vague=True))
         general, conditions = self.conditions(said)
+        general -= in_laws(said.nodes) - INDICES
         self.state_under(source, said, term, is_implied, general, conditions)
         is_link = any(isinstance(s, Step) and s.display == self.step.display for s in said.steps)
         around = {fact.origin for fact in self.step.facts} if is_link else set()
@@ -308,7 +313,7 @@ class Asking:
             )
 
     def is_of_another_law(self, said: Fact) -> bool:
-        """A subscript that every E of a formula has is dropped, but E_P says nothing of E_Q."""
+        """A subscript that every E of a formula has is dropped, but E_x says nothing of E_y."""
         own = self.step.averaged
         return bool(own) and not own >= letters(common_measure(said.nodes) or ()) - INDICES
 

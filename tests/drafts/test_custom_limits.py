@@ -44,6 +44,10 @@ TWINS = [
     (r"\[ \underbrace{a}_{A} \le 1, \] \[ \underbrace{b}_{?} \le 2. \] So \[ A - a = 0. \]",
      "B", "A"),
     (r"Let $A$ be a matrix. \[ \|(I - A)^{?}\| \le \|I - A\|^{?}. \]", "n", "-n"),
+    (r"Let $a = \Pr_{x \sim P}[x > 0]$ and $c = \Pr_{x \sim ?}[x > 0]$. \[ a - c = 0. \]",
+     "P", "Q"),
+    (r"Let $J(\theta) = \mathbb{E}_{?}[X] + \theta$. Then \[ J(\theta) - J(\mu) = \theta - \mu. \]",
+     "X", r"\theta"),
     (r"We write $H$ for the ? entropy. Then \[ I(X;Y) \le H(X). \]", "Shannon", "differential"),
 ]  # fmt: skip
 
