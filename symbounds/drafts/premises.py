@@ -106,7 +106,10 @@ def _bearing(step: Step) -> tuple[list[Fact], set[str]]:
         if f.origin in known
         and (not own.isdisjoint(f.letters) or (f.letters and f.letters <= wider))
     ]
-    return [*others[-_MAX_OTHERS:], *earlier], symbols
+    older = [
+        f for f in others[:-_MAX_OTHERS] if f.grade == Grade.GIVEN
+    ]  # remarks hide no hypothesis
+    return [*older[-_MAX_OTHERS // 2 :], *others[-_MAX_OTHERS:], *earlier], symbols
 
 
 class Asking:
