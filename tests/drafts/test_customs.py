@@ -96,7 +96,7 @@ def test_a_custom_needs_a_sign_of_it_and_yields_to_the_text(tmp_path, text, form
             "0 <= Sum(a[k], (k, 0, oo)) + Sum(a[-k], (k, 1, oo))",
         ),
         (r"Let $f' \in F$.", r"0 \le f'(x)", "0 <= fprime(x)"),
-        (r"Here $A^\top$ is long.", r"Au = A(x + y)", "A@u == A@(x + y)"),
+        (r"Take $A^\top$ and $u, x, y \in \mathbb{R}^d$.", r"Au = A(x + y)", "A@u == A@(x + y)"),
         (r"\usepackage{commath}", r"0 \le \del{x + 1}^2 \envert{y}", "0 <= (x + 1)**2*abs(y)"),
         (r"\usepackage{mathtools}", r"0 \le \frac{\splitfrac{a}{+ b}}{2}", "0 <= (a + b)/2"),
         (r"Take $w^+(x)$.", r"0 \le w^+(1 - p)", r'0 <= "w^+(\cdot)"(1 - p)'),
@@ -182,3 +182,11 @@ def test_a_brace_names_its_part(tmp_path, first, then, holds):
 )
 def test_what_may_be_a_function_is_not_only_a_factor(tmp_path, text, name):
     assert last_step(tmp_path, text, rf"{name}(2a + 2b) = 2{name}(a + b)").status == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("value", "status"), [(r"\sum_{i=1}^n g_i(x)", "conditional"), (r"g(x)^{3/2}", "unknown")]
+)
+def test_taylors_theorem_is_not_for_a_function_with_a_kink(tmp_path, value, status):
+    formula = r"f(x + h) = f(x) + h f'(x) + O(h^2)"
+    assert last_step(tmp_path, rf"Define $f(x) = {value}$.", formula).status == status

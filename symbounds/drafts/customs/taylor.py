@@ -1,5 +1,6 @@
 """Taylor's theorem, where a step has f at one point, a derivative at another, and a remainder."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
@@ -11,6 +12,11 @@ from symbounds.kernel.sorts import VECTOR
 from symbounds.kernel.terms import Term, add_all, mul_all, node, var
 
 _MOST = 6  # values of functions that are looked at
+_KINK = re.compile(
+    r"\||\\(max|min|sup|inf|sqrt|begin|lfloor|lceil|wedge|vee)|[_^]\+|\^\{([^}]*[/.]|\\frac)"
+    r"|sgn|sign|relu|mathbb\{[1I]\}",
+    re.I,
+)
 _STEPS = ("alpha", "gamma", "delta", "epsilon", "varepsilon", "eta", "h", "t")
 
 
@@ -40,7 +46,8 @@ def _expansion(reading: Reading, value: Term, centre: Term, constant: str) -> It
     else:
         terms = []
     sizes = (part for part in reading.parts if part.op == "abs")  # among them is that of the O(.)
-    if not terms or reading.defining(function) or all(s.free.isdisjoint(step.free) for s in sizes):
+    is_rough = any(_KINK.search(fact.text) for fact in reading.defining(function))
+    if not terms or is_rough or all(s.free.isdisjoint(step.free) for s in sizes):
         return
     size, order = _size(reading, step), len(terms) - constant.startswith('"o')
     rest = size**order * var(constant, VECTOR if value.sort is VECTOR else None)
