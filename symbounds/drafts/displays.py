@@ -73,6 +73,7 @@ class Step:
     remarks: list[str] = field(default_factory=list)  # what its reading takes for granted
     display: int = 0  # the number of its display
     links: int = 1  # of its chain
+    first: "Step | None" = None  # the first of those, in a proof by induction
     follows: bool = False  # the text draws it from the display before
     hedges: list[str] = field(default_factory=list)  # why a failure may be no error
     unread: str = ""
@@ -98,6 +99,7 @@ class Walk:
         self.last_side: Nodes = ()
         self.displays = 0
         self.braced: set[str] = set()  # the names that were given under a brace
+        self.is_inductive: bool | None = None  # the proof that we are in, if it has said so
         self.quantifiers: list[Fact] = []  # the 'for all' of the sentence that has not ended
         self.asserted: list[Fact] = []  # by the last display; they stand once its sentence ends
 
@@ -237,6 +239,7 @@ class DisplayReader:
             left, right = sides[k], sides[k + 1]
             step = self.new_step(left, sign, right)
             step.links = len(statement.signs)
+            step.first = self.so_far.steps[-1 - k] if self.so_far.is_inductive else None
             is_sure = not (statement.any_fault or statement.link or self.layout.hedges)
             defines = sign.text == "eq" and not k and is_named(solid(left))
             is_aim = self.scopes.place == "statement" or cues.is_aim(self.display.lead_in)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import filterfalse
 from math import inf
 
-from symbounds.drafts import qualities
+from symbounds.drafts import induction, qualities
 from symbounds.drafts.assumed import reached
 from symbounds.drafts.densities import KINDS, Law
 from symbounds.drafts.displays import Step
@@ -28,6 +28,7 @@ from symbounds.kernel.terms import (
     DIMENSION,
     MINUS_OO,
     OO,
+    RELATIONS,
     Term,
     all_of,
     conjuncts,
@@ -136,6 +137,7 @@ class Asking:
             self.take(source, said)
         self.note_untied()
         self.take_dimension()
+        self.take_hypothesis()
         for said in step.glossary:
             term = self.reader.read(said, self.setting)
             if term is not None and doubted.isdisjoint(said.steps) and self.is_read(said):
@@ -176,6 +178,18 @@ class Asking:
         self.facts.append(said)
         self.guards[len(origins)] = set()
         return len(origins)
+
+    def take_hypothesis(self) -> None:
+        """Of an induction. It is claimed, and for no other round than the one before."""
+        first = self.step.first
+        if first is None or len(first.readings) != 1 or first.readings[0].op not in RELATIONS:
+            return
+        for aim in (f for f in self.step.aims if f.grade < Grade.POSSIBLE and not f.defines):
+            statement = self.reader.read(aim, self.setting)
+            if term := statement and induction.hypothesis(statement, first.readings[0].args[0]):
+                said = replace(aim, text=f"{aim.text} (induction hypothesis)", origin=object())
+                self.state_under(self.source(said), said, term, False, None, [])
+                self.premises[-1] = self.premises[-1]._replace(is_near=True)
 
     def take_implied(self, around: list[Fact]) -> None:
         """A formula that is claimed, even the one being proved, holds only where it is defined."""

@@ -39,6 +39,7 @@ _PIECES = re.compile(
 )
 _FOR_ITS_DISPLAY = (Role.ALL, Role.FOR, Role.IF, Role.REASON)
 _GRANTING = (*SUPPOSING, Role.CHOOSE, Role.ALL, Role.FOR, Role.SOME)
+_RESTATES = ("i.e", "that is,", "namely")
 _COSTS_NOTHING = re.compile(r"without loss of generality|\bw\.?l\.?o\.?g\b")
 _CONVENTION = re.compile(
     r"\b(arithmetic|operations|additions?|computations)\b.* mod(ulo)?\b"
@@ -143,6 +144,8 @@ class _Reader:
                 self.group(piece)
             elif piece[0] == "by" and _DEFINED_FOR.search(text, 0, piece.start()):
                 self.role = Role.DEFINE
+            elif piece[0] in _RESTATES and self.role in (Role.LET, Role.ASSUME):
+                self.role = Role.ASSUME
             elif piece.start() >= self.read_until:
                 self.turn(Role[str(piece.lastgroup)])
         self.quantify()

@@ -29,6 +29,8 @@ def recalled(question: Question, claim: Term) -> list[list[Premise]]:
             is_plain = claim.op == "eq" and name in claim.args and premise.grade < Grade.POSSIBLE
             fit = (len(value.names & claim.names) - len(value.names - claim.names)) * 2
             fit += premise.grade < Grade.POSSIBLE
+            if premise.is_distant and premise.is_faded and not value.names <= claim.names:
+                continue  # from so far off, a letter may well be another's
             if (is_plain or _shows(claim, name, value, side)) and fit >= shown.get(name, (fit,))[0]:
                 shown[name] = fit, premise
     sides = [shown[side][1] for side in claim.args if side in shown]

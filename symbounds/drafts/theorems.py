@@ -39,7 +39,8 @@ def after_its_proof(statement: Step, proof: Sequence[Step]) -> Step | None:
         is_usable = fact.grade < Grade.POSSIBLE and not fact.is_tentative
         return is_usable and 2 * len(fact.symbols & symbols) >= len(fact.symbols)
 
-    shown = [fact for step in proof for fact in step.asserts if bears(fact)][-_LAST:]
+    direct = [step for step in proof if step.first is None]  # an induction needs its base case too
+    shown = [fact for step in direct for fact in step.asserts if bears(fact)][-_LAST:]
     if not shown:
         return None
     helpers = [

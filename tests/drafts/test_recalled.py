@@ -8,6 +8,8 @@ SPELLED = r"We have \[ g(y) + 1 = y^2 + 1. \]"
 COST = r"Define \[ \mathrm{Cost}_t = \sum_{i=1}^t a_i. \]"
 RECALLED = r"We have \[ 2 \mathrm{Cost}_T = 2 \sum_{t=1}^T a_t. \]"
 FILLER = "".join(rf"\section{{S}} Let $u_{{{k}}}(x) = x + {k}$. " for k in range(70))
+DOUBLING = r"For all $t$, \[ a_t \le 2^t. \]"
+CHAIN = r"\[ a \le b \le c + 1. \]"
 MOVE = r"We have \[ x_{s+1} - x_s = -\eta g_s. \]"
 
 
@@ -23,6 +25,34 @@ def lemma(statement, step):
 
 # Each with a twin, in which the last step is false or rests on nothing.
 PAIRS = [
+    (
+        lemma(DOUBLING, r"by induction \[ a_{t+1} = 2 a_t \le 2^{t+1}. \]"),
+        lemma(DOUBLING, r"by induction \[ a_t = a_t + 0 \le 2^t. \]"),
+    ),
+    (
+        lemma(DOUBLING, r"by induction \[ a_t = 2 a_{t-1} \le 2^t. \]"),
+        lemma(DOUBLING, r"by backward induction \[ a_t = 2 a_{t-1} \le 2^t. \]"),
+    ),
+    (
+        r"Let $G$ be an upper bound on $|a + b|$. Then \[ a + b \le G. \]",
+        r"Let $G$ be a lower bound on $|a + b|$. Then \[ a + b \le G. \]",
+    ),
+    (
+        r"It is not hard to see that \[ a \le b. \] So \[ 2a \le 2b. \]",
+        r"It is not true that \[ a \le b. \] So \[ 2a \le 2b. \]",
+    ),
+    (
+        rf"We have {CHAIN} The first step is Jensen. Step (b) holds since $b \le c$.",
+        rf"We have {CHAIN} Let us move on. Step (b) holds since $b \le c$.",
+    ),
+    (
+        lemma(r"Assume $n$ is large, i.e., $n \ge 4$.", r"by our choice of $n$ \[ n^2 \ge 9. \]"),
+        lemma(r"Then $n$ is large, i.e., $n \ge 4$.", r"by our choice of $n$ \[ n^2 \ge 9. \]"),
+    ),
+    (
+        r"Assume $|g_t| \le G$ for all $t$. The adversary is sly. We have \[ g_1 \le G. \]",
+        r"Assume $|g_t| \le G$ for all $t$. We shed this assumption. We have \[ g_1 \le G. \]",
+    ),
     (
         rf"Let $g(x) = x^2$. We can picture $g$ as a bowl. {SPELLED}",
         rf"Let $g(x) = x^2$. We now perturb $g$ a little. {SPELLED}",

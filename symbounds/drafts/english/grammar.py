@@ -75,7 +75,8 @@ RULES = compiled("""
 <plain>     = <subject> (<and> <subject>)* (belong | belongs) to X
             | <sort>? R (holds | hold)? <sure>? | <subject> <is> <quality>
             | (<subject> | the <modifier>* THING | (each | every) THING of X)
-              (satisfies | satisfy) R
+              (satisfies | satisfy | obeys | obey) R
+            | (X | the <modifier>* THING X?) is (small | large) enough (so | such)? that R
             | <subject> <is> (<head> X? <among>*)? ,? <limit> R (and R)*
             | <det> <modifier>* THING <is> (bounded | bounded as | such that) ,? :? R
 <range>     = (<subject> | THING) (in (X | E))? (<and> <subject>)* (<limit> R (and R)*)?
@@ -142,7 +143,13 @@ RULES = compiled("""
 <listing>   = <we>? <suppose> <follows>? :?
 
 # What is asserted.
-<lead>      = (gives | yields | note | notice | observe | recall | remember | ING) us? that?
+<lead>      = (combining | together with) (<phrase> (with | and))? <tested> (and <tested>)* ,?
+              (we)? SAY us? that?
+            | the (choice | value) E then? (SAY | leads to) us? that?
+            | (one | we) (checks | verifies | can (check | verify)) that
+            | (a | an) (routine | tedious | lengthy | quick | ADJ) (calculation | computation)
+              SAY that?
+            | (gives | yields | note | notice | observe | recall | remember | ING) us? that?
             | <talk> (SAY | ensures) us? that? | <det> <modifier>* (assumption
               | assumptions) SAY us? that?
             | (the | this) choice of? E (<and> E)* (SAY | leads to) us? that?
@@ -166,6 +173,7 @@ RULES = compiled("""
             | <lead>? the following <modifier>* (holds | hold) (,? <for>)? (, | :)* D
             | there (exists | exist | is | are) <range> <depending>? ,? such that
               (the following holds | (<for> ,?)* (we have that?)? (, | :)* D)
+            | <talk> (according to | via) :? D
             | <talk> (is | are | as follows? | by | equals | to | be | <is> then) ,? :? (E | D)
             | <talk>? (THING E? | ,) E | <talk> : (E | D) | <tested>
             | <det> <loose> ,? (is | are) defined (as | by | to be) follows? ,? :? E
@@ -196,10 +204,13 @@ RULES = compiled("""
             | <some> | more | CITE <for>
             | solving for X | with (the | this) choice of? E (<and> E)*
             | (<reason> ,?)? with <sort>? E (<and> <sort>? E)*
+            | with the (shorthand | notation | abbreviation) E (for <phrase>)?
             | <supposing> (, | :) | for (a | an) (fixed | given | arbitrary) <sort>? X | <under>
             | (in | for) the ADJ (inequality | equality | line)
 <where>     = (where here? | here | in which) :? ((in | for) the ADJ (step | line | inequality
               | equality) ,?)? (<list> | <supposing> | <claims> | <talk> (holds | hold)? <since>?)
+              (<and> the ADJ (step | line | one | inequality | equality)? (holds | follows)
+              <since>)*
               (<and> (in the ADJ (step | line | one | inequality | equality)?)? <talk> <since>?)*
 <after>     = ,? (<where> | <for> | <some> | <sure> | <idly> | <since> | <reason> | with <list>
             | as is? (usual | standard | customary) (for | in) <noun> | as
@@ -257,6 +268,7 @@ RULES = compiled("""
               | used
               | apply | applied | invoke | invoked | rely | relied | substituted | DOES the fact)
               | (<link> | REF | this | which) above? (follows | follow | uses | use | comes | is due
+              | is <talk> ,? and the ADJ (step | line | one | inequality)? (holds | follows | uses)
               | are due | is (an application | a consequence) | (is | are | holds | hold
               | is true) (by | from | because | since | due)))
 <affirming> = (this | these | which) <modifier>* (SAY | allows | enables | lets | leads)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
+from symbounds.drafts import induction
 from symbounds.drafts.displays import MAX_LATE, Walk
 from symbounds.drafts.english.naming import with_its_name
 from symbounds.drafts.english.sentences import Role, Sentence
@@ -11,13 +12,17 @@ from symbounds.drafts.english.unsettling import unsettled
 from symbounds.drafts.facts import Fact, Grade, key, listed_symbols, sides_of, symbols_in
 from symbounds.drafts.glossary import Glossary
 from symbounds.drafts.prose import sentences
-from symbounds.drafts.scan import Display, Mark, Prose
+from symbounds.drafts.scan import PROOF, Display, Mark, Prose
 from symbounds.drafts.scope import LISTS, Scopes
 from symbounds.drafts.standing import Heard, denied, described_anew, ends_cases, revokes
 
 MAX_CLAUSES = 20
 _OF_A_PART = (Role.IF, Role.ASSUME, Role.CASE)
 _LOOKS_BACK = re.compile(r" ?(here|(in |for )?the )")
+_NAMES_A_STEP = re.compile(
+    r" ?(the \w+ (step|line|(in)?equality|one)|((step|(in)?equality) )?\(([a-h]|[ivx]+)\))"
+    r" (follows|holds|uses|is (due|by|because))\b"
+)
 _BY_CHANCE = re.compile(r"[ ,(]*(holds |is true )?(with (high )?probability(?! one)|w\.h?\.?p\b)")
 _TRAILS = re.compile(
     r"[ ,(]*(?:where|when(?:ever)?|provided|with|since|because|as|by|using|here|which holds|holds"
@@ -53,6 +58,7 @@ class Hearing(Walk):
         self.anchors: list[tuple[str, int]] = []  # the labels of that display, with their lines
         self.clauses: list[Heard] = []  # of the sentence that has not ended
         self.glossary = Glossary()
+        self.is_explaining = False  # the sentences since the last display go through its steps
         self.is_after_display = False
         self.last: Sentence | None = None  # since the last display or mark
         self.is_granted = True  # the sentence is understood so far
@@ -73,6 +79,8 @@ class Hearing(Walk):
             self.doubt_late_hypotheses()
         if mark.kind == "begin" and self.scopes.place != "statement":
             self.has_claimed, self.late = False, set()
+        if mark.kind in ("begin", "end") and PROOF.match(mark.name):
+            self.is_inductive = None
         if mark.kind == "section":
             self.used = {}
         if mark.kind != "label":
@@ -107,6 +115,11 @@ class Hearing(Walk):
             goes_on = is_first and not sentence.is_new
             if is_first:
                 self.after_display(sentence, leads_to_display and not sentence.has_ended)
+            elif self.last and self.is_explaining and _NAMES_A_STEP.match(sentence.text):
+                self.look_back(sentence)
+            self.is_explaining = is_first or (self.is_explaining and sentence.parse.names_a_step)
+            if self.is_inductive is None:
+                self.is_inductive = induction.is_announced(sentence.text)
             self.end_sentence(goes_on)
             self.labels = [*self.labels[-4:], *sentence.labels]
             if re.search(r"\b(proof|prove|proving|show)\b", sentence.text):
@@ -153,7 +166,8 @@ class Hearing(Walk):
             self.withhold(spares_notation=parse.stands_beside, fades=not sentence.disowns)
         elif _UNDER_A_CONDITION.match(text):
             self.withhold(spares_claims=not leads_on)
-        if _TRAILS.match(text) and (not sentence.is_new or _LOOKS_BACK.match(text)):
+        is_trailing = _TRAILS.match(text) and (not sentence.is_new or _LOOKS_BACK.match(text))
+        if is_trailing or _NAMES_A_STEP.match(text):
             self.look_back(sentence)
 
     def before_display(self, display: Display) -> Display:

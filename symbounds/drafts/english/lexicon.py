@@ -203,8 +203,8 @@ measure minimize optimize plug recall relate represent rewrite separate simplify
 substitute sum use view write
 """
 _IRREGULAR = """
-became chosen do does doing done drawn found given got gotten known led made proven rewritten said
-saw seen shown taken told written
+became chosen do does doing done drawn ensures found given got gotten known led made proven
+rewritten said saw seen shown taken told written
 """
 # They change nothing wherever they stand.
 _IDLE = """

@@ -31,6 +31,10 @@ _NAMINGS = [
         rf"(?:denote|abbreviate) {_SORT}{_VALUES} (?:by|as) {_NAMES}",
     )
 ]
+_BOUNDS = re.compile(
+    rf"\b(?:let|where|here,?) ({_F}) (?:be|is|denotes?) (?:an|the) (upper|lower) bound "
+    rf"(?:on|for|of) {_SORT}({_F})(?=\W*$|,? (?:and|for all|for every|from) )"
+)
 _NAMES_A_DISPLAY = re.compile(
     rf"(?:\b(?:define|set) (?:the [a-z ]{{1,30}})?({_F}) (?:as|by|to be)(?: follows)?"
     rf"|(?:^|\b(?:let|where) )(?:the (?:(?!of )[a-z]+ ){{1,3}})?({_F}) (?:{_MEANS})) ?[:,]?$"
@@ -49,7 +53,7 @@ def _is_value(nodes: Nodes) -> bool:
 
 
 def namings(sentence: Sentence) -> Iterator[tuple[str, Nodes]]:
-    """The formula of each symbol that the words give a value, with the equation that they mean."""
+    """The formula of each symbol that the words give a value, with the relation that they mean."""
     for found in (m for pattern in _NAMINGS for m in pattern.finditer(sentence.text)):
         names, values = (re.findall(_F, found[group]) for group in ("names", "values"))
         if len(names) != len(values):
@@ -58,6 +62,14 @@ def namings(sentence: Sentence) -> Iterator[tuple[str, Nodes]]:
             name, value = solid(sentence.nodes(mark)), solid(sentence.nodes(other))
             if is_named(name) and _is_value(value) and key(name[0]) not in symbols_in(value):
                 yield mark, (*name, Node("relation", "eq", name[0].token, spelling="="), *value)
+    for bound, end, other in _BOUNDS.findall(sentence.text):
+        name, value = solid(sentence.nodes(bound)), solid(sentence.nodes(other))
+        if is_named(name) and _is_value(value):
+            sign = "le" if end == "upper" else "ge"
+            yield (
+                bound,
+                (*value, Node("relation", sign, name[0].token, spelling=f"\\{sign}"), *name),
+            )
 
 
 def with_its_name(display: Display, lead_in: Sentence) -> Display:

@@ -10,6 +10,8 @@ from symbounds.drafts.english.grammar import RULES
 from symbounds.drafts.english.patterns import Words
 
 _SHORT = {
+    r"not (?:too |very )?(?:hard|difficult)(?= to (?:see|show|check|verify|prove))": "easy",
+    r"(?:must be|is) the case(?= that)": "follows",
     r"i\. ?i\. ?d\.?": "iid",
     r"i\.e\.?": "ie",
     r"s\.t\.?": "st",
@@ -208,6 +210,8 @@ def _with_terms(words: list[Word]) -> list[Word]:
         is_inside = before & _BEFORE_TERMS and after & {"NOUN", "TERM"} and "ING" not in after
         if is_inside and own >= {"OPEN"} and not (own & {"GROUND", "POINTING"} or is_denied):
             found[k] = at, own | {"TERM", "PLAIN"}
+        elif "GROUND" in own and "our" in before and after & {"on", "of"}:  # "our choice of c"
+            found[k] = at, own | {"NOUN", "PLAIN"}
         elif "STATEMENT" in own and "R" in after and "E" not in after:
             found[k] = at, frozenset({"CALM"})
     return found

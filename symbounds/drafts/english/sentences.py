@@ -40,7 +40,9 @@ class Role(Enum):
     """What a formula does in its sentence, by the last of these words before it."""
 
     LET = r"let|fix(?:ing)?|consider|given(?! by| that| in)"
-    DEFINE = r"defin(?:e[sd]?|ing)|denot\w+|writ(?:e|ing)|abbreviat\w+|given by|updat\w+|call"
+    DEFINE = (
+        r"defin(?:e[sd]?|ing)|denot\w+|writ(?:e|ing)|abbreviat\w+|shorthand|given by|updat\w+|call"
+    )
     SET = r"(?<!the )(?<!a )(?<!any )set(?= \$)|put|choose|pick|take(?= \$)|initiali[sz]e"
     CHOOSE = (
         r"choice(?= (?:of )?\$)|choosing|chosen|taking(?= \$)|setting|letting|picking"

@@ -16,6 +16,7 @@ _ELSEWHERE = re.compile(
 # A tolerance or a bound is positive by its nature, and not as one case of several.
 _POSITIVE = re.compile(r"((\\(var)?epsilon|\\delta|\\eta|\\sigma|\\lambda|[BCDGLMRt]),?)+>0")
 _OF_SIGNS = re.compile(r"negativ|positiv|sign\b|zero|restrict|require|assum|range|opposite|symmetr")
+_BY_A_CONSTANT = re.compile(r"\\le ?[A-Z](\^2)?$")
 _CONVERSE = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt", "eq": "eq", "ne": "ne"}
 _DENIALS = {
     "le": "gt",
@@ -63,6 +64,7 @@ def unsettled(facts: Facts, sentence: Sentence, kept: Sequence[object]) -> Facts
         if fact.origin not in kept:
             is_awaited = fact.is_unused and not (parse.points or shifts)  # it was said for a use
             is_awaited |= fact.is_introduced and goes_on
+            is_awaited |= keeps_signs and _is_uniform_bound(fact) and not parse.points
             is_awaited |= (
                 fact.is_introduced and keeps_signs and bool(_POSITIVE.fullmatch(fact.text))
             )
@@ -86,6 +88,11 @@ def unsettled(facts: Facts, sentence: Sentence, kept: Sequence[object]) -> Facts
         return fact.faded() if may_fade else fact.at_most(Grade.POSSIBLE)
 
     return tuple(doubted(fact) if is_doubted(fact) else fact for fact in facts)
+
+
+def _is_uniform_bound(fact: Fact) -> bool:
+    """As "|g_t| <= G for all t": it names a constant of the problem, and is no case."""
+    return bool(fact.general) and not fact.is_case and bool(_BY_A_CONSTANT.search(fact.text))
 
 
 def _denies(new: Fact, old: Fact) -> bool:
