@@ -108,6 +108,10 @@ def by_proof(
         raise Refusal("the objective is not shown to have that value at the place")
     if not _is_floor(task, least, verdicts):
         raise Refusal("the objective is not proved to stay at or above that value")
+    # A proof has an example of its own assumptions, which says nothing of any others.
+    met = (verdict.problem.assumptions for verdict in verdicts if verdict.status == Status.PROVED)
+    if not any(follow_from(task.assumptions, facts) for facts in met):
+        raise Refusal("the assumptions are not shown to hold together")
     return Least("proved", task, place, least, _seal=_SEAL)
 
 

@@ -76,6 +76,13 @@ def test_a_minimum_needs_an_allowed_place_its_value_and_a_floor():
     refuses(minima.by_proof, task("x**2"), (x,), p("x**2"), moving)
 
 
+def test_proofs_from_fewer_assumptions_do_not_hide_a_contradiction():
+    proofs = [verdict(claim, "a*x**2 < 0") for claim in ("a*1**2 < 0", "(x - 1)**2 >= 0")]
+    proposal = (p("1"),), p("0"), proofs
+    assert minima.by_proof(task("(x - 1)**2", "a*x**2 < 0"), *proposal).status == "proved"
+    refuses(minima.by_proof, task("(x - 1)**2", "a*x**2 < 0", "a > 0"), *proposal)
+
+
 def test_floors_chain_only_under_the_assumptions():
     both, origin = task("x**2 + y**2", variables="xy"), (p("0"), p("0"))
     first = verdict("x**2 + y**2 >= y**2")
