@@ -33,7 +33,7 @@ from symbounds.numerics.points import (
     to_value,
 )
 from symbounds.numerics.possible import require_possible
-from symbounds.numerics.sharpness import failure_of, just_inside
+from symbounds.numerics.sharpness import failure_of, is_a_hair_from, just_inside
 from symbounds.numerics.subject import Subject, argument, resolve
 from symbounds.search import worker
 from symbounds.search.store.resuming import Shortcut, run_with_store
@@ -195,18 +195,28 @@ def _evidence(found: BestConstant) -> Sequence[object] | None:
 
 
 def _certified(
-    evidence: Sequence[object], problem: Problem, constant: Term, tolerance: Fraction, *_: object
+    evidence: Sequence[object],
+    problem: Problem,
+    constant: Term,
+    tolerance: Fraction,
+    parameters: tuple[Term, ...] | None = None,
+    *_: object,
 ) -> BestConstant | None:
     from symbounds.kernel.replay import checked  # only a worker loads Z3
     from symbounds.kernel.revival import pairs_from
 
+    if parameters:  # the best number for all their values is not the best formula
+        return None
     holding, failing = (
         (checked(evidence[k], Term), checked(evidence[k + 1], Verdict)) for k in (0, 2)
     )
     found, past = between(problem, constant, holding, failing, tolerance), evidence[4]
     if past is None or not found:
         return found or None
-    inside = with_constant(problem, constant, just_inside(holding[0], failing[0]))
+    beside = just_inside(holding[0], failing[0])
+    if not is_a_hair_from(beside, holding[0]):
+        return None
+    inside = with_constant(problem, constant, beside)
     if isinstance(past, Verdict):
         is_shown = past.status == Status.REFUTED and past.problem == inside
     else:

@@ -13,6 +13,7 @@ from itertools import islice, product
 from symbounds.budget import Budget
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.certified import exact
+from symbounds.kernel.certified.constants import distance
 from symbounds.kernel.certified.domains import edges, with_meaning
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, all_of, conjuncts, negate, node, num
@@ -27,6 +28,11 @@ def just_inside(holding: Term, failing: Term) -> Term:
     """The constant a hair from ``holding``, towards ``failing``."""
     shift = _HAIR * (num(abs(near(holding)) or 1))
     return holding + shift if near(failing) > near(holding) else holding - shift
+
+
+def is_a_hair_from(beside: Term, holding: Term) -> bool:
+    """``just_inside`` goes by a rough size, which a cancellation can put far out."""
+    return bool(exact.truth(node("le", distance(beside, holding), 2 * _HAIR)))
 
 
 def failure_of(problem: Problem) -> Term:

@@ -22,16 +22,18 @@ from symbounds.cli import build_parser, main
 from symbounds.drafts import left_open
 from symbounds.drafts.outcome import Outcome
 from symbounds.drafts.versions import establish_ground
+from symbounds.kernel.certified.constants import with_constant
 from symbounds.kernel.terms import num, var
 from symbounds.kernel.verdict import Status, unknown
 from symbounds.numerics import constants
 from symbounds.search import checking, worker
-from symbounds.search.decide import establish
+from symbounds.search.decide import decide, establish
 from symbounds.search.store import recalling, transcript
 from symbounds.search.store.database import fetch, keep
 from symbounds.search.store.writing import to_bytes
 from symbounds.search.worker import pool
 from symbounds.syntax.inputs import make_problem
+from symbounds.syntax.text.reader import parse
 
 CLAIMS = [
     ("log(1 + x) <= x", {"assume": ["x > -1"]}),
@@ -304,6 +306,33 @@ def test_a_constant_is_named_only_with_a_failure_just_past_it():
     assert certified(past).is_named and not certified(None).is_named
     for wrong in ((), ((x, num(0)),), ((x, num(2)),), found.refutation, found.proof):
         assert certified(wrong) is None
+
+
+def test_one_number_is_no_answer_where_a_formula_was_asked_for(store_folder):
+    def constant(parameters):
+        assume = ["0 <= x <= 1", "0 < a <= 1"]
+        return str(sb.best_constant("a*x <= C", "C", assume, parameters=parameters).holds_at)
+
+    assert constant("a") == "a"
+    [key] = stored(store_folder)
+    assert constant(()) == "1"
+    [entry] = (entry for name, entry in stored(store_folder).items() if name != key)
+    keep({key + b" evidence": entry})
+    assert constant("a") == "a"
+
+
+@pytest.mark.parametrize(
+    ("holding", "is_sharp"),
+    [("sqrt(2)", True), ("1.41422 + sqrt(exp(5000) + 1) - exp(2500)", False)],
+)
+def test_a_cancellation_does_not_make_a_constant_look_sharp(holding, is_sharp):
+    problem, constant = make_problem("sqrt(2) <= C"), var("C")
+    evidence = []
+    for value in map(parse, (holding, "1.4142")):
+        evidence += [value, decide(with_constant(problem, constant, value), Budget(10))]
+    assert constants._certified([*evidence, None], problem, constant, Fraction(1, 10**4))
+    found = constants._certified([*evidence, ()], problem, constant, Fraction(1, 10**4))
+    assert (found is not None and found.is_named) == is_sharp
 
 
 def test_nearby_claims_are_suggested_again_on_stored_answers(store_folder):
