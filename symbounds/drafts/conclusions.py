@@ -7,7 +7,7 @@ from dataclasses import replace
 from symbounds.drafts import proving, usual
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, is_same
-from symbounds.drafts.linear.matrices import unsymmetric
+from symbounds.drafts.linear.matrices import not_granted
 from symbounds.drafts.linear.spaces import may_mix_sizes
 from symbounds.drafts.outcome import Outcome
 from symbounds.drafts.problems import Case
@@ -27,8 +27,10 @@ def proved(step: Versions, proof: Proof) -> Outcome:
         return Outcome(Status.UNKNOWN, reason)
     if may_mix_sizes(case.claim, (ground.term for ground in proof.grounds)):
         return Outcome(Status.UNKNOWN, "It holds for square matrices, but these need not be.")
-    if product := unsymmetric(case.claim):
-        return Outcome(Status.UNKNOWN, f"It holds if {product} is symmetric, which it need not be.")
+    if lacking := not_granted(case.claim, case.question):
+        return Outcome(
+            Status.UNKNOWN, "It holds if {} is {}, which it need not be.".format(*lacking)
+        )
     unsaid = left_unsaid(case, proof.grounds)
     unsaid += [str(case.needed.term)] * bool(case.needed.term.args)
     unsaid += [f"{term} is defined" for term in proof.hidden]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
 
-from symbounds.drafts import braces, cues, customs
+from symbounds.drafts import braces, cues, customs, unwritten
 from symbounds.drafts.facts import (
     Fact,
     Grade,
@@ -392,6 +392,8 @@ class DisplayReader:
                 step.hedges.append("the text speaks of independence or symmetry")
             if step.has_measure:
                 step.hedges.append("we took its subscripted E and P to be over all that is random")
+        spoken_of = unwritten.properties_in(self.display.lead_in).union(step.scope.setting.special)
+        step.hedges += unwritten.hedges_for(step.readings[0], spoken_of)
         step.follows = cues.draws_a_consequence(self.display.lead_in)
         step.hedges += [*self.hedges, *(h for r in step.readings for h in self.findings.doubted(r))]
         step.remarks = self.findings.granted(step.readings[0])

@@ -275,7 +275,9 @@ class Grounds:
                 *projections.of_minimisers(targets, self.premises, known, self.matcher),
                 *projections.of_proximal_points(targets, self.premises, known),
                 *projections.of_sizes(targets, known),
-                *unrolling.unrolled(targets, self.premises, known, self.matcher),
+                *unrolling.unrolled(
+                    targets, self.premises, known, self.matcher, self.question.ties
+                ),
                 *entries.in_range(claims[-1], known),
             ]
             terms = dict(reversed(found))

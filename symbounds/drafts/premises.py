@@ -10,6 +10,7 @@ from math import inf
 from symbounds.drafts import induction, qualities
 from symbounds.drafts.assumed import reached
 from symbounds.drafts.densities import KINDS, Law
+from symbounds.drafts.described import ties_in
 from symbounds.drafts.displays import Step
 from symbounds.drafts.facts import Fact, Grade, symbols_in
 from symbounds.drafts.formulas import INDICES, FactReader, letter_of, sorted_as
@@ -149,7 +150,7 @@ class Asking:
         if not all(
             r.is_real and r.free.isdisjoint(reader.findings.gradients) for r in step.readings
         ):
-            self.conventions = offered(step.facts, step.sign, self.source)
+            self.conventions = offered(step.facts, step.text, step.sign, self.source)
         self.parameters = None
         if names := parameters_in(step):
             text = f"{', '.join(sorted(names))} not random (by custom)"
@@ -485,6 +486,7 @@ class Asking:
             held=held_in(step, [*terms, *said], findings),
             remarks=tuple(step.remarks),
             strangers=frozenset(n for n in step.readings[0].names if _is_among(n, step.strangers)),
+            ties=frozenset(tie for tie in ties_in(step.facts) if tie[0] in names),
             has_root=step.has_root,
             may_define=step.may_define,
             is_link=step.links > 1,

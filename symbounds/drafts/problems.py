@@ -186,7 +186,9 @@ class Case:
         notes = [note for name, note in question.notes if name in (*self.opaque, *behind)]
         bounds = laws.of_extremes(claim, question.members) if self.opaque else {}
         bounds |= of_matrices(claim)
-        notes += [*(of_norms(claim, [g.term for g in grounds]) if self.opaque else ()), *bounds]
+        ranges = [*stated, *givens, *(p.term for p in question.premises if p.term.is_real)]
+        notes += of_norms(claim, [g.term for g in grounds], ranges) if self.opaque else ()
+        notes += bounds
         self.remarks += dict.fromkeys(bounds.values())
         lengths = [n for n in _lengths(claim) if n not in self.mentioned and self.is_bare(n)]
         self.remarks += [f"{name} as not negative" for name in lengths]

@@ -38,6 +38,7 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (r"symmetric(?=[ ,]*(?:and\b|$))", None, "symmetric(x)"),  # it is not read of a number
     (r"(?:invertible|non-?singular)(?=[ ,\w$-]* matri)", Kind.MATRIX, "det(x) != 0"),
     (r"orthogonal(?= matri)", Kind.MATRIX, "transpose(x)@x == eye()"),
+    (r"(?:covariance|gram)(?= matri)", Kind.MATRIX, "symmetric(x); eigmin(x) >= 0"),
     (r"(?:square )?matri(?:x|ces)", Kind.MATRIX, ""),
     (r"linear operators?|hessians?|jacobians?", Kind.MATRIX, ""),
     (r"unit vectors?", Kind.VECTOR, "norm(x) == 1"),

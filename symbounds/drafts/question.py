@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from symbounds.drafts.densities import Law
+from symbounds.drafts.described import Ties
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.linear.conventions import NO_CONVENTIONS, Conventions
 from symbounds.kernel.terms import Term
@@ -70,6 +71,7 @@ class Question:
     strangers: frozenset[str] = frozenset()  # the names that only its display has
     seeks_proof: bool = False  # alone: it was tested before, in another context
     dimensions: frozenset[str] = frozenset()  # the d of each R^d in the text
+    ties: Ties = frozenset()  # by the words that describe a name
     conventions: Conventions = NO_CONVENTIONS
     events: frozenset[int] = frozenset()  # the sources said after "if", or as a case
     reasons: frozenset[int] = frozenset()  # those that are only asserted in passing

@@ -6,6 +6,7 @@ from dataclasses import replace
 from math import inf
 
 from symbounds.drafts.cues import promises_existence
+from symbounds.drafts.described import name_of
 from symbounds.drafts.english.sentences import SUPPOSING, Role, Sentence
 from symbounds.drafts.facts import Fact, Grade, left_side, symbols_in
 from symbounds.syntax.latex.read.nodes import tex
@@ -37,6 +38,17 @@ _DENIES = re.compile(
     r"\b(?:non-?|(?:not|no longer|without) (?:necessarily |be |assum\w+ |need )?)"
     r"(?:strong\w*[ -])?(convex|smooth|lipschitz|independen)"
 )
+_DEFINED_AGAIN = re.compile(r"(.+): defined (analog|similar|likewise|in the same)")
+_TURNS_TO = re.compile(
+    r"\b(study|consider|analy[sz]e|turn to|switch to|use) (the|an?|another) (?!same)([-\w]+ ){0,3}"
+    r"(?P<what>loss|method|algorithm|variant|update)\b(?!.*@)"
+)
+_ANOTHER = re.compile(r"\b(instead|another|different|which adds|(now|next) .*(variant|modified))\b")
+_WITH_AN_EXTRA = re.compile(r"\W*(with|adding|if we add) [a-z ,]* (update|rule|step) becomes")
+_IN_PLACE = re.compile(  # a line of an algorithm, with no name for its result
+    r"\W*(project|clip|truncate|rescale|normali[sz]e) (\$\d+\$)(?!.*\b(get|obtain|set|\w+ing)\b)"
+)
+_NEXT_ROUND = re.compile(r"[tk]\+1")
 _ADDS = re.compile(r"\b(also|further(more)?|in addition|additionally|moreover)\b")
 
 
@@ -159,12 +171,34 @@ def denied(facts: Facts, words: str, symbols: frozenset[str] = frozenset()) -> F
 
 
 def described_anew(facts: Facts, sentence: Sentence) -> Facts:
-    """After "let h be the hinge loss", an h of an earlier section is another."""
+    """After "let h be the hinge loss", an h of an earlier section is another.
+
+    So is an update rule after "we now analyse another method".
+    """
     told = (f for role, f in sentence.facts if role is Role.LET and f.is_particular and not f.nodes)
     named = frozenset().union(*(fact.subjects for fact in told))
+    again = {m[1] for _, f in sentence.facts if (m := _DEFINED_AGAIN.match(f.text))}
+    again |= {tex(sentence.nodes(m[2])) for m in [_IN_PLACE.match(sentence.text)] if m}
+    topic = _TURNS_TO.search(sentence.text) if _ANOTHER.search(sentence.text) else None
+
+    def is_left(old: Fact) -> bool:
+        if not (old.defines and old.nodes) or any(old is new for _, new in sentence.facts):
+            return False
+        if topic and topic["what"] == "loss":
+            return any(name_of(symbol) in ("ell", "L") for symbol in old.subjects)
+        is_changed = topic or _WITH_AN_EXTRA.match(sentence.text)
+        return old.left in again or bool(is_changed and _NEXT_ROUND.search(old.left))
+
+    facts = tuple(_no_longer(f) if is_left(f) else f for f in facts)
     return tuple(
         f.at_most(Grade.POSSIBLE) if f.is_distant and f.subjects & named else f for f in facts
     )
+
+
+def _no_longer(fact: Fact) -> Fact:
+    """Something that we cannot read has taken its place."""
+    gone = replace(fact, nodes=(), term=None, text=f"{fact.text} no longer")
+    return gone.at_most(Grade.POSSIBLE)
 
 
 def is_rival(old: Fact, new: Fact) -> bool:

@@ -24,7 +24,9 @@ _UNNAMED_CONSTANTS = ("c", "C", "K")  # authors bring these in without a word
 def mistyped(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome | None:
     """A finding, if just one other symbol of the step proves it when put for the stranger."""
     question = step.question
-    if question.hedges or question.may_define or failure.status != Status.REFUTED:
+    if question.hedges or question.doubts or question.may_define:
+        return None
+    if failure.status != Status.REFUTED:
         return None
     edits = islice(_edits(step.reading, question.strangers), _MOST_EDITS)
     proved = [(stranger, claim) for stranger, edit in edits if (claim := _proved(step, edit))]

@@ -11,6 +11,7 @@ from dataclasses import replace
 from enum import StrEnum
 
 from symbounds.drafts.scan import Display, Event, Mark, Prose
+from symbounds.drafts.unwritten import properties_in
 from symbounds.syntax.latex.read.context import Setting
 from symbounds.syntax.latex.read.source import Token, spelled
 from symbounds.syntax.latex.read.vocabulary import COEFFICIENTS
@@ -37,12 +38,21 @@ _TOPICS = {
         "differential entropy|Neumann entropy|min-entropy|nyi entropy|Tsallis"
     ),
     "H": re.compile(r"\bentropy|mutual information", re.I),
+    "continuous": re.compile("continuous (random|variable|distribution)"),
     "sigma": re.compile("Rademacher"),
+    "once differentiable": re.compile("differentiable"),
+    "twice differentiable": re.compile("twice|times|infinitely|smooth|Lipschitz|Hessian|second"),
 }
+_DRAWN = re.compile(
+    r"\b(?:outputs?|returns?|estimat(?:e|or)|call the \w+|noise|(?:learn|train|fitt|sampl)ed \w+)"
+    r" \$(\d+)\$"
+)
 _EDGES = re.compile(r"(?<![\w\\])e\\in [A-Z]")
 _LABELS = re.compile(r"\by(?:_i)?\\(?:in|sim) \\\{ ?(?:\\pm 1|-1,\+?1|\+?1,-1)\\\}")
 _BINARY = re.compile(
-    r"\bbase[-~ ]+(?:2\b|two\b|\$(\d+)\$)|logarithms [\w ]*are binary|binary logarithm", re.I
+    r"\bbase[-~ ]+(?:2\b|two\b|\$(\d+)\$)|logarithms [\w ]*are binary|binary logarithm"
+    r"|\b(logarithms?|logs|entrop\w+|information) [\w ]*in bits\b",
+    re.I,
 )
 _OTHER_NORMS = re.compile(r"\b(dual|arbitrary|any|general|some|a) norm\b|Banach|normed", re.I)
 _OF_ENTRIES = re.compile(r"frobenius|entry|entries|nuclear|trace norm|schatten", re.I)
@@ -142,6 +152,9 @@ def settings(events: Sequence[Event]) -> list[Setting]:
                     has_other_norms[-1] |= "norm" in clause or any(map(_BARE.fullmatch, marked))
             has_other_norms[-1] |= bool(_OTHER_NORMS.search(words))
             special |= {name for name, topic in _TOPICS.items() if topic.search(words)}
+            special |= properties_in(words, lasting=True)
+            drawn = (spelled(event.formulas[int(k)]) for k in _DRAWN.findall(words))
+            special |= {"drawn " + letter.strip("\\ ") for letter in drawn if len(letter) < 8}
             has_binary_logs |= any(
                 not found[1] or spelled(event.formulas[int(found[1])]) == "2"
                 for found in _BINARY.finditer(words)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+import symbounds as sb
 from symbounds.drafts.foreign import leave_out_if_not_real
 from symbounds.drafts.formulas import FactReader
 from symbounds.drafts.judge import judge
@@ -49,7 +50,41 @@ TWINS = [
     (r"Let $J(\theta) = \mathbb{E}_{?}[X] + \theta$. Then \[ J(\theta) - J(\mu) = \theta - \mu. \]",
      "X", r"\theta"),
     (r"We write $H$ for the ? entropy. Then \[ I(X;Y) \le H(X). \]", "Shannon", "differential"),
+    (r"Let $A$ be a ? matrix. \[ x^\top A x \le \lambda_{\max}(A) \|x\|^2. \]", "Gram", "square"),
+    (r"Let $B$ be a matrix and $M = ?$. \[ x^\top M x \le \lambda_{\max}(M) \|x\|^2. \]",
+     r"B^\top B", "BC"),
+    (r"Let $A$ be a ? matrix. \[ A^{-1} A x = x. \]", "nonsingular", "singular"),
+    (r"Let $p > ?$. \[ \|x + y\|_p \le \|x\|_p + \|y\|_p. \]", "1", "0"),
+    (r"\[ \|2W\|_{2,?} = 2\|W\|_{2,?}. \]", "1", "0"),
+    (rf"Let $K = \{{z : \|z\| ? 1\}}$ {NEARER}", r"\le", "="),
+    (r"Let $y$ be the output at $?$. \[ \nabla_w \|w - y\|^2 = 2(w - y). \]", "x", "w"),
+    (r"Let $y$ be the best response to $?$. \[ \min_x (x^2 - 2xy) = -y^2. \]", "z", "x"),
+    (r"Let $q > 0$ be the rate ?. We have \[ a_{t+1} \le q a_t. \] Hence \[ a_T \le q^T a_0. \]",
+     "of decay", "at round $t$"),
+    (r"Let $X$ be a ? random variable. Its entropy has \[ H(X \mid Y) \ge 0. \]",
+     "discrete", "continuous"),
+    (r"Let $f$ be ? differentiable. \[ f(x + h) = f(x) + f'(x) h + O(h^2). \]", "twice", ""),
+    (r"\begin{algorithm} \State $w_{t+1} \gets w_t - g_t$ \State ? $w_{t+1}$ \end{algorithm}"
+     r" Then \[ w_{t+1} - w_t = -g_t. \]", "Play", "Clip"),
+    (r"Define $x_{t+1} = x_t - g_t$. We analyse ? method. \[ x_{t+1} - x_t = -g_t. \]",
+     "this", "another"),
 ]  # fmt: skip
+
+# Each text, with words under which its step fails, and those that make it true.
+UNWRITTEN = [
+    (r"The features are ?. \[ \|x - y\|^2 = 2 - 2\langle x, y\rangle. \]", "dense", "normalised"),
+    (r"The labels are ?. Hence \[ (y - p)^2 = y - 2yp + p^2. \]", "noisy", "binary"),
+    (r"Assume that the gradients are ?. \[ a \le a + 1. \] Next,"
+     r" \[ \|g - h\|^2 = \|g\|^2 + \|h\|^2. \]",
+     "exact", "orthogonal"),
+    (r"Let $S$ be a ? matrix. Then \[ x^\top S y = y^\top S x. \]", "square", "covariance"),
+    (r"Entropy is in ?. So \[ \log 4 = 2. \]", "nats", "bits"),
+]  # fmt: skip
+
+
+def last(folder, text):
+    (folder / "draft.tex").write_text(text, encoding="utf-8")
+    return sb.check_draft(folder / "draft.tex", jobs=1).steps[-1]
 
 
 def holds(folder, text):
@@ -68,3 +103,15 @@ def holds(folder, text):
 def test_only_the_true_twin_holds(tmp_path, text, true, false):
     assert holds(tmp_path, text.replace("?", true))
     assert not holds(tmp_path, text.replace("?", false))
+
+
+@pytest.mark.parametrize(("text", "false", "true"), UNWRITTEN)
+def test_words_alone_may_excuse_a_failure(tmp_path, text, false, true):
+    assert last(tmp_path, text.replace("?", false)).slip
+    assert not last(tmp_path, text.replace("?", true)).slip
+
+
+def test_an_output_is_no_constant(tmp_path):
+    text = r"We ? $w$. Then \[ \mathbb{E}[w X] = w \mathbb{E}[X]. \]"
+    assert last(tmp_path, text.replace("?", "compare with")).status == "conditional"
+    assert last(tmp_path, text.replace("?", "output")).status == "unknown"

@@ -48,7 +48,7 @@ def last(tmp_path):
         (r"\[ \inf_{\|w\|_2 \le B_w} (c + w^\top v) = c @ B_w\|v\|_2 \]", "-", "+"),
         (r"\[ \sup_{w : \|w\|_2 \le 1 @} \langle w, v \rangle = \|v\|_2 \]", "", r", w \ge 0"),
         (r"\[ \sup_u (a(u) + b(u)) @ \sup_u a(u) + \sup_{u'} b(u') \]", r"\le", "="),
-        (r"@ \[ \min_p (p^2 - 4p) = -4 \]", "", r"Let $p \in [0, 1]$."),
+        (r"@ \[ \min_q (q^2 - 4q) = -4 \]", "", r"Let $q \in [0, 1]$."),
         (r"Let $c @ 0$. \[ \inf_{\lambda \ge 0} (\lambda^2 - 2c\lambda) = -c^2 \]", ">", "<"),
         (r"\[ \@_y (\langle g, y \rangle + \|y\|_2^2) = -\|g\|_2^2/4 \]", "min", "max"),
         (r"\[ \inf_{\eta > 0} (4/\eta @ \eta) = 4 \]", "+", "-"),

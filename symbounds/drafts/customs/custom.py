@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from symbounds.drafts.described import said_of
 from symbounds.drafts.facts import Fact
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.context import Findings, Setting
@@ -28,6 +29,9 @@ class Reading(NamedTuple):
     def valued(self) -> set[str]:
         """The symbols that the text gives a value."""
         return {s for fact in self.facts if fact.defines and not fact.steps for s in fact.subjects}
+
+    def said_of(self, *terms: Term) -> str:
+        return said_of(self.facts, (name for term in terms for name in term.names))
 
     def calls(self, arity: int) -> list[Term]:
         return [p for p in self.parts if p.op == "call" and len(p.args) == arity + 1]

@@ -11,6 +11,7 @@ from symbounds.syntax.latex.read.marks import entry
 _FONT = re.compile(r"\\math\w+|[{}]")
 _NAMED = re.compile(r'"(KL|[Dd]_(KL|kl))\(\\cdot\\\|\\cdot\)"|KL|[Dd]_(KL|kl)')
 _PLAIN = re.compile(r'"[Dd]\(\\cdot\\\|\\cdot\)"')
+_NO_LAW = re.compile(r"unnormali|not (\w+ )?normali|sub-?probab|\\in\\mathbb\{R\}(_|\^\w_)\{?[+>]")
 
 
 def customs(reading: Reading) -> Iterator[Custom]:
@@ -28,7 +29,7 @@ def customs(reading: Reading) -> Iterator[Custom]:
                 yield Custom(
                     "the divergence is the sum of p log(p/q)", node("eq", call, total), True
                 )
-            elif not reading.is_summed_over(call):
+            elif not (reading.is_summed_over(call) or _NO_LAW.search(reading.said_of(call))):
                 yield Custom("a divergence is not negative", node("ge", call, 0))
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import combinations, pairwise
 
 from symbounds.drafts.customs.custom import Custom, Reading
+from symbounds.drafts.described import said_of
 from symbounds.kernel.terms import Term, add_all, node, var
 from symbounds.syntax.latex.read.formula import readings
 from symbounds.syntax.latex.read.grammar import Reader
@@ -22,6 +23,7 @@ from symbounds.syntax.latex.read.nodes import (
 
 Variables = frozenset[str]
 _HEAD = re.compile("([HI])(bb|rm|sf)?")
+_CONTINUOUS = re.compile(r"continuous|density|gaussian|normal\b|\\sim ?(N|\\mathcal\{N\})\(", re.I)
 _MOST = 3  # variables, for all of which Shannon's inequalities are stated
 _ORDERED = "conditional entropy and information are not negative"
 
@@ -50,6 +52,11 @@ def customs(reading: Reading) -> Iterator[Custom]:
         yield Custom(text, node("eq", term, _value(*parts)), True)
     every = frozenset().union(*(part for parts in found.values() for part in parts))
     for parts in dict.fromkeys([*found.values(), *_elemental(every)]):
+        own = (name.partition("_")[0].partition("^")[0] for name in parts[0])
+        said = said_of(reading.facts, own)
+        is_continuous = "continuous" in reading.setting.special and "discrete" not in said
+        if len(parts) == 2 and (is_continuous or _CONTINUOUS.search(said)):
+            continue  # a differential entropy may be negative
         yield Custom(_ORDERED, node("ge", _value(*parts), 0))
 
 

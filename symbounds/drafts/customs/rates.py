@@ -10,7 +10,7 @@ from symbounds.kernel.terms import ONE, node
 _LARGE = re.compile("[mnNT]")
 _SMALL = re.compile("(var)?epsilon|delta|eta")
 _NO_COUNT = re.compile(r"\\(to|rightarrow|downarrow) ?0|\\in\(0,|convex|temperature|modulus")
-_NOT_SMALL = re.compile(r"\\(to|rightarrow) ?\+?\\infty|\blarge\b|privacy")
+_NOT_SMALL = re.compile(r"\\(to|rightarrow) ?\+?\\infty|\b(large|big)\b|privacy")
 
 
 def customs(reading: Reading) -> Iterator[Custom]:

@@ -17,6 +17,8 @@ _KINK = re.compile(
     r"|sgn|sign|relu|mathbb\{[1I]\}",
     re.I,
 )
+_ROUGH = re.compile(r"hinge|relu|absolute|piecewise|non-?(smooth|diff)|not (\w+ )?(twice|smooth)")
+_FAR = re.compile(r"\\(to|rightarrow) ?\+?\\infty")
 _STEPS = ("alpha", "gamma", "delta", "epsilon", "varepsilon", "eta", "h", "t")
 
 
@@ -47,9 +49,15 @@ def _expansion(reading: Reading, value: Term, centre: Term, constant: str) -> It
         terms = []
     sizes = (part for part in reading.parts if part.op == "abs")  # among them is that of the O(.)
     is_rough = any(_KINK.search(fact.text) for fact in reading.defining(function))
+    is_rough |= bool(_ROUGH.search(reading.said_of(function)))
     if not terms or is_rough or all(s.free.isdisjoint(step.free) for s in sizes):
         return
     size, order = _size(reading, step), len(terms) - constant.startswith('"o')
+    topics = {"once differentiable", "twice differentiable"}.intersection(reading.setting.special)
+    if topics == {"once differentiable"} and order > 1 and not reading.defining(function):
+        return
+    if size.args[0].op == "var" and _FAR.search(reading.said_of(size)):
+        return
     rest = size**order * var(constant, VECTOR if value.sort is VECTOR else None)
     text = f"Taylor's theorem holds for {function} near {centre}"
     yield Custom(text, node("eq", value, add_all([*terms, rest])))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from symbounds.drafts.described import name_of, said_of
 from symbounds.drafts.facts import Fact, Grade
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.names import entry
@@ -24,7 +25,23 @@ _WORDS = {
 _AS_ENTRIES = re.compile("entr[yi]|coordinate|component|element|basis|unit|standard|canonical")
 _NOT_CONVEX = re.compile(
     r"non-?convex|not \w* ?convex|sparse|\brank|sphere|finite set|discrete|manifold|bregman"
+    r"|orthogonal (fr|ma|gr)|orthonormal|stiefel|grid|lattice|codebook|\bunion|binary|integer"
+    r"|unit (vectors|norm)|permutation|induced by|mahalanobis|weighted (norm|proj)"
 )
+_NOT_CONVEX_BY_FORM = re.compile(
+    r"\\\|_\{?0|\\\|(_\w)?(\^2)?(=|\\ge|>)|=\\\{[^:|]*\\\}|\\cup|\\mathbb\{[ZS]\}\^\{?[dn](-1|\b)|rank"
+)
+_ONTO = re.compile(r"(?:Pi|roj\}?)_\{?(\\math\w+\{\w\}|\\?\w+)")
+_SYMMETRIC = re.compile(
+    r"symmetric|definite|p\.?s\.?d|\bs?pd\b|covarian|hessian|gram|kernel|laplac|hermit|diagonal\b"
+    r"|fisher|informat|adjacen|moment|adjoint|design|precision|project|\\succ|\\prec|\\mathbb\{S\}",
+    re.I,
+)
+_UNLIKE = {
+    "symmetric": re.compile(r"(non-?|\ba|skew-|anti-?|not (\w+ )?)symmetric|transition|jacobian"),
+    "invertible": re.compile(r"(?<!non)(?<!non-)singular (?!val|vec)|pseudo-?inv|deficient"),
+    "semidefinite": re.compile(r"indefinite|not (\w+ )?positive"),
+}
 _SPACE = re.compile(r"\\in\S*?(?:\{R\}|\]|\\\})\^\{?([a-zA-Z])(?:\\times ?([a-zA-Z]))?\}?$")
 
 
@@ -36,6 +53,7 @@ class Conventions(NamedTuple):
     spaces: tuple[tuple[str, str], ...] = ()  # a symbol, and the d of its R^d
     apart: frozenset[str] = frozenset()  # as x_, where the text says that x_i is no entry of x
     are_convex: bool = True  # nothing says otherwise of a set, or of the projection
+    unlike: frozenset[tuple[str, str]] = frozenset()  # a matrix, and a quality that it may lack
     gradients: tuple[Term, ...] = ()  # an opaque one, with its formula and its variable
 
 
@@ -47,7 +65,9 @@ class Derived(NamedTuple):
     sources: frozenset[int]
 
 
-def offered(facts: Sequence[Fact], place: Token, add: Callable[[Fact], int]) -> Conventions:
+def offered(
+    facts: Sequence[Fact], step: str, place: Token, add: Callable[[Fact], int]
+) -> Conventions:
     """``add`` makes a fact one of the step's, and gives its source."""
     standing = [f for f in facts if f.grade < Grade.POSSIBLE and not _is_left_at_once(f, facts)]
     members = [
@@ -63,9 +83,40 @@ def offered(facts: Sequence[Fact], place: Token, add: Callable[[Fact], int]) -> 
         tuple(map(add, customs)),
         tuple(members),
         tuple(dict(_spaces(facts)).items()),
-        frozenset(apart),
-        not any(map(_NOT_CONVEX.search, of_sets)),
+        frozenset(apart) | _listed(facts),
+        not any(map(_NOT_CONVEX.search, of_sets)) and not _has_a_gap(facts, step),
+        unlike=_unlike(facts),
     )
+
+
+def _has_a_gap(facts: Sequence[Fact], step: str) -> bool:
+    """Whether a set that points are put in or projected on is written as no convex one is."""
+    named = {f.member_of for f in facts} | set(
+        _ONTO.findall(" ".join([step, *(f.text for f in facts)]))
+    )
+    sets = (f.text for f in facts if f.defines and f.text.partition("=")[0] in named)
+    return any(map(_NOT_CONVEX_BY_FORM.search, sets))
+
+
+def _listed(facts: Sequence[Fact]) -> frozenset[str]:
+    """After "let x be a query and x_1, ..., x_n the keys", these are no entries of x."""
+    lists = (f for f in facts if f.quality == "true" and re.fullmatch(r"[^=]*\\dots,\w+", f.text))
+    tied = {s for f in facts if f.defines or _AS_ENTRIES.search(f.text) for s in f.symbols}
+    return frozenset(s for f in lists for s in f.subjects) - tied
+
+
+def _unlike(facts: Sequence[Fact]) -> frozenset[tuple[str, str]]:
+    """A matrix that is brought in as any, or with no word of symmetry, need not have that."""
+    near = [f for f in facts if not f.is_distant]
+    found = set()
+    for name in {name_of(s) for f in near for s in f.subjects if s[0].isupper()}:
+        words = said_of(near, [name])
+        found |= {(name, quality) for quality, other in _UNLIKE.items() if other.search(words)}
+        own = [f for f in facts if name in map(name_of, f.symbols) and not f.steps]
+        is_any = any(f.quality == "true" for f in own) and not any(f.defines for f in own)
+        if is_any and not any(_SYMMETRIC.search(f.text + f.quality) or f.nodes for f in own):
+            found.add((name, "symmetric"))
+    return frozenset(found)
 
 
 def _is_left_at_once(start: Fact, facts: Sequence[Fact]) -> bool:

@@ -15,6 +15,7 @@ from symbounds.syntax.latex.read.names import entry
 
 _PARTIAL = re.compile(r'"\\(?:partial|nabla)_(?:\{?(?:[a-z]_)?)(\{#1\}|#1|[ij])\}?([a-zA-Z])"')
 _COUNTS = frozenset("dmnpDKN")
+_FEATURES = ("phi", "varphi", "psi", "Phi")  # such a map leads into another space
 _COORDINATES = frozenset("ijk")
 
 
@@ -88,6 +89,7 @@ def _sizes(
     parts = list(claim.walk())
     counts = any(part.op == "vector_norm" and order_of(part) is not TWO for part in parts)
     is_plain = counts and all(part.sort is not MATRIX for part in parts)
+    is_plain &= not any(p.op == "call" and head_of(p) in _FEATURES for p in parts)
     is_plain |= any(part.op in ("trace", "det") for part in parts)
     return [(var(d), DIMENSION) for d in letters if is_plain and var(d) in claim.free]
 

@@ -3,12 +3,15 @@ r"""The gradient of a formula, as in \nabla_w \|Xw - y\|^2, if no name hides its
 from collections.abc import Iterator, Mapping
 
 from symbounds.drafts.derivatives import gradient
+from symbounds.drafts.described import may_depend
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.linear.conventions import GRADIENTS
 from symbounds.drafts.question import Premise, Question
 from symbounds.kernel.binding import replace, substitute
 from symbounds.kernel.sorts import LINEAR
 from symbounds.kernel.terms import Term, node, var
+
+_WEIGHTS = ("w", "W", "theta", "beta")
 
 
 def definitions(
@@ -22,9 +25,10 @@ def definitions(
             continue
         x = var('"variable"', point.sort if point.sort in LINEAR else None)
         formula = replace(body, {point: x})
-        if point.names.isdisjoint(_behind(formula.names, hidden)) and (
-            found := gradient(formula, x)
-        ):
+        others = _behind(formula.names, hidden)
+        is_tied = may_depend(others, point.names, question.ties)
+        is_tied |= "yhat" in others and not point.names.isdisjoint(_WEIGHTS)  # a prediction
+        if point.names.isdisjoint(others) and not is_tied and (found := gradient(formula, x)):
             if (found.sort in LINEAR or symbol.sort in LINEAR) and found.sort is not symbol.sort:
                 continue
             term = node("eq", symbol, substitute(found, {x: point}))

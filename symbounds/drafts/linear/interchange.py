@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from symbounds.drafts.described import may_depend, name_of, ties_in
 from symbounds.drafts.facts import Fact, Grade, is_symbol, key, sides_of, stating, symbols_in, typed
 from symbounds.syntax.latex.read.nodes import Node, Nodes, runs, solid, split, tex, walk
 from symbounds.syntax.latex.read.probability import kind_of
@@ -22,6 +23,7 @@ def differentiated(nodes: Nodes, facts: Sequence[Fact]) -> list[Fact]:
             for variable, value, grade in _values(head, facts)
             if not _moves_a_law(variable, facts)
             if (inside := _passed(sign, value, variable, point)) and symbols_in(inside) <= own
+            if not may_depend(_data_in(inside), [variable.text], ties_in(facts))
         ]
         for inside, grade in values[:1]:
             whole = (*left, *typed("=", sign.token), *inside)
@@ -36,6 +38,11 @@ def _moves_a_law(variable: Node, facts: Sequence[Fact]) -> bool:
     """As w does after z ~ p_w; the true parameter w^* is another symbol."""
     own = re.compile(rf"\\sim.*[_(;|]\{{?{re.escape(tex([variable]))}(?![\w^])")
     return any(own.search(said.text) for said in facts if not said.steps)
+
+
+def _data_in(nodes: Nodes) -> set[str]:
+    """The arguments of its functions."""
+    return {name_of(s) for p in walk(nodes) if p.is_bracket("(") for s in symbols_in(p.inside)}
 
 
 def _derivatives(nodes: Nodes) -> Iterator[tuple[Node, Node, Node]]:

@@ -4,9 +4,16 @@ import re
 from collections.abc import Iterator
 
 from symbounds.drafts.instances import Instance, head_of, offset, sites
+from symbounds.drafts.question import Question
 from symbounds.kernel.sorts import MATRIX
 from symbounds.kernel.terms import Term, fact, node
 
+_QUALITIES = {
+    "eigmin": "symmetric",
+    "eigmax": "symmetric",
+    "sqrtm": "semidefinite",
+    "inverse": "invertible",
+}
 _HESSIAN = re.compile(
     r'"\\nabla(_\{?(\\\w+\{\w\}|\\[a-z]+|\w)(,?\2)?(_\w)?\}?)?\^2(?![^"]*(?:[(]|\\partial))'
 )
@@ -44,10 +51,31 @@ def _of_powers(claim: Term) -> Iterator[Term]:
                 )
 
 
-def unsymmetric(claim: Term) -> Term | None:
-    """A product such as AB under an eigenvalue or a root. Symmetric factors do not make it so."""
-    spectral = (part for part in claim.walk() if part.op in ("eigmin", "eigmax", "sqrtm"))
-    return next((part.args[0] for part in spectral if not _is_balanced(part.args[0])), None)
+def not_granted(claim: Term, question: Question) -> tuple[Term, str] | None:
+    """A matrix, and a quality that its form or the text does not let us take for granted.
+
+    Symmetric factors do not make a product such as AB symmetric.
+    """
+    values = {p.term.args[0]: p.term.args[1] for p in question.premises if p.defines}
+    for part in (part for part in claim.walk() if part.op in _QUALITIES):
+        matrix = part.args[0]
+        if part.op != "inverse" and not _is_balanced(values.get(matrix, matrix)):
+            return matrix, "symmetric"
+        terms = [matrix] if part.op in ("inverse", "sqrtm") else _terms(matrix)
+        for term in (t for t in terms if t.op in ("var", "random", "index")):
+            is_paired = any(t.op == "transpose" and t.args[0] is term for t in terms)
+            if (
+                head_of(term),
+                _QUALITIES[part.op],
+            ) in question.conventions.unlike and not is_paired:
+                return term, _QUALITIES[part.op]
+    return None
+
+
+def _terms(matrix: Term) -> list[Term]:
+    if matrix.op not in ("add", "neg", "mul", "div", "sum", "expect"):
+        return [matrix]
+    return [term for part in matrix.args if part.sort is MATRIX for term in _terms(part)]
 
 
 def _is_balanced(matrix: Term) -> bool:

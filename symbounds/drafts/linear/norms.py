@@ -11,11 +11,12 @@ from symbounds.errors import InputError
 from symbounds.kernel.linear.shapes import TWO
 from symbounds.kernel.linear.shapes import norm as norm_of
 from symbounds.kernel.sorts import CURVATURES, MATRIX, VECTOR
-from symbounds.kernel.terms import ONE, OO, Term, all_of, implies, mul_all, node, num, var
+from symbounds.kernel.terms import ONE, OO, Term, all_of, implies, literal, mul_all, node, num, var
 
 # A subscript below 1 is that of a count or a quasi-norm.
 _NORM = re.compile(
-    r'"(norm|matrix norm\w*|\\\|\\cdot\\\|_(?![{]?(?:0|1/|[23]/[3-9]|[4-8]/[5-9]|\\frac))[^"]+)"'
+    r'"(norm|matrix norm\w*|\\\|\\cdot\\\|_'
+    r'(?![{]?(?:\\ell_[{]?|L[_^][{]?|\w,)?(?:0|1/|[23]/[3-9]|[4-8]/[5-9]|\\frac))[^"]+)"'
 )
 _ANY, _DUAL = '"norm"', r'"\|\cdot\|_*"'
 _MOST = 8
@@ -72,17 +73,16 @@ def with_orders(term: Term, order: Term, dual: Term) -> Term:
     return term.with_args(with_orders(part, order, dual) for part in term.args)
 
 
-def of_norms(claim: Term, said: Sequence[Term]) -> list[Term]:
+def of_norms(claim: Term, said: Sequence[Term], ranges: Sequence[Term]) -> list[Term]:
     """The axioms of a norm, and the bounds that a dual norm gives."""
     places = list(dict.fromkeys(site for term in (claim, *said) for site in sites(term)))
     scopes = {
         tuple(b.args[1:] for b in binders): binders for p, binders in sites(claim) if _is_norm(p)
     }
     found: list[Term] = []
-    if any(
-        t.op in ("lt", "le") and t.args[0].value in ("p", "q") and t.args[1] is ONE for t in said
-    ):
-        return found  # an order below 1 gives no norm
+    orders = {order for part, _ in places if _is_norm(part) and (order := _order(part))}
+    if any(_may_be_below_one(order, ranges) for order in orders):
+        return found
     for scope, binders in scopes.items():
         inside = (p for p, around in places if tuple(b.args[1:] for b in around) in (scope, ()))
         parts = list(dict.fromkeys(inside))
@@ -91,6 +91,17 @@ def of_norms(claim: Term, said: Sequence[Term]) -> list[Term]:
             laws = [*_axioms(norms), *_bounds(norms, parts)]
             found += [Instance(law, (), binders, frozenset()).closed(law) for law in laws]
     return list(dict.fromkeys(found))[:_MOST]
+
+
+def _may_be_below_one(order: Term, ranges: Sequence[Term]) -> bool:
+    """As after "p < 1", or after "p > 0" alone. Such an order gives no norm."""
+    own = [term for term in ranges if order.free & term.free]
+    pairs = [
+        t.args[:: 1 if t.op[0] == "l" else -1] for t in own if t.op in ("lt", "le", "gt", "ge")
+    ]
+    lows = [literal(low) for low, high in pairs if high is order]
+    is_open = len(pairs) == len(own) and set(lows) == {0}
+    return is_open or any(low is order and high is ONE for low, high in pairs)
 
 
 def _axioms(norms: list[Term]) -> Iterator[Term]:
@@ -165,7 +176,7 @@ def _holder(product: Term, norms: Sequence[Term]) -> Iterator[Term]:
 
 
 def _order(norm: Term) -> Term | None:
-    found = re.fullmatch(r'.*_\{?(?:([pq])|([1-9]\d?)(?:/([1-9]))?)\}?"', head_of(norm.args[0]))
+    found = re.fullmatch(r'.*_\{?(?:([pqr])|([1-9]\d?)(?:/([1-9]))?)\}?"', head_of(norm.args[0]))
     return found and (
         var(found[1]) if found[1] else num(Fraction(int(found[2]), int(found[3] or 1)))
     )

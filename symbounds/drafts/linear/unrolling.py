@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from symbounds.drafts.derivatives import gradient
+from symbounds.drafts.described import Ties, may_depend
 from symbounds.drafts.facts import Grade
-from symbounds.drafts.instances import Binders, Matcher, match, offset, tidy
+from symbounds.drafts.instances import Binders, Matcher, head_of, match, offset, tidy
 from symbounds.drafts.linear.conventions import ROUNDS, Conventions, Derived
 from symbounds.drafts.question import Premise
 from symbounds.kernel.binding import fresh, replace, substitute
@@ -35,12 +36,14 @@ def unrolled(
     premises: Sequence[Premise],
     known: Conventions,
     matcher: Matcher,
+    ties: Ties,
 ) -> Iterator[Derived]:
     parts = [part for part, binders in sites if not binders]
     if not any(part.op == "index" and literal(part.args[1]) is not None for part in parts):
         return
     usable = [p for p in premises if p.grade < Grade.POSSIBLE and p.term.op in ("le", "ge", "eq")]
     generic = [p for p in usable if p.is_generic or p.general & _rounds(p.term)]
+    generic = [p for p in generic if not may_depend(_constants(p.term), _rounds(p.term), ties)]
     for links in [*([p] for p in generic[::-1]), _chain([p for p in generic if p.is_link])]:
         for formula in _of_recursion(links, parts, matcher) if links else ():
             sources = {known.sources[ROUNDS], *(link.source for link in links)}
@@ -51,6 +54,10 @@ def _rounds(term: Term) -> frozenset[str]:
     return (
         frozenset(n for p in term.walk() if p.op == "index" for n in p.args[1].names) & term.names
     )
+
+
+def _constants(term: Term) -> frozenset[str]:
+    return term.names - {head_of(part) for part in term.walk() if part.op in ("index", "call")}
 
 
 def _chain(links: Sequence[Premise]) -> list[Premise]:

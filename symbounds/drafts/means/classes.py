@@ -13,6 +13,8 @@ from symbounds.kernel.terms import Term
 
 _SUFFIXES = {"hat": "hat", "star": "^star"}
 _OUTSIDE = re.compile(r"\\not ?\\?in|bayes|improper|conjugate|\btrue\b|truth|target|outside", re.I)
+_WIDER = re.compile(r"\b(all|every) (\w+ )?(function|predictor|classifier)|unconstr|unproj", re.I)
+_MIXED = re.compile(r"average|mixture|majority|ensemble|combination|aggregat", re.I)
 _ARGUMENTS = frozenset(["x", "y", "z", "h", "f", "theta"])
 
 
@@ -92,6 +94,9 @@ def _may_be_outside(symbol: str, members: str, facts: Sequence[Fact]) -> bool:
     """As the Bayes predictor may, and whatever is defined or placed with no word of the class."""
     for said in (f for f in facts if symbol in f.subjects and not f.is_distant):
         is_placed = bool(said.member_of) or (said.defines and not said.steps)
+        is_placed |= bool(_WIDER.search(said.text))
+        if _MIXED.search(said.text) and re.search("[FGH]", members):  # such a class is not convex
+            return True
         if _OUTSIDE.search(said.text) or (is_placed and members not in said.text):
             return True
     return False

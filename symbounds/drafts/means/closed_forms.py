@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from symbounds.drafts.derivatives import gradient
+from symbounds.drafts.described import may_depend
 from symbounds.drafts.question import Question
 from symbounds.kernel.binding import replace, substitute
 from symbounds.kernel.sorts import MATRIX, VECTOR
@@ -18,7 +19,8 @@ from symbounds.syntax.latex.read.vertices import coefficients
 _DUALS: dict[tuple[Term, ...], tuple[Term, ...]] = {(): (), (ONE,): (OO,), (OO,): (ONE,)}
 _OF_A_VECTOR = re.compile(r"\\\|(\\\w+\{)?(?!\\math|\\le)[a-z\\]")  # a capital may be a matrix
 _COUNT = "(?![dijklmnKMNT]\\b)"
-_SPACE = re.compile(rf'"(range of {_COUNT}\w+|\\mathbb\{{R\}}(\^\w)?)"')
+_SIGNED = r"(?!(p|eta|delta|sigma)\b)"  # hardly anyone lets these be negative
+_SPACE = re.compile(rf'"(range of {_COUNT}{_SIGNED}\w+|\\mathbb\{{R\}}(\^\w)?)"')
 _HALF_LINE = re.compile(rf'"{_COUNT}\\?[a-z]+ ?(>|\\geq?)0"')
 
 
@@ -58,6 +60,8 @@ def in_closed_form(term: Term, question: Question, is_bound: bool = False) -> Te
     sign = ONE if term.op == "inf" else -ONE
     if any(str(counter.value) == f"{letter}_index" for letter, _ in question.members):
         return term  # the text keeps the letter in a set of its own
+    if may_depend(body.names, [str(counter.value).removesuffix("_index")], question.ties):
+        return term
     balls = _balls_in(note for _, note in question.notes)
     if ball := next((ball for ball in balls if ball.members is member.args[0]), None):
         return _on_a_ball(body, point, ball, term.op == "sup") or term

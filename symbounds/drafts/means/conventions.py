@@ -26,6 +26,7 @@ _RADIUS = re.compile(
     r"\\\|(?:_\w|_\{\\infty\})?(\^2\]?)?\\le ?([A-Z](?:_\w|\^\{\\prime\})?)(?(1)\^2)[,}:]"
 )
 _ARMS = ("K", "N")
+_MORE_ARMS = re.compile(r"\\\{0,|\b[KN]\+1")
 _I = var("i")
 
 
@@ -42,7 +43,7 @@ def conventions(step: Step, premises: Sequence[Premise], findings: Findings) -> 
         classes.of_members(claim, step.facts),
         _of_sample_sizes(claim, premises),
         _of_repeated_trials(claim, premises),
-        () if any(r"\{0," in said.text for said in step.facts) else _of_actions(claim),
+        () if any(_MORE_ARMS.search(said.text) for said in step.facts) else _of_actions(claim),
         _of_conditions(claim, findings),
         known_iterates(step),
         comparisons(claim, step.facts),

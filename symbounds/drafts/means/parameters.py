@@ -26,7 +26,7 @@ def parameters_in(step: Step) -> frozenset[str]:
     entries = (part for part in claim.walk() if part.op == "index")
     moving = {part.args[0].value for part in entries if not part.args[1].names <= _LABELS}
     names = {name for mean in means for name in mean.names if _PARAMETER.fullmatch(name)}
-    names -= described
+    names -= described | {name for name in names if f"drawn {name}" in step.scope.setting.special}
     if step.averaged:  # a law, and a function with no accent, are what they were before the draw
         own = {leaf.value for mean in means for leaf in called_names(mean)}
         own = {name for name in own if _FUNCTION.fullmatch(name)} | {"P", "Q"}

@@ -20,7 +20,11 @@ _BINDS = re.compile(r"\\mapsto|\\mathbb\{E\}")  # where a drawn letter is a dumm
 _FAIR = re.compile(r"rademacher|uniform|fair|independent|i\.?i\.?d|ghost|cop(y|ies)|fresh", re.I)
 _CONSTANT = re.compile(r"c|B(prime)?(_\w+)?")
 _NO_SAMPLE = re.compile(r"markov|chain|perturb|\bdepend|replacement|martingale|advers|correl", re.I)
-_FITTED = re.compile(r"attain|achiev|m[ai][xn]imi|optim|output|return|\berm\b|\bdepend|learn", re.I)
+_FITTED = re.compile(
+    r"attain|achiev|m[ai][xn]imi|optim|output|return|\berm\b|\bdepend|learn|trained|\bfit|\bbest"
+    r"|closest|select|the signs",
+    re.I,
+)
 _CHOSEN = re.compile(r"hat|star|tilde|\^\*")  # such a symbol may depend on all that is drawn
 
 
