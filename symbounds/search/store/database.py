@@ -192,6 +192,8 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 def _own_file(home: Path, create: bool) -> Path | None:
     """The first name that no file of the user's has, nor a store of another format."""
     for path in (home / name for name in _NAMES):
+        if create and _is_empty(path):  # as a power cut may leave it
+            path.unlink(missing_ok=True)
         if not os.path.lexists(path):
             if not create:
                 return None
@@ -199,6 +201,13 @@ def _own_file(home: Path, create: bool) -> Path | None:
         if _is_marked(path):
             return path
     return None
+
+
+def _is_empty(path: Path) -> bool:
+    with suppress(FileNotFoundError):
+        about = path.lstat()
+        return stat.S_ISREG(about.st_mode) and not about.st_size
+    return False
 
 
 def _is_marked(path: Path) -> bool:

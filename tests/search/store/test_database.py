@@ -100,6 +100,11 @@ def test_a_file_that_is_no_store_is_left_alone(store_folder, make):
     assert works() and (path.stat().st_ino, path.stat().st_size) == (before.st_ino, before.st_size)
 
 
+def test_a_store_that_was_emptied_is_started_again_under_its_name(file):
+    file.write_bytes(b"")
+    assert works() and list(file.parent.glob("*.sqlite3")) == [file]
+
+
 def test_the_size_is_bounded_and_the_oldest_go(file, monkeypatch):
     monkeypatch.setattr(database, "MOST_BYTES", 200_000)
     for k in range(100):
