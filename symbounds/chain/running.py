@@ -20,6 +20,7 @@ from symbounds.chain.stored import (
     plan_key,
     recalled,
     task_keys,
+    transcribed_findings,
 )
 from symbounds.errors import InputError
 from symbounds.kernel.core import Theorem
@@ -36,6 +37,7 @@ from symbounds.search.store.recalling import (
     workers_for,
 )
 from symbounds.search.store.writing import key_of
+from symbounds.search.worker.serve import in_worker
 
 if TYPE_CHECKING:
     from symbounds.chain.plan import Plan
@@ -175,6 +177,9 @@ class _Run:
 
         size = sum(len(entry.data) for entry in entries.values())
         replay_all(recalled, tasks, self.seconds, workers_for(size, jobs), on_end)
+        for family in self.pending:
+            if in_worker() and len(family) == 1:
+                on_end(family, [transcribed_findings(self.plans[family[0]][0], self.seconds)])
         self.pending = [family for family in self.pending if not self.finished.issuperset(family)]
 
     def recall_lines(self, jobs: int | None) -> None:

@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symbounds.budget import Budget
-from symbounds.chain.findings import Finding, Lasting, Optimum
+from symbounds.chain.findings import Finding, Lasting, Optimum, Task
 from symbounds.chain.plan import Line, Plan, SideCheck, UseResult
 from symbounds.kernel.certified.certificate import follow_from
 from symbounds.kernel.core import Refusal
@@ -21,13 +21,16 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.provisos import written_means
 from symbounds.kernel.terms import Term
 from symbounds.kernel.verdict import Status
+from symbounds.search import worker
 from symbounds.search.store.atoms import atoms_in
 from symbounds.search.store.database import Entry, fetch
 from symbounds.search.store.recalling import entry_of, is_as_thorough, lemmas_named
+from symbounds.search.store.transcript import guessed
 from symbounds.search.store.writing import key_of
 
 Findings = dict[tuple[str, int], Finding]
 TaskKeys = Mapping[tuple[str, int], bytes]
+RECORDS = (Finding, Optimum)
 
 
 class Excerpt(NamedTuple):
@@ -89,7 +92,7 @@ def offered(budget: Budget, plan: Plan, sources: Sequence[Excerpt]) -> Findings:
 
     found: Findings = {}
     for source in sources:
-        items = read(source.data, budget, [Finding, Optimum], list(source.positions.values()))
+        items = read(source.data, budget, RECORDS, list(source.positions.values()))
         for task, item in zip(source.positions, items, strict=True):
             match item:
                 case _, Finding() as finding:
@@ -107,7 +110,7 @@ def _recalled(budget: Budget, plan: Plan, data: bytes, is_as_thorough: bool) -> 
     from symbounds.search.store.reading import read
 
     found: Findings = {}
-    for item in read(data, budget, [Finding, Optimum]):
+    for item in read(data, budget, RECORDS):
         match item:
             case (str(kind), int(k)), Finding() as finding:
                 if is_as_thorough or finding.lasting == Lasting.FOR_GOOD:
@@ -117,6 +120,29 @@ def _recalled(budget: Budget, plan: Plan, data: bytes, is_as_thorough: bool) -> 
     if any(("line", k) not in found for k in range(len(plan.lines))):
         found.pop(("statement", 0), None)
     return found
+
+
+def transcribed_findings(plan: Plan, seconds: float) -> Findings:
+    """For a plan that is made in a worker. It has no store, but its task may have a transcript."""
+    found = dict(_searched(plan, seconds))
+    lost = {task: f for task, f in found.items() if _is_only_unknown(f)}
+    return lost | _fitting(plan, found)
+
+
+@guessed
+def _searched(plan: Plan, seconds: float) -> tuple[tuple[tuple[str, int], Finding], ...]:
+    from symbounds.chain.working import work
+
+    reports: list[tuple[Task, Finding | None] | None] = []
+    with suppress(worker.Stopped):
+        worker.run(work, [plan], {}, {}, seconds, timeout=seconds, on_report=reports.append)
+    return tuple((task[1:], finding) for task, finding in filter(None, reports) if finding)
+
+
+def _is_only_unknown(finding: Finding) -> bool:
+    """As a search that was stopped leaves it."""
+    statuses = [verdict.status for verdict in finding.verdicts]
+    return statuses == [Status.UNKNOWN] and replace(finding, verdicts=(), context=()) == Finding()
 
 
 def _fitting(plan: Plan, found: Findings) -> Findings:

@@ -12,6 +12,7 @@ from symbounds.chain.checkable import Checkable
 from symbounds.chain.hints import Instance
 from symbounds.chain.records import CheckedResult
 from symbounds.chain.result import Result
+from symbounds.chain.stored import RECORDS
 from symbounds.collector import importing
 from symbounds.errors import InputError
 from symbounds.kernel.problem import Problem
@@ -19,6 +20,7 @@ from symbounds.kernel.terms import TRUE, Term, factors_of, mul_all
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.numerics.subject import Subject
 from symbounds.search import worker
+from symbounds.search.store.resuming import run_with_store
 from symbounds.search.worker.process import debugging, describe_error
 
 if TYPE_CHECKING:
@@ -96,7 +98,10 @@ def derived(
     """Fill in the question ``blank`` in a worker. What the search reported outlasts a stop."""
     so_far: list[Derived] = []
     try:
-        return worker.run(_run, search, blank, seconds, timeout=seconds, on_report=so_far.append)
+        return run_with_store(
+            _run, search, blank, seconds, timeout=seconds, on_report=so_far.append,
+            question=replace(blank, subjects=()), records=RECORDS,
+        )  # fmt: skip
     except worker.Stopped as stop:
         return so_far[-1] if so_far else replace(blank, reason=stop.reason)
 

@@ -19,12 +19,12 @@ from symbounds.derive.hypotheses import (
 )
 from symbounds.derive.narrowing import narrowed
 from symbounds.derive.rescaling import rescaled, shifted, with_slack
-from symbounds.derive.suggestions import Suggestion
+from symbounds.derive.suggestions import Suggestion, suggestion
 from symbounds.drafts.edits import Kind, edits
 from symbounds.errors import InputError
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import RELATIONS, Term, all_of, conjuncts
-from symbounds.kernel.verdict import Status, Verdict, as_answer
+from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search import worker
 
 Source = Callable[[Attempts], Iterator[Verdict]]
@@ -32,15 +32,13 @@ _OF_THE_RELATION = (Kind.STRICTNESS, Kind.INEQUALITY, Kind.DIRECTION)
 _FIRST_SECONDS, _LATER_SECONDS = 7, 1  # for a kind of change, until and once something is found
 
 
-def report_neighbours(problem: Problem, status: Status, budget: Budget) -> None:
-    seen: list[Problem] = []
+def report_neighbours(problem: Problem, status: Status, budget: Budget) -> list[Suggestion]:
+    seen: list[Suggestion] = []
 
     def report(kind: str, verdict: Verdict) -> None:
-        found = verdict.problem
-        if not any(Attempts(other, budget).covers(found) for other in seen):
-            seen.append(found)
-            added = tuple(f for f in found.assumptions if f not in problem.assumptions)
-            worker.report(Suggestion(kind, as_answer(verdict), added))
+        if not any(Attempts(s.verdict.problem, budget).covers(verdict.problem) for s in seen):
+            seen.append(suggestion(kind, verdict, problem))
+            worker.report(seen[-1])
 
     def take(kind: str, source: Source, base: Problem, most: int, share: float) -> None:
         attempts = Attempts(base, budget.share(share, _LATER_SECONDS if seen else _FIRST_SECONDS))
@@ -50,17 +48,17 @@ def report_neighbours(problem: Problem, status: Status, budget: Budget) -> None:
 
     if status == Status.VACUOUS:
         take("fewer assumptions", _with_one_less, problem, 3, 1)
-        return
+        return seen
     with np.errstate(all="ignore"):
         base = for_being_defined(Attempts(problem, budget.share(0.2)))
     if base != problem:
         take("range", _as_it_is, base, 1, 0.2)
         if seen:
-            return
+            return seen
         base = with_usual_signs(Attempts(problem, budget), base)
         take("range", _as_it_is, base, 1, 0.2)
         if seen:
-            return
+            return seen
     take("relation", _weakened, base, 1, 0.1)
     if base.is_real:
         take("constant", rescaled, base, 2, 0.4)
@@ -74,6 +72,7 @@ def report_neighbours(problem: Problem, status: Status, budget: Budget) -> None:
             take(kind, source, base, 1, 0.4)
     take("slip", _mended, base, 1, 0.6)
     take("relation", _turned, base, 1, 0.9)
+    return seen
 
 
 def _as_it_is(attempts: Attempts) -> Iterator[Verdict]:

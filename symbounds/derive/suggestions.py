@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -19,9 +19,9 @@ from symbounds.kernel.certified.domains import defined_parts
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.sorts import MATRIX, VECTOR, linear_part
 from symbounds.kernel.terms import Term, all_of
-from symbounds.kernel.verdict import Status, Verdict
+from symbounds.kernel.verdict import Status, Verdict, as_answer
 from symbounds.search import worker
-from symbounds.search.store.resuming import run_with_store
+from symbounds.search.store.resuming import Shortcut, run_with_store
 from symbounds.syntax.inputs import to_seconds, to_term
 
 if TYPE_CHECKING:
@@ -102,6 +102,11 @@ class Suggestion(Checkable):
     __str__ = __repr__
 
 
+def suggestion(kind: str, verdict: Verdict, asked: Problem) -> Suggestion:
+    added = tuple(f for f in verdict.problem.assumptions if f not in asked.assumptions)
+    return Suggestion(kind, as_answer(verdict), added)
+
+
 def _keeps_domain(written: sympy.Basic | Term, assumption: Term) -> bool:
     """To assume sqrt(x)**2 <= 4 is to assume x >= 0 too, which sympy's x <= 4 does not."""
     if isinstance(written, Term):
@@ -141,23 +146,40 @@ def suggest(verdict: Verdict, timeout: float) -> Suggestions:
     reason = "No proved claim was found nearby."
     task = Problem(verdict.problem.claim, verdict.problem.assumptions), verdict.status, seconds
     try:
-        if not run_with_store(_search, *task, timeout=seconds, on_report=found.append):
-            reason = f"{reason} {TIME_IS_UP}"
+        whole = run_with_store(
+            _search, *task, timeout=seconds, on_report=found.append,
+            shortcut=Shortcut(_evidence, _certified),
+        )  # fmt: skip
+        if whole is not None:
+            return Suggestions(whole, "" if whole else reason)
+        reason = f"{reason} {TIME_IS_UP}"
     except worker.Stopped as stop:
         reason = f"{reason} {stop.reason}"
     return Suggestions(found, "" if found else reason)
 
 
-def _search(problem: Problem, status: Status, seconds: float) -> bool:
-    """Whether it came to an end in time."""
+def _search(problem: Problem, status: Status, seconds: float) -> list[Suggestion] | None:
+    """All that it has reported, or None if it did not come to an end in time."""
     from symbounds.derive.neighbours import report_neighbours
 
     try:
-        report_neighbours(problem, status, Budget(seconds))
+        return report_neighbours(problem, status, Budget(seconds))
     except OutOfTime:
-        return False
+        return None
     except MemoryError:
         raise
     except Exception as error:  # sympy may fail in any way
         raise worker.Stopped(internal_error(error)) from None
-    return True
+
+
+def _evidence(found: Sequence[Suggestion] | None) -> Sequence[object]:
+    return [(each.kind, each.verdict) for each in found or ()]
+
+
+def _certified(evidence: Sequence[object], problem: Problem, *_: object) -> list[Suggestion] | None:
+    found = []
+    for pair in evidence:
+        match pair:
+            case str(kind), Verdict(status=Status.PROVED) as verdict:
+                found.append(suggestion(kind, verdict, problem))
+    return found if len(found) == len(evidence) else None

@@ -33,10 +33,16 @@ def run_with_store(
     timeout: float,
     on_report: Callable[[Any], object] | None = None,
     shortcut: Shortcut[Value] | None = None,
+    question: object = None,
+    records: Sequence[type] = (),
 ) -> Value:
-    """As ``worker.run``. Answers may be open, so they serve only this version and this timeout."""
+    """As ``worker.run``. Answers may be open, so they serve only this version and this timeout.
+
+    ``question`` stands in for a task that is not all data. Answers may hold the ``records``.
+    """
     name = function.__module__, function.__qualname__
-    if not is_in_use() or (key := key_of(version(), name, timeout, task)) is None:
+    asked = task if question is None else question
+    if not is_in_use() or (key := key_of(version(), name, timeout, asked)) is None:
         return worker.run(function, *task, timeout=timeout, on_report=on_report)
     of_evidence = key + b" evidence"
     stored = fetch([key, of_evidence])
@@ -44,7 +50,8 @@ def run_with_store(
         again = {key: (shortcut.certified, stored[of_evidence].data, *task)}
         if found := replay_all(_certified, again, timeout):
             return found[key]
-    resumed = partial(_resumed, function, shortcut, stored.get(key, Entry(b"")).data, timeout)
+    earlier = stored.get(key, Entry(b"")).data
+    resumed = partial(_resumed, function, shortcut, earlier, records, timeout)
     value, data, is_evidence = worker.run(resumed, *task, timeout=timeout, on_report=on_report)
     if data:
         keep({of_evidence if is_evidence else key: Entry(data)})
@@ -63,10 +70,11 @@ def _resumed(
     function: Callable[..., Value],
     shortcut: Shortcut[Value] | None,
     data: bytes,
+    records: Sequence[type],
     seconds: float,
     *task: object,
 ) -> tuple[Value, bytes | None, bool]:
-    start, before = process_time(), _exchanges(data, seconds) if data else []
+    start, before = process_time(), _exchanges(data, records, seconds) if data else []
     with transcript.recording(before) as exchanges:
         value = function(*task)
     if was_starved(seconds, start):
@@ -76,12 +84,12 @@ def _resumed(
     return value, to_bytes(exchanges) if exchanges != before else None, False
 
 
-def _exchanges(data: bytes, seconds: float) -> list[transcript.Exchange]:
+def _exchanges(data: bytes, records: Sequence[type], seconds: float) -> list[transcript.Exchange]:
     from symbounds.search.store.reading import read
 
     try:
         return transcript.as_exchanges(
-            read(data, Budget(seconds).share(0.5), [transcript.Exchange])
+            read(data, Budget(seconds).share(0.5), [transcript.Exchange, *records])
         )
     except MemoryError:
         raise

@@ -18,6 +18,8 @@ import pytest
 
 import symbounds as sb
 from symbounds.budget import Budget, cutoff, meter
+from symbounds.chain.resolving import plan_of
+from symbounds.chain.stored import transcribed_findings
 from symbounds.cli import build_parser, main
 from symbounds.drafts import left_open
 from symbounds.drafts.outcome import Outcome
@@ -31,7 +33,7 @@ from symbounds.search.decide import decide, establish
 from symbounds.search.store import recalling, transcript
 from symbounds.search.store.database import fetch, keep
 from symbounds.search.store.writing import to_bytes
-from symbounds.search.worker import pool
+from symbounds.search.worker import pool, serve
 from symbounds.syntax.inputs import make_problem
 from symbounds.syntax.text.reader import parse
 
@@ -97,9 +99,13 @@ def stored(folder):
     return fetch(keys)
 
 
+def text_of(entry):
+    return zlib.decompress(entry.data)
+
+
 def mutated(entry, rng):
     """Still a table, so that the change reaches the kernel."""
-    rows, roots = json.loads(zlib.decompress(entry.data))
+    rows, roots = json.loads(text_of(entry))
     for _ in range(rng.choice([1, 1, 3])):
         k = rng.randrange(1, len(rows))
         row, alike = rows[k], [r for r in rows if r[0] == rows[k][0]]
@@ -335,12 +341,41 @@ def test_a_cancellation_does_not_make_a_constant_look_sharp(holding, is_sharp):
     assert (found is not None and found.is_named) == is_sharp
 
 
-def test_nearby_claims_are_suggested_again_on_stored_answers(store_folder):
+def test_nearby_claims_are_suggested_again_on_stored_answers(store_folder, searches):
     verdict = sb.check("x <= x**2", assume=["x > 0"], timeout=60)
     before, first = stored(store_folder), repr(verdict.suggest(timeout=60))
     after = stored(store_folder)
     assert "proved" in first and len(after) == len(before) + 1
-    assert repr(verdict.suggest(timeout=60)) == first and stored(store_folder) == after
+    searches.clear()
+    assert repr(verdict.suggest(timeout=60)) == first and not searches
+    [key] = after.keys() - before
+    keep({key: after[key]._replace(data=to_bytes([("range", verdict)]))})  # it is refuted
+    assert repr(verdict.suggest(timeout=60)) == first
+
+
+def test_a_derivation_is_replayed_whatever_its_entry_says(store_folder):
+    def size():
+        found = sb.sufficient("exp(-n*x) <= d", "n", ["x > 0", "0 < d < 1"], timeout=60)
+        return found.status, repr(found), found.explain()
+
+    first = size()
+    [(key, entry)] = (p for p in stored(store_folder).items() if b"Finding" in text_of(p[1]))
+    assert first[0] == "proved" and size() == first and fetch([key]) == {key: entry}
+    keep({key: mutated(entry, random.Random(0))})
+    assert size() == first
+
+
+def test_a_transcript_gives_a_plan_no_proof_of_another(monkeypatch):
+    def plan(end):
+        return plan_of(sb.Chain("x", assume=["x > 0"]).le(end)._on_its_own())[0]
+
+    monkeypatch.setattr(serve, "in_worker", lambda: True)
+    with transcript.recording() as true:
+        assert transcribed_findings(plan("x + 1"), 60)["line", 0].theorems
+    with transcript.recording() as false:
+        assert transcribed_findings(plan("x - 1"), 60)["line", 0].verdicts
+    with transcript.recording([false[0]._replace(answer=true[0].answer)]):
+        assert ("line", 0) not in transcribed_findings(plan("x - 1"), 60)
 
 
 def test_a_guess_is_remembered_for_its_own_arguments():
