@@ -176,7 +176,7 @@ class _Reader:
                 return vacuous(problem, theorem, checked_all(finiteness, Theorem))
             case "nothing", bool(cut_short):
                 return unknown(problem, remark, cut_short)
-            case "point", pairs if not remark:  # as the kernel gave it, with no notes
+            case "point", pairs if not (remark or any(notes)):  # as the kernel gave it
                 return witness.counterexample(problem, revival.values_from(pairs))
         return self.witnessed(problem, origin, notes)
 
