@@ -207,10 +207,11 @@ def open_conditions(subject: Subject, point: Point) -> list[Term]:
         truth = exact.defined(filled) and exact.truth(filled)
         if not truth:
             where = describe(point, condition.free)
+            where = where and f" at {where}"
             owner = f" of {subject.id}" if subject.id else ""
             if truth is None:
-                raise NoAnswer(f"cannot tell whether the condition {condition} holds at {where}")
-            message = f"the condition {condition}{owner} fails at {where}{_sides(filled)}"
+                raise NoAnswer(f"cannot tell whether the condition {condition} holds{where}")
+            message = f"the condition {condition}{owner} fails{where}{_sides(filled)}"
             raise Outside(message, ("Needs ", condition))
     return left
 
