@@ -7,7 +7,8 @@ from dataclasses import replace
 from symbounds.drafts import proving, usual
 from symbounds.drafts.facts import Grade
 from symbounds.drafts.grounds import Ground, is_same
-from symbounds.drafts.linear.matrices import not_granted
+from symbounds.drafts.linear.conventions import SYMMETRIC, WHOLE_SPACE
+from symbounds.drafts.linear.matrices import not_granted, presumes_symmetry
 from symbounds.drafts.linear.spaces import may_mix_sizes
 from symbounds.drafts.outcome import Outcome
 from symbounds.drafts.problems import Case
@@ -40,13 +41,30 @@ def proved(step: Versions, proof: Proof) -> Outcome:
         return left_open(
             step, f"It rests on {reason_given}, which fails in the ranges of the text."
         )
-    is_sure = not any(g.grade for g in proof.used)
+    customs = _customs(case)
+    sources = customs.union(*(g.sources for g in proof.used))
+    if not sources.isdisjoint(case.question.overruled):
+        return Outcome(Status.UNKNOWN, "It holds by a convention that the text speaks against.")
+    is_sure = not (customs or any(g.grade for g in proof.used))
     return Outcome(
         Status.PROVED if is_sure else Status.CONDITIONAL,
         " ".join([proof.verdict.reason, *usual.granted(case)]),
         provided=proof.verdict.provided,
-        sources=frozenset().union(*(g.sources for g in proof.used)),
+        sources=sources,
     )
+
+
+def _customs(case: Case) -> frozenset[int]:
+    """The sources of the conventions that its very reading rests on."""
+    question = case.question
+    gone = question.readings[0].names - case.claim.names
+    is_closed = any("closed form" in remark for remark in case.remarks)
+    kinds = [WHOLE_SPACE] * (is_closed and any(name.startswith('"range of') for name in gone))
+    own = question.conventions.sources[WHOLE_SPACE:][:1]
+    if is_closed and not question.overruled.isdisjoint(own) and any(">0" in name for name in gone):
+        kinds.append(WHOLE_SPACE)  # the text narrows the half-line
+    kinds += [SYMMETRIC] * presumes_symmetry(case.claim, question)
+    return frozenset(question.conventions.sources[k] for k in kinds if question.conventions.sources)
 
 
 def provided_that(step: Versions, proof: Proof, unsaid: list[str]) -> Outcome:

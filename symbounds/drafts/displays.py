@@ -85,6 +85,7 @@ class Step:
     has_root: bool = False  # it has \sqrt[n], which authors also take of negative numbers
     may_define: bool = False
     names_a_function: bool = False  # it follows words such as "the function F"
+    prose: str = ""  # the last sentences of its section before it
     strangers: frozenset[str] = frozenset()  # its symbols that the text around it never has
 
 

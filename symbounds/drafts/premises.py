@@ -9,6 +9,7 @@ from math import inf
 
 from symbounds.drafts import induction, qualities
 from symbounds.drafts.assumed import reached
+from symbounds.drafts.contrary import is_overruled
 from symbounds.drafts.densities import KINDS, Law
 from symbounds.drafts.described import ties_in
 from symbounds.drafts.displays import Step
@@ -497,6 +498,9 @@ class Asking:
                     for leaf in sorted(free_in(terms), key=str)
                     if leaf in findings.gradients
                 )
+            ),
+            overruled=frozenset(
+                k for k, f in enumerate(self.facts) if is_overruled(f.text, step.prose)
             ),
             events=frozenset(k for k, f in enumerate(self.facts) if f.may_be_event),
             reasons=frozenset(k for k, f in enumerate(self.facts) if f.is_remark),

@@ -12,6 +12,7 @@ _ENDS = re.compile(r"\\end(if|for|while)", re.I)
 _SOME_ROUNDS = re.compile(
     r"\\in(?![a-z]| *(\[|\\\{ *[01] *,))|\\neq?\b|\\notin|[a-z]{3,} [a-z]{3,} \$.*\$ [a-z]{3}"
 )
+_COUNTS_ONE = re.compile(r"\([a-z](,[a-z])?\)\+1$")  # for the arm that was pulled, and no other
 _ARROWS = (r"\gets", r"\leftarrow", r"\longleftarrow")
 
 
@@ -38,7 +39,7 @@ class Pseudocode:
 
     def formula(self, tokens: list[Token]) -> list[Token]:
         arrows = [k for k, token in enumerate(tokens) if token.text in _ARROWS]
-        if len(arrows) != 1:
+        if len(arrows) != 1 or _COUNTS_ONE.search(spelled(tokens).replace(" ", "")):
             return tokens
         arrow = tokens[at := arrows[0]]
         return [*tokens[:at], *tokens_of(":=", arrow.file, arrow.line), *tokens[at + 1 :]]

@@ -73,6 +73,7 @@ class Question:
     dimensions: frozenset[str] = frozenset()  # the d of each R^d in the text
     ties: Ties = frozenset()  # by the words that describe a name
     conventions: Conventions = NO_CONVENTIONS
+    overruled: frozenset[int] = frozenset()  # the conventions that the text speaks against
     events: frozenset[int] = frozenset()  # the sources said after "if", or as a case
     reasons: frozenset[int] = frozenset()  # those that are only asserted in passing
     neighbours: tuple[Term | None, Term | None] = (None, None)  # the links before and after it

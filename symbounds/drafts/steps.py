@@ -133,6 +133,9 @@ class _Finder(Hearing):
         else:
             DisplayReader(self, display, layout).run()
         self.latest = steps = self.steps[first:]
+        prose = ". ".join(self.recent)
+        for step in steps:
+            step.prose = prose
         self.refer(display, steps)
         self.scopes.current = replace(
             self.scopes.current, facts=after_display(self.scopes.current.facts)

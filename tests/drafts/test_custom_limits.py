@@ -68,6 +68,11 @@ TWINS = [
      r" Then \[ w_{t+1} - w_t = -g_t. \]", "Play", "Clip"),
     (r"Define $x_{t+1} = x_t - g_t$. We analyse ? method. \[ x_{t+1} - x_t = -g_t. \]",
      "this", "another"),
+    (r"? \[ \min_q (q^2 - 4q) = -4. \]", "", r"Let $q \in [0, 1]$."),
+    (r"The search is ?. \[ \min_q (q^2 - 4q) = -4. \]", "exact", "constrained to a box"),
+    (r"We learn ?. \[ \inf_{h \in H} L(h) \le L(\hat h). \]", "by ERM", "improperly"),
+    (rf"Let $K$ be a closed ? set {NEARER}", "convex", ""),
+    (r"Let $E$ be ?. For entropy, \[ H(X \mid E) \le H(X). \]", "a label", "an event"),
 ]  # fmt: skip
 
 # Each text, with words under which its step fails, and those that make it true.
@@ -115,3 +120,9 @@ def test_an_output_is_no_constant(tmp_path):
     text = r"We ? $w$. Then \[ \mathbb{E}[w X] = w \mathbb{E}[X]. \]"
     assert last(tmp_path, text.replace("?", "compare with")).status == "conditional"
     assert last(tmp_path, text.replace("?", "output")).status == "unknown"
+
+
+def test_symmetry_that_is_not_said_is_a_custom(tmp_path):
+    step = r"\[ x^\top A x \le \lambda_{\max}(A) \|x\|^2. \]"
+    assert last(tmp_path, step).status == "conditional"
+    assert last(tmp_path, "Let $A$ be a symmetric matrix. " + step).status == "proved"

@@ -23,7 +23,11 @@ from symbounds.syntax.latex.read.nodes import (
 
 Variables = frozenset[str]
 _HEAD = re.compile("([HI])(bb|rm|sf)?")
-_CONTINUOUS = re.compile(r"continuous|density|gaussian|normal\b|\\sim ?(N|\\mathcal\{N\})\(", re.I)
+_CONTINUOUS = re.compile(
+    r"continuous|density|gaussian|normal\b"
+    r"|uniform\w* (\w+ )?(on|over) \[[^,\]]*,|\\sim ?(N|\\mathcal\{N\})\(",
+    re.I,
+)
 _MOST = 3  # variables, for all of which Shannon's inequalities are stated
 _ORDERED = "conditional entropy and information are not negative"
 
@@ -45,6 +49,8 @@ def customs(reading: Reading) -> Iterator[Custom]:
                     found[term] = parts
     is_shown = any(len(parts) == 3 for parts in found.values())
     is_shown |= "H" in reading.setting.special and any(parts[-1] for parts in found.values())
+    given = {name for parts in found.values() for name in parts[-1]}
+    is_shown &= not re.search(r": (the|an) event", said_of(reading.facts, given))
     if not is_shown or "not Shannon" in reading.setting.special:
         return
     for term, parts in found.items():

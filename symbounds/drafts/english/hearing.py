@@ -1,7 +1,7 @@
 """Follow the sentences of a draft: what stands during each, and what it grants its displays."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from dataclasses import replace
 
 from symbounds.drafts import induction
@@ -17,6 +17,7 @@ from symbounds.drafts.scope import LISTS, Scopes
 from symbounds.drafts.standing import Heard, denied, described_anew, ends_cases, revokes
 
 MAX_CLAUSES = 20
+_RECENT = 8
 _OF_A_PART = (Role.IF, Role.ASSUME, Role.CASE)
 _LOOKS_BACK = re.compile(r" ?(here|(in |for )?the )")
 _NAMES_A_STEP = re.compile(
@@ -58,6 +59,7 @@ class Hearing(Walk):
         self.anchors: list[tuple[str, int]] = []  # the labels of that display, with their lines
         self.clauses: list[Heard] = []  # of the sentence that has not ended
         self.glossary = Glossary()
+        self.recent = deque[str](maxlen=_RECENT)  # sentences of this section
         self.is_explaining = False  # the sentences since the last display go through its steps
         self.is_after_display = False
         self.last: Sentence | None = None  # since the last display or mark
@@ -83,6 +85,7 @@ class Hearing(Walk):
             self.is_inductive = None
         if mark.kind == "section":
             self.used = {}
+            self.recent.clear()
         if mark.kind != "label":
             is_stating = self.scopes.place == "statement"  # its displays are still to be proved
             self.glossary.note(f for f in self.scopes.current.facts if not (is_stating and f.steps))
@@ -130,6 +133,9 @@ class Hearing(Walk):
                 self.is_rough &= sentence.parse.draws
             if not self.is_granted or self.scopes.listing == "unread":
                 sentence.facts = [(role, _in_passing(role, f)) for role, f in sentence.facts]
+            if re.match(r"\W*option (i+|\d|[abc])\b", sentence.text):  # one of several
+                sentence.facts = [(role, f.at_most(Grade.POSSIBLE)) for role, f in sentence.facts]
+            self.recent.append(sentence.spelled(sentence.text))
             self.hear(sentence)
             self.is_granted &= sentence.parse.is_whole
             self.last = sentence

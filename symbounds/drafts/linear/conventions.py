@@ -11,6 +11,7 @@ from symbounds.syntax.latex.read.names import entry
 from symbounds.syntax.latex.read.source import Token
 
 PROJECTION, MINIMISER, ROUNDS, ENTRIES, UNITS, PARTIALS, DIMENSION, GRADIENTS, PROXIMAL = range(9)
+SYMMETRIC, WHOLE_SPACE = 9, 10
 _WORDS = {
     PROJECTION: "the projection is Euclidean, and onto a convex set",
     MINIMISER: "the minimum is over a convex set",
@@ -21,6 +22,8 @@ _WORDS = {
     DIMENSION: "the vectors have one dimension, and a sum of entries has them all",
     GRADIENTS: "the other letters under a gradient do not depend on its variable",
     PROXIMAL: "prox is the Euclidean proximal map",
+    SYMMETRIC: "a matrix under an eigenvalue is taken to be symmetric",
+    WHOLE_SPACE: "an extremum with no range is over the whole space",
 }
 _AS_ENTRIES = re.compile("entr[yi]|coordinate|component|element|basis|unit|standard|canonical")
 _NOT_CONVEX = re.compile(
@@ -31,6 +34,7 @@ _NOT_CONVEX = re.compile(
 _NOT_CONVEX_BY_FORM = re.compile(
     r"\\\|_\{?0|\\\|(_\w)?(\^2)?(=|\\ge|>)|=\\\{[^:|]*\\\}|\\cup|\\mathbb\{[ZS]\}\^\{?[dn](-1|\b)|rank"
 )
+_ANY_SET = re.compile(r": an? (arbitrary |nonempty |closed |compact |bounded |and )+(sub)?set")
 _ONTO = re.compile(r"(?:Pi|roj\}?)_\{?(\\math\w+\{\w\}|\\?\w+)")
 _SYMMETRIC = re.compile(
     r"symmetric|definite|p\.?s\.?d|\bs?pd\b|covarian|hessian|gram|kernel|laplac|hermit|diagonal\b"
@@ -54,6 +58,7 @@ class Conventions(NamedTuple):
     apart: frozenset[str] = frozenset()  # as x_, where the text says that x_i is no entry of x
     are_convex: bool = True  # nothing says otherwise of a set, or of the projection
     unlike: frozenset[tuple[str, str]] = frozenset()  # a matrix, and a quality that it may lack
+    symmetric: frozenset[str] = frozenset()  # the matrices of which the text shows that
     gradients: tuple[Term, ...] = ()  # an opaque one, with its formula and its variable
 
 
@@ -79,6 +84,7 @@ def offered(
     told = [f for f in facts if not (f.nodes or f.quality or f.member_of or f.defines)]
     apart = (s for f in told if not _AS_ENTRIES.search(f.text) for s in f.subjects)
     of_sets = (f.text for f in told if any(s[0].isupper() for s in f.subjects))
+    shown = (f for f in standing if f.defines or _SYMMETRIC.search(f.text + f.quality))
     return Conventions(
         tuple(map(add, customs)),
         tuple(members),
@@ -86,6 +92,7 @@ def offered(
         frozenset(apart) | _listed(facts),
         not any(map(_NOT_CONVEX.search, of_sets)) and not _has_a_gap(facts, step),
         unlike=_unlike(facts),
+        symmetric=frozenset(name_of(s) for f in shown for s in f.subjects),
     )
 
 
@@ -95,7 +102,9 @@ def _has_a_gap(facts: Sequence[Fact], step: str) -> bool:
         _ONTO.findall(" ".join([step, *(f.text for f in facts)]))
     )
     sets = (f.text for f in facts if f.defines and f.text.partition("=")[0] in named)
-    return any(map(_NOT_CONVEX_BY_FORM.search, sets))
+    told = (said_of(facts, [re.sub(r"\\math(\w+)\{(\w)\}", r"\2\1", name)]) for name in named)
+    is_any = any(_ANY_SET.search(words) and "convex" not in words for words in told)
+    return is_any or any(map(_NOT_CONVEX_BY_FORM.search, sets))
 
 
 def _listed(facts: Sequence[Fact]) -> frozenset[str]:
@@ -121,10 +130,10 @@ def _unlike(facts: Sequence[Fact]) -> frozenset[tuple[str, str]]:
 
 def _is_left_at_once(start: Fact, facts: Sequence[Fact]) -> bool:
     """x_1 in K says nothing of x_t, if the rule for x_{t+1} does not lead back into K."""
-    if not (start.member_of and re.match(r"[^,]*_\{?[01]\}?\\in", start.text)):
+    if not (start.member_of and re.match(r"[^,]*_\{?[01tk]\}?\\in", start.text)) or start.general:
         return False
     rules = [f.text for f in facts if f.defines and f.general and f.subjects == start.subjects]
-    return bool(rules) and not re.search(r"Pi|[Pp]roj|arg|\\frac|/", rules[-1])
+    return bool(rules) and not re.search(r"Pi|[Pp]roj|arg|\\frac|/|\(1-|-x_", rules[-1])
 
 
 def _spaces(facts: Sequence[Fact]) -> Iterator[tuple[str, str]]:

@@ -8,6 +8,7 @@ from symbounds.drafts.question import Question
 from symbounds.kernel.sorts import MATRIX
 from symbounds.kernel.terms import Term, fact, node
 
+_LETTERS = ("var", "random", "index")
 _QUALITIES = {
     "eigmin": "symmetric",
     "eigmax": "symmetric",
@@ -62,7 +63,7 @@ def not_granted(claim: Term, question: Question) -> tuple[Term, str] | None:
         if part.op != "inverse" and not _is_balanced(values.get(matrix, matrix)):
             return matrix, "symmetric"
         terms = [matrix] if part.op in ("inverse", "sqrtm") else _terms(matrix)
-        for term in (t for t in terms if t.op in ("var", "random", "index")):
+        for term in (t for t in terms if t.op in _LETTERS):
             is_paired = any(t.op == "transpose" and t.args[0] is term for t in terms)
             if (
                 head_of(term),
@@ -70,6 +71,15 @@ def not_granted(claim: Term, question: Question) -> tuple[Term, str] | None:
             ) in question.conventions.unlike and not is_paired:
                 return term, _QUALITIES[part.op]
     return None
+
+
+def presumes_symmetry(claim: Term, question: Question) -> bool:
+    """Whether it has the eigenvalue of a matrix that no word or comment shows to be so."""
+    said = (t for t in (*question.assumed, *question.givens) if t.value == "symmetric")
+    shown = question.conventions.symmetric.union(*(term.names for term in said))
+    spectral = (part.args[0] for part in claim.walk() if part.op in ("eigmin", "eigmax"))
+    letters = (t for matrix in spectral for t in _terms(matrix) if t.op in _LETTERS)
+    return any(head_of(letter) not in shown for letter in letters)
 
 
 def _terms(matrix: Term) -> list[Term]:

@@ -13,7 +13,7 @@ _UNQUALIFIED = "".join(
     f"(?<!{word} )"
     for word in ("strong", "strongly", "weak", "weakly", "quasi", "local", "establish")
 )
-_OF_CURVATURE = re.compile(": .*(convex|concave|smooth|network)", re.I)
+_OF_CURVATURE = re.compile(r": .*(convex|concave|smooth|network)", re.I)
 _AFFIRMS = re.compile(r": an? convex(,| function)(?!.* (on|over|or) )")
 _QUALITIES = {  # how a reason names each, and how its facts do
     r"strong(ly)?[- ]convex(ity)?": "strongly[- ]convex",
@@ -59,7 +59,7 @@ def _convex(nodes: Nodes) -> list[Fact]:
     return [
         Fact(
             f.token,
-            f"{f.spelling}: convex",
+            f"{f.spelling}: convex (by custom)",
             (f,),
             Grade.CLAIMED,
             frozenset({name}),
