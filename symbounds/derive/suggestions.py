@@ -146,10 +146,10 @@ def suggest(verdict: Verdict, timeout: float) -> Suggestions:
     reason = "No proved claim was found nearby."
     task = Problem(verdict.problem.claim, verdict.problem.assumptions), verdict.status, seconds
     try:
+        shortcut = Shortcut[list[Suggestion] | None](_evidence, _certified)
         whole = run_with_store(
-            _search, *task, timeout=seconds, on_report=found.append,
-            shortcut=Shortcut(_evidence, _certified),
-        )  # fmt: skip
+            _search, *task, timeout=seconds, on_report=found.append, shortcut=shortcut
+        )
         if whole is not None:
             return Suggestions(whole, "" if whole else reason)
         reason = f"{reason} {TIME_IS_UP}"

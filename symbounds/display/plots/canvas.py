@@ -48,10 +48,10 @@ def axes(ax: object, figure: Mapping[str, object] = FIGURE) -> Axes:
         with importing():
             from matplotlib import pyplot
 
-        ax = pyplot.subplots(**figure)[1]
+        made, ax = pyplot.subplots(**figure)
         if "inline" in pyplot.get_backend():
             # pyplot would draw it after the cell, unseen, and the notebook then once more.
-            ax.figure.canvas.draw_idle = lambda: None
+            made.canvas.draw_idle = lambda: None
     if not isinstance(ax, Axes):
         raise InputError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
     ax.grid(True, color="0.9", linewidth=0.6)
