@@ -7,6 +7,11 @@ from symbounds.drafts.facts import Fact
 
 Ties = frozenset[tuple[str, str]]  # a name, and a letter that it may depend on
 _LETTER = re.compile(r"(?:\\([a-zA-Z]+)|(?<![\w\\'.-])([b-zB-Z]))(?![\w^'-]|\.\w)")
+_TUNED = re.compile(
+    r"\b(tun|select|cho[os]s?e|pick|estimat)\w* .{0,30}\b(on|by|from|using) (the )?"
+    r"(observed|data|sample|cross-validation|validation|hold-?out|training)|best empirical"
+)
+_PARAMETER = re.compile(r"\\(eta|lambda|alpha|beta|gamma)\b|(?<![\w\\{])(k) (?:be|is) the")
 
 
 def name_of(symbol: str) -> str:
@@ -29,6 +34,12 @@ def ties_in(facts: Iterable[Fact]) -> Ties:
         for subject in fact.subjects
         if "star" not in subject and name_of(subject) != (greek or latin)
     )
+
+
+def tuned_in(prose: str) -> set[str]:
+    """The parameters of a sentence that chooses them on the data, and so makes them random."""
+    sentences = filter(_TUNED.search, prose.split(". "))
+    return {"".join(found) for sentence in sentences for found in _PARAMETER.findall(sentence)}
 
 
 def may_depend(names: Iterable[str], letters: Iterable[str], ties: Ties) -> bool:

@@ -99,6 +99,7 @@ class Walk:
         self.latest: list[Step] = []  # of the last display
         self.last_side: Nodes = ()
         self.displays = 0
+        self.unwritten = unwritten.Properties()
         self.braced: set[str] = set()  # the names that were given under a brace
         self.is_inductive: bool | None = None  # the proof that we are in, if it has said so
         self.quantifiers: list[Fact] = []  # the 'for all' of the sentence that has not ended
@@ -121,6 +122,7 @@ class DisplayReader:
         self.hedges = [f"the display says '{words}'" for words in layout.hedges]
         if limitation := cues.limitation(display.lead_in):
             self.hedges.append(f"the text says '{limitation}'")
+        self.spoken_of = so_far.unwritten.at(display.lead_in, so_far.displays)
         self.justifications = justifications(display)
         self.optima: list[Fact] = []
         self.conditions: dict[int, Term | None] = {}
@@ -393,8 +395,7 @@ class DisplayReader:
                 step.hedges.append("the text speaks of independence or symmetry")
             if step.has_measure:
                 step.hedges.append("we took its subscripted E and P to be over all that is random")
-        spoken_of = unwritten.properties_in(self.display.lead_in).union(step.scope.setting.special)
-        step.hedges += unwritten.hedges_for(step.readings[0], spoken_of)
+        step.hedges += unwritten.hedges_for(step.readings[0], self.spoken_of)
         step.follows = cues.draws_a_consequence(self.display.lead_in)
         step.hedges += [*self.hedges, *(h for r in step.readings for h in self.findings.doubted(r))]
         step.remarks = self.findings.granted(step.readings[0])

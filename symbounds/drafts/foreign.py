@@ -2,10 +2,13 @@
 
 import re
 
+from symbounds.drafts.described import may_depend, ties_in
 from symbounds.drafts.displays import Step
 from symbounds.drafts.facts import Fact, symbols_in
 from symbounds.kernel.binding import called_names
+from symbounds.kernel.sorts import MATRIX
 from symbounds.kernel.terms import Term, var
+from symbounds.syntax.latex.read.names import flat_name
 
 _NOT_REAL = re.compile(
     r"\\in ?\\mathbb\{(?:[CF]\}|Z\}(?:_\{?[2-9pqnm]\b|/))"
@@ -20,6 +23,10 @@ _OPERATOR = re.compile(
     r"|linear map|tensor|isometr|unitar)"
 )
 _DEPENDS = re.compile(r"(?<!not )\b(?:function of|depend\w* on|var(?:y|ies|ying) with) \\?(\w+)")
+_OF_MATRICES = re.compile(r"^(?!.*commut).*(matrices|matrix exp|preconditioner)")
+_MATRIX = re.compile(r"([ABHMPQSUVW]|Sigma|Lambda)(_\w)?")
+_FLOW = re.compile(r"along (the|a|this) (\w+ )?(flow|trajector|dynamics)")
+_ALONG_A_FLOW = [(name, "t") for name in ("L", "V", "w", "x", "theta")]
 _MODULAR = re.compile(r" mod(ulo)?$")
 _DECIMAL = re.compile(r"base.(10|ten)")
 
@@ -43,6 +50,13 @@ def _cause(step: Step, parts: list[Term]) -> str:
             return f"{_said(fact)}, which the step does not show"
     if _are_multiplied({name for fact in operators for name in fact.subjects}, parts):
         return f"{_said(operators[0])}, and such factors need not commute"
+    if _OF_MATRICES.search(step.prose.rpartition(". ")[2]) and _has_two_orders(parts):
+        return "the text speaks of matrices, and such factors need not commute"
+    ties = ties_in(facts).union(_ALONG_A_FLOW if _FLOW.search(step.prose) else ())
+    for body, variable in (part.args[:2] for part in parts if part.op == "derivative"):
+        bare = {leaf.value for leaf in body.free - called_names(body)}
+        if may_depend(bare, variable.names, ties):
+            return f"the text lets a letter depend on {variable}, which the step does not show"
     for fact in (fact for fact in step.facts if not fact.symbols):
         if _MODULAR.search(fact.text) or (_DECIMAL.search(fact.text) and r"\log" in step.text):
             return f"the text says '{fact.text[:80]}'"
@@ -73,6 +87,14 @@ def _are_multiplied(names: set[str], parts: list[Term]) -> bool:
         part.op in ("mul", "pow") and len(leaves & part.free - called_names(part)) > 1
         for part in parts
     )
+
+
+def _has_two_orders(parts: list[Term]) -> bool:
+    """Whether two capitals that are read as numbers meet in a product or a power."""
+    leaves = (p for p in parts if p.op in ("var", "index") and p.sort.kind != "sequence")
+    capitals = {p for p in leaves if p.sort is not MATRIX and _MATRIX.fullmatch(flat_name(p))}
+    products = (part for part in parts if part.op in ("mul", "pow", "exp"))
+    return any(len(capitals.intersection(p.walk()) - called_names(p)) > 1 for p in products)
 
 
 def _has_a_phase(step: Step, parts: list[Term]) -> bool:

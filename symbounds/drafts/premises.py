@@ -11,7 +11,7 @@ from symbounds.drafts import induction, qualities
 from symbounds.drafts.assumed import reached
 from symbounds.drafts.contrary import is_overruled
 from symbounds.drafts.densities import KINDS, Law
-from symbounds.drafts.described import ties_in
+from symbounds.drafts.described import ties_in, tuned_in
 from symbounds.drafts.displays import Step
 from symbounds.drafts.facts import Fact, Grade, symbols_in
 from symbounds.drafts.formulas import INDICES, FactReader, letter_of, sorted_as
@@ -130,7 +130,7 @@ class Asking:
         self.singled = {s for f in step.facts if not f.quantifies for s in f.subjects} & INDICES
         self.foreign = of_other_laws(step.nodes, [*self.facts, *step.glossary])
         self.premises: list[Premise] = []
-        self.random: set[str] = set()
+        self.random = tuned_in(step.prose)
         self.laws: list[Law] = []
         self.doubts: list[str] = []
         self.doubted: dict[str, frozenset[str]] = {}

@@ -11,7 +11,6 @@ from dataclasses import replace
 from enum import StrEnum
 
 from symbounds.drafts.scan import Display, Event, Mark, Prose
-from symbounds.drafts.unwritten import properties_in
 from symbounds.syntax.latex.read.context import Setting
 from symbounds.syntax.latex.read.source import Token, spelled
 from symbounds.syntax.latex.read.vocabulary import COEFFICIENTS
@@ -152,7 +151,6 @@ def settings(events: Sequence[Event]) -> list[Setting]:
                     has_other_norms[-1] |= "norm" in clause or any(map(_BARE.fullmatch, marked))
             has_other_norms[-1] |= bool(_OTHER_NORMS.search(words))
             special |= {name for name, topic in _TOPICS.items() if topic.search(words)}
-            special |= properties_in(words, lasting=True)
             drawn = (spelled(event.formulas[int(k)]) for k in _DRAWN.findall(words))
             special |= {"drawn " + letter.strip("\\ ") for letter in drawn if len(letter) < 8}
             has_binary_logs |= any(

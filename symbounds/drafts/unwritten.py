@@ -25,13 +25,23 @@ _PROPERTIES = [
 _PATTERNS = [(name, re.compile(words), ops) for name, words, ops in _PROPERTIES]
 _LABELS = re.compile(r"perceptron|binary (label|classif)|labels are (binary|signs)")
 _SUPPOSES = re.compile(r"\b(assum\w+|suppose|throughout|without loss|we (normali|cent|scale))")
+_LIFE = 6  # displays
 _BREAK = re.compile(r"[.;] ")
 
 
-def properties_in(prose: str, lasting: bool = False) -> set[str]:
-    """Of its last sentences; or, if they are to be ``lasting``, of all that suppose something."""
-    sentences = _BREAK.split(" ".join(prose.lower().split()))
-    sentences = list(filter(_SUPPOSES.search, sentences)) if lasting else sentences[-3:]
+class Properties:
+    def __init__(self) -> None:
+        self.supposed: dict[str, int] = {}  # each with the display that it was last said before
+
+    def at(self, lead_in: str, display: int) -> set[str]:
+        """Those of its last sentences, and those that were supposed a few displays ago."""
+        sentences = _BREAK.split(" ".join(lead_in.lower().split()))
+        self.supposed |= dict.fromkeys(_in(list(filter(_SUPPOSES.search, sentences))), display)
+        standing = {name for name, since in self.supposed.items() if display - since < _LIFE}
+        return standing | _in(sentences[-3:])
+
+
+def _in(sentences: list[str]) -> set[str]:
     bare = [sentence for sentence in sentences if "$" not in sentence]
     found = {name for name, words, _ in _PATTERNS if any(map(words.search, bare))}
     return found | ({"labels"} if any(map(_LABELS.search, sentences)) else set())

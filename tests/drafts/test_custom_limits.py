@@ -73,6 +73,13 @@ TWINS = [
     (r"We learn ?. \[ \inf_{h \in H} L(h) \le L(\hat h). \]", "by ERM", "improperly"),
     (rf"Let $K$ be a closed ? set {NEARER}", "convex", ""),
     (r"Let $E$ be ?. For entropy, \[ H(X \mid E) \le H(X). \]", "a label", "an event"),
+    (r"For the two ?, \[ W_2 W_1 x = W_1 W_2 x. \]", "scalings", "matrices"),
+    (r"We tune $\eta$ ?. \[ \mathbb{E}[\eta X] = \eta \mathbb{E}[X]. \]", "by hand", "on the data"),
+    (r"\[ \arg\min_w (? + \|w\|^2) = \arg\min_w \|w\|^2. \]", "c", "L"),
+    (r"Let $c$ be the output at $?$. \[ \frac{d}{dw} (w c) = c. \]", "z", "w"),
+    (r"\[ \mathbb{E}_S \mathbb{E}_{h \sim Q_?}[L(h)] ="
+     r" \mathbb{E}_{h \sim Q_?} \mathbb{E}_S[L(h)]. \]",
+     "0", "S"),
 ]  # fmt: skip
 
 # Each text, with words under which its step fails, and those that make it true.

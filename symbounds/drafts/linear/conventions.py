@@ -32,7 +32,7 @@ _NOT_CONVEX = re.compile(
     r"|unit (vectors|norm)|permutation|induced by|mahalanobis|weighted (norm|proj)"
 )
 _NOT_CONVEX_BY_FORM = re.compile(
-    r"\\\|_\{?0|\\\|(_\w)?(\^2)?(=|\\ge|>)|=\\\{[^:|]*\\\}|\\cup|\\mathbb\{[ZS]\}\^\{?[dn](-1|\b)|rank"
+    r"\\\|_\{?0|\\\|(_2)?(\^2)?(=|\\ge|>)|=\\\{[^:|]*\\\}|\\cup|\\mathbb\{[ZS]\}\^\{?[dn](-1|\b)|rank"
 )
 _ANY_SET = re.compile(r": an? (arbitrary |nonempty |closed |compact |bounded |and )+(sub)?set")
 _ONTO = re.compile(r"(?:Pi|roj\}?)_\{?(\\math\w+\{\w\}|\\?\w+)")

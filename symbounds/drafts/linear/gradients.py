@@ -10,6 +10,7 @@ from symbounds.drafts.question import Premise, Question
 from symbounds.kernel.binding import replace, substitute
 from symbounds.kernel.sorts import LINEAR
 from symbounds.kernel.terms import Term, node, var
+from symbounds.syntax.latex.read.minimisers import has_a_bare_loss
 
 _WEIGHTS = ("w", "W", "theta", "beta")
 
@@ -27,6 +28,7 @@ def definitions(
         formula = replace(body, {point: x})
         others = _behind(formula.names, hidden)
         is_tied = may_depend(others, point.names, question.ties)
+        is_tied |= has_a_bare_loss(body)
         is_tied |= "yhat" in others and not point.names.isdisjoint(_WEIGHTS)  # a prediction
         if point.names.isdisjoint(others) and not is_tied and (found := gradient(formula, x)):
             if (found.sort in LINEAR or symbol.sort in LINEAR) and found.sort is not symbol.sort:

@@ -1,13 +1,20 @@
 """Whether the subscripts of a formula's E and P all say the same."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbounds.syntax.latex.read.binders import bound_letters, explicit_ranges, loose_letters
 from symbounds.syntax.latex.read.names import marks
 from symbounds.syntax.latex.read.nodes import Node, Nodes, letters, solid, split, tex, walk
 from symbounds.syntax.latex.read.probability import is_round, kind_of, plain_letters
-from symbounds.syntax.latex.read.total_means import SIGNS, are_total, is_mean, label, variables
+from symbounds.syntax.latex.read.total_means import (
+    SIGNS,
+    are_total,
+    drawn_and_law,
+    is_mean,
+    label,
+    variables,
+)
 
 
 def common_measure(nodes: Nodes) -> Nodes | None:
@@ -18,6 +25,8 @@ def common_measure(nodes: Nodes) -> Nodes | None:
     """
     nodes = with_scripts_below(nodes)
     scripts = {part.sub or None for part in walk(nodes) if is_mean(part)}
+    if len(scripts) > 1 and any(map(_is_out_of_order, _towers(solid(nodes)))):
+        return None
     if len(scripts) > 1 and are_total(nodes):
         return sum(sorted(filter(None, scripts), key=tex), ())
     if not scripts or None in scripts or plain_letters(nodes):
@@ -35,6 +44,13 @@ def common_measure(nodes: Nodes) -> Nodes | None:
     towers = list(_towers(solid(nodes)))
     meanings = {frozenset(m for script in own for m in _meaning(script, ends)) for own in towers}
     return sum(towers[0], ()) if len(meanings) == 1 else None
+
+
+def _is_out_of_order(tower: Sequence[Nodes]) -> bool:
+    r"""As E_{h \sim Q_S} E_S, where the first law has an S that is not the second mean's."""
+    laws = [letters(script) - letters(drawn_and_law(script)[0]) for script in tower]
+    drawn = [letters(drawn_and_law(script)[0]) - set("ijn") for script in tower]
+    return any(law & later for k, law in enumerate(laws) for later in drawn[k + 1 :])
 
 
 def with_scripts_below(nodes: Nodes) -> Nodes:

@@ -12,6 +12,7 @@ from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, letters, soli
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Reader
 
+_LOSS = re.compile("([LJFf]|ell)(cal|hat)*(_.+)?")
 _PROJECTION = re.compile("Pi|[Pp]roj")
 
 
@@ -72,6 +73,7 @@ def _objective(reader: "Reader", side: Nodes, script: Nodes) -> Term:
     is_hidden |= any(
         p.sup and p.sup[0].is_bracket("(") and not letters(p.sup) & rounds for p in own
     )
+    is_hidden |= has_a_bare_loss(value)
     if (
         is_hidden
         or any(letter.text in hidden for hidden in hides)
@@ -79,6 +81,12 @@ def _objective(reader: "Reader", side: Nodes, script: Nodes) -> Term:
     ):
         raise Unread(f"it is unclear how {tex(body)} depends on {tex([letter])}")
     return value if head.text.endswith("min") else -value
+
+
+def has_a_bare_loss(objective: Term) -> bool:
+    """As the L of L + |w|^2, whose argument is left out."""
+    terms = objective.args if objective.op == "add" else ()
+    return any(term.op == "var" and _LOSS.fullmatch(term.value) for term in terms)
 
 
 def _bare(part: Node) -> str:
