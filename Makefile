@@ -12,7 +12,9 @@ findings: $(VENV)/.has-library
 	$(BIN)/python -m symbounds.display.findings > $(VENV)/findings.md
 	mv $(VENV)/findings.md docs/findings.md
 
+# The tests start hundreds of processes, and each would compile the source if Python may not cache it.
 test: $(VENV)/.has-test
+	$(BIN)/python -m compileall -q symbounds
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(PYTEST_ARGS)
 
 lint: $(VENV)/.has-lint

@@ -3,7 +3,6 @@
 import ast
 import subprocess
 import sys
-from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from pkgutil import resolve_name
@@ -24,9 +23,12 @@ SOURCES = {
 }
 
 
-@cache
 def tree(module):
     return ast.parse(SOURCES[module].read_text(encoding="utf-8"))
+
+
+def having(word):
+    return [name for name, path in SOURCES.items() if word in path.read_text(encoding="utf-8")]
 
 
 def home(name):
@@ -103,7 +105,7 @@ def test_the_kernel_has_no_import_circle():
 def test_every_hook_is_answered():
     declared = {
         node.args[0].value
-        for module in SOURCES
+        for module in having("Hook")
         for node in ast.walk(tree(module))
         if isinstance(node, ast.Call) and ast.unparse(node.func) == "Hook"
     }
@@ -114,7 +116,7 @@ def test_every_hook_is_answered():
 def test_only_the_kernel_seals_a_verdict():
     culprits = [
         module
-        for module in SOURCES
+        for module in having("_issue") + having("_SEAL")
         if not module.startswith("symbounds.kernel")
         for node in ast.walk(tree(module))
         if {getattr(node, key, None) for key in ("name", "attr", "id")} & {"_issue", "_SEAL"}

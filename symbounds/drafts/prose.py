@@ -315,7 +315,8 @@ class _Reader:
             if subjects and (noun := qualities.MEASURES.search(self.text[: self.at].rstrip())):
                 self.measure(subjects[0], noun)
             return
-        if has_a_slot(call := solid(formulas[-1])) and (verb := _IS.match(self.text, piece.end())):
+        call = solid(formulas[-1]) if formulas else ()
+        if call and has_a_slot(call) and (verb := _IS.match(self.text, piece.end())):
             end = _PHRASE_END.search(self.text, verb.end())
             self.read_until = end.start() if end else len(self.text)
             phrase = self.text[verb.end() : self.read_until]

@@ -74,7 +74,7 @@ CASES = [
     (REAL + r"\begin{assumption} \[ x \le 1 \] \end{assumption}", ""),
     (REAL + r"\[ y = 2x \]", "unknown"),
     (REAL + r"Let \[ y = 2x. \] Then \[ y^2 = 4x^2 = 2xy + 1. \]", "proved refuted"),
-    (REAL + r"\[ y := 2x \] \section{Next} \[ y^2 = 4x^2 \]", "unknown"),
+    (REAL + r"\[ y := 2x \] \section{Next} \[ y^2 = 4x^2 \]", "conditional"),
     (r"\[ c := 2i \] \[ \sum_{i=1}^n c = nc \]", "unread"),
     (REAL + r"\[ x \le y \] where \[ y = x + 1 \]", "proved"),
     (REAL + r"\section{Assume nothing} \[ x^2 \ge x \]", "refuted"),

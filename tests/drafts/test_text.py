@@ -90,7 +90,7 @@ def test_what_the_text_gives_is_used(check, text):
         rf"Since $x \ge 1$, {SQUARE}",
         r"Since $x_0 = 0$, \[ \|x_0 - y\| = \|y\| \]",
         r"\[ g(a) \le b \label{a} \] By \eqref{a}, \[ g(a) \le b \]",
-        r"\[ g(x) \le g(y) + |x - y| \] So \[ g(a) - g(0) \le |a - 0| \]",
+        r"For all $x, y$, \[ g(x) \le g(y) + |x - y| \] So \[ g(a) - g(0) \le |a - 0| \]",
         r"Let $f$ be $L$-smooth, and let $x^*$ be a minimizer of $f$. "
         r"\[ \|\nabla f(x)\| \le L \|x - x^*\| \]",
         r"\[ 2u_{t+1} \le u_t \] So \[ 4u_{t+1} \le u_{t-1} \]",

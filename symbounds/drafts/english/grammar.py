@@ -256,6 +256,7 @@ RULES = compiled("""
               | (we | , | and | then | <agent>) DOES) E
 <link>      = (the | this | each | both) (ADJ | N | , | and)* (step | line | inequality | equality
               | steps | lines | inequalities | equalities | equation | transition | identity)
+            | (step | inequality | equality) REF
 <bank>      = , | is that | ; | : | and | then | now | next | first | the following (holds | hold)
 <shore>     = END | , | ; | : | D | and (the | our | we | in | then | let | that | R | assume
               | define)

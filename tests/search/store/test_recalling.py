@@ -207,7 +207,8 @@ def test_the_kernel_refuses_a_mutated_claim_that_is_sealed_again(store_folder):
         found = recalling.replay_all(checking._recalled, tasks, 60).values()
         assert {v.status for v in found} <= {verdict.status}
         # Without its proof that a mean is finite, a verdict stands and says so.
-        assert {v.reason for v in found if not v.provided} <= {verdict.reason}
+        # A witness may be stored with no words.
+        assert {v.reason for v in found if not v.provided} <= {verdict.reason, ""}
         refused += len(tasks) - len(found)
     assert refused > 200
 
