@@ -95,7 +95,9 @@ class Growth:
         moving = self.split(top)[1]
         tied = (part / moving for part in parts if self.trend(part / top) == 0)
         constant = sympy.factor_terms(sum(self._limit(ratio) for ratio in tied))
-        return constant * moving if sympy.simplify(constant) != 0 else self._by_series(expr)
+        # The first call of simplify imports all of sympy's physical units.
+        cancels = constant.is_zero is not False and sympy.simplify(constant) == 0
+        return self._by_series(expr) if cancels else constant * moving
 
     def _limit(self, ratio: sympy.Expr) -> sympy.Expr:
         fixed, moving = self.split(sympy.powsimp(ratio))
