@@ -102,7 +102,13 @@ _DOES = re.compile(
 )
 _MINIMISES = re.compile(
     r" (?:(?:be|is|denotes?) (?:an?|the|any) (?:global |unique )?(?:minimi|optimi)[sz]er of"
-    r"|minimi[sz]es?) (\$\d+\$)(?: (?:over|on|in) (\$\d+\$))?(?! (?:over|on|in|among|subject))"
+    r"|minimi[sz]es?) (?:the (?:(?:population|empirical|expected|regulari[sz]ed|training) )*"
+    r"(?:risk|loss|objective|function)(?: function)? )?(\$\d+\$)(?: (?:over|on|in) (\$\d+\$))?"
+    r"(?! (?:over|on|in|among|subject))"
+)
+_ATTAINS = re.compile(
+    r"(?: (?:is|be) [-\w$, ]{1,60} function (?:that|which))? (?:attains|achieves) its (?:global )?"
+    r"minimum(?: (?:over|on) (\$\d+\$))? at (?:a point |the point )?(\$\d+\$)(?! (?:over|on|in) )"
 )
 _BEFORE = re.compile(r"(?:(?:\$\d+\$-)?[-a-z.]+,? ){1,6}$")
 _STARTS_PHRASE = re.compile(
@@ -364,6 +370,12 @@ class _Reader:
             function, members = (solid(self.nodes(mark)) if mark else () for mark in least.groups())
             for fact in facts_of_minimiser(subjects[-1][0], function, members):
                 self.add(fact)
+        attained = _ATTAINS.match(self.text, piece.end())
+        if attained and not self.is_object(piece.start()):
+            members, point = (solid(self.nodes(mark)) if mark else () for mark in attained.groups())
+            if len(point := subject_of(point)) == 1:
+                for fact in facts_of_minimiser(point[0], subjects[-1], members):
+                    self.add(fact)
         if _COUNTS_THEM.match(self.text, piece.end()):
             return
         if verb := _IS.match(self.text, piece.end()):

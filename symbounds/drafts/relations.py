@@ -6,6 +6,7 @@ from dataclasses import replace
 from symbounds.drafts import qualities
 from symbounds.drafts.facts import (
     Fact,
+    is_symbol,
     listed_symbols,
     sides_of,
     stating,
@@ -24,6 +25,9 @@ _SPACE = re.compile(
     r"\\math(?:bb|bf)\{[RC]\}(?:_\{?[^^]*)?\^(.*)|[\[(].*[])]\^(.+)|\\\{.*\\\}\^(.+)"
 )
 _NUMBERS = re.compile(r"\\math(?:bb|bf)\{[NZR]\}[^^]*|[\[(].*[])]|\\\{[^:|]*\\\}")
+_ONLY_A_SPACE = re.compile(r"\\mathbb\{R\}\^(\w|\{[\w ]*(\\times[\w ]*)*\})")
+_NOT_NEGATIVE = re.compile(r"\\mathbb\{R\}([_^]\+|_\{\\ge0\})|\[0,\+?\\infty\)")
+_VALUES = re.compile(r"[\[(][-+\w./]+,[-+\w./]+[])]|\\\{(\\pm1|[-+\d]+,[-+\d]+)\\\}")
 _SIMPLEX = re.compile(r"\\Delta(?:(?:_|\()([a-zA-Z])\)?)?")
 _CUBE = re.compile(r"(\[[-\d.]+,[\d.]+\])\^[a-zA-Z]")
 _LAWS = {
@@ -70,7 +74,13 @@ def facts_in(nodes: Nodes, text: str, place: Token) -> list[Fact]:
     if kind == Kind.FUNCTION:
         is_real = tex(sides[-1]).startswith(r"\mathbb{R}") and "+" not in tex(sides[-1])
         declared = replace(unread, symbols=fact.subjects)
+        if values := _of_values(nodes, place):
+            return [replace(declared, quality="true"), values]
         return [replace(declared, quality="true") if is_real else replace(declared, is_vague=True)]
+    if _ONLY_A_SPACE.fullmatch(tex(sides[-1])) and len(signs) == 1 and not fact.subjects:
+        return []
+    if len(signs) == 2 and signs[1].text == "lt" and tex(sides[2]) in (r"\infty", r"+\infty"):
+        return facts_in((*sides[0], signs[0], *sides[1]), text, place)
     if signs[0].spelling == r"\sim" and fact.subjects:
         return _law(fact, sides[0], sides[1])
     if signs[0].text == "in" and fact.subjects:
@@ -89,6 +99,21 @@ def facts_in(nodes: Nodes, text: str, place: Token) -> list[Fact]:
     if all(sign.text in (*RELATIONS, "in", "defines", "defined", "independent") for sign in signs):
         return [fact]
     return [replace(unread, symbols=fact.subjects or fact.symbols, is_vague=not fact.subjects)]
+
+
+def _of_values(nodes: Nodes, place: Token) -> Fact | None:
+    """What f : X -> [0, 1] says of each value of f. A product of sets gives as many arguments."""
+    left, values = sides_of(nodes)[0], tex(sides_of(nodes)[-1])
+    if len(sides_of(nodes)) != 2 or not (is_symbol(left[:1]) and left[1].is_sign(":")):
+        return None
+    bound = r"\ge 0" if _NOT_NEGATIVE.fullmatch(values) else rf"\in {values}"
+    if not (_NOT_NEGATIVE.fullmatch(values) or _VALUES.fullmatch(values)):
+        return None
+    count = 1 + sum(part.spelling == r"\times" for part in left)
+    points = [x for x in "xyzuvw" if x not in letters(nodes)][:count]
+    stated = (left[0], *typed(rf"({','.join(points)}){bound}", place))
+    said = stating(stated, tex(nodes), place)
+    return replace(said, general=frozenset(points), subjects=frozenset(), origin=object())
 
 
 def _of_entries(subject: Nodes, members: str, place: Token) -> list[Fact]:

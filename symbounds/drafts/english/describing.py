@@ -30,8 +30,10 @@ _ON_THE_DATA = re.compile(
     r"|\b(drawn|sampled|chosen|picked) (uniformly|at random|randomly)|index of .*[XYZ]_"
 )
 _NAMES_A_NORM = re.compile(r"\b(respect to|w\.r\.t|in|under)\b")
+_IDLY = re.compile(r"\bin (addition|fact|particular),? ")
+_ATTAINS = re.compile(r" (that|which) (attains|achieves|has) (its|a) (global )?minim.*")
 _IN_A_NORM = re.compile(
-    r"(.*(?:convex|smooth|lipschitz)(?: function)?) "
+    r"(.*(?:convex|smooth|lipschitz)(?: function| regulari[sz]er)?) "
     r"(?:with respect to|w\.r\.t\.?(?: to)?|in|under) "
     r"(?:the |an? |some )?(?=norm|\$)(?:norm ?)?(\$\d+\$)?(?:[- ]norm)?( (?:on|over) \$\d+\$)?\W*"
 )
@@ -56,6 +58,7 @@ def described(
     sentence: Sentence, subjects: list[Nodes], phrase: str, is_named_so: bool = False
 ) -> Iterator[Fact]:
     """Independence is said of the subjects together, and all else of each."""
+    phrase = _IDLY.sub("", phrase)
     if _RESPECTIVELY.search(phrase):
         yield from _in_turn(sentence, subjects, _RESPECTIVELY.sub("", phrase))
         return
@@ -66,7 +69,7 @@ def described(
             yield from in_a_norm(said, script)
         return
     description, words = qualities.describe(phrase), sentence.spelled(phrase)
-    has_other_norm = _NAMES_A_NORM.search(words) and not _EUCLID.search(words)
+    has_other_norm = _NAMES_A_NORM.search(_ATTAINS.sub("", phrase)) and not _EUCLID.search(words)
     if description.kind == Kind.FUNCTION and has_other_norm:
         description = description._replace(qualities=[], rest=phrase)
     if "function of $" in phrase and not description.rest:

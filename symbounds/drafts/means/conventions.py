@@ -111,10 +111,12 @@ def _of_radii(
 
 
 def _of_sample_sizes(claim: Term, premises: Sequence[Premise]) -> Iterator[tuple[str, Term]]:
-    r"""The n of \frac1n \sum_i counts the terms, though the sum does not say how many it has."""
+    r"""The n of \frac1n \sum_i counts the terms, even if the sum does not say how many it has."""
     divisors = {part.args[1] for part in claim.walk() if part.op == "div"} - _ranged(premises)
-    if var("n") in divisors and var('"last i"') in claim.free:
-        yield "the sample size n is at least 1", node("ge", var("n"), 1)
+    counts = {part.args[3] for part in claim.walk() if part.op == "sum" and part.args[2] is ONE}
+    counts |= {var("n")} if var('"last i"') in claim.free else set()
+    for count in sorted(divisors & counts & claim.free, key=str):
+        yield f"the number {count} of terms is at least 1", node("ge", count, 1)
 
 
 def _of_repeated_trials(claim: Term, premises: Sequence[Premise]) -> Iterator[tuple[str, Term]]:
