@@ -18,7 +18,7 @@ _CLAIMS = (
 )
 _CUE = re.compile(
     rf"\b(?:(?P<hypothesis>{_SUPPOSES})|(?P<definition>{_DEFINES})|(?P<condition>{_LIMITS})"
-    rf"|(?P<claim>{_CLAIMS}))\b"
+    rf"|(?P<claim>{_CLAIMS}|we (?:use|apply)(?=\W*$)))\b"
 )
 _WITH_PROBABILITY = re.compile(
     r"with (high )?probability(?!( at (most|least)| exactly)?[ :]*$)"
@@ -50,6 +50,7 @@ _DEMANDING = re.compile(
     rf"\b({_SUPPOSES}|{_DEFINES}|if|when\w*|that|which|must|should|to|need|want|solution|root"
     r"|optim\w+|m(in|ax)im\w+|fixed|stationary|limit|some|there|large|small|case)\b"
 )
+_FOLLOWS_A_RULE = re.compile(r"\bupdat\w+(?= \$=$)")
 _CONCLUDES = re.compile(r"\b(?:then|there (?:exists?|is|are))\b|, (?=[^,]*satisfies)")
 _BRINGS_IN = re.compile(
     r"\b(assum\w+|suppos\w+|let|if|when(ever)?|provided|fix|consider|choose|pick|take|given"
@@ -85,7 +86,8 @@ def introduction(prose: str) -> str:
     if _DEMANDS.search(sentence):
         return "condition"
     conclusion = _MAY_CONCLUDE.search(sentence)
-    if not cues or (conclusion and not _DEMANDING.search(sentence[: conclusion.start()])):
+    before = _FOLLOWS_A_RULE.sub("", sentence[: conclusion.start()]) if conclusion else ""
+    if not cues or (conclusion and not _DEMANDING.search(before)):
         return "claim"
     cue = cues[-1]
     before, after = sentence[: cue.start()], sentence[cue.end() :].strip(" :")

@@ -268,6 +268,8 @@ class DisplayReader:
                 is_mean = any(r.args[0].op in AVERAGES for r in step.readings if r.op == "eq")
                 is_rule = cues.gives_a_rule(self.display.lead_in) and _is_a_rule(step)
                 step.may_define = defines and not is_mean and (is_rule or _is_new(step))
+                if defines and step.links == 1 and _assigns(step, self.display.lead_in):
+                    step.hedges.append("it may be an assignment")
                 step.names_a_function = cues.names_a_function(self.display.lead_in)
                 if position in self.premises:
                     step.hedges.append("it may be only the premise of its arrow")
@@ -509,6 +511,12 @@ def _names_a_set(left: Nodes, sign: Node, right: Nodes) -> bool:
     is_set = len(members) == 1 and members[0].is_bracket(r"\{") and not members[0].has_scripts
     is_set = is_set and any(p.kind == "relation" or p.is_sign(",", ":") for p in members[0].inside)
     return is_set and sign.text == "eq" and is_named(solid(left))
+
+
+def _assigns(step: Step, lead_in: str) -> bool:
+    """As x = x/2 does, unless the text draws it as a conclusion."""
+    is_update = not defining(stating(step.nodes, step.text, step.sign)).nodes
+    return is_update and not (cues.asserts(lead_in) or cues.draws_a_consequence(lead_in))
 
 
 def _is_new(step: Step) -> bool:

@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from functools import cache, partial
 
 from symbounds.budget import Budget, OutOfTime
 from symbounds.drafts import conclusions, proving, suspicion, usual
@@ -53,19 +54,13 @@ def failed(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome:
             failure, guesses = trials.failure, more
         elif is_excused:
             break
-    if failure.status != Status.REFUTED:
+    if failure.status != Status.REFUTED or suspicion.has_a_changing_constant(case):
         return conclusions.withheld(step, failure, doubts)
     mending = Mending()
     is_finding = suspicion.never_holds(case, guesses, step.share(TRIAL))
-    is_claim = case.claim.op in RELATIONS and not suspicion.may_define(case)
-    if is_excused and is_claim and suspicion.are_of_context(case, doubts):
-        mending = mended(step, failure, sifted=not suspicion.may_be_algebra(case))
-        mending = mending if mending.is_decisive else Mending()
-    elif is_claim and doubts and not is_excused:
-        mending = mended(step, failure, sifted=True)
-    elif is_claim and not doubts:
-        is_finding = is_finding or suspicion.is_self_contained(case, step.plain)
-        mending = mended(step, failure, not (is_finding or suspicion.is_worth_mending(case)))
+    if case.claim.op in RELATIONS and not suspicion.may_define(case):
+        is_finding |= not doubts and suspicion.is_self_contained(case, step.plain)
+        mending = _telling_edit(step, failure, doubts, is_excused, is_finding)
     if not (is_finding or mending.is_slip):
         return conclusions.withheld(step, failure, [*doubts, *step.question.descriptions])
     reason = " ".join([failure.reason, *usual.missing(case)])
@@ -76,6 +71,25 @@ def failed(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome:
         )
     )
     return replace(found, repair=told(mending), sources=step.sources(context), unsaid=unsaid)
+
+
+def _telling_edit(
+    step: Versions, failure: Verdict, doubts: list[str], is_excused: bool, is_finding: bool
+) -> Mending:
+    """The more that stands unread near a step, the more an edit must show."""
+    case, attempt = step.whole, cache(partial(mended, step, failure))
+    mending = Mending()
+    if not doubts:
+        mending = attempt(not (is_finding or suspicion.is_worth_mending(case)))
+    elif not is_excused:
+        mending = attempt(True)
+    elif suspicion.are_of_context(case, doubts):
+        found = attempt(not suspicion.may_be_algebra(case))
+        mending = found if found.is_decisive else mending
+    if mending.is_slip or not suspicion.are_beside_the_point(case, doubts):
+        return mending
+    is_worked_out = suspicion.is_worked_out(case, step.plain)
+    return attempt(False) if is_worked_out and attempt(False).is_sharp else mending
 
 
 def _holds_with(

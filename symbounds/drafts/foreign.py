@@ -27,7 +27,7 @@ _OF_MATRICES = re.compile(r"^(?!.*commut).*(matrices|matrix exp|preconditioner)"
 _MATRIX = re.compile(r"([ABHMPQSUVW]|Sigma|Lambda)(_\w)?")
 _FLOW = re.compile(r"along (the|a|this) (\w+ )?(flow|trajector|dynamics)")
 _ALONG_A_FLOW = [(name, "t") for name in ("L", "V", "w", "x", "theta")]
-_MODULAR = re.compile(r" mod(ulo)?$")
+_MODULAR = re.compile(r" (mod(ulo)?|field|elements)$")
 _DECIMAL = re.compile(r"base.(10|ten)")
 
 

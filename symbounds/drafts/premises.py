@@ -375,9 +375,10 @@ class Asking:
         if _OVER_A_SPACE.fullmatch(said.text):  # it leaves its parameter free
             return
         own = said.subjects if said.defines else said.symbols
-        if (symbols_in(self.step.nodes) if said.is_distant else self.symbols).isdisjoint(
-            own - said.general - INDICES or own
-        ):
+        symbols = set(symbols_in(self.step.nodes) if said.is_distant else self.symbols)
+        if ": " in said.text and not said.is_vague:  # what is said of x in words bears on x_i
+            symbols |= {symbol.replace("_", "") for symbol in symbols}
+        if symbols.isdisjoint(own - said.general - INDICES or own):
             return
         if said.steps and not said.defines and not any(map(self.is_just_before, said.steps)):
             return

@@ -42,7 +42,8 @@ _GRANTING = (*SUPPOSING, Role.CHOOSE, Role.ALL, Role.FOR, Role.SOME)
 _RESTATES = ("i.e", "that is,", "namely")
 _COSTS_NOTHING = re.compile(r"without loss of generality|\bw\.?l\.?o\.?g\b")
 _CONVENTION = re.compile(
-    r"\b(arithmetic|operations|additions?|computations)\b.* mod(ulo)?\b"
+    r"\b(arithmetic|operations|additions?|computations)\b"
+    r".* (mod(ulo)?|finite field|field (with|of) \S+ elements)\b"
     r"|\blog\w* .*\bbase[- ](10|ten)\b|\bbase[- ](10|ten) log"
 )
 _THROUGHOUT = re.compile(r"\bthroughout(?: (?:the|this) (section|proof|chapter|lecture))?")
@@ -99,6 +100,11 @@ _PHRASE_END = re.compile(
 _DOES = re.compile(
     r" (takes?|equals?|follows?|comes?|attains?|achieves?|m(?:in|ax)imi[sz]es?|solves?|counts?"
     r"|represents?|stands? for|ranges?|belongs?|obeys?|grows?|converges?|depends?|drawn|sampled)\b"
+)
+# It sets a condition in any sentence, and has no formula.
+_TIES = re.compile(
+    r" (?:(?:always|all|only|also) )?(?:forms? an? |sums? to|adds? up|agree|differs? |coincide"
+    r"|(?:stands? for|denotes?) [-a-z ]*(?:may|can) (?:change|differ|vary))[^,;$]*"
 )
 _MINIMISES = re.compile(
     r" (?:(?:be|is|denotes?) (?:an?|the|any) (?:global |unique )?(?:minimi|optimi)[sz]er of"
@@ -158,7 +164,7 @@ class _Reader:
         if first := re.match(r"\W*?(\$\d+\$)", text):
             tokens = {token.text for token in self.prose.formulas[int(first[1][1:-1])]}
             sentence.is_converse = len(tokens) < 5 and not tokens.isdisjoint(_LEFTWARDS)
-        place = self.prose.start if re.search(r"\b(mod|base)", text) else None
+        place = self.prose.start if re.search(r"\b(mod|base|field)", text) else None
         if place and (found := _CONVENTION.search(self.spelled(text))):
             sentence.facts.append((Role.ASSUME, Fact(place, found[0], is_vague=True)))
         return sentence
@@ -397,6 +403,9 @@ class _Reader:
                 said = about(subjects[-1], f"{tex(subjects[-1])} {self.spelled(phrase)}")
                 is_vague = not qualities.Description(None, [], phrase, True).restricts
                 self.add(replace(said, is_vague=is_vague, is_strange=not is_plain(phrase)))
+        if not (verb or self.is_object(piece.start())) and (tie := _TIES.match(rest)):
+            for subject in subjects:
+                self.add(about(subject, f"{tex(subject)}{self.spelled(tie[0])}"))
 
     def first_of_two(self) -> list[Nodes]:
         """The y of "the label y and the prediction h are signs"."""

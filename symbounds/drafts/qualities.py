@@ -37,6 +37,7 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (r"symmetric(?=[ ,\w$-]* matri)", Kind.MATRIX, "symmetric(x)"),
     (r"symmetric(?=[ ,]*(?:and\b|$))", None, "symmetric(x)"),  # it is not read of a number
     (r"(?:invertible|non-?singular)(?=[ ,\w$-]* matri)", Kind.MATRIX, "det(x) != 0"),
+    (r"(?:invertible|non-?singular)(?=[ ,]*(?:and\b|$))", None, "det(x) != 0"),  # likewise
     (r"orthogonal(?= matri)", Kind.MATRIX, "transpose(x)@x == eye()"),
     (r"(?:covariance|gram)(?= matri)", Kind.MATRIX, "symmetric(x); eigmin(x) >= 0"),
     (r"(?:square )?matri(?:x|ces)", Kind.MATRIX, ""),
@@ -148,6 +149,7 @@ _RESTRICTS = re.compile(
     r"|gradient|linear|even|odd|sorted|ordered|positive|negative|rademacher|inverse|conjugate"
     r"|least|most|first|last|root|multiple|power|prime|invertible|psd|\bnorm\b"
     r"|\bsigns?\b|plus or minus|binary|boolean|may (change|differ|vary)|line to line"
+    r"|\b(agree|differ|coincide|except|neighbou?ring|adjacent|sums? to)\b"
 )
 MEASURES = re.compile(
     r"\b(?:step[- ]?sizes?|learning rates?|radius|temperature|standard deviation"

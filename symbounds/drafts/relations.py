@@ -26,6 +26,7 @@ _SPACE = re.compile(
 )
 _NUMBERS = re.compile(r"\\math(?:bb|bf)\{[NZR]\}[^^]*|[\[(].*[])]|\\\{[^:|]*\\\}")
 _ONLY_A_SPACE = re.compile(r"\\mathbb\{R\}\^(\w|\{[\w ]*(\\times[\w ]*)*\})")
+_A_MEAN = re.compile(r"\\(math\w+|operatorname)\{(E|Var)\}|E\[")
 _NOT_NEGATIVE = re.compile(r"\\mathbb\{R\}([_^]\+|_\{\\ge0\})|\[0,\+?\\infty\)")
 _VALUES = re.compile(r"[\[(][-+\w./]+,[-+\w./]+[])]|\\\{(\\pm1|[-+\d]+,[-+\d]+)\\\}")
 _SIMPLEX = re.compile(r"\\Delta(?:(?:_|\()([a-zA-Z])\)?)?")
@@ -79,8 +80,11 @@ def facts_in(nodes: Nodes, text: str, place: Token) -> list[Fact]:
         return [replace(declared, quality="true") if is_real else replace(declared, is_vague=True)]
     if _ONLY_A_SPACE.fullmatch(tex(sides[-1])) and len(signs) == 1 and not fact.subjects:
         return []
-    if len(signs) == 2 and signs[1].text == "lt" and tex(sides[2]) in (r"\infty", r"+\infty"):
-        return facts_in((*sides[0], signs[0], *sides[1]), text, place)
+    if signs[-1].text == "lt" and tex(sides[-1]) in (r"\infty", r"+\infty"):
+        if len(signs) == 2:
+            return facts_in((*sides[0], signs[0], *sides[1]), text, place)
+        if len(signs) == 1 and _A_MEAN.match(tex(sides[0])):  # it is finite in each finite model
+            return []
     if signs[0].spelling == r"\sim" and fact.subjects:
         return _law(fact, sides[0], sides[1])
     if signs[0].text == "in" and fact.subjects:

@@ -36,6 +36,7 @@ class Mending(NamedTuple):
     is_slip: bool = False  # a proved edit makes it likely that the step is wrong, not just unread
     repair: Edit | None = None
     is_decisive: bool = False  # no condition that was left unread would save the step
+    is_sharp: bool = False  # the edited step needs no such condition, and has nothing to spare
 
 
 class Neighbours(NamedTuple):
@@ -66,7 +67,8 @@ def mend(
         claim = failure.problem.claim
         each = [_is_decisive(claim, edit) for edit in shown]
         is_decisive = all(each) or (any(each) and not has_chance(claim))  # a law may be symmetric
-        found = found._replace(is_slip=True, is_decisive=is_decisive)
+        is_sharp = not any(_may_be_idle(claim, edit) for edit in shown)
+        found = found._replace(is_slip=True, is_decisive=is_decisive, is_sharp=is_sharp)
     return found._replace(repair=found.repair and shown[found.repair])
 
 
@@ -105,18 +107,31 @@ class _Mender:
         found = Mending()
         with suppress(OutOfTime):
             for edit in filter(self.is_identity, likeliest[:1]):  # in case time runs out below
-                found = Mending(self.is_telling(edit), None, _is_decisive(self.claim, edit))
+                found = self.shown_by(edit)
             if len(likeliest) == 1 and self.is_proved(likeliest[0].term):
                 [edit] = likeliest
                 if edit.kind == Kind.LETTER and self.fit(edit.term):  # it mends two links at once
                     return Mending(True, edit, is_decisive=True)
-                return Mending(self.is_telling(edit), edit, _is_decisive(self.claim, edit))
+                return self.shown_by(edit)._replace(repair=edit)
             rest = (e for e in dict.fromkeys([*likeliest, *passing]) if self.survives(e))
             telling = filter(self.is_telling, rest)
             for edit in islice(telling, _MAX_PROOFS):
                 if self.is_identity(edit) or self.is_proved(edit.term):
-                    return Mending(True, None, _is_decisive(self.claim, edit))
+                    return self.shown_by(edit)
         return found
+
+    def shown_by(self, edit: Edit) -> Mending:
+        is_slip = self.is_telling(edit)
+        is_sharp = is_slip and self.is_sharp(edit)
+        return Mending(is_slip, None, _is_decisive(self.claim, edit), is_sharp)
+
+    def is_sharp(self, edit: Edit) -> bool:
+        """A sign that is turned round must have run against its chain: else both ways may hold."""
+        if edit.kind == Kind.DIRECTION:
+            ways = (_WAYS.get(link.claim.op) for link in self.neighbours if link)
+            return _WAYS[edit.term.op] in ways
+        is_idle = edit.kind == Kind.STRICTNESS or _may_be_idle(self.claim, edit)
+        return not is_idle and self.is_tight(edit)
 
     def is_identity(self, edit: Edit) -> bool:
         """Sides that agree on many instances show the slip, though only a proof makes a repair."""
@@ -261,13 +276,7 @@ def _is_decisive(claim: Term, edit: Edit) -> bool:
     """
     if claim.op != "eq" or edit.term.op != "eq":
         return False
-    old, new, above = claim, edit.term, []
-    while old.op == new.op and len(old.args) == len(new.args):
-        changed = [pair for pair in zip(old.args, new.args, strict=True) if pair[0] is not pair[1]]
-        if len(changed) != 1:
-            break
-        above.append(old.op)
-        [(old, new)] = changed
+    old, new, above = _edited_part(claim, edit)
     if edit.kind not in (Kind.FACTOR, Kind.CONSTANT) and not _BRANCHES.isdisjoint(above):
         return False  # on a whole range, the edited part may be passed over
     around = {*above, *(part.op for part in claim.walk() if part.op in ("abs", "max", "min"))}
@@ -278,6 +287,36 @@ def _is_decisive(claim: Term, edit: Edit) -> bool:
         Kind.OFF_BY_ONE: _is_never_stationary(claim, old, above),
         Kind.EVENT: _WAYS.get(old.op) != _WAYS.get(new.op),
     }.get(edit.kind, edit.kind in _NEVER_IDLE)
+
+
+def _edited_part(claim: Term, edit: Edit) -> tuple[Term, Term, list[str]]:
+    """Before and after the edit, with the operators above it."""
+    old, new, above = claim, edit.term, []
+    while old.op == new.op and len(old.args) == len(new.args):
+        changed = [pair for pair in zip(old.args, new.args, strict=True) if pair[0] is not pair[1]]
+        if len(changed) != 1:
+            break
+        above.append(old.op)
+        [(old, new)] = changed
+    return old, new, above
+
+
+def _may_be_idle(claim: Term, edit: Edit) -> bool:
+    """Whether proofs often go by just this edit: it is the sign or the square of a lone symbol.
+
+    A fair sign has the law of its negative, and a label, an indicator or a projection is its
+    own square. Likewise, one of the branches of a maximum may never be taken.
+    """
+    old, new, above = _edited_part(claim, edit)
+    if edit.kind in _ALWAYS_AT_HAND or not _BRANCHES.isdisjoint(above):
+        return True
+    if edit.kind == Kind.SIGN:
+        return "prob" in above or (old.is_random and not {"sup", "inf", "abs"}.isdisjoint(above))
+    if edit.kind == Kind.SQUARE:
+        base = min(old, new, key=lambda part: part.size)
+        base = base.args[0] if base.op == "vector_norm" else base
+        return base.op in ("var", "random", "index") and (base.is_random or not base.is_real)
+    return edit.kind == Kind.EVENT or (edit.kind == Kind.OFF_BY_ONE and has_chance(claim))
 
 
 def _is_never_stationary(claim: Term, count: Term, above: list[str]) -> bool:

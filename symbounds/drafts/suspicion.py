@@ -13,6 +13,7 @@ from symbounds.drafts.grounds import Ground
 from symbounds.drafts.instances import atoms
 from symbounds.drafts.problems import Case, has_chance, has_no_finite_model
 from symbounds.drafts.usual import is_parameter
+from symbounds.drafts.versions import HIDDEN
 from symbounds.kernel.binding import called_names, canonical, replace
 from symbounds.kernel.sorts import MATRIX
 from symbounds.kernel.terms import ONE, RELATIONS, Term, negate, var
@@ -27,6 +28,12 @@ _OF_CONTEXT = re.compile(
     r"the (text|display) says '.*(probability|w\.h?\.?p|event|large|small|there |solving|where )"
     r"|the text speaks of|the draft (also )?says|we took|.*, which was not read"
 )
+_UNREAD = re.compile(
+    r"the (text|display) says '.*(probability|w\.h?\.?p|event)|the draft (also )?says|we took"
+    r"|.*, which was not read"
+)
+_CHANGES = re.compile(r"\b(may|can) (change|differ|vary)|line to line")
+_A_CONDITION = "the text presents it as a condition"
 
 
 def excuses(case: Case, idle: Collection[str] = ()) -> list[str]:
@@ -46,6 +53,11 @@ def excuses(case: Case, idle: Collection[str] = ()) -> list[str]:
     if case.claim.op != "eq":
         found += [f"{name} is opaque" for name in case.opaque if not name.startswith('"|')]
     return found + [f"the draft says more of {name} than was used" for name in case.loose]
+
+
+def has_a_changing_constant(case: Case) -> bool:
+    """Then no value that a witness gives it says anything."""
+    return any(map(_CHANGES.search, (*case.question.doubts, *case.question.descriptions)))
 
 
 def _only_centres(claim: Term) -> bool:
@@ -86,6 +98,9 @@ def small_random(case: Case) -> list[str]:
 def _is_void(hedge: str, case: Case) -> bool:
     """A derivative that is written out is no doubt, and algebra holds on every event."""
     claim = case.claim
+    if hedge.startswith("e with a subscript"):  # nobody supposes a bound on a unit vector's norm
+        bounds = (g.term for g in case.grounds if not (g.grade or g.term.op == "eq"))
+        return any("e" in bound.names for bound in bounds)
     if hedge.endswith("may be a derivative"):
         return hedge.partition(" ")[0] not in case.names and "prime" in hedge
     if not (_PROBABLE.match(hedge) and case.question.is_link and claim.op in RELATIONS):
@@ -98,6 +113,30 @@ def are_of_context(case: Case, doubts: list[str]) -> bool:
     """Whether they would not matter if a repair made an identity of it: none is of our reading."""
     is_solved = any("solving" in doubt for doubt in doubts) and not case.needed.sources
     return case.claim.op == "eq" and all(map(_OF_CONTEXT.match, doubts)) and not is_solved
+
+
+def are_beside_the_point(case: Case, doubts: list[str]) -> bool:
+    """Whether they would not matter if the context that was read proved a sharp neighbour."""
+    sets = {f"{name} is opaque" for name in _sets(case)}
+    is_in_a_chain = case.question.is_link and any(case.question.neighbours)
+    return all(
+        _UNREAD.match(doubt) or doubt in sets or (doubt == _A_CONDITION and is_in_a_chain)
+        for doubt in doubts
+    )
+
+
+def _sets(case: Case) -> set[str]:
+    """The names of the sets that it sums or maximises over, and of their sizes."""
+    sizes = {name: f'"|{name[1:-1]}|"' for name in case.opaque}
+    return {name for pair in sizes.items() if pair[1] in case.names for name in pair}
+
+
+def is_worked_out(case: Case, written: Case) -> bool:
+    """Whether it looks like a line of a calculation, and not like a fact that is brought in."""
+    question = case.question
+    if question.may_define or any(HIDDEN.search(name) for name in case.opaque):
+        return False
+    return question.is_link or question.follows or _is_balanced(case) or _is_balanced(written)
 
 
 def may_be_algebra(case: Case) -> bool:
@@ -133,7 +172,7 @@ def _is_balanced(case: Case) -> bool:
     """Whether both sides have the same symbols, as they do where terms are only rearranged."""
     left, right = case.claim.args
     summed = {leaf.value for part in case.claim.walk() for leaf in part.bound}
-    spare = summed | set(counting_names(case.claim))
+    spare = summed | set(counting_names(case.claim)) | _sets(case)
     return bool(left.names) and left.names - spare == right.names - spare
 
 
