@@ -88,8 +88,7 @@ def _telling_edit(
         mending = found if found.is_decisive else mending
     if mending.is_slip or not suspicion.are_beside_the_point(case, doubts):
         return mending
-    is_worked_out = suspicion.is_worked_out(case, step.plain)
-    return attempt(False) if is_worked_out and attempt(False).is_sharp else mending
+    return attempt(False) if attempt(False).is_sharp else mending
 
 
 def _holds_with(

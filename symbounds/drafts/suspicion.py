@@ -30,7 +30,8 @@ _OF_CONTEXT = re.compile(
 )
 _UNREAD = re.compile(
     r"the (text|display) says '.*(probability|w\.h?\.?p|event)|the draft (also )?says|we took"
-    r"|.*, which was not read"
+    r"|the text speaks of independence|it follows from something"
+    r"|.*(, which was not read| is opaque| were not tied to \w+ itself)$"
 )
 _CHANGES = re.compile(r"\b(may|can) (change|differ|vary)|line to line")
 _A_CONDITION = "the text presents it as a condition"
@@ -117,26 +118,16 @@ def are_of_context(case: Case, doubts: list[str]) -> bool:
 
 def are_beside_the_point(case: Case, doubts: list[str]) -> bool:
     """Whether they would not matter if the context that was read proved a sharp neighbour."""
-    sets = {f"{name} is opaque" for name in _sets(case)}
+    if case.question.may_define or any(HIDDEN.search(name) for name in case.opaque):
+        return False
     is_in_a_chain = case.question.is_link and any(case.question.neighbours)
-    return all(
-        _UNREAD.match(doubt) or doubt in sets or (doubt == _A_CONDITION and is_in_a_chain)
-        for doubt in doubts
-    )
+    return all(_UNREAD.match(d) or (d == _A_CONDITION and is_in_a_chain) for d in doubts)
 
 
 def _sets(case: Case) -> set[str]:
     """The names of the sets that it sums or maximises over, and of their sizes."""
     sizes = {name: f'"|{name[1:-1]}|"' for name in case.opaque}
     return {name for pair in sizes.items() if pair[1] in case.names for name in pair}
-
-
-def is_worked_out(case: Case, written: Case) -> bool:
-    """Whether it looks like a line of a calculation, and not like a fact that is brought in."""
-    question = case.question
-    if question.may_define or any(HIDDEN.search(name) for name in case.opaque):
-        return False
-    return question.is_link or question.follows or _is_balanced(case) or _is_balanced(written)
 
 
 def may_be_algebra(case: Case) -> bool:
