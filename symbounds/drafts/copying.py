@@ -31,9 +31,10 @@ def identities(
     """
 
     def is_identity(edit: Edit) -> bool:
-        if edit.term.op != written.op or not all(each.agree(meaning(edit.term)) for each in prints):
-            return False
-        return not is_trivial(edit.term, written)
+        with suppress(IllSorted):
+            if edit.term.op == written.op and all(p.agree(meaning(edit.term)) for p in prints):
+                return not is_trivial(edit.term, written)
+        return False
 
     with suppress(OutOfTime):
         if written.op in RELATIONS and (prints := telling_apart(meaning(written), budget)):

@@ -82,7 +82,9 @@ def _strangers(claim: Term) -> Iterator[Edit]:
     """Of an equation, with a letter that only its right side has changed to one of the left."""
     left, right = claim.args
     strangers = right.free - left.free
-    for leaf in sorted(left.free, key=str) if claim.op == "eq" and len(strangers) == 1 else ():
+    functions = {part.args[0] for part in claim.walk() if part.op in ("call", "grad")}
+    alike = (leaf for leaf in left.free if (leaf in functions) == (strangers <= functions))
+    for leaf in sorted(alike, key=str) if claim.op == "eq" and len(strangers) == 1 else ():
         with suppress(IllSorted):
             edited = substitute(right, dict.fromkeys(strangers, leaf))
             yield Edit(claim.with_args((left, edited)), Kind.LETTER)

@@ -50,6 +50,9 @@ _ENDS = {r"\infty": OO, r"+\infty": OO, r"-\infty": MINUS_OO}
 _ALL_REALS = re.compile(r"\\in\\mathbb\{R\}$|: real( numbers?)?s?$")
 _EULERS_INTEGRAL = re.compile(r"\\Gamma\((\w)\):?=\\int_0\^\{\+?\\infty\}.*(\w)\^\{\1-1\}")
 _OVER_A_SPACE = re.compile(r"[^=]+=\\\{\w_\{?(\\?\w+)\}?(:|\\mid)\1\\in\\mathbb\{R\}\^\w\\\}")
+_OF_ENTRIES = re.compile(
+    r" (agree|differ|coincide|neighbou?r|adjacent|sums? to|probabilit|distribution|simplex|sorted)"
+)
 _DIMENSION = re.compile(r"(?:\{R\}|\]|\\\})\^([a-zA-Z])\b")
 
 
@@ -376,7 +379,7 @@ class Asking:
             return
         own = said.subjects if said.defines else said.symbols
         symbols = set(symbols_in(self.step.nodes) if said.is_distant else self.symbols)
-        if ": " in said.text and not said.is_vague:  # what is said of x in words bears on x_i
+        if _OF_ENTRIES.search(said.text):  # what it says of x bears on x_i
             symbols |= {symbol.replace("_", "") for symbol in symbols}
         if symbols.isdisjoint(own - said.general - INDICES or own):
             return

@@ -10,7 +10,7 @@ from symbounds.budget import Budget, OutOfTime
 from symbounds.drafts.copying import identities
 from symbounds.drafts.edits import Edit, Kind, edits
 from symbounds.drafts.problems import has_chance, is_range
-from symbounds.errors import InputError, Refusal
+from symbounds.errors import IllSorted, InputError, Refusal
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, negate, node
 from symbounds.kernel.verdict import Status, Verdict
@@ -56,12 +56,15 @@ def mend(
     """
     meanings: dict[Term, Term] = {}
     written = _folded(failure.problem.claim, written, meanings)
-    likely = identities(written, budget.share(0.4), partial(_unfolded, meanings=meanings))
+    likely = identities(written, budget.share(0.2), partial(_unfolded, meanings=meanings))
     if meanings and not likely and not has_chance(failure.problem.claim):
-        likely = identities(written, budget.share(0.2))  # an update rule may hide it
+        likely = identities(written, budget.share(0.1))  # an update rule may hide it
     telling = [edit for edit in likely if edit.kind not in _ALWAYS_AT_HAND]
     candidates = likely if telling or sifted else [*likely, *edits(written)]
-    shown = {Edit(_unfolded(edit.term, meanings), edit.kind): edit for edit in candidates}
+    shown = {}
+    for edit in candidates:
+        with suppress(IllSorted):
+            shown[Edit(_unfolded(edit.term, meanings), edit.kind)] = edit
     found = _Mender(failure, neighbours, budget).run(list(shown))
     if telling and not found.is_decisive:  # an identity shows the slip, though it makes no repair
         claim = failure.problem.claim
@@ -102,7 +105,7 @@ class _Mender:
         passing: list[Edit] = []
         likeliest: list[Edit] = []
         with suppress(OutOfTime):  # then an edit that was not reached may be as likely
-            passing.extend(self.passing(candidates, self.budget.share(0.55)))
+            passing.extend(self.passing(candidates, self.budget.share(0.3)))
             likeliest = self.likeliest(passing)
         found = Mending()
         with suppress(OutOfTime):
