@@ -70,7 +70,7 @@ def mend(
         claim = failure.problem.claim
         each = [_is_decisive(claim, edit) for edit in shown]
         is_decisive = all(each) or (any(each) and not has_chance(claim))  # a law may be symmetric
-        is_sharp = not any(_may_be_idle(claim, edit) for edit in shown)
+        is_sharp = claim.op == "eq" and not any(_may_be_idle(claim, edit) for edit in shown)
         found = found._replace(is_slip=True, is_decisive=is_decisive, is_sharp=is_sharp)
     return found._replace(repair=found.repair and shown[found.repair])
 
@@ -133,8 +133,10 @@ class _Mender:
         if edit.kind == Kind.DIRECTION:
             ways = (_WAYS.get(link.claim.op) for link in self.neighbours if link)
             return _WAYS[edit.term.op] in ways
-        is_idle = edit.kind == Kind.STRICTNESS or _may_be_idle(self.claim, edit)
-        return not is_idle and self.is_tight(edit)
+        if edit.kind == Kind.STRICTNESS or _may_be_idle(self.claim, edit):
+            return False
+        # A bound that is one edit from an identity may drop a term whose sign we have not read.
+        return self.claim.op == "eq" or (self.is_tight(edit) and not self.is_exact(edit))
 
     def is_identity(self, edit: Edit) -> bool:
         """Sides that agree on many instances show the slip, though only a proof makes a repair."""
@@ -308,13 +310,15 @@ def _may_be_idle(claim: Term, edit: Edit) -> bool:
     """Whether proofs often go by just this edit: it is the sign or the square of a lone symbol.
 
     A fair sign has the law of its negative, and a label, an indicator or a projection is its
-    own square. Likewise, one of the branches of a maximum may never be taken.
+    own square. Likewise, one of the branches of a maximum or a modulus may never be taken.
     """
     old, new, above = _edited_part(claim, edit)
     if edit.kind in _ALWAYS_AT_HAND or not _BRANCHES.isdisjoint(above):
         return True
     if edit.kind == Kind.SIGN:
-        return "prob" in above or (old.is_random and not {"sup", "inf", "abs"}.isdisjoint(above))
+        is_drawn = old.is_random and not {"sup", "inf", "abs"}.isdisjoint(above)
+        left, right = ("abs" in _operators(side) for side in claim.args)
+        return "prob" in above or is_drawn or left != right
     if edit.kind == Kind.SQUARE:
         base = min(old, new, key=lambda part: part.size)
         base = base.args[0] if base.op == "vector_norm" else base

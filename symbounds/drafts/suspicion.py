@@ -33,6 +33,8 @@ _UNREAD = re.compile(
     r"|the text speaks of independence|it follows from something"
     r"|.*(, which was not read| is opaque| were not tied to \w+ itself)$"
 )
+# Each of these is said just to make some term vanish or change its sign.
+_SAVES = re.compile(r"line .*(symmetr|cent(re|er)|zero|unbiased|orthog|orthonorm|unit |no longer)")
 _CHANGES = re.compile(r"\b(may|can) (change|differ|vary)|line to line")
 _A_CONDITION = "the text presents it as a condition"
 
@@ -119,6 +121,8 @@ def are_of_context(case: Case, doubts: list[str]) -> bool:
 def are_beside_the_point(case: Case, doubts: list[str]) -> bool:
     """Whether they would not matter if the context that was read proved a sharp neighbour."""
     if case.question.may_define or any(HIDDEN.search(name) for name in case.opaque):
+        return False
+    if any(_SAVES.search(doubt) for doubt in doubts):
         return False
     is_in_a_chain = case.question.is_link and any(case.question.neighbours)
     return all(_UNREAD.match(d) or (d == _A_CONDITION and is_in_a_chain) for d in doubts)

@@ -43,7 +43,7 @@ PAIRS = [
     ),
     (
         rf"We have {CHAIN} The first step is Jensen. Step (b) holds since $b \le c$.",
-        rf"We have {CHAIN} Let us move on. Step (b) holds since $b \le c$.",
+        rf"We have {CHAIN} The first step is Jensen. Step (b) holds unless $b \le c$.",
     ),
     (
         lemma(r"Assume $n$ is large, i.e., $n \ge 4$.", r"by our choice of $n$ \[ n^2 \ge 9. \]"),

@@ -115,8 +115,10 @@ def _of_sample_sizes(claim: Term, premises: Sequence[Premise]) -> Iterator[tuple
     divisors = {part.args[1] for part in claim.walk() if part.op == "div"} - _ranged(premises)
     counts = {part.args[3] for part in claim.walk() if part.op == "sum" and part.args[2] is ONE}
     counts |= {var("n")} if var('"last i"') in claim.free else set()
+    stated = {premise.term for premise in premises if premise.grade < Grade.POSSIBLE}
     for count in sorted(divisors & counts & claim.free, key=str):
-        yield f"the number {count} of terms is at least 1", node("ge", count, 1)
+        if (least := node("ge", count, 1)) not in stated:
+            yield f"the number {count} of terms is at least 1", least
 
 
 def _of_repeated_trials(claim: Term, premises: Sequence[Premise]) -> Iterator[tuple[str, Term]]:
