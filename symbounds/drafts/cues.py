@@ -10,7 +10,7 @@ _DEFINES = (
 _LIMITS = (
     r"if|iff|when|whenever|provided|such that|so that|satisf\w+|conditions?|constraints?|as long as"
     r"|as soon as|equivalent\w*|suffic\w+|solv\w+|rearrang\w+|need|want|unless|the case"
-    r"|assumptions?|hypothes[ie]s|requir\w+|once(?! again| more)|to ensure"
+    r"|assumptions?|hypothes[ie]s(?! (class|set|space|\$))|requir\w+|once(?! again| more)|to ensure"
 )
 _CLAIMS = (
     r"then|have|has|gets?|obtains?|gives?|yields?|follows|hence|thus|therefore|holds?|shows?"

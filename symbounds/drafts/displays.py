@@ -28,7 +28,7 @@ from symbounds.drafts.relations import facts_in, kinds_in
 from symbounds.drafts.scan import Display
 from symbounds.drafts.scope import Scope, Scopes
 from symbounds.drafts.standing import requantified
-from symbounds.kernel.terms import AVERAGES, Term, all_of, conjuncts, node
+from symbounds.kernel.terms import AVERAGES, FUNCTIONS, Term, all_of, conjuncts, node
 from symbounds.syntax.latex.read.context import Findings
 from symbounds.syntax.latex.read.formula import readings
 from symbounds.syntax.latex.read.layout import Layout, Statement
@@ -265,9 +265,10 @@ class DisplayReader:
                 inner = (*(left if k else ()), *(right if k + 2 < len(sides) else ()))
                 if any(part.is_sign(r"\wedge", r"\vee") for part in inner):
                     step.hedges.append("its \\wedge or \\vee may mean 'and' or 'or'")
-                is_mean = any(r.args[0].op in AVERAGES for r in step.readings if r.op == "eq")
+                lefts = {r.args[0].op for r in step.readings if r.op == "eq"}
+                is_known = not lefts.isdisjoint((*AVERAGES, *FUNCTIONS, "trace", "det"))
                 is_rule = cues.gives_a_rule(self.display.lead_in) and _is_a_rule(step)
-                step.may_define = defines and not is_mean and (is_rule or _is_new(step))
+                step.may_define = defines and not is_known and (is_rule or _is_new(step))
                 if defines and step.links == 1 and _assigns(step, self.display.lead_in):
                     step.hedges.append("it may be an assignment")
                 step.names_a_function = cues.names_a_function(self.display.lead_in)
@@ -398,6 +399,7 @@ class DisplayReader:
             if step.has_measure:
                 step.hedges.append("we took its subscripted E and P to be over all that is random")
         step.hedges += unwritten.hedges_for(step.readings[0], self.spoken_of)
+        step.hedges += unwritten.conditions_in(self.justifications)
         step.follows = cues.draws_a_consequence(self.display.lead_in)
         step.hedges += [*self.hedges, *(h for r in step.readings for h in self.findings.doubted(r))]
         step.remarks = self.findings.granted(step.readings[0])

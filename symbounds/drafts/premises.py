@@ -51,7 +51,8 @@ _ALL_REALS = re.compile(r"\\in\\mathbb\{R\}$|: real( numbers?)?s?$")
 _EULERS_INTEGRAL = re.compile(r"\\Gamma\((\w)\):?=\\int_0\^\{\+?\\infty\}.*(\w)\^\{\1-1\}")
 _OVER_A_SPACE = re.compile(r"[^=]+=\\\{\w_\{?(\\?\w+)\}?(:|\\mid)\1\\in\\mathbb\{R\}\^\w\\\}")
 _OF_ENTRIES = re.compile(
-    r" (agree|differ|coincide|neighbou?r|adjacent|sums? to|probabilit|distribution|simplex|sorted)"
+    r" (agree|differ|coincide|neighbou?r|adjacent|sums? to|probabilit|distribution|simplex|sorted"
+    r"|transition|stochastic matri)"
 )
 _DIMENSION = re.compile(r"(?:\{R\}|\]|\\\})\^([a-zA-Z])\b")
 
@@ -138,6 +139,7 @@ class Asking:
         self.doubts: list[str] = []
         self.doubted: dict[str, frozenset[str]] = {}
         self.descriptions: list[str] = []
+        self.is_strange = False
         for source, said in enumerate(self.facts):
             self.take(source, said)
         self.note_untied()
@@ -379,13 +381,14 @@ class Asking:
             return
         own = said.subjects if said.defines else said.symbols
         symbols = set(symbols_in(self.step.nodes) if said.is_distant else self.symbols)
-        if _OF_ENTRIES.search(said.text):  # what it says of x bears on x_i
+        if said.is_strange or _OF_ENTRIES.search(said.text):  # what it says of x bears on x_i
             symbols |= {symbol.replace("_", "") for symbol in symbols}
         if symbols.isdisjoint(own - said.general - INDICES or own):
             return
         if said.steps and not said.defines and not any(map(self.is_just_before, said.steps)):
             return
         is_vague = said.is_vague or said.is_distant or (bool(said.steps) and not said.defines)
+        self.is_strange |= said.is_strange and not said.is_distant
         (self.descriptions if is_vague else self.doubts).append(
             doubt := f"line {said.place.line} says {said.text[:80]}"
         )
@@ -480,6 +483,7 @@ class Asking:
             doubted=tuple((doubt, self.doubted[doubt]) for doubt in self.doubts),
             laws=tuple(self.laws),
             descriptions=tuple(self.descriptions),
+            is_strange=self.is_strange,
             opaque=tuple((n, findings.opaque.get(n, frozenset())) for n in names if is_opaque(n)),
             notes=tuple((name, note) for name in names for note in findings.known_of(name, terms)),
             finite=tuple(

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 
 from symbounds.drafts import cues, qualities
 from symbounds.drafts.english.describing import about, described, entry_of
@@ -62,6 +63,9 @@ _OF_OTHERS = re.compile(r"\buses $|(^(an?|one) |\b(optimal|best|baseline)\b)[a-z
 _SINGLES_OUT = re.compile(r"\$,? (and )?(in particular|especially|notably|even|also),? [a-z ]*$")
 _CONSTRAINED = re.compile(r"\b(feasible|admissible) (\w+ )?$")
 _IS_CONSTRAINED = re.compile(r" (is|are|be) (\w+ ){0,2}(feasible|admissible)\b")
+_LETS = re.compile(r"\b(let|and) $")
+_IS_A_THING = re.compile(r" (be )?(the|an?) (?!([-a-z]+ )?(event|condition|case|set|region))")
+_A_MEASURE_OF = re.compile(r"\ban? [-a-z]+ (of|with) [a-z]+ $")
 _GOES_ON_TO = re.compile(r",? ?((up )?to|through|until) \$|,? ?(…|%)")
 _DRAWS = re.compile(r"\b(draw|sample)s? $")
 _AMONG = re.compile(r" (in \$\d+\$)")
@@ -99,7 +103,8 @@ _PHRASE_END = re.compile(
 )
 _DOES = re.compile(
     r" (takes?|equals?|follows?|comes?|attains?|achieves?|m(?:in|ax)imi[sz]es?|solves?|counts?"
-    r"|represents?|stands? for|ranges?|belongs?|obeys?|grows?|converges?|depends?|drawn|sampled)\b"
+    r"|represents?|stands? for|ranges?|belongs?|obeys?|grows?|converges?|depends?|drawn|sampled"
+    r"|records?|indicates?|encodes?|measures?|collects?|consists?|contains?|gives?|holds? the)\b"
 )
 # It sets a condition in any sentence, and has no formula.
 _TIES = re.compile(
@@ -239,6 +244,8 @@ class _Reader:
                 return fact.local()
         if is_stated and parse.commands and not (parse.is_rough or self.is_in(parse.strange)):
             return fact.at_most(Grade.CLAIMED)
+        if self.is_a_range_of_a_name(fact):
+            return fact.at_most(Grade.CLAIMED, inf if role is Role.LET else 1)
         if self.at in parse.again:
             if role not in _FOR_ITS_DISPLAY:
                 return fact.local() if parse.is_joined or is_name else fact.tentative()
@@ -256,6 +263,17 @@ class _Reader:
         is_open = role in (*_CONDITIONS, Role.SOME, Role.ASSUME) or self.is_of_others
         is_open |= sentence.disowns or cues.is_aim(self.text[: self.at])
         return fact.at_most(Grade.POSSIBLE) if is_open else fact.faded()
+
+    def is_a_range_of_a_name(self, fact: Fact) -> bool:
+        """As in "let s > 0 be the sum so far", and "a coin of bias p < 1" before a display."""
+        sentence, parse, before = self.sentence, self.sentence.parse, self.text[: self.at]
+        is_range = fact.nodes and fact.symbols == fact.subjects and not fact.defines
+        if not is_range or parse.turns or parse.points or not sentence.is_new:
+            return False
+        if self.role is Role.LET and parse.commands:
+            return bool(_LETS.search(before) and _IS_A_THING.match(self.text, self.end))
+        is_its_display = self.role is Role.NONE and not (sentence.has_ended or parse.has_range)
+        return is_its_display and bool(_A_MEASURE_OF.search(before))
 
     def restricts_its_formulas(self, fact: Fact) -> bool:
         """As in "the net has (3/r)^d points, where r < 1": the letters of a formula before it."""
@@ -405,7 +423,8 @@ class _Reader:
                 self.add(replace(said, is_vague=is_vague, is_strange=not is_plain(phrase)))
         if not (verb or self.is_object(piece.start())) and (tie := _TIES.match(rest)):
             for subject in subjects:
-                self.add(about(subject, f"{tex(subject)}{self.spelled(tie[0])}"))
+                said = about(subject, f"{tex(subject)}{self.spelled(tie[0])}")
+                self.sentence.facts.append((Role.NONE, said.at_most(Grade.POSSIBLE)))
 
     def first_of_two(self) -> list[Nodes]:
         """The y of "the label y and the prediction h are signs"."""

@@ -40,8 +40,9 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (r"(?:invertible|non-?singular)(?=[ ,]*(?:and\b|$))", None, "det(x) != 0"),  # likewise
     (r"orthogonal(?= matri)", Kind.MATRIX, "transpose(x)@x == eye()"),
     (r"(?:covariance|gram)(?= matri)", Kind.MATRIX, "symmetric(x); eigmin(x) >= 0"),
+    (r"hessians?(?: matri(?:x|ces))?", Kind.MATRIX, "symmetric(x)"),
     (r"(?:square )?matri(?:x|ces)", Kind.MATRIX, ""),
-    (r"linear operators?|hessians?|jacobians?", Kind.MATRIX, ""),
+    (r"linear operators?|jacobians?", Kind.MATRIX, ""),
     (r"unit vectors?", Kind.VECTOR, "norm(x) == 1"),
     (r"(?:column )?vectors?", Kind.VECTOR, ""),
     (r"i\. ?i\. ?d\.?|iid|independent(?:,| and)? identically distributed", None,
@@ -149,7 +150,8 @@ _RESTRICTS = re.compile(
     r"|gradient|linear|even|odd|sorted|ordered|positive|negative|rademacher|inverse|conjugate"
     r"|least|most|first|last|root|multiple|power|prime|invertible|psd|\bnorm\b"
     r"|\bsigns?\b|plus or minus|binary|boolean|may (change|differ|vary)|line to line"
-    r"|\b(agree|differ|coincide|except|neighbou?ring|adjacent|sums? to)\b"
+    r"|\b(agree|differ|coincide|except|neighbou?ring|adjacent|sums? to|whether)\b"
+    r"|transition|stochastic matri"
 )
 MEASURES = re.compile(
     r"\b(?:step[- ]?sizes?|learning rates?|radius|temperature|standard deviation"

@@ -63,6 +63,7 @@ class Question:
     may_define: bool
     is_link: bool  # of a chain of several
     follows: bool  # the text draws it from an earlier display
+    is_strange: bool = False  # one of the descriptions has words that we do not know
     doubted: tuple[tuple[str, frozenset[str]], ...] = ()  # with the step's symbols that each is of
     laws: tuple[Law, ...] = ()
     fixed: frozenset[str] = frozenset()  # small letters that are not to be guessed random

@@ -212,7 +212,8 @@ def is_self_contained(case: Case, written: Case) -> bool:
         is_balanced |= bool(right.names) and (left.names ^ right.names).isdisjoint(written.names)
     is_worked = question.is_link or min(left.size, right.size) > 5
     is_worked |= left.op == "dot" and len(left.names) > 1  # as in Hölder's inequality
-    is_free = (claim.op == "eq" and not picks_a_branch(claim)) or not question.descriptions
+    is_algebra = claim.op == "eq" and not (picks_a_branch(claim) or question.is_strange)
+    is_free = is_algebra or not question.descriptions
     return is_balanced and own == other and is_worked and is_free
 
 

@@ -25,6 +25,10 @@ _PROPERTIES = [
 _PATTERNS = [(name, re.compile(words), ops) for name, words, ops in _PROPERTIES]
 _LABELS = re.compile(r"perceptron|binary (label|classif)|labels are (binary|signs)")
 _SUPPOSES = re.compile(r"\b(assum\w+|suppose|throughout|without loss|we (normali|cent|scale))")
+_COMPARES = re.compile(
+    r"\b(is|are) (no |not )?(at (most|least)|(small|larg|great|bigg)er|less|more|below|above)\b"
+    r"|\bexceeds?\b"
+)
 _LIFE = 6  # displays
 _BREAK = re.compile(r"[.;] ")
 
@@ -45,6 +49,12 @@ def _in(sentences: list[str]) -> set[str]:
     bare = [sentence for sentence in sentences if "$" not in sentence]
     found = {name for name, words, _ in _PATTERNS if any(map(words.search, bare))}
     return found | ({"labels"} if any(map(_LABELS.search, sentences)) else set())
+
+
+def conditions_in(reason: str) -> list[str]:
+    """As "since the exponent is at most one": a reason that compares sizes with no formula."""
+    clauses = (clause.strip(" (),") for clause in re.split(r"[,|]", reason) if "$" not in clause)
+    return [f"the text says {c[:80]}, which was not read" for c in clauses if _COMPARES.search(c)]
 
 
 def hedges_for(claim: Term, properties: set[str]) -> list[str]:

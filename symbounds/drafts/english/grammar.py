@@ -74,7 +74,7 @@ RULES = compiled("""
             | (that | which) (satisfies | satisfy)
 <plain>     = <subject> (<and> <subject>)* (belong | belongs) to X
             | <sort>? R (holds | hold)? <sure>? | <subject> <is> <quality>
-            | (<subject> | the <modifier>* THING | (each | every) THING of X)
+            | (<subject> | the <modifier>* THING (of OPEN)? | (each | every) THING of X)
               (satisfies | satisfy | obeys | obey) R
             | (X | the <modifier>* THING X?) is (small | large) enough (so | such)? that R
             | <subject> <is> (<head> X? <among>*)? ,? <limit> R (and R)*
@@ -84,7 +84,8 @@ RULES = compiled("""
             | for (all | any | every | each) (OPEN? OPEN | (choice | THING) of <modifier>*)? <range>
             | for (a | an)? <modifier>* THING X
             | for <sort>? R (<and> R)*
-            | (at | in | on) (each | every | any) THING+ (R | X)?
+            | (at | in | on) (each | every | any) (THING+ (R | X)? | OPEN (R | X))
+            | after <counted>
 <later>     = ,? ((that | which) we will? | to be) (choose | chosen | specify | specified | defined
               | determine | determined | tune | tuned | set | pick | optimize | optimized) (later
               | below)?
@@ -94,7 +95,7 @@ RULES = compiled("""
               (R | X)
             | for (a | an) <modifier>* (constant | parameter) (R | X)
 <tested>    = <plain> (,? (<for> | <some>))*
-<if>        = (if | when | whenever | provided that? | as long as) (,? <for> ,?)? <tested>
+<if>        = (if | when | whenever | provided that? | as long as | once) (,? <for> ,?)? <tested>
               (<and> <tested>)*
 <named>     = <det> <modifier>* THING ((of | at | for | PLACE) <noun>)*
 <item>      = <counted> (X (with <quality>)?)? | R (count | denote | be) the <loose>
@@ -139,6 +140,7 @@ RULES = compiled("""
             | <putting>
             | (<we>? consider | <suppose> we are in) <det> <modifier>* (case | setting)
               (where | in which) <list>
+            | <we> work in the OPEN* regime (where | in which)? <list> (, in which)?
             | case (N | REF)? :? [? <plain> (and <plain>)* ]?
 <listing>   = <we>? <suppose> <follows>? :?
 

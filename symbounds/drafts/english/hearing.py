@@ -4,7 +4,7 @@ import re
 from collections import defaultdict, deque
 from dataclasses import replace
 
-from symbounds.drafts import induction
+from symbounds.drafts import induction, unwritten
 from symbounds.drafts.displays import MAX_LATE, Walk
 from symbounds.drafts.english.naming import with_its_name
 from symbounds.drafts.english.sentences import Role, Sentence
@@ -172,6 +172,9 @@ class Hearing(Walk):
             self.withhold(spares_notation=parse.stands_beside, fades=not sentence.disowns)
         elif _UNDER_A_CONDITION.match(text):
             self.withhold(spares_claims=not leads_on)
+        if not leads_on and (_LOOKS_BACK.match(text) or not sentence.is_new):
+            for step in self.latest:
+                step.hedges += unwritten.conditions_in(text)
         is_trailing = _TRAILS.match(text) and (not sentence.is_new or _LOOKS_BACK.match(text))
         if is_trailing or _NAMES_A_STEP.match(text):
             self.look_back(sentence)

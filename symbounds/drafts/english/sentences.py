@@ -50,10 +50,13 @@ class Role(Enum):
     )
     ASSUME = r"assum(?:e[sd]?|ing)|suppos(?:e|ing)|throughout"
     SOME = r"for some|there (?:exists?|is|are)"
-    ALL = rf"for (?:all|any|every|each|arbitrary){_FEW_WORDS}"
-    FOR = r"for(?= (?:(?:an?|fixed|integers?|real|positive|even|odd) )*\$)"
+    ALL = rf"for (?:all|any|every|each|arbitrary){_FEW_WORDS}|at (?:any|every) [a-z]+(?= \$)"
+    FOR = (
+        r"for(?= (?:(?:an?|fixed|integers?|real|positive|even|odd) )*\$)"
+        r"|after(?= \$\d+\$ (?:iterations|steps|rounds|epochs|samples))"
+    )
     IF = r"if|when(?:ever)?|provided|as long as|as soon as|once|given that"
-    CASE = r"case"
+    CASE = r"case|(?<=we )work in"
     WHERE = r"where|here"
     AIM = r"show|prove|claim|goal|wants?|needs?|suffices|enough to|whether|ensure|so that"
     REASON = (
@@ -61,7 +64,7 @@ class Role(Enum):
         r"|due to|the facts? that|noticing|observing"
     )
     CLAIM = (
-        r"then|we have|one has|gets?|obtains?|gives?|yields?|follows|hence|thus|therefore|so"
+        r"then|we have|one has|gets?|obtains?|gives?|yields?|follows|hence|thus|therefore|so(?! far)"
         r"|impl(?:y|ies)|conclude|see that|means|i\.e|know|find|deduce|notice|that is,|namely"
         r"|(?<=; )the [a-z ]{1,30} (?:guarantees|ensures)"
     )
