@@ -99,6 +99,7 @@ class Walk:
         self.latest: list[Step] = []  # of the last display
         self.last_side: Nodes = ()
         self.displays = 0
+        self.limitation = ""  # of the last display; it reaches one that follows after "and"
         self.unwritten = unwritten.Properties()
         self.braced: set[str] = set()  # the names that were given under a brace
         self.is_inductive: bool | None = None  # the proof that we are in, if it has said so
@@ -120,8 +121,10 @@ class DisplayReader:
         self.cue = "hypothesis" if self.scopes.is_given else cue
         self.declarations = [c for c in display.comments if c.kind not in ("cite", "skip")]
         self.hedges = [f"the display says '{words}'" for words in layout.hedges]
-        if limitation := cues.limitation(display.lead_in):
-            self.hedges.append(f"the text says '{limitation}'")
+        if display.lead_in.strip(" ,\n") != "and":
+            so_far.limitation = cues.limitation(display.lead_in)
+        if so_far.limitation:
+            self.hedges.append(f"the text says '{so_far.limitation}'")
         self.spoken_of = so_far.unwritten.at(display.lead_in, so_far.displays)
         self.justifications = justifications(display)
         self.optima: list[Fact] = []

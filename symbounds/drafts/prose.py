@@ -64,7 +64,7 @@ _SINGLES_OUT = re.compile(r"\$,? (and )?(in particular|especially|notably|even|a
 _CONSTRAINED = re.compile(r"\b(feasible|admissible) (\w+ )?$")
 _IS_CONSTRAINED = re.compile(r" (is|are|be) (\w+ ){0,2}(feasible|admissible)\b")
 _LETS = re.compile(r"\b(let|and) $")
-_IS_A_THING = re.compile(r" (be )?(the|an?) (?!([-a-z]+ )?(event|condition|case|set|region))")
+_IS_A_THING = re.compile(r" (be )?(the|an?) (?!([-a-z]+ )?(event|condition|case|set|region|assumption))")
 _A_MEASURE_OF = re.compile(r"\ban? [-a-z]+ (of|with) [a-z]+ $")
 _GOES_ON_TO = re.compile(r",? ?((up )?to|through|until) \$|,? ?(…|%)")
 _DRAWS = re.compile(r"\b(draw|sample)s? $")
@@ -201,6 +201,8 @@ class _Reader:
         is_handled = self.at in parse.handled and not (fact.defines or fact.member_of)
         if is_rough or is_handled or self.is_in(parse.digressions) or self.describes_another(fact):
             return fact.at_most(Grade.POSSIBLE)
+        if not (self.is_understood and parse.is_plain) and self.is_a_range_of_a_name(fact):
+            return fact.at_most(Grade.CLAIMED, inf if self.role is Role.LET else 1)
         if not self.is_understood:
             return self.graded_in_part(fact)
         if self.is_in(parse.remarks):
@@ -244,8 +246,6 @@ class _Reader:
                 return fact.local()
         if is_stated and parse.commands and not (parse.is_rough or self.is_in(parse.strange)):
             return fact.at_most(Grade.CLAIMED)
-        if self.is_a_range_of_a_name(fact):
-            return fact.at_most(Grade.CLAIMED, inf if role is Role.LET else 1)
         if self.at in parse.again:
             if role not in _FOR_ITS_DISPLAY:
                 return fact.local() if parse.is_joined or is_name else fact.tentative()
@@ -268,11 +268,12 @@ class _Reader:
         """As in "let s > 0 be the sum so far", and "a coin of bias p < 1" before a display."""
         sentence, parse, before = self.sentence, self.sentence.parse, self.text[: self.at]
         is_range = fact.nodes and fact.symbols == fact.subjects and not fact.defines
-        if not is_range or parse.turns or parse.points or not sentence.is_new:
+        if not is_range or parse.turns or not sentence.is_new:
             return False
         if self.role is Role.LET and parse.commands:
             return bool(_LETS.search(before) and _IS_A_THING.match(self.text, self.end))
-        is_its_display = self.role is Role.NONE and not (sentence.has_ended or parse.has_range)
+        is_apart = sentence.has_ended or parse.has_range or parse.points
+        is_its_display = self.role is Role.NONE and not is_apart
         return is_its_display and bool(_A_MEASURE_OF.search(before))
 
     def restricts_its_formulas(self, fact: Fact) -> bool:

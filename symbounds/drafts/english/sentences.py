@@ -53,7 +53,7 @@ class Role(Enum):
     ALL = rf"for (?:all|any|every|each|arbitrary){_FEW_WORDS}|at (?:any|every) [a-z]+(?= \$)"
     FOR = (
         r"for(?= (?:(?:an?|fixed|integers?|real|positive|even|odd) )*\$)"
-        r"|after(?= \$\d+\$ (?:iterations|steps|rounds|epochs|samples))"
+        r"|(?<![a-z] )after(?= \$\d+\$ (?:iterations|steps|rounds|epochs|samples))"
     )
     IF = r"if|when(?:ever)?|provided|as long as|as soon as|once|given that"
     CASE = r"case|(?<=we )work in"
@@ -64,8 +64,8 @@ class Role(Enum):
         r"|due to|the facts? that|noticing|observing"
     )
     CLAIM = (
-        r"then|we have|one has|gets?|obtains?|gives?|yields?|follows|hence|thus|therefore|so(?! far)"
-        r"|impl(?:y|ies)|conclude|see that|means|i\.e|know|find|deduce|notice|that is,|namely"
+        r"then|we have|one has|gets?|obtains?|gives?|yields?|follows|hence|thus|therefore"
+        r"|so(?! far)|impl(?:y|ies)|conclude|see that|means|i\.e|know|find|deduce|notice|that is,|namely"
         r"|(?<=; )the [a-z ]{1,30} (?:guarantees|ensures)"
     )
     NONE = r"(?!)"
