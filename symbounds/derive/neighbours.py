@@ -20,7 +20,7 @@ from symbounds.derive.hypotheses import (
 from symbounds.derive.narrowing import narrowed
 from symbounds.derive.rescaling import rescaled, shifted, with_slack
 from symbounds.derive.suggestions import Suggestion, suggestion
-from symbounds.drafts.edits import Kind, edits
+from symbounds.drafts.findings.edits import Kind, edits
 from symbounds.errors import InputError
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import RELATIONS, Term, all_of, conjuncts

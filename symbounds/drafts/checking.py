@@ -5,17 +5,17 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from itertools import pairwise, product
 
-from symbounds.drafts import theorems
-from symbounds.drafts.assumed import side_problems
-from symbounds.drafts.displays import Step
-from symbounds.drafts.facts import Grade
-from symbounds.drafts.foreign import leave_out_if_not_real
-from symbounds.drafts.formulas import FactReader
+from symbounds.drafts.context import theorems
+from symbounds.drafts.context.assumed import side_problems
+from symbounds.drafts.context.facts import Grade
+from symbounds.drafts.context.formulas import FactReader
+from symbounds.drafts.context.premises import Asking
+from symbounds.drafts.judging.problems import has_chance
 from symbounds.drafts.outcome import DraftReport, DraftStep, Outcome, PassedOver, Reliance
-from symbounds.drafts.premises import Asking
-from symbounds.drafts.problems import has_chance
+from symbounds.drafts.reading.displays import Step
+from symbounds.drafts.reading.foreign import leave_out_if_not_real
+from symbounds.drafts.reading.steps import find_steps
 from symbounds.drafts.sources.document import Document
-from symbounds.drafts.steps import find_steps
 from symbounds.drafts.stored import outcomes_of
 from symbounds.errors import InputError
 from symbounds.kernel.certified.witness import Point

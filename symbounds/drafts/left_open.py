@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from symbounds.drafts.context.question import Question
 from symbounds.drafts.outcome import Outcome
-from symbounds.drafts.question import Question
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.store.atoms import atoms_in
 from symbounds.search.store.transcript import Exchange

@@ -14,9 +14,9 @@ from hashlib import sha256
 from time import process_time
 
 from symbounds.budget import Budget
+from symbounds.drafts.context.question import Question
 from symbounds.drafts.left_open import LINE, packed, unpacked
 from symbounds.drafts.outcome import Outcome
-from symbounds.drafts.question import Question
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.verdict import Status
 from symbounds.search import worker
@@ -138,7 +138,7 @@ def _summary(outcome: Outcome) -> str | None:
 
 
 def _judged(task: Task, seconds: float) -> Outcome:
-    from symbounds.drafts.judge import can_be_met, judge
+    from symbounds.drafts.judging.judge import can_be_met, judge
 
     return can_be_met(task, seconds) if isinstance(task, Problem) else judge(task, seconds)
 
@@ -150,7 +150,7 @@ class _InWorker:
         return type(self), (), "loaded"
 
     def __setstate__(self, state: str) -> None:
-        import symbounds.drafts.judge  # noqa: F401
+        import symbounds.drafts.judging.judge  # noqa: F401
 
 
 class _Afresh(_InWorker):
@@ -158,7 +158,7 @@ class _Afresh(_InWorker):
         self, task: Task, seconds: float, is_stored: bool, lines: Sequence[str]
     ) -> tuple[Outcome, bytes | None]:
         """The outcome, and its entry if that is worth keeping."""
-        from symbounds.drafts.judge import load
+        from symbounds.drafts.judging.judge import load
 
         start = process_time()
         try:

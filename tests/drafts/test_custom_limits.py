@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 import symbounds as sb
-from symbounds.drafts.foreign import leave_out_if_not_real
-from symbounds.drafts.formulas import FactReader
-from symbounds.drafts.judge import judge
-from symbounds.drafts.premises import Asking
-from symbounds.drafts.steps import find_steps
+from symbounds.drafts.context.formulas import FactReader
+from symbounds.drafts.context.premises import Asking
+from symbounds.drafts.judging.judge import judge
+from symbounds.drafts.reading.foreign import leave_out_if_not_real
+from symbounds.drafts.reading.steps import find_steps
 
 HAT = r"X (X^\top X)^{-1} X^\top"
 NEARER = r"and $y \in K$. Then \[ \|\Pi_K(x) - y\| \le \|x - y\|. \]"

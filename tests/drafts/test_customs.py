@@ -3,7 +3,7 @@
 import pytest
 
 import symbounds as sb
-from symbounds.drafts.steps import find_steps
+from symbounds.drafts.reading.steps import find_steps
 
 KL = r"We write $D$ for the relative entropy. Let $0 < p < 1$."
 ENTROPY = "We write $H$ for the entropy."

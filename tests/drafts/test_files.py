@@ -6,7 +6,7 @@ import pytest
 
 import symbounds as sb
 from symbounds.cli import main
-from symbounds.drafts.steps import find_steps
+from symbounds.drafts.reading.steps import find_steps
 from symbounds.syntax.latex.read.files import Files
 
 DRAFT = "% Écrit en été\n% symbounds assume: $x > 0$\n\\[\n  x^2\n  \\ge 2 × x - 1 > 0\n\\]\n"

@@ -2,10 +2,10 @@
 
 import pytest
 
-from symbounds.drafts.facts import Grade
-from symbounds.drafts.formulas import FactReader
-from symbounds.drafts.premises import Asking
-from symbounds.drafts.steps import find_steps
+from symbounds.drafts.context.facts import Grade
+from symbounds.drafts.context.formulas import FactReader
+from symbounds.drafts.context.premises import Asking
+from symbounds.drafts.reading.steps import find_steps
 
 FIRST, LAST = r"\[ x^2 \ge x. \]", r"\[ x^3 \ge x. \]"
 BOUND, DRAWN = r"\[ g(a) \le b. \]", r"\[ 2g(a) \le 2b. \]"

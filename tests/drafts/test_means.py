@@ -6,10 +6,10 @@ from typing import NamedTuple
 import pytest
 
 import symbounds as sb
-from symbounds.drafts.formulas import FactReader
-from symbounds.drafts.judge import judge
-from symbounds.drafts.premises import Asking
-from symbounds.drafts.steps import find_steps
+from symbounds.drafts.context.formulas import FactReader
+from symbounds.drafts.context.premises import Asking
+from symbounds.drafts.judging.judge import judge
+from symbounds.drafts.reading.steps import find_steps
 from symbounds.kernel.verdict import Status
 from symbounds.syntax.latex.read.nesting import nest
 from symbounds.syntax.latex.read.source import tokens_of

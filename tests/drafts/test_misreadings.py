@@ -3,7 +3,7 @@
 import pytest
 
 import symbounds as sb
-from symbounds.drafts.steps import find_steps
+from symbounds.drafts.reading.steps import find_steps
 
 REAL = "% symbounds real: $x$, $y$, $z$\n"
 

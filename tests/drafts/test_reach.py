@@ -3,8 +3,8 @@
 import pytest
 
 import symbounds as sb
-from symbounds.drafts.derivatives import gradient
-from symbounds.drafts.peeling import peeled
+from symbounds.drafts.judging.derivatives import gradient
+from symbounds.drafts.judging.peeling import peeled
 from symbounds.kernel.terms import var
 from symbounds.syntax.text.reader import parse
 

@@ -4,8 +4,8 @@ import pytest
 
 import symbounds as sb
 from symbounds.budget import Budget
-from symbounds.drafts.rounding import to_its_digits
-from symbounds.drafts.slips import Neighbours, mend
+from symbounds.drafts.findings.slips import Neighbours, mend
+from symbounds.drafts.judging.rounding import to_its_digits
 from symbounds.kernel.certified import exact
 from symbounds.search.refute.trials import try_out
 from symbounds.search.refute.trials.revisit import truth_at

@@ -53,7 +53,7 @@ READ = [
     r"<<After|Before>> $k \ge 4$ rounds the gap is \[ \frac1k \le \frac14. \]",
     r"We work in the <<low-noise regime|complement of>> $0 \le s \le 1$, in which \[ s^2 \le s. \]",
     r"The payoff of a coin <<of bias|excludes>> $0 < p < 1$, in nats, obeys \[ p^2 \le p. \]",
-    r"Let $s \ge 0$ be the <<tally|event>> so far and $a$ the new gadget. Then \[ s + a \ge a. \]",
+    r"Let $s \ge 0$ be the <<total|event>> so far and $a$ the new gadget. Then \[ s + a \ge a. \]",
     r"We have \[ \frac{1}{<<n|m>>} \sum_{i=1}^n c = c. \]",
 ]
 

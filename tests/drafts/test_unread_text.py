@@ -6,7 +6,7 @@ import pytest
 
 import symbounds as sb
 from symbounds.cli import main
-from symbounds.drafts.steps import find_steps
+from symbounds.drafts.reading.steps import find_steps
 
 TRUE, FALSE = "\\[ 1 < 2 \\]\n", "\\[ 3 < 2 \\]\n"
 

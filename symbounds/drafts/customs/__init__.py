@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from symbounds.drafts.context.facts import Fact, Grade, symbols_in
 from symbounds.drafts.customs import (
     convex,
     divergences,
@@ -12,8 +13,7 @@ from symbounds.drafts.customs import (
     taylor,
 )
 from symbounds.drafts.customs.custom import Reading
-from symbounds.drafts.facts import Fact, Grade, symbols_in
-from symbounds.drafts.scope import Scope
+from symbounds.drafts.reading.scope import Scope
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.context import Findings
 from symbounds.syntax.latex.read.nodes import Nodes

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symbounds.drafts.described import said_of
-from symbounds.drafts.facts import Fact
+from symbounds.drafts.context.facts import Fact
+from symbounds.drafts.english.described import said_of
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.context import Findings, Setting
 from symbounds.syntax.latex.read.nodes import Nodes

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import combinations, pairwise
 
 from symbounds.drafts.customs.custom import Custom, Reading
-from symbounds.drafts.described import said_of
+from symbounds.drafts.english.described import said_of
 from symbounds.kernel.terms import Term, add_all, node, var
 from symbounds.syntax.latex.read.formula import readings
 from symbounds.syntax.latex.read.grammar import Reader

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from symbounds.drafts.constants import constants_in
 from symbounds.drafts.customs.custom import Custom, Reading
+from symbounds.drafts.judging.constants import constants_in
 from symbounds.kernel.terms import ONE, node
 
 _LARGE = re.compile("[mnNT]")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
 
-from symbounds.drafts.constants import constants_in, magnitude
 from symbounds.drafts.customs.custom import Custom, Reading
+from symbounds.drafts.judging.constants import constants_in, magnitude
 from symbounds.errors import InputError
 from symbounds.kernel.sorts import VECTOR
 from symbounds.kernel.terms import Term, add_all, mul_all, node, var

@@ -4,11 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symbounds.drafts import qualities
-from symbounds.drafts.densities import FORMS
-from symbounds.drafts.english.parsing import is_plain
-from symbounds.drafts.english.sentences import Sentence
-from symbounds.drafts.facts import (
+from symbounds.drafts.context.densities import FORMS
+from symbounds.drafts.context.facts import (
     Fact,
     Grade,
     key,
@@ -17,9 +14,12 @@ from symbounds.drafts.facts import (
     subject_of,
     symbols_in,
 )
+from symbounds.drafts.english import qualities
+from symbounds.drafts.english.parsing import is_plain
+from symbounds.drafts.english.relations import facts_in, kinds_in, of_kind, with_law
+from symbounds.drafts.english.sentences import Sentence
 from symbounds.drafts.linear.curvature import in_a_norm
-from symbounds.drafts.relations import facts_in, kinds_in, of_kind, with_law
-from symbounds.drafts.symbols import Kind
+from symbounds.drafts.reading.symbols import Kind
 from symbounds.syntax.latex.read.nodes import Node, Nodes, solid, tex
 
 _ON_THE_DATA = re.compile(

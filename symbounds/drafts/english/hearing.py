@@ -4,17 +4,18 @@ import re
 from collections import defaultdict, deque
 from dataclasses import replace
 
-from symbounds.drafts import induction, unwritten
-from symbounds.drafts.displays import MAX_LATE, Walk
+from symbounds.drafts.context import induction
+from symbounds.drafts.context.facts import Fact, Grade, key, listed_symbols, sides_of, symbols_in
+from symbounds.drafts.context.glossary import Glossary
+from symbounds.drafts.context.standing import Heard, denied, described_anew, ends_cases, revokes
+from symbounds.drafts.english import unwritten
 from symbounds.drafts.english.naming import with_its_name
+from symbounds.drafts.english.prose import sentences
 from symbounds.drafts.english.sentences import Role, Sentence
 from symbounds.drafts.english.unsettling import unsettled
-from symbounds.drafts.facts import Fact, Grade, key, listed_symbols, sides_of, symbols_in
-from symbounds.drafts.glossary import Glossary
-from symbounds.drafts.prose import sentences
-from symbounds.drafts.scan import PROOF, Display, Mark, Prose
-from symbounds.drafts.scope import LISTS, Scopes
-from symbounds.drafts.standing import Heard, denied, described_anew, ends_cases, revokes
+from symbounds.drafts.reading.displays import MAX_LATE, Walk
+from symbounds.drafts.reading.scan import PROOF, Display, Mark, Prose
+from symbounds.drafts.reading.scope import LISTS, Scopes
 
 MAX_CLAUSES = 20
 _RECENT = 8

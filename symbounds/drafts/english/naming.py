@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from symbounds.drafts.context.facts import is_named, key, symbols_in
 from symbounds.drafts.english.sentences import Sentence
-from symbounds.drafts.facts import is_named, key, symbols_in
-from symbounds.drafts.scan import Display
+from symbounds.drafts.reading.scan import Display
 from symbounds.syntax.latex.read import vocabulary
 from symbounds.syntax.latex.read.nodes import Node, Nodes, solid, tex
 from symbounds.syntax.latex.read.source import tokens_of

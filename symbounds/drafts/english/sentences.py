@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from enum import Enum
 from functools import partial
 
+from symbounds.drafts.context.facts import Fact, is_named, listed_symbols, sides_of
 from symbounds.drafts.english.parsing import Parse, parse
-from symbounds.drafts.facts import Fact, is_named, listed_symbols, sides_of
-from symbounds.drafts.scan import Prose
-from symbounds.drafts.symbols import Kind
+from symbounds.drafts.reading.scan import Prose
+from symbounds.drafts.reading.symbols import Kind
 from symbounds.syntax.latex.read.nesting import nest
 from symbounds.syntax.latex.read.nodes import Nodes, Unread, solid, split, tex
 from symbounds.syntax.latex.read.source import tokens_of
@@ -65,8 +65,8 @@ class Role(Enum):
     )
     CLAIM = (
         r"then|we have|one has|gets?|obtains?|gives?|yields?|follows|hence|thus|therefore"
-        r"|so(?! far)|impl(?:y|ies)|conclude|see that|means|i\.e|know|find|deduce|notice|that is,|namely"
-        r"|(?<=; )the [a-z ]{1,30} (?:guarantees|ensures)"
+        r"|so(?! far)|impl(?:y|ies)|conclude|see that|means|i\.e|know|find|deduce|notice|that is,"
+        r"|namely|(?<=; )the [a-z ]{1,30} (?:guarantees|ensures)"
     )
     NONE = r"(?!)"
 

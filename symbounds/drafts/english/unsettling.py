@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from symbounds.drafts.context.facts import Fact, Grade, sides_of
+from symbounds.drafts.context.standing import Facts, is_rival
 from symbounds.drafts.english.sentences import Role, Sentence
-from symbounds.drafts.facts import Fact, Grade, sides_of
-from symbounds.drafts.standing import Facts, is_rival
 from symbounds.syntax.latex.read.nodes import tex
 
 _SAME_CASE = re.compile(r"\b(in|for) this (case|setting|problem|example)\b|^to (see|show|prove)")

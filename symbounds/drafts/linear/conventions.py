@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from symbounds.drafts.described import name_of, said_of
-from symbounds.drafts.facts import Fact, Grade
+from symbounds.drafts.context.facts import Fact, Grade
+from symbounds.drafts.english.described import name_of, said_of
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.names import entry
 from symbounds.syntax.latex.read.source import Token

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
-from symbounds.drafts.derivatives import hessian_of
-from symbounds.drafts.facts import Fact, key, stating, typed
+from symbounds.drafts.context.facts import Fact, key, stating, typed
+from symbounds.drafts.judging.derivatives import hessian_of
 from symbounds.kernel.terms import ZERO, Term, node
 from symbounds.syntax.latex.read.nodes import Nodes, by_commas, letters, solid, tex
 from symbounds.syntax.latex.read.source import Token

@@ -3,11 +3,11 @@ r"""Entries, basis vectors and partial derivatives, as inner products with a bas
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from symbounds.drafts.facts import Grade
-from symbounds.drafts.instances import head_of, sites
+from symbounds.drafts.context.facts import Grade
+from symbounds.drafts.context.question import Premise, Question
+from symbounds.drafts.judging.instances import head_of, sites
 from symbounds.drafts.linear import conventions
 from symbounds.drafts.linear.conventions import Conventions, Derived, key_of
-from symbounds.drafts.question import Premise, Question
 from symbounds.kernel.linear.shapes import TWO, order_of
 from symbounds.kernel.sorts import LINEAR, MATRIX, VECTOR
 from symbounds.kernel.terms import DIMENSION, ONE, Term, fact, literal, node, var

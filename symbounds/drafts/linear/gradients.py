@@ -2,11 +2,11 @@ r"""The gradient of a formula, as in \nabla_w \|Xw - y\|^2, if no name hides its
 
 from collections.abc import Iterator, Mapping
 
-from symbounds.drafts.derivatives import gradient
-from symbounds.drafts.described import may_depend
-from symbounds.drafts.facts import Grade
+from symbounds.drafts.context.facts import Grade
+from symbounds.drafts.context.question import Premise, Question
+from symbounds.drafts.english.described import may_depend
+from symbounds.drafts.judging.derivatives import gradient
 from symbounds.drafts.linear.conventions import GRADIENTS
-from symbounds.drafts.question import Premise, Question
 from symbounds.kernel.binding import replace, substitute
 from symbounds.kernel.sorts import LINEAR
 from symbounds.kernel.terms import Term, node, var

@@ -7,8 +7,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbounds.drafts.described import may_depend, name_of, ties_in
-from symbounds.drafts.facts import Fact, Grade, is_symbol, key, sides_of, stating, symbols_in, typed
+from symbounds.drafts.context.facts import (
+    Fact,
+    Grade,
+    is_symbol,
+    key,
+    sides_of,
+    stating,
+    symbols_in,
+    typed,
+)
+from symbounds.drafts.english.described import may_depend, name_of, ties_in
 from symbounds.syntax.latex.read.nodes import Node, Nodes, runs, solid, split, tex, walk
 from symbounds.syntax.latex.read.probability import kind_of
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from symbounds.drafts.instances import Instance, head_of, offset, sites
-from symbounds.drafts.question import Question
+from symbounds.drafts.context.question import Question
+from symbounds.drafts.judging.instances import Instance, head_of, offset, sites
 from symbounds.kernel.sorts import MATRIX
 from symbounds.kernel.terms import Term, fact, node
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, permutations
 
-from symbounds.drafts.instances import Instance, head_of, sites
+from symbounds.drafts.judging.instances import Instance, head_of, sites
 from symbounds.errors import InputError
 from symbounds.kernel.linear.shapes import TWO
 from symbounds.kernel.linear.shapes import norm as norm_of

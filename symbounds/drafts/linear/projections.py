@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from symbounds.drafts.derivatives import gradient
-from symbounds.drafts.facts import Grade
-from symbounds.drafts.instances import Binders, Instance, Matcher, Unfolder
+from symbounds.drafts.context.facts import Grade
+from symbounds.drafts.context.question import Premise
+from symbounds.drafts.judging.derivatives import gradient
+from symbounds.drafts.judging.instances import Binders, Instance, Matcher, Unfolder
 from symbounds.drafts.linear.conventions import (
     MINIMISER,
     PROJECTION,
@@ -15,7 +16,6 @@ from symbounds.drafts.linear.conventions import (
     Derived,
     key_of,
 )
-from symbounds.drafts.question import Premise
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.linear.shapes import norm
 from symbounds.kernel.sorts import VECTOR

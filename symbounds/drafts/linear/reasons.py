@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from symbounds.drafts.facts import Fact, Grade, key
-from symbounds.drafts.scan import Display
+from symbounds.drafts.context.facts import Fact, Grade, key
+from symbounds.drafts.reading.scan import Display
 from symbounds.syntax.latex.read.nodes import Nodes, runs
 
 _UNQUALIFIED = "".join(

@@ -8,7 +8,7 @@ X (X'X)^-1 X' = I would follow.
 from collections.abc import Iterable
 from itertools import count
 
-from symbounds.drafts.instances import head_of
+from symbounds.drafts.judging.instances import head_of
 from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import IDENTITY, Term
 

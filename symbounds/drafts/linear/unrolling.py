@@ -6,12 +6,12 @@ The induction is on a sequence of numbers alone, so it is the same for every ste
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from symbounds.drafts.derivatives import gradient
-from symbounds.drafts.described import Ties, may_depend
-from symbounds.drafts.facts import Grade
-from symbounds.drafts.instances import Binders, Matcher, head_of, match, offset, tidy
+from symbounds.drafts.context.facts import Grade
+from symbounds.drafts.context.question import Premise
+from symbounds.drafts.english.described import Ties, may_depend
+from symbounds.drafts.judging.derivatives import gradient
+from symbounds.drafts.judging.instances import Binders, Matcher, head_of, match, offset, tidy
 from symbounds.drafts.linear.conventions import ROUNDS, Conventions, Derived
-from symbounds.drafts.question import Premise
 from symbounds.kernel.binding import fresh, replace, substitute
 from symbounds.kernel.sorts import REAL, fits
 from symbounds.kernel.terms import (

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from symbounds.drafts import laws
-from symbounds.drafts.displays import Step
-from symbounds.drafts.facts import Fact, Grade
-from symbounds.drafts.instances import Instance, head_of, sites
-from symbounds.drafts.question import Premise
+from symbounds.drafts.context.facts import Fact, Grade
+from symbounds.drafts.context.question import Premise
+from symbounds.drafts.judging import laws
+from symbounds.drafts.judging.instances import Instance, head_of, sites
+from symbounds.drafts.reading.displays import Step
 from symbounds.kernel.binding import replace
 from symbounds.kernel.terms import Term
 

@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from symbounds.drafts.derivatives import gradient
-from symbounds.drafts.described import may_depend
-from symbounds.drafts.question import Question
+from symbounds.drafts.context.question import Question
+from symbounds.drafts.english.described import may_depend
+from symbounds.drafts.judging.derivatives import gradient
 from symbounds.kernel.binding import replace, substitute
 from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import ONE, OO, ZERO, Term, add_all, all_of, mul_all, node, var

@@ -7,15 +7,15 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from symbounds.drafts.displays import Step
-from symbounds.drafts.facts import Fact, Grade
-from symbounds.drafts.instances import Instance, head_of, sites
+from symbounds.drafts.context.facts import Fact, Grade
+from symbounds.drafts.context.question import Premise
+from symbounds.drafts.judging.instances import Instance, head_of, sites
+from symbounds.drafts.judging.problems import is_range
 from symbounds.drafts.means import classes, samples
 from symbounds.drafts.means.parameters import known_iterates
 from symbounds.drafts.means.quotients import quotients_in
 from symbounds.drafts.means.subsets import comparisons
-from symbounds.drafts.problems import is_range
-from symbounds.drafts.question import Premise
+from symbounds.drafts.reading.displays import Step
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.probability.meaning import for_each, within

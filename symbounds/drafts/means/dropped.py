@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from symbounds.drafts.facts import Fact, Grade
+from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.syntax.latex.read.measures import common_measure, with_scripts_below
 from symbounds.syntax.latex.read.nodes import Nodes, letters, tex, walk
 from symbounds.syntax.latex.read.total_means import drawn_and_law, is_mean

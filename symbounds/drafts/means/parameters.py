@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from symbounds.drafts.displays import Step
-from symbounds.drafts.instances import Instance, sites
+from symbounds.drafts.judging.instances import Instance, sites
+from symbounds.drafts.reading.displays import Step
 from symbounds.kernel.binding import called_names
 from symbounds.kernel.terms import AVERAGES, Term, fact
 

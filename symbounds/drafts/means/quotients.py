@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from symbounds.drafts.grounds import Ground, Version
-from symbounds.drafts.question import Question
+from symbounds.drafts.context.question import Question
+from symbounds.drafts.judging.grounds import Ground, Version
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.terms import AVERAGES, Term, node
 

@@ -3,8 +3,8 @@ r"""Which sequences the subscript of a step's means draws, and which letters it 
 import re
 from typing import NamedTuple
 
-from symbounds.drafts.displays import Step
-from symbounds.drafts.facts import Fact
+from symbounds.drafts.context.facts import Fact
+from symbounds.drafts.reading.displays import Step
 from symbounds.kernel.binding import called_names
 from symbounds.kernel.terms import AVERAGES, Term
 from symbounds.syntax.latex.read.binders import bound_letters, explicit_ranges

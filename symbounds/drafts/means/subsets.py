@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from symbounds.drafts.facts import Fact, Grade
+from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.kernel.binding import canonical, replace
 from symbounds.kernel.sorts import LINEAR
 from symbounds.kernel.terms import Term, implies, node, var

@@ -7,8 +7,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symbounds.drafts import markdown
-from symbounds.drafts.sources import notebook
+from symbounds.drafts.sources import markdown, notebook
 from symbounds.errors import InputError
 from symbounds.syntax import formats
 from symbounds.syntax.latex.read.expand import Expander
@@ -17,7 +16,7 @@ from symbounds.syntax.latex.read.macros import Macro
 from symbounds.syntax.latex.read.source import DraftWarning, Source, Token
 
 if TYPE_CHECKING:
-    from symbounds.drafts.scan import Event
+    from symbounds.drafts.reading.scan import Event
 
 _BEGINNING = re.compile(r"^(?:[^%\\\n]|\\.)*?\\begin\s*\{document\}", re.M)
 _AFTER_PERCENT = re.compile(r"(?<!\\)%(?!\s*symbounds).*(?:\$\$|\\\[|\\begin\b|[<=>]|\\[lg]eq?\b)")

@@ -9,7 +9,7 @@ from json.decoder import scanstring  # type: ignore[attr-defined]
 from json.scanner import py_make_scanner  # type: ignore[attr-defined]
 from typing import NamedTuple
 
-from symbounds.drafts import markdown
+from symbounds.drafts.sources import markdown
 from symbounds.errors import InputError
 from symbounds.syntax.latex.read.source import DraftWarning, Source
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from symbounds.drafts.scan import scan
+from symbounds.drafts.reading.scan import scan
 from symbounds.drafts.sources.document import Document, Part
 from symbounds.errors import InputError
 from symbounds.syntax import formats

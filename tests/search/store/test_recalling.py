@@ -22,8 +22,8 @@ from symbounds.chain.resolving import plan_of
 from symbounds.chain.stored import transcribed_findings
 from symbounds.cli import build_parser, main
 from symbounds.drafts import left_open
+from symbounds.drafts.judging.versions import establish_ground
 from symbounds.drafts.outcome import Outcome
-from symbounds.drafts.versions import establish_ground
 from symbounds.kernel.certified.constants import with_constant
 from symbounds.kernel.terms import num, var
 from symbounds.kernel.verdict import Status, unknown

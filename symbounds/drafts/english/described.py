@@ -1,0 +1,47 @@
+"""What the text says of a symbol in words. No proof rests on it, but a custom gives way to it."""
+
+import re
+from collections.abc import Iterable
+
+from symbounds.drafts.context.facts import Fact
+
+Ties = frozenset[tuple[str, str]]  # a name, and a letter that it may depend on
+_LETTER = re.compile(r"(?:\\([a-zA-Z]+)|(?<![\w\\'.-])([b-zB-Z]))(?![\w^'-]|\.\w)")
+_TUNED = re.compile(
+    r"\b(tun|select|cho[os]s?e|pick|estimat)\w* .{0,30}\b(on|by|from|using) (the )?"
+    r"(observed|data|sample|cross-validation|validation|hold-?out|training)|best empirical"
+)
+_PARAMETER = re.compile(r"\\(eta|lambda|alpha|beta|gamma)\b|(?<![\w\\{])(k) (?:be|is) the")
+
+
+def name_of(symbol: str) -> str:
+    """The xstar of a term, for the x_^star of a fact."""
+    return re.sub(r"[_^]", "", symbol)
+
+
+def said_of(facts: Iterable[Fact], names: Iterable[str]) -> str:
+    own = set(names)
+    return "; ".join(f.text for f in facts if not own.isdisjoint(map(name_of, f.subjects)))
+
+
+def ties_in(facts: Iterable[Fact]) -> Ties:
+    """After "let y be the output at w", y changes with w. An optimum such as w^* does not."""
+    told = (f for f in facts if not (f.nodes or f.is_distant))
+    return frozenset(
+        (name_of(subject), greek or latin)
+        for fact in told
+        for greek, latin in _LETTER.findall(fact.text.partition(": ")[2])
+        for subject in fact.subjects
+        if "star" not in subject and name_of(subject) != (greek or latin)
+    )
+
+
+def tuned_in(prose: str) -> set[str]:
+    """The parameters of a sentence that chooses them on the data, and so makes them random."""
+    sentences = filter(_TUNED.search, prose.split(". "))
+    return {"".join(found) for sentence in sentences for found in _PARAMETER.findall(sentence)}
+
+
+def may_depend(names: Iterable[str], letters: Iterable[str], ties: Ties) -> bool:
+    own, others = set(names), set(letters)
+    return any(name in own and letter in others for name, letter in ties)

@@ -1,0 +1,226 @@
+"""Whether a failure is worth an author's time.
+
+Most steps of a paper fail for some values, since they rest on things that we have not read. A
+failure is a finding only if nothing unread stands near, and the step seems to need nothing more.
+"""
+
+import re
+from collections.abc import Collection
+
+from symbounds.budget import Budget
+from symbounds.drafts.context.facts import Grade
+from symbounds.drafts.judging.grounds import Ground
+from symbounds.drafts.judging.instances import atoms
+from symbounds.drafts.judging.problems import Case, has_chance, has_no_finite_model
+from symbounds.drafts.judging.usual import is_parameter
+from symbounds.drafts.judging.versions import HIDDEN
+from symbounds.kernel.binding import called_names, canonical, replace
+from symbounds.kernel.sorts import MATRIX
+from symbounds.kernel.terms import ONE, RELATIONS, Term, negate, var
+from symbounds.search.refute.trials import try_out
+from symbounds.syntax.inputs.counts import counting_names
+from symbounds.syntax.latex.read.context import is_opaque
+
+_NEVER = 20  # instances on which the opposite must hold
+_BY_DEFINITION = ({"limit", "derivative"}, {"limit", "grad"})  # these hold for any function
+_PROBABLE = re.compile(r"the (text|display) says '.*(probability|w\.h?\.?p|event)")
+_OF_CONTEXT = re.compile(
+    r"the (text|display) says '.*(probability|w\.h?\.?p|event|large|small|there |solving|where )"
+    r"|the text speaks of|the draft (also )?says|we took|.*, which was not read"
+)
+_UNREAD = re.compile(
+    r"the (text|display) says '.*(probability|w\.h?\.?p|event)|the draft (also )?says|we took"
+    r"|the text speaks of independence|it follows from something"
+    r"|.*(, which was not read| is opaque| were not tied to \w+ itself)$"
+)
+# Each of these is said just to make some term vanish or change its sign.
+_SAVES = re.compile(r"line .*(symmetr|cent(re|er)|zero|unbiased|orthog|orthonorm|unit |no longer)")
+_CHANGES = re.compile(r"\b(may|can) (change|differ|vary)|line to line")
+_A_CONDITION = "the text presents it as a condition"
+
+
+def excuses(case: Case, idle: Collection[str] = ()) -> list[str]:
+    """What the draft says that no witness has been held to."""
+    question = case.question
+    found = [hedge for hedge in case.hedges if not _is_void(hedge, case)]
+    found += [f"{doubt}, which was not read" for doubt in question.doubts if doubt not in idle]
+    found += [f"the draft says {g.term}" for g in case.grounds if has_no_finite_model(g.term)]
+    if small := small_random(case):
+        found.append(f"we took {', '.join(small)} for random")
+    if var("I") in case.claim.free - called_names(case.claim) and "I" in case.undeclared:
+        found.append("I may be an identity matrix")
+    if _only_centres(case.claim):
+        found.append("the mean that it subtracts may be 0")
+    if vector := _only_has_length_one(case):
+        found.append(f"{vector} may be a unit vector")
+    if case.claim.op != "eq":
+        found += [f"{name} is opaque" for name in case.opaque if not name.startswith('"|')]
+    return found + [f"the draft says more of {name} than was used" for name in case.loose]
+
+
+def has_a_changing_constant(case: Case) -> bool:
+    """Then no value that a witness gives it says anything."""
+    return any(map(_CHANGES.search, (*case.question.doubts, *case.question.descriptions)))
+
+
+def _only_centres(claim: Term) -> bool:
+    """Whether the sides differ just in that one has X - E[X] for X."""
+    centred = {
+        part: part.args[0]
+        for part in claim.walk()
+        if part.op == "add" and part.args[1:] and part.args[-1].op == "neg"
+        if part.args[-1].args[0].op == "expect" and part.args[-1].args[0].args == part.args[:-1]
+    }
+    return bool(centred) and len({canonical(replace(side, centred)) for side in claim.args}) == 1
+
+
+def _only_has_length_one(case: Case) -> Term | None:
+    """The vector that the text does not bring in, if the sides differ just in 1 for its norm."""
+    for part in case.claim.walk():
+        norm = part.args[0] if part.op == "pow" else part
+        if norm.op == "vector_norm" and not norm.args[0].args and not is_stated_in_full(case):
+            sides = [replace(side, {part: ONE}) for side in case.claim.args]
+            if len(set(map(canonical, sides))) == 1:
+                return norm.args[0]
+    return None
+
+
+def picks_a_branch(claim: Term) -> bool:
+    """As max(a, b) = a does. It only says which is larger, and many edits would make that so."""
+    extremes = (part for part in claim.walk() if part.op in ("max", "min"))
+    picked = (replace(claim, {part: branch}) for part in extremes for branch in part.args)
+    return claim.op == "eq" and any(len(set(map(canonical, each.args))) == 1 for each in picked)
+
+
+def small_random(case: Case) -> list[str]:
+    """The small letters that were guessed to be random, beside something else that is."""
+    small = [name for name in case.guessed_random if name[0].islower() and "hat" not in name]
+    return small if len(case.random) > 1 else []
+
+
+def _is_void(hedge: str, case: Case) -> bool:
+    """A derivative that is written out is no doubt, and algebra holds on every event."""
+    claim = case.claim
+    if hedge.startswith("e with a subscript"):  # nobody supposes a bound on a unit vector's norm
+        bounds = (g.term for g in case.grounds if not (g.grade or g.term.op == "eq"))
+        return any("e" in bound.names for bound in bounds)
+    if hedge.endswith("may be a derivative"):
+        return hedge.partition(" ")[0] not in case.names and "prime" in hedge
+    if not (_PROBABLE.match(hedge) and case.question.is_link and claim.op in RELATIONS):
+        return False
+    is_algebra = claim.op == "eq" or all(map(is_parameter, claim.names))
+    return claim.is_real and is_algebra and _is_balanced(case)
+
+
+def are_of_context(case: Case, doubts: list[str]) -> bool:
+    """Whether they would not matter if a repair made an identity of it: none is of our reading."""
+    is_solved = any("solving" in doubt for doubt in doubts) and not case.needed.sources
+    return case.claim.op == "eq" and all(map(_OF_CONTEXT.match, doubts)) and not is_solved
+
+
+def are_beside_the_point(case: Case, doubts: list[str]) -> bool:
+    """Whether they would not matter if the context that was read proved a sharp neighbour."""
+    if case.question.may_define or any(HIDDEN.search(name) for name in case.opaque):
+        return False
+    if any(_SAVES.search(doubt) for doubt in doubts):
+        return False
+    is_in_a_chain = case.question.is_link and any(case.question.neighbours)
+    return all(_UNREAD.match(d) or (d == _A_CONDITION and is_in_a_chain) for d in doubts)
+
+
+def _sets(case: Case) -> set[str]:
+    """The names of the sets that it sums or maximises over, and of their sizes."""
+    sizes = {name: f'"|{name[1:-1]}|"' for name in case.opaque}
+    return {name for pair in sizes.items() if pair[1] in case.names for name in pair}
+
+
+def may_be_algebra(case: Case) -> bool:
+    """Whether the sides of an equation have about the same symbols."""
+    left, right = (side.names - set(counting_names(case.claim)) for side in case.claim.args)
+    is_worked_out = bool(case.needed.sources) or has_chance(case.claim)
+    return left == right or (is_worked_out and len(left ^ right) < 3)
+
+
+def may_define(case: Case) -> bool:
+    """Not if the definitions in force already say what its left side is."""
+    if not case.question.may_define or case.claim.op != "eq":
+        return case.question.may_define
+    left, right = case.claim.args
+    return left.op != "derivative" and not (left.op == "var" and left in right.free)
+
+
+def never_holds(case: Case, guesses: list[Ground], budget: Budget) -> bool:
+    """Then no further condition could make it true, whatever its symbols mean."""
+    if case.claim.op not in ("le", "lt", "ge", "gt") or case.question.hedges or not case.claim.free:
+        return False
+    given = [g for g in case.grounds if g.grade == Grade.GIVEN and g.term.is_real]
+    trials = try_out(case.under([*given, *case.tacit], negate(case.claim)), budget)
+    return trials.failure is None and trials.passed >= _NEVER
+
+
+def _unknowns(claim: Term) -> set[str]:
+    """The functions and opaque terms, of which the draft may know anything."""
+    return {leaf.value for leaf in called_names(claim)} | set(filter(is_opaque, claim.names))
+
+
+def _is_balanced(case: Case) -> bool:
+    """Whether both sides have the same symbols, as they do where terms are only rearranged."""
+    left, right = case.claim.args
+    summed = {leaf.value for part in case.claim.walk() for leaf in part.bound}
+    spare = summed | set(counting_names(case.claim)) | _sets(case)
+    return bool(left.names) and left.names - spare == right.names - spare
+
+
+def _described(case: Case) -> set[str]:
+    """The functions of which the text says that they are convex, smooth or the like."""
+    return {name for g in case.grounds if g.term.op == "fact" for name in g.term.args[0].names}
+
+
+def is_stated_in_full(case: Case) -> bool:
+    """As a lemma is: the text brings in each symbol, and all that it says of them was read."""
+    question, claim = case.question, case.claim
+    names = claim.names - set(counting_names(claim))
+    is_introduced = all(case.stem(name) in question.introduced for name in names)
+    return is_introduced and _unknowns(claim) <= _described(case) and not question.descriptions
+
+
+def _lacks_a_tie(case: Case) -> bool:
+    """A matrix that nothing brings in may be orthogonal, and a condition is there for a reason."""
+    claim = case.claim
+    matrices = {case.stem(leaf.value) for leaf in claim.free if leaf.declared is MATRIX}
+    conditions = case.shown.args[0].names if case.has_givens else frozenset()
+    is_apart = bool(conditions) and claim.names.isdisjoint(conditions) and bool(claim.free)
+    return is_apart or not matrices <= case.question.introduced
+
+
+def is_self_contained(case: Case, written: Case) -> bool:
+    """Whether the step seems to follow from what we have read, or from nothing."""
+    claim, question = case.claim, case.question
+    if _lacks_a_tie(case):
+        return False
+    if not claim.free or is_stated_in_full(case):
+        return True
+    left, right = claim.args
+    unknown = _unknowns(claim) - _described(case)
+    if claim.op == "eq" and left.op == right.op == "call" and left.args[0] is right.args[0]:
+        unknown -= left.args[0].names  # the arguments are meant to be equal
+    if claim.op == "eq" and {left.op, right.op} in _BY_DEFINITION:
+        unknown -= left.names & right.names
+    own, other = ({a for a in atoms(side) if a.names & unknown} for side in claim.args)
+    is_balanced = _is_balanced(case) or _is_balanced(written)
+    if claim.op == "eq" and case.needed.sources:  # what the definitions bring in may cancel
+        is_balanced |= bool(right.names) and (left.names ^ right.names).isdisjoint(written.names)
+    is_worked = question.is_link or min(left.size, right.size) > 5
+    is_worked |= left.op == "dot" and len(left.names) > 1  # as in Hölder's inequality
+    is_algebra = claim.op == "eq" and not (picks_a_branch(claim) or question.is_strange)
+    is_free = is_algebra or not question.descriptions
+    return is_balanced and own == other and is_worked and is_free
+
+
+def is_worth_mending(case: Case) -> bool:
+    """Sides with different unknown functions need a fact about them, and no edit of ours."""
+    left, right = case.claim.args
+    unknown = {name for name in _unknowns(case.claim) if not name.startswith('"|')}  # sizes cancel
+    return (left.names & unknown == right.names & unknown and not case.question.descriptions) or (
+        _is_balanced(case)
+    )

@@ -1,0 +1,1 @@
+"""In a worker: a step with its grounds, proved or tested."""

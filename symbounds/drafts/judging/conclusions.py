@@ -1,0 +1,141 @@
+"""The outcome of a step that is no finding: its reason, and what it rests on."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from symbounds.drafts.context.facts import Grade
+from symbounds.drafts.judging import proving, usual
+from symbounds.drafts.judging.grounds import Ground, is_same
+from symbounds.drafts.judging.problems import Case
+from symbounds.drafts.judging.proving import Plan, Proof
+from symbounds.drafts.judging.versions import HIDDEN, SEARCH, TRIAL, Versions
+from symbounds.drafts.linear.conventions import SYMMETRIC, WHOLE_SPACE
+from symbounds.drafts.linear.matrices import not_granted, presumes_symmetry
+from symbounds.drafts.linear.spaces import may_mix_sizes
+from symbounds.drafts.outcome import Outcome
+from symbounds.errors import Refusal
+from symbounds.kernel.defined import conditions
+from symbounds.kernel.terms import ONE, RELATIONS, ZERO, conjuncts, node
+from symbounds.kernel.verdict import Status, Verdict
+from symbounds.search.refute.trials import try_out
+
+
+def proved(step: Versions, proof: Proof) -> Outcome:
+    case = proof.case
+    if not case.proof_counts:
+        reason = "It holds for a finite set, but a supremum need not be finite or attained."
+        return Outcome(Status.UNKNOWN, reason)
+    if may_mix_sizes(case.claim, (ground.term for ground in proof.grounds)):
+        return Outcome(Status.UNKNOWN, "It holds for square matrices, but these need not be.")
+    if lacking := not_granted(case.claim, case.question):
+        return Outcome(
+            Status.UNKNOWN, "It holds if {} is {}, which it need not be.".format(*lacking)
+        )
+    unsaid = left_unsaid(case, proof.grounds)
+    unsaid += [str(case.needed.term)] * bool(case.needed.term.args)
+    unsaid += [f"{term} is defined" for term in proof.hidden]
+    if unsaid:
+        return provided_that(step, proof, unsaid)
+    if reason_given := proving.false_reason(proof, step.budget):
+        return left_open(
+            step, f"It rests on {reason_given}, which fails in the ranges of the text."
+        )
+    customs = _customs(case)
+    sources = customs.union(*(g.sources for g in proof.used))
+    if not sources.isdisjoint(case.question.overruled):
+        return Outcome(Status.UNKNOWN, "It holds by a convention that the text speaks against.")
+    is_sure = not (customs or any(g.grade for g in proof.used))
+    return Outcome(
+        Status.PROVED if is_sure else Status.CONDITIONAL,
+        " ".join([proof.verdict.reason, *usual.granted(case)]),
+        provided=proof.verdict.provided,
+        sources=sources,
+    )
+
+
+def _customs(case: Case) -> frozenset[int]:
+    """The sources of the conventions that its very reading rests on."""
+    question = case.question
+    gone = question.readings[0].names - case.claim.names
+    is_closed = any("closed form" in remark for remark in case.remarks)
+    kinds = [WHOLE_SPACE] * (is_closed and any(name.startswith('"range of') for name in gone))
+    own = question.conventions.sources[WHOLE_SPACE:][:1]
+    if is_closed and not question.overruled.isdisjoint(own) and any(">0" in name for name in gone):
+        kinds.append(WHOLE_SPACE)  # the text narrows the half-line
+    kinds += [SYMMETRIC] * presumes_symmetry(case.claim, question)
+    return frozenset(question.conventions.sources[k] for k in kinds if question.conventions.sources)
+
+
+def provided_that(step: Versions, proof: Proof, unsaid: list[str]) -> Outcome:
+    """It has a proof, but only under a condition that the draft does not give."""
+    case = proof.case
+    wanted = [g.term for g in proof.grounds if not g.sources] + conjuncts(case.needed.term)
+    wants = () if proof.hidden else usual.wants(case, wanted)
+    reason = f"It is proved given {usual.listed(unsaid)}, which the draft does not say."
+    reason += f" Add '{usual.joined(wants)}'." if wants else ""
+    plan = Plan(case, tuple(proof.grounds), proof.is_outline)
+    trials = try_out(plan.problem() or case.under(proof.grounds), step.share(TRIAL))
+    return Outcome(
+        Status.UNKNOWN,
+        reason,
+        sources=frozenset().union(*(g.sources for g in proof.used)),
+        unsaid=tuple(unsaid),
+        tested=(not trials.failure and trials.passed) or None,
+        wants=wants,
+    )
+
+
+def left_open(step: Versions, reason: str) -> Outcome:
+    if opaque := step.whole.opaque:
+        terms = usual.listed(opaque)
+        reason = f"It needs a fact about {terms}, which we cannot look inside. {reason}"
+    return Outcome(Status.UNKNOWN, reason)
+
+
+def tested(step: Versions, case: Case, passed: int, context: Sequence[Ground]) -> Outcome:
+    if any(HIDDEN.search(name) for name in case.opaque):
+        return left_open(step, "")
+    if any(g.sources and is_same(g.term, case.claim) for g in context):
+        return Outcome(Status.UNKNOWN, "The text says just this, so no instance could fail it.")
+    return Outcome(
+        Status.UNKNOWN,
+        f"It held on {passed} random instances of its context, which is no proof.",
+        tested=passed,
+        sources=case.needed.sources.union(*(g.sources for g in context if not g.is_implied)),
+        unsaid=tuple(left_unsaid(case, context)),
+    )
+
+
+def withheld(step: Versions, failure: Verdict, doubts: Sequence[str]) -> Outcome:
+    case = step.whole
+    if case.opaque:
+        return left_open(step, "")
+    sentences = [failure.reason, *usual.missing(case)]
+    sentences += [f"That may be no error: {'; '.join(doubts[:3])}."] if doubts else []
+    return Outcome(Status.UNKNOWN, " ".join(sentences), failure.counterexample)
+
+
+def unsure(step: Versions, found: Outcome, context: list[Ground]) -> Outcome:
+    """It held under facts that may not be meant here. A comment could say that they are."""
+    proof = proving.prove_from(step.whole, context, step.budget, SEARCH * step.seconds)
+    used = proof.grounds if proof else context
+    said = [g.term for g in used if g.grade == Grade.POSSIBLE or (proof and not g.sources)]
+    wants = usual.wants(step.whole, said) if proof else ()
+    reason = f"It may rest on {usual.listed(said)}, which may not be meant here." * bool(said)
+    reason += f" It is proved with '{usual.joined(wants)}'." * bool(wants)
+    return replace(found, reason=f"{found.reason} {reason}".strip(), wants=wants)
+
+
+def left_unsaid(case: Case, context: Sequence[Ground]) -> list[str]:
+    """A condition with several cases is named by the term that needs it."""
+    needs = {}
+    with suppress(Refusal):
+        needs = {c.formula: c.term for c in conditions(case.claim) if c.formula.op not in RELATIONS}
+    terms = [g.term for g in context if not g.sources]
+    counts = {t.args[0] for t in terms if t.op == "ge" and t.args[1] is ONE}
+    positive = counts | {t.args[0] for t in terms if t.op == "gt" and t.args[1] is ZERO}
+    weaker = {node("gt", x, 0) for x in counts}
+    weaker |= {node(op, x, 0) for x in positive for op in ("ge", "ne")}
+    terms = [term for term in terms if term not in weaker]
+    return list(dict.fromkeys(f"{needs[t]} is defined" if t in needs else str(t) for t in terms))

@@ -1,0 +1,406 @@
+"""The formulas that a step may rest on: the text's facts, at the step's own terms."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from symbounds.budget import Budget
+from symbounds.drafts.context.facts import Grade
+from symbounds.drafts.context.question import Premise, Question
+from symbounds.drafts.judging.constants import is_hidden
+from symbounds.drafts.judging.derivatives import (
+    as_derivatives,
+    by_the_chain_rule,
+    on_vectors,
+    second_derivatives,
+)
+from symbounds.drafts.judging.instances import (
+    Binders,
+    Instance,
+    Matcher,
+    Unfolder,
+    atoms,
+    head_of,
+    sites,
+    tidy,
+)
+from symbounds.drafts.linear import curvature, entries, gradients, projections, unrolling
+from symbounds.drafts.linear.norms import oriented
+from symbounds.errors import InputError
+from symbounds.kernel.binding import called_names, canonical
+from symbounds.kernel.core import Goal
+from symbounds.kernel.sorts import VECTOR
+from symbounds.kernel.terms import MIRRORED, ZERO, Term, all_of, fact, implies, node, var
+from symbounds.syntax.latex.read.names import entry
+
+_MAX_EARLIER, _MAX_IMPLIED = 6, 8
+_GUARD_SECONDS = 0.05
+
+
+class Ground(NamedTuple):
+    term: Term
+    grade: Grade
+    sources: frozenset[int] = frozenset()  # none if the draft leaves it unsaid
+    is_earlier: bool = False
+    held: frozenset[str] = frozenset()  # it stands only if none of these is random
+    is_implied: bool = False  # a formula of the draft has no meaning without it
+
+
+class Version(NamedTuple):
+    """A step with its grounds, as written or with its definitions written out."""
+
+    claim: Term
+    givens: list[Term]
+    assumed: list[Term]
+    grounds: list[Ground]
+    needed: Ground  # the definitions that were written out, and what they ask of their indices
+    loose: list[str]  # the names of which more is said than the grounds hold
+
+
+def is_same(first: Term, second: Term) -> bool:
+    first, second = canonical(first), canonical(second)
+    return first is second or (
+        MIRRORED.get(first.op) == second.op and first.args == second.args[::-1]
+    )
+
+
+def _is_passed_zero(premise: Premise, question: Question) -> bool:
+    """After "equality holds at x = 0": nobody carries a 0 through several links of a chain."""
+    term = premise.term
+    is_zero = term.op == "eq" and term.args[0].op == "var" and term.args[1] is ZERO
+    if not is_zero or premise.grade < Grade.POSSIBLE:
+        return False
+    earlier = (p.term for p in question.premises if p.is_link and not p.is_implied)
+    links = {*earlier, *question.readings[:1], *filter(None, question.neighbours)}
+    return sum(all(term.args[0] in side.free for side in link.args) for link in links) > 1
+
+
+class Grounds:
+    def __init__(
+        self,
+        question: Question,
+        claim: Term,
+        budget: Budget,
+        far: bool = False,
+        recalled: Sequence[Premise] = (),
+    ) -> None:
+        """With ``far``, definitions of earlier sections count. The ``recalled`` oust rivals."""
+        self.question, self.claim, self.budget = question, tidy(claim), budget
+        self.matcher = Matcher(question)
+        ousted = {_shape(premise.term.args[0]) for premise in recalled}
+        rest = (
+            p for p in question.premises if not (p.defines and _shape(p.term.args[0]) in ousted)
+        )
+        self.premises = [
+            premise._replace(term=tidy(premise.term))
+            for premise in (*rest, *recalled)
+            if (
+                premise.is_quotable
+                or (premise in recalled and question.is_link and premise.general)
+                or not (premise.grade and is_same(tidy(premise.term), self.claim))
+            )
+            and (far or not premise.is_distant)
+            and not premise.is_implied
+            and not _is_passed_zero(premise, question)
+        ]
+        self.premises += entries.definitions(self.claim, self.premises, question)
+        self.premises += gradients.definitions(self.claim, question, self.matcher.hidden)
+        self.needs = [p._replace(term=tidy(p.term)) for p in question.premises if p.is_implied]
+        self.known = {
+            premise.term: premise
+            for premise in sorted(self.premises, key=lambda p: -p.grade)
+            if premise.grade < Grade.POSSIBLE and not (premise.guards or premise.is_earlier)
+        }
+        self.defined = {head_of(p.term.args[0]) for p in self.premises if p.defines}
+        self.is_captured = False
+
+    def as_written(self) -> Version:
+        own = list(self.question.givens), list(self.question.assumed)
+        grounds = [*self.select([self.claim], self.premises), *self.implied([self.claim])]
+        return Version(self.claim, *own, grounds, Ground(all_of([]), Grade.GIVEN), [])
+
+    def written_out(self, worst: Grade, only: Sequence[Premise] = ()) -> Version:
+        """With the definitions of that grade or a better one; of those, ``only`` some."""
+        definitions = [p for p in self.premises if p.defines and p.grade <= worst]
+        needless = self.claim.names if only else ()  # the names that they bring in go too
+        definitions = [
+            p for p in definitions if p in only or head_of(p.term.args[0]) not in needless
+        ]
+        asked: list[Term] = []
+        rounds: dict[Term, Ground] = {}
+        stated = (*self.known, *self.question.givens, *self.question.assumed)
+        ranged = {name for t in stated if t.is_real and t.op != "fact" for name in t.names}
+        leaned_on: dict[int, Grade] = {}
+
+        def is_met(premise: Premise, instance: Instance) -> bool:
+            """A rule for t >= 1 is taken to hold at a subscript of which nothing is said."""
+            left, slots = premise.term.args[0], premise.general
+            guards = [
+                guard for guard, own in zip(instance.guards, premise.guards, strict=True)
+                if not (own.names & slots and own.names & slots - left.names)
+                and (own.op != "fact" or (own.value == "integer" and left.op == "call"))
+            ]  # fmt: skip
+            rest = [guard for guard in guards if not self.follows(guard, instance, leaned_on)]
+            if left.op != "index" and not set(rest) <= set(premise.guards):  # as they were said
+                return False
+            for guard in rest:
+                is_own = guard in premise.guards and not instance.binders
+                if is_own and ranged.isdisjoint(guard.names & slots):  # it is the rule's own t
+                    rounds[guard] = Ground(guard, premise.grade, frozenset({premise.source}))
+                else:
+                    asked.append(instance.closed(guard))
+            return True
+
+        unfolder = Unfolder(self.matcher, definitions, self.claim, is_met)
+        once = {head_of(p.term.args[0]) for p in definitions if p.term.args[0].op == "call"}
+        known = once.union(leaf.value for leaf in called_names(self.claim))
+        twice = {f for f in second_derivatives(self.claim) & known if f + "primeprime" not in once}
+
+        def written_out(term: Term) -> Term:
+            return tidy(by_the_chain_rule(unfolder.unfolded(as_derivatives(term, once, twice))))
+
+        claim = written_out(on_vectors(self.claim, self.matcher.spellings, once))
+        self.is_captured |= unfolder.is_captured
+        givens, assumed = (
+            [unfolder.unfolded(term) for term in terms]
+            for terms in (self.question.givens, self.question.assumed)
+        )
+        used = {**unfolder.used, **leaned_on}
+        grade = max([Grade.CLAIMED if asked else Grade.GIVEN, *used.values()])
+        needed = Ground(all_of(dict.fromkeys(asked)), grade, frozenset(used))
+        grounds = []
+        others = [premise for premise in self.premises if premise not in definitions]
+        for ground in (
+            *self.select([self.claim, claim], others),
+            *self.implied([self.claim, claim]),
+        ):
+            unfolder.used, count = {}, len(asked)
+            term = written_out(ground.term)
+            grade = max([ground.grade, *unfolder.used.values(), Grade(len(asked) > count)])
+            sources = ground.sources.union(unfolder.used)
+            if term.op != "eq" or term.args[0] is not term.args[1]:
+                grounds.append(ground._replace(term=term, grade=grade, sources=sources))
+        written = [claim, *(ground.term for ground in grounds if not ground.is_implied)]
+        shapes, own = _shapes(written), _shapes([claim])
+        loose = []
+        for premise in definitions:
+            if (shape := _shape(premise.term.args[0])) in shapes:
+                whole = _for_each_round(premise)
+                grounds += (
+                    [Ground(whole, premise.grade, frozenset({premise.source}))] if whole else []
+                )
+                loose += [] if whole or shape not in own else [shape[0]]
+        grounds += [g._replace(is_earlier=True, is_implied=True) for g in rounds.values()]
+        return Version(claim, givens, assumed, grounds, needed, loose)
+
+    def follows(self, guard: Term, instance: Instance, used: dict[int, Grade]) -> bool:
+        """Whether the ranges in force give it. Those that share its names are noted as used."""
+        if premise := self.known.get(guard):
+            used[premise.source] = premise.grade
+            return True
+        if guard in self.question.givens or guard in self.question.assumed:
+            return True
+        if not guard.is_real:
+            return False
+        ranges = [p for p in self.known.values() if p.term.is_real and p.term.names & guard.names]
+        bound = {binder.args[1]: binder for binder in instance.binders if len(binder.args) == 4}
+        facts = [t for t in (*self.question.givens, *self.question.assumed) if t.is_real]
+        facts = [t for t in (*facts, *(p.term for p in ranges)) if t.free.isdisjoint(bound)]
+        for leaf, binder in bound.items():
+            facts += [node("le", binder.args[2], leaf), node("le", leaf, binder.args[3])]
+            facts.append(fact("integer", leaf))
+        goal = Goal(tuple(dict.fromkeys(t for t in facts if t.is_real)), guard)
+        from symbounds.search.prove.real import prove_real  # only a worker loads Z3
+
+        if not prove_real(goal, self.budget.share(0.2, _GUARD_SECONDS), quick=True):
+            return False
+        used |= {p.source: p.grade for p in ranges if p.term.free.isdisjoint(bound)}
+        return True
+
+    def select(self, claims: Sequence[Term], premises: Sequence[Premise]) -> list[Ground]:
+        """What is supposed of the step's terms, and the displays that share most of them."""
+        targets = list(dict.fromkeys(site for claim in claims for site in sites(claim)))[:400]
+        pool = {canonical(part) for part, _ in targets}
+        pool |= set(map(oriented, pool))
+        pool |= {part for given in self.question.givens for part in atoms(given)}
+        candidates = [
+            (premise, instance, atoms(instance.term))
+            for premise in premises
+            for instance in self.matcher.instances(premise, targets)
+            if not (premise.is_earlier and instance.term is premise.term and premise.general
+                    and not premise.general & premise.term.names <= self.claim.names | self.defined)
+        ]  # fmt: skip
+        # What is supposed for all s bears on the step at the value that the text then gives s.
+        known = frozenset().union(*(claim.names for claim in claims)) | self.defined
+        chosen = {
+            k: None
+            for k, (premise, instance, _) in enumerate(candidates)
+            if premise.general & self.defined and instance.term is premise.term
+            if premise.term.is_real and premise.term.names <= known and not premise.defines
+        }
+        for is_first in (True, False):
+            scores = {
+                k: _share(instance.term, pool, premise, is_first)
+                for k, (premise, instance, _) in enumerate(candidates)
+                if k not in chosen
+            }
+            ranked = sorted((k for k in scores if scores[k] >= 0.5), key=lambda k: (-scores[k], -k))
+            earlier = [k for k in ranked if candidates[k][0].is_earlier]
+            room = _MAX_EARLIER - sum(candidates[k][0].is_earlier for k in chosen)
+            chosen |= dict.fromkeys(k for k in ranked if k not in earlier[max(room, 0) :])
+            pool = pool.union(
+                *({*candidates[k][2], *map(oriented, candidates[k][2])} for k in chosen)
+            )
+        best: dict[Term, Ground] = {}
+        for ground in filter(None, (self.ground(*candidates[k][:2]) for k in sorted(chosen))):
+            if ground.term not in best or ground.grade < best[ground.term].grade:
+                best[ground.term] = ground
+        found = _on_a_domain(list(best.values()), targets)
+        return [
+            *found,
+            *_of_curvature(premises, claims[0], self.matcher),
+            *self.derived(claims, targets),
+        ]
+
+    def derived(
+        self, claims: Sequence[Term], targets: Sequence[tuple[Term, Binders]]
+    ) -> list[Ground]:
+        """What follows from the facts by a convention."""
+        known = self.question.conventions
+        if not known.sources:
+            return []
+        with suppress(InputError):
+            found = [
+                *projections.of_projections(targets, known),
+                *projections.of_minimisers(targets, self.premises, known, self.matcher),
+                *projections.of_proximal_points(targets, self.premises, known),
+                *projections.of_sizes(targets, known),
+                *unrolling.unrolled(
+                    targets, self.premises, known, self.matcher, self.question.ties
+                ),
+                *entries.in_range(claims[-1], known),
+            ]
+            terms = dict(reversed(found))
+            return [Ground(term, Grade.CLAIMED, sources) for term, sources in terms.items()]
+        return []
+
+    def implied(self, claims: Sequence[Term]) -> list[Ground]:
+        """What other formulas of the draft need of the step's own terms."""
+        targets = list(dict.fromkeys(site for claim in claims for site in sites(claim)))[:400]
+        pool = {canonical(part) for part, _ in targets}
+        names = frozenset().union(*(claim.names for claim in claims))
+        found: dict[Term, Ground] = {}
+        for premise in sorted(self.needs, key=lambda p: (p.grade, len(p.guards))):
+            for instance in self.matcher.instances(premise, targets):
+                is_own = atoms(instance.term) <= pool
+                is_own |= instance.term.value == "integer" and instance.term.args[0] in pool
+                is_own |= instance.term.op == "forall" and instance.term.names <= names
+                ground = is_own and instance.term not in found and self.ground(premise, instance)
+                if ground and (ground.term.op != "implies" or instance.term.op == "implies"):
+                    found[instance.term] = ground._replace(is_earlier=True, is_implied=True)
+        return list(found.values())[:_MAX_IMPLIED]
+
+    def ground(self, premise: Premise, instance: Instance) -> Ground | None:
+        used = {premise.source: premise.grade}
+        guards = [guard for guard in instance.guards if not self.follows(guard, instance, used)]
+        guards = [guard for guard in guards if not _is_subscript(guard, instance.term)]
+        with suppress(InputError):
+            term = instance.closed(implies(all_of(guards), instance.term))
+            grade = max(used.values())
+            if instance.term is not premise.term and not premise.indices.isdisjoint(
+                premise.term.names
+            ):
+                grade = max(grade, Grade(premise.is_earlier))
+            return Ground(term, grade, frozenset(used), premise.is_earlier, instance.held)
+        return None
+
+
+def _on_a_domain(grounds: list[Ground], targets: Sequence[tuple[Term, Binders]]) -> list[Ground]:
+    """No strongly convex function is Lipschitz everywhere, so that is said of the step's points."""
+    curved = {g.term.args[0] for g in grounds if g.term.value == "strongly_convex"}
+    found = []
+    for ground in grounds:
+        if ground.term.value != "lipschitz" or ground.term.args[0] not in curved:
+            found.append(ground)
+            continue
+        function, constant = ground.term.args
+        for part, binders in targets:
+            if part.op == "grad" and part.args[0] is function:
+                size = node("vector_norm" if part.sort is VECTOR else "abs", part)
+                bound = Instance(part, (), binders, frozenset()).closed(node("le", size, constant))
+                found.append(ground._replace(term=bound, grade=max(ground.grade, Grade.CLAIMED)))
+    return found
+
+
+def _of_curvature(premises: Sequence[Premise], claim: Term, matcher: Matcher) -> Iterator[Ground]:
+    plain = (p for p in premises if p.term.op == "fact" and not (p.guards or p.general))
+    stated = {p.term: p for p in sorted(plain, key=lambda p: -p.grade)}
+    for term, facts in curvature.consequences(list(stated), claim, matcher.spellings):
+        used = [stated[fact] for fact in facts]
+        yield Ground(term, max(p.grade for p in used), frozenset(p.source for p in used))
+
+
+def _shape(symbol: Term) -> tuple[str, int, bool]:
+    """x, x_t and x(t) are three symbols."""
+    function = symbol.args[0] if symbol.op in ("call", "grad") else symbol
+    return head_of(function), len(entry(function)[1]), function is not symbol
+
+
+def _shapes(terms: Sequence[Term]) -> set[tuple[str, int, bool]]:
+    found = set()
+    for term in terms:
+        for part in term.walk():
+            operands = part.args[1:] if part.op in ("index", "call", "grad") else part.args
+            found |= {_shape(a) for a in operands if a.op in ("var", "index", "call", "grad")}
+            found |= {(head_of(a), 0, True) for a in operands if part.op == "fact"}
+    return found
+
+
+def _is_subscript(guard: Term, term: Term) -> bool:
+    """That a subscript is an integer goes without saying."""
+    is_whole = guard.op == "fact" and guard.value == "integer"
+    return is_whole and any(p.op == "index" and p.args[1] is guard.args[0] for p in term.walk())
+
+
+def _share(instance: Term, pool: set[Term], premise: Premise, is_first: bool) -> float:
+    """How much of a fact is about terms that the step has; from a half on, it is taken."""
+    own = {p if p in pool else oriented(p) for p in atoms(instance) if not is_hidden(p)}
+    shared, foreign = len(own & pool), sum(bool(part.args) for part in own - pool)
+    if not premise.is_earlier:
+        names = frozenset().union(*(part.names for part in pool))
+        subject = (
+            instance.args[0].names & instance.names if instance.op in ("fact", "forall") else None
+        )
+        if subject is not None and (premise.grade < Grade.POSSIBLE or instance.op == "fact"):
+            return float(not names.isdisjoint(subject))
+        if instance.names and instance.names <= names and (is_first or not foreign):
+            is_loose = premise.general or premise.indices
+            if premise.grade == Grade.GIVEN and not (is_loose and foreign):
+                return 1
+            if (
+                premise.grade == Grade.CLAIMED
+                and not is_loose
+                and sum(bool(part.free) for part in own) == 1 < len(instance.names)
+            ):
+                return 1
+            if not is_loose and len(own) == 1 and all(part.reads_law for part in own):
+                return 1  # as "with mean zero": a witness must meet it
+    if not shared or (shared < len(own) and not is_first):
+        return 0
+    is_trusted = premise.is_near or not (premise.is_earlier or (premise.grade and foreign))
+    if foreign > (2 if is_trusted else 0 if premise.general or premise.is_link else 1):
+        return 0
+    return shared / len(own) + 0.5 * is_trusted
+
+
+def _for_each_round(definition: Premise) -> Term | None:
+    """A definition as a formula, unless it is general in more than one subscript."""
+    left = definition.term.args[0]
+    if not definition.general & left.names:
+        return implies(all_of(definition.guards), definition.term)
+    names = definition.general & left.names
+    if left.op != "index" or left.args[0].args or len(names) > 1:
+        return None
+    index = var(min(names))
+    guards = [fact("integer", index), node("ge", index, 1), *definition.guards]
+    return node("forall", implies(all_of(dict.fromkeys(guards)), definition.term), index)

@@ -1,0 +1,1 @@
+"""The displayed relations of a draft, each in its scope."""

@@ -1,0 +1,203 @@
+"""Find the steps of a draft, and read each in its scope."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+
+from symbounds.drafts.context.facts import Fact, symbols_in
+from symbounds.drafts.context.standing import after_display
+from symbounds.drafts.english.hearing import MAX_CLAUSES, Hearing
+from symbounds.drafts.reading.displays import DisplayReader, Step
+from symbounds.drafts.reading.scan import Comment, Display, Event, Mark, Prose, scan
+from symbounds.drafts.reading.scope import Scopes
+from symbounds.drafts.reading.symbols import settings
+from symbounds.drafts.sources.document import Document
+from symbounds.kernel.terms import RELATIONS
+from symbounds.syntax.latex.read import vocabulary as words
+from symbounds.syntax.latex.read.context import Findings
+from symbounds.syntax.latex.read.layout import lay_out
+from symbounds.syntax.latex.read.nesting import nest
+from symbounds.syntax.latex.read.nodes import Unread
+from symbounds.syntax.latex.read.source import DraftWarning, Token, spelled
+
+_AROUND = 12  # displays
+
+
+def find_steps(
+    path: Path | Document, only: Callable[[str], bool] | None = None
+) -> tuple[list[Step], Findings, list[DraftWarning]]:
+    """With ``only``, reading ends with what may bear on the steps of the files that pass it."""
+    events, warnings = scan(path)
+    finder = _Finder(Scopes(iter(settings(events))))
+    events = _joined(events)
+    events = events[: _end_of(events, only) if only else None]
+    for k, event in enumerate(events):
+        if isinstance(event, Mark):
+            finder.mark(event)
+        elif isinstance(event, Prose):
+            finder.prose(event, _starts_with_display(events[k + 1 : k + 9]))
+        elif isinstance(event, Comment):
+            finder.comment(event)
+        else:
+            finder.display(event)
+    _note_strangers(finder.steps, finder.in_prose)
+    return finder.steps, finder.findings, warnings
+
+
+def _note_strangers(steps: list[Step], in_prose: defaultdict[int, set[str]]) -> None:
+    shown = defaultdict[int, set[str]](set)
+    for step in steps:
+        shown[step.display] |= symbols_in(step.nodes)
+    for step in steps:
+        near = range(step.display - _AROUND, step.display + _AROUND)
+        known = set[str]().union(
+            *(in_prose[k] for k in near),
+            *(shown[k] for k in near if k != step.display),
+            *(f.symbols for f in step.facts if not _is_of_display(f, step.display)),
+        )
+        stems = {symbol.replace("_", "") for symbol in known}
+        step.strangers = frozenset(
+            symbol for symbol in symbols_in(step.nodes) if symbol.replace("_", "") not in stems
+        )
+
+
+def _is_of_display(fact: Fact, display: int) -> bool:
+    is_own = any(isinstance(step, Step) and step.display == display for step in fact.steps)
+    return is_own and not fact.defines
+
+
+def _end_of(events: list[Event], only: Callable[[str], bool]) -> int | None:
+    """The words after a display bear on it, as far as the next one."""
+    displays = [(k, event) for k, event in enumerate(events) if isinstance(event, Display)]
+    end = None
+    for k, display in reversed(displays):
+        if any(map(only, {token.file for token in (display.start, *display.tokens)})):
+            break
+        end = k + 1
+    return end
+
+
+def _starts_with_display(events: list[Event]) -> bool:
+    for event in events:
+        is_idle = isinstance(event, Mark) and (
+            event.kind == "label" or event.name == "subequations"
+        )
+        is_blank = isinstance(event, Prose) and not "".join(event.pieces).strip()
+        if not (is_idle or is_blank or isinstance(event, Comment)):
+            return isinstance(event, Display)
+    return False
+
+
+def _joined(events: list[Event]) -> list[Event]:
+    """A display that starts with + or a dot goes on with the one just before it."""
+    result: list[Event] = []
+    for event in events:
+        last = result[-1] if result else None
+        if isinstance(event, Display) and isinstance(last, Display) and not event.lead_in.strip():
+            texts = (token.text for token in event.tokens)
+            first = next((t for t in texts if t not in (" ", "&", *words.GAPS, *words.SILENT)), "")
+            is_term = not any(token.text in words.RELATIONS for token in event.tokens)
+            if words.SIGNS.get(first) in ("+", "*", "/", *"-" * is_term):
+                last.fault = last.fault or event.fault
+                last.tokens += event.tokens
+                last.comments += event.comments
+                continue
+        result.append(event)
+    return result
+
+
+class _Finder(Hearing):
+    def __init__(self, scopes: Scopes) -> None:
+        super().__init__(scopes)
+        self.waiting: list[Comment] = []  # cite and skip, for the next display
+
+    def comment(self, comment: Comment) -> None:
+        if comment.kind not in ("cite", "skip"):
+            self.scopes.current = self.scopes.current.declaring(comment, self.findings)
+        elif found := _on_line(self.latest, comment.token):
+            _annotate(found, comment)
+        else:
+            self.waiting.append(comment)
+
+    def display(self, display: Display) -> None:
+        display = self.before_display(display)
+        first, self.displays = len(self.steps), self.displays + 1
+        try:
+            if display.fault:
+                raise Unread(display.fault)
+            layout = lay_out(nest(display.tokens), display.environment)
+        except (Unread, RecursionError) as error:
+            self.unreadable(display, str(error))
+        else:
+            DisplayReader(self, display, layout).run()
+        self.latest = steps = self.steps[first:]
+        prose = ". ".join(self.recent)
+        for step in steps:
+            step.prose = prose
+        self.refer(display, steps)
+        self.scopes.current = replace(
+            self.scopes.current, facts=after_display(self.scopes.current.facts)
+        )
+        for heard in self.clauses[-MAX_CLAUSES:]:
+            heard.lingering = list(after_display(tuple(heard.lingering)))
+        self.grant()
+        waiting, self.waiting = self.waiting, []
+        for comment in waiting:
+            _annotate(steps, comment)
+        for comment in display.comments:
+            if comment.kind not in ("cite", "skip"):
+                continue
+            line = comment.token.line
+            later = [step for step in steps if step.sign.line > line]
+            spanning = [step for step in steps if step.sign.line <= line <= step.lines[1]]
+            whole = steps if line == display.start.line else []
+            found = _on_line(steps, comment.token) or whole or spanning or later[:1]
+            _annotate(found, comment) if found else self.waiting.append(comment)
+
+    def refer(self, display: Display, steps: list[Step]) -> None:
+        """Note its labels, and give its steps what it and its lead-in refer to."""
+        commands = [
+            (
+                token,
+                spelled(list(takewhile(lambda t: t.text != "}", display.tokens[k + 2 : k + 99]))),
+            )
+            for k, token in enumerate(display.tokens)
+            if token.text == r"\label" or token.text.endswith("ref")
+        ]
+        self.anchors = [(name, token.line) for token, name in commands if token.text == r"\label"]
+        cited = self.cited(self.labels)
+        for step in steps:
+            near = range(step.lines[0], step.lines[1] + 2)
+            names = [name for t, name in commands if t.text != r"\label" and t.line in near]
+            step.cites = [*cited, *self.cited(names)]
+            step.results = self.scopes.lemmas
+            step.glossary = self.glossary.on(symbols_in(step.nodes), step.facts)
+            step.aims = [f for theorem in self.scopes.proving.values() for f in theorem.claims]
+        self.labels = []
+
+    def unreadable(self, display: Display, cause: str) -> None:
+        depth = 0
+        self.last_side = ()
+        signs = []
+        for token in display.tokens:
+            depth += (token.text == "{") - (token.text == "}")
+            if depth <= 0 and words.RELATIONS.get(token.text) in RELATIONS:
+                signs.append(token)
+        text = " ".join("".join(t.text + " " * (len(t.text) > 1) for t in display.tokens).split())
+        for sign in {s.line: s for s in signs}.values() or [display.start]:
+            span = sign.line, sign.line
+            self.steps.append(Step(sign, text[:200], self.scopes.current, span, unread=cause))
+
+
+def _on_line(steps: list[Step], place: Token) -> list[Step]:
+    return [step for step in steps if (step.sign.file, step.sign.line) == (place.file, place.line)]
+
+
+def _annotate(steps: list[Step], comment: Comment) -> None:
+    for step in steps:
+        if comment.kind == "skip":
+            step.passed_over = "skipped"
+        else:
+            step.cited = comment.text
