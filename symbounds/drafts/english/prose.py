@@ -63,7 +63,7 @@ _OF_OTHERS = re.compile(r"\buses $|(^(an?|one) |\b(optimal|best|baseline)\b)[a-z
 _SINGLES_OUT = re.compile(r"\$,? (and )?(in particular|especially|notably|even|also),? [a-z ]*$")
 _CONSTRAINED = re.compile(r"\b(feasible|admissible) (\w+ )?$")
 _IS_CONSTRAINED = re.compile(r" (is|are|be) (\w+ ){0,2}(feasible|admissible)\b")
-_LETS = re.compile(r"\b(let|and) $")
+_LETS = re.compile(r"^\W*(now,? )?let (.* and )?$")
 _IS_A_THING = re.compile(
     r" (be )?(the|an?) (?!([-a-z]+ )?(event|condition|case|set|region|assumption))"
 )
@@ -272,7 +272,7 @@ class _Reader:
         is_range = fact.nodes and fact.symbols == fact.subjects and not fact.defines
         if not is_range or parse.turns or not sentence.is_new:
             return False
-        if self.role is Role.LET and parse.commands:
+        if self.role is Role.LET:
             return bool(_LETS.search(before) and _IS_A_THING.match(self.text, self.end))
         is_apart = sentence.has_ended or parse.has_range or parse.points
         is_its_display = self.role is Role.NONE and not is_apart
