@@ -37,6 +37,12 @@ TRUE_BY_THE_WORDS = [
     r"Let $J$ indicate whether the arm is pulled. Then \[ \mathbb{E}[J^2] = \mathbb{E}[J]. \]",
     r"We have \[ \frac{c}{m} \le \sqrt{\frac{c}{m}}. \] Here the sample is larger than the cost.",
     r"Then \[ e^{y} \le 1 + y + y^2 \quad \text{(the exponent is at most one)} \]",
+    r"Let $u, v \in \mathbb{R}^d$ be perpendicular. Then \[ \|u + v\|^2 = \|u - v\|^2. \]",
+    r"Let $X$ and $Y$ be uncorrelated random variables. "
+    r"Then \[ \mathbb{E}[(X - Y)^2] - (\mathbb{E}[X - Y])^2 = \mathrm{Var}(X + Y). \]",
+    r"Let $x$ be the minimizer of $f$, and let $f$ be convex. "
+    r"Then \[ f(y) \ge f(x) - \langle \nabla f(x), y - x \rangle. \]",
+    r"Let $g$ be an even function. Then \[ g(a - b) + c = g(b - a) + c. \]",
     r"Let $a, b, c$ be real numbers. On the clean event \[ a \le b \] and \[ b \le c + 2a. \]",
 ]
 
@@ -48,6 +54,13 @@ READ = [
     r"Then \[ g(x^*) \le g(y). \]",
     r"Let $w^*$ be the minimizer of the <<empirical risk|distance to>> $R$. "
     r"Then \[ R(w^*) \le R(v). \]",
+    r"Let $w^*$ be the minimizer of $R$<<| plus a penalty>>. Then \[ R(w^*) \le R(v). \]",
+    r"Suppose $g$ attains its minimum at $x^*$<<| along the line>>. Then \[ g(x^*) \le g(y). \]",
+    r"Let $g : <<\mathbb{R}^d|K>> \to \mathbb{R}$ be a convex function that attains its minimum "
+    r"at $x^*$. Then \[ \langle \nabla g(x^*), y - x^* \rangle = 0. \]",
+    r"Let $H$ be the Hessian of $f$<<| times $B$>>. Then \[ u^\top H v = v^\top H u. \]",
+    r"We first work in the regime $s \le 1$. <<|We turn to the other regime. >>Then \[ s \le 2. \]",
+    r"Let $s \ge 1$ be the condition <<number|that we drop>>. Then \[ s + a \ge a. \]",
     r"Let $<<0|-1>> < s < \infty$. Then \[ s + 1 \ge 1. \]",
     r"Let $H$ be the <<Hessian|Jacobian>> of the map. Then \[ u^\top H v = v^\top H u. \]",
     r"<<After|Before>> $k \ge 4$ rounds the gap is \[ \frac1k \le \frac14. \]",

@@ -31,7 +31,7 @@ _ON_THE_DATA = re.compile(
 )
 _NAMES_A_NORM = re.compile(r"\b(respect to|w\.r\.t|in|under)\b")
 _IDLY = re.compile(r"\bin (addition|fact|particular),? ")
-_ATTAINS = re.compile(r" (that|which) (attains|achieves|has) (its|a) (global )?minim.*")
+_HAS_A_MINIMUM = re.compile(r" (that|which) (attains|achieves|has) (its|a) (global )?minim.*")
 _IN_A_NORM = re.compile(
     r"(.*(?:convex|smooth|lipschitz)(?: function| regulari[sz]er)?) "
     r"(?:with respect to|w\.r\.t\.?(?: to)?|in|under) "
@@ -69,7 +69,8 @@ def described(
             yield from in_a_norm(said, script)
         return
     description, words = qualities.describe(phrase), sentence.spelled(phrase)
-    has_other_norm = _NAMES_A_NORM.search(_ATTAINS.sub("", phrase)) and not _EUCLID.search(words)
+    names_a_norm = _NAMES_A_NORM.search(_HAS_A_MINIMUM.sub("", phrase))
+    has_other_norm = names_a_norm and not _EUCLID.search(words)
     if description.kind == Kind.FUNCTION and has_other_norm:
         description = description._replace(qualities=[], rest=phrase)
     if "function of $" in phrase and not description.rest:

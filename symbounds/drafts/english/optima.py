@@ -24,7 +24,15 @@ def facts_of_optimum(nodes: Nodes, place: Token) -> list[Fact]:
     return _at_optimum(point[0], replace(right[0], text=right[0].text[3:]), right[1:], place)
 
 
-def facts_of_minimiser(point: Node, function: Nodes, members: Nodes) -> list[Fact]:
+def confines(formula: Nodes, function: Nodes) -> bool:
+    r"""As f : K \to R does, where K is not the whole space: a minimum may lie on its edge."""
+    name, colon, domain = tex(sides_of(solid(formula))[0]).replace(r"\colon", ":").partition(":")
+    return bool(colon) and name == tex(function) and not _EVERYWHERE.fullmatch(domain.strip())
+
+
+def facts_of_minimiser(
+    point: Node, function: Nodes, members: Nodes, is_confined: bool
+) -> list[Fact]:
     """For "x^* is a minimiser of f". The set that it is meant over may go unsaid."""
     place = point.token
     if not is_symbol(function) or point.text == function[0].text or key(point) == point.text:
@@ -32,11 +40,13 @@ def facts_of_minimiser(point: Node, function: Nodes, members: Nodes) -> list[Fac
     free = typed(point.bare.spelling, place)
     below = (*free, *typed(r"\in", place), *members) if members else free
     body = (*function, replace(typed("(x)", place)[0], parts=(free,)))
-    found = _at_optimum(point, Node("op", "min", place, sub=below), body, place)
+    found = _at_optimum(point, Node("op", "min", place, sub=below), body, place, is_confined)
     return [fact.at_most(Grade.GIVEN if members else Grade.CLAIMED) for fact in found]
 
 
-def _at_optimum(point: Node, head: Node, body: Nodes, place: Token) -> list[Fact]:
+def _at_optimum(
+    point: Node, head: Node, body: Nodes, place: Token, is_confined: bool = False
+) -> list[Fact]:
     script = solid(head.sub or ())
     if not script or script[0].kind != "letter" or script[0].has_scripts:
         return []
@@ -57,7 +67,7 @@ def _at_optimum(point: Node, head: Node, body: Nodes, place: Token) -> list[Fact
     if _EVERYWHERE.fullmatch(tex(members)):
         is_call = len(body) == 2 and body[1].is_bracket("(") and tex(body[1].inside) == tex([free])
         flat = said(*typed(r"\nabla", place), *value, *typed("=0", place))
-        return [*found, least, *[flat.at_most(Grade.CLAIMED)] * is_call]
+        return [*found, least, *[flat.at_most(Grade.CLAIMED)] * (is_call and not is_confined)]
     inside, own = (
         Fact(place, tex((p, *script[1:])), symbols=names, subjects=names, is_vague=True)
         for p in (free, point)

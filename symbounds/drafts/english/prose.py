@@ -23,7 +23,7 @@ from symbounds.drafts.english.describing import about, described, entry_of
 from symbounds.drafts.english.given_laws import given_law
 from symbounds.drafts.english.lexicon import classes
 from symbounds.drafts.english.naming import namings
-from symbounds.drafts.english.optima import facts_of_minimiser, facts_of_optimum
+from symbounds.drafts.english.optima import confines, facts_of_minimiser, facts_of_optimum
 from symbounds.drafts.english.parsing import is_plain
 from symbounds.drafts.english.relations import facts_in, kinds_in
 from symbounds.drafts.english.sentences import SUPPOSING, Role, Sentence, cut
@@ -66,6 +66,10 @@ _IS_CONSTRAINED = re.compile(r" (is|are|be) (\w+ ){0,2}(feasible|admissible)\b")
 _LETS = re.compile(r"^\W*(now,? )?let (.* and )?$")
 _IS_A_THING = re.compile(
     r" (be )?(the|an?) (?!([-a-z]+ )?(event|condition|case|set|region|assumption))"
+)
+_IS_A_STATEMENT = re.compile(
+    r" be (the|an?) ([-a-z]+ )?(constraint|condition|criterion|requirement|stopping rule"
+    r"|null hypothesis)(?! (?!that |which |of |and )[a-z])"
 )
 _A_MEASURE_OF = re.compile(r"\ban? [-a-z]+ (of|with) [a-z]+ $")
 _GOES_ON_TO = re.compile(r",? ?((up )?to|through|until) \$|,? ?(…|%)")
@@ -113,15 +117,17 @@ _TIES = re.compile(
     r" (?:(?:always|all|only|also) )?(?:forms? an? |sums? to|adds? up|agree|differs? |coincide"
     r"|(?:stands? for|denotes?) [-a-z ]*(?:may|can) (?:change|differ|vary))[^,;$]*"
 )
+# Other words may restrict a minimum or change its objective: "within the ball", "plus a penalty".
+_NO_MORE = r"(?! (?!(?:and|then|so|we|where|which|such that|satisfying|for all) |with \$)[a-z])"
 _MINIMISES = re.compile(
     r" (?:(?:be|is|denotes?) (?:an?|the|any) (?:global |unique )?(?:minimi|optimi)[sz]er of"
     r"|minimi[sz]es?) (?:the (?:(?:population|empirical|expected|regulari[sz]ed|training) )*"
     r"(?:risk|loss|objective|function)(?: function)? )?(\$\d+\$)(?: (?:over|on|in) (\$\d+\$))?"
-    r"(?! (?:over|on|in|among|subject))"
+    + _NO_MORE
 )
 _ATTAINS = re.compile(
     r"(?: (?:is|be) [-\w$, ]{1,60} function (?:that|which))? (?:attains|achieves) its (?:global )?"
-    r"minimum(?: (?:over|on) (\$\d+\$))? at (?:a point |the point )?(\$\d+\$)(?! (?:over|on|in) )"
+    r"minimum(?: (?:over|on) (\$\d+\$))? at (?:a point |the point )?(\$\d+\$)" + _NO_MORE
 )
 _BEFORE = re.compile(r"(?:(?:\$\d+\$-)?[-a-z.]+,? ){1,6}$")
 _STARTS_PHRASE = re.compile(
@@ -291,6 +297,8 @@ class _Reader:
         is_said = self.role in (Role.WHERE, Role.NONE, Role.CLAIM) and not fact.defines
         if is_said and fact.nodes and _NARROWS.search(self.text[: self.at][-30:]):
             return True
+        if fact.nodes and not fact.defines and _IS_A_STATEMENT.match(self.text, self.end):
+            return True
         found = _DESCRIBED.search(self.text[: self.at]) if fact.nodes else None
         named = {symbol.text for symbol in listed_symbols(self.nodes(found[1]))} if found else None
         return named is not None and named.isdisjoint(fact.letters)
@@ -392,17 +400,7 @@ class _Reader:
             ends = [s for s in sides_of(formulas[0]) if s != subjects[0] and listed_symbols(s)]
             is_chain = phrase.endswith("s") and len(sides_of(formulas[0])) > 2  # integers 1 < k < n
             self.described([*subjects, *ends * is_chain], phrase, is_named_so=True)
-        least = _MINIMISES.match(self.text, piece.end())
-        if least and len(subjects[-1]) == 1 and not self.is_object(piece.start()):
-            function, members = (solid(self.nodes(mark)) if mark else () for mark in least.groups())
-            for fact in facts_of_minimiser(subjects[-1][0], function, members):
-                self.add(fact)
-        attained = _ATTAINS.match(self.text, piece.end())
-        if attained and not self.is_object(piece.start()):
-            members, point = (solid(self.nodes(mark)) if mark else () for mark in attained.groups())
-            if len(point := subject_of(point)) == 1:
-                for fact in facts_of_minimiser(point[0], subjects[-1], members):
-                    self.add(fact)
+        self.read_a_minimum(subjects[-1], piece)
         if _COUNTS_THEM.match(self.text, piece.end()):
             return
         if verb := _IS.match(self.text, piece.end()):
@@ -426,8 +424,23 @@ class _Reader:
                 self.add(replace(said, is_vague=is_vague, is_strange=not is_plain(phrase)))
         if not (verb or self.is_object(piece.start())) and (tie := _TIES.match(rest)):
             for subject in subjects:
-                said = about(subject, f"{tex(subject)}{self.spelled(tie[0])}")
+                said = about(subject, f"{tex(subject)} {self.spelled(tie[0]).strip()}")
                 self.sentence.facts.append((Role.NONE, said.at_most(Grade.POSSIBLE)))
+
+    def read_a_minimum(self, subject: Nodes, piece: re.Match[str]) -> None:
+        """As "x minimises f over K", and "f attains its minimum over K at x"."""
+        least, attained = (each.match(self.text, piece.end()) for each in (_MINIMISES, _ATTAINS))
+        if not (found := least or attained) or self.is_object(piece.start()):
+            return
+        first, second = (solid(self.nodes(mark)) if mark else () for mark in found.groups())
+        point, function, members = (
+            (subject, first, second) if least else (subject_of(second), subject, first)
+        )
+        if len(point) == 1:
+            near = (self.nodes(f"${k}$") for k in range(len(self.prose.formulas)))
+            is_confined = any(confines(formula, function) for formula in near)
+            for fact in facts_of_minimiser(point[0], function, members, is_confined):
+                self.add(fact)
 
     def first_of_two(self) -> list[Nodes]:
         """The y of "the label y and the prediction h are signs"."""

@@ -40,9 +40,9 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (r"(?:invertible|non-?singular)(?=[ ,]*(?:and\b|$))", None, "det(x) != 0"),  # likewise
     (r"orthogonal(?= matri)", Kind.MATRIX, "transpose(x)@x == eye()"),
     (r"(?:covariance|gram)(?= matri)", Kind.MATRIX, "symmetric(x); eigmin(x) >= 0"),
-    (r"hessians?(?: matri(?:x|ces))?", Kind.MATRIX, "symmetric(x)"),
+    (r"hessians?(?: matri(?:x|ces))?(?=[ ,]*(?:and\b|$))", Kind.MATRIX, "symmetric(x)"),
     (r"(?:square )?matri(?:x|ces)", Kind.MATRIX, ""),
-    (r"linear operators?|jacobians?", Kind.MATRIX, ""),
+    (r"linear operators?|hessians?|jacobians?", Kind.MATRIX, ""),
     (r"unit vectors?", Kind.VECTOR, "norm(x) == 1"),
     (r"(?:column )?vectors?", Kind.VECTOR, ""),
     (r"i\. ?i\. ?d\.?|iid|independent(?:,| and)? identically distributed", None,
@@ -151,7 +151,7 @@ _RESTRICTS = re.compile(
     r"|least|most|first|last|root|multiple|power|prime|invertible|psd|\bnorm\b"
     r"|\bsigns?\b|plus or minus|binary|boolean|may (change|differ|vary)|line to line"
     r"|\b(agree|differ|coincide|except|neighbou?ring|adjacent|sums? to|whether)\b"
-    r"|transition|stochastic matri"
+    r"|transition|stochastic matri|perpendicular|disjoint|uncorrelated|diagonal|commut"
 )
 MEASURES = re.compile(
     r"\b(?:step[- ]?sizes?|learning rates?|radius|temperature|standard deviation"
@@ -209,6 +209,8 @@ def describe(phrase: str) -> Description:
     having = re.search(r"\bwith\b|$", head)
     for pattern, kind, says in _PATTERNS:
         if found := pattern.search(head.rstrip()):
+            if found[0] in ("even", "odd") and Kind.FUNCTION in kinds:  # it is no integer
+                continue
             head = head[: found.start()] + " " * len(found[0]) + head[found.end() :]
             kinds += [kind] if kind else []
             placed += [
@@ -229,6 +231,7 @@ def describe(phrase: str) -> Description:
     is_understood = _is_understood(protected, head, start) and (
         not tail or bool(part or _OWN_TAIL.match(tail))
     )
+    is_understood &= not (kind == Kind.MATRIX and re.search(r"\b(times|multiplied)\b", tail))
     qualities = [] if is_conditional else qualities
     return Description(kind, qualities, rest.strip(), bool(tail), is_understood)
 

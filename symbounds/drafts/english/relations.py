@@ -107,12 +107,14 @@ def facts_in(nodes: Nodes, text: str, place: Token) -> list[Fact]:
 
 def _of_values(nodes: Nodes, place: Token) -> Fact | None:
     """What f : X -> [0, 1] says of each value of f. A product of sets gives as many arguments."""
-    left, values = sides_of(nodes)[0], tex(sides_of(nodes)[-1])
-    if len(sides_of(nodes)) != 2 or not (is_symbol(left[:1]) and left[1].is_sign(":")):
+    sides = sides_of(nodes)
+    left, values = sides[0], tex(sides[-1])
+    if len(sides) != 2 or not (is_symbol(left[:1]) and left[1].is_sign(":")):
         return None
-    bound = r"\ge 0" if _NOT_NEGATIVE.fullmatch(values) else rf"\in {values}"
-    if not (_NOT_NEGATIVE.fullmatch(values) or _VALUES.fullmatch(values)):
+    is_signed = _NOT_NEGATIVE.fullmatch(values)
+    if not (is_signed or _VALUES.fullmatch(values)):
         return None
+    bound = r"\ge 0" if is_signed else rf"\in {values}"
     count = 1 + sum(part.spelling == r"\times" for part in left)
     points = [x for x in "xyzuvw" if x not in letters(nodes)][:count]
     stated = (left[0], *typed(rf"({','.join(points)}){bound}", place))

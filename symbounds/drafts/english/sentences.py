@@ -56,7 +56,7 @@ class Role(Enum):
         r"|(?<![a-z] )after(?= \$\d+\$ (?:iterations|steps|rounds|epochs|samples))"
     )
     IF = r"if|when(?:ever)?|provided|as long as|as soon as|once|given that"
-    CASE = r"case|(?<=we )work in"
+    CASE = r"case|work in(?= the [-a-z ]*regime)|(?<=we )work in"
     WHERE = r"where|here"
     AIM = r"show|prove|claim|goal|wants?|needs?|suffices|enough to|whether|ensure|so that"
     REASON = (

@@ -34,7 +34,15 @@ _UNREAD = re.compile(
     r"|.*(, which was not read| is opaque| were not tied to \w+ itself)$"
 )
 # Each of these is said just to make some term vanish or change its sign.
-_SAVES = re.compile(r"line .*(symmetr|cent(re|er)|zero|unbiased|orthog|orthonorm|unit |no longer)")
+_SAVES = re.compile(
+    r"line .*(symmetr|cent(re|er)|zero|unbiased|orthonorm|unit |no longer|martingale diff"
+    r"|indicator|obtuse|acute|diagonal|commut)"
+)
+# Beside these, even an edit that makes an identity may touch only a term that is 0.
+_VANISHES = re.compile(
+    r"line .*(orthog|perpendicular|disjoint|uncorrelated|vanish|eigenvectors|\b(even|odd) function)"
+)
+_OPTIMAL = re.compile(r"minimi[sz]|maximi[sz]|optim|stationary|critical")
 _CHANGES = re.compile(r"\b(may|can) (change|differ|vary)|line to line")
 _A_CONDITION = "the text presents it as a condition"
 
@@ -115,14 +123,25 @@ def _is_void(hedge: str, case: Case) -> bool:
 def are_of_context(case: Case, doubts: list[str]) -> bool:
     """Whether they would not matter if a repair made an identity of it: none is of our reading."""
     is_solved = any("solving" in doubt for doubt in doubts) and not case.needed.sources
-    return case.claim.op == "eq" and all(map(_OF_CONTEXT.match, doubts)) and not is_solved
+    if is_solved or _may_vanish(case, doubts):
+        return False
+    return case.claim.op == "eq" and all(map(_OF_CONTEXT.match, doubts))
+
+
+def _may_vanish(case: Case, doubts: list[str]) -> bool:
+    """Whether unread words make a term 0, as "x is optimal" does to the gradient at x."""
+    spellings = dict(case.question.spellings)
+    points = (part.args[1] for part in case.claim.walk() if part.op == "grad")
+    about = [f"says {spellings.get(x.value, x.value)}:" for x in points if x.op == "var"]
+    is_flat = any(_OPTIMAL.search(doubt) and words in doubt for doubt in doubts for words in about)
+    return is_flat or any(map(_VANISHES.search, doubts))
 
 
 def are_beside_the_point(case: Case, doubts: list[str]) -> bool:
     """Whether they would not matter if the context that was read proved a sharp neighbour."""
     if case.question.may_define or any(HIDDEN.search(name) for name in case.opaque):
         return False
-    if any(_SAVES.search(doubt) for doubt in doubts):
+    if any(map(_SAVES.search, doubts)) or _may_vanish(case, doubts):
         return False
     is_in_a_chain = case.question.is_link and any(case.question.neighbours)
     return all(_UNREAD.match(d) or (d == _A_CONDITION and is_in_a_chain) for d in doubts)
