@@ -25,6 +25,7 @@ class Parameter:
     default: tuple[Token, ...] | None = None  # an optional argument's
     closing: tuple[str, ...] = ()  # what ends a delimited argument of \def
     star: bool = False
+    fills_empty: bool = False  # [] stands for the default
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,9 @@ class Macro:
             return made([STARRED] * stream.skip("*"), use)
         if parameter.default is not None:
             given = stream.optional(use)
-            return made((t.text for t in parameter.default), use) if given is None else given
+            if given is None or (parameter.fills_empty and not given):
+                return made((token.text for token in parameter.default), use)
+            return given
         return stream.until(parameter.closing, use) if parameter.closing else stream.argument(use)
 
 
@@ -112,6 +115,23 @@ def _new_command(stream: Stream, owner: Token) -> dict[str, Macro]:
     name = stream.word(owner)
     parameters = _signature(stream, owner)
     return {name: _macro(name, stream.argument(owner), parameters)}
+
+
+def _xargs_command(stream: Stream, owner: Token) -> dict[str, Macro]:
+    """As LyX writes a macro with optional arguments: [2][usedefault, 1=x] names their defaults."""
+    stream.skip("*")
+    name = stream.word(owner)
+    parameters = _signature(stream, owner)
+    keys = spelled(parameters[0].default or ()) if parameters else ""
+    defaults = dict(re.findall(r"(?:^|,) *([1-9]) *= *(\{[^{}]*\}|[^,{]*)(?=,|$)", keys))
+    body = stream.argument(owner)
+    if len(defaults) != len(re.findall(r"(?:^|,) *[1-9] *=|usedefault *=", keys)):
+        return {name: unfollowed(name)}
+    for k in range(len(parameters)):
+        text = defaults.get(str(k + 1))
+        default = None if text is None else tuple(tokens_of(re.sub(r"^\{(.*)\}$", r"\1", text)))
+        parameters[k] = Parameter(default, fills_empty="usedefault" in keys)
+    return {name: _macro(name, body, parameters)}
 
 
 def _new_environment(stream: Stream, owner: Token) -> dict[str, Macro]:
@@ -180,6 +200,7 @@ DEFINERS: dict[str, Callable[[Stream, Token], dict[str, Macro]]] = {
     "\\" + name: definer
     for names, definer in {
         "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd": _new_command,
+        "newcommandx renewcommandx providecommandx": _xargs_command,
         "newenvironment renewenvironment": _new_environment,
         "def gdef edef xdef": _def,
         "NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand": _document_command,

@@ -113,6 +113,12 @@ def test_what_cannot_be_read_in_full_is_refused(latex, cause):
         (r"\def\a{x}{\def\a{y}}", r"\a", "x"),
         (r"\newif\iflong\longtrue\iflong\def\a{x}\else\def\a{y}\fi", r"\a", "x"),
         (r"\NewDocumentCommand{\r}{O{2}m}{#2^{#1}}", r"\r{x} + \r[3]{y}", "x**2 + y**3"),
+        (
+            r"\newcommandx\g[3][usedefault, addprefix=\global, 1=a, 3={2}]{(#1 - #2)^{#3}}",
+            r"\g{b} + \g[c]{b}[3] + \g[]{c}",
+            "(a - b)**2 + (c - b)**3 + (a - c)**2",
+        ),
+        (r"\newcommandx\a{x}\providecommandx\a{y}", r"\a", "x"),
         (r"\def\[{\left[}\def\]{\right]}", r"2\[x + 1\]", "2*x + 2"),
         (
             r"\def\each#1{\ifx\each#1\else\one{#1}\expandafter\each\fi}"
