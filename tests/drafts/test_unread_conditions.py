@@ -24,6 +24,8 @@ TWINS = [
 ]
 
 TRUE_BY_THE_WORDS = [
+    r"The errors shrink, so \[ \frac{|a_{k+1} - b|}{m} \le \frac{|a_k - b|}{m}. \]",
+    r"Let $r_k > 0$ be the least residuals. Suppose $a \le 3 r_k$. Then \[ a^2 \le 9 r_{k-1}^2. \]",
     r"Let $c$ be the smallest eigenvalue. Then \[ a + \frac{b - c}{2} \le a + \frac{b}{2} - c. \]",
     r"Let $u$ be the largest margin. We have \[ |u| + v^2 \le u + v^2. \]",
     r"The masses $q_1, \dots, q_m$ form a probability vector. "
@@ -100,3 +102,8 @@ def test_what_the_words_make_true_is_no_finding(check, text):
 @pytest.mark.parametrize("text", READ)
 def test_only_what_the_words_give_is_used(check, text):
     assert [check(each).steps[-1].status.holds for each in choices(text)] == [True, False]
+
+
+def test_a_bound_beside_unread_text_gets_no_repair(check):
+    [step] = check(CONVEX + rf"Then \[ f(x) \ge f(y) + 2{GRADIENT}. \]").findings
+    assert step.repair is None

@@ -89,7 +89,10 @@ def _telling_edit(
         mending = found if found.is_decisive else mending
     if mending.is_slip or not suspicion.are_beside_the_point(case, doubts):
         return mending
-    return attempt(False) if attempt(False).is_sharp else mending
+    if not (found := attempt(False)).is_sharp:
+        return mending
+    # The edit shows a slip, but what was meant may lie in what was not read.
+    return found if case.claim.op == "eq" and found.is_decisive else found._replace(repair=None)
 
 
 def _holds_with(

@@ -135,8 +135,10 @@ class _Mender:
             return _WAYS[edit.term.op] in ways
         if edit.kind == Kind.STRICTNESS or _may_be_idle(self.claim, edit):
             return False
-        # A bound that is one edit from an identity may drop a term whose sign we have not read.
-        return self.claim.op == "eq" or (self.is_tight(edit) and not self.is_exact(edit))
+        if self.claim.op == "eq":
+            return True
+        # A bound may rest on a monotone sequence, or drop a term whose sign we have not read.
+        return edit.kind != Kind.OFF_BY_ONE and self.is_tight(edit) and not self.is_exact(edit)
 
     def is_identity(self, edit: Edit) -> bool:
         """Sides that agree on many instances show the slip, though only a proof makes a repair."""

@@ -59,6 +59,8 @@ def excuses(case: Case, idle: Collection[str] = ()) -> list[str]:
         found.append("I may be an identity matrix")
     if _only_centres(case.claim):
         found.append("the mean that it subtracts may be 0")
+    if _only_shifts(case):
+        found.append("the sequence may be monotone")
     if vector := _only_has_length_one(case):
         found.append(f"{vector} may be a unit vector")
     if case.claim.op != "eq":
@@ -80,6 +82,17 @@ def _only_centres(claim: Term) -> bool:
         if part.args[-1].args[0].op == "expect" and part.args[-1].args[0].args == part.args[:-1]
     }
     return bool(centred) and len({canonical(replace(side, centred)) for side in claim.args}) == 1
+
+
+def _only_shifts(case: Case) -> bool:
+    """Whether it compares one term at two rounds, of a sequence that the text has not defined."""
+    claim = case.claim
+    if claim.op not in ("le", "lt", "ge", "gt") or is_stated_in_full(case):
+        return False
+    entries = (part for part in claim.walk() if part.op == "index" and part.args[1].free)
+    first = {part: part.with_args((part.args[0], ONE)) for part in entries}
+    sides = {canonical(replace(side, first)) for side in claim.args}
+    return len(sides) == 1 < len(set(map(canonical, claim.args)))
 
 
 def _only_has_length_one(case: Case) -> Term | None:
