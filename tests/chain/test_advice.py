@@ -100,7 +100,7 @@ def test_an_open_step_of_a_chain_gives_the_advice():
     left, right, assume = BERNSTEIN
     chain = sb.Chain(left, assume=assume.split(" ; "), **NAMES).le(right)
     plan, _ = plan_of(chain._script())
-    job = _Job(plan, 2, ({}, {}))
+    job = _Job(plan, 3, ({}, {}))
     [verdict] = job.line(plan.lines[0]).verdicts
     assert (verdict.status, hint_in(verdict.reason)[0]) == ("unknown", "bernstein")
     assert job.budget.left
