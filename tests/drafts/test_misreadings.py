@@ -171,3 +171,27 @@ def test_a_greek_capital_may_be_a_sum_or_a_product(tmp_path, sign):
 def test_a_greek_capital_that_the_text_introduces_is_a_symbol(tmp_path):
     (tmp_path / "a.tex").write_text(r"Let $\Sigma_t > 0$ and $x_t > 0$. \[ \Sigma_t x_t \ge 0 \]")
     assert sb.check_draft(tmp_path / "a.tex", timeout=30, jobs=1).steps[-1].status == "proved"
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        (r"Let $Z = a + b$.", r"\mathrm{Var}(Z) \ge 0", r"\mathrm{Var}(Z) \le 0"),
+        (
+            r"Let $S = \sum_{i=1}^n a_i$ and $Z = 2S$.",
+            r"\mathbb{E}[Z^2] \ge \mathbb{E}[Z]^2",
+            r"\mathbb{E}[Z^2] \le \mathbb{E}[Z]^2",
+        ),
+        (
+            r"Let $f, w \in \mathbb{R}^d$. Define \[ L(f) := \mathbb{E}[(f(x) - y)^2]. \]",
+            r"L(f) \ge 0",
+            r"L(f) = L(w)",
+        ),
+    ],
+)
+def test_a_definition_makes_no_constant_of_what_varies(tmp_path, text, true, false):
+    statuses = []
+    for step in (true, false):
+        (tmp_path / "draft.tex").write_text(rf"{text} Then \[ {step}. \]", encoding="utf-8")
+        statuses.append(sb.check_draft(tmp_path / "draft.tex", jobs=1).steps[-1].status.holds)
+    assert statuses == [True, False]

@@ -1,6 +1,7 @@
 """Give a step the few facts that share its symbols."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -301,6 +302,7 @@ class Asking:
                 extra = set(step.scope.assumptions) - set(self.step.scope.assumptions)
                 stated += [*step.givens, *(t for t in step.scope.assumptions if t in extra)]
         names = frozenset(name for name in term.names if _key(name) in (general or ()))
+        names -= _of_two_sorts(term)
         domains = tuple(
             (s, c.member_of) for c in conditions if c.member_of for s in sorted(c.subjects)
         )
@@ -515,6 +517,12 @@ class Asking:
             reasons=frozenset(k for k, f in enumerate(self.facts) if f.is_remark),
             dimensions=frozenset(d for f in step.facts for d in _DIMENSION.findall(f.text)),
         )
+
+
+def _of_two_sorts(term: Term) -> set[str]:
+    """As the f of L(f) = f(x), read once as a point: no one value can be put for both."""
+    uses = Counter(leaf.value.removesuffix("_of") for leaf in term.free)
+    return {name for name, count in uses.items() if count > 1}
 
 
 def _joins(relation: Term, points: frozenset[str]) -> bool:

@@ -70,6 +70,19 @@ def _outside_means(term: Term) -> set[str]:
     return inside - {leaf.value for leaf in term.bound}
 
 
+def _makers(formulas: Sequence[Term], random: set[str]) -> set[str]:
+    """The a and b of Z = a + b, for a random Z: with both fixed, Z would be a constant."""
+    ties = [part.args for formula in formulas for part in formula.walk() if part.op == "eq"]
+    ties = [tie for tie in ties if not any(map(has_chance, tie))]
+    found: set[str] = set()
+    for _ in ties[:3]:
+        for symbol, value in (pair for tie in ties for pair in (tie, tie[::-1])):
+            is_random = symbol.op in ("var", "index") and entry(symbol)[0].value in random | found
+            if is_random and (random | found).isdisjoint(value.names):
+                found |= outside_subscripts([value]) & value.names
+    return found
+
+
 def is_plain(formula: Term) -> bool:
     """Whether a condition for being defined can be assumed: it is none of convergence."""
     return not any(
@@ -392,6 +405,9 @@ class Case:
                     or (is_parameter and (is_shown or has_capital))
                 ):
                     guessed.add(name)
+        guessed |= set(
+            filter(self.is_open, _makers([*terms[1:], *said], declared | guessed) - counts)
+        )
         computed = self.computed_from({*letters, *map(self.stem, declared | guessed)})
         guessed |= {n for n in names - declared if self.stem(n) in computed and self.is_open(n)}
         guessed -= question.fixed | self.held(guessed)
