@@ -3,12 +3,12 @@
 import re
 from contextlib import suppress
 
+from symbounds.drafts.context.standing import ROUNDS
 from symbounds.drafts.judging.instances import match, offset, tidy
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.terms import RELATIONS, Term
 
-_COUNTERS = frozenset("ijkmnstT")
 _UPWARDS = re.compile(r"\binducti(on|ve)")
 _OTHERWISE = re.compile(r"backward|downward|reverse|decreasing|structural|\bno\b|\bnot\b|without")
 
@@ -23,7 +23,7 @@ def hypothesis(statement: Term, start: Term) -> Term | None:
     if statement.op not in RELATIONS:
         return None
     left = tidy(statement.args[0])
-    counters = left.names & _COUNTERS
+    counters = left.names & ROUNDS
     values = match(left, tidy(start), counters, {}) if len(counters) == 1 else None
     if not values:
         return None

@@ -33,7 +33,7 @@ _REVOKES = re.compile(
 _BOUNDS = re.compile(r"^(a <=? )?x [<>]")
 _KEEPS = re.compile("setting|letting")
 _COUNTERS = frozenset("ijkst")
-_ROUNDS = frozenset("ijkmnstT")  # "for all t" is for those that the text has allowed
+ROUNDS = frozenset("ijkmnstT")  # "for all t" is for those that the text has allowed
 _DENIES = re.compile(
     r"\b(?:non-?|(?:not|no longer|without) (?:necessarily |be |assum\w+ |need )?)"
     r"(?:strong\w*[ -])?(convex|smooth|lipschitz|independen)"
@@ -139,7 +139,7 @@ def requantified(facts: Facts, new: Fact) -> Facts:
         if old.symbols != symbols or old.steps or old.text == new.text:
             return False
         if new.quality == "true":
-            return bool(_ends(old)) and new.symbols.isdisjoint(_ROUNDS)
+            return bool(_ends(old)) and new.symbols.isdisjoint(ROUNDS)
         return bool(_ends(old) & _ends(new)) and old.is_restriction
 
     is_range = len(symbols) == 1 and new.subjects
