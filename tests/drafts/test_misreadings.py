@@ -195,3 +195,16 @@ def test_a_definition_makes_no_constant_of_what_varies(tmp_path, text, true, fal
         (tmp_path / "draft.tex").write_text(rf"{text} Then \[ {step}. \]", encoding="utf-8")
         statuses.append(sb.check_draft(tmp_path / "draft.tex", jobs=1).steps[-1].status.holds)
     assert statuses == [True, False]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $Z = a + \mathbb{E}[X]$.",
+        r"Let $p = a + b$. Let $q = 2p$. Let $r = 2q$. Let $u = 2r$. Let $Z = 2u$.",
+    ],
+)
+def test_chance_reaches_all_that_a_variable_is_made_of(tmp_path, text):
+    path = tmp_path / "draft.tex"
+    path.write_text(rf"{text} Then \[ 0 \le \mathrm{{Var}}(Z) \le 0. \]", encoding="utf-8")
+    assert [step.status.holds for step in sb.check_draft(path, jobs=1).steps] == [True, False]

@@ -73,14 +73,16 @@ def _outside_means(term: Term) -> set[str]:
 def _makers(formulas: Sequence[Term], random: set[str]) -> set[str]:
     """The a and b of Z = a + b, for a random Z: with both fixed, Z would be a constant."""
     ties = [part.args for formula in formulas for part in formula.walk() if part.op == "eq"]
-    ties = [tie for tie in ties if not any(map(has_chance, tie))]
-    found: set[str] = set()
-    for _ in ties[:3]:
-        for symbol, value in (pair for tie in ties for pair in (tie, tie[::-1])):
-            is_random = symbol.op in ("var", "index") and entry(symbol)[0].value in random | found
-            if is_random and (random | found).isdisjoint(value.names):
-                found |= outside_subscripts([value]) & value.names
-    return found
+    made_of = [
+        (entry(symbol)[0].value, _outside_means(value) & outside_subscripts([value]))
+        for tie in ties
+        for symbol, value in (tie, tie[::-1])
+        if symbol.op in ("var", "index")
+    ]
+    found = set(random)
+    while fixed := [of for name, of in made_of if name in found and of and not of & found]:
+        found |= fixed[0]
+    return found - random
 
 
 def is_plain(formula: Term) -> bool:
