@@ -12,8 +12,8 @@ from symbounds.drafts.context.formulas import FactReader
 from symbounds.drafts.context.premises import Asking
 from symbounds.drafts.judging.problems import has_chance
 from symbounds.drafts.outcome import DraftReport, DraftStep, Outcome, PassedOver, Reliance
-from symbounds.drafts.reading.displays import Step
 from symbounds.drafts.reading.foreign import leave_out_if_not_real
+from symbounds.drafts.reading.step import Step
 from symbounds.drafts.reading.steps import find_steps
 from symbounds.drafts.sources.document import Document
 from symbounds.drafts.stored import outcomes_of

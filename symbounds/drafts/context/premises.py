@@ -26,7 +26,7 @@ from symbounds.drafts.means.conventions import conventions
 from symbounds.drafts.means.dropped import in_laws, of_other_laws
 from symbounds.drafts.means.parameters import parameters_in
 from symbounds.drafts.means.samples import held_in
-from symbounds.drafts.reading.displays import Step
+from symbounds.drafts.reading.step import Step
 from symbounds.errors import InputError
 from symbounds.kernel.terms import (
     DIMENSION,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from symbounds.drafts.context.facts import Fact, Grade, symbols_in
-from symbounds.drafts.reading.displays import Step
+from symbounds.drafts.reading.step import Step
 
 _LAST = 10  # facts of the proof
 

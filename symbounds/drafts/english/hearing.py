@@ -13,9 +13,9 @@ from symbounds.drafts.english.naming import with_its_name
 from symbounds.drafts.english.prose import sentences
 from symbounds.drafts.english.sentences import Role, Sentence
 from symbounds.drafts.english.unsettling import unsettled
-from symbounds.drafts.reading.displays import MAX_LATE, Walk
 from symbounds.drafts.reading.scan import PROOF, Display, Mark, Prose
 from symbounds.drafts.reading.scope import LISTS, Scopes
+from symbounds.drafts.reading.walk import MAX_LATE, Walk
 
 MAX_CLAUSES = 20
 _RECENT = 8

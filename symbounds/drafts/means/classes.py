@@ -7,7 +7,7 @@ from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.drafts.context.question import Premise
 from symbounds.drafts.judging import laws
 from symbounds.drafts.judging.instances import Instance, head_of, sites
-from symbounds.drafts.reading.displays import Step
+from symbounds.drafts.reading.step import Step
 from symbounds.kernel.binding import replace
 from symbounds.kernel.terms import Term
 

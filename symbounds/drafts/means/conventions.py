@@ -15,7 +15,7 @@ from symbounds.drafts.means import classes, samples
 from symbounds.drafts.means.parameters import known_iterates
 from symbounds.drafts.means.quotients import quotients_in
 from symbounds.drafts.means.subsets import comparisons
-from symbounds.drafts.reading.displays import Step
+from symbounds.drafts.reading.step import Step
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.probability.meaning import for_each, within

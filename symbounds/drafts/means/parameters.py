@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from symbounds.drafts.judging.instances import Instance, sites
-from symbounds.drafts.reading.displays import Step
+from symbounds.drafts.reading.step import Step
 from symbounds.kernel.binding import called_names
 from symbounds.kernel.terms import AVERAGES, Term, fact
 

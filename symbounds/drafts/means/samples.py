@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from symbounds.drafts.context.facts import Fact
-from symbounds.drafts.reading.displays import Step
+from symbounds.drafts.reading.step import Step
 from symbounds.kernel.binding import called_names
 from symbounds.kernel.terms import AVERAGES, Term
 from symbounds.syntax.latex.read.binders import bound_letters, explicit_ranges

@@ -1,8 +1,7 @@
 """Read one display: which of its relations are claims, and under what conditions."""
 
-from bisect import bisect
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from math import inf
 
@@ -15,8 +14,6 @@ from symbounds.drafts.context.facts import (
     key,
     left_side,
     listed_symbols,
-    read_condition,
-    sides_of,
     stating,
     subject_of,
 )
@@ -28,13 +25,16 @@ from symbounds.drafts.english.relations import facts_in, kinds_in
 from symbounds.drafts.linear.interchange import differentiated
 from symbounds.drafts.linear.reasons import justifications, relied_on
 from symbounds.drafts.reading import braces
+from symbounds.drafts.reading.beside import NEAR, Beside
+from symbounds.drafts.reading.equations import assigns, is_a_rule, is_new, names_a_set
 from symbounds.drafts.reading.scan import Display
-from symbounds.drafts.reading.scope import Scope, Scopes
-from symbounds.kernel.terms import AVERAGES, FUNCTIONS, Term, all_of, conjuncts, node
-from symbounds.syntax.latex.read.context import Findings
+from symbounds.drafts.reading.scope import Scope
+from symbounds.drafts.reading.step import Step
+from symbounds.drafts.reading.walk import MAX_LATE, Walk
+from symbounds.kernel.terms import AVERAGES, FUNCTIONS, Term
 from symbounds.syntax.latex.read.formula import readings
 from symbounds.syntax.latex.read.layout import Layout, Statement
-from symbounds.syntax.latex.read.logic import chain, has_relation
+from symbounds.syntax.latex.read.logic import chain
 from symbounds.syntax.latex.read.measures import common_measure
 from symbounds.syntax.latex.read.nodes import (
     Node,
@@ -47,72 +47,9 @@ from symbounds.syntax.latex.read.nodes import (
     tex,
     walk,
 )
-from symbounds.syntax.latex.read.source import Token
 
 _SETTLES = ("definition", "hypothesis")
-_NEAR = 8  # side conditions on either side of a statement that may bear on it
-MAX_LATE = 50  # steps that the words after a display may bear on
 _NO_CLAIM = {"in": "membership", "other": "membership or limit", "independent": "independence"}
-
-
-@dataclass(eq=False)
-class Step:
-    sign: Token
-    text: str  # in LaTeX, with the macros expanded
-    scope: Scope
-    lines: tuple[int, int]
-    readings: list[Term] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
-    givens: list[Term] = field(default_factory=list)  # conditions that the display itself sets
-    nodes: Nodes = ()
-    facts: list[Fact] = field(default_factory=list)  # all that the text says around it
-    cites: list[Fact] = field(default_factory=list)  # what it refers to by a label
-    results: list[Fact] = field(default_factory=list)  # the lemmas before it
-    glossary: list[Fact] = field(default_factory=list)  # notation that no longer stands
-    aims: list[Fact] = field(default_factory=list)  # the statements in whose proof it is
-    asserts: list[Fact] = field(default_factory=list)  # itself, and the ends of its chain
-    general: set[str] = field(default_factory=set)  # the letters that its display quantifies
-    remarks: list[str] = field(default_factory=list)  # what its reading takes for granted
-    display: int = 0  # the number of its display
-    links: int = 1  # of its chain
-    first: "Step | None" = None  # the first of those, in a proof by induction
-    follows: bool = False  # the text draws it from the display before
-    hedges: list[str] = field(default_factory=list)  # why a failure may be no error
-    unread: str = ""
-    is_out_of_scope: bool = False
-    passed_over: str = ""  # what it is, if it is no claim
-    cited: str = ""
-    has_measure: bool = False  # its E and P have a subscript
-    averaged: frozenset[str] = frozenset()  # the letters of that subscript
-    has_root: bool = False  # it has \sqrt[n], which authors also take of negative numbers
-    may_define: bool = False
-    names_a_function: bool = False  # it follows words such as "the function F"
-    prose: str = ""  # the last sentences of its section before it
-    strangers: frozenset[str] = frozenset()  # its symbols that the text around it never has
-
-
-class Walk:
-    """How far we have come in a draft."""
-
-    def __init__(self, scopes: Scopes) -> None:
-        self.scopes = scopes
-        self.findings = Findings()
-        self.steps: list[Step] = []
-        self.latest: list[Step] = []  # of the last display
-        self.last_side: Nodes = ()
-        self.displays = 0
-        self.limitation = ""  # of the last display; it reaches one that follows after "and"
-        self.unwritten = unwritten.Properties()
-        self.braced: set[str] = set()  # the names that were given under a brace
-        self.is_inductive: bool | None = None  # the proof that we are in, if it has said so
-        self.quantifiers: list[Fact] = []  # the 'for all' of the sentence that has not ended
-        self.asserted: list[Fact] = []  # by the last display; they stand once its sentence ends
-
-    def keep(self, asserted: list[Fact]) -> None:
-        """Each goes to its last step, with the grade that it has at the end of its sentence."""
-        for fact in asserted:
-            if fact.steps and isinstance(last := fact.steps[-1], Step):
-                last.asserts.append(fact)
 
 
 class DisplayReader:
@@ -130,7 +67,7 @@ class DisplayReader:
         self.spoken_of = so_far.unwritten.at(display.lead_in, so_far.displays)
         self.justifications = justifications(display)
         self.optima: list[Fact] = []
-        self.conditions: dict[int, Term | None] = {}
+        self.beside = Beside(layout, self.findings)
         self.scope_for: tuple[Scope, int, Scope] | None = None
 
     def scope(self, line: int) -> Scope:
@@ -147,18 +84,16 @@ class DisplayReader:
     def run(self) -> None:
         statements = self.layout.statements
         self.scope(self.display.tokens[-1].line if self.display.tokens else 0)  # for their errors
-        self.sides = [k for k, s in enumerate(statements) if s.role != "claim"]
-        self.claims = [k for k, s in enumerate(statements) if s.role == "claim" and s.signs]
-        self.runs, premises = _runs(statements)
-        self.premises = premises
-        self.ranges = [fact for k in self.sides[:_NEAR] for fact in self.range_of(statements[k])]
+        self.ranges = [
+            fact for k in self.beside.sides[:NEAR] for fact in self.range_of(statements[k])
+        ]
         for k, statement in enumerate(statements):
             follower = next((s for s in statements[k + 1 : k + 9] if s.role == "claim"), None)
             if statement.role != "claim":
                 self.pass_over(statement, statement.role)
             elif not statement.signs:
                 self.loose(statement, statements[k - 1] if k else None, follower)
-            elif k in premises and not self.may_be_asserted(k):
+            elif k in self.beside.premises and not self.may_be_asserted(k):
                 self.pass_over(statement, "premise")
             else:
                 self.chain(k)
@@ -167,7 +102,7 @@ class DisplayReader:
 
     def may_be_asserted(self, position: int) -> bool:
         """After "we have", what an arrow starts from may be the first line of a derivation."""
-        own, *later = self.layout.statements[position : position + _NEAR]
+        own, *later = self.layout.statements[position : position + NEAR]
         arrow = next((statement for statement in later if statement.link), own)
         is_line = len(own.signs) > 1 or arrow.first_row > own.row
         is_drawn = is_line or cues.draws_a_consequence(self.display.lead_in)
@@ -201,7 +136,7 @@ class DisplayReader:
         step = Step(sign.token, text, self.scope(last), (sign.token.line, last))
         step.nodes, step.facts = (
             (*left, sign, *right),
-            [*step.scope.facts, *self.so_far.asserted[-_NEAR:]],
+            [*step.scope.facts, *self.so_far.asserted[-NEAR:]],
         )
         step.display = self.so_far.displays
         self.so_far.steps.append(step)
@@ -272,12 +207,12 @@ class DisplayReader:
                     step.hedges.append("its \\wedge or \\vee may mean 'and' or 'or'")
                 lefts = {r.args[0].op for r in step.readings if r.op == "eq"}
                 is_known = not lefts.isdisjoint((*AVERAGES, *FUNCTIONS, "trace", "det"))
-                is_rule = cues.gives_a_rule(self.display.lead_in) and _is_a_rule(step)
-                step.may_define = defines and not is_known and (is_rule or _is_new(step))
-                if defines and step.links == 1 and _assigns(step, self.display.lead_in):
+                is_rule = cues.gives_a_rule(self.display.lead_in) and is_a_rule(step)
+                step.may_define = defines and not is_known and (is_rule or is_new(step))
+                if defines and step.links == 1 and assigns(step, self.display.lead_in):
                     step.hedges.append("it may be an assignment")
                 step.names_a_function = cues.names_a_function(self.display.lead_in)
-                if position in self.premises:
+                if position in self.beside.premises:
                     step.hedges.append("it may be only the premise of its arrow")
                     step.may_define = False
                 elif cue == "condition" and cues.is_supposed(self.display.lead_in):
@@ -309,7 +244,7 @@ class DisplayReader:
         function, _, primes = key(symbol).partition("^")
         if arguments and primes.startswith("prime"):
             return any(fact.defines and function in fact.subjects for fact in step.scope.facts)
-        return cues.derives_a_value(self.display.lead_in) and not _is_new(step)
+        return cues.derives_a_value(self.display.lead_in) and not is_new(step)
 
     def note_optimum(self, step: Step, is_given: bool) -> None:
         own = self.fact(step, Grade.GIVEN if is_given else Grade.CLAIMED)
@@ -385,7 +320,7 @@ class DisplayReader:
                 raise Unread(fault)
             if not solid(left):
                 raise Unread("the relation has no formula on its left")
-            if _names_a_set(left, sign, right) and _is_new(step):
+            if names_a_set(left, sign, right) and is_new(step):
                 nodes = (*left, sign, Node("command", "the set ", sign.token, (right,)))
             step.readings, step.doubts = self.read(nodes, step.scope)
         except Unread as error:
@@ -413,149 +348,6 @@ class DisplayReader:
         step.facts = relied_on(step.facts, self.justifications, nodes)
         step.facts += differentiated(nodes, step.facts)
         step.facts += customs.facts_for(nodes, step.readings, step.scope, self.findings)
-        self.side_conditions(step, position, letters(nodes))
-        self.notes(step, nodes, sign)
-        self.arrows(step, position)
-
-    def notes(self, step: Step, nodes: Nodes, sign: Node) -> None:
-        """What stands over the relation, or under a brace, may be a reason for the step."""
-        if tex(sign.note) == "?":
-            step.hedges.append("it has a question mark over its relation")
-        for part in walk(nodes):
-            if has_relation(part.note):
-                with suppress(Unread):
-                    found = readings(read_condition, part.note, step.scope.setting, self.findings)
-                    grade = Grade.CLAIMED if len(found[0]) == 1 else Grade.POSSIBLE
-                    step.facts.append(_aside(part.note, all_of(found[0]), part.token, grade))
-
-    def condition(self, statement: Statement, step: Step, mentioned: set[str]) -> Term | None:
-        nodes = tuple(statement.nodes)
-        if not statement.signs:
-            return None
-        if id(statement) not in self.conditions:
-            self.conditions[id(statement)] = None
-            with suppress(Unread):
-                found = readings(read_condition, nodes, step.scope.setting, self.findings)[0]
-                is_sure = len(found) == 1 and not statement.any_fault
-                self.conditions[id(statement)] = found[0] if is_sure else None
-        term = self.conditions[id(statement)]
-        if term is None and not mentioned.isdisjoint(letters(nodes)):
-            step.hedges.append(f"the display also says {tex(nodes)}, which was not read")
-        return term
-
-    def side_conditions(self, step: Step, position: int, mentioned: set[str]) -> None:
-        statements = self.layout.statements
-        own = statements[position]
-        nearest = bisect(self.sides, position)
-        for k in self.sides[max(nearest - _NEAR, 0) : nearest + _NEAR]:
-            side = statements[k]
-            term = self.condition(side, step, mentioned)
-            if term is None:
-                continue
-            earlier = bisect(self.claims, k)
-            owner = self.claims[earlier - 1] if earlier else position
-            on_its_row = side.nodes[0].token.line in range(step.lines[0], step.lines[1] + 1)
-            applies = owner == position and (k < position or side.row >= own.row or on_its_row)
-            is_given = side.role == "condition" and applies and not self.layout.hedges
-            if is_given:
-                step.givens += conjuncts(term)
-            else:
-                is_reason = side.role == "reason" and not self.layout.hedges
-                is_reason &= on_its_row or term.op == "eq" or self.is_after(side, own, step)
-                grade = Grade.CLAIMED if is_reason else Grade.POSSIBLE
-                step.facts.append(_aside(tuple(side.nodes), term, side.signs[0].token, grade))
-
-    def is_after(self, reason: Statement, claim: Statement, step: Step) -> bool:
-        """Whether it ends the step's row, though on a later line of the source."""
-        line = reason.nodes[0].token.line
-        later = (sign.token.line for sign in claim.signs if sign.token.line > step.sign.line)
-        return step.sign.line < line < min(later, default=inf) and reason.first_row <= claim.row
-
-    def arrows(self, step: Step, position: int) -> None:
-        """What follows an arrow is claimed only where that which precedes it holds."""
-        statements = self.layout.statements
-        *earlier, own = self.runs[position]
-        link = statements[own[0]].link
-        if not link:
-            return
-        mentioned = letters(statements[position].nodes)
-        terms = [
-            self.condition(statements[k], step, mentioned) for group in earlier[-9:] for k in group
-        ]
-        known = [part for term in terms if term for part in conjuncts(term)]
-        if not terms or None in terms or self.layout.hedges:
-            step.hedges.append("it follows from something that was not read in full")
-        if link == "implies":
-            if self.layout.hedges:
-                nodes = tuple(statements[position].nodes)
-                step.facts += [_aside(nodes, term, step.sign, Grade.POSSIBLE) for term in known]
-            else:
-                step.givens += known
-            return
-        before = terms[-len(earlier[-1]) :] if earlier else [None]
-        after = [self.condition(statements[k], step, set()) for k in own]
-        if None in before or None in after or self.layout.hedges:
-            step.unread = "the two sides of the arrow are not both read in one way"
-            return
-        premise, whole = all_of(filter(None, before)), all_of(filter(None, after))
-        forward = [node("implies", premise, step.readings[0])] if link == "iff" else []
-        step.readings = [all_of([*forward, node("implies", whole, premise)])]
-
-
-def _aside(nodes: Nodes, term: Term, place: Token, grade: Grade) -> Fact:
-    return replace(stating(nodes, tex(nodes), place, grade), term=term, is_remark=True)
-
-
-def _is_a_rule(step: Step) -> bool:
-    """As x_{t+1} = ..., alone in its row."""
-    symbol, *rest = left_side(step.nodes)
-    return step.links == 1 and not rest and tex(symbol.sub or symbol.sup or ()).endswith("+1")
-
-
-def _names_a_set(left: Nodes, sign: Node, right: Nodes) -> bool:
-    """As H = {h : ...}, which reads as a definition like any other."""
-    members = solid(right)
-    is_set = len(members) == 1 and members[0].is_bracket(r"\{") and not members[0].has_scripts
-    is_set = is_set and any(p.kind == "relation" or p.is_sign(",", ":") for p in members[0].inside)
-    return is_set and sign.text == "eq" and is_named(solid(left))
-
-
-def _assigns(step: Step, lead_in: str) -> bool:
-    """As x = x/2 does, unless the text draws it as a conclusion."""
-    is_update = not defining(stating(step.nodes, step.text, step.sign)).nodes
-    return is_update and not (cues.asserts(lead_in) or cues.draws_a_consequence(lead_in))
-
-
-def _is_new(step: Step) -> bool:
-    """Whether an equation gives a symbol its first value, or a function what may be a new one."""
-    left, right = sides_of(step.nodes)
-    symbol = key(left[0])
-    old = [f for f in step.scope.facts if f.defines and symbol in f.subjects and not f.is_distant]
-    is_restated = step.links == 1 and len(left) > 1 and any(left_side(f.nodes) == left for f in old)
-    is_known = bool(old) and not is_restated
-    is_assumed = any(
-        term.op == "eq" and term.args[0] is not term.args[1] and left[0].text in term.names
-        for term in step.scope.assumptions
-    )
-    is_on_both = any(replace(part, sup=None) == replace(left[0], sup=None) for part in walk(right))
-    return not (is_known or is_assumed or is_on_both)
-
-
-def _runs(statements: list[Statement]) -> tuple[dict[int, list[list[int]]], set[int]]:
-    """For each claim, the groups of claims that arrows lead through to it; and the premises."""
-    runs: dict[int, list[list[int]]] = {}
-    premises: set[int] = set()
-    run: list[list[int]] = []
-    for k, statement in enumerate(statements):
-        if statement.role != "claim" or not (statement.signs or statement.link or not run):
-            continue
-        if statement.link:
-            if len(run) == 1 and not statement.is_spoken and not statements[run[0][0]].link:
-                premises.update(run[0])
-            run = [*run[-9:], [k]]
-        elif run and statement.first_row == statements[run[-1][-1]].row:
-            run[-1].append(k)
-        else:
-            run = [[k]]
-        runs[k] = run
-    return runs, premises
+        self.beside.side_conditions(step, position, letters(nodes))
+        self.beside.notes(step, nodes, sign)
+        self.beside.arrows(step, position)

@@ -4,7 +4,7 @@ import re
 
 from symbounds.drafts.context.facts import Fact, symbols_in
 from symbounds.drafts.english.described import may_depend, ties_in
-from symbounds.drafts.reading.displays import Step
+from symbounds.drafts.reading.step import Step
 from symbounds.kernel.binding import called_names
 from symbounds.kernel.sorts import MATRIX
 from symbounds.kernel.terms import Term, var

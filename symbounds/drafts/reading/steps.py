@@ -9,9 +9,10 @@ from pathlib import Path
 from symbounds.drafts.context.facts import Fact, symbols_in
 from symbounds.drafts.context.standing import after_display
 from symbounds.drafts.english.hearing import MAX_CLAUSES, Hearing
-from symbounds.drafts.reading.displays import DisplayReader, Step
+from symbounds.drafts.reading.displays import DisplayReader
 from symbounds.drafts.reading.scan import Comment, Display, Event, Mark, Prose, scan
 from symbounds.drafts.reading.scope import Scopes
+from symbounds.drafts.reading.step import Step
 from symbounds.drafts.reading.symbols import settings
 from symbounds.drafts.sources.document import Document
 from symbounds.kernel.terms import RELATIONS
