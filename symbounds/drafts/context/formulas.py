@@ -13,8 +13,6 @@ from symbounds.kernel.binding import substitute
 from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import (
     FUNCTIONS,
-    MINUS_OO,
-    OO,
     TRUE,
     Term,
     all_of,
@@ -30,7 +28,6 @@ from symbounds.syntax.latex.read.names import entry
 from symbounds.syntax.latex.read.nodes import Nodes, by_commas, solid
 from symbounds.syntax.text.reader import parse
 
-_ENDS = {r"\infty": OO, r"+\infty": OO, r"-\infty": MINUS_OO}
 INDICES = frozenset("ijklmnst")
 _SORTS = ("numbers", "random", "functions", "vectors", "matrices", "scalars", "iterates")
 

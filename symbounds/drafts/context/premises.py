@@ -1,4 +1,4 @@
-"""Give a step the few facts that share its symbols."""
+"""Turn the facts that bear on a step into the premises of its question."""
 
 import re
 from collections import Counter
@@ -10,17 +10,17 @@ from math import inf
 
 from symbounds.drafts.context import induction
 from symbounds.drafts.context.assumed import reached
+from symbounds.drafts.context.bearing import bearing_on, plain_letters
 from symbounds.drafts.context.densities import KINDS, Law
-from symbounds.drafts.context.facts import Fact, Grade, symbols_in
+from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.drafts.context.formulas import INDICES, FactReader, letter_of, sorted_as
-from symbounds.drafts.context.guards import without_idle
+from symbounds.drafts.context.generality import Generality
 from symbounds.drafts.context.implied import counts_in, may_imply, needs_of
 from symbounds.drafts.context.question import Premise, Question
-from symbounds.drafts.context.standing import is_rival
+from symbounds.drafts.context.unused import Unused, is_just_before
 from symbounds.drafts.english import qualities
 from symbounds.drafts.english.contrary import is_overruled
 from symbounds.drafts.english.described import ties_in, tuned_in
-from symbounds.drafts.judging.instances import POINTS
 from symbounds.drafts.linear.conventions import NO_CONVENTIONS, offered
 from symbounds.drafts.means.conventions import conventions
 from symbounds.drafts.means.dropped import in_laws, of_other_laws
@@ -46,79 +46,14 @@ from symbounds.syntax.latex.read.measures import common_measure
 from symbounds.syntax.latex.read.names import entry
 from symbounds.syntax.latex.read.nodes import letters, tex
 
-_MAX_EARLIER, _MAX_OTHERS, _MAX_WRITTEN = 10, 30, 12
+_MAX_WRITTEN = 12
 _ENDS = {r"\infty": OO, r"+\infty": OO, r"-\infty": MINUS_OO}
-
 _ALL_REALS = re.compile(r"\\in\\mathbb\{R\}$|: real( numbers?)?s?$")
-_EULERS_INTEGRAL = re.compile(r"\\Gamma\((\w)\):?=\\int_0\^\{\+?\\infty\}.*(\w)\^\{\1-1\}")
-_OVER_A_SPACE = re.compile(r"[^=]+=\\\{\w_\{?(\\?\w+)\}?(:|\\mid)\1\\in\\mathbb\{R\}\^\w\\\}")
-_OF_ENTRIES = re.compile(
-    r" (agree|differ|coincide|neighbou?r|adjacent|sums? to|probabilit|distribution|simplex|sorted"
-    r"|transition|stochastic matri)"
-)
 _DIMENSION = re.compile(r"(?:\{R\}|\]|\\\})\^([a-zA-Z])\b")
-
-
-def _letters(symbols: Iterable[str]) -> set[str]:
-    return {symbol.partition("^")[0].rstrip("_") for symbol in symbols}
 
 
 def _letters_of(term: Term) -> set[str]:
     return {letter_of(name) for name in term.names if not is_opaque(name)} - INDICES
-
-
-def _without_passed_values(facts: list[Fact]) -> list[Fact]:
-    """After "the base case t = 0", a later "for t >= 1" leaves that value behind."""
-    ranged: set[str] = set()
-    kept = []
-    for said in reversed(facts):
-        if len(said.symbols) == 1 and said.nodes and not (said.steps or said.quality):
-            is_value = any(part.text == "eq" for part in said.nodes) and "dots" not in said.text
-            if is_value and said.symbols <= ranged & INDICES:
-                continue
-            ranged |= said.symbols
-        kept.append(said)
-    return kept[::-1]
-
-
-def _likeliest(earlier: list[Fact], symbols: frozenset[str]) -> list[Fact]:
-    """The latest, and of the others those that are most like the step: a long chain hides none."""
-    older = [f for f in earlier[:-_MAX_EARLIER] if f.grade < Grade.POSSIBLE]
-    likeness = {f: len(f.symbols & symbols) / len(f.symbols | symbols) for f in older}
-    best = sorted(older, key=lambda f: (likeness[f], len(f.steps)))[-_MAX_EARLIER // 2 :]
-    return [*(f for f in older if f in best and 2 * likeness[f] >= 1), *earlier[-_MAX_EARLIER:]]
-
-
-def _bearing(step: Step) -> tuple[list[Fact], set[str]]:
-    """The facts on the step's symbols, and on those that their definitions bring in."""
-    facts = _without_passed_values(list({fact.origin: fact for fact in step.facts}.values()))
-    symbols = set(symbols_in(step.nodes))
-    facts = [f for f in facts if not (f.is_distant and _letters(f.subjects) & step.averaged)]
-    for _ in range(3):
-        symbols = symbols.union(*(f.symbols for f in facts if f.defines and f.subjects & symbols))
-    facts = [f for f in facts if not (f.is_distant and f.subjects.isdisjoint(symbols))]
-    own, cited = _letters(symbols), {fact.origin for fact in step.cites}
-
-    def is_shared(fact: Fact) -> bool:
-        fixed = fact.letters - _letters(fact.general) - (POINTS - own)
-        return not own.isdisjoint(fact.letters) and 2 * len(fixed & own) >= len(fixed)
-
-    earlier = [f for f in (*step.results, *facts) if f.steps and not f.defines and is_shared(f)]
-    known = {fact.origin for fact in facts if not fact.steps or fact.defines}
-    earlier = _likeliest([f for f in earlier if f.origin not in cited], symbols_in(step.nodes))
-    earlier += [fact for fact in step.cites[-_MAX_EARLIER:] if fact.origin not in known]
-    others = [f for f in facts if f.origin in known and not own.isdisjoint(f.letters)]
-    wider = own.union(*(fact.letters for fact in (*others, *earlier)))
-    others = [
-        f
-        for f in facts
-        if f.origin in known
-        and (not own.isdisjoint(f.letters) or (f.letters and f.letters <= wider))
-    ]
-    older = [
-        f for f in others[:-_MAX_OTHERS] if f.grade == Grade.GIVEN
-    ]  # remarks hide no hypothesis
-    return [*older[-_MAX_OTHERS // 2 :], *others[-_MAX_OTHERS:], *earlier], symbols
 
 
 class Asking:
@@ -128,23 +63,18 @@ class Asking:
         """No premise comes from the steps in ``doubted``."""
         self.step, self.reader = step, reader
         self.setting = sorted_as(step.scope.setting, step.readings[0])
-        facts, self.symbols = _bearing(step)
+        facts, self.symbols = bearing_on(step)
         self.facts = [fact for fact in facts if doubted.isdisjoint(fact.steps)]
-        self.standing = {f.origin: f.grade for f in step.facts if f.grade < Grade.POSSIBLE}
-        self.undoubted = {(f.origin, f.doubts) for f in step.facts if f.is_supposed}
+        self.generality, self.unused = Generality(step), Unused(step, self.symbols)
+        self.standing = self.generality.standing
         self.guards: dict[int, set[object]] = {}  # the origins of those of each earlier display
-        self.singled = {s for f in step.facts if not f.quantifies for s in f.subjects} & INDICES
         self.foreign = of_other_laws(step.nodes, [*self.facts, *step.glossary])
         self.premises: list[Premise] = []
         self.random = tuned_in(step.prose)
         self.laws: list[Law] = []
-        self.doubts: list[str] = []
-        self.doubted: dict[str, frozenset[str]] = {}
-        self.descriptions: list[str] = []
-        self.is_strange = False
         for source, said in enumerate(self.facts):
             self.take(source, said)
-        self.note_untied()
+        self.unused.note_untied()
         self.take_dimension()
         self.take_hypothesis()
         for said in step.glossary:
@@ -202,7 +132,7 @@ class Asking:
 
     def take_implied(self, around: list[Fact]) -> None:
         """A formula that is claimed, even the one being proved, holds only where it is defined."""
-        own = _letters(self.symbols)
+        own = plain_letters(self.symbols)
         aims = [replace(fact, general=frozenset()) for fact in self.step.aims]
         near = [fact for fact in (*around, *aims) if not own.isdisjoint(fact.letters)]
         written = [f for f in near if f.grade < Grade.POSSIBLE and may_imply(f.text)]
@@ -222,28 +152,14 @@ class Asking:
                 grade = min(max(said.grade, Grade(bool(said.steps))), Grade.CLAIMED)
                 self.premises.append(Premise(self.source(said), count, grade, is_implied=True))
 
-    def note_untied(self) -> None:
-        """Nobody assumes a_i = 0 just before a display for nothing: a_i bears on it somehow."""
-        step = self.step
-        for said in step.facts:
-            is_just_said = (
-                said.place.file == step.sign.file and 0 <= step.lines[0] - said.place.line < 3
-            )
-            if not (is_just_said and said.is_passing and said.nodes) or said.steps:
-                continue
-            own = said.letters - INDICES
-            ties = (f for f in step.facts if f is not said and own & f.letters and f.nodes)
-            if own and own.isdisjoint(_letters(self.symbols)) and not any(ties):
-                self.descriptions.append(f"line {said.place.line} says {said.text[:80]}")
-
     def take_law(self, source: int, said: Fact) -> None:
-        count = len(self.doubts)
-        self.note(said)
+        count = len(self.unused.doubts)
+        self.unused.note(said)
         with suppress(InputError, ValueError, RecursionError):
             values = tuple(
                 _ENDS.get(tex(p)) or self.reader.one(p, self.setting) for p in said.parameters
             )
-            doubt = "".join(self.doubts[count:])
+            doubt = "".join(self.unused.doubts[count:])
             self.laws += [Law(name, said.quality, values, source, doubt) for name in said.subjects]
 
     def take(self, source: int, said: Fact) -> None:
@@ -254,9 +170,9 @@ class Asking:
             term = self.reader.read_like(said, self.setting, self.step.readings[0])
             self.facts[source] = said = said.at_most(Grade.CLAIMED) if term else said
         if term is None or (said.steps and not self.is_read(said)):
-            return self.note(said)
+            return self.unused.note(said)
         if said.is_distant:
-            self.note(said)
+            self.unused.note(said)
         if said.quality == qualities.RANDOM:
             self.random |= {entry(part.args[0])[0].value for part in conjuncts(_body(term))}
             return
@@ -265,13 +181,15 @@ class Asking:
     def state(self, source: int, said: Fact, term: Term, is_implied: bool = False) -> None:
         """An earlier display also holds as it stands, under what is supposed of the step too."""
         if said.origin in self.foreign:
-            return None if is_implied else self.note(replace(said, is_vague=True))
-        general, conditions = self.conditions(said)
+            return None if is_implied else self.unused.note(replace(said, is_vague=True))
+        general, conditions = self.generality.conditions(said)
         general -= in_laws(said.nodes) - INDICES
         self.state_under(source, said, term, is_implied, general, conditions)
         is_link = any(isinstance(s, Step) and s.display == self.step.display for s in said.steps)
         around = {fact.origin for fact in self.step.facts} if is_link else set()
-        own = [c for c in conditions if c.origin not in around and not self.still_stands(c)]
+        own = [
+            c for c in conditions if c.origin not in around and not self.generality.still_stands(c)
+        ]
         if said.steps and not said.defines and len(own) < len(conditions):
             self.state_under(source, said, term, is_implied, None, own)
 
@@ -291,7 +209,7 @@ class Asking:
             return (
                 None
                 if is_implied or said in self.step.glossary
-                else self.note(replace(said, is_vague=not is_cited))
+                else self.unused.note(replace(said, is_vague=not is_cited))
             )
         self.guards[source] = {condition.origin for condition in conditions}
         stated = [
@@ -301,18 +219,18 @@ class Asking:
             if isinstance(step, Step):
                 extra = set(step.scope.assumptions) - set(self.step.scope.assumptions)
                 stated += [*step.givens, *(t for t in step.scope.assumptions if t in extra)]
-        names = frozenset(name for name in term.names if _key(name) in (general or ()))
+        names = frozenset(name for name in term.names if symbol_of(name) in (general or ()))
         names -= _of_two_sorts(term)
         domains = tuple(
             (s, c.member_of) for c in conditions if c.member_of for s in sorted(c.subjects)
         )
-        is_near = is_cited or any(self.is_just_before(step) for step in said.steps)
+        is_near = is_cited or is_just_before(said, self.step)
         is_link = any(isinstance(s, Step) and s.display == self.step.display for s in said.steps)
         is_quotable = is_cited or any(said.origin is r.origin for r in self.step.results)
         is_quotable |= not said.steps and said.life == inf
         is_fixed = general is None or said.is_tentative
         if said.steps and not (said.defines or is_link or is_implied or is_fixed):
-            names |= self.arbitrary(said, term, is_quotable)
+            names |= self.generality.arbitrary(said, term, is_quotable)
         grade = Grade.POSSIBLE if lost or self.is_of_another_law(said) else said.grade
         grade = max(grade, Grade.CLAIMED) if any(isinstance(s, Step) for s in said.steps) else grade
         parts = needs_of(term, names) if is_implied else filterfalse(_is_idle, conjuncts(term))
@@ -324,7 +242,7 @@ class Asking:
                     grade,
                     tuple(dict.fromkeys(stated)),
                     names,
-                    frozenset() if is_fixed else self.indices(said, part) - names,
+                    frozenset() if is_fixed else self.generality.indices(said, part) - names,
                     domains,
                     said.defines and part.op == "eq" and not is_implied,
                     bool(said.steps),
@@ -334,7 +252,7 @@ class Asking:
                     is_implied,
                     is_quotable,
                     said.place.line,
-                    bool(said.steps) and not is_fixed and self.is_generic(said, part),
+                    bool(said.steps) and not is_fixed and self.generality.is_generic(said, part),
                     said.is_faded and not (lost or self.is_of_another_law(said)),
                 )
             )
@@ -344,104 +262,8 @@ class Asking:
         own = self.step.averaged
         return bool(own) and not own >= letters(common_measure(said.nodes) or ()) - INDICES
 
-    def arbitrary(self, said: Fact, term: Term, is_quotable: bool) -> frozenset[str]:
-        """A relation between f(x) and f(y), with nothing said of x and y, is one for all points."""
-        points = {a.value for p in term.walk() if p.op in ("call", "grad") for a in p.args[1:]}
-        around = [f for step in said.steps if isinstance(step, Step) for f in step.facts]
-        told = [f for f in around if not (f.quantifies or f.member_of or f.quality == "true")]
-        told = [f for f in told if f.defines or not f.steps]
-        told = [f for f in told if f.grade < Grade.POSSIBLE or not f.is_distant]
-        fixed = {s for f in told for s in (f.subjects if f.defines else f.symbols) - f.general}
-        free = frozenset(points & term.names & POINTS)
-        is_enough = is_quotable or (len(free) > 1 and _joins(term, free))
-        is_enough &= not all(side.op == "call" for side in term.args)  # then f would be constant
-        return free if is_enough and term.op != "eq" and free.isdisjoint(fixed) else frozenset()
-
-    def is_generic(self, said: Fact, term: Term) -> bool:
-        """Whether nothing is supposed of its subscripts, or of its entries at them alone."""
-        indices = term.names & INDICES
-        supposed = (
-            f
-            for f in self.step.facts
-            if f.nodes and not (f.steps or f.defines or f.quality or f.quantifies)
-        )
-        return self.singled.isdisjoint(indices) and not any(
-            indices & (f.symbols - f.general) and f.symbols & (said.symbols - INDICES)
-            for f in supposed
-        )
-
     def is_read(self, said: Fact) -> bool:
         return not any(isinstance(step, Step) and step.unread for step in said.steps[:1])
-
-    def is_just_before(self, step: object) -> bool:
-        return isinstance(step, Step) and 0 <= self.step.display - step.display <= 1
-
-    def note(self, said: Fact) -> None:
-        """A fact that we cannot use may be just what the step rests on."""
-        if _EULERS_INTEGRAL.match(said.text):  # it is read as the Gamma function anyway
-            return
-        if _OVER_A_SPACE.fullmatch(said.text):  # it leaves its parameter free
-            return
-        own = said.subjects if said.defines else said.symbols
-        symbols = set(symbols_in(self.step.nodes) if said.is_distant else self.symbols)
-        if said.is_strange or _OF_ENTRIES.search(said.text):  # what it says of x bears on x_i
-            symbols |= {symbol.replace("_", "") for symbol in symbols}
-        if symbols.isdisjoint(own - said.general - INDICES or own):
-            return
-        if said.steps and not said.defines and not any(map(self.is_just_before, said.steps)):
-            return
-        is_vague = said.is_vague or said.is_distant or (bool(said.steps) and not said.defines)
-        self.is_strange |= said.is_strange and not said.is_distant
-        (self.descriptions if is_vague else self.doubts).append(
-            doubt := f"line {said.place.line} says {said.text[:80]}"
-        )
-        self.doubted[doubt] = self.doubted.get(doubt, frozenset()) | (said.symbols & self.symbols)
-
-    def conditions(self, said: Fact) -> tuple[frozenset[str], list[Fact]]:
-        """The symbols that it is general in, and what it was said under that need not hold now."""
-        around = [f for step in said.steps if isinstance(step, Step) for f in step.facts]
-        supposed = [
-            f
-            for f in _without_passed_values(list({f.origin: f for f in around}.values()))
-            if not f.steps
-            and (f.grade == Grade.GIVEN or f.quantifies or f.is_case or f.is_supposed)
-        ]
-        general = said.general.union(*(f.subjects for f in supposed if f.quantifies))
-        general -= said.subjects if said.defines else frozenset()
-        ties = (f for f in around if not general.isdisjoint(f.subjects) and _ties(f, said))
-        general = general.difference(*(f.subjects for f in ties))
-        symbols = set(said.symbols).union(
-            *(f.symbols for f in supposed if f.symbols & said.symbols)
-        )
-        found = [
-            f
-            for f in supposed
-            if (not symbols.isdisjoint(f.symbols) or self.is_other_case(f, said))
-            and not (f.is_notation and f.origin in self.standing)
-            and (not self.still_stands(f) or not general.isdisjoint(f.symbols - f.general))
-        ]
-        return general, [*said.guards, *without_idle(found, said, supposed)]
-
-    def is_other_case(self, case: Fact, said: Fact) -> bool:
-        """What was shown if c > 1 needs that, though it has no c."""
-        if case.quantifies or not case.is_restriction:
-            return False
-        if case.may_be_event and any(said.origin is result.origin for result in self.step.results):
-            return True
-        return any(
-            f.is_supposed and f.text != case.text and is_rival(case, f) for f in self.step.facts
-        )
-
-    def still_stands(self, said: Fact) -> bool:
-        """Even what no proof may use, if nothing has been said since that could end it."""
-        return said.origin in self.standing or (said.origin, said.doubts) in self.undoubted
-
-    def indices(self, said: Fact, term: Term) -> frozenset[str]:
-        """Its free subscripts, but for one that the text has singled out."""
-        if said.is_tentative:
-            return frozenset()
-        inside = {n for part in term.walk() if part.op == "index" for n in part.args[1].names}
-        return frozenset(inside & term.names & INDICES - (set() if said.steps else self.singled))
 
     def question(self) -> Question:
         step, findings = self.step, self.reader.findings
@@ -482,11 +304,11 @@ class Asking:
                 (s, f.member_of) for f in self.facts if f.member_of for s in f.letters
             ),
             hedges=tuple(step.hedges),
-            doubts=tuple(self.doubts),
-            doubted=tuple((doubt, self.doubted[doubt]) for doubt in self.doubts),
+            doubts=tuple(self.unused.doubts),
+            doubted=tuple((doubt, self.unused.doubted[doubt]) for doubt in self.unused.doubts),
             laws=tuple(self.laws),
-            descriptions=tuple(self.descriptions),
-            is_strange=self.is_strange,
+            descriptions=tuple(self.unused.descriptions),
+            is_strange=self.unused.is_strange,
             opaque=tuple((n, findings.opaque.get(n, frozenset())) for n in names if is_opaque(n)),
             notes=tuple((name, note) for name in names for note in findings.known_of(name, terms)),
             finite=tuple(
@@ -525,35 +347,18 @@ def _of_two_sorts(term: Term) -> set[str]:
     return {name for name, count in uses.items() if count > 1}
 
 
-def _joins(relation: Term, points: frozenset[str]) -> bool:
-    """Whether a term has a value or a slope and both points, as those of convexity do.
-
-    In f(y) <= f(x) - c none has: that y is the point after x, and the two cannot change places.
-    """
-    parts = (p for p in relation.walk() if p.op in ("dot", "abs", "vector_norm", "call", "mul"))
-    joint = (part for part in parts if points <= part.names)
-    return any(p.op in ("call", "grad") for part in joint for p in part.walk())
-
-
-def _ties(fact: Fact, said: Fact) -> bool:
-    """After "x = 1 - s for some s", a display in x and s does not hold for each x with one s."""
-    is_equation = any(part.text == "eq" for part in fact.nodes) and "dots" not in fact.text
-    is_inline = not any(isinstance(step, Step) for step in fact.steps)
-    return is_equation and is_inline and bool((fact.symbols - fact.subjects) & said.symbols)
-
-
 def _restricts(said: Fact) -> bool:
     return said.is_strange or not said.is_vague
 
 
-def _key(name: str) -> str:
+def symbol_of(name: str) -> str:
     """The symbol of a name; x^* and x' are particular points, unless they were brought in."""
     suffix = re.search("(prime|star|plus)+$", name)
     return f"{name[: suffix.start()]}^{suffix[0]}" if suffix and suffix.start() else name
 
 
 def _is_among(name: str, symbols: Iterable[str]) -> bool:
-    return _key(name) in {symbol.replace("_", "") for symbol in symbols}
+    return symbol_of(name) in {symbol.replace("_", "") for symbol in symbols}
 
 
 def _body(term: Term) -> Term:

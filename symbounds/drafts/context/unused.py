@@ -1,0 +1,63 @@
+"""What the text says of a step's symbols that no premise holds. It may excuse a failure."""
+
+import re
+
+from symbounds.drafts.context.bearing import plain_letters
+from symbounds.drafts.context.facts import Fact, symbols_in
+from symbounds.drafts.context.formulas import INDICES
+from symbounds.drafts.reading.displays import Step
+
+_EULERS_INTEGRAL = re.compile(r"\\Gamma\((\w)\):?=\\int_0\^\{\+?\\infty\}.*(\w)\^\{\1-1\}")
+_OVER_A_SPACE = re.compile(r"[^=]+=\\\{\w_\{?(\\?\w+)\}?(:|\\mid)\1\\in\\mathbb\{R\}\^\w\\\}")
+_OF_ENTRIES = re.compile(
+    r" (agree|differ|coincide|neighbou?r|adjacent|sums? to|probabilit|distribution|simplex|sorted"
+    r"|transition|stochastic matri)"
+)
+
+
+class Unused:
+    def __init__(self, step: Step, symbols: set[str]) -> None:
+        self.step, self.symbols = step, symbols
+        self.doubts: list[str] = []
+        self.doubted: dict[str, frozenset[str]] = {}
+        self.descriptions: list[str] = []
+        self.is_strange = False
+
+    def note(self, said: Fact) -> None:
+        """A fact that we cannot use may be just what the step rests on."""
+        if _EULERS_INTEGRAL.match(said.text):  # it is read as the Gamma function anyway
+            return
+        if _OVER_A_SPACE.fullmatch(said.text):  # it leaves its parameter free
+            return
+        own = said.subjects if said.defines else said.symbols
+        symbols = set(symbols_in(self.step.nodes) if said.is_distant else self.symbols)
+        if said.is_strange or _OF_ENTRIES.search(said.text):  # what it says of x bears on x_i
+            symbols |= {symbol.replace("_", "") for symbol in symbols}
+        if symbols.isdisjoint(own - said.general - INDICES or own):
+            return
+        if said.steps and not said.defines and not is_just_before(said, self.step):
+            return
+        is_vague = said.is_vague or said.is_distant or (bool(said.steps) and not said.defines)
+        self.is_strange |= said.is_strange and not said.is_distant
+        (self.descriptions if is_vague else self.doubts).append(
+            doubt := f"line {said.place.line} says {said.text[:80]}"
+        )
+        self.doubted[doubt] = self.doubted.get(doubt, frozenset()) | (said.symbols & self.symbols)
+
+    def note_untied(self) -> None:
+        """Nobody assumes a_i = 0 just before a display for nothing: a_i bears on it somehow."""
+        step = self.step
+        for said in step.facts:
+            is_just_said = (
+                said.place.file == step.sign.file and 0 <= step.lines[0] - said.place.line < 3
+            )
+            if not (is_just_said and said.is_passing and said.nodes) or said.steps:
+                continue
+            own = said.letters - INDICES
+            ties = (f for f in step.facts if f is not said and own & f.letters and f.nodes)
+            if own and own.isdisjoint(plain_letters(self.symbols)) and not any(ties):
+                self.descriptions.append(f"line {said.place.line} says {said.text[:80]}")
+
+
+def is_just_before(said: Fact, step: Step) -> bool:
+    return any(isinstance(s, Step) and 0 <= step.display - s.display <= 1 for s in said.steps)
