@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from symbounds.display.plots import plot as plot
     from symbounds.display.tables import table as table
     from symbounds.display.widgets import explore as explore
-    from symbounds.drafts import check_draft as check_draft
+    from symbounds.drafts.opening import check_draft as check_draft
     from symbounds.errors import AmbiguousInput as AmbiguousInput
     from symbounds.errors import InputError as InputError
     from symbounds.numerics.blocks import best_blocks as best_blocks
@@ -76,7 +76,7 @@ _HOMES = {
     "markov": "search.models",
     "repeated": "search.models",
     "variable": "search.models",
-    "check_draft": "drafts",
+    "check_draft": "drafts.opening",
     "parse": "syntax.text.reader",
     "parse_latex": "syntax.latex.read.formula",
     "evaluate": "numerics.values",

@@ -11,7 +11,7 @@ from symbounds.display.draft.github import annotations
 from symbounds.display.draft.terminal import write_report
 from symbounds.display.files import require_writable, write_files
 from symbounds.display.terminal import console, progress, write_line
-from symbounds.drafts import check_file
+from symbounds.drafts.opening import check_file
 from symbounds.drafts.outcome import DraftReport
 from symbounds.errors import InputError
 from symbounds.syntax import formats
