@@ -16,7 +16,7 @@ from symbounds.drafts.reading.foreign import leave_out_if_not_real
 from symbounds.drafts.reading.step import Step
 from symbounds.drafts.reading.steps import find_steps
 from symbounds.drafts.sources.document import Document
-from symbounds.drafts.stored import outcomes_of
+from symbounds.drafts.stored import outcomes_of, prepare
 from symbounds.errors import InputError
 from symbounds.kernel.certified.witness import Point
 from symbounds.kernel.terms import RELATIONS, Term, all_of, implies
@@ -41,6 +41,7 @@ def check_document(
     only: Callable[[str], bool] = lambda file: True,
 ) -> DraftReport:
     """All of the document gives context; the steps of the files that pass ``only`` are checked."""
+    prepare()
     try:
         found, findings, warnings = find_steps(path, only)
     except RecursionError:

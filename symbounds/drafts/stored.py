@@ -32,7 +32,6 @@ from symbounds.search.store.recalling import (
 from symbounds.search.store.writing import as_text, to_bytes
 from symbounds.search.worker.process import debugging, describe_error
 
-_AS_SLOW = 5  # a byte of a step's entry, against one of a result's: the step is judged again
 Task = Question | Problem
 _Name = tuple[bytes, float, tuple[str, ...]]  # key, seconds, and the lines that a reason may quote
 _memory: ContextVar[Memory | None] = ContextVar("memory", default=None)
@@ -54,6 +53,11 @@ class Memory:
         finally:
             _memory.reset(token)
         self.last = self.new
+
+
+def prepare() -> None:
+    """A worker takes about as long to start as a short draft takes to read, so they overlap."""
+    worker.warm_up("symbounds.drafts.judging.judge")
 
 
 def outcomes_of(
@@ -89,7 +93,8 @@ def outcomes_of(
                 finish(k, outcome)
             else:
                 replays[k] = task, entry.data, seconds
-    size = _AS_SLOW * sum(len(data) for _, data, _ in replays.values())
+    # Judging again takes longer than replaying, and grows with the question, not with its entry.
+    size = sum(len(texts[k] or "") for k in replays) // 2
     replay_all(_Again(), replays, seconds, workers_for(size, jobs), finish)
 
     left, early = [k for k in range(len(tasks)) if k not in found], dict[int, Outcome]()

@@ -18,12 +18,13 @@ from symbounds.kernel.core import Theorem
 from symbounds.search import worker
 from symbounds.search.store.database import Entry, fetch, keep
 from symbounds.search.store.writing import to_bytes
+from symbounds.search.worker.pool import width_of
 from symbounds.search.worker.process import debugging
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 _FAIR_SHARE = 0.9
-_BYTES_FOR_ONE_WORKER = 200_000  # these replay in about the time that a second one takes to start
+_BYTES_FOR_ONE_WORKER = 200_000  # these replay in a few times what a further one takes to start
 _LIBRARIES = ("z3", "flint", "sympy", "mpmath", "numpy", "scipy", "clarabel")
 
 
@@ -80,9 +81,9 @@ def recall(
     return replay_all(function, tasks, seconds).get(key or b"")
 
 
-def workers_for(size: int, jobs: int | None) -> int | None:
+def workers_for(size: int, jobs: int | None) -> int:
     """For entries of so many bytes. ``jobs`` is the most that the user allows."""
-    return 1 if size < _BYTES_FOR_ONE_WORKER and jobs is None else jobs
+    return min(1 + size // _BYTES_FOR_ONE_WORKER, width_of(jobs))
 
 
 def replay_all(

@@ -5,7 +5,7 @@ by pickle, so a function must be importable by name.
 """
 
 from symbounds.search.worker.pool import run, run_all
-from symbounds.search.worker.process import Stopped
+from symbounds.search.worker.process import Stopped, warm_up
 from symbounds.search.worker.serve import report
 
-__all__ = ["Stopped", "report", "run", "run_all"]
+__all__ = ["Stopped", "report", "run", "run_all", "warm_up"]

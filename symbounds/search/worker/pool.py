@@ -60,7 +60,7 @@ def run_all(
     ``timeout`` is for one task. ``progress(position, outcome)`` is called as each task ends, and
     ``on_report(position, item)`` for each report; both in the caller's thread.
     """
-    width = _width(jobs)
+    width = width_of(jobs)
     waiting = deque(enumerate(tasks))
     outcomes: list[Any] = [None] * len(waiting)
     running: list[_Task] = []
@@ -112,7 +112,7 @@ def _wait(tasks: Sequence["_Task"], seconds: float) -> bool:
     return bool(poll.poll(seconds * 1000))
 
 
-def _width(jobs: int | None) -> int:
+def width_of(jobs: int | None) -> int:
     if jobs is None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return min(cores or 1, 8)

@@ -9,10 +9,12 @@ import threading
 from functools import cached_property
 from multiprocessing.connection import Pipe
 from pathlib import Path
-
-import psutil
+from typing import TYPE_CHECKING
 
 from symbounds.errors import InputError
+
+if TYPE_CHECKING:
+    import psutil
 
 MEMORY_VARIABLE = "SYMBOUNDS_MEMORY_MB"
 DEBUG_VARIABLE = "SYMBOUNDS_DEBUG"
@@ -33,13 +35,13 @@ _SETTINGS = {
 # a user's random.py or sympy.py shadows nothing.
 _BOOT = """\
 import sys, importlib.machinery as m, importlib.util as u
-handle, home, *paths = sys.argv[1:]
+handle, home, early, *paths = sys.argv[1:]
 sys.path += [path for path in paths if path not in sys.path]
 spec = m.PathFinder.find_spec("symbounds", [home])
 sys.modules["symbounds"] = u.module_from_spec(spec)
 spec.loader.exec_module(sys.modules["symbounds"])
 from symbounds.search.worker.serve import serve
-serve(int(handle))
+serve(int(handle), early)
 """
 
 
@@ -68,15 +70,17 @@ def memory_limit_mb() -> int:
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, early: str = "") -> None:
+        """``early`` names a module that it loads before its first task."""
         if sys.platform == "win32":
             raise InputError("symbounds needs Linux or macOS; on Windows, run it in WSL")
         self.has_served = False
         self.channel, far_end = Pipe()
         with far_end:
             handle = far_end.fileno()
+            arguments = str(handle), _PACKAGE_HOME, early, *_import_paths()
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOT, str(handle), _PACKAGE_HOME, *_import_paths()],
+                [sys.executable, "-P", "-c", _BOOT, *arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=None if debugging() else subprocess.DEVNULL,
@@ -86,16 +90,22 @@ class Worker:
             )
 
     @cached_property
-    def _gauge(self) -> psutil.Process:
+    def _gauge(self) -> "psutil.Process":
+        import psutil  # a worker loads this module too, and has no use for it
+
         return psutil.Process(self.process.pid)
 
     def memory_mb(self) -> float:
+        import psutil
+
         try:
             return self._gauge.memory_info().rss / 2**20
         except psutil.Error:
             return 0.0
 
     def cpu_seconds(self) -> float:
+        import psutil
+
         try:
             spent = self._gauge.cpu_times()
         except psutil.Error:
@@ -144,6 +154,14 @@ def take() -> Worker:
         worker = Worker()
         _living.add(worker)
         return worker
+
+
+def warm_up(module: str) -> None:
+    """Unless a worker is idle already, one loads the module while the caller does other work."""
+    with _lock, contextlib.suppress(OSError):  # the first task tries again, and tells of it
+        if not _idle:
+            _idle.append(Worker(module))
+            _living.add(_idle[-1])
 
 
 def give_back(worker: Worker) -> None:

@@ -54,6 +54,15 @@ def test_the_worker_is_another_process_and_is_kept():
     assert worker.run(os.getpid, timeout=LONG) == first
 
 
+@pytest.mark.parametrize(("module", "is_loaded"), [("colorsys", True), ("no_such_module", False)])
+def test_the_first_task_goes_to_the_worker_that_was_warmed_up(module, is_loaded):
+    process.kill_idle()
+    worker.warm_up(module)
+    worker.warm_up("wave")
+    loaded = worker.run(eval, "set(__import__('sys').modules)", timeout=LONG)
+    assert loaded & {module, "wave"} == ({module} if is_loaded else set())
+
+
 def test_hashes_and_threads_are_fixed():
     assert worker.run(os.getenv, "PYTHONHASHSEED", timeout=LONG) == "0"
     assert worker.run(os.getenv, "OPENBLAS_NUM_THREADS", timeout=LONG) == "1"
