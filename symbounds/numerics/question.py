@@ -43,7 +43,6 @@ from symbounds.numerics.possible import require_possible
 from symbounds.numerics.subject import Subject, argument, resolve
 from symbounds.search import worker
 from symbounds.search.store.resuming import run_with_store
-from symbounds.search.store.transcript import guessed
 
 _TARGETS = {"risk": "eps", "probability": "delta", "sample size": "n"}
 _NOT_INVERTED = {"erf", "erfc", "Phi", "Gamma", "digamma", "factorial", *TAILS}
@@ -110,7 +109,6 @@ def question_of(subject: Subject, x: Term, point: Point, target: object) -> Ques
     return Question(subject, node("le", formula, to_value(target, "target")), x, point)
 
 
-@guessed
 def closed_forms(question: Question, last_resort: bool) -> tuple[Term, ...]:
     """Guesses at where the condition turns, in the names of the parameters. Run it in a worker."""
     from symbounds.numerics.algebra import Algebra
@@ -169,6 +167,7 @@ def lies_within(form: Term, point: Point, turn: Turn) -> bool:
 
 
 def _form_of(question: Question, turn: Turn) -> Term | None:
+    """No guess is stored: a check at one point says nothing of a formula anywhere else."""
     for last_resort in (False, True):
         if last_resort:  # sympy's solve answers at once or never
             worker.report(None, renew=_LAST_RESORT_SECONDS)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from typing import TYPE_CHECKING
 
 from symbounds.budget import Budget
@@ -62,6 +63,7 @@ from symbounds.numerics.scan import GaveUp, descend, guess_last_failure, settled
 from symbounds.numerics.subject import Subject
 from symbounds.numerics.values import Value, value_at
 from symbounds.search import worker
+from symbounds.search.store.transcript import guessed
 from symbounds.syntax.inputs import to_seconds
 
 if TYPE_CHECKING:
@@ -276,6 +278,17 @@ def _past_lambert(condition: Condition, form: Term, past: Point, budget: Budget)
     return None
 
 
+@cache
+def _forms(condition: Condition, last_resort: bool) -> tuple[Term, ...]:
+    claim, sides, x = condition
+    return closed_forms(Question(Subject(claim, sides), claim, x, {}), last_resort)
+
+
+@guessed
+def _recalled_forms(condition: Condition, last_resort: bool) -> tuple[Term, ...]:
+    return _forms(condition, last_resort)
+
+
 def _symbolic(question: Question, condition: Condition, seconds: float) -> Threshold:
     """Pick the form that agrees with the numbers at sample parameters, then have it proved."""
     (claim, sides, x), budget = condition, Budget(seconds)
@@ -286,13 +299,14 @@ def _symbolic(question: Question, condition: Condition, seconds: float) -> Thres
         there = Condition(substitute(claim, point), tuple(substitute(f, point) for f in sides), x)
         with suppress(GaveUp, NoAnswer):
             turns.append((point, _turn(there, 24, budget.share(0.1))))
-    bare = Question(Subject(claim, sides), claim, x, {})
     for last_resort in (False, True) if turns else ():
         point, first = turns[0]
-        for form in closed_forms(bare, last_resort):
+        for form in _recalled_forms(condition, last_resort):
             if all(t.relation == first.relation and lies_within(form, p, t) for p, t in turns):
                 past = point | {x: num(2 * first.high)}
-                if checked := _checked(condition, first.relation, form, past, budget):
+                checked = _checked(condition, first.relation, form, past, budget)
+                # Agreeing with samples is too little for a form that may have come from the store.
+                if checked and (checked[0] or form in _forms(condition, last_resort)):
                     return Threshold(question, first.relation, *checked, form=form)
     names = ", ".join(sorted(claim.names - {x.value}))
     raise NoAnswer(f"no closed form was found; give conditions on {names}, or values for them")

@@ -7,7 +7,7 @@ import shutil
 import sqlite3
 import sys
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
 from contextvars import copy_context
 from fractions import Fraction
 from math import inf
@@ -27,7 +27,8 @@ from symbounds.drafts.outcome import Outcome
 from symbounds.kernel.certified.constants import with_constant
 from symbounds.kernel.terms import num, var
 from symbounds.kernel.verdict import Status, unknown
-from symbounds.numerics import constants
+from symbounds.numerics import constants, thresholds
+from symbounds.numerics.algebra import Algebra
 from symbounds.search import checking, worker
 from symbounds.search.decide import decide, establish
 from symbounds.search.store import recalling, transcript
@@ -392,6 +393,23 @@ def test_a_guess_is_remembered_for_its_own_arguments():
     with transcript.recording(transcript.as_exchanges(first)):
         assert [roots(9), roots(4)] == [(4,), (2,)]
     assert asked == [4, 9]
+
+
+@pytest.mark.parametrize("at", [{"a": 3}, {}])
+def test_no_entry_changes_a_closed_form_away_from_the_points_that_are_tried(at, monkeypatch):
+    forged = parse("1/a + max(0, a - 10**99)")
+    monkeypatch.setattr(Algebra, "roots", lambda *_: [forged])
+    monkeypatch.setattr(thresholds, "_checked", lambda *_: (None, "It agrees with samples."))
+    monkeypatch.setattr(serve, "in_worker", lambda: True)
+
+    def form():
+        thresholds._forms.cache_clear()
+        return sb.solve_for("a*x >= 1", "x", at, assume=["a > 0"], timeout=60).form
+
+    assert form() is forged
+    monkeypatch.setattr(Algebra, "roots", lambda *_: [])
+    with suppress(sb.NoAnswer):
+        assert form() is None
 
 
 def test_an_earlier_answer_spares_its_search_and_costs_its_work():
