@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from math import inf, sqrt
 
+import numpy as np
+
 from symbounds.budget import Budget, cost, meter
 from symbounds.kernel.core import Goal, Refusal, Theorem
 from symbounds.search.prove.real.plans import Move, Open, Plan, Step, close, open_parts
@@ -63,9 +65,10 @@ class Search:
 
     def run(self, goal: Goal, rounds: float = inf) -> Theorem | None:
         root = self.node(Open(goal))
-        while root.ways and root.theorem is None and root.rounds < rounds:
-            self.budget.check()
-            self._advance(root, [])
+        with np.errstate(all="ignore"):  # the samples that guide the moves may overflow
+            while root.ways and root.theorem is None and root.rounds < rounds:
+                self.budget.check()
+                self._advance(root, [])
         return root.theorem
 
     def stuck_at(self, goal: Goal) -> Goal:

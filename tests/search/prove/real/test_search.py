@@ -62,6 +62,7 @@ def test_a_contradiction_is_found(facts):
     assert prove_real(task, Budget(30)).goal.claim is FALSE
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")  # the samples of exp overflow
 @pytest.mark.parametrize("function", ["log", "exp", "kl", "floor", "ceil"])
 def test_each_standard_inequality_can_be_proved(function):
     for lemma in standard(function):
