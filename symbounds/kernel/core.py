@@ -86,10 +86,11 @@ class Application(NamedTuple):
 
 
 def _as_tuples(value: object) -> object:
-    if isinstance(value, Term):
+    if isinstance(value, (list, tuple)):
+        return tuple(map(_as_tuples, value))
+    if isinstance(value, (Term, str)) or not isinstance(value, Mapping):  # the last test is slow
         return value
-    parts = tuple(value.items()) if isinstance(value, Mapping) else value
-    return tuple(map(_as_tuples, parts)) if isinstance(parts, list | tuple) else value
+    return tuple(map(_as_tuples, value.items()))
 
 
 @dataclass(frozen=True, eq=False)

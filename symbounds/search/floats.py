@@ -52,8 +52,8 @@ def _sampled(function: Callable[[Array], Array]) -> Row:
     def row(argument: Value) -> Value:
         a, da = argument
         value = function(a)
-        spread = np.abs(function(a + da) - value) + np.abs(function(a - da) - value)
-        return value, spread + np.abs(value) * ROUNDING
+        spread = abs(function(a + da) - value) + abs(function(a - da) - value)
+        return value, spread + abs(value) * ROUNDING
 
     return row
 
@@ -66,13 +66,13 @@ def _add(*parts: Value) -> Value:
     total, error = parts[0]
     for b, db in parts[1:]:
         total = total + b
-        error = error + db + np.abs(total) * ROUNDING
+        error = error + db + abs(total) * ROUNDING
     return total, error
 
 
 def _times(first: Value, second: Value) -> Value:
     (a, da), (b, db) = first, second
-    left, right = np.abs(a), np.abs(b)
+    left, right = abs(a), abs(b)
     underflow = np.minimum(np.minimum(left, _TINY), right)  # none where a factor is 0
     return a * b, left * (db + right * ROUNDING) + da * (right + db) + underflow
 
@@ -80,21 +80,21 @@ def _times(first: Value, second: Value) -> Value:
 def _over(first: Value, second: Value) -> Value:
     (a, da), (b, db) = first, second
     value = a / b
-    size = np.abs(value)
-    spread = (da + size * db) / np.maximum(np.abs(b) - db, 0)
-    return value, spread + size * ROUNDING + np.minimum(np.abs(a), _TINY)
+    size = abs(value)
+    spread = (da + size * db) / np.maximum(abs(b) - db, 0)
+    return value, spread + size * ROUNDING + np.minimum(abs(a), _TINY)
 
 
 def _power(base: Value, exponent: Value) -> Value:
     (a, da), (b, db) = base, exponent
-    size = np.abs(a)
+    size = abs(a)
     if b.ndim == 0 and b > 0 and not db:
         top = (size + da) ** b
         spread = top - np.maximum(size - da, 0) ** b + np.minimum(size + da, _TINY)
         return a**b, spread + top * (1 + b) * ROUNDING
     value = np.where(size < da, size, a) ** b
-    spread = np.abs(b) * da / (size - da) + db * np.abs(np.log(size))
-    far = (np.abs(value) + _TINY) * (np.expm1(spread) + ROUNDING) + _TINY
+    spread = abs(b) * da / (size - da) + db * abs(np.log(size))
+    far = (abs(value) + _TINY) * (np.expm1(spread) + ROUNDING) + _TINY
     near_zero = np.where(b >= 0, (2 * da) ** b * (b > 0), np.nan)
     return value, np.where(size <= da, near_zero, far)
 
@@ -115,14 +115,14 @@ def _log(argument: Value, *base: Value) -> Value:
         return _over(_log(argument), _log(*base))
     a, da = argument
     value = np.log(a)
-    return value, da / np.maximum(a - da, 0) + np.abs(value) * ROUNDING
+    return value, da / np.maximum(a - da, 0) + abs(value) * ROUNDING
 
 
 def _extreme(pick: np.ufunc) -> Row:
     def join(first: Value, second: Value) -> Value:
         (a, da), (b, db) = first, second
         best = pick(a, b)  # the error of the other counts only as far as it reaches this one
-        return best, np.fmax(da - np.abs(a - best), db - np.abs(b - best))
+        return best, np.fmax(da - abs(a - best), db - abs(b - best))
 
     return _pairwise(join)
 
@@ -138,7 +138,7 @@ def _lambertw(argument: Value, *branch: Value) -> Value:
     for _ in range(6):
         miss = w - x * np.exp(-w)
         w = w - miss / (w + 1 - (w + 2) * miss / (2 * w + 2))
-    return w, (dx * np.exp(-w) + np.abs(w) * ROUNDING) * (2 / np.abs(1 + w) + 1)
+    return w, (dx * np.exp(-w) + abs(w) * ROUNDING) * (2 / abs(1 + w) + 1)
 
 
 def _elementwise(
@@ -160,7 +160,7 @@ def _is_pole(x: Array) -> NDArray[np.bool_]:
 
 
 _erfc = _elementwise(math.erfc)
-_gamma = _elementwise(math.gamma, lambda x: _is_pole(x) | (x > 171.62) | (np.abs(x) < 1e-308))
+_gamma = _elementwise(math.gamma, lambda x: _is_pole(x) | (x > 171.62) | (abs(x) < 1e-308))
 _log_gamma = _elementwise(math.lgamma, lambda x: _is_pole(x) | (x > 2e305))
 
 
@@ -169,7 +169,7 @@ def _coarse(row: Row, roundings: Callable[[Array], Array]) -> Row:
 
     def widened(argument: Value) -> Value:
         value, error = row(argument)
-        return value, error + np.abs(value) * ROUNDING * roundings(argument[0]) + _TINY
+        return value, error + abs(value) * ROUNDING * roundings(argument[0]) + _TINY
 
     return widened
 
@@ -177,16 +177,14 @@ def _coarse(row: Row, roundings: Callable[[Array], Array]) -> Row:
 def _gamma_row(argument: Value) -> Value:
     """Its relative error is that of the argument times digamma, which has a plain bound."""
     a, da = argument
-    value, size = _gamma(a), np.abs(a)
-    pole = np.where(a > 0, a, np.abs(a - np.rint(a)))
+    value, size = _gamma(a), abs(a)
+    pole = np.where(a > 0, a, abs(a - np.rint(a)))
     slope = np.log(3 + size) + 1 / np.maximum(pole - da, 0)
-    return value, (np.abs(value) + _TINY) * (
-        np.expm1(2 * da * slope) + (5 + size) * ROUNDING
-    ) + _TINY
+    return value, (abs(value) + _TINY) * (np.expm1(2 * da * slope) + (5 + size) * ROUNDING) + _TINY
 
 
 def _wave(function: Callable[[Array], Array]) -> Row:
-    return lambda x: (function(x[0]), x[1] + np.abs(function(x[0])) * ROUNDING)
+    return lambda x: (function(x[0]), x[1] + abs(function(x[0])) * ROUNDING)
 
 
 def _digamma(argument: Value) -> Value:
@@ -196,16 +194,14 @@ def _digamma(argument: Value) -> Value:
     y = x + 30
     series = 1 / (12 * y**2) - 1 / (120 * y**4) + 1 / (252 * y**6) - 1 / (240 * y**8)
     value = np.log(y) - 1 / (2 * y) - series - sum(1 / (x + k) for k in range(30))
-    pole = np.where(a > 0, a, np.abs(a - np.rint(a)))
+    pole = np.where(a > 0, a, abs(a - np.rint(a)))
     value = np.where(pole > 0, value - np.where(a > 0, 0, np.pi / np.tan(np.pi * a)), np.nan)
-    return value, (da + np.abs(a) * ROUNDING) * (4 / x + 1 / pole**2) + (
-        30 + np.abs(value)
-    ) * ROUNDING
+    return value, (da + abs(a) * ROUNDING) * (4 / x + 1 / pole**2) + (30 + abs(value)) * ROUNDING
 
 
 def _whole(argument: Value) -> Array:
     a, da = argument
-    return np.where(np.abs(a - np.rint(a)) <= da, np.rint(a), np.nan)
+    return np.where(abs(a - np.rint(a)) <= da, np.rint(a), np.nan)
 
 
 def _factorial(n: Value) -> Value:
@@ -240,7 +236,7 @@ def _binomial_tail(op: str) -> Row:
 
 def _weighted_log(weight: Value, other: Value) -> Value:
     value, error = _times(weight, _log(_over(weight, other)))
-    vanishes = (np.abs(weight[0]) <= weight[1]) & (other[0] > 0)
+    vanishes = (abs(weight[0]) <= weight[1]) & (other[0] > 0)
     return np.where(vanishes, 0, value), np.where(vanishes, 1500 * weight[1], error)
 
 
@@ -259,7 +255,7 @@ ROWS: dict[str, Row] = {
     "sqrt": _sqrt,
     "exp": _exp,
     "log": _log,
-    "abs": lambda argument: (np.abs(argument[0]), argument[1]),
+    "abs": lambda argument: (abs(argument[0]), argument[1]),
     "min": _extreme(np.minimum),
     "max": _extreme(np.maximum),
     "floor": _sampled(np.floor),

@@ -29,7 +29,7 @@ from symbounds.search.refute.models.choices import Choices, Chosen, Size
 from symbounds.search.refute.models.guide import Guide, is_rounded
 from symbounds.search.refute.models.laws import RandomNames
 from symbounds.search.refute.models.numbers import Window, affine_fits
-from symbounds.search.refute.models.shape import Role, Shape
+from symbounds.search.refute.models.shape import Limit, Role, Shape
 from symbounds.syntax.text.reader import parse
 
 _COUNTS = (1, 2, 3, 4, 2, 3, 0, 5, 6, 8, 12, 20, 50)
@@ -122,7 +122,9 @@ class Candidate:
         self.places, self.long = range(low, min(high, _WIDEST) + 1), high > _WIDEST
 
     def is_ready(self, term: Term, bound: frozenset[Term] = frozenset()) -> bool:
-        return all(leaf.value in self.values or leaf in bound for leaf in term.free)
+        return self.values.keys() >= (
+            {leaf.value for leaf in term.free - bound} if bound else term.names
+        )
 
     def window(self, role: Role, index: tuple[Value, ...], label: Value, case: Value) -> Window:
         """The limits on one entry, on the outcomes where ``label`` has the value ``case``."""
@@ -136,17 +138,10 @@ class Candidate:
 
     def _limits(self, role: Role, index: tuple[Value, ...], label: Value, case: Value) -> Window:
         window = Window(role.integer)
-        plain_first = sorted(role.limits, key=lambda limit: bool(limit.bound.free))
-        for places, op, bound, quantified in plain_first:
-            scope = {p: k for p, k in zip(places, index, strict=False) if p in quantified}
-            if not self.is_ready(bound, quantified) or not all(
-                p in quantified or (self.is_ready(p) and self.model.value(p) == k)
-                for p, k in zip(places, index, strict=False)
-            ):
-                continue
-            loose = sorted((bound.free & quantified).difference(scope), key=str)
-            for ks in product(self.places, repeat=min(len(loose), 2)):
-                value = self.model.value(bound, scope | dict(zip(loose, cycle(ks))))
+        for limit, needs in role.plain_first:
+            _, op, bound, _ = limit
+            for scope in self._scopes(limit, index) if self.values.keys() >= needs else ():
+                value = self.model.value(bound, scope)
                 if not isinstance(value, Random):
                     window.add(op, value, bound)
                     continue
@@ -154,6 +149,20 @@ class Candidate:
                     if seen == case:
                         window.add(op, number, bound)
         return window
+
+    def _scopes(self, limit: Limit, index: tuple[Value, ...]) -> list[dict[Term, Value]]:
+        """The values of its quantified variables under which it speaks of this entry."""
+        places, _, bound, quantified = limit
+        scope = {}
+        for place, k in zip(places, index, strict=False):
+            if place in quantified:
+                scope[place] = k
+            elif not (self.is_ready(place) and self.model.value(place) == k):
+                return []
+        if not (quantified and (unplaced := (bound.free & quantified).difference(scope))):
+            return [scope]
+        loose, rows = sorted(unplaced, key=str), product(self.places, repeat=min(len(unplaced), 2))
+        return [scope | dict(zip(loose, cycle(ks))) for ks in rows]
 
     def number(self, role: Role, index: tuple[Value, ...], label: Value, case: Value) -> Value:
         key = (role.name, index, case)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
@@ -16,6 +17,7 @@ from symbounds.kernel.terms import PI, RELATIONS, E
 from symbounds.search import floats
 
 _SMALL = Fraction(1, 1000)
+_CONSTANTS = {E: Fraction(math.e), PI: Fraction(math.pi)}
 
 
 @lru_cache(maxsize=4096)
@@ -36,11 +38,18 @@ class _Rounded(Reals):
         self.operations += 1
         if op in RELATIONS and RATIONAL.issuperset(map(type, args)):
             left, right = args
-            if self.slack or max(map(bit_length, args)) > 40:
-                size = max(abs(left), abs(right), _SMALL)
-                if abs(left - right) <= max(size * self.tolerance, self.slack):
-                    return op in ("le", "ge", "eq")
+            is_rough = self.slack or bit_length(left) > 40 or bit_length(right) > 40
+            if is_rough and self._are_near(left, right):
+                return op in ("le", "ge", "eq")
         return super().apply(op, *args)
+
+    def _are_near(self, left: Fraction, right: Fraction) -> bool:
+        with suppress(OverflowError):  # most are far apart, which floats see in a fifth of the time
+            a, b = float(left), float(right)
+            if abs(a - b) > 2 * ((1 + abs(a) + abs(b)) * float(self.tolerance) + float(self.slack)):
+                return False
+        size = max(abs(left), abs(right), _SMALL)
+        return abs(left - right) <= max(size * self.tolerance, self.slack)
 
     def function(self, op: str, args: Sequence[Value]) -> Value:
         if op not in floats.ROWS or not RATIONAL.issuperset(map(type, args)):
@@ -65,4 +74,4 @@ class Guide(Evaluator):
 
     def forget(self) -> None:
         super().forget()
-        self.known.update({E: Fraction(math.e), PI: Fraction(math.pi)})
+        self.known.update(_CONSTANTS)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
@@ -71,9 +71,15 @@ class Role:
     sizes: list[Total] = field(default_factory=list)  # bounds on its sums and means
     thresholds: list[tuple[Term, frozenset[Term]]] = field(default_factory=list)
 
-    @property
+    @cached_property
     def name(self) -> str:
         return str(self.leaf.value)
+
+    @cached_property
+    def plain_first(self) -> list[tuple[Limit, frozenset[str]]]:
+        """Once the shape is read: its limits, each with the names that its bound waits for."""
+        limits = sorted(self.limits, key=lambda limit: bool(limit.bound.free))
+        return [(x, frozenset(v.value for v in x.bound.free - x.quantified)) for x in limits]
 
     @property
     def is_loose(self) -> bool:

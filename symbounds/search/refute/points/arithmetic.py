@@ -44,7 +44,7 @@ class Floats:
     bits = 53
 
     def lift(self, floats: Array) -> Value:
-        return floats, 2 * ROUNDING * np.abs(floats)
+        return floats, 2 * ROUNDING * abs(floats)
 
     distance = lift
 
@@ -66,7 +66,7 @@ class Floats:
         total = reduce(add, [v for v, _ in added]) - reduce(add, [v for v, _ in taken])
         scale = reduce(add, [abs(v) for v, _ in (*added, *taken)]) + 1e-320
         error = reduce(add, [e for _, e in (*added, *taken)])
-        return Gap(total / scale, error / scale, np.abs(total), error)
+        return Gap(total / scale, error / scale, abs(total), error)
 
     def apply(self, term: Term, parts: Sequence[Value]) -> Value:
         return apply(term, parts, _FLOAT_ROWS)
@@ -76,7 +76,7 @@ def _between(low: Value, high: Value, ratio: Value, from_high: Array) -> Value:
     (x, dx), (y, dy), (odds, _) = low, high, ratio
     move = (y - x) * odds / (1 + odds)
     value = np.where(from_high, y - move, x + move)
-    rounding = ROUNDING * (np.abs(value) / 4 + 2 * np.abs(move))
+    rounding = ROUNDING * (abs(value) / 4 + 2 * abs(move))
     return value, np.where(from_high, dy, dx) + (dx + dy) * odds + rounding * (odds > 0)
 
 
@@ -135,9 +135,9 @@ class Balls:
 
     def gap(self, added: Sequence[BallArray], taken: Sequence[BallArray]) -> Gap:
         total = sum(added) - sum(taken)
-        share = total / (sum(np.abs(v) for v in (*added, *taken)) + arb(2) ** -(2**200))
+        share = total / (sum(abs(v) for v in (*added, *taken)) + arb(2) ** -(2**200))
         doubt, error = (_RADIUS(part).astype(float) for part in (share, total))
-        return Gap(self.floats(share), doubt, np.abs(self.floats(total)), error)
+        return Gap(self.floats(share), doubt, abs(self.floats(total)), error)
 
     def apply(self, term: Term, parts: Sequence[BallArray]) -> BallArray:
         meter.work += cost.array + cost.ball * sum(map(np.size, parts))
@@ -203,16 +203,16 @@ class Batch:
         share, doubt, size, error = self._gap(*args)
         # Where both sides vanish the share says nothing; but neither does an underflow.
         vanishing = (size <= error) & (error < 1e-12) & (error > 1e-100)
-        tie = (np.abs(share) <= doubt) & (doubt < 1e-9) | vanishing
+        tie = (abs(share) <= doubt) & (doubt < 1e-9) | vanishing
         if op == "eq":
-            return Margin(-np.abs(share), tie & (doubt == 0), tie)
-        lead = (np.abs(share) if op == "ne" else share) - 2 * doubt
+            return Margin(-abs(share), tie & (doubt == 0), tie)
+        lead = (abs(share) if op == "ne" else share) - 2 * doubt
         # Where the share is stuck at -1, the size still shows which way is better.
         score = np.where(lead < -0.999, lead - np.log1p(size) / 1000, lead)
         if op == "ge":
             return Margin(score, lead >= 0, tie | (lead >= 0))
         # An exact tie leads nowhere, and would draw every descent to itself.
-        return Margin(np.where(np.abs(share) <= 2 * doubt, score - 0.5, score), lead > 0, lead > 0)
+        return Margin(np.where(abs(share) <= 2 * doubt, score - 0.5, score), lead > 0, lead > 0)
 
     def plainly_holds(self, formula: Term) -> bool:
         """Whether its margin is loose at all points, by a test that takes a quarter of the time."""
@@ -222,7 +222,7 @@ class Batch:
         lead, error = a - b, da + db
         holds = lead > 2 * error
         if formula.op == "ge" and not holds.all():
-            holds = holds | (np.abs(lead) <= np.minimum(error, 1e-9 * np.abs(a) - error))
+            holds = holds | (abs(lead) <= np.minimum(error, 1e-9 * abs(a) - error))
         if answer := bool(holds.all()):
             meter.work += cost.margin + cost.entry * self.rows
         return answer
@@ -236,6 +236,6 @@ class Batch:
 
     def _integer(self, term: Term, wanted: bool) -> Margin:
         value = self.floats(term)
-        off = np.abs(value - np.rint(value))
-        met = (off <= 1e-14 * np.abs(value)) == wanted
+        off = abs(value - np.rint(value))
+        met = (off <= 1e-14 * abs(value)) == wanted
         return Margin(-off if wanted else off, met & (off >= 0), met & (off >= 0))

@@ -1,11 +1,12 @@
 """Solve a relation for one variable. A wrong or partial answer only wastes samples."""
 
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from functools import reduce
 from itertools import zip_longest
+from math import prod
 from typing import NamedTuple
 
+from symbounds.kernel.finite.values import reduced
 from symbounds.kernel.terms import (
     MIRRORED,
     ONE,
@@ -32,14 +33,14 @@ class Bound(NamedTuple):
 
 def _times(*factors: Term) -> Term:
     values = [literal(factor) for factor in factors]
-    size = reduce(Fraction.__mul__, [v for v in values if v is not None], Fraction(1))
+    size = prod(reduced(v) for v in values if v is not None)
     rest = [factor for factor, v in zip(factors, values, strict=True) if v is None]
     return ZERO if not size else mul_all(rest if size == 1 else [num(size), *rest])
 
 
 def _plus(*parts: Term) -> Term:
     values = [literal(part) for part in parts]
-    size = sum(v for v in values if v is not None)
+    size = sum(reduced(v) for v in values if v is not None)
     rest = [part for part, v in zip(parts, values, strict=True) if v is None]
     return add_all([num(size), *rest] if size else rest)
 
