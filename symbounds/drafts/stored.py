@@ -57,7 +57,7 @@ class Memory:
 
 def prepare() -> None:
     """A worker takes about as long to start as a short draft takes to read, so they overlap."""
-    worker.warm_up("symbounds.drafts.judging.judge")
+    worker.warm_up(_Afresh())
 
 
 def outcomes_of(

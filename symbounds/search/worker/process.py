@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import os
+import pickle
 import subprocess
 import sys
 import threading
@@ -35,13 +36,13 @@ _SETTINGS = {
 # a user's random.py or sympy.py shadows nothing.
 _BOOT = """\
 import sys, importlib.machinery as m, importlib.util as u
-handle, home, early, *paths = sys.argv[1:]
+handle, home, *paths = sys.argv[1:]
 sys.path += [path for path in paths if path not in sys.path]
 spec = m.PathFinder.find_spec("symbounds", [home])
 sys.modules["symbounds"] = u.module_from_spec(spec)
 spec.loader.exec_module(sys.modules["symbounds"])
 from symbounds.search.worker.serve import serve
-serve(int(handle), early)
+serve(int(handle))
 """
 
 
@@ -70,17 +71,17 @@ def memory_limit_mb() -> int:
 
 
 class Worker:
-    def __init__(self, early: str = "") -> None:
-        """``early`` names a module that it loads before its first task."""
+    def __init__(self, early: object = None) -> None:
+        """It unpickles ``early``, and so imports what that needs, before its first task."""
         if sys.platform == "win32":
             raise InputError("symbounds needs Linux or macOS; on Windows, run it in WSL")
         self.has_served = False
         self.channel, far_end = Pipe()
         with far_end:
             handle = far_end.fileno()
-            arguments = str(handle), _PACKAGE_HOME, early, *_import_paths()
+            self.channel.send_bytes(pickle.dumps(early))
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOT, *arguments],
+                [sys.executable, "-P", "-c", _BOOT, str(handle), _PACKAGE_HOME, *_import_paths()],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=None if debugging() else subprocess.DEVNULL,
@@ -156,11 +157,11 @@ def take() -> Worker:
         return worker
 
 
-def warm_up(module: str) -> None:
-    """Unless a worker is idle already, one loads the module while the caller does other work."""
+def warm_up(function: object) -> None:
+    """Unless a worker is idle already, one loads the function while the caller goes on."""
     with _lock, contextlib.suppress(OSError):  # the first task tries again, and tells of it
         if not _idle:
-            _idle.append(Worker(module))
+            _idle.append(Worker(function))
             _living.add(_idle[-1])
 
 

@@ -10,7 +10,6 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from importlib import import_module
 from math import inf
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
@@ -67,15 +66,14 @@ def reporting_to(listener: Callable[[Any], object] | None) -> Iterator[None]:
         _listeners.pop()
 
 
-def serve(handle: int, early: str) -> None:
+def serve(handle: int) -> None:
     global _channel
     _die_with_parent()
     gc.set_threshold(300_000, 20, 100)  # searches build many small objects, and few cycles
     os.set_inheritable(handle, False)
     _channel = Connection(handle)
-    if early:
-        with contextlib.suppress(Exception):  # the task that needs it raises this again
-            import_module(early)
+    with contextlib.suppress(Exception):  # a task that needs the same raises this again
+        pickle.loads(_channel.recv_bytes())  # what it is to load ahead
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
             _answer(_channel.recv_bytes())

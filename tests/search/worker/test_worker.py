@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from colorsys import rgb_to_hls
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -54,13 +55,18 @@ def test_the_worker_is_another_process_and_is_kept():
     assert worker.run(os.getpid, timeout=LONG) == first
 
 
-@pytest.mark.parametrize(("module", "is_loaded"), [("colorsys", True), ("no_such_module", False)])
-def test_the_first_task_goes_to_the_worker_that_was_warmed_up(module, is_loaded):
+class Unloadable:
+    def __reduce__(self):
+        return int, ("no number",)
+
+
+@pytest.mark.parametrize(("early", "loaded"), [(rgb_to_hls, {"colorsys"}), (Unloadable(), set())])
+def test_the_first_task_goes_to_the_worker_that_was_warmed_up(early, loaded):
     process.kill_idle()
-    worker.warm_up(module)
-    worker.warm_up("wave")
-    loaded = worker.run(eval, "set(__import__('sys').modules)", timeout=LONG)
-    assert loaded & {module, "wave"} == ({module} if is_loaded else set())
+    worker.warm_up(early)
+    worker.warm_up(pytest.approx)
+    modules = worker.run(eval, "set(__import__('sys').modules)", timeout=LONG)
+    assert modules & {"colorsys", "pytest"} == loaded
 
 
 def test_hashes_and_threads_are_fixed():
