@@ -101,7 +101,8 @@ def solved_equation(context: Context, goal: Goal) -> Plan | None:
         for x in variables(known.formula)
         for root in context.roots(known.summands, x)
     ]
-    for root, x, known in sorted(options, key=lambda option: option[0].size)[:6]:
+    options.sort(key=lambda option: (_has_nested_roots(option[0]), option[0].size))
+    for root, x, known in options[:6]:
         solved = goal.to_show(node("eq", x, root))
         weight = context.quotient(algebra.form(gap(solved.claim)), algebra.add(known.summands))
         proof: Plan | None
@@ -113,6 +114,11 @@ def solved_equation(context: Context, goal: Goal) -> Plan | None:
         if proof:
             return step(have(goal, solved.claim), proof)
     return None
+
+
+def _has_nested_roots(term: Term) -> bool:
+    roots = [part for part in subterms(term) if part.op == "sqrt" and part.free]
+    return any(inner in subterms(outer.args[0]) for outer in roots for inner in roots)
 
 
 def chosen_case(context: Context, goal: Goal) -> Plan | None:

@@ -9,7 +9,7 @@ from math import floor
 
 import numpy as np
 
-from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose
+from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose, holds
 from symbounds.kernel.core import Goal
 from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.real.algebra import ORDER, STRICT, gap
@@ -36,10 +36,10 @@ from symbounds.search.prove.real.direct import ask, directly, grade
 from symbounds.search.prove.real.plans import Move, Open, Plan, apply, step
 from symbounds.search.prove.real.samples import Points, subterms, variables
 from symbounds.search.prove.real.tidy import from_formulas
-from symbounds.search.traits import BY_CASES, PIECEWISE, ROUNDINGS
+from symbounds.search.traits import BY_CASES, PIECEWISE, ROUNDINGS, WAVES
 
 _NICE = ("0", "1", "1/2", "-1", "2", "-1/2", "1/3", "1/4", "3", "4")
-_REMAINDER_WORK, _MOST_BOXES = 100_000, 5_000
+_REMAINDER_WORK, _MOST_BOXES, _MOST_DOUBLINGS = 100_000, 5_000, 8
 Range = tuple[Fraction | None, Fraction | None]
 
 
@@ -72,10 +72,10 @@ def _kink(context: Context, term: Term) -> tuple[Term, ...]:
 
 def _undecided(context: Context, conditions: Sequence[Term]) -> tuple[Term, ...]:
     """The first condition that may fail, and what holds then."""
-    holds = context.algebra.holds
+    is_known = context.algebra.holds
     for side in conditions:
-        if not any(holds(way.op, *way.args) for way in (side, negate(side))):
-            is_edge = side.op in STRICT and holds(side.op[0] + "e", *side.args)
+        if not any(is_known(way.op, *way.args) for way in (side, negate(side))):
+            is_edge = side.op in STRICT and is_known(side.op[0] + "e", *side.args)
             return side, node("eq", *side.args) if is_edge else negate(side)
     return ()
 
@@ -296,6 +296,9 @@ def _cuts(context: Context, goal: Goal, x: Term, ends: Range) -> Iterator[Fracti
             continue
         if end is None:
             assert other is not None
+            if (far := _past_the_waves(goal.claim, x, other, -sign)) is not None:
+                yield far
+                continue
             values = (float(other) - sign * ratios)[::-1]
         else:
             reach = ratios if other is None else float(abs(other - end)) * ratios / (1 + ratios)
@@ -308,6 +311,16 @@ def _cuts(context: Context, goal: Goal, x: Term, ends: Range) -> Iterator[Fracti
             yield _simplest(a, b)
         elif inside(Fraction(1)) and end is None:
             yield Fraction(1)
+
+
+def _past_the_waves(claim: Term, x: Term, start: Fraction, direction: int) -> Fraction | None:
+    """A slope that waves never stops turning, but far enough out the size of a wave is enough."""
+    if any(term.op in WAVES and x in term.free for term in subterms(claim)):
+        for k in range(_MOST_DOUBLINGS):
+            cut = Fraction(round(start) + direction * 2**k)
+            if holds(claim, {x: Interval.between(*(cut, None)[::direction])}):
+                return cut
+    return None
 
 
 def past_rounding(context: Context, goal: Goal) -> Plan | None:
