@@ -23,6 +23,7 @@ _GRACE = 0.5  # past the timeout, for a task to notice its own deadline and answ
 _LEAST_GRACE = 0.1
 _START_LIMIT = 120.0
 _POLL = 0.05
+_START_SECONDS = 0.5  # about what a worker takes to load the searches
 _PENDING = object()
 
 
@@ -64,6 +65,8 @@ def run_all(
     waiting = deque(enumerate(tasks))
     outcomes: list[Any] = [None] * len(waiting)
     running: list[_Task] = []
+    # The workers that are warm may well be done before a new one is ready.
+    warm, patience_end = process.count_warm() or width, time.monotonic() + _START_SECONDS
 
     def finish(position: int, outcome: Any) -> None:
         outcomes[position] = outcome
@@ -72,7 +75,8 @@ def run_all(
 
     try:
         while waiting or running:
-            while waiting and len(running) < width:
+            allowed = width if time.monotonic() > patience_end else min(warm, width)
+            while waiting and len(running) < allowed:
                 position, arguments = waiting.popleft()
                 listener = None if on_report is None else partial(on_report, position)
                 if serve.in_worker():

@@ -157,6 +157,11 @@ def take() -> Worker:
         return worker
 
 
+def count_warm() -> int:
+    with _lock:
+        return sum(worker.has_served for worker in _idle)
+
+
 def warm_up(function: object) -> None:
     """Unless a worker is idle already, one loads the function while the caller goes on."""
     with _lock, contextlib.suppress(OSError):  # the first task tries again, and tells of it

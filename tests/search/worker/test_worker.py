@@ -12,7 +12,7 @@ import pytest
 
 import symbounds as sb
 from symbounds.search import worker
-from symbounds.search.worker import process
+from symbounds.search.worker import pool, process
 
 ROOT = str(Path(sb.__file__).parents[1])
 LONG = 60
@@ -53,6 +53,14 @@ def test_the_worker_is_another_process_and_is_kept():
     first = worker.run(os.getpid, timeout=LONG)
     assert first != os.getpid()
     assert worker.run(os.getpid, timeout=LONG) == first
+
+
+@pytest.mark.parametrize(("patience", "count"), [(LONG, 1), (0, 2)])
+def test_a_warm_worker_is_left_a_short_batch_to_itself(patience, count, monkeypatch):
+    process.kill_idle()
+    worker.run(os.getpid, timeout=LONG)
+    monkeypatch.setattr(pool, "_START_SECONDS", patience)
+    assert len(set(worker.run_all(os.getpid, [()] * 4, LONG, jobs=2))) == count
 
 
 class Unloadable:
