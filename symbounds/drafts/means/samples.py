@@ -7,7 +7,7 @@ from symbounds.drafts.context.facts import Fact
 from symbounds.drafts.reading.step import Step
 from symbounds.kernel.binding import called_names
 from symbounds.kernel.terms import AVERAGES, Term
-from symbounds.syntax.latex.read.binders import bound_letters, explicit_ranges
+from symbounds.syntax.latex.read.bound import bound_letters, explicit_ranges
 from symbounds.syntax.latex.read.context import Findings, is_opaque
 from symbounds.syntax.latex.read.names import marks
 from symbounds.syntax.latex.read.nodes import Nodes, letters, tex, walk

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from symbounds.drafts.context.facts import is_named
-from symbounds.syntax.latex.read.binders import binds, bound_letters
+from symbounds.syntax.latex.read.bound import binds, bound_letters
 from symbounds.syntax.latex.read.nodes import Node, Nodes, letters, solid, tex, walk
 from symbounds.syntax.latex.read.vocabulary import ORDERS
 

@@ -107,9 +107,9 @@ class DisplayReader:
         is_line = len(own.signs) > 1 or arrow.first_row > own.row
         is_drawn = is_line or cues.draws_a_consequence(self.display.lead_in)
         is_range = bool(subject_of(solid(own.nodes))) and not is_line
-        return (
-            is_drawn and not is_range and self.cue == "claim" and cues.asserts(self.display.lead_in)
-        )
+        is_derivation = len(own.signs) > 1 and own.row > own.first_row
+        is_asserted = is_derivation or cues.asserts(self.display.lead_in)
+        return is_drawn and not is_range and self.cue == "claim" and is_asserted
 
     def range_of(self, side: Statement) -> list[Fact]:
         """A side condition, as what the display's own relations are said under."""

@@ -43,8 +43,10 @@ def _cause(step: Step, parts: list[Term]) -> str:
     own = symbols_in(step.nodes)
     facts = [fact for fact in step.facts if not own.isdisjoint(fact.subjects)]
     operators = [fact for fact in facts if _OPERATOR.search(fact.text)]
+    names = {name for reading in step.readings for name in reading.names}
     for fact in facts:
-        if _NOT_REAL.search(fact.text):
+        is_an_order = r"\infty" in fact.text and names.isdisjoint(fact.subjects)  # as of a norm
+        if _NOT_REAL.search(fact.text) and not (is_an_order and fact.subjects <= {"p", "q"}):
             return f"{_said(fact)}, and only reals are checked"
         if _varies_unseen(fact, parts):
             return f"{_said(fact)}, which the step does not show"
@@ -93,6 +95,7 @@ def _has_two_orders(parts: list[Term]) -> bool:
     """Whether two capitals that are read as numbers meet in a product or a power."""
     leaves = (p for p in parts if p.op in ("var", "index") and p.sort.kind != "sequence")
     capitals = {p for p in leaves if p.sort is not MATRIX and _MATRIX.fullmatch(flat_name(p))}
+    capitals -= {part.args[0] for part in parts if part.op == "index"}  # entries do commute
     products = (part for part in parts if part.op in ("mul", "pow", "exp"))
     return any(len(capitals.intersection(p.walk()) - called_names(p)) > 1 for p in products)
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from pathlib import Path
 
 from symbounds.drafts.context.facts import Fact, symbols_in
@@ -106,7 +106,21 @@ def _joined(events: list[Event]) -> list[Event]:
                 last.comments += event.comments
                 continue
         result.append(event)
+    for own, following in zip_longest(result, result[1:]):
+        is_last = not isinstance(following, Display) or bool(following.lead_in.strip())
+        if isinstance(own, Display) and is_last:
+            _end_with_a_stop(own)
     return result
+
+
+def _end_with_a_stop(display: Display) -> None:
+    r"""After a fraction, some authors raise the full stop to its line with \cdot."""
+    tokens = display.tokens
+    for k in reversed(range(len(tokens))):
+        if tokens[k].text == r"\cdot":
+            tokens[k] = tokens[k]._replace(text=".")
+        if tokens[k].text not in (" ", *words.THIN_SPACES, *words.SILENT):
+            return
 
 
 class _Finder(Hearing):

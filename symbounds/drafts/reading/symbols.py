@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
 
+from symbounds.drafts.reading import habits
 from symbounds.drafts.reading.scan import Display, Event, Mark, Prose
 from symbounds.syntax.latex.read.context import Setting
 from symbounds.syntax.latex.read.source import Token, spelled
@@ -39,6 +40,7 @@ _TOPICS = {
     "H": re.compile(r"\bentropy|mutual information", re.I),
     "continuous": re.compile("continuous (random|variable|distribution)"),
     "sigma": re.compile("Rademacher"),
+    "means": re.compile("expectation|expected value|random variable"),
     "once differentiable": re.compile("differentiable"),
     "twice differentiable": re.compile("twice|times|infinitely|smooth|Lipschitz|Hessian|second"),
 }
@@ -99,7 +101,7 @@ _CAPITAL = re.compile(
     r"\\(Sigma|Pi) _(?:\w|\{\w\})(?:$|[-+=,)]|\^\{?(?:-|\\top |1/2)"
     r"|\\(?:in|[gl]eq?|succ\w*|prec\w*) )"
 )
-_MEMBER = re.compile(r"(?<![\\\w])([fg])(?:'|\^\{?\\prime \}?)(?:\\in |\\circ )")
+_MEMBER = re.compile(r"(?<![\\\w])([fg])(?:'|\^\{?\\prime \}?)(?:\\in |\\circ |\\colon |:(?!=))")
 _NUMBERED = re.compile(r"(?<![\\\w])(e)\^\{\([ijknst]\)\}")
 _SET = re.compile(
     r"\\(?:in|subset|subseteq) ([A-Z])(?![_^(])|(?<![\\\w{])([A-Z])(?:\\subset|=\\\{)"
@@ -160,6 +162,8 @@ def settings(events: Sequence[Event]) -> list[Setting]:
     formulas = set().union(*sections)
     special |= {"e"} if any(map(_EDGES.search, formulas)) else set()
     special |= {"y"} if any(map(_LABELS.search, formulas)) else set()
+    special |= {"E"} if "means" in special and habits.has_plain_means(formulas) else set()
+    special |= {"Ebb"} if any(r"\mathbb {E}" in text for text in formulas) else set()
     functions = _applied(formulas)
     # A function of one section is a coefficient or an entry in another, but hardly anything else.
     entries = {key for key in functions if key[-1] == "_" and key.islower()}
@@ -167,22 +171,27 @@ def settings(events: Sequence[Event]) -> list[Setting]:
     whole = Setting(
         opaque=True,
         functions=functions,
+        appliers=habits.always_applied(formulas),
         sets=_letters(_SET, formulas, 2),
         binary_logs=has_binary_logs,
         special=frozenset(special),
     )
     variables = _letters(_CONSTANT, formulas, 1)
+    labelled = habits.labelled(formulas)
+    with_arguments, curly_numbers = habits.applied(formulas), habits.curly_numbers(formulas)
     capitals = frozenset(letter for letter in _vectors(formulas) if letter[0].isupper())
     return [
         replace(
             whole,
             applied=_applied(own),
             vectors=_vectors(own) | (capitals - _letters(_APPLIED, own, 1)),
-            iterates=_letters(_ITERATE, own, 2) | _rounds(own),
+            iterates=_letters(_ITERATE, own, 2) | _rounds(own) | labelled,
+            rounds=habits.rounds(own),
             limits=_limits(own),
             successors=_letters(_SUCCESSOR, own, 1),
             factors=_factors(own) - _applied(own) - lasting,
-            nouns=_nouns(own),
+            coefficients=habits.multiplied(own) - with_arguments,
+            nouns=_nouns(own) | curly_numbers,
             numbered=_letters(_NUMBERED, own, 1),
             numbers=_letters(_COUNTER, own, 3) - _letters(_APPLIED, own, 1),
             variables=_letters(_CONSTANT, own, 1) | (variables - _constants(own)),
@@ -198,12 +207,14 @@ def declared(setting: Setting, kinds: Mapping[str, Kind]) -> Setting:
     numbers, vectors, matrices, functions = (
         frozenset(key for key in kinds if kinds[key] == kind) for kind in Kind
     )
+    heads = {key.rstrip("_") for key in functions}
     factors = {key for key in numbers if key[-1] != "_"} - {*setting.functions, *setting.iterates}
     return replace(
         setting,
         numbers=factors.union(setting.numbers) - vectors - matrices - functions,
         scalars=numbers,
         factors={*setting.factors} - functions,
+        coefficients={c for c in setting.coefficients if c.partition("_")[0] not in heads},
         applied=functions.union(setting.applied),
         vectors=vectors.union(setting.vectors) - numbers - matrices - functions,
         matrices=matrices,

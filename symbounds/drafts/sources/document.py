@@ -74,6 +74,8 @@ class Document:
             source.text, stream.warnings, self.cells = notebook.as_latex(source)
         elif suffix not in formats.LATEX:
             stream.warnings += _hidden_by_percent(source)
+        if suffix in (*formats.MARKDOWN, formats.NOTEBOOK):
+            stream.macros |= markdown.usual_macros()
         return stream
 
     def own_files(self, others: Iterable[str] = ()) -> set[str]:

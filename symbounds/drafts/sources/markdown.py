@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from symbounds.errors import InputError
 from symbounds.syntax.latex.read import vocabulary as words
-from symbounds.syntax.latex.read.source import DraftWarning, Source
+from symbounds.syntax.latex.read.macros import Macro
+from symbounds.syntax.latex.read.source import DraftWarning, Source, tokens_of
 
 if TYPE_CHECKING:
     from markdown_it.token import Token as Block
@@ -36,9 +37,20 @@ _ENTITY = re.compile("&(lt|gt|amp);")
 _HARMLESS = str.maketrans(dict.fromkeys("\\$%{}*_", " "))
 
 
+_USUAL = {
+    **{letter: rf"\mathbb{{{letter}}}" for letter in "EPRNZ"},
+    **{name: rf"\operatorname{{{name}}}" for name in ("argmax", "argmin", "Var", "Cov")},
+}
+
+
 def as_latex(source: Source) -> tuple[str, list[DraftWarning]]:
     converter = _Converter(source.text, source.file, source.line)
     return converter.run(), converter.warnings
+
+
+def usual_macros() -> dict[str, Macro]:
+    """A site or a renderer defines these outside the file."""
+    return {"\\" + name: Macro(tuple(tokens_of(body))) for name, body in _USUAL.items()}
 
 
 def _blank(text: str) -> str:

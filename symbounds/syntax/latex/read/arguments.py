@@ -6,9 +6,19 @@ from typing import TYPE_CHECKING
 
 from symbounds.syntax.latex.read import linear, names, operators
 from symbounds.syntax.latex.read import vocabulary as words
+from symbounds.syntax.latex.read.context import pattern_of
 from symbounds.syntax.latex.read.grouping import grouped, is_sum
 from symbounds.syntax.latex.read.matrices import has_matrix
-from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, letters, solid, split, tex
+from symbounds.syntax.latex.read.nodes import (
+    OF_SETS,
+    Node,
+    Nodes,
+    by_commas,
+    letters,
+    solid,
+    split,
+    tex,
+)
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Reader
@@ -51,7 +61,7 @@ def is_argument_list(bracket: Node) -> bool:
     """Whether a product would not have needed these brackets."""
     inside = solid(bracket.inside)
     if len(inside) == 1 and inside[0].kind == "letter" and not names.marks(inside[0])[1]:
-        return True
+        return not (inside[0].sup and bracket.sup)  # the square of x^* needs them
     simple = all(part.kind in ("letter", "digit", "word", "bracket") for part in inside)
     return simple and (not bracket.sup or all(part.kind == "digit" for part in inside))
 
@@ -68,7 +78,7 @@ def is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
     if parted(bracket.inside)[1:] and any(part.kind == "bar" for part in bracket.inside):
         return True
     inside = grouped(bracket.inside, reader.choices, is_list=True)
-    listed = any(part.is_sign(*_SEPARATORS) or part.kind == "relation" for part in inside)
+    listed = any(part.is_sign(*_SEPARATORS, *OF_SETS) or part.kind == "relation" for part in inside)
     if listed or not inside or (len(inside) == 1 and inside[0].is_sign("*")):
         return True
     needless = is_argument_list(bracket)
@@ -100,6 +110,8 @@ def is_applied(reader: "Reader", head: Node, bracket: Node) -> bool:
     is_counter = head.text in reader.bound and reader.bound[head.text].op == "var"
     if head.text in setting.numbers or is_counter or (head.text == "erm"):
         is_lone = needless and len(inside) == 1 and not head.sup
+        if needless and inside[0].kind == "letter" and head.sub and head.sup and setting.opaque:
+            return True  # as the mass p_i^n(x)
         is_shown = setting.opaque and bool(head.sub) and head.text + "_" in setting.applied
         return is_lone and (is_shown or bool(reader.choose(doubt)))
     named = head.kind == "word" or bool(FUNCTION_LETTER.fullmatch(head.text))
@@ -129,6 +141,13 @@ def _by_its_uses(
     if head.text + "_" * bool(head.sub) in setting.factors and not named:
         return False
     is_factor = reader.factors.get(operators.symbol(head))
+    is_compound = is_sum(inside) or bool(bracket.sup) or inside[0].text in (r"\frac", "sum")
+    is_plain = not (names.marks(head)[0] or head.text in reader.bound)
+    pattern = pattern_of(tex([replace(head, sup=None)]))
+    if is_compound and is_plain and pattern in setting.coefficients:
+        return False
+    if head.text in setting.appliers and is_factor is None and bracket.text == "(":
+        return True
     is_usual = head.text in words.COEFFICIENTS
     is_local = (is_usual or bool(head.sub)) and is_factor is not None
     applied = setting.applied if is_local else setting.functions
@@ -140,8 +159,9 @@ def _by_its_uses(
     is_known |= head.text in ("f", "F", "ell", "Phi", "Psi", "phi", "psi") and not head.sup
     is_word = head.kind == "word" or head.spelling.startswith(r"\mathtt")
     is_known |= is_word and head.text.islower() and len(head.text) > 3
+    if is_usual and head.text in reader.bound and is_sum(inside):
+        return False  # a multiplier
     if is_factor is None and (is_known or head.text in reader.bound):
         return True
-    is_compound = is_sum(inside) or bool(bracket.sup) or inside[0].text in (r"\frac", "sum")
     is_product = (is_factor is not None or is_usual) and is_compound and not likely
     return False if is_product else None

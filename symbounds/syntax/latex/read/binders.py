@@ -1,25 +1,27 @@
 """Sums, products and suprema, and how far their bodies reach."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symbounds.kernel.binding import replace as with_parts
 from symbounds.kernel.binding import substitute
-from symbounds.kernel.terms import ONE, OO, Term, implies, node, var
+from symbounds.kernel.terms import ONE, OO, Term, all_of, fact, implies, node, var
 from symbounds.syntax.latex.read import calculus, linear, names, ranges
-from symbounds.syntax.latex.read import vocabulary as words
-from symbounds.syntax.latex.read.marks import has_marks
+from symbounds.syntax.latex.read.bound import binds, bound_letters, own_letters, variables_of
+from symbounds.syntax.latex.read.clauses import clauses, is_letter
+from symbounds.syntax.latex.read.marks import entry, has_marks
 from symbounds.syntax.latex.read.nodes import (
+    AT,
     Node,
     Nodes,
     Unread,
     by_commas,
     letters,
-    runs,
     solid,
     split,
     tex,
@@ -35,101 +37,15 @@ if TYPE_CHECKING:
 _OPS = {"sum": "sum", "prod": "product", "sup": "sup", "max": "sup", "inf": "inf", "min": "inf"}
 _OF_A_LIST = {"sum": "add", "product": "mul", "sup": "max", "inf": "min"}
 _COUNTS = frozenset("dijklmnKMNT")
-_SIZE = re.compile(r"(?<!\\)\|(\\math\w+\{\w\}|\\?\w+)\|")
 _PARAMETER = re.compile("alpha|delta|(var)?epsilon|eta|gamma")
 _MAX_REACH = 100
 _MAX_BINDERS = 20
 
 
-def binds(part: Node) -> bool:
-    if part.kind != "op" or part.text not in words.BINDERS:
-        return False
-    return part.sub is not None or part.text not in ("max", "min")
-
-
-def _own_letters(part: Node) -> list[Node]:
-    """The letters that a binder may bind: all but those of its limits."""
-    script = solid(part.sub or ())
-    sides = split(script, lambda piece: piece.kind == "relation")
-    if len(sides) > 2 and not any(piece.is_sign(",", ":") for piece in script):
-        heads = sum(sides[1:-1], ())
-    elif _is_a_list(sides) or tex(script).startswith(("|", r"\|")):
-        heads = sides[0]
-    elif [piece.text for piece in script if piece.kind != "letter"] in (["ne"], ["lt"]):
-        heads = script[:1] if script[0].text != "i" else script
-    else:
-        heads = tuple(item[0] for item in by_commas(script) if item)
-    inner = (head if head.kind == "letter" else head.bare for head in heads)
-    return [
-        p
-        for head in inner
-        for p in ((head,) if head.kind == "letter" else walk([head]))
-        if p.kind == "letter"
-    ]
-
-
-def _is_a_list(sides: list[Nodes]) -> bool:
-    r"""As i = 1, \dots, n."""
-    items = [tex(item) for item in by_commas(sides[-1])]
-    return len(sides) == 2 and len(sides[0]) == 1 and items[-2:-1] == [r"\dots"]
-
-
-def _variables(part: Node) -> set[str]:
-    return {letter.text for letter in _own_letters(part)}
-
-
-def loose_letters(nodes: Nodes, bound: frozenset[str] = frozenset()) -> Iterator[str]:
-    """Those that stand outside the reach of each binder of theirs; x_ is x with a subscript."""
-    inner = bound
-    for part in nodes:
-        if part.kind == "relation" or part.is_sign(","):
-            inner = bound
-        elif binds(part):
-            inner |= _variables(part)
-        elif part.kind == "letter" and part.text not in inner and not names.marks(part)[0]:
-            yield part.text + "_" * bool(part.sub)
-        for below in (*part.parts, part.sub or (), part.sup or ()):
-            yield from loose_letters(below, inner)
-
-
-def iterates_beside_points(nodes: Nodes) -> set[str]:
-    """In f(w_t) - f(w), w_t is a point of its own and no entry of w, even where w is bound."""
-    arguments = {solid(part.inside) for part in walk(nodes) if part.is_bracket("(")}
-    alone = {own[0] for own in arguments if len(own) == 1 and own[0].kind == "letter"}
-    found = {part for part in alone if part.sub and part.bare in alone}
-    for run in runs(nodes):  # as in the event a_t = a
-        triples = zip(run, run[1:], run[2:], strict=False)
-        found |= {
-            a for a, sign, b in triples if sign.text in ("eq", "ne") and a.sub and a.bare == b
-        }
-    return {part.text + "_" for part in found}
-
-
-def explicit_ranges(nodes: Nodes) -> dict[str, list[Node]]:
-    """For each letter, the sums that give both of its limits."""
-    found: dict[str, list[Node]] = {}
-    for part in filter(binds, walk(nodes)):
-        script = solid(part.sub or ())
-        if part.sup and len(script) > 2 and script[1].text == "eq":
-            found.setdefault(script[0].text, []).append(part)
-    return found
-
-
-def counted_sets(nodes: Nodes) -> set[str]:
-    """The sets that are summed over, or whose size is taken."""
-    scripts = (solid(p.sub or ()) for p in walk(nodes) if p.kind == "op" and p.text == "sum")
-    summed = {tex(script[2:]) for script in scripts if script[2:] and script[1].text == "in"}
-    return summed | set(_SIZE.findall(tex(nodes)))
-
-
-def bound_letters(nodes: Nodes) -> set[str]:
-    return {name for part in walk(nodes) if binds(part) for name in _variables(part)}
-
-
 def _mentions(nodes: Nodes, head: Node, loose: Collection[str]) -> list[Node]:
     """Where the binder's variables stand. If x is one, x^* is none, nor an x_t that is loose."""
-    variables = _variables(head) - bound_letters(nodes)
-    is_bare = not any(letter.has_scripts for letter in _own_letters(head))
+    variables = variables_of(head) - bound_letters(nodes)
+    is_bare = not any(letter.has_scripts for letter in own_letters(head))
     return [
         part
         for part in walk(nodes)
@@ -189,6 +105,9 @@ def _reach(reader: "Reader", pieces: list[Nodes]) -> int:
             raise Unread("it is unclear where an integral ends")
         return ends[0] if ends else 0
     end = pieces[0][-1]
+    for bar in (part for piece in pieces[1:] for part in piece if part.is_sign(AT)):
+        if calculus.may_reach(bar, pieces[0]):
+            raise Unread(f"it is unclear how far back {tex([bar])} reaches")
     if is_function(end) and not end.has_scripts and pieces[1:] and pieces[1][0].is_sign("-"):
         raise Unread(f"{tex([end])} may apply to the negative term after it")
     heads = list(filter(binds, pieces[0]))
@@ -208,7 +127,7 @@ def _reach(reader: "Reader", pieces: list[Nodes]) -> int:
         # A letter that has no meaning outside the binder is inside it.
         is_bare = any(not use.sub and not names.marks(use)[0] for use in uses[last])
         is_repeated = tex(pieces[0]).endswith(tex(pieces[last][1:]))
-        is_sure = is_bare and not is_repeated and _variables(part).isdisjoint(reader.loose)
+        is_sure = is_bare and not is_repeated and variables_of(part).isdisjoint(reader.loose)
         doubt = f"it is unclear how far {tex([part])} reaches in {tex(sum(pieces[: last + 1], ()))}"
         if part.text == "sum" or (is_sure and reader.setting.opaque) or not reader.choose(doubt):
             reaches.append(last)
@@ -223,10 +142,10 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
         raise Unread(f"{tex(nodes[-1:])} has no argument")
     if reader.setting.opaque and (renamed := _without_primes(nodes[at:])):
         return binder(reader, (*nodes[:at], *renamed), at)
-    variables = _variables(head)
+    variables = variables_of(head)
     used = [k + 1 for k in range(at + 1, end) if _mentions(nodes[k : k + 1], head, ())]
     rest = range(used[0] if used else end, end)
-    again = [k for k in rest if binds(nodes[k]) and _variables(nodes[k]) == variables]
+    again = [k for k in rest if binds(nodes[k]) and variables_of(nodes[k]) == variables]
     again = [k for k in again if nodes[k - 1].ends_operand or nodes[k - 1].is_sign("*", "/")]
     stop = min(again[:1] + used[-1:], default=end)
     while stop < end and nodes[stop].is_bracket("(") and nodes[stop - 1].kind == "letter":
@@ -242,12 +161,12 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
         end = stop if again or reader.choose(doubt) else end
     body = nodes[at + 1 : end]
     # Nobody takes the supremum of a constant: in \sup_h A, A depends on h without saying so.
-    is_implicit = head.text not in ("sum", "prod") and not variables <= letters(body)
+    is_implicit = head.text not in ("sum", "prod") and not variables <= _shown(body)
     is_implicit = is_implicit and not _is_plainly_constant(reader, head, body)
     if head.text not in (*_OPS, "lim"):
         return reader.opaque(nodes[at:end]), end
     try:
-        if not (is_implicit and reader.setting.opaque):
+        if not (reader.setting.opaque and (is_implicit or _is_by_rows(head, body))):
             read = calculus.limit if head.text == "lim" else _ranged
             return read(reader, head, body), end
     except Unread:
@@ -258,17 +177,28 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     return reader.opaque(nodes[at:end]), end
 
 
+def _is_by_rows(head: Node, body: Nodes) -> bool:
+    is_extreme = head.text in _OPS and head.text not in ("sum", "prod")
+    return is_extreme and bool((variables_of(head) - letters(body)) & _shown(body))
+
+
+def _shown(body: Nodes) -> set[str]:
+    """Its letters, and the U whose rows or entries u_j it has."""
+    rows = (p.text for p in walk(body) if p.kind == "letter" and p.sub and len(p.text) == 1)
+    return letters(body) | {letter.upper() for letter in rows}
+
+
 def _is_plainly_constant(reader: "Reader", head: Node, body: Nodes) -> bool:
     r"""As \max_i |\alpha|, or a supremum over the ball around g of what depends on g alone."""
     used = letters(body)
     if used & letters(head.sub or ()) & reader.bound.keys():
-        return all(name.islower() for name in used) and used.isdisjoint(_variables(head))
-    return _variables(head) <= set("ijk") and all(map(_PARAMETER.fullmatch, used))
+        return all(name.islower() for name in used) and used.isdisjoint(variables_of(head))
+    return variables_of(head) <= set("ijk") and all(map(_PARAMETER.fullmatch, used))
 
 
 def _without_primes(term: Nodes) -> Nodes | None:
     r"""The u' of \sup_{u'} becomes a letter of its own, as the u of \sup_u is."""
-    own = _own_letters(term[0])
+    own = own_letters(term[0])
     if len(own) != 1 or own[0].sub or names.marks(own[0]) != ("prime", ()):
         return None
     [variable] = own
@@ -303,19 +233,39 @@ def _over_any_set(reader: "Reader", head: Node, body: Nodes, is_implicit: bool) 
         raise Unread(f"cannot tell what {tex([head])} ranges over")
     if letters(script) & taken:
         raise Unread(f"cannot tell what {tex([head])} ranges over")
+    main, *guard = split(script, lambda part: part.is_sign(":", r"\mid"))
+    if len(guard) == 1 and all(map(is_letter, by_commas(main))):
+        own = letters(main)  # the other letters of its condition are fixed
+    own |= {letter.lower() for letter in variables_of(head) & _shown(body) - letters(body)}
     limits = letters(p for inner in walk(body) if binds(inner) for p in inner.sup or ())
+    limits |= {name for name in reader.loose if _PARAMETER.fullmatch(name)}
     others = letters(body) - limits - taken - _COUNTS - {"e", "pi"} if is_implicit else set()
     if not any(kind_of(part) for part in walk(body)):  # a mean around it is taken over these
         others -= letters(reader.measure or ())
     counter, size = var(f'"each {name}"'), reader.symbol(f"|{name}|", letters(script))
     with reader.varied(own | others, counter):
         term = reader.expression(body)
-    if counter not in term.free:
-        raise Unread(f"nothing changes with the members of {name}")
+        if counter not in term.free:
+            raise Unread(f"nothing changes with the members of {name}")
+        if len(guard) == 1 and not (taken or is_sum) and own <= letters(script) | letters(body):
+            with suppress(Unread):
+                met = _for_each_row(reader, guard[0], body)
+                reader.notes.append((size, node("forall", met, counter, ONE, size)))
     reader.findings.finite[size] = name
     if not is_sum:
         reader.findings.note(size, node("le", ONE, size))
     return node(_OPS[head.text], term, counter, ONE, size)
+
+
+def _for_each_row(reader: "Reader", condition: Nodes, body: Nodes) -> Term:
+    r"""The j of \|u_j\| \le B stands for each index, if the body counts with it too."""
+    if len([part for part in condition if part.kind == "relation"]) != 1:
+        raise Unread(f"{tex(condition)} is not one condition")
+    below = letters(p for part in walk(condition) for p in part.sub or ()) & set("ijk")
+    if len(below) != 1 or not below <= bound_letters(body):
+        return reader.formula(condition)
+    with reader.binding(min(below), index := var(min(below))):
+        return node("forall", implies(fact("integer", index), reader.formula(condition)), index)
 
 
 def _goes_on(members: Nodes) -> bool:
@@ -346,8 +296,11 @@ def _ranged(reader: "Reader", head: Node, body: Nodes) -> Term:
             stack.enter_context(reader.binding(each.letter, each.value))
         term = reader.expression(body)
         if span.guard:
-            term = node("if", reader.formula(span.guard), term, int(op == "product"))
-    for each in reversed(span.ranges):
+            term = node("if", _guard(reader, span.guard), term, int(op == "product"))
+    for each in span.ranges:
+        if each.value in reader.labels and each.value in _subscripts(term):
+            _note_as_whole(reader, each)
+    for each in reversed([each for each in span.ranges if not each.rides_along]):
         low, high = each.limits
         if each.is_present and op == "sum":  # a supremum may list a member twice
             term = node("indicator", each.is_present) * term
@@ -369,6 +322,33 @@ def _ranged(reader: "Reader", head: Node, body: Nodes) -> Term:
                 if op in ("sup", "inf") and not (reader.bound or span.ranges[1:]):
                     _note_the_vertex(reader, term, each, met)
     return term
+
+
+def _subscripts(term: Term) -> set[Term]:
+    return {part for own in term.walk() if own.op == "index" for part in own.args[1].walk()}
+
+
+def _note_as_whole(reader: "Reader", each: ranges.Range) -> None:
+    """Members that serve as subscripts are numbered."""
+    members, places = entry(each.value)
+    indices = [var(name) for name in "kjl"[: len(places)]]
+    whole = fact("integer", reduce(Term.__getitem__, indices, members))
+    for index in indices:
+        whole = node("forall", implies(fact("integer", index), whole), index)
+    reader.findings.note(members, whole)
+    reader.findings.numberings.add(whole)
+
+
+def _guard(reader: "Reader", guard: Nodes) -> Term:
+    """A clause that cannot be read holds or fails by the letters in it."""
+    parts = []
+    for clause in clauses(guard):
+        try:
+            parts.append(reader.formula(clause))
+        except Unread:
+            whole = Node("command", "is ", clause[0].token, (clause,))
+            parts.append(node("ne", reader.opaque((whole,)), 0))
+    return all_of(parts)
 
 
 def _condition(reader: "Reader", each: ranges.Range) -> Term:

@@ -1,6 +1,8 @@
 """Integrals, limits and derivatives."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -9,7 +11,17 @@ from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.terms import MINUS_OO, ONE, OO, Term, literal, node, var
 from symbounds.syntax.latex.read import marks, names, operators
 from symbounds.syntax.latex.read.grouping import is_sum
-from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, letters, solid, split, tex
+from symbounds.syntax.latex.read.nodes import (
+    AT,
+    Node,
+    Nodes,
+    Unread,
+    letters,
+    solid,
+    split,
+    tex,
+    walk,
+)
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Factor, Reader
@@ -17,6 +29,9 @@ if TYPE_CHECKING:
 DIFFERENTIALS = ("d", "drm")
 _INFINITIES = {r"\infty": OO, r"+\infty": OO, r"-\infty": MINUS_OO}
 _LINES = {r"\mathbb{R}": (MINUS_OO, OO)}
+_VARIABLES = frozenset("stuxyz")
+_NO_ENDS = ("+", "-", *"ijkt")  # as in [x]_+^2 and [Ax]_i^2
+_MEASURES = re.compile("([PQ]|mu|nu|pi|rho)(bb|hat|tilde|bar)*")
 _TENDS = (r"\to", r"\rightarrow", r"\longrightarrow", "→")
 _SIDES = {r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
 
@@ -110,6 +125,57 @@ def _over(reader: "Reader", letter: Node, body: Nodes) -> Term:
     return term
 
 
+def evaluated(reader: "Reader", nodes: Nodes) -> Term | None:
+    """A product that has a bar, as f(x)|_{x=0} or F(x)|_a^b, or ends as [F(x)]_a^b does."""
+    at = next((k for k, part in enumerate(nodes) if part.is_sign(AT)), len(nodes) - 1)
+    if not (nodes and reader.setting.opaque):
+        return None
+    mark, body = nodes[at], nodes[:at]
+    if not mark.is_sign(AT):
+        # The ends of [x]_1^2 may be a place and a power.
+        is_plain = tex(mark.sup or ()) != "2" or tex(mark.sub or ()) == "0"
+        if not body and mark.is_bracket("[") and mark.sub and mark.sup and is_plain:
+            with suppress(Unread):
+                return _between(reader, mark, mark.inside)
+        return None
+    if nodes[at + 1 :]:
+        if not nodes[at + 1].is_sign("*", "/"):  # the bar may be on an operator, as d/dx
+            return reader.opaque(nodes)
+        whole = Node("bracket", "(", mark.token, (nodes[: at + 1],), spelling=")")
+        return reader.product((whole, *nodes[at + 1 :]))
+    try:
+        return _between(reader, mark, body)
+    except Unread:
+        return reader.opaque(nodes)
+
+
+def may_reach(bar: Node, term: Nodes) -> bool:
+    """Whether an earlier term of its sum may be under the bar too, and that would matter."""
+    is_own = any(part.is_sign(AT) for part in term)
+    has_variable = not letters(term).isdisjoint({*_VARIABLES, *letters((bar.sub or ())[:1])})
+    return not is_own and (has_variable or bool(bar.sup))
+
+
+def _between(reader: "Reader", mark: Node, body: Nodes) -> Term:
+    below, above = solid(mark.sub or ()), solid(mark.sup or ())
+    if below[2:] and below[1].text == "eq" and not below[0].has_scripts:
+        letter, below = below[0], below[2:]
+        above = above[2:] if tex(above[:2]) == tex([letter]) + "=" else above
+    else:
+        others = {*reader.bound, *letters((*below, *above))}
+        own = {p.text: p.bare for p in walk(body) if p.text in _VARIABLES - others and not p.sub}
+        if len(own) != 1 or not above or tex(below) in _NO_ENDS:
+            raise Unread(f"cannot tell what the script of {tex([mark])} means")
+        [letter] = own.values()
+    if letter.kind != "letter" or reader.is_array(letter) or letter.text in reader.bound:
+        raise Unread(f"{tex([letter])} is no real variable")
+    term, x = _over(reader, letter, body), var(letter.text)
+    if marks.has_marks(term) or any(p.op == "index" and x in p.free for p in term.walk()):
+        raise Unread(f"{tex([letter])} is no real variable")
+    low = substitute(term, {x: reader.expression(below)})
+    return substitute(term, {x: reader.expression(above)}) - low if above else low
+
+
 def limit(reader: "Reader", head: Node, body: Nodes) -> Term:
     script = solid(head.sub or ())
     arrows = [part.spelling for part in script if part.kind == "relation"]
@@ -145,6 +211,9 @@ def derivative(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     if not top or len(bottom) < 2 or top[0].text != bottom[0].text:
         return None
     is_certain = top[0].text in ("drm", r"\partial")
+    is_of_laws = top[1:] and all(_MEASURES.fullmatch(side[1].text) for side in (top, bottom))
+    if is_of_laws and top[0].text == "d" and reader.setting.opaque:
+        is_certain = True  # the density of one under the other
     is_simple = bottom[1].kind == "letter" and len(bottom) == 2 and not bottom[0].has_scripts
     if not is_certain:
         is_product = is_sum(bottom) or bottom[0].has_scripts or top[0].sub
@@ -165,8 +234,9 @@ def derivative(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     if is_operator and at + 1 == end:
         raise Unread(f"{tex(nodes[at:])} has nothing after it")
     body = nodes[at + 1 :] if is_operator else top[1:]
+    is_at_a_point = reader.setting.opaque and any(map(_is_a_point, nodes[end : end + 1]))
     try:
-        if not is_simple or nodes[at].has_scripts or is_sum(body):
+        if not is_simple or nodes[at].has_scripts or is_sum(body) or is_at_a_point:
             raise Unread(f"{tex(nodes[at : at + 1])} is no derivative in one real variable")
         term = _differentiated(reader, top[0], body, bottom[1])
     except Unread:
@@ -178,6 +248,10 @@ def derivative(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         is_applied = point is not None and not point.has_scripts and not is_sum(point.inside)
         return reader.opaque(nodes[at : end + is_applied]), end + is_applied
     return term if is_certain or reader.setting.opaque else _worked_out(term), end
+
+
+def _is_a_point(part: Node) -> bool:
+    return part.is_bracket("(") and not part.has_scripts and len(solid(part.inside)) == 1
 
 
 def _differentiated(reader: "Reader", d: Node, body: Nodes, letter: Node) -> Term:

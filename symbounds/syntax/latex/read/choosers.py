@@ -76,6 +76,9 @@ def _answer(stream: Expander, token: Token, test: list[Token]) -> bool | None:
     parts = Stream()
     parts.push(test)
     head = parts.solid()
+    if head and head.text in (r"\not", r"\NOT"):
+        answer = _answer(stream, token, list(iter(parts.raw, None)))
+        return None if answer is None else not answer
     if head is None or head.text not in (r"\equal", r"\isempty", r"\boolean"):
         return None
     operands = [parts.argument(head) for _ in range(2 if head.text == r"\equal" else 1)]

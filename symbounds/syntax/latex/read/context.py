@@ -23,6 +23,8 @@ class Setting:
     functions: Collection[str] = ()
     applied: Collection[str] = ()  # those of them that this section applies to a letter
     factors: Collection[str] = ()  # multiplied somewhere and applied nowhere; x_ as below
+    coefficients: Collection[str] = ()  # the same of single symbols, by their ``pattern_of``
+    appliers: Collection[str] = ()  # words and curly capitals that always have a bracket
     nouns: Collection[str] = ()  # Wealth_, Sigma_ or f', where that is no operator or derivative
     vectors: Collection[str] = ()  # x is the bare letter, and x_ the letter with any subscript
     matrices: Collection[str] = ()  # likewise
@@ -31,15 +33,21 @@ class Setting:
     has_named_norms: bool = False  # a norm is an unspecified function, such as norm_2
     euclidean: bool | None = None  # whether a norm with no subscript is, if the text says
     # Phi, psi, KL and H, where the text names those functions; sigma and y, where they are
-    # signs; e, where it is an edge
+    # signs; e, where it is an edge; E, where a plain one is the mean; Ebb, where that is
     special: Collection[str] = ()
     sets: Collection[str] = ()
     limits: Mapping[str, str] = field(default_factory=dict)  # n, if each sum over i is from 1 to n
     successors: Collection[str] = ()  # x^+ is given a value, and so is no positive part
-    iterates: Collection[str] = ()  # their superscript counts, as in x^{k+1}
+    iterates: Collection[str] = ()  # their superscript counts, as in x^{k+1}; x_ as below
+    rounds: Collection[str] = ()  # the t of f^t(x), which is no power in x_i^t either
     numbered: Collection[str] = ()  # e, where e^{(k)} shows that it is no exponential
     binary_logs: bool = False  # the text speaks of logarithms to base 2
     variables: Collection[str] = ()  # e and pi, where the author has taken them for variables
+
+    def counts_above(self, letter: Node) -> bool:
+        above = letters(letter.sup or ()) if letter.sub else set()
+        is_labelled = letter.text + "_" in self.iterates or above <= {*self.rounds}
+        return letter.text in self.iterates or (bool(above) and is_labelled)
 
     @property
     def may_have_matrices(self) -> bool:
@@ -63,6 +71,7 @@ class Findings:
     opaque: dict[str, frozenset[str]] = field(default_factory=dict)  # with the letters in each
     facts: dict[Term, set[Term]] = field(default_factory=dict)  # true of a part by its kind
     finite: dict[Term, str] = field(default_factory=dict)  # the ranges that we take as finite
+    numberings: set[Term] = field(default_factory=set)  # facts that hold only of subscripts
     events: set[str] = field(default_factory=set)
     owners: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the symbol behind each name
     remarks: dict[Term, set[str]] = field(default_factory=dict)  # what a reading takes for granted
@@ -78,7 +87,10 @@ class Findings:
         here = set(Term("tuple", terms).walk()) if facts else set()
         is_absent = (any(p.op in ("sup", "inf") and p not in here for p in f.walk()) for f in facts)
         found = (f for f, absent in zip(facts, is_absent, strict=True) if not absent)
-        return sorted((f for f in found if not is_length(f) or _fits(f, here)), key=str)
+        found = (f for f in found if not is_length(f) or _fits(f, here))
+        if not any(part.op == "index" and name in part.args[1].names for part in here):
+            found = (f for f in found if f not in self.numberings)
+        return sorted(found, key=str)
 
     def granted(self, reading: Term) -> list[str]:
         """Phrases that complete "This takes ..."."""
@@ -89,6 +101,12 @@ class Findings:
 
     def note(self, symbol: Term, formula: Term) -> None:
         self.facts.setdefault(symbol, set()).add(formula)
+
+
+def pattern_of(symbol: str) -> str:
+    """One spelling for w_{t,i} and w_{s,j}, and another for w_1."""
+    letter, _, below = re.sub(r"[\\{} ]", "", symbol).partition("_")
+    return letter + "_" + re.sub(r"(?<![a-z])([ijkst]|tau|ell)(?![a-z])([-+]\d)?", "#", below)
 
 
 def is_opaque(name: str) -> bool:
@@ -114,12 +132,16 @@ class Context:
     def __init__(self, setting: Setting, choices: Choices, findings: Findings) -> None:
         self.setting, self.choices, self.findings = setting, choices, findings
         self.bound: dict[str, Term] = {}
+        self.whole: Nodes = ()  # all of the formula
+        self.labels: set[Term] = set()  # members of sets that serve as subscripts
+        self.pairs: dict[str, str] = {}  # how the members of each set of pairs were first spelled
         self.varying: dict[str, str] = {}  # letters that change with a counter, which is bound
         self.done: dict[tuple[int, tuple[str, ...]], tuple[Node, Term]] = {}
         self.factors: dict[str, bool] = {}  # see used_as_numbers
         self.doubled: Collection[str] = ()  # expect or prob, if it has them in several fonts
         self.measure: Nodes | None = None  # the subscript that every E and P here has
         self.has_plain_mean = self.has_other_norms = False
+        self.has_ones = False  # see shows_ones
         self.has_total_means = False  # see are_total
         self.loose: Collection[str] = ()  # see loose_letters
         self.unbound: set[str] = set()  # the letters that nothing here binds

@@ -11,7 +11,7 @@ from symbounds.syntax.latex.read.vocabulary import COEFFICIENTS
 _AS_VECTOR = {
     "x": 0.4, "w": 0.42, "g": 0.45, **dict.fromkeys(("u", "v", "z", "theta", "xi"), 0.5), "y": 0.55,
     **dict.fromkeys((*COEFFICIENTS, "rho", "tau", "i", "j", "k"), 3.0),
-    "beta": 1.2, "lambda": 1.2,
+    "beta": 1.2, "lambda": 1.2, "nabla": 0.1,
 }  # fmt: skip
 _INCREMENT = re.compile(r'"\\Delta(?:\\\w+\{)?(\\[a-z]+|[a-z])\}?(?=[_^"])')
 _SEEN = 1.0  # to take for a number what this section last had as none
@@ -46,7 +46,8 @@ def prior(context: Context, symbol: Symbol, leading: set[str], shifts: set[str])
         keys |= {text, letter}
     is_number = text in setting.numbers or not keys.isdisjoint(setting.scalars)
     is_vector, is_matrix = (not keys.isdisjoint(k) for k in (setting.vectors, setting.matrices))
-    if BOLD.fullmatch(text) and depth < 2 and (is_vector or is_matrix or not is_number):
+    is_bold = BOLD.fullmatch(text) or (setting.opaque and text in ("Ebold", "Pbold"))
+    if is_bold and depth < 2 and (is_vector or is_matrix or not is_number):
         wrong = 0 if not setting.opaque else 2 if symbol.arity else 30 if is_capital else 6
         if not is_capital or text.endswith("vec"):
             return _costs(wrong, 0.1, 4)
@@ -54,7 +55,7 @@ def prior(context: Context, symbol: Symbol, leading: set[str], shifts: set[str])
     if symbol.arity:
         return _costs(0, 1.2, 2)
     if letter in ("I", "Id"):
-        return _costs(4 * (symbol.name in shifts), 9, 0.1)
+        return _costs(4 * (symbol.name in shifts or is_matrix), 9, 0.1)
     if is_matrix:
         return _costs(3, 3, 0)
     seen, section = context.findings.shapes.get(symbol, ("", -1)) if setting.opaque else ("", -1)

@@ -38,7 +38,7 @@ _LOADERS = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass
 _FIXED = {
     r"\begin", r"\end", r"\label", r"\tag", r"\ref", r"\eqref", r"\section", r"\subsection",
     r"\subsubsection", r"\paragraph", r"\item", r"\verb", r"\url", r"\par", r"\expandafter",
-    r"\left", r"\right", "\\\\",
+    r"\left", r"\right", "\\\\", r"\widebar",
     *(f"{end} {name}{star}" for end in ("begin", "end") for star in ("", "*")
       for name in (*words.DISPLAYS, "document", "proof")),
 }  # fmt: skip

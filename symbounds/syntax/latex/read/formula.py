@@ -9,12 +9,13 @@ from symbounds.errors import AmbiguousInput, InputError
 from symbounds.kernel.linear.shapes import SPECTRAL
 from symbounds.kernel.sorts import LINEAR
 from symbounds.kernel.terms import Term, all_of, conjuncts, node
-from symbounds.syntax.latex.read.binders import (
+from symbounds.syntax.latex.read.bound import (
     bound_letters,
     counted_sets,
     explicit_ranges,
     iterates_beside_points,
     loose_letters,
+    points_of_their_own,
 )
 from symbounds.syntax.latex.read.capitals import with_operators
 from symbounds.syntax.latex.read.choices import Choices, every_reading
@@ -30,6 +31,7 @@ from symbounds.syntax.latex.read.linear import (
     with_gradients,
 )
 from symbounds.syntax.latex.read.logic import chain, has_relation, refuse_orders
+from symbounds.syntax.latex.read.matrices import shows_ones
 from symbounds.syntax.latex.read.measures import common_measure, with_scripts_below
 from symbounds.syntax.latex.read.names import sequences, settle_entries
 from symbounds.syntax.latex.read.nesting import nest
@@ -183,7 +185,7 @@ def readings(
     measure, factors = common_measure(nodes), used_as_numbers(nodes)
     doubled, has_plain_mean = in_several_fonts(nodes), has_plain_operator(nodes)
     loose, explicit = (
-        {*loose_letters(nodes), *iterates_beside_points(nodes)},
+        {*loose_letters(nodes), *iterates_beside_points(nodes), *points_of_their_own(nodes)},
         explicit_ranges(nodes),
     )
     unbound, prefixes = letters(nodes) - bound_letters(nodes), used_as_prefixes(nodes)
@@ -205,8 +207,8 @@ def readings(
         reader.loose, reader.explicit, reader.unbound = loose, explicit, unbound
         reader.has_plain_mean, reader.has_other_norms = has_plain_mean, has_other_norms
         reader.prefixes, reader.counted = prefixes, counted
-        reader.in_forms = in_forms(nodes)
-        reader.has_total_means = has_total_means
+        reader.in_forms, reader.has_ones = in_forms(nodes), shows_ones(nodes)
+        reader.has_total_means, reader.whole = has_total_means, nodes
         return check_limits(_finished(reader, check_limits(read(reader, nodes))))
 
     try:

@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING
 from symbounds.kernel.terms import FUNCTIONS, Term, literal, mul_all, node, num, var
 from symbounds.syntax.latex.read import calculus, dots, linear, marks, names, operators, probability
 from symbounds.syntax.latex.read import vocabulary as words
-from symbounds.syntax.latex.read.arguments import is_applied, parted, separated
+from symbounds.syntax.latex.read.arguments import (
+    FUNCTION_LETTER,
+    is_applied,
+    is_argument_list,
+    parted,
+    separated,
+)
 from symbounds.syntax.latex.read.context import called
 from symbounds.syntax.latex.read.grouping import grouped
 from symbounds.syntax.latex.read.nodes import (
@@ -32,8 +38,8 @@ ROUND = ("(", "[", r"\{", "{")
 # Names that authors type as plain letters. In ``lg`` they more likely mean a product.
 _UNMARKED = {*BY_LATEX_COMMAND, *BY_LATEX_CALL} - {"lg"} | {
     "sin", "cos", "tan", "Var", "var", "Cov", "Pr", "KL", "TV", "VC", "VCdim", "UCB", "LCB",
-    "err", "sgn",
-    "sign", "erf", "diag", "det", "tr", "Tr", "kl",
+    "err", "sgn", "sign", "erf", "diag", "det", "tr", "Tr", "kl", "dist", "cost", "loss", "Loss",
+    "Cost", "Ber", "Bin",
 }  # fmt: skip
 _ACRONYMS = ("UCB", "LCB", "OPT", "ALG")
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan"}
@@ -69,7 +75,8 @@ def spelled_out(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         applied or is_followed or word in ("log", "exp", "max", "min")
     )
     english = len(word) > (2 if applied else 3) and re.fullmatch(".[a-z]*[aeiou][a-z]*", word)
-    unmarked |= word in _ACRONYMS and nodes[end - 1].sub is not None and reader.setting.opaque
+    is_whole = word in ("OPT", "ALG") or nodes[end - 1].sub is not None
+    unmarked |= word in _ACRONYMS and is_whole and reader.setting.opaque
     if not (unmarked or (english and reader.setting.opaque and word != "".join(sorted(word)))):
         if word.startswith(("log", "exp")):
             raise Unread(f"{word} looks like a function without its backslash")
@@ -90,7 +97,7 @@ def function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     if at + 1 == len(nodes):
         raise Unread(f"\\{name} has no argument")
     spelling = SPELLINGS["sqrt"] if name == "surd" else BY_LATEX_COMMAND.get(name)
-    if spelling is None:
+    if spelling is None or (reader.setting.opaque and _is_altered(head)):
         return _unknown_function(reader, nodes, at)
     if spelling.layout is Layout.SET:
         if reader.setting.opaque and not (head.has_scripts or nodes[at + 1].is_bracket(*ROUND)):
@@ -123,6 +130,12 @@ def function(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
     if following.sup and op == "log" and reader.choose(doubt):
         return applied(reader.enclosed(following)), at + 2
     return reader.scripted(applied(reader.enclosed(following.bare)), following), at + 2
+
+
+def _is_altered(head: Node) -> bool:
+    r"""As \log_+, \log', \log^* and the \exp_x of a manifold."""
+    is_marked = tex(head.sup or ()) in ("+", "*", r"\prime") or tex(head.sub or ()) == "+"
+    return (is_marked and head.text in ("log", "ln")) or (head.text == "exp" and bool(head.sub))
 
 
 def _stops(nodes: Nodes, at: int, head: Node) -> bool:
@@ -232,6 +245,31 @@ def application(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     is_derivative = len(arguments) == 1 and head.text in "fg" and bracket.text == "("
     value = (is_derivative and calculus.primed(reader, head, arguments[0])) or value
     return reader.scripted(value, bracket), at + 2
+
+
+def combined(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
+    r"""(f - g)(x) and (f \circ g)(x) are values, and no products."""
+    whole, point = nodes[at], nodes[at + 1 : at + 2]
+    if not (reader.setting.opaque and whole.is_bracket("(", "[") and point):
+        return None
+    inside = solid(whole.inside)
+    if not (point[0].is_bracket("(") and is_argument_list(point[0]) and letters(point)):
+        return None
+    heads = [part for part in inside if part.kind != "sign"]
+    are_functions = all(
+        part.kind == "letter" and not operators.is_number(reader, part)
+        and (FUNCTION_LETTER.fullmatch(part.text) or part.text in reader.setting.functions)
+        for part in heads
+    )  # fmt: skip
+    is_sum = all(part.is_sign("+", "-") for part in inside[1::2]) and inside[::2] == tuple(heads)
+    if are_functions and is_sum and heads[1:] and not whole.has_scripts:
+        values = [(part, point[0].bare) if part in heads else (part,) for part in inside]
+        return reader.scripted(reader.expression(sum(values, ())), point[0]), at + 2
+    if any(part.is_sign(r"\circ", r"\star") for part in inside) or (are_functions and heads):
+        with suppress(Unread):
+            value = reader.unspecified((whole,), [reader.expression(point[0].inside)])
+            return reader.scripted(value, point[0]), at + 2
+    return None
 
 
 def without_idle_signs(nodes: Nodes) -> Nodes:

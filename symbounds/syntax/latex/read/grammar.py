@@ -11,6 +11,7 @@ from symbounds.syntax.latex.read import (
     calculus,
     dots,
     functions,
+    grids,
     linear,
     logic,
     marks,
@@ -19,9 +20,11 @@ from symbounds.syntax.latex.read import (
     operators,
     probability,
 )
-from symbounds.syntax.latex.read.context import Context
+from symbounds.syntax.latex.read.bound import binds
+from symbounds.syntax.latex.read.context import BOLD, Context
 from symbounds.syntax.latex.read.grouping import grouped, is_sum
 from symbounds.syntax.latex.read.nodes import (
+    OF_SETS,
     Node,
     Nodes,
     OutOfScope,
@@ -33,6 +36,7 @@ from symbounds.syntax.latex.read.nodes import (
     split,
     tex,
 )
+from symbounds.syntax.latex.read.vocabulary import OF_EVENTS
 from symbounds.syntax.spellings import Layout, by_latex_sign
 
 MAX_FACTORS = 500
@@ -54,6 +58,8 @@ class Reader(Context):
             nodes = functions.without_idle_signs(nodes)
         if not nodes:
             raise Unread("a term is missing")
+        if self.setting.opaque and tex(nodes) in (r"\top", r"\bot"):  # the answers of a test
+            return self.symbol(tex(nodes))
         sides = split(nodes, lambda part: part.is_sign(r"\over"))
         if len(sides) == 2:
             return self.expression(sides[0]) / self.expression(sides[1])
@@ -117,7 +123,9 @@ class Reader(Context):
         """Runs of juxtaposed factors, joined by dots and slashes."""
         if len(nodes) == 1 and nodes[0].is_sign(r"\dots") and not nodes[0].has_scripts:
             return dots.DOTS
-        if whole := matrices.entrywise(self, nodes):
+        if whole := matrices.entrywise(self, nodes) or matrices.bulleted(self, nodes):
+            return whole
+        if whole := calculus.evaluated(self, nodes) or grids.single(self, nodes):
             return whole
         runs: list[tuple[str, list[Term]]] = [("*", [])]
         at = 0
@@ -198,10 +206,13 @@ class Reader(Context):
         first = nodes[at]
         if found := probability.operator(self, nodes, at) or functions.spelled_out(self, nodes, at):
             return found
-        if found := matrices.of_a_matrix(self, nodes, at):
+        is_det = first.text == "det" and not first.has_scripts and at + 1 < len(nodes)
+        if is_det and (value := grids.determinant(self, nodes[at + 1])):
+            return value, at + 2
+        if found := matrices.of_a_matrix(self, nodes, at) or functions.combined(self, nodes, at):
             return found
         if first.kind == "op":
-            read = binders.binder if binders.binds(first) else functions.function
+            read = binders.binder if binds(first) else functions.function
             return read(self, nodes, at)
         if first.is_sign(r"\int"):
             return calculus.integral(self, nodes, at)
@@ -225,6 +236,8 @@ class Reader(Context):
         text = nodes[at].text
         term = num(int(text)) if text.isdigit() else Term("num", (), Fraction(text), text)
         rest = nodes[at + 1 : at + 4]
+        if nodes[at].sub and text in ("0", "1") and self.setting.opaque:
+            return matrices.filled(self, nodes[at]), at + 1
         if nodes[at].has_scripts or not rest:
             return self.scripted(term, nodes[at]), at + 1
         if rest[0].kind == "digit":
@@ -266,22 +279,25 @@ class Reader(Context):
             return self.raised(names.named(self, letter, suffix), exponent)
         if len(exponent) == 1 and letter.text not in ("e", "erm") and _is_no_power(exponent[0]):
             return self.opaque((letter,))
-        if len(exponent) == 1 and exponent[0].is_sign("-", r"\pm"):
+        if len(exponent) == 1 and exponent[0].is_sign("-", r"\pm", r"\bullet"):
             return self.opaque((letter,))
         if tex(exponent) == r"\odot2" and self.setting.opaque:
             return self.raised(names.named(self, letter, suffix), exponent)
         is_label = bool(exponent) and exponent[0].is_sign(r"\odot", r"\otimes", ",")
         if is_label or self.is_labelled(letter, exponent):
-            if is_label or letter.text not in self.setting.iterates:
+            if is_label or not self.setting.counts_above(letter):
                 return self.opaque((letter,))
             term = names.numbered(self, letter, suffix + "Round", exponent)
-            if tex(exponent) not in ("0", "1") and not letters(exponent):
+            is_guess = letter.text not in self.setting.iterates
+            if is_guess or (tex(exponent) not in ("0", "1") and not letters(exponent)):
                 self.hedges.add(f"{tex([letter])} may be a power")
             if linear.may_transpose(self, exponent):
                 return marks.marked(marks.TRANSPOSE_OR, names.named(self, letter, suffix), term)
             return term
         if suffix == "dagger" and self.setting.opaque:  # an adjoint or an inverse is no number
             return marks.marked(marks.IS_ARRAY, self.opaque((letter,)))
+        if self.setting.opaque and _is_a_label(exponent):
+            return self.opaque((letter,))
         return self.raised(names.named(self, letter, suffix), exponent)
 
     def is_labelled(self, letter: Node, above: Nodes) -> bool:
@@ -290,8 +306,10 @@ class Reader(Context):
         if not (above and setting.opaque) or letter.text in ("e", "erm", *setting.numbers):
             return False
         is_policy = len(above) == 1 and re.fullmatch("pi(hat|bar|tilde)?", above[0].text)
+        if len(above) == 1 and letter.sub and BOLD.fullmatch(above[0].text):
+            return True
         is_power = tex(above) in ("2", "-1", "1/2")
-        return bool(is_policy) or (letter.text in setting.iterates and not is_power)
+        return bool(is_policy) or (setting.counts_above(letter) and not is_power)
 
     def raised(self, base: Term, exponent: Nodes) -> Term:
         if not exponent:
@@ -334,6 +352,8 @@ class Reader(Context):
             return self.hidden_constant(tex([part]), part)
         if part.kind not in ("bracket", "group", "command"):
             raise Unread(describe(part))
+        if self.setting.opaque and _is_marked(part):
+            return self.opaque((part,))
         if part.is_bracket(r"\llbracket") and logic.has_relation(part.inside):
             return self.scripted(node("indicator", self.formula(part.inside)), part)
         if part.is_bracket(r"\lfloor") and part.spelling == r"\rceil" and self.setting.opaque:
@@ -344,6 +364,9 @@ class Reader(Context):
         if part.is_bracket(r"\{") and logic.has_relation(part.inside):
             raise OutOfScope("a set is not a number")
         if part.is_bracket(r"\|") or (part.is_bracket("|") and tex(part.sub or ()) in marks.ORDERS):
+            is_euclidean = tex(part.sub or ()) == "2" or not (part.sub or self.has_other_norms)
+            if is_euclidean and (length := grids.length(self, part.inside)):
+                return self.raised(length, solid(part.sup or ()))
             return linear.norm(self, part)
         if part.is_bracket("|") and self.is_no_number(part):
             size = self.opaque((replace(part, sup=None),), nonnegative=True)
@@ -391,7 +414,7 @@ class Reader(Context):
             inside[0].is_bracket(r"\{") or inside[0].text.endswith(("cal", "scr"))
             or (inside[0].text in self.setting.sets and inside[0].text not in self.setting.numbers)
         )  # fmt: skip
-        joined = any(part.is_sign(r"\cap", r"\cup") or part.text == r"\setminus" for part in inside)
+        joined = any(part.is_sign(*OF_SETS) or part.text in OF_EVENTS for part in inside)
         return is_set or joined or bool(bars.sub)
 
 
@@ -412,6 +435,28 @@ def _is_tuple(part: Node) -> bool:
     )
     is_round = part.is_bracket("(") or (part.is_bracket("[") and linear.is_transposed(part))
     return is_round and (is_listed or (is_marked and tex(above) != r"\odot2"))
+
+
+def _is_marked(part: Node) -> bool:
+    r"""The name (\star), the derivative (f/g)', or the count \binom{n}{\le k}."""
+    if part.text == r"\binom":
+        return any(own.kind == "relation" for own in part.parts[1])
+    inside, above = solid(part.inside), solid(part.sup or ())
+    is_name = bool(inside) and all(_is_a_star(own) for own in inside)
+    return part.is_bracket("(") and (is_name or (bool(above) and above[0].is_sign(r"\prime")))
+
+
+def _is_a_star(part: Node) -> bool:
+    return part.is_sign("*", r"\star", r"\dagger") and not part.spelling
+
+
+def _is_a_label(above: Nodes) -> bool:
+    """As the superscripts of W^{a,b}, S^{-*} and L^{+/2}, which no number has."""
+    if not above or any(part.kind in ("unknown", "relation") for part in above):
+        return False
+    is_listed = any(part.is_sign(",") for part in above) and above[0].kind != "digit"
+    is_open = _is_a_star(above[-1]) or above[-1].is_sign("+", "-", r"\top")
+    return is_listed or is_open or tex(above[:2]) == "+/"
 
 
 def _is_no_power(above: Node) -> bool:

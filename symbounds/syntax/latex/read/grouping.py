@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import islice
 
 from symbounds.syntax.latex.read.choices import Choices
-from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, solid, tex
+from symbounds.syntax.latex.read.nodes import AT, Node, Nodes, Unread, solid, tex
 from symbounds.syntax.text.limits import MAX_DIGITS
 
 _MAX_BARS = 200
 _MAX_TRIALS = 5_000
 _NUMBER = re.compile(r"[1-9]\d{0,2}(?:[ ,;]\d{3})+(?![\d])(?:\.\d+)?|\d*[.;]\d+|\d+")
+_ENDS_A_NORM = re.compile(r"\|_[12](\^2)?")
 _MARKS = {".": ".", ",": ",", "{,}": ";"}
 
 
@@ -109,6 +110,10 @@ def _paired(nodes: Nodes, choices: Choices) -> Nodes:
     if not ways and any(nodes[k].spelling for k in bars) and not len(bars) % 2:
         plain = (replace(node, spelling="") if node.kind == "bar" else node for node in nodes)
         return _paired(tuple(plain), choices)  # \lVert and \rVert print alike
+    ends = [k for k in bars[::-1] if k and nodes[k].sub and nodes[k].text == "|"]
+    if not ways and ends and not _ENDS_A_NORM.fullmatch(tex([nodes[ends[0]]])):
+        sign = replace(nodes[ends[0]], kind="sign", text=AT, spelling="")
+        return _paired((*nodes[: ends[0]], sign, *nodes[ends[0] + 1 :]), choices)
     if not ways:
         raise Unread(f"the vertical bars of {tex(nodes)} do not pair up")
     first = [node.inside for node in ways[0] if node.is_bracket("|")]
@@ -142,6 +147,7 @@ def _pairings(
     signed = following.is_sign("-", "*") and not (after_operand and opened and not bar.spelling)
     if (starts or signed) and bar.spelling != "close":
         yield from _pairings(nodes, bars, roles | {k: "open"}, (*opened, bar.text), trials)
+    starts |= following.kind in ("logic", "text")
     if starts and after_operand and not opened and len(bars) % 2 and "given" not in roles.values():
         yield from _pairings(nodes, bars, roles | {k: "given"}, opened, trials)
 

@@ -92,12 +92,16 @@ def _with_phrases(row: Nodes, is_first: bool) -> Nodes:
     for before, k, after in zip([None, *places], places, [*places[1:], None], strict=False):
         part, said = row[k], row[k].text.lower()
         is_cued = any(cue.search(said) for cue in (_CONDITION, _REASON, _FOLLOWS, _HEDGE))
-        if part.kind != "text" or any(part.parts) or part.token.text not in TEXTS or is_cued:
+        is_side = part.token.text == r"\eqref" and before is not None  # it stands for its formula
+        if part.kind != "text" or any(part.parts) or is_cued:
+            continue
+        if not (is_side or part.token.text in TEXTS):
             continue
         starts = is_first and said[0].isalpha() if before is None else _continues((row[before],))
         ends = after is None or _continues((row[after],)) or row[after].is_sign(",", ".")
+        is_worded = is_side or _PROSE.search(said)
         is_near = before is None or all(p.kind != "gap" for p in row[before:k])
-        if starts and ends and is_near and (before, after) != (None, None) and _PROSE.search(said):
+        if starts and ends and is_near and (before, after) != (None, None) and is_worded:
             result[k] = Node("command", r"\text", part.token, ((replace(part, kind="unknown"),),))
     return tuple(result)
 

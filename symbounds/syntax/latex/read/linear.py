@@ -138,9 +138,10 @@ def other_product(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
             break
         is_cross = part.spelling == r"\times" and k > at and k + 1 < len(nodes)
         is_cross = is_cross and reader.is_array(nodes[k - 1]) and reader.is_array(nodes[k + 1])
+        is_cross |= part.is_sign(r"\star") and at < k < len(nodes) - 1  # a convolution
         if is_cross or part.is_sign(*_OTHER_PRODUCTS):
             value, end = reader.rest_of_term(nodes, at)
-            return value if part.text == r"\circ" else marked(marks.IS_ARRAY, value), end
+            return value if part.is_sign(r"\circ", r"\star") else marked(marks.IS_ARRAY, value), end
     return None
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symbounds.kernel.terms import RELATIONS, Term, all_of, any_of, fact, node
-from symbounds.syntax.latex.read import linear, marks, ranges
+from symbounds.syntax.latex.read import grids, linear, marks, ranges
 from symbounds.syntax.latex.read.grouping import grouped
 from symbounds.syntax.latex.read.minimisers import same_minimisers
 from symbounds.syntax.latex.read.nodes import (
@@ -216,6 +216,8 @@ def relation(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term:
         and not sign.has_scripts
         and (same := same_minimisers(reader, left, right))
     ):
+        return same
+    if sign.text == "eq" and not sign.has_scripts and (same := grids.equation(reader, left, right)):
         return same
     if sign.text == "rough":
         raise OutOfScope(f"{sign.spelling} hides a constant or an error")

@@ -8,7 +8,7 @@ from symbounds.errors import InputError
 from symbounds.syntax.latex.read.choosers import CHOOSERS, NO_VALUE, STARRED
 from symbounds.syntax.latex.read.source import Token, spelled, tokens_of
 from symbounds.syntax.latex.read.stream import Stream, made
-from symbounds.syntax.latex.read.vocabulary import DISPLAYS, INPUTS
+from symbounds.syntax.latex.read.vocabulary import ALPHABET, DISPLAYS, FONTS, GREEK, INPUTS
 
 # A body with one of these computes its result, which only TeX can do.
 _PROGRAMMING = re.compile(
@@ -16,6 +16,10 @@ _PROGRAMMING = re.compile(
     r"|If[A-Z]\w*|@if\w*|expandafter|futurelet|csname|loop|afterassignment|noexpand|\w*@[\w@]*)$"
 )
 _DISPLAY = re.compile(rf"(?<!\\)\\\[|\$\$|\\begin\{{({'|'.join(DISPLAYS)})\*?\}}")
+# Plain TeX's tests for an empty argument, with a space after each token.
+_IF_EMPTY = re.compile(
+    r"\\ifx (&|\\\\|\\relax|\\empty) # (\d) \1 |\\if \\relax \\detokenize \{ # (\d) \} \\relax "
+)
 INPUT_PATH = r"\input@path"
 UNFOLLOWED = "\\unfollowed "  # with a space, so that no typed command has this name
 
@@ -81,7 +85,31 @@ def unfollowed(name: str) -> Macro:
     return Macro((Token(UNFOLLOWED + name),))
 
 
+def _with_choosers(body: list[Token]) -> list[Token]:
+    r"""\ifx&#1& a \else b \fi as \ifblank{#1}{a}{b}."""
+    solid = [k for k, token in enumerate(body) if token.text != " "]
+    texts = [body[k].text for k in solid]
+    start = next((k for k, text in enumerate(texts) if text in (r"\ifx", r"\if")), len(texts))
+    found = _IF_EMPTY.match("".join(text + " " for text in texts[start : start + 8]))
+    if not found or r"\fi" not in texts[start:]:
+        return body
+    first, end = start + found[0].count(" "), texts.index(r"\fi", start)
+    middle = texts.index(r"\else", first) if r"\else" in texts[first:end] else end
+    if any(text.startswith(r"\if") for text in texts[first:end]):
+        return body
+    return [
+        *body[: solid[start]],
+        *tokens_of(rf"\ifblank{{#{found[2] or found[3]}}}{{"),
+        *body[solid[first] : solid[middle]],
+        *tokens_of("}{"),
+        *body[solid[middle] + 1 : solid[end]],
+        Token("}"),
+        *body[solid[end] + 1 :],
+    ]
+
+
 def _macro(name: str, body: list[Token], parameters: list[Parameter]) -> Macro:
+    body = _with_choosers(body)
     texts = [token.text for token in body if token.text != " "]
     if texts[:5] == [r"\ifx", name, "#", "1", r"\else"] and texts[-3:] == [
         r"\expandafter",
@@ -177,6 +205,23 @@ def _math_operator(stream: Stream, owner: Token) -> dict[str, Macro]:
     return {name: Macro((Token(r"\operatorname"), Token("{"), *stream.argument(owner), Token("}")))}
 
 
+def _bold_command(stream: Stream, owner: Token) -> dict[str, Macro]:
+    stream.optional(owner)
+    name = stream.word(owner)
+    inside = stream.argument(owner)
+    is_operator = any(token.text == r"\mathbb" for token in inside)  # a bold E is still the mean
+    bold = inside if is_operator else [*tokens_of(r"\boldsymbol{"), *inside, Token("}")]
+    return {name: Macro((Token("{"), *bold, Token("}")))}
+
+
+def _alphabet(stream: Stream, owner: Token) -> dict[str, Macro]:
+    name = stream.word(owner)
+    for _ in range(4):
+        stream.argument(owner)
+    is_new = name not in FONTS and name[1:].isalpha()
+    return {name: Macro((Token(ALPHABET + name[1:]),))} if is_new else {}
+
+
 def _paired_delimiter(stream: Stream, owner: Token) -> dict[str, Macro]:
     name = stream.word(owner)
     extended, framed = "X" in owner.text, owner.text.endswith("PP")
@@ -206,6 +251,8 @@ DEFINERS: dict[str, Callable[[Stream, Token], dict[str, Macro]]] = {
         "NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand": _document_command,
         "ProvideDocumentCommand": _document_command,
         "DeclareMathOperator": _math_operator,
+        "DeclareBoldMathCommand bmdefine": _bold_command,
+        "DeclareMathAlphabet": _alphabet,
         "DeclarePairedDelimiter DeclarePairedDelimiterX": _paired_delimiter,
         "DeclarePairedDelimiterXPP": _paired_delimiter,
     }.items()
@@ -242,6 +289,11 @@ PACKAGES = {
     + _fences(**{"del": _ROUND}),
     "mathtools": r"\def\splitfrac#1#2{#1#2}\let\splitdfrac\splitfrac\def\adjustlimits{}"
     r"\newcommand\smashoperator[2][]{#2}",
+    "upgreek": "".join(
+        rf"\def\{'Up' if name[1].isupper() else 'up'}{name[1:].lower()}{{{{\upgreek{name}}}}}"
+        for name in sorted(GREEK)
+    )
+    + r"\DeclareMathAlphabet\upgreek{}{}{}{}",
     "relsize": r"\def\mathlarger#1{#1}\def\mathsmaller#1{#1}",
     "esdiff": _derivatives("diff", "diffp"),
     "diffcoeff": _derivatives("diff", "diffp"),

@@ -1,12 +1,13 @@
 r"""Operator norms, eigenvalues, determinants and entrywise products, as marks."""
 
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read import marks
 from symbounds.syntax.latex.read.marks import marked
-from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, letters, solid, tex, walk
+from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, letters, solid, split, tex, walk
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Factor, Reader
@@ -59,18 +60,65 @@ def of_a_matrix(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
 
 def entrywise(reader: "Reader", nodes: Nodes) -> Term | None:
     r"""A product with \odot in it, which binds less tightly than the others do."""
-    k = next((k for k, part in enumerate(nodes) if part.is_sign(r"\odot")), 0)
+    k = next((k for k in range(len(nodes)) if _is_entrywise(reader, nodes, k)), 0)
     if not 0 < k < len(nodes) - 1 or nodes[k].has_scripts:
         return None
     if not (reader.setting.may_have_matrices or reader.setting.vectors):
         return None
     signs = (r"\int", r"\circ", r"\otimes", r"\dots", r"\partial")
-    if any(part.kind == "op" for part in nodes[:k]) or any(p.is_sign(*signs) for p in nodes):
+    others = (*nodes[:k], *nodes[k + 1 :])
+    if any(part.kind == "op" for part in nodes[:k]) or any(p.is_sign(*signs) for p in others):
         return None
     try:
         return marked(marks.ENTRYWISE, reader.product(nodes[:k]), reader.product(nodes[k + 1 :]))
     except Unread:
         return None
+
+
+def _is_entrywise(reader: "Reader", nodes: Nodes, at: int) -> bool:
+    r"""So is \circ between two vectors, which cannot be composed."""
+    if not (nodes[at].is_sign(r"\circ") and reader.setting.opaque and 0 < at < len(nodes) - 1):
+        return nodes[at].is_sign(r"\odot")
+    return all(
+        reader.is_array(part) and part.text[0].islower() and part.text[0] not in "fgh"
+        for part in (nodes[at - 1], nodes[at + 1])
+    ) and not any(part.is_bracket("(") for part in nodes[at + 2 : at + 3])
+
+
+def bulleted(reader: "Reader", nodes: Nodes) -> Term | None:
+    r"""A \bullet B is the inner product of two matrices."""
+    sides = split(nodes, lambda part: part.is_sign(r"\bullet") and not part.has_scripts)
+    if len(sides) != 2 or not (reader.setting.opaque and all(sides) and has_matrix(nodes)):
+        return None
+    if any((p.kind == "op" and p.sub) or p.is_sign(r"\int") for p in sides[0]):
+        return None  # the product is inside a sum
+    reader.remarks.add(r"\bullet as the inner product")
+    return marked(marks.DOT, *(marked(marks.IS_MATRIX, reader.product(side)) for side in sides))
+
+
+def shows_ones(nodes: Nodes) -> bool:
+    """Whether a 1 with a subscript is a vector here, and no indicator of an event."""
+    parts = list(walk(nodes))
+    ones = [p for p in parts if p.text in ("1", "1bb") and p.sub]
+    if not ones or any(part.text in ("Ebb", "Pbb", "Pr", "E", r"\int") for part in parts):
+        return any(tex(one.sup or ()) in (r"\top", "T") for one in ones)
+    return any(p.text in (r"\|", r"\langle") or tex(p.sup or ()) in (r"\top", "T") for p in parts)
+
+
+def is_filled(reader: "Reader", one: Node) -> bool:
+    """As 1_n or 0_d, or the 1_S that has ones at the places of S."""
+    below = solid(one.sub or ())
+    if not below or any(part.kind in ("relation", "text", "logic") for part in walk(below)):
+        return False
+    is_size = bool(re.fullmatch(r"[dkmnp](\\times ?[dkmnp])?", tex(below)))
+    return reader.setting.opaque and (is_size or reader.has_ones or one.text == "0")
+
+
+def filled(reader: "Reader", one: Node) -> Term:
+    if not is_filled(reader, one):  # an indicator function, or that of an event
+        return reader.opaque((one,), nonnegative=one.text == "1")
+    whole = marked(marks.IS_ARRAY, reader.opaque((replace(one, sup=None),)))
+    return reader.raised(whole, solid(one.sup or ()))
 
 
 def entrywise_square(reader: "Reader", base: Term, exponent: Nodes) -> Term | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbounds.syntax.latex.read.binders import bound_letters, explicit_ranges, loose_letters
+from symbounds.syntax.latex.read.bound import bound_letters, explicit_ranges, loose_letters
 from symbounds.syntax.latex.read.names import marks
 from symbounds.syntax.latex.read.nodes import Node, Nodes, letters, solid, split, tex, walk
 from symbounds.syntax.latex.read.probability import is_round, kind_of, plain_letters
@@ -57,7 +57,7 @@ def with_scripts_below(nodes: Nodes) -> Nodes:
     r"""Where each E and P has the same law above it, as \mathbb E^\pi has, that goes below."""
     scripts = {(part.sub, part.sup) for part in walk(nodes) if is_mean(part)}
     above = (scripts.pop()[1] if len(scripts) == 1 else None) or ()
-    if len(above) != 1 or not above[0].text.startswith(("pi", "theta", "mu", "nu")):
+    if len(above) != 1 or not above[0].text.startswith(("pi", "theta", "mu", "nu", *"wxz")):
         return nodes
     if above[0].text in bound_letters(nodes) or plain_letters(nodes):
         return nodes

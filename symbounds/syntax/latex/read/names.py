@@ -14,14 +14,27 @@ from symbounds.syntax.inputs.indices import scoped
 from symbounds.syntax.latex.read.context import is_opaque
 from symbounds.syntax.latex.read.homonyms import told_apart
 from symbounds.syntax.latex.read.marks import entry, has_marks
-from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, by_commas, letters, solid, tex
+from symbounds.syntax.latex.read.nodes import (
+    Node,
+    Nodes,
+    Unread,
+    by_commas,
+    letters,
+    solid,
+    tex,
+    walk,
+)
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Reader
 
 _MARKS = {r"\prime": "prime", "*": "star", r"\star": "star", r"\dagger": "dagger", r"\circ": "circ"}
 _WORDS = {r"\infty": "infty", "*": "star", r"\star": "star", "+": "plus", "-": "minus", ",": "_"}
+_WORDS |= {r"\bullet": "bullet"}
 _COUNTERS = frozenset("ijklmnst")
+_CHOSEN = re.compile(
+    r"[ijkstn](\^(\*|\{\\(star|prime)\}))?|\\(hat|bar)\{[ijk]\}|[ijktn]_[0-9ijkt]|[IAa]_[st]|a\^\*"
+)
 _INDEX = re.compile("[A-Za-z]|tau|ell")
 
 
@@ -95,9 +108,13 @@ def named(reader: "Reader", letter: Node, suffix: str) -> Term:
             return reader.bound[stem]
         constant = {"e": E, "erm": E, "pi": PI}.get(stem)
         return var(stem) if constant is None or stem in reader.setting.variables else constant
-    if letter.text in reader.bound and not is_iterate(letter, reader.loose):
-        return reader.opaque(unnamed)
-    indices = letters(script) & set(reader.bound)
+    is_captured = (
+        reader.bound.get(letter.text) is var(stem) and letter.text + "_" not in reader.loose
+    )
+    if letter.text in reader.bound and (is_captured or not is_iterate(letter, reader.loose)):
+        return _entry_of_member(reader, letter, suffix) or reader.opaque(unnamed)
+    used = (part for part in walk(script) if not is_iterate(part, reader.loose))
+    indices = {part.text for part in used if part.kind == "letter"} & set(reader.bound)
     try:
         positions = _positions(reader, script, word, bool(indices))
     except Unread:
@@ -106,12 +123,27 @@ def named(reader: "Reader", letter: Node, suffix: str) -> Term:
         reader.findings.spellings[f"{stem}_{word}"] = f"{spelling}_{{{tex(script)}}}"
         reader.letters[f"{stem}_{word}"] = letter.text, False
         return var(f"{stem}_{word}")
-    if any(reader.bound[index].op != "var" for index in indices):  # members of a set, not numbers
+    if indices & _members(reader):
         return Term("call", (reader.symbol(f"{spelling}_#", [letter.text]), *positions))
     term = var(stem)
     for position in positions:
         term = term[position]
     return term
+
+
+def _entry_of_member(reader: "Reader", letter: Node, suffix: str) -> Term | None:
+    """Where w runs over a set, w_i is a function of w and of i."""
+    script = solid(letter.sub or ())
+    if not reader.setting.opaque or suffix or letter.text in letters(script):
+        return None
+    try:
+        positions = _positions(
+            reader, script, as_word(script), bool(letters(script) & {*reader.bound})
+        )
+    except Unread:
+        return None
+    head = reader.symbol("#1_#2")
+    return Term("call", (head, reader.bound[letter.text], *positions)) if positions else None
 
 
 def _varying(reader: "Reader", letter: Node, spelling: str, unnamed: Nodes) -> Term:
@@ -129,6 +161,8 @@ def _varying(reader: "Reader", letter: Node, spelling: str, unnamed: Nodes) -> T
 def is_iterate(letter: Node, loose: Collection[str]) -> bool:
     """Whether x_t is a point of its own under a binder of x. An x_1 or x_i may be an entry of x."""
     rounds = letters(letter.sub or ())
+    if letter.sub and tex([replace(letter, sup=None)]) in loose:
+        return True
     return bool(rounds) and rounds <= set("stT") and letter.text + "_" in loose
 
 
@@ -147,7 +181,9 @@ def numbered(reader: "Reader", letter: Node, suffix: str, label: Nodes) -> Term:
 
 
 def _members(reader: "Reader") -> set[str]:
-    return {letter for letter, value in reader.bound.items() if value.op != "var"}
+    """The letters that run over a set, and may be no whole numbers."""
+    bound = reader.bound.items()
+    return {letter for letter, value in bound if value.op != "var" and value not in reader.labels}
 
 
 def _positions(
@@ -166,6 +202,8 @@ def _positions(
         return [var(texts[0])]
     if word and word.isdigit() and len(word) < 10 and str(int(word)) == word:
         return [num(int(word))]
+    if len(script) == 2 and _is_a_corner(script):
+        return [reader.expression((part,)) for part in script]
     if plain and is_bound:
         raise Unread("a word that may depend on an index")
     pieces = by_commas(script)
@@ -173,6 +211,8 @@ def _positions(
         part.kind in ("letter", "digit", "sign") and not part.has_scripts for part in script
     )
     multiple = script[0].kind == "digit" and script[-1].kind == "letter"
+    if word and not is_bound and all(map(_is_a_chosen_index, pieces)):
+        return [reader.expression(piece) for piece in pieces]
     if word and not is_bound and not (counts and (len(pieces) > 1 or multiple)):
         return None
     if any(map(_is_no_position, pieces)):
@@ -181,6 +221,16 @@ def _positions(
     if any(map(has_marks, positions)):
         raise Unread("a subscript that is not one number")
     return positions
+
+
+def _is_a_corner(pair: Nodes) -> bool:
+    """As the subscripts of A_{1j} and A_{i2}. That of a_{2j} is a product."""
+    return bool(re.fullmatch("[01][ij]|[ij][012]", tex(pair)))
+
+
+def _is_a_chosen_index(script: Nodes) -> bool:
+    """As i^*, j', \\hat k, t_0 or I_t, or a plain index beside one of them."""
+    return len(script) == 1 and bool(_CHOSEN.fullmatch(tex(script)))
 
 
 def _is_no_position(script: Nodes) -> bool:
@@ -228,13 +278,21 @@ def sequences(terms: Iterable[Term]) -> set[Family]:
         (head.value, len(positions))
         for term, bound in _entries(terms)
         for head, positions in [entry(term)]
-        if any(position.args or position in bound for position in positions)
+        if any(_counts(position, bound) for position in positions)
     }
+
+
+def _counts(position: Term, bound: frozenset[Term]) -> bool:
+    """The t_0 of x_{t_0} is one more name."""
+    head, places = entry(position)
+    if places and not is_opaque(str(head.value)):
+        return any(_counts(place, bound) for place in places)
+    return bool(position.args) or position in bound
 
 
 def flat_name(term: Term) -> str:
     head, positions = entry(term)
-    parts = [str(position) for position in positions]
+    parts = [flat_name(p) if p.op == "index" else str(p) for p in positions]
     joiner = "" if all(part.isalpha() and len(part) == 1 for part in parts) else "_"
     return f"{head.value}_{joiner.join(parts)}" if parts else str(head.value)
 

@@ -25,6 +25,7 @@ _JOINED = {("lt", "eq"): "le", ("gt", "eq"): "ge", (":", "eq"): "defines", ("eq"
 _CANONICAL = {"le": r"\le", "ge": r"\ge", "ne": r"\ne", "defines": ":=", "defined": "=:"}
 _ABBREVIATION = re.compile(r"(w\.h\.p|w\.p|s\.t|a\.s|i\.e|i\.i\.d)$")
 _WIDE = 15
+_TRANSPOSE = re.compile(r"\^\{?\\(top|intercal)\}?")
 _NEW_CASE = re.compile(r"\s*(\\[a-z]+\{)?(Case|Otherwise)\b")
 # Signs that mean the same of numbers, but not inside an opaque term.
 _OWN_SPELLINGS = {r"\times": r"\times", "×": r"\times", r"\iint": r"\iint", r"\oint": r"\oint"}
@@ -42,6 +43,20 @@ def nest(tokens: Sequence[Token]) -> Nodes:
 
 def _takes_limits(part: Node) -> bool:
     return part.kind in ("op", "word", "letter") and part.sub is None
+
+
+def _is_a_transpose(texts: list[str]) -> bool:
+    return bool(_TRANSPOSE.fullmatch("".join(t for t in texts[:9] if t not in words.SILENT)))
+
+
+def _in_one_row(script: Nodes) -> Nodes:
+    """The lines of a subscript, with commas between them."""
+    if len(script) == 1 and script[0].text == "subarray":
+        script = script[0].inside
+    return tuple(
+        Node("sign", ",", part.token) if part.kind == "row" or part.text == r"\atop" else part
+        for part in script
+    )
 
 
 def _is_column(nodes: Nodes) -> bool:
@@ -74,7 +89,7 @@ class _Nester(Stream):
                 self.nodes = [*before, replace(first[0], text="cases"), *self.nodes[at + 1 :]]
             else:
                 self.nodes = [*before, replace(opening, kind="unknown"), *self.nodes]
-        return tuple(self.nodes)
+        return lettering.with_idle_operators(self.nodes)
 
     def nested(self, tokens: list[Token]) -> Nodes:
         return _Nester(tokens, self.depth + len(self.outer) + 1).all()
@@ -91,6 +106,7 @@ class _Nester(Stream):
         tokens = [token]
         groups = words.FONTS, words.ACCENTS, words.TEXTS, (r"\substack",)
         takes_one = any(token.text in group for group in groups)
+        takes_one |= token.text.startswith(words.ALPHABET)
         for _ in range(2 if token.text in words.FRACTIONS else takes_one or token.text == r"\sqrt"):
             tokens += [*made("{", token), *self.argument(token), *made("}", token)]
         return self.nested(tokens)
@@ -125,7 +141,8 @@ class _Nester(Stream):
             self.nodes = []
         elif text in words.CLOSING and self.outer:
             opening, before = self.outer.pop()
-            closed = replace(opening, parts=(tuple(self.nodes),), spelling=words.CLOSING[text])
+            inside = lettering.with_idle_operators(self.nodes)
+            closed = replace(opening, parts=(inside,), spelling=words.CLOSING[text])
             self.nodes = [*before, closed]
         elif text in words.BARS:
             side = {r"\l": "open", r"\r": "close"}.get(text[:2], side)
@@ -195,7 +212,7 @@ class _Nester(Stream):
 
     def script(self, token: Token) -> None:
         prime = Node("sign", r"\prime", token)
-        script = (prime,) if token.text == "'" else self.operand(token)
+        script = (prime,) if token.text == "'" else _in_one_row(self.operand(token))
         while self.nodes and self.nodes[-1].kind == "thin":
             self.nodes.pop()
         last = self.nodes[-1] if self.nodes else None
@@ -215,7 +232,7 @@ class _Nester(Stream):
         texts = [t.text for t in tokens if t.text != " "]
         if texts == [","] and self.nodes and self.nodes[-1].kind == "digit":
             self.add("sign", "{,}", token)
-        elif len(texts) == 1 and texts[0] not in words.FONTS:
+        elif (len(texts) == 1 and texts[0] not in words.FONTS) or _is_a_transpose(texts):
             self.push(tokens)
         elif texts[:1] == [r"\color"]:
             self.printed(self.nested(tokens), token)
@@ -383,11 +400,18 @@ class _Nester(Stream):
         elif text == r"\substack":
             comma = Node("sign", ",", token)
             self.nodes += [comma if part.kind == "row" else part for part in self.operand(token)]
+        elif text == r"\mathchoice":  # the first of four is for a display
+            shown, *_ = (self.operand(token) for _ in range(4))
+            self.nodes += shown
+        elif text == r"\genfrac":
+            left, right, rule, _ = (self.word(token) for _ in range(4))
+            name = {"": r"\frac", "()0pt": r"\binom"}.get(left + right + rule, text)
+            self.add("command", name, token, self.operand(token), self.operand(token))
         elif text == r"\surd":
             self.add("op", "surd", token)
         elif text in words.FONT_SWITCHES:
             self.nodes += lettering.styled(token, self.nested(list(iter(self.raw, None))))
-        elif text in words.FONTS or text in words.ACCENTS:
+        elif text in words.FONTS or text in words.ACCENTS or text.startswith(words.ALPHABET):
             if text == r"\operatorname":
                 self.skip("*")
             self.nodes += lettering.styled(token, self.operand(token))
@@ -425,6 +449,8 @@ class _Nester(Stream):
         if len(base) == 1 and base[0].kind in ("relation", "logic"):
             sign = lettering.labelled(base[0], label)
             self.nodes.append(replace(sign, note=self.note(label), label=self.words_over(label)))
+        elif len(base) == 1 and base[0].kind == "group" and base[0].token.text in words.BRACES:
+            self.nodes.append(replace(base[0], label=solid(self.nested(label))))
         elif token.text == r"\underset" and base and _takes_limits(base[-1]):
             self.nodes += [*base[:-1], replace(base[-1], sub=self.nested(label))]
         else:

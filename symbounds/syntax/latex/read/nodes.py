@@ -80,10 +80,12 @@ class Node:
 
     @property
     def ends_operand(self) -> bool:
-        return self.kind in _OPERANDS or self.is_sign("!", r"\%", r"\infty", r"\dots")
+        return self.kind in _OPERANDS or self.is_sign("!", r"\%", r"\infty", r"\dots", AT)
 
 
 Nodes = tuple[Node, ...]
+AT = "|"  # as a sign, the bar of f(x)|_{x=0}
+OF_SETS = (r"\cap", r"\cup", r"\setminus")
 _OPERANDS = {"letter", "digit", "word", "bracket", "group", "command", "environment", "unknown"}
 _COMMAND_AT_END = re.compile(r"\\[A-Za-z]+$")
 SPACES = ("thin", "gap", "row", "tab")

@@ -60,6 +60,8 @@ def _looks_like_operator(part: Node) -> bool:
     if part.kind == "command":  # a font or an accent over several signs
         is_styled = part.text not in (r"\frac", r"\sqrt", r"\binom")
         last = solid(part.inside)[-1:]
+        if tex(last) == r"\nabla":
+            return is_styled and not part.sup
         return is_styled and any(p.kind == "op" or _looks_like_operator(p) for p in last)
     if part.kind == "letter" and not is_operator(part.token):
         is_difference = part.text in _DIFFERENCES and not part.sub
@@ -74,6 +76,7 @@ def _may_act(reader: "Reader", part: Node) -> bool:
         return not is_number(reader, part) and part.text not in reader.setting.scalars
     is_shown = (part.text in _DIFFERENCES or _is_titled(part)) and symbol(part) in reader.factors
     is_shown |= _is_titled(part) and bool(letters(part.sub or ()) & set("tT"))  # as Wealth_t
+    is_shown |= part.text + "_" * bool(part.sub) in reader.setting.matrices
     is_known = (is_shown or is_number(reader, part)) and not is_function(part)
     return _looks_like_operator(part) and not (is_known or is_noun(reader, part))
 
@@ -83,8 +86,10 @@ def _is_titled(part: Node) -> bool:
 
 
 def is_noun(reader: "Reader", part: Node) -> bool:
-    """A word, even one that is set as an operator, that this section adds or compares."""
-    return part.kind == "word" and part.text + "_" * bool(part.sub) in reader.setting.nouns
+    """A word or a curly capital, even one set as an operator, that its section adds or compares."""
+    is_curly = part.kind == "letter" and part.text.endswith(("cal", "scr"))
+    is_named = is_curly or part.kind == "word"
+    return is_named and part.text + "_" * bool(part.sub) in reader.setting.nouns
 
 
 def used_as_prefixes(nodes: Nodes) -> set[str]:
@@ -107,9 +112,26 @@ def acting(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
         advice = r"put its argument in brackets, or write \cdot after it"
         raise Unread(f"{tex(nodes[at : at + 1])} may be an operator or a factor; {advice}")
     is_increment = nodes[at].text in _DIFFERENCES and nodes[at + 1].kind == "letter"
+    if is_increment and (found := _increment(reader, nodes, at)):
+        return found
     if is_increment and not any(part.starts_operand for part in nodes[at + 2 : at + 3]):
         return reader.opaque(nodes[at : at + 2]), at + 2
     return reader.rest_of_term(nodes, at)
+
+
+def _increment(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
+    r"""\Delta x is one symbol, which may be squared, transposed or multiplied."""
+    sign, letter, after = nodes[at], nodes[at + 1], nodes[at + 2 : at + 3]
+    is_varied = letter.text.islower() and letter.text not in "fgh" and not sign.has_scripts
+    above = solid(letter.sup or ())
+    is_raised = tex(above) in ("2", r"\top", "T")
+    if not is_varied or (after and after[0].is_bracket("(") and not is_raised):
+        return None
+    if not (is_raised or (after and after[0].starts_operand)):
+        return None
+    reader.remarks.add(f"{tex([sign, letter.bare])} as one symbol")
+    whole = reader.opaque((sign, replace(letter, sup=None) if is_raised else letter))
+    return reader.raised(whole, above if is_raised else ()), at + 2
 
 
 def may_act_on_next(reader: "Reader", nodes: Nodes, at: int) -> bool:

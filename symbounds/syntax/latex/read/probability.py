@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING
 
 from symbounds.kernel.binding import mark_random
 from symbounds.kernel.terms import Term, all_of, node
-from symbounds.syntax.latex.read import dots, functions, linear, logic, marks, names, ranges
+from symbounds.syntax.latex.read import (
+    dots,
+    functions,
+    linear,
+    logic,
+    marks,
+    matrices,
+    names,
+    ranges,
+)
 from symbounds.syntax.latex.read.context import called
 from symbounds.syntax.latex.read.grouping import grouped, is_sum
 from symbounds.syntax.latex.read.nodes import (
@@ -40,6 +49,7 @@ _PLAIN |= {"chi": "indicator"}
 _OF_EVENTS = (r"\cup", r"\cap", r"\neg", r"\mid")
 _MEASURES = re.compile("([PQDpq]|mu|nu|pi|rho|theta|beta)(cal|bb|hat|tilde)*")
 _VARIABLES = re.compile("([p-zXYZ]|theta|xi|sigma)(hat|bar|tilde|bold|bm)*")
+_CHANCY = re.compile("[U-Z]|xi|(var)?epsilon")
 _JOINS = (r"\cup", r"\cap", "bigcup", "bigcap", "exists", "forall")
 _BRACKETS = ("(", "[", r"\{", "{")
 
@@ -103,6 +113,11 @@ def _plain_kind(reader: "Reader", head: Node, following: Node | None) -> str | N
     kind = _PLAIN.get(head.text) if head.kind in ("letter", "digit") else None
     if kind == "indicator" and head.sub and _has_relation(head.sub):
         return kind
+    is_averaged = following is not None and kind_of(following) == "indicator"
+    if following and "E" in reader.setting.special and following.kind in ("bracket", "op"):
+        is_averaged |= following.kind == "op" or any(map(_CHANCY.match, letters([following])))
+    if kind == "expect" and is_averaged and head.text not in reader.setting.numbers:
+        return kind
     if not kind or not following or not following.is_bracket(*_BRACKETS):
         return None
     if kind == "prob" and following.text == r"\{" and head.text not in reader.setting.numbers:
@@ -124,6 +139,8 @@ def operator(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     following = nodes[at + 1] if at + 1 < len(nodes) else None
     kind = kind_of(head) or _plain_kind(reader, head, following)
     is_matrix = head.text == "Pbold" and not (following and following.is_bracket(*_BRACKETS))
+    if head.text == "Ebold" and "Ebb" in reader.setting.special and not head.sub:
+        is_matrix = not (following and following.is_bracket(*_BRACKETS))
     if kind is None or is_matrix:
         return None
     if kind == "indicator" and following and following.is_bracket(*_BRACKETS):
@@ -136,6 +153,8 @@ def operator(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
             head.sub or _is_event(following.inside)
         ):  # as the information I(X; Y)
             return reader.opaque((head, following)), at + 2
+    if head.text == "1bb" and matrices.is_filled(reader, head):
+        return matrices.filled(reader, head), at + 1
     if kind == "indicator" and head.sub:
         return reader.raised(
             node("indicator", _event(reader, head.sub)), solid(head.sup or ())
@@ -144,6 +163,9 @@ def operator(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     if head.text == "1bb" and reader.setting.opaque and (is_alone or linear.is_transposed(head)):
         ones = marks.marked(marks.IS_VECTOR, reader.opaque((head.bare,)))
         return reader.raised(ones, solid(head.sup or ())), at + 1
+    is_a_law = kind == "prob" and not (following and following.is_bracket(*_BRACKETS))
+    if is_a_law and head.sub and reader.setting.opaque and is_alone:
+        return reader.opaque((head,)), at + 1
     if following is None:
         raise Unread(f"{tex([head])} has no argument")
     if kind == "expect" and reader.setting.opaque and not _is_plain(reader, head):

@@ -7,8 +7,17 @@ from typing import TYPE_CHECKING
 
 from symbounds.kernel.terms import ONE, OO, Term, literal, node, var
 from symbounds.syntax.latex.read import calculus
+from symbounds.syntax.latex.read.clauses import (
+    clauses,
+    is_a_number,
+    is_letter,
+    is_such_that,
+    joined,
+    sides_of,
+)
 from symbounds.syntax.latex.read.grouping import grouped
 from symbounds.syntax.latex.read.marks import entry
+from symbounds.syntax.latex.read.names import is_iterate
 from symbounds.syntax.latex.read.nodes import (
     Node,
     Nodes,
@@ -26,6 +35,11 @@ if TYPE_CHECKING:
 
 Limits = tuple[Term, Term]
 _SIMPLEX = re.compile(r"\\Delta(_[dnKN]|\([dnKN]\))")
+_COUNTABLE = re.compile(r"\\mathbb\{[NZ]\}(\^[a-z2-9])?")
+_INDICES = frozenset("ijk")
+_LABELS = frozenset("abelstuv") | {"ell", "tau"}
+_CONTINUOUS = re.compile(r"\\mathbb|\\in[\[(][^\]]*,|\\\|")
+_SUBSETS = (r"\subset", r"\subseteq", r"\subsetneq")
 _ORDER = {"le", "lt", "ge", "gt"}
 
 
@@ -37,21 +51,13 @@ class Range:
     limits: Limits
     condition: Nodes = ()  # what each member of the set meets
     is_present: Term | None = None  # where the sets are rows of one length, which places count
+    rides_along: bool = False  # it has the counter of the range before it
 
 
 @dataclass
 class Span:
     ranges: list[Range] = field(default_factory=list)
     guard: Nodes = ()  # the terms of a sum where this fails are left out
-
-
-def _is_letter(nodes: Nodes) -> bool:
-    return len(nodes) == 1 and nodes[0].kind == "letter" and not nodes[0].has_scripts
-
-
-def _sides(script: Nodes) -> tuple[list[Nodes], list[str]]:
-    signs = [part.text for part in script if part.kind == "relation"]
-    return split(script, lambda part: part.kind == "relation"), signs
 
 
 def _counting(letter: str, limits: Limits) -> Range:
@@ -61,50 +67,126 @@ def _counting(letter: str, limits: Limits) -> Range:
 def span(reader: "Reader", head: Node, body: Nodes) -> Span:
     """Raises ``Unread`` if the subscript is none that we know."""
     script = grouped(head.sub or (), reader.choices, is_list=True)
-    main, *guard = split(script, lambda part: part.is_sign(":", r"\mid"))
+    main, *guard = split(script, is_such_that)
     is_sum = head.text in ("sum", "prod")
-    items = by_commas(main)
-    if is_sum and head.sup and len(items) == 2 and not guard and _sides(items[1])[1] == ["ne"]:
-        main, guard, items = items[0], items[1:], items[:1]  # as j = 1, j \ne i
-    found = None
-    if guard and not is_sum and _is_letter(_sides(main)[0][0]):
-        found = Span([_members(reader, main[0].text, tex(script), script, _both(main, guard[0]))])
-    elif len(items) > 1 and all(_sides(item)[1] for item in items) and not head.sup:
-        spans = [_plain(reader, head, item, body) for item in items]
-        if all(own and not own.guard for own in spans):
-            found = Span([each for own in spans if own for each in own.ranges])
-    else:
-        found = _plain(reader, head, main, body)
-    bound = [each.letter for each in found.ranges] if found else []
-    may_shadow = _sides(main)[1] == ["eq"]  # i \ne j may count j where i is taken
-    is_new = len(set(bound)) == len(bound) and (may_shadow or reader.bound.keys().isdisjoint(bound))
-    if not (found and is_new) or guard[1:] or (guard and (found.guard or not guard[0])):
+    if guard[1:] or not main or not all(guard):
         raise Unread(f"cannot tell what {tex([head])} ranges over")
-    found.guard = guard[0] if guard and is_sum else found.guard
+    if guard and not is_sum and is_letter(sides_of(main)[0][0]):
+        found = Span([_members(reader, main[0].text, tex(script), script, _both(main, guard[0]))])
+    else:
+        found = _by_clauses(reader, head, main, body)
+        found.guard = joined([found.guard, *guard])
+    bound = [each.letter for each in found.ranges]
+    may_shadow = sides_of(clauses(main)[0])[1] == ["eq"]  # i \ne j may count j where i is taken
+    is_new = len(set(bound)) == len(bound) and (may_shadow or reader.bound.keys().isdisjoint(bound))
+    if found.guard and not is_sum and len(bound) == 1:
+        condition = _both(clauses(main)[0], found.guard)
+        found = Span([_members(reader, bound[0], tex(script), script, condition)])
+    if not (bound and is_new) or (found.guard and not is_sum):
+        raise Unread(f"cannot tell what {tex([head])} ranges over")
+    beside = {p.text for p in walk((*body, *found.guard)) if is_iterate(p, reader.loose)}
     for k, each in enumerate(found.ranges):
-        if each.value is each.counter and each.letter + "_" in reader.loose:  # a is not that of a_t
+        if each.value is not each.counter:
+            if _is_a_label(reader, head, each.letter):
+                reader.labels.add(each.value)
+        elif each.letter + "_" in reader.loose or each.letter in beside:  # a is not that of a_t
             counter = var(each.letter + "_count")
             found.ranges[k] = replace(each, value=counter, counter=counter)
     return found
 
 
+def _is_a_label(reader: "Reader", head: Node, letter: str) -> bool:
+    """Whether the members may be numbered, so that x_j is an entry of the sequence x."""
+    plain, is_sum = letter.removesuffix("Prime"), head.text in ("sum", "prod")
+    if plain in _INDICES or (plain == "t" and is_sum):
+        return True
+    is_point = plain in (*reader.setting.vectors, *reader.setting.matrices)
+    if plain not in _LABELS or is_point or _CONTINUOUS.search(tex(head.sub or ())):
+        return False
+    rest = solid(head.sub or ())[1:]
+    has_bounds = any(part.text in _ORDER for part in rest if part.kind == "relation")
+    return not (has_bounds or is_a_number(plain, reader.whole))
+
+
+def _by_clauses(reader: "Reader", head: Node, main: Nodes, body: Nodes) -> Span:
+    """A clause on letters that already have a range is a condition."""
+    found = Span()
+    for clause in clauses(main):
+        known = {each.letter for each in found.ranges}
+        sides, signs = sides_of(clause)
+        named = by_commas(sides[len(signs) == 2])
+        new = letters(sum(named, ())) - known if all(map(is_letter, named)) else set()
+        is_new = (
+            bool(new) and new <= letters(body) and new.isdisjoint((*reader.bound, *reader.loose))
+        )
+        if known and not is_new and not known.isdisjoint(letters(clause)):
+            found.guard = joined([found.guard, clause])
+            continue
+        if len(clause) > 1 and is_letter(clause[:1]) and _is_in_words(clause[1:]):  # as: k odd
+            found.guard, clause = joined([found.guard, clause]), clause[:1]
+        own = _tuples(reader, head, clause) or _plain(reader, head, clause, body)
+        if own is None or (head.sup and known):
+            raise Unread(f"cannot tell what {tex([head])} ranges over")
+        found = Span(found.ranges + own.ranges, joined([found.guard, own.guard]))
+    return found
+
+
+def _is_in_words(nodes: Nodes) -> bool:
+    return len(nodes) == 1 and nodes[0].kind in ("word", "text")
+
+
+def _tuples(reader: "Reader", head: Node, script: Nodes) -> Span | None:
+    r"""For (u, v) \in E, two sequences of one length; or a condition on v, if u is fixed."""
+    sides, signs = sides_of(script)
+    listed = sides[0][0] if len(sides[0]) == 1 else None
+    if signs != ["in"] or head.sup or not (listed and listed.is_bracket("(", r"\{")):
+        return None
+    items = by_commas(solid(listed.inside))
+    if len(items) < 2 or not all(map(is_letter, items)) or listed.has_scripts:
+        return None
+    own = [item[0].text for item in items]
+    free = [letter for letter in own if letter not in (*reader.bound, *reader.loose)]
+    if len(free) < len(own):
+        is_sum = head.text in ("sum", "prod") and len(free) == 1
+        each = _range(reader, head, free[0], [], []) if is_sum else None
+        return Span([each], script) if each else None
+    if (head.text in ("sum", "prod") and _is_endless(sides[1])) or not sides[1]:
+        return None
+    name = tex(sides[1])
+    if reader.pairs.setdefault(name, tex(sides[0])) != tex(sides[0]):
+        reader.hedges.add(f"{name} may have each pair in both orders")
+    first = _members(reader, own[0], name, sides[1])
+    ranges = []
+    for k, letter in enumerate(own):
+        place = f"entry {k + 1} of {listed.text}...{listed.spelling} in {name}"
+        sequence = reader.symbol(place, letters(sides[1]))
+        reader.letters[sequence.value] = letter, False
+        value = sequence[first.counter]
+        ranges.append(replace(first, letter=letter, value=value, rides_along=k > 0))
+    return Span(ranges)
+
+
+def _is_endless(members: Nodes) -> bool:
+    return bool(members) and members[0].text.endswith("bb")
+
+
 def _both(main: Nodes, guard: Nodes) -> Nodes:
     """All that x > 0 : x < c asks of x."""
-    return guard if _is_letter(main) else (*main, Node("text", "and", main[0].token), *guard)
+    return guard if is_letter(main) else (*main, Node("text", "and", main[0].token), *guard)
 
 
 def _plain(reader: "Reader", head: Node, script: Nodes, body: Nodes) -> Span | None:
-    sides, signs = _sides(script)
+    sides, signs = sides_of(script)
     is_sum = head.text in ("sum", "prod")
     if is_sum and signs in (["le", "lt", "le"], ["le", "le", "le"], ["le", "ne", "le"]):
-        if head.sup or not (_is_letter(sides[1]) and _is_letter(sides[2])):
+        if head.sup or not (is_letter(sides[1]) and is_letter(sides[2])):
             return None
         limits = reader.expression(sides[0]), reader.expression(sides[3])
         pair = script[len(sides[0]) + 1 :][:3]
         return Span([_counting(part.text, limits) for part in pair[::2]], pair)
     is_chained = len(signs) == 2 and set(signs) <= {"le", "lt"}
     named = by_commas(sides[is_chained])
-    if not all(map(_is_letter, named)):
+    if not all(map(is_letter, named)):
         return None if is_sum or head.sup else _constrained(reader, script, body)
     if is_sum and signs in (["ne"], ["lt"], ["le"]) and _is_pair(reader, sides, body):
         limits = _implied(reader, sides[0][0].text, head)
@@ -119,7 +201,7 @@ def _plain(reader: "Reader", head: Node, script: Nodes, body: Nodes) -> Span | N
 
 def _is_pair(reader: "Reader", sides: list[Nodes], body: Nodes) -> bool:
     r"""Whether both letters of i \ne j count, and not the first alone."""
-    if not all(map(_is_letter, sides)):
+    if not all(map(is_letter, sides)):
         return False
     first, second = (side[0].text for side in sides)
     is_free = second in reader.bound or second in reader.loose
@@ -131,7 +213,7 @@ def _range(
 ) -> Range | None:
     is_sum = head.text in ("sum", "prod")
     counts = is_sum or bool(re.fullmatch("[ijk]", letter))
-    counts |= head.text in ("max", "min") and letter in "stn" and tex(sides[0]) == "1"
+    counts |= head.text in ("max", "min") and letter in (*"stndlm", "ell") and tex(sides[0]) == "1"
     limits: Limits | None = None
     if signs == ["eq"] and head.sup:
         limits = reader.expression(sides[1]), calculus.end_point(reader, head.sup)
@@ -151,7 +233,12 @@ def _range(
         limits = _implied(reader, letter, head)
     elif not signs:
         return _members(reader, letter, f"range of {letter.removesuffix('Prime')}", ())
-    elif signs == ["in"] and not (is_sum and sides[1] and sides[1][0].text.endswith("bb")):
+    elif signs == ["in"] and is_sum and _is_endless(sides[1]):
+        if head.text == "sum" and _COUNTABLE.fullmatch(tex(sides[1])):
+            each = _members(reader, letter, tex(sides[1]), sides[1])
+            reader.hedges.add(f"{tex(sides[1])} was read as any countable set")
+            return replace(each, limits=(ONE, OO))
+    elif signs == ["in"]:
         member = Node("letter", letter, head.token, spelling=letter)
         condition = (member, Node("relation", "in", head.token, spelling=r"\in"), *sides[1])
         if _SIMPLEX.fullmatch(tex(sides[1])):
@@ -160,7 +247,11 @@ def _range(
             condition = (replace(length, sub=(one,)), replace(condition[1], text="eq"), one)
             reader.remarks.add(f"{tex(sides[1])} for a simplex")
         return _members(reader, letter, tex(sides[1]), sides[1], condition, is_row=True)
-    elif signs == ["other"] and is_sum and (rest := _named_by_its_sign(reader, head)):
+    elif (
+        signs == ["other"]
+        and len(by_commas(sides[0])) == 1
+        and (rest := _named_by_its_sign(reader, head))
+    ):
         return _members(reader, letter, tex(rest), rest, is_row=True)
     elif len(signs) == 1 and signs[0] in _ORDER and counts and re.fullmatch("[i-nst]", letter):
         limits = _half_open(reader, head, letter, signs[0], reader.expression(sides[1]))
@@ -170,12 +261,12 @@ def _range(
 
 
 def _named_by_its_sign(reader: "Reader", head: Node) -> Nodes:
-    r"""The set of v \notin S, or that of v \sim u for a u that the formula has elsewhere."""
-    _, *rest = solid(head.sub or ())
-    if len(rest) != 2:
+    r"""The set of v \notin S, of S \subseteq V, or of v \sim u for a u that stands elsewhere."""
+    _, *rest = clauses(split(solid(head.sub or ()), is_such_that)[0])[0]
+    if len(rest) != 2 or head.text not in ("sum", "prod"):
         return ()
     is_near = rest[0].spelling == r"\sim" and rest[1].text in (*reader.bound, *reader.loose)
-    return tuple(rest) if is_near or rest[0].spelling == r"\notin" else ()
+    return tuple(rest) if is_near or rest[0].spelling in (r"\notin", *_SUBSETS) else ()
 
 
 def _interval(nodes: Nodes) -> list[Nodes] | None:
@@ -216,7 +307,7 @@ def _implied(reader: "Reader", letter: str, head: Node) -> Limits:
 
 def _constrained(reader: "Reader", script: Nodes, body: Nodes) -> Span | None:
     r"""The one variable of \lambda > 0 or \|w\| \le B."""
-    sides, signs = _sides(script)
+    sides, signs = sides_of(script)
     if not signs or not set(signs) <= {*_ORDER, "eq", "ne"} or len(signs) > 2:
         return None
     own = sides[len(signs) - 1]
@@ -224,7 +315,7 @@ def _constrained(reader: "Reader", script: Nodes, body: Nodes) -> Span | None:
     others = letters(part.bare for side in sides if side is not own for part in side)
     if len(found) != 1 or found[0].has_scripts or found[0].text in others:
         return None
-    if not (others & letters(body)).issubset(reader.loose) or (signs == ["eq"] and _is_letter(own)):
+    if not (others & letters(body)).issubset(reader.loose) or (signs == ["eq"] and is_letter(own)):
         return None
     return Span([_members(reader, found[0].text, tex(script), script, script)])
 
@@ -246,8 +337,8 @@ def listed_range(reader: "Reader", nodes: Nodes) -> Limits | None:
 
 def listed_values(reader: "Reader", head: Node) -> tuple[str, list[Term]] | None:
     r"""The letter and the numbers of r \in \{-1, 1\}."""
-    sides, signs = _sides(solid(head.sub or ()))
-    if signs != ["in"] or head.sup or not _is_letter(sides[0]) or len(sides[1]) != 1:
+    sides, signs = sides_of(solid(head.sub or ()))
+    if signs != ["in"] or head.sup or not is_letter(sides[0]) or len(sides[1]) != 1:
         return None
     [members], letter = sides[1], sides[0][0].text
     texts = [tex(item) for item in by_commas(members.inside)] if members.is_bracket(r"\{") else []
@@ -260,7 +351,7 @@ def listed_values(reader: "Reader", head: Node) -> tuple[str, list[Term]] | None
 def drawn(reader: "Reader", head: Node, body: Nodes) -> tuple[Range, Term] | None:
     r"""For x \sim P: the values of a finite law, and the weight of each."""
     script = solid(head.sub or ())
-    if len(script) < 3 or script[1].spelling != r"\sim" or not _is_letter(script[:1]) or head.sup:
+    if len(script) < 3 or script[1].spelling != r"\sim" or not is_letter(script[:1]) or head.sup:
         return None
     letter, law = script[0].text, script[2:]
     uses = [part for part in walk(body) if part.kind == "letter" and part.text == letter]
@@ -314,5 +405,4 @@ def _members(
 
 def is_spelled_out(members: Nodes) -> bool:
     """An unknown command may hide a letter that the set depends on."""
-    unknown = {part.text for part in walk(members) if part.kind == "unknown"}
-    return unknown <= {r"\setminus", r"\backslash"}
+    return all(part.kind != "unknown" for part in walk(members))

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symbounds.syntax.latex.read.binders import binds, bound_letters
+from symbounds.syntax.latex.read.bound import binds, bound_letters
 from symbounds.syntax.latex.read.names import marks
 from symbounds.syntax.latex.read.nodes import Node, Nodes, letters, solid, split, tex, walk
 from symbounds.syntax.latex.read.probability import kind_of, plain_letters

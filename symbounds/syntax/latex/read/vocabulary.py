@@ -45,10 +45,12 @@ SIGNS = _table({
     "!": "!", ".": ".",
     r"\wedge": r"\wedge \land ∧", r"\vee": r"\vee \lor ∨", r"\cap": r"\cap ∩", r"\cup": r"\cup ∪",
     r"\neg": r"\neg \lnot ¬", r"\mid": r"\mid ∣", r"\%": r"\%", r"\infty": r"\infty ∞",
-    r"\dots": r"\dots \ldots \cdots \dotsc \dotsb \dotsm \vdots \hdots … ⋯", r"\star": r"\star ⋆",
+    r"\dots": r"\dots \ldots \cdots \dotsc \dotsb \dotsm \vdots \ddots \hdots \dotso … ⋯",
     r"\prime": r"\prime", r"\dagger": r"\dagger \dag †", r"\top": r"\top \intercal ⊤",
     r"\nabla": r"\nabla ∇", r"\partial": r"\partial ∂", r"\circ": r"\circ ∘",
     r"\otimes": r"\otimes ⊗", r"\odot": r"\odot ⊙", r"\pm": r"\pm ±", r"\mp": r"\mp",
+    r"\star": r"\star ⋆", r"\bullet": r"\bullet •",
+    r"\setminus": r"\setminus \backslash \smallsetminus ∖",
     r"\over": r"\over", r"\choose": r"\choose", r"\int": r"\int \iint \oint ∫",
 })  # fmt: skip
 OPENING = _table({
@@ -78,6 +80,7 @@ FONTS = _table({
     "rm": r"\mathrm \rm \operatorname \operatornamewithlimits \mathup",
     "it": r"\mathit \it \mathnormal", "tt": r"\mathtt \tt",
 })  # fmt: skip
+ALPHABET = "\\alphabet "  # before the name of a font that the draft declares
 FONT_SWITCHES = _commands("cal bf sf rm it tt")
 TEXTS = _commands("text textrm textit textbf textsf texttt textsc textup textnormal mbox hbox emph")
 # TeX's commands for functions, and words for those that it has no command for. One that has no
@@ -102,7 +105,7 @@ SILENT = _commands(
     "allowbreak nobreak relax qedhere qed mathstrut strut negthinspace negmedspace negthickspace "
     "protect xspace small footnotesize scriptsize tiny normalsize large Large par delimsize "
     "centering noindent allowdisplaybreaks ignorespaces unskip boldmath unboldmath / - "
-    "IEEEyesnumber IEEEnonumber IEEEyessubnumber numberthis nobreakspace"
+    "IEEEyesnumber IEEEnonumber IEEEyessubnumber numberthis nobreakspace normalfont"
 )
 END_MARKS = _commands("square blacksquare Box checkmark")  # operators, unless they end a row
 SILENT_WITH_ARGUMENTS = dict.fromkeys(
@@ -120,6 +123,7 @@ WRAPPERS = dict.fromkeys(
     ),
     0,
 ) | {r"\textcolor": 1, r"\mathcolor": 1, r"\colorbox": 1, r"\scalebox": 1, r"\resizebox": 2}
+WRAPPERS |= {r"\raisebox": 1}
 BRACES = _commands("underbrace overbrace underbracket overbracket")
 ROW_ENVIRONMENTS = frozenset({"split", "aligned", "gathered", "alignedat", "multlined"})
 # The value is the number of arguments after \begin{...}.
