@@ -22,10 +22,12 @@ from symbounds.drafts.judging.instances import (
     atoms,
     head_of,
     sites,
+    throughout,
     tidy,
 )
-from symbounds.drafts.linear import curvature, entries, gradients, projections, unrolling
+from symbounds.drafts.linear import curvature, entries, gradients, projections, simplices, unrolling
 from symbounds.drafts.linear.norms import oriented
+from symbounds.drafts.means.extremes import of_extremes
 from symbounds.errors import InputError
 from symbounds.kernel.binding import called_names, canonical
 from symbounds.kernel.core import Goal
@@ -274,11 +276,13 @@ class Grounds:
                 *projections.of_projections(targets, known),
                 *projections.of_minimisers(targets, self.premises, known, self.matcher),
                 *projections.of_proximal_points(targets, self.premises, known),
-                *projections.of_sizes(targets, known),
+                *simplices.of_sizes(targets, known),
+                *simplices.of_entries(targets, known),
                 *unrolling.unrolled(
                     targets, self.premises, known, self.matcher, self.question.ties
                 ),
                 *entries.in_range(claims[-1], known),
+                *of_extremes(claims, self.question),
             ]
             terms = dict(reversed(found))
             return [Ground(term, Grade.CLAIMED, sources) for term, sources in terms.items()]
@@ -311,7 +315,9 @@ class Grounds:
                 premise.term.names
             ):
                 grade = max(grade, Grade(premise.is_earlier))
-            return Ground(term, grade, frozenset(used), premise.is_earlier, instance.held)
+            return Ground(
+                term, grade, instance.placing.union(used), premise.is_earlier, instance.held
+            )
         return None
 
 
@@ -327,7 +333,7 @@ def _on_a_domain(grounds: list[Ground], targets: Sequence[tuple[Term, Binders]])
         for part, binders in targets:
             if part.op == "grad" and part.args[0] is function:
                 size = node("vector_norm" if part.sort is VECTOR else "abs", part)
-                bound = Instance(part, (), binders, frozenset()).closed(node("le", size, constant))
+                bound = throughout(node("le", size, constant), binders)
                 found.append(ground._replace(term=bound, grade=max(ground.grade, Grade.CLAIMED)))
     return found
 

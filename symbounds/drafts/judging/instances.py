@@ -40,6 +40,7 @@ class Instance(NamedTuple):
     guards: tuple[Term, ...]
     binders: Binders  # of the step, whose variables it has
     held: frozenset[str]  # names that it put under an expectation, which must not be random
+    placing: frozenset[int] = frozenset()  # the sources by which its points are in their sets
 
     def closed(self, formula: Term) -> Term:
         """For each value that the step's sums give their indices."""
@@ -57,6 +58,11 @@ class Instance(NamedTuple):
             else:
                 formula = node("forall", formula, leaf)
         return formula
+
+
+def throughout(formula: Term, binders: Binders) -> Term:
+    """A formula that was found under these binders, for each value of their indices."""
+    return Instance(formula, (), binders, frozenset()).closed(formula)
 
 
 def sites(term: Term, binders: Binders = ()) -> Iterator[tuple[Term, Binders]]:
@@ -152,6 +158,7 @@ def _triggers(term: Term, names: frozenset[str]) -> tuple[Term, ...]:
 class Matcher:
     def __init__(self, question: Question) -> None:
         self.members, self.spellings = question.members, dict(question.spellings)
+        self.conventions = question.conventions
         self.sizes = {size for size, _ in question.finite}
         self.lines: dict[str, int] = {}
         self.labels: set[tuple[str, Term]] = set()  # the S of R_S(F), which is no value of an n
@@ -187,15 +194,9 @@ class Matcher:
             inside = {*hidden, *name.split("_")[1:]}
             if name in bound or not moving.isdisjoint(inside):
                 return None
-        for name, domain in premise.domains:
-            for leaf, value in values.items():
-                head = head_of(value)
-                is_member = head == f'"{domain}"' or any(
-                    head.startswith(letter) and domain == known and head not in bound
-                    for letter, known in self.members
-                )
-                if leaf.value == name and name in moving and not is_member:
-                    return None
+        points = {leaf.value: value for leaf, value in values.items() if leaf.value in moving}
+        if (placing := self.placing(premise, points, bound)) is None:
+            return None
         means = [part for part in whole.walk() if part.reads_law] if changed else []
         averaged = {leaf for part in means for leaf in part.free}
         held = [
@@ -208,7 +209,26 @@ class Matcher:
             term, *guards = (tidy(substitute(t, changed)) for t in (premise.term, *premise.guards))
         except InputError:
             return None
-        return Instance(term, tuple(guards), binders, frozenset().union(*held))
+        return Instance(term, tuple(guards), binders, frozenset().union(*held), placing)
+
+    def placing(
+        self, premise: Premise, points: Mapping[str, Term], bound: Collection[str]
+    ) -> frozenset[int] | None:
+        """What puts the points in the sets that the fact is for; None if one may be outside."""
+        sources = set()
+        for name, domain in (pair for pair in premise.domains if pair[0] in points):
+            head = head_of(points[name])
+            if head == f'"{domain}"':
+                continue
+            if head in bound:
+                return None
+            is_akin = any(head.startswith(x) and domain == known for x, known in self.members)
+            if premise.defines and is_akin:  # notation serves for x' as it does for x
+                continue
+            if (source := self.conventions.placing(points[name], domain)) is None:
+                return None
+            sources.add(source)
+        return frozenset(sources)
 
     def renamed_sets(self, changed: Values, whole: Term) -> Values:
         """With G for the F of R(F), the members and the size of F become those of G."""

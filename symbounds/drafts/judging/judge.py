@@ -210,8 +210,9 @@ def _by_its_law(step: Versions) -> Outcome | None:
 def _in_some_norms(step: Versions) -> Outcome | None:
     """A step in any norm is tested in Euclid's, and in the 1-norm."""
     question, found = step.question, None
-    for order, dual in norms.examples(step.reading, [p.term for p in question.premises]):
-        named = partial(norms.with_orders, order=order, dual=dual)
+    said = [premise.term for premise in question.premises]
+    for chosen in norms.examples(step.reading, said):
+        named = partial(norms.with_orders, orders=chosen)
         premises = (
             p._replace(term=named(p.term), guards=tuple(map(named, p.guards)))
             for p in question.premises
@@ -223,7 +224,9 @@ def _in_some_norms(step: Versions) -> Outcome | None:
         if not (found and (found.tested or found.counterexample)):
             return None
         if not found.tested:
-            lead = f"Take the {order}-norm. "
+            if not norms.is_of_any_norm(step.reading, said):
+                return None
+            lead = f"Take the {next(iter(chosen.values()))}-norm. "
             return replace(found, reason=lead + found.reason, slip=found.slip and lead + found.slip)
     return found
 

@@ -8,12 +8,12 @@ from functools import cached_property, partial
 from symbounds.drafts.context.assumed import Kinds, for_each_index, outside_subscripts, stems
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.context.question import Question
-from symbounds.drafts.judging import laws
 from symbounds.drafts.judging.coordinates import in_coordinates, range_of_entries
 from symbounds.drafts.judging.grounds import Ground, Version
 from symbounds.drafts.judging.suprema import carries_over
 from symbounds.drafts.linear.matrices import of_matrices
 from symbounds.drafts.linear.norms import of_norms
+from symbounds.drafts.means.extremes import in_whole_spaces
 from symbounds.errors import InputError, Refusal
 from symbounds.kernel.binding import mark_random
 from symbounds.kernel.defined import Condition, conditions
@@ -199,7 +199,7 @@ class Case:
         self.ranged = stems(g.term for g in grounds if is_range(g.term) and not g.is_earlier)
         self.whole_line = {n for n in self.names if self.stem(n) in question.unbounded}
         notes = [note for name, note in question.notes if name in (*self.opaque, *behind)]
-        bounds = laws.of_extremes(claim, question.members) if self.opaque else {}
+        bounds = in_whole_spaces(claim, question.members) if self.opaque else {}
         bounds |= of_matrices(claim)
         ranges = [*stated, *givens, *(p.term for p in question.premises if p.term.is_real)]
         notes += of_norms(claim, [g.term for g in grounds], ranges) if self.opaque else ()

@@ -244,8 +244,7 @@ class Search:
                 continue
             if trials.passed:
                 self.tested = self.tested or (trials.passed, plan)
-                has_law = any(g.term.value == "rademacher" for g in plan.grounds)
-                promising = promising or (plan if problem.is_real or has_law else None)
+                promising = promising or plan
             if trials.passed < _SOME and not plan.is_outline:  # a later plan may be surer
                 untested.append(plan)
             elif proof := self.whole_or_in_part(plan, search, 0.5 if trials.passed else 0.3):

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.drafts.english.described import name_of, said_of
+from symbounds.drafts.linear.members import placed, presumed
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.names import entry
 from symbounds.syntax.latex.read.source import Token
 
 PROJECTION, MINIMISER, ROUNDS, ENTRIES, UNITS, PARTIALS, DIMENSION, GRADIENTS, PROXIMAL = range(9)
-SYMMETRIC, WHOLE_SPACE = 9, 10
+SYMMETRIC, WHOLE_SPACE, MEMBERS = 9, 10, 11
 _WORDS = {
     PROJECTION: "the projection is Euclidean, and onto a convex set",
     MINIMISER: "the minimum is over a convex set",
@@ -23,7 +24,8 @@ _WORDS = {
     GRADIENTS: "the other letters under a gradient do not depend on its variable",
     PROXIMAL: "prox is the Euclidean proximal map",
     SYMMETRIC: "a matrix under an eigenvalue is taken to be symmetric",
-    WHOLE_SPACE: "an extremum with no range is over the whole space",
+    WHOLE_SPACE: "an extremum is over the whole space, or all of it that meets its condition",
+    MEMBERS: "an estimate, an optimum or an iterate is in the set of its letter",
 }
 _AS_ENTRIES = re.compile("entr[yi]|coordinate|component|element|basis|unit|standard|canonical")
 _NOT_CONVEX = re.compile(
@@ -60,6 +62,13 @@ class Conventions(NamedTuple):
     unlike: frozenset[tuple[str, str]] = frozenset()  # a matrix, and a quality that it may lack
     symmetric: frozenset[str] = frozenset()  # the matrices of which the text shows that
     gradients: tuple[Term, ...] = ()  # an opaque one, with its formula and its variable
+    presumed: frozenset[tuple[str, str]] = frozenset()  # a symbol, and its set by custom
+
+    def placing(self, point: Term, members: str) -> int | None:
+        """The source by which the point is in that set."""
+        pair = key_of(point), members
+        said = (source for *own, source in reversed(self.members) if tuple(own) == pair)
+        return next(said, self.sources[MEMBERS] if pair in self.presumed else None)
 
 
 NO_CONVENTIONS = Conventions()
@@ -74,10 +83,8 @@ def offered(
     facts: Sequence[Fact], step: str, place: Token, add: Callable[[Fact], int]
 ) -> Conventions:
     """``add`` makes a fact one of the step's, and gives its source."""
-    standing = [f for f in facts if f.grade < Grade.POSSIBLE and not _is_left_at_once(f, facts)]
-    members = [
-        (s, f.member_of, add(f)) for f in standing if f.member_of for s in sorted(f.subjects)
-    ]
+    standing = [f for f in facts if f.grade < Grade.POSSIBLE]
+    members = [(symbol, name, add(fact)) for symbol, name, fact in placed(facts)]
     customs = (
         Fact(place, f"{words} (by custom)", grade=Grade.CLAIMED) for words in _WORDS.values()
     )
@@ -93,6 +100,7 @@ def offered(
         not any(map(_NOT_CONVEX.search, of_sets)) and not _has_a_gap(facts, step),
         unlike=_unlike(facts),
         symmetric=frozenset(name_of(s) for f in shown for s in f.subjects),
+        presumed=frozenset(presumed(facts)),
     )
 
 
@@ -126,14 +134,6 @@ def _unlike(facts: Sequence[Fact]) -> frozenset[tuple[str, str]]:
         if is_any and not any(_SYMMETRIC.search(f.text + f.quality) or f.nodes for f in own):
             found.add((name, "symmetric"))
     return frozenset(found)
-
-
-def _is_left_at_once(start: Fact, facts: Sequence[Fact]) -> bool:
-    """x_1 in K says nothing of x_t, if the rule for x_{t+1} does not lead back into K."""
-    if not (start.member_of and re.match(r"[^,]*_\{?[01tk]\}?\\in", start.text)) or start.general:
-        return False
-    rules = [f.text for f in facts if f.defines and f.general and f.subjects == start.subjects]
-    return bool(rules) and not re.search(r"Pi|[Pp]roj|arg|\\frac|/|\(1-|-x_", rules[-1])
 
 
 def _spaces(facts: Sequence[Fact]) -> Iterator[tuple[str, str]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from symbounds.drafts.context.question import Question
-from symbounds.drafts.judging.instances import Instance, head_of, offset, sites
+from symbounds.drafts.judging.instances import head_of, offset, sites, throughout
 from symbounds.kernel.sorts import MATRIX
 from symbounds.kernel.terms import Term, fact, node
 
@@ -25,7 +25,7 @@ def of_matrices(claim: Term) -> dict[Term, str]:
     found = {}
     for part, binders in () if claim.is_real else dict.fromkeys(sites(claim)):
         for need, words in _needs(part):
-            found[Instance(need, (), binders, frozenset()).closed(need)] = words
+            found[throughout(need, binders)] = words
     return found | dict.fromkeys(_of_powers(claim), "the power of a matrix to be a natural number")
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, permutations
 
-from symbounds.drafts.judging.instances import Instance, head_of, sites
+from symbounds.drafts.judging.instances import head_of, sites, throughout
 from symbounds.errors import InputError
 from symbounds.kernel.linear.shapes import TWO
 from symbounds.kernel.linear.shapes import norm as norm_of
@@ -18,8 +18,10 @@ _NORM = re.compile(
     r'"(norm|matrix norm\w*|\\\|\\cdot\\\|_'
     r'(?![{]?(?:\\ell_[{]?|L[_^][{]?|\w,)?(?:0|1/|[23]/[3-9]|[4-8]/[5-9]|\\frac))[^"]+)"'
 )
-_ANY, _DUAL = '"norm"', r'"\|\cdot\|_*"'
+_ANY = '"norm"'
+_DUALS = frozenset(rf'"\|\cdot\|_{star}"' for star in ("*", r"{\star}", r"{\ast}"))
 _MOST = 8
+Orders = dict[str, Term]  # by the name of a norm
 
 
 def _is_norm(term: Term) -> bool:
@@ -51,26 +53,37 @@ def _upright(vector: Term) -> Term:
     return first - second
 
 
-def examples(claim: Term, said: Sequence[Term]) -> list[tuple[Term, Term]]:
-    """Orders for a norm and its dual. Where a vector has a dual norm, the norm is any."""
-    own, all_names = claim.names, claim.names.union(*(term.names for term in said))
-    duals = (p for t in (claim, *said) for p in t.walk() if p.op == "call" and head_of(p) == _DUAL)
-    if own.isdisjoint((_ANY, _DUAL)) or {dual.args[-1].sort for dual in duals} != {VECTOR}:
+def examples(claim: Term, said: Sequence[Term]) -> list[Orders]:
+    """Ways to take the norm that a step leaves open, and its dual, for norms that we know."""
+    norms = [part for term in (claim, *said) for part in term.walk() if _is_norm(part)]
+    names = {head_of(norm.args[0]) for norm in norms}
+    own = names & claim.names
+    primal = next(iter(sorted(own - _DUALS, key=len)), _ANY)
+    duals = _DUALS if primal == _ANY else frozenset(_duals(primal))
+    family = [norm for norm in norms if head_of(norm.args[0]) in {primal, *duals}]
+    if not own or not own <= {primal, *duals} or any(map(_order, family)):
         return []
-    is_curved = any(
-        part.op == "fact" and part.value in CURVATURES - {"convex"}
-        for t in said
-        for part in t.walk()
+    if {_operand(norm).sort for norm in family} != {VECTOR}:
+        return []
+    parts = (part for term in said for part in term.walk() if part.op == "fact")
+    is_curved = any(part.value in CURVATURES - {"convex"} for part in parts)
+    pairs = [(TWO, TWO)] if is_curved or primal not in names else [(TWO, TWO), (ONE, OO)]
+    return [{primal: order, **dict.fromkeys(duals, dual)} for order, dual in pairs]
+
+
+def is_of_any_norm(claim: Term, said: Sequence[Term]) -> bool:
+    """Where a vector has a dual norm, the norm is any. Else the text may mean a particular one."""
+    return any(not _DUALS.isdisjoint(t.names) for t in (claim, *said)) and all(
+        name == _ANY or name in _DUALS for name in filter(_NORM.fullmatch, claim.names)
     )
-    return [(TWO, TWO)] if is_curved or _ANY not in all_names else [(TWO, TWO), (ONE, OO)]
 
 
-def with_orders(term: Term, order: Term, dual: Term) -> Term:
-    if term.names.isdisjoint((_ANY, _DUAL)):
+def with_orders(term: Term, orders: Orders) -> Term:
+    if term.names.isdisjoint(orders):
         return term
-    if _is_norm(term) and (name := head_of(term.args[0])) in (_ANY, _DUAL):
-        return norm_of(_operand(term), order if name == _ANY else dual)
-    return term.with_args(with_orders(part, order, dual) for part in term.args)
+    if _is_norm(term) and (name := head_of(term.args[0])) in orders:
+        return norm_of(with_orders(_operand(term), orders), orders[name])
+    return term.with_args(with_orders(part, orders) for part in term.args)
 
 
 def of_norms(claim: Term, said: Sequence[Term], ranges: Sequence[Term]) -> list[Term]:
@@ -89,7 +102,7 @@ def of_norms(claim: Term, said: Sequence[Term], ranges: Sequence[Term]) -> list[
         norms = list(filter(_is_norm, parts))[:_MOST]
         with suppress(InputError):
             laws = [*_axioms(norms), *_bounds(norms, parts)]
-            found += [Instance(law, (), binders, frozenset()).closed(law) for law in laws]
+            found += [throughout(law, binders) for law in laws]
     return list(dict.fromkeys(found))[:_MOST]
 
 
@@ -153,12 +166,12 @@ def _bounds(norms: list[Term], parts: list[Term]) -> Iterator[Term]:
             for first, second in permutations(
                 (left.args[0] if left.op == "transpose" else left, right)
             ):
-                if nuclear := named([_DUAL], first):
+                if nuclear := named(_DUALS, first):
                     yield node("le", node("abs", part), nuclear * node("opnorm", second))
         if part.op == "dot":
             yield from _holder(part, norms)
             for first, second in permutations(part.args):
-                if (dual := named([_DUAL], first)) and (norm := named([_ANY], second)):
+                if (dual := named(_DUALS, first)) and (norm := named([_ANY], second)):
                     yield node("le", node("abs", part), dual * norm)
                 for name in dict.fromkeys(head_of(norm.args[0]) for norm in norms):
                     dual, norm = named(_duals(name), first), named([name], second)

@@ -7,7 +7,7 @@ from itertools import islice
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.context.question import Premise
 from symbounds.drafts.judging.derivatives import gradient
-from symbounds.drafts.judging.instances import Binders, Instance, Matcher, Unfolder
+from symbounds.drafts.judging.instances import Binders, Matcher, Unfolder, throughout
 from symbounds.drafts.linear.conventions import (
     MINIMISER,
     PROJECTION,
@@ -17,16 +17,13 @@ from symbounds.drafts.linear.conventions import (
     key_of,
 )
 from symbounds.kernel.binding import substitute
-from symbounds.kernel.linear.shapes import norm
 from symbounds.kernel.sorts import VECTOR
-from symbounds.kernel.terms import ONE, OO, Term, fact, node, var
+from symbounds.kernel.terms import ONE, Term, fact, node, var
 from symbounds.syntax.latex.read.names import flat_name
 
 Site = tuple[Term, Binders]
 _PROJECTION = re.compile(r"(?:Pi|[Pp]roj|[Pp]roject)_(\w+)")
 _PROXIMAL = re.compile(r"[Pp]rox_(eta|gamma|lambda|alpha|tau)?(?:_([tk]))?_?([a-zA-Z]|psi|phi)")
-_SIMPLEX = re.compile(r"\\Delta[_(]([a-zA-Z])\)?")
-_CUBE = re.compile(r"\[(?:0|-1),1\]\^([a-zA-Z])")
 _MOST = 4
 
 
@@ -41,6 +38,10 @@ def _onto(term: Term) -> str:
         return ""
     found = _PROJECTION.fullmatch(flat_name(term.args[0]))
     return found[1] if found else ""
+
+
+def is_projection_onto(term: Term, members: str) -> bool:
+    return bool(members) and _onto(term) == _plain(members) != ""
 
 
 def _members(name: str, sites: Sequence[Site], known: Conventions) -> dict[Site, frozenset[int]]:
@@ -58,7 +59,7 @@ def _members(name: str, sites: Sequence[Site], known: Conventions) -> dict[Site,
 def _closed(formula: Term, *around: Binders) -> Term | None:
     inner = max(around, key=len)
     is_nested = all(inner[: len(binders)] == binders for binders in around)
-    return Instance(formula, (), inner, frozenset()).closed(formula) if is_nested else None
+    return throughout(formula, inner) if is_nested else None
 
 
 def of_projections(sites: Sequence[Site], known: Conventions) -> Iterator[Derived]:
@@ -96,36 +97,21 @@ def of_proximal_points(
             yield Derived(bound, frozenset({known.sources[PROXIMAL], convex.source}))
 
 
-def of_sizes(sites: Sequence[Site], known: Conventions) -> Iterator[Derived]:
-    """The norms of the members of a simplex or a cube."""
-    ones = [part for part, _ in sites if part.value == r'"\mathbb{1}"' and part.sort is VECTOR]
-    names = {part.value for part, _ in sites if part.op == "var"}
-    for symbol, members, source in known.members:
-        cube, simplex = _CUBE.fullmatch(members), _SIMPLEX.fullmatch(members)
-        if (found := cube or simplex) is None:
-            continue
-        d = var(found[1])
-        for x, binders in (s for s in sites if s[0].sort is VECTOR and key_of(s[0]) == symbol):
-            if cube:
-                op, pairs = "le", [(norm(x, OO), ONE)]
-                pairs += [(norm(x) ** 2, d), (norm(x, ONE), d)] if d.value in names else []
-            else:
-                op, pairs = "eq", [(norm(x, ONE), ONE)]
-                for one in ones[:1]:
-                    pairs += [(node("dot", x, one), ONE), (norm(one, ONE), d)]
-            closed = (_closed(node(op, *pair), binders) for pair in pairs)
-            yield from (Derived(bound, frozenset({source})) for bound in closed if bound)
-
-
 def of_minimisers(
     sites: Sequence[Site], premises: Sequence[Premise], known: Conventions, matcher: Matcher
 ) -> Iterator[Derived]:
-    """From f(x) <= f(z) for each z in a set, with x in it too. The step must have the gradient."""
+    """From f(x) <= f(z) for each z in a set, with x in it too.
+
+    The step must have the gradient, or the value of a strongly convex function there.
+    """
     slopes = {part for part, _ in sites if part.op == "grad"}
     formulas = [
         p for p in premises
         if p.defines and p.grade < Grade.POSSIBLE and p.term.args[0].op == "call" and not p.guards
     ]  # fmt: skip
+    curved = {p.term.args[0] for p in premises if p.term.value == "strongly_convex"}
+    values = {part for part, _ in sites if part.op == "call" and part.args[0] in curved}
+    slopes |= {node("grad", *value.args) for value in values if value.args[1].sort is VECTOR}
     for premise in premises if slopes and known.are_convex else ():
         if premise.grade == Grade.POSSIBLE or premise.guards or len(premise.domains) != 1:
             continue

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.drafts.context.question import Premise
-from symbounds.drafts.judging import laws
-from symbounds.drafts.judging.instances import Instance, head_of, sites
+from symbounds.drafts.judging.instances import head_of, sites, throughout
+from symbounds.drafts.linear.members import SUFFIXES, may_be_outside
+from symbounds.drafts.means.extremes import bounds_in, points_for
 from symbounds.drafts.reading.step import Step
 from symbounds.kernel.binding import replace
-from symbounds.kernel.terms import Term
+from symbounds.kernel.probability.meaning import within
+from symbounds.kernel.terms import Term, all_of, fact
 
-_SUFFIXES = {"hat": "hat", "star": "^star"}
-_OUTSIDE = re.compile(r"\\not ?\\?in|bayes|improper|conjugate|\btrue\b|truth|target|outside", re.I)
-_WIDER = re.compile(r"\b(all|every) (\w+ )?(function|predictor|classifier)|unconstr|unproj", re.I)
-_MIXED = re.compile(r"average|mixture|majority|ensemble|combination|aggregat", re.I)
+_CLASS = re.compile(r"\\mathcal\{[FGHKWXY]\}|[FGHKW]|\\Theta|\\Omega")
+_ARM = re.compile(r"[aijk]star|[aijkAIJ]\[t\]")
 _ARGUMENTS = frozenset(["x", "y", "z", "h", "f", "theta"])
 
 
@@ -37,7 +37,7 @@ def of_bounded_values(step: Step, premises: Sequence[Premise]) -> Iterator[tuple
         for part, binders in values if value.op == "call" else ():
             if _is_an_instance(value, part, step, premise):
                 bound = replace(term, {value: part})
-                closed = Instance(part, (), binders, frozenset()).closed(bound)
+                closed = throughout(bound, binders)
                 yield f"{term} holds throughout the class", closed
 
 
@@ -75,28 +75,22 @@ def _unstyled(name: str) -> str:
 
 def of_members(claim: Term, facts: Sequence[Fact]) -> Iterator[tuple[str, Term]]:
     r"""Where h runs over a class, \hat h, h^* and the iterates h_t are chosen from it."""
-    extremes = (part for part in claim.walk() if part.op in ("sup", "inf") and part.args[3:])
-    classes = {
-        (str(part.args[1].value).removesuffix("_index"), str(part.args[3].value)[2:-2])
-        for part in extremes
-    }
-    for letter, name in sorted(classes):
-        is_named = re.fullmatch(r"\\mathcal\{[FGHKWX]\}|[FGHKW]|\\Theta|\\Omega", name)
-        if not is_named or sum(own == letter for own, _ in classes) > 1:
+    bounds = list(bounds_in(claim))
+    for bound in bounds:
+        letter, name = bound.letter, bound.members
+        if not _CLASS.fullmatch(name) or len({b.members for b in bounds if b.letter == letter}) > 1:
             continue
-        for bound, text in laws.of_extremes(claim, {(letter, name)}).items():
-            found = re.match(rf"{letter}(hat|star|\[[tT]( [-+] 1)?\]) ", text)
-            if found and not _may_be_outside(letter + _SUFFIXES.get(found[1], "_"), name, facts):
-                yield text.replace(" to be in ", " is in "), bound
+        found = re.fullmatch(rf"{letter}(hat|star|\[[tT]( [-+] 1)?\])", str(bound.point))
+        if found and not may_be_outside(letter + SUFFIXES.get(found[1], "_"), name, facts):
+            yield f"{bound.point} is in {name}", bound.closed()
 
 
-def _may_be_outside(symbol: str, members: str, facts: Sequence[Fact]) -> bool:
-    """As the Bayes predictor may, and whatever is defined or placed with no word of the class."""
-    for said in (f for f in facts if symbol in f.subjects and not f.is_distant):
-        is_placed = bool(said.member_of) or (said.defines and not said.steps)
-        is_placed |= bool(_WIDER.search(said.text))
-        if _MIXED.search(said.text) and re.search("[FGH]", members):  # such a class is not convex
-            return True
-        if _OUTSIDE.search(said.text) or (is_placed and members not in said.text):
-            return True
-    return False
+def of_best_indices(claim: Term) -> Iterator[tuple[str, Term]]:
+    r"""Beside a minimum over the arms j, a^* and the choices i_t are arms."""
+    for extreme, around in dict.fromkeys(sites(claim)):
+        if extreme.op in ("sup", "inf") and str(extreme.args[1].value) in ("a", "i", "j", "k"):
+            body, index, *ends = extreme.args
+            for point, binders in points_for(index, body, claim, extreme, around) if ends else ():
+                if _ARM.fullmatch(str(point)) and ends[0].value in (1, f'"first {index}"'):
+                    inside = all_of([fact("integer", point), within(point, *ends)])
+                    yield f"{point} is one of the values of {index}", throughout(inside, binders)

@@ -66,7 +66,7 @@ def in_closed_form(term: Term, question: Question, is_bound: bool = False) -> Te
     if ball := next((ball for ball in balls if ball.members is member.args[0]), None):
         return _on_a_ball(body, point, ball, term.op == "sup") or term
     name = str(member.args[0].value)
-    found = name not in _narrowed(question) and _at_the_vertex(body, point, name, sign)
+    found = name not in narrowed(question) and _at_the_vertex(body, point, name, sign)
     if not found:
         return term
     value, condition = found
@@ -75,7 +75,7 @@ def in_closed_form(term: Term, question: Question, is_bound: bool = False) -> Te
     return node("if", condition, value, var(f'"{str(term).replace(chr(34), "")}"'))
 
 
-def _narrowed(question: Question) -> set[str]:
+def narrowed(question: Question) -> set[str]:
     r"""After "let p be in [0, 1]", the p of \min_p may be meant to stay there."""
     said = (p.term for p in question.premises if not (p.is_earlier or p.defines or p.is_implied))
     letters = {name for term in said for name in term.names}

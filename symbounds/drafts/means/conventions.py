@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.drafts.context.question import Premise
-from symbounds.drafts.judging.instances import Instance, head_of, sites
+from symbounds.drafts.judging.instances import head_of, sites, throughout
 from symbounds.drafts.judging.problems import is_range
 from symbounds.drafts.means import classes, samples
 from symbounds.drafts.means.parameters import known_iterates
@@ -28,12 +28,11 @@ _RADIUS = re.compile(
 _ARMS = ("K", "N")
 _MORE_ARMS = re.compile(r"\\\{0,|\b[KN]\+1")
 _I = var("i")
+_PLACES = frozenset([*"aijklst", "astar", "istar", "jstar", "kstar"])
 
 
 def conventions(step: Step, premises: Sequence[Premise], findings: Findings) -> Iterator[Fact]:
     claim = step.readings[0]
-    if claim.is_real and not any(map(is_opaque, claim.names)):
-        return
     kinds = [
         _of_chance(step),
         _of_sample_points(claim, premises),
@@ -41,6 +40,7 @@ def conventions(step: Step, premises: Sequence[Premise], findings: Findings) -> 
         _of_a_left_out_index(claim),
         _of_radii(step, premises, findings),
         classes.of_members(claim, step.facts),
+        classes.of_best_indices(claim),
         _of_sample_sizes(claim, premises),
         _of_repeated_trials(claim, premises),
         () if any(_MORE_ARMS.search(said.text) for said in step.facts) else _of_actions(claim),
@@ -48,6 +48,9 @@ def conventions(step: Step, premises: Sequence[Premise], findings: Findings) -> 
         known_iterates(step),
         comparisons(claim, step.facts),
     ]
+    if claim.is_real and not any(map(is_opaque, claim.names)):
+        kinds = []
+    kinds.append(_of_rounds(step, premises))
     found: list[tuple[str, Term]] = []
     for kind in kinds:
         with suppress(InputError):  # it does not fit the sorts of the step
@@ -90,14 +93,28 @@ def _of_sample_points(claim: Term, premises: Sequence[Premise]) -> Iterator[tupl
 
 
 def _of_a_left_out_index(claim: Term) -> Iterator[tuple[str, Term]]:
-    """A sum over j other than i leaves one of its terms out."""
+    """A sum over j other than i leaves one of its terms out, and 1{j = i} picks one."""
     for total in (part for part in claim.walk() if part.op == "sum"):
         body, index, low, high = total.args
-        if body.op == "if" and body.args[0].op == "ne" and body.args[0].args[0] is index:
-            other = body.args[0].args[1]
-            if other.op == "var" and (other.free | low.free | high.free) <= claim.free:
-                inside = all_of([node("le", low, other), node("le", other, high)])
+        tests = (p.args[0] for p in body.walk() if p.op in ("indicator", "if"))
+        for test in (t for t in tests if t.op in ("eq", "ne") and index in t.args):
+            other = test.args[test.args[0] is index]
+            if other.value in _PLACES and (other.free | low.free | high.free) <= claim.free:
+                inside = all_of([fact("integer", other), within(other, low, high)])
                 yield f"{other} is one of {low}, ..., {high}", inside
+
+
+def _of_rounds(step: Step, premises: Sequence[Premise]) -> Iterator[tuple[str, Term]]:
+    """Rounds are not negative, and a sum up to the round before has come to the first one."""
+    claim = step.readings[0]
+    near = " ".join([step.text, *(f.text for f in (*step.facts, *step.aims) if not f.is_distant)])
+    for t in sorted({var("t"), var("k")} & claim.free - _ranged(premises), key=str):
+        sums = {part.args[2:] for part in claim.walk() if part.op in ("sum", "product")}
+        powers = {part.args[1] for part in claim.walk() if part.op == "pow"}
+        if {(ONE, t - ONE), (ONE, t)} <= sums or ((ONE, t - ONE) in sums and f"_{t}" in step.text):
+            yield f"the round {t} is at least 1", node("ge", t, 1)
+        elif t in powers and f"_{{{t}+1}}" in near:
+            yield f"{t} counts rounds", all_of([fact("integer", t), node("ge", t, 0)])
 
 
 def _of_radii(
@@ -141,7 +158,7 @@ def _of_actions(claim: Term) -> Iterator[tuple[str, Term]]:
             action, last = event.args[0], total.args[3]
             is_action = action.op == "index" and head_of(action) in ("A", "a", "I", "i")
             if is_action and total.args[1] not in action.free and last.value in _ARMS:
-                inside = Instance(event, (), binders, frozenset()).closed(within(action, ONE, last))
+                inside = throughout(within(action, ONE, last), binders)
                 yield f"{action} is one of 1, ..., {last}", inside
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from symbounds.drafts.judging.instances import Instance, sites
+from symbounds.drafts.judging.instances import sites, throughout
 from symbounds.drafts.reading.step import Step
 from symbounds.kernel.binding import called_names
 from symbounds.kernel.terms import AVERAGES, Term, fact
@@ -51,5 +51,5 @@ def known_iterates(step: Step) -> Iterator[tuple[str, Term]]:
         for head in dict.fromkeys(head for head in heads if head.value in _ITERATES):
             if any(f"{head.value}_{{t+1}}" in text for text in texts):
                 known = fact("measurable", head[now], given)
-                closed = Instance(known, (), binders, frozenset()).closed(known)
+                closed = throughout(known, binders)
                 yield f"the iterate {head.value}_t is known at round t", closed

@@ -172,7 +172,7 @@ class Instance(Candidate):
         if role.differences:
             return super().function(role)
         styles = ("formula", "formula", "table") if self.recipe.is_analytic else _STYLES
-        if self.choices.pick(("style", role.name), styles) == "formula":
+        if not role.integer and self.choices.pick(("style", role.name), styles) == "formula":
             return self.curve(role)
         pending: set[Index] = set()
 
