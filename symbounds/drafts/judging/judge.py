@@ -163,7 +163,7 @@ def _from_the_text(step: Versions) -> Outcome:
     return _by_its_law(step) or _in_some_norms(step) or _without_proof(step, search)
 
 
-def _without_proof(step: Versions, search: Search) -> Outcome:
+def _without_proof(step: Versions, search: Search, narrows: bool = True) -> Outcome:
     passed, plan = search.tested or (0, None)
     if plan and passed >= ENOUGH:
         return conclusions.tested(step, plan.case, passed, plan.grounds)
@@ -195,8 +195,19 @@ def _without_proof(step: Versions, search: Search) -> Outcome:
         else:
             found = conclusions.left_open(step, "" if unsure else "No proof was found.")
         return conclusions.unsure(step, found, context) if unsure else found
+    if narrows and (found := _within_reach(step, context)):
+        return found
     cause = f" It could not be tested: {trials.obstacle[:200]}." if trials.obstacle else ""
     return conclusions.left_open(step, f"No proof was found.{cause}")
+
+
+def _within_reach(step: Versions, context: list[Ground]) -> Outcome | None:
+    """A pass or a finding, under as much of the context as an instance was found for."""
+    if (question := scarce.within_reach(step, context)) is None:
+        return None
+    inner = Versions(question, step.reading, step.budget, step.seconds)
+    found = _without_proof(inner, Search([], step.budget), narrows=False)
+    return found if found.slip or found.tested else None
 
 
 def _by_its_law(step: Versions) -> Outcome | None:

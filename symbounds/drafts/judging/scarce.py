@@ -1,16 +1,21 @@
 """Further trials of a step, where few instances of its context were found."""
 
+from dataclasses import replace
+
 from symbounds.drafts.context.facts import Grade
+from symbounds.drafts.context.question import Question
 from symbounds.drafts.findings.copying import identities
 from symbounds.drafts.judging import conclusions, usual
 from symbounds.drafts.judging.grounds import Ground
 from symbounds.drafts.judging.problems import is_range
-from symbounds.drafts.judging.versions import ENOUGH, TRIAL, Versions
+from symbounds.drafts.judging.versions import ENOUGH, HIDDEN, TRIAL, Versions
 from symbounds.drafts.outcome import Outcome
+from symbounds.search.refute.screening import screening
 from symbounds.search.refute.trials import Trials
 from symbounds.search.refute.trials.record import UNCERTIFIED
 
-_MORE = 4  # times the work of a trial
+_MORE, _PROBE = 4, 0.4  # times the work of a trial
+_MOST_PROBES = 9
 
 
 def is_scarce(trials: Trials) -> bool:
@@ -34,3 +39,37 @@ def under_less(step: Versions, context: list[Ground]) -> Outcome | None:
         if trials.passed >= ENOUGH and not trials.failure:
             return conclusions.tested(step, step.whole, trials.passed, grounds)
     return None
+
+
+def within_reach(step: Versions, context: list[Ground]) -> Question | None:
+    """The step without the facts that no instance met, which then stand as unread text does.
+
+    Such facts come from another case, or are equations that we cannot solve.
+    """
+    question, case = step.question, step.whole
+    if not (question.is_link or case.claim.op == "eq") or any(map(HIDDEN.search, case.opaque)):
+        return None  # it needs its facts, and would only fail without them
+    kept = [g for g in context if not g.sources or g.is_implied or _is_firm(g)]
+    rest = sorted((g for g in context if g not in kept), key=lambda g: (g.grade, g.term.size))
+    if not 0 < len(rest) <= _MOST_PROBES or not _is_met(step, kept):
+        return None
+    unmet = []
+    for ground in rest:
+        (kept if _is_met(step, [*kept, ground]) else unmet).append(ground)
+    needed = case.needed.sources.union(*(g.sources for g in kept if not g.is_implied))
+    sources = frozenset().union(*(g.sources for g in unmet)) - needed
+    if not sources:
+        return None
+    premises = tuple(p for p in question.premises if p.source not in sources)
+    hedges = (*question.hedges, *(f"the draft also says {g.term}" for g in unmet))
+    return replace(question, premises=premises, hedges=hedges)
+
+
+def _is_firm(ground: Ground) -> bool:
+    return ground.grade == Grade.GIVEN and ground.term.op != "forall"
+
+
+def _is_met(step: Versions, grounds: list[Ground]) -> bool:
+    with screening():
+        trials = step.trial(grounds, _PROBE)
+    return bool(trials.passed or trials.failure)

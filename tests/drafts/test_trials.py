@@ -1,0 +1,28 @@
+"""Steps that are tested under less, or under more, than their context says."""
+
+import pytest
+
+import symbounds as sb
+
+
+@pytest.fixture
+def last(tmp_path):
+    def last(text):
+        (tmp_path / "draft.tex").write_text(text, encoding="utf-8")
+        return sb.check_draft(tmp_path / "draft.tex", jobs=1).steps[-1]
+
+    return last
+
+
+@pytest.mark.parametrize(("factor", "passes"), [("3", True), ("1", False)])
+def test_a_norm_that_is_only_named_is_tested_as_the_norms_that_we_know(last, factor, passes):
+    sizes = r"\|u\|_{t,w}^2 + \|v\|_{t,w}^2 + \|z\|_{t,w}^2"
+    step = last(rf"\[ \|u + 2v - v + z\|_{{t,w}}^2 \le {factor} ({sizes}) \]")
+    assert (bool(step.tested), step.slip) == (passes, None)
+
+
+@pytest.mark.parametrize(("constant", "is_slip"), [("3", True), ("2", False)])
+def test_a_slip_is_found_beside_a_fact_that_no_instance_meets(last, constant, is_slip):
+    text = r"We have \[ \sin(x y) + x^2 y^2 + 2 = \cos(x + y) . \] Hence"
+    step = last(rf"{text} \[ 0 \le (x + y)^2 = x^2 + {constant}xy + y^2 . \]")
+    assert (bool(step.slip), step.status.holds) == (is_slip, not is_slip)
