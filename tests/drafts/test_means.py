@@ -58,18 +58,8 @@ def last(tmp_path):
         (r"\[ \sum_{v \sim u} x_u y_v = x_u \sum_{v \sim @} y_v \]", "u", "w"),
         (r"Let $c(e) > 0$ for all $e \in E$. \[ \sum_{e \in @} c(e) \ge 0 \]", "E", "F"),
         (r"\[ \Pr[\sup_{v \in V} X_v \ge 1] \le \sum_{v \in @} \Pr[X_v \ge 1] \]", "V", "S"),
-        (r"Let $x, @ \in K$. \[ \min_{y \in K} f(y) \le f(x') \]", "x'", "z"),
-        (
-            r"Let $f(y) \ge 0$ for all $y \in K$, and let $@ \in K$. \[ f(\bar x) \ge 0 \]",
-            r"\bar x",
-            "x",
-        ),
+        (r"Let $f(y) \ge 0$ for all $y \in K$. Let $@ \in K$. \[ f(x') \ge 0 \]", "x'", "x"),
         (r"\[ ax^* - e^{|x^*|} \le \@_x (ax - e^{|x|}) \]", "sup", "inf"),
-        (
-            r"Let $x_t \in K$ for all $t$. \[ @ \le \sum_{t=1}^T f_t(x_t) \]",
-            r"\sum_{t=1}^T \min_{x \in K} f_t(x)",
-            r"\min_{x \in K} \sum_{t=1}^T f_t(x)",
-        ),
         (r"\[ \max_i |2\alpha| = 2|@| \]", r"\alpha", r"\eta"),
         (r"\[ \max_{p \in \Delta_n} \|p\|_@ = 1 \]", "1", "2"),
         (
@@ -123,13 +113,14 @@ def test_what_the_notation_means(last, text, true, false):
         (r"Let $0 \le b \le @$. \[ \max_{c \in [0, 1]} h(c) \ge h(b) \]", "1", "2"),
         (r"\[ \min_j \sum_{t=1}^T g_{t,j} \le \sum_{t=1}^T g_{t,@} \]", "a^*", "0"),
         (
-            r"Let $f(y) \ge 0$ for all $y \in K$. Let $x_1 \in K$@. \[ f(x^*) + f(x_{t+1}) \ge 0 \]",
+            r"Let $f(y) \ge 0$ for all $y \in K$. Let $x_1 \in K$@."
+            r" \[ f(x^*) + f(x_{t+1}) \ge 0 \]",
             "",
             " and $x_{t+1} = x_t - g_t$",
         ),
         (r"Let $w_t \in \Delta_K$. \[ \sum_{i=1}^@ 2w_{t,i} = 2 \]", "K", "k"),
         (r"Let $p$ be a distribution over $[K]$. \[ \sum_{i=1}^k @(i) \le 1 \]", "p", "q"),
-        (r"Let $c_t \in [@,1]^K$. \[ c_{t,j}^2 \le c_{t,j} \]", "0", "-1"),
+        (r"Let $c_t \in [@,1]^K$. \[ \sum_{j=1}^K c_t(j) \ge 0 \]", "0", "-1"),
         (r"\[ \sum_{j=1}^K g_j \mathbb{1}\{j = i\} = g_@ \]", "i", "1"),
         (r"\[ F(\sum_{i=1}^{t-1} g_i + g_t) = F(\sum_{i=@}^t g_i) \]", "1", "0"),
         (
@@ -206,3 +197,20 @@ def test_a_parameter_is_fixed_unless_the_text_says_otherwise(tmp_path, lead, sta
     text = lead + r" \[ \mathbb{E}[aX] = a\mathbb{E}[X] \]"
     (tmp_path / "draft.tex").write_text(text, encoding="utf-8")
     assert sb.check_draft(tmp_path / "draft.tex", timeout=10, jobs=1).steps[0].status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        (r"Let $x, @ \in K$. \[ \min_{y \in K} f(y) \le f(x') \]", "x'", "z"),
+        (
+            r"Let $x_t \in K$ for all $t$. \[ @ \le \sum_{t=1}^T f_t(x_t) \]",
+            r"\sum_{t=1}^T \min_{x \in K} f_t(x)",
+            r"\min_{x \in K} \sum_{t=1}^T f_t(x)",
+        ),
+    ],
+)
+def test_an_extremum_is_bounded_only_at_points_that_are_put_in_its_set(last, text, true, false):
+    step = last(text.replace("@", true))
+    assert step.status.holds and [r"\in K" in text for text in step.relies_on] == [True]
+    assert not last(text.replace("@", false)).status.holds

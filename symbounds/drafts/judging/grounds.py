@@ -310,7 +310,8 @@ class Grounds:
         guards = [guard for guard in guards if not _is_subscript(guard, instance.term)]
         with suppress(InputError):
             term = instance.closed(implies(all_of(guards), instance.term))
-            grade = max(used.values())
+            is_presumed = self.question.conventions.has_custom(instance.placing)
+            grade = max([*used.values(), Grade(is_presumed)])
             if instance.term is not premise.term and not premise.indices.isdisjoint(
                 premise.term.names
             ):

@@ -64,6 +64,9 @@ class Conventions(NamedTuple):
     gradients: tuple[Term, ...] = ()  # an opaque one, with its formula and its variable
     presumed: frozenset[tuple[str, str]] = frozenset()  # a symbol, and its set by custom
 
+    def has_custom(self, sources: frozenset[int]) -> bool:
+        return not sources.isdisjoint(self.sources)
+
     def placing(self, point: Term, members: str) -> int | None:
         """The source by which the point is in that set."""
         pair = key_of(point), members

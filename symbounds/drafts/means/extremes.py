@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbounds.drafts.context.question import Question
+from symbounds.drafts.english.described import may_depend
 from symbounds.drafts.judging.instances import Binders, head_of, match, sites, throughout
 from symbounds.drafts.linear.conventions import PROJECTION, WHOLE_SPACE, Derived
 from symbounds.drafts.linear.projections import is_projection_onto
@@ -99,6 +100,8 @@ def of_extremes(claims: Sequence[Term], question: Question) -> Iterator[Derived]
     """The bounds at points that the text puts in the set, or that meet its condition."""
     known = question.conventions
     for bound in (bound for claim in dict.fromkeys(claims) for bound in bounds_in(claim)):
+        if may_depend(bound.relation.names, [bound.letter], question.ties):
+            continue
         name = bound.members
         if name.startswith("range of"):  # the set that the text has put its letter in, if any
             own = {members for letter, members in question.members if letter == bound.letter}
