@@ -53,7 +53,7 @@ def within_reach(step: Versions, context: list[Ground]) -> Question | None:
     rest = sorted((g for g in context if g not in kept), key=lambda g: (g.grade, g.term.size))
     if not 0 < len(rest) <= _MOST_PROBES or not _is_met(step, kept):
         return None
-    unmet = []
+    unmet: list[Ground] = []
     for ground in rest:
         (kept if _is_met(step, [*kept, ground]) else unmet).append(ground)
     needed = case.needed.sources.union(*(g.sources for g in kept if not g.is_implied))
