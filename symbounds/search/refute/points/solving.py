@@ -1,7 +1,7 @@
 """Solve a relation for one variable. A wrong or partial answer only wastes samples."""
 
 from collections.abc import Callable, Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import zip_longest
 from math import prod
 from typing import NamedTuple
@@ -69,6 +69,7 @@ class _TooHard(Exception):
     pass
 
 
+@lru_cache(maxsize=4096)
 def _ratio(term: Term, leaf: Term) -> tuple[Polynomial, Polynomial]:
     """The term as a quotient of two polynomials in the leaf, of degree two at the most."""
     if leaf not in term.free:
