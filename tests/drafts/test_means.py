@@ -119,6 +119,7 @@ def test_what_the_notation_means(last, text, true, false):
             " and $x_{t+1} = x_t - g_t$",
         ),
         (r"Let $w_t \in \Delta_K$. \[ \sum_{i=1}^@ 2w_{t,i} = 2 \]", "K", "k"),
+        (r"Let $w_t \in \Delta_K$. \[ \sum_{i=1}^K w_{t,i}^2 @ 1 \]", r"\le", "="),
         (r"Let $p$ be a distribution over $[K]$. \[ \sum_{i=1}^k @(i) \le 1 \]", "p", "q"),
         (r"Let $c_t \in [@,1]^K$. \[ \sum_{j=1}^K c_t(j) \ge 0 \]", "0", "-1"),
         (r"\[ \sum_{j=1}^K g_j \mathbb{1}\{j = i\} = g_@ \]", "i", "1"),

@@ -7,9 +7,8 @@ from symbounds.drafts.judging.instances import Binders, throughout
 from symbounds.drafts.linear.conventions import ENTRIES, Conventions, Derived, key_of
 from symbounds.drafts.linear.members import ANY_SIZE
 from symbounds.kernel.linear.shapes import norm
-from symbounds.kernel.probability.meaning import within
 from symbounds.kernel.sorts import LINEAR, VECTOR
-from symbounds.kernel.terms import ONE, OO, ZERO, Term, literal, node, var
+from symbounds.kernel.terms import ONE, OO, ZERO, Term, all_of, literal, node, var
 
 Site = tuple[Term, Binders]
 _SIZE = r"\[?(\\mathcal\{[A-Z]\}|[a-zA-Z?])\]?"
@@ -48,11 +47,15 @@ def of_entries(sites: Sequence[Site], known: Conventions) -> Iterator[Derived]:
             if key_of(entry) in known.apart and key_of(entry) != symbol:
                 continue
             least = -ONE if cube and cube[1] != "0" else ZERO
-            yield Derived(throughout(within(entry, least, ONE), binders), sources)
+            yield Derived(throughout(between(entry, least, ONE), binders), sources)
             for k, binder in enumerate(binders):
                 others = binders[:k] + binders[k + 1 :]
                 totals = _of_the_total(entry, binder, simplex[1]) if simplex else []
                 yield from (Derived(throughout(total, others), sources) for total in totals)
+
+
+def between(value: Term, low: Term, high: Term) -> Term:
+    return all_of([node("le", low, value), node("le", value, high)])
 
 
 def _is_an_entry(term: Term) -> bool:
