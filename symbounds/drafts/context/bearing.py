@@ -39,6 +39,7 @@ def _likeliest(earlier: list[Fact], symbols: frozenset[str]) -> list[Fact]:
 def bearing_on(step: Step) -> tuple[list[Fact], set[str]]:
     """The facts on the step's symbols, and on those that their definitions bring in."""
     facts = without_passed_values(list({fact.origin: fact for fact in step.facts}.values()))
+    facts = [f for f in facts if not (f.depends_on and f.quality)]  # they state nothing
     symbols = set(symbols_in(step.nodes))
     facts = [f for f in facts if not (f.is_distant and plain_letters(f.subjects) & step.averaged)]
     for _ in range(3):

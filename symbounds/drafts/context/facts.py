@@ -18,6 +18,8 @@ from symbounds.syntax.latex.read.nesting import nest
 from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, solid, split, tex, walk
 from symbounds.syntax.latex.read.source import Token, tokens_of
 
+ANY_LETTER = "*"
+RANGED_OVER = frozenset("ijklmnstuvwxyz")  # a condition may be meant for all of their values
 _SORT = re.compile(r"\\mathbb\{[RNZ]|\\in\\\{|\\sim")
 
 
@@ -51,8 +53,10 @@ class Fact:
     defines: bool = False
     quantifies: bool = False  # as "for all x > 0"
     general: frozenset[str] = frozenset()  # the letters for all of whose values it is said
+    depends_on: frozenset[str] = frozenset()  # what its subject was chosen for, or from
     guards: tuple[Fact, ...] = ()  # what it was said under
     steps: tuple[object, ...] = ()  # the steps that assert it
+    of_entries: frozenset[str] = frozenset()  # the vector p, if it is said of p_i for that
     member_of: str = ""  # the named set in which it puts its subjects
     is_distant: bool = False  # it is from an earlier section
     is_case: bool = False  # one of several that the text may go through
@@ -66,6 +70,7 @@ class Fact:
     is_unused: bool = False  # it brings in a symbol, and no display has come since
     is_introduced: bool = False  # its symbol has no values but these, as after "let x > 0"
     is_particular: bool = False  # its subject is one thing, as in "for some c" or "be the output"
+    is_of_one_round: bool = False  # as the hypothesis of an induction
     is_choice: bool = False  # a value for a letter, which another setting may not have
     is_faded: bool = False  # it is only possible for want of words that are known to keep it
     doubts: int = 0  # how often the text may have taken it back
@@ -189,6 +194,16 @@ def subject_of(nodes: Nodes) -> Nodes:
     if len(sides) == 2 and not symbols_in(sides[0]):
         sides.reverse()
     return sides[0] if listed_symbols(sides[0]) else ()
+
+
+def members_of(nodes: Nodes) -> frozenset[str]:
+    """The a and b of (a, -b) = ..., which gives them values that no formula of ours holds."""
+    signs = [part.text for part in nodes if part.kind == "relation"]
+    if signs not in (["eq"], ["defines"]) or is_named(left_side(nodes)):
+        return frozenset()
+    tuples = (s[0].inside for s in sides_of(nodes) if len(s) == 1 and s[0].is_bracket("("))
+    lists = (listed_symbols(tuple(p for p in inside if not p.is_sign("-"))) for inside in tuples)
+    return frozenset(key(symbol) for listed in lists if listed[1:] for symbol in listed)
 
 
 def stating(nodes: Nodes, text: str, place: Token, grade: Grade = Grade.GIVEN) -> Fact:

@@ -1,9 +1,11 @@
 """Read a fact of the text as a formula, with the sorts that a step gives its letters."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import getitem
 
 from symbounds.drafts.context.facts import Fact, listed_symbols, read_condition
 from symbounds.drafts.english import qualities
@@ -148,6 +150,19 @@ def _without_end(nodes: Nodes) -> Nodes:
         return nodes
     index = replace(parts[0], text="i", spelling="i", sub=None, sup=None)
     return replace(parts[0], sub=(index,)), *parts[5:]
+
+
+def with_entries(term: Term, general: Collection[str], claim: Term) -> Term:
+    """The reader takes T_{ab} for one name. Said for all a and b, it is an entry of T."""
+    shapes = {(head, len(own)) for head, own in map(entry, claim.walk()) if own}
+    entries = {}
+    for leaf in term.free:
+        stem, _, below = str(leaf.value).partition("_")
+        if leaf.op == "var" and (var(stem), len(below)) in shapes and set(below) <= set(general):
+            entries[leaf] = reduce(getitem, map(var, below), var(stem))
+    with suppress(InputError):
+        return substitute(term, entries) if entries else term
+    return term
 
 
 def sorted_as(setting: Setting, claim: Term) -> Setting:

@@ -1,7 +1,6 @@
 """Turn the facts that bear on a step into the premises of its question."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -11,12 +10,20 @@ from math import inf
 from symbounds.drafts.context import induction
 from symbounds.drafts.context.assumed import reached
 from symbounds.drafts.context.bearing import bearing_on, plain_letters
+from symbounds.drafts.context.chance import NO_CHANCE, chance_in, has_a_mean
 from symbounds.drafts.context.densities import KINDS, Law
-from symbounds.drafts.context.facts import Fact, Grade
-from symbounds.drafts.context.formulas import INDICES, FactReader, letter_of, sorted_as
+from symbounds.drafts.context.facts import Fact, Grade, members_of
+from symbounds.drafts.context.formulas import (
+    INDICES,
+    FactReader,
+    letter_of,
+    sorted_as,
+    with_entries,
+)
 from symbounds.drafts.context.generality import Generality
 from symbounds.drafts.context.implied import counts_in, may_imply, needs_of
 from symbounds.drafts.context.question import Premise, Question
+from symbounds.drafts.context.sorts import not_real
 from symbounds.drafts.context.unused import Unused, is_just_before
 from symbounds.drafts.english import qualities
 from symbounds.drafts.english.contrary import is_overruled
@@ -65,7 +72,11 @@ class Asking:
         self.setting = sorted_as(step.scope.setting, step.readings[0])
         facts, self.symbols = bearing_on(step)
         self.facts = [fact for fact in facts if doubted.isdisjoint(fact.steps)]
-        self.generality, self.unused = Generality(step), Unused(step, self.symbols)
+        self.around = [f for f in step.facts if not f.is_distant]
+        self.chance = NO_CHANCE
+        if any(map(has_a_mean, (step.nodes, *(f.nodes for f in self.facts if f.defines)))):
+            self.chance = chance_in(step.nodes, self.around, self.setting.functions)
+        self.generality, self.unused = Generality(step, self.chance), Unused(step, self.symbols)
         self.standing = self.generality.standing
         self.guards: dict[int, set[object]] = {}  # the origins of those of each earlier display
         self.foreign = of_other_laws(step.nodes, [*self.facts, *step.glossary])
@@ -163,6 +174,8 @@ class Asking:
             self.laws += [Law(name, said.quality, values, source, doubt) for name in said.subjects]
 
     def take(self, source: int, said: Fact) -> None:
+        if members := members_of(said.nodes):
+            return self.unused.note(replace(said, defines=True, subjects=members))
         if said.quality in KINDS:
             return self.take_law(source, said)
         term = self.reader.read(said, self.setting)
@@ -176,7 +189,7 @@ class Asking:
         if said.quality == qualities.RANDOM:
             self.random |= {entry(part.args[0])[0].value for part in conjuncts(_body(term))}
             return
-        self.state(source, said, term)
+        self.state(source, said, with_entries(term, said.general, self.step.readings[0]))
 
     def state(self, source: int, said: Fact, term: Term, is_implied: bool = False) -> None:
         """An earlier display also holds as it stands, under what is supposed of the step too."""
@@ -220,7 +233,6 @@ class Asking:
                 extra = set(step.scope.assumptions) - set(self.step.scope.assumptions)
                 stated += [*step.givens, *(t for t in step.scope.assumptions if t in extra)]
         names = frozenset(name for name in term.names if symbol_of(name) in (general or ()))
-        names -= _of_two_sorts(term)
         domains = tuple(
             (s, c.member_of) for c in conditions if c.member_of for s in sorted(c.subjects)
         )
@@ -231,9 +243,15 @@ class Asking:
         is_fixed = general is None or said.is_tentative
         if said.steps and not (said.defines or is_link or is_implied or is_fixed):
             names |= self.generality.arbitrary(said, term, is_quotable)
-        grade = Grade.POSSIBLE if lost or self.is_of_another_law(said) else said.grade
+        pinned = self.generality.pinned(said, term)
+        is_unsure = bool(lost) or self.is_of_another_law(said)
+        is_unsure |= self.generality.is_put_at_chance(said, term, names)
+        is_unsure |= self.generality.is_conditioned(said, term)
+        is_unsure |= self.generality.has_a_random_parameter(said)
+        grade = Grade.POSSIBLE if is_unsure else said.grade
         grade = max(grade, Grade.CLAIMED) if any(isinstance(s, Step) for s in said.steps) else grade
         parts = needs_of(term, names) if is_implied else filterfalse(_is_idle, conjuncts(term))
+        names -= pinned
         for part in parts:
             self.premises.append(
                 Premise(
@@ -242,9 +260,11 @@ class Asking:
                     grade,
                     tuple(dict.fromkeys(stated)),
                     names,
-                    frozenset() if is_fixed else self.generality.indices(said, part) - names,
+                    frozenset()
+                    if is_fixed
+                    else self.generality.indices(said, part) - names - pinned,
                     domains,
-                    said.defines and part.op == "eq" and not is_implied,
+                    said.defines and part.op == "eq" and not (is_implied or _is_a_symmetry(part)),
                     bool(said.steps),
                     said.is_distant and not is_cited,
                     is_near and not is_link,
@@ -253,7 +273,7 @@ class Asking:
                     is_quotable,
                     said.place.line,
                     bool(said.steps) and not is_fixed and self.generality.is_generic(said, part),
-                    said.is_faded and not (lost or self.is_of_another_law(said)),
+                    said.is_faded and not is_unsure,
                 )
             )
 
@@ -294,7 +314,7 @@ class Asking:
                 for s, k in step.scope.kinds.items()
                 if letter_of(entry(s)[0].value) in letters or k == {"random"}
             ),
-            premises=tuple(self.premises),
+            premises=_apart_from_binders(self.premises, step.readings),
             random=frozenset(self.random),
             introduced=frozenset(n for n in names if _is_among(n, introduced)),
             unbounded=frozenset(
@@ -306,6 +326,10 @@ class Asking:
             hedges=tuple(step.hedges),
             doubts=tuple(self.unused.doubts),
             doubted=tuple((doubt, self.unused.doubted[doubt]) for doubt in self.unused.doubts),
+            chance=self.chance
+            if self.chance is NO_CHANCE
+            else self.chance.with_definitions(p.term for p in self.premises if p.defines),
+            not_real=not_real(step, self.around, self.reader, self.setting),
             laws=tuple(self.laws),
             descriptions=tuple(self.unused.descriptions),
             is_strange=self.unused.is_strange,
@@ -341,10 +365,22 @@ class Asking:
         )
 
 
-def _of_two_sorts(term: Term) -> set[str]:
-    """As the f of L(f) = f(x), read once as a point: no one value can be put for both."""
-    uses = Counter(leaf.value.removesuffix("_of") for leaf in term.free)
-    return {name for name, count in uses.items() if count > 1}
+def _apart_from_binders(premises: list[Premise], readings: list[Term]) -> tuple[Premise, ...]:
+    """After "let t >= 2", the t of a sum is another, and no guard on it is met by that."""
+    bound = {leaf.value for reading in readings for part in reading.walk() for leaf in part.bound}
+    guards = {g for p in premises for g in p.guards if g.names & bound & (p.general | p.indices)}
+    return tuple(
+        p._replace(grade=Grade.POSSIBLE, is_faded=False)
+        if p.term in guards and p.term.names & bound - p.general - p.indices and p.term.op != "fact"
+        else p
+        for p in premises
+    )
+
+
+def _is_a_symmetry(equation: Term) -> bool:
+    """As T_ab = T_ba, which defines nothing."""
+    (head, own), (other, swapped) = map(entry, equation.args)
+    return head is other and len(own) > 1 and set(own) == set(swapped)
 
 
 def _restricts(said: Fact) -> bool:

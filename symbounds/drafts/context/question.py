@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from symbounds.drafts.context.chance import NO_CHANCE, Chance
 from symbounds.drafts.context.densities import Law
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.english.described import Ties
@@ -65,6 +66,8 @@ class Question:
     follows: bool  # the text draws it from an earlier display
     is_strange: bool = False  # one of the descriptions has words that we do not know
     doubted: tuple[tuple[str, frozenset[str]], ...] = ()  # with the step's symbols that each is of
+    chance: Chance = NO_CHANCE
+    not_real: str = ""  # why its letters may not obey the laws of real numbers
     laws: tuple[Law, ...] = ()
     fixed: frozenset[str] = frozenset()  # small letters that are not to be guessed random
     held: frozenset[str] = frozenset()  # the names that the subscript of its means leaves fixed

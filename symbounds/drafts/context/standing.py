@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import inf
 
-from symbounds.drafts.context.facts import Fact, Grade, left_side, symbols_in
+from symbounds.drafts.context.facts import Fact, Grade, left_side, members_of, symbols_in
 from symbounds.drafts.english.cues import promises_existence
 from symbounds.drafts.english.described import name_of
 from symbounds.drafts.english.sentences import SUPPOSING, Role, Sentence
@@ -48,6 +48,9 @@ _WITH_AN_EXTRA = re.compile(r"\W*(with|adding|if we add) [a-z ,]* (update|rule|s
 _IN_PLACE = re.compile(  # a line of an algorithm, with no name for its result
     r"\W*(project|clip|truncate|rescale|normali[sz]e) (\$\d+\$)(?!.*\b(get|obtain|set|\w+ing)\b)"
 )
+_TURNS_TO_A_CASE = re.compile(
+    r"\W*((now|next|second(ly)?|finally),? (we )?(suppose|assume)|(suppose|assume) (now|next))\b"
+)
 _NEXT_ROUND = re.compile(r"[tk]\+1")
 _ADDS = re.compile(r"\b(also|further(more)?|in addition|additionally|moreover)\b")
 
@@ -65,7 +68,7 @@ def freed(facts: Facts, symbols: frozenset[str], kept: Sequence[object] = ()) ->
     """After "let x", what was said of another x is void. ``kept`` are a theorem's hypotheses."""
     found = []
     for fact in facts:
-        touched = (symbols & fact.symbols) - fact.general
+        touched = (symbols & (fact.symbols | fact.of_entries)) - fact.general
         if not touched:
             found.append(fact)
         elif fact.origin in kept or (
@@ -94,8 +97,20 @@ def redefined(facts: Facts, definition: Fact) -> Facts:
             if definition.subjects.isdisjoint(fact.symbols) or _is_beside(fact, definition)
         )
     facts = tuple(fact for fact in facts if not _is_circular(fact, definition))
+    if definition.general and definition.symbols <= definition.subjects | definition.general:
+        return tuple(  # a function that is written out in full has the qualities that it has
+            f.at_most(Grade.POSSIBLE)
+            if f.quality
+            and f.subjects == definition.subjects
+            and not definition.nodes[0].sub
+            and f.quality != "true"
+            else f
+            for f in facts
+        )
     is_bare = left.lstrip("\\").isalpha()
-    return tuple(fact for fact in facts if not (is_bare and fact.symbols == definition.subjects))
+    return tuple(
+        f for f in facts if not (is_bare and definition.subjects in (f.symbols, f.of_entries))
+    )
 
 
 def _is_same_family(old: Fact, new: Fact) -> bool:
@@ -245,6 +260,10 @@ class Heard:
             facts = _revoked(facts, kept)
         if ends_cases(sentence):
             facts = tuple(f for f in facts if f.origin in kept or not _is_special(f))
+        if _TURNS_TO_A_CASE.match(sentence.text) and not _ADDS.search(sentence.text):
+            facts = tuple(
+                f.at_most(Grade.POSSIBLE) if _may_be_a_case(f, kept) else f for f in facts
+            )
         if re.search(r"\bcase\b", sentence.text):
             facts = tuple(fact for fact in facts if not fact.is_case or fact.origin in kept)
         self.during = self.after = facts
@@ -277,6 +296,8 @@ class Heard:
         is_new = fact.quality == "true" and role in (Role.LET, Role.ALL)
 
         def ended(facts: Facts) -> Facts:
+            if role in SUPPOSING and (members := members_of(fact.nodes)):
+                return freed(facts, members, self.kept)
             if fact.defines and role is not Role.REASON:
                 return redefined(facts, fact)
             if is_new:
@@ -322,12 +343,15 @@ class Heard:
                 fact.at_most(Grade.CLAIMED if role in SUPPOSING else Grade.POSSIBLE, 1)
             )
         elif role is Role.ASSUME and _FOR_A_WHILE.search(self.sentence.text):
+            is_counter = not in_statement and "contra" in self.sentence.text
+            fact = replace(fact, is_of_one_round=fact.is_of_one_round or is_counter)
             self.lasting.append(replace(fact, is_case=True, may_be_event=not fact.quality))
             self.own[-1] = self.lasting[-1]
         elif role in SUPPOSING or role is Role.SOME:
             self.lasting.append(fact)
         elif role is Role.CASE:
             life = 1 if _is_value(fact) else 6
+            self.own[-1] = fact = replace(fact, is_of_one_round=not in_statement)
             self.lingering.append(replace(fact, is_case=True).at_most(Grade.CLAIMED, life))
         elif in_statement and not self.is_claiming and (role is not Role.FOR or fact.quantifies):
             is_part = role is Role.IF and any(old.is_case for old in self.after)
@@ -384,6 +408,12 @@ class Heard:
             self.own = [fact if f.origin is fact.origin else f for f in self.own]
         life = 6 if fact.nodes and not is_range else 12
         self.lingering.append(fact.faded(life) if fact.is_faded else fact.at_most(fact.grade, life))
+
+
+def _may_be_a_case(fact: Fact, kept: Sequence[object]) -> bool:
+    """As "suppose x > 1", unlike "let x > 1" or what is assumed for all t."""
+    is_brought_in = fact.is_introduced or fact.general or fact.quality or fact.origin in kept
+    return fact.is_supposed and fact.is_passing and not is_brought_in
 
 
 def _is_value(fact: Fact) -> bool:

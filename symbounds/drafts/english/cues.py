@@ -25,6 +25,7 @@ _WITH_PROBABILITY = re.compile(
     r"|w\.h?\.?p\.|on (the|this|that) (\w+ )?event|large enough"
     r"|^ ?(under|on) \$ ?,|except (on|with|for)|outside (of )?an? (set|event)"
     r"|sufficiently (large|small)|small enough|there (exists?|is an?)"
+    r"|\b(will|would) (then )?imply"
     r"|\botherwise\b|contradiction|\bnot (true|hold)|\bis false|equating|solving"
     r"|\bsett?(ing)? [^,]*\b(equal to|to zero)"
 )

@@ -11,6 +11,24 @@ _TUNED = re.compile(
     r"\b(tun|select|cho[os]s?e|pick|estimat)\w* .{0,30}\b(on|by|from|using) (the )?"
     r"(observed|data|sample|cross-validation|validation|hold-?out|training)|best empirical"
 )
+_HEAD = re.compile(
+    r": the (?P<head>.*?)(?P<tail> (?:of|for|in|on|at|to|by|from|between|with|under|used|over|such"
+    r"|that|which|where|when|until|before|whose|among)\b.*|)$"
+)
+# What is the same on every draw, unless other words tie it to one.
+_OF_THE_MODEL = re.compile(
+    r"\b(parameter|constant|bound|rate|size|dimension|horizon|length|mean|expectation|variance"
+    r"|deviation|proxy|moment|probability|level|radius|diameter|margin|weight|coefficient|threshold"
+    r"|gap|factor|exponent|modulus|budget|accuracy|tolerance|temperature|scale|range|number|class"
+    r"|space|set|family|domain|distribution|law|measure|density|function|(true|expected) \w+)s?$"
+)
+_OF_A_DRAW = re.compile(
+    r"\b(empirical|observed|estimated|reali[sz]ed|running|current|random|conditional|posterior"
+    r"|sample(?! size| space))\b"
+)
+_PICKED_OUT = re.compile(r"\b(that|which|where|when|until|before|whose|such)\b|\\dots")
+_COUNTED = re.compile(r" of( [-\w]+){1,2}")
+_AN_OUTCOME = re.compile(r": (an? )?([-\w]+ ){0,3}(noise|estimat(e|or)|sample)s?( term| of .*)?$")
 _PARAMETER = re.compile(r"\\(eta|lambda|alpha|beta|gamma)\b|(?<![\w\\{])(k) (?:be|is) the")
 
 
@@ -40,6 +58,18 @@ def tuned_in(prose: str) -> set[str]:
     """The parameters of a sentence that chooses them on the data, and so makes them random."""
     sentences = filter(_TUNED.search, prose.split(". "))
     return {"".join(found) for sentence in sentences for found in _PARAMETER.findall(sentence)}
+
+
+def may_be_drawn(description: str) -> bool:
+    """Whether it names a particular thing, which is not known to be a parameter of the model."""
+    if not (found := _HEAD.search(description)):
+        return bool(_AN_OUTCOME.search(description))
+    head, tail = found["head"], found["tail"]
+    if _OF_A_DRAW.search(head) or not _OF_THE_MODEL.search(head):
+        return True
+    if head.endswith("number") and tail:  # of arms, but not of arms in the second stage
+        return not _COUNTED.fullmatch(tail)
+    return bool(_PICKED_OUT.search(tail)) and not head.endswith(("probability", "constant"))
 
 
 def may_depend(names: Iterable[str], letters: Iterable[str], ties: Ties) -> bool:

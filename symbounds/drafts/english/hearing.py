@@ -5,9 +5,25 @@ from collections import defaultdict, deque
 from dataclasses import replace
 
 from symbounds.drafts.context import induction
-from symbounds.drafts.context.facts import Fact, Grade, key, listed_symbols, sides_of, symbols_in
+from symbounds.drafts.context.facts import (
+    Fact,
+    Grade,
+    key,
+    listed_symbols,
+    members_of,
+    sides_of,
+    symbols_in,
+)
 from symbounds.drafts.context.glossary import Glossary
-from symbounds.drafts.context.standing import Heard, denied, described_anew, ends_cases, revokes
+from symbounds.drafts.context.standing import (
+    Heard,
+    denied,
+    described_anew,
+    ends_cases,
+    freed,
+    revokes,
+    with_facts,
+)
 from symbounds.drafts.english import unwritten
 from symbounds.drafts.english.naming import with_its_name
 from symbounds.drafts.english.prose import sentences
@@ -137,10 +153,16 @@ class Hearing(Walk):
             if re.match(r"\W*option (i+|\d|[abc])\b", sentence.text):  # one of several
                 sentence.facts = [(role, f.at_most(Grade.POSSIBLE)) for role, f in sentence.facts]
             self.recent.append(sentence.spelled(sentence.text))
+            if self.is_in_an_induction:
+                sentence.facts = [(role, _of_one_round(f)) for role, f in sentence.facts]
             self.hear(sentence)
             self.is_granted &= sentence.parse.is_whole
             self.last = sentence
         self.in_prose[self.displays].update(*map(symbols_in, prose.nested.values()))
+
+    @property
+    def is_in_an_induction(self) -> bool:
+        return any("induct" in words for words in list(self.recent)[-3:])
 
     def after_display(self, sentence: Sentence, leads_on: bool) -> None:
         """The next words may give the display conditions, or take it back."""
@@ -217,10 +239,14 @@ class Hearing(Walk):
                 f if f.defines else replace(f, may_be_event=True) for f in self.asserted
             ]
         self.asserted = [_as_supposed(f, False) if f.defines else f for f in self.asserted]
-        scope = self.scopes.current
+        scope, facts = self.scopes.current, self.scopes.current.facts
+        for fact in (f for f in facts if f.place in own and members_of(f.nodes)):
+            facts = with_facts(freed(facts, members_of(fact.nodes), self.scopes.hypotheses), [fact])
         facts = tuple(
-            _as_supposed(f, self.scopes.is_supposing) if f.place in own else f for f in scope.facts
+            _as_supposed(f, self.scopes.is_supposing) if f.place in own else f for f in facts
         )
+        if self.is_in_an_induction:
+            facts = tuple(_of_one_round(f) if f.place in own else f for f in facts)
         if self.last and self.last.is_example:
             self.asserted = [fact.local() for fact in self.asserted]
             facts = tuple(f.local() if f.place in own else f for f in facts)
@@ -380,8 +406,8 @@ class Hearing(Walk):
             scopes.current = replace(scopes.current, facts=facts).knowing(asserted)
         if not self.anchors:
             return
-        places = {step.sign for step in self.latest}
-        own = [fact for fact in scopes.current.facts if fact.place in places]
+        places = {id(step.sign) for step in self.latest}  # the prose of its line has equal tokens
+        own = [fact for fact in scopes.current.facts if id(fact.place) in places]
         for label, line in self.anchors:
             is_ends = [f for f in own if len(f.steps) > 1 and f.place.line <= line]
             on_row = [f for f in own if f.place.line <= line][-2:] if self.anchors[1:] else own
@@ -399,6 +425,11 @@ def _as_supposed(fact: Fact, is_hypothesis: bool) -> Fact:
         return replace(fact, is_choice=fact.may_be_chosen)
     is_passing = fact.is_passing or (fact.is_restriction and not is_hypothesis)
     return replace(fact, is_supposed=True, is_passing=is_passing)
+
+
+def _of_one_round(fact: Fact) -> Fact:
+    """What an induction supposes of a_k, it does not suppose of a_{k+1}."""
+    return replace(fact, is_of_one_round=True) if fact.is_supposed and not fact.defines else fact
 
 
 def _in_passing(role: Role, fact: Fact) -> Fact:

@@ -12,6 +12,7 @@ from symbounds.drafts.context.facts import (
     sides_of,
     stating,
 )
+from symbounds.drafts.english.depending import dependences
 from symbounds.drafts.english.describing import about
 from symbounds.drafts.english.naming import namings
 from symbounds.drafts.english.optima import facts_of_optimum
@@ -77,6 +78,7 @@ class _Reader(Subjects):
             elif piece.start() >= self.read_until:
                 self.turn(Role[str(piece.lastgroup)])
         self.quantify()
+        sentence.facts += dependences(sentence)
         if first := re.match(r"\W*?(\$\d+\$)", text):
             tokens = {token.text for token in self.prose.formulas[int(first[1][1:-1])]}
             sentence.is_converse = len(tokens) < 5 and not tokens.isdisjoint(_LEFTWARDS)

@@ -4,8 +4,10 @@ import re
 from dataclasses import replace
 
 from symbounds.drafts.context.facts import (
+    RANGED_OVER,
     Fact,
     is_symbol,
+    key,
     listed_symbols,
     sides_of,
     stating,
@@ -102,6 +104,7 @@ def facts_in(nodes: Nodes, text: str, place: Token) -> list[Fact]:
         return [fact]
     if all(sign.text in (*RELATIONS, "in", "defines", "defined", "independent") for sign in signs):
         return [fact]
+    unread = replace(unread, depends_on=fact.symbols - fact.subjects - RANGED_OVER)
     return [replace(unread, symbols=fact.subjects or fact.symbols, is_vague=not fact.subjects)]
 
 
@@ -135,7 +138,8 @@ def _of_entries(subject: Nodes, members: str, place: Token) -> list[Fact]:
         for text in texts:
             nodes = typed(text, place)
             said = stating(nodes, tex(nodes), place)
-            found.append(replace(said, general=frozenset("i"), subjects=frozenset()))
+            said = replace(said, subjects=frozenset(), of_entries=frozenset({key(letter)}))
+            found.append(replace(said, general=frozenset("i")))
     return found
 
 

@@ -8,6 +8,7 @@ from symbounds.drafts.context.facts import (
     key,
     listed_symbols,
     sides_of,
+    stating,
     subject_of,
 )
 from symbounds.drafts.english import qualities
@@ -23,6 +24,10 @@ from symbounds.syntax.latex.read.nodes import Nodes, solid, tex
 
 _CONSTRAINED = re.compile(r"\b(feasible|admissible) (\w+ )?$")
 _IS_CONSTRAINED = re.compile(r" (is|are|be) (\w+ ){0,2}(feasible|admissible)\b")
+_BY_CHANCE = re.compile(r"\b((?<!-)random \w+|(stopping|hitting) time|noise( term)?|estimator)$")
+_OWNED = re.compile(r"(\$\d+\$) (?:with|having) (?:(?!and |that |where )[-a-z]+ ){1,3}$")
+_HAS_NO_VERB = re.compile(r"(\bdenote by|^\W*let \$\d+\$ (be|denote) [^;]*(,| and)) $")
+_MOVES = re.compile(r" (is|are) (\w+ )?((non-?)?(in|de)creasing|monoton\w+)")
 _DRAWS = re.compile(r"\b(draw|sample)s? $")
 _AMONG = re.compile(r" (in \$\d+\$)")
 _SOME_KIND = re.compile(r"\bfor (?:all|any|every|each) ((?:[-a-z]+ ){1,4})$")
@@ -34,7 +39,7 @@ _IS_ANEW = re.compile(r" (denotes|stands for|is (?=an arbitrary|a generic|any|a 
 _IS = re.compile(
     r",? ?(?:(?:to |must |will )?be|(?:that )?(?:is|are)|being|denotes?|has|have|(?=takes? values"
     r"|the imaginary|belongs? to \$|lies? |an? |between "
-    r"|with (?:mean|values|zero)|i\.i\.d|independent"
+    r"|with (?:(?:finite )?mean|values|zero)|i\.i\.d|independent"
     r"|unit vectors))"
     r"\b ?(?:lies? )?"
 )
@@ -112,6 +117,11 @@ class Subjects(Grading):
                     self.add(fact)
             return
         if not subjects:
+            if formulas and (moves := _MOVES.match(self.text, self.end)):
+                said = stating(formulas[-1], tex(formulas[-1]) + moves[0], formulas[-1][0].token)
+                is_of_rounds = any(symbol.endswith("_") for symbol in said.symbols)
+                said = replace(said, nodes=()).at_most(Grade.POSSIBLE)
+                self.sentence.facts += [(Role.NONE, said)] * is_of_rounds
             return
         if self.role in (Role.LET, Role.ALL) and not self.is_object(piece.start()):
             for subject in subjects:
@@ -138,6 +148,8 @@ class Subjects(Grading):
             self.text[max(self.read_until, piece.start() - 100) : piece.start()]
         )
         phrase = _STARTS_PHRASE.sub("", " " + before[0], count=1).strip() if before else ""
+        if _BY_CHANCE.search(phrase) and not qualities.NOUNS.search(phrase):
+            self.described(subjects, "random")
         if found := qualities.MEASURES.search(phrase):
             self.measure(subjects[0], found)
         elif qualities.NOUNS.search(phrase):
@@ -147,7 +159,10 @@ class Subjects(Grading):
         self.read_a_minimum(subjects[-1], piece)
         if _COUNTS_THEM.match(self.text, piece.end()):
             return
-        if verb := _IS.match(self.text, piece.end()):
+        verb = _IS.match(self.text, piece.end()) or self.implied_verb()
+        if verb and verb[0].startswith((" is", " has")) and (owner := self.owner()):
+            subjects = [owner]
+        if verb:
             end = _PHRASE_END.search(self.text, verb.end())
             self.read_until = end.start() if end else len(self.text)
             is_plural = not re.match(
@@ -159,7 +174,9 @@ class Subjects(Grading):
                 phrase = "with " + phrase
             is_idle = self.role not in SUPPOSING and re.match(r"(is )?not\b", phrase)
             if not (is_idle or self.is_object(piece.start())):
-                self.described(subjects if is_plural else subjects[-1:], phrase)
+                is_whole = not phrase.startswith("with ")  # or as "with mean m is bounded"
+                for part in [phrase] if is_whole else re.split(" is (?!not )", phrase, maxsplit=1):
+                    self.described(subjects if is_plural else subjects[-1:], part)
         elif self.role in (Role.LET, Role.ASSUME) and not self.is_object(piece.start()):
             phrase = re.split(r"[;:]|, (?:and )?(?:let|then)\b", self.text[piece.end() :])[0]
             if _DOES.match(phrase):
@@ -170,6 +187,16 @@ class Subjects(Grading):
             for subject in subjects:
                 said = about(subject, f"{tex(subject)} {self.spelled(tie[0]).strip()}")
                 self.sentence.facts.append((Role.NONE, said.at_most(Grade.POSSIBLE)))
+
+    def implied_verb(self) -> re.Match[str] | None:
+        """As in "denote by T the first round", and "let A be a matrix and B the inverse"."""
+        is_implied = _HAS_NO_VERB.search(self.text[: self.at])
+        return re.compile(" (?=the )").match(self.text, self.end) if is_implied else None
+
+    def owner(self) -> Nodes:
+        """The X of "X with rate r is bounded", which says nothing of r."""
+        found = _OWNED.search(self.text[: self.at][-60:])
+        return subject_of(self.nodes(found[1])) if found else ()
 
     def read_a_minimum(self, subject: Nodes, piece: re.Match[str]) -> None:
         """As "x minimises f over K", and "f attains its minimum over K at x"."""

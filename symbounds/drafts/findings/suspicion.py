@@ -116,6 +116,7 @@ def picks_a_branch(claim: Term) -> bool:
 def small_random(case: Case) -> list[str]:
     """The small letters that were guessed to be random, beside something else that is."""
     small = [name for name in case.guessed_random if name[0].islower() and "hat" not in name]
+    small += sorted(case.inferred.intersection(case.guessed_random).difference(small))
     return small if len(case.random) > 1 else []
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 
 from symbounds.drafts.context.assumed import Kinds, for_each_index, outside_subscripts, stems
+from symbounds.drafts.context.chance import family_of_name, outside_means
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.context.question import Question
 from symbounds.drafts.judging.coordinates import in_coordinates, range_of_entries
@@ -63,18 +64,11 @@ def _is_of_chance(part: Term) -> bool:
     return part.op in AVERAGES or (part.op == "fact" and part.value in _OF_CHANCE)
 
 
-def _outside_means(term: Term) -> set[str]:
-    if term.op in AVERAGES:
-        return set()
-    inside = set().union(*map(_outside_means, term.args)) if term.args else set(term.names)
-    return inside - {leaf.value for leaf in term.bound}
-
-
 def _makers(formulas: Sequence[Term], random: set[str]) -> set[str]:
     """The a and b of Z = a + b, for a random Z: with both fixed, Z would be a constant."""
     ties = [part.args for formula in formulas for part in formula.walk() if part.op == "eq"]
     made_of = [
-        (entry(symbol)[0].value, _outside_means(value) & outside_subscripts([value]))
+        (entry(symbol)[0].value, outside_means(value) & outside_subscripts([value]))
         for tie in ties
         for symbol, value in (tie, tie[::-1])
         if symbol.op in ("var", "index")
@@ -169,6 +163,8 @@ class Case:
     is_flat = False  # in a copy: its outline takes norms and inner products for numbers
 
     def __init__(self, question: Question, version: Version) -> None:
+        if question.not_real:
+            raise InputError(question.not_real)
         self.question, self.needed, self.loose = question, version.needed, version.loose
         self.version = version
         self.hedges, self.remarks = list(question.hedges), list(question.remarks)
@@ -208,6 +204,8 @@ class Case:
         lengths = [n for n in _lengths(claim) if n not in self.mentioned and self.is_bare(n)]
         self.remarks += [f"{name} as not negative" for name in lengths]
         own = [claim, *stated, *givens, *notes, *(node("ge", var(name), 0) for name in lengths)]
+        self.drawn: set[str] = set()  # the letters that the text makes random, here or not
+        self.inferred: set[str] = set()  # the names that are taken for random on that ground alone
         self.random, guessed = self.random_names(own, [g.term for g in grounds])
         if question.held and self.random <= question.averaged:  # its subscript was read in full
             self.hedges = [hedge for hedge in self.hedges if "subscripted E" not in hedge]
@@ -310,7 +308,7 @@ class Case:
         fits &= all(
             not self.random.isdisjoint(part.names) for part in laws
         )  # of what is held fixed
-        if not fits or not self.random.isdisjoint(ground.held):
+        if not fits or not (self.random | self.drawn - self.question.fixed).isdisjoint(ground.held):
             shared = [] if ground.is_implied else sorted(term.names & self.names)
             self.loose = [*self.loose, *shared[:1]]
             return None
@@ -410,21 +408,29 @@ class Case:
         guessed |= set(
             filter(self.is_open, _makers([*terms[1:], *said], declared | guessed) - counts)
         )
-        computed = self.computed_from({*letters, *map(self.stem, declared | guessed)})
-        guessed |= {n for n in names - declared if self.stem(n) in computed and self.is_open(n)}
+        self.infer([*terms, *said], declared | guessed | letters)
+        self.inferred -= declared | guessed
+        guessed |= self.inferred
         guessed -= question.fixed | self.held(guessed)
         return declared - self.held(declared) | guessed, sorted(guessed)
 
+    def infer(self, terms: list[Term], random: set[str]) -> None:
+        """Note what the text makes of random names, as it does an adaptive step size."""
+        chance, sequences = self.question.chance, sequence_depths(terms)
+        own = {
+            name: family_of_name(self.stem(name), name in sequences or name in self.origins)
+            for name in stems(terms)
+        }
+        drawn = chance.drawn(own.get(name) or name + mark for name in random for mark in ("", "_"))
+        self.drawn = {name.rstrip("_") for name in chance.drawn()}
+        self.inferred = {
+            name
+            for name in filter(self.is_open, own)
+            if own[name] in drawn or not self.drawn.isdisjoint(self.opaque_letters.get(name, ()))
+        }
+
     def held(self, names: Iterable[str]) -> set[str]:
         return {name for name in names if self.stem(name) in self.question.held}
-
-    def computed_from(self, random: set[str]) -> set[str]:
-        """The symbols that are defined from random ones, as an adaptive step size is."""
-        found: set[str] = set()
-        for left, right in (p.term.args for p in self.question.premises if p.defines):
-            if left.op != "call" and not _outside_means(right).isdisjoint(random | found):
-                found.add(str(entry(left)[0].value))
-        return found
 
     @property
     def usable(self) -> list[Term]:
