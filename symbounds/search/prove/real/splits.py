@@ -318,7 +318,8 @@ def _past_the_waves(claim: Term, x: Term, start: Fraction, direction: int) -> Fr
     if any(term.op in WAVES and x in term.free for term in subterms(claim)):
         for k in range(_MOST_DOUBLINGS):
             cut = Fraction(round(start) + direction * 2**k)
-            if holds(claim, {x: Interval.between(*(cut, None)[::direction])}):
+            beyond = Interval.between(cut, None) if direction > 0 else Interval.between(None, cut)
+            if holds(claim, {x: beyond}):
                 return cut
     return None
 
