@@ -120,6 +120,39 @@ def test_what_the_notation_means(last, text, true, false):
         ),
         (r"Let $w_t \in \Delta_K$. \[ \sum_{i=1}^@ 2w_{t,i} = 2 \]", "K", "k"),
         (r"Let $w_t \in \Delta_K$. \[ \sum_{i=1}^K w_{t,i}^2 @ 1 \]", r"\le", "="),
+        (
+            r"Let $w_{t+1,i} = w_{t,i} @$ and $p_{t,i} = w_{t,i} / \sum_{j=1}^K w_{t,j}$."
+            r" \[ \sum_{i=1}^K p_{t,i} a_i^2 \ge 0 \]",
+            "e^{-g_{t,i}}",
+            "(1 - g_{t,i})",
+        ),
+        (
+            r"Let $p_i = e^{a_i} / \sum_{j=1}^K e^{@a_j}$. \[ \sum_{i=1}^K p_i^2 \le 1 \]",
+            "",
+            "2",
+        ),
+        (r"\[ \sum_{s'} P(@) (V(s') + 1) = 1 + \sum_{s'} P(@) V(s') \]", "s'|s", "s|s'"),
+        (
+            r"\[ \mathbb{E}_{I_t \sim p_t}[@_t(I_t)] = \sum_{i=1}^K p_t(i) @_t(i) \]",
+            r"\ell",
+            r"\hat\ell",
+        ),
+        (
+            r"Draw $I_t \sim p_t$. \[ \mathbb{E}_t[@_t(I_t)] = \sum_{i=1}^K p_t(i) @_t(i) \]",
+            r"\ell",
+            "r",
+        ),
+        (
+            r"Draw $I_t \sim p_t$."
+            r" \[ \mathbb{E}[g_{t,I_t} \mid \mathcal F_@] = \sum_{i=1}^K p_{t,i} g_{t,i} \]",
+            "{t-1}",
+            "t",
+        ),
+        (
+            r"Let $f$ be $L$-smooth. @ \[ \mathbb{E}[\eta f(x) \mid x] = \eta f(x) \]",
+            "",
+            r"Let $\eta$ be tuned on the data.",
+        ),
         (r"Let $p$ be a distribution over $[K]$. \[ \sum_{i=1}^k @(i) \le 1 \]", "p", "q"),
         (r"Let $c_t \in [@,1]^K$. \[ \sum_{j=1}^K c_t(j) \ge 0 \]", "0", "-1"),
         (r"\[ \sum_{j=1}^K g_j \mathbb{1}\{j = i\} = g_@ \]", "i", "1"),
@@ -214,4 +247,16 @@ def test_a_parameter_is_fixed_unless_the_text_says_otherwise(tmp_path, lead, sta
 def test_an_extremum_is_bounded_only_at_points_that_are_put_in_its_set(last, text, true, false):
     step = last(text.replace("@", true))
     assert step.status.holds and [r"\in K" in text for text in step.relies_on] == [True]
+    assert not last(text.replace("@", false)).status.holds
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        (r"Let $S \subseteq [@]$. \[ \sum_{t \in S} a_t^2 \le \sum_{t=1}^T a_t^2 \]", "T", "N"),
+        (r"\[ \sum_{t \in [T] \setminus S} a_t^@ \le \sum_{t=1}^T a_t^@ \]", "2", "3"),
+    ],
+)
+def test_a_sum_over_some_rounds_is_a_part_of_that_over_all(last, text, true, false):
+    assert last(text.replace("@", true)).status.holds
     assert not last(text.replace("@", false)).status.holds

@@ -26,3 +26,9 @@ def test_a_slip_is_found_beside_a_fact_that_no_instance_meets(last, constant, is
     text = r"We have \[ \sin(x y) + x^2 y^2 + 2 = \cos(x + y) . \] Hence"
     step = last(rf"{text} \[ 0 \le (x + y)^2 = x^2 + {constant}xy + y^2 . \]")
     assert (bool(step.slip), step.status.holds) == (is_slip, not is_slip)
+
+
+def test_each_round_is_counted_for_one_of_the_arms(last):
+    text = r"Let $N_t(a) = \sum_{s=1}^t \mathbb{1}\{A_s = a\}$."
+    step = last(rf"{text} \[ \sum_{{t=1}}^T N_t(A_t) = \sum_{{a=1}}^K \sum_{{n=1}}^{{N_T(a)}} n \]")
+    assert step.tested and not step.slip

@@ -7,7 +7,7 @@ from symbounds.drafts.customs.custom import Custom, Reading
 from symbounds.drafts.judging.constants import constants_in
 from symbounds.kernel.terms import ONE, node
 
-_LARGE = re.compile("[mnNT]")
+_LARGE = re.compile("[mnKNT]")
 _SMALL = re.compile("(var)?epsilon|delta|eta")
 _NO_COUNT = re.compile(r"\\(to|rightarrow|downarrow) ?0|\\in\(0,|convex|temperature|modulus")
 _NOT_SMALL = re.compile(r"\\(to|rightarrow) ?\+?\\infty|\b(large|big)\b|privacy")

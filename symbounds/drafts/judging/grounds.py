@@ -1,12 +1,14 @@
 """The formulas that a step may rest on: the text's facts, at the step's own terms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import starmap
 from typing import NamedTuple
 
 from symbounds.budget import Budget
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.context.question import Premise, Question
+from symbounds.drafts.judging import signs
 from symbounds.drafts.judging.constants import is_hidden
 from symbounds.drafts.judging.derivatives import (
     as_derivatives,
@@ -28,6 +30,7 @@ from symbounds.drafts.judging.instances import (
 from symbounds.drafts.linear import curvature, entries, gradients, projections, simplices, unrolling
 from symbounds.drafts.linear.norms import oriented
 from symbounds.drafts.means.extremes import of_extremes
+from symbounds.drafts.means.weights import of_kernels, of_weights
 from symbounds.errors import InputError
 from symbounds.kernel.binding import called_names, canonical
 from symbounds.kernel.core import Goal
@@ -57,6 +60,10 @@ class Version(NamedTuple):
     grounds: list[Ground]
     needed: Ground  # the definitions that were written out, and what they ask of their indices
     loose: list[str]  # the names of which more is said than the grounds hold
+
+    def resting_on(self, sources: Iterable[int], grade: Grade) -> "Version":
+        grade, sources = max(grade, self.needed.grade), self.needed.sources.union(sources)
+        return self._replace(needed=self.needed._replace(grade=grade, sources=sources))
 
 
 def is_same(first: Term, second: Term) -> bool:
@@ -254,7 +261,14 @@ class Grounds:
                 *({*candidates[k][2], *map(oriented, candidates[k][2])} for k in chosen)
             )
         best: dict[Term, Ground] = {}
-        for ground in filter(None, (self.ground(*candidates[k][:2]) for k in sorted(chosen))):
+        pairs = _without_idle([candidates[k][:2] for k in sorted(chosen)], known)
+        pairs += [
+            (premise, instance._replace(term=sign))
+            for premise, instance in pairs
+            if premise.defines and premise.grade < Grade.POSSIBLE and instance.term.op == "eq"
+            for sign in signs.shown_by(instance.term)
+        ]
+        for ground in filter(None, starmap(self.ground, pairs)):
             if ground.term not in best or ground.grade < best[ground.term].grade:
                 best[ground.term] = ground
         found = _on_a_domain(list(best.values()), targets)
@@ -283,6 +297,8 @@ class Grounds:
                 ),
                 *entries.in_range(claims[-1], known),
                 *of_extremes(claims, self.question),
+                *of_weights(targets, self.premises, known),
+                *of_kernels(claims[-1], known),
             ]
             terms = dict(reversed(found))
             return [Ground(term, Grade.CLAIMED, sources) for term, sources in terms.items()]
@@ -320,6 +336,22 @@ class Grounds:
                 term, grade, instance.placing.union(used), premise.is_earlier, instance.held
             )
         return None
+
+
+def _without_idle(
+    pairs: Sequence[tuple[Premise, Instance]], names: frozenset[str]
+) -> list[tuple[Premise, Instance]]:
+    """A fact that was put at the step's terms need not stand for a t that the step lacks, too."""
+    placed = {premise for premise, instance in pairs if instance.term is not premise.term}
+    placed |= {premise for premise, instance in pairs if instance.binders}
+    return [
+        (premise, instance)
+        for premise, instance in pairs
+        if instance.binders
+        or instance.term is not premise.term
+        or premise not in placed
+        or (premise.general | premise.indices) & premise.term.names <= names
+    ]
 
 
 def _on_a_domain(grounds: list[Ground], targets: Sequence[tuple[Term, Binders]]) -> list[Ground]:

@@ -160,7 +160,8 @@ def _from_the_text(step: Versions) -> Outcome:
         return conclusions.proved(step, proof)
     if step.question.seeks_proof:
         return conclusions.left_open(step, "")
-    return _by_its_law(step) or _in_some_norms(step) or _without_proof(step, search)
+    found = _by_its_law(step) or _in_some_norms(step) or _without_proof(step, search)
+    return (found.tested and not found.counterexample and _with_parameters(step)) or found
 
 
 def _without_proof(step: Versions, search: Search, narrows: bool = True) -> Outcome:

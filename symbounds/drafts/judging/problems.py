@@ -192,7 +192,9 @@ class Case:
         self.opaque = tuple(sorted(filter(is_opaque, self.names)))
         behind = sorted(filter(is_opaque, self.mentioned - self.names))
         self.hedges += [f"the assumptions speak of {name}, which is opaque" for name in behind]
-        self.ranged = stems(g.term for g in grounds if is_range(g.term) and not g.is_earlier)
+        self.ranged = outside_subscripts(
+            g.term for g in grounds if is_range(g.term) and not g.is_earlier
+        )
         self.whole_line = {n for n in self.names if self.stem(n) in question.unbounded}
         notes = [note for name, note in question.notes if name in (*self.opaque, *behind)]
         bounds = in_whole_spaces(claim, question.members) if self.opaque else {}

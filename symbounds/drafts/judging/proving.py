@@ -5,7 +5,7 @@ from contextlib import suppress
 from copy import copy
 from typing import NamedTuple
 
-from symbounds.budget import Budget, OutOfTime
+from symbounds.budget import Budget, OutOfTime, meter
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.judging.grounds import Ground
 from symbounds.drafts.judging.instances import atoms
@@ -214,7 +214,9 @@ def _richness(ground: Ground) -> int:
     term = ground.term
     if term.value in ("normal", "subgaussian"):
         return 3
-    is_simple = is_range(term) or term.op == "fact" or (term.is_real and not ground.grade)
+    while term.op == "forall" and term.args[2:] and not ground.is_earlier:
+        term = term.args[0]
+    is_simple = is_range(term) or term.op == "fact" or (ground.term.is_real and not ground.grade)
     return 2 if ground.is_earlier else 0 if is_simple else 1
 
 
@@ -224,11 +226,12 @@ class Search:
     def __init__(self, cases: Sequence[Case], budget: Budget) -> None:
         self.cases, self.budget = cases, budget
         self.tested: tuple[int, Plan] | None = None  # the leanest plan that held, and how often
+        self.unfinished: list[Plan] = []  # those whose search ran out of work
 
     def run(self, seconds: float, more: float = 0) -> Proof | None:
-        """If no plan had a proof, ``more`` seconds go to one that held."""
+        """If no plan had a proof, ``more`` seconds go to the smallest that was cut short."""
         search, seen = self.budget.share(0.6, seconds), set()
-        promising, failures, untested = None, list[Verdict](), list[Plan]()
+        failures, untested = list[Verdict](), list[Plan]()
         for plan in _plans(self.cases) if self.cases else ():
             problem = plan.problem()
             if problem is None or problem in seen or not search.left:
@@ -244,7 +247,6 @@ class Search:
                 continue
             if trials.passed:
                 self.tested = self.tested or (trials.passed, plan)
-                promising = promising or plan
             if trials.passed < _SOME and not plan.is_outline:  # a later plan may be surer
                 untested.append(plan)
             elif proof := self.whole_or_in_part(plan, search, 0.5 if trials.passed else 0.3):
@@ -255,13 +257,17 @@ class Search:
         if not more:
             return None
         proof = self.tested and self.in_part(self.tested[1], self.budget.share(0.4, more / 2))
+        promising = min(self.unfinished, key=_size, default=None) if self.tested else None
         if promising and promising.case.question.seeks_proof and not promising.has_earlier:
             return proof  # this long search has failed already, before its proof was read
         return proof or (promising and self.attempt(promising, self.budget.share(0.6, more)))
 
     def whole_or_in_part(self, plan: Plan, search: Budget, share: float) -> Proof | None:
         proof = None if plan.is_outline else self.in_part(plan, search.share(0.35))
-        return proof or self.attempt(plan, search.share(share))
+        before = meter.shortfalls
+        proof = proof or self.attempt(plan, search.share(share))
+        self.unfinished += [plan] * (meter.shortfalls != before)
+        return proof
 
     def in_part(self, plan: Plan, budget: Budget) -> Proof | None:
         said = [ground.term for ground in plan.grounds if not ground.is_implied and ground.sources]
@@ -287,6 +293,11 @@ class Search:
             proof = _with_an_example(plan, self.budget.share(0.5, _MOST_LEAN), each)
         proof = proof and _lean(proof, self.budget.share(0.9, min(6 * each, _MOST_LEAN)), each)
         return proof and _made_good(proof, self.budget.share(0.9, _MOST_LEAN / 2))
+
+
+def _size(plan: Plan) -> int:
+    problem = plan.problem()
+    return sum(term.size for term in (problem.claim, *problem.assumptions)) if problem else 0
 
 
 def _still_fails(problem: Problem, failure: Verdict, budget: Budget) -> bool:

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterator
 
+from symbounds.drafts.judging.signs import is_not_negative
 from symbounds.kernel.terms import AVERAGES, FUNCTIONS, Term, literal
 from symbounds.search.traits import ROUNDINGS
 
 _JUMPS = {"lt", "gt", "ne", "prob", "indicator", "if", "implies", *ROUNDINGS}
 _INCREASING = {"add", "sum", "expect", "exp", "sqrt", "max", "min"}
-_NOT_NEGATIVE = {"exp", "abs", "sqrt", "vector_norm", "prob", "indicator", "variance"}
 _CONTINUOUS = {"add", "neg", "mul", "dot", "matmul", "vector_norm", "abs", "exp", "max", "min"}
 _CONTINUOUS |= {"sum", "expect", "sup", "inf", "sqrt"}
 _BOUNDED = {"prob", "indicator", "sin", "cos", "tanh"}
@@ -40,20 +40,11 @@ def _ignores_attainment(claim: Term, extremes: Collection[Term]) -> bool:
 def _is_finite(extreme: Term, said: Collection[Term]) -> bool:
     """That of an unknown function is taken to be, as an expectation is. A formula must show it."""
     body, counter = extreme.args[:2]
-    if extreme.op == "inf" and _is_not_negative(body):
+    if extreme.op == "inf" and is_not_negative(body):
         return True
     ranges = (t for t in said if t.op == "forall" and t.args[-1] is extreme.args[-1])
     is_confined = any(_confines(t.args[0], t.args[1]) for t in ranges)
     return _is_bounded(body, counter, is_confined)
-
-
-def _is_not_negative(term: Term) -> bool:
-    if term.op in ("add", "mul", "div"):
-        return all(map(_is_not_negative, term.args))
-    if term.op in ("sum", "expect"):
-        return _is_not_negative(term.args[0])
-    is_square = term.op == "pow" and literal(term.args[1]) == 2
-    return is_square or term.op in _NOT_NEGATIVE or (literal(term) or -1) > 0
 
 
 def _bounds(condition: Term, counter: Term) -> Iterator[str]:

@@ -2,20 +2,23 @@
 
 import dataclasses
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from symbounds.budget import Budget
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.context.question import Question
 from symbounds.drafts.judging.agreement import FAILS
 from symbounds.drafts.judging.derivatives import moves_on_a_path, second_derivatives
-from symbounds.drafts.judging.grounds import Ground, Grounds
+from symbounds.drafts.judging.grounds import Ground, Grounds, Version
 from symbounds.drafts.judging.problems import Case, has_no_finite_model, is_range
 from symbounds.drafts.judging.proving import Plan
 from symbounds.drafts.judging.recalling import recalled
 from symbounds.drafts.means.closed_forms import in_closed_form
+from symbounds.drafts.means.draws import with_draws
 from symbounds.drafts.means.quotients import with_quotients
+from symbounds.drafts.means.rounds import with_all_rounds
 from symbounds.errors import InputError
 from symbounds.kernel.binding import replace
 from symbounds.kernel.problem import Problem
@@ -41,6 +44,13 @@ def _with_closed_forms(case: Case) -> Case | None:
             remark = "a supremum on a ball, a half-line or the whole space at its closed form"
             question = dataclasses.replace(question, remarks=(*question.remarks, remark))
             return Case(question, version._replace(claim=claim, grounds=grounds))
+    return None
+
+
+def _by(rewrite: Callable[[Version, Question], Version | None], case: Case) -> Case | None:
+    with suppress(InputError):
+        if version := rewrite(case.version, case.question):
+            return Case(case.question, version)
     return None
 
 
@@ -82,13 +92,16 @@ class Versions:
                 is_new = is_new or _has_other_facts(self.whole, self.cases[-1])
                 self.cases += [self.whole] if is_new and grade < Grade.POSSIBLE else []
         self.add_recalled()
-        if solved := _with_closed_forms(self.cases[-1]):
-            is_whole = self.whole is self.cases[-1]
-            self.whole = solved if is_whole else _with_closed_forms(self.whole) or self.whole
-            self.cases.append(solved)
-        with suppress(InputError):
-            if divided := with_quotients(self.plain.version, question):
-                self.cases.append(Case(question, divided))
+        for rewritten in (
+            _with_closed_forms,
+            partial(_by, with_draws),
+            partial(_by, with_all_rounds),
+        ):
+            if solved := rewritten(self.cases[-1]):
+                is_whole = self.whole is self.cases[-1]
+                self.whole = solved if is_whole else rewritten(self.whole) or self.whole
+                self.cases.append(solved)
+        self.cases += filter(None, [_by(with_quotients, self.plain)])
         if finder.is_captured:
             raise InputError("a symbol that the draft defines depends on the index of a sum here")
 

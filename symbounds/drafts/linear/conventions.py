@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.drafts.english.described import name_of, said_of
-from symbounds.drafts.linear.members import placed, presumed
+from symbounds.drafts.linear.members import DRAWN, placed, presumed
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.names import entry
 from symbounds.syntax.latex.read.source import Token
 
 PROJECTION, MINIMISER, ROUNDS, ENTRIES, UNITS, PARTIALS, DIMENSION, GRADIENTS, PROXIMAL = range(9)
-SYMMETRIC, WHOLE_SPACE, MEMBERS = 9, 10, 11
+SYMMETRIC, WHOLE_SPACE, MEMBERS, WEIGHTS, KERNELS, DRAWS = range(9, 15)
 _WORDS = {
     PROJECTION: "the projection is Euclidean, and onto a convex set",
     MINIMISER: "the minimum is over a convex set",
@@ -26,6 +26,9 @@ _WORDS = {
     SYMMETRIC: "a matrix under an eigenvalue is taken to be symmetric",
     WHOLE_SPACE: "an extremum is over the whole space, or all of it that meets its condition",
     MEMBERS: "an estimate, an optimum or an iterate is in the set of its letter",
+    WEIGHTS: "there are weights, and they start out positive",
+    KERNELS: "a conditional weight is a probability, and all of them sum to 1",
+    DRAWS: "the mean is over the draw of one arm, and all else is known by then",
 }
 _AS_ENTRIES = re.compile("entr[yi]|coordinate|component|element|basis|unit|standard|canonical")
 _NOT_CONVEX = re.compile(
@@ -48,6 +51,7 @@ _UNLIKE = {
     "invertible": re.compile(r"(?<!non)(?<!non-)singular (?!val|vec)|pseudo-?inv|deficient"),
     "semidefinite": re.compile(r"indefinite|not (\w+ )?positive"),
 }
+_ROUNDS = re.compile(r"([A-Z]|\\mathcal\{[A-Z]\})\\subset(?:eq)?\[([A-Za-z])\]")
 _SPACE = re.compile(r"\\in\S*?(?:\{R\}|\]|\\\})\^\{?([a-zA-Z])(?:\\times ?([a-zA-Z]))?\}?$")
 
 
@@ -63,6 +67,8 @@ class Conventions(NamedTuple):
     symmetric: frozenset[str] = frozenset()  # the matrices of which the text shows that
     gradients: tuple[Term, ...] = ()  # an opaque one, with its formula and its variable
     presumed: frozenset[tuple[str, str]] = frozenset()  # a symbol, and its set by custom
+    draws: tuple[tuple[str, str, int], ...] = ()  # the I and p of I_t ~ p_t, and the source
+    subsets: tuple[tuple[str, str, int], ...] = ()  # the S and T of S in [T], and the source
 
     def has_custom(self, sources: frozenset[int]) -> bool:
         return not sources.isdisjoint(self.sources)
@@ -88,15 +94,20 @@ def offered(
     """``add`` makes a fact one of the step's, and gives its source."""
     standing = [f for f in facts if f.grade < Grade.POSSIBLE]
     members = [(symbol, name, add(fact)) for symbol, name, fact in placed(facts)]
-    customs = (
-        Fact(place, f"{words} (by custom)", grade=Grade.CLAIMED) for words in _WORDS.values()
+    sources = tuple(
+        add(Fact(place, f"{words} (by custom)", grade=Grade.CLAIMED)) for words in _WORDS.values()
     )
+    draws = [(found[1], found[2], sources[DRAWS]) for found in DRAWN.finditer(step)]
+    draws += [(found[1], found[2], add(f)) for f in standing if (found := DRAWN.fullmatch(f.text))]
+    subsets = [
+        (found[1], found[2], add(f)) for f in standing if (found := _ROUNDS.fullmatch(f.text))
+    ]
     told = [f for f in facts if not (f.nodes or f.quality or f.member_of or f.defines)]
     apart = (s for f in told if not _AS_ENTRIES.search(f.text) for s in f.subjects)
     of_sets = (f.text for f in told if any(s[0].isupper() for s in f.subjects))
     shown = (f for f in standing if f.defines or _SYMMETRIC.search(f.text + f.quality))
     return Conventions(
-        tuple(map(add, customs)),
+        sources,
         tuple(members),
         tuple(dict(_spaces(facts)).items()),
         frozenset(apart) | _listed(facts),
@@ -104,6 +115,8 @@ def offered(
         unlike=_unlike(facts),
         symmetric=frozenset(name_of(s) for f in shown for s in f.subjects),
         presumed=frozenset(presumed(facts)),
+        draws=tuple(draws),
+        subsets=tuple(subsets),
     )
 
 

@@ -15,7 +15,7 @@ _WEIGHTS = re.compile(
     r" (?:over|on) (?:the |all )?(?:\[?(\\mathcal\{[A-Z]\}|[A-Zn])\]?(?: |$))?"
     r"(?:arms|actions|experts|outcomes|items|$)"
 )
-_DRAWN = re.compile(r"[aijAIJ]_t\\sim ?([pqwx])_t")
+DRAWN = re.compile(r"([aijAIJ])_t\\sim ?([pqwx])_t(?![(^])")
 ANY_SIZE = "?"
 
 
@@ -25,8 +25,8 @@ def placed(facts: Sequence[Fact]) -> Iterator[tuple[str, str, Fact]]:
         subjects, members = sorted(fact.subjects), fact.member_of
         if found := _WEIGHTS.fullmatch(fact.text):
             members = rf"\Delta({found[1] or ANY_SIZE})"
-        elif found := _DRAWN.fullmatch(fact.text):
-            subjects, members = [found[1] + "_"], rf"\Delta({ANY_SIZE})"
+        elif found := DRAWN.fullmatch(fact.text):
+            subjects, members = [found[2] + "_"], rf"\Delta({ANY_SIZE})"
         if members and not _is_left_at_once(fact, facts):
             yield from ((subject, members, fact) for subject in subjects)
 

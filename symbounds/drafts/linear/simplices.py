@@ -16,6 +16,11 @@ _SIMPLEX = re.compile(rf"\\Delta[_^(]\{{?{_SIZE}(?:-1)?[)}}]?")
 _CUBE = re.compile(r"\[(0|-1),\+?1\]\^([a-zA-Z])")
 
 
+def size_of(members: str) -> str:
+    """The K of a simplex; none for another set."""
+    return found[1] if (found := _SIMPLEX.fullmatch(members)) else ""
+
+
 def of_sizes(sites: Sequence[Site], known: Conventions) -> Iterator[Derived]:
     ones = [part for part, _ in sites if part.value == r'"\mathbb{1}"' and part.sort is VECTOR]
     names = {part.value for part, _ in sites if part.op == "var"}
@@ -38,7 +43,7 @@ def of_sizes(sites: Sequence[Site], known: Conventions) -> Iterator[Derived]:
 
 def of_entries(sites: Sequence[Site], known: Conventions) -> Iterator[Derived]:
     """For p_{t,i} or p_t(i), where p_t is the member."""
-    entries = [site for site in sites if _is_an_entry(site[0])]
+    entries = [site for site in sites if is_an_entry(site[0])]
     for symbol, members, source in known.members if entries else ():
         cube, simplex = _CUBE.fullmatch(members), _SIMPLEX.fullmatch(members)
         sources = frozenset({source, known.sources[ENTRIES]})
@@ -50,7 +55,7 @@ def of_entries(sites: Sequence[Site], known: Conventions) -> Iterator[Derived]:
             yield Derived(throughout(between(entry, least, ONE), binders), sources)
             for k, binder in enumerate(binders):
                 others = binders[:k] + binders[k + 1 :]
-                totals = _of_the_total(entry, binder, simplex[1]) if simplex else []
+                totals = of_the_total(entry, binder, simplex[1]) if simplex else []
                 yield from (Derived(throughout(total, others), sources) for total in totals)
 
 
@@ -58,12 +63,12 @@ def between(value: Term, low: Term, high: Term) -> Term:
     return all_of([node("le", low, value), node("le", value, high)])
 
 
-def _is_an_entry(term: Term) -> bool:
+def is_an_entry(term: Term) -> bool:
     is_number = term.sort not in LINEAR and not term.sort.parts
     return term.op in ("index", "call") and len(term.args) == 2 and is_number
 
 
-def _of_the_total(entry: Term, binder: Term, size: str) -> list[Term]:
+def of_the_total(entry: Term, binder: Term, size: str) -> list[Term]:
     """The sum of the weights is 1 if it has them all, and else at most 1."""
     whole, place = entry.args
     if binder.op != "sum" or binder.args[1] in whole.free:

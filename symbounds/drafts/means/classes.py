@@ -11,7 +11,7 @@ from symbounds.drafts.means.extremes import bounds_in, points_for
 from symbounds.drafts.reading.step import Step
 from symbounds.kernel.binding import replace
 from symbounds.kernel.probability.meaning import within
-from symbounds.kernel.terms import Term, all_of, fact
+from symbounds.kernel.terms import Term
 
 _CLASS = re.compile(r"\\mathcal\{[FGHKWXY]\}|[FGHKW]|\\Theta|\\Omega")
 _ARM = re.compile(r"[aijk]star|[aijkAIJ]\[t\]")
@@ -92,5 +92,5 @@ def of_best_indices(claim: Term) -> Iterator[tuple[str, Term]]:
             body, index, *ends = extreme.args
             for point, binders in points_for(index, body, claim, extreme, around) if ends else ():
                 if _ARM.fullmatch(str(point)) and ends[0].value in (1, f'"first {index}"'):
-                    inside = all_of([fact("integer", point), within(point, *ends)])
+                    inside = within(point, *ends)
                     yield f"{point} is one of the values of {index}", throughout(inside, binders)

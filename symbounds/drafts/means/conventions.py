@@ -6,6 +6,7 @@ Each such fact is only claimed, and its text says that it is a convention.
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 
 from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.drafts.context.question import Premise
@@ -19,7 +20,7 @@ from symbounds.drafts.reading.step import Step
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.probability.meaning import for_each, within
-from symbounds.kernel.terms import ONE, Term, all_of, any_of, fact, free_in, node, var
+from symbounds.kernel.terms import ONE, ZERO, Term, all_of, any_of, fact, free_in, node, var
 from symbounds.syntax.latex.read.context import Findings, is_opaque
 
 _RADIUS = re.compile(
@@ -33,6 +34,7 @@ _PLACES = frozenset([*"aijklst", "astar", "istar", "jstar", "kstar"])
 
 def conventions(step: Step, premises: Sequence[Premise], findings: Findings) -> Iterator[Fact]:
     claim = step.readings[0]
+    has_more_arms = any(_MORE_ARMS.search(said.text) for said in step.facts)
     kinds = [
         _of_chance(step),
         _of_sample_points(claim, premises),
@@ -43,7 +45,7 @@ def conventions(step: Step, premises: Sequence[Premise], findings: Findings) -> 
         classes.of_best_indices(claim),
         _of_sample_sizes(claim, premises),
         _of_repeated_trials(claim, premises),
-        () if any(_MORE_ARMS.search(said.text) for said in step.facts) else _of_actions(claim),
+        () if has_more_arms else _of_actions(claim, premises),
         _of_conditions(claim, findings),
         known_iterates(step),
         comparisons(claim, step.facts),
@@ -100,7 +102,7 @@ def _of_a_left_out_index(claim: Term) -> Iterator[tuple[str, Term]]:
         for test in (t for t in tests if t.op in ("eq", "ne") and index in t.args):
             other = test.args[test.args[0] is index]
             if other.value in _PLACES and (other.free | low.free | high.free) <= claim.free:
-                inside = all_of([fact("integer", other), within(other, low, high)])
+                inside = within(other, low, high)
                 yield f"{other} is one of {low}, ..., {high}", inside
 
 
@@ -113,6 +115,8 @@ def _of_rounds(step: Step, premises: Sequence[Premise]) -> Iterator[tuple[str, T
         powers = {part.args[1] for part in claim.walk() if part.op == "pow"}
         if {(ONE, t - ONE), (ONE, t)} <= sums or ((ONE, t - ONE) in sums and f"_{t}" in step.text):
             yield f"the round {t} is at least 1", node("ge", t, 1)
+        elif (ZERO, t) in sums:
+            yield f"the round {t} is not negative", node("ge", t, 0)
         elif t in powers and f"_{{{t}+1}}" in near:
             yield f"{t} counts rounds", all_of([fact("integer", t), node("ge", t, 0)])
 
@@ -150,16 +154,34 @@ def _of_repeated_trials(claim: Term, premises: Sequence[Premise]) -> Iterator[tu
             yield f"the exponent {power} of a probability is a count", count
 
 
-def _of_actions(claim: Term) -> Iterator[tuple[str, Term]]:
+def _of_actions(claim: Term, premises: Sequence[Premise]) -> Iterator[tuple[str, Term]]:
     """A sum over a of the events A_t = a goes through all values of A_t."""
+    yield from _of_counted_actions(claim, premises)
     for event, binders in sites(claim):
         totals = (b for b in binders if b.op == "sum" and event.op == "eq")
         for total in (b for b in totals if event.args[1] is b.args[1] and b.args[2] is ONE):
             action, last = event.args[0], total.args[3]
-            is_action = action.op == "index" and head_of(action) in ("A", "a", "I", "i")
-            if is_action and total.args[1] not in action.free and last.value in _ARMS:
+            if _is_an_action(action) and total.args[1] not in action.free and last.value in _ARMS:
                 inside = throughout(within(action, ONE, last), binders)
                 yield f"{action} is one of 1, ..., {last}", inside
+
+
+def _of_counted_actions(claim: Term, premises: Sequence[Premise]) -> Iterator[tuple[str, Term]]:
+    """So does a sum over a of the number of rounds with A_t = a."""
+    ends = (b.args[2:] for b in claim.walk() if b.op == "sum" and b.args[3].value in _ARMS)
+    counts = (p.term for p in premises if p.defines and head_of(p.term.args[0]) in claim.names)
+    tests = (part.args[0] for count in counts for part in count.walk() if part.op == "indicator")
+    actions = {
+        test.args[0].args[0] for test in tests if test.op == "eq" and _is_an_action(test.args[0])
+    }
+    for action, (low, last) in product(sorted(actions, key=str), dict.fromkeys(ends)):
+        if low is ONE:
+            inside = within(action[_I], ONE, last)
+            yield f"each {action}_t is one of 1, ..., {last}", for_each(_I, inside)
+
+
+def _is_an_action(term: Term) -> bool:
+    return term.op == "index" and term.args[0].value in ("A", "a", "I", "i")
 
 
 def _of_conditions(claim: Term, findings: Findings) -> Iterator[tuple[str, Term]]:

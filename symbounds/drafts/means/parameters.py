@@ -10,6 +10,7 @@ from symbounds.kernel.terms import AVERAGES, Term, fact
 
 _PARAMETER = re.compile("[abuvw]|Delta|theta|[wx]star|thetastar")
 _FUNCTION = re.compile("[A-Z](_[A-Z]cal)?")
+_OF_A_FUNCTION = re.compile("convex|strongly_convex|smooth|lipschitz")
 _LABELS = {"i", "j", "k", "a", "a_count"}  # subscripts that are no rounds
 _ITERATES = ("x", "w", "theta")
 
@@ -26,6 +27,9 @@ def parameters_in(step: Step) -> frozenset[str]:
     entries = (part for part in claim.walk() if part.op == "index")
     moving = {part.args[0].value for part in entries if not part.args[1].names <= _LABELS}
     names = {name for mean in means for name in mean.names if _PARAMETER.fullmatch(name)}
+    qualified = {s for f in step.facts if _OF_A_FUNCTION.match(f.quality) for s in f.subjects}
+    names |= {name for mean in means for name in mean.names} & qualified & {"f", "F"}
+    names |= {"eta"} & claim.names
     names -= described | {name for name in names if f"drawn {name}" in step.scope.setting.special}
     if step.averaged:  # a law, and a function with no accent, are what they were before the draw
         own = {leaf.value for mean in means for leaf in called_names(mean)}

@@ -1,0 +1,93 @@
+"""A mean over one draw I_t from the weights p_t is a sum over the arms."""
+
+import re
+from collections.abc import Iterator
+
+from symbounds.drafts.context.facts import Grade
+from symbounds.drafts.context.question import Question
+from symbounds.drafts.judging.grounds import Ground, Version
+from symbounds.drafts.judging.instances import head_of, offset, sites
+from symbounds.drafts.linear.conventions import DRAWS
+from symbounds.drafts.linear.simplices import is_an_entry, size_of
+from symbounds.kernel.binding import fresh, replace
+from symbounds.kernel.probability.meaning import within
+from symbounds.kernel.terms import AVERAGES, ONE, Term, node, var
+
+# Given the past, these are taken to be known before the draw. A reward or an estimate is not.
+_KNOWN = re.compile(r"ell|[cgmpqw]|eta|gamma|beta|alpha|mu|Delta|[ijkstK]|[aij]star|[ai]_count")
+_ESTIMATE = re.compile("hat|tilde")
+
+
+def with_draws(version: Version, question: Question) -> Version | None:
+    """With each such mean written out; None if it has none, or another mean is left."""
+    known = question.conventions
+    for action, weights, source in known.draws:
+        last = _last_arm(version.claim, weights, question)
+        sums = dict(_sums(version.claim, action, weights, last, question)) if last else {}
+        claim = replace(version.claim, sums)
+        if not (last and sums) or any(part.op in AVERAGES for part in claim.walk()):
+            continue
+        sources = frozenset({source, known.sources[DRAWS]})
+        arms = sorted({entry.args[1] for entry in _entries(claim, weights)} & claim.free, key=str)
+        inside = (within(arm, ONE, last) for arm in arms)
+        grounds = [*version.grounds, *(Ground(term, Grade.CLAIMED, sources) for term in inside)]
+        return version.resting_on(sources, Grade.CLAIMED)._replace(claim=claim, grounds=grounds)
+    return None
+
+
+def _entries(claim: Term, weights: str) -> list[Term]:
+    """Those with a round, as p_{t,i} and p_t(i)."""
+    own = (part for part in claim.walk() if is_an_entry(part) and head_of(part) == weights)
+    return [part for part in own if part.args[0].op == "index" and not part.args[0].args[0].args]
+
+
+def _last_arm(claim: Term, weights: str, question: Question) -> Term | None:
+    """By the simplex that the weights are in, or else by the step's sums of them."""
+    sets = (name for symbol, name, _ in question.conventions.members if symbol == weights + "_")
+    own = set(_entries(claim, weights))
+    ends = {(ONE, var(size)) for size in map(size_of, sets) if size.isalpha()} or {
+        binder.args[2:]
+        for part, binders in sites(claim)
+        for binder in binders
+        if part in own and binder.args[1] is part.args[1]
+    }
+    low, last = ends.pop() if len(ends) == 1 else (None, None)
+    return last if low is ONE else None
+
+
+def _sums(
+    claim: Term, action: str, weights: str, last: Term, question: Question
+) -> Iterator[tuple[Term, Term]]:
+    arm, examples = fresh("j", [claim]), _entries(claim, weights)
+    for mean in (part for part in claim.walk() if part.op == "expect" and examples):
+        body = mean.args[0]
+        drawn = {part for part in body.walk() if part.op == "index" and head_of(part) == action}
+        if len(drawn) == 1 and _is_over_the_draw(mean, draw := drawn.pop(), question):
+            weight = examples[0].with_args([var(weights)[draw.args[1]], arm])
+            yield mean, node("sum", weight * replace(body, {draw: arm}), arm, ONE, last)
+
+
+def _is_over_the_draw(mean: Term, draw: Term, question: Question) -> bool:
+    others = mean.args[0].names - {head_of(draw)}
+    if _may_depend_on(draw, mean.args[0], question):
+        return False
+    if not mean.args[1:]:
+        return head_of(draw) in question.averaged
+    given, now = mean.args[1], draw.args[1]
+    if head_of(given) in ("Fcal", "Hcal") and given.op == "index":
+        is_past = offset(given.args[1]) == ((now,), -1)
+    else:
+        is_past = head_of(given) == '"fixed under E_{#1}"' and given.args[-1] is now
+    return is_past and all(map(_KNOWN.fullmatch, others)) and question.random.isdisjoint(others)
+
+
+def _may_depend_on(draw: Term, body: Term, question: Question) -> bool:
+    """Whether a part of the body that does not show the draw may change with it."""
+    now, others = draw.args[1], body.names - {head_of(draw)}
+    if now.op != "var" or any(now in part.bound for part in body.walk()):
+        return True
+    rounds = (offset(part.args[1]) for part in body.walk() if part.op == "index")
+    rules = (premise.term.args for premise in question.premises if premise.defines)
+    defined = {head_of(left) for left, right in rules if head_of(draw) in right.names}
+    is_later = any(base == (now,) and shift > 0 for base, shift in rounds)
+    return is_later or any(map(_ESTIMATE.search, others)) or not defined.isdisjoint(others)

@@ -1,0 +1,109 @@
+"""Multiplicative weights stay positive, and weights that are divided by their sum add up to 1."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from symbounds.drafts.context.facts import Grade
+from symbounds.drafts.context.question import Premise
+from symbounds.drafts.judging.instances import Binders, head_of, sites, throughout
+from symbounds.drafts.linear.conventions import KERNELS, WEIGHTS, Conventions, Derived
+from symbounds.drafts.linear.simplices import between, is_an_entry, of_the_total
+from symbounds.kernel.binding import substitute
+from symbounds.kernel.terms import ONE, ZERO, Term, literal, node
+
+Site = tuple[Term, Binders]
+_KERNEL = re.compile(r'"(\\(hat|tilde|bar)\{)?([Ppq]|\\pi)\}?([_^][^(]+)?\(\\cdot\\mid\\cdot[^"]*"')
+_ALL_VALUES = re.compile(r'"\|(range of \w+|[ASXY]|\\mathcal\{[ASXY]\})\|"')
+
+
+def of_weights(
+    places: Sequence[Site], premises: Sequence[Premise], known: Conventions
+) -> Iterator[Derived]:
+    rules = [p for p in premises if p.defines and p.grade < Grade.POSSIBLE and _is_a_family(p)]
+    signs = _positive(rules)
+    for part, binders in (site for site in places if is_an_entry(site[0])):
+        if sources := signs.get(head_of(part)):
+            sources |= {known.sources[WEIGHTS]}
+            yield Derived(throughout(node("gt", part, 0), binders), sources)
+            for rule in (rule for rule in rules if _head(rule) == head_of(part)):
+                size = _number_of_shares(rule, rules)
+                for k, binder in enumerate(binders if size else ()):
+                    totals = of_the_total(part, binder, size)
+                    others = binders[:k] + binders[k + 1 :]
+                    yield from (Derived(throughout(t, others), sources) for t in totals)
+    ends = {b.args[2:] for part, binders in places for b in binders if _has(part, b, signs)}
+    for low, high in (pair for pair in ends if _are_all_arms(pair)):
+        yield Derived(node("ge", high, low), frozenset({known.sources[WEIGHTS]}))
+
+
+def _are_all_arms(ends: Sequence[Term]) -> bool:
+    return ends[0] is ONE and ends[1].value in ("K", "N", "d", "n")
+
+
+def _has(part: Term, binder: Term, signs: Collection[str]) -> bool:
+    is_weight = is_an_entry(part) and head_of(part) in signs
+    return is_weight and binder.op == "sum" and part.args[1] is binder.args[1]
+
+
+def _is_a_family(rule: Premise) -> bool:
+    return rule.term.args[0].op in ("index", "call") and bool(rule.general)
+
+
+def _head(rule: Premise) -> str:
+    return head_of(rule.term.args[0])
+
+
+def _positive(rules: Sequence[Premise]) -> dict[str, frozenset[int]]:
+    """Each family whose rule has only positive factors, one an exponential; with the sources."""
+    found: dict[str, frozenset[int]] = {}
+    for rule in (*rules, *rules):
+        name, value = _head(rule), rule.term.args[1]
+        used = [found[other] for other in value.names if other in found]
+        is_weight = used or any(part.op == "exp" for part in value.walk())
+        is_alone = sum(_head(other) == name for other in rules) == 1
+        if is_weight and is_alone and _is_positive(value, {*found, name}):
+            found[name] = frozenset({rule.source}).union(*used)
+    return found
+
+
+def _is_positive(term: Term, families: Collection[str]) -> bool:
+    if term.op in ("index", "call"):
+        return head_of(term) in families
+    if term.op == "sum":
+        return _are_all_arms(term.args[2:]) and _is_positive(term.args[0], families)
+    if term.op in ("add", "mul", "div"):
+        return all(_is_positive(part, families) for part in term.args)
+    return term.op == "exp" or (literal(term) or 0) > 0
+
+
+def _number_of_shares(rule: Premise, rules: Sequence[Premise]) -> str:
+    """The K of p_i = a_i / (a_1 + ... + a_K); none if it is no such share."""
+    left, value = rule.term.args
+    if value.op != "div" or not is_an_entry(left):
+        return ""
+    share, total = value.args
+    total = next((other.term.args[1] for other in rules if other.term.args[0] is total), total)
+    if total.op != "sum" or total.args[2] is not ONE or left.args[1] in total.free:
+        return ""
+    is_share = (
+        left.args[1].op == "var"
+        and substitute(total.args[0], {total.args[1]: left.args[1]}) is share
+    )
+    return str(total.args[3].value) if is_share and total.args[3].op == "var" else ""
+
+
+def of_kernels(claim: Term, known: Conventions) -> Iterator[Derived]:
+    r"""P(s' | s, a) and \pi(a | s) are probabilities, if the step sums over what they draw."""
+    source = frozenset({known.sources[KERNELS]})
+    sign = "eq" if claim.op == "eq" else "le"  # an instance of the equation is hard to find
+    for part, binders in dict.fromkeys(sites(claim)):
+        if part.op != "call" or not _KERNEL.fullmatch(head_of(part)):
+            continue
+        for k, binder in enumerate(binders):
+            index = binder.args[1]
+            others = (given for given in part.args[2:] if index in given.free)
+            if binder.op == "sum" and index in part.args[1].free and not any(others):
+                yield Derived(throughout(between(part, ZERO, ONE), binders), source)
+                if part.args[1].op == "index" and _ALL_VALUES.fullmatch(str(binder.args[3].value)):
+                    total = node(sign, node("sum", part, *binder.args[1:]), ONE)
+                    yield Derived(throughout(total, binders[:k] + binders[k + 1 :]), source)
