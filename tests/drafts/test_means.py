@@ -148,11 +148,6 @@ def test_what_the_notation_means(last, text, true, false):
             "{t-1}",
             "t",
         ),
-        (
-            r"Let $f$ be $L$-smooth. @ \[ \mathbb{E}[\eta f(x) \mid x] = \eta f(x) \]",
-            "",
-            r"Let $\eta$ be tuned on the data.",
-        ),
         (r"Let $p$ be a distribution over $[K]$. \[ \sum_{i=1}^k @(i) \le 1 \]", "p", "q"),
         (r"Let $c_t \in [@,1]^K$. \[ \sum_{j=1}^K c_t(j) \ge 0 \]", "0", "-1"),
         (r"\[ \sum_{j=1}^K g_j \mathbb{1}\{j = i\} = g_@ \]", "i", "1"),

@@ -32,3 +32,9 @@ def test_each_round_is_counted_for_one_of_the_arms(last):
     text = r"Let $N_t(a) = \sum_{s=1}^t \mathbb{1}\{A_s = a\}$."
     step = last(rf"{text} \[ \sum_{{t=1}}^T N_t(A_t) = \sum_{{a=1}}^K \sum_{{n=1}}^{{N_T(a)}} n \]")
     assert step.tested and not step.slip
+
+
+@pytest.mark.parametrize(("words", "holds"), [("", True), (r"We tune $\eta$ on the data.", False)])
+def test_a_step_size_and_a_smooth_function_are_not_random(last, words, holds):
+    mean = r"\mathbb{E}[\eta f(x) + f(0)] = \eta \mathbb{E}[f(x)] + f(0)"
+    assert last(rf"Let $f$ be $L$-smooth. {words} \[ {mean} \]").status.holds == holds
