@@ -59,6 +59,11 @@ GIVEN = r"\newcommand{\f}[1][]{a\ifthenelse{\not\equal{}{#1}}{^{#1}}{}}"
         ("", r"\|f \circ g\|", r'norm("f\circ g")'),
         ("$f' : A \\to B$", "f'(x)", "fprime(x)"),
         ("", r"\Pr[B = \top]", r'P[B == "\top"]'),
+        ("", "(f/g)'(x) + (a * b)(0)", r'"(f/g)^{\prime}"(x) + "(a*b)"(0)'),
+        ("", "W_{(n-i)j}", '"{W_{(n-i)j}}"'),
+        ("", "g_{1:t+1} + x_{(2)}", '"g_{#:#}"(1, t + 1) + "x_{(#)}"(2)'),
+        ("", r"\mathbb{E}[1_A]", 'E[Indicator("event {A}" != 0)]'),
+        ("", r"\langle f, 2g \rangle_H", r'"\langle\cdot\rangle_H"(f, 2*g)'),
         ("", r"(\star) + 1", r'"(\star)" + 1'),
         ("$a_i^t$, $a_j^t$, $a_i^s$", "a_i^{t+1}", "aRound[t + 1, i]"),
         ("$a_i^t$, $a_j^t$, $a_i^s$, $a_i$", "a_i^{t+1}", "a[i]**(t + 1)"),
@@ -109,6 +114,11 @@ def test_a_letter_of_a_pair_that_stands_outside_is_fixed(tmp_path):
 def test_only_the_rows_change_under_a_supremum_over_a_matrix(tmp_path):
     found = reading(tmp_path, r"\sup_{U : \|u_j\| \le B} \sum_{j=1}^m \langle u_j, x\rangle")
     assert "j], x)" in found
+
+
+def test_masses_that_may_add_up_to_one_make_no_finding(tmp_path):
+    path = written(tmp_path, r"1 - w_k + \sum_{i \in [n], i \ne k} w_i = 2 (1 - w_k)")
+    assert "the w_i may add up to 1" in find_steps(path)[0][-1].hedges
 
 
 def test_markdown_has_the_usual_macros_unless_it_defines_them(tmp_path):

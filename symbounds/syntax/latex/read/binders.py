@@ -38,6 +38,7 @@ _OPS = {"sum": "sum", "prod": "product", "sup": "sup", "max": "sup", "inf": "inf
 _OF_A_LIST = {"sum": "add", "product": "mul", "sup": "max", "inf": "min"}
 _COUNTS = frozenset("dijklmnKMNT")
 _PARAMETER = re.compile("alpha|delta|(var)?epsilon|eta|gamma")
+_MASS = re.compile(r"([pqw]|\\pi)_(\w|\{[\w,]+\})")
 _MAX_REACH = 100
 _MAX_BINDERS = 20
 
@@ -295,6 +296,8 @@ def _ranged(reader: "Reader", head: Node, body: Nodes) -> Term:
         for each in span.ranges:
             stack.enter_context(reader.binding(each.letter, each.value))
         term = reader.expression(body)
+        if span.guard and op == "sum" and _MASS.fullmatch(tex(body)):
+            reader.hedges.add(f"the {tex(body)} may add up to 1")
         if span.guard:
             term = node("if", _guard(reader, span.guard), term, int(op == "product"))
     for each in span.ranges:

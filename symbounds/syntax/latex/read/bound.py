@@ -94,7 +94,8 @@ def points_of_their_own(nodes: Nodes) -> set[str]:
         for first, sign, second in zip(run, run[1:], run[2:], strict=False):
             own, other = (first, second) if first.sub else (second, first)
             is_round = letters(own.sub or ()) <= set("stT") and tex(own.sub or ()) != "1"
-            is_beside = sign.is_sign("-") or (sign.is_sign(",") and is_round)
+            is_counted = letters(own.sub or ()) <= set("ijkstT")  # an f_n may be made from f
+            is_beside = (sign.is_sign("-") and is_counted) or (sign.is_sign(",") and is_round)
             if is_beside and own.kind == "letter" and own.sub and own.bare == other:
                 found.add(own)
     for head in filter(binds, walk(nodes)):

@@ -253,7 +253,7 @@ def combined(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     if not (reader.setting.opaque and whole.is_bracket("(", "[") and point):
         return None
     inside = solid(whole.inside)
-    if not (point[0].is_bracket("(") and is_argument_list(point[0]) and letters(point)):
+    if not (point[0].is_bracket("(") and is_argument_list(point[0]) and letters(inside)):
         return None
     heads = [part for part in inside if part.kind != "sign"]
     are_functions = all(
@@ -265,7 +265,8 @@ def combined(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
     if are_functions and is_sum and heads[1:] and not whole.has_scripts:
         values = [(part, point[0].bare) if part in heads else (part,) for part in inside]
         return reader.scripted(reader.expression(sum(values, ())), point[0]), at + 2
-    if any(part.is_sign(r"\circ", r"\star") for part in inside) or (are_functions and heads):
+    is_joined = any(part.is_sign(r"\circ", r"\star", "*") and not part.spelling for part in inside)
+    if is_joined or tex(whole.sup or ()).startswith(r"\prime") or (are_functions and heads):
         with suppress(Unread):
             value = reader.unspecified((whole,), [reader.expression(point[0].inside)])
             return reader.scripted(value, point[0]), at + 2

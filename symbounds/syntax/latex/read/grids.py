@@ -32,7 +32,7 @@ def equation(reader: "Reader", left: Nodes, right: Nodes) -> Term | None:
         return None
     _note_blocks(reader, (*left, *right))
     equations = [node("eq", a, b) for row in pairs for a, b in row]
-    return all_of([own for own in equations if own.args[0] is not own.args[1]] or equations[:1])
+    return all_of([own for own in equations if own.args[0] is not own.args[1]] or equations)
 
 
 def single(reader: "Reader", nodes: Nodes) -> Term | None:

@@ -99,9 +99,12 @@ def note_length(reader: "Reader", listed: Node, whole: Term) -> None:
 def inner_product(reader: "Reader", part: Node) -> Term:
     items = by_commas(grouped(part.inside, reader.choices, is_list=True))
     try:
-        if len(items) != 2 or part.sub:
+        if len(items) != 2 or (part.sub and not reader.setting.opaque):
             raise Unread(f"{tex([part])} is not the usual inner product of two vectors")
-        value = marked(marks.DOT, *map(reader.expression, items))
+        sides = list(map(reader.expression, items))
+        value = marked(marks.DOT, *sides)
+        if part.sub:
+            value = reader.unspecified((emptied(replace(part, sup=None)),), sides)
     except Unread:
         if not reader.setting.opaque:
             raise

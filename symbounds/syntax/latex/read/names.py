@@ -21,6 +21,7 @@ from symbounds.syntax.latex.read.nodes import (
     by_commas,
     letters,
     solid,
+    split,
     tex,
     walk,
 )
@@ -118,7 +119,7 @@ def named(reader: "Reader", letter: Node, suffix: str) -> Term:
     try:
         positions = _positions(reader, script, word, bool(indices))
     except Unread:
-        return reader.opaque(unnamed)
+        return _ranked(reader, letter, spelling) or reader.opaque(unnamed)
     if positions is None:
         reader.findings.spellings[f"{stem}_{word}"] = f"{spelling}_{{{tex(script)}}}"
         reader.letters[f"{stem}_{word}"] = letter.text, False
@@ -129,6 +130,23 @@ def named(reader: "Reader", letter: Node, suffix: str) -> Term:
     for position in positions:
         term = term[position]
     return term
+
+
+def _ranked(reader: "Reader", letter: Node, spelling: str) -> Term | None:
+    """The run g_{1:t} and the order statistic x_{(i)} are functions of their indices."""
+    script = solid(letter.sub or ())
+    ends, shape = split(script, lambda part: part.is_sign(":")), "#:#"
+    if len(script) == 1 and script[0].is_bracket("(") and not script[0].has_scripts:
+        ends, shape = [script[0].inside], "(#)"
+    if not reader.setting.opaque or len(ends) != shape.count("#"):
+        return None
+    try:
+        places = [reader.expression(end) for end in ends]
+    except Unread:
+        return None
+    if any(map(has_marks, places)) or letters(script) - _COUNTERS - {*"dKNT", "tau", "ell"}:
+        return None
+    return Term("call", (reader.symbol(f"{spelling}_{{{shape}}}", [letter.text]), *places))
 
 
 def _entry_of_member(reader: "Reader", letter: Node, suffix: str) -> Term | None:
@@ -237,6 +255,8 @@ def _is_no_position(script: Nodes) -> bool:
     """x_{(i)} is an order statistic, and x_{i1} and x_{1i} are entries of a matrix."""
     if len(script) == 1:
         return script[0].is_bracket("(", "[", r"\{")
+    if len(script) == 2 and all(letters([part.bare]) & set("ij") for part in script):
+        return True  # as the (n-i)j of an entry
     is_pair = any(
         first.kind == "letter" and second.kind in ("letter", "digit")
         for first, second in pairwise(script)

@@ -113,6 +113,9 @@ def _plain_kind(reader: "Reader", head: Node, following: Node | None) -> str | N
     kind = _PLAIN.get(head.text) if head.kind in ("letter", "digit") else None
     if kind == "indicator" and head.sub and _has_relation(head.sub):
         return kind
+    if head.text == "1" and head.sub and reader.setting.opaque:
+        has_chance = any(kind_of(part) in ("expect", "prob") for part in walk(reader.whole))
+        return kind if has_chance and not matrices.is_filled(reader, head) else None
     is_averaged = following is not None and kind_of(following) == "indicator"
     if following and "E" in reader.setting.special and following.kind in ("bracket", "op"):
         is_averaged |= following.kind == "op" or any(map(_CHANCY.match, letters([following])))
