@@ -256,7 +256,8 @@ def _is_no_position(script: Nodes) -> bool:
     if len(script) == 1:
         return script[0].is_bracket("(", "[", r"\{")
     if len(script) == 2 and all(letters([part.bare]) & set("ij") for part in script):
-        return True  # as the (n-i)j of an entry
+        is_value = script[1].is_bracket("(") and len(solid(script[1].inside)) == 1
+        return not is_value  # the (n-i)j of an entry, but not j(i)
     is_pair = any(
         first.kind == "letter" and second.kind in ("letter", "digit")
         for first, second in pairwise(script)
