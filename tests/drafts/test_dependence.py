@@ -51,6 +51,8 @@ CHANCE = [
 INDICES = [
     (rf"Assume $a_t \le 1$ for all $t \ge ?$. Fix $t \ge ?$. Then {ALL_ROUNDS}", "1", "2"),
     (rf"Fix $t \ge ?$. We have \[ a_t \le 1. \] Summing, {ALL_ROUNDS}", "1", "2"),
+    (rf"Suppose that $?$ is even. Then \[ a_t \le 1. \] Hence {ALL_ROUNDS}", "d", "t"),
+    (rf"Take a round $t$ ?. Then \[ a_t \le 1. \] Hence {ALL_ROUNDS}", "", "with $y_t < 0$"),
     (rf"Assume ? that $a_k \le 1$. Then {ALL_ROUNDS}", "", "inductively"),
     (rf"Suppose ? that $a_k \le 1$. Then {ALL_ROUNDS}", "", "for contradiction"),
     (r"If $a_t \ge 1$, then \[ \sum_{s=1}^? a_s \ge ?. \]", "T", "t"),
@@ -125,3 +127,9 @@ def test_a_condition_with_no_formula_is_a_doubt(tmp_path, text, said):
 )
 def test_a_condition_is_read_of_the_symbol_that_the_step_has(tmp_path, text, premise):
     assert premise in [str(p.term) for p in question(tmp_path, text).premises if not p.defines]
+
+
+@pytest.mark.parametrize(("term", "is_finding"), [("T_{ij}", False), ("x_i x_j^2", True)])
+def test_a_table_that_is_halved_may_be_symmetric(tmp_path, term, is_finding):
+    step = rf"\[ 2\sum_{{i, j \in [n] : i < j}} {term} = \sum_{{i, j \in [n] : i \ne j}} {term}. \]"
+    assert bool(judge(question(tmp_path, step), 10).slip) == is_finding

@@ -64,6 +64,8 @@ def bearing_on(step: Step) -> tuple[list[Fact], set[str]]:
         and (not own.isdisjoint(f.letters) or (f.letters and f.letters <= wider))
     ]
     older = [
-        f for f in others[:-_MAX_OTHERS] if f.grade == Grade.GIVEN
-    ]  # remarks hide no hypothesis
+        f
+        for f in others[:-_MAX_OTHERS]
+        if f.grade == Grade.GIVEN or (f.defines and f.subjects & symbols_in(step.nodes))
+    ]  # remarks hide no hypothesis, and no definition of the step's own symbols
     return [*older[-_MAX_OTHERS // 2 :], *others[-_MAX_OTHERS:], *earlier], symbols

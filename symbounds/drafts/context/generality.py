@@ -29,11 +29,20 @@ class Generality:
     def conditions(self, said: Fact) -> tuple[frozenset[str], list[Fact]]:
         """The symbols that it is general in, and what it was said under that need not hold now."""
         around = [f for step in said.steps if isinstance(step, Step) for f in step.facts]
+        picked = {
+            (f.place.line, s) for f in around if f.quality == "true" for s in f.subjects & INDICES
+        }
         supposed = [
             f
             for f in without_passed_values(list({f.origin: f for f in around}.values()))
             if not f.steps
-            and (f.grade == Grade.GIVEN or f.quantifies or f.is_case or f.is_supposed)
+            and (
+                f.grade == Grade.GIVEN
+                or f.quantifies
+                or f.is_case
+                or f.is_supposed
+                or _picks(f, picked)
+            )
         ]
         general = said.general.union(*(f.subjects for f in supposed if f.quantifies))
         general -= said.subjects if said.defines else frozenset()
@@ -192,6 +201,12 @@ def _sites(term: Term, is_averaged: bool = False) -> Iterator[tuple[Term, bool]]
     yield term, is_averaged
     for operand in term.args:
         yield from _sites(operand, is_averaged or term.op in AVERAGES)
+
+
+def _picks(fact: Fact, picked: set[tuple[int, str]]) -> bool:
+    """As the relation of "take a round t with y_t < 0"."""
+    is_said = fact.is_remark or fact.quality == "true"
+    return is_said and any((fact.place.line, symbol) in picked for symbol in fact.symbols)
 
 
 def _on_one_round(supposed: list[Fact], said: Fact) -> list[Fact]:

@@ -371,10 +371,16 @@ def _apart_from_binders(premises: list[Premise], readings: list[Term]) -> tuple[
     guards = {g for p in premises for g in p.guards if g.names & bound & (p.general | p.indices)}
     return tuple(
         p._replace(grade=Grade.POSSIBLE, is_faded=False)
-        if p.term in guards and p.term.names & bound - p.general - p.indices and p.term.op != "fact"
+        if p.term in guards
+        and p.term.names & bound - p.general - p.indices
+        and not _is_a_sort(p.term)
         else p
         for p in premises
     )
+
+
+def _is_a_sort(formula: Term) -> bool:
+    return formula.op == "fact" and not formula.args[0].args
 
 
 def _is_a_symmetry(equation: Term) -> bool:

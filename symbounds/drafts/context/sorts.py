@@ -25,7 +25,7 @@ _COMPLEX = re.compile(
 _MADE_REAL = re.compile(r"(\\?\|).*\1(_\w)?(\^\w)?|\\(Re|Im)\b.*|\\\w+\{(Re|Im)\}.*")
 # The reader takes these for numbers: I - H, a Hessian, a table of entries, and a Gram matrix.
 _A_MATRIX = re.compile(
-    r"^I[-+].*[A-Z]|\\nabla ?\^\{?2|\\begin\{[pb]matrix\}.*&.*\\\\|^[A-Z]\^\{?\\top\}? ?[A-Z]$"
+    r"^I[-+].*[A-Z]|\\nabla ?\^\{?2|\\begin\{[pb]matrix\}.*&.*\\\\|[A-Z]\^\{?\\top\}? ?[A-Z]$"
 )
 _MAKES_A_NUMBER = re.compile(r"\||\\langle|[tT]r\b|\\det|_\{?\\m(in|ax)|\\top\}? ?\\nabla")
 _OF_MATRICES = re.compile(

@@ -210,10 +210,10 @@ def described_anew(facts: Facts, sentence: Sentence) -> Facts:
     )
 
 
-def _no_longer(fact: Fact) -> Fact:
+def _no_longer(fact: Fact, life: float = inf) -> Fact:
     """Something that we cannot read has taken its place."""
     gone = replace(fact, nodes=(), term=None, text=f"{fact.text} no longer")
-    return gone.at_most(Grade.POSSIBLE)
+    return gone.at_most(Grade.POSSIBLE, life)
 
 
 def is_rival(old: Fact, new: Fact) -> bool:
@@ -240,12 +240,7 @@ def _revoked(facts: Facts, kept: Sequence[object]) -> Facts:
     """The case in hand, or else the last supposition, gives way to one that we cannot read."""
     own = [f for f in facts if f.origin not in kept and f.nodes and not (f.steps or f.defines)]
     ended = [f for f in own if f.is_case] or [f for f in own if not f.grade and not f.quality][-1:]
-    return tuple(
-        replace(f, nodes=(), text=f"{f.text} no longer", origin=object()).at_most(Grade.POSSIBLE, 6)
-        if f in ended
-        else f
-        for f in facts
-    )
+    return tuple(_no_longer(replace(f, origin=object()), 6) if f in ended else f for f in facts)
 
 
 class Heard:

@@ -28,6 +28,8 @@ _BY_CHANCE = re.compile(r"\b((?<!-)random \w+|(stopping|hitting) time|noise( ter
 _OWNED = re.compile(r"(\$\d+\$) (?:with|having) (?:(?!and |that |where )[-a-z]+ ){1,3}$")
 _HAS_NO_VERB = re.compile(r"(\bdenote by|^\W*let \$\d+\$ (be|denote) [^;]*(,| and)) $")
 _MOVES = re.compile(r" (is|are) (\w+ )?((non-?)?(in|de)creasing|monoton\w+)")
+_ONE_OF_MANY = re.compile(r"\ban? ([-a-z]+ ){1,2}$")
+_SUCH = re.compile(r" ((in|at|on|for) which|where|with|such that) ")
 _DRAWS = re.compile(r"\b(draw|sample)s? $")
 _AMONG = re.compile(r" (in \$\d+\$)")
 _SOME_KIND = re.compile(r"\bfor (?:all|any|every|each) ((?:[-a-z]+ ){1,4})$")
@@ -260,7 +262,10 @@ class Subjects(Grading):
     def is_singled_out(self, nodes: Nodes) -> bool:
         """As the j of "for some j" and of "pick j such that": nothing is said for each j."""
         is_picked = self.role in (Role.SET, Role.CHOOSE) and len(sides_of(nodes)) == 1
-        return self.role is Role.SOME or is_picked
+        is_described = _ONE_OF_MANY.search(self.text[: self.at]) and _SUCH.match(
+            self.text, self.end
+        )
+        return self.role is Role.SOME or is_picked or bool(is_described)
 
     def restrict(self, subjects: list[Nodes]) -> None:
         """As in "for all x in S" and "for all feasible x"."""

@@ -59,6 +59,8 @@ def excuses(case: Case, idle: Collection[str] = ()) -> list[str]:
         found.append("I may be an identity matrix")
     if _only_centres(case.claim):
         found.append("the mean that it subtracts may be 0")
+    if _halves_a_table(case):
+        found.append("what it sums may be symmetric in its two subscripts")
     if _only_shifts(case):
         found.append("the sequence may be monotone")
     if vector := _only_has_length_one(case):
@@ -82,6 +84,16 @@ def _only_centres(claim: Term) -> bool:
         if part.args[-1].args[0].op == "expect" and part.args[-1].args[0].args == part.args[:-1]
     }
     return bool(centred) and len({canonical(replace(side, centred)) for side in claim.args}) == 1
+
+
+def _halves_a_table(case: Case) -> bool:
+    """Whether it sums some T_ab over a < b and over a != b, and the text may say more of T."""
+    parts = list(case.claim.walk())
+    ranges = {part.args[0].op for part in parts if part.op == "if"}
+    has_table = any(part.op == "index" and part.args[0].op == "index" for part in parts)
+    return (
+        has_table and "ne" in ranges and bool(ranges & {"lt", "gt"}) and not is_stated_in_full(case)
+    )
 
 
 def _only_shifts(case: Case) -> bool:
