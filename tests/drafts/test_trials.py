@@ -38,3 +38,11 @@ def test_each_round_is_counted_for_one_of_the_arms(last):
 def test_a_step_size_and_a_smooth_function_are_not_random(last, words, holds):
     mean = r"\mathbb{E}[\eta f(x) + f(0)] = \eta \mathbb{E}[f(x)] + f(0)"
     assert last(rf"Let $f$ be $L$-smooth. {words} \[ {mean} \]").status.holds == holds
+
+
+@pytest.mark.parametrize(("last_step", "holds"), [("T", True), ("1", False)])
+def test_norms_under_a_sum_are_a_sequence_of_numbers(last, last_step, holds):
+    text = r"Let $c > 0$, and suppose that $\|x_t - u\|^2 \le c$ for all $t$."
+    total = r"\sum_{t=1}^T t (\|x_t - u\|^2 - \|x_{t+1} - u\|^2)"
+    step = last(rf"{text} \[ {total} \le c \cdot {last_step} \]")
+    assert step.status.holds == holds

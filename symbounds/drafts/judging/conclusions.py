@@ -10,7 +10,7 @@ from symbounds.drafts.judging.grounds import Ground, is_same
 from symbounds.drafts.judging.problems import Case
 from symbounds.drafts.judging.proving import Plan, Proof
 from symbounds.drafts.judging.versions import HIDDEN, SEARCH, TRIAL, Versions
-from symbounds.drafts.linear.conventions import SYMMETRIC, WHOLE_SPACE
+from symbounds.drafts.linear.conventions import HORIZON, SYMMETRIC, WHOLE_SPACE
 from symbounds.drafts.linear.matrices import not_granted, presumes_symmetry
 from symbounds.drafts.linear.spaces import may_mix_sizes
 from symbounds.drafts.outcome import Outcome
@@ -32,6 +32,7 @@ def proved(step: Versions, proof: Proof) -> Outcome:
         return Outcome(
             Status.UNKNOWN, "It holds if {} is {}, which it need not be.".format(*lacking)
         )
+    proof = proof._replace(grounds=[_with_horizon(ground, case) for ground in proof.grounds])
     unsaid = left_unsaid(case, proof.grounds)
     unsaid += [str(case.needed.term)] * bool(case.needed.term.args)
     unsaid += [f"{term} is defined" for term in proof.hidden]
@@ -52,6 +53,14 @@ def proved(step: Versions, proof: Proof) -> Outcome:
         provided=proof.verdict.provided,
         sources=sources,
     )
+
+
+def _with_horizon(ground: Ground, case: Case) -> Ground:
+    """That a sum up to T has a term goes without saying, though it is only a custom."""
+    sources = case.question.conventions.sources
+    if ground.sources or not (sources and proving.is_a_horizon(ground.term, case)):
+        return ground
+    return ground._replace(sources=frozenset({sources[HORIZON]}))
 
 
 def _customs(case: Case) -> frozenset[int]:

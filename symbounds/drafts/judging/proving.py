@@ -1,6 +1,6 @@
 """Look for a proof of a step from as few of its grounds as will do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from symbounds.budget import Budget, OutOfTime, meter
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.judging.grounds import Ground
+from symbounds.drafts.judging.in_numbers import Sequences
 from symbounds.drafts.judging.instances import atoms
 from symbounds.drafts.judging.peeling import OF_LAWS, peeled
 from symbounds.drafts.judging.problems import Case, has_chance, is_range
@@ -19,7 +20,7 @@ from symbounds.kernel.defined import Condition, conditions
 from symbounds.kernel.linear.shapes import SPECTRAL, compares_vectors, is_linear
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.sorts import MATRIX, VECTOR
-from symbounds.kernel.terms import CONNECTIVES, FUNCTIONS, RELATIONS, Term, all_of, node, var
+from symbounds.kernel.terms import CONNECTIVES, FUNCTIONS, ONE, RELATIONS, Term, all_of, node, var
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.decide import establish
 from symbounds.search.refute.trials import screen
@@ -148,6 +149,8 @@ def _plans(cases: Sequence[Case]) -> Iterator[Plan]:
     if any(g.term.value in _OF_FUNCTIONS for g in cases[0].grounds):
         yield Plan(cases[0], (*ranges, *cases[0].tacit), True)
     if is_linear(cases[0].claim):
+        for case in filter(None, map(_in_numbers, dict.fromkeys([cases[0], cases[-1]]))):
+            yield from (plan(case, richness, False) for richness in (0, 1))
         yield from filter(None, map(_flat, cases))
         yield Plan(cases[0], (*_on_its_terms(cases[0]), *cases[0].tacit), True)
     yield from (plan(cases[0], 0, is_outline) for is_outline in (True, False))
@@ -164,6 +167,26 @@ def _plans(cases: Sequence[Case]) -> Iterator[Plan]:
             yield from (Plan(case, (*lean.grounds, ground), outline) for outline in (True, False))
     for richness in (2, 3):
         yield from (plan(case, richness, False) for case in cases)
+
+
+def _in_numbers(case: Case) -> Case | None:
+    """The step as one about sequences of numbers, if it has vectors under a sum."""
+    if not any(part.op == "sum" and is_linear(part) for part in case.claim.walk()):
+        return None
+    with suppress(InputError, Refusal):
+        names = Sequences(case.claim)
+        if (claim := names.of(case.claim)) is None:
+            return None
+
+        def written(grounds: Iterable[Ground]) -> list[Ground]:
+            return [g._replace(term=term) for g in grounds if (term := names.of(g.term))]
+
+        found = copy(case)
+        found.claim, found.implied, found.presumed = claim, {}, written(case.presumed)
+        found.grounds, found.tacit = written(case.grounds), written(case.tacit)
+        found.problem = Problem(claim, tuple(filter(None, map(names.of, case.problem.assumptions))))
+        return found
+    return None
 
 
 def _flat(case: Case) -> Plan | None:
@@ -234,7 +257,7 @@ class Search:
         failures, untested = list[Verdict](), list[Plan]()
         for plan in _plans(self.cases) if self.cases else ():
             problem = plan.problem()
-            if problem is None or problem in seen or not search.left:
+            if problem is None or problem in seen or search.left < _LEAST / 5:
                 continue
             seen.add(problem)
             if any(_still_fails(problem, failure, search) for failure in failures):
@@ -264,9 +287,9 @@ class Search:
 
     def whole_or_in_part(self, plan: Plan, search: Budget, share: float) -> Proof | None:
         proof = None if plan.is_outline else self.in_part(plan, search.share(0.35))
-        before = meter.shortfalls
+        before, had_time = meter.shortfalls, search.left > _LEAST
         proof = proof or self.attempt(plan, search.share(share))
-        self.unfinished += [plan] * (meter.shortfalls != before)
+        self.unfinished += [plan] * (had_time and meter.shortfalls != before)
         return proof
 
     def in_part(self, plan: Plan, budget: Budget) -> Proof | None:
@@ -364,7 +387,8 @@ def _lean(proof: Proof, budget: Budget, each: float) -> Proof:
         return _established(plan, budget.share(0.6, each))
 
     if unsaid := [ground for ground in proof.grounds if not ground.sources]:
-        proof = without(unsaid) or proof
+        rest = [ground for ground in unsaid if not is_a_horizon(ground.term, proof.case)]
+        proof = without(unsaid) or (0 < len(rest) < len(unsaid) and without(rest)) or proof
     proof = _pruned(proof)
     unsure = [ground for ground in proof.grounds if ground.grade and ground.sources]
     said = [ground for ground in proof.grounds if ground.sources]
@@ -375,6 +399,13 @@ def _lean(proof: Proof, budget: Budget, each: float) -> Proof:
         if ground in proof.grounds and (leaner := without([ground])):
             proof = _pruned_outline(leaner) if leaner.is_outline else leaner
     return proof
+
+
+def is_a_horizon(term: Term, case: Case) -> bool:
+    """Whether it says that a sum of the step, up to a T or an n, has a term."""
+    ends = (part.args[3] for part in case.claim.walk() if part.op in ("sum", "product"))
+    is_least = term.op == "ge" and term.args[0].op == "var" and term.args[1] is ONE
+    return is_least and term.args[0] in ends and case.may_count(term.args[0])
 
 
 def _least_sure_first(grounds: Sequence[Ground]) -> list[Ground]:

@@ -12,7 +12,7 @@ from symbounds.syntax.latex.read.names import entry
 from symbounds.syntax.latex.read.source import Token
 
 PROJECTION, MINIMISER, ROUNDS, ENTRIES, UNITS, PARTIALS, DIMENSION, GRADIENTS, PROXIMAL = range(9)
-SYMMETRIC, WHOLE_SPACE, MEMBERS, WEIGHTS, KERNELS, DRAWS = range(9, 15)
+SYMMETRIC, WHOLE_SPACE, MEMBERS, WEIGHTS, KERNELS, DRAWS, HORIZON = range(9, 16)
 _WORDS = {
     PROJECTION: "the projection is Euclidean, and onto a convex set",
     MINIMISER: "the minimum is over a convex set",
@@ -29,6 +29,7 @@ _WORDS = {
     WEIGHTS: "there are weights, and they start out positive",
     KERNELS: "a conditional weight is a probability, and all of them sum to 1",
     DRAWS: "the mean is over the draw of one arm, and all else is known by then",
+    HORIZON: "the horizon, or the number of terms of a sum, is at least 1",
 }
 _AS_ENTRIES = re.compile("entr[yi]|coordinate|component|element|basis|unit|standard|canonical")
 _NOT_CONVEX = re.compile(

@@ -320,7 +320,8 @@ def settle_harder(
         return theorem
     selection = Selection(prover, claim, given)
     for stage, _ in enumerate(selection.rounds(1 if effort.thorough else 2, False)):
-        if theorem := selection.attempt(force if stage < 2 else Force.DIRECT):
+        # Without the signs a claim is often false, and a thorough search would not learn that.
+        if theorem := selection.attempt((Force.QUICK, force, Force.DIRECT)[min(stage, 2)]):
             return theorem
         if stage == 0 or not effort.thorough:
             selection.signs()

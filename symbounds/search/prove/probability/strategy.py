@@ -24,6 +24,7 @@ from symbounds.search.prove.probability import (
     ranges,
     recursions,
     rewriting,
+    running_sums,
     series,
     summation,
     symmetry,
@@ -89,6 +90,9 @@ def _by_areas(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
 _ALWAYS: list[Strategy] = [
     by_potential,
     by_unrolling,
+    running_sums.by_parts,
+    running_sums.over_running_totals,
+    running_sums.of_echoes,
     tails.for_a_sum,
     counting.by_counting,
     compare.by_congruence,

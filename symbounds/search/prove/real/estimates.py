@@ -9,7 +9,7 @@ from symbounds.kernel.binding import fresh, substitute
 from symbounds.kernel.core import Goal
 from symbounds.kernel.real.algebra import ORDER, STRICT, gap, sides
 from symbounds.kernel.real.logic import cases, have, replaced, specialise
-from symbounds.kernel.terms import Term, all_of, node, var
+from symbounds.kernel.terms import ONE, Term, all_of, node, var
 from symbounds.search.prove.real.bounding import Prover
 from symbounds.search.prove.real.context import Context, context_of, difficulty
 from symbounds.search.prove.real.direct import directly
@@ -32,6 +32,7 @@ ESTIMATES: dict[str, list[tuple[str, ...]]] = {
         ("(y/e)**y <= factorial(y)", "integer(y)", "y > 0"),
         ("factorial(y) <= y**y", "integer(y)", "y > 0"),
     ],
+    "pow": [("y**z <= exp((y - 1)*z)", "y >= 0", "z >= 0")],
     "kl": [
         ("2*(y - z)**2 <= kl(y, z)", *_MEANS),
         ("(z - y)**2/(2*z) <= kl(y, z)", *_MEANS, "y <= z"),
@@ -88,7 +89,15 @@ def estimates(function: str) -> list[Goal]:
 
 
 def targets(goal: Goal) -> list[Term]:
-    return [term for term in subterms(*goal.terms) if term.op in ESTIMATES and term.free]
+    parts = [term for term in subterms(*goal.terms) if term.free]
+    has_exp = any(term.op == "exp" for term in parts)
+    return [t for t in parts if t.op in ESTIMATES and (t.op != "pow" or (has_exp and _is_rate(t)))]
+
+
+def _is_rate(power: Term) -> bool:
+    """As (1 - a/b)**t."""
+    base, exponent = power.args
+    return base.op == "add" and base.args[0] is ONE and bool(exponent.free)
 
 
 def by_estimates(prove: Prover, context: Context, goal: Goal) -> Iterator[Move]:
