@@ -59,6 +59,12 @@ def last(tmp_path):
         (r"Let $c(e) > 0$ for all $e \in E$. \[ \sum_{e \in @} c(e) \ge 0 \]", "E", "F"),
         (r"\[ \Pr[\sup_{v \in V} X_v \ge 1] \le \sum_{v \in @} \Pr[X_v \ge 1] \]", "V", "S"),
         (r"Let $f(y) \ge 0$ for all $y \in K$. Let $@ \in K$. \[ f(x') \ge 0 \]", "x'", "x"),
+        (
+            r"Let $x_{t+1} = \arg\min_{x \in K} F_t(x)$ and $u \in K$."
+            r" \[ F_{t-1}(@) \le F_{t-1}(u) \]",
+            "x_t",
+            "x_{t+1}",
+        ),
         (r"\[ ax^* - e^{|x^*|} \le \@_x (ax - e^{|x|}) \]", "sup", "inf"),
         (r"\[ \max_i |2\alpha| = 2|@| \]", r"\alpha", r"\eta"),
         (r"\[ \max_{p \in \Delta_n} \|p\|_@ = 1 \]", "1", "2"),
@@ -148,6 +154,19 @@ def test_what_the_notation_means(last, text, true, false):
             "{t-1}",
             "t",
         ),
+        (
+            r"Let $D_\psi$ be the Bregman divergence, $u \in K$ and"
+            r" $x_{t+1} = \arg\min_{x \in K} \langle g_t, x \rangle + D_\psi(x, x_t)$. \[ \langle"
+            r" g_t + \nabla\psi(x_{t+1}) - \nabla\psi(x_t), x_{t+1} - u \rangle @ 0 \]",
+            r"\le",
+            r"\ge",
+        ),
+        (
+            r"Let $p$ and $@$ be distributions. \[ \sum_x (p(x) - q(x) + 2p(x)) = 2 \]",
+            "q",
+            "r",
+        ),
+        (r"\[ |Q(s, a) - R(s, @)| \le \|Q - R\|_\infty \]", "a", "b"),
         (r"Let $p$ be a distribution over $[K]$. \[ \sum_{i=1}^k @(i) \le 1 \]", "p", "q"),
         (r"Let $c_t \in [@,1]^K$. \[ \sum_{j=1}^K c_t(j) \ge 0 \]", "0", "-1"),
         (r"\[ \sum_{j=1}^K g_j \mathbb{1}\{j = i\} = g_@ \]", "i", "1"),

@@ -46,3 +46,16 @@ def test_norms_under_a_sum_are_a_sequence_of_numbers(last, last_step, holds):
     total = r"\sum_{t=1}^T t (\|x_t - u\|^2 - \|x_{t+1} - u\|^2)"
     step = last(rf"{text} \[ {total} \le c \cdot {last_step} \]")
     assert step.status.holds == holds
+
+
+def test_an_opaque_value_that_has_the_round_is_not_one_for_all_rounds(last):
+    step = last(r"Let $a_t = \operatorname{sort}(g_t \otimes b)$. \[ \sum_{t=1}^T a_t = T a_1 \]")
+    assert step.witness and not (step.tested or step.slip)
+
+
+@pytest.mark.parametrize(
+    ("before", "claim"),
+    [(r"Let $x_{t+1}^i = x_t^i - g_t^i$.", "xRound[i, t]"), ("", "x_t**i")],
+)
+def test_the_copy_of_an_iterate_on_one_machine_is_no_power(last, before, claim):
+    assert claim in last(rf"{before} \[ \sum_{{i=1}}^n x_t^i \le \sum_{{i=1}}^n |x_t^i| \]").claim

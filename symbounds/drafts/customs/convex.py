@@ -20,7 +20,7 @@ def customs(reading: Reading) -> Iterator[Custom]:
 
 
 def _divergences(reading: Reading) -> Iterator[Custom]:
-    for call in reading.calls(2):
+    for call in (*reading.calls(2), *_in_update_rules(reading)):
         head, first, second = call.args
         found = _BREGMAN.fullmatch(flat_name(head))
         letter = flat_name(head).partition("_")[0]
@@ -36,6 +36,15 @@ def _divergences(reading: Reading) -> Iterator[Custom]:
         yield Custom(
             f"{flat_name(head)} is the Bregman divergence of {f}", term, True, frozenset("xy")
         )
+
+
+def _in_update_rules(reading: Reading) -> Iterator[Term]:
+    """A step with the gradients of psi may rest on an argmin that has its divergence."""
+    slopes = {p.args[0]: p for p in reading.parts if p.op == "grad" and p.sort is VECTOR}
+    rules = " ".join(said.text for said in reading.facts if said.defines and "arg" in said.text)
+    for f, slope in slopes.items():
+        for letter in re.findall(rf"([BD])_\{{?\\?{re.escape(str(f.value))}\}}?\(", rules)[:1]:
+            yield node("call", var(f"{letter}_{f.value}"), slope.args[1], slope.args[1])
 
 
 def _conjugates(reading: Reading) -> Iterator[Custom]:

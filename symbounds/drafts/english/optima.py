@@ -62,7 +62,13 @@ def _at_optimum(
 
     value, whole = _at(body, free.text, point), replace(typed("(x)", place)[0], parts=(body,))
     order = typed(r"\le" if head.text == "min" else r"\ge", place)
-    least = replace(said(*value, *order, *body), general=frozenset({free.text}))
+    rounds = letters(point.sub or ()) & set("tk")  # an update rule is for each round
+    other = free
+    if free.text == point.text and point.sub:  # a letter that is also a sequence takes no value
+        spare = (x for x in "zvyu" if x not in letters((*body, *members)))
+        other = typed(next(spare, free.text), place)[0]
+    least = said(*value, *order, *_at(body, free.text, other))
+    least = replace(least, general=frozenset({other.text, *rounds}))
     found = [said(*value, *typed("=", place), head, whole)]
     if _EVERYWHERE.fullmatch(tex(members)):
         is_call = len(body) == 2 and body[1].is_bracket("(") and tex(body[1].inside) == tex([free])
@@ -70,7 +76,7 @@ def _at_optimum(
         return [*found, least, *[flat.at_most(Grade.CLAIMED)] * (is_call and not is_confined)]
     inside, own = (
         Fact(place, tex((p, *script[1:])), symbols=names, subjects=names, is_vague=True)
-        for p in (free, point)
+        for p in (other, point)
         for names in [frozenset({key(p)})]
     )
     inside, own = (replace(fact, member_of=tex(members)) for fact in (inside, own))

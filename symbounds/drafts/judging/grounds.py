@@ -1,6 +1,6 @@
 """The formulas that a step may rest on: the text's facts, at the step's own terms."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import starmap
 from typing import NamedTuple
@@ -29,13 +29,15 @@ from symbounds.drafts.judging.instances import (
 )
 from symbounds.drafts.linear import curvature, entries, gradients, projections, simplices, unrolling
 from symbounds.drafts.linear.norms import oriented
+from symbounds.drafts.means import tables
 from symbounds.drafts.means.extremes import of_extremes
-from symbounds.drafts.means.weights import of_kernels, of_weights
+from symbounds.drafts.means.weights import of_weights
 from symbounds.errors import InputError
 from symbounds.kernel.binding import called_names, canonical
 from symbounds.kernel.core import Goal
 from symbounds.kernel.sorts import VECTOR
 from symbounds.kernel.terms import MIRRORED, ZERO, Term, all_of, fact, implies, node, var
+from symbounds.syntax.latex.read.context import is_opaque
 from symbounds.syntax.latex.read.names import entry
 
 _MAX_EARLIER, _MAX_IMPLIED = 6, 8
@@ -84,6 +86,13 @@ def _is_passed_zero(premise: Premise, question: Question) -> bool:
     return sum(all(term.args[0] in side.free for side in link.args) for link in links) > 1
 
 
+def _names_an_optimum(premise: Premise, claim: Term) -> bool:
+    """As x = argmin ..., whose opaque value adds nothing to the facts that are read off it."""
+    value = premise.term.args[1] if premise.defines else ZERO
+    is_optimum = value.op == "var" and value.value.startswith(r'"\arg')
+    return is_optimum and not any(name.startswith(r'"\arg') for name in claim.names)
+
+
 class Grounds:
     def __init__(
         self,
@@ -112,6 +121,9 @@ class Grounds:
             and not premise.is_implied
             and not _is_passed_zero(premise, question)
         ]
+        optima = [p for p in self.premises if _names_an_optimum(p, self.claim)]
+        self.premises = [p for p in self.premises if p not in optima]
+        self.optima = [_shape(premise.term.args[0]) for premise in optima]
         self.premises += entries.definitions(self.claim, self.premises, question)
         self.premises += gradients.definitions(self.claim, question, self.matcher.hidden)
         self.needs = [p._replace(term=tidy(p.term)) for p in question.premises if p.is_implied]
@@ -126,7 +138,12 @@ class Grounds:
     def as_written(self) -> Version:
         own = list(self.question.givens), list(self.question.assumed)
         grounds = [*self.select([self.claim], self.premises), *self.implied([self.claim])]
-        return Version(self.claim, *own, grounds, Ground(all_of([]), Grade.GIVEN), [])
+        needed = Ground(all_of([]), Grade.GIVEN)
+        return Version(self.claim, *own, grounds, needed, self.optimal_in(self.claim))
+
+    def optimal_in(self, claim: Term) -> list[str]:
+        """A witness is held only to some instances of what makes these points the best."""
+        return [shape[0] for shape in dict.fromkeys(self.optima) if shape in _shapes([claim])]
 
     def written_out(self, worst: Grade, only: Sequence[Premise] = ()) -> Version:
         """With the definitions of that grade or a better one; of those, ``only`` some."""
@@ -191,10 +208,10 @@ class Grounds:
                 grounds.append(ground._replace(term=term, grade=grade, sources=sources))
         written = [claim, *(ground.term for ground in grounds if not ground.is_implied)]
         shapes, own = _shapes(written), _shapes([claim])
-        loose = []
+        loose = self.optimal_in(claim)
         for premise in definitions:
             if (shape := _shape(premise.term.args[0])) in shapes:
-                whole = _for_each_round(premise)
+                whole = _for_each_round(premise, self.matcher.hidden)
                 grounds += (
                     [Ground(whole, premise.grade, frozenset({premise.source}))] if whole else []
                 )
@@ -298,7 +315,8 @@ class Grounds:
                 *entries.in_range(claims[-1], known),
                 *of_extremes(claims, self.question),
                 *of_weights(targets, self.premises, known),
-                *of_kernels(claims[-1], known),
+                *tables.of_masses(claims[-1], known),
+                *tables.of_largest_values(claims[-1], known),
             ]
             terms = dict(reversed(found))
             return [Ground(term, Grade.CLAIMED, sources) for term, sources in terms.items()]
@@ -432,13 +450,16 @@ def _share(instance: Term, pool: set[Term], premise: Premise, is_first: bool) ->
     return shared / len(own) + 0.5 * is_trusted
 
 
-def _for_each_round(definition: Premise) -> Term | None:
-    """A definition as a formula, unless it is general in more than one subscript."""
+def _for_each_round(definition: Premise, hidden: Mapping[str, frozenset[str]]) -> Term | None:
+    """A definition as a formula, unless it is general in two subscripts, or a name hides one."""
     left = definition.term.args[0]
     if not definition.general & left.names:
         return implies(all_of(definition.guards), definition.term)
     names = definition.general & left.names
     if left.op != "index" or left.args[0].args or len(names) > 1:
+        return None
+    opaque = filter(is_opaque, definition.term.names)
+    if any(not names.isdisjoint(hidden.get(name, ())) for name in opaque):
         return None
     index = var(min(names))
     guards = [fact("integer", index), node("ge", index, 1), *definition.guards]

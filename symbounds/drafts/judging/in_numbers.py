@@ -1,15 +1,19 @@
 """Under a sum, norm(x[t] - u) is mostly just a sequence of numbers, and far easier as one."""
 
+import re
 from collections.abc import Iterator
 from functools import reduce
 
-from symbounds.drafts.judging.instances import offset, sites, tidy
+from symbounds.drafts.judging.instances import head_of, offset, sites, tidy
 from symbounds.kernel.binding import canonical, substitute
 from symbounds.kernel.defined import conditions
+from symbounds.kernel.linear.shapes import is_linear
 from symbounds.kernel.sorts import LINEAR
 from symbounds.kernel.terms import AVERAGES, Term, node, num, var
+from symbounds.syntax.latex.read.context import is_opaque
 
 _SLOTS = (var('"place 1"'), var('"place 2"'))
+_MASS = re.compile(r'([pqPQ]|pi|mu|nu)(_of)?$|"[^"]*\\cdot\\mid')
 _ALWAYS_GRANTED = ("index", "sum", "inverse", "sqrtm")  # each case assumes what these need
 
 
@@ -19,14 +23,14 @@ class Sequences:
     def __init__(self, claim: Term) -> None:
         self.names: dict[Term, Term] = {}  # by the pattern, with slots for the indices
         for part, binders in sites(claim):
-            if binders and _is_a_number_of_vectors(part):
+            if binders and (_is_a_number_of_vectors(part) or _is_a_mass(part)):
                 self.named(part, tuple(binder.args[1] for binder in binders))
 
     def of(self, term: Term, indices: tuple[Term, ...] = ()) -> Term | None:
         """None if a vector is left."""
-        if term.is_real or not any(part.sort in LINEAR for part in term.walk()):
+        if term.is_real or not any(p.sort in LINEAR or _is_a_mass(p) for p in term.walk()):
             return term
-        if _is_a_number_of_vectors(term):
+        if _is_a_number_of_vectors(term) or _is_a_mass(term):
             return self.named(term, indices)
         if term.sort in LINEAR or not term.args:
             return None
@@ -51,6 +55,18 @@ def _is_a_number_of_vectors(term: Term) -> bool:
     is_number = not (term.sort in LINEAR or term.sort.parts or term.is_formula)
     is_plain = term.op not in (*AVERAGES, "index") and not term.bound
     return is_number and is_plain and any(part.sort in LINEAR for part in term.args)
+
+
+def _is_a_mass(term: Term) -> bool:
+    """As p(x), for the members x of a set: a trial can make a sequence sum to 1, and no table."""
+    if term.op != "call" or term.sort in LINEAR or term.args[1].op != "index":
+        return False
+    return is_opaque(head_of(term.args[1])) and bool(_MASS.match(head_of(term)))
+
+
+def has_sequences(claim: Term) -> bool:
+    totals = (part for part in claim.walk() if part.op == "sum")
+    return any(is_linear(total) or any(map(_is_a_mass, total.walk())) for total in totals)
 
 
 def _patterns(part: Term, own: list[Term]) -> Iterator[tuple[Term, list[Term]]]:

@@ -250,8 +250,8 @@ class Matcher:
         triggers = list(_triggers(premise.term, names))
         found: dict[tuple[tuple[Term, Term], ...], Binders] = {}
         is_recurrence = premise.is_earlier and premise.is_generic and not premise.general
-        is_of_a_pair = len(premise.general) > 1 and not (premise.is_earlier or premise.defines)
-        orders = [triggers, triggers[::-1]][: 1 + (is_recurrence or is_of_a_pair)]
+        is_supposed = bool(premise.general) and not (premise.is_earlier or premise.defines)
+        orders = [triggers, triggers[::-1]][: 1 + (is_recurrence or is_supposed)]
         matches = (
             m for own in orders for m in islice(self.joined(own, targets, names, {}, ()), 60)
         )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symbounds.budget import Budget, OutOfTime, meter
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.judging.grounds import Ground
-from symbounds.drafts.judging.in_numbers import Sequences
+from symbounds.drafts.judging.in_numbers import Sequences, has_sequences
 from symbounds.drafts.judging.instances import atoms
 from symbounds.drafts.judging.peeling import OF_LAWS, peeled
 from symbounds.drafts.judging.problems import Case, has_chance, is_range
@@ -148,9 +148,9 @@ def _plans(cases: Sequence[Case]) -> Iterator[Plan]:
     ranges = [g for g in cases[0].grounds if g.grade < Grade.POSSIBLE and is_range(g.term)]
     if any(g.term.value in _OF_FUNCTIONS for g in cases[0].grounds):
         yield Plan(cases[0], (*ranges, *cases[0].tacit), True)
+    for case in filter(None, map(_in_numbers, dict.fromkeys([cases[0], cases[-1]]))):
+        yield from (plan(case, richness, False) for richness in (0, 1))
     if is_linear(cases[0].claim):
-        for case in filter(None, map(_in_numbers, dict.fromkeys([cases[0], cases[-1]]))):
-            yield from (plan(case, richness, False) for richness in (0, 1))
         yield from filter(None, map(_flat, cases))
         yield Plan(cases[0], (*_on_its_terms(cases[0]), *cases[0].tacit), True)
     yield from (plan(cases[0], 0, is_outline) for is_outline in (True, False))
@@ -170,8 +170,8 @@ def _plans(cases: Sequence[Case]) -> Iterator[Plan]:
 
 
 def _in_numbers(case: Case) -> Case | None:
-    """The step as one about sequences of numbers, if it has vectors under a sum."""
-    if not any(part.op == "sum" and is_linear(part) for part in case.claim.walk()):
+    """The step as one about sequences of numbers, if it has vectors or masses under a sum."""
+    if not has_sequences(case.claim):
         return None
     with suppress(InputError, Refusal):
         names = Sequences(case.claim)
@@ -405,7 +405,11 @@ def is_a_horizon(term: Term, case: Case) -> bool:
     """Whether it says that a sum of the step, up to a T or an n, has a term."""
     ends = (part.args[3] for part in case.claim.walk() if part.op in ("sum", "product"))
     is_least = term.op == "ge" and term.args[0].op == "var" and term.args[1] is ONE
-    return is_least and term.args[0] in ends and case.may_count(term.args[0])
+    return is_least and term.args[0] in ends and _is_a_count(term.args[0], case)
+
+
+def _is_a_count(end: Term, case: Case) -> bool:
+    return case.may_count(end) or (end.value in ("t", "k") and end.value not in case.ranged)
 
 
 def _least_sure_first(grounds: Sequence[Ground]) -> list[Ground]:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.drafts.english.described import name_of, said_of
-from symbounds.drafts.linear.members import DRAWN, placed, presumed
+from symbounds.drafts.linear.members import DRAWN, mass_functions, placed, presumed
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.names import entry
 from symbounds.syntax.latex.read.source import Token
 
 PROJECTION, MINIMISER, ROUNDS, ENTRIES, UNITS, PARTIALS, DIMENSION, GRADIENTS, PROXIMAL = range(9)
-SYMMETRIC, WHOLE_SPACE, MEMBERS, WEIGHTS, KERNELS, DRAWS, HORIZON = range(9, 16)
+SYMMETRIC, WHOLE_SPACE, MEMBERS, WEIGHTS, KERNELS, DRAWS, HORIZON, VALUES = range(9, 17)
 _WORDS = {
     PROJECTION: "the projection is Euclidean, and onto a convex set",
     MINIMISER: "the minimum is over a convex set",
@@ -27,16 +27,18 @@ _WORDS = {
     WHOLE_SPACE: "an extremum is over the whole space, or all of it that meets its condition",
     MEMBERS: "an estimate, an optimum or an iterate is in the set of its letter",
     WEIGHTS: "there are weights, and they start out positive",
-    KERNELS: "a conditional weight is a probability, and all of them sum to 1",
+    KERNELS: "the masses of a law are probabilities, and sum to 1",
     DRAWS: "the mean is over the draw of one arm, and all else is known by then",
     HORIZON: "the horizon, or the number of terms of a sum, is at least 1",
+    VALUES: "the largest size of a function bounds its values",
 }
 _AS_ENTRIES = re.compile("entr[yi]|coordinate|component|element|basis|unit|standard|canonical")
 _NOT_CONVEX = re.compile(
-    r"non-?convex|not \w* ?convex|sparse|\brank|sphere|finite set|discrete|manifold|bregman"
+    r"non-?convex|not \w* ?convex|sparse|\brank|sphere|finite set|discrete|manifold"
     r"|orthogonal (fr|ma|gr)|orthonormal|stiefel|grid|lattice|codebook|\bunion|binary|integer"
-    r"|unit (vectors|norm)|permutation|induced by|mahalanobis|weighted (norm|proj)"
+    r"|unit (vectors|norm)|permutation"
 )
+_NOT_EUCLIDEAN = re.compile("bregman|induced by|mahalanobis|weighted (norm|proj)")
 _NOT_CONVEX_BY_FORM = re.compile(
     r"\\\|_\{?0|\\\|(_2)?(\^2)?(=|\\ge|>)|=\\\{[^:|]*\\\}|\\cup|\\mathbb\{[ZS]\}\^\{?[dn](-1|\b)|rank"
 )
@@ -63,12 +65,14 @@ class Conventions(NamedTuple):
     members: tuple[tuple[str, str, int], ...] = ()  # a symbol, its set, and the source
     spaces: tuple[tuple[str, str], ...] = ()  # a symbol, and the d of its R^d
     apart: frozenset[str] = frozenset()  # as x_, where the text says that x_i is no entry of x
-    are_convex: bool = True  # nothing says otherwise of a set, or of the projection
+    are_convex: bool = True  # nothing says otherwise of a set
+    is_euclidean: bool = True  # nor of the projection
     unlike: frozenset[tuple[str, str]] = frozenset()  # a matrix, and a quality that it may lack
     symmetric: frozenset[str] = frozenset()  # the matrices of which the text shows that
     gradients: tuple[Term, ...] = ()  # an opaque one, with its formula and its variable
     presumed: frozenset[tuple[str, str]] = frozenset()  # a symbol, and its set by custom
     draws: tuple[tuple[str, str, int], ...] = ()  # the I and p of I_t ~ p_t, and the source
+    laws: tuple[tuple[str, int], ...] = ()  # a function that gives masses, and the source
     subsets: tuple[tuple[str, str, int], ...] = ()  # the S and T of S in [T], and the source
 
     def has_custom(self, sources: frozenset[int]) -> bool:
@@ -105,7 +109,7 @@ def offered(
     ]
     told = [f for f in facts if not (f.nodes or f.quality or f.member_of or f.defines)]
     apart = (s for f in told if not _AS_ENTRIES.search(f.text) for s in f.subjects)
-    of_sets = (f.text for f in told if any(s[0].isupper() for s in f.subjects))
+    of_sets = [f.text for f in told if any(s[0].isupper() for s in f.subjects)]
     shown = (f for f in standing if f.defines or _SYMMETRIC.search(f.text + f.quality))
     return Conventions(
         sources,
@@ -113,10 +117,12 @@ def offered(
         tuple(dict(_spaces(facts)).items()),
         frozenset(apart) | _listed(facts),
         not any(map(_NOT_CONVEX.search, of_sets)) and not _has_a_gap(facts, step),
+        not any(map(_NOT_EUCLIDEAN.search, of_sets)),
         unlike=_unlike(facts),
         symmetric=frozenset(name_of(s) for f in shown for s in f.subjects),
         presumed=frozenset(presumed(facts)),
         draws=tuple(draws),
+        laws=tuple((name, add(fact)) for name, fact in mass_functions(facts)),
         subsets=tuple(subsets),
     )
 

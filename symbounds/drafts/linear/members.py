@@ -16,6 +16,11 @@ _WEIGHTS = re.compile(
     r"(?:arms|actions|experts|outcomes|items|$)"
 )
 DRAWN = re.compile(r"([aijAIJ])_t\\sim ?([pqwx])_t(?![(^])")
+_MASSES = re.compile(
+    r"[^:]*: (an? |two )?(discrete )?(probability )?(distributions?|mass functions?|pmfs?)"
+    r"( (on|over) (an? |the )?(same )?(finite |countable )?(set|space|alphabet)?"
+    r" ?(\\mathcal\{[A-Z]\}|[A-Z])?)?"
+)
 ANY_SIZE = "?"
 
 
@@ -29,6 +34,13 @@ def placed(facts: Sequence[Fact]) -> Iterator[tuple[str, str, Fact]]:
             subjects, members = [found[2] + "_"], rf"\Delta({ANY_SIZE})"
         if members and not _is_left_at_once(fact, facts):
             yield from ((subject, members, fact) for subject in subjects)
+
+
+def mass_functions(facts: Sequence[Fact]) -> Iterator[tuple[str, Fact]]:
+    """The p and q that are called distributions or densities, and are not defined otherwise."""
+    defined = {s for fact in facts if fact.defines for s in fact.subjects}
+    for fact in (f for f in facts if f.grade < Grade.POSSIBLE and _MASSES.fullmatch(f.text)):
+        yield from ((s, fact) for s in sorted(fact.subjects - defined) if s.isalpha())
 
 
 def presumed(facts: Sequence[Fact]) -> Iterator[tuple[str, str]]:

@@ -63,7 +63,8 @@ def _closed(formula: Term, *around: Binders) -> Term | None:
 
 
 def of_projections(sites: Sequence[Site], known: Conventions) -> Iterator[Derived]:
-    for image, binders in islice((s for s in sites if known.are_convex and _onto(s[0])), _MOST):
+    is_nearest = known.are_convex and known.is_euclidean
+    for image, binders in islice((s for s in sites if is_nearest and _onto(s[0])), _MOST):
         others = _members(_onto(image), sites, known).items()
         for (member, around), sources in islice((o for o in others if o[0][0] is not image), _MOST):
             angle = node("le", node("dot", image.args[1] - image, member - image), 0)

@@ -20,7 +20,7 @@ from symbounds.drafts.reading.step import Step
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.probability.meaning import for_each, within
-from symbounds.kernel.terms import ONE, ZERO, Term, all_of, any_of, fact, free_in, node, var
+from symbounds.kernel.terms import ONE, RANGED, ZERO, Term, all_of, any_of, fact, free_in, node, var
 from symbounds.syntax.latex.read.context import Findings, is_opaque
 
 _RADIUS = re.compile(
@@ -135,6 +135,10 @@ def _of_sample_sizes(claim: Term, premises: Sequence[Premise]) -> Iterator[tuple
     r"""The n of \frac1n \sum_i counts the terms, even if the sum does not say how many it has."""
     divisors = {part.args[1] for part in claim.walk() if part.op == "div"} - _ranged(premises)
     counts = {part.args[3] for part in claim.walk() if part.op == "sum" and part.args[2] is ONE}
+    ends = (
+        part.args[3] for part in claim.walk() if part.op in RANGED and part.args[2:3] == (ZERO,)
+    )
+    counts |= {end.args[0] for end in ends if end.op == "add" and end is end.args[0] - ONE}
     counts |= {var("n")} if var('"last i"') in claim.free else set()
     stated = {premise.term for premise in premises if premise.grade < Grade.POSSIBLE}
     for count in sorted(divisors & counts & claim.free, key=str):

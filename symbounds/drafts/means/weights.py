@@ -1,19 +1,16 @@
 """Multiplicative weights stay positive, and weights that are divided by their sum add up to 1."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.context.question import Premise
-from symbounds.drafts.judging.instances import Binders, head_of, sites, throughout
-from symbounds.drafts.linear.conventions import KERNELS, WEIGHTS, Conventions, Derived
-from symbounds.drafts.linear.simplices import between, is_an_entry, of_the_total
+from symbounds.drafts.judging.instances import Binders, head_of, throughout
+from symbounds.drafts.linear.conventions import WEIGHTS, Conventions, Derived
+from symbounds.drafts.linear.simplices import is_an_entry, of_the_total
 from symbounds.kernel.binding import substitute
-from symbounds.kernel.terms import ONE, ZERO, Term, literal, node
+from symbounds.kernel.terms import ONE, Term, literal, node
 
 Site = tuple[Term, Binders]
-_KERNEL = re.compile(r'"(\\(hat|tilde|bar)\{)?([Ppq]|\\pi)\}?([_^][^(]+)?\(\\cdot\\mid\\cdot[^"]*"')
-_ALL_VALUES = re.compile(r'"\|(range of \w+|[ASXY]|\\mathcal\{[ASXY]\})\|"')
 
 
 def of_weights(
@@ -90,20 +87,3 @@ def _number_of_shares(rule: Premise, rules: Sequence[Premise]) -> str:
         and substitute(total.args[0], {total.args[1]: left.args[1]}) is share
     )
     return str(total.args[3].value) if is_share and total.args[3].op == "var" else ""
-
-
-def of_kernels(claim: Term, known: Conventions) -> Iterator[Derived]:
-    r"""P(s' | s, a) and \pi(a | s) are probabilities, if the step sums over what they draw."""
-    source = frozenset({known.sources[KERNELS]})
-    sign = "eq" if claim.op == "eq" else "le"  # an instance of the equation is hard to find
-    for part, binders in dict.fromkeys(sites(claim)):
-        if part.op != "call" or not _KERNEL.fullmatch(head_of(part)):
-            continue
-        for k, binder in enumerate(binders):
-            index = binder.args[1]
-            others = (given for given in part.args[2:] if index in given.free)
-            if binder.op == "sum" and index in part.args[1].free and not any(others):
-                yield Derived(throughout(between(part, ZERO, ONE), binders), source)
-                if part.args[1].op == "index" and _ALL_VALUES.fullmatch(str(binder.args[3].value)):
-                    total = node(sign, node("sum", part, *binder.args[1:]), ONE)
-                    yield Derived(throughout(total, binders[:k] + binders[k + 1 :]), source)

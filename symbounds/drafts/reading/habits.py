@@ -13,6 +13,12 @@ _SCRIPT = r"\w|\\[A-Za-z]+ |\{(?:[^{}]|\{[^{}]{0,40}\}){1,40}\}"
 _LETTER = r"(?<![_^\\])(?<![_^]\{)(\\[A-Za-z]+ |[A-Za-z])"
 _WITH_SCRIPTS = re.compile(rf"{_LETTER}(?:\^({_SCRIPT}))?_(?:{_SCRIPT})(?:\^({_SCRIPT}))?")
 _COUNT = re.compile(r"\{?([ijkmnst]|\\ell |\\(?:boldsymbol|mathbf) \{[a-z]\})([-+]1)?\}?")
+_NOW = r"_(?:[tk]|\{[tk](?:[-+]1)?\})"
+_LOCAL = re.compile(rf"{_LETTER}(?:{_NOW}\^\{{?[ijm]|\^\{{?[ijm]\}}?{_NOW})")
+_OF_A_MACHINE = re.compile(  # x_{t+1}^i = ..., or the argument of f_i: nobody means a power
+    r"(?:_\{[tk]\+1\}\^\{?[ijm]\}?|\^\{?[ijm]\}?_\{[tk]\+1\}):?="
+    r"|[fF]_\{?([ijm])\}?(?:\\left )?\(\w(?:_[tk]\^\1|\^\1_[tk])"
+)
 _OF_A_ROUND = re.compile(r"(?<![\\\w])(?:f|\\ell )\^\{?([st])\}?(?:\\left )?\(")
 _SYMBOL = re.compile(rf"{_LETTER}(?:\^({_SCRIPT}))?(_(?:{_SCRIPT}))?(?:\^({_SCRIPT}))?")
 _NAMED = re.compile(r"\\(?:text|math(?!b)|operator|label|tag|begin|end|\w*ref)\w* \*?\{[^{}]*\}")
@@ -47,11 +53,10 @@ def labelled(formulas: Collection[str]) -> set[str]:
         for letter in {letter for letter, *_ in found}:
             scripts = (first or last or "" for own, first, last in found if own == letter)
             uses.setdefault(letter, []).append(all(map(_COUNT.fullmatch, scripts)))
-    return {
-        letter.strip("\\ ") + "_"
-        for letter, counted in uses.items()
-        if len(counted) >= _OFTEN and all(counted) and letter != "e"
-    }
+    often = {x for x, counted in uses.items() if len(counted) >= _OFTEN and all(counted)}
+    updates = (text for text in formulas if _OF_A_MACHINE.search(text))
+    local = {found[1] for text in updates for found in _LOCAL.finditer(text)}
+    return {letter.strip("\\ ") + "_" for letter in often | local if letter != "e"}
 
 
 def rounds(formulas: Collection[str]) -> set[str]:
