@@ -46,7 +46,7 @@ DOES_NOT_HOLD = [
     r"probability is $p$. Hence \[ \mathbb{E}[X] \le 1. \]",
     r"The method fixes $s$ and the weights $y$ are positive. Then \[ sy > 0. \]",
     r"We have \[ a \le b \] while the loop runs. So \[ a \le b + 1. \]",
-    r"We have \[ \sum_{s=1}^n 1 \ge 1. \]",
+    r"We have \[ \sum_{s=2}^n 1 \ge 1. \]",
 ]
 # A slip, and a step in like words that is none.
 TWINS = [

@@ -59,3 +59,16 @@ def test_an_opaque_value_that_has_the_round_is_not_one_for_all_rounds(last):
 )
 def test_the_copy_of_an_iterate_on_one_machine_is_no_power(last, before, claim):
     assert claim in last(rf"{before} \[ \sum_{{i=1}}^n x_t^i \le \sum_{{i=1}}^n |x_t^i| \]").claim
+
+
+@pytest.mark.parametrize(("first", "holds"), [("2", True), ("1", False)])
+def test_the_condition_of_a_display_is_not_of_the_index_of_its_sum(last, first, holds):
+    text = r"Assume that $a_t \le 1$ for all $t \ge 2$, and let $T \ge 1$."
+    step = last(rf"{text} \[ b_t + \sum_{{t={first}}}^T a_t \le b_t + T, \quad t \ge 2 \]")
+    assert step.status.holds == holds
+
+
+@pytest.mark.parametrize(("rest", "holds"), [("", True), (" on the ball", False)])
+def test_a_function_that_comes_with_its_minimiser(last, rest, holds):
+    text = rf"Let $f$ be convex and $L$-smooth with minimizer $x^*${rest}."
+    assert last(rf"{text} Then \[ f(x^*) \le f(y) . \]").status.holds == holds

@@ -314,7 +314,7 @@ class Asking:
                 for s, k in step.scope.kinds.items()
                 if letter_of(entry(s)[0].value) in letters or k == {"random"}
             ),
-            premises=_apart_from_binders(self.premises, step.readings),
+            premises=tuple(self.premises),
             random=frozenset(self.random),
             introduced=frozenset(n for n in names if _is_among(n, introduced)),
             unbounded=frozenset(
@@ -363,24 +363,6 @@ class Asking:
             reasons=frozenset(k for k, f in enumerate(self.facts) if f.is_remark),
             dimensions=frozenset(d for f in step.facts for d in _DIMENSION.findall(f.text)),
         )
-
-
-def _apart_from_binders(premises: list[Premise], readings: list[Term]) -> tuple[Premise, ...]:
-    """After "let t >= 2", the t of a sum is another, and no guard on it is met by that."""
-    bound = {leaf.value for reading in readings for part in reading.walk() for leaf in part.bound}
-    guards = {g for p in premises for g in p.guards if g.names & bound & (p.general | p.indices)}
-    return tuple(
-        p._replace(grade=Grade.POSSIBLE, is_faded=False)
-        if p.term in guards
-        and p.term.names & bound - p.general - p.indices
-        and not _is_a_sort(p.term)
-        else p
-        for p in premises
-    )
-
-
-def _is_a_sort(formula: Term) -> bool:
-    return formula.op == "fact" and not formula.args[0].args
 
 
 def _is_a_symmetry(equation: Term) -> bool:

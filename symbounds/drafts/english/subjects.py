@@ -79,6 +79,11 @@ _ATTAINS = re.compile(
     r"(?: (?:is|be) [-\w$, ]{1,60} function (?:that|which))? (?:attains|achieves) its (?:global )?"
     r"minimum(?: (?:over|on) (\$\d+\$))? at (?:a point |the point )?(\$\d+\$)" + _NO_MORE
 )
+_WITH_A_MINIMISER = re.compile(
+    r" (?:is|be) (?:an? )?(?:(?:\$\d+\$-)?(?:strongly convex|convex|smooth|differentiable|Lipschitz)"
+    r",? (?:and )?){1,4}(?:function,? )?with (?:an? |the )?(?:global |unique )?minimi[sz]er"
+    r"() (\$\d+\$)" + _NO_MORE
+)
 _BEFORE = re.compile(r"(?:(?:\$\d+\$-)?[-a-z.]+,? ){1,6}$")
 _STARTS_PHRASE = re.compile(
     r".*\b(?:an?|the|any|all|every|each|some|for|let|fix|given|consider|have|that|of|if|with|on|to"
@@ -202,8 +207,9 @@ class Subjects(Grading):
 
     def read_a_minimum(self, subject: Nodes, piece: re.Match[str]) -> None:
         """As "x minimises f over K", and "f attains its minimum over K at x"."""
-        least, attained = (each.match(self.text, piece.end()) for each in (_MINIMISES, _ATTAINS))
-        if not (found := least or attained) or self.is_object(piece.start()):
+        patterns = (_MINIMISES, _ATTAINS, _WITH_A_MINIMISER)
+        least, *others = (each.match(self.text, piece.end()) for each in patterns)
+        if not (found := least or others[0] or others[1]) or self.is_object(piece.start()):
             return
         first, second = (solid(self.nodes(mark)) if mark else () for mark in found.groups())
         point, function, members = (

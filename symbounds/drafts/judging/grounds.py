@@ -221,17 +221,19 @@ class Grounds:
 
     def follows(self, guard: Term, instance: Instance, used: dict[int, Grade]) -> bool:
         """Whether the ranges in force give it. Those that share its names are noted as used."""
-        if premise := self.known.get(guard):
+        inner = {leaf for binder in instance.binders for leaf in binder.bound}
+        is_own = guard.free.isdisjoint(inner)  # after "let t >= 2", the t of a sum is another
+        if is_own and (premise := self.known.get(guard)):
             used[premise.source] = premise.grade
             return True
-        if guard in self.question.givens or guard in self.question.assumed:
+        if is_own and (guard in self.question.givens or guard in self.question.assumed):
             return True
         if not guard.is_real:
             return False
         ranges = [p for p in self.known.values() if p.term.is_real and p.term.names & guard.names]
         bound = {binder.args[1]: binder for binder in instance.binders if len(binder.args) == 4}
         facts = [t for t in (*self.question.givens, *self.question.assumed) if t.is_real]
-        facts = [t for t in (*facts, *(p.term for p in ranges)) if t.free.isdisjoint(bound)]
+        facts = [t for t in (*facts, *(p.term for p in ranges)) if t.free.isdisjoint(inner)]
         for leaf, binder in bound.items():
             facts += [node("le", binder.args[2], leaf), node("le", leaf, binder.args[3])]
             facts.append(fact("integer", leaf))
@@ -240,7 +242,7 @@ class Grounds:
 
         if not prove_real(goal, self.budget.share(0.2, _GUARD_SECONDS), quick=True):
             return False
-        used |= {p.source: p.grade for p in ranges if p.term.free.isdisjoint(bound)}
+        used |= {p.source: p.grade for p in ranges if p.term.free.isdisjoint(inner)}
         return True
 
     def select(self, claims: Sequence[Term], premises: Sequence[Premise]) -> list[Ground]:

@@ -45,7 +45,9 @@ def _last_arm(claim: Term, weights: str, question: Question) -> Term | None:
     """By the simplex that the weights are in, or else by the step's sums of them."""
     sets = (name for symbol, name, _ in question.conventions.members if symbol == weights + "_")
     own = set(_entries(claim, weights))
-    ends = {(ONE, var(size)) for size in map(size_of, sets) if size.isalpha()} or {
+    ends: set[tuple[Term, ...]] = {
+        (ONE, var(size)) for size in map(size_of, sets) if size.isalpha()
+    } or {
         binder.args[2:]
         for part, binders in sites(claim)
         for binder in binders

@@ -8,7 +8,7 @@ from itertools import product
 
 from symbounds.kernel.finite.evaluate import Evaluator
 from symbounds.kernel.finite.space import Random
-from symbounds.kernel.finite.values import Scope, Table, Value, Vector, is_closed
+from symbounds.kernel.finite.values import Scope, Table, Undecided, Value, Vector, is_closed
 from symbounds.kernel.terms import Term, fact
 from symbounds.search.refute.models.choices import Choices
 from symbounds.search.refute.models.laws import tabled
@@ -56,6 +56,8 @@ class Adjuster:
         """The values of the step's variables with which it speaks of this entry."""
         _, variables, guards = step.said
         scope: dict[Term, Value] = {}
+        if len(index) != len(step.places):
+            raise Undecided("a function is given the wrong number of arguments")
         for place, k in zip(step.places, index, strict=True):
             if found := running(place, variables):
                 scope.setdefault(found[0], self.model.apply("add", k, -found[1]) if found[1] else k)
