@@ -80,7 +80,8 @@ _ATTAINS = re.compile(
     r"minimum(?: (?:over|on) (\$\d+\$))? at (?:a point |the point )?(\$\d+\$)" + _NO_MORE
 )
 _WITH_A_MINIMISER = re.compile(
-    r" (?:is|be) (?:an? )?(?:(?:\$\d+\$-)?(?:strongly convex|convex|smooth|differentiable|Lipschitz)"
+    r" (?:is|be) (?:an? )?"
+    r"(?:(?:\$\d+\$-)?(?:(?:strongly )?convex|smooth|differentiable|Lipschitz)"
     r",? (?:and )?){1,4}(?:function,? )?with (?:an? |the )?(?:global |unique )?minimi[sz]er"
     r"() (\$\d+\$)" + _NO_MORE
 )
