@@ -72,3 +72,11 @@ def test_the_condition_of_a_display_is_not_of_the_index_of_its_sum(last, first, 
 def test_a_function_that_comes_with_its_minimiser(last, rest, holds):
     text = rf"Let $f$ be convex and $L$-smooth with minimizer $x^*${rest}."
     assert last(rf"{text} Then \[ f(x^*) \le f(y) . \]").status.holds == holds
+
+
+@pytest.mark.parametrize(("factor", "holds"), [("", True), ("2", False)])
+def test_a_display_in_an_abbreviation_is_summed(last, factor, holds):
+    text = r"Let $x_{k+1} = x_k - g_k$, and write $d_k = f(x_k) - f(u)$. We have"
+    text += r" \[ d_{k+1} \le d_k - \|g_k\|^2 . \] Summing,"
+    step = last(rf"{text} \[ {factor}\sum_{{k=1}}^K \|g_k\|^2 \le f(x_1) - f(x_{{K+1}}) . \]")
+    assert step.status.holds == holds

@@ -32,6 +32,7 @@ _KEPT |= {"dot", "vector_norm", "matmul", "trace", "transpose", "zero_vector", "
 _KEPT |= {"hadamard", "outer", "unit", *SPECTRAL}
 _OF_FUNCTIONS = ("convex", "strongly_convex", "smooth", "lipschitz")
 _NOT_NEGATIVE = ("prob", "variance", "indicator", "vector_norm", "opnorm")
+_MOST_CASES = 3
 _SOME = 3  # instances, after which a plan is tried at once
 _LEAST, _TRIAL, _CONDITIONS, _MOST_LEAN = 0.05, 0.06, 0.15, 1.0  # seconds
 
@@ -148,8 +149,8 @@ def _plans(cases: Sequence[Case]) -> Iterator[Plan]:
     ranges = [g for g in cases[0].grounds if g.grade < Grade.POSSIBLE and is_range(g.term)]
     if any(g.term.value in _OF_FUNCTIONS for g in cases[0].grounds):
         yield Plan(cases[0], (*ranges, *cases[0].tacit), True)
-    for case in filter(None, map(_in_numbers, dict.fromkeys([cases[0], cases[-1]]))):
-        yield from (plan(case, richness, False) for richness in (0, 1))
+    for case in filter(None, map(_in_numbers, cases[:_MOST_CASES])):
+        yield from (plan(case, richness, False) for richness in (0, 1, 2))
     if is_linear(cases[0].claim):
         yield from filter(None, map(_flat, cases))
         yield Plan(cases[0], (*_on_its_terms(cases[0]), *cases[0].tacit), True)
@@ -174,12 +175,13 @@ def _in_numbers(case: Case) -> Case | None:
     if not has_sequences(case.claim):
         return None
     with suppress(InputError, Refusal):
-        names = Sequences(case.claim)
+        names = Sequences(all_of([case.claim, *case.usable]))
         if (claim := names.of(case.claim)) is None:
             return None
 
         def written(grounds: Iterable[Ground]) -> list[Ground]:
-            return [g._replace(term=term) for g in grounds if (term := names.of(g.term))]
+            plain = (g for g in grounds if g.term.value not in _OF_FUNCTIONS)
+            return [g._replace(term=term) for g in plain if (term := names.of(g.term))]
 
         found = copy(case)
         found.claim, found.implied, found.presumed = claim, {}, written(case.presumed)

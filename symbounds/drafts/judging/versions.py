@@ -12,6 +12,7 @@ from symbounds.drafts.context.question import Question
 from symbounds.drafts.judging.agreement import FAILS
 from symbounds.drafts.judging.derivatives import moves_on_a_path, second_derivatives
 from symbounds.drafts.judging.grounds import Ground, Grounds, Version
+from symbounds.drafts.judging.instances import head_of
 from symbounds.drafts.judging.problems import Case, has_no_finite_model, is_range
 from symbounds.drafts.judging.proving import Plan
 from symbounds.drafts.judging.recalling import recalled
@@ -78,6 +79,7 @@ class Versions:
         self.plain = Case(question, finder.as_written())
         self.cases = [self.plain]  # the versions that a proof may use
         self.whole = self.plain  # and the one that a witness must meet
+        self.add_abbreviations(finder)
         grades = sorted({premise.grade for premise in finder.premises if premise.defines})
         lengths = {note.args[0]: note.args[1] for _, note in question.notes if is_length(note)}
         moves = moves_on_a_path(reading)
@@ -104,6 +106,18 @@ class Versions:
         self.cases += filter(None, [_by(with_quotients, self.plain)])
         if finder.is_captured:
             raise InputError("a symbol that the draft defines depends on the index of a sum here")
+
+    def add_abbreviations(self, finder: Grounds) -> None:
+        """With the iterates left as they are: a sum telescopes only if x_{t+1} is still that."""
+        sure = [p for p in finder.premises if p.defines and p.grade < Grade.POSSIBLE]
+        rules = [p for p in sure if head_of(p.term.args[0]) in p.term.args[1].names]
+        others = [p for p in sure if p not in rules]
+        has_sum = any(part.op == "sum" for part in self.reading.walk())
+        if has_sum and others and any(head_of(p.term.args[0]) in self.reading.names for p in rules):
+            with suppress(InputError):
+                case = Case(self.question, finder.written_out(Grade.CLAIMED, others))
+                is_new = case.claim is not self.plain.claim or _has_other_facts(case, self.plain)
+                self.cases += [case] * is_new
 
     def add_recalled(self) -> None:
         """With just the definitions that the step spells out, and with all from afar as well."""
