@@ -80,3 +80,9 @@ def test_a_display_in_an_abbreviation_is_summed(last, factor, holds):
     text += r" \[ d_{k+1} \le d_k - \|g_k\|^2 . \] Summing,"
     step = last(rf"{text} \[ {factor}\sum_{{k=1}}^K \|g_k\|^2 \le f(x_1) - f(x_{{K+1}}) . \]")
     assert step.status.holds == holds
+
+
+@pytest.mark.parametrize(("value", "holds"), [(r"\mathbb{E}[X^2]", True), ("X^2", False)])
+def test_a_letter_is_random_by_a_definition_beside_the_step(last, value, holds):
+    step = last(rf"\[ \mathbb{{E}}[\alpha X] = \alpha \mathbb{{E}}[X], \quad \alpha := {value} \]")
+    assert step.status.holds == holds

@@ -161,6 +161,7 @@ class Case:
     """One version of one reading of a step, with its names settled and its chance marked."""
 
     is_flat = False  # in a copy: its outline takes norms and inner products for numbers
+    is_in_numbers = False  # in a copy: those under its sums are sequences
 
     def __init__(self, question: Question, version: Version) -> None:
         if question.not_real:
@@ -410,6 +411,9 @@ class Case:
         guessed |= set(
             filter(self.is_open, _makers([*terms[1:], *said], declared | guessed) - counts)
         )
+        for name, value in (t.args for t in (*terms[1:], *said) if t.op == "eq"):
+            if name.op == "var" and outside_means(value) & (declared | guessed):
+                guessed |= set(filter(self.is_open, {name.value} - declared))
         self.infer([*terms, *said], declared | guessed | letters)
         self.inferred -= declared | guessed
         guessed |= self.inferred

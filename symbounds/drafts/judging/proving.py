@@ -184,6 +184,7 @@ def _in_numbers(case: Case) -> Case | None:
             return [g._replace(term=term) for g in plain if (term := names.of(g.term))]
 
         found = copy(case)
+        found.is_in_numbers = True
         found.claim, found.implied, found.presumed = claim, {}, written(case.presumed)
         found.grounds, found.tacit = written(case.grounds), written(case.tacit)
         found.problem = Problem(claim, tuple(filter(None, map(names.of, case.problem.assumptions))))
@@ -272,7 +273,8 @@ class Search:
                 continue
             if trials.passed:
                 self.tested = self.tested or (trials.passed, plan)
-            if trials.passed < _SOME and not plan.is_outline:  # a later plan may be surer
+            is_quick = plan.is_outline or (plan.case.is_in_numbers and trials.passed)
+            if trials.passed < _SOME and not is_quick:  # a later plan may be surer
                 untested.append(plan)
             elif proof := self.whole_or_in_part(plan, search, 0.5 if trials.passed else 0.3):
                 return proof

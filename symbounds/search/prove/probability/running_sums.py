@@ -11,9 +11,21 @@ from symbounds.search.prove.probability.induction import by_induction
 from symbounds.search.prove.probability.lemma_selection import settle_harder
 from symbounds.search.prove.probability.prover import Effort, Prover
 from symbounds.search.prove.probability.shapes import ORDER, parts_of, swap_parts
-from symbounds.search.prove.probability.summation import for_each_end
+from symbounds.search.prove.probability.summation import by_telescoping, for_each_end
 
 _STEP = Effort(1, True)
+
+
+def by_stated_steps(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
+    """Where a fact ties each round to the next, summing it is the first thing to try."""
+    rules = (rule.pattern for rule in prover.universals if len(rule.variables) == 1)
+    rounds = ({p.args[1] for p in rule.walk() if p.op == "index"} for rule in rules)
+    is_due = effort == Effort(1) and prover.run.is_lone and not claim.is_random
+    return by_telescoping(prover, claim, effort) if is_due and any(map(_are_next, rounds)) else None
+
+
+def _are_next(rounds: set[Term]) -> bool:
+    return any(t + ONE in rounds or t - ONE in rounds for t in rounds if t.free)
 
 
 def by_parts(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:

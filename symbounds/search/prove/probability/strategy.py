@@ -90,6 +90,7 @@ def _by_areas(prover: Prover, claim: Term, effort: Effort) -> Theorem | None:
 _ALWAYS: list[Strategy] = [
     by_potential,
     by_unrolling,
+    running_sums.by_stated_steps,
     running_sums.by_parts,
     running_sums.over_running_totals,
     running_sums.of_echoes,
