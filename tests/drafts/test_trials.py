@@ -86,3 +86,8 @@ def test_a_display_in_an_abbreviation_is_summed(last, factor, holds):
 def test_a_letter_is_random_by_a_definition_beside_the_step(last, value, holds):
     step = last(rf"\[ \mathbb{{E}}[\alpha X] = \alpha \mathbb{{E}}[X], \quad \alpha := {value} \]")
     assert step.status.holds == holds
+
+
+def test_a_witness_follows_an_update_rule_from_the_round_0(last):
+    step = last(r"Let $x_{k+1} = x_k + g_k^2$ and $K \ge 1$. \[ x_0^3 + 1 \le x_K^3 + 1 \]")
+    assert step.witness is None and (step.tested or step.status.holds)

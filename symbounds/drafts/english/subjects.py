@@ -177,6 +177,8 @@ class Subjects(Grading):
                 r",? ?((that )?is|has|belongs|an?|be an?)\b", self.text[piece.end() :]
             )
             phrase = re.sub("^belongs? to", "in", self.text[verb.end() : self.read_until])
+            if _WITH_A_MINIMISER.match(self.text, piece.end()):  # that part has been read
+                phrase = re.sub(r",? with .*?minimi[sz]er \$\d+\$", "", phrase)
             subjects = [*self.first_of_two(), *subjects] if is_plural else subjects
             if re.search("ha(s|ve)", verb[0]):
                 phrase = "with " + phrase

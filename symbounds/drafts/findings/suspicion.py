@@ -10,7 +10,7 @@ from collections.abc import Collection
 from symbounds.budget import Budget
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.judging.grounds import Ground
-from symbounds.drafts.judging.instances import atoms
+from symbounds.drafts.judging.instances import atoms, head_of
 from symbounds.drafts.judging.problems import Case, has_chance, has_no_finite_model
 from symbounds.drafts.judging.usual import is_parameter
 from symbounds.drafts.judging.versions import HIDDEN
@@ -129,7 +129,15 @@ def small_random(case: Case) -> list[str]:
     """The small letters that were guessed to be random, beside something else that is."""
     small = [name for name in case.guessed_random if name[0].islower() and "hat" not in name]
     small += sorted(case.inferred.intersection(case.guessed_random).difference(small))
-    return small if len(case.random) > 1 else []
+    return [name for name in small if name not in evident(case)] if len(case.random) > 1 else []
+
+
+def evident(case: Case) -> set[str]:
+    """As the g_t and x_t of E[g_t | x_t] = ...: nobody says that of constants."""
+    said = (ground.term for ground in case.grounds if ground.grade < Grade.POSSIBLE)
+    means = (term.args[0] for term in said if term.op == "eq" and term.args[0].op == "expect")
+    parts = (part for mean in means if mean.args[1:] for part in mean.args)
+    return {head_of(part) for part in parts if part.op in ("random", "index")}
 
 
 def _is_void(hedge: str, case: Case) -> bool:

@@ -36,7 +36,7 @@ from symbounds.errors import InputError
 from symbounds.kernel.binding import called_names, canonical
 from symbounds.kernel.core import Goal
 from symbounds.kernel.sorts import VECTOR
-from symbounds.kernel.terms import MIRRORED, ZERO, Term, all_of, fact, implies, node, var
+from symbounds.kernel.terms import MIRRORED, ONE, ZERO, Term, all_of, fact, implies, node, var
 from symbounds.syntax.latex.read.context import is_opaque
 from symbounds.syntax.latex.read.names import entry
 
@@ -211,7 +211,7 @@ class Grounds:
         loose = self.optimal_in(claim)
         for premise in definitions:
             if (shape := _shape(premise.term.args[0])) in shapes:
-                whole = _for_each_round(premise, self.matcher.hidden)
+                whole = _for_each_round(premise, self.matcher.hidden, claim)
                 grounds += (
                     [Ground(whole, premise.grade, frozenset({premise.source}))] if whole else []
                 )
@@ -452,9 +452,11 @@ def _share(instance: Term, pool: set[Term], premise: Premise, is_first: bool) ->
     return shared / len(own) + 0.5 * is_trusted
 
 
-def _for_each_round(definition: Premise, hidden: Mapping[str, frozenset[str]]) -> Term | None:
+def _for_each_round(
+    definition: Premise, hidden: Mapping[str, frozenset[str]], claim: Term
+) -> Term | None:
     """A definition as a formula, unless it is general in two subscripts, or a name hides one."""
-    left = definition.term.args[0]
+    left, right = definition.term.args
     if not definition.general & left.names:
         return implies(all_of(definition.guards), definition.term)
     names = definition.general & left.names
@@ -464,5 +466,11 @@ def _for_each_round(definition: Premise, hidden: Mapping[str, frozenset[str]]) -
     if any(not names.isdisjoint(hidden.get(name, ())) for name in opaque):
         return None
     index = var(min(names))
-    guards = [fact("integer", index), node("ge", index, 1), *definition.guards]
+    has_start = left.args[0][ZERO] in claim.walk() and left.args[0][index] in right.walk()
+    is_from_zero = has_start and left.args[1] is index + ONE
+    guards = [
+        fact("integer", index),
+        node("ge", index, 0 if is_from_zero else 1),
+        *definition.guards,
+    ]
     return node("forall", implies(all_of(dict.fromkeys(guards)), definition.term), index)

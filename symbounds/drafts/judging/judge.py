@@ -307,6 +307,7 @@ def _with_fixed_letters(step: Versions, found: Outcome) -> Outcome:
     small = [name for name in small if name.partition("_")[0] not in step.question.averaged]
     others = step.whole.random.difference(small)
     is_shown = any(n[0].isupper() or "hat" in n or step.whole.is_random(n) for n in others)
+    is_shown = is_shown or bool(suspicion.evident(step.whole))
     if step.question.fixed or not (small and is_shown):
         return found
     question = replace(step.question, fixed=frozenset(small))
