@@ -257,7 +257,7 @@ class Search:
     def run(self, seconds: float, more: float = 0) -> Proof | None:
         """If no plan had a proof, ``more`` seconds go to the smallest that was cut short."""
         search, seen = self.budget.share(0.6, seconds), set()
-        failures, untested = list[Verdict](), list[Plan]()
+        has_passed, failures, untested = False, list[Verdict](), list[Plan]()
         for plan in _plans(self.cases) if self.cases else ():
             problem = plan.problem()
             if problem is None or problem in seen or search.left < _LEAST / 5:
@@ -272,7 +272,7 @@ class Search:
                     self.tested = None  # the instances that passed were too few to show it
                 continue
             if trials.passed:
-                self.tested = self.tested or (trials.passed, plan)
+                self.tested, has_passed = self.tested or (trials.passed, plan), True
             is_quick = plan.is_outline or (plan.case.is_in_numbers and trials.passed)
             if trials.passed < _SOME and not is_quick:  # a later plan may be surer
                 untested.append(plan)
@@ -284,7 +284,7 @@ class Search:
         if not more:
             return None
         proof = self.tested and self.in_part(self.tested[1], self.budget.share(0.4, more / 2))
-        promising = min(self.unfinished, key=_size, default=None) if self.tested else None
+        promising = min(self.unfinished, key=_size, default=None) if has_passed else None
         if promising and promising.case.question.seeks_proof and not promising.has_earlier:
             return proof  # this long search has failed already, before its proof was read
         return proof or (promising and self.attempt(promising, self.budget.share(0.6, more)))
