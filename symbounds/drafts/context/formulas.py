@@ -34,9 +34,17 @@ INDICES = frozenset("ijklmnst")
 _SORTS = ("numbers", "random", "functions", "vectors", "matrices", "scalars", "iterates")
 
 
+@lru_cache(maxsize=4096)
 def letter_of(name: str) -> str:
     """The reader names x^* xstar, and x_0 may become x_0."""
     return re.sub("(prime|star|plus)*(_.*)?$", "", name) or name
+
+
+def _place(said: Fact, setting: Setting) -> tuple[object, ...]:
+    """All that the reading of a fact may depend on."""
+    keys = said.letters.union([f"{letter}_" for letter in said.letters])
+    sorts = [keys.intersection(getattr(setting, sort)) for sort in _SORTS]
+    return said.origin, setting.euclidean, *sorts
 
 
 class FactReader:
@@ -45,13 +53,12 @@ class FactReader:
     def __init__(self, findings: Findings) -> None:
         self.findings = findings
         self.done: dict[tuple[object, ...], Term | None] = {}
+        self.ambiguous: dict[tuple[object, ...], list[Term]] = {}
 
     def read(self, said: Fact, setting: Setting) -> Term | None:
         if said.term is not None or said.quality == "true":
             return said.term or TRUE
-        keys = {letter + mark for letter in said.letters for mark in ("", "_")}
-        sorts = (frozenset(keys.intersection(getattr(setting, sort))) for sort in _SORTS)
-        place = said.origin, setting.euclidean, *sorts
+        place = _place(said, setting)
         if place not in self.done:
             self.done[place] = None
             with suppress(InputError, ValueError, RecursionError):
@@ -60,10 +67,12 @@ class FactReader:
 
     def read_like(self, said: Fact, setting: Setting, step: Term) -> Term | None:
         r"""Of the readings of \ln N/T, the one whose function values the step has too."""
-        found: list[Term] = []
-        if said.nodes and not said.quality:
+        if not said.nodes or said.quality:
+            return None
+        if (found := self.ambiguous.get(place := _place(said, setting))) is None:
+            found = self.ambiguous[place] = []
             with suppress(InputError, ValueError, RecursionError):
-                found = list(readings(read_condition, said.nodes, setting, self.findings)[0])
+                found += readings(read_condition, said.nodes, setting, self.findings)[0]
         own = {part for part in step.walk() if part.op in FUNCTIONS}
         shared = [own.intersection(term.walk()) for term in found]
         every = set[Term]().union(*shared)

@@ -196,7 +196,7 @@ class Asking:
         if said.origin in self.foreign:
             return None if is_implied else self.unused.note(replace(said, is_vague=True))
         general, conditions = self.generality.conditions(said)
-        general -= in_laws(said.nodes) - INDICES
+        general -= in_laws(said) - INDICES
         self.state_under(source, said, term, is_implied, general, conditions)
         is_link = any(isinstance(s, Step) and s.display == self.step.display for s in said.steps)
         around = {fact.origin for fact in self.step.facts} if is_link else set()

@@ -37,5 +37,5 @@ _PATTERNS = [(re.compile(custom), re.compile(words)) for custom, words in _AGAIN
 
 
 def is_overruled(fact: str, prose: str) -> bool:
-    own = (words for custom, words in _PATTERNS if fact.endswith(_MARK) and custom.search(fact))
-    return any(words.search(prose) for words in own)
+    own = (words for custom, words in _PATTERNS if custom.search(fact))
+    return fact.endswith(_MARK) and any(words.search(prose) for words in own)

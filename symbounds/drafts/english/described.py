@@ -34,7 +34,7 @@ _PARAMETER = re.compile(r"\\(eta|lambda|alpha|beta|gamma)\b|(?<![\w\\{])(k) (?:b
 
 def name_of(symbol: str) -> str:
     """The xstar of a term, for the x_^star of a fact."""
-    return re.sub(r"[_^]", "", symbol)
+    return symbol.replace("_", "").replace("^", "")
 
 
 def said_of(facts: Iterable[Fact], names: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.syntax.latex.read.measures import common_measure, with_scripts_below
@@ -18,10 +19,16 @@ def _scripts(nodes: Nodes) -> list[Nodes]:
     return [part.sub for part in walk(with_scripts_below(nodes)) if is_mean(part) and part.sub]
 
 
-def _laws(nodes: Nodes) -> dict[str, str]:
+@lru_cache(maxsize=256)
+def _scripts_of(said: Fact) -> list[Nodes]:
+    """Each step of a passage asks this of the same facts."""
+    return _scripts(said.nodes)
+
+
+def _laws(scripts: Sequence[Nodes]) -> dict[str, str]:
     """By what is drawn; the law of everything, as in E_P, stands under no name."""
     found = {}
-    for script in _scripts(nodes):
+    for script in scripts:
         drawn, law = drawn_and_law(script)
         if law or _A_LAW.match(tex(script)):
             found[tex(drawn) if law else ""] = _IDLE.sub("", law or tex(script))
@@ -30,11 +37,11 @@ def _laws(nodes: Nodes) -> dict[str, str]:
 
 def of_other_laws(step: Nodes, facts: Sequence[Fact]) -> set[object]:
     """The origins of the facts whose law is not that of the step, or else of a later fact."""
-    laws, found = _laws(step), set()
+    laws, found = _laws(_scripts(step)), set()
     for said in sorted(
         facts, key=lambda f: (f.grade == Grade.POSSIBLE, f.is_distant, -f.place.line)
     ):
-        own = _laws(said.nodes)
+        own = _laws(_scripts_of(said))
         if any(laws.get(drawn, law) != law for drawn, law in own.items()):
             found.add(said.origin)
         else:
@@ -42,10 +49,10 @@ def of_other_laws(step: Nodes, facts: Sequence[Fact]) -> set[object]:
     return found
 
 
-def in_laws(nodes: Nodes) -> set[str]:
+def in_laws(said: Fact) -> set[str]:
     """The letters of the laws that are dropped. No other value can be put for one of them."""
     found: set[str] = set()
-    for script in _scripts(nodes):
+    for script in _scripts_of(said):
         drawn, law = drawn_and_law(script)
         if law or _A_LAW.match(tex(script)):
             found |= letters(script) - letters(drawn if law else ())

@@ -18,7 +18,10 @@ _MARKS = {".": ".", ",": ",", "{,}": ";"}
 
 def grouped(nodes: Nodes, choices: Choices, *, is_list: bool = False) -> Nodes:
     """Nodes with no spaces or bars, each number in one node, and only the braces that group."""
-    nodes = _scientific(solid(_numbers(nodes, is_list)), choices)
+    if any(node.kind == "digit" for node in nodes):
+        nodes = _scientific(solid(_numbers(nodes, is_list)), choices)
+    else:
+        nodes = solid(nodes)
     if any(node.kind == "group" for node in nodes):
         nodes = _without_idle_braces(nodes, choices)
     return _paired(nodes, choices) if any(node.kind == "bar" for node in nodes) else nodes
@@ -38,7 +41,7 @@ def _numbers(nodes: Nodes, is_list: bool) -> Iterator[Node]:
         while scripted and scripted[-1] <= at:
             scripted.pop()
         found = _NUMBER.match(shapes, at, scripted[-1] if scripted else len(nodes))
-        if not found:
+        if not found or found.end() == at + 1:
             yield nodes[at]
             at += 1
             continue

@@ -24,8 +24,10 @@ class Shape(Enum):
     MATRIX = "matrix"
     ROW = "row"  # a transposed vector
 
+    __hash__ = object.__hash__  # an Enum's own is Python code, and a third of the time spent here
 
-N, V, M, R = Shape
+
+N, V, M, R = _SHAPES = tuple(Shape)
 
 
 class Symbol(NamedTuple):
@@ -198,14 +200,15 @@ class Inference:
                     picked.setdefault(symbol, set()).add(own)
         return picked
 
-    def cheapest(self, term: Term, shapes: Iterable[Shape] = Shape) -> Shape:
-        return min(shapes, key=lambda shape: self.ways(term)[shape].cost + 2 * (shape is R))
+    def cheapest(self, term: Term, shapes: Iterable[Shape] = _SHAPES) -> Shape:
+        ways = self.ways(term)
+        return min(shapes, key=lambda shape: ways[shape].cost + 2 * (shape is R))
 
     def ways(self, term: Term) -> dict[Shape, Way]:
         if term not in self.known:
             can_hide = term.args and term.sort.kind in ("number", "unknown")
             price = _HIDDEN + term.size / 10 if can_hide else inf
-            best = dict.fromkeys(Shape, Way(price, is_hidden=True))
+            best = dict.fromkeys(_SHAPES, Way(price, is_hidden=True))
             for shape, way in self.candidates(term):
                 cost = way.cost + sum(self.ways(part)[own].cost for part, own in way.operands)
                 cost += sum(self.price(symbol, own) for symbol, own in way.picks)

@@ -145,7 +145,8 @@ def tex(nodes: Iterable[Node], renamed: Mapping[str, str] | None = None) -> str:
     """One spelling for all the ways to type these nodes; different nodes get different ones."""
     if not nodes:
         return ""
-    return _joined([_tex(node, renamed) if renamed else node.typed for node in nodes])
+    pieces = [_tex(node, renamed) if renamed else node.typed for node in nodes]
+    return pieces[0] if len(pieces) == 1 else _joined(pieces)
 
 
 def _joined(pieces: Iterable[str]) -> str:

@@ -27,7 +27,9 @@ VARIED = {*"fgstuvwxyz", r"\theta", r"\mu", r"\phi"}
 
 def symbol(letter: Node) -> str:
     """A letter with its subscript and its primes, but not its power."""
-    return tex([replace(letter, sup=None)]) + names.marks(letter)[0]
+    if letter.sup is None:
+        return letter.typed
+    return replace(letter, sup=None).typed + names.marks(letter)[0]
 
 
 def is_function(name: Node) -> bool:
