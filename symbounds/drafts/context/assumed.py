@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import product
+from typing import TYPE_CHECKING
 
-from symbounds.drafts.reading.scope import Scope
 from symbounds.kernel.binding import substitute
 from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import AVERAGES, FALSE, Term, fact, var
@@ -17,6 +17,9 @@ from symbounds.syntax.latex.read.names import (
     settle_entries,
 )
 from symbounds.syntax.latex.read.nodes import Unread
+
+if TYPE_CHECKING:  # a worker loads this module, and has no use for the reader
+    from symbounds.drafts.reading.scope import Scope
 
 _GENERIC = frozenset("ijktn")  # an assumption on a_i is one on a_1 and a_j too
 _POSITIONS = _GENERIC | set("mKNT")
@@ -92,7 +95,7 @@ def reached(assumptions: tuple[Term, ...], terms: list[Term]) -> list[Term]:
     return [t for own, group in components(assumptions) if not own.isdisjoint(names) for t in group]
 
 
-def side_problems(scope: Scope) -> list[Problem]:
+def side_problems(scope: "Scope") -> list[Problem]:
     """For each group of assumptions, the problem whose refutation shows that it can be met."""
     integers = frozenset(scope.of_kind("integer"))
     found = (_side_problem(group, integers) for _, group in components(scope.assumptions))

@@ -1,6 +1,5 @@
 """Read a fact of the text as a formula, with the sorts that a step gives its letters."""
 
-import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
@@ -9,6 +8,7 @@ from operator import getitem
 
 from symbounds.drafts.context.facts import Fact, listed_symbols, read_condition
 from symbounds.drafts.english import qualities
+from symbounds.drafts.english.described import letter_of
 from symbounds.drafts.reading.ranges import without_dots
 from symbounds.errors import InputError
 from symbounds.kernel.binding import substitute
@@ -32,12 +32,6 @@ from symbounds.syntax.text.reader import parse
 
 INDICES = frozenset("ijklmnst")
 _SORTS = ("numbers", "random", "functions", "vectors", "matrices", "scalars", "iterates")
-
-
-@lru_cache(maxsize=4096)
-def letter_of(name: str) -> str:
-    """The reader names x^* xstar, and x_0 may become x_0."""
-    return re.sub("(prime|star|plus)*(_.*)?$", "", name) or name
 
 
 def _place(said: Fact, setting: Setting) -> tuple[object, ...]:

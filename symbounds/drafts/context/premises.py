@@ -16,7 +16,6 @@ from symbounds.drafts.context.facts import Fact, Grade, members_of
 from symbounds.drafts.context.formulas import (
     INDICES,
     FactReader,
-    letter_of,
     sorted_as,
     with_entries,
 )
@@ -27,7 +26,7 @@ from symbounds.drafts.context.sorts import not_real
 from symbounds.drafts.context.unused import Unused, is_just_before
 from symbounds.drafts.english import qualities
 from symbounds.drafts.english.contrary import is_overruled
-from symbounds.drafts.english.described import ties_in, tuned_in
+from symbounds.drafts.english.described import letter_of, ties_in, tuned_in
 from symbounds.drafts.linear.conventions import NO_CONVENTIONS, offered
 from symbounds.drafts.means.conventions import conventions
 from symbounds.drafts.means.dropped import in_laws, of_other_laws

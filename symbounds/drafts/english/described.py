@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from symbounds.drafts.context.facts import Fact
 
@@ -30,6 +31,12 @@ _PICKED_OUT = re.compile(r"\b(that|which|where|when|until|before|whose|such)\b|\
 _COUNTED = re.compile(r" of( [-\w]+){1,2}")
 _AN_OUTCOME = re.compile(r": (an? )?([-\w]+ ){0,3}(noise|estimat(e|or)|sample)s?( term| of .*)?$")
 _PARAMETER = re.compile(r"\\(eta|lambda|alpha|beta|gamma)\b|(?<![\w\\{])(k) (?:be|is) the")
+
+
+@lru_cache(maxsize=4096)
+def letter_of(name: str) -> str:
+    """The reader names x^* xstar, and x_0 may become x_0."""
+    return re.sub("(prime|star|plus)*(_.*)?$", "", name) or name
 
 
 def name_of(symbol: str) -> str:

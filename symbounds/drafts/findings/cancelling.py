@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from symbounds.budget import Budget, OutOfTime
-from symbounds.drafts.context.formulas import letter_of
+from symbounds.drafts.english.described import letter_of
 from symbounds.drafts.judging.problems import Case
 from symbounds.errors import IllSorted
 from symbounds.kernel.binding import substitute
