@@ -411,9 +411,9 @@ class Case:
         guessed |= set(
             filter(self.is_open, _makers([*terms[1:], *said], declared | guessed) - counts)
         )
-        for name, value in (t.args for t in (*terms[1:], *said) if t.op == "eq"):
-            if name.op == "var" and outside_means(value) & (declared | guessed):
-                guessed |= set(filter(self.is_open, {name.value} - declared))
+        for side, value in (t.args for t in (*terms[1:], *said) if t.op == "eq"):
+            if side.op == "var" and outside_means(value) & (declared | guessed):
+                guessed |= set(filter(self.is_open, {side.value} - declared))
         self.infer([*terms, *said], declared | guessed | letters)
         self.inferred -= declared | guessed
         guessed |= self.inferred

@@ -55,7 +55,7 @@ def screen(problem: Problem, budget: Budget, effort: float = 1) -> Trials:
 
 def glance(problem: Problem, budget: Budget) -> Trials:
     """Samples alone, to sift many claims: a failure may be missed, or left ``UNCERTIFIED``."""
-    return try_out(problem, budget, 0)
+    return screen(problem, budget, 0)
 
 
 def _try_out(problem: Problem, budget: Budget, effort: float) -> Trials:
