@@ -274,3 +274,56 @@ def test_an_extremum_is_bounded_only_at_points_that_are_put_in_its_set(last, tex
 def test_a_sum_over_some_rounds_is_a_part_of_that_over_all(last, text, true, false):
     assert last(text.replace("@", true)).status.holds
     assert not last(text.replace("@", false)).status.holds
+
+
+LEAST = r" \[ \min_{x \in K} f(x) \le f(x_{t+1}) \]"
+TOTAL = r" \[ \sum_{i=1}^K p_{t,i} = 1 \]"
+DRAW = r" \[ \mathbb{E}_{I_t \sim @_t}[g_{t,I_t}] = \sum_{i=1}^K p_{t,i} g_{t,i} \]"
+RULE = r"Let $w_{t+1,i} = w_{t,i} e^{-g_{t,i}}$"
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        (r"Let $x_t \in K_t$. \[ \min_{x \in K_t} f(x) \le f(x_@) \]", "t", "{t+1}"),
+        (r"Let $x_t \in K$. \[ \min_{x \in K} f(x) \le f(x_{t+@}) \]", "1", "1/2"),
+        (r"Let $x_1 \in K$, $x_{t+1} = x_t + @$." + LEAST, "c(v_t - x_t)", "g_t/L"),
+        (r"Let $x_1 \in K$, $x_{t+1} = (1 - c)x_t @ c v_t$." + LEAST, "+", "-"),
+        (r"Let $x_1 \in K$, $x_{t+1} = \Pi_@(y_t)$." + LEAST, "K", "L"),
+        (
+            r"Let $x_{t+1} = \arg\min_{x \in @} F_t(x)$, $u \in @$."
+            r" \[ F_{t-1}(x_t) \le F_{t-1}(u) \]",
+            "K",
+            "K_t",
+        ),
+        (r"Let $@ \ge 1$. \[ \inf_{n \ge 1} h(n) \le h(@) \]", "k", "u"),
+        (r"Let $a^* \in [K]$. \[ \max_{1 \le j \le @} g_j \ge g_{a^*} \]", "K", "m"),
+        (r"The arms are $@, \dots, K$. Draw $I_t \sim p_t$." + TOTAL, "1", "0"),
+        (r"There are $K$ arms and $@$ experts. Draw $I_t \sim p_t$." + TOTAL, "K", "N"),
+        (r"Let $p \in \Delta_K$. \[ \sum_{@} p_i = 1 \]", "i", "i > j"),
+        (r"Let $p_t \in \Delta_K$. \[ \sum_@ \le 1 \]", "{i=1}^k p_{t,i}", "{t=1}^T p_{i,t}"),
+        (
+            r"Let $\Delta_K$ be the @, and $p_t \in \Delta_K$. \[ \|p_t\|_1 = 1 \]",
+            "simplex",
+            "ball",
+        ),
+        (r"Let $p_i = e^{a_i} / \sum_{j=1}^K e^{a_j}$. \[ \sum_{i=@}^K p_i \le 1 \]", "2", "0"),
+        (RULE + r" and $w_{1,i} = @$. \[ w_{t+1,i} > 0 \]", "1", "-1"),
+        (r"Let $@_{t+1} = @_t e^{-1}$. \[ @_{t+1} \le @_t \]", "W", "x"),
+        (r"Draw $I_t \sim p_t$." + DRAW, "p", "q"),
+        (r"The kernel is @stochastic. \[ \sum_{s'} P(s'|s,a) = 1 \]", "", "sub-"),
+        (r"Let $\hat @(s'|s) = N(s,s')/c$. \[ \sum_{s'} \hat P(s'|s) = 1 \]", "R", "P"),
+        (
+            r"Let $\mathcal A$ be the set of @ actions. \[ \sum_{a \in \mathcal A} \pi(a|s) = 1 \]",
+            "all",
+            "optimal",
+        ),
+    ],
+)
+def test_a_convention_gives_way_to_the_text(last, text, true, false):
+    assert last(text.replace("@", true)).status.holds
+    assert not last(text.replace("@", false)).status.holds
+
+
+def test_only_custom_takes_a_start_for_all_rounds(last):
+    assert last(r"Let $x_1 \in K$." + LEAST).status == "conditional"

@@ -52,6 +52,8 @@ GIVEN = r"\newcommand{\f}[1][]{a\ifthenelse{\not\equal{}{#1}}{^{#1}}{}}"
         ("", r"(f \circ g)(x)", r'"(f\circ g)"(x)'),
         ("", r"\frac{\partial f}{\partial h}(a)", r'"\frac{\partial f}{\partial h}(a)"'),
         ("", r"x^2 \big|_1^a - [t^3]_0^1", "(a**2 - 1**2) - (1**3 - 0**3)"),
+        ("", r"[2z]_0^1 + 1", '"[2z]_0^1" + 1'),
+        ("", r"x \ln x \big|_0^1", r'"x\ln x|_0^1"'),
         ("", r"x + x^2 \big|_0^1", "it is unclear how far back |_0^1 reaches"),
         ("", r"\Delta x^\top A \Delta x", r'dot("\Delta x", A@"\Delta x")'),
         ("", r"\Delta f(x) y", r'"\Delta f(x)y"'),
@@ -105,6 +107,11 @@ GIVEN = r"\newcommand{\f}[1][]{a\ifthenelse{\not\equal{}{#1}}{^{#1}}{}}"
 )
 def test_reading(tmp_path, before, term, means):
     assert reading(tmp_path, term, before) == means
+
+
+def test_a_column_of_two_counts_may_be_a_binomial_coefficient(tmp_path):
+    path = written(tmp_path, "2" + matrix("n", "k") + "=" + matrix("2n", "2k"))
+    assert not sb.check_draft(path, jobs=1).steps[0].status.holds
 
 
 def test_a_letter_of_a_pair_that_stands_outside_is_fixed(tmp_path):

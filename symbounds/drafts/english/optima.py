@@ -63,6 +63,7 @@ def _at_optimum(
     value, whole = _at(body, free.text, point), replace(typed("(x)", place)[0], parts=(body,))
     order = typed(r"\le" if head.text == "min" else r"\ge", place)
     rounds = letters(point.sub or ()) & set("tk")  # an update rule is for each round
+    rounds -= letters(members)  # but what is in K_t need not be in the set of another
     other = free
     if free.text == point.text and point.sub:  # a letter that is also a sequence takes no value
         spare = (x for x in "zvyu" if x not in letters((*body, *members)))

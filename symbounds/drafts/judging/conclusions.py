@@ -107,11 +107,14 @@ def tested(step: Versions, case: Case, passed: int, context: Sequence[Ground]) -
         return left_open(step, "")
     if any(g.sources and is_same(g.term, case.claim) for g in context):
         return Outcome(Status.UNKNOWN, "The text says just this, so no instance could fail it.")
+    sources = case.needed.sources.union(*(g.sources for g in context if not g.is_implied))
+    if not sources.isdisjoint(case.question.overruled):
+        return Outcome(Status.UNKNOWN, "It held under a convention that the text speaks against.")
     return Outcome(
         Status.UNKNOWN,
         f"It held on {passed} random instances of its context, which is no proof.",
         tested=passed,
-        sources=case.needed.sources.union(*(g.sources for g in context if not g.is_implied)),
+        sources=sources,
         unsaid=tuple(left_unsaid(case, context)),
     )
 

@@ -6,13 +6,22 @@ from typing import NamedTuple
 
 from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.drafts.english.described import name_of, said_of
-from symbounds.drafts.linear.members import DRAWN, mass_functions, placed, presumed
+from symbounds.drafts.linear.members import (
+    DRAWN,
+    Terms,
+    mass_functions,
+    not_whole,
+    placed,
+    presumed,
+    terms_placed,
+)
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.names import entry
 from symbounds.syntax.latex.read.source import Token
 
 PROJECTION, MINIMISER, ROUNDS, ENTRIES, UNITS, PARTIALS, DIMENSION, GRADIENTS, PROXIMAL = range(9)
 SYMMETRIC, WHOLE_SPACE, MEMBERS, WEIGHTS, KERNELS, DRAWS, HORIZON, VALUES = range(9, 17)
+NUMBERED, ALL_ARMS = 17, 18
 _WORDS = {
     PROJECTION: "the projection is Euclidean, and onto a convex set",
     MINIMISER: "the minimum is over a convex set",
@@ -31,6 +40,8 @@ _WORDS = {
     DRAWS: "the mean is over the draw of one arm, and all else is known by then",
     HORIZON: "the horizon, or the number of terms of a sum, is at least 1",
     VALUES: "the largest size of a function bounds its values",
+    NUMBERED: "the masses are numbered from 1, and sum to 1",
+    ALL_ARMS: "the sum goes through all of the arms",
 }
 _AS_ENTRIES = re.compile("entr[yi]|coordinate|component|element|basis|unit|standard|canonical")
 _NOT_CONVEX = re.compile(
@@ -72,7 +83,9 @@ class Conventions(NamedTuple):
     gradients: tuple[Term, ...] = ()  # an opaque one, with its formula and its variable
     presumed: frozenset[tuple[str, str]] = frozenset()  # a symbol, and its set by custom
     draws: tuple[tuple[str, str, int], ...] = ()  # the I and p of I_t ~ p_t, and the source
-    laws: tuple[tuple[str, int], ...] = ()  # a function that gives masses, and the source
+    laws: tuple[tuple[str, str, int], ...] = ()  # a function that gives masses, its space, a source
+    not_whole: frozenset[str] = frozenset()  # sets and kernels whose masses need not sum to 1
+    only: tuple[tuple[int, Terms], ...] = ()  # the sources of members that are not for each round
     subsets: tuple[tuple[str, str, int], ...] = ()  # the S and T of S in [T], and the source
 
     def has_custom(self, sources: frozenset[int]) -> bool:
@@ -81,8 +94,15 @@ class Conventions(NamedTuple):
     def placing(self, point: Term, members: str) -> int | None:
         """The source by which the point is in that set."""
         pair = key_of(point), members
-        said = (source for *own, source in reversed(self.members) if tuple(own) == pair)
-        return next(said, self.sources[MEMBERS] if pair in self.presumed else None)
+        subscript = ",".join(map(str, entry(point)[1])).replace(" ", "")
+        is_half_step = "/" in subscript  # x_{t+1/2} is mostly the point before a projection
+        has_custom, only = pair in self.presumed, dict(self.only)
+        for source in (source for *own, source in reversed(self.members) if tuple(own) == pair):
+            terms = only.get(source)
+            if subscript in terms.subscripts if terms else not is_half_step:
+                return source
+            has_custom |= bool(terms and terms.has_custom)
+        return self.sources[MEMBERS] if has_custom and not is_half_step else None
 
 
 NO_CONVENTIONS = Conventions()
@@ -98,12 +118,19 @@ def offered(
 ) -> Conventions:
     """``add`` makes a fact one of the step's, and gives its source."""
     standing = [f for f in facts if f.grade < Grade.POSSIBLE]
-    members = [(symbol, name, add(fact)) for symbol, name, fact in placed(facts)]
+    members, only = [], []
+    for symbol, name, fact in placed(facts):
+        members.append((symbol, name, source := add(fact)))
+        only += [(source, terms)] if (terms := terms_placed(fact, name, facts)) else []
     sources = tuple(
         add(Fact(place, f"{words} (by custom)", grade=Grade.CLAIMED)) for words in _WORDS.values()
     )
     draws = [(found[1], found[2], sources[DRAWS]) for found in DRAWN.finditer(step)]
-    draws += [(found[1], found[2], add(f)) for f in standing if (found := DRAWN.fullmatch(f.text))]
+    draws += [  # a law that the step names for the draw takes the place of that of the text
+        (found[1], found[2], add(f))
+        for f in standing
+        if (found := DRAWN.fullmatch(f.text)) and rf"{found[1]}_t\sim" not in step
+    ]
     subsets = [
         (found[1], found[2], add(f)) for f in standing if (found := _ROUNDS.fullmatch(f.text))
     ]
@@ -122,7 +149,9 @@ def offered(
         symmetric=frozenset(name_of(s) for f in shown for s in f.subjects),
         presumed=frozenset(presumed(facts)),
         draws=tuple(draws),
-        laws=tuple((name, add(fact)) for name, fact in mass_functions(facts)),
+        laws=tuple((name, space, add(fact)) for name, space, fact in mass_functions(facts)),
+        not_whole=frozenset(not_whole(facts)),
+        only=tuple(only),
         subsets=tuple(subsets),
     )
 

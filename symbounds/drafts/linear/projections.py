@@ -46,13 +46,13 @@ def is_projection_onto(term: Term, members: str) -> bool:
 
 def _members(name: str, sites: Sequence[Site], known: Conventions) -> dict[Site, frozenset[int]]:
     """Those among the step's points, each with the source that says so."""
-    sources = {symbol: k for symbol, members, k in known.members if _plain(members) == name}
+    sets = {symbol: members for symbol, members, _ in known.members if _plain(members) == name}
     found = {}
     for part, binders in (site for site in sites if site[0].sort is VECTOR):
         if _onto(part) == name:
             found[part, binders] = frozenset[int]()
-        elif key_of(part) in sources:
-            found[part, binders] = frozenset({sources[key_of(part)]})
+        elif (source := known.placing(part, sets.get(key_of(part), ""))) is not None:
+            found[part, binders] = frozenset({source})
     return found
 
 

@@ -4,14 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symbounds.drafts.judging.instances import Binders, throughout
-from symbounds.drafts.linear.conventions import ENTRIES, Conventions, Derived, key_of
+from symbounds.drafts.linear.conventions import (
+    ALL_ARMS,
+    ENTRIES,
+    NUMBERED,
+    Conventions,
+    Derived,
+    key_of,
+)
 from symbounds.drafts.linear.members import ANY_SIZE
 from symbounds.kernel.linear.shapes import norm
 from symbounds.kernel.sorts import LINEAR, VECTOR
 from symbounds.kernel.terms import ONE, OO, ZERO, Term, all_of, literal, node, var
 
 Site = tuple[Term, Binders]
-_SIZE = r"\[?(\\mathcal\{[A-Z]\}|[a-zA-Z?])\]?"
+_SIZE = r"\[?(\\mathcal\{[A-Z]\}|[a-su-zA-Z?])\]?"
 _SIMPLEX = re.compile(rf"\\Delta[_^(]\{{?{_SIZE}(?:-1)?[)}}]?")
 _CUBE = re.compile(r"\[(0|-1),\+?1\]\^([a-zA-Z])")
 
@@ -28,6 +35,8 @@ def of_sizes(sites: Sequence[Site], known: Conventions) -> Iterator[Derived]:
         cube, simplex = _CUBE.fullmatch(members), _SIMPLEX.fullmatch(members)
         for x, binders in (s for s in sites if s[0].sort is VECTOR and key_of(s[0]) == symbol):
             bounds = []
+            if known.placing(x, members) is None:
+                continue
             if cube:
                 d = var(cube[2])
                 bounds = [node("le", norm(x, OO), ONE)]
@@ -49,14 +58,25 @@ def of_entries(sites: Sequence[Site], known: Conventions) -> Iterator[Derived]:
         sources = frozenset({source, known.sources[ENTRIES]})
         own = (site for site in entries if key_of(site[0].args[0]) == symbol)
         for entry, binders in own if cube or simplex else ():
-            if key_of(entry) in known.apart and key_of(entry) != symbol:
+            is_apart = key_of(entry) in known.apart and key_of(entry) != symbol
+            if is_apart or known.placing(entry.args[0], members) is None:
                 continue
             least = -ONE if cube and cube[1] != "0" else ZERO
             yield Derived(throughout(between(entry, least, ONE), binders), sources)
-            for k, binder in enumerate(binders):
-                others = binders[:k] + binders[k + 1 :]
-                totals = of_the_total(entry, binder, simplex[1]) if simplex else []
-                yield from (Derived(throughout(total, others), sources) for total in totals)
+            if simplex:
+                yield from _of_totals(entry, binders, simplex[1], sources, known)
+
+
+def _of_totals(
+    entry: Term, binders: Binders, size: str, sources: frozenset[int], known: Conventions
+) -> Iterator[Derived]:
+    """The sum of the weights is 1 if it has them all, and else at most 1."""
+    for total, others in totals_of(entry, binders):
+        if has_all(total, size):
+            customs = {known.sources[k] for k in (NUMBERED, *[ALL_ARMS] * (size == ANY_SIZE))}
+            yield from (Derived(throughout(t, others), sources | customs) for t in is_one(total))
+        elif entry.args[1] is total.args[1]:
+            yield Derived(throughout(node("le", total, ONE), others), sources)
 
 
 def between(value: Term, low: Term, high: Term) -> Term:
@@ -68,19 +88,35 @@ def is_an_entry(term: Term) -> bool:
     return term.op in ("index", "call") and len(term.args) == 2 and is_number
 
 
-def of_the_total(entry: Term, binder: Term, size: str) -> list[Term]:
-    """The sum of the weights is 1 if it has them all, and else at most 1."""
+def totals_of(entry: Term, binders: Binders) -> Iterator[Site]:
+    """Its sum over each range of arms that it is under, with the other binders."""
     whole, place = entry.args
-    if binder.op != "sum" or binder.args[1] in whole.free:
-        return []
-    index, low, high = binder.args[1:]
-    is_member = place.op == "index" and place.args[1] is index and str(place)[0] == '"'
-    if place is not index and not is_member:
-        return []
-    is_all = literal(low) == 1 and high.value in (size, f'"|{size}|"')
-    is_all |= high.value == f'"last {index}"'
-    is_all |= size == ANY_SIZE and literal(low) == 1 and high.value in ("K", "N")
-    total = node("sum", entry, index, low, high)
-    if is_all:
-        return [node("eq", total, ONE), node("ge", high, low)]
-    return [] if is_member else [node("le", total, ONE)]
+    for k, binder in enumerate(binders):
+        index = binder.args[1]
+        if binder.op != "sum" or index in whole.free or _is_a_round(index, whole):
+            continue
+        if place is index or (
+            place.op == "index" and place.args[1] is index and str(place)[0] == '"'
+        ):
+            yield node("sum", entry, *binder.args[1:]), binders[:k] + binders[k + 1 :]
+
+
+def _is_a_round(index: Term, whole: Term) -> bool:
+    """In p_{i,t} the arm comes first."""
+    rounds = ("t", "tau", "s") if whole.names & set("aijk") else ("t", "tau")
+    return bool(whole.args) and str(index.value).removesuffix("_index") in rounds
+
+
+def are_all_arms(ends: Sequence[Term]) -> bool:
+    return ends[0] is ONE and ends[1].value in ("K", "N", "d", "n")
+
+
+def has_all(total: Term, size: str) -> bool:
+    index, low, high = total.args[1:]
+    ends = ("K", "N") if size == ANY_SIZE else (size, f'"|{size}|"')
+    is_first = literal(low) == 1 or low.value == f'"first {index}"'
+    return is_first and high.value in (*ends, f'"last {index}"')
+
+
+def is_one(total: Term) -> list[Term]:
+    return [node("eq", total, ONE), node("ge", total.args[3], total.args[2])]

@@ -15,6 +15,9 @@ from symbounds.kernel.terms import Term
 
 _CLASS = re.compile(r"\\mathcal\{[FGHKWXY]\}|[FGHKW]|\\Theta|\\Omega")
 _ARM = re.compile(r"[aijk]star|[aijkAIJ]\[t\]")
+_ARM_IN = re.compile(
+    r"[aijkAIJ](?:_t|\^\*|\^\{\\star\})\\in(?:\[|\\\{1,(?:2,)?\\dots,)(\w)(?:\]|\\\})"
+)
 _ARGUMENTS = frozenset(["x", "y", "z", "h", "f", "theta"])
 
 
@@ -85,12 +88,17 @@ def of_members(claim: Term, facts: Sequence[Fact]) -> Iterator[tuple[str, Term]]
             yield f"{bound.point} is in {name}", bound.closed()
 
 
-def of_best_indices(claim: Term) -> Iterator[tuple[str, Term]]:
+def of_best_indices(claim: Term, facts: Sequence[Fact]) -> Iterator[tuple[str, Term]]:
     r"""Beside a minimum over the arms j, a^* and the choices i_t are arms."""
+    ranges = {found[1] for fact in facts if (found := _ARM_IN.fullmatch(fact.text))}
     for extreme, around in dict.fromkeys(sites(claim)):
         if extreme.op in ("sup", "inf") and str(extreme.args[1].value) in ("a", "i", "j", "k"):
             body, index, *ends = extreme.args
-            for point, binders in points_for(index, body, claim, extreme, around) if ends else ():
-                if _ARM.fullmatch(str(point)) and ends[0].value in (1, f'"first {index}"'):
+            if not ends or ends[0].value not in (1, f'"first {index}"') or ends[1].op != "var":
+                continue
+            if ranges and ends[1].value not in (*ranges, f'"last {index}"'):
+                continue  # the arms go up to another number
+            for point, binders in points_for(index, body, claim, extreme, around):
+                if _ARM.fullmatch(str(point)):
                     inside = within(point, *ends)
                     yield f"{point} is one of the values of {index}", throughout(inside, binders)

@@ -42,7 +42,7 @@ def conventions(step: Step, premises: Sequence[Premise], findings: Findings) -> 
         _of_a_left_out_index(claim),
         _of_radii(step, premises, findings),
         classes.of_members(claim, step.facts),
-        classes.of_best_indices(claim),
+        classes.of_best_indices(claim, step.facts),
         _of_sample_sizes(claim, premises),
         _of_repeated_trials(claim, premises),
         () if has_more_arms else _of_actions(claim, premises),

@@ -7,8 +7,8 @@ from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.context.question import Question
 from symbounds.drafts.judging.grounds import Ground, Version
 from symbounds.drafts.judging.instances import head_of, offset, sites
-from symbounds.drafts.linear.conventions import DRAWS
-from symbounds.drafts.linear.simplices import is_an_entry, size_of
+from symbounds.drafts.linear.conventions import ALL_ARMS, DRAWS, NUMBERED
+from symbounds.drafts.linear.simplices import are_all_arms, is_an_entry, size_of
 from symbounds.kernel.binding import fresh, replace
 from symbounds.kernel.probability.meaning import within
 from symbounds.kernel.terms import AVERAGES, ONE, Term, node, var
@@ -22,12 +22,14 @@ def with_draws(version: Version, question: Question) -> Version | None:
     """With each such mean written out; None if it has none, or another mean is left."""
     known = question.conventions
     for action, weights, source in known.draws:
-        last = _last_arm(version.claim, weights, question)
+        said = _size_said(weights, question)
+        last = said or _last_summed(version.claim, weights)
         sums = dict(_sums(version.claim, action, weights, last, question)) if last else {}
         claim = replace(version.claim, sums)
         if not (last and sums) or any(part.op in AVERAGES for part in claim.walk()):
             continue
-        sources = frozenset({source, known.sources[DRAWS]})
+        customs = (DRAWS, NUMBERED) if said else (DRAWS, NUMBERED, ALL_ARMS)
+        sources = frozenset({source, *(known.sources[k] for k in customs)})
         arms = sorted({entry.args[1] for entry in _entries(claim, weights)} & claim.free, key=str)
         inside = (within(arm, ONE, last) for arm in arms)
         grounds = [*version.grounds, *(Ground(term, Grade.CLAIMED, sources) for term in inside)]
@@ -41,20 +43,24 @@ def _entries(claim: Term, weights: str) -> list[Term]:
     return [part for part in own if part.args[0].op == "index" and not part.args[0].args[0].args]
 
 
-def _last_arm(claim: Term, weights: str, question: Question) -> Term | None:
-    """By the simplex that the weights are in, or else by the step's sums of them."""
+def _size_said(weights: str, question: Question) -> Term | None:
+    """That of the simplex that the weights are in."""
     sets = (name for symbol, name, _ in question.conventions.members if symbol == weights + "_")
+    sizes = set(filter(str.isalpha, map(size_of, sets)))
+    return var(sizes.pop()) if len(sizes) == 1 else None
+
+
+def _last_summed(claim: Term, weights: str) -> Term | None:
+    """The end of the step's sums of them, if they agree and it is a usual number of arms."""
     own = set(_entries(claim, weights))
-    ends: set[tuple[Term, ...]] = {
-        (ONE, var(size)) for size in map(size_of, sets) if size.isalpha()
-    } or {
+    ends = {
         binder.args[2:]
         for part, binders in sites(claim)
         for binder in binders
         if part in own and binder.args[1] is part.args[1]
     }
-    low, last = ends.pop() if len(ends) == 1 else (None, None)
-    return last if low is ONE else None
+    end = ends.pop() if len(ends) == 1 else ()
+    return end[1] if end and are_all_arms(end) else None
 
 
 def _sums(
@@ -74,7 +80,7 @@ def _is_over_the_draw(mean: Term, draw: Term, question: Question) -> bool:
     if _may_depend_on(draw, mean.args[0], question):
         return False
     if not mean.args[1:]:
-        return head_of(draw) in question.averaged
+        return head_of(draw) in question.averaged and draw.args[1].value == "t"
     given, now = mean.args[1], draw.args[1]
     if head_of(given) in ("Fcal", "Hcal") and given.op == "index":
         is_past = offset(given.args[1]) == ((now,), -1)

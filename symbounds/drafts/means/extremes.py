@@ -15,11 +15,12 @@ from symbounds.drafts.means.closed_forms import narrowed
 from symbounds.errors import InputError
 from symbounds.kernel.binding import replace, substitute
 from symbounds.kernel.sorts import MATRIX, VECTOR
-from symbounds.kernel.terms import Term, all_of, implies, node, var
+from symbounds.kernel.terms import Term, all_of, fact, implies, node, var
 
 _MOST_TRIGGERS, _MOST_POINTS = 3, 4
 _SPACE = re.compile(r"\\mathbb\{R\}(\^\w|\^\{\w+\})?")
 _COUNT = re.compile(r"range of [dijklmnstKMNT]")
+_COUNTERS = frozenset("ijkmnKN")
 # An interval, a half-line or a ball: no words, and no second condition.
 _BY_A_FORMULA = re.compile(
     r"[\[(][^,:|]+,[^,:|]+[\])]|(\\?\w+:)?(\\?[a-z]+|\\\|\\?[a-z]+\\\|(_\w)?)(\\[lg]eq?|[<>])[^,:=<>|]+"
@@ -127,4 +128,7 @@ def _conditions(bound: Bound, name: str, question: Question) -> list[Term] | Non
         for member in {p for p in note.args[0].walk() if p.op == "index"}
         if head_of(member) == f'"{name}"' and member.sort is bound.point.sort
     ]
-    return conditions if conditions and _BY_A_FORMULA.fullmatch(name) else None
+    if not (conditions and _BY_A_FORMULA.fullmatch(name)):
+        return None
+    may_be_between = bound.letter in _COUNTERS and bound.point.value not in _COUNTERS
+    return conditions + ([fact("integer", bound.point)] if may_be_between else [])

@@ -15,11 +15,14 @@ _KERNEL = re.compile(r'"(\\(hat|tilde|bar)\{)?([Ppq]|\\pi)\}?([_^][^(]+)?\(\\cdo
 
 def of_masses(claim: Term, known: Conventions) -> Iterator[Derived]:
     r"""P(s' | s, a) is a probability where the step sums over s', and so is p(x) for a law p."""
-    said = dict(known.laws)
+    said = {name: source for name, _, source in known.laws}
+    spaces = {name: space for name, space, _ in known.laws}
     for part, binders in dict.fromkeys(sites(claim)):
         name = head_of(part).removesuffix("_of") if part.op == "call" else ""
         is_a_law = name in said and not (part.args[2:] or part.args[0].args)
         if not (is_a_law or _KERNEL.fullmatch(name)) or part.sort in LINEAR:
+            continue
+        if name.startswith(tuple(f'"{head}' for head in known.not_whole)):
             continue
         sources = frozenset({known.sources[KERNELS], said.get(name, known.sources[KERNELS])})
         for k, binder in enumerate(binders):
@@ -28,16 +31,17 @@ def of_masses(claim: Term, known: Conventions) -> Iterator[Derived]:
             if binder.op == "sum" and index in part.args[1].free and not any(others):
                 yield Derived(throughout(between(part, ZERO, ONE), binders), sources)
                 is_member = part.args[1].op == "index" and str(part.args[1]).startswith('"')
-                if is_member and _has_all_values(binder, claim):
+                if is_member and _has_all_values(binder, claim, spaces.get(name, ""), known):
                     total = node("eq", node("sum", part, *binder.args[1:]), ONE)
                     yield Derived(throughout(total, binders[:k] + binders[k + 1 :]), sources)
 
 
-def _has_all_values(total: Term, claim: Term) -> bool:
+def _has_all_values(total: Term, claim: Term, space: str, known: Conventions) -> bool:
     """An A or an S is the space of actions or states. Elsewhere it is mostly an event."""
     name = str(total.args[3].value)[2:-2]
     letter = str(total.args[1].value)[0]
-    is_space = name.startswith("range of") or name == rf"\mathcal{{{letter.upper()}}}"
+    is_usual = name == rf"\mathcal{{{letter.upper()}}}" and name not in known.not_whole
+    is_space = name.startswith("range of") or (name == space if space else is_usual)
     others = (p for p in claim.walk() if p.op == "sum" and str(p.args[1].value)[0] == letter)
     return is_space and all(other.args[3] is total.args[3] for other in others)
 

@@ -6,9 +6,9 @@ from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.context.question import Premise
 from symbounds.drafts.judging.instances import Binders, head_of, throughout
 from symbounds.drafts.linear.conventions import WEIGHTS, Conventions, Derived
-from symbounds.drafts.linear.simplices import is_an_entry, of_the_total
+from symbounds.drafts.linear.simplices import are_all_arms, has_all, is_an_entry, is_one, totals_of
 from symbounds.kernel.binding import substitute
-from symbounds.kernel.terms import ONE, Term, literal, node
+from symbounds.kernel.terms import ONE, Term, all_of, implies, literal, node, var
 
 Site = tuple[Term, Binders]
 
@@ -17,24 +17,39 @@ def of_weights(
     places: Sequence[Site], premises: Sequence[Premise], known: Conventions
 ) -> Iterator[Derived]:
     rules = [p for p in premises if p.defines and p.grade < Grade.POSSIBLE and _is_a_family(p)]
-    signs = _positive(rules)
+    signs = _positive(rules, [p for p in premises if p.defines and p not in rules])
     for part, binders in (site for site in places if is_an_entry(site[0])):
         if sources := signs.get(head_of(part)):
             sources |= {known.sources[WEIGHTS]}
             yield Derived(throughout(node("gt", part, 0), binders), sources)
             for rule in (rule for rule in rules if _head(rule) == head_of(part)):
                 size = _number_of_shares(rule, rules)
-                for k, binder in enumerate(binders if size else ()):
-                    totals = of_the_total(part, binder, size)
-                    others = binders[:k] + binders[k + 1 :]
-                    yield from (Derived(throughout(t, others), sources) for t in totals)
+                for total, others in totals_of(part, binders) if size else ():
+                    bounds = _of_shares(total, size)
+                    yield from (Derived(throughout(t, others), sources) for t in bounds)
     ends = {b.args[2:] for part, binders in places for b in binders if _has(part, b, signs)}
-    for low, high in (pair for pair in ends if _are_all_arms(pair)):
+    for low, high in (pair for pair in ends if are_all_arms(pair)):
         yield Derived(node("ge", high, low), frozenset({known.sources[WEIGHTS]}))
 
 
-def _are_all_arms(ends: Sequence[Term]) -> bool:
-    return ends[0] is ONE and ends[1].value in ("K", "N", "d", "n")
+def _of_shares(total: Term, size: str) -> list[Term]:
+    """Their formula also has values outside 1, ..., K, which are no shares."""
+    if has_all(total, size):
+        return is_one(total)
+    entry, index, low, high = total.args
+    inside = all_of([node("ge", low, ONE), node("le", high, var(size))])
+    return [implies(inside, node("le", total, ONE))] if entry.args[1] is index else []
+
+
+def _starts_positive(rule: Premise, starts: Sequence[Premise]) -> bool:
+    """As the text says, or else by custom for the weights of arms that it multiplies."""
+    left, value = rule.term.args
+    own = [p.term.args[1] for p in starts if _head(p).rstrip("_") == _head(rule).rstrip("_")]
+    if any(start.op in ("neg", "indicator", "if") for start in own):
+        return False
+    if numbers := [number for number in map(literal, own) if number is not None]:
+        return min(numbers) > 0
+    return value.op != "add" and (bool(left.args[0].args) or _head(rule)[0] in "wW")
 
 
 def _has(part: Term, binder: Term, signs: Collection[str]) -> bool:
@@ -50,7 +65,7 @@ def _head(rule: Premise) -> str:
     return head_of(rule.term.args[0])
 
 
-def _positive(rules: Sequence[Premise]) -> dict[str, frozenset[int]]:
+def _positive(rules: Sequence[Premise], starts: Sequence[Premise]) -> dict[str, frozenset[int]]:
     """Each family whose rule has only positive factors, one an exponential; with the sources."""
     found: dict[str, frozenset[int]] = {}
     for rule in (*rules, *rules):
@@ -58,7 +73,8 @@ def _positive(rules: Sequence[Premise]) -> dict[str, frozenset[int]]:
         used = [found[other] for other in value.names if other in found]
         is_weight = used or any(part.op == "exp" for part in value.walk())
         is_alone = sum(_head(other) == name for other in rules) == 1
-        if is_weight and is_alone and _is_positive(value, {*found, name}):
+        has_start = name not in value.names or _starts_positive(rule, starts)
+        if is_weight and is_alone and has_start and _is_positive(value, {*found, name}):
             found[name] = frozenset({rule.source}).union(*used)
     return found
 
@@ -67,7 +83,7 @@ def _is_positive(term: Term, families: Collection[str]) -> bool:
     if term.op in ("index", "call"):
         return head_of(term) in families
     if term.op == "sum":
-        return _are_all_arms(term.args[2:]) and _is_positive(term.args[0], families)
+        return are_all_arms(term.args[2:]) and _is_positive(term.args[0], families)
     if term.op in ("add", "mul", "div"):
         return all(_is_positive(part, families) for part in term.args)
     return term.op == "exp" or (literal(term) or 0) > 0

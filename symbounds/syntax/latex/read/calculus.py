@@ -158,7 +158,7 @@ def may_reach(bar: Node, term: Nodes) -> bool:
 
 def _between(reader: "Reader", mark: Node, body: Nodes) -> Term:
     below, above = solid(mark.sub or ()), solid(mark.sup or ())
-    if below[2:] and below[1].text == "eq" and not below[0].has_scripts:
+    if is_named := below[2:] and below[1].text == "eq" and not below[0].has_scripts:
         letter, below = below[0], below[2:]
         above = above[2:] if tex(above[:2]) == tex([letter]) + "=" else above
     else:
@@ -172,8 +172,25 @@ def _between(reader: "Reader", mark: Node, body: Nodes) -> Term:
     term, x = _over(reader, letter, body), var(letter.text)
     if marks.has_marks(term) or any(p.op == "index" and x in p.free for p in term.walk()):
         raise Unread(f"{tex([letter])} is no real variable")
-    low = substitute(term, {x: reader.expression(below)})
-    return substitute(term, {x: reader.expression(above)}) - low if above else low
+    if mark.kind == "bracket" and not is_named and _may_be_clipped(term, x):
+        raise Unread(f"{tex([mark])} may be clipped to its ends")
+    ends = [reader.expression(end) for end in (below, above) if end]
+    if above and any(_is_singular(term, x, end) for end in ends):
+        raise Unread(f"{tex([mark])} has a limit at an end")
+    low, *high = (substitute(term, {x: end}) for end in ends)
+    return high[0] - low if high else low
+
+
+def _may_be_clipped(term: Term, x: Term) -> bool:
+    """Unless x is under a power or a known function, as it mostly is in an antiderivative."""
+    plain = ("add", "neg", "mul", "div", "call")
+    return all(part.op in plain for part in term.walk() if part.args and x in part.free)
+
+
+def _is_singular(term: Term, x: Term, end: Term) -> bool:
+    """As x log x is at 0, and (1 - x) log(1 - x) at 1."""
+    zeros = (x, x**2) if literal(end) == 0 else (x - end, end - x)
+    return any(part.op in ("log", "div") and part.args[-1] in zeros for part in term.walk())
 
 
 def limit(reader: "Reader", head: Node, body: Nodes) -> Term:

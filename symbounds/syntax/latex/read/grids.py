@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from symbounds.kernel.terms import ZERO, Term, add_all, all_of, literal, mul_all, node
 from symbounds.syntax.latex.read import linear, marks
 from symbounds.syntax.latex.read.context import plain_letter
-from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, solid, split, tex, walk
+from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, letters, solid, split, tex, walk
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Reader
@@ -176,6 +176,11 @@ def _turned(block: Term) -> Term:
     return marks.marked(marks.TRANSPOSE, block) if block.names else block
 
 
+def _has_counts(matrix: Node) -> bool:
+    own = letters(matrix.inside)
+    return own <= set("dijklmnrtKMNT") and not own.isdisjoint("kmnN")
+
+
 def _entries(reader: "Reader", matrix: Node) -> Grid:
     rows = [row for row in split(matrix.inside, lambda part: part.kind == "row") if solid(row)]
     cells = [split(row, lambda part: part.kind == "tab") for row in rows]
@@ -185,4 +190,6 @@ def _entries(reader: "Reader", matrix: Node) -> Grid:
         raise Unread(f"{tex([matrix])} is not written out")
     if max(*widths, len(rows)) > _MOST_ROWS:
         raise Unread(f"{tex([matrix])} is too large to write out")
+    if matrix.text == "pmatrix" and (len(rows), *widths) == (2, 1) and _has_counts(matrix):
+        raise Unread(f"{tex([matrix])} may be a binomial coefficient")
     return [[reader.expression(cell) for cell in row] for row in cells]
