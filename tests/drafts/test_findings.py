@@ -168,3 +168,13 @@ def test_a_zero_that_was_mentioned_hides_no_slip_in_a_chain(check):
         r"= s^2 + 2s = s (s + 2) = s (s + 3) . \]"
     )
     assert [step.claim for step in report.findings] == ["s*(s + 2) == s*(s + 3)"]
+
+
+@pytest.mark.parametrize("pairs", [r"x, y \in K", r"x - y \in K"])
+def test_points_may_lie_in_the_set_whose_diameter_bounds_them(check, pairs):
+    report = check(
+        r"Let $f$ be convex and $\beta$-smooth, with a minimum at $x^* \in K$. The diameter is "
+        rf"$D = \max_{{{pairs}}} \|x - y\|$. So \[ f(x_1) - f(x^*) \le (1 - 1)(f(x_0) - f(x^*)) + "
+        r"\frac{\beta}{2} \|x_1 - x^*\|^2 \le \frac{\beta D^2}{2} \le \frac{2 \beta D^2}{3} . \]"
+    )
+    assert len(report.steps) == 3 and not report.findings

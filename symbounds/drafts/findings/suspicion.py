@@ -175,10 +175,18 @@ def are_beside_the_point(case: Case, doubts: list[str]) -> bool:
     """Whether they would not matter if the context that was read proved a sharp neighbour."""
     if case.question.may_define or any(HIDDEN.search(name) for name in case.opaque):
         return False
-    if any(map(_SAVES.search, doubts)) or _may_vanish(case, doubts):
+    if any(map(_SAVES.search, doubts)) or _may_vanish(case, doubts) or _bounds_by_a_set(case):
         return False
     is_in_a_chain = case.question.is_link and any(case.question.neighbours)
     return all(_UNREAD.match(d) or (d == _A_CONDITION and is_in_a_chain) for d in doubts)
+
+
+def _bounds_by_a_set(case: Case) -> bool:
+    """Whether one side alone is an extremum over a set, in which the other's points may lie."""
+    left, right = (side.names for side in case.claim.args)
+    sizes = {name for name in left ^ right if name.startswith('"|')}
+    extrema = (part for part in case.claim.walk() if part.op in ("sup", "inf"))
+    return case.claim.op != "eq" and any(sizes & part.names for part in extrema)
 
 
 def _sets(case: Case) -> set[str]:
