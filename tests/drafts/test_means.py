@@ -279,6 +279,7 @@ def test_a_sum_over_some_rounds_is_a_part_of_that_over_all(last, text, true, fal
 LEAST = r" \[ \min_{x \in K} f(x) \le f(x_{t+1}) \]"
 TOTAL = r" \[ \sum_{i=1}^K p_{t,i} = 1 \]"
 DRAW = r" \[ \mathbb{E}_{I_t \sim @_t}[g_{t,I_t}] = \sum_{i=1}^K p_{t,i} g_{t,i} \]"
+GIVEN_THE_PAST = r" \[ \mathbb{E}_t[c_t g_{t,I_t}] = c_t \sum_{i=1}^K p_{t,i} g_{t,i} \]"
 RULE = r"Let $w_{t+1,i} = w_{t,i} e^{-g_{t,i}}$"
 
 
@@ -311,6 +312,14 @@ RULE = r"Let $w_{t+1,i} = w_{t,i} e^{-g_{t,i}}$"
         (RULE + r" and $w_{1,i} = @$. \[ w_{t+1,i} > 0 \]", "1", "-1"),
         (r"Let $@_{t+1} = @_t e^{-1}$. \[ @_{t+1} \le @_t \]", "W", "x"),
         (r"Draw $I_t \sim p_t$." + DRAW, "p", "q"),
+        (r"Draw $I_t \sim p_t$. Now draw $I_t \sim @_t$." + GIVEN_THE_PAST, "p", "q"),
+        (
+            r"Draw $I_t \sim p_t$. Let $c_t$ be the cost of the @."
+            + GIVEN_THE_PAST.replace("E}_t", r"E}_{I_t \sim p_t}"),
+            "day",
+            "arm played",
+        ),
+        (r"\[ \sum_{i=1}^n p(@|y) \le n \]", "i", "x_i"),
         (r"The kernel is @stochastic. \[ \sum_{s'} P(s'|s,a) = 1 \]", "", "sub-"),
         (r"Let $\hat @(s'|s) = N(s,s')/c$. \[ \sum_{s'} \hat P(s'|s) = 1 \]", "R", "P"),
         (
@@ -327,3 +336,8 @@ def test_a_convention_gives_way_to_the_text(last, text, true, false):
 
 def test_only_custom_takes_a_start_for_all_rounds(last):
     assert last(r"Let $x_1 \in K$." + LEAST).status == "conditional"
+
+
+def test_an_open_norm_is_not_tested_as_the_largest_one(tmp_path):
+    (tmp_path / "draft.tex").write_text(r"\[ \langle x, y \rangle \le \|x\|_\Omega \|y\|_\Omega \]")
+    assert not sb.check_draft(tmp_path / "draft.tex", jobs=1).steps[0].tested

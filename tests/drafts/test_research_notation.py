@@ -52,6 +52,7 @@ GIVEN = r"\newcommand{\f}[1][]{a\ifthenelse{\not\equal{}{#1}}{^{#1}}{}}"
         ("", r"(f \circ g)(x)", r'"(f\circ g)"(x)'),
         ("", r"\frac{\partial f}{\partial h}(a)", r'"\frac{\partial f}{\partial h}(a)"'),
         ("", r"x^2 \big|_1^a - [t^3]_0^1", "(a**2 - 1**2) - (1**3 - 0**3)"),
+        ("We clip.", r"[t^3]_0^1 + 1", '"[t^3]_0^1" + 1'),
         ("", r"[2z]_0^1 + 1", '"[2z]_0^1" + 1'),
         ("", r"x \ln x \big|_0^1", r'"x\ln x|_0^1"'),
         ("", r"x + x^2 \big|_0^1", "it is unclear how far back |_0^1 reaches"),

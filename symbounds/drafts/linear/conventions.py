@@ -126,10 +126,11 @@ def offered(
         add(Fact(place, f"{words} (by custom)", grade=Grade.CLAIMED)) for words in _WORDS.values()
     )
     draws = [(found[1], found[2], sources[DRAWS]) for found in DRAWN.finditer(step)]
+    latest = {f.text.partition(r"\sim")[0]: f for f in facts if r"_t\sim" in f.text}
     draws += [  # a law that the step names for the draw takes the place of that of the text
         (found[1], found[2], add(f))
-        for f in standing
-        if (found := DRAWN.fullmatch(f.text)) and rf"{found[1]}_t\sim" not in step
+        for action, f in latest.items()
+        if f in standing and (found := DRAWN.fullmatch(f.text)) and rf"{action}\sim" not in step
     ]
     subsets = [
         (found[1], found[2], add(f)) for f in standing if (found := _ROUNDS.fullmatch(f.text))

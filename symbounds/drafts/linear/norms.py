@@ -67,7 +67,9 @@ def examples(claim: Term, said: Sequence[Term]) -> list[Orders]:
         return []
     parts = (part for term in said for part in term.walk() if part.op == "fact")
     is_curved = any(part.value in CURVATURES - {"convex"} for part in parts)
-    pairs = [(TWO, TWO)] if is_curved or primal not in names else [(TWO, TWO), (ONE, OO)]
+    pairs = [(TWO, TWO)]
+    if primal in names and not is_curved:  # the 1-norm alone would make a named norm the larger one
+        pairs += [(OO, ONE), (ONE, OO)] if primal != _ANY else [(ONE, OO)]
     return [{primal: order, **dict.fromkeys(duals, dual)} for order, dual in pairs]
 
 

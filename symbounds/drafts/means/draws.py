@@ -16,6 +16,9 @@ from symbounds.kernel.terms import AVERAGES, ONE, Term, node, var
 # Given the past, these are taken to be known before the draw. A reward or an estimate is not.
 _KNOWN = re.compile(r"ell|[cgmpqw]|eta|gamma|beta|alpha|mu|Delta|[ijkstK]|[aij]star|[ai]_count")
 _ESTIMATE = re.compile("hat|tilde")
+_OF_THE_DRAW = re.compile(
+    r"says \\?([A-Za-z]+)_t: the .*\b(played|pulled|chosen|drawn|observed|incurred|[aijAIJ]_t)\b"
+)
 
 
 def with_draws(version: Version, question: Question) -> Version | None:
@@ -97,5 +100,7 @@ def _may_depend_on(draw: Term, body: Term, question: Question) -> bool:
     rounds = (offset(part.args[1]) for part in body.walk() if part.op == "index")
     rules = (premise.term.args for premise in question.premises if premise.defines)
     defined = {head_of(left) for left, right in rules if head_of(draw) in right.names}
+    told = map(_OF_THE_DRAW.search, (*question.doubts, *question.descriptions))
+    defined |= {found[1] + suffix for found in told if found for suffix in ("", "_t")}
     is_later = any(base == (now,) and shift > 0 for base, shift in rounds)
     return is_later or any(map(_ESTIMATE.search, others)) or not defined.isdisjoint(others)

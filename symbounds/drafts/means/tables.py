@@ -28,9 +28,10 @@ def of_masses(claim: Term, known: Conventions) -> Iterator[Derived]:
         for k, binder in enumerate(binders):
             index = binder.args[1]
             others = (given for given in part.args[2:] if index in given.free)
-            if binder.op == "sum" and index in part.args[1].free and not any(others):
+            is_member = part.args[1].op == "index" and str(part.args[1]).startswith('"')
+            is_value = is_member or part.args[1] is index  # at data x_i it may be a density
+            if binder.op == "sum" and is_value and index in part.args[1].free and not any(others):
                 yield Derived(throughout(between(part, ZERO, ONE), binders), sources)
-                is_member = part.args[1].op == "index" and str(part.args[1]).startswith('"')
                 if is_member and _has_all_values(binder, claim, spaces.get(name, ""), known):
                     total = node("eq", node("sum", part, *binder.args[1:]), ONE)
                     yield Derived(throughout(total, binders[:k] + binders[k + 1 :]), sources)

@@ -31,6 +31,7 @@ _SPECIAL = {
     ),
 }
 _TOPICS = {
+    "clipping": re.compile(r"\b(clip|clamp|truncat)", re.I),
     "Bregman": re.compile("Bregman"),
     "conjugate": re.compile("(Fenchel|[Cc]onvex|Legendre)[- ](conjugate|dual|transform)"),
     "KL": re.compile(r"Kullback|\bKL\b|relative entropy"),

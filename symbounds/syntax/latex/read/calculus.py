@@ -172,7 +172,8 @@ def _between(reader: "Reader", mark: Node, body: Nodes) -> Term:
     term, x = _over(reader, letter, body), var(letter.text)
     if marks.has_marks(term) or any(p.op == "index" and x in p.free for p in term.walk()):
         raise Unread(f"{tex([letter])} is no real variable")
-    if mark.kind == "bracket" and not is_named and _may_be_clipped(term, x):
+    may_be_clipped = "clipping" in reader.setting.special or _is_plain_in(term, x)
+    if mark.kind == "bracket" and not is_named and may_be_clipped:
         raise Unread(f"{tex([mark])} may be clipped to its ends")
     ends = [reader.expression(end) for end in (below, above) if end]
     if above and any(_is_singular(term, x, end) for end in ends):
@@ -181,8 +182,8 @@ def _between(reader: "Reader", mark: Node, body: Nodes) -> Term:
     return high[0] - low if high else low
 
 
-def _may_be_clipped(term: Term, x: Term) -> bool:
-    """Unless x is under a power or a known function, as it mostly is in an antiderivative."""
+def _is_plain_in(term: Term, x: Term) -> bool:
+    """Whether x is under no power or known function, as it mostly is in an antiderivative."""
     plain = ("add", "neg", "mul", "div", "call")
     return all(part.op in plain for part in term.walk() if part.args and x in part.free)
 
