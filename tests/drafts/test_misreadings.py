@@ -208,3 +208,40 @@ def test_chance_reaches_all_that_a_variable_is_made_of(tmp_path, text):
     path = tmp_path / "draft.tex"
     path.write_text(rf"{text} Then \[ 0 \le \mathrm{{Var}}(Z) \le 0. \]", encoding="utf-8")
     assert [step.status.holds for step in sb.check_draft(path, jobs=1).steps] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        (
+            r"Let $\Delta_K = \{p \ge 0 : \sum_i p_i @ 1\}$ and $p \in \Delta_K$."
+            r" \[ \sum_{i=1}^K p_i = 1 \]",
+            "=",
+            r"\le",
+        ),
+        (
+            r"Let $x_{t+1} = x_t - g$, where $g$ is the gradient at $@$. \[ x_t = x_{t-1} - g \]",
+            "u",
+            "x_t",
+        ),
+        (
+            r"Let $x_{t+1} = x_t - c g_t$, where $c$ is the step size@."
+            r" \[ x_t = x_{t-1} - c g_{t-1} \]",
+            "",
+            " in round $t$",
+        ),
+        (
+            r"Let $x_{t+1} = \arg\min_{x \in K} \langle g, x \rangle + \|x - x_t\|^2$, where $g$ "
+            r"is the gradient at $@$, and $u \in K$. \[ \langle g, x_t \rangle + "
+            r"\|x_t - x_{t-1}\|^2 \le \langle g, u \rangle + \|u - x_{t-1}\|^2 \]",
+            "w",
+            "x_t",
+        ),
+    ],
+)
+def test_what_the_text_says_of_a_symbol_outweighs_its_usual_sense(tmp_path, text, true, false):
+    statuses = []
+    for words in (true, false):
+        (tmp_path / "draft.tex").write_text(text.replace("@", words), encoding="utf-8")
+        statuses.append(sb.check_draft(tmp_path / "draft.tex", jobs=1).steps[-1].status.holds)
+    assert statuses == [True, False]

@@ -16,6 +16,9 @@ from symbounds.kernel.terms import AVERAGES, Term
 from symbounds.syntax.latex.read.nodes import letters, walk
 
 _CONDITIONALLY = re.compile(r"^\W*(?:condition(?:al|ally|ed) on|given that(?=[^,=[]*[<>]))([^,]*)")
+_AT_A_ROUND = re.compile(
+    r": .*\b(?:at \S+_\{?|(?:at|in|of|for) (?:round|time|step|iteration) )([tk])\b"
+)
 _OF_A_LAW = re.compile(r"E\[|Var\[|(normal|bernoulli|subgaussian)\(")
 
 
@@ -100,7 +103,7 @@ class Generality:
 
     def pinned(self, said: Fact, term: Term) -> set[str]:
         """Its letters that can be given no other value, whatever it is said for."""
-        found = _of_two_sorts(term) | self.carrying(said, term)
+        found = _of_two_sorts(term) | self.carrying(said, term) | self.rounds_of_its_letters(said)
         if not (said.defines and term.op == "eq"):
             return found
         left, right = term.args
@@ -109,6 +112,12 @@ class Generality:
         if left.op == "call" and left.args[0] in right.free:  # the s' of V(s) = V(s') + 1 follows s
             found |= {name for name in left.names if name + "prime" in right.names - left.names}
         return found | self.captured(left, right)
+
+    def rounds_of_its_letters(self, said: Fact) -> set[str]:
+        """The t of "g is the gradient at x_t": another round has another g."""
+        bare = {symbol for symbol in said.symbols if not symbol.endswith("_")}
+        told = (f.text for f in self.step.facts if not (f.nodes or bare.isdisjoint(f.subjects)))
+        return {found[1] for found in map(_AT_A_ROUND.search, told) if found}
 
     def carrying(self, said: Fact, term: Term) -> set[str]:
         """The x of "for each x there is a c with f(x) < c": another x needs another c."""

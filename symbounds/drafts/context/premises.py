@@ -28,6 +28,7 @@ from symbounds.drafts.english import qualities
 from symbounds.drafts.english.contrary import is_overruled
 from symbounds.drafts.english.described import letter_of, ties_in, tuned_in
 from symbounds.drafts.linear.conventions import NO_CONVENTIONS, offered
+from symbounds.drafts.linear.members import is_no_simplex
 from symbounds.drafts.means.conventions import conventions
 from symbounds.drafts.means.dropped import in_laws, of_other_laws
 from symbounds.drafts.means.parameters import parameters_in
@@ -175,6 +176,9 @@ class Asking:
     def take(self, source: int, said: Fact) -> None:
         if members := members_of(said.nodes):
             return self.unused.note(replace(said, defines=True, subjects=members))
+        sets = (f.member_of for f in self.step.facts if f.subjects & said.of_entries)
+        if any(is_no_simplex(members, self.step.facts) for members in sets):
+            return None
         if said.quality in KINDS:
             return self.take_law(source, said)
         term = self.reader.read(said, self.setting)

@@ -54,11 +54,13 @@ def placed(facts: Sequence[Fact]) -> Iterator[tuple[str, str, Fact]]:
             members = rf"\Delta({found[1] or ANY_SIZE})"
         elif found := DRAWN.fullmatch(fact.text):
             subjects, members = [found[2] + "_"], rf"\Delta({ANY_SIZE})"
-        if members and not (_is_left_at_once(fact, members, facts) or _is_other(members, facts)):
+        if members and not (
+            _is_left_at_once(fact, members, facts) or is_no_simplex(members, facts)
+        ):
             yield from ((subject, members, fact) for subject in subjects)
 
 
-def _is_other(members: str, facts: Sequence[Fact]) -> bool:
+def is_no_simplex(members: str, facts: Sequence[Fact]) -> bool:
     r"""Whether it is a \Delta_K that the text explains as no simplex."""
     told = (f.text for f in facts if f.text.startswith((members + ":", members + "=")))
     return members.startswith(r"\Delta") and not all(map(_OF_A_SIMPLEX.search, told))
