@@ -5,6 +5,13 @@ import re
 import pytest
 
 import symbounds as sb
+from symbounds.drafts.context.formulas import FactReader
+from symbounds.drafts.context.premises import Asking
+from symbounds.drafts.judging.judge import judge
+from symbounds.drafts.judging.versions import Versions
+from symbounds.drafts.reading.steps import find_steps
+from symbounds.search.refute.screening import is_screening
+from symbounds.search.refute.trials import Trials
 
 MACROS = r"\newcommand{\E}{\mathbb{E}} \newcommand{\R}{\mathbb{R}} "
 
@@ -178,3 +185,18 @@ def test_points_may_lie_in_the_set_whose_diameter_bounds_them(check, pairs):
         r"\frac{\beta}{2} \|x_1 - x^*\|^2 \le \frac{\beta D^2}{2} \le \frac{2 \beta D^2}{3} . \]"
     )
     assert len(report.steps) == 3 and not report.findings
+
+
+@pytest.mark.parametrize(("passed", "is_slip"), [(1, True), (10, False)])
+def test_a_lucky_instance_in_a_guessed_range_hides_nothing(tmp_path, monkeypatch, passed, is_slip):
+    trial = Versions.trial
+
+    def lucky(step, context, length=1):
+        return Trials(passed=passed) if is_screening.get() else trial(step, context, length)
+
+    monkeypatch.setattr(Versions, "trial", lucky)
+    path = tmp_path / "draft.tex"
+    path.write_text(r"\[ s \le \frac{1}{2}(c^2 + a^2 - b^2) \le \frac{c^2}{2} + a^2 - b^2 \]")
+    steps, findings, _ = find_steps(path)
+    question = Asking(steps[-1], FactReader(findings), set()).question()
+    assert bool(judge(question, 10).slip) == is_slip

@@ -13,7 +13,7 @@ from symbounds.drafts.findings.slips import Mending, Neighbours, mend
 from symbounds.drafts.judging import conclusions, proving, usual
 from symbounds.drafts.judging.grounds import Ground
 from symbounds.drafts.judging.problems import is_range
-from symbounds.drafts.judging.versions import ENOUGH, REPAIR, SEARCH, TRIAL, Versions
+from symbounds.drafts.judging.versions import ENOUGH, FEW, REPAIR, SEARCH, TRIAL, Versions
 from symbounds.drafts.outcome import Outcome
 from symbounds.errors import InputError
 from symbounds.kernel.problem import Problem
@@ -48,8 +48,8 @@ def failed(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome:
         with nullcontext() if rung < usual.USUAL_RUNGS else screening():
             trials = last if last and more == narrowest else step.trial([*context, *more])
         if not trials.failure:
-            if not trials.passed:
-                continue
+            if trials.passed < (FEW if rung >= usual.USUAL_RUNGS else 1):
+                continue  # one lucky instance shows nothing of a range that is a mere guess
             return _holds_with(step, failure, context, more, trials, rung)
         if rung < usual.USUAL_RUNGS:
             failure, guesses = trials.failure, more

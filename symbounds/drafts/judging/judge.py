@@ -17,7 +17,7 @@ from symbounds.drafts.judging.grounds import Ground
 from symbounds.drafts.judging.problems import Case, is_range
 from symbounds.drafts.judging.proving import Proof, Search
 from symbounds.drafts.judging.rounding import after_approx, to_its_digits
-from symbounds.drafts.judging.versions import ENOUGH, LONGER, SEARCH, Versions
+from symbounds.drafts.judging.versions import ENOUGH, FEW, LONGER, SEARCH, Versions
 from symbounds.drafts.linear import norms
 from symbounds.drafts.outcome import Outcome
 from symbounds.errors import InputError
@@ -28,7 +28,6 @@ from symbounds.search import worker
 from symbounds.search.decide import CUT_SHORT, decide
 
 _USUAL_SECONDS = 10.0
-_FEW = 3  # instances, where it was never seen to fail
 
 
 def can_be_met(problem: Problem, seconds: float) -> Outcome:
@@ -171,7 +170,7 @@ def _without_proof(step: Versions, search: Search, narrows: bool = True) -> Outc
     case = step.whole
     context = [*filter(step.restricts, case.grounds), *case.tacit]
     trials = step.trial(context)
-    if scarce.is_scarce(trials) and passed < _FEW:
+    if scarce.is_scarce(trials) and passed < FEW:
         if found := _with_two_values(step):
             return found
         trials = scarce.at_length(step, context)
@@ -183,9 +182,9 @@ def _without_proof(step: Versions, search: Search, narrows: bool = True) -> Outc
             found = mistyped(step, trials.failure, context) or found
         return found if found.slip else _with_fixed_letters(step, found)
     unsure = [g.term for g in context if g.grade == Grade.POSSIBLE]
-    if trials.passed >= max(passed, _FEW) and not unsure:
+    if trials.passed >= max(passed, FEW) and not unsure:
         return conclusions.tested(step, case, trials.passed, context)
-    if plan and (passed >= _FEW or not plan.case.claim.free):
+    if plan and (passed >= FEW or not plan.case.claim.free):
         return conclusions.tested(step, plan.case, passed, plan.grounds)
     if scarce.is_scarce(trials) and (found := scarce.under_less(step, context)):
         return found

@@ -33,6 +33,7 @@ from symbounds.syntax.latex.read.context import is_length
 HIDDEN = re.compile(r' no\. \d+"$')  # the constant of an O(.), of which a test says nothing
 # Shares of a step's time limit, for a step whose symbols no comment declares.
 TRIAL, SEARCH, LONGER, REPAIR = 0.025, 0.06, 0.08, 0.16
+FEW = 3  # instances, where it was never seen to fail
 ENOUGH = 10  # instances, after which no failure is looked for under the rest of the context
 
 
