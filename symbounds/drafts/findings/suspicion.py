@@ -19,7 +19,7 @@ from symbounds.kernel.sorts import MATRIX
 from symbounds.kernel.terms import ONE, RELATIONS, Term, negate, var
 from symbounds.search.refute.trials import try_out
 from symbounds.syntax.inputs.counts import counting_names
-from symbounds.syntax.latex.read.context import is_opaque
+from symbounds.syntax.latex.read.context import is_opaque, is_size
 
 _NEVER = 20  # instances on which the opposite must hold
 _BY_DEFINITION = ({"limit", "derivative"}, {"limit", "grad"})  # these hold for any function
@@ -66,7 +66,7 @@ def excuses(case: Case, idle: Collection[str] = ()) -> list[str]:
     if vector := _only_has_length_one(case):
         found.append(f"{vector} may be a unit vector")
     if case.claim.op != "eq":
-        found += [f"{name} is opaque" for name in case.opaque if not name.startswith('"|')]
+        found += [f"{name} is opaque" for name in case.opaque if not is_size(name)]
     return found + [f"the draft says more of {name} than was used" for name in case.loose]
 
 
@@ -129,7 +129,10 @@ def small_random(case: Case) -> list[str]:
     """The small letters that were guessed to be random, beside something else that is."""
     small = [name for name in case.guessed_random if name[0].islower() and "hat" not in name]
     small += sorted(case.inferred.intersection(case.guessed_random).difference(small))
-    return [name for name in small if name not in evident(case)] if len(case.random) > 1 else []
+    if len(case.random) < 2:
+        return []
+    shown = evident(case)
+    return [name for name in small if name not in shown]
 
 
 def evident(case: Case) -> set[str]:
@@ -184,7 +187,7 @@ def are_beside_the_point(case: Case, doubts: list[str]) -> bool:
 def _bounds_by_a_set(case: Case) -> bool:
     """Whether one side alone is an extremum over a set, in which the other's points may lie."""
     left, right = (side.names for side in case.claim.args)
-    sizes = {name for name in left ^ right if name.startswith('"|')}
+    sizes = {name for name in left ^ right if is_size(name)}
     extrema = (part for part in case.claim.walk() if part.op in ("sup", "inf"))
     return case.claim.op != "eq" and any(sizes & part.names for part in extrema)
 
@@ -281,7 +284,7 @@ def is_self_contained(case: Case, written: Case) -> bool:
 def is_worth_mending(case: Case) -> bool:
     """Sides with different unknown functions need a fact about them, and no edit of ours."""
     left, right = case.claim.args
-    unknown = {name for name in _unknowns(case.claim) if not name.startswith('"|')}  # sizes cancel
+    unknown = {name for name in _unknowns(case.claim) if not is_size(name)}  # sizes cancel
     return (left.names & unknown == right.names & unknown and not case.question.descriptions) or (
         _is_balanced(case)
     )

@@ -7,6 +7,7 @@ from symbounds.drafts.context.question import Question
 from symbounds.drafts.judging.grounds import Version
 from symbounds.kernel.binding import fresh, replace
 from symbounds.kernel.terms import ONE, ZERO, Term, negate, node, var
+from symbounds.syntax.latex.read.context import is_size
 
 _REST = re.compile(r"\[([A-Za-z])\]\\(?:setminus|backslash) ?([A-Z]|\\mathcal\{[A-Z]\})")
 
@@ -18,7 +19,7 @@ def with_all_rounds(version: Version, question: Question) -> Version | None:
 
     def written(term: Term) -> Term:
         term = term.with_args(map(written, term.args)) if term.args else term
-        if term.op != "sum" or not str(term.args[3].value).startswith('"|'):
+        if term.op != "sum" or not is_size(str(term.args[3].value)):
             return term
         body, counter, _, size = term.args
         name, t = str(size.value)[2:-2], fresh("t", [term])
@@ -36,7 +37,7 @@ def with_all_rounds(version: Version, question: Question) -> Version | None:
         return node("sum", node("if", test, body, ZERO), t, ONE, var(last))
 
     claim = written(version.claim)
-    if claim is version.claim or any(name.startswith('"|') for name in claim.names):
+    if claim is version.claim or any(map(is_size, claim.names)):
         return None
     grounds = [ground._replace(term=written(ground.term)) for ground in version.grounds]
     return version.resting_on(sources, Grade(bool(sources)))._replace(claim=claim, grounds=grounds)

@@ -113,6 +113,11 @@ def is_opaque(name: str) -> bool:
     return name.startswith('"')
 
 
+def is_size(name: str) -> bool:
+    """Whether it stands for the number of members of an opaque set."""
+    return name.startswith('"|')
+
+
 def plain_letter(text: str) -> str:
     """The letter under its accents and its font."""
     return text if text in ("hbar", "dot") else _DECORATIONS.sub("", text)
