@@ -7,8 +7,9 @@ from dataclasses import replace
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.judging import proving, usual
 from symbounds.drafts.judging.grounds import Ground, is_same
+from symbounds.drafts.judging.plans import Plan
 from symbounds.drafts.judging.problems import Case
-from symbounds.drafts.judging.proving import Plan, Proof
+from symbounds.drafts.judging.proving import Proof
 from symbounds.drafts.judging.versions import HIDDEN, SEARCH, TRIAL, Versions
 from symbounds.drafts.linear.conventions import HORIZON, SYMMETRIC, WHOLE_SPACE
 from symbounds.drafts.linear.matrices import not_granted, presumes_symmetry

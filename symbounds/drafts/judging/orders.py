@@ -6,8 +6,9 @@ from math import ceil, prod
 
 from symbounds.drafts.judging import conclusions, constants, usual
 from symbounds.drafts.judging.grounds import Ground
+from symbounds.drafts.judging.plans import Plan
 from symbounds.drafts.judging.problems import Case
-from symbounds.drafts.judging.proving import Plan, Search
+from symbounds.drafts.judging.proving import Search
 from symbounds.drafts.judging.versions import ENOUGH, SEARCH, TRIAL, Versions
 from symbounds.drafts.outcome import Outcome
 from symbounds.kernel.problem import Problem

@@ -13,8 +13,8 @@ from symbounds.drafts.judging.agreement import FAILS
 from symbounds.drafts.judging.derivatives import moves_on_a_path, second_derivatives
 from symbounds.drafts.judging.grounds import Ground, Grounds, Version
 from symbounds.drafts.judging.instances import head_of
+from symbounds.drafts.judging.plans import Plan
 from symbounds.drafts.judging.problems import Case, has_no_finite_model, is_range
-from symbounds.drafts.judging.proving import Plan
 from symbounds.drafts.judging.recalling import recalled
 from symbounds.drafts.means.closed_forms import in_closed_form
 from symbounds.drafts.means.draws import with_draws
