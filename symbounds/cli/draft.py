@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from symbounds.cli.common import FAILS, HOLDS, OPEN, exit_status, print_json
-from symbounds.display.draft.github import annotations
-from symbounds.display.draft.terminal import write_report
 from symbounds.display.files import require_writable, write_files
 from symbounds.display.terminal import console, progress, write_line
 from symbounds.drafts.opening import check_file
@@ -34,8 +32,12 @@ def run(arguments: Namespace) -> int:
             }
         )
     elif arguments.github:
+        from symbounds.display.draft.github import annotations
+
         print(*annotations(report, arguments.fail_on_findings, archive), sep="\n")
     else:
+        from symbounds.display.draft.terminal import write_report
+
         write_report(console(), report, everything=arguments.all)
     return _exit_status(report, arguments)
 

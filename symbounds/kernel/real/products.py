@@ -79,9 +79,10 @@ class Ring:
         number: Number = 1
         exponents: dict[Term, Number] = {}
         for part in parts:
-            number *= part.number
+            if part.number != 1:  # a product of fractions is slow, even by 1
+                number = part.number if number == 1 else number * part.number
             for base, exponent in part.powers:
-                exponents[base] = exponents.get(base, 0) + exponent
+                exponents[base] = exponents[base] + exponent if base in exponents else exponent
         meter.work += cost.factor * (len(parts) + len(exponents))
         if not number:
             return Product(0)
@@ -90,13 +91,13 @@ class Ring:
             if whole := (floor if base.op == "num" else trunc)(exponents[base]):
                 exponents[base] -= whole
                 released.append(self.power(self.wrapped[base], whole))
-        bases = sorted(exponents, key=rank)
+        bases = sorted(exponents, key=rank) if len(exponents) > 1 else exponents
         powers = tuple([(base, _plain(exponents[base])) for base in bases if exponents[base]])
         result = Product(_plain(number), powers)
         return self.times(result, *released) if released else result
 
     def power(self, product: Product, exponent: int) -> Product:
-        number = Fraction(product.number)
+        number = Fraction(product.number) if exponent < 0 else product.number
         if (max(abs(number.numerator), number.denominator).bit_length() - 1) * abs(
             exponent
         ) > _MAX_BITS:
@@ -187,9 +188,13 @@ class Ring:
             gcd(*[p.number.numerator for p in parts]),
             lcm(*[p.number.denominator for p in parts]),
         )
-        scale = Fraction(top if parts[0].number > 0 else -top, bottom)
-        key = tuple(Product(_plain(part.number / scale), part.powers) for part in parts)
-        return self.times(Product(scale), self.remembered(self._named, key, self._new_base))
+        top = top if parts[0].number > 0 else -top
+        key = tuple(
+            Product(number.numerator // top * (bottom // number.denominator), powers)
+            for number, powers in parts
+        )
+        base = self.remembered(self._named, key, self._new_base)
+        return self.times(Product(Fraction(top, bottom)), base)
 
     def _new_base(self, summands: tuple[Product, ...]) -> Product:
         base, sign = self.write_sum(summands), 1
@@ -235,5 +240,5 @@ def _degree(product: Product) -> tuple[Number, list[object]]:
 def _collected(parts: Iterable[Product]) -> list[Product]:
     totals: dict[Powers, Number] = {}
     for number, powers in parts:
-        totals[powers] = totals.get(powers, 0) + number
+        totals[powers] = number if (before := totals.get(powers)) is None else before + number
     return [Product(_plain(number), powers) for powers, number in totals.items() if number]

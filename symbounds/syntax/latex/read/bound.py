@@ -70,7 +70,7 @@ def loose_letters(nodes: Nodes, bound: frozenset[str] = frozenset()) -> Iterator
             inner |= variables_of(part)
         elif part.kind == "letter" and part.text not in inner and not names.marks(part)[0]:
             yield part.text + "_" * bool(part.sub)
-        for below in (*part.parts, part.sub or (), part.sup or ()):
+        for below in filter(None, (*part.parts, part.sub, part.sup)):
             yield from loose_letters(below, inner)
 
 
@@ -93,10 +93,12 @@ def points_of_their_own(nodes: Nodes) -> set[str]:
     for run in runs(nodes):
         for first, sign, second in zip(run, run[1:], run[2:], strict=False):
             own, other = (first, second) if first.sub else (second, first)
-            is_round = letters(own.sub or ()) <= set("stT") and tex(own.sub or ()) != "1"
-            is_counted = letters(own.sub or ()) <= set("ijkstT")  # an f_n may be made from f
+            if not own.sub:
+                continue
+            is_round = letters(own.sub) <= set("stT") and tex(own.sub) != "1"
+            is_counted = letters(own.sub) <= set("ijkstT")  # an f_n may be made from f
             is_beside = (sign.is_sign("-") and is_counted) or (sign.is_sign(",") and is_round)
-            if is_beside and own.kind == "letter" and own.sub and own.bare == other:
+            if is_beside and own.kind == "letter" and own.bare == other:
                 found.add(own)
     for head in filter(binds, walk(nodes)):
         script = solid(head.sub or ())

@@ -297,7 +297,7 @@ def sequences(terms: Iterable[Term]) -> set[Family]:
     """The letters whose subscripts count: one is a bound index, or is worked out, as t + 1 is."""
     return {
         (head.value, len(positions))
-        for term, bound in _entries(terms)
+        for term, bound in _entries(term for term in terms if not term.is_real)
         for head, positions in [entry(term)]
         if any(_counts(position, bound) for position in positions)
     }
@@ -325,6 +325,8 @@ def settle_entries(
 
     ``counted`` adds sequences; a subscript among ``labels`` is never an index.
     """
+    if all(term.is_real for term in terms):
+        return list(terms), {}
     counted = {*sequences(terms), *counted}
     stems = {stem for stem, depth in families(terms) if not depth}
     origins: dict[str, Term] = {}

@@ -61,6 +61,10 @@ class Node:
         )
 
     @cached_property
+    def runs_below(self) -> tuple[Nodes, ...]:
+        return tuple([run for part in (*self.parts, self.sup) if part for run in runs(part)])
+
+    @cached_property
     def typed(self) -> str:
         return _tex(self, {})
 
@@ -111,11 +115,11 @@ def walk(nodes: Iterable[Node]) -> Iterator[Node]:
 
 def runs(nodes: Nodes) -> Iterator[Nodes]:
     """Each row of nodes that stand side by side, outside subscripts, without its spaces."""
-    yield solid(nodes)
+    found = [solid(nodes)]
     for whole in nodes:
         if whole.parts or whole.sup:
-            for part in filter(None, (*whole.parts, whole.sup)):
-                yield from runs(part)
+            found += whole.runs_below
+    return iter(found)
 
 
 def letters(nodes: Iterable[Node]) -> set[str]:
