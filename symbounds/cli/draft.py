@@ -29,6 +29,7 @@ def run(arguments: Namespace) -> int:
                 "passed_over": [relation._asdict() for relation in report.passed_over],
                 "counts": report.counts,
                 "warnings": [warning._asdict() for warning in report.warnings],
+                "misprints": [misprint._asdict() for misprint in report.misprints],
             }
         )
     elif arguments.github:

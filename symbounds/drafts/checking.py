@@ -10,6 +10,7 @@ from symbounds.drafts.context.assumed import side_problems
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.context.formulas import FactReader
 from symbounds.drafts.context.premises import Asking
+from symbounds.drafts.findings.misprints import misprints_in
 from symbounds.drafts.judging.problems import has_chance
 from symbounds.drafts.outcome import DraftReport, DraftStep, Outcome, PassedOver, Reliance
 from symbounds.drafts.reading.foreign import leave_out_if_not_real
@@ -55,6 +56,9 @@ def check_document(
     for step in steps:
         leave_out_if_not_real(step)
     results = _Check(steps, findings, seconds, jobs).run(progress)
+    pairs = zip(steps, results, strict=True)
+    settled = {step for step, r in pairs if r.status.holds or r.tested or r.is_finding}
+    misprints = misprints_in(found, findings, settled)
     if reasons := [step for step in found if _quotes_an_identity(step)]:
         checked = _Check(reasons, findings, seconds, jobs).run(silently)
         wrong = {step: r for step, r in zip(reasons, checked, strict=True) if r.slip}
@@ -67,7 +71,7 @@ def check_document(
     passed = [
         PassedOver(s.sign.file, s.sign.line, s.text, s.passed_over) for s in found if s.passed_over
     ]
-    return DraftReport(tuple(results), tuple(passed), tuple(warnings))
+    return DraftReport(tuple(results), tuple(passed), tuple(warnings), (), misprints)
 
 
 def _quotes_an_identity(step: Step) -> bool:

@@ -38,6 +38,10 @@ class Outcome:
     is_read: bool = True
     is_rounded: bool = False  # it is no exact equation, so no later step may rest on it
 
+    @classmethod
+    def of_a_slip(cls, slip: str, witness: Witness | None) -> "Outcome":
+        return cls(Status.UNKNOWN, slip, witness, slip)
+
 
 @dataclass(frozen=True)
 class DraftStep:
@@ -122,6 +126,14 @@ class PassedOver(NamedTuple):
     role: str
 
 
+class Misprint(NamedTuple):
+    """A relation that seems ill-formed as typed, and is no finding for want of a witness."""
+
+    file: str
+    line: int
+    message: str
+
+
 class Checked(NamedTuple):
     """A document of the report, the main file if it is a chapter, and all the files it read."""
 
@@ -136,6 +148,7 @@ class DraftReport:
     passed_over: tuple[PassedOver, ...]
     warnings: tuple[DraftWarning, ...] = ()
     documents: tuple[Checked, ...] = ()
+    misprints: tuple[Misprint, ...] = ()
 
     @property
     def findings(self) -> tuple[DraftStep, ...]:

@@ -135,12 +135,12 @@ def test_other_formats_are_refused(tmp_path, capsys, suffix):
 
 
 def test_every_json_key_is_an_attribute(tmp_path, capsys):
-    path = write(tmp_path, {"main.tex": TRUE + r"\[ c := 1 \] \[ \a < 1 \] \input{absent}"})
+    path = write(tmp_path, {"main.tex": TRUE + r"\[ c := 1 \] \[ \a) < 1 \] \input{absent}"})
     main(["check", str(path), "--json", "--jobs", "1"])
     output, report = json.loads(capsys.readouterr().out), sb.check_draft(path, jobs=1)
-    assert output.keys() == {"schema", "counts", "steps", "passed_over", "warnings"}
+    assert output.keys() == {"schema", "counts", "steps", "passed_over", "warnings", "misprints"}
     assert output["counts"] == report.counts
-    for key in ("steps", "passed_over", "warnings"):
+    for key in ("steps", "passed_over", "warnings", "misprints"):
         pairs = list(zip(output[key], getattr(report, key), strict=True))
         assert pairs
         for item, part in pairs:

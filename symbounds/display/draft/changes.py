@@ -28,6 +28,10 @@ def write_changes(out: Console, before: DraftReport, after: DraftReport, everyth
     for warning in after.warnings:
         if (warning.file, warning.message) not in known:
             write_line(out, f"{warning.file}:{warning.line}: warning: {warning.message}")
+    known = {(misprint.file, misprint.message) for misprint in before.misprints}
+    for file, line, message in after.misprints:
+        if (file, message) not in known:
+            write_line(out, f"{file}:{line}: likely misprint: {message}")
     if not found:
         write(out, "No step changed.")
     write(out, " ".join(wording.summary(after)[: 2 if after.steps else 1]), style="bold")

@@ -27,6 +27,8 @@ def annotations(report: DraftReport, findings_fail: bool, archive: str = "") -> 
         parts += [f"Relies on: {fact}" for fact in wording.grounds(step)]
         level = "error" if findings_fail or kind != "finding" else "warning"
         yield command(level, step.file, step.line, kind + wording.cell(step), "\n".join(parts))
+    for file, line, message in report.misprints:
+        yield command("warning", file, line, "likely misprint", message)
     for file, line, message, may_hide_steps in report.warnings:
         yield command("warning" if may_hide_steps else "notice", file, line, "not read", message)
     yield "::notice title=symbounds::" + " ".join(wording.summary(report)).translate(_IN_MESSAGE)

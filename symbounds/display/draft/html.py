@@ -9,7 +9,8 @@ from symbounds.display.draft import wording
 from symbounds.display.draft.typeset import continuation, typeset
 from symbounds.display.draft.wording import counted, kind
 from symbounds.display.html import fold, text
-from symbounds.drafts.outcome import DraftReport, DraftStep, PassedOver
+from symbounds.drafts.outcome import DraftReport, DraftStep, Misprint, PassedOver
+from symbounds.syntax.latex.read.source import DraftWarning
 
 # Each kind of step, with its sign and meaning.
 _KINDS = {
@@ -69,6 +70,8 @@ def _link(words: str, step: DraftStep, anchors: dict[int, str]) -> str:
 def _overview(report: DraftReport, anchors: dict[int, str]) -> str:
     parts = ["<h2>Findings</h2>"] * bool(report.findings)
     parts += [_finding(step, anchors) for step in report.findings]
+    if report.misprints:
+        parts += [f"<h2>{wording.MISPRINTS}</h2>", _listed(report.misprints)]
     counts, *others = wording.summary(report)
     parts += ["<h2>Summary</h2>", _bar(report), f"<p><b>{text(counts)}</b></p>"]
     parts += [f"<p>{text(line)}</p>" for line in others]
@@ -82,9 +85,13 @@ def _overview(report: DraftReport, anchors: dict[int, str]) -> str:
         )
         parts.append(items and f"<p>{title}:</p><ul>{items}</ul>")
     if warnings := report.warnings:
-        items = "".join(f"<li>{text(f'{w.file}:{w.line}: {w.message}')}</li>" for w in warnings)
-        parts.append(fold(counted(len(warnings), "warning"), f"<ul>{items}</ul>", not warnings[3:]))
+        parts.append(fold(counted(len(warnings), "warning"), _listed(warnings), not warnings[3:]))
     return "\n".join(parts)
+
+
+def _listed(notes: Sequence[DraftWarning | Misprint]) -> str:
+    items = "".join(f"<li>{text(f'{n.file}:{n.line}: {n.message}')}</li>" for n in notes)
+    return f"<ul>{items}</ul>"
 
 
 def _bar(report: DraftReport) -> str:

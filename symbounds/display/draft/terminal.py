@@ -11,6 +11,7 @@ _FINDING_ROWS = 56  # past these, a finding has one row
 _ALWAYS_IN_FULL = 3
 _FEW_STEPS = 5  # so few unsettled steps are listed unasked
 _MOST_WARNINGS = 3
+_MOST_MISPRINTS = 5
 _MOST_FACTS = 3
 _LONGEST = 300  # characters of a source line or a formula
 _LABEL = len("Relies on: ")
@@ -22,7 +23,10 @@ def write_report(out: Console, report: DraftReport, *, everything: bool = False)
     is_short = len(unsettled) + len(findings) <= _FEW_STEPS
     listed = report.steps if everything else unsettled if is_short else ()
     if findings:
-        _write_findings(out, findings, everything)
+        taken = min(len(report.misprints), _MOST_MISPRINTS + 1) + 2 * bool(report.misprints)
+        _write_findings(out, findings, _FINDING_ROWS - taken, everything)
+    if report.misprints:
+        _write_misprints(out, report, everything)
     if listed:
         write(out, "All steps" if everything else "Not settled", style="bold")
         for step in listed:
@@ -41,9 +45,11 @@ def write_report(out: Console, report: DraftReport, *, everything: bool = False)
         write(out, "--all lists every step, and --html FILE typesets them.", style="dim")
 
 
-def _write_findings(out: Console, findings: tuple[DraftStep, ...], everything: bool) -> None:
+def _write_findings(
+    out: Console, findings: tuple[DraftStep, ...], rows: int, everything: bool
+) -> None:
     write(out, "Findings", style="bold")
-    spare = _FINDING_ROWS - len(findings)
+    spare = rows - len(findings)
     for k, step in enumerate(findings):
         if not everything:
             with out.capture() as trial:
@@ -55,6 +61,16 @@ def _write_findings(out: Console, findings: tuple[DraftStep, ...], everything: b
             _write_heading(out, step, with_source=True)
     if not everything and len(findings) > _ALWAYS_IN_FULL and spare < 0:
         out.print()
+
+
+def _write_misprints(out: Console, report: DraftReport, everything: bool) -> None:
+    write(out, wording.MISPRINTS, style="bold")
+    shown = report.misprints[: None if everything else _MOST_MISPRINTS]
+    for file, line, message in shown:
+        write_line(out, f"{file}:{line}: {message}")
+    if more := len(report.misprints) - len(shown):
+        write(out, f"And {more} more, which --all lists.")
+    out.print()
 
 
 def _write_heading(out: Console, step: DraftStep, *, with_source: bool = False) -> None:

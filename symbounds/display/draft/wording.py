@@ -8,6 +8,7 @@ from typing import NamedTuple
 from symbounds.drafts.outcome import DraftReport, DraftStep, Reliance
 from symbounds.kernel.verdict import Status
 
+MISPRINTS = "Likely misprints"
 WANTS = "These comments would unlock most steps, if they say what you mean"
 UNREAD = "Most often not read"
 _MOST_WANTS = 5

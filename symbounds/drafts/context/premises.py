@@ -23,7 +23,7 @@ from symbounds.drafts.context.generality import Generality
 from symbounds.drafts.context.implied import counts_in, may_imply, needs_of
 from symbounds.drafts.context.question import Premise, Question
 from symbounds.drafts.context.sorts import not_real
-from symbounds.drafts.context.unused import Unused, is_just_before
+from symbounds.drafts.context.unused import Unused, explained_in, is_just_before
 from symbounds.drafts.english import qualities
 from symbounds.drafts.english.contrary import is_overruled
 from symbounds.drafts.english.described import letter_of, ties_in, tuned_in
@@ -347,6 +347,7 @@ class Asking:
             held=held_in(step, [*terms, *said], findings),
             remarks=tuple(step.remarks),
             strangers=frozenset(n for n in step.readings[0].names if _is_among(n, step.strangers)),
+            explained=explained_in(step),
             ties=frozenset(tie for tie in ties_in(step.facts) if tie[0] in names),
             has_root=step.has_root,
             may_define=step.may_define,

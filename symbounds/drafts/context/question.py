@@ -73,6 +73,7 @@ class Question:
     held: frozenset[str] = frozenset()  # the names that the subscript of its means leaves fixed
     parameters: tuple[frozenset[str], int] | None = None  # fixed by custom, with that source
     strangers: frozenset[str] = frozenset()  # the names that only its display has
+    explained: frozenset[str] = frozenset()  # the bare letters that the text gives a meaning
     seeks_proof: bool = False  # alone: it was tested before, in another context
     dimensions: frozenset[str] = frozenset()  # the d of each R^d in the text
     ties: Ties = frozenset()  # by the words that describe a name

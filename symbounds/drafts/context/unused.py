@@ -59,5 +59,16 @@ class Unused:
                 self.descriptions.append(f"line {said.place.line} says {said.text[:80]}")
 
 
+def explained_in(step: Step) -> frozenset[str]:
+    """Its bare letters that the text gives a meaning. A range for an index gives it none."""
+    known = step.general.union(*(given.names for given in step.givens))
+    for said in step.facts:
+        if not (said.quantifies or said.is_distant) and (said.defines or not said.steps):
+            is_singled_out = said.defines or said.is_particular or said.is_vague
+            own = (said.symbols - INDICES) | (said.subjects if is_singled_out else set())
+            known |= own - said.general
+    return frozenset(known & symbols_in(step.nodes))
+
+
 def is_just_before(said: Fact, step: Step) -> bool:
     return any(isinstance(s, Step) and 0 <= step.display - s.display <= 1 for s in said.steps)

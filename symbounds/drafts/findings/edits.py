@@ -41,6 +41,8 @@ class Kind(StrEnum):
     CONSTANT = "a constant"
     LOST_FACTOR = "a factor"
     LETTER = "a wrong letter"
+    INDEX = "an index"
+    SUBSCRIPT = "a lost subscript"
     STRAY_SUM = "a stray sum"
     EVENT = "the event"
     DIRECTION = "the direction"

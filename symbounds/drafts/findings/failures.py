@@ -9,6 +9,7 @@ from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.findings import suspicion
 from symbounds.drafts.findings.cancelling import idle_doubts
 from symbounds.drafts.findings.copying import identities
+from symbounds.drafts.findings.indices import has_a_typical_term, misindexed
 from symbounds.drafts.findings.slips import Mending, Neighbours, mend
 from symbounds.drafts.judging import conclusions, proving, usual
 from symbounds.drafts.judging.grounds import Ground
@@ -62,7 +63,12 @@ def failed(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome:
     if case.claim.op in RELATIONS and not suspicion.may_define(case):
         is_finding |= not doubts and suspicion.is_self_contained(case, step.plain)
         mending = _telling_edit(step, failure, doubts, is_excused, is_finding)
-    if not (is_finding or mending.is_slip):
+    is_finding |= mending.is_slip
+    if not (is_finding and mending.repair) and (found := misindexed(step, failure, context)):
+        return found
+    if is_finding and not mending.repair and has_a_typical_term(step):
+        return conclusions.withheld(step, failure, ["one term may stand for them all"])
+    if not is_finding:
         return conclusions.withheld(step, failure, [*doubts, *step.question.descriptions])
     reason = " ".join([failure.reason, *usual.missing(case)])
     found = Outcome(Status.UNKNOWN, reason, failure.counterexample, failure.reason)

@@ -29,12 +29,12 @@ def mistyped(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome
     if failure.status != Status.REFUTED:
         return None
     edits = islice(_edits(step.reading, question.strangers), _MOST_EDITS)
-    proved = [(stranger, claim) for stranger, edit in edits if (claim := _proved(step, edit))]
+    proved = [(stranger, claim) for stranger, edit in edits if (claim := proved_as(step, edit))]
     if len(proved) != 1:
         return None
     [(stranger, claim)] = proved
     slip = f"{failure.reason} The text around it has no {step.plain.spelling(stranger.value)}."
-    found = Outcome(Status.UNKNOWN, slip, failure.counterexample, slip)
+    found = Outcome.of_a_slip(slip, failure.counterexample)
     return replace(found, repair=f"{Kind.LETTER}: {claim} is proved", sources=step.sources(context))
 
 
@@ -55,7 +55,7 @@ def _edits(claim: Term, strangers: frozenset[str]) -> Iterator[tuple[Term, Term]
                         yield stranger, edited
 
 
-def _proved(step: Versions, edited: Term) -> Term | None:
+def proved_as(step: Versions, edited: Term) -> Term | None:
     """Not by a display that has the stranger too, nor under a condition that is left unsaid."""
     question, strangers = step.question, step.question.strangers
     premises = tuple(p for p in question.premises if strangers.isdisjoint(p.term.names))

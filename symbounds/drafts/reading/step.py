@@ -46,4 +46,5 @@ class Step:
     may_define: bool = False
     names_a_function: bool = False  # it follows words such as "the function F"
     prose: str = ""  # the last sentences of its section before it
+    typed: str = ""  # all of its display
     strangers: frozenset[str] = frozenset()  # its symbols that the text around it never has

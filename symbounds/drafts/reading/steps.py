@@ -148,9 +148,9 @@ class _Finder(Hearing):
         else:
             DisplayReader(self, display, layout).run()
         self.latest = steps = self.steps[first:]
-        prose = ". ".join(self.recent)
+        prose, typed = ". ".join(self.recent), "".join(token.text for token in display.tokens)
         for step in steps:
-            step.prose = prose
+            step.prose, step.typed = prose, typed
         self.refer(display, steps)
         self.scopes.current = replace(
             self.scopes.current, facts=after_display(self.scopes.current.facts)

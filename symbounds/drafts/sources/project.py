@@ -65,6 +65,7 @@ class Project:
             tuple(relation for report in reports for relation in report.passed_over),
             tuple(dict.fromkeys(warnings)),
             tuple(document for report in reports for document in report.documents),
+            tuple(misprint for report in reports for misprint in report.misprints),
         )
 
 
@@ -93,4 +94,5 @@ def _placed(report: DraftReport, document: Document) -> DraftReport:
         tuple(map(placed, report.steps)),
         tuple(p._replace(line=in_file(p.file, p.line)) for p in report.passed_over),
         tuple(w._replace(line=in_file(w.file, w.line)) for w in report.warnings),
+        misprints=tuple(m._replace(line=in_file(m.file, m.line)) for m in report.misprints),
     )

@@ -141,8 +141,9 @@ def binder(reader: "Reader", nodes: Nodes, at: int) -> "Factor":
         raise Unread(f"{tex([head])} has nothing after it")
     if needs_argument(nodes[-1]):
         raise Unread(f"{tex(nodes[-1:])} has no argument")
-    if reader.setting.opaque and (renamed := _without_primes(nodes[at:])):
-        return binder(reader, (*nodes[:at], *renamed), at)
+    for k in range(at, end) if reader.setting.opaque else ():
+        if binds(nodes[k]) and (renamed := _without_primes(nodes[k:])):
+            return binder(reader, (*nodes[:k], *renamed), at)
     variables = variables_of(head)
     used = [k + 1 for k in range(at + 1, end) if _mentions(nodes[k : k + 1], head, ())]
     rest = range(used[0] if used else end, end)

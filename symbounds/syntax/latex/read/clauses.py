@@ -33,6 +33,14 @@ def clauses(script: Nodes) -> list[Nodes]:
     return found or [script]
 
 
+def with_exclusions(parts: list[Nodes]) -> list[Nodes]:
+    r"""The k \ne i, j of a sum is k \ne i, k \ne j."""
+    if len(parts) != 2 or sides_of(parts[0])[1] != ["ne"] or not is_letter(parts[0][:1]):
+        return parts
+    rest = by_commas(parts[1])
+    return [parts[0], *((*parts[0][:2], *x) for x in rest)] if all(map(is_letter, rest)) else parts
+
+
 def joined(parts: list[Nodes]) -> Nodes:
     whole: Nodes = ()
     for part in filter(None, parts):

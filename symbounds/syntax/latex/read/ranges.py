@@ -14,6 +14,7 @@ from symbounds.syntax.latex.read.clauses import (
     is_such_that,
     joined,
     sides_of,
+    with_exclusions,
 )
 from symbounds.syntax.latex.read.grouping import grouped
 from symbounds.syntax.latex.read.marks import entry
@@ -111,7 +112,7 @@ def _is_a_label(reader: "Reader", head: Node, letter: str) -> bool:
 def _by_clauses(reader: "Reader", head: Node, main: Nodes, body: Nodes) -> Span:
     """A clause on letters that already have a range is a condition."""
     found = Span()
-    for clause in clauses(main):
+    for clause in with_exclusions(clauses(main)):
         known = {each.letter for each in found.ranges}
         sides, signs = sides_of(clause)
         named = by_commas(sides[len(signs) == 2])

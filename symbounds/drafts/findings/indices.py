@@ -1,0 +1,104 @@
+"""A step that fails with an index out of place is a finding, whatever stands unread near it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from symbounds.drafts.findings import loose
+from symbounds.drafts.findings.edits import Edit, Kind, is_trivial
+from symbounds.drafts.findings.strangers import proved_as
+from symbounds.drafts.judging.grounds import Ground
+from symbounds.drafts.judging.versions import ENOUGH, Versions
+from symbounds.drafts.outcome import Outcome
+from symbounds.errors import InputError
+from symbounds.kernel import binding
+from symbounds.kernel.binding import fresh, substitute
+from symbounds.kernel.terms import Term, add_all
+from symbounds.kernel.verdict import Verdict
+from symbounds.syntax.latex.read.context import is_opaque
+
+_MOST_EDITS = 4
+
+
+def misindexed(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome | None:
+    claim, question = step.reading, step.question
+    if question.may_define:
+        return None
+
+    def finding(cause: str, repair: str | None = None) -> Outcome:
+        slip = f"{cause} {failure.reason}"
+        found = Outcome.of_a_slip(slip, failure.counterexample)
+        return replace(found, repair=repair, sources=step.sources(context))
+
+    with suppress(InputError):
+        suspects = ((cause, e) for cause, e in _suspects(step) if not is_trivial(e.term, claim))
+        for cause, edit in islice(suspects, _MOST_EDITS):
+            if shown := proved_as(step, edit.term):
+                return finding(cause, f"{edit.kind}: {shown} is proved")
+            if claim.op == "eq" and _passes(step, edit.term):
+                return finding(cause)
+        for escape in loose.escapes(claim, question.explained):
+            if not (_is_the_smaller(claim, escape.side) or _stands_for_all(step, escape)):
+                return finding(escape.told(step.plain.spelling(escape.index.value)))
+    return None
+
+
+def has_a_typical_term(step: Versions) -> bool:
+    escapes = loose.escapes(step.reading, (), under_means=True)
+    with suppress(InputError):
+        return any(_stands_for_all(step, escape) for escape in escapes)
+    return False
+
+
+def _suspects(step: Versions) -> Iterator[tuple[str, Edit]]:
+    """What is out of place, with an edit that would put it right."""
+    claim, explained, spelling = step.reading, step.question.explained, step.plain.spelling
+    for idle in loose.idle_sums(claim, explained):
+        body, index, *limits = idle.total.args
+        mended = idle.total.with_args((substitute(body, {idle.letter: index}), index, *limits))
+        edit = Edit(binding.replace(claim, {idle.total: mended}), Kind.INDEX)
+        yield idle.told(spelling(index.value), spelling(idle.letter.value)), edit
+    for escape in loose.escapes(claim, explained):
+        cause = escape.told(spelling(escape.index.value))
+        yield from ((cause, Edit(edited, Kind.INDEX)) for edited in _rebound(claim, escape))
+    for letter, edited in loose.lost_subscripts(claim, explained):
+        cause = f"The text does not say what {spelling(letter.value)} is with no subscript."
+        yield cause, Edit(edited, Kind.SUBSCRIPT)
+
+
+def _rebound(claim: Term, escape: loose.Escape) -> Iterator[Term]:
+    """With the loose index under its sum again, or at its last value."""
+    own, index, total = claim.args[escape.side], escape.index, escape.total
+    terms = own.args if own.op == "add" else (own,)
+    inside = add_all(term for term in terms if index in term.free)
+    outside = [term for term in terms if index not in term.free]
+    sides = [add_all([total.with_args((inside, *total.args[1:])), *outside])]
+    sides += [substitute(own, {index: total.args[3]})] if total.op in ("sum", "product") else []
+    for side in sides:
+        yield claim.with_args((claim.args[0], side) if escape.side else (side, claim.args[1]))
+
+
+def _is_the_smaller(claim: Term, side: int) -> bool:
+    """Any one term may be bounded by the whole sum."""
+    return claim.op in (("le", "lt"), ("ge", "gt"))[side]
+
+
+def _stands_for_all(step: Versions, escape: loose.Escape) -> bool:
+    """Whether it may hold where all the terms are alike: the sum of the a_i is then n a_i."""
+    counter = fresh(escape.index.value, [step.reading])
+
+    def with_equal_terms(term: Term) -> Term:
+        args = [with_equal_terms(part) for part in term.args]
+        if term.op in loose.TOTALS and term.args[1] is escape.index:
+            args[1] = counter
+        return term.with_args(args)
+
+    is_uncounted = any(map(is_opaque, escape.total.args[-1].names))
+    return is_uncounted or _passes(step, with_equal_terms(step.reading))
+
+
+def _passes(step: Versions, edited: Term) -> bool:
+    other = Versions(step.question, edited, step.budget, step.seconds)
+    trials = other.trial([*filter(other.restricts, other.whole.grounds), *other.whole.tacit])
+    return not trials.failure and trials.passed >= ENOUGH
