@@ -40,7 +40,7 @@ def misindexed(step: Versions, failure: Verdict, context: list[Ground]) -> Outco
                 return finding(cause)
         for escape in loose.escapes(claim, question.explained):
             if not (_is_the_smaller(claim, escape.side) or _stands_for_all(step, escape)):
-                return finding(escape.told(step.plain.spelling(escape.index.value)))
+                return finding(escape.told(step.plain.spelling(escape.letter.value)))
     return None
 
 
@@ -60,7 +60,7 @@ def _suspects(step: Versions) -> Iterator[tuple[str, Edit]]:
         edit = Edit(binding.replace(claim, {idle.total: mended}), Kind.INDEX)
         yield idle.told(spelling(index.value), spelling(idle.letter.value)), edit
     for escape in loose.escapes(claim, explained):
-        cause = escape.told(spelling(escape.index.value))
+        cause = escape.told(spelling(escape.letter.value))
         yield from ((cause, Edit(edited, Kind.INDEX)) for edited in _rebound(claim, escape))
     for letter, edited in loose.lost_subscripts(claim, explained):
         cause = f"The text does not say what {spelling(letter.value)} is with no subscript."
@@ -69,7 +69,7 @@ def _suspects(step: Versions) -> Iterator[tuple[str, Edit]]:
 
 def _rebound(claim: Term, escape: loose.Escape) -> Iterator[Term]:
     """With the loose index under its sum again, or at its last value."""
-    own, index, total = claim.args[escape.side], escape.index, escape.total
+    own, index, total = claim.args[escape.side], escape.letter, escape.total
     terms = own.args if own.op == "add" else (own,)
     inside = add_all(term for term in terms if index in term.free)
     outside = [term for term in terms if index not in term.free]
@@ -86,11 +86,11 @@ def _is_the_smaller(claim: Term, side: int) -> bool:
 
 def _stands_for_all(step: Versions, escape: loose.Escape) -> bool:
     """Whether it may hold where all the terms are alike: the sum of the a_i is then n a_i."""
-    counter = fresh(escape.index.value, [step.reading])
+    counter = fresh(escape.letter.value, [step.reading])
 
     def with_equal_terms(term: Term) -> Term:
         args = [with_equal_terms(part) for part in term.args]
-        if term.op in loose.TOTALS and term.args[1] is escape.index:
+        if term.op in loose.TOTALS and term.args[1] is escape.letter:
             args[1] = counter
         return term.with_args(args)
 

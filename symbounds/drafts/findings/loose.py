@@ -20,7 +20,7 @@ class Escape(NamedTuple):
     total: Term
 
     @property
-    def index(self) -> Term:
+    def letter(self) -> Term:
         return self.total.args[1]
 
     def told(self, letter: str) -> str:

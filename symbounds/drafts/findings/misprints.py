@@ -71,4 +71,4 @@ def _causes(claim: Term, step: Step, findings: Findings) -> Iterator[str]:
     for idle in loose.idle_sums(claim, explained):
         yield idle.told(spelled(idle.total.args[1]), spelled(idle.letter))
     for escape in loose.escapes(claim, explained):
-        yield escape.told(spelled(escape.index))
+        yield escape.told(spelled(escape.letter))
