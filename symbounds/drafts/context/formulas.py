@@ -38,7 +38,7 @@ def _place(said: Fact, setting: Setting) -> tuple[object, ...]:
     """All that the reading of a fact may depend on."""
     keys = said.letters.union([f"{letter}_" for letter in said.letters])
     sorts = [keys.intersection(getattr(setting, sort)) for sort in _SORTS]
-    return said.origin, setting.euclidean, *sorts
+    return said.origin, setting.euclidean, setting.own_norms, *sorts
 
 
 class FactReader:

@@ -10,6 +10,7 @@ from symbounds.drafts.context.facts import Fact, Grade, sides_of, symbols_in
 from symbounds.drafts.context.formulas import INDICES, FactReader
 from symbounds.drafts.english.described import ties_in
 from symbounds.drafts.reading.displays import Step
+from symbounds.drafts.reading.own_notation import redefined_in
 from symbounds.errors import InputError
 from symbounds.kernel.binding import called_names
 from symbounds.kernel.sorts import MATRIX, VECTOR, Sort
@@ -38,6 +39,8 @@ _IS_NUMERIC = re.compile(r"random variable|function|entr(y|ies)|eigenvalue|\bnor
 def not_real(step: Step, facts: Sequence[Fact], reader: FactReader, setting: Setting) -> str:
     """Why the laws of real numbers may not hold for the step, or nothing."""
     claim = step.readings[0]
+    if notation := redefined_in(step.text, claim, setting):
+        return f"the draft gives {notation} a meaning of its own"
     own = {name + mark for name in map(family_of_name, claim.names) for mark in ("", "_")}
     for name, fact in _complex(facts).items():
         if name in own or name + "_" in own:

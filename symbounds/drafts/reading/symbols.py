@@ -9,8 +9,11 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
+from itertools import chain
 
-from symbounds.drafts.reading import habits
+from symbounds.drafts.reading import explanations, habits
+from symbounds.drafts.reading.own_norms import BARE, OwnNorms
+from symbounds.drafts.reading.own_notation import is_of_note, with_own_notation
 from symbounds.drafts.reading.scan import Display, Event, Mark, Prose
 from symbounds.syntax.latex.read.context import Setting
 from symbounds.syntax.latex.read.source import Token, spelled
@@ -56,18 +59,6 @@ _BINARY = re.compile(
     r"|\b(logarithms?|logs|entrop\w+|information) [\w ]*in bits\b",
     re.I,
 )
-_OTHER_NORMS = re.compile(r"\b(dual|arbitrary|any|general|some|a) norm\b|Banach|normed", re.I)
-_OF_ENTRIES = re.compile(r"frobenius|entry|entries|nuclear|trace norm|schatten", re.I)
-_OWN_NORM = re.compile(
-    r"(?:\\\| |\\lVert )(?:\\cdot (?:\\\| |\\rVert )$|\w(?:\\\| |\\rVert ):?=\\(?:max|sup|sum) )"
-)
-_CHOOSES_A_NORM = re.compile(
-    r"\b(equip|endow|all norms|norms are|writ(e|ing) \S+ for|short(hand)? for|stands for|means)",
-    re.I,
-)
-_NOT_EUCLID = re.compile(r"(\\ell |L|\\\| |\\rVert )[_^]\{?(1|p|\\infty)")
-_BARE = re.compile(r"(\\\| |\\lVert )[^|]*(\\\| |\\rVert )")
-_EUCLIDEAN = re.compile(r"euclid|\\ell _\{?2|\b2\$?-norm", re.I)
 _LETTER = r"(\\[A-Za-z]+ |[A-Za-z])"
 _OWN = r"(?<![_^])(?<![_^]\{)"  # not in the script of another letter
 _VECTOR = re.compile(
@@ -129,15 +120,20 @@ class Kind(StrEnum):
 def settings(events: Sequence[Event]) -> list[Setting]:
     """What the formulas show, for the text before the first section and for each section."""
     sections: list[set[str]] = [set()]
-    has_other_norms, has_binary_logs, special = [False], False, set[str]()
+    norms, has_binary_logs, special = OwnNorms(), False, set[str]()
+    explained: list[list[explanations.Explanation]] = [[]]
     for event in events:
         if isinstance(event, Mark) and event.kind == "section":
             sections.append(set())
-            has_other_norms.append(False)
+            norms.new_section()
+            explained.append([])
         elif isinstance(event, Display):
-            sections[-1].add(_text(event.tokens))
+            sections[-1].add(text := _text(event.tokens))
+            said = list(explanations.in_display(event.lead_in, text))
+            norms.hear("", (), said)
+            explained[-1] += filter(is_of_note, said)
         elif isinstance(event, Prose):
-            sections[-1].update(map(_text, event.formulas))
+            sections[-1].update(inline := list(map(_text, event.formulas)))
             words = " ".join("".join(event.pieces).split())
             for clause in re.split(r"\. ", words):
                 named = [spelled(event.formulas[int(k)]) for k in re.findall(r"\$(\d+)\$", clause)]
@@ -145,14 +141,10 @@ def settings(events: Sequence[Event]) -> list[Setting]:
                     name for name, use in _SPECIAL.items()
                     if any(text.startswith("\\" + name) for text in named) and use.search(clause)
                 }  # fmt: skip
-                marked = [_text(event.formulas[int(k)]) for k in re.findall(r"\$(\d+)\$", clause)]
-                if any(map(_OWN_NORM.match, marked)):
-                    has_other_norms[-1] |= not any(map(_EUCLIDEAN.search, [clause, *marked]))
-                if _OF_ENTRIES.search(clause) and re.search(r"\b(denot|writ|means)", clause):
-                    has_other_norms[-1] |= any(map(_BARE.fullmatch, marked))
-                if _CHOOSES_A_NORM.search(clause) and any(map(_NOT_EUCLID.search, marked)):
-                    has_other_norms[-1] |= "norm" in clause or any(map(_BARE.fullmatch, marked))
-            has_other_norms[-1] |= bool(_OTHER_NORMS.search(words))
+                marked = explanations.formulas_of(clause, inline)
+                said = list(explanations.in_clause(clause, marked))
+                norms.hear(clause, marked.values(), said)
+                explained[-1] += filter(is_of_note, said)
             special |= {name for name, topic in _TOPICS.items() if topic.search(words)}
             drawn = (spelled(event.formulas[int(k)]) for k in _DRAWN.findall(words))
             special |= {"drawn " + letter.strip("\\ ") for letter in drawn if len(letter) < 8}
@@ -181,7 +173,7 @@ def settings(events: Sequence[Event]) -> list[Setting]:
     labelled = habits.labelled(formulas)
     with_arguments, curly_numbers = habits.applied(formulas), habits.curly_numbers(formulas)
     capitals = frozenset(letter for letter in _vectors(formulas) if letter[0].isupper())
-    return [
+    usual = (
         replace(
             whole,
             applied=_applied(own),
@@ -196,10 +188,15 @@ def settings(events: Sequence[Event]) -> list[Setting]:
             numbered=_letters(_NUMBERED, own, 1),
             numbers=_letters(_COUNTER, own, 3) - _letters(_APPLIED, own, 1),
             variables=_letters(_CONSTANT, own, 1) | (variables - _constants(own)),
-            euclidean=False if is_other else None,
+            euclidean=False if BARE in orders else None,
+            own_norms=frozenset(orders - {BARE}),
             section=section,
         )
-        for section, (own, is_other) in enumerate(zip(sections, has_other_norms, strict=True))
+        for section, (own, orders) in enumerate(zip(sections, norms.sections, strict=True))
+    )
+    return [
+        with_own_notation(setting, chain.from_iterable(explained[:k]), explained[k])
+        for k, setting in enumerate(usual)
     ]
 
 

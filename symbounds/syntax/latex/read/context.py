@@ -32,6 +32,7 @@ class Setting:
     section: int = 0
     has_named_norms: bool = False  # a norm is an unspecified function, such as norm_2
     euclidean: bool | None = None  # whether a norm with no subscript is, if the text says
+    own_norms: Collection[str] = ()  # the subscripts to which it gives another sense than ours
     # Phi, psi, KL and H, where the text names those functions; sigma and y, where they are
     # signs; e, where it is an edge; E, where a plain one is the mean; Ebb, where that is
     special: Collection[str] = ()

@@ -66,7 +66,7 @@ def norm(reader: "Reader", part: Node) -> Term:
             raise
         value = reader.opaque((replace(part, sup=star or None),), nonnegative=True)
         return reader.raised(value, above[len(star) :])
-    if mark and not (star or reader.setting.has_named_norms):
+    if mark and not (star or reader.setting.has_named_norms or kind in reader.setting.own_norms):
         value = marked(mark, inside)
     elif not star and (weight := matrices.weight_of(reader, part)):
         value = marked(marks.WEIGHTED_NORM, inside, weight)
