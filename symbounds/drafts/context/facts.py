@@ -53,6 +53,7 @@ class Fact:
     defines: bool = False
     quantifies: bool = False  # as "for all x > 0"
     general: frozenset[str] = frozenset()  # the letters for all of whose values it is said
+    singled: frozenset[str] = frozenset()  # the indices of which the text means just one value
     depends_on: frozenset[str] = frozenset()  # what its subject was chosen for, or from
     guards: tuple[Fact, ...] = ()  # what it was said under
     steps: tuple[object, ...] = ()  # the steps that assert it

@@ -10,8 +10,11 @@ from symbounds.drafts.context.facts import ANY_LETTER, Fact, Grade, symbols_in
 from symbounds.drafts.context.formulas import INDICES
 from symbounds.drafts.context.guards import without_idle
 from symbounds.drafts.context.standing import is_rival
+from symbounds.drafts.english.described import may_change_by_round
+from symbounds.drafts.english.qualities import RANDOM
 from symbounds.drafts.judging.instances import POINTS, head_of, match
 from symbounds.drafts.reading.displays import Step
+from symbounds.kernel.binding import called_names
 from symbounds.kernel.terms import AVERAGES, Term
 from symbounds.syntax.latex.read.nodes import letters, walk
 
@@ -19,6 +22,9 @@ _CONDITIONALLY = re.compile(r"^\W*(?:condition(?:al|ally|ed) on|given that(?=[^,
 _AT_A_ROUND = re.compile(
     r": .*\b(?:at \S+_\{?|(?:at|in|of|for) (?:round|time|step|iteration) )([tk])\b"
 )
+_A_SUBGRADIENT = re.compile(r"\\?(\w+)\\in\\partial.*_\{?([tk])\b")
+_ROUNDS = frozenset("tk")
+_BESIDE = 4  # lines
 _OF_A_LAW = re.compile(r"E\[|Var\[|(normal|bernoulli|subgaussian)\(")
 
 
@@ -103,7 +109,10 @@ class Generality:
 
     def pinned(self, said: Fact, term: Term) -> set[str]:
         """Its letters that can be given no other value, whatever it is said for."""
-        found = _of_two_sorts(term) | self.carrying(said, term) | self.rounds_of_its_letters(said)
+        found = (
+            _of_two_sorts(term) | self.carrying(said, term) | self.rounds_of_its_letters(said, term)
+        )
+        found |= said.singled
         if not (said.defines and term.op == "eq"):
             return found
         left, right = term.args
@@ -113,11 +122,26 @@ class Generality:
             found |= {name for name in left.names if name + "prime" in right.names - left.names}
         return found | self.captured(left, right)
 
-    def rounds_of_its_letters(self, said: Fact) -> set[str]:
+    def may_be_meant_elsewhere(self, said: Fact, term: Term) -> bool:
+        """Whether we keep it to one round, and the step has others. A failure may be our doing."""
+        kept, claim = said.singled | self.rounds_of_its_letters(said, term), self.step.readings[0]
+        if kept.isdisjoint(term.names):
+            return False
+        is_summed = any(part.op in ("sum", "product") for part in claim.walk())
+        return is_summed or not _subscripts(claim) <= _subscripts(term)
+
+    def rounds_of_its_letters(self, said: Fact, term: Term) -> set[str]:
         """The t of "g is the gradient at x_t": another round has another g."""
-        bare = {symbol for symbol in said.symbols if not symbol.endswith("_")}
-        told = (f.text for f in self.step.facts if not (f.nodes or bare.isdisjoint(f.subjects)))
-        return {found[1] for found in map(_AT_A_ROUND.search, told) if found}
+        bare = {s for s in said.symbols if s.isalpha()} - said.general - said.subjects
+        facts = [f for f in self.step.facts if not (bare.isdisjoint(f.subjects) or f.steps)]
+        told = (f.text for f in facts if not f.nodes)
+        found = {found[1] for found in map(_AT_A_ROUND.search, told) if found}
+        slopes = filter(None, (_A_SUBGRADIENT.match(f.text) for f in self.step.facts))
+        found |= {slope[2] for slope in slopes if slope[1] in bare}
+        rounds = _ROUNDS & said.general if said.defines and "+1" in said.left else set()
+        values = bare - {leaf.value for leaf in called_names(term)}
+        is_local = rounds and any(_is_of_each_round(f, said) for f in facts if f.subjects & values)
+        return found | (rounds if is_local else set())
 
     def carrying(self, said: Fact, term: Term) -> set[str]:
         """The x of "for each x there is a c with f(x) < c": another x needs another c."""
@@ -193,6 +217,20 @@ class Generality:
             indices & (f.symbols - f.general) and f.symbols & (said.symbols - INDICES)
             for f in supposed
         )
+
+
+def _is_of_each_round(fact: Fact, rule: Fact) -> bool:
+    """Whether what is said beside an update rule brings in a letter anew for each round."""
+    gap = fact.place.line - rule.place.line
+    if fact.place.file != rule.place.file or abs(gap) > _BESIDE or fact.defines:
+        return False
+    if fact.quality == RANDOM:
+        return gap >= 0 or not fact.is_introduced
+    return not fact.nodes and may_change_by_round(fact.text, gap >= 0)
+
+
+def _subscripts(term: Term) -> set[Term]:
+    return {part.args[1] for part in term.walk() if part.op == "index"}
 
 
 def _of_two_sorts(term: Term) -> set[str]:

@@ -86,6 +86,7 @@ class Asking:
         for source, said in enumerate(self.facts):
             self.take(source, said)
         self.unused.note_untied()
+        self.unused.note_unexplained(p.term for p in self.premises if not p.is_earlier)
         self.take_dimension()
         self.take_hypothesis()
         for said in step.glossary:
@@ -189,6 +190,8 @@ class Asking:
             return self.unused.note(said)
         if said.is_distant:
             self.unused.note(said)
+        elif self.generality.may_be_meant_elsewhere(said, term):
+            self.unused.note(replace(said, steps=(), is_vague=False))
         if said.quality == qualities.RANDOM:
             self.random |= {entry(part.args[0])[0].value for part in conjuncts(_body(term))}
             return

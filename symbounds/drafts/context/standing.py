@@ -19,6 +19,7 @@ _ENDS_CASES = re.compile(
     r"|(other|converse|reverse) (direction|implication)"
     r"|for the (second|third|last) (claim|part|statement|assertion))\b"
 )
+_JOINS_CASES = re.compile(r"\b(both|all|either) cases?\b")
 _FOR_A_WHILE = re.compile(
     r"\b(contradiction|to the contrary|(assume|suppose) (first|for (now|the moment))"
     r"|first,? (assume|suppose))\b"
@@ -44,6 +45,10 @@ _TURNS_TO = re.compile(
     r"(?P<what>loss|method|algorithm|variant|update)\b(?!.*@)"
 )
 _ANOTHER = re.compile(r"\b(instead|another|different|which adds|(now|next) .*(variant|modified))\b")
+_A_VARIANT = re.compile(  # of which a plain step along the gradient is not the rule
+    r"\b(projected|accelerated|momentum|heavy[- ]ball) (\w+ ){0,2}(descent|method|algorithm|s?gd)\b"
+)
+_DESCENDS = re.compile(r"(\\?\w+)_\{([tk])\+1\} ?:?= ?\1_\2-[^-+]*(\\nabla|g_)[^-+]*")
 _WITH_AN_EXTRA = re.compile(r"\W*(with|adding|if we add) [a-z ,]* (update|rule|step) becomes")
 _IN_PLACE = re.compile(  # a line of an algorithm, with no name for its result
     r"\W*(project|clip|truncate|rescale|normali[sz]e) (\$\d+\$)(?!.*\b(get|obtain|set|\w+ing)\b)"
@@ -195,12 +200,15 @@ def described_anew(facts: Facts, sentence: Sentence) -> Facts:
     again = {m[1] for _, f in sentence.facts if (m := _DEFINED_AGAIN.match(f.text))}
     again |= {tex(sentence.nodes(m[2])) for m in [_IN_PLACE.match(sentence.text)] if m}
     topic = _TURNS_TO.search(sentence.text) if _ANOTHER.search(sentence.text) else None
+    variant = _A_VARIANT.search(sentence.text) and not sentence.disowns
 
     def is_left(old: Fact) -> bool:
         if not (old.defines and old.nodes) or any(old is new for _, new in sentence.facts):
             return False
         if topic and topic["what"] == "loss":
             return any(name_of(symbol) in ("ell", "L") for symbol in old.subjects)
+        if variant and (old.is_distant or old.life < inf) and _DESCENDS.fullmatch(old.text):
+            return True
         is_changed = topic or _WITH_AN_EXTRA.match(sentence.text)
         return old.left in again or bool(is_changed and _NEXT_ROUND.search(old.left))
 
@@ -243,6 +251,17 @@ def _revoked(facts: Facts, kept: Sequence[object]) -> Facts:
     return tuple(_no_longer(replace(f, origin=object()), 6) if f in ended else f for f in facts)
 
 
+def _after_cases(facts: Facts, kept: Sequence[object], are_joined: bool) -> Facts:
+    """What holds "in all cases" may still need the ranges that these were cases of."""
+    special = [f for f in facts if f.origin not in kept and _is_special(f)]
+    ranges = [f for f in special if are_joined and f.quantifies and f.life == inf]
+    return tuple(
+        f.at_most(Grade.POSSIBLE) if f in ranges else f
+        for f in facts
+        if f in ranges or f not in special
+    )
+
+
 class Heard:
     """The facts during a sentence, and after it."""
 
@@ -254,7 +273,7 @@ class Heard:
         if revokes(sentence):
             facts = _revoked(facts, kept)
         if ends_cases(sentence):
-            facts = tuple(f for f in facts if f.origin in kept or not _is_special(f))
+            facts = _after_cases(facts, kept, bool(_JOINS_CASES.search(sentence.text)))
         if _TURNS_TO_A_CASE.match(sentence.text) and not _ADDS.search(sentence.text):
             facts = tuple(
                 f.at_most(Grade.POSSIBLE) if _may_be_a_case(f, kept) else f for f in facts

@@ -1,11 +1,15 @@
 """What the text says of a step's symbols that no premise holds. It may excuse a failure."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 
 from symbounds.drafts.context.bearing import plain_letters
 from symbounds.drafts.context.facts import Fact, symbols_in
 from symbounds.drafts.context.formulas import INDICES
 from symbounds.drafts.reading.displays import Step
+from symbounds.kernel.terms import Term
+from symbounds.syntax.latex.read.context import is_opaque
 
 _EULERS_INTEGRAL = re.compile(r"\\Gamma\((\w)\):?=\\int_0\^\{\+?\\infty\}.*(\w)\^\{\1-1\}")
 _OVER_A_SPACE = re.compile(r"[^=]+=\\\{\w_\{?(\\?\w+)\}?(:|\\mid)\1\\in\\mathbb\{R\}\^\w\\\}")
@@ -43,6 +47,15 @@ class Unused:
             doubt := f"line {said.place.line} says {said.text[:80]}"
         )
         self.doubted[doubt] = self.doubted.get(doubt, frozenset()) | (said.symbols & self.symbols)
+
+    def note_unexplained(self, supposed: Iterable[Term]) -> None:
+        """After "let p be such that" and a display, if no formula that we can meet has p."""
+        known = {
+            name for term in supposed if not any(map(is_opaque, term.names)) for name in term.names
+        }
+        for said in (f for f in self.step.facts if f.text.endswith(": such that")):
+            if known.isdisjoint(said.letters) and not said.is_distant:
+                self.note(replace(said, is_vague=False, symbols=said.subjects))
 
     def note_untied(self) -> None:
         """Nobody assumes a_i = 0 just before a display for nothing: a_i bears on it somehow."""

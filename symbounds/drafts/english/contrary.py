@@ -33,6 +33,7 @@ _AGAINST = [
         r"\b(constrain|restrict)ed to|subject to|feasible set|over (the )?integers",
     ),
     (r"are numbered from 1", r"\b0,(1,)?(2,)?\\dots,[KN]\b|\b[KN]\+1\b|\b(arm|action|expert) 0"),
+    (r"are numbered from 1", r"simplex.*\^\{[nd]\+1\}|\\delta[_^][nd]\b.*\^\{[nd]\+1\}"),
     (r"all of the arms", r"\bK\b.*\bN\b(?!\()|\bN\b(?!\().*\bK\b"),
     (r"and sum to 1", r"sub-?(stochastic|probabilit|markov|distribution)|signed (measure|kernel)"),
     (r"start out positive", r"(?<![-\w])(signed|negative) weights|weights (may|can) be (neg|zero)"),

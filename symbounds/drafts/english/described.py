@@ -30,6 +30,14 @@ _OF_A_DRAW = re.compile(
 _PICKED_OUT = re.compile(r"\b(that|which|where|when|until|before|whose|such)\b|\\dots")
 _COUNTED = re.compile(r" of( [-\w]+){1,2}")
 _AN_OUTCOME = re.compile(r": (an? )?([-\w]+ ){0,3}(noise|estimat(e|or)|sample)s?( term| of .*)?$")
+_OF_A_ROUND = re.compile(
+    r"\b(current|fresh|new|observed|received|revealed|drawn|sampled|noise|normali[sz]\w+"
+    r"|line[- ]search|backtracking|mini-?batch|stochastic (sub)?gradient)\b"
+)
+_STAYS = re.compile(
+    r"\b(matri(x|ces)|operator|map|mapping|projection|objective|regulari[sz]er|optimum|momentum"
+    r"|minimi[sz]er|solution|target|identity|step-?size|discount|smoothness)$"
+)
 _PARAMETER = re.compile(r"\\(eta|lambda|alpha|beta|gamma)\b|(?<![\w\\{])(k) (?:be|is) the")
 
 
@@ -77,6 +85,23 @@ def may_be_drawn(description: str) -> bool:
     if head.endswith("number") and tail:  # of arms, but not of arms in the second stage
         return not _COUNTED.fullmatch(tail)
     return bool(_PICKED_OUT.search(tail)) and not head.endswith(("probability", "constant"))
+
+
+def is_a_parameter(description: str) -> bool:
+    """As "the number of arms" and "a sparsity level" are."""
+    definite = re.sub(r": (an?|some) ", ": the ", description)
+    return bool(_HEAD.search(definite)) and not may_be_drawn(definite)
+
+
+def may_change_by_round(description: str, is_of_the_rule: bool) -> bool:
+    """Of a letter in an update rule. What its own "where" names must be known to stay the same."""
+    found = _HEAD.search(description)
+    is_data = found and found["head"].endswith("vector") and found["tail"].startswith(" of")
+    if found and (is_data or _STAYS.search(found["head"])) and not _OF_A_DRAW.search(found[0]):
+        return False
+    is_of_a_letter = found and _LETTER.search(found["tail"])  # it changes only if that does
+    is_unknown = is_of_the_rule and not is_of_a_letter and may_be_drawn(description)
+    return is_unknown or bool(_OF_A_ROUND.search(description))
 
 
 def may_depend(names: Iterable[str], letters: Iterable[str], ties: Ties) -> bool:

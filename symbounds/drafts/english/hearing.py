@@ -28,6 +28,7 @@ from symbounds.drafts.english import unwritten
 from symbounds.drafts.english.naming import with_its_name
 from symbounds.drafts.english.prose import sentences
 from symbounds.drafts.english.sentences import Role, Sentence
+from symbounds.drafts.english.singling import for_these_alone, singled_after
 from symbounds.drafts.english.unsettling import unsettled
 from symbounds.drafts.reading.scan import PROOF, Display, Mark, Prose
 from symbounds.drafts.reading.scope import LISTS, Scopes
@@ -87,6 +88,7 @@ class Hearing(Walk):
         self.late: set[object] = set()  # the origins of what it has supposed since
         self.is_framed = False  # the one before it had unknown words, which may set a scene
         self.is_rough = False  # the last display holds only roughly, and the text draws on it
+        self.singled: frozenset[str] = frozenset()  # the indices that stand for one value
 
     def mark(self, mark: Mark) -> None:
         if mark.kind != "label":
@@ -100,6 +102,8 @@ class Hearing(Walk):
             self.has_claimed, self.late = False, set()
         if mark.kind in ("begin", "end") and PROOF.match(mark.name):
             self.is_inductive = None
+        if mark.kind in ("section", "heading") or (mark.kind == "end" and mark.name not in LISTS):
+            self.singled = frozenset()
         if mark.kind == "section":
             self.used = {}
             self.recent.clear()
@@ -155,6 +159,8 @@ class Hearing(Walk):
             self.recent.append(sentence.spelled(sentence.text))
             if self.is_in_an_induction:
                 sentence.facts = [(role, _of_one_round(f)) for role, f in sentence.facts]
+            self.singled = singled_after(self.singled, sentence)
+            sentence.facts = [(r, for_these_alone(f, self.singled)) for r, f in sentence.facts]
             self.hear(sentence)
             self.is_granted &= sentence.parse.is_whole
             self.last = sentence
@@ -247,6 +253,8 @@ class Hearing(Walk):
         )
         if self.is_in_an_induction:
             facts = tuple(_of_one_round(f) if f.place in own else f for f in facts)
+        self.asserted = [for_these_alone(fact, self.singled) for fact in self.asserted]
+        facts = tuple(for_these_alone(f, self.singled) if f.place in own else f for f in facts)
         if self.last and self.last.is_example:
             self.asserted = [fact.local() for fact in self.asserted]
             facts = tuple(f.local() if f.place in own else f for f in facts)
@@ -381,7 +389,8 @@ class Hearing(Walk):
         if not own or all(fact.place is not step.sign for step in self.latest[-MAX_LATE:]):
             return fact
         general = fact.general.union(*(r.subjects for r in own))
-        return replace(fact, general=general, guards=(*fact.guards, *own))
+        guards, singled = (*fact.guards, *own), fact.singled - general
+        return replace(fact, general=general, guards=guards, singled=singled)
 
     def cited(self, labels: list[str]) -> list[Fact]:
         aims = self.scopes.aims

@@ -31,6 +31,7 @@ _MOVES = re.compile(r" (is|are) (\w+ )?((non-?)?(in|de)creasing|monoton\w+)")
 _ONE_OF_MANY = re.compile(r"\ban? ([-a-z]+ ){1,2}$")
 _SUCH = re.compile(r" ((in|at|on|for) which|where|with|such that) ")
 _DRAWS = re.compile(r"\b(draw|sample)s? $")
+_TAKES_IN = re.compile(r"\b((receive|observe)s?|(we|and|,) (draw|sample)s?) an? ([-a-z]+ ){1,3}$")
 _AMONG = re.compile(r" (in \$\d+\$)")
 _SOME_KIND = re.compile(r"\bfor (?:all|any|every|each) ((?:[-a-z]+ ){1,4})$")
 _NO_RESTRICTION = re.compile(
@@ -125,6 +126,7 @@ class Subjects(Grading):
                     self.add(fact)
             return
         if not subjects:
+            self.describe_members(formulas)
             if formulas and (moves := _MOVES.match(self.text, self.end)):
                 said = stating(formulas[-1], tex(formulas[-1]) + moves[0], formulas[-1][0].token)
                 is_of_rounds = any(symbol.endswith("_") for symbol in said.symbols)
@@ -152,6 +154,8 @@ class Subjects(Grading):
             r"\b(an?|the|each|every|any|of) \w+ $", self.text[: self.at][-20:]
         ):
             self.described(subjects, "random")
+        if said.subjects == said.letters and _TAKES_IN.search(self.text[: self.at][-50:]):
+            self.add(replace(said, text=f"{said.text}: received", is_vague=True))
         before = _BEFORE.search(
             self.text[max(self.read_until, piece.start() - 100) : piece.start()]
         )
@@ -197,6 +201,19 @@ class Subjects(Grading):
             for subject in subjects:
                 said = about(subject, f"{tex(subject)} {self.spelled(tie[0]).strip()}")
                 self.sentence.facts.append((Role.NONE, said.at_most(Grade.POSSIBLE)))
+
+    def describe_members(self, formulas: list[Nodes]) -> None:
+        """As "(x, y) is the example": its words tell what x and y may change with."""
+        whole = solid(formulas[-1]) if formulas else ()
+        is_tuple = len(whole) == 1 and whole[0].is_bracket("(") and self.role is Role.WHERE
+        if (
+            is_tuple
+            and listed_symbols(whole[0].inside)[1:]
+            and (verb := _IS.match(self.text, self.end))
+        ):
+            words = self.spelled(_PHRASE_END.split(self.text[verb.end() :])[0])
+            said = about(solid(whole[0].inside), f"{tex(whole)}: {words}")
+            self.add(replace(said, is_vague=True))
 
     def implied_verb(self) -> re.Match[str] | None:
         """As in "denote by T the first round", and "let A be a matrix and B the inverse"."""

@@ -20,6 +20,7 @@ _PROPERTIES = [
         {"expect", "sum", "variance", *_OF_LENGTHS},
     ),
     ("weights", r"(sums?|adds?)( up)? to (one|1)|convex combination|simplex", {"sum", "dot"}),
+    ("an order", r"\bsorted\b|(in|de)creasing order|\bare ordered", {"abs", "max", "min"}),
     ("symmetry", r"symmetric|commut", {"matmul"}),
 ]
 _PATTERNS = [(name, re.compile(words), ops) for name, words, ops in _PROPERTIES]

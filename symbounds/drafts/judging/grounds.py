@@ -1,5 +1,6 @@
 """The formulas that a step may rest on: the text's facts, at the step's own terms."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import starmap
@@ -37,7 +38,7 @@ from symbounds.kernel.binding import called_names, canonical
 from symbounds.kernel.core import Goal
 from symbounds.kernel.sorts import VECTOR
 from symbounds.kernel.terms import MIRRORED, ONE, ZERO, Term, all_of, fact, implies, node, var
-from symbounds.syntax.latex.read.context import is_opaque
+from symbounds.syntax.latex.read.context import is_opaque, is_size
 from symbounds.syntax.latex.read.names import entry
 
 _MAX_EARLIER, _MAX_IMPLIED = 6, 8
@@ -93,6 +94,18 @@ def _names_an_optimum(premise: Premise, claim: Term) -> bool:
     return is_optimum and not any(name.startswith(r'"\arg') for name in claim.names)
 
 
+def _without_lone_extrema(premises: list[Premise], claim: Term) -> list[Premise]:
+    """f(x) = min_K f says nothing if K stands nowhere else, and only flat instances meet it."""
+    uses = Counter(name for term in (claim, *(p.term for p in premises)) for name in term.names)
+
+    def is_lone(premise: Premise) -> bool:
+        value = premise.term.args[1] if premise.term.op == "eq" and not premise.defines else ZERO
+        ends = value.args[3:] if value.op in ("inf", "sup") else ()
+        return any(is_size(name) and uses[name] == 1 for end in ends for name in end.names)
+
+    return [premise for premise in premises if premise.is_earlier or not is_lone(premise)]
+
+
 class Grounds:
     def __init__(
         self,
@@ -122,7 +135,8 @@ class Grounds:
             and not _is_passed_zero(premise, question)
         ]
         optima = [p for p in self.premises if _names_an_optimum(p, self.claim)]
-        self.premises = [p for p in self.premises if p not in optima]
+        rest = (p for p in self.premises if p not in optima)
+        self.premises = _without_lone_extrema(list(rest), self.claim)
         self.optima = [_shape(premise.term.args[0]) for premise in optima]
         self.premises += entries.definitions(self.claim, self.premises, question)
         self.premises += gradients.definitions(self.claim, question, self.matcher.hidden)
@@ -161,10 +175,11 @@ class Grounds:
         def is_met(premise: Premise, instance: Instance) -> bool:
             """A rule for t >= 1 is taken to hold at a subscript of which nothing is said."""
             left, slots = premise.term.args[0], premise.general
+            is_call = left.op == "call"  # a subscript is an integer, but need not be even
             guards = [
                 guard for guard, own in zip(instance.guards, premise.guards, strict=True)
                 if not (own.names & slots and own.names & slots - left.names)
-                and (own.op != "fact" or (own.value == "integer" and left.op == "call"))
+                and (own.op != "fact" or (own.value == "integer" and (is_call or own.args[0].args)))
             ]  # fmt: skip
             rest = [guard for guard in guards if not self.follows(guard, instance, leaned_on)]
             if left.op != "index" and not set(rest) <= set(premise.guards):  # as they were said

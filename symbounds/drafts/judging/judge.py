@@ -22,7 +22,7 @@ from symbounds.drafts.linear import norms
 from symbounds.drafts.outcome import Outcome
 from symbounds.errors import InputError
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import ANALYTIC, Term, var
+from symbounds.kernel.terms import ANALYTIC, OO, Term, var
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search import worker
 from symbounds.search.decide import CUT_SHORT, decide
@@ -219,7 +219,7 @@ def _by_its_law(step: Versions) -> Outcome | None:
 
 
 def _in_some_norms(step: Versions) -> Outcome | None:
-    """A step in any norm is tested in Euclid's, and in the 1-norm."""
+    """A step in any norm is tested in Euclid's, in a larger one and in a smaller one."""
     question, found = step.question, None
     said = [premise.term for premise in question.premises]
     for chosen in norms.examples(step.reading, said):
@@ -235,9 +235,10 @@ def _in_some_norms(step: Versions) -> Outcome | None:
         if not (found and (found.tested or found.counterexample)):
             return None
         if not found.tested:
-            if not norms.is_of_any_norm(step.reading, said):
+            order = next(iter(chosen.values()))  # few would call the largest entry just "a norm"
+            if order is OO or not norms.is_of_any_norm(step.reading, said):
                 return None
-            lead = f"Take the {next(iter(chosen.values()))}-norm. "
+            lead = f"Take the {order}-norm. "
             return replace(found, reason=lead + found.reason, slip=found.slip and lead + found.slip)
     return found
 

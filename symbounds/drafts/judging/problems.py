@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
+from operator import getitem
 
 from symbounds.drafts.context.assumed import Kinds, for_each_index, outside_subscripts, stems
 from symbounds.drafts.context.chance import family_of_name, outside_means
@@ -51,6 +52,7 @@ from symbounds.syntax.latex.read.names import (
 
 _USUALLY_RANDOM = re.compile("[UVWXYZ]")
 _SIZES = re.compile("[dmnA-Z]")
+_RANKED = re.compile(r'".*_\{(#:#|\(#\))\}"')
 _OF_CHANCE = RESERVED_FACTS - {"integer"} | {"normal", "bernoulli", "subgaussian"}
 _USUALLY_FIXED = re.compile("lambda|(var)?epsilon|delta|eta|alpha|beta|gamma|kappa|mu|[cdkmnt]")
 
@@ -153,6 +155,15 @@ def _ends_of_ranges(formula: Term) -> Iterator[str]:
                 yield end
 
 
+def _as_entries(term: Term) -> Term:
+    """The x_{1:t} of a random x varies with the outcome, and no function is drawn so."""
+    if not any(map(_RANKED.fullmatch, term.names)):
+        return term
+    if term.op == "call" and _RANKED.fullmatch(str(term.args[0].value)):
+        return reduce(getitem, term.args[1:], term.args[0])
+    return term.with_args(map(_as_entries, term.args)) if term.args else term
+
+
 def _is_first_round(guard: Term) -> bool:
     return guard.op == "ge" and guard.args[0].op == "var" and literal(guard.args[1]) in (0, 1)
 
@@ -172,6 +183,12 @@ class Case:
         self.opaque_letters, self.finite = dict(question.opaque), dict(question.finite)
         claim, givens, stated, grounds = self.settled(version)
         if has_chance(claim):  # a side condition may name a random variable that we take for fixed
+            claim, givens, stated = (
+                _as_entries(claim),
+                [*map(_as_entries, givens)],
+                [*map(_as_entries, stated)],
+            )
+            grounds = [ground._replace(term=_as_entries(ground.term)) for ground in grounds]
             random = {n for n in stems(givens) if self.is_random(n) or n[0].isupper()}
             unsure = [term for term in givens if not random.isdisjoint(term.names)]
             grounds += [Ground(term, Grade.POSSIBLE) for term in unsure]

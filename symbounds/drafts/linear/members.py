@@ -15,7 +15,13 @@ _ONTO_A_SET = re.compile(r"arg|(Pi|[Pp]roj[a-z]*\}?)_")
 _AVERAGES = re.compile(r"\\frac|/|\(1-")
 _NO_STEP = re.compile(r"\(1-|e\^\{-|exp[(\\{]+-|[a-z]-1")  # these minus signs subtract no vector
 _ADDS_NOISE = re.compile(r".*\)\+[^()]*")
-_OF_A_SIMPLEX = re.compile(r"simplex|distribution|probabilit|=1(?![}\d])|sum to (1|one)")
+_OF_A_SIMPLEX = re.compile(
+    r"[^:=]*:(?!=)(?!.*(scaled|radius|\bsub-?(simplex|prob|dist)|solid|at most))"
+    r".*(simplex|distribution|probabilit|sum to (1|one))"
+    r"|(?=.*(\\ge|>0|0\\le|\\succ|[_^]\{?\+|\[0,1\])).*=1(?![}\d])"
+)
+_MIXES = re.compile(r"\(1-((?:[^()]|\([^()]*\))+)\)")
+_NORMALISES = re.compile(r"(/|\}\{)(\\sum|\\\||[A-Z]|\\Phi)")
 _ADDS_A_STEP = re.compile(r"(\\?\w+)_\{[^=]*=(\1_(?:\w|\{[^{}]*\}))[-+]")
 _SUBSCRIPT = re.compile(r"_(\w|\{[^{}]*\})")
 _MOVING = re.compile(r"[_^(,]\{?\(?[tk](?![a-z])")  # a set such as K_t, or a ball around x_t
@@ -63,7 +69,7 @@ def placed(facts: Sequence[Fact]) -> Iterator[tuple[str, str, Fact]]:
 def is_no_simplex(members: str, facts: Sequence[Fact]) -> bool:
     r"""Whether it is a \Delta_K that the text explains as no simplex."""
     told = (f.text for f in facts if f.text.startswith((members + ":", members + "=")))
-    return members.startswith(r"\Delta") and not all(map(_OF_A_SIMPLEX.search, told))
+    return members.startswith(r"\Delta") and not all(map(_OF_A_SIMPLEX.match, told))
 
 
 def terms_placed(fact: Fact, members: str, facts: Sequence[Fact]) -> Terms | None:
@@ -143,4 +149,8 @@ def _leads_back(rule: str, members: str) -> bool:
         is_noisy = "arg" not in rule and _ADDS_NOISE.fullmatch(rule)
         name = r"\Delta" if members.startswith(r"\Delta") else members
         return (not _ONTO_A_SET.search(rule) or name in rule[found.start() :]) and not is_noisy
+    if not _NORMALISES.search(rule):
+        weights = (found[1] for found in _MIXES.finditer(rule))
+        if re.search(r"\\nabla|\bg_", rule) or any(rule.count(w) < 2 for w in weights):
+            return False
     return bool(_AVERAGES.search(rule)) and "-" not in _NO_STEP.sub("", rule)

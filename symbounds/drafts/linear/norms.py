@@ -19,6 +19,7 @@ _NORM = re.compile(
     r'(?![{]?(?:\\ell_[{]?|L[_^][{]?|\w,)?(?:0|1/|[23]/[3-9]|[4-8]/[5-9]|\\frac))[^"]+)"'
 )
 _ANY = '"norm"'
+_REDEFINED = r'"\|\cdot\|_{\infty}"'  # or it would not be opaque
 _DUALS = frozenset(rf'"\|\cdot\|_{star}"' for star in ("*", r"{\star}", r"{\ast}"))
 _MOST = 8
 Orders = dict[str, Term]  # by the name of a norm
@@ -63,13 +64,13 @@ def examples(claim: Term, said: Sequence[Term]) -> list[Orders]:
     family = [norm for norm in norms if head_of(norm.args[0]) in {primal, *duals}]
     if not own or not own <= {primal, *duals} or any(map(_order, family)):
         return []
-    if {_operand(norm).sort for norm in family} != {VECTOR}:
+    if primal == _REDEFINED or {_operand(norm).sort for norm in family} != {VECTOR}:
         return []
     parts = (part for term in said for part in term.walk() if part.op == "fact")
     is_curved = any(part.value in CURVATURES - {"convex"} for part in parts)
     pairs = [(TWO, TWO)]
-    if primal in names and not is_curved:  # the 1-norm alone would make a named norm the larger one
-        pairs += [(OO, ONE), (ONE, OO)] if primal != _ANY else [(ONE, OO)]
+    if primal in names and not is_curved:  # the 1-norm alone would make that norm the larger one
+        pairs += [(ONE, OO)] + [(OO, ONE)] * (primal != _ANY or not names.isdisjoint(duals))
     return [{primal: order, **dict.fromkeys(duals, dual)} for order, dual in pairs]
 
 

@@ -17,7 +17,8 @@ from symbounds.kernel.terms import AVERAGES, ONE, Term, node, var
 _KNOWN = re.compile(r"ell|[cgmpqw]|eta|gamma|beta|alpha|mu|Delta|[ijkstK]|[aij]star|[ai]_count")
 _ESTIMATE = re.compile("hat|tilde")
 _OF_THE_DRAW = re.compile(
-    r"says \\?([A-Za-z]+)_t: the .*\b(played|pulled|chosen|drawn|observed|incurred|[aijAIJ]_t)\b"
+    r"says \\?([A-Za-z]+)_(?:t|\{t,\w\}): (?:the|an?) .*"
+    r"\b(played|pulled|chosen|drawn|observed|incurred|estimat\w+|importance|[aijAIJ]_t)\b"
 )
 
 
