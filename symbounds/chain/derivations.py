@@ -26,6 +26,7 @@ METHODS = {
     "real.concave": "concavity",
     "real.subdivide": "interval arithmetic",
     "real.branch_and_bound": "interval arithmetic on a function and its derivatives",
+    "real.shrink": "Taylor models",
     "real.bernstein": "the signs of Bernstein coefficients",
     "real.read_coefficients": "a polynomial identity",
     "real.induct": "induction",

@@ -21,6 +21,7 @@ from symbounds.kernel.real import (  # noqa: F401
     cones,
     floors,
     logic,
+    shrinking,
     solver,
 )
 from symbounds.kernel.real.algebra import Algebra

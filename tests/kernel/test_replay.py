@@ -19,6 +19,7 @@ from symbounds.kernel.real.bernstein import bernstein
 from symbounds.kernel.real.boxes import subdivide
 from symbounds.kernel.real.floors import branch_and_bound
 from symbounds.kernel.real.logic import contrapose, define, have
+from symbounds.kernel.real.shrinking import shrink
 from symbounds.kernel.real.signs import evident
 from symbounds.kernel.real.solver import arithmetic
 from symbounds.kernel.replay import derivation_of, replay
@@ -97,6 +98,7 @@ def by_hand():
         logic.by_result(instance, lemma, at, "a lemma").close(),
         by_arithmetic(subdivide(real, {x: (Fraction(1), Fraction(2))}, 50, budget=Budget(60))),
         by_arithmetic(bernstein(real, {x: (Fraction(1), Fraction(2))}, [], 50, Budget(60))),
+        by_arithmetic(shrink(real, {x: (Fraction(1), Fraction(2))}, [], 50, Budget(60))),
         branch_and_bound(bowl, (x,), (half,), (), ((0, 0, half),), Budget(60)).close(),
         by_arithmetic(contrapose(real, real.facts[1])),
         by_arithmetic(define(real, var("y"), x + 1)),

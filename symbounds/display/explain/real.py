@@ -211,7 +211,10 @@ def _ending(theorem: Theorem, at: Scope, tell: Tell) -> Argument:
         case "real.branch_and_bound" as rule, (*_, tuple() as splits, _):
             method = f"use {METHODS[rule]}" + f", on {len(splits) + 1} pieces" * bool(splits)
             return argument((method,), [tell(premise, at) for premise in premises])
-        case "real.subdivide" | "real.bernstein" as rule, (tuple() as box, *_, int() as pieces, _):
+        case (
+            "real.subdivide" | "real.bernstein" | "real.shrink" as rule,
+            (tuple() as box, *_, int() as pieces, _),
+        ):
             spans = [all_of([node("le", lo, x), node("le", x, hi)]) for x, (lo, hi) in box]
             cuts = f", cut into {pieces} pieces" * (pieces > 1)
             return argument((f"use {METHODS[rule]} on ", *listed(map(at.term, spans)), cuts))

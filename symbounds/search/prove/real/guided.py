@@ -10,6 +10,7 @@ from symbounds.kernel.real.logic import cases, have
 from symbounds.kernel.terms import Term, all_of, any_of, negate
 from symbounds.search.prove.real.algebraic import is_algebraic, is_interlocked
 from symbounds.search.prove.real.algebraic.tangents import by_diagonal, by_tangents
+from symbounds.search.prove.real.boxed import by_models, roomy_box
 from symbounds.search.prove.real.changes import change_back, change_variable, generalise
 from symbounds.search.prove.real.context import context_of
 from symbounds.search.prove.real.direct import directly
@@ -18,6 +19,8 @@ from symbounds.search.prove.real.plans import Open, Plan, close, open_parts, ste
 from symbounds.search.prove.real.samples import variables
 from symbounds.search.prove.real.splits import by_bernstein
 from symbounds.search.prove.real.strategy import Strategy
+
+_SHORT = 60  # the size of a claim
 
 
 class Stuck(Refusal):
@@ -61,10 +64,8 @@ def _algebraically(goal: Goal, budget: Budget) -> Theorem | None:
     """Where it has a chance, the general search goes first: its proofs are the easier to read."""
     if len(goal.claim.free) < 2 or not is_algebraic(goal.claim):
         return None
-    if not is_interlocked(goal.claim):
-        with suppress(OutOfTime):
-            if theorem := Strategy(budget.share(0.12, 0.6), quick=False).search.run(goal):
-                return theorem
+    if not is_interlocked(goal.claim) and (theorem := _briefly(goal, budget)):
+        return theorem
     return Strategy(budget, quick=False).algebraic(goal, 0.7)
 
 
@@ -75,6 +76,26 @@ def _as_a_whole(goal: Goal, whole: Budget) -> Theorem | None:
         with suppress(OutOfTime, Refusal):
             if plan := method(context_of(goal, budget), goal):
                 return close(plan, partial(_searched_part, budget))
+    return None
+
+
+def _on_a_box(goal: Goal, whole: Budget) -> Theorem | None:
+    """A short claim goes to the general search first, whose proofs are the easier to read."""
+    budget = whole.share(0.9)
+    with suppress(OutOfTime, Refusal):
+        if not roomy_box(context_of(goal, budget), goal):
+            return None
+        if goal.claim.size < _SHORT and (theorem := _briefly(goal, budget)):
+            return theorem
+        budget = budget.share(0.5 if goal.claim.size < _SHORT else 1)
+        if plan := by_models(context_of(goal, budget), goal):
+            return close(plan, partial(_searched_part, whole.share(0.5)))
+    return None
+
+
+def _briefly(goal: Goal, budget: Budget) -> Theorem | None:
+    with suppress(OutOfTime):
+        return Strategy(budget.share(0.12, 0.6), quick=False).search.run(goal)
     return None
 
 
@@ -93,8 +114,8 @@ def _searched(goal: Goal, budget: Budget) -> Theorem:
 def follow(goal: Goal, hints: Sequence[Hint], budget: Budget) -> Theorem:
     """Apply the hints in order, and search for the rest. Raises ``Stuck``."""
     if not hints:
-        theorem = _as_a_whole(goal, budget) or _algebraically(goal, budget)
-        return theorem or _searched(goal, budget)
+        theorem = _as_a_whole(goal, budget) or _on_a_box(goal, budget)
+        return theorem or _algebraically(goal, budget) or _searched(goal, budget)
     hint, *later = hints
     if isinstance(hint, Substitution) and len(hint.pairs) > 1:
         return follow(goal, [*(Substitution((pair,)) for pair in hint.pairs), *later], budget)

@@ -1,7 +1,6 @@
 """Moves that split the domain: at kinks, at signs, and into pieces for interval arithmetic."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
@@ -9,7 +8,7 @@ from math import floor
 
 import numpy as np
 
-from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclose, holds
+from symbounds.kernel.certified.intervals import Interval, holds
 from symbounds.kernel.core import Goal
 from symbounds.kernel.operators import OPERATORS
 from symbounds.kernel.real.algebra import ORDER, STRICT, gap
@@ -31,6 +30,7 @@ from symbounds.kernel.terms import (
     node,
     num,
 )
+from symbounds.search.prove.real.boxed import Range, bounded, ranges_of
 from symbounds.search.prove.real.context import Context, context_of, difficulty
 from symbounds.search.prove.real.direct import ask, directly, grade
 from symbounds.search.prove.real.plans import Move, Open, Plan, apply, step
@@ -40,7 +40,6 @@ from symbounds.search.traits import BY_CASES, PIECEWISE, ROUNDINGS, WAVES
 
 _NICE = ("0", "1", "1/2", "-1", "2", "-1/2", "1/3", "1/4", "3", "4")
 _REMAINDER_WORK, _MOST_BOXES, _MOST_DOUBLINGS = 100_000, 5_000, 8
-Range = tuple[Fraction | None, Fraction | None]
 
 
 def _kink(context: Context, term: Term) -> tuple[Term, ...]:
@@ -192,37 +191,13 @@ def by_contraposition(context: Context, goal: Goal) -> Iterator[Move]:
             yield Move(0.5, guess, partial(apply, contrapose, goal, known.source))
 
 
-def _ranges(context: Context, names: list[Term]) -> dict[Term, Range]:
-    found: dict[Term, Range] = dict.fromkeys(variables(*context.facts, *names), (None, None))
-    for _ in range(2):
-        for x in found:
-            for bound in context.bounds(x):
-                box = {y: Interval.between(*ends) for y, ends in found.items()}
-                with suppress(MaybeUndefined):
-                    exact = literal(bound.value)
-                    least, most = enclose(bound.value, box, 16, where_defined=True).fractions()
-                    least, most = (least, most) if exact is None else (exact, exact)
-                    low, high = found[x]
-                    if bound.side > 0 and least is not None:
-                        low = least if low is None else max(low, least)
-                    if bound.side < 0 and most is not None:
-                        high = most if high is None else min(high, most)
-                    if low is None or high is None or low < high:
-                        found[x] = low, high
-    return {x: found[x] for x in names}
-
-
-def _bounded(ranges: dict[Term, Range]) -> dict[Term, tuple[Fraction, Fraction]]:
-    return {x: (a, b) for x, (a, b) in ranges.items() if a is not None and b is not None}
-
-
 def by_intervals(context: Context, goal: Goal) -> Iterator[Move]:
     names = variables(goal.claim)
     if not 1 <= len(names) <= 3 or goal.claim.op not in ORDER:
         return
     hardness = context.hardness(context.algebra.form(gap(goal.claim)))
-    ranges = _ranges(context, names)
-    box = _bounded(ranges)
+    ranges = ranges_of(context, names)
+    box = bounded(ranges)
     cuts = list(_cuts(context, goal, names[0], ranges[names[0]])) if len(names) == 1 else []
     for position, cut in enumerate(cuts):
         split = node("le", names[0], cut), node("ge", names[0], cut)
@@ -238,7 +213,7 @@ def by_bernstein(context: Context, goal: Goal) -> Plan | None:
     names = variables(goal.claim)
     if len(names) < 3 or not _is_polynomial(goal.claim):
         return None
-    box = _bounded(_ranges(context, names))
+    box = bounded(ranges_of(context, names))
     if len(box) < len(names):
         return None
     used = [f for f in goal.facts if len(f.free) > 1 and f.free <= set(box) and _is_polynomial(f)]

@@ -11,6 +11,7 @@ from symbounds.kernel.real.boxes import compute
 from symbounds.kernel.terms import FALSE
 from symbounds.search.prove.real import (
     bounding,
+    boxed,
     changes,
     counting,
     estimates,
@@ -38,6 +39,7 @@ from symbounds.search.traits import BY_CASES
 
 Tactic = Callable[[Context, Goal], Plan | Iterable[Move] | None]
 _SIDE_ROUNDS, _LEMMA_ROUNDS, _ESTIMATE_ROUNDS = 100, 400, 2000
+_MOST_PIECES = 200
 
 
 @cache
@@ -177,6 +179,8 @@ class Strategy:
             ]
             if any(term.op in BY_CASES for term in subterms(goal.claim)):
                 tactics.append((-0.6, splits.into_cases))
+            if len(goal.claim.free) > 1:
+                tactics.append((0.95, partial(boxed.by_models, most=_MOST_PIECES)))
             if counting.is_for(goal.claim):
                 tactics += [(-0.15, counting.by_induction), (-0.05, counting.by_stirling)]
             if self.lemmas and len(goal.claim.free) > 2 and is_algebraic(goal.claim):
