@@ -37,7 +37,7 @@ MONOTONICITY, INCLUSION, SAME_EVENT = (
     "monotonicity of expectation", "event inclusion", "equality of events",
 )  # fmt: skip
 UNION = "the union bound"
-_SHARP_LAWS = ("tangent", "pole", "Stirling")
+_SHARP_LAWS = ("tangent", "pole", "Stirling", "series")
 _LARGEST_SIGN = 14  # nodes
 
 

@@ -57,6 +57,7 @@ _FUNCTION_LAWS = {
     "range": "the range of {}",
     "step": "the recurrence of {}",
     "Stirling": "Stirling's bounds for {}",
+    "series": "a term of the series of {}",
     "sum": "the addition formula for {}",
     "mirror": "the symmetry of {}",
     "order": "the monotonicity of {}",

@@ -193,12 +193,16 @@ def _exact_count(count: Callable[..., int | None]) -> Callable[..., Term | None]
     return value
 
 
-def _factorial_laws(a: Term, *_: Term) -> dict[str, Term]:
-    value = factorial(a)
+def _factorial_laws(a: Term, b: Term, c: Term) -> dict[str, Term]:
+    value, count = factorial(a), both(*is_count(a))
+    summand, is_halved = b**a / value, both(count, integer(c))  # of a series with none negative
     return {
-        "factorial": given(
-            both(*is_count(a)), both(eq(value, gamma(a + 1)), le(1, value), integer(value))
-        )
+        "factorial": given(count, both(eq(value, gamma(a + 1)), le(1, value), integer(value))),
+        "exp series": given(both(count, le(0, b)), le(summand, exp(b))),
+        "cosh series": given(both(is_halved, eq(a, 2 * c)), le(summand, node("cosh", b))),
+        "sinh series": given(
+            both(is_halved, eq(a, 2 * c + 1), le(0, b)), le(summand, node("sinh", b))
+        ),
     }
 
 

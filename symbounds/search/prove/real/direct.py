@@ -113,6 +113,19 @@ def _parity(base: Term, exponent: Term, facts: tuple[Term, ...]) -> list[Law]:
     return [("power parity", (base, exponent, half)), *gaps]
 
 
+def _series_terms(goal: Goal) -> list[Law]:
+    """For u**k beside k! and a function of u, in whose series they make a term."""
+    terms, laws = subterms(*goal.terms), list[Law]()
+    counts = {term.args[0] for term in terms if term.op == "factorial" and term.free}
+    for power in (t for t in terms if t.op == "pow" and t.args[1] in counts) if counts else ():
+        u, k = power.args
+        halves = [values[2] for name, values in _parity(-ONE, k, goal.facts)[:1]]
+        for function in ("exp", "cosh", "sinh"):
+            if node(function, u) in terms:
+                laws += [(f"{function} series", (k, u, half)) for half in halves or [ZERO]]
+    return laws
+
+
 def laws_for(goal: Goal, curved: bool, is_discrete: bool = False) -> list[Law]:
     """Definitions, signs and order; with ``curved``, the laws that are not linear too."""
     laws: dict[Law, None] = {}
@@ -120,6 +133,7 @@ def laws_for(goal: Goal, curved: bool, is_discrete: bool = False) -> list[Law]:
     for term in subterms(*goal.terms):
         if term.op == "pow" and is_transcendental(term):
             laws.update(dict.fromkeys(_parity(term.args[0], term.args[1], goal.facts)))
+    laws.update(dict.fromkeys(_series_terms(goal)))
     fresh = [*goal.terms, *(instance(name, *values) for name, values in laws)]
     angles = {t.args[0] for t in subterms(*goal.terms) if t.op in _CIRCULAR and t.free}
     for _ in range(_MAX_ROUNDS):
@@ -307,7 +321,7 @@ def _by_z3(goal: Goal, budget: Budget, work: int) -> Theorem | None:
     for facts in dict.fromkeys([local if is_crowded else simple, simple, most]):
         part = Goal(facts, claim)
         level = max(map(grade, part.terms))
-        if level == 2 and needs_more_than_order(near, claim):
+        if level == 2 and needs_more_than_order(near, claim) and not _series_terms(part):
             return None
         if theorem := ask(
             part, "cells" if level else "linear", work if level else _LINEAR_WORK, budget

@@ -9,7 +9,7 @@ from symbounds.kernel.real.algebra import ORDER, STRICT, TRIVIAL, gap, rearrange
 from symbounds.kernel.real.logic import cases, contrapose, have
 from symbounds.kernel.real.products import Product
 from symbounds.kernel.real.signs import is_evident
-from symbounds.kernel.terms import FALSE, ONE, Term, conjuncts, negate, node
+from symbounds.kernel.terms import FALSE, ONE, Term, any_of, conjuncts, negate, node
 from symbounds.search.connectives import plain
 from symbounds.search.prove.real.context import Context, difficulty
 from symbounds.search.prove.real.direct import ask, directly, grade, sign_of
@@ -64,6 +64,8 @@ def by_shape(context: Context, goal: Goal) -> Iterator[Move]:
         for part in sorted(undecided, key=lambda part: part.size)[:1]:
             if points.refute(part):
                 yield Move(0.3, 0, partial(apply, cases, goal, part, negate(part)))
+        if len(_disjuncts(claim)) > 2:
+            yield Move(0.4, 0, partial(_by_the_hardest, goal, budget))
     elif claim.op == "ne":
         for relation in ("gt", "lt"):
             if not points.refute(Term(relation, claim.args)):
@@ -71,6 +73,20 @@ def by_shape(context: Context, goal: Goal) -> Iterator[Move]:
         yield Move(0.5, 0, lambda: step(cases(goal, claim, negate(claim))))
     elif claim.op == "eq":
         yield via(0.8, Term("le", claim.args), Term("ge", claim.args))
+
+
+def _disjuncts(claim: Term) -> list[Term]:
+    return [p for part in claim.args for p in _disjuncts(part)] if claim.op == "or" else [claim]
+
+
+def _by_the_hardest(goal: Goal, budget: Budget) -> Plan | None:
+    """Suppose that all other parts fail. Samples may never meet that case, if it is narrow."""
+    *others, hardest = sorted(_disjuncts(goal.claim), key=lambda part: (grade(part), part.size))
+    easy = any_of(others)
+    inference = cases(goal, easy, negate(easy))
+    at_once = ask(Goal((easy,), goal.claim), "linear", LOGIC_WORK, budget)
+    rest = at_once and from_formulas(inference.subgoals[1], budget, hardest)
+    return rest and step(inference, at_once, rest)
 
 
 def normal_form(context: Context, goal: Goal) -> Plan | None:

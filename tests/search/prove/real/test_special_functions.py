@@ -22,6 +22,8 @@ TWINS = [
     ("binomial(n, k) <= n**k/factorial({})", "k", "k + 1", "1 <= k <= n"),
     ("factorial(n) <= " + STIRLING, "12*n", "13*n", "n >= 1"),
     ("binomial(2*n, n) <= 4**n/sqrt({}*n)", "pi", "3.15", "n >= 1"),
+    ("x**(2*n)/factorial(2*n) <= cosh(x)/{}", "1", "1.01", "n >= 0"),
+    ("x**(2*n + 1)/factorial(2*n + 1) <= sinh({})", "x", "x/2", "n >= 0", "x >= 0"),
     ("1 - Phi(x) <= exp(-x**2/2)/{}", "2", "2.01", "x > 0"),
     ("1 - Phi(sqrt({}*log(1/x))) <= x", "2", "1", "0 < x < 1"),
     ("abs(x - y) <= sqrt(kl(x, y)/{})", "2", "2.01", "0 <= x <= 1", "0 < y < 1"),

@@ -55,6 +55,7 @@ def test_the_corpus_is_refuted_where_false_and_consistent_throughout():
         ("x <= 1", "x + y == 3; x - y == 1", ""),
         ("x + y <= 1.414", "x**2 + y**2 == 1", ""),
         ("x*y*z <= 1/27.01", "x + y + z == 1; x > 0; y > 0; z > 0", ""),
+        ("not (a*a*a + 1 == x and b*b*b == x and c*c*c - 1 == x and 2 < x and x < 9)", "", ""),
         ("x < 2", "x + log(x) == 3", ""),
         ("x < 3", "x == 3*log(x)", ""),
         ("x > 0", "exp(x) == x + 2", ""),
