@@ -1,4 +1,4 @@
-"""The box that the facts give the variables, and the move that models a claim on it."""
+"""The box that the facts give the variables, and the moves that model a claim on it."""
 
 from contextlib import suppress
 from fractions import Fraction
@@ -9,19 +9,23 @@ from symbounds.kernel.certified.intervals import Interval, MaybeUndefined, enclo
 from symbounds.kernel.core import Goal
 from symbounds.kernel.real.algebra import ORDER, gap
 from symbounds.kernel.real.boxes import Box
+from symbounds.kernel.real.floors import branch_and_bound
+from symbounds.kernel.real.logic import cases, have
 from symbounds.kernel.real.shrinking import MOST_VARIABLES, alternatives, shrink
-from symbounds.kernel.terms import Term, literal, negate
+from symbounds.kernel.terms import Term, literal, negate, node
 from symbounds.search.floats import Array
 from symbounds.search.prove.real.context import Context
+from symbounds.search.prove.real.direct import ask
 from symbounds.search.prove.real.noise import picks
 from symbounds.search.prove.real.plans import Plan, step
 from symbounds.search.prove.real.samples import Points, plain_bounds, variables
+from symbounds.search.prove.real.tidy import LOGIC_WORK
 
 Range = tuple[Fraction | None, Fraction | None]
 _COUNT, _LEVELS = 500, 12  # points at a time, and parts of each range on which they lie
 _ZOOMS, _LEAST_ROOM = 12, 1e-7  # the least gap, as a share of the gap's usual size
 _FAR = 1e6  # samples go beyond this where a variable has no bound
-_MOST_PIECES = 100_000
+_MOST_PIECES, _FEW_PIECES, _MOST_DOUBLINGS = 100_000, 200, 20
 
 
 def ranges_of(context: Context, names: list[Term]) -> dict[Term, Range]:
@@ -83,9 +87,53 @@ def _is_plain(bound: Term) -> bool:
     )
 
 
-def by_models(context: Context, goal: Goal, most: int = _MOST_PIECES) -> Plan | None:
-    found = roomy_box(context, goal)
+def by_models(context: Context, goal: Goal, *, briefly: bool = False) -> Plan | None:
+    found, most = roomy_box(context, goal), _FEW_PIECES if briefly else _MOST_PIECES
     return found and step(shrink(goal, *found, most, context.budget))
+
+
+def along_a_line(context: Context, goal: Goal) -> Plan | None:
+    """For one variable: intervals far out, and models on what is left."""
+    claim, budget = goal.claim, context.budget
+    if (context.points.truth(claim) <= 0).any():
+        return None
+    [x] = claim.free
+    low, high = ranges_of(context, [x])[x]
+    tails: dict[int, tuple[Fraction, Fraction]] = {}
+    for side, end in ((-1, low), (1, high)):
+        if end is None:
+            if (tail := _tail(claim, x, low or high or Fraction(0), side)) is None:
+                return None
+            tails[side] = tail
+    box = {x: (tails[-1][0] if low is None else low, tails[1][0] if high is None else high)}
+    if not _has_room([claim], box):
+        return None
+
+    def inside(part: Goal, sides: list[int]) -> Plan | None:
+        if not sides:
+            return step(shrink(part, box, [], _FEW_PIECES, budget))
+        cut, margin = tails[sides[0]]
+        beyond = node("ge" if sides[0] > 0 else "le", x, cut)
+        inference = cases(part, beyond, negate(beyond))
+        far, bound = inference.subgoals[0], node("ge", gap(claim), margin)
+        floor = branch_and_bound(Goal((beyond,), bound), (x,), (cut,), (), (), budget)
+        closing = ask(Goal((bound,), claim), "linear", LOGIC_WORK, budget)
+        rest = closing and inside(inference.subgoals[1], sides[1:])
+        return rest and step(inference, step(have(far, bound), step(floor), closing), rest)
+
+    return inside(goal, list(tails))
+
+
+def _tail(claim: Term, x: Term, start: Fraction, side: int) -> tuple[Fraction, Fraction] | None:
+    """A place beyond which intervals keep the gap above a positive number, and that number."""
+    for k in range(0, _MOST_DOUBLINGS, 2):
+        cut = Fraction(round(start) + side * 2**k)
+        beyond = Interval.between(cut, None) if side > 0 else Interval.between(None, cut)
+        with suppress(MaybeUndefined):
+            least = enclose(gap(claim), {x: beyond}, 16).fractions()[0]
+            if least is not None and least > 0:
+                return cut, min(least / 2, Fraction(1))
+    return None
 
 
 def _has_room(clause: list[Term], box: Box) -> bool:

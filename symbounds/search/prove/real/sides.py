@@ -14,6 +14,7 @@ from symbounds.kernel.real.products import Powers, Product
 from symbounds.kernel.terms import ONE, Term, add_all, node
 from symbounds.search.floats import Array
 from symbounds.search.prove.real.context import Context, difficulty
+from symbounds.search.prove.real.direct import grade
 from symbounds.search.prove.real.plans import Move, Open, Plan, apply, step
 from symbounds.syntax.text.tidy import signed_summands
 
@@ -55,9 +56,18 @@ def as_written(context: Context, goal: Goal) -> Iterator[Move]:
             yield Move(0.6, guess, partial(_apply, context, goal, small, large, "log"))
     if "sqrt" in (small.op, large.op) and small.op != large.op and context.points.sign(large) == 1:
         yield Move(0.1, 0.8 * guess, partial(_apply, context, goal, small, large, "square"))
+    elif _has_root_factor(small) != _has_root_factor(large) and context.points.sign(large) == 1:
+        yield Move(0.5, 0.9 * guess, partial(_apply, context, goal, small, large, "square"))
     if goal.claim.op != "eq":
         parts = [p if sign > 0 else -p for p, sign in signed_summands(gap(goal.claim), 1)]
         yield Move(0.3, guess, partial(_in_two, context, goal, parts))
+
+
+def _has_root_factor(side: Term) -> bool:
+    """Of something that is not algebraic: its normal form would be a product of several roots."""
+    if side.op in ("mul", "div"):
+        return any(map(_has_root_factor, side.args))
+    return side.op == "sqrt" and bool(side.free) and side.args[0].op == "add" and grade(side) == 2
 
 
 def _as_relation(parts: Sequence[Term], op: str) -> Term:

@@ -20,6 +20,7 @@ from symbounds.kernel.real.signs import is_whole
 from symbounds.kernel.terms import (
     MIRRORED,
     ONE,
+    PI,
     ZERO,
     Term,
     all_of,
@@ -39,6 +40,7 @@ from symbounds.search.prove.real.tidy import from_formulas
 from symbounds.search.traits import BY_CASES, PIECEWISE, ROUNDINGS, WAVES
 
 _NICE = ("0", "1", "1/2", "-1", "2", "-1/2", "1/3", "1/4", "3", "4")
+_TURNS = [Fraction(sign, k) for k in (1, 2, 4, 3, 6) for sign in (1, -1)]
 _REMAINDER_WORK, _MOST_BOXES, _MOST_DOUBLINGS = 100_000, 5_000, 8
 
 
@@ -199,6 +201,9 @@ def by_intervals(context: Context, goal: Goal) -> Iterator[Move]:
     ranges = ranges_of(context, names)
     box = bounded(ranges)
     cuts = list(_cuts(context, goal, names[0], ranges[names[0]])) if len(names) == 1 else []
+    if len(names) == 1 and (angle := _touching_angle(context, goal, names[0])):
+        split = node("le", names[0], angle), node("ge", names[0], angle)
+        yield Move(0.4, hardness - 0.1, partial(apply, cases, goal, *split))
     for position, cut in enumerate(cuts):
         split = node("le", names[0], cut), node("ge", names[0], cut)
         yield Move(0.5 + 0.3 * position, hardness - 0.1, partial(apply, cases, goal, *split))
@@ -248,6 +253,19 @@ def _simplest(low: Fraction, high: Fraction) -> Fraction:
     return middle if low <= middle <= high else Fraction(floor(high * denominator), denominator)
 
 
+def _touching_angle(context: Context, goal: Goal, x: Term) -> Term | None:
+    """A simple multiple of pi, inside the range of x, at which the two sides meet."""
+    if not any(term.op in WAVES and x in term.free for term in subterms(goal.claim)):
+        return None
+    angles = np.array([float(share) * np.pi for share in _TURNS])
+    signs = Points({x: (angles, np.abs(angles) * 1e-15)}, len(angles)).signs(gap(goal.claim))
+    for share, sign in zip(_TURNS, signs, strict=True):
+        angle = PI if share == 1 else num(share) * PI
+        if sign == 0 and context.points.sign(x - angle) is None:
+            return angle
+    return None
+
+
 def _cuts(context: Context, goal: Goal, x: Term, ends: Range) -> Iterator[Fraction]:
     """Where to cut a line so that each piece has at most one end at which intervals fail."""
     function, (low, high) = gap(goal.claim), ends
@@ -267,7 +285,7 @@ def _cuts(context: Context, goal: Goal, x: Term, ends: Range) -> Iterator[Fracti
     slope = derivative(function, x)
     ratios = 2.0 ** np.arange(-12, 24, 0.25)
     for end, other, sign in ((low, high, 1), (high, low, -1)):
-        if end is not None and line([end]).signs(function)[0] > 0:
+        if end is not None and line([_meant(end)]).signs(function)[0] > 0:
             continue
         if end is None:
             assert other is not None
@@ -286,6 +304,13 @@ def _cuts(context: Context, goal: Goal, x: Term, ends: Range) -> Iterator[Fracti
             yield _simplest(a, b)
         elif inside(Fraction(1)) and end is None:
             yield Fraction(1)
+
+
+def _meant(end: Fraction) -> float:
+    """The end of a range may be a multiple of pi, rounded outward."""
+    near = (float(share) * np.pi for share in _TURNS)
+    is_rounded = end.denominator.bit_count() == 1
+    return next((a for a in near if is_rounded and abs(a - end) < 1e-3), float(end))
 
 
 def _past_the_waves(claim: Term, x: Term, start: Fraction, direction: int) -> Fraction | None:

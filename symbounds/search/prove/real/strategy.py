@@ -39,7 +39,6 @@ from symbounds.search.traits import BY_CASES
 
 Tactic = Callable[[Context, Goal], Plan | Iterable[Move] | None]
 _SIDE_ROUNDS, _LEMMA_ROUNDS, _ESTIMATE_ROUNDS = 100, 400, 2000
-_MOST_PIECES = 200
 
 
 @cache
@@ -147,6 +146,8 @@ class Strategy:
         if self.lemmas and claim.op in ORDER and estimates.targets(goal):
             prove = partial(self.lemma, rounds=_ESTIMATE_ROUNDS)
             yield Move(-0.015, 0, partial(estimates.by_estimates, prove, context, goal))
+        if not derived and claim.op in ORDER and len(claim.free) == 1 and grade(claim) == 2:
+            yield Move(0.3, hardness - 0.7, partial(boxed.along_a_line, context, goal))
         if not derived:
             yield Move(0.4, hardness, partial(changes.by_generalising, context, goal))
         if not (derived and is_relation):
@@ -180,7 +181,7 @@ class Strategy:
             if any(term.op in BY_CASES for term in subterms(goal.claim)):
                 tactics.append((-0.6, splits.into_cases))
             if len(goal.claim.free) > 1:
-                tactics.append((0.95, partial(boxed.by_models, most=_MOST_PIECES)))
+                tactics.append((0.95, partial(boxed.by_models, briefly=True)))
             if counting.is_for(goal.claim):
                 tactics += [(-0.15, counting.by_induction), (-0.05, counting.by_stirling)]
             if self.lemmas and len(goal.claim.free) > 2 and is_algebraic(goal.claim):

@@ -43,6 +43,7 @@ TRUE = [
     ("lambertw(x) <= log(x)", "x >= e"),
     ("-lambertw(-exp(-1 - u), -1) - log(-lambertw(-exp(-1 - u), -1)) == 1 + u", "u > 0"),
     ("log(x, 2) < x", "x > 0"),
+    ("sin(1/x**(1/3)) - 2*sin(1/(x + 1)**(1/3)) + sin(1/(x + 2)**(1/3)) > -1/9", "x > 1/2"),
     ("not (sin(x) < x/2 and 0 < x and x <= p and 1.8 < p and p < 1.8000001)",),
     ("sin(x)/x >= -0.22", "x < 0"),
     ("atan(t)/t + 1/20 >= 2/s", "abs(t) > 1/100", "s >= 0", "s**2 == (1 + t**2)*(7 + t**2)"),
