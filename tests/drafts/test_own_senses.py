@@ -105,12 +105,62 @@ def test_what_is_said_of_one_value_is_not_said_of_all(last, text, true, false):
         (r"Let $0 < q < 1$, and let $q^t$ be the @. \[ q^{t+1} \le q^t \]", "discount", "gap"),
         (r"Let $@$ be the first layer. \[ w^2 \ge 0 \]", "w", "w^1"),
         (r"Let $f(x) = x^2$, and let $f'$ be its @. \[ f'(x) - x = x \]", "derivative", "rival"),
+        (r"Let $F(w) = w^2$. @ $F'(w) = 3w$. \[ F'(u) - u = u \]", "Is", "Define"),
+        (
+            r"\section{A} Let $\|\cdot\|$ be @ norm. \section{B}"
+            r" \[ \|u + v\|^2 + \|u - v\|^2 = 2\|u\|^2 + 2\|v\|^2 \]",
+            "the Euclidean",
+            "an arbitrary",
+        ),
         (r"Let $e$ be the @. \[ e \le 3 \]", "base of the logarithm", "number of edges"),
     ],
 )
 def test_notation_has_the_sense_that_the_text_gives_it(last, text, usual, own):
     assert last(text.replace("@", usual)).status.holds
     assert not last(text.replace("@", own)).status.holds
+
+
+BOUNDED, MIDPOINT = r"a_t \le 2", r"2 f((x + y)/2) \le f(x) + f(y)"
+
+
+@pytest.mark.parametrize(
+    ("supposed", "concluded", "step"),
+    [
+        (
+            r"If $c > 0$, $a_t \le 1$, all is well.",
+            r"If $c > 0$, $a_t \le 1$ for all $t$.",
+            BOUNDED,
+        ),
+        (
+            r"Assume that the iterates satisfy $a_t \le 1$.",
+            r"For every $t$, the iterates satisfy $a_t \le 1$",
+            BOUNDED,
+        ),
+        (r"For every $t$ let $a_t \le 1$.", r"For every $t$ it holds that $a_t \le 1$.", BOUNDED),
+        ("If $f$ is convex, then $R > 0$.", "If $c > 0$, the function $f$ is convex.", MIDPOINT),
+        ("Let $f$ be convex, with $L = 2$.", "The function $f$ is convex, with $L = 2$.", MIDPOINT),
+        (
+            r"Then \[ f \le g + r, \] where $|r| \le c$.",
+            r"Then \[ f = g + r, \] where $|r| \le c$.",
+            r"r^2 \le c^2",
+        ),
+        (r"\[ u \le C a \] where $C \le 4$.", r"\[ u \le C a \] for some $C \le 4$.", r"C \le 5"),
+        (
+            r"Setting $c = 1$ gives \[ R \le 2. \]",
+            r"We have \[ R \le 1/c + c. \] Setting $c = 1$ gives \[ R \le 2. \]",
+            "c^2 + 1 = 2c",
+        ),
+        (
+            r"For $c \le 1$, \[ R \le 2. \]",
+            r"We have \[ R \le c, \] and for $c \le 1$, \[ R \le 2. \]",
+            r"c \le 2",
+        ),
+    ],
+)
+def test_a_proof_does_not_suppose_what_its_lemma_concludes(last, supposed, concluded, step):
+    text = rf"\begin{{lemma}} @ \end{{lemma}} \begin{{proof}} \[ {step} \] \end{{proof}}"
+    assert last(text.replace("@", supposed)).status.holds
+    assert not last(text.replace("@", concluded)).status.holds
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from dataclasses import replace
 from math import inf
 
 from symbounds.drafts.context.facts import Fact, Grade, left_side, members_of, symbols_in
-from symbounds.drafts.english.cues import promises_existence
 from symbounds.drafts.english.described import name_of
+from symbounds.drafts.english.promises import is_promised
 from symbounds.drafts.english.sentences import SUPPOSING, Role, Sentence
 from symbounds.syntax.latex.read.nodes import tex
 
@@ -344,7 +344,7 @@ class Heard:
         if role is Role.AIM or (in_statement and role in (Role.CLAIM, Role.REASON)):
             return
         is_unsure = fact.is_faded and role not in SUPPOSING  # it may be the theorem's claim
-        if self.place == "statement" and (is_unsure or self.is_promised(role, fact)):
+        if self.place == "statement" and (is_unsure or is_promised(self.sentence, role, fact)):
             fact = fact.at_most(Grade.POSSIBLE)
         if role in (Role.REASON, Role.CLAIM, Role.NONE):
             return self.asserted(role, fact)
@@ -381,17 +381,6 @@ class Heard:
             self.lingering.append(fact.faded(3))
         else:
             self.lingering.append(fact.at_most(Grade.POSSIBLE, 3 if role is Role.CHOOSE else 1))
-
-    def is_promised(self, role: Role, fact: Fact) -> bool:
-        """Whether it is what its theorem concludes, as in "there is a y with" or "f is convex"."""
-        text = self.sentence.text
-        if role is Role.SOME:
-            is_sign = fact.symbols == fact.subjects and (fact.quality or fact.text.endswith(">0"))
-            return not is_sign and promises_existence(text)
-        if role is Role.FOR and self.sentence.has_ended and self.sentence.is_new:
-            return all(other is Role.FOR for other, _ in self.sentence.facts)  # a claim in words
-        is_alone = all(other is Role.NONE for other, _ in self.sentence.facts)
-        return is_alone and bool(fact.quality) and bool(re.search(r"\$ (is|are) ", text))
 
     def asserted(self, role: Role, fact: Fact) -> None:
         """A relation in passing. It may hold only under an "if", or be a theorem's claim."""

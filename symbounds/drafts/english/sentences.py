@@ -86,6 +86,7 @@ class Sentence:
     parse: Parse
     has_ended: bool
     is_new: bool = True  # it does not go on from a display
+    has_no_display: bool = False  # it neither goes on from one nor leads to one
     facts: list[tuple[Role, Fact]] = field(default_factory=list)
     kinds: dict[str, Kind] = field(default_factory=dict)
     labels: list[str] = field(default_factory=list)
@@ -169,5 +170,6 @@ def cut(prose: Prose, follows_display: bool, leads_to_display: bool) -> list[Sen
             follows_display and not is_new,
             leads_to_display and is_last,
         )
-        found.append(Sentence(prose, words.lower(), parsed, not is_last, is_new))
+        is_apart = (is_new or not follows_display) and not (leads_to_display and is_last)
+        found.append(Sentence(prose, words.lower(), parsed, not is_last, is_new, is_apart))
     return found

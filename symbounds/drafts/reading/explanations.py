@@ -13,6 +13,7 @@ _MARK = re.compile(r"\$(\d+)\$")
 _EQUATION = re.compile(r"([^=<>]{1,60}?)(:=|\\(?:coloneqq|triangleq) |=)(.+)")
 _GOES_ON = re.compile(r"=(?![^{}]*\})|,?\\q?quad ")
 _DEFINES = re.compile(r"\b(defin|denot|writ|let\b|where\b|norm\b|use\b|throughout)", re.I)
+_DEFINES_AT_ONCE = re.compile(r"\b(define|let)\W*$", re.I)
 _BRINGS_IN = re.compile(r"\b(let|denote by|write|use) (\$\d+\$(,| and|, and) )*$", re.I)
 _NAMES = re.compile(
     r"(?:(?:,| and|, and) \$\d+\$)*,? (?:(?P<verb>denotes?|stands? for|means|refers to|to denote)"
@@ -46,8 +47,10 @@ def in_clause(clause: str, formulas: Mapping[int, str]) -> Iterator[Explanation]
 
 def in_display(lead_in: str, formula: str) -> Iterator[Explanation]:
     found = _EQUATION.fullmatch(_plain(formula))
-    if found and (found[2] != "=" or _DEFINES.search(lead_in[-60:].rpartition(". ")[2])):
-        yield Explanation(found[1], _GOES_ON.split(found[3])[0], True, True)
+    words = lead_in[-60:].rpartition(". ")[2]
+    if found and (found[2] != "=" or _DEFINES.search(words)):
+        is_new = found[2] != "=" or bool(_DEFINES_AT_ONCE.search(words))
+        yield Explanation(found[1], _GOES_ON.split(found[3])[0], True, is_new)
 
 
 def _plain(formula: str) -> str:

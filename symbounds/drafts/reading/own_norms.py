@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable
 from symbounds.drafts.reading.explanations import Explanation
 
 BARE = ""
+_BARE_NORM = r"\| \cdot \| "
+_SETUP = 4  # the front matter and three sections, which set the norm of a whole paper
 _OF_COORDINATES = frozenset({"1", r"\infty"})
 _ANY = re.compile(r"\b(dual|arbitrary|any|general|some|a) norm\b|Banach|normed", re.I)
 _OF_ENTRIES = re.compile(r"frobenius|entry|entries|nuclear|trace norm|schatten", re.I)
@@ -47,7 +49,7 @@ _ALTERED = re.compile(
 
 
 class OwnNorms:
-    """A subscript keeps its meaning to the end. A bare norm does so only if the text says that."""
+    """A subscript keeps its meaning to the end. A bare norm may be for one section."""
 
     def __init__(self) -> None:
         self.sections: list[set[str]] = [set()]
@@ -60,6 +62,10 @@ class OwnNorms:
         found = {order for explanation in said for order in _explained(explanation)}
         found |= {BARE} if _leaves_bare_open(clause, formulas) else set()
         self.lasting |= found if found and _FOR_GOOD.search(clause) else found - {BARE}
+        if _BARE_NORM in formulas and any(map(_EUCLIDEAN.search, [clause, *formulas])):
+            self.lasting.discard(BARE)
+        elif _BARE_NORM in formulas and len(self.sections) <= _SETUP and _ANY.search(clause):
+            self.lasting.add(BARE)
         self.sections[-1] |= found | ({BARE} if _ANY.search(clause) else set())
 
 

@@ -54,7 +54,9 @@ _BELOW = r"(?:_(?:\w|\{[^{}]*\}))?"
 _LABELLED = re.compile(rf"{_LETTER}{_BELOW}\^\{{?([ijkt1])\}}?{_BELOW}(?:,.*)?")
 _NO_LABEL = re.compile(r"power|transpos|moment|discount|decay|factor|product|-fold|number|space")
 _BASES = frozenset("deKmnN")
-_PRIMED = re.compile(r"(?:\w,)?([A-Za-z]|\\[a-z]+ )(?:'|\^\{?\\prime \}?)")
+_PRIMED = re.compile(
+    rf"(?:\w,)?([A-Za-z]|\\[a-z]+ ){_BELOW}(?:'|\^\{{?\\prime \}}?){_BELOW}(?:\([^()]*\))?"
+)
 _A_SLOPE = re.compile(r"deriv|gradient|slope|different|\\frac |\\partial |\\nabla |\\lim ")
 _CONSTANTS = {"e": "e", r"\pi ": "pi"}
 _A_CONSTANT = re.compile(r"Euler|base|constant|circle|Napier|exponential")
@@ -100,7 +102,7 @@ def _lasts(name: str) -> bool:
 def _changed(said: Explanation) -> Iterator[str]:
     if _CLIPPED.fullmatch(said.head) and re.search(r"\\(min|max) ", said.meaning):
         yield "clipping"
-    for name, notation in _NOTATIONS.items() if said.is_new else ():
+    for name, notation in _NOTATIONS.items() if said.is_new or said.is_formula else ():
         if re.fullmatch(notation.head, said.head) and re.search(notation.other, said.meaning):
             yield _OWN + name
     if said.is_new and re.search(r"\^\{?1", said.head) and (letter := _labelled(said)):
@@ -118,9 +120,7 @@ def _labelled(said: Explanation) -> str:
 
 
 def _primed(said: Explanation) -> str:
-    found = (
-        None if said.is_formula or _A_SLOPE.search(said.meaning) else _PRIMED.fullmatch(said.head)
-    )
+    found = None if _A_SLOPE.search(said.meaning) else _PRIMED.fullmatch(said.head)
     return found[1].strip("\\ ") + "'" if found else ""
 
 
