@@ -60,13 +60,19 @@ class FactReader:
         return self.done[place]
 
     def read_like(self, said: Fact, setting: Setting, step: Term) -> Term | None:
-        r"""Of the readings of \ln N/T, the one whose function values the step has too."""
+        r"""Of the readings of \ln N/T, the one whose function values the step has too.
+
+        Of W_t(1 - g), the product, if the step has W_t for a number.
+        """
         if not said.nodes or said.quality:
             return None
         if (found := self.ambiguous.get(place := _place(said, setting))) is None:
             found = self.ambiguous[place] = []
             with suppress(InputError, ValueError, RecursionError):
                 found += readings(read_condition, said.nodes, setting, self.findings)[0]
+        values = step.names - _called(step)
+        if len(fitting := [term for term in found if values.isdisjoint(_called(term))]) == 1:
+            return fitting[0] if found[1:] else None
         own = {part for part in step.walk() if part.op in FUNCTIONS}
         shared = [own.intersection(term.walk()) for term in found]
         every = set[Term]().union(*shared)
@@ -121,6 +127,10 @@ class FactReader:
         return all_of(
             substitute(_template(said.quality, s), {**values, _slot(s): s}) for s in subjects
         )
+
+
+def _called(term: Term) -> set[str]:
+    return {entry(part.args[0])[0].value for part in term.walk() if part.op in ("call", "grad")}
 
 
 def _slot(subject: Term) -> Term:

@@ -23,7 +23,7 @@ from symbounds.drafts.context.generality import Generality
 from symbounds.drafts.context.implied import counts_in, may_imply, needs_of
 from symbounds.drafts.context.question import Premise, Question
 from symbounds.drafts.context.sorts import not_real
-from symbounds.drafts.context.unused import Unused, explained_in, is_just_before
+from symbounds.drafts.context.unused import Unused, explained_in, is_just_before, is_recent
 from symbounds.drafts.english import qualities
 from symbounds.drafts.english.contrary import is_overruled
 from symbounds.drafts.english.described import letter_of, ties_in, tuned_in
@@ -280,6 +280,7 @@ class Asking:
                     said.place.line,
                     bool(said.steps) and not is_fixed and self.generality.is_generic(said, part),
                     said.is_faded and not is_unsure,
+                    is_recent(said, self.step),
                 )
             )
 

@@ -34,6 +34,8 @@ class Premise(NamedTuple):
     is_generic: bool = False  # the text has singled out none of its subscripts
     is_faded: bool = False  # it is only possible, but nothing speaks against it
 
+    is_recent: bool = False  # the prose of the last few lines states it
+
     def is_long_before(self, line: int) -> bool:
         """All that the judge may read off a line: the key of a stored step has no more."""
         return line > self.line + _NEAR
@@ -75,6 +77,7 @@ class Question:
     strangers: frozenset[str] = frozenset()  # the names that only its display has
     explained: frozenset[str] = frozenset()  # the bare letters that the text gives a meaning
     seeks_proof: bool = False  # alone: it was tested before, in another context
+    takes_all_near: bool = False  # the facts just before it count, however unlike it they look
     dimensions: frozenset[str] = frozenset()  # the d of each R^d in the text
     ties: Ties = frozenset()  # by the words that describe a name
     conventions: Conventions = NO_CONVENTIONS

@@ -11,6 +11,7 @@ from symbounds.drafts.reading.displays import Step
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.context import is_opaque
 
+_RECENT = 6  # lines
 _EULERS_INTEGRAL = re.compile(r"\\Gamma\((\w)\):?=\\int_0\^\{\+?\\infty\}.*(\w)\^\{\1-1\}")
 _OVER_A_SPACE = re.compile(r"[^=]+=\\\{\w_\{?(\\?\w+)\}?(:|\\mid)\1\\in\\mathbb\{R\}\^\w\\\}")
 _OF_ENTRIES = re.compile(
@@ -81,6 +82,11 @@ def explained_in(step: Step) -> frozenset[str]:
             own = (said.symbols - INDICES) | (said.subjects if is_singled_out else set())
             known |= own - said.general
     return frozenset(known & symbols_in(step.nodes))
+
+
+def is_recent(said: Fact, step: Step) -> bool:
+    is_above = said.place.file == step.sign.file and 0 <= step.lines[0] - said.place.line <= _RECENT
+    return is_above and not any(said.steps)
 
 
 def is_just_before(said: Fact, step: Step) -> bool:

@@ -9,8 +9,9 @@ _DEFINES = (
 )
 _LIMITS = (
     r"if|iff|when|whenever|provided|such that|so that|satisf\w+|conditions?|constraints?|as long as"
-    r"|as soon as|equivalent\w*|suffic\w+|solv\w+|rearrang\w+|need|want|unless|the case"
-    r"|assumptions?|hypothes[ie]s(?! (class|set|space|\$))|requir\w+|once(?! again| more)|to ensure"
+    r"|as soon as|equivalent\w*|suffic\w+|solv\w+|rearrang\w+|need|want|unless|until|the case"
+    r"|assumptions?|requir\w+|once(?! again| more)|to ensure"
+    r"|(?<!some )(?<!any )(?<!each )(?<!every )(?<!a )hypothes[ie]s(?! (class|set|space|\$))"
 )
 _CLAIMS = (
     r"then|have|has|gets?|obtains?|gives?|yields?|follows|hence|thus|therefore|holds?|shows?"
@@ -27,6 +28,7 @@ _WITH_PROBABILITY = re.compile(
     r"|sufficiently (large|small)|small enough|there (exists?|is an?)"
     r"|\b(will|would) (then )?imply"
     r"|\botherwise\b|contradiction|\bnot (true|hold)|\bis false|equating|solving"
+    r"|\b(neglect|ignor|discard|dropp)ing [^,]*\border\b"
     r"|\bsett?(ing)? [^,]*\b(equal to|to zero)"
 )
 # These make a condition of the display, whatever word came last before them.
@@ -46,12 +48,14 @@ _ASSUMES = re.compile(
     r"\b(assume|suppose)\b((?!\b(if|when\w*|then|there|so|hence|thus)\b)[^;])* satisf(y|ies)[ :]*$"
 )
 # These draw a consequence, unless a word before them sets a demand or singles a solution out.
-_MAY_CONCLUDE = re.compile(r"(\bsatisf(y|ies)|, so that)[ :]*$")
+_MAY_CONCLUDE = re.compile(
+    r"(\bsatisf(y|ies)|, so that( in particular| the [^,]* (is|are|equals))?)[ :]*$"
+)
 _DEMANDING = re.compile(
     rf"\b({_SUPPOSES}|{_DEFINES}|if|when\w*|that|which|must|should|to|need|want|solution|root"
     r"|optim\w+|m(in|ax)im\w+|fixed|stationary|limit|some|there|large|small|case)\b"
 )
-_FOLLOWS_A_RULE = re.compile(r"\bupdat\w+(?= \$=$)")
+_FOLLOWS_A_RULE = re.compile(r"\bupdat\w+(?= \$=$)|\b(set|take|choose|pick)(?= \$=$)")
 _CONCLUDES = re.compile(r"\b(?:then|there (?:exists?|is|are))\b|, (?=[^,]*satisfies)")
 _BRINGS_IN = re.compile(
     r"\b(assum\w+|suppos\w+|let|if|when(ever)?|provided|fix|consider|choose|pick|take|given"
@@ -67,6 +71,10 @@ _QUALIFIES = re.compile(
 _CONSEQUENCE = re.compile(
     r"\b(hence|thus|therefore|so|as a result|follows|rearrang\w+|combin\w+|(this|which) "
     r"(gives|implies|yields))\b"
+)
+_JUSTIFIES = re.compile(
+    r"\W*(indeed|to (see|show|prove|verify|check) (this|it|why)|this is because"
+    r"|we (will |now )?(prove|show|verify|establish) (it|this))\b"
 )
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])[.!?](?:\s|$)")
 
@@ -108,6 +116,11 @@ def asserts(prose: str) -> bool:
 def is_aim(prose: str) -> bool:
     """Whether the display after it is announced, and is still to be shown."""
     return bool(_AIMS.search(_last_sentence(prose)))
+
+
+def is_to_be_justified(sentence: str) -> bool:
+    """Whether the display before it is still to be shown."""
+    return bool(_JUSTIFIES.match(sentence))
 
 
 def is_supposed(prose: str) -> bool:

@@ -31,6 +31,7 @@ _ON_THE_DATA = re.compile(
 )
 _NAMES_A_NORM = re.compile(r"\b(respect to|w\.r\.t|in|under)\b")
 _IDLY = re.compile(r"\bin (addition|fact|particular),? ")
+_IN_EUCLIDS_NORM = re.compile(r" (with respect to|w\.r\.t\.?|in|under) the euclidean norm")
 _HAS_A_MINIMUM = re.compile(r" (that|which) (attains|achieves|has) (its|a) (global )?minim.*")
 _IN_A_NORM = re.compile(
     r"(.*(?:convex|smooth|lipschitz)(?: function| regulari[sz]er)?) "
@@ -39,6 +40,7 @@ _IN_A_NORM = re.compile(
 )
 _EUCLID = re.compile(r"euclid|ell_\{?2|\b2.?-|\\\|_\{?2")
 _A_VARIANCE = re.compile(r"\^2|^v$")  # before "sub-Gaussian", it is the proxy and not its root
+_ONE_EACH = re.compile(r"(.*(?:mean|variance|parameter|rate))s (\$[\d$, and]+\$)")
 _RESPECTIVELY = re.compile(r",? \(?resp(ectively|\.).*")
 
 
@@ -58,8 +60,8 @@ def described(
     sentence: Sentence, subjects: list[Nodes], phrase: str, is_named_so: bool = False
 ) -> Iterator[Fact]:
     """Independence is said of the subjects together, and all else of each."""
-    phrase = _IDLY.sub("", phrase)
-    if _RESPECTIVELY.search(phrase):
+    phrase = _IN_EUCLIDS_NORM.sub("", _IDLY.sub("", phrase))
+    if _RESPECTIVELY.search(phrase) or (subjects[1:] and _ONE_EACH.fullmatch(phrase)):
         yield from _in_turn(sentence, subjects, _RESPECTIVELY.sub("", phrase))
         return
     if (found := _IN_A_NORM.fullmatch(phrase)) and (
@@ -96,7 +98,7 @@ def _norm_of(sentence: Sentence, mark: str | None) -> str | None:
 
 def _in_turn(sentence: Sentence, subjects: list[Nodes], phrase: str) -> Iterator[Fact]:
     """As "positive and negative, respectively", or "with means a and b, respectively"."""
-    listed = re.fullmatch(r"(.*(?:mean|variance|parameter|rate))s (\$[\d$, and]+\$)", phrase)
+    listed = _ONE_EACH.fullmatch(phrase)
     parts = re.split(r", and |, | and ", listed[2] if listed else phrase)
     if len(parts) != len(subjects):
         yield from (about(s, f"{tex(s)}: {sentence.spelled(phrase)}") for s in subjects)
@@ -137,7 +139,7 @@ def _said_of(
                 quality = quality._replace(formula=quality.formula.replace("a**2", "a"))
             if description.kind == Kind.FUNCTION:  # the L of L-smooth is a number
                 sentence.kinds |= of_kind(listed_symbols(sum(parameters, ())), Kind.NUMBER)
-            bounds = tuple((subject_of(p) or p) if len(sides_of(p)) > 1 else p for p in parameters)
+            bounds = tuple(map(_without_its_range, parameters))
             yield replace(
                 fact, nodes=subject, quality=quality.formula, parameters=bounds,
                 symbols=symbols_in(sum(bounds, subject)),
@@ -147,6 +149,13 @@ def _said_of(
         yield replace(
             about(subject, whole), is_vague=not description.restricts, is_strange=is_strange
         )
+
+
+def _without_its_range(parameter: Nodes) -> Nodes:
+    r"""Of "with variance \sigma^2 > 0"."""
+    own, *others = sides_of(parameter)
+    is_signed = list(map(tex, others)) == ["0"]
+    return (subject_of(parameter) or (own if is_signed else parameter)) if others else parameter
 
 
 def _everywhere(sentence: Sentence, phrase: str) -> Grade:

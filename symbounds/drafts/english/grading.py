@@ -14,6 +14,7 @@ from symbounds.drafts.context.facts import (
     symbols_in,
 )
 from symbounds.drafts.english import cues, qualities
+from symbounds.drafts.english.outright import is_a_declaration, is_outright
 from symbounds.drafts.english.sentences import SUPPOSING, Role, Sentence
 
 _CONDITIONS = (Role.IF, Role.CASE, Role.FOR)
@@ -104,6 +105,10 @@ class Grading:
         is_handled = self.at in parse.handled and not (fact.defines or fact.member_of)
         if is_rough or is_handled or self.is_in(parse.digressions) or self.describes_another(fact):
             return fact.at_most(Grade.POSSIBLE)
+        is_stated = self.is_understood or is_outright(self.text, self.at, self.end, fact)
+        if is_stated and fact.grade < Grade.POSSIBLE and not self.is_of_others:
+            declares = is_a_declaration(self.text, self.at, self.end, fact)
+            self.sentence.outright[fact.origin] = declares
         if not (self.is_understood and parse.is_plain) and self.is_a_range_of_a_name(fact):
             return fact.at_most(Grade.CLAIMED, inf if self.role is Role.LET else 1)
         if not self.is_understood:

@@ -25,7 +25,7 @@ from symbounds.drafts.context.standing import (
     revokes,
     with_facts,
 )
-from symbounds.drafts.english import unwritten
+from symbounds.drafts.english import cues, unwritten
 from symbounds.drafts.english.naming import with_its_name
 from symbounds.drafts.english.promises import beside_an_identity
 from symbounds.drafts.english.prose import sentences
@@ -51,10 +51,6 @@ _TRAILS = re.compile(
     r"[ ,(]*(?:where|when(?:ever)?|provided|with|since|because|as|by|using|here|which holds|holds"
     r"|is true|valid|almost surely|(?:in |for )?the (?:first|second|third|last|final) "
     r"(?:step|line|(?:in)?equality)|for|if)\b"
-)
-_JUSTIFIES = re.compile(
-    r"\W*(indeed|to (see|show|prove|verify|check) (this|it|why)|this is because"
-    r"|we (will |now )?(prove|show|verify|establish) (it|this))\b"
 )
 _BORROWS = re.compile(
     r"(?:\b(?:under|assume|suppose|with|in)(?: that)? the (?:same )?(?:assumptions?|conditions?"
@@ -194,7 +190,7 @@ class Hearing(Walk):
                 claims = [f if self.is_new_name(f) else f.tentative() for f in self.asserted]
                 self.withhold(spares_notation=True, fades=not sentence.disowns)
                 self.asserted = claims  # that sentence ends them, but a label can still cite them
-            elif _JUSTIFIES.match(text):
+            elif cues.is_to_be_justified(text):
                 self.asserted = [f if f.defines else f.tentative() for f in self.asserted]
         elif _BY_CHANCE.match(text):
             for step in self.latest:

@@ -75,6 +75,8 @@ class _Reader(Subjects):
                 self.role = Role.DEFINE
             elif piece[0] in _RESTATES and self.role in (Role.LET, Role.ASSUME):
                 self.role = Role.ASSUME
+            elif text.startswith("so that", piece.start()) and self.is_out_to_ensure():
+                self.role = Role.AIM
             elif piece.start() >= self.read_until:
                 self.turn(Role[str(piece.lastgroup)])
         self.quantify()
@@ -86,6 +88,10 @@ class _Reader(Subjects):
         if place and (found := _CONVENTION.search(self.spelled(text))):
             sentence.facts.append((Role.ASSUME, Fact(place, found[0], is_vague=True)))
         return sentence
+
+    def is_out_to_ensure(self) -> bool:
+        """Else "so that" draws a consequence, or says how something was chosen."""
+        return self.role in (Role.AIM, Role.IF, Role.SOME) or self.sentence.disowns
 
     def turn(self, role: Role) -> None:
         is_weak = role in (Role.REASON, Role.FOR) and self.role is Role.AIM

@@ -76,6 +76,7 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
     (r"(?:zero|0)[- ]mean|mean[- ](?:zero|0)|cent(?:e?red)(?! around)", None,
      f"{RANDOM}; E[x] == 0"),
     (rf"(?:finite )?(?:mean|expectation|expected value) {_P}", None, f"{RANDOM}; E[x] == a"),
+    (rf"variance (?:at most|bounded by) {_P}", Kind.NUMBER, f"{RANDOM}; Var[x] <= a"),
     (rf"(?:finite )?variance {_P}", Kind.NUMBER, f"{RANDOM}; Var[x] == a"),
     (r"unit variance", Kind.NUMBER, f"{RANDOM}; Var[x] == 1"),
     (r"finite (?:mean|expectation|variance)(?: and variance)?|integrable", None, RANDOM),
@@ -92,6 +93,7 @@ _WORDS: list[tuple[str, Kind | None, str]] = [
      "integer(x); x >= 0"),
     (r"(?:(?:taking |takes? )?values |bounded |supported |lying )?in (?:the interval )?(\$\d+\$)",
      None, "in"),
+    (r"^(?:equal to )?(zero|one)$", Kind.NUMBER, "x == a"),
     (r"step[- ]?sizes?|learning rates?", Kind.NUMBER, "x > 0"),
     (r"non-?negative", None, "x >= 0"),
     (r"non-?positive", None, "x <= 0"),
@@ -115,7 +117,7 @@ _ABOUT_ANOTHER = re.compile(
     r"(?<!equal to)|at(?! least| most)|by|as|when|if|given|conditioned|conditional(?:ly)?)\b"
 )
 _TAKES_AN_OBJECT = re.compile(
-    r"of (?=parameter|constant|finite (?:mean|variance))"
+    r"of (?=parameter|constant|finite (?:mean|variance)|(?:mean|variance) \$)"
     r"|(?<=independent )(?:of|from) |(?<=adapted )to "
     r"|(?:(?<=uniform )|(?<=uniformly distributed )|(?<=uniform random variable ))(?:on|over) "
     r"|(?<=measurable )(?:with respect to|w\.r\.t\.?) "

@@ -58,7 +58,7 @@ class Role(Enum):
     IF = r"if|when(?:ever)?|provided|as long as|as soon as|once|given that"
     CASE = r"case|work in(?= the [-a-z ]*regime)|(?<=we )work in"
     WHERE = r"where|here"
-    AIM = r"show|prove|claim|goal|wants?|needs?|suffices|enough to|whether|ensure|so that"
+    AIM = r"show|prove|claim|goal|wants?|needs?|suffices|enough to|whether|ensure"
     REASON = (
         r"since|because|as(?= \$)|us(?:e[sd]?|ing)|by|from|recall\w*|not(?:e|ing)|observe"
         r"|due to|the facts? that|noticing|observing"
@@ -92,6 +92,8 @@ class Sentence:
     labels: list[str] = field(default_factory=list)
     mentioned: frozenset[str] = frozenset()  # the symbols that it speaks of in unknown words
     retold: frozenset[str] = frozenset()  # those of them that such a word may be said of
+    # The origins of the facts that no word qualifies, and whether each declares its symbol.
+    outright: dict[object, bool] = field(default_factory=dict)
     is_converse: bool = False  # it starts with an arrow to the left
 
     @property

@@ -27,6 +27,15 @@ _IS_CONSTRAINED = re.compile(r" (is|are|be) (\w+ ){0,2}(feasible|admissible)\b")
 _BY_CHANCE = re.compile(r"\b((?<!-)random \w+|(stopping|hitting) time|noise( term)?|estimator)$")
 _OWNED = re.compile(r"(\$\d+\$) (?:with|having) (?:(?!and |that |where )[-a-z]+ ){1,3}$")
 _HAS_NO_VERB = re.compile(r"(\bdenote by|^\W*let \$\d+\$ (be|denote) [^;]*(,| and)) $")
+_STANDS_FOR = re.compile(" (for|to denote) (?=the )")  # after "write"
+_ONE_EACH = re.compile(r"[-a-z, ]*(mean|variance)s \$\d+\$ and \$\d+\$")
+_A_COUNT = re.compile("[dkmnKMNT]")
+_BEFORE_A_COUNT = re.compile(r"\b(the|of|on|over|among|with|from|into|are|ha(ve|s)|survives) $")
+_COUNTED = re.compile(
+    r" (?:(?:independent|i\.i\.d\.|distinct|training|labell?ed) )?(?P<noun>samples|examples|arms"
+    r"|actions|experts|classifiers|hypotheses|classes|trials|observations|records|queries|restarts"
+    r"|coordinates|machines|clients|workers|vertices|nodes|layers|data points)\b"
+)
 _MOVES = re.compile(r" (is|are) (\w+ )?((non-?)?(in|de)creasing|monoton\w+)")
 _ONE_OF_MANY = re.compile(r"\ban? ([-a-z]+ ){1,2}$")
 _SUCH = re.compile(r" ((in|at|on|for) which|where|with|such that) ")
@@ -47,14 +56,17 @@ _IS = re.compile(
     r"\b ?(?:lies? )?"
 )
 _COUNTS_THEM = re.compile(r" (i\.i\.d\.?|independent) [a-z ]*(variables|samples|draws) \$")
-_COMPARES = re.compile(r"\b(exceeds?|exceeding|(larger|smaller|greater|less|more) than|within) $")
+_COMPARES = re.compile(
+    r"\b(exceeds?|exceeding|(larger|smaller|greater|less|more) than|within) $|\bas many [a-z]+ $"
+)
 _TWO_SUBJECTS = re.compile(
     r"(?:^|\b(?:both|that|where|assume|suppose) )the (?P<words>[-a-z ]{1,30}) (?P<mark>\$\d+\$)"
     r" and the [-a-z ]{1,30} $"
 )
 _PHRASE_END = re.compile(
     r"[;:(]|,? (?:and )?(?:let|then|we|so|where|such that|satisfying|suppose|assume|define|it"
-    r"|for (?:all|any|every|each))\b| and the [a-z ]{1,30} (?:is|are) "
+    r"|write|denote|set(?= \$)|put|fix|consider|recall|say"
+    r"|for (?:all|any|every|each))\b| and the [a-z ]{1,30} (?:is|are|may|can) "
     r"|(?:,| and|, and) (?:that )?(?:the [a-z ]{0,20})?\$\d+\$(?![- ]*"
     r"(?:lip|smooth|strong|sub))"
 )
@@ -169,13 +181,14 @@ class Subjects(Grading):
             is_chain = phrase.endswith("s") and len(sides_of(formulas[0])) > 2  # integers 1 < k < n
             self.described([*subjects, *ends * is_chain], phrase, is_named_so=True)
         self.read_a_minimum(subjects[-1], piece)
-        if _COUNTS_THEM.match(self.text, piece.end()):
+        if self.read_a_count(formulas[-1], subjects[-1]) or _COUNTS_THEM.match(self.text, self.end):
             return
         verb = _IS.match(self.text, piece.end()) or self.implied_verb()
         if verb and verb[0].startswith((" is", " has")) and (owner := self.owner()):
             subjects = [owner]
         if verb:
-            end = _PHRASE_END.search(self.text, verb.end())
+            listed = _ONE_EACH.match(self.text, verb.end()) if subjects[1:] else None
+            end = _PHRASE_END.search(self.text, (listed or verb).end())
             self.read_until = end.start() if end else len(self.text)
             is_plural = not re.match(
                 r",? ?((that )?is|has|belongs|an?|be an?)\b", self.text[piece.end() :]
@@ -215,8 +228,22 @@ class Subjects(Grading):
             said = about(solid(whole[0].inside), f"{tex(whole)}: {words}")
             self.add(replace(said, is_vague=True))
 
+    def read_a_count(self, formula: Nodes, subject: Nodes) -> bool:
+        """As in "over the K arms". A count that has no range of its own is at least 1."""
+        found = _COUNTED.match(self.text, self.end)
+        is_count = bool(found and _A_COUNT.fullmatch(tex(subject)))
+        if not (is_count and _BEFORE_A_COUNT.search(self.text[: self.at][-20:])):
+            return False
+        for quality in ("integer(x)", *["x >= 1"] * (len(sides_of(formula)) == 1)):
+            said = about(subject, f"{tex(subject)}: a number of {found['noun'] if found else ''}")
+            said = replace(said, nodes=subject, quality=quality, grade=Grade.CLAIMED)
+            self.sentence.facts.append((Role.NONE, said))
+        return True
+
     def implied_verb(self) -> re.Match[str] | None:
         """As in "denote by T the first round", and "let A be a matrix and B the inverse"."""
+        if self.role is Role.DEFINE and (found := _STANDS_FOR.match(self.text, self.end)):
+            return found
         is_implied = _HAS_NO_VERB.search(self.text[: self.at])
         return re.compile(" (?=the )").match(self.text, self.end) if is_implied else None
 

@@ -21,15 +21,19 @@ _PROPERTIES = [
     ),
     ("weights", r"(sums?|adds?)( up)? to (one|1)|convex combination|simplex", {"sum", "dot"}),
     ("an order", r"\bsorted\b|(in|de)creasing order|\bare ordered", {"abs", "max", "min"}),
+    ("monotonicity", r"never (in|de)crease|(is|are|and) (non-?)?(in|de)creasing", {"abs", "max"}),
     ("symmetry", r"symmetric|commut", {"matmul"}),
 ]
 _PATTERNS = [(name, re.compile(words), ops) for name, words, ops in _PROPERTIES]
-_LABELS = re.compile(r"perceptron|binary (label|classif)|labels are (binary|signs)")
+_LABELS = re.compile(
+    r"perceptron|binary (label|classif)|labels are (binary|signs)|are (\w+ )?indicators"
+)
 _SUPPOSES = re.compile(r"\b(assum\w+|suppose|throughout|without loss|we (normali|cent|scale))")
 _COMPARES = re.compile(
     r"\b(is|are) (no |not )?(at (most|least)|(small|larg|great|bigg)er|less|more|below|above)\b"
     r"|\bexceeds?\b"
 )
+_LEADS_ON = re.compile(r"\b(is|are) at (most|least)\s*$")  # to the display, which is the bound
 _LIFE = 6  # displays
 _BREAK = re.compile(r"[.;] ")
 
@@ -55,6 +59,7 @@ def _in(sentences: list[str]) -> set[str]:
 def conditions_in(reason: str) -> list[str]:
     """As "since the exponent is at most one": a reason that compares sizes with no formula."""
     clauses = (clause.strip(" (),") for clause in re.split(r"[,|]", reason) if "$" not in clause)
+    clauses = (clause for clause in clauses if not _LEADS_ON.search(clause))
     return [f"the text says {c[:80]}, which was not read" for c in clauses if _COMPARES.search(c)]
 
 

@@ -63,6 +63,8 @@ def excuses(case: Case, idle: Collection[str] = ()) -> list[str]:
         found.append("what it sums may be symmetric in its two subscripts")
     if _only_shifts(case):
         found.append("the sequence may be monotone")
+    if _bounds_by_itself(case):
+        found.append("it may bound a quantity by a share of itself")
     if vector := _only_has_length_one(case):
         found.append(f"{vector} may be a unit vector")
     if case.claim.op != "eq":
@@ -107,6 +109,17 @@ def _only_shifts(case: Case) -> bool:
     return len(sides) == 1 < len(set(map(canonical, claim.args)))
 
 
+def _bounds_by_itself(case: Case) -> bool:
+    """As a lone R <= R/2 + b does, which is there to be solved for R."""
+    claim = case.claim
+    if claim.op not in ("le", "lt") or case.question.is_link or claim.args[0].op != "var":
+        return False
+    own, bound = claim.args
+    is_raised = any(part.op == "pow" and own in part.free for part in bound.walk())
+    is_shared = own in bound.free and len(bound.free) > 1 and bound.op == "add"
+    return is_shared and not (is_raised or is_stated_in_full(case))
+
+
 def _only_has_length_one(case: Case) -> Term | None:
     """The vector that the text does not bring in, if the sides differ just in 1 for its norm."""
     for part in case.claim.walk():
@@ -149,6 +162,8 @@ def _is_void(hedge: str, case: Case) -> bool:
     if hedge.startswith("e with a subscript"):  # nobody supposes a bound on a unit vector's norm
         bounds = (g.term for g in case.grounds if not (g.grade or g.term.op == "eq"))
         return any("e" in bound.names for bound in bounds)
+    if hedge == "the text says 'solving'":  # the links after the first only go on from it
+        return case.question.neighbours[0] is not None
     if hedge.endswith("may be a derivative"):
         return hedge.partition(" ")[0] not in case.names and "prime" in hedge
     if not (_PROBABLE.match(hedge) and case.question.is_link and claim.op in RELATIONS):

@@ -46,6 +46,8 @@ def as_derivatives(term: Term, once: Collection[str], twice: Collection[str]) ->
         return term
     name, point = term.args[0].value, term.args[1]
     is_second = term.op == "call" and name.endswith(_TWICE) and name.removesuffix(_TWICE) in twice
+    if term.op == "call" and name == "hprime" and name not in once:  # an h with a formula
+        term, name = node("grad", var("h"), point) if "h" in once else term, "h"
     if not (is_second or (term.op == "grad" and name in once)) or not fits(point.sort, REAL):
         return term
     x = point if point.op == "var" else fresh("u", [term])

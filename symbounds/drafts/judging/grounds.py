@@ -27,6 +27,7 @@ from symbounds.drafts.judging.instances import (
     sites,
     throughout,
     tidy,
+    within,
 )
 from symbounds.drafts.linear import curvature, entries, gradients, projections, simplices, unrolling
 from symbounds.drafts.linear.norms import oriented
@@ -67,6 +68,11 @@ class Version(NamedTuple):
     def resting_on(self, sources: Iterable[int], grade: Grade) -> "Version":
         grade, sources = max(grade, self.needed.grade), self.needed.sources.union(sources)
         return self._replace(needed=self.needed._replace(grade=grade, sources=sources))
+
+
+def is_at_hand(premise: Premise) -> bool:
+    is_relation = premise.term.op != "fact" and not (premise.is_implied or premise.defines)
+    return is_relation and (premise.is_near or premise.is_recent)
 
 
 def is_same(first: Term, second: Term) -> bool:
@@ -185,9 +191,10 @@ class Grounds:
             if left.op != "index" and not set(rest) <= set(premise.guards):  # as they were said
                 return False
             for guard in rest:
-                is_own = guard in premise.guards and not instance.binders
+                own = premise.guards[instance.guards.index(guard)]
+                is_own = (guard is own or _is_later(guard, own)) and not instance.binders
                 if is_own and ranged.isdisjoint(guard.names & slots):  # it is the rule's own t
-                    rounds[guard] = Ground(guard, premise.grade, frozenset({premise.source}))
+                    rounds[own] = Ground(own, premise.grade, frozenset({premise.source}))
                 else:
                     asked.append(instance.closed(guard))
             return True
@@ -250,8 +257,7 @@ class Grounds:
         facts = [t for t in (*self.question.givens, *self.question.assumed) if t.is_real]
         facts = [t for t in (*facts, *(p.term for p in ranges)) if t.free.isdisjoint(inner)]
         for leaf, binder in bound.items():
-            facts += [node("le", binder.args[2], leaf), node("le", leaf, binder.args[3])]
-            facts.append(fact("integer", leaf))
+            facts += within(binder) + [fact("integer", leaf)] * (binder.op != "integral")
         goal = Goal(tuple(dict.fromkeys(t for t in facts if t.is_real)), guard)
         from symbounds.search.prove.real import prove_real  # only a worker loads Z3
 
@@ -270,7 +276,8 @@ class Grounds:
             (premise, instance, atoms(instance.term))
             for premise in premises
             for instance in self.matcher.instances(premise, targets)
-            if not (premise.is_earlier and instance.term is premise.term and premise.general
+            if instance.binders or not (
+                    premise.is_earlier and instance.term is premise.term and premise.general
                     and not premise.general & premise.term.names <= self.claim.names | self.defined)
         ]  # fmt: skip
         # What is supposed for all s bears on the step at the value that the text then gives s.
@@ -294,6 +301,9 @@ class Grounds:
             pool = pool.union(
                 *({*candidates[k][2], *map(oriented, candidates[k][2])} for k in chosen)
             )
+        if self.question.takes_all_near:
+            near = (k for k, (premise, *_) in enumerate(candidates) if is_at_hand(premise))
+            chosen |= dict.fromkeys([k for k in near if k not in chosen][-_MAX_EARLIER:])
         best: dict[Term, Ground] = {}
         pairs = _without_idle([candidates[k][:2] for k in sorted(chosen)], known)
         pairs += [
@@ -371,6 +381,12 @@ class Grounds:
                 term, grade, instance.placing.union(used), premise.is_earlier, instance.held
             )
         return None
+
+
+def _is_later(guard: Term, own: Term) -> bool:
+    """As t + 1 >= 1 is to t >= 1."""
+    is_alike = guard.op == own.op == "ge" and guard.args[1] is own.args[1]
+    return is_alike and guard.args[0] is own.args[0] + ONE
 
 
 def _without_idle(

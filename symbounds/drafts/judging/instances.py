@@ -16,6 +16,7 @@ from symbounds.kernel.binding import canonical, substitute
 from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import (
     RANGED,
+    TRUE,
     Term,
     add_all,
     all_of,
@@ -56,8 +57,15 @@ class Instance(NamedTuple):
                 inside = all_of([fact("integer", leaf), node("ge", leaf, binder.args[2])])
                 formula = node("forall", implies(inside, formula), leaf)
             else:
-                formula = node("forall", formula, leaf)
+                inside = all_of(within(binder)) if binder.op == "integral" else TRUE
+                formula = node("forall", implies(inside, formula), leaf)
         return formula
+
+
+def within(binder: Term) -> list[Term]:
+    """That the variable of a sum or an integral lies between those of its limits that are real."""
+    ends = (binder.args[2], binder.args[1]), (binder.args[1], binder.args[3])
+    return [node("le", *pair) for pair in ends if all(end.is_real for end in pair)]
 
 
 def throughout(formula: Term, binders: Binders) -> Term:

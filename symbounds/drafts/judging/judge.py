@@ -13,7 +13,7 @@ from symbounds.drafts.findings import failures, suspicion
 from symbounds.drafts.findings.strangers import mistyped
 from symbounds.drafts.judging import conclusions, orders, proving, scarce, usual
 from symbounds.drafts.judging.agreement import FAILS, together
-from symbounds.drafts.judging.grounds import Ground
+from symbounds.drafts.judging.grounds import Ground, is_at_hand
 from symbounds.drafts.judging.problems import Case, is_range
 from symbounds.drafts.judging.proving import Proof, Search
 from symbounds.drafts.judging.rounding import after_approx, to_its_digits
@@ -22,7 +22,7 @@ from symbounds.drafts.linear import norms
 from symbounds.drafts.outcome import Outcome
 from symbounds.errors import InputError
 from symbounds.kernel.problem import Problem
-from symbounds.kernel.terms import ANALYTIC, OO, Term, var
+from symbounds.kernel.terms import ANALYTIC, OO, RELATIONS, Term, var
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search import worker
 from symbounds.search.decide import CUT_SHORT, decide
@@ -160,7 +160,29 @@ def _from_the_text(step: Versions) -> Outcome:
     if step.question.seeks_proof:
         return conclusions.left_open(step, "")
     found = _by_its_law(step) or _in_some_norms(step) or _without_proof(step, search)
+    if not (found.tested or found.repair):
+        found = _with_all_that_is_near(step, found)
     return (found.tested and not found.counterexample and _with_parameters(step)) or found
+
+
+def _with_all_that_is_near(step: Versions, found: Outcome) -> Outcome:
+    """A step may combine the last few facts, though none of them has its terms."""
+    question, claim = step.question, step.reading
+    used = frozenset().union(*(ground.sources for ground in step.whole.grounds))
+    near = [premise for premise in question.premises if is_at_hand(premise)]
+    if question.takes_all_near or claim.op not in RELATIONS or used >= {p.source for p in near}:
+        return found
+    said = (p.term.names for p in question.premises if p.defines or p.source in used or p in near)
+    if not claim.args[0].names ^ claim.args[1].names <= frozenset().union(*said):
+        return found
+    question = replace(question, takes_all_near=True)
+    with suppress(InputError):
+        wider = Versions(question, claim, step.budget, step.seconds)
+        if {g.term for g in wider.whole.grounds} - {g.term for g in step.whole.grounds}:
+            again = _from_the_text(wider)
+            is_cleared = found.slip and not again.counterexample
+            return again if again.status.holds or again.tested or is_cleared else found
+    return found
 
 
 def _without_proof(step: Versions, search: Search, narrows: bool = True) -> Outcome:

@@ -1,19 +1,22 @@
 """Find the steps of a draft, and read each in its scope."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import takewhile, zip_longest
 from pathlib import Path
 
-from symbounds.drafts.context.facts import Fact, symbols_in
+from symbounds.drafts.context.facts import Fact, Grade, symbols_in
 from symbounds.drafts.context.standing import after_display
 from symbounds.drafts.english.hearing import MAX_CLAUSES, Hearing
+from symbounds.drafts.english.lately import Lately
+from symbounds.drafts.english.sentences import Sentence
 from symbounds.drafts.reading.displays import DisplayReader
 from symbounds.drafts.reading.scan import Comment, Display, Event, Mark, Prose, scan
 from symbounds.drafts.reading.scope import Scopes
 from symbounds.drafts.reading.step import Step
 from symbounds.drafts.reading.symbols import settings
+from symbounds.drafts.reading.walk import MAX_LATE
 from symbounds.drafts.sources.document import Document
 from symbounds.kernel.terms import RELATIONS
 from symbounds.syntax.latex.read import vocabulary as words
@@ -127,6 +130,27 @@ class _Finder(Hearing):
     def __init__(self, scopes: Scopes) -> None:
         super().__init__(scopes)
         self.waiting: list[Comment] = []  # cite and skip, for the next display
+        self.lately = Lately()
+
+    def hear(self, sentence: Sentence) -> None:
+        is_statement = self.scopes.place == "statement"
+        has_parts = is_statement and self.has_claimed and sentence.is_new and bool(sentence.facts)
+        self.lately.hear(sentence, is_statement)
+        is_listed = self.scopes.listing == "unread"
+        if is_listed or self.is_rough or has_parts:
+            self.lately.forget()
+        for step in self.latest[-MAX_LATE:] if not sentence.is_new else ():
+            _regrade(step.facts, self.lately.claimed(fact for _, fact in sentence.facts))
+        super().hear(sentence)
+
+    def mark(self, mark: Mark) -> None:
+        before = self.scopes.place
+        super().mark(mark)
+        is_on_to_the_proof = (mark.kind, before) == ("end", "statement") or (
+            mark.kind == "begin" and before != self.scopes.place == "proof"
+        )
+        if mark.kind != "label" and mark.name != "subequations" and not is_on_to_the_proof:
+            self.lately.forget()
 
     def comment(self, comment: Comment) -> None:
         if comment.kind not in ("cite", "skip"):
@@ -139,6 +163,7 @@ class _Finder(Hearing):
     def display(self, display: Display) -> None:
         display = self.before_display(display)
         first, self.displays = len(self.steps), self.displays + 1
+        lately = self.lately.claimed(self.scopes.current.facts)
         try:
             if display.fault:
                 raise Unread(display.fault)
@@ -152,6 +177,13 @@ class _Finder(Hearing):
         for step in steps:
             step.prose, step.typed = prose, typed
         self.refer(display, steps)
+        for step in steps:
+            _regrade(step.facts, lately)
+            _regrade(step.cites, self.lately.claimed(step.cites, are_cited=True))
+        own = {step.sign for step in steps}
+        shown = [*self.asserted, *(f for f in self.scopes.current.facts if f.place in own)]
+        is_hedged = self.scopes.place == "statement" or any(step.hedges for step in steps)
+        self.lately.show((fact for fact in shown if fact.grade < Grade.POSSIBLE), is_hedged)
         self.scopes.current = replace(
             self.scopes.current, facts=after_display(self.scopes.current.facts)
         )
@@ -204,6 +236,10 @@ class _Finder(Hearing):
         for sign in {s.line: s for s in signs}.values() or [display.start]:
             span = sign.line, sign.line
             self.steps.append(Step(sign, text[:200], self.scopes.current, span, unread=cause))
+
+
+def _regrade(facts: list[Fact], copies: Mapping[Fact, Fact]) -> None:
+    facts[:] = [copies.get(fact, fact) for fact in facts]
 
 
 def _on_line(steps: list[Step], place: Token) -> list[Step]:
