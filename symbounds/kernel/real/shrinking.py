@@ -5,6 +5,7 @@ still shows that the claim holds away from one corner, and only the rest is sear
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from flint import fmpz
@@ -12,7 +13,7 @@ from flint import fmpz
 from symbounds.budget import Budget
 from symbounds.kernel.certified.intervals import holds
 from symbounds.kernel.certified.modelling import Modeller
-from symbounds.kernel.certified.taylor_models import ONE, Model
+from symbounds.kernel.certified.taylor_models import ONE, Model, Unbounded
 from symbounds.kernel.core import Goal, Reduction, Refusal, real_rule
 from symbounds.kernel.real.algebra import ORDER, gap
 from symbounds.kernel.real.boxes import Box
@@ -113,7 +114,8 @@ def _mixtures(models: Sequence[Model], order: int) -> Iterator[Model]:
         if against > 0:
             weight = against * ONE // sum(slope * slope for slope in other.slopes.values())
             if weight.bit_length() < 2 * ONE.bit_length():
-                yield first + other.times(Model([fmpz(weight)], 0), order)
+                with suppress(Unbounded):
+                    yield first + other.times(Model([fmpz(weight)], 0), order)
 
 
 def _in_doubt(piece: _Piece, models: Sequence[Model]) -> _Piece | None:

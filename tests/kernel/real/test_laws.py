@@ -30,6 +30,14 @@ def test_arb_never_contradicts_a_law(name):
     assert answers and False not in answers
 
 
+@pytest.mark.parametrize("name", ["exp series", "cosh series", "sinh series"])
+def test_a_term_of_a_series_is_bounded_at_whole_and_other_places(name):
+    """Few special points have c at half of a, where these laws say something."""
+    for a in (*range(-4, 6), Fraction(1, 2)):
+        for c in (Fraction(a, 2), Fraction(a - 1, 2)):
+            assert failure(Goal((), instance(name, num(a), LETTERS[1], num(c)))) is None
+
+
 @pytest.mark.parametrize(
     "unguarded",
     [

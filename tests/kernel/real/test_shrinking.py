@@ -2,14 +2,16 @@
 
 import random
 from fractions import Fraction
+from itertools import product
 
 import pytest
+from flint import fmpz, fmpz_mpoly_ctx
 
 import symbounds as sb
 from symbounds.budget import Budget
 from symbounds.kernel.certified.intervals import Interval, enclose
 from symbounds.kernel.certified.modelling import Modeller
-from symbounds.kernel.certified.taylor_models import ONE
+from symbounds.kernel.certified.taylor_models import ONE, Model
 from symbounds.kernel.core import Goal, Refusal
 from symbounds.kernel.real.shrinking import shrink
 from symbounds.kernel.terms import var
@@ -19,8 +21,8 @@ BOX = {X: (Fraction(-1), Fraction(2)), Y: (Fraction(1, 3), Fraction(1, 2))}
 ENDS = {"-1 <= x", "x <= 2", "1/3 <= y", "y <= 1/2"}
 
 
-def needs(claim, *used):
-    inference = shrink(Goal((), sb.parse(claim)), BOX, [*map(sb.parse, used)], 300, Budget(60))
+def needs(claim, *used, box=BOX, most=300):
+    inference = shrink(Goal((), sb.parse(claim)), box, [*map(sb.parse, used)], most, Budget(60))
     return {str(goal.claim) for goal in inference.subgoals}
 
 
@@ -72,6 +74,7 @@ def test_a_model_holds_its_term_and_is_above_its_floor(text):
         "sin(x) + 2 != y",
         "x < y or x**2 > 0.11",
         "not (x >= y and x**2 <= 0.11)",
+        "implies(x >= y, x**2 > 0.11)",
     ],
 )
 def test_it_asks_only_for_the_box(claim):
@@ -91,6 +94,8 @@ def test_a_fact_that_is_used_must_be_shown():
         "sin(x) != y",
         "x < y or x > y",
         "x < y or x**2 > 0.1112",
+        "x*y > -0.1 or x*y > 0",  # only a mixture with a negative weight is positive
+        "implies(x < y, x**2 > 0.11)",
         "x*y == x*y",
         "y + 0/x > 0",
         "y + 0*log(x) > 0",
@@ -102,6 +107,31 @@ def test_a_fact_that_is_used_must_be_shown():
 def test_it_refuses(claim):
     with pytest.raises(Refusal):
         needs(claim)
+
+
+@pytest.mark.parametrize(
+    ("claim", "changes", "reason"),
+    [
+        ("x + y > -9", {"box": BOX | {X: BOX[X][::-1]}}, "an interval"),
+        ("x + y > -9", {"box": dict.fromkeys(BOX, (Fraction(1),) * 2)}, "none that varies"),
+        ("exp(x*y) - x*y > 0.9999", {"most": 1}, "too wide"),
+        ("x > y or x < y", {"box": BOX | {X: (Fraction(-(10**290)), Fraction(10**290))}}, "wide"),
+    ],
+)
+def test_it_refuses_an_empty_box_and_one_beyond_its_limits(claim, changes, reason):
+    with pytest.raises(Refusal, match=reason):
+        needs(claim, **changes)
+
+
+def test_a_quadratic_is_above_its_floor_at_every_corner_and_between():
+    x, y, z = fmpz_mpoly_ctx.get(("x", 3), "lex").gens()
+    monomials, draw = ([x, y, z], [x * x, y * y, z * z, x * y, x * z, y * z]), random.Random(0)
+    for _ in range(200):
+        parts = [sum(draw.randint(-9, 9) * m for m in part) for part in monomials]
+        least, corner, rises = Model([fmpz(0), *parts], 0).floor()
+        for at in product((-1, 0, 1), repeat=3):
+            floor = least + sum(rises[k] * abs(at[k] - corner[k]) for k in rises)
+            assert sum(parts)(*at) >= floor
 
 
 def test_the_search_takes_five_variables_and_a_cut_corner():
