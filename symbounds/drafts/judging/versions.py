@@ -11,7 +11,8 @@ from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.context.question import Question
 from symbounds.drafts.judging.agreement import FAILS
 from symbounds.drafts.judging.derivatives import moves_on_a_path, second_derivatives
-from symbounds.drafts.judging.grounds import Ground, Grounds, Version
+from symbounds.drafts.judging.gathering import Grounds
+from symbounds.drafts.judging.grounds import Ground, Version
 from symbounds.drafts.judging.instances import head_of
 from symbounds.drafts.judging.plans import Plan
 from symbounds.drafts.judging.problems import Case, has_no_finite_model, is_range
