@@ -137,6 +137,21 @@ BOUNDED, MIDPOINT = r"a_t \le 2", r"2 f((x + y)/2) \le f(x) + f(y)"
             BOUNDED,
         ),
         (r"For every $t$ let $a_t \le 1$.", r"For every $t$ it holds that $a_t \le 1$.", BOUNDED),
+        (
+            r"If the iterates satisfy $a_t \le 1$, \[ R \le T. \]",
+            r"For any $t$ the iterates satisfy $a_t \le 1$ and \[ R \le T. \]",
+            BOUNDED,
+        ),
+        (
+            r"For $c > 0$, $a_t \le 1$, we have $R \le T$.",
+            r"For $c > 0$, $a_t \le 1$, and hence $R \le T$.",
+            BOUNDED,
+        ),
+        (
+            r"Then \[ R \le 1 \] for all $t$, where $f$ is convex.",
+            r"Then \[ R \le 1 \] for all $t$, and $f$ is convex.",
+            MIDPOINT,
+        ),
         ("If $f$ is convex, then $R > 0$.", "If $c > 0$, the function $f$ is convex.", MIDPOINT),
         ("Let $f$ be convex, with $L = 2$.", "The function $f$ is convex, with $L = 2$.", MIDPOINT),
         (

@@ -20,6 +20,7 @@ from symbounds.syntax.latex.read.source import Token, tokens_of
 
 ANY_LETTER = "*"
 RANGED_OVER = frozenset("ijklmnstuvwxyz")  # a condition may be meant for all of their values
+ROUNDS = frozenset("ijkmnstT")  # "for all t" is for those that the text has allowed
 _SORT = re.compile(r"\\mathbb\{[RNZ]|\\in\\\{|\\sim")
 
 

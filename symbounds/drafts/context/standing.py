@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import inf
 
-from symbounds.drafts.context.facts import Fact, Grade, left_side, members_of, symbols_in
+from symbounds.drafts.context.facts import ROUNDS, Fact, Grade, left_side, members_of, symbols_in
 from symbounds.drafts.english.described import name_of
 from symbounds.drafts.english.promises import is_promised
 from symbounds.drafts.english.sentences import SUPPOSING, Role, Sentence
@@ -34,7 +34,6 @@ _REVOKES = re.compile(
 _BOUNDS = re.compile(r"^(a <=? )?x [<>]")
 _KEEPS = re.compile("setting|letting")
 _COUNTERS = frozenset("ijkst")
-ROUNDS = frozenset("ijkmnstT")  # "for all t" is for those that the text has allowed
 _DENIES = re.compile(
     r"\b(?:non-?|(?:not|no longer|without) (?:necessarily |be |assum\w+ |need )?)"
     r"(?:strong\w*[ -])?(convex|smooth|lipschitz|independen)"

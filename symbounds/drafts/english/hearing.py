@@ -16,7 +16,6 @@ from symbounds.drafts.context.facts import (
 )
 from symbounds.drafts.context.glossary import Glossary
 from symbounds.drafts.context.standing import (
-    ROUNDS,
     Heard,
     denied,
     described_anew,
@@ -27,7 +26,7 @@ from symbounds.drafts.context.standing import (
 )
 from symbounds.drafts.english import cues, unwritten
 from symbounds.drafts.english.naming import with_its_name
-from symbounds.drafts.english.promises import beside_an_identity
+from symbounds.drafts.english.promises import beside_an_identity, of_a_later_part
 from symbounds.drafts.english.prose import sentences
 from symbounds.drafts.english.sentences import Role, Sentence
 from symbounds.drafts.english.singling import for_these_alone, singled_after
@@ -38,9 +37,6 @@ from symbounds.drafts.reading.walk import MAX_LATE, Walk
 
 MAX_CLAUSES = 20
 _RECENT = 8
-_OF_A_PART = (Role.IF, Role.ASSUME, Role.CASE, Role.CHOOSE)
-_GOES_ON = re.compile(r"[ ,;]*(and|while|whereas|but) ")
-_NEXT_PART = re.compile(r"[ ,;]*(so|hence|thus|in particular)\b")
 _LOOKS_BACK = re.compile(r" ?(here|(in |for )?the )")
 _NAMES_A_STEP = re.compile(
     r" ?(the \w+ (step|line|(in)?equality|one)|((step|(in)?equality) )?\(([a-h]|[ivx]+)\))"
@@ -322,12 +318,8 @@ class Hearing(Walk):
                 scope = scope.knowing(fact for fact in cited if not fact.steps)
             else:
                 scope = scope.knowing(f.at_most(Grade.POSSIBLE) for f in cited if not f.steps)
-        is_next_part = sentence.is_new or _NEXT_PART.match(sentence.text)
-        is_next_part = is_next_part or (_GOES_ON.match(sentence.text) and not sentence.has_ended)
-        if place == "statement" and self.has_claimed and is_next_part:  # with its own hypotheses
-            self.late |= {
-                f.origin for role, f in sentence.facts if _is_of_a_part(role, f, sentence)
-            }
+        if place == "statement" and self.has_claimed:
+            self.late |= {fact.origin for fact in of_a_later_part(sentence)}
         if place == "statement" and self.states_an_identity(sentence):
             sentence.facts = [(role, beside_an_identity(role, f)) for role, f in sentence.facts]
         self.has_claimed |= place == "statement" and any(r is Role.CLAIM for r, _ in sentence.facts)
@@ -431,12 +423,6 @@ class Hearing(Walk):
             on_row = [f for f in own if f.place.line <= line][-2:] if self.anchors[1:] else own
             scopes.cited[label] = list(dict.fromkeys([*on_row, *is_ends])) or own
         self.anchors = []
-
-
-def _is_of_a_part(role: Role, fact: Fact, sentence: Sentence) -> bool:
-    """As "for c < 1" is before a second display. A range of rounds is mostly that of the first."""
-    is_range = role in (Role.FOR, Role.ALL) and fact.is_restriction and not sentence.has_ended
-    return role in _OF_A_PART or (is_range and fact.subjects.isdisjoint(ROUNDS))
 
 
 def _is_harmless(sentence: Sentence) -> bool:

@@ -1,8 +1,8 @@
-"""What a theorem concludes beside its formula. Its proof cannot suppose that."""
+"""What a theorem says that its proof cannot suppose: a conclusion, or a later part's condition."""
 
 import re
 
-from symbounds.drafts.context.facts import Fact, Grade
+from symbounds.drafts.context.facts import ROUNDS, Fact, Grade
 from symbounds.drafts.english.cues import promises_existence
 from symbounds.drafts.english.sentences import Role, Sentence
 
@@ -10,8 +10,15 @@ _SUPPOSES = re.compile(r"\b(let|assume[sd]?|suppose|fix|consider|defin(e|ing)|de
 _DEPENDENT = re.compile(r"\b(if|when(ever)?|provided|as long as|where|given|(so|such) that)\b")
 _TRAILS = re.compile(r"(if|when(ever)?|provided|as long as|where|with|for|given|assuming)\b")
 _IS_STATED = re.compile(r"(?:^|, |\band |\bholds that |\bsatisf(?:y|ies) |\bobeys? )\$(\d+)\$")
+_SATISFIES = re.compile(r"(?<!that )(?<!which )(?<!to )\b(?:satisf(?:y|ies)|obeys?) \$(\d+)\$")
+_ASSERTS = re.compile(rf"\b({Role.CLAIM.value})\b")
+_DRAWS_MORE = re.compile(r",? (?:and )?(?:hence|thus|therefore|so(?! that)|which implies)\b")
+_BREAK = re.compile("[,:] ")
 _IS = re.compile(r"\$ (is|are) ")
 _AN_UPPER_BOUND = re.compile(r"[^<\\]*(\\[A-Za-z]+)?(\\le|<).*")
+_OF_A_PART = (Role.IF, Role.ASSUME, Role.CASE, Role.CHOOSE)
+_GOES_ON = re.compile(r"[ ,;]*(and|while|whereas|but) ")
+_NEXT_PART = re.compile(r"[ ,;]*(so|hence|thus|in particular)\b")
 _A_SIZE = re.compile(r"\\?\|.*\|\S*(\\le|<)")
 
 
@@ -27,14 +34,26 @@ def is_promised(sentence: Sentence, role: Role, fact: Fact) -> bool:
         return True  # a claim in words
     if fact.quality and all(other is Role.NONE for other, _ in sentence.facts):
         return bool(_IS.search(text))
-    if not sentence.has_no_display or _SUPPOSES.search(text) or fact.quality == "true":
+    text = text.rpartition("; ")[2] if sentence.is_new else text
+    if _SUPPOSES.search(text) or fact.quality == "true":
         return False
     if fact.quality and (words := fact.text.partition(": ")[2]):
-        return any(words in said for said in _predicates(sentence))
-    if any(other is Role.CLAIM for other, _ in sentence.facts):
-        return False
-    formulas = (sentence.prose.formulas[int(k)] for k in _IS_STATED.findall(_main_clause(text)))
+        return sentence.has_no_display and any(words in said for said in _predicates(sentence))
+    formulas = (sentence.prose.formulas[int(k)] for k in _stated(sentence, text))
     return any(token is fact.place for formula in formulas for token in formula)
+
+
+def _stated(sentence: Sentence, text: str) -> list[str]:
+    """The places of the relations that it asserts, though no word such as "then" comes before."""
+    text = _DRAWS_MORE.split(text)[0]
+    if not (sentence.is_new or sentence.has_no_display) or _ASSERTS.search(text):
+        return []
+    clauses = (_DEPENDENT.split(clause)[0] for clause in _BREAK.split(text))
+    found = [k for clause in clauses for k in _SATISFIES.findall(clause)]
+    is_beside_a_display = not sentence.has_ended and text.rstrip().endswith("$ and")
+    if sentence.has_no_display or is_beside_a_display:
+        found += _IS_STATED.findall(_main_clause(text))
+    return found
 
 
 def _predicates(sentence: Sentence) -> list[str]:
@@ -46,13 +65,30 @@ def _predicates(sentence: Sentence) -> list[str]:
 
 def _main_clause(text: str) -> str:
     """That of "if a > 0, b > 0, c > 0 for all t" is the last. One after "and" ends a list."""
-    first, *rest = text.split(", ")
+    first, *rest = _BREAK.split(text)
     while rest and _TRAILS.match(rest[-1]):
         rest.pop()
     if not rest:
         return "".join(re.findall(r"\bholds that .*", first))
     main = ", ".join(rest) if rest[-1].startswith("and ") else rest[-1]
     return re.split(r" for (?:all|any|every|each) ", _DEPENDENT.split(main)[0])[0]
+
+
+def of_a_later_part(sentence: Sentence) -> list[Fact]:
+    """After a first claim, another one or its condition. A range of rounds is mostly for both."""
+    text, leads_on = sentence.text, not sentence.has_ended
+    if not (sentence.is_new or _NEXT_PART.match(text) or (leads_on and _GOES_ON.match(text))):
+        is_added = ", and $" in text and not (_DEPENDENT.search(text) or _SUPPOSES.search(text))
+        added = " ".join(_predicates(sentence)) if is_added else ""
+        qualities = (fact for _, fact in sentence.facts if fact.quality and ": " in fact.text)
+        return [fact for fact in qualities if fact.text.partition(": ")[2] in added]
+    ranges = (Role.FOR, Role.ALL) if leads_on else ()
+    return [
+        fact
+        for role, fact in sentence.facts
+        if role in _OF_A_PART
+        or (role in ranges and fact.is_restriction and fact.subjects.isdisjoint(ROUNDS))
+    ]
 
 
 def beside_an_identity(role: Role, fact: Fact) -> Fact:
