@@ -49,6 +49,8 @@ def last(tmp_path):
             "gradient",
             "heavy ball",
         ),
+        (r"Next we @ $a \le 1$: \[ 2a \le 2 \]", "assume", "verify"),
+        ("@ we have" + SUMMED, "Now", "After the burn-in period"),
         (r"Let $x_1 \in K$, $x_{t+1} = (1 - c)x_t + @ v_t$." + LEAST, "c", "b"),
         (
             r"Let $\Delta_K = \{p@ : \sum_i p_i = 1\}$ and $p \in \Delta_K$. \[ p_i \ge 0 \]",
@@ -112,6 +114,7 @@ def test_what_is_said_of_one_value_is_not_said_of_all(last, text, true, false):
             "the Euclidean",
             "an arbitrary",
         ),
+        (r"Let $@ \in H$ and $h(x) = w x$. \[ h'(x) + 1 = w + 1 \]", "h", "h, h'"),
         (r"Let $e$ be the @. \[ e \le 3 \]", "base of the logarithm", "number of edges"),
     ],
 )
@@ -151,6 +154,16 @@ BOUNDED, MIDPOINT = r"a_t \le 2", r"2 f((x + y)/2) \le f(x) + f(y)"
             r"Then \[ R \le 1 \] for all $t$, where $f$ is convex.",
             r"Then \[ R \le 1 \] for all $t$, and $f$ is convex.",
             MIDPOINT,
+        ),
+        (
+            r"Let $c = 0$. Then \[ a \le 1. \]",
+            r"Then \[ a \le 1, \] with equality when $c = 0$.",
+            "2c + 1 = 1",
+        ),
+        (
+            "Assume $Y_t$ has mean $0$.",
+            "For every $t$, $Y_t$ has mean $0$.",
+            r"2\mathbb{E}[Y_t] + 1 = 1",
         ),
         ("If $f$ is convex, then $R > 0$.", "If $c > 0$, the function $f$ is convex.", MIDPOINT),
         ("Let $f$ be convex, with $L = 2$.", "The function $f$ is convex, with $L = 2$.", MIDPOINT),

@@ -41,6 +41,10 @@ def not_real(step: Step, facts: Sequence[Fact], reader: FactReader, setting: Set
     claim = step.readings[0]
     if notation := redefined_in(step.text, claim, setting):
         return f"the draft gives {notation} a meaning of its own"
+    is_another = "hprime" in claim.names and "h'" in setting.nouns
+    formulas = (f for f in facts if f.defines and f.nodes and f.left.startswith("h("))
+    if is_another and (formula := next(formulas, None)):  # it would make h' the derivative
+        return f"{_said(formula)}, and h' is another function"
     own = {name + mark for name in map(family_of_name, claim.names) for mark in ("", "_")}
     for name, fact in _complex(facts).items():
         if name in own or name + "_" in own:

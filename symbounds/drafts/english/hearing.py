@@ -26,7 +26,7 @@ from symbounds.drafts.context.standing import (
 )
 from symbounds.drafts.english import cues, unwritten
 from symbounds.drafts.english.naming import with_its_name
-from symbounds.drafts.english.promises import beside_an_identity, of_a_later_part
+from symbounds.drafts.english.promises import bounds_a_remainder, is_promised, of_a_later_part
 from symbounds.drafts.english.prose import sentences
 from symbounds.drafts.english.sentences import Role, Sentence
 from symbounds.drafts.english.singling import for_these_alone, singled_after
@@ -37,6 +37,7 @@ from symbounds.drafts.reading.walk import MAX_LATE, Walk
 
 MAX_CLAUSES = 20
 _RECENT = 8
+_ADDS = re.compile(r"\bif,? (in addition|additionally|moreover|further(more)?)\b")
 _LOOKS_BACK = re.compile(r" ?(here|(in |for )?the )")
 _NAMES_A_STEP = re.compile(
     r" ?(the \w+ (step|line|(in)?equality|one)|((step|(in)?equality) )?\(([a-h]|[ivx]+)\))"
@@ -321,7 +322,10 @@ class Hearing(Walk):
         if place == "statement" and self.has_claimed:
             self.late |= {fact.origin for fact in of_a_later_part(sentence)}
         if place == "statement" and self.states_an_identity(sentence):
-            sentence.facts = [(role, beside_an_identity(role, f)) for role, f in sentence.facts]
+            sentence.facts = [
+                (role, f.at_most(Grade.POSSIBLE) if bounds_a_remainder(role, f) else f)
+                for role, f in sentence.facts
+            ]
         self.has_claimed |= place == "statement" and any(r is Role.CLAIM for r, _ in sentence.facts)
         place = "assumption" if scopes.listing == "assumed" else place
         subjects = frozenset().union(*(fact.subjects for _, fact in sentence.facts))
@@ -340,6 +344,18 @@ class Hearing(Walk):
         if not scopes.is_supposing:
             scope = replace(scope, facts=unsettled(scope.facts, sentence, scopes.hypotheses))
         scopes.current = scope
+
+    def not_for_the_proof(self, sentence: Sentence) -> set[object]:
+        """The origins of what a theorem's sentence concludes, or supposes for a later part."""
+        is_identity = self.states_an_identity(sentence)
+        is_an_aside = (self.has_claimed and not sentence.is_new) or _ADDS.search(sentence.text)
+        return self.late | {
+            fact.origin
+            for role, fact in sentence.facts
+            if is_promised(sentence, role, fact)
+            or (is_identity and bounds_a_remainder(role, fact))
+            or (is_an_aside and role in (Role.IF, Role.FOR) and not fact.quantifies)
+        }
 
     def states_an_identity(self, sentence: Sentence) -> bool:
         shown = [] if sentence.is_new else [s.nodes for s in self.latest if not s.passed_over]

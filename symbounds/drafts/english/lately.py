@@ -5,7 +5,7 @@ it is claimed, unless a word on the way can deny, narrow or replace it.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,6 +32,8 @@ _IDIOMS = re.compile(
 _DISOWNS = re.compile(
     r"^\W*if,|n['’]t\b|@cite@|et al|\?|\b(prior work|previous|others?|another|tempt\w+|avoid\w*|rid"
     r"|waiv\w+|beyond|outside|elsewhere|rest|extend\w*|un\w+ed|non-?(?!negative|zero|empty)\w+"
+    r"|(goal|aim) is|we (now |next |first )?(verify|check|seek)"
+    r"|(after|during|within) (the|an?) (\S+ )?(period|phase|epoch|stage)"
     r"|allow\w*|permit\w*|option|with (high )?probability(?! \$\d+\$, where)|w\.h?\.?p)\b"
 )
 _OF_SUPPOSITIONS = re.compile(
@@ -118,6 +120,9 @@ class Lately:
             self.shown |= {fact.origin} if is_citable else set()
         self.stated = [each for each in self.stated if each.last >= self.count]
         self.citable |= self.shown
+
+    def drop(self, origins: Collection[object]) -> None:
+        self.stated = [each for each in self.stated if each.fact.origin not in origins]
 
     def forget(self) -> None:
         self.stated, self.shown = [], set()

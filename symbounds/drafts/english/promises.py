@@ -2,7 +2,7 @@
 
 import re
 
-from symbounds.drafts.context.facts import ROUNDS, Fact, Grade
+from symbounds.drafts.context.facts import ROUNDS, Fact
 from symbounds.drafts.english.cues import promises_existence
 from symbounds.drafts.english.sentences import Role, Sentence
 
@@ -14,7 +14,7 @@ _SATISFIES = re.compile(r"(?<!that )(?<!which )(?<!to )\b(?:satisf(?:y|ies)|obey
 _ASSERTS = re.compile(rf"\b({Role.CLAIM.value})\b")
 _DRAWS_MORE = re.compile(r",? (?:and )?(?:hence|thus|therefore|so(?! that)|which implies)\b")
 _BREAK = re.compile("[,:] ")
-_IS = re.compile(r"\$ (is|are) ")
+_IS = re.compile(r"\$ (is|are|has|have) ")
 _AN_UPPER_BOUND = re.compile(r"[^<\\]*(\\[A-Za-z]+)?(\\le|<).*")
 _OF_A_PART = (Role.IF, Role.ASSUME, Role.CASE, Role.CHOOSE)
 _GOES_ON = re.compile(r"[ ,;]*(and|while|whereas|but) ")
@@ -33,7 +33,7 @@ def is_promised(sentence: Sentence, role: Role, fact: Fact) -> bool:
     if role is Role.FOR and is_whole and all(other is Role.FOR for other, _ in sentence.facts):
         return True  # a claim in words
     if fact.quality and all(other is Role.NONE for other, _ in sentence.facts):
-        return bool(_IS.search(text))
+        return bool(re.search(r"\$ (is|are) ", text))
     text = text.rpartition("; ")[2] if sentence.is_new else text
     if _SUPPOSES.search(text) or fact.quality == "true":
         return False
@@ -91,6 +91,6 @@ def of_a_later_part(sentence: Sentence) -> list[Fact]:
     ]
 
 
-def beside_an_identity(role: Role, fact: Fact) -> Fact:
+def bounds_a_remainder(role: Role, fact: Fact) -> bool:
     """In "f = g + r, where |r| <= c", the bound is what there is to prove."""
-    return fact.at_most(Grade.POSSIBLE) if role is Role.WHERE and _A_SIZE.match(fact.text) else fact
+    return role is Role.WHERE and bool(_A_SIZE.match(fact.text))

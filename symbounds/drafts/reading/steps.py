@@ -142,6 +142,8 @@ class _Finder(Hearing):
         for step in self.latest[-MAX_LATE:] if not sentence.is_new else ():
             _regrade(step.facts, self.lately.claimed(fact for _, fact in sentence.facts))
         super().hear(sentence)
+        if is_statement:
+            self.lately.drop(self.not_for_the_proof(sentence))
 
     def mark(self, mark: Mark) -> None:
         before = self.scopes.place

@@ -93,7 +93,7 @@ _CAPITAL = re.compile(
     r"\\(Sigma|Pi) _(?:\w|\{\w\})(?:$|[-+=,)]|\^\{?(?:-|\\top |1/2)"
     r"|\\(?:in|[gl]eq?|succ\w*|prec\w*) )"
 )
-_MEMBER = re.compile(r"(?<![\\\w])([fg])(?:'|\^\{?\\prime \}?)(?:\\in |\\circ |\\colon |:(?!=))")
+_MEMBER = re.compile(r"(?<![\\\w])([fgh])(?:'|\^\{?\\prime \}?)(?:\\in |\\circ |\\colon |:(?!=))")
 _NUMBERED = re.compile(r"(?<![\\\w])(e)\^\{\([ijknst]\)\}")
 _SET = re.compile(
     r"\\(?:in|subset|subseteq) ([A-Z])(?![_^(])|(?<![\\\w{])([A-Z])(?:\\subset|=\\\{)"
