@@ -58,6 +58,9 @@ def test_an_escaped_index_needs_no_repair(check):
         UNREAD + r"Then \[ 2 g_t \le \sum_{t=1}^T g_t^3. \]",
         UNREAD + r"Then \[ \sum_{i=1}^n \mathbb{E}[a_i] = n \mathbb{E}[a_i]. \]",
         UNREAD + r"Let $i$ be the best arm. Then \[ \sum_{i=1}^n p_i a_i \le a_i. \]",
+        r"The heaviest entry has its share: \[ x_i^2 \ge \frac1d \sum_{i=1}^d x_i^2. \]",
+        r"By the summation convention, \[ a_i b_i = \sum_{i=1}^n a_i b_i. \]",
+        r"Each part is as smooth as that, so \[ L_i^2 \le L L_i. \]",
         UNREAD + r"Then \[ \|g_t - g\|^2 \le 4 \|g_t\|^2. \]",
         UNREAD + r"Let $g$ be their common value. Then \[ (g_t + 1)^2 - 1 = g_t^2 + 2g. \]",
     ],
@@ -90,6 +93,7 @@ def test_a_misprint_needs_no_witness(check, text, message):
     [
         r"Define \[ W_t := \prod_{s=1}^t (1 + g_s). \]",
         r"Define \[ p_i := e^{a_i} / \sum_{i=1}^n e^{a_i}. \]",
+        r"Then \[ \mu(]0, 1]) \le \mu([0, 1]). \]",
         r"Define \[ S_j := \sum_{i=1}^j a_j. \]",
         r"Define \[ I := \, ]0, 1[ \cup (2, 3]. \]",
         r"Let $n \ge 1$. \[ \sum_{i=1}^n \mathrm{Var}(X_i) = n \mathrm{Var}(X_i). \]",

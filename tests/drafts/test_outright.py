@@ -6,7 +6,7 @@ import symbounds as sb
 
 TWINS = [
     (
-        r"We clip each wobble at a threshold $C > 1$. The damage is then \[ C^2 \ge C. \]",
+        r"We set each wobble at a threshold $C > 1$. The damage is then \[ C^2 \ge C. \]",
         r"We shun each wobble at a threshold $C > 1$. The damage is then \[ C^2 \ge C. \]",
     ),
     (
@@ -14,9 +14,9 @@ TWINS = [
         r"Let $q \in (0, 1)$ be the level. That range is not needed here, so \[ q^2 \le q. \]",
     ),
     (
-        r"The wobbles of the walk obey $|d_i| \le c$ for all $i$. The clutter after $n$ steps is "
+        r"The wobbles of the walk obey $|d_i| \le c$ for all $i$. The clutter is then "
         r"\[ \sum_{i=1}^n d_i^2 \le nc^2. \]",
-        r"The wobbles of the walk obey $|d_i| \le c$ for most $i$. The clutter after $n$ steps is "
+        r"The wobbles of the walk obey $|d_i| \le c$ for most $i$. The clutter is then "
         r"\[ \sum_{i=1}^n d_i^2 \le nc^2. \]",
     ),
     (
@@ -66,6 +66,19 @@ TWINS = [
         r"\[ \int_0^1 \Pr(X > u) du + \Pr(X > -1) \le 0. \]",
     ),
 ]
+NOT_GRANTED = [
+    r"Light wobbles obey $w \le 1$. Heavy wobbles obey \[ w^3 \le 1. \]",
+    r"It remains to tune the knob so that $a \le b$. We have \[ a - b \le 0. \]",
+    r"The bad event reads \[ X \ge m + t. \] Always, \[ X - m \ge t. \]",
+    r"Our target reads \[ a \le b. \] Rearranging gives \[ a - b \le 0. \]",
+    r"Let $k \ge 0$. It succeeds after a total of $k$ restarts. Then \[ 2^k \ge 2. \]",
+    r"The kernel has a bandwidth $h \le 1$. The tree has depth $h$, and \[ 2^h \le 2. \]",
+    r"With confidence $1 - \delta$, the risk obeys $Z \le c$. Hence \[ \mathbb{E}[Z] \le c. \]",
+    r"The risk obeys $Z \le c$. This holds with probability $p$. Hence \[ \mathbb{E}[Z] \le c. \]",
+    r"\begin{lemma} If $x \le 1$, then it wobbles. \end{lemma} We get \[ x^5 \le 1. \]",
+    r"\begin{theorem} If $B > 0$, the walk halts with a count $M \le B^2$. \end{theorem} "
+    r"\begin{proof} We get \[ M - B^2 \le 0. \] \end{proof}",
+]
 # A slip, and a step in like words that is none.
 SLIPS = [
     (
@@ -108,6 +121,11 @@ def last_step(tmp_path, text):
 @pytest.mark.parametrize("k", range(len(TWINS)))
 def test_it_holds_only_where_the_text_states_its_ground(tmp_path, k):
     assert [last_step(tmp_path, text).status.holds for text in TWINS[k]] == [True, False]
+
+
+@pytest.mark.parametrize("k", range(len(NOT_GRANTED)))
+def test_what_is_said_of_something_else_is_no_ground(tmp_path, k):
+    assert not last_step(tmp_path, NOT_GRANTED[k]).status.holds
 
 
 @pytest.mark.parametrize("k", range(len(SLIPS)))

@@ -12,6 +12,12 @@ from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.context import is_opaque
 
 _RECENT = 6  # lines
+# These single an index out, make all terms alike, or leave an index or a sum unwritten.
+_OF_AN_INDEX = re.compile(
+    r"\b(?<!at )(best|worst|most|least|(large|small|heavi|high|low|great)est|final|some"
+    r"|there (is|exists)|at least one|agree|equal to their|identical|the same|(is|are) constant"
+    r"|convention|implied|suppress\w*|omit\w*|repeated ind\w+)\b"
+)
 _EULERS_INTEGRAL = re.compile(r"\\Gamma\((\w)\):?=\\int_0\^\{\+?\\infty\}.*(\w)\^\{\1-1\}")
 _OVER_A_SPACE = re.compile(r"[^=]+=\\\{\w_\{?(\\?\w+)\}?(:|\\mid)\1\\in\\mathbb\{R\}\^\w\\\}")
 _OF_ENTRIES = re.compile(
@@ -75,6 +81,8 @@ class Unused:
 
 def explained_in(step: Step) -> frozenset[str]:
     """Its bare letters that the text gives a meaning. A range for an index gives it none."""
+    if _OF_AN_INDEX.search(". ".join(step.prose.split(". ")[-2:])):
+        return symbols_in(step.nodes)
     known = step.general.union(*(given.names for given in step.givens))
     for said in step.facts:
         if not (said.quantifies or said.is_distant) and (said.defines or not said.steps):

@@ -22,7 +22,7 @@ _CUE = re.compile(
     rf"|(?P<claim>{_CLAIMS}|we (?:use|apply)(?=\W*$)))\b"
 )
 _WITH_PROBABILITY = re.compile(
-    r"with (high )?probability(?!( at (most|least)| exactly)?[ :]*$)"
+    r"with (confidence|(high |failure )?probability)(?!( at (most|least)| exactly)?[ :]*$)"
     r"|w\.h?\.?p\.|on (the|this|that) (\w+ )?event|large enough"
     r"|^ ?(under|on) \$ ?,|except (on|with|for)|outside (of )?an? (set|event)"
     r"|sufficiently (large|small)|small enough|there (exists?|is an?)"
@@ -39,6 +39,7 @@ _DEMANDS = re.compile(
 _VERBS = ("take", "taking", "fix", "setting", "letting")
 _AIMS = re.compile(
     r"(?<!can )(?<!could )(?<!easy to )\b(show|prove|establish|verify|check)\b|\b(claim|goal|aim"
+    r"|(?:our|the) (?:target|task)(?= is| reads)|objective of this|devoted"
     r"|wants?|wish|would like|hope|needs?|suffic\w+|enough|remains|conjecture|whether|equivalent)\b"
 )
 _GRANTS = re.compile(

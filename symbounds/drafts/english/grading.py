@@ -14,7 +14,7 @@ from symbounds.drafts.context.facts import (
     symbols_in,
 )
 from symbounds.drafts.english import cues, qualities
-from symbounds.drafts.english.outright import is_a_declaration, is_outright
+from symbounds.drafts.english.outright import is_outright, saying_of
 from symbounds.drafts.english.sentences import SUPPOSING, Role, Sentence
 
 _CONDITIONS = (Role.IF, Role.CASE, Role.FOR)
@@ -107,8 +107,7 @@ class Grading:
             return fact.at_most(Grade.POSSIBLE)
         is_stated = self.is_understood or is_outright(self.text, self.at, self.end, fact)
         if is_stated and fact.grade < Grade.POSSIBLE and not self.is_of_others:
-            declares = is_a_declaration(self.text, self.at, self.end, fact)
-            self.sentence.outright[fact.origin] = declares
+            self.sentence.outright[fact.origin] = saying_of(self.text, self.at, self.end, fact)
         if not (self.is_understood and parse.is_plain) and self.is_a_range_of_a_name(fact):
             return fact.at_most(Grade.CLAIMED, inf if self.role is Role.LET else 1)
         if not self.is_understood:

@@ -1,7 +1,9 @@
 """What the text has lately stated outright is meant for the displays that follow at once.
 
 Such a fact may be only possible, for want of words that are known to keep it. For those displays
-it is claimed, unless a word on the way can deny, narrow or replace it.
+it is claimed, unless a word on the way can deny, narrow or replace it. What the author declares
+("let", "we set") lasts for a while. What a sentence says of something ("good arms satisfy") lasts
+only while the next ones draw on it, since they may speak of something else.
 """
 
 import re
@@ -13,20 +15,20 @@ from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.drafts.context.standing import denied, ends_cases, is_rival, revokes
 from symbounds.drafts.english.cues import is_to_be_justified
 from symbounds.drafts.english.lexicon import classes
-from symbounds.drafts.english.outright import is_hedged, leads_to_a_claim
+from symbounds.drafts.english.outright import Saying, is_hedged, leads_to_a_claim
 from symbounds.drafts.english.sentences import Role, Sentence
 
-_OF_A_DECLARATION, _OF_A_CLAIM = 8, 3  # the sentences that each lasts for
+_LIVES = {Saying.DECLARED: 8, Saying.SUPPOSED: 3, Saying.ASSERTED: 3}  # in sentences
 _OF_ITS_SENTENCE = (Role.ALL, Role.FOR, Role.IF, Role.CHOOSE)
 _CONDITIONS = re.compile(
     r"\b(if|when(ever)?|once|provided|as soon as|as long as|on the (\w+ )?event)\b"
 )
 _IDIOMS = re.compile(
     r"\b(no (more|less|larger|smaller|greater) than|(do|does) not (depend|exceed)|cannot exceed"
-    r"|no-regret|false (discovery|positive|negative|alarm)|in other words|as otherwise .*"
+    r"|no-regret|false (discovery|positive|negative|alarm)|in other words"
     r"|real (number|vector|matri|value|scalar|random|function|line)\w*"
     r"|(consider|treat) (first |now )?the case|(induction|inductive) hypothesis|worst.case"
-    r"|only(?= (on|by|constant))|rather than the last|to second order in"
+    r"|only(?= (on|by|constant))|rather than the last"
     r"|(by|using|under|from|with) (the|this|our) (\w+ )?(assumption|condition|hypothesis))"
 )
 _DISOWNS = re.compile(
@@ -34,18 +36,27 @@ _DISOWNS = re.compile(
     r"|waiv\w+|beyond|outside|elsewhere|rest|extend\w*|un\w+ed|non-?(?!negative|zero|empty)\w+"
     r"|(goal|aim) is|we (now |next |first )?(verify|check|seek)"
     r"|(after|during|within) (the|an?) (\S+ )?(period|phase|epoch|stage)"
-    r"|allow\w*|permit\w*|option|with (high )?probability(?! \$\d+\$, where)|w\.h?\.?p)\b"
+    r"|allow\w*|permit\w*|option|confidence(?! (level|parameter|interval|radius|width))|w\.h?\.?p"
+    r"|(with (high )?|failure )probability(?! \$\d+\$, where))\b"
 )
 _OF_SUPPOSITIONS = re.compile(
     r"\b(assum\w+|suppos\w+|requir\w+|condition|constraint|restriction|hypothesis|premise|proviso"
-    r"|regime|case|situation|scenario|range|general\w*|arbitrary|otherwise|negative|positive|sign)s?\b"
+    r"|regime|case|situation|scenario|range|general\w*|arbitrary|otherwise"
+    r"|negative|positive|sign)s?\b"
+)
+_DRAWS = re.compile(
+    r"\W*(then|so|hence|thus|therefore|consequently|it follows|we (conclude|deduce)|this (gives"
+    r"|implies|yields|shows)|by (construction|\w+['’]s inequality)"
+    r"|(combin|rearrang|subtract|add)ing"
+    r"|((the|its) [-a-z ]{1,50} )?(is|are) (then|thus|therefore|accordingly))\b"
 )
 
 
 class _Stated(NamedTuple):
     fact: Fact
     last: int  # the last sentence that it is for
-    is_declaration: bool = False
+    saying: Saying
+    is_hypothesis: bool = False  # of a theorem
 
 
 class Lately:
@@ -73,32 +84,34 @@ class Lately:
         self.shown = set()
         self.stated = [each for each in self.stated if self.lasts(each, sentence, text)]
         for role, fact in sentence.facts if self.is_calm else ():
-            if is_statement and role in (Role.CLAIM, Role.SOME):
-                break
-            is_said = role not in (Role.AIM, Role.SOME) and not (is_statement and role is Role.NONE)
-            if is_said and fact.origin in sentence.outright:
-                is_scoped = role in _OF_ITS_SENTENCE and not (
-                    role is Role.CHOOSE and fact.is_notation
-                )
-                is_passing = not is_statement and (self.is_conditional or is_scoped)
-                is_declaration = sentence.outright[fact.origin] or is_statement
-                life = 0 if is_passing else _OF_A_DECLARATION if is_declaration else _OF_A_CLAIM
-                self.add(_Stated(fact, self.count + life, is_declaration))
+            saying = sentence.outright.get(fact.origin)
+            if saying is None or role in (Role.AIM, Role.SOME):
+                continue
+            if is_statement and saying is not Saying.ASSERTED:
+                self.add(_Stated(fact, self.count + _LIVES[Saying.DECLARED], Saying.DECLARED, True))
+            elif not is_statement:
+                is_chosen = role is Role.CHOOSE and fact.is_notation
+                is_local = saying is Saying.ASSERTED and sentence.parse.is_placed
+                is_passing = is_local or self.is_conditional
+                is_passing |= role in _OF_ITS_SENTENCE and not is_chosen
+                self.add(_Stated(fact, self.count + _LIVES[saying] * (not is_passing), saying))
 
     def lasts(self, stated: _Stated, sentence: Sentence, text: str) -> bool:
         fact = stated.fact
-        own = (fact.subjects or fact.symbols) - fact.general
         is_replaced = any(_replaces(new, fact) for _, new in sentence.facts)
         if stated.last < self.count or is_replaced or denied((fact,), text)[0] is not fact:
             return False
+        own = (fact.subjects or fact.symbols) - fact.general
         is_mentioned = not sentence.mentioned.isdisjoint(own)
-        if stated.is_declaration:
-            is_open = (
-                not (self.is_calm and (sentence.facts or self.leads_on)) or sentence.may_redefine
-            )
-            has_a_range = sentence.parse.has_range and not _is_described(sentence)
+        if stated.saying is Saying.DECLARED:
+            is_bare = not (sentence.facts or self.leads_on)
+            is_open = is_bare or not self.is_calm or sentence.may_redefine
             is_doubted = is_open and (is_mentioned or bool(_OF_SUPPOSITIONS.search(text)))
-            return not (is_doubted or has_a_range or revokes(sentence) or ends_cases(sentence))
+            is_left = _has_a_range(sentence) or revokes(sentence) or ends_cases(sentence)
+            return not (is_doubted or is_left)
+        is_drawn_on = not sentence.is_new or bool(_DRAWS.match(sentence.text))
+        if stated.saying is Saying.ASSERTED and not is_drawn_on:
+            return False
         return self.is_calm and not (is_mentioned or _moves_on(sentence, text))
 
     def add(self, new: _Stated) -> None:
@@ -108,16 +121,18 @@ class Lately:
     def show(self, facts: Iterable[Fact], has_hedges: bool) -> None:
         """What a display has asserted, defined or supposed. It uses up what was no declaration."""
         self.stated = [
-            each if each.is_declaration or each.fact.steps else each._replace(last=self.count)
+            each
+            if each.saying is Saying.DECLARED or each.fact.steps
+            else each._replace(last=self.count)
             for each in self.stated
         ]
         text, self.leads_on = self.leads_on, ""
-        is_citable = bool(text) and self.is_calm
-        is_citable &= not (has_hedges or self.is_conditional or is_hedged(text, len(text)))
-        last = self.count + _OF_A_CLAIM if is_citable and leads_to_a_claim(text) else -1
+        is_outright = self.is_calm and leads_to_a_claim(text) and not is_hedged(text, len(text))
+        is_outright &= not (has_hedges or self.is_conditional)
+        last = self.count + _LIVES[Saying.ASSERTED] if is_outright else -1
         for fact in facts:
-            self.add(_Stated(fact, last))
-            self.shown |= {fact.origin} if is_citable else set()
+            self.add(_Stated(fact, last, Saying.ASSERTED))
+            self.shown |= {fact.origin} if is_outright else set()
         self.stated = [each for each in self.stated if each.last >= self.count]
         self.citable |= self.shown
 
@@ -128,16 +143,25 @@ class Lately:
         self.stated, self.shown = [], set()
         self.is_calm, self.is_conditional, self.leads_on = True, False, ""
 
-    def claimed(self, facts: Iterable[Fact], are_cited: bool = False) -> dict[Fact, Fact]:
+    def claimed(self, facts: Iterable[Fact], is_in_a_theorem: bool) -> dict[Fact, Fact]:
         """Those of the facts that are only possible and may be claimed, each with that copy."""
-        origins = self.citable if are_cited else {each.fact.origin for each in self.stated}
-        found = (f for f in facts if f.grade == Grade.POSSIBLE and f.nodes and f.origin in origins)
-        return {fact: _claimed(fact) for fact in found}
+        usable = (each for each in self.stated if is_in_a_theorem or not each.is_hypothesis)
+        return _claimed(facts, {each.fact.origin for each in usable})
+
+    def cited(self, facts: Iterable[Fact]) -> dict[Fact, Fact]:
+        return _claimed(facts, self.citable)
 
 
-def _claimed(fact: Fact) -> Fact:
-    may_be_event = fact.may_be_event or not (fact.defines or fact.general or fact.quality)
-    return replace(fact, grade=Grade.CLAIMED, is_faded=False, may_be_event=may_be_event)
+def _claimed(facts: Iterable[Fact], origins: set[object]) -> dict[Fact, Fact]:
+    """A lone relation of a random variable may hold only on an event."""
+    return {
+        f: replace(
+            f, grade=Grade.CLAIMED, is_faded=False,
+            may_be_event=f.may_be_event or not (f.defines or f.general or f.quality),
+        )
+        for f in facts
+        if f.grade == Grade.POSSIBLE and f.nodes and f.origin in origins
+    }  # fmt: skip
 
 
 def _is_calm(sentence: Sentence, text: str) -> bool:
@@ -146,7 +170,7 @@ def _is_calm(sentence: Sentence, text: str) -> bool:
     return not (
         any(own & {"TURN", "POINTING"} for own in words)
         or _DISOWNS.search(text)
-        or (sentence.parse.is_rough and text == sentence.text)
+        or sentence.parse.is_rough
         or sentence.parse.promises
         or sentence.is_example
         or revokes(sentence)
@@ -154,24 +178,25 @@ def _is_calm(sentence: Sentence, text: str) -> bool:
     )
 
 
-def _is_described(sentence: Sentence) -> bool:
-    return any(fact.quantifies or fact.quality for _, fact in sentence.facts)
+def _has_a_range(sentence: Sentence) -> bool:
+    is_described = any(fact.quantifies or fact.quality for _, fact in sentence.facts)
+    return sentence.parse.has_range and not is_described
 
 
 def _moves_on(sentence: Sentence, text: str) -> bool:
     """Whether it may leave behind what earlier sentences have supposed."""
     parse = sentence.parse
     is_used_up = sentence.has_ended and sentence.is_new and not sentence.facts
-    has_range = parse.has_range and not _is_described(sentence)
     is_placed = parse.is_placed and not re.match(r"with (the|this) |on the (\w+ )?event", text)
-    turns = (is_used_up, has_range, is_placed, parse.is_label, parse.is_local)
+    turns = (is_used_up, _has_a_range(sentence), is_placed, parse.is_label, parse.is_local)
     return any(turns) or sentence.may_redefine or bool(_OF_SUPPOSITIONS.search(text))
 
 
 def _replaces(new: Fact, old: Fact) -> bool:
     if new.place is old.place or new.text == old.text:
         return False
-    is_anew = new.defines and not old.defines and new.subjects == old.subjects
-    is_anew |= new.defines and old.defines and new.left == old.left
-    is_anew |= new.quality == "true" != old.quality and bool(new.subjects & old.subjects)
-    return is_anew or (is_rival(old, new) and old.is_restriction and len(old.symbols) == 1)
+    if new.quality == "true":  # it brings its symbol in anew
+        return not new.subjects.isdisjoint(old.subjects)
+    is_same = new.left == old.left if new.defines and old.defines else new.subjects == old.subjects
+    is_another_range = is_rival(old, new) and old.is_restriction and len(old.symbols) == 1
+    return (new.defines and is_same) or is_another_range

@@ -5,6 +5,7 @@ those are listed that may come before and after it. Any others leave it only pos
 """
 
 import re
+from enum import Enum
 
 from symbounds.drafts.context.facts import Fact
 from symbounds.drafts.english.lexicon import classes
@@ -40,17 +41,34 @@ _HEDGES = re.compile(
     r"|likely|implies|iff|equivalent\w*|or|conditional\w*|conditioned|hop\w+|wish\w*|want\w*"
     r"|pretend\w*|imagin\w+|believ\w+|guess\w*|conjectur\w+|myth|ask\w*(?= (if|for|that))|test\w*"
     r"|check\w*|tr(y|ies)|expect\w*(?= that)|requir\w+|need\w*|claim\w* that)\b"
-    r"|\bat (least|most) one\b"
+    r"|\b(at (least|most) one|seldom|hardly|nobody|(?<!we )may|violat\w+|prevent\w*"
+    r"|refut\w+|lie that|out of ten|of the time|open problem|establish\w*|exercise)\b"
 )
 _ACTS = re.compile(r"\bwe (?:may |can |will |then |now |first )*([a-z]+)")
 _INTRODUCES = re.compile("assume|suppose|have|consider|choose|fix|set|are|clip|stop")
 _LEADS_TO_A_CLAIM = re.compile(
-    r"\b(reads?|obeys?|satisf(y|ies)|ha(ve|s)|gives?|gave|yields?|gets?|obtains?|arrive at"
+    r"\b(obeys?|satisf(y|ies)|ha(ve|s)|gives?|gave|yields?|gets?|obtains?|arrive at"
     r"|(know|shown|see|ensures|implies|guarantees|sense) that|(in|at) (each|every) \w+( \S+)?)"
-    r"( us)?( the( [-a-z]+){1,3})?[ ,:]*$|: *$"
+    r"( us)?( the( [-a-z]+){1,3})?[ ,:]*$"
+)
+# The author speaks: a command or "we set" starts the sentence, or a later clause of it.
+_IS_SUPPOSED = re.compile(
+    r"(^\W*(\[[^]]*\] )?|[,;] (and )?| and )((now|next|first|throughout),? )?(we (may |now )?)?"
+    r"(let|suppose|assume|fix|define|set|put|take|choose|pick|write|denote|consider"
+    r"|observe(?= \$))\b"
+    r"|^\W*(\[[^]]*\] )?(given|if|when(ever)?|for(?= (all |any |every |each )?\$))\b"
+)
+# Unless the supposition has ended, and its consequence has begun.
+_A_SUBJECT_FOLLOWS = re.compile(
+    r"\bthen\b|^\W*(\[[^]]*\] )?(given|if|when(ever)?|for)\b.*, "
+    r"(?!(and |or )?(\$|let|suppose|assume|fix|define|set|put|take|write|where|with|$))"
 )
 _A_SIGN_OR_A_SHARE = re.compile(r"[^<>]*(>0|\\in[(\[]0,1[)\]])|0<[^<>]*(<|\\le)1")
 _A_PARAMETER = re.compile(r"[A-Z].*|[a-z]{2,}.*")
+
+
+class Saying(Enum):
+    DECLARED, SUPPOSED, ASSERTED = range(3)
 
 
 def is_outright(text: str, at: int, end: int, fact: Fact) -> bool:
@@ -75,21 +93,23 @@ def is_outright(text: str, at: int, end: int, fact: Fact) -> bool:
     return is_ended or bool(is_subject and word and word[1] not in ("in", "at", "on", "for"))
 
 
-def is_a_declaration(text: str, at: int, end: int, fact: Fact) -> bool:
-    """Whether it says what its symbol is, and picks out no case of several."""
+def saying_of(text: str, at: int, end: int, fact: Fact) -> Saying:
+    """A declaration says what its symbol is, and picks out no case of several."""
+    if not _IS_SUPPOSED.search(text[:at]) or _A_SUBJECT_FOLLOWS.search(text[:at]):
+        return Saying.ASSERTED
     if fact.quality or fact.general or (fact.defines and not fact.is_restriction):
-        return True
+        return Saying.DECLARED
     is_named = _NAMED_AFTER.match(text, end) or _COUNTS.match(text, end)
     is_usual = _A_SIGN_OR_A_SHARE.fullmatch(fact.text) and all(
         map(_A_PARAMETER.match, fact.symbols)
     )
     is_ranged = bool(fact.subjects) and (is_named or is_usual or _is_after_its_name(text[:at]))
-    return bool(is_ranged) and fact.subjects.isdisjoint("xyz")
+    return Saying.DECLARED if is_ranged and fact.subjects.isdisjoint("xyz") else Saying.SUPPOSED
 
 
 def leads_to_a_claim(text: str) -> bool:
     """Whether the display after these words is asserted."""
-    return bool(_LEADS_TO_A_CLAIM.search(text)) and not is_hedged(text, len(text))
+    return bool(_LEADS_TO_A_CLAIM.search(text))
 
 
 def is_hedged(text: str, at: int) -> bool:

@@ -20,6 +20,7 @@ _SHORT = {
     r"a\.s\b\.?": "everywhere",
     r"cf\.": "cf",
     r"(?:failure|success|tail|error|transition|acceptance) probability(?= is[a-z ]*$)": "quantity",
+    r"(?<=with )(?:confidence|failure probability)(?= (?:at least |at most )?\$)": "probability",
     r"condition numbers?": "quantity",
     r"as soon as": "whenever",
     r"(?:in)?finitely many": "finite",

@@ -35,6 +35,7 @@ _CONVENTION = re.compile(
     r"|\blog\w* .*\bbase[- ](10|ten)\b|\bbase[- ](10|ten) log"
 )
 _WITH = re.compile(r"\bwith (?:(?:[-a-z]+ ){1,3}\$\d+\$,? and )?(?:[-a-z]+ ){0,4}$")
+_IS_ACHIEVED = re.compile(r", $|\b(is|are) chosen $|^\W*(we )?(choose|pick|take|fix) [^,]*$")
 _DEFINED_FOR = re.compile(r"\bdefined,? for (\w+ ){0,2}\$\d+\$,? $")
 _GOES_ON_TO = re.compile(r",? ?((up )?to|through|until) \$|,? ?(…|%)")
 _IS_NAMED = re.compile(r" (is|are|denotes?) (the|an?|our) ")
@@ -75,7 +76,7 @@ class _Reader(Subjects):
                 self.role = Role.DEFINE
             elif piece[0] in _RESTATES and self.role in (Role.LET, Role.ASSUME):
                 self.role = Role.ASSUME
-            elif text.startswith("so that", piece.start()) and self.is_out_to_ensure():
+            elif text.startswith("so that", piece.start()) and self.is_a_purpose(piece.start()):
                 self.role = Role.AIM
             elif piece.start() >= self.read_until:
                 self.turn(Role[str(piece.lastgroup)])
@@ -89,9 +90,10 @@ class _Reader(Subjects):
             sentence.facts.append((Role.ASSUME, Fact(place, found[0], is_vague=True)))
         return sentence
 
-    def is_out_to_ensure(self) -> bool:
+    def is_a_purpose(self, at: int) -> bool:
         """Else "so that" draws a consequence, or says how something was chosen."""
-        return self.role in (Role.AIM, Role.IF, Role.SOME) or self.sentence.disowns
+        is_open = self.role in (Role.AIM, Role.IF, Role.SOME) or self.sentence.disowns
+        return is_open or not _IS_ACHIEVED.search(self.text[:at])
 
     def turn(self, role: Role) -> None:
         is_weak = role in (Role.REASON, Role.FOR) and self.role is Role.AIM

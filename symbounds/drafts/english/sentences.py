@@ -6,6 +6,7 @@ from enum import Enum
 from functools import partial
 
 from symbounds.drafts.context.facts import Fact, is_named, listed_symbols, sides_of
+from symbounds.drafts.english.outright import Saying
 from symbounds.drafts.english.parsing import Parse, parse
 from symbounds.drafts.reading.scan import Prose
 from symbounds.drafts.reading.symbols import Kind
@@ -92,8 +93,7 @@ class Sentence:
     labels: list[str] = field(default_factory=list)
     mentioned: frozenset[str] = frozenset()  # the symbols that it speaks of in unknown words
     retold: frozenset[str] = frozenset()  # those of them that such a word may be said of
-    # The origins of the facts that no word qualifies, and whether each declares its symbol.
-    outright: dict[object, bool] = field(default_factory=dict)
+    outright: dict[object, Saying] = field(default_factory=dict)  # the facts with no qualifier
     is_converse: bool = False  # it starts with an arrow to the left
 
     @property

@@ -30,7 +30,6 @@ _HAS_NO_VERB = re.compile(r"(\bdenote by|^\W*let \$\d+\$ (be|denote) [^;]*(,| an
 _STANDS_FOR = re.compile(" (for|to denote) (?=the )")  # after "write"
 _ONE_EACH = re.compile(r"[-a-z, ]*(mean|variance)s \$\d+\$ and \$\d+\$")
 _A_COUNT = re.compile("[dkmnKMNT]")
-_BEFORE_A_COUNT = re.compile(r"\b(the|of|on|over|among|with|from|into|are|ha(ve|s)|survives) $")
 _COUNTED = re.compile(
     r" (?:(?:independent|i\.i\.d\.|distinct|training|labell?ed) )?(?P<noun>samples|examples|arms"
     r"|actions|experts|classifiers|hypotheses|classes|trials|observations|records|queries|restarts"
@@ -229,13 +228,13 @@ class Subjects(Grading):
             self.add(replace(said, is_vague=True))
 
     def read_a_count(self, formula: Nodes, subject: Nodes) -> bool:
-        """As in "over the K arms". A count that has no range of its own is at least 1."""
+        """As in "over the K arms", which are at least one. "It has n samples" may mean none."""
         found = _COUNTED.match(self.text, self.end)
-        is_count = bool(found and _A_COUNT.fullmatch(tex(subject)))
-        if not (is_count and _BEFORE_A_COUNT.search(self.text[: self.at][-20:])):
+        if not (found and _A_COUNT.fullmatch(tex(subject))):
             return False
-        for quality in ("integer(x)", *["x >= 1"] * (len(sides_of(formula)) == 1)):
-            said = about(subject, f"{tex(subject)}: a number of {found['noun'] if found else ''}")
+        is_definite = self.text[: self.at].endswith(" the ") and len(sides_of(formula)) == 1
+        for quality in ("integer(x)", "x >= 1") if is_definite else ():
+            said = about(subject, f"{tex(subject)}: the number of {found['noun']}")
             said = replace(said, nodes=subject, quality=quality, grade=Grade.CLAIMED)
             self.sentence.facts.append((Role.NONE, said))
         return True

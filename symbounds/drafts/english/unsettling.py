@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from symbounds.drafts.context.facts import Fact, Grade, sides_of
+from symbounds.drafts.context.facts import Fact, Grade, key, sides_of
 from symbounds.drafts.context.standing import Facts, is_rival
 from symbounds.drafts.english.sentences import Role, Sentence
 from symbounds.syntax.latex.read.nodes import tex
@@ -16,6 +16,8 @@ _ELSEWHERE = re.compile(
 # A tolerance or a bound is positive by its nature, and not as one case of several.
 _POSITIVE = re.compile(r"((\\(var)?epsilon|\\delta|\\eta|\\sigma|\\lambda|[BCDGLMRt]),?)+>0")
 _OF_SIGNS = re.compile(r"negativ|positiv|sign\b|zero|restrict|require|assum|range|opposite|symmetr")
+_IS_BY_CHANCE = re.compile(r"(this|that|it|both|these) .*\bwith (high )?(probability|confidence)")
+_NAMES_ANEW = re.compile(r"\b(?:has|enjoys) (?:an? )?(?:[-a-z]+ ){1,2}(\$\d+\$)")  # another thing
 _BY_A_CONSTANT = re.compile(r"\\le ?[A-Z](\^2)?$")
 _CONVERSE = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt", "eq": "eq", "ne": "ne"}
 _DENIALS = {
@@ -52,9 +54,15 @@ def unsettled(facts: Facts, sentence: Sentence, kept: Sequence[object]) -> Facts
         parse.has_range or _ELSEWHERE.search(sentence.text) or _OF_SIGNS.search(sentence.text)
     )
 
+    lone = (sentence.nodes(mark) for mark in _NAMES_ANEW.findall(sentence.text))
+    renamed = {key(nodes[0]) for nodes in lone if len(nodes) == 1 and nodes[0].kind == "letter"}
+
     def is_doubted(fact: Fact) -> bool:
         if fact.origin in own and fact.grade:
             return False
+        is_renamed = fact.origin not in own and not renamed.isdisjoint(fact.subjects)
+        if fact.is_remark and (is_renamed or _IS_BY_CHANCE.match(sentence.text)):
+            return True
         if fact.is_tentative and (moves_on or not (parse.draws or parse.justifies)):
             return True
         if fact.steps or fact.quality == "true":

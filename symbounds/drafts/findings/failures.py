@@ -9,7 +9,7 @@ from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.findings import suspicion
 from symbounds.drafts.findings.cancelling import idle_doubts
 from symbounds.drafts.findings.copying import identities
-from symbounds.drafts.findings.indices import has_a_typical_term, misindexed
+from symbounds.drafts.findings.indices import may_mean_its_index, misindexed
 from symbounds.drafts.findings.slips import Mending, Neighbours, mend
 from symbounds.drafts.judging import conclusions, proving, usual
 from symbounds.drafts.judging.grounds import Ground
@@ -66,8 +66,8 @@ def failed(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome:
     is_finding |= mending.is_slip
     if not (is_finding and mending.repair) and (found := misindexed(step, failure, context)):
         return found
-    if is_finding and not mending.repair and has_a_typical_term(step):
-        return conclusions.withheld(step, failure, ["one term may stand for them all"])
+    if is_finding and may_mean_its_index(step, bool(mending.repair)):
+        return conclusions.withheld(step, failure, ["its loose index may be meant"])
     if not is_finding:
         return conclusions.withheld(step, failure, [*doubts, *step.question.descriptions])
     reason = " ".join([failure.reason, *usual.missing(case)])

@@ -35,7 +35,8 @@ def misindexed(step: Versions, failure: Verdict, context: list[Ground]) -> Outco
         suspects = ((cause, e) for cause, e in _suspects(step) if not is_trivial(e.term, claim))
         for cause, edit in islice(suspects, _MOST_EDITS):
             if shown := proved_as(step, edit.term):
-                return finding(cause, f"{edit.kind}: {shown} is proved")
+                is_meant = claim.op == "eq" or edit.term.size == claim.size  # more may be true too
+                return finding(cause, f"{edit.kind}: {shown} is proved" if is_meant else None)
             if claim.op == "eq" and _passes(step, edit.term):
                 return finding(cause)
         for escape in loose.escapes(claim, question.explained):
@@ -44,8 +45,13 @@ def misindexed(step: Versions, failure: Verdict, context: list[Ground]) -> Outco
     return None
 
 
-def has_a_typical_term(step: Versions) -> bool:
-    escapes = loose.escapes(step.reading, (), under_means=True)
+def may_mean_its_index(step: Versions, is_mended: bool) -> bool:
+    """Whether the text gives a loose index a meaning, or one term may stand for them all."""
+    claim, explained = step.reading, step.question.explained
+    escapes = list(loose.escapes(claim, (), under_means=True))
+    letters = {each.letter.value for each in (*escapes, *loose.idle_sums(claim, ()))}
+    if is_mended or letters & explained:
+        return bool(letters & explained)
     with suppress(InputError):
         return any(_stands_for_all(step, escape) for escape in escapes)
     return False
@@ -54,17 +60,23 @@ def has_a_typical_term(step: Versions) -> bool:
 def _suspects(step: Versions) -> Iterator[tuple[str, Edit]]:
     """What is out of place, with an edit that would put it right."""
     claim, explained, spelling = step.reading, step.question.explained, step.plain.spelling
-    for idle in loose.idle_sums(claim, explained):
-        body, index, *limits = idle.total.args
-        mended = idle.total.with_args((substitute(body, {idle.letter: index}), index, *limits))
-        edit = Edit(binding.replace(claim, {idle.total: mended}), Kind.INDEX)
-        yield idle.told(spelling(index.value), spelling(idle.letter.value)), edit
+    sums = list(loose.idle_sums(claim, explained))
+    for letter, idle in {each.letter: each for each in reversed(sums)}.items():
+        mended = {each.total: _with_its_index(each) for each in sums if each.letter is letter}
+        edit = Edit(binding.replace(claim, mended), Kind.INDEX)
+        yield idle.told(spelling(idle.total.args[1].value), spelling(letter.value)), edit
     for escape in loose.escapes(claim, explained):
         cause = escape.told(spelling(escape.letter.value))
         yield from ((cause, Edit(edited, Kind.INDEX)) for edited in _rebound(claim, escape))
-    for letter, edited in loose.lost_subscripts(claim, explained):
+    # In a bound, a bare L may well be the largest of the L_i.
+    for letter, edited in loose.lost_subscripts(claim, explained) if claim.op == "eq" else ():
         cause = f"The text does not say what {spelling(letter.value)} is with no subscript."
         yield cause, Edit(edited, Kind.SUBSCRIPT)
+
+
+def _with_its_index(idle: loose.IdleSum) -> Term:
+    body, index, *limits = idle.total.args
+    return idle.total.with_args((substitute(body, {idle.letter: index}), index, *limits))
 
 
 def _rebound(claim: Term, escape: loose.Escape) -> Iterator[Term]:

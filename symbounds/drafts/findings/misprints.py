@@ -53,7 +53,8 @@ def _cause(step: Step, findings: Findings) -> str | None:
 def _unpaired(step: Step) -> str | None:
     """As many open as close in (0, 1] and in ]0, 1[, and a row may close what another opens."""
     surplus = _surplus(step.text)
-    if step.readings or not (step.nodes and surplus and _surplus(step.typed)):
+    is_french = re.search(r"(^|[(=]|\\in ?)\]", step.text)
+    if step.readings or is_french or not (step.nodes and surplus and _surplus(step.typed)):
         return None
     pairs = ("()", "[]") if surplus > 0 else (")(", "][")
     return max(pairs, key=lambda pair: step.text.count(pair[0]) - step.text.count(pair[1]))[0]

@@ -178,9 +178,11 @@ def _with_all_that_is_near(step: Versions, found: Outcome) -> Outcome:
     question = replace(question, takes_all_near=True)
     with suppress(InputError):
         wider = Versions(question, claim, step.budget, step.seconds)
-        if {g.term for g in wider.whole.grounds} - {g.term for g in step.whole.grounds}:
+        known = {ground.term for ground in step.whole.grounds}
+        if new := [ground for ground in wider.whole.grounds if ground.term not in known]:
             again = _from_the_text(wider)
-            is_cleared = found.slip and not again.counterexample
+            is_of_the_prose = not all(ground.is_earlier for ground in new)  # a witness must meet it
+            is_cleared = found.slip and is_of_the_prose and not again.counterexample
             return again if again.status.holds or again.tested or is_cleared else found
     return found
 

@@ -140,7 +140,7 @@ class _Finder(Hearing):
         if is_listed or self.is_rough or has_parts:
             self.lately.forget()
         for step in self.latest[-MAX_LATE:] if not sentence.is_new else ():
-            _regrade(step.facts, self.lately.claimed(fact for _, fact in sentence.facts))
+            _regrade(step.facts, self.lately.claimed((f for _, f in sentence.facts), is_statement))
         super().hear(sentence)
         if is_statement:
             self.lately.drop(self.not_for_the_proof(sentence))
@@ -165,7 +165,7 @@ class _Finder(Hearing):
     def display(self, display: Display) -> None:
         display = self.before_display(display)
         first, self.displays = len(self.steps), self.displays + 1
-        lately = self.lately.claimed(self.scopes.current.facts)
+        lately = self.lately.claimed(self.scopes.current.facts, self.scopes.place != "text")
         try:
             if display.fault:
                 raise Unread(display.fault)
@@ -181,7 +181,7 @@ class _Finder(Hearing):
         self.refer(display, steps)
         for step in steps:
             _regrade(step.facts, lately)
-            _regrade(step.cites, self.lately.claimed(step.cites, are_cited=True))
+            _regrade(step.cites, self.lately.cited(step.cites))
         own = {step.sign for step in steps}
         shown = [*self.asserted, *(f for f in self.scopes.current.facts if f.place in own)]
         is_hedged = self.scopes.place == "statement" or any(step.hedges for step in steps)
