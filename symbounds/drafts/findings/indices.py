@@ -49,7 +49,8 @@ def may_mean_its_index(step: Versions, is_mended: bool) -> bool:
     """Whether the text gives a loose index a meaning, or one term may stand for them all."""
     claim, explained = step.reading, step.question.explained
     escapes = list(loose.escapes(claim, (), under_means=True))
-    letters = {each.letter.value for each in (*escapes, *loose.idle_sums(claim, ()))}
+    letters = {escape.letter.value for escape in escapes}
+    letters |= {idle.letter.value for idle in loose.idle_sums(claim, ())}
     if is_mended or letters & explained:
         return bool(letters & explained)
     with suppress(InputError):

@@ -245,7 +245,10 @@ class Instance(Candidate):
 
     def completions(self, budget: Budget) -> Iterator[dict[str, Value]]:
         """Exact values for all the names, with each way to go on past the window that may work."""
-        self.freeze()
+        try:
+            self.freeze()
+        except Undecided:  # the value far out is not known
+            return
         values = self.finished() | self.exactly
         with suppress(Undecided):
             listed = self.refilled(values, self.drawn, self.places, budget)
