@@ -36,6 +36,18 @@ TWINS = [
         r"\end{lemma} \begin{proof} Squaring tames it to \[ w^2 \le w. \] \end{proof}",
     ),
     (
+        r"Nothing else helps, save a wobble $\eta > 0$. The clutter is \[ \eta^3 > 0. \]",
+        r"Nothing else helps, and not a wobble $\eta > 0$. The clutter is \[ \eta^3 > 0. \]",
+    ),
+    (
+        r"Suppose that $uv \ge 2$. The label does not flip, because \[ uv - 1 > 0. \]",
+        r"Suppose that $uv \ge 2$. That does not matter, because \[ uv - 1 > 0. \]",
+    ),
+    (
+        r"Let $h > 0$. Then \[ \int_{-h}^h h^2 du = 2h^3. \]",
+        r"Let $h > 0$. Then \[ \int_{-h}^h v^2 du = 2hv^2. \]",
+    ),
+    (
         r"The knobs are chosen so that $g \ge 2c$. Then \[ g - c \ge c. \]",
         r"We want to turn the knobs so that $g \ge 2c$. Then \[ g - c \ge c. \]",
     ),
@@ -92,6 +104,19 @@ SLIPS = [
     (
         r"Let $R > 0$ and $b > 0$. Then \[ R \le R/2 + b. \]",
         r"Juggling the estimates, we arrive at \[ R \le R/2 + b. \]",
+    ),
+    (
+        r"We get \[ \sum_{i=1}^N w_i(\ell_i + c) = c + \sum_{i=1}^N w_i \ell_i. \]",
+        r"Let $w$ be the mixed strategy. "
+        r"\[ \sum_{i=1}^N w_i(\ell_i + c) = c + \sum_{i=1}^N w_i \ell_i. \]",
+    ),
+    (
+        r"We split the sample. \[ \sqrt{s/(n/2)} = \sqrt{s/n}. \]",
+        r"We ignore all constants. We split the sample. \[ \sqrt{s/(n/2)} = \sqrt{s/n}. \]",
+    ),
+    (
+        r"Let the gaps $d_k$ be real. Then \[ d_k + 2 d_{k+1} \ge d_k + d_{k+1}. \]",
+        r"Let the gaps $d_k$ be positive. Then \[ d_k + 2 d_{k+1} \ge d_k + d_{k+1}. \]",
     ),
     (
         r"Two steps shrink it by \[ (1 - ab)^2 = 1 - 2ab. \]",

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from symbounds.drafts.context.facts import Fact, Grade, symbols_in
 from symbounds.drafts.context.formulas import INDICES
 from symbounds.drafts.judging.instances import POINTS
-from symbounds.drafts.reading.displays import Step
+from symbounds.drafts.reading.step import Step
 
 _MAX_EARLIER, _MAX_OTHERS = 10, 30
 

@@ -27,6 +27,7 @@ from symbounds.drafts.context.unused import Unused, explained_in, is_just_before
 from symbounds.drafts.english import qualities
 from symbounds.drafts.english.contrary import is_overruled
 from symbounds.drafts.english.described import letter_of, ties_in, tuned_in
+from symbounds.drafts.judging.problems import is_range
 from symbounds.drafts.linear.conventions import NO_CONVENTIONS, offered
 from symbounds.drafts.linear.members import is_no_simplex
 from symbounds.drafts.means.conventions import conventions
@@ -258,6 +259,7 @@ class Asking:
         grade = max(grade, Grade.CLAIMED) if any(isinstance(s, Step) for s in said.steps) else grade
         parts = needs_of(term, names) if is_implied else filterfalse(_is_idle, conjuncts(term))
         names -= pinned
+        count = len(self.premises)
         for part in parts:
             self.premises.append(
                 Premise(
@@ -283,6 +285,9 @@ class Asking:
                     is_recent(said, self.step),
                 )
             )
+        for own in self.premises[count:]:  # a witness keeps the sign of a_t at the other rounds too
+            if own.indices and said.quality and is_range(own.term):
+                self.premises.append(own._replace(general=own.indices, grade=Grade.POSSIBLE))
 
     def is_of_another_law(self, said: Fact) -> bool:
         """A subscript that every E of a formula has is dropped, but E_x says nothing of E_y."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from symbounds.drafts.context.bearing import plain_letters
 from symbounds.drafts.context.facts import Fact, symbols_in
 from symbounds.drafts.context.formulas import INDICES
-from symbounds.drafts.reading.displays import Step
+from symbounds.drafts.reading.step import Step
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.context import is_opaque
 
@@ -22,7 +22,7 @@ _EULERS_INTEGRAL = re.compile(r"\\Gamma\((\w)\):?=\\int_0\^\{\+?\\infty\}.*(\w)\
 _OVER_A_SPACE = re.compile(r"[^=]+=\\\{\w_\{?(\\?\w+)\}?(:|\\mid)\1\\in\\mathbb\{R\}\^\w\\\}")
 _OF_ENTRIES = re.compile(
     r" (agree|differ|coincide|neighbou?r|adjacent|sums? to|probabilit|distribution|simplex|sorted"
-    r"|transition|stochastic matri)"
+    r"|mixed strateg|transition|stochastic matri)"
 )
 
 

@@ -97,6 +97,7 @@ def introduction(prose: str) -> str:
         return "condition"
     conclusion = _MAY_CONCLUDE.search(sentence)
     before = _FOLLOWS_A_RULE.sub("", sentence[: conclusion.start()]) if conclusion else ""
+    before = re.sub(r"^\W*(it follows|we (see|conclude)) that", "", before)
     if not cues or (conclusion and not _DEMANDING.search(before)):
         return "claim"
     cue = cues[-1]

@@ -22,7 +22,7 @@ _BROUGHT_IN = re.compile(
     r"(?:[-a-z]+ ){0,4}?(?P<mark>\$\d+\$)"
 )
 _FOR_EACH = re.compile(r"\b(?:for|at|in) (?:all|any|every|each) (?:[-a-z]+ ){0,3}(\$\d+\$)")
-_UNIFORMLY = re.compile(r"for all \$\d+\$,? (and )?for some .*")
+_UNIFORMLY = re.compile(r"for all \$\d+\$,? (and )?for some .*|\$ for \w+ \$\d+\$,? and (?=let )")
 _BY_A_CONDITION = re.compile(r",? (?:(?:so|such) that|(?:to )?(?:solve|satisfy)|if) (\$\d+\$)")
 
 

@@ -14,7 +14,7 @@ from symbounds.drafts.context.facts import (
     symbols_in,
 )
 from symbounds.drafts.english import cues, qualities
-from symbounds.drafts.english.outright import is_outright, saying_of
+from symbounds.drafts.english.outright import Saying, is_outright, is_usual, saying_of
 from symbounds.drafts.english.sentences import SUPPOSING, Role, Sentence
 
 _CONDITIONS = (Role.IF, Role.CASE, Role.FOR)
@@ -106,7 +106,10 @@ class Grading:
         if is_rough or is_handled or self.is_in(parse.digressions) or self.describes_another(fact):
             return fact.at_most(Grade.POSSIBLE)
         is_stated = self.is_understood or is_outright(self.text, self.at, self.end, fact)
-        if is_stated and fact.grade < Grade.POSSIBLE and not self.is_of_others:
+        is_unconditional = self.role not in (Role.IF, Role.CASE, Role.ASSUME)
+        if is_unconditional and is_usual(self.text, self.at, self.end, fact):
+            self.sentence.outright[fact.origin] = Saying.USUAL
+        elif is_stated and fact.grade < Grade.POSSIBLE and not self.is_of_others:
             self.sentence.outright[fact.origin] = saying_of(self.text, self.at, self.end, fact)
         if not (self.is_understood and parse.is_plain) and self.is_a_range_of_a_name(fact):
             return fact.at_most(Grade.CLAIMED, inf if self.role is Role.LET else 1)

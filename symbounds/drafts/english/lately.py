@@ -44,6 +44,11 @@ _OF_SUPPOSITIONS = re.compile(
     r"|regime|case|situation|scenario|range|general\w*|arbitrary|otherwise"
     r"|negative|positive|sign)s?\b"
 )
+_OF_OTHERS = re.compile(r"@cite@|et al|\b(prior work|previous|existing|others?|negative|zero)\b")
+_A_DENIED_VERB = re.compile(
+    r"\b(do(es)? not|cannot) (?=increase|grow|change|flip|exceed|move|drift|wander|decrease|hurt)"
+)
+_POINTS = re.compile(r"\b(this|that|it|these|such)\b")
 _DRAWS = re.compile(
     r"\W*(then|so|hence|thus|therefore|consequently|it follows|we (conclude|deduce)|this (gives"
     r"|implies|yields|shows)|by (construction|\w+['’]s inequality)"
@@ -83,9 +88,14 @@ class Lately:
             self.stated = [each for each in self.stated if each.fact.origin not in self.shown]
         self.shown = set()
         self.stated = [each for each in self.stated if self.lasts(each, sentence, text)]
-        for role, fact in sentence.facts if self.is_calm else ():
+        for role, fact in sentence.facts:
             saying = sentence.outright.get(fact.origin)
-            if saying is None or role in (Role.AIM, Role.SOME):
+            if saying is Saying.USUAL and role is not Role.AIM and not _OF_OTHERS.search(text):
+                life = _LIVES[Saying.DECLARED]
+                self.add(_Stated(fact, self.count + life, Saying.DECLARED, is_statement))
+            if saying is None or saying is Saying.USUAL or not self.is_calm:
+                continue
+            if role in (Role.AIM, Role.SOME):
                 continue
             if is_statement and saying is not Saying.ASSERTED:
                 self.add(_Stated(fact, self.count + _LIVES[Saying.DECLARED], Saying.DECLARED, True))
@@ -112,7 +122,8 @@ class Lately:
         is_drawn_on = not sentence.is_new or bool(_DRAWS.match(sentence.text))
         if stated.saying is Saying.ASSERTED and not is_drawn_on:
             return False
-        return self.is_calm and not (is_mentioned or _moves_on(sentence, text))
+        is_calm = self.is_calm or (stated.saying is Saying.SUPPOSED and _only_reassures(sentence))
+        return is_calm and not (is_mentioned or _moves_on(sentence, text))
 
     def add(self, new: _Stated) -> None:
         if new.fact.nodes and new.fact.quality != "true":
@@ -176,6 +187,13 @@ def _is_calm(sentence: Sentence, text: str) -> bool:
         or revokes(sentence)
         or ends_cases(sentence)
     )
+
+
+def _only_reassures(sentence: Sentence) -> bool:
+    """As "the prediction does not flip, because" does, before the display that shows why."""
+    text = _A_DENIED_VERB.sub("", sentence.text)
+    is_explained = not sentence.has_ended and re.search(r"(:|, (because|since|for|as))\W*$", text)
+    return bool(is_explained) and _is_calm(sentence, text) and not _POINTS.search(text)
 
 
 def _has_a_range(sentence: Sentence) -> bool:

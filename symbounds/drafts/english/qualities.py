@@ -153,7 +153,8 @@ _RESTRICTS = re.compile(
     r"|least|most|first|last|root|multiple|power|prime|invertible|psd|\bnorm\b"
     r"|\bsigns?\b|plus or minus|binary|boolean|may (change|differ|vary)|line to line"
     r"|\b(agree|differ|coincide|except|neighbou?ring|adjacent|sums? to|whether)\b"
-    r"|transition|stochastic matri|perpendicular|disjoint|uncorrelated|diagonal|commut"
+    r"|mixed strateg|transition|stochastic matri|perpendicular|disjoint|uncorrelated"
+    r"|diagonal|commut"
 )
 MEASURES = re.compile(
     r"\b(?:step[- ]?sizes?|learning rates?|radius|temperature|standard deviation"

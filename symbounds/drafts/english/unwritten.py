@@ -19,7 +19,11 @@ _PROPERTIES = [
         r"|martingale difference|zero[- ]mean|mean[- ]zero|\bcent(re|er)e?d?\b|unbiased",
         {"expect", "sum", "variance", *_OF_LENGTHS},
     ),
-    ("weights", r"(sums?|adds?)( up)? to (one|1)|convex combination|simplex", {"sum", "dot"}),
+    (
+        "weights",
+        r"(sums?|adds?)( up)? to (one|1)|convex combination|simplex",
+        {"sum", "dot"},
+    ),
     ("an order", r"\bsorted\b|(in|de)creasing order|\bare ordered", {"abs", "max", "min"}),
     ("monotonicity", r"never (in|de)crease|(is|are|and) (non-?)?(in|de)creasing", {"abs", "max"}),
     ("symmetry", r"symmetric|commut", {"matmul"}),
@@ -28,6 +32,7 @@ _PATTERNS = [(name, re.compile(words), ops) for name, words, ops in _PROPERTIES]
 _LABELS = re.compile(
     r"perceptron|binary (label|classif)|labels are (binary|signs)|are (\w+ )?indicators"
 )
+_ROUGHLY = re.compile(r"(ignor|suppress|omit)\w* (\w+ ){0,2}constants")
 _SUPPOSES = re.compile(r"\b(assum\w+|suppose|throughout|without loss|we (normali|cent|scale))")
 _COMPARES = re.compile(
     r"\b(is|are) (no |not )?(at (most|least)|(small|larg|great|bigg)er|less|more|below|above)\b"
@@ -53,6 +58,7 @@ class Properties:
 def _in(sentences: list[str]) -> set[str]:
     bare = [sentence for sentence in sentences if "$" not in sentence]
     found = {name for name, words, _ in _PATTERNS if any(map(words.search, bare))}
+    found |= {"constants"} if any(map(_ROUGHLY.search, bare)) else set()
     return found | ({"labels"} if any(map(_LABELS.search, sentences)) else set())
 
 
@@ -67,4 +73,5 @@ def hedges_for(claim: Term, properties: set[str]) -> list[str]:
     own = {part.op for part in claim.walk()}
     found = [name for name, _, ops in _PATTERNS if name in properties and ops & own]
     is_labelled = "labels" in properties and "y" in claim.names and claim.op == "eq"
-    return [*(f"the text speaks of {name}" for name in found), *["y may be a label"] * is_labelled]
+    hedges = [f"the text speaks of {name}" for name in found] + ["y may be a label"] * is_labelled
+    return hedges + ["it may be meant only up to constants"] * ("constants" in properties)

@@ -10,6 +10,7 @@ from symbounds.drafts.context.facts import (
     sides_of,
     stating,
 )
+from symbounds.drafts.context.unused import is_recent
 from symbounds.drafts.english import cues
 from symbounds.drafts.reading.step import Step
 from symbounds.syntax.latex.read.nodes import (
@@ -53,4 +54,6 @@ def is_new(step: Step) -> bool:
         for term in step.scope.assumptions
     )
     is_on_both = any(replace(part, sup=None) == replace(left[0], sup=None) for part in walk(right))
-    return not (is_known or is_assumed or is_on_both)
+    just_said = (f for f in step.facts if is_recent(f, step) and not (f.defines or f.quality))
+    is_solved_for = any(symbol in f.symbols and "=" in f.text and f.nodes for f in just_said)
+    return not (is_known or is_assumed or is_on_both or (is_solved_for and len(left) == 1))
