@@ -36,16 +36,12 @@ TWINS = [
         r"\end{lemma} \begin{proof} Squaring tames it to \[ w^2 \le w. \] \end{proof}",
     ),
     (
-        r"Nothing else helps, save a wobble $\eta > 0$. The clutter is \[ \eta^3 > 0. \]",
-        r"Nothing else helps, and not a wobble $\eta > 0$. The clutter is \[ \eta^3 > 0. \]",
+        r"It wobbles by $\eta s$, where $\eta > 0$. The clutter is \[ \eta^3 > 0. \]",
+        r"We dispense with a stride $\eta > 0$. The clutter is \[ \eta^3 > 0. \]",
     ),
     (
         r"Suppose that $uv \ge 2$. The label does not flip, because \[ uv - 1 > 0. \]",
         r"Suppose that $uv \ge 2$. That does not matter, because \[ uv - 1 > 0. \]",
-    ),
-    (
-        r"Let $h > 0$. Then \[ \int_{-h}^h h^2 du = 2h^3. \]",
-        r"Let $h > 0$. Then \[ \int_{-h}^h v^2 du = 2hv^2. \]",
     ),
     (
         r"The knobs are chosen so that $g \ge 2c$. Then \[ g - c \ge c. \]",
@@ -79,6 +75,14 @@ TWINS = [
     ),
 ]
 NOT_GRANTED = [
+    r"Feasible points satisfy $g \le 0$. The method visits the boundary. Thus \[ 2g \le 0. \]",
+    r"The left endpoint satisfies $u \le 0$. Similarly the right endpoint gives \[ u < 1. \]",
+    r"When the arm has been pulled, $n \ge 1$. The bonus is \[ n^2 \ge 1. \]",
+    r"Let $q \in (0, 1)$ be the level. \[ q > 0. \] Things change at the top. So \[ q^2 < 1. \]",
+    r"Let $s > 0$ be the scale. Take a walk, whose random signs $s$ satisfy \[ s^3 > 0. \]",
+    r"The winner of the wobble satisfies $u \ge v$. Thus the loser satisfies \[ u - v \ge 0. \]",
+    r"\begin{lemma} Every such game has a value $V > 0$. \end{lemma} "
+    r"\begin{proof} We get \[ V^3 > 0. \] \end{proof}",
     r"Light wobbles obey $w \le 1$. Heavy wobbles obey \[ w^3 \le 1. \]",
     r"It remains to tune the knob so that $a \le b$. We have \[ a - b \le 0. \]",
     r"The bad event reads \[ X \ge m + t. \] Always, \[ X - m \ge t. \]",

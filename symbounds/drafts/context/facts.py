@@ -64,6 +64,7 @@ class Fact:
     is_case: bool = False  # one of several that the text may go through
     may_be_event: bool = False  # as "if X > 0", which need not mean "almost surely"
     is_remark: bool = False  # it is asserted in passing, as after "since", and is no step
+    is_of_a_subject: bool = False  # as in "good arms satisfy", which says nothing of others
     is_vague: bool = False  # it describes a symbol, in words that need not restrict it
     is_strange: bool = False  # some of those words are not known to be harmless
     is_supposed: bool = False  # what is asserted while it stands may hold only under it

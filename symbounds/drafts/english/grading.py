@@ -14,7 +14,7 @@ from symbounds.drafts.context.facts import (
     symbols_in,
 )
 from symbounds.drafts.english import cues, qualities
-from symbounds.drafts.english.outright import Saying, is_outright, is_usual, saying_of
+from symbounds.drafts.english.outright import is_outright, saying_of
 from symbounds.drafts.english.sentences import SUPPOSING, Role, Sentence
 
 _CONDITIONS = (Role.IF, Role.CASE, Role.FOR)
@@ -40,6 +40,9 @@ _IS_A_THING = re.compile(
 _IS_A_STATEMENT = re.compile(
     r" be (the|an?) ([-a-z]+ )?(constraint|condition|criterion|requirement|stopping rule"
     r"|null hypothesis)(?! (?!that |which |of |and )[a-z])"
+)
+_OF_A_SUBJECT = re.compile(
+    r"(?!it |they |we |this |these )[-a-z ]+ (satisf(y|ies)|obeys?|ha(s|ve)) $"
 )
 _A_MEASURE_OF = re.compile(r"\ban? [-a-z]+ (of|with) [a-z]+ $")
 
@@ -73,6 +76,7 @@ class Grading:
             is_unused=role is Role.LET and self.is_understood,
             is_introduced=role in (Role.LET, Role.WHERE) or bool(_COSTS_NOTHING.search(self.text)),
             is_choice=fact.may_be_chosen, is_particular=self.is_particular(fact),
+            is_of_a_subject=role is Role.NONE and bool(_OF_A_SUBJECT.match(self.text[: self.at])),
         )  # fmt: skip
         if fact.is_strange and role in (Role.NONE, Role.CLAIM):  # as "x is now unrestricted"
             self.sentence.mentioned |= fact.subjects
@@ -106,10 +110,7 @@ class Grading:
         if is_rough or is_handled or self.is_in(parse.digressions) or self.describes_another(fact):
             return fact.at_most(Grade.POSSIBLE)
         is_stated = self.is_understood or is_outright(self.text, self.at, self.end, fact)
-        is_unconditional = self.role not in (Role.IF, Role.CASE, Role.ASSUME)
-        if is_unconditional and is_usual(self.text, self.at, self.end, fact):
-            self.sentence.outright[fact.origin] = Saying.USUAL
-        elif is_stated and fact.grade < Grade.POSSIBLE and not self.is_of_others:
+        if is_stated and fact.grade < Grade.POSSIBLE and not self.is_of_others:
             self.sentence.outright[fact.origin] = saying_of(self.text, self.at, self.end, fact)
         if not (self.is_understood and parse.is_plain) and self.is_a_range_of_a_name(fact):
             return fact.at_most(Grade.CLAIMED, inf if self.role is Role.LET else 1)

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from symbounds.drafts.context.facts import Fact, Grade
+from symbounds.drafts.context.facts import Fact, Grade, key
 from symbounds.drafts.context.standing import denied, ends_cases, is_rival, revokes
 from symbounds.drafts.english.cues import is_to_be_justified
 from symbounds.drafts.english.lexicon import classes
@@ -44,10 +44,11 @@ _OF_SUPPOSITIONS = re.compile(
     r"|regime|case|situation|scenario|range|general\w*|arbitrary|otherwise"
     r"|negative|positive|sign)s?\b"
 )
-_OF_OTHERS = re.compile(r"@cite@|et al|\b(prior work|previous|existing|others?|negative|zero)\b")
 _A_DENIED_VERB = re.compile(
     r"\b(do(es)? not|cannot) (?=increase|grow|change|flip|exceed|move|drift|wander|decrease|hurt)"
 )
+_STAYS = re.compile(r"with (the|this) |on the (\w+ )?event")
+_NAMES = re.compile(r"\b([a-z]+) (\$\d+\$)")
 _POINTS = re.compile(r"\b(this|that|it|these|such)\b")
 _DRAWS = re.compile(
     r"\W*(then|so|hence|thus|therefore|consequently|it follows|we (conclude|deduce)|this (gives"
@@ -88,14 +89,9 @@ class Lately:
             self.stated = [each for each in self.stated if each.fact.origin not in self.shown]
         self.shown = set()
         self.stated = [each for each in self.stated if self.lasts(each, sentence, text)]
-        for role, fact in sentence.facts:
+        for role, fact in sentence.facts if self.is_calm else ():
             saying = sentence.outright.get(fact.origin)
-            if saying is Saying.USUAL and role is not Role.AIM and not _OF_OTHERS.search(text):
-                life = _LIVES[Saying.DECLARED]
-                self.add(_Stated(fact, self.count + life, Saying.DECLARED, is_statement))
-            if saying is None or saying is Saying.USUAL or not self.is_calm:
-                continue
-            if role in (Role.AIM, Role.SOME):
+            if saying is None or role in (Role.AIM, Role.SOME):
                 continue
             if is_statement and saying is not Saying.ASSERTED:
                 self.add(_Stated(fact, self.count + _LIVES[Saying.DECLARED], Saying.DECLARED, True))
@@ -114,12 +110,12 @@ class Lately:
         own = (fact.subjects or fact.symbols) - fact.general
         is_mentioned = not sentence.mentioned.isdisjoint(own)
         if stated.saying is Saying.DECLARED:
-            is_bare = not (sentence.facts or self.leads_on)
-            is_open = is_bare or not self.is_calm or sentence.may_redefine
+            is_open = not self.is_calm or sentence.may_redefine
             is_doubted = is_open and (is_mentioned or bool(_OF_SUPPOSITIONS.search(text)))
-            is_left = _has_a_range(sentence) or revokes(sentence) or ends_cases(sentence)
-            return not (is_doubted or is_left)
-        is_drawn_on = not sentence.is_new or bool(_DRAWS.match(sentence.text))
+            return not (is_doubted or _sets_a_scene(sentence) or own & _named_in(sentence))
+        is_drawn_on = not sentence.is_new or bool(
+            _DRAWS.match(sentence.text) and not sentence.has_its_own_subject
+        )
         if stated.saying is Saying.ASSERTED and not is_drawn_on:
             return False
         is_calm = self.is_calm or (stated.saying is Saying.SUPPOSED and _only_reassures(sentence))
@@ -196,17 +192,31 @@ def _only_reassures(sentence: Sentence) -> bool:
     return bool(is_explained) and _is_calm(sentence, text) and not _POINTS.search(text)
 
 
-def _has_a_range(sentence: Sentence) -> bool:
+def _sets_a_scene(sentence: Sentence) -> bool:
+    """A whole sentence with no fact may, and one that says where, or for which values, it holds."""
+    parse = sentence.parse
+    is_in_words = sentence.has_ended and sentence.is_new and not sentence.facts
     is_described = any(fact.quantifies or fact.quality for _, fact in sentence.facts)
-    return sentence.parse.has_range and not is_described
+    is_placed = parse.is_placed and not _STAYS.match(sentence.text)
+    turns = (is_in_words, is_placed, parse.has_range and not is_described)
+    return any(turns) or revokes(sentence) or ends_cases(sentence)
+
+
+def _named_in(sentence: Sentence) -> set[str]:
+    """The letters that it calls something, which may be another thing than before."""
+    formulas = (
+        sentence.nodes(mark) for noun, mark in _NAMES.findall(sentence.text) if _is_noun(noun)
+    )
+    return {key(nodes[0]) for nodes in formulas if len(nodes) == 1 and nodes[0].kind == "letter"}
+
+
+def _is_noun(word: str) -> bool:
+    return "NOUN" in classes(word)
 
 
 def _moves_on(sentence: Sentence, text: str) -> bool:
     """Whether it may leave behind what earlier sentences have supposed."""
-    parse = sentence.parse
-    is_used_up = sentence.has_ended and sentence.is_new and not sentence.facts
-    is_placed = parse.is_placed and not re.match(r"with (the|this) |on the (\w+ )?event", text)
-    turns = (is_used_up, _has_a_range(sentence), is_placed, parse.is_label, parse.is_local)
+    turns = (_sets_a_scene(sentence), sentence.parse.is_label, sentence.parse.is_local)
     return any(turns) or sentence.may_redefine or bool(_OF_SUPPOSITIONS.search(text))
 
 

@@ -26,6 +26,7 @@ _CLAUSE_STARTS = re.compile(
     r"|guarantees?|sense|on the event) that|on the event where|(?<=, )on which|the case) )$"
 )
 _IS_OF_ITS_KIND = re.compile(r"\blet \S+ be [-a-z ]+ with $")
+_BRINGS_IN = re.compile(r"\$, (where|with) (\S+ (is )?[-a-z ]* and )?$")  # a letter of that formula
 _EXPLAINS = re.compile(r"(^\W*|\$,? |on the event )where $")
 _NAMED_AFTER = re.compile(r" ((be|is|are|denotes?|counts?) )?(the|an?|our|its) ")
 _COUNTS = re.compile(r" (?!is|was|has|holds|fails|seems|happens|occurs|afterwards)[-a-z]+s\b")
@@ -70,11 +71,10 @@ _USUAL_RANGE = re.compile(
     rf"{_PARAMETERS}>0|({_PARAMETERS}|[pq](,q)?)\\in\(0,1\)|0<{_A_PARAMETER}<1"
     r"|[dkmnsKMNT](,[dkmnKMNT])*\\ge1"
 )
-_DENIES = re.compile(r"\b(not?|never|without|if|unless|case|when(ever)?|only|were|\w+ld)\b|n['’]t")
 
 
 class Saying(Enum):
-    USUAL, DECLARED, SUPPOSED, ASSERTED = range(4)
+    DECLARED, SUPPOSED, ASSERTED = range(3)
 
 
 def is_outright(text: str, at: int, end: int, fact: Fact) -> bool:
@@ -99,20 +99,11 @@ def is_outright(text: str, at: int, end: int, fact: Fact) -> bool:
     return is_ended or bool(is_subject and word and word[1] not in ("in", "at", "on", "for"))
 
 
-def is_usual(text: str, at: int, end: int, fact: Fact) -> bool:
-    """Whether it brings in a parameter with the range that such a letter has anyway."""
-    before, after = re.split("[,;:]", text[:at])[-1], re.split("[,;:]", text[end:])[0]
-    is_introduced = before.endswith(("where ", "with ", "let ", "and ")) or _is_after_its_name(
-        before
-    )
-    is_introduced = is_introduced or not before.strip() or bool(_COUNTS.match(text, end))
-    is_ended = _CLAUSE_ENDS.match(after) or _NAMED_AFTER.match(after) or _COUNTS.match(after)
-    is_plain = not (_DENIES.search(before + after) or _HEDGES.search(before + after))
-    return bool(_USUAL_RANGE.fullmatch(fact.text) and is_introduced and is_ended and is_plain)
-
-
 def saying_of(text: str, at: int, end: int, fact: Fact) -> Saying:
     """A declaration says what its symbol is, and picks out no case of several."""
+    is_usual = bool(_USUAL_RANGE.fullmatch(fact.text))
+    if is_usual and _BRINGS_IN.search(text[:at]):
+        return Saying.DECLARED
     if not _IS_SUPPOSED.search(text[:at]) or _A_SUBJECT_FOLLOWS.search(text[:at]):
         return Saying.ASSERTED
     if fact.quality or fact.general or (fact.defines and not fact.is_restriction):
@@ -120,7 +111,7 @@ def saying_of(text: str, at: int, end: int, fact: Fact) -> Saying:
     if _IS_OF_ITS_KIND.search(text[:at]) and fact.symbols.isdisjoint("xyz"):
         return Saying.DECLARED
     is_named = _NAMED_AFTER.match(text, end) or _COUNTS.match(text, end)
-    is_ranged = bool(fact.subjects) and (is_named or _is_after_its_name(text[:at]))
+    is_ranged = bool(fact.subjects) and (is_usual or is_named or _is_after_its_name(text[:at]))
     return Saying.DECLARED if is_ranged and fact.subjects.isdisjoint("xyz") else Saying.SUPPOSED
 
 

@@ -33,6 +33,10 @@ _REDEFINES = re.compile(
     r"|adjust|normali[sz]|truncat|clip|overload|abus|doubl|halv|drop|discard)(e|e?s|ed|ing|y|ied)?)\b"
     r"|^(if, |project )"  # a line of an algorithm
 )
+_OF_A_SUBJECT = re.compile(
+    r"\W*(?![-a-z, ]*\b(we|it|they|this|these|which|inequality|lemma|theorem|bound)\b)"
+    r"(\w+,? (on|in) |[-a-z, ]+ (\$\d+\$ )?(satisf|obey|ha[sv]|give|incur|contribute|pay))"
+)
 _NAME, _ACRONYM = re.compile(r"(?<=\W)[A-Z]\w*|^\w+(?=['’]s)"), re.compile(r"\b[A-Z]{2,4}\b")
 _ANCHOR, _LINK = re.compile(r":(eq)?label:"), re.compile(r":(eq|num)?ref:")  # of Markdown books
 
@@ -101,6 +105,11 @@ class Sentence:
         return bool(
             re.search(r"\b(for|as an?) (\w+ )?(example|instance|illustration)\b", self.text)
         )
+
+    @property
+    def has_its_own_subject(self) -> bool:
+        """As "thus the loser satisfies" and "hence on the other rounds" have."""
+        return self.is_new and bool(_OF_A_SUBJECT.match(self.text))
 
     @property
     def disowns(self) -> bool:

@@ -63,6 +63,10 @@ def unsettled(facts: Facts, sentence: Sentence, kept: Sequence[object]) -> Facts
         is_renamed = fact.origin not in own and not renamed.isdisjoint(fact.subjects)
         if fact.is_remark and (is_renamed or _IS_BY_CHANCE.match(sentence.text)):
             return True
+        is_in_words = sentence.has_ended and sentence.is_new and not sentence.facts
+        is_of_another = sentence.has_its_own_subject or is_in_words
+        if fact.is_of_a_subject and fact.origin not in own and is_of_another:
+            return True
         if fact.is_tentative and (moves_on or not (parse.draws or parse.justifies)):
             return True
         if fact.steps or fact.quality == "true":

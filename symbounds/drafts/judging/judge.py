@@ -182,8 +182,9 @@ def _with_all_that_is_near(step: Versions, found: Outcome) -> Outcome:
         if new := [ground for ground in wider.whole.grounds if ground.term not in known]:
             again = _from_the_text(wider)
             is_of_the_prose = not all(ground.is_earlier for ground in new)  # a witness must meet it
-            is_cleared = found.slip and is_of_the_prose and not again.counterexample
-            return again if again.status.holds or again.tested or is_cleared else found
+            is_cleared = is_of_the_prose and (again.tested or not again.counterexample)
+            is_better = is_cleared if found.slip else (again.tested or 0) >= ENOUGH
+            return again if again.status.holds or is_better else found
     return found
 
 

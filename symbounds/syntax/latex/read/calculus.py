@@ -1,7 +1,7 @@
 """Integrals, limits and derivatives."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -30,7 +30,6 @@ DIFFERENTIALS = ("d", "drm")
 _INFINITIES = {r"\infty": OO, r"+\infty": OO, r"-\infty": MINUS_OO}
 _LINES = {r"\mathbb{R}": (MINUS_OO, OO)}
 _VARIABLES = frozenset("stuxyz")
-_A_CONSTANT = re.compile("[nL]|(var)?epsilon|delta")
 _NO_ENDS = ("+", "-", *"ijkt")  # as in [x]_+^2 and [Ax]_i^2
 _MEASURES = re.compile("([PQ]|mu|nu|pi|rho)(bb|hat|tilde|bar)*")
 _TENDS = (r"\to", r"\rightarrow", r"\longrightarrow", "→")
@@ -111,18 +110,14 @@ def _definite(reader: "Reader", sign: Node, body: Nodes, differential: Nodes) ->
         ends = _LINES[tex(below)]
     else:
         raise Unread(f"{tex([sign])} needs both of its limits")
-    fixed = letters((*below, *(sign.sup or ())))
-    return node(
-        "integral", _over(reader, letter, body, fixed) if body else ONE, var(letter.text), *ends
-    )
+    return node("integral", _over(reader, letter, body) if body else ONE, var(letter.text), *ends)
 
 
-def _over(reader: "Reader", letter: Node, body: Nodes, fixed: Set[str] = frozenset()) -> Term:
+def _over(reader: "Reader", letter: Node, body: Nodes) -> Term:
     """The body with the letter bound. In a draft, any of its symbols may hide that letter."""
     with reader.binding(letter.text, var(letter.text)):
         term = reader.expression(body)
-    may_vary = any(not _A_CONSTANT.fullmatch(name) for name in letters(body) - fixed)
-    if reader.setting.opaque and term.names and may_vary and letter.text not in letters(body):
+    if reader.setting.opaque and term.names and letter.text not in letters(body):
         raise Unread(f"{tex(body)} may depend on {tex([letter])}")
     others = sorted(name for name in term.names - {letter.text} if name.isidentifier())
     if others:
