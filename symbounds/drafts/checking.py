@@ -232,6 +232,7 @@ class _Check:
             outcome.repair,
             step.text,
             outcome.wants,
+            cause=outcome.cause,
         )
 
 

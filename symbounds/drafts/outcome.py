@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from symbounds.hooks import Hook
 from symbounds.kernel.certified.witness import Point
-from symbounds.kernel.verdict import Status, Witness
+from symbounds.kernel.verdict import Status, Verdict, Witness
 from symbounds.syntax.latex.read.source import DraftWarning
 from symbounds.syntax.witnesses import describe, to_json
 
@@ -37,10 +37,13 @@ class Outcome:
     wants: tuple[str, ...] = ()
     is_read: bool = True
     is_rounded: bool = False  # it is no exact equation, so no later step may rest on it
+    cause: str | None = None
 
     @classmethod
-    def of_a_slip(cls, slip: str, witness: Witness | None) -> "Outcome":
-        return cls(Status.UNKNOWN, slip, witness, slip)
+    def of_a_slip(cls, cause: str, failure: Verdict) -> "Outcome":
+        """A finding that the step's own typing gives away."""
+        slip = f"{cause} {failure.reason}"
+        return cls(Status.UNKNOWN, slip, failure.counterexample, slip, cause=cause)
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,7 @@ class DraftStep:
     source: str = ""  # its line, as typed
     cell: int | None = None  # in a notebook, counting every cell from 1
     cell_line: int | None = None
+    cause: str | None = None  # what is out of place in a finding, if its typing shows that
 
     @property
     def read(self) -> bool:
@@ -109,6 +113,7 @@ class DraftStep:
             "relies_on": [fact._asdict() for fact in self.relies_on],
             "tested": self.tested,
             "repair": self.repair,
+            "cause": self.cause,
             "latex": self.latex,
             "wants": list(self.wants),
             "source": self.source,

@@ -1,11 +1,13 @@
 """An index that is out of place makes a finding, or without a witness a misprint."""
 
 import json
+import re
 
 import pytest
 
 import symbounds as sb
 from symbounds.cli import main
+from symbounds.display.draft.wording import evidence
 
 UNREAD = r"Let $a_i$ and $g_t$ obey the Quillen condition. "
 
@@ -46,9 +48,16 @@ def test_an_index_is_put_back(check, step, repair):
     assert not report.misprints
 
 
+def test_a_loose_index_is_within_its_sum_in_the_witness(check):
+    [step] = check(r"\[ \sum_{j=1}^m 2 a_j b_j \le \sum_{i=1}^m (a_j^2 + b_j^2) \]").findings
+    found = re.search(r"j = (\d+), m = (\d+)", step.failure)
+    assert 1 <= int(found[1]) <= int(found[2])
+
+
 def test_an_escaped_index_needs_no_repair(check):
     [step] = check(UNREAD + r"Then \[ \ln W_t = \ln c + \sum_{t=1}^T \ln(1 + g_t^2). \]").findings
-    assert step.slip.startswith("The left side has t outside the sum that binds it on the right.")
+    assert step.cause == "The left side has t outside the sum that binds it on the right."
+    assert ("Cause", step.cause) in evidence(step)
 
 
 @pytest.mark.parametrize(

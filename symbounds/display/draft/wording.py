@@ -66,7 +66,8 @@ def grounds(step: DraftStep) -> list[str]:
 def evidence(step: DraftStep) -> list[tuple[str, str]]:
     """Of a finding, each part with its label."""
     failure = ("Witness", step.failure) if step.failure else ("Why", step.slip or step.reason)
-    return [("Read as", step.claim), failure, *([("Repair", step.repair)] if step.repair else [])]
+    parts = [("Read as", step.claim), ("Cause", step.cause), failure, ("Repair", step.repair)]
+    return [(label, text) for label, text in parts if text]
 
 
 def summary(report: DraftReport) -> list[str]:

@@ -9,13 +9,16 @@ from symbounds.drafts.findings import loose
 from symbounds.drafts.findings.edits import Edit, Kind, is_trivial
 from symbounds.drafts.findings.strangers import proved_as
 from symbounds.drafts.judging.grounds import Ground
-from symbounds.drafts.judging.versions import ENOUGH, Versions
+from symbounds.drafts.judging.instances import within
+from symbounds.drafts.judging.versions import ENOUGH, TRIAL, Versions
 from symbounds.drafts.outcome import Outcome
 from symbounds.errors import InputError
 from symbounds.kernel import binding
 from symbounds.kernel.binding import fresh, substitute
+from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import Term, add_all
-from symbounds.kernel.verdict import Verdict
+from symbounds.kernel.verdict import Status, Verdict
+from symbounds.search.refute.trials import try_out
 from symbounds.syntax.latex.read.context import is_opaque
 
 _MOST_EDITS = 4
@@ -23,12 +26,11 @@ _MOST_EDITS = 4
 
 def misindexed(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome | None:
     claim, question = step.reading, step.question
-    if question.may_define:
+    if question.may_define or not (witnessed := _within_its_sums(step, failure)):
         return None
 
     def finding(cause: str, repair: str | None = None) -> Outcome:
-        slip = f"{cause} {failure.reason}"
-        found = Outcome.of_a_slip(slip, failure.counterexample)
+        found = Outcome.of_a_slip(cause, witnessed)
         return replace(found, repair=repair, sources=step.sources(context))
 
     with suppress(InputError):
@@ -43,6 +45,23 @@ def misindexed(step: Versions, failure: Verdict, context: list[Ground]) -> Outco
             if not (_is_the_smaller(claim, escape.side) or _stands_for_all(step, escape)):
                 return finding(escape.told(step.plain.spelling(escape.letter.value)))
     return None
+
+
+def _within_its_sums(step: Versions, failure: Verdict) -> Verdict | None:
+    """The failure, with each loose index among the values that its sum runs over."""
+    claim, explained, problem = step.reading, step.question.explained, failure.problem
+    pairs = [(each.letter, each.total) for each in loose.escapes(claim, explained)]
+    pairs += [(each.letter, each.total) for each in loose.idle_sums(claim, explained)]
+    bounds = [
+        substitute(bound, {total.args[1]: letter})
+        for letter, total in pairs
+        for bound in (within(total) if total.op != "series" else ())
+    ]
+    if not (bounds := [bound for bound in bounds if bound.free <= problem.claim.free]):
+        return failure
+    narrower = Problem(problem.claim, (*problem.assumptions, *dict.fromkeys(bounds)))
+    found = try_out(narrower, step.share(2 * TRIAL)).failure
+    return found if found and found.status == Status.REFUTED else None
 
 
 def may_mean_its_index(step: Versions, is_mended: bool) -> bool:

@@ -33,8 +33,8 @@ def mistyped(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome
     if len(proved) != 1:
         return None
     [(stranger, claim)] = proved
-    slip = f"{failure.reason} The text around it has no {step.plain.spelling(stranger.value)}."
-    found = Outcome.of_a_slip(slip, failure.counterexample)
+    cause = f"The text around it has no {step.plain.spelling(stranger.value)}."
+    found = Outcome.of_a_slip(cause, failure)
     return replace(found, repair=f"{Kind.LETTER}: {claim} is proved", sources=step.sources(context))
 
 
