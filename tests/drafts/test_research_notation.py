@@ -84,6 +84,14 @@ GIVEN = r"\newcommand{\f}[1][]{a\ifthenelse{\not\equal{}{#1}}{^{#1}}{}}"
             "Sum(Sum(If(i != j, a[i, j], 0), (j, 1, n)), (i, 1, n))",
         ),
         ("", r"\sum_{i \in [n] \atop a_i > 0} a_i", "Sum(If(a[i] > 0, a[i], 0), (i, 1, n))"),
+        ("", r"\sum_{1 \le i, j \le n} a_i b_j", "Sum(Sum(a[i]*b[j], (j, 1, n)), (i, 1, n))"),
+        ("", r"\sum_{k \le i, j \le n} a_i b_j", "Sum(Sum(a[i]*b[j], (j, k, n)), (i, k, n))"),
+        ("", r"\sum_{0 < s, t \le T} a_s", "Sum(Sum(a[s], (t, 0 + 1, T)), (s, 0 + 1, T))"),
+        (
+            "",
+            r"\sum_{s \le t, j \le n} a_s b_j",
+            'Sum(Sum(a[s]*b[j], (j, "first j", n)), (s, "first s", t))',
+        ),
         ("", r"\sum_{j \in S} x_j", 'Sum(x["S"[j_index]], (j_index, 1, "|S|"))'),
         (
             "",

@@ -1,6 +1,6 @@
 """The parts of the subscript of a sum or a supremum, before they have a meaning."""
 
-from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, solid, split
+from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, letters, solid, split
 
 _SUCH_THAT = ("s.t.", "such that")
 
@@ -30,7 +30,18 @@ def clauses(script: Nodes) -> list[Nodes]:
         elif item:
             found.append(item)
         is_open = bool(found) and not any(part.kind in ("relation", "text") for part in found[-1])
-    return found or [script]
+    return [joined(found)] if _is_one_range(found) else found or [script]
+
+
+def _is_one_range(parts: list[Nodes]) -> bool:
+    r"""As 1 \le i, j \le n and k \le i, j \le n, but not s \le t, j \le n."""
+    sides, signs = sides_of(joined(parts))
+    if len(parts) != 2 or len(signs) != 2 or not set(signs) <= {"le", "lt"}:
+        return False
+    named = by_commas(sides[1])
+    if len(named) < 2 or not all(map(is_letter, named)):
+        return False
+    return not letters(sides[0]) or [item[0].text for item in named] == ["i", "j"]
 
 
 def with_exclusions(parts: list[Nodes]) -> list[Nodes]:
