@@ -44,6 +44,9 @@ TRUE_BY_THE_WORDS = [
     r"Then \[ \mathbb{E}[(X - Y)^2] - (\mathbb{E}[X - Y])^2 = \mathrm{Var}(X + Y). \]",
     r"Let $x$ be the minimizer of $f$, and let $f$ be convex. "
     r"Then \[ f(y) \ge f(x) - \langle \nabla f(x), y - x \rangle. \]",
+    r"Let $Q_s$ be the indicator that we query. Then \[ Q_s^2 c^2 / p^2 = Q_s c^2 / p^2. \]",
+    r"Let $u, v > 0$. In the other case, where $u$ exceeds $2v$, the cap binds, and "
+    r"\[ \min\{u^2, 2uv\} = 2uv. \]",
     r"Let $g$ be an even function. Then \[ g(a - b) + c = g(b - a) + c. \]",
     r"Let $a, b, c$ be real numbers. On the clean event \[ a \le b \] and \[ b \le c + 2a. \]",
 ]

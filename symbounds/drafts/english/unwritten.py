@@ -32,6 +32,8 @@ _PATTERNS = [(name, re.compile(words), ops) for name, words, ops in _PROPERTIES]
 _LABELS = re.compile(
     r"perceptron|binary (label|classif)|labels are (binary|signs)|are (\w+ )?indicators"
 )
+_INDICATOR = re.compile(r"\$ (be|is|denotes?) (the|an) indicator")
+_A_CASE = re.compile(r"\bcase\b.*\$ (exceeds|is (\w+ than|at (most|least)|above|below)) ")
 _ROUGHLY = re.compile(r"(ignor|suppress|omit)\w* (\w+ ){0,2}constants")
 _SUPPOSES = re.compile(r"\b(assum\w+|suppose|throughout|without loss|we (normali|cent|scale))")
 _COMPARES = re.compile(
@@ -59,6 +61,8 @@ def _in(sentences: list[str]) -> set[str]:
     bare = [sentence for sentence in sentences if "$" not in sentence]
     found = {name for name, words, _ in _PATTERNS if any(map(words.search, bare))}
     found |= {"constants"} if any(map(_ROUGHLY.search, bare)) else set()
+    found |= {"indicator"} if any(map(_INDICATOR.search, sentences)) else set()
+    found |= {"case"} if any(map(_A_CASE.search, sentences)) else set()
     return found | ({"labels"} if any(map(_LABELS.search, sentences)) else set())
 
 
@@ -74,4 +78,8 @@ def hedges_for(claim: Term, properties: set[str]) -> list[str]:
     found = [name for name, _, ops in _PATTERNS if name in properties and ops & own]
     is_labelled = "labels" in properties and "y" in claim.names and claim.op == "eq"
     hedges = [f"the text speaks of {name}" for name in found] + ["y may be a label"] * is_labelled
+    if "indicator" in properties and claim.op == "eq" and "pow" in own:
+        hedges.append("an indicator is its own square")
+    if "case" in properties and not own.isdisjoint(("min", "max", "abs")):
+        hedges.append("the case at hand may settle which branch is taken")
     return hedges + ["it may be meant only up to constants"] * ("constants" in properties)
