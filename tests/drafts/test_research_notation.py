@@ -92,6 +92,12 @@ GIVEN = r"\newcommand{\f}[1][]{a\ifthenelse{\not\equal{}{#1}}{^{#1}}{}}"
             r"\sum_{s \le t, j \le n} a_s b_j",
             'Sum(Sum(a[s]*b[j], (j, "first j", n)), (s, "first s", t))',
         ),
+        (
+            "",
+            r"\sum_{k \le i, j \le n} a_k b_j",
+            'Sum(Sum(a[k]*b[j], (j, "first j", n)), (k, "first k", i))',
+        ),
+        ("", r"\sum_{k \le i, j \le n} a_{ik} b_j", r'"\sum_{k\le i,j\le n}a_{ik}b_j"'),
         ("", r"\sum_{j \in S} x_j", 'Sum(x["S"[j_index]], (j_index, 1, "|S|"))'),
         (
             "",

@@ -1,6 +1,15 @@
 """The parts of the subscript of a sum or a supremum, before they have a meaning."""
 
-from symbounds.syntax.latex.read.nodes import Node, Nodes, by_commas, letters, solid, split
+from symbounds.syntax.latex.read.nodes import (
+    Node,
+    Nodes,
+    Unread,
+    by_commas,
+    letters,
+    solid,
+    split,
+    tex,
+)
 
 _SUCH_THAT = ("s.t.", "such that")
 
@@ -30,18 +39,24 @@ def clauses(script: Nodes) -> list[Nodes]:
         elif item:
             found.append(item)
         is_open = bool(found) and not any(part.kind in ("relation", "text") for part in found[-1])
-    return [joined(found)] if _is_one_range(found) else found or [script]
+    return found or [script]
 
 
-def _is_one_range(parts: list[Nodes]) -> bool:
-    r"""As 1 \le i, j \le n and k \le i, j \le n, but not s \le t, j \le n."""
-    sides, signs = sides_of(joined(parts))
-    if len(parts) != 2 or len(signs) != 2 or not set(signs) <= {"le", "lt"}:
-        return False
-    named = by_commas(sides[1])
+def with_shared_limits(parts: list[Nodes], body: Nodes) -> list[Nodes]:
+    r"""1 \le i, j \le n is one range. In k \le i, j \le n, the k may count up to i instead."""
+    if len(parts) != 2:
+        return parts
+    sides, signs = sides_of(whole := joined(parts))
+    named = by_commas(sides[1]) if len(signs) == 2 and set(signs) <= {"le", "lt"} else []
     if len(named) < 2 or not all(map(is_letter, named)):
-        return False
-    return not letters(sides[0]) or [item[0].text for item in named] == ["i", "j"]
+        return parts
+    if low := letters(sides[0]):
+        used = letters(body)
+        if [item[0].text for item in named] != ["i", "j"] or not {"i", "j"} <= used:
+            return parts
+        if low & used:
+            raise Unread(f"it is unclear which letters count in {tex(whole)}")
+    return [whole]
 
 
 def with_exclusions(parts: list[Nodes]) -> list[Nodes]:

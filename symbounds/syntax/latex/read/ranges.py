@@ -15,6 +15,7 @@ from symbounds.syntax.latex.read.clauses import (
     joined,
     sides_of,
     with_exclusions,
+    with_shared_limits,
 )
 from symbounds.syntax.latex.read.grouping import grouped
 from symbounds.syntax.latex.read.marks import entry
@@ -112,7 +113,7 @@ def _is_a_label(reader: "Reader", head: Node, letter: str) -> bool:
 def _by_clauses(reader: "Reader", head: Node, main: Nodes, body: Nodes) -> Span:
     """A clause on letters that already have a range is a condition."""
     found = Span()
-    for clause in with_exclusions(clauses(main)):
+    for clause in with_shared_limits(with_exclusions(clauses(main)), body):
         known = {each.letter for each in found.ranges}
         sides, signs = sides_of(clause)
         named = by_commas(sides[len(signs) == 2])
