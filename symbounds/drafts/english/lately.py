@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from symbounds.drafts.context.facts import Fact, Grade, key
+from symbounds.drafts.context.facts import Fact, Grade
 from symbounds.drafts.context.standing import denied, ends_cases, is_rival, revokes
 from symbounds.drafts.english.cues import is_to_be_justified
 from symbounds.drafts.english.lexicon import classes
@@ -195,23 +195,16 @@ def _only_reassures(sentence: Sentence) -> bool:
 def _sets_a_scene(sentence: Sentence) -> bool:
     """A whole sentence with no fact may, and one that says where, or for which values, it holds."""
     parse = sentence.parse
-    is_in_words = sentence.has_ended and sentence.is_new and not sentence.facts
     is_described = any(fact.quantifies or fact.quality for _, fact in sentence.facts)
     is_placed = parse.is_placed and not _STAYS.match(sentence.text)
-    turns = (is_in_words, is_placed, parse.has_range and not is_described)
+    turns = (sentence.is_in_words, is_placed, parse.has_range and not is_described)
     return any(turns) or revokes(sentence) or ends_cases(sentence)
 
 
 def _named_in(sentence: Sentence) -> set[str]:
     """The letters that it calls something, which may be another thing than before."""
-    formulas = (
-        sentence.nodes(mark) for noun, mark in _NAMES.findall(sentence.text) if _is_noun(noun)
-    )
-    return {key(nodes[0]) for nodes in formulas if len(nodes) == 1 and nodes[0].kind == "letter"}
-
-
-def _is_noun(word: str) -> bool:
-    return "NOUN" in classes(word)
+    pairs = _NAMES.findall(sentence.text)
+    return sentence.letters_at(mark for word, mark in pairs if "NOUN" in classes(word))
 
 
 def _moves_on(sentence: Sentence, text: str) -> bool:

@@ -1,11 +1,12 @@
 """Cut the prose into sentences, and find how far each is understood."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import partial
 
-from symbounds.drafts.context.facts import Fact, is_named, listed_symbols, sides_of
+from symbounds.drafts.context.facts import Fact, is_named, key, listed_symbols, sides_of
 from symbounds.drafts.english.outright import Saying
 from symbounds.drafts.english.parsing import Parse, parse
 from symbounds.drafts.reading.scan import Prose
@@ -107,6 +108,11 @@ class Sentence:
         )
 
     @property
+    def is_in_words(self) -> bool:
+        """Whether it is a whole sentence, and states no fact."""
+        return self.has_ended and self.is_new and not self.facts
+
+    @property
     def has_its_own_subject(self) -> bool:
         """As "thus the loser satisfies" and "hence on the other rounds" have."""
         return self.is_new and bool(_OF_A_SUBJECT.match(self.text))
@@ -122,6 +128,11 @@ class Sentence:
 
     def nodes(self, mark: str) -> Nodes:
         return _nodes(self.prose, mark)
+
+    def letters_at(self, marks: Iterable[str]) -> set[str]:
+        """The symbols of those formulas that are a lone letter."""
+        lone = (nodes[0] for nodes in map(self.nodes, marks) if len(nodes) == 1)
+        return {key(part) for part in lone if part.kind == "letter"}
 
     def spelled(self, words: str) -> str:
         words = re.sub(r"\$\d+\$", lambda mark: tex(self.nodes(mark[0])), words)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from symbounds.drafts.context.facts import Fact, Grade, key, sides_of
+from symbounds.drafts.context.facts import Fact, Grade, sides_of
 from symbounds.drafts.context.standing import Facts, is_rival
 from symbounds.drafts.english.sentences import Role, Sentence
 from symbounds.syntax.latex.read.nodes import tex
@@ -54,8 +54,7 @@ def unsettled(facts: Facts, sentence: Sentence, kept: Sequence[object]) -> Facts
         parse.has_range or _ELSEWHERE.search(sentence.text) or _OF_SIGNS.search(sentence.text)
     )
 
-    lone = (sentence.nodes(mark) for mark in _NAMES_ANEW.findall(sentence.text))
-    renamed = {key(nodes[0]) for nodes in lone if len(nodes) == 1 and nodes[0].kind == "letter"}
+    renamed = sentence.letters_at(_NAMES_ANEW.findall(sentence.text))
 
     def is_doubted(fact: Fact) -> bool:
         if fact.origin in own and fact.grade:
@@ -63,8 +62,7 @@ def unsettled(facts: Facts, sentence: Sentence, kept: Sequence[object]) -> Facts
         is_renamed = fact.origin not in own and not renamed.isdisjoint(fact.subjects)
         if fact.is_remark and (is_renamed or _IS_BY_CHANCE.match(sentence.text)):
             return True
-        is_in_words = sentence.has_ended and sentence.is_new and not sentence.facts
-        is_of_another = sentence.has_its_own_subject or is_in_words
+        is_of_another = sentence.has_its_own_subject or sentence.is_in_words
         if fact.is_of_a_subject and fact.origin not in own and is_of_another:
             return True
         if fact.is_tentative and (moves_on or not (parse.draws or parse.justifies)):
