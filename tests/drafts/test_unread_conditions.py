@@ -11,6 +11,10 @@ GRADIENT = r"\langle \nabla f(y), x - y \rangle"
 
 # The step is right with the first choice, and a finding with the second.
 TWINS = [
+    r"Let $Q_s$ be <<the indicator that we query|a real number>>. "
+    r"Then \[ Q_s^2 c^2 / p^2 = Q_s c^2 / p^2. \]",
+    r"Let $u, v > 0$. <<In the other case, where $u$ exceeds $2v$, the cap binds, and|Then>> "
+    r"\[ \min\{u^2, 2uv\} = 2uv. \]",
     CONVEX + rf"Then \[ f(x) \ge f(y) + <<|2>>{GRADIENT}. \]",
     r"Let $a > 0$ be the smallest root. Then \[ 2ab \le a^2 + <<b^2|\frac{b^2}{2}>>. \]",
     r"Let $u$ be the largest margin. Then \[ (u + v)^2 = u^2 + 2uv + v<<^2|>>. \]",
