@@ -56,7 +56,8 @@ def failed(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome:
             failure, guesses = trials.failure, more
         elif is_excused:
             break
-    if failure.status != Status.REFUTED or suspicion.has_a_changing_constant(case):
+    says_nothing = suspicion.has_a_changing_constant(case) or suspicion.has_a_stand_in(case)
+    if failure.status != Status.REFUTED or says_nothing:
         return conclusions.withheld(step, failure, doubts)
     mending = Mending()
     is_finding = suspicion.never_holds(case, guesses, step.share(TRIAL))

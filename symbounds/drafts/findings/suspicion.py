@@ -19,7 +19,7 @@ from symbounds.kernel.sorts import MATRIX
 from symbounds.kernel.terms import ONE, RELATIONS, Term, negate, var
 from symbounds.search.refute.trials import try_out
 from symbounds.syntax.inputs.counts import counting_names
-from symbounds.syntax.latex.read.context import is_opaque, is_size
+from symbounds.syntax.latex.read.context import is_a_stand_in, is_opaque, is_size
 
 _NEVER = 20  # instances on which the opposite must hold
 _BY_DEFINITION = ({"limit", "derivative"}, {"limit", "grad"})  # these hold for any function
@@ -75,6 +75,11 @@ def excuses(case: Case, idle: Collection[str] = ()) -> list[str]:
 def has_a_changing_constant(case: Case) -> bool:
     """Then no value that a witness gives it says anything."""
     return any(map(_CHANGES.search, (*case.question.doubts, *case.question.descriptions)))
+
+
+def has_a_stand_in(case: Case) -> bool:
+    """An integral was read as any weighted sum, and may have laws that such sums lack."""
+    return any(map(is_a_stand_in, case.opaque))
 
 
 def _only_centres(claim: Term) -> bool:

@@ -205,7 +205,10 @@ def _without_proof(step: Versions, search: Search, narrows: bool = True) -> Outc
         found = failures.failed(step, trials.failure, context)
         if not (found.repair or found.tested):
             found = mistyped(step, trials.failure, context) or found
-        return found if found.slip else _with_fixed_letters(step, found)
+        found = found if found.slip else _with_fixed_letters(step, found)
+        return scarce.with_positive_values(step, context, found)
+    if found := scarce.if_uncertified(step, context, trials):
+        return found
     unsure = [g.term for g in context if g.grade == Grade.POSSIBLE]
     if trials.passed >= max(passed, FEW) and not unsure:
         return conclusions.tested(step, case, trials.passed, context)

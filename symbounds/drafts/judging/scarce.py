@@ -4,18 +4,22 @@ from dataclasses import replace
 
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.context.question import Question
+from symbounds.drafts.findings import suspicion
 from symbounds.drafts.findings.copying import identities
 from symbounds.drafts.judging import conclusions, usual
 from symbounds.drafts.judging.grounds import Ground
+from symbounds.drafts.judging.positive import positive_values
 from symbounds.drafts.judging.problems import is_range
 from symbounds.drafts.judging.versions import ENOUGH, HIDDEN, TRIAL, Versions
 from symbounds.drafts.outcome import Outcome
+from symbounds.kernel.verdict import Status
 from symbounds.search.refute.screening import screening
 from symbounds.search.refute.trials import Trials
 from symbounds.search.refute.trials.record import UNCERTIFIED
 
 _MORE, _PROBE = 4, 0.4  # times the work of a trial
 _MOST_PROBES = 9
+_MANY = 3 * ENOUGH  # instances, under signs that are a mere guess
 
 
 def is_scarce(trials: Trials) -> bool:
@@ -39,6 +43,40 @@ def under_less(step: Versions, context: list[Ground]) -> Outcome | None:
         if trials.passed >= ENOUGH and not trials.failure:
             return conclusions.tested(step, step.whole, trials.passed, grounds)
     return None
+
+
+def with_positive_values(step: Versions, context: list[Ground], found: Outcome) -> Outcome:
+    """A step that fails may only need its step sizes, counts or masses to be positive."""
+    is_whole = found.slip and suspicion.is_stated_in_full(step.whole)
+    if is_whole or found.tested or found.status != Status.UNKNOWN:
+        return found
+    values = positive_values(step.whole)
+    tested = values and _under_guesses(step, context, [*usual.signs(step.whole), *values])
+    if not tested:
+        return found
+    reason = f"{found.reason} With the usual signs it held on {tested.tested} instances."
+    return replace(tested, reason=reason, counterexample=found.counterexample, wants=found.wants)
+
+
+def if_uncertified(step: Versions, context: list[Ground], trials: Trials) -> Outcome | None:
+    """What seems to fail is tried under the usual signs, as what does fail is."""
+    if trials.obstacle != UNCERTIFIED:
+        return None
+    guesses = [*usual.signs(step.whole), *positive_values(step.whole)]
+    return _under_guesses(step, context, guesses) if guesses else None
+
+
+def _under_guesses(step: Versions, context: list[Ground], guesses: list[Ground]) -> Outcome | None:
+    case = step.whole
+    is_special = any(g.grade == Grade.POSSIBLE and g.term.op == "eq" for g in context)
+    if is_special or case.claim.size <= usual.BARE or any(map(HIDDEN.search, case.opaque)):
+        return None
+    with screening():
+        trials = step.trial([*context, *guesses])
+    if trials.failure or trials.passed < _MANY:
+        return None
+    found = conclusions.tested(step, case, trials.passed, [*context, *guesses])
+    return found if found.tested else None
 
 
 def within_reach(step: Versions, context: list[Ground]) -> Question | None:

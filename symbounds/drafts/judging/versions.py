@@ -17,6 +17,7 @@ from symbounds.drafts.judging.instances import head_of
 from symbounds.drafts.judging.plans import Plan
 from symbounds.drafts.judging.problems import Case, has_no_finite_model, is_range
 from symbounds.drafts.judging.recalling import recalled
+from symbounds.drafts.linear.hilbert import with_inner_products
 from symbounds.drafts.means.closed_forms import in_closed_form
 from symbounds.drafts.means.draws import with_draws
 from symbounds.drafts.means.quotients import with_quotients
@@ -100,6 +101,7 @@ class Versions:
             _with_closed_forms,
             partial(_by, with_draws),
             partial(_by, with_all_rounds),
+            partial(_by, with_inner_products),
         ):
             if solved := rewritten(self.cases[-1]):
                 is_whole = self.whole is self.cases[-1]

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import islice, permutations
 
 from symbounds.drafts.judging.instances import head_of, sites, throughout
+from symbounds.drafts.linear.hilbert import is_a_hilbert_norm
 from symbounds.errors import InputError
 from symbounds.kernel.linear.shapes import TWO
 from symbounds.kernel.linear.shapes import norm as norm_of
@@ -69,7 +70,8 @@ def examples(claim: Term, said: Sequence[Term]) -> list[Orders]:
     parts = (part for term in said for part in term.walk() if part.op == "fact")
     is_curved = any(part.value in CURVATURES - {"convex"} for part in parts)
     pairs = [(TWO, TWO)]
-    if primal in names and not is_curved:  # the 1-norm alone would make that norm the larger one
+    is_euclidean = is_curved or is_a_hilbert_norm(primal, claim)
+    if primal in names and not is_euclidean:  # the 1-norm alone would make that norm the larger one
         pairs += [(ONE, OO)] + [(OO, ONE)] * (primal != _ANY or not names.isdisjoint(duals))
     return [{primal: order, **dict.fromkeys(duals, dual)} for order, dual in pairs]
 

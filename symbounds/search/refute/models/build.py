@@ -29,7 +29,7 @@ from symbounds.search.refute.models.choices import Choices, Chosen, Size
 from symbounds.search.refute.models.guide import Guide, is_rounded
 from symbounds.search.refute.models.laws import RandomNames
 from symbounds.search.refute.models.numbers import Window, affine_fits
-from symbounds.search.refute.models.shape import Limit, Role, Shape
+from symbounds.search.refute.models.shape import FEW_TERMS, Limit, Role, Shape
 from symbounds.syntax.text.reader import parse
 
 _COUNTS = (1, 2, 3, 4, 2, 3, 0, 5, 6, 8, 12, 20, 50)
@@ -62,7 +62,8 @@ class Candidate:
         self.places = range(1, 2)
         self.long = False
         self.limiting: set[str] = set()  # the names whose limits are being worked out
-        counts = [r for r in shape.roles.values() if r.integer and not (r.is_random or r.depth)]
+        whole = (role for role in shape.roles.values() if role.integer and not role.arity)
+        counts = [role for role in whole if not (role.is_random or role.depth)]
         for role in sorted(counts, key=lambda role: not role.counts):
             self.values[role.name] = self.count(role)
         self.measure()
@@ -114,7 +115,7 @@ class Candidate:
 
     def measure(self) -> None:
         ends = [self.model.value(end) for end in self.shape.ends if self.is_ready(end)]
-        ends = [1, *(end for end in ends if type(end) is int)]
+        ends = [1, *(end for end in ends if type(end) is int), *self.shape.later_ends]
         shift = self.shape.shifts and self.choices.pick("shift", (0, 1))
         low, high = max(min(ends), -1) - shift, max(ends) + shift
         if not self.shape.ends:
@@ -166,6 +167,8 @@ class Candidate:
 
     def number(self, role: Role, index: tuple[Value, ...], label: Value, case: Value) -> Value:
         key = (role.name, index, case)
+        if role.integer and role.arity and role.counts:  # as the T(n) of a sum up to T(n)
+            return self.window(role, index, label, case).fit(self.choices.pick(key, FEW_TERMS, 3))
         if not role.limits:
             return Window(role.integer).fit(self.choices.number(key, self.shape.unusual))
         window = self.window(role, index, label, case)

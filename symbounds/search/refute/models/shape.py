@@ -31,6 +31,8 @@ from symbounds.search.refute.models.choices import NUMBERS
 from symbounds.syntax.inputs.indices import scoped
 from symbounds.syntax.inputs.usage import sequence_depths
 
+FEW_TERMS = (1, 2, 3, 4, 2, 3, 0)
+
 
 class Limit(NamedTuple):
     """``name[places] op bound``. A place is a quantified variable, or a term for one index."""
@@ -133,6 +135,12 @@ class Shape:
             and condition.term.op != "index"
             and not (condition.term.op in RANGED and condition.formula.op == "fact")
         ]
+
+    @cached_property
+    def later_ends(self) -> list[int]:
+        """How far a window must reach for the limits that are values of functions."""
+        are_counts = (r.integer and r.arity and r.counts for r in self.roles.values())
+        return [max(FEW_TERMS)] * any(are_counts)
 
     def role(self, term: Term) -> Role | None:
         head = entry(term)[0]

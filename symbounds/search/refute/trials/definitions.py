@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symbounds.errors import IllSorted
-from symbounds.kernel.binding import replace, substitute
+from symbounds.kernel.binding import fresh, replace, substitute
 from symbounds.kernel.defined import conditions
 from symbounds.kernel.sorts import REAL, fits
 from symbounds.kernel.terms import ONE, Term, add_all, all_of, fact, literal, node
@@ -57,7 +57,7 @@ def _with_one_less(problem: Reduced) -> Iterator[Reduced]:
             continue
         others = [e for e in equations if e is not equation and entry(e.side)[0] is head]
         try:
-            if definition := _definition(equation, others):
+            if definition := _definition(equation, others) or _twin(equation):
                 yield from _written_out(problem, head, *definition)
         except IllSorted:  # as for a sequence that is also called
             continue
@@ -118,6 +118,18 @@ def _definition(
     for guard, value in cases[1:]:
         body, total = (node("if", guard, value, rest) for rest in (body, total))
     return _abstracted(body, main.side, indices), _abstracted(total, main.side, indices), pieces
+
+
+def _twin(equation: _Equation) -> tuple[Term, Term, list[_Equation]] | None:
+    """Two functions that agree at some points, as the entries of a Hessian do, may at all."""
+    side, body = equation.side, equation.body
+    if not (side.op == body.op == "call" and side.args[1:] == body.args[1:]):
+        return None
+    if side.args[0].op != "var" or body.args[0].op != "var" or not equation.said.variables:
+        return None
+    points = [fresh(f"x{k}", [side, body]) for k in range(1, len(side.args))]
+    formula = node("lambda", node("call", body.args[0], *points), *points)
+    return formula, formula, [equation]
 
 
 def _case(equation: _Equation, indices: list[Term]) -> tuple[Term, Term] | None:

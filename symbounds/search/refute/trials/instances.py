@@ -98,7 +98,7 @@ class Instance(Candidate):
     def measure(self) -> None:
         super().measure()
         ends = [self.model.value(end) for end in self.shape.ends if self.is_ready(end)]
-        ends = [1, *(end for end in ends if type(end) is int)]
+        ends = [1, *(end for end in ends if type(end) is int), *self.shape.later_ends]
         if self.recipe.sequences:
             low = min(*ends, 1 - self.recipe.behind)
             high = max(*ends, 0 if self.shape.ends else 2) + self.recipe.ahead

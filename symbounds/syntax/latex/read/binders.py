@@ -30,6 +30,7 @@ from symbounds.syntax.latex.read.nodes import (
 from symbounds.syntax.latex.read.operators import is_function
 from symbounds.syntax.latex.read.probability import kind_of, needs_argument
 from symbounds.syntax.latex.read.vertices import vertex
+from symbounds.syntax.latex.read.vocabulary import DIFFERENTIALS
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Factor, Reader
@@ -57,7 +58,7 @@ def _mentions(nodes: Nodes, head: Node, loose: Collection[str]) -> list[Node]:
 
 def _has_differential(nodes: Nodes) -> bool:
     inner = (part for whole in nodes for part in walk(sum(whole.parts, ())))
-    return any(part.text in calculus.DIFFERENTIALS for part in (*nodes[:-1], *inner))
+    return any(part.text in DIFFERENTIALS for part in (*nodes[:-1], *inner))
 
 
 def summands(reader: "Reader", nodes: Nodes) -> list[Nodes]:

@@ -20,6 +20,7 @@ from symbounds.syntax.latex.read.nodes import (
 
 _COUNTERS = {*"ijklmnst", "tau", "ell"}
 _OVER_NUMBERS = re.compile(r".*\\le ?\S+?\\le|[a-z]\\in\[[^\]]*\]$|[a-z](=|<|>|\\[gl]e)")
+_UNRANGED = re.compile(r"([ijkl](?:,[ijkl])*|[ijk](?:<|\\ne |\\le )[jkl])(?::.*)?")
 _SIZE = re.compile(r"(?<!\\)\|(\\math\w+\{\w\}|\\?\w+)\|")
 
 
@@ -119,6 +120,23 @@ def explicit_ranges(nodes: Nodes) -> dict[str, list[Node]]:
         if part.sup and len(script) > 2 and script[1].text == "eq":
             found.setdefault(script[0].text, []).append(part)
     return found
+
+
+def fellow_indices(letter: str, nodes: Nodes) -> set[str]:
+    r"""The letters with no range that number the same things: the i and j of \sum_{i,j} a_i a_j."""
+    scripts = (tex(part.sub or ()) for part in filter(binds, walk(nodes)) if not part.sup)
+    found = [match[1] for script in scripts if (match := _UNRANGED.fullmatch(script))]
+    bare = {name for own in found for name in re.findall("[ijkl]", own.replace(r"\le", ""))}
+    groups = [{own[0], own[-1]} for own in found if "," not in own and {own[0], own[-1]} <= bare]
+    slots: dict[tuple[str, int, int], set[str]] = {}
+    for part in (part for part in walk(nodes) if part.kind == "letter" and part.sub):
+        places = [own for own in solid(part.sub or ()) if not own.is_sign(",")]
+        for k, place in enumerate(places if all(p.kind == "letter" for p in places) else ()):
+            slots.setdefault((part.text, len(places), k), set()).update({place.text} & bare)
+    kin = {letter} & bare
+    for _ in bare:
+        kin = kin.union(*(group for group in (*groups, *slots.values()) if group & kin))
+    return kin
 
 
 def counted_sets(nodes: Nodes) -> set[str]:

@@ -22,11 +22,11 @@ from symbounds.syntax.latex.read.nodes import (
     tex,
     walk,
 )
+from symbounds.syntax.latex.read.vocabulary import DIFFERENTIALS
 
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Factor, Reader
 
-DIFFERENTIALS = ("d", "drm")
 _INFINITIES = {r"\infty": OO, r"+\infty": OO, r"-\infty": MINUS_OO}
 _LINES = {r"\mathbb{R}": (MINUS_OO, OO)}
 _VARIABLES = frozenset("stuxyz")

@@ -44,9 +44,9 @@ def clauses(script: Nodes) -> list[Nodes]:
 
 def with_shared_limits(parts: list[Nodes], body: Nodes) -> list[Nodes]:
     r"""1 \le i, j \le n is one range. In k \le i, j \le n, the k may count up to i instead."""
-    if len(parts) != 2:
+    if len(parts) < 2:
         return parts
-    sides, signs = sides_of(whole := joined(parts))
+    sides, signs = sides_of(whole := joined(parts[:2]))
     named = by_commas(sides[1]) if len(signs) == 2 and set(signs) <= {"le", "lt"} else []
     if len(named) < 2 or not all(map(is_letter, named)):
         return parts
@@ -56,7 +56,7 @@ def with_shared_limits(parts: list[Nodes], body: Nodes) -> list[Nodes]:
             return parts
         if low & used:
             raise Unread(f"it is unclear which letters count in {tex(whole)}")
-    return [whole]
+    return [whole, *parts[2:]]
 
 
 def with_exclusions(parts: list[Nodes]) -> list[Nodes]:

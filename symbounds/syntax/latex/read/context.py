@@ -10,6 +10,7 @@ from symbounds.syntax.latex.read.choices import Choices
 from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, describe, letters, tex, walk
 
 BOLD = re.compile(r"(?!(?:E|P)(?:bold|bm)$).+(bold|bm|vec)(hat|bar|tilde|acute|grave)*")
+WEIGHTS = "masses of "  # before the name of a measure, in that of its weights
 _DECORATIONS = re.compile("(?<=.)(hat|bar|tilde|check|dot|acute|grave|vec|bold|bm)+$")
 
 
@@ -119,6 +120,11 @@ def is_size(name: str) -> bool:
     return name.startswith('"|')
 
 
+def is_a_stand_in(name: str) -> bool:
+    """Whether it is a weight of the sum that stands for an integral."""
+    return name.startswith(f'"{WEIGHTS}')
+
+
 def plain_letter(text: str) -> str:
     """The letter under its accents and its font."""
     return text if text in ("hbar", "dot") else _DECORATIONS.sub("", text)
@@ -139,6 +145,7 @@ class Context:
         self.setting, self.choices, self.findings = setting, choices, findings
         self.bound: dict[str, Term] = {}
         self.whole: Nodes = ()  # all of the formula
+        self.points: list[str] = []  # how the variables of the integrals around it are spelled
         self.labels: set[Term] = set()  # members of sets that serve as subscripts
         self.pairs: dict[str, str] = {}  # how the members of each set of pairs were first spelled
         self.varying: dict[str, str] = {}  # letters that change with a counter, which is bound

@@ -54,6 +54,7 @@ from symbounds.syntax.latex.read.remarks import reasons
 from symbounds.syntax.latex.read.sorted_terms import with_sorts
 from symbounds.syntax.latex.read.source import MAX_BYTES, Source, Token
 from symbounds.syntax.latex.read.statements import Statement
+from symbounds.syntax.latex.read.tensors import with_outer_products
 from symbounds.syntax.latex.read.total_means import are_total
 from symbounds.syntax.latex.read.vocabulary import OF_EVENTS
 from symbounds.syntax.latex.read.weights import as_weighted_sums
@@ -179,9 +180,9 @@ def readings(
 ) -> tuple[list[Term], list[str]]:
     """Every meaning that ``read`` can give to the nodes, and the doubts between them."""
     nodes = with_operators(nodes, setting)
-    nodes = (
-        as_weighted_sums(with_scripts_below(with_subscripts(nodes))) if setting.opaque else nodes
-    )
+    if setting.opaque:
+        nodes = as_weighted_sums(with_scripts_below(with_subscripts(nodes)))
+        nodes = with_outer_products(nodes, setting)
     measure, factors = common_measure(nodes), used_as_numbers(nodes)
     doubled, has_plain_mean = in_several_fonts(nodes), has_plain_operator(nodes)
     loose, explicit = (

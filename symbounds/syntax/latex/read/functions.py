@@ -18,6 +18,7 @@ from symbounds.syntax.latex.read.arguments import (
 )
 from symbounds.syntax.latex.read.context import called
 from symbounds.syntax.latex.read.grouping import grouped
+from symbounds.syntax.latex.read.matrices import has_matrix
 from symbounds.syntax.latex.read.nodes import (
     Node,
     Nodes,
@@ -28,6 +29,7 @@ from symbounds.syntax.latex.read.nodes import (
     letters,
     solid,
     tex,
+    walk,
 )
 from symbounds.syntax.spellings import BY_LATEX_CALL, BY_LATEX_COMMAND, SPELLINGS, Layout
 
@@ -271,6 +273,19 @@ def combined(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
             value = reader.unspecified((whole,), [reader.expression(point[0].inside)])
             return reader.scripted(value, point[0]), at + 2
     return None
+
+
+def indicator_at(reader: "Reader", one: Node, point: Node) -> Term | None:
+    """1_A(x) is a value, and no multiple of x."""
+    is_a_set = one.text == "1" and not one.sup and has_matrix(one.sub or ())
+    if not (is_a_set and point.is_bracket("(")):
+        return None
+    if not (is_argument_list(point) or set() < letters(point.inside) <= set("xyz")):
+        return None
+    if any(part.kind == "relation" for part in walk(one.sub or ())):
+        return None
+    value = reader.unspecified((one,), [reader.expression(point.inside)])
+    return reader.scripted(node("indicator", node("ne", value, 0)), point)
 
 
 def without_idle_signs(nodes: Nodes) -> Nodes:

@@ -11,7 +11,9 @@ from symbounds.syntax.latex.read import (
     calculus,
     dots,
     functions,
+    gradients,
     grids,
+    integrals,
     linear,
     logic,
     marks,
@@ -19,6 +21,7 @@ from symbounds.syntax.latex.read import (
     names,
     operators,
     probability,
+    tensors,
 )
 from symbounds.syntax.latex.read.bound import binds
 from symbounds.syntax.latex.read.context import BOLD, Context
@@ -215,7 +218,7 @@ class Reader(Context):
             read = binders.binder if binds(first) else functions.function
             return read(self, nodes, at)
         if first.is_sign(r"\int"):
-            return calculus.integral(self, nodes, at)
+            return integrals.as_a_sum(self, nodes, at) or calculus.integral(self, nodes, at)
         if first.kind == "digit":
             return self.number(nodes, at)
         if first.kind == "command" and first.text == r"\frac":
@@ -224,7 +227,7 @@ class Reader(Context):
         if found := linear.other_product(self, nodes, at):
             return found
         if first.is_sign(r"\nabla", r"\partial"):
-            return linear.nabla(self, nodes, at)
+            return gradients.expanded(self, nodes, at) or linear.nabla(self, nodes, at)
         if first.kind in ("letter", "word") and (found := functions.application(self, nodes, at)):
             return found
         if operators.may_act_on_next(self, nodes, at):
@@ -237,6 +240,8 @@ class Reader(Context):
         term = num(int(text)) if text.isdigit() else Term("num", (), Fraction(text), text)
         rest = nodes[at + 1 : at + 4]
         if nodes[at].sub and text in ("0", "1") and self.setting.opaque:
+            if rest and (value := functions.indicator_at(self, nodes[at], rest[0])):
+                return value, at + 2
             return matrices.filled(self, nodes[at]), at + 1
         if nodes[at].has_scripts or not rest:
             return self.scripted(term, nodes[at]), at + 1
@@ -378,6 +383,9 @@ class Reader(Context):
         if part.text == r"\sqrt" and part.sub and _is_a_letter(part.inside):  # as in \sqrt d_i
             entry = replace(solid(part.inside)[0], sub=part.sub)
             part = replace(part, parts=((entry,), *part.parts[1:]), sub=None)
+        if part.text == tensors.SQUARE:
+            vector = marks.marked(marks.IS_VECTOR, self.expression(part.inside))
+            return vector * marks.marked(marks.TRANSPOSE, vector)
         if part.kind == "command" and part.text not in _COMMANDS:
             return self.raised(self.opaque((replace(part, sup=None),)), solid(part.sup or ()))
         if self.setting.opaque and (element := matrices.entry_of(self, part)):

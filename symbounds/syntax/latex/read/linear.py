@@ -104,7 +104,8 @@ def inner_product(reader: "Reader", part: Node) -> Term:
         sides = list(map(reader.expression, items))
         value = marked(marks.DOT, *sides)
         if part.sub:
-            value = reader.unspecified((emptied(replace(part, sup=None)),), sides)
+            arrays = [marked(marks.IS_ARRAY, side) for side in sides]
+            value = reader.unspecified((emptied(replace(part, sup=None)),), arrays)
     except Unread:
         if not reader.setting.opaque:
             raise

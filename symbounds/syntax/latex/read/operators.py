@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from symbounds.syntax.latex.read import names
+from symbounds.syntax.latex.read import names, tensors
 from symbounds.syntax.latex.read import vocabulary as words
 from symbounds.syntax.latex.read.nodes import (
     Node,
@@ -60,7 +60,7 @@ def is_number(reader: "Reader", letter: Node) -> bool:
 
 def _looks_like_operator(part: Node) -> bool:
     if part.kind == "command":  # a font or an accent over several signs
-        is_styled = part.text not in (r"\frac", r"\sqrt", r"\binom")
+        is_styled = part.text not in (r"\frac", r"\sqrt", r"\binom", tensors.SQUARE)
         last = solid(part.inside)[-1:]
         if tex(last) == r"\nabla":
             return is_styled and not part.sup

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from symbounds.kernel.terms import ONE, OO, Term, literal, node, var
+from symbounds.kernel.terms import ONE, OO, Term, fact, literal, node, var
 from symbounds.syntax.latex.read import calculus
+from symbounds.syntax.latex.read.bound import fellow_indices
 from symbounds.syntax.latex.read.clauses import (
     clauses,
     is_a_number,
@@ -141,6 +142,8 @@ def _tuples(reader: "Reader", head: Node, script: Nodes) -> Span | None:
     r"""For (u, v) \in E, two sequences of one length; or a condition on v, if u is fixed."""
     sides, signs = sides_of(script)
     listed = sides[0][0] if len(sides[0]) == 1 else None
+    if is_bare := not signs and head.text in ("sum", "prod"):  # they need not be all the pairs
+        sides, signs = [*sides, *sides], ["in"]
     if signs != ["in"] or head.sup or not (listed and listed.is_bracket("(", r"\{")):
         return None
     items = by_commas(solid(listed.inside))
@@ -149,6 +152,8 @@ def _tuples(reader: "Reader", head: Node, script: Nodes) -> Span | None:
     own = [item[0].text for item in items]
     free = [letter for letter in own if letter not in (*reader.bound, *reader.loose)]
     if len(free) < len(own):
+        if is_bare:
+            return None
         is_sum = head.text in ("sum", "prod") and len(free) == 1
         each = _range(reader, head, free[0], [], []) if is_sum else None
         return Span([each], script) if each else None
@@ -235,6 +240,8 @@ def _range(
         limits = _implied(reader, letter, head)
     elif not signs:
         return _members(reader, letter, f"range of {letter.removesuffix('Prime')}", ())
+    elif signs == ["in"] and head.text == "sum" and tex(sides[1]) == r"\mathbb{N}":
+        limits = _least_natural(reader), OO
     elif signs == ["in"] and is_sum and _is_endless(sides[1]):
         if head.text == "sum" and _COUNTABLE.fullmatch(tex(sides[1])):
             each = _members(reader, letter, tex(sides[1]), sides[1])
@@ -260,6 +267,14 @@ def _range(
     if limits is None or (limits[1] is OO and head.text != "sum"):
         return None
     return _counting(letter, limits)
+
+
+def _least_natural(reader: "Reader") -> Term:
+    least = reader.symbol(r"\min\mathbb{N}")
+    for known in (fact("integer", least), node("ge", least, 0), node("le", least, 1)):
+        reader.findings.note(least, known)
+    reader.hedges.add("the natural numbers may start from 0 or from 1")
+    return least
 
 
 def _named_by_its_sign(reader: "Reader", head: Node) -> Nodes:
@@ -303,6 +318,10 @@ def _implied(reader: "Reader", letter: str, head: Node) -> Limits:
     if head.sup and {(tex(p.sub or ())[1:], p.sup) for p in others} == {("=1", head.sup)}:
         reader.remarks.add(f"{letter} to run from 1, as the other indices do")
         return ONE, reader.expression(head.sup)
+    kin = fellow_indices(letter, reader.whole) - {*reader.explicit, *reader.setting.limits}
+    if not (given or head.sup) and (first := min({letter, *kin})) != letter:
+        reader.remarks.add(f"{letter} to run over what {first} does")
+        letter = first
     high = reader.expression(head.sup) if head.sup else reader.symbol(f"last {letter}")
     return reader.symbol(f"first {letter}"), high
 
@@ -313,6 +332,11 @@ def _constrained(reader: "Reader", script: Nodes, body: Nodes) -> Span | None:
     if not signs or not set(signs) <= {*_ORDER, "eq", "ne"} or len(signs) > 2:
         return None
     own = sides[len(signs) - 1]
+    named = by_commas(own)
+    if named[1:] and signs[1:] and all(map(is_letter, named)):  # 0 \le x, y \le 1
+        start, end = script[: len(sides[0]) + 1], script[-len(sides[2]) - 1 :]
+        spans = [_constrained(reader, (*start, *item, *end), body) for item in named]
+        return Span([each.ranges[0] for each in spans if each]) if all(spans) else None
     found = [part for part in walk(own) if part.kind == "letter"]
     others = letters(part.bare for side in sides if side is not own for part in side)
     if len(found) != 1 or found[0].has_scripts or found[0].text in others:

@@ -75,7 +75,7 @@ ACCENTS = _table({
     "acute": r"\acute", "grave": r"\grave",
 })  # fmt: skip
 FONTS = _table({
-    "cal": r"\mathcal \cal", "scr": r"\mathscr", "frak": r"\mathfrak", "bold": r"\mathbf \bf",
+    "cal": r"\mathcal \cal", "scr": r"\mathscr", "frak": r"\mathfrak", "bold": r"\mathbf \bf \bold",
     "bm": r"\boldsymbol \bm \pmb", "bb": r"\mathbb \Bbb \mathbbm \mathds", "sf": r"\mathsf \sf",
     "rm": r"\mathrm \rm \operatorname \operatornamewithlimits \mathup",
     "it": r"\mathit \it \mathnormal", "tt": r"\mathtt \tt",
@@ -94,6 +94,7 @@ UPRIGHT_FUNCTIONS = {
 }  # fmt: skip
 # Letters that are mostly numbers, whatever follows them.
 COEFFICIENTS = {"eta", "lambda", "alpha", "beta", "gamma", "epsilon", "varepsilon", "kappa", *"nt"}
+DIFFERENTIALS = ("d", "drm")
 ORDERS = re.compile(r"(O|Ocal|Orm|Oscr|o|Omega|Theta)(tilde)?")
 BINDERS = {"sum", "prod", "sup", "inf", "max", "min", "lim", "limsup", "liminf", "argmax", "argmin"}
 OF_EVENTS = {"bigcup": "exists", "bigcap": "forall"}
