@@ -25,6 +25,7 @@ from symbounds.drafts.context.standing import (
     with_facts,
 )
 from symbounds.drafts.english import cues, unwritten
+from symbounds.drafts.english.anaphora import Names
 from symbounds.drafts.english.naming import with_its_name
 from symbounds.drafts.english.promises import bounds_a_remainder, is_promised, of_a_later_part
 from symbounds.drafts.english.prose import sentences
@@ -58,6 +59,11 @@ _BORROWS = re.compile(
 _EXCEPTS = re.compile(
     r"\b(except|but|not?|without|instead|other|apart|save|fails?|replac\w+|drop\w*)\b"
 )
+_CONTRASTS = re.compile(
+    r"\b(?:unlike|contrast (?:to|with)|contrary to|opposed to|instead of|rather than|in place of"
+    r"|(?:violat|revers|break|invalidat|contradict)(?:e|e?s|ing)?)"
+    r" (?:in |the )?(?:[a-z.]+ )?\(?@(\d+)@"
+)
 _HAS_PROPERTIES = re.compile(r"[ ,]*(is|satisfies|has) ")
 _PICKS = re.compile(r"\b(choos|pick|tak|select)\w* .* (so|such) that\W*$")
 _SOME_ROUNDS = re.compile(
@@ -73,7 +79,7 @@ class Hearing(Walk):
         self.labels: list[str] = []  # that the text has referred to since the last display
         self.anchors: list[tuple[str, int]] = []  # the labels of that display, with their lines
         self.clauses: list[Heard] = []  # of the sentence that has not ended
-        self.glossary = Glossary()
+        self.glossary, self.names = Glossary(), Names()
         self.recent = deque[str](maxlen=_RECENT)  # sentences of this section
         self.is_explaining = False  # the sentences since the last display go through its steps
         self.is_after_display = False
@@ -102,7 +108,7 @@ class Hearing(Walk):
         if mark.kind in ("section", "heading") or (mark.kind == "end" and mark.name not in LISTS):
             self.singled = frozenset()
         if mark.kind == "section":
-            self.used = {}
+            self.used, self.names = {}, Names()
             self.recent.clear()
         if mark.kind != "label":
             is_stating = self.scopes.place == "statement"  # its displays are still to be proved
@@ -143,6 +149,7 @@ class Hearing(Walk):
                 self.is_inductive = induction.is_announced(sentence.text)
             self.end_sentence(goes_on)
             self.labels = [*self.labels[-4:], *sentence.labels]
+            self.set_aside(sentence)
             if re.search(r"\b(proof|prove|proving|show)\b", sentence.text):
                 self.labels = []
             if not goes_on:
@@ -158,10 +165,23 @@ class Hearing(Walk):
                 sentence.facts = [(role, _of_one_round(f)) for role, f in sentence.facts]
             self.singled = singled_after(self.singled, sentence)
             sentence.facts = [(r, for_these_alone(f, self.singled)) for r, f in sentence.facts]
+            self.names.hear(sentence)
             self.hear(sentence)
             self.is_granted &= sentence.parse.is_whole
             self.last = sentence
         self.in_prose[self.displays].update(*map(symbols_in, prose.nested.values()))
+
+    def set_aside(self, sentence: Sentence) -> None:
+        """After "unlike in (3)", that display says nothing of the matter in hand."""
+        labels = [sentence.prose.labels[int(k)].strip() for k in _CONTRASTS.findall(sentence.text)]
+        origins = {fact.origin for fact in self.cited(labels) if not fact.defines}
+        self.labels = [label for label in self.labels if label not in labels]
+        facts = (
+            f.at_most(Grade.POSSIBLE) if f.origin in origins else f
+            for f in self.scopes.current.facts
+        )
+        if origins:
+            self.scopes.current = replace(self.scopes.current, facts=tuple(facts))
 
     @property
     def is_in_an_induction(self) -> bool:

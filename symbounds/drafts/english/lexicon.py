@@ -202,6 +202,13 @@ express factor give have include insert integrate interpret introduce invoke inv
 measure minimize optimize plug recall relate represent rewrite separate simplify split study
 substitute sum use view write
 """
+# After one of these, its object is no longer what the text said that it was.
+_REPLACING = """
+corrupt decrement destroy exchange flip halve increment negate overload overwrite recycle redefine
+reset swap truncate whiten
+"""
+# Its subject or object may leave the range that it had.
+_DRIFTING = "anneal decay disable disappear switch vanish"
 _IRREGULAR = """
 became chosen do does doing done drawn ensures found given got gotten known led made proven
 rewritten said saw seen shown taken told written
@@ -223,8 +230,8 @@ never no non none nor not nothing once only or otherwise provided rather should 
 unlike until versus were when whenever whereas whether while without would yet
 """
 _DISOWNING = """
-alleged bogus conjectured erroneous fail fails false flawed hypothetical incorrect invalid
-misleading mistaken spurious supposed untrue wrong
+absurd alleged bogus conjectured erroneous fail fails false flawed hypothetical incorrect
+invalid misleading mistaken spurious supposed untrue wrong
 """
 _SMALL = """
 a about above an and are as be because been being by can down each from has have having hence here
@@ -283,6 +290,8 @@ _CLASSES = {
         if not verb.endswith(("ing", "ed"))
     },
     "INSPECTS": set(_INSPECTING.split()) - {"let", "write", "call", "introduce", "interpret"},
+    "REPLACES": _inflected(_REPLACING) | {"overwritten"},
+    "DRIFTS": _inflected(_DRIFTING),
     "IDLE": set(_IDLE.split()),
     "TURN": set((_TURNS + _DISOWNING).split()),
     "SMALL": set(_SMALL.split()),

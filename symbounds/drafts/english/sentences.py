@@ -64,7 +64,7 @@ class Role(Enum):
     IF = r"if|when(?:ever)?|provided|as long as|as soon as|once|given that"
     CASE = r"case|work in(?= the [-a-z ]*regime)|(?<=we )work in"
     WHERE = r"where|here"
-    AIM = r"show|prove|claim|goal|wants?|needs?|suffices|enough to|whether|ensure"
+    AIM = r"show|prove|claim|goal|wants?|needs?|suffices|enough to|whether|ensure|is to establish"
     REASON = (
         r"since|because|as(?= \$)|us(?:e[sd]?|ing)|by|from|recall\w*|not(?:e|ing)|observe"
         r"|due to|the facts? that|noticing|observing"
@@ -98,6 +98,7 @@ class Sentence:
     labels: list[str] = field(default_factory=list)
     mentioned: frozenset[str] = frozenset()  # the symbols that it speaks of in unknown words
     retold: frozenset[str] = frozenset()  # those of them that such a word may be said of
+    replaces: bool = False  # it gives a symbol another value, and calls it only by its name
     outright: dict[object, Saying] = field(default_factory=dict)  # the facts with no qualifier
     is_converse: bool = False  # it starts with an arrow to the left
 
@@ -124,7 +125,7 @@ class Sentence:
 
     @property
     def may_redefine(self) -> bool:
-        return bool(_REDEFINES.search(self.text) or self.parse.altered)
+        return bool(_REDEFINES.search(self.text) or self.parse.altered or self.replaces)
 
     def nodes(self, mark: str) -> Nodes:
         return _nodes(self.prose, mark)

@@ -26,6 +26,7 @@ _ASSUMPTIONS = re.compile("assum|^asm|hypoth", re.I)
 _SETS_UP = re.compile(
     r"set.?up|setting|preliminar|assumption|notation|background|definition|model", re.I
 )
+_OF_A_KIND = r"of\W*(?:(?:the|our) (?:\w+ )?)?(th|le|pr|co)(?:eorem|mma|oposition|rollary)"
 LISTS = ("itemize", "enumerate", "description", "compactitem", "compactenum", "inparaenum")
 _TRANSPARENT = ("subequations", "center", "document", "minipage", "small")
 _GIVENS = re.compile(r"defin|^defn?$|assum|^asm|hypoth|condition|notation|algorithm", re.I)
@@ -311,7 +312,7 @@ class Scopes:
         if named:
             own = (t for label, t in self.labelled.items() if label.endswith(":" + named[0]))
             return self.labelled.get(named[0]) or next(own, None)  # a macro may add a prefix
-        spoken = re.search(r"of\W*(th|le|pr|co)(?:eorem|mma|oposition|rollary)", title.lower())
+        spoken = re.search(_OF_A_KIND, title.lower())
         is_other = spoken and self.kind in ("th", "le", "pr", "co") and self.kind != spoken[1]
         return None if is_other else self.theorem
 

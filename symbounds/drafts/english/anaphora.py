@@ -1,0 +1,58 @@
+"""A sentence may change a symbol without writing it: "the noise vanishes", "we negate it"."""
+
+import re
+from collections import defaultdict
+
+from symbounds.drafts.context.facts import is_symbol, key, left_side, subject_of
+from symbounds.drafts.english.lexicon import classes
+from symbounds.drafts.english.sentences import Sentence
+
+_WORDS = r"(?:[-a-z]+ ){1,4}"
+_NAMED_BEFORE = re.compile(rf"\b(?:an?|the|our) ({_WORDS})(?=(\$\d+\$))")
+_NAMED_AFTER = re.compile(rf"(\$\d+\$) (?:be|is|denotes?) (?:an?|the|our) ({_WORDS}?[a-z]+)")
+_NAME_ENDS = re.compile(r"\b(of|in|for|at|on|to|that|which|and|so|such)\b.*")
+_OF_ANY_SYMBOL = frozenset({"constant", "parameter", "value", "number", "level", "term", "sum"})
+_OBJECTS = frozenset({"it", "its", "them", "this"})
+_OPPOSITE = re.compile(r"\b(?:negative |anti-?)([a-z]+)")
+_STEM = 7  # letters, so that "correlated" recalls "correlation"
+
+
+def _stem(word: str) -> str:
+    return word.removesuffix("s")[:_STEM]
+
+
+class Names:
+    """The words by which the text has called its symbols."""
+
+    def __init__(self) -> None:
+        self.symbols = defaultdict[str, set[str]](set)  # by the stem of a word
+        self.latest: frozenset[str] = frozenset()  # what a pronoun may stand for
+
+    def hear(self, sentence: Sentence) -> None:
+        """Note the symbols that it changes as ones that it speaks of."""
+        own = frozenset().union(*(fact.subjects for _, fact in sentence.facts))
+        words = re.findall("[a-z]+", sentence.text)
+        kinds = [classes(word) for word in words]
+        named = set().union(*(self.symbols.get(_stem(word), ()) for word in words))
+        if any("REPLACES" in kind for kind in kinds):
+            objects = (w for kind, w in zip(kinds, words[1:], strict=False) if "REPLACES" in kind)
+            changed = named | (set() if _OBJECTS.isdisjoint(objects) else self.latest)
+            sentence.mentioned |= changed - own
+            sentence.retold |= changed - own
+            sentence.replaces = bool(changed - own)
+        if any("DRIFTS" in kind for kind in kinds):  # a sequence has its index for that
+            sentence.mentioned |= {symbol for symbol in named - own if "_" not in symbol}
+        for word in _OPPOSITE.findall(sentence.text):
+            sentence.mentioned |= self.symbols.get(_stem(word), set()) - own
+        self.latest = own if sentence.has_no_display else frozenset()
+        self.learn(sentence)
+
+    def learn(self, sentence: Sentence) -> None:
+        before = ((mark, name) for name, mark in _NAMED_BEFORE.findall(sentence.text))
+        after = ((m, _NAME_ENDS.sub("", name)) for m, name in _NAMED_AFTER.findall(sentence.text))
+        for mark, name in (*before, *after):
+            nodes = sentence.nodes(mark)
+            subject = (subject_of(nodes) or left_side(nodes)) if nodes else ()
+            nouns = {word for word in re.findall("[a-z]+", name) if "NOUN" in classes(word)}
+            for noun in nouns - _OF_ANY_SYMBOL if is_symbol(subject) else ():
+                self.symbols[_stem(noun)].add(key(subject[0]))
