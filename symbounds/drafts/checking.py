@@ -14,7 +14,7 @@ from symbounds.drafts.findings.misprints import misprints_in
 from symbounds.drafts.judging.problems import has_chance
 from symbounds.drafts.outcome import DraftReport, DraftStep, Outcome, PassedOver, Reliance
 from symbounds.drafts.reading.foreign import leave_out_if_not_real
-from symbounds.drafts.reading.step import Step
+from symbounds.drafts.reading.step import INLINE, Step
 from symbounds.drafts.reading.steps import find_steps
 from symbounds.drafts.sources.document import Document
 from symbounds.drafts.stored import outcomes_of, prepare
@@ -50,7 +50,7 @@ def check_document(
     found = [step for step in found if only(step.sign.file)]
     warnings = [warning for warning in warnings if only(warning.file)]
     gaps = [warning for warning in warnings if warning.may_hide_steps]
-    if gaps and not found:
+    if gaps and all(step.passed_over == INLINE for step in found):
         raise InputError(f"{gaps[0].file}:{gaps[0].line}: {gaps[0].message}")
     steps = [step for step in found if not step.passed_over]
     for step in steps:
@@ -59,7 +59,7 @@ def check_document(
     pairs = zip(steps, results, strict=True)
     settled = {step for step, r in pairs if r.status.holds or r.tested or r.is_finding}
     misprints = misprints_in(found, findings, settled)
-    if reasons := [step for step in found if _quotes_an_identity(step)]:
+    if reasons := [step for step in found if _is_checked_in_passing(step)]:
         checked = _Check(reasons, findings, seconds, jobs).run(silently)
         wrong = {step: r for step, r in zip(reasons, checked, strict=True) if r.slip}
         own = dict(zip(steps, results, strict=True))
@@ -69,14 +69,16 @@ def check_document(
     causes = {step.unread for step in steps}
     results += [unread_step(gap) for gap in gaps if gap.message not in causes]
     passed = [
-        PassedOver(s.sign.file, s.sign.line, s.text, s.passed_over) for s in found if s.passed_over
+        PassedOver(s.sign.file, s.sign.line, s.text, s.passed_over)
+        for s in found
+        if s.passed_over not in ("", INLINE)
     ]
     return DraftReport(tuple(results), tuple(passed), tuple(warnings), (), misprints)
 
 
-def _quotes_an_identity(step: Step) -> bool:
-    """Such a reason is checked, and is listed as a step only if it is a finding."""
-    return (
+def _is_checked_in_passing(step: Step) -> bool:
+    """An inline claim, or an identity quoted as a reason. It is listed only if it is a finding."""
+    return step.passed_over == INLINE or (
         step.passed_over == "reason"
         and len(step.readings) == 1
         and step.readings[0].op == "eq"

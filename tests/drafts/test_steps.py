@@ -40,7 +40,7 @@ LAYOUTS = [
     r"\def\be{\begin{equation}}\def\ee{\end{equation}} \be x \le x+1 \le x+2 \ee",
     r"\newcommand{\eq}[1]{\begin{align}#1\end{align}} \eq{x &\le x+1 \\ &\le x+2}",
     r"\newenvironment{eq}{\[\begin{aligned}}{\end{aligned}\]} \begin{eq}x&<x+1\\&<x+2\end{eq}",
-    r"\iffalse \[1<0\] \ifx ab \fi \[1<0\] \else \[0<1\] \fi $1<0$ \[0<2\] % \[1<0\]",
+    r"\iffalse \[1<0\] \ifx ab \fi \[1<0\] \else \[0<1\] \fi $x<0$ \[0<2\] % \[1<0\]",
     r"\[0<1\] \begin{comment}\[1<0\]\end{comment} \verb|$$| \[0<2\] \end{document} \[1<0\]",
 ]
 

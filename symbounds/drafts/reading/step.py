@@ -12,6 +12,8 @@ from symbounds.syntax.latex.read.nodes import (
 )
 from symbounds.syntax.latex.read.source import Token
 
+INLINE = "inline"  # what a relation of the prose is passed over as
+
 
 @dataclass(eq=False)
 class Step:

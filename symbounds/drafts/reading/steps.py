@@ -12,6 +12,7 @@ from symbounds.drafts.english.hearing import MAX_CLAUSES, Hearing
 from symbounds.drafts.english.lately import Lately
 from symbounds.drafts.english.sentences import Sentence
 from symbounds.drafts.reading.displays import DisplayReader
+from symbounds.drafts.reading.inline import claims_in
 from symbounds.drafts.reading.scan import Comment, Display, Event, Mark, Prose, scan
 from symbounds.drafts.reading.scope import Scopes
 from symbounds.drafts.reading.step import Step
@@ -142,6 +143,8 @@ class _Finder(Hearing):
         for step in self.latest[-MAX_LATE:] if not sentence.is_new else ():
             _regrade(step.facts, self.lately.claimed((f for _, f in sentence.facts), is_statement))
         super().hear(sentence)
+        if not self.scopes.is_given:
+            self.steps += claims_in(sentence, self)
         if is_statement:
             self.lately.drop(self.not_for_the_proof(sentence))
 

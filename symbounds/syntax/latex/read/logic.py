@@ -26,6 +26,7 @@ from symbounds.syntax.latex.read.vocabulary import OF_EVENTS, ORDERS
 if TYPE_CHECKING:
     from symbounds.syntax.latex.read.grammar import Reader
 
+_TO_ITS_DIGITS = re.compile(r"-?(\d*\.\d{1,99}|\d{2,9}[1-46-9])")  # 250 may be a round figure
 _UP_TO_A_CONSTANT = {
     **dict.fromkeys((r"\lesssim", "≲"), ("le",)),
     **dict.fromkeys((r"\gtrsim", "≳"), ("ge",)),
@@ -204,7 +205,7 @@ def relation(reader: "Reader", left: Nodes, sign: Node, right: Nodes) -> Term:
         return all_of(node(op, *sides[op]) for op in _UP_TO_A_CONSTANT[sign.spelling])
     if sign.text == "order" and (ordered := linear.semidefinite(reader, left, sign, right)):
         return ordered
-    if sign.spelling in (r"\approx", "≈") and re.fullmatch(r"-?\d*\.\d{1,99}", tex(right)):
+    if sign.spelling in (r"\approx", "≈") and _TO_ITS_DIGITS.fullmatch(tex(right)):
         value = reader.expression(left)
         if (value.args or not value.names) and value.is_real and reader.setting.opaque:
             reader.remarks.add(rf"{sign.spelling} to mean within one unit of the last digit")
