@@ -7,6 +7,7 @@ from functools import partial
 
 from symbounds.drafts.context.unused import explained_in
 from symbounds.drafts.findings import loose
+from symbounds.drafts.findings.typos import typos_in
 from symbounds.drafts.outcome import Misprint
 from symbounds.drafts.reading.step import Step
 from symbounds.kernel.terms import Term
@@ -39,6 +40,8 @@ def _cause(step: Step, findings: Findings) -> str | None:
         return None
     if bracket := _unpaired(step):
         return f"The bracket {bracket} has no partner."
+    if typo := next(typos_in(step), None):
+        return typo
     if not _HAS_A_TOTAL.search(step.text):
         return None
     own = step.readings
