@@ -11,7 +11,7 @@ from symbounds.drafts.findings.cancelling import idle_doubts
 from symbounds.drafts.findings.copying import identities
 from symbounds.drafts.findings.indices import may_mean_its_index, misindexed
 from symbounds.drafts.findings.slips import Mending, Neighbours, mend
-from symbounds.drafts.judging import conclusions, proving, usual
+from symbounds.drafts.judging import conclusions, offers, proving, usual
 from symbounds.drafts.judging.grounds import Ground
 from symbounds.drafts.judging.problems import is_range
 from symbounds.drafts.judging.versions import ENOUGH, FEW, REPAIR, SEARCH, TRIAL, Versions
@@ -29,9 +29,10 @@ from symbounds.search.store.transcript import transcribed
 def failed(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome:
     """It fails in its context. Authors leave signs unsaid, so the usual ones are tried."""
     case = step.whole
-    doubts = suspicion.excuses(case)
+    idle = suspicion.idle_at(failure)
+    doubts = suspicion.excuses(case, idle)
     is_excused = bool(
-        doubts and suspicion.excuses(case, idle_doubts(step.plain, step.share(TRIAL)))
+        doubts and suspicion.excuses(case, [*idle, *idle_doubts(step.plain, step.share(TRIAL))])
     )
     is_in_full = suspicion.is_stated_in_full(case)
     guesses: list[Ground] = []
@@ -123,11 +124,10 @@ def _holds_with(
     usable = [g for g in (*context, *guesses) if g.grade < Grade.POSSIBLE]
     proof = proving.prove_from(case, usable, step.budget, SEARCH * step.seconds)
     wanted = [g.term for g in proof.grounds if not g.sources] if proof else []
-    if not wanted:
+    if not (comments := offers.assuming(case, wanted)):
         return found
-    comment = usual.assuming(case, wanted)
-    parts = ["that"] * bool(case.guessed_random) + [f"'{comment}'"]
-    wants = usual.wants(case, wanted)
+    parts = ["that"] * bool(case.guessed_random) + [offers.quoted(comments)]
+    wants = offers.wants(case, wanted)
     reason = f"{found.reason} It is proved with {' and '.join(parts)}."
     return replace(found, reason=reason, wants=wants)
 

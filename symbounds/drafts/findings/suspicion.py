@@ -11,12 +11,14 @@ from symbounds.budget import Budget
 from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.judging.grounds import Ground
 from symbounds.drafts.judging.instances import atoms, head_of
-from symbounds.drafts.judging.problems import Case, has_chance, has_no_finite_model
+from symbounds.drafts.judging.problems import Case, has_chance, has_no_finite_model, is_range
 from symbounds.drafts.judging.usual import is_parameter
 from symbounds.drafts.judging.versions import HIDDEN
 from symbounds.kernel.binding import called_names, canonical, replace
+from symbounds.kernel.linear.lowering import InDimension
 from symbounds.kernel.sorts import MATRIX
 from symbounds.kernel.terms import ONE, RELATIONS, Term, negate, var
+from symbounds.kernel.verdict import Verdict
 from symbounds.search.refute.trials import try_out
 from symbounds.syntax.inputs.counts import counting_names
 from symbounds.syntax.latex.read.context import is_a_stand_in, is_opaque, is_size
@@ -44,13 +46,14 @@ _VANISHES = re.compile(
 )
 _OPTIMAL = re.compile(r"minimi[sz]|maximi[sz]|optim|stationary|critical")
 _CHANGES = re.compile(r"\b(may|can) (change|differ|vary)|line to line")
+_OF_ENTRIES = "the norm of a matrix may be that of its entries"
 _A_CONDITION = "the text presents it as a condition"
 
 
 def excuses(case: Case, idle: Collection[str] = ()) -> list[str]:
     """What the draft says that no witness has been held to."""
     question = case.question
-    found = [hedge for hedge in case.hedges if not _is_void(hedge, case)]
+    found = [hedge for hedge in case.hedges if not (_is_void(hedge, case) or hedge in idle)]
     found += [f"{doubt}, which was not read" for doubt in question.doubts if doubt not in idle]
     found += [f"the draft says {g.term}" for g in case.grounds if has_no_finite_model(g.term)]
     if small := small_random(case):
@@ -70,6 +73,12 @@ def excuses(case: Case, idle: Collection[str] = ()) -> list[str]:
     if case.claim.op != "eq":
         found += [f"{name} is opaque" for name in case.opaque if not is_size(name)]
     return found + [f"the draft says more of {name} than was used" for name in case.loose]
+
+
+def idle_at(failure: Verdict) -> list[str]:
+    """On the line, all norms of a matrix are one."""
+    witness = failure.counterexample
+    return [_OF_ENTRIES] if isinstance(witness, InDimension) and witness.dimension == 1 else []
 
 
 def has_a_changing_constant(case: Case) -> bool:
@@ -296,15 +305,18 @@ def is_self_contained(case: Case, written: Case) -> bool:
         is_balanced |= bool(right.names) and (left.names ^ right.names).isdisjoint(written.names)
     is_worked = question.is_link or min(left.size, right.size) > 5
     is_worked |= left.op == "dot" and len(left.names) > 1  # as in Hölder's inequality
+    is_worked |= bool(case.needed.sources) and left.names == right.names and len(left.names) > 1
     is_algebra = claim.op == "eq" and not (picks_a_branch(claim) or question.is_strange)
     is_free = is_algebra or not question.descriptions
     return is_balanced and own == other and is_worked and is_free
 
 
 def is_worth_mending(case: Case) -> bool:
-    """Sides with different unknown functions need a fact about them, and no edit of ours."""
+    """Sides with different unknown functions need a fact about them, if the text has none."""
     left, right = case.claim.args
     unknown = {name for name in _unknowns(case.claim) if not is_size(name)}  # sizes cancel
-    return (left.names & unknown == right.names & unknown and not case.question.descriptions) or (
-        _is_balanced(case)
-    )
+    said = (g.term for g in case.grounds if g.term.op in RELATIONS and not is_range(g.term))
+    known = frozenset[Term]().union(*map(atoms, said))
+    changed = {a for a in atoms(left) ^ atoms(right) if not unknown.isdisjoint(a.names)}
+    is_alike = left.names & unknown == right.names & unknown or changed <= known
+    return (is_alike and not case.question.descriptions) or _is_balanced(case)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.drafts.context.facts import Grade
-from symbounds.drafts.judging import proving, usual
+from symbounds.drafts.judging import offers, proving, usual
 from symbounds.drafts.judging.grounds import Ground, is_same
 from symbounds.drafts.judging.plans import Plan
 from symbounds.drafts.judging.problems import Case
@@ -81,9 +81,9 @@ def provided_that(step: Versions, proof: Proof, unsaid: list[str]) -> Outcome:
     """It has a proof, but only under a condition that the draft does not give."""
     case = proof.case
     wanted = [g.term for g in proof.grounds if not g.sources] + conjuncts(case.needed.term)
-    wants = () if proof.hidden else usual.wants(case, wanted)
+    wants = () if proof.hidden else offers.wants(case, wanted)
     reason = f"It is proved given {usual.listed(unsaid)}, which the draft does not say."
-    reason += f" Add '{usual.joined(wants)}'." if wants else ""
+    reason += f" Add {offers.quoted(wants)}." if wants else ""
     plan = Plan(case, tuple(proof.grounds), proof.is_outline)
     trials = try_out(plan.problem() or case.under(proof.grounds), step.share(TRIAL))
     return Outcome(
@@ -125,7 +125,8 @@ def withheld(step: Versions, failure: Verdict, doubts: Sequence[str]) -> Outcome
     if case.opaque:
         return left_open(step, "")
     sentences = [failure.reason, *usual.missing(case)]
-    sentences += [f"That may be no error: {'; '.join(doubts[:3])}."] if doubts else []
+    if first := [*dict.fromkeys(doubts)][:3]:
+        sentences.append(f"That may be no error: {'; '.join(first)}.")
     return Outcome(Status.UNKNOWN, " ".join(sentences), failure.counterexample)
 
 
@@ -134,9 +135,10 @@ def unsure(step: Versions, found: Outcome, context: list[Ground]) -> Outcome:
     proof = proving.prove_from(step.whole, context, step.budget, SEARCH * step.seconds)
     used = proof.grounds if proof else context
     said = [g.term for g in used if g.grade == Grade.POSSIBLE or (proof and not g.sources)]
-    wants = usual.wants(step.whole, said) if proof else ()
+    is_enough = proof and step.whole.needed.grade < Grade.POSSIBLE  # no definition is in doubt too
+    wants = offers.wants(step.whole, said) if is_enough else ()
     reason = f"It may rest on {usual.listed(said)}, which may not be meant here." * bool(said)
-    reason += f" It is proved with '{usual.joined(wants)}'." * bool(wants)
+    reason += f" It is proved with {offers.quoted(wants)}." * bool(wants)
     return replace(found, reason=f"{found.reason} {reason}".strip(), wants=wants)
 
 

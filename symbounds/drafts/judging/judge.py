@@ -11,7 +11,7 @@ from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.context.question import Premise, Question
 from symbounds.drafts.findings import failures, suspicion
 from symbounds.drafts.findings.strangers import mistyped
-from symbounds.drafts.judging import conclusions, orders, proving, scarce, usual
+from symbounds.drafts.judging import conclusions, offers, orders, proving, scarce, usual
 from symbounds.drafts.judging.agreement import FAILS, together
 from symbounds.drafts.judging.grounds import Ground, is_at_hand
 from symbounds.drafts.judging.problems import Case, is_range
@@ -143,10 +143,11 @@ def _excused(step: Versions, verdict: Verdict, context: list[Ground], second: Ve
     if proof := Search(step.cases, step.budget).run(step.seconds / 2):
         return conclusions.proved(step, proof)
     said = [g.term for g in context]
-    comment = usual.assuming(step.whole, said)
+    comments = offers.assuming(step.whole, said)
     lead = "It is proved with" if second.status == Status.PROVED else "To rely on that, add"
     found = conclusions.withheld(step, verdict, [f"the draft also says {usual.listed(said)}"])
-    return replace(found, reason=f"{found.reason} {lead} '{comment}'.", wants=(comment,))
+    offer = f" {lead} {offers.quoted(comments)}." * bool(comments)
+    return replace(found, reason=found.reason + offer, wants=comments)
 
 
 def _from_the_text(step: Versions) -> Outcome:
@@ -181,8 +182,9 @@ def _with_all_that_is_near(step: Versions, found: Outcome) -> Outcome:
         known = {ground.term for ground in step.whole.grounds}
         if new := [ground for ground in wider.whole.grounds if ground.term not in known]:
             again = _from_the_text(wider)
-            is_of_the_prose = not all(ground.is_earlier for ground in new)  # a witness must meet it
-            is_cleared = is_of_the_prose and (again.tested or not again.counterexample)
+            cited = {premise.source for premise in near if premise.is_quotable}
+            is_binding = any(not g.is_earlier or g.sources & cited for g in new)  # on a witness
+            is_cleared = is_binding and (again.tested or not again.counterexample)
             is_better = is_cleared if found.slip else (again.tested or 0) >= ENOUGH
             return again if again.status.holds or is_better else found
     return found

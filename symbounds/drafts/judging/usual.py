@@ -1,4 +1,4 @@
-"""The ranges that authors leave unsaid, and the comments that would say them."""
+"""The ranges that authors leave unsaid, and the letters that they leave undeclared."""
 
 import re
 from collections.abc import Sequence
@@ -8,17 +8,15 @@ from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.judging.grounds import Ground
 from symbounds.drafts.judging.problems import Case, is_plain, likely_random
 from symbounds.errors import Refusal
-from symbounds.kernel.binding import called_names, substitute
+from symbounds.kernel.binding import called_names
 from symbounds.kernel.defined import conditions
-from symbounds.kernel.terms import ONE, Term, conjuncts, fact, node, var
+from symbounds.kernel.terms import ONE, Term, conjuncts, fact, node
 from symbounds.syntax.inputs.indices import each_entry
 from symbounds.syntax.inputs.usage import sequence_depths
-from symbounds.syntax.latex.write import formula
 
 USUAL_RUNGS = 3  # a finding fails on these; the later ones can only excuse it
 BARE = 5  # a claim of this size, such as n > 0, says no more than the signs that we guess
 _LARGE = 8  # a step that holds for such n, and for epsilon below 1/n, is no slip
-_TYPED, _MOST_WANTS = 20, 6  # the size of a condition that is asked for, and their number
 _NO_QUANTITY = re.compile(r'^"event | no\. \d+"$')  # nor can a comment name these
 _COUNTS = re.compile(r'[nmdkNKT](prime)?(_.*)?|"\|.*\|"')
 _SMALL = re.compile(r"(delta|epsilon|varepsilon|eps|p|q|eta|alpha|rho|gamma)(prime)?(_.*)?")
@@ -134,36 +132,5 @@ def missing(case: Case) -> list[str]:
     return [f"No comment declares {names}; if any value is allowed, add {comments}."] * bool(names)
 
 
-def wants(case: Case, conditions: Sequence[Term]) -> tuple[str, ...]:
-    """A comment for each, unless one is more than an author would type."""
-    firsts = (term.args[0] if term.op == "or" else term for term in conditions)  # Gamma: x > 0
-    needed = [term for term in dict.fromkeys(firsts) if term.free and not _is_of_gamma(term)]
-    if any(term.bound or term.size > _TYPED for term in needed) or len(needed) > _MOST_WANTS:
-        return ()
-    return tuple(assuming(case, [term]) for term in needed)
-
-
-def _is_of_gamma(condition: Term) -> bool:
-    """That a value of Gamma is not 0 follows once it is defined."""
-    return condition.op == "ne" and any(part.op == "Gamma" for part in condition.walk())
-
-
-def joined(comments: Sequence[str]) -> str:
-    return "% symbounds assume: " + listed([comment.partition(": ")[2] for comment in comments])
-
-
 def declaring(case: Case, kind: str, names: Sequence[str]) -> str:
     return f"% symbounds {kind}: {listed([f'${case.spelling(name)}$' for name in names])}"
-
-
-def assuming(case: Case, formulas: Sequence[Term]) -> str:
-    leaves = sorted({leaf for term in formulas for leaf in term.free}, key=str)
-    plain = {
-        x: Term(x.op, (), f"s{k}", "", x.declared)
-        for k, x in enumerate(leaves)
-        if not x.value.isidentifier()
-    }
-    macros = {plain.get(leaf, leaf).value: case.spelling(leaf.value) for leaf in leaves}
-    macros = {name: tex for name, tex in macros.items() if tex != formula(var(name))}
-    texts = [formula(substitute(t, plain), macros if t.is_real else None) for t in formulas]
-    return "% symbounds assume: " + listed([f"${text}$" for text in texts])
