@@ -11,7 +11,7 @@ from symbounds.drafts.english import qualities
 from symbounds.drafts.english.described import letter_of
 from symbounds.drafts.reading.ranges import without_dots
 from symbounds.errors import InputError
-from symbounds.kernel.binding import substitute
+from symbounds.kernel.binding import called_names, substitute
 from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import (
     FUNCTIONS,
@@ -158,23 +158,42 @@ def _is_generic(subject: Term) -> bool:
 def _without_end(nodes: Nodes) -> Nodes:
     r"""x_1, x_2, \dots says of x_i what follows."""
     parts = solid(nodes)
-    is_endless = len(parts) > 4 and parts[4].is_sign(r"\dots") and parts[0].text == parts[2].text
-    if not (is_endless and parts[0].sub):
+    end = next((k for k in (4, 6) if parts[k:] and parts[k].is_sign(r"\dots")), 0)
+    if not (end and parts[0].sub and all(p.text == parts[0].text for p in parts[:end:2])):
         return nodes
     index = replace(parts[0], text="i", spelling="i", sub=None, sup=None)
-    return replace(parts[0], sub=(index,)), *parts[5:]
+    return replace(parts[0], sub=(index,)), *parts[end + 1 :]
 
 
 def with_entries(term: Term, general: Collection[str], claim: Term) -> Term:
     """The reader takes T_{ab} for one name. Said for all a and b, it is an entry of T."""
-    shapes = {(head, len(own)) for head, own in map(entry, claim.walk()) if own}
+    parts = list(map(entry, claim.walk()))
+    shapes = {(head, len(own)) for head, own in parts if own}
     entries = {}
     for leaf in term.free:
         stem, _, below = str(leaf.value).partition("_")
         if leaf.op == "var" and (var(stem), len(below)) in shapes and set(below) <= set(general):
             entries[leaf] = reduce(getitem, map(var, below), var(stem))
+        elif leaf.op == "var" and below[1:2] == "_" and below[2:] in general:  # as h_{T_l}
+            inner = var(below[0])
+            heads = (h for h, own in parts if h.value == stem and own and entry(own[0])[0] is inner)
+            if head := next(heads, None):
+                entries[leaf] = head[inner[var(below[2:])]]
     with suppress(InputError):
         return substitute(term, entries) if entries else term
+    return term
+
+
+def with_functions(term: Term, claim: Term) -> Term:
+    """G(u) = G(v) does not show that G has vectors for its values, but the step may."""
+    typed = {f.value: f for f in claim.free if f.declared and f.sort.kind == "function"}
+    own = {f: typed[f.value] for f in called_names(term) if not f.declared and f.value in typed}
+
+    def retyped(part: Term) -> Term:
+        return own.get(part) or (part.with_args(map(retyped, part.args)) if part.args else part)
+
+    with suppress(InputError):
+        return retyped(term) if own else term
     return term
 
 

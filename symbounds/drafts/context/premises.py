@@ -18,6 +18,7 @@ from symbounds.drafts.context.formulas import (
     FactReader,
     sorted_as,
     with_entries,
+    with_functions,
 )
 from symbounds.drafts.context.generality import Generality
 from symbounds.drafts.context.implied import counts_in, may_imply, needs_of
@@ -196,7 +197,8 @@ class Asking:
         if said.quality == qualities.RANDOM:
             self.random |= {entry(part.args[0])[0].value for part in conjuncts(_body(term))}
             return
-        self.state(source, said, with_entries(term, said.general, self.step.readings[0]))
+        claim = self.step.readings[0]
+        self.state(source, said, with_functions(with_entries(term, said.general, claim), claim))
 
     def state(self, source: int, said: Fact, term: Term, is_implied: bool = False) -> None:
         """An earlier display also holds as it stands, under what is supposed of the step too."""

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import PurePath
 
 from symbounds.drafts.context.bearing import plain_letters
-from symbounds.drafts.context.facts import Fact, symbols_in
+from symbounds.drafts.context.facts import Fact, Grade, symbols_in
 from symbounds.drafts.context.formulas import INDICES
 from symbounds.drafts.reading.step import Step
 from symbounds.kernel.terms import Term
@@ -17,6 +18,10 @@ _OF_AN_INDEX = re.compile(
     r"\b(?<!at )(best|worst|most|least|(large|small|heavi|high|low|great)est|final|some"
     r"|there (is|exists)|at least one|agree|equal to their|identical|the same|(is|are) constant"
     r"|convention|implied|suppress\w*|omit\w*|repeated ind\w+)\b"
+)
+_IS_CHOSEN = re.compile(
+    r"small|large|suitabl|appropriat|universal|absolute|numerical|constant|chosen|tun(ed|ing)"
+    r"|number|size|count|index|time|rate|level|probabilit"  # these have a range of their own
 )
 _EULERS_INTEGRAL = re.compile(r"\\Gamma\((\w)\):?=\\int_0\^\{\+?\\infty\}.*(\w)\^\{\1-1\}")
 _OVER_A_SPACE = re.compile(r"[^=]+=\\\{\w_\{?(\\?\w+)\}?(:|\\mid)\1\\in\\mathbb\{R\}\^\w\\\}")
@@ -48,12 +53,26 @@ class Unused:
             return
         if said.steps and not said.defines and not is_just_before(said, self.step):
             return
+        if self.only_names(said):
+            return
         is_vague = said.is_vague or said.is_distant or (bool(said.steps) and not said.defines)
         self.is_strange |= said.is_strange and not said.is_distant
-        (self.descriptions if is_vague else self.doubts).append(
-            doubt := f"line {said.place.line} says {said.text[:80]}"
-        )
+        (self.descriptions if is_vague else self.doubts).append(doubt := self.quoted(said))
         self.doubted[doubt] = self.doubted.get(doubt, frozenset()) | (said.symbols & self.symbols)
+
+    def quoted(self, said: Fact) -> str:
+        is_here = said.place.file == self.step.sign.file
+        elsewhere = "" if is_here else f" of {PurePath(said.place.file).name}"
+        return f"line {said.place.line}{elsewhere} says {said.text[:80]}"
+
+    def only_names(self, said: Fact) -> bool:
+        """As "let b > 1 be the ratio of the scales": the range is all that is meant of b."""
+        if not said.is_vague or said.is_strange or said.steps or _IS_CHOSEN.search(said.text):
+            return False
+        ranges = (f for f in self.step.facts if f.is_restriction and f.symbols == f.subjects)
+        own = (f for f in ranges if f.place.line == said.place.line and f.grade < Grade.POSSIBLE)
+        has_a_formula = "\\" in said.text.partition(":")[2]
+        return not has_a_formula and any(said.symbols == f.symbols for f in own)
 
     def note_unexplained(self, supposed: Iterable[Term]) -> None:
         """After "let p be such that" and a display, if no formula that we can meet has p."""
@@ -76,7 +95,7 @@ class Unused:
             own = said.letters - INDICES
             ties = (f for f in step.facts if f is not said and own & f.letters and f.nodes)
             if own and own.isdisjoint(plain_letters(self.symbols)) and not any(ties):
-                self.descriptions.append(f"line {said.place.line} says {said.text[:80]}")
+                self.descriptions.append(self.quoted(said))
 
 
 def explained_in(step: Step) -> frozenset[str]:

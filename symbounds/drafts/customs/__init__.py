@@ -9,6 +9,7 @@ from symbounds.drafts.customs import (
     functions,
     information,
     limits,
+    named_laws,
     rates,
     taylor,
 )
@@ -18,7 +19,7 @@ from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.context import Findings
 from symbounds.syntax.latex.read.nodes import Nodes
 
-_KINDS = (convex, functions, divergences, information, limits, rates, taylor)
+_KINDS = (convex, functions, divergences, named_laws, information, limits, rates, taylor)
 
 
 def facts_for(

@@ -17,7 +17,7 @@ _NO_LAW = re.compile(r"unnormali|not (\w+ )?normali|sub-?probab|\\in\\mathbb\{R\
 def customs(reading: Reading) -> Iterator[Custom]:
     if reading.setting.binary_logs:
         return
-    for head in dict.fromkeys(c.args[0] for c in reading.calls(2) if _is_kl(reading, c.args[0])):
+    for head in dict.fromkeys(c.args[0] for c in reading.calls(2) if is_kl(reading, c.args[0])):
         calls = [call for call in reading.calls(2) if call.args[0] is head]
         if all(any(map(_is_a_number, call.args[1:])) for call in calls):
             p, q = var("p"), var("q")
@@ -33,7 +33,7 @@ def customs(reading: Reading) -> Iterator[Custom]:
                 yield Custom("a divergence is not negative", node("ge", call, 0))
 
 
-def _is_kl(reading: Reading, head: Term) -> bool:
+def is_kl(reading: Reading, head: Term) -> bool:
     name = _FONT.sub("", str(head.value))
     is_meant = _NAMED.fullmatch(name) or (
         _PLAIN.fullmatch(name) and "KL" in reading.setting.special

@@ -56,6 +56,8 @@ _DEMANDING = re.compile(
     rf"\b({_SUPPOSES}|{_DEFINES}|if|when\w*|that|which|must|should|to|need|want|solution|root"
     r"|optim\w+|m(in|ax)im\w+|fixed|stationary|limit|some|there|large|small|case)\b"
 )
+# The value has been given, so the display says what it achieves.
+_IS_CHOSEN_SO = re.compile(r"^(?!.*\b(if|when\w*|some|small|large)\b).*\$= ?, so that[a-z :]*$")
 _FOLLOWS_A_RULE = re.compile(r"\bupdat\w+(?= \$=$)|\b(set|take|choose|pick)(?= \$=$)")
 _CONCLUDES = re.compile(r"\b(?:then|there (?:exists?|is|are))\b|, (?=[^,]*satisfies)")
 _BRINGS_IN = re.compile(
@@ -98,6 +100,8 @@ def introduction(prose: str) -> str:
     conclusion = _MAY_CONCLUDE.search(sentence)
     before = _FOLLOWS_A_RULE.sub("", sentence[: conclusion.start()]) if conclusion else ""
     before = re.sub(r"^\W*(it follows|we (see|conclude)) that", "", before)
+    if _IS_CHOSEN_SO.search(sentence):
+        return "claim"
     if not cues or (conclusion and not _DEMANDING.search(before)):
         return "claim"
     cue = cues[-1]
@@ -108,6 +112,13 @@ def introduction(prose: str) -> str:
     referred_to = re.search(r"\b(by|from|using|under|of)( the| our| this)? $", before)
     acts = cue[0] in _VERBS and len(after.split()) > 1  # as in "taking expectations gives us"
     return "claim" if used_up or referred_to or acts else str(cue.lastgroup)
+
+
+def adds_to_the_last(prose: str) -> bool:
+    """Whether it goes on from the display before with "and", and draws nothing from that."""
+    text = " ".join(prose.lower().split()).strip(" ,")
+    is_more = text == "and" or (text.startswith("and that ") and goes_on(prose))
+    return is_more and not any(cue.lastgroup == "claim" for cue in _CUE.finditer(text))
 
 
 def asserts(prose: str) -> bool:

@@ -29,7 +29,7 @@ _IDIOMS = re.compile(
     r"|real (number|vector|matri|value|scalar|random|function|line)\w*"
     r"|(consider|treat) (first |now )?the case|(induction|inductive) hypothesis|worst.case"
     r"|only(?= (on|by|constant))|rather than the last"
-    r"|(by|using|under|from|with) (the|this|our) (\w+ )?(assumption|condition|hypothesis))"
+    r"|(by|use|using|under|from|with) (the|this|our) (\w+ )?(assumption|condition|hypothesis))"
 )
 _DISOWNS = re.compile(
     r"^\W*if,|n['’]t\b|@cite@|et al|\?|\b(prior work|previous|others?|another|tempt\w+|avoid\w*|rid"
@@ -47,13 +47,13 @@ _OF_SUPPOSITIONS = re.compile(
 _A_DENIED_VERB = re.compile(
     r"\b(do(es)? not|cannot) (?=increase|grow|change|flip|exceed|move|drift|wander|decrease|hurt)"
 )
-_STAYS = re.compile(r"with (the|this) |on the (\w+ )?event")
+_STAYS = re.compile(r"with (the |this |\$\d+\$ [a-z]+s,)|on the (\w+ )?event")
 _NAMES = re.compile(r"\b([a-z]+) (\$\d+\$)")
 _POINTS = re.compile(r"\b(this|that|it|these|such)\b")
 _DRAWS = re.compile(
     r"\W*(then|so|hence|thus|therefore|consequently|it follows|we (conclude|deduce)|this (gives"
     r"|implies|yields|shows)|by (construction|\w+['’]s inequality)"
-    r"|(combin|rearrang|subtract|add)ing"
+    r"|(combin|rearrang|subtract|add|chain|substitut|plugg|insert|divid|multiply|putt)ing"
     r"|((the|its) [-a-z ]{1,50} )?(is|are) (then|thus|therefore|accordingly))\b"
 )
 

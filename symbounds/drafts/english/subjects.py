@@ -66,6 +66,7 @@ _PHRASE_END = re.compile(
     r"[;:(]|,? (?:and )?(?:let|then|we|so|where|such that|satisfying|suppose|assume|define|it"
     r"|write|denote|set(?= \$)|put|fix|consider|recall|say"
     r"|for (?:all|any|every|each))\b| and the [a-z ]{1,30} (?:is|are|may|can) "
+    r"|, and (?:(?:on|at|by|since) the|with \$\d+\$ the|take|choose|pick|note|observe) "
     r"|(?:,| and|, and) (?:that )?(?:the [a-z ]{0,20})?\$\d+\$(?![- ]*"
     r"(?:lip|smooth|strong|sub))"
 )
@@ -271,7 +272,8 @@ class Subjects(Grading):
         """The y of "the label y and the prediction h are signs"."""
         found = _TWO_SUBJECTS.search(self.text[: self.at])
         words = found["words"].split() if found else []
-        if not found or not all(classes(word) & {"NOUN", "ADJ"} for word in words):
+        is_a_name = all("OPEN" in classes(word) and not word.endswith("s") for word in words[:-1])
+        if not (found and is_a_name and classes(words[-1]) & {"NOUN", "ADJ"}):
             return []
         return [subject] if (subject := subject_of(self.nodes(found["mark"]))) else []
 

@@ -1,40 +1,87 @@
 """A sentence with no formula may give a step all that it needs: "the labels are binary"."""
 
 import re
+from typing import NamedTuple
 
 from symbounds.kernel.terms import Term
 
-_OF_LENGTHS = {"vector_norm", "dot"}
-# What is spoken of, its words, and the operations of the steps that it may bear on.
+
+class _Property(NamedTuple):
+    hedge: str
+    words: str
+    operations: str  # a step that it may bear on has one of these; with none, any step
+    is_of_equations: bool = False
+    beside_formulas: bool = False  # its sentence may have one, and the words still go unread
+    letter: str = ""  # that the step must have
+
+    def bears_on(self, claim: Term) -> bool:
+        own = (part.op for part in claim.walk())
+        return (
+            (not self.operations or not set(self.operations.split()).isdisjoint(own))
+            and (claim.op == "eq" or not self.is_of_equations)
+            and (not self.letter or self.letter in claim.names)
+        )
+
+
+_SPEAKS = "the text speaks of "
 _PROPERTIES = [
-    (
-        "unit length",
+    _Property(
+        _SPEAKS + "unit length",
         r"unit[- ](length|norm|sphere|vector)|normali[sz]ed?\b|norm one",
-        {*_OF_LENGTHS, "sum"},
+        "vector_norm dot sum",
     ),
-    ("orthogonality", r"orthogonal|orthonormal|perpendicular", {*_OF_LENGTHS, "sum", "matmul"}),
-    (
-        "terms that vanish",
+    _Property(
+        _SPEAKS + "orthogonality",
+        "orthogonal|orthonormal|perpendicular",
+        "vector_norm dot sum matmul",
+    ),
+    _Property(
+        _SPEAKS + "Gram-Schmidt", r"gram\W+schmidt", "vector_norm dot matmul", beside_formulas=True
+    ),
+    _Property(
+        _SPEAKS + "terms that vanish",
         r"(cross|mixed|middle)[- ]terms? (\w+ )?(vanish|zero|disappear|drop)|uncorrelated"
         r"|martingale difference|zero[- ]mean|mean[- ]zero|\bcent(re|er)e?d?\b|unbiased",
-        {"expect", "sum", "variance", *_OF_LENGTHS},
+        "expect sum variance vector_norm dot",
     ),
-    (
-        "weights",
-        r"(sums?|adds?)( up)? to (one|1)|convex combination|simplex",
-        {"sum", "dot"},
+    _Property(
+        _SPEAKS + "weights", r"(sums?|adds?)( up)? to (one|1)|convex combination|simplex", "sum dot"
     ),
-    ("an order", r"\bsorted\b|(in|de)creasing order|\bare ordered", {"abs", "max", "min"}),
-    ("monotonicity", r"never (in|de)crease|(is|are|and) (non-?)?(in|de)creasing", {"abs", "max"}),
-    ("symmetry", r"symmetric|commut", {"matmul"}),
+    _Property(
+        _SPEAKS + "an order", r"\bsorted\b|(in|de)creasing order|\bare ordered", "abs max min"
+    ),
+    _Property(
+        _SPEAKS + "monotonicity",
+        r"never (in|de)crease|(is|are|and) (non-?)?(in|de)creasing",
+        "abs max",
+    ),
+    _Property(_SPEAKS + "signs", "plus or minus one|hypercube|are (random )?signs", "abs pow"),
+    _Property(_SPEAKS + "symmetry", "symmetric|commut", "matmul"),
+    _Property(
+        "y may be a label",
+        r"perceptron|binary (label|classif)|labels are (binary|signs)|are (\w+ )?indicators",
+        "",
+        is_of_equations=True,
+        beside_formulas=True,
+        letter="y",
+    ),
+    _Property(
+        "an indicator is its own square",
+        r"\$ (be|is|denotes?) (the|an) indicator",
+        "pow",
+        is_of_equations=True,
+        beside_formulas=True,
+    ),
+    _Property(
+        "the case at hand may settle which branch is taken",
+        r"\bcase\b.*\$ (exceeds|is (\w+ than|at (most|least)|above|below)) ",
+        "min max abs",
+        beside_formulas=True,
+    ),
+    _Property(
+        "it may be meant only up to constants", r"(ignor|suppress|omit)\w* (\w+ ){0,2}constants", ""
+    ),
 ]
-_PATTERNS = [(name, re.compile(words), ops) for name, words, ops in _PROPERTIES]
-_LABELS = re.compile(
-    r"perceptron|binary (label|classif)|labels are (binary|signs)|are (\w+ )?indicators"
-)
-_INDICATOR = re.compile(r"\$ (be|is|denotes?) (the|an) indicator")
-_A_CASE = re.compile(r"\bcase\b.*\$ (exceeds|is (\w+ than|at (most|least)|above|below)) ")
-_ROUGHLY = re.compile(r"(ignor|suppress|omit)\w* (\w+ ){0,2}constants")
 _SUPPOSES = re.compile(r"\b(assum\w+|suppose|throughout|without loss|we (normali|cent|scale))")
 _COMPARES = re.compile(
     r"\b(is|are) (no |not )?(at (most|least)|(small|larg|great|bigg)er|less|more|below|above)\b"
@@ -58,12 +105,12 @@ class Properties:
 
 
 def _in(sentences: list[str]) -> set[str]:
-    bare = [sentence for sentence in sentences if "$" not in sentence]
-    found = {name for name, words, _ in _PATTERNS if any(map(words.search, bare))}
-    found |= {"constants"} if any(map(_ROUGHLY.search, bare)) else set()
-    found |= {"indicator"} if any(map(_INDICATOR.search, sentences)) else set()
-    found |= {"case"} if any(map(_A_CASE.search, sentences)) else set()
-    return found | ({"labels"} if any(map(_LABELS.search, sentences)) else set())
+    return {
+        each.hedge
+        for each in _PROPERTIES
+        for sentence in sentences
+        if (each.beside_formulas or "$" not in sentence) and re.search(each.words, sentence)
+    }
 
 
 def conditions_in(reason: str) -> list[str]:
@@ -74,12 +121,4 @@ def conditions_in(reason: str) -> list[str]:
 
 
 def hedges_for(claim: Term, properties: set[str]) -> list[str]:
-    own = {part.op for part in claim.walk()}
-    found = [name for name, _, ops in _PATTERNS if name in properties and ops & own]
-    is_labelled = "labels" in properties and "y" in claim.names and claim.op == "eq"
-    hedges = [f"the text speaks of {name}" for name in found] + ["y may be a label"] * is_labelled
-    if "indicator" in properties and claim.op == "eq" and "pow" in own:
-        hedges.append("an indicator is its own square")
-    if "case" in properties and not own.isdisjoint(("min", "max", "abs")):
-        hedges.append("the case at hand may settle which branch is taken")
-    return hedges + ["it may be meant only up to constants"] * ("constants" in properties)
+    return [each.hedge for each in _PROPERTIES if each.hedge in properties and each.bears_on(claim)]

@@ -54,6 +54,7 @@ _USUALLY_RANDOM = re.compile("[UVWXYZ]")
 _SIZES = re.compile("[dmnA-Z]")
 _RANKED = re.compile(r'".*_\{(#:#|\(#\))\}"')
 _OF_CHANCE = RESERVED_FACTS - {"integer"} | {"normal", "bernoulli", "subgaussian"}
+_A_CONSTANT = re.compile("[BCDGHKLM]|Lambda|Gamma")  # with a range, and outside a mean too
 _USUALLY_FIXED = re.compile("lambda|(var)?epsilon|delta|eta|alpha|beta|gamma|kappa|mu|[cdkmnt]")
 
 
@@ -143,7 +144,7 @@ def _lengths(claim: Term) -> list[str]:
     letters = (
         leaf for leaf in claim.free & free_in(high for _, high in limits) if leaf.op == "var"
     )
-    return sorted(n.value for n in letters if {(ONE, n), (ZERO, n - ONE)} & limits)
+    return sorted(n.value for n in letters if {(ONE, n), (ZERO, n - ONE), (ZERO, n)} & limits)
 
 
 def _ends_of_ranges(formula: Term) -> Iterator[str]:
@@ -389,6 +390,7 @@ class Case:
             if not declared.isdisjoint(tie.names):  # as S in S = X + Y
                 sides = {side.value for side in tie.args if side.op == "var"}
                 guessed |= set(filter(self.is_open, sides - declared))
+        beside = outside_means(terms[0])
         ends = {name for term in (*terms[1:], *said) for name in _ends_of_ranges(term)}
 
         for part, bound in (place for term in (*terms, *said) for place in scoped(term)):
@@ -419,6 +421,7 @@ class Case:
                         or bool(_USUALLY_FIXED.fullmatch(name))
                     )
                 )
+                is_parameter |= name in self.ranged & beside and bool(_A_CONSTANT.fullmatch(name))
                 is_averaged = name.partition("_")[0] in question.averaged
                 if is_averaged or not (
                     (is_fixed and is_shown and declared)

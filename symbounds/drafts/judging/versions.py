@@ -18,7 +18,7 @@ from symbounds.drafts.judging.plans import Plan
 from symbounds.drafts.judging.problems import Case, has_no_finite_model, is_range
 from symbounds.drafts.judging.recalling import recalled
 from symbounds.drafts.linear.hilbert import with_inner_products
-from symbounds.drafts.means.closed_forms import in_closed_form
+from symbounds.drafts.means.closed_forms import in_closed_form, is_closed_form
 from symbounds.drafts.means.draws import with_draws
 from symbounds.drafts.means.quotients import with_quotients
 from symbounds.drafts.means.rounds import with_all_rounds
@@ -39,7 +39,7 @@ FEW = 3  # instances, where it was never seen to fail
 ENOUGH = 10  # instances, after which no failure is looked for under the rest of the context
 
 
-def _with_closed_forms(case: Case) -> Case | None:
+def _with_closed_forms(budget: Budget, case: Case) -> Case | None:
     """With the suprema of inner products and quadratics worked out, if it has any."""
     version, question = case.version, case.question
     with suppress(InputError):
@@ -47,8 +47,24 @@ def _with_closed_forms(case: Case) -> Case | None:
             grounds = [g._replace(term=in_closed_form(g.term, question)) for g in version.grounds]
             remark = "a supremum on a ball, a half-line or the whole space at its closed form"
             question = dataclasses.replace(question, remarks=(*question.remarks, remark))
-            return Case(question, version._replace(claim=claim, grounds=grounds))
+            case = Case(question, version._replace(claim=claim, grounds=grounds))
+            return _without_fallbacks(case, budget)
     return None
+
+
+def _without_fallbacks(case: Case, budget: Budget) -> Case:
+    """A closed form stands alone where the ranges of the text meet its condition."""
+    version = case.version
+    ranges = [g for g in case.grounds if g.grade < Grade.POSSIBLE and is_range(g.term)]
+    for part in [part for part in version.claim.walk() if is_closed_form(part)]:
+        condition, value, _ = part.args
+        own = [g for g in ranges if g.term.names <= condition.names]
+        verdict = establish_ground(Problem(condition, tuple(g.term for g in own)), budget)
+        if verdict and verdict.status == Status.PROVED:
+            version = version._replace(claim=replace(version.claim, {part: value}))
+            for ground in own:
+                version = version.resting_on(ground.sources, ground.grade)
+    return case if version is case.version else Case(case.question, version)
 
 
 def _by(rewrite: Callable[[Version, Question], Version | None], case: Case) -> Case | None:
@@ -98,7 +114,7 @@ class Versions:
                 self.cases += [self.whole] if is_new and grade < Grade.POSSIBLE else []
         self.add_recalled()
         for rewritten in (
-            _with_closed_forms,
+            partial(_with_closed_forms, self.share(TRIAL)),
             partial(_by, with_draws),
             partial(_by, with_all_rounds),
             partial(_by, with_inner_products),

@@ -75,6 +75,11 @@ def in_closed_form(term: Term, question: Question, is_bound: bool = False) -> Te
     return node("if", condition, value, var(f'"{str(term).replace(chr(34), "")}"'))
 
 
+def is_closed_form(term: Term) -> bool:
+    """Whether it is such a value under its condition, and else the extremum itself."""
+    return term.op == "if" and str(term.args[2].value).startswith(('"Sup(', '"Inf('))
+
+
 def narrowed(question: Question) -> set[str]:
     r"""After "let p be in [0, 1]", the p of \min_p may be meant to stay there."""
     said = (p.term for p in question.premises if not (p.is_earlier or p.defines or p.is_implied))

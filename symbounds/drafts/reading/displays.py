@@ -32,6 +32,7 @@ from symbounds.drafts.reading.scope import Scope
 from symbounds.drafts.reading.step import Step
 from symbounds.drafts.reading.walk import MAX_LATE, Walk
 from symbounds.kernel.terms import AVERAGES, FUNCTIONS, Term
+from symbounds.syntax.latex.read.context import is_opaque
 from symbounds.syntax.latex.read.formula import readings
 from symbounds.syntax.latex.read.layout import Layout, Statement
 from symbounds.syntax.latex.read.logic import chain
@@ -57,7 +58,9 @@ class DisplayReader:
         self.so_far, self.display, self.layout = so_far, display, layout
         self.scopes, self.findings = so_far.scopes, so_far.findings
         cue = display.cue or cues.introduction(display.lead_in)
-        self.cue = "hypothesis" if self.scopes.is_given else cue
+        is_added = so_far.is_assumed and cues.adds_to_the_last(display.lead_in)
+        self.cue = "hypothesis" if self.scopes.is_given or is_added else cue
+        so_far.is_assumed = self.cue == "hypothesis" or cues.assumes(display.lead_in)
         self.declarations = [c for c in display.comments if c.kind not in ("cite", "skip")]
         self.hedges = [f"the display says '{words}'" for words in layout.hedges]
         if display.lead_in.strip(" ,\n") != "and":
@@ -209,6 +212,7 @@ class DisplayReader:
                 is_known = not lefts.isdisjoint((*AVERAGES, *FUNCTIONS, "trace", "det"))
                 is_rule = cues.gives_a_rule(self.display.lead_in) and is_a_rule(step)
                 step.may_define = defines and not is_known and (is_rule or is_new(step))
+                step.may_define &= not any(_gives_the_value(f, step) for f in step.facts)
                 if defines and step.links == 1 and assigns(step, self.display.lead_in):
                     step.hedges.append("it may be an assignment")
                 step.names_a_function = cues.names_a_function(self.display.lead_in)
@@ -351,3 +355,12 @@ class DisplayReader:
         self.beside.side_conditions(step, position, letters(nodes))
         self.beside.notes(step, nodes, sign)
         self.beside.arrows(step, position)
+
+
+def _gives_the_value(custom: Fact, step: Step) -> bool:
+    """Whether it works out the step's left side for laws that this names: that is no new name."""
+    if not (custom.defines and custom.term is not None and step.readings):
+        return False
+    left = custom.term.args[0]
+    are_named = all(law.args or is_opaque(law.value) for law in left.args[1:])
+    return are_named and left.op == "call" and left is step.readings[0].args[0]

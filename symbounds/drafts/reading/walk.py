@@ -25,6 +25,7 @@ class Walk:
         self.last_side: Nodes = ()
         self.displays = 0
         self.limitation = ""  # of the last display; it reaches one that follows after "and"
+        self.is_assumed = False  # the last display is a hypothesis; so is one after "and"
         self.unwritten = unwritten.Properties()
         self.braced: set[str] = set()  # the names that were given under a brace
         self.is_inductive: bool | None = None  # the proof that we are in, if it has said so

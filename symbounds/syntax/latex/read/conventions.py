@@ -49,7 +49,8 @@ def prior(context: Context, symbol: Symbol, leading: set[str], shifts: set[str])
     is_bold = BOLD.fullmatch(text) or (setting.opaque and text in ("Ebold", "Pbold"))
     if is_bold and depth < 2 and (is_vector or is_matrix or not is_number):
         wrong = 0 if not setting.opaque else 2 if symbol.arity else 30 if is_capital else 6
-        if not is_capital or text.endswith("vec"):
+        is_said_to_be = text + "_" * (depth > 0) in setting.vectors and not is_matrix
+        if not is_capital or text.endswith("vec") or is_said_to_be:
             return _costs(wrong, 0.1, 4)
         return _costs(wrong, 1.5, 0.1)
     if symbol.arity:

@@ -220,7 +220,8 @@ def _range(
 ) -> Range | None:
     is_sum = head.text in ("sum", "prod")
     counts = is_sum or bool(re.fullmatch("[ijk]", letter))
-    counts |= head.text in ("max", "min") and letter in (*"stndlm", "ell") and tex(sides[0]) == "1"
+    starts_low = tex(sides[0]) in ("1", "2")  # from 0, it may be a time or a length
+    counts |= head.text in ("max", "min") and letter in (*"stndlm", "ell") and starts_low
     limits: Limits | None = None
     if signs == ["eq"] and head.sup:
         limits = reader.expression(sides[1]), calculus.end_point(reader, head.sup)

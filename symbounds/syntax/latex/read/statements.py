@@ -103,6 +103,8 @@ def _qualifies(statement: Statement, claim: Statement) -> bool:
     if statement.first_row > claim.row or statement.link or statement.is_listed:
         return False
     is_alike = all(len(solid(side)) < 4 for side in claim.sides) and bool(_bounded(claim))
+    own, other = ([tex(solid(side)) for side in each.sides] for each in (statement, claim))
+    is_alike |= own[1:] == other[1:] and len(_bounded(statement)) == 1 and bool(_bounded(claim))
     return not (is_alike or _bounded(statement).isdisjoint(letters(claim.nodes)))
 
 
