@@ -79,7 +79,8 @@ def _typed(case: Case, condition: Term) -> str:
 
 def _stems(names: Iterable[str]) -> set[str]:
     """x_t is one name in some places, and two in others."""
-    return {part for name in names for part in name.removesuffix("_of").split("_") if part}
+    parts = (part for name in names for part in name.removesuffix("_of").split("_"))
+    return {part for part in parts if part and not part.isdigit()}
 
 
 def _in_latex(case: Case, condition: Term) -> str:

@@ -220,7 +220,7 @@ def _range(
 ) -> Range | None:
     is_sum = head.text in ("sum", "prod")
     counts = is_sum or bool(re.fullmatch("[ijk]", letter))
-    starts_low = tex(sides[0]) in ("1", "2")  # from 0, it may be a time or a length
+    starts_low = bool(signs) and tex(sides[0]) in ("1", "2")  # from 0, it may be a time or a length
     counts |= head.text in ("max", "min") and letter in (*"stndlm", "ell") and starts_low
     limits: Limits | None = None
     if signs == ["eq"] and head.sup:
