@@ -53,7 +53,7 @@ _POINTS = re.compile(r"\b(this|that|it|these|such)\b")
 _DRAWS = re.compile(
     r"\W*(then|so|hence|thus|therefore|consequently|it follows|we (conclude|deduce)|this (gives"
     r"|implies|yields|shows)|by (construction|\w+['’]s inequality)"
-    r"|(combin|rearrang|subtract|add|chain|substitut|plugg|insert|divid|multiply|putt)ing"
+    r"|(combin|rearrang|subtract|add|chain|substitut|plugg|insert|putt)ing"
     r"|((the|its) [-a-z ]{1,50} )?(is|are) (then|thus|therefore|accordingly))\b"
 )
 
