@@ -125,3 +125,15 @@ def test_the_comment_that_a_reason_offers_proves_the_step(check, text, wanted):
     comment = f"% symbounds assume: {wanted}"
     assert comment in check(text).steps[0].reason
     assert check(f"{comment}\n{text}").steps[0].status.holds
+
+
+@pytest.mark.parametrize(
+    ("formula", "reason"),
+    [
+        (r"\sum_{s \in S} a_s \le b", "It does not follow from what was read."),
+        (r"\sum_{s \in S} a_s \le I(X; Y) + \Pi(x; y)", r'It needs a fact about "'),
+    ],
+)
+def test_a_reason_has_no_name_of_ours_for_a_range(check, formula, reason):
+    [step] = check(rf"\[ {formula} \]").steps
+    assert step.reason.startswith(reason) and "|S|" not in step.reason

@@ -97,8 +97,9 @@ def wants(report: DraftReport) -> list[Group]:
     joined: dict[tuple[object, ...], Group] = {}  # one comment, where the same steps want several
     for group in _commonest(pairs):
         start, _, conditions = group.text.partition(": ")
-        key = start, *map(id, group.steps)
-        text = f"{joined[key].text}, {conditions}" if key in joined else group.text
+        comma = "," if conditions.startswith("$") else ";"  # named facts stand apart from formulas
+        key = start, comma, *map(id, group.steps)
+        text = f"{joined[key].text}{comma} {conditions}" if key in joined else group.text
         joined[key] = group._replace(text=text)
     return list(joined.values())[:_MOST_WANTS]
 

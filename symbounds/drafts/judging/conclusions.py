@@ -97,10 +97,9 @@ def provided_that(step: Versions, proof: Proof, unsaid: list[str]) -> Outcome:
 
 
 def left_open(step: Versions, reason: str) -> Outcome:
-    if opaque := step.whole.opaque:
-        terms = usual.listed(opaque)
-        reason = f"It needs a fact about {terms}, which we cannot look inside. {reason}"
-    return Outcome(Status.UNKNOWN, reason)
+    if terms := usual.listed(usual.opaque_terms(step.whole)):
+        reason = f"It needs a fact about {terms}, which we cannot look inside. {reason.strip()}"
+    return Outcome(Status.UNKNOWN, reason.strip() or "No proof was found.")
 
 
 def tested(step: Versions, case: Case, passed: int, context: Sequence[Ground]) -> Outcome:
@@ -122,11 +121,12 @@ def tested(step: Versions, case: Case, passed: int, context: Sequence[Ground]) -
 
 def withheld(step: Versions, failure: Verdict, doubts: Sequence[str]) -> Outcome:
     case = step.whole
-    if case.opaque:
-        return left_open(step, "")
+    first = "; ".join([d for d in dict.fromkeys(doubts) if not d.endswith(" is opaque")][:3])
+    if case.opaque:  # the witness gives values to names that the draft does not have
+        unfounded = "" if usual.opaque_terms(case) else "It does not follow from what was read."
+        return left_open(step, unfounded + f" It may rest on this: {first}." * bool(first))
     sentences = [failure.reason, *usual.missing(case)]
-    if first := [*dict.fromkeys(doubts)][:3]:
-        sentences.append(f"That may be no error: {'; '.join(first)}.")
+    sentences += [f"That may be no error: {first}."] * bool(first)
     return Outcome(Status.UNKNOWN, " ".join(sentences), failure.counterexample)
 
 

@@ -9,7 +9,7 @@ from symbounds.drafts.reading import comments
 from symbounds.drafts.reading.scan import Comment
 from symbounds.errors import InputError
 from symbounds.kernel.binding import called_names, substitute
-from symbounds.kernel.terms import Term, var
+from symbounds.kernel.terms import Term, all_of, var
 from symbounds.syntax.latex.read.context import Findings, Setting
 from symbounds.syntax.latex.read.source import tokens_of
 from symbounds.syntax.latex.write import formula
@@ -72,9 +72,15 @@ def _typed(case: Case, condition: Term) -> str:
     tokens = tokens_of(text, "", 1)
     with suppress(InputError):
         read = comments.assumptions(Comment("assume", text, tokens[0], tokens), setting, Findings())
-        if _stems(name for term in read for name in term.names) == _stems(condition.names):
+        whole = all_of(read)
+        if _stems(whole.names) == _stems(condition.names) and _arrays(whole) == _arrays(condition):
             return text
     return ""
+
+
+def _arrays(term: Term) -> set[str]:
+    """A comment is read by itself, so it must show its vectors and matrices."""
+    return _stems(leaf.value for leaf in term.free if leaf.declared)
 
 
 def _stems(names: Iterable[str]) -> set[str]:

@@ -13,11 +13,16 @@ from symbounds.kernel.defined import conditions
 from symbounds.kernel.terms import ONE, Term, conjuncts, fact, node
 from symbounds.syntax.inputs.indices import each_entry
 from symbounds.syntax.inputs.usage import sequence_depths
+from symbounds.syntax.latex.read.context import is_size
 
 USUAL_RUNGS = 3  # a finding fails on these; the later ones can only excuse it
 BARE = 5  # a claim of this size, such as n > 0, says no more than the signs that we guess
 _LARGE = 8  # a step that holds for such n, and for epsilon below 1/n, is no slip
 _NO_QUANTITY = re.compile(r'^"event | no\. \d+"$')  # nor can a comment name these
+_OF_A_RANGE = re.compile(
+    r'^"((first|last|entry|fixed under|(range|weights|values) of) |#1)| for each |_#"'
+)
+_NUMBERED = re.compile(r' no\. \d+"$')
 _COUNTS = re.compile(r'[nmdkNKT](prime)?(_.*)?|"\|.*\|"')
 _SMALL = re.compile(r"(delta|epsilon|varepsilon|eps|p|q|eta|alpha|rho|gamma)(prime)?(_.*)?")
 _CONSTANTS = re.compile(r"([A-Z]|kappa|[st])(prime)?(_.*)?")
@@ -104,6 +109,13 @@ def _shares(case: Case) -> list[Term]:
 
 def listed(items: Sequence[object]) -> str:
     return ", ".join(map(str, items))
+
+
+def opaque_terms(case: Case) -> list[str]:
+    """Those that the draft has. Our own names for the ranges of its sums would tell nothing."""
+    sets = {name.replace("|", "") for name in case.opaque if is_size(name)}
+    own = (name for name in case.opaque if not _OF_A_RANGE.search(name) and not is_size(name))
+    return list(dict.fromkeys(_NUMBERED.sub('"', name) for name in own if name not in sets))
 
 
 def granted(case: Case) -> list[str]:
