@@ -203,18 +203,7 @@ class Term(_Fields):
     def walk(self) -> Iterator[Term]:
         """Each distinct subterm once, operands first, in written order. Enters binders."""
         meter.work += cost.subterm * (self.size if self.size < 1000 else 1000)
-        seen: set[Term] = set()
-        stack = [(self, iter(self.args))]
-        while stack:
-            for operand in stack[-1][1]:
-                if operand not in seen:
-                    seen.add(operand)
-                    if operand.args:
-                        stack.append((operand, iter(operand.args)))
-                        break
-                    yield operand
-            else:
-                yield stack.pop()[0]
+        yield from _subterms(self)
 
     def to_sympy(self) -> sympy.Basic:
         """The same formula as a sympy expression or relation."""
@@ -278,6 +267,23 @@ class Term(_Fields):
 
 
 Operand = Term | int | Fraction
+
+
+@lru_cache(maxsize=2_000)
+def _subterms(term: Term) -> tuple[Term, ...]:
+    """What ``walk`` gives. Many parts of a search look through the same few formulas."""
+    found: dict[Term, None] = {}
+    stack = [(term, iter(term.args))]
+    while stack:
+        for operand in stack[-1][1]:
+            if operand not in found:
+                if operand.args:
+                    stack.append((operand, iter(operand.args)))
+                    break
+                found[operand] = None
+        else:
+            found[stack.pop()[0]] = None
+    return tuple(found)
 
 
 def _checked(

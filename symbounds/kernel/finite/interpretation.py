@@ -71,14 +71,15 @@ class Interpretation(ABC):
     def value(self, term: Term, scope: Scope = _NO_SCOPE) -> Value:
         if not term.args:
             if term.op == "num":
-                return reduced(term.value)
+                return _number(term)
             if term in scope:
                 return scope[term]
         elif scope and not term.free.isdisjoint(scope):
             return self._value(term, scope)
-        if term not in self.known:
-            self.known[term] = self._value(term, _NO_SCOPE)
-        return self.known[term]
+        found = self.known.get(term)
+        if found is None:
+            found = self.known[term] = self._value(term, _NO_SCOPE)
+        return found
 
     def truth(self, work: Callable[..., Value], *args: Value) -> Value:
         try:
@@ -226,6 +227,11 @@ class Interpretation(ABC):
         if list(multiples.values()) != [1]:
             raise Undecided("a subscript is not a quantified index plus a constant")
         return Coordinate(source, int(shift), next(iter(multiples)))
+
+
+@lru_cache(maxsize=4096)
+def _number(leaf: Term) -> Value:
+    return reduced(leaf.value)
 
 
 @lru_cache(maxsize=4096)

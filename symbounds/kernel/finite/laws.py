@@ -31,6 +31,7 @@ from symbounds.kernel.finite.transfer import joint_sums
 from symbounds.kernel.finite.values import RATIONAL, Undecided, Value, is_plain, reduced
 
 Law = dict[tuple[Value, ...], int]  # positive weights, in proportion to the probabilities
+_FIXED = RATIONAL | {bool}
 _SYMMETRIC = ("and", "or", "min", "max", "mul")
 
 
@@ -40,6 +41,8 @@ class Laws:
 
     def apply(self, op: str, *args: Value) -> Value:
         """An operator of ``Reals``, at each outcome. Long sums stay sums."""
+        if _FIXED.issuperset(map(type, args)):  # the commonest case, with no loop in Python
+            return self.reals.apply(op, *args)
         varying = [a for a in args if isinstance(a, Random)]
         if not varying:
             return self.reals.apply(op, *args)

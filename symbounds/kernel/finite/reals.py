@@ -85,7 +85,8 @@ class Reals:
         meter.work += cost.calculation
         if RATIONAL.issuperset(map(type, args)):
             if op in _ORDER:
-                return _ORDER[op](*args)
+                (a, b), (c, d) = args[0].as_integer_ratio(), args[1].as_integer_ratio()
+                return _ORDER[op](a * d, c * b)  # Fraction's own comparison is thrice as slow
             if op == "integer":
                 return args[0].denominator == 1
             work_out = OPERATORS[op].on_rationals if op in OPERATORS else None

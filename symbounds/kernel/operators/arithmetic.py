@@ -52,7 +52,8 @@ _HALF = num(Fraction(1, 2))
 
 
 def bit_length(value: Rational) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
+    top, bottom = value.as_integer_ratio()
+    return (abs(top) | bottom).bit_length()
 
 
 def _numbers_apart(operands: Sequence[Term]) -> tuple[list[Fraction], list[Term]]:

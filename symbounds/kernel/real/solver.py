@@ -68,28 +68,29 @@ class Script:
         return f"(assert {''.join(self.shared)}{body}{')' * len(self.shared)})"
 
     def text(self, term: Term) -> str:
-        if term not in self.done:
+        text = self.done.get(term)
+        if text is None:
             text = self._text(term)
             if len(text) > 200:  # shared subterms must not be written out again and again
                 name = f"shared{len(self.shared)}"
                 self.shared.append(f"(let (({name} {text})) ")
                 text = name
             self.done[term] = text
-        return self.done[term]
+        return text
 
     def _text(self, term: Term) -> str:
         op, value = term.op, literal(term)
         if value is not None:
-            if max(abs(value.numerator), value.denominator).bit_length() > _MAX_BITS:
+            top, bottom = value.as_integer_ratio()
+            if max(abs(top), bottom).bit_length() > _MAX_BITS:
                 return self.unknown()
-            size = f"{abs(value.numerator)}.0"
-            size = size if value.denominator == 1 else f"(/ {size} {value.denominator}.0)"
-            return f"(- {size})" if value < 0 else size
+            size = f"{abs(top)}.0" if bottom == 1 else f"(/ {abs(top)}.0 {bottom}.0)"
+            return f"(- {size})" if top < 0 else size
         if op in _SAME:
             return f"({_SAME[op]} {' '.join(map(self.text, term.args))})"
         if op == "div":
-            top, bottom = map(self.text, term.args)
-            return self._quotient(top, bottom, literal(term.args[1]))
+            above, below = map(self.text, term.args)
+            return self._quotient(above, below, literal(term.args[1]))
         if op == "sqrt":
             return self._power(term.args[0], Fraction(1, 2))
         if op == "pow" and (exponent := literal(term.args[1])) is not None:

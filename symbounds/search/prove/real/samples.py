@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache, reduce
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symbounds.budget import cost, meter
 from symbounds.kernel.certified.domains import edges
@@ -85,17 +86,17 @@ class Points:
     def sign(self, term: Term) -> int | None:
         """1 if the term is never seen below 0, -1 if never above, 0 if both, None if neither."""
         signs = self.signs(term)
-        above, below = bool((signs > 0).any()), bool((signs < 0).any())
+        above, below = _any(signs > 0), _any(signs < 0)
         return None if above and below else above - below
 
     def nonnegative(self, term: Term) -> bool:
-        return not (self.signs(term) < 0).any()
+        return not _any(self.signs(term) < 0)
 
     def mostly_finite(self, term: Term) -> bool:
         return bool(np.count_nonzero(np.isfinite(self.value(term))) >= 0.3 * self.count)
 
     def refute(self, formula: Term) -> bool:
-        return bool((self.truth(formula) < 0).any())
+        return _any(self.truth(formula) < 0)
 
     def truth(self, formula: Term) -> Array:
         """1 where it holds, -1 where it fails, 0 where floats cannot tell."""
@@ -135,6 +136,10 @@ class Points:
             found = floats.apply(plain, list(map(self._pair, plain.args)), rows)
             self._known[term] = found
         return found
+
+
+def _any(marks: NDArray[np.bool_]) -> bool:
+    return bool(np.count_nonzero(marks))  # a third of the time of ``any``
 
 
 @lru_cache(maxsize=20_000)
