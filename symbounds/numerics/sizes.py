@@ -41,6 +41,7 @@ from symbounds.numerics.scan import (
 )
 from symbounds.numerics.subject import argument, resolve
 from symbounds.numerics.values import rounded
+from symbounds.search.store.transcript import guessed
 from symbounds.syntax.inputs import to_seconds
 
 if TYPE_CHECKING:
@@ -142,21 +143,37 @@ def size_of(question: Question, seconds: float) -> SampleSize:
     condition, sides = question.filled()
     formula = with_meaning([*sides, condition])
     lost = "cannot tell the sample size."
-    turn, tail = in_worker(_search, formula, question.x, seconds, seconds=seconds, lost=lost)
+    task = formula, question.x, seconds
+    turn, tail = in_worker(_search, *task, seconds=seconds, lost=lost, store=True)
     require_covered(question.subject, question.point, {question.x: num(turn.high)})
     size = SampleSize(turn.high)
     size.question, size.certificate, size.tail = question, turn, tail
     return size
 
 
+def _tails(formula: Term, x: Term) -> tuple[tuple[int, bool], ...]:
+    """At most one start from which intervals settle the formula, with its truth from there on."""
+    tail = settled_tail(formula, x, whole=True)
+    return () if tail is None else ((earlier_start(formula, x, *tail), tail[1]),)
+
+
+_recalled_tails = guessed(_tails)
+
+
+def _descent(formula: Term, x: Term, start: int, holds: bool) -> tuple[Descent, bool]:
+    return Descent(formula if holds else negate(formula), x, start, whole=True), holds
+
+
 def _search(formula: Term, x: Term, seconds: float) -> tuple[Turn, str]:
     budget = Budget(seconds)
-    tail = settled_tail(formula, x, whole=True)
-    if tail is None:
+    try:
+        descents = [_descent(formula, x, *tail) for tail in _recalled_tails(formula, x)]
+    except Refusal:  # a stored start may be wrong
+        descents = [_descent(formula, x, *tail) for tail in _tails(formula, x)]
+    if not descents:
         return _by_proof(formula, x, budget), _BY_PROOF
-    start = earlier_start(formula, x, *tail)
-    descent = Descent(formula if tail[1] else negate(formula), x, start, whole=True)
-    if not tail[1]:
+    descent, holds = descents[0]
+    if not holds:
         with suppress(GaveUp):
             descend_whole(descent, budget.share(0.05))
         raise _none(formula, x, descent)

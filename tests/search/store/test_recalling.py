@@ -10,9 +10,11 @@ import zlib
 from contextlib import closing, suppress
 from contextvars import copy_context
 from fractions import Fraction
+from functools import partial
 from math import inf
 from time import process_time
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -27,7 +29,7 @@ from symbounds.drafts.outcome import Outcome
 from symbounds.kernel.certified.constants import with_constant
 from symbounds.kernel.terms import num, var
 from symbounds.kernel.verdict import Status, unknown
-from symbounds.numerics import constants, thresholds
+from symbounds.numerics import constants, sizes, thresholds
 from symbounds.numerics.algebra import Algebra
 from symbounds.search import checking, worker
 from symbounds.search.decide import decide, establish
@@ -410,6 +412,18 @@ def test_no_entry_changes_a_closed_form_away_from_the_points_that_are_tried(at, 
     monkeypatch.setattr(Algebra, "roots", lambda *_: [])
     with suppress(sb.NoAnswer):
         assert form() is None
+
+
+@pytest.mark.parametrize("start", [None, 16])
+def test_a_sample_size_starts_from_a_stored_tail_only_if_it_is_one(start, monkeypatch):
+    monkeypatch.setattr(serve, "in_worker", lambda: True)
+    size = partial(sb.sample_size, "(n - 100)*(n - 200) > 0", "n", timeout=60)
+    with monkeypatch.context() as forging:
+        if start:
+            forging.setattr(sizes, "earlier_start", Mock(side_effect=[start, 256]))
+        assert size() == 201
+    monkeypatch.setattr(sizes, "settled_tail", spy := Mock(wraps=sizes.settled_tail))
+    assert size() == 201 and spy.called == bool(start)
 
 
 def test_an_earlier_answer_spares_its_search_and_costs_its_work():
