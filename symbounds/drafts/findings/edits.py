@@ -71,13 +71,18 @@ def edits(claim: Term) -> list[Edit]:
 
 
 def is_trivial(edited: Term, claim: Term) -> bool:
-    """Whether the edit has made the two sides the same, or two operands of a maximum."""
+    """Whether the edit has made the two sides the same, or the operands of a maximum or x - y."""
 
     def repeats(whole: Term) -> int:
         choices = (part for part in whole.walk() if part is whole or part.op in ("max", "min"))
         return sum(len(part.args) - len(set(map(canonical, part.args))) for part in choices)
 
-    return len(set(map(canonical, edited.args))) < 2 or repeats(edited) > repeats(claim)
+    def nothings(whole: Term) -> int:
+        pairs = (part.args for part in whole.walk() if part.op == "add" and len(part.args) == 2)
+        return sum(second.op == "neg" and second.args[0] is first for first, second in pairs)
+
+    is_emptied = repeats(edited) > repeats(claim) or nothings(edited) > nothings(claim)
+    return len(set(map(canonical, edited.args))) < 2 or is_emptied
 
 
 def _strangers(claim: Term) -> Iterator[Edit]:

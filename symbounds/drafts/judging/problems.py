@@ -165,6 +165,13 @@ def _as_entries(term: Term) -> Term:
     return term.with_args(map(_as_entries, term.args)) if term.args else term
 
 
+def _said_as_numbers(claim: Term, said: list[Term], origins: dict[str, Term]) -> list[str]:
+    """The vector x of the step, where x >= 0 was read of a number and so given another name."""
+    arrays = {leaf.value for leaf in claim.free if leaf.declared}
+    torn = (name.partition("_other") for name in stems(said) - claim.names if name in origins)
+    return sorted({own for own, mark, _ in torn if mark and own in arrays})
+
+
 def _is_first_round(guard: Term) -> bool:
     return guard.op == "ge" and guard.args[0].op == "var" and literal(guard.args[1]) in (0, 1)
 
@@ -281,7 +288,9 @@ class Case:
         pieces = iter(flat)
         (claim, *givens), stated, said, [asked] = ([next(pieces) for _ in g] for g in groups)
         self.kinds, self.needed = Kinds(kinds, self.origins), version.needed._replace(term=asked)
-        pairs = zip(version.grounds, said, strict=True)
+        pairs = list(zip(version.grounds, said, strict=True))
+        supposed = [*givens, *stated, *(term for g, term in pairs if not g.is_earlier)]
+        self.loose = [*self.loose, *_said_as_numbers(claim, supposed, self.origins)]
         return claim, givens, stated, [ground._replace(term=term) for ground, term in pairs]
 
     def stem(self, name: str) -> str:

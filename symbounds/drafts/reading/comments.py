@@ -61,7 +61,8 @@ def assumptions(comment: Comment, setting: Setting, findings: Findings) -> list[
     stated = []
     formulas = _formulas(comment)
     plain = {name for nodes in formulas for name in _plain_letters(solid(nodes))}
-    setting = replace(setting, numbers=plain.union(setting.numbers))
+    mentioned = plain.difference(setting.numbers).union(setting.mentioned)
+    setting = replace(setting, numbers=plain.union(setting.numbers), mentioned=mentioned)
     for whole in formulas:
         nodes, span = index_range(whole, setting, findings)
         for piece in _statements(nodes):

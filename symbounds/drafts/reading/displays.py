@@ -330,6 +330,7 @@ class DisplayReader:
         except Unread as error:
             step.unread, step.is_out_of_scope = str(error), isinstance(error, OutOfScope)
             return
+        step.scope = step.scope.sorted_for(step.readings[0], self.findings)
         for own in self.ranges:
             step.facts = list(requantified(tuple(step.facts), own))
         step.has_measure = common_measure(nodes) is not None

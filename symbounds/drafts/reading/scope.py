@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf
 
 from symbounds.drafts.context import standing
 from symbounds.drafts.context.facts import Fact, Grade, Reach, key
+from symbounds.drafts.context.formulas import sorted_as
 from symbounds.drafts.english.qualities import RANDOM
 from symbounds.drafts.reading import comments
 from symbounds.drafts.reading.scan import PROOF, Comment, Mark
@@ -19,6 +21,7 @@ from symbounds.syntax.latex.read.names import entry, families
 from symbounds.syntax.latex.read.nodes import letters, walk
 
 _MAX_RESULTS = 20
+_ORDERS = ("le", "lt", "ge", "gt")
 _THEOREMS = re.compile(r"theorem|thm|lem|prop|cor|claim|fact|conj|restatable|satz", re.I)
 _ASIDES = re.compile(r"remark|rmk|^rem$|example|^ex$|note|defin|^def|assum|hypoth|condition", re.I)
 _EXAMPLES = re.compile("exa|^ex$|exer|problem|question|remark|rmk|^rem$", re.I)
@@ -39,6 +42,7 @@ class Scope:
     kinds: Mapping[Term, frozenset[str]] = field(default_factory=dict)  # real, integer, random
     facts: standing.Facts = ()  # what the text says
     sorts: Mapping[str, Kind] = field(default_factory=dict)  # likewise
+    written: dict[Term, Comment] = field(default_factory=dict)  # each assumption's; scopes share it
 
     @property
     def declared(self) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
@@ -53,12 +57,15 @@ class Scope:
         stems = {stem for stem, _ in families([*self.assumptions, *self.kinds])}
         random = {entry(symbol)[0].value for symbol in self.of_kind("random")}
         # The reader asks by letter, before it has seen primes, stars and word subscripts.
-        bare = {re.sub("(prime|star)*(_.*)?$", "", stem) or stem for stem in stems}
+        bare = set(map(_letter, stems))
         random |= {letter for f in self.facts if f.quality == RANDOM for letter in f.letters}
         base = declared(self.base, self.sorts)
         maps = {key for key, kind in self.sorts.items() if kind == Kind.FUNCTION}  # real-valued
+        compared = (t for t in self.assumptions if t.op in _ORDERS or t.value == "integer")
+        sure = {_letter(name) for term in (*self.kinds, *compared) for name in _outside(term)}
         return replace(
             base,
+            mentioned=bare - sure - {*base.numbers},
             numbers=frozenset({*stems, *bare, *base.numbers} - maps),
             random=frozenset(random),
             variables={*self.base.variables, *(s.value for s in self.kinds if s.op == "var")},
@@ -68,17 +75,28 @@ class Scope:
         try:
             if comment.kind == "assume":
                 scope = replace(self, kinds={**comments.constants(comment), **self.kinds})
-                stated = [
-                    *self.assumptions,
-                    *comments.assumptions(comment, scope.setting, findings),
-                ]
-                return replace(scope, assumptions=tuple(dict.fromkeys(stated)))
+                stated = comments.assumptions(comment, scope.setting, findings)
+                self.written.update(dict.fromkeys(stated, comment))
+                return replace(scope, assumptions=(*dict.fromkeys([*self.assumptions, *stated]),))
             symbols = comments.symbols(comment, findings)
         except InputError as error:
             place = comment.token.place
             raise InputError(f"{place}: cannot use '% symbounds {comment.kind}': {error}") from None
         kinds = {s: self.kinds.get(s, frozenset()) | {comment.kind} for s in symbols}
         return replace(self, kinds={**self.kinds, **kinds})
+
+    def sorted_for(self, claim: Term, findings: Findings) -> "Scope":
+        """Ax = b does not show its vectors. So a comment is read again, if a step shows them."""
+        arrays = {leaf.value for leaf in claim.free if leaf.declared}
+        setting, stated = sorted_as(self.setting, claim), list[Term]()
+        for term in self.assumptions:
+            own = [term]
+            if any(leaf.value in arrays and not leaf.declared for leaf in term.free):
+                with suppress(InputError):
+                    own = comments.assumptions(self.written[term], setting, findings)
+            stated += own
+        again = tuple(dict.fromkeys(stated))
+        return self if again == self.assumptions else replace(self, assumptions=again)
 
     def knowing(self, facts: Iterable[Fact]) -> "Scope":
         return replace(self, facts=standing.with_facts(self.facts, facts))
@@ -342,6 +360,17 @@ class Scopes:
             facts=standing.with_facts(since, after.facts),
             sorts={**here.sorts, **after.sorts},
         )
+
+
+def _letter(name: str) -> str:
+    return re.sub("(prime|star)*(_.*)?$", "", name) or name
+
+
+def _outside(term: Term) -> set[str]:
+    """The names that stand as numbers in it, and in no argument, norm or inner product."""
+    if term.declared or term.op in ("call", "grad", "vector_norm", "opnorm", "dot"):
+        return set()
+    return set[str]().union(*map(_outside, term.args)) if term.args else set(term.names)
 
 
 def _of_another_run(result: Fact) -> Fact:

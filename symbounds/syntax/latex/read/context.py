@@ -29,6 +29,7 @@ class Setting:
     nouns: Collection[str] = ()  # Wealth_, Sigma_ or f', where that is no operator or derivative
     vectors: Collection[str] = ()  # x is the bare letter, and x_ the letter with any subscript
     matrices: Collection[str] = ()  # likewise
+    mentioned: Collection[str] = ()  # of the numbers, those that are only known to be no functions
     scalars: Collection[str] = ()  # likewise: no vectors, though they may be functions
     section: int = 0
     has_named_norms: bool = False  # a norm is an unspecified function, such as norm_2

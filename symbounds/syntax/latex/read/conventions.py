@@ -44,7 +44,8 @@ def prior(context: Context, symbol: Symbol, leading: set[str], shifts: set[str])
     keys = {name + "_" * (depth > 0) for name in (text, letter)} if depth < 2 else set()
     if depth == 1 and symbol.name.endswith(("At", "Round")):  # x^{(t)} is what x is
         keys |= {text, letter}
-    is_number = text in setting.numbers or not keys.isdisjoint(setting.scalars)
+    is_number = text in setting.numbers and text not in setting.mentioned
+    is_number |= not keys.isdisjoint(setting.scalars)
     is_vector, is_matrix = (not keys.isdisjoint(k) for k in (setting.vectors, setting.matrices))
     is_bold = BOLD.fullmatch(text) or (setting.opaque and text in ("Ebold", "Pbold"))
     if is_bold and depth < 2 and (is_vector or is_matrix or not is_number):
