@@ -44,3 +44,4 @@ def test_no_witness_passes_over_the_signs_of_a_vector(step):
     text = r"Let $x, y \in \mathbb{R}^d$%s. Then \[ \|x\|^2 + \|y\|^2 \le \|x + y\|^2 \]"
     assert step(text % "").slip
     assert not step(text % r" with $x \ge 0$ and $y \ge 0$").slip
+    assert not step(text % r" with $x_i \ge 0$ and $y_i \ge 0$ for all $i$").slip

@@ -1,17 +1,15 @@
 """Read a fact of the text as a formula, with the sorts that a step gives its letters."""
 
-from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, reduce
-from operator import getitem
+from functools import lru_cache
 
 from symbounds.drafts.context.facts import Fact, listed_symbols, read_condition
 from symbounds.drafts.english import qualities
 from symbounds.drafts.english.described import letter_of
 from symbounds.drafts.reading.ranges import without_dots
 from symbounds.errors import InputError
-from symbounds.kernel.binding import called_names, substitute
+from symbounds.kernel.binding import substitute
 from symbounds.kernel.sorts import MATRIX, VECTOR
 from symbounds.kernel.terms import (
     FUNCTIONS,
@@ -163,38 +161,6 @@ def _without_end(nodes: Nodes) -> Nodes:
         return nodes
     index = replace(parts[0], text="i", spelling="i", sub=None, sup=None)
     return replace(parts[0], sub=(index,)), *parts[end + 1 :]
-
-
-def with_entries(term: Term, general: Collection[str], claim: Term) -> Term:
-    """The reader takes T_{ab} for one name. Said for all a and b, it is an entry of T."""
-    parts = list(map(entry, claim.walk()))
-    shapes = {(head, len(own)) for head, own in parts if own}
-    entries = {}
-    for leaf in term.free:
-        stem, _, below = str(leaf.value).partition("_")
-        if leaf.op == "var" and (var(stem), len(below)) in shapes and set(below) <= set(general):
-            entries[leaf] = reduce(getitem, map(var, below), var(stem))
-        elif leaf.op == "var" and below[1:2] == "_" and below[2:] in general:  # as h_{T_l}
-            inner = var(below[0])
-            heads = (h for h, own in parts if h.value == stem and own and entry(own[0])[0] is inner)
-            if head := next(heads, None):
-                entries[leaf] = head[inner[var(below[2:])]]
-    with suppress(InputError):
-        return substitute(term, entries) if entries else term
-    return term
-
-
-def with_functions(term: Term, claim: Term) -> Term:
-    """G(u) = G(v) does not show that G has vectors for its values, but the step may."""
-    typed = {f.value: f for f in claim.free if f.declared and f.sort.kind == "function"}
-    own = {f: typed[f.value] for f in called_names(term) if not f.declared and f.value in typed}
-
-    def retyped(part: Term) -> Term:
-        return own.get(part) or (part.with_args(map(retyped, part.args)) if part.args else part)
-
-    with suppress(InputError):
-        return retyped(term) if own else term
-    return term
 
 
 def sorted_as(setting: Setting, claim: Term) -> Setting:

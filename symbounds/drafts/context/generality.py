@@ -23,6 +23,7 @@ _AT_A_ROUND = re.compile(
     r": .*\b(?:at \S+_\{?|(?:at|in|of|for) (?:round|time|step|iteration) )([tk])\b"
 )
 _A_SUBGRADIENT = re.compile(r"\\?(\w+)\\in\\partial.*_\{?([tk])\b")
+_FIRST_TO_LAST = re.compile(r"(\\?[a-zA-Z]+)_[01] ?(?:[<>]|\\[lg]e).*\1_[nmk]\b")  # a_1 < ... < a_n
 _ROUNDS = frozenset("tk")
 _BESIDE = 4  # lines
 _OF_A_LAW = re.compile(r"E\[|Var\[|(normal|bernoulli|subgaussian)\(")
@@ -103,6 +104,8 @@ class Generality:
         if said.is_tentative or said.is_of_one_round:
             return frozenset()
         inside = {n for part in term.walk() if part.op == "index" for n in part.args[1].names}
+        if not said.steps and _FIRST_TO_LAST.search(said.text):
+            inside -= {"n", "m", "k"}
         if said.may_be_event and not said.steps:  # "if a_t > 0" is said of the t that the step has
             inside -= self.step.readings[0].names
         return frozenset(inside & term.names & INDICES - (set() if said.steps else self.singled))

@@ -17,12 +17,11 @@ from symbounds.drafts.context.formulas import (
     INDICES,
     FactReader,
     sorted_as,
-    with_entries,
-    with_functions,
 )
 from symbounds.drafts.context.generality import Generality
 from symbounds.drafts.context.implied import counts_in, may_imply, needs_of
 from symbounds.drafts.context.question import Premise, Question
+from symbounds.drafts.context.shapes import at_each_point, in_the_shapes_of, untied_letters
 from symbounds.drafts.context.sorts import not_real
 from symbounds.drafts.context.unused import Unused, explained_in, is_just_before, is_recent
 from symbounds.drafts.english import qualities
@@ -190,15 +189,19 @@ class Asking:
             self.facts[source] = said = said.at_most(Grade.CLAIMED) if term else said
         if term is None or (said.steps and not self.is_read(said)):
             return self.unused.note(said)
+        claim = self.step.readings[0]
+        said, term = at_each_point(said, term, claim)
+        self.facts[source], term = said, in_the_shapes_of(claim, term, said.general)
         if said.is_distant:
             self.unused.note(said)
+        elif letters := untied_letters(said, term, claim):
+            self.unused.note_untied_letters(said, letters)
         elif self.generality.may_be_meant_elsewhere(said, term):
             self.unused.note(replace(said, steps=(), is_vague=False))
         if said.quality == qualities.RANDOM:
             self.random |= {entry(part.args[0])[0].value for part in conjuncts(_body(term))}
             return
-        claim = self.step.readings[0]
-        self.state(source, said, with_functions(with_entries(term, said.general, claim), claim))
+        self.state(source, said, term)
 
     def state(self, source: int, said: Fact, term: Term, is_implied: bool = False) -> None:
         """An earlier display also holds as it stands, under what is supposed of the step too."""

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from symbounds.drafts.context.bearing import plain_letters
 from symbounds.drafts.context.facts import Fact, Grade, symbols_in
 from symbounds.drafts.context.formulas import INDICES
+from symbounds.drafts.english.described import name_of
 from symbounds.drafts.reading.step import Step
 from symbounds.kernel.terms import Term
 from symbounds.syntax.latex.read.context import is_opaque
@@ -59,6 +60,11 @@ class Unused:
         self.is_strange |= said.is_strange and not said.is_distant
         (self.descriptions if is_vague else self.doubts).append(doubt := self.quoted(said))
         self.doubted[doubt] = self.doubted.get(doubt, frozenset()) | (said.symbols & self.symbols)
+
+    def note_untied_letters(self, said: Fact, names: set[str]) -> None:
+        """It is about x_i, say, where the step has x."""
+        own = frozenset(s for s in symbols_in(self.step.nodes) if name_of(s) in names)
+        self.note(replace(said, symbols=own, general=frozenset(), is_vague=False, defines=False))
 
     def quoted(self, said: Fact) -> str:
         is_here = said.place.file == self.step.sign.file

@@ -16,6 +16,7 @@ from symbounds.drafts.english.depending import dependences
 from symbounds.drafts.english.describing import about
 from symbounds.drafts.english.naming import namings
 from symbounds.drafts.english.optima import facts_of_optimum
+from symbounds.drafts.english.orderings import facts_of_ordering
 from symbounds.drafts.english.relations import facts_in, kinds_in
 from symbounds.drafts.english.sentences import SUPPOSING, Role, Sentence, cut
 from symbounds.drafts.english.subjects import Subjects
@@ -156,6 +157,8 @@ class _Reader(Subjects):
 
     def relations(self, nodes: Nodes) -> None:
         self.sentence.kinds |= kinds_in(nodes)
+        for fact in facts_of_ordering(nodes):
+            self.add(fact)
         whole, outer = [nodes], self.role
         conditions: list[Nodes] = []
         is_plain = any(part.is_sign(":") for part in nodes) or len(sides_of(nodes)) < 3

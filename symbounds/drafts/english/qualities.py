@@ -154,7 +154,7 @@ _RESTRICTS = re.compile(
     r"|\bsigns?\b|plus or minus|binary|boolean|may (change|differ|vary)|line to line"
     r"|\b(agree|differ|coincide|except|neighbou?ring|adjacent|sums? to|whether)\b"
     r"|mixed strateg|transition|stochastic matri|perpendicular|disjoint|uncorrelated"
-    r"|diagonal|commut|\b(small|large)\b"
+    r"|diagonal|commut"
 )
 MEASURES = re.compile(
     r"\b(?:step[- ]?sizes?|learning rates?|radius|temperature|standard deviation"

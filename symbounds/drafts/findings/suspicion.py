@@ -45,6 +45,7 @@ _VANISHES = re.compile(
     r"line .*(orthog|perpendicular|disjoint|uncorrelated|vanish|eigenvectors|\b(even|odd) function)"
 )
 _OPTIMAL = re.compile(r"minimi[sz]|maximi[sz]|optim|stationary|critical")
+_OF_SIZE = re.compile(r": .*\b(small|large)\b")
 _CHANGES = re.compile(r"\b(may|can) (change|differ|vary)|line to line")
 _OF_ENTRIES = "the norm of a matrix may be that of its entries"
 _A_CONDITION = "the text presents it as a condition"
@@ -71,6 +72,7 @@ def excuses(case: Case, idle: Collection[str] = ()) -> list[str]:
     if vector := _only_has_length_one(case):
         found.append(f"{vector} may be a unit vector")
     if case.claim.op != "eq":
+        found += [f"{d}, which was not read" for d in question.descriptions if _OF_SIZE.search(d)]
         found += [f"{name} is opaque" for name in case.opaque if not is_size(name)]
     return found + [f"the draft says more of {name} than was used" for name in case.loose]
 

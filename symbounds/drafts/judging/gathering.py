@@ -10,6 +10,7 @@ from symbounds.drafts.context.facts import Grade
 from symbounds.drafts.context.question import Premise, Question
 from symbounds.drafts.judging import signs
 from symbounds.drafts.judging.choosing import Pair, chosen_among
+from symbounds.drafts.judging.coverage import partly_met
 from symbounds.drafts.judging.derivatives import (
     as_derivatives,
     by_the_chain_rule,
@@ -118,7 +119,8 @@ class Grounds:
         own = list(self.question.givens), list(self.question.assumed)
         grounds = [*self.select([self.claim], self.premises), *self.implied([self.claim])]
         needed = Ground(all_of([]), Grade.GIVEN)
-        return Version(self.claim, *own, grounds, needed, self.optimal_in(self.claim))
+        loose = [*self.optimal_in(self.claim), *partly_met(self.premises, grounds, self.claim)]
+        return Version(self.claim, *own, grounds, needed, loose)
 
     def optimal_in(self, claim: Term) -> list[str]:
         """A witness is held only to some instances of what makes these points the best."""
@@ -189,7 +191,7 @@ class Grounds:
                 grounds.append(ground._replace(term=term, grade=grade, sources=sources))
         written = [claim, *(ground.term for ground in grounds if not ground.is_implied)]
         shapes, own = _shapes(written), _shapes([claim])
-        loose = self.optimal_in(claim)
+        loose = [*self.optimal_in(claim), *partly_met(others, grounds, claim)]
         for premise in definitions:
             if (shape := _shape(premise.term.args[0])) in shapes:
                 whole = _for_each_round(premise, self.matcher.hidden, claim)

@@ -1,0 +1,39 @@
+"""A witness is held to a general fact only at the terms where that was put."""
+
+from collections.abc import Iterable, Sequence
+
+from symbounds.drafts.context.facts import Grade
+from symbounds.drafts.context.question import Premise
+from symbounds.drafts.judging.grounds import Ground
+from symbounds.drafts.judging.instances import head_of
+from symbounds.kernel.terms import Term
+from symbounds.syntax.latex.read.context import is_opaque, is_size
+
+
+def partly_met(premises: Iterable[Premise], grounds: Sequence[Ground], claim: Term) -> list[str]:
+    """The functions and sequences of which the text supposes more than its instances show."""
+    found = []
+    for premise in premises:
+        is_supposed = not (premise.is_earlier or premise.defines or premise.is_distant)
+        is_general = premise.general or any(map(is_size, premise.term.names))
+        if not (is_supposed and is_general and premise.grade < Grade.POSSIBLE):
+            continue
+        met = {p for g in grounds if premise.source in g.sources for p in _values(g.term)}
+        for head, places in _by_head(premise.term).items():
+            own = _by_head(claim).get(head, set())
+            rounds = {part.args[1].free for part in own if part.op == "index"}
+            is_recurrence = len(places) > 1 and len(premise.general) == 1
+            found += [head] * ((is_recurrence and len(rounds) > 1) or not own <= met)
+    return found
+
+
+def _values(term: Term) -> set[Term]:
+    return {part for part in term.walk() if part.op in ("call", "index") and not part.sort.parts}
+
+
+def _by_head(term: Term) -> dict[str, set[Term]]:
+    found: dict[str, set[Term]] = {}
+    for part in _values(term):
+        if not is_opaque(head := head_of(part)):
+            found.setdefault(head, set()).add(part)
+    return found
