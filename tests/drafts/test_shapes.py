@@ -5,6 +5,7 @@ import pytest
 import symbounds as sb
 
 SQUARES = r"f(u)^2 + f(v)^2 \le (f(u) + f(v))^2"
+PYTHAGORAS = r"\|u_1 + u_2\|^2 = \|u_1\|^2 + \|u_2\|^2"
 SORTED = r"Let $a_1 \ge \dots \ge a_n > 0$."
 
 
@@ -24,6 +25,9 @@ def step(tmp_path):
         (r"Suppose $\|f\|_\infty \le 1$.", r"f(u)^2 \le |f(u)|"),
         (r"Suppose $\sup_x |f(x)| \le 1$.", r"f(u)^2 \le |f(u)|"),
         (r"Suppose $f \le g$.", r"f(u) + 2g(u) \le 3g(u)"),
+        (r"Let $K = [0, 1]$ and $x \in K$.", r"x^2 \le x"),
+        (r"Let $S = \{i : a_i \ge 0\}$ and $j \in S$.", r"|a_j| = a_j"),
+        (r"Let $F = \{f : |f| \le 1\}$ and $f \in F$.", r"f(u)^2 \le |f(u)|"),
         (SORTED, r"\sum_{i=1}^n a_i^2 \le a_1 \sum_{i=1}^n a_i"),
         (SORTED, r"\sum_{i=1}^{n-1} |a_i - a_{i+1}| = \sum_{i=1}^{n-1} (a_i - a_{i+1})"),
     ],
@@ -44,6 +48,9 @@ def test_it_is_put_at_the_terms_of_the_step(step, text, formula):
         (r"Suppose $L > 0$, and let $L(\cdot)$ be the loss.", r"2L(u) > 0"),
         (r"Suppose $\sup_{x \in K} f(x) \le 1$.", r"2f(u) \le 2"),
         (r"Suppose $\sup_x f(x) \ge 1$.", r"2f(u) \ge 2"),
+        (r"Let $K = [0, 1]$ and $x \notin K$.", r"x^2 \le x"),
+        (r"Let $K \supset [0, 1]$ and $x \in K$.", r"x^2 \le x"),
+        (r"Let $S = \{i : a_i \ge a_j\}$ and $k \in S$.", r"a_k \le a_j"),
         (r"Suppose $f \ne 0$.", r"f(u)^2 > 0"),
     ],
 )
@@ -59,7 +66,10 @@ def test_it_reaches_no_further(step, text, formula):
         ("", r"$x(i) y(i) \ge 0$ for all $i$", r"\|x\|^2 + \|y\|^2 \le \|x + y\|^2"),
         ("", r"$f(x) \ge 0$ for all $x \in K$", SQUARES),
         ("", r"$\inf_{x \in K} f(x) \ge 0$", SQUARES),
-        (r"Let $a_1 \ge 0$.", r"$a_{t+1} \ge a_t$ for all $t$", r"a_s^2 + a_k^2 \le (a_s + a_k)^2"),
+        ("", r"$a_{t+1}^2 = a_t^2$ for all $t$", r"a_s^2 + a_k^2 = 2a_s^2"),
+        ("", r"$\langle u_i, u_j\rangle = 0$ whenever $i \ne j$", PYTHAGORAS),
+        ("", r"$X \overset{d}{=} -X$", r"\mathbb{E}[(X + 1)^2] = \mathbb{E}[(X - 1)^2]"),
+        (r"Let $H \subseteq \{0,1\}^X$.", r"$h, g \in H$", r"|h(u) - g(u)| = (h(u) - g(u))^2"),
     ],
 )
 def test_a_witness_that_is_not_held_to_it_makes_no_finding(step, brought_in, supposed, formula):

@@ -20,6 +20,7 @@ from symbounds.drafts.context.formulas import (
 )
 from symbounds.drafts.context.generality import Generality
 from symbounds.drafts.context.implied import counts_in, may_imply, needs_of
+from symbounds.drafts.context.memberships import as_a_condition
 from symbounds.drafts.context.question import Premise, Question
 from symbounds.drafts.context.shapes import at_each_point, in_the_shapes_of, untied_letters
 from symbounds.drafts.context.sorts import not_real
@@ -84,7 +85,7 @@ class Asking:
         self.premises: list[Premise] = []
         self.random = tuned_in(step.prose)
         self.laws: list[Law] = []
-        for source, said in enumerate(self.facts):
+        for source, said in enumerate(tuple(self.facts)):
             self.take(source, said)
         self.unused.note_untied()
         self.unused.note_unexplained(p.term for p in self.premises if not p.is_earlier)
@@ -183,6 +184,9 @@ class Asking:
             return None
         if said.quality in KINDS:
             return self.take_law(source, said)
+        said, condition = as_a_condition(said, self.step.facts)
+        if condition:  # the membership itself stays, for what is said of all members
+            return self.take(self.source(condition), condition)
         term = self.reader.read(said, self.setting)
         if term is None and not (said.steps or self.step.readings[1:]):
             term = self.reader.read_like(said, self.setting, self.step.readings[0])

@@ -88,7 +88,8 @@ def _pointwise(part: Term, at: dict[str, Term], point: Term) -> Term | None:
             is_plain = len(members) == 1 and str(members[0].args[0].value).startswith('"range')
             body = replace(left.args[0], {members[0]: point}) if is_plain else left
             return part.with_args((body, right)) if is_plain else None
-    is_bare = part.is_real and all(side.value in at or not side.free for side in part.args)
+    sides = (side.names <= at.keys() or side.names.isdisjoint(at) for side in part.args)
+    is_bare = part.is_real and all(sides) and not part.names.isdisjoint(at)
     return substitute(part, {var(f): value for f, value in at.items()}) if is_bare else None
 
 

@@ -195,7 +195,7 @@ class _Reader(Subjects):
         is_set |= self.role is Role.CLAIM and self.is_subject()
         is_listed = len(sides) > 1 and any(part.is_sign(",") for part in sides[1])
         # f(u) = f(v) gives f no new value.
-        is_set &= not (sides[0][1:] and is_named(sides[-1]) and sides[0][0] == sides[-1][0])
+        is_set &= not (sides[0][1:] and is_named(sides[1]) and sides[0][0] == sides[1][0])
         if (
             (is_marked or (signs[0].text == "eq" and is_set))
             and is_named(sides[0])

@@ -12,6 +12,7 @@ from symbounds.drafts.findings.edits import Edit, Kind, edits
 from symbounds.drafts.judging.problems import has_chance, is_range
 from symbounds.errors import IllSorted, InputError, Refusal
 from symbounds.kernel.problem import Problem
+from symbounds.kernel.sorts import VECTOR
 from symbounds.kernel.terms import Term, negate, node
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.decide import establish
@@ -311,7 +312,7 @@ def _edited_part(claim: Term, edit: Edit) -> tuple[Term, Term, list[str]]:
 def _may_be_idle(claim: Term, edit: Edit) -> bool:
     """Whether proofs often go by just this edit: it is the sign or the square of a lone symbol.
 
-    A fair sign has the law of its negative, and a label, an indicator or a projection is its
+    A fair sign has the law of its negative, and a label, a classifier or a projection is its
     own square. Likewise, one of the branches of a maximum or a modulus may never be taken.
     """
     old, new, above = _edited_part(claim, edit)
@@ -324,7 +325,9 @@ def _may_be_idle(claim: Term, edit: Edit) -> bool:
     if edit.kind == Kind.SQUARE:
         base = min(old, new, key=lambda part: part.size)
         base = base.args[0] if base.op == "vector_norm" else base
-        return base.op in ("var", "random", "index") and (base.is_random or not base.is_real)
+        is_of_values = base.op == "call" or (base.op == "abs" and "call" in _operators(base))
+        is_lone = base.op in ("var", "random", "index") and (base.is_random or not base.is_real)
+        return is_lone or (is_of_values and base.sort is not VECTOR)
     return edit.kind == Kind.EVENT or (edit.kind == Kind.OFF_BY_ONE and has_chance(claim))
 
 

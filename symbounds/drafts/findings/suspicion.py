@@ -42,7 +42,8 @@ _SAVES = re.compile(
 )
 # Beside these, even an edit that makes an identity may touch only a term that is 0.
 _VANISHES = re.compile(
-    r"line .*(orthog|perpendicular|disjoint|uncorrelated|vanish|eigenvectors|\b(even|odd) function)"
+    r"line .*(orthog|perpendicular|disjoint|uncorrelated|vanish|eigenvectors|= in law"
+    r"|\b(even|odd) function)"
 )
 _OPTIMAL = re.compile(r"minimi[sz]|maximi[sz]|optim|stationary|critical")
 _OF_SIZE = re.compile(r": .*\b(small|large)\b")

@@ -15,8 +15,10 @@ def partly_met(premises: Iterable[Premise], grounds: Sequence[Ground], claim: Te
     found = []
     for premise in premises:
         is_supposed = not (premise.is_earlier or premise.defines or premise.is_distant)
-        is_general = premise.general or any(map(is_size, premise.term.names))
-        if not (is_supposed and is_general and premise.grade < Grade.POSSIBLE):
+        is_general = bool(premise.general or premise.indices - claim.names)
+        is_general |= any(map(is_size, premise.term.names))
+        is_meant = premise.grade < Grade.POSSIBLE or premise.is_recent
+        if not (is_supposed and is_general and is_meant):
             continue
         met = {p for g in grounds if premise.source in g.sources for p in _values(g.term)}
         for head, places in _by_head(premise.term).items():
