@@ -62,7 +62,8 @@ def failed(step: Versions, failure: Verdict, context: list[Ground]) -> Outcome:
         return conclusions.withheld(step, failure, doubts)
     mending = Mending()
     is_finding = suspicion.never_holds(case, guesses, step.share(TRIAL))
-    if case.claim.op in RELATIONS and not suspicion.may_define(case):
+    is_retried = step.question.takes_all_near  # then only a pass or a proof is of use
+    if case.claim.op in RELATIONS and not (is_retried or suspicion.may_define(case)):
         is_finding |= not doubts and suspicion.is_self_contained(case, step.plain)
         mending = _telling_edit(step, failure, doubts, is_excused, is_finding)
     is_finding |= mending.is_slip
