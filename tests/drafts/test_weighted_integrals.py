@@ -84,7 +84,7 @@ def test_a_true_step_passes_its_trials(tmp_path, formula):
         (r"\sup_{0 \le x, y \le 1} f(x, y)", r'(y_index, 1, "|0\le y\le1|")'),
         (r"\bold{x}^\top y", "dot(xbold, y)"),
         (r"\sum_{j \in \mathbb{N}} a_j", r'(j, "\min\mathbb{N}", oo)'),
-        (r"1_A(x)", 'Indicator("1_A"(x) != 0)'),
+        (r"1_A(x)", 'Indicator("1_A"(x) > 0)'),
         (r"x \otimes x \otimes x", r'"x\otimes x\otimes x"'),
     ],
 )

@@ -285,7 +285,7 @@ def indicator_at(reader: "Reader", one: Node, point: Node) -> Term | None:
     if any(part.kind == "relation" for part in walk(one.sub or ())):
         return None
     value = reader.unspecified((one,), [reader.expression(point.inside)])
-    return reader.scripted(node("indicator", node("ne", value, 0)), point)
+    return reader.scripted(node("indicator", node("gt", value, 0)), point)
 
 
 def without_idle_signs(nodes: Nodes) -> Nodes:
