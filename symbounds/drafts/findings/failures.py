@@ -116,6 +116,8 @@ def _holds_with(
     case = step.whole
     found = conclusions.withheld(step, failure, [])
     is_special = any(g.grade == Grade.POSSIBLE and g.term.op == "eq" for g in context)
+    if rung < usual.USUAL_RUNGS and not is_special:
+        trials = step.topped_up([*context, *guesses], trials, ENOUGH)
     is_enough = trials.passed >= ENOUGH and case.claim.size > usual.BARE
     if rung < usual.USUAL_RUNGS and is_enough and not is_special:
         tested = conclusions.tested(step, case, trials.passed, [*context, *guesses])

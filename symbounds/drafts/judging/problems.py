@@ -42,7 +42,7 @@ from symbounds.syntax.inputs import make_problem
 from symbounds.syntax.inputs.counts import counting_names, implied_integers, scoped
 from symbounds.syntax.inputs.indices import each_entry
 from symbounds.syntax.inputs.usage import check_usage, sequence_depths
-from symbounds.syntax.latex.read.context import is_opaque
+from symbounds.syntax.latex.read.context import is_of_an_interval, is_opaque
 from symbounds.syntax.latex.read.names import (
     entry,
     families,
@@ -408,6 +408,7 @@ class Case:
             drawn = part.args[:1] if part.value in DISTRIBUTIONS else part.args  # not its variance
             inside = outside_subscripts(drawn) - {leaf.value for leaf in bound}
             inside = {name for name in inside if var(name) not in self.finite}
+            inside -= set(filter(is_of_an_interval, inside))
             is_shown = not (declared | set(filter(is_opaque, inside))).isdisjoint(inside)
             has_capital = any(
                 _USUALLY_RANDOM.match(n)

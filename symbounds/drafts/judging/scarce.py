@@ -73,6 +73,7 @@ def _under_guesses(step: Versions, context: list[Ground], guesses: list[Ground])
         return None
     with screening():
         trials = step.trial([*context, *guesses])
+    trials = step.topped_up([*context, *guesses], trials, _MANY)
     if trials.failure or trials.passed < _MANY:
         return None
     found = conclusions.tested(step, case, trials.passed, [*context, *guesses])

@@ -28,6 +28,7 @@ from symbounds.kernel.problem import Problem
 from symbounds.kernel.terms import ANALYTIC, Term
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.decide import decide, establish
+from symbounds.search.refute.screening import screening
 from symbounds.search.refute.trials import Trials, try_out
 from symbounds.search.store.transcript import transcribed
 from symbounds.syntax.latex.read.context import is_length
@@ -166,6 +167,13 @@ class Versions:
             return trials
         verdict = decide(problem, self.share(LONGER))
         return Trials(failure=verdict) if verdict.status in FAILS else trials
+
+    def topped_up(self, context: Sequence[Ground], trials: Trials, wanted: int) -> Trials:
+        """Longer trials, where the instances were dear and all of them passed."""
+        if trials.failure or not 0 < trials.passed < wanted:
+            return trials
+        with screening():
+            return self.trial(context, 4)
 
     def sources(self, context: Sequence[Ground]) -> frozenset[int]:
         return self.whole.needed.sources.union(*(g.sources for g in context if not g.is_implied))

@@ -11,6 +11,7 @@ from symbounds.syntax.latex.read.nodes import Node, Nodes, Unread, describe, let
 
 BOLD = re.compile(r"(?!(?:E|P)(?:bold|bm)$).+(bold|bm|vec)(hat|bar|tilde|acute|grave)*")
 WEIGHTS = "masses of "  # before the name of a measure, in that of its weights
+INTERVAL = "an interval"
 _DECORATIONS = re.compile("(?<=.)(hat|bar|tilde|check|dot|acute|grave|vec|bold|bm)+$")
 
 
@@ -124,6 +125,11 @@ def is_size(name: str) -> bool:
 def is_a_stand_in(name: str) -> bool:
     """Whether it is a weight of the sum that stands for an integral."""
     return name.startswith(f'"{WEIGHTS}')
+
+
+def is_of_an_interval(name: str) -> bool:
+    """The points and weights of an integral from a to b are fixed numbers."""
+    return name.endswith(f' of {INTERVAL}"')
 
 
 def plain_letter(text: str) -> str:

@@ -4,7 +4,14 @@ import re
 from collections.abc import Collection, Iterable
 from math import inf
 
-from symbounds.syntax.latex.read.context import BOLD, Context, is_opaque, plain_letter
+from symbounds.syntax.latex.read.context import (
+    BOLD,
+    Context,
+    is_a_stand_in,
+    is_of_an_interval,
+    is_opaque,
+    plain_letter,
+)
 from symbounds.syntax.latex.read.inference import Costs, M, N, Symbol, V
 from symbounds.syntax.latex.read.vocabulary import COEFFICIENTS
 
@@ -27,6 +34,8 @@ def prior(context: Context, symbol: Symbol, leading: set[str], shifts: set[str])
     setting = context.setting
     if not setting.opaque and (declared := _declared(context, symbol)):
         return declared
+    if is_a_stand_in(symbol.name) or is_of_an_interval(symbol.name):
+        return _costs(0, inf, inf)
     if symbol.name in ("diag", "Diag"):
         return _costs(3, 1, 0)
     if varied := _INCREMENT.match(symbol.name):  # it is what its letter is

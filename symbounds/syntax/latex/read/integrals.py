@@ -13,7 +13,7 @@ from symbounds.kernel.binding import called_names
 from symbounds.kernel.terms import ONE, Term, literal, node, var
 from symbounds.syntax.latex.read import operators, probability
 from symbounds.syntax.latex.read.bound import bound_letters
-from symbounds.syntax.latex.read.context import WEIGHTS, plain_letter
+from symbounds.syntax.latex.read.context import INTERVAL, WEIGHTS, plain_letter
 from symbounds.syntax.latex.read.integrands import Integrand
 from symbounds.syntax.latex.read.nodes import (
     Node,
@@ -178,7 +178,7 @@ def _in_full(reader: "Reader", body: Nodes, point: Node) -> Nodes:
         raise Unread("it is unclear what its terms depend on")
     outside = set(map(operators.symbol, _outside(reader.whole)))
     fixed = {*variables, *bound_letters(body), *reader.bound, *reader.setting.numbers}
-    return Integrand(body, point, outside, fixed).in_full(body)
+    return Integrand(body, point, reader.whole, outside, fixed).in_full(body)
 
 
 def _along_an_interval(reader: "Reader", sign: Node, found: _Integral) -> Term:
@@ -191,7 +191,7 @@ def _along_an_interval(reader: "Reader", sign: Node, found: _Integral) -> Term:
         raise Unread("it is unclear what its terms depend on")
     low, high = (reader.expression(end or ()) for end in (sign.sub, sign.sup))
     length = high if literal(low) == 0 else high - low
-    name, counter = "an interval", var(f"{point.text}_index")
+    name, counter = INTERVAL, var(f"{point.text}_index")
     shares, index = reader.symbol(f"points of {name}"), var("k")
     way = shares[counter] if length is ONE else length * shares[counter]
     with reader.binding(point.text, way if literal(low) == 0 else low + way):

@@ -19,11 +19,16 @@ class Integrand:
     """``outside`` are the symbols that also stand in no integral; ``fixed`` letters never vary."""
 
     def __init__(
-        self, body: Nodes, point: Node, outside: Collection[str], fixed: Collection[str]
+        self,
+        body: Nodes,
+        point: Node,
+        whole: Nodes,
+        outside: Collection[str],
+        fixed: Collection[str],
     ) -> None:
         self.point, self.outside = point, outside
         self.is_shown = point.text in letters(body)
-        self.fields = gradients.differentiated(body)
+        self.fields = gradients.differentiated(whole)
         powers = (tex(part.sup or ()) for part in walk(body))
         self.fixed = {point.text, *fixed, *(power for power in powers if power in ("p", "q"))}
         pairs = (pair for run in runs(body) for pair in zip(run, (*run[1:], None), strict=False))
@@ -53,7 +58,7 @@ class Integrand:
             return bool(part.sub) and self.fixed.isdisjoint(letters(part.sub or ()))
         if part.kind != "letter" or part.text in self.fixed or probability.kind_of(part):
             return False
-        if part.text in self.fields:
+        if part.text in self.fields and letter not in ("Ebb", "E"):
             return True
         if letter == "pi" and (self.is_shown or (before and before.kind == "digit")):
             return bool(part.sub or names.marks(part)[0])
