@@ -15,6 +15,7 @@ from symbounds.syntax.latex.read import operators, probability
 from symbounds.syntax.latex.read.bound import bound_letters
 from symbounds.syntax.latex.read.context import INTERVAL, WEIGHTS, plain_letter
 from symbounds.syntax.latex.read.integrands import Integrand
+from symbounds.syntax.latex.read.marks import IS_NUMBER, marked
 from symbounds.syntax.latex.read.nodes import (
     Node,
     Nodes,
@@ -200,7 +201,7 @@ def _along_an_interval(reader: "Reader", sign: Node, found: _Integral) -> Term:
     size = mean.args[-1]
     for bound in (node("ge", shares[index], 0), node("le", shares[index], 1)):
         reader.findings.note(shares, node("forall", bound, index, ONE, size))
-    return mean if length is ONE else length * mean
+    return mean if length is ONE else marked(IS_NUMBER, length) * mean
 
 
 def _is_beyond_calculus(whole: Nodes) -> bool:
