@@ -208,7 +208,7 @@ def _without_proof(step: Versions, search: Search, narrows: bool = True) -> Outc
         if not (found.repair or found.tested):
             found = mistyped(step, trials.failure, context) or found
         found = found if found.slip else _with_fixed_letters(step, found)
-        return scarce.with_positive_values(step, context, found)
+        return scarce.in_special_cases(step, context, found)
     if found := scarce.if_uncertified(step, context, trials):
         return found
     unsure = [g.term for g in context if g.grade == Grade.POSSIBLE]

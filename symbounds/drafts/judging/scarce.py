@@ -1,5 +1,6 @@
 """Further trials of a step, where few instances of its context were found."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.drafts.context.facts import Grade
@@ -9,12 +10,14 @@ from symbounds.drafts.findings.copying import identities
 from symbounds.drafts.judging import conclusions, usual
 from symbounds.drafts.judging.grounds import Ground
 from symbounds.drafts.judging.positive import positive_values
+from symbounds.drafts.judging.powers import has_powers, with_small_powers
 from symbounds.drafts.judging.problems import is_range
 from symbounds.drafts.judging.versions import ENOUGH, HIDDEN, TRIAL, Versions
 from symbounds.drafts.outcome import Outcome
+from symbounds.errors import InputError
 from symbounds.kernel.verdict import Status
 from symbounds.search.refute.screening import screening
-from symbounds.search.refute.trials import Trials
+from symbounds.search.refute.trials import Trials, try_out
 from symbounds.search.refute.trials.record import UNCERTIFIED
 
 _MORE, _PROBE = 4, 0.4  # times the work of a trial
@@ -45,17 +48,28 @@ def under_less(step: Versions, context: list[Ground]) -> Outcome | None:
     return None
 
 
-def with_positive_values(step: Versions, context: list[Ground], found: Outcome) -> Outcome:
-    """A step that fails may only need its step sizes, counts or masses to be positive."""
+def in_special_cases(step: Versions, context: list[Ground], found: Outcome) -> Outcome:
+    """A step that fails may only need the laws of powers, or positive step sizes and counts."""
     is_whole = found.slip and suspicion.is_stated_in_full(step.whole)
     if is_whole or found.tested or found.status != Status.UNKNOWN:
         return found
+    if has_powers(step.whole.claim):
+        return _with_powers(step, context) or found
     values = positive_values(step.whole)
     tested = values and _under_guesses(step, context, [*usual.signs(step.whole), *values])
     if not tested:
         return found
     reason = f"{found.reason} With the usual signs it held on {tested.tested} instances."
     return replace(tested, reason=reason, counterexample=found.counterexample, wants=found.wants)
+
+
+def _with_powers(step: Versions, context: list[Ground]) -> Outcome | None:
+    with suppress(InputError), screening():
+        problem = with_small_powers(step.whole.under(context))
+        trials = try_out(problem, step.share(_MORE * TRIAL), _MORE**0.5)
+        if trials.passed >= ENOUGH and not trials.failure:
+            return conclusions.tested(step, step.whole, trials.passed, context)
+    return None
 
 
 def if_uncertified(step: Versions, context: list[Ground], trials: Trials) -> Outcome | None:

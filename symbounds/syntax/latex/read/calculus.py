@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symbounds.errors import InputError
 from symbounds.kernel.binding import fresh, substitute
+from symbounds.kernel.binding import replace as with_parts
 from symbounds.kernel.terms import MINUS_OO, ONE, OO, Term, literal, node, var
 from symbounds.syntax.latex.read import marks, names, operators
+from symbounds.syntax.latex.read.context import is_opaque
 from symbounds.syntax.latex.read.grouping import is_sum
 from symbounds.syntax.latex.read.nodes import (
     AT,
@@ -17,6 +20,7 @@ from symbounds.syntax.latex.read.nodes import (
     Nodes,
     Unread,
     letters,
+    runs,
     solid,
     split,
     tex,
@@ -253,10 +257,17 @@ def derivative(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
         raise Unread(f"{tex(nodes[at:])} has nothing after it")
     body = nodes[at + 1 :] if is_operator else top[1:]
     is_at_a_point = reader.setting.opaque and any(map(_is_a_point, nodes[end : end + 1]))
+    is_mixed = tex(top[:1]) == r"\partial^2" and tex(bottom[::2]) == r"\partial\partial"
+    is_mixed &= reader.setting.opaque and len(bottom) == 4
     try:
-        if not is_simple or nodes[at].has_scripts or is_sum(body) or is_at_a_point:
+        if not (is_simple or is_mixed) or nodes[at].has_scripts or is_sum(body) or is_at_a_point:
             raise Unread(f"{tex(nodes[at : at + 1])} is no derivative in one real variable")
-        term = _differentiated(reader, top[0], body, bottom[1])
+        if is_mixed:
+            term = _mixed(reader, body, bottom[1], bottom[3])
+        elif bottom[1].sub and reader.setting.opaque:
+            term = _in_an_entry(reader, top[0], body, bottom[1])
+        else:
+            term = _differentiated(reader, top[0], body, bottom[1])
     except Unread:
         if not reader.setting.opaque:
             raise
@@ -287,6 +298,48 @@ def _differentiated(reader: "Reader", d: Node, body: Nodes, letter: Node) -> Ter
     for k in reversed(range(int(order))):
         term = node("derivative", term, variable, variable if k else point)
     return term
+
+
+def _mixed(reader: "Reader", body: Nodes, outer: Node, inner: Node) -> Term:
+    is_plain = all(part.kind == "letter" and not part.has_scripts for part in (outer, inner))
+    if not is_plain or reader.is_array(outer) or outer.text not in letters(body) - {*reader.bound}:
+        raise Unread(f"{tex(body)} may depend on {tex([outer])}")
+    x = var(outer.text)
+    with reader.binding(outer.text, x):
+        return node("derivative", _differentiated(reader, outer, body, inner), x, x)
+
+
+def _in_an_entry(reader: "Reader", d: Node, body: Nodes, letter: Node) -> Term:
+    """In x_1, of a formula that has only such numbered entries of x."""
+    own = [part for part in (*walk(body), letter) if part.text == letter.text]
+    is_numbered = all(tex(part.sub or ()).isdigit() for part in own)
+    is_open = len(body) > 1 and body[0].kind == "bracket"
+    if not is_numbered or is_open or d.sup or letter.sup or reader.is_array(letter):
+        raise Unread(f"the derivative in {tex([letter])} is not among the terms that we check")
+    term, point = reader.expression(body), names.named(reader, letter, "")
+    if point not in term.walk() or marks.has_marks(term) or any(map(is_opaque, term.names)):
+        raise Unread(f"{tex(body)} may depend on {tex([letter])}")
+    reader.remarks.add(f"the other letters not to depend on {tex([letter])}")
+    x = fresh("u", [term])
+    return node("derivative", with_parts(term, {point: x}), x, point)
+
+
+def of_a_bracket(reader: "Reader", part: Node) -> Term | None:
+    r"""(f(x)/g(x))' and (\log f(x))', where each function has that one argument."""
+    inside = solid(part.inside)
+    if tex(part.sup or ()) != r"\prime" or part.sub or not part.is_bracket("("):
+        return None
+    if not inside or inside[0].text not in (r"\frac", "log", "ln"):  # it may be a transpose
+        return None
+    pairs = (pair for run in runs(inside) for pair in pairwise(run))
+    lists = {tex(b.inside): b.inside for a, b in pairs if a.kind == "letter" and b.is_bracket("(")}
+    points = solid(lists.popitem()[1]) if len(lists) == 1 else ()
+    if len(points) != 1 or points[0].kind != "letter" or points[0].has_scripts:
+        return None
+    with suppress(Unread):
+        term = _differentiated(reader, part.bare, inside, points[0])
+        return None if marks.has_marks(term) else term
+    return None
 
 
 def _worked_out(term: Term) -> Term:

@@ -358,7 +358,7 @@ class Reader(Context):
         if part.kind not in ("bracket", "group", "command"):
             raise Unread(describe(part))
         if self.setting.opaque and _is_marked(part):
-            return self.opaque((part,))
+            return calculus.of_a_bracket(self, part) or self.opaque((part,))
         if part.is_bracket(r"\llbracket") and logic.has_relation(part.inside):
             return self.scripted(node("indicator", self.formula(part.inside)), part)
         if part.is_bracket(r"\lfloor") and part.spelling == r"\rceil" and self.setting.opaque:

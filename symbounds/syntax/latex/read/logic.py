@@ -68,7 +68,12 @@ def _are_events(pieces: list[Nodes]) -> bool:
     """As in P(X > t, E), and not as in P(X, Y > t)."""
     names = [solid(piece) for piece in pieces if not _is_claim(piece)]
     is_named = all(len(name) == 1 and name[0].text[:1].isupper() for name in names)
-    return is_named and (_is_claim(pieces[0]) or all(name[0].text[:1] == "E" for name in names))
+    if not is_named or _is_claim(pieces[0]):
+        return is_named
+    side = solid(split(pieces[-1], lambda part: part.kind == "relation")[0])
+    is_long = len(side) > 2 or any(part.is_bracket("|", r"\|") for part in side)
+    is_formula = is_long and _is_claim(pieces[-1])  # which nobody lists after a name
+    return all(name[0].text[0] in ("ABEFG" if is_formula else "E") for name in names)
 
 
 def _says(part: Node, *texts: str) -> bool:

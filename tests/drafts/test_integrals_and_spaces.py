@@ -52,6 +52,7 @@ def test_a_true_step_is_proved(tmp_path, formula):
         r"\sum_i (a_i + 1) - \sum_i a_i = \sum_j (b_j + 1) - \sum_j b_j",
         r"\sum_{(i,j)} a_i b_j = \sum_i a_i \sum_j b_j",
         r"\sum_{t=1}^{T(n)} a_t = T(n) a_1",
+        r"\|A^t x\|_2 \le \|A\|_2 \|x\|_2",
     ],
 )
 def test_a_step_that_need_not_hold_stays_open(tmp_path, formula):
@@ -68,6 +69,7 @@ def test_a_substitution_is_no_finding(tmp_path):
     "formula",
     [
         r"\sum_{i=1}^{\dim(J)} 2i = \dim(J) (\dim(J) + 1)",
+        r"\|(I - A) \sum_{k=0}^{t-1} A^k x\| = \|x - A^t x\|",
         r"\frac{a^2}{n_t(a) + 1} \le \frac{a^2}{n_t(a)}",
         r"\int \nabla \log \frac{p}{q} \cdot g\,dx = -\int \nabla \log \frac{q}{p} \cdot g\,dx",
     ],
@@ -82,6 +84,13 @@ def test_a_true_step_passes_its_trials(tmp_path, formula):
     [
         (r"\sum_{1 \le i, j \le n, i \ne j} a_i a_j", "If(i != j, a[i]*a[j], 0), (j, 1, n))"),
         (r"\sup_{0 \le x, y \le 1} f(x, y)", r'(y_index, 1, "|0\le y\le1|")'),
+        (r"\frac{\partial}{\partial x_1} (x_1 x_2)", "Derivative(u*x[2], (u, x[1]))"),
+        (r"\frac{\partial}{\partial x_1} (x_1 f(x))", r'"\frac{\partial}'),
+        (r"\frac{\partial^2}{\partial x \partial y} (x y)", "Derivative(Derivative(x*y, y), x)"),
+        (r"(\log f(x))'", "Derivative(log(f(x)), x)"),
+        (r"(A(x) B(x))'", '"(A(x)B(x))'),
+        (r"\Pr(G, |X| > t)", "!= 0 and abs(X) > t"),
+        (r"\Pr(A, B > t)", '"event {A,B>t}"'),
         (r"\bold{x}^\top y", "dot(xbold, y)"),
         (r"\sum_{j \in \mathbb{N}} a_j", r'(j, "\min\mathbb{N}", oo)'),
         (r"1_A(x)", 'Indicator("1_A"(x) > 0)'),
