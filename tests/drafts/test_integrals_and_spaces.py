@@ -91,6 +91,7 @@ def test_a_true_step_passes_its_trials(tmp_path, formula):
         (r"(A(x) B(x))'", '"(A(x)B(x))'),
         (r"\Pr(G, |X| > t)", "!= 0 and abs(X) > t"),
         (r"\Pr(A, B > t)", '"event {A,B>t}"'),
+        (r"\int_0^1 \frac{d}{dt} f(x_t) dt", "Integral(Derivative("),
         (r"\bold{x}^\top y", "dot(xbold, y)"),
         (r"\sum_{j \in \mathbb{N}} a_j", r'(j, "\min\mathbb{N}", oo)'),
         (r"1_A(x)", 'Indicator("1_A"(x) > 0)'),

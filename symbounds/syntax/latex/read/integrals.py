@@ -197,6 +197,8 @@ def _along_an_interval(reader: "Reader", sign: Node, found: _Integral) -> Term:
     way = shares[counter] if length is ONE else length * shares[counter]
     with reader.binding(point.text, way if literal(low) == 0 else low + way):
         value = reader.expression(found.body)
+    if any(part.op == "derivative" for part in value.walk()):
+        raise Unread("it is left to calculus")
     mean = _weighted(reader, value, counter, name, set(), is_law=True)
     size = mean.args[-1]
     for bound in (node("ge", shares[index], 0), node("le", shares[index], 1)):
