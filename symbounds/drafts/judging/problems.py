@@ -408,7 +408,7 @@ class Case:
             drawn = part.args[:1] if part.value in DISTRIBUTIONS else part.args  # not its variance
             inside = outside_subscripts(drawn) - {leaf.value for leaf in bound}
             inside = {name for name in inside if var(name) not in self.finite}
-            inside -= set(filter(is_of_an_interval, inside))
+            inside = {name for name in inside if not is_of_an_interval(name)}
             is_shown = not (declared | set(filter(is_opaque, inside))).isdisjoint(inside)
             has_capital = any(
                 _USUALLY_RANDOM.match(n)
