@@ -10,7 +10,7 @@ from symbounds.drafts.judging.grounds import Ground, is_same
 from symbounds.drafts.judging.plans import Plan
 from symbounds.drafts.judging.problems import Case
 from symbounds.drafts.judging.proving import Proof
-from symbounds.drafts.judging.versions import HIDDEN, SEARCH, TRIAL, Versions
+from symbounds.drafts.judging.versions import ENOUGH, HIDDEN, SEARCH, TRIAL, Versions
 from symbounds.drafts.linear.conventions import HORIZON, SYMMETRIC, WHOLE_SPACE
 from symbounds.drafts.linear.matrices import not_granted, presumes_symmetry
 from symbounds.drafts.linear.spaces import may_mix_sizes
@@ -20,6 +20,7 @@ from symbounds.kernel.defined import conditions
 from symbounds.kernel.terms import ONE, RELATIONS, ZERO, conjuncts, node
 from symbounds.kernel.verdict import Status, Verdict
 from symbounds.search.refute.trials import try_out
+from symbounds.syntax.latex.read.context import is_a_stand_in
 
 
 def proved(step: Versions, proof: Proof) -> Outcome:
@@ -103,6 +104,8 @@ def left_open(step: Versions, reason: str) -> Outcome:
 
 
 def tested(step: Versions, case: Case, passed: int, context: Sequence[Ground]) -> Outcome:
+    if passed < ENOUGH and any(map(is_a_stand_in, case.opaque)):  # its weights are often all 0
+        return left_open(step, "")
     if any(HIDDEN.search(name) for name in case.opaque):
         return left_open(step, "")
     if any(g.sources and is_same(g.term, case.claim) for g in context):
