@@ -24,6 +24,7 @@ def step(tmp_path):
         (r"Suppose $f \ge 0$.", SQUARES),
         (r"Suppose $\|f\|_\infty \le 1$.", r"f(u)^2 \le |f(u)|"),
         (r"Suppose $\sup_x |f(x)| \le 1$.", r"f(u)^2 \le |f(u)|"),
+        (r"Suppose $x_n = 0$ for all $n$.", r"\sum_{i=1}^n x_i = 0"),
         (r"Suppose $f \le g$.", r"f(u) + 2g(u) \le 3g(u)"),
         (r"Let $K = [0, 1]$ and $x \in K$.", r"x^2 \le x"),
         (r"Let $S = \{i : a_i \ge 0\}$ and $j \in S$.", r"|a_j| = a_j"),
@@ -51,6 +52,8 @@ def test_it_is_put_at_the_terms_of_the_step(step, text, formula):
         (r"Let $K = [0, 1]$ and $x \notin K$.", r"x^2 \le x"),
         (r"Let $K \supset [0, 1]$ and $x \in K$.", r"x^2 \le x"),
         (r"Let $S = \{i : a_i \ge a_j\}$ and $k \in S$.", r"a_k \le a_j"),
+        (r"Suppose $x_n = 0$.", r"\sum_{i=1}^n x_i = 0"),
+        (r"Let $w$ be a vector.", r"|w \cdot x| = |w| |x|"),
         (r"Suppose $f \ne 0$.", r"f(u)^2 > 0"),
     ],
 )

@@ -104,6 +104,9 @@ class Generality:
         if said.is_tentative or said.is_of_one_round:
             return frozenset()
         inside = {n for part in term.walk() if part.op == "index" for n in part.args[1].names}
+        sums = (part for part in self.step.readings[0].walk() if part.op in ("sum", "product"))
+        ends = {part.args[3].value for part in sums} & {"n", "m"}  # x_n is then the last of them
+        inside -= set() if said.steps else ends
         if not said.steps and _FIRST_TO_LAST.search(said.text):
             inside -= {"n", "m", "k"}
         if said.may_be_event and not said.steps:  # "if a_t > 0" is said of the t that the step has

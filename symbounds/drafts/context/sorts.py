@@ -11,6 +11,7 @@ from symbounds.drafts.context.formulas import INDICES, FactReader
 from symbounds.drafts.english.described import ties_in
 from symbounds.drafts.reading.displays import Step
 from symbounds.drafts.reading.own_notation import redefined_in
+from symbounds.drafts.reading.symbols import Kind
 from symbounds.errors import InputError
 from symbounds.kernel.binding import called_names
 from symbounds.kernel.sorts import MATRIX, VECTOR, Sort
@@ -54,6 +55,10 @@ def not_real(step: Step, facts: Sequence[Fact], reader: FactReader, setting: Set
     if tie := next((f for f in facts if _changes_in_a_sum(f, claim)), None):
         return f"{_said(tie)}, so it may change with the index of a sum here"
     products = [part for part in claim.walk() if _multiplies(part, _numbers(part))]
+    for name in (name for part in products for name in _numbers(part).values()):
+        is_dotted = re.search(rf"\b{name}\\cdot|\\cdot \\?{name}\b", step.text)
+        if is_dotted and step.scope.sorts.get(name) == Kind.VECTOR:
+            return f"the text makes {name} a vector, and its product was read as one of numbers"
     arrays = _arrays(facts, reader, setting) if products else {}
     for sort, product in ((sort, part) for sort in (MATRIX, VECTOR) for part in products):
         numbers = _numbers(product).items()
