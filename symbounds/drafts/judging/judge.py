@@ -183,8 +183,9 @@ def _with_all_that_is_near(step: Versions, found: Outcome) -> Outcome:
         if new := [ground for ground in wider.whole.grounds if ground.term not in known]:
             again = _from_the_text(wider)
             cited = {premise.source for premise in near if premise.is_quotable}
-            is_binding = any(not g.is_earlier or g.sources & cited for g in new)  # on a witness
-            is_cleared = is_binding and (again.tested or not again.counterexample)
+            is_of_the_prose = not all(ground.is_earlier for ground in new)  # a witness must meet it
+            is_cleared = is_of_the_prose and (again.tested or not again.counterexample)
+            is_cleared = is_cleared or (again.tested and any(g.sources & cited for g in new))
             is_better = is_cleared if found.slip else (again.tested or 0) >= ENOUGH
             return again if again.status.holds or is_better else found
     return found
