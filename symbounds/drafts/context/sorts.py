@@ -42,6 +42,9 @@ def not_real(step: Step, facts: Sequence[Fact], reader: FactReader, setting: Set
     claim = step.readings[0]
     if notation := redefined_in(step.text, claim, setting):
         return f"the draft gives {notation} a meaning of its own"
+    spaces = (f for f in facts if "complex hilbert" in f.text.lower() and r"\langle" in step.text)
+    if space := next(spaces, None):
+        return f"{_said(space)}, and only reals are checked"
     is_another = "hprime" in claim.names and "h'" in setting.nouns
     formulas = (f for f in facts if f.defines and f.nodes and f.left.startswith("h("))
     if is_another and (formula := next(formulas, None)):  # it would make h' the derivative
@@ -56,7 +59,7 @@ def not_real(step: Step, facts: Sequence[Fact], reader: FactReader, setting: Set
         return f"{_said(tie)}, so it may change with the index of a sum here"
     products = [part for part in claim.walk() if _multiplies(part, _numbers(part))]
     for name in (name for part in products for name in _numbers(part).values()):
-        is_dotted = re.search(rf"\b{name}\\cdot|\\cdot \\?{name}\b", step.text)
+        is_dotted = any(form in step.text for form in (rf"{name}\cdot", rf"\cdot {name}"))
         if is_dotted and step.scope.sorts.get(name) == Kind.VECTOR:
             return f"the text makes {name} a vector, and its product was read as one of numbers"
     arrays = _arrays(facts, reader, setting) if products else {}
