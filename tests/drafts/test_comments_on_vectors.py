@@ -40,6 +40,10 @@ def test_a_comment_is_about_what_the_step_is(step, conditions, formula, claim):
     assert (found.claim, found.status) == (claim, "proved")
 
 
+def test_no_witness_passes_over_a_comment_on_the_entries(step):
+    assert not step(assuming(r"$x_i \ge 0$, $y_i \ge 0$", r"\langle x, y\rangle \ge 0")).is_finding
+
+
 def test_no_witness_passes_over_the_signs_of_a_vector(step):
     text = r"Let $x, y \in \mathbb{R}^d$%s. Then \[ \|x\|^2 + \|y\|^2 \le \|x + y\|^2 \]"
     assert step(text % "").slip

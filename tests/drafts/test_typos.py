@@ -33,6 +33,14 @@ def test_a_typo_is_a_misprint(check, typed, meant, message):
     assert not check(rf"Define \[ {meant}. \]").misprints
 
 
+@pytest.mark.parametrize(
+    "formula",
+    [r"u | v = m + sz", r"c(\mathrm{km}++) \le 8", r"g(u) - \arg\min_v |v - g(u)| = r"],
+)
+def test_what_is_well_formed_is_no_typo(check, formula):
+    assert not check(rf"\[ {formula} \]").misprints
+
+
 def test_an_inline_claim_is_a_step_only_if_it_is_wrong(check):
     text = "Let $q \\in [0,1]$.\nNote that $q(1-q) \\le 1/%d$."
     [step] = check(text % 8).steps
@@ -49,6 +57,7 @@ def test_an_inline_claim_is_a_step_only_if_it_is_wrong(check):
         r"We ask whether $(a+b)^2 \le a^2+b^2$.",
         r"Let $a \le 0 \le b$. Then $(a+b)^2 \le a^2+b^2$.",
         r"Since $x^2 \le x$ for all $x \in [0, 1]$, we are done.",
+        r"Since $y$ is a bit, $y^2 = y$.",
         r"Hence $(2) \le (1)$.",
         r"Hence it takes $2^{10} \cdot 1000 = 10^6$ operations.",
     ],

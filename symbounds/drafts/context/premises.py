@@ -22,7 +22,12 @@ from symbounds.drafts.context.generality import Generality
 from symbounds.drafts.context.implied import counts_in, may_imply, needs_of
 from symbounds.drafts.context.memberships import as_a_condition
 from symbounds.drafts.context.question import Premise, Question
-from symbounds.drafts.context.shapes import at_each_point, in_the_shapes_of, untied_letters
+from symbounds.drafts.context.shapes import (
+    at_each_point,
+    in_the_shapes_of,
+    untied_arrays,
+    untied_letters,
+)
 from symbounds.drafts.context.sorts import not_real
 from symbounds.drafts.context.unused import Unused, explained_in, is_just_before, is_recent
 from symbounds.drafts.english import qualities
@@ -325,6 +330,7 @@ class Asking:
             step.general,
         )
         is_plain = not step.has_measure
+        untied = sorted(untied_arrays(all_of(assumed), step.readings[0]))
         return Question(
             readings=tuple(step.readings),
             doubt=step.doubts[0] if step.doubts else "",
@@ -344,7 +350,7 @@ class Asking:
             members=frozenset(
                 (s, f.member_of) for f in self.facts if f.member_of for s in f.letters
             ),
-            hedges=tuple(step.hedges),
+            hedges=(*step.hedges, *(f"the draft says more of {x} than was used" for x in untied)),
             doubts=tuple(self.unused.doubts),
             doubted=tuple((doubt, self.unused.doubted[doubt]) for doubt in self.unused.doubts),
             chance=self.chance

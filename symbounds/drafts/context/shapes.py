@@ -15,6 +15,7 @@ from symbounds.kernel.terms import OO, RELATIONS, Term, all_of, conjuncts, node,
 from symbounds.syntax.latex.read.names import entry
 
 _POINT = "z"
+_OF_A_POINT = re.compile(r'"\|range of ([u-z]|theta)\|"')
 _OF_A_TABLE = re.compile("[A-Z]_[ijk]{2}")
 Shape = tuple[str, int, bool]  # a name, its number of subscripts, and whether it is called
 
@@ -83,7 +84,7 @@ def _pointwise(part: Term, at: dict[str, Term], point: Term) -> Term | None:
     if part.op in ("le", "lt") and right.names.isdisjoint(at):
         if left.op == "vector_norm" and left.args[1:] == (OO,) and left.args[0].value in at:
             return part.with_args((node("abs", at[left.args[0].value]), right))
-        if left.op == "sup" and str(left.args[-1].value).startswith('"|range of '):
+        if left.op == "sup" and _OF_A_POINT.fullmatch(str(left.args[-1].value)):
             members = [p for p in left.walk() if p.op == "index" and p.args[1] is left.args[1]]
             is_plain = len(members) == 1 and str(members[0].args[0].value).startswith('"range')
             body = replace(left.args[0], {members[0]: point}) if is_plain else left
@@ -97,11 +98,19 @@ def untied_letters(said: Fact, term: Term, claim: Term) -> set[str]:
     """Those that the fact has only in other shapes than the step: no witness is held to it."""
     if said.steps or not (said.is_restriction or said.defines):
         return set()
-    own, other = _shapes(claim), _shapes(Term("tuple", term.args[:1]) if said.defines else term)
+    if said.defines:  # L(x) is no value of a number L
+        return untied_arrays(Term("tuple", term.args[:1]), claim)
+    return _untied(term, claim)
+
+
+def untied_arrays(term: Term, claim: Term) -> set[str]:
+    return _untied(term, claim) & {leaf.value for leaf in claim.free if leaf.declared}
+
+
+def _untied(term: Term, claim: Term) -> set[str]:
+    own, other = _shapes(claim), _shapes(term)
     other |= {(name[0], 2, False) for name in term.names if _OF_A_TABLE.fullmatch(name)}
-    found = {name for name, _, _ in other - own} & {name for name, _, _ in own - other}
-    arrays = {leaf.value for leaf in claim.free if leaf.declared}
-    return found & arrays if said.defines else found  # L(x) is no value of a number L
+    return {name for name, _, _ in other - own} & {name for name, _, _ in own - other}
 
 
 def _shapes(term: Term) -> set[Shape]:

@@ -58,6 +58,7 @@ _DEMANDING = re.compile(
 )
 # The value has been given, so the display says what it achieves.
 _IS_CHOSEN_SO = re.compile(r"^(?!.*\b(if|when\w*|some|small|large)\b).*\$= ?, so that[a-z :]*$")
+_AND = re.compile("and( also| further| that( .*)?)?|as well as")
 _FOLLOWS_A_RULE = re.compile(r"\bupdat\w+(?= \$=$)|\b(set|take|choose|pick)(?= \$=$)")
 _CONCLUDES = re.compile(r"\b(?:then|there (?:exists?|is|are))\b|, (?=[^,]*satisfies)")
 _BRINGS_IN = re.compile(
@@ -117,7 +118,7 @@ def introduction(prose: str) -> str:
 def adds_to_the_last(prose: str) -> bool:
     """Whether it goes on from the display before with "and", and draws nothing from that."""
     text = " ".join(prose.lower().split()).strip(" ,")
-    is_more = text == "and" or (text.startswith("and that ") and goes_on(prose))
+    is_more = bool(_AND.fullmatch(text)) and goes_on(prose)
     return is_more and not any(cue.lastgroup == "claim" for cue in _CUE.finditer(text))
 
 

@@ -1,14 +1,31 @@
 r"""What a_1 \ge a_2 \ge \dots \ge a_n > 0 says of any two entries, and of each."""
 
+import re
 from dataclasses import replace
 
 from symbounds.drafts.context.facts import Fact, sides_of, stating, typed
-from symbounds.syntax.latex.read.nodes import Nodes, letters, tex
+from symbounds.syntax.latex.read.nodes import Nodes, letters, solid, tex
 
+_STARTS = ("0", "01", "012", "1", "12", "123")
+_LAST = re.compile(r"\\?[a-zA-Z]+([-+]1)?")
 _STRICT, _WEAK = ("lt", "gt"), ("le", "ge")
 
 
 def facts_of_ordering(nodes: Nodes) -> list[Fact]:
+    """One that is not of this plain form still restricts its entries, though with no formula."""
+    parts = solid(nodes)
+    is_listed = any(
+        (a.kind, dots.text, b.kind) == ("relation", r"\dots", "relation")
+        for a, dots, b in zip(parts, parts[1:], parts[2:], strict=False)
+    )
+    if not is_listed:
+        return []
+    unread = replace(stating(nodes, tex(nodes), nodes[0].token), nodes=())
+    is_an_order = any(part.kind == "relation" and part.text != "eq" for part in parts)
+    return _of_entries(nodes) or [unread] * is_an_order
+
+
+def _of_entries(nodes: Nodes) -> list[Fact]:
     sides, signs = sides_of(nodes), [part for part in nodes if part.kind == "relation"]
     dots = [k for k, side in enumerate(sides) if tex(side) == r"\dots"]
     if len(dots) != 1 or not 0 < dots[0] < len(signs) or not letters(nodes).isdisjoint("ij"):
@@ -18,9 +35,11 @@ def facts_of_ordering(nodes: Nodes) -> list[Fact]:
     if not listed or sorted([*listed, *dots]) != list(range(listed[0], listed[-1] + 1)):
         return []
     own = {sign.text for sign in signs[listed[0] : listed[-1]]}
-    first, last = (tex(sides[k][0].sub or ()) for k in (listed[0], listed[-1]))
-    if len(own) != 1 or not own <= {*_STRICT, *_WEAK} or first not in ("0", "1"):
+    *start, last = (tex(sides[k][0].sub or ()) for k in listed)
+    is_counted = "".join(start) in _STARTS and listed[-1] > dots[0] and _LAST.fullmatch(last)
+    if len(own) != 1 or not own <= {*_STRICT, *_WEAK, "eq"} or not is_counted:
         return []
+    first = start[0]
     letter, sign = tex([sample[0].bare]), signs[listed[0]]
 
     def stated(formula: str, span: str, indices: str) -> Fact:

@@ -34,7 +34,9 @@ def _lone_bars(rows: list[Nodes]) -> Iterator[str]:
         bars = [part for part in row if part.kind == "bar"]
         strokes = sum(len(bar.text) for bar in bars)
         has_words = any(part.kind in ("unknown", "text") or part.is_sign(":") for part in row)
-        if strokes % 2 and not has_words and not any(b.sub and b.text == "|" for b in bars):
+        is_a_point = any(b.text == "|" and (b.sub or "=" in tex(b.sup or ())) for b in bars)
+        is_given = len(bars) == 1 and not bars[0].has_scripts and bars[0] in row[1:-1]
+        if strokes % 2 and not (has_words or is_a_point or is_given):
             yield "A bar | has no partner."
         inner = (p for part in row if part.text in (r"\frac", r"\sqrt") for p in part.parts)
         yield from _lone_bars(list(inner))
@@ -43,7 +45,7 @@ def _lone_bars(rows: list[Nodes]) -> Iterator[str]:
 
 
 def _idle_signs(run: Nodes) -> Iterator[str]:
-    for before, first, second in zip(run, run[1:], run[2:], strict=False):
+    for before, first, second in zip(run, run[1:], run[2:-1], strict=False):
         is_binary = before.ends_operand and first.is_sign("+", "-") and not first.has_scripts
         if is_binary and second.is_sign("+"):
             yield f"The signs {first.text} + have no term between them."
@@ -63,9 +65,10 @@ def _objective(run: Nodes, at: int) -> Nodes:
     return split(run[at + 1 :], lambda part: part.kind == "relation")[0]
 
 
-def _functions(nodes: Nodes) -> set[str]:
+def _functions(nodes: Nodes, of: str | None = None) -> set[str]:
     pairs = (pair for run in runs(nodes) for pair in pairwise(run))
-    return {name.text for name, at in pairs if name.kind == "letter" and at.is_bracket("(")}
+    calls = ((name, at) for name, at in pairs if name.kind == "letter" and at.is_bracket("("))
+    return {name.text for name, at in calls if not of or of in letters(at.inside)}
 
 
 def _point_for_a_value(run: Nodes) -> Iterator[str]:
@@ -78,7 +81,9 @@ def _point_for_a_value(run: Nodes) -> Iterator[str]:
             continue
         term = split(run[:k], lambda part: part.kind == "relation" or part.is_sign("+", "-"))[-1]
         has_a_point = any(p.is_sign(r"\nabla") or p.text.startswith("arg") for p in walk(term))
-        if _functions(term) & _functions(_objective(run, k + 1 + is_spaced)) and not has_a_point:
+        bound = _bound_letter(operator)
+        varied = _functions(_objective(run, k + 1 + is_spaced), bound.text if bound else None)
+        if _functions(term) & varied and not has_a_point:
             yield f"An {name} is subtracted from a value of its objective; {name[3:]} may be meant."
 
 

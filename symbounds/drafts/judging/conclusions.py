@@ -28,6 +28,8 @@ def proved(step: Versions, proof: Proof) -> Outcome:
     if not case.proof_counts:
         reason = "It holds for a finite set, but a supremum need not be finite or attained."
         return Outcome(Status.UNKNOWN, reason)
+    if _opens_an_integral(proof):
+        return _as_finite_sums(step)
     if may_mix_sizes(case.claim, (ground.term for ground in proof.grounds)):
         return Outcome(Status.UNKNOWN, "It holds for square matrices, but these need not be.")
     if lacking := not_granted(case.claim, case.question):
@@ -55,6 +57,19 @@ def proved(step: Versions, proof: Proof) -> Outcome:
         provided=proof.verdict.provided,
         sources=sources,
     )
+
+
+def _opens_an_integral(proof: Proof) -> bool:
+    terms = (proof.case.claim, *(ground.term for ground in proof.grounds))
+    return not proof.is_outline and any(is_a_stand_in(n) for term in terms for n in term.names)
+
+
+def _as_finite_sums(step: Versions) -> Outcome:
+    """A measure may be signed, and a letter under it may vary. No rule checks that reading."""
+    trials = step.trial(context := [*step.whole.grounds, *step.whole.tacit], 2)
+    if trials.failure or trials.passed < ENOUGH:
+        return Outcome(Status.UNKNOWN, "It holds for finite sums in place of its integrals.")
+    return tested(step, step.whole, trials.passed, context)
 
 
 def _with_horizon(ground: Ground, case: Case) -> Ground:

@@ -24,8 +24,9 @@ def partly_met(premises: Iterable[Premise], grounds: Sequence[Ground], claim: Te
         for head, places in _by_head(premise.term).items():
             own = _by_head(claim).get(head, set())
             rounds = {part.args[1].free for part in own if part.op == "index"}
-            is_recurrence = len(places) > 1 and len(premise.general) == 1
-            found += [head] * ((is_recurrence and len(rounds) > 1) or not own <= met)
+            # It ties two entries, and the step may have any two.
+            is_a_tie = len(places) > 1 and len(rounds) + len(premise.general) > 2 and bool(rounds)
+            found += [head] * (is_a_tie or not own <= met)
     return found
 
 

@@ -185,7 +185,7 @@ def _with_all_that_is_near(step: Versions, found: Outcome) -> Outcome:
             cited = {premise.source for premise in near if premise.is_quotable}
             is_of_the_prose = not all(ground.is_earlier for ground in new)  # a witness must meet it
             is_cleared = is_of_the_prose and (again.tested or not again.counterexample)
-            is_cleared = is_cleared or (again.tested and any(g.sources & cited for g in new))
+            is_cleared = is_cleared or (bool(again.tested) and any(g.sources & cited for g in new))
             is_better = is_cleared if found.slip else (again.tested or 0) >= ENOUGH
             return again if again.status.holds or is_better else found
     return found

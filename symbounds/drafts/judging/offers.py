@@ -16,6 +16,7 @@ from symbounds.syntax.latex.write import formula
 
 _LEAD = "% symbounds assume: "
 _TYPED, _MOST = 20, 6  # the size of a condition that is asked for, and their number
+_IN_A_FONT = re.compile(".(bold|bm|tt)(_|$)")  # it is spelled as typed only in a real condition
 _OF_A_SUPERSCRIPT = re.compile("(At|Round)(_|$)")  # our name for x^{(t)} is no name of the draft
 
 
@@ -65,6 +66,8 @@ def _typed(case: Case, condition: Term) -> str:
     # The r_ of r_i has its mark only beside a number r.
     entries = [x for x in condition.free if x.value.endswith("_") and not x.declared]
     condition = substitute(condition, {x: var(x.value[:-1]) for x in entries})
+    if not condition.is_real and any(_IN_A_FONT.search(name) for name in condition.names):
+        return ""
     is_named = condition.op == "fact" and condition.value != "integer"
     text = str(condition) if is_named else f"${_in_latex(case, condition)}$"
     functions = frozenset(_stems(leaf.value for leaf in called_names(condition)))

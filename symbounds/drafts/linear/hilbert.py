@@ -10,7 +10,7 @@ from symbounds.kernel.terms import Term, node, var
 # Under another subscript the brackets may pair a space with its dual, or be indefinite.
 _PRODUCT = re.compile(
     r'"\\langle\\cdot\\rangle_'
-    r"(\{?(?:(?:\\math\w+\{)?[HKk](?![a-z])|\\(?:mu|nu|pi|rho)|L[_^]2|L_\{\\\w+\}\^2)[^#\"]*)\""
+    r'(\{(?:\\math(?:cal|scr)\{H\}(?:_\w)?|L[_^]2(?:\(\\?\w+\))?|L_\{\\\w+\}\^2)\})"'
 )
 
 

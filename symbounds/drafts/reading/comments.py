@@ -1,12 +1,15 @@
 """Read the formulas of the ``% symbounds`` comments."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
+from symbounds.drafts.context.facts import read_condition
+from symbounds.drafts.english.orderings import facts_of_ordering
 from symbounds.drafts.reading.ranges import index_range, without_dots
 from symbounds.drafts.reading.scan import Comment
 from symbounds.errors import InputError
-from symbounds.kernel.terms import Term, conjuncts, node, var
+from symbounds.kernel.terms import Term, all_of, conjuncts, implies, node, var
 from symbounds.syntax.inputs import to_formula
 from symbounds.syntax.latex.read.context import Findings, Setting, is_opaque
 from symbounds.syntax.latex.read.formula import readings
@@ -58,12 +61,13 @@ def constants(comment: Comment) -> dict[Term, frozenset[str]]:
 def assumptions(comment: Comment, setting: Setting, findings: Findings) -> list[Term]:
     if re.match(r"[a-z_]{3,}\(", comment.text) and not set(comment.text) & set("$\\"):
         return conjuncts(to_formula(comment.text.replace(";", " and "), "it")[0])
-    stated = []
+    stated: list[Term] = []
     formulas = _formulas(comment)
     plain = {name for nodes in formulas for name in _plain_letters(solid(nodes))}
     mentioned = plain.difference(setting.numbers).union(setting.mentioned)
     setting = replace(setting, numbers=plain.union(setting.numbers), mentioned=mentioned)
     for whole in formulas:
+        stated += _of_an_ordering(whole, setting, findings)
         nodes, span = index_range(whole, setting, findings)
         for piece in _statements(nodes):
             found, doubts = readings(Reader.formula, piece, setting, findings)
@@ -78,6 +82,21 @@ def assumptions(comment: Comment, setting: Setting, findings: Findings) -> list[
             if not found[0].free:  # as x \in \mathbb{R}, which only declares
                 stated += _mentions(piece, setting, findings)
     return stated
+
+
+def _of_an_ordering(nodes: Nodes, setting: Setting, findings: Findings) -> Iterator[Term]:
+    r"""What a_1 \ge \dots \ge a_n says of the entries that it leaves out."""
+    for said in (fact for fact in facts_of_ordering(nodes) if fact.nodes):
+        term, span = (
+            readings(read_condition, each.nodes, setting, findings)[0][0]
+            for each in (said, *said.guards)
+        )
+        limits = conjuncts(span)
+        low, high = limits[0].args[0], limits[-1].args[1]
+        term = implies(all_of(limits[1:-1]), term)
+        for index in sorted(said.general):
+            term = node("forall", term, var(index), low, high)
+        yield term
 
 
 def _plain_letters(nodes: Nodes) -> list[str]:

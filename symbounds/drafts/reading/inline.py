@@ -1,6 +1,5 @@
 """What a sentence asserts with no display. It is checked if it seems to need no context."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -19,7 +18,7 @@ from symbounds.syntax.latex.read.logic import chain
 from symbounds.syntax.latex.read.nodes import Unread, tex
 
 _ASSERTING = (Role.CLAIM, Role.REASON, Role.NONE)
-_NOT_AS_WRITTEN = re.compile(r"\(\d\)|10\^")  # the number of a display, or a round figure
+_WORKED = 12  # the size from which an equation in one letter is meant as an identity
 _SIGNS = ("le", "lt", "ge", "gt", "eq")
 
 
@@ -43,7 +42,7 @@ def _links(fact: Fact, context: list[Fact], sentence: Sentence, so_far: Walk) ->
     signs = [part for part in fact.nodes if part.kind == "relation"]
     for left, sign, right in zip(sides, signs, sides[1:], strict=False):
         nodes, line = (*left, sign, *right), sign.token.line
-        if sign.text not in _SIGNS or _NOT_AS_WRITTEN.search(tex(nodes)):
+        if sign.text not in _SIGNS:
             continue
         step = Step(sign.token, f"{tex(left)} {tex([sign])} {tex(right)}", scope, (line, line))
         with suppress(Unread, RecursionError):
@@ -58,14 +57,19 @@ def _links(fact: Fact, context: list[Fact], sentence: Sentence, so_far: Walk) ->
 
 
 def _needs_no_context(claim: Term) -> bool:
-    """Whether it is about numbers and known functions, and its sides have the same letters."""
+    """Whether it is about numbers and known functions, and its sides have the same letters.
+
+    With no letter it may be rounded, or in bits, percent or floating point.
+    """
     if claim.op not in _SIGNS:
         return False
     if called_names(claim) or any(map(is_opaque, claim.names)):
         return False
     left, right = claim.args
+    if claim.op == "eq" and len(claim.free) == 1 and claim.size < _WORKED:
+        return False  # as y^2 = y, which says what kind of thing y is
     if left.free and right.free:
         return left.free == right.free
     # One letter that is written twice, as in q(1 - q) <= 1/4, makes no mere range.
     is_repeated = sum(not claim.free.isdisjoint(part.args) for part in claim.walk()) > 1
-    return not claim.free or (len(claim.free) == 1 and is_repeated)
+    return len(claim.free) == 1 and is_repeated

@@ -264,7 +264,7 @@ def derivative(reader: "Reader", nodes: Nodes, at: int) -> "Factor | None":
             raise Unread(f"{tex(nodes[at : at + 1])} is no derivative in one real variable")
         if is_mixed:
             term = _mixed(reader, body, bottom[1], bottom[3])
-        elif bottom[1].sub and reader.setting.opaque:
+        elif bottom[1].sub and reader.setting.opaque and top[0].is_sign(r"\partial"):
             term = _in_an_entry(reader, top[0], body, bottom[1])
         else:
             term = _differentiated(reader, top[0], body, bottom[1])

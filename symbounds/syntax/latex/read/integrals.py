@@ -1,7 +1,8 @@
 """An integral that no law of calculus reaches, as a finite sum with weights.
 
 Finitely many integrals under one measure are those under some measure on finitely many points
-(Richter's theorem). So what holds for all points and weights holds for the integrals.
+(Richter's theorem). That the measure is positive, and which letters vary, is only a guess. So the
+sums serve for tests, and a proof may carry them along but not open them.
 """
 
 import re
@@ -130,7 +131,9 @@ def _under_a_measure(reader: "Reader", sign: Node, found: _Integral) -> Term:
         raise Unread("it may run backwards")
     if point.text in {part.text for part in _outside(reader.whole)} and not (domain or measure):
         raise Unread("it may be an antiderivative")
-    domain = "" if _SPACE.fullmatch(domain) or domain == tex([point]) else tex([sign])
+    spaces = {tex(own.sub or ()) for own, _ in _all_in(reader.whole)} - {""}
+    is_whole = _SPACE.fullmatch(domain) and sum(map(bool, map(_SPACE.fullmatch, spaces))) < 2
+    domain = "" if is_whole or domain == tex([point]) else tex([sign])
     name = f"{domain} d{tex([measure]) if measure else plain_letter(point.text)}".strip()
     points = reader.symbol(f"points of {name}", letters(around))
     reader.letters[points.value] = point.text, False

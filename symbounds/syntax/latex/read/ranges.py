@@ -221,6 +221,7 @@ def _range(
     is_sum = head.text in ("sum", "prod")
     counts = is_sum or bool(re.fullmatch("[ijk]", letter))
     starts_low = bool(signs) and tex(sides[0]) in ("1", "2")  # from 0, it may be a time or a length
+    starts_low &= letter not in "st" or not tex(sides[-1] if signs else ()).isdigit()
     counts |= head.text in ("max", "min") and letter in (*"stndlm", "ell") and starts_low
     limits: Limits | None = None
     if signs == ["eq"] and head.sup:
