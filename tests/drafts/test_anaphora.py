@@ -18,7 +18,7 @@ TWINS = [
     ),
     (
         r"Define the residual $r = y - p$. %s We obtain \[ r + p = y. \]",
-        "We compute the residual.",
+        "We compute the residual of the coin flips.",
         "Boosting overwrites the residual.",
     ),
     (

@@ -12,7 +12,9 @@ _NAMED_BEFORE = re.compile(rf"\b(?:an?|the|our) ({_WORDS})(?=(\$\d+\$))")
 _NAMED_AFTER = re.compile(rf"(\$\d+\$) (?:be|is|denotes?) (?:an?|the|our) ({_WORDS}?[a-z]+)")
 _NAME_ENDS = re.compile(r"\b(of|in|for|at|on|to|that|which|and|so|such)\b.*")
 _OF_ANY_SYMBOL = frozenset({"constant", "parameter", "value", "number", "level", "term", "sum"})
-_OBJECTS = frozenset({"it", "its", "them", "this"})
+_PRONOUNS = frozenset({"it", "its", "them", "this"})
+_OBJECTS = _PRONOUNS | {"the", "our", "each", "every"}
+_REACH = 3  # words, between a verb and the name of what it changes
 _OPPOSITE = re.compile(r"\b(?:negative |anti-?)([a-z]+)")
 _STEM = 7  # letters, so that "correlated" recalls "correlation"
 
@@ -32,20 +34,23 @@ class Names:
         """Note the symbols that it changes as ones that it speaks of."""
         own = frozenset().union(*(fact.subjects for _, fact in sentence.facts))
         words = re.findall("[a-z]+", sentence.text)
-        kinds = [classes(word) for word in words]
-        named = set().union(*(self.symbols.get(_stem(word), ()) for word in words))
-        if any("REPLACES" in kind for kind in kinds):
-            objects = (w for kind, w in zip(kinds, words[1:], strict=False) if "REPLACES" in kind)
-            changed = named | (set() if _OBJECTS.isdisjoint(objects) else self.latest)
-            sentence.mentioned |= changed - own
-            sentence.retold |= changed - own
-            sentence.replaces = bool(changed - own)
-        if any("DRIFTS" in kind for kind in kinds):  # a sequence has its index for that
-            sentence.mentioned |= {symbol for symbol in named - own if "_" not in symbol}
+        for k, word in enumerate(words):
+            after, near = words[k + 1 : k + 2], words[max(k - _REACH, 0) : k + _REACH + 1]
+            if "REPLACES" in classes(word) and _OBJECTS.intersection(after):  # so no "coin flips"
+                changed = self.named(words[k + 1 : k + _REACH + 1])
+                changed |= self.latest if _PRONOUNS.intersection(after) else set()
+                sentence.mentioned |= changed - own
+                sentence.retold |= changed - own
+                sentence.replaces |= bool(changed - own)
+            elif "DRIFTS" in classes(word):  # a sequence has its index for that
+                sentence.mentioned |= {s for s in self.named(near) - own if "_" not in s}
         for word in _OPPOSITE.findall(sentence.text):
             sentence.mentioned |= self.symbols.get(_stem(word), set()) - own
         self.latest = own if sentence.has_no_display else frozenset()
         self.learn(sentence)
+
+    def named(self, words: list[str]) -> set[str]:
+        return set[str]().union(*(self.symbols.get(_stem(word), ()) for word in words))
 
     def learn(self, sentence: Sentence) -> None:
         before = ((mark, name) for name, mark in _NAMED_BEFORE.findall(sentence.text))
