@@ -69,6 +69,11 @@ def test_it_reaches_no_further(step, text, formula):
     assert not step(text, formula).status.holds
 
 
+def test_the_argument_of_a_definition_is_no_condition(step):
+    formula = r"\|x_t + x_{t+1}\|^2 \le \|x_t\|^2 + \|x_{t+1}\|^2"
+    assert "no error" not in step(r"Let $f(x) = \|x\|^2$.", formula).reason
+
+
 @pytest.mark.parametrize(
     ("brought_in", "supposed", "formula"),
     [

@@ -98,8 +98,9 @@ def untied_letters(said: Fact, term: Term, claim: Term) -> set[str]:
     """Those that the fact has only in other shapes than the step: no witness is held to it."""
     if said.steps or not (said.is_restriction or said.defines):
         return set()
-    if said.defines:  # L(x) is no value of a number L
-        return untied_arrays(Term("tuple", term.args[:1]), claim)
+    if said.defines:  # neither the L nor the x of L(x) is given a value
+        entries = [side for side in term.args[:1] if side.op != "call"]
+        return untied_arrays(Term("tuple", entries), claim) if entries else set()
     return _untied(term, claim)
 
 

@@ -46,7 +46,7 @@ _VANISHES = re.compile(
     r"|\b(even|odd) function)"
 )
 _OPTIMAL = re.compile(r"minimi[sz]|maximi[sz]|optim|stationary|critical")
-_OF_SIZE = re.compile(r": .*\b(small|large)\b")
+_OF_SIZE = re.compile(r": .*\bsmall\b")  # large values are tried anyway
 _CHANGES = re.compile(r"\b(may|can) (change|differ|vary)|line to line")
 _OF_ENTRIES = "the norm of a matrix may be that of its entries"
 _A_CONDITION = "the text presents it as a condition"
