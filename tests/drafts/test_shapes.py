@@ -69,9 +69,16 @@ def test_it_reaches_no_further(step, text, formula):
     assert not step(text, formula).status.holds
 
 
-def test_the_argument_of_a_definition_is_no_condition(step):
-    formula = r"\|x_t + x_{t+1}\|^2 \le \|x_t\|^2 + \|x_{t+1}\|^2"
-    assert "no error" not in step(r"Let $f(x) = \|x\|^2$.", formula).reason
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        (r"Let $f(x) = \|x\|^2$.", "x_t"),
+        (r"Suppose $f(x) \ge 0$ for all $x$.", "x_t"),
+        (r"Let $x_{t+1} = x_t - g_t$.", "x"),
+    ],
+)
+def test_an_argument_or_an_iterate_is_no_condition_on_a_vector(step, text, first):
+    assert step(text, rf"\|{first} + y\|^2 \le \|{first}\|^2 + \|y\|^2").slip
 
 
 @pytest.mark.parametrize(

@@ -98,10 +98,15 @@ def untied_letters(said: Fact, term: Term, claim: Term) -> set[str]:
     """Those that the fact has only in other shapes than the step: no witness is held to it."""
     if said.steps or not (said.is_restriction or said.defines):
         return set()
-    if said.defines:  # neither the L nor the x of L(x) is given a value
-        entries = [side for side in term.args[:1] if side.op != "call"]
+    if said.defines:  # only x_i or A_ij gives a value to a part of x or A, and x_{t+1} does not
+        entries = [side for side in term.args[:1] if _is_an_entry(side)]
         return untied_arrays(Term("tuple", entries), claim) if entries else set()
-    return _untied(term, claim)
+    return _untied(term, claim) - said.general
+
+
+def _is_an_entry(term: Term) -> bool:
+    is_placed = term.op == "index" and term.args[1].value in ("i", "j")
+    return is_placed or bool(_OF_A_TABLE.fullmatch(str(term.value)))
 
 
 def untied_arrays(term: Term, claim: Term) -> set[str]:
