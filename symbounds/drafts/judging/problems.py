@@ -168,7 +168,8 @@ def _as_entries(term: Term) -> Term:
 def _said_as_numbers(claim: Term, said: list[Term], origins: dict[str, Term]) -> list[str]:
     """The vector x of the step, where x >= 0 was read of a number and so given another name."""
     arrays = {leaf.value for leaf in claim.free if leaf.declared}
-    torn = (name.partition("_other") for name in stems(said) - claim.names if name in origins)
+    names = stems(term for term in said if term.op != "forall")  # an update rule is no such bound
+    torn = (name.partition("_other") for name in names - claim.names if name in origins)
     return sorted({own for own, mark, _ in torn if mark and own in arrays})
 
 
